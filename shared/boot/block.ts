@@ -1,0 +1,116 @@
+import { appliesTo, parseConstraints, type Constraint } from '../constraints/parse.ts';
+import type { Files } from '../files/paths.ts';
+import { lineTexts, splitBom } from '../text/lines.ts';
+import { frontMatterLength, withoutComments } from '../text/markdown.ts';
+import { parseDoc } from '../text/units.ts';
+import { count } from '../text/wording.ts';
+import { isBlockMarker, wrapBlock } from './block-region.ts';
+
+export const FOUNDATION = 'foundation.md';
+export const CONSTRAINTS = 'constraints.md';
+
+export const BLOCK_MODES = ['full', 'pointer', 'off'] as const;
+export type BlockMode = (typeof BLOCK_MODES)[number];
+
+/** How a shared file reaches the boot. */
+export type Carried = 'full' | 'pointer' | 'rules' | 'no-room' | 'empty' | 'off';
+
+export interface BootBlock {
+  readonly text: string;
+  readonly carried: Readonly<Record<string, Carried>>;
+  /** What had to give way to the block's share of the limit. */
+  readonly notes: readonly string[];
+}
+
+export interface BlockRequest {
+  readonly agent: string;
+  /** The shared files, as this agent gets them. */
+  readonly shared: Files;
+  readonly modes: Readonly<Record<string, BlockMode>>;
+  readonly fileLimit: number;
+}
+
+const SHARE_OF_LIMIT = 0.3;
+const SEVERITY_WORDS = new Map([
+  ['block', 'no exceptions'],
+  ['ask', 'ask first'],
+  ['warn', 'take care'],
+]);
+
+/** Comments and front matter are notes to the steward, and would cost budget at every start. */
+function bodyOf(text: string): string {
+  const [, body] = splitBom(text);
+  const lines = lineTexts(withoutComments(body.slice(frontMatterLength(body))));
+  return lines
+    .filter((line) => !isBlockMarker(line))
+    .join('\n')
+    .replace(/\n{3,}/g, '\n\n')
+    .trim();
+}
+
+const saysSomething = (body: string): boolean => parseDoc(body).units.some((unit) => !unit.level);
+
+function ruleLine({ title, severity = '', reason }: Constraint, withReason: boolean): string {
+  const words = SEVERITY_WORDS.get(severity);
+  const rule = words ? `${title} (${words})` : title;
+  return withReason && reason ? `- ${rule}: ${reason}` : `- ${rule}`;
+}
+
+/** No runtime loads the constraints or the shared files by itself, so this goes into the one file that always loads. */
+export function composeBlock({ agent, shared, modes, fileLimit }: BlockRequest): BootBlock {
+  const rules = parseConstraints(shared[CONSTRAINTS] ?? '').filter((rule) => appliesTo(rule, agent));
+  const files = Object.entries(shared)
+    .filter(([path]) => path !== CONSTRAINTS)
+    .toSorted(([a], [b]) => Number(b === FOUNDATION) - Number(a === FOUNDATION) || (a < b ? -1 : 1))
+    .map(([path, text]): { path: string; body: string; carried: Carried } => {
+      const body = bodyOf(text);
+      return {
+        path,
+        body,
+        carried: saysSomething(body) ? (modes[path] ?? (path === FOUNDATION ? 'full' : 'pointer')) : 'empty',
+      };
+    });
+  let withReasons = true;
+  let shown = rules.length;
+
+  function render(): string {
+    const more = shown < rules.length ? [`- Read ${CONSTRAINTS} for ${rules.length - shown} more.`] : [];
+    const ruleLines = [...rules.slice(0, shown).map((rule) => ruleLine(rule, withReasons)), ...more];
+    const parts = [
+      ruleLines.length > 0 ? ['## Constraints', ...ruleLines].join('\n') : '',
+      ...files.filter((file) => file.carried === 'full').map((file) => file.body),
+      files
+        .filter((file) => file.carried === 'pointer')
+        .map((file) => `Shared with all agents: read ${file.path} when you need it.`)
+        .join('\n'),
+    ];
+    return parts.filter(Boolean).join('\n\n');
+  }
+  const tooLong = (): boolean => wrapBlock(render()).length > fileLimit * SHARE_OF_LIMIT;
+
+  const notes: string[] = [];
+  const because = 'the boot block may take 30% of its file’s limit';
+  for (const file of files
+    .filter(({ carried }) => carried === 'full')
+    .toSorted((a, b) => b.body.length - a.body.length)) {
+    if (!tooLong()) break;
+    file.carried = 'pointer';
+    notes.push(`${file.path} arrives only as a pointer: ${because}`);
+  }
+  if (tooLong() && rules.some((rule) => rule.reason)) {
+    withReasons = false;
+    notes.push(`The constraints arrive without their reasons: ${because}`);
+  }
+  for (const file of files.filter(({ carried }) => carried === 'pointer').toReversed()) {
+    if (!tooLong()) break;
+    file.carried = 'no-room';
+    notes.push(`${file.path} is not mentioned at boot: ${because}`);
+  }
+  while (shown > 0 && tooLong()) shown--;
+  if (shown < rules.length)
+    notes.push(`${count(rules.length - shown, 'constraint')} will not be in the boot: ${because}`);
+
+  const carried = Object.fromEntries(files.map((file) => [file.path, file.carried]));
+  carried[CONSTRAINTS] = rules.length === 0 ? 'empty' : shown < rules.length ? 'no-room' : 'rules';
+  return { text: tooLong() ? '' : render(), carried, notes };
+}

@@ -1,0 +1,132 @@
+// Maps a boot back onto the lines of a text: which arrive, which are cut, and which sections lose out.
+import { sure } from '../errors.ts';
+import { align, type Alignable } from '../text/align.ts';
+import { isBlank, lengthOf, lineTexts, splitBom, splitLines, subtract, unite, type Range } from '../text/lines.ts';
+import { fencedLines, headingLevel, headingTitle } from '../text/markdown.ts';
+import { asDecoded } from '../text/raw-bytes.ts';
+import { isLosing, type BootFile } from './boot.ts';
+
+/** `rewritten` arrives only in a digest. `part` loses the columns in `lost`. */
+export interface LineFate {
+  readonly fate: 'kept' | 'part' | 'cut' | 'rewritten';
+  readonly lost: readonly Range[];
+}
+
+const KEPT: LineFate = { fate: 'kept', lost: [] };
+const CUT: LineFate = { fate: 'cut', lost: [] };
+
+function fatesOnDisk(source: string, file: BootFile): LineFate[] {
+  const [bom, body] = splitBom(asDecoded(source));
+  const holes = subtract({ from: 0, to: file.written }, file.kept);
+  const digested = unite(file.rewritten);
+  let offset = bom.length;
+  let digest = 0;
+  return splitLines(body).map(({ text, ending }) => {
+    const [from, to] = [offset, offset + text.length];
+    offset = to + ending.length;
+    if (isBlank(text)) return holes.some((hole) => hole.from <= from && to < hole.to) ? CUT : KEPT;
+    const lost = holes
+      .filter((hole) => hole.from < to && hole.to > from)
+      .map((hole) => ({ from: Math.max(hole.from, from) - from, to: Math.min(hole.to, to) - from }));
+    if (lost.length === 0) return KEPT;
+    while ((digested[digest]?.to ?? Infinity) <= from) digest++;
+    if ((digested[digest]?.from ?? Infinity) < to) return { fate: 'rewritten', lost: [] };
+    return lengthOf(lost) >= text.trimEnd().length ? CUT : { fate: 'part', lost };
+  });
+}
+
+function alignable(text: string): (Alignable & { at: number })[] {
+  let under = '';
+  return lineTexts(splitBom(text)[1]).flatMap((line, at) => {
+    const level = headingLevel(line);
+    if (level) under = line;
+    return isBlank(line) ? [] : [{ text: line, level, under: level ? '' : under, at }];
+  });
+}
+
+/**
+ * The fate of each line of `text`, which is part of the file that boots as `onDisk`: that may also hold the boot block
+ * and the agent's undecided changes. Empty where nothing is lost.
+ */
+export function lineFates(text: string, onDisk: string, file: BootFile): LineFate[] {
+  if (!isLosing(file)) return [];
+  const fates = fatesOnDisk(onDisk, file);
+  if (text === onDisk) return fates;
+
+  const [own, all] = [alignable(text), alignable(onDisk)];
+  const { to } = align(own, all);
+  const known = new Map(
+    own.flatMap((line, index) => (to[index] === -1 ? [] : [[line.at, sure(fates[sure(all[sure(to[index])]).at])]])),
+  );
+  // A blank line, or one that the agent took out, is shaded only within a cut.
+  const result: LineFate[] = lineTexts(text).map(() => KEPT);
+  let above = -1;
+  for (const [at, fate] of known) {
+    const within = [result[above] ?? KEPT, fate].every((each) => each.fate !== 'kept');
+    if (within) result.fill(CUT, above + 1, at);
+    result[at] = fate;
+    above = at;
+  }
+  return result;
+}
+
+const lostFrom = (line: string, { fate, lost }: LineFate): number =>
+  fate === 'cut' ? line.length + 1 : lengthOf(lost);
+
+export interface Loss {
+  /** Lines, counted from 1. */
+  readonly firstLine: number;
+  readonly lastLine: number;
+  readonly characters: number;
+}
+
+export interface LostSection extends Loss {
+  readonly title: string;
+  readonly whole: boolean;
+}
+
+/** Each unbroken stretch of lines that does not arrive as written. */
+export function cutsOf(text: string, fates: readonly LineFate[]): (Loss & { digested: boolean })[] {
+  const cuts: (Loss & { digested: boolean })[] = [];
+  lineTexts(text).forEach((line, at) => {
+    const fate = fates[at] ?? KEPT;
+    if (fate.fate === 'kept') return;
+    const open = cuts.at(-1)?.lastLine === at ? cuts.pop() : undefined;
+    if (!open && isBlank(line)) return;
+    cuts.push({
+      firstLine: open?.firstLine ?? at + 1,
+      lastLine: at + 1,
+      characters: (open?.characters ?? 0) + lostFrom(line, fate),
+      digested: Boolean(open?.digested) || fate.fate === 'rewritten',
+    });
+  });
+  return cuts;
+}
+
+export function lostSections(text: string, fates: readonly LineFate[]): LostSection[] {
+  if (fates.length === 0) return [];
+  const lines = lineTexts(splitBom(text)[1]);
+  const fenced = fencedLines(lines);
+  const starts = lines.flatMap((line, at) => (at === 0 || (!fenced[at] && headingLevel(line)) ? [at] : []));
+  return starts.flatMap((start, index) => {
+    const section = lines
+      .slice(start, starts[index + 1])
+      .map((line, offset) => ({ line, at: start + offset, fate: fates[start + offset] ?? KEPT }));
+    const written = section.filter(({ line }) => !isBlank(line));
+    const lost = written.filter(({ line, fate }) => lostFrom(line, fate) > 0);
+    const heading = sure(lines[start]);
+    if (lost.length === 0) return [];
+    return {
+      title: headingLevel(heading) ? headingTitle(heading) : 'Before the first heading',
+      firstLine: sure(lost[0]).at + 1,
+      lastLine: sure(lost.at(-1)).at + 1,
+      characters: section.reduce((sum, { line, fate }) => sum + lostFrom(line, fate), 0),
+      whole: written.every(({ fate }) => fate.fate === 'cut'),
+    };
+  });
+}
+
+/** The sections that a booted file loses. */
+export function sectionsLostIn(file: BootFile, onDisk: string | null | undefined): LostSection[] {
+  return lostSections(onDisk ?? '', lineFates(onDisk ?? '', onDisk ?? '', file));
+}

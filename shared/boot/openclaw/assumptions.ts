@@ -1,0 +1,62 @@
+import { listed } from '../../text/wording.ts';
+import type { BootFile, BootSource, Session } from '../boot.ts';
+import { guardsMemory, type Release } from './releases.ts';
+import { isSetUp } from './selection.ts';
+
+/** What this boot takes for granted, or cannot know from the workspace alone. */
+export function assumptionsFor(
+  version: string,
+  release: Release,
+  source: BootSource,
+  session: Session,
+  files: readonly BootFile[],
+): string[] {
+  const { settings } = source;
+  const sent = files.filter((file) => file.injected !== null);
+  const guarded = sent.map((file) => file.name).filter((name) => name === 'MEMORY.md' || name === 'USER.md');
+  const seeded = sent
+    .filter(
+      ({ name, status }) =>
+        status === 'missing' && (release.tracksSetup ? name === 'AGENTS.md' : name !== 'BOOTSTRAP.md'),
+    )
+    .map((file) => file.name);
+  const unrecorded = sent.filter(({ name }) => ['unreadable', 'hard-link'].includes(source.oddities[name] ?? ''));
+
+  const assumptions: [holds: unknown, text: string][] = [
+    [
+      version !== release.version,
+      `OpenClaw ${version} was not recorded: these are the rules of ${release.version}, the nearest that was`,
+    ],
+    [
+      seeded.length > 0 && !settings.skipSetup,
+      `OpenClaw will write its own template for ${listed(seeded)} at the next turn, and send that in place of the placeholder`,
+    ],
+    [
+      release.tracksSetup && 'BOOTSTRAP.md' in source.files,
+      `First-run setup is taken to be ${isSetUp(source) ? 'done' : 'unfinished'}; only OpenClaw's own state can tell`,
+    ],
+    [
+      guardsMemory(version) && guarded.length > 0,
+      `OpenClaw has not dropped ${listed(guarded, 'or')} over an outside edit; only its own records can tell`,
+    ],
+    [settings.extraFiles?.length, 'The agent runs under the gateway: extra files do not load under `agent --local`'],
+    [
+      release.injectionSetting && settings.injection === 'continuation-skip',
+      'This is the first turn: the config skips these files on later ones',
+    ],
+    [
+      !release.rereadsEachTurn,
+      'The session is new: this version keeps the text that a session started with until /new',
+    ],
+    [
+      unrecorded.length > 0,
+      `The wording of the refusal for ${listed(unrecorded.map((file) => file.name))} was not recorded`,
+    ],
+    [session === 'heartbeat', 'The heartbeat runs with full context, not with lightContext'],
+    [
+      session === 'after-compaction',
+      'The main session was compacted: its files are loaded again, and any refresh follows them as a message that ends with the time',
+    ],
+  ];
+  return assumptions.flatMap(([holds, text]) => (holds ? [text] : []));
+}

@@ -1,0 +1,90 @@
+import { baseName } from '../../files/paths.ts';
+import type { BootSettings } from '../settings.ts';
+import { VERSION } from './releases.ts';
+
+export interface ConfigReading {
+  readonly settings: BootSettings;
+  /** The version that last wrote the config. */
+  readonly version: string | undefined;
+  /** Whether the config places one of its agents in this workspace. */
+  readonly namesWorkspace: boolean;
+  readonly assumptions: readonly string[];
+}
+
+export const isRecord = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+const dig = (value: unknown, path: string): unknown =>
+  path.split('.').reduce((inner, key) => (isRecord(inner) ? inner[key] : undefined), value);
+
+const strings = (value: unknown): string[] | undefined =>
+  Array.isArray(value)
+    ? value.filter((item): item is string => typeof item === 'string' && item.trim() !== '')
+    : undefined;
+
+/** Older releases list agents in an array, newer ones in a map. */
+function agentsIn(config: unknown): [id: string, entry: unknown][] {
+  const entries = dig(config, 'agents.entries');
+  const list = dig(config, 'agents.list');
+  if (isRecord(entries)) return Object.entries(entries);
+  return Array.isArray(list) ? list.map((entry: unknown) => [String(dig(entry, 'id')), entry]) : [];
+}
+
+function extraFilesIn(config: unknown): string[] | undefined {
+  const hook = dig(config, 'hooks.internal.entries.bootstrap-extra-files');
+  if (!isRecord(hook) || hook.enabled === false || dig(config, 'hooks.internal.enabled') === false) return undefined;
+  return [hook.paths, hook.patterns, hook.files].map(strings).find((globs) => globs?.length);
+}
+
+/**
+ * Takes the boot's settings from a parsed openclaw.json.
+ * `isWorkspace` says whether a path, written as the config writes them, is the workspace in question.
+ */
+export function readOpenClawConfig(config: unknown, at: string, isWorkspace: (path: string) => boolean): ConfigReading {
+  const assumptions: string[] = [];
+  const limit = (owner: unknown, key: string): number | undefined => {
+    const value = dig(owner, key);
+    if (typeof value === 'number' && Number.isFinite(value) && value >= 1) return Math.floor(value);
+    if (value !== undefined)
+      assumptions.push(`${key} in the config is ${JSON.stringify(value)}, not a positive number: it is ignored`);
+    return undefined;
+  };
+  const limits = (owner: unknown): Pick<BootSettings, 'fileLimit' | 'totalLimit'> => ({
+    fileLimit: limit(owner, 'bootstrapMaxChars'),
+    totalLimit: limit(owner, 'bootstrapTotalMaxChars'),
+  });
+
+  const defaults = dig(config, 'agents.defaults');
+  const defaultWorkspace = dig(defaults, 'workspace');
+  const agents = agentsIn(config);
+  const placed = agents.find(([id, entry]) => {
+    const workspace = dig(entry, 'workspace');
+    if (typeof workspace === 'string') return isWorkspace(workspace);
+    return (
+      baseName(at.replaceAll('\\', '/')) === `workspace-${id}` ||
+      (typeof defaultWorkspace === 'string' && isWorkspace(`${defaultWorkspace}/${id}`))
+    );
+  });
+  const isDefault = isWorkspace(typeof defaultWorkspace === 'string' ? defaultWorkspace : '~/.openclaw/workspace');
+  const [id, agent] = placed ?? agents.find(([, entry]) => dig(entry, 'default') === true) ?? agents[0] ?? [];
+  if (id && !placed && !isDefault)
+    assumptions.push(`The config places no agent in this folder: it is taken to be that of "${id}"`);
+
+  const injection = dig(agent, 'contextInjection') ?? dig(defaults, 'contextInjection');
+  const version = dig(config, 'meta.lastTouchedVersion');
+  const compactionLimit = 'contextLimits.postCompactionMaxChars';
+  return {
+    settings: {
+      ...limits(defaults),
+      own: limits(agent),
+      skipSetup: dig(defaults, 'skipBootstrap') === true,
+      injection: typeof injection === 'string' ? injection : undefined,
+      extraFiles: extraFilesIn(config),
+      compactionSections: strings(dig(defaults, 'compaction.postCompactionSections')),
+      compactionLimit: limit(agent, compactionLimit) ?? limit(defaults, compactionLimit),
+    },
+    version: typeof version === 'string' && VERSION.test(version) ? version : undefined,
+    namesWorkspace: Boolean(placed) || isDefault,
+    assumptions,
+  };
+}

@@ -1,0 +1,47 @@
+import { clip, joined, marker, safeHead, safeTail, slice, type Piece } from './pieces.ts';
+
+export const readOn = (name: string): string => `[...truncated, read ${name} for full content...]`;
+
+const longMarker = (name: string, head: number, tail: number, length: number): string =>
+  `\n${readOn(name)}\n…(truncated ${name}: kept ${head}+${tail} chars of ${length})…\n`;
+
+/** Keeps 70% and 20% of the cap, with no care for surrogate pairs. The marker is extra, and may pass the cap. */
+export function cutWithMarkerOnTop(text: string, name: string, cap: number): Piece[] {
+  const head = Math.floor(cap * 0.7);
+  const tail = Math.floor(cap * 0.2);
+  // The runtime takes the tail with slice(-tail), which for a tail of 0 is the whole text.
+  const tailFrom = tail === 0 ? 0 : text.length - tail;
+  return [
+    slice(text, 0, head),
+    marker(`\n${longMarker(name, head, tail, text.length)}\n`),
+    slice(text, tailFrom, text.length),
+  ];
+}
+
+const LEAST_TEXT_FOR_LONG_MARKER = 16;
+
+/** Splits what the marker leaves of the cap 75 to 25. The marker states both sizes, so they take rounds to settle. */
+export function cutWithMarkerInside(text: string, name: string, cap: number): Piece[] {
+  const long = cap - longMarker(name, 0, 0, text.length).length - 2 >= LEAST_TEXT_FOR_LONG_MARKER;
+  const markerFor = (head: number, tail: number): string =>
+    long ? longMarker(name, head, tail, text.length) : `[…truncated ${head}+${tail}/${text.length}]`;
+  const overhead = (head: number, tail: number): number =>
+    markerFor(head, tail).length + (long ? Math.sign(head) + Math.sign(tail) : 0);
+
+  let head = 0;
+  let tail = 0;
+  for (let round = 0; round < 3; round++) {
+    const room = Math.max(0, cap - overhead(head, tail));
+    head = Math.floor(room * 0.75);
+    tail = Math.floor(room * 0.25);
+  }
+  const excess = (): number => head + tail + overhead(head, tail) - cap;
+  while (excess() > 0 && tail > 0) tail = Math.max(0, tail - excess());
+  while (excess() > 0 && head > 0) head = Math.max(0, head - excess());
+  if (head + tail === 0 && 1 + overhead(1, 0) <= cap) head = 1;
+
+  return clip(
+    joined([safeHead(text, head), marker(markerFor(head, tail)), safeTail(text, tail)], long ? '\n' : ''),
+    cap,
+  );
+}

@@ -1,0 +1,91 @@
+import { readOn } from './cut.ts';
+import { clip, joined, marker, safeHead, safeTail, sizeOf, type Piece } from './pieces.ts';
+
+const URGENT_WORDS = 'AGENTS\\.md,scoped,required,must,never,do not,before subtree,security,secret,credential';
+const ORDINARY_WORDS = 'owner,test,validation,command,commit,push,github,pr';
+const keywords = (words: string, anywhere: string): RegExp =>
+  new RegExp(`\\b(?:${words.replaceAll(',', '|')})\\b|${anywhere.replaceAll(' ', '|')}`, 'iu');
+
+const URGENT = keywords(URGENT_WORDS, '🔴 禁止 嚴禁 不得 絕不 絕對不 切勿');
+const ORDINARY = keywords(ORDINARY_WORDS, '必須 務必 一律 紅線');
+const STRUCTURAL = /^(?:#{1,6}|[-*+]|\d+[.)]) /;
+const FENCE = /^(?:```|~~~)/;
+const LONGEST_LINE = 240;
+
+interface Candidate {
+  /** The line, after the line of prose that leads into it if there is one. */
+  readonly lines: readonly Piece[];
+  readonly size: number;
+  readonly urgent: boolean;
+}
+
+function squeeze(line: string, from: number): Piece {
+  const text = line.trim().replace(/\s+/g, ' ');
+  if (text.length <= LONGEST_LINE) return { text, source: { from, to: from + line.length + 1 }, rewritten: true };
+  const start = safeHead(text, LONGEST_LINE - 1).text;
+  return { text: `${start}…`, source: { from, to: from + start.length }, rewritten: true };
+}
+
+function candidatesIn(text: string): Candidate[] {
+  const candidates: Candidate[] = [];
+  let leadIn: Piece[] = [];
+  let from = 0;
+  for (const source of text.split('\n')) {
+    const line = squeeze(source, from);
+    from += source.length + 1;
+    const skipped = line.text === '' || FENCE.test(line.text);
+    const urgent = URGENT.test(line.text);
+    const wanted = urgent || STRUCTURAL.test(line.text) || ORDINARY.test(line.text);
+    if (wanted && !skipped) {
+      const lines = [...leadIn, line];
+      candidates.push({ lines, size: sizeOf(lines) + leadIn.length, urgent });
+    }
+    leadIn = wanted || skipped ? [] : [line];
+  }
+  return candidates;
+}
+
+/** Urgent lines get first pick. One that does not fit is skipped, so a later, shorter one still may. */
+function pick(candidates: readonly Candidate[], room: number): Candidate[] {
+  const picked = new Set<Candidate>();
+  let left = room + 1; // the first needs no newline before it
+  for (const candidate of candidates.toSorted((a, b) => Number(b.urgent) - Number(a.urgent))) {
+    if (candidate.size + 1 > left) continue;
+    picked.add(candidate);
+    left -= candidate.size + 1;
+  }
+  return candidates.filter((candidate) => picked.has(candidate));
+}
+
+/** How AGENTS.md is cut: its start, a digest of rule-like lines from all of it, and its end. */
+export function cutWithDigest(text: string, cap: number): Piece[] {
+  let head = Math.floor(cap * 0.45);
+  let room = Math.floor(cap * 0.35);
+  let tail = Math.floor(cap * 0.15);
+  const candidates = room > 0 ? candidatesIn(text) : [];
+
+  for (;;) {
+    const picked = pick(candidates, room);
+    const digest = picked.flatMap((candidate) => candidate.lines);
+    const digestSize = Math.max(0, sizeOf(digest) + digest.length - 1);
+    const omitted = candidates.length - picked.length;
+    const pieces = joined(
+      [
+        safeHead(text, head),
+        marker(readOn('AGENTS.md')),
+        marker(digest.length > 0 ? '[Policy digest from AGENTS.md]' : ''),
+        ...digest,
+        marker(omitted > 0 ? `[...${omitted} more policy lines omitted...]` : ''),
+        marker(`…(truncated AGENTS.md: kept ${head}+policy ${digestSize}+${tail} chars of ${text.length})…`),
+        safeTail(text, tail),
+      ],
+      '\n',
+    );
+    const excess = sizeOf(pieces) - cap;
+    if (excess <= 0) return pieces;
+    if (tail > 0) tail = Math.max(0, tail - excess);
+    else if (head > 1) head = Math.max(1, head - excess);
+    else if (room > 0) room = Math.max(0, room - excess);
+    else return clip(pieces, cap);
+  }
+}

@@ -1,0 +1,55 @@
+import { StewardError } from '../errors.ts';
+
+/** Texts by relative path, with `/` between folders on every platform. */
+export type Files = Readonly<Record<string, string>>;
+
+export const baseName = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
+export const isMarkdown = (path: string): boolean => /[^/]\.md$/i.test(path);
+
+// oxlint-disable-next-line no-control-regex -- control characters are what it looks for
+const UNSAFE_CHARACTER = /[\\\u0000-\u001f\u007f]/;
+
+/** Why Steward would not touch a file at this relative path, if it would not. */
+export function pathFault(path: string): string | undefined {
+  const parts = path.split('/');
+  if (path.startsWith('/') || /^[a-z]:/i.test(path) || parts.includes('..')) return 'leaves its folder';
+  if (UNSAFE_CHARACTER.test(path)) return 'holds a backslash or a control character';
+  if (parts.some((part) => part === '')) return 'has an empty part';
+  if (parts.some((part) => part.startsWith('.'))) return 'is hidden, or in a hidden folder';
+  return isMarkdown(path) ? undefined : 'is not a markdown file';
+}
+
+export function checkPath(path: string): string {
+  const fault = pathFault(path);
+  if (!fault) return path;
+  throw new StewardError(
+    'refused',
+    `The path ${JSON.stringify(path)} ${fault}.`,
+    'Use a relative path that ends in .md, such as memory/vendors.md.',
+  );
+}
+
+export const pathsOf = (...sets: readonly object[]): string[] =>
+  [...new Set(sets.flatMap((set) => Object.keys(set)))].toSorted();
+
+export const pickFiles = <T>(
+  files: Readonly<Record<string, T>>,
+  wanted: (path: string) => boolean,
+): Record<string, T> => Object.fromEntries(Object.entries(files).filter(([path]) => wanted(path)));
+
+/** Texts to write by path, and null for each file to delete. */
+export type Edits = Readonly<Record<string, string | null>>;
+
+export function withEdits(files: Files, edits: Edits): Files {
+  const next = { ...files };
+  for (const [path, text] of Object.entries(edits)) {
+    if (text === null) delete next[path];
+    else next[path] = text;
+  }
+  return next;
+}
+
+export const editsBetween = (before: Files, after: Files): Edits =>
+  Object.fromEntries(
+    pathsOf(before, after).flatMap((path) => (before[path] === after[path] ? [] : [[path, after[path] ?? null]])),
+  );

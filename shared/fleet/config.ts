@@ -1,0 +1,142 @@
+import { isMap, isNode, isScalar, LineCounter, parseDocument, type Document } from 'yaml';
+import { z } from 'zod';
+import { BLOCK_MODES } from '../boot/block.ts';
+import { DEFAULT_RUNTIME, profileFor } from '../boot/runtimes.ts';
+import { problemOf, StewardError } from '../errors.ts';
+import { splitBom, usualEnding } from '../text/lines.ts';
+import { CONFIG_FILE, AGENT_NAME, NAME_RULE } from './layout.ts';
+import { policySchema } from './policies.ts';
+
+const FORMAT = 1;
+
+/** YAML reads a key with nothing after it as null. */
+const orEmpty = <T extends z.ZodType>(schema: T): z.ZodPreprocess<T> => z.preprocess((value) => value ?? {}, schema);
+const optionalText = z
+  .string()
+  .nullish()
+  .transform((text) => text || undefined);
+
+const runtimeSchema = z.string().check(({ value, issues }) => {
+  try {
+    profileFor(value);
+  } catch (error) {
+    const { message, next } = problemOf(error);
+    issues.push({ code: 'custom', input: value, message: `${message} ${next}` });
+  }
+});
+
+const agentSchema = z.strictObject({
+  runtime: runtimeSchema.default(DEFAULT_RUNTIME),
+  remote: optionalText,
+  policies: orEmpty(z.record(z.string().min(1), policySchema)),
+  paths: z.array(z.string().min(1)).default([]),
+  pins: z.unknown().optional(),
+});
+export type AgentConfig = z.infer<typeof agentSchema>;
+
+const configSchema = z.strictObject({
+  format: z.literal(FORMAT),
+  name: optionalText,
+  remote: optionalText,
+  agents: orEmpty(z.record(z.string().regex(AGENT_NAME), orEmpty(agentSchema))),
+  boot: orEmpty(z.record(z.string(), z.enum(BLOCK_MODES))),
+  evals: z.unknown().optional(),
+  alerts: z.unknown().optional(),
+});
+export type FleetConfig = z.infer<typeof configSchema>;
+
+const brokenAt = (line: number, cause: string): StewardError =>
+  new StewardError(
+    'invalid',
+    `${CONFIG_FILE}, line ${line}: ${cause}`,
+    `Mend that line of ${CONFIG_FILE} and try again. Nothing was changed.`,
+  );
+
+/** Where the deepest key of `path` that the document has is written. */
+function offsetOf(document: Document, path: readonly PropertyKey[]): number {
+  for (let depth = path.length; depth > 0; depth--) {
+    const parent = depth === 1 ? document.contents : document.getIn(path.slice(0, depth - 1), true);
+    const key = isMap(parent)
+      ? parent.items.find((item) => isScalar(item.key) && String(item.key.value) === path[depth - 1])?.key
+      : undefined;
+    if (isNode(key) && key.range) return key.range[0];
+  }
+  return 0;
+}
+
+function describe(issue: z.core.$ZodIssue): { path: PropertyKey[]; cause: string } {
+  const { path } = issue;
+  if (issue.code === 'unrecognized_keys')
+    return { path: [...path, issue.keys[0] ?? ''], cause: `"${issue.keys[0]}" is not a setting that Steward knows.` };
+  if (issue.code === 'invalid_key')
+    return { path, cause: `"${String(path.at(-1))}" cannot be used as a name. ${NAME_RULE}` };
+  if (issue.code === 'custom') return { path, cause: issue.message };
+  if (path.length === 0 || path[0] === 'format')
+    return { path, cause: `the file must be a set of settings that has "format: ${FORMAT}".` };
+  return { path, cause: `${path.join('.')} is wrong. ${issue.message}.` };
+}
+
+function read(text: string): { document: Document; config: FleetConfig } {
+  const lineCounter = new LineCounter();
+  const document = parseDocument(text, { lineCounter, prettyErrors: false });
+  const [error] = document.errors;
+  if (error) throw brokenAt(lineCounter.linePos(error.pos[0]).line, `${error.message}.`);
+
+  const format = document.get('format');
+  if (typeof format === 'number' && format > FORMAT) {
+    throw new StewardError(
+      'refused',
+      `This fleet is in format ${format}, and this Steward reads format ${FORMAT}.`,
+      'Update Steward. The fleet was not touched.',
+    );
+  }
+  let value: unknown;
+  try {
+    value = document.toJS();
+  } catch (cause) {
+    const alias = /: (\S+)$/.exec(problemOf(cause).message)?.[1] ?? '';
+    throw brokenAt(
+      lineCounter.linePos(Math.max(0, text.indexOf(`*${alias}`))).line,
+      'a value that starts with * must be in quotes.',
+    );
+  }
+  const result = configSchema.safeParse(value);
+  if (result.success) return { document, config: result.data };
+  const { path, cause } = result.error.issues.map(describe)[0] ?? { path: [], cause: 'it cannot be read.' };
+  throw brokenAt(lineCounter.linePos(offsetOf(document, path)).line, cause);
+}
+
+export const parseConfig = (text: string): FleetConfig => read(text).config;
+
+/** Sets one value, or with undefined removes it, and keeps people's comments and order. */
+export function withSetting(source: string, path: readonly string[], value: unknown): string {
+  const [bom, text] = splitBom(source);
+  const { document } = read(text);
+  for (let depth = 1; depth < path.length; depth++) {
+    const parent = document.getIn(path.slice(0, depth), true);
+    if (!isMap(parent)) {
+      const comments = isScalar(parent) ? { commentBefore: parent.commentBefore ?? parent.comment } : {};
+      document.setIn(path.slice(0, depth), Object.assign(document.createNode({}), comments));
+    } else if (parent.items.length === 0) parent.flow = false;
+  }
+  if (value === undefined) document.deleteIn(path);
+  else document.setIn(path, typeof value === 'object' ? document.createNode(value) : value);
+  const edited = document.toString({ lineWidth: 0 }).replace(/\r?\n/g, usualEnding(text));
+  read(edited);
+  return bom + edited;
+}
+
+export function agentConfig(config: FleetConfig, name: string): AgentConfig {
+  const agent = Object.hasOwn(config.agents, name) ? config.agents[name] : undefined;
+  if (agent) return agent;
+  const names = Object.keys(config.agents);
+  throw new StewardError(
+    'missing',
+    `This fleet has no agent called "${name}".`,
+    names.length > 0 ? `Its agents are: ${names.join(', ')}.` : 'Add one first, with `steward add NAME`.',
+  );
+}
+
+export const STARTER_CONFIG = `# The fleet's settings. Steward keeps your comments and order when it edits this file.
+format: ${FORMAT}
+`;

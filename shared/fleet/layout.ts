@@ -1,0 +1,23 @@
+// Where things stand in a fleet's folder.
+import { pathFault } from '../files/paths.ts';
+
+export const CONFIG_FILE = 'steward.yaml';
+export const SHARED_FOLDER = 'shared/';
+export const PUBLIC_KEY_FILE = '.steward/key.pub';
+
+/** A name is also a folder's and a git ref's, on every platform. */
+export const AGENT_NAME = /^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$/;
+export const NAME_RULE = 'Use letters, digits, - and _, starting with a letter or digit.';
+
+export const agentFolder = (agent: string): string => `agents/${agent}/`;
+export const recordFile = (agent: string): string => `.steward/agents/${agent}/record.json`;
+export const decisionsFolder = (agent: string): string => `.steward/agents/${agent}/decisions/`;
+
+/** Whether a path is that of a shared file or of an agent's own. */
+export const isCurated = (path: string): boolean => /^(?:shared|agents\/[^/]+)\//.test(path) && !pathFault(path);
+
+/** Whether Steward reads and commits this path. Whatever else people keep in the fleet is left as it is. */
+export const isFleetFile = (path: string): boolean =>
+  isCurated(path) ||
+  [CONFIG_FILE, PUBLIC_KEY_FILE, '.gitattributes'].includes(path) ||
+  /^\.steward\/agents\/.*[^/]\.json$/.test(path);

@@ -1,0 +1,28 @@
+import picomatch from 'picomatch/posix.js';
+import { z } from 'zod';
+import { pathFault } from '../files/paths.ts';
+
+export const policySchema = z.enum(['locked', 'review', 'log']);
+export type Policy = z.infer<typeof policySchema>;
+/** The steward's choices by path or glob. */
+export type Policies = Readonly<Record<string, Policy>>;
+
+const LOCKED = new Set(['SOUL.md', 'IDENTITY.md', 'foundation.md', 'constraints.md']);
+
+/** A shared file is never a log: what one agent writes there would reach the others unreviewed. */
+export function policyFor(path: string, policies: Policies, shared = false): Policy {
+  const chosen = policies[path] ?? Object.entries(policies).findLast(([glob]) => picomatch.isMatch(path, glob))?.[1];
+  const usual = LOCKED.has(path)
+    ? 'locked'
+    : path.startsWith('memory/') && path !== 'memory/shared.md'
+      ? 'log'
+      : 'review';
+  const policy = chosen ?? usual;
+  return shared && policy === 'log' ? 'review' : policy;
+}
+
+/** Whether a workspace's file syncs: markdown at its root, under memory/ or tasks/, or on a path that the steward added. */
+export function syncsBy(added: readonly string[]): (path: string) => boolean {
+  const isAdded = picomatch([...added]);
+  return (path) => !pathFault(path) && (/^(?:[^/]+$|memory\/|tasks\/)/.test(path) || isAdded(path));
+}

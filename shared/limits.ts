@@ -1,0 +1,16 @@
+const MIB = 1024 * 1024;
+
+/** Each is far above real use: the largest workspace seen has 1,462 memory files, and its largest file is 342 KB. */
+export const LIMITS = {
+  fileBytes: 4 * MIB,
+  workspaceFiles: 20_000,
+  workspaceBytes: 256 * MIB,
+  /** Entries of any kind looked at while listing a folder, so that opening `/` ends quickly. */
+  folderEntries: 200_000,
+  /** A file of the greatest size still fits when JSON writes each of its bytes as six. */
+  requestBytes: 32 * MIB,
+  /** Past this, typing would lag, so the editor only shows the file. */
+  editableCharacters: 500_000,
+} as const;
+
+export const inMegabytes = (bytes: number): string => `${Math.round((bytes / MIB) * 10) / 10} MB`;

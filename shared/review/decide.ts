@@ -1,0 +1,176 @@
+import { StewardError, sure } from '../errors.ts';
+import { withEdits, type Edits } from '../files/paths.ts';
+import type { FleetFiles } from '../fleet/render.ts';
+import { holdOf, type Hold } from '../sync/holds.ts';
+import { take } from '../sync/layout.ts';
+import { patchOf, replay, type Patch } from '../sync/patch.ts';
+import { rebase } from '../sync/rebase.ts';
+import type { Row } from '../sync/rows.ts';
+import type { Standing } from '../sync/steward.ts';
+import { verdictOn, type Verdict } from '../sync/verdicts.ts';
+import { usualEnding, type Range } from '../text/lines.ts';
+import { shortHash } from '../text/hash.ts';
+import { editedRows } from './context.ts';
+import { NO_DECISION, withDecision, type Decision } from './decision.ts';
+import { incoming, inboxOf, type Item, type Layer } from './inbox.ts';
+
+export type Ruling = { readonly action: 'accept'; readonly edited?: string } | { readonly action: 'reject' };
+
+/** What a ruling changes in the fleet's files, and what it leaves for the next deployment. */
+export interface Outcome {
+  readonly edits: Edits;
+  readonly decision: Decision;
+}
+
+const rowsOf = (items: readonly Item[]): Row[] => items.flatMap((item) => item.rows);
+const has = (items: readonly Item[], kind: 'delete' | 'rename'): boolean =>
+  items.some((item) => item.change.kind === kind);
+
+/** The approved text with an item taken in, and the part of it that the steward may edit. */
+export function editableSpan(item: Item): { text: string; span: Range } | undefined {
+  const rows = editedRows(item);
+  if (rows.length === 0) return undefined;
+  const chosen = incoming(rows).length > 0 ? sure(item.layer.groups).withHeadings(item.rows) : new Set<Row>();
+  const { text, places } = take(sure(item.layer.merge), chosen);
+  return { text, span: { from: sure(places.get(sure(rows[0]))).from, to: sure(places.get(sure(rows.at(-1)))).to } };
+}
+
+function acceptedText(layer: Layer, items: readonly Item[], edited?: string): string | undefined {
+  if (edited !== undefined) {
+    const editable = editableSpan(sure(items[0]));
+    if (!editable)
+      throw new StewardError('invalid', 'This change has no text to edit.', 'Accept or reject it as it is.');
+    const { text, span } = editable;
+    return text.slice(0, span.from) + edited.trimEnd().replace(/\r?\n/g, usualEnding(text)) + text.slice(span.to);
+  }
+  if (has(items, 'delete')) return undefined;
+  const rows = rowsOf(items);
+  return rows.length > 0 ? take(sure(layer.merge), sure(layer.groups).withHeadings(rows)).text : layer.approved;
+}
+
+/** Takes the agent's lines off its disk, or off its list of holds. */
+function verdictsAgainst({ path, merge, hold }: Layer, items: readonly Item[]): Verdict[] {
+  const onLines = rowsOf(items).map((row) =>
+    row.approved
+      ? verdictOn(path, sure(row.change), sure(merge).base, sure(row.base))
+      : verdictOn(path, sure(row.change), sure(merge).work, sure(row.work)),
+  );
+  const onFile = (['delete', 'rename'] as const)
+    .filter((kind) => has(items, kind))
+    .map((kind) => ({ path, kind, text: '' }));
+  return [...onLines, ...onFile].map((verdict) => ({ ...verdict, hold: hold?.id }));
+}
+
+/** The same lines taken into the agent's base, so that its machine no longer counts them as its own changes. */
+function basePatches(layer: Layer, items: readonly Item[]): Patch[] {
+  const { paths, texts, verdicts } = sure(layer.live);
+  if (has(items, 'delete')) return [patchOf(paths.base, texts.base, undefined)];
+  let text = texts.base;
+  const rows = rowsOf(items);
+  if (rows.length > 0) {
+    const nameOf = (row: Row): string => (row.approved ? `base ${row.base?.index}` : `work ${row.work?.index}`);
+    const names = new Set([...sure(layer.groups).withHeadings(rows)].map(nameOf));
+    const own = rebase(texts.base ?? '', sure(texts.work), texts.base ?? '', { verdicts });
+    text = take(own, new Set(own.rows.filter((row) => row.change && names.has(nameOf(row))))).text;
+  }
+  if (has(items, 'rename')) return [patchOf(paths.base, texts.base, undefined), patchOf(paths.work, undefined, text)];
+  return text === texts.base ? [] : [patchOf(paths.base, texts.base, text)];
+}
+
+function keptOf(layer: Layer, items: readonly Item[]): Hold[] {
+  const text = items.some((item) => item.change.heldBecause === 'block') ? layer.approved : acceptedText(layer, items);
+  if (text === layer.approved) return [];
+  const origin = shortHash(
+    items.map((item) => item.change.id),
+    layer.approved,
+  );
+  return [
+    holdOf(
+      origin,
+      items.length === 1 && items[0]?.rows.some((row) => row.held) ? 'conflict' : 'undone',
+      patchOf(layer.path, layer.approved, text),
+    ),
+  ];
+}
+
+function accept(layer: Layer, items: readonly Item[], fleet: FleetFiles, edited: string | undefined): Outcome {
+  if (items.some((item) => item.change.heldBecause === 'block')) {
+    throw new StewardError(
+      'refused',
+      'An edit inside the boot block cannot be accepted: Steward writes that block afresh.',
+      'Reject it to dismiss it, and make the edit in the shared file that the line comes from.',
+    );
+  }
+  // The fleet's file differs from the approved text only where someone pasted a boot block into it.
+  const text = replay(layer.approved, acceptedText(layer, items, edited), fleet.files[layer.source]) ?? null;
+  const folder = layer.source.slice(0, -(layer.live?.paths.approved ?? layer.path).length);
+  const edits = has(items, 'rename') ? { [layer.source]: null, [folder + layer.path]: text } : { [layer.source]: text };
+
+  // A held change goes into the fleet alone: the agent's copy is dropped, and the fleet's arrives in its place.
+  const held = items.filter((item) => item.change.held);
+  const live = items.filter((item) => !item.change.held);
+  // From here on the fleet says where accepted lines stand, wherever the machine has put them meanwhile.
+  const placed = live.length > 0 && layer.groups ? incoming([...layer.groups.withHeadings(rowsOf(live))]) : [];
+  return {
+    edits,
+    decision: {
+      ...NO_DECISION,
+      base: live.length > 0 ? basePatches(layer, live) : [],
+      verdicts: [
+        ...verdictsAgainst(layer, held),
+        ...placed.map((row): Verdict => ({ path: layer.path, kind: 'move', text: row.text })),
+      ],
+      kept: keptOf(layer, edited === undefined ? held : items),
+    },
+  };
+}
+
+const reject = (layer: Layer, items: readonly Item[]): Outcome => ({
+  edits: {},
+  decision: { ...NO_DECISION, verdicts: verdictsAgainst(layer, items), kept: keptOf(layer, items) },
+});
+
+const together = (outcomes: readonly Outcome[]): Outcome => ({
+  edits: Object.fromEntries(outcomes.flatMap((outcome) => Object.entries(outcome.edits))),
+  decision: {
+    ...NO_DECISION,
+    base: outcomes.flatMap(({ decision }) => decision.base),
+    verdicts: outcomes.flatMap(({ decision }) => decision.verdicts),
+    kept: outcomes.flatMap(({ decision }) => decision.kept),
+  },
+});
+
+/** Rules on one agent's changes that `isChosen` picks. */
+export function decide(
+  standing: Standing,
+  fleet: FleetFiles,
+  isChosen: (item: Item) => boolean,
+  ruling: Ruling,
+): Outcome {
+  const outcomes: Outcome[] = [];
+  const done = new Set<string>();
+  let [now, files] = [standing, fleet];
+  // Layers over one file go one a round, each on the text that the last one left.
+  for (let more = true; more;) {
+    const byLayer = new Map<Layer, Item[]>();
+    for (const item of inboxOf(now, files).filter(isChosen))
+      byLayer.set(item.layer, [...(byLayer.get(item.layer) ?? []), item]);
+    const touched = new Set<string>();
+    const round: Outcome[] = [];
+    more = false;
+    for (const [layer, items] of byLayer) {
+      const name = layer.hold?.id ?? layer.path;
+      if (done.has(name)) continue;
+      more ||= touched.has(layer.source);
+      if (touched.has(layer.source)) continue;
+      done.add(name);
+      touched.add(layer.source);
+      round.push(ruling.action === 'accept' ? accept(layer, items, files, ruling.edited) : reject(layer, items));
+    }
+    const outcome = together(round);
+    outcomes.push(outcome);
+    now = { ...now, decided: withDecision(now.decided, outcome.decision) };
+    files = { ...files, files: withEdits(files.files, outcome.edits) };
+  }
+  return together(outcomes);
+}

@@ -1,0 +1,35 @@
+import { z } from 'zod';
+import type { Files } from '../files/paths.ts';
+import { policySchema } from '../fleet/policies.ts';
+import { holdSchema } from './holds.ts';
+import { verdictSchema } from './verdicts.ts';
+
+/** All that a deployment says, apart from its sets of files. */
+export const deploymentSchema = z.object({
+  number: z.number().int().positive(),
+  runtime: z.string(),
+  /** The boot block, without its markers; empty for none. */
+  block: z.string(),
+  policies: z.record(z.string(), policySchema),
+  /** The key of the machine whose snapshots the steward trusts, once there is one. */
+  machine: z.string().optional(),
+  /** Globs that sync beside the usual paths. */
+  paths: z.array(z.string()),
+  verdicts: z.array(verdictSchema),
+  /** Rejections that were undone after they had been deployed. */
+  reopened: z.array(holdSchema),
+  /** The names of the fleet's decisions that this deployment carries out. */
+  decisions: z.array(z.string()),
+});
+
+export const DEPLOYMENT_SETS = ['approved', 'base', 'imported'] as const;
+
+/** The steward's update to one workspace. */
+export interface Deployment extends Readonly<z.infer<typeof deploymentSchema>> {
+  /** The fleet, rendered for this agent. */
+  readonly approved: Files;
+  /** What the last deployment approved, with this agent's changes accepted since. */
+  readonly base: Files;
+  /** What `add --from` copied in: the base for a machine that joins. */
+  readonly imported: Files;
+}

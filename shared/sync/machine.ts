@@ -1,0 +1,148 @@
+// One round of sync on an agent's machine, without the I/O: absorb what the agent wrote, advance, and plan the disk.
+import { withBlock } from '../boot/block-region.ts';
+import { profileFor } from '../boot/runtimes.ts';
+import { editsBetween, pathsOf, pickFiles, withEdits, type Edits, type Files } from '../files/paths.ts';
+import { policyFor } from '../fleet/policies.ts';
+import { sameLines, sameLinesInAnyOrder } from '../text/units.ts';
+import { apply, type Workspace } from './apply.ts';
+import type { Deployment } from './deployment.ts';
+import { holdOf, type Hold } from './holds.ts';
+import { filesOf, holdsOf, mergeFiles } from './merge-files.ts';
+import { diskOf, type Disk, type Snapshot } from './snapshot.ts';
+
+const alike = (a: string | undefined, b: string | undefined): boolean =>
+  a === undefined || b === undefined ? a === b : sameLines(a, b);
+
+/** An agent that makes the same edit at every turn is held once. */
+function withHolds(holds: readonly Hold[], more: readonly Hold[]): Hold[] {
+  const isNew = (hold: Hold): boolean =>
+    !holds.some(({ path, before, after }) => path === hold.path && before === hold.before && after === hold.after);
+  return [...holds, ...more.filter(isNew)];
+}
+
+function owedAfter(snapshot: Snapshot, isAsked: (path: string, found: string, wanted: string) => boolean): string[] {
+  return profileFor(snapshot.rules.runtime).guarded.filter((path) => {
+    const [found, wanted] = [snapshot.found[path], snapshot.files[path]];
+    // Writing a file that is not there overwrites nothing of the agent's, so the guard has nothing to hold against it.
+    if (typeof found !== 'string' || alike(found, wanted)) return false;
+    return wanted === undefined || !sameLinesInAnyOrder(found, wanted) || isAsked(path, found, wanted);
+  });
+}
+
+/**
+ * Takes in what the agent did since the last round. An edit to a locked file or to the boot block is held instead.
+ * `origin` names this round. A machine that is `joining` cannot tell who made a difference, so it locks nothing.
+ */
+export function absorb(snapshot: Snapshot, disk: Disk, origin: string, joining = false): Snapshot {
+  const before = diskOf(snapshot);
+  const held: Hold[] = [];
+  const written: Record<string, string | null> = {};
+  for (const [path, text] of Object.entries(editsBetween(before.files, disk.files))) {
+    const now = text ?? undefined;
+    const locked = snapshot.applied > 0 && !joining && policyFor(path, snapshot.rules.policies) === 'locked';
+    if (locked && !alike(now, before.files[path]) && !alike(now, snapshot.files[path])) {
+      held.push(holdOf(origin, 'locked', { path, heading: '', before: before.files[path] ?? null, after: text }));
+    } else written[path] = text;
+  }
+  if (
+    snapshot.applied > 0 &&
+    !joining &&
+    !sameLines(disk.block, before.block) &&
+    !sameLines(disk.block, planFor(snapshot).block)
+  ) {
+    const path = profileFor(snapshot.rules.runtime).blockFile;
+    held.push(holdOf(origin, 'block', { path, heading: '', before: before.block, after: disk.block }));
+  }
+
+  // Where the disk was not yet as it should be, the agent's new writing is laid over the wanted text.
+  const behind = (path: string): boolean => path in snapshot.found && path in written;
+  const [base, work, approved] = [before.files, disk.files, snapshot.files].map((files) => pickFiles(files, behind));
+  const merges = mergeFiles({ base: base ?? {}, work: work ?? {}, approved: approved ?? {} }, { owed: true });
+  const files = { ...pickFiles(withEdits(snapshot.files, written), (path) => !behind(path)), ...filesOf(merges) };
+
+  const next = {
+    ...snapshot,
+    files,
+    found: editsBetween(files, disk.files),
+    foundBlock: disk.block,
+    holds: withHolds(snapshot.holds, [...held, ...merges.flatMap((file) => holdsOf(file, origin))]),
+  };
+  return { ...next, owed: owedAfter(next, (path) => snapshot.owed.includes(path) && !(path in written)) };
+}
+
+/** Applies each deployment once, in order. The disk stays as it was found. */
+export function advance(snapshot: Snapshot, deployments: readonly Deployment[]): Snapshot {
+  const last = deployments.at(-1);
+  if (!last) return snapshot;
+  const workspace = deployments.reduce<Workspace>(apply, snapshot);
+  const { runtime, block, policies, paths } = last;
+  const next = {
+    ...snapshot,
+    ...workspace,
+    rules: { runtime, block, policies, paths },
+    found: editsBetween(workspace.files, diskOf(snapshot).files),
+  };
+  return {
+    ...next,
+    owed: owedAfter(next, (path, _, wanted) => snapshot.owed.includes(path) || !alike(snapshot.files[path], wanted)),
+  };
+}
+
+export const requestFile = (folder: string, path: string): string =>
+  `${folder}${folder.includes('\\') ? '\\' : '/'}${path}.txt`;
+
+/** It names no line of the edit, since group sessions read the block too. */
+const requestLine = (folder: string, path: string): string =>
+  `Your steward asks you to edit ${path} yourself, in your main session. The exact lines are in ${requestFile(folder, path)}.`;
+
+/** What the disk should hold once this round has written all that it may. */
+export function planFor(snapshot: Snapshot): Disk {
+  const { guarded } = profileFor(snapshot.rules.runtime);
+  const leftAlone = (path: string): boolean =>
+    path in snapshot.skipped || (guarded.includes(path) && snapshot.found[path] !== null);
+  const requests = snapshot.machine
+    ? snapshot.owed.map((path) => requestLine(snapshot.machine?.requests ?? '', path))
+    : [];
+  return {
+    files: withEdits(snapshot.files, pickFiles(snapshot.found, leftAlone)),
+    block: [snapshot.rules.block, requests.join('\n')].filter(Boolean).join('\n\n'),
+  };
+}
+
+/** The files as the runtime will read them. */
+export function withBootBlock({ files, block }: Disk, blockFile: string): Files {
+  return withEdits(files, { [blockFile]: withBlock(files[blockFile], block) ?? null });
+}
+
+/** The snapshot once these files of the plan are on disk. */
+export function afterWriting(snapshot: Snapshot, paths: readonly string[]): Snapshot {
+  const { blockFile } = profileFor(snapshot.rules.runtime);
+  const done = new Set(paths);
+  return {
+    ...snapshot,
+    found: pickFiles(snapshot.found, (path) => !done.has(path)),
+    foundBlock: done.has(blockFile) ? planFor(snapshot).block : snapshot.foundBlock,
+  };
+}
+
+/** A joining machine writes what is missing, rather than report it as deleted. */
+export function expectingMissing(snapshot: Snapshot, disk: Disk): Snapshot {
+  const missing: Edits = Object.fromEntries(
+    pathsOf(snapshot.files).flatMap((path) => (path in disk.files ? [] : [[path, null]])),
+  );
+  return { ...snapshot, found: { ...snapshot.found, ...missing } };
+}
+
+/**
+ * For a machine restored from a backup: its own `newest` snapshot, on a disk that is as `restored` left it.
+ * The next round then brings the workspace forward, so that no deployment is undone.
+ */
+export function restoredTo(restored: Snapshot, newest: Snapshot, holdsSince: readonly Hold[]): Snapshot {
+  const disk = diskOf(restored);
+  return {
+    ...newest,
+    found: editsBetween(newest.files, disk.files),
+    foundBlock: disk.block,
+    holds: withHolds(newest.holds, holdsSince),
+  };
+}

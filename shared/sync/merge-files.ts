@@ -1,0 +1,123 @@
+import { sure } from '../errors.ts';
+import { pathsOf, type Files } from '../files/paths.ts';
+import { headingsOver, sameLines } from '../text/units.ts';
+import { holdOf, type Hold } from './holds.ts';
+import { liveText, take } from './layout.ts';
+import { patchOf } from './patch.ts';
+import { rebase, type RebaseOptions } from './rebase.ts';
+import { findRenames } from './renames.ts';
+import { isLive, type Merge } from './rows.ts';
+import type { Verdict } from './verdicts.ts';
+
+type Sides<T> = Readonly<Record<'base' | 'work' | 'approved', T>>;
+
+/** One file followed through the three sets, under the name that each gives it. Undefined stands for no file. */
+export interface Track {
+  readonly paths: Sides<string>;
+  readonly texts: Sides<string | undefined>;
+}
+
+export interface FileMerge extends Track {
+  /** Where the file will be in the workspace, and what it will hold. */
+  readonly path: string;
+  readonly text: string | undefined;
+  readonly verdicts: readonly Verdict[];
+  /** Absent where the agent changed no line. */
+  readonly merge?: Merge;
+  /** What the agent did to the file as a whole, if that is still undecided. */
+  readonly change?: 'delete' | 'rename';
+  /** Whether the agent's work cannot stay on disk, because the other side deleted the file or edited the deleted one. */
+  readonly displaced?: boolean;
+}
+
+function tracksOf({ base, work, approved }: Sides<Files>): Track[] {
+  const byAgent = findRenames(base, work);
+  const bySteward = findRenames(base, approved);
+  // A name that the other side gave to a file of its own is taken, so there the rename is a removal and an addition.
+  const renamed = (path: string, own: Map<string, string>, other: Map<string, string>, others: Files): string => {
+    const to = own.get(path);
+    return to !== undefined && (!(to in others) || other.get(path) === to) ? to : path;
+  };
+  const known = Object.keys(base).map((path) => ({
+    base: path,
+    work: renamed(path, byAgent, bySteward, approved),
+    approved: renamed(path, bySteward, byAgent, work),
+  }));
+  const claimed = new Set(known.flatMap((paths) => Object.values(paths)));
+  const fresh = pathsOf(work, approved).flatMap((path) =>
+    claimed.has(path) ? [] : [{ base: path, work: path, approved: path }],
+  );
+  return [...known, ...fresh].map((paths) => ({
+    paths,
+    texts: { base: base[paths.base], work: work[paths.work], approved: approved[paths.approved] },
+  }));
+}
+
+function mergeFile(track: Track, verdicts: readonly Verdict[], owed: boolean): FileMerge {
+  const { paths, texts } = track;
+  const { base, work, approved } = texts;
+  const rejected = (kind: Verdict['kind']): boolean => verdicts.some((verdict) => verdict.kind === kind);
+  const renamed =
+    paths.work !== paths.base && paths.approved === paths.base && approved !== undefined && !rejected('rename');
+  const file: FileMerge = {
+    ...track,
+    verdicts,
+    path: renamed ? paths.work : paths.approved,
+    text: approved,
+    change: renamed ? 'rename' : undefined,
+  };
+
+  if (work === base) return file;
+  if (work === undefined) {
+    if (approved === undefined || rejected('delete')) return file;
+    const displaced = !sameLines(sure(base), approved);
+    return { ...file, change: 'delete', displaced, text: displaced ? approved : undefined };
+  }
+  if (work === approved) return file;
+  if (approved === undefined && base !== undefined) {
+    return { ...file, merge: rebase(base, work, '', { verdicts }), displaced: true };
+  }
+  const merge = rebase(base ?? '', work, approved ?? '', { verdicts, owed });
+  const emptied = approved === undefined && merge.work.units.length > 0 && !merge.rows.some(isLive);
+  return { ...file, merge, text: emptied ? undefined : liveText(merge) };
+}
+
+/** The merge of whole sets of files. Renames are found first, and undecided lines follow them. */
+export function mergeFiles(sets: Sides<Files>, { verdicts = [], owed = false }: RebaseOptions = {}): FileMerge[] {
+  const byPath = new Map<string, Verdict[]>();
+  for (const verdict of verdicts) {
+    const list = byPath.get(verdict.path) ?? [];
+    list.push(verdict);
+    byPath.set(verdict.path, list);
+  }
+  return tracksOf(sets).map((track) => {
+    const own = [...new Set(Object.values(track.paths))].flatMap((path) => byPath.get(path) ?? []);
+    return mergeFile(track, own, owed);
+  });
+}
+
+export const filesOf = (merges: readonly FileMerge[]): Files =>
+  Object.fromEntries(merges.flatMap(({ path, text }) => (text === undefined ? [] : [[path, text]])));
+
+/** The undecided lines of a file that the steward deleted, under the headings that they had. */
+function orphanedText({ work, rows }: Merge): string {
+  const added = rows.flatMap((row) => (row.work ? [row.work] : []));
+  const wanted = new Set(added.flatMap((unit) => [unit, ...headingsOver(work, unit).slice(0, 1)]));
+  const units = work.units.filter((unit) => wanted.has(unit));
+  return units.map((unit, at) => (at ? unit.gap : '') + unit.raw + (unit.ending || '\n')).join('');
+}
+
+/** What of the agent's work a merge leaves off the disk. */
+export function holdsOf(file: FileMerge, origin: string): Hold[] {
+  const { path, merge, texts } = file;
+  if (file.displaced && !merge) return [holdOf(origin, 'conflict', patchOf(path, texts.approved, undefined))];
+  if (!merge) return [];
+  if (file.displaced)
+    return merge.rows.length > 0 ? [holdOf(origin, 'deleted', patchOf(path, undefined, orphanedText(merge)))] : [];
+  return merge.rows
+    .filter((row) => row.held)
+    .map((row) => {
+      const patch = patchOf(path, texts.approved, take(merge, new Set([row])).text);
+      return holdOf(origin, 'conflict', patch, `${row.text}\n${row.work?.under}`);
+    });
+}

@@ -1,0 +1,74 @@
+import { z } from 'zod';
+import { parseDoc, unitTexts } from '../text/units.ts';
+import { bothKeptText } from './layout.ts';
+import { rebase } from './rebase.ts';
+
+/** One edit to a file, with enough around it to find its place. Null stands for no file. */
+export const patchSchema = z.object({
+  path: z.string(),
+  /** The heading over the excerpts, with a newline, if they do not start with it. */
+  heading: z.string(),
+  before: z.string().nullable(),
+  after: z.string().nullable(),
+});
+export type Patch = z.infer<typeof patchSchema>;
+
+/** Makes the edit from `before` to `after` in a text that may have changed since. Undefined stands for no file. */
+export function replay(
+  before: string | undefined,
+  after: string | undefined,
+  text: string | undefined,
+): string | undefined {
+  if (text === before || text === after) return after;
+  if (before === after) return text;
+  const merged = bothKeptText(rebase(before ?? '', after ?? '', text ?? ''));
+  return (after === undefined || text === undefined) && unitTexts(merged).length === 0 ? undefined : merged;
+}
+
+function onlyPlaceOf(excerpt: string, text: string): number | undefined {
+  const at = text.indexOf(excerpt);
+  if (excerpt === '' || at === -1 || text.includes(excerpt, at + 1)) return undefined;
+  const wholeLines =
+    (at === 0 || text[at - 1] === '\n') && (excerpt.endsWith('\n') || at + excerpt.length === text.length);
+  return wholeLines ? at : undefined;
+}
+
+export function patchOf(path: string, before: string | undefined, after: string | undefined): Patch {
+  if (before === undefined || after === undefined)
+    return { path, heading: '', before: before ?? null, after: after ?? null };
+  const shortest = Math.min(before.length, after.length);
+  let head = 0;
+  let tail = 0;
+  while (head < shortest && before[head] === after[head]) head++;
+  while (tail < shortest - head && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+
+  const { units } = parseDoc(before);
+  const first = units.findLastIndex((unit) => unit.offset <= head);
+  const last = units.findLastIndex((unit) => unit.offset <= before.length - tail);
+  for (let context = 2; ; context *= 4) {
+    const start = first - context > 0 ? units[first - context] : undefined;
+    const from = start?.offset ?? 0;
+    const cut = before.length - (units[last + context]?.offset ?? before.length);
+    const [old, next] = [before.slice(from, before.length - cut), after.slice(from, after.length - cut)];
+    const found = onlyPlaceOf(old, before) !== undefined && onlyPlaceOf(next, after) !== undefined;
+    if (found || from + cut === 0)
+      return { path, heading: start?.under ? `${start.under}\n` : '', before: old, after: next };
+  }
+}
+
+export const reversed = (patch: Patch): Patch => ({ ...patch, before: patch.after, after: patch.before });
+
+/** The two excerpts as texts that can be merged by themselves. */
+export const sidesOf = ({ heading, before, after }: Patch): [before: string | undefined, after: string | undefined] => [
+  before === null ? undefined : heading + before,
+  after === null ? undefined : heading + after,
+];
+
+export function applyPatch(patch: Patch, text: string | undefined): string | undefined {
+  const { before, after } = patch;
+  if (text !== undefined && before !== null && after !== null) {
+    const at = onlyPlaceOf(before, text);
+    if (at !== undefined) return text.slice(0, at) + after + text.slice(at + before.length);
+  }
+  return replay(...sidesOf(patch), text);
+}

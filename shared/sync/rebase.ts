@@ -1,0 +1,127 @@
+import { sure } from '../errors.ts';
+import { heaviestRun, type Pair } from '../text/align.ts';
+import { compare, type Comparison } from '../text/compare.ts';
+import { parseDoc, type Doc, type Unit } from '../text/units.ts';
+import { Placement } from './placement.ts';
+import { droppedLines, restoredLines } from './rejections.ts';
+import type { Merge, Row } from './rows.ts';
+import { rejectsBy, type Verdict } from './verdicts.ts';
+
+export interface RebaseOptions {
+  readonly verdicts?: readonly Verdict[];
+  /** The agent was asked to make the steward's edit, and may have put its lines under any heading. */
+  readonly owed?: boolean;
+}
+
+/** Additions that the steward made as well, each with the steward's row. Equal lines are kept once. */
+function twinsOf(additions: readonly Unit[], fresh: readonly Row[], owed: boolean): Map<Unit, Row> {
+  const twins = new Map<Unit, Row>();
+  const taken = new Set<Row>();
+  const names = [
+    (unit: Unit): string => `${unit.text}\n${unit.under}`,
+    ...(owed ? [(unit: Unit): string => unit.text] : []),
+  ];
+  for (const nameOf of names) {
+    const free = new Map<string, Row[]>();
+    for (const row of fresh.filter((each) => !taken.has(each)).toReversed()) {
+      const name = nameOf(sure(row.approved));
+      const rows = free.get(name) ?? [];
+      rows.push(row);
+      free.set(name, rows);
+    }
+    for (const unit of additions) {
+      const twin = twins.has(unit) ? undefined : free.get(nameOf(unit))?.pop();
+      if (!twin) continue;
+      twins.set(unit, twin);
+      taken.add(twin);
+    }
+  }
+  return twins;
+}
+
+/**
+ * The lines of the workspace that mark a place among the approved rows: those that neither side moved or removed,
+ * either side's rewording of one, and twins that agree with their order.
+ */
+function marksOf(
+  work: Doc,
+  agent: Comparison,
+  steward: Comparison,
+  twins: ReadonlyMap<Unit, Row>,
+): Map<number, number> {
+  const rewordingOf = new Map([...agent.inPlace].map(([i, j]) => [j, i]));
+  const pairs = work.units.flatMap((unit): Pair[] => {
+    const twin = twins.get(unit);
+    if (twin) return [[unit.index, sure(twin.approved).index]];
+    const i = rewordingOf.get(unit.index) ?? sure(agent.from[unit.index]);
+    if (i === -1 || agent.moved.has(i) || steward.moved.has(i)) return [];
+    const at = steward.inPlace.get(i) ?? sure(steward.to[i]);
+    return at === -1 ? [] : [[unit.index, at]];
+  });
+  return new Map(heaviestRun(pairs, ([j]) => (agent.from[j] === -1 ? 1 : pairs.length)));
+}
+
+/**
+ * The one merge: lays the agent's changes (from `base` to `work`), less the rejected ones, over `approved`.
+ * A machine runs it to apply a deployment; the steward runs it to predict that, and to find the inbox.
+ */
+export function rebase(baseText: string, workText: string, approvedText: string, options: RebaseOptions = {}): Merge {
+  const { verdicts = [], owed = false } = options;
+  const base = parseDoc(baseText);
+  const work = parseDoc(workText);
+  const approved = parseDoc(approvedText);
+  const rejects = rejectsBy(verdicts);
+  const fixed = new Set(verdicts.filter((verdict) => verdict.kind === 'move').map((verdict) => verdict.text));
+  const agent = compare(base, work, (line) => fixed.has(line.text));
+  const steward = compare(base, approved);
+
+  const rows = approved.units.map((unit): Row => {
+    const i = sure(steward.from[unit.index]);
+    return { text: unit.text, approved: unit, base: base.units[i], work: work.units[agent.to[i] ?? -1] };
+  });
+  const rowOf = (i: number): Row | undefined => rows[steward.to[i] ?? -1];
+  const rivalOf = (i: number): Row | undefined => rows[steward.reworded.get(i) ?? -1];
+
+  const fresh = rows.filter((row) => !row.base);
+  const restored = restoredLines(base, agent, rejects, new Set(fresh.map((row) => sure(row.approved).under)));
+  for (const row of rows) if (row.base && !row.work && !restored.has(row.base)) row.change = 'remove';
+
+  const additions = work.units.filter((unit) => agent.from[unit.index] === -1);
+  const twins = twinsOf(additions, fresh, owed);
+  const dropped = droppedLines(work, agent, rejects);
+  const oldLineOf = new Map([...agent.reworded].map(([i, j]) => [j, i]));
+  const marks = marksOf(work, agent, steward, twins);
+  const placement = new Placement(rows, new Set([...marks.values()].map((at) => sure(rows[at]))));
+
+  /** Each returns the approved row that stands for the line, if one does. */
+  function layKept(unit: Unit, i: number): Row | undefined {
+    const row = rowOf(i);
+    if (!row || !agent.moved.has(i) || steward.moved.has(i) || fixed.has(unit.text)) return row ?? rivalOf(i);
+    row.change = 'move';
+    placement.insert({ text: unit.text, base: row.base, work: unit, change: 'move', replaces: row });
+    return undefined;
+  }
+
+  function layAdded(unit: Unit, mark: Row | undefined): Row | undefined {
+    const twin = twins.get(unit);
+    if (twin) return Object.assign(twin, { work: unit });
+    if (dropped.has(unit)) return mark;
+    const old = oldLineOf.get(unit.index) ?? -1;
+    const held = old !== -1 && !rowOf(old);
+    const replaces = held ? rivalOf(old) : rowOf(old);
+    const row: Row = { text: unit.text, work: unit, change: 'add', held, replaces };
+    const beside = held ? replaces : mark;
+    if (beside) placement.insertAfter(beside, row);
+    else placement.insert(row);
+    return beside;
+  }
+
+  for (const unit of work.units) {
+    const i = sure(agent.from[unit.index]);
+    const mark = rows[marks.get(unit.index) ?? -1];
+    const row = i === -1 ? layAdded(unit, mark) : layKept(unit, i);
+    if (mark) placement.arriveAt(mark);
+    if (unit.level) placement.enterSection(row);
+  }
+  return { base, work, approved, rows: placement.rows() };
+}

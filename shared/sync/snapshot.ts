@@ -1,0 +1,66 @@
+import { z } from 'zod';
+import { ODDITIES } from '../boot/boot.ts';
+import { DEFAULT_RUNTIME } from '../boot/runtimes.ts';
+import { bootSettings } from '../boot/settings.ts';
+import { withEdits, type Edits, type Files } from '../files/paths.ts';
+import { deploymentSchema } from './deployment.ts';
+import { holdSchema } from './holds.ts';
+
+/** What a machine tells of itself, for the preview. */
+const machineSchema = z.object({
+  at: z.string(),
+  /** Absent if it found no config. */
+  settings: bootSettings.optional(),
+  assumptions: z.array(z.string()),
+  /** The folder in which it writes out the edits that the agent owes. */
+  requests: z.string(),
+});
+export type MachineReport = z.infer<typeof machineSchema>;
+
+/** All that a snapshot says, apart from its files. It is also the whole of the machine's sync state. */
+export const snapshotSchema = z.object({
+  applied: z.number().int().nonnegative(),
+  /** From the last deployment applied. */
+  rules: deploymentSchema.pick({ runtime: true, block: true, policies: true, paths: true }),
+  holds: z.array(holdSchema),
+  /** The boot block as it is on disk. */
+  foundBlock: z.string(),
+  /** Guarded files in which the agent owes an edit. */
+  owed: z.array(z.string()),
+  /** Files that are neither read nor written. */
+  skipped: z.record(z.string(), z.enum(ODDITIES)),
+  /** Why the last round left something undone: a refused deployment, or a file that could not be written. */
+  faults: z.array(z.string()),
+  machine: machineSchema.optional(),
+});
+
+export interface Snapshot extends Readonly<Omit<z.infer<typeof snapshotSchema>, 'holds'>> {
+  readonly holds: readonly z.infer<typeof holdSchema>[];
+  /** The workspace as it should be. */
+  readonly files: Files;
+  /** Where the disk is not so yet, what it has instead. */
+  readonly found: Edits;
+}
+
+export const firstSnapshot = (files: Files = {}): Snapshot => ({
+  applied: 0,
+  rules: { runtime: DEFAULT_RUNTIME, block: '', policies: {}, paths: [] },
+  files,
+  found: {},
+  foundBlock: '',
+  holds: [],
+  owed: [],
+  skipped: {},
+  faults: [],
+});
+
+/** A workspace's synced files as they are on disk, with the boot block taken out. */
+export interface Disk {
+  readonly files: Files;
+  readonly block: string;
+}
+
+export const diskOf = (snapshot: Snapshot): Disk => ({
+  files: withEdits(snapshot.files, snapshot.found),
+  block: snapshot.foundBlock,
+});

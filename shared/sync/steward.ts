@@ -1,0 +1,70 @@
+// The steward's side of sync, without the I/O: what a machine will have, and what to send it next.
+import { profileFor } from '../boot/runtimes.ts';
+import { editsBetween, type Files } from '../files/paths.ts';
+import type { AgentConfig } from '../fleet/config.ts';
+import { renderFor, type FleetFiles, type Rendering } from '../fleet/render.ts';
+import type { Decided } from '../review/decision.ts';
+import { asJoining } from './apply.ts';
+import type { Deployment } from './deployment.ts';
+import { advance } from './machine.ts';
+import { firstSnapshot, type Snapshot } from './snapshot.ts';
+
+/** Where one agent stands, as far as the steward knows. */
+export interface Standing {
+  readonly name: string;
+  readonly config: AgentConfig;
+  /** Its workspace once the deployments already sent have arrived. */
+  readonly expected: Snapshot;
+  readonly decided: Decided;
+  /** It came with no files, and the steward has not yet gone through those of its first snapshot. */
+  readonly adopting: boolean;
+}
+
+/** `sent` ends with the newest deployment, and holds all that the snapshot has not acknowledged. */
+export function expectedOf(snapshot: Snapshot | undefined, sent: readonly Deployment[], imported: Files): Snapshot {
+  if (!snapshot) return advance(firstSnapshot(imported), sent.slice(-1).map(asJoining));
+  return advance(
+    snapshot,
+    sent.filter((deployment) => deployment.number > snapshot.applied),
+  );
+}
+
+/** The deployment that would be sent now, less what only a machine needs. */
+export interface Unsent {
+  readonly deployment: Deployment;
+  readonly rendering: Rendering;
+}
+
+export function unsentFor({ name, config, expected, decided }: Standing, fleet: FleetFiles): Unsent {
+  const rendering = renderFor(name, fleet, profileFor(config.runtime), expected.machine?.settings ?? {});
+  const deployment: Deployment = {
+    number: expected.applied + 1,
+    runtime: config.runtime,
+    policies: config.policies,
+    paths: config.paths,
+    block: rendering.block.text,
+    approved: rendering.files,
+    base: decided.base,
+    verdicts: [...decided.verdicts],
+    reopened: [...decided.reopened],
+    imported: {},
+    decisions: [],
+  };
+  return { deployment, rendering };
+}
+
+export function changesRules(next: Deployment, last: Deployment | undefined): boolean {
+  const rules = (deployment: Deployment): string =>
+    JSON.stringify([deployment.runtime, deployment.block, deployment.policies, deployment.paths]);
+  return !last || rules(next) !== rules(last);
+}
+
+export function saysAnythingNew(next: Deployment, last: Deployment | undefined): boolean {
+  const differs = (files: Files): boolean => Object.keys(editsBetween(last?.approved ?? {}, files)).length > 0;
+  return (
+    changesRules(next, last) ||
+    next.verdicts.length + next.reopened.length > 0 ||
+    differs(next.approved) ||
+    differs(next.base)
+  );
+}

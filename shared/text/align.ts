@@ -1,0 +1,135 @@
+import { diffArrays } from 'diff';
+import { sure } from '../errors.ts';
+import { fieldName, type Unit } from './units.ts';
+
+export type Alignable = Pick<Unit, 'text' | 'level' | 'under'>;
+
+export interface Alignment {
+  /** For each line of the first text, its index in the second, or -1. */
+  readonly to: readonly number[];
+  readonly from: readonly number[];
+  /** The lines of the first text that changed place. */
+  readonly moved: ReadonlySet<number>;
+}
+
+export type Pair = readonly [a: number, b: number];
+
+/** Past this many edits among repeated lines, matching them in order would take seconds. They then count as moved. */
+const MOST_EDITS = 2_000;
+
+function onlyPlaces(lines: readonly Alignable[]): Map<string, number> {
+  const places = new Map<string, number>();
+  lines.forEach(({ text, under }, at) => {
+    const name = fieldName(text) ? `${text}\n${under}` : text;
+    places.set(name, places.has(name) ? -1 : at);
+  });
+  return places;
+}
+
+function uniquePairs(a: readonly Alignable[], b: readonly Alignable[]): Pair[] {
+  const inB = onlyPlaces(b);
+  return [...onlyPlaces(a)].flatMap(([name, i]): Pair[] => {
+    const j = inB.get(name) ?? -1;
+    return i >= 0 && j >= 0 ? [[i, j]] : [];
+  });
+}
+
+/** The heaviest run of pairs that rises on both sides, found with a Fenwick tree. Pairs come sorted by their first index. */
+export function heaviestRun(pairs: readonly Pair[], weightOf: (pair: Pair) => number): Pair[] {
+  interface Link {
+    readonly pair: Pair;
+    readonly total: number;
+    readonly previous: Link | undefined;
+  }
+  const size = pairs.reduce((most, [, j]) => Math.max(most, j + 1), 0);
+  const tree = Array.from<Link | undefined>({ length: size + 1 });
+  const bestBelow = (j: number): Link | undefined => {
+    let best: Link | undefined;
+    for (let at = j; at > 0; at -= at & -at) if ((tree[at]?.total ?? 0) > (best?.total ?? 0)) best = tree[at];
+    return best;
+  };
+  for (const pair of pairs) {
+    const previous = bestBelow(pair[1]);
+    const link = { pair, total: (previous?.total ?? 0) + weightOf(pair), previous };
+    for (let at = pair[1] + 1; at <= size; at += at & -at) if (link.total > (tree[at]?.total ?? 0)) tree[at] = link;
+  }
+  const run: Pair[] = [];
+  for (let link = bestBelow(size); link; link = link.previous) run.push(link.pair);
+  return run.toReversed();
+}
+
+/** Names the lines between two anchors. Past a heading a line is named with it, so that it cannot match across sections. */
+function namesBetween(lines: readonly Alignable[], after: number, before: number): { name: string; at: number }[] {
+  let heading = '';
+  return lines.slice(after + 1, before).map(({ text, level }, offset) => {
+    if (level) heading = text;
+    return { name: `${text}\n${heading}`, at: after + 1 + offset };
+  });
+}
+
+function pairsBetween(a: readonly Alignable[], b: readonly Alignable[], after: Pair, before: Pair): Pair[] {
+  if (before[0] - after[0] < 2 || before[1] - after[1] < 2) return [];
+  const sides = [namesBetween(a, after[0], before[0]), namesBetween(b, after[1], before[1])];
+  const [left = [], right = []] = sides.map((side, index) => {
+    const other = new Set(sure(sides[1 - index]).map((line) => line.name));
+    return side.filter((line) => other.has(line.name));
+  });
+  const parts = diffArrays(left, right, { comparator: (x, y) => x.name === y.name, maxEditLength: MOST_EDITS }) ?? [];
+  const pairs: Pair[] = [];
+  let [i, j] = [0, 0];
+  for (const { added, removed, count } of parts) {
+    for (let step = 0; !added && !removed && step < count; step++)
+      pairs.push([sure(left[i + step]).at, sure(right[j + step]).at]);
+    if (!added) i += count;
+    if (!removed) j += count;
+  }
+  return pairs;
+}
+
+/**
+ * Matches the lines of two texts as patience diff does: lines that stand once on each side go first, headings above all.
+ * Where two lines changed places, the `loose` one is the one that moved.
+ */
+export function align(
+  a: readonly Alignable[],
+  b: readonly Alignable[],
+  loose?: (line: Alignable) => boolean,
+): Alignment {
+  const to = a.map(() => -1);
+  const from = b.map(() => -1);
+  const moved = new Set<number>();
+  const match = ([i, j]: Pair): void => {
+    to[i] = j;
+    from[j] = i;
+  };
+
+  const unique = uniquePairs(a, b);
+  const anchors = heaviestRun(unique, ([i]) => (loose?.(sure(a[i])) ? 1 : sure(a[i]).level ? 1_500 : 1_000));
+  let after: Pair = [-1, -1];
+  for (const anchor of [...anchors, [a.length, b.length] as const]) {
+    pairsBetween(a, b, after, anchor).forEach(match);
+    after = anchor;
+  }
+  anchors.forEach(match);
+
+  const move = (pair: Pair): void => {
+    match(pair);
+    moved.add(pair[0]);
+  };
+  unique.filter(([i]) => to[i] === -1).forEach(move);
+
+  // A repeated line can have moved only within its section: elsewhere it is another line with the same words.
+  const spare = new Map<string, number[]>();
+  for (let j = b.length - 1; j >= 0; j--) {
+    if (from[j] !== -1) continue;
+    const name = `${sure(b[j]).text}\n${sure(b[j]).under}`;
+    const places = spare.get(name) ?? [];
+    places.push(j);
+    spare.set(name, places);
+  }
+  a.forEach(({ text, under }, i) => {
+    const j = to[i] === -1 ? spare.get(`${text}\n${under}`)?.pop() : undefined;
+    if (j !== undefined) move([i, j]);
+  });
+  return { to, from, moved };
+}

@@ -1,0 +1,61 @@
+export const BOM = '\ufeff';
+
+export type Ending = '\n' | '\r\n' | '';
+
+export interface Line {
+  readonly text: string;
+  readonly ending: Ending;
+}
+
+/** A half-open range of UTF-16 offsets. */
+export interface Range {
+  readonly from: number;
+  readonly to: number;
+}
+
+/** The last line never has an ending: after a final newline it is empty. A lone CR ends no line. */
+export function splitLines(text: string): Line[] {
+  const parts = text.split('\n');
+  return parts.map((part, index): Line => {
+    if (index === parts.length - 1) return { text: part, ending: '' };
+    return part.endsWith('\r') ? { text: part.slice(0, -1), ending: '\r\n' } : { text: part, ending: '\n' };
+  });
+}
+
+export const joinLines = (lines: readonly Line[]): string => lines.map((line) => line.text + line.ending).join('');
+
+export const lineTexts = (text: string): string[] => text.split(/\r?\n/);
+
+export const splitBom = (text: string): [bom: string, rest: string] =>
+  text.startsWith(BOM) ? [BOM, text.slice(1)] : ['', text];
+
+/** The ending that a line added to this text should get. */
+export const usualEnding = (text: string): '\n' | '\r\n' =>
+  text.split('\r\n').length * 2 > text.split('\n').length + 1 ? '\r\n' : '\n';
+
+export const isBlank = (text: string): boolean => text.trim() === '';
+
+/** Sorts ranges, and joins those that touch. */
+export function unite(ranges: readonly Range[]): Range[] {
+  const united: Range[] = [];
+  for (const range of ranges.toSorted((a, b) => a.from - b.from)) {
+    const last = united.at(-1);
+    if (last && range.from <= last.to) united[united.length - 1] = { from: last.from, to: Math.max(last.to, range.to) };
+    else if (range.to > range.from) united.push(range);
+  }
+  return united;
+}
+
+/** What is left of `range` without the `holes`. */
+export function subtract(range: Range, holes: readonly Range[]): Range[] {
+  const left: Range[] = [];
+  let from = range.from;
+  for (const hole of unite(holes)) {
+    if (hole.from >= range.to) break;
+    if (hole.from > from) left.push({ from, to: hole.from });
+    from = Math.max(from, hole.to);
+  }
+  return from < range.to ? [...left, { from, to: range.to }] : left;
+}
+
+export const lengthOf = (ranges: readonly Range[]): number => ranges.reduce((sum, { from, to }) => sum + to - from, 0);

@@ -1,0 +1,60 @@
+// The little of markdown's block structure that works on single source lines.
+
+const HEADING = /^ {0,3}(#{1,6})(?:[ \t]|$)/;
+const FENCE = /^\s*(`{3,}(?=[^`]*$)|~{3,})/;
+export const LIST_MARKER = /^\s*(?:[-*+]|\d{1,9}[.)])(?:[ \t]|$)/;
+
+/** 1 to 6, or 0 for a line that is no heading. */
+export const headingLevel = (line: string): number => HEADING.exec(line)?.[1]?.length ?? 0;
+
+export const headingTitle = (line: string): string => line.replace(HEADING, '').trim();
+
+export const indentOf = (line: string): number => line.length - line.trimStart().length;
+
+/**
+ * For each line that opens a fenced block, the line that closes it. A fence that is never closed opens nothing:
+ * otherwise one stray line would make the rest of a file a single block, and every append to it a conflict.
+ */
+export function fencedBlocks(lines: readonly string[]): Map<number, number> {
+  const fences = lines.flatMap((line, at) => {
+    const run = FENCE.exec(line)?.[1];
+    return run ? [{ at, run, bare: line.trim() === run }] : [];
+  });
+  const blocks = new Map<number, number>();
+  const unclosed: string[] = [];
+  let next = 0;
+  fences.forEach((open, index) => {
+    if (index < next || unclosed.some((run) => open.run.startsWith(run))) return;
+    for (let other = index + 1; other < fences.length; other++) {
+      const close = fences[other];
+      if (!close?.bare || !close.run.startsWith(open.run)) continue;
+      blocks.set(open.at, close.at);
+      next = other + 1;
+      return;
+    }
+    unclosed.push(open.run);
+  });
+  return blocks;
+}
+
+/** Whether each line belongs to a fenced block, its fences included. */
+export function fencedLines(lines: readonly string[]): boolean[] {
+  const fenced = lines.map(() => false);
+  for (const [open, close] of fencedBlocks(lines)) fenced.fill(true, open, close + 1);
+  return fenced;
+}
+
+/** The length of a file's leading front matter, with its closing line's ending; 0 without one. */
+export const frontMatterLength = (text: string): number =>
+  /^---[ \t]*\r?\n(?:[^\n]*\n)*?---[ \t]*\r?\n/.exec(text)?.[0].length ?? 0;
+
+export function withoutComments(text: string): string {
+  let kept = '';
+  for (let from = 0; ;) {
+    const open = text.indexOf('<!--', from);
+    const close = open < 0 ? -1 : text.indexOf('-->', open);
+    if (close < 0) return kept + text.slice(from);
+    kept += text.slice(from, open);
+    from = close + '-->'.length;
+  }
+}

@@ -1,0 +1,35 @@
+// Files are held as strings in which a byte that is not valid UTF-8 stands as the lone surrogate U+DC00 + byte.
+// No valid file decodes to one, so the mapping is exact in both directions.
+
+const OFFSET = 0xdc00;
+export const RAW_BYTE = /[\udc80-\udcff]/u;
+
+export const standInFor = (byte: number): string => String.fromCharCode(OFFSET + byte);
+export const byteOf = (standIn: string): number => standIn.charCodeAt(0) - OFFSET;
+
+// A decoder writes one U+FFFD for the whole start of a sequence that breaks off, and one for any other stray byte.
+const BROKEN_SEQUENCE = new RegExp(
+  [
+    '\\udce0[\\udca0-\\udcbf]',
+    '\\udced[\\udc80-\\udc9f]',
+    '[\\udce1-\\udcec\\udcee\\udcef][\\udc80-\\udcbf]',
+    '(?:\\udcf0[\\udc90-\\udcbf]|[\\udcf1-\\udcf3][\\udc80-\\udcbf]|\\udcf4[\\udc80-\\udc8f])[\\udc80-\\udcbf]?',
+    RAW_BYTE.source,
+  ].join('|'),
+  'gu',
+);
+
+/** The text as an ordinary UTF-8 decoder reads it, and so as a runtime does. */
+export const asDecoded = (text: string): string =>
+  RAW_BYTE.test(text) ? text.replace(BROKEN_SEQUENCE, '\ufffd') : text;
+
+/** The size of the text on disk. */
+export function utf8Length(text: string): number {
+  let bytes = 0;
+  for (const character of text) {
+    const code = character.codePointAt(0) ?? 0;
+    if (code < 0x80 || (code >= OFFSET + 0x80 && code <= OFFSET + 0xff)) bytes += 1;
+    else bytes += code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
+  }
+  return bytes;
+}

@@ -1,0 +1,101 @@
+import { sure } from '../errors.ts';
+import { isBlank, joinLines, splitBom, splitLines, type Ending } from './lines.ts';
+import { fencedBlocks, headingLevel } from './markdown.ts';
+
+/** What the merge works on: a whole fenced block, or any other line that is not blank. */
+export interface Unit {
+  readonly index: number;
+  /** What is compared: no ending, and LF inside a fenced block. */
+  readonly text: string;
+  /** The same as it is written in the file. */
+  readonly raw: string;
+  readonly ending: Ending;
+  /** The blank lines above it, as written. */
+  readonly gap: string;
+  /** 1 to 6 for a heading, else 0. */
+  readonly level: number;
+  /** The nearest heading above it; empty for a heading, and before the first. */
+  readonly under: string;
+  /** Where it starts: its line, counted from 1, and its offset. */
+  readonly line: number;
+  readonly offset: number;
+}
+
+/** A file taken apart so that the parts put together give every byte back. */
+export interface Doc {
+  readonly bom: string;
+  readonly units: readonly Unit[];
+  /** The blank lines after the last unit. */
+  readonly tail: string;
+}
+
+export function parseDoc(source: string): Doc {
+  const [bom, body] = splitBom(source);
+  const lines = splitLines(body);
+  const fences = fencedBlocks(lines.map((line) => line.text));
+  const units: Unit[] = [];
+  let gap = '';
+  let heading = '';
+  let offset = bom.length;
+  for (let at = 0; at < lines.length; at++) {
+    const end = fences.get(at) ?? at;
+    const { text: last, ending } = sure(lines[end]);
+    const raw = end === at ? last : joinLines(lines.slice(at, end)) + last;
+    if (isBlank(raw)) {
+      gap += raw + ending;
+    } else {
+      const text = end === at ? raw : raw.replaceAll('\r\n', '\n');
+      const level = headingLevel(text);
+      units.push({
+        index: units.length,
+        text,
+        raw,
+        ending,
+        gap,
+        level,
+        under: level ? '' : heading,
+        line: at + 1,
+        offset,
+      });
+      if (level) heading = text;
+      gap = '';
+    }
+    offset += raw.length + ending.length;
+    at = end;
+  }
+  return { bom, units, tail: gap };
+}
+
+export const unitTexts = (source: string): string[] => parseDoc(source).units.map((unit) => unit.text);
+
+const sameTexts = (a: readonly string[], b: readonly string[]): boolean =>
+  a.length === b.length && a.every((text, index) => text === b[index]);
+
+/** Whether two texts differ in endings and blank lines at most. */
+export const sameLines = (a: string, b: string): boolean => a === b || sameTexts(unitTexts(a), unitTexts(b));
+
+export const sameLinesInAnyOrder = (a: string, b: string): boolean =>
+  sameTexts(unitTexts(a).toSorted(), unitTexts(b).toSorted());
+
+/** The units under a heading, its subsections' included. */
+export function sectionOf(doc: Doc, heading: Unit): readonly Unit[] {
+  let end = heading.index + 1;
+  while (end < doc.units.length && (sure(doc.units[end]).level || 7) > heading.level) end++;
+  return doc.units.slice(heading.index + 1, end);
+}
+
+/** The headings whose sections hold a unit, nearest first. */
+export function headingsOver(doc: Doc, unit: Unit): Unit[] {
+  const headings: Unit[] = [];
+  let level = unit.level || 7;
+  for (let at = unit.index - 1; at >= 0 && level > 1; at--) {
+    const above = sure(doc.units[at]);
+    if (!above.level || above.level >= level) continue;
+    headings.push(above);
+    level = above.level;
+  }
+  return headings;
+}
+
+/** The name of a `- name: value` line, such as a task's state. It means something only under its own heading. */
+export const fieldName = (text: string): string | undefined => /^[-*+] ([a-z]+): /.exec(text)?.[1];

@@ -1,0 +1,40 @@
+import { diffArrays } from 'diff';
+
+// Chinese, Japanese and Thai put no spaces between words, so there each character stands for one.
+const UNSPACED = '\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Thai}';
+const WORD = `[${UNSPACED}]|(?:(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}])+`;
+const WORDS = new RegExp(WORD, 'gu');
+const TOKENS = new RegExp(`${WORD}|\\s+|.`, 'gsu');
+
+export const wordsOf = (text: string): ReadonlySet<string> => new Set(text.toLowerCase().match(WORDS));
+
+/** From 0 to 1: the share of two texts' words that they have in common. Short words say little, and count for little. */
+export function likeness(a: ReadonlySet<string>, b: ReadonlySet<string>): number {
+  let shared = 0;
+  let total = 0;
+  for (const word of a) {
+    total += word.length;
+    if (b.has(word)) shared += 2 * word.length;
+  }
+  for (const word of b) total += word.length;
+  return total === 0 ? 0 : shared / total;
+}
+
+export interface Span {
+  readonly text: string;
+  readonly marked: boolean;
+}
+
+const MOST_WORD_EDITS = 400;
+
+/** Each of two texts in spans, with the words that the other lacks marked. */
+export function markWords(before: string, after: string): [before: Span[], after: Span[]] {
+  const tokens = (text: string): string[] => text.match(TOKENS) ?? [];
+  const parts = diffArrays(tokens(before), tokens(after), { maxEditLength: MOST_WORD_EDITS });
+  if (!parts) return [[{ text: before, marked: false }], [{ text: after, marked: false }]];
+  const side = (without: 'added' | 'removed'): Span[] =>
+    parts
+      .filter((part) => !part[without])
+      .map((part) => ({ text: part.value.join(''), marked: part.added || part.removed }));
+  return [side('added'), side('removed')];
+}

@@ -1,0 +1,114 @@
+// A steward and its machines in memory, made of the product's own pure functions. Only git and the disks are left out.
+import { editsBetween, withEdits } from '../../shared/files/paths.ts';
+import { decide } from '../../shared/review/decide.ts';
+import { addUp, undoOf } from '../../shared/review/decision.ts';
+import { changesOf, inboxOf } from '../../shared/review/inbox.ts';
+import { absorb, advance, afterWriting, planFor } from '../../shared/sync/machine.ts';
+import { replay } from '../../shared/sync/patch.ts';
+import { diskOf, firstSnapshot } from '../../shared/sync/snapshot.ts';
+import { expectedOf, unsentFor } from '../../shared/sync/steward.ts';
+
+export const UNGUARDED = 'openclaw@2026.3.22';
+export const GUARDED = 'openclaw@2026.9.6';
+
+export class Model {
+  agents = {};
+  history = [];
+  serial = 0;
+
+  /** Starts with one deployment on every disk. */
+  constructor(
+    public fleet,
+    runtimes = { ops: UNGUARDED } as Record<string, string>,
+  ) {
+    for (const [name, runtime] of Object.entries(runtimes)) {
+      const config = { runtime, policies: {}, paths: [] };
+      this.agents[name] = { config, sent: [], decisions: [], disk: { files: {}, block: '' }, state: firstSnapshot() };
+    }
+    this.settle();
+  }
+
+  get files() {
+    return { files: this.fleet, blockModes: {} };
+  }
+
+  standing(name) {
+    const { config, sent, decisions, pulled } = this.agents[name];
+    const decided = addUp(sent.at(-1)?.approved ?? {}, decisions);
+    return { name, config, expected: expectedOf(pulled, sent, {}), decided, adopting: false };
+  }
+
+  read(path, name = 'ops') {
+    return this.agents[name].disk.files[path];
+  }
+
+  write(edits, name = 'ops') {
+    const { disk } = this.agents[name];
+    this.agents[name].disk = { ...disk, files: withEdits(disk.files, edits) };
+  }
+
+  curate(edits) {
+    this.fleet = withEdits(this.fleet, edits);
+  }
+
+  sync(name = 'ops', { push = true, obey = false } = {}) {
+    const agent = this.agents[name];
+    const pending = agent.sent.slice(agent.state.applied);
+    const next = advance(absorb(agent.state, agent.disk, `sync ${++this.serial}`), pending);
+    const written = Object.keys(editsBetween(diskOf(next).files, planFor(next).files));
+    agent.state = afterWriting(next, [...written, 'AGENTS.md']);
+    agent.disk = obey ? { ...planFor(next), files: next.files } : planFor(next);
+    if (push) agent.pushed = agent.state;
+  }
+
+  pull() {
+    for (const agent of Object.values(this.agents)) agent.pulled = agent.pushed;
+  }
+
+  inbox(name = 'ops') {
+    return changesOf(inboxOf(this.standing(name), this.files));
+  }
+
+  /** The inbox after a sync and a pull. */
+  report(name = 'ops') {
+    this.sync(name);
+    this.pull();
+    return this.inbox(name);
+  }
+
+  decide(action, changes, edited?) {
+    const [{ agent }] = changes;
+    const ids = new Set(changes.map((change) => change.id));
+    const { edits, decision } = decide(this.standing(agent), this.files, (item) => ids.has(item.change.id), {
+      action,
+      edited,
+    });
+    const name = `decision ${++this.serial}`;
+    this.history.push({ agent, name, decision, edits, before: this.fleet });
+    this.agents[agent].decisions.push([name, decision]);
+    this.curate(edits);
+  }
+
+  undo() {
+    const { agent, name, decision, edits, before } = this.history.pop();
+    const { decisions } = this.agents[agent];
+    const deployed = !decisions.some(([pending]) => pending === name);
+    decisions.push([`undo ${++this.serial}`, undoOf(name, decision, deployed)]);
+    for (const [path, text] of Object.entries(edits)) {
+      this.curate({ [path]: replay(text ?? undefined, before[path], this.fleet[path]) ?? null });
+    }
+  }
+
+  deploy() {
+    for (const [name, agent] of Object.entries(this.agents)) {
+      agent.sent.push(unsentFor(this.standing(name), this.files).deployment);
+      agent.decisions = [];
+    }
+  }
+
+  settle({ obey = false } = {}) {
+    this.deploy();
+    for (const name of Object.keys(this.agents)) for (let round = 0; round < 2; round++) this.sync(name, { obey });
+    this.pull();
+  }
+}
