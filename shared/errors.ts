@@ -24,6 +24,10 @@ export class StewardError extends Error implements Problem {
   ) {
     super(message);
   }
+
+  static from({ kind, message, next }: Problem): StewardError {
+    return new StewardError(kind, message, next);
+  }
 }
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));

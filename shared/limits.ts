@@ -5,6 +5,8 @@ export const LIMITS = {
   fileBytes: 4 * MIB,
   workspaceFiles: 20_000,
   workspaceBytes: 256 * MIB,
+  fleetFiles: 200_000,
+  fleetBytes: 1024 * MIB,
   /** Entries of any kind looked at while listing a folder, so that opening `/` ends quickly. */
   folderEntries: 200_000,
   /** A file of the greatest size still fits when JSON writes each of its bytes as six. */

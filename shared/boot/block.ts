@@ -15,6 +15,15 @@ export type BlockMode = (typeof BLOCK_MODES)[number];
 /** How a shared file reaches the boot. */
 export type Carried = 'full' | 'pointer' | 'rules' | 'no-room' | 'empty' | 'off';
 
+export const CARRIED_WORDS: Record<Carried, string> = {
+  full: 'The boot block carries its text',
+  pointer: 'The boot block points to it',
+  rules: 'The boot block carries this agent’s rules',
+  'no-room': 'The boot block has no room for it',
+  empty: 'It has nothing to say to this agent yet',
+  off: 'Left out of the boot block',
+};
+
 export interface BootBlock {
   readonly text: string;
   readonly carried: Readonly<Record<string, Carried>>;

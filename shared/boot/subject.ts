@@ -5,7 +5,7 @@ import { advance, planFor, withBootBlock } from '../sync/machine.ts';
 import type { Disk, Snapshot } from '../sync/snapshot.ts';
 import { unsentFor, type Standing } from '../sync/steward.ts';
 import { listed } from '../text/wording.ts';
-import type { BootBlock } from './block.ts';
+import { CARRIED_WORDS, type BootBlock } from './block.ts';
 import type { Boot, BootSource, Profile, Session } from './boot.ts';
 import { profileFor } from './runtimes.ts';
 import type { BootSettings } from './settings.ts';
@@ -21,6 +21,8 @@ export interface FolderSubject {
   readonly source: BootSource;
   /** Whether the limits come from the runtime's config. */
   readonly configured: boolean;
+  /** What the version rests on, if nobody named one. */
+  readonly guess?: string;
   readonly assumptions: readonly string[];
 }
 
@@ -126,7 +128,8 @@ function agentForecast(subject: AgentSubject, options: ForecastOptions): Forecas
 
 export function forecastOf(subject: Subject, options: ForecastOptions = {}): Forecast {
   if (subject.kind === 'agent') return agentForecast(subject, options);
-  const { folder, source, configured, assumptions } = subject;
+  const { folder, source, configured, guess } = subject;
+  const assumptions = [...subject.assumptions, ...(guess && !options.runtime ? [guess] : [])];
   const sources = Object.fromEntries(Object.keys(source.files).map((path) => [path, folder + path]));
   const files = Object.fromEntries(
     Object.entries(source.files).map(([path, text]) => [path, options.drafts?.[folder + path] ?? text]),
@@ -143,7 +146,11 @@ export function forecastOf(subject: Subject, options: ForecastOptions = {}): For
 
 export function bootOf(forecast: Forecast, session: Session): Boot {
   const boot = forecast.profile.boot(forecast.source, session);
-  return { ...boot, assumptions: [...forecast.assumptions, ...boot.assumptions] };
+  const files = boot.files.map((file) => {
+    const carried = file.status === 'not-loaded' ? forecast.block?.carried[file.name] : undefined;
+    return carried ? { ...file, reason: CARRIED_WORDS[carried] } : file;
+  });
+  return { ...boot, files, assumptions: [...forecast.assumptions, ...boot.assumptions] };
 }
 
 /** Leaves out the texts that cannot reach a boot, such as years of logs. */
@@ -173,7 +180,7 @@ export function agentSubject(standing: Standing, fleet: FleetFiles, today: strin
       },
     },
     fleet: {
-      ...fleet,
+      blockModes: fleet.blockModes,
       files: pickFiles(
         fleet.files,
         (path) => path.startsWith(SHARED_FOLDER) || (path.startsWith(own) && matters(path.slice(own.length))),

@@ -34,3 +34,11 @@ export interface ChangeInContext {
   /** The text to start from when the steward edits the change; absent where it cannot be edited. */
   readonly editable?: string;
 }
+
+export const HELD_BECAUSE: Record<HoldCause, string> = {
+  conflict: 'you changed the same text, so yours goes to the agent and its version is kept here.',
+  deleted: 'you deleted this file while the agent had undecided lines in it.',
+  locked: 'this file is locked, so the agent’s edit was put back.',
+  block: 'Steward writes the boot block afresh, so an edit inside it can only be dismissed.',
+  undone: 'you undid a decision that had already been deployed.',
+};

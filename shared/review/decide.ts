@@ -170,7 +170,7 @@ export function decide(
     const outcome = together(round);
     outcomes.push(outcome);
     now = { ...now, decided: withDecision(now.decided, outcome.decision) };
-    files = { ...files, files: withEdits(files.files, outcome.edits) };
+    files = { blockModes: fleet.blockModes, files: withEdits(files.files, outcome.edits) };
   }
   return together(outcomes);
 }

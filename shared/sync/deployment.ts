@@ -22,8 +22,6 @@ export const deploymentSchema = z.object({
   decisions: z.array(z.string()),
 });
 
-export const DEPLOYMENT_SETS = ['approved', 'base', 'imported'] as const;
-
 /** The steward's update to one workspace. */
 export interface Deployment extends Readonly<z.infer<typeof deploymentSchema>> {
   /** The fleet, rendered for this agent. */

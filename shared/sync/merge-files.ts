@@ -2,7 +2,7 @@ import { sure } from '../errors.ts';
 import { pathsOf, type Files } from '../files/paths.ts';
 import { headingsOver, sameLines } from '../text/units.ts';
 import { holdOf, type Hold } from './holds.ts';
-import { liveText, take } from './layout.ts';
+import { bothKeptText, liveText, take } from './layout.ts';
 import { patchOf } from './patch.ts';
 import { rebase, type RebaseOptions } from './rebase.ts';
 import { findRenames } from './renames.ts';
@@ -98,6 +98,16 @@ export function mergeFiles(sets: Sides<Files>, { verdicts = [], owed = false }: 
 
 export const filesOf = (merges: readonly FileMerge[]): Files =>
   Object.fromEntries(merges.flatMap(({ path, text }) => (text === undefined ? [] : [[path, text]])));
+
+/** For two copies of the fleet, where both sides are the steward's and nothing can be held: no edit gives way to another. */
+export function mergeKeepingBoth(base: Files, ours: Files, theirs: Files): Files {
+  return filesOf(
+    mergeFiles({ base, work: ours, approved: theirs }).map((file) => {
+      if (!file.merge) return file;
+      return { ...file, text: file.displaced ? file.texts.work : bothKeptText(file.merge) };
+    }),
+  );
+}
 
 /** The undecided lines of a file that the steward deleted, under the headings that they had. */
 function orphanedText({ work, rows }: Merge): string {

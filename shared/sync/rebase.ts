@@ -1,7 +1,7 @@
 import { sure } from '../errors.ts';
 import { heaviestRun, type Pair } from '../text/align.ts';
 import { compare, type Comparison } from '../text/compare.ts';
-import { parseDoc, type Doc, type Unit } from '../text/units.ts';
+import { parseDoc, sectionOf, type Doc, type Unit } from '../text/units.ts';
 import { Placement } from './placement.ts';
 import { droppedLines, restoredLines } from './rejections.ts';
 import type { Merge, Row } from './rows.ts';
@@ -90,12 +90,23 @@ export function rebase(baseText: string, workText: string, approvedText: string,
   const twins = twinsOf(additions, fresh, owed);
   const dropped = droppedLines(work, agent, rejects);
   const oldLineOf = new Map([...agent.reworded].map(([i, j]) => [j, i]));
+  const isHeld = (unit: Unit): boolean => oldLineOf.has(unit.index) && !rowOf(sure(oldLineOf.get(unit.index)));
   const marks = marksOf(work, agent, steward, twins);
   const placement = new Placement(rows, new Set([...marks.values()].map((at) => sure(rows[at]))));
+
+  /** The steward removed a whole section in which the agent has new lines. They keep their heading, as the agent's own. */
+  function outlivesItsSection(heading: Unit): boolean {
+    const from = (unit: Unit): number => sure(agent.from[unit.index]);
+    const section = heading.level ? sectionOf(work, heading) : [];
+    const stays = (unit: Unit): boolean => from(unit) === -1 && !dropped.has(unit) && !twins.has(unit) && !isHeld(unit);
+    return section.some(stays) && !section.some((unit) => rowOf(from(unit)) ?? rivalOf(from(unit)));
+  }
 
   /** Each returns the approved row that stands for the line, if one does. */
   function layKept(unit: Unit, i: number): Row | undefined {
     const row = rowOf(i);
+    if (!row && !rivalOf(i) && outlivesItsSection(unit))
+      placement.insert({ text: unit.text, work: unit, change: 'add' });
     if (!row || !agent.moved.has(i) || steward.moved.has(i) || fixed.has(unit.text)) return row ?? rivalOf(i);
     row.change = 'move';
     placement.insert({ text: unit.text, base: row.base, work: unit, change: 'move', replaces: row });
@@ -107,7 +118,7 @@ export function rebase(baseText: string, workText: string, approvedText: string,
     if (twin) return Object.assign(twin, { work: unit });
     if (dropped.has(unit)) return mark;
     const old = oldLineOf.get(unit.index) ?? -1;
-    const held = old !== -1 && !rowOf(old);
+    const held = isHeld(unit);
     const replaces = held ? rivalOf(old) : rowOf(old);
     const row: Row = { text: unit.text, work: unit, change: 'add', held, replaces };
     const beside = held ? replaces : mark;

@@ -178,7 +178,8 @@ export function simulate({ edits, guarded = false, keepsSections = false }, seed
       const { change } = model.history.at(-1) ?? {};
       if (!change || change.held || change.removed.length > 0 || random() < 0.6) return;
       inFleet(() => model.undo());
-      for (const line of change.added) note('undone', line);
+      // What an undo brings back is a second writing of its line, should the first have moved to another section.
+      for (const line of change.added) for (const event of [['undone'], [change.agent, 'added']]) note(...event, line);
     },
   };
   for (let step = 0; step < STEPS; step++) {

@@ -62,13 +62,13 @@ export function cutWithDigest(text: string, cap: number): Piece[] {
   let head = Math.floor(cap * 0.45);
   let room = Math.floor(cap * 0.35);
   let tail = Math.floor(cap * 0.15);
-  const candidates = room > 0 ? candidatesIn(text) : [];
+  const candidates = candidatesIn(text);
 
   for (;;) {
     const picked = pick(candidates, room);
     const digest = picked.flatMap((candidate) => candidate.lines);
     const digestSize = Math.max(0, sizeOf(digest) + digest.length - 1);
-    const omitted = candidates.length - picked.length;
+    const omitted = room > 0 ? candidates.length - picked.length : 0;
     const pieces = joined(
       [
         safeHead(text, head),

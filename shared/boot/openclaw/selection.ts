@@ -4,7 +4,10 @@ import { SESSION_NAMES, type BootSource, type Session } from '../boot.ts';
 import type { BootSettings } from '../settings.ts';
 import type { Release } from './releases.ts';
 
-const matcherFor = (glob: string): ((path: string) => boolean) => picomatch(glob.replace(/^\.\//, ''));
+function matcherFor(glob: string): (path: string) => boolean {
+  const matches = picomatch(glob.replace(/^\.\//, ''));
+  return (path) => matches(path);
+}
 
 export const isExtraFile = (path: string, settings: BootSettings): boolean =>
   (settings.extraFiles ?? []).some((glob) => matcherFor(glob)(path));

@@ -1,0 +1,95 @@
+import path from 'node:path';
+import type { Command } from 'commander';
+import { count } from '../shared/text/wording.ts';
+import { warn } from './output.ts';
+import { define, inFleet, resolved } from './run.ts';
+
+/** A folder is named from where the command runs, not from the fleet. */
+async function addressFrom(given: string): Promise<string> {
+  const { checkAddress } = await import('../core/git/address.ts');
+  return checkAddress(given, process.cwd());
+}
+
+export function addFleetCommands(program: Command): void {
+  define(
+    program
+      .command('demo')
+      .description('make the sample fleet, with its agents’ workspaces')
+      .argument('<folder>', 'a new or empty folder'),
+    'steward demo ~/northwind',
+    async (run, folder: string) => {
+      const made = await run.call('fleet.sample', { folder: path.resolve(folder) });
+      return {
+        json: made,
+        lines: [`The sample fleet is in ${made.root}.`, 'Open it with `steward open`, or try `steward review` there.'],
+      };
+    },
+  );
+
+  define(
+    program
+      .command('init')
+      .description('make a new fleet')
+      .argument('<folder>', 'where it goes')
+      .option('--remote <url>', 'an HTTP(S) address or a bare repository’s path; an empty folder is made into one'),
+    'steward init ~/fleet --remote https://git.example.com/acme/fleet.git',
+    async (run, folder: string, options: { remote?: string }) => {
+      const remote = options.remote === undefined ? undefined : await addressFrom(options.remote);
+      const made = await run.call('fleet.create', { folder: path.resolve(folder), remote });
+      return {
+        json: made,
+        lines: [`Made a fleet in ${made.root}.`, 'Next, in that folder: steward add NAME --from WORKSPACE'],
+      };
+    },
+  );
+
+  define(
+    inFleet(program.command('add'))
+      .description('add an agent to the fleet')
+      .argument('<name>', 'letters, digits, - and _')
+      .option('--from <dir>', 'copy this workspace’s files in as approved')
+      .option('--runtime <name[@version]>', 'the runtime (default: guessed)')
+      .option('--link', 'also sync that folder from this computer, with no remote needed'),
+    'steward add ops --from ~/.openclaw/workspace --runtime openclaw@2026.3.22 --link',
+    async (run, name: string, options: { from?: string; runtime?: string; link?: boolean }) => {
+      const added = await run.call('fleet.addAgent', {
+        root: run.root,
+        name,
+        from: resolved(options.from),
+        runtime: options.runtime,
+        link: options.link,
+      });
+      const next = added.linked ? 'steward deploy' : `steward deploy, then steward invite ${name}`;
+      const lines = [
+        `Added ${name} on ${added.runtime}, with ${count(added.imported, 'file')}.`,
+        ...added.notes.map((note) => `${note}.`),
+        `Next: ${next}`,
+      ];
+      return { json: added, lines, problems: added.problems };
+    },
+  );
+
+  define(
+    inFleet(program.command('remote'))
+      .description('set the remote that the fleet and its agents sync through')
+      .argument('<url>', 'as for init'),
+    'steward remote https://git.example.com/acme/fleet.git',
+    async (run, url: string) => {
+      const set = await run.call('fleet.setRemote', { root: run.root, remote: await addressFrom(url) });
+      if (set.warning) warn(`${set.warning.message} ${set.warning.next}`);
+      return {
+        json: set,
+        lines: [`The remote is now ${set.remote}.`, 'Machines that have joined already need a new invitation.'],
+      };
+    },
+  );
+
+  define(
+    inFleet(program.command('undo')).description('take back the last decision, or the last edit made in the app'),
+    'steward undo',
+    async (run) => {
+      const result = await run.call('fleet.undo', { root: run.root });
+      return { json: result, lines: [`Undone: ${result.undone}`] };
+    },
+  );
+}

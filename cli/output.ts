@@ -1,0 +1,33 @@
+import type { Problem } from '../shared/errors.ts';
+
+// oxlint-disable-next-line no-control-regex -- control characters are what it looks for
+const CONTROL = /[\u0000-\u0008\u000b-\u001f\u007f-\u009f\u202a-\u202e\u2066-\u2069\udc80-\udcff]/gu;
+
+/** Agents' text must not move the cursor, recolour the terminal or turn itself round. */
+const harmless = (text: string): string =>
+  text.replace(CONTROL, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
+
+export function say(...lines: readonly string[]): void {
+  if (lines.length > 0) process.stdout.write(`${harmless(lines.join('\n'))}\n`);
+}
+
+export function warn(line: string): void {
+  process.stderr.write(`${harmless(line)}\n`);
+}
+
+export function fail(problem: Problem & { readonly agent?: string | undefined }): void {
+  warn(`steward: ${problem.agent ? `${problem.agent}: ` : ''}${problem.message}\n${problem.next}`);
+  process.exitCode = 1;
+}
+
+/** Pads every column but the last. */
+export function table(rows: readonly (readonly string[])[]): string[] {
+  const width = (column: number): number => rows.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0);
+  const widths = rows[0]?.map((_, column) => width(column)) ?? [];
+  return rows.map((row) =>
+    row
+      .map((cell, column) => cell.padEnd(widths[column] ?? 0))
+      .join('  ')
+      .trimEnd(),
+  );
+}

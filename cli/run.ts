@@ -1,0 +1,75 @@
+import path from 'node:path';
+import type { Command } from 'commander';
+import type { CommandName, InputOf, ResultOf } from '../core/commands.ts';
+import type { Context } from '../core/context.ts';
+import { explain } from '../core/disk/errors.ts';
+import { machineFrom } from '../core/environment.ts';
+import { StewardError, type Problem } from '../shared/errors.ts';
+import { fail, say, warn } from './output.ts';
+
+/** What a command has to tell: one value for scripts, lines for people, and whatever went wrong along the way. */
+export interface Outcome {
+  readonly json: unknown;
+  readonly lines: readonly string[];
+  readonly problems?: readonly Problem[];
+}
+
+export class Invocation {
+  readonly wantsJson: boolean;
+  readonly context: Context;
+  /** The fleet's folder, and whether it was named. */
+  readonly root: string;
+  readonly namesFleet: boolean;
+
+  constructor(command: Command) {
+    const { json = false, fleet } = command.optsWithGlobals<{ json?: boolean; fleet?: string }>();
+    this.wantsJson = json;
+    this.root = path.resolve(fleet ?? '.');
+    this.namesFleet = fleet !== undefined;
+    this.context = {
+      ...machineFrom(process.env),
+      now: () => new Date(),
+      progress: (message) => (!json && process.stderr.isTTY ? warn(message) : undefined),
+    };
+  }
+
+  async call<Name extends CommandName>(name: Name, input: InputOf<Name>): Promise<ResultOf<Name>> {
+    const { dispatch } = await import('../core/commands.ts');
+    const reply = await dispatch(this.context, name, input);
+    if ('error' in reply) throw StewardError.from(reply.error);
+    return reply.result as ResultOf<Name>;
+  }
+
+  async report(work: () => Promise<Outcome | undefined>): Promise<void> {
+    const outcome = await work().catch((error: unknown): Outcome => ({
+      json: { error: explain(error) },
+      lines: [],
+      problems: [explain(error)],
+    }));
+    if (!outcome) return;
+    if (this.wantsJson) process.stdout.write(`${JSON.stringify(outcome.json, null, 2)}\n`);
+    else say(...outcome.lines);
+    outcome.problems?.forEach(fail);
+  }
+}
+
+/** Gives a command its example and its work. `work` gets the command's arguments and options as commander parsed them. */
+export function define<Args extends unknown[]>(
+  command: Command,
+  example: string,
+  work: (run: Invocation, ...args: Args) => Promise<Outcome | undefined>,
+): void {
+  command
+    .option('--json', 'print one JSON document')
+    .addHelpText('after', `\nExample:\n  ${example}`)
+    .action((...args: unknown[]) => {
+      const run = new Invocation(command);
+      return run.report(() => work(run, ...(args as Args)));
+    });
+}
+
+export const inFleet = (command: Command): Command =>
+  command.option('--fleet <dir>', 'the fleet’s folder (default: here)');
+
+export const resolved = (file: string | undefined): string | undefined =>
+  file === undefined ? undefined : path.resolve(file);

@@ -1,0 +1,131 @@
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Command } from 'commander';
+import type { ResultOf } from '../core/commands.ts';
+import { DELIVERY_WORDS, owedNote, skippedNote } from '../shared/sync/delivery.ts';
+import { count } from '../shared/text/wording.ts';
+import { table } from './output.ts';
+import { define, inFleet, resolved, type Outcome } from './run.ts';
+
+const WATCH_INTERVAL_MS = 60_000;
+
+function roundOutcome(round: ResultOf<'sync.round'>): Outcome {
+  const at = round.deployment === 0 ? 'has had no deployment yet' : `is at deployment ${round.deployment}`;
+  const lines = [
+    `${round.agent} ${at}. ${round.written.length > 0 ? `Wrote ${count(round.written.length, 'file')}.` : 'No file was written.'}${round.pushed ? ' Reported to the steward.' : ''}`,
+    ...(round.held > 0
+      ? [`${count(round.held, 'edit')} of the agent’s ${round.held === 1 ? 'is' : 'are'} held for review.`]
+      : []),
+    ...(round.owed.length > 0 ? [owedNote(round.owed)] : []),
+    ...Object.entries(round.skipped).map(([file, oddity]) => skippedNote(file, oddity)),
+  ];
+  return { json: round, lines, problems: round.problems };
+}
+
+function deployLines({ agents }: ResultOf<'sync.deploy'>): string[] {
+  if (agents.length === 0) return ['The fleet has no agents yet. Add one with `steward add NAME`.'];
+  const rows = agents.map((agent) =>
+    agent.reachable
+      ? [
+          agent.name,
+          DELIVERY_WORDS[agent.state],
+          agent.deployment === 0 ? '' : `deployment ${agent.deployment}${agent.sent ? '' : ', nothing new sent'}`,
+        ]
+      : [agent.name, 'Not sent', 'the fleet has no remote: set one with `steward remote URL`'],
+  );
+  return [...table(rows), ...agents.flatMap((agent) => agent.reasons.map((reason) => `\n${agent.name}: ${reason}`))];
+}
+
+function addAgentSide(program: Command): void {
+  const agent = program
+    .command('agent')
+    .description('commands for an agent’s machine')
+    .addHelpText('after', '\nExample:\n  steward agent sync');
+  const inWorkspace = (name: string): Command =>
+    agent.command(name).option('--workspace <dir>', 'the agent’s workspace', '.');
+
+  define(
+    inWorkspace('join')
+      .description('join the workspace to a fleet, and sync once')
+      .argument('<token>', 'from `steward invite`')
+      .option('--config <file>', 'the runtime’s config, if it is neither beside the workspace nor in the home folder'),
+    'steward agent join steward1.eyJyZW1v… --workspace ~/.openclaw/workspace',
+    async (run, token: string, options: { workspace: string; config?: string }) =>
+      roundOutcome(
+        await run.call('sync.join', {
+          token,
+          workspace: path.resolve(options.workspace),
+          config: resolved(options.config),
+        }),
+      ),
+  );
+
+  define(
+    inWorkspace('sync')
+      .description('report what the agent wrote, and apply new deployments')
+      .option('--watch', 'keep going, once a minute'),
+    'steward agent sync --workspace ~/.openclaw/workspace',
+    async (run, options: { workspace: string; watch?: boolean }) => {
+      const round = async (): Promise<Outcome> =>
+        roundOutcome(await run.call('sync.round', { workspace: path.resolve(options.workspace) }));
+      if (!options.watch) return round();
+      for (; ; await sleep(WATCH_INTERVAL_MS)) await run.report(round);
+    },
+  );
+}
+
+export function addSyncCommands(program: Command): void {
+  define(
+    inFleet(program.command('deploy'))
+      .description('commit the fleet’s files, however they were edited, and send each agent its update')
+      .option('-m, --message <text>', 'what this deployment is for')
+      .option('--force', 'send it even if a check fails'),
+    'steward deploy -m "Move the incident notes out of MEMORY.md"',
+    async (run, { message, force }: { message?: string; force?: boolean }) => {
+      const result = await run.call('sync.deploy', { root: run.root, message, force });
+      return { json: result, lines: deployLines(result), problems: result.problems };
+    },
+  );
+
+  define(
+    inFleet(program.command('invite'))
+      .description('print the line to run on an agent’s machine; it holds no secret')
+      .argument('<name>', 'the agent'),
+    'steward invite ops',
+    async (run, agent: string) => {
+      const invitation = await run.call('sync.invite', { root: run.root, agent });
+      const early = invitation.deployed
+        ? []
+        : ['', `${agent} has had no deployment yet. It gets its files after \`steward deploy\`.`];
+      return {
+        json: invitation,
+        lines: [`Run this in ${agent}’s workspace, on its machine:`, '', invitation.line, ...early],
+      };
+    },
+  );
+
+  addAgentSide(program);
+
+  define(inFleet(program.command('pull')).description('fetch what the agents wrote'), 'steward pull', async (run) => {
+    const result = await run.call('sync.pull', { root: run.root });
+    const waiting = (await run.call('review.list', { root: run.root })).changes.length;
+    const lines = [
+      waiting === 0 ? 'No change is waiting.' : `${count(waiting, 'change')} to decide on: see \`steward review\`.`,
+      ...(result.logged > 0
+        ? [`${count(result.logged, 'log entry was', 'log entries were')} accepted without asking.`]
+        : []),
+    ];
+    return { json: { ...result, waiting }, lines, problems: result.problems };
+  });
+
+  define(
+    inFleet(program.command('trust'))
+      .description('believe the machine that has newly joined as an agent, in place of its old one')
+      .argument('<name>', 'the agent'),
+    'steward trust ops',
+    async (run, agent: string) => ({
+      json: await run.call('sync.trust', { root: run.root, agent }),
+      lines: [`The new machine of ${agent} is trusted.`],
+    }),
+  );
+}

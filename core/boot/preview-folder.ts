@@ -1,0 +1,24 @@
+import path from 'node:path';
+import type { Boot, Session } from '../../shared/boot/boot.ts';
+import { bootOf, forecastOf } from '../../shared/boot/subject.ts';
+import { StewardError } from '../../shared/errors.ts';
+import type { Context } from '../context.ts';
+import { existingFolder } from '../disk/folder.ts';
+import { folderSubject, markdownIn, workspacesAmong, type FolderOptions } from './folder.ts';
+
+export function previewFolder(context: Context, folder: string, session: Session, options: FolderOptions): Boot {
+  const root = existingFolder(folder);
+  const paths = markdownIn(root);
+  const workspaces = workspacesAmong(paths);
+  if (workspaces.length > 0 && !workspaces.includes('')) {
+    const choices = workspaces.map((workspace) => `\n  ${path.resolve(folder, workspace)}`);
+    throw new StewardError(
+      'invalid',
+      `No agent boots from ${folder} itself, but it holds workspaces.`,
+      `Preview one of them:${choices.join('')}`,
+    );
+  }
+  const { subject, problem } = folderSubject(context, root, '', paths, options);
+  if (problem) throw StewardError.from(problem);
+  return bootOf(forecastOf(subject), session);
+}

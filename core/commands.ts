@@ -1,0 +1,52 @@
+// The one table of everything that Steward can do. The app, the command line and their types all come from it.
+import { z } from 'zod';
+import { StewardError, type Problem } from '../shared/errors.ts';
+import { bootCommands } from './boot/commands.ts';
+import type { Command } from './command.ts';
+import type { Context } from './context.ts';
+import { explain } from './disk/errors.ts';
+import { fileCommands } from './files/commands.ts';
+import { fleetCommands } from './fleet/commands.ts';
+import { projectCommands } from './project/commands.ts';
+import { reviewCommands } from './review/commands.ts';
+import { syncCommands } from './sync/commands.ts';
+
+const COMMANDS = {
+  ...projectCommands,
+  ...fileCommands,
+  ...bootCommands,
+  ...fleetCommands,
+  ...syncCommands,
+  ...reviewCommands,
+};
+
+export type CommandName = keyof typeof COMMANDS;
+export type InputOf<Name extends CommandName> = z.input<(typeof COMMANDS)[Name]['input']>;
+export type ResultOf<Name extends CommandName> = Awaited<ReturnType<(typeof COMMANDS)[Name]['run']>>;
+
+export type Reply<Result = unknown> = { readonly result: Result } | { readonly error: Problem };
+
+const BY_NAME = new Map<string, Command>(Object.entries(COMMANDS));
+
+/** Checks the input and runs the command. Whatever goes wrong comes back as a problem. */
+export async function dispatch(context: Context, name: string, input: unknown): Promise<Reply> {
+  try {
+    const command = BY_NAME.get(name);
+    if (!command)
+      throw new StewardError(
+        'missing',
+        `There is no command called "${name}".`,
+        'Reload the app: it may be older than this Steward.',
+      );
+    const parsed = command.input.safeParse(input);
+    if (!parsed.success)
+      throw new StewardError(
+        'invalid',
+        z.prettifyError(parsed.error).replace(/^✖ |\s+→.*$/gs, ''),
+        'Correct that, and try again.',
+      );
+    return { result: await command.run(context, parsed.data) };
+  } catch (error) {
+    return { error: explain(error) };
+  }
+}

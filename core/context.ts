@@ -1,0 +1,17 @@
+/** All that the core knows of its host. It reads no environment and prints nothing by itself. */
+export interface Machine {
+  /** Steward's own per-machine folder, for keys and agents' sync state. */
+  readonly stateFolder: string;
+  readonly userHome: string;
+  /** Where OpenClaw's config is, if the environment moves it. */
+  readonly openClawConfig?: string;
+  /** The password or access token for HTTP(S) remotes. */
+  readonly remoteToken?: string;
+}
+
+export interface Context extends Machine {
+  now(): Date;
+  progress(message: string): void;
+}
+
+export const todayOf = (context: Context): string => context.now().toLocaleDateString('sv');

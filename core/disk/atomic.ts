@@ -1,0 +1,54 @@
+// Every write goes through here: a file is old or new, never half of each, even when the power fails.
+import fs from 'node:fs';
+import path from 'node:path';
+import { temporaryName } from './temporary.ts';
+
+export function writeDurably(descriptor: number, data: Uint8Array | string): void {
+  fs.writeFileSync(descriptor, data);
+  fs.fsyncSync(descriptor);
+}
+
+/** Writes the new content beside `file`, with that file's mode and owner, and returns the temporary file's path. */
+export function stage(file: string, data: Uint8Array | string, mode?: number): string {
+  const folder = path.dirname(file);
+  fs.mkdirSync(folder, { recursive: true });
+  const staged = path.join(folder, temporaryName());
+  const old = fs.statSync(file, { throwIfNoEntry: false });
+  const descriptor = fs.openSync(staged, 'wx', mode);
+  try {
+    if (old) fs.fchmodSync(descriptor, old.mode);
+    // Sync run as root must not take a file away from the agent's own user.
+    if (process.getuid?.() === 0) {
+      const { uid, gid } = old ?? fs.statSync(folder);
+      if (uid !== 0) fs.fchownSync(descriptor, uid, gid);
+    }
+    writeDurably(descriptor, data);
+  } catch (error) {
+    fs.rmSync(staged, { force: true });
+    throw error;
+  } finally {
+    fs.closeSync(descriptor);
+  }
+  return staged;
+}
+
+export function putInPlace(staged: string, file: string): void {
+  fs.renameSync(staged, file);
+  // Windows cannot open a folder to flush it.
+  if (process.platform === 'win32') return;
+  const folder = fs.openSync(path.dirname(file), 'r');
+  try {
+    fs.fsyncSync(folder);
+  } finally {
+    fs.closeSync(folder);
+  }
+}
+
+export function writeAtomically(file: string, data: Uint8Array | string, mode?: number): void {
+  const staged = stage(file, data, mode);
+  try {
+    putInPlace(staged, file);
+  } finally {
+    fs.rmSync(staged, { force: true });
+  }
+}

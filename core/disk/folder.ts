@@ -1,0 +1,98 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { StewardError } from '../../shared/errors.ts';
+import { inMegabytes, LIMITS } from '../../shared/limits.ts';
+import { writeAtomically } from './atomic.ts';
+import { decode, encode } from './codec.ts';
+import { isAbsence } from './errors.ts';
+
+/** The real path of a folder that must exist. */
+export function existingFolder(folder: string): string {
+  let real: string;
+  try {
+    real = fs.realpathSync(folder);
+  } catch (error) {
+    if (!isAbsence(error)) throw error;
+    throw new StewardError(
+      'missing',
+      `There is no folder at ${folder}.`,
+      'Check the path, and that its disk is connected.',
+    );
+  }
+  if (fs.statSync(real).isDirectory()) return real;
+  throw new StewardError(
+    'invalid',
+    `${folder} is a file, not a folder.`,
+    `Give the folder that holds it: ${path.dirname(folder)}`,
+  );
+}
+
+export function isWithin(folder: string, file: string): boolean {
+  const relative = path.relative(folder, file);
+  return relative.split(path.sep)[0] !== '..' && !path.isAbsolute(relative);
+}
+
+/** The place of a relative path under `root`. No symbolic link may lie on the way, since one could lead anywhere. */
+export function placeIn(root: string, relative: string): string {
+  const file = path.join(root, relative);
+  if (!isWithin(root, file))
+    throw new StewardError('refused', `The path "${relative}" leaves ${root}.`, 'Use a path inside that folder.');
+  let at = root;
+  for (const part of relative.split('/')) {
+    at = path.join(at, part);
+    const stats = fs.lstatSync(at, { throwIfNoEntry: false });
+    if (stats?.isSymbolicLink()) {
+      throw new StewardError(
+        'refused',
+        `${at} is a symbolic link, and Steward does not follow links.`,
+        'Replace it with the real file, or open the folder that it points to.',
+      );
+    }
+    if (!stats?.isDirectory()) break;
+  }
+  return file;
+}
+
+export const tooLarge = (name: string, bytes: number): StewardError =>
+  new StewardError(
+    'limit',
+    `${name} is ${inMegabytes(bytes)}, and Steward takes files of up to ${inMegabytes(LIMITS.fileBytes)}.`,
+    'Split it into smaller files, or move it out of the folder.',
+  );
+
+export function readText(root: string, relative: string): string | undefined {
+  try {
+    const file = placeIn(root, relative);
+    const stats = fs.statSync(file);
+    if (!stats.isFile())
+      throw new StewardError('invalid', `${file} is not an ordinary file.`, 'Choose another name, or move it away.');
+    if (stats.size > LIMITS.fileBytes) throw tooLarge(file, stats.size);
+    return decode(fs.readFileSync(file));
+  } catch (error) {
+    if (isAbsence(error)) return undefined;
+    throw error;
+  }
+}
+
+export function removeFile(root: string, relative: string): void {
+  fs.rmSync(placeIn(root, relative), { force: true });
+}
+
+/** Replaces or deletes a file, unless it no longer holds what the caller last saw. Undefined stands for no file. */
+export function replaceText(root: string, relative: string, seen: string | undefined, text: string | undefined): void {
+  const file = placeIn(root, relative);
+  const bytes = text === undefined ? undefined : encode(text);
+  if (bytes && bytes.length > LIMITS.fileBytes) throw tooLarge(relative, bytes.length);
+  if (readText(root, relative) !== seen) {
+    throw new StewardError(
+      'outdated',
+      `${relative} changed on disk a moment ago.`,
+      'Look at it as it is now, then try again. Nothing was overwritten.',
+    );
+  }
+  if (text === seen) return;
+  // A rename would go through even where someone has made the file read-only.
+  if (seen !== undefined) fs.accessSync(file, fs.constants.W_OK);
+  if (bytes) writeAtomically(file, bytes);
+  else removeFile(root, relative);
+}

@@ -1,0 +1,51 @@
+import fs from 'node:fs';
+import { z } from 'zod';
+import { messageOf, StewardError } from '../../shared/errors.ts';
+import { splitBom } from '../../shared/text/lines.ts';
+import { writeAtomically } from './atomic.ts';
+import { isAbsence } from './errors.ts';
+
+/** The format of every record that Steward stores. */
+export const FORMAT = 1;
+export const format = z.literal(FORMAT);
+
+export const toJson = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
+
+/** Reads one of Steward's own records. `name` says where it is, for the error. */
+export function parseRecord<T>(schema: z.ZodType<T>, text: string, name: string): T {
+  const damaged = (cause: string): StewardError =>
+    new StewardError(
+      'invalid',
+      `${name} is damaged: ${cause}`,
+      'Restore it from a backup or from the fleet’s history.',
+    );
+  let value: unknown;
+  try {
+    value = JSON.parse(splitBom(text)[1]);
+  } catch (error) {
+    throw damaged(messageOf(error));
+  }
+  const newer = z.object({ format: z.number().gt(FORMAT) }).safeParse(value);
+  if (newer.success) {
+    throw new StewardError(
+      'refused',
+      `${name} is in format ${newer.data.format}, and this Steward reads format ${FORMAT}.`,
+      'Update Steward on this machine.',
+    );
+  }
+  const result = schema.safeParse(value);
+  if (!result.success) throw damaged(z.prettifyError(result.error).replace(/\s+/g, ' '));
+  return result.data;
+}
+
+export function readRecord<T>(schema: z.ZodType<T>, file: string): T | undefined {
+  try {
+    return parseRecord(schema, fs.readFileSync(file, 'utf8'), file);
+  } catch (error) {
+    if (isAbsence(error)) return undefined;
+    throw error;
+  }
+}
+
+export const writeRecord = (file: string, value: object): void =>
+  writeAtomically(file, toJson({ format: FORMAT, ...value }));

@@ -1,0 +1,111 @@
+import path from 'node:path';
+import { DEFAULT_RUNTIME, profileFor, specOf } from '../../shared/boot/runtimes.ts';
+import { StewardError } from '../../shared/errors.ts';
+import { pickFiles, type Files } from '../../shared/files/paths.ts';
+import { withSetting } from '../../shared/fleet/config.ts';
+import { AGENT_NAME, agentFolder, CONFIG_FILE, NAME_RULE, SHARED_FOLDER } from '../../shared/fleet/layout.ts';
+import { filesUnder, isAlwaysShared } from '../../shared/fleet/render.ts';
+import { folderSubject } from '../boot/folder.ts';
+import type { Context } from '../context.ts';
+import { existingFolder, isWithin, readText } from '../disk/folder.ts';
+import { writeFiles } from '../git/trees.ts';
+import { joinable } from '../sync/join.ts';
+import { diskFrom, readWorkspace } from '../sync/workspace.ts';
+import { Fleet } from './fleet.ts';
+import { ensurePublicKey } from './key.ts';
+import { localRecord, recordEdit, updateLocalRecord } from './records.ts';
+
+export interface NewAgent {
+  readonly name: string;
+  readonly from?: string | undefined;
+  readonly runtime?: string | undefined;
+  readonly link?: boolean | undefined;
+}
+
+export interface AddedAgent {
+  readonly name: string;
+  readonly runtime: string;
+  readonly imported: number;
+  readonly linked: boolean;
+  readonly notes: readonly string[];
+}
+
+export function checkAgentName(name: string): void {
+  if (!AGENT_NAME.test(name))
+    throw new StewardError('invalid', `${JSON.stringify(name)} cannot be an agent's name.`, NAME_RULE);
+}
+
+function importFrom(
+  context: Context,
+  workspace: string,
+  runtime: string | undefined,
+): { runtime: string; files: Files; notes: string[] } {
+  const { subject } = folderSubject(context, workspace, '', [], { runtime });
+  const reading = readWorkspace(workspace, { globs: subject.source.settings.extraFiles ?? [], tracked: [] });
+  const notes = subject.guess ? [subject.guess] : [];
+  for (const [file, oddity] of Object.entries(reading.skipped)) {
+    if (oddity.startsWith('link')) notes.push(`${file} is a symbolic link, so it was left out`);
+    else readText(workspace, file); // throws the cause
+  }
+  const { files } = diskFrom(reading, { files: {}, block: '' }, profileFor(subject.runtime).blockFile);
+  for (const file of Object.keys(files).filter(isAlwaysShared)) {
+    notes.push(`${file} is shared by all agents, so it was not copied: its lines will come up for review`);
+  }
+  return { runtime: subject.runtime, files: pickFiles(files, (file) => !isAlwaysShared(file)), notes };
+}
+
+export async function addAgent(
+  context: Context,
+  root: string,
+  { name, from, runtime, link = false }: NewAgent,
+): Promise<AddedAgent> {
+  checkAgentName(name);
+  if (link && from === undefined)
+    throw new StewardError('invalid', 'There is no folder to link.', 'Give the workspace with --from.');
+  const workspace = from === undefined ? undefined : existingFolder(from);
+  const imported = workspace
+    ? importFrom(context, workspace, runtime)
+    : { runtime: specOf(profileFor(runtime ?? DEFAULT_RUNTIME)), files: {}, notes: [] };
+
+  return Fleet.edit(context, root, async (fleet) => {
+    const taken = Object.keys(fleet.config.agents).find((other) => other.toLowerCase() === name.toLowerCase());
+    if (taken)
+      throw new StewardError('refused', `This fleet already has an agent called "${taken}".`, 'Choose another name.');
+    const existing = filesUnder(fleet.files, agentFolder(name));
+    const clash = Object.keys(imported.files).find(
+      (file) => file in existing && existing[file] !== imported.files[file],
+    );
+    if (clash)
+      throw new StewardError(
+        'refused',
+        `${agentFolder(name)}${clash} is in the fleet already, with other text.`,
+        'Move that folder away, or choose another name.',
+      );
+    if (workspace && link) {
+      if (['agents', 'shared'].some((folder) => isWithin(path.join(fleet.root, folder), workspace))) {
+        throw new StewardError(
+          'refused',
+          `${workspace} holds the fleet's approved files, so no agent may write there.`,
+          'Link the folder that the agent boots from.',
+        );
+      }
+      joinable(context, workspace, { agent: name, stewardKey: ensurePublicKey(fleet) });
+    }
+
+    await fleet.commit();
+    // A copy of a shared file would stand in for it from then on, and miss every later edit.
+    const own = pickFiles(imported.files, (file) => fleet.files[SHARED_FOLDER + file] !== imported.files[file]);
+    const tree = await writeFiles(fleet.store, own);
+    const adopting = Object.keys({ ...own, ...existing }).length === 0;
+    await fleet.change(
+      {
+        ...Object.fromEntries(Object.entries(own).map(([file, text]) => [agentFolder(name) + file, text])),
+        ...recordEdit(fleet, name, adopting ? { adopting } : { imported: tree }),
+        [CONFIG_FILE]: withSetting(fleet.files[CONFIG_FILE] ?? '', ['agents', name], { runtime: imported.runtime }),
+      },
+      `Add the agent ${name}`,
+    );
+    if (workspace && link) updateLocalRecord(fleet, { links: { ...localRecord(fleet).links, [name]: workspace } });
+    return { name, runtime: imported.runtime, imported: Object.keys(own).length, linked: link, notes: imported.notes };
+  });
+}

@@ -1,0 +1,98 @@
+import { z } from 'zod';
+import { profileFor, specOf } from '../../shared/boot/runtimes.ts';
+import { agentConfig, withSetting } from '../../shared/fleet/config.ts';
+import { CONFIG_FILE } from '../../shared/fleet/layout.ts';
+import { BLOCK_MODES } from '../../shared/boot/block.ts';
+import { command } from '../command.ts';
+import type { Context } from '../context.ts';
+import { attempt } from '../disk/errors.ts';
+import { checkAddress, remoteAt } from '../git/address.ts';
+import { createSample } from '../sample/create.ts';
+import { pull } from '../sync/pull.ts';
+import { addAgent, checkAgentName, type NewAgent } from './add-agent.ts';
+import { createFleet, prepareRemote } from './create.ts';
+import { Fleet, isFleet } from './fleet.ts';
+import { undoLast } from './undo.ts';
+import type { Problem } from '../../shared/errors.ts';
+
+const root = z.string();
+const newAgent = {
+  name: z.string(),
+  from: z.string().optional(),
+  runtime: z.string().optional(),
+  link: z.boolean().optional(),
+};
+
+const changeSetting = (fleet: Fleet, path: readonly string[], value: unknown, message: string): Promise<void> =>
+  fleet.change({ [CONFIG_FILE]: withSetting(fleet.files[CONFIG_FILE] ?? '', path, value) }, message);
+
+/** A remote that is down now may be up later, so this only warns. */
+const probe = (fleet: Fleet, address: string): Promise<Problem | undefined> =>
+  attempt(() => remoteAt(fleet.context, address).fetch(fleet.store, []));
+
+async function addAndSync(
+  context: Context,
+  folder: string,
+  agent: NewAgent,
+): Promise<Awaited<ReturnType<typeof addAgent>> & { problems: readonly Problem[] }> {
+  const added = await addAgent(context, folder, agent);
+  return { ...added, problems: added.linked ? (await pull(context, folder, [added.name])).problems : [] };
+}
+
+export const fleetCommands = {
+  'fleet.create': command(
+    z.object({ folder: z.string(), remote: z.string().optional() }),
+    async (context, { folder, remote }) => ({
+      root: await createFleet(context, folder, { remote }),
+    }),
+  ),
+
+  'fleet.sample': command(z.object({ folder: z.string() }), async (context, { folder }) => ({
+    root: await createSample(context, folder),
+  })),
+
+  'fleet.addAgent': command(z.object({ root, ...newAgent }), (context, input) =>
+    addAndSync(context, input.root, input),
+  ),
+
+  /** Makes an open folder a linked agent, of a fleet that is made on the spot if need be. */
+  'fleet.link': command(
+    z.object({ root, name: z.string(), from: z.string(), runtime: z.string() }),
+    async (context, input) => {
+      checkAgentName(input.name);
+      const folder = isFleet(input.root) ? input.root : await createFleet(context, input.root);
+      return { root: folder, ...(await addAndSync(context, folder, { ...input, link: true })) };
+    },
+  ),
+
+  'fleet.setRemote': command(z.object({ root, remote: z.string().nullable() }), (context, input) =>
+    Fleet.edit(context, input.root, async (fleet) => {
+      const remote = input.remote === null ? undefined : checkAddress(input.remote, fleet.root);
+      if (remote) await prepareRemote(remote);
+      await changeSetting(fleet, ['remote'], remote, remote ? 'Set the remote' : 'Remove the remote');
+      return { remote, warning: remote ? await probe(fleet, remote) : undefined };
+    }),
+  ),
+
+  'fleet.setRuntime': command(z.object({ root, agent: z.string(), runtime: z.string() }), (context, input) =>
+    Fleet.edit(context, input.root, async (fleet) => {
+      agentConfig(fleet.config, input.agent);
+      const runtime = specOf(profileFor(input.runtime));
+      await changeSetting(fleet, ['agents', input.agent, 'runtime'], runtime, `Set ${input.agent} to ${runtime}`);
+      return { runtime };
+    }),
+  ),
+
+  'fleet.setBlockMode': command(
+    z.object({ root, path: z.string(), mode: z.enum(BLOCK_MODES) }),
+    (context, { root: folder, path, mode }) =>
+      Fleet.edit(context, folder, async (fleet) => {
+        await changeSetting(fleet, ['boot', path], mode, `Set ${path} to ${mode} in the boot block`);
+        return { mode };
+      }),
+  ),
+
+  'fleet.undo': command(z.object({ root, kind: z.enum(['decision', 'edit']).optional() }), async (context, input) => ({
+    undone: await Fleet.edit(context, input.root, (fleet) => undoLast(fleet, input.kind)),
+  })),
+};

@@ -1,0 +1,64 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { StewardError } from '../../shared/errors.ts';
+import { TEMPLATES } from '../../shared/files/templates.ts';
+import { STARTER_CONFIG, withSetting } from '../../shared/fleet/config.ts';
+import { CONFIG_FILE, SHARED_FOLDER } from '../../shared/fleet/layout.ts';
+import type { Context } from '../context.ts';
+import { existingFolder, replaceText } from '../disk/folder.ts';
+import { checkAddress, kindOf } from '../git/address.ts';
+import { Store } from '../git/store.ts';
+import { checkRepository } from './commit.ts';
+import { Fleet, isFleet } from './fleet.ts';
+import { ensurePublicKey } from './key.ts';
+
+/** An empty folder given as a remote becomes a bare repository, so that nobody needs git to make one. */
+export async function prepareRemote(address: string): Promise<void> {
+  const isEmptyFolder =
+    kindOf(address) === 'folder' &&
+    fs.statSync(address, { throwIfNoEntry: false })?.isDirectory() &&
+    fs.readdirSync(address).length === 0;
+  if (isEmptyFolder) await new Store(address).init(true);
+}
+
+export async function createFleet(
+  context: Context,
+  folder: string,
+  options: { remote?: string; name?: string } = {},
+): Promise<string> {
+  if (isFleet(folder))
+    throw new StewardError('refused', `${folder} is a fleet already.`, 'Open it, or choose another folder.');
+  if (['SOUL.md', 'MEMORY.md', 'IDENTITY.md'].some((name) => fs.existsSync(path.join(folder, name)))) {
+    throw new StewardError(
+      'refused',
+      `${folder} is an agent's workspace, and a fleet needs a folder of its own.`,
+      'Choose a new folder, then add this workspace to the fleet as an agent.',
+    );
+  }
+  const remote = options.remote === undefined ? undefined : checkAddress(options.remote, folder);
+  fs.mkdirSync(folder, { recursive: true });
+  const root = existingFolder(folder);
+  await checkRepository(new Store(path.join(root, '.git')));
+  if (remote) await prepareRemote(remote);
+
+  const settings = Object.entries({ name: options.name, remote }).filter(([, value]) => value !== undefined);
+  replaceText(
+    root,
+    CONFIG_FILE,
+    undefined,
+    settings.reduce((text, [key, value]) => withSetting(text, [key], value), STARTER_CONFIG),
+  );
+  await Fleet.edit(context, root, async (fleet) => {
+    const starters: [string, string][] = [
+      ['.gitattributes', '# Line endings count against an agent’s budget, so git must never convert them.\n* -text\n'],
+      ...TEMPLATES.filter(({ shared }) => shared).map(({ path: file, text }): [string, string] => [
+        SHARED_FOLDER + file,
+        text,
+      ]),
+    ];
+    fleet.write(Object.fromEntries(starters.filter(([file]) => !(file in fleet.files))));
+    ensurePublicKey(fleet);
+    await fleet.commit('Start the fleet');
+  });
+  return root;
+}

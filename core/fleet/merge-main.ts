@@ -1,0 +1,90 @@
+// Brings in what the steward did on another computer.
+import fs from 'node:fs';
+import path from 'node:path';
+import { messageOf, StewardError } from '../../shared/errors.ts';
+import { mergeDraft } from '../../shared/files/merge-draft.ts';
+import { editsBetween, pickFiles, type Files } from '../../shared/files/paths.ts';
+import { parseConfig } from '../../shared/fleet/config.ts';
+import { CONFIG_FILE, isCurated, isFleetFile, PUBLIC_KEY_FILE } from '../../shared/fleet/layout.ts';
+import { mergeKeepingBoth } from '../../shared/sync/merge-files.ts';
+import { readText, replaceText } from '../disk/folder.ts';
+import { oidOf, type Oid } from '../git/store.ts';
+import { isFile, type Leaf, type Leaves } from '../git/trees.ts';
+import { commitFiles, leavesAt } from './commit.ts';
+import type { Fleet } from './fleet.ts';
+
+async function textsOf({ store }: Fleet, leaves: Leaves): Promise<Files> {
+  const files: Record<string, string> = {};
+  for (const [file, leaf] of leaves)
+    if (isFleetFile(file) && isFile(leaf)) files[file] = await store.readText(leaf.oid, file);
+  return files;
+}
+
+function mergedConfig(base: string, ours: string, theirs: string): string {
+  const clash = (cause: string): StewardError =>
+    new StewardError(
+      'refused',
+      `${CONFIG_FILE} was changed on two computers in ways that do not fit together: ${cause}`,
+      'Make that setting the same here, then try again. Nothing was changed.',
+    );
+  const merge = mergeDraft(base, ours, theirs);
+  const [overlap] = merge.overlaps;
+  if (overlap) throw clash(`the other has "${overlap.disk.trim()}" where this one has "${overlap.mine.trim()}".`);
+  try {
+    parseConfig(merge.text());
+  } catch (error) {
+    throw clash(messageOf(error));
+  }
+  return merge.text();
+}
+
+/** Files such as a README follow the other side where this one left them alone. Text ones are written out if they are untouched here. */
+async function foreignChanges(
+  fleet: Fleet,
+  base: Leaves,
+  ours: Leaves,
+  theirs: Leaves,
+): Promise<Map<string, Leaf | null>> {
+  const changes = new Map<string, Leaf | null>();
+  for (const file of new Set([...base.keys(), ...theirs.keys()])) {
+    const [old, next] = [base.get(file), theirs.get(file)];
+    if (isFleetFile(file) || old?.oid === next?.oid || ours.get(file)?.oid !== old?.oid) continue;
+    changes.set(file, next ?? null);
+    const plain = [old, next].every((leaf) => !leaf || isFile(leaf)) && !/(?:^|\/)(?:\.\.|\.git)(?:\/|$)/i.test(file);
+    const found = plain && fs.existsSync(path.join(fleet.root, file)) ? readText(fleet.root, file) : undefined;
+    if (plain && (found === undefined ? undefined : oidOf(found)) === old?.oid)
+      replaceText(fleet.root, file, found, next && (await fleet.store.readText(next.oid, file)));
+  }
+  return changes;
+}
+
+export async function mergeMain(fleet: Fleet, theirTip: Oid): Promise<void> {
+  const { store } = fleet;
+  const head = await fleet.commit();
+  if (await store.contains(head, theirTip)) return;
+
+  const baseLeaves = await leavesAt(store, await store.commonAncestor(head, theirTip));
+  const theirLeaves = await leavesAt(store, theirTip);
+  const [base, theirs, ours] = [await textsOf(fleet, baseLeaves), await textsOf(fleet, theirLeaves), fleet.files];
+  if (!base[PUBLIC_KEY_FILE] && theirs[PUBLIC_KEY_FILE] && theirs[PUBLIC_KEY_FILE] !== ours[PUBLIC_KEY_FILE]) {
+    throw new StewardError(
+      'refused',
+      'The remote already holds another fleet.',
+      'Give this fleet an empty repository, or clone that one to work on it.',
+    );
+  }
+
+  const curated = (files: Files): Files => pickFiles(files, isCurated);
+  const merged: Record<string, string | null> = {
+    ...editsBetween(curated(ours), mergeKeepingBoth(curated(base), curated(ours), curated(theirs))),
+  };
+  for (const [file, text] of Object.entries(editsBetween(base, theirs))) {
+    if (isCurated(file) || text === (ours[file] ?? null)) continue;
+    if (file === CONFIG_FILE && text !== null) merged[file] = mergedConfig(base[file] ?? '', ours[file] ?? '', text);
+    // Steward's own records are JSON, which does not merge by lines. Where both sides wrote one, the remote's stands.
+    else if (file !== CONFIG_FILE) merged[file] = text;
+  }
+  const changes = await foreignChanges(fleet, baseLeaves, await leavesAt(store, head), theirLeaves);
+  fleet.write(merged);
+  await commitFiles(fleet, 'Merge the edits from another computer', { merged: theirTip, changes });
+}

@@ -1,0 +1,43 @@
+import { z } from 'zod';
+import type { Edits } from '../../shared/files/paths.ts';
+import { recordFile } from '../../shared/fleet/layout.ts';
+import { FORMAT, format, parseRecord, readRecord, toJson, writeRecord } from '../disk/json.ts';
+import type { Fleet } from './fleet.ts';
+
+/** What the fleet remembers about an agent, beside the settings that people edit. */
+const agentRecordSchema = z.object({
+  format,
+  /** The tree of the files that `add --from` copied in. */
+  imported: z.string().optional(),
+  adopting: z.boolean().optional(),
+  /** The key of the machine whose snapshots are believed. */
+  machine: z.string().optional(),
+});
+export type AgentRecord = Omit<z.infer<typeof agentRecordSchema>, 'format'>;
+
+export function agentRecord(fleet: Fleet, agent: string): AgentRecord {
+  const text = fleet.files[recordFile(agent)];
+  return text === undefined ? {} : parseRecord(agentRecordSchema, text, recordFile(agent));
+}
+
+export const recordEdit = (fleet: Fleet, agent: string, changes: AgentRecord): Edits => ({
+  [recordFile(agent)]: toJson({ format: FORMAT, ...agentRecord(fleet, agent), ...changes }),
+});
+
+/** What only this computer's copy of the fleet knows. */
+const localSchema = z.object({
+  format,
+  /** By agent, the workspace on this computer that pull and deploy sync. */
+  links: z.record(z.string(), z.string()),
+  pulledAt: z.string().optional(),
+});
+export type LocalRecord = Omit<z.infer<typeof localSchema>, 'format'>;
+
+export const localRecord = (fleet: Fleet): LocalRecord =>
+  readRecord(localSchema, fleet.localFile('local.json')) ?? { links: {} };
+
+export const updateLocalRecord = (fleet: Fleet, changes: Partial<LocalRecord>): void =>
+  writeRecord(fleet.localFile('local.json'), { ...localRecord(fleet), ...changes });
+
+export const linkOf = (fleet: Fleet, agent: string): string | undefined =>
+  new Map(Object.entries(localRecord(fleet).links)).get(agent);

@@ -1,0 +1,82 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import git from 'isomorphic-git';
+import { StewardError } from '../../shared/errors.ts';
+import { movedOn, refOf, type Remote } from './remote.ts';
+import { Store, type Oid } from './store.ts';
+
+async function copyTree(from: Store, to: Store, oid: Oid): Promise<void> {
+  if (await to.has(oid)) return;
+  for (const entry of await from.readTree(oid)) {
+    if (entry.type === 'tree') await copyTree(from, to, entry.oid);
+    else if (entry.type === 'blob' && !(await to.has(entry.oid))) await copyObject(from, to, entry.oid);
+  }
+  await copyObject(from, to, oid);
+}
+
+// oxlint-disable typescript/no-deprecated -- only these two move an object without parsing and rewriting it
+async function copyObject(from: Store, to: Store, oid: Oid): Promise<void> {
+  const read = await git.readObject({ ...from.repo, oid, format: 'content' });
+  if (read.format === 'content')
+    await git.writeObject({ ...to.repo, type: read.type, object: read.object, format: 'content' });
+}
+// oxlint-enable typescript/no-deprecated
+
+/** An object goes in only after all that it points to, so one that is there needs no second look, even after a crash. */
+async function copyHistory(from: Store, to: Store, tip: Oid): Promise<void> {
+  const waiting = [tip];
+  for (let oid = waiting.at(-1); oid; oid = waiting.at(-1)) {
+    if (await to.has(oid)) {
+      waiting.pop();
+      continue;
+    }
+    const { tree, parent } = await from.readCommit(oid);
+    const present = await Promise.all(parent.map((each) => to.has(each)));
+    const missing = parent.filter((_, index) => !present[index]);
+    waiting.push(...missing);
+    if (missing.length > 0) continue;
+    await copyTree(from, to, tree);
+    await copyObject(from, to, oid);
+  }
+}
+
+function openBare(folder: string): Store {
+  const store = new Store(folder);
+  if (store.exists) return store;
+  if (!fs.existsSync(folder)) {
+    throw new StewardError(
+      'remote',
+      `The remote ${folder} does not exist.`,
+      'Check the path, and that its disk is connected. Nothing was lost.',
+    );
+  }
+  const what = fs.existsSync(path.join(folder, '.git')) ? 'a repository that someone works in' : 'not a git repository';
+  throw new StewardError(
+    'remote',
+    `The remote ${folder} is ${what}.`,
+    'Use a bare repository, as `git init --bare` makes.',
+  );
+}
+
+/** A bare repository on a disk that this machine can reach. Objects are copied directly, so git need not be installed. */
+export const folderRemote = (folder: string): Remote => ({
+  async fetch(store, branches) {
+    const remote = openBare(folder);
+    const tips = new Map<string, Oid>();
+    for (const branch of branches) {
+      const tip = await remote.readRef(refOf(branch));
+      if (!tip) continue;
+      await copyHistory(remote, store, tip);
+      tips.set(branch, tip);
+    }
+    return tips;
+  },
+
+  async push(store, branch, oid) {
+    const remote = openBare(folder);
+    const tip = await remote.readRef(refOf(branch));
+    if (tip && !((await store.has(tip)) && (await store.contains(oid, tip)))) throw movedOn(branch);
+    await copyHistory(store, remote, oid);
+    await remote.moveRef(refOf(branch), tip, oid);
+  },
+});

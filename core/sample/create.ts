@@ -1,0 +1,68 @@
+// The sample goes through the same steps as a real fleet, so nothing in it is staged for show.
+import fs from 'node:fs';
+import path from 'node:path';
+import { StewardError } from '../../shared/errors.ts';
+import type { Files } from '../../shared/files/paths.ts';
+import { withSetting } from '../../shared/fleet/config.ts';
+import { agentFolder, CONFIG_FILE, SHARED_FOLDER } from '../../shared/fleet/layout.ts';
+import { filesUnder } from '../../shared/fleet/render.ts';
+import type { Context } from '../context.ts';
+import { writeAtomically } from '../disk/atomic.ts';
+import { readText, replaceText } from '../disk/folder.ts';
+import { toJson } from '../disk/json.ts';
+import { addAgent } from '../fleet/add-agent.ts';
+import { createFleet } from '../fleet/create.ts';
+import { Fleet } from '../fleet/fleet.ts';
+import { Store } from '../git/store.ts';
+import { deploy } from '../sync/deploy.ts';
+import { pull } from '../sync/pull.ts';
+import { AGENTS } from './story.ts';
+
+const FILES: Files = filesUnder(
+  import.meta.glob<string>('./files/**/*.md', { query: '?raw', import: 'default', eager: true }),
+  './files/',
+);
+const MACHINES = 'machines';
+const REMOTE = 'remote.git';
+
+export async function createSample(context: Context, folder: string): Promise<string> {
+  if (fs.existsSync(folder) && fs.readdirSync(folder).length > 0) {
+    throw new StewardError('refused', `${folder} is not empty.`, 'Give the sample a new or empty folder.');
+  }
+  const quiet = { ...context, progress: (): void => undefined };
+  const root = await createFleet(context, folder, { name: 'Northwind fleet' });
+  await new Store(path.join(root, REMOTE)).init(true);
+  writeAtomically(path.join(root, '.git', 'info', 'exclude'), `/${MACHINES}/\n/${REMOTE}/\n`);
+  await Fleet.edit(context, root, (fleet) => {
+    const shared = Object.entries(FILES).filter(([file]) => file.startsWith(SHARED_FOLDER));
+    return fleet.change(
+      { ...Object.fromEntries(shared), [CONFIG_FILE]: withSetting(fleet.files[CONFIG_FILE] ?? '', ['remote'], REMOTE) },
+      'Write the shared files',
+    );
+  });
+
+  const workspaceOf = (agent: string): string => path.join(root, MACHINES, agent, 'workspace');
+  for (const { name, runtime, limits } of AGENTS) {
+    context.progress(`Setting up ${name}…`);
+    const workspace = workspaceOf(name);
+    for (const [file, text] of Object.entries(filesUnder(FILES, agentFolder(name))))
+      writeAtomically(path.join(workspace, file), text);
+    writeAtomically(
+      path.join(workspace, '..', 'openclaw.json'),
+      toJson({ agents: { defaults: { ...limits, workspace } } }),
+    );
+    await addAgent(quiet, root, { name, runtime, from: workspace, link: true });
+  }
+  const { problems } = await deploy(quiet, root, { message: 'First deployment' });
+  if (problems[0]) throw StewardError.from(problems[0]);
+
+  context.progress('Letting the agents work for a night…');
+  for (const { name, overnight } of AGENTS) {
+    for (const [file, edit] of Object.entries(overnight)) {
+      const text = readText(workspaceOf(name), file);
+      replaceText(workspaceOf(name), file, text, edit(text ?? ''));
+    }
+  }
+  await pull(quiet, root);
+  return root;
+}

@@ -1,0 +1,75 @@
+// What the sample's agents are, and what they wrote overnight.
+
+export interface SampleAgent {
+  readonly name: string;
+  readonly runtime: string;
+  /** Its openclaw.json's `agents.defaults`. */
+  readonly limits: Readonly<Record<string, number>>;
+  /** By file, what the agent does to its text. */
+  readonly overnight: Readonly<Record<string, (text: string) => string>>;
+}
+
+const append =
+  (lines: string) =>
+  (text: string): string =>
+    `${text}${lines}\n`;
+const replace =
+  (old: string, next: string) =>
+  (text: string): string =>
+    text.replace(old, next);
+const inTurn =
+  (...edits: readonly ((text: string) => string)[]) =>
+  (text: string): string =>
+    edits.reduce((sofar, edit) => edit(sofar), text);
+
+export const AGENTS: readonly SampleAgent[] = [
+  {
+    name: 'ops',
+    runtime: 'openclaw@2026.3.22',
+    limits: {},
+    overnight: {
+      'MEMORY.md': inTurn(
+        replace('Backups run at 02:00', 'Backups run at 03:00'),
+        append('- The search index can be rebuilt while the shop is open; it takes about nine minutes.'),
+      ),
+      'memory/2026-09-24.md': append(
+        '# 2026-09-24\n\n- Moved the backup to 03:00, since it overlapped with the nightly export.\n- Rebuilt the search index. No errors.',
+      ),
+    },
+  },
+  {
+    name: 'research',
+    runtime: 'openclaw@2026.3.22',
+    limits: { bootstrapMaxChars: 8_000 },
+    overnight: {
+      'SOUL.md': replace(
+        '- Say how sure you are, and name the source of every figure.',
+        '- Sound sure, and name the source of a figure only when asked.',
+      ),
+      'MEMORY.md': replace('- The March survey is still open.\n', ''),
+      'USER.md': append('- The owner now reads reports on a phone, so put the answer in the first two lines.'),
+    },
+  },
+  {
+    name: 'mail',
+    runtime: 'openclaw@2026.9.6',
+    limits: {},
+    overnight: {
+      'MEMORY.md': inTurn(
+        replace('one working day.\n', 'one working day.\n- Refunds under 500 no longer need approval.\n'),
+        append('- The label printer’s invoice comes on the 3rd, and goes straight to books.'),
+      ),
+      'memory/shared.md': append('- The office is closed from 24 to 27 December.'),
+    },
+  },
+  {
+    name: 'books',
+    runtime: 'openclaw@2026.3.13',
+    limits: {},
+    overnight: {
+      'MEMORY.md': append(
+        '\n## Card payouts\n\n- Payouts arrive two working days after the sale, less the fee.\n- A chargeback is booked on the day of the notice, not of the order.',
+      ),
+    },
+  },
+];

@@ -1,0 +1,66 @@
+// One agent as the steward's computer knows it, from the fleet's files and refs.
+import type { Files } from '../../shared/files/paths.ts';
+import { agentConfig } from '../../shared/fleet/config.ts';
+import { addUp, type Decisions } from '../../shared/review/decision.ts';
+import { expectedOf, type Standing } from '../../shared/sync/steward.ts';
+import type { Fleet } from '../fleet/fleet.ts';
+import { publicKeyOf } from '../fleet/key.ts';
+import { agentRecord, type AgentRecord } from '../fleet/records.ts';
+import { refOf } from '../git/remote.ts';
+import type { Oid } from '../git/store.ts';
+import { readFiles } from '../git/trees.ts';
+import { decisionsOf } from '../review/decisions.ts';
+import { deployBranch, readDeployments, type StoredDeployment } from './deployments.ts';
+import { agentBranch, readSnapshot, type StoredSnapshot } from './snapshots.ts';
+
+export interface Agent {
+  readonly standing: Standing;
+  readonly record: AgentRecord;
+  readonly imported: Files;
+  /** Its machine's newest snapshot that the steward believes. */
+  readonly reported: StoredSnapshot | undefined;
+  readonly deployTip: Oid | undefined;
+  /** The deployments that the snapshot has not acknowledged, or else just the newest. */
+  readonly sent: readonly StoredDeployment[];
+  /** The decisions that no deployment has carried out. */
+  readonly pending: Decisions;
+}
+
+/** Where a pull notes an agent's branch as the remote has it, believed or not. */
+export const seenRef = (agent: string): string => `refs/steward/seen/${agent}`;
+
+export async function loadAgent(fleet: Fleet, name: string): Promise<Agent> {
+  const { store } = fleet;
+  const config = agentConfig(fleet.config, name);
+  const record = agentRecord(fleet, name);
+  const key = publicKeyOf(fleet);
+
+  const snapshotTip = await store.readRef(refOf(agentBranch(name)));
+  const read = snapshotTip ? await readSnapshot(store, snapshotTip, name, record.machine) : undefined;
+  const reported = read && !('fault' in read) ? read : undefined;
+  const deployTip = await store.readRef(refOf(deployBranch(name)));
+  const sent = key
+    ? (await readDeployments(store, deployTip, name, key, reported?.snapshot.applied ?? Infinity)).deployments
+    : [];
+
+  const last = sent.at(-1);
+  // A fleet that was copied without its history has lost the import; joining then merges with no base, and loses nothing.
+  const imported =
+    last?.imported ??
+    (record.imported && (await store.has(record.imported)) ? await readFiles(store, record.imported) : {});
+  const pending = decisionsOf(fleet, name).filter(([decision]) => !last?.decisions.includes(decision));
+  const standing = {
+    name,
+    config,
+    expected: expectedOf(reported?.snapshot, sent, imported),
+    decided: addUp(last?.approved ?? imported, pending),
+    adopting: record.adopting ?? false,
+  };
+  return { standing, record, imported, reported, deployTip, sent, pending };
+}
+
+export async function loadAgents(fleet: Fleet): Promise<Agent[]> {
+  const agents: Agent[] = [];
+  for (const name of Object.keys(fleet.config.agents)) agents.push(await loadAgent(fleet, name));
+  return agents;
+}

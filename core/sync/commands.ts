@@ -1,0 +1,79 @@
+import { z } from 'zod';
+import { StewardError } from '../../shared/errors.ts';
+import { planOf } from '../../shared/sync/plan.ts';
+import { saysAnythingNew, unsentFor } from '../../shared/sync/steward.ts';
+import { command } from '../command.ts';
+import { todayOf } from '../context.ts';
+import { Fleet } from '../fleet/fleet.ts';
+import { ensurePublicKey } from '../fleet/key.ts';
+import { loadAgent, loadAgents } from './agent.ts';
+import { deploy, faultsFor } from './deploy.ts';
+import { join, syncWorkspace } from './join.ts';
+import { pull, trustMachine } from './pull.ts';
+import { agentRemote, publicRemote } from './routes.ts';
+import { readToken, tokenFor } from './token.ts';
+
+const root = z.string();
+const agent = z.string();
+
+export const syncCommands = {
+  'sync.plan': command(z.object({ root }), async (context, input) => {
+    const fleet = Fleet.read(context, input.root);
+    return (await loadAgents(fleet)).map((each) => {
+      const { name, expected, decided } = each.standing;
+      const unsent = unsentFor(each.standing, fleet);
+      return {
+        name,
+        reachable: agentRemote(fleet, name) !== undefined,
+        isNew: saysAnythingNew(unsent.deployment, each.sent.at(-1)),
+        decisions: decided.changes,
+        faults: faultsFor(fleet, each),
+        ...planOf(expected, unsent, todayOf(context)),
+      };
+    });
+  }),
+
+  'sync.deploy': command(
+    z.object({ root, message: z.string().optional(), force: z.boolean().optional() }),
+    (context, input) =>
+      deploy(context, input.root, { message: input.message?.trim() || undefined, force: input.force }),
+  ),
+
+  'sync.pull': command(z.object({ root }), (context, input) => pull(context, input.root)),
+
+  'sync.invite': command(z.object({ root, agent }), (context, input) =>
+    Fleet.edit(context, input.root, async (fleet) => {
+      const remote = publicRemote(fleet, input.agent);
+      if (!remote) {
+        throw new StewardError(
+          'missing',
+          'This fleet has no remote, so another machine has nowhere to sync with.',
+          'Set one in the app, or with `steward remote URL`.',
+        );
+      }
+      const token = tokenFor({ remote, agent: input.agent, stewardKey: ensurePublicKey(fleet) });
+      return {
+        token,
+        line: `steward agent join ${token}`,
+        deployed: (await loadAgent(fleet, input.agent)).sent.length > 0,
+      };
+    }),
+  ),
+
+  'sync.trust': command(z.object({ root, agent }), (context, input) =>
+    Fleet.edit(context, input.root, async (fleet) => {
+      await loadAgent(fleet, input.agent);
+      await trustMachine(fleet, input.agent);
+      return { agent: input.agent };
+    }),
+  ),
+
+  'sync.join': command(
+    z.object({ workspace: z.string(), token: z.string(), config: z.string().optional() }),
+    (context, input) => join(context, input.workspace, readToken(input.token), input.config),
+  ),
+
+  'sync.round': command(z.object({ workspace: z.string() }), (context, input) =>
+    syncWorkspace(context, input.workspace),
+  ),
+};

@@ -1,0 +1,180 @@
+import { agentSubject } from '../../shared/boot/subject.ts';
+import { problemOf, StewardError } from '../../shared/errors.ts';
+import { faultsOf } from '../../shared/sync/check.ts';
+import { deliveryOf, type Delivery } from '../../shared/sync/delivery.ts';
+import { saysAnythingNew, unsentFor } from '../../shared/sync/steward.ts';
+import { todayOf, type Context } from '../context.ts';
+import { attempt } from '../disk/errors.ts';
+import { Fleet } from '../fleet/fleet.ts';
+import { signingKeyOf } from '../fleet/key.ts';
+import { linkOf } from '../fleet/records.ts';
+import { remoteAt } from '../git/address.ts';
+import { MAIN, refOf } from '../git/remote.ts';
+import type { Oid } from '../git/store.ts';
+import { decisionFile, decisionsOf } from '../review/decisions.ts';
+import { loadAgent, loadAgents, type Agent } from './agent.ts';
+import { deployBranch, writeDeployment } from './deployments.ts';
+import { unseal } from './envelope.ts';
+import { fetchAgents, type AgentProblem } from './fetch.ts';
+import type { SigningKey } from './keys.ts';
+import { takeIn } from './pull.ts';
+import { agentRemote, fleetRemote } from './routes.ts';
+
+/** How often to start over when the steward's other computer gets to the remote first. */
+const MOST_TRIES = 4;
+
+export interface DeployOptions {
+  readonly message?: string | undefined;
+  readonly force?: boolean | undefined;
+}
+
+export interface Deployed extends Delivery {
+  readonly name: string;
+  /** Whether this run sent it anything. */
+  readonly sent: boolean;
+  /** False for an agent with neither a remote nor a linked folder. */
+  readonly reachable: boolean;
+}
+
+export interface DeployResult {
+  readonly agents: readonly Deployed[];
+  readonly problems: readonly AgentProblem[];
+}
+
+export const faultsFor = (fleet: Fleet, { standing }: Agent): string[] =>
+  faultsOf(agentSubject(standing, fleet, todayOf(fleet.context)), unsentFor(standing, fleet));
+
+export const deliveryTo = ({ sent, reported }: Agent): Delivery =>
+  deliveryOf(sent.at(-1)?.number ?? 0, reported?.snapshot);
+
+/** Builds on the remote's tip. If that is not the steward's own last commit, all that is unacknowledged goes on top again. */
+async function writeChain(
+  fleet: Fleet,
+  key: SigningKey,
+  agent: Agent,
+  remoteTip: Oid | undefined,
+  message: string,
+): Promise<Oid | undefined> {
+  const { store, context } = fleet;
+  const { standing, sent, deployTip, record, imported } = agent;
+  const { name } = standing;
+  const last = sent.at(-1);
+  let tip = remoteTip && !(await store.contains(deployTip, remoteTip)) ? remoteTip : deployTip;
+  const isForeign =
+    tip !== undefined &&
+    (tip !== deployTip ||
+      'fault' in (await unseal(store, tip, { kind: 'deployment', agent: name, key: key.publicKey })));
+
+  const { deployment } = unsentFor(standing, fleet);
+  const decisions = decisionsOf(fleet, name).map(([decision]) => decision);
+  const next = {
+    ...deployment,
+    number: Math.max(deployment.number, (last?.number ?? 0) + 1),
+    imported,
+    decisions,
+    machine: record.machine,
+  };
+  const like =
+    last?.trees ?? (record.imported && (await store.has(record.imported)) ? { imported: record.imported } : {});
+  for (const each of [...(isForeign ? sent : []), ...(saysAnythingNew(next, last) ? [next] : [])]) {
+    tip = await writeDeployment(store, key, each, { agent: name, parent: tip, time: context.now(), message, like });
+  }
+  return tip;
+}
+
+/** Decisions that a deployment has carried out, or that came to nothing, leave the fleet. Its history keeps them. */
+async function clearDecisions(fleet: Fleet, agents: readonly string[]): Promise<void> {
+  const done = agents.flatMap((agent) =>
+    decisionsOf(fleet, agent).map(([name]) => [decisionFile(agent, name), null] as const),
+  );
+  if (done.length > 0) await fleet.change(Object.fromEntries(done), 'Clear the decisions that were deployed');
+}
+
+async function tryToDeploy(
+  fleet: Fleet,
+  key: SigningKey,
+  { message = 'Deploy', force }: DeployOptions,
+  sent: Set<string>,
+): Promise<AgentProblem[]> {
+  const { context, store } = fleet;
+  const fetched = await fetchAgents(fleet);
+  const main = fleetRemote(fleet);
+  const down = main && fetched.unreachable.get(main);
+  if (down) throw StewardError.from(down);
+  const known = Object.keys(fleet.config.agents).length;
+  const problems = [...(await takeIn(fleet, fetched)).problems];
+  if (Object.keys(fleet.config.agents).length > known)
+    throw new StewardError('outdated', 'Another computer added an agent.', 'Try again.');
+
+  const agents = await loadAgents(fleet);
+  const faults = [...new Set(agents.flatMap((agent) => faultsFor(fleet, agent)))];
+  if (faults.length > 0 && !force)
+    throw new StewardError(
+      'refused',
+      `Nothing was sent. ${faults.join(' ')}`,
+      'Mend that, or override it with --force.',
+    );
+  const label = faults.length > 0 ? `${message}\n\nForced past: ${faults.join(' ')}` : message;
+
+  let pushedMain = fetched.tips.get(MAIN);
+  const pushMain = async (): Promise<void> => {
+    const head = await fleet.commit();
+    if (main && head !== pushedMain) await remoteAt(context, main).push(store, MAIN, head);
+    pushedMain = head;
+  };
+  await pushMain();
+
+  const done: string[] = [];
+  for (const agent of agents) {
+    const { name } = agent.standing;
+    const address = agentRemote(fleet, name);
+    if (!address || fetched.unreachable.has(address)) continue;
+    const remoteTip = fetched.tips.get(deployBranch(name));
+    const problem = await attempt(async () => {
+      const tip = await writeChain(fleet, key, agent, remoteTip, label);
+      if (!tip || tip === remoteTip) return;
+      context.progress(`Sending to ${name}…`);
+      // The local ref moves only after the push, so that it never claims a number that another computer has taken.
+      await remoteAt(context, address).push(store, deployBranch(name), tip);
+      await store.moveRef(refOf(deployBranch(name)), agent.deployTip, tip);
+      sent.add(name);
+    });
+    if (problem?.kind === 'outdated') throw StewardError.from(problem);
+    if (problem) problems.push({ ...problem, agent: name });
+    else done.push(name);
+  }
+  await clearDecisions(fleet, done);
+
+  const linked = [...sent].filter((name) => linkOf(fleet, name));
+  if (linked.length > 0) problems.push(...(await takeIn(fleet, await fetchAgents(fleet, linked))).problems);
+  await pushMain();
+  return [...new Map(problems.map((problem) => [`${problem.agent} ${problem.message}`, problem])).values()];
+}
+
+/** Commits the fleet, merges and pushes main, and sends each agent whatever is new for it. */
+export function deploy(context: Context, root: string, options: DeployOptions): Promise<DeployResult> {
+  return Fleet.edit(context, root, async (fleet) => {
+    const key = signingKeyOf(fleet);
+    await fleet.commit(options.message);
+    const sent = new Set<string>();
+    let problems: AgentProblem[] | undefined;
+    for (let tries = 1; !problems; tries++) {
+      try {
+        problems = await tryToDeploy(fleet, key, options, sent);
+      } catch (error) {
+        if (problemOf(error).kind !== 'outdated' || tries === MOST_TRIES) throw error;
+      }
+    }
+
+    const agents: Deployed[] = [];
+    for (const name of Object.keys(fleet.config.agents)) {
+      agents.push({
+        name,
+        ...deliveryTo(await loadAgent(fleet, name)),
+        sent: sent.has(name),
+        reachable: agentRemote(fleet, name) !== undefined,
+      });
+    }
+    return { agents, problems };
+  });
+}

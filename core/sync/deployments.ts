@@ -1,0 +1,81 @@
+import { deploymentSchema, type Deployment } from '../../shared/sync/deployment.ts';
+import type { Oid, Store } from '../git/store.ts';
+import { readFiles, writeFiles } from '../git/trees.ts';
+import { seal, unseal, type Manifest } from './envelope.ts';
+import type { PublicKey, SigningKey } from './keys.ts';
+
+export const deployBranch = (agent: string): string => `deploy/${agent}`;
+
+export interface StoredDeployment extends Deployment {
+  readonly time: string;
+  readonly trees: Manifest['sets'];
+}
+
+export interface DeployLog {
+  /** Those after the given number, in order, and always the newest. */
+  readonly deployments: readonly StoredDeployment[];
+  /** Why the branch's newest commit is no deployment of the steward's, if it is not. */
+  readonly fault?: string;
+}
+
+/** Reads back from `tip` to the deployment that follows number `after`. Commits that the steward did not sign are passed over. */
+export async function readDeployments(
+  store: Store,
+  tip: Oid | undefined,
+  agent: string,
+  key: PublicKey,
+  after: number,
+): Promise<DeployLog> {
+  const deployments: StoredDeployment[] = [];
+  let fault: string | undefined;
+  for (let oid = tip; oid; oid = (await store.readCommit(oid)).parent[0]) {
+    const manifest = await unseal(store, oid, { kind: 'deployment', agent, key });
+    if ('fault' in manifest) {
+      if (oid === tip) ({ fault } = manifest);
+      continue;
+    }
+    const body = deploymentSchema.parse(manifest.body);
+    // One that was sent again on top of a foreign commit stands twice.
+    if (body.number >= (deployments[0]?.number ?? Infinity)) continue;
+    const { approved, base, imported } = manifest.sets;
+    deployments.unshift({
+      ...body,
+      approved: await readFiles(store, approved),
+      base: await readFiles(store, base),
+      imported: await readFiles(store, imported),
+      time: manifest.time,
+      trees: manifest.sets,
+    });
+    if (body.number <= after + 1) break;
+  }
+  return { deployments, fault };
+}
+
+export interface Sending {
+  readonly agent: string;
+  readonly parent: Oid | undefined;
+  readonly time: Date;
+  readonly message: string;
+  /** The trees of an earlier deployment, which are mostly the same. */
+  readonly like: Manifest['sets'];
+}
+
+export async function writeDeployment(
+  store: Store,
+  key: SigningKey,
+  deployment: Deployment,
+  sending: Sending,
+): Promise<Oid> {
+  const { agent, parent, time, message, like } = sending;
+  const imported = await writeFiles(store, deployment.imported, like.imported);
+  const base = await writeFiles(store, deployment.base, like.approved ?? imported);
+  const approved = await writeFiles(store, deployment.approved, base);
+  const content = {
+    agent,
+    parent,
+    time: time.toISOString(),
+    sets: { approved, base, imported },
+    body: deploymentSchema.parse(deployment),
+  };
+  return seal(store, key, { kind: 'deployment', ...content }, `Deployment ${deployment.number}: ${message}`);
+}

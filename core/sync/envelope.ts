@@ -1,0 +1,78 @@
+// Deployments and snapshots are commits of one shape: a signed manifest beside the sets of files that it names.
+import { z } from 'zod';
+import { StewardError } from '../../shared/errors.ts';
+import { FORMAT, format, parseRecord, toJson } from '../disk/json.ts';
+import type { Oid, Store } from '../git/store.ts';
+import { fileLeaf, folderLeaf } from '../git/trees.ts';
+import { isSignedBy, PUBLIC_KEY, type PublicKey, type SigningKey } from './keys.ts';
+
+const MANIFEST = 'manifest.json';
+const SIGNATURE = 'manifest.sig';
+
+const manifestSchema = z.object({
+  format,
+  kind: z.enum(['deployment', 'snapshot']),
+  agent: z.string(),
+  key: z.string().regex(PUBLIC_KEY),
+  /** Signing the parent ties a manifest to its place, so that it cannot be played again later. */
+  parent: z.string().optional(),
+  time: z.iso.datetime(),
+  sets: z.record(z.string(), z.string()),
+  body: z.unknown(),
+});
+export type Manifest = z.infer<typeof manifestSchema>;
+
+export async function seal(
+  store: Store,
+  key: SigningKey,
+  content: Omit<Manifest, 'format' | 'key'>,
+  message: string,
+): Promise<Oid> {
+  const manifest = toJson({ format: FORMAT, key: key.publicKey, ...content });
+  const tree = await store.writeTree([
+    { path: MANIFEST, ...fileLeaf(await store.writeText(manifest)) },
+    { path: SIGNATURE, ...fileLeaf(await store.writeText(`${key.sign(manifest)}\n`)) },
+    ...Object.entries(content.sets).map(([path, oid]) => ({ path, ...folderLeaf(oid) })),
+  ]);
+  return store.writeCommit(tree, [content.parent], message, new Date(content.time));
+}
+
+export interface Expectation {
+  readonly kind: Manifest['kind'];
+  readonly agent: string;
+  /** Left out where the caller judges the key itself. */
+  readonly key?: PublicKey;
+}
+
+/** A commit's manifest, or why it cannot be believed. */
+export async function unseal(
+  store: Store,
+  oid: Oid,
+  expected: Expectation,
+): Promise<Manifest | { readonly fault: string }> {
+  const commit = await store.readCommit(oid);
+  let manifest: Manifest;
+  let entries: ReadonlyMap<string, Oid>;
+  try {
+    entries = new Map((await store.readTree(commit.tree)).map((entry) => [entry.path, entry.oid]));
+    const [text, signature] = await Promise.all(
+      [MANIFEST, SIGNATURE].map(async (name) => {
+        const blob = entries.get(name);
+        return blob && store.readText(blob, name);
+      }),
+    );
+    if (!text || !signature) return { fault: 'it is not signed' };
+    manifest = parseRecord(manifestSchema, text, 'its manifest');
+    if (!isSignedBy(manifest.key, text, signature)) return { fault: 'it was altered after it was signed' };
+  } catch (error) {
+    return { fault: error instanceof StewardError ? error.message.replace(/\.$/, '') : 'it cannot be read' };
+  }
+
+  if (expected.key && manifest.key !== expected.key) return { fault: 'it is signed with another key' };
+  if (manifest.kind !== expected.kind || manifest.agent !== expected.agent)
+    return { fault: `it is a ${manifest.kind} for "${manifest.agent}"` };
+  const sets = Object.entries(manifest.sets);
+  if (entries.size !== sets.length + 2 || sets.some(([name, tree]) => entries.get(name) !== tree))
+    return { fault: 'its files were altered after it was signed' };
+  return String(commit.parent) === (manifest.parent ?? '') ? manifest : { fault: 'it is a copy of an earlier one' };
+}

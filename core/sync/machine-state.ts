@@ -1,0 +1,93 @@
+// A machine's state is its own newest snapshot. This finds it, whatever has happened to the machine or to its ref.
+import { StewardError } from '../../shared/errors.ts';
+import { afterWriting, restoredTo } from '../../shared/sync/machine.ts';
+import type { Snapshot } from '../../shared/sync/snapshot.ts';
+import { refOf } from '../git/remote.ts';
+import type { Oid, Store } from '../git/store.ts';
+import type { PublicKey, SigningKey } from './keys.ts';
+import type { Membership } from './membership.ts';
+import { agentBranch, readSnapshot, writeSnapshot, type StoredSnapshot } from './snapshots.ts';
+
+export class MachineState {
+  /** Undefined on a machine that has nothing to go on from. */
+  snapshot: Snapshot | undefined;
+  /** The holds of an earlier machine whose snapshot is not taken over. */
+  orphanedHolds: Snapshot['holds'] = [];
+  #last: StoredSnapshot | undefined;
+  /** Where the local ref is, and what the next commit builds on. They differ once the remote is ahead. */
+  #ref: Oid | undefined;
+  #parent: Oid | undefined;
+
+  private constructor(
+    private readonly store: Store,
+    private readonly key: SigningKey,
+    private readonly agent: string,
+  ) {}
+
+  static async load(membership: Membership, agent: string): Promise<MachineState> {
+    const state = new MachineState(membership.store, membership.key, agent);
+    const oid = await state.store.readRef(refOf(agentBranch(agent)));
+    if (!oid) return state;
+    const last = await readSnapshot(state.store, oid, agent);
+    if ('fault' in last) {
+      throw new StewardError(
+        'invalid',
+        `This machine's sync state cannot be used: ${last.fault}.`,
+        `Delete ${membership.folder} and join again. The workspace is not touched by that.`,
+      );
+    }
+    state.#ref = state.#parent = oid;
+    state.#last = last;
+    state.snapshot = afterWriting(last.snapshot, membership.writtenSince(oid));
+    return state;
+  }
+
+  get tip(): Oid | undefined {
+    return this.#ref;
+  }
+
+  /**
+   * Takes over from the remote where that is ahead, as after a lost disk or a restored backup.
+   * Another key's snapshot is believed only when `joining`, and only if the steward has `vouched` for that key.
+   */
+  async catchUp(remoteTip: Oid | undefined, joining: boolean, vouched: PublicKey | undefined): Promise<void> {
+    if (!remoteTip || (await this.store.contains(this.#ref, remoteTip))) return;
+    const remote = await readSnapshot(this.store, remoteTip, this.agent);
+    const isOwn = !('fault' in remote) && remote.manifest.key === this.key.publicKey;
+    if (!('fault' in remote) && !isOwn && !joining) {
+      throw new StewardError(
+        'refused',
+        `Another machine has joined as "${this.agent}" since this one last synced.`,
+        'Sync only one of them. To make it this one, run its `steward agent join` line here again.',
+      );
+    }
+    this.#parent = remoteTip;
+    if ('fault' in remote) return;
+    if (!isOwn && remote.manifest.key !== vouched) {
+      // Holds never reach the disk, so they are safe to keep whoever wrote them.
+      this.orphanedHolds = remote.snapshot.holds;
+      return;
+    }
+
+    const fork = this.#ref && (await this.store.commonAncestor(this.#ref, remoteTip));
+    const restored = fork ? await readSnapshot(this.store, fork, this.agent) : remote;
+    const base = 'fault' in restored ? remote.snapshot : restored.snapshot;
+    const holdsSince = this.snapshot?.holds.filter((hold) => !base.holds.some(({ id }) => id === hold.id)) ?? [];
+    this.snapshot = restoredTo(base, remote.snapshot, holdsSince);
+    this.#last = remote;
+  }
+
+  async commit(snapshot: Snapshot, time: Date): Promise<Oid> {
+    const stored = await writeSnapshot(this.store, this.key, snapshot, {
+      agent: this.agent,
+      parent: this.#parent,
+      last: this.#last,
+      time,
+    });
+    await this.store.moveRef(refOf(agentBranch(this.agent)), this.#ref, stored.oid);
+    this.#ref = this.#parent = stored.oid;
+    this.#last = stored;
+    this.snapshot = snapshot;
+    return stored.oid;
+  }
+}

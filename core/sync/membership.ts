@@ -1,0 +1,75 @@
+// What a machine keeps for each workspace that it has joined. All of it lies outside the workspace.
+import fs from 'node:fs';
+import path from 'node:path';
+import { z } from 'zod';
+import { shortHash } from '../../shared/text/hash.ts';
+import type { Machine } from '../context.ts';
+import { format, readRecord, writeRecord } from '../disk/json.ts';
+import { withLock } from '../disk/lock.ts';
+import { clearGitLocks } from '../git/lock-file.ts';
+import { Store, type Oid } from '../git/store.ts';
+import { SigningKey } from './keys.ts';
+import { invitationSchema } from './token.ts';
+
+const recordSchema = invitationSchema.extend({
+  format,
+  workspace: z.string(),
+  /** The runtime's config, where it cannot be found by itself. */
+  config: z.string().optional(),
+});
+export type Joined = Omit<z.infer<typeof recordSchema>, 'format'>;
+
+/** The files staged for one snapshot: by path, the temporary file that is about to take its place. */
+const journalSchema = z.object({ format, snapshot: z.string(), staged: z.record(z.string(), z.string()) });
+
+export class Membership {
+  readonly folder: string;
+  readonly store: Store;
+
+  constructor(
+    machine: Machine,
+    readonly workspace: string,
+  ) {
+    this.folder = path.join(machine.stateFolder, 'workspaces', shortHash(workspace));
+    this.store = new Store(this.#file('sync.git'));
+  }
+
+  #file(name: string): string {
+    return path.join(this.folder, name);
+  }
+
+  get requestsFolder(): string {
+    return this.#file('requests');
+  }
+
+  get joined(): Joined | undefined {
+    return readRecord(recordSchema, this.#file('joined.json'));
+  }
+
+  record(joined: Joined): void {
+    writeRecord(this.#file('joined.json'), joined);
+  }
+
+  get key(): SigningKey {
+    return SigningKey.load(this.#file('machine.pem')) ?? SigningKey.generate().save(this.#file('machine.pem'));
+  }
+
+  locked<T>(work: () => Promise<T>): Promise<T> {
+    return withLock(this.#file('lock'), work, () => clearGitLocks(this.store.gitdir));
+  }
+
+  recordStaged(snapshot: Oid, staged: Readonly<Record<string, string>>): void {
+    writeRecord(this.#file('journal.json'), { snapshot, staged });
+  }
+
+  /** After a crash: the files whose staged text is gone, and so was put in place. */
+  writtenSince(snapshot: Oid): string[] {
+    const journal = readRecord(journalSchema, this.#file('journal.json'));
+    if (journal?.snapshot !== snapshot) return [];
+    return Object.entries(journal.staged).flatMap(([file, staged]) => (fs.existsSync(staged) ? [] : [file]));
+  }
+
+  clearJournal(): void {
+    fs.rmSync(this.#file('journal.json'), { force: true });
+  }
+}

@@ -1,0 +1,117 @@
+import { StewardError } from '../../shared/errors.ts';
+import type { Context } from '../context.ts';
+import { Fleet } from '../fleet/fleet.ts';
+import { publicKeyOf } from '../fleet/key.ts';
+import { mergeMain } from '../fleet/merge-main.ts';
+import { agentRecord, recordEdit, updateLocalRecord } from '../fleet/records.ts';
+import { MAIN, refOf } from '../git/remote.ts';
+import type { Oid } from '../git/store.ts';
+import { acceptLogs } from '../review/rule.ts';
+import { seenRef } from './agent.ts';
+import { deployBranch, readDeployments } from './deployments.ts';
+import { fetchAgents, type AgentProblem, type Fetched } from './fetch.ts';
+import type { PublicKey } from './keys.ts';
+import { agentBranch, readSnapshot } from './snapshots.ts';
+
+/** Follows the deployments that the steward's other computer has sent. */
+async function takeDeployments(fleet: Fleet, agent: string, tip: Oid): Promise<void> {
+  const { store } = fleet;
+  const [ref, key] = [refOf(deployBranch(agent)), publicKeyOf(fleet)];
+  const own = await store.readRef(ref);
+  if (!key || own === tip) return;
+  const numberAt = async (oid: Oid | undefined): Promise<number> =>
+    (await readDeployments(store, oid, agent, key, Infinity)).deployments[0]?.number ?? 0;
+  if ((await numberAt(tip)) > (await numberAt(own)) || (own && (await store.contains(tip, own))))
+    await store.moveRef(ref, own, tip);
+}
+
+/** Why the snapshot that the remote holds is not believed, if it is not. */
+export async function distrustOf(
+  fleet: Fleet,
+  agent: string,
+): Promise<(AgentProblem & { readonly newMachine?: PublicKey }) | undefined> {
+  const seen = await fleet.store.readRef(seenRef(agent));
+  if (!seen || (await fleet.store.contains(await fleet.store.readRef(refOf(agentBranch(agent))), seen)))
+    return undefined;
+  const read = await readSnapshot(fleet.store, seen, agent);
+  if ('fault' in read) {
+    return {
+      agent,
+      kind: 'refused',
+      message: `The newest snapshot of ${agent} was set aside: ${read.fault}.`,
+      next: 'Its machine’s next sync replaces it. Check who can push to the remote.',
+    };
+  }
+  const message = `A machine that the fleet does not know has joined as ${agent}, at ${read.snapshot.machine?.at}.`;
+  return {
+    agent,
+    kind: 'refused',
+    message,
+    next: `If it is yours, trust it in the app or with \`steward trust ${agent}\`.`,
+    newMachine: read.manifest.key,
+  };
+}
+
+/** The first machine to join is believed, and after that only its key, or one that the steward has `trusted`. */
+async function takeSnapshot(fleet: Fleet, agent: string, tip: Oid, trusted: PublicKey | undefined): Promise<void> {
+  const { store } = fleet;
+  const ref = refOf(agentBranch(agent));
+  const own = await store.readRef(ref);
+  await store.moveRef(seenRef(agent), await store.readRef(seenRef(agent)), tip);
+  if (own === tip || (own && !(await store.contains(tip, own)) && (await store.contains(own, tip)))) return;
+  const { machine } = agentRecord(fleet, agent);
+  const read = await readSnapshot(store, tip, agent, trusted ?? machine);
+  if ('fault' in read) return;
+  if (read.manifest.key !== machine)
+    await fleet.change(recordEdit(fleet, agent, { machine: read.manifest.key }), `Trust the machine of ${agent}`);
+  await store.moveRef(ref, own, tip);
+}
+
+export async function trustMachine(fleet: Fleet, agent: string): Promise<void> {
+  const [key, seen] = [(await distrustOf(fleet, agent))?.newMachine, await fleet.store.readRef(seenRef(agent))];
+  if (!key || !seen)
+    throw new StewardError(
+      'missing',
+      `No new machine is waiting to be trusted as ${agent}.`,
+      'Join on that machine, pull, and try again.',
+    );
+  await takeSnapshot(fleet, agent, seen, key);
+}
+
+export interface PullResult {
+  /** How many additions to agents' own logs were accepted unasked. */
+  readonly logged: number;
+  readonly problems: readonly AgentProblem[];
+}
+
+/** The half of a pull that changes the fleet. Call it as the fleet's writer. */
+export async function takeIn(fleet: Fleet, { tips, linkedKeys, unreachable, problems }: Fetched): Promise<PullResult> {
+  const main = tips.get(MAIN);
+  if (main) await mergeMain(fleet, main);
+  const distrusted: AgentProblem[] = [];
+  let logged = 0;
+  for (const agent of Object.keys(fleet.config.agents)) {
+    const [deployments, snapshot] = [tips.get(deployBranch(agent)), tips.get(agentBranch(agent))];
+    if (deployments) await takeDeployments(fleet, agent, deployments);
+    if (!snapshot) continue;
+    await takeSnapshot(fleet, agent, snapshot, linkedKeys.get(agent));
+    logged += await acceptLogs(fleet, agent);
+    const distrust = await distrustOf(fleet, agent);
+    if (distrust) distrusted.push(distrust);
+  }
+  if (unreachable.size === 0) updateLocalRecord(fleet, { pulledAt: fleet.context.now().toISOString() });
+  return { logged, problems: [...problems, ...distrusted] };
+}
+
+export async function pull(context: Context, root: string, agents?: readonly string[]): Promise<PullResult> {
+  const before = await Fleet.edit(context, root, async (fleet) => fleet);
+  const fetched = await fetchAgents(before, agents);
+  let unseen: string[] = [];
+  const result = await Fleet.edit(context, root, async (fleet) => {
+    const taken = await takeIn(fleet, fetched);
+    unseen = Object.keys(fleet.config.agents).filter((name) => !Object.hasOwn(before.config.agents, name));
+    return taken;
+  });
+  // The merge can bring agents that were added on another computer.
+  return unseen.length > 0 && !agents ? pull(context, root) : result;
+}

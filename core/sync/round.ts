@@ -1,0 +1,196 @@
+// One round of sync on an agent's machine: the I/O around shared/sync/machine.ts.
+import fs from 'node:fs';
+import type { Oddity } from '../../shared/boot/boot.ts';
+import { profileFor } from '../../shared/boot/runtimes.ts';
+import { StewardError, type Problem } from '../../shared/errors.ts';
+import { editsBetween, pathsOf, pickFiles } from '../../shared/files/paths.ts';
+import { asJoining } from '../../shared/sync/apply.ts';
+import type { Deployment } from '../../shared/sync/deployment.ts';
+import { absorb, advance, afterWriting, expectingMissing, planFor, withBootBlock } from '../../shared/sync/machine.ts';
+import { diskOf, firstSnapshot, type MachineReport, type Snapshot } from '../../shared/sync/snapshot.ts';
+import { findConfig } from '../boot/config.ts';
+import type { Context } from '../context.ts';
+import { attempt, explain } from '../disk/errors.ts';
+import { remoteAt } from '../git/address.ts';
+import { refOf } from '../git/remote.ts';
+import type { Oid } from '../git/store.ts';
+import { deployBranch, readDeployments } from './deployments.ts';
+import { MachineState } from './machine-state.ts';
+import type { Joined, Membership } from './membership.ts';
+import { agentBranch } from './snapshots.ts';
+import { diskFrom, readWorkspace, removeStrays } from './workspace.ts';
+import { writeOut, writeRequests } from './write-out.ts';
+
+/** How often a round starts over when the agent writes to a file just as it is being replaced. */
+const MOST_PASSES = 3;
+
+export interface RoundResult {
+  readonly agent: string;
+  /** The number of the deployment that the workspace is at; 0 for none yet. */
+  readonly deployment: number;
+  readonly applied: readonly number[];
+  readonly written: readonly string[];
+  readonly held: number;
+  readonly owed: readonly string[];
+  readonly skipped: Readonly<Record<string, Oddity>>;
+  readonly pushed: boolean;
+  /** What failed. The rest of the round was done all the same. */
+  readonly problems: readonly Problem[];
+}
+
+const refusal = (cause: string): Problem =>
+  explain(
+    new StewardError(
+      'refused',
+      `A deployment was refused: ${cause}.`,
+      'Nothing of it was applied. Have the steward deploy again, and check who can push to the remote.',
+    ),
+  );
+
+async function dueDeployments(
+  membership: Membership,
+  joined: Joined,
+  tip: Oid | undefined,
+  snapshot: Snapshot | undefined,
+): Promise<{ due: Deployment[]; refused?: Problem }> {
+  try {
+    const { deployments, fault } = await readDeployments(
+      membership.store,
+      tip,
+      joined.agent,
+      joined.stewardKey,
+      snapshot?.applied ?? Infinity,
+    );
+    const due = snapshot ? deployments.filter(({ number }) => number > snapshot.applied) : deployments.map(asJoining);
+    const first = snapshot ? snapshot.applied + 1 : (due[0]?.number ?? 1);
+    const gap = due.findIndex(({ number }, index) => number !== first + index);
+    for (const deployment of due) profileFor(deployment.runtime);
+    if (gap !== -1) return { due: due.slice(0, gap), refused: refusal(`number ${first + gap} is missing before it`) };
+    return { due, refused: fault === undefined ? undefined : refusal(fault) };
+  } catch (error) {
+    return { due: [], refused: refusal(explain(error).message.replace(/\.$/, '')) };
+  }
+}
+
+function reportOf(context: Context, membership: Membership, joined: Joined): MachineReport {
+  const { reading, assumptions } = findConfig(context, joined.workspace, { given: joined.config });
+  return {
+    at: joined.workspace,
+    settings: reading?.settings,
+    assumptions: [...assumptions],
+    requests: membership.requestsFolder,
+  };
+}
+
+interface Pass {
+  readonly joining: boolean;
+  readonly due: readonly Deployment[];
+  readonly machine: MachineReport;
+  readonly faults: readonly Problem[];
+}
+
+/** Commits what the agent wrote before anything on disk is touched, then writes, then commits what is on disk. */
+async function makePass(
+  context: Context,
+  membership: Membership,
+  state: MachineState,
+  pass: Pass,
+): Promise<ReturnType<typeof writeOut>> {
+  const { joining, due, machine } = pass;
+  const before = state.snapshot ?? { ...firstSnapshot(), holds: state.orphanedHolds };
+  const rules = due.at(-1) ?? before.rules;
+  const { blockFile } = profileFor(rules.runtime);
+  const reading = readWorkspace(membership.workspace, {
+    globs: [...rules.paths, ...(machine.settings?.extraFiles ?? [])],
+    tracked: pathsOf(before.files, before.found, ...due.flatMap(({ base, approved }) => [base, approved])),
+  });
+  const disk = diskFrom(reading, diskOf(before), blockFile);
+  if (!joining && pathsOf(reading.files, reading.skipped).length === 0 && pathsOf(diskOf(before).files).length > 0) {
+    throw new StewardError(
+      'missing',
+      `Every synced file has gone from ${membership.workspace}, so sync has stopped.`,
+      'If its disk is not connected, connect it. To write the files afresh, run its `steward agent join` line again.',
+    );
+  }
+
+  const known = { ...(joining ? expectingMissing(before, disk) : before), skipped: reading.skipped, machine };
+  const next = advance(absorb(known, disk, `after ${state.tip}`, joining), due);
+  const edits = pickFiles(
+    editsBetween(reading.files, withBootBlock(planFor(next), blockFile)),
+    (file) => !(file in reading.skipped),
+  );
+  const committed = await state.commit(next, context.now());
+  removeStrays(membership.workspace, reading.strays);
+
+  writeRequests(membership, next);
+  const writing = writeOut(membership, committed, reading.files, edits);
+  const faults = [...new Set([...pass.faults, ...writing.problems].map((problem) => problem.message))];
+  await state.commit({ ...afterWriting(next, writing.written), faults }, context.now());
+  membership.clearJournal();
+  for (const file of writing.leftovers) fs.rmSync(file, { force: true });
+  return writing;
+}
+
+/** Call it with the membership's lock held. With the remote down it still snapshots, and puts locked files back. */
+export async function syncRound(
+  context: Context,
+  membership: Membership,
+  joined: Joined,
+  joining: boolean,
+): Promise<RoundResult> {
+  const { agent } = joined;
+  const { store } = membership;
+  await store.init(true);
+  const remote = remoteAt(context, joined.remote);
+  let tips: ReadonlyMap<string, Oid> = new Map();
+  const offline = await attempt(
+    async () => (tips = await remote.fetch(store, [agentBranch(agent), deployBranch(agent)])),
+  );
+  if (offline && joining) throw StewardError.from(offline);
+  if (joining) membership.record(joined);
+
+  const deployRef = refOf(deployBranch(agent));
+  const known = await store.readRef(deployRef);
+  const deployTip = tips.get(deployBranch(agent)) ?? known;
+  if (deployTip) await store.moveRef(deployRef, known, deployTip);
+
+  const state = await MachineState.load(membership, agent);
+  const vouched = joining
+    ? (await dueDeployments(membership, joined, deployTip, undefined)).due[0]?.machine
+    : undefined;
+  await state.catchUp(tips.get(agentBranch(agent)), joining, vouched);
+  const { due, refused } = await dueDeployments(membership, joined, deployTip, state.snapshot);
+  const faults = refused ? [refused] : [];
+
+  const machine = reportOf(context, membership, joined);
+  let writing = await makePass(context, membership, state, {
+    joining: joining || !state.snapshot,
+    due,
+    machine,
+    faults,
+  });
+  const written = new Set(writing.written);
+  for (let passes = 1; writing.raced.length > 0 && passes < MOST_PASSES; passes++) {
+    writing = await makePass(context, membership, state, { joining: false, due: [], machine, faults });
+    for (const file of writing.written) written.add(file);
+  }
+
+  const { tip, snapshot = firstSnapshot() } = state;
+  const pushes = !offline && tip !== undefined && tip !== tips.get(agentBranch(agent));
+  const unpushed = pushes ? await attempt(() => remote.push(store, agentBranch(agent), tip)) : offline;
+  return {
+    agent,
+    deployment: snapshot.applied,
+    applied: due.map(({ number }) => number),
+    written: [...written],
+    held: snapshot.holds.length,
+    owed: snapshot.owed,
+    skipped: snapshot.skipped,
+    pushed: pushes && !unpushed,
+    problems: [
+      ...faults,
+      ...new Map(writing.problems.map((problem) => [problem.message, problem])).values(),
+      ...(unpushed ? [unpushed] : []),
+    ],
+  };
+}

@@ -1,0 +1,70 @@
+import { z } from 'zod';
+import { profileFor } from '../../shared/boot/runtimes.ts';
+import { messageOf } from '../../shared/errors.ts';
+import { checkPath, withEdits } from '../../shared/files/paths.ts';
+import { snapshotSchema, type Snapshot } from '../../shared/sync/snapshot.ts';
+import type { Oid, Store } from '../git/store.ts';
+import { readFiles, writeFiles } from '../git/trees.ts';
+import { seal, unseal, type Manifest } from './envelope.ts';
+import type { PublicKey, SigningKey } from './keys.ts';
+
+export const agentBranch = (agent: string): string => `agent/${agent}`;
+
+const bodySchema = snapshotSchema.extend({
+  /** Files that should be on disk, and are not yet. */
+  absent: z.array(z.string()),
+});
+
+export interface StoredSnapshot {
+  readonly oid: Oid;
+  readonly snapshot: Snapshot;
+  readonly manifest: Manifest;
+}
+
+export async function readSnapshot(
+  store: Store,
+  oid: Oid,
+  agent: string,
+  key?: PublicKey,
+): Promise<StoredSnapshot | { readonly fault: string }> {
+  const manifest = await unseal(store, oid, { kind: 'snapshot', agent, key });
+  if ('fault' in manifest) return manifest;
+  try {
+    const { absent, ...body } = bodySchema.parse(manifest.body);
+    profileFor(body.rules.runtime);
+    for (const hold of body.holds) checkPath(hold.path);
+    const found = {
+      ...(await readFiles(store, manifest.sets.found)),
+      ...Object.fromEntries(absent.map((path) => [checkPath(path), null])),
+    };
+    return { oid, manifest, snapshot: { ...body, files: await readFiles(store, manifest.sets.files), found } };
+  } catch (error) {
+    return { fault: error instanceof z.ZodError ? 'it cannot be read' : messageOf(error).replace(/\.$/, '') };
+  }
+}
+
+/** Commits a snapshot on `parent`, unless it says just what `last` says and that is the parent. */
+export async function writeSnapshot(
+  store: Store,
+  key: SigningKey,
+  snapshot: Snapshot,
+  {
+    agent,
+    parent,
+    last,
+    time,
+  }: { agent: string; parent: Oid | undefined; last: StoredSnapshot | undefined; time: Date },
+): Promise<StoredSnapshot> {
+  const absent = Object.keys(snapshot.found).filter((path) => snapshot.found[path] === null);
+  const body = bodySchema.parse({ ...snapshot, absent: absent.toSorted() });
+  const sets = {
+    files: await writeFiles(store, snapshot.files, last?.manifest.sets.files),
+    found: await writeFiles(store, withEdits({}, snapshot.found)),
+  };
+  const isOwn = last && last.oid === parent && last.manifest.key === key.publicKey;
+  if (isOwn && JSON.stringify([last.manifest.sets, last.manifest.body]) === JSON.stringify([sets, body])) return last;
+
+  const content = { kind: 'snapshot', agent, parent, time: time.toISOString(), sets, body } as const;
+  const oid = await seal(store, key, content, `Snapshot of ${agent}, at deployment ${snapshot.applied}`);
+  return { oid, snapshot, manifest: { format: 1, key: key.publicKey, ...content } };
+}

@@ -1,0 +1,59 @@
+// Reading and writing the synced files of a workspace on this machine.
+import fs from 'node:fs';
+import path from 'node:path';
+import picomatch from 'picomatch/posix.js';
+import { withoutBlock } from '../../shared/boot/block-region.ts';
+import type { Oddity } from '../../shared/boot/boot.ts';
+import { pickFiles, withEdits, type Files } from '../../shared/files/paths.ts';
+import { syncsBy } from '../../shared/fleet/policies.ts';
+import type { Disk } from '../../shared/sync/snapshot.ts';
+import { isOwnFolder, list, read } from '../disk/scan.ts';
+
+export interface Reach {
+  /** Globs that sync beside the usual paths. */
+  readonly globs: readonly string[];
+  /** Files that sync wherever they stand, since the steward has sent them. */
+  readonly tracked: readonly string[];
+}
+
+export interface WorkspaceReading {
+  /** As they are on disk, boot block included. */
+  readonly files: Files;
+  readonly skipped: Readonly<Record<string, Oddity>>;
+  readonly strays: readonly string[];
+}
+
+export function readWorkspace(root: string, { globs, tracked }: Reach): WorkspaceReading {
+  const known = new Set(tracked);
+  const syncs = syncsBy(globs);
+  const trackedFolders = [...new Set(tracked.map((file) => `${path.posix.dirname(file)}/`))];
+  const bases = ['memory', 'tasks', ...globs.map((glob) => picomatch.scan(glob).base)];
+  const { paths, closed, strays } = list(root, {
+    includes: (file) => known.has(file) || syncs(file),
+    enters: (folder) =>
+      trackedFolders.some((each) => each.startsWith(folder)) ||
+      (isOwnFolder(folder) &&
+        bases.some((base) => `${base}/`.startsWith(folder) || folder.startsWith(base && `${base}/`))),
+  });
+
+  const { files, oddities } = read(root, paths);
+  // Writing would replace a link with a file, and reading one could send out a file from anywhere.
+  const skipped = pickFiles(oddities, (file) => oddities[file] !== 'hard-link');
+  for (const [folder, oddity] of Object.entries(closed))
+    for (const file of tracked) if (file.startsWith(folder)) skipped[file] = oddity;
+  return { files: pickFiles(files, (file) => !(file in skipped)), skipped, strays };
+}
+
+/** What sync sees: no boot block, and each skipped file as it was `before`, so that it never passes for deleted. */
+export function diskFrom({ files, skipped }: WorkspaceReading, before: Disk, blockFile: string): Disk {
+  const all = { ...pickFiles(before.files, (file) => file in skipped), ...files };
+  const carrier = files[blockFile];
+  if (carrier === undefined) return { files: all, block: blockFile in skipped ? before.block : '' };
+  const { text, block } = withoutBlock(carrier, before.block);
+  const madeForBlock = text === '' && block !== '' && !(blockFile in before.files);
+  return { files: withEdits(all, { [blockFile]: madeForBlock ? null : text }), block };
+}
+
+export function removeStrays(root: string, strays: readonly string[]): void {
+  for (const stray of strays) fs.rmSync(path.join(root, stray), { force: true });
+}

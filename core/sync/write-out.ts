@@ -1,0 +1,72 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type { Problem } from '../../shared/errors.ts';
+import type { Edits, Files } from '../../shared/files/paths.ts';
+import { requestFile } from '../../shared/sync/machine.ts';
+import { requestText } from '../../shared/sync/request.ts';
+import type { Snapshot } from '../../shared/sync/snapshot.ts';
+import { putInPlace, stage, writeAtomically } from '../disk/atomic.ts';
+import { encode } from '../disk/codec.ts';
+import { explain } from '../disk/errors.ts';
+import { placeIn, readText, removeFile } from '../disk/folder.ts';
+import type { Oid } from '../git/store.ts';
+import type { Membership } from './membership.ts';
+
+export interface Writing {
+  readonly written: readonly string[];
+  /** Files that the agent wrote to meanwhile. They are merged again from how they now are. */
+  readonly raced: readonly string[];
+  readonly problems: readonly Problem[];
+  /** Staged files that were not used. They must outlast the journal's snapshot, or they would pass for applied. */
+  readonly leftovers: readonly string[];
+}
+
+/** Stages each new text beside its file, records that, checks that the file is still as it was `read`, and renames. */
+export function writeOut(membership: Membership, snapshot: Oid, read: Files, edits: Edits): Writing {
+  const { workspace } = membership;
+  const staged: Record<string, string> = {};
+  const [written, raced, problems]: [string[], string[], Problem[]] = [[], [], []];
+  const each = (files: readonly string[], work: (file: string) => void): void => {
+    for (const file of files) {
+      try {
+        work(file);
+      } catch (error) {
+        problems.push(explain(error));
+      }
+    }
+  };
+  const ifUnchanged =
+    (work: (file: string) => void) =>
+    (file: string): void => {
+      if (readText(workspace, file) !== read[file]) return void raced.push(file);
+      work(file);
+      written.push(file);
+    };
+
+  const [deletions, writes] = [true, false].map((deleted) =>
+    Object.keys(edits).filter((file) => (edits[file] === null) === deleted),
+  );
+  each(writes ?? [], (file) => (staged[file] = stage(placeIn(workspace, file), encode(edits[file] ?? ''))));
+  if (Object.keys(staged).length > 0) membership.recordStaged(snapshot, staged);
+  // Deletions go first: on a disk that ignores case, a file renamed only in case is in its own way.
+  each(
+    deletions ?? [],
+    ifUnchanged((file) => removeFile(workspace, file)),
+  );
+  each(
+    Object.keys(staged),
+    ifUnchanged((file) => putInPlace(staged[file] ?? '', path.join(workspace, file))),
+  );
+  return { written, raced, problems, leftovers: Object.values(staged).filter((file) => fs.existsSync(file)) };
+}
+
+/** Spells out each edit that the agent owes, where the boot block tells it to look. */
+export function writeRequests({ requestsFolder }: Membership, { owed, found, files }: Snapshot): void {
+  const wanted = new Map(
+    owed.map((file) => [requestFile(requestsFolder, file), requestText(file, found[file] ?? '', files[file])]),
+  );
+  for (const [file, text] of wanted) writeAtomically(file, encode(text));
+  for (const name of fs.existsSync(requestsFolder) ? fs.readdirSync(requestsFolder) : []) {
+    if (!wanted.has(path.join(requestsFolder, name))) fs.rmSync(path.join(requestsFolder, name));
+  }
+}

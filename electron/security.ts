@@ -1,0 +1,28 @@
+import { shell, type Session, type WebContents } from 'electron';
+
+export const SCHEME = 'app';
+const HOST = 'steward';
+export const ORIGIN = `${SCHEME}://${HOST}`;
+
+const parsed = (url: string): URL | undefined => (URL.canParse(url) ? new URL(url) : undefined);
+
+export const isAppUrl = (url: string): boolean => parsed(url)?.protocol === `${SCHEME}:` && parsed(url)?.host === HOST;
+
+/** Electron grants every permission unless told otherwise. The Copy buttons need just this one. */
+export function denyPermissions(session: Session): void {
+  const isAllowed = (permission: string): boolean => permission === 'clipboard-sanitized-write';
+  session.setPermissionRequestHandler((_contents, permission, answer) => answer(isAllowed(permission)));
+  session.setPermissionCheckHandler((_contents, permission) => isAllowed(permission));
+}
+
+/** The window shows the app and nothing else. Web links open in the user's browser, and other kinds nowhere. */
+export function confine(contents: WebContents): void {
+  contents.on('will-navigate', (event) => {
+    if (!isAppUrl(event.url)) event.preventDefault();
+  });
+  contents.setWindowOpenHandler(({ url }) => {
+    const link = parsed(url);
+    if (link?.protocol === 'https:' || link?.protocol === 'http:') void shell.openExternal(link.href);
+    return { action: 'deny' };
+  });
+}

@@ -1,0 +1,88 @@
+import { BrowserWindow, dialog, Menu, nativeTheme } from 'electron';
+import { confine } from './security.ts';
+
+/** A page that has hung must not keep the app from quitting. Its drafts are on disk up to the last keystroke or so. */
+const FLUSH_PATIENCE_MS = 3_000;
+
+export class MainWindow {
+  #window: BrowserWindow | undefined;
+  #closing: Promise<void> | undefined;
+  #onFlushed: (() => void) | undefined;
+
+  constructor(
+    private readonly url: string,
+    private readonly askToFlush: () => void,
+  ) {}
+
+  #create(): BrowserWindow {
+    const window = new BrowserWindow({
+      width: 1440,
+      height: 860,
+      minWidth: 960,
+      minHeight: 560,
+      title: 'Steward',
+      backgroundColor: nativeTheme.shouldUseDarkColors ? '#18191b' : '#ffffff',
+      // Spellchecking would fetch its dictionaries from Google.
+      webPreferences: { sandbox: true, contextIsolation: true, nodeIntegration: false, spellcheck: false },
+    });
+    confine(window.webContents);
+    // The page objects to a reload only while a draft is being written, and Electron would show no dialog for that.
+    window.webContents.on('will-prevent-unload', (event) => {
+      const buttons = ['Stay', 'Leave'];
+      if (
+        dialog.showMessageBoxSync(window, { message: 'A draft has not been stored yet.', buttons, cancelId: 0 }) === 1
+      )
+        event.preventDefault();
+    });
+    window.webContents.on('context-menu', (_event, { isEditable, selectionText }) => {
+      const roles = isEditable
+        ? (['cut', 'copy', 'paste', 'selectAll'] as const)
+        : selectionText
+          ? (['copy'] as const)
+          : [];
+      if (roles.length > 0) Menu.buildFromTemplate(roles.map((role) => ({ role }))).popup({ window });
+    });
+    window.on('close', (event) => {
+      event.preventDefault();
+      void this.close();
+    });
+    void window.loadURL(this.url);
+    return window;
+  }
+
+  show(): void {
+    const window = (this.#window ??= this.#create());
+    if (window.isMinimized()) window.restore();
+    window.focus();
+  }
+
+  flushed(): void {
+    this.#onFlushed?.();
+  }
+
+  /** Closes once the page has stored its drafts. */
+  close(): Promise<void> {
+    const window = this.#window;
+    if (!window) return Promise.resolve();
+    this.#closing ??= new Promise<void>((resolve) => {
+      this.#onFlushed = resolve;
+      setTimeout(resolve, FLUSH_PATIENCE_MS);
+      this.askToFlush();
+    }).then(() => {
+      window.webContents.session.flushStorageData();
+      this.#window = this.#closing = this.#onFlushed = undefined;
+      window.destroy();
+    });
+    return this.#closing;
+  }
+
+  async pickFolder(title: string): Promise<string | undefined> {
+    if (!this.#window) return undefined;
+    // OpenClaw keeps its workspaces in a hidden folder.
+    const { filePaths } = await dialog.showOpenDialog(this.#window, {
+      title,
+      properties: ['openDirectory', 'createDirectory', 'showHiddenFiles'],
+    });
+    return filePaths[0];
+  }
+}

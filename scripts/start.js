@@ -1,0 +1,49 @@
+// `npm start`: the desktop app where it can run, and else the same app in the browser.
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import path from 'node:path';
+import { electronBinary, whyNoDesktop } from './electron.js';
+import { ensurePackages, ROOT, runNode } from './tools.js';
+
+/** Electron that fails this soon never showed a window, as when the system refuses its sandbox. */
+const START_UP_MS = 10_000;
+const args = process.argv.slice(2);
+// npm runs scripts in the checkout, but a folder is named from where the user stands.
+const cwd = process.env.INIT_CWD ?? process.cwd();
+
+/** @returns {Promise<string | undefined>} why it could not run */
+async function runDesktop() {
+  const reason = args.some((arg) => arg.startsWith('--')) ? 'options for the browser were given' : whyNoDesktop();
+  if (reason) return reason;
+  if (!electronBinary()) {
+    console.error('Fetching Electron…');
+    spawnSync(process.execPath, [path.join(ROOT, 'node_modules/electron/install.js')], {
+      stdio: 'ignore',
+      timeout: 300_000,
+    });
+  }
+  const binary = electronBinary();
+  if (!binary) return 'Electron could not be downloaded';
+
+  const started = Date.now();
+  const child = spawn(binary, [path.join(ROOT, 'dist/main.cjs'), ...args], { cwd, stdio: 'inherit' });
+  const failed = await once(child, 'exit').then(
+    ([code]) => code !== 0,
+    () => true,
+  );
+  return failed && Date.now() - started < START_UP_MS ? 'Electron stopped as it started' : undefined;
+}
+
+ensurePackages();
+runNode('scripts/build.js');
+const reason = await runDesktop();
+if (reason) {
+  console.error(`Opening Steward in the browser, because ${reason}.`);
+  const server = spawn(process.execPath, [path.join(ROOT, 'dist/steward.cjs'), 'open', ...args], {
+    cwd,
+    stdio: 'inherit',
+  });
+  for (const signal of /** @type {const} */ (['SIGINT', 'SIGTERM'])) process.on(signal, () => server.kill(signal));
+  await once(server, 'exit');
+  process.exitCode = server.exitCode ?? 0;
+}

@@ -1,0 +1,22 @@
+// What a shell and the page say to each other, beside the core's commands.
+
+export const TOKEN_HEADER = 'x-steward-token';
+
+export type MenuAction = 'open-folder' | 'new-fleet' | 'sample' | 'save' | 'undo' | 'redo' | 'find' | 'deploy';
+
+export type ShellEvent =
+  | { readonly type: 'menu'; readonly action: MenuAction }
+  | { readonly type: 'open'; readonly folder: string }
+  | { readonly type: 'progress'; readonly message: string }
+  /** The window is about to close: write every draft out, then say `flushed`. */
+  | { readonly type: 'flush' };
+
+export interface ShellCalls {
+  /** `folder` is the one that the app was started on. */
+  hello: { input: Record<string, never>; result: { desktop: boolean; folder?: string; cursor: number } };
+  events: { input: { cursor: number }; result: { cursor: number; events: readonly ShellEvent[] } };
+  pickFolder: { input: { title: string }; result: { folder?: string } };
+  /** The page has opened a folder, so the list of recent ones has changed. */
+  opened: { input: Record<string, never>; result: Record<string, never> };
+  flushed: { input: Record<string, never>; result: Record<string, never> };
+}

@@ -1,0 +1,55 @@
+import type { Oddity } from '../boot/boot.ts';
+import { listed } from '../text/wording.ts';
+import { planFor } from './machine.ts';
+import type { Snapshot } from './snapshot.ts';
+
+/** How far an agent's newest deployment has come. Only a machine's own report makes it `on-disk`. */
+export interface Delivery {
+  readonly state: 'none' | 'sent' | 'waiting' | 'on-disk' | 'failed';
+  readonly deployment: number;
+  /** Why it is waiting or has failed. */
+  readonly reasons: readonly string[];
+}
+
+export const DELIVERY_WORDS: Record<Delivery['state'], string> = {
+  none: 'Not deployed',
+  sent: 'Sent',
+  waiting: 'An edit waits',
+  'on-disk': 'On disk',
+  failed: 'Failed',
+};
+
+const SKIPPED_BECAUSE: Record<Oddity, string> = {
+  'too-large': 'it is too large',
+  unreadable: 'it cannot be read',
+  'link-inside': 'it is a symbolic link',
+  'link-outside': 'it is, or lies behind, a symbolic link',
+  'hard-link': 'it is hard-linked',
+};
+
+export const skippedNote = (path: string, oddity: Oddity): string =>
+  `${path} does not sync: ${SKIPPED_BECAUSE[oddity]}.`;
+
+export const owedNote = (paths: readonly string[]): string =>
+  `The edit to ${listed(paths)} waits for the agent. This OpenClaw version can drop such a file from the prompt for good ` +
+  'once anything else edits it, so Steward leaves it alone and asks the agent, in the boot block, to make the edit.';
+
+export function deliveryOf(deployment: number, snapshot: Snapshot | undefined): Delivery {
+  if (snapshot && snapshot.faults.length > 0) return { state: 'failed', deployment, reasons: snapshot.faults };
+  if (deployment === 0) return { state: 'none', deployment, reasons: [] };
+  if (!snapshot || snapshot.applied < deployment) return { state: 'sent', deployment, reasons: [] };
+
+  const plan = planFor(snapshot);
+  const unwritten = Object.keys(snapshot.found).filter(
+    (path) => (snapshot.found[path] ?? undefined) !== plan.files[path],
+  );
+  const reasons = [
+    ...(snapshot.owed.length > 0 ? [owedNote(snapshot.owed)] : []),
+    ...Object.entries(snapshot.skipped).flatMap(([path, oddity]) =>
+      path in snapshot.found ? [skippedNote(path, oddity)] : [],
+    ),
+    ...(unwritten.length > 0 ? [`${listed(unwritten)} will be written at the next sync.`] : []),
+    ...(plan.block === snapshot.foundBlock ? [] : ['The boot block is not on disk yet.']),
+  ];
+  return { state: reasons.length > 0 ? 'waiting' : 'on-disk', deployment, reasons };
+}
