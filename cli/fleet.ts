@@ -2,12 +2,12 @@ import path from 'node:path';
 import type { Command } from 'commander';
 import { count } from '../shared/text/wording.ts';
 import { warn } from './output.ts';
-import { define, inFleet, resolved } from './run.ts';
+import { define, inFleet, resolved, type Invocation } from './run.ts';
 
 /** A folder is named from where the command runs, not from the fleet. */
-async function addressFrom(given: string): Promise<string> {
+async function addressFrom({ context }: Invocation, given: string): Promise<string> {
   const { checkAddress } = await import('../core/git/address.ts');
-  return checkAddress(given, process.cwd());
+  return checkAddress(context, given, process.cwd());
 }
 
 export function addFleetCommands(program: Command): void {
@@ -34,7 +34,7 @@ export function addFleetCommands(program: Command): void {
       .option('--remote <url>', 'an HTTP(S) address or a bare repository’s path; an empty folder is made into one'),
     'steward init ~/fleet --remote https://git.example.com/acme/fleet.git',
     async (run, folder: string, options: { remote?: string }) => {
-      const remote = options.remote === undefined ? undefined : await addressFrom(options.remote);
+      const remote = options.remote === undefined ? undefined : await addressFrom(run, options.remote);
       const made = await run.call('fleet.create', { folder: path.resolve(folder), remote });
       return {
         json: made,
@@ -75,7 +75,7 @@ export function addFleetCommands(program: Command): void {
       .argument('<url>', 'as for init'),
     'steward remote https://git.example.com/acme/fleet.git',
     async (run, url: string) => {
-      const set = await run.call('fleet.setRemote', { root: run.root, remote: await addressFrom(url) });
+      const set = await run.call('fleet.setRemote', { root: run.root, remote: await addressFrom(run, url) });
       if (set.warning) warn(`${set.warning.message} ${set.warning.next}`);
       return {
         json: set,

@@ -1,3 +1,5 @@
+import path from 'node:path';
+
 /** All that the core knows of its host. It reads no environment and prints nothing by itself. */
 export interface Machine {
   /** Steward's own per-machine folder, for keys and agents' sync state. */
@@ -15,3 +17,10 @@ export interface Context extends Machine {
 }
 
 export const todayOf = (context: Context): string => context.now().toLocaleDateString('sv');
+
+/** A path as a person types it, where no shell has expanded its `~`. */
+export const typedPath = (machine: Machine, typed: string, base = machine.userHome): string =>
+  path.resolve(
+    base,
+    typed.replace(/^~(?=$|[/\\])/, () => machine.userHome),
+  );

@@ -13,6 +13,7 @@ export const LIMITS = {
   requestBytes: 32 * MIB,
   /** Past this, typing would lag, so the editor only shows the file. */
   editableCharacters: 500_000,
+  editableLines: 20_000,
 } as const;
 
 export const inMegabytes = (bytes: number): string => `${Math.round((bytes / MIB) * 10) / 10} MB`;

@@ -5,7 +5,7 @@ import JSON5 from 'json5';
 import { isRecord, readOpenClawConfig, type ConfigReading } from '../../shared/boot/openclaw/config.ts';
 import { messageOf, StewardError, type Problem } from '../../shared/errors.ts';
 import { LIMITS } from '../../shared/limits.ts';
-import type { Machine } from '../context.ts';
+import { typedPath, type Machine } from '../context.ts';
 import { explain } from '../disk/errors.ts';
 import { tooLarge } from '../disk/folder.ts';
 
@@ -68,7 +68,7 @@ export function readConfig(machine: Machine, file: string, workspace: string, at
   if (!isRecord(config)) throw unreadable(file, 'is not a set of settings in braces');
   return readOpenClawConfig(config, at, (written) => {
     if (written.startsWith('~/') && at !== workspace) return at.endsWith(written.slice(1));
-    const absolute = path.resolve(path.dirname(file), written.replace(/^~(?=$|[/\\])/, machine.userHome));
+    const absolute = typedPath(machine, written, path.dirname(file));
     return absolute === at || realOrAsIs(absolute) === workspace;
   });
 }

@@ -4,7 +4,7 @@ import { agentConfig, withSetting } from '../../shared/fleet/config.ts';
 import { CONFIG_FILE } from '../../shared/fleet/layout.ts';
 import { BLOCK_MODES } from '../../shared/boot/block.ts';
 import { command } from '../command.ts';
-import type { Context } from '../context.ts';
+import { typedPath, type Context } from '../context.ts';
 import { attempt } from '../disk/errors.ts';
 import { checkAddress, remoteAt } from '../git/address.ts';
 import { createSample } from '../sample/create.ts';
@@ -35,7 +35,7 @@ async function addAndSync(
   folder: string,
   agent: NewAgent,
 ): Promise<Awaited<ReturnType<typeof addAgent>> & { problems: readonly Problem[] }> {
-  const added = await addAgent(context, folder, agent);
+  const added = await addAgent(context, folder, { ...agent, from: agent.from && typedPath(context, agent.from) });
   return { ...added, problems: added.linked ? (await pull(context, folder, [added.name])).problems : [] };
 }
 
@@ -43,7 +43,7 @@ export const fleetCommands = {
   'fleet.create': command(
     z.object({ folder: z.string(), remote: z.string().optional() }),
     async (context, { folder, remote }) => ({
-      root: await createFleet(context, folder, { remote }),
+      root: await createFleet(context, typedPath(context, folder), { remote }),
     }),
   ),
 
@@ -60,14 +60,15 @@ export const fleetCommands = {
     z.object({ root, name: z.string(), from: z.string(), runtime: z.string() }),
     async (context, input) => {
       checkAgentName(input.name);
-      const folder = isFleet(input.root) ? input.root : await createFleet(context, input.root);
+      const typed = typedPath(context, input.root);
+      const folder = isFleet(typed) ? typed : await createFleet(context, typed);
       return { root: folder, ...(await addAndSync(context, folder, { ...input, link: true })) };
     },
   ),
 
   'fleet.setRemote': command(z.object({ root, remote: z.string().nullable() }), (context, input) =>
     Fleet.edit(context, input.root, async (fleet) => {
-      const remote = input.remote === null ? undefined : checkAddress(input.remote, fleet.root);
+      const remote = input.remote === null ? undefined : checkAddress(context, input.remote, fleet.root);
       if (remote) await prepareRemote(remote);
       await changeSetting(fleet, ['remote'], remote, remote ? 'Set the remote' : 'Remove the remote');
       return { remote, warning: remote ? await probe(fleet, remote) : undefined };

@@ -35,7 +35,7 @@ export async function createFleet(
       'Choose a new folder, then add this workspace to the fleet as an agent.',
     );
   }
-  const remote = options.remote === undefined ? undefined : checkAddress(options.remote, folder);
+  const remote = options.remote === undefined ? undefined : checkAddress(context, options.remote, folder);
   fs.mkdirSync(folder, { recursive: true });
   const root = existingFolder(folder);
   await checkRepository(new Store(path.join(root, '.git')));

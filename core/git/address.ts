@@ -1,7 +1,6 @@
-import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { StewardError } from '../../shared/errors.ts';
-import type { Machine } from '../context.ts';
+import { typedPath, type Machine } from '../context.ts';
 import { folderRemote } from './folder-remote.ts';
 import { httpRemote } from './http-remote.ts';
 import type { Remote } from './remote.ts';
@@ -12,7 +11,7 @@ export function kindOf(address: string): 'http' | 'ssh' | 'folder' {
 }
 
 /** A remote's address as it can be stored and sent to another machine. A folder's is made absolute, from `base`. */
-export function checkAddress(given: string, base: string): string {
+export function checkAddress(machine: Machine, given: string, base: string): string {
   const address = given.trim();
   const invalid = (cause: string): StewardError =>
     new StewardError(
@@ -36,7 +35,7 @@ export function checkAddress(given: string, base: string): string {
   if (address.startsWith('file://')) return fileURLToPath(address);
   if (address.includes('://'))
     throw invalid(`starts with "${address.split('://')[0]}://", which Steward does not speak`);
-  return path.resolve(base, address);
+  return typedPath(machine, address, base);
 }
 
 export function remoteAt(machine: Machine, address: string): Remote {

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
 import { command } from '../command.ts';
-import type { Context } from '../context.ts';
+import { typedPath, type Context } from '../context.ts';
 import { existingFolder } from '../disk/folder.ts';
 import { isFleet } from '../fleet/fleet.ts';
 import { recentProjects, remember } from './recent.ts';
@@ -70,9 +70,7 @@ export const projectCommands = {
 
   /** A browser has no dialog that gives a folder's path, so the app brings its own. */
   'project.browse': command(z.object({ folder: z.string() }), (context, input) => {
-    const folder = existingFolder(
-      path.resolve(context.userHome, input.folder.replace(/^~(?=$|[/\\])/, context.userHome)),
-    );
+    const folder = existingFolder(typedPath(context, input.folder));
     return { folder, parent: path.dirname(folder), kind: kindOf(folder), folders: foldersIn(folder) };
   }),
 };

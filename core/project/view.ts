@@ -51,6 +51,7 @@ export interface FleetView extends Common {
   readonly kind: 'fleet';
   readonly members: readonly AgentMember[];
   readonly remote?: string;
+  readonly blockModes: Fleet['blockModes'];
   readonly pulledAt?: string;
   readonly changes: readonly Change[];
   readonly undeployed: { readonly edits: number; readonly decisions: number };
@@ -116,6 +117,7 @@ export async function fleetView(context: Context, root: string): Promise<FleetVi
     paths: Object.keys(fleet.files).filter(isCurated),
     members,
     remote: fleet.config.remote,
+    blockModes: fleet.blockModes,
     pulledAt: localRecord(fleet).pulledAt,
     changes: changesOf(agents.flatMap(({ standing }) => inboxOf(standing, fleet))),
     undeployed: {

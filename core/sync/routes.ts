@@ -5,13 +5,13 @@ import { linkOf } from '../fleet/records.ts';
 import { checkAddress } from '../git/address.ts';
 
 export function fleetRemote(fleet: Fleet): string | undefined {
-  return fleet.config.remote && checkAddress(fleet.config.remote, fleet.root);
+  return fleet.config.remote && checkAddress(fleet.context, fleet.config.remote, fleet.root);
 }
 
 /** The remote that other machines can reach an agent's branches by. */
 export function publicRemote(fleet: Fleet, agent: string): string | undefined {
   const { remote } = agentConfig(fleet.config, agent);
-  return remote ? checkAddress(remote, fleet.root) : fleetRemote(fleet);
+  return remote ? checkAddress(fleet.context, remote, fleet.root) : fleetRemote(fleet);
 }
 
 /** A linked folder with no remote gets a private one, so that it syncs just as any other machine does. */

@@ -12,6 +12,9 @@ export const CONSTRAINTS = 'constraints.md';
 export const BLOCK_MODES = ['full', 'pointer', 'off'] as const;
 export type BlockMode = (typeof BLOCK_MODES)[number];
 
+export const modeOf = (path: string, modes: Readonly<Record<string, BlockMode>>): BlockMode =>
+  modes[path] ?? (path === FOUNDATION ? 'full' : 'pointer');
+
 /** How a shared file reaches the boot. */
 export type Carried = 'full' | 'pointer' | 'rules' | 'no-room' | 'empty' | 'off';
 
@@ -76,7 +79,7 @@ export function composeBlock({ agent, shared, modes, fileLimit }: BlockRequest):
       return {
         path,
         body,
-        carried: saysSomething(body) ? (modes[path] ?? (path === FOUNDATION ? 'full' : 'pointer')) : 'empty',
+        carried: saysSomething(body) ? modeOf(path, modes) : 'empty',
       };
     });
   let withReasons = true;

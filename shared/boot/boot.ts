@@ -60,6 +60,8 @@ export interface BootFile {
   /** The parts of the decoded source that arrive as written, and those that arrive only in a digest. */
   readonly kept: readonly Range[];
   readonly rewritten: readonly Range[];
+  /** The lines in `injected` that are the runtime's own. */
+  readonly markers: readonly string[];
 }
 
 export interface Boot {
@@ -102,7 +104,10 @@ export const unsent = (name: string, status: BootStatus, reason: string, written
   limit: null,
   kept: [],
   rewritten: [],
+  markers: [],
 });
+
+export const fileIn = (boot: Boot, name: string): BootFile | undefined => boot.files.find((file) => file.name === name);
 
 const NEAR_LIMIT = 0.85;
 

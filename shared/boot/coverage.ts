@@ -85,9 +85,14 @@ export interface LostSection extends Loss {
   readonly whole: boolean;
 }
 
-/** Each unbroken stretch of lines that does not arrive as written. */
-export function cutsOf(text: string, fates: readonly LineFate[]): (Loss & { digested: boolean })[] {
-  const cuts: (Loss & { digested: boolean })[] = [];
+/** An unbroken stretch of lines that does not arrive as written. */
+export interface Cut extends Loss {
+  /** Whether some of its lines arrive in a digest. */
+  readonly digested: boolean;
+}
+
+export function cutsOf(text: string, fates: readonly LineFate[]): Cut[] {
+  const cuts: Cut[] = [];
   lineTexts(text).forEach((line, at) => {
     const fate = fates[at] ?? KEPT;
     if (fate.fate === 'kept') return;

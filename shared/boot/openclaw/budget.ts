@@ -88,6 +88,7 @@ function loadText(path: string, text: string, release: Release, fileLimit: numbe
     ...whatArrives(text, pieces, deleted),
     injected: asSent(textOf(pieces), release),
     charged: sizeOf(pieces),
+    markers: pieces.flatMap((piece) => (piece.source ? [] : piece.text.split('\n').filter(Boolean))),
     limit,
   };
 }
@@ -112,7 +113,7 @@ export function spendBudget(paths: readonly string[], release: Release, source: 
     const skipped = (reason: string): BootFile => unsent(path, exists ? 'not-loaded' : 'missing', reason, text.length);
     const standIn = (placeholder: string, reason: string, fits: Piece[] = [marker(placeholder)]): BootFile => {
       const sent = textOf(clamp(fits, left));
-      return { ...skipped(reason), injected: sent || null, charged: sent.length };
+      return { ...skipped(reason), injected: sent || null, charged: sent.length, markers: [sent] };
     };
 
     const refused = oddity && refusal !== undefined ? REFUSED_BECAUSE[oddity] : undefined;

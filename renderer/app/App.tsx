@@ -1,0 +1,68 @@
+import './app.css';
+import type { ReactNode } from 'react';
+import { BootScreen } from '../boot/BootScreen.tsx';
+import { FilesScreen } from '../files/FilesScreen.tsx';
+import { FleetScreen } from '../fleet/FleetScreen.tsx';
+import { FolderPicker } from '../project/FolderPicker.tsx';
+import { openFolder, openSample } from '../project/opening.ts';
+import { useProject, type Project } from '../project/store.ts';
+import { Welcome } from '../project/Welcome.tsx';
+import { InboxScreen } from '../review/InboxScreen.tsx';
+import { Button } from '../ui/Button.tsx';
+import { Empty } from '../ui/Empty.tsx';
+import { ProblemNote } from '../ui/Note.tsx';
+import { useMenuAction } from './actions.ts';
+import { Dialogs } from './Dialogs.tsx';
+import { ErrorBoundary } from './ErrorBoundary.tsx';
+import { Rail } from './Rail.tsx';
+import { openProject, useRoute, type Screen } from './route.ts';
+import { openDialog, useApp } from './store.ts';
+import { Toasts } from './Toasts.tsx';
+
+function screenFor(project: Project, screen: Screen): ReactNode {
+  if (screen === 'boot') return <BootScreen project={project} />;
+  if (screen === 'fleet' && project.kind === 'fleet') return <FleetScreen fleet={project} />;
+  if (screen === 'inbox' && project.kind === 'fleet') return <InboxScreen fleet={project} />;
+  return <FilesScreen project={project} />;
+}
+
+function Content(): ReactNode {
+  const { root, screen } = useRoute();
+  const ready = useApp((state) => state.ready);
+  const { project, problem } = useProject();
+
+  if (project) {
+    return (
+      <div className="app">
+        <Rail project={project} />
+        <main>
+          {problem && <ProblemNote problem={problem} banner />}
+          <ErrorBoundary key={`${project.root} ${screen}`}>{screenFor(project, screen)}</ErrorBoundary>
+        </main>
+      </div>
+    );
+  }
+  if (problem) {
+    return (
+      <Empty title={ready ? 'This folder cannot be opened' : 'This page cannot reach Steward'}>
+        <ProblemNote problem={problem} />
+        {ready && <Button onClick={() => openProject(undefined)}>Back to the start</Button>}
+      </Empty>
+    );
+  }
+  return ready && !root ? <Welcome /> : <Empty title="Opening…" busy />;
+}
+
+export function App(): ReactNode {
+  useMenuAction('open-folder', openFolder);
+  useMenuAction('new-fleet', () => openDialog({ kind: 'new-fleet' }));
+  useMenuAction('sample', openSample);
+  return (
+    <>
+      <Content />
+      <Dialogs />
+      <FolderPicker />
+      <Toasts />
+    </>
+  );
+}

@@ -1,0 +1,22 @@
+import { Component, type ReactNode } from 'react';
+import { problemOf, type Problem } from '../../shared/errors.ts';
+import { Empty } from '../ui/Empty.tsx';
+import { ProblemNote } from '../ui/Note.tsx';
+
+/** A fault in one screen must not leave a blank window. */
+export class ErrorBoundary extends Component<{ children: ReactNode }, { problem?: Problem }> {
+  override state: { problem?: Problem } = {};
+
+  static getDerivedStateFromError(error: unknown): { problem: Problem } {
+    return { problem: problemOf(error) };
+  }
+
+  override render(): ReactNode {
+    if (!this.state.problem) return this.props.children;
+    return (
+      <Empty title="This screen cannot be shown">
+        <ProblemNote problem={this.state.problem} />
+      </Empty>
+    );
+  }
+}

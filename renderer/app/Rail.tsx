@@ -1,0 +1,79 @@
+import { FileText, Gauge, Inbox, LayoutGrid, Link2, type LucideIcon } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { needsOf } from '../fleet/needs.ts';
+import { ProjectSwitcher } from '../project/ProjectSwitcher.tsx';
+import { useMember, type Project } from '../project/store.ts';
+import { useUndecided } from '../review/store.ts';
+import { DeployCorner } from '../sync/DeployCorner.tsx';
+import { useSync } from '../sync/store.ts';
+import { Badge } from '../ui/Badge.tsx';
+import { Button } from '../ui/Button.tsx';
+import { go, useRoute, type Screen } from './route.ts';
+import { openDialog } from './store.ts';
+
+function Place({
+  screen,
+  icon: Icon,
+  label,
+  current,
+  children,
+}: {
+  screen: Screen;
+  icon: LucideIcon;
+  label: string;
+  current: Screen;
+  children?: ReactNode;
+}): ReactNode {
+  return (
+    <button
+      type="button"
+      className="row"
+      aria-current={screen === current ? 'page' : undefined}
+      onClick={() => go({ screen })}
+    >
+      <Icon />
+      <span className="grow">{label}</span>
+      {children}
+    </button>
+  );
+}
+
+export function Rail({ project }: { project: Project }): ReactNode {
+  const route = useRoute((state) => state.screen);
+  const member = useMember(project);
+  const undecided = useUndecided(project).length;
+  const problems = useSync((state) => state.problems);
+  const isFleet = project.kind === 'fleet';
+  const current = isFleet || route === 'boot' ? route : 'files';
+  const urgent = isFleet ? needsOf(project, problems).filter((need) => need.tone === 'red').length : 0;
+
+  return (
+    <aside className="rail">
+      <ProjectSwitcher project={project} />
+      <nav aria-label="Screens">
+        {isFleet && (
+          <Place screen="fleet" icon={LayoutGrid} label="Fleet" current={current}>
+            {urgent > 0 && <Badge tone="red">{urgent}</Badge>}
+          </Place>
+        )}
+        <Place screen="files" icon={FileText} label="Files" current={current} />
+        <Place screen="boot" icon={Gauge} label="Boot" current={current} />
+        {isFleet && (
+          <Place screen="inbox" icon={Inbox} label="Inbox" current={current}>
+            {undecided > 0 && <span className="muted">{undecided}</span>}
+          </Place>
+        )}
+      </nav>
+      {isFleet ? (
+        <DeployCorner fleet={project} />
+      ) : (
+        <footer>
+          <p>Saving here writes straight to this folder. A fleet adds deploying and review.</p>
+          <Button look="primary" icon={Link2} onClick={() => openDialog({ kind: 'link', member: member?.name ?? '' })}>
+            Add to a fleet…
+          </Button>
+        </footer>
+      )}
+    </aside>
+  );
+}

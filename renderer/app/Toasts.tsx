@@ -1,0 +1,34 @@
+import { CircleAlert, X } from 'lucide-react';
+import { useEffect, type ReactNode } from 'react';
+import { Button } from '../ui/Button.tsx';
+import { toastError, useApp } from './store.ts';
+
+const SHOWN_MS = 8_000;
+const dismiss = (): void => useApp.setState({ toast: undefined });
+
+export function Toasts(): ReactNode {
+  const toast = useApp((state) => state.toast);
+  useEffect(() => {
+    // A failure stays until it has been seen.
+    const timer = toast && !toast.failed ? setTimeout(dismiss, SHOWN_MS) : undefined;
+    return () => clearTimeout(timer);
+  }, [toast]);
+
+  function undo(): void {
+    dismiss();
+    toast?.undo?.().catch(toastError);
+  }
+
+  return (
+    <div className="toasts" aria-live="polite">
+      {toast && (
+        <div key={toast.id} className="toast" role={toast.failed ? 'alert' : undefined}>
+          {toast.failed && <CircleAlert className="red" />}
+          <span>{toast.text}</span>
+          {toast.undo && <Button onClick={undo}>Undo</Button>}
+          <Button look="quiet" icon={X} aria-label="Dismiss" onClick={dismiss} />
+        </div>
+      )}
+    </div>
+  );
+}

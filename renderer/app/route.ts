@@ -1,0 +1,38 @@
+import { create } from 'zustand';
+
+const SCREENS = ['fleet', 'files', 'boot', 'inbox'] as const;
+export type Screen = (typeof SCREENS)[number];
+
+/** It lives in the address's fragment, so a reload and the Back button keep one's place. */
+export interface Route {
+  readonly screen: Screen;
+  readonly root?: string | undefined;
+  readonly member?: string | undefined;
+  readonly path?: string | undefined;
+  /** Where in the file to start. */
+  readonly at?: 'cut' | undefined;
+}
+
+function current(): Route {
+  const [name, query] = location.hash.slice(2).split('?');
+  return {
+    ...Object.fromEntries(new URLSearchParams(query)),
+    screen: SCREENS.find((screen) => screen === name) ?? 'files',
+  };
+}
+
+export const useRoute = create<Route>(current);
+addEventListener('popstate', () => useRoute.setState(current(), true));
+
+/** Goes to the current route with these changes. */
+export function go(changes: Partial<Route>, how: 'pushState' | 'replaceState' = 'pushState'): void {
+  const { screen, ...rest } = { ...useRoute.getState(), at: undefined, ...changes };
+  const query = new URLSearchParams(
+    Object.entries(rest).flatMap(([key, value]) => (value === undefined ? [] : [[key, value]])),
+  );
+  history[how](null, '', `#/${screen}?${query}`);
+  useRoute.setState(current(), true);
+}
+
+export const openProject = (root: string | undefined, screen: Screen = 'files'): void =>
+  go({ root, screen, member: undefined, path: undefined });

@@ -1,0 +1,37 @@
+import { create } from 'zustand';
+import { problemOf } from '../../shared/errors.ts';
+
+export type OpenDialog =
+  | { readonly kind: 'new-fleet' | 'deploy' | 'add-agent' | 'remote' }
+  | { readonly kind: 'link' | 'invite'; readonly member: string };
+
+export interface Toast {
+  readonly id: number;
+  readonly text: string;
+  readonly failed?: boolean;
+  readonly undo?: () => Promise<unknown>;
+}
+
+interface AppState {
+  /** Whether the shell has said hello. */
+  readonly ready: boolean;
+  readonly desktop: boolean;
+  readonly dialog?: OpenDialog | undefined;
+  readonly toast?: Toast | undefined;
+  /** What the core last said it was doing. */
+  readonly progress: string;
+}
+
+export const useApp = create<AppState>(() => ({ ready: false, desktop: false, progress: '' }));
+
+export const openDialog = (dialog: OpenDialog): void => useApp.setState({ dialog, progress: '' });
+export const closeDialog = (): void => useApp.setState({ dialog: undefined });
+
+let lastToast = 0;
+export const toast = (text: string, more: Pick<Toast, 'failed' | 'undo'> = {}): void =>
+  useApp.setState({ toast: { id: ++lastToast, text, ...more } });
+
+export function toastError(error: unknown): void {
+  const { message, next } = problemOf(error);
+  toast(`${message} ${next}`, { failed: true });
+}

@@ -1,0 +1,111 @@
+import { useState, type ReactNode } from 'react';
+import { isLosing, type BootFile } from '../../shared/boot/boot.ts';
+import { sectionsLostIn } from '../../shared/boot/coverage.ts';
+import { count, number } from '../../shared/text/wording.ts';
+import { FileMeter } from './Meter.tsx';
+import type { Outlook } from './outlook.ts';
+import { StatusBadge, statusOf } from './status.tsx';
+
+const MOST_NESTED = 300;
+
+interface Props {
+  readonly outlook: Outlook;
+  /** By file, how many of the agent's undecided changes it holds. */
+  readonly undecided: (name: string) => number;
+  readonly onOpen: (name: string) => void;
+}
+
+const lengthOnChart = (file: BootFile): number =>
+  file.status === 'whole' || isLosing(file) ? file.written : file.charged;
+
+export function BudgetTable({ outlook, undecided, onOpen }: Props): ReactNode {
+  const { boot, forecast } = outlook;
+  const [showsNested, setShowsNested] = useState(false);
+  const hasTurn = (file: BootFile): boolean => file.charged > 0 || file.status === 'dropped';
+  const turns = boot.files.filter(hasTurn).toSorted((a, b) => a.spentBefore - b.spentBefore);
+  const others = boot.files.filter((file) => !hasTurn(file));
+  const nested = others.filter((file) => file.name.includes('/') && !forecast.block?.carried[file.name]);
+  const scale = Math.max(1, ...turns.map((file) => file.spentBefore + lengthOnChart(file)));
+
+  function row(file: BootFile, order?: number): ReactNode {
+    const lost = sectionsLostIn(file, forecast.source.files[file.name]).length;
+    const remarks = [
+      file.name === forecast.profile.blockFile && forecast.block?.text ? 'with boot block' : '',
+      undecided(file.name) > 0 ? `${undecided(file.name)} undecided` : '',
+    ].filter(Boolean);
+    return (
+      <tr key={file.name}>
+        <td className="muted">{order}</td>
+        <td className={`name ${order ? '' : 'muted'}`}>
+          {forecast.sources[file.name] ? (
+            <button type="button" onClick={() => onOpen(file.name)}>
+              {file.name}
+            </button>
+          ) : (
+            file.name
+          )}
+          {remarks.length > 0 && <span className="muted"> {remarks.join(' · ')}</span>}
+        </td>
+        <td className="chart">
+          {order && (
+            <div
+              style={{
+                marginLeft: `${(file.spentBefore / scale) * 100}%`,
+                width: `${(lengthOnChart(file) / scale) * 100}%`,
+              }}
+            >
+              {file.status === 'whole' || isLosing(file) ? (
+                <FileMeter file={file} />
+              ) : (
+                <div className="meter placeholder" />
+              )}
+            </div>
+          )}
+        </td>
+        <td className="number muted">
+          {file.written + file.charged > 0 && `${number(file.charged)} / ${number(file.written)}`}
+        </td>
+        <td className="status">
+          <StatusBadge status={statusOf(outlook, file.name)} />
+        </td>
+        <td className="muted">
+          {file.reason}
+          {lost > 0 && `; ${count(lost, 'section')} ${lost === 1 ? 'loses' : 'lose'} text`}
+        </td>
+      </tr>
+    );
+  }
+
+  return (
+    <table className="table budget" aria-label="Load order">
+      <thead>
+        <tr>
+          <td />
+          <th>Load order</th>
+          <th>Where the budget goes</th>
+          <th className="number">Sent / written</th>
+          <th>Status</th>
+          <th>Why</th>
+        </tr>
+      </thead>
+      <tbody>
+        {turns.map((file, index) => row(file, index + 1))}
+        {others.filter((file) => !nested.includes(file)).map((file) => row(file))}
+        {showsNested && nested.slice(0, MOST_NESTED).map((file) => row(file))}
+        {nested.length > (showsNested ? MOST_NESTED : 0) && (
+          <tr>
+            <td />
+            <td colSpan={5} className="muted">
+              {count(nested.length - (showsNested ? MOST_NESTED : 0), 'more file')} in folders, not loaded.{' '}
+              {!showsNested && (
+                <button type="button" className="link" onClick={() => setShowsNested(true)}>
+                  Show
+                </button>
+              )}
+            </td>
+          </tr>
+        )}
+      </tbody>
+    </table>
+  );
+}

@@ -1,0 +1,46 @@
+import type { ReactNode } from 'react';
+import { isLosing } from '../../shared/boot/boot.ts';
+import { sectionsLostIn } from '../../shared/boot/coverage.ts';
+import { listed } from '../../shared/text/wording.ts';
+import { Button } from '../ui/Button.tsx';
+import type { Outlook } from './outlook.ts';
+
+const MOST_NAMED = 8;
+
+export const named = (titles: readonly string[]): string =>
+  listed(
+    titles.length > MOST_NAMED
+      ? [...titles.slice(0, MOST_NAMED - 1), `${titles.length - MOST_NAMED + 1} more`]
+      : titles,
+  );
+
+/** For each file that is cut, the sections that it costs. */
+export function LostText({
+  outlook: { boot, forecast },
+  onOpen,
+}: {
+  outlook: Outlook;
+  onOpen: (name: string) => void;
+}): ReactNode {
+  const losing = boot.files.filter(isLosing);
+  if (losing.length === 0) return null;
+  return (
+    <section className="stack">
+      <h2>What the agent never reads</h2>
+      {losing.map((file) => {
+        const sections = sectionsLostIn(file, forecast.source.files[file.name]);
+        const titles = (whole: boolean): string[] =>
+          sections.filter((section) => section.whole === whole).map((section) => section.title);
+        return (
+          <div key={file.name} className="card cluster">
+            <p className="grow">
+              <strong>{file.name}</strong> {titles(true).length > 0 && `loses ${named(titles(true))}. `}
+              {titles(false).length > 0 && <span className="muted">It loses part of {named(titles(false))}.</span>}
+            </p>
+            {forecast.sources[file.name] && <Button onClick={() => onOpen(file.name)}>See the cut</Button>}
+          </div>
+        );
+      })}
+    </section>
+  );
+}

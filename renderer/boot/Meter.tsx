@@ -1,0 +1,30 @@
+import type { ReactNode } from 'react';
+import type { BootFile } from '../../shared/boot/boot.ts';
+import { subtract, type Range } from '../../shared/text/lines.ts';
+import { percent } from '../../shared/text/wording.ts';
+
+/** A file from start to end: solid where it arrives, hatched where it is cut. */
+export function FileMeter({ file }: { file: BootFile }): ReactNode {
+  const as =
+    (kind: string) =>
+    (range: Range): Range & { kind: string } => ({ ...range, kind });
+  const cut = subtract({ from: 0, to: file.written }, [...file.kept, ...file.rewritten]);
+  const parts = [...file.kept.map(as('kept')), ...file.rewritten.map(as('rewritten')), ...cut.map(as('cut'))];
+  return (
+    <div className="meter" role="img" aria-label={`${percent(file.survival)} of ${file.name} arrives`}>
+      {parts
+        .toSorted((a, b) => a.from - b.from)
+        .map(({ from, to, kind }) => (
+          <span key={from} className={kind} style={{ flex: to - from, minWidth: cut.length > 1 ? 0 : undefined }} />
+        ))}
+    </div>
+  );
+}
+
+export function FillMeter({ used, of, label }: { used: number; of: number; label: string }): ReactNode {
+  return (
+    <div className="meter" role="img" aria-label={`${percent(used / of)} ${label}`}>
+      <span className="kept" style={{ width: `${Math.min(100, (used / of) * 100)}%` }} />
+    </div>
+  );
+}

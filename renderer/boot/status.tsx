@@ -1,0 +1,60 @@
+// One wording and one colour for a file's fate, wherever it shows.
+import { Check, Minus, Scissors, type LucideIcon } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Carried } from '../../shared/boot/block.ts';
+import { fileIn, isLosing, isNearLimit, survivalOf, type Boot, type BootFile } from '../../shared/boot/boot.ts';
+import { percent } from '../../shared/text/wording.ts';
+import { Badge, type Tone } from '../ui/Badge.tsx';
+import type { Outlook } from './outlook.ts';
+
+export interface Status {
+  readonly tone: Tone;
+  readonly icon?: LucideIcon;
+  readonly label: string;
+}
+
+const LOADS: Status = { tone: 'green', icon: Check, label: 'Loads' };
+const NEAR_LIMIT: Status = { tone: 'amber', label: 'Near limit' };
+const grey = (label: string): Status => ({ tone: 'grey', icon: Minus, label });
+const red = (label: string): Status => ({ tone: 'red', icon: Scissors, label });
+
+const CARRIED: Record<Carried, Status> = {
+  full: LOADS,
+  rules: LOADS,
+  pointer: grey('On demand'),
+  'no-room': red('No room'),
+  empty: grey('Empty'),
+  off: grey('Not loaded'),
+};
+
+export function fateOf({ status, survival }: Pick<BootFile, 'status' | 'survival'>): Status {
+  if (status === 'cut') return red(`${percent(1 - survival)} cut`);
+  return { whole: LOADS, dropped: red('Dropped'), missing: grey('Missing'), 'not-loaded': grey('Not loaded') }[status];
+}
+
+export function statusOf({ forecast, boot }: Outlook, name: string): Status {
+  const file = fileIn(boot, name);
+  const carried = file?.status === 'not-loaded' ? forecast.block?.carried[name] : undefined;
+  if (carried)
+    return fileIn(boot, forecast.profile.blockFile)?.injected === null && carried !== 'empty'
+      ? grey('Not loaded')
+      : CARRIED[carried];
+  if (!file || file.status === 'not-loaded')
+    return grey(file?.name.startsWith('memory/') ? 'On demand' : file?.reason === 'Empty' ? 'Empty' : 'Not loaded');
+  return isNearLimit(file) ? NEAR_LIMIT : fateOf(file);
+}
+
+export function overallStatus(boot: Boot): Status {
+  if (boot.files.some(isLosing)) return red(`${percent(1 - survivalOf(boot))} cut`);
+  if (!boot.files.some((file) => file.status === 'whole')) return grey('No files');
+  return boot.files.some(isNearLimit) ? NEAR_LIMIT : LOADS;
+}
+
+/** `compact` suits a narrow list. */
+export function StatusBadge({ status, compact = false }: { status: Status; compact?: boolean }): ReactNode {
+  return (
+    <Badge tone={status.tone} icon={compact ? undefined : status.icon}>
+      {compact ? status.label.toLowerCase() : status.label}
+    </Badge>
+  );
+}

@@ -1,0 +1,152 @@
+import '../ui/source.css';
+import './editor/editor.css';
+import { EditorContent } from '@tiptap/react';
+import { BookOpen, Search } from 'lucide-react';
+import { useDeferredValue, useEffect, useEffectEvent, useRef, useState, type ReactNode } from 'react';
+import { flushSync } from 'react-dom';
+import { useStore } from 'zustand';
+import { MODIFIER, useMenuAction } from '../app/actions.ts';
+import { useRoute } from '../app/route.ts';
+import { toastError } from '../app/store.ts';
+import { refresh, type Member, type Project } from '../project/store.ts';
+import { Button } from '../ui/Button.tsx';
+import { Note } from '../ui/Note.tsx';
+import { ClashDialog } from './ClashDialog.tsx';
+import type { Draft, DraftState } from './draft.ts';
+import { setMarks } from './editor/dressing.ts';
+import { reveal, useSourceEditor } from './editor/use-source-editor.ts';
+import { FileBar } from './FileBar.tsx';
+import { FileMenu } from './FileMenu.tsx';
+import { FindBar } from './FindBar.tsx';
+import { nameIn, useReach } from './reach.ts';
+import { ReachPanel } from './ReachPanel.tsx';
+import { Rendered } from './Rendered.tsx';
+
+function statusOf({ text, base, stored, missing }: DraftState): ReactNode {
+  if (text === base) return missing ? 'Not on disk' : 'Saved';
+  if (stored === 'failed') return <span className="red">The draft could not be stored: save it now</span>;
+  return stored === 'yes' ? 'Draft kept' : 'Keeping the draft…';
+}
+
+export function DraftEditor({
+  project,
+  member,
+  draft,
+}: {
+  project: Project;
+  member: Member | undefined;
+  draft: Draft;
+}): ReactNode {
+  const { path } = draft;
+  const state = useStore(draft.state);
+  const editor = useSourceEditor(draft);
+  // The key shows first; what it does to the boot follows in the next render.
+  const text = useDeferredValue(state.text);
+  const reach = useReach(project, member, path, text);
+  const [view, setView] = useState<'source' | 'finding' | 'rendered'>('source');
+  const [putOff, setPutOff] = useState<string>();
+  const findInput = useRef<HTMLInputElement>(null);
+  const { clash, missing } = state;
+
+  useEffect(() => void draft.meetDisk().catch(toastError), [draft, project.revision]);
+  useEffect(() => setMarks(editor.view, { fates: reach?.fates ?? [], cuts: reach?.cuts ?? [] }), [editor, reach]);
+  const startAtCut = useEffectEvent(() => {
+    const line = reach?.cuts[0]?.firstLine;
+    if (line && useRoute.getState().at === 'cut') reveal(editor, line - 1);
+  });
+  useEffect(() => {
+    const frame = requestAnimationFrame(() => startAtCut());
+    return () => cancelAnimationFrame(frame);
+  }, []);
+
+  function save(): void {
+    setPutOff(undefined);
+    if (draft.isUnsaved || missing) draft.save().then(refresh, toastError);
+  }
+  function show(next: typeof view, then: () => void): void {
+    flushSync(() => setView(next));
+    then();
+  }
+  const find = (): void => show('finding', () => findInput.current?.select());
+  function goTo(line: number): void {
+    show(view === 'rendered' ? 'source' : view, () => reveal(editor, line));
+    editor.view.focus();
+  }
+  useMenuAction('save', save);
+  useMenuAction('find', find);
+  useMenuAction('undo', () => editor.commands.undo());
+  useMenuAction('redo', () => editor.commands.redo());
+
+  return (
+    <div className="pane">
+      <FileBar
+        project={project}
+        member={member}
+        path={path}
+        status={statusOf(state)}
+        tools={
+          <span className="tools">
+            <Button look="quiet" icon={Search} aria-label="Find in this file" onClick={find} />
+            <Button
+              look="quiet"
+              icon={BookOpen}
+              aria-label="Rendered view"
+              aria-pressed={view === 'rendered'}
+              onClick={() => setView(view === 'rendered' ? 'source' : 'rendered')}
+            />
+            <FileMenu project={project} path={path} draft={draft} />
+          </span>
+        }
+        save={
+          <Button
+            look={draft.isUnsaved ? 'primary' : 'plain'}
+            shortcut={`${MODIFIER} S`}
+            disabled={!draft.isUnsaved && !missing}
+            onClick={save}
+          >
+            Save
+          </Button>
+        }
+      />
+      {missing && (
+        <Note tone="amber" banner>
+          This file is no longer on disk. Saving brings it back.
+        </Note>
+      )}
+      {clash && (
+        <Note tone="amber" banner>
+          The file changed on disk in lines that you edited too.{' '}
+          <button type="button" className="link" onClick={() => setPutOff(undefined)}>
+            Choose what stays
+          </button>
+        </Note>
+      )}
+      <div className="panes">
+        <div className="pane">
+          {view === 'finding' && (
+            <FindBar
+              editor={editor}
+              text={text}
+              input={findInput}
+              onClose={() => show('source', () => editor.view.focus())}
+            />
+          )}
+          <EditorContent editor={editor} className="editor" hidden={view === 'rendered'} />
+          {view === 'rendered' && <Rendered text={text} />}
+        </div>
+        {member && reach && (
+          <ReachPanel project={project} member={member} path={path} text={text} reach={reach} onReveal={goTo} />
+        )}
+      </div>
+      {clash && putOff !== clash.disk && (
+        <ClashDialog
+          key={clash.disk}
+          name={nameIn(project, path)}
+          overlaps={clash.merge.overlaps}
+          onResolve={(choices) => draft.resolve(choices)}
+          onClose={() => setPutOff(clash.disk)}
+        />
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,36 @@
+import type { ReactNode } from 'react';
+import { RuntimePicker, SessionPicker } from '../boot/pickers.tsx';
+import { chooseRuntime, chosenRuntime, useBoot } from '../boot/store.ts';
+import type { Member, Project } from '../project/store.ts';
+import { isShared, nameIn, ownerOf } from './reach.ts';
+
+interface Props {
+  readonly project: Project;
+  readonly member: Member | undefined;
+  readonly path: string;
+  readonly status: ReactNode;
+  readonly tools?: ReactNode;
+  readonly save?: ReactNode;
+}
+
+export function FileBar({ project, member, path, status, tools, save }: Props): ReactNode {
+  const chosen = useBoot((state) => member && chosenRuntime(state, project, member));
+  const owner = isShared(project, path) ? 'shared' : ownerOf(project, path)?.name;
+  return (
+    <header className="bar file-bar">
+      {owner && <span className="muted clipped">{owner} /</span>}
+      <h1>{nameIn(project, path)}</h1>
+      <output className="muted grow">{status}</output>
+      {tools}
+      {member && project.kind === 'folder' && (
+        <RuntimePicker
+          value={chosen ?? member.subject.runtime}
+          own={member.subject.runtime}
+          onChange={(runtime) => chooseRuntime(project, member, runtime)}
+        />
+      )}
+      {member && <SessionPicker />}
+      {save}
+    </header>
+  );
+}

@@ -1,0 +1,81 @@
+import { Ellipsis, PencilLine, RotateCcw, Trash2 } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { StewardError } from '../../shared/errors.ts';
+import { call } from '../api/client.ts';
+import { go } from '../app/route.ts';
+import { toast, toastError } from '../app/store.ts';
+import { refresh, type Project } from '../project/store.ts';
+import { Button } from '../ui/Button.tsx';
+import { Dialog } from '../ui/Dialog.tsx';
+import { TextField } from '../ui/Field.tsx';
+import { Menu, MenuItem } from '../ui/Menu.tsx';
+import type { Draft } from './draft.ts';
+import { withExtension } from './NewFileDialog.tsx';
+import { nameIn } from './reach.ts';
+
+export function FileMenu({ project, path, draft }: { project: Project; path: string; draft?: Draft }): ReactNode {
+  const { root } = project;
+  const name = nameIn(project, path);
+  const [newName, setNewName] = useState<string>();
+
+  /** A draft belongs to its path, so it goes into the file before the file goes anywhere. */
+  async function saveDraft(): Promise<void> {
+    if (draft?.isUnsaved && !(await draft.save()))
+      throw new StewardError('outdated', `${name} changed on disk.`, 'Settle that first.');
+  }
+
+  async function show(file: string | undefined): Promise<void> {
+    await refresh();
+    go({ path: file }, 'replaceState');
+  }
+
+  async function rename(): Promise<void> {
+    const to = path.slice(0, -name.length) + withExtension(newName ?? name);
+    if (to === path) return setNewName(undefined);
+    await saveDraft();
+    await call('files.rename', { root, path, to });
+    await show(to);
+    toast(`Renamed ${name}.`, {
+      undo: () => call('files.rename', { root, path: to, to: path }).then(() => show(path)),
+    });
+  }
+
+  async function remove(): Promise<void> {
+    await saveDraft();
+    const { text } = await call('files.delete', { root, path });
+    await show(undefined);
+    toast(`Deleted ${name}.`, { undo: () => call('files.create', { root, path, text }).then(() => show(path)) });
+  }
+
+  return (
+    <>
+      <Menu trigger={<Button look="quiet" icon={Ellipsis} aria-label="More for this file" />} align="end">
+        <MenuItem icon={PencilLine} onSelect={() => setNewName(name)}>
+          Rename…
+        </MenuItem>
+        {draft?.isUnsaved && (
+          <MenuItem icon={RotateCcw} onSelect={() => toast('The draft was discarded.', { undo: draft.discard() })}>
+            Discard the draft
+          </MenuItem>
+        )}
+        <MenuItem icon={Trash2} onSelect={() => void remove().catch(toastError)}>
+          Delete
+        </MenuItem>
+      </Menu>
+      {newName !== undefined && (
+        <Dialog
+          title={`Rename ${name}`}
+          onClose={() => setNewName(undefined)}
+          submit={{ label: 'Rename', work: rename }}
+        >
+          <TextField
+            label="New name"
+            hint={draft?.isUnsaved ? 'Your draft is saved first.' : 'A / in the name puts it in a folder.'}
+            value={newName}
+            onChange={setNewName}
+          />
+        </Dialog>
+      )}
+    </>
+  );
+}

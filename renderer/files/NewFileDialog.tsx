@@ -1,0 +1,87 @@
+import { useState, type ReactNode } from 'react';
+import { isMarkdown } from '../../shared/files/paths.ts';
+import { TEMPLATES } from '../../shared/files/templates.ts';
+import { SHARED_FOLDER } from '../../shared/fleet/layout.ts';
+import { call } from '../api/client.ts';
+import { go } from '../app/route.ts';
+import { refresh, type Member, type Project } from '../project/store.ts';
+import { Dialog } from '../ui/Dialog.tsx';
+import { Field, TextField } from '../ui/Field.tsx';
+import { Select } from '../ui/Select.tsx';
+
+export const withExtension = (name: string): string => (isMarkdown(name.trim()) ? name.trim() : `${name.trim()}.md`);
+
+export function NewFileDialog({
+  project,
+  member,
+  folder: initial,
+  onClose,
+}: {
+  project: Project;
+  member: Member | undefined;
+  folder: string;
+  onClose: () => void;
+}): ReactNode {
+  const [form, setForm] = useState({ folder: initial, name: '', template: '' });
+  const places = [
+    ...(project.kind === 'fleet' ? [[SHARED_FOLDER, 'Every agent'] as const] : []),
+    ...project.members.map(({ folder, name }) => [folder, name] as const),
+  ];
+
+  function chooseTemplate(path: string): void {
+    const template = TEMPLATES.find((each) => each.path === path);
+    const folder =
+      template?.shared && project.kind === 'fleet' ? SHARED_FOLDER : template && member ? member.folder : form.folder;
+    setForm({ folder, name: path, template: path });
+  }
+
+  async function create(): Promise<void> {
+    const text = TEMPLATES.find((each) => each.path === form.template)?.text ?? '';
+    const { path } = await call('files.create', {
+      root: project.root,
+      path: form.folder + withExtension(form.name),
+      text,
+    });
+    await refresh();
+    go({ path });
+    onClose();
+  }
+
+  return (
+    <Dialog title="New file" onClose={onClose} submit={{ label: 'Create', work: create }}>
+      <TextField
+        label="Name"
+        placeholder="memory/vendors.md"
+        value={form.name}
+        onChange={(name) => setForm({ ...form, name })}
+      />
+      <Field label="Start from">
+        {(id) => (
+          <Select
+            id={id}
+            label="Start from"
+            value={form.template}
+            options={[
+              ['', 'An empty file'],
+              ...TEMPLATES.map(({ path, title }) => [path, `${title} template`] as const),
+            ]}
+            onChange={chooseTemplate}
+          />
+        )}
+      </Field>
+      {places.length > 1 && (
+        <Field label="For">
+          {(id) => (
+            <Select
+              id={id}
+              label="For"
+              value={form.folder}
+              options={places}
+              onChange={(folder) => setForm({ ...form, folder })}
+            />
+          )}
+        </Field>
+      )}
+    </Dialog>
+  );
+}

@@ -1,0 +1,95 @@
+import { AppWindow } from 'lucide-react';
+import { useEffect, useState, type ReactNode } from 'react';
+import { problemOf, type Problem } from '../../shared/errors.ts';
+import { LIMITS } from '../../shared/limits.ts';
+import { lineTexts } from '../../shared/text/lines.ts';
+import { asDecoded } from '../../shared/text/raw-bytes.ts';
+import { number } from '../../shared/text/wording.ts';
+import { call } from '../api/client.ts';
+import type { Member, Project } from '../project/store.ts';
+import { Empty } from '../ui/Empty.tsx';
+import { Note, ProblemNote } from '../ui/Note.tsx';
+import { Draft } from './draft.ts';
+import { DraftEditor } from './DraftEditor.tsx';
+import { FileBar } from './FileBar.tsx';
+import { FileMenu } from './FileMenu.tsx';
+import { useReach } from './reach.ts';
+import { ReachPanel } from './ReachPanel.tsx';
+import { useFiles } from './store.ts';
+
+interface Props {
+  readonly project: Project;
+  readonly member: Member | undefined;
+  readonly path: string;
+}
+
+type Opened =
+  { readonly draft: Draft } | { readonly long: string } | { readonly problem: Problem } | { readonly waiting: boolean };
+
+const isTooLong = (text: string): boolean =>
+  text.length > LIMITS.editableCharacters || lineTexts(text).length > LIMITS.editableLines;
+
+async function open(root: string, path: string, signal: AbortSignal, onWait: () => void): Promise<Opened> {
+  const { text } = await call('files.read', { root, path });
+  if (text && isTooLong(text) && !useFiles.getState().unsaved[root]?.includes(path)) return { long: text };
+  return { draft: await Draft.open(root, path, signal, onWait) };
+}
+
+function LongFile({ project, member, path, text }: Props & { text: string }): ReactNode {
+  const reach = useReach(project, member, path, text);
+  return (
+    <div className="pane">
+      <FileBar
+        project={project}
+        member={member}
+        path={path}
+        status="Read only"
+        tools={<FileMenu project={project} path={path} />}
+      />
+      <Note tone="grey" banner>
+        The editor takes files of up to {number(LIMITS.editableCharacters)} characters and{' '}
+        {number(LIMITS.editableLines)} lines, so this one is only shown, from its start. It still syncs, and any other
+        editor can change it.
+      </Note>
+      <div className="panes">
+        <pre className="page prompt">{asDecoded(text.slice(0, LIMITS.editableCharacters))}</pre>
+        {member && reach && <ReachPanel project={project} member={member} path={path} text={text} reach={reach} />}
+      </div>
+    </div>
+  );
+}
+
+export function OpenFile({ project, member, path }: Props): ReactNode {
+  const { root } = project;
+  const [opened, setOpened] = useState<Opened>({ waiting: false });
+
+  useEffect(() => {
+    const leaving = new AbortController();
+    const opening = open(root, path, leaving.signal, () => setOpened({ waiting: true })).catch(
+      (error: unknown): Opened => ({ problem: problemOf(error) }),
+    );
+    void opening.then((result) => leaving.signal.aborted || setOpened(result));
+    return () => {
+      leaving.abort();
+      void opening.then((result) => ('draft' in result ? result.draft.close() : undefined));
+    };
+  }, [root, path]);
+
+  if ('draft' in opened) return <DraftEditor project={project} member={member} draft={opened.draft} />;
+  if ('long' in opened) return <LongFile project={project} member={member} path={path} text={opened.long} />;
+  return (
+    <div className="pane">
+      <FileBar project={project} member={member} path={path} status="" />
+      {'problem' in opened && (
+        <Empty title="This file cannot be opened">
+          <ProblemNote problem={opened.problem} />
+        </Empty>
+      )}
+      {'waiting' in opened && opened.waiting && (
+        <Empty icon={AppWindow} title="This file is open in another window">
+          <p>It opens here as soon as you leave it there.</p>
+        </Empty>
+      )}
+    </div>
+  );
+}

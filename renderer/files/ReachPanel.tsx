@@ -1,0 +1,130 @@
+import { useMemo, type ReactNode } from 'react';
+import { isLosing, isNearLimit, SESSION_NAMES, type BootFile, type Session } from '../../shared/boot/boot.ts';
+import { titleOf } from '../../shared/boot/runtimes.ts';
+import { bootOf } from '../../shared/boot/subject.ts';
+import { count, number, percent } from '../../shared/text/wording.ts';
+import { FileMeter } from '../boot/Meter.tsx';
+import { StatusBadge, statusOf } from '../boot/status.tsx';
+import { useBoot } from '../boot/store.ts';
+import type { Member, Project } from '../project/store.ts';
+import { useUndecided } from '../review/store.ts';
+import { Note } from '../ui/Note.tsx';
+import { isShared, type Reach } from './reach.ts';
+import { SharedReach } from './SharedReach.tsx';
+
+const USUAL_SESSIONS: readonly Session[] = ['main', 'group', 'subagent', 'cron', 'heartbeat'];
+
+function explanation(file: BootFile, runtime: string): string {
+  const size = `${number(file.written)} characters against a limit of ${number(file.limit ?? 0)}.`;
+  if (file.status === 'whole')
+    return isNearLimit(file) ? `${size} Room is left for ${number((file.limit ?? 0) - file.written)} more.` : size;
+  if (file.status === 'dropped') return `${file.reason}.`;
+  return `${number(file.written)} characters. ${file.reason}. ${runtime} keeps the start${file.rewritten.length > 0 ? ', a digest' : ''} and the end.`;
+}
+
+function Survival({ reach, member }: { reach: Reach; member: Member }): ReactNode {
+  const { file, forecast, name } = reach;
+  if (!file)
+    return (
+      <p className="muted">
+        {name in forecast.sources
+          ? `${member.name} gets another file of this name instead.`
+          : `This file is not in ${member.name}’s workspace.`}
+      </p>
+    );
+  if (file.status !== 'whole' && !isLosing(file)) {
+    return (
+      <section className="stack">
+        <p className="figure">{statusOf(reach, name).label}</p>
+        <p className="muted">{file.reason}.</p>
+      </section>
+    );
+  }
+  return (
+    <section className="stack" aria-label="Survival">
+      <p className="muted">
+        <span className="figure">{percent(file.survival)}</span> reaches the agent
+      </p>
+      <FileMeter file={file} />
+      <p className="muted">{explanation(file, titleOf(forecast.profile))}</p>
+    </section>
+  );
+}
+
+interface Props {
+  readonly project: Project;
+  readonly member: Member;
+  readonly path: string;
+  readonly text: string;
+  readonly reach: Reach;
+  readonly onReveal?: (line: number) => void;
+}
+
+export function ReachPanel({ project, member, path, text, reach, onReveal }: Props): ReactNode {
+  const { forecast, boot, name, file, sections } = reach;
+  const undecided = useUndecided(project).filter(
+    (change) => change.agent === member.name && change.path === name && !change.held,
+  ).length;
+  const others = useMemo(
+    () =>
+      USUAL_SESSIONS.filter((session) => session !== boot.session).map((session) => ({
+        session,
+        status: statusOf({ forecast, boot: bootOf(forecast, session) }, name),
+      })),
+    [forecast, boot, name],
+  );
+  const counted = [
+    name === forecast.profile.blockFile && forecast.block?.text
+      ? `the boot block’s ${number(forecast.block.text.length)} characters`
+      : '',
+    undecided > 0 && file?.limit ? `${count(undecided, 'undecided change')} of the agent’s` : '',
+  ].filter(Boolean);
+
+  return (
+    <aside className="reach" aria-label="What reaches the agent">
+      <Survival reach={reach} member={member} />
+      {counted.length > 0 && <p className="muted">That counts {counted.join(' and ')}.</p>}
+      {sections.length > 0 && (
+        <section aria-label="Lost sections">
+          <h2>Lost sections</h2>
+          {sections.map(({ title, firstLine, characters, whole }) => (
+            <button
+              key={firstLine}
+              type="button"
+              className="row"
+              title={title}
+              disabled={!onReveal}
+              onClick={() => onReveal?.(firstLine - 1)}
+            >
+              <span className="clipped">{title}</span>
+              <span className="grow muted">{!whole && 'part'}</span>
+              <span className="muted">{number(characters)}</span>
+            </button>
+          ))}
+        </section>
+      )}
+      {file && forecast.profile.guarded.includes(name) && (
+        <Note tone="amber">
+          {titleOf(forecast.profile)} can drop {name} for good once anything but the agent edits it.{' '}
+          {project.kind === 'fleet'
+            ? 'So a deployment asks the agent to make your edit, and it boots the old text until then.'
+            : 'Saving here is such an edit. In a fleet, Steward hands it to the agent instead.'}
+        </Note>
+      )}
+      {isShared(project, path) && project.kind === 'fleet' && (
+        <SharedReach fleet={project} path={path} text={text} reach={reach} />
+      )}
+      {file && (
+        <section aria-label="In other sessions">
+          <h2>In other sessions</h2>
+          {others.map(({ session, status }) => (
+            <button key={session} type="button" className="row" onClick={() => useBoot.setState({ session })}>
+              <span className="grow">{SESSION_NAMES[session]}</span>
+              <StatusBadge status={status} />
+            </button>
+          ))}
+        </section>
+      )}
+    </aside>
+  );
+}

@@ -1,0 +1,49 @@
+import { IndexeddbPersistence } from 'y-indexeddb';
+import type * as Y from 'yjs';
+
+/** Part of each database's name, so that a later format can tell its own drafts from these. */
+const FORMAT = 1;
+const NOTICEABLE_MS = 600;
+
+/** Keeps one draft in IndexedDB, for one window at a time. */
+export class DraftStorage {
+  #failed = false;
+
+  private constructor(
+    private readonly persistence: IndexeddbPersistence,
+    private readonly unlock: () => void,
+  ) {
+    persistence.db?.addEventListener('abort', () => (this.#failed = true));
+  }
+
+  /** Waits while another window has the draft: two would each seed it, and Yjs would keep both texts. */
+  static async open(
+    root: string,
+    path: string,
+    doc: Y.Doc,
+    signal: AbortSignal,
+    onWait: () => void,
+  ): Promise<DraftStorage> {
+    const name = `steward:draft:${FORMAT}:${root}/${path}`;
+    const waiting = setTimeout(onWait, NOTICEABLE_MS);
+    const unlock = await new Promise<() => void>((granted, refused) => {
+      navigator.locks.request(name, { signal }, () => new Promise<void>((release) => granted(release))).catch(refused);
+    }).finally(() => clearTimeout(waiting));
+    return new DraftStorage(await new IndexeddbPersistence(name, doc).whenSynced, unlock);
+  }
+
+  /** y-indexeddb does not wait for its writes, but an empty transaction ends only after those before it. */
+  flush(): Promise<boolean> {
+    return new Promise((resolve) => {
+      const barrier = this.persistence.db?.transaction('updates', 'readwrite', { durability: 'strict' });
+      barrier?.addEventListener('complete', () => resolve(!this.#failed));
+      barrier?.addEventListener('abort', () => resolve(false));
+    }).then(Boolean, () => false);
+  }
+
+  async close(keep: boolean): Promise<void> {
+    await this.flush();
+    await (keep ? this.persistence.destroy() : this.persistence.clearData());
+    this.unlock();
+  }
+}

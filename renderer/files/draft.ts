@@ -1,0 +1,167 @@
+import * as Y from 'yjs';
+import { createStore, type StoreApi } from 'zustand';
+import { problemOf } from '../../shared/errors.ts';
+import { mergeDraft, type DraftMerge, type Resolution } from '../../shared/files/merge-draft.ts';
+import { shortHash } from '../../shared/text/hash.ts';
+import { splitBom } from '../../shared/text/lines.ts';
+import { call } from '../api/client.ts';
+import { DraftStorage } from './draft-storage.ts';
+import { readText, writeText } from './draft-text.ts';
+import { markUnsaved } from './store.ts';
+
+export interface DraftState {
+  readonly text: string;
+  /** The file as it was when the draft last met it. */
+  readonly base: string;
+  readonly stored: 'yes' | 'soon' | 'failed';
+  /** The file has gone from the disk. Saving brings it back. */
+  readonly missing: boolean;
+  /** A change on disk that touches the same lines as the draft, and waits for the steward's word. */
+  readonly clash?: { readonly disk: string; readonly merge: DraftMerge } | undefined;
+}
+
+const openDrafts = new Set<Draft>();
+
+export const flushDrafts = (): Promise<unknown> => Promise.all([...openDrafts].map((draft) => draft.flush()));
+export const hasUnstoredDraft = (): boolean =>
+  [...openDrafts].some((draft) => draft.isUnsaved && draft.state.getState().stored !== 'yes');
+
+/** One open file. Yjs holds its text and undo history; what changes on disk is merged in by lines, never by Yjs. */
+export class Draft {
+  readonly fragment: Y.XmlFragment;
+  readonly state: StoreApi<DraftState>;
+  readonly #meta: Y.Map<string>;
+  /** Reading and saving take turns, or a save in flight would look like someone else's change. */
+  #turn: Promise<unknown> = Promise.resolve();
+  #updates = 0;
+
+  private constructor(
+    readonly root: string,
+    readonly path: string,
+    private readonly doc: Y.Doc,
+    private readonly storage: DraftStorage,
+  ) {
+    this.fragment = doc.getXmlFragment('lines');
+    this.#meta = doc.getMap('meta');
+    this.state = createStore<DraftState>(() => ({ ...this.#read(), stored: 'yes', missing: false }));
+    doc.on('update', () => {
+      this.state.setState({ ...this.#read(), stored: 'soon' });
+      markUnsaved(root, path, this.isUnsaved);
+      void this.flush();
+    });
+    openDrafts.add(this);
+  }
+
+  static async open(root: string, path: string, signal: AbortSignal, onWait: () => void): Promise<Draft> {
+    const doc = new Y.Doc();
+    const draft = new Draft(root, path, doc, await DraftStorage.open(root, path, doc, signal, onWait));
+    try {
+      await draft.meetDisk();
+    } catch (error) {
+      await draft.close();
+      throw error;
+    }
+    markUnsaved(root, path, draft.isUnsaved);
+    return draft;
+  }
+
+  /** The base is stored as JSON, since Yjs would replace the stand-ins for raw bytes. The BOM stays out of the editor. */
+  #read(): Pick<DraftState, 'text' | 'base'> {
+    const base = String(JSON.parse(this.#meta.get('base') ?? '""'));
+    return { base, text: splitBom(base)[0] + readText(this.fragment) };
+  }
+
+  /** One update holds both, so that a crash cannot part them. It is not the user's, so undo passes it by. */
+  #set(base: string, text?: string): void {
+    this.doc.transact(() => {
+      if (text !== undefined) writeText(this.fragment, splitBom(text)[1]);
+      this.#meta.set('base', JSON.stringify(base));
+    }, this);
+  }
+
+  #inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const result = this.#turn.then(work);
+    this.#turn = Promise.allSettled([result]);
+    return result;
+  }
+
+  async #meetDisk(): Promise<void> {
+    const { text: disk } = await call('files.read', { root: this.root, path: this.path });
+    const { base, text } = this.state.getState();
+    this.state.setState({ missing: disk === null });
+    if (!this.#meta.has('base')) return this.#set(disk ?? '', disk ?? '');
+    if (disk === null || disk === base) return this.state.setState({ clash: undefined });
+    const merge = mergeDraft(base, text, disk);
+    this.state.setState({ clash: merge.overlaps.length > 0 ? { disk, merge } : undefined });
+    if (merge.overlaps.length === 0) this.#set(disk, merge.text());
+  }
+
+  get isUnsaved(): boolean {
+    const { text, base } = this.state.getState();
+    return text !== base;
+  }
+
+  meetDisk(): Promise<void> {
+    return this.#inTurn(() => this.#meetDisk());
+  }
+
+  resolve(resolutions: readonly Resolution[]): void {
+    const { clash } = this.state.getState();
+    if (clash) this.#set(clash.disk, clash.merge.text(resolutions));
+    this.state.setState({ clash: undefined });
+  }
+
+  /** Gives the draft up. Returns the way to have it back. */
+  discard(): () => Promise<void> {
+    const { text, base } = this.state.getState();
+    this.#set(base, base);
+    return async () => {
+      // The file may have been left meanwhile, or left and opened again.
+      const open = [...openDrafts].find((other) => other.root === this.root && other.path === this.path);
+      const draft = open ?? (await Draft.open(this.root, this.path, AbortSignal.timeout(5_000), () => undefined));
+      const now = draft.state.getState();
+      draft.#set(now.base, mergeDraft(base, text, now.text).text());
+      if (!open) await draft.close();
+    };
+  }
+
+  /** Returns false if a clash with the disk must be settled first. */
+  save(): Promise<boolean> {
+    const attempt = async (): Promise<boolean> => {
+      const { text, base, missing, clash } = this.state.getState();
+      if (clash) return false;
+      const saved = await call('files.save', {
+        root: this.root,
+        path: this.path,
+        text,
+        base: missing ? null : shortHash(base),
+      });
+      // Raw bytes that an edit has brought together can read as one character from now on.
+      this.#set(
+        saved.text,
+        saved.text === text ? undefined : mergeDraft(text, this.state.getState().text, saved.text).text(),
+      );
+      this.state.setState({ missing: false });
+      return true;
+    };
+    return this.#inTurn(() =>
+      attempt().catch(async (error: unknown) => {
+        if (problemOf(error).kind !== 'outdated') throw error;
+        await this.#meetDisk();
+        return attempt();
+      }),
+    );
+  }
+
+  async flush(): Promise<void> {
+    const update = ++this.#updates;
+    const stored = await this.storage.flush();
+    if (update === this.#updates) this.state.setState({ stored: stored ? 'yes' : 'failed' });
+  }
+
+  async close(): Promise<void> {
+    await this.#turn;
+    await this.storage.close(this.isUnsaved);
+    openDrafts.delete(this);
+  }
+}

@@ -1,0 +1,57 @@
+// The file is the document: each source line is a node that holds its literal markdown, and nothing is ever serialized.
+import { Node } from '@tiptap/core';
+import type { Node as DocNode } from '@tiptap/pm/model';
+import { rawCharacterLabel } from '../../ui/markdown-styles.ts';
+import { LINE, RAW } from '../draft-text.ts';
+
+const Lines = Node.create({ name: 'doc', topNode: true, content: `${LINE}+` });
+const Text = Node.create({ name: 'text', group: 'inline' });
+
+const Line = Node.create({
+  name: LINE,
+  content: 'inline*',
+  marks: '',
+  whitespace: 'pre',
+  addAttributes: () => ({ ending: { default: '\n', rendered: false } }),
+  parseHTML: () => [{ tag: 'div', preserveWhitespace: 'full' }],
+  renderHTML: () => ['div', { class: 'line' }, 0],
+});
+
+const Raw = Node.create({
+  name: RAW,
+  group: 'inline',
+  inline: true,
+  atom: true,
+  selectable: false,
+  addAttributes: () => ({ code: { default: '0', rendered: false } }),
+  renderHTML: ({ node }) => [
+    'span',
+    { class: 'raw-character', title: 'Kept exactly as the file has it' },
+    rawCharacterLabel(Number(node.attrs.code)),
+  ],
+});
+
+export const SOURCE_NODES = [Lines, Line, Text, Raw];
+
+export const rawText = (node: DocNode): string => String.fromCharCode(Number(node.attrs.code));
+
+export interface SourceLine {
+  readonly text: string;
+  /** The position before its node. A column of the text is one position, raw characters included. */
+  readonly at: number;
+}
+
+const texts = new WeakMap<DocNode, string>();
+const documents = new WeakMap<DocNode, SourceLine[]>();
+
+export function sourceLines(doc: DocNode): readonly SourceLine[] {
+  const lines = documents.get(doc) ?? [];
+  if (lines.length > 0) return lines;
+  doc.forEach((line, at) => {
+    const text = texts.get(line) ?? line.textBetween(0, line.content.size, '', rawText);
+    texts.set(line, text);
+    lines.push({ text, at });
+  });
+  documents.set(doc, lines);
+  return lines;
+}

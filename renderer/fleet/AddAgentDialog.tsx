@@ -1,0 +1,80 @@
+import './fleet.css';
+import { useState, type ReactNode } from 'react';
+import type { ResultOf } from '../../core/commands.ts';
+import { NAME_RULE } from '../../shared/fleet/layout.ts';
+import { count } from '../../shared/text/wording.ts';
+import { call } from '../api/client.ts';
+import { go } from '../app/route.ts';
+import { closeDialog, openDialog, toast } from '../app/store.ts';
+import { runtimeOptions } from '../boot/pickers.tsx';
+import { FolderField } from '../project/FolderField.tsx';
+import { refresh, type Fleet } from '../project/store.ts';
+import { Dialog } from '../ui/Dialog.tsx';
+import { Field, TextField } from '../ui/Field.tsx';
+import { Select } from '../ui/Select.tsx';
+
+export function announce({ name, imported, notes, problems }: ResultOf<'fleet.addAgent'>): void {
+  const sentences = [
+    `Added ${name}, with ${count(imported, 'file')}.`,
+    ...notes.map((note) => `${note}.`),
+    ...problems.map(({ message, next }) => `${message} ${next}`),
+  ];
+  toast(sentences.join(' '), { failed: problems.length > 0 });
+}
+
+export function AddAgentDialog({ fleet }: { fleet: Fleet }): ReactNode {
+  const [form, setForm] = useState({ name: '', from: '', runtime: '', link: true });
+  const change = (changes: Partial<typeof form>): void => setForm((old) => ({ ...old, ...changes }));
+  const from = form.from.trim() || undefined;
+
+  async function add(): Promise<void> {
+    const added = await call('fleet.addAgent', {
+      root: fleet.root,
+      name: form.name.trim(),
+      from,
+      runtime: form.runtime || undefined,
+      link: from !== undefined && form.link,
+    });
+    await refresh();
+    go({ screen: 'fleet', member: added.name, path: undefined });
+    announce(added);
+    if (added.linked) closeDialog();
+    else openDialog({ kind: 'invite', member: added.name });
+  }
+
+  return (
+    <Dialog title="Add an agent" onClose={closeDialog} submit={{ label: 'Add', work: add }}>
+      <TextField
+        label="Name"
+        placeholder="ops"
+        hint={NAME_RULE}
+        value={form.name}
+        onChange={(name) => change({ name })}
+      />
+      <FolderField
+        optional
+        label="Its files (optional)"
+        hint="Its workspace, or a copy of it. These files count as approved. Without any, you adopt what its machine has when it joins."
+        value={form.from}
+        onChange={(folder) => change({ from: folder })}
+      />
+      {from && (
+        <label className="choice">
+          <input type="checkbox" checked={form.link} onChange={(event) => change({ link: event.target.checked })} />
+          The agent runs from this folder: link it, and keep it in step from this computer
+        </label>
+      )}
+      <Field label="Runtime">
+        {(id) => (
+          <Select
+            id={id}
+            label="Runtime"
+            value={form.runtime}
+            options={[['', from ? 'As its config says, or the newest' : 'The newest OpenClaw'], ...runtimeOptions()]}
+            onChange={(runtime) => change({ runtime })}
+          />
+        )}
+      </Field>
+    </Dialog>
+  );
+}

@@ -1,0 +1,178 @@
+import './fleet.css';
+import { LayoutGrid, Plus } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { isLosing } from '../../shared/boot/boot.ts';
+import { titleOf } from '../../shared/boot/runtimes.ts';
+import { count, listed, number } from '../../shared/text/wording.ts';
+import { call } from '../api/client.ts';
+import { go } from '../app/route.ts';
+import { openDialog, toastError } from '../app/store.ts';
+import { mainBootOf } from '../boot/outlook.ts';
+import { overallStatus, StatusBadge } from '../boot/status.tsx';
+import type { Fleet } from '../project/store.ts';
+import { useReview, useUndecided } from '../review/store.ts';
+import { DeliveryBadge } from '../sync/DeliveryBadge.tsx';
+import { pull, useSync } from '../sync/store.ts';
+import { Ago } from '../ui/Ago.tsx';
+import { Badge } from '../ui/Badge.tsx';
+import { Button } from '../ui/Button.tsx';
+import { needsOf, type Need } from './needs.ts';
+import { NoAgents } from './NoAgents.tsx';
+
+function NeedButton({ root, need: { action, agent = '' } }: { root: string; need: Need }): ReactNode {
+  const pulling = useSync((state) => state.pulling);
+  if (action === 'invite')
+    return <Button onClick={() => openDialog({ kind: 'invite', member: agent })}>Invite…</Button>;
+  if (action === 'remote') return <Button onClick={() => openDialog({ kind: 'remote' })}>Set the remote…</Button>;
+  if (action === 'trust')
+    return (
+      <Button onClick={() => void call('sync.trust', { root, agent }).then(() => pull(root), toastError)}>
+        Trust it
+      </Button>
+    );
+  return (
+    action && (
+      <Button busy={pulling} onClick={() => void pull(root)}>
+        Try again
+      </Button>
+    )
+  );
+}
+
+function AgentRow({ member, waiting }: { member: Fleet['members'][number]; waiting: number }): ReactNode {
+  const { name, delivery, sentAt, heardAt, linkedTo } = member;
+  const { boot, forecast } = mainBootOf(member.subject);
+  const cut = boot.files.filter(isLosing).map((file) => file.name);
+  function review(): void {
+    useReview.setState({ agent: name });
+    go({ screen: 'inbox' });
+  }
+  return (
+    <tr>
+      <td>
+        <button type="button" onClick={() => go({ screen: 'files', member: name, path: undefined })}>
+          <strong>{name}</strong>
+          <p className="muted">{titleOf(forecast.profile)}</p>
+        </button>
+      </td>
+      <td>
+        <button type="button" onClick={() => go({ screen: 'boot', member: name, path: undefined })}>
+          <StatusBadge status={overallStatus(boot)} />
+          <p className="muted">{cut.length > 0 ? listed(cut) : `${number(boot.budget.spent)} characters`}</p>
+        </button>
+      </td>
+      <td>
+        <DeliveryBadge state={delivery.state} />
+        <p className="muted">
+          {sentAt && (
+            <>
+              number {delivery.deployment}, sent <Ago time={sentAt} />
+            </>
+          )}
+        </p>
+      </td>
+      <td>
+        {waiting > 0 ? (
+          <button type="button" className="link" onClick={review}>
+            {count(waiting, 'change')}
+          </button>
+        ) : (
+          <span className="muted">{heardAt ? 'None' : 'Unknown'}</span>
+        )}
+      </td>
+      <td className="machine">
+        <p className="clipped" title={linkedTo}>
+          {linkedTo ? 'Linked on this computer' : heardAt ? forecast.source.at : 'Not joined'}
+        </p>
+        <p className="muted">
+          {heardAt && (
+            <>
+              last report <Ago time={heardAt} />
+            </>
+          )}
+        </p>
+      </td>
+      <td className="number">
+        {!linkedTo && heardAt && <Button onClick={() => openDialog({ kind: 'invite', member: name })}>Invite…</Button>}
+      </td>
+    </tr>
+  );
+}
+
+export function FleetScreen({ fleet }: { fleet: Fleet }): ReactNode {
+  const { root, members, remote } = fleet;
+  const needs = needsOf(
+    fleet,
+    useSync((state) => state.problems),
+  );
+  const changes = useUndecided(fleet);
+
+  return (
+    <div className="pane">
+      <header className="bar">
+        <h1>Fleet</h1>
+        <span className="muted grow">{count(members.length, 'agent')}</span>
+        {members.length > 0 && (
+          <Button icon={Plus} onClick={() => openDialog({ kind: 'add-agent' })}>
+            Add an agent
+          </Button>
+        )}
+      </header>
+      <div className="page fleet">
+        {needs.length > 0 && (
+          <section aria-label="Needs you">
+            <h2>Needs you</h2>
+            <table className="table needs">
+              <tbody>
+                {needs.map((need) => (
+                  <tr key={`${need.agent} ${need.text}`}>
+                    <td>
+                      <Badge tone={need.tone}>{need.label}</Badge>
+                    </td>
+                    <td>
+                      <strong>{need.agent}</strong>
+                    </td>
+                    <td className="text">{need.text}</td>
+                    <td className="number">
+                      <NeedButton root={root} need={need} />
+                    </td>
+                  </tr>
+                ))}
+              </tbody>
+            </table>
+          </section>
+        )}
+        {members.length === 0 && <NoAgents icon={LayoutGrid} />}
+        {members.length > 0 && (
+          <table className="table" aria-label="Agents">
+            <thead>
+              <tr>
+                <th>Agent</th>
+                <th>Boot</th>
+                <th>Last deployment</th>
+                <th>Inbox</th>
+                <th colSpan={2}>Machine</th>
+              </tr>
+            </thead>
+            <tbody>
+              {members.map((member) => (
+                <AgentRow
+                  key={member.name}
+                  member={member}
+                  waiting={changes.filter(({ agent }) => agent === member.name).length}
+                />
+              ))}
+            </tbody>
+          </table>
+        )}
+        <section className="card cluster" aria-label="Remote">
+          <div className="grow">
+            <h2>Remote</h2>
+            <p className="muted clipped">{remote ?? 'None. Linked folders need none; agents on other machines do.'}</p>
+          </div>
+          <Button onClick={() => openDialog({ kind: 'remote' })}>{remote ? 'Change…' : 'Set the remote…'}</Button>
+        </section>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,41 @@
+import './fleet.css';
+import { useState, type ReactNode } from 'react';
+import { useAnswer } from '../api/hooks.ts';
+import { closeDialog } from '../app/store.ts';
+import type { Fleet } from '../project/store.ts';
+import { CopyButton } from '../ui/CopyButton.tsx';
+import { Dialog } from '../ui/Dialog.tsx';
+import { Note, ProblemNote } from '../ui/Note.tsx';
+import { RemoteField, setRemote } from './RemoteDialog.tsx';
+
+function Invitation({ root, agent }: { root: string; agent: string }): ReactNode {
+  const { result, problem } = useAnswer('sync.invite', { root, agent });
+  return (
+    <Dialog title={`Invite ${agent}`} onClose={closeDialog} aside={() => result && <CopyButton text={result.line} />}>
+      {problem && <ProblemNote problem={problem} />}
+      <p>Run this once in its workspace, on its machine. The line holds no secret.</p>
+      <pre className="card command">{result?.line}</pre>
+      <p className="muted">
+        That machine needs Node 20.19 and the <code>steward</code> command. After joining, keep{' '}
+        <code>steward agent sync --watch</code> running there.
+      </p>
+      {result && !result.deployed && <Note tone="grey">{agent} gets its files once you deploy.</Note>}
+    </Dialog>
+  );
+}
+
+export function InviteDialog({ fleet, agent }: { fleet: Fleet; agent: string }): ReactNode {
+  const [remote, setValue] = useState('');
+  if (fleet.members.find(({ name }) => name === agent)?.hasRemote)
+    return <Invitation root={fleet.root} agent={agent} />;
+  return (
+    <Dialog
+      title={`Invite ${agent}`}
+      onClose={closeDialog}
+      submit={{ label: 'Continue', work: () => setRemote(fleet.root, remote) }}
+    >
+      <p>Another machine syncs through a remote, and this fleet has none yet.</p>
+      <RemoteField value={remote} onChange={setValue} />
+    </Dialog>
+  );
+}

@@ -1,0 +1,11 @@
+import '@fontsource-variable/inter/wght.css';
+import '@fontsource-variable/jetbrains-mono/wght.css';
+import './ui/theme.css';
+import './ui/controls.css';
+import { createRoot } from 'react-dom/client';
+import { sure } from '../shared/errors.ts';
+import { App } from './app/App.tsx';
+import { connect } from './app/connect.ts';
+
+void connect();
+createRoot(sure(document.getElementById('root'))).render(<App />);

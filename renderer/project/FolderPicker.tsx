@@ -1,0 +1,41 @@
+import './project.css';
+import { CornerLeftUp, Folder } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { call } from '../api/client.ts';
+import { useAnswer } from '../api/hooks.ts';
+import { Badge } from '../ui/Badge.tsx';
+import { Dialog } from '../ui/Dialog.tsx';
+import { TextField } from '../ui/Field.tsx';
+import { useOpening } from './opening.ts';
+
+function Picker({ title, answer }: { title: string; answer: (folder: string | undefined) => void }): ReactNode {
+  const [typed, setTyped] = useState('~');
+  const { result, problem } = useAnswer('project.browse', { folder: typed.trim() });
+  const choose = async (): Promise<void> => answer((await call('project.browse', { folder: typed.trim() })).folder);
+
+  return (
+    <Dialog title={title} onClose={() => answer(undefined)} submit={{ label: 'Choose this folder', work: choose }}>
+      <TextField label="Folder" value={typed} onChange={setTyped} />
+      <div className="folders card">
+        {result && result.parent !== result.folder && (
+          <button type="button" className="row muted" onClick={() => setTyped(result.parent)}>
+            <CornerLeftUp /> Up one level
+          </button>
+        )}
+        {result?.folders.map(({ name, path, kind }) => (
+          <button key={path} type="button" className="row" onClick={() => setTyped(path)}>
+            <Folder />
+            <span className="grow clipped">{name}</span>
+            {kind !== 'folder' && <Badge tone="grey">{kind}</Badge>}
+          </button>
+        ))}
+        {problem && <p className="row muted">{problem.message}</p>}
+      </div>
+    </Dialog>
+  );
+}
+
+export function FolderPicker(): ReactNode {
+  const picking = useOpening((state) => state.picking);
+  return picking && <Picker {...picking} />;
+}

@@ -1,0 +1,44 @@
+import './project.css';
+import { ChevronsUpDown, Folder, FolderOpen, House, LayoutGrid, Plus } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useAnswer } from '../api/hooks.ts';
+import { openProject } from '../app/route.ts';
+import { openDialog } from '../app/store.ts';
+import { Menu, MenuItem } from '../ui/Menu.tsx';
+import { openFolder } from './opening.ts';
+import type { Project } from './store.ts';
+
+export function ProjectSwitcher({ project }: { project: Project }): ReactNode {
+  const others =
+    useAnswer('project.start', {}, project.root).result?.recent.filter(({ root }) => root !== project.root) ?? [];
+  const trigger = (
+    <button type="button" className="row switcher" title={project.root}>
+      <span className="grow clipped">{project.name}</span>
+      <ChevronsUpDown className="muted" />
+    </button>
+  );
+  return (
+    <Menu trigger={trigger} align="start">
+      {others.map(({ root, name, kind }) => (
+        <MenuItem
+          key={root}
+          icon={kind === 'fleet' ? LayoutGrid : Folder}
+          title={root}
+          onSelect={() => openProject(root)}
+        >
+          {name}
+        </MenuItem>
+      ))}
+      {others.length > 0 && <hr />}
+      <MenuItem icon={FolderOpen} onSelect={openFolder}>
+        Open a folder…
+      </MenuItem>
+      <MenuItem icon={Plus} onSelect={() => openDialog({ kind: 'new-fleet' })}>
+        New fleet…
+      </MenuItem>
+      <MenuItem icon={House} onSelect={() => openProject(undefined)}>
+        Back to the start
+      </MenuItem>
+    </Menu>
+  );
+}

@@ -1,0 +1,84 @@
+import './project.css';
+import { FlaskConical, Folder, FolderOpen, LayoutGrid, LoaderCircle, Plus, type LucideIcon } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useAnswer } from '../api/hooks.ts';
+import { openProject } from '../app/route.ts';
+import { openDialog, useApp } from '../app/store.ts';
+import icon from '../icon.svg';
+import { openFolder, openSample, useOpening } from './opening.ts';
+
+function Way({
+  icon: Icon,
+  title,
+  busy = false,
+  onClick,
+  children,
+}: {
+  icon: LucideIcon;
+  title: string;
+  busy?: boolean;
+  onClick: () => void;
+  children: ReactNode;
+}): ReactNode {
+  return (
+    <button type="button" className="way card" onClick={onClick}>
+      {busy ? <LoaderCircle className="spinning" /> : <Icon />}
+      <strong>{title}</strong>
+      <span className="muted">{children}</span>
+    </button>
+  );
+}
+
+function Places({
+  title,
+  places,
+}: {
+  title: string;
+  places: readonly { root: string; name?: string; kind?: string }[];
+}): ReactNode {
+  if (places.length === 0) return null;
+  return (
+    <section>
+      <h2 className="label row">{title}</h2>
+      {places.map(({ root, name, kind }) => (
+        <button key={root} type="button" className="row" onClick={() => openProject(root)}>
+          {kind === 'fleet' ? <LayoutGrid /> : <Folder />}
+          {name && <span>{name}</span>}
+          <span className={`grow clipped ${name ? 'muted' : ''}`}>{root}</span>
+        </button>
+      ))}
+    </section>
+  );
+}
+
+export function Welcome(): ReactNode {
+  const { recent = [], found = [] } = useAnswer('project.start', {}).result ?? {};
+  const makingSample = useOpening((state) => state.makingSample);
+  const progress = useApp((state) => state.progress);
+  const unopened = found.filter((root) => !recent.some((each) => each.root === root));
+
+  return (
+    <main className="welcome">
+      <header>
+        <img src={icon} alt="" width={40} height={40} />
+        <h1 className="figure">Steward</h1>
+        <p className="muted">
+          See what your agents really read when they wake, mend what is cut, and decide on what they write back.
+        </p>
+      </header>
+      <div className="ways">
+        <Way icon={FolderOpen} title="Open a folder" onClick={openFolder}>
+          An agent’s workspace, or a repository of them. Opening changes nothing.
+        </Way>
+        <Way icon={Plus} title="New fleet" onClick={() => openDialog({ kind: 'new-fleet' })}>
+          One place for all your agents’ approved files, to deploy from.
+        </Way>
+        <Way icon={FlaskConical} title="Try the sample" busy={makingSample} onClick={openSample}>
+          {makingSample ? progress || 'Making the sample…' : 'Four made-up agents, with real cuts and changes waiting.'}
+        </Way>
+      </div>
+      <Places title="Found on this computer" places={unopened.map((root) => ({ root }))} />
+      <Places title="Recent" places={recent} />
+    </main>
+  );
+}

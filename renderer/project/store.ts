@@ -1,0 +1,65 @@
+import { create } from 'zustand';
+import type { ResultOf } from '../../core/commands.ts';
+import { isLosing } from '../../shared/boot/boot.ts';
+import { problemOf, type Problem } from '../../shared/errors.ts';
+import { askShell, call } from '../api/client.ts';
+import { useRoute } from '../app/route.ts';
+import { mainBootOf } from '../boot/outlook.ts';
+
+export type Project = ResultOf<'project.read'>;
+export type Fleet = Extract<Project, { kind: 'fleet' }>;
+export type Member = Project['members'][number];
+
+interface ProjectState {
+  readonly project?: Project | undefined;
+  /** Why it could not be read just now. The last good reading stays on screen beneath. */
+  readonly problem?: Problem | undefined;
+}
+
+export const useProject = create<ProjectState>(() => ({}));
+
+let lastAsked = 0;
+let lastAnswered = 0;
+
+export async function refresh(): Promise<void> {
+  const { root } = useRoute.getState();
+  if (!root) return;
+  const asked = ++lastAsked;
+  const remember = !useProject.getState().project;
+  const state = await call('project.read', { root, remember }).then(
+    (project): ProjectState => ({ project, problem: undefined }),
+    (error: unknown): ProjectState => ({ problem: problemOf(error) }),
+  );
+  if (asked < lastAnswered || root !== useRoute.getState().root) return;
+  lastAnswered = asked;
+  useProject.setState(state);
+  if (remember && state.project) await askShell('opened', {}).catch(() => undefined);
+}
+
+export async function lookForChanges(): Promise<void> {
+  const { project, problem } = useProject.getState();
+  if (!project && !problem) return;
+  const seen =
+    project && !problem ? await call('project.revision', { root: project.root }).catch(() => undefined) : undefined;
+  if (!seen || seen.revision !== useProject.getState().project?.revision) await refresh();
+}
+
+export function followRoute(): void {
+  useRoute.subscribe((route, before) => {
+    if (route.root === before.root) return;
+    useProject.setState({}, true);
+    void refresh();
+  });
+  void refresh();
+}
+
+/** The agent or workspace in view: the chosen one, or else the first that loses text. */
+export function useMember(project: Project): Member | undefined {
+  const name = useRoute((route) => route.member);
+  const members: readonly Member[] = project.members;
+  return (
+    members.find((member) => member.name === name) ??
+    members.find((member) => mainBootOf(member.subject).boot.files.some(isLosing)) ??
+    members[0]
+  );
+}

@@ -1,0 +1,98 @@
+import './review.css';
+import { Inbox } from 'lucide-react';
+import { useEffect, type ReactNode } from 'react';
+import type { Change } from '../../shared/review/change.ts';
+import { listed } from '../../shared/text/wording.ts';
+import { openDialog } from '../app/store.ts';
+import { NoAgents } from '../fleet/NoAgents.tsx';
+import type { Fleet } from '../project/store.ts';
+import { pull, useSync } from '../sync/store.ts';
+import { Button } from '../ui/Button.tsx';
+import { Empty } from '../ui/Empty.tsx';
+import { ProblemNote } from '../ui/Note.tsx';
+import { Select } from '../ui/Select.tsx';
+import { ChangeDetail } from './ChangeDetail.tsx';
+import { ChangeList } from './ChangeList.tsx';
+import { decide, undoDecision, useReview, useUndecided } from './store.ts';
+import { useKeys } from './use-keys.ts';
+
+function NothingWaiting({ fleet, agent }: { fleet: Fleet; agent: string }): ReactNode {
+  const pulling = useSync((state) => state.pulling);
+  const unheard = fleet.members
+    .filter(({ name, heardAt }) => !heardAt && (!agent || name === agent))
+    .map(({ name }) => name);
+  return (
+    <Empty icon={Inbox} title={agent ? `Nothing is waiting from ${agent}` : 'Nothing is waiting'}>
+      <p>
+        What agents write into their files comes here for you to decide on.
+        {unheard.length > 0 && ` Nothing has been heard from ${listed(unheard)} yet.`}
+      </p>
+      <div className="cluster">
+        {fleet.undeployed.decisions > 0 && (
+          <Button look="primary" onClick={() => openDialog({ kind: 'deploy' })}>
+            Deploy your decisions…
+          </Button>
+        )}
+        <Button busy={pulling} onClick={() => void pull(fleet.root)}>
+          Check again
+        </Button>
+      </div>
+    </Empty>
+  );
+}
+
+export function InboxScreen({ fleet }: { fleet: Fleet }): ReactNode {
+  const { root, members } = fleet;
+  const { selected, agent: chosen } = useReview();
+  const [problem] = useSync((state) => state.problems);
+  const agent = members.some(({ name }) => name === chosen) ? chosen : '';
+  const changes = useUndecided(fleet).filter((change) => !agent || change.agent === agent);
+  const current = changes.find(({ id }) => id === selected) ?? changes[0];
+  const at = current ? changes.indexOf(current) : 0;
+
+  // The choice is pinned, so that a pull cannot put another change under a key that is about to be pressed.
+  useEffect(() => useReview.setState({ selected: current?.id }), [current?.id]);
+  useEffect(() => void pull(root), [root]);
+
+  const select = (change: Change | undefined): void => change && useReview.setState({ selected: change.id });
+  const step = (by: number) => (): void => select(changes[at + by]);
+  function onDecide(action: 'accept' | 'reject', some: readonly Change[]): void {
+    const isLeft = (change: Change): boolean => !some.includes(change);
+    select(changes.slice(at).find(isLeft) ?? changes.findLast(isLeft));
+    decide(root, action, some);
+  }
+  useKeys({ j: step(1), k: step(-1), arrowdown: step(1), arrowup: step(-1), u: () => void undoDecision(root) });
+
+  if (members.length === 0) return <NoAgents icon={Inbox} />;
+  return (
+    <>
+      {problem && <ProblemNote problem={problem} banner />}
+      <div className="panes">
+        <div className="pane inbox">
+          <header className="bar">
+            <h1 className="grow">Inbox</h1>
+            <Select
+              label="Agent"
+              value={agent}
+              options={[['', 'All agents'], ...members.map(({ name }) => [name, name] as const)]}
+              onChange={(next) => useReview.setState({ agent: next })}
+            />
+          </header>
+          <ChangeList changes={changes} current={current} onSelect={select} />
+        </div>
+        {current ? (
+          <ChangeDetail
+            key={current.id}
+            fleet={fleet}
+            change={current}
+            changes={changes}
+            onDecide={onDecide}
+            onStep={(by) => step(by)()}
+          />
+        ) : (
+          <NothingWaiting fleet={fleet} agent={agent} />
+        )}
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,75 @@
+import { useMemo } from 'react';
+import { create } from 'zustand';
+import type { Change } from '../../shared/review/change.ts';
+import { count } from '../../shared/text/wording.ts';
+import { call } from '../api/client.ts';
+import { toast, toastError } from '../app/store.ts';
+import { refresh, useProject, type Project } from '../project/store.ts';
+
+interface ReviewState {
+  /** Changes that were decided a moment ago. They leave the list at once, so that the next key goes to the next change. */
+  readonly deciding: ReadonlySet<string>;
+  readonly selected?: string | undefined;
+  /** The one agent whose changes are listed; empty for all. */
+  readonly agent: string;
+}
+
+export const useReview = create<ReviewState>(() => ({ deciding: new Set(), agent: '' }));
+
+export function useUndecided(project: Project): readonly Change[] {
+  const deciding = useReview((state) => state.deciding);
+  return useMemo(
+    () => (project.kind === 'fleet' ? project.changes.filter(({ id }) => !deciding.has(id)) : []),
+    [project, deciding],
+  );
+}
+
+let turn: Promise<unknown> = Promise.resolve();
+
+/** Decisions and undos reach the core in the order of the keys. */
+function inTurn<T>(work: () => Promise<T>): Promise<T> {
+  const result = turn.then(work);
+  turn = Promise.allSettled([result]);
+  return result;
+}
+
+export const afterDecisions = (): Promise<unknown> => turn;
+
+const idsIn = (project: Project | undefined): string[] =>
+  project?.kind === 'fleet' ? project.changes.map(({ id }) => id) : [];
+
+export function undoDecision(root: string): Promise<void> {
+  return inTurn(async () => {
+    const before = new Set(idsIn(useProject.getState().project));
+    const { undone } = await call('fleet.undo', { root, kind: 'decision' });
+    await refresh();
+    useReview.setState(({ selected }) => ({
+      selected: idsIn(useProject.getState().project).find((id) => !before.has(id)) ?? selected,
+    }));
+    toast(`Undone: ${undone}.`);
+  }).catch(toastError);
+}
+
+export function decide(root: string, action: 'accept' | 'reject', changes: readonly Change[]): void {
+  const ids = changes.map(({ id }) => id);
+  useReview.setState(({ deciding }) => ({ deciding: new Set([...deciding, ...ids]) }));
+  void inTurn(async () => {
+    await call(`review.${action}`, { root, ids }).then(
+      () =>
+        toast(`${action === 'accept' ? 'Accepted' : 'Rejected'} ${count(ids.length, 'change')}.`, {
+          undo: () => undoDecision(root),
+        }),
+      toastError,
+    );
+    await refresh();
+    useReview.setState(({ deciding }) => ({ deciding: new Set([...deciding].filter((id) => !ids.includes(id))) }));
+  });
+}
+
+export function acceptEdited(root: string, { id }: Change, text: string): Promise<void> {
+  return inTurn(async () => {
+    await call('review.edit', { root, id, text });
+    await refresh();
+    toast('Accepted as you edited it.', { undo: () => undoDecision(root) });
+  });
+}

@@ -1,0 +1,107 @@
+import { ArrowRight } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { ResultOf } from '../../core/commands.ts';
+import type { BootShift, FileDifference } from '../../shared/sync/plan.ts';
+import { count, number, percent } from '../../shared/text/wording.ts';
+import { named } from '../boot/LostText.tsx';
+import { fateOf, StatusBadge } from '../boot/status.tsx';
+import { Badge } from '../ui/Badge.tsx';
+import { Excerpt } from '../ui/Excerpt.tsx';
+import { Note } from '../ui/Note.tsx';
+
+export type AgentPlan = ResultOf<'sync.plan'>[number];
+
+const MOST_FILES = 100;
+const KINDS = { create: 'new', delete: 'deleted', edit: '' };
+
+function Shift({ name, before, after, lost, regained }: BootShift): ReactNode {
+  return (
+    <li className="shift">
+      <strong>{name}</strong>
+      <span className="cluster">
+        <StatusBadge status={fateOf(before)} />
+        <ArrowRight className="muted" />
+        <StatusBadge status={fateOf(after)} />
+      </span>
+      <span>
+        {lost.length > 0 && <span className="red">Now cut: {named(lost)}. </span>}
+        {regained.length > 0 && <span className="muted">No longer cut: {named(regained)}.</span>}
+      </span>
+    </li>
+  );
+}
+
+function Difference({ file, open }: { file: FileDifference; open: boolean }): ReactNode {
+  return (
+    <details open={open}>
+      <summary>
+        <strong>{file.path}</strong> <span className="muted">{KINDS[file.kind]}</span>{' '}
+        {file.added > 0 && <span className="green">+{number(file.added)}</span>}{' '}
+        {file.removed > 0 && <span className="red">−{number(file.removed)}</span>}{' '}
+        {file.waits && <Badge tone="amber">Waits for the agent</Badge>}
+      </summary>
+      {file.lines.length > 0 ? (
+        <Excerpt label={`The difference in ${file.path}`} lines={file.lines} />
+      ) : (
+        <p className="muted">No line changes.</p>
+      )}
+    </details>
+  );
+}
+
+export function AgentPlanView({ plan }: { plan: AgentPlan }): ReactNode {
+  const { before, after, files } = plan;
+  const turn = (old: string, next: string): ReactNode =>
+    old === next ? (
+      next
+    ) : (
+      <>
+        <span className="muted">{old} →</span> {next}
+      </>
+    );
+  return (
+    <section className="stack plan" aria-label={`What ${plan.name} gets`}>
+      {!plan.reachable && (
+        <Note tone="amber">
+          Nothing can be sent to {plan.name} yet, since the fleet has no remote. Set one on the Fleet screen.
+        </Note>
+      )}
+      {plan.faults.map((fault) => (
+        <Note key={fault} tone="red">
+          {fault}
+        </Note>
+      ))}
+      <div className="figures">
+        <div>
+          <p className="figure">{turn(percent(before.survival), percent(after.survival))}</p>
+          of the boot files arrives
+        </div>
+        <div>
+          <p className="figure">{turn(number(before.spent), number(after.spent))}</p>
+          of {number(after.total)} characters spent
+        </div>
+      </div>
+      {plan.shifts.length > 0 && (
+        <ul aria-label="The boot before and after">
+          {plan.shifts.map((shift) => (
+            <Shift key={shift.name} {...shift} />
+          ))}
+        </ul>
+      )}
+      {plan.notes.map((note) => (
+        <Note key={note} tone="amber">
+          {note}
+        </Note>
+      ))}
+      {files.length === 0 && (
+        <p className="muted">
+          No file changes on its disk.{plan.decisions > 0 && ` It learns of ${count(plan.decisions, 'decision')}.`}
+        </p>
+      )}
+      {files.slice(0, MOST_FILES).map((file) => (
+        <Difference key={file.path} file={file} open={files.length <= 4 && file.kind === 'edit'} />
+      ))}
+      {files.length > MOST_FILES && <p className="muted">And {count(files.length - MOST_FILES, 'more file')}.</p>}
+    </section>
+  );
+}

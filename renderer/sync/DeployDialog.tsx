@@ -1,0 +1,143 @@
+import './sync.css';
+import { useState, type ReactNode } from 'react';
+import type { ResultOf } from '../../core/commands.ts';
+import { count, listed } from '../../shared/text/wording.ts';
+import { call } from '../api/client.ts';
+import { useAnswer } from '../api/hooks.ts';
+import { closeDialog, openDialog, useApp } from '../app/store.ts';
+import { useUnsaved } from '../files/store.ts';
+import { refresh, type Fleet } from '../project/store.ts';
+import { afterDecisions } from '../review/store.ts';
+import { Badge } from '../ui/Badge.tsx';
+import { Button } from '../ui/Button.tsx';
+import { Dialog } from '../ui/Dialog.tsx';
+import { Empty } from '../ui/Empty.tsx';
+import { Note, ProblemNote } from '../ui/Note.tsx';
+import { AgentPlanView, type AgentPlan } from './AgentPlan.tsx';
+import { DeliveryBadge } from './DeliveryBadge.tsx';
+import { useSync } from './store.ts';
+
+type Result = ResultOf<'sync.deploy'>;
+
+function summaryOf({ files, decisions, isNew }: AgentPlan): string {
+  if (files.length > 0) return count(files.length, 'file');
+  return decisions > 0 ? count(decisions, 'decision') : isNew ? 'no file' : 'up to date';
+}
+
+function Outcome({ fleet, result }: { fleet: Fleet; result: Result }): ReactNode {
+  function detailOf({ name, state, sent, reachable, reasons }: Result['agents'][number]): ReactNode {
+    if (!reachable) return 'The fleet has no remote.';
+    if (state !== 'sent')
+      return reasons.join(' ') || (sent ? 'Its machine has confirmed it.' : 'It had everything already.');
+    if (fleet.members.find((member) => member.name === name)?.heardAt)
+      return 'Its machine picks it up at its next sync.';
+    return (
+      <span className="cluster">
+        <span className="grow">No machine has joined yet.</span>
+        <Button onClick={() => openDialog({ kind: 'invite', member: name })}>Invite…</Button>
+      </span>
+    );
+  }
+  return (
+    <Dialog title={result.problems.length > 0 ? 'Deployed, with problems' : 'Deployed'} onClose={closeDialog}>
+      <table className="table outcome">
+        <tbody>
+          {result.agents.map((agent) => (
+            <tr key={agent.name}>
+              <td>
+                <strong>{agent.name}</strong>
+              </td>
+              <td>{agent.reachable ? <DeliveryBadge state={agent.state} /> : <Badge tone="amber">Not sent</Badge>}</td>
+              <td className="muted">{detailOf(agent)}</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      {result.problems.map((problem) => (
+        <ProblemNote key={`${problem.agent} ${problem.message}`} problem={problem} />
+      ))}
+    </Dialog>
+  );
+}
+
+export function DeployDialog({ fleet }: { fleet: Fleet }): ReactNode {
+  const { root } = fleet;
+  // While it is sending, the plan on show stays the one that was agreed to.
+  const [agreed, setAgreed] = useState<string>();
+  const { result: plans, problem } = useAnswer('sync.plan', { root }, agreed ?? fleet.revision);
+  const [chosen, setChosen] = useState<string>();
+  const [message, setMessage] = useState('');
+  const [result, setResult] = useState<Result>();
+  const progress = useApp((state) => state.progress);
+  const unsaved = useUnsaved(root);
+  if (result) return <Outcome fleet={fleet} result={result} />;
+
+  const plan =
+    plans?.find(({ name }) => name === chosen) ??
+    plans?.find(({ faults }) => faults.length > 0) ??
+    plans?.find(({ files }) => files.length > 0) ??
+    plans?.[0];
+  const force = plans?.some(({ faults }) => faults.length > 0) ?? false;
+
+  async function deploy(): Promise<void> {
+    setAgreed(fleet.revision);
+    await afterDecisions();
+    const sent = await call('sync.deploy', { root, message, force })
+      .finally(refresh)
+      .catch((error: unknown) => {
+        setAgreed(undefined);
+        throw error;
+      });
+    useSync.setState({ problems: sent.problems });
+    setResult(sent);
+  }
+
+  return (
+    <Dialog
+      wide
+      title="Deploy"
+      onClose={closeDialog}
+      submit={{ label: force ? 'Deploy anyway' : 'Deploy', disabled: !plans, work: deploy }}
+      aside={(busy) =>
+        busy ? (
+          <output className="muted clipped">{progress || 'Deploying…'}</output>
+        ) : (
+          <input
+            className="input"
+            aria-label="What this deployment is for"
+            placeholder="What it is for (optional)"
+            value={message}
+            onChange={(event) => setMessage(event.target.value)}
+          />
+        )
+      }
+    >
+      {unsaved.length > 0 && <Note tone="amber">Drafts are not deployed until you save them: {listed(unsaved)}.</Note>}
+      {problem && <ProblemNote problem={problem} />}
+      <div className="plans">
+        {!plans && !problem && <Empty title="Working out what changes…" busy />}
+        {plans && (
+          <nav aria-label="Agents">
+            {plans.map((each) => (
+              <button
+                key={each.name}
+                type="button"
+                className="row"
+                aria-current={each === plan ? 'true' : undefined}
+                onClick={() => setChosen(each.name)}
+              >
+                <span className="grow clipped">{each.name}</span>
+                {each.faults.length > 0 || each.shifts.some(({ lost }) => lost.length > 0) ? (
+                  <Badge tone="red">{each.faults.length > 0 ? 'fault' : 'new cut'}</Badge>
+                ) : (
+                  <span className="muted">{summaryOf(each)}</span>
+                )}
+              </button>
+            ))}
+          </nav>
+        )}
+        {plan && <AgentPlanView key={plan.name} plan={plan} />}
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,30 @@
+import { create } from 'zustand';
+import type { ResultOf } from '../../core/commands.ts';
+import { problemOf } from '../../shared/errors.ts';
+import { call } from '../api/client.ts';
+import { useRoute } from '../app/route.ts';
+import { refresh } from '../project/store.ts';
+
+export type SyncProblem = ResultOf<'sync.pull'>['problems'][number];
+
+interface SyncState {
+  readonly pulling: boolean;
+  /** What went wrong in the last pull or deployment. */
+  readonly problems: readonly SyncProblem[];
+}
+
+const AT_REST: SyncState = { pulling: false, problems: [] };
+export const useSync = create<SyncState>(() => AT_REST);
+
+useRoute.subscribe((route, before) => {
+  if (route.root !== before.root) useSync.setState(AT_REST);
+});
+
+export async function pull(root: string): Promise<void> {
+  if (useSync.getState().pulling) return;
+  const { root: opened } = useRoute.getState();
+  useSync.setState({ pulling: true });
+  const { problems } = await call('sync.pull', { root }).catch((error: unknown) => ({ problems: [problemOf(error)] }));
+  await refresh();
+  if (useRoute.getState().root === opened) useSync.setState({ pulling: false, problems });
+}

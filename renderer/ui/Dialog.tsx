@@ -1,0 +1,58 @@
+import { useId, type ReactNode } from 'react';
+import { useAction } from '../api/hooks.ts';
+import { Button } from './Button.tsx';
+import { ProblemNote } from './Note.tsx';
+
+interface Props {
+  readonly title: string;
+  readonly wide?: boolean;
+  readonly onClose: () => void;
+  /** The main button. What its work throws is shown in the dialog, which stays open. */
+  readonly submit?:
+    { readonly label: string; readonly disabled?: boolean; readonly work: () => Promise<unknown> } | undefined;
+  /** What stands at the start of the footer. */
+  readonly aside?: (busy: boolean) => ReactNode;
+  readonly children: ReactNode;
+}
+
+function showModal(dialog: HTMLDialogElement | null): void {
+  if (dialog && !dialog.open) dialog.showModal();
+}
+
+export function Dialog({ title, wide = false, onClose, submit, aside, children }: Props): ReactNode {
+  const titleId = useId();
+  const { busy, problem, run } = useAction();
+  return (
+    <dialog
+      ref={showModal}
+      className={`dialog ${wide ? 'wide' : ''}`}
+      aria-labelledby={titleId}
+      onClose={onClose}
+      onCancel={(event) => {
+        if (busy) event.preventDefault();
+      }}
+    >
+      <form
+        onSubmit={(event) => {
+          event.preventDefault();
+          if (submit && !submit.disabled && !busy) run(submit.work);
+        }}
+      >
+        <h2 id={titleId}>{title}</h2>
+        <div className="dialog-body stack">{children}</div>
+        {problem && <ProblemNote problem={problem} />}
+        <footer className="cluster">
+          {aside && <div className="grow cluster">{aside(busy)}</div>}
+          <Button disabled={busy} onClick={onClose}>
+            {submit ? 'Cancel' : 'Close'}
+          </Button>
+          {submit && (
+            <Button type="submit" look="primary" busy={busy} disabled={submit.disabled ?? false}>
+              {submit.label}
+            </Button>
+          )}
+        </footer>
+      </form>
+    </dialog>
+  );
+}

@@ -1,0 +1,22 @@
+import { LoaderCircle, type LucideIcon } from 'lucide-react';
+import type { ReactNode } from 'react';
+
+export function Empty({
+  icon: Icon,
+  title,
+  busy = false,
+  children,
+}: {
+  icon?: LucideIcon;
+  title: string;
+  busy?: boolean;
+  children?: ReactNode;
+}): ReactNode {
+  return (
+    <div className="empty">
+      {busy ? <LoaderCircle className="spinning" /> : Icon && <Icon />}
+      <h2>{title}</h2>
+      {children}
+    </div>
+  );
+}

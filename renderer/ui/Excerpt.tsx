@@ -1,0 +1,61 @@
+import './source.css';
+import { Fragment, type ReactNode } from 'react';
+import type { ContextLine } from '../../shared/review/change.ts';
+import { fencedLines } from '../../shared/text/markdown.ts';
+import { inlineStyles, lineClass, RAW_CHARACTER, rawCharacterLabel } from './markdown-styles.ts';
+
+const SIGNS: Partial<Record<ContextLine['mark'], string>> = { added: '+', removed: '−', pending: '·', gap: '⋯' };
+const MEANINGS: Partial<Record<ContextLine['mark'], string>> = { pending: 'Part of another undecided change' };
+
+export function VisibleText({ text }: { text: string }): ReactNode {
+  return text.split(RAW_CHARACTER).map((part, index) =>
+    index % 2 ? (
+      <span key={index} className="raw-character">
+        {rawCharacterLabel(part.charCodeAt(0))}
+      </span>
+    ) : (
+      part
+    ),
+  );
+}
+
+const textOf = (line: ContextLine): string => line.spans.map((span) => span.text).join('');
+
+function Line({ line, fenced }: { line: ContextLine; fenced: boolean }): ReactNode {
+  const text = textOf(line);
+  const styles = fenced ? [] : inlineStyles(text);
+  const Mark = line.mark === 'removed' ? 'del' : 'ins';
+  let offset = 0;
+  const spans = line.spans.map(({ text: { length }, marked }) => ({ from: offset, to: (offset += length), marked }));
+
+  return (
+    <div
+      className={`line ${line.mark} ${lineClass(text, fenced)}`}
+      data-number={SIGNS[line.mark] ?? line.line}
+      title={MEANINGS[line.mark]}
+    >
+      {spans.map(({ from, to, marked }) => {
+        const inner = styles.flatMap((style) => [style.from, style.to]).filter((edge) => edge > from && edge < to);
+        const edges = [...new Set([from, ...inner, to])];
+        const pieces = edges.slice(0, -1).map((start, index) => (
+          <span key={start} className={styles.find((style) => style.from <= start && start < style.to)?.className}>
+            <VisibleText text={text.slice(start, edges[index + 1])} />
+          </span>
+        ));
+        return marked ? <Mark key={from}>{pieces}</Mark> : <Fragment key={from}>{pieces}</Fragment>;
+      })}
+    </div>
+  );
+}
+
+/** Lines of a file, with what is added and removed marked down to the word. */
+export function Excerpt({ lines, label }: { lines: readonly ContextLine[]; label: string }): ReactNode {
+  const fenced = fencedLines(lines.map(textOf));
+  return (
+    <section className="source excerpt" aria-label={label}>
+      {lines.map((line, index) => (
+        <Line key={index} line={line} fenced={fenced[index] ?? false} />
+      ))}
+    </section>
+  );
+}

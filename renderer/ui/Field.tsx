@@ -1,0 +1,61 @@
+import { useId, type ReactNode } from 'react';
+
+export function Field({
+  label,
+  hint,
+  children,
+}: {
+  label: string;
+  hint?: ReactNode;
+  children: (id: string) => ReactNode;
+}): ReactNode {
+  const id = useId();
+  return (
+    <div className="field">
+      <label htmlFor={id}>{label}</label>
+      <div className="cluster">{children(id)}</div>
+      {hint && <p>{hint}</p>}
+    </div>
+  );
+}
+
+export interface TextFieldProps {
+  readonly label: string;
+  readonly hint?: ReactNode;
+  readonly value: string;
+  readonly placeholder?: string;
+  readonly optional?: boolean;
+  readonly onChange: (value: string) => void;
+  /** A control beside the text, such as a button that fills it in. */
+  readonly children?: ReactNode;
+}
+
+export function TextField({
+  label,
+  hint,
+  value,
+  placeholder,
+  optional = false,
+  onChange,
+  children,
+}: TextFieldProps): ReactNode {
+  return (
+    <Field label={label} hint={hint}>
+      {(id) => (
+        <>
+          <input
+            id={id}
+            className="input"
+            required={!optional}
+            spellCheck={false}
+            autoComplete="off"
+            value={value}
+            placeholder={placeholder}
+            onChange={(event) => onChange(event.target.value)}
+          />
+          {children}
+        </>
+      )}
+    </Field>
+  );
+}

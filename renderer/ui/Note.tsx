@@ -1,0 +1,32 @@
+import { CircleAlert, CircleCheck, Info, TriangleAlert } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Problem } from '../../shared/errors.ts';
+import type { Tone } from './Badge.tsx';
+
+const ICONS = { green: CircleCheck, amber: TriangleAlert, red: CircleAlert, grey: Info };
+
+export function Note({
+  tone,
+  banner = false,
+  children,
+}: {
+  tone: Tone;
+  banner?: boolean;
+  children: ReactNode;
+}): ReactNode {
+  const Icon = ICONS[tone];
+  return (
+    <div className={`note tone-${tone} ${banner ? 'banner' : ''}`} role={tone === 'red' ? 'alert' : undefined}>
+      <Icon />
+      <div>{children}</div>
+    </div>
+  );
+}
+
+export function ProblemNote({ problem, banner = false }: { problem: Problem; banner?: boolean }): ReactNode {
+  return (
+    <Note tone="red" banner={banner}>
+      <strong>{problem.message}</strong> {problem.next}
+    </Note>
+  );
+}
