@@ -43,12 +43,13 @@ export const projectCommands = {
   'project.start': command(z.object({}), (context) => {
     const openClaw = path.dirname(context.openClawConfig ?? path.join(context.userHome, '.openclaw', 'openclaw.json'));
     const workspaces = fs.existsSync(openClaw) ? foldersIn(openClaw).filter(({ kind }) => kind === 'workspace') : [];
+    const sample = path.join(context.stateFolder, 'sample');
     return {
-      home: context.userHome,
       recent: recentProjects(context),
       found: workspaces.map((workspace) => workspace.path),
       newFleet: unusedFolder(context, 'steward-fleet'),
-      sample: path.join(context.stateFolder, 'sample'),
+      sample,
+      hasSample: isFleet(sample),
     };
   }),
 

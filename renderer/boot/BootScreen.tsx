@@ -47,7 +47,7 @@ function Figures({ outlook: { boot, forecast } }: { outlook: Outlook }): ReactNo
         <p className={`figure ${losing > 0 ? 'red' : ''}`}>
           {losing} of {tried.length}
         </p>
-        files {losing === 1 ? 'is' : 'are'} cut
+        boot files cut
       </div>
     </div>
   );

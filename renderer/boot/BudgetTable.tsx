@@ -63,7 +63,9 @@ export function BudgetTable({ outlook, undecided, onOpen }: Props): ReactNode {
           )}
         </td>
         <td className="number muted">
-          {file.written + file.charged > 0 && `${number(file.charged)} / ${number(file.written)}`}
+          {file.written + file.charged > 0 &&
+            !forecast.block?.carried[file.name] &&
+            `${number(file.charged)} / ${number(file.written)}`}
         </td>
         <td className="status">
           <StatusBadge status={statusOf(outlook, file.name)} />

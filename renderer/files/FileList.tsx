@@ -1,5 +1,6 @@
 import { ChevronDown, ChevronRight, Plus } from 'lucide-react';
 import { useMemo, useState, type ReactNode } from 'react';
+import { FOUNDATION } from '../../shared/boot/block.ts';
 import { bootOf, forecastOf } from '../../shared/boot/subject.ts';
 import { SHARED_FOLDER } from '../../shared/fleet/layout.ts';
 import { count } from '../../shared/text/wording.ts';
@@ -12,6 +13,8 @@ import { Button } from '../ui/Button.tsx';
 import { isShared, nameIn, ownerOf } from './reach.ts';
 
 const FIRST_SHOWN = 200;
+
+const isFoundation = (path: string): boolean => path === SHARED_FOLDER + FOUNDATION;
 
 interface Props {
   readonly project: Project;
@@ -101,12 +104,10 @@ export function FileList({ project, member, paths, unsaved, current, onNew }: Pr
           aria-current={path === current ? 'true' : undefined}
           onClick={() => go({ path, member: member?.name })}
         >
-          <span className="clipped">{name.slice(skip)}</span>
-          <span className="grow">
-            {unsaved.includes(path) && (
-              <span className="unsaved" role="img" aria-label="Unsaved draft" title="Unsaved draft" />
-            )}
-          </span>
+          <span className="grow clipped">{name.slice(skip)}</span>
+          {unsaved.includes(path) && (
+            <span className="unsaved" role="img" aria-label="Unsaved draft" title="Unsaved draft" />
+          )}
           {hasBadge && outlook?.forecast.sources[name] === path && (
             <StatusBadge compact status={statusOf(outlook, name)} />
           )}
@@ -145,7 +146,11 @@ export function FileList({ project, member, paths, unsaved, current, onNew }: Pr
     <nav className="file-list" aria-label="Files">
       {project.kind === 'fleet' && (
         <Group title="Shared with every agent" onNew={() => onNew(SHARED_FOLDER)}>
-          {rows(paths.filter((path) => isShared(project, path)))}
+          {rows(
+            paths
+              .filter((path) => isShared(project, path))
+              .toSorted((a, b) => Number(isFoundation(b)) - Number(isFoundation(a))),
+          )}
         </Group>
       )}
       {member && outlook && (

@@ -27,7 +27,9 @@ function linesIn(fragment: Y.XmlFragment): Line[] {
     const parts = line
       .toArray()
       .map((part) =>
-        part instanceof Y.XmlElement ? String.fromCharCode(Number(part.getAttribute('code'))) : String(part.toJSON()),
+        part instanceof Y.XmlText
+          ? part.toJSON()
+          : String.fromCharCode(Number(part instanceof Y.XmlElement && part.getAttribute('code'))),
       );
     return { text: parts.join(''), ending: line.getAttribute('ending') === '\r\n' ? '\r\n' : '\n' };
   });

@@ -24,9 +24,8 @@ export function openFolder(): void {
 
 /** The sample is made once, and is as one left it the next time. */
 async function sampleFolder(): Promise<string> {
-  const { sample } = await call('project.start', {});
-  const made = await call('project.browse', { folder: sample }).catch(() => undefined);
-  return made?.kind === 'fleet' ? made.folder : (await call('fleet.sample', { folder: sample })).root;
+  const { sample, hasSample } = await call('project.start', {});
+  return hasSample ? sample : (await call('fleet.sample', { folder: sample })).root;
 }
 
 export function openSample(): void {

@@ -1,6 +1,8 @@
 import './source.css';
 import { Fragment, type ReactNode } from 'react';
 import type { ContextLine } from '../../shared/review/change.ts';
+import type { Range } from '../../shared/text/lines.ts';
+import type { Span } from '../../shared/text/words.ts';
 import { fencedLines } from '../../shared/text/markdown.ts';
 import { inlineStyles, lineClass, RAW_CHARACTER, rawCharacterLabel } from './markdown-styles.ts';
 
@@ -21,12 +23,15 @@ export function VisibleText({ text }: { text: string }): ReactNode {
 
 const textOf = (line: ContextLine): string => line.spans.map((span) => span.text).join('');
 
+function placed(spans: readonly Span[]): (Range & { marked: boolean })[] {
+  let offset = 0;
+  return spans.map(({ text, marked }) => ({ from: offset, to: (offset += text.length), marked }));
+}
+
 function Line({ line, fenced }: { line: ContextLine; fenced: boolean }): ReactNode {
   const text = textOf(line);
   const styles = fenced ? [] : inlineStyles(text);
   const Mark = line.mark === 'removed' ? 'del' : 'ins';
-  let offset = 0;
-  const spans = line.spans.map(({ text: { length }, marked }) => ({ from: offset, to: (offset += length), marked }));
 
   return (
     <div
@@ -34,7 +39,7 @@ function Line({ line, fenced }: { line: ContextLine; fenced: boolean }): ReactNo
       data-number={SIGNS[line.mark] ?? line.line}
       title={MEANINGS[line.mark]}
     >
-      {spans.map(({ from, to, marked }) => {
+      {placed(line.spans).map(({ from, to, marked }) => {
         const inner = styles.flatMap((style) => [style.from, style.to]).filter((edge) => edge > from && edge < to);
         const edges = [...new Set([from, ...inner, to])];
         const pieces = edges.slice(0, -1).map((start, index) => (

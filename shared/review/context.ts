@@ -62,6 +62,8 @@ export function contextOf({ change, layer, rows: own }: Item): ChangeInContext['
   rows.forEach((row, at) => {
     if (!shown.has(at)) return;
     if (lines.length > 0 && !shown.has(at - 1)) lines.push(GAP);
+    const { gap = '', line } = row.approved ?? { gap: row.work?.gap };
+    if (gap && shown.has(at - 1) && !row.replaces) lines.push({ mark: 'same', spans: [], line: line && line - 1 });
     const mark = leaving.has(row) ? 'removed' : chosen.has(row) ? 'added' : row.approved ? 'same' : 'pending';
     splitSpans(marks.get(row) ?? [{ text: row.text, marked: false }]).forEach((spans, offset) => {
       lines.push({ mark, spans, line: row.approved && row.approved.line + offset });

@@ -33,8 +33,22 @@ export function markWords(before: string, after: string): [before: Span[], after
   const parts = diffArrays(tokens(before), tokens(after), { maxEditLength: MOST_WORD_EDITS });
   if (!parts) return [[{ text: before, marked: false }], [{ text: after, marked: false }]];
   const side = (without: 'added' | 'removed'): Span[] =>
-    parts
-      .filter((part) => !part[without])
-      .map((part) => ({ text: part.value.join(''), marked: part.added || part.removed }));
+    joinMarks(
+      parts
+        .filter((part) => !part[without])
+        .map((part) => ({ text: part.value.join(''), marked: part.added || part.removed })),
+    );
   return [side('added'), side('removed')];
+}
+
+/** A run of changed words reads as one mark, not as one for each word. */
+function joinMarks(spans: readonly Span[]): Span[] {
+  const joined: Span[] = [];
+  spans.forEach(({ text, marked }, at) => {
+    const isBridge = text.trim() === '' && Boolean(spans[at - 1]?.marked && spans[at + 1]?.marked);
+    const last = joined.at(-1);
+    if (last?.marked && (marked || isBridge)) joined[joined.length - 1] = { text: last.text + text, marked: true };
+    else joined.push({ text, marked });
+  });
+  return joined;
 }

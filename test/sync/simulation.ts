@@ -32,7 +32,7 @@ function randomFrom(seed) {
   };
 }
 
-export function simulate({ edits, guarded = false, keepsSections = false }, seed, log = (..._: unknown[]) => {}) {
+export function simulate({ edits, guarded = false, keepsSections = false }, seed, log = (..._words: unknown[]) => {}) {
   const random = randomFrom(seed);
   const pick = (items) => items[Math.floor(random() * items.length)];
   const check = (holds, fault) => {
@@ -130,7 +130,7 @@ export function simulate({ edits, guarded = false, keepsSections = false }, seed
         if (kind === 'move')
           check(
             last(name, 'reordered') || added.some((line) => last(name, 'added', line)),
-            `phantom move: ${name} ${added}`,
+            `phantom move: ${name} ${added.join()}`,
           );
         if (kind === 'move') continue;
         for (const line of added.filter(isFact)) check(last(name, 'added', line), `phantom addition: ${name} ${line}`);
