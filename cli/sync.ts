@@ -2,7 +2,7 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Command } from 'commander';
 import type { ResultOf } from '../core/commands.ts';
-import { DELIVERY_WORDS, owedNote, skippedNote } from '../shared/sync/delivery.ts';
+import { DELIVERY_WORDS, owedNote, skippedNote, type Delivery } from '../shared/sync/delivery.ts';
 import { count } from '../shared/text/wording.ts';
 import { table } from './output.ts';
 import { define, inFleet, resolved, type Outcome } from './run.ts';
@@ -12,7 +12,7 @@ const WATCH_INTERVAL_MS = 60_000;
 function roundOutcome(round: ResultOf<'sync.round'>): Outcome {
   const at = round.deployment === 0 ? 'has had no deployment yet' : `is at deployment ${round.deployment}`;
   const lines = [
-    `${round.agent} ${at}. ${round.written.length > 0 ? `Wrote ${count(round.written.length, 'file')}.` : 'No file was written.'}${round.pushed ? ' Reported to the steward.' : ''}`,
+    `${round.agent} ${at}. ${round.written.length > 0 ? `Changed ${count(round.written.length, 'file')}.` : 'No file was changed.'}${round.pushed ? ' Reported to the steward.' : ''}`,
     ...(round.held > 0
       ? [`${count(round.held, 'edit')} of the agent’s ${round.held === 1 ? 'is' : 'are'} held for review.`]
       : []),
@@ -21,6 +21,9 @@ function roundOutcome(round: ResultOf<'sync.round'>): Outcome {
   ];
   return { json: round, lines, problems: round.problems };
 }
+
+const reasonLines = (agents: readonly (Delivery & { readonly name: string })[]): string[] =>
+  agents.flatMap(({ name, reasons }) => reasons.map((reason) => `\n${name}: ${reason}`));
 
 function deployLines({ agents }: ResultOf<'sync.deploy'>): string[] {
   if (agents.length === 0) return ['The fleet has no agents yet. Add one with `steward add NAME`.'];
@@ -33,7 +36,7 @@ function deployLines({ agents }: ResultOf<'sync.deploy'>): string[] {
         ]
       : [agent.name, 'Not sent', 'the fleet has no remote: set one with `steward remote URL`'],
   );
-  return [...table(rows), ...agents.flatMap((agent) => agent.reasons.map((reason) => `\n${agent.name}: ${reason}`))];
+  return [...table(rows), ...reasonLines(agents)];
 }
 
 function addAgentSide(program: Command): void {
@@ -110,6 +113,15 @@ export function addSyncCommands(program: Command): void {
     const result = await run.call('sync.pull', { root: run.root });
     const waiting = (await run.call('review.list', { root: run.root })).changes.length;
     const lines = [
+      ...table(
+        result.agents.map(({ name, state, deployment }) => [
+          name,
+          DELIVERY_WORDS[state],
+          deployment === 0 ? '' : `deployment ${deployment}`,
+        ]),
+      ),
+      ...reasonLines(result.agents),
+      '',
       waiting === 0 ? 'No change is waiting.' : `${count(waiting, 'change')} to decide on: see \`steward review\`.`,
       ...(result.logged > 0
         ? [`${count(result.logged, 'log entry was', 'log entries were')} accepted without asking.`]

@@ -5,6 +5,7 @@ import { pickFiles, type Files } from '../../shared/files/paths.ts';
 import { withSetting } from '../../shared/fleet/config.ts';
 import { AGENT_NAME, agentFolder, CONFIG_FILE, NAME_RULE, SHARED_FOLDER } from '../../shared/fleet/layout.ts';
 import { filesUnder, isAlwaysShared } from '../../shared/fleet/render.ts';
+import { skippedNote } from '../../shared/sync/delivery.ts';
 import { folderSubject } from '../boot/folder.ts';
 import type { Context } from '../context.ts';
 import { existingFolder, isWithin, readText } from '../disk/folder.ts';
@@ -44,8 +45,8 @@ function importFrom(
   const reading = readWorkspace(workspace, { globs: subject.source.settings.extraFiles ?? [], tracked: [] });
   const notes = subject.guess ? [subject.guess] : [];
   for (const [file, oddity] of Object.entries(reading.skipped)) {
-    if (oddity.startsWith('link')) notes.push(`${file} is a symbolic link, so it was left out`);
-    else readText(workspace, file); // throws the cause
+    if (oddity === 'too-large' || oddity === 'unreadable') readText(workspace, file); // throws the cause
+    notes.push(skippedNote(file, oddity).replace(/\.$/, ''));
   }
   const { files } = diskFrom(reading, { files: {}, block: '' }, profileFor(subject.runtime).blockFile);
   for (const file of Object.keys(files).filter(isAlwaysShared)) {

@@ -7,7 +7,7 @@ import { todayOf } from '../context.ts';
 import { Fleet } from '../fleet/fleet.ts';
 import { ensurePublicKey } from '../fleet/key.ts';
 import { loadAgent, loadAgents } from './agent.ts';
-import { deploy, faultsFor } from './deploy.ts';
+import { deliveryTo, deploy, faultsFor } from './deploy.ts';
 import { join, syncWorkspace } from './join.ts';
 import { pull, trustMachine } from './pull.ts';
 import { agentRemote, publicRemote } from './routes.ts';
@@ -39,7 +39,11 @@ export const syncCommands = {
       deploy(context, input.root, { message: input.message?.trim() || undefined, force: input.force }),
   ),
 
-  'sync.pull': command(z.object({ root }), (context, input) => pull(context, input.root)),
+  'sync.pull': command(z.object({ root }), async (context, input) => {
+    const result = await pull(context, input.root);
+    const agents = await loadAgents(Fleet.read(context, input.root));
+    return { ...result, agents: agents.map((each) => ({ name: each.standing.name, ...deliveryTo(each) })) };
+  }),
 
   'sync.invite': command(z.object({ root, agent }), (context, input) =>
     Fleet.edit(context, input.root, async (fleet) => {

@@ -11,8 +11,8 @@ import { agentBranch, readSnapshot, writeSnapshot, type StoredSnapshot } from '.
 export class MachineState {
   /** Undefined on a machine that has nothing to go on from. */
   snapshot: Snapshot | undefined;
-  /** The holds of an earlier machine whose snapshot is not taken over. */
-  orphanedHolds: Snapshot['holds'] = [];
+  /** The last snapshot of the machine that this one is joining in place of. */
+  earlier: Snapshot | undefined;
   #last: StoredSnapshot | undefined;
   /** Where the local ref is, and what the next commit builds on. They differ once the remote is ahead. */
   #ref: Oid | undefined;
@@ -63,11 +63,8 @@ export class MachineState {
     }
     this.#parent = remoteTip;
     if ('fault' in remote) return;
-    if (!isOwn && remote.manifest.key !== vouched) {
-      // Holds never reach the disk, so they are safe to keep whoever wrote them.
-      this.orphanedHolds = remote.snapshot.holds;
-      return;
-    }
+    if (!isOwn) this.earlier = remote.snapshot;
+    if (!isOwn && remote.manifest.key !== vouched) return;
 
     const fork = this.#ref && (await this.store.commonAncestor(this.#ref, remoteTip));
     const restored = fork ? await readSnapshot(this.store, fork, this.agent) : remote;

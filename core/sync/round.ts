@@ -3,10 +3,18 @@ import fs from 'node:fs';
 import type { Oddity } from '../../shared/boot/boot.ts';
 import { profileFor } from '../../shared/boot/runtimes.ts';
 import { StewardError, type Problem } from '../../shared/errors.ts';
-import { editsBetween, pathsOf, pickFiles } from '../../shared/files/paths.ts';
+import { editsBetween, pathsOf, pickFiles, type Files } from '../../shared/files/paths.ts';
 import { asJoining } from '../../shared/sync/apply.ts';
 import type { Deployment } from '../../shared/sync/deployment.ts';
-import { absorb, advance, afterWriting, expectingMissing, planFor, withBootBlock } from '../../shared/sync/machine.ts';
+import {
+  absorb,
+  advance,
+  afterWriting,
+  expectingMissing,
+  inheriting,
+  planFor,
+  withBootBlock,
+} from '../../shared/sync/machine.ts';
 import { diskOf, firstSnapshot, type MachineReport, type Snapshot } from '../../shared/sync/snapshot.ts';
 import { findConfig } from '../boot/config.ts';
 import type { Context } from '../context.ts';
@@ -87,6 +95,8 @@ interface Pass {
   readonly due: readonly Deployment[];
   readonly machine: MachineReport;
   readonly faults: readonly Problem[];
+  /** The machine that this one replaces, as it would be by now. Holds never reach the disk, so its key need not be trusted. */
+  readonly earlier?: { readonly snapshot: Snapshot; readonly approved: Files } | undefined;
 }
 
 /** Commits what the agent wrote before anything on disk is touched, then writes, then commits what is on disk. */
@@ -97,7 +107,7 @@ async function makePass(
   pass: Pass,
 ): Promise<ReturnType<typeof writeOut>> {
   const { joining, due, machine } = pass;
-  const before = state.snapshot ?? { ...firstSnapshot(), holds: state.orphanedHolds };
+  const before = state.snapshot ?? firstSnapshot();
   const rules = due.at(-1) ?? before.rules;
   const { blockFile } = profileFor(rules.runtime);
   const reading = readWorkspace(membership.workspace, {
@@ -114,7 +124,9 @@ async function makePass(
   }
 
   const known = { ...(joining ? expectingMissing(before, disk) : before), skipped: reading.skipped, machine };
-  const next = advance(absorb(known, disk, `after ${state.tip}`, joining), due);
+  const origin = `after ${state.tip}`;
+  const merged = advance(absorb(known, disk, origin, joining), due);
+  const next = pass.earlier ? inheriting(merged, pass.earlier.snapshot, pass.earlier.approved, origin) : merged;
   const edits = pickFiles(
     editsBetween(reading.files, withBootBlock(planFor(next), blockFile)),
     (file) => !(file in reading.skipped),
@@ -155,10 +167,12 @@ export async function syncRound(
   if (deployTip) await store.moveRef(deployRef, known, deployTip);
 
   const state = await MachineState.load(membership, agent);
-  const vouched = joining
-    ? (await dueDeployments(membership, joined, deployTip, undefined)).due[0]?.machine
-    : undefined;
-  await state.catchUp(tips.get(agentBranch(agent)), joining, vouched);
+  const [newest] = joining ? (await dueDeployments(membership, joined, deployTip, undefined)).due : [];
+  await state.catchUp(tips.get(agentBranch(agent)), joining, newest?.machine);
+  const earlier = state.earlier && {
+    snapshot: advance(state.earlier, (await dueDeployments(membership, joined, deployTip, state.earlier)).due),
+    approved: newest?.approved ?? {},
+  };
   const { due, refused } = await dueDeployments(membership, joined, deployTip, state.snapshot);
   const faults = refused ? [refused] : [];
 
@@ -168,6 +182,7 @@ export async function syncRound(
     due,
     machine,
     faults,
+    earlier,
   });
   const written = new Set(writing.written);
   for (let passes = 1; writing.raced.length > 0 && passes < MOST_PASSES; passes++) {

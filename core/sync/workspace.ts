@@ -4,7 +4,7 @@ import path from 'node:path';
 import picomatch from 'picomatch/posix.js';
 import { withoutBlock } from '../../shared/boot/block-region.ts';
 import type { Oddity } from '../../shared/boot/boot.ts';
-import { pickFiles, withEdits, type Files } from '../../shared/files/paths.ts';
+import { pickFiles, withEdits, withSafeCharacters, type Files } from '../../shared/files/paths.ts';
 import { syncsBy } from '../../shared/fleet/policies.ts';
 import type { Disk } from '../../shared/sync/snapshot.ts';
 import { isOwnFolder, list, read } from '../disk/scan.ts';
@@ -29,16 +29,21 @@ export function readWorkspace(root: string, { globs, tracked }: Reach): Workspac
   const trackedFolders = [...new Set(tracked.map((file) => `${path.posix.dirname(file)}/`))];
   const bases = ['memory', 'tasks', ...globs.map((glob) => picomatch.scan(glob).base)];
   const { paths, closed, strays } = list(root, {
-    includes: (file) => known.has(file) || syncs(file),
+    includes: (file) => known.has(file) || syncs(withSafeCharacters(file)),
     enters: (folder) =>
       trackedFolders.some((each) => each.startsWith(folder)) ||
       (isOwnFolder(folder) &&
         bases.some((base) => `${base}/`.startsWith(folder) || folder.startsWith(base && `${base}/`))),
   });
 
-  const { files, oddities } = read(root, paths);
+  const isOdd = (file: string): boolean => withSafeCharacters(file) !== file;
+  const { files, oddities } = read(
+    root,
+    paths.filter((file) => !isOdd(file)),
+  );
   // Writing would replace a link with a file, and reading one could send out a file from anywhere.
   const skipped = pickFiles(oddities, (file) => oddities[file] !== 'hard-link');
+  for (const file of paths.filter(isOdd)) skipped[withSafeCharacters(file)] = 'odd-name';
   for (const [folder, oddity] of Object.entries(closed))
     for (const file of tracked) if (file.startsWith(folder)) skipped[file] = oddity;
   return { files: pickFiles(files, (file) => !(file in skipped)), skipped, strays };

@@ -25,7 +25,7 @@ export const SESSION_NAMES: Record<Session, string> = {
 };
 
 /** What about a file on disk, apart from its text, can change how a runtime treats it. */
-export const ODDITIES = ['too-large', 'unreadable', 'link-inside', 'link-outside', 'hard-link'] as const;
+export const ODDITIES = ['too-large', 'unreadable', 'link-inside', 'link-outside', 'hard-link', 'odd-name'] as const;
 export type Oddity = (typeof ODDITIES)[number];
 
 /** A workspace as a boot profile needs to see it. */

@@ -7,13 +7,19 @@ export const baseName = (path: string): string => path.slice(path.lastIndexOf('/
 export const isMarkdown = (path: string): boolean => /[^/]\.md$/i.test(path);
 
 // oxlint-disable-next-line no-control-regex -- control characters are what it looks for
-const UNSAFE_CHARACTER = /[\\\u0000-\u001f\u007f]/;
+const UNSAFE_CHARACTER = /[\\\u0000-\u001f\u007f\ufffd]/g;
+
+/** The path with a stand-in for each character that would not be the same on every machine. */
+export const withSafeCharacters = (path: string): string => path.replace(UNSAFE_CHARACTER, '?');
+
+export const leavesItsFolder = (path: string): boolean =>
+  /^(?:\/|~\/|[a-z]:)/i.test(path) || path.split('/').includes('..');
 
 /** Why Steward would not touch a file at this relative path, if it would not. */
 export function pathFault(path: string): string | undefined {
   const parts = path.split('/');
-  if (path.startsWith('/') || /^[a-z]:/i.test(path) || parts.includes('..')) return 'leaves its folder';
-  if (UNSAFE_CHARACTER.test(path)) return 'holds a backslash or a control character';
+  if (leavesItsFolder(path)) return 'leaves its folder';
+  if (withSafeCharacters(path) !== path) return 'holds a backslash or a control character';
   if (parts.some((part) => part === '')) return 'has an empty part';
   if (parts.some((part) => part.startsWith('.'))) return 'is hidden, or in a hidden folder';
   return isMarkdown(path) ? undefined : 'is not a markdown file';

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { BLOCK_MODES } from '../boot/block.ts';
 import { DEFAULT_RUNTIME, profileFor } from '../boot/runtimes.ts';
 import { problemOf, StewardError } from '../errors.ts';
+import { leavesItsFolder } from '../files/paths.ts';
 import { splitBom, usualEnding } from '../text/lines.ts';
 import { CONFIG_FILE, AGENT_NAME, NAME_RULE } from './layout.ts';
 import { policySchema } from './policies.ts';
@@ -29,7 +30,14 @@ const agentSchema = z.strictObject({
   runtime: runtimeSchema.default(DEFAULT_RUNTIME),
   remote: optionalText,
   policies: orEmpty(z.record(z.string().min(1), policySchema)),
-  paths: z.array(z.string().min(1)).default([]),
+  paths: z
+    .array(
+      z
+        .string()
+        .min(1)
+        .refine((glob) => !leavesItsFolder(glob), 'a path here must stay inside the workspace.'),
+    )
+    .default([]),
   pins: z.unknown().optional(),
 });
 export type AgentConfig = z.infer<typeof agentSchema>;

@@ -40,5 +40,6 @@ export const HELD_BECAUSE: Record<HoldCause, string> = {
   deleted: 'you deleted this file while the agent had undecided lines in it.',
   locked: 'this file is locked, so the agent’s edit was put back.',
   block: 'Steward writes the boot block afresh, so an edit inside it can only be dismissed.',
+  rejoined: 'its machine joined anew, and the workspace there lacks this undecided text.',
   undone: 'you undid a decision that had already been deployed.',
 };

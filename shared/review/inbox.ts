@@ -144,13 +144,15 @@ export function inboxOf(standing: Standing, fleet: FleetFiles): Item[] {
   return [...held, ...live];
 }
 
-/** Only plain additions to an agent's own logs are taken in unasked. */
-export const isRoutineLog = ({ change }: Item, standing: Standing): boolean =>
+/** Only plain additions to an agent's own logs are taken in unasked. Moving a file in among the logs does not make it one. */
+export const isRoutineLog = ({ change, layer }: Item, standing: Standing): boolean =>
   change.kind === 'edit' &&
   change.removed.length === 0 &&
   !change.held &&
   change.flags.length === 0 &&
-  policyFor(change.path, standing.config.policies, change.shared) === 'log';
+  Object.values(layer.live?.paths ?? {}).every(
+    (path) => policyFor(path, standing.config.policies, change.shared) === 'log',
+  );
 
 const riskOf = (change: Change): number =>
   change.held ? 3 : change.kind === 'delete' ? 2 : change.removed.length > 0 && change.kind === 'edit' ? 1 : 0;

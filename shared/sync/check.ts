@@ -3,6 +3,8 @@ import { bootOf, forecastOf, type AgentSubject } from '../boot/subject.ts';
 import { withoutBlock } from '../boot/block-region.ts';
 import { CONSTRAINTS } from '../boot/block.ts';
 import { editsBetween } from '../files/paths.ts';
+import { agentFolder } from '../fleet/layout.ts';
+import { count } from '../text/wording.ts';
 import { unitTexts } from '../text/units.ts';
 import type { Unsent } from './steward.ts';
 
@@ -19,6 +21,12 @@ export function faultsOf(subject: AgentSubject, { deployment, rendering }: Unsen
       ? [`${rendering.sources[path]} holds git's conflict markers.`]
       : [],
   );
+  const deleted = Object.keys(deployment.base).filter((path) => !(path in deployment.approved));
+  if (deleted.length > 1 && !Object.values(rendering.sources).some((source) => source.startsWith(agentFolder(name)))) {
+    faults.push(
+      `${agentFolder(name)} is empty or missing, so this would delete ${count(deleted.length, 'file')} from ${name}'s workspace.`,
+    );
+  }
   if (rendering.block.carried[CONSTRAINTS] === 'no-room')
     faults.push(`Some of ${name}'s constraints do not fit in the boot block.`);
 

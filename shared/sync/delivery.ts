@@ -25,6 +25,7 @@ const SKIPPED_BECAUSE: Record<Oddity, string> = {
   'link-inside': 'it is a symbolic link',
   'link-outside': 'it is, or lies behind, a symbolic link',
   'hard-link': 'it is hard-linked',
+  'odd-name': 'its name holds a backslash, a control character or bytes that are not UTF-8',
 };
 
 export const skippedNote = (path: string, oddity: Oddity): string =>

@@ -10,7 +10,7 @@ import type { Verdict } from './verdicts.ts';
 /** An edit of the agent's that is off the disk, and kept until the steward decides on it. */
 export const holdSchema = patchSchema.extend({
   id: z.string(),
-  cause: z.enum(['conflict', 'deleted', 'locked', 'block', 'undone']),
+  cause: z.enum(['conflict', 'deleted', 'locked', 'block', 'undone', 'rejoined']),
 });
 export type Hold = z.infer<typeof holdSchema>;
 export type HoldCause = Hold['cause'];
@@ -64,6 +64,6 @@ export function isStillLive(hold: Hold, text: string | undefined): boolean {
 
 /** A line that sync took out and holds was not removed by the agent, though it may since have entered the base. */
 export function verdictsImpliedBy(hold: Hold): Verdict[] {
-  if (hold.cause === 'block' || hold.cause === 'undone') return [];
+  if (hold.cause === 'block' || hold.cause === 'undone' || hold.cause === 'rejoined') return [];
   return linesAddedBy(hold).map((text) => ({ path: hold.path, kind: 'remove', text }));
 }

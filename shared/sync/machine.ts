@@ -7,6 +7,9 @@ import { sameLines, sameLinesInAnyOrder } from '../text/units.ts';
 import { apply, type Workspace } from './apply.ts';
 import type { Deployment } from './deployment.ts';
 import { holdOf, type Hold } from './holds.ts';
+import { take } from './layout.ts';
+import { patchOf } from './patch.ts';
+import { rebase } from './rebase.ts';
 import { filesOf, holdsOf, mergeFiles } from './merge-files.ts';
 import { diskOf, type Disk, type Snapshot } from './snapshot.ts';
 
@@ -145,4 +148,16 @@ export function restoredTo(restored: Snapshot, newest: Snapshot, holdsSince: rea
     foundBlock: disk.block,
     holds: withHolds(newest.holds, holdsSince),
   };
+}
+
+/** For a machine that joins in place of an `earlier` one: what that one had and this one lacks is held, not forgotten. */
+export function inheriting(snapshot: Snapshot, earlier: Snapshot, approved: Files, origin: string): Snapshot {
+  const lost = Object.entries(earlier.files).flatMap(([path, text]) => {
+    const now = snapshot.files[path];
+    if (text === now || text === approved[path]) return [];
+    const merge = rebase(approved[path] ?? '', text, now ?? '');
+    const added = new Set(merge.rows.filter((row) => row.change === 'add'));
+    return added.size > 0 ? [holdOf(origin, 'rejoined', patchOf(path, now, take(merge, added).text))] : [];
+  });
+  return { ...snapshot, holds: withHolds(snapshot.holds, [...earlier.holds, ...lost]) };
 }

@@ -1,7 +1,17 @@
 import { sure } from '../errors.ts';
+import { indentOf, LIST_MARKER } from '../text/markdown.ts';
+import type { Unit } from '../text/units.ts';
 import type { Row } from './rows.ts';
 
 const indexOf = (row: Row): number => sure(row.approved).index;
+
+/** Whether a line of the agent's keeps its meaning below one of the steward's: its heading, its list item, its paragraph. */
+function mayFollow(own: Unit, other: Unit): boolean {
+  if (own.level) return true;
+  if (other.level || indentOf(other.text) < indentOf(own.text)) return false;
+  const continuesParagraph = own.index > 0 && !own.gap && !LIST_MARKER.test(own.text);
+  return !(continuesParagraph && other.gap);
+}
 
 /** Sets the agent's lines in among the approved ones, while the workspace is read from top to bottom. */
 export class Placement {
@@ -43,7 +53,7 @@ export class Placement {
   insert(row: Row): void {
     const isHeading = Boolean(row.work?.level);
     const passes = (next: Row | undefined): boolean =>
-      next !== undefined && !this.marks.has(next) && (isHeading || !next.approved?.level);
+      next !== undefined && !this.marks.has(next) && mayFollow(sure(row.work), sure(next.approved));
     while (passes(this.approved[this.#cursor])) this.#cursor++;
 
     const section = isHeading ? undefined : this.#section;

@@ -1,6 +1,6 @@
 import { sure } from '../errors.ts';
 import { heaviestRun, type Pair } from '../text/align.ts';
-import { compare, type Comparison } from '../text/compare.ts';
+import { compare, meeting, type Comparison } from '../text/compare.ts';
 import { parseDoc, sectionOf, type Doc, type Unit } from '../text/units.ts';
 import { Placement } from './placement.ts';
 import { droppedLines, restoredLines } from './rejections.ts';
@@ -72,8 +72,8 @@ export function rebase(baseText: string, workText: string, approvedText: string,
   const approved = parseDoc(approvedText);
   const rejects = rejectsBy(verdicts);
   const fixed = new Set(verdicts.filter((verdict) => verdict.kind === 'move').map((verdict) => verdict.text));
-  const agent = compare(base, work, (line) => fixed.has(line.text));
-  const steward = compare(base, approved);
+  const [byAgent, bySteward] = [compare(base, work, (line) => fixed.has(line.text)), compare(base, approved)];
+  const [agent, steward] = [meeting(byAgent, bySteward), meeting(bySteward, byAgent)];
 
   const rows = approved.units.map((unit): Row => {
     const i = sure(steward.from[unit.index]);
@@ -84,7 +84,12 @@ export function rebase(baseText: string, workText: string, approvedText: string,
 
   const fresh = rows.filter((row) => !row.base);
   const restored = restoredLines(base, agent, rejects, new Set(fresh.map((row) => sure(row.approved).under)));
-  for (const row of rows) if (row.base && !row.work && !restored.has(row.base)) row.change = 'remove';
+  for (const row of rows) {
+    if (!row.base) continue;
+    const i = row.base.index;
+    if (!row.work && !restored.has(row.base)) row.change = 'remove';
+    if (agent.moved.has(i) && !steward.moved.has(i) && !fixed.has(row.text)) row.change = 'move';
+  }
 
   const additions = work.units.filter((unit) => agent.from[unit.index] === -1);
   const twins = twinsOf(additions, fresh, owed);
@@ -107,8 +112,7 @@ export function rebase(baseText: string, workText: string, approvedText: string,
     const row = rowOf(i);
     if (!row && !rivalOf(i) && outlivesItsSection(unit))
       placement.insert({ text: unit.text, work: unit, change: 'add' });
-    if (!row || !agent.moved.has(i) || steward.moved.has(i) || fixed.has(unit.text)) return row ?? rivalOf(i);
-    row.change = 'move';
+    if (row?.change !== 'move') return row ?? rivalOf(i);
     placement.insert({ text: unit.text, base: row.base, work: unit, change: 'move', replaces: row });
     return undefined;
   }

@@ -1,5 +1,6 @@
 import { sure } from '../errors.ts';
 import { align, heaviestRun, type Alignable, type Alignment, type Pair } from './align.ts';
+import { LIST_MARKER } from './markdown.ts';
 import { fieldName, type Doc, type Unit } from './units.ts';
 import { likeness, wordsOf } from './words.ts';
 
@@ -8,6 +9,8 @@ export interface Comparison extends Alignment {
   readonly reworded: ReadonlyMap<number, number>;
   /** The rewordings that stand where their old line stood. */
   readonly inPlace: ReadonlyMap<number, number>;
+  /** List items that gave way to one with other words. That may be a rewording, or two unrelated edits. */
+  readonly swapped: ReadonlyMap<number, number>;
 }
 
 const ALIKE_NEARBY = 0.5;
@@ -60,17 +63,66 @@ function pairUp(removed: readonly Stray[], added: readonly Stray[]): [old: Stray
     taken.add(old).add(next);
     pairs.push([old, next]);
   }
-  return pairs.toSorted(([a], [b]) => a.unit.index - b.unit.index);
+  return pairs;
+}
+
+const kindOf = ({ text, level }: Unit): string =>
+  level
+    ? 'heading'
+    : text.includes('\n')
+      ? 'fence'
+      : LIST_MARKER.test(text) || text.startsWith('|')
+        ? 'item'
+        : /\p{L}/u.test(text)
+          ? 'prose'
+          : 'other';
+
+/** Lines that stand alone where one of their kind stood, and headings over the very lines that the old one had. */
+function replacements(before: Doc, removed: readonly Stray[], added: readonly Stray[]): [old: Stray, next: Stray][] {
+  const byPlace = (strays: readonly Stray[]): Map<number, { last: Stray; count: number }> => {
+    const places = new Map<number, { last: Stray; count: number }>();
+    for (const last of strays) places.set(last.place, { last, count: (places.get(last.place)?.count ?? 0) + 1 });
+    return places;
+  };
+  const arrivals = byPlace(added);
+  return [...byPlace(removed)].flatMap(([place, old]): [Stray, Stray][] => {
+    const next = arrivals.get(place);
+    const { unit } = old.last;
+    if (!next || kindOf(unit) !== kindOf(next.last.unit) || kindOf(unit) === 'other') return [];
+    const fits = unit.level ? before.units[unit.index + 1]?.level === 0 : old.count === 1 && next.count === 1;
+    return fits ? [[old.last, next.last]] : [];
+  });
 }
 
 export function compare(before: Doc, after: Doc, loose?: (line: Alignable) => boolean): Comparison {
   const alignment = align(before.units, after.units, loose);
   const { to, from, moved } = alignment;
-  const pairs = pairUp(
-    straysOf(before, to, (i) => moved.has(i)),
-    straysOf(after, from, (j) => moved.has(sure(from[j]))),
+  const removed = straysOf(before, to, (i) => moved.has(i));
+  const added = straysOf(after, from, (j) => moved.has(sure(from[j])));
+  const alike = pairUp(removed, added);
+  const paired = new Set(alike.flat());
+  const replaced = replacements(before, removed, added).filter((pair) => !pair.some((stray) => paired.has(stray)));
+  const isItem = ([old]: [Stray, Stray]): boolean => kindOf(old.unit) === 'item';
+
+  const pairs = [...alike, ...replaced.filter((pair) => !isItem(pair))].toSorted(
+    ([a], [b]) => a.unit.index - b.unit.index,
   );
   const indexes = ([old, next]: [Stray, Stray]): Pair => [old.unit.index, next.unit.index];
   const inPlace = heaviestRun(pairs.filter(([old, next]) => old.place === next.place).map(indexes), () => 1);
-  return { ...alignment, reworded: new Map(pairs.map(indexes)), inPlace: new Map(inPlace) };
+  return {
+    ...alignment,
+    reworded: new Map(pairs.map(indexes)),
+    inPlace: new Map(inPlace),
+    swapped: new Map(replaced.filter(isItem).map(indexes)),
+  };
+}
+
+/** Where the other side also put something else in a swapped item's place, both reworded it. */
+export function meeting(own: Comparison, other: Comparison): Comparison {
+  const contested = [...own.swapped].filter(([i]) => other.swapped.has(i) || other.reworded.has(i));
+  return {
+    ...own,
+    reworded: new Map([...own.reworded, ...contested]),
+    inPlace: new Map([...own.inPlace, ...contested]),
+  };
 }

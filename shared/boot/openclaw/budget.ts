@@ -21,6 +21,7 @@ const REFUSED_BECAUSE: Record<Oddity, string> = {
   'link-inside': 'Refused: it is a symbolic link',
   'link-outside': 'Refused: it links to a file outside the workspace',
   'hard-link': 'Refused: it is hard-linked',
+  'odd-name': 'Refused: its name cannot be read',
 };
 
 export function limitsOf(release: Release, settings: BootSettings): { file: number; total: number } {

@@ -1,0 +1,128 @@
+// The built command, as scripts use it.
+import fs from 'node:fs';
+import { expect, test } from 'vitest';
+import { CLI, writeTree } from '../support/sandbox.ts';
+import { FILES, MEMORY, World } from '../support/world.ts';
+
+const COMMANDS = [
+  'open',
+  'preview',
+  'demo',
+  'init',
+  'add',
+  'remote',
+  'undo',
+  'deploy',
+  'invite',
+  'agent join',
+  'agent sync',
+  'pull',
+  'trust',
+  'review',
+  'accept',
+  'reject',
+];
+
+test('every command has help with an example, and the reference is made of it', async () => {
+  const world = new World();
+  const listed = (await world.run(['--help'])).stdout
+    .match(/(?<=^ {2})[a-z]+(?= )/gm)
+    .filter((name) => !['help', 'steward'].includes(name));
+  expect(listed).toEqual([...new Set(COMMANDS.map((name) => name.split(' ')[0]))]);
+
+  const sections = [];
+  for (const name of COMMANDS) {
+    const { code, stdout } = await world.run([...name.split(' '), '--help']);
+    expect([code, stdout]).toEqual([0, expect.stringContaining(`Example:\n  steward ${name}`)]);
+    sections.push(`## ${name}\n\n\`\`\`\n${stdout}\`\`\`\n`);
+  }
+  const opening = `# Commands
+
+Exit 0 means done. Exit 1 means failed or refused, with the cause and a next step on stderr. With \`--json\`, stdout holds
+one JSON document: the result, or \`{"error": {"kind", "message", "next"}}\`.
+`;
+  await expect([opening, ...sections].join('\n')).toMatchFileSnapshot('../../docs/commands.md');
+});
+
+test('the whole job runs from the command line, with a lone copy of the command on the agent’s machine', async () => {
+  const world = new World();
+  writeTree(world.path('ws'), FILES);
+  world.git('', 'init', '--bare', 'remote.git');
+  fs.copyFileSync(CLI, world.path('steward.cjs'));
+  const fleet = (...args) => world.json(args, { cwd: 'fleet' });
+  const agent = (...args) =>
+    world.json(['agent', ...args], { cwd: 'ws', computer: 'server', cli: world.path('steward.cjs') });
+
+  await world.json(['init', 'fleet', '--remote', 'remote.git']);
+  await world.json(['add', 'ops', '--from', 'ws', '--runtime', 'openclaw@2026.3.22', '--fleet', 'fleet']);
+  await fleet('deploy', '-m', 'First');
+  await agent('join', (await fleet('invite', 'ops')).token);
+  world.edit('ws/MEMORY.md', (text) => `${text}- Keep.\n- Drop \u001b[2Jthis.\n`);
+  await agent('sync');
+  expect(await fleet('pull')).toMatchObject({ waiting: 2, agents: [{ name: 'ops', state: 'on-disk' }] });
+
+  const { changes } = await fleet('review');
+  expect(changes[0]).toMatchObject({
+    id: expect.any(String),
+    agent: 'ops',
+    path: 'MEMORY.md',
+    removed: [],
+    added: ['- Keep.'],
+    held: false,
+    flags: [],
+  });
+  expect((await world.run(['--fleet', 'fleet', 'review'])).stdout).toContain('+ - Drop \\u001b[2Jthis.');
+  await fleet('accept', changes[0].id);
+  await fleet('reject', changes[1].id);
+
+  const preview = await fleet('preview', 'ops', '--session', 'group');
+  expect(preview).toMatchObject({
+    runtime: 'openclaw',
+    version: '2026.3.22',
+    session: 'group',
+    assumptions: expect.any(Array),
+    prompt: expect.stringContaining('- Keep.'),
+  });
+  expect(preview.files).toContainEqual(
+    expect.objectContaining({
+      name: 'MEMORY.md',
+      status: 'whole',
+      injected: `${MEMORY}- Keep.`,
+      survival: 1,
+      reason: expect.any(String),
+    }),
+  );
+  await fleet('deploy');
+  await agent('sync');
+  expect([world.read('ws/MEMORY.md'), world.read('fleet/agents/ops/MEMORY.md')]).toEqual(
+    Array(2).fill(`${MEMORY}- Keep.\n`),
+  );
+});
+
+test('bad input exits 1 with its cause and a next step, and no stack trace', async () => {
+  const world = await new World().start();
+  world.write({ 'broken/steward.yaml': 'format: 1\nagents:\n  ops: [\n', 'bad.json': '{ oops' });
+  const cases = [
+    [['review', '--fleet', 'broken'], /steward\.yaml, line \d/],
+    [['review'], /is not a fleet/],
+    [['preview', 'nowhere'], /no folder at/],
+    [['preview', 'ws/SOUL.md'], /is a file/],
+    [['preview', 'nobody', '--fleet', 'fleet'], /no agent called "nobody"/],
+    [['preview', 'ws', '--config', 'bad.json'], /does not parse/],
+    [['preview', 'ws', '--config', 'none.json'], /does not exist/],
+    [['preview', 'ws', '--runtime', 'clawbot'], /no runtime called "clawbot"/],
+    [['preview', 'ws', '--session', 'dream'], /Allowed choices/],
+    [['agent', 'join', 'steward1.abc.def', '--workspace', 'ws'], /token is damaged/],
+    [['agent', 'sync', '--workspace', 'ws'], /has not joined/],
+    [['accept', 'abc', '--fleet', 'fleet'], /No undecided change/],
+    [['demo', 'ws'], /not empty/],
+    [['open', '--port', 'x'], /Give a number/],
+    [['frobnicate'], /unknown command/],
+  ];
+  for (const [args, cause] of cases) {
+    const { code, stderr } = await world.run(args);
+    expect([args, code, stderr]).toEqual([args, 1, expect.stringMatching(cause)]);
+    expect(stderr).toMatch(/^[^\n]+\n[^\n]+\n$/);
+  }
+  expect(JSON.parse((await world.run(['review', '--json'])).stdout)).toMatchObject({ error: { kind: 'missing' } });
+});

@@ -1,0 +1,139 @@
+// The built main bundle, with its real worker and page, against a fake `electron`.
+import fs from 'node:fs';
+import { createRequire } from 'node:module';
+import path from 'node:path';
+import { compileFunction } from 'node:vm';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { ROOT } from '../support/sandbox.ts';
+import { World } from '../support/world.ts';
+import { fakeElectron } from './fake-electron.ts';
+
+const MAIN = path.join(ROOT, 'dist/main.cjs');
+
+async function launch(options = {}) {
+  const world = new World();
+  world.write({ 'ws/SOUL.md': 'Soul.\n' });
+  const fake = fakeElectron(options);
+  const { electron, seen } = fake;
+  const real = createRequire(MAIN);
+  const own = Object.create(process, {
+    argv: { value: ['steward-desktop', '--some-switch', world.path('ws')] },
+    env: { value: world.env('laptop') },
+  });
+  const main = compileFunction(fs.readFileSync(MAIN, 'utf8'), [
+    'require',
+    'exports',
+    '__filename',
+    '__dirname',
+    'process',
+  ]);
+  main((name) => (name === 'electron' ? electron : real(name)), {}, MAIN, path.dirname(MAIN), own);
+  await fake.start();
+
+  const [window] = seen.windows;
+  async function post(route, input) {
+    const headers = { 'x-steward-token': new URL(window.url).searchParams.get('token') };
+    const response = await seen.handler(
+      new Request(`app://steward/${route}`, { method: 'POST', headers, body: JSON.stringify(input) }),
+    );
+    return (await response.json()).result;
+  }
+  onTestFinished(async () => {
+    electron.app.quit();
+    if (window) await post('shell/flushed', {});
+  });
+  const menuItem = (label) => seen.menu.flatMap((menu) => menu.submenu ?? []).find((item) => item.label === label);
+  return { ...fake, world, window, post, menuItem };
+}
+
+test('it opens one sandboxed window on its own scheme, and serves the app and the core there', async () => {
+  const { seen, window, post, world } = await launch();
+  expect(seen.schemes).toEqual([
+    { scheme: 'app', privileges: { standard: true, secure: true, supportFetchAPI: true } },
+  ]);
+  expect(window.options.webPreferences).toEqual({
+    sandbox: true,
+    contextIsolation: true,
+    nodeIntegration: false,
+    spellcheck: false,
+  });
+  expect(await (await seen.handler(new Request(window.url))).text()).toContain('<title>Steward');
+  expect((await seen.handler(new Request('app://other/'))).status).toBe(404);
+  expect(await post('shell/hello', {})).toMatchObject({ desktop: true, folder: world.path('ws') });
+  expect(await post('api/files.read', { root: world.path('ws'), path: 'SOUL.md' })).toEqual({ text: 'Soul.\n' });
+});
+
+test('the window goes nowhere else, only web links open, and only copying is permitted', async () => {
+  const { seen, window, cancellable } = await launch();
+  const navigates = (url) => {
+    const event = cancellable({ url });
+    window.webContents.emit('will-navigate', event);
+    return !event.prevented;
+  };
+  expect(['app://steward/', 'app://steward.example/', 'https://example.com/', 'file:///x'].map(navigates)).toEqual([
+    true,
+    false,
+    false,
+    false,
+  ]);
+  for (const url of ['https://example.com/a', 'file:///x', 'javascript:1'])
+    expect(window.open({ url })).toEqual({ action: 'deny' });
+  expect(seen.external).toEqual(['https://example.com/a']);
+  for (const [permission, allowed] of [
+    ['media', false],
+    ['clipboard-sanitized-write', true],
+  ]) {
+    expect([
+      seen.permissions.check(null, permission),
+      seen.permissions.request(null, permission, (answer) => answer),
+    ]).toEqual([allowed, allowed]);
+  }
+});
+
+test('the menus reach the page, list recent folders, and keep the clipboard roles', async () => {
+  const { seen, post, world, menuItem } = await launch();
+  expect(menuItem('Open Recent').enabled).toBe(false);
+  await post('api/project.read', { root: world.path('ws'), remember: true });
+  await post('shell/opened', {});
+  menuItem('Open Recent').submenu[0].click();
+  menuItem('Undo').click();
+  expect((await post('shell/events', { cursor: 0 })).events).toEqual([
+    { type: 'open', folder: world.path('ws') },
+    { type: 'menu', action: 'undo' },
+  ]);
+  expect(seen.menu.flatMap((menu) => menu.submenu ?? []).map((item) => item.role)).toEqual(
+    expect.arrayContaining(['cut', 'copy', 'paste', 'selectAll']),
+  );
+
+  expect(await post('shell/pickFolder', { title: 'Open a folder' })).toEqual({ folder: '/picked' });
+  expect(seen.dialog.properties).toContain('openDirectory');
+});
+
+test('a second launch hands its folder to the first, and quits', async () => {
+  const { electron, window, post } = await launch();
+  electron.app.emit('second-instance', {}, ['steward-desktop', '--flag', 'ops'], '/srv');
+  expect([(await post('shell/events', { cursor: 0 })).events, window.focused]).toEqual([
+    [{ type: 'open', folder: path.resolve('/srv/ops') }],
+    2,
+  ]);
+
+  const second = await launch({ isFirstInstance: false });
+  expect([second.seen.quit, second.seen.windows]).toEqual([true, []]);
+});
+
+test.each([
+  ['quitting', ({ electron }) => electron.app.quit()],
+  ['closing the window', ({ window }) => window.close()],
+])('%s waits until the page has stored its drafts', async (_, leave) => {
+  const launched = await launch();
+  const { seen, window, post } = launched;
+  leave(launched);
+  expect([(await post('shell/events', { cursor: 0 })).events, window.destroyed, seen.quit]).toEqual([
+    [{ type: 'flush' }],
+    false,
+    false,
+  ]);
+  await post('shell/flushed', {});
+  await vi.waitFor(() => expect([window.destroyed, seen.flushedStorage]).toEqual([true, true]));
+  await vi.waitFor(() => expect(seen.quit || process.platform === 'darwin').toBe(true));
+});

@@ -1,0 +1,41 @@
+import { expect, test } from 'vitest';
+import { readTree } from '../support/sandbox.ts';
+import { World } from '../support/world.ts';
+
+test('a repository with several workspaces lists them all, and is left as it was', async () => {
+  const world = new World();
+  const paths = [
+    'README.md',
+    'team/ops/SOUL.md',
+    'team/ops/rules/AGENTS.md',
+    'team/ops/memory/a.md',
+    'mail/workspace/AGENTS.md',
+    'node_modules/x/SOUL.md',
+  ];
+  world.write(Object.fromEntries(paths.map((path) => [`repo/${path}`, '# Text\n'])));
+  world.git('repo', 'init');
+  const before = readTree(world.path('repo'));
+
+  const project = await world.call('project.read', { root: world.path('repo'), remember: true });
+  expect(project.members.map(({ name, folder }) => [name, folder])).toEqual([
+    ['mail', 'mail/workspace/'],
+    ['ops', 'team/ops/'],
+  ]);
+  expect(readTree(world.path('repo'))).toEqual(before);
+  expect((await world.call('project.start', {})).recent).toEqual([
+    { root: world.path('repo'), name: 'repo', kind: 'folder' },
+  ]);
+  await expect(world.call('boot.folder', { folder: world.path('repo') })).rejects.toMatchObject({
+    next: expect.stringContaining(world.path('repo/team/ops')),
+  });
+});
+
+test('a config that does not parse still lets the folder open, and says why the limits are the defaults', async () => {
+  const world = new World();
+  world.write({ 'home/ws/SOUL.md': 's', 'home/openclaw.json': '{' });
+  const [member] = (await world.call('project.read', { root: world.path('home/ws') })).members;
+  expect(member).toMatchObject({
+    problem: { message: expect.stringContaining('does not parse') },
+    subject: { configured: false },
+  });
+});

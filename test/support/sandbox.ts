@@ -1,0 +1,84 @@
+import { execFile, execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+
+export const ROOT = path.resolve(import.meta.dirname, '../..');
+export const CLI = path.join(ROOT, 'dist/steward.cjs');
+
+export function writeTree(root, files) {
+  fs.mkdirSync(root, { recursive: true });
+  for (const [name, content] of Object.entries<string | Buffer>(files)) {
+    fs.mkdirSync(path.dirname(path.join(root, name)), { recursive: true });
+    fs.writeFileSync(path.join(root, name), content);
+  }
+  return root;
+}
+
+/** Every file under a folder, hidden ones too, with its bytes as Latin-1. */
+export function readTree(root) {
+  const names = fs.readdirSync(root, { recursive: true, encoding: 'utf8' }).toSorted();
+  const files = names.filter((name) => fs.lstatSync(path.join(root, name)).isFile());
+  return Object.fromEntries(files.map((name) => [name, fs.readFileSync(path.join(root, name), 'latin1')]));
+}
+
+/** A folder of its own for one test, holding pretend computers that share nothing with this one. */
+export class Sandbox {
+  root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'steward-test-')));
+
+  path(...parts) {
+    return path.join(this.root, ...parts);
+  }
+
+  write(files) {
+    writeTree(this.root, files);
+  }
+
+  read(file) {
+    return fs.readFileSync(this.path(file), 'utf8');
+  }
+
+  edit(file, change) {
+    this.write({ [file]: change(this.read(file)) });
+  }
+
+  env(computer) {
+    fs.mkdirSync(this.path(computer), { recursive: true });
+    return {
+      PATH: process.env.PATH,
+      HOME: this.path(computer),
+      STEWARD_HOME: this.path(computer, 'state'),
+      GIT_CONFIG_NOSYSTEM: '1',
+    };
+  }
+
+  git(folder, ...args) {
+    const identity = ['-c', 'user.name=Test', '-c', 'user.email=test@example.com'];
+    return execFileSync('git', [...identity, ...args], {
+      cwd: this.path(folder),
+      env: this.env('laptop'),
+      encoding: 'utf8',
+      stdio: 'pipe',
+    }).trim();
+  }
+
+  /** Runs the built command in a process of its own. */
+  run(args, { computer = 'laptop', cwd = '', env = {}, cli = CLI } = {}) {
+    return new Promise<{ code: number; stdout: string; stderr: string }>((resolve) => {
+      const options = { cwd: this.path(cwd), env: { ...this.env(computer), ...env }, maxBuffer: 2 ** 28 };
+      execFile(process.execPath, [cli, ...args], options, (error, stdout, stderr) =>
+        resolve({ code: error ? Number(error.code ?? -1) : 0, stdout, stderr }),
+      );
+    });
+  }
+
+  async json(args, options?) {
+    const { code, stdout, stderr } = await this.run([...args, '--json'], options);
+    if (code !== 0) throw new Error(`steward ${args.join(' ')} exited with ${code}: ${stderr}`);
+    return JSON.parse(stdout);
+  }
+
+  remove() {
+    fs.rmSync(this.root, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,82 @@
+// A fleet and its machines on real disks, driven through the command table in this process.
+import { onTestFinished } from 'vitest';
+import { dispatch } from '../../core/commands.ts';
+import { StewardError } from '../../shared/errors.ts';
+import { Sandbox, writeTree } from './sandbox.ts';
+
+export const MEMORY = '# Memory\n\n## Facts\n\n- Payroll runs on the 25th.\n- Backups run at 02:00.\n';
+export const FILES = {
+  'AGENTS.md': '# Agents\n\n- Be brief.\n',
+  'SOUL.md': '# Soul\n\n- Tell the truth.\n',
+  'MEMORY.md': MEMORY,
+};
+
+export class World extends Sandbox {
+  remoteToken: string | undefined;
+
+  constructor() {
+    super();
+    onTestFinished(() => this.remove());
+  }
+
+  async call(name, input, computer = 'laptop') {
+    const { HOME, STEWARD_HOME } = this.env(computer);
+    const context = {
+      userHome: HOME,
+      stateFolder: STEWARD_HOME,
+      remoteToken: this.remoteToken,
+      now: () => new Date(),
+      progress() {},
+    };
+    const reply = await dispatch(context, name, input);
+    if ('error' in reply) throw StewardError.from(reply.error);
+    return JSON.parse(JSON.stringify(reply.result));
+  }
+
+  fleet(name, input = {}) {
+    return this.call(name, { root: this.path('fleet'), ...input });
+  }
+
+  /** A fleet with one agent, `ops`, that has joined from `server` with its workspace in `ws` and has its first deployment. */
+  async start({ files = FILES as object, runtime = 'openclaw@2026.3.22', remote = '' } = {}) {
+    if (!remote) this.git('', 'init', '--bare', 'remote.git');
+    await this.call('fleet.create', { folder: this.path('fleet'), remote: remote || this.path('remote.git') });
+    await this.fleet('fleet.addAgent', { name: 'ops', runtime, from: writeTree(this.path('ws'), files) });
+    await this.deploy();
+    await this.join();
+    await this.pull();
+    return this;
+  }
+
+  async join(agent = 'ops', workspace = 'ws', computer = 'server') {
+    const { token } = await this.fleet('sync.invite', { agent });
+    return this.call('sync.join', { token, workspace: this.path(workspace) }, computer);
+  }
+
+  sync(workspace = 'ws', computer = 'server') {
+    return this.call('sync.round', { workspace: this.path(workspace) }, computer);
+  }
+
+  deploy(input = {}) {
+    return this.fleet('sync.deploy', input);
+  }
+
+  pull() {
+    return this.fleet('sync.pull');
+  }
+
+  async changes() {
+    return (await this.fleet('review.list')).changes;
+  }
+
+  /** The inbox after a sync and a pull. */
+  async report() {
+    await this.sync();
+    await this.pull();
+    return this.changes();
+  }
+
+  async delivery() {
+    return (await this.fleet('project.read')).members[0].delivery;
+  }
+}

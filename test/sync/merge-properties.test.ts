@@ -1,0 +1,79 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { liveText } from '../../shared/sync/layout.ts';
+import { applyPatch, patchOf, reversed } from '../../shared/sync/patch.ts';
+import { rebase } from '../../shared/sync/rebase.ts';
+import { unitTexts } from '../../shared/text/units.ts';
+import { SEEDED, threeTexts } from '../support/arbitraries.ts';
+import { Model } from '../support/model.ts';
+import { SCENARIOS, simulate } from './simulation.ts';
+
+const holds = (check, numRuns = 1_500) =>
+  fc.assert(fc.property(threeTexts, check), { ...SEEDED, numRuns: Number(process.env.STEWARD_SEEDS ?? numRuns) });
+const SOURCE = 'agents/ops/MEMORY.md';
+
+function reported(base, work) {
+  const model = new Model({ [SOURCE]: base });
+  model.write({ 'MEMORY.md': work });
+  return { model, changes: model.report() };
+}
+
+test('with no edit of the steward’s, the workspace keeps every byte', () => {
+  holds(({ base, work }) => void expect(liveText(rebase(base, work, base))).toBe(work));
+});
+
+test('with no edit of the agent’s, the workspace gets the approved bytes', () => {
+  holds(({ base, approved }) => void expect(liveText(rebase(base, base, approved))).toBe(approved));
+});
+
+test('every line that either side wrote is live or held, and no other line appears', () => {
+  holds(({ base, work, approved }) => {
+    const merge = rebase(base, work, approved);
+    const kept = [...unitTexts(liveText(merge)), ...merge.rows.filter((row) => row.held).map((row) => row.text)];
+    const written = [work, approved].flatMap(unitTexts);
+    expect(kept).toEqual(expect.arrayContaining(written.filter((line) => !unitTexts(base).includes(line))));
+    expect(written).toEqual(expect.arrayContaining(kept));
+  });
+});
+
+test('accepting every change gives the fleet the agent’s lines, and leaves the agent’s lines as they are', () => {
+  holds(({ base, work }) => {
+    const { model } = reported(base, work);
+    for (let changes, left = 40; (changes = model.inbox()).length > 0 && left--;)
+      model.decide('accept', changes.slice(0, 1));
+    model.settle();
+    expect([unitTexts(model.fleet[SOURCE]), unitTexts(model.read('MEMORY.md'))]).toEqual([
+      unitTexts(work),
+      unitTexts(work),
+    ]);
+  }, 500);
+});
+
+test('rejecting every change gives the agent the approved lines, and leaves the fleet’s bytes', () => {
+  holds(({ base, work }) => {
+    const { model } = reported(base, work);
+    for (let changes, left = 20; (changes = model.inbox()).length > 0 && left--;) model.decide('reject', changes);
+    model.settle();
+    expect([model.fleet[SOURCE], unitTexts(model.read('MEMORY.md')), model.inbox()]).toEqual([
+      base,
+      unitTexts(base),
+      [],
+    ]);
+  }, 500);
+});
+
+test('a patch makes its edit exactly, in both directions', () => {
+  holds(({ base, work }) => {
+    const patch = patchOf('a.md', base, work);
+    expect([applyPatch(patch, base), applyPatch(reversed(patch), work)]).toEqual([work, base]);
+  });
+});
+
+test.each(Object.keys(SCENARIOS))(
+  'seeded histories of a steward and two agents: %s',
+  (name) => {
+    for (let seed = 1; seed <= Number(process.env.STEWARD_SEEDS ?? 100); seed++)
+      expect(() => simulate(SCENARIOS[name], seed)).not.toThrow();
+  },
+  3_600_000,
+);
