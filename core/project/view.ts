@@ -14,6 +14,7 @@ import { Fleet } from '../fleet/fleet.ts';
 import { linkOf, localRecord } from '../fleet/records.ts';
 import { loadAgents, type Agent } from '../sync/agent.ts';
 import { deliveryTo } from '../sync/deploy.ts';
+import { Membership, type Joined } from '../sync/membership.ts';
 import { distrustOf } from '../sync/pull.ts';
 
 /** An agent of a fleet, or a workspace in a plain folder. */
@@ -23,6 +24,8 @@ export interface Member {
   readonly folder: string;
   readonly subject: Subject;
   readonly problem?: Problem;
+  /** For a workspace in a plain folder, the agent that it syncs as on this computer. */
+  readonly joined?: Pick<Joined, 'agent' | 'fleet'>;
 }
 
 export interface AgentMember extends Member {
@@ -76,7 +79,13 @@ export function folderView(context: Context, root: string): FolderView {
       .map((file) => file.slice(folder.length));
     const name = names[index] ?? folder;
     const isUnique = names.indexOf(name) === names.lastIndexOf(name);
-    return { name: isUnique ? name : folder.slice(0, -1) || '.', folder, ...folderSubject(context, root, folder, own) };
+    const { joined } = new Membership(context, path.resolve(root, folder));
+    return {
+      joined: joined && { agent: joined.agent, fleet: joined.fleet },
+      name: isUnique ? name : folder.slice(0, -1) || '.',
+      folder,
+      ...folderSubject(context, root, folder, own),
+    };
   });
   return { kind: 'folder', root, name: nameOf(root), paths, members };
 }

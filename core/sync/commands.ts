@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { StewardError } from '../../shared/errors.ts';
 import { planOf } from '../../shared/sync/plan.ts';
-import { saysAnythingNew, unsentFor } from '../../shared/sync/steward.ts';
+import { unsentFor } from '../../shared/sync/steward.ts';
 import { command } from '../command.ts';
 import { todayOf } from '../context.ts';
 import { Fleet } from '../fleet/fleet.ts';
@@ -25,7 +25,6 @@ export const syncCommands = {
       return {
         name,
         reachable: agentRemote(fleet, name) !== undefined,
-        isNew: saysAnythingNew(unsent.deployment, each.sent.at(-1)),
         decisions: decided.changes,
         faults: faultsFor(fleet, each),
         ...planOf(expected, unsent, todayOf(context)),

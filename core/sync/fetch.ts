@@ -41,8 +41,8 @@ async function syncLinked(
     const membership = joinable(fleet.context, existingFolder(folder), invitation);
     await membership.locked(async () => {
       const known = membership.joined;
-      const joined = { ...known, ...invitation, workspace: membership.workspace };
-      if (known && known.remote !== joined.remote) membership.record(joined);
+      const joined = { ...known, ...invitation, workspace: membership.workspace, fleet: fleet.root };
+      if (known && (known.remote !== joined.remote || known.fleet !== joined.fleet)) membership.record(joined);
       keys.set(agent, membership.key.publicKey);
       ({ problems } = await syncRound(fleet.context, membership, joined, !known));
     });

@@ -16,6 +16,8 @@ const recordSchema = invitationSchema.extend({
   workspace: z.string(),
   /** The runtime's config, where it cannot be found by itself. */
   config: z.string().optional(),
+  /** For a linked folder, the fleet on this computer that syncs it. */
+  fleet: z.string().optional(),
 });
 export type Joined = Omit<z.infer<typeof recordSchema>, 'format'>;
 

@@ -1,5 +1,6 @@
-import { FileText, Gauge, Inbox, LayoutGrid, Link2, type LucideIcon } from 'lucide-react';
+import { FileText, Gauge, Inbox, LayoutGrid, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { FolderCorner } from '../fleet/FolderCorner.tsx';
 import { needsOf } from '../fleet/needs.ts';
 import { ProjectSwitcher } from '../project/ProjectSwitcher.tsx';
 import { useMember, type Project } from '../project/store.ts';
@@ -7,9 +8,7 @@ import { useUndecided } from '../review/store.ts';
 import { DeployCorner } from '../sync/DeployCorner.tsx';
 import { useSync } from '../sync/store.ts';
 import { Badge } from '../ui/Badge.tsx';
-import { Button } from '../ui/Button.tsx';
 import { go, useRoute, type Screen } from './route.ts';
-import { openDialog } from './store.ts';
 
 function Place({
   screen,
@@ -64,16 +63,7 @@ export function Rail({ project }: { project: Project }): ReactNode {
           </Place>
         )}
       </nav>
-      {isFleet ? (
-        <DeployCorner fleet={project} />
-      ) : (
-        <footer>
-          <p>Saving here writes straight to this folder. A fleet adds deploying and review.</p>
-          <Button look="primary" icon={Link2} onClick={() => openDialog({ kind: 'link', member: member?.name ?? '' })}>
-            Add to a fleet…
-          </Button>
-        </footer>
-      )}
+      {isFleet ? <DeployCorner fleet={project} /> : member && <FolderCorner member={member} />}
     </aside>
   );
 }

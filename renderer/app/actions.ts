@@ -11,12 +11,13 @@ export function perform(action: MenuAction): boolean {
   return handler !== undefined;
 }
 
-export function useMenuAction(action: MenuAction, handler: () => void): void {
+export function useMenuAction(action: MenuAction, handler: () => void, enabled = true): void {
   const latest = useEffectEvent(handler);
   useEffect(() => {
+    if (!enabled) return undefined;
     handlers.set(action, () => latest());
     return () => void handlers.delete(action);
-  }, [action]);
+  }, [action, enabled]);
 }
 
 const KEYS: Readonly<Record<string, MenuAction>> = { s: 'save', f: 'find' };

@@ -10,7 +10,7 @@ export interface Route {
   readonly member?: string | undefined;
   readonly path?: string | undefined;
   /** Where in the file to start. */
-  readonly at?: 'cut' | undefined;
+  readonly at?: 'cut' | 'end' | undefined;
 }
 
 function current(): Route {

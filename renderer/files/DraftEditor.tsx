@@ -5,6 +5,7 @@ import { BookOpen, Search } from 'lucide-react';
 import { useDeferredValue, useEffect, useEffectEvent, useRef, useState, type ReactNode } from 'react';
 import { flushSync } from 'react-dom';
 import { useStore } from 'zustand';
+import { mergeDraft } from '../../shared/files/merge-draft.ts';
 import { MODIFIER, useMenuAction } from '../app/actions.ts';
 import { useRoute } from '../app/route.ts';
 import { toastError } from '../app/store.ts';
@@ -32,10 +33,12 @@ export function DraftEditor({
   project,
   member,
   draft,
+  active,
 }: {
   project: Project;
   member: Member | undefined;
   draft: Draft;
+  active: boolean;
 }): ReactNode {
   const { path } = draft;
   const state = useStore(draft.state);
@@ -50,14 +53,16 @@ export function DraftEditor({
 
   useEffect(() => void draft.meetDisk().catch(toastError), [draft, project.revision]);
   useEffect(() => setMarks(editor.view, { fates: reach?.fates ?? [], cuts: reach?.cuts ?? [] }), [editor, reach]);
-  const startAtCut = useEffectEvent(() => {
+  const start = useEffectEvent(() => {
     const line = reach?.cuts[0]?.firstLine;
-    if (line && useRoute.getState().at === 'cut') reveal(editor, line - 1);
+    const { at } = useRoute.getState();
+    if (line && at === 'cut') reveal(editor, line - 1);
+    if (at === 'end') editor.commands.focus('end');
   });
   useEffect(() => {
-    const frame = requestAnimationFrame(() => startAtCut());
+    const frame = requestAnimationFrame(() => active && start());
     return () => cancelAnimationFrame(frame);
-  }, []);
+  }, [active]);
 
   function save(): void {
     setPutOff(undefined);
@@ -72,10 +77,10 @@ export function DraftEditor({
     show(view === 'rendered' ? 'source' : view, () => reveal(editor, line));
     editor.view.focus();
   }
-  useMenuAction('save', save);
-  useMenuAction('find', find);
-  useMenuAction('undo', () => editor.commands.undo());
-  useMenuAction('redo', () => editor.commands.redo());
+  useMenuAction('save', save, active);
+  useMenuAction('find', find, active);
+  useMenuAction('undo', () => editor.commands.undo(), active);
+  useMenuAction('redo', () => editor.commands.redo(), active);
 
   return (
     <div className="pane">
@@ -113,7 +118,7 @@ export function DraftEditor({
           This file is no longer on disk. Saving brings it back.
         </Note>
       )}
-      {clash && (
+      {clash !== undefined && (
         <Note tone="amber" banner>
           The file changed on disk in lines that you edited too.{' '}
           <button type="button" className="link" onClick={() => setPutOff(undefined)}>
@@ -138,13 +143,13 @@ export function DraftEditor({
           <ReachPanel project={project} member={member} path={path} text={text} reach={reach} onReveal={goTo} />
         )}
       </div>
-      {clash && putOff !== clash.disk && (
+      {active && clash !== undefined && putOff !== clash && (
         <ClashDialog
-          key={clash.disk}
+          key={clash}
           name={nameIn(project, path)}
-          overlaps={clash.merge.overlaps}
+          overlaps={mergeDraft(state.base, state.text, clash).overlaps}
           onResolve={(choices) => draft.resolve(choices)}
-          onClose={() => setPutOff(clash.disk)}
+          onClose={() => setPutOff(clash)}
         />
       )}
     </div>

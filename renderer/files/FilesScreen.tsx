@@ -15,6 +15,8 @@ import { OpenFile } from './OpenFile.tsx';
 import { isShared, ownerOf } from './reach.ts';
 import { useUnsaved } from './store.ts';
 
+const MOST_KEPT_OPEN = 4;
+
 /** The file to start on: the first that is cut, since that is what one comes to see. */
 function firstFile(project: Project, member: Member | undefined): string | undefined {
   if (!member) return project.paths.find((path) => path.endsWith('foundation.md')) ?? project.paths[0];
@@ -30,6 +32,15 @@ export function FilesScreen({ project }: { project: Project }): ReactNode {
   const member = owner ?? chosen;
   const unsaved = useUnsaved(project.root);
   const [newIn, setNewIn] = useState<string>();
+
+  // Files that were edited stay open out of sight, so that moving text between them keeps one's place and undo history.
+  const [edited, setEdited] = useState<readonly string[]>([]);
+  if (path !== undefined && unsaved.includes(path) && !edited.includes(path))
+    setEdited([...edited.slice(1 - MOST_KEPT_OPEN), path]);
+  const open = new Set([
+    ...edited.filter((file) => project.paths.includes(file)),
+    ...(path === undefined ? [] : [path]),
+  ]);
 
   // The choice goes into the route, or mending this file's cut would switch to the next one.
   const first = path === undefined ? firstFile(project, member) : undefined;
@@ -49,14 +60,16 @@ export function FilesScreen({ project }: { project: Project }): ReactNode {
           current={path}
           onNew={setNewIn}
         />
-        {path !== undefined && (
-          <OpenFile
-            key={path}
-            project={project}
-            member={owner || isShared(project, path) ? member : undefined}
-            path={path}
-          />
-        )}
+        {[...open].toSorted().map((file) => (
+          <div key={file} className="pane" hidden={file !== path}>
+            <OpenFile
+              project={project}
+              member={isShared(project, file) ? member : ownerOf(project, file)}
+              path={file}
+              active={file === path}
+            />
+          </div>
+        ))}
         {path === undefined && !first && (
           <Empty icon={FileText} title={`${member?.name ?? project.name} has no files yet`}>
             <p>An agent wakes up knowing only what its files say. SOUL.md is a good first one.</p>

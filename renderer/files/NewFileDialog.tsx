@@ -23,6 +23,8 @@ export function NewFileDialog({
   onClose: () => void;
 }): ReactNode {
   const [form, setForm] = useState({ folder: initial, name: '', template: '' });
+  // Only a fleet's boot block gets the shared files to an agent.
+  const templates = TEMPLATES.filter(({ shared }) => !shared || project.kind === 'fleet');
   const places = [
     ...(project.kind === 'fleet' ? [[SHARED_FOLDER, 'Every agent'] as const] : []),
     ...project.members.map(({ folder, name }) => [folder, name] as const),
@@ -30,9 +32,8 @@ export function NewFileDialog({
 
   function chooseTemplate(path: string): void {
     const template = TEMPLATES.find((each) => each.path === path);
-    const folder =
-      template?.shared && project.kind === 'fleet' ? SHARED_FOLDER : template && member ? member.folder : form.folder;
-    setForm({ folder, name: path, template: path });
+    const folder = template?.shared ? SHARED_FOLDER : template && member ? member.folder : form.folder;
+    setForm({ folder, name: form.name === form.template || form.name === '' ? path : form.name, template: path });
   }
 
   async function create(): Promise<void> {
@@ -43,7 +44,7 @@ export function NewFileDialog({
       text,
     });
     await refresh();
-    go({ path });
+    go({ path, at: 'end' });
     onClose();
   }
 
@@ -63,7 +64,7 @@ export function NewFileDialog({
             value={form.template}
             options={[
               ['', 'An empty file'],
-              ...TEMPLATES.map(({ path, title }) => [path, `${title} template`] as const),
+              ...templates.map(({ path, title }) => [path, `${title} template`] as const),
             ]}
             onChange={chooseTemplate}
           />

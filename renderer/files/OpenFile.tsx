@@ -59,7 +59,7 @@ function LongFile({ project, member, path, text }: Props & { text: string }): Re
   );
 }
 
-export function OpenFile({ project, member, path }: Props): ReactNode {
+export function OpenFile({ project, member, path, active }: Props & { active: boolean }): ReactNode {
   const { root } = project;
   const [opened, setOpened] = useState<Opened>({ waiting: false });
 
@@ -75,7 +75,7 @@ export function OpenFile({ project, member, path }: Props): ReactNode {
     };
   }, [root, path]);
 
-  if ('draft' in opened) return <DraftEditor project={project} member={member} draft={opened.draft} />;
+  if ('draft' in opened) return <DraftEditor project={project} member={member} draft={opened.draft} active={active} />;
   if ('long' in opened) return <LongFile project={project} member={member} path={path} text={opened.long} />;
   return (
     <div className="pane">
@@ -87,7 +87,7 @@ export function OpenFile({ project, member, path }: Props): ReactNode {
       )}
       {'waiting' in opened && opened.waiting && (
         <Empty icon={AppWindow} title="This file is open in another window">
-          <p>It opens here as soon as you leave it there.</p>
+          <p>It opens here as soon as you leave Files there.</p>
         </Empty>
       )}
     </div>

@@ -1,7 +1,6 @@
 import * as Y from 'yjs';
 import { createStore, type StoreApi } from 'zustand';
-import { problemOf } from '../../shared/errors.ts';
-import { mergeDraft, type DraftMerge, type Resolution } from '../../shared/files/merge-draft.ts';
+import { mergeDraft, type Resolution } from '../../shared/files/merge-draft.ts';
 import { shortHash } from '../../shared/text/hash.ts';
 import { splitBom } from '../../shared/text/lines.ts';
 import { call } from '../api/client.ts';
@@ -16,8 +15,8 @@ export interface DraftState {
   readonly stored: 'yes' | 'soon' | 'failed';
   /** The file has gone from the disk. Saving brings it back. */
   readonly missing: boolean;
-  /** A change on disk that touches the same lines as the draft, and waits for the steward's word. */
-  readonly clash?: { readonly disk: string; readonly merge: DraftMerge } | undefined;
+  /** The text on disk, while it differs in lines that the draft edits too and waits for the steward's word. */
+  readonly clash?: string | undefined;
 }
 
 const openDrafts = new Set<Draft>();
@@ -92,7 +91,7 @@ export class Draft {
     if (!this.#meta.has('base')) return this.#set(disk ?? '', disk ?? '');
     if (disk === null || disk === base) return this.state.setState({ clash: undefined });
     const merge = mergeDraft(base, text, disk);
-    this.state.setState({ clash: merge.overlaps.length > 0 ? { disk, merge } : undefined });
+    this.state.setState({ clash: merge.overlaps.length > 0 ? disk : undefined });
     if (merge.overlaps.length === 0) this.#set(disk, merge.text());
   }
 
@@ -106,8 +105,8 @@ export class Draft {
   }
 
   resolve(resolutions: readonly Resolution[]): void {
-    const { clash } = this.state.getState();
-    if (clash) this.#set(clash.disk, clash.merge.text(resolutions));
+    const { base, text, clash } = this.state.getState();
+    if (clash !== undefined) this.#set(clash, mergeDraft(base, text, clash).text(resolutions));
     this.state.setState({ clash: undefined });
   }
 
@@ -127,9 +126,10 @@ export class Draft {
 
   /** Returns false if a clash with the disk must be settled first. */
   save(): Promise<boolean> {
-    const attempt = async (): Promise<boolean> => {
+    return this.#inTurn(async () => {
+      await this.#meetDisk();
       const { text, base, missing, clash } = this.state.getState();
-      if (clash) return false;
+      if (clash !== undefined) return false;
       const saved = await call('files.save', {
         root: this.root,
         path: this.path,
@@ -143,14 +143,7 @@ export class Draft {
       );
       this.state.setState({ missing: false });
       return true;
-    };
-    return this.#inTurn(() =>
-      attempt().catch(async (error: unknown) => {
-        if (problemOf(error).kind !== 'outdated') throw error;
-        await this.#meetDisk();
-        return attempt();
-      }),
-    );
+    });
   }
 
   async flush(): Promise<void> {

@@ -58,7 +58,9 @@ function AgentRow({ member, waiting }: { member: Fleet['members'][number]; waiti
       <td>
         <button type="button" onClick={() => go({ screen: 'boot', member: name, path: undefined })}>
           <StatusBadge status={overallStatus(boot)} />
-          <p className="muted">{cut.length > 0 ? listed(cut) : `${number(boot.budget.spent)} characters`}</p>
+          <p className="muted">
+            {cut.length > 0 ? `of the boot, in ${listed(cut)}` : `${number(boot.budget.spent)} characters`}
+          </p>
         </button>
       </td>
       <td>

@@ -3,13 +3,15 @@ import { useState, type ReactNode } from 'react';
 import { useAnswer } from '../api/hooks.ts';
 import { closeDialog } from '../app/store.ts';
 import type { Fleet } from '../project/store.ts';
+import { useSync } from '../sync/store.ts';
 import { CopyButton } from '../ui/CopyButton.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { Note, ProblemNote } from '../ui/Note.tsx';
 import { RemoteField, setRemote } from './RemoteDialog.tsx';
 
 function Invitation({ root, agent }: { root: string; agent: string }): ReactNode {
-  const { result, problem } = useAnswer('sync.invite', { root, agent });
+  const { result, problem: refusal } = useAnswer('sync.invite', { root, agent });
+  const problem = useSync((state) => refusal ?? state.problems.find(({ kind }) => kind === 'remote'));
   return (
     <Dialog title={`Invite ${agent}`} onClose={closeDialog} aside={() => result && <CopyButton text={result.line} />}>
       {problem && <ProblemNote problem={problem} />}

@@ -4,6 +4,7 @@ import { isLosing } from '../../shared/boot/boot.ts';
 import { problemOf, type Problem } from '../../shared/errors.ts';
 import { askShell, call } from '../api/client.ts';
 import { useRoute } from '../app/route.ts';
+import { useApp } from '../app/store.ts';
 import { mainBootOf } from '../boot/outlook.ts';
 
 export type Project = ResultOf<'project.read'>;
@@ -48,6 +49,7 @@ export function followRoute(): void {
   useRoute.subscribe((route, before) => {
     if (route.root === before.root) return;
     useProject.setState({}, true);
+    if (useApp.getState().toast?.undo ?? useApp.getState().toast?.failed) useApp.setState({ toast: undefined });
     void refresh();
   });
   void refresh();

@@ -4,7 +4,7 @@ import { lineFates } from '../../shared/boot/coverage.ts';
 import type { Change } from '../../shared/review/change.ts';
 import { lineTexts } from '../../shared/text/lines.ts';
 import { number } from '../../shared/text/wording.ts';
-import { FileMeter } from '../boot/Meter.tsx';
+import { FileMeter, FillMeter } from '../boot/Meter.tsx';
 import { mainBootOf } from '../boot/outlook.ts';
 import { StatusBadge, statusOf } from '../boot/status.tsx';
 import type { Member } from '../project/store.ts';
@@ -32,7 +32,10 @@ export function AtBoot({ member, change }: { member: Member; change: Change }): 
           </span>
         )}
       </div>
-      {loads && <FileMeter file={file} />}
+      {isLosing(file) && <FileMeter file={file} />}
+      {file.status === 'whole' && (
+        <FillMeter used={file.written} of={file.limit ?? file.written} label="of its limit is used" />
+      )}
       {isCut ? (
         <p>This change lies in the part that is cut, so the agent does not read it when it wakes.</p>
       ) : (

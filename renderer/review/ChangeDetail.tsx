@@ -73,6 +73,7 @@ export function ChangeDetail({ fleet, change, changes, onDecide, onStep }: Props
         {problem ? <ProblemNote problem={problem} /> : <Excerpt label="The change" lines={result?.lines ?? []} />}
         {editing && result?.editable !== undefined ? (
           <EditBox
+            id={id}
             initial={result.editable}
             onAccept={(text) => acceptEdited(root, change, text).then(() => onStep(1))}
             onCancel={() => setEditing(false)}

@@ -1,24 +1,26 @@
-import { useState, type KeyboardEvent, type ReactNode } from 'react';
+import type { KeyboardEvent, ReactNode } from 'react';
 import { useAction } from '../api/hooks.ts';
 import { MODIFIER } from '../app/actions.ts';
 import { Button } from '../ui/Button.tsx';
 import { ProblemNote } from '../ui/Note.tsx';
+import { useReview } from './store.ts';
 
 function focusAtEnd(box: HTMLTextAreaElement | null): void {
   box?.focus();
   box?.setSelectionRange(box.value.length, box.value.length);
 }
 
-export function EditBox({
-  initial,
-  onAccept,
-  onCancel,
-}: {
-  initial: string;
-  onAccept: (text: string) => Promise<void>;
-  onCancel: () => void;
-}): ReactNode {
-  const [text, setText] = useState(initial);
+interface Props {
+  readonly id: string;
+  readonly initial: string;
+  readonly onAccept: (text: string) => Promise<void>;
+  readonly onCancel: () => void;
+}
+
+export function EditBox({ id, initial, onAccept, onCancel }: Props): ReactNode {
+  const text = useReview((state) => state.wordings[id]) ?? initial;
+  const setText = (wording: string): void =>
+    useReview.setState(({ wordings }) => ({ wordings: { ...wordings, [id]: wording } }));
   const { busy, problem, run } = useAction();
   const accept = (): void => run(() => onAccept(text));
 

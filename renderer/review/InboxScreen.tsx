@@ -16,6 +16,12 @@ import { ChangeList } from './ChangeList.tsx';
 import { decide, undoDecision, useReview, useUndecided } from './store.ts';
 import { useKeys } from './use-keys.ts';
 
+function showOnly(agent: string): void {
+  useReview.setState({ agent });
+  // The list would keep the keys to itself.
+  if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
+}
+
 function NothingWaiting({ fleet, agent }: { fleet: Fleet; agent: string }): ReactNode {
   const pulling = useSync((state) => state.pulling);
   const unheard = fleet.members
@@ -57,6 +63,7 @@ export function InboxScreen({ fleet }: { fleet: Fleet }): ReactNode {
   const select = (change: Change | undefined): void => change && useReview.setState({ selected: change.id });
   const step = (by: number) => (): void => select(changes[at + by]);
   function onDecide(action: 'accept' | 'reject', some: readonly Change[]): void {
+    if (useReview.getState().undoing > 0) return;
     const isLeft = (change: Change): boolean => !some.includes(change);
     select(changes.slice(at).find(isLeft) ?? changes.findLast(isLeft));
     decide(root, action, some);
@@ -75,7 +82,7 @@ export function InboxScreen({ fleet }: { fleet: Fleet }): ReactNode {
               label="Agent"
               value={agent}
               options={[['', 'All agents'], ...members.map(({ name }) => [name, name] as const)]}
-              onChange={(next) => useReview.setState({ agent: next })}
+              onChange={showOnly}
             />
           </header>
           <ChangeList changes={changes} current={current} onSelect={select} />

@@ -9,12 +9,16 @@ import { refresh, useProject, type Project } from '../project/store.ts';
 interface ReviewState {
   /** Changes that were decided a moment ago. They leave the list at once, so that the next key goes to the next change. */
   readonly deciding: ReadonlySet<string>;
+  /** An undo moves the selection once it is done. Until then a key would decide the wrong change. */
+  readonly undoing: number;
   readonly selected?: string | undefined;
+  /** By change, the steward's wording that is not accepted yet. */
+  readonly wordings: Readonly<Record<string, string>>;
   /** The one agent whose changes are listed; empty for all. */
   readonly agent: string;
 }
 
-export const useReview = create<ReviewState>(() => ({ deciding: new Set(), agent: '' }));
+export const useReview = create<ReviewState>(() => ({ deciding: new Set(), undoing: 0, wordings: {}, agent: '' }));
 
 export function useUndecided(project: Project): readonly Change[] {
   const deciding = useReview((state) => state.deciding);
@@ -39,6 +43,8 @@ const idsIn = (project: Project | undefined): string[] =>
   project?.kind === 'fleet' ? project.changes.map(({ id }) => id) : [];
 
 export function undoDecision(root: string): Promise<void> {
+  const countUndoing = (by: number): void => useReview.setState(({ undoing }) => ({ undoing: undoing + by }));
+  countUndoing(1);
   return inTurn(async () => {
     const before = new Set(idsIn(useProject.getState().project));
     const { undone } = await call('fleet.undo', { root, kind: 'decision' });
@@ -47,7 +53,9 @@ export function undoDecision(root: string): Promise<void> {
       selected: idsIn(useProject.getState().project).find((id) => !before.has(id)) ?? selected,
     }));
     toast(`Undone: ${undone}.`);
-  }).catch(toastError);
+  })
+    .catch(toastError)
+    .finally(() => countUndoing(-1));
 }
 
 export function decide(root: string, action: 'accept' | 'reject', changes: readonly Change[]): void {

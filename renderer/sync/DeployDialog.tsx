@@ -19,9 +19,9 @@ import { useSync } from './store.ts';
 
 type Result = ResultOf<'sync.deploy'>;
 
-function summaryOf({ files, decisions, isNew }: AgentPlan): string {
+function summaryOf({ files, decisions }: AgentPlan): string {
   if (files.length > 0) return count(files.length, 'file');
-  return decisions > 0 ? count(decisions, 'decision') : isNew ? 'no file' : 'up to date';
+  return decisions > 0 ? count(decisions, 'decision') : 'no change';
 }
 
 function Outcome({ fleet, result }: { fleet: Fleet; result: Result }): ReactNode {

@@ -19,6 +19,17 @@ export function lineClass(text: string, fenced: boolean): string {
   return level ? `md-heading level-${level}` : text.startsWith('|') ? 'md-table' : '';
 }
 
+/** The lines that start inside a comment which an earlier line opened. */
+export function commentedLines(lines: readonly string[]): Set<number> {
+  const inside = new Set<number>();
+  let open = false;
+  lines.forEach((text, at) => {
+    if (open) inside.add(at);
+    open = (open || text.startsWith('<!--')) && !text.includes('-->');
+  });
+  return inside;
+}
+
 export function inlineStyles(text: string): Styled[] {
   const lead = LEADING_MARKER.exec(text)?.[0].length ?? 0;
   const styles: Styled[] = lead > 0 ? [{ from: 0, to: lead, className: 'md-marker' }] : [];

@@ -110,7 +110,10 @@ export function mergeDraft(base: string, mine: string, disk: string): DraftMerge
         return resolution === 'both' ? part.mine + part.disk : part[resolution];
       })
       .join('');
-    return changed('bom') + (changed('bare') ? body.replace(/\r?\n$/, '') : body);
+    // Only the side whose line ends the text says whether that line has an ending.
+    const [ownEnds, otherEnds] = [own, other].map((side) => body.endsWith(sure(side).lines.at(-1) ?? ''));
+    const bare = ownEnds === otherEnds ? changed('bare') : sure(ownEnds ? own : other).bare && changed('bare');
+    return changed('bom') + (bare ? body.replace(/\r?\n$/, '') : body);
   }
   return { overlaps, text };
 }

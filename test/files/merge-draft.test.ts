@@ -6,6 +6,7 @@ import { SEEDED, threeTexts } from '../support/arbitraries.ts';
 test.each([
   ['edits to neighbouring lines', 'a\nb\n', 'A\nb\n', 'a\nB\n', 'A\nB\n'],
   ['two appends, mine first', 'a\n', 'a\nmine\n', 'a\ndisk\n', 'a\nmine\ndisk\n'],
+  ['my last line without an ending, and an append', 'a\n', 'a\nmine', 'a\ndisk\n', 'a\nmine\ndisk\n'],
   ['the same edit', 'a\nb\n', 'a\nB\nc\n', 'a\nB\nc\n', 'a\nB\nc\n'],
   ['an edit to a last line without an ending, and an append', 'a\r\nb', 'a\r\nB', 'a\r\nb\r\nc\r\n', 'a\r\nB\r\nc\r\n'],
   ['an edit to the first line, and a new BOM', 'a\n', 'A\n', '\ufeffa\n', '\ufeffA\n'],

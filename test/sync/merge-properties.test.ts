@@ -38,14 +38,22 @@ test('every line that either side wrote is live or held, and no other line appea
 
 test('accepting every change gives the fleet the agent’s lines, and leaves the agent’s lines as they are', () => {
   holds(({ base, work }) => {
+    const { model, changes } = reported(base, work);
+    if (changes.length > 0) model.decide('accept', changes);
+    model.settle();
+    expect([model.fleet[SOURCE], model.read('MEMORY.md')].map(unitTexts)).toEqual([work, work].map(unitTexts));
+  }, 500);
+});
+
+// The fleet says where an accepted line stands, so among equal headings the order may differ from the agent's.
+test('accepting them one by one loses and doubles none, and both sides end alike', () => {
+  holds(({ base, work }) => {
     const { model } = reported(base, work);
     for (let changes, left = 40; (changes = model.inbox()).length > 0 && left--;)
-      model.decide('accept', changes.slice(0, 1));
+      model.decide('accept', changes.slice(-1));
     model.settle();
-    expect([unitTexts(model.fleet[SOURCE]), unitTexts(model.read('MEMORY.md'))]).toEqual([
-      unitTexts(work),
-      unitTexts(work),
-    ]);
+    const lines = unitTexts(model.fleet[SOURCE]);
+    expect([lines.toSorted(), unitTexts(model.read('MEMORY.md'))]).toEqual([unitTexts(work).toSorted(), lines]);
   }, 500);
 });
 

@@ -6,7 +6,7 @@ import { Decoration, DecorationSet, type EditorView } from '@tiptap/pm/view';
 import type { Cut, LineFate } from '../../../shared/boot/coverage.ts';
 import { fencedLines } from '../../../shared/text/markdown.ts';
 import { count, number } from '../../../shared/text/wording.ts';
-import { inlineStyles, lineClass } from '../../ui/markdown-styles.ts';
+import { commentedLines, inlineStyles, lineClass } from '../../ui/markdown-styles.ts';
 import type { Match } from './find.ts';
 import { sourceLines } from './schema.ts';
 
@@ -44,6 +44,7 @@ function noticeElement(text: string): HTMLElement {
 function dress(doc: DocNode, marks: Marks): Dressed {
   const lines = sourceLines(doc);
   const fenced = fencedLines(lines.map((line) => line.text));
+  const commented = commentedLines(lines.map((line) => line.text));
   const [first, last] = marks.reach;
   const decorations: Decoration[] = [];
   const inline = (line: number, from: number, to: number, className: string): void => {
@@ -57,7 +58,9 @@ function dress(doc: DocNode, marks: Marks): Dressed {
     const { fate = 'kept', lost = [] } = marks.fates[index] ?? {};
     const className = `${lineClass(text, fenced[index] ?? false)} ${fate === 'kept' ? '' : `fate-${fate}`}`.trim();
     if (className) decorations.push(Decoration.node(at, at + text.length + 2, { class: className }));
-    if (!fenced[index]) for (const style of inlineStyles(text)) inline(index, style.from, style.to, style.className);
+    if (commented.has(index) && !fenced[index]) inline(index, 0, `${text}-->`.indexOf('-->') + 3, 'md-comment');
+    else if (!fenced[index])
+      for (const style of inlineStyles(text)) inline(index, style.from, style.to, style.className);
     for (const range of lost) inline(index, range.from, range.to, 'lost');
   });
   for (const match of marks.matches) {

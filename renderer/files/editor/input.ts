@@ -1,9 +1,9 @@
-// Enter, copy, paste and drop, as plain text. The defaults would lose blank lines and line endings.
+// Enter, delete, copy and paste, as plain text. The defaults would lose blank lines and line endings.
 import { Extension } from '@tiptap/core';
 import { Fragment, Slice, type ResolvedPos } from '@tiptap/pm/model';
-import { Plugin, Selection } from '@tiptap/pm/state';
+import { Plugin, TextSelection } from '@tiptap/pm/state';
 import type { EditorView } from '@tiptap/pm/view';
-import { lineTexts } from '../../../shared/text/lines.ts';
+import { lineTexts, type Range } from '../../../shared/text/lines.ts';
 import { RAW_CHARACTER } from '../../ui/markdown-styles.ts';
 import { LINE, RAW } from '../draft-text.ts';
 import { rawText } from './schema.ts';
@@ -22,35 +22,67 @@ function sliceOf(text: string, $at: ResolvedPos): Slice {
   return new Slice(Fragment.from(lines), 1, 1);
 }
 
-function insert(view: EditorView, text: string): true {
-  const { selection, tr } = view.state;
-  const slice = sliceOf(text, selection.$from);
-  const [from, to] = [Math.max(1, selection.from), Math.min(tr.doc.content.size - 1, selection.to)];
-  tr.replace(from, to, slice).setSelection(Selection.near(tr.doc.resolve(from + slice.size)));
-  view.dispatch(tr.scrollIntoView());
+/** Replaces a range, by default the selection. What follows the range keeps its own line's ending. */
+function insert(view: EditorView, text: string, range: Range = view.state.selection): true {
+  const { tr, doc } = view.state;
+  const [from, to] = [Math.max(1, range.from), Math.min(doc.content.size - 1, range.to)];
+  const slice = sliceOf(text, doc.resolve(from));
+  const $end = tr.replace(from, to, slice).doc.resolve(from + slice.size);
+  const { attrs } = doc.resolve(to).parent;
+  if ($end.parent.attrs.ending !== attrs.ending) tr.setNodeAttribute($end.before(), 'ending', attrs.ending);
+  view.dispatch(tr.setSelection(TextSelection.create(tr.doc, $end.pos)).scrollIntoView());
   return true;
 }
+
+/** Deletes a selection, or the line break on one side of the caret. Within a line the browser knows best what a character is. */
+function erase(view: EditorView, direction: -1 | 1): boolean {
+  const { selection } = view.state;
+  if (!selection.empty) return insert(view, '');
+  const { parentOffset, parent, pos } = selection.$from;
+  if (parentOffset !== (direction < 0 ? 0 : parent.content.size)) return false;
+  return insert(view, '', { from: Math.min(pos, pos + 2 * direction), to: Math.max(pos, pos + 2 * direction) });
+}
+
+/** The clipboard cannot hold a byte that is not UTF-8, so the last text copied here is remembered as it was. */
+let lastCopied = '';
+const asOnClipboard = (text: string): string => text.replace(/\p{Surrogate}/gu, '\ufffd').replaceAll('\r\n', '\n');
+const copy = ({ content }: Slice): string => (lastCopied = content.textBetween(0, content.size, '\n', rawText));
 
 export const PlainInput = Extension.create({
   name: 'plainInput',
   priority: 1_000,
 
   addKeyboardShortcuts() {
-    const newLine = (): boolean => insert(this.editor.view, '\n');
-    return { Enter: newLine, 'Shift-Enter': newLine, 'Mod-Enter': newLine };
+    const { editor } = this;
+    const withAnyModifier = (key: string, run: () => boolean): [string, () => boolean][] =>
+      ['', 'Shift-', 'Mod-', 'Alt-'].map((modifier) => [modifier + key, run]);
+    return Object.fromEntries([
+      ...withAnyModifier('Enter', () => insert(editor.view, '\n')),
+      ...withAnyModifier('Backspace', () => erase(editor.view, -1)),
+      ...withAnyModifier('Delete', () => erase(editor.view, 1)),
+      ['Mod-a', () => editor.commands.setTextSelection({ from: 0, to: editor.state.doc.content.size })],
+    ]);
   },
 
   addProseMirrorPlugins: () => [
     new Plugin({
       props: {
-        clipboardTextSerializer: ({ content }) => content.textBetween(0, content.size, '\n', rawText),
+        clipboardTextSerializer: copy,
         clipboardTextParser: sliceOf,
         handlePaste(view, event) {
           const text = event.clipboardData?.getData('text/plain');
-          return text ? insert(view, text) : true;
+          return text ? insert(view, asOnClipboard(text) === asOnClipboard(lastCopied) ? lastCopied : text) : true;
         },
         handleDrop: (_view, _event, _slice, moved) => !moved,
+        handleTextInput: (view, from, to, text) =>
+          !view.state.doc.resolve(from).sameParent(view.state.doc.resolve(to)) && insert(view, text, { from, to }),
         handleDOMEvents: {
+          cut(view, event) {
+            if (view.state.selection.empty) return false;
+            event.clipboardData?.setData('text/plain', copy(view.state.selection.content()));
+            event.preventDefault();
+            return insert(view, '');
+          },
           beforeinput(view, event) {
             if (event.inputType !== 'insertText' || !event.data?.includes('\n')) return false;
             event.preventDefault();

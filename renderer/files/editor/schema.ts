@@ -7,12 +7,15 @@ import { LINE, RAW } from '../draft-text.ts';
 const Lines = Node.create({ name: 'doc', topNode: true, content: `${LINE}+` });
 const Text = Node.create({ name: 'text', group: 'inline' });
 
-const Line = Node.create({
+const Line = Node.create<{ ending: string }>({
   name: LINE,
+  addOptions: () => ({ ending: '\n' }),
   content: 'inline*',
   marks: '',
   whitespace: 'pre',
-  addAttributes: () => ({ ending: { default: '\n', rendered: false } }),
+  addAttributes() {
+    return { ending: { default: this.options.ending, rendered: false } };
+  },
   parseHTML: () => [{ tag: 'div', preserveWhitespace: 'full' }],
   renderHTML: () => ['div', { class: 'line' }, 0],
 });
@@ -31,7 +34,8 @@ const Raw = Node.create({
   ],
 });
 
-export const SOURCE_NODES = [Lines, Line, Text, Raw];
+/** `ending` is for a line that the editor makes by itself, as when all the text is deleted. */
+export const sourceNodes = (ending: string): Node[] => [Lines, Line.configure({ ending }), Text, Raw];
 
 export const rawText = (node: DocNode): string => String.fromCharCode(Number(node.attrs.code));
 

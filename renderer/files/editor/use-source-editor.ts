@@ -1,16 +1,22 @@
 import Collaboration from '@tiptap/extension-collaboration';
 import { TextSelection } from '@tiptap/pm/state';
 import { useEditor, type Editor } from '@tiptap/react';
+import { usualEnding } from '../../../shared/text/lines.ts';
 import type { Draft } from '../draft.ts';
 import { Dressing } from './dressing.ts';
 import { PlainInput } from './input.ts';
-import { SOURCE_NODES, sourceLines } from './schema.ts';
+import { sourceLines, sourceNodes } from './schema.ts';
 
 export function useSourceEditor(draft: Draft): Editor {
   return useEditor(
     {
-      extensions: [...SOURCE_NODES, PlainInput, Dressing, Collaboration.configure({ fragment: draft.fragment })],
-      enableCoreExtensions: { clipboardTextSerializer: false },
+      extensions: [
+        ...sourceNodes(usualEnding(draft.state.getState().text)),
+        PlainInput,
+        Dressing,
+        Collaboration.configure({ fragment: draft.fragment }),
+      ],
+      enableCoreExtensions: { clipboardTextSerializer: false, keymap: false },
       enableInputRules: false,
       enablePasteRules: false,
       // The content security policy allows no injected styles.

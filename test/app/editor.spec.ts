@@ -1,0 +1,127 @@
+import fc from 'fast-check';
+import { button, caretAfter, editorIn, expect, lineWith, press, save, test } from '../support/app.ts';
+import { fileBytes, SEEDED } from '../support/arbitraries.ts';
+
+const latin1 = (text) => Buffer.from(text, 'latin1');
+const openFile = (page, name) =>
+  button(page.getByRole('navigation', { name: 'Files' }), new RegExp(`^${name}`)).click();
+
+test('typing one word changes one word, in files of any bytes', async ({ page, box, bytes, open }) => {
+  const cases = fc.sample(fc.tuple(fileBytes, fileBytes), { ...SEEDED, numRuns: 12 });
+  const fileOf = ([before, after], word) => Buffer.concat([before, Buffer.from(word), after]);
+  box.write(Object.fromEntries(cases.map((parts, at) => [`ws/case-${at}.md`, fileOf(parts, 'Tuesday')])));
+  await open('ws');
+  for (const [at, parts] of cases.entries()) {
+    await openFile(page, `case-${at}.md`);
+    await expect(page.getByRole('textbox', { name: `case-${at}.md` })).toBeVisible();
+    await press(page, 'ControlOrMeta+f');
+    await page.keyboard.type('tuesday');
+    await press(page, 'Escape');
+    await page.keyboard.type('Friday');
+    await save(page);
+    expect(bytes(`ws/case-${at}.md`)).toBe(fileOf(parts, 'Friday').toString('latin1'));
+  }
+});
+
+for (const [name, before, keys, after] of [
+  ['Enter takes its line’s ending', 'aa\r\nbb\ncc', ['Enter', 'x'], 'aa\r\nx\r\nbb\ncc'],
+  ['a joined line keeps the lower one’s ending', 'aa\r\nbb\ncc', ['Delete'], 'aabb\ncc'],
+  [
+    'cutting and pasting everything keeps raw bytes and CRLF',
+    'aa\r\n\r\nb\xff\0b\r\n',
+    ['ControlOrMeta+a', 'ControlOrMeta+x', 'ControlOrMeta+v', 'x'],
+    'aa\r\n\r\nb\xff\0b\r\nx',
+  ],
+  [
+    'typing over everything keeps the BOM and CRLF',
+    '\xef\xbb\xbfaa\r\nbb\r\n',
+    ['ControlOrMeta+a', 'x', 'Enter', 'y'],
+    '\xef\xbb\xbfx\r\ny',
+  ],
+  ['undo and redo', 'aa\nbb\n', ['x', 'ControlOrMeta+z', 'ControlOrMeta+Shift+z'], 'aax\nbb\n'],
+] as const) {
+  test(name, async ({ page, box, bytes, open }) => {
+    box.write({ 'ws/SOUL.md': latin1(before) });
+    await open('ws');
+    await caretAfter(page, 'aa');
+    await press(page, ...keys);
+    await save(page);
+    expect(bytes('ws/SOUL.md')).toBe(after);
+  });
+}
+
+test('the cut appears as one types past the limit, and goes with the draft', async ({ page, box, open }) => {
+  box.write({
+    'openclaw.json': '{agents: {defaults: {bootstrapMaxChars: 400}}}',
+    'ws/SOUL.md': `${'# Soul\n'.padEnd(290, '- word\n')}\n## Lost\n${'- word\n'.repeat(13)}- last`,
+  });
+  await open('ws');
+  await expect(page.getByRole('region', { name: 'Survival' })).toContainText('100%');
+  await caretAfter(page, 'last');
+  await page.keyboard.type(' and more');
+  await expect(lineWith(page, '## Lost')).toHaveClass(/fate-cut/);
+  await expect(page.getByRole('region', { name: 'Lost sections' })).toContainText('Lost');
+  await expect(page.locator('.cut-notice')).toContainText('The agent reads nothing from here');
+  await button(page, 'More for this file').click();
+  await page.getByRole('menuitem', { name: 'Discard the draft' }).click();
+  await expect(page.locator('.cut-notice')).toHaveCount(0);
+});
+
+test('find steps through matches, and the rendered view fetches and runs nothing', async ({ page, box, open }) => {
+  box.write({
+    'ws/SOUL.md':
+      '# Soul\n\nOne **tea**, two TEA. <agent-name> <img src=x onerror=alert(1)>\n\n![leak](http://127.0.0.1:9/x.png) [go](javascript:alert(1))\n',
+  });
+  await open('ws');
+  await button(page, 'Find in this file').click();
+  await page.keyboard.type('tea');
+  await page.keyboard.press('Enter');
+  await expect(page.locator('.found.current')).toHaveText('TEA');
+  await expect(page.getByText('2 of 2')).toBeVisible();
+
+  await button(page, 'Rendered view').click();
+  const rendered = page.getByRole('article');
+  await expect(rendered.locator('strong')).toHaveText('tea');
+  await expect(rendered).toContainText('<agent-name> <img src=x');
+  await expect(rendered.locator('img, a')).toHaveCount(0);
+});
+
+test('a file is made from a template, renamed, deleted, and brought back', async ({ page, box, open }) => {
+  box.write({ 'ws/AGENTS.md': '# Agents\n' });
+  await open('ws');
+  await button(page, /New file/).click();
+  await page.getByLabel('Start from').selectOption('Soul template');
+  await button(page, 'Create').click();
+  await expect(lineWith(page, '## Voice')).toBeVisible();
+
+  await button(page, 'More for this file').click();
+  await page.getByRole('menuitem', { name: 'Rename…' }).click();
+  await page.getByLabel('New name').fill('../up');
+  await button(page, 'Rename').click();
+  await expect(page.getByRole('alert')).toContainText('leaves its folder');
+  await page.getByLabel('New name').fill('memory/soul');
+  await button(page, 'Rename').click();
+  await expect(page.getByRole('heading', { name: 'memory/soul.md' })).toBeVisible();
+
+  await expect(editorIn(page)).toBeVisible();
+  await button(page, 'More for this file').click();
+  await page.getByRole('menuitem', { name: 'Delete' }).click();
+  await expect(page.getByText('Deleted memory/soul.md.')).toBeVisible();
+  expect(() => box.read('ws/memory/soul.md')).toThrow('ENOENT');
+  await button(page, 'Undo').click();
+  await expect(lineWith(page, '## Voice')).toBeVisible();
+  expect(box.read('ws/memory/soul.md')).toContain('## Voice');
+});
+
+test('leaving an edited file and coming back keeps its undo history', async ({ page, box, open }) => {
+  box.write({ 'ws/AGENTS.md': 'agents\n', 'ws/SOUL.md': 'soul\n' });
+  await open('ws');
+  await caretAfter(page, 'agents');
+  await page.keyboard.type('!');
+  await openFile(page, 'SOUL.md');
+  await expect(lineWith(page, 'soul')).toBeVisible();
+  await openFile(page, 'AGENTS.md');
+  await caretAfter(page, 'agents!');
+  await press(page, 'ControlOrMeta+z');
+  await expect(editorIn(page)).toHaveText('agents');
+});

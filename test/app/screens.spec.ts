@@ -1,0 +1,109 @@
+import fs from 'node:fs';
+import { button, caretAfter, expect, save, screen, test } from '../support/app.ts';
+import { readTree } from '../support/sandbox.ts';
+
+const LONG = `# Memory\n${'- A line that takes up room.\n'.repeat(1_000)}`;
+
+test('a repository opens on its first cut with nothing changed, and one action links a workspace', async ({
+  page,
+  box,
+  open,
+}) => {
+  box.write({ 'repo/mail/SOUL.md': 'Mail.\n', 'repo/ops/SOUL.md': 'Ops.\n', 'repo/ops/MEMORY.md': LONG });
+  const before = readTree(box.path('repo'));
+  await open();
+  await button(page, /Open a folder/).click();
+  await page.getByRole('textbox', { name: 'Folder' }).fill(box.root);
+  await button(page, 'repo').click();
+  await button(page, 'Choose this folder').click();
+  await expect(page.locator('.cut-notice')).toBeInViewport();
+  await expect(page.getByRole('region', { name: 'Other workspaces' })).toContainText('mail');
+
+  await button(page, 'Add to a fleet…').click();
+  await expect(page.getByRole('textbox', { name: 'Fleet' })).toHaveValue(box.path('laptop/steward-fleet'));
+  await button(page, 'Add and link').click();
+  await expect(button(page, 'Deploy…')).toBeEnabled();
+  expect(readTree(box.path('repo'))).toEqual(before);
+
+  await button(page, /^foundation\.md/).click();
+  await caretAfter(page, '# Foundation');
+  await page.keyboard.type('\nWe sell tea.');
+  await save(page);
+  await button(page, 'Deploy…').click();
+  await button(page, 'Deploy').click();
+  await expect(page.getByRole('dialog').getByRole('row')).toContainText('On disk');
+  expect(box.read('repo/ops/AGENTS.md')).toBe(
+    '<!-- steward:begin -->\n# Foundation\nWe sell tea.\n<!-- steward:end -->\n\n',
+  );
+});
+
+test('Boot follows the version and the session, and shows the exact text', async ({ page, box, open }) => {
+  box.write({ 'ws/MEMORY.md': LONG, 'ws/TOOLS.md': 'Tools.\n', 'ws/AGENTS.md': 'Agents.\n' });
+  await open('ws');
+  await screen(page, 'Boot');
+  const row = (name) => page.getByRole('row', { name });
+  await expect(row('MEMORY.md')).toContainText(/31% cut.*Over the limit of 20,000/);
+  await expect(row('TOOLS.md')).toContainText('Retired in 2026.8.1');
+  await page.getByLabel('Session').selectOption('Group chat');
+  await expect(row('MEMORY.md')).toContainText('Kept out of groups');
+  await page.getByLabel('Runtime').selectOption('OpenClaw 2026.3.13');
+  await expect(row('MEMORY.md')).toContainText('38% cut');
+
+  await button(page, 'Exact text').click();
+  const { prompt } = await box.json(['preview', 'ws', '--runtime', 'openclaw@2026.3.13', '--session', 'group']);
+  expect(await page.locator('.prompt').textContent()).toBe(prompt);
+});
+
+test('the sample’s inbox works by keys: a held change, an edit, an undo', async ({ page, box, open }) => {
+  await open();
+  await button(page, /Try the sample/).click();
+  await expect(page.locator('.cut-notice')).toBeInViewport({ timeout: 60_000 });
+  await screen(page, 'Inbox');
+  const change = page.getByRole('region', { name: 'The change' });
+  const onDisk = (file) => box.read(`laptop/state/sample/machines/${file}`);
+
+  await expect(page.getByText('Held, because this file is locked')).toBeVisible();
+  await page.keyboard.press('a');
+  await expect(change.locator('ins')).toHaveText('03');
+  await page.keyboard.press('r');
+  await expect(change).toContainText('March survey');
+  await page.keyboard.press('u');
+  await page.keyboard.press('a'); // too early to mean the change that comes back, so it decides nothing
+  await expect(change.locator('del')).toHaveText('02');
+
+  await page.keyboard.press('e');
+  await page.getByLabel('Your wording').fill('- Backups run at 03:30.');
+  await page.keyboard.press('ControlOrMeta+Enter');
+  await expect(change).toContainText('March survey');
+  await expect(page.getByText('1 of 8')).toBeVisible();
+
+  await button(page, 'Deploy…').click();
+  await button(page, 'Deploy').click();
+  await expect(page.getByRole('dialog').getByText('On disk')).toHaveCount(4);
+  expect(onDisk('research/workspace/SOUL.md')).toContain('- Sound sure');
+  expect(onDisk('ops/workspace/MEMORY.md').match(/^- Backups run at.*/gm)).toEqual(['- Backups run at 03:30.']);
+  expect(onDisk('mail/workspace/MEMORY.md')).toContain('- Refunds under 500');
+});
+
+test('trouble shows with its cause, and clears by itself once it is mended', async ({ page, box, open }) => {
+  await box.json(['init', 'fleet']);
+  await box.json(['add', 'ops', '--fleet', 'fleet']);
+  await open('fleet');
+  await screen(page, 'Fleet');
+  await button(page.getByRole('region', { name: 'Remote' }), 'Set the remote…').click();
+  await page.getByRole('textbox', { name: 'Remote' }).fill(box.path('disk'));
+  await button(page, 'Save').click();
+  const needs = page.getByRole('region', { name: 'Needs you' });
+  await expect(needs).toContainText('does not exist');
+  box.git('', 'init', '--bare', 'disk');
+  await button(needs, 'Try again').click();
+  await expect(needs).not.toContainText('does not exist');
+
+  const config = box.read('fleet/steward.yaml');
+  box.write({ 'fleet/steward.yaml': 'format: 1\nagnets: {}\n' });
+  await expect(page.getByRole('alert')).toContainText('steward.yaml, line 2');
+  box.write({ 'fleet/steward.yaml': config });
+  await expect(page.getByRole('alert')).toHaveCount(0);
+  fs.renameSync(box.path('fleet'), box.path('moved'));
+  await expect(page.getByRole('alert')).toContainText('There is no folder at');
+});
