@@ -34,6 +34,8 @@ export function workspacesAmong(paths: readonly string[]): string[] {
   const found: string[] = [];
   for (const folder of [...new Set([...withAgents, ...withIdentity])].toSorted()) {
     const inside = found.some((outer) => folder.startsWith(outer) && withIdentity.has(outer));
+    const isNotes = found.some((outer) => folder.startsWith(`${outer}memory/`));
+    if (isNotes) continue;
     if (!inside || (withSoul.has(folder) && withAgents.has(folder))) found.push(folder);
   }
   return found;

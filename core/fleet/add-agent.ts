@@ -6,6 +6,7 @@ import { withSetting } from '../../shared/fleet/config.ts';
 import { AGENT_NAME, agentFolder, CONFIG_FILE, NAME_RULE, SHARED_FOLDER } from '../../shared/fleet/layout.ts';
 import { filesUnder, isAlwaysShared } from '../../shared/fleet/render.ts';
 import { skippedNote } from '../../shared/sync/delivery.ts';
+import { count } from '../../shared/text/wording.ts';
 import { folderSubject } from '../boot/folder.ts';
 import type { Context } from '../context.ts';
 import { existingFolder, isWithin, readText } from '../disk/folder.ts';
@@ -96,6 +97,7 @@ export async function addAgent(
     await fleet.commit();
     // A copy of a shared file would stand in for it from then on, and miss every later edit.
     const own = pickFiles(imported.files, (file) => fleet.files[SHARED_FOLDER + file] !== imported.files[file]);
+    if (workspace) context.progress(`Copying ${count(Object.keys(own).length, 'file')}…`);
     const tree = await writeFiles(fleet.store, own);
     const adopting = Object.keys({ ...own, ...existing }).length === 0;
     await fleet.change(

@@ -37,7 +37,7 @@ const SOURCES = {
     await npm(world.path('source'), 'pack', '--pack-destination', world.root);
     return world.path(fs.readdirSync(world.root).find((name) => name.endsWith('.tgz')));
   },
-  'a git URL': (world) => `git+${pathToFileURL(sourceCopy(world))}`,
+  'a git URL': (world) => `git+${pathToFileURL(sourceCopy(world)).href}`,
 };
 
 test.each(Object.keys(SOURCES))(

@@ -60,15 +60,14 @@ const LINES = [
     `- ${colour} ${colour}ish x`,
     `  - under ${colour}`,
   ]),
-  ...[
-    '---',
-    '- state: todo',
-    '- state: done',
-    'Some prose.',
-    'More 记忆 \udce9 prose.',
-    '| a | b |',
-    '```sh\n# no heading\n\nls\n```',
-  ],
+
+  '---',
+  '- state: todo',
+  '- state: done',
+  'Some prose.',
+  'More 记忆 \udce9 prose.',
+  '| a | b |',
+  '```sh\n# no heading\n\nls\n```',
 ];
 const line = fc.record({
   text: fc.constantFrom(...LINES),

@@ -19,11 +19,15 @@ function reported(base, work) {
 }
 
 test('with no edit of the steward’s, the workspace keeps every byte', () => {
-  holds(({ base, work }) => void expect(liveText(rebase(base, work, base))).toBe(work));
+  holds(({ base, work }) => {
+    expect(liveText(rebase(base, work, base))).toBe(work);
+  });
 });
 
 test('with no edit of the agent’s, the workspace gets the approved bytes', () => {
-  holds(({ base, approved }) => void expect(liveText(rebase(base, base, approved))).toBe(approved));
+  holds(({ base, approved }) => {
+    expect(liveText(rebase(base, base, approved))).toBe(approved);
+  });
 });
 
 test('every line that either side wrote is live or held, and no other line appears', () => {

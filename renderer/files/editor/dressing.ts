@@ -23,7 +23,7 @@ interface Dressed extends Marks {
   readonly decorations: DecorationSet;
 }
 
-const MARGIN_LINES = 120;
+const MARGIN_LINES = 60;
 const key = new PluginKey<Dressed>('dressing');
 
 function cutNotice({ lastLine, firstLine, characters, digested }: Cut): string {
@@ -74,7 +74,9 @@ function dress(doc: DocNode, marks: Marks): Dressed {
         Decoration.widget(line.at, () => noticeElement(text), { key: text, side: -1, ignoreSelection: true }),
       );
   }
-  return { ...marks, decorations: DecorationSet.create(doc, decorations) };
+  // Building the set costs lines times decorations, so the lines below the last one are left out.
+  const end = decorations.reduce((most, { to }) => Math.max(most, to), 0);
+  return { ...marks, decorations: DecorationSet.create(doc.cut(0, Math.min(doc.content.size, end + 1)), decorations) };
 }
 
 export function setMarks(view: EditorView, marks: Partial<Marks>): void {

@@ -1,0 +1,40 @@
+// Makes the manual's pictures from the sample, in a folder of their own.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { createInterface } from 'node:readline';
+import { chromium } from '@playwright/test';
+import { findChromium } from './chromium.js';
+import { ROOT } from './tools.js';
+
+const home = fs.mkdtempSync(path.join(os.tmpdir(), 'steward-'));
+const server = spawn(process.execPath, [path.join(ROOT, 'dist/steward.cjs'), 'open', '--no-browser', '--port', '0'], {
+  env: { HOME: home, STEWARD_HOME: home },
+});
+const browser = await chromium.launch({ executablePath: findChromium() });
+try {
+  const page = await browser.newPage({ viewport: { width: 1440, height: 760 } });
+  /** @type {(name: string, shows: string) => Promise<void>} */
+  const picture = async (name, shows) => {
+    for (const text of [shows, 'Checked just now']) await page.getByText(text).first().waitFor();
+    await page.mouse.move(0, 0);
+    await page.screenshot({ path: path.join(ROOT, 'docs/images', `${name}.png`), animations: 'disabled' });
+  };
+
+  await page.goto(String(await once(createInterface(server.stdout), 'line')));
+  await page.getByRole('button', { name: 'Try the sample' }).click();
+  await picture('files', 'The agent reads nothing');
+  await page.getByRole('button', { name: 'Boot', exact: true }).click();
+  await picture('boot', 'Load order');
+  await page.emulateMedia({ colorScheme: 'dark' });
+  await page.getByRole('button', { name: 'Inbox' }).click();
+  await page.getByRole('button', { name: 'Backups run at' }).click();
+  await picture('inbox', 'orders-live');
+} finally {
+  await browser.close();
+  server.kill();
+  await once(server, 'exit');
+  fs.rmSync(home, { recursive: true });
+}
