@@ -6,8 +6,8 @@ import { call } from '../api/client.ts';
 import { go } from '../app/route.ts';
 import { refresh, type Member, type Project } from '../project/store.ts';
 import { Dialog } from '../ui/Dialog.tsx';
-import { Field, TextField } from '../ui/Field.tsx';
-import { Select } from '../ui/Select.tsx';
+import { TextField } from '../ui/Field.tsx';
+import { SelectField } from '../ui/Select.tsx';
 
 export const withExtension = (name: string): string => (isMarkdown(name.trim()) ? name.trim() : `${name.trim()}.md`);
 
@@ -56,32 +56,19 @@ export function NewFileDialog({
         value={form.name}
         onChange={(name) => setForm({ ...form, name })}
       />
-      <Field label="Start from">
-        {(id) => (
-          <Select
-            id={id}
-            label="Start from"
-            value={form.template}
-            options={[
-              ['', 'An empty file'],
-              ...templates.map(({ path, title }) => [path, `${title} template`] as const),
-            ]}
-            onChange={chooseTemplate}
-          />
-        )}
-      </Field>
+      <SelectField
+        label="Start from"
+        value={form.template}
+        options={[['', 'An empty file'], ...templates.map(({ path, title }) => [path, `${title} template`] as const)]}
+        onChange={chooseTemplate}
+      />
       {places.length > 1 && (
-        <Field label="For">
-          {(id) => (
-            <Select
-              id={id}
-              label="For"
-              value={form.folder}
-              options={places}
-              onChange={(folder) => setForm({ ...form, folder })}
-            />
-          )}
-        </Field>
+        <SelectField
+          label="For"
+          value={form.folder}
+          options={places}
+          onChange={(folder) => setForm({ ...form, folder })}
+        />
       )}
     </Dialog>
   );

@@ -10,8 +10,8 @@ import { runtimeOptions } from '../boot/pickers.tsx';
 import { FolderField } from '../project/FolderField.tsx';
 import { refresh, type Fleet } from '../project/store.ts';
 import { Dialog } from '../ui/Dialog.tsx';
-import { Field, TextField } from '../ui/Field.tsx';
-import { Select } from '../ui/Select.tsx';
+import { TextField } from '../ui/Field.tsx';
+import { SelectField } from '../ui/Select.tsx';
 
 export function announce({ name, imported, notes, problems }: ResultOf<'fleet.addAgent'>): void {
   const sentences = [
@@ -64,17 +64,12 @@ export function AddAgentDialog({ fleet }: { fleet: Fleet }): ReactNode {
           The agent runs from this folder: link it, and keep it in step from this computer
         </label>
       )}
-      <Field label="Runtime">
-        {(id) => (
-          <Select
-            id={id}
-            label="Runtime"
-            value={form.runtime}
-            options={[['', from ? 'As its config says, or the newest' : 'The newest OpenClaw'], ...runtimeOptions()]}
-            onChange={(runtime) => change({ runtime })}
-          />
-        )}
-      </Field>
+      <SelectField
+        label="Runtime"
+        value={form.runtime}
+        options={[['', from ? 'As its config says, or the newest' : 'The newest OpenClaw'], ...runtimeOptions()]}
+        onChange={(runtime) => change({ runtime })}
+      />
     </Dialog>
   );
 }

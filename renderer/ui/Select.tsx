@@ -1,5 +1,6 @@
 import { ChevronDown } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { Field } from './Field.tsx';
 
 interface Props<Value extends string> {
   readonly label: string;
@@ -27,4 +28,8 @@ export function Select<Value extends string>({ label, id, value, options, onChan
       <ChevronDown />
     </span>
   );
+}
+
+export function SelectField<Value extends string>(props: Props<Value>): ReactNode {
+  return <Field label={props.label}>{(id) => <Select {...props} id={id} />}</Field>;
 }

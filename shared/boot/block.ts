@@ -1,7 +1,6 @@
 import { appliesTo, parseConstraints, type Constraint } from '../constraints/parse.ts';
 import type { Files } from '../files/paths.ts';
-import { lineTexts, splitBom } from '../text/lines.ts';
-import { frontMatterLength, withoutComments } from '../text/markdown.ts';
+import { spokenText } from '../text/markdown.ts';
 import { parseDoc } from '../text/units.ts';
 import { count } from '../text/wording.ts';
 import { isBlockMarker, wrapBlock } from './block-region.ts';
@@ -49,11 +48,9 @@ const SEVERITY_WORDS = new Map([
   ['warn', 'take care'],
 ]);
 
-/** Comments and front matter are notes to the steward, and would cost budget at every start. */
 function bodyOf(text: string): string {
-  const [, body] = splitBom(text);
-  const lines = lineTexts(withoutComments(body.slice(frontMatterLength(body))));
-  return lines
+  return spokenText(text)
+    .split('\n')
     .filter((line) => !isBlockMarker(line))
     .join('\n')
     .replace(/\n{3,}/g, '\n\n')

@@ -1,7 +1,6 @@
 import { sure } from '../errors.ts';
 import { entriesOf } from '../text/entries.ts';
-import { frontMatterLength, headingTitle, LIST_MARKER, withoutComments } from '../text/markdown.ts';
-import { splitBom } from '../text/lines.ts';
+import { headingTitle, LIST_MARKER, spokenText } from '../text/markdown.ts';
 import { parseDoc } from '../text/units.ts';
 
 /** A rule of constraints.md, as far as the boot block needs it. */
@@ -27,8 +26,8 @@ interface Section {
 const squeeze = (text: string): string => text.replace(/\s+/g, ' ').trim();
 
 function sectionsOf(source: string): Section[] {
-  const [, body] = splitBom(source);
-  const doc = parseDoc(withoutComments(body.slice(frontMatterLength(body))));
+  // Text pasted from a page has no-break spaces where its author typed ordinary ones.
+  const doc = parseDoc(spokenText(source).replaceAll('\u00a0', ' '));
   const sections: Section[] = [{ fields: new Map(), prose: [], bullets: [] }];
   for (const { units } of new Set(entriesOf(doc))) {
     const [first, ...rest] = units.map((unit) => unit.text);

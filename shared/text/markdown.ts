@@ -1,4 +1,5 @@
 // The little of markdown's block structure that works on single source lines.
+import { splitBom } from './lines.ts';
 
 const HEADING = /^ {0,3}(#{1,6})(?:[ \t]|$)/;
 const FENCE = /^\s*(`{3,}(?=[^`]*$)|~{3,})/;
@@ -48,7 +49,7 @@ export function fencedLines(lines: readonly string[]): boolean[] {
 export const frontMatterLength = (text: string): number =>
   /^---[ \t]*\r?\n(?:[^\n]*\n)*?---[ \t]*\r?\n/.exec(text)?.[0].length ?? 0;
 
-export function withoutComments(text: string): string {
+function withoutComments(text: string): string {
   let kept = '';
   for (let from = 0; ;) {
     const open = text.indexOf('<!--', from);
@@ -57,4 +58,10 @@ export function withoutComments(text: string): string {
     kept += text.slice(from, open);
     from = close + '-->'.length;
   }
+}
+
+/** What a shared file says to an agent, in LF. Its comments and front matter are notes to the steward. */
+export function spokenText(source: string): string {
+  const body = splitBom(source)[1].replace(/\r\n?/g, '\n');
+  return withoutComments(body.slice(frontMatterLength(body)));
 }

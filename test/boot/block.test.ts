@@ -42,6 +42,15 @@ test('constraints read the same with a BOM, CRLF, other bullets and other case',
   expect(compose({ 'constraints.md': saved }).text).toBe(compose({ 'constraints.md': CONSTRAINTS }).text);
 });
 
+test.each([
+  ['\n', '\r'],
+  [' ', '\u00a0'],
+])('and with every %j saved as %j', (usual, saved) => {
+  expect(compose({ 'constraints.md': CONSTRAINTS.replaceAll(usual, saved) })).toEqual(
+    compose({ 'constraints.md': CONSTRAINTS }),
+  );
+});
+
 test('the starter files put nothing in it', () => {
   expect(
     compose(Object.fromEntries(TEMPLATES.filter(({ shared }) => shared).map(({ path, text }) => [path, text]))).text,
