@@ -22,16 +22,14 @@ function run(): void {
     folder: folderAmong(process.argv, process.cwd()),
     desktop: {
       pickFolder: (title) => window.pickFolder(title),
+      greeted: () => window.greeted(),
       flushed: () => window.flushed(),
       opened: () => setMenu(),
     },
   });
-  const window = new MainWindow(`${ORIGIN}/?token=${backend.token}`, () => backend.events.emit({ type: 'flush' }));
+  const window = new MainWindow(`${ORIGIN}/?token=${backend.token}`, (event) => backend.events.emit(event));
 
-  function send(event: ShellEvent): void {
-    window.show();
-    backend.events.emit(event);
-  }
+  const send = (event: ShellEvent): void => window.send(event);
   const setMenu = (): void =>
     Menu.setApplicationMenu(Menu.buildFromTemplate(menuTemplate(recentProjects(machine), send)));
 

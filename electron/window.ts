@@ -1,4 +1,5 @@
 import { BrowserWindow, dialog, Menu, nativeTheme } from 'electron';
+import type { ShellEvent } from '../shared/shell.ts';
 import { confine } from './security.ts';
 
 /** A page that has hung must not keep the app from quitting. Its drafts are on disk up to the last keystroke or so. */
@@ -8,10 +9,12 @@ export class MainWindow {
   #window: BrowserWindow | undefined;
   #closing: Promise<void> | undefined;
   #onFlushed: (() => void) | undefined;
+  /** Events for a page that is still loading, as when a folder is opened with no window. Absent once it has loaded. */
+  #early: ShellEvent[] | undefined = [];
 
   constructor(
     private readonly url: string,
-    private readonly askToFlush: () => void,
+    private readonly emit: (event: ShellEvent) => void,
   ) {}
 
   #create(): BrowserWindow {
@@ -56,6 +59,17 @@ export class MainWindow {
     window.focus();
   }
 
+  send(event: ShellEvent): void {
+    this.show();
+    if (this.#early) this.#early.push(event);
+    else this.emit(event);
+  }
+
+  greeted(): void {
+    for (const event of this.#early ?? []) this.emit(event);
+    this.#early = undefined;
+  }
+
   flushed(): void {
     this.#onFlushed?.();
   }
@@ -67,10 +81,11 @@ export class MainWindow {
     this.#closing ??= new Promise<void>((resolve) => {
       this.#onFlushed = resolve;
       setTimeout(resolve, FLUSH_PATIENCE_MS);
-      this.askToFlush();
+      this.emit({ type: 'flush' });
     }).then(() => {
       window.webContents.session.flushStorageData();
       this.#window = this.#closing = this.#onFlushed = undefined;
+      this.#early = [];
       window.destroy();
     });
     return this.#closing;

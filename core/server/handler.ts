@@ -11,6 +11,8 @@ import { Events } from './events.ts';
 /** What only a desktop shell can do. */
 export interface Desktop {
   pickFolder(title: string): Promise<string | undefined>;
+  /** The page has loaded, and hears every event from now on. */
+  greeted(): void;
   flushed(): void;
   opened(): void;
 }
@@ -72,7 +74,11 @@ export function createBackend({ machine, workerFile, assetsFolder, folder, deskt
     name: string,
     input: { cursor?: unknown; title?: unknown },
   ): Promise<ShellCalls[keyof ShellCalls]['result'] | undefined> {
-    if (name === 'hello') return { desktop: desktop !== undefined, folder, cursor: events.cursor };
+    if (name === 'hello') {
+      const { cursor } = events;
+      desktop?.greeted();
+      return { desktop: desktop !== undefined, folder, cursor };
+    }
     if (name === 'events') return events.after(Number(input.cursor) || 0);
     if (name === 'pickFolder') return { folder: await desktop?.pickFolder(String(input.title)) };
     if (name !== 'flushed' && name !== 'opened') return undefined;

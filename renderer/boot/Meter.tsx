@@ -15,7 +15,11 @@ export function FileMeter({ file }: { file: BootFile }): ReactNode {
       {parts
         .toSorted((a, b) => a.from - b.from)
         .map(({ from, to, kind }) => (
-          <span key={from} className={kind} style={{ flex: to - from, minWidth: cut.length > 1 ? 0 : undefined }} />
+          <span
+            key={from}
+            className={kind}
+            style={{ flex: to - from, minWidth: kind === 'cut' && cut.length === 1 ? 3 : 0 }}
+          />
         ))}
     </div>
   );

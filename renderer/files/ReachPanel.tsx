@@ -84,6 +84,14 @@ export function ReachPanel({ project, member, path, text, reach, onReveal }: Pro
     <aside className="reach" aria-label="What reaches the agent">
       <Survival reach={reach} member={member} />
       {counted.length > 0 && <p className="muted">That counts {counted.join(' and ')}.</p>}
+      {file && forecast.profile.guarded.includes(name) && (
+        <Note tone="amber">
+          {titleOf(forecast.profile)} can drop {name} for good once anything but the agent edits it.{' '}
+          {project.kind === 'fleet'
+            ? 'So a deployment asks the agent to make your edit, and it boots the old text until then.'
+            : 'Saving here is such an edit. In a fleet, Steward hands it to the agent instead.'}
+        </Note>
+      )}
       {sections.length > 0 && (
         <section aria-label="Lost sections">
           <h2>Lost sections</h2>
@@ -102,14 +110,6 @@ export function ReachPanel({ project, member, path, text, reach, onReveal }: Pro
             </button>
           ))}
         </section>
-      )}
-      {file && forecast.profile.guarded.includes(name) && (
-        <Note tone="amber">
-          {titleOf(forecast.profile)} can drop {name} for good once anything but the agent edits it.{' '}
-          {project.kind === 'fleet'
-            ? 'So a deployment asks the agent to make your edit, and it boots the old text until then.'
-            : 'Saving here is such an edit. In a fleet, Steward hands it to the agent instead.'}
-        </Note>
       )}
       {isShared(project, path) && project.kind === 'fleet' && (
         <SharedReach fleet={project} path={path} text={text} reach={reach} />

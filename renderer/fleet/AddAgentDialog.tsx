@@ -15,7 +15,7 @@ import { SelectField } from '../ui/Select.tsx';
 
 export function announce({ name, imported, notes, problems }: ResultOf<'fleet.addAgent'>): void {
   const sentences = [
-    `Added ${name}, with ${count(imported, 'file')}.`,
+    imported > 0 ? `Added ${name}, with ${count(imported, 'file')}.` : `Added ${name}.`,
     ...notes.map((note) => `${note}.`),
     ...problems.map(({ message, next }) => `${message} ${next}`),
   ];

@@ -59,7 +59,9 @@ function AgentRow({ member, waiting }: { member: Fleet['members'][number]; waiti
         <button type="button" onClick={() => go({ screen: 'boot', member: name, path: undefined })}>
           <StatusBadge status={overallStatus(boot)} />
           <p className="muted">
-            {cut.length > 0 ? `of the boot, in ${listed(cut)}` : `${number(boot.budget.spent)} characters`}
+            {cut.length > 0
+              ? `of the boot, in ${listed(cut)}`
+              : boot.files.some((file) => file.status === 'whole') && `${number(boot.budget.spent)} characters`}
           </p>
         </button>
       </td>

@@ -92,6 +92,7 @@ test('the window goes nowhere else, only web links open, and only copying is per
 
 test('the menus reach the page, list recent folders, and keep the clipboard roles', async () => {
   const { seen, post, world, menuItem } = await launch();
+  await post('shell/hello', {});
   expect(menuItem('Open Recent').enabled).toBe(false);
   await post('api/project.read', { root: world.path('ws'), remember: true });
   await post('shell/opened', {});
@@ -109,10 +110,12 @@ test('the menus reach the page, list recent folders, and keep the clipboard role
   expect(seen.dialog.properties).toContain('openDirectory');
 });
 
-test('a second launch hands its folder to the first, and quits', async () => {
+test('a second launch hands its folder to the first, even while that is loading, and quits', async () => {
   const { electron, window, post } = await launch();
   electron.app.emit('second-instance', {}, ['steward-desktop', '--flag', 'ops'], '/srv');
-  expect([(await post('shell/events', { cursor: 0 })).events, window.focused]).toEqual([
+  await new Promise(setImmediate);
+  const { cursor } = await post('shell/hello', {});
+  expect([(await post('shell/events', { cursor })).events, window.focused]).toEqual([
     [{ type: 'open', folder: path.resolve('/srv/ops') }],
     2,
   ]);
