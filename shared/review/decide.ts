@@ -1,6 +1,7 @@
 import { StewardError, sure } from '../errors.ts';
 import { withEdits, type Edits } from '../files/paths.ts';
 import type { FleetFiles } from '../fleet/render.ts';
+import { groupBy } from '../group-by.ts';
 import { holdOf, type Hold } from '../sync/holds.ts';
 import { take } from '../sync/layout.ts';
 import { patchOf, replay, type Patch } from '../sync/patch.ts';
@@ -152,9 +153,7 @@ export function decide(
   let [now, files] = [standing, fleet];
   // Layers over one file go one a round, each on the text that the last one left.
   for (let more = true; more;) {
-    const byLayer = new Map<Layer, Item[]>();
-    for (const item of inboxOf(now, files).filter(isChosen))
-      byLayer.set(item.layer, [...(byLayer.get(item.layer) ?? []), item]);
+    const byLayer = groupBy(inboxOf(now, files).filter(isChosen), (item) => item.layer);
     const touched = new Set<string>();
     const round: Outcome[] = [];
     more = false;

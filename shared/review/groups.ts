@@ -1,4 +1,5 @@
 import { sure } from '../errors.ts';
+import { groupBy } from '../group-by.ts';
 import type { Merge, Row } from '../sync/rows.ts';
 import { entriesOf, type Entry } from '../text/entries.ts';
 import { fieldName, headingsOver, sectionOf, type Doc, type Unit } from '../text/units.ts';
@@ -77,13 +78,7 @@ export class Groups {
       }
     });
 
-    const groups = new Map<Entry | Row, Row[]>();
-    for (const row of changed) {
-      const group = groups.get(sets.rootOf(row)) ?? [];
-      group.push(row);
-      groups.set(sets.rootOf(row), group);
-    }
-    return [...groups.values()];
+    return [...groupBy(changed, (row) => sets.rootOf(row)).values()];
   }
 
   #sectionUnder(row: Row): readonly Unit[] {

@@ -1,6 +1,6 @@
 import type { Files } from '../files/paths.ts';
 import type { Deployment } from './deployment.ts';
-import { isStillLive, settle, verdictsImpliedBy, type Hold } from './holds.ts';
+import { isAlreadyIn, settle, verdictsImpliedBy, type Hold } from './holds.ts';
 import { filesOf, holdsOf, mergeFiles, type FileMerge } from './merge-files.ts';
 
 /** The approved text with the agent's undecided changes laid over it. No file here holds the boot block. */
@@ -25,8 +25,9 @@ export function layOver(workspace: Workspace, deployment: Deployment): Overlay {
   const merges = mergeFiles({ base, work, approved }, { verdicts });
 
   const newPaths = new Map(merges.map(({ paths }) => [paths.base, paths.approved]));
+  // A rejection misses a line that the agent has since moved to another section. Undoing it then has nothing to bring back.
   const reopened = deployment.reopened.filter(
-    (hold) => !isStillLive(hold, merges.find(({ path }) => path === hold.path)?.text),
+    (hold) => !isAlreadyIn(hold, merges.find(({ path }) => path === hold.path)?.text),
   );
   const holds = [...workspace.holds, ...reopened].flatMap((hold) => {
     const path = newPaths.get(hold.path) ?? hold.path;

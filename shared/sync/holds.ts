@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { shortHash } from '../text/hash.ts';
-import { unitTexts } from '../text/units.ts';
+import { fieldName, unitTexts } from '../text/units.ts';
 import { liveText } from './layout.ts';
 import { patchSchema, sidesOf, type Patch } from './patch.ts';
 import { rebase } from './rebase.ts';
@@ -34,6 +34,8 @@ export function settle(hold: Hold, verdicts: readonly Verdict[], approved: strin
   if (hold.after === null) return own.length === 0 && approved !== undefined ? hold : undefined;
   if (own.length > 0 && (hold.cause === 'block' || hold.cause === 'conflict')) return undefined;
 
+  if (hold.cause === 'conflict' && isAlreadyIn(hold, approved)) return undefined;
+
   const [before, after = ''] = sidesOf(hold);
   const left =
     own.length === 0
@@ -55,11 +57,11 @@ function linesAddedBy(hold: Hold): string[] {
   return unitTexts(hold.after ?? '').filter((text) => !before.has(text));
 }
 
-/** A rejection misses a line that the agent has since moved to another section. Undoing it then has nothing to bring back. */
-export function isStillLive(hold: Hold, text: string | undefined): boolean {
+/** Whether a text has all the lines that a hold would add, under whatever heading. A field counts only under its own. */
+export function isAlreadyIn(hold: Hold, text: string | undefined): boolean {
   const live = new Set(unitTexts(text ?? ''));
   const added = linesAddedBy(hold);
-  return added.length > 0 && added.every((line) => live.has(line));
+  return added.length > 0 && added.every((line) => live.has(line) && !fieldName(line));
 }
 
 /** A line that sync took out and holds was not removed by the agent, though it may since have entered the base. */

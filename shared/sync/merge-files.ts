@@ -1,5 +1,6 @@
 import { sure } from '../errors.ts';
 import { pathsOf, type Files } from '../files/paths.ts';
+import { groupBy } from '../group-by.ts';
 import { headingsOver, sameLines } from '../text/units.ts';
 import { holdOf, type Hold } from './holds.ts';
 import { bothKeptText, liveText, take } from './layout.ts';
@@ -84,12 +85,7 @@ function mergeFile(track: Track, verdicts: readonly Verdict[], owed: boolean): F
 
 /** The merge of whole sets of files. Renames are found first, and undecided lines follow them. */
 export function mergeFiles(sets: Sides<Files>, { verdicts = [], owed = false }: RebaseOptions = {}): FileMerge[] {
-  const byPath = new Map<string, Verdict[]>();
-  for (const verdict of verdicts) {
-    const list = byPath.get(verdict.path) ?? [];
-    list.push(verdict);
-    byPath.set(verdict.path, list);
-  }
+  const byPath = groupBy(verdicts, (verdict) => verdict.path);
   return tracksOf(sets).map((track) => {
     const own = [...new Set(Object.values(track.paths))].flatMap((path) => byPath.get(path) ?? []);
     return mergeFile(track, own, owed);

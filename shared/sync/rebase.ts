@@ -1,7 +1,8 @@
 import { sure } from '../errors.ts';
+import { groupBy } from '../group-by.ts';
 import { heaviestRun, type Pair } from '../text/align.ts';
 import { compare, meeting, type Comparison } from '../text/compare.ts';
-import { parseDoc, sectionOf, type Doc, type Unit } from '../text/units.ts';
+import { fieldName, parseDoc, sectionOf, type Doc, type Unit } from '../text/units.ts';
 import { Placement } from './placement.ts';
 import { droppedLines, restoredLines } from './rejections.ts';
 import type { Merge, Row } from './rows.ts';
@@ -13,29 +14,26 @@ export interface RebaseOptions {
   readonly owed?: boolean;
 }
 
-/** Additions that the steward made as well, each with the steward's row. Equal lines are kept once. */
-function twinsOf(additions: readonly Unit[], fresh: readonly Row[], owed: boolean): Map<Unit, Row> {
+/**
+ * Additions that the steward made as well, each with the steward's row. Equal lines are kept once, but only under one
+ * heading, unless a line `mayStandAnywhere`.
+ */
+function twinsOf(
+  additions: readonly Unit[],
+  fresh: readonly Row[],
+  mayStandAnywhere: (unit: Unit) => boolean,
+): Map<Unit, Row> {
   const twins = new Map<Unit, Row>();
-  const taken = new Set<Row>();
-  const names = [
-    (unit: Unit): string => `${unit.text}\n${unit.under}`,
-    ...(owed ? [(unit: Unit): string => unit.text] : []),
-  ];
-  for (const nameOf of names) {
-    const free = new Map<string, Row[]>();
-    for (const row of fresh.filter((each) => !taken.has(each)).toReversed()) {
-      const name = nameOf(sure(row.approved));
-      const rows = free.get(name) ?? [];
-      rows.push(row);
-      free.set(name, rows);
-    }
-    for (const unit of additions) {
+  function match(units: readonly Unit[], nameOf: (unit: Unit) => string): void {
+    const taken = new Set(twins.values());
+    const free = groupBy(fresh.filter((row) => !taken.has(row)).toReversed(), (row) => nameOf(sure(row.approved)));
+    for (const unit of units) {
       const twin = twins.has(unit) ? undefined : free.get(nameOf(unit))?.pop();
-      if (!twin) continue;
-      twins.set(unit, twin);
-      taken.add(twin);
+      if (twin) twins.set(unit, twin);
     }
   }
+  match(additions, ({ text, under }) => `${text}\n${under}`);
+  match(additions.filter(mayStandAnywhere), ({ text }) => text);
   return twins;
 }
 
@@ -92,10 +90,10 @@ export function rebase(baseText: string, workText: string, approvedText: string,
   }
 
   const additions = work.units.filter((unit) => agent.from[unit.index] === -1);
-  const twins = twinsOf(additions, fresh, owed);
   const dropped = droppedLines(work, agent, rejects);
   const oldLineOf = new Map([...agent.reworded].map(([i, j]) => [j, i]));
   const isHeld = (unit: Unit): boolean => oldLineOf.has(unit.index) && !rowOf(sure(oldLineOf.get(unit.index)));
+  const twins = twinsOf(additions, fresh, (unit) => owed || (isHeld(unit) && !fieldName(unit.text)));
   const marks = marksOf(work, agent, steward, twins);
   const placement = new Placement(rows, new Set([...marks.values()].map((at) => sure(rows[at]))));
 

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { sure } from '../errors.ts';
+import { groupBy } from '../group-by.ts';
 import { entriesOf, type Entry } from '../text/entries.ts';
 import { fieldName, type Doc, type Unit } from '../text/units.ts';
 
@@ -59,8 +60,7 @@ export function verdictOn(path: string, kind: LineKind, doc: Doc, unit: Unit): V
 export type Rejects = (kind: LineKind, doc: Doc, unit: Unit) => boolean;
 
 export function rejectsBy(verdicts: readonly Verdict[]): Rejects {
-  const byText = new Map<string, Verdict[]>();
-  for (const verdict of verdicts) byText.set(verdict.text, [...(byText.get(verdict.text) ?? []), verdict]);
+  const byText = groupBy(verdicts, (verdict) => verdict.text);
   return (kind, doc, unit) =>
     byText
       .get(unit.text)

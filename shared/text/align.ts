@@ -1,5 +1,6 @@
 import { diffArrays } from 'diff';
 import { sure } from '../errors.ts';
+import { groupBy } from '../group-by.ts';
 import { fieldName, type Unit } from './units.ts';
 
 export type Alignable = Pick<Unit, 'text' | 'level' | 'under'>;
@@ -119,14 +120,8 @@ export function align(
   unique.filter(([i]) => to[i] === -1).forEach(move);
 
   // A repeated line can have moved only within its section: elsewhere it is another line with the same words.
-  const spare = new Map<string, number[]>();
-  for (let j = b.length - 1; j >= 0; j--) {
-    if (from[j] !== -1) continue;
-    const name = `${sure(b[j]).text}\n${sure(b[j]).under}`;
-    const places = spare.get(name) ?? [];
-    places.push(j);
-    spare.set(name, places);
-  }
+  const unmatched = [...b.keys()].filter((j) => from[j] === -1).toReversed();
+  const spare = groupBy(unmatched, (j) => `${sure(b[j]).text}\n${sure(b[j]).under}`);
   a.forEach(({ text, under }, i) => {
     const j = to[i] === -1 ? spare.get(`${text}\n${under}`)?.pop() : undefined;
     if (j !== undefined) move([i, j]);

@@ -115,6 +115,7 @@ export function simulate({ edits, guarded = false, keepsSections = false }, seed
         const copies = lines.filter((each) => each === line).length;
         const writings = ['steward', ...AGENTS].reduce((sum, who) => sum + times(who, 'added', line).length, 0);
         check(copies <= (edits.includes('move') ? Math.max(1, writings) : 1), `doubled: ${line}`);
+        if (copies > 1) note('repeated', line);
       }
     }
     for (const line of fleet().filter((each) => isFact(each) && !start.includes(each))) {
@@ -133,8 +134,11 @@ export function simulate({ edits, guarded = false, keepsSections = false }, seed
             `phantom move: ${name} ${added.join()}`,
           );
         if (kind === 'move') continue;
-        for (const line of added.filter(isFact)) check(last(name, 'added', line), `phantom addition: ${name} ${line}`);
-        for (const line of held ? [] : removed.filter(isFact))
+        // Moving one of two equal lines to another section can only show as a removal and an addition.
+        const isTelling = (line) => isFact(line) && !(last('repeated', line) && last(name, 'reordered'));
+        for (const line of added.filter(isTelling))
+          check(last(name, 'added', line), `phantom addition: ${name} ${line}`);
+        for (const line of held ? [] : removed.filter(isTelling))
           check(last(name, 'removed', line), `phantom removal: ${name} ${line}`);
       }
     }
