@@ -2,7 +2,7 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Command } from 'commander';
 import type { ResultOf } from '../core/commands.ts';
-import { DELIVERY_WORDS, owedNote, skippedNote, type Delivery } from '../shared/sync/delivery.ts';
+import { DELIVERY_WORDS, mergedNote, owedNote, skippedNote, type Delivery } from '../shared/sync/delivery.ts';
 import { count } from '../shared/text/wording.ts';
 import { table } from './output.ts';
 import { define, inFleet, resolved, type Outcome } from './run.ts';
@@ -25,7 +25,9 @@ function roundOutcome(round: ResultOf<'sync.round'>): Outcome {
 const reasonLines = (agents: readonly (Delivery & { readonly name: string })[]): string[] =>
   agents.flatMap(({ name, reasons }) => reasons.map((reason) => `\n${name}: ${reason}`));
 
-function deployLines({ agents }: ResultOf<'sync.deploy'>): string[] {
+const mergedLines = (merged: readonly string[]): string[] => (merged.length > 0 ? [mergedNote(merged), ''] : []);
+
+function deployLines({ agents, merged }: ResultOf<'sync.deploy'>): string[] {
   if (agents.length === 0) return ['The fleet has no agents yet. Add one with `steward add NAME`.'];
   const rows = agents.map((agent) =>
     agent.reachable
@@ -36,7 +38,7 @@ function deployLines({ agents }: ResultOf<'sync.deploy'>): string[] {
         ]
       : [agent.name, 'Not sent', 'the fleet has no remote: set one with `steward remote URL`'],
   );
-  return [...table(rows), ...reasonLines(agents)];
+  return [...mergedLines(merged), ...table(rows), ...reasonLines(agents)];
 }
 
 function addAgentSide(program: Command): void {
@@ -113,6 +115,7 @@ export function addSyncCommands(program: Command): void {
     const result = await run.call('sync.pull', { root: run.root });
     const waiting = (await run.call('review.list', { root: run.root })).changes.length;
     const lines = [
+      ...mergedLines(result.merged),
       ...table(
         result.agents.map(({ name, state, deployment }) => [
           name,

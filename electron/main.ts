@@ -1,16 +1,15 @@
 // The desktop shell. The order here matters: Squirrel, the scheme, the instance lock, `ready`, the handler, the window.
 import path from 'node:path';
-import { app, dialog, Menu, protocol, session } from 'electron';
+import { app, Menu, protocol, session } from 'electron';
 import startedBySquirrel from 'electron-squirrel-startup';
 import { machineFrom } from '../core/environment.ts';
 import { recentProjects } from '../core/project/recent.ts';
 import { createBackend } from '../core/server/handler.ts';
-import { messageOf } from '../shared/errors.ts';
 import type { ShellEvent } from '../shared/shell.ts';
 import { folderAmong } from './arguments.ts';
 import { menuTemplate } from './menu.ts';
 import { denyPermissions, isAppUrl, ORIGIN, SCHEME } from './security.ts';
-import { MainWindow } from './window.ts';
+import { MainWindow, showStartFailure } from './window.ts';
 
 function run(): void {
   const machine = machineFrom(process.env);
@@ -70,10 +69,7 @@ function run(): void {
       app.on('activate', () => window.show());
     })
     .catch((error: unknown) => {
-      dialog.showErrorBox(
-        'Steward could not start',
-        `${messageOf(error)}\n\nRun \`steward open\` to use it in the browser instead.`,
-      );
+      showStartFailure(error);
       app.exit(1);
     });
 }

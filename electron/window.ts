@@ -1,9 +1,17 @@
 import { BrowserWindow, dialog, Menu, nativeTheme } from 'electron';
+import { messageOf } from '../shared/errors.ts';
 import type { ShellEvent } from '../shared/shell.ts';
 import { confine } from './security.ts';
 
 /** A page that has hung must not keep the app from quitting. Its drafts are on disk up to the last keystroke or so. */
 const FLUSH_PATIENCE_MS = 3_000;
+
+export function showStartFailure(error: unknown): void {
+  dialog.showErrorBox(
+    'Steward could not start',
+    `${messageOf(error)}\n\nRun \`steward open\` to use it in the browser instead.`,
+  );
+}
 
 export class MainWindow {
   #window: BrowserWindow | undefined;
@@ -49,7 +57,9 @@ export class MainWindow {
       event.preventDefault();
       void this.close();
     });
-    void window.loadURL(this.url);
+    window.loadURL(this.url).catch((error: unknown) => {
+      if (!window.isDestroyed()) showStartFailure(error);
+    });
     return window;
   }
 

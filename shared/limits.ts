@@ -3,6 +3,8 @@ const MIB = 1024 * 1024;
 /** Each is far above real use: the largest workspace seen has 1,462 memory files, and its largest file is 342 KB. */
 export const LIMITS = {
   fileBytes: 4 * MIB,
+  /** One of Steward's own records: a decision, or a manifest with its held changes. */
+  recordBytes: 128 * MIB,
   workspaceFiles: 20_000,
   workspaceBytes: 256 * MIB,
   fleetFiles: 200_000,

@@ -53,12 +53,30 @@ export function placeIn(root: string, relative: string): string {
   return file;
 }
 
-export const tooLarge = (name: string, bytes: number): StewardError =>
+/** Steward's own records hold whole texts of files, before and after an edit, and so may be larger than any one. */
+export const mostBytesOf = (relative: string): number =>
+  relative.startsWith('.steward/') ? LIMITS.recordBytes : LIMITS.fileBytes;
+
+export const tooLarge = (name: string, bytes: number, most: number = LIMITS.fileBytes): StewardError =>
   new StewardError(
     'limit',
-    `${name} is ${inMegabytes(bytes)}, and Steward takes files of up to ${inMegabytes(LIMITS.fileBytes)}.`,
+    `${name} is ${inMegabytes(bytes)}, and Steward takes files of up to ${inMegabytes(most)}.`,
     'Split it into smaller files, or move it out of the folder.',
   );
+
+/** Throws if the text is too large, or a file stands where its path needs a folder. */
+export function checkWritable(root: string, relative: string, text: string): void {
+  const bytes = encode(text).length;
+  if (bytes > mostBytesOf(relative)) throw tooLarge(relative, bytes, mostBytesOf(relative));
+  for (let folder = path.dirname(placeIn(root, relative)); folder.length > root.length; folder = path.dirname(folder)) {
+    if (!fs.existsSync(folder) || fs.statSync(folder).isDirectory()) continue;
+    throw new StewardError(
+      'refused',
+      `${relative} needs a folder where the file ${path.relative(root, folder)} is.`,
+      'Rename or delete one of them.',
+    );
+  }
+}
 
 export function readText(root: string, relative: string): string | undefined {
   try {
@@ -66,7 +84,7 @@ export function readText(root: string, relative: string): string | undefined {
     const stats = fs.statSync(file);
     if (!stats.isFile())
       throw new StewardError('invalid', `${file} is not an ordinary file.`, 'Choose another name, or move it away.');
-    if (stats.size > LIMITS.fileBytes) throw tooLarge(file, stats.size);
+    if (stats.size > mostBytesOf(relative)) throw tooLarge(file, stats.size, mostBytesOf(relative));
     return decode(fs.readFileSync(file));
   } catch (error) {
     if (isAbsence(error)) return undefined;
@@ -81,8 +99,7 @@ export function removeFile(root: string, relative: string): void {
 /** Replaces or deletes a file, unless it no longer holds what the caller last saw. Undefined stands for no file. */
 export function replaceText(root: string, relative: string, seen: string | undefined, text: string | undefined): void {
   const file = placeIn(root, relative);
-  const bytes = text === undefined ? undefined : encode(text);
-  if (bytes && bytes.length > LIMITS.fileBytes) throw tooLarge(relative, bytes.length);
+  if (text !== undefined) checkWritable(root, relative, text);
   if (readText(root, relative) !== seen) {
     throw new StewardError(
       'outdated',
@@ -93,6 +110,6 @@ export function replaceText(root: string, relative: string, seen: string | undef
   if (text === seen) return;
   // A rename would go through even where someone has made the file read-only.
   if (seen !== undefined) fs.accessSync(file, fs.constants.W_OK);
-  if (bytes) writeAtomically(file, bytes);
-  else removeFile(root, relative);
+  if (text === undefined) removeFile(root, relative);
+  else writeAtomically(file, encode(text));
 }

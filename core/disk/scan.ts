@@ -7,7 +7,7 @@ import { inMegabytes, LIMITS } from '../../shared/limits.ts';
 import { number } from '../../shared/text/wording.ts';
 import { decode } from './codec.ts';
 import { isAbsence } from './errors.ts';
-import { isWithin } from './folder.ts';
+import { isWithin, mostBytesOf } from './folder.ts';
 import { isTemporary } from './temporary.ts';
 
 export interface Scope {
@@ -90,7 +90,7 @@ export function read(root: string, paths: readonly string[], mostBytes: number =
         oddities[relative] = 'link-inside';
         stats = fs.statSync(file);
       } else if (stats.nlink > 1) oddities[relative] = 'hard-link';
-      if (stats.isFile() && stats.size <= LIMITS.fileBytes) return (bytes += stats.size) >= 0;
+      if (stats.isFile() && stats.size <= mostBytesOf(relative)) return (bytes += stats.size) >= 0;
       oddities[relative] = stats.isFile() ? 'too-large' : 'unreadable';
     } catch (error) {
       failed(relative, error);

@@ -8,7 +8,7 @@ import type { FleetFiles } from '../../shared/fleet/render.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import type { Context } from '../context.ts';
 import { decode, encode } from '../disk/codec.ts';
-import { existingFolder, readText, replaceText } from '../disk/folder.ts';
+import { checkWritable, existingFolder, readText, replaceText } from '../disk/folder.ts';
 import { withLock } from '../disk/lock.ts';
 import { list, read, type Scope } from '../disk/scan.ts';
 import { clearGitLocks } from '../git/lock-file.ts';
@@ -103,11 +103,16 @@ export class Fleet implements FleetFiles {
   write(edits: Edits): void {
     const config = edits[CONFIG_FILE] ? parseConfig(edits[CONFIG_FILE]) : this.config;
     const written: Record<string, string | null> = {};
-    for (const [file, text] of Object.entries(edits)) {
-      replaceText(this.root, file, this.files[file], text ?? undefined);
-      written[file] = text === null ? null : decode(encode(text));
+    // What can be known to fail does so before the first write.
+    for (const [file, text] of Object.entries(edits)) if (text !== null) checkWritable(this.root, file, text);
+    try {
+      for (const [file, text] of Object.entries(edits)) {
+        replaceText(this.root, file, this.files[file], text ?? undefined);
+        written[file] = text === null ? null : decode(encode(text));
+      }
+    } finally {
+      this.files = withEdits(this.files, written);
     }
-    this.files = withEdits(this.files, written);
     this.config = config;
   }
 

@@ -58,10 +58,11 @@ async function foreignChanges(
   return changes;
 }
 
-export async function mergeMain(fleet: Fleet, theirTip: Oid): Promise<void> {
+/** Returns the files of the steward's that this changed, which nobody on this computer has seen yet. */
+export async function mergeMain(fleet: Fleet, theirTip: Oid): Promise<string[]> {
   const { store } = fleet;
   const head = await fleet.commit();
-  if (await store.contains(head, theirTip)) return;
+  if (await store.contains(head, theirTip)) return [];
 
   const baseLeaves = await leavesAt(store, await store.commonAncestor(head, theirTip));
   const theirLeaves = await leavesAt(store, theirTip);
@@ -87,4 +88,5 @@ export async function mergeMain(fleet: Fleet, theirTip: Oid): Promise<void> {
   const changes = await foreignChanges(fleet, baseLeaves, await leavesAt(store, head), theirLeaves);
   fleet.write(merged);
   await commitFiles(fleet, 'Merge the edits from another computer', { merged: theirTip, changes });
+  return Object.keys(merged).filter((file) => isCurated(file) || file === CONFIG_FILE);
 }

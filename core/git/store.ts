@@ -69,7 +69,7 @@ export class Store {
     const known = texts.get(oid);
     if (known !== undefined) return known;
     const { blob } = await git.readBlob({ ...this.repo, oid });
-    if (blob.length > LIMITS.requestBytes) throw tooLarge(name, blob.length);
+    if (blob.length > LIMITS.recordBytes) throw tooLarge(name, blob.length, LIMITS.recordBytes);
     const text = decode(blob);
     texts.set(oid, text);
     return text;

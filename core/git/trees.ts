@@ -29,15 +29,6 @@ export async function leavesOf(store: Store, tree: Oid | undefined, most: number
   return leaves;
 }
 
-export async function subtreeAt(store: Store, tree: Oid, folder: string): Promise<Oid | undefined> {
-  let oid: Oid | undefined = tree;
-  for (const name of folder.split('/').filter(Boolean)) {
-    const entries: readonly TreeEntry[] = oid ? await store.readTree(oid) : [];
-    oid = entries.find((entry) => entry.path === name && entry.type === 'tree')?.oid;
-  }
-  return oid;
-}
-
 /** A set of workspace files. It may come from another machine, so anything but markdown at a safe path is refused. */
 export async function readFiles(store: Store, tree: Oid | undefined): Promise<Files> {
   const files: Record<string, string> = {};

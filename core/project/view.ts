@@ -91,11 +91,11 @@ export function folderView(context: Context, root: string): FolderView {
 }
 
 /** The fleet's files that the steward has edited since this agent's last deployment. Accepted changes are in its base too. */
-function editedFor(fleet: Fleet, { standing, sent }: Agent): string[] {
+function editedFor(fleet: Fleet, { standing, last }: Agent): string[] {
   const { deployment, rendering } = unsentFor(standing, fleet);
   const edited = Object.keys(editsBetween(deployment.base, deployment.approved));
   const sourceOf = (file: string): string => rendering.sources[file] ?? file;
-  return edited.length === 0 && changesRules(deployment, sent.at(-1)) ? [CONFIG_FILE] : edited.map(sourceOf);
+  return edited.length === 0 && changesRules(deployment, last) ? [CONFIG_FILE] : edited.map(sourceOf);
 }
 
 export async function fleetView(context: Context, root: string): Promise<FleetView> {

@@ -22,6 +22,8 @@ export interface Agent {
   readonly deployTip: Oid | undefined;
   /** The deployments that the snapshot has not acknowledged, or else just the newest. */
   readonly sent: readonly StoredDeployment[];
+  /** The deployment that the next one follows. */
+  readonly last: StoredDeployment | undefined;
   /** The decisions that no deployment has carried out. */
   readonly pending: Decisions;
 }
@@ -43,12 +45,14 @@ export async function loadAgent(fleet: Fleet, name: string): Promise<Agent> {
     ? (await readDeployments(store, deployTip, name, key, reported?.snapshot.applied ?? Infinity)).deployments
     : [];
 
-  const last = sent.at(-1);
+  const newest = sent.at(-1);
+  // A machine can be ahead of all that is known here, once the remote has been replaced. It then goes on as if it joined.
+  const last = newest && newest.number >= (reported?.snapshot.applied ?? 0) ? newest : undefined;
   // A fleet that was copied without its history has lost the import; joining then merges with no base, and loses nothing.
   const imported =
-    last?.imported ??
+    newest?.imported ??
     (record.imported && (await store.has(record.imported)) ? await readFiles(store, record.imported) : {});
-  const pending = decisionsOf(fleet, name).filter(([decision]) => !last?.decisions.includes(decision));
+  const pending = decisionsOf(fleet, name).filter(([decision]) => !newest?.decisions.includes(decision));
   const standing = {
     name,
     config,
@@ -56,7 +60,7 @@ export async function loadAgent(fleet: Fleet, name: string): Promise<Agent> {
     decided: addUp(last?.approved ?? imported, pending),
     adopting: record.adopting ?? false,
   };
-  return { standing, record, imported, reported, deployTip, sent, pending };
+  return { standing, record, imported, reported, deployTip, sent, last, pending };
 }
 
 export async function loadAgents(fleet: Fleet): Promise<Agent[]> {

@@ -17,7 +17,7 @@ import { deployBranch, writeDeployment } from './deployments.ts';
 import { unseal } from './envelope.ts';
 import { fetchAgents, type AgentProblem } from './fetch.ts';
 import type { SigningKey } from './keys.ts';
-import { takeIn } from './pull.ts';
+import { takeIn, type PullResult } from './pull.ts';
 import { agentRemote, fleetRemote } from './routes.ts';
 
 /** How often to start over when the steward's other computer gets to the remote first. */
@@ -38,6 +38,7 @@ export interface Deployed extends Delivery {
 
 export interface DeployResult {
   readonly agents: readonly Deployed[];
+  readonly merged: PullResult['merged'];
   readonly problems: readonly AgentProblem[];
 }
 
@@ -56,9 +57,8 @@ async function writeChain(
   message: string,
 ): Promise<Oid | undefined> {
   const { store, context } = fleet;
-  const { standing, sent, deployTip, record, imported } = agent;
+  const { standing, sent, last, deployTip, record, imported } = agent;
   const { name } = standing;
-  const last = sent.at(-1);
   let tip = remoteTip && !(await store.contains(deployTip, remoteTip)) ? remoteTip : deployTip;
   const isForeign =
     tip !== undefined &&
@@ -69,7 +69,6 @@ async function writeChain(
   const decisions = decisionsOf(fleet, name).map(([decision]) => decision);
   const next = {
     ...deployment,
-    number: Math.max(deployment.number, (last?.number ?? 0) + 1),
     imported,
     decisions,
     machine: record.machine,
@@ -90,11 +89,14 @@ async function clearDecisions(fleet: Fleet, agents: readonly string[]): Promise<
   if (done.length > 0) await fleet.change(Object.fromEntries(done), 'Clear the decisions that were deployed');
 }
 
+/** What the tries so far have done: the agents sent to, and the files merged in. */
+type Progress = Readonly<Record<'sent' | 'merged', Set<string>>>;
+
 async function tryToDeploy(
   fleet: Fleet,
   key: SigningKey,
   { message = 'Deploy', force }: DeployOptions,
-  sent: Set<string>,
+  { sent, merged }: Progress,
 ): Promise<AgentProblem[]> {
   const { context, store } = fleet;
   const fetched = await fetchAgents(fleet);
@@ -102,7 +104,9 @@ async function tryToDeploy(
   const down = main && fetched.unreachable.get(main);
   if (down) throw StewardError.from(down);
   const known = Object.keys(fleet.config.agents).length;
-  const problems = [...(await takeIn(fleet, fetched)).problems];
+  const taken = await takeIn(fleet, fetched);
+  const problems = [...taken.problems];
+  for (const file of taken.merged) merged.add(file);
   if (Object.keys(fleet.config.agents).length > known)
     throw new StewardError('outdated', 'Another computer added an agent.', 'Try again.');
 
@@ -156,11 +160,11 @@ export function deploy(context: Context, root: string, options: DeployOptions): 
   return Fleet.edit(context, root, async (fleet) => {
     const key = signingKeyOf(fleet);
     await fleet.commit(options.message);
-    const sent = new Set<string>();
+    const [sent, merged] = [new Set<string>(), new Set<string>()];
     let problems: AgentProblem[] | undefined;
     for (let tries = 1; !problems; tries++) {
       try {
-        problems = await tryToDeploy(fleet, key, options, sent);
+        problems = await tryToDeploy(fleet, key, options, { sent, merged });
       } catch (error) {
         if (problemOf(error).kind !== 'outdated' || tries === MOST_TRIES) throw error;
       }
@@ -175,6 +179,6 @@ export function deploy(context: Context, root: string, options: DeployOptions): 
         reachable: agentRemote(fleet, name) !== undefined,
       });
     }
-    return { agents, problems };
+    return { agents, merged: [...merged], problems };
   });
 }

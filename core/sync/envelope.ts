@@ -1,6 +1,7 @@
 // Deployments and snapshots are commits of one shape: a signed manifest beside the sets of files that it names.
 import { z } from 'zod';
 import { StewardError } from '../../shared/errors.ts';
+import { inMegabytes, LIMITS } from '../../shared/limits.ts';
 import { FORMAT, format, parseRecord, toJson } from '../disk/json.ts';
 import type { Oid, Store } from '../git/store.ts';
 import { fileLeaf, folderLeaf } from '../git/trees.ts';
@@ -29,6 +30,13 @@ export async function seal(
   message: string,
 ): Promise<Oid> {
   const manifest = toJson({ format: FORMAT, key: key.publicKey, ...content });
+  if (Buffer.byteLength(manifest) > LIMITS.recordBytes) {
+    throw new StewardError(
+      'limit',
+      `The held changes of ${content.agent} have passed ${inMegabytes(LIMITS.recordBytes)}.`,
+      'Decide on those in the inbox, and deploy.',
+    );
+  }
   const tree = await store.writeTree([
     { path: MANIFEST, ...fileLeaf(await store.writeText(manifest)) },
     { path: SIGNATURE, ...fileLeaf(await store.writeText(`${key.sign(manifest)}\n`)) },

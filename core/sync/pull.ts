@@ -1,5 +1,6 @@
 import { StewardError } from '../../shared/errors.ts';
 import type { Context } from '../context.ts';
+import { attempt } from '../disk/errors.ts';
 import { Fleet } from '../fleet/fleet.ts';
 import { publicKeyOf } from '../fleet/key.ts';
 import { mergeMain } from '../fleet/merge-main.ts';
@@ -81,26 +82,35 @@ export async function trustMachine(fleet: Fleet, agent: string): Promise<void> {
 export interface PullResult {
   /** How many additions to agents' own logs were accepted unasked. */
   readonly logged: number;
+  /** The fleet's files that were changed by pushes to main from elsewhere. */
+  readonly merged: readonly string[];
   readonly problems: readonly AgentProblem[];
 }
 
 /** The half of a pull that changes the fleet. Call it as the fleet's writer. */
 export async function takeIn(fleet: Fleet, { tips, linkedKeys, unreachable, problems }: Fetched): Promise<PullResult> {
   const main = tips.get(MAIN);
-  if (main) await mergeMain(fleet, main);
-  const distrusted: AgentProblem[] = [];
+  const merged = main ? await mergeMain(fleet, main) : [];
+  const found: AgentProblem[] = [];
   let logged = 0;
   for (const agent of Object.keys(fleet.config.agents)) {
     const [deployments, snapshot] = [tips.get(deployBranch(agent)), tips.get(agentBranch(agent))];
     if (deployments) await takeDeployments(fleet, agent, deployments);
     if (!snapshot) continue;
     await takeSnapshot(fleet, agent, snapshot, linkedKeys.get(agent));
-    logged += await acceptLogs(fleet, agent);
+    // What one agent wrote must not stop the whole fleet.
+    const unlogged = await attempt(async () => (logged += await acceptLogs(fleet, agent)));
+    if (unlogged)
+      found.push({
+        ...unlogged,
+        agent,
+        message: `Its log entries wait in the inbox, since they could not be taken in: ${unlogged.message}`,
+      });
     const distrust = await distrustOf(fleet, agent);
-    if (distrust) distrusted.push(distrust);
+    if (distrust) found.push(distrust);
   }
   if (unreachable.size === 0) updateLocalRecord(fleet, { pulledAt: fleet.context.now().toISOString() });
-  return { logged, problems: [...problems, ...distrusted] };
+  return { logged, merged, problems: [...problems, ...found] };
 }
 
 export async function pull(context: Context, root: string, agents?: readonly string[]): Promise<PullResult> {
@@ -113,5 +123,5 @@ export async function pull(context: Context, root: string, agents?: readonly str
     return taken;
   });
   // The merge can bring agents that were added on another computer.
-  return unseen.length > 0 && !agents ? pull(context, root) : result;
+  return unseen.length > 0 && !agents ? { ...(await pull(context, root)), merged: result.merged } : result;
 }

@@ -132,6 +132,8 @@ async function makePass(
     (file) => !(file in reading.skipped),
   );
   const committed = await state.commit(next, context.now());
+  // The commit has taken in the last journal. Were that kept, its staged files would pass for applied once they are cleared away.
+  membership.clearJournal();
   removeStrays(membership.workspace, reading.strays);
 
   writeRequests(membership, next);

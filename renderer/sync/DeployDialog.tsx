@@ -1,6 +1,7 @@
 import './sync.css';
-import { useState, type ReactNode } from 'react';
+import { useEffect, useState, type ReactNode } from 'react';
 import type { ResultOf } from '../../core/commands.ts';
+import { mergedNote } from '../../shared/sync/delivery.ts';
 import { count, listed } from '../../shared/text/wording.ts';
 import { call } from '../api/client.ts';
 import { useAnswer } from '../api/hooks.ts';
@@ -15,7 +16,7 @@ import { Empty } from '../ui/Empty.tsx';
 import { Note, ProblemNote } from '../ui/Note.tsx';
 import { AgentPlanView, type AgentPlan } from './AgentPlan.tsx';
 import { DeliveryBadge } from './DeliveryBadge.tsx';
-import { useSync } from './store.ts';
+import { pull, useSync } from './store.ts';
 
 type Result = ResultOf<'sync.deploy'>;
 
@@ -53,6 +54,7 @@ function Outcome({ fleet, result }: { fleet: Fleet; result: Result }): ReactNode
           ))}
         </tbody>
       </table>
+      {result.merged.length > 0 && <Note tone="amber">{mergedNote(result.merged)}</Note>}
       {result.problems.map((problem) => (
         <ProblemNote key={`${problem.agent} ${problem.message}`} problem={problem} />
       ))}
@@ -70,6 +72,9 @@ export function DeployDialog({ fleet }: { fleet: Fleet }): ReactNode {
   const [result, setResult] = useState<Result>();
   const progress = useApp((state) => state.progress);
   const unsaved = useUnsaved(root);
+  // What was pushed to the fleet from elsewhere will go out too, so it must be in the plan first.
+  const pulling = useSync((state) => state.pulling);
+  useEffect(() => void pull(root), [root]);
   if (result) return <Outcome fleet={fleet} result={result} />;
 
   const plan =
@@ -97,7 +102,7 @@ export function DeployDialog({ fleet }: { fleet: Fleet }): ReactNode {
       wide
       title="Deploy"
       onClose={closeDialog}
-      submit={{ label: force ? 'Deploy anyway' : 'Deploy', disabled: !plans, work: deploy }}
+      submit={{ label: force ? 'Deploy anyway' : 'Deploy', disabled: !plans || pulling, work: deploy }}
       aside={(busy) =>
         busy ? (
           <output className="muted clipped">{progress || 'Deploying…'}</output>

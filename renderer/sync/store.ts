@@ -1,8 +1,10 @@
 import { create } from 'zustand';
 import type { ResultOf } from '../../core/commands.ts';
 import { problemOf } from '../../shared/errors.ts';
+import { mergedNote } from '../../shared/sync/delivery.ts';
 import { call } from '../api/client.ts';
 import { useRoute } from '../app/route.ts';
+import { toast } from '../app/store.ts';
 import { refresh } from '../project/store.ts';
 
 export type SyncProblem = ResultOf<'sync.pull'>['problems'][number];
@@ -24,7 +26,11 @@ export async function pull(root: string): Promise<void> {
   if (useSync.getState().pulling) return;
   const { root: opened } = useRoute.getState();
   useSync.setState({ pulling: true });
-  const { problems } = await call('sync.pull', { root }).catch((error: unknown) => ({ problems: [problemOf(error)] }));
+  const { problems, merged } = await call('sync.pull', { root }).catch((error: unknown) => ({
+    problems: [problemOf(error)],
+    merged: [],
+  }));
+  if (merged.length > 0) toast(mergedNote(merged));
   await refresh();
   if (useRoute.getState().root === opened) useSync.setState({ pulling: false, problems });
 }

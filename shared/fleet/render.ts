@@ -35,10 +35,7 @@ export const homeFor = (agent: string, path: string): string =>
 
 export function renderFor(agent: string, fleet: FleetFiles, profile: Profile, settings: BootSettings): Rendering {
   const shared = filesUnder(fleet.files, SHARED_FOLDER);
-  const own = pickFiles(
-    filesUnder(fleet.files, agentFolder(agent)),
-    (path) => !isAlwaysShared(path) && !path.startsWith('@'),
-  );
+  const own = pickFiles(filesUnder(fleet.files, agentFolder(agent)), (path) => !isAlwaysShared(path));
   const files = { ...shared, ...own };
   const carrier = files[profile.blockFile];
   if (carrier !== undefined) files[profile.blockFile] = withoutBlock(carrier).text;

@@ -136,7 +136,11 @@ const together = (outcomes: readonly Outcome[]): Outcome => ({
   decision: {
     ...NO_DECISION,
     base: outcomes.flatMap(({ decision }) => decision.base),
-    verdicts: outcomes.flatMap(({ decision }) => decision.verdicts),
+    verdicts: [
+      ...new Map(
+        outcomes.flatMap(({ decision }) => decision.verdicts).map((verdict) => [JSON.stringify(verdict), verdict]),
+      ).values(),
+    ],
     kept: outcomes.flatMap(({ decision }) => decision.kept),
   },
 });

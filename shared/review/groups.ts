@@ -93,11 +93,7 @@ export class Groups {
   /** The rows with their escorts: a new heading comes with the first line under it, a removed one goes with the last. */
   withHeadings(rows: readonly Row[]): Set<Row> {
     const chosen = new Set(rows);
-    const headings = new Set(
-      rows.flatMap((row) =>
-        row.approved ? headingsOver(this.merge.base, sure(row.base)) : headingsOver(this.merge.work, sure(row.work)),
-      ),
-    );
+    const headings = new Set(rows.flatMap((row) => headingsOver(sure(row.approved ? row.base : row.work))));
     for (const heading of [...headings].toSorted((a, b) => b.level - a.level)) {
       const row = this.#changed.get(heading);
       if (!row || !this.#escorts.has(row)) continue;

@@ -37,6 +37,15 @@ export const owedNote = (paths: readonly string[]): string =>
 
 export function deliveryOf(deployment: number, snapshot: Snapshot | undefined): Delivery {
   if (snapshot && snapshot.faults.length > 0) return { state: 'failed', deployment, reasons: snapshot.faults };
+  if (snapshot && snapshot.applied > deployment) {
+    return {
+      state: 'failed',
+      deployment,
+      reasons: [
+        `Its machine is at deployment ${snapshot.applied}, which the remote no longer has. Deploy again to go on from there.`,
+      ],
+    };
+  }
   if (deployment === 0) return { state: 'none', deployment, reasons: [] };
   if (!snapshot || snapshot.applied < deployment) return { state: 'sent', deployment, reasons: [] };
 
@@ -54,3 +63,6 @@ export function deliveryOf(deployment: number, snapshot: Snapshot | undefined): 
   ];
   return { state: reasons.length > 0 ? 'waiting' : 'on-disk', deployment, reasons };
 }
+
+export const mergedNote = (paths: readonly string[]): string =>
+  `Edits that were pushed to the fleet from elsewhere are merged in: ${listed(paths)}.`;

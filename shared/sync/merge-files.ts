@@ -1,7 +1,7 @@
 import { sure } from '../errors.ts';
 import { pathsOf, type Files } from '../files/paths.ts';
 import { groupBy } from '../group-by.ts';
-import { headingsOver, sameLines } from '../text/units.ts';
+import { sameLines } from '../text/units.ts';
 import { holdOf, type Hold } from './holds.ts';
 import { bothKeptText, liveText, take } from './layout.ts';
 import { patchOf } from './patch.ts';
@@ -108,7 +108,7 @@ export function mergeKeepingBoth(base: Files, ours: Files, theirs: Files): Files
 /** The undecided lines of a file that the steward deleted, under the headings that they had. */
 function orphanedText({ work, rows }: Merge): string {
   const added = rows.flatMap((row) => (row.work ? [row.work] : []));
-  const wanted = new Set(added.flatMap((unit) => [unit, ...headingsOver(work, unit).slice(0, 1)]));
+  const wanted = new Set(added.flatMap((unit) => [unit, unit.parent]));
   const units = work.units.filter((unit) => wanted.has(unit));
   return units.map((unit, at) => (at ? unit.gap : '') + unit.raw + (unit.ending || '\n')).join('');
 }

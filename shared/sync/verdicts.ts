@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { sure } from '../errors.ts';
 import { groupBy } from '../group-by.ts';
 import { entriesOf, type Entry } from '../text/entries.ts';
+import { shortHash } from '../text/hash.ts';
 import { fieldName, type Doc, type Unit } from '../text/units.ts';
 
 /** One rejected line or file operation. It is named by its text, since the file may have changed before it arrives. */
@@ -11,7 +12,7 @@ export const verdictSchema = z.object({
   text: z.string(),
   /** Without a heading the verdict holds anywhere in the file. */
   under: z.string().optional(),
-  /** The whole entry, where the heading alone would also name a line of another. */
+  /** The hash of its whole entry, where the heading alone would also name a line of another. */
   within: z.string().optional(),
   /** The hold that this verdict settles. */
   hold: z.string().optional(),
@@ -37,9 +38,14 @@ function namingOf(doc: Doc): Naming {
   return naming;
 }
 
-function entryText(doc: Doc, unit: Unit): string {
+const entryNames = new WeakMap<Entry, string>();
+
+function entryName(doc: Doc, unit: Unit): string {
   const entry = sure(namingOf(doc).entries[unit.index]);
-  return [...(entry.parent?.units ?? []), ...entry.units].map((each) => each.text).join('\n');
+  const name =
+    entryNames.get(entry) ?? shortHash([...(entry.parent?.units ?? []), ...entry.units].map((each) => each.text));
+  entryNames.set(entry, name);
+  return name;
 }
 
 export function verdictOn(path: string, kind: LineKind, doc: Doc, unit: Unit): Verdict {
@@ -53,7 +59,7 @@ export function verdictOn(path: string, kind: LineKind, doc: Doc, unit: Unit): V
     kind,
     text,
     under,
-    ...(counts.get(`${text}\n${under}`) === 1 ? {} : { within: entryText(doc, unit) }),
+    ...(counts.get(`${text}\n${under}`) === 1 ? {} : { within: entryName(doc, unit) }),
   };
 }
 
@@ -68,6 +74,6 @@ export function rejectsBy(verdicts: readonly Verdict[]): Rejects {
         (verdict) =>
           verdict.kind === kind &&
           (verdict.under === undefined || verdict.under === unit.under) &&
-          (verdict.within === undefined || verdict.within === entryText(doc, unit)),
+          (verdict.within === undefined || verdict.within === entryName(doc, unit)),
       ) ?? false;
 }

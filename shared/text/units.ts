@@ -16,6 +16,8 @@ export interface Unit {
   readonly level: number;
   /** The nearest heading above it; empty for a heading, and before the first. */
   readonly under: string;
+  /** The heading whose section it is in; for a heading, the next higher one. */
+  readonly parent: Unit | undefined;
   /** Where it starts: its line, counted from 1, and its offset. */
   readonly line: number;
   readonly offset: number;
@@ -35,7 +37,7 @@ export function parseDoc(source: string): Doc {
   const fences = fencedBlocks(lines.map((line) => line.text));
   const units: Unit[] = [];
   let gap = '';
-  let heading = '';
+  let heading: Unit | undefined;
   let offset = bom.length;
   for (let at = 0; at < lines.length; at++) {
     const end = fences.get(at) ?? at;
@@ -46,18 +48,12 @@ export function parseDoc(source: string): Doc {
     } else {
       const text = end === at ? raw : raw.replaceAll('\r\n', '\n');
       const level = headingLevel(text);
-      units.push({
-        index: units.length,
-        text,
-        raw,
-        ending,
-        gap,
-        level,
-        under: level ? '' : heading,
-        line: at + 1,
-        offset,
-      });
-      if (level) heading = text;
+      let parent = heading;
+      while (level && parent && parent.level >= level) ({ parent } = parent);
+      const under = level ? '' : (heading?.text ?? '');
+      const unit = { index: units.length, text, raw, ending, gap, level, under, parent, line: at + 1, offset };
+      units.push(unit);
+      if (level) heading = unit;
       gap = '';
     }
     offset += raw.length + ending.length;
@@ -85,17 +81,7 @@ export function sectionOf(doc: Doc, heading: Unit): readonly Unit[] {
 }
 
 /** The headings whose sections hold a unit, nearest first. */
-export function headingsOver(doc: Doc, unit: Unit): Unit[] {
-  const headings: Unit[] = [];
-  let level = unit.level || 7;
-  for (let at = unit.index - 1; at >= 0 && level > 1; at--) {
-    const above = sure(doc.units[at]);
-    if (!above.level || above.level >= level) continue;
-    headings.push(above);
-    level = above.level;
-  }
-  return headings;
-}
+export const headingsOver = ({ parent }: Unit): Unit[] => (parent ? [parent, ...headingsOver(parent)] : []);
 
 /** The name of a `- name: value` line, such as a task's state. It means something only under its own heading. */
 export const fieldName = (text: string): string | undefined => /^[-*+] ([a-z]+): /.exec(text)?.[1];

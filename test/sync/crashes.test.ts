@@ -73,6 +73,24 @@ test('a file that the agent writes just as it is being replaced is merged again'
   expect(world.read('ws/MEMORY.md')).toBe(`${MERGED}- During.\n`);
 });
 
+test('a second crash, before the new journal, does not make the first one’s staged files pass for applied', async () => {
+  const world = await aboutToSync();
+  const rename = fs.renameSync;
+  for (const journalIsWritten of [true, false]) {
+    vi.spyOn(fs, 'renameSync').mockImplementation((from, to) => {
+      const isJournal = String(to).endsWith('journal.json');
+      if (!isJournal || journalIsWritten) rename(from, to);
+      if (isJournal) throw new Error('crash');
+    });
+    await expect(world.sync()).rejects.toThrow('crash');
+    vi.restoreAllMocks();
+  }
+  expect([(await world.report()).map(({ added }) => added), world.read('ws/MEMORY.md')]).toEqual([
+    [['- Before.']],
+    MERGED,
+  ]);
+});
+
 test('a read-only workspace is reported to the steward, and gets the deployment once it is writable', async () => {
   const world = await aboutToSync();
   // Root may write anywhere, so the system's refusal is played.

@@ -254,3 +254,32 @@ describe('a workspace in trouble', () => {
     ]);
   });
 });
+
+test('logs that cannot be taken in wait in the inbox, and stop nothing else', async () => {
+  const world = await new World().start({ files: { ...FILES, 'memory/a.md': '- Old.\n' } });
+  fs.rmSync(world.path('ws/memory/a.md'));
+  world.write({ 'ws/memory/a.md/b.md': '- Something else.\n', 'fleet/agents/ops/MEMORY.md': 'New.\n' });
+  await world.sync();
+  expect(await world.deploy()).toMatchObject({
+    agents: [{ sent: true }],
+    problems: [{ agent: 'ops', message: expect.stringContaining('wait in the inbox') }],
+  });
+  expect((await world.changes()).map(({ path }) => path)).toContain('memory/a.md/b.md');
+});
+
+test('an agent’s loop can be rejected, and a file with an unusual name accepted', async () => {
+  const world = await new World().start();
+  world.write({
+    'ws/MEMORY.md': `${MEMORY}\n${'Retrying the upload, still failing.\n'.repeat(2_000)}`,
+    'ws/@todo.md': '- One.\n',
+  });
+  const changes = await world.report();
+  for (const { id, path } of changes)
+    await world.fleet(path === 'MEMORY.md' ? 'review.reject' : 'review.accept', { ids: [id] });
+  await world.deploy();
+  expect([await world.report(), world.read('ws/MEMORY.md'), world.read('ws/@todo.md')]).toEqual([
+    [],
+    MEMORY,
+    '- One.\n',
+  ]);
+});

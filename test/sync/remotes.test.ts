@@ -129,7 +129,7 @@ test('two computers deploy one fleet: main merges by lines, and the numbers go o
   world.git('second', 'commit', '-m', 'Add a README');
   await onSecond();
   world.edit('fleet/agents/ops/MEMORY.md', (text) => `${text}- From the laptop.\n`);
-  expect((await world.deploy()).agents).toMatchObject([{ deployment: 3 }]);
+  expect(await world.deploy()).toMatchObject({ agents: [{ deployment: 3 }], merged: ['agents/ops/MEMORY.md'] });
 
   expect([await world.report(), world.read('ws/MEMORY.md')]).toEqual([
     [],
@@ -142,4 +142,25 @@ test('a remote that holds another fleet is refused', async () => {
   const world = await new World().start();
   await world.call('fleet.create', { folder: world.path('other'), remote: world.path('remote.git') });
   await expect(world.call('sync.deploy', { root: world.path('other') })).rejects.toThrow('already holds another fleet');
+});
+
+test('a machine that is ahead of a replaced remote shows as failed, and the next deployment reaches it', async () => {
+  const world = await new World().start();
+  world.edit('fleet/agents/ops/MEMORY.md', (text) => `${text}- Second.\n`);
+  await world.deploy();
+  await world.sync();
+  world.git('', 'clone', '--branch=main', 'remote.git', 'clone');
+  for (const folder of ['fleet', 'remote.git']) fs.rmSync(world.path(folder), { recursive: true });
+  fs.renameSync(world.path('clone'), world.path('fleet'));
+  world.git('', 'init', '--bare', 'remote.git');
+
+  world.edit('fleet/agents/ops/SOUL.md', (text) => `${text}- Never wire money.\n`);
+  await world.deploy();
+  expect([await world.report(), (await world.delivery()).state]).toEqual([[], 'failed']);
+  await world.deploy();
+  expect([await world.report(), await world.delivery()]).toMatchObject([[], { state: 'on-disk', deployment: 3 }]);
+  expect([world.read('ws/SOUL.md'), world.read('ws/MEMORY.md')]).toEqual([
+    `${FILES['SOUL.md']}- Never wire money.\n`,
+    `${MEMORY}- Second.\n`,
+  ]);
 });
