@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { StewardError } from '../shared/errors.ts';
 import { HELD_BECAUSE, type Change } from '../shared/review/change.ts';
 import { count } from '../shared/text/wording.ts';
 import { define, inFleet } from './run.ts';
@@ -56,10 +57,14 @@ export function addReviewCommands(program: Command): void {
   ];
 
   define(
-    deciding('accept', 'take changes into the fleet'),
+    deciding('accept', 'take changes into the fleet').option('--as <text>', 'accept one change in your own wording'),
     'steward accept 3f9c2a71d0be',
-    async (run, ids: string[]) => {
-      const result = await run.call('review.accept', { root: run.root, ids });
+    async (run, ids: [string, ...string[]], { as: text }: { as?: string }) => {
+      if (text !== undefined && ids.length > 1)
+        throw new StewardError('invalid', 'One wording cannot stand for several changes.', 'Give --as with one id.');
+      const result = await (text === undefined
+        ? run.call('review.accept', { root: run.root, ids })
+        : run.call('review.edit', { root: run.root, id: ids[0], text }));
       return { json: result, lines: decided('Accepted', result.accepted) };
     },
   );

@@ -5,6 +5,7 @@ import type { ResultOf } from '../core/commands.ts';
 import { DELIVERY_WORDS, mergedNote, owedNote, skippedNote, type Delivery } from '../shared/sync/delivery.ts';
 import { count } from '../shared/text/wording.ts';
 import { table } from './output.ts';
+import { describePlan } from './plan.ts';
 import { define, inFleet, resolved, type Outcome } from './run.ts';
 
 const WATCH_INTERVAL_MS = 60_000;
@@ -84,9 +85,14 @@ export function addSyncCommands(program: Command): void {
     inFleet(program.command('deploy'))
       .description('commit the fleet’s files, however they were edited, and send each agent its update')
       .option('-m, --message <text>', 'what this deployment is for')
-      .option('--force', 'send it even if a check fails'),
+      .option('--force', 'send it even if a check fails')
+      .option('--dry-run', 'only show what would change on each agent, and its boot before and after'),
     'steward deploy -m "Move the incident notes out of MEMORY.md"',
-    async (run, { message, force }: { message?: string; force?: boolean }) => {
+    async (run, { message, force, dryRun }: { message?: string; force?: boolean; dryRun?: boolean }) => {
+      if (dryRun) {
+        const agents = await run.call('sync.plan', { root: run.root });
+        return { json: { agents }, lines: [...agents.flatMap(describePlan), 'Nothing was sent.'] };
+      }
       const result = await run.call('sync.deploy', { root: run.root, message, force });
       return { json: result, lines: deployLines(result), problems: result.problems };
     },

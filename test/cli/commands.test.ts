@@ -72,6 +72,9 @@ test('the whole job runs from the command line, with a lone copy of the command 
     flags: [],
   });
   expect((await world.run(['--fleet', 'fleet', 'review'])).stdout).toContain('+ - Drop \\u001b[2Jthis.');
+  await fleet('accept', changes[0].id, '--as', '- Other words.');
+  expect(world.read('fleet/agents/ops/MEMORY.md')).toBe(`${MEMORY}- Other words.\n`);
+  await fleet('undo');
   await fleet('accept', changes[0].id);
   await fleet('reject', changes[1].id);
 
@@ -92,6 +95,10 @@ test('the whole job runs from the command line, with a lone copy of the command 
       reason: expect.any(String),
     }),
   );
+  expect((await world.run(['deploy', '--dry-run'], { cwd: 'fleet' })).stdout).toMatch(
+    /^ops: 1 file, 2 decisions.*- - Drop.*Nothing was sent/s,
+  );
+  expect((await agent('sync')).applied).toEqual([]);
   await fleet('deploy');
   await agent('sync');
   expect([world.read('ws/MEMORY.md'), world.read('fleet/agents/ops/MEMORY.md')]).toEqual(

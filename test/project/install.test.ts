@@ -14,19 +14,11 @@ const npm = (cwd, ...args) =>
 
 /** A repository of the checkout as it is now, committed or not. */
 function sourceCopy(world) {
-  const files = world
-    .git(
-      path.relative(world.root, ROOT),
-      '-c',
-      `safe.directory=${ROOT}`,
-      'ls-files',
-      '--cached',
-      '--others',
-      '--exclude-standard',
-    )
-    .split('\n');
-  for (const file of files.filter((each) => fs.existsSync(path.join(ROOT, each))))
-    fs.cpSync(path.join(ROOT, file), world.path('source', file));
+  const made = ['.git', '.vite', 'node_modules', 'dist', 'out', 'test-results'];
+  fs.cpSync(ROOT, world.path('source'), {
+    recursive: true,
+    filter: (file) => !made.includes(path.relative(ROOT, file)),
+  });
   for (const args of [['init'], ['add', '.'], ['commit', '-m', 'Copy']]) world.git('source', ...args);
   return world.path('source');
 }
