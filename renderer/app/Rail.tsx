@@ -1,5 +1,6 @@
 import { FileText, Gauge, Inbox, LayoutGrid, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { number } from '../../shared/text/wording.ts';
 import { FolderCorner } from '../fleet/FolderCorner.tsx';
 import { needsOf } from '../fleet/needs.ts';
 import { ProjectSwitcher } from '../project/ProjectSwitcher.tsx';
@@ -59,7 +60,7 @@ export function Rail({ project }: { project: Project }): ReactNode {
         <Place screen="boot" icon={Gauge} label="Boot" current={current} />
         {isFleet && (
           <Place screen="inbox" icon={Inbox} label="Inbox" current={current}>
-            {undecided > 0 && <span className="muted">{undecided}</span>}
+            {undecided > 0 && <span className="muted">{number(undecided)}</span>}
           </Place>
         )}
       </nav>

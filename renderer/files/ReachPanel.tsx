@@ -15,11 +15,11 @@ import { SharedReach } from './SharedReach.tsx';
 const USUAL_SESSIONS: readonly Session[] = ['main', 'group', 'subagent', 'cron', 'heartbeat'];
 
 function explanation(file: BootFile, runtime: string): string {
-  const size = `${number(file.written)} characters against a limit of ${number(file.limit ?? 0)}.`;
+  const size = `${count(file.written, 'character')} against a limit of ${number(file.limit ?? 0)}.`;
   if (file.status === 'whole')
     return isNearLimit(file) ? `${size} Room is left for ${number((file.limit ?? 0) - file.written)} more.` : size;
   if (file.status === 'dropped') return `${file.reason}.`;
-  return `${number(file.written)} characters. ${file.reason}. ${runtime} keeps the start${file.rewritten.length > 0 ? ', a digest' : ''} and the end.`;
+  return `${count(file.written, 'character')}. ${file.reason}. ${runtime} keeps the start${file.rewritten.length > 0 ? ', a digest' : ''} and the end.`;
 }
 
 function Survival({ reach, member }: { reach: Reach; member: Member }): ReactNode {

@@ -1,5 +1,6 @@
 import { useState, type ReactNode } from 'react';
 import { HELD_BECAUSE, type Change } from '../../shared/review/change.ts';
+import { number } from '../../shared/text/wording.ts';
 import { useAnswer } from '../api/hooks.ts';
 import type { Fleet } from '../project/store.ts';
 import { Button } from '../ui/Button.tsx';
@@ -51,7 +52,7 @@ export function ChangeDetail({ fleet, change, changes, onDecide, onStep }: Props
           {change.held ? 'held · not live on this agent' : 'already live on this agent'}
         </span>
         <span className="muted">
-          {changes.indexOf(change) + 1} of {changes.length}
+          {number(changes.indexOf(change) + 1)} of {number(changes.length)}
         </span>
       </header>
       <div className="page change-detail">
@@ -66,7 +67,7 @@ export function ChangeDetail({ fleet, change, changes, onDecide, onStep }: Props
           <Note tone="grey">
             {agent} came with no approved files, and this is one that its workspace holds.{' '}
             <button type="button" className="link" onClick={decide('accept', toAdopt)}>
-              Adopt all {toAdopt.length}
+              Adopt all {number(toAdopt.length)}
             </button>
           </Note>
         )}
@@ -109,7 +110,7 @@ export function ChangeDetail({ fleet, change, changes, onDecide, onStep }: Props
         {inFile.length > 1 && (
           <div className="card cluster">
             <p className="grow">
-              {inFile.length} changes are waiting in {agent}’s {path}.
+              {number(inFile.length)} changes are waiting in {agent}’s {path}.
             </p>
             <Button shortcut="⇧A" onClick={decide('accept', inFile)}>
               Accept all

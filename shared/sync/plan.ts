@@ -6,6 +6,7 @@ import { profileFor } from '../boot/runtimes.ts';
 import { sourceOf } from '../boot/subject.ts';
 import { editsBetween, type Files } from '../files/paths.ts';
 import type { ContextLine } from '../review/change.ts';
+import { percent } from '../text/wording.ts';
 import { markWords } from '../text/words.ts';
 import { owedNote } from './delivery.ts';
 import { advance, planFor, withBootBlock } from './machine.ts';
@@ -118,7 +119,9 @@ function shiftsBetween(before: Booted, after: Booted): BootShift[] {
     if (
       !old ||
       !next ||
-      (old.status === next.status && old.survival === next.survival && String(old.titles) === String(next.titles))
+      (old.status === next.status &&
+        percent(old.survival) === percent(next.survival) &&
+        String(old.titles) === String(next.titles))
     )
       return [];
     const lost = next.titles.filter((title) => !old.titles.includes(title));

@@ -113,6 +113,14 @@ test('a file is made from a template, renamed, deleted, and brought back', async
   expect(box.read('ws/memory/soul.md')).toContain('## Voice');
 });
 
+test('a file past the editor’s limit opens read-only, with its fate beside it', async ({ page, box, open }) => {
+  box.write({ 'ws/MEMORY.md': '- A line.\n'.repeat(30_000) });
+  await open('ws');
+  await expect(page.getByText('up to 500,000 characters and 20,000 lines')).toBeVisible();
+  await expect(page.getByRole('region', { name: 'Survival' })).toContainText('7% reaches the agent');
+  await expect(editorIn(page)).toHaveCount(0);
+});
+
 test('leaving an edited file and coming back keeps its undo history', async ({ page, box, open }) => {
   box.write({ 'ws/AGENTS.md': 'agents\n', 'ws/SOUL.md': 'soul\n' });
   await open('ws');

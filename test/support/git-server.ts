@@ -1,10 +1,18 @@
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import http from 'node:http';
+import https from 'node:https';
 import { buffer } from 'node:stream/consumers';
 
+function certificateFor(box) {
+  const request =
+    'req -x509 -newkey rsa:2048 -nodes -days 2 -subj /CN=test -addext subjectAltName=IP:127.0.0.1 -keyout key.pem -out cert.pem';
+  execFileSync('openssl', request.split(' '), { cwd: box.root, stdio: 'ignore' });
+  return { key: box.read('key.pem'), cert: box.read('cert.pem') };
+}
+
 /** A real `git http-backend` on loopback, over a fresh bare repository. `fault` makes it misbehave. */
-export async function startGitServer(box, { password = '' } = {}) {
+export async function startGitServer(box, { password = '', tls = false } = {}) {
   box.git('', 'init', '--bare', '--initial-branch=master', 'served/fleet.git');
   const control = { fault: undefined as 'cut' | 'login-page' | undefined };
 
@@ -41,11 +49,12 @@ export async function startGitServer(box, { password = '' } = {}) {
       .end(output.subarray(split + 4, isCut ? -30 : undefined));
   }
 
-  const server = http.createServer((request, response) => void answer(request, response));
+  const listener = (request, response) => void answer(request, response);
+  const server = tls ? https.createServer(certificateFor(box), listener) : http.createServer(listener);
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const { port } = server.address() as { port: number };
   return Object.assign(control, {
-    url: `http://127.0.0.1:${port}/fleet.git`,
+    url: `${tls ? 'https' : 'http'}://127.0.0.1:${port}/fleet.git`,
     stop() {
       server.closeAllConnections();
       server.close();

@@ -41,6 +41,46 @@ test.each([
   ]);
 });
 
+test('over HTTPS the certificate is checked, and one’s own can be trusted', async () => {
+  const world = new World();
+  const server = await startGitServer(world, { tls: true, password: 'made-up-password' });
+  onTestFinished(() => server.stop());
+  const options = {
+    cwd: 'fleet',
+    env: { NODE_EXTRA_CA_CERTS: world.path('cert.pem'), STEWARD_REMOTE_TOKEN: 'made-up-password' },
+  };
+  world.write({ 'fleet/agents/ops/MEMORY.md': MEMORY, 'ws/SOUL.md': 'Soul.\n' });
+  await world.json(['init', 'fleet', '--remote', server.url]);
+  await world.json(['add', 'ops'], options);
+  expect(await world.run(['deploy'], { cwd: 'fleet' })).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('SELF_SIGNED_CERT'),
+  });
+
+  await world.json(['deploy'], options);
+  await world.json(['agent', 'join', (await world.json(['invite', 'ops'], options)).token], {
+    ...options,
+    cwd: 'ws',
+    computer: 'server',
+  });
+  expect(world.read('ws/MEMORY.md')).toBe(MEMORY);
+});
+
+test('an agent with a remote of its own gets its branches there, and nothing else', async () => {
+  const world = await new World().start();
+  world.git('', 'init', '--bare', 'own.git');
+  world.edit('fleet/steward.yaml', (text) => `${text}  mail:\n    remote: ${world.path('own.git')}\n`);
+  world.write({ 'fleet/agents/mail/SOUL.md': 'Mail.\n', 'mail/notes.txt': '' });
+  await world.deploy();
+  await world.join('mail', 'mail');
+  const branches = (remote) => world.git(remote, 'branch', '--format=%(refname:short)').split('\n');
+  expect([branches('own.git'), branches('remote.git')]).toEqual([
+    ['agent/mail', 'deploy/mail'],
+    ['agent/ops', 'deploy/ops', 'main'],
+  ]);
+  expect(world.read('mail/SOUL.md')).toBe('Mail.\n');
+});
+
 describe('a remote that fails', () => {
   test('by being down loses nothing on either side, and both catch up', async () => {
     const { world, server } = await overHttp();
