@@ -11,6 +11,7 @@ import type { Standing } from '../sync/steward.ts';
 import { verdictOn, type Verdict } from '../sync/verdicts.ts';
 import { usualEnding, type Range } from '../text/lines.ts';
 import { shortHash } from '../text/hash.ts';
+import { fieldName } from '../text/units.ts';
 import { editedRows } from './context.ts';
 import { NO_DECISION, withDecision, type Decision } from './decision.ts';
 import { incoming, inboxOf, type Item, type Layer } from './inbox.ts';
@@ -51,10 +52,15 @@ function acceptedText(layer: Layer, items: readonly Item[], edited?: string): st
 
 /** Takes the agent's lines off its disk, or off its list of holds. */
 function verdictsAgainst({ path, merge, hold }: Layer, items: readonly Item[]): Verdict[] {
-  const onLines = rowsOf(items).map((row) =>
-    row.approved
-      ? verdictOn(path, sure(row.change), sure(merge).base, sure(row.base))
-      : verdictOn(path, sure(row.change), sure(merge).work, sure(row.work)),
+  const onLines = items.flatMap(({ change, rows }) =>
+    rows.map((row): Verdict => {
+      const side = row.approved ? 'base' : 'work';
+      const verdict = verdictOn(path, sure(row.change), sure(merge)[side], sure(row[side]));
+      // A conflict that was only predicted may not arise, and then the agent's wording is live, under whatever heading.
+      return change.heldBecause === 'conflict' && !fieldName(row.text)
+        ? { path, kind: verdict.kind, text: row.text }
+        : verdict;
+    }),
   );
   const onFile = (['delete', 'rename'] as const)
     .filter((kind) => has(items, kind))
@@ -154,6 +160,7 @@ export function decide(
 ): Outcome {
   const outcomes: Outcome[] = [];
   const done = new Set<string>();
+  const decided: Item[] = [];
   let [now, files] = [standing, fleet];
   // Layers over one file go one a round, each on the text that the last one left.
   for (let more = true; more;) {
@@ -167,6 +174,7 @@ export function decide(
       more ||= touched.has(layer.source);
       if (touched.has(layer.source)) continue;
       done.add(name);
+      for (const item of items) decided.push(item);
       touched.add(layer.source);
       round.push(ruling.action === 'accept' ? accept(layer, items, files, ruling.edited) : reject(layer, items));
     }
@@ -174,6 +182,16 @@ export function decide(
     outcomes.push(outcome);
     now = { ...now, decided: withDecision(now.decided, outcome.decision) };
     files = { blockModes: fleet.blockModes, files: withEdits(files.files, outcome.edits) };
+  }
+  // Among many equal headings and lines, one line taken in by itself can still be matched to none, and would come again and again.
+  const ids = new Set(decided.flatMap(({ change }) => (change.kind === 'edit' ? [change.id] : [])));
+  const stuck = ruling.action === 'accept' ? inboxOf(now, files).find(({ change }) => ids.has(change.id)) : undefined;
+  if (stuck) {
+    throw new StewardError(
+      'refused',
+      `A change to ${stuck.change.path} cannot be accepted by itself, because its lines and their headings repeat.`,
+      'Accept that file’s changes together, or decide the others first.',
+    );
   }
   return together(outcomes);
 }

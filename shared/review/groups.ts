@@ -1,6 +1,6 @@
 import { sure } from '../errors.ts';
 import { groupBy } from '../group-by.ts';
-import type { Merge, Row } from '../sync/rows.ts';
+import { isLive, type Merge, type Row } from '../sync/rows.ts';
 import { entriesOf, type Entry } from '../text/entries.ts';
 import { fieldName, headingsOver, sectionOf, type Doc, type Unit } from '../text/units.ts';
 
@@ -40,6 +40,7 @@ export class Groups {
   readonly #changed = new Map<Unit, Row>();
   /** New and removed headings that are no change by themselves, but come and go with the lines under them. */
   readonly #escorts = new Set<Row>();
+  readonly #headingsNeeded: ReadonlyMap<Row, readonly Row[]>;
 
   constructor(
     private readonly merge: Merge,
@@ -50,6 +51,7 @@ export class Groups {
     const groups = this.#group(rows, path);
     for (const [row, ...others] of groups)
       if (row && others.length === 0 && this.#hasChangesUnder(row)) this.#escorts.add(row);
+    this.#headingsNeeded = this.#findHeadingsNeeded();
     this.all = groups.filter(([row]) => !this.#escorts.has(sure(row)));
   }
 
@@ -81,6 +83,32 @@ export class Groups {
     return [...groupBy(changed, (row) => sets.rootOf(row)).values()];
   }
 
+  /**
+   * Without its heading's move, a new line would land in another section. A field or a repeated line is even known by
+   * its heading, so it needs every change that decides which that is: else, once accepted, it would still count as new.
+   */
+  #findHeadingsNeeded(): Map<Row, readonly Row[]> {
+    const { rows, work } = this.merge;
+    const copies = groupBy(work.units, (unit) => unit.text);
+    const needs = new Map<Row, readonly Row[]>();
+    let deciding: readonly Row[] = [];
+    for (const row of rows) {
+      if ((row.approved ?? row.work)?.level) {
+        if (isLive(row)) deciding = row.change ? [row] : [];
+        else if (row.approved) deciding = [...deciding, row];
+      } else if (row.change === 'add' && deciding.length > 0) {
+        const isKnownByHeading = fieldName(row.text) !== undefined || copies.get(row.text)?.length !== 1;
+        needs.set(
+          row,
+          isKnownByHeading
+            ? deciding
+            : deciding.slice(0, 1).filter((heading) => heading.change === 'move' && isLive(heading)),
+        );
+      }
+    }
+    return needs;
+  }
+
   #sectionUnder(row: Row): readonly Unit[] {
     const unit = sure(row.approved ? row.base : row.work);
     return unit.level ? sectionOf(row.approved ? this.merge.base : this.merge.work, unit) : [];
@@ -100,6 +128,10 @@ export class Groups {
       const isTaken = (unit: Unit): boolean => !this.#changed.has(unit) || chosen.has(sure(this.#changed.get(unit)));
       if (!row.approved || this.#sectionUnder(row).every(isTaken)) chosen.add(row);
     }
-    return chosen;
+    const needed = new Set(
+      rows.flatMap((row) => this.#headingsNeeded.get(row) ?? []).filter((row) => !chosen.has(row)),
+    );
+    const groups = needed.size > 0 ? this.all.filter((group) => group.some((row) => needed.has(row))) : [];
+    return new Set([...chosen, ...needed, ...groups.flat()]);
   }
 }

@@ -117,7 +117,7 @@ export function align(
     match(pair);
     moved.add(pair[0]);
   };
-  unique.filter(([i]) => to[i] === -1).forEach(move);
+  unique.filter(([i, j]) => to[i] === -1 && from[j] === -1).forEach(move);
 
   // A repeated line can have moved only within its section: elsewhere it is another line with the same words.
   const unmatched = [...b.keys()].filter((j) => from[j] === -1).toReversed();

@@ -53,8 +53,14 @@ test('accepting every change gives the fleet the agent’s lines, and leaves the
 test('accepting them one by one loses and doubles none, and both sides end alike', () => {
   holds(({ base, work }) => {
     const { model } = reported(base, work);
-    for (let changes, left = 40; (changes = model.inbox()).length > 0 && left--;)
-      model.decide('accept', changes.slice(-1));
+    for (let changes, left = 40; (changes = model.inbox()).length > 0 && left--;) {
+      try {
+        model.decide('accept', changes.slice(-1));
+      } catch (error) {
+        expect(error.message).toContain('cannot be accepted by itself');
+        model.decide('accept', changes);
+      }
+    }
     model.settle();
     const lines = unitTexts(model.fleet[SOURCE]);
     expect([lines.toSorted(), unitTexts(model.read('MEMORY.md'))]).toEqual([unitTexts(work).toSorted(), lines]);

@@ -62,6 +62,13 @@ describe('lines', () => {
     ],
     ['a new line stays in its paragraph', 'One,\n', 'One,\nand more.\n', 'One,\n\nTwo.\n', 'One,\nand more.\n\nTwo.\n'],
     [
+      'a field that two sections had is not doubled when one loses it',
+      '- state: todo\n- x\n## A\n## A\n- y\n- state: todo\n',
+      '- x\n- y\n- state: todo\n## A\n## A\n',
+      '- state: todo\n- x\n## A\n## A\n- y\n- state: todo\n',
+      '- x\n- y\n- state: todo\n## A\n## A\n',
+    ],
+    [
       'endings stay as the workspace has them',
       '- one\n- two\n',
       '- one\r\n\r\n- two\r\n',
