@@ -5,13 +5,14 @@ import os from 'node:os';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { StewardError } from '../../shared/errors.ts';
+import { Turns } from '../../shared/turns.ts';
 import { codeOf } from './errors.ts';
 
 const PATIENCE_MS = 60_000;
 /** An owner writes its name right after it makes the file, and a takeover is one read and one delete. */
 const MOMENT_MS = 2_000;
 
-const queues = new Map<string, Promise<unknown>>();
+const queues = new Map<string, Turns>();
 
 function isRunning(pid: number): boolean {
   try {
@@ -79,7 +80,9 @@ async function acquire(file: string, afterCrash: (() => void) | undefined): Prom
 
 /** `afterCrash` tidies up when the last holder died with the lock. */
 export function withLock<T>(file: string, work: () => Promise<T>, afterCrash?: () => void): Promise<T> {
-  const result = (queues.get(file) ?? Promise.resolve()).then(async () => {
+  const queue = queues.get(file) ?? new Turns();
+  queues.set(file, queue);
+  return queue.take(async () => {
     await acquire(file, afterCrash);
     try {
       return await work();
@@ -87,6 +90,4 @@ export function withLock<T>(file: string, work: () => Promise<T>, afterCrash?: (
       fs.rmSync(file, { force: true });
     }
   });
-  queues.set(file, Promise.allSettled([result]));
-  return result;
 }

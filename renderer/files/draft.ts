@@ -3,6 +3,7 @@ import { createStore, type StoreApi } from 'zustand';
 import { mergeDraft, type Resolution } from '../../shared/files/merge-draft.ts';
 import { shortHash } from '../../shared/text/hash.ts';
 import { splitBom } from '../../shared/text/lines.ts';
+import { Turns } from '../../shared/turns.ts';
 import { call } from '../api/client.ts';
 import { DraftStorage } from './draft-storage.ts';
 import { readText, writeText } from './draft-text.ts';
@@ -31,7 +32,7 @@ export class Draft {
   readonly state: StoreApi<DraftState>;
   readonly #meta: Y.Map<string>;
   /** Reading and saving take turns, or a save in flight would look like someone else's change. */
-  #turn: Promise<unknown> = Promise.resolve();
+  readonly #turns = new Turns();
   #updates = 0;
 
   private constructor(
@@ -78,12 +79,6 @@ export class Draft {
     }, this);
   }
 
-  #inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const result = this.#turn.then(work);
-    this.#turn = Promise.allSettled([result]);
-    return result;
-  }
-
   async #meetDisk(): Promise<void> {
     const { text: disk } = await call('files.read', { root: this.root, path: this.path });
     const { base, text } = this.state.getState();
@@ -101,7 +96,7 @@ export class Draft {
   }
 
   meetDisk(): Promise<void> {
-    return this.#inTurn(() => this.#meetDisk());
+    return this.#turns.take(() => this.#meetDisk());
   }
 
   resolve(resolutions: readonly Resolution[]): void {
@@ -126,7 +121,7 @@ export class Draft {
 
   /** Returns false if a clash with the disk must be settled first. */
   save(): Promise<boolean> {
-    return this.#inTurn(async () => {
+    return this.#turns.take(async () => {
       await this.#meetDisk();
       const { text, base, missing, clash } = this.state.getState();
       if (clash !== undefined) return false;
@@ -153,7 +148,7 @@ export class Draft {
   }
 
   async close(): Promise<void> {
-    await this.#turn;
+    await this.#turns.done;
     await this.storage.close(this.isUnsaved);
     openDrafts.delete(this);
   }

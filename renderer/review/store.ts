@@ -2,6 +2,7 @@ import { useMemo } from 'react';
 import { create } from 'zustand';
 import type { Change } from '../../shared/review/change.ts';
 import { count } from '../../shared/text/wording.ts';
+import { Turns } from '../../shared/turns.ts';
 import { call } from '../api/client.ts';
 import { toast, toastError } from '../app/store.ts';
 import { refresh, useProject, type Project } from '../project/store.ts';
@@ -28,16 +29,10 @@ export function useUndecided(project: Project): readonly Change[] {
   );
 }
 
-let turn: Promise<unknown> = Promise.resolve();
-
 /** Decisions and undos reach the core in the order of the keys. */
-function inTurn<T>(work: () => Promise<T>): Promise<T> {
-  const result = turn.then(work);
-  turn = Promise.allSettled([result]);
-  return result;
-}
+const turns = new Turns();
 
-export const afterDecisions = (): Promise<unknown> => turn;
+export const afterDecisions = (): Promise<unknown> => turns.done;
 
 const idsIn = (project: Project | undefined): string[] =>
   project?.kind === 'fleet' ? project.changes.map(({ id }) => id) : [];
@@ -45,15 +40,16 @@ const idsIn = (project: Project | undefined): string[] =>
 export function undoDecision(root: string): Promise<void> {
   const countUndoing = (by: number): void => useReview.setState(({ undoing }) => ({ undoing: undoing + by }));
   countUndoing(1);
-  return inTurn(async () => {
-    const before = new Set(idsIn(useProject.getState().project));
-    const { undone } = await call('fleet.undo', { root, kind: 'decision' });
-    await refresh();
-    useReview.setState(({ selected }) => ({
-      selected: idsIn(useProject.getState().project).find((id) => !before.has(id)) ?? selected,
-    }));
-    toast(`Undone: ${undone}.`);
-  })
+  return turns
+    .take(async () => {
+      const before = new Set(idsIn(useProject.getState().project));
+      const { undone } = await call('fleet.undo', { root, kind: 'decision' });
+      await refresh();
+      useReview.setState(({ selected }) => ({
+        selected: idsIn(useProject.getState().project).find((id) => !before.has(id)) ?? selected,
+      }));
+      toast(`Undone: ${undone}.`);
+    })
     .catch(toastError)
     .finally(() => countUndoing(-1));
 }
@@ -61,7 +57,7 @@ export function undoDecision(root: string): Promise<void> {
 export function decide(root: string, action: 'accept' | 'reject', changes: readonly Change[]): void {
   const ids = changes.map(({ id }) => id);
   useReview.setState(({ deciding }) => ({ deciding: new Set([...deciding, ...ids]) }));
-  void inTurn(async () => {
+  void turns.take(async () => {
     await call(`review.${action}`, { root, ids }).then(
       () =>
         toast(`${action === 'accept' ? 'Accepted' : 'Rejected'} ${count(ids.length, 'change')}.`, {
@@ -75,7 +71,7 @@ export function decide(root: string, action: 'accept' | 'reject', changes: reado
 }
 
 export function acceptEdited(root: string, { id }: Change, text: string): Promise<void> {
-  return inTurn(async () => {
+  return turns.take(async () => {
     await call('review.edit', { root, id, text });
     await refresh();
     toast('Accepted as you edited it.', { undo: () => undoDecision(root) });

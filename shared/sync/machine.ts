@@ -23,12 +23,12 @@ function withHolds(holds: readonly Hold[], more: readonly Hold[]): Hold[] {
   return [...holds, ...more.filter(isNew)];
 }
 
-function owedAfter(snapshot: Snapshot, isAsked: (path: string, found: string, wanted: string) => boolean): string[] {
+function owedAfter(snapshot: Snapshot, isAsked: (path: string) => boolean): string[] {
   return profileFor(snapshot.rules.runtime).guarded.filter((path) => {
     const [found, wanted] = [snapshot.found[path], snapshot.files[path]];
     // Writing a file that is not there overwrites nothing of the agent's, so the guard has nothing to hold against it.
     if (typeof found !== 'string' || alike(found, wanted)) return false;
-    return wanted === undefined || !sameLinesInAnyOrder(found, wanted) || isAsked(path, found, wanted);
+    return wanted === undefined || !sameLinesInAnyOrder(found, wanted) || isAsked(path);
   });
 }
 
@@ -87,7 +87,7 @@ export function advance(snapshot: Snapshot, deployments: readonly Deployment[]):
   };
   return {
     ...next,
-    owed: owedAfter(next, (path, _, wanted) => snapshot.owed.includes(path) || !alike(snapshot.files[path], wanted)),
+    owed: owedAfter(next, (path) => snapshot.owed.includes(path) || !alike(snapshot.files[path], next.files[path])),
   };
 }
 
