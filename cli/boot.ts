@@ -14,6 +14,7 @@ interface PreviewOptions {
   readonly session: Session;
   readonly config?: string;
   readonly home?: string;
+  readonly cwd?: string;
   readonly at?: string;
   readonly text?: boolean;
 }
@@ -22,6 +23,8 @@ const statusOf = (file: BootFile): string =>
   file.status === 'cut' ? `${percent(1 - file.survival)} cut` : file.status.replace('-', ' ');
 
 function describe(boot: Boot): string[] {
+  const profile = profileFor(boot.runtime, boot.version);
+  const { spent, total } = boot.budget;
   const isNested = (file: BootFile): boolean => file.status === 'not-loaded' && file.name.includes('/');
   const nested = boot.files.filter(isNested);
   const rows = boot.files
@@ -33,8 +36,8 @@ function describe(boot: Boot): string[] {
       file.reason,
     ]);
   return [
-    `${titleOf(profileFor(`${boot.runtime}@${boot.version}`))}, ${SESSION_NAMES[boot.session].toLowerCase()}`,
-    `${percent(survivalOf(boot))} of the boot files arrives. ${number(boot.budget.spent)} of ${number(boot.budget.total)} characters are spent.`,
+    `${titleOf(profile)}, ${SESSION_NAMES[boot.session].toLowerCase()}`,
+    `${percent(survivalOf(boot))} of the boot files arrives. ${number(spent)}${total === null ? '' : ` of ${number(total)}`} ${profile.unit} are spent.`,
     '',
     ...table([['File', 'Status', 'Sent / written', 'Why'], ...rows]),
     ...(nested.length > 0
@@ -49,15 +52,9 @@ function describe(boot: Boot): string[] {
 function bootOf(
   run: Invocation,
   target: string,
-  { runtime, session, at, home, ...options }: PreviewOptions,
+  { runtime, session, at, cwd, home, config }: PreviewOptions,
 ): Promise<Boot> {
-  const inHome = home && path.resolve(home, '.openclaw', 'openclaw.json');
-  const given = {
-    runtime,
-    session,
-    at,
-    config: resolved(options.config) ?? (inHome && fs.existsSync(inHome) ? inHome : undefined),
-  };
+  const given = { runtime, session, at, cwd, home: resolved(home), config: resolved(config) };
   const inAFleet = run.namesFleet || fs.existsSync(path.join(run.root, CONFIG_FILE));
   const isAgent =
     inAFleet &&
@@ -82,7 +79,7 @@ export function addPreview(program: Command): void {
     .addOption(new Option('--session <kind>', 'the kind of session').choices(SESSIONS).default('main'))
     .option('--config <file>', 'the runtime’s own config (default: found beside the workspace, or in the home folder)')
     .option('--home <dir>', 'the agent’s home folder')
-    .option('--cwd <subdir>', 'where in the workspace the runtime starts; OpenClaw loads the same from anywhere')
+    .option('--cwd <subdir>', 'where in the workspace the runtime starts')
     .option('--at <path>', 'the workspace’s absolute path on the agent’s machine')
     .option('--text', 'print the exact text');
 

@@ -5,8 +5,10 @@ export interface Machine {
   /** Steward's own per-machine folder, for keys and agents' sync state. */
   readonly stateFolder: string;
   readonly userHome: string;
-  /** Where OpenClaw's config is, if the environment moves it. */
-  readonly openClawConfig?: string;
+  /** The environment variables that runtimes go by. */
+  readonly runtimeVariables?: Readonly<Record<string, string>>;
+  /** The folders in which programs are looked for. */
+  readonly programFolders?: readonly string[];
   /** The password or access token for HTTP(S) remotes. */
   readonly remoteToken?: string;
 }

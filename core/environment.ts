@@ -1,15 +1,17 @@
 import os from 'node:os';
 import path from 'node:path';
 import envPaths from 'env-paths';
+import { RUNTIMES } from '../shared/boot/runtimes.ts';
 import type { Machine } from './context.ts';
 
 /** For the shells, which pass the result in: the one place that gives environment variables their meaning. */
 export function machineFrom(env: NodeJS.ProcessEnv): Machine {
-  const stateDir = env.OPENCLAW_STATE_DIR && path.join(env.OPENCLAW_STATE_DIR, 'openclaw.json');
+  const variables = RUNTIMES.flatMap((runtime) => runtime.variables);
   return {
     stateFolder: path.resolve(env.STEWARD_HOME || envPaths('steward', { suffix: '' }).data),
     userHome: os.homedir(),
-    openClawConfig: env.OPENCLAW_CONFIG_PATH || stateDir || undefined,
+    runtimeVariables: Object.fromEntries(variables.flatMap((name) => (env[name] ? [[name, env[name]]] : []))),
+    programFolders: env.PATH?.split(path.delimiter).filter((folder) => path.isAbsolute(folder)),
     remoteToken: env.STEWARD_REMOTE_TOKEN || undefined,
   };
 }

@@ -6,7 +6,7 @@ import { command } from '../command.ts';
 import { todayOf } from '../context.ts';
 import { Fleet } from '../fleet/fleet.ts';
 import { loadAgent } from '../sync/agent.ts';
-import { readConfig } from './config.ts';
+import { hostOf } from './host.ts';
 import { previewFolder } from './preview-folder.ts';
 
 const options = {
@@ -14,6 +14,8 @@ const options = {
   session: z.enum(SESSIONS).default('main'),
   config: z.string().optional(),
   at: z.string().optional(),
+  home: z.string().optional(),
+  cwd: z.string().optional(),
 };
 
 export const bootCommands = {
@@ -27,7 +29,10 @@ export const bootCommands = {
     const own = profileFor(standing.config.runtime);
     const runtime = input.runtime && specOf(profileFor(input.runtime, own.version));
     const at = input.at ?? standing.expected.machine?.at;
-    const settings = input.config === undefined ? undefined : readConfig(context, input.config, '', at).settings;
+    const settings =
+      input.config === undefined
+        ? undefined
+        : own.survey(hostOf(context, fleet.root, { config: input.config, at })).settings;
     return bootOf(
       forecastOf(agentSubject(standing, fleet, todayOf(context)), { runtime, settings, at: input.at }),
       input.session,

@@ -1,13 +1,14 @@
 // A workspace folder as something that boots. Nothing here writes.
-import fs from 'node:fs';
 import path from 'node:path';
-import { DEFAULT_RUNTIME, profileFor, specOf, titleOf } from '../../shared/boot/runtimes.ts';
+import { guessRuntime } from '../../shared/boot/guess.ts';
+import { profileFor, specOf, titleOf } from '../../shared/boot/runtimes.ts';
 import { NO_CONFIG, type FolderSubject } from '../../shared/boot/subject.ts';
 import { baseName, isMarkdown } from '../../shared/files/paths.ts';
 import type { Problem } from '../../shared/errors.ts';
 import { todayOf, type Context } from '../context.ts';
 import { isOwnFolder, list, read } from '../disk/scan.ts';
-import { findConfig } from './config.ts';
+import { hostOf, type HostOptions } from './host.ts';
+import { observe } from './observe.ts';
 
 /** Workspaces and their notes lie near the top, and this keeps a folder full of checkouts quick to open. */
 const DEEPEST = 5;
@@ -41,10 +42,8 @@ export function workspacesAmong(paths: readonly string[]): string[] {
   return found;
 }
 
-export interface FolderOptions {
-  readonly runtime?: string;
-  readonly config?: string;
-  readonly at?: string;
+export interface FolderOptions extends HostOptions {
+  readonly runtime?: string | undefined;
 }
 
 /** `paths` are the workspace's markdown files, and `folder` is its place under `root`. */
@@ -56,37 +55,33 @@ export function folderSubject(
   options: FolderOptions = {},
 ): { subject: FolderSubject; problem?: Problem } {
   const workspace = path.resolve(root, folder);
-  const { reading, problem, assumptions } = findConfig(context, workspace, { at: options.at, given: options.config });
-  const settings = reading?.settings ?? {};
-  // Only the March releases leave this file, and the newest refuses to run beside it.
-  const marked = fs.existsSync(path.join(workspace, '.openclaw', 'workspace-state.json')) ? '2026.3.22' : undefined;
-  const profile = profileFor(options.runtime ?? DEFAULT_RUNTIME, reading?.version ?? marked);
-  const guess = reading?.version
-    ? 'which last wrote the config'
-    : marked
-      ? 'going by .openclaw/workspace-state.json'
-      : 'the newest that Steward knows';
+  const host = hostOf(context, workspace, options);
+  const named = options.runtime ?? guessRuntime(host);
+  const survey = profileFor(named).survey(host);
+  const settings = survey.settings ?? {};
+  const profile = profileFor(named, survey.version?.value);
+  const guess = `No ${options.runtime ? 'version' : 'runtime'} was given: ${titleOf(profile)}, ${survey.version?.evidence ?? 'the newest that Steward knows'}`;
 
-  const { files, oddities } = read(
-    workspace,
-    paths.filter((file) => profile.mayLoad(file, settings)),
-  );
+  const observed = observe(profile, host, survey);
+  const loadable = observed ? [] : paths.filter((file) => profile.mayLoad(file, settings));
+  const { files, oddities } = read(workspace, loadable);
   return {
-    problem,
+    problem: survey.problem,
     subject: {
       kind: 'folder',
       runtime: specOf(profile),
       folder,
       source: {
-        files: { ...Object.fromEntries(paths.map((file) => [file, null])), ...files },
+        files: { ...Object.fromEntries(paths.map((file) => [file, null])), ...files, ...observed?.files },
         oddities,
-        at: options.at ?? workspace,
+        at: host.workspace,
         settings,
+        layout: observed?.layout,
         today: todayOf(context),
       },
-      configured: reading !== undefined,
-      guess: options.runtime?.includes('@') ? undefined : `No version was given: ${titleOf(profile)}, ${guess}`,
-      assumptions: assumptions.length > 0 || reading ? assumptions : [NO_CONFIG],
+      configured: survey.settings !== undefined,
+      guess: options.runtime?.includes('@') || (options.runtime && !profile.version) ? undefined : guess,
+      assumptions: survey.assumptions.length > 0 || survey.settings ? survey.assumptions : [NO_CONFIG],
     },
   };
 }

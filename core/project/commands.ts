@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
+import { usualConfig } from '../../shared/boot/openclaw/survey.ts';
 import { command } from '../command.ts';
 import { typedPath, type Context } from '../context.ts';
 import { existingFolder } from '../disk/folder.ts';
@@ -41,7 +42,7 @@ function unusedFolder(context: Context, name: string): string {
 export const projectCommands = {
   /** What the first screen offers. */
   'project.start': command(z.object({}), (context) => {
-    const openClaw = path.dirname(context.openClawConfig ?? path.join(context.userHome, '.openclaw', 'openclaw.json'));
+    const openClaw = path.dirname(usualConfig({ env: context.runtimeVariables ?? {}, userHome: context.userHome }));
     const workspaces = fs.existsSync(openClaw) ? foldersIn(openClaw).filter(({ kind }) => kind === 'workspace') : [];
     const sample = path.join(context.stateFolder, 'sample');
     return {

@@ -1,5 +1,6 @@
+import { profileFor } from '../../shared/boot/runtimes.ts';
 import { StewardError } from '../../shared/errors.ts';
-import { readConfig } from '../boot/config.ts';
+import { hostOf } from '../boot/host.ts';
 import type { Context } from '../context.ts';
 import { existingFolder } from '../disk/folder.ts';
 import { isFleet } from '../fleet/fleet.ts';
@@ -33,7 +34,8 @@ export function joinable(context: Context, folder: string, invitation: Omit<Invi
 export function join(context: Context, folder: string, invitation: Invitation, config?: string): Promise<RoundResult> {
   const membership = joinable(context, folder, invitation);
   const { workspace } = membership;
-  if (config !== undefined) readConfig(context, config, workspace);
+  const { problem } = config === undefined ? {} : profileFor('openclaw').survey(hostOf(context, workspace, { config }));
+  if (problem) throw StewardError.from(problem);
   return membership.locked(() =>
     syncRound(context, membership, { ...invitation, workspace, config: config ?? membership.joined?.config }, true),
   );

@@ -16,7 +16,7 @@ import {
   withBootBlock,
 } from '../../shared/sync/machine.ts';
 import { diskOf, firstSnapshot, type MachineReport, type Snapshot } from '../../shared/sync/snapshot.ts';
-import { findConfig } from '../boot/config.ts';
+import { hostOf } from '../boot/host.ts';
 import type { Context } from '../context.ts';
 import { attempt, explain } from '../disk/errors.ts';
 import { remoteAt } from '../git/address.ts';
@@ -81,10 +81,10 @@ async function dueDeployments(
 }
 
 function reportOf(context: Context, membership: Membership, joined: Joined): MachineReport {
-  const { reading, assumptions } = findConfig(context, joined.workspace, { given: joined.config });
+  const { settings, assumptions } = profileFor('openclaw').survey(hostOf(context, joined.workspace, joined));
   return {
     at: joined.workspace,
-    settings: reading?.settings,
+    settings,
     assumptions: [...assumptions],
     requests: membership.requestsFolder,
   };

@@ -34,8 +34,8 @@ function Figures({ outlook: { boot, forecast } }: { outlook: Outlook }): ReactNo
       </div>
       <div>
         <p className="figure">{number(boot.budget.spent)}</p>
-        of {number(boot.budget.total)} characters spent
-        <FillMeter used={boot.budget.spent} of={boot.budget.total} label="of the budget is spent" />
+        of {number(boot.budget.total ?? 0)} characters spent
+        <FillMeter used={boot.budget.spent} of={boot.budget.total ?? 0} label="of the budget is spent" />
       </div>
       {forecast.block?.text && (
         <div>

@@ -8,7 +8,7 @@ export function FileMeter({ file }: { file: BootFile }): ReactNode {
   const as =
     (kind: string) =>
     (range: Range): Range & { kind: string } => ({ ...range, kind });
-  const cut = subtract({ from: 0, to: file.written }, [...file.kept, ...file.rewritten]);
+  const cut = subtract({ from: 0, to: file.length }, [...file.kept, ...file.rewritten]);
   const parts = [...file.kept.map(as('kept')), ...file.rewritten.map(as('rewritten')), ...cut.map(as('cut'))];
   return (
     <div className="meter" role="img" aria-label={`${percent(file.survival)} of ${file.name} arrives`}>

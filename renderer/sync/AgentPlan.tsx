@@ -78,7 +78,7 @@ export function AgentPlanView({ plan }: { plan: AgentPlan }): ReactNode {
         </div>
         <div>
           <p className="figure">{turn(number(before.spent), number(after.spent))}</p>
-          of {number(after.total)} characters spent
+          of {number(after.total ?? 0)} characters spent
         </div>
       </div>
       {plan.shifts.length > 0 && (

@@ -1,4 +1,8 @@
+import type { Files } from '../files/paths.ts';
 import type { Range } from '../text/lines.ts';
+import { asDecoded, utf8Length } from '../text/raw-bytes.ts';
+import type { Place } from './coding/place.ts';
+import type { Host, Layout, Survey, Tree } from './host.ts';
 import type { BootSettings } from './settings.ts';
 
 export const SESSIONS = [
@@ -36,11 +40,17 @@ export interface BootSource {
   /** The workspace's absolute path on the agent's machine. */
   readonly at: string;
   readonly settings: BootSettings;
+  /** For a runtime that reads outside its workspace: what it finds there. */
+  readonly layout?: Layout | undefined;
   /** As YYYY-MM-DD. */
   readonly today: string;
 }
 
 export type BootStatus = 'whole' | 'cut' | 'dropped' | 'missing' | 'not-loaded';
+
+export interface Removal extends Range {
+  readonly reason: string;
+}
 
 export interface BootFile {
   readonly name: string;
@@ -50,8 +60,9 @@ export interface BootFile {
   /** The share of the source that arrives. */
   readonly survival: number;
   readonly reason: string;
-  /** The source's length as the runtime counts it. */
+  /** The source's size in the runtime's unit, and its decoded length, in which the ranges are given. */
   readonly written: number;
+  readonly length: number;
   /** What the file takes from the total budget, and how much had gone before its turn. */
   readonly charged: number;
   readonly spentBefore: number;
@@ -60,6 +71,12 @@ export interface BootFile {
   /** The parts of the decoded source that arrive as written, and those that arrive only in a digest. */
   readonly kept: readonly Range[];
   readonly rewritten: readonly Range[];
+  /** What the runtime takes out on purpose, such as comments. It is no cut, and does not count against `survival`. */
+  readonly removed: readonly Removal[];
+  /** The file whose `injected` holds this one's text, where an import is written out in place. */
+  readonly via?: string;
+  /** Its text is not known here, and filler stands in for it. */
+  readonly withheld?: boolean;
   /** The lines in `injected` that are the runtime's own. */
   readonly markers: readonly string[];
 }
@@ -72,7 +89,43 @@ export interface Boot {
   readonly prompt: string;
   /** What loads, in prompt order; then what does not. */
   readonly files: readonly BootFile[];
-  readonly budget: { readonly spent: number; readonly total: number };
+  /** In the runtime's unit. `total` is null where files share no budget. */
+  readonly budget: { readonly spent: number; readonly total: number | null };
+  /** What the runtime repeats in a message of its own after a compaction. It is part of `prompt`. */
+  readonly refresh?: string | undefined;
+}
+
+/** `characters` are UTF-16 code units, as JavaScript counts; `code points` are as Python does. */
+export const UNITS = ['characters', 'code points', 'bytes'] as const;
+export type Unit = (typeof UNITS)[number];
+
+export function sizeIn(unit: Unit, text: string): number {
+  if (unit === 'bytes') return utf8Length(text);
+  const decoded = asDecoded(text);
+  return decoded.length - (unit === 'code points' ? (decoded.match(/[\ud800-\udbff]/g)?.length ?? 0) : 0);
+}
+
+/**
+ * What a profile rests on: prompts `recorded` from this version, or from the `nearest` one; source code that was only
+ * `read`; or the steward's own `custom` description.
+ */
+export type Evidence = 'recorded' | 'nearest' | 'read' | 'custom';
+
+export const LIMIT_KINDS = ['fileLimit', 'totalLimit'] as const;
+export type LimitKind = (typeof LIMIT_KINDS)[number];
+
+/** A limit that the runtime's config can set. */
+export interface LimitSetting {
+  valueIn(settings: BootSettings): number;
+  /** What to write in the config to set it. */
+  line(value: number, settings: BootSettings): string;
+}
+
+/** What a runtime's own migration does to a workspace. */
+export interface Migration {
+  readonly files: Files;
+  /** Each step, as a sentence. */
+  readonly steps: readonly string[];
 }
 
 /** One release of a runtime: all that the rest of Steward knows about it. */
@@ -80,16 +133,37 @@ export interface Profile {
   readonly runtime: string;
   readonly title: string;
   readonly version: string;
+  readonly evidence: Evidence;
+  readonly unit: Unit;
+  readonly sessions: readonly Session[];
   /** The one file that every session kind loads, which carries the boot block. */
   readonly blockFile: string;
-  /** The root files that it loads by name, in load order. */
+  /** The synced files that it loads by name, in load order. */
   readonly bootFiles: readonly string[];
   /** Files that the runtime may drop for good if anything but the agent edits them. */
   readonly guarded: readonly string[];
+  /** Globs that sync beside the usual paths. */
+  readonly syncs: readonly string[];
+  /** What is left of the boot after a compaction, as a sentence. */
+  readonly compaction: string;
+  /** Its config as people call it, and the limits that can be set there. */
+  readonly configName: string;
+  readonly limits: Readonly<Partial<Record<LimitKind, LimitSetting>>>;
+  /** For a runtime whose workspace is somebody's code, so that its own files lie under `@home` and `@memory`. */
+  readonly rooted?: {
+    /** Where `@home` usually is, starting with `~`. */
+    readonly home: string;
+    /** Asks the tree for all that any session would. */
+    explore(place: Place, tree: Tree, settings: BootSettings): void;
+  };
   /** Whether some session could load this path, so that its text is needed. */
   mayLoad(path: string, settings: BootSettings): boolean;
-  fileLimit(settings: BootSettings): number;
+  /** Infinity where that file is never cut. */
+  blockFileLimit(settings: BootSettings): number;
+  survey(host: Host): Survey;
   boot(source: BootSource, session: Session): Boot;
+  /** The workspace once this version has migrated it from the version `from`. */
+  upgrade?(files: Files, from: string): Migration;
 }
 
 export const unsent = (name: string, status: BootStatus, reason: string, written = 0): BootFile => ({
@@ -99,11 +173,13 @@ export const unsent = (name: string, status: BootStatus, reason: string, written
   survival: 0,
   reason,
   written,
+  length: written,
   charged: 0,
   spentBefore: 0,
   limit: null,
   kept: [],
   rewritten: [],
+  removed: [],
   markers: [],
 });
 

@@ -17,7 +17,7 @@ const CUT: LineFate = { fate: 'cut', lost: [] };
 
 function fatesOnDisk(source: string, file: BootFile): LineFate[] {
   const [bom, body] = splitBom(asDecoded(source));
-  const holes = subtract({ from: 0, to: file.written }, file.kept);
+  const holes = subtract({ from: 0, to: file.length }, file.kept);
   const digested = unite(file.rewritten);
   let offset = bom.length;
   let digest = 0;

@@ -1,37 +1,50 @@
 import { StewardError } from '../errors.ts';
 import { listed } from '../text/wording.ts';
-import type { Profile } from './boot.ts';
-import { openClawProfile } from './openclaw/profile.ts';
-import { RELEASES } from './openclaw/releases.ts';
+import type { Profile, Session } from './boot.ts';
+import { claudeCode } from './claude-code/runtime.ts';
+import { codex } from './codex/runtime.ts';
+import { geminiCli } from './gemini-cli/runtime.ts';
+import { hermes } from './hermes/runtime.ts';
+import { openClaw } from './openclaw/runtime.ts';
+import type { Runtime } from './runtime.ts';
 
-interface Runtime {
-  /** The versions whose prompts were recorded, newest first. */
-  readonly versions: readonly string[];
-  readonly profile: (version: string | undefined) => Profile;
-}
-
-const RUNTIMES = new Map<string, Runtime>([
-  ['openclaw', { versions: RELEASES.map((release) => release.version).toReversed(), profile: openClawProfile }],
-]);
+/** Where a folder has the telltales of several, the first is taken. */
+export const RUNTIMES: readonly Runtime[] = [openClaw, claudeCode, geminiCli, hermes, codex];
 
 export const DEFAULT_RUNTIME = 'openclaw';
 
 /** The profile for `NAME[@VERSION]`. With no version it is that of `fallbackVersion`, or else the newest. */
 export function profileFor(spec: string, fallbackVersion?: string): Profile {
   const [name = '', ...version] = spec.trim().split('@');
-  const runtime = RUNTIMES.get(name.toLowerCase());
+  const runtime = RUNTIMES.find((each) => each.name === name.toLowerCase());
   if (!runtime) {
     throw new StewardError(
       'invalid',
       `Steward knows no runtime called "${name}".`,
-      `Use ${listed(knownSpecs(), 'or')}.`,
+      `Use ${listed(
+        RUNTIMES.map((each) => each.name),
+        'or',
+      )}.`,
     );
   }
   return runtime.profile(version.length > 0 ? version.join('@') : fallbackVersion);
 }
 
 export const knownSpecs = (): string[] =>
-  [...RUNTIMES].flatMap(([name, { versions }]) => versions.map((version) => `${name}@${version}`));
+  RUNTIMES.flatMap(({ name, versions }) =>
+    versions.length > 0 ? versions.map((version) => `${name}@${version}`) : name,
+  );
 
-export const specOf = (profile: Profile): string => `${profile.runtime}@${profile.version}`;
-export const titleOf = (profile: Profile): string => `${profile.title} ${profile.version}`;
+export const specOf = ({ runtime, version }: Profile): string => (version ? `${runtime}@${version}` : runtime);
+
+export const titleOf = ({ title, version, evidence }: Profile): string =>
+  [title, version, evidence === 'read' && '(unverified)'].filter(Boolean).join(' ');
+
+export function checkSession(profile: Profile, session: Session): void {
+  if (profile.sessions.includes(session)) return;
+  throw new StewardError(
+    'invalid',
+    `Steward knows no "${session}" sessions of ${titleOf(profile)}.`,
+    `Use ${listed(profile.sessions, 'or')}.`,
+  );
+}

@@ -45,7 +45,7 @@ export function renderFor(agent: string, fleet: FleetFiles, profile: Profile, se
     // A shared file that the runtime loads by its name needs no help.
     shared: pickFiles(files, (path) => path in shared && !profile.bootFiles.includes(path)),
     modes: fleet.blockModes,
-    fileLimit: profile.fileLimit(settings),
+    fileLimit: profile.blockFileLimit(settings),
   });
   const sources = Object.fromEntries(
     Object.keys(files).map((path) => [path, (path in own ? agentFolder(agent) : SHARED_FOLDER) + path]),

@@ -34,7 +34,7 @@ export interface BootShift {
 
 export interface Plan {
   readonly files: readonly FileDifference[];
-  readonly before: { readonly survival: number; readonly spent: number; readonly total: number };
+  readonly before: { readonly survival: number; readonly spent: number; readonly total: number | null };
   readonly after: Plan['before'];
   /** The files whose fate in the main session changes. */
   readonly shifts: readonly BootShift[];

@@ -1,12 +1,14 @@
 import { sure } from '../../errors.ts';
 import { baseName } from '../../files/paths.ts';
 import { asDecoded } from '../../text/raw-bytes.ts';
-import { unsent, type Boot, type BootFile, type BootSource, type Profile, type Session } from '../boot.ts';
+import { SESSIONS, unsent, type Boot, type BootFile, type BootSource, type Profile, type Session } from '../boot.ts';
 import { assumptionsFor } from './assumptions.ts';
 import { absolutePath, countedText, limitsOf, spendBudget } from './budget.ts';
 import { compactionRefresh } from './compaction.ts';
+import { limitSettings } from './limits.ts';
 import { guardsMemory, nearestRelease, RELEASES, type Release } from './releases.ts';
 import { bootPaths, isExtraFile, leftOutBecause, neverLoadedBecause } from './selection.ts';
+import { CONFIG_NAME, surveyOpenClaw } from './survey.ts';
 
 /** Until setup is done BOOTSTRAP.md is paid for, even where it is not shown. */
 function hideSetupFile(file: BootFile, release: Release, session: Session): BootFile {
@@ -64,6 +66,7 @@ function boot(version: string, release: Release, source: BootSource, session: Se
     assumptions: assumptionsFor(version, release, source, session, files),
     prompt: projectContext(sent, release, source.at) + (refresh ? `\n${refresh}\n` : ''),
     files,
+    refresh,
     budget: {
       spent: turns.reduce((sum, file) => sum + file.charged, 0),
       total: limitsOf(release, source.settings).total,
@@ -77,11 +80,19 @@ export function openClawProfile(version: string = sure(RELEASES.at(-1)).version)
     runtime: 'openclaw',
     title: 'OpenClaw',
     version,
+    evidence: version === release.version ? 'recorded' : 'nearest',
+    unit: 'characters',
+    sessions: SESSIONS,
     blockFile: 'AGENTS.md',
     bootFiles: release.files,
     guarded: guardsMemory(version) ? ['MEMORY.md', 'USER.md'] : [],
+    syncs: [],
+    compaction: 'The boot files are loaded afresh on every turn, so a compaction takes nothing from them.',
+    configName: CONFIG_NAME,
+    limits: limitSettings(release),
     mayLoad: (path, settings) => !path.includes('/') || isExtraFile(path, settings),
-    fileLimit: (settings) => limitsOf(release, settings).file,
+    blockFileLimit: (settings) => limitsOf(release, settings).file,
+    survey: surveyOpenClaw,
     boot: (source, session) => boot(version, release, source, session),
   };
 }

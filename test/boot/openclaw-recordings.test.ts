@@ -2,10 +2,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { writeTree } from '../support/sandbox.ts';
+import { ROOT, writeTree } from '../support/sandbox.ts';
 import { World } from '../support/world.ts';
 
-const FOLDER = path.join(import.meta.dirname, 'recordings/openclaw');
+const FOLDER = path.join(ROOT, 'shared/boot/openclaw/recordings');
 /** The budget counts the workspace's path, which had this length in every recording. */
 const AT = '/srv/agents/crew1/workspace';
 const fill = (text) => text.replaceAll('<workspace>', AT);

@@ -1,0 +1,95 @@
+// This machine, as a boot profile may look at it. Nothing here writes.
+import fs from 'node:fs';
+import { join, normalize, resolve } from 'pathe';
+import { isInside } from '../../shared/boot/coding/place.ts';
+import type { Host, Stat } from '../../shared/boot/host.ts';
+import { StewardError } from '../../shared/errors.ts';
+import { LIMITS } from '../../shared/limits.ts';
+import { number } from '../../shared/text/wording.ts';
+import type { Machine } from '../context.ts';
+import { decode } from '../disk/codec.ts';
+import { existingFolder, isWithin } from '../disk/folder.ts';
+
+export interface HostOptions {
+  /** The runtime's own config. */
+  readonly config?: string | undefined;
+  /** The agent's home folder, where that is not this user's. */
+  readonly home?: string | undefined;
+  /** Where in the workspace the runtime starts. */
+  readonly cwd?: string | undefined;
+  /** The workspace's path on the agent's machine, where this is a copy. */
+  readonly at?: string | undefined;
+}
+
+function orNothing<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}
+
+/** `readdir` sorts, and a runtime that does not sees the file system's own order. */
+function namesIn(folder: string): string[] {
+  const directory = fs.opendirSync(folder);
+  try {
+    const names: string[] = [];
+    for (let entry = directory.readSync(); entry; entry = directory.readSync()) names.push(entry.name);
+    return names;
+  } finally {
+    directory.closeSync();
+  }
+}
+
+function startIn(workspace: string, subfolder: string): string {
+  const cwd = existingFolder(resolve(workspace, subfolder));
+  if (isWithin(workspace, cwd)) return normalize(cwd);
+  throw new StewardError('invalid', `${cwd} is not inside ${workspace}.`, 'Give a folder within the workspace.');
+}
+
+/** `workspace` is a real path. */
+export function hostOf(machine: Machine, workspace: string, options: HostOptions = {}): Host {
+  const local = normalize(workspace);
+  const at = normalize(options.at ?? workspace);
+  const moved = (path: string, from: string, to: string): string =>
+    isInside(from, path) ? join(to, path.slice(from.length)) : path;
+  let looks = 0;
+  const onDisk = (path: string): string => {
+    if (++looks <= LIMITS.folderEntries) return moved(path, at, local);
+    throw new StewardError(
+      'limit',
+      `The boot of ${workspace} reaches more than ${number(LIMITS.folderEntries)} files and folders.`,
+      `Look for a link that leads into a large folder, near ${path}.`,
+    );
+  };
+
+  function stat(path: string): Stat | undefined {
+    const file = onDisk(path);
+    return orNothing(() => {
+      const stats = fs.statSync(file);
+      const kind = stats.isFile() ? 'file' : stats.isDirectory() ? 'folder' : 'other';
+      return { kind, real: moved(normalize(fs.realpathSync(file)), local, at), bytes: stats.size };
+    });
+  }
+
+  return {
+    workspace: options.at ?? workspace,
+    local,
+    cwd: options.cwd === undefined ? at : moved(startIn(workspace, options.cwd), local, at),
+    userHome: normalize(options.home === undefined ? machine.userHome : existingFolder(options.home)),
+    config: options.config && normalize(options.config),
+    env: options.home === undefined ? (machine.runtimeVariables ?? {}) : {},
+    stat,
+    read(path) {
+      const found = stat(path);
+      // A pipe would never end.
+      if (found?.kind !== 'file' || found.bytes > LIMITS.fileBytes) return undefined;
+      const file = onDisk(path);
+      return orNothing(() => decode(fs.readFileSync(file)));
+    },
+    list(path) {
+      const folder = onDisk(path);
+      return orNothing(() => namesIn(folder)) ?? [];
+    },
+  };
+}
