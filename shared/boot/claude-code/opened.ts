@@ -1,0 +1,29 @@
+// Reading one file, and the ways in which it can come to nothing.
+import { inMegabytes } from '../../limits.ts';
+import { unsent, type BootFile } from '../boot.ts';
+import type { Surroundings } from '../coding/profile.ts';
+import { cleaned, type Cleaned } from './cleaned.ts';
+
+export const LARGEST_FILE = 4 * 1024 * 1024;
+
+export function opened(around: Surroundings, path: string): Cleaned | BootFile {
+  const bytes = around.stat(path)?.bytes ?? 0;
+  if (bytes > LARGEST_FILE)
+    return unsent(around.nameOf(path), 'dropped', `Over ${inMegabytes(LARGEST_FILE)}, so all of it is left out`, bytes);
+  const text = around.read(path);
+  return text === undefined ? unsent(around.nameOf(path), 'dropped', 'It cannot be read', bytes) : cleaned(text);
+}
+
+export const emptied = (name: string, { decoded, removed }: Cleaned): BootFile => ({
+  ...unsent(
+    name,
+    'not-loaded',
+    removed.length > 0 ? 'It holds only front matter or comments' : 'It is empty',
+    decoded.length,
+  ),
+  removed,
+});
+
+/** A file that the runtime does not open. Nor does Steward, as an import may name anything on the machine. */
+export const passedOver = (around: Surroundings, path: string, reason: string): BootFile =>
+  unsent(around.nameOf(path), 'not-loaded', reason, around.stat(path)?.bytes);
