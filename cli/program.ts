@@ -5,6 +5,7 @@ import { addFleetCommands } from './fleet.ts';
 import { addOpen } from './open.ts';
 import { addReviewCommands } from './review.ts';
 import { addSyncCommands } from './sync.ts';
+import { addVerify } from './verify.ts';
 
 export function createProgram(): Command {
   const program = new Command('steward')
@@ -15,6 +16,6 @@ export function createProgram(): Command {
     .addOption(new Option('--fleet <dir>').hideHelp())
     .showHelpAfterError('Add --help to see how it is used.')
     .addHelpText('after', '\nExample:\n  steward preview ~/.openclaw/workspace');
-  for (const add of [addOpen, addPreview, addFleetCommands, addSyncCommands, addReviewCommands]) add(program);
+  for (const add of [addOpen, addPreview, addVerify, addFleetCommands, addSyncCommands, addReviewCommands]) add(program);
   return program;
 }

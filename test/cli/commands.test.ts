@@ -7,6 +7,7 @@ import { FILES, MEMORY, World } from '../support/world.ts';
 const COMMANDS = [
   'open',
   'preview',
+  'verify',
   'demo',
   'init',
   'add',

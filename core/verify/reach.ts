@@ -1,0 +1,80 @@
+// Decides what of the user's disk is copied. Nothing here writes.
+import fs from 'node:fs';
+import path from 'node:path';
+import { isMarkdown } from '../../shared/files/paths.ts';
+import { isWithin } from '../disk/folder.ts';
+
+/** A `marker` is a file that counts only by being there, and so is copied empty. */
+export type Entry =
+  | { readonly kind: 'folder' | 'file' | 'marker' | 'repository' }
+  | { readonly kind: 'link'; readonly target: string };
+
+/** Runtimes take their environment, and with it keys and programs to run, from these. */
+const ENV_FILE = /\/\.env(?:\.[^/]*)?$/;
+
+export function tried<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}
+
+/** Files and folders by their real paths, with every link that lies on the way to one. */
+export class Reach {
+  readonly entries = new Map<string, Entry>();
+
+  constructor(private readonly neverCopied: RegExp) {}
+
+  /** Returns the real path of a file that was not in reach before. */
+  add(wanted: string, kind: 'file' | 'marker' = 'file'): string | undefined {
+    if (this.isForbidden(wanted)) return undefined;
+    if (path.basename(wanted) === '.git') return this.addRepository(wanted);
+    const real = this.follow(wanted);
+    const stats = real === undefined ? undefined : tried(() => fs.statSync(real));
+    if (real === undefined || !stats || this.isForbidden(real)) return undefined;
+    if (stats.isDirectory() && !this.entries.has(real)) this.entries.set(real, { kind: 'folder' });
+    if (!stats.isFile() || this.entries.get(real)?.kind === 'file') return undefined;
+    this.entries.set(real, { kind: isMarkdown(wanted) ? 'file' : kind });
+    return real;
+  }
+
+  /** The nearest folder that holds everything, with each of `folders` strictly inside it. */
+  top(folders: readonly string[]): string {
+    const paths = [...folders, ...this.entries.keys()].map((each) => path.dirname(each));
+    return paths.reduce(commonFolder);
+  }
+
+  private isForbidden(file: string): boolean {
+    return ENV_FILE.test(file) || this.neverCopied.test(file) || file.includes('/.git/');
+  }
+
+  /** A real repository holds hooks, and a config that can name programs. An empty one marks the same root. */
+  private addRepository(wanted: string): undefined {
+    const stats = tried(() => fs.statSync(wanted));
+    const parent = stats && this.follow(path.dirname(wanted));
+    if (!stats || parent === undefined) return;
+    const isRepository = stats.isFile() || fs.existsSync(path.join(wanted, 'HEAD'));
+    this.entries.set(path.join(parent, '.git'), { kind: isRepository ? 'repository' : 'folder' });
+  }
+
+  private follow(wanted: string): string | undefined {
+    const parent = path.dirname(wanted);
+    if (parent === wanted) return wanted;
+    const folder = this.follow(parent);
+    if (folder === undefined) return undefined;
+    const here = path.join(folder, path.basename(wanted));
+    const stats = tried(() => fs.lstatSync(here));
+    if (!stats?.isSymbolicLink()) return stats && here;
+    if (!this.entries.has(here)) {
+      const target = path.resolve(folder, fs.readlinkSync(here));
+      this.entries.set(here, { kind: 'link', target });
+      this.follow(target);
+    }
+    return tried(() => fs.realpathSync(here));
+  }
+}
+
+export function commonFolder(a: string, b: string): string {
+  return isWithin(a, b) ? a : commonFolder(path.dirname(a), b);
+}

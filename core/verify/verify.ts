@@ -1,0 +1,140 @@
+// Boots a real runtime on a copy of a folder, and holds what it sends against the preview of that copy.
+import fs from 'node:fs';
+import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import type { Boot, BootFile, Session } from '../../shared/boot/boot.ts';
+import type { Host } from '../../shared/boot/host.ts';
+import { specOf } from '../../shared/boot/runtimes.ts';
+import { StewardError, sure } from '../../shared/errors.ts';
+import { compare } from '../../shared/verify/compare.ts';
+import type { Stage } from '../../shared/verify/launch.ts';
+import { recordingOf, type Snapshot } from '../../shared/verify/recording.ts';
+import type { Verification } from '../../shared/verify/verdict.ts';
+import { hostOf, type HostOptions } from '../boot/host.ts';
+import { previewFolder } from '../boot/preview-folder.ts';
+import type { Context } from '../context.ts';
+import { writeAtomically } from '../disk/atomic.ts';
+import { existingFolder } from '../disk/folder.ts';
+import { choose } from './choose.ts';
+import { writeTexts } from './copy.ts';
+import { commandOf } from './install.ts';
+import { findIsolation } from './isolation.ts';
+import { freePorts, LOOPBACK } from './mock.ts';
+import { makeRoot, replicate } from './replica.ts';
+import { snapshot } from './snapshot.ts';
+import { checkMayRun, takeTurn, type TurnOptions } from './turn.ts';
+
+export interface VerifyOptions extends Omit<HostOptions, 'at'>, TurnOptions {
+  readonly install: string;
+  readonly runtime?: string | undefined;
+  readonly session: Session;
+  readonly node: string;
+  readonly seconds: number;
+  readonly save?: string | undefined;
+}
+
+/** Undefined for a folder that is too large to list, of which a part can still be copied and booted. */
+function previewIfListable(...args: Parameters<typeof previewFolder>): Boot | undefined {
+  try {
+    return previewFolder(...args);
+  } catch (error) {
+    if (error instanceof StewardError && error.kind === 'limit') return undefined;
+    throw error;
+  }
+}
+
+function faringOtherwise(original: Boot | undefined, copy: Boot, root: string): string[] {
+  if (!original) return [];
+  const fates = ({ files }: Boot): Map<string, BootFile['status']> =>
+    new Map(files.filter((file) => file.injected !== null).map(({ name, status }) => [name, status]));
+  const [here, there] = [fates(original), fates(copy)];
+  // A file outside the workspace and the home folder goes by its absolute path, which the copy changes.
+  const names = [...new Set([...here.keys(), ...there.keys()])].filter((name) => !name.startsWith(root));
+  const isCopied = (name: string): boolean =>
+    [...there.keys()].some((each) => each.startsWith(root) && name.endsWith(each.slice(root.length)));
+  return names.filter((name) => here.get(name) !== there.get(name) && !isCopied(name));
+}
+
+function changedSince(before: Snapshot, { workspace }: Host, names: readonly string[]): string[] {
+  const now = snapshot(workspace);
+  return names.filter((name) => {
+    const file = path.join(workspace, name);
+    return !isDeepStrictEqual(before.files[file], now.files[file]);
+  });
+}
+
+/** Nothing of the user's environment is in it but the variables that move the runtime's files. */
+function environmentOf({ root, host }: Stage, node: string): Record<string, string> {
+  const temporary = path.join(root, '.tmp');
+  fs.mkdirSync(temporary, { recursive: true });
+  return {
+    ...host.env,
+    HOME: host.userHome,
+    TMPDIR: temporary,
+    PATH: [path.dirname(node), '/usr/bin', '/bin'].join(path.delimiter),
+    LANG: 'C.UTF-8',
+    TZ: 'UTC',
+    NO_COLOR: '1',
+    DO_NOT_TRACK: '1',
+  };
+}
+
+export async function verify(context: Context, folder: string, options: VerifyOptions): Promise<Verification> {
+  if (process.platform === 'win32')
+    throw new StewardError('refused', 'Steward cannot boot a runtime on Windows.', 'Run it under WSL.');
+  const { session, node } = options;
+  const workspace = existingFolder(folder);
+  const host = hostOf(context, workspace, options);
+  const { profile, launch, install } = choose(host, options.install, options.runtime, session);
+  const runtime = specOf(profile);
+  const command = commandOf(install, launch, node);
+  const survey = profile.survey(host);
+  if (survey.problem) throw StewardError.from(survey.problem);
+  const original = previewIfListable(context, workspace, session, { ...options, runtime });
+  const isolation = findIsolation(context.programFolders ?? []);
+  checkMayRun(isolation, options.allowNetwork);
+
+  const [port, sparePort] = await freePorts(2);
+  const root = makeRoot(workspace);
+  try {
+    const replica = replicate(context, root, { profile, launch, host, survey });
+    const stage: Stage = {
+      root,
+      host: replica.host,
+      version: install.version,
+      session,
+      settings: survey.settings ?? {},
+      modelUrl: `http://${LOOPBACK}:${port}`,
+      sparePort: sure(sparePort),
+    };
+    const before = snapshot(root);
+    const { files, ...start } = launch.start(stage);
+    writeTexts(files);
+    const { cwd } = stage.host;
+    const previewCopy = (): Boot => previewFolder(replica.context, stage.host.workspace, session, { runtime, cwd });
+    const preview = previewCopy();
+
+    const title = `${profile.title} ${install.version}`;
+    context.progress(`Booting ${title} on a copy of ${workspace}…`);
+    const env = { ...environmentOf(stage, node), ...start.env };
+    const job = { ...start, command, cwd, env, port: sure(port), seconds: options.seconds };
+    const { request, exposedBecause } = await takeTurn(title, job, isolation, options);
+    const sent = launch.read(request, stage);
+    if (options.save !== undefined) writeAtomically(options.save, recordingOf(profile, launch, stage, before, sent));
+
+    const comparison = compare(preview, sent);
+    const seeded = changedSince(before, stage.host, profile.bootFiles);
+    return {
+      ...comparison,
+      preview,
+      realPrompt: sent.prompt,
+      installed: install.version,
+      exposedBecause,
+      seeded,
+      seedingExplains: !comparison.matches && seeded.length > 0 && compare(previewCopy(), sent).matches,
+      unlikeOriginal: faringOtherwise(original, preview, root),
+    };
+  } finally {
+    fs.rmSync(root, { recursive: true, force: true, maxRetries: 5 });
+  }
+}

@@ -1,0 +1,31 @@
+const partsOf = (version: string): number[] => (/\d+(?:\.\d+)*/.exec(version)?.[0] ?? '').split('.').map(Number);
+
+/** Compares only as many parts as `bound` has, so that 24.3.1 equals 24. */
+export function compareVersions(version: string, bound: string): number {
+  const parts = partsOf(version);
+  return partsOf(bound).reduce((order, part, index) => order || (parts[index] ?? 0) - part, 0);
+}
+
+function meets(version: string, comparator: string): boolean {
+  const [, operator = '', bound] = /^(>=|<=|[<>=^~])?v?(\d+(?:\.\d+)*)/.exec(comparator) ?? [];
+  // What is not understood is left for the runtime to object to.
+  if (bound === undefined) return true;
+  const order = compareVersions(version, bound);
+  if (operator === '^' || operator === '~') {
+    const fixed = bound.split('.').slice(0, operator === '^' ? 1 : 2);
+    return order >= 0 && compareVersions(version, fixed.join('.')) === 0;
+  }
+  if (order === 0) return operator !== '<' && operator !== '>';
+  return operator.startsWith(order > 0 ? '>' : '<');
+}
+
+/** Whether a version lies in a range as a package's `engines` writes it, such as `>=22.14 <23 || ^24`. */
+export const satisfies = (version: string, range: string): boolean =>
+  range.split('||').some(
+    (choice) =>
+      choice.includes(' - ') ||
+      choice
+        .replace(/(?<=[<>=^~])\s+/g, '')
+        .split(/\s+/)
+        .every((comparator) => meets(version, comparator)),
+  );
