@@ -91,6 +91,7 @@ export function addVerify(program: Command): void {
           differences,
           misplaced,
           seeded,
+          unverified: found.unlikeOriginal,
           prompt: preview.prompt,
           realPrompt,
           saved: save,

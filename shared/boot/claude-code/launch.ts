@@ -71,6 +71,6 @@ export const claudeCodeLaunch: Launch = {
 
   read(request) {
     const blocks = messageTexts(tableOf(request).messages).filter((text) => BLOCK_START.test(text));
-    return { prompt: blocks.join('\n'), files: blocks.flatMap(filesIn) };
+    return { prompt: blocks.join(''), files: blocks.flatMap(filesIn) };
   },
 };

@@ -14,8 +14,8 @@ function configs({ host, survey, moved }: Origin): Texts {
     project_doc_max_bytes: true,
     project_doc_fallback_filenames: true,
     project_root_markers: true,
-    features: { memories: true },
-    memories: { use_memories: true },
+    features: { memories: true, memory_tool: true },
+    memories: { use_memories: true, version: true },
     projects: (projects) =>
       Object.fromEntries(
         Object.entries(tableOf(projects))

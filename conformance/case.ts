@@ -1,0 +1,53 @@
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { hostOf } from '../core/boot/host.ts';
+import { encode } from '../core/disk/codec.ts';
+import type { Profile, Session } from '../shared/boot/boot.ts';
+import type { Dice } from './dice.ts';
+
+export type Tree = Record<string, string | { readonly link: string }>;
+
+export interface Case {
+  readonly workspace: Tree;
+  /** In texts here, `<workspace>` stands for that folder's path. */
+  readonly home?: Tree;
+  /** The files of the runtime's own memory for this project. */
+  readonly memory?: Tree;
+  readonly cwd?: string;
+  /** The folder that is a repository, if any is. */
+  readonly git?: string | undefined;
+  /** Given with --config. */
+  readonly config?: unknown;
+  readonly session?: Session;
+}
+
+export interface Generator {
+  /** `turn` counts the cases, so that even a short run has some of each kind. */
+  make(dice: Dice, turn: number, profile: Profile): Case;
+  /** For a runtime that has no cap, the limit that it does have. */
+  readonly limit?: { readonly name: string; isReached(prompt: string): boolean };
+}
+
+function write(folder: string, tree: Tree = {}, fill = (text: string): string => text): void {
+  for (const [name, content] of Object.entries(tree)) {
+    const file = path.join(folder, name);
+    fs.mkdirSync(path.dirname(file), { recursive: true });
+    if (typeof content === 'string') fs.writeFileSync(file, encode(fill(content)));
+    else fs.symlinkSync(content.link, file);
+  }
+}
+
+/** Writes a case into an empty folder, and returns the arguments that name it to `steward verify` or `preview`. */
+export function layOut(made: Case, profile: Profile, root: string): string[] {
+  const [workspace, home, config] = [path.join(root, 'workspace'), path.join(root, 'home'), path.join(root, 'config')];
+  const { cwd = '.', git, session = 'main' } = made;
+  for (const folder of [home, path.join(workspace, cwd)]) fs.mkdirSync(folder, { recursive: true });
+  write(workspace, made.workspace);
+  write(home, made.home, (text) => text.replaceAll('<workspace>', workspace));
+  if (git !== undefined) execFileSync('git', ['init', '--quiet', '--template=', path.join(workspace, git)], { env: { PATH: process.env.PATH }, stdio: 'pipe' });
+  const memory = profile.survey(hostOf({ stateFolder: root, userHome: home }, workspace, { cwd })).roots?.['@memory'];
+  if (memory !== undefined) write(memory, made.memory);
+  if (made.config !== undefined) fs.writeFileSync(config, JSON.stringify(made.config));
+  return [workspace, '--home', home, '--cwd', cwd, '--session', session, ...(made.config ? ['--config', config] : [])];
+}

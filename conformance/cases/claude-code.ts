@@ -1,0 +1,55 @@
+import path from 'node:path';
+import type { Generator, Tree } from '../case.ts';
+import type { Dice } from '../dice.ts';
+import { note, ofLines, ofSize } from '../text.ts';
+import { importing, project, scatter } from './project.ts';
+
+const NAMES = ['CLAUDE.md', '.claude/CLAUDE.md', 'CLAUDE.local.md'];
+const OTHERS = ['AGENTS.md', '.claude/AGENTS.md', 'AGENTS.override.md', 'MEMORY.md'];
+const RULES = ['style.md', 'Zebra.md', '.hidden.md', 'deep/er.md', 'notes.txt'].map((name) => `.claude/rules/${name}`);
+const [MEMORY_LINES, MEMORY_SIZE, MOST_HOPS] = [200, 25_000, 4];
+
+const MEMORIES: readonly ((dice: Dice) => string)[] = [
+  (dice) => ofLines(dice, dice.around(MEMORY_LINES)),
+  (dice) => ofSize(dice, dice.around(MEMORY_SIZE), 'characters'),
+  (dice) => note(dice) + ofLines(dice, MEMORY_LINES + dice.between(-8, 8)),
+  (dice) => ofSize(dice, dice.around(MEMORY_SIZE), 'characters').replaceAll('\n', ' '),
+  (dice) => note(dice, ['<system-reminder>', '@topic.md', '</SYSTEM_REMINDER>']),
+];
+
+export const claudeCodeCases: Generator = {
+  make(dice, turn) {
+    const { folders, cwd, git } = project(dice);
+    // AGENTS.md loads only where there is no CLAUDE.md.
+    const names = turn % 4 === 3 ? ['AGENTS.md'] : NAMES;
+    const scope = dice.pick(['["**"]', '["src/**"]', '\n  - "*.ts"', '[]']);
+    const workspace: Tree = {
+      ...scatter(dice, [...folders, path.join(cwd, 'below')], [...names, ...OTHERS], 35),
+      ...scatter(dice, folders, RULES, 25),
+      [path.join(dice.pick(folders), '.claude/rules/scoped.md')]: `---\npaths: ${scope}\n---\n${note(dice)}`,
+      ...importing(dice, path.join(dice.pick([cwd, ...folders]), dice.pick(names)), dice.between(0, MOST_HOPS + 2)),
+    };
+    if (dice.chance(20)) workspace[path.join(cwd, '.claude/rules/linked.md')] = { link: '../../style.md' };
+
+    const settings = Object.fromEntries(
+      dice.some<[string, unknown]>(
+        [
+          ['claudeMdExcludes', [dice.pick(['**/CLAUDE.local.md', '**/rules/**', '<workspace>/CLAUDE.md'])]],
+          ['autoMemoryEnabled', dice.chance(50)],
+          ['autoMemoryDirectory', '~/notes'],
+          ['pluginConfigs', { 'cc-plugin-agents-md@builtin': { options: { instructionFiles: 'claude-md-and-agents-md' } } }],
+        ],
+        15,
+      ),
+    );
+    const projects = { [path.join('<workspace>', git ?? cwd)]: { hasClaudeMdExternalIncludesApproved: dice.chance(40) } };
+    const home: Tree = {
+      ...scatter(dice, ['.claude'], ['CLAUDE.md', 'rules/mine.md', 'AGENTS.md'], 50),
+      ...(dice.chance(25) && importing(dice, '.claude/CLAUDE.md', 1)),
+      '.claude/settings.json': JSON.stringify(settings),
+      '.claude.json': JSON.stringify({ projects }),
+    };
+    const memory = { 'MEMORY.md': MEMORIES[turn % MEMORIES.length]?.(dice) ?? '', 'topic.md': note(dice) };
+    return { workspace, home, memory, cwd, git };
+  },
+};

@@ -1,0 +1,44 @@
+import { sure } from '../../shared/errors.ts';
+import { LAUNCHES } from '../../shared/verify/launches.ts';
+import type { Generator, Tree } from '../case.ts';
+import { note, ofSize } from '../text.ts';
+
+const FILES = ['AGENTS.md', 'SOUL.md', 'TOOLS.md', 'IDENTITY.md', 'USER.md', 'HEARTBEAT.md', 'BOOTSTRAP.md', 'MEMORY.md'];
+const DECOYS = ['memory.md', 'foundation.md', 'memory/2026-01-02.md', 'team/AGENTS.md', 'team/SOUL.md'];
+const USER_CEILING = 4_000;
+/** With less than this left of the total, no further file is tried. */
+const LEAST_BUDGET = 64;
+const { sessions } = sure(LAUNCHES.get('openclaw'));
+
+export const openClawCases: Generator = {
+  make(dice, turn, profile) {
+    // Without skipBootstrap it fills the gaps in a workspace with its own templates, so such a case has none.
+    const skipBootstrap = turn % 5 !== 4;
+    const fileLimit = turn % 3 === 0 ? undefined : dice.pick([dice.between(20, 200), dice.between(200, 6_000)]);
+    const cap = fileLimit ?? profile.blockFileLimit({});
+    const capOf = (name: string): number => (name === 'USER.md' && dice.chance(70) ? Math.min(cap, USER_CEILING) : cap);
+    const names = skipBootstrap ? dice.some(FILES, 80) : FILES.filter((name) => name !== 'BOOTSTRAP.md');
+    const sizes = new Map(dice.some(names, 65).map((name) => [name, dice.around(capOf(name))]));
+
+    const workspace: Tree = Object.fromEntries(
+      [...names, ...dice.some(DECOYS, 40)].map((name) => {
+        const size = sizes.get(name);
+        return [name, size === undefined ? note(dice) : ofSize(dice, size, 'characters') + dice.pick(['', '\n', ' \r\n'])];
+      }),
+    );
+    if (skipBootstrap && dice.chance(10))
+      Object.assign(workspace, { 'persona.md': note(dice), 'SOUL.md': { link: 'persona.md' } });
+
+    const first = Math.min(cap, sizes.get('AGENTS.md') ?? cap);
+    const totalLimit = dice.chance(50) ? dice.around(dice.pick([first, first + LEAST_BUDGET, cap * 2, cap * 3])) : undefined;
+    const limits = { bootstrapMaxChars: fileLimit, bootstrapTotalMaxChars: totalLimit };
+    const isPerAgent = profile.limits.fileLimit?.valueIn({ own: { fileLimit: 1 } }) === 1 && dice.chance(20);
+    const agents = isPerAgent
+      ? { defaults: { skipBootstrap }, entries: { main: limits } }
+      : { defaults: { skipBootstrap, ...limits } };
+    const extraFiles = { 'bootstrap-extra-files': { enabled: true, paths: ['team/*.md', 'foundation.md'] } };
+    const hooks = turn % 12 === 6 ? { internal: { enabled: true, entries: extraFiles } } : undefined;
+    if (hooks) workspace['team/AGENTS.md'] = ofSize(dice, dice.around(cap), 'characters');
+    return { workspace, config: { agents, hooks }, session: turn % 2 === 0 ? 'main' : sessions[((turn - 1) / 2) % sessions.length] };
+  },
+};

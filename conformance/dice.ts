@@ -1,0 +1,40 @@
+import { createHash } from 'node:crypto';
+import { sure } from '../shared/errors.ts';
+
+/** The same seed gives the same throws, on any machine. */
+export class Dice {
+  private block = Buffer.alloc(0);
+  private blocks = 0;
+
+  constructor(private readonly seed: string) {}
+
+  /** Both ends are included. */
+  between(least: number, most: number): number {
+    if (this.block.length === 0) this.block = createHash('sha512').update(`${this.seed}:${this.blocks++}`).digest();
+    const value = this.block.readUInt32BE();
+    this.block = this.block.subarray(4);
+    return least + (value % (most - least + 1));
+  }
+
+  chance(percent: number): boolean {
+    return this.between(1, 100) <= percent;
+  }
+
+  pick<T>(choices: readonly T[]): T {
+    return sure(choices[this.between(0, choices.length - 1)]);
+  }
+
+  /** Each of the choices, by that chance. */
+  some<T>(choices: readonly T[], percent: number): T[] {
+    return choices.filter(() => this.chance(percent));
+  }
+
+  times<T>(least: number, most: number, make: (turn: number) => T): T[] {
+    return Array.from({ length: this.between(least, most) }, (_, turn) => make(turn));
+  }
+
+  /** At a cap, one to either side of it, or well past it. */
+  around(cap: number): number {
+    return Math.max(0, cap + this.pick([-1, 0, 1, 1, 2, 3, this.between(4, 300), this.between(4, cap + 4)]));
+  }
+}

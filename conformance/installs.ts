@@ -1,0 +1,56 @@
+// The real runtimes, and a Node that all of them accept. Nothing is put in the checkout.
+import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { installIn } from '../core/verify/install.ts';
+import type { Profile } from '../shared/boot/boot.ts';
+import { RUNTIMES, specOf } from '../shared/boot/runtimes.ts';
+import { StewardError, sure } from '../shared/errors.ts';
+import { satisfies } from '../shared/verify/versions.ts';
+
+export const CACHE = path.join(process.env.XDG_CACHE_HOME || path.join(os.homedir(), '.cache'), 'steward');
+/** OpenClaw's, which is the narrowest. */
+const NODE_RANGE = '>=24.16 <25 || >=26.1';
+
+function run(program: string, args: readonly string[], env: NodeJS.ProcessEnv, next: string): void {
+  const { status, error } = spawnSync(program, args, { env, stdio: ['ignore', 'ignore', 'inherit'] });
+  if (status !== 0) throw new StewardError('missing', `${program} failed: ${error?.message ?? `exit ${status}`}.`, next);
+}
+
+export function suitableNode(): string {
+  if (satisfies(process.versions.node, NODE_RANGE)) return process.execPath;
+  const prefix = path.join(CACHE, 'node24');
+  const node = path.join(prefix, 'bin/node');
+  if (fs.existsSync(node)) return node;
+  console.log(`Installing Node 24 in ${prefix}`);
+  const args = ['create', '--yes', '--quiet', '--prefix', prefix, '--channel', 'conda-forge', 'nodejs=24'];
+  run('micromamba', args, process.env, `Run this with Node ${NODE_RANGE}, or name one with --node PATH.`);
+  return node;
+}
+
+/** Any folder directly inside `parent` that holds this very release. */
+export function existingInstall(parent: string, { runtime, version }: Profile): string | undefined {
+  const described = sure(RUNTIMES.find(({ name }) => name === runtime));
+  return (fs.existsSync(parent) ? fs.readdirSync(parent) : [])
+    .filter((name) => !name.startsWith('.'))
+    .map((name) => path.join(parent, name))
+    .find((folder) => installIn(folder, described)?.version === version);
+}
+
+export function freshInstall(parent: string, profile: Profile, node: string): string {
+  const { packageName } = sure(RUNTIMES.find(({ name }) => name === profile.runtime));
+  const wanted = `${packageName}@${profile.version}`;
+  const folder = path.join(parent, specOf(profile));
+  // Hidden until it is whole, so that an interrupted install is never reused.
+  const partial = path.join(parent, `.${specOf(profile)}`);
+  console.log(`Installing ${wanted} in ${folder}`);
+  for (const each of [folder, partial]) fs.rmSync(each, { recursive: true, force: true });
+  fs.mkdirSync(partial, { recursive: true });
+  // Under an older Node, npm silently leaves out packages.
+  const env = { ...process.env, PATH: [path.dirname(node), process.env.PATH].join(path.delimiter) };
+  const flags = ['--prefix', partial, '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error'];
+  run('npm', ['install', ...flags, wanted], env, 'Check that npm can reach its registry, and has that version.');
+  fs.renameSync(partial, folder);
+  return folder;
+}

@@ -1,0 +1,101 @@
+// Boots the real runtimes on made-up workspaces, and holds each prompt against the preview.
+import { randomBytes } from 'node:crypto';
+import path from 'node:path';
+import { Command, InvalidArgumentError } from 'commander';
+import { fail, say, table } from '../cli/output.ts';
+import { explain } from '../core/disk/errors.ts';
+import { profileFor, specOf, titleOf } from '../shared/boot/runtimes.ts';
+import { StewardError } from '../shared/errors.ts';
+import { listed } from '../shared/text/wording.ts';
+import { GENERATORS } from './generators.ts';
+import { CACHE, existingInstall, freshInstall, suitableNode } from './installs.ts';
+import { runTrial, type Series, type Trial } from './trial.ts';
+
+/** A run of this many cases in which nothing was cut has tested too little to pass. */
+const ENOUGH_FOR_A_CUT = 10;
+
+interface Options {
+  readonly seed: string;
+  readonly runtime: readonly string[];
+  readonly cases: number;
+  readonly case?: number;
+  readonly jobs: number;
+  readonly reuse?: string | true;
+  readonly node?: string;
+  readonly failures: string;
+}
+
+function positive(text: string): number {
+  if (/^[1-9]\d*$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('Give a whole number, 1 or more.');
+}
+
+const home = path.join(CACHE, 'conformance');
+const options = new Command('npm run conformance --')
+  .option('--seed <text>', 'make the same cases as an earlier run', randomBytes(4).toString('hex'))
+  .option('--runtime <name[@version]...>', 'the runtimes to boot', [...GENERATORS.keys()])
+  .option('--cases <count>', 'how many cases for each runtime', positive, 25)
+  .option('--case <number>', 'run only this case', positive)
+  .option('--jobs <count>', 'how many cases at a time', positive, 2)
+  .option('--reuse [dir]', 'use the last run’s installs, or those in the folders inside dir; install only what is missing')
+  .option('--node <path>', 'the Node that runs the runtimes (default: this one if new enough, else one from conda-forge)')
+  .option('--failures <dir>', 'where failing cases are saved as recordings', path.join(home, 'failures'))
+  .parse()
+  .opts<Options>();
+
+// The terminal sends Ctrl-C to each `steward verify` too. Waiting for them lets every temporary folder be removed.
+const interruption = new AbortController();
+process.on('SIGINT', () => interruption.abort(new StewardError('refused', 'Interrupted.', 'Run it again.')));
+
+function seriesFor(spec: string, node: string): Series {
+  const profile = profileFor(spec);
+  const generator = GENERATORS.get(profile.runtime);
+  if (!generator)
+    throw new StewardError('invalid', `${profile.title} cannot be booted.`, `Use ${listed([...GENERATORS.keys()], 'or')}.`);
+  const { reuse, seed, failures } = options;
+  const places = reuse === undefined ? [] : reuse === true ? [home] : [path.resolve(reuse), home];
+  const install = places.map((place) => existingInstall(place, profile)).find(Boolean) ?? freshInstall(home, profile, node);
+  return { profile, generator, seed, install, node, failures: path.resolve(failures) };
+}
+
+async function runSeries(series: Series): Promise<Trial[]> {
+  const turns = options.case ? [options.case - 1] : Array.from({ length: options.cases }, (_, turn) => turn);
+  const trials: Trial[] = [];
+  async function work(): Promise<void> {
+    for (let turn = turns.shift(); turn !== undefined; turn = turns.shift()) {
+      const trial = await runTrial(series, turn);
+      if (interruption.signal.aborted) return;
+      trials.push(trial);
+      const verdict = trial.faults.length > 0 ? 'FAILS' : `matches${trial.isCut ? ', with a cut' : ''}`;
+      say(`${specOf(series.profile)} case ${turn + 1} ${verdict}`, ...trial.faults.map((line) => `    ${line}`));
+    }
+  }
+  await Promise.all(Array.from({ length: options.jobs }, work));
+  interruption.signal.throwIfAborted();
+  return trials;
+}
+
+async function main(): Promise<void> {
+  say(`Seed ${options.seed}`);
+  const node = options.node === undefined ? suitableNode() : path.resolve(options.node);
+  const rows = [['Runtime', 'Match', 'Time', 'With a cut']];
+  const faults: string[] = [];
+  for (const series of options.runtime.map((spec) => seriesFor(spec, node))) {
+    const started = Date.now();
+    const trials = await runSeries(series);
+    const title = titleOf(series.profile);
+    const matching = trials.filter((trial) => trial.faults.length === 0).length;
+    const cut = trials.filter((trial) => trial.isCut).length;
+    const { limit } = series.generator;
+    const seconds = Math.round((Date.now() - started) / 1_000);
+    rows.push([title, `${matching} of ${trials.length}`, `${seconds} s`, limit ? `${cut} (${limit.name})` : `${cut}`]);
+    if (matching < trials.length) faults.push(`${title} fails ${trials.length - matching} of ${trials.length} cases.`);
+    else if (cut === 0 && trials.length >= ENOUGH_FOR_A_CUT) faults.push(`No case of ${title} had a cut.`);
+  }
+  say('', `Seed ${options.seed}`, ...table(rows));
+  if (faults.length === 0) return;
+  const again = `npm run conformance -- --reuse --seed ${options.seed} --runtime NAME --case NUMBER`;
+  throw new StewardError('outdated', faults.join(' '), `To run one again: ${again}`);
+}
+
+await main().catch((error: unknown) => fail(explain(error)));

@@ -1,0 +1,69 @@
+// One case, through the built `steward verify`.
+import { execFile } from 'node:child_process';
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { z } from 'zod';
+import { tried } from '../core/verify/reach.ts';
+import { ROOT } from '../scripts/tools.js';
+import type { Profile } from '../shared/boot/boot.ts';
+import { specOf } from '../shared/boot/runtimes.ts';
+import { showDifferences } from '../shared/verify/show.ts';
+import { layOut, type Generator } from './case.ts';
+import { Dice } from './dice.ts';
+
+const reportSchema = z.object({
+  matches: z.boolean(),
+  files: z.array(z.object({ status: z.string() })),
+  differences: z.array(z.object({ previewLine: z.number(), realLine: z.number(), lines: z.array(z.string()) })),
+  misplaced: z.array(z.string()),
+  unverified: z.array(z.string()),
+  notes: z.array(z.string()),
+  realPrompt: z.string(),
+});
+
+export interface Series {
+  readonly profile: Profile;
+  readonly generator: Generator;
+  readonly seed: string;
+  readonly install: string;
+  readonly node: string;
+  /** Where the recordings of failing cases go. */
+  readonly failures: string;
+}
+
+export interface Trial {
+  readonly isCut: boolean;
+  /** What went wrong. Empty for a case that matches. */
+  readonly faults: readonly string[];
+}
+
+function steward(args: readonly string[]): Promise<{ stdout: string; stderr: string }> {
+  return new Promise((resolve) => {
+    const command = [path.join(ROOT, 'dist/steward.cjs'), ...args];
+    execFile(process.execPath, command, { maxBuffer: 2 ** 28 }, (_, stdout, stderr) => resolve({ stdout, stderr }));
+  });
+}
+
+export async function runTrial({ profile, generator, seed, install, node, failures }: Series, turn: number): Promise<Trial> {
+  const root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'steward-case-')));
+  try {
+    const made = generator.make(new Dice(`${seed}:${profile.runtime}:${turn}`), turn, profile);
+    const recording = path.join(root, 'recording.json');
+    const flags = ['--runtime', specOf(profile), '--install', install, '--node', node, '--save', recording, '--json'];
+    const { stdout, stderr } = await steward(['verify', ...layOut(made, profile, root), ...flags]);
+    const report = tried(() => reportSchema.parse(JSON.parse(stdout)));
+    if (!report) return { isCut: false, faults: (stderr.trim() || 'steward verify gave no report').split('\n') };
+
+    const { matches, files, differences, misplaced, unverified, notes, realPrompt } = report;
+    const isCut = generator.limit?.isReached(realPrompt) ?? files.some(({ status }) => status === 'cut' || status === 'dropped');
+    if (matches && unverified.length === 0) return { isCut, faults: [] };
+    const saved = path.join(failures, `${specOf(profile)}-${encodeURIComponent(seed)}-${turn + 1}.json`);
+    fs.mkdirSync(failures, { recursive: true });
+    fs.copyFileSync(recording, saved);
+    const shown = differences.length > 0 ? showDifferences(differences).slice(0, 20) : misplaced.map((name) => `Misplaced: ${name}`);
+    return { isCut, faults: [...shown, ...notes, `Saved as ${saved}`] };
+  } finally {
+    fs.rmSync(root, { recursive: true, force: true });
+  }
+}
