@@ -16,6 +16,7 @@ export function createProgram(): Command {
     .addOption(new Option('--fleet <dir>').hideHelp())
     .showHelpAfterError('Add --help to see how it is used.')
     .addHelpText('after', '\nExample:\n  steward preview ~/.openclaw/workspace');
-  for (const add of [addOpen, addPreview, addVerify, addFleetCommands, addSyncCommands, addReviewCommands]) add(program);
+  for (const add of [addOpen, addPreview, addVerify, addFleetCommands, addSyncCommands, addReviewCommands])
+    add(program);
   return program;
 }

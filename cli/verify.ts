@@ -61,21 +61,21 @@ export function addVerify(program: Command): void {
     command,
     'steward verify ~/.openclaw/workspace --install "$(npm prefix --global)"',
     async (run, folder: string, flags: Flags) => {
+      const { planFor } = await import('../core/verify/plan.ts');
       const { verify } = await import('../core/verify/verify.ts');
       const save = resolved(flags.save);
-      const found = await interruptibly((signal) =>
-        verify(run.context, path.resolve(folder), {
-          ...flags,
-          install: path.resolve(flags.install),
-          config: resolved(flags.config),
-          home: resolved(flags.home),
-          node: resolved(flags.node) ?? process.execPath,
-          seconds: flags.timeout,
-          save,
-          inside: [process.execPath, ...process.argv.slice(1, 2), INSIDE],
-          signal,
-        }),
-      );
+      const options = {
+        ...flags,
+        install: path.resolve(flags.install),
+        config: resolved(flags.config),
+        home: resolved(flags.home),
+        node: resolved(flags.node) ?? process.execPath,
+        seconds: flags.timeout,
+        save,
+        inside: [process.execPath, ...process.argv.slice(1, 2), INSIDE],
+      };
+      const plan = planFor(run.context, path.resolve(folder), options);
+      const found = await interruptibly((signal) => verify(run.context, plan, { ...options, signal }));
       const { matches, preview, installed, differences, misplaced, seeded, realPrompt } = found;
       const problem = problemWith(found, save);
       return {

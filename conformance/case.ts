@@ -45,7 +45,11 @@ export function layOut(made: Case, profile: Profile, root: string): string[] {
   for (const folder of [home, path.join(workspace, cwd)]) fs.mkdirSync(folder, { recursive: true });
   write(workspace, made.workspace);
   write(home, made.home, (text) => text.replaceAll('<workspace>', workspace));
-  if (git !== undefined) execFileSync('git', ['init', '--quiet', '--template=', path.join(workspace, git)], { env: { PATH: process.env.PATH }, stdio: 'pipe' });
+  if (git !== undefined)
+    execFileSync('git', ['init', '--quiet', '--template=', path.join(workspace, git)], {
+      env: { PATH: process.env.PATH },
+      stdio: 'pipe',
+    });
   const memory = profile.survey(hostOf({ stateFolder: root, userHome: home }, workspace, { cwd })).roots?.['@memory'];
   if (memory !== undefined) write(memory, made.memory);
   if (made.config !== undefined) fs.writeFileSync(config, JSON.stringify(made.config));

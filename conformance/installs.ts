@@ -15,7 +15,8 @@ const NODE_RANGE = '>=24.16 <25 || >=26.1';
 
 function run(program: string, args: readonly string[], env: NodeJS.ProcessEnv, next: string): void {
   const { status, error } = spawnSync(program, args, { env, stdio: ['ignore', 'ignore', 'inherit'] });
-  if (status !== 0) throw new StewardError('missing', `${program} failed: ${error?.message ?? `exit ${status}`}.`, next);
+  if (status !== 0)
+    throw new StewardError('missing', `${program} failed: ${error?.message ?? `exit ${status}`}.`, next);
 }
 
 export function suitableNode(): string {

@@ -33,12 +33,18 @@ function positive(text: string): number {
 const home = path.join(CACHE, 'conformance');
 const options = new Command('npm run conformance --')
   .option('--seed <text>', 'make the same cases as an earlier run', randomBytes(4).toString('hex'))
-  .option('--runtime <name[@version]...>', 'the runtimes to boot', [...GENERATORS.keys()])
+  .option('--runtime <runtimes...>', 'the runtimes to boot, each as NAME[@VERSION]', [...GENERATORS.keys()])
   .option('--cases <count>', 'how many cases for each runtime', positive, 25)
   .option('--case <number>', 'run only this case', positive)
   .option('--jobs <count>', 'how many cases at a time', positive, 2)
-  .option('--reuse [dir]', 'use the last run’s installs, or those in the folders inside dir; install only what is missing')
-  .option('--node <path>', 'the Node that runs the runtimes (default: this one if new enough, else one from conda-forge)')
+  .option(
+    '--reuse [dir]',
+    'use the last run’s installs, or those in the folders inside dir; install only what is missing',
+  )
+  .option(
+    '--node <path>',
+    'the Node that runs the runtimes (default: this one if new enough, else one from conda-forge)',
+  )
   .option('--failures <dir>', 'where failing cases are saved as recordings', path.join(home, 'failures'))
   .parse()
   .opts<Options>();
@@ -51,10 +57,15 @@ function seriesFor(spec: string, node: string): Series {
   const profile = profileFor(spec);
   const generator = GENERATORS.get(profile.runtime);
   if (!generator)
-    throw new StewardError('invalid', `${profile.title} cannot be booted.`, `Use ${listed([...GENERATORS.keys()], 'or')}.`);
+    throw new StewardError(
+      'invalid',
+      `${profile.title} cannot be booted.`,
+      `Use ${listed([...GENERATORS.keys()], 'or')}.`,
+    );
   const { reuse, seed, failures } = options;
   const places = reuse === undefined ? [] : reuse === true ? [home] : [path.resolve(reuse), home];
-  const install = places.map((place) => existingInstall(place, profile)).find(Boolean) ?? freshInstall(home, profile, node);
+  const install =
+    places.map((place) => existingInstall(place, profile)).find(Boolean) ?? freshInstall(home, profile, node);
   return { profile, generator, seed, install, node, failures: path.resolve(failures) };
 }
 

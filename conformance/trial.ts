@@ -12,6 +12,9 @@ import { showDifferences } from '../shared/verify/show.ts';
 import { layOut, type Generator } from './case.ts';
 import { Dice } from './dice.ts';
 
+/** Longer than verify waits for a runtime, so that only a preview that never ends runs into it. */
+const MOST_SECONDS = 360;
+
 const reportSchema = z.object({
   matches: z.boolean(),
   files: z.array(z.object({ status: z.string() })),
@@ -41,11 +44,16 @@ export interface Trial {
 function steward(args: readonly string[]): Promise<{ stdout: string; stderr: string }> {
   return new Promise((resolve) => {
     const command = [path.join(ROOT, 'dist/steward.cjs'), ...args];
-    execFile(process.execPath, command, { maxBuffer: 2 ** 28 }, (_, stdout, stderr) => resolve({ stdout, stderr }));
+    execFile(process.execPath, command, { maxBuffer: 2 ** 28, timeout: MOST_SECONDS * 1_000 }, (_, stdout, stderr) =>
+      resolve({ stdout, stderr }),
+    );
   });
 }
 
-export async function runTrial({ profile, generator, seed, install, node, failures }: Series, turn: number): Promise<Trial> {
+export async function runTrial(
+  { profile, generator, seed, install, node, failures }: Series,
+  turn: number,
+): Promise<Trial> {
   const root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'steward-case-')));
   try {
     const made = generator.make(new Dice(`${seed}:${profile.runtime}:${turn}`), turn, profile);
@@ -56,12 +64,16 @@ export async function runTrial({ profile, generator, seed, install, node, failur
     if (!report) return { isCut: false, faults: (stderr.trim() || 'steward verify gave no report').split('\n') };
 
     const { matches, files, differences, misplaced, unverified, notes, realPrompt } = report;
-    const isCut = generator.limit?.isReached(realPrompt) ?? files.some(({ status }) => status === 'cut' || status === 'dropped');
+    const isCut =
+      generator.limit?.isReached(realPrompt) ?? files.some(({ status }) => status === 'cut' || status === 'dropped');
     if (matches && unverified.length === 0) return { isCut, faults: [] };
     const saved = path.join(failures, `${specOf(profile)}-${encodeURIComponent(seed)}-${turn + 1}.json`);
     fs.mkdirSync(failures, { recursive: true });
     fs.copyFileSync(recording, saved);
-    const shown = differences.length > 0 ? showDifferences(differences).slice(0, 20) : misplaced.map((name) => `Misplaced: ${name}`);
+    const shown =
+      differences.length > 0
+        ? showDifferences(differences).slice(0, 20)
+        : misplaced.map((name) => `Misplaced: ${name}`);
     return { isCut, faults: [...shown, ...notes, `Saved as ${saved}`] };
   } finally {
     fs.rmSync(root, { recursive: true, force: true });

@@ -37,12 +37,17 @@ export const claudeCodeCases: Generator = {
           ['claudeMdExcludes', [dice.pick(['**/CLAUDE.local.md', '**/rules/**', '<workspace>/CLAUDE.md'])]],
           ['autoMemoryEnabled', dice.chance(50)],
           ['autoMemoryDirectory', '~/notes'],
-          ['pluginConfigs', { 'cc-plugin-agents-md@builtin': { options: { instructionFiles: 'claude-md-and-agents-md' } } }],
+          [
+            'pluginConfigs',
+            { 'cc-plugin-agents-md@builtin': { options: { instructionFiles: 'claude-md-and-agents-md' } } },
+          ],
         ],
         15,
       ),
     );
-    const projects = { [path.join('<workspace>', git ?? cwd)]: { hasClaudeMdExternalIncludesApproved: dice.chance(40) } };
+    const projects = {
+      [path.join('<workspace>', git ?? cwd)]: { hasClaudeMdExternalIncludesApproved: dice.chance(40) },
+    };
     const home: Tree = {
       ...scatter(dice, ['.claude'], ['CLAUDE.md', 'rules/mine.md', 'AGENTS.md'], 50),
       ...(dice.chance(25) && importing(dice, '.claude/CLAUDE.md', 1)),

@@ -20,11 +20,15 @@ export const codexCases: Generator = {
       const share = !loading.includes(folder) ? 0 : folder === cwd || dice.chance(30) ? left : dice.between(0, left);
       left -= share;
       const name = path.join(folder, dice.chance(85) ? 'AGENTS.md' : 'SOUL.md');
-      workspace[name] = share > 0 ? ofSize(dice, share, 'bytes') : note(dice, dice.some(['@SOUL.md', '</INSTRUCTIONS>'], 30));
+      workspace[name] =
+        share > 0 ? ofSize(dice, share, 'bytes') : note(dice, dice.some(['@SOUL.md', '</INSTRUCTIONS>'], 30));
     }
-    if (dice.chance(10)) workspace[path.join(cwd, 'AGENTS.override.md')] = { link: dice.pick(['SOUL.md', 'AGENTS.md']) };
+    if (dice.chance(10))
+      workspace[path.join(cwd, 'AGENTS.override.md')] = { link: dice.pick(['SOUL.md', 'AGENTS.md']) };
     if (dice.chance(20))
-      workspace[path.join(dice.pick(folders), '.codex/config.toml')] = stringify({ project_doc_max_bytes: dice.between(1, 900) });
+      workspace[path.join(dice.pick(folders), '.codex/config.toml')] = stringify({
+        project_doc_max_bytes: dice.between(1, 900),
+      });
 
     const trust = dice.pick(['trusted', 'trusted', 'trusted', 'trusted', 'untrusted', '', '', '']);
     const config = stringify({

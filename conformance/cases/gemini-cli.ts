@@ -18,13 +18,17 @@ export const geminiCliCases: Generator = {
     const workspace: Tree = {
       ...scatter(dice, [...folders, path.join(cwd, 'below')], NAMES, 45),
       // Past the caps of the other runtimes, to show that this one has none.
-      ...(dice.chance(25) && { [path.join(dice.pick(folders), 'GEMINI.md')]: ofSize(dice, dice.around(65_536), 'bytes') }),
+      ...(dice.chance(25) && {
+        [path.join(dice.pick(folders), 'GEMINI.md')]: ofSize(dice, dice.around(65_536), 'bytes'),
+      }),
       ...importing(dice, path.join(dice.pick([cwd, cwd, ...folders]), 'GEMINI.md'), hops),
     };
     if (dice.chance(15)) workspace[path.join(cwd, 'AGENTS.md')] = { link: 'GEMINI.md' };
 
     const context = {
-      fileName: dice.chance(40) ? dice.pick(['AGENTS.md', ['SOUL.md', 'AGENTS.md'], ['GEMINI.md', 'SOUL.md']]) : undefined,
+      fileName: dice.chance(40)
+        ? dice.pick(['AGENTS.md', ['SOUL.md', 'AGENTS.md'], ['GEMINI.md', 'SOUL.md']])
+        : undefined,
       importFormat: turn % 4 === 3 ? 'flat' : undefined,
       memoryBoundaryMarkers: dice.chance(10) ? dice.pick([[], ['SOUL.md']]) : undefined,
     };
@@ -40,7 +44,9 @@ export const geminiCliCases: Generator = {
     };
     if (dice.chance(75)) home['.gemini/settings.json'] = settings;
     else workspace[path.join(cwd, '.gemini/settings.json')] = settings;
-    const memory = dice.chance(20) ? importing(dice, 'MEMORY.md', 1) : scatter(dice, ['.'], ['MEMORY.md', 'GEMINI.md'], 50);
+    const memory = dice.chance(20)
+      ? importing(dice, 'MEMORY.md', 1)
+      : scatter(dice, ['.'], ['MEMORY.md', 'GEMINI.md'], 50);
     return { workspace, home, memory, cwd, git };
   },
 };

@@ -3,7 +3,16 @@ import { LAUNCHES } from '../../shared/verify/launches.ts';
 import type { Generator, Tree } from '../case.ts';
 import { note, ofSize } from '../text.ts';
 
-const FILES = ['AGENTS.md', 'SOUL.md', 'TOOLS.md', 'IDENTITY.md', 'USER.md', 'HEARTBEAT.md', 'BOOTSTRAP.md', 'MEMORY.md'];
+const FILES = [
+  'AGENTS.md',
+  'SOUL.md',
+  'TOOLS.md',
+  'IDENTITY.md',
+  'USER.md',
+  'HEARTBEAT.md',
+  'BOOTSTRAP.md',
+  'MEMORY.md',
+];
 const DECOYS = ['memory.md', 'foundation.md', 'memory/2026-01-02.md', 'team/AGENTS.md', 'team/SOUL.md'];
 const USER_CEILING = 4_000;
 /** With less than this left of the total, no further file is tried. */
@@ -23,14 +32,19 @@ export const openClawCases: Generator = {
     const workspace: Tree = Object.fromEntries(
       [...names, ...dice.some(DECOYS, 40)].map((name) => {
         const size = sizes.get(name);
-        return [name, size === undefined ? note(dice) : ofSize(dice, size, 'characters') + dice.pick(['', '\n', ' \r\n'])];
+        return [
+          name,
+          size === undefined ? note(dice) : ofSize(dice, size, 'characters') + dice.pick(['', '\n', ' \r\n']),
+        ];
       }),
     );
     if (skipBootstrap && dice.chance(10))
       Object.assign(workspace, { 'persona.md': note(dice), 'SOUL.md': { link: 'persona.md' } });
 
     const first = Math.min(cap, sizes.get('AGENTS.md') ?? cap);
-    const totalLimit = dice.chance(50) ? dice.around(dice.pick([first, first + LEAST_BUDGET, cap * 2, cap * 3])) : undefined;
+    const totalLimit = dice.chance(50)
+      ? dice.around(dice.pick([first, first + LEAST_BUDGET, cap * 2, cap * 3]))
+      : undefined;
     const limits = { bootstrapMaxChars: fileLimit, bootstrapTotalMaxChars: totalLimit };
     const isPerAgent = profile.limits.fileLimit?.valueIn({ own: { fileLimit: 1 } }) === 1 && dice.chance(20);
     const agents = isPerAgent
@@ -39,6 +53,10 @@ export const openClawCases: Generator = {
     const extraFiles = { 'bootstrap-extra-files': { enabled: true, paths: ['team/*.md', 'foundation.md'] } };
     const hooks = turn % 12 === 6 ? { internal: { enabled: true, entries: extraFiles } } : undefined;
     if (hooks) workspace['team/AGENTS.md'] = ofSize(dice, dice.around(cap), 'characters');
-    return { workspace, config: { agents, hooks }, session: turn % 2 === 0 ? 'main' : sessions[((turn - 1) / 2) % sessions.length] };
+    return {
+      workspace,
+      config: { agents, hooks },
+      session: turn % 2 === 0 ? 'main' : sessions[((turn - 1) / 2) % sessions.length],
+    };
   },
 };

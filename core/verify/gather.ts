@@ -62,7 +62,12 @@ function addAskedFor(reach: Reach, profile: Profile, host: Host): void {
     ...host,
     read: (file) => (onRead(file), host.read(file)),
   });
-  const { layout } = observe(profile, watched((file) => reach.add(file)), profile.survey(host)) ?? {};
+  const { layout } =
+    observe(
+      profile,
+      watched((file) => reach.add(file)),
+      profile.survey(host),
+    ) ?? {};
   for (const file of Object.keys(layout?.seen ?? {})) reach.add(file, 'marker');
 }
 

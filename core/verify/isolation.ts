@@ -43,7 +43,8 @@ export function findIsolation(programFolders: readonly string[]): Isolation | st
     const program = find(name, [...programFolders, ...SYSTEM_FOLDERS]);
     return program === undefined ? [] : [[program, ...args]];
   });
-  if (!raiseLoopback) return 'bringing up loopback takes `ip` (iproute2), `ifconfig` or `busybox`, and none is installed';
+  if (!raiseLoopback)
+    return 'bringing up loopback takes `ip` (iproute2), `ifconfig` or `busybox`, and none is installed';
 
   const asWhom = process.getuid?.() === 0 ? [[], ['--map-root-user']] : [['--map-root-user']];
   let failure: string | undefined;
@@ -61,5 +62,7 @@ export function seal({ outside, raiseLoopback }: Isolation): string | undefined 
   const failure = failureOf(raiseLoopback);
   if (failure !== undefined) return `loopback could not be brought up (${failure})`;
   const interfaces = Object.keys(os.networkInterfaces()).join(', ');
-  return interfaces === 'lo' ? undefined : `the namespace should have loopback alone, and has ${interfaces || 'nothing'}`;
+  return interfaces === 'lo'
+    ? undefined
+    : `the namespace should have loopback alone, and has ${interfaces || 'nothing'}`;
 }

@@ -6,8 +6,7 @@ import { isWithin } from '../disk/folder.ts';
 
 /** A `marker` is a file that counts only by being there, and so is copied empty. */
 export type Entry =
-  | { readonly kind: 'folder' | 'file' | 'marker' | 'repository' }
-  | { readonly kind: 'link'; readonly target: string };
+  { readonly kind: 'folder' | 'file' | 'marker' | 'repository' } | { readonly kind: 'link'; readonly target: string };
 
 /** Runtimes take their environment, and with it keys and programs to run, from these. */
 const ENV_FILE = /\/\.env(?:\.[^/]*)?$/;

@@ -2,15 +2,14 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import type { Profile } from '../../shared/boot/boot.ts';
-import type { Host, Survey } from '../../shared/boot/host.ts';
+import type { Host } from '../../shared/boot/host.ts';
 import { StewardError } from '../../shared/errors.ts';
-import type { Launch } from '../../shared/verify/launch.ts';
 import { hostOf } from '../boot/host.ts';
 import type { Context } from '../context.ts';
 import { isWithin } from '../disk/folder.ts';
 import { mover, writeCopy, writeTexts, type Move } from './copy.ts';
 import { gather } from './gather.ts';
+import type { Plan } from './plan.ts';
 
 export interface Replica {
   /** With the fresh home, and the runtime's variables pointing into it. */
@@ -37,11 +36,7 @@ function refileMemory(from: string | undefined, to: string | undefined, root: st
   fs.renameSync(from, to);
 }
 
-export function replicate(
-  context: Context,
-  root: string,
-  { profile, launch, host, survey }: { profile: Profile; launch: Launch; host: Host; survey: Survey },
-): Replica {
+export function replicate(context: Context, root: string, { profile, launch, host, survey }: Plan): Replica {
   const reach = gather(profile, launch, host, survey);
   for (const config of Object.keys(launch.configs({ host, survey, moved: (file) => file })))
     reach.add(path.dirname(config));

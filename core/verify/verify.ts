@@ -2,45 +2,27 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import type { Boot, BootFile, Session } from '../../shared/boot/boot.ts';
+import type { Boot, BootFile } from '../../shared/boot/boot.ts';
 import type { Host } from '../../shared/boot/host.ts';
 import { specOf } from '../../shared/boot/runtimes.ts';
-import { StewardError, sure } from '../../shared/errors.ts';
+import { sure } from '../../shared/errors.ts';
 import { compare } from '../../shared/verify/compare.ts';
 import type { Stage } from '../../shared/verify/launch.ts';
 import { recordingOf, type Snapshot } from '../../shared/verify/recording.ts';
 import type { Verification } from '../../shared/verify/verdict.ts';
-import { hostOf, type HostOptions } from '../boot/host.ts';
 import { previewFolder } from '../boot/preview-folder.ts';
 import type { Context } from '../context.ts';
 import { writeAtomically } from '../disk/atomic.ts';
-import { existingFolder } from '../disk/folder.ts';
-import { choose } from './choose.ts';
 import { writeTexts } from './copy.ts';
-import { commandOf } from './install.ts';
-import { findIsolation } from './isolation.ts';
 import { freePorts, LOOPBACK } from './mock.ts';
+import type { Plan, PlanOptions } from './plan.ts';
 import { makeRoot, replicate } from './replica.ts';
 import { snapshot } from './snapshot.ts';
-import { checkMayRun, takeTurn, type TurnOptions } from './turn.ts';
+import { takeTurn, type TurnOptions } from './turn.ts';
 
-export interface VerifyOptions extends Omit<HostOptions, 'at'>, TurnOptions {
-  readonly install: string;
-  readonly runtime?: string | undefined;
-  readonly session: Session;
-  readonly node: string;
+export interface VerifyOptions extends PlanOptions, TurnOptions {
   readonly seconds: number;
   readonly save?: string | undefined;
-}
-
-/** Undefined for a folder that is too large to list, of which a part can still be copied and booted. */
-function previewIfListable(...args: Parameters<typeof previewFolder>): Boot | undefined {
-  try {
-    return previewFolder(...args);
-  } catch (error) {
-    if (error instanceof StewardError && error.kind === 'limit') return undefined;
-    throw error;
-  }
 }
 
 function faringOtherwise(original: Boot | undefined, copy: Boot, root: string): string[] {
@@ -79,25 +61,15 @@ function environmentOf({ root, host }: Stage, node: string): Record<string, stri
   };
 }
 
-export async function verify(context: Context, folder: string, options: VerifyOptions): Promise<Verification> {
-  if (process.platform === 'win32')
-    throw new StewardError('refused', 'Steward cannot boot a runtime on Windows.', 'Run it under WSL.');
+export async function verify(context: Context, plan: Plan, options: VerifyOptions): Promise<Verification> {
+  const { profile, launch, install, host, survey, command, isolation, original } = plan;
+  const { workspace } = host;
   const { session, node } = options;
-  const workspace = existingFolder(folder);
-  const host = hostOf(context, workspace, options);
-  const { profile, launch, install } = choose(host, options.install, options.runtime, session);
   const runtime = specOf(profile);
-  const command = commandOf(install, launch, node);
-  const survey = profile.survey(host);
-  if (survey.problem) throw StewardError.from(survey.problem);
-  const original = previewIfListable(context, workspace, session, { ...options, runtime });
-  const isolation = findIsolation(context.programFolders ?? []);
-  checkMayRun(isolation, options.allowNetwork);
-
   const [port, sparePort] = await freePorts(2);
   const root = makeRoot(workspace);
   try {
-    const replica = replicate(context, root, { profile, launch, host, survey });
+    const replica = replicate(context, root, plan);
     const stage: Stage = {
       root,
       host: replica.host,

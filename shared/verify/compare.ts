@@ -24,7 +24,8 @@ function hunksBetween(preview: string, real: string): Hunk[] {
   // With a final newline on both, one that only a single side has shows as an empty line.
   const [before, after] = [preview && `${preview}\n`, real && `${real}\n`];
   const patch = structuredPatch('', '', before, after, '', '', { context: 2, maxEditLength: MOST_EDITS });
-  if (patch) return patch.hunks.map((hunk) => ({ previewLine: hunk.oldStart, realLine: hunk.newStart, lines: hunk.lines }));
+  if (patch)
+    return patch.hunks.map((hunk) => ({ previewLine: hunk.oldStart, realLine: hunk.newStart, lines: hunk.lines }));
   const [ours, theirs] = [preview.split('\n'), real.split('\n')];
   const first = ours.findIndex((line, index) => line !== theirs[index]);
   const same = first < 0 ? ours.length : first;

@@ -44,7 +44,10 @@ export function recordingOf(profile: Profile, launch: Launch, stage: Stage, befo
     runtime: profile.runtime,
     ...(profile.rooted
       ? { cwd: relative(top, host.cwd) || '.', git: git === undefined ? 'none' : relative(top, git) || '.' }
-      : { config: launch.recordedConfig?.(stage), pathLength: top.length === USUAL_PATH_LENGTH ? undefined : top.length }),
+      : {
+          config: launch.recordedConfig?.(stage),
+          pathLength: top.length === USUAL_PATH_LENGTH ? undefined : top.length,
+        }),
     workspace: filesUnder(top, own, (name) => name),
     home: profile.rooted && filesUnder(host.userHome, home, unkeyed),
     captures: [{ version, session, files: sent.files.map((file) => ({ ...file, name: unkeyed(file.name) })) }],
@@ -55,5 +58,8 @@ export function recordingOf(profile: Profile, launch: Launch, stage: Stage, befo
   ];
   return places
     .toSorted(([a], [b]) => b.length - a.length)
-    .reduce((text, [path, placeholder]) => text.replaceAll(path, placeholder), `${JSON.stringify(recording, null, 1)}\n`);
+    .reduce(
+      (text, [path, placeholder]) => text.replaceAll(path, placeholder),
+      `${JSON.stringify(recording, null, 1)}\n`,
+    );
 }

@@ -24,7 +24,10 @@ function configs({ host, survey, moved }: Origin): Texts {
       Object.fromEntries(
         Object.entries(tableOf(projects))
           .filter(([folder]) => upFrom(host.cwd).includes(folder))
-          .map(([folder, project]) => [moved(folder), keepOnly(project, { hasClaudeMdExternalIncludesApproved: true })]),
+          .map(([folder, project]) => [
+            moved(folder),
+            keepOnly(project, { hasClaudeMdExternalIncludesApproved: true }),
+          ]),
       ),
   };
   const kept = (path: string, shape: Shape, from = path): [string, string][] => {

@@ -59,7 +59,9 @@ export const geminiCliLaunch: Launch = {
     const blocks = texts.flatMap((text) => BLOCK.exec(text)?.[0] ?? []);
     return {
       prompt: blocks.join('\n\n'),
-      files: blocks.flatMap((block) => [...block.matchAll(FILE)].map(([, name = '', injected = '']) => ({ name, injected }))),
+      files: blocks.flatMap((block) =>
+        [...block.matchAll(FILE)].map(([, name = '', injected = '']) => ({ name, injected })),
+      ),
     };
   },
 };

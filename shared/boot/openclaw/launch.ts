@@ -32,7 +32,12 @@ function bootConfig({ settings, version }: Stage, defaults: Table = {}): Table {
   const hook = { enabled: true, paths: settings.extraFiles };
   return {
     agents: {
-      defaults: { ...limits(settings), skipBootstrap: settings.skipSetup, contextInjection: settings.injection, ...defaults },
+      defaults: {
+        ...limits(settings),
+        skipBootstrap: settings.skipSetup,
+        contextInjection: settings.injection,
+        ...defaults,
+      },
       ...(Object.values(own).some(Boolean) && agents),
     },
     hooks: settings.extraFiles && { internal: { enabled: true, entries: { 'bootstrap-extra-files': hook } } },
