@@ -6,7 +6,7 @@ import { encode } from '../core/disk/codec.ts';
 import type { Profile, Session } from '../shared/boot/boot.ts';
 import type { Dice } from './dice.ts';
 
-export type Tree = Record<string, string | { readonly link: string }>;
+export type Tree = Record<string, string | { readonly symlink: string }>;
 
 export interface Case {
   readonly workspace: Tree;
@@ -34,7 +34,7 @@ function write(folder: string, tree: Tree = {}, fill = (text: string): string =>
     const file = path.join(folder, name);
     fs.mkdirSync(path.dirname(file), { recursive: true });
     if (typeof content === 'string') fs.writeFileSync(file, encode(fill(content)));
-    else fs.symlinkSync(content.link, file);
+    else fs.symlinkSync(content.symlink, file);
   }
 }
 

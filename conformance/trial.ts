@@ -54,7 +54,8 @@ export async function runTrial(
   { profile, generator, seed, install, node, failures }: Series,
   turn: number,
 ): Promise<Trial> {
-  const root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'steward-case-')));
+  // As long as the copy's name, since OpenClaw charges the workspace's path to its budget.
+  const root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'trial-')));
   try {
     const made = generator.make(new Dice(`${seed}:${profile.runtime}:${turn}`), turn, profile);
     const recording = path.join(root, 'recording.json');

@@ -29,7 +29,7 @@ export const claudeCodeCases: Generator = {
       [path.join(dice.pick(folders), '.claude/rules/scoped.md')]: `---\npaths: ${scope}\n---\n${note(dice)}`,
       ...importing(dice, path.join(dice.pick([cwd, ...folders]), dice.pick(names)), dice.between(0, MOST_HOPS + 2)),
     };
-    if (dice.chance(20)) workspace[path.join(cwd, '.claude/rules/linked.md')] = { link: '../../style.md' };
+    if (dice.chance(20)) workspace[path.join(cwd, '.claude/rules/linked.md')] = { symlink: '../../style.md' };
 
     const settings = Object.fromEntries(
       dice.some<[string, unknown]>(

@@ -24,7 +24,7 @@ export const codexCases: Generator = {
         share > 0 ? ofSize(dice, share, 'bytes') : note(dice, dice.some(['@SOUL.md', '</INSTRUCTIONS>'], 30));
     }
     if (dice.chance(10))
-      workspace[path.join(cwd, 'AGENTS.override.md')] = { link: dice.pick(['SOUL.md', 'AGENTS.md']) };
+      workspace[path.join(cwd, 'AGENTS.override.md')] = { symlink: dice.pick(['SOUL.md', 'AGENTS.md']) };
     if (dice.chance(20))
       workspace[path.join(dice.pick(folders), '.codex/config.toml')] = stringify({
         project_doc_max_bytes: dice.between(1, 900),

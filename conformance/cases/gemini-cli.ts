@@ -23,7 +23,7 @@ export const geminiCliCases: Generator = {
       }),
       ...importing(dice, path.join(dice.pick([cwd, cwd, ...folders]), 'GEMINI.md'), hops),
     };
-    if (dice.chance(15)) workspace[path.join(cwd, 'AGENTS.md')] = { link: 'GEMINI.md' };
+    if (dice.chance(15)) workspace[path.join(cwd, 'AGENTS.md')] = { symlink: 'GEMINI.md' };
 
     const context = {
       fileName: dice.chance(40)

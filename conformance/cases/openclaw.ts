@@ -39,7 +39,7 @@ export const openClawCases: Generator = {
       }),
     );
     if (skipBootstrap && dice.chance(10))
-      Object.assign(workspace, { 'persona.md': note(dice), 'SOUL.md': { link: 'persona.md' } });
+      Object.assign(workspace, { 'persona.md': note(dice), 'SOUL.md': { symlink: 'persona.md' } });
 
     const first = Math.min(cap, sizes.get('AGENTS.md') ?? cap);
     const totalLimit = dice.chance(50)

@@ -4,7 +4,7 @@ import path from 'node:path';
 import type { Content, Snapshot } from '../../shared/verify/recording.ts';
 
 function contentOf(file: string, entry: fs.Dirent): Content | undefined {
-  if (entry.isSymbolicLink()) return { link: fs.readlinkSync(file) };
+  if (entry.isSymbolicLink()) return { symlink: fs.readlinkSync(file) };
   if (!entry.isFile()) return undefined;
   const bytes = fs.readFileSync(file);
   return isUtf8(bytes) ? bytes.toString() : { base64: bytes.toString('base64') };

@@ -4,7 +4,7 @@ import { isInside, upFrom } from '../boot/coding/place.ts';
 import type { Profile } from '../boot/boot.ts';
 import type { Launch, Sent, Stage } from './launch.ts';
 
-export type Content = string | { readonly base64: string } | { readonly link: string };
+export type Content = string | { readonly base64: string } | { readonly symlink: string };
 
 export interface Snapshot {
   /** By absolute path. */
@@ -20,7 +20,7 @@ function filesUnder(top: string, files: readonly [string, Content][], named: (na
   return Object.fromEntries(
     files.map(([path, content]) => [
       named(relative(top, path)),
-      typeof content === 'object' && 'link' in content ? { link: relative(dirname(path), content.link) } : content,
+      typeof content === 'object' && 'symlink' in content ? { symlink: relative(dirname(path), content.symlink) } : content,
     ]),
   );
 }
