@@ -2,7 +2,7 @@ import path from 'node:path';
 import type { Generator, Tree } from '../case.ts';
 import type { Dice } from '../dice.ts';
 import { note, ofLines, ofSize } from '../text.ts';
-import { importing, project, scatter } from './project.ts';
+import { importing, project, scatter, sessionAt } from './project.ts';
 
 const NAMES = ['CLAUDE.md', '.claude/CLAUDE.md', 'CLAUDE.local.md'];
 const OTHERS = ['AGENTS.md', '.claude/AGENTS.md', 'AGENTS.override.md', 'MEMORY.md'];
@@ -55,6 +55,6 @@ export const claudeCodeCases: Generator = {
       '.claude.json': JSON.stringify({ projects }),
     };
     const memory = { 'MEMORY.md': MEMORIES[turn % MEMORIES.length]?.(dice) ?? '', 'topic.md': note(dice) };
-    return { workspace, home, memory, cwd, git };
+    return { workspace, home, memory, cwd, git, session: sessionAt(turn) };
   },
 };

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { stringify } from 'smol-toml';
 import type { Generator, Tree } from '../case.ts';
 import { note, ofSize } from '../text.ts';
-import { project, scatter } from './project.ts';
+import { project, scatter, sessionAt } from './project.ts';
 
 const OTHERS = ['AGENTS.override.md', 'SOUL.md', 'CLAUDE.md', 'agents.md', '.codex/AGENTS.md', 'ROOT'];
 const [BUDGET, SUMMARY_BYTES] = [32_768, 10_000];
@@ -45,6 +45,7 @@ export const codexCases: Generator = {
       memory: { 'memory_summary.md': summary, 'MEMORY.md': note(dice) },
       cwd,
       git,
+      session: sessionAt(turn),
     };
   },
 };

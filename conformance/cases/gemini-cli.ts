@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { Generator, Tree } from '../case.ts';
 import { note, ofSize } from '../text.ts';
-import { importing, project, scatter } from './project.ts';
+import { importing, project, scatter, sessionAt } from './project.ts';
 
 const NAMES = ['GEMINI.md', 'AGENTS.md', 'SOUL.md', 'GEMINI.local.md', '.gemini/GEMINI.md'];
 const MOST_HOPS = 5;
@@ -47,6 +47,6 @@ export const geminiCliCases: Generator = {
     const memory = dice.chance(20)
       ? importing(dice, 'MEMORY.md', 1)
       : scatter(dice, ['.'], ['MEMORY.md', 'GEMINI.md'], 50);
-    return { workspace, home, memory, cwd, git };
+    return { workspace, home, memory, cwd, git, session: sessionAt(turn) };
   },
 };

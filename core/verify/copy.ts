@@ -3,7 +3,9 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Texts } from '../../shared/verify/launch.ts';
 import { isWithin } from '../disk/folder.ts';
-import { tried, type Entry, type Reach } from './reach.ts';
+import { tried, type Reach } from './reach.ts';
+
+const HEAD = 'ref: refs/heads/main\n';
 
 export type Move = (file: string) => string;
 
@@ -26,17 +28,29 @@ function copyFile(original: string, copy: string, root: string, turn: number): v
 
 function makeRepository(folder: string): void {
   for (const name of ['objects', 'refs']) fs.mkdirSync(path.join(folder, name), { recursive: true });
-  fs.writeFileSync(path.join(folder, 'HEAD'), 'ref: refs/heads/main\n');
+  fs.writeFileSync(path.join(folder, 'HEAD'), HEAD);
+}
+
+/** Runtimes key trust and memory by the main checkout, which they find through these files. */
+function makeWorktree(gitFile: string, repository: string, turn: number): void {
+  const own = path.join(repository, 'worktrees', String(turn));
+  writeTexts({
+    [gitFile]: `gitdir: ${own}\n`,
+    [path.join(own, 'gitdir')]: `${gitFile}\n`,
+    [path.join(own, 'commondir')]: '../..\n',
+    [path.join(own, 'HEAD')]: HEAD,
+  });
 }
 
 export function writeCopy(reach: Reach, root: string, moved: Move): void {
-  [...reach.entries].forEach(([original, entry]: [string, Entry], turn) => {
+  [...reach.entries].forEach(([original, entry], turn) => {
     const copy = moved(original);
     fs.mkdirSync(entry.kind === 'folder' ? copy : path.dirname(copy), { recursive: true });
     if (entry.kind === 'link') fs.symlinkSync(moved(entry.target), copy);
     else if (entry.kind === 'file') copyFile(original, copy, root, turn);
     else if (entry.kind === 'marker') fs.writeFileSync(copy, '');
     else if (entry.kind === 'repository') makeRepository(copy);
+    else if (entry.kind === 'worktree') makeWorktree(copy, moved(entry.repository), turn);
   });
 }
 

@@ -27,7 +27,7 @@ export type Ending =
 async function play(job: Job, children: ChildProcess[], end: (ending: Ending) => void): Promise<void> {
   const why = job.isolation && seal(job.isolation);
   if (why) return end({ kind: 'not-isolated', why });
-  await startMock(job.port, (request) => end({ kind: 'sent', request }));
+  await startMock(job.port, job.delegation, (request) => end({ kind: 'sent', request }));
 
   let log = '';
   let { client } = job;

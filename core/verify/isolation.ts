@@ -7,6 +7,8 @@ import path from 'node:path';
 const SYSTEM_FOLDERS = ['/usr/sbin', '/sbin', '/usr/bin', '/bin'];
 /** With its own process numbers, nothing that a runtime starts can outlive it. Many containers forbid that. */
 const OWN_PROCESSES = ['--pid', '--fork', '--kill-child', '--mount-proc'];
+/** The first keeps the user's id, by which runtimes name their folders in /tmp. An old `unshare` has only the second. */
+const ROOTLESS = [['--map-current-user', '--keep-caps'], ['--map-root-user']];
 /** Node cannot raise an interface by itself. */
 const RAISERS = [
   ['ip', 'link', 'set', 'lo', 'up'],
@@ -46,7 +48,7 @@ export function findIsolation(programFolders: readonly string[]): Isolation | st
   if (!raiseLoopback)
     return 'bringing up loopback takes `ip` (iproute2), `ifconfig` or `busybox`, and none is installed';
 
-  const asWhom = process.getuid?.() === 0 ? [[], ['--map-root-user']] : [['--map-root-user']];
+  const asWhom = process.getuid?.() === 0 ? [[], ...ROOTLESS] : ROOTLESS;
   let failure: string | undefined;
   for (const flags of [OWN_PROCESSES, []].flatMap((processes) => asWhom.map((user) => [...user, ...processes]))) {
     const enter = [unshare, '--net', ...flags, '--'];

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import http from 'node:http';
 import net from 'node:net';
 import { text } from 'node:stream/consumers';
-import { PROBE } from '../../shared/verify/launch.ts';
+import { ERRAND, PROBE } from '../../shared/verify/launch.ts';
 import { tried } from './reach.ts';
 
 export const LOOPBACK = '127.0.0.1';
@@ -18,16 +18,31 @@ export async function freePorts(howMany: number): Promise<number[]> {
   return ports;
 }
 
-/** A model that hears the turn and never answers it, so that the runtime has nothing to act on. */
-export async function startMock(port: number, onTurn: (request: unknown) => void): Promise<void> {
+/**
+ * A model that hears the turn and never answers it, so that the runtime has nothing to act on. Given a `delegation`, it
+ * answers with that once, and the turn that counts is the subagent's.
+ */
+export async function startMock(
+  port: number,
+  delegation: string | undefined,
+  onTurn: (request: unknown) => void,
+): Promise<void> {
+  let unsent = delegation;
+  function hear(url: string, body: string, response: http.ServerResponse): void {
+    const isParent = body.includes(PROBE);
+    const request = TURN.test(url) && (isParent || body.includes(ERRAND)) && tried((): unknown => JSON.parse(body));
+    if (!request) response.writeHead(404, { 'content-type': 'application/json' }).end('{}');
+    else if (delegation === undefined || !isParent) onTurn(request);
+    else if (unsent !== undefined) {
+      response.writeHead(200, { 'content-type': 'text/event-stream' }).end(unsent);
+      unsent = undefined;
+    }
+  }
   const server = http.createServer((request, response) => {
-    const hear = (body: string): void => {
-      const isTurn = TURN.test(request.url ?? '') && body.includes(PROBE);
-      const parsed = isTurn ? tried((): unknown => JSON.parse(body)) : undefined;
-      if (parsed === undefined) response.writeHead(404, { 'content-type': 'application/json' }).end('{}');
-      else onTurn(parsed);
-    };
-    text(request).then(hear, () => response.destroy());
+    text(request).then(
+      (body) => hear(request.url ?? '', body, response),
+      () => response.destroy(),
+    );
   });
   await once(server.listen(port, LOOPBACK), 'listening');
 }

@@ -6,7 +6,9 @@ import { isWithin } from '../disk/folder.ts';
 
 /** A `marker` is a file that counts only by being there, and so is copied empty. */
 export type Entry =
-  { readonly kind: 'folder' | 'file' | 'marker' | 'repository' } | { readonly kind: 'link'; readonly target: string };
+  | { readonly kind: 'folder' | 'file' | 'marker' | 'repository' }
+  | { readonly kind: 'link'; readonly target: string }
+  | { readonly kind: 'worktree'; readonly repository: string };
 
 /** Runtimes take their environment, and with it keys and programs to run, from these. */
 const ENV_FILE = /\/\.env(?:\.[^/]*)?$/;
@@ -18,6 +20,19 @@ export function tried<T>(work: () => T): T | undefined {
     return undefined;
   }
 }
+
+/** Undefined for a submodule, whose `.git` is a file too. */
+const repositoryOfWorktree = (gitFile: string): string | undefined =>
+  tried(() => {
+    const own = path.resolve(
+      path.dirname(gitFile),
+      fs
+        .readFileSync(gitFile, 'utf8')
+        .replace(/^gitdir:/, '')
+        .trim(),
+    );
+    return fs.realpathSync(path.resolve(own, fs.readFileSync(path.join(own, 'commondir'), 'utf8').trim()));
+  });
 
 /** Files and folders by their real paths, with every link that lies on the way to one. */
 export class Reach {
@@ -44,6 +59,13 @@ export class Reach {
     return paths.reduce(commonFolder);
   }
 
+  /** The main checkout of each worktree. */
+  checkouts(): string[] {
+    return [...this.entries.values()].flatMap((entry) =>
+      entry.kind === 'worktree' ? [path.dirname(entry.repository)] : [],
+    );
+  }
+
   private isForbidden(file: string): boolean {
     return ENV_FILE.test(file) || this.neverCopied.test(file) || file.includes('/.git/');
   }
@@ -53,8 +75,11 @@ export class Reach {
     const stats = tried(() => fs.statSync(wanted));
     const parent = stats && this.follow(path.dirname(wanted));
     if (!stats || parent === undefined) return;
+    const here = path.join(parent, '.git');
+    const repository = stats.isFile() ? repositoryOfWorktree(wanted) : undefined;
     const isRepository = stats.isFile() || fs.existsSync(path.join(wanted, 'HEAD'));
-    this.entries.set(path.join(parent, '.git'), { kind: isRepository ? 'repository' : 'folder' });
+    if (repository === undefined) this.entries.set(here, { kind: isRepository ? 'repository' : 'folder' });
+    else this.entries.set(repository, { kind: 'repository' }).set(here, { kind: 'worktree', repository });
   }
 
   private follow(wanted: string): string | undefined {
@@ -74,6 +99,6 @@ export class Reach {
   }
 }
 
-export function commonFolder(a: string, b: string): string {
+function commonFolder(a: string, b: string): string {
   return isWithin(a, b) ? a : commonFolder(path.dirname(a), b);
 }

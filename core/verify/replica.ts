@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { upFrom } from '../../shared/boot/coding/place.ts';
 import type { Host } from '../../shared/boot/host.ts';
 import { StewardError } from '../../shared/errors.ts';
 import { hostOf } from '../boot/host.ts';
@@ -38,7 +39,9 @@ function refileMemory(from: string | undefined, to: string | undefined, root: st
 
 export function replicate(context: Context, root: string, { profile, launch, host, survey }: Plan): Replica {
   const reach = gather(profile, launch, host, survey);
-  for (const config of Object.keys(launch.configs({ host, survey, moved: (file) => file })))
+  const origin = { host, survey, projectFolders: [...upFrom(host.cwd), ...reach.checkouts()] };
+  // A config's folder may be a link, as into a repository of dotfiles.
+  for (const config of Object.keys(launch.configs({ ...origin, moved: (file) => file })))
     reach.add(path.dirname(config));
 
   // A coding agent looks upwards and into the home folder, so there the folders keep their places around each other.
@@ -47,7 +50,7 @@ export function replicate(context: Context, root: string, { profile, launch, hos
     : mover(root, host.workspace, path.join(root, 'workspace'));
   const userHome = profile.rooted ? moved(host.userHome) : path.join(root, 'home');
   writeCopy(reach, root, moved);
-  writeTexts(launch.configs({ host, survey, moved }), moved);
+  writeTexts(launch.configs({ ...origin, moved }), moved);
   fs.mkdirSync(userHome, { recursive: true });
 
   const runtimeVariables = Object.fromEntries(

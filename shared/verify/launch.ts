@@ -5,12 +5,16 @@ import type { BootSettings } from '../boot/settings.ts';
 
 /** The user's message. It tells the turn's request from those that a runtime makes for itself. */
 export const PROBE = 'steward-verify-probe';
+/** What the mock model has a subagent asked. */
+export const ERRAND = 'steward-verify-errand';
 export const DUMMY_KEY = 'dummy';
 
 /** The user's own machine, from which the boot's settings are taken. */
 export interface Origin {
   readonly host: Host;
   readonly survey: Survey;
+  /** The folders by which a config can mean this project: those above it, and a worktree's main checkout. */
+  readonly projectFolders: readonly string[];
   /** Where a path of this machine lies in the copy. */
   readonly moved: (path: string) => string;
 }
@@ -37,6 +41,8 @@ export interface Start {
   readonly args: readonly string[];
   readonly env: Readonly<Record<string, string>>;
   readonly files: Texts;
+  /** For a subagent's session: the model's answer, as an event stream, which sends one on the errand. */
+  readonly delegation?: string | undefined;
   /** For a runtime that is a server: a second command, which asks for the turn once the first has printed `ready`. */
   readonly client?: { readonly ready: string; readonly args: readonly string[] };
 }
@@ -55,7 +61,7 @@ export interface Sent {
 }
 
 export interface Launch {
-  /** The session kinds that one command can start. */
+  /** The session kinds that can be started at will. */
   readonly sessions: readonly Session[];
   /** A script in the package that starts the runtime even where install scripts never ran. */
   readonly wrapper?: string;

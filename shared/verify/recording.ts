@@ -20,7 +20,9 @@ function filesUnder(top: string, files: readonly [string, Content][], named: (na
   return Object.fromEntries(
     files.map(([path, content]) => [
       named(relative(top, path)),
-      typeof content === 'object' && 'symlink' in content ? { symlink: relative(dirname(path), content.symlink) } : content,
+      typeof content === 'object' && 'symlink' in content
+        ? { symlink: relative(dirname(path), content.symlink) }
+        : content,
     ]),
   );
 }

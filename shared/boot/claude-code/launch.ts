@@ -1,45 +1,50 @@
 import { join } from 'pathe';
-import { asJson, keepOnly, listOf, messageTexts, parsedAt, tableOf, type Shape } from '../../verify/data.ts';
-import { DUMMY_KEY, PROBE, type Launch, type Origin, type SentFile, type Texts } from '../../verify/launch.ts';
-import { upFrom } from '../coding/place.ts';
+import { byProject, keepOnly, movedPaths, parsedAt, type Shape } from '../../verify/carry.ts';
+import { asJson, eventStream, messageTexts, tableOf } from '../../verify/data.ts';
+import { DUMMY_KEY, ERRAND, PROBE, type Launch, type Origin, type SentFile, type Texts } from '../../verify/launch.ts';
 
 const AGENTS_PLUGIN = 'cc-plugin-agents-md@builtin';
 const BLOCK_START = /^<system-reminder>\n[^\n]*\n\nContents of \//;
 const BLOCK_END = /\n<\/system-reminder>\s*$/;
 const HEADING = /\n\nContents of (\/[^\n]*?) \([^\n]*\):\n\n/g;
 
-function configs({ host, survey, moved }: Origin): Texts {
+const CALL = { description: 'Verify', prompt: ERRAND, subagent_type: 'general-purpose' };
+const DELEGATION = eventStream([
+  { type: 'message_start', message: { id: 'msg_1', role: 'assistant', model: 'mock', content: [], usage: {} } },
+  {
+    type: 'content_block_start',
+    index: 0,
+    content_block: { type: 'tool_use', id: 'toolu_1', name: 'Agent', input: {} },
+  },
+  { type: 'content_block_delta', index: 0, delta: { type: 'input_json_delta', partial_json: JSON.stringify(CALL) } },
+  { type: 'content_block_stop', index: 0 },
+  { type: 'message_delta', delta: { stop_reason: 'tool_use' }, usage: { output_tokens: 1 } },
+  { type: 'message_stop' },
+]);
+
+function configs(origin: Origin): Texts {
+  const { host, survey, projectFolders } = origin;
   const home = survey.roots?.['@home'] ?? join(host.userHome, '.claude');
-  const movedPath = (value: unknown): unknown =>
-    typeof value === 'string' && /^\/[^*]/.test(value) ? moved(value) : value;
   const settings: Shape = {
     autoMemoryEnabled: true,
-    autoMemoryDirectory: movedPath,
-    claudeMdExcludes: (globs) => listOf(globs).map(movedPath),
+    autoMemoryDirectory: movedPaths(origin),
+    claudeMdExcludes: movedPaths(origin),
+    enabledPlugins: { [AGENTS_PLUGIN]: true },
     pluginConfigs: { [AGENTS_PLUGIN]: { options: { instructionFiles: true } } },
-    env: { CLAUDE_CODE_DISABLE_AUTO_MEMORY: true },
+    env: { CLAUDE_CODE_DISABLE_AUTO_MEMORY: true, CLAUDE_CODE_DISABLE_CLAUDE_MDS: true, CLAUDE_CODE_SIMPLE: true },
   };
-  const approvals: Shape = {
-    projects: (projects) =>
-      Object.fromEntries(
-        Object.entries(tableOf(projects))
-          .filter(([folder]) => upFrom(host.cwd).includes(folder))
-          .map(([folder, project]) => [
-            moved(folder),
-            keepOnly(project, { hasClaudeMdExternalIncludesApproved: true }),
-          ]),
-      ),
-  };
+  const state: Shape = { projects: byProject(origin, { hasClaudeMdExternalIncludesApproved: true }) };
   const kept = (path: string, shape: Shape, from = path): [string, string][] => {
     const config = parsedAt(host, from, JSON.parse);
     return config ? [[path, asJson(keepOnly(config, shape))]] : [];
   };
   return Object.fromEntries([
-    ...upFrom(host.cwd).flatMap((folder) =>
+    ...projectFolders.flatMap((folder) =>
       ['settings.json', 'settings.local.json'].flatMap((name) => kept(join(folder, '.claude', name), settings)),
     ),
     ...kept(join(home, 'settings.json'), settings, host.config),
-    ...kept(join(host.env.CLAUDE_CONFIG_DIR ?? host.userHome, '.claude.json'), approvals),
+    ...kept(join(home, '.config.json'), state),
+    ...kept(join(host.env.CLAUDE_CONFIG_DIR ? home : host.userHome, '.claude.json'), state),
   ]);
 }
 
@@ -53,13 +58,13 @@ function filesIn(block: string): SentFile[] {
 }
 
 export const claudeCodeLaunch: Launch = {
-  sessions: ['main'],
+  sessions: ['main', 'subagent'],
   wrapper: 'cli-wrapper.cjs',
   hiddenFolders: ['.claude', '.claude/rules/**', 'rules/**'],
-  neverCopied: /\/\.(?:mcp|claude|credentials)\.json$|\/\.claude\/settings[^/]*\.json$/,
+  neverCopied: /\/\.(?:mcp|claude|config|credentials)\.json$|\/\.claude\/settings[^/]*\.json$/,
   configs,
 
-  start: ({ modelUrl }) => ({
+  start: ({ modelUrl, session }) => ({
     args: ['-p', PROBE, '--strict-mcp-config', '--settings', JSON.stringify({ disableAllHooks: true })],
     env: {
       ANTHROPIC_BASE_URL: modelUrl,
@@ -70,6 +75,7 @@ export const claudeCodeLaunch: Launch = {
       DISABLE_ERROR_REPORTING: '1',
     },
     files: {},
+    delegation: session === 'subagent' ? DELEGATION : undefined,
   }),
 
   read(request) {

@@ -1,14 +1,27 @@
 import { join } from 'pathe';
 import { parse, stringify } from 'smol-toml';
-import { keepOnly, messageTexts, parsedAt, tableOf, type Shape } from '../../verify/data.ts';
-import { DUMMY_KEY, PROBE, type Launch, type Origin, type Texts } from '../../verify/launch.ts';
-import { upFrom } from '../coding/place.ts';
+import { byProject, keepOnly, parsedAt, type Shape } from '../../verify/carry.ts';
+import { eventStream, messageTexts, tableOf } from '../../verify/data.ts';
+import { DUMMY_KEY, ERRAND, PROBE, type Launch, type Origin, type Texts } from '../../verify/launch.ts';
 
 const SUMMARY = /^=+ MEMORY_SUMMARY BEGINS =+\n([^]*)\n=+ MEMORY_SUMMARY ENDS =+$/m;
 const BLOCK_START = '# AGENTS.md instructions';
 const FEATURES_OFF = ['plugins', 'apps', 'hooks', 'daemon_auto_start', 'daemon_updates'];
 
-function configs({ host, survey, moved }: Origin): Texts {
+const CALL = {
+  type: 'function_call',
+  call_id: 'call_1',
+  namespace: 'collaboration',
+  name: 'spawn_agent',
+  arguments: JSON.stringify({ task_name: 'verify', message: ERRAND, fork_turns: 'none' }),
+};
+const DELEGATION = eventStream([
+  { type: 'response.output_item.done', item: CALL },
+  { type: 'response.completed', response: { id: 'response_1' } },
+]);
+
+function configs(origin: Origin): Texts {
+  const { host, survey, projectFolders } = origin;
   const home = survey.roots?.['@home'] ?? join(host.userHome, '.codex');
   const shape: Shape = {
     project_doc_max_bytes: true,
@@ -16,30 +29,25 @@ function configs({ host, survey, moved }: Origin): Texts {
     project_root_markers: true,
     features: { memories: true, memory_tool: true },
     memories: { use_memories: true, version: true },
-    projects: (projects) =>
-      Object.fromEntries(
-        Object.entries(tableOf(projects))
-          .filter(([folder]) => upFrom(host.cwd).includes(folder))
-          .map(([folder, project]) => [moved(folder), keepOnly(project, { trust_level: true })]),
-      ),
+    projects: byProject(origin, { trust_level: true }),
   };
   const kept = (path: string, from = path): [string, string][] => {
     const config = parsedAt(host, from, parse);
     return config ? [[path, stringify(keepOnly(config, shape))]] : [];
   };
   return Object.fromEntries([
-    ...upFrom(host.cwd).flatMap((folder) => kept(join(folder, '.codex/config.toml'))),
+    ...projectFolders.flatMap((folder) => kept(join(folder, '.codex/config.toml'))),
     ...kept(join(home, 'config.toml'), host.config),
   ]);
 }
 
 export const codexLaunch: Launch = {
-  sessions: ['main'],
+  sessions: ['main', 'subagent'],
   hiddenFolders: ['.codex'],
   neverCopied: /\/\.codex\/[^/]*\.(?:toml|json)$/,
   configs,
 
-  start({ modelUrl }) {
+  start({ modelUrl, session }) {
     const overrides = [
       'model_provider="mock"',
       `model_providers.mock={name="mock",base_url="${modelUrl}/v1",env_key="MOCK_KEY",wire_api="responses"}`,
@@ -52,6 +60,7 @@ export const codexLaunch: Launch = {
       args: ['exec', '--skip-git-repo-check', ...overrides.flatMap((override) => ['-c', override]), PROBE],
       env: { MOCK_KEY: DUMMY_KEY },
       files: {},
+      delegation: session === 'subagent' ? DELEGATION : undefined,
     };
   },
 

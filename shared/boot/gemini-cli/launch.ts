@@ -1,6 +1,7 @@
-import { join } from 'pathe';
-import { asJson, keepOnly, messageTexts, parsedAt, tableOf, type Shape } from '../../verify/data.ts';
-import { DUMMY_KEY, PROBE, type Launch, type Origin, type Texts } from '../../verify/launch.ts';
+import { join, resolve } from 'pathe';
+import { keepOnly, movedPaths, parsedAt, type Shape } from '../../verify/carry.ts';
+import { asJson, eventStream, listOf, messageTexts, tableOf } from '../../verify/data.ts';
+import { DUMMY_KEY, ERRAND, PROBE, type Launch, type Origin, type Texts } from '../../verify/launch.ts';
 import type { Host } from '../host.ts';
 
 /** Left to choose, it first asks another model which one to use. */
@@ -8,35 +9,75 @@ const MODEL = 'gemini-2.5-pro';
 const BLOCK = /^<loaded_context>\n[^]*\n<\/loaded_context>$/m;
 const FILE = /--- Context from: ([^\n]+) ---\n([^]*?)\n--- End of Context from: \1 ---/g;
 
-const SETTINGS: Shape = { context: { fileName: true, importFormat: true, memoryBoundaryMarkers: true } };
+const CALL = { functionCall: { name: 'invoke_agent', args: { agent_name: 'generalist', prompt: ERRAND } } };
+const DELEGATION = eventStream([{ candidates: [{ content: { role: 'model', parts: [CALL] }, finishReason: 'STOP' }] }]);
+
+const homeOf = ({ env, cwd, userHome }: Host): string => resolve(cwd, env.GEMINI_CLI_HOME || userHome, '.gemini');
+
+function kept(host: Host, path: string, shape: Shape, from = path): [string, string][] {
+  const config = parsedAt(host, from);
+  return config ? [[path, asJson(keepOnly(config, shape))]] : [];
+}
+
 /** An extension keeps its context files, and loses its servers and hooks. */
-const EXTENSION: Shape = { name: true, version: true, contextFileName: true };
+function extensions(origin: Origin): [string, string][] {
+  const { host } = origin;
+  const store = join(homeOf(host), 'extensions');
+  const enablement = join(store, 'extension-enablement.json');
+  const movedRule = (rule: unknown): string =>
+    String(rule).replace(/^(!?)(\/[^*]+?)(?=\/?\*?$)/, (_, not: string, folder: string) => not + origin.moved(folder));
+  const rules: Shape = { overrides: (overrides) => listOf(overrides).map(movedRule) };
+  const enabled = Object.keys(parsedAt(host, enablement) ?? {});
+  return [
+    ...kept(host, enablement, Object.fromEntries(enabled.map((name) => [name, rules]))),
+    ...host.list(store).flatMap((name) => {
+      const record = join(store, name, '.gemini-extension-install.json');
+      const { type, source } = parsedAt(host, record) ?? {};
+      const isLinked = type === 'link' && typeof source === 'string';
+      const manifest = join(isLinked ? resolve(host.cwd, source) : join(store, name), 'gemini-extension.json');
+      return [
+        ...(isLinked ? kept(host, record, { type: true, source: movedPaths(origin) }) : []),
+        ...kept(host, manifest, { name: true, version: true, contextFileName: true }),
+      ];
+    }),
+  ];
+}
 
-const homeOf = ({ env, userHome }: Host): string => join(env.GEMINI_CLI_HOME ?? userHome, '.gemini');
-
-function configs({ host }: Origin): Texts {
-  const kept = (path: string, shape: Shape, from = path): [string, string][] => {
-    const config = parsedAt(host, from);
-    return config ? [[path, asJson(keepOnly(config, shape))]] : [];
+function configs(origin: Origin): Texts {
+  const { host } = origin;
+  const settings: Shape = {
+    context: {
+      fileName: true,
+      importFormat: true,
+      memoryBoundaryMarkers: true,
+      includeDirectories: movedPaths(origin),
+    },
   };
-  const extensions = join(homeOf(host), 'extensions');
+  const { GEMINI_CLI_SYSTEM_DEFAULTS_PATH: defaults, GEMINI_CLI_SYSTEM_SETTINGS_PATH: system } = host.env;
   return Object.fromEntries([
-    ...kept(join(host.cwd, '.gemini/settings.json'), SETTINGS),
-    ...kept(join(homeOf(host), 'settings.json'), SETTINGS, host.config),
-    ...host.list(extensions).flatMap((name) => kept(join(extensions, name, 'gemini-extension.json'), EXTENSION)),
+    ...[defaults, system, '.gemini/settings.json'].flatMap((path) =>
+      path ? kept(host, resolve(host.cwd, path), settings) : [],
+    ),
+    ...kept(host, join(homeOf(host), 'settings.json'), settings, host.config),
+    ...extensions(origin),
   ]);
 }
 
 export const geminiCliLaunch: Launch = {
-  sessions: ['main'],
+  sessions: ['main', 'subagent'],
   hiddenFolders: ['.gemini'],
-  neverCopied: /\/\.gemini\/.*\.json$/,
+  neverCopied: /\/\.gemini\/.*\.json$|\/gemini-extension\.json$/,
   configs,
 
-  start({ host, modelUrl }) {
+  start({ host, modelUrl, session }) {
     const settings = join(homeOf(host), 'settings.json');
+    const trust = resolve(
+      host.cwd,
+      host.env.GEMINI_CLI_TRUSTED_FOLDERS_PATH || join(homeOf(host), 'trustedFolders.json'),
+    );
     return {
-      args: ['-m', MODEL, '-p', PROBE],
+      delegation: session === 'subagent' ? DELEGATION : undefined,
+      args: ['-m', MODEL, '--allowed-mcp-server-names', 'none', '-p', PROBE],
       env: { GOOGLE_GEMINI_BASE_URL: modelUrl, GEMINI_API_KEY: DUMMY_KEY, GEMINI_CLI_NO_RELAUNCH: 'true' },
       files: {
         [settings]: asJson({
@@ -48,7 +89,7 @@ export const geminiCliLaunch: Launch = {
           hooksConfig: { enabled: false },
         }),
         // In a folder that is not trusted it sends nothing at all.
-        [join(homeOf(host), 'trustedFolders.json')]: asJson({ [host.workspace]: 'TRUST_FOLDER' }),
+        [trust]: asJson({ [host.workspace]: 'TRUST_FOLDER' }),
       },
     };
   },
