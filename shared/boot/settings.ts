@@ -13,6 +13,7 @@ export const bootSettings = z.object({
   /** This agent's own limits, which only some versions honour. */
   own: z.object(limits).optional(),
   skipSetup: z.boolean().optional(),
+  heartbeatOff: z.boolean().optional(),
   injection: z.string().optional(),
   extraFiles: z.array(z.string()).optional(),
   compactionSections: z.array(z.string()).optional(),

@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { RELEASES } from '../../shared/boot/openclaw/releases.ts';
 import { ROOT, writeTree } from '../support/sandbox.ts';
 import { World } from '../support/world.ts';
 
@@ -13,21 +14,34 @@ const recordings = fs
   .readdirSync(FOLDER)
   .map((name) => ({ name, ...JSON.parse(fs.readFileSync(path.join(FOLDER, name), 'utf8')) }));
 
-test('all the recordings are here', () => {
-  expect(recordings.flatMap(({ captures }) => captures)).toHaveLength(67);
+test('each release that is called recorded has its recordings', () => {
+  const versions = recordings.flatMap(({ captures }) => captures.map(({ version }) => version));
+  expect(new Set(versions)).toEqual(new Set(RELEASES.map(({ version }) => version)));
+  for (const { version } of RELEASES) expect(versions.filter((each) => each === version).length).toBeGreaterThan(13);
 });
 
+/** A file is its text, its bytes, a length to fill, or the target of a link. */
+function layOut(folder, workspace) {
+  for (const [name, content] of Object.entries<string | { base64?: string; size?: number; symlink?: string }>(
+    workspace,
+  )) {
+    if (typeof content === 'string') writeTree(folder, { [name]: content });
+    else if (content.symlink) fs.symlinkSync(content.symlink, path.join(folder, name));
+    else
+      writeTree(folder, {
+        [name]: content.base64 ? Buffer.from(content.base64, 'base64') : 'x'.repeat(content.size ?? 0),
+      });
+  }
+  return folder;
+}
+
 describe.each(recordings)('$name', ({ workspace, config, captures }) => {
-  test.each(captures)('$version, $session', async ({ version, session, files }) => {
+  // `above` holds the runtime's heading and preamble, by the file that they stand above.
+  test.each(captures)('$version, $session', async ({ version, session, files, above }) => {
     const world = new World();
-    const bytes = Object.entries<string | { base64: string }>(workspace).map(([name, content]) => [
-      name,
-      typeof content === 'string' ? content : Buffer.from(content.base64, 'base64'),
-    ]);
     world.write({ 'config.json': fill(JSON.stringify(config)) });
-    const folder = writeTree(world.path('ws'), Object.fromEntries(bytes));
     const boot = await world.call('boot.folder', {
-      folder,
+      folder: layOut(world.path('ws'), workspace),
       session,
       runtime: `openclaw@${version}`,
       config: world.path('config.json'),
@@ -36,6 +50,7 @@ describe.each(recordings)('$name', ({ workspace, config, captures }) => {
 
     const sent = boot.files.filter((file) => file.injected !== null).map(({ name, injected }) => ({ name, injected }));
     expect(sent).toEqual(files.map(({ name, injected }) => ({ name, injected: fill(injected) })));
-    expect(boot.prompt).toContain(sent.map(({ name, injected }) => `## ${AT}/${name}\n${injected}\n`).join(''));
+    const prompt = sent.map(({ name, injected }) => `${above?.[name] ?? ''}## ${AT}/${name}\n${injected}\n`).join('');
+    expect(above ? boot.prompt : boot.prompt.slice(-prompt.length)).toBe(prompt);
   });
 });

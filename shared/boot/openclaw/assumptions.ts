@@ -1,6 +1,6 @@
 import { listed } from '../../text/wording.ts';
 import type { BootFile, BootSource, Session } from '../boot.ts';
-import { guardsMemory, type Release } from './releases.ts';
+import { guardsMemory, nearestRecorded, type Release } from './releases.ts';
 import { isSetUp } from './selection.ts';
 
 /** What this boot takes for granted, or cannot know from the workspace alone. */
@@ -15,24 +15,21 @@ export function assumptionsFor(
   const sent = files.filter((file) => file.injected !== null);
   const guarded = sent.map((file) => file.name).filter((name) => name === 'MEMORY.md' || name === 'USER.md');
   const seeded = sent
-    .filter(
-      ({ name, status }) =>
-        status === 'missing' && (release.tracksSetup ? name === 'AGENTS.md' : name !== 'BOOTSTRAP.md'),
-    )
+    .filter(({ name, status }) => status === 'missing' && release.seeds.includes(name))
     .map((file) => file.name);
   const unrecorded = sent.filter(({ name }) => ['unreadable', 'hard-link'].includes(source.oddities[name] ?? ''));
 
+  const recorded = nearestRecorded(version).version;
+  const since = release.evidence === 'read' ? `, with the changes read in the code up to ${release.version}` : '';
+
   const assumptions: [holds: unknown, text: string][] = [
-    [
-      version !== release.version,
-      `OpenClaw ${version} was not recorded: these are the rules of ${release.version}, the nearest that was`,
-    ],
+    [version !== recorded, `OpenClaw ${version} was not recorded: these are the rules of ${recorded}${since}`],
     [
       seeded.length > 0 && !settings.skipSetup,
       `OpenClaw will write its own template for ${listed(seeded)} at the next turn, and send that in place of the placeholder`,
     ],
     [
-      release.tracksSetup && 'BOOTSTRAP.md' in source.files,
+      release.setupFile === 'until-done' && 'BOOTSTRAP.md' in source.files,
       `First-run setup is taken to be ${isSetUp(source) ? 'done' : 'unfinished'}; only OpenClaw's own state can tell`,
     ],
     [
@@ -52,7 +49,15 @@ export function assumptionsFor(
       unrecorded.length > 0,
       `The wording of the refusal for ${listed(unrecorded.map((file) => file.name))} was not recorded`,
     ],
+    [
+      release.injectionSetting && settings.injection === 'never',
+      'What contextInjection does was read in the code, not recorded',
+    ],
     [session === 'heartbeat', 'The heartbeat runs with full context, not with lightContext'],
+    [
+      session === 'heartbeat' || session === 'after-compaction',
+      'This kind of session was read in the code, not recorded',
+    ],
     [
       session === 'after-compaction',
       'The main session was compacted: its files are loaded again, and any refresh follows them as a message that ends with the time',

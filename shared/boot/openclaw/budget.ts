@@ -12,8 +12,6 @@ import { MAX_FILE_BYTES, type Release } from './releases.ts';
 /** With less than this left, no further file is tried. */
 const LEAST_BUDGET = 64;
 const LONE_SURROGATE = /\p{Surrogate}/gu;
-const STOCK_HEARTBEAT =
-  /Default heartbeat prompt:\r?\n`(?:Read HEARTBEAT\.md if it exists|Follow the heartbeat monitor scratch context when provided\.)[^`\r\n]*HEARTBEAT_OK\.`/g;
 
 const REFUSED_BECAUSE: Record<Oddity, string> = {
   'too-large': 'Refused: it is over 2 MB',
@@ -42,18 +40,18 @@ export function absolutePath(at: string, path: string): string {
 export const countedText = (text: string | null | undefined): string => asDecoded(text ?? '').trimEnd();
 
 /** What the runtime does to injected text after charging for it. */
-const asSent = (text: string, release: Release): string =>
-  release.tidies
-    ? text
-        .replace(STOCK_HEARTBEAT, '')
-        .replace(/\n{3,}/g, '\n\n')
-        .replaceAll('\r\n', '\n')
-    : text.replace(LONE_SURROGATE, '');
+function asSent(charged: string, { stockPrompt, squeezesBlankLines, sendsLf }: Release): string {
+  let text = stockPrompt ? charged.replace(stockPrompt, '') : charged;
+  if (squeezesBlankLines) text = text.replace(/\n{3,}/g, '\n\n');
+  if (sendsLf) text = text.replaceAll('\r\n', '\n');
+  return text.replace(LONE_SURROGATE, '');
+}
 
 function cutToFit(text: string, name: string, cap: number, release: Release): Piece[] {
   if (text.length <= cap) return [slice(text, 0, text.length)];
   if (release.cut === 'marker-on-top') return cutWithMarkerOnTop(text, name, cap);
-  return release.digest && name === 'AGENTS.md' ? cutWithDigest(text, cap) : cutWithMarkerInside(text, name, cap);
+  if (release.digest !== 'none' && name === 'AGENTS.md') return cutWithDigest(text, cap, release);
+  return cutWithMarkerInside(text, name, cap, release.safeCuts);
 }
 
 function whatArrives(
@@ -75,7 +73,7 @@ function loadText(path: string, text: string, release: Release, fileLimit: numbe
   const ceiling = release.ceilings[name] ?? Infinity;
   const limit = Math.min(fileLimit, ceiling, left);
   const pieces = clamp(cutToFit(text, name, limit, release), left);
-  const stock = release.tidies ? [...text.matchAll(STOCK_HEARTBEAT)] : [];
+  const stock = release.stockPrompt ? [...text.matchAll(release.stockPrompt)] : [];
   const deleted = stock.map((match) => ({ from: match.index, to: match.index + match[0].length }));
 
   const whole = text.length <= limit;

@@ -32,14 +32,13 @@ export function compactionRefresh(
   settings: BootSettings,
   today: string,
 ): string | undefined {
-  const { byDefault, settable, dash } = release.compaction;
-  const titles = settings.compactionSections ?? (byDefault ? DEFAULT_SECTIONS : []);
+  const titles = settings.compactionSections ?? (release.refreshByDefault ? DEFAULT_SECTIONS : []);
   const standard = String(titles.map(normal).toSorted()) === String(DEFAULT_SECTIONS.map(normal).toSorted());
   let sections = sectionsTitled(agents, titles);
   if (sections.length === 0 && standard) sections = sectionsTitled(agents, OLDER_SECTIONS);
   if (sections.length === 0) return undefined;
 
-  const limit = (settable ? settings.compactionLimit : undefined) ?? release.compaction.limit;
+  const limit = (release.refreshLimitSetting ? settings.compactionLimit : undefined) ?? release.refreshLimit;
   const whole = sections
     .map((section) => section.text)
     .join('\n\n')
@@ -47,7 +46,7 @@ export function compactionRefresh(
   const names = sections.map((section) => section.title).join(', ');
   const lead = standard
     ? [
-        `${OPENING} startup sequence. Run your Session Startup sequence ${dash} read the required files before responding to the user.`,
+        `${OPENING} startup sequence. Run your Session Startup sequence ${release.refreshDash} read the required files before responding to the user.`,
         'Critical rules from AGENTS.md:',
       ]
     : [

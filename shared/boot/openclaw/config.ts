@@ -36,6 +36,17 @@ function extraFilesIn(config: unknown): string[] | undefined {
   return [hook.paths, hook.patterns, hook.files].map(strings).find((globs) => globs?.length);
 }
 
+/** Only the default agent's prompt follows its heartbeat, which is off once other agents have one and it has none. */
+function isHeartbeatOff(config: unknown, agent: unknown): boolean {
+  const entries = agentsIn(config).map(([, entry]) => entry);
+  if (agent !== (entries.find((entry) => dig(entry, 'default') === true) ?? entries[0])) return false;
+  if (!dig(agent, 'heartbeat') && entries.some((entry) => dig(entry, 'heartbeat'))) return true;
+  const setting = (key: string): unknown =>
+    dig(agent, `heartbeat.${key}`) ?? dig(config, `agents.defaults.heartbeat.${key}`);
+  const every = setting('every');
+  return setting('includeSystemPromptSection') === false || (typeof every === 'string' && !/[1-9]/.test(every));
+}
+
 /**
  * Takes the boot's settings from a parsed openclaw.json.
  * `isWorkspace` says whether a path, written as the config writes them, is the workspace in question.
@@ -78,6 +89,7 @@ export function readOpenClawConfig(config: unknown, at: string, isWorkspace: (pa
       ...limits(defaults),
       own: limits(agent),
       skipSetup: dig(defaults, 'skipBootstrap') === true,
+      heartbeatOff: isHeartbeatOff(config, agent) || undefined,
       injection: typeof injection === 'string' ? injection : undefined,
       extraFiles: extraFilesIn(config),
       compactionSections: strings(dig(defaults, 'compaction.postCompactionSections')),

@@ -1,4 +1,4 @@
-import { clip, joined, marker, safeHead, safeTail, slice, type Piece } from './pieces.ts';
+import { clip, endsOf, joined, marker, slice, type Piece } from './pieces.ts';
 
 export const readOn = (name: string): string => `[...truncated, read ${name} for full content...]`;
 
@@ -21,7 +21,7 @@ export function cutWithMarkerOnTop(text: string, name: string, cap: number): Pie
 const LEAST_TEXT_FOR_LONG_MARKER = 16;
 
 /** Splits what the marker leaves of the cap 75 to 25. The marker states both sizes, so they take rounds to settle. */
-export function cutWithMarkerInside(text: string, name: string, cap: number): Piece[] {
+export function cutWithMarkerInside(text: string, name: string, cap: number, safe: boolean): Piece[] {
   const long = cap - longMarker(name, 0, 0, text.length).length - 2 >= LEAST_TEXT_FOR_LONG_MARKER;
   const markerFor = (head: number, tail: number): string =>
     long ? longMarker(name, head, tail, text.length) : `[…truncated ${head}+${tail}/${text.length}]`;
@@ -40,8 +40,6 @@ export function cutWithMarkerInside(text: string, name: string, cap: number): Pi
   while (excess() > 0 && head > 0) head = Math.max(0, head - excess());
   if (head + tail === 0 && 1 + overhead(1, 0) <= cap) head = 1;
 
-  return clip(
-    joined([safeHead(text, head), marker(markerFor(head, tail)), safeTail(text, tail)], long ? '\n' : ''),
-    cap,
-  );
+  const [start, end] = endsOf(text, head, tail, safe);
+  return clip(joined([start, marker(markerFor(head, tail)), end], long ? '\n' : ''), cap);
 }

@@ -1,13 +1,15 @@
 import { readOn } from './cut.ts';
-import { clip, joined, marker, safeHead, safeTail, sizeOf, type Piece } from './pieces.ts';
+import { clip, endsOf, joined, marker, safeHead, sizeOf, type Piece } from './pieces.ts';
+import type { Rules } from './rules.ts';
 
 const URGENT_WORDS = 'AGENTS\\.md,scoped,required,must,never,do not,before subtree,security,secret,credential';
 const ORDINARY_WORDS = 'owner,test,validation,command,commit,push,github,pr';
-const keywords = (words: string, anywhere: string): RegExp =>
-  new RegExp(`\\b(?:${words.replaceAll(',', '|')})\\b|${anywhere.replaceAll(' ', '|')}`, 'iu');
+const keywords = (words: string): RegExp => new RegExp(`\\b(?:${words.replaceAll(',', '|')})\\b`, 'iu');
 
-const URGENT = keywords(URGENT_WORDS, '🔴 禁止 嚴禁 不得 絕不 絕對不 切勿');
-const ORDINARY = keywords(ORDINARY_WORDS, '必須 務必 一律 紅線');
+const URGENT = keywords(URGENT_WORDS);
+const URGENT_SIGNS = /🔴|禁止|嚴禁|不得|絕不|絕對不|切勿/u;
+const ORDINARY = keywords(ORDINARY_WORDS);
+const ORDINARY_SIGNS = /必須|務必|一律|紅線/u;
 const STRUCTURAL = /^(?:#{1,6}|[-*+]|\d+[.)]) /;
 const FENCE = /^(?:```|~~~)/;
 const LONGEST_LINE = 240;
@@ -26,21 +28,22 @@ function squeeze(line: string, from: number): Piece {
   return { text: `${start}…`, source: { from, to: from + start.length }, rewritten: true };
 }
 
-function candidatesIn(text: string): Candidate[] {
+function candidatesIn(text: string, framed: boolean): Candidate[] {
   const candidates: Candidate[] = [];
   let leadIn: Piece[] = [];
   let from = 0;
   for (const source of text.split('\n')) {
     const line = squeeze(source, from);
     from += source.length + 1;
-    const skipped = line.text === '' || FENCE.test(line.text);
-    const urgent = URGENT.test(line.text);
-    const wanted = urgent || STRUCTURAL.test(line.text) || ORDINARY.test(line.text);
+    const skipped = line.text === '' || (framed && FENCE.test(line.text));
+    const urgent = URGENT.test(line.text) || (framed && URGENT_SIGNS.test(line.text));
+    const ordinary = ORDINARY.test(line.text) || (framed && ORDINARY_SIGNS.test(line.text));
+    const wanted = urgent || ordinary || STRUCTURAL.test(line.text);
     if (wanted && !skipped) {
       const lines = [...leadIn, line];
       candidates.push({ lines, size: sizeOf(lines) + leadIn.length, urgent });
     }
-    leadIn = wanted || skipped ? [] : [line];
+    leadIn = framed && !wanted && !skipped ? [line] : [];
   }
   return candidates;
 }
@@ -58,26 +61,27 @@ function pick(candidates: readonly Candidate[], room: number): Candidate[] {
 }
 
 /** How AGENTS.md is cut: its start, a digest of rule-like lines from all of it, and its end. */
-export function cutWithDigest(text: string, cap: number): Piece[] {
+export function cutWithDigest(text: string, cap: number, rules: Rules): Piece[] {
   let head = Math.floor(cap * 0.45);
   let room = Math.floor(cap * 0.35);
   let tail = Math.floor(cap * 0.15);
-  const candidates = candidatesIn(text);
+  const candidates = candidatesIn(text, rules.digest === 'framed');
 
   for (;;) {
     const picked = pick(candidates, room);
     const digest = picked.flatMap((candidate) => candidate.lines);
     const digestSize = Math.max(0, sizeOf(digest) + digest.length - 1);
     const omitted = room > 0 ? candidates.length - picked.length : 0;
+    const [start, end] = endsOf(text, head, tail, rules.safeCuts);
     const pieces = joined(
       [
-        safeHead(text, head),
+        start,
         marker(readOn('AGENTS.md')),
         marker(digest.length > 0 ? '[Policy digest from AGENTS.md]' : ''),
         ...digest,
         marker(omitted > 0 ? `[...${omitted} more policy lines omitted...]` : ''),
         marker(`…(truncated AGENTS.md: kept ${head}+policy ${digestSize}+${tail} chars of ${text.length})…`),
-        safeTail(text, tail),
+        end,
       ],
       '\n',
     );

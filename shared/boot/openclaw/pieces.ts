@@ -21,10 +21,16 @@ const splitsPair = (text: string, at: number): boolean => at > 0 && (text.codePo
 export const safeHead = (text: string, size: number): Piece =>
   slice(text, 0, Math.min(text.length, splitsPair(text, size) ? size - 1 : size));
 
-export function safeTail(text: string, size: number): Piece {
+function safeTail(text: string, size: number): Piece {
   const from = text.length - size;
   return slice(text, splitsPair(text, from) ? from + 1 : from, text.length);
 }
+
+/** The two ends of a text that is cut. */
+export const endsOf = (text: string, head: number, tail: number, safe: boolean): [head: Piece, tail: Piece] =>
+  safe
+    ? [safeHead(text, head), safeTail(text, tail)]
+    : [slice(text, 0, head), slice(text, text.length - tail, text.length)];
 
 /** Joins the pieces that are not empty. */
 export const joined = (pieces: readonly Piece[], separator: string): Piece[] =>

@@ -1,39 +1,23 @@
 import { sure } from '../../errors.ts';
-import { baseName } from '../../files/paths.ts';
 import { asDecoded } from '../../text/raw-bytes.ts';
 import { SESSIONS, unsent, type Boot, type BootFile, type BootSource, type Profile, type Session } from '../boot.ts';
 import { assumptionsFor } from './assumptions.ts';
-import { absolutePath, countedText, limitsOf, spendBudget } from './budget.ts';
+import { countedText, limitsOf, spendBudget } from './budget.ts';
 import { compactionRefresh } from './compaction.ts';
 import { limitSettings } from './limits.ts';
-import { guardsMemory, nearestRelease, RELEASES, type Release } from './releases.ts';
+import { inPromptOrder, projectContext } from './prompt.ts';
+import { guardsMemory, nearestRecorded, nearestRelease, RELEASES, type Release } from './releases.ts';
 import { bootPaths, isExtraFile, leftOutBecause, neverLoadedBecause } from './selection.ts';
 import { CONFIG_NAME, surveyOpenClaw } from './survey.ts';
+import { upgrade } from './upgrade.ts';
 
-/** Until setup is done BOOTSTRAP.md is paid for, even where it is not shown. */
-function hideSetupFile(file: BootFile, release: Release, session: Session): BootFile {
-  const hidden =
-    file.name === 'BOOTSTRAP.md' && release.tracksSetup && (file.status === 'missing' || session === 'heartbeat');
-  if (!hidden || file.injected === null) return file;
+/** BOOTSTRAP.md is taken out after the budget is spent, so it is paid for even where it is not shown. */
+function hideSetupFile(file: BootFile, { setupFile }: Release, session: Session): BootFile {
+  if (file.name !== 'BOOTSTRAP.md' || file.injected === null || setupFile === 'plain') return file;
+  if (setupFile === 'until-done' && file.status !== 'missing' && session !== 'heartbeat') return file;
   const status = file.status === 'missing' ? 'missing' : 'not-loaded';
-  const reason = 'Not shown, yet charged to the budget until first-run setup is done';
+  const reason = `Not shown, yet charged to the budget${setupFile === 'hidden' ? '' : ' until first-run setup is done'}`;
   return { ...unsent(file.name, status, reason, file.written), charged: file.charged, spentBefore: file.spentBefore };
-}
-
-function inPromptOrder(files: readonly BootFile[], { promptOrder }: Release): readonly BootFile[] {
-  if (!promptOrder) return files;
-  const rank = (file: BootFile): number => promptOrder.indexOf(baseName(file.name));
-  return files.toSorted(
-    (a, b) => rank(a) - rank(b) || (baseName(a.name) === 'USER.md' ? 0 : a.name.localeCompare(b.name, 'en')),
-  );
-}
-
-function projectContext(sent: readonly BootFile[], release: Release, at: string): string {
-  if (sent.length === 0) return '';
-  const names = sent.map((file) => baseName(file.name).toLowerCase());
-  const preamble = release.preamble.flatMap(([line, needs]) => (!needs || names.includes(needs) ? [line] : []));
-  const files = sent.map((file) => `## ${absolutePath(at, file.name)}\n${file.injected}\n`);
-  return ['# Project Context', ...preamble, files.join('')].join('\n');
 }
 
 function boot(version: string, release: Release, source: BootSource, session: Session): Boot {
@@ -80,7 +64,7 @@ export function openClawProfile(version: string = sure(RELEASES.at(-1)).version)
     runtime: 'openclaw',
     title: 'OpenClaw',
     version,
-    evidence: version === release.version ? 'recorded' : 'nearest',
+    evidence: version === nearestRecorded(version).version ? 'recorded' : 'nearest',
     unit: 'characters',
     sessions: SESSIONS,
     blockFile: 'AGENTS.md',
@@ -94,5 +78,6 @@ export function openClawProfile(version: string = sure(RELEASES.at(-1)).version)
     blockFileLimit: (settings) => limitsOf(release, settings).file,
     survey: surveyOpenClaw,
     boot: (source, session) => boot(version, release, source, session),
+    upgrade: (files, from) => upgrade(files, from, version),
   };
 }

@@ -40,7 +40,9 @@ export function leftOutBecause(
   const only = release.only[session];
   if (only && !only.includes(baseName(path))) return `${SESSION_NAMES[session]} runs load only ${only.join(', ')}`;
   if (path === 'MEMORY.md' && release.noMemoryIn.includes(session)) return 'Kept out of groups and channels';
-  if (path === 'BOOTSTRAP.md' && release.tracksSetup && isSetUp(source))
+  const heartbeatOff = release.heartbeatSwitch && source.settings.heartbeatOff && session !== 'heartbeat';
+  if (heartbeatOff && baseName(path) === 'HEARTBEAT.md') return 'The config turns the heartbeat, or its prompt, off';
+  if (path === 'BOOTSTRAP.md' && release.setupFile === 'until-done' && isSetUp(source))
     return 'Shown only until first-run setup is done';
   return undefined;
 }

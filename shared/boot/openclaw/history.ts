@@ -1,0 +1,145 @@
+// OpenClaw's boot rules, as the first release's and then what each later one changes.
+import type { Rules } from './rules.ts';
+
+export interface Change extends Partial<Rules> {
+  readonly version: string;
+  /** A row that was only `read` names the first release in whose code the change was found. */
+  readonly evidence: 'recorded' | 'read';
+}
+
+const CORE_FIVE = ['AGENTS.md', 'SOUL.md', 'TOOLS.md', 'IDENTITY.md', 'USER.md'];
+const LINKED = '[UNREADABLE: symlink path component not allowed]';
+const LOADED = ['The following project context files have been loaded:'] as const;
+const PERSONA = ['SOUL.md: persona/tone. Follow it unless higher-priority instructions override.', 'soul.md'] as const;
+
+/** The release that stopped loading TOOLS.md and HEARTBEAT.md, and began to migrate them. */
+export const RETIREMENT = '2026.8.1';
+
+export const FIRST_RULES: Rules = {
+  files: [...CORE_FIVE, 'HEARTBEAT.md', 'BOOTSTRAP.md', 'MEMORY.md'],
+  optional: ['MEMORY.md'],
+  retired: {},
+  lowerCaseMemory: true,
+  only: { subagent: CORE_FIVE, cron: CORE_FIVE },
+  noMemoryIn: [],
+  heartbeatSwitch: false,
+  setupFile: 'plain',
+  seeds: [...CORE_FIVE, 'HEARTBEAT.md'],
+  injectionSetting: false,
+  rereadsEachTurn: false,
+  refusals: { 'too-large': null, unreadable: null, 'link-outside': null, 'hard-link': null },
+  fileLimit: 20_000,
+  totalLimit: 150_000,
+  ceilings: {},
+  perAgentLimits: false,
+  cut: 'marker-on-top',
+  safeCuts: false,
+  digest: 'none',
+  squeezesBlankLines: false,
+  sendsLf: false,
+  unsorted: [],
+  dynamic: [],
+  preamble: [
+    LOADED,
+    [
+      'If SOUL.md is present, embody its persona and tone. Avoid stiff, generic replies; follow its guidance unless higher-priority instructions override it.',
+      'soul.md',
+    ],
+  ],
+  refreshByDefault: true,
+  refreshLimit: 3_000,
+  refreshLimitSetting: false,
+  refreshDash: '—',
+};
+
+/** Oldest first. */
+export const HISTORY: readonly Change[] = [
+  { version: '2026.3.13', evidence: 'recorded' },
+  { version: '2026.3.22', evidence: 'recorded' },
+  {
+    version: '2026.4.5',
+    evidence: 'read',
+    promptOrder: ['AGENTS.md', 'SOUL.md', 'IDENTITY.md', 'USER.md', 'TOOLS.md', 'BOOTSTRAP.md', 'MEMORY.md'],
+    dynamic: ['HEARTBEAT.md'],
+    refreshDash: '-',
+  },
+  {
+    version: '2026.4.10',
+    evidence: 'read',
+    heartbeatSwitch: true,
+    injectionSetting: true,
+    squeezesBlankLines: true,
+    stockPrompt:
+      /Default heartbeat prompt:\n`Read HEARTBEAT\.md if it exists \(workspace context\)\. Follow it strictly\. Do not infer or repeat old tasks from prior chats\. If nothing needs attention, reply HEARTBEAT_OK\.`/g,
+  },
+  {
+    version: '2026.4.15',
+    evidence: 'recorded',
+    fileLimit: 12_000,
+    totalLimit: 60_000,
+    refreshLimit: 1_800,
+    refreshLimitSetting: true,
+  },
+  { version: '2026.4.20', evidence: 'read', cut: 'marker-inside', setupFile: 'hidden' },
+  { version: '2026.4.21', evidence: 'recorded' },
+  { version: '2026.4.23', evidence: 'read', lowerCaseMemory: false },
+  { version: '2026.4.27', evidence: 'read', rereadsEachTurn: true },
+  { version: '2026.5.12', evidence: 'read', setupFile: 'until-done', sendsLf: true, preamble: [LOADED, PERSONA] },
+  {
+    version: '2026.5.18',
+    evidence: 'read',
+    perAgentLimits: true,
+    preamble: [
+      LOADED,
+      PERSONA,
+      [
+        'MEMORY.md: durable user preferences and behavior guidance. Keep following it throughout the session unless higher-priority instructions override.',
+        'memory.md',
+      ],
+    ],
+  },
+  {
+    version: '2026.5.22',
+    evidence: 'recorded',
+    digest: 'bare',
+    only: { subagent: ['AGENTS.md', 'TOOLS.md'], cron: CORE_FIVE },
+  },
+  { version: '2026.5.28', evidence: 'read', refreshByDefault: false },
+  { version: '2026.6.1', evidence: 'recorded', fileLimit: 20_000 },
+  { version: '2026.7.33', evidence: 'read', safeCuts: true },
+  {
+    version: RETIREMENT,
+    evidence: 'recorded',
+    files: ['AGENTS.md', 'SOUL.md', 'IDENTITY.md', 'USER.md', 'BOOTSTRAP.md', 'MEMORY.md'],
+    optional: ['USER.md', 'MEMORY.md'],
+    retired: { 'TOOLS.md': RETIREMENT, 'HEARTBEAT.md': RETIREMENT },
+    only: { subagent: ['AGENTS.md'], cron: ['AGENTS.md', 'SOUL.md', 'IDENTITY.md', 'USER.md'] },
+    noMemoryIn: ['group', 'channel'],
+    seeds: ['AGENTS.md'],
+    refusals: {
+      'too-large': '[UNREADABLE: File exceeds 2097152 bytes]',
+      unreadable: '[UNREADABLE: permission denied]',
+      'link-inside': LINKED,
+      'link-outside': LINKED,
+      'hard-link': '[UNREADABLE: hardlinked path not allowed]',
+    },
+    ceilings: { 'USER.md': 4_000 },
+    stockPrompt:
+      /Default heartbeat prompt:\r?\n`(?:Read HEARTBEAT\.md if it exists|Follow the heartbeat monitor scratch context when provided\.)[^`\r\n]*HEARTBEAT_OK\.`/g,
+    preamble: [
+      ['Loaded project context:'],
+      PERSONA,
+      [
+        'MEMORY.md: durable non-profile facts and decisions; use when relevant unless higher-priority instructions override.',
+        'memory.md',
+      ],
+      [
+        'USER.md: durable user preferences and profile directives; follow unless higher-priority instructions override.',
+        'user.md',
+      ],
+    ],
+  },
+  { version: '2026.9.3', evidence: 'recorded' },
+  { version: '2026.9.5', evidence: 'read', digest: 'framed' },
+  { version: '2026.9.6', evidence: 'recorded', unsorted: ['USER.md'] },
+];
