@@ -1,0 +1,32 @@
+// A made-up machine for a coding agent. `<workspace>` and `<home>` in its files stand for those folders.
+import path from 'node:path';
+import { hostOf } from '../../core/boot/host.ts';
+import type { Boot } from '../../shared/boot/boot.ts';
+import { profileFor } from '../../shared/boot/runtimes.ts';
+import { sure } from '../../shared/errors.ts';
+import { layOut } from './recordings.ts';
+import { writeTree } from './sandbox.ts';
+
+export function machine(runtime, { workspace = {}, home = {}, cwd = '.', git = '.' }) {
+  const { world, fill, preview } = layOut({ runtime, workspace, home, cwd, git }, (place) => path.basename(place.cwd));
+  for (const [folder, files] of Object.entries({ workspace, home })) {
+    const withPaths = Object.entries(files).filter(([, text]) => typeof text === 'string' && fill(text) !== text);
+    writeTree(world.path(folder), Object.fromEntries(withPaths.map(([name, text]) => [name, fill(text)])));
+  }
+  return {
+    world,
+    preview: async (options = {}) => {
+      const boot: Boot = await preview(options);
+      return { ...boot, file: (name) => sure(boot.files.find((file) => file.name === name)) };
+    },
+    survey: (env = {}) => {
+      const computer = { stateFolder: world.path('state'), userHome: world.path('home'), runtimeVariables: env };
+      return profileFor(runtime).survey(hostOf(computer, world.path('workspace'), { cwd }));
+    },
+  };
+}
+
+export const fates = (boot: Boot) =>
+  Object.fromEntries(boot.files.map(({ name, status, reason }) => [name, `${status}: ${reason}`]));
+
+export const texts = (text, ranges) => ranges.map(({ from, to }) => text.slice(from, to));
