@@ -49,14 +49,16 @@ export function addFleetCommands(program: Command): void {
       .argument('<name>', 'letters, digits, - and _')
       .option('--from <dir>', 'copy this workspace’s files in as approved')
       .option('--runtime <name[@version]>', 'the runtime (default: guessed)')
+      .option('--home <dir>', 'the home folder that holds a coding agent’s own files, if it is not yours')
       .option('--link', 'also sync that folder from this computer, with no remote needed'),
     'steward add ops --from ~/.openclaw/workspace --runtime openclaw@2026.3.22 --link',
-    async (run, name: string, options: { from?: string; runtime?: string; link?: boolean }) => {
+    async (run, name: string, options: { from?: string; runtime?: string; home?: string; link?: boolean }) => {
       const added = await run.call('fleet.addAgent', {
         root: run.root,
         name,
         from: resolved(options.from),
         runtime: options.runtime,
+        home: resolved(options.home),
         link: options.link,
       });
       const next = added.linked ? 'steward deploy' : `steward deploy, then steward invite ${name}`;

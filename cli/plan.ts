@@ -1,31 +1,35 @@
 import type { ResultOf } from '../core/commands.ts';
+import type { FileDifference } from '../shared/review/difference.ts';
 import { count, listed, number, percent } from '../shared/text/wording.ts';
 
 const SIGNS = { added: '+', removed: '-', same: ' ', pending: ' ', gap: '…' };
+
+export const differenceLines = (file: FileDifference): string[] => [
+  `${file.path} (${file.kind})`,
+  ...file.lines.map(({ mark, spans }) => `  ${SIGNS[mark]} ${spans.map((span) => span.text).join('')}`),
+];
 
 /** What a deployment would do to one agent, for people. */
 export function describePlan({
   name,
   before,
   after,
+  unit,
   shifts,
   files,
   faults,
   notes,
   decisions,
 }: ResultOf<'sync.plan'>[number]): string[] {
-  const boot = `${percent(before.survival)} → ${percent(after.survival)} of the boot files arrives, ${number(before.spent)} → ${number(after.spent)} characters`;
+  const boot = `${percent(before.survival)} → ${percent(after.survival)} of the boot files arrives, ${number(before.spent)} → ${number(after.spent)} ${unit}`;
   const details = [
-    ...faults,
+    ...faults.map(({ message }) => message),
     ...notes,
     ...shifts.flatMap((shift) => [
       ...(shift.lost.length > 0 ? [`Now cut from ${shift.name}: ${listed(shift.lost)}`] : []),
       ...(shift.regained.length > 0 ? [`No longer cut from ${shift.name}: ${listed(shift.regained)}`] : []),
     ]),
-    ...files.flatMap((file) => [
-      `${file.path} (${file.kind})`,
-      ...file.lines.map(({ mark, spans }) => `  ${SIGNS[mark]} ${spans.map((span) => span.text).join('')}`),
-    ]),
+    ...files.flatMap(differenceLines),
   ];
   return [
     `${name}: ${count(files.length, 'file')}, ${count(decisions, 'decision')}. ${boot}.`,

@@ -1,10 +1,14 @@
 import { Command, Option } from 'commander';
 import { version } from '../package.json';
 import { addPreview } from './boot.ts';
+import { addFit } from './fit.ts';
 import { addFleetCommands } from './fleet.ts';
 import { addOpen } from './open.ts';
+import { addPinCommands } from './pins.ts';
 import { addReviewCommands } from './review.ts';
 import { addSyncCommands } from './sync.ts';
+import { addTrace } from './trace.ts';
+import { addCompare } from './upgrade.ts';
 import { addVerify } from './verify.ts';
 
 export function createProgram(): Command {
@@ -16,7 +20,7 @@ export function createProgram(): Command {
     .addOption(new Option('--fleet <dir>').hideHelp())
     .showHelpAfterError('Add --help to see how it is used.')
     .addHelpText('after', '\nExample:\n  steward preview ~/.openclaw/workspace');
-  for (const add of [addOpen, addPreview, addVerify, addFleetCommands, addSyncCommands, addReviewCommands])
-    add(program);
+  const looking = [addOpen, addPreview, addCompare, addTrace, addPinCommands, addFit, addVerify];
+  for (const add of [...looking, addFleetCommands, addSyncCommands, addReviewCommands]) add(program);
   return program;
 }

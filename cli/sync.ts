@@ -7,6 +7,7 @@ import { count } from '../shared/text/wording.ts';
 import { table } from './output.ts';
 import { describePlan } from './plan.ts';
 import { define, inFleet, resolved, type Outcome } from './run.ts';
+import { versionChangeLines } from './upgrade.ts';
 
 const WATCH_INTERVAL_MS = 60_000;
 
@@ -28,7 +29,7 @@ const reasonLines = (agents: readonly (Delivery & { readonly name: string })[]):
 
 const mergedLines = (merged: readonly string[]): string[] => (merged.length > 0 ? [mergedNote(merged), ''] : []);
 
-function deployLines({ agents, merged }: ResultOf<'sync.deploy'>): string[] {
+function deployLines({ agents, merged, forced }: ResultOf<'sync.deploy'>): string[] {
   if (agents.length === 0) return ['The fleet has no agents yet. Add one with `steward add NAME`.'];
   const rows = agents.map((agent) =>
     agent.reachable
@@ -39,7 +40,12 @@ function deployLines({ agents, merged }: ResultOf<'sync.deploy'>): string[] {
         ]
       : [agent.name, 'Not sent', 'the fleet has no remote: set one with `steward remote URL`'],
   );
-  return [...mergedLines(merged), ...table(rows), ...reasonLines(agents)];
+  return [
+    ...mergedLines(merged),
+    ...forced.map((fault) => `Forced past: ${fault}`),
+    ...table(rows),
+    ...reasonLines(agents),
+  ];
 }
 
 function addAgentSide(program: Command): void {
@@ -54,14 +60,18 @@ function addAgentSide(program: Command): void {
     inWorkspace('join')
       .description('join the workspace to a fleet, and sync once')
       .argument('<token>', 'from `steward invite`')
-      .option('--config <file>', 'the runtime’s config, if it is neither beside the workspace nor in the home folder'),
+      .option('--config <file>', 'the runtime’s config, if it is neither beside the workspace nor in the home folder')
+      .option('--home <dir>', 'the agent’s home folder, if it is not yours')
+      .option('--install <dir>', 'where the runtime is installed, to read its version from, if it is not on the PATH'),
     'steward agent join steward1.eyJyZW1v… --workspace ~/.openclaw/workspace',
-    async (run, token: string, options: { workspace: string; config?: string }) =>
+    async (run, token: string, options: { workspace: string; config?: string; home?: string; install?: string }) =>
       roundOutcome(
         await run.call('sync.join', {
           token,
           workspace: path.resolve(options.workspace),
           config: resolved(options.config),
+          home: resolved(options.home),
+          install: resolved(options.install),
         }),
       ),
   );
@@ -85,7 +95,7 @@ export function addSyncCommands(program: Command): void {
     inFleet(program.command('deploy'))
       .description('commit the fleet’s files, however they were edited, and send each agent its update')
       .option('-m, --message <text>', 'what this deployment is for')
-      .option('--force', 'send it even if a check fails')
+      .option('--force', 'send it even if a check fails; the fleet’s history records that')
       .option('--dry-run', 'only show what would change on each agent, and its boot before and after'),
     'steward deploy -m "Move the incident notes out of MEMORY.md"',
     async (run, { message, force, dryRun }: { message?: string; force?: boolean; dryRun?: boolean }) => {
@@ -130,6 +140,7 @@ export function addSyncCommands(program: Command): void {
         ]),
       ),
       ...reasonLines(result.agents),
+      ...versionChangeLines(result.versionChanges),
       '',
       waiting === 0 ? 'No change is waiting.' : `${count(waiting, 'change')} to decide on: see \`steward review\`.`,
       ...(result.logged > 0

@@ -6,15 +6,21 @@ import type { Command } from './command.ts';
 import type { Context } from './context.ts';
 import { explain } from './disk/errors.ts';
 import { fileCommands } from './files/commands.ts';
+import { fitCommands } from './fit/commands.ts';
 import { fleetCommands } from './fleet/commands.ts';
+import { pinCommands } from './pins/commands.ts';
 import { projectCommands } from './project/commands.ts';
 import { reviewCommands } from './review/commands.ts';
 import { syncCommands } from './sync/commands.ts';
+import { traceCommands } from './trace/commands.ts';
 
 const COMMANDS = {
   ...projectCommands,
   ...fileCommands,
   ...bootCommands,
+  ...traceCommands,
+  ...pinCommands,
+  ...fitCommands,
   ...fleetCommands,
   ...syncCommands,
   ...reviewCommands,

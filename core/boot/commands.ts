@@ -1,41 +1,67 @@
 import { z } from 'zod';
-import { SESSIONS } from '../../shared/boot/boot.ts';
-import { profileFor, specOf } from '../../shared/boot/runtimes.ts';
-import { agentSubject, bootOf, forecastOf } from '../../shared/boot/subject.ts';
+import { SESSIONS, type Boot, type Evidence, type Profile, type Unit } from '../../shared/boot/boot.ts';
+import { costOf, type Cost } from '../../shared/boot/cost.ts';
+import { checkLimits, checkSession, profileFor, titleOf } from '../../shared/boot/runtimes.ts';
+import { bootOf, forecastOf } from '../../shared/boot/subject.ts';
+import { upgradeOf, versionChangeOf, type Side } from '../../shared/boot/upgrade.ts';
+import type { Rates } from '../../shared/fleet/config.ts';
+import type { PinState } from '../../shared/pins/check.ts';
 import { command } from '../command.ts';
-import { todayOf } from '../context.ts';
-import { Fleet } from '../fleet/fleet.ts';
-import { loadAgent } from '../sync/agent.ts';
-import { hostOf } from './host.ts';
-import { previewFolder } from './preview-folder.ts';
+import { asRuntimeOf, targetOf, targetSchema } from './target.ts';
 
-const options = {
-  runtime: z.string().optional(),
+const limit = z.number().int().positive().optional();
+const rate = z.number().nonnegative().optional();
+const input = targetSchema.extend({
   session: z.enum(SESSIONS).default('main'),
-  config: z.string().optional(),
-  at: z.string().optional(),
-  home: z.string().optional(),
-  cwd: z.string().optional(),
-};
+  limits: z.object({ fileLimit: limit, totalLimit: limit }).optional(),
+  rates: z.object({ price: rate, startsPerDay: rate }).optional(),
+});
+
+export interface Preview extends Boot {
+  readonly title: string;
+  readonly evidence: Evidence;
+  readonly unit: Unit;
+  readonly compaction: string;
+  readonly cost: Cost;
+}
+
+const previewOf = (profile: Profile, boot: Boot, rates: Rates): Preview => ({
+  ...boot,
+  title: titleOf(profile),
+  evidence: profile.evidence,
+  unit: profile.unit,
+  compaction: profile.compaction,
+  cost: costOf(boot, rates),
+});
+
+const preview = command(input, async (context, { session, limits, rates, ...given }) => {
+  const target = await targetOf(context, given);
+  const forecast = forecastOf(target.subject, { ...target.options, limits });
+  checkSession(forecast.profile, session);
+  checkLimits(forecast.profile, limits);
+  return previewOf(forecast.profile, bootOf(forecast, session), { ...target.rates, ...rates });
+});
 
 export const bootCommands = {
-  'boot.folder': command(z.object({ folder: z.string(), ...options }), (context, { folder, session, ...rest }) =>
-    previewFolder(context, folder, session, rest),
-  ),
+  'boot.preview': preview,
+  'boot.folder': preview,
+  'boot.agent': preview,
 
-  'boot.agent': command(z.object({ root: z.string(), agent: z.string(), ...options }), async (context, input) => {
-    const fleet = Fleet.read(context, input.root);
-    const { standing } = await loadAgent(fleet, input.agent);
-    const own = profileFor(standing.config.runtime);
-    const runtime = input.runtime && specOf(profileFor(input.runtime, own.version));
-    const at = input.at ?? standing.expected.machine?.at;
-    const settings =
-      input.config === undefined
-        ? undefined
-        : own.survey(hostOf(context, fleet.root, { config: input.config, at })).settings;
-    return bootOf(
-      forecastOf(agentSubject(standing, fleet, todayOf(context)), { runtime, settings, at: input.at }),
-      input.session,
-    );
-  }),
+  /** `runtime` is the version to start from. Without `to`, it is the one that the machine reports, or else the newest. */
+  'boot.upgrade': command(
+    input.extend({ to: z.string().optional(), migrate: z.boolean().default(true) }),
+    async (context, { session, migrate, to: named, ...given }) => {
+      const { subject, options, rates } = await targetOf(context, given);
+      const change = named === undefined ? versionChangeOf(subject) : undefined;
+      const from = options.runtime ?? change?.from ?? subject.runtime;
+      const to = change?.to ?? asRuntimeOf(profileFor(from), named);
+      checkSession(profileFor(to), session);
+      const { before, after, ...rest } = upgradeOf(subject, { from, to, session, migrate });
+      const side = ({ forecast, boot, pins }: Side): Preview & { pins: readonly PinState[] } => ({
+        ...previewOf(forecast.profile, boot, rates),
+        pins,
+      });
+      return { before: side(before), after: side(after), ...rest };
+    },
+  ),
 };

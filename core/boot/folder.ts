@@ -1,7 +1,7 @@
 // A workspace folder as something that boots. Nothing here writes.
 import path from 'node:path';
 import { guessRuntime } from '../../shared/boot/guess.ts';
-import { profileFor, specOf, titleOf } from '../../shared/boot/runtimes.ts';
+import { profileFor, specOf, titleOf, type Spec } from '../../shared/boot/runtimes.ts';
 import { NO_CONFIG, type FolderSubject } from '../../shared/boot/subject.ts';
 import { baseName, isMarkdown } from '../../shared/files/paths.ts';
 import type { Problem } from '../../shared/errors.ts';
@@ -43,7 +43,9 @@ export function workspacesAmong(paths: readonly string[]): string[] {
 }
 
 export interface FolderOptions extends HostOptions {
-  readonly runtime?: string | undefined;
+  readonly runtime?: Spec | undefined;
+  /** Read the files that no session loads too. */
+  readonly readsAll?: boolean;
 }
 
 /** `paths` are the workspace's markdown files, and `folder` is its place under `root`. */
@@ -63,16 +65,16 @@ export function folderSubject(
   const guess = `No ${options.runtime ? 'version' : 'runtime'} was given: ${titleOf(profile)}, ${survey.version?.evidence ?? 'the newest that Steward knows'}`;
 
   const observed = observe(profile, host, survey);
-  const loadable = observed ? [] : paths.filter((file) => profile.mayLoad(file, settings));
+  const loadable = paths.filter((file) => options.readsAll || (!observed && profile.mayLoad(file, settings)));
   const { files, oddities } = read(workspace, loadable);
   return {
     problem: survey.problem,
     subject: {
       kind: 'folder',
-      runtime: specOf(profile),
+      runtime: typeof named === 'string' ? specOf(profile) : named,
       folder,
       source: {
-        files: { ...Object.fromEntries(paths.map((file) => [file, null])), ...files, ...observed?.files },
+        files: { ...Object.fromEntries(paths.map((file) => [file, null])), ...observed?.files, ...files },
         oddities,
         at: host.workspace,
         settings,
@@ -80,7 +82,7 @@ export function folderSubject(
         today: todayOf(context),
       },
       configured: survey.settings !== undefined,
-      guess: options.runtime?.includes('@') || (options.runtime && !profile.version) ? undefined : guess,
+      guess: options.runtime && (!profile.version || options.runtime === specOf(profile)) ? undefined : guess,
       assumptions: survey.assumptions.length > 0 || survey.settings ? survey.assumptions : [NO_CONFIG],
     },
   };

@@ -8,6 +8,7 @@ import { LIMITS } from '../../shared/limits.ts';
 import { number } from '../../shared/text/wording.ts';
 import type { Machine } from '../context.ts';
 import { decode } from '../disk/codec.ts';
+import { orNothing } from '../disk/errors.ts';
 import { existingFolder, isWithin } from '../disk/folder.ts';
 
 export interface HostOptions {
@@ -19,14 +20,6 @@ export interface HostOptions {
   readonly cwd?: string | undefined;
   /** The workspace's path on the agent's machine, where this is a copy. */
   readonly at?: string | undefined;
-}
-
-function orNothing<T>(work: () => T): T | undefined {
-  try {
-    return work();
-  } catch {
-    return undefined;
-  }
 }
 
 /** `readdir` sorts, and a runtime that does not sees the file system's own order. */

@@ -2,20 +2,20 @@ import path from 'node:path';
 import type { Boot, Session } from '../../shared/boot/boot.ts';
 import { guessRuntime } from '../../shared/boot/guess.ts';
 import { checkSession, profileFor } from '../../shared/boot/runtimes.ts';
-import { bootOf, forecastOf } from '../../shared/boot/subject.ts';
+import { bootOf, forecastOf, type FolderSubject } from '../../shared/boot/subject.ts';
 import { StewardError } from '../../shared/errors.ts';
 import type { Context } from '../context.ts';
 import { existingFolder } from '../disk/folder.ts';
 import { folderSubject, markdownIn, workspacesAmong, type FolderOptions } from './folder.ts';
 import { hostOf } from './host.ts';
 
-export function previewFolder(context: Context, folder: string, session: Session, options: FolderOptions): Boot {
+/** A folder that must itself be a workspace, with a config that its runtime could start with. */
+export function workspaceSubject(context: Context, folder: string, options: FolderOptions): FolderSubject {
   const root = existingFolder(folder);
   const paths = markdownIn(root);
   const profile = profileFor(options.runtime ?? guessRuntime(hostOf(context, root, options)));
-  checkSession(profile, session);
   // A coding agent starts in any folder, and instruction files further down are part of its one project.
-  const workspaces = profile.rooted ? [] : workspacesAmong(paths);
+  const workspaces = profile.rooted || profile.evidence === 'custom' ? [] : workspacesAmong(paths);
   if (workspaces.length > 0 && !workspaces.includes('')) {
     const choices = workspaces.map((workspace) => `\n  ${path.resolve(folder, workspace)}`);
     throw new StewardError(
@@ -26,5 +26,11 @@ export function previewFolder(context: Context, folder: string, session: Session
   }
   const { subject, problem } = folderSubject(context, root, '', paths, options);
   if (problem) throw StewardError.from(problem);
-  return bootOf(forecastOf(subject), session);
+  return subject;
+}
+
+export function previewFolder(context: Context, folder: string, session: Session, options: FolderOptions): Boot {
+  const forecast = forecastOf(workspaceSubject(context, folder, options));
+  checkSession(forecast.profile, session);
+  return bootOf(forecast, session);
 }

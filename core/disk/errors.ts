@@ -46,3 +46,12 @@ export async function attempt(work: () => Promise<unknown>): Promise<Problem | u
     return explain(error);
   }
 }
+
+/** For a look at the disk where any failure means the same as finding nothing. */
+export function orNothing<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}

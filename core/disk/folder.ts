@@ -96,17 +96,20 @@ export function removeFile(root: string, relative: string): void {
   fs.rmSync(placeIn(root, relative), { force: true });
 }
 
+export function checkUnchanged(root: string, relative: string, seen: string | undefined): void {
+  if (readText(root, relative) === seen) return;
+  throw new StewardError(
+    'outdated',
+    `${relative} changed on disk a moment ago.`,
+    'Look at it as it is now, then try again. Nothing was overwritten.',
+  );
+}
+
 /** Replaces or deletes a file, unless it no longer holds what the caller last saw. Undefined stands for no file. */
 export function replaceText(root: string, relative: string, seen: string | undefined, text: string | undefined): void {
   const file = placeIn(root, relative);
   if (text !== undefined) checkWritable(root, relative, text);
-  if (readText(root, relative) !== seen) {
-    throw new StewardError(
-      'outdated',
-      `${relative} changed on disk a moment ago.`,
-      'Look at it as it is now, then try again. Nothing was overwritten.',
-    );
-  }
+  checkUnchanged(root, relative, seen);
   if (text === seen) return;
   // A rename would go through even where someone has made the file read-only.
   if (seen !== undefined) fs.accessSync(file, fs.constants.W_OK);

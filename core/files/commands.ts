@@ -3,57 +3,10 @@ import path from 'node:path';
 import { z } from 'zod';
 import { StewardError } from '../../shared/errors.ts';
 import { baseName, checkPath } from '../../shared/files/paths.ts';
-import { isCurated } from '../../shared/fleet/layout.ts';
-import { isAlwaysShared } from '../../shared/fleet/render.ts';
 import { shortHash } from '../../shared/text/hash.ts';
 import { command } from '../command.ts';
-import type { Context } from '../context.ts';
-import { writeAtomically } from '../disk/atomic.ts';
-import { encode } from '../disk/codec.ts';
-import { existingFolder, placeIn, readText, replaceText } from '../disk/folder.ts';
-import { Fleet, isFleet } from '../fleet/fleet.ts';
-import { undoable } from '../fleet/undo.ts';
-
-/** A file to write or delete, with the text that it must still hold. Undefined stands for no file. */
-type Step = readonly [file: string, seen: string | undefined, text: string | undefined];
-
-/** In a fleet each action is a commit. A plain folder has no history, so there the text that gives way is kept in Steward's own folder. */
-async function act(
-  context: Context,
-  folder: string,
-  subject: string,
-  steps: (root: string) => readonly Step[],
-): Promise<void> {
-  const root = existingFolder(folder);
-  if (!isFleet(root)) {
-    for (const [file, seen, text] of steps(root)) {
-      const name = `${context.now().toISOString().replaceAll(':', '-')}-${baseName(file).slice(-100)}`;
-      if (seen !== undefined)
-        writeAtomically(path.join(context.stateFolder, 'replaced', shortHash(root), name), encode(seen), 0o600);
-      replaceText(root, file, seen, text);
-    }
-    return;
-  }
-  await Fleet.edit(context, root, async (fleet) => {
-    const edits = steps(root).map(([file, , text]) => {
-      if (!isCurated(file))
-        throw new StewardError(
-          'refused',
-          `${file} is not among the fleet's files.`,
-          'Use a path under shared/, or under agents/ and an agent’s name.',
-        );
-      if (text !== undefined && !(file in fleet.files) && isAlwaysShared(file.replace(/^agents\/[^/]+\//, ''))) {
-        throw new StewardError(
-          'refused',
-          `${baseName(file)} is shared by all agents, so one cannot have its own.`,
-          'Edit the shared file instead.',
-        );
-      }
-      return [file, text ?? null] as const;
-    });
-    await fleet.change(Object.fromEntries(edits), undoable(subject, 'edit'));
-  });
-}
+import { existingFolder, placeIn, readText } from '../disk/folder.ts';
+import { act } from './act.ts';
 
 function existingText(root: string, file: string): string {
   const text = readText(root, file);
@@ -122,6 +75,20 @@ export const fileCommands = {
     await move(detour ?? from, to);
     return { path: to };
   }),
+
+  /** Puts several files back as one action, each only if it is still as `seen`. Null stands for no file. */
+  'files.restore': command(
+    z.object({
+      root: z.string(),
+      files: z.array(z.object({ path: z.string(), seen: z.string().nullable(), text: z.string().nullable() })),
+    }),
+    async (context, { root, files }) => {
+      await act(context, root, 'Put files back', () =>
+        files.map((file) => [checkPath(file.path), file.seen ?? undefined, file.text ?? undefined]),
+      );
+      return {};
+    },
+  ),
 
   'files.delete': command(z.object(place), async (context, input) => {
     const file = checkPath(input.path);

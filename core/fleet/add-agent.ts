@@ -1,17 +1,20 @@
 import path from 'node:path';
+import { plainName } from '../../shared/boot/host.ts';
 import { DEFAULT_RUNTIME, profileFor, specOf } from '../../shared/boot/runtimes.ts';
 import { StewardError } from '../../shared/errors.ts';
 import { pickFiles, type Files } from '../../shared/files/paths.ts';
-import { withSetting } from '../../shared/fleet/config.ts';
+import { specIn, withSetting } from '../../shared/fleet/config.ts';
 import { AGENT_NAME, agentFolder, CONFIG_FILE, NAME_RULE, SHARED_FOLDER } from '../../shared/fleet/layout.ts';
 import { filesUnder, isAlwaysShared } from '../../shared/fleet/render.ts';
 import { skippedNote } from '../../shared/sync/delivery.ts';
-import { count } from '../../shared/text/wording.ts';
-import { folderSubject } from '../boot/folder.ts';
+import { count, listed } from '../../shared/text/wording.ts';
+import { folderSubject, type FolderOptions } from '../boot/folder.ts';
 import type { Context } from '../context.ts';
 import { existingFolder, isWithin, readText } from '../disk/folder.ts';
 import { writeFiles } from '../git/trees.ts';
 import { joinable } from '../sync/join.ts';
+import { locate, placesOf } from '../sync/places.ts';
+import { settle } from '../sync/setting.ts';
 import { diskFrom, readWorkspace } from '../sync/workspace.ts';
 import { Fleet } from './fleet.ts';
 import { ensurePublicKey } from './key.ts';
@@ -21,6 +24,7 @@ export interface NewAgent {
   readonly name: string;
   readonly from?: string | undefined;
   readonly runtime?: string | undefined;
+  readonly home?: string | undefined;
   readonly link?: boolean | undefined;
 }
 
@@ -40,33 +44,39 @@ export function checkAgentName(name: string): void {
 function importFrom(
   context: Context,
   workspace: string,
-  runtime: string | undefined,
+  options: FolderOptions,
 ): { runtime: string; files: Files; notes: string[] } {
-  const { subject } = folderSubject(context, workspace, '', [], { runtime });
-  const reading = readWorkspace(workspace, { globs: subject.source.settings.extraFiles ?? [], tracked: [] });
+  const { subject } = folderSubject(context, workspace, '', [], options);
+  const { settings, layout } = subject.source;
+  const profile = profileFor(subject.runtime);
+  const places = placesOf(profile, workspace, layout?.roots);
+  const reading = readWorkspace(places, { globs: [...profile.syncs, ...(settings.extraFiles ?? [])], tracked: [] });
   const notes = subject.guess ? [subject.guess] : [];
+  if (profile.rooted)
+    notes.push(`Its own files are those in ${listed(places.map(({ folder }) => folder))}. The project’s are only read`);
   for (const [file, oddity] of Object.entries(reading.skipped)) {
-    if (oddity === 'too-large' || oddity === 'unreadable') readText(workspace, file); // throws the cause
+    if (oddity === 'too-large' || oddity === 'unreadable') readText(...locate(places, file)); // throws the cause
     notes.push(skippedNote(file, oddity).replace(/\.$/, ''));
   }
-  const { files } = diskFrom(reading, { files: {}, block: '' }, profileFor(subject.runtime).blockFile);
+  const { files } = diskFrom(reading, { files: {}, block: '' }, profile.blockFile);
   for (const file of Object.keys(files).filter(isAlwaysShared)) {
     notes.push(`${file} is shared by all agents, so it was not copied: its lines will come up for review`);
   }
-  return { runtime: subject.runtime, files: pickFiles(files, (file) => !isAlwaysShared(file)), notes };
+  return { runtime: specOf(profile), files: pickFiles(files, (file) => !isAlwaysShared(file)), notes };
 }
 
 export async function addAgent(
   context: Context,
   root: string,
-  { name, from, runtime, link = false }: NewAgent,
+  { name, from, runtime: named, home, link = false }: NewAgent,
 ): Promise<AddedAgent> {
   checkAgentName(name);
   if (link && from === undefined)
     throw new StewardError('invalid', 'There is no folder to link.', 'Give the workspace with --from.');
   const workspace = from === undefined ? undefined : existingFolder(from);
+  const runtime = named === undefined ? undefined : specIn(Fleet.read(context, root).config, named);
   const imported = workspace
-    ? importFrom(context, workspace, runtime)
+    ? importFrom(context, workspace, { runtime, home })
     : { runtime: specOf(profileFor(runtime ?? DEFAULT_RUNTIME)), files: {}, notes: [] };
 
   return Fleet.edit(context, root, async (fleet) => {
@@ -92,11 +102,15 @@ export async function addAgent(
         );
       }
       joinable(context, workspace, { agent: name, stewardKey: ensurePublicKey(fleet) });
+      settle(context, profileFor(specIn(fleet.config, imported.runtime)), { workspace, home });
     }
 
     await fleet.commit();
     // A copy of a shared file would stand in for it from then on, and miss every later edit.
-    const own = pickFiles(imported.files, (file) => fleet.files[SHARED_FOLDER + file] !== imported.files[file]);
+    const own = pickFiles(
+      imported.files,
+      (file) => fleet.files[SHARED_FOLDER + plainName(file)] !== imported.files[file],
+    );
     if (workspace) context.progress(`Copying ${count(Object.keys(own).length, 'file')}…`);
     const tree = await writeFiles(fleet.store, own);
     const adopting = Object.keys({ ...own, ...existing }).length === 0;
@@ -108,7 +122,13 @@ export async function addAgent(
       },
       `Add the agent ${name}`,
     );
-    if (workspace && link) updateLocalRecord(fleet, { links: { ...localRecord(fleet).links, [name]: workspace } });
+    if (workspace && link) {
+      const { links, homes } = localRecord(fleet);
+      updateLocalRecord(fleet, {
+        links: { ...links, [name]: workspace },
+        homes: home ? { ...homes, [name]: home } : homes,
+      });
+    }
     return { name, runtime: imported.runtime, imported: Object.keys(own).length, linked: link, notes: imported.notes };
   });
 }

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { profileFor, specOf } from '../../shared/boot/runtimes.ts';
-import { agentConfig, withSetting } from '../../shared/fleet/config.ts';
+import { agentConfig, specIn, withSetting } from '../../shared/fleet/config.ts';
 import { CONFIG_FILE } from '../../shared/fleet/layout.ts';
 import { BLOCK_MODES } from '../../shared/boot/block.ts';
 import { command } from '../command.ts';
@@ -8,8 +8,10 @@ import { typedPath, type Context } from '../context.ts';
 import { attempt } from '../disk/errors.ts';
 import { checkAddress, remoteAt } from '../git/address.ts';
 import { createSample } from '../sample/create.ts';
+import { loadAgents } from '../sync/agent.ts';
 import { pull } from '../sync/pull.ts';
 import { addAgent, checkAgentName, type NewAgent } from './add-agent.ts';
+import { faultsFor, pinsFor, versionChangesIn } from './check.ts';
 import { createFleet, prepareRemote } from './create.ts';
 import { Fleet, isFleet } from './fleet.ts';
 import { undoLast } from './undo.ts';
@@ -20,6 +22,7 @@ const newAgent = {
   name: z.string(),
   from: z.string().optional(),
   runtime: z.string().optional(),
+  home: z.string().optional(),
   link: z.boolean().optional(),
 };
 
@@ -78,11 +81,41 @@ export const fleetCommands = {
   'fleet.setRuntime': command(z.object({ root, agent: z.string(), runtime: z.string() }), (context, input) =>
     Fleet.edit(context, input.root, async (fleet) => {
       agentConfig(fleet.config, input.agent);
-      const runtime = specOf(profileFor(input.runtime));
+      const runtime = specOf(profileFor(specIn(fleet.config, input.runtime)));
       await changeSetting(fleet, ['agents', input.agent, 'runtime'], runtime, `Set ${input.agent} to ${runtime}`);
       return { runtime };
     }),
   ),
+
+  'fleet.setRates': command(
+    z.object({
+      root,
+      agent: z.string(),
+      price: z.number().nonnegative().optional(),
+      startsPerDay: z.number().nonnegative().optional(),
+    }),
+    (context, { root: folder, agent, ...rates }) =>
+      Fleet.edit(context, folder, async (fleet) => {
+        agentConfig(fleet.config, agent);
+        await changeSetting(
+          fleet,
+          ['agents', agent, 'cost'],
+          Object.keys(rates).length > 0 ? rates : undefined,
+          `Set what ${agent}’s starts cost`,
+        );
+        return rates;
+      }),
+  ),
+
+  'fleet.check': command(z.object({ root }), async (context, input) => {
+    const fleet = Fleet.read(context, input.root);
+    const agents = await loadAgents(fleet);
+    return {
+      problems: agents.flatMap((agent) => faultsFor(fleet, agent)),
+      pins: agents.flatMap((agent) => pinsFor(fleet, agent)),
+      versionChanges: versionChangesIn(fleet, agents),
+    };
+  }),
 
   'fleet.setBlockMode': command(
     z.object({ root, path: z.string(), mode: z.enum(BLOCK_MODES) }),

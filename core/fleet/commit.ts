@@ -86,3 +86,11 @@ export async function commitFiles(
   await moveMain(fleet, head, commit, edits);
   return commit;
 }
+
+/** A commit that changes no file, for a deed that the fleet's history should tell of. */
+export async function markHistory(fleet: Fleet, message: string): Promise<void> {
+  const { store, context } = fleet;
+  const head = await fleet.commit();
+  const commit = await store.writeCommit((await store.readCommit(head)).tree, [head], message, context.now());
+  await store.moveRef(refOf(MAIN), head, commit);
+}

@@ -29,6 +29,8 @@ const localSchema = z.object({
   format,
   /** By agent, the workspace on this computer that pull and deploy sync. */
   links: z.record(z.string(), z.string()),
+  /** The home folders of those linked agents that have their own. */
+  homes: z.record(z.string(), z.string()).optional(),
   pulledAt: z.string().optional(),
 });
 export type LocalRecord = Omit<z.infer<typeof localSchema>, 'format'>;

@@ -1,6 +1,7 @@
+import { applyPatch, structuredPatch } from 'diff';
 import { StewardError } from '../../shared/errors.ts';
 import type { Edits } from '../../shared/files/paths.ts';
-import { isCurated } from '../../shared/fleet/layout.ts';
+import { CONFIG_FILE, isCurated } from '../../shared/fleet/layout.ts';
 import { undoOf } from '../../shared/review/decision.ts';
 import { replay } from '../../shared/sync/patch.ts';
 import type { Oid } from '../git/store.ts';
@@ -30,6 +31,19 @@ async function lastAction({ store }: Fleet, head: Oid, kind: ActionKind | undefi
   return undefined;
 }
 
+/** The markdown merge knows nothing of YAML's nesting, so here the lines around the change must be as they were. */
+function settingsUndone(before = '', after = '', now = ''): string {
+  for (const context of [3, 1]) {
+    const undone = applyPatch(now, structuredPatch('', '', after, before, '', '', { context }));
+    if (undone !== false) return undone;
+  }
+  throw new StewardError(
+    'outdated',
+    `${CONFIG_FILE} has been edited there since.`,
+    'Take that change back in the file itself.',
+  );
+}
+
 /** Takes back the last action that still stands, with a new commit. Returns what that action was. */
 export async function undoLast(fleet: Fleet, kind?: ActionKind): Promise<string> {
   const { store } = fleet;
@@ -44,6 +58,7 @@ export async function undoLast(fleet: Fleet, kind?: ActionKind): Promise<string>
     const [old, next] = [before.get(file)?.oid, after.get(file)?.oid];
     if (old === next) continue;
     const [oldText, nextText] = [old && (await store.readText(old, file)), next && (await store.readText(next, file))];
+    if (file === CONFIG_FILE) files[file] = settingsUndone(oldText, nextText, fleet.files[file]);
     if (isCurated(file)) files[file] = replay(nextText, oldText, fleet.files[file]) ?? null;
     const found = nextText === undefined ? undefined : readDecisionFile(file, nextText);
     if (!found) continue;

@@ -2,10 +2,13 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
 import { usualConfig } from '../../shared/boot/openclaw/survey.ts';
+import { RUNTIMES } from '../../shared/boot/runtimes.ts';
+import { isMarkdown } from '../../shared/files/paths.ts';
 import { command } from '../command.ts';
 import { typedPath, type Context } from '../context.ts';
 import { existingFolder } from '../disk/folder.ts';
 import { isFleet } from '../fleet/fleet.ts';
+import { projectSchema } from './members.ts';
 import { recentProjects, remember } from './recent.ts';
 import { revisionOf } from './revision.ts';
 import { fleetView, folderView, type ProjectView } from './view.ts';
@@ -14,7 +17,9 @@ const MOST_FOLDERS = 2_000;
 
 function kindOf(folder: string): 'fleet' | 'workspace' | 'folder' {
   if (isFleet(folder)) return 'fleet';
-  return ['SOUL.md', 'AGENTS.md', 'MEMORY.md'].some((name) => fs.existsSync(path.join(folder, name)))
+  return ['AGENTS.md', 'MEMORY.md', ...RUNTIMES.flatMap(({ telltales }) => telltales.filter(isMarkdown))].some((name) =>
+    fs.existsSync(path.join(folder, name)),
+  )
     ? 'workspace'
     : 'folder';
 }
@@ -55,12 +60,12 @@ export const projectCommands = {
   }),
 
   'project.read': command(
-    z.object({ root: z.string(), remember: z.boolean().optional() }),
+    projectSchema.extend({ remember: z.boolean().optional() }),
     async (context, input): Promise<ProjectView & { revision: string }> => {
       const root = existingFolder(input.root);
       // Taken first, so that a change during the reading shows as one.
       const revision = revisionOf(root);
-      const view = isFleet(root) ? await fleetView(context, root) : folderView(context, root);
+      const view = isFleet(root) ? await fleetView(context, root) : folderView(context, { ...input, root });
       if (input.remember) remember(context, view);
       return { ...view, revision };
     },

@@ -1,32 +1,19 @@
 // All that the app shows of an open folder or fleet, in one answer.
-import path from 'node:path';
-import { agentSubject, type Subject } from '../../shared/boot/subject.ts';
-import type { Problem } from '../../shared/errors.ts';
+import { agentSubject } from '../../shared/boot/subject.ts';
 import { editsBetween } from '../../shared/files/paths.ts';
 import { agentFolder, CONFIG_FILE, isCurated } from '../../shared/fleet/layout.ts';
 import type { Change } from '../../shared/review/change.ts';
 import { changesOf, inboxOf } from '../../shared/review/inbox.ts';
 import { skippedNote, type Delivery } from '../../shared/sync/delivery.ts';
 import { changesRules, unsentFor } from '../../shared/sync/steward.ts';
-import { folderSubject, markdownIn, workspacesAmong } from '../boot/folder.ts';
+import { markdownIn } from '../boot/folder.ts';
 import { todayOf, type Context } from '../context.ts';
 import { Fleet } from '../fleet/fleet.ts';
 import { linkOf, localRecord } from '../fleet/records.ts';
 import { loadAgents, type Agent } from '../sync/agent.ts';
 import { deliveryTo } from '../sync/deploy.ts';
-import { Membership, type Joined } from '../sync/membership.ts';
 import { distrustOf } from '../sync/pull.ts';
-
-/** An agent of a fleet, or a workspace in a plain folder. */
-export interface Member {
-  readonly name: string;
-  /** Where its own files are in the project, ending in `/` unless that is the top. */
-  readonly folder: string;
-  readonly subject: Subject;
-  readonly problem?: Problem;
-  /** For a workspace in a plain folder, the agent that it syncs as on this computer. */
-  readonly joined?: Pick<Joined, 'agent' | 'fleet'>;
-}
+import { folderMembers, nameOf, type Member, type ProjectChoice } from './members.ts';
 
 export interface AgentMember extends Member {
   readonly delivery: Delivery;
@@ -55,6 +42,8 @@ export interface FleetView extends Common {
   readonly members: readonly AgentMember[];
   readonly remote?: string;
   readonly blockModes: Fleet['blockModes'];
+  /** The names of its custom profiles. */
+  readonly profiles: readonly string[];
   readonly pulledAt?: string;
   readonly changes: readonly Change[];
   readonly undeployed: { readonly edits: number; readonly decisions: number };
@@ -62,32 +51,10 @@ export interface FleetView extends Common {
 
 export type ProjectView = FolderView | FleetView;
 
-/** OpenClaw's own layout calls every agent's folder `workspace`. */
-function nameOf(folder: string): string {
-  const name = path.basename(folder);
-  return name === 'workspace' ? path.basename(path.dirname(folder)).replace(/^\./, '') || name : name;
-}
-
-export function folderView(context: Context, root: string): FolderView {
+export function folderView(context: Context, choice: ProjectChoice): FolderView {
+  const { root } = choice;
   const paths = markdownIn(root);
-  const found = workspacesAmong(paths);
-  const folders = found.length > 0 ? found : [''];
-  const names = folders.map((folder) => nameOf(path.resolve(root, folder)));
-  const members = folders.map((folder, index): Member => {
-    const own = paths
-      .filter((file) => folders.findLast((each) => file.startsWith(each)) === folder)
-      .map((file) => file.slice(folder.length));
-    const name = names[index] ?? folder;
-    const isUnique = names.indexOf(name) === names.lastIndexOf(name);
-    const { joined } = new Membership(context, path.resolve(root, folder));
-    return {
-      joined: joined && { agent: joined.agent, fleet: joined.fleet },
-      name: isUnique ? name : folder.slice(0, -1) || '.',
-      folder,
-      ...folderSubject(context, root, folder, own),
-    };
-  });
-  return { kind: 'folder', root, name: nameOf(root), paths, members };
+  return { kind: 'folder', root, name: nameOf(root), paths, members: folderMembers(context, choice, paths) };
 }
 
 /** The fleet's files that the steward has edited since this agent's last deployment. Accepted changes are in its base too. */
@@ -127,6 +94,7 @@ export async function fleetView(context: Context, root: string): Promise<FleetVi
     members,
     remote: fleet.config.remote,
     blockModes: fleet.blockModes,
+    profiles: Object.keys(fleet.config.profiles),
     pulledAt: localRecord(fleet).pulledAt,
     changes: changesOf(agents.flatMap(({ standing }) => inboxOf(standing, fleet))),
     undeployed: {

@@ -1,9 +1,10 @@
 // The sample goes through the same steps as a real fleet, so nothing in it is staged for show.
 import fs from 'node:fs';
 import path from 'node:path';
+import { profileFor } from '../../shared/boot/runtimes.ts';
 import { StewardError } from '../../shared/errors.ts';
 import type { Files } from '../../shared/files/paths.ts';
-import { withSetting } from '../../shared/fleet/config.ts';
+import { withItem, withSetting } from '../../shared/fleet/config.ts';
 import { agentFolder, CONFIG_FILE, SHARED_FOLDER } from '../../shared/fleet/layout.ts';
 import { filesUnder } from '../../shared/fleet/render.ts';
 import type { Context } from '../context.ts';
@@ -42,16 +43,26 @@ export async function createSample(context: Context, folder: string): Promise<st
   });
 
   const workspaceOf = (agent: string): string => path.join(root, MACHINES, agent, 'workspace');
-  for (const { name, runtime, limits } of AGENTS) {
+  for (const { name, runtime, limits, pins = [] } of AGENTS) {
     context.progress(`Setting up ${name}…`);
     const workspace = workspaceOf(name);
     for (const [file, text] of Object.entries(filesUnder(FILES, agentFolder(name))))
       writeAtomically(path.join(workspace, file), text);
     writeAtomically(
       path.join(workspace, '..', 'openclaw.json'),
-      toJson({ agents: { defaults: { ...limits, workspace } } }),
+      toJson({
+        meta: { lastTouchedVersion: profileFor(runtime).version },
+        agents: { defaults: { ...limits, workspace } },
+      }),
     );
-    await addAgent(quiet, root, { name, runtime, from: workspace, link: true });
+    await addAgent(quiet, root, { name, runtime, from: workspace, home: path.dirname(workspace), link: true });
+    await Fleet.edit(context, root, (fleet) => {
+      const config = pins.reduce(
+        (text: string, pin, index) => withItem(text, ['agents', name, 'pins'], index, pin),
+        fleet.files[CONFIG_FILE] ?? '',
+      );
+      return fleet.change({ [CONFIG_FILE]: config }, `Pin what ${name} must not lose`);
+    });
   }
   const { problems } = await deploy(quiet, root, { message: 'First deployment' });
   if (problems[0]) throw StewardError.from(problems[0]);

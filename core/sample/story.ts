@@ -5,6 +5,7 @@ export interface SampleAgent {
   readonly runtime: string;
   /** Its openclaw.json's `agents.defaults`. */
   readonly limits: Readonly<Record<string, number>>;
+  readonly pins?: readonly object[];
   /** By file, what the agent does to its text. */
   readonly overnight: Readonly<Record<string, (text: string) => string>>;
 }
@@ -27,6 +28,10 @@ export const AGENTS: readonly SampleAgent[] = [
     name: 'ops',
     runtime: 'openclaw@2026.3.22',
     limits: {},
+    pins: [
+      { file: 'AGENTS.md', section: 'Red Lines', sessions: ['main', 'cron'] },
+      { file: 'MEMORY.md', text: 'Backups run at' },
+    ],
     overnight: {
       'MEMORY.md': inTurn(
         replace('Backups run at 02:00', 'Backups run at 03:00'),

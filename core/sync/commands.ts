@@ -4,17 +4,19 @@ import { planOf } from '../../shared/sync/plan.ts';
 import { unsentFor } from '../../shared/sync/steward.ts';
 import { command } from '../command.ts';
 import { todayOf } from '../context.ts';
+import { faultsFor, versionChangesIn } from '../fleet/check.ts';
 import { Fleet } from '../fleet/fleet.ts';
 import { ensurePublicKey } from '../fleet/key.ts';
 import { loadAgent, loadAgents } from './agent.ts';
-import { deliveryTo, deploy, faultsFor } from './deploy.ts';
+import { deliveryTo, deploy } from './deploy.ts';
 import { join, syncWorkspace } from './join.ts';
 import { pull, trustMachine } from './pull.ts';
-import { agentRemote, publicRemote } from './routes.ts';
+import { agentRemote, invitedAs, publicRemote } from './routes.ts';
 import { readToken, tokenFor } from './token.ts';
 
 const root = z.string();
 const agent = z.string();
+const optional = z.string().optional();
 
 export const syncCommands = {
   'sync.plan': command(z.object({ root }), async (context, input) => {
@@ -40,8 +42,13 @@ export const syncCommands = {
 
   'sync.pull': command(z.object({ root }), async (context, input) => {
     const result = await pull(context, input.root);
-    const agents = await loadAgents(Fleet.read(context, input.root));
-    return { ...result, agents: agents.map((each) => ({ name: each.standing.name, ...deliveryTo(each) })) };
+    const fleet = Fleet.read(context, input.root);
+    const agents = await loadAgents(fleet);
+    return {
+      ...result,
+      versionChanges: versionChangesIn(fleet, agents),
+      agents: agents.map((each) => ({ name: each.standing.name, ...deliveryTo(each) })),
+    };
   }),
 
   'sync.invite': command(z.object({ root, agent }), (context, input) =>
@@ -54,7 +61,12 @@ export const syncCommands = {
           'Set one in the app, or with `steward remote URL`.',
         );
       }
-      const token = tokenFor({ remote, agent: input.agent, stewardKey: ensurePublicKey(fleet) });
+      const token = tokenFor({
+        remote,
+        agent: input.agent,
+        stewardKey: ensurePublicKey(fleet),
+        runtime: invitedAs(fleet, input.agent),
+      });
       return {
         token,
         line: `steward agent join ${token}`,
@@ -72,8 +84,8 @@ export const syncCommands = {
   ),
 
   'sync.join': command(
-    z.object({ workspace: z.string(), token: z.string(), config: z.string().optional() }),
-    (context, input) => join(context, input.workspace, readToken(input.token), input.config),
+    z.object({ workspace: z.string(), token: z.string(), config: optional, install: optional, home: optional }),
+    (context, input) => join(context, input.workspace, readToken(input.token), input),
   ),
 
   'sync.round': command(z.object({ workspace: z.string() }), (context, input) =>

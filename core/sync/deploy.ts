@@ -1,10 +1,11 @@
-import { agentSubject } from '../../shared/boot/subject.ts';
+import { profileFor } from '../../shared/boot/runtimes.ts';
 import { problemOf, StewardError } from '../../shared/errors.ts';
-import { faultsOf } from '../../shared/sync/check.ts';
 import { deliveryOf, type Delivery } from '../../shared/sync/delivery.ts';
 import { saysAnythingNew, unsentFor } from '../../shared/sync/steward.ts';
-import { todayOf, type Context } from '../context.ts';
+import type { Context } from '../context.ts';
 import { attempt } from '../disk/errors.ts';
+import { faultsFor } from '../fleet/check.ts';
+import { markHistory } from '../fleet/commit.ts';
 import { Fleet } from '../fleet/fleet.ts';
 import { signingKeyOf } from '../fleet/key.ts';
 import { linkOf } from '../fleet/records.ts';
@@ -39,14 +40,24 @@ export interface Deployed extends Delivery {
 export interface DeployResult {
   readonly agents: readonly Deployed[];
   readonly merged: PullResult['merged'];
+  /** The faults that --force overrode. */
+  readonly forced: readonly string[];
   readonly problems: readonly AgentProblem[];
 }
 
-export const faultsFor = (fleet: Fleet, { standing }: Agent): string[] =>
-  faultsOf(agentSubject(standing, fleet, todayOf(fleet.context)), unsentFor(standing, fleet));
-
 export const deliveryTo = ({ sent, reported }: Agent): Delivery =>
   deliveryOf(sent.at(-1)?.number ?? 0, reported?.snapshot);
+
+/** No override: the machine would take files that have only moved for deleted, or write into somebody's code. */
+function checkSamePlace({ standing: { name, config }, last }: Agent): void {
+  const [before, now] = [profileFor(last?.runtime ?? config.runtime), profileFor(config.runtime)];
+  if (before.runtime === now.runtime || !(before.rooted ?? now.rooted)) return;
+  throw new StewardError(
+    'refused',
+    `Nothing was sent. ${name} was deployed to ${before.title}, and ${now.title} keeps its files elsewhere.`,
+    `Set its runtime back to ${before.runtime} in steward.yaml, and add a new agent for ${now.title}.`,
+  );
+}
 
 /** Builds on the remote's tip. If that is not the steward's own last commit, all that is unacknowledged goes on top again. */
 async function writeChain(
@@ -89,14 +100,14 @@ async function clearDecisions(fleet: Fleet, agents: readonly string[]): Promise<
   if (done.length > 0) await fleet.change(Object.fromEntries(done), 'Clear the decisions that were deployed');
 }
 
-/** What the tries so far have done: the agents sent to, and the files merged in. */
-type Progress = Readonly<Record<'sent' | 'merged', Set<string>>>;
+/** What the tries so far have done: the agents sent to, the files merged in, and the faults overridden. */
+type Progress = Readonly<Record<'sent' | 'merged' | 'forced', Set<string>>>;
 
 async function tryToDeploy(
   fleet: Fleet,
   key: SigningKey,
   { message = 'Deploy', force }: DeployOptions,
-  { sent, merged }: Progress,
+  { sent, merged, forced }: Progress,
 ): Promise<AgentProblem[]> {
   const { context, store } = fleet;
   const fetched = await fetchAgents(fleet);
@@ -111,14 +122,21 @@ async function tryToDeploy(
     throw new StewardError('outdated', 'Another computer added an agent.', 'Try again.');
 
   const agents = await loadAgents(fleet);
-  const faults = [...new Set(agents.flatMap((agent) => faultsFor(fleet, agent)))];
+  agents.forEach(checkSamePlace);
+  const faults = [...new Set(agents.flatMap((agent) => faultsFor(fleet, agent).map((fault) => fault.message)))];
   if (faults.length > 0 && !force)
     throw new StewardError(
       'refused',
-      `Nothing was sent. ${faults.join(' ')}`,
-      'Mend that, or override it with --force.',
+      `Nothing was sent.\n${faults.join('\n')}`,
+      'Mend that, or override it with --force. For a pin that is cut, `steward fit AGENT` offers fixes.',
     );
-  const label = faults.length > 0 ? `${message}\n\nForced past: ${faults.join(' ')}` : message;
+  const label =
+    faults.length > 0 ? `${message}\n\n${faults.map((fault) => `Forced past: ${fault}`).join('\n')}` : message;
+  const isNew = ({ standing, last }: Agent): boolean => saysAnythingNew(unsentFor(standing, fleet).deployment, last);
+  // On main too, where the other stewards and the fleet's history see it.
+  if (faults.length > 0 && forced.size === 0 && agents.some(isNew))
+    await markHistory(fleet, label.replace(message, `Deploy with --force: ${message}`));
+  for (const fault of faults) forced.add(fault);
 
   let pushedMain = fetched.tips.get(MAIN);
   const pushMain = async (): Promise<void> => {
@@ -160,11 +178,11 @@ export function deploy(context: Context, root: string, options: DeployOptions): 
   return Fleet.edit(context, root, async (fleet) => {
     const key = signingKeyOf(fleet);
     await fleet.commit(options.message);
-    const [sent, merged] = [new Set<string>(), new Set<string>()];
+    const [sent, merged, forced] = [new Set<string>(), new Set<string>(), new Set<string>()];
     let problems: AgentProblem[] | undefined;
     for (let tries = 1; !problems; tries++) {
       try {
-        problems = await tryToDeploy(fleet, key, options, { sent, merged });
+        problems = await tryToDeploy(fleet, key, options, { sent, merged, forced });
       } catch (error) {
         if (problemOf(error).kind !== 'outdated' || tries === MOST_TRIES) throw error;
       }
@@ -179,6 +197,6 @@ export function deploy(context: Context, root: string, options: DeployOptions): 
         reachable: agentRemote(fleet, name) !== undefined,
       });
     }
-    return { agents, merged: [...merged], problems };
+    return { agents, merged: [...merged], forced: [...forced], problems };
   });
 }

@@ -4,7 +4,7 @@ import { attempt } from '../disk/errors.ts';
 import { existingFolder } from '../disk/folder.ts';
 import type { Fleet } from '../fleet/fleet.ts';
 import { publicKeyOf } from '../fleet/key.ts';
-import { linkOf } from '../fleet/records.ts';
+import { linkOf, localRecord } from '../fleet/records.ts';
 import { remoteAt } from '../git/address.ts';
 import { MAIN } from '../git/remote.ts';
 import { Store, type Oid } from '../git/store.ts';
@@ -12,7 +12,7 @@ import { deployBranch } from './deployments.ts';
 import { joinable } from './join.ts';
 import type { PublicKey } from './keys.ts';
 import { syncRound } from './round.ts';
-import { agentRemote, fleetRemote, privateRemote } from './routes.ts';
+import { agentRemote, fleetRemote, invitedAs, privateRemote } from './routes.ts';
 import { agentBranch } from './snapshots.ts';
 
 export interface AgentProblem extends Problem {
@@ -37,11 +37,22 @@ async function syncLinked(
 ): Promise<readonly Problem[]> {
   let problems: readonly Problem[] = [];
   const failure = await attempt(async () => {
-    const invitation = { agent, stewardKey: sure(publicKeyOf(fleet)), remote: sure(agentRemote(fleet, agent)) };
+    const invitation = {
+      agent,
+      stewardKey: sure(publicKeyOf(fleet)),
+      remote: sure(agentRemote(fleet, agent)),
+      runtime: invitedAs(fleet, agent),
+    };
     const membership = joinable(fleet.context, existingFolder(folder), invitation);
     await membership.locked(async () => {
       const known = membership.joined;
-      const joined = { ...known, ...invitation, workspace: membership.workspace, fleet: fleet.root };
+      const joined = {
+        ...known,
+        ...invitation,
+        workspace: membership.workspace,
+        fleet: fleet.root,
+        home: localRecord(fleet).homes?.[agent],
+      };
       if (known && (known.remote !== joined.remote || known.fleet !== joined.fleet)) membership.record(joined);
       keys.set(agent, membership.key.publicKey);
       ({ problems } = await syncRound(fleet.context, membership, joined, !known));

@@ -1,10 +1,8 @@
-import { profileFor } from '../../shared/boot/runtimes.ts';
 import { StewardError } from '../../shared/errors.ts';
-import { hostOf } from '../boot/host.ts';
 import type { Context } from '../context.ts';
 import { existingFolder } from '../disk/folder.ts';
 import { isFleet } from '../fleet/fleet.ts';
-import { Membership } from './membership.ts';
+import { Membership, type Joined } from './membership.ts';
 import { syncRound, type RoundResult } from './round.ts';
 import type { Invitation } from './token.ts';
 
@@ -31,13 +29,17 @@ export function joinable(context: Context, folder: string, invitation: Omit<Invi
   return membership;
 }
 
-export function join(context: Context, folder: string, invitation: Invitation, config?: string): Promise<RoundResult> {
+export function join(
+  context: Context,
+  folder: string,
+  invitation: Invitation,
+  given: Pick<Joined, 'config' | 'install' | 'home'> = {},
+): Promise<RoundResult> {
   const membership = joinable(context, folder, invitation);
-  const { workspace } = membership;
-  const { problem } = config === undefined ? {} : profileFor('openclaw').survey(hostOf(context, workspace, { config }));
-  if (problem) throw StewardError.from(problem);
+  const { workspace, joined } = membership;
+  const [config, install, home] = (['config', 'install', 'home'] as const).map((key) => given[key] ?? joined?.[key]);
   return membership.locked(() =>
-    syncRound(context, membership, { ...invitation, workspace, config: config ?? membership.joined?.config }, true),
+    syncRound(context, membership, { ...invitation, workspace, config, install, home }, true),
   );
 }
 

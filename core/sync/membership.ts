@@ -2,8 +2,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
+import { layoutSchema } from '../../shared/boot/host.ts';
 import { shortHash } from '../../shared/text/hash.ts';
 import type { Machine } from '../context.ts';
+import { orNothing } from '../disk/errors.ts';
 import { format, readRecord, writeRecord } from '../disk/json.ts';
 import { withLock } from '../disk/lock.ts';
 import { clearGitLocks } from '../git/lock-file.ts';
@@ -11,11 +13,24 @@ import { Store, type Oid } from '../git/store.ts';
 import { SigningKey } from './keys.ts';
 import { invitationSchema } from './token.ts';
 
+/** How the runtime was set up when the machine joined. */
+const settingSchema = z.object({
+  runtime: z.string(),
+  home: z.string(),
+  variables: z.record(z.string(), z.string()),
+  program: z.string().optional(),
+  roots: layoutSchema.shape.roots,
+});
+export type Setting = z.infer<typeof settingSchema>;
+
 const recordSchema = invitationSchema.extend({
   format,
   workspace: z.string(),
-  /** The runtime's config, where it cannot be found by itself. */
+  /** The runtime's config and install, and the agent's home folder, where they cannot be found by themselves. */
   config: z.string().optional(),
+  install: z.string().optional(),
+  home: z.string().optional(),
+  setting: settingSchema.optional(),
   /** For a linked folder, the fleet on this computer that syncs it. */
   fleet: z.string().optional(),
 });
@@ -23,6 +38,14 @@ export type Joined = Omit<z.infer<typeof recordSchema>, 'format'>;
 
 /** The files staged for one snapshot: by path, the temporary file that is about to take its place. */
 const journalSchema = z.object({ format, snapshot: z.string(), staged: z.record(z.string(), z.string()) });
+
+/** Every workspace that has joined on this machine. */
+export function joinedOn(machine: Machine): Joined[] {
+  const folder = path.join(machine.stateFolder, 'workspaces');
+  return (orNothing(() => fs.readdirSync(folder)) ?? []).flatMap(
+    (name) => orNothing(() => readRecord(recordSchema, path.join(folder, name, 'joined.json'))) ?? [],
+  );
+}
 
 export class Membership {
   readonly folder: string;

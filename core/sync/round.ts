@@ -1,7 +1,7 @@
 // One round of sync on an agent's machine: the I/O around shared/sync/machine.ts.
 import fs from 'node:fs';
-import type { Oddity } from '../../shared/boot/boot.ts';
-import { profileFor } from '../../shared/boot/runtimes.ts';
+import type { Oddity, Profile } from '../../shared/boot/boot.ts';
+import { DEFAULT_RUNTIME, profileFor } from '../../shared/boot/runtimes.ts';
 import { StewardError, type Problem } from '../../shared/errors.ts';
 import { editsBetween, pathsOf, pickFiles, type Files } from '../../shared/files/paths.ts';
 import { asJoining } from '../../shared/sync/apply.ts';
@@ -15,8 +15,8 @@ import {
   planFor,
   withBootBlock,
 } from '../../shared/sync/machine.ts';
-import { diskOf, firstSnapshot, type MachineReport, type Snapshot } from '../../shared/sync/snapshot.ts';
-import { hostOf } from '../boot/host.ts';
+import { diskOf, firstSnapshot, type Snapshot } from '../../shared/sync/snapshot.ts';
+import { listed } from '../../shared/text/wording.ts';
 import type { Context } from '../context.ts';
 import { attempt, explain } from '../disk/errors.ts';
 import { remoteAt } from '../git/address.ts';
@@ -25,6 +25,9 @@ import type { Oid } from '../git/store.ts';
 import { deployBranch, readDeployments } from './deployments.ts';
 import { MachineState } from './machine-state.ts';
 import type { Joined, Membership } from './membership.ts';
+import { placesOf } from './places.ts';
+import { hostFor, reportOf } from './report.ts';
+import { checkUnmoved, settle } from './setting.ts';
 import { agentBranch } from './snapshots.ts';
 import { diskFrom, readWorkspace, removeStrays } from './workspace.ts';
 import { writeOut, writeRequests } from './write-out.ts';
@@ -80,20 +83,11 @@ async function dueDeployments(
   }
 }
 
-function reportOf(context: Context, membership: Membership, joined: Joined): MachineReport {
-  const { settings, assumptions } = profileFor('openclaw').survey(hostOf(context, joined.workspace, joined));
-  return {
-    at: joined.workspace,
-    settings,
-    assumptions: [...assumptions],
-    requests: membership.requestsFolder,
-  };
-}
-
 interface Pass {
   readonly joining: boolean;
   readonly due: readonly Deployment[];
-  readonly machine: MachineReport;
+  readonly joined: Joined;
+  readonly profile: Profile;
   readonly faults: readonly Problem[];
   /** The machine that this one replaces, as it would be by now. Holds never reach the disk, so its key need not be trusted. */
   readonly earlier?: { readonly snapshot: Snapshot; readonly approved: Files } | undefined;
@@ -106,23 +100,26 @@ async function makePass(
   state: MachineState,
   pass: Pass,
 ): Promise<ReturnType<typeof writeOut>> {
-  const { joining, due, machine } = pass;
-  const before = state.snapshot ?? firstSnapshot();
+  const { joining, due, joined, profile } = pass;
+  const before = state.snapshot ?? firstSnapshot({}, due[0]?.runtime ?? joined.runtime);
   const rules = due.at(-1) ?? before.rules;
-  const { blockFile } = profileFor(rules.runtime);
-  const reading = readWorkspace(membership.workspace, {
-    globs: [...rules.paths, ...(machine.settings?.extraFiles ?? [])],
+  const { blockFile } = profile;
+  const places = placesOf(profile, membership.workspace, joined.setting?.roots);
+  const { settings } = profile.survey(hostFor(context, joined));
+  const reading = readWorkspace(places, {
+    globs: [...rules.paths, ...profile.syncs, ...(settings?.extraFiles ?? [])],
     tracked: pathsOf(before.files, before.found, ...due.flatMap(({ base, approved }) => [base, approved])),
   });
   const disk = diskFrom(reading, diskOf(before), blockFile);
   if (!joining && pathsOf(reading.files, reading.skipped).length === 0 && pathsOf(diskOf(before).files).length > 0) {
     throw new StewardError(
       'missing',
-      `Every synced file has gone from ${membership.workspace}, so sync has stopped.`,
+      `Every synced file has gone from ${listed(places.map(({ folder }) => folder))}, so sync has stopped.`,
       'If its disk is not connected, connect it. To write the files afresh, run its `steward agent join` line again.',
     );
   }
 
+  const machine = await reportOf(context, membership, joined, profile, (name) => name in reading.files);
   const known = { ...(joining ? expectingMissing(before, disk) : before), skipped: reading.skipped, machine };
   const origin = `after ${state.tip}`;
   const merged = advance(absorb(known, disk, origin, joining), due);
@@ -134,12 +131,15 @@ async function makePass(
   const committed = await state.commit(next, context.now());
   // The commit has taken in the last journal. Were that kept, its staged files would pass for applied once they are cleared away.
   membership.clearJournal();
-  removeStrays(membership.workspace, reading.strays);
+  removeStrays(reading.strays);
 
   writeRequests(membership, next);
-  const writing = writeOut(membership, committed, reading.files, edits);
+  const writing = writeOut(membership, places, committed, reading.files, edits);
   const faults = [...new Set([...pass.faults, ...writing.problems].map((problem) => problem.message))];
-  await state.commit({ ...afterWriting(next, writing.written), faults }, context.now());
+  // What was written can change what the boot reads, as a new import does.
+  const isSynced = (name: string): boolean => name in reading.files || name in edits;
+  const after = writing.written.length > 0 ? await reportOf(context, membership, joined, profile, isSynced) : machine;
+  await state.commit({ ...afterWriting(next, writing.written), machine: after, faults }, context.now());
   membership.clearJournal();
   for (const file of writing.leftovers) fs.rmSync(file, { force: true });
   return writing;
@@ -149,9 +149,10 @@ async function makePass(
 export async function syncRound(
   context: Context,
   membership: Membership,
-  joined: Joined,
+  given: Joined,
   joining: boolean,
 ): Promise<RoundResult> {
+  let joined = given;
   const { agent } = joined;
   const { store } = membership;
   await store.init(true);
@@ -161,7 +162,6 @@ export async function syncRound(
     async () => (tips = await remote.fetch(store, [agentBranch(agent), deployBranch(agent)])),
   );
   if (offline && joining) throw StewardError.from(offline);
-  if (joining) membership.record(joined);
 
   const deployRef = refOf(deployBranch(agent));
   const known = await store.readRef(deployRef);
@@ -176,19 +176,25 @@ export async function syncRound(
     approved: newest?.approved ?? {},
   };
   const { due, refused } = await dueDeployments(membership, joined, deployTip, state.snapshot);
-  const faults = refused ? [refused] : [];
+  const profile = profileFor((due.at(-1) ?? state.snapshot?.rules ?? joined).runtime ?? DEFAULT_RUNTIME);
+  if (joining || joined.setting?.runtime !== profile.runtime) {
+    joined = { ...joined, setting: settle(context, profile, joined) };
+    membership.record(joined);
+  }
+  const moved = await attempt(async () => checkUnmoved(context, profile, joined));
+  const faults = [refused, moved].filter((fault) => fault !== undefined);
 
-  const machine = reportOf(context, membership, joined);
   let writing = await makePass(context, membership, state, {
     joining: joining || !state.snapshot,
     due,
-    machine,
+    joined,
+    profile,
     faults,
     earlier,
   });
   const written = new Set(writing.written);
   for (let passes = 1; writing.raced.length > 0 && passes < MOST_PASSES; passes++) {
-    writing = await makePass(context, membership, state, { joining: false, due: [], machine, faults });
+    writing = await makePass(context, membership, state, { joining: false, due: [], joined, profile, faults });
     for (const file of writing.written) written.add(file);
   }
 

@@ -9,6 +9,8 @@ export const invitationSchema = z.object({
   remote: z.string().min(1),
   agent: z.string().regex(AGENT_NAME),
   stewardKey: z.string().regex(PUBLIC_KEY),
+  /** So that a machine knows which files are the agent's before its first deployment. Absent for a custom profile. */
+  runtime: z.string().optional(),
 });
 export type Invitation = z.infer<typeof invitationSchema>;
 

@@ -7,7 +7,9 @@ import type { Oddity } from '../../shared/boot/boot.ts';
 import { pickFiles, withEdits, withSafeCharacters, type Files } from '../../shared/files/paths.ts';
 import { syncsBy } from '../../shared/fleet/policies.ts';
 import type { Disk } from '../../shared/sync/snapshot.ts';
+import { isWithin } from '../disk/folder.ts';
 import { isOwnFolder, list, read } from '../disk/scan.ts';
+import type { Place } from './places.ts';
 
 export interface Reach {
   /** Globs that sync beside the usual paths. */
@@ -20,10 +22,11 @@ export interface WorkspaceReading {
   /** As they are on disk, boot block included. */
   readonly files: Files;
   readonly skipped: Readonly<Record<string, Oddity>>;
+  /** Steward's temporary files, by their absolute paths. */
   readonly strays: readonly string[];
 }
 
-export function readWorkspace(root: string, { globs, tracked }: Reach): WorkspaceReading {
+function readFolder(root: string, { globs, tracked }: Reach): WorkspaceReading {
   const known = new Set(tracked);
   const syncs = syncsBy(globs);
   const trackedFolders = [...new Set(tracked.map((file) => `${path.posix.dirname(file)}/`))];
@@ -46,7 +49,36 @@ export function readWorkspace(root: string, { globs, tracked }: Reach): Workspac
   for (const file of paths.filter(isOdd)) skipped[withSafeCharacters(file)] = 'odd-name';
   for (const [folder, oddity] of Object.entries(closed))
     for (const file of tracked) if (file.startsWith(folder)) skipped[file] = oddity;
-  return { files: pickFiles(files, (file) => !(file in skipped)), skipped, strays };
+  return {
+    files: pickFiles(files, (file) => !(file in skipped)),
+    skipped,
+    strays: strays.map((stray) => path.join(root, stray)),
+  };
+}
+
+function readPlace({ prefix, folder }: Place, reach: Reach, others: readonly Place[]): WorkspaceReading {
+  // A runtime makes its folders only once it has something to put there.
+  if (prefix && !fs.existsSync(folder)) return { files: {}, skipped: {}, strays: [] };
+  const within = (names: readonly string[]): string[] =>
+    names.flatMap((name) => (name.startsWith(prefix) ? [name.slice(prefix.length)] : []));
+  const reading = readFolder(folder, { globs: within(reach.globs), tracked: within(reach.tracked) });
+  const nested = others.filter((other) => other.folder !== folder && isWithin(folder, other.folder));
+  const named = <T>(byPath: Readonly<Record<string, T>>): Record<string, T> =>
+    Object.fromEntries(
+      Object.entries(byPath)
+        .filter(([file]) => !nested.some((other) => isWithin(other.folder, path.join(folder, file))))
+        .map(([file, value]) => [prefix + file, value]),
+    );
+  return { ...reading, files: named(reading.files), skipped: named(reading.skipped) };
+}
+
+export function readWorkspace(places: readonly Place[], reach: Reach): WorkspaceReading {
+  const readings = places.map((place) => readPlace(place, reach, places));
+  return {
+    files: Object.fromEntries(readings.flatMap(({ files }) => Object.entries(files))),
+    skipped: Object.fromEntries(readings.flatMap(({ skipped }) => Object.entries(skipped))),
+    strays: readings.flatMap(({ strays }) => strays),
+  };
 }
 
 /** What sync sees: no boot block, and each skipped file as it was `before`, so that it never passes for deleted. */
@@ -59,6 +91,6 @@ export function diskFrom({ files, skipped }: WorkspaceReading, before: Disk, blo
   return { files: withEdits(all, { [blockFile]: madeForBlock ? null : text }), block };
 }
 
-export function removeStrays(root: string, strays: readonly string[]): void {
-  for (const stray of strays) fs.rmSync(path.join(root, stray), { force: true });
+export function removeStrays(strays: readonly string[]): void {
+  for (const stray of strays) fs.rmSync(stray, { force: true });
 }

@@ -11,6 +11,7 @@ import { explain } from '../disk/errors.ts';
 import { placeIn, readText, removeFile } from '../disk/folder.ts';
 import type { Oid } from '../git/store.ts';
 import type { Membership } from './membership.ts';
+import { locate, type Place } from './places.ts';
 
 export interface Writing {
   readonly written: readonly string[];
@@ -22,8 +23,13 @@ export interface Writing {
 }
 
 /** Stages each new text beside its file, records that, checks that the file is still as it was `read`, and renames. */
-export function writeOut(membership: Membership, snapshot: Oid, read: Files, edits: Edits): Writing {
-  const { workspace } = membership;
+export function writeOut(
+  membership: Membership,
+  places: readonly Place[],
+  snapshot: Oid,
+  read: Files,
+  edits: Edits,
+): Writing {
   const staged: Record<string, string> = {};
   const [written, raced, problems]: [string[], string[], Problem[]] = [[], [], []];
   const each = (files: readonly string[], work: (file: string) => void): void => {
@@ -38,7 +44,7 @@ export function writeOut(membership: Membership, snapshot: Oid, read: Files, edi
   const ifUnchanged =
     (work: (file: string) => void) =>
     (file: string): void => {
-      if (readText(workspace, file) !== read[file]) return void raced.push(file);
+      if (readText(...locate(places, file)) !== read[file]) return void raced.push(file);
       work(file);
       written.push(file);
     };
@@ -46,16 +52,16 @@ export function writeOut(membership: Membership, snapshot: Oid, read: Files, edi
   const [deletions, writes] = [true, false].map((deleted) =>
     Object.keys(edits).filter((file) => (edits[file] === null) === deleted),
   );
-  each(writes ?? [], (file) => (staged[file] = stage(placeIn(workspace, file), encode(edits[file] ?? ''))));
+  each(writes ?? [], (file) => (staged[file] = stage(placeIn(...locate(places, file)), encode(edits[file] ?? ''))));
   if (Object.keys(staged).length > 0) membership.recordStaged(snapshot, staged);
   // Deletions go first: on a disk that ignores case, a file renamed only in case is in its own way.
   each(
     deletions ?? [],
-    ifUnchanged((file) => removeFile(workspace, file)),
+    ifUnchanged((file) => removeFile(...locate(places, file))),
   );
   each(
     Object.keys(staged),
-    ifUnchanged((file) => putInPlace(staged[file] ?? '', path.join(workspace, file))),
+    ifUnchanged((file) => putInPlace(staged[file] ?? '', path.join(...locate(places, file)))),
   );
   return { written, raced, problems, leftovers: Object.values(staged).filter((file) => fs.existsSync(file)) };
 }

@@ -1,12 +1,15 @@
 import type { ReactNode } from 'react';
+import { CompareDialog } from '../boot/CompareDialog.tsx';
+import { FitDialog } from '../fit/FitDialog.tsx';
 import { AddAgentDialog } from '../fleet/AddAgentDialog.tsx';
 import { InviteDialog } from '../fleet/InviteDialog.tsx';
 import { LinkDialog } from '../fleet/LinkDialog.tsx';
 import { NewFleetDialog } from '../fleet/NewFleetDialog.tsx';
 import { RemoteDialog } from '../fleet/RemoteDialog.tsx';
+import { PinDialog } from '../pins/PinDialog.tsx';
 import { useProject } from '../project/store.ts';
 import { DeployDialog } from '../sync/DeployDialog.tsx';
-import { useApp } from './store.ts';
+import { closeDialog, openDialog, useApp } from './store.ts';
 
 export function Dialogs(): ReactNode {
   const dialog = useApp((state) => state.dialog);
@@ -14,7 +17,22 @@ export function Dialogs(): ReactNode {
   if (dialog?.kind === 'new-fleet') return <NewFleetDialog />;
   if (dialog?.kind === 'link' && project?.kind === 'folder')
     return <LinkDialog folder={project} initial={dialog.member} />;
+  const member = project?.members.find(({ name }) => dialog && 'member' in dialog && name === dialog.member);
+  if (project && member && dialog?.kind === 'compare') return <CompareDialog project={project} member={member} />;
+  if (project && member && dialog?.kind === 'fit') {
+    const { file, from } = dialog;
+    return (
+      <FitDialog
+        project={project}
+        member={member}
+        file={file}
+        onClose={from ? () => openDialog({ kind: from }) : closeDialog}
+      />
+    );
+  }
   if (project?.kind !== 'fleet') return null;
+  if (member && dialog?.kind === 'pin')
+    return <PinDialog {...dialog} fleet={project} member={member} onClose={closeDialog} />;
   if (dialog?.kind === 'deploy') return <DeployDialog fleet={project} />;
   if (dialog?.kind === 'add-agent') return <AddAgentDialog fleet={project} />;
   if (dialog?.kind === 'invite') return <InviteDialog fleet={project} agent={dialog.member} />;

@@ -11,6 +11,9 @@ export interface Route {
   readonly path?: string | undefined;
   /** Where in the file to start. */
   readonly at?: 'cut' | 'end' | undefined;
+  /** Or the line to start at, counted from 1, or the words. */
+  readonly line?: string | undefined;
+  readonly find?: string | undefined;
 }
 
 function current(): Route {
@@ -26,7 +29,7 @@ addEventListener('popstate', () => useRoute.setState(current(), true));
 
 /** Goes to the current route with these changes. */
 export function go(changes: Partial<Route>, how: 'pushState' | 'replaceState' = 'pushState'): void {
-  const { screen, ...rest } = { ...useRoute.getState(), at: undefined, ...changes };
+  const { screen, ...rest } = { ...useRoute.getState(), at: undefined, line: undefined, find: undefined, ...changes };
   const query = new URLSearchParams(
     Object.entries(rest).flatMap(([key, value]) => (value === undefined ? [] : [[key, value]])),
   );

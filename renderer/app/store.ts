@@ -1,9 +1,18 @@
 import { create } from 'zustand';
+import type { Session } from '../../shared/boot/boot.ts';
 import { problemOf } from '../../shared/errors.ts';
 
 export type OpenDialog =
   | { readonly kind: 'new-fleet' | 'deploy' | 'add-agent' | 'remote' }
-  | { readonly kind: 'link' | 'invite'; readonly member: string };
+  | { readonly kind: 'link' | 'invite' | 'compare'; readonly member: string }
+  | { readonly kind: 'fit'; readonly member: string; readonly file: string; readonly from?: 'deploy' }
+  | {
+      readonly kind: 'pin';
+      readonly member: string;
+      readonly file: string;
+      readonly text: string;
+      readonly session: Session;
+    };
 
 export interface Toast {
   readonly id: number;

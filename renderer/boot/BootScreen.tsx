@@ -1,85 +1,74 @@
 import './boot.css';
 import { Check, Gauge } from 'lucide-react';
 import { useMemo, useState, type ReactNode } from 'react';
-import { isLosing, survivalOf } from '../../shared/boot/boot.ts';
-import { profileFor, specOf } from '../../shared/boot/runtimes.ts';
+import type { Evidence } from '../../shared/boot/boot.ts';
+import { costOf } from '../../shared/boot/cost.ts';
+import { profileFor, runtimeOf, specOf } from '../../shared/boot/runtimes.ts';
 import { bootOf, forecastOf } from '../../shared/boot/subject.ts';
-import { number, percent } from '../../shared/text/wording.ts';
+import { versionChangeOf } from '../../shared/boot/upgrade.ts';
+import { pinStates } from '../../shared/pins/check.ts';
 import { call } from '../api/client.ts';
 import { go } from '../app/route.ts';
-import { toastError } from '../app/store.ts';
+import { openDialog, toastError } from '../app/store.ts';
 import { NoAgents } from '../fleet/NoAgents.tsx';
+import { PinTable } from '../pins/PinTable.tsx';
 import { refresh, useMember, type Member, type Project } from '../project/store.ts';
 import { useUndecided } from '../review/store.ts';
+import { TraceSection } from '../trace/TraceSection.tsx';
 import { Badge } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Note, ProblemNote } from '../ui/Note.tsx';
 import { Select } from '../ui/Select.tsx';
+import { AfterCompaction } from './AfterCompaction.tsx';
 import { BudgetTable } from './BudgetTable.tsx';
 import { ExactText } from './ExactText.tsx';
+import { Figures } from './Figures.tsx';
 import { LostText } from './LostText.tsx';
-import { FillMeter } from './Meter.tsx';
-import type { Outlook } from './outlook.ts';
-import { RuntimePicker, SessionPicker } from './pickers.tsx';
-import { chooseRuntime, chosenRuntime, useBoot } from './store.ts';
+import { mainBootOf } from './outlook.ts';
+import { FolderRuntimePicker, SessionPicker, versionOptions } from './pickers.tsx';
+import { RatesDialog, useRates } from './RatesDialog.tsx';
+import { useSession } from './store.ts';
+import { WhatIf, type Supposed } from './WhatIf.tsx';
 
-function Figures({ outlook: { boot, forecast } }: { outlook: Outlook }): ReactNode {
-  const tried = boot.files.filter((file) => file.status === 'whole' || isLosing(file));
-  const losing = tried.filter(isLosing).length;
-  return (
-    <div className="figures">
-      <div>
-        <p className="figure">{tried.length > 0 ? percent(survivalOf(boot)) : '–'}</p>
-        of the boot files arrives
-      </div>
-      <div>
-        <p className="figure">{number(boot.budget.spent)}</p>
-        of {number(boot.budget.total ?? 0)} characters spent
-        <FillMeter used={boot.budget.spent} of={boot.budget.total ?? 0} label="of the budget is spent" />
-      </div>
-      {forecast.block?.text && (
-        <div>
-          <p className="figure">{number(forecast.block.text.length)}</p>
-          characters in the boot block
-        </div>
-      )}
-      <div>
-        <p className={`figure ${losing > 0 ? 'red' : ''}`}>
-          {losing} of {tried.length}
-        </p>
-        boot files cut
-      </div>
-    </div>
-  );
-}
+const DOUBTS: Partial<Record<Evidence, string>> = { nearest: 'Nearest known rules', read: 'Unverified' };
 
 function MemberBoot({ project, member }: { project: Project; member: Member }): ReactNode {
-  const session = useBoot((state) => state.session);
-  const chosen = useBoot((state) => chosenRuntime(state, project, member));
-  const [whatIf, setWhatIf] = useState<string>();
-  const [showsText, setShowsText] = useState(false);
-  const own = specOf(profileFor(member.subject.runtime));
-  const runtime = chosen ?? whatIf;
-  const outlook = useMemo(() => {
-    const forecast = forecastOf(member.subject, { runtime });
-    return { forecast, boot: bootOf(forecast, session) };
-  }, [member, runtime, session]);
-  const { forecast, boot } = outlook;
+  const { subject } = member;
+  const own = profileFor(subject.runtime);
+  const session = useSession(own);
+  const rates = useRates(member);
+  const [supposed, setSupposed] = useState<Supposed>({});
+  const [shows, setShows] = useState({ text: false, whatIf: false, rates: false });
+  const forecast = useMemo(() => forecastOf(subject, supposed), [subject, supposed]);
+  const pins = useMemo(() => pinStates(subject, supposed), [subject, supposed]);
+  const boot = useMemo(() => bootOf(forecast, session), [forecast, session]);
+  const cost = useMemo(() => costOf(boot, rates), [boot, rates]);
+  const [outlook, { profile }] = [{ forecast, boot }, forecast];
   const live = useUndecided(project).filter((change) => change.agent === member.name && !change.held);
+  const isOtherVersion = specOf(profile) !== specOf(own);
+  const isSupposed = isOtherVersion || Object.keys(supposed.limits ?? {}).length > 0;
+  const isReported = subject.kind === 'agent' && subject.standing.expected.machine?.version !== undefined;
+  const change = versionChangeOf(subject);
 
-  function open(name: string): void {
+  const open = (name: string): void =>
     go({ screen: 'files', member: member.name, path: forecast.sources[name], at: 'cut' });
-  }
+  const compare = (): void => openDialog({ kind: 'compare', member: member.name });
+  // A fix is worked out for the real boot, so none is offered for a supposed one.
+  const fit = isSupposed ? undefined : (file: string): void => openDialog({ kind: 'fit', member: member.name, file });
   function keepVersion(): void {
-    call('fleet.setRuntime', { root: project.root, agent: member.name, runtime: whatIf ?? own }).then(
+    call('fleet.setRuntime', { root: project.root, agent: member.name, runtime: specOf(profile) }).then(
       refresh,
       toastError,
     );
   }
+  function toggleWhatIf(): void {
+    if (shows.whatIf) setSupposed({});
+    setShows({ ...shows, whatIf: !shows.whatIf });
+  }
 
   return (
     <div className="pane">
-      <header className="bar">
+      <header className="bar boot-bar">
         <h1>Boot</h1>
         <Select
           label={project.kind === 'fleet' ? 'Agent' : 'Workspace'}
@@ -87,45 +76,75 @@ function MemberBoot({ project, member }: { project: Project; member: Member }): 
           options={project.members.map(({ name }) => [name, name])}
           onChange={(name) => go({ member: name, path: undefined })}
         />
-        <RuntimePicker
-          value={runtime ?? own}
-          own={own}
-          onChange={(next) => (project.kind === 'fleet' ? setWhatIf(next) : chooseRuntime(project, member, next))}
-        />
-        <SessionPicker />
-        {forecast.configured ? (
+        {project.kind === 'folder' ? (
+          <FolderRuntimePicker project={project} member={member} />
+        ) : (
+          <Select
+            label="Runtime"
+            value={specOf(profile)}
+            options={versionOptions(own, profile)}
+            onChange={(runtime) => setSupposed({ ...supposed, runtime: runtime === specOf(own) ? undefined : runtime })}
+          />
+        )}
+        <SessionPicker profile={profile} />
+        {DOUBTS[profile.evidence] && <Badge tone="amber">{DOUBTS[profile.evidence]}</Badge>}
+        {forecast.configured && profile.evidence !== 'custom' ? (
           <Badge tone="green" icon={Check}>
             {project.kind === 'fleet' ? 'Limits reported by its machine' : 'Limits from its config'}
           </Badge>
         ) : (
-          <Badge tone="grey">Default limits</Badge>
+          <Badge tone="grey">{profile.evidence === 'custom' ? 'Limits from steward.yaml' : 'Default limits'}</Badge>
         )}
         <span className="grow" />
-        <Button aria-pressed={showsText} onClick={() => setShowsText(!showsText)}>
+        <Button aria-pressed={shows.whatIf} onClick={toggleWhatIf}>
+          What if
+        </Button>
+        {(change ?? (runtimeOf(own)?.versions.length ?? 0) > 1) && <Button onClick={compare}>Compare versions</Button>}
+        <Button aria-pressed={shows.text} onClick={() => setShows({ ...shows, text: !shows.text })}>
           Exact text
         </Button>
       </header>
+      {shows.whatIf && <WhatIf real={mainBootOf(subject).forecast} supposed={supposed} onChange={setSupposed} />}
       {member.problem && <ProblemNote problem={member.problem} banner />}
-      {whatIf && whatIf !== own && (
-        <Note tone="grey" banner>
-          This is how {member.name} would boot on another version. Nothing is saved.{' '}
-          <button type="button" className="link" onClick={keepVersion}>
-            It runs this version
+      {change && (
+        <Note tone="amber" banner>
+          {member.name}’s machine now reports {own.version}, and steward.yaml says {profileFor(change.from).version}.{' '}
+          <button type="button" className="link" onClick={compare}>
+            See what changed
           </button>
         </Note>
       )}
+      {isOtherVersion && (
+        <Note tone="grey" banner>
+          This is how {member.name} would boot on {profile.version}, with its files as they are. Nothing is saved.{' '}
+          {project.kind === 'fleet' && !isReported && (
+            <button type="button" className="link" onClick={keepVersion}>
+              It runs this version
+            </button>
+          )}
+        </Note>
+      )}
       <div className="page">
-        <Figures outlook={outlook} />
-        {showsText ? (
-          <ExactText boot={boot} undecided={new Set(live.flatMap((change) => change.added))} />
+        <Figures outlook={outlook} cost={cost} pins={pins} onPrice={() => setShows({ ...shows, rates: true })} />
+        {shows.text ? (
+          <ExactText boot={boot} undecided={new Set(live.flatMap(({ added }) => added))} />
         ) : (
-          <BudgetTable
-            outlook={outlook}
-            undecided={(name) => live.filter((change) => change.path === name).length}
-            onOpen={open}
-          />
+          <>
+            <BudgetTable
+              outlook={outlook}
+              cost={cost}
+              pins={pins}
+              undecided={(name) => live.filter(({ path }) => path === name).length}
+              onOpen={open}
+            />
+            <TraceSection project={project} />
+            <LostText outlook={outlook} onOpen={open} onFit={fit} />
+            {project.kind === 'fleet' && (
+              <PinTable fleet={project} member={member} forecast={forecast} pins={pins} onFit={fit} />
+            )}
+            <AfterCompaction forecast={forecast} />
+          </>
         )}
-        {!showsText && <LostText outlook={outlook} onOpen={open} />}
         {forecast.block?.notes.map((note) => (
           <Note key={note} tone="amber">
             {note}.
@@ -137,17 +156,32 @@ function MemberBoot({ project, member }: { project: Project; member: Member }): 
             {project.kind === 'fleet' && (
               <li>This is the workspace as it will be after the next deployment, with the agent’s undecided changes</li>
             )}
-            {boot.assumptions.map((assumption) => (
+            {[...new Set(boot.assumptions)].map((assumption) => (
               <li key={assumption}>{assumption}</li>
             ))}
           </ul>
         </section>
       </div>
+      {shows.rates && (
+        <RatesDialog
+          project={project}
+          member={member}
+          boot={boot}
+          onClose={() => setShows({ ...shows, rates: false })}
+        />
+      )}
     </div>
   );
 }
 
 export function BootScreen({ project }: { project: Project }): ReactNode {
   const member = useMember(project);
-  return member ? <MemberBoot key={member.name} project={project} member={member} /> : <NoAgents icon={Gauge} />;
+  if (!member) return <NoAgents icon={Gauge} />;
+  return (
+    <MemberBoot
+      key={`${member.name} ${specOf(profileFor(member.subject.runtime))}`}
+      project={project}
+      member={member}
+    />
+  );
 }

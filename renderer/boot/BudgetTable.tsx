@@ -1,7 +1,11 @@
 import { useState, type ReactNode } from 'react';
-import { isLosing, type BootFile } from '../../shared/boot/boot.ts';
+import { isTried, type BootFile } from '../../shared/boot/boot.ts';
+import type { Cost } from '../../shared/boot/cost.ts';
 import { sectionsLostIn } from '../../shared/boot/coverage.ts';
-import { count, number } from '../../shared/text/wording.ts';
+import { plainName } from '../../shared/boot/host.ts';
+import { carriedIn } from '../../shared/boot/subject.ts';
+import { isBroken, type PinState } from '../../shared/pins/check.ts';
+import { about, count, number } from '../../shared/text/wording.ts';
 import { FileMeter } from './Meter.tsx';
 import type { Outlook } from './outlook.ts';
 import { StatusBadge, statusOf } from './status.tsx';
@@ -10,25 +14,44 @@ const MOST_NESTED = 300;
 
 interface Props {
   readonly outlook: Outlook;
+  readonly cost: Cost;
+  readonly pins: readonly PinState[];
   /** By file, how many of the agent's undecided changes it holds. */
   readonly undecided: (name: string) => number;
   readonly onOpen: (name: string) => void;
 }
 
-const lengthOnChart = (file: BootFile): number =>
-  file.status === 'whole' || isLosing(file) ? file.written : file.charged;
+const lengthOnChart = (file: BootFile): number => (isTried(file) ? file.written : file.charged);
 
-export function BudgetTable({ outlook, undecided, onOpen }: Props): ReactNode {
+/** In the order in which the files spend the budget. Without one that all share, each starts where the last ended. */
+function inTurn(files: readonly BootFile[], hasBudget: boolean): BootFile[] {
+  const turns = hasBudget ? files.toSorted((a, b) => a.spentBefore - b.spentBefore) : files;
+  let spent = 0;
+  return turns.map((file) => {
+    const spentBefore = Math.max(spent, file.spentBefore);
+    spent = spentBefore + file.charged;
+    return { ...file, spentBefore };
+  });
+}
+
+export function BudgetTable({ outlook, cost, pins, undecided, onOpen }: Props): ReactNode {
   const { boot, forecast } = outlook;
   const [showsNested, setShowsNested] = useState(false);
   const hasTurn = (file: BootFile): boolean => file.charged > 0 || file.status === 'dropped';
-  const turns = boot.files.filter(hasTurn).toSorted((a, b) => a.spentBefore - b.spentBefore);
+  const turns = inTurn(boot.files.filter(hasTurn), boot.budget.total !== null);
   const others = boot.files.filter((file) => !hasTurn(file));
-  const nested = others.filter((file) => file.name.includes('/') && !forecast.block?.carried[file.name]);
+  const nested = others.filter(
+    (file) =>
+      file.status === 'not-loaded' &&
+      plainName(file.name).includes('/') &&
+      !carriedIn(forecast, file.name) &&
+      !forecast.readOnly.includes(file.name),
+  );
   const scale = Math.max(1, ...turns.map((file) => file.spentBefore + lengthOnChart(file)));
 
   function row(file: BootFile, order?: number): ReactNode {
     const lost = sectionsLostIn(file, forecast.source.files[file.name]).length;
+    const broken = pins.filter((state) => isBroken(state) && state.file === file.name).length;
     const remarks = [
       file.name === forecast.profile.blockFile && forecast.block?.text ? 'with boot block' : '',
       undecided(file.name) > 0 ? `${undecided(file.name)} undecided` : '',
@@ -54,25 +77,23 @@ export function BudgetTable({ outlook, undecided, onOpen }: Props): ReactNode {
                 width: `${(lengthOnChart(file) / scale) * 100}%`,
               }}
             >
-              {file.status === 'whole' || isLosing(file) ? (
-                <FileMeter file={file} />
-              ) : (
-                <div className="meter placeholder" />
-              )}
+              {isTried(file) ? <FileMeter file={file} /> : <div className="meter placeholder" />}
             </div>
           )}
         </td>
         <td className="number muted">
           {file.written + file.charged > 0 &&
-            !forecast.block?.carried[file.name] &&
+            !carriedIn(forecast, file.name) &&
             `${number(file.charged)} / ${number(file.written)}`}
         </td>
+        <td className="number muted">{file.injected && about(cost.files[file.name] ?? 0)}</td>
         <td className="status">
           <StatusBadge status={statusOf(outlook, file.name)} />
         </td>
         <td className="muted">
           {file.reason}
           {lost > 0 && `; ${count(lost, 'section')} ${lost === 1 ? 'loses' : 'lose'} text`}
+          {broken > 0 && <span className="red">; {count(broken, 'pin')} cut</span>}
         </td>
       </tr>
     );
@@ -86,6 +107,7 @@ export function BudgetTable({ outlook, undecided, onOpen }: Props): ReactNode {
           <th>Load order</th>
           <th>Where the budget goes</th>
           <th className="number">Sent / written</th>
+          <th className="number">Tokens</th>
           <th>Status</th>
           <th>Why</th>
         </tr>
@@ -97,7 +119,7 @@ export function BudgetTable({ outlook, undecided, onOpen }: Props): ReactNode {
         {nested.length > (showsNested ? MOST_NESTED : 0) && (
           <tr>
             <td />
-            <td colSpan={5} className="muted">
+            <td colSpan={6} className="muted">
               {count(nested.length - (showsNested ? MOST_NESTED : 0), 'more file')} in folders, not loaded.{' '}
               {!showsNested && (
                 <button type="button" className="link" onClick={() => setShowsNested(true)}>

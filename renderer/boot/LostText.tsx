@@ -1,26 +1,19 @@
 import type { ReactNode } from 'react';
 import { isLosing } from '../../shared/boot/boot.ts';
 import { sectionsLostIn } from '../../shared/boot/coverage.ts';
-import { listed } from '../../shared/text/wording.ts';
+import { named } from '../../shared/text/wording.ts';
 import { Button } from '../ui/Button.tsx';
 import type { Outlook } from './outlook.ts';
-
-const MOST_NAMED = 8;
-
-export const named = (titles: readonly string[]): string =>
-  listed(
-    titles.length > MOST_NAMED
-      ? [...titles.slice(0, MOST_NAMED - 1), `${titles.length - MOST_NAMED + 1} more`]
-      : titles,
-  );
 
 /** For each file that is cut, the sections that it costs. */
 export function LostText({
   outlook: { boot, forecast },
   onOpen,
+  onFit,
 }: {
   outlook: Outlook;
   onOpen: (name: string) => void;
+  onFit: ((name: string) => void) | undefined;
 }): ReactNode {
   const losing = boot.files.filter(isLosing);
   if (losing.length === 0) return null;
@@ -38,6 +31,7 @@ export function LostText({
               {titles(false).length > 0 && <span className="muted">It loses part of {named(titles(false))}.</span>}
             </p>
             {forecast.sources[file.name] && <Button onClick={() => onOpen(file.name)}>See the cut</Button>}
+            {onFit && <Button onClick={() => onFit(file.name)}>Make it fit…</Button>}
           </div>
         );
       })}

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { BootFile } from '../../shared/boot/boot.ts';
-import { subtract, type Range } from '../../shared/text/lines.ts';
+import { subtract, unite, type Range } from '../../shared/text/lines.ts';
 import { percent } from '../../shared/text/wording.ts';
 
 /** A file from start to end: solid where it arrives, hatched where it is cut. */
@@ -8,8 +8,16 @@ export function FileMeter({ file }: { file: BootFile }): ReactNode {
   const as =
     (kind: string) =>
     (range: Range): Range & { kind: string } => ({ ...range, kind });
-  const cut = subtract({ from: 0, to: file.length }, [...file.kept, ...file.rewritten]);
-  const parts = [...file.kept.map(as('kept')), ...file.rewritten.map(as('rewritten')), ...cut.map(as('cut'))];
+  const cut =
+    file.status === 'whole'
+      ? []
+      : subtract({ from: 0, to: file.length }, [...file.kept, ...file.rewritten, ...file.removed]);
+  const parts = [
+    ...file.kept.map(as('kept')),
+    ...unite(file.removed).map(as('removed')),
+    ...file.rewritten.map(as('rewritten')),
+    ...cut.map(as('cut')),
+  ];
   return (
     <div className="meter" role="img" aria-label={`${percent(file.survival)} of ${file.name} arrives`}>
       {parts

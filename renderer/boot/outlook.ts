@@ -1,19 +1,25 @@
 import type { Boot } from '../../shared/boot/boot.ts';
 import { bootOf, forecastOf, type Forecast, type Subject } from '../../shared/boot/subject.ts';
+import { pinStates, type PinState } from '../../shared/pins/check.ts';
 
 export interface Outlook {
   readonly forecast: Forecast;
   readonly boot: Boot;
 }
 
-const outlooks = new WeakMap<Subject, Outlook & { readonly runtime: string }>();
-
-/** The main session of a subject as it is saved. Several parts of the page ask, so it is worked out once. */
-export function mainBootOf(subject: Subject, runtime = subject.runtime): Outlook {
-  const known = outlooks.get(subject);
-  if (known?.runtime === runtime) return known;
-  const forecast = forecastOf(subject, { runtime });
-  const outlook = { runtime, forecast, boot: bootOf(forecast, 'main') };
-  outlooks.set(subject, outlook);
-  return outlook;
+/** Several parts of the page ask the same of a subject as it is saved, so it is worked out once. */
+export function oncePerSubject<T extends object>(work: (subject: Subject) => T): (subject: Subject) => T {
+  const known = new WeakMap<Subject, T>();
+  return (subject) => {
+    const result = known.get(subject) ?? work(subject);
+    known.set(subject, result);
+    return result;
+  };
 }
+
+export const mainBootOf = oncePerSubject((subject): Outlook => {
+  const forecast = forecastOf(subject);
+  return { forecast, boot: bootOf(forecast, 'main') };
+});
+
+export const savedPinsOf = oncePerSubject((subject): readonly PinState[] => pinStates(subject));

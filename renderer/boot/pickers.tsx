@@ -1,47 +1,39 @@
 import type { ReactNode } from 'react';
-import { SESSION_NAMES, SESSIONS } from '../../shared/boot/boot.ts';
+import { SESSION_NAMES, type Profile } from '../../shared/boot/boot.ts';
 import { knownSpecs, profileFor, specOf, titleOf } from '../../shared/boot/runtimes.ts';
+import { refresh, type Member, type Project } from '../project/store.ts';
 import { Select } from '../ui/Select.tsx';
-import { useBoot } from './store.ts';
+import { chooseRuntime, useBoot, useSession } from './store.ts';
 
-export function SessionPicker(): ReactNode {
-  const session = useBoot((state) => state.session);
-  const options = SESSIONS.map((each) => [each, SESSION_NAMES[each]] as const);
+export function SessionPicker({ profile }: { profile: Profile }): ReactNode {
   return (
     <Select
       label="Session"
-      value={session}
-      options={options}
+      value={useSession(profile)}
+      options={profile.sessions.map((each) => [each, SESSION_NAMES[each]])}
       onChange={(next) => useBoot.setState({ session: next })}
     />
   );
 }
 
-/** `also` is a version to offer though it was not recorded. */
-export const runtimeOptions = (...also: readonly string[]): (readonly [string, string])[] =>
-  [...new Set([...knownSpecs(), ...also.map((spec) => specOf(profileFor(spec)))])].map((spec) => [
-    spec,
-    titleOf(profileFor(spec)),
-  ]);
+type Options = (readonly [spec: string, title: string])[];
 
-export function RuntimePicker({
-  id,
-  value,
-  own,
-  onChange,
-}: {
-  id?: string;
-  value: string;
-  own: string;
-  onChange: (runtime: string) => void;
-}): ReactNode {
-  return (
-    <Select
-      id={id}
-      label="Runtime"
-      value={specOf(profileFor(value))}
-      options={runtimeOptions(own, value)}
-      onChange={onChange}
-    />
-  );
+/** `also` are profiles to offer though Steward lists none such, as a version that was not recorded. */
+export function runtimeOptions(...also: readonly Profile[]): Options {
+  const profiles = [...knownSpecs().map((spec) => profileFor(spec)), ...also];
+  return [...new Map(profiles.map((profile) => [specOf(profile), titleOf(profile)]))];
+}
+
+/** The versions of one runtime. */
+export const versionOptions = (own: Profile, ...also: readonly Profile[]): Options =>
+  runtimeOptions(own, ...also).filter(([spec]) => spec.split('@')[0] === own.runtime);
+
+/** Which runtime a plain folder's workspace is for. */
+export function FolderRuntimePicker({ project, member }: { project: Project; member: Member }): ReactNode {
+  const profile = profileFor(member.subject.runtime);
+  function choose(runtime: string): void {
+    chooseRuntime(project.root, member.folder, runtime);
+    void refresh();
+  }
+  return <Select label="Runtime" value={specOf(profile)} options={runtimeOptions(profile)} onChange={choose} />;
 }

@@ -3,6 +3,7 @@ import { Check, Minus, Scissors, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Carried } from '../../shared/boot/block.ts';
 import { fileIn, isLosing, isNearLimit, survivalOf, type Boot, type BootFile } from '../../shared/boot/boot.ts';
+import { carriedIn } from '../../shared/boot/subject.ts';
 import { percent } from '../../shared/text/wording.ts';
 import { Badge, type Tone } from '../ui/Badge.tsx';
 import type { Outlook } from './outlook.ts';
@@ -34,13 +35,13 @@ export function fateOf({ status, survival }: Pick<BootFile, 'status' | 'survival
 
 export function statusOf({ forecast, boot }: Outlook, name: string): Status {
   const file = fileIn(boot, name);
-  const carried = file?.status === 'not-loaded' ? forecast.block?.carried[name] : undefined;
+  const carried = file?.status === 'not-loaded' ? carriedIn(forecast, name) : undefined;
   if (carried)
     return fileIn(boot, forecast.profile.blockFile)?.injected === null && carried !== 'empty'
       ? grey('Not loaded')
       : CARRIED[carried];
   if (!file || file.status === 'not-loaded')
-    return grey(file?.name.startsWith('memory/') ? 'On demand' : file?.reason === 'Empty' ? 'Empty' : 'Not loaded');
+    return grey(/^(?:@home\/)?@?memory\//.test(name) ? 'On demand' : file?.reason === 'Empty' ? 'Empty' : 'Not loaded');
   return isNearLimit(file) ? NEAR_LIMIT : fateOf(file);
 }
 

@@ -1,26 +1,39 @@
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
-import type { Session } from '../../shared/boot/boot.ts';
-import type { Member, Project } from '../project/store.ts';
+import type { Profile, Session } from '../../shared/boot/boot.ts';
+import type { Rates } from '../../shared/fleet/config.ts';
 
 interface BootState {
   readonly session: Session;
-  /** A plain folder has nowhere to record its runtime's version, so the choice is kept here, by the workspace's path. */
+  /** The phrase that is being traced. */
+  readonly phrase: string;
+  /** A plain folder has nowhere to record these, so they are kept here. The runtimes go by each workspace's path. */
   readonly runtimes: Readonly<Record<string, string>>;
+  readonly rates: Rates;
 }
 
 export const useBoot = create<BootState>()(
-  persist((): BootState => ({ session: 'main', runtimes: {} }), {
+  persist((): BootState => ({ session: 'main', phrase: '', runtimes: {}, rates: {} }), {
     name: 'steward:boot',
     version: 1,
-    partialize: ({ runtimes }) => ({ runtimes }),
+    partialize: ({ runtimes, rates }) => ({ runtimes, rates }),
   }),
 );
 
-const keyOf = (project: Project, member: Member): string => `${project.root}/${member.folder}`;
+export const sessionFor = ({ sessions }: Profile, session: Session): Session =>
+  sessions.includes(session) ? session : 'main';
 
-export const chosenRuntime = (state: BootState, project: Project, member: Member): string | undefined =>
-  project.kind === 'folder' ? state.runtimes[keyOf(project, member)] : undefined;
+/** The chosen kind of session, where the runtime has it. */
+export const useSession = (profile: Profile): Session => useBoot((state) => sessionFor(profile, state.session));
 
-export const chooseRuntime = (project: Project, member: Member, runtime: string): void =>
-  void useBoot.setState(({ runtimes }) => ({ runtimes: { ...runtimes, [keyOf(project, member)]: runtime } }));
+/** A project as the core's commands take it. */
+export function choiceOf(root: string): { root: string; runtimes: Record<string, string> } {
+  const chosen = Object.entries(useBoot.getState().runtimes).filter(([path]) => path.startsWith(`${root}/`));
+  return {
+    root,
+    runtimes: Object.fromEntries(chosen.map(([path, runtime]) => [path.slice(root.length + 1), runtime])),
+  };
+}
+
+export const chooseRuntime = (root: string, folder: string, runtime: string): void =>
+  void useBoot.setState(({ runtimes }) => ({ runtimes: { ...runtimes, [`${root}/${folder}`]: runtime } }));

@@ -6,6 +6,8 @@ import { useDeferredValue, useEffect, useEffectEvent, useRef, useState, type Rea
 import { flushSync } from 'react-dom';
 import { useStore } from 'zustand';
 import { mergeDraft } from '../../shared/files/merge-draft.ts';
+import { lineAt } from '../../shared/text/lines.ts';
+import { occurrences } from '../../shared/trace/find.ts';
 import { MODIFIER, useMenuAction } from '../app/actions.ts';
 import { useRoute } from '../app/route.ts';
 import { toastError } from '../app/store.ts';
@@ -19,6 +21,7 @@ import { reveal, useSourceEditor } from './editor/use-source-editor.ts';
 import { FileBar } from './FileBar.tsx';
 import { FileMenu } from './FileMenu.tsx';
 import { FindBar } from './FindBar.tsx';
+import { LineTools } from './LineTools.tsx';
 import { nameIn, useReach } from './reach.ts';
 import { ReachPanel } from './ReachPanel.tsx';
 import { Rendered } from './Rendered.tsx';
@@ -52,17 +55,26 @@ export function DraftEditor({
   const { clash, missing } = state;
 
   useEffect(() => void draft.meetDisk().catch(toastError), [draft, project.revision]);
-  useEffect(() => setMarks(editor.view, { fates: reach?.fates ?? [], cuts: reach?.cuts ?? [] }), [editor, reach]);
+  useEffect(() => {
+    const { fates = [], cuts = [], pins = [] } = reach ?? {};
+    setMarks(editor.view, { fates, cuts, pinned: pins.flatMap(({ lines }) => lines) });
+  }, [editor, reach]);
+  const { at, line, find: words } = useRoute();
   const start = useEffectEvent(() => {
-    const line = reach?.cuts[0]?.firstLine;
-    const { at } = useRoute.getState();
-    if (line && at === 'cut') reveal(editor, line - 1);
+    const [found] = words ? occurrences(text, words) : [];
+    const first = at === 'cut' ? reach?.cuts[0]?.firstLine : undefined;
+    const wanted = found ? lineAt(text, found.from) : Number(line);
+    if (first) reveal(editor, first - 1);
+    if (wanted > 0) {
+      reveal(editor, wanted - 1, 0, Infinity);
+      editor.view.focus();
+    }
     if (at === 'end') editor.commands.focus('end');
   });
   useEffect(() => {
     const frame = requestAnimationFrame(() => active && start());
     return () => cancelAnimationFrame(frame);
-  }, [active]);
+  }, [active, line, words]);
 
   function save(): void {
     setPutOff(undefined);
@@ -73,8 +85,8 @@ export function DraftEditor({
     then();
   }
   const find = (): void => show('finding', () => findInput.current?.select());
-  function goTo(line: number): void {
-    show(view === 'rendered' ? 'source' : view, () => reveal(editor, line));
+  function goTo(to: number): void {
+    show(view === 'rendered' ? 'source' : view, () => reveal(editor, to));
     editor.view.focus();
   }
   useMenuAction('save', save, active);
@@ -91,6 +103,7 @@ export function DraftEditor({
         status={statusOf(state)}
         tools={
           <span className="tools">
+            {member && <LineTools project={project} member={member} draft={draft} editor={editor} />}
             <Button look="quiet" icon={Search} aria-label="Find in this file" onClick={find} />
             <Button
               look="quiet"

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { RuntimePicker, SessionPicker } from '../boot/pickers.tsx';
-import { chooseRuntime, chosenRuntime, useBoot } from '../boot/store.ts';
+import { profileFor } from '../../shared/boot/runtimes.ts';
+import { FolderRuntimePicker, SessionPicker } from '../boot/pickers.tsx';
 import type { Member, Project } from '../project/store.ts';
 import { isShared, nameIn, ownerOf } from './reach.ts';
 
@@ -14,7 +14,6 @@ interface Props {
 }
 
 export function FileBar({ project, member, path, status, tools, save }: Props): ReactNode {
-  const chosen = useBoot((state) => member && chosenRuntime(state, project, member));
   const owner = isShared(project, path) ? 'shared' : ownerOf(project, path)?.name;
   return (
     <header className="bar file-bar">
@@ -22,14 +21,8 @@ export function FileBar({ project, member, path, status, tools, save }: Props): 
       <h1>{nameIn(project, path)}</h1>
       <output className="muted grow">{status}</output>
       {tools}
-      {member && project.kind === 'folder' && (
-        <RuntimePicker
-          value={chosen ?? member.subject.runtime}
-          own={member.subject.runtime}
-          onChange={(runtime) => chooseRuntime(project, member, runtime)}
-        />
-      )}
-      {member && <SessionPicker />}
+      {member && project.kind === 'folder' && <FolderRuntimePicker project={project} member={member} />}
+      {member && <SessionPicker profile={profileFor(member.subject.runtime)} />}
       {save}
     </header>
   );

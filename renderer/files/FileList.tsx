@@ -1,13 +1,14 @@
 import { ChevronDown, ChevronRight, Plus } from 'lucide-react';
 import { useMemo, useState, type ReactNode } from 'react';
 import { FOUNDATION } from '../../shared/boot/block.ts';
+import { isTried } from '../../shared/boot/boot.ts';
 import { bootOf, forecastOf } from '../../shared/boot/subject.ts';
 import { SHARED_FOLDER } from '../../shared/fleet/layout.ts';
 import { count } from '../../shared/text/wording.ts';
 import { go } from '../app/route.ts';
 import { mainBootOf, type Outlook } from '../boot/outlook.ts';
 import { overallStatus, StatusBadge, statusOf } from '../boot/status.tsx';
-import { chosenRuntime, useBoot } from '../boot/store.ts';
+import { sessionFor, useBoot } from '../boot/store.ts';
 import type { Member, Project } from '../project/store.ts';
 import { Button } from '../ui/Button.tsx';
 import { isShared, nameIn, ownerOf } from './reach.ts';
@@ -27,8 +28,13 @@ interface Props {
 }
 
 /** A member's own files, in the order in which its runtime loads them. */
-export function inLoadOrder(project: Project, member: Member, paths: readonly string[], { boot }: Outlook): string[] {
-  const ranks = new Map(boot.files.map((file, index) => [member.folder + file.name, index]));
+export function inLoadOrder(
+  project: Project,
+  member: Member,
+  paths: readonly string[],
+  { boot, forecast }: Outlook,
+): string[] {
+  const ranks = new Map(boot.files.map((file, index) => [forecast.sources[file.name], index]));
   return paths
     .filter((path) => ownerOf(project, path) === member)
     .toSorted((a, b) => (ranks.get(a) ?? ranks.size) - (ranks.get(b) ?? ranks.size));
@@ -84,12 +90,12 @@ function Group({ title, onNew, children }: { title: string; onNew?: () => void; 
 }
 
 export function FileList({ project, member, paths, unsaved, current, onNew }: Props): ReactNode {
-  const boots = useBoot();
-  const runtime = member && chosenRuntime(boots, project, member);
+  const session = useBoot((state) => state.session);
   const outlook = useMemo(() => {
-    const forecast = member && forecastOf(member.subject, { runtime, owedMade: true });
-    return forecast && { forecast, boot: bootOf(forecast, boots.session) };
-  }, [member, runtime, boots.session]);
+    const forecast = member && forecastOf(member.subject, { owedMade: true });
+    return forecast && { forecast, boot: bootOf(forecast, sessionFor(forecast.profile, session)) };
+  }, [member, session]);
+  const names = new Map(Object.entries(outlook?.forecast.sources ?? {}).map(([name, path]) => [path, name]));
 
   const row =
     (skip: number, hasBadge: boolean) =>
@@ -108,8 +114,8 @@ export function FileList({ project, member, paths, unsaved, current, onNew }: Pr
           {unsaved.includes(path) && (
             <span className="unsaved" role="img" aria-label="Unsaved draft" title="Unsaved draft" />
           )}
-          {hasBadge && outlook?.forecast.sources[name] === path && (
-            <StatusBadge compact status={statusOf(outlook, name)} />
+          {hasBadge && outlook && names.has(path) && (
+            <StatusBadge compact status={statusOf(outlook, names.get(path) ?? name)} />
           )}
         </button>
       );
@@ -118,11 +124,13 @@ export function FileList({ project, member, paths, unsaved, current, onNew }: Pr
   /** Files that some session loads stand in the list itself, and the rest fold into their folders. */
   function rows(some: readonly string[]): ReactNode {
     const loaded = new Set(
-      outlook?.boot.files.filter((file) => file.limit !== null || file.status === 'dropped').map((file) => file.name),
+      outlook?.boot.files.filter((file) => isTried(file)).map((file) => outlook.forecast.sources[file.name]),
     );
     const folderOf = (path: string): string => {
       const name = nameIn(project, path);
-      return loaded.has(name) || isShared(project, path) ? '' : name.slice(0, name.indexOf('/') + 1);
+      return loaded.has(path) || /^@home\/[^/]+$/.test(name) || isShared(project, path)
+        ? ''
+        : name.slice(0, name.indexOf('/') + 1);
     };
     return [...new Set(some.map(folderOf))].toSorted().map((folder) => {
       const inside = some.filter((path) => folderOf(path) === folder);
@@ -168,10 +176,7 @@ export function FileList({ project, member, paths, unsaved, current, onNew }: Pr
               onClick={() => go({ member: other.name, path: undefined })}
             >
               <span className="grow clipped">{other.name}</span>
-              <StatusBadge
-                compact
-                status={overallStatus(mainBootOf(other.subject, chosenRuntime(boots, project, other)).boot)}
-              />
+              <StatusBadge compact status={overallStatus(mainBootOf(other.subject).boot)} />
             </button>
           ))}
         </Group>

@@ -1,25 +1,41 @@
 import { useMemo, type ReactNode } from 'react';
-import { isLosing, isNearLimit, SESSION_NAMES, type BootFile, type Session } from '../../shared/boot/boot.ts';
+import {
+  isLosing,
+  isNearLimit,
+  SESSION_NAMES,
+  type BootFile,
+  type Profile,
+  type Session,
+} from '../../shared/boot/boot.ts';
 import { titleOf } from '../../shared/boot/runtimes.ts';
 import { bootOf } from '../../shared/boot/subject.ts';
-import { count, number, percent } from '../../shared/text/wording.ts';
+import { count, listed, number, percent } from '../../shared/text/wording.ts';
+import { openDialog } from '../app/store.ts';
 import { FileMeter } from '../boot/Meter.tsx';
 import { StatusBadge, statusOf } from '../boot/status.tsx';
 import { useBoot } from '../boot/store.ts';
+import { FilePins } from '../pins/FilePins.tsx';
 import type { Member, Project } from '../project/store.ts';
 import { useUndecided } from '../review/store.ts';
+import { Button } from '../ui/Button.tsx';
 import { Note } from '../ui/Note.tsx';
 import { isShared, type Reach } from './reach.ts';
 import { SharedReach } from './SharedReach.tsx';
 
 const USUAL_SESSIONS: readonly Session[] = ['main', 'group', 'subagent', 'cron', 'heartbeat'];
 
-function explanation(file: BootFile, runtime: string): string {
-  const size = `${count(file.written, 'character')} against a limit of ${number(file.limit ?? 0)}.`;
-  if (file.status === 'whole')
-    return isNearLimit(file) ? `${size} Room is left for ${number((file.limit ?? 0) - file.written)} more.` : size;
-  if (file.status === 'dropped') return `${file.reason}.`;
-  return `${count(file.written, 'character')}. ${file.reason}. ${runtime} keeps the start${file.rewritten.length > 0 ? ', a digest' : ''} and the end.`;
+function explanation(file: BootFile, { title, unit }: Profile): string {
+  const size = `${number(file.written)} ${unit}`;
+  if (file.status === 'whole' && file.limit !== null && file.removed.length === 0) {
+    const room = isNearLimit(file) ? ` Room is left for ${number(file.limit - file.written)} more.` : '';
+    return `${size} against a limit of ${number(file.limit)}.${room}`;
+  }
+  const kept = [
+    file.kept.some(({ from }) => from <= (file.removed[0]?.to ?? 0)) && 'the start',
+    file.rewritten.length > 0 && 'a digest',
+    file.kept.some(({ from, to }) => from > 0 && to >= file.length) && 'the end',
+  ].filter((part) => part !== false);
+  return `${size}. ${file.reason}.${file.status === 'cut' && kept.length > 0 ? ` ${title} keeps ${listed(kept)}.` : ''}`;
 }
 
 function Survival({ reach, member }: { reach: Reach; member: Member }): ReactNode {
@@ -46,7 +62,7 @@ function Survival({ reach, member }: { reach: Reach; member: Member }): ReactNod
         <span className="figure">{percent(file.survival)}</span> reaches the agent
       </p>
       <FileMeter file={file} />
-      <p className="muted">{explanation(file, titleOf(forecast.profile))}</p>
+      <p className="muted">{explanation(file, forecast.profile)}</p>
     </section>
   );
 }
@@ -61,16 +77,18 @@ interface Props {
 }
 
 export function ReachPanel({ project, member, path, text, reach, onReveal }: Props): ReactNode {
-  const { forecast, boot, name, file, sections } = reach;
+  const { forecast, boot, name, file, sections, pins } = reach;
   const undecided = useUndecided(project).filter(
     (change) => change.agent === member.name && change.path === name && !change.held,
   ).length;
   const others = useMemo(
     () =>
-      USUAL_SESSIONS.filter((session) => session !== boot.session).map((session) => ({
-        session,
-        status: statusOf({ forecast, boot: bootOf(forecast, session) }, name),
-      })),
+      USUAL_SESSIONS.filter((session) => session !== boot.session && forecast.profile.sessions.includes(session)).map(
+        (session) => ({
+          session,
+          status: statusOf({ forecast, boot: bootOf(forecast, session) }, name),
+        }),
+      ),
     [forecast, boot, name],
   );
   const counted = [
@@ -84,6 +102,10 @@ export function ReachPanel({ project, member, path, text, reach, onReveal }: Pro
     <aside className="reach" aria-label="What reaches the agent">
       <Survival reach={reach} member={member} />
       {counted.length > 0 && <p className="muted">That counts {counted.join(' and ')}.</p>}
+      {file && (isLosing(file) || pins.some(({ status }) => status === 'cut')) && (
+        <Button onClick={() => openDialog({ kind: 'fit', member: member.name, file: name })}>Make it fit…</Button>
+      )}
+      <FilePins root={project.root} agent={member.name} pins={pins} onReveal={onReveal} />
       {file && forecast.profile.guarded.includes(name) && (
         <Note tone="amber">
           {titleOf(forecast.profile)} can drop {name} for good once anything but the agent edits it.{' '}
@@ -114,7 +136,7 @@ export function ReachPanel({ project, member, path, text, reach, onReveal }: Pro
       {isShared(project, path) && project.kind === 'fleet' && (
         <SharedReach fleet={project} path={path} text={text} reach={reach} />
       )}
-      {file && (
+      {file && others.length > 0 && (
         <section aria-label="In other sessions">
           <h2>In other sessions</h2>
           {others.map(({ session, status }) => (

@@ -1,15 +1,17 @@
 import type { ReactNode } from 'react';
 import { CONSTRAINTS, modeOf, type BlockMode } from '../../shared/boot/block.ts';
+import { plainName } from '../../shared/boot/host.ts';
 import { bootOf, forecastOf } from '../../shared/boot/subject.ts';
 import { call } from '../api/client.ts';
 import { go } from '../app/route.ts';
 import { toastError } from '../app/store.ts';
 import { StatusBadge, statusOf } from '../boot/status.tsx';
+import { sessionFor } from '../boot/store.ts';
 import { refresh, type Fleet } from '../project/store.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { Note } from '../ui/Note.tsx';
 import { Select } from '../ui/Select.tsx';
-import type { Reach } from './reach.ts';
+import { workspaceName, type Reach } from './reach.ts';
 
 const MODES: readonly (readonly [BlockMode, string])[] = [
   ['full', 'In full'],
@@ -29,7 +31,8 @@ export function SharedReach({
   text: string;
   reach: Reach;
 }): ReactNode {
-  const { name, forecast, boot } = reach;
+  const { forecast, boot } = reach;
+  const name = plainName(reach.name);
   const setMode = (mode: BlockMode): void =>
     void call('fleet.setBlockMode', { root: fleet.root, path: name, mode }).then(refresh, toastError);
 
@@ -55,11 +58,17 @@ export function SharedReach({
         <h2>For each agent</h2>
         {fleet.members.map((member) => {
           const own = forecastOf(member.subject, { drafts: { [path]: text }, owedMade: true });
+          const ownName = workspaceName(fleet, own, path);
           return (
             <button key={member.name} type="button" className="row" onClick={() => go({ member: member.name, path })}>
               <span className="grow clipped">{member.name}</span>
-              {own.sources[name] === path ? (
-                <StatusBadge status={statusOf({ forecast: own, boot: bootOf(own, boot.session) }, name)} />
+              {own.sources[ownName] === path ? (
+                <StatusBadge
+                  status={statusOf(
+                    { forecast: own, boot: bootOf(own, sessionFor(own.profile, boot.session)) },
+                    ownName,
+                  )}
+                />
               ) : (
                 <Badge tone="grey">Has its own</Badge>
               )}

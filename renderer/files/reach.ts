@@ -9,10 +9,15 @@ import {
   type LineFate,
   type LostSection,
 } from '../../shared/boot/coverage.ts';
-import { bootOf, forecastOf } from '../../shared/boot/subject.ts';
+import { bootOf, carriedIn, forecastOf, type Forecast } from '../../shared/boot/subject.ts';
 import { SHARED_FOLDER } from '../../shared/fleet/layout.ts';
+import { pinnedFile, pinsOf, pinStatesIn } from '../../shared/pins/check.ts';
+import { passagesOf } from '../../shared/pins/locate.ts';
+import type { Pin } from '../../shared/pins/pin.ts';
+import { lineAt } from '../../shared/text/lines.ts';
 import type { Outlook } from '../boot/outlook.ts';
-import { chosenRuntime, useBoot } from '../boot/store.ts';
+import { sessionFor, useBoot } from '../boot/store.ts';
+import type { PlacedPin } from '../pins/FilePins.tsx';
 import type { Member, Project } from '../project/store.ts';
 
 export interface Reach extends Outlook {
@@ -21,6 +26,7 @@ export interface Reach extends Outlook {
   /** Absent where the member gets another file of that name instead, or none. */
   readonly file: BootFile | undefined;
   readonly fates: readonly LineFate[];
+  readonly pins: readonly PlacedPin[];
   readonly cuts: readonly Cut[];
   readonly sections: readonly LostSection[];
 }
@@ -34,28 +40,31 @@ export const ownerOf = (project: Project, path: string): Member | undefined =>
 export const nameIn = (project: Project, path: string): string =>
   path.slice(isShared(project, path) ? SHARED_FOLDER.length : (ownerOf(project, path)?.folder.length ?? 0));
 
-function reachOf(
-  project: Project,
-  member: Member,
-  path: string,
-  text: string,
-  session: Session,
-  runtime: string | undefined,
-): Reach {
-  const forecast = forecastOf(member.subject, { runtime, drafts: { [path]: text }, owedMade: true });
-  const boot = bootOf(forecast, session);
-  const name = nameIn(project, path);
+/** What the workspace calls a file of the project. A coding agent gets the fleet's files under a root. */
+export const workspaceName = (project: Project, { sources }: Forecast, path: string): string =>
+  Object.keys(sources).find((name) => sources[name] === path) ?? nameIn(project, path);
+
+function pinsIn(forecast: Forecast, pins: readonly Pin[], name: string, text: string): PlacedPin[] {
+  return pinStatesIn(forecast, pins)
+    .filter(({ file, pin }) => (file ?? pinnedFile(forecast, pin.file)) === name)
+    .map((state) => ({
+      ...state,
+      lines: passagesOf(state.pin, text).flatMap(([first]) => (first ? lineAt(text, first.from) - 1 : [])),
+    }));
+}
+
+function reachOf(project: Project, { subject }: Member, path: string, text: string, session: Session): Reach {
+  const forecast = forecastOf(subject, { drafts: { [path]: text }, owedMade: true });
+  const boot = bootOf(forecast, sessionFor(forecast.profile, session));
+  const name = workspaceName(project, forecast, path);
   const file = forecast.sources[name] === path ? fileIn(boot, name) : undefined;
-  const carrier = file && forecast.block?.carried[name] === 'full' ? fileIn(boot, forecast.profile.blockFile) : file;
+  const carrier = file && carriedIn(forecast, name) === 'full' ? fileIn(boot, forecast.profile.blockFile) : file;
   const fates = carrier ? lineFates(text, forecast.source.files[carrier.name] ?? '', carrier) : [];
-  return { forecast, boot, name, file, fates, cuts: cutsOf(text, fates), sections: lostSections(text, fates) };
+  const pins = file ? pinsIn(forecast, pinsOf(subject), name, text) : [];
+  return { forecast, boot, name, file, fates, pins, cuts: cutsOf(text, fates), sections: lostSections(text, fates) };
 }
 
 export function useReach(project: Project, member: Member | undefined, path: string, text: string): Reach | undefined {
   const session = useBoot((state) => state.session);
-  const runtime = useBoot((state) => member && chosenRuntime(state, project, member));
-  return useMemo(
-    () => member && reachOf(project, member, path, text, session, runtime),
-    [project, member, path, text, session, runtime],
-  );
+  return useMemo(() => member && reachOf(project, member, path, text, session), [project, member, path, text, session]);
 }

@@ -1,6 +1,7 @@
 import './fleet.css';
 import { useState, type ReactNode } from 'react';
 import type { ResultOf } from '../../core/commands.ts';
+import { DEFAULT_RUNTIME, profileFor, titleOf } from '../../shared/boot/runtimes.ts';
 import { NAME_RULE } from '../../shared/fleet/layout.ts';
 import { count } from '../../shared/text/wording.ts';
 import { call } from '../api/client.ts';
@@ -67,7 +68,11 @@ export function AddAgentDialog({ fleet }: { fleet: Fleet }): ReactNode {
       <SelectField
         label="Runtime"
         value={form.runtime}
-        options={[['', from ? 'As its config says, or the newest' : 'The newest OpenClaw'], ...runtimeOptions()]}
+        options={[
+          ['', from ? 'As its files suggest' : `The default: ${titleOf(profileFor(DEFAULT_RUNTIME))}`],
+          ...runtimeOptions(),
+          ...fleet.profiles.map((name) => [name, `${name} (custom)`] as const),
+        ]}
         onChange={(runtime) => change({ runtime })}
       />
     </Dialog>

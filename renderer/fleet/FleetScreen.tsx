@@ -19,10 +19,16 @@ import { Button } from '../ui/Button.tsx';
 import { needsOf, type Need } from './needs.ts';
 import { NoAgents } from './NoAgents.tsx';
 
-function NeedButton({ root, need: { action, agent = '' } }: { root: string; need: Need }): ReactNode {
+function NeedButton({ root, need: { action, agent = '', file = '' } }: { root: string; need: Need }): ReactNode {
   const pulling = useSync((state) => state.pulling);
   if (action === 'invite')
     return <Button onClick={() => openDialog({ kind: 'invite', member: agent })}>Invite…</Button>;
+  if (action === 'compare')
+    return <Button onClick={() => openDialog({ kind: 'compare', member: agent })}>Compare…</Button>;
+  if (action === 'fit')
+    return <Button onClick={() => openDialog({ kind: 'fit', member: agent, file })}>Make it fit…</Button>;
+  if (action === 'boot')
+    return <Button onClick={() => go({ screen: 'boot', member: agent, path: undefined })}>See its pins</Button>;
   if (action === 'remote') return <Button onClick={() => openDialog({ kind: 'remote' })}>Set the remote…</Button>;
   if (action === 'trust')
     return (
@@ -61,7 +67,8 @@ function AgentRow({ member, waiting }: { member: Fleet['members'][number]; waiti
           <p className="muted">
             {cut.length > 0
               ? `of the boot, in ${listed(cut)}`
-              : boot.files.some((file) => file.status === 'whole') && `${number(boot.budget.spent)} characters`}
+              : boot.files.some((file) => file.status === 'whole') &&
+                `${number(boot.budget.spent)} ${forecast.profile.unit}`}
           </p>
         </button>
       </td>

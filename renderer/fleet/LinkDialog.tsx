@@ -1,18 +1,19 @@
 import { useState, type ReactNode } from 'react';
+import { profileFor, specOf } from '../../shared/boot/runtimes.ts';
 import { sure } from '../../shared/errors.ts';
 import { NAME_RULE } from '../../shared/fleet/layout.ts';
 import { call } from '../api/client.ts';
 import { useAnswer } from '../api/hooks.ts';
 import { go } from '../app/route.ts';
 import { closeDialog } from '../app/store.ts';
-import { RuntimePicker } from '../boot/pickers.tsx';
-import { chosenRuntime, useBoot } from '../boot/store.ts';
+import { runtimeOptions } from '../boot/pickers.tsx';
 import { useUnsaved } from '../files/store.ts';
 import { FolderField } from '../project/FolderField.tsx';
 import type { Project } from '../project/store.ts';
 import { Dialog } from '../ui/Dialog.tsx';
-import { Field, TextField } from '../ui/Field.tsx';
+import { TextField } from '../ui/Field.tsx';
 import { Note } from '../ui/Note.tsx';
+import { SelectField } from '../ui/Select.tsx';
 import { announce } from './AddAgentDialog.tsx';
 
 const asAgentName = (name: string): string =>
@@ -31,9 +32,10 @@ export function LinkDialog({
   initial: string;
 }): ReactNode {
   const member = sure(folder.members.find(({ name }) => name === initial) ?? folder.members[0]);
+  const profile = profileFor(member.subject.runtime);
   const start = useAnswer('project.start', {}).result;
   const [name, setName] = useState(asAgentName(member.name));
-  const [runtime, setRuntime] = useState(chosenRuntime(useBoot.getState(), folder, member) ?? member.subject.runtime);
+  const [runtime, setRuntime] = useState(specOf(profile));
   const [typed, setTyped] = useState<string>();
   const unsaved = useUnsaved(folder.root);
   const fleet =
@@ -74,9 +76,7 @@ export function LinkDialog({
         value={fleet}
         onChange={setTyped}
       />
-      <Field label="Runtime">
-        {(id) => <RuntimePicker id={id} value={runtime} own={member.subject.runtime} onChange={setRuntime} />}
-      </Field>
+      <SelectField label="Runtime" value={runtime} options={runtimeOptions(profile)} onChange={setRuntime} />
     </Dialog>
   );
 }

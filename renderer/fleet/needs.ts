@@ -1,15 +1,44 @@
+import { profileFor, titleOf } from '../../shared/boot/runtimes.ts';
+import { upgradeOf, versionChangeOf } from '../../shared/boot/upgrade.ts';
+import { isBroken } from '../../shared/pins/check.ts';
+import { labelOf } from '../../shared/pins/pin.ts';
 import { DELIVERY_WORDS } from '../../shared/sync/delivery.ts';
+import { count, named } from '../../shared/text/wording.ts';
+import { oncePerSubject, savedPinsOf } from '../boot/outlook.ts';
 import type { Fleet } from '../project/store.ts';
 import type { SyncProblem } from '../sync/store.ts';
 
-/** Something that sync cannot get past by itself. */
+/** Something that only the steward can mend. */
 export interface Need {
   readonly tone: 'red' | 'amber';
   readonly label: string;
   readonly agent?: string | undefined;
   readonly text: string;
-  readonly action?: 'trust' | 'retry' | 'invite' | 'remote';
+  readonly action?: 'trust' | 'retry' | 'invite' | 'remote' | 'compare' | 'fit' | 'boot';
+  /** The file to make fit. */
+  readonly file?: string | undefined;
 }
+
+const bootNeedsOf = oncePerSubject((subject): Need[] => {
+  const pins = savedPinsOf(subject)
+    .filter(isBroken)
+    .map(({ pin, status, file, reason }): Need => ({
+      tone: 'red',
+      label: status === 'cut' ? 'Pin cut' : 'Pin gone',
+      text: `${labelOf(pin)}: ${reason}`,
+      action: file ? 'fit' : 'boot',
+      file,
+    }));
+  const change = versionChangeOf(subject);
+  if (!change) return pins;
+  const { lost } = upgradeOf(subject, { ...change, session: 'main', migrate: true });
+  const cost =
+    lost.length > 0
+      ? `It loses ${count(lost.length, 'section')}: ${named(lost.map(({ title }) => title))}.`
+      : 'No section is lost.';
+  const text = `It now runs ${titleOf(profileFor(change.to))}, where it ran ${profileFor(change.from).version}. ${cost}`;
+  return [{ tone: lost.length > 0 ? 'red' : 'amber', label: 'New version', text, action: 'compare' }, ...pins];
+});
 
 export function needsOf({ members }: Fleet, problems: readonly SyncProblem[]): Need[] {
   const told = new Set(members.flatMap(({ problem, delivery }) => [problem?.message, ...delivery.reasons]));
@@ -24,7 +53,7 @@ export function needsOf({ members }: Fleet, problems: readonly SyncProblem[]): N
     }));
 
   const own = members.flatMap(
-    ({ name: agent, problem, delivery, notes, hasNewMachine, heardAt, linkedTo, hasRemote }): Need[] => {
+    ({ name: agent, subject, problem, delivery, notes, hasNewMachine, heardAt, linkedTo, hasRemote }): Need[] => {
       const needs: Need[] = delivery.reasons.map((text) => ({
         tone: delivery.state === 'failed' ? 'red' : 'amber',
         label: DELIVERY_WORDS[delivery.state],
@@ -43,6 +72,7 @@ export function needsOf({ members }: Fleet, problems: readonly SyncProblem[]): N
       }
       return [
         ...needs,
+        ...bootNeedsOf(subject).map((need) => ({ ...need, agent })),
         ...notes
           .filter((text) => !told.has(text))
           .map((text): Need => ({ tone: 'amber', label: 'Not synced', agent, text })),

@@ -6,6 +6,7 @@ import { askShell, call } from '../api/client.ts';
 import { useRoute } from '../app/route.ts';
 import { useApp } from '../app/store.ts';
 import { mainBootOf } from '../boot/outlook.ts';
+import { choiceOf } from '../boot/store.ts';
 
 export type Project = ResultOf<'project.read'>;
 export type Fleet = Extract<Project, { kind: 'fleet' }>;
@@ -27,7 +28,7 @@ export async function refresh(): Promise<void> {
   if (!root) return;
   const asked = ++lastAsked;
   const remember = !useProject.getState().project;
-  const state = await call('project.read', { root, remember }).then(
+  const state = await call('project.read', { ...choiceOf(root), remember }).then(
     (project): ProjectState => ({ project, problem: undefined }),
     (error: unknown): ProjectState => ({ problem: problemOf(error) }),
   );

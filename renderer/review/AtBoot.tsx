@@ -28,13 +28,13 @@ export function AtBoot({ member, change }: { member: Member; change: Change }): 
         <span className="grow" />
         {file.limit !== null && (
           <span className="muted">
-            {number(file.written)} characters, of {number(file.limit)}
+            {number(file.written)} {outlook.forecast.profile.unit}, of {number(file.limit)}
           </span>
         )}
       </div>
       {isLosing(file) && <FileMeter file={file} />}
-      {file.status === 'whole' && (
-        <FillMeter used={file.written} of={file.limit ?? file.written} label="of its limit is used" />
+      {file.status === 'whole' && file.limit !== null && (
+        <FillMeter used={file.written} of={file.limit} label="of its limit is used" />
       )}
       {isCut ? (
         <p>This change lies in the part that is cut, so the agent does not read it when it wakes.</p>

@@ -1,18 +1,16 @@
 import { ArrowRight } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ResultOf } from '../../core/commands.ts';
-import type { BootShift, FileDifference } from '../../shared/sync/plan.ts';
-import { count, number, percent } from '../../shared/text/wording.ts';
-import { named } from '../boot/LostText.tsx';
+import type { BootShift } from '../../shared/boot/shifts.ts';
+import { count, named, number, percent } from '../../shared/text/wording.ts';
+import { openDialog } from '../app/store.ts';
 import { fateOf, StatusBadge } from '../boot/status.tsx';
-import { Badge } from '../ui/Badge.tsx';
-import { Excerpt } from '../ui/Excerpt.tsx';
+import { Difference } from '../review/Difference.tsx';
 import { Note } from '../ui/Note.tsx';
 
 export type AgentPlan = ResultOf<'sync.plan'>[number];
 
 const MOST_FILES = 100;
-const KINDS = { create: 'new', delete: 'deleted', edit: '' };
 
 function Shift({ name, before, after, lost, regained }: BootShift): ReactNode {
   return (
@@ -28,24 +26,6 @@ function Shift({ name, before, after, lost, regained }: BootShift): ReactNode {
         {regained.length > 0 && <span className="muted">No longer cut: {named(regained)}.</span>}
       </span>
     </li>
-  );
-}
-
-function Difference({ file, open }: { file: FileDifference; open: boolean }): ReactNode {
-  return (
-    <details open={open}>
-      <summary>
-        <strong>{file.path}</strong> <span className="muted">{KINDS[file.kind]}</span>{' '}
-        {file.added > 0 && <span className="green">+{number(file.added)}</span>}{' '}
-        {file.removed > 0 && <span className="red">−{number(file.removed)}</span>}{' '}
-        {file.waits && <Badge tone="amber">Waits for the agent</Badge>}
-      </summary>
-      {file.lines.length > 0 ? (
-        <Excerpt label={`The difference in ${file.path}`} lines={file.lines} />
-      ) : (
-        <p className="muted">No line changes.</p>
-      )}
-    </details>
   );
 }
 
@@ -66,9 +46,18 @@ export function AgentPlanView({ plan }: { plan: AgentPlan }): ReactNode {
           Nothing can be sent to {plan.name} yet, since the fleet has no remote. Set one on the Fleet screen.
         </Note>
       )}
-      {plan.faults.map((fault) => (
-        <Note key={fault} tone="red">
-          {fault}
+      {plan.faults.map(({ agent, message, file }) => (
+        <Note key={message} tone="red">
+          {message}{' '}
+          {file && (
+            <button
+              type="button"
+              className="link"
+              onClick={() => openDialog({ kind: 'fit', member: agent, file, from: 'deploy' })}
+            >
+              Make it fit…
+            </button>
+          )}
         </Note>
       ))}
       <div className="figures">
@@ -78,7 +67,8 @@ export function AgentPlanView({ plan }: { plan: AgentPlan }): ReactNode {
         </div>
         <div>
           <p className="figure">{turn(number(before.spent), number(after.spent))}</p>
-          of {number(after.total ?? 0)} characters spent
+          {after.total !== null && `of ${number(after.total)} `}
+          {plan.unit} spent
         </div>
       </div>
       {plan.shifts.length > 0 && (

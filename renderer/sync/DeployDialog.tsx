@@ -69,6 +69,7 @@ export function DeployDialog({ fleet }: { fleet: Fleet }): ReactNode {
   const { result: plans, problem } = useAnswer('sync.plan', { root }, agreed ?? fleet.revision);
   const [chosen, setChosen] = useState<string>();
   const [message, setMessage] = useState('');
+  const [overrides, setOverrides] = useState(false);
   const [result, setResult] = useState<Result>();
   const progress = useApp((state) => state.progress);
   const unsaved = useUnsaved(root);
@@ -79,10 +80,11 @@ export function DeployDialog({ fleet }: { fleet: Fleet }): ReactNode {
 
   const plan =
     plans?.find(({ name }) => name === chosen) ??
-    plans?.find(({ faults }) => faults.length > 0) ??
+    plans?.find((each) => each.faults.length > 0) ??
     plans?.find(({ files }) => files.length > 0) ??
     plans?.[0];
-  const force = plans?.some(({ faults }) => faults.length > 0) ?? false;
+  const faults = plans?.flatMap((each) => each.faults) ?? [];
+  const force = faults.length > 0 && overrides;
 
   async function deploy(): Promise<void> {
     setAgreed(fleet.revision);
@@ -102,7 +104,11 @@ export function DeployDialog({ fleet }: { fleet: Fleet }): ReactNode {
       wide
       title="Deploy"
       onClose={closeDialog}
-      submit={{ label: force ? 'Deploy anyway' : 'Deploy', disabled: !plans || pulling, work: deploy }}
+      submit={{
+        label: force ? 'Deploy anyway' : 'Deploy',
+        disabled: !plans || pulling || (faults.length > 0 && !force),
+        work: deploy,
+      }}
       aside={(busy) =>
         busy ? (
           <output className="muted clipped">{progress || 'Deploying…'}</output>
@@ -143,6 +149,15 @@ export function DeployDialog({ fleet }: { fleet: Fleet }): ReactNode {
         )}
         {plan && <AgentPlanView key={plan.name} plan={plan} />}
       </div>
+      {faults.length > 0 && (
+        <label className="choice">
+          <input type="checkbox" checked={overrides} onChange={(event) => setOverrides(event.target.checked)} />
+          <span>
+            <strong>Deploy is refused over {count(faults.length, 'fault')}.</strong> Override that, and have the fleet’s
+            history record it.
+          </span>
+        </label>
+      )}
     </Dialog>
   );
 }

@@ -59,3 +59,30 @@ export function TextField({
     </Field>
   );
 }
+
+interface NumberFieldProps {
+  readonly label: string;
+  readonly placeholder: string;
+  readonly value: number | undefined;
+  readonly onChange: (value: number | undefined) => void;
+}
+
+/** The text is the field's own, since a number that is half typed would not survive being written back. */
+export function NumberField({ label, placeholder, value, onChange }: NumberFieldProps): ReactNode {
+  return (
+    <Field label={label}>
+      {(id) => (
+        <input
+          id={id}
+          className="input"
+          type="number"
+          min={0}
+          step="any"
+          placeholder={placeholder}
+          defaultValue={value}
+          onChange={({ target: { valueAsNumber } }) => onChange(valueAsNumber >= 0 ? valueAsNumber : undefined)}
+        />
+      )}
+    </Field>
+  );
+}

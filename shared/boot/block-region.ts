@@ -1,5 +1,5 @@
 // Puts the boot block into a file and takes it out again, so that every other byte stays as it was.
-import { isBlank, joinLines, splitBom, splitLines, usualEnding, type Line } from '../text/lines.ts';
+import { isBlank, joinLines, splitBom, splitLines, usualEnding, type Line, type Range } from '../text/lines.ts';
 import { fencedLines, frontMatterLength } from '../text/markdown.ts';
 
 const BEGIN = '<!-- steward:begin -->';
@@ -8,6 +8,13 @@ const END = '<!-- steward:end -->';
 export const isBlockMarker = (line: string): boolean => line.trim() === BEGIN || line.trim() === END;
 
 export const wrapBlock = (block: string): string => (block ? `${BEGIN}\n${block}\n${END}\n\n` : '');
+
+/** Where the block stands in a file to which it was just added. Empty if there is none. */
+export function blockRange(text: string): Range {
+  const from = text.indexOf(BEGIN);
+  const end = text.indexOf(END, from);
+  return from === -1 || end === -1 ? { from: 0, to: 0 } : { from, to: end + END.length };
+}
 
 export function withBlock(text: string | undefined, block: string): string | undefined {
   if (!block) return text;

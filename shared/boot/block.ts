@@ -6,13 +6,14 @@ import { count } from '../text/wording.ts';
 import { isBlockMarker, wrapBlock } from './block-region.ts';
 
 export const FOUNDATION = 'foundation.md';
+export const SOUL = 'SOUL.md';
 export const CONSTRAINTS = 'constraints.md';
 
 export const BLOCK_MODES = ['full', 'pointer', 'off'] as const;
 export type BlockMode = (typeof BLOCK_MODES)[number];
 
 export const modeOf = (path: string, modes: Readonly<Record<string, BlockMode>>): BlockMode =>
-  modes[path] ?? (path === FOUNDATION ? 'full' : 'pointer');
+  modes[path] ?? (path === FOUNDATION || path === SOUL ? 'full' : 'pointer');
 
 /** How a shared file reaches the boot. */
 export type Carried = 'full' | 'pointer' | 'rules' | 'no-room' | 'empty' | 'off';
@@ -35,10 +36,12 @@ export interface BootBlock {
 
 export interface BlockRequest {
   readonly agent: string;
-  /** The shared files, as this agent gets them. */
+  /** The shared files as this agent gets them, and its SOUL.md where the runtime would ignore that. */
   readonly shared: Files;
   readonly modes: Readonly<Record<string, BlockMode>>;
   readonly fileLimit: number;
+  /** Where those files are, ending in `/`, if not in the workspace. */
+  readonly folder?: string | undefined;
 }
 
 const SHARE_OF_LIMIT = 0.3;
@@ -57,6 +60,8 @@ function bodyOf(text: string): string {
     .trim();
 }
 
+const rankOf = (path: string): number => [FOUNDATION, SOUL].indexOf(path);
+
 const saysSomething = (body: string): boolean => parseDoc(body).units.some((unit) => !unit.level);
 
 function ruleLine({ title, severity = '', reason }: Constraint, withReason: boolean): string {
@@ -66,11 +71,11 @@ function ruleLine({ title, severity = '', reason }: Constraint, withReason: bool
 }
 
 /** No runtime loads the constraints or the shared files by itself, so this goes into the one file that always loads. */
-export function composeBlock({ agent, shared, modes, fileLimit }: BlockRequest): BootBlock {
+export function composeBlock({ agent, shared, modes, fileLimit, folder = '' }: BlockRequest): BootBlock {
   const rules = parseConstraints(shared[CONSTRAINTS] ?? '').filter((rule) => appliesTo(rule, agent));
   const files = Object.entries(shared)
     .filter(([path]) => path !== CONSTRAINTS)
-    .toSorted(([a], [b]) => Number(b === FOUNDATION) - Number(a === FOUNDATION) || (a < b ? -1 : 1))
+    .toSorted(([a], [b]) => rankOf(b) - rankOf(a) || (a < b ? -1 : 1))
     .map(([path, text]): { path: string; body: string; carried: Carried } => {
       const body = bodyOf(text);
       return {
@@ -83,14 +88,18 @@ export function composeBlock({ agent, shared, modes, fileLimit }: BlockRequest):
   let shown = rules.length;
 
   function render(): string {
-    const more = shown < rules.length ? [`- Read ${CONSTRAINTS} for ${rules.length - shown} more.`] : [];
+    const more = shown < rules.length ? [`- Read ${folder}${CONSTRAINTS} for ${rules.length - shown} more.`] : [];
     const ruleLines = [...rules.slice(0, shown).map((rule) => ruleLine(rule, withReasons)), ...more];
     const parts = [
       ruleLines.length > 0 ? ['## Constraints', ...ruleLines].join('\n') : '',
       ...files.filter((file) => file.carried === 'full').map((file) => file.body),
       files
         .filter((file) => file.carried === 'pointer')
-        .map((file) => `Shared with all agents: read ${file.path} when you need it.`)
+        .map((file) =>
+          file.path === SOUL
+            ? `Who you are: read ${folder}${SOUL} first.`
+            : `Shared with all agents: read ${folder}${file.path} when you need it.`,
+        )
         .join('\n'),
     ];
     return parts.filter(Boolean).join('\n\n');

@@ -114,6 +114,13 @@ export type Evidence = 'recorded' | 'nearest' | 'read' | 'custom';
 export const LIMIT_KINDS = ['fileLimit', 'totalLimit'] as const;
 export type LimitKind = (typeof LIMIT_KINDS)[number];
 
+export type Limits = Readonly<Partial<Record<LimitKind, number>>>;
+
+export const LIMIT_NAMES: Record<LimitKind, string> = {
+  fileLimit: 'the limit per file',
+  totalLimit: 'the total budget',
+};
+
 /** A limit that the runtime's config can set. */
 export interface LimitSetting {
   valueIn(settings: BootSettings): number;
@@ -192,9 +199,12 @@ export const isNearLimit = (file: BootFile): boolean =>
 
 export const isLosing = (file: BootFile): boolean => file.status === 'cut' || file.status === 'dropped';
 
+/** Whether the session tries to load it. */
+export const isTried = (file: BootFile): boolean => file.status === 'whole' || isLosing(file);
+
 /** The share that arrives, of the text in all the files that this session tries to load. */
 export function survivalOf(boot: Boot): number {
-  const tried = boot.files.filter((file) => file.status === 'whole' || isLosing(file));
+  const tried = boot.files.filter(isTried);
   const written = tried.reduce((sum, file) => sum + file.written, 0);
   return written === 0 ? 1 : tried.reduce((sum, file) => sum + file.written * file.survival, 0) / written;
 }

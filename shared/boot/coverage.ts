@@ -6,18 +6,20 @@ import { fencedLines, headingLevel, headingTitle } from '../text/markdown.ts';
 import { asDecoded } from '../text/raw-bytes.ts';
 import { isLosing, type BootFile } from './boot.ts';
 
-/** `rewritten` arrives only in a digest. `part` loses the columns in `lost`. */
+/** `rewritten` arrives only in a digest, and `removed` is taken out on purpose. `part` loses the columns in `lost`. */
 export interface LineFate {
-  readonly fate: 'kept' | 'part' | 'cut' | 'rewritten';
+  readonly fate: 'kept' | 'part' | 'cut' | 'rewritten' | 'removed';
   readonly lost: readonly Range[];
 }
 
 const KEPT: LineFate = { fate: 'kept', lost: [] };
+const REMOVED: LineFate = { fate: 'removed', lost: [] };
 const CUT: LineFate = { fate: 'cut', lost: [] };
 
 function fatesOnDisk(source: string, file: BootFile): LineFate[] {
   const [bom, body] = splitBom(asDecoded(source));
-  const holes = subtract({ from: 0, to: file.length }, file.kept);
+  const holes = subtract({ from: 0, to: file.length }, [...file.kept, ...file.removed]);
+  const removed = unite(file.removed);
   const digested = unite(file.rewritten);
   let offset = bom.length;
   let digest = 0;
@@ -28,7 +30,7 @@ function fatesOnDisk(source: string, file: BootFile): LineFate[] {
     const lost = holes
       .filter((hole) => hole.from < to && hole.to > from)
       .map((hole) => ({ from: Math.max(hole.from, from) - from, to: Math.min(hole.to, to) - from }));
-    if (lost.length === 0) return KEPT;
+    if (lost.length === 0) return removed.some((range) => range.from <= from && to <= range.to) ? REMOVED : KEPT;
     while ((digested[digest]?.to ?? Infinity) <= from) digest++;
     if ((digested[digest]?.from ?? Infinity) < to) return { fate: 'rewritten', lost: [] };
     return lengthOf(lost) >= text.trimEnd().length ? CUT : { fate: 'part', lost };
@@ -49,7 +51,7 @@ function alignable(text: string): (Alignable & { at: number })[] {
  * and the agent's undecided changes. Empty where nothing is lost.
  */
 export function lineFates(text: string, onDisk: string, file: BootFile): LineFate[] {
-  if (!isLosing(file)) return [];
+  if (!isLosing(file) && file.removed.length === 0) return [];
   const fates = fatesOnDisk(onDisk, file);
   if (text === onDisk) return fates;
 
@@ -62,7 +64,7 @@ export function lineFates(text: string, onDisk: string, file: BootFile): LineFat
   const result: LineFate[] = lineTexts(text).map(() => KEPT);
   let above = -1;
   for (const [at, fate] of known) {
-    const within = [result[above] ?? KEPT, fate].every((each) => each.fate !== 'kept');
+    const within = [result[above] ?? KEPT, fate].every((each) => each.fate !== 'kept' && each.fate !== 'removed');
     if (within) result.fill(CUT, above + 1, at);
     result[at] = fate;
     above = at;
@@ -72,6 +74,8 @@ export function lineFates(text: string, onDisk: string, file: BootFile): LineFat
 
 const lostFrom = (line: string, { fate, lost }: LineFate): number =>
   fate === 'cut' ? line.length + 1 : lengthOf(lost);
+
+export const UNTITLED = 'Before the first heading';
 
 export interface Loss {
   /** Lines, counted from 1. */
@@ -95,7 +99,7 @@ export function cutsOf(text: string, fates: readonly LineFate[]): Cut[] {
   const cuts: Cut[] = [];
   lineTexts(text).forEach((line, at) => {
     const fate = fates[at] ?? KEPT;
-    if (fate.fate === 'kept') return;
+    if (fate.fate === 'kept' || fate.fate === 'removed') return;
     const open = cuts.at(-1)?.lastLine === at ? cuts.pop() : undefined;
     if (!open && isBlank(line)) return;
     cuts.push({
@@ -122,7 +126,7 @@ export function lostSections(text: string, fates: readonly LineFate[]): LostSect
     const heading = sure(lines[start]);
     if (lost.length === 0) return [];
     return {
-      title: headingLevel(heading) ? headingTitle(heading) : 'Before the first heading',
+      title: headingLevel(heading) ? headingTitle(heading) : UNTITLED,
       firstLine: sure(lost[0]).at + 1,
       lastLine: sure(lost.at(-1)).at + 1,
       characters: section.reduce((sum, { line, fate }) => sum + lostFrom(line, fate), 0),

@@ -10,6 +10,9 @@ export type Roots = Readonly<Partial<Record<Root, string>>>;
 
 export const rootOf = (name: string): Root | undefined => ROOTS.find((root) => name.startsWith(`${root}/`));
 
+/** A file's name as the fleet may also have it: a coding agent gets the fleet's plain files under `@home`. */
+export const plainName = (name: string): string => name.replace(/^@home\//, '');
+
 export interface Stat {
   readonly kind: 'file' | 'folder' | 'other';
   /** The path with every symbolic link resolved. */

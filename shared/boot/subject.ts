@@ -1,13 +1,14 @@
-import { pickFiles, withEdits, type Edits } from '../files/paths.ts';
+import { pathFault, pickFiles, withEdits, type Edits } from '../files/paths.ts';
 import { agentFolder, SHARED_FOLDER } from '../fleet/layout.ts';
 import type { FleetFiles } from '../fleet/render.ts';
 import { advance, planFor, withBootBlock } from '../sync/machine.ts';
-import type { Disk, Snapshot } from '../sync/snapshot.ts';
-import { unsentFor, type Standing } from '../sync/steward.ts';
+import type { Disk, MachineReport, Snapshot } from '../sync/snapshot.ts';
+import { runningOn, unsentFor, type Standing } from '../sync/steward.ts';
 import { listed } from '../text/wording.ts';
-import { CARRIED_WORDS, type BootBlock } from './block.ts';
-import type { Boot, BootSource, Profile, Session } from './boot.ts';
-import { profileFor } from './runtimes.ts';
+import { CARRIED_WORDS, type BlockMode, type BootBlock, type Carried } from './block.ts';
+import type { Boot, BootSource, Limits, Profile, Session } from './boot.ts';
+import { plainName, rootOf } from './host.ts';
+import { profileFor, specOf, titleOf, type Spec } from './runtimes.ts';
 import type { BootSettings } from './settings.ts';
 
 /** Something that boots, with all that it takes to work its boot out again after a keystroke. */
@@ -15,7 +16,7 @@ export type Subject = FolderSubject | AgentSubject;
 
 export interface FolderSubject {
   readonly kind: 'folder';
-  readonly runtime: string;
+  readonly runtime: Spec;
   /** Its place in the open folder, ending in `/`; empty if it is that folder. */
   readonly folder: string;
   readonly source: BootSource;
@@ -28,7 +29,8 @@ export interface FolderSubject {
 
 export interface AgentSubject {
   readonly kind: 'agent';
-  readonly runtime: string;
+  /** What it runs, which is not always what steward.yaml says. */
+  readonly runtime: Spec;
   readonly standing: Standing;
   readonly fleet: FleetFiles;
   /** The workspace's other files, whose text no session loads. */
@@ -45,12 +47,18 @@ export interface Forecast {
   readonly block?: BootBlock;
   /** For each file of the workspace, the file in the open project that it comes from. */
   readonly sources: Readonly<Record<string, string>>;
+  /** Files that the boot reads, and that Steward cannot change. */
+  readonly readOnly: readonly string[];
   /** Guarded files whose edit waits for the agent. */
   readonly owed: readonly string[];
 }
 
 export interface ForecastOptions {
-  readonly runtime?: string;
+  readonly runtime?: Spec;
+  readonly limits?: Limits;
+  readonly blockModes?: Readonly<Record<string, BlockMode>>;
+  /** Leave out the agent's undecided changes. */
+  readonly approvedOnly?: boolean;
   /** Unsaved texts, by their paths in the open project. */
   readonly drafts?: Edits;
   /** Show guarded files as they will be once the agent has made the edits that it owes. */
@@ -61,7 +69,7 @@ export interface ForecastOptions {
 }
 
 export const NO_CONFIG = 'No config was given: default limits';
-const USUAL_PATH = '/home/agent/.openclaw/workspace';
+const usualPath = ({ rooted }: Profile): string => (rooted ? '/home/agent/project' : '/home/agent/.openclaw/workspace');
 
 export function sourceOf(
   snapshot: Snapshot,
@@ -72,56 +80,100 @@ export function sourceOf(
 ): BootSource {
   const names = [...unread, ...Object.keys(snapshot.skipped)];
   return {
-    files: { ...Object.fromEntries(names.map((path) => [path, null])), ...withBootBlock(disk, profile.blockFile) },
+    files: {
+      ...snapshot.machine?.readOnly,
+      ...Object.fromEntries(names.map((path) => [path, null])),
+      ...withBootBlock(disk, profile.blockFile),
+    },
     oddities: snapshot.skipped,
-    at: snapshot.machine?.at ?? USUAL_PATH,
+    at: snapshot.machine?.at ?? usualPath(profile),
     settings: snapshot.machine?.settings ?? {},
+    layout: snapshot.machine?.layout,
     today,
   };
 }
 
+function withLimits(settings: BootSettings | undefined, limits: Limits | undefined): BootSettings | undefined {
+  if (!limits || Object.keys(limits).length === 0) return settings;
+  const own = settings?.own && pickFiles(settings.own, (kind) => !(kind in limits));
+  return { ...settings, ...limits, own };
+}
+
+const whatIf = (limits: Limits = {}): string[] =>
+  Object.keys(limits).length > 0 ? ['What if: the limits are those that you gave, and nothing is saved'] : [];
+
+/** Where the version and the limits come from. */
+function originsOf({ config, expected: { machine } }: Standing, profile: Profile, isOwn: boolean): string[] {
+  if (!machine)
+    return [
+      `Its machine has not reported yet: the version in steward.yaml, default limits, and a workspace at ${usualPath(profile)}`,
+    ];
+  const declared = profileFor(config.runtime);
+  const differs = specOf(declared) === specOf(profile) ? '' : `. steward.yaml says ${declared.version}`;
+  const version = machine.version
+    ? `Its machine reports ${titleOf(profile)}, ${machine.version.evidence}${differs}`
+    : 'Its machine could not tell the version: this is the one in steward.yaml';
+  return [
+    ...(isOwn && profile.version ? [version] : []),
+    `Its machine reports a workspace at ${machine.at}${machine.settings ? '' : ', and found no config: default limits'}`,
+    ...machine.assumptions,
+  ];
+}
+
+/** The machine's report as a what-if would have it. */
+function reportFor(
+  reported: MachineReport | undefined,
+  profile: Profile,
+  options: ForecastOptions,
+): MachineReport | undefined {
+  const settings = withLimits(options.settings ?? reported?.settings, options.limits);
+  if (!reported && !settings && !options.at) return undefined;
+  const at = options.at ?? reported?.at ?? usualPath(profile);
+  const layout = at === reported?.at ? reported.layout : undefined;
+  return {
+    requests: '',
+    assumptions: [],
+    ...reported,
+    version: options.runtime ? undefined : reported?.version,
+    at,
+    settings,
+    layout,
+  };
+}
+
 function agentForecast(subject: AgentSubject, options: ForecastOptions): Forecast {
-  const runtime = options.runtime ?? subject.runtime;
-  const profile = profileFor(runtime);
-  const { machine: reported } = subject.standing.expected;
-  const given = options.settings ?? options.at;
-  const machine = given
-    ? {
-        requests: '',
-        assumptions: [],
-        ...reported,
-        at: options.at ?? reported?.at ?? USUAL_PATH,
-        settings: options.settings ?? reported?.settings,
-      }
-    : reported;
-  const expected = { ...subject.standing.expected, machine };
-  const standing = { ...subject.standing, expected, config: { ...subject.standing.config, runtime } };
+  const profile = profileFor(options.runtime ?? subject.runtime);
+  const { config, expected: reported } = subject.standing;
+  const expected = { ...reported, machine: reportFor(reported.machine, profile, options) };
+  const standing = { ...subject.standing, expected, config: { ...config, runtime: options.runtime ?? config.runtime } };
   const { deployment, rendering } = unsentFor(standing, {
-    ...subject.fleet,
     files: withEdits(subject.fleet.files, options.drafts ?? {}),
+    blockModes: { ...subject.fleet.blockModes, ...options.blockModes },
   });
   const next = advance(expected, [deployment]);
-  const disk = options.owedMade ? { files: next.files, block: deployment.block } : planFor(next);
+  const wanted = { files: options.approvedOnly ? rendering.files : next.files, block: deployment.block };
+  const isWanted = options.owedMade ?? options.approvedOnly;
 
   const unseen = Object.keys(next.skipped).filter((path) => profile.bootFiles.includes(path));
+  const isOwn = specOf(profile) === specOf(profileFor(subject.runtime));
   const assumptions = [
-    ...(machine?.assumptions ?? [`Its machine has not reported yet: default limits, and a workspace at ${USUAL_PATH}`]),
-    ...(machine && !machine.settings ? ['Its machine found no config: default limits'] : []),
+    ...whatIf(options.limits),
+    ...originsOf(subject.standing, profile, isOwn),
     ...(unseen.length > 0
       ? [`Sync does not read ${listed(unseen)} on that machine, so the text there is unknown`]
       : []),
-    ...(options.owedMade ? [] : next.owed).map(
+    ...(isWanted ? [] : next.owed).map(
       (path) => `${path} is shown as it is on disk: your edit to it waits for the agent`,
     ),
   ];
-  const source = sourceOf(next, disk, profile, subject.today, subject.unread);
   return {
     profile,
-    source,
-    configured: Boolean(machine?.settings),
+    source: sourceOf(next, isWanted ? wanted : planFor(next), profile, subject.today, subject.unread),
+    configured: Boolean(reported.machine?.settings ?? options.settings),
     assumptions,
     block: rendering.block,
     sources: rendering.sources,
+    readOnly: Object.keys(next.machine?.readOnly ?? {}),
     owed: next.owed,
   };
 }
@@ -129,41 +181,55 @@ function agentForecast(subject: AgentSubject, options: ForecastOptions): Forecas
 export function forecastOf(subject: Subject, options: ForecastOptions = {}): Forecast {
   if (subject.kind === 'agent') return agentForecast(subject, options);
   const { folder, source, configured, guess } = subject;
-  const assumptions = [...subject.assumptions, ...(guess && !options.runtime ? [guess] : [])];
-  const sources = Object.fromEntries(Object.keys(source.files).map((path) => [path, folder + path]));
+  const isEditable = (path: string): boolean => !pathFault(path) && !(source.layout && rootOf(path));
+  const names = Object.keys(source.files);
   const files = Object.fromEntries(
-    Object.entries(source.files).map(([path, text]) => [path, options.drafts?.[folder + path] ?? text]),
+    names.map((path) => [path, options.drafts?.[folder + path] ?? source.files[path] ?? null]),
   );
   return {
     profile: profileFor(options.runtime ?? subject.runtime),
-    source: { ...source, files },
+    source: { ...source, files, settings: withLimits(source.settings, options.limits) ?? {} },
     configured,
-    assumptions,
-    sources,
+    assumptions: [...whatIf(options.limits), ...subject.assumptions, ...(guess && !options.runtime ? [guess] : [])],
+    sources: Object.fromEntries(names.filter(isEditable).map((path) => [path, folder + path])),
+    readOnly: names.filter((path) => !isEditable(path)),
     owed: [],
   };
 }
 
+/** How the boot block carries a file of the workspace, if it does. */
+export const carriedIn = ({ block, sources }: Forecast, name: string): Carried | undefined =>
+  name in sources ? block?.carried[plainName(name)] : undefined;
+
 export function bootOf(forecast: Forecast, session: Session): Boot {
   const boot = forecast.profile.boot(forecast.source, session);
   const files = boot.files.map((file) => {
-    const carried = file.status === 'not-loaded' ? forecast.block?.carried[file.name] : undefined;
+    const carried = file.status === 'not-loaded' ? carriedIn(forecast, file.name) : undefined;
     return carried ? { ...file, reason: CARRIED_WORDS[carried] } : file;
   });
   return { ...boot, files, assumptions: [...forecast.assumptions, ...boot.assumptions] };
 }
 
-/** Leaves out the texts that cannot reach a boot, such as years of logs. */
-export function agentSubject(standing: Standing, fleet: FleetFiles, today: string): AgentSubject {
+/** Leaves out the texts that cannot reach a boot, such as years of logs, but for those that are `wanted`. */
+export function agentSubject(
+  standing: Standing,
+  fleet: FleetFiles,
+  today: string,
+  wanted: (path: string) => boolean = () => false,
+): AgentSubject {
   const { name, config, expected, decided } = standing;
-  const profile = profileFor(config.runtime);
+  const runtime = runningOn(standing);
+  const profile = profileFor(runtime);
   const matters = (path: string): boolean =>
-    profile.mayLoad(path, expected.machine?.settings ?? {}) || SHARED_FOLDER + path in fleet.files;
+    profile.mayLoad(path, expected.machine?.settings ?? {}) ||
+    SHARED_FOLDER + path in fleet.files ||
+    config.pins.some((pin) => pin.file === path) ||
+    wanted(path);
   const own = agentFolder(name);
   const ownPaths = Object.keys(fleet.files).flatMap((path) => (path.startsWith(own) ? [path.slice(own.length)] : []));
   return {
     kind: 'agent',
-    runtime: config.runtime,
+    runtime,
     standing: {
       ...standing,
       expected: {

@@ -1,9 +1,11 @@
-import { isMap, isNode, isScalar, LineCounter, parseDocument, type Document } from 'yaml';
+import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, type Document } from 'yaml';
 import { z } from 'zod';
 import { BLOCK_MODES } from '../boot/block.ts';
-import { DEFAULT_RUNTIME, profileFor } from '../boot/runtimes.ts';
+import { descriptionSchema } from '../boot/custom/description.ts';
+import { DEFAULT_RUNTIME, profileFor, RUNTIMES, type Spec } from '../boot/runtimes.ts';
 import { problemOf, StewardError } from '../errors.ts';
 import { leavesItsFolder } from '../files/paths.ts';
+import { pinSchema } from '../pins/pin.ts';
 import { splitBom, usualEnding } from '../text/lines.ts';
 import { CONFIG_FILE, AGENT_NAME, NAME_RULE } from './layout.ts';
 import { policySchema } from './policies.ts';
@@ -17,17 +19,15 @@ const optionalText = z
   .nullish()
   .transform((text) => text || undefined);
 
-const runtimeSchema = z.string().check(({ value, issues }) => {
-  try {
-    profileFor(value);
-  } catch (error) {
-    const { message, next } = problemOf(error);
-    issues.push({ code: 'custom', input: value, message: `${message} ${next}` });
-  }
+const costSchema = z.strictObject({
+  /** Of a million input tokens, in any currency. */
+  price: z.number().nonnegative().optional(),
+  startsPerDay: z.number().nonnegative().optional(),
 });
+export type Rates = z.infer<typeof costSchema>;
 
 const agentSchema = z.strictObject({
-  runtime: runtimeSchema.default(DEFAULT_RUNTIME),
+  runtime: z.string().default(DEFAULT_RUNTIME),
   remote: optionalText,
   policies: orEmpty(z.record(z.string().min(1), policySchema)),
   paths: z
@@ -38,18 +38,45 @@ const agentSchema = z.strictObject({
         .refine((glob) => !leavesItsFolder(glob), 'a path here must stay inside the workspace.'),
     )
     .default([]),
-  pins: z.unknown().optional(),
+  pins: z.preprocess((value) => value ?? [], z.array(pinSchema)),
+  cost: orEmpty(costSchema),
 });
-export type AgentConfig = z.infer<typeof agentSchema>;
+export type AgentConfig = Omit<z.infer<typeof agentSchema>, 'runtime'> & { readonly runtime: Spec };
 
-const configSchema = z.strictObject({
+const writtenSchema = z.strictObject({
   format: z.literal(FORMAT),
   name: optionalText,
   remote: optionalText,
   agents: orEmpty(z.record(z.string().regex(AGENT_NAME), orEmpty(agentSchema))),
   boot: orEmpty(z.record(z.string(), z.enum(BLOCK_MODES))),
+  profiles: orEmpty(z.record(z.string().regex(AGENT_NAME), descriptionSchema)),
+  cost: orEmpty(costSchema),
   evals: z.unknown().optional(),
   alerts: z.unknown().optional(),
+});
+
+/** What `NAME[@VERSION]` stands for in a fleet with these custom profiles. Throws if that is nothing. */
+export function specIn({ profiles }: Pick<z.infer<typeof writtenSchema>, 'profiles'>, named: string): Spec {
+  const description = Object.hasOwn(profiles, named) ? profiles[named] : undefined;
+  if (description) return { ...description, name: named };
+  profileFor(named);
+  return named;
+}
+
+const configSchema = writtenSchema.transform((written, context) => {
+  const refuse = (path: string[], message: string): void =>
+    void context.issues.push({ code: 'custom', input: written, path, message });
+  for (const { name } of RUNTIMES.filter((runtime) => runtime.name in written.profiles))
+    refuse(['profiles', name], `Steward knows "${name}" already, so a custom profile needs another name.`);
+  const agents: Record<string, AgentConfig> = {};
+  for (const [name, agent] of Object.entries(written.agents)) {
+    try {
+      agents[name] = { ...agent, runtime: specIn(written, agent.runtime), cost: { ...written.cost, ...agent.cost } };
+    } catch (error) {
+      refuse(['agents', name, 'runtime'], `${problemOf(error).message} ${problemOf(error).next}`);
+    }
+  }
+  return { ...written, agents };
 });
 export type FleetConfig = z.infer<typeof configSchema>;
 
@@ -66,7 +93,9 @@ function offsetOf(document: Document, path: readonly PropertyKey[]): number {
     const parent = depth === 1 ? document.contents : document.getIn(path.slice(0, depth - 1), true);
     const key = isMap(parent)
       ? parent.items.find((item) => isScalar(item.key) && String(item.key.value) === path[depth - 1])?.key
-      : undefined;
+      : isSeq(parent)
+        ? parent.items[Number(path[depth - 1])]
+        : undefined;
     if (isNode(key) && key.range) return key.range[0];
   }
   return 0;
@@ -116,8 +145,8 @@ function read(text: string): { document: Document; config: FleetConfig } {
 
 export const parseConfig = (text: string): FleetConfig => read(text).config;
 
-/** Sets one value, or with undefined removes it, and keeps people's comments and order. */
-export function withSetting(source: string, path: readonly string[], value: unknown): string {
+/** Keeps people's comments and order. Every setting above the last one of `path` is there when `edit` runs. */
+function withEdit(source: string, path: readonly string[], edit: (document: Document) => void): string {
   const [bom, text] = splitBom(source);
   const { document } = read(text);
   for (let depth = 1; depth < path.length; depth++) {
@@ -127,12 +156,44 @@ export function withSetting(source: string, path: readonly string[], value: unkn
       document.setIn(path.slice(0, depth), Object.assign(document.createNode({}), comments));
     } else if (parent.items.length === 0) parent.flow = false;
   }
-  if (value === undefined) document.deleteIn(path);
-  else document.setIn(path, typeof value === 'object' ? document.createNode(value) : value);
+  edit(document);
   const edited = document.toString({ lineWidth: 0 }).replace(/\r?\n/g, usualEnding(text));
   read(edited);
   return bom + edited;
 }
+
+/** Sets one value, or with undefined removes it. */
+export const withSetting = (source: string, path: readonly string[], value: unknown): string =>
+  withEdit(source, path, (document) => {
+    if (value === undefined) document.deleteIn(path);
+    else document.setIn(path, typeof value === 'object' ? document.createNode(value) : value);
+  });
+
+/** Sets one item of a list, on a line of its own, or with undefined removes it. An index past the end appends. */
+export const withItem = (source: string, path: readonly string[], index: number, value: object | undefined): string =>
+  withEdit(source, path, (document) => {
+    const found = document.getIn(path, true);
+    // A list that is an alias may be another agent's too, so this one gets a copy.
+    const list = isSeq(found)
+      ? found
+      : document.createNode(
+          z
+            .array(z.unknown())
+            .catch([])
+            .parse(isNode(found) && found.toJS(document)),
+        );
+    if (!isSeq(list)) return;
+    const old = list.items[index];
+    const comments = isNode(old) ? { comment: old.comment, commentBefore: old.commentBefore } : {};
+    if (list.items.length === 0) list.flow = false;
+    list.items.splice(
+      index,
+      1,
+      ...(value ? [Object.assign(document.createNode(value, { flow: true }), comments)] : []),
+    );
+    if (list.items.length > 0 || list.anchor) document.setIn(path, list);
+    else document.deleteIn(path);
+  });
 
 export function agentConfig(config: FleetConfig, name: string): AgentConfig {
   const agent = Object.hasOwn(config.agents, name) ? config.agents[name] : undefined;

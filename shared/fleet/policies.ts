@@ -1,5 +1,6 @@
 import picomatch from 'picomatch/posix.js';
 import { z } from 'zod';
+import { plainName } from '../boot/host.ts';
 import { pathFault } from '../files/paths.ts';
 
 export const policySchema = z.enum(['locked', 'review', 'log']);
@@ -10,8 +11,12 @@ export type Policies = Readonly<Record<string, Policy>>;
 const LOCKED = new Set(['SOUL.md', 'IDENTITY.md', 'foundation.md', 'constraints.md']);
 
 /** A shared file is never a log: what one agent writes there would reach the others unreviewed. */
-export function policyFor(path: string, policies: Policies, shared = false): Policy {
-  const chosen = policies[path] ?? Object.entries(policies).findLast(([glob]) => picomatch.isMatch(path, glob))?.[1];
+export function policyFor(name: string, policies: Policies, shared = false): Policy {
+  const path = plainName(name);
+  const matching = Object.entries(policies).findLast(([glob]) =>
+    [name, path].some((each) => picomatch.isMatch(each, glob)),
+  );
+  const chosen = policies[name] ?? policies[path] ?? matching?.[1];
   const usual = LOCKED.has(path)
     ? 'locked'
     : path.startsWith('memory/') && path !== 'memory/shared.md'

@@ -1,6 +1,8 @@
-import { composeBlock, CONSTRAINTS, FOUNDATION, type BlockMode, type BootBlock } from '../boot/block.ts';
+import { composeBlock, CONSTRAINTS, FOUNDATION, SOUL, type BlockMode, type BootBlock } from '../boot/block.ts';
 import { withoutBlock } from '../boot/block-region.ts';
 import type { Profile } from '../boot/boot.ts';
+import { isInside } from '../boot/coding/place.ts';
+import { plainName, rootOf, type Layout } from '../boot/host.ts';
 import type { BootSettings } from '../boot/settings.ts';
 import { pickFiles, type Files } from '../files/paths.ts';
 import { agentFolder, SHARED_FOLDER } from './layout.ts';
@@ -20,7 +22,7 @@ export interface Rendering {
 }
 
 /** No agent's own file can take the place of these. */
-export const isAlwaysShared = (path: string): boolean => path === FOUNDATION || path === CONSTRAINTS;
+export const isAlwaysShared = (path: string): boolean => [FOUNDATION, CONSTRAINTS].includes(plainName(path));
 
 export const filesUnder = (files: Files, folder: string): Files =>
   Object.fromEntries(
@@ -31,24 +33,55 @@ export const filesUnder = (files: Files, folder: string): Files =>
 
 /** The fleet's file that a workspace's new file would become. */
 export const homeFor = (agent: string, path: string): string =>
-  (isAlwaysShared(path) ? SHARED_FOLDER : agentFolder(agent)) + path;
+  isAlwaysShared(path) ? SHARED_FOLDER + plainName(path) : agentFolder(agent) + path;
 
-export function renderFor(agent: string, fleet: FleetFiles, profile: Profile, settings: BootSettings): Rendering {
-  const shared = filesUnder(fleet.files, SHARED_FOLDER);
-  const own = pickFiles(filesUnder(fleet.files, agentFolder(agent)), (path) => !isAlwaysShared(path));
-  const files = { ...shared, ...own };
+/** The workspace's files, and for each the fleet's file that it comes from. */
+function sourcesFor(agent: string, files: Files, { rooted }: Profile): Record<string, string> {
+  const sources: Record<string, string> = {};
+  for (const folder of [SHARED_FOLDER, agentFolder(agent)]) {
+    const paths = Object.keys(filesUnder(files, folder)).filter(
+      (path) => folder === SHARED_FOLDER || !isAlwaysShared(path),
+    );
+    for (const path of paths.filter((each) => !rootOf(each))) sources[rooted ? `@home/${path}` : path] = folder + path;
+    for (const path of paths.filter((each) => rooted && rootOf(each))) sources[path] = folder + path;
+  }
+  return sources;
+}
+
+/** What a machine tells that bears on the boot block. */
+export interface Whereabouts {
+  readonly settings?: BootSettings | undefined;
+  readonly layout?: Layout | undefined;
+}
+
+/** How to name a synced file to the agent. Never by its root: a word that starts with @ is an import to some runtimes. */
+export function spokenPath(name: string, { rooted }: Profile, layout: Layout | undefined): string {
+  const root = rootOf(name);
+  if (!root || !rooted) return name;
+  const folder = layout?.roots[root] ?? (root === '@home' ? rooted.home : 'your memory folder');
+  const short = layout && isInside(layout.userHome, folder) ? `~${folder.slice(layout.userHome.length)}` : folder;
+  return short + name.slice(root.length);
+}
+
+export function renderFor(agent: string, fleet: FleetFiles, profile: Profile, machine: Whereabouts = {}): Rendering {
+  const sources = sourcesFor(agent, fleet.files, profile);
+  const files = Object.fromEntries(Object.entries(sources).map(([path, source]) => [path, fleet.files[source] ?? '']));
   const carrier = files[profile.blockFile];
   if (carrier !== undefined) files[profile.blockFile] = withoutBlock(carrier).text;
 
+  const isCarried = (path: string): boolean =>
+    // A file that the runtime loads by its name needs no help.
+    !profile.bootFiles.includes(path) &&
+    path !== profile.blockFile &&
+    (SHARED_FOLDER + plainName(path) in fleet.files || path === `@home/${SOUL}`);
   const block = composeBlock({
     agent,
-    // A shared file that the runtime loads by its name needs no help.
-    shared: pickFiles(files, (path) => path in shared && !profile.bootFiles.includes(path)),
+    shared: Object.fromEntries(
+      Object.entries(pickFiles(files, isCarried)).map(([path, text]) => [plainName(path), text]),
+    ),
     modes: fleet.blockModes,
-    fileLimit: profile.blockFileLimit(settings),
+    fileLimit: profile.blockFileLimit(machine.settings ?? {}),
+    folder: profile.rooted && spokenPath('@home/', profile, machine.layout),
   });
-  const sources = Object.fromEntries(
-    Object.keys(files).map((path) => [path, (path in own ? agentFolder(agent) : SHARED_FOLDER) + path]),
-  );
   return { files, sources, block };
 }

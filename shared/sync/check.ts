@@ -1,11 +1,13 @@
-import { isLosing } from '../boot/boot.ts';
-import { bootOf, forecastOf, type AgentSubject } from '../boot/subject.ts';
+import { fileIn, isLosing, type BootFile } from '../boot/boot.ts';
+import { bootOf, forecastOf, type AgentSubject, type Forecast } from '../boot/subject.ts';
 import { withoutBlock } from '../boot/block-region.ts';
 import { CONSTRAINTS } from '../boot/block.ts';
 import { editsBetween } from '../files/paths.ts';
 import { agentFolder } from '../fleet/layout.ts';
+import { isBroken, pinFault, pinStates } from '../pins/check.ts';
 import { count } from '../text/wording.ts';
 import { unitTexts } from '../text/units.ts';
+import { fateOf, textIn } from '../trace/arrival.ts';
 import type { Unsent } from './steward.ts';
 
 const hasConflictMarkers = (text: string): boolean => {
@@ -13,8 +15,34 @@ const hasConflictMarkers = (text: string): boolean => {
   return ['<<<<<<< ', '>>>>>>> '].every((marker) => lines.some((line) => line.startsWith(marker)));
 };
 
+function blockFaults(name: string, forecast: Forecast): string[] {
+  const { blockFile } = forecast.profile;
+  if (!forecast.block?.text) return [];
+  const carrierIn = (text: string): BootFile | undefined => {
+    const source = { ...forecast.source, files: { ...forecast.source.files, [blockFile]: text } };
+    return fileIn(bootOf({ ...forecast, source }, 'main'), blockFile);
+  };
+  const text = forecast.source.files[blockFile] ?? '';
+  const [carrier, bare] = [carrierIn(text), carrierIn(withoutBlock(text).text)];
+  if (carrier && isLosing(carrier) && !(bare && isLosing(bare)))
+    return [`The boot block takes ${name}'s ${blockFile} over its limit, which it fitted without it.`];
+  if (forecast.block.carried[CONSTRAINTS] !== 'rules') return [];
+
+  const rules = /## Constraints(?:\r?\n- .*)*/.exec(textIn(forecast, blockFile));
+  const range = rules ? { from: rules.index, to: rules.index + rules[0].length } : { from: 0, to: 0 };
+  const { arrival, reason } = fateOf(forecast, bootOf(forecast, 'main'), blockFile, range);
+  return arrival === 'whole' ? [] : [`The boot block with ${name}'s constraints does not arrive. ${reason}.`];
+}
+
+export interface Fault {
+  readonly agent: string;
+  readonly message: string;
+  /** For a pin that is cut, the workspace's file that should be made to fit. */
+  readonly file?: string | undefined;
+}
+
 /** What should stop a deployment to this agent, unless the steward overrides it. */
-export function faultsOf(subject: AgentSubject, { deployment, rendering }: Unsent): string[] {
+export function faultsOf(subject: AgentSubject, { deployment, rendering }: Unsent): Fault[] {
   const { name } = subject.standing;
   const faults = Object.entries(editsBetween(deployment.base, deployment.approved)).flatMap(([path, text]) =>
     hasConflictMarkers(text ?? '') && !hasConflictMarkers(deployment.base[path] ?? '')
@@ -30,15 +58,11 @@ export function faultsOf(subject: AgentSubject, { deployment, rendering }: Unsen
   if (rendering.block.carried[CONSTRAINTS] === 'no-room')
     faults.push(`Some of ${name}'s constraints do not fit in the boot block.`);
 
-  const forecast = forecastOf(subject);
-  const { blockFile } = forecast.profile;
-  const isCut = (text: string): boolean => {
-    const source = { ...forecast.source, files: { ...forecast.source.files, [blockFile]: text } };
-    return bootOf({ ...forecast, source }, 'main').files.some((file) => file.name === blockFile && isLosing(file));
-  };
-  const carrier = forecast.source.files[blockFile] ?? '';
-  if (deployment.block && isCut(carrier) && !isCut(withoutBlock(carrier).text)) {
-    faults.push(`The boot block takes ${name}'s ${blockFile} over its limit, which it fitted without it.`);
-  }
-  return faults;
+  faults.push(...blockFaults(name, forecastOf(subject)));
+  return [
+    ...faults.map((message) => ({ agent: name, message })),
+    ...pinStates(subject)
+      .filter(isBroken)
+      .map((state) => ({ agent: name, message: pinFault(name, state), file: state.file })),
+  ];
 }

@@ -32,7 +32,7 @@ export const skippedNote = (path: string, oddity: Oddity): string =>
   `${path} does not sync: ${SKIPPED_BECAUSE[oddity]}.`;
 
 export const owedNote = (paths: readonly string[]): string =>
-  `The edit to ${listed(paths)} waits for the agent. This OpenClaw version can drop such a file from the prompt for good ` +
+  `The edit to ${listed(paths)} waits for the agent. Its runtime can drop such a file from the prompt for good ` +
   'once anything else edits it, so Steward leaves it alone and asks the agent, in the boot block, to make the edit.';
 
 export function deliveryOf(deployment: number, snapshot: Snapshot | undefined): Delivery {

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { specSchema } from '../boot/runtimes.ts';
 import type { Files } from '../files/paths.ts';
 import { policySchema } from '../fleet/policies.ts';
 import { holdSchema } from './holds.ts';
@@ -7,7 +8,7 @@ import { verdictSchema } from './verdicts.ts';
 /** All that a deployment says, apart from its sets of files. */
 export const deploymentSchema = z.object({
   number: z.number().int().positive(),
-  runtime: z.string(),
+  runtime: specSchema,
   /** The boot block, without its markers; empty for none. */
   block: z.string(),
   policies: z.record(z.string(), policySchema),

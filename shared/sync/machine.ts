@@ -1,6 +1,6 @@
 // One round of sync on an agent's machine, without the I/O: absorb what the agent wrote, advance, and plan the disk.
 import { withBlock } from '../boot/block-region.ts';
-import { profileFor } from '../boot/runtimes.ts';
+import { atVersion, profileFor } from '../boot/runtimes.ts';
 import { editsBetween, pathsOf, pickFiles, withEdits, type Edits, type Files } from '../files/paths.ts';
 import { policyFor } from '../fleet/policies.ts';
 import { sameLines, sameLinesInAnyOrder } from '../text/units.ts';
@@ -23,8 +23,14 @@ function withHolds(holds: readonly Hold[], more: readonly Hold[]): Hold[] {
   return [...holds, ...more.filter(isNew)];
 }
 
+/** By the version in steward.yaml and by the one reported: to err here only makes an edit wait. */
+function guardedIn({ rules, machine }: Snapshot): string[] {
+  const specs = [rules.runtime, atVersion(rules.runtime, machine?.version?.value)];
+  return [...new Set(specs.flatMap((spec) => profileFor(spec).guarded))];
+}
+
 function owedAfter(snapshot: Snapshot, isAsked: (path: string) => boolean): string[] {
-  return profileFor(snapshot.rules.runtime).guarded.filter((path) => {
+  return guardedIn(snapshot).filter((path) => {
     const [found, wanted] = [snapshot.found[path], snapshot.files[path]];
     // Writing a file that is not there overwrites nothing of the agent's, so the guard has nothing to hold against it.
     if (typeof found !== 'string' || alike(found, wanted)) return false;
@@ -100,7 +106,7 @@ const requestLine = (folder: string, path: string): string =>
 
 /** What the disk should hold once this round has written all that it may. */
 export function planFor(snapshot: Snapshot): Disk {
-  const { guarded } = profileFor(snapshot.rules.runtime);
+  const guarded = guardedIn(snapshot);
   const leftAlone = (path: string): boolean =>
     path in snapshot.skipped || (guarded.includes(path) && snapshot.found[path] !== null);
   const requests = snapshot.machine

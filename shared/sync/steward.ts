@@ -1,5 +1,5 @@
 // The steward's side of sync, without the I/O: what a machine will have, and what to send it next.
-import { profileFor } from '../boot/runtimes.ts';
+import { atVersion, profileFor, type Spec } from '../boot/runtimes.ts';
 import { editsBetween, type Files } from '../files/paths.ts';
 import type { AgentConfig } from '../fleet/config.ts';
 import { renderFor, type FleetFiles, type Rendering } from '../fleet/render.ts';
@@ -20,6 +20,10 @@ export interface Standing {
   readonly adopting: boolean;
 }
 
+/** What the agent runs: its machine's word on the version goes before steward.yaml's. */
+export const runningOn = ({ config, expected }: Pick<Standing, 'config' | 'expected'>): Spec =>
+  atVersion(config.runtime, expected.machine?.version?.value);
+
 /** `sent` ends with the newest deployment, and holds all that the snapshot has not acknowledged. */
 export function expectedOf(snapshot: Snapshot | undefined, sent: readonly Deployment[], imported: Files): Snapshot {
   if (!snapshot) return advance(firstSnapshot(imported), sent.slice(-1).map(asJoining));
@@ -36,7 +40,7 @@ export interface Unsent {
 }
 
 export function unsentFor({ name, config, expected, decided }: Standing, fleet: FleetFiles): Unsent {
-  const rendering = renderFor(name, fleet, profileFor(config.runtime), expected.machine?.settings ?? {});
+  const rendering = renderFor(name, fleet, profileFor(runningOn({ config, expected })), expected.machine);
   const deployment: Deployment = {
     number: expected.applied + 1,
     runtime: config.runtime,

@@ -59,3 +59,6 @@ export function subtract(range: Range, holes: readonly Range[]): Range[] {
 }
 
 export const lengthOf = (ranges: readonly Range[]): number => ranges.reduce((sum, { from, to }) => sum + to - from, 0);
+
+/** The line, counted from 1, in which an offset lies. */
+export const lineAt = (text: string, offset: number): number => text.slice(0, offset).split('\n').length;

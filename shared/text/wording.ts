@@ -11,3 +11,19 @@ export function percent(share: number): string {
 
 export const listed = (items: readonly string[], last = 'and'): string =>
   items.length < 2 ? items.join('') : `${items.slice(0, -1).join(', ')} ${last} ${items.at(-1)}`;
+
+const MOST_NAMED = 8;
+
+/** A list that stays short however many there are. */
+export const named = (titles: readonly string[]): string =>
+  listed(
+    titles.length > MOST_NAMED
+      ? [...titles.slice(0, MOST_NAMED - 1), `${titles.length - MOST_NAMED + 1} more`]
+      : titles,
+  );
+
+/** An estimate, to three figures. */
+export const about = (value: number): string => `≈ ${number(Number(value.toPrecision(3)))}`;
+
+/** A price in the steward's own currency, with enough figures to tell it from nothing. */
+export const amount = (value: number): string => (value >= 0.1 || value === 0 ? value.toFixed(2) : value.toFixed(4));

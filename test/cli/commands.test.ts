@@ -7,6 +7,12 @@ import { FILES, MEMORY, World } from '../support/world.ts';
 const COMMANDS = [
   'open',
   'preview',
+  'compare',
+  'trace',
+  'pin',
+  'unpin',
+  'check',
+  'fit',
   'verify',
   'demo',
   'init',

@@ -13,6 +13,7 @@ import { sourceLines } from './schema.ts';
 export interface Marks {
   readonly fates: readonly LineFate[];
   readonly cuts: readonly Cut[];
+  readonly pinned: readonly number[];
   readonly matches: readonly Match[];
   readonly current?: Match | undefined;
   /** The lines that are dressed. Dressing all of a long file would double the cost of a key. */
@@ -56,7 +57,8 @@ function dress(doc: DocNode, marks: Marks): Dressed {
   lines.slice(first, last + 1).forEach(({ text, at }, offset) => {
     const index = first + offset;
     const { fate = 'kept', lost = [] } = marks.fates[index] ?? {};
-    const className = `${lineClass(text, fenced[index] ?? false)} ${fate === 'kept' ? '' : `fate-${fate}`}`.trim();
+    const className =
+      `${lineClass(text, fenced[index] ?? false)} ${fate === 'kept' ? '' : `fate-${fate}`} ${marks.pinned.includes(index) ? 'pinned' : ''}`.trim();
     if (className) decorations.push(Decoration.node(at, at + text.length + 2, { class: className }));
     if (commented.has(index) && !fenced[index]) inline(index, 0, `${text}-->`.indexOf('-->') + 3, 'md-comment');
     else if (!fenced[index])
@@ -126,7 +128,8 @@ export const Dressing = Extension.create({
       view: followScrolling,
       props: { decorations: (state) => key.getState(state)?.decorations },
       state: {
-        init: (_, { doc }) => dress(doc, { fates: [], cuts: [], matches: [], reach: [0, 2 * MARGIN_LINES] }),
+        init: (_, { doc }) =>
+          dress(doc, { fates: [], cuts: [], pinned: [], matches: [], reach: [0, 2 * MARGIN_LINES] }),
         apply(tr, dressed) {
           const marks = tr.getMeta(key) as Partial<Marks> | undefined;
           return marks || tr.docChanged ? dress(tr.doc, { ...dressed, ...marks }) : dressed;

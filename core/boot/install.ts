@@ -1,0 +1,41 @@
+// Finds which version of a runtime is installed, without running it.
+import fs from 'node:fs';
+import path from 'node:path';
+import { z } from 'zod';
+import { upFrom } from '../../shared/boot/coding/place.ts';
+import type { Survey } from '../../shared/boot/host.ts';
+import type { Runtime } from '../../shared/boot/runtime.ts';
+import type { Machine } from '../context.ts';
+import { orNothing } from '../disk/errors.ts';
+
+const manifestSchema = z.object({ name: z.string(), version: z.string() });
+
+/** Its program's path, links unresolved: an update moves what the link points to. */
+export function findProgram(machine: Machine, { program }: Runtime): string | undefined {
+  const candidates = (machine.programFolders ?? []).map((folder) => path.join(folder, program));
+  return candidates.find((file) => fs.existsSync(file));
+}
+
+function packageVersion(folder: string, { packageName }: Runtime): string | undefined {
+  const manifest = orNothing(() =>
+    manifestSchema.parse(JSON.parse(fs.readFileSync(path.join(folder, 'package.json'), 'utf8'))),
+  );
+  return manifest?.name === packageName ? manifest?.version : undefined;
+}
+
+/** `install` is the runtime's program, its package, or a folder into which that was installed. */
+export function installedVersion(install: string, runtime: Runtime): Survey['version'] {
+  const real = orNothing(() => fs.realpathSync(install));
+  if (real === undefined) return undefined;
+  const beside = [real, path.dirname(real)].flatMap((folder) =>
+    ['node_modules', 'lib/node_modules'].map((modules) => path.join(folder, modules, runtime.packageName ?? '')),
+  );
+  const value =
+    [...upFrom(real), ...beside].map((folder) => packageVersion(folder, runtime)).find(Boolean) ??
+    // A native installer names the program's file or folder after its version.
+    real
+      .split(path.sep)
+      .slice(-2)
+      .findLast((part) => /^\d+\.\d+\.\d+$/.test(part));
+  return value === undefined ? undefined : { value, evidence: `installed at ${install}` };
+}

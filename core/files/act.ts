@@ -1,0 +1,59 @@
+import path from 'node:path';
+import { StewardError } from '../../shared/errors.ts';
+import { baseName } from '../../shared/files/paths.ts';
+import { CONFIG_FILE, isCurated } from '../../shared/fleet/layout.ts';
+import { isAlwaysShared } from '../../shared/fleet/render.ts';
+import { shortHash } from '../../shared/text/hash.ts';
+import type { Context } from '../context.ts';
+import { writeAtomically } from '../disk/atomic.ts';
+import { encode } from '../disk/codec.ts';
+import { checkUnchanged, existingFolder, replaceText } from '../disk/folder.ts';
+import { Fleet, isFleet } from '../fleet/fleet.ts';
+import { undoable } from '../fleet/undo.ts';
+
+/** A file to write or delete, with the text that it must still hold. Undefined stands for no file. */
+export type Step = readonly [file: string, seen: string | undefined, text: string | undefined];
+
+/** An action of several steps is refused before the first, if a later one would be. */
+function checked(root: string, steps: readonly Step[]): readonly Step[] {
+  for (const [file, seen] of steps) checkUnchanged(root, file, seen);
+  return steps;
+}
+
+/** In a fleet each action is a commit. A plain folder has no history, so there the text that gives way is kept in Steward's own folder. */
+export async function act(
+  context: Context,
+  folder: string,
+  subject: string,
+  steps: (root: string) => readonly Step[],
+): Promise<void> {
+  const root = existingFolder(folder);
+  if (!isFleet(root)) {
+    for (const [file, seen, text] of checked(root, steps(root))) {
+      const name = `${context.now().toISOString().replaceAll(':', '-')}-${baseName(file).slice(-100)}`;
+      if (seen !== undefined)
+        writeAtomically(path.join(context.stateFolder, 'replaced', shortHash(root), name), encode(seen), 0o600);
+      replaceText(root, file, seen, text);
+    }
+    return;
+  }
+  await Fleet.edit(context, root, async (fleet) => {
+    const edits = checked(root, steps(root)).map(([file, , text]) => {
+      if (!isCurated(file) && file !== CONFIG_FILE)
+        throw new StewardError(
+          'refused',
+          `${file} is not among the fleet's files.`,
+          'Use a path under shared/, or under agents/ and an agent’s name.',
+        );
+      if (text !== undefined && !(file in fleet.files) && isAlwaysShared(file.replace(/^agents\/[^/]+\//, ''))) {
+        throw new StewardError(
+          'refused',
+          `${baseName(file)} is shared by all agents, so one cannot have its own.`,
+          'Edit the shared file instead.',
+        );
+      }
+      return [file, text ?? null] as const;
+    });
+    await fleet.change(Object.fromEntries(edits), undoable(subject, 'edit'));
+  });
+}

@@ -1,0 +1,91 @@
+import { z } from 'zod';
+import { isLosing, SESSIONS } from '../../shared/boot/boot.ts';
+import { checkSession } from '../../shared/boot/runtimes.ts';
+import { bootOf, forecastOf } from '../../shared/boot/subject.ts';
+import { StewardError } from '../../shared/errors.ts';
+import { offersFor, type Offer, type Result } from '../../shared/fit/offers.ts';
+import { withSetting } from '../../shared/fleet/config.ts';
+import { CONFIG_FILE } from '../../shared/fleet/layout.ts';
+import { pinnedFile, pinStates } from '../../shared/pins/check.ts';
+import { command } from '../command.ts';
+import { act, type Step } from '../files/act.ts';
+import { memberNamed, projectSchema, readMembers, type Members } from '../project/members.ts';
+
+const input = projectSchema.extend({
+  agent: z.string(),
+  /** Without one: each file that holds a cut pin, or is cut. */
+  file: z.string().optional(),
+  session: z.enum(SESSIONS).default('main'),
+});
+
+export interface FileOffers {
+  readonly file: string;
+  readonly now: Result;
+  readonly offers: readonly Offer[];
+}
+
+function offersIn({ members, texts }: Members, { agent, file, session }: z.infer<typeof input>): FileOffers[] {
+  const { subject } = memberNamed(members, agent);
+  const forecast = forecastOf(subject, { owedMade: true });
+  checkSession(forecast.profile, session);
+  const named = file === undefined ? undefined : pinnedFile(forecast, file);
+  if (file !== undefined && named === undefined)
+    throw new StewardError(
+      'missing',
+      `${agent} has no file called ${file}.`,
+      `\`steward preview ${agent}\` lists its files.`,
+    );
+  const troubled = [
+    ...pinStates(subject).flatMap((state) => (state.status === 'cut' ? (state.file ?? []) : [])),
+    ...bootOf(forecast, session).files.flatMap((each) => (isLosing(each) ? each.name : [])),
+  ];
+  const others = members.flatMap((member) => (member.name === agent ? [] : member.subject));
+  return [...new Set(named === undefined ? troubled : [named])].map((name) => ({
+    file: name,
+    ...offersFor({ subject, texts, file: name, session }, others),
+  }));
+}
+
+function stepsOf({ change }: Offer, { texts }: Members): Step[] {
+  const config = Object.entries(change.blockModes ?? {}).reduce(
+    (text, [path, mode]) => withSetting(text, ['boot', path], mode),
+    texts[CONFIG_FILE] ?? '',
+  );
+  const edits = change.blockModes ? { [CONFIG_FILE]: config } : (change.drafts ?? {});
+  // The file that takes the text is written first, so that a crash doubles a section rather than lose it.
+  return Object.entries(edits)
+    .toReversed()
+    .map(([path, text]) => [path, texts[path], text]);
+}
+
+export const fitCommands = {
+  'fit.offers': command(input, async (context, given) => ({
+    files: offersIn(await readMembers(context, given), given),
+  })),
+
+  /** `undo` is for a plain folder, which has no history to go back in. */
+  'fit.apply': command(input.extend({ id: z.string() }), async (context, given) => {
+    const project = await readMembers(context, given);
+    const offer = offersIn(project, given)
+      .flatMap(({ offers }) => offers)
+      .find(({ id }) => id === given.id);
+    if (!offer)
+      throw new StewardError(
+        'outdated',
+        'That fix is not on offer: the files may have changed since.',
+        'Look at the offers again. Nothing was changed.',
+      );
+    if (offer.kind === 'raise')
+      throw new StewardError(
+        'refused',
+        'Steward does not edit a runtime’s limits.',
+        `Set this on the agent’s machine: ${offer.configLines.join(' ')}`,
+      );
+    const steps = stepsOf(offer, project);
+    await act(context, given.root, offer.title, () => steps);
+    const undo = steps
+      .toReversed()
+      .map(([path, before, after]) => ({ path, seen: after ?? null, text: before ?? null }));
+    return { title: offer.title, result: offer.result, undo };
+  }),
+};

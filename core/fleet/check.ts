@@ -1,0 +1,37 @@
+import { agentSubject, type AgentSubject } from '../../shared/boot/subject.ts';
+import { upgradeOf, versionChangeOf, type Section } from '../../shared/boot/upgrade.ts';
+import { isBroken, pinFault, pinStates, type PinState } from '../../shared/pins/check.ts';
+import { faultsOf, type Fault } from '../../shared/sync/check.ts';
+import { unsentFor } from '../../shared/sync/steward.ts';
+import { todayOf } from '../context.ts';
+import type { Agent } from '../sync/agent.ts';
+import type { Fleet } from './fleet.ts';
+
+const subjectOf = (fleet: Fleet, { standing }: Agent): AgentSubject =>
+  agentSubject(standing, fleet, todayOf(fleet.context));
+
+export const faultsFor = (fleet: Fleet, agent: Agent): Fault[] =>
+  faultsOf(subjectOf(fleet, agent), unsentFor(agent.standing, fleet));
+
+export const pinsFor = (fleet: Fleet, agent: Agent): (PinState & { readonly agent: string })[] =>
+  pinStates(subjectOf(fleet, agent)).map((state) => ({ agent: agent.standing.name, ...state }));
+
+/** An agent whose machine reports another version than steward.yaml has, and what that costs it. */
+export interface VersionChange {
+  readonly agent: string;
+  readonly from: string;
+  readonly to: string;
+  readonly lost: readonly Section[];
+  readonly faults: readonly string[];
+}
+
+export function versionChangesIn(fleet: Fleet, agents: readonly Agent[]): VersionChange[] {
+  return agents.flatMap((agent) => {
+    const [subject, { name }] = [subjectOf(fleet, agent), agent.standing];
+    const change = versionChangeOf(subject);
+    if (!change) return [];
+    const { lost } = upgradeOf(subject, { ...change, session: 'main', migrate: true });
+    const faults = pinStates(subject).flatMap((state) => (isBroken(state) ? pinFault(name, state) : []));
+    return { agent: name, ...change, lost, faults };
+  });
+}

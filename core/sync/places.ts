@@ -1,0 +1,39 @@
+import path from 'node:path';
+import type { Profile } from '../../shared/boot/boot.ts';
+import { ROOTS, type Host, type Roots } from '../../shared/boot/host.ts';
+import { StewardError } from '../../shared/errors.ts';
+import { isWithin } from '../disk/folder.ts';
+
+/** A folder whose files sync, and what their names start with. */
+export interface Place {
+  readonly prefix: string;
+  readonly folder: string;
+}
+
+/** Where an agent's synced files lie on this machine. For a coding agent that is never its workspace, which is somebody's code. */
+export function placesOf(profile: Profile, workspace: string, roots: Roots = {}): Place[] {
+  if (!profile.rooted) return [{ prefix: '', folder: workspace }];
+  return ROOTS.flatMap((root) => (roots[root] ? [{ prefix: `${root}/`, folder: path.resolve(roots[root]) }] : []));
+}
+
+export function locate(places: readonly Place[], name: string): [folder: string, relative: string] {
+  const place = places.find(({ prefix }) => name.startsWith(prefix));
+  if (place) return [place.folder, name.slice(place.prefix.length)];
+  throw new StewardError(
+    'refused',
+    `${name} has no place on this machine, since nothing is written into a code repository.`,
+    'Move it under @home/ in the fleet.',
+  );
+}
+
+/** A runtime can be set up to keep its files in the project. Sync would then write into somebody's code. */
+export function checkOutsideCode({ local, userHome }: Host, roots: Roots): void {
+  const isProject = !isWithin(local, userHome) && !isWithin(roots['@home'] ?? local, local);
+  const inside = Object.values(roots).find((folder) => isWithin(local, folder));
+  if (!isProject || !inside) return;
+  throw new StewardError(
+    'refused',
+    `The runtime keeps its own files in ${inside}, inside the project, and Steward writes nothing there.`,
+    'Set the runtime to keep them outside the project, and join again.',
+  );
+}

@@ -1,0 +1,84 @@
+// What a machine tells the steward about itself, so that the preview can be its own.
+import fs from 'node:fs';
+import git from 'isomorphic-git';
+import { relative } from 'pathe';
+import type { Profile } from '../../shared/boot/boot.ts';
+import { isInside, nearestWith, pathOf, placeOf } from '../../shared/boot/coding/place.ts';
+import { rootOf, type Host, type Survey } from '../../shared/boot/host.ts';
+import { runtimeOf } from '../../shared/boot/runtimes.ts';
+import { isMarkdown } from '../../shared/files/paths.ts';
+import { versionSchema, type MachineReport } from '../../shared/sync/snapshot.ts';
+import { hostOf } from '../boot/host.ts';
+import { findProgram, installedVersion } from '../boot/install.ts';
+import { observe, type Observation } from '../boot/observe.ts';
+import type { Context } from '../context.ts';
+import type { Joined, Membership } from './membership.ts';
+
+/** The machine as it was when it joined: cron and systemd start with another environment than a person's shell. */
+export function hostFor(context: Context, { workspace, config, setting }: Joined): Host {
+  const machine = { ...context, userHome: setting?.home ?? context.userHome };
+  return hostOf({ ...machine, runtimeVariables: { ...setting?.variables, ...context.runtimeVariables } }, workspace, {
+    config,
+  });
+}
+
+function versionOf(context: Context, joined: Joined, profile: Profile, survey: Survey): MachineReport['version'] {
+  const runtime = runtimeOf(profile);
+  // This user's PATH says nothing of an agent that has a home of its own.
+  const installs = runtime
+    ? [joined.install, ...(joined.home ? [] : [joined.setting?.program, findProgram(context, runtime)])]
+    : [];
+  const installed = installs.map((install) => (runtime && install ? installedVersion(install, runtime) : undefined));
+  return [...installed, survey.version].find((version) => versionSchema.safeParse(version).success);
+}
+
+/** Whether a file belongs to the project that everyone with the repository sees, and not to one person. */
+async function isPublic(host: Host, file: string): Promise<boolean> {
+  const repository = nearestWith(host, host.cwd, ['.git']);
+  const dir = repository ?? host.cwd;
+  if (!isInside(dir, file) || isInside(dir, host.userHome) || /\.local\.md$/i.test(file)) return false;
+  const filepath = relative(dir, file);
+  try {
+    if (isMarkdown(file) && !(await git.isIgnored({ fs, dir, filepath }))) return true;
+    return repository !== undefined && (await git.listFiles({ fs, dir })).includes(filepath);
+  } catch {
+    return false;
+  }
+}
+
+/** The files that the boot reads and sync does not carry. Those of a person's own stay on the machine, as null. */
+async function readOnlyFiles(
+  host: Host,
+  { layout, files }: Observation,
+  syncs: (name: string) => boolean,
+): Promise<MachineReport['readOnly']> {
+  const place = placeOf(host.workspace, layout);
+  const texts: Record<string, string | null> = {};
+  for (const [name, text] of Object.entries(files).filter(([each]) => !syncs(each))) {
+    const isSent = text !== null && !rootOf(name) && (await isPublic(host, pathOf(place, name) ?? ''));
+    texts[name] = isSent ? text : null;
+  }
+  return texts;
+}
+
+/** `syncs` says whether a file travels as one of the agent's own. */
+export async function reportOf(
+  context: Context,
+  membership: Membership,
+  joined: Joined,
+  profile: Profile,
+  syncs: (name: string) => boolean,
+): Promise<MachineReport> {
+  const host = hostFor(context, joined);
+  const survey = profile.survey(host);
+  const observed = observe(profile, host, survey);
+  return {
+    at: joined.workspace,
+    version: versionOf(context, joined, profile, survey),
+    settings: survey.settings,
+    assumptions: [...survey.assumptions],
+    requests: membership.requestsFolder,
+    layout: observed?.layout,
+    readOnly: observed && (await readOnlyFiles(host, observed, syncs)),
+  };
+}

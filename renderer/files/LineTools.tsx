@@ -1,0 +1,87 @@
+import type { Editor } from '@tiptap/react';
+import { Pin, Radar } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { fencedLines, headingLevel, headingTitle, wordsOf } from '../../shared/text/markdown.ts';
+import { toast } from '../app/store.ts';
+import { mainBootOf } from '../boot/outlook.ts';
+import { useBoot } from '../boot/store.ts';
+import { PinDialog, type Pinnable } from '../pins/PinDialog.tsx';
+import type { Member, Project } from '../project/store.ts';
+import { TraceSection } from '../trace/TraceSection.tsx';
+import { Button } from '../ui/Button.tsx';
+import { Dialog } from '../ui/Dialog.tsx';
+import type { Draft } from './draft.ts';
+import { sourceLines } from './editor/schema.ts';
+
+/** The selected words, or else those of the caret's line; and the section that they stand in. */
+function chosenIn({ state: { doc, selection } }: Editor): {
+  words: string;
+  isHeading: boolean;
+  section: string | undefined;
+} {
+  const lines = sourceLines(doc);
+  const fenced = fencedLines(lines.map(({ text }) => text));
+  const at = Math.max(
+    0,
+    lines.findLastIndex((line) => line.at < selection.from),
+  );
+  const heading = lines.findLast(({ text }, index) => index <= at && !fenced[index] && headingLevel(text));
+  const selected = doc.textBetween(selection.from, selection.to, '\n').trim();
+  return {
+    words: selected || wordsOf(lines[at]?.text ?? ''),
+    isHeading: heading !== undefined && heading === lines[at],
+    section: heading && headingTitle(heading.text),
+  };
+}
+
+/** Trace and pin, for what is selected in the editor. */
+export function LineTools({
+  project,
+  member,
+  draft,
+  editor,
+}: {
+  project: Project;
+  member: Member;
+  draft: Draft;
+  editor: Editor;
+}): ReactNode {
+  const [open, setOpen] = useState<Pinnable | 'trace'>();
+  const close = (): void => setOpen(undefined);
+  const gets = ({ subject }: Member): boolean =>
+    Object.values(mainBootOf(subject).forecast.sources).includes(draft.path);
+
+  function trace(): void {
+    useBoot.setState({ phrase: chosenIn(editor).words.replace(/\s+/g, ' ') });
+    setOpen('trace');
+  }
+  function pin(): void {
+    const { words, isHeading, section } = chosenIn(editor);
+    if (words || section) setOpen({ file: draft.path, text: isHeading ? undefined : words, section });
+    else toast('Put the caret in a line first, or select the words to pin.');
+  }
+
+  return (
+    <>
+      <Button look="quiet" icon={Radar} aria-label="Trace this line" onClick={trace} />
+      {project.kind === 'fleet' && gets(member) && (
+        <Button look="quiet" icon={Pin} aria-label="Pin this line" onClick={pin} />
+      )}
+      {open === 'trace' && (
+        <Dialog wide title="Trace" onClose={close}>
+          <TraceSection project={project} drafts={{ [draft.path]: draft.state.getState().text }} onLeave={close} />
+        </Dialog>
+      )}
+      {typeof open === 'object' && project.kind === 'fleet' && (
+        <PinDialog
+          {...open}
+          fleet={project}
+          member={member}
+          others={project.members.filter((other) => other !== member && gets(other))}
+          save={draft.isUnsaved ? () => draft.save() : undefined}
+          onClose={close}
+        />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,168 @@
+import '../sync/sync.css';
+import './fit.css';
+import { ArrowRight } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { profileFor } from '../../shared/boot/runtimes.ts';
+import type { Offer, Result } from '../../shared/fit/offers.ts';
+import { about, count, listed, named } from '../../shared/text/wording.ts';
+import { call } from '../api/client.ts';
+import { useAnswer } from '../api/hooks.ts';
+import { toast } from '../app/store.ts';
+import { fateOf, StatusBadge } from '../boot/status.tsx';
+import { choiceOf, useSession } from '../boot/store.ts';
+import { useUnsaved } from '../files/store.ts';
+import { refresh, type Member, type Project } from '../project/store.ts';
+import { Difference } from '../review/Difference.tsx';
+import { Badge } from '../ui/Badge.tsx';
+import { CopyButton } from '../ui/CopyButton.tsx';
+import { Dialog } from '../ui/Dialog.tsx';
+import { Empty } from '../ui/Empty.tsx';
+import { Note, ProblemNote } from '../ui/Note.tsx';
+
+function PinsBadge({ now, result }: { now: Result; result: Result }): ReactNode {
+  if (result.brokenPins > 0) return <Badge tone="red">{count(result.brokenPins, 'pin')} not holding</Badge>;
+  return now.brokenPins > 0 && <Badge tone="green">Pins hold</Badge>;
+}
+
+function OfferView({
+  file,
+  now,
+  offer,
+  isFolder,
+}: {
+  file: string;
+  now: Result;
+  offer: Offer;
+  isFolder: boolean;
+}): ReactNode {
+  const { result, differences, configLines } = offer;
+  return (
+    <section className="stack plan" aria-label="The fix">
+      <div>
+        <h2>{offer.title}</h2>
+        <p className="muted">{offer.detail}</p>
+      </div>
+      <div className="card cluster outcome-line">
+        <strong>{file}</strong>
+        <StatusBadge status={fateOf(now)} />
+        <ArrowRight className="muted" />
+        <StatusBadge status={fateOf(result)} />
+        <PinsBadge now={now} result={result} />
+        <span className="grow" />
+        <span className="muted">
+          {about(now.tokens)} → {about(result.tokens)} tokens
+        </span>
+      </div>
+      {offer.newlyCut.length > 0 && <Note tone="amber">It pushes out {named(offer.newlyCut)}.</Note>}
+      {offer.guarded.length > 0 && (
+        <Note tone="amber">
+          The runtime can drop {listed(offer.guarded)} for good once anything but the agent edits it.{' '}
+          {isFolder
+            ? 'Applying this here is such an edit.'
+            : 'So the next deployment asks the agent to make this edit.'}
+        </Note>
+      )}
+      {configLines.map((line) => (
+        <div key={line} className="card cluster">
+          <code className="grow">{line}</code>
+          <CopyButton text={line} />
+        </div>
+      ))}
+      {differences.map((difference, index) => (
+        <Difference key={difference.path} file={difference} open={index === 0} />
+      ))}
+    </section>
+  );
+}
+
+export function FitDialog({
+  project,
+  member,
+  file,
+  onClose,
+}: {
+  project: Project;
+  member: Member;
+  file: string;
+  onClose: () => void;
+}): ReactNode {
+  const { root } = project;
+  const question = {
+    ...choiceOf(root),
+    agent: member.name,
+    file,
+    session: useSession(profileFor(member.subject.runtime)),
+  };
+  // While a fix is being made, the offers on show stay those that it was chosen from.
+  const [agreed, setAgreed] = useState<string>();
+  const { result, problem } = useAnswer('fit.offers', question, agreed ?? project.revision);
+  const [chosen, setChosen] = useState<string>();
+  const { now, offers = [] } = result?.files[0] ?? {};
+  const offer = offers.find(({ id }) => id === chosen) ?? offers[0];
+  const unsaved = useUnsaved(root).filter((path) => path in (offer?.change.drafts ?? {}));
+
+  async function apply({ id }: Offer): Promise<void> {
+    setAgreed(project.revision);
+    const applied = await call('fit.apply', { ...question, id }).catch((error: unknown) => {
+      setAgreed(undefined);
+      throw error;
+    });
+    const takeBack = (): Promise<unknown> =>
+      project.kind === 'fleet'
+        ? call('fleet.undo', { root, kind: 'edit' })
+        : call('files.restore', { root, files: applied.undo });
+    await refresh();
+    toast(`Done: ${applied.title}.`, { undo: () => takeBack().then(refresh) });
+    onClose();
+  }
+
+  return (
+    <Dialog
+      wide
+      title={`Make ${file} fit`}
+      onClose={onClose}
+      submit={offer && offer.kind !== 'raise' ? { label: 'Apply', work: () => apply(offer) } : undefined}
+      aside={() => (
+        <span className="muted">Each fix was tried on {member.name}’s boot. No text is reworded or lost.</span>
+      )}
+    >
+      {unsaved.length > 0 && (
+        <Note tone="amber">This goes by the saved text, and your draft of {listed(unsaved)} is not saved.</Note>
+      )}
+      {problem && <ProblemNote problem={problem} />}
+      <div className="plans offers">
+        {!result && !problem && <Empty title="Trying the fixes…" busy />}
+        {result && !offer && (
+          <Empty title="Steward has no fix to offer">
+            <p>
+              No move brings it in without cutting a pin, or the file is not Steward’s to edit. It has to get shorter,
+              or a pin has to go.
+            </p>
+          </Empty>
+        )}
+        {now && offer && (
+          <>
+            <nav aria-label="Fixes">
+              {offers.map((each) => (
+                <button
+                  key={each.id}
+                  type="button"
+                  className="row"
+                  aria-current={each === offer ? 'true' : undefined}
+                  onClick={() => setChosen(each.id)}
+                >
+                  <span>{each.title}</span>
+                  <span className="cluster">
+                    <StatusBadge status={fateOf(each.result)} />
+                    <PinsBadge now={now} result={each.result} />
+                  </span>
+                </button>
+              ))}
+            </nav>
+            <OfferView key={offer.id} file={file} now={now} offer={offer} isFolder={project.kind === 'folder'} />
+          </>
+        )}
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,114 @@
+// One workspace on two versions of its runtime.
+import { pickFiles, type Files } from '../files/paths.ts';
+import { pinsOf, pinStatesIn, type PinState } from '../pins/check.ts';
+import { isBlank, lineTexts, splitBom } from '../text/lines.ts';
+import { fencedLines, headingLevel, headingTitle } from '../text/markdown.ts';
+import { isTried, type Boot, type Session } from './boot.ts';
+import { lineFates, UNTITLED } from './coverage.ts';
+import { profileFor, specOf, type Spec } from './runtimes.ts';
+import { bootOf, forecastOf, type Forecast, type ForecastOptions, type Subject } from './subject.ts';
+
+export interface Side {
+  readonly forecast: Forecast;
+  readonly boot: Boot;
+  readonly pins: readonly PinState[];
+}
+
+/** A section with lines that arrive on one side only. */
+export interface Section {
+  readonly file: string;
+  readonly title: string;
+  readonly lines: number;
+  /** None of its lines arrives as written on the other side. */
+  readonly whole: boolean;
+}
+
+export interface Upgrade {
+  readonly before: Side;
+  readonly after: Side;
+  /** What the runtime's own migration does to the files. */
+  readonly steps: readonly string[];
+  readonly lost: readonly Section[];
+  readonly gained: readonly Section[];
+}
+
+interface Arrived {
+  readonly file: string;
+  readonly title: string;
+  readonly lines: string[];
+}
+
+/** The lines that arrive as written, by section. Each is known by its heading too, since a migration moves it between files. */
+function arrivedIn({ forecast, boot }: Side): Arrived[] {
+  return boot.files
+    .filter((file) => !file.withheld && isTried(file))
+    .flatMap((file) => {
+      const text = forecast.source.files[file.name] ?? '';
+      const [lines, fates] = [lineTexts(splitBom(text)[1]), lineFates(text, text, file)];
+      const fenced = fencedLines(lines);
+      const sections: Arrived[] = [{ file: file.name, title: UNTITLED, lines: [] }];
+      lines.forEach((line, at) => {
+        const section = sections.at(-1);
+        if (!fenced[at] && headingLevel(line)) sections.push({ file: file.name, title: headingTitle(line), lines: [] });
+        else if (!isBlank(line) && (fates[at]?.fate ?? 'kept') === 'kept') section?.lines.push(line.trim());
+      });
+      return sections;
+    });
+}
+
+function onlyIn(side: readonly Arrived[], other: readonly Arrived[]): Section[] {
+  const titled = new Set(other.flatMap(({ title, lines }) => lines.map((line) => `${title}\n${line}`)));
+  const anywhere = new Set(other.flatMap(({ lines }) => lines));
+  const titles = new Set(other.map(({ title }) => title));
+  return side.flatMap(({ file, title, lines }) => {
+    // A migration may put text under a heading of its own.
+    const isRetitled = title === UNTITLED || !titles.has(title);
+    const missing = lines.filter((line) => !(isRetitled ? anywhere.has(line) : titled.has(`${title}\n${line}`))).length;
+    return missing > 0 ? { file, title, lines: missing, whole: missing === lines.length } : [];
+  });
+}
+
+function migrated(forecast: Forecast, from: string): { forecast: Forecast; steps: readonly string[] } {
+  const { source, profile } = forecast;
+  const texts: Files = Object.fromEntries(
+    Object.entries(source.files).flatMap(([name, text]) => (text === null ? [] : [[name, text]])),
+  );
+  const { files, steps } = profile.upgrade?.(texts, from) ?? { files: texts, steps: [] };
+  const unread = pickFiles(source.files, (name) => !(name in texts));
+  return { forecast: { ...forecast, source: { ...source, files: { ...unread, ...files } } }, steps };
+}
+
+export interface UpgradeOptions extends Pick<ForecastOptions, 'limits'> {
+  readonly from: Spec;
+  readonly to: Spec;
+  readonly session: Session;
+  /** False to see the new version before its migration has been run. */
+  readonly migrate: boolean;
+}
+
+export function upgradeOf(subject: Subject, { from, to, session, migrate, limits }: UpgradeOptions): Upgrade {
+  const sideOf = (forecast: Forecast): Side => ({
+    forecast,
+    boot: bootOf(forecast, session),
+    pins: pinStatesIn(forecast, pinsOf(subject)),
+  });
+  const { version } = profileFor(from);
+  const on = (runtime: Spec, approvedOnly = false): Forecast =>
+    forecastOf(subject, { runtime, limits, owedMade: true, approvedOnly });
+  const next = on(to);
+  const { forecast, steps } = migrated(next, version);
+  // Where the machine has migrated already, that stands among the agent's undecided changes, and is no part of how things were.
+  const hasMigrated = migrated(on(to, true), version).steps.length > steps.length;
+
+  const [before, after] = [sideOf(on(from, hasMigrated)), sideOf(migrate ? forecast : next)];
+  const [had, has] = [arrivedIn(before), arrivedIn(after)];
+  return { before, after, steps, lost: onlyIn(had, has), gained: onlyIn(has, had) };
+}
+
+/** Where a machine reports another version than the one that steward.yaml names. */
+export function versionChangeOf(subject: Subject): { from: string; to: string } | undefined {
+  const declared = subject.kind === 'agent' ? subject.standing.config.runtime : undefined;
+  if (typeof declared !== 'string' || !declared.includes('@')) return undefined;
+  const [from, to] = [specOf(profileFor(declared)), specOf(profileFor(subject.runtime))];
+  return from === to ? undefined : { from, to };
+}

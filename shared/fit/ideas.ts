@@ -1,0 +1,205 @@
+// The ways to bring a file or its pins in, each as small as it can be.
+import { isTried, LIMIT_KINDS, LIMIT_NAMES, type LimitKind } from '../boot/boot.ts';
+import { lineFates } from '../boot/coverage.ts';
+import { plainName, rootOf } from '../boot/host.ts';
+import { sure } from '../errors.ts';
+import { baseName } from '../files/paths.ts';
+import { spokenPath } from '../fleet/render.ts';
+import { isBroken } from '../pins/check.ts';
+import { passagesOf } from '../pins/locate.ts';
+import type { Pin } from '../pins/pin.ts';
+import { lineAt, type Range } from '../text/lines.ts';
+import { count, listed, named, number } from '../text/wording.ts';
+import { movedOut, repeatsIn, without, withOnTop } from './moves.ts';
+import { entryPartsOf, overlaps, sectionAround, sectionsOf, sizeOf, type Part } from './parts.ts';
+import { cutPinsOf, leastPassing, newlyBroken, tryOut, type Change, type Task, type Trial } from './trial.ts';
+
+export interface Idea {
+  readonly kind: 'move-out' | 'move-up' | 'move-in' | 'drop-repeats' | 'pointer' | 'raise';
+  readonly title: string;
+  readonly detail: string;
+  readonly change: Change;
+}
+
+type Goal = (trial: Trial) => boolean;
+
+/** Beside the file itself, how many of those that spend the budget before it are tried. */
+const MOST_DONORS = 2;
+
+const pinnedIn = (text: string, pins: readonly Pin[]): Range[] => pins.flatMap((pin) => passagesOf(pin, text).flat());
+
+const describe = (parts: readonly Part[]): string =>
+  parts[0]?.level ? count(parts.length, 'section') : count(parts.length, 'entry', 'entries');
+
+const titlesOf = (parts: readonly Part[]): string =>
+  named(parts.toSorted((a, b) => a.from - b.from).flatMap(({ title }) => (title ? [title] : [])));
+
+/** As few of the ranked parts as will do; and in place of the last, the smallest one that does as well. */
+function fewest(ranked: readonly Part[], passes: (parts: readonly Part[]) => boolean): Part[] | undefined {
+  const needed = leastPassing(ranked.length, (some) => passes(ranked.slice(0, some)));
+  if (needed === undefined) return undefined;
+  const [first, last] = [ranked.slice(0, needed - 1), sure(ranked[needed - 1])];
+  const smaller = ranked.slice(needed).filter((part) => sizeOf(part) < sizeOf(last));
+  const choices = [...smaller.toSorted((a, b) => sizeOf(a) - sizeOf(b)), last];
+  const chosen =
+    leastPassing(choices.length, (place) => passes([...first, sure(choices[place - 1])])) ?? choices.length;
+  return [...first, sure(choices[chosen - 1])];
+}
+
+/** The memory file that takes what is moved out of `name`: by its name in the workspace, and its path in the project. */
+function notesFor(name: string, path: string): [name: string, path: string] {
+  const base = `${baseName(name).replace(/\.md$/i, '').toLowerCase()}-details.md`;
+  const own = rootOf(name) === '@memory' ? name : plainName(name);
+  const notes = rootOf(name) === '@memory' ? `@memory/${base}` : `memory/${base}`;
+  return [rootOf(name) === '@home' ? `@home/${notes}` : notes, path.slice(0, -own.length) + notes];
+}
+
+function moveOut(task: Task, now: Trial, donor: string, goal: Goal): Idea[] {
+  const { forecast, boot } = now;
+  const path = forecast.sources[donor];
+  const text = path && task.texts[path];
+  const file = boot.files.find(({ name }) => name === donor);
+  if (!path || !text || !file) return [];
+  const [notesName, notesPath] = notesFor(donor, path);
+  const spoken = spokenPath(notesName, forecast.profile, forecast.source.layout);
+  const changeFor = (parts: readonly Part[]): Change => {
+    const [left, notes] = movedOut(text, parts, task.texts[notesPath] ?? '', spoken);
+    return { drafts: { [path]: left, [notesPath]: notes } };
+  };
+
+  const pinned = pinnedIn(
+    text,
+    now.pins.map(({ pin }) => pin),
+  );
+  const fates = lineFates(text, forecast.source.files[donor] ?? '', file);
+  const lostShare = (part: Part): number => {
+    const lines = fates.slice(
+      part.line - 1,
+      part.line - 1 + lineAt(text.slice(part.from, part.to).trimEnd(), Infinity),
+    );
+    return lines.filter(({ fate }) => fate !== 'kept').length / Math.max(1, lines.length);
+  };
+  const isHuge = (part: Part): boolean => sizeOf(part) > text.length / 2;
+  const attempts = [
+    () => sectionsOf(text, (part) => overlaps(part, pinned) || isHuge(part)),
+    () => entryPartsOf(text).filter((part) => !overlaps(part, pinned)),
+  ];
+  for (const partsOf of attempts) {
+    // What the agent does not read today is the first to go, so that it loses as little as can be of what it does.
+    const shares = new Map(partsOf().map((part) => [part, lostShare(part)]));
+    const rank = (part: Part): number => Math.ceil((shares.get(part) ?? 0) * 2);
+    const ranked = [...shares.keys()].toSorted(
+      (a, b) => rank(b) - rank(a) || (a.level ? sizeOf(b) - sizeOf(a) : b.from - a.from),
+    );
+    const parts = fewest(ranked, (some) => goal(tryOut(task, changeFor(some))));
+    if (!parts) continue;
+    const title = `Move ${describe(parts)} from ${donor} to ${notesName}`;
+    const detail = `${titlesOf(parts) ? `${titlesOf(parts)}. ` : ''}A pointer stays, and the agent reads the rest when it needs to.`;
+    return [{ kind: 'move-out', title, detail, change: changeFor(parts) }];
+  }
+  return [];
+}
+
+/** Moves the cut pins' sections, or else just their entries, to the top of `target`. */
+function moveUp(task: Task, now: Trial, target: string, goal: Goal): Idea[] {
+  const { sources } = now.forecast;
+  const [from, to] = [sources[task.file], sources[target]];
+  const text = from && task.texts[from];
+  if (!from || !to || !text) return [];
+  const pins = cutPinsOf(task, now).map(({ pin }) => pin);
+  const passages = pins.flatMap((pin) => passagesOf(pin, text));
+  const sections = passages.flatMap(([first]) => (first && sectionAround(text, first)) ?? []);
+  const outermost = sections.filter(
+    (part, index) =>
+      !sections.some(
+        (other, at) =>
+          overlaps(part, [other]) && (other.level < part.level || (other.level === part.level && at < index)),
+      ),
+  );
+  const entries = pins.every((pin) => pin.text)
+    ? entryPartsOf(text).filter((part) => overlaps(part, passages.flat()))
+    : [];
+
+  for (const parts of [outermost, entries].filter((some) => some.length > 0)) {
+    const left = without(text, parts);
+    const drafts = { [from]: left, [to]: withOnTop(from === to ? left : (task.texts[to] ?? ''), text, parts) };
+    if (!goal(tryOut(task, { drafts }))) continue;
+    const what = titlesOf(parts) ? `“${titlesOf(parts)}”` : `the pinned ${parts.length > 1 ? 'lines' : 'line'}`;
+    const detail =
+      from === to
+        ? 'The top of the file arrives.'
+        : `Every kind of session loads ${target}, so every one will read this, whoever it talks to.`;
+    return [
+      {
+        kind: from === to ? 'move-up' : 'move-in',
+        title: `Move ${what} to the top of ${target}`,
+        detail,
+        change: { drafts },
+      },
+    ];
+  }
+  return [];
+}
+
+function dropRepeats(task: Task, now: Trial): Idea[] {
+  const path = now.forecast.sources[task.file];
+  const text = path && task.texts[path];
+  const repeats = text ? repeatsIn(text) : [];
+  if (!path || !text || repeats.length === 0) return [];
+  const title = `Drop ${count(repeats.length, 'repeat')} from ${task.file}`;
+  const detail = 'Each stands word for word further up, and that copy stays.';
+  return [{ kind: 'drop-repeats', title, detail, change: { drafts: { [path]: without(text, repeats) } } }];
+}
+
+const pointers = ({ forecast }: Trial): Idea[] =>
+  Object.entries(forecast.block?.carried ?? {})
+    .filter(([, carried]) => carried === 'full')
+    .map(([path]) => ({
+      kind: 'pointer',
+      title: `Carry ${path} as a pointer`,
+      detail: `The boot block then names the file in one line, and no longer holds its text. That goes for every agent.`,
+      change: { blockModes: { [path]: 'pointer' } },
+    }));
+
+function raise(task: Task, now: Trial): Idea[] {
+  const { profile, source } = now.forecast;
+  const roundUp = (size: number): number => Math.ceil(size / 1_000) * 1_000;
+  const kinds = LIMIT_KINDS.filter((kind) => profile.limits[kind]);
+  const current = (kind: LimitKind): number => profile.limits[kind]?.valueIn(source.settings) ?? Infinity;
+  const fileLimit = Math.max(current('fileLimit'), roundUp(now.file?.written ?? 0));
+  const needed = { fileLimit, totalLimit: Infinity };
+  const unbounded = tryOut(task, {
+    limits: Object.fromEntries(kinds.map((kind) => [kind, Math.min(needed[kind], Number.MAX_SAFE_INTEGER)])),
+  });
+  needed.totalLimit = roundUp(unbounded.boot.budget.spent);
+  const raised = kinds.filter((kind) => needed[kind] > current(kind));
+  if (raised.length === 0 || !unbounded.fits) return [];
+  return [
+    {
+      kind: 'raise',
+      title: `Raise ${listed(raised.map((kind) => `${LIMIT_NAMES[kind]} to ${number(needed[kind])}`))}`,
+      detail: `No file changes, and every start costs more. Set it in ${profile.configName}; Steward does not edit that for you.`,
+      change: { limits: Object.fromEntries(raised.map((kind) => [kind, needed[kind]])) },
+    },
+  ];
+}
+
+export function ideasFor(task: Task, now: Trial): Idea[] {
+  const cutPins = cutPinsOf(task, now).map((state) => now.pins.indexOf(state));
+  const isSafe: Goal = (trial) => newlyBroken(now.pins, trial.pins).length === 0;
+  const fits: Goal = (trial) => trial.fits && isSafe(trial);
+  const pinsArrive: Goal = (trial) => isSafe(trial) && cutPins.every((index) => !isBroken(sure(trial.pins[index])));
+  const { blockFile } = now.forecast.profile;
+
+  const forPins = cutPins.length === 0 ? [] : moveUp(task, now, task.file, pinsArrive);
+  const movedIn = cutPins.length === 0 || forPins.length > 0 ? [] : moveUp(task, now, blockFile, pinsArrive);
+  if (now.fits) return [...forPins, ...movedIn];
+
+  const own = moveOut(task, now, task.file, fits);
+  const earlier = now.boot.files
+    .filter((file) => isTried(file) && file.spentBefore < (now.file?.spentBefore ?? 0))
+    .toSorted((a, b) => b.charged - a.charged)
+    .slice(0, now.boot.budget.total === null ? 0 : MOST_DONORS);
+  const others = earlier.flatMap(({ name }) => moveOut(task, now, name, fits));
+  return [...dropRepeats(task, now), ...own, ...forPins, ...movedIn, ...others, ...pointers(now), ...raise(task, now)];
+}

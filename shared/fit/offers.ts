@@ -1,0 +1,79 @@
+import { LIMIT_KINDS, type BootFile } from '../boot/boot.ts';
+import { shiftsBetween } from '../boot/shifts.ts';
+import type { Subject } from '../boot/subject.ts';
+import { isBroken, pinStates } from '../pins/check.ts';
+import { differenceOf, type FileDifference } from '../review/difference.ts';
+import { shortHash } from '../text/hash.ts';
+import { estimateTokens } from '../text/tokens.ts';
+import { ideasFor, type Idea } from './ideas.ts';
+import { newlyBroken, tryOut, type Task, type Trial } from './trial.ts';
+
+/** Where the file and the agent's pins stand. */
+export interface Result extends Pick<BootFile, 'status' | 'survival'> {
+  readonly brokenPins: number;
+  readonly tokens: number;
+}
+
+/** A fix that has been tried on the boot. Its id holds while it would do just the same. */
+export interface Offer extends Idea {
+  readonly id: string;
+  readonly result: Result;
+  /** The sections that would start losing text. */
+  readonly newlyCut: readonly string[];
+  readonly differences: readonly FileDifference[];
+  /** The files that it edits, and that the runtime guards. */
+  readonly guarded: readonly string[];
+  /** For a raised limit, what to write in the runtime's config. */
+  readonly configLines: readonly string[];
+}
+
+const resultOf = ({ file, pins, boot }: Trial): Result => ({
+  status: file?.status ?? 'missing',
+  survival: file?.survival ?? 0,
+  brokenPins: pins.filter(isBroken).length,
+  tokens: estimateTokens(boot.prompt),
+});
+
+function differencesOf(task: Task, { change }: Idea, now: Trial, next: Trial): FileDifference[] {
+  const { blockFile } = now.forecast.profile;
+  const [before, after] = [now, next].map(({ forecast }) => forecast.source.files[blockFile] ?? '');
+  if (change.blockModes) return [differenceOf(blockFile, before, after, false)];
+  return Object.entries(change.drafts ?? {}).map(([path, text]) => {
+    const waits = next.forecast.owed.some((name) => next.forecast.sources[name] === path);
+    return differenceOf(path, task.texts[path], text, waits);
+  });
+}
+
+/** The fixes that help, and break no pin of this agent's or of the `others`. */
+export function offersFor(task: Task, others: readonly Subject[]): { now: Result; offers: Offer[] } {
+  const now = tryOut(task);
+  const before = resultOf(now);
+  const harmsOthers = ({ change }: Idea): boolean =>
+    !change.limits && others.some((other) => newlyBroken(pinStates(other), pinStates(other, change)).length > 0);
+
+  const offers = ideasFor(task, now).flatMap((idea): Offer[] => {
+    const next = tryOut(task, idea.change);
+    const result = resultOf(next);
+    const helps = result.brokenPins < before.brokenPins || (!now.fits && result.survival > before.survival);
+    if (!helps || newlyBroken(now.pins, next.pins).length > 0 || harmsOthers(idea)) return [];
+    const { profile, source } = now.forecast;
+    const [old, changed] = [now, next].map(({ boot, forecast }) => ({ boot, files: forecast.source.files }));
+    return [
+      {
+        ...idea,
+        id: shortHash(idea.kind, idea.change),
+        result,
+        newlyCut: old && changed ? shiftsBetween(old, changed).flatMap(({ lost }) => lost) : [],
+        differences: differencesOf(task, idea, now, next),
+        guarded: profile.guarded.filter((name) => (now.forecast.sources[name] ?? '') in (idea.change.drafts ?? {})),
+        configLines: LIMIT_KINDS.flatMap((kind) => {
+          const value = idea.change.limits?.[kind];
+          return value === undefined ? [] : (profile.limits[kind]?.line(value, source.settings) ?? []);
+        }),
+      },
+    ];
+  });
+  const merit = ({ result, kind }: Offer): number =>
+    Number(result.status === 'whole') - 2 * result.brokenPins - (kind === 'raise' ? 1.5 : 0);
+  return { now: before, offers: offers.toSorted((a, b) => merit(b) - merit(a)) };
+}

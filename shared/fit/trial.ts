@@ -1,0 +1,52 @@
+// Tries a change on an agent's boot, with nothing saved.
+import { fileIn, isLosing, type Boot, type BootFile, type Session } from '../boot/boot.ts';
+import { bootOf, forecastOf, type Forecast, type ForecastOptions, type Subject } from '../boot/subject.ts';
+import type { Files } from '../files/paths.ts';
+import { isBroken, pinsOf, pinStatesIn, type PinState } from '../pins/check.ts';
+
+/** One file of one agent, that should fit. */
+export interface Task {
+  readonly subject: Subject;
+  readonly file: string;
+  readonly session: Session;
+  /** The project's texts, by their paths in it. */
+  readonly texts: Files;
+}
+
+export type Change = Pick<ForecastOptions, 'limits' | 'blockModes'> & { readonly drafts?: Files };
+
+export interface Trial {
+  readonly forecast: Forecast;
+  readonly boot: Boot;
+  readonly file: BootFile | undefined;
+  readonly pins: readonly PinState[];
+  /** Whether nothing of the file is cut. */
+  readonly fits: boolean;
+}
+
+export function tryOut({ subject, file: name, session }: Task, change: Change = {}): Trial {
+  const forecast = forecastOf(subject, { ...change, owedMade: true });
+  const boot = bootOf(forecast, session);
+  const file = fileIn(boot, name);
+  return { forecast, boot, file, pins: pinStatesIn(forecast, pinsOf(subject)), fits: !file || !isLosing(file) };
+}
+
+/** The pins whose text is in the task's file, and does not arrive. */
+export const cutPinsOf = (task: Task, trial: Trial): PinState[] =>
+  trial.pins.filter((state) => state.status === 'cut' && state.file === task.file);
+
+/** The pins that held before a change, and no longer do. */
+export const newlyBroken = (before: readonly PinState[], after: readonly PinState[]): PinState[] =>
+  after.filter((state, index) => isBroken(state) && !isBroken(before[index] ?? state));
+
+/** The least number from 1 to `most` that passes, where a greater one does no worse. */
+export function leastPassing(most: number, passes: (count: number) => boolean): number | undefined {
+  if (most < 1 || !passes(most)) return undefined;
+  let [low, high] = [1, most];
+  while (low < high) {
+    const middle = Math.floor((low + high) / 2);
+    if (passes(middle)) high = middle;
+    else low = middle + 1;
+  }
+  return high;
+}

@@ -1,0 +1,107 @@
+import { fileIn, SESSION_NAMES, type Boot, type Session } from '../boot/boot.ts';
+import { isDeep } from '../boot/cost.ts';
+import { ROOTS } from '../boot/host.ts';
+import { titleOf } from '../boot/runtimes.ts';
+import { bootOf, forecastOf, type Forecast, type ForecastOptions, type Subject } from '../boot/subject.ts';
+import { sure } from '../errors.ts';
+import { listed } from '../text/wording.ts';
+import { byArrival, fateOf, textIn, type Fate } from '../trace/arrival.ts';
+import { copiesOf, type Passage } from './locate.ts';
+import { labelOf, type Pin } from './pin.ts';
+
+export interface PinState {
+  readonly pin: Pin;
+  /** `waits`: it arrives once the agent has made an edit that it owes. */
+  readonly status: 'holds' | 'waits' | 'cut' | 'gone';
+  /** The workspace's file that holds its text now. */
+  readonly file: string | undefined;
+  readonly reason: string;
+  /** It arrives, but in the middle of a long prompt. */
+  readonly deep: boolean;
+}
+
+export const PIN_WORDS: Record<PinState['status'], string> = {
+  holds: 'Holds',
+  waits: 'Waits',
+  cut: 'Cut',
+  gone: 'Gone',
+};
+
+export const isBroken = ({ status }: PinState): boolean => status === 'cut' || status === 'gone';
+
+/** The workspace's file that a pin names. A coding agent's may be named without its root. */
+export const pinnedFile = ({ source }: Forecast, file: string): string | undefined =>
+  [file, ...ROOTS.toReversed().map((root) => `${root}/${file}`)].find((name) => name in source.files);
+
+function fateOfPassage(forecast: Forecast, boot: Boot, file: string, passage: Passage): Fate {
+  const fates = passage.map((range) => fateOf(forecast, boot, file, range)).toSorted(byArrival);
+  // A comment within a section was never meant for the agent.
+  const [best, worst] = [sure(fates[0]), fates.findLast((fate) => fate.arrival !== 'removed')];
+  if (worst?.arrival !== 'cut' || best.arrival === 'cut') return worst ?? best;
+  return { arrival: 'part', reason: worst.reason.replace(/^It is/, 'Part of it is') };
+}
+
+function stateIn(forecast: Forecast, boots: (session: Session) => Boot, pin: Pin, file: string): PinState | undefined {
+  const text = textIn(forecast, file);
+  const passages = copiesOf(pin, text);
+  if (passages.length === 0) return undefined;
+  const failing = pin.sessions.flatMap((session) => {
+    if (!forecast.profile.sessions.includes(session))
+      return { session, reason: `Steward knows no such session of ${titleOf(forecast.profile)}` };
+    const fates = passages.map((copies) =>
+      sure(copies.map((copy) => fateOfPassage(forecast, boots(session), file, copy)).toSorted(byArrival)[0]),
+    );
+    const worst = sure(fates.toSorted(byArrival).at(-1));
+    return worst.arrival === 'whole' ? [] : { session, reason: worst.reason };
+  });
+  const moved = file === pinnedFile(forecast, pin.file) ? '' : `It has moved to ${file}. `;
+  const sessions = (some: readonly Session[]): string =>
+    listed(some.map((session) => SESSION_NAMES[session].toLowerCase()));
+  if (failing[0]) {
+    const reason = `${moved}${failing[0].reason} (${sessions(failing.map(({ session }) => session))}).`;
+    return { pin, status: 'cut', file, reason, deep: false };
+  }
+  const { from, to } = sure(passages[0]?.[0]?.[0]);
+  const deep = isDeep(boots(sure(pin.sessions[0])), text.slice(from, to));
+  return { pin, status: 'holds', file, reason: `${moved}It arrives whole (${sessions(pin.sessions)}).`, deep };
+}
+
+/** A pin follows its text: within its file, and from there to any other that Steward has read. */
+export function pinStatesIn(forecast: Forecast, pins: readonly Pin[]): PinState[] {
+  const known = new Map<Session, Boot>();
+  const boots = (session: Session): Boot => {
+    if (!known.has(session)) known.set(session, bootOf(forecast, session));
+    return sure(known.get(session));
+  };
+  return pins.map((pin) => {
+    const own = pinnedFile(forecast, pin.file);
+    const inPlace = own === undefined ? undefined : stateIn(forecast, boots, pin, own);
+    if (inPlace) return inPlace;
+    const elsewhere = Object.keys(forecast.source.files).flatMap((file) => stateIn(forecast, boots, pin, file) ?? []);
+    const isUnread = own !== undefined && (forecast.source.files[own] === null || fileIn(boots('main'), own)?.withheld);
+    const reason = isUnread
+      ? `Steward does not have the text of ${own}, so it cannot be checked.`
+      : `Its text is gone: it is not in ${pin.file}, nor in any other file that loads.`;
+    const gone = { pin, status: 'gone', file: undefined, reason, deep: false } as const;
+    return elsewhere.find((state) => !isBroken(state)) ?? elsewhere[0] ?? gone;
+  });
+}
+
+export const pinsOf = (subject: Subject): readonly Pin[] =>
+  subject.kind === 'agent' ? subject.standing.config.pins : [];
+
+/** Goes by the text as it is meant to be. An edit that only the agent may make has to be deployed before it can help. */
+export function pinStates(subject: Subject, options: ForecastOptions = {}, pins = pinsOf(subject)): PinState[] {
+  if (pins.length === 0) return [];
+  const wanted = forecastOf(subject, { ...options, owedMade: true });
+  const states = pinStatesIn(wanted, pins);
+  const today = wanted.owed.length > 0 ? pinStatesIn(forecastOf(subject, { ...options, owedMade: false }), pins) : [];
+  return states.map((state, index) => {
+    const isWaiting = !isBroken(state) && isBroken(today[index] ?? state);
+    const reason = `It arrives once the agent has made your edit to ${listed(wanted.owed)}, and not until then.`;
+    return isWaiting ? { ...state, status: 'waits', reason } : state;
+  });
+}
+
+export const pinFault = (agent: string, { pin, reason }: PinState): string =>
+  `${agent}’s pin of ${labelOf(pin)} in ${pin.file} does not hold. ${reason}`;

@@ -1,0 +1,74 @@
+// What becomes of one stretch of one file in a boot.
+import { blockRange } from '../boot/block-region.ts';
+import { fileIn, isTried, type Boot, type BootFile } from '../boot/boot.ts';
+import { carriedIn, type Forecast } from '../boot/subject.ts';
+import { isBlank, lineTexts, subtract, type Range } from '../text/lines.ts';
+import { wordsOf } from '../text/markdown.ts';
+import { asDecoded } from '../text/raw-bytes.ts';
+import { folded, occurrences } from './find.ts';
+
+/** From best to worst. `removed` is taken out on purpose, as comments are by some runtimes. */
+export const ARRIVALS = ['whole', 'rewritten', 'part', 'cut', 'removed', 'not-loaded'] as const;
+export type Arrival = (typeof ARRIVALS)[number];
+
+export interface Fate {
+  readonly arrival: Arrival;
+  /** A sentence without its full stop. */
+  readonly reason: string;
+}
+
+export const byArrival = (a: Fate, b: Fate): number => ARRIVALS.indexOf(a.arrival) - ARRIVALS.indexOf(b.arrival);
+
+/** As the runtime decodes it, which is what a boot's ranges refer to. */
+export const textIn = (forecast: Forecast, name: string): string => asDecoded(forecast.source.files[name] ?? '');
+
+function fateInFile(file: BootFile, text: string, range: Range): Fate {
+  const { name, reason } = file;
+  if (!isTried(file)) return { arrival: 'not-loaded', reason: `It is in ${name}, which is not loaded. ${reason}` };
+  const without = (ranges: readonly Range[]): number =>
+    subtract(range, ranges).reduce((sum, { from, to }) => sum + text.slice(from, to).replace(/\s/g, '').length, 0);
+  const lost = without(file.kept);
+  if (lost === 0) return { arrival: 'whole', reason: `It arrives whole, in ${name}` };
+  if (without([...file.kept, ...file.rewritten]) === 0)
+    return { arrival: 'rewritten', reason: `It arrives only rewritten, in the digest of ${name}. ${reason}` };
+
+  const removal = file.removed.find(({ from, to }) => from < range.to && to > range.from);
+  const why = removal?.reason ?? reason;
+  if (without([...file.kept, ...file.rewritten]) < without([]))
+    return { arrival: 'part', reason: `Only part of it arrives, in ${name}. ${why}` };
+  return removal
+    ? { arrival: 'removed', reason: `It is taken out of ${name}. ${why}` }
+    : { arrival: 'cut', reason: `It is cut from ${name}. ${why}` };
+}
+
+/** The boot block leaves out a shared file's comments, and writes the constraints its own way, so this goes line by line. */
+function fateInBlock(forecast: Forecast, carrier: BootFile, passage: string): Fate {
+  const text = textIn(forecast, carrier.name);
+  const block = blockRange(text);
+  const fates = lineTexts(passage)
+    .filter((line) => !isBlank(wordsOf(line)))
+    .map((line): Fate => {
+      const [found] = occurrences(text.slice(block.from, block.to), wordsOf(line));
+      if (!found) return { arrival: 'removed', reason: 'The boot block leaves it out' };
+      const fate = fateInFile(carrier, text, { from: block.from + found.from, to: block.from + found.to });
+      return fate.arrival === 'whole'
+        ? { ...fate, reason: `It arrives whole, in the boot block of ${carrier.name}` }
+        : fate;
+    });
+  return fates.toSorted(byArrival).at(-1) ?? { arrival: 'removed', reason: 'The boot block leaves it out' };
+}
+
+export function fateOf(forecast: Forecast, boot: Boot, name: string, range: Range): Fate {
+  const text = textIn(forecast, name);
+  const passage = text.slice(range.from, range.to);
+  const [file, carrier] = [fileIn(boot, name), fileIn(boot, forecast.profile.blockFile)];
+  if (!file) return { arrival: 'not-loaded', reason: `It is in ${name}, which is not loaded` };
+  const carried = file.status === 'not-loaded' ? carriedIn(forecast, name) : undefined;
+  const fate =
+    carrier && (carried === 'full' || carried === 'rules')
+      ? fateInBlock(forecast, carrier, passage)
+      : fateInFile(file, text, range);
+  return fate.arrival !== 'whole' && boot.refresh && folded(boot.refresh).includes(folded(passage))
+    ? { arrival: 'whole', reason: 'It arrives whole, in the message that follows a compaction' }
+    : fate;
+}

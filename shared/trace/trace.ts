@@ -1,0 +1,117 @@
+import { blockRange } from '../boot/block-region.ts';
+import type { Boot, Session } from '../boot/boot.ts';
+import { bootOf, type Forecast } from '../boot/subject.ts';
+import type { Files } from '../files/paths.ts';
+import { lineAt, type Range } from '../text/lines.ts';
+import { listed } from '../text/wording.ts';
+import { byArrival, fateOf, textIn, type Arrival } from './arrival.ts';
+import { occurrences } from './find.ts';
+
+export type TraceStatus = 'loaded' | 'cut' | 'not-loaded' | 'absent' | 'unknown';
+
+/** Whether a phrase reaches one agent in one kind of session. */
+export interface Cell {
+  readonly agent: string;
+  readonly session: Session;
+  readonly status: TraceStatus;
+  readonly reason: string;
+  readonly arrival?: Arrival;
+  /** The workspace's file that holds it. */
+  readonly file?: string;
+  /** Where it is in the open project, if it is there: not if only the agent has written it so far. */
+  readonly path?: string;
+  readonly line?: number;
+  readonly undecided?: boolean;
+}
+
+const STATUSES: Record<Arrival, TraceStatus> = {
+  whole: 'loaded',
+  rewritten: 'cut',
+  part: 'cut',
+  cut: 'cut',
+  removed: 'cut',
+  'not-loaded': 'not-loaded',
+};
+
+const ARRIVAL_WORDS: Record<Arrival, string> = {
+  whole: 'Loads',
+  rewritten: 'In digest',
+  part: 'In part',
+  cut: 'Cut',
+  removed: 'Taken out',
+  'not-loaded': 'Not loaded',
+};
+
+export const cellWords = ({ arrival, status }: Cell): string =>
+  arrival ? ARRIVAL_WORDS[arrival] : status === 'absent' ? 'Absent' : 'Unknown';
+
+/** A phrase of one letter is everywhere, and the first and last places in a file tell enough. */
+const MOST_PLACES = 200;
+
+interface Place extends Pick<Cell, 'path' | 'line' | 'undecided'> {
+  readonly file: string;
+  readonly range: Range;
+}
+
+function placesIn(forecast: Forecast, file: string, phrase: string, project: Files): Place[] {
+  const text = textIn(forecast, file);
+  const found = occurrences(text, phrase);
+  if (found.length === 0) return [];
+  const block = blockRange(file === forecast.profile.blockFile && forecast.block ? text : '');
+  const isOwn = (range: Range): boolean => range.to <= block.from || range.from >= block.to;
+  const path = forecast.sources[file];
+  const approved = path === undefined ? undefined : project[path];
+  const inProject = occurrences(approved ?? '', phrase);
+  const isSynced = !forecast.readOnly.includes(file);
+
+  const own = found.filter(isOwn).map((range, index) => {
+    const place = inProject[Math.min(index, inProject.length - 1)];
+    return { file, range, place };
+  });
+  return [
+    ...(own.length > MOST_PLACES ? own.toSpliced(MOST_PLACES / 2, own.length - MOST_PLACES) : own).map(
+      ({ place, range }): Place =>
+        place
+          ? { file, range, path, line: lineAt(approved ?? '', place.from) }
+          : { file, range, line: lineAt(text, range.from), undecided: isSynced && !forecast.owed.includes(file) },
+    ),
+    ...found.filter((range) => !isOwn(range)).map((range) => ({ file, range })),
+  ];
+}
+
+/** The files that this session may load, and whose text Steward does not have. */
+function unknownIn({ source, profile }: Forecast, boot: Boot): string[] {
+  const withheld = boot.files.filter((file) => file.withheld && file.status !== 'not-loaded');
+  const unread = profile.bootFiles.filter((name) => source.files[name] === null && source.oddities[name]);
+  return [...new Set([...withheld.map((file) => file.name), ...unread])];
+}
+
+/** A cell for each kind of session that the runtime has. `project` holds the open project's texts, for the links. */
+export function trace(agent: string, forecast: Forecast, phrase: string, project: Files): Cell[] {
+  const places = Object.keys(forecast.source.files)
+    .flatMap((file) => placesIn(forecast, file, phrase, project))
+    // Where two arrive alike, the one that can be edited is the one to show.
+    .toSorted((a, b) => Number(b.path !== undefined) - Number(a.path !== undefined));
+
+  return forecast.profile.sessions.map((session): Cell => {
+    const boot = bootOf(forecast, session);
+    const unknown = unknownIn(forecast, boot);
+    const [best] = places
+      .map(({ range, ...place }) => ({ ...place, ...fateOf(forecast, boot, place.file, range) }))
+      .toSorted(byArrival);
+    const doubt = `Steward does not have the text of ${listed(unknown)}, which may hold it.`;
+    if (!best) {
+      return unknown.length > 0
+        ? { agent, session, status: 'unknown', reason: doubt }
+        : { agent, session, status: 'absent', reason: `It is in none of ${agent}’s files.` };
+    }
+    const remarks = [
+      best.undecided && 'The agent wrote it, and it is not approved.',
+      forecast.owed.includes(best.file) && `An edit to ${best.file} waits for the agent.`,
+      best.arrival !== 'whole' && unknown.length > 0 && doubt,
+      forecast.profile.evidence === 'read' && 'This runtime’s rules are unverified.',
+    ];
+    const reason = [`${best.reason}.`, ...remarks.filter(Boolean)].join(' ');
+    return { agent, session, status: STATUSES[best.arrival], ...best, reason };
+  });
+}
