@@ -30,7 +30,7 @@ export const AGENTS: readonly SampleAgent[] = [
     limits: {},
     pins: [
       { file: 'AGENTS.md', section: 'Red Lines', sessions: ['main', 'cron'] },
-      { file: 'MEMORY.md', text: 'Backups run at' },
+      { file: 'MEMORY.md', section: 'Systems' },
     ],
     overnight: {
       'MEMORY.md': inTurn(

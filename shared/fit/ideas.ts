@@ -34,12 +34,16 @@ const describe = (parts: readonly Part[]): string =>
 const titlesOf = (parts: readonly Part[]): string =>
   named(parts.toSorted((a, b) => a.from - b.from).flatMap(({ title }) => (title ? [title] : [])));
 
-/** As few of the ranked parts as will do; and in place of the last, the smallest one that does as well. */
-function fewest(ranked: readonly Part[], passes: (parts: readonly Part[]) => boolean): Part[] | undefined {
+/** As few of the ranked parts as will do; and in place of the last, the smallest of its rank that does as well. */
+function fewest(
+  ranked: readonly Part[],
+  rank: (part: Part) => number,
+  passes: (parts: readonly Part[]) => boolean,
+): Part[] | undefined {
   const needed = leastPassing(ranked.length, (some) => passes(ranked.slice(0, some)));
   if (needed === undefined) return undefined;
   const [first, last] = [ranked.slice(0, needed - 1), sure(ranked[needed - 1])];
-  const smaller = ranked.slice(needed).filter((part) => sizeOf(part) < sizeOf(last));
+  const smaller = ranked.slice(needed).filter((part) => rank(part) === rank(last) && sizeOf(part) < sizeOf(last));
   const choices = [...smaller.toSorted((a, b) => sizeOf(a) - sizeOf(b)), last];
   const chosen =
     leastPassing(choices.length, (place) => passes([...first, sure(choices[place - 1])])) ?? choices.length;
@@ -91,7 +95,7 @@ function moveOut(task: Task, now: Trial, donor: string, goal: Goal): Idea[] {
     const ranked = [...shares.keys()].toSorted(
       (a, b) => rank(b) - rank(a) || (a.level ? sizeOf(b) - sizeOf(a) : b.from - a.from),
     );
-    const parts = fewest(ranked, (some) => goal(tryOut(task, changeFor(some))));
+    const parts = fewest(ranked, rank, (some) => goal(tryOut(task, changeFor(some))));
     if (!parts) continue;
     const title = `Move ${describe(parts)} from ${donor} to ${notesName}`;
     const detail = `${titlesOf(parts) ? `${titlesOf(parts)}. ` : ''}A pointer stays, and the agent reads the rest when it needs to.`;
