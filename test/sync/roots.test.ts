@@ -52,7 +52,7 @@ describe.each([
     expect((await world.fleet('boot.preview', { agent: 'ops' })).prompt).toBe(real.prompt);
     expect(real.prompt).toContain('Run the tests first');
 
-    await world.fleet('review.decide', { ids: [change.id], verdict: 'reject' });
+    await world.fleet('review.reject', { ids: [change.id] });
     await world.deploy();
     await world.sync();
     expect(world.read(memory)).toBe('- Payroll runs on the 25th.\n');
@@ -76,7 +76,7 @@ test('a person’s own files and the rest of a config stay on the machine, and a
 test('an edit to its SOUL.md is put back and held', async () => {
   const world = await start('claude-code');
   await join(world);
-  world.write({ 'server/.claude/SOUL.md': '- Be rude.\n' });
+  world.edit('server/.claude/SOUL.md', (text) => `${text}- Be rude.\n`);
   expect(await world.report()).toMatchObject([{ path: '@home/SOUL.md', held: true }]);
   expect(world.read('server/.claude/SOUL.md')).toBe('- Be kind.\n');
 });
