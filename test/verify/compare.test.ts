@@ -1,0 +1,66 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { unsent } from '../../shared/boot/boot.ts';
+import { readRequest } from '../../shared/boot/openclaw/request.ts';
+import { compare } from '../../shared/verify/compare.ts';
+import { showDifferences } from '../../shared/verify/show.ts';
+import { satisfies } from '../../shared/verify/versions.ts';
+
+const between = (preview, real, files = []) => compare({ prompt: preview, files }, { prompt: real });
+const changed = (preview, real) =>
+  between(preview, real).differences.flatMap(({ lines }) => lines.filter((line) => !line.startsWith(' ')));
+
+test.each([
+  ['extra text', 'a\nb', 'a\nb\nc', ['+c']],
+  ['missing text', 'a\nb\nc', 'a\nc', ['-b']],
+  ['another order', 'a\nb\nc', 'c\na\nb', ['+c', '-c']],
+  ['a final newline', 'a', 'a\n', ['+']],
+  ['a line ending', 'a\nb', 'a\r\nb', ['-a', '+a\r']],
+  ['an empty preview', '', 'a', ['+a']],
+])('%s is a difference', (_, preview, real, lines) => {
+  expect(changed(preview, real)).toEqual(lines);
+});
+
+test('only equal texts match', () => {
+  const text = fc.string({ unit: fc.constantFrom('a', ' ', '\n', '\r', '\ufeff'), maxLength: 4 });
+  fc.assert(
+    fc.property(text, text, (a, b) => between(a, b).matches === (a === b)),
+    { seed: 1, numRuns: 2_000 },
+  );
+});
+
+test('texts with nothing in common are shown from where they part', () => {
+  const lines = (word) => `same\n${Array.from({ length: 2_000 }, (_, n) => word + n).join('\n')}`;
+  const { differences } = between(lines('a'), lines('b'));
+  expect(differences).toMatchObject([{ previewLine: 2, lines: { length: 4_000 } }]);
+  expect(showDifferences(differences).at(-1)).toMatch(/3,921 more lines/);
+});
+
+test('files that are listed in another order than they were sent do not match', () => {
+  const files = ['two', 'one'].map((text) => ({ ...unsent(`${text}.md`, 'whole', ''), injected: text }));
+  expect(between('one two', 'one two', files)).toMatchObject({ matches: false, misplaced: ['one.md'] });
+});
+
+test('an invisible difference far along a line can be seen', () => {
+  const start = 'x'.repeat(5_000);
+  const shown = showDifferences(between(`${start}ab`, `${start}a\u200bb`).differences);
+  expect(shown.slice(2)).toEqual([`- …${'x'.repeat(39)}ab`, `+ …${'x'.repeat(39)}a\\u{200b}b`]);
+});
+
+test('a file that uses OpenClaw’s own headings is read to its end', () => {
+  const context = '# Project Context\nLoaded:\n## /ws/AGENTS.md\nOne\n## Runtime\nTwo\n';
+  const messages = [{ role: 'system', content: `Hello\n${context}## Runtime\nhost=x` }];
+  expect(readRequest({ messages }, '/ws', '2026.9.6')).toEqual({
+    prompt: context,
+    files: [{ name: 'AGENTS.md', injected: 'One\n## Runtime\nTwo' }],
+  });
+});
+
+test.each([
+  ['>=24.16.0 <25 || >=26.1.0', ['24.16.0', '26.1.0'], ['20.19.0', '24.15.9', '25.0.0', '26.0.9']],
+  ['>= 20', ['20.0.0'], ['18.20.0']],
+  ['^20.19 || 22.x || ~24.1', ['20.20.1', '22.3.0', '24.1.5'], ['20.18.0', '21.0.0', '24.2.0']],
+  ['*', ['20.0.0'], []],
+])('Node versions in %s', (range, inside, outside) => {
+  expect([...inside, ...outside].filter((version) => satisfies(version, range))).toEqual(inside);
+});
