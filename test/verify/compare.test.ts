@@ -48,12 +48,22 @@ test('an invisible difference far along a line can be seen', () => {
 });
 
 test('a file that uses OpenClaw’s own headings is read to its end', () => {
-  const context = '# Project Context\nLoaded:\n## /ws/AGENTS.md\nOne\n## Runtime\nTwo\n';
+  const injected = 'One\n## Runtime\nTwo\n## Heartbeats\nThree';
+  const context = `# Project Context\nLoaded:\n## /ws/AGENTS.md\n${injected}\n`;
   const messages = [{ role: 'system', content: `Hello\n${context}## Runtime\nhost=x` }];
-  expect(readRequest({ messages }, '/ws', '2026.9.6')).toEqual({
+  expect(readRequest({ messages }, { workspace: '/ws', read: () => injected })).toEqual({
     prompt: context,
-    files: [{ name: 'AGENTS.md', injected: 'One\n## Runtime\nTwo' }],
+    files: [{ name: 'AGENTS.md', injected }],
   });
+});
+
+test('OpenClaw’s own text between its two sections of files is left out', () => {
+  const steady = '# Project Context\n## /ws/AGENTS.md\nOne\n';
+  const dynamic = '\n# Dynamic Project Context\n## /ws/HEARTBEAT.md\nTwo\n';
+  const messages = [
+    { role: 'system', content: `Hello\n${steady}## Silent Replies\nHush\n${dynamic}\n## Runtime\nhost=x` },
+  ];
+  expect(readRequest({ messages }, { workspace: '/ws', read: () => '' }).prompt).toBe(steady + dynamic);
 });
 
 test.each([

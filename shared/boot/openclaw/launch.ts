@@ -102,6 +102,6 @@ export const openClawLaunch: Launch = {
   neverCopied: /\/(?:HOOK|SKILL|BOOT)\.md$/,
   configs: () => ({}),
   start,
-  read: (request, { host }) => readRequest(request, host.workspace),
+  read: (request, { host }) => readRequest(request, host),
   recordedConfig: (stage) => bootConfig(stage),
 };

@@ -1,53 +1,60 @@
 // Finds the workspace's text in a request. OpenClaw marks where that starts, but not where it ends.
 import { listOf, messageTexts, tableOf } from '../../verify/data.ts';
 import type { Sent, SentFile } from '../../verify/launch.ts';
+import type { Host } from '../host.ts';
 
-const STABLE = '\n# Project Context\n';
+type Workspace = Pick<Host, 'workspace' | 'read'>;
+
+const STEADY = '\n# Project Context\n';
 const DYNAMIC = '\n# Dynamic Project Context\n';
-/** The runtime's own sections that can follow the last file. A file may use these headings too, so the last one counts. */
+/** The runtime's own sections that can follow the last file. */
 const FOLLOWERS = [
   '<!-- /openclaw:attempt:STABLE -->',
   '<!-- OPENCLAW_CACHE_BOUNDARY -->',
-  '## Temporal Context',
-  '## Silent Replies',
+  '## Conversation Context',
   '## Group Chat Context',
-  '## Subagent Context',
   '## Heartbeats',
+  '## Messaging',
   '## Runtime',
+  '## Silent Replies',
+  '## Subagent Context',
+  '## Temporal Context',
+  '## Voice (TTS)',
 ];
 /** One release puts this among the lines above the files. It is about the workspace's text, and not of it. */
 const WARNING = /^⚠ Bootstrap truncation warning:\n(?:- .*\n)*/m;
 
-function sectionsOf(system: string, heading: string): string[] {
-  const stable = system.indexOf(STABLE);
-  const dynamic = system.lastIndexOf(DYNAMIC);
-  const starts = [stable, dynamic > stable ? dynamic : -1].filter((at) => at >= 0);
-  return starts.map((from, turn) => {
-    const text = system.slice(from + 1, starts[turn + 1]);
-    const lastFile = text.lastIndexOf(heading);
-    const ends = FOLLOWERS.map((line) => text.lastIndexOf(`\n${line}\n`)).filter((at) => at > lastFile);
-    return text.slice(0, Math.min(text.length, ...ends) + 1);
+const lineAt = (text: string, from: number): string => text.slice(from).split('\n', 1).join('');
+
+/** A file may use the runtime's headings too. One is the file's own if the file goes on from it in the same words. */
+function endOfFiles(text: string, { workspace, read }: Workspace): number {
+  const lastFile = text.lastIndexOf(`\n## ${workspace}/`);
+  const source = lastFile < 0 ? '' : (read(lineAt(text, lastFile + '\n## '.length)) ?? '').replaceAll('\r\n', '\n');
+  const ends = FOLLOWERS.flatMap((heading) => {
+    const at = text.lastIndexOf(`\n${heading}\n`);
+    return at > lastFile && !source.includes(`${heading}\n${lineAt(text, at + heading.length + 2)}`) ? [at] : [];
   });
+  return Math.min(text.length, ...ends);
 }
 
-function filesIn(section: string, heading: string): SentFile[] {
-  return section
-    .replace(/\n$/, '')
-    .split(heading)
-    .slice(1)
-    .map((entry) => {
-      const [name = '', ...lines] = entry.split('\n');
-      return { name, injected: lines.join('\n') };
-    });
+function section(text: string, host: Workspace): Sent {
+  // Files are trimmed, so any blank lines before the next section are the runtime's.
+  const whole = text.slice(0, endOfFiles(text, host)).replace(/\n+$/, '');
+  const heading = `\n## ${host.workspace}/`;
+  const [above = '', ...entries] = whole.split(heading);
+  const files = entries.map((entry): SentFile => {
+    const name = lineAt(entry, 0);
+    return { name, injected: entry.slice(name.length + 1) };
+  });
+  return { prompt: `${`${above}\n`.replace(WARNING, '').slice(0, -1)}${whole.slice(above.length)}\n`, files };
 }
 
-export function readRequest(request: unknown, workspace: string): Sent {
+export function readRequest(request: unknown, host: Workspace): Sent {
   const messages = listOf(tableOf(request).messages);
   const system = messageTexts(messages.filter((message) => tableOf(message).role !== 'user')).join('\n');
-  const heading = `\n## ${workspace}/`;
-  const sections = sectionsOf(system, heading).map((section) => {
-    const firstFile = Math.max(0, section.indexOf(heading) + 1);
-    return section.slice(0, firstFile).replace(WARNING, '') + section.slice(firstFile);
-  });
-  return { prompt: sections.join(''), files: sections.flatMap((section) => filesIn(section, heading)) };
+  // Some releases keep the files that change often in a second section, further down.
+  const [steady, dynamic] = [system.indexOf(STEADY), system.lastIndexOf(DYNAMIC)];
+  const starts = [steady, ...(dynamic > steady ? [dynamic] : [])].filter((at) => at >= 0);
+  const sections = starts.map((from, turn) => section(system.slice(from + 1, starts[turn + 1]), host));
+  return { prompt: sections.map(({ prompt }) => prompt).join('\n'), files: sections.flatMap(({ files }) => files) };
 }
