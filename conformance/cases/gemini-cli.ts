@@ -14,14 +14,15 @@ export const geminiCliCases: Generator = {
 
   make(dice, turn) {
     const { folders, cwd, git } = project(dice);
-    const hops = turn % 2 === 0 ? dice.between(MOST_HOPS - 1, MOST_HOPS + 2) : dice.between(0, 2);
+    const isDeep = turn % 2 === 0;
+    const hops = isDeep ? MOST_HOPS + dice.pick([-1, 0, 1, 1, 1, 2]) : dice.between(0, 2);
     const workspace: Tree = {
       ...scatter(dice, [...folders, path.join(cwd, 'below')], NAMES, 45),
       // Past the caps of the other runtimes, to show that this one has none.
       ...(dice.chance(25) && {
         [path.join(dice.pick(folders), 'GEMINI.md')]: ofSize(dice, dice.around(65_536), 'bytes'),
       }),
-      ...importing(dice, path.join(dice.pick([cwd, cwd, ...folders]), 'GEMINI.md'), hops),
+      ...importing(dice, path.join(isDeep ? cwd : dice.pick(folders), 'GEMINI.md'), hops),
     };
     if (dice.chance(15)) workspace[path.join(cwd, 'AGENTS.md')] = { symlink: 'GEMINI.md' };
 

@@ -14,7 +14,7 @@ import { isOwnFolder } from '../disk/scan.ts';
 import { Reach, tried } from './reach.ts';
 
 /** For each walk beyond what the profile asks for, so that a large repository is no slower than a small one. */
-const MOST = { entries: 20_000, files: 1_000, bytes: 32 * 1024 * 1024 };
+const MOST = { entries: 20_000, files: 1_000, bytes: 2 ** 25, mentionedBytes: 2 ** 20 };
 const MENTION = /@((?:\\ |[^\s#`])+)/g;
 
 /** The markdown in a folder, and with `deep` in those below it, nearest first. */
@@ -29,11 +29,12 @@ function markdownAround(reach: Reach, start: string, deep: boolean): string[] {
       if (entry.isDirectory()) {
         if (deep && isOwnFolder(`${entry.name}/`)) folders.push(file);
       } else if (isMarkdown(entry.name)) {
-        const size = tried(() => fs.statSync(file).size) ?? 0;
-        if (bytes + size > MOST.bytes) continue;
-        bytes += size;
+        const stats = tried(() => fs.statSync(file));
+        if (bytes + (stats?.size ?? 0) > MOST.bytes) continue;
+        bytes += stats?.size ?? 0;
         reach.add(file);
-        found.push(file);
+        // Reading a pipe would never end.
+        if (stats?.isFile()) found.push(file);
       }
     }
   }
@@ -49,7 +50,7 @@ function addMentioned(reach: Reach, files: readonly string[], { workspace, userH
         const spelt = name.replaceAll('\\ ', ' ').replace(/^~(?=\/)/, () => userHome);
         const target = path.resolve(path.dirname(file), spelt);
         const stats = isMarkdown(target) || isWithin(workspace, target) ? tried(() => fs.statSync(target)) : undefined;
-        if (!stats?.isFile() || stats.size > MOST.bytes / 32 || queue.size > files.length + MOST.files) continue;
+        if (!stats?.isFile() || stats.size > MOST.mentionedBytes || queue.size > files.length + MOST.files) continue;
         reach.add(target);
         queue.add(target);
       }

@@ -40,17 +40,15 @@ export class Reach {
 
   constructor(private readonly neverCopied: RegExp) {}
 
-  /** Returns the real path of a file that was not in reach before. */
-  add(wanted: string, kind: 'file' | 'marker' = 'file'): string | undefined {
-    if (this.isForbidden(wanted)) return undefined;
+  add(wanted: string, kind: 'file' | 'marker' = 'file'): void {
+    if (this.isForbidden(wanted)) return;
     if (path.basename(wanted) === '.git') return this.addRepository(wanted);
     const real = this.follow(wanted);
     const stats = real === undefined ? undefined : tried(() => fs.statSync(real));
-    if (real === undefined || !stats || this.isForbidden(real)) return undefined;
+    if (real === undefined || !stats || this.isForbidden(real)) return;
     if (stats.isDirectory() && !this.entries.has(real)) this.entries.set(real, { kind: 'folder' });
-    if (!stats.isFile() || this.entries.get(real)?.kind === 'file') return undefined;
+    if (!stats.isFile() || this.entries.get(real)?.kind === 'file') return;
     this.entries.set(real, { kind: isMarkdown(wanted) ? 'file' : kind });
-    return real;
   }
 
   /** The nearest folder that holds everything, with each of `folders` strictly inside it. */
@@ -71,7 +69,7 @@ export class Reach {
   }
 
   /** A real repository holds hooks, and a config that can name programs. An empty one marks the same root. */
-  private addRepository(wanted: string): undefined {
+  private addRepository(wanted: string): void {
     const stats = tried(() => fs.statSync(wanted));
     const parent = stats && this.follow(path.dirname(wanted));
     if (!stats || parent === undefined) return;

@@ -1,4 +1,5 @@
 // What a runtime finds when it starts, and what it can do to the user's files.
+import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { readTree } from '../support/sandbox.ts';
@@ -70,6 +71,7 @@ test('links stay links, and nothing written through one reaches the user’s fil
   bench.link('../elsewhere/notes.md', 'ws/outside.md');
   bench.link(bench.path('elsewhere/new.md'), 'ws/dangling.md');
   bench.link('loop.md', 'ws/loop.md');
+  execFileSync('mkfifo', [bench.path('ws/pipe.md')]);
   fs.linkSync(bench.path('elsewhere/notes.md'), bench.path('ws/twin.md'));
   const user = () => ['ws', 'elsewhere'].map((folder) => readTree(bench.path(folder)));
   const before = user();
