@@ -11,6 +11,7 @@ const DYNAMIC = '\n# Dynamic Project Context\n';
 const FOLLOWERS = [
   '<!-- /openclaw:attempt:STABLE -->',
   '<!-- OPENCLAW_CACHE_BOUNDARY -->',
+  '## Control UI Embed',
   '## Conversation Context',
   '## Group Chat Context',
   '## Heartbeats',
