@@ -47,9 +47,8 @@ export const openClawCases: Generator = {
       : undefined;
     const limits = { bootstrapMaxChars: fileLimit, bootstrapTotalMaxChars: totalLimit };
     const isPerAgent = profile.limits.fileLimit?.valueIn({ own: { fileLimit: 1 } }) === 1 && dice.chance(20);
-    const agents = isPerAgent
-      ? { defaults: { skipBootstrap }, entries: { main: limits } }
-      : { defaults: { skipBootstrap, ...limits } };
+    const defaults = { skipBootstrap, heartbeat: dice.chance(15) ? { every: '0m' } : undefined };
+    const agents = isPerAgent ? { defaults, entries: { main: limits } } : { defaults: { ...defaults, ...limits } };
     const extraFiles = { 'bootstrap-extra-files': { enabled: true, paths: ['team/*.md', 'foundation.md'] } };
     const hooks = turn % 12 === 6 ? { internal: { enabled: true, entries: extraFiles } } : undefined;
     if (hooks) workspace['team/AGENTS.md'] = ofSize(dice, dice.around(cap), 'characters');

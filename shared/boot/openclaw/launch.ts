@@ -36,6 +36,7 @@ function bootConfig({ settings, version }: Stage, defaults: Table = {}): Table {
         ...limits(settings),
         skipBootstrap: settings.skipSetup,
         contextInjection: settings.injection,
+        heartbeat: settings.heartbeatOff ? { every: '0m' } : undefined,
         ...defaults,
       },
       ...(Object.values(own).some(Boolean) && agents),
