@@ -66,6 +66,8 @@ export function folderSubject(
 
   const observed = observe(profile, host, survey);
   const loadable = paths.filter((file) => options.readsAll || (!observed && profile.mayLoad(file, settings)));
+  // A coding agent passes over a link that leads to no file, so that one must not stand as a file that was left unread.
+  const present = observed ? paths.filter((file) => host.stat(`${host.workspace}/${file}`)?.kind === 'file') : paths;
   const { files, oddities } = read(workspace, loadable);
   return {
     problem: survey.problem,
@@ -74,7 +76,7 @@ export function folderSubject(
       runtime: typeof named === 'string' ? specOf(profile) : named,
       folder,
       source: {
-        files: { ...Object.fromEntries(paths.map((file) => [file, null])), ...observed?.files, ...files },
+        files: { ...Object.fromEntries(present.map((file) => [file, null])), ...observed?.files, ...files },
         oddities,
         at: host.workspace,
         settings,

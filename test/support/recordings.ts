@@ -5,25 +5,37 @@ import { describe, expect, test } from 'vitest';
 import { ROOT, writeTree } from './sandbox.ts';
 import { World } from './world.ts';
 
-const bytesOf = (files, project) =>
-  Object.fromEntries(
-    Object.entries<string | { base64: string }>(files ?? {}).map(([name, content]) => [
-      name.replace('__PROJECT__', project),
-      typeof content === 'string' ? content : Buffer.from(content.base64, 'base64'),
-    ]),
-  );
+/** A file is its text, its bytes, or the target of a link. */
+function write(folder, files = {}, fill = (text) => text) {
+  for (const [key, content] of Object.entries<string | { base64?: string; symlink?: string }>(files)) {
+    const name = fill(key);
+    if (typeof content === 'string') writeTree(folder, { [name]: fill(content) });
+    else if (content.base64) writeTree(folder, { [name]: Buffer.from(content.base64, 'base64') });
+    else
+      fs.symlinkSync(
+        content.symlink,
+        path.join(writeTree(path.dirname(path.join(folder, name)), {}), path.basename(name)),
+      );
+  }
+  return writeTree(folder, {});
+}
 
 /** `projectKey` gives what `__PROJECT__` stands for. */
 export function layOut({ runtime, workspace: files, home: homeFiles, cwd = '.', git = '.' }, projectKey) {
   const world = new World();
-  const workspace = writeTree(world.path('workspace'), bytesOf(files, ''));
+  const workspace = write(world.path('workspace'), files);
   fs.mkdirSync(path.join(workspace, cwd), { recursive: true });
   if (git !== 'none') world.git('workspace', 'init', git);
   const project = projectKey({
     cwd: path.join(workspace, cwd),
     gitRoot: git === 'none' ? undefined : path.join(workspace, git),
   });
-  const home = writeTree(world.path('home'), bytesOf(homeFiles, project));
+  const home = write(world.path('home'), homeFiles, (text) =>
+    text
+      .replaceAll('__PROJECT__', project)
+      .replaceAll('<workspace>', workspace)
+      .replaceAll('<home>', world.path('home')),
+  );
   return {
     world,
     fill: (text) => text.replaceAll('<workspace>', workspace).replaceAll('<home>', home),
