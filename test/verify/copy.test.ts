@@ -101,25 +101,26 @@ test('of a large repository, the way to the start is copied, and little else', a
   expect(copied.length).toBeLessThan(1_100);
 });
 
-test('the repository above the folder, and the memory of a worktree’s project, come along', async () => {
+test('the repository above the folder comes along, and its memory is filed under the copy’s key', async () => {
   const bench = new Bench({}, 'claude-code');
-  bench.write({ 'main/README.md': '' });
-  bench.git('main', 'init');
-  bench.git('main', 'commit', '--allow-empty', '-m', 'First');
-  bench.git('main', 'worktree', 'add', '../tree');
-  const slug = (folder) => folder.replace(/[^a-zA-Z0-9]/g, '-');
-  bench.write({
-    'tree/CLAUDE.md': 'Above.',
-    'tree/app/CLAUDE.md': 'Here.',
-    [`laptop/.claude/projects/${slug(bench.path('main'))}/memory/MEMORY.md`]: 'Remembered.',
-  });
-  const { stdout } = await bench.run(['verify', 'tree/app', '--install', 'install', '--allow-network', '--json']);
+  const memoryOf = (folder) => `laptop/.claude/projects/${folder.replace(/[^a-zA-Z0-9]/g, '-')}/memory/MEMORY.md`;
+  bench.write({ 'ws/CLAUDE.md': 'Above.', 'ws/app/CLAUDE.md': 'Here.', [memoryOf(bench.path('ws'))]: 'Remembered.' });
+  bench.git('ws', 'init');
+  const { stdout } = await bench.run(['verify', 'ws/app', '--install', 'install', '--allow-network', '--json']);
   expect(JSON.parse(stdout)).toMatchObject({
     unverified: [],
     prompt: expect.stringMatching(/Above[^]*Here[^]*Remembered/),
   });
-  const { root, files } = bench.seen;
-  expect(files[`laptop/.claude/projects/${slug(`${root}/main`)}/memory/MEMORY.md`]).toBe('Remembered.');
+  expect(bench.seen.files[memoryOf(`${bench.seen.root}/ws`)]).toBe('Remembered.');
+});
+
+test('a worktree keeps the settings of its main checkout', async () => {
+  const bench = new Bench();
+  bench.write({ 'laptop/.codex/config.toml': `[projects."${bench.path('ws')}"]\ntrust_level = "untrusted"` });
+  for (const args of [['init'], ['add', '.'], ['commit', '-m', 'First'], ['worktree', 'add', '../tree']])
+    bench.git('ws', ...args);
+  const { stdout } = await bench.run(['verify', 'tree', '--install', 'install', '--allow-network', '--json']);
+  expect(JSON.parse(stdout)).toMatchObject({ unverified: [], files: [{ name: 'AGENTS.md', status: 'not-loaded' }] });
 });
 
 test('a boot file that is kept out of the copy is named as not verified', async () => {
