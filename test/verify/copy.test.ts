@@ -120,7 +120,7 @@ test('a worktree keeps the settings of its main checkout', async () => {
   for (const args of [['init'], ['add', '.'], ['commit', '-m', 'First'], ['worktree', 'add', '../tree']])
     bench.git('ws', ...args);
   const { stdout } = await bench.run(['verify', 'tree', '--install', 'install', '--allow-network', '--json']);
-  expect(JSON.parse(stdout)).toMatchObject({ unverified: [], files: [{ name: 'AGENTS.md', status: 'not-loaded' }] });
+  expect(JSON.parse(stdout)).toMatchObject({ unverified: [], prompt: '' });
 });
 
 test('a boot file that is kept out of the copy is named as not verified', async () => {
