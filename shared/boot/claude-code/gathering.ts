@@ -1,27 +1,30 @@
 // Takes in instruction files one at a time, each followed by what it imports.
-import { extname, join } from 'pathe';
+import { join } from 'pathe';
 import { listed } from '../../text/wording.ts';
 import { unsent, type BootFile } from '../boot.ts';
 import { isInside } from '../coding/place.ts';
 import type { Surroundings } from '../coding/profile.ts';
 import { arrived } from './cleaned.ts';
 import { excluder } from './excludes.ts';
-import { hasTextExtension, importsIn } from './imports.ts';
+import { extensionOf, hasTextExtension, importsIn } from './imports.ts';
 import { emptied, opened, passedOver } from './opened.ts';
 import type { Entry, Scope } from './prompt.ts';
 import { scopeOf } from './rule-scope.ts';
 
 const MOST_HOPS = 4;
+const OUTSIDE = 'outside the folder where Claude Code starts: move it, or approve external imports';
+const EXCLUDED = 'Left out by claudeMdExcludes';
 
-interface Route {
+/** How the boot got to a file. */
+export interface Route {
   readonly scope: Scope;
-  readonly isRule: boolean;
-  readonly hops: number;
-  readonly reason: string;
+  /** Why nothing is loaded by this route, where that is so. */
+  readonly barred?: string | undefined;
+  readonly isRule?: boolean;
+  readonly importers?: readonly string[];
 }
 
 export class Gathering {
-  readonly entries: Entry[] = [];
   private readonly around: Surroundings;
   private readonly isExcluded: (path: string) => boolean;
   /** Real paths, of files and of rule folders, which ends every cycle. */
@@ -32,62 +35,75 @@ export class Gathering {
     this.isExcluded = excluder(around.settings.claudeCode?.excludes ?? []);
   }
 
-  file(path: string, scope: Scope): void {
-    this.take(path, { scope, isRule: false, hops: 0, reason: 'Loaded whole' });
-  }
-
-  rules(folder: string, scope: Scope): void {
-    const found = this.around.stat(folder);
-    if (found?.kind !== 'folder' || this.taken.has(found.real)) return;
-    this.taken.add(found.real);
-    for (const name of this.around.list(folder)) {
-      const path = join(found.real, name);
-      const stat = this.around.stat(path);
-      if (stat?.kind === 'folder') this.rules(path, scope);
-      else if (stat?.kind !== 'file' || !name.endsWith('.md')) continue;
-      else if (stat.real !== path && !this.mayReach(stat.real, scope))
-        this.pass(path, scope, 'A rule that links to outside the folder where Claude Code starts');
-      else this.take(stat.real, { scope, isRule: true, hops: 0, reason: 'A rule, loaded whole' });
-    }
-  }
-
-  pass(path: string, scope: Scope, reason: string): void {
-    if (this.around.stat(path)?.kind === 'file')
-      this.entries.push({ path, scope, file: passedOver(this.around, path, reason) });
-  }
-
-  private mayReach(path: string, scope: Scope): boolean {
-    return scope === 'user' || this.around.settings.claudeCode?.externalImports || isInside(this.around.cwd, path);
-  }
-
-  private obstacle(path: string, real: string, { scope, hops, reason }: Route): string | undefined {
-    if (hops > 0 && !this.mayReach(real, scope))
-      return `${reason}, but outside the folder where Claude Code starts: approve external imports, or move it`;
-    if (hops > MOST_HOPS) return `${reason}, but imports are followed for only ${MOST_HOPS} hops`;
-    if (this.isExcluded(path)) return 'Left out by claudeMdExcludes';
-    return hasTextExtension(path) ? undefined : `${reason}, but ${extname(path)} files are not loaded`;
-  }
-
-  private take(path: string, route: Route): void {
+  file(path: string, route: Route): Entry[] {
     const { around } = this;
     const stat = around.stat(path);
-    if (stat?.kind !== 'file' || this.taken.has(stat.real)) return;
-    const obstacle = this.obstacle(path, stat.real, route);
-    if (obstacle) return this.pass(path, route.scope, obstacle);
+    if (stat?.kind !== 'file' || this.taken.has(stat.real)) return [];
+    const entry = (file: BootFile): Entry => ({ path, scope: route.scope, file });
+    const obstacle = route.barred ?? this.obstacle(path, stat.real, route);
+    if (obstacle) return [entry(passedOver(around, path, obstacle))];
     this.taken.add(stat.real);
 
     const name = around.nameOf(path);
-    const add = (file: BootFile): void => void this.entries.push({ path, scope: route.scope, file });
     const source = opened(around, path);
-    if ('status' in source) return add(source);
-    if (source.body.text === '') return add(emptied(name, source));
-    const globs = route.isRule ? scopeOf(source.frontMatter) : [];
-    add(
+    if ('status' in source) return [entry(source)];
+    if (source.body.text === '') return [entry(emptied(name, source))];
+    const { importers = [], isRule } = route;
+    const globs = isRule ? scopeOf(source.frontMatter) : [];
+    const reason = importers.length > 0 ? `Imported by ${importers.at(-1)}` : 'Loaded whole';
+    const file =
       globs.length > 0
-        ? unsent(name, 'not-loaded', `Loaded only once the agent reads ${listed(globs, 'or')}`, source.decoded.length)
-        : arrived(name, source, { injected: source.body.text, reason: route.reason }),
-    );
-    for (const target of importsIn(source.prose, stat.real, around.userHome))
-      this.take(target, { ...route, hops: route.hops + 1, reason: `Imported by ${name}` });
+        ? unsent(
+            name,
+            'not-loaded',
+            `Its paths: hold it back until the agent reads ${listed(globs, 'or')}`,
+            source.decoded.length,
+          )
+        : arrived(name, source, { injected: source.body.text, reason });
+    const onward = { ...route, importers: [...importers, name] };
+    return [
+      entry(file),
+      ...importsIn(source.prose, stat.real, around.userHome).flatMap((target) => this.file(target, onward)),
+    ];
+  }
+
+  rules(folder: string, route: Route): Entry[] {
+    const { around } = this;
+    const found = around.stat(folder);
+    if (found?.kind !== 'folder' || this.taken.has(found.real)) return [];
+    this.taken.add(found.real);
+    const inside = this.through(folder, found.real, route);
+    return around.list(found.real).flatMap((name) => {
+      const path = join(found.real, name);
+      const stat = around.stat(path);
+      if (stat?.kind === 'folder') return this.rules(path, inside);
+      if (stat?.kind !== 'file' || !name.endsWith('.md')) return [];
+      const { barred = this.isExcluded(join(folder, name)) ? EXCLUDED : undefined } = this.through(
+        path,
+        stat.real,
+        inside,
+      );
+      return this.file(stat.real, { ...route, barred, isRule: true });
+    });
+  }
+
+  /** The route past what may be a link among the rules. */
+  private through(path: string, real: string, route: Route): Route {
+    if (route.barred || real === path || this.mayReach(real, route)) return route;
+    return { ...route, barred: `A link leads to this rule, ${OUTSIDE}` };
+  }
+
+  private mayReach(path: string, { scope }: Route): boolean {
+    return scope === 'user' || this.around.settings.claudeCode?.externalImports || isInside(this.around.cwd, path);
+  }
+
+  private obstacle(path: string, real: string, route: Route): string | undefined {
+    const { importers = [] } = route;
+    const but = importers.length > 0 ? `Imported by ${importers.at(-1)}, but` : 'A link leads to it, but';
+    if (importers.length > 0 && !(this.mayReach(path, route) && this.mayReach(real, route))) return `${but} ${OUTSIDE}`;
+    if (importers.length > MOST_HOPS)
+      return `${but} imports are followed for only ${MOST_HOPS} hops: import it earlier`;
+    if (this.isExcluded(path)) return EXCLUDED;
+    return hasTextExtension(path) ? undefined : `${but} names that end in “${extensionOf(path)}” are not loaded`;
   }
 }

@@ -15,7 +15,7 @@ export interface MemoryCut {
 const wholeCharacters = (text: string, units: number): string => text.slice(0, units).replace(/[\ud800-\udbff]$/, '');
 
 function sizeOf(units: number): string {
-  const [value, suffix] = units < 1024 * 1024 ? [units / 1024, 'KB'] : [units / 1024 / 1024, 'MB'];
+  const [value, suffix] = Number((units / 1024).toFixed(1)) < 1024 ? [units / 1024, 'KB'] : [units / 1024 / 1024, 'MB'];
   return value.toFixed(1).replace(/\.0$/, '') + suffix;
 }
 

@@ -7,18 +7,20 @@ import type { Surroundings } from '../coding/profile.ts';
 import { arrived, type Cleaned } from './cleaned.ts';
 import { MEMORY_LINES, MEMORY_UNITS, memoryCut } from './memory-cut.ts';
 import { emptied, opened, passedOver } from './opened.ts';
-import type { Entry } from './prompt.ts';
+import { isSent, type Entry } from './prompt.ts';
 import { HIDDEN, sanitised } from './sanitise.ts';
 import { originOf, rangesOf } from './traced.ts';
 
 const NOTICE = 'Each line\'s leading "> " was added here: leave it out of edits to the file.';
 
-const quoted = (text: string): string => `> ${sanitised(text).replaceAll('\n', '\n> ')}`;
+const quoted = (text: string): string => `> ${text.trim().replaceAll('\n', '\n> ')}`;
 
 function sent(name: string, source: Cleaned): BootFile {
   const { body } = source;
   const cut = memoryCut(body.text);
   const text = body.text.slice(0, cut?.end);
+  const safe = sanitised(cut ? `${text}\n\n${cut.warning}` : text);
+  if (safe === '') return emptied(name, source);
   const hidden = unite(rangesOf(text, HIDDEN).map((range) => originOf(body, range)));
   const removed = [
     ...source.removed,
@@ -29,25 +31,30 @@ function sent(name: string, source: Cleaned): BootFile {
     name,
     { ...source, removed },
     {
-      injected: `${NOTICE}\n\n${quoted(cut ? `${text}\n\n${cut.warning}` : text)}`,
+      injected: `${NOTICE}\n\n${quoted(safe)}`,
       reason: cut?.reason ?? `Fits, with ${room}`,
       limit: MEMORY_UNITS,
-      markers: [NOTICE, ...(cut ? quoted(cut.warning).split('\n') : [])],
+      markers: [NOTICE, ...(cut ? quoted(sanitised(cut.warning)).split('\n') : [])],
     },
     cut && body.origin(cut.end - 1) + 1,
   );
 }
 
+export const memoryPath = ({ roots }: Surroundings): string => join(roots['@memory'] ?? '', 'MEMORY.md');
+
 function memoryFile(around: Surroundings, path: string): BootFile {
   const name = around.nameOf(path);
   if (around.stat(path)?.kind !== 'file') return unsent(name, 'missing', 'The agent has not written any memory yet');
-  if (around.settings.claudeCode?.memoryOff) return passedOver(around, path, 'Auto memory is switched off');
+  const { disabledBy, memoryOff } = around.settings.claudeCode ?? {};
+  if (disabledBy) return passedOver(around, path, `Switched off by ${disabledBy}`);
+  if (memoryOff) return passedOver(around, path, 'Auto memory is switched off');
   const source = opened(around, path);
-  if ('status' in source) return source;
-  return source.body.text === '' ? emptied(name, source) : sent(name, source);
+  return 'status' in source ? source : sent(name, source);
 }
 
-export function memoryOf(around: Surroundings): Entry {
-  const path = join(around.roots['@memory'] ?? '', 'MEMORY.md');
-  return { path, scope: 'memory', file: memoryFile(around, path) };
+/** None where a CLAUDE.md or a rule has imported it: it is then sent as that import, and is not cut. */
+export function memoryOf(around: Surroundings, instructions: readonly Entry[]): Entry[] {
+  const path = memoryPath(around);
+  if (instructions.some((entry) => entry.path === path && isSent(entry))) return [];
+  return [{ path, scope: 'memory', file: memoryFile(around, path) }];
 }

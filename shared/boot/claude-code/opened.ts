@@ -1,10 +1,12 @@
 // Reading one file, and the ways in which it can come to nothing.
 import { inMegabytes } from '../../limits.ts';
+import { isMarkdown } from '../../files/paths.ts';
+import { asDecoded } from '../../text/raw-bytes.ts';
 import { unsent, type BootFile } from '../boot.ts';
 import type { Surroundings } from '../coding/profile.ts';
 import { cleaned, type Cleaned } from './cleaned.ts';
 
-export const LARGEST_FILE = 4 * 1024 * 1024;
+const LARGEST_FILE = 4 * 1024 * 1024;
 
 export function opened(around: Surroundings, path: string): Cleaned | BootFile {
   const bytes = around.stat(path)?.bytes ?? 0;
@@ -24,6 +26,9 @@ export const emptied = (name: string, { decoded, removed }: Cleaned): BootFile =
   removed,
 });
 
-/** A file that the runtime does not open. Nor does Steward, as an import may name anything on the machine. */
-export const passedOver = (around: Surroundings, path: string, reason: string): BootFile =>
-  unsent(around.nameOf(path), 'not-loaded', reason, around.stat(path)?.bytes);
+/** A file that the runtime does not open. Nor does Steward, unless it is the agent's markdown: an import may name anything. */
+export function passedOver(around: Surroundings, path: string, reason: string): BootFile {
+  const name = around.nameOf(path);
+  const text = isMarkdown(name) && !/^(?:~|[a-z]:)?\//i.test(name) ? around.read(path) : undefined;
+  return unsent(name, 'not-loaded', reason, text === undefined ? around.stat(path)?.bytes : asDecoded(text).length);
+}
