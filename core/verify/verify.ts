@@ -74,6 +74,7 @@ export async function verify(context: Context, plan: Plan, options: VerifyOption
       root,
       host: replica.host,
       version: install.version,
+      packageFolder: install.folder,
       session,
       settings: survey.settings ?? {},
       modelUrl: `http://${LOOPBACK}:${port}`,

@@ -29,6 +29,7 @@ export interface Stage {
   readonly host: Host;
   /** The installed version, which may not be the one that is previewed. */
   readonly version: string;
+  readonly packageFolder: string;
   readonly session: Session;
   /** As the user's own config has them. */
   readonly settings: BootSettings;

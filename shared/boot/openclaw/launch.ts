@@ -6,6 +6,7 @@ import { compareVersions } from '../../verify/versions.ts';
 import { SESSIONS, type Session } from '../boot.ts';
 import { readRequest } from './request.ts';
 
+const SPEECH = 'speech-core/runtime-api.js';
 const SESSION_ID = '11111111-1111-4111-8111-111111111111';
 /** OpenClaw tells a session's kind from its key. */
 const KEYS: Partial<Record<Session, string>> = {
@@ -70,12 +71,29 @@ function wholeConfig(stage: Stage): Table {
   };
 }
 
+/**
+ * The April releases load a hundred bundled plugins even with plugins off, which takes minutes. They are pointed at a
+ * folder that has only the one module without which they do not start.
+ */
+function fewPlugins({ version, host, packageFolder }: Stage): Pick<Start, 'env' | 'files'> {
+  if (compareVersions(version, '2026.4') !== 0 || !host.stat(join(packageFolder, 'dist/extensions', SPEECH)))
+    return { env: {}, files: {} };
+  const folder = join(host.userHome, 'bundled-plugins');
+  const real = JSON.stringify(join(packageFolder, 'dist/extensions', SPEECH));
+  return {
+    env: { OPENCLAW_BUNDLED_PLUGINS_DIR: folder },
+    files: { [join(folder, SPEECH)]: `module.exports = require(${real});\n` },
+  };
+}
+
 function start(stage: Stage): Start {
   const { host, version, session, settings } = stage;
   const state = join(host.userHome, '.openclaw');
   const sessionKey = `agent:main:${sure(KEYS[session])}`;
-  const env = { OPENCLAW_NO_AUTO_UPDATE: '1', OPENCLAW_DISABLE_BONJOUR: '1', OPENCLAW_NO_RESPAWN: '1' };
+  const plugins = fewPlugins(stage);
+  const env = { ...plugins.env, OPENCLAW_NO_AUTO_UPDATE: '1', OPENCLAW_DISABLE_BONJOUR: '1', OPENCLAW_NO_RESPAWN: '1' };
   const files = {
+    ...plugins.files,
     [join(state, 'openclaw.json')]: asJson(wholeConfig(stage)),
     // Some releases run `npm install` as they start, and would retry for minutes.
     [join(host.userHome, '.npmrc')]: 'offline=true\nfetch-retries=0\n',
