@@ -13,7 +13,8 @@ import { originOf, rangesOf } from './traced.ts';
 
 const NOTICE = 'Each line\'s leading "> " was added here: leave it out of edits to the file.';
 
-const quoted = (text: string): string => `> ${text.trim().replaceAll('\n', '\n> ')}`;
+/** A line that is a quotation already keeps just one mark, however deep it was. */
+const quoted = (text: string): string => text.trim().replace(/^(?:> )*/gm, '> ');
 
 function sent(name: string, source: Cleaned): BootFile {
   const { body } = source;
