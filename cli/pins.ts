@@ -39,7 +39,7 @@ function checkLines({ problems, pins, versionChanges }: ResultOf<'fleet.check'>)
     ...(status === 'waits' || (status === 'holds' && !file?.endsWith(pin.file))
       ? [`${agent}, ${labelOf(pin)}: ${reason}`]
       : []),
-    ...(deep ? [`Advice on ${agent}’s ${labelOf(pin)}: ${DEEP_ADVICE}`] : []),
+    ...(deep ? [`${agent}’s ${labelOf(pin)} sits deep in the middle. ${DEEP_ADVICE}`] : []),
   ]);
   return [
     ...table(pins.map(({ agent, pin, status }) => [agent, PIN_WORDS[status], pin.file, labelOf(pin)])),
@@ -68,7 +68,7 @@ export function addPinCommands(program: Command): void {
           ? [`${state.passages} different places hold those words, and all must arrive. More words would pick one.`]
           : []),
         ...(isBroken(state) ? [`Deploy will refuse until it arrives. \`steward fit ${agent}\` offers fixes.`] : []),
-        ...(state.deep ? [DEEP_ADVICE] : []),
+        ...(state.deep ? [`It sits deep in the middle. ${DEEP_ADVICE}`] : []),
       ];
       return { json: state, lines };
     },

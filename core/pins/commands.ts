@@ -51,7 +51,8 @@ export const pinCommands = {
       const [text, section] = [given.text, given.section].map((words) => words?.trim().replace(/\s+/g, ' '));
       const pin = { file, ...(text ? { text } : { section }), sessions: [...new Set(given.sessions)] };
       for (const session of pin.sessions) checkSession(forecast.profile, session);
-      const passages = copiesOf(pin, textIn(forecast, file)).length;
+      const approved = fleet.files[forecast.sources[file] ?? ''] ?? '';
+      const passages = copiesOf(pin, textIn(forecast, file)).length || copiesOf(pin, approved).length;
       if (passages === 0) {
         throw new StewardError(
           'missing',

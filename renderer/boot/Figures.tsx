@@ -13,11 +13,11 @@ interface Props {
   readonly onPrice: () => void;
 }
 
-function Share({ bad, of, children }: { bad: number; of: number; children: ReactNode }): ReactNode {
+function Share({ some, of, isBad, children }: { some: number; of: number; isBad: boolean; children: ReactNode }): ReactNode {
   return (
     <div>
-      <p className={`figure ${bad > 0 ? 'red' : ''}`}>
-        {bad} of {of}
+      <p className={`figure ${isBad ? 'red' : ''}`}>
+        {some} of {of}
       </p>
       {children}
     </div>
@@ -27,6 +27,7 @@ function Share({ bad, of, children }: { bad: number; of: number; children: React
 export function Figures({ outlook: { boot, forecast }, cost, pins, onPrice }: Props): ReactNode {
   const tried = boot.files.filter(isTried);
   const { spent, total } = boot.budget;
+  const losing = tried.filter(isLosing).length;
   const broken = pins.filter(isBroken).length;
   return (
     <div className="figures">
@@ -51,12 +52,12 @@ export function Figures({ outlook: { boot, forecast }, cost, pins, onPrice }: Pr
           </button>
         </p>
       </div>
-      <Share bad={tried.filter(isLosing).length} of={tried.length}>
+      <Share some={losing} of={tried.length} isBad={losing > 0}>
         boot files cut
       </Share>
       {pins.length > 0 && (
-        <Share bad={broken} of={pins.length}>
-          {pins.length === 1 ? 'pin' : 'pins'} not holding
+        <Share some={broken || pins.length} of={pins.length} isBad={broken > 0}>
+          {broken > 0 ? 'pins cut or gone' : 'pins hold'}
         </Share>
       )}
     </div>

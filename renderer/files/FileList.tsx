@@ -2,6 +2,7 @@ import { ChevronDown, ChevronRight, Plus } from 'lucide-react';
 import { useMemo, useState, type ReactNode } from 'react';
 import { FOUNDATION } from '../../shared/boot/block.ts';
 import { isTried } from '../../shared/boot/boot.ts';
+import { rootOf } from '../../shared/boot/host.ts';
 import { bootOf, forecastOf } from '../../shared/boot/subject.ts';
 import { SHARED_FOLDER } from '../../shared/fleet/layout.ts';
 import { count } from '../../shared/text/wording.ts';
@@ -101,6 +102,7 @@ export function FileList({ project, member, paths, unsaved, current, onNew }: Pr
     (skip: number, hasBadge: boolean) =>
     (path: string): ReactNode => {
       const name = nameIn(project, path);
+      const root = skip === 0 ? rootOf(name) : undefined;
       return (
         <button
           key={path}
@@ -110,7 +112,8 @@ export function FileList({ project, member, paths, unsaved, current, onNew }: Pr
           aria-current={path === current ? 'true' : undefined}
           onClick={() => go({ path, member: member?.name })}
         >
-          <span className="grow clipped">{name.slice(skip)}</span>
+          <span className="grow clipped">
+{name.slice(root ? root.length + 1 : skip)}{root && <span className="muted"> {root}</span>}</span>
           {unsaved.includes(path) && (
             <span className="unsaved" role="img" aria-label="Unsaved draft" title="Unsaved draft" />
           )}

@@ -18,6 +18,11 @@ interface Props {
   readonly onLeave?: () => void;
 }
 
+/** The box may be the last thing on screen, with its answer just below. */
+function showIfAsked(answer: HTMLElement | null): void {
+  if (answer?.parentElement?.contains(document.activeElement)) answer.scrollIntoView({ block: 'nearest' });
+}
+
 function Answer({ project, text, drafts, onLeave }: Props & { text: string }): ReactNode {
   const answer = useAnswer('trace.find', { ...choiceOf(project.root), text, drafts }, project.revision);
   // The last table stays while the next is worked out, so that typing does not make the page jump.
@@ -26,7 +31,7 @@ function Answer({ project, text, drafts, onLeave }: Props & { text: string }): R
   if (answer.problem) return <ProblemNote problem={answer.problem} />;
   if (!last) return <p className="muted">Tracing…</p>;
   return (
-    <div className="stack" aria-busy={!answer.result}>
+    <div ref={showIfAsked} className="stack" aria-busy={!answer.result}>
       <TraceTable
         project={project}
         cells={last.cells}

@@ -11,11 +11,11 @@ import { useReview } from '../review/store.ts';
 import { Badge, type Tone } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
 
-function lookOf({ status, arrival }: Cell): { tone: Tone; icon: LucideIcon | undefined } {
+function lookOf({ status, arrival }: Cell): { tone: Tone; icon: LucideIcon } {
   if (status === 'loaded') return { tone: 'green', icon: Check };
   if (status === 'cut') return { tone: arrival === 'rewritten' ? 'amber' : 'red', icon: Scissors };
   if (status === 'unknown') return { tone: 'amber', icon: CircleHelp };
-  return { tone: 'grey', icon: status === 'absent' ? undefined : Minus };
+  return { tone: 'grey', icon: Minus };
 }
 
 interface Props {
@@ -50,7 +50,6 @@ export function TraceTable({ project, cells, onLeave, onPin }: Props): ReactNode
     return (
       <button
         type="button"
-        className={cell.status}
         title={cell.reason}
         aria-label={`${cell.agent}, ${SESSION_NAMES[cell.session]}: ${cellWords(cell)}`}
         aria-pressed={cell === picked}
@@ -61,6 +60,20 @@ export function TraceTable({ project, cells, onLeave, onPin }: Props): ReactNode
         </Badge>
       </button>
     );
+  }
+
+  function rowOf(agent: string): ReactNode {
+    const own = cells.filter((cell) => cell.agent === agent);
+    if (own.every(({ status, path }) => status === 'absent' && !path))
+      return (
+        <td colSpan={sessions.length} className="muted">
+          In none of its files
+        </td>
+      );
+    return sessions.map((session) => {
+      const cell = cellAt(agent, session);
+      return <td key={session}>{cell && cellView(cell)}</td>;
+    });
   }
 
   return (
@@ -81,10 +94,7 @@ export function TraceTable({ project, cells, onLeave, onPin }: Props): ReactNode
                 <td>
                   <strong>{name}</strong> <span className="muted">{titleOf(profileFor(subject.runtime))}</span>
                 </td>
-                {sessions.map((session) => {
-                  const cell = cellAt(name, session);
-                  return <td key={session}>{cell && cellView(cell)}</td>;
-                })}
+                {rowOf(name)}
               </tr>
             ))}
           </tbody>

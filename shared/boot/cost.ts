@@ -29,7 +29,7 @@ const LONG_PROMPT = 32_000;
 const MIDDLE = { from: 0.25, to: 0.75 };
 
 export const DEEP_ADVICE =
-  'It sits deep in the middle of a long prompt, where models tend to heed text least. Nearer the start or the end is safer.';
+  'Models tend to heed the middle of a long prompt least. Nearer its start or its end is safer.';
 
 /** Whether every copy of a passage lies in the middle half of a long prompt. */
 export function isDeep({ prompt }: Boot, passage: string): boolean {

@@ -96,7 +96,11 @@ export function pinStates(subject: Subject, options: ForecastOptions = {}, pins 
   const wanted = forecastOf(subject, { ...options, owedMade: true });
   const states = pinStatesIn(wanted, pins);
   const today = wanted.owed.length > 0 ? pinStatesIn(forecastOf(subject, { ...options, owedMade: false }), pins) : [];
+  const isGone = ({ status }: PinState): boolean => status === 'gone';
+  const approved = states.some(isGone) ? pinStatesIn(forecastOf(subject, { ...options, approvedOnly: true }), pins) : [];
   return states.map((state, index) => {
+    if (isGone(state) && !isGone(approved[index] ?? state))
+      return { ...state, reason: 'Its text is gone: the agent has changed or removed it. Reject that in the inbox to bring it back.' };
     const isWaiting = !isBroken(state) && isBroken(today[index] ?? state);
     const reason = `It arrives once the agent has made your edit to ${listed(wanted.owed)}, and not until then.`;
     return isWaiting ? { ...state, status: 'waits', reason } : state;

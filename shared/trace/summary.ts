@@ -17,6 +17,8 @@ export function summaryOf(cells: readonly Cell[]): Summary {
   const about = (some: readonly Cell[], headline: string): Summary => ({ headline, cell: some[0] });
   const [loaded, cut, unloaded] = [having('loaded'), having('cut'), having('not-loaded')];
   if (cut.length > 0) return about(cut, `It does not reach ${agentsOf(cut)} whole.`);
+  const lacking = having('absent').filter((cell) => cell.path !== undefined);
+  if (lacking.length > 0) return about(lacking, `It does not reach ${agentsOf(lacking)}.`);
   if (loaded.length === 0 && unloaded.length > 0) return about(unloaded, 'No session gets this text.');
   if (loaded.length === 0) {
     const unknown = having('unknown');

@@ -21,6 +21,7 @@ export interface Cell {
   /** Where it is in the open project, if it is there: not if only the agent has written it so far. */
   readonly path?: string;
   readonly line?: number;
+  /** It is there, or is missing, by a change of the agent's that waits in the inbox. */
   readonly undecided?: boolean;
 }
 
@@ -79,6 +80,23 @@ function placesIn(forecast: Forecast, file: string, phrase: string, project: Fil
   ];
 }
 
+/** Where the phrase is approved, though the workspace will not have it. */
+function approvedOnly(
+  { sources, owed }: Forecast,
+  phrase: string,
+  project: Files,
+): Pick<Cell, 'file' | 'path' | 'line' | 'undecided' | 'reason'> | undefined {
+  for (const [file, path] of Object.entries(sources)) {
+    const text = project[path] ?? '';
+    const [found] = occurrences(text, phrase);
+    if (!found) continue;
+    const waits = owed.includes(file);
+    const why = waits ? 'your edit waits for the agent to make it' : 'the agent has changed or removed it, and that is undecided';
+    return { file, path, line: lineAt(text, found.from), undecided: !waits, reason: `It is approved in ${file}, but ${why}.` };
+  }
+  return undefined;
+}
+
 /** The files that this session may load, and whose text Steward does not have. */
 function unknownIn({ source, profile }: Forecast, boot: Boot): string[] {
   const withheld = boot.files.filter((file) => file.withheld && file.status !== 'not-loaded');
@@ -93,6 +111,8 @@ export function trace(agent: string, forecast: Forecast, phrase: string, project
     // Where two arrive alike, the one that can be edited is the one to show.
     .toSorted((a, b) => Number(b.path !== undefined) - Number(a.path !== undefined));
 
+  const withdrawn = places.length === 0 ? approvedOnly(forecast, phrase, project) : undefined;
+
   return forecast.profile.sessions.map((session): Cell => {
     const boot = bootOf(forecast, session);
     const unknown = unknownIn(forecast, boot);
@@ -100,6 +120,7 @@ export function trace(agent: string, forecast: Forecast, phrase: string, project
       .map(({ range, ...place }) => ({ ...place, ...fateOf(forecast, boot, place.file, range) }))
       .toSorted(byArrival);
     const doubt = `Steward does not have the text of ${listed(unknown)}, which may hold it.`;
+    if (!best && withdrawn) return { agent, session, status: 'absent', ...withdrawn };
     if (!best) {
       return unknown.length > 0
         ? { agent, session, status: 'unknown', reason: doubt }

@@ -73,3 +73,13 @@ test('what the agent wrote is live, and marked as not approved', async () => {
   expect(cell).toMatchObject({ agent: 'ops', session: 'main', status: 'loaded', undecided: true });
   expect(cell.path).toBeUndefined();
 });
+
+test('an approved line that the agent took out does not reach it, and the trace and its pin say why', async () => {
+  const world = await new World().start();
+  world.edit('ws/MEMORY.md', (text) => text.replace('25th', '28th'));
+  await world.report();
+  const { cells } = await world.fleet('trace.find', { text: 'runs on the 25th' });
+  expect(summaryOf(cells)).toMatchObject({ headline: 'It does not reach ops.', cell: { status: 'absent', undecided: true, line: 5 } });
+  const pin = await world.fleet('pins.add', { agent: 'ops', pin: { file: 'MEMORY.md', text: 'runs on the 25th' } });
+  expect(pin).toMatchObject({ status: 'gone', reason: expect.stringContaining('Reject that in the inbox') });
+});

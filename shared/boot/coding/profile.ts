@@ -58,7 +58,7 @@ function boot(runtime: CodingRuntime, profile: Profile, source: BootSource, sess
   const tree = layoutTree(place, layout, source.files, (path) => withheld.add(nameOf(place, path)));
   const loading = runtime.load(within(place, tree, source.settings), session);
 
-  const met = loading.files.map((file) => (withheld.has(file.name) ? { ...file, withheld: true } : file));
+  const met = loading.files.map((file) => (withheld.has(file.name) ? { ...file, withheld: true, reason: `${file.reason}; Steward does not have its text` } : file));
   const names = new Set(met.map((file) => file.name));
   const others = Object.entries(source.files)
     .filter(([name]) => !names.has(name))

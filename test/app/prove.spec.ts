@@ -1,0 +1,118 @@
+import { button, caretAfter, expect, lineWith, screen, test } from '../support/app.ts';
+import { BEFORE_THE_MERGE, LONG_MEMORY, PAYROLL } from '../support/texts.ts';
+
+async function linkedFleet(box, files, runtime = 'openclaw@2026.3.22') {
+  box.write(Object.fromEntries(Object.entries(files).map(([name, text]) => [`home/workspace/${name}`, text])));
+  await box.json(['init', 'fleet']);
+  await box.json(['add', 'ops', '--from', box.path('home/workspace'), '--runtime', runtime, '--link'], { cwd: 'fleet' });
+  await box.json(['deploy'], { cwd: 'fleet' });
+  return box.path('fleet');
+}
+
+test('trace a cut line, pin it, see Deploy refuse, apply a fix, and deploy', async ({ page, box, open }) => {
+  await open(await linkedFleet(box, { 'AGENTS.md': '# Agents\n', 'MEMORY.md': LONG_MEMORY }));
+  const dialog = page.getByRole('dialog');
+  const prompt = async () => (await box.json(['preview', 'home/workspace', '--runtime', 'openclaw@2026.3.22'])).prompt;
+  expect(await prompt()).not.toContain(PAYROLL);
+
+  await screen(page, 'Boot');
+  await page.getByLabel('Who gets this?').fill('PAYROLL  runs on the 25th');
+  await expect(button(page, 'ops, Main session: Cut')).toBeVisible();
+  await button(page, 'ops, Cron: Not loaded').click();
+  await expect(page.getByRole('region', { name: 'Trace' })).toContainText('Cron runs load only');
+  await button(page, /^Go to line/).click();
+  await expect(lineWith(page, 'Payroll runs')).toBeInViewport();
+
+  await button(page, 'Pin this line').click();
+  await button(dialog, 'Pin').click();
+  await expect(lineWith(page, 'Payroll runs')).toHaveClass(/pinned/);
+  await expect(page.getByRole('region', { name: 'Pins' })).toContainText('Cut');
+
+  await button(page, 'Deploy…').click();
+  await expect(dialog.getByRole('alert')).toContainText('Payroll runs on the 25th');
+  await expect(button(dialog, 'Deploy')).toBeDisabled();
+  await button(dialog, 'Make it fit…').click();
+  await expect(dialog.getByRole('region', { name: 'The fix' })).toContainText('More in memory/memory-details.md');
+  expect(box.read('fleet/agents/ops/MEMORY.md')).toBe(LONG_MEMORY);
+  await button(dialog, 'Apply').click();
+
+  await button(dialog, 'Deploy').click();
+  await expect(dialog).toContainText('Its machine has confirmed it');
+  expect(await prompt()).toContain(PAYROLL);
+  expect(box.read('home/workspace/memory/memory-details.md')).toContain('## Topic 17');
+  await button(dialog, 'Close').click();
+  await screen(page, 'Boot');
+  await expect(button(page, 'ops, Main session: Loads')).toBeVisible();
+});
+
+test('an upgrade that merges TOOLS.md into AGENTS.md names the lost sections, ahead and once it has happened', async ({ page, box, open }) => {
+  await open(await linkedFleet(box, BEFORE_THE_MERGE));
+  const dialog = page.getByRole('dialog');
+  const lost = dialog.getByRole('region', { name: 'Stop arriving' });
+  await screen(page, 'Boot');
+  await button(page, 'Compare versions').click();
+  await expect(dialog.getByRole('row', { name: /^AGENTS\.md/ })).toContainText(/Loads.*% cut/);
+  await expect(dialog).toContainText(/TOOLS\.md is merged into .*AGENTS\.md.* to 26,\d{3} characters/);
+  await expect(lost).toContainText(/Topic 12.*Tool 1\b/);
+  await expect(lost).not.toContainText('Tool 11');
+  await dialog.getByLabel('To').selectOption('OpenClaw 2026.6.1');
+  await expect(dialog.getByRole('row', { name: /^TOOLS\.md/ })).not.toContainText('No such file');
+  await button(dialog, 'Close').click();
+
+  box.write({ 'home/openclaw.json': '{ meta: { lastTouchedVersion: "2026.9.6" } }' });
+  await box.json(['pull'], { cwd: 'fleet' });
+  await screen(page, 'Fleet');
+  const needs = page.getByRole('region', { name: 'Needs you' });
+  await expect(needs).toContainText(/now runs OpenClaw 2026\.9\.6.*It loses \d+ sections: Topic/);
+  await button(needs, 'Compare…').click();
+  await button(dialog, 'Record that it runs 2026.9.6').click();
+  await expect(needs).toBeHidden();
+  expect(box.read('fleet/steward.yaml')).toContain('openclaw@2026.9.6');
+});
+
+test('a what-if saves nothing, a price does, and a forced deployment takes a tick', async ({ page, box, open }) => {
+  await open(await linkedFleet(box, { 'AGENTS.md': '# Agents\n', 'MEMORY.md': LONG_MEMORY }));
+  const [dialog, settings] = [page.getByRole('dialog'), box.read('fleet/steward.yaml')];
+  const memory = page.getByRole('row', { name: /MEMORY\.md/ }).first();
+  await screen(page, 'Boot');
+  await button(page, 'What if').click();
+  await page.getByLabel('What if the limit per file were').fill('40000');
+  await expect(memory).toContainText('Within the limit of 40,000');
+  await page.getByLabel('What if the version were').fill('2026.7.4');
+  await expect(page.getByText('Nearest known rules')).toBeVisible();
+  await button(page, 'What if').click();
+  await expect(memory).toContainText('% cut');
+  expect(box.read('fleet/steward.yaml')).toBe(settings);
+
+  await button(page, 'Set a price…').click();
+  await dialog.getByLabel('Price').fill('3');
+  await dialog.getByLabel('Starts a day').fill('100');
+  await button(dialog, 'Save').click();
+  await expect(button(page, /a start · 1\.\d\d a day/)).toBeVisible();
+
+  await box.json(['pin', 'ops', 'MEMORY.md', 'Money', '--section'], { cwd: 'fleet' });
+  box.write({ 'fleet/agents/ops/SOUL.md': '- Be kind.\n' });
+  await button(page, 'Deploy…').click();
+  await dialog.getByRole('checkbox').check();
+  await button(dialog, 'Deploy anyway').click();
+  await expect(dialog).toContainText('Its machine has confirmed it');
+  expect(box.git('fleet', 'log')).toContain('Forced past');
+});
+
+test('a code repository opens with its own runtime, traces a draft, and can be looked at as another', async ({ page, box, open }) => {
+  box.write({ 'shop/CLAUDE.md': '# Shop\n\n<!-- a note to ourselves -->\n\nRun the tests.\n', 'shop/AGENTS.md': 'Use tabs.\n' });
+  await open(box.path('shop'));
+  await expect(lineWith(page, 'a note to ourselves')).toHaveClass(/fate-removed/);
+  await caretAfter(page, 'Run the tests');
+  await page.keyboard.type(' Always.');
+  await button(page, 'Trace this line').click();
+  await expect(button(page, 'shop, Main session: Loads')).toBeVisible();
+  await page.getByLabel('Who gets this?').fill('use tabs');
+  await expect(button(page, 'shop, Main session: Not loaded')).toBeVisible();
+  await button(page, 'Close').click();
+
+  await screen(page, 'Boot');
+  await page.getByLabel('Runtime').selectOption('Hermes (unverified)');
+  await expect(page.getByText('Unverified', { exact: true })).toBeVisible();
+  await expect(button(page, 'shop, Main session: Loads')).toBeVisible();
+});
