@@ -4,7 +4,9 @@ import { BEFORE_THE_MERGE, LONG_MEMORY, PAYROLL } from '../support/texts.ts';
 async function linkedFleet(box, files, runtime = 'openclaw@2026.3.22') {
   box.write(Object.fromEntries(Object.entries(files).map(([name, text]) => [`home/workspace/${name}`, text])));
   await box.json(['init', 'fleet']);
-  await box.json(['add', 'ops', '--from', box.path('home/workspace'), '--runtime', runtime, '--link'], { cwd: 'fleet' });
+  await box.json(['add', 'ops', '--from', box.path('home/workspace'), '--runtime', runtime, '--link'], {
+    cwd: 'fleet',
+  });
   await box.json(['deploy'], { cwd: 'fleet' });
   return box.path('fleet');
 }
@@ -45,7 +47,11 @@ test('trace a cut line, pin it, see Deploy refuse, apply a fix, and deploy', asy
   await expect(button(page, 'ops, Main session: Loads')).toBeVisible();
 });
 
-test('an upgrade that merges TOOLS.md into AGENTS.md names the lost sections, ahead and once it has happened', async ({ page, box, open }) => {
+test('an upgrade that merges TOOLS.md into AGENTS.md names the lost sections, ahead and once it has happened', async ({
+  page,
+  box,
+  open,
+}) => {
   await open(await linkedFleet(box, BEFORE_THE_MERGE));
   const dialog = page.getByRole('dialog');
   const lost = dialog.getByRole('region', { name: 'Stop arriving' });
@@ -53,9 +59,9 @@ test('an upgrade that merges TOOLS.md into AGENTS.md names the lost sections, ah
   await button(page, 'Compare versions').click();
   await expect(dialog.getByRole('row', { name: /^AGENTS\.md/ })).toContainText(/Loads.*% cut/);
   await expect(dialog).toContainText(/TOOLS\.md is merged into .*AGENTS\.md.* to 26,\d{3} characters/);
-  await expect(lost).toContainText(/Topic 12.*Tool 1\b/);
+  await expect(lost).toContainText(/Topic 12.*Tool 1TOOLS\.md/);
   await expect(lost).not.toContainText('Tool 11');
-  await dialog.getByLabel('To').selectOption('OpenClaw 2026.6.1');
+  await dialog.getByLabel('To', { exact: true }).selectOption('OpenClaw 2026.6.1');
   await expect(dialog.getByRole('row', { name: /^TOOLS\.md/ })).not.toContainText('No such file');
   await button(dialog, 'Close').click();
 
@@ -99,8 +105,15 @@ test('a what-if saves nothing, a price does, and a forced deployment takes a tic
   expect(box.git('fleet', 'log')).toContain('Forced past');
 });
 
-test('a code repository opens with its own runtime, traces a draft, and can be looked at as another', async ({ page, box, open }) => {
-  box.write({ 'shop/CLAUDE.md': '# Shop\n\n<!-- a note to ourselves -->\n\nRun the tests.\n', 'shop/AGENTS.md': 'Use tabs.\n' });
+test('a code repository opens with its own runtime, traces a draft, and can be looked at as another', async ({
+  page,
+  box,
+  open,
+}) => {
+  box.write({
+    'shop/CLAUDE.md': '# Shop\n\n<!-- a note to ourselves -->\n\nRun the tests.\n',
+    'shop/AGENTS.md': 'Use tabs.\n',
+  });
   await open(box.path('shop'));
   await expect(lineWith(page, 'a note to ourselves')).toHaveClass(/fate-removed/);
   await caretAfter(page, 'Run the tests');

@@ -1,0 +1,49 @@
+// A preview of 200 KB, as the editor works one out after a key.
+import { profileFor, RUNTIMES, titleOf } from '../shared/boot/runtimes.ts';
+import { bootOf, forecastOf, type FolderSubject } from '../shared/boot/subject.ts';
+import { medians } from './measure.ts';
+
+const BYTES = 200_000;
+const PROJECT_FILES: Readonly<Record<string, string>> = { 'claude-code': 'CLAUDE.md', 'gemini-cli': 'GEMINI.md' };
+
+/** Headings, rules, a comment and an address in each section, since those are what the runtimes look for. */
+function notes(bytes: number): string {
+  let text = '# Notes\n\n';
+  for (let topic = 1; text.length < bytes; topic++) {
+    const lines = Array.from(
+      { length: 12 },
+      (_, line) =>
+        `- Fact ${line} of topic ${topic}: ${line % 4 ? 'it is worth keeping for a later day' : 'you must never skip the check'}.`,
+    );
+    text += `## Topic ${topic}\n\n<!-- reviewed -->\n\nAsk ops@example.com about \`topic-${topic}\` first.\n\n${lines.join('\n')}\n\n`;
+  }
+  return text.slice(0, bytes);
+}
+
+export interface Row {
+  readonly work: string;
+  readonly milliseconds: number;
+  readonly baseline: number;
+}
+
+/** The text is spread over the runtime's boot files. The baseline splits the same text into lines and trims each. */
+export function previewRows(): Row[] {
+  return RUNTIMES.map(({ name }) => {
+    const profile = profileFor(name);
+    const names = [...profile.bootFiles, ...(profile.rooted ? [PROJECT_FILES[name] ?? 'AGENTS.md'] : [])];
+    const files = Object.fromEntries(names.map((file) => [file, notes(BYTES / names.length)]));
+    const subject: FolderSubject = {
+      kind: 'folder',
+      runtime: name,
+      folder: '',
+      source: { files, oddities: {}, at: '/srv/agent/workspace', settings: {}, today: '2026-01-01' },
+      configured: false,
+      assumptions: [],
+    };
+    const [milliseconds = NaN, baseline = NaN] = medians([
+      () => bootOf(forecastOf(subject), 'main'),
+      () => Object.values(files).map((text) => text.split('\n').map((line) => line.trim())),
+    ]);
+    return { work: titleOf(profile), milliseconds, baseline };
+  });
+}

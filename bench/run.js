@@ -1,0 +1,15 @@
+// The benchmarks are bundled as the product is, since a module runner would slow every call between files.
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { build } from 'vite';
+import { ROOT, run } from '../scripts/tools.js';
+
+const outDir = fs.mkdtempSync(path.join(os.tmpdir(), 'steward-bench-'));
+process.on('exit', () => fs.rmSync(outDir, { recursive: true }));
+await build({
+  configFile: path.join(ROOT, 'vite.node.config.ts'),
+  logLevel: 'warn',
+  build: { ssr: path.join(ROOT, 'bench/main.ts'), outDir, rolldownOptions: { output: { entryFileNames: 'main.mjs' } } },
+});
+run(process.execPath, [path.join(outDir, 'main.mjs')]);
