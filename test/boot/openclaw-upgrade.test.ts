@@ -1,4 +1,4 @@
-// Workspaces before and after the real `openclaw doctor --fix`, against the profile's migration.
+// Workspaces before and after the real `openclaw doctor --fix` (the same on 2026.8.1 and 2026.9.6), against the profile's migration.
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
