@@ -14,7 +14,9 @@ import { originOf, rangesOf } from './traced.ts';
 const NOTICE = 'Each line\'s leading "> " was added here: leave it out of edits to the file.';
 
 /** A line that is a quotation already keeps just one mark, however deep it was. */
-const quoted = (text: string): string => text.trim().replace(/^(?:> )*/gm, '> ');
+const OWN_QUOTES = /^(?:> )+/gm;
+
+const quoted = (text: string): string => `> ${text.trim().replace(OWN_QUOTES, '').replaceAll('\n', '\n> ')}`;
 
 function sent(name: string, source: Cleaned): BootFile {
   const { body } = source;
@@ -26,6 +28,10 @@ function sent(name: string, source: Cleaned): BootFile {
   const removed = [
     ...source.removed,
     ...hidden.map((range) => ({ ...range, reason: 'Invisible characters are taken out of memory' })),
+    ...rangesOf(text, OWN_QUOTES).map((range) => ({
+      ...originOf(body, range),
+      reason: 'Every line of memory is sent with exactly one “> ”',
+    })),
   ].toSorted((a, b) => a.from - b.from);
   const room = `${text.split('\n').length} of ${MEMORY_LINES} lines and ${number(text.length)} of ${number(MEMORY_UNITS)} characters`;
   return arrived(
