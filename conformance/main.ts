@@ -72,16 +72,21 @@ function seriesFor(spec: string, node: string): Series {
 async function runSeries(series: Series): Promise<Trial[]> {
   const turns = options.case ? [options.case - 1] : Array.from({ length: options.cases }, (_, turn) => turn);
   const trials: Trial[] = [];
-  async function work(): Promise<void> {
-    for (let turn = turns.shift(); turn !== undefined; turn = turns.shift()) {
-      const trial = await runTrial(series, turn);
-      if (interruption.signal.aborted) return;
-      trials.push(trial);
-      const verdict = trial.faults.length > 0 ? 'FAILS' : `matches${trial.isCut ? ', with a cut' : ''}`;
-      say(`${specOf(series.profile)} case ${turn + 1} ${verdict}`, ...trial.faults.map((line) => `    ${line}`));
-    }
+  async function runNext(): Promise<boolean> {
+    const turn = turns.shift();
+    if (turn === undefined) return false;
+    const trial = await runTrial(series, turn);
+    if (interruption.signal.aborted) return false;
+    trials.push(trial);
+    const verdict = trial.faults.length > 0 ? 'FAILS' : `matches${trial.isCut ? ', with a cut' : ''}`;
+    say(`${specOf(series.profile)} case ${turn + 1} ${verdict}`, ...trial.faults.map((line) => `    ${line}`));
+    return true;
   }
-  await Promise.all(Array.from({ length: options.jobs }, work));
+  async function runRest(): Promise<void> {
+    if (await runNext()) await runRest();
+  }
+  // The first runs alone: OpenClaw finishes its own install as it first starts, and a second start would fail meanwhile.
+  if (await runNext()) await Promise.all(Array.from({ length: options.jobs }, runRest));
   interruption.signal.throwIfAborted();
   return trials;
 }
