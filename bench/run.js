@@ -10,6 +10,11 @@ process.on('exit', () => fs.rmSync(outDir, { recursive: true }));
 await build({
   configFile: path.join(ROOT, 'vite.node.config.ts'),
   logLevel: 'warn',
-  build: { ssr: path.join(ROOT, 'bench/main.ts'), outDir, rolldownOptions: { output: { entryFileNames: 'main.mjs' } } },
+  build: {
+    ssr: path.join(ROOT, 'bench/main.ts'),
+    outDir,
+    emptyOutDir: false,
+    rolldownOptions: { output: { entryFileNames: 'main.mjs' } },
+  },
 });
 run(process.execPath, [path.join(outDir, 'main.mjs')]);

@@ -28,6 +28,11 @@ try {
   await picture('files', 'The agent reads nothing');
   await page.getByRole('button', { name: 'Boot', exact: true }).click();
   await picture('boot', 'Load order');
+  await page.getByLabel('Who gets this?').fill('backups run at');
+  await picture('trace', 'It does not reach');
+  await page.getByRole('button', { name: 'Make it fit…' }).click();
+  await picture('fit', 'A pointer stays');
+  await page.getByRole('button', { name: 'Cancel' }).click();
   await page.emulateMedia({ colorScheme: 'dark' });
   await page.getByRole('button', { name: 'Inbox' }).click();
   await page.getByRole('button', { name: 'Backups run at' }).click();

@@ -25,11 +25,14 @@ export const asDecoded = (text: string): string =>
 
 /** The size of the text on disk. */
 export function utf8Length(text: string): number {
-  let bytes = 0;
-  for (const character of text) {
-    const code = character.codePointAt(0) ?? 0;
-    if (code < 0x80 || (code >= OFFSET + 0x80 && code <= OFFSET + 0xff)) bytes += 1;
-    else bytes += code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
+  let bytes = text.length;
+  // Most text is ASCII, which a pattern passes over far faster than a loop does.
+  for (const [run] of text.matchAll(/[\x80-\uffff]+/g)) {
+    for (let at = 0; at < run.length; at++) {
+      const code = run.codePointAt(at) ?? 0;
+      if (code > 0xffff) at++;
+      if (code < OFFSET + 0x80 || code > OFFSET + 0xff) bytes += code < 0x800 ? 1 : 2;
+    }
   }
   return bytes;
 }

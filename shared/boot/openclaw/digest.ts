@@ -22,7 +22,7 @@ interface Candidate {
 }
 
 function squeeze(line: string, from: number): Piece {
-  const text = line.trim().replace(/\s+/g, ' ');
+  const text = line.trim().replace(/\s{2,}|[^\S ]/g, ' ');
   if (text.length <= LONGEST_LINE) return { text, source: { from, to: from + line.length + 1 }, rewritten: true };
   const start = safeHead(text, LONGEST_LINE - 1).text;
   return { text: `${start}…`, source: { from, to: from + start.length }, rewritten: true };
@@ -37,8 +37,8 @@ function candidatesIn(text: string, framed: boolean): Candidate[] {
     from += source.length + 1;
     const skipped = line.text === '' || (framed && FENCE.test(line.text));
     const urgent = URGENT.test(line.text) || (framed && URGENT_SIGNS.test(line.text));
-    const ordinary = ORDINARY.test(line.text) || (framed && ORDINARY_SIGNS.test(line.text));
-    const wanted = urgent || ordinary || STRUCTURAL.test(line.text);
+    const wanted =
+      urgent || STRUCTURAL.test(line.text) || ORDINARY.test(line.text) || (framed && ORDINARY_SIGNS.test(line.text));
     if (wanted && !skipped) {
       const lines = [...leadIn, line];
       candidates.push({ lines, size: sizeOf(lines) + leadIn.length, urgent });
