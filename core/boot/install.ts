@@ -1,6 +1,7 @@
 // Finds which version of a runtime is installed, without running it.
 import fs from 'node:fs';
 import path from 'node:path';
+import { normalize } from 'pathe';
 import { z } from 'zod';
 import { upFrom } from '../../shared/boot/coding/place.ts';
 import type { Survey } from '../../shared/boot/host.ts';
@@ -31,7 +32,7 @@ export function installedVersion(install: string, runtime: Runtime): Survey['ver
     ['node_modules', 'lib/node_modules'].map((modules) => path.join(folder, modules, runtime.packageName ?? '')),
   );
   const value =
-    [...upFrom(real), ...beside].map((folder) => packageVersion(folder, runtime)).find(Boolean) ??
+    [...upFrom(normalize(real)), ...beside].map((folder) => packageVersion(folder, runtime)).find(Boolean) ??
     // A native installer names the program's file or folder after its version.
     real
       .split(path.sep)

@@ -4,6 +4,7 @@ import { ROOTS } from '../boot/host.ts';
 import { titleOf } from '../boot/runtimes.ts';
 import { bootOf, forecastOf, type Forecast, type ForecastOptions, type Subject } from '../boot/subject.ts';
 import { sure } from '../errors.ts';
+import { memoised } from '../memoised.ts';
 import { listed } from '../text/wording.ts';
 import { byArrival, fateOf, textIn, type Fate } from '../trace/arrival.ts';
 import { copiesOf, type Passage } from './locate.ts';
@@ -68,11 +69,7 @@ function stateIn(forecast: Forecast, boots: (session: Session) => Boot, pin: Pin
 
 /** A pin follows its text: within its file, and from there to any other that Steward has read. */
 export function pinStatesIn(forecast: Forecast, pins: readonly Pin[]): PinState[] {
-  const known = new Map<Session, Boot>();
-  const boots = (session: Session): Boot => {
-    if (!known.has(session)) known.set(session, bootOf(forecast, session));
-    return sure(known.get(session));
-  };
+  const boots = memoised((session: Session) => bootOf(forecast, session));
   return pins.map((pin) => {
     const own = pinnedFile(forecast, pin.file);
     const inPlace = own === undefined ? undefined : stateIn(forecast, boots, pin, own);
@@ -97,10 +94,15 @@ export function pinStates(subject: Subject, options: ForecastOptions = {}, pins 
   const states = pinStatesIn(wanted, pins);
   const today = wanted.owed.length > 0 ? pinStatesIn(forecastOf(subject, { ...options, owedMade: false }), pins) : [];
   const isGone = ({ status }: PinState): boolean => status === 'gone';
-  const approved = states.some(isGone) ? pinStatesIn(forecastOf(subject, { ...options, approvedOnly: true }), pins) : [];
+  const approved = states.some(isGone)
+    ? pinStatesIn(forecastOf(subject, { ...options, approvedOnly: true }), pins)
+    : [];
   return states.map((state, index) => {
     if (isGone(state) && !isGone(approved[index] ?? state))
-      return { ...state, reason: 'Its text is gone: the agent has changed or removed it. Reject that in the inbox to bring it back.' };
+      return {
+        ...state,
+        reason: 'Its text is gone: the agent has changed or removed it. Reject that in the inbox to bring it back.',
+      };
     const isWaiting = !isBroken(state) && isBroken(today[index] ?? state);
     const reason = `It arrives once the agent has made your edit to ${listed(wanted.owed)}, and not until then.`;
     return isWaiting ? { ...state, status: 'waits', reason } : state;

@@ -46,17 +46,24 @@ export function unite(ranges: readonly Range[]): Range[] {
   return united;
 }
 
-/** What is left of `range` without the `holes`. */
-export function subtract(range: Range, holes: readonly Range[]): Range[] {
+/** What is left of the ranges without the `holes`, in order. */
+export function subtractAll(ranges: readonly Range[], holes: readonly Range[]): Range[] {
+  const sorted = unite(holes);
   const left: Range[] = [];
-  let from = range.from;
-  for (const hole of unite(holes)) {
-    if (hole.from >= range.to) break;
-    if (hole.from > from) left.push({ from, to: hole.from });
-    from = Math.max(from, hole.to);
+  let first = 0;
+  for (const { from: start, to } of unite(ranges)) {
+    let from = start;
+    while ((sorted[first]?.to ?? Infinity) <= from) first++;
+    for (let at = first, hole = sorted[at]; hole && hole.from < to; hole = sorted[++at]) {
+      if (hole.from > from) left.push({ from, to: hole.from });
+      from = hole.to;
+    }
+    if (from < to) left.push({ from, to });
   }
-  return from < range.to ? [...left, { from, to: range.to }] : left;
+  return left;
 }
+
+export const subtract = (range: Range, holes: readonly Range[]): Range[] => subtractAll([range], holes);
 
 export const lengthOf = (ranges: readonly Range[]): number => ranges.reduce((sum, { from, to }) => sum + to - from, 0);
 

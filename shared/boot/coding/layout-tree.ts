@@ -1,4 +1,5 @@
 import { basename, dirname, join } from 'pathe';
+import { memoised } from '../../memoised.ts';
 import { utf8Length } from '../../text/raw-bytes.ts';
 import type { BootSource } from '../boot.ts';
 import type { Layout, Stat, Tree } from '../host.ts';
@@ -36,7 +37,7 @@ export function layoutTree(
     return known === undefined || real === undefined ? path : join(real, path.slice(known.length));
   }
 
-  function stat(path: string): Stat | undefined {
+  function look(path: string): Stat | undefined {
     const real = realOf(path);
     const text = texts.get(real);
     const { kind, bytes } = seen[path] ?? seen[real] ?? {};
@@ -46,6 +47,9 @@ export function layoutTree(
     // A file that is seen, yet not among the files, is one that a deployment removes.
     return kind === 'other' ? { kind, real, bytes: 0 } : undefined;
   }
+
+  // A profile asks after one path many times, and a text's size takes a pass over it.
+  const stat = memoised(look);
 
   return {
     stat,

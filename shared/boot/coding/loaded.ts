@@ -1,4 +1,4 @@
-import { lengthOf, subtract } from '../../text/lines.ts';
+import { lengthOf, subtract, subtractAll } from '../../text/lines.ts';
 import { unsent, type BootFile } from '../boot.ts';
 
 type Told = Pick<BootFile, 'injected' | 'reason' | 'written'>;
@@ -10,10 +10,8 @@ type Told = Pick<BootFile, 'injected' | 'reason' | 'written'>;
 export function loaded(name: string, decoded: string, told: Told & Partial<BootFile>): BootFile {
   const removed = told.removed ?? [];
   const meant = subtract({ from: 0, to: decoded.length }, removed);
-  const kept = told.kept?.flatMap((range) => subtract(range, removed)) ?? meant;
-  const isWhole = meant.every((range) =>
-    subtract(range, kept).every(({ from, to }) => decoded.slice(from, to).trim() === ''),
-  );
+  const kept = told.kept ? subtractAll(told.kept, removed) : meant;
+  const isWhole = subtractAll(meant, kept).every(({ from, to }) => decoded.slice(from, to).trim() === '');
   return {
     ...unsent(name, isWhole ? 'whole' : 'cut', told.reason),
     length: decoded.length,

@@ -1,4 +1,4 @@
-import { dirname, join, normalize, relative } from 'pathe';
+import { join, normalize, relative } from 'pathe';
 import { rootOf, type Layout, type Roots, type Tree } from '../host.ts';
 
 /** Where a coding agent starts. */
@@ -22,11 +22,18 @@ export const placeOf = (at: string, { cwd, userHome, roots, seen }: Layout): Pla
 export const isInside = (folder: string, path: string): boolean =>
   path === folder || path.startsWith(folder.endsWith('/') ? folder : `${folder}/`);
 
-/** The folder itself, then each one above it. */
+/** The folder itself, then each one above it. Its path is absolute and normal. */
 export function upFrom(folder: string): string[] {
-  const parent = dirname(folder);
-  // pathe gives `/` as the parent of a drive.
-  return parent === folder || /^[a-z]:\/?$/i.test(folder) ? [folder] : [folder, ...upFrom(parent)];
+  const folders = [folder];
+  for (
+    let end = folder.lastIndexOf('/', folder.length - 2);
+    end >= 0;
+    end = end > 0 ? folder.lastIndexOf('/', end - 1) : -1
+  ) {
+    const parent = folder.slice(0, end);
+    folders.push(/^(?:[a-z]:)?$/i.test(parent) ? `${parent}/` : parent);
+  }
+  return [...new Set(folders)];
 }
 
 /** The nearest folder, from `start` upwards, that holds one of these names. */

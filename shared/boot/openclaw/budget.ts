@@ -1,5 +1,5 @@
 import { baseName } from '../../files/paths.ts';
-import { lengthOf, subtract, unite, type Range } from '../../text/lines.ts';
+import { lengthOf, subtractAll, unite, type Range } from '../../text/lines.ts';
 import { asDecoded, utf8Length } from '../../text/raw-bytes.ts';
 import { number } from '../../text/wording.ts';
 import { unsent, type BootFile, type BootSource, type Oddity } from '../boot.ts';
@@ -44,7 +44,7 @@ function asSent(charged: string, { stockPrompt, squeezesBlankLines, sendsLf }: R
   let text = stockPrompt ? charged.replace(stockPrompt, '') : charged;
   if (squeezesBlankLines) text = text.replace(/\n{3,}/g, '\n\n');
   if (sendsLf) text = text.replaceAll('\r\n', '\n');
-  return text.replace(LONE_SURROGATE, '');
+  return /[\ud800-\udfff]/.test(text) ? text.replace(LONE_SURROGATE, '') : text;
 }
 
 function cutToFit(text: string, name: string, cap: number, release: Release): Piece[] {
@@ -61,10 +61,8 @@ function whatArrives(
 ): Pick<BootFile, 'kept' | 'rewritten' | 'survival'> {
   const sources = (rewritten: boolean): Range[] =>
     unite(pieces.flatMap((piece) => (piece.source && Boolean(piece.rewritten) === rewritten ? [piece.source] : [])));
-  const kept = sources(false).flatMap((range) => subtract(range, deleted));
-  const rewritten = sources(true).flatMap(({ from, to }) =>
-    subtract({ from, to: Math.min(to, text.length) }, [...kept, ...deleted]),
-  );
+  const kept = subtractAll(sources(false), deleted);
+  const rewritten = subtractAll(sources(true), [...kept, ...deleted, { from: text.length, to: Infinity }]);
   return { kept, rewritten, survival: (lengthOf(kept) + lengthOf(rewritten)) / text.length };
 }
 
