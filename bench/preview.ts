@@ -1,6 +1,7 @@
 // A preview of 200 KB, as the editor works one out after a key.
 import { profileFor, RUNTIMES, titleOf } from '../shared/boot/runtimes.ts';
-import { bootOf, forecastOf, type FolderSubject } from '../shared/boot/subject.ts';
+import { bootOf, forecastOf } from '../shared/boot/forecast.ts';
+import type { FolderSubject } from '../shared/boot/subject.ts';
 import { medians } from './measure.ts';
 
 const BYTES = 200_000;

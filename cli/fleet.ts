@@ -63,7 +63,7 @@ export function addFleetCommands(program: Command): void {
       });
       const next = added.linked ? 'steward deploy' : `steward deploy, then steward invite ${name}`;
       const lines = [
-        `Added ${name} on ${added.runtime}, with ${count(added.imported, 'file')}.`,
+        `Added ${name} on ${added.title}, with ${count(added.imported, 'file')}.`,
         ...added.notes.map((note) => `${note}.`),
         `Next: ${next}`,
       ];

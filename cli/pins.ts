@@ -35,10 +35,8 @@ const pinFrom = (file: string, words: string, { section, session }: PinOptions):
 });
 
 function checkLines({ problems, pins, versionChanges }: ResultOf<'fleet.check'>): string[] {
-  const remarks = pins.flatMap(({ agent, pin, file, status, reason, deep }) => [
-    ...(status === 'waits' || (status === 'holds' && !file?.endsWith(pin.file))
-      ? [`${agent}, ${labelOf(pin)}: ${reason}`]
-      : []),
+  const remarks = pins.flatMap(({ agent, pin, status, reason, remarkable, deep }) => [
+    ...(status === 'waits' || (status === 'holds' && remarkable) ? [`${agent}, ${labelOf(pin)}: ${reason}`] : []),
     ...(deep ? [`${agent}’s ${labelOf(pin)} sits deep in the middle. ${DEEP_ADVICE}`] : []),
   ]);
   return [

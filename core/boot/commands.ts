@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { SESSIONS, type Boot, type Evidence, type Profile, type Unit } from '../../shared/boot/boot.ts';
 import { costOf, type Cost } from '../../shared/boot/cost.ts';
 import { checkLimits, checkSession, profileFor, titleOf } from '../../shared/boot/runtimes.ts';
-import { bootOf, forecastOf } from '../../shared/boot/subject.ts';
+import { bootOf, forecastOf } from '../../shared/boot/forecast.ts';
 import { upgradeOf, versionChangeOf, type Side } from '../../shared/boot/upgrade.ts';
 import type { Rates } from '../../shared/fleet/config.ts';
 import type { PinState } from '../../shared/pins/check.ts';
@@ -34,18 +34,14 @@ const previewOf = (profile: Profile, boot: Boot, rates: Rates): Preview => ({
   cost: costOf(boot, rates),
 });
 
-const preview = command(input, async (context, { session, limits, rates, ...given }) => {
-  const target = await targetOf(context, given);
-  const forecast = forecastOf(target.subject, { ...target.options, limits });
-  checkSession(forecast.profile, session);
-  checkLimits(forecast.profile, limits);
-  return previewOf(forecast.profile, bootOf(forecast, session), { ...target.rates, ...rates });
-});
-
 export const bootCommands = {
-  'boot.preview': preview,
-  'boot.folder': preview,
-  'boot.agent': preview,
+  'boot.preview': command(input, async (context, { session, limits, rates, ...given }) => {
+    const target = await targetOf(context, given);
+    const forecast = forecastOf(target.subject, { ...target.options, limits });
+    checkSession(forecast.profile, session);
+    checkLimits(forecast.profile, limits);
+    return previewOf(forecast.profile, bootOf(forecast, session), { ...target.rates, ...rates });
+  }),
 
   /** `runtime` is the version to start from. Without `to`, it is the one that the machine reports, or else the newest. */
   'boot.upgrade': command(

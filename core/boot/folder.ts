@@ -2,12 +2,14 @@
 import path from 'node:path';
 import { guessRuntime } from '../../shared/boot/guess.ts';
 import { profileFor, specOf, titleOf, type Spec } from '../../shared/boot/runtimes.ts';
-import { NO_CONFIG, type FolderSubject } from '../../shared/boot/subject.ts';
+import { NO_CONFIG } from '../../shared/boot/forecast.ts';
+import type { FolderSubject } from '../../shared/boot/subject.ts';
 import { baseName, isMarkdown } from '../../shared/files/paths.ts';
 import type { Problem } from '../../shared/errors.ts';
 import { todayOf, type Context } from '../context.ts';
 import { isOwnFolder, list, read } from '../disk/scan.ts';
 import { hostOf, type HostOptions } from './host.ts';
+import { versionOnPath } from './install.ts';
 import { observe } from './observe.ts';
 
 /** Workspaces and their notes lie near the top, and this keeps a folder full of checkouts quick to open. */
@@ -61,8 +63,11 @@ export function folderSubject(
   const named = options.runtime ?? guessRuntime(host);
   const survey = profileFor(named).survey(host);
   const settings = survey.settings ?? {};
-  const profile = profileFor(named, survey.version?.value);
-  const guess = `No ${options.runtime ? 'version' : 'runtime'} was given: ${titleOf(profile)}, ${survey.version?.evidence ?? 'the newest that Steward knows'}`;
+  const version =
+    survey.version ??
+    ((options.home ?? options.at ?? options.config) ? undefined : versionOnPath(context, profileFor(named)));
+  const profile = profileFor(named, version?.value);
+  const guess = `No ${options.runtime ? 'version' : 'runtime'} was given: ${titleOf(profile)}, ${version?.evidence ?? 'the newest that Steward knows'}`;
 
   const observed = observe(profile, host, survey);
   const loadable = paths.filter((file) => options.readsAll || (!observed && profile.mayLoad(file, settings)));

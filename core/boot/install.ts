@@ -3,9 +3,11 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { normalize } from 'pathe';
 import { z } from 'zod';
+import type { Profile } from '../../shared/boot/boot.ts';
 import { upFrom } from '../../shared/boot/coding/place.ts';
 import type { Survey } from '../../shared/boot/host.ts';
 import type { Runtime } from '../../shared/boot/runtime.ts';
+import { atVersion, runtimeOf } from '../../shared/boot/runtimes.ts';
 import type { Machine } from '../context.ts';
 import { orNothing } from '../disk/errors.ts';
 
@@ -39,4 +41,12 @@ export function installedVersion(install: string, runtime: Runtime): Survey['ver
       .slice(-2)
       .findLast((part) => /^\d+\.\d+\.\d+$/.test(part));
   return value === undefined ? undefined : { value, evidence: `installed at ${install}` };
+}
+
+/** The version that this user would start, if it is one that the runtime could have. */
+export function versionOnPath(machine: Machine, profile: Profile): Survey['version'] {
+  const runtime = runtimeOf(profile);
+  const program = runtime && findProgram(machine, runtime);
+  const version = runtime && program ? installedVersion(program, runtime) : undefined;
+  return atVersion(profile.runtime, version?.value) === profile.runtime ? undefined : version;
 }

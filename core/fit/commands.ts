@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { isLosing, SESSIONS } from '../../shared/boot/boot.ts';
 import { checkSession } from '../../shared/boot/runtimes.ts';
-import { bootOf, forecastOf } from '../../shared/boot/subject.ts';
+import { bootOf, forecastOf } from '../../shared/boot/forecast.ts';
 import { StewardError } from '../../shared/errors.ts';
 import { offersFor, type Offer, type Result } from '../../shared/fit/offers.ts';
 import { withSetting } from '../../shared/fleet/config.ts';

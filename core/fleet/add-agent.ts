@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { plainName } from '../../shared/boot/host.ts';
-import { DEFAULT_RUNTIME, profileFor, specOf } from '../../shared/boot/runtimes.ts';
+import { DEFAULT_RUNTIME, profileFor, specOf, titleOf } from '../../shared/boot/runtimes.ts';
 import { StewardError } from '../../shared/errors.ts';
 import { pickFiles, type Files } from '../../shared/files/paths.ts';
 import { specIn, withSetting } from '../../shared/fleet/config.ts';
@@ -31,6 +31,7 @@ export interface NewAgent {
 export interface AddedAgent {
   readonly name: string;
   readonly runtime: string;
+  readonly title: string;
   readonly imported: number;
   readonly linked: boolean;
   readonly notes: readonly string[];
@@ -129,6 +130,14 @@ export async function addAgent(
         homes: home ? { ...homes, [name]: home } : homes,
       });
     }
-    return { name, runtime: imported.runtime, imported: Object.keys(own).length, linked: link, notes: imported.notes };
+    const title = titleOf(profileFor(specIn(fleet.config, imported.runtime)));
+    return {
+      name,
+      runtime: imported.runtime,
+      title,
+      imported: Object.keys(own).length,
+      linked: link,
+      notes: imported.notes,
+    };
   });
 }

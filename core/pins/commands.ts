@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { checkSession } from '../../shared/boot/runtimes.ts';
-import { agentSubject, forecastOf, type AgentSubject, type Forecast } from '../../shared/boot/subject.ts';
+import { forecastOf, type Forecast } from '../../shared/boot/forecast.ts';
+import { agentSubject, type AgentSubject } from '../../shared/boot/subject.ts';
 import { StewardError, sure } from '../../shared/errors.ts';
 import { agentConfig, withItem } from '../../shared/fleet/config.ts';
 import { CONFIG_FILE } from '../../shared/fleet/layout.ts';

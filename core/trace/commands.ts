@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { forecastOf } from '../../shared/boot/subject.ts';
+import { forecastOf } from '../../shared/boot/forecast.ts';
 import { folded } from '../../shared/trace/find.ts';
 import { trace } from '../../shared/trace/trace.ts';
 import { command } from '../command.ts';

@@ -1,5 +1,5 @@
 import { useMemo, type ReactNode } from 'react';
-import { bootOf, type Forecast } from '../../shared/boot/subject.ts';
+import { bootOf, type Forecast } from '../../shared/boot/forecast.ts';
 import { count } from '../../shared/text/wording.ts';
 
 export function AfterCompaction({ forecast }: { forecast: Forecast }): ReactNode {

@@ -4,7 +4,7 @@ import { useMemo, useState, type ReactNode } from 'react';
 import type { Evidence } from '../../shared/boot/boot.ts';
 import { costOf } from '../../shared/boot/cost.ts';
 import { profileFor, runtimeOf, specOf } from '../../shared/boot/runtimes.ts';
-import { bootOf, forecastOf } from '../../shared/boot/subject.ts';
+import { bootOf, forecastOf } from '../../shared/boot/forecast.ts';
 import { versionChangeOf } from '../../shared/boot/upgrade.ts';
 import { pinStates } from '../../shared/pins/check.ts';
 import { call } from '../api/client.ts';

@@ -3,7 +3,7 @@ import { isTried, type BootFile } from '../../shared/boot/boot.ts';
 import type { Cost } from '../../shared/boot/cost.ts';
 import { sectionsLostIn } from '../../shared/boot/coverage.ts';
 import { plainName } from '../../shared/boot/host.ts';
-import { carriedIn } from '../../shared/boot/subject.ts';
+import { carriedIn } from '../../shared/boot/forecast.ts';
 import { isBroken, type PinState } from '../../shared/pins/check.ts';
 import { about, count, number } from '../../shared/text/wording.ts';
 import { FileMeter } from './Meter.tsx';

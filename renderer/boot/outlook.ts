@@ -1,5 +1,6 @@
 import type { Boot } from '../../shared/boot/boot.ts';
-import { bootOf, forecastOf, type Forecast, type Subject } from '../../shared/boot/subject.ts';
+import { bootOf, forecastOf, type Forecast } from '../../shared/boot/forecast.ts';
+import type { Subject } from '../../shared/boot/subject.ts';
 import { pinStates, type PinState } from '../../shared/pins/check.ts';
 
 export interface Outlook {

@@ -3,7 +3,7 @@ import { Check, Minus, Scissors, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Carried } from '../../shared/boot/block.ts';
 import { fileIn, isLosing, isNearLimit, survivalOf, type Boot, type BootFile } from '../../shared/boot/boot.ts';
-import { carriedIn } from '../../shared/boot/subject.ts';
+import { carriedIn } from '../../shared/boot/forecast.ts';
 import { percent } from '../../shared/text/wording.ts';
 import { Badge, type Tone } from '../ui/Badge.tsx';
 import type { Outlook } from './outlook.ts';

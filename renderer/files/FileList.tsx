@@ -3,7 +3,7 @@ import { useMemo, useState, type ReactNode } from 'react';
 import { FOUNDATION } from '../../shared/boot/block.ts';
 import { isTried } from '../../shared/boot/boot.ts';
 import { rootOf } from '../../shared/boot/host.ts';
-import { bootOf, forecastOf } from '../../shared/boot/subject.ts';
+import { bootOf, forecastOf } from '../../shared/boot/forecast.ts';
 import { SHARED_FOLDER } from '../../shared/fleet/layout.ts';
 import { count } from '../../shared/text/wording.ts';
 import { go } from '../app/route.ts';
@@ -113,7 +113,9 @@ export function FileList({ project, member, paths, unsaved, current, onNew }: Pr
           onClick={() => go({ path, member: member?.name })}
         >
           <span className="grow clipped">
-{name.slice(root ? root.length + 1 : skip)}{root && <span className="muted"> {root}</span>}</span>
+            {name.slice(root ? root.length + 1 : skip)}
+            {root && <span className="muted"> {root}</span>}
+          </span>
           {unsaved.includes(path) && (
             <span className="unsaved" role="img" aria-label="Unsaved draft" title="Unsaved draft" />
           )}

@@ -1,7 +1,9 @@
 import { useState, type ReactNode } from 'react';
+import { profileFor } from '../../shared/boot/runtimes.ts';
 import { isMarkdown } from '../../shared/files/paths.ts';
 import { TEMPLATES } from '../../shared/files/templates.ts';
 import { SHARED_FOLDER } from '../../shared/fleet/layout.ts';
+import { listed } from '../../shared/text/wording.ts';
 import { call } from '../api/client.ts';
 import { go } from '../app/route.ts';
 import { refresh, type Member, type Project } from '../project/store.ts';
@@ -30,6 +32,9 @@ export function NewFileDialog({
     ...project.members.map(({ folder, name }) => [folder, name] as const),
   ];
 
+  const owner = project.kind === 'fleet' ? project.members.find(({ folder }) => folder === form.folder) : undefined;
+  const profile = owner && profileFor(owner.subject.runtime);
+
   function chooseTemplate(path: string): void {
     const template = TEMPLATES.find((each) => each.path === path);
     const folder = template?.shared ? SHARED_FOLDER : template && member ? member.folder : form.folder;
@@ -53,6 +58,10 @@ export function NewFileDialog({
       <TextField
         label="Name"
         placeholder="memory/vendors.md"
+        hint={
+          profile?.rooted &&
+          `${profile.title} loads ${listed(profile.bootFiles)}. A name with no root goes under @home/.`
+        }
         value={form.name}
         onChange={(name) => setForm({ ...form, name })}
       />

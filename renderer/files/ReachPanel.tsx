@@ -7,8 +7,8 @@ import {
   type Profile,
   type Session,
 } from '../../shared/boot/boot.ts';
-import { titleOf } from '../../shared/boot/runtimes.ts';
-import { bootOf } from '../../shared/boot/subject.ts';
+import { doubtOf, titleOf } from '../../shared/boot/runtimes.ts';
+import { bootOf } from '../../shared/boot/forecast.ts';
 import { count, listed, number, percent } from '../../shared/text/wording.ts';
 import { openDialog } from '../app/store.ts';
 import { FileMeter } from '../boot/Meter.tsx';
@@ -101,6 +101,11 @@ export function ReachPanel({ project, member, path, text, reach, onReveal }: Pro
   return (
     <aside className="reach" aria-label="What reaches the agent">
       <Survival reach={reach} member={member} />
+      {doubtOf(forecast.profile).map((doubt) => (
+        <Note key={doubt} tone="amber">
+          {doubt}
+        </Note>
+      ))}
       {counted.length > 0 && <p className="muted">That counts {counted.join(' and ')}.</p>}
       {file && (isLosing(file) || pins.some(({ status }) => status === 'cut')) && (
         <Button onClick={() => openDialog({ kind: 'fit', member: member.name, file: name })}>Make it fit…</Button>

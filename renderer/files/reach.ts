@@ -9,7 +9,7 @@ import {
   type LineFate,
   type LostSection,
 } from '../../shared/boot/coverage.ts';
-import { bootOf, carriedIn, forecastOf, type Forecast } from '../../shared/boot/subject.ts';
+import { bootOf, carriedIn, forecastOf, type Forecast } from '../../shared/boot/forecast.ts';
 import { SHARED_FOLDER } from '../../shared/fleet/layout.ts';
 import { pinnedFile, pinsOf, pinStatesIn } from '../../shared/pins/check.ts';
 import { passagesOf } from '../../shared/pins/locate.ts';

@@ -36,7 +36,7 @@ const bootNeedsOf = oncePerSubject((subject): Need[] => {
     lost.length > 0
       ? `It loses ${count(lost.length, 'section')}: ${named(lost.map(({ title }) => title))}.`
       : 'No section is lost.';
-  const text = `It now runs ${titleOf(profileFor(change.to))}, where it ran ${profileFor(change.from).version}. ${cost}`;
+  const text = `It now runs ${titleOf(profileFor(change.to))}, and steward.yaml says ${profileFor(change.from).version}. ${cost}`;
   return [{ tone: lost.length > 0 ? 'red' : 'amber', label: 'New version', text, action: 'compare' }, ...pins];
 });
 

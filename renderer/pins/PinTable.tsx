@@ -2,7 +2,7 @@ import './pins.css';
 import { PinOff } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { DEEP_ADVICE } from '../../shared/boot/cost.ts';
-import type { Forecast } from '../../shared/boot/subject.ts';
+import type { Forecast } from '../../shared/boot/forecast.ts';
 import { isBroken, type PinState } from '../../shared/pins/check.ts';
 import { labelOf } from '../../shared/pins/pin.ts';
 import { go } from '../app/route.ts';

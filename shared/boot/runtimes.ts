@@ -64,6 +64,10 @@ export const titleOf = ({ title, version, evidence }: Profile): string =>
     .filter(Boolean)
     .join(' ');
 
+/** For wherever a result is told that rests on rules nobody has checked. */
+export const doubtOf = ({ title, evidence }: Profile): string[] =>
+  evidence === 'read' ? [`${title}’s rules are unverified: they were read, and never run.`] : [];
+
 export function checkSession(profile: Profile, session: Session): void {
   if (profile.sessions.includes(session)) return;
   throw new StewardError(

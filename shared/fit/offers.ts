@@ -1,4 +1,5 @@
 import { LIMIT_KINDS, type BootFile } from '../boot/boot.ts';
+import { doubtOf } from '../boot/runtimes.ts';
 import { shiftsBetween } from '../boot/shifts.ts';
 import type { Subject } from '../boot/subject.ts';
 import { isBroken, pinStates } from '../pins/check.ts';
@@ -61,6 +62,7 @@ export function offersFor(task: Task, others: readonly Subject[]): { now: Result
     return [
       {
         ...idea,
+        detail: [idea.detail, ...doubtOf(profile)].join(' '),
         id: shortHash(idea.kind, idea.change),
         result,
         newlyCut: old && changed ? shiftsBetween(old, changed).flatMap(({ lost }) => lost) : [],

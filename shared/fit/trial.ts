@@ -1,6 +1,7 @@
 // Tries a change on an agent's boot, with nothing saved.
 import { fileIn, isLosing, type Boot, type BootFile, type Session } from '../boot/boot.ts';
-import { bootOf, forecastOf, type Forecast, type ForecastOptions, type Subject } from '../boot/subject.ts';
+import { bootOf, forecastOf, type Forecast, type ForecastOptions } from '../boot/forecast.ts';
+import type { Subject } from '../boot/subject.ts';
 import type { Files } from '../files/paths.ts';
 import { isBroken, pinsOf, pinStatesIn, type PinState } from '../pins/check.ts';
 

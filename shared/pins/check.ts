@@ -1,8 +1,9 @@
 import { fileIn, SESSION_NAMES, type Boot, type Session } from '../boot/boot.ts';
 import { isDeep } from '../boot/cost.ts';
 import { ROOTS } from '../boot/host.ts';
-import { titleOf } from '../boot/runtimes.ts';
-import { bootOf, forecastOf, type Forecast, type ForecastOptions, type Subject } from '../boot/subject.ts';
+import { doubtOf, titleOf } from '../boot/runtimes.ts';
+import { bootOf, forecastOf, type Forecast, type ForecastOptions } from '../boot/forecast.ts';
+import type { Subject } from '../boot/subject.ts';
 import { sure } from '../errors.ts';
 import { memoised } from '../memoised.ts';
 import { listed } from '../text/wording.ts';
@@ -17,6 +18,8 @@ export interface PinState {
   /** The workspace's file that holds its text now. */
   readonly file: string | undefined;
   readonly reason: string;
+  /** It holds, yet its reason has more to say: that it has moved, or rests on unverified rules. */
+  readonly remarkable?: boolean;
   /** It arrives, but in the middle of a long prompt. */
   readonly deep: boolean;
 }
@@ -58,13 +61,15 @@ function stateIn(forecast: Forecast, boots: (session: Session) => Boot, pin: Pin
   const moved = file === pinnedFile(forecast, pin.file) ? '' : `It has moved to ${file}. `;
   const sessions = (some: readonly Session[]): string =>
     listed(some.map((session) => SESSION_NAMES[session].toLowerCase()));
+  const told = (reason: string): string => [moved + reason, ...doubtOf(forecast.profile)].join(' ');
   if (failing[0]) {
-    const reason = `${moved}${failing[0].reason} (${sessions(failing.map(({ session }) => session))}).`;
+    const reason = told(`${failing[0].reason} (${sessions(failing.map(({ session }) => session))}).`);
     return { pin, status: 'cut', file, reason, deep: false };
   }
   const { from, to } = sure(passages[0]?.[0]?.[0]);
   const deep = isDeep(boots(sure(pin.sessions[0])), text.slice(from, to));
-  return { pin, status: 'holds', file, reason: `${moved}It arrives whole (${sessions(pin.sessions)}).`, deep };
+  const plain = `It arrives whole (${sessions(pin.sessions)}).`;
+  return { pin, status: 'holds', file, reason: told(plain), remarkable: told(plain) !== plain, deep };
 }
 
 /** A pin follows its text: within its file, and from there to any other that Steward has read. */

@@ -1,5 +1,6 @@
 import { fileIn, isLosing, type BootFile } from '../boot/boot.ts';
-import { bootOf, forecastOf, type AgentSubject, type Forecast } from '../boot/subject.ts';
+import { bootOf, forecastOf, type Forecast } from '../boot/forecast.ts';
+import type { AgentSubject } from '../boot/subject.ts';
 import { withoutBlock } from '../boot/block-region.ts';
 import { CONSTRAINTS } from '../boot/block.ts';
 import { editsBetween } from '../files/paths.ts';

@@ -1,8 +1,8 @@
 // What a deployment would do to one agent, for the steward to look at before sending it.
 import { survivalOf, type Unit } from '../boot/boot.ts';
-import { atVersion, profileFor } from '../boot/runtimes.ts';
+import { atVersion, doubtOf, profileFor } from '../boot/runtimes.ts';
 import { shiftsBetween, type Booted, type BootShift } from '../boot/shifts.ts';
-import { sourceOf } from '../boot/subject.ts';
+import { sourceOf } from '../boot/forecast.ts';
 import { editsBetween, type Files } from '../files/paths.ts';
 import { differenceOf, type FileDifference } from '../review/difference.ts';
 import { owedNote } from './delivery.ts';
@@ -40,6 +40,10 @@ export function planOf(expected: Snapshot, { deployment, rendering }: Unsent, to
     after: figures(after),
     unit: profile.unit,
     shifts: shiftsBetween(before, after),
-    notes: [...(next.owed.length > 0 ? [owedNote(next.owed)] : []), ...rendering.block.notes.map((note) => `${note}.`)],
+    notes: [
+      ...doubtOf(profile),
+      ...(next.owed.length > 0 ? [owedNote(next.owed)] : []),
+      ...rendering.block.notes.map((note) => `${note}.`),
+    ],
   };
 }

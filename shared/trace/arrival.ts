@@ -1,7 +1,7 @@
 // What becomes of one stretch of one file in a boot.
 import { blockRange } from '../boot/block-region.ts';
 import { fileIn, isTried, type Boot, type BootFile } from '../boot/boot.ts';
-import { carriedIn, type Forecast } from '../boot/subject.ts';
+import { carriedIn, type Forecast } from '../boot/forecast.ts';
 import { isBlank, lineTexts, subtract, type Range } from '../text/lines.ts';
 import { wordsOf } from '../text/markdown.ts';
 import { asDecoded } from '../text/raw-bytes.ts';

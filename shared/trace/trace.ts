@@ -1,6 +1,7 @@
 import { blockRange } from '../boot/block-region.ts';
 import type { Boot, Session } from '../boot/boot.ts';
-import { bootOf, type Forecast } from '../boot/subject.ts';
+import { doubtOf } from '../boot/runtimes.ts';
+import { bootOf, type Forecast } from '../boot/forecast.ts';
 import type { Files } from '../files/paths.ts';
 import { lineAt, type Range } from '../text/lines.ts';
 import { listed } from '../text/wording.ts';
@@ -91,8 +92,16 @@ function approvedOnly(
     const [found] = occurrences(text, phrase);
     if (!found) continue;
     const waits = owed.includes(file);
-    const why = waits ? 'your edit waits for the agent to make it' : 'the agent has changed or removed it, and that is undecided';
-    return { file, path, line: lineAt(text, found.from), undecided: !waits, reason: `It is approved in ${file}, but ${why}.` };
+    const why = waits
+      ? 'your edit waits for the agent to make it'
+      : 'the agent has changed or removed it, and that is undecided';
+    return {
+      file,
+      path,
+      line: lineAt(text, found.from),
+      undecided: !waits,
+      reason: `It is approved in ${file}, but ${why}.`,
+    };
   }
   return undefined;
 }
@@ -130,7 +139,7 @@ export function trace(agent: string, forecast: Forecast, phrase: string, project
       best.undecided && 'The agent wrote it, and it is not approved.',
       forecast.owed.includes(best.file) && `An edit to ${best.file} waits for the agent.`,
       best.arrival !== 'whole' && unknown.length > 0 && doubt,
-      forecast.profile.evidence === 'read' && 'This runtime’s rules are unverified.',
+      ...doubtOf(forecast.profile),
     ];
     const reason = [`${best.reason}.`, ...remarks.filter(Boolean)].join(' ');
     return { agent, session, status: STATUSES[best.arrival], ...best, reason };

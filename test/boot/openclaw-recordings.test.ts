@@ -40,7 +40,7 @@ describe.each(recordings)('$name', ({ workspace, config, captures }) => {
   test.each(captures)('$version, $session', async ({ version, session, files, above }) => {
     const world = new World();
     world.write({ 'config.json': fill(JSON.stringify(config)) });
-    const boot = await world.call('boot.folder', {
+    const boot = await world.call('boot.preview', {
       folder: layOut(world.path('ws'), workspace),
       session,
       runtime: `openclaw@${version}`,

@@ -13,7 +13,7 @@ function workspace(files) {
     ),
   );
   const preview = async (options = {}) => {
-    const boot = await world.call('boot.folder', { folder: world.path('home/ws'), ...options });
+    const boot = await world.call('boot.preview', { folder: world.path('home/ws'), ...options });
     return { ...boot, file: (name) => boot.files.find((file) => file.name === name) };
   };
   return { world, preview };

@@ -124,7 +124,7 @@ test('the sample has four agents on a real remote, with cuts and changes waiting
   );
   expect([changes.length, changes[0].heldBecause]).toEqual([10, 'locked']);
   for (const agent of ['ops', 'research']) {
-    expect((await world.fleet('boot.agent', { agent })).files).toContainEqual(
+    expect((await world.fleet('boot.preview', { agent })).files).toContainEqual(
       expect.objectContaining({ name: 'MEMORY.md', status: 'cut' }),
     );
   }

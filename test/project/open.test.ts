@@ -25,7 +25,7 @@ test('a repository with several workspaces lists them all, and is left as it was
   expect((await world.call('project.start', {})).recent).toEqual([
     { root: world.path('repo'), name: 'repo', kind: 'folder' },
   ]);
-  await expect(world.call('boot.folder', { folder: world.path('repo') })).rejects.toMatchObject({
+  await expect(world.call('boot.preview', { folder: world.path('repo') })).rejects.toMatchObject({
     next: expect.stringContaining(world.path('repo/team/ops')),
   });
 });

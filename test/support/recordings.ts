@@ -39,7 +39,7 @@ export function layOut({ runtime, workspace: files, home: homeFiles, cwd = '.', 
   return {
     world,
     fill: (text) => text.replaceAll('<workspace>', workspace).replaceAll('<home>', home),
-    preview: (options = {}) => world.call('boot.folder', { folder: workspace, home, cwd, runtime, ...options }),
+    preview: (options = {}) => world.call('boot.preview', { folder: workspace, home, cwd, runtime, ...options }),
   };
 }
 

@@ -34,9 +34,9 @@ test('the boot block reaches the disk and the preview, and never the inbox', asy
 
   const onDisk = `<!-- steward:begin -->\nWe sell tea.\n<!-- steward:end -->\n\n${FILES['AGENTS.md']}- Be kind.\n`;
   expect([world.read('ws/AGENTS.md'), changes.map(({ added }) => added)]).toEqual([onDisk, [['- Be kind.']]]);
-  const predicted = await world.fleet('boot.agent', { agent: 'ops' });
+  const predicted = await world.fleet('boot.preview', { agent: 'ops' });
   expect(predicted.prompt).toBe(
-    (await world.call('boot.folder', { folder: world.path('ws'), runtime: 'openclaw@2026.3.22' })).prompt,
+    (await world.call('boot.preview', { folder: world.path('ws'), runtime: 'openclaw@2026.3.22' })).prompt,
   );
   expect(predicted.files[0].limit).toBe(5_000);
   expect(world.git('remote.git', 'show', 'agent/ops:manifest.json')).not.toContain('private');
@@ -145,7 +145,7 @@ test('on a guarded release the edit waits, says why, and clears once the agent m
     state: 'waiting',
     reasons: [expect.stringContaining('can drop such a file')],
   });
-  expect((await world.fleet('boot.agent', { agent: 'ops' })).prompt).toContain('A private mistake');
+  expect((await world.fleet('boot.preview', { agent: 'ops' })).prompt).toContain('A private mistake');
   const [, request] = /The exact lines are in (.*)\.\n/.exec(world.read('ws/AGENTS.md'));
   expect(world.read('ws/AGENTS.md')).not.toContain('private mistake');
   expect(fs.readFileSync(request, 'utf8')).toContain('Remove these lines:\n(under ## Facts)\n- A private mistake.');

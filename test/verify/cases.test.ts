@@ -34,7 +34,7 @@ test.each([...GENERATORS])('the cases of %s follow from the seed, and reach its 
 
     const [folder, ...flags] = layOut(made, profile, world.path(String(turn)));
     const named = flags.flatMap((flag, at) => (at % 2 === 0 ? [[flag.slice(2), flags[at + 1]]] : []));
-    const boot = await world.call('boot.folder', { folder, runtime, ...Object.fromEntries(named) });
+    const boot = await world.call('boot.preview', { folder, runtime, ...Object.fromEntries(named) });
     if (generator.limit?.isReached(boot.prompt) ?? boot.files.some(isLosing)) cuts += 1;
   }
   expect(cuts).toBeGreaterThan(0);

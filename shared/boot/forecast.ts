@@ -1,0 +1,185 @@
+// A subject's workspace as it will be on disk, with whatever is supposed, and its boot.
+import { pathFault, pickFiles, withEdits, type Edits } from '../files/paths.ts';
+import { advance, planFor, withBootBlock } from '../sync/machine.ts';
+import type { Disk, MachineReport, Snapshot } from '../sync/snapshot.ts';
+import { unsentFor, type Standing } from '../sync/steward.ts';
+import { listed } from '../text/wording.ts';
+import { CARRIED_WORDS, type BlockMode, type BootBlock, type Carried } from './block.ts';
+import type { Boot, BootSource, Limits, Profile, Session } from './boot.ts';
+import { plainName, rootOf } from './host.ts';
+import { profileFor, specOf, titleOf, type Spec } from './runtimes.ts';
+import type { BootSettings } from './settings.ts';
+
+import type { AgentSubject, Subject } from './subject.ts';
+
+/** A workspace as it will be on disk. */
+export interface Forecast {
+  readonly profile: Profile;
+  readonly source: BootSource;
+  readonly configured: boolean;
+  readonly assumptions: readonly string[];
+  readonly block?: BootBlock;
+  /** For each file of the workspace, the file in the open project that it comes from. */
+  readonly sources: Readonly<Record<string, string>>;
+  /** Files that the boot reads, and that Steward cannot change. */
+  readonly readOnly: readonly string[];
+  /** Guarded files whose edit waits for the agent. */
+  readonly owed: readonly string[];
+}
+
+export interface ForecastOptions {
+  readonly runtime?: Spec;
+  readonly limits?: Limits;
+  readonly blockModes?: Readonly<Record<string, BlockMode>>;
+  /** Leave out the agent's undecided changes. */
+  readonly approvedOnly?: boolean;
+  /** Unsaved texts, by their paths in the open project. */
+  readonly drafts?: Edits;
+  /** Show guarded files as they will be once the agent has made the edits that it owes. */
+  readonly owedMade?: boolean;
+  /** In place of what the agent's machine reported. */
+  readonly settings?: BootSettings;
+  readonly at?: string;
+}
+
+export const NO_CONFIG = 'No config was given: default limits';
+const usualPath = ({ rooted }: Profile): string => (rooted ? '/home/agent/project' : '/home/agent/.openclaw/workspace');
+
+export function sourceOf(
+  snapshot: Snapshot,
+  disk: Disk,
+  profile: Profile,
+  today: string,
+  unread: readonly string[] = [],
+): BootSource {
+  const names = [...unread, ...Object.keys(snapshot.skipped)];
+  return {
+    files: {
+      ...snapshot.machine?.readOnly,
+      ...Object.fromEntries(names.map((path) => [path, null])),
+      ...withBootBlock(disk, profile.blockFile),
+    },
+    oddities: snapshot.skipped,
+    at: snapshot.machine?.at ?? usualPath(profile),
+    settings: snapshot.machine?.settings ?? {},
+    layout: snapshot.machine?.layout,
+    today,
+  };
+}
+
+function withLimits(settings: BootSettings | undefined, limits: Limits | undefined): BootSettings | undefined {
+  if (!limits || Object.keys(limits).length === 0) return settings;
+  const own = settings?.own && pickFiles(settings.own, (kind) => !(kind in limits));
+  return { ...settings, ...limits, own };
+}
+
+const whatIf = (limits: Limits = {}): string[] =>
+  Object.keys(limits).length > 0 ? ['What if: the limits are those that you gave, and nothing is saved'] : [];
+
+/** Where the version and the limits come from. */
+function originsOf({ config, expected: { machine } }: Standing, profile: Profile, isOwn: boolean): string[] {
+  if (!machine)
+    return [
+      `Its machine has not reported yet: the version in steward.yaml, default limits, and a workspace at ${usualPath(profile)}`,
+    ];
+  const declared = profileFor(config.runtime);
+  const differs = specOf(declared) === specOf(profile) ? '' : `. steward.yaml says ${declared.version}`;
+  const version = machine.version
+    ? `Its machine reports ${titleOf(profile)}, ${machine.version.evidence}${differs}`
+    : 'Its machine could not tell the version: this is the one in steward.yaml';
+  return [
+    ...(isOwn && profile.version ? [version] : []),
+    `Its machine reports a workspace at ${machine.at}${machine.settings ? '' : ', and found no config: default limits'}`,
+    ...machine.assumptions,
+  ];
+}
+
+/** The machine's report as a what-if would have it. */
+function reportFor(
+  reported: MachineReport | undefined,
+  profile: Profile,
+  options: ForecastOptions,
+): MachineReport | undefined {
+  const settings = withLimits(options.settings ?? reported?.settings, options.limits);
+  if (!reported && !settings && !options.at) return undefined;
+  const at = options.at ?? reported?.at ?? usualPath(profile);
+  const layout = at === reported?.at ? reported.layout : undefined;
+  return {
+    requests: '',
+    assumptions: [],
+    ...reported,
+    version: options.runtime ? undefined : reported?.version,
+    at,
+    settings,
+    layout,
+  };
+}
+
+function agentForecast(subject: AgentSubject, options: ForecastOptions): Forecast {
+  const profile = profileFor(options.runtime ?? subject.runtime);
+  const { config, expected: reported } = subject.standing;
+  const expected = { ...reported, machine: reportFor(reported.machine, profile, options) };
+  const standing = { ...subject.standing, expected, config: { ...config, runtime: options.runtime ?? config.runtime } };
+  const { deployment, rendering } = unsentFor(standing, {
+    files: withEdits(subject.fleet.files, options.drafts ?? {}),
+    blockModes: { ...subject.fleet.blockModes, ...options.blockModes },
+  });
+  const next = advance(expected, [deployment]);
+  const wanted = { files: options.approvedOnly ? rendering.files : next.files, block: deployment.block };
+  const isWanted = options.owedMade ?? options.approvedOnly;
+
+  const unseen = Object.keys(next.skipped).filter((path) => profile.bootFiles.includes(path));
+  const isOwn = specOf(profile) === specOf(profileFor(subject.runtime));
+  const assumptions = [
+    ...whatIf(options.limits),
+    ...originsOf(subject.standing, profile, isOwn),
+    ...(unseen.length > 0
+      ? [`Sync does not read ${listed(unseen)} on that machine, so the text there is unknown`]
+      : []),
+    ...(isWanted ? [] : next.owed).map(
+      (path) => `${path} is shown as it is on disk: your edit to it waits for the agent`,
+    ),
+  ];
+  return {
+    profile,
+    source: sourceOf(next, isWanted ? wanted : planFor(next), profile, subject.today, subject.unread),
+    configured: Boolean(reported.machine?.settings ?? options.settings),
+    assumptions,
+    block: rendering.block,
+    sources: rendering.sources,
+    readOnly: Object.keys(next.machine?.readOnly ?? {}),
+    owed: next.owed,
+  };
+}
+
+export function forecastOf(subject: Subject, options: ForecastOptions = {}): Forecast {
+  if (subject.kind === 'agent') return agentForecast(subject, options);
+  const { folder, source, configured, guess } = subject;
+  const isEditable = (path: string): boolean => !pathFault(path) && !(source.layout && rootOf(path));
+  const names = Object.keys(source.files);
+  const files = Object.fromEntries(
+    names.map((path) => [path, options.drafts?.[folder + path] ?? source.files[path] ?? null]),
+  );
+  return {
+    profile: profileFor(options.runtime ?? subject.runtime),
+    source: { ...source, files, settings: withLimits(source.settings, options.limits) ?? {} },
+    configured,
+    assumptions: [...whatIf(options.limits), ...subject.assumptions, ...(guess && !options.runtime ? [guess] : [])],
+    sources: Object.fromEntries(names.filter(isEditable).map((path) => [path, folder + path])),
+    readOnly: names.filter((path) => !isEditable(path)),
+    owed: [],
+  };
+}
+
+/** How the boot block carries a file of the workspace, if it does. */
+export const carriedIn = ({ block, sources }: Forecast, name: string): Carried | undefined =>
+  name in sources ? block?.carried[plainName(name)] : undefined;
+
+export function bootOf(forecast: Forecast, session: Session): Boot {
+  const boot = forecast.profile.boot(forecast.source, session);
+  const files = boot.files.map((file) => {
+    const carried = file.status === 'not-loaded' ? carriedIn(forecast, file.name) : undefined;
+    return carried ? { ...file, reason: CARRIED_WORDS[carried] } : file;
+  });
+  return { ...boot, files, assumptions: [...forecast.assumptions, ...boot.assumptions] };
+}
