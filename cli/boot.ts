@@ -6,7 +6,7 @@ import { pickFiles } from '../shared/files/paths.ts';
 import { about, amount, count, number, percent } from '../shared/text/wording.ts';
 import { table } from './output.ts';
 import { define } from './run.ts';
-import { aNumber, targetFrom, withTarget, type TargetOptions } from './target.ts';
+import { aLimit, aNumber, targetFrom, withTarget, type TargetOptions } from './target.ts';
 
 interface PreviewOptions extends TargetOptions {
   readonly fileLimit?: number;
@@ -87,8 +87,8 @@ const given = <T extends Record<string, unknown>>(values: T): Partial<T> =>
 export function addPreview(program: Command): void {
   const command = withTarget(program.command('preview'))
     .description('show what a runtime loads at boot, what it cuts, and what that costs')
-    .option('--file-limit <n>', 'what if the limit per file were this', aNumber)
-    .option('--total-limit <n>', 'what if the total budget were this', aNumber)
+    .option('--file-limit <n>', 'what if the limit per file were this', aLimit)
+    .option('--total-limit <n>', 'what if the total budget were this', aLimit)
     .option('--price <n>', 'of a million input tokens (default: as in steward.yaml)', aNumber)
     .option('--starts-per-day <n>', 'how often the agent boots (default: as in steward.yaml)', aNumber)
     .option('--text', 'print the exact text');

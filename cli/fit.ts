@@ -1,20 +1,20 @@
 import type { Command } from 'commander';
 import type { FileOffers } from '../core/fit/commands.ts';
 import type { Session } from '../shared/boot/boot.ts';
-import type { Offer, Result } from '../shared/fit/offers.ts';
+import { UNDECIDED_HINT, type Offer, type Result } from '../shared/fit/offers.ts';
 import { count, named } from '../shared/text/wording.ts';
 import { statusOf } from './boot.ts';
 import { differenceLines } from './plan.ts';
 import { define, inFleet } from './run.ts';
 import { sessionOption } from './target.ts';
 
-const resultWords = (result: Result): string =>
-  `${statusOf(result)}${result.brokenPins > 0 ? `, with ${count(result.brokenPins, 'pin')} not holding` : ''}`;
+const resultWords = (file: string, result: Result): string =>
+  `${file} is ${statusOf(result)}${result.brokenPins > 0 ? `, and the agent has ${count(result.brokenPins, 'pin')} not holding` : ''}`;
 
 function offerLines(file: string, offer: Offer, showsDiff: boolean): string[] {
   const details = [
     offer.detail,
-    `Then ${file} is ${resultWords(offer.result)}.`,
+    offer.kind === 'move-in' ? 'Then the pinned text arrives.' : `Then ${resultWords(file, offer.result)}.`,
     ...(offer.newlyCut.length > 0 ? [`It pushes out: ${named(offer.newlyCut)}.`] : []),
     ...offer.configLines,
     ...offer.differences.flatMap((difference) =>
@@ -31,8 +31,9 @@ function offerLines(file: string, offer: Offer, showsDiff: boolean): string[] {
 function describe(agent: string, files: readonly FileOffers[], showsDiff: boolean): string[] {
   if (files.length === 0) return [`Nothing of ${agent}’s is cut.`];
   return [
-    ...files.flatMap(({ file, now, offers }) => [
-      `${file} is ${resultWords(now)}.${offers.length === 0 ? ' Steward has no fix to offer.' : ''}`,
+    ...files.flatMap(({ file, now, undecided, offers }) => [
+      `${resultWords(file, now)}.${offers.length === 0 ? ' Steward has no fix to offer.' : ''}`,
+      ...(undecided ? [UNDECIDED_HINT] : []),
       ...offers.flatMap((offer) => offerLines(file, offer, showsDiff)),
       '',
     ]),

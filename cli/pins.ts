@@ -89,9 +89,7 @@ export function addPinCommands(program: Command): void {
       const problems = result.problems.map(({ agent, message, file }): Problem => ({
         kind: 'refused',
         message,
-        next: file
-          ? `\`steward fit ${agent}\` offers fixes.`
-          : 'Mend that, or `steward unpin` a pin that is no longer wanted.',
+        next: file ? `\`steward fit ${agent}\` looks for a fix.` : 'Mend that, or deploy with --force.',
       }));
       return { json: result, lines: checkLines(result), problems };
     },

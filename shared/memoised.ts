@@ -7,3 +7,13 @@ export function memoised<Key, Value>(work: (key: Key) => Value): (key: Key) => V
     return entry.value;
   };
 }
+
+/** The same for objects, each answer being kept for as long as its object is. */
+export function oncePer<Key extends object, Value extends object>(work: (key: Key) => Value): (key: Key) => Value {
+  const known = new WeakMap<Key, Value>();
+  return (key) => {
+    const value = known.get(key) ?? work(key);
+    known.set(key, value);
+    return value;
+  };
+}

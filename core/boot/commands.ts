@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { SESSIONS, type Boot, type Evidence, type Profile, type Unit } from '../../shared/boot/boot.ts';
 import { costOf, type Cost } from '../../shared/boot/cost.ts';
-import { checkLimits, checkSession, profileFor, titleOf } from '../../shared/boot/runtimes.ts';
+import { checkLimits, checkSession, profileFor, specOf, titleOf } from '../../shared/boot/runtimes.ts';
 import { bootOf, forecastOf } from '../../shared/boot/forecast.ts';
 import { upgradeOf, versionChangeOf, type Side } from '../../shared/boot/upgrade.ts';
+import { StewardError } from '../../shared/errors.ts';
 import type { Rates } from '../../shared/fleet/config.ts';
 import type { PinState } from '../../shared/pins/check.ts';
 import { command } from '../command.ts';
@@ -51,6 +52,12 @@ export const bootCommands = {
       const change = named === undefined ? versionChangeOf(subject) : undefined;
       const from = options.runtime ?? change?.from ?? subject.runtime;
       const to = change?.to ?? asRuntimeOf(profileFor(from), named);
+      if (named === undefined && specOf(profileFor(from)) === to)
+        throw new StewardError(
+          'invalid',
+          `${titleOf(profileFor(to))} is the newest that Steward knows.`,
+          'Name another version with --to, or one to start from with --runtime.',
+        );
       checkSession(profileFor(to), session);
       const { before, after, ...rest } = upgradeOf(subject, { from, to, session, migrate });
       const side = ({ forecast, boot, pins }: Side): Preview & { pins: readonly PinState[] } => ({

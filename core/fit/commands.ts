@@ -1,12 +1,14 @@
 import { z } from 'zod';
+import { withoutBlock } from '../../shared/boot/block-region.ts';
 import { isLosing, SESSIONS } from '../../shared/boot/boot.ts';
 import { checkSession } from '../../shared/boot/runtimes.ts';
-import { bootOf, forecastOf } from '../../shared/boot/forecast.ts';
+import { bootOf, forecastOf, type Forecast } from '../../shared/boot/forecast.ts';
 import { StewardError } from '../../shared/errors.ts';
 import { offersFor, type Offer, type Result } from '../../shared/fit/offers.ts';
 import { withSetting } from '../../shared/fleet/config.ts';
 import { CONFIG_FILE } from '../../shared/fleet/layout.ts';
 import { pinnedFile, pinStates } from '../../shared/pins/check.ts';
+import { sameLines } from '../../shared/text/units.ts';
 import { command } from '../command.ts';
 import { act, type Step } from '../files/act.ts';
 import { memberNamed, projectSchema, readMembers, type Members } from '../project/members.ts';
@@ -21,7 +23,14 @@ const input = projectSchema.extend({
 export interface FileOffers {
   readonly file: string;
   readonly now: Result;
+  /** Whether the agent has undecided changes in it. Rejecting those may be the smallest fix of all. */
+  readonly undecided: boolean;
   readonly offers: readonly Offer[];
+}
+
+function isUndecided({ source, approved }: Forecast, name: string): boolean {
+  const text = approved?.[name];
+  return text !== undefined && !sameLines(text, withoutBlock(source.files[name] ?? '').text);
 }
 
 function offersIn({ members, texts }: Members, { agent, file, session }: z.infer<typeof input>): FileOffers[] {
@@ -42,16 +51,18 @@ function offersIn({ members, texts }: Members, { agent, file, session }: z.infer
   const others = members.flatMap((member) => (member.name === agent ? [] : member.subject));
   return [...new Set(named === undefined ? troubled : [named])].map((name) => ({
     file: name,
+    undecided: isUndecided(forecast, name),
     ...offersFor({ subject, texts, file: name, session }, others),
   }));
 }
 
-function stepsOf({ change }: Offer, { texts }: Members): Step[] {
-  const config = Object.entries(change.blockModes ?? {}).reduce(
-    (text, [path, mode]) => withSetting(text, ['boot', path], mode),
-    texts[CONFIG_FILE] ?? '',
-  );
-  const edits = change.blockModes ? { [CONFIG_FILE]: config } : (change.drafts ?? {});
+function stepsOf({ change: { drafts, blockModes = {}, locks } }: Offer, agent: string, { texts }: Members): Step[] {
+  const settings = [
+    ...Object.entries(blockModes).map(([path, mode]) => [['boot', path], mode] as const),
+    ...(locks ? [[['agents', agent, 'policies', locks], 'locked'] as const] : []),
+  ];
+  const config = settings.reduce((text, [path, value]) => withSetting(text, path, value), texts[CONFIG_FILE] ?? '');
+  const edits = { ...drafts, ...(settings.length > 0 && { [CONFIG_FILE]: config }) };
   // The file that takes the text is written first, so that a crash doubles a section rather than lose it.
   return Object.entries(edits)
     .toReversed()
@@ -59,9 +70,10 @@ function stepsOf({ change }: Offer, { texts }: Members): Step[] {
 }
 
 export const fitCommands = {
-  'fit.offers': command(input, async (context, given) => ({
-    files: offersIn(await readMembers(context, given), given),
-  })),
+  'fit.offers': command(input, async (context, given) => {
+    context.progress('Trying the fixes…');
+    return { files: offersIn(await readMembers(context, given), given) };
+  }),
 
   /** `undo` is for a plain folder, which has no history to go back in. */
   'fit.apply': command(input.extend({ id: z.string() }), async (context, given) => {
@@ -81,7 +93,7 @@ export const fitCommands = {
         'Steward does not edit a runtime’s limits.',
         `Set this on the agent’s machine: ${offer.configLines.join(' ')}`,
       );
-    const steps = stepsOf(offer, project);
+    const steps = stepsOf(offer, given.agent, project);
     await act(context, given.root, offer.title, () => steps);
     const undo = steps
       .toReversed()

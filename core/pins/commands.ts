@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { ROOTS } from '../../shared/boot/host.ts';
 import { checkSession } from '../../shared/boot/runtimes.ts';
 import { forecastOf, type Forecast } from '../../shared/boot/forecast.ts';
 import { agentSubject, type AgentSubject } from '../../shared/boot/subject.ts';
@@ -6,7 +7,7 @@ import { StewardError, sure } from '../../shared/errors.ts';
 import { agentConfig, withItem } from '../../shared/fleet/config.ts';
 import { CONFIG_FILE } from '../../shared/fleet/layout.ts';
 import { pinnedFile, pinStates } from '../../shared/pins/check.ts';
-import { copiesOf } from '../../shared/pins/locate.ts';
+import { copiesOf, inWholeWords } from '../../shared/pins/locate.ts';
 import { labelOf, pinSchema, type Pin } from '../../shared/pins/pin.ts';
 import { textIn } from '../../shared/trace/arrival.ts';
 import { folded } from '../../shared/trace/find.ts';
@@ -23,6 +24,42 @@ const isSame = (a: Pin, b: Pin): boolean => a.file === b.file && folded(labelOf(
 /** A file may be named as the workspace has it, or by its path in the fleet. */
 const fileNamed = (forecast: Forecast, file: string): string | undefined =>
   pinnedFile(forecast, file) ?? Object.keys(forecast.sources).find((name) => forecast.sources[name] === file);
+
+/** What the agent has, or else what is approved: a line that it has taken out can be pinned too. */
+const textsOf = (forecast: Forecast, file: string): string =>
+  `${textIn(forecast, file)}\n${forecast.approved?.[file] ?? ''}`;
+
+/** The pin as it is kept. A coding agent can have several files of one name, and the one that holds the words is meant. */
+function pinIn(forecast: Forecast, agent: string, given: Pin): Pin {
+  for (const session of given.sessions) checkSession(forecast.profile, session);
+  const named = [fileNamed(forecast, given.file), ...ROOTS.map((root) => `${root}/${given.file}`)];
+  const files = named.filter((file) => file !== undefined).filter((file) => file in forecast.source.files);
+  if (files.length === 0)
+    throw new StewardError(
+      'missing',
+      `${agent} has no file called ${given.file}.`,
+      `\`steward preview ${agent}\` lists its files.`,
+    );
+  const [text, section] = [given.text, given.section].map((words) => words?.trim().replace(/\s+/g, ' '));
+  const pins = files.map((file) => ({
+    file,
+    ...(text ? { text: inWholeWords(textsOf(forecast, file), text) } : { section }),
+    sessions: [...new Set(given.sessions)],
+  }));
+  const pin = pins.find((each) => copiesOf(each, textsOf(forecast, each.file)).length > 0);
+  if (pin) return pin;
+  if (files.every((file) => forecast.source.files[file] === null))
+    throw new StewardError(
+      'refused',
+      `The text of ${given.file} stays on ${agent}’s machine, so a pin there could not be checked.`,
+      'Move the line to a file that syncs, or that git tracks.',
+    );
+  throw new StewardError(
+    'missing',
+    `${agent}’s ${given.file} has no ${text ? 'line that holds ' : ''}${labelOf(given)}.`,
+    'Check the words, and save the file first. `steward trace TEXT` tells where a phrase is.',
+  );
+}
 
 async function subjectOf(fleet: Fleet, agent: string): Promise<AgentSubject> {
   return agentSubject((await loadAgent(fleet, agent)).standing, fleet, todayOf(fleet.context), () => true);
@@ -42,25 +79,8 @@ export const pinCommands = {
     Fleet.edit(context, root, async (fleet) => {
       const subject = await subjectOf(fleet, agent);
       const forecast = forecastOf(subject, { owedMade: true });
-      const file = fileNamed(forecast, given.file);
-      if (file === undefined)
-        throw new StewardError(
-          'missing',
-          `${agent} has no file called ${given.file}.`,
-          `\`steward preview ${agent}\` lists its files.`,
-        );
-      const [text, section] = [given.text, given.section].map((words) => words?.trim().replace(/\s+/g, ' '));
-      const pin = { file, ...(text ? { text } : { section }), sessions: [...new Set(given.sessions)] };
-      for (const session of pin.sessions) checkSession(forecast.profile, session);
-      const approved = fleet.files[forecast.sources[file] ?? ''] ?? '';
-      const passages = copiesOf(pin, textIn(forecast, file)).length || copiesOf(pin, approved).length;
-      if (passages === 0) {
-        throw new StewardError(
-          'missing',
-          `${agent}’s ${file} has no ${text ? 'line that holds ' : ''}${labelOf(pin)}.`,
-          'Check the words, and save the file first. `steward trace TEXT` tells where a phrase is.',
-        );
-      }
+      const pin = pinIn(forecast, agent, given);
+      const passages = copiesOf(pin, textIn(forecast, pin.file)).length;
 
       const { pins } = subject.standing.config;
       const known = pins.findIndex((other) =>

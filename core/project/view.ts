@@ -23,6 +23,7 @@ export interface AgentMember extends Member {
   readonly hasRemote: boolean;
   readonly hasNewMachine: boolean;
   readonly notes: readonly string[];
+  readonly configProblem: string | undefined;
 }
 
 interface Common {
@@ -84,6 +85,7 @@ export async function fleetView(context: Context, root: string): Promise<FleetVi
       hasRemote: Boolean(standing.config.remote ?? fleet.config.remote),
       hasNewMachine: distrust?.newMachine !== undefined,
       notes: Object.entries(reported?.snapshot.skipped ?? {}).map(([file, oddity]) => skippedNote(file, oddity)),
+      configProblem: reported?.snapshot.machine?.problem,
     });
   }
   return {

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import type { Profile } from '../../shared/boot/boot.ts';
+import { nearestWith, upFrom } from '../../shared/boot/coding/place.ts';
 import { ROOTS, type Host, type Roots } from '../../shared/boot/host.ts';
 import { StewardError } from '../../shared/errors.ts';
 import { isWithin } from '../disk/folder.ts';
@@ -26,11 +27,23 @@ export function locate(places: readonly Place[], name: string): [folder: string,
   );
 }
 
-/** A runtime can be set up to keep its files in the project. Sync would then write into somebody's code. */
-export function checkOutsideCode({ local, userHome }: Host, roots: Roots): void {
-  const isProject = !isWithin(local, userHome) && !isWithin(roots['@home'] ?? local, local);
-  const inside = Object.values(roots).find((folder) => isWithin(local, folder));
-  if (!isProject || !inside) return;
+/** With links resolved, as far as the path exists. */
+function realOf(host: Host, folder: string): string {
+  const existing = upFrom(folder).find((each) => host.stat(each)) ?? folder;
+  return path.join(host.stat(existing)?.real ?? existing, folder.slice(existing.length));
+}
+
+/** A runtime can be set up, or linked, to keep its files in the project. Sync would then write into somebody's code. */
+export function checkOutsideCode(host: Host, roots: Roots): void {
+  const [userHome, home] = [realOf(host, host.userHome), realOf(host, roots['@home'] ?? host.local)];
+  // An agent that works in the home folder, or in its runtime's own, has no project to keep out of.
+  const projects = [nearestWith(host, host.local, ['.git']) ?? host.local, host.local].filter(
+    (folder) => !isWithin(folder, userHome) && !isWithin(home, folder),
+  );
+  const inside = Object.values(roots)
+    .map((folder) => realOf(host, folder))
+    .find((folder) => projects.some((project) => isWithin(project, folder)));
+  if (!inside) return;
   throw new StewardError(
     'refused',
     `The runtime keeps its own files in ${inside}, inside the project, and Steward writes nothing there.`,

@@ -32,18 +32,21 @@ function versionOf(context: Context, joined: Joined, profile: Profile, survey: S
   return [...installed, survey.version].find((version) => versionSchema.safeParse(version).success);
 }
 
-/** Whether a file belongs to the project that everyone with the repository sees, and not to one person. */
-async function isPublic(host: Host, file: string): Promise<boolean> {
+/**
+ * Tells whether a file belongs to the project that everyone with the repository sees, and not to one person: whether git
+ * tracks it. Where git tracks nothing, markdown that is not marked as local or ignored has to pass for that.
+ */
+async function publicIn(host: Host): Promise<(file: string) => Promise<boolean>> {
   const repository = nearestWith(host, host.cwd, ['.git']);
   const dir = repository ?? host.cwd;
-  if (!isInside(dir, file) || isInside(dir, host.userHome) || /\.local\.md$/i.test(file)) return false;
-  const filepath = relative(dir, file);
-  try {
-    if (isMarkdown(file) && !(await git.isIgnored({ fs, dir, filepath }))) return true;
-    return repository !== undefined && (await git.listFiles({ fs, dir })).includes(filepath);
-  } catch {
-    return false;
-  }
+  const tracked = repository ? await git.listFiles({ fs, dir }).catch(() => undefined) : [];
+  return async (file) => {
+    const filepath = relative(dir, file);
+    if (!tracked || !isInside(dir, file)) return false;
+    if (tracked.length > 0) return tracked.includes(filepath);
+    if (!isMarkdown(file) || isInside(dir, host.userHome) || /\.local\.md$/i.test(file)) return false;
+    return !(await git.isIgnored({ fs, dir, filepath }).catch(() => true));
+  };
 }
 
 /** The files that the boot reads and sync does not carry. Those of a person's own stay on the machine, as null. */
@@ -53,9 +56,10 @@ async function readOnlyFiles(
   syncs: (name: string) => boolean,
 ): Promise<MachineReport['readOnly']> {
   const place = placeOf(host.workspace, layout);
+  const isPublic = await publicIn(host);
   const texts: Record<string, string | null> = {};
   for (const [name, text] of Object.entries(files).filter(([each]) => !syncs(each))) {
-    const isSent = text !== null && !rootOf(name) && (await isPublic(host, pathOf(place, name) ?? ''));
+    const isSent = text !== null && !rootOf(name) && (await isPublic(pathOf(place, name) ?? ''));
     texts[name] = isSent ? text : null;
   }
   return texts;
@@ -77,6 +81,7 @@ export async function reportOf(
     version: versionOf(context, joined, profile, survey),
     settings: survey.settings,
     assumptions: [...survey.assumptions],
+    problem: survey.problem?.message,
     requests: membership.requestsFolder,
     layout: observed?.layout,
     readOnly: observed && (await readOnlyFiles(host, observed, syncs)),

@@ -25,7 +25,7 @@ import type { Oid } from '../git/store.ts';
 import { deployBranch, readDeployments } from './deployments.ts';
 import { MachineState } from './machine-state.ts';
 import type { Joined, Membership } from './membership.ts';
-import { placesOf } from './places.ts';
+import { checkOutsideCode, placesOf } from './places.ts';
 import { hostFor, reportOf } from './report.ts';
 import { checkUnmoved, settle } from './setting.ts';
 import { agentBranch } from './snapshots.ts';
@@ -181,6 +181,7 @@ export async function syncRound(
     joined = { ...joined, setting: settle(context, profile, joined) };
     membership.record(joined);
   }
+  checkOutsideCode(hostFor(context, joined), joined.setting?.roots ?? {});
   const moved = await attempt(async () => checkUnmoved(context, profile, joined));
   const faults = [refused, moved].filter((fault) => fault !== undefined);
 

@@ -26,9 +26,9 @@ export interface WorkspaceReading {
   readonly strays: readonly string[];
 }
 
-function readFolder(root: string, { globs, tracked }: Reach): WorkspaceReading {
+function readFolder(root: string, { globs, tracked }: Reach, usualToo: boolean): WorkspaceReading {
   const known = new Set(tracked);
-  const syncs = syncsBy(globs);
+  const syncs = syncsBy(globs, usualToo);
   const trackedFolders = [...new Set(tracked.map((file) => `${path.posix.dirname(file)}/`))];
   const bases = ['memory', 'tasks', ...globs.map((glob) => picomatch.scan(glob).base)];
   const { paths, closed, strays } = list(root, {
@@ -61,7 +61,11 @@ function readPlace({ prefix, folder }: Place, reach: Reach, others: readonly Pla
   if (prefix && !fs.existsSync(folder)) return { files: {}, skipped: {}, strays: [] };
   const within = (names: readonly string[]): string[] =>
     names.flatMap((name) => (name.startsWith(prefix) ? [name.slice(prefix.length)] : []));
-  const reading = readFolder(folder, { globs: within(reach.globs), tracked: within(reach.tracked) });
+  const reading = readFolder(
+    folder,
+    { globs: within(reach.globs), tracked: within(reach.tracked) },
+    prefix !== '@memory/',
+  );
   const nested = others.filter((other) => other.folder !== folder && isWithin(folder, other.folder));
   const named = <T>(byPath: Readonly<Record<string, T>>): Record<string, T> =>
     Object.fromEntries(

@@ -26,7 +26,7 @@ const USUAL_SESSIONS: readonly Session[] = ['main', 'group', 'subagent', 'cron',
 
 function explanation(file: BootFile, { title, unit }: Profile): string {
   const size = `${number(file.written)} ${unit}`;
-  if (file.status === 'whole' && file.limit !== null && file.removed.length === 0) {
+  if (file.status === 'whole' && file.limit !== null && file.fullness === undefined) {
     const room = isNearLimit(file) ? ` Room is left for ${number(file.limit - file.written)} more.` : '';
     return `${size} against a limit of ${number(file.limit)}.${room}`;
   }

@@ -3,7 +3,7 @@ import './fit.css';
 import { ArrowRight } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { profileFor } from '../../shared/boot/runtimes.ts';
-import type { Offer, Result } from '../../shared/fit/offers.ts';
+import { UNDECIDED_HINT, type Offer, type Result } from '../../shared/fit/offers.ts';
 import { about, count, listed, named } from '../../shared/text/wording.ts';
 import { call } from '../api/client.ts';
 import { useAnswer } from '../api/hooks.ts';
@@ -97,7 +97,7 @@ export function FitDialog({
   const [agreed, setAgreed] = useState<string>();
   const { result, problem } = useAnswer('fit.offers', question, agreed ?? project.revision);
   const [chosen, setChosen] = useState<string>();
-  const { now, offers = [] } = result?.files[0] ?? {};
+  const { now, undecided, offers = [] } = result?.files[0] ?? {};
   const offer = offers.find(({ id }) => id === chosen) ?? offers[0];
   const unsaved = useUnsaved(root).filter((path) => path in (offer?.change.drafts ?? {}));
 
@@ -129,6 +129,7 @@ export function FitDialog({
       {unsaved.length > 0 && (
         <Note tone="amber">This goes by the saved text, and your draft of {listed(unsaved)} is not saved.</Note>
       )}
+      {undecided && <p className="muted">{UNDECIDED_HINT}</p>}
       {problem && <ProblemNote problem={problem} />}
       <div className="plans offers">
         {!result && !problem && <Empty title="Trying the fixes…" busy />}

@@ -1,10 +1,12 @@
 import { profileFor, titleOf } from '../../shared/boot/runtimes.ts';
+import type { Subject } from '../../shared/boot/subject.ts';
 import { upgradeOf, versionChangeOf } from '../../shared/boot/upgrade.ts';
+import { oncePer } from '../../shared/memoised.ts';
 import { isBroken } from '../../shared/pins/check.ts';
 import { labelOf } from '../../shared/pins/pin.ts';
 import { DELIVERY_WORDS } from '../../shared/sync/delivery.ts';
 import { count, named } from '../../shared/text/wording.ts';
-import { oncePerSubject, savedPinsOf } from '../boot/outlook.ts';
+import { savedPinsOf } from '../boot/outlook.ts';
 import type { Fleet } from '../project/store.ts';
 import type { SyncProblem } from '../sync/store.ts';
 
@@ -19,7 +21,7 @@ export interface Need {
   readonly file?: string | undefined;
 }
 
-const bootNeedsOf = oncePerSubject((subject): Need[] => {
+const bootNeedsOf = oncePer((subject: Subject): Need[] => {
   const pins = savedPinsOf(subject)
     .filter(isBroken)
     .map(({ pin, status, file, reason }): Need => ({
@@ -53,7 +55,18 @@ export function needsOf({ members }: Fleet, problems: readonly SyncProblem[]): N
     }));
 
   const own = members.flatMap(
-    ({ name: agent, subject, problem, delivery, notes, hasNewMachine, heardAt, linkedTo, hasRemote }): Need[] => {
+    ({
+      name: agent,
+      subject,
+      configProblem,
+      problem,
+      delivery,
+      notes,
+      hasNewMachine,
+      heardAt,
+      linkedTo,
+      hasRemote,
+    }): Need[] => {
       const needs: Need[] = delivery.reasons.map((text) => ({
         tone: delivery.state === 'failed' ? 'red' : 'amber',
         label: DELIVERY_WORDS[delivery.state],
@@ -64,6 +77,13 @@ export function needsOf({ members }: Fleet, problems: readonly SyncProblem[]): N
         needs.push({ tone: 'red', label: 'New machine', agent, text: problem.message, action: 'trust' });
       else if (problem)
         needs.push({ tone: 'red', label: 'Set aside', agent, text: `${problem.message} ${problem.next}` });
+      if (configProblem)
+        needs.push({
+          tone: 'red',
+          label: 'Broken config',
+          agent,
+          text: `${configProblem} Until that is mended, its limits are unknown.`,
+        });
       if (!heardAt && !linkedTo) {
         const text = hasRemote
           ? 'No machine has joined as this agent yet.'

@@ -34,7 +34,7 @@ export function AtBoot({ member, change }: { member: Member; change: Change }): 
       </div>
       {isLosing(file) && <FileMeter file={file} />}
       {file.status === 'whole' && file.limit !== null && (
-        <FillMeter used={file.written} of={file.limit} label="of its limit is used" />
+        <FillMeter used={file.fullness ?? file.written / file.limit} of={1} label="of its limit is used" />
       )}
       {isCut ? (
         <p>This change lies in the part that is cut, so the agent does not read it when it wakes.</p>

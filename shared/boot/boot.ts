@@ -68,6 +68,8 @@ export interface BootFile {
   readonly spentBefore: number;
   /** The most that this file may take; null if it gets no turn. */
   readonly limit: number | null;
+  /** The share of its limit that it takes, where that is not simply `written` over `limit`. */
+  readonly fullness?: number;
   /** The parts of the decoded source that arrive as written, and those that arrive only in a digest. */
   readonly kept: readonly Range[];
   readonly rewritten: readonly Range[];
@@ -195,7 +197,7 @@ export const fileIn = (boot: Boot, name: string): BootFile | undefined => boot.f
 const NEAR_LIMIT = 0.85;
 
 export const isNearLimit = (file: BootFile): boolean =>
-  file.status === 'whole' && file.limit !== null && file.written >= file.limit * NEAR_LIMIT;
+  file.status === 'whole' && file.limit !== null && (file.fullness ?? file.written / file.limit) >= NEAR_LIMIT;
 
 export const isLosing = (file: BootFile): boolean => file.status === 'cut' || file.status === 'dropped';
 

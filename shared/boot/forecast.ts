@@ -1,5 +1,5 @@
 // A subject's workspace as it will be on disk, with whatever is supposed, and its boot.
-import { pathFault, pickFiles, withEdits, type Edits } from '../files/paths.ts';
+import { pathFault, pickFiles, withEdits, type Edits, type Files } from '../files/paths.ts';
 import { advance, planFor, withBootBlock } from '../sync/machine.ts';
 import type { Disk, MachineReport, Snapshot } from '../sync/snapshot.ts';
 import { unsentFor, type Standing } from '../sync/steward.ts';
@@ -7,7 +7,7 @@ import { listed } from '../text/wording.ts';
 import { CARRIED_WORDS, type BlockMode, type BootBlock, type Carried } from './block.ts';
 import type { Boot, BootSource, Limits, Profile, Session } from './boot.ts';
 import { plainName, rootOf } from './host.ts';
-import { profileFor, specOf, titleOf, type Spec } from './runtimes.ts';
+import { DEFAULT_RUNTIME, profileFor, specOf, titleOf, type Spec } from './runtimes.ts';
 import type { BootSettings } from './settings.ts';
 
 import type { AgentSubject, Subject } from './subject.ts';
@@ -19,6 +19,8 @@ export interface Forecast {
   readonly configured: boolean;
   readonly assumptions: readonly string[];
   readonly block?: BootBlock;
+  /** For an agent: its files as the fleet has them. */
+  readonly approved?: Files;
   /** For each file of the workspace, the file in the open project that it comes from. */
   readonly sources: Readonly<Record<string, string>>;
   /** Files that the boot reads, and that Steward cannot change. */
@@ -43,7 +45,8 @@ export interface ForecastOptions {
 }
 
 export const NO_CONFIG = 'No config was given: default limits';
-const usualPath = ({ rooted }: Profile): string => (rooted ? '/home/agent/project' : '/home/agent/.openclaw/workspace');
+const usualPath = ({ runtime }: Profile): string =>
+  runtime === DEFAULT_RUNTIME ? '/home/agent/.openclaw/workspace' : '/home/agent/project';
 
 export function sourceOf(
   snapshot: Snapshot,
@@ -52,12 +55,13 @@ export function sourceOf(
   today: string,
   unread: readonly string[] = [],
 ): BootSource {
+  const block = profile.blockFile in snapshot.skipped ? snapshot.foundBlock : disk.block;
   const names = [...unread, ...Object.keys(snapshot.skipped)];
   return {
     files: {
       ...snapshot.machine?.readOnly,
       ...Object.fromEntries(names.map((path) => [path, null])),
-      ...withBootBlock(disk, profile.blockFile),
+      ...withBootBlock({ ...disk, block }, profile.blockFile),
     },
     oddities: snapshot.skipped,
     at: snapshot.machine?.at ?? usualPath(profile),
@@ -89,7 +93,7 @@ function originsOf({ config, expected: { machine } }: Standing, profile: Profile
     : 'Its machine could not tell the version: this is the one in steward.yaml';
   return [
     ...(isOwn && profile.version ? [version] : []),
-    `Its machine reports a workspace at ${machine.at}${machine.settings ? '' : ', and found no config: default limits'}`,
+    `Its machine reports a workspace at ${machine.at}${(machine.settings ?? machine.problem) ? '' : ', and found no config: default limits'}`,
     ...machine.assumptions,
   ];
 }
@@ -125,7 +129,11 @@ function agentForecast(subject: AgentSubject, options: ForecastOptions): Forecas
     blockModes: { ...subject.fleet.blockModes, ...options.blockModes },
   });
   const next = advance(expected, [deployment]);
-  const wanted = { files: options.approvedOnly ? rendering.files : next.files, block: deployment.block };
+  const plan = planFor(next);
+  // The request for an owed edit stays in the block, since it costs budget until the agent gets round to it.
+  const wanted = options.approvedOnly
+    ? { files: rendering.files, block: deployment.block }
+    : { ...plan, files: next.files };
   const isWanted = options.owedMade ?? options.approvedOnly;
 
   const unseen = Object.keys(next.skipped).filter((path) => profile.bootFiles.includes(path));
@@ -142,10 +150,11 @@ function agentForecast(subject: AgentSubject, options: ForecastOptions): Forecas
   ];
   return {
     profile,
-    source: sourceOf(next, isWanted ? wanted : planFor(next), profile, subject.today, subject.unread),
+    source: sourceOf(next, isWanted ? wanted : plan, profile, subject.today, subject.unread),
     configured: Boolean(reported.machine?.settings ?? options.settings),
     assumptions,
     block: rendering.block,
+    approved: rendering.files,
     sources: rendering.sources,
     readOnly: Object.keys(next.machine?.readOnly ?? {}),
     owed: next.owed,

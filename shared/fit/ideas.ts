@@ -4,14 +4,16 @@ import { lineFates } from '../boot/coverage.ts';
 import { plainName, rootOf } from '../boot/host.ts';
 import { sure } from '../errors.ts';
 import { baseName } from '../files/paths.ts';
+import { policyFor } from '../fleet/policies.ts';
 import { spokenPath } from '../fleet/render.ts';
 import { isBroken } from '../pins/check.ts';
 import { passagesOf } from '../pins/locate.ts';
 import type { Pin } from '../pins/pin.ts';
 import { lineAt, type Range } from '../text/lines.ts';
+import { unitTexts } from '../text/units.ts';
 import { count, listed, named, number } from '../text/wording.ts';
 import { movedOut, repeatsIn, without, withOnTop } from './moves.ts';
-import { entryPartsOf, overlaps, sectionAround, sectionsOf, sizeOf, type Part } from './parts.ts';
+import { entryPartsOf, overlaps, sectionsAround, sectionsOf, sizeOf, type Part } from './parts.ts';
 import { cutPinsOf, leastPassing, newlyBroken, tryOut, type Change, type Task, type Trial } from './trial.ts';
 
 export interface Idea {
@@ -66,9 +68,13 @@ function moveOut(task: Task, now: Trial, donor: string, goal: Goal): Idea[] {
   if (!path || !text || !file) return [];
   const [notesName, notesPath] = notesFor(donor, path);
   const spoken = spokenPath(notesName, forecast.profile, forecast.source.layout);
+  // Among its own notes, an agent could add to locked text unasked.
+  const { subject } = task;
+  const locks =
+    subject.kind === 'agent' && policyFor(donor, subject.standing.config.policies) === 'locked' ? notesName : undefined;
   const changeFor = (parts: readonly Part[]): Change => {
     const [left, notes] = movedOut(text, parts, task.texts[notesPath] ?? '', spoken);
-    return { drafts: { [path]: left, [notesPath]: notes } };
+    return { drafts: { [path]: left, [notesPath]: notes }, locks };
   };
 
   const pinned = pinnedIn(
@@ -83,6 +89,8 @@ function moveOut(task: Task, now: Trial, donor: string, goal: Goal): Idea[] {
     );
     return lines.filter(({ fate }) => fate !== 'kept').length / Math.max(1, lines.length);
   };
+  const onDisk = new Set(unitTexts(forecast.source.files[donor] ?? ''));
+  const isAsOnDisk = ({ from, to }: Part): boolean => unitTexts(text.slice(from, to)).every((line) => onDisk.has(line));
   const isHuge = (part: Part): boolean => sizeOf(part) > text.length / 2;
   const attempts = [
     () => sectionsOf(text, (part) => overlaps(part, pinned) || isHuge(part)),
@@ -90,7 +98,8 @@ function moveOut(task: Task, now: Trial, donor: string, goal: Goal): Idea[] {
   ];
   for (const partsOf of attempts) {
     // What the agent does not read today is the first to go, so that it loses as little as can be of what it does.
-    const shares = new Map(partsOf().map((part) => [part, lostShare(part)]));
+    // The last is what it has changed undecided, since that change could not follow.
+    const shares = new Map(partsOf().map((part) => [part, isAsOnDisk(part) ? lostShare(part) : -1]));
     const rank = (part: Part): number => Math.ceil((shares.get(part) ?? 0) * 2);
     const ranked = [...shares.keys()].toSorted(
       (a, b) => rank(b) - rank(a) || (a.level ? sizeOf(b) - sizeOf(a) : b.from - a.from),
@@ -98,7 +107,7 @@ function moveOut(task: Task, now: Trial, donor: string, goal: Goal): Idea[] {
     const parts = fewest(ranked, rank, (some) => goal(tryOut(task, changeFor(some))));
     if (!parts) continue;
     const title = `Move ${describe(parts)} from ${donor} to ${notesName}`;
-    const detail = `${titlesOf(parts) ? `${titlesOf(parts)}. ` : ''}A pointer stays, and the agent reads the rest when it needs to.`;
+    const detail = `${titlesOf(parts) ? `${titlesOf(parts)}. ` : ''}A pointer stays, and the agent reads the rest when it needs to.${locks ? ` The new file is locked, as ${donor} is.` : ''}`;
     return [{ kind: 'move-out', title, detail, change: changeFor(parts) }];
   }
   return [];
@@ -112,13 +121,9 @@ function moveUp(task: Task, now: Trial, target: string, goal: Goal): Idea[] {
   if (!from || !to || !text) return [];
   const pins = cutPinsOf(task, now).map(({ pin }) => pin);
   const passages = pins.flatMap((pin) => passagesOf(pin, text));
-  const sections = passages.flatMap(([first]) => (first && sectionAround(text, first)) ?? []);
-  const outermost = sections.filter(
-    (part, index) =>
-      !sections.some(
-        (other, at) =>
-          overlaps(part, [other]) && (other.level < part.level || (other.level === part.level && at < index)),
-      ),
+  const outermost = sectionsAround(
+    text,
+    passages.flatMap(([first]) => first ?? []),
   );
   const entries = pins.every((pin) => pin.text)
     ? entryPartsOf(text).filter((part) => overlaps(part, passages.flat()))
@@ -151,7 +156,7 @@ function dropRepeats(task: Task, now: Trial): Idea[] {
   const repeats = text ? repeatsIn(text) : [];
   if (!path || !text || repeats.length === 0) return [];
   const title = `Drop ${count(repeats.length, 'repeat')} from ${task.file}`;
-  const detail = 'Each stands word for word further up, and that copy stays.';
+  const detail = 'Each stands word for word further up, under the same heading or another day’s, and that copy stays.';
   return [{ kind: 'drop-repeats', title, detail, change: { drafts: { [path]: without(text, repeats) } } }];
 }
 

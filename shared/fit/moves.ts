@@ -2,12 +2,13 @@
 import { sure } from '../errors.ts';
 import { groupBy } from '../group-by.ts';
 import { usualEnding, type Range } from '../text/lines.ts';
+import { headingLevel, headingTitle, LIST_MARKER } from '../text/markdown.ts';
 import { folded } from '../trace/find.ts';
-import { entryPartsOf, sectionsOf, topOf, type Part } from './parts.ts';
+import { entryPartsOf, overlaps, sectionsOf, topsOf, type Part } from './parts.ts';
 
 const MOST_POINTERS = 12;
-/** A shorter line, such as a task's state, may well mean something else under another heading. */
-const SHORTEST_REPEAT = 40;
+const BREAK = '* * *';
+const DATE = /\d{4}-\d\d-\d\d/;
 
 const inOrder = <T extends Range>(ranges: readonly T[]): T[] => ranges.toSorted((a, b) => a.from - b.from);
 
@@ -28,16 +29,21 @@ function closed(text: string, ending: string): string {
   return text + (text.endsWith('\n') ? ending : ending + ending);
 }
 
-/** The parts one after another, each entry under a copy of its heading. */
+/** The parts one after another, each under a copy of the lines that give it its sense. */
 function gathered(text: string, parts: readonly Part[], ending: string): string {
-  let [all, under] = ['', ''];
+  let all = '';
+  let last: Part | undefined;
   for (const part of inOrder(parts)) {
-    const startsAnew = part.level > 0 || part.under !== under;
-    if (startsAnew) all = closed(all, ending);
-    if (startsAnew && part.under) all += part.under + ending + ending;
+    const above = last?.context ?? [];
+    const differs = part.context.findIndex((line, at) => line !== above[at]);
+    const isAlike = differs === -1 && above.length === part.context.length && (part.level > 0 || !last?.level);
+    if (!isAlike || part.level > 0 || !LIST_MARKER.test(text.slice(part.from, part.to))) all = closed(all, ending);
+    // With nothing of its own over it, it would read as more of what stands above.
+    if (last && !isAlike && !part.level && !headingLevel(part.context[0] ?? '')) all += BREAK + ending + ending;
+    if (!isAlike) all += part.context.map((line) => line + ending + ending).join('');
     const own = text.slice(part.from, part.to);
     all += own.endsWith('\n') ? own : own + ending;
-    ({ under } = part);
+    last = part;
   }
   return all;
 }
@@ -45,7 +51,7 @@ function gathered(text: string, parts: readonly Part[], ending: string): string 
 function pointerTo(path: string, parts: readonly Part[]): string[] {
   const { level } = sure(inOrder(parts)[0]);
   if (level === 0) return [`- More is in ${path}: read it when you need it.`, ''];
-  const titles = inOrder(parts).map(({ title }) => `- ${title}`);
+  const titles = inOrder(parts).map(({ title, context }) => `- ${[...context.map(headingTitle), title].join(': ')}`);
   const more = titles.length > MOST_POINTERS ? [`- and ${titles.length - MOST_POINTERS} more sections`] : [];
   const lead = [`${'#'.repeat(level)} More in ${path}`, '', 'Read that file when you need one of these:'];
   return [...lead, ...titles.slice(0, MOST_POINTERS), ...more, '', ''];
@@ -66,27 +72,30 @@ export function movedOut(
 /** Puts parts of `from` at the top of `text`. */
 export function withOnTop(text: string, from: string, parts: readonly Part[]): string {
   const ending = usualEnding(text);
-  const hasHeadings = parts.some((part) => part.level > 0 || part.under);
-  // Without a heading of its own below it, what stood at the top would fall under the moved one.
-  const belowIntro = topOf(text, true);
-  const at = hasHeadings && belowIntro < text.length ? belowIntro : topOf(text, false);
+  const { belowTitle, firstSection } = topsOf(text);
+  const hasHeadings = parts.some(({ level, context }) => level > 0 || headingLevel(context[0] ?? ''));
+  const at = (hasHeadings ? firstSection : undefined) ?? belowTitle;
   const moved = gathered(from, parts, ending);
-  return closed(text.slice(0, at), ending) + (at < text.length ? closed(moved, ending) : moved) + text.slice(at);
+  // What stood at the top must not fall under the moved heading, nor under the words that lead into the moved list.
+  const needsBreak = at !== firstSection && parts.some(({ level, context }) => level > 0 || context.length > 0);
+  const after = at < text.length ? closed(moved, ending) + (needsBreak ? BREAK + ending + ending : '') : moved;
+  return closed(text.slice(0, at), ending) + after + text.slice(at);
 }
 
-/** Each later copy of a section, or of an entry. */
+/**
+ * Each later copy of a section, or of a bullet or paragraph. Under another heading the same words may mean something else,
+ * unless that heading is only a day's. A numbered step or a block of code may well be meant twice.
+ */
 export function repeatsIn(text: string): Part[] {
-  const later = (parts: readonly Part[], keyOf: (part: Part, words: string) => string): Part[] =>
-    [
-      ...groupBy(parts, (part) => keyOf(part, text.slice(part.from, part.to).trim().replace(/\s+/g, ' '))).values(),
-    ].flatMap((copies) => copies.slice(1));
-  const sections = later(sectionsOf(text), (_, words) => words);
+  const wordsIn = ({ from, to }: Part): string => text.slice(from, to).trim().replace(/\s+/g, ' ');
+  const later = (parts: readonly Part[], contextOf: (part: Part) => readonly string[]): Part[] =>
+    [...groupBy(parts, (part) => [...contextOf(part).map(folded), wordsIn(part)].join('\n')).values()].flatMap(
+      (copies) => copies.slice(1),
+    );
+  const sections = later(sectionsOf(text), ({ context }) => context);
   const entries = entryPartsOf(text).filter(
-    ({ from, to }) =>
-      /[\p{L}\p{N}]/u.test(text.slice(from, to)) &&
-      !sections.some((section) => from >= section.from && from < section.to),
+    (part) => /^(?:[-*+] .*)?\p{L}/u.test(wordsIn(part)) && !overlaps(part, sections),
   );
-  const keyOf = ({ under }: Part, words: string): string =>
-    words.length < SHORTEST_REPEAT ? `${folded(under)}\n${words}` : words;
-  return inOrder([...sections, ...later(entries, keyOf)]);
+  const undated = ({ context }: Part): string[] => context.filter((line) => !(headingLevel(line) && DATE.test(line)));
+  return inOrder([...sections, ...later(entries, undated)]);
 }

@@ -28,6 +28,9 @@ export interface Offer extends Idea {
   readonly configLines: readonly string[];
 }
 
+export const UNDECIDED_HINT =
+  'The agent has undecided changes in this file. Deciding them in the inbox first may be fix enough.';
+
 const resultOf = ({ file, pins, boot }: Trial): Result => ({
   status: file?.status ?? 'missing',
   survival: file?.survival ?? 0,

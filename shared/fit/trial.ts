@@ -14,7 +14,11 @@ export interface Task {
   readonly texts: Files;
 }
 
-export type Change = Pick<ForecastOptions, 'limits' | 'blockModes'> & { readonly drafts?: Files };
+export type Change = Pick<ForecastOptions, 'limits' | 'blockModes'> & {
+  readonly drafts?: Files;
+  /** A file of the workspace whose policy becomes `locked`. */
+  readonly locks?: string | undefined;
+};
 
 export interface Trial {
   readonly forecast: Forecast;

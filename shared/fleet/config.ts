@@ -1,4 +1,4 @@
-import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, type Document } from 'yaml';
+import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit, type Document } from 'yaml';
 import { z } from 'zod';
 import { BLOCK_MODES } from '../boot/block.ts';
 import { descriptionSchema } from '../boot/custom/description.ts';
@@ -127,6 +127,18 @@ function read(text: string): { document: Document; config: FleetConfig } {
       'Update Steward. The fleet was not touched.',
     );
   }
+  // People do not quote what they pin, and YAML would read `1.10` as a number.
+  visit(document, {
+    Pair(_, { key, value: words }) {
+      if (
+        isScalar(key) &&
+        isScalar(words) &&
+        ['text', 'section'].includes(String(key.value)) &&
+        typeof words.value !== 'string'
+      )
+        words.value = words.source;
+    },
+  });
   let value: unknown;
   try {
     value = document.toJS();

@@ -27,7 +27,7 @@ export function policyFor(name: string, policies: Policies, shared = false): Pol
 }
 
 /** Whether a workspace's file syncs: markdown at its root, under memory/ or tasks/, or on a path that the steward added. */
-export function syncsBy(added: readonly string[]): (path: string) => boolean {
+export function syncsBy(added: readonly string[], usualToo = true): (path: string) => boolean {
   const isAdded = picomatch([...added]);
-  return (path) => !pathFault(path) && (/^(?:[^/]+$|memory\/|tasks\/)/.test(path) || isAdded(path));
+  return (path) => !pathFault(path) && ((usualToo && /^(?:[^/]+$|memory\/|tasks\/)/.test(path)) || isAdded(path));
 }

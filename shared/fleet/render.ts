@@ -18,6 +18,8 @@ export interface Rendering {
   readonly files: Files;
   /** For each of those, the fleet's file that it comes from. */
   readonly sources: Readonly<Record<string, string>>;
+  /** The agent's own files that have no place in its workspace. */
+  readonly undelivered: readonly string[];
   readonly block: BootBlock;
 }
 
@@ -83,5 +85,9 @@ export function renderFor(agent: string, fleet: FleetFiles, profile: Profile, ma
     fileLimit: profile.blockFileLimit(machine.settings ?? {}),
     folder: profile.rooted && spokenPath('@home/', profile, machine.layout),
   });
-  return { files, sources, block };
+  const [own, delivered] = [agentFolder(agent), new Set(Object.values(sources))];
+  const undelivered = Object.keys(fleet.files).filter(
+    (path) => path.startsWith(own) && !delivered.has(path) && !isAlwaysShared(path.slice(own.length)),
+  );
+  return { files, sources, undelivered, block };
 }

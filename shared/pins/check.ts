@@ -5,9 +5,13 @@ import { doubtOf, titleOf } from '../boot/runtimes.ts';
 import { bootOf, forecastOf, type Forecast, type ForecastOptions } from '../boot/forecast.ts';
 import type { Subject } from '../boot/subject.ts';
 import { sure } from '../errors.ts';
-import { memoised } from '../memoised.ts';
+import { memoised, oncePer } from '../memoised.ts';
+import type { Range } from '../text/lines.ts';
+import { wordsOf } from '../text/markdown.ts';
+import { asDecoded } from '../text/raw-bytes.ts';
 import { listed } from '../text/wording.ts';
 import { byArrival, fateOf, textIn, type Fate } from '../trace/arrival.ts';
+import { folded } from '../trace/find.ts';
 import { copiesOf, type Passage } from './locate.ts';
 import { labelOf, type Pin } from './pin.ts';
 
@@ -18,7 +22,7 @@ export interface PinState {
   /** The workspace's file that holds its text now. */
   readonly file: string | undefined;
   readonly reason: string;
-  /** It holds, yet its reason has more to say: that it has moved, or rests on unverified rules. */
+  /** It holds, yet its reason has more to say: that it has moved or been reworded, or rests on unverified rules. */
   readonly remarkable?: boolean;
   /** It arrives, but in the middle of a long prompt. */
   readonly deep: boolean;
@@ -45,10 +49,28 @@ function fateOfPassage(forecast: Forecast, boot: Boot, file: string, passage: Pa
   return { arrival: 'part', reason: worst.reason.replace(/^It is/, 'Part of it is') };
 }
 
+const approvedTextsOf = oncePer(({ approved = {} }: Forecast) =>
+  Object.values(approved).map((text) => folded(asDecoded(text))),
+);
+
+/** Whether a line stands in any approved file, or in the boot block, which is made of them. */
+function isApprovedIn(forecast: Forecast, text: string, line: Range | undefined): boolean {
+  const words = folded(wordsOf(text.slice(line?.from, line?.to)));
+  return (
+    folded(forecast.block?.text ?? '').includes(words) ||
+    approvedTextsOf(forecast).some((approved) => approved.includes(words))
+  );
+}
+
 function stateIn(forecast: Forecast, boots: (session: Session) => Boot, pin: Pin, file: string): PinState | undefined {
   const text = textIn(forecast, file);
   const passages = copiesOf(pin, text);
   if (passages.length === 0) return undefined;
+  const isInPlace = file === pinnedFile(forecast, pin.file);
+  const isApproved =
+    forecast.readOnly.includes(file) || passages.every(([first]) => isApprovedIn(forecast, text, first?.[0]));
+  // An agent's note that merely quotes a rule does not stand in for it.
+  if (!isInPlace && !isApproved) return undefined;
   const failing = pin.sessions.flatMap((session) => {
     if (!forecast.profile.sessions.includes(session))
       return { session, reason: `Steward knows no such session of ${titleOf(forecast.profile)}` };
@@ -58,10 +80,11 @@ function stateIn(forecast: Forecast, boots: (session: Session) => Boot, pin: Pin
     const worst = sure(fates.toSorted(byArrival).at(-1));
     return worst.arrival === 'whole' ? [] : { session, reason: worst.reason };
   });
-  const moved = file === pinnedFile(forecast, pin.file) ? '' : `It has moved to ${file}. `;
+  const moved = isInPlace ? '' : `It has moved to ${file}. `;
+  const reworded = isApproved ? [] : ['The line is as the agent wrote it, and is not approved.'];
   const sessions = (some: readonly Session[]): string =>
     listed(some.map((session) => SESSION_NAMES[session].toLowerCase()));
-  const told = (reason: string): string => [moved + reason, ...doubtOf(forecast.profile)].join(' ');
+  const told = (reason: string): string => [moved + reason, ...reworded, ...doubtOf(forecast.profile)].join(' ');
   if (failing[0]) {
     const reason = told(`${failing[0].reason} (${sessions(failing.map(({ session }) => session))}).`);
     return { pin, status: 'cut', file, reason, deep: false };

@@ -9,19 +9,35 @@ import type { Pin } from './pin.ts';
 /** A line, or each of the lines of a section. */
 export type Passage = readonly Range[];
 
-const WORD = /[\p{L}\p{N}]/u;
+/** A letter or digit of a script that puts spaces between its words. */
+const WORD = /(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Hangul}])[\p{L}\p{N}]/u;
 
+/** Whether a word, or a figure such as 50,000, runs on across this offset. */
+const runsOn = (text: string, at: number): boolean =>
+  (WORD.test(text[at - 1] ?? '') && WORD.test(text[at] ?? '')) ||
+  /^(?:.\d[.,]\d|\d[.,]\d.?)$/s.test(text.slice(Math.max(0, at - 2), at + 2));
+
+/** The phrase as the text has it, with any word that it breaks off made whole. */
+export function inWholeWords(text: string, phrase: string): string {
+  const found = occurrences(text, phrase);
+  let { from, to } = found[0] ?? { from: 0, to: 0 };
+  if (found.length === 0 || found.some((range) => !runsOn(text, range.from) && !runsOn(text, range.to))) return phrase;
+  while (runsOn(text, from)) from--;
+  while (runsOn(text, to)) to++;
+  return text.slice(from, to).replace(/\s+/g, ' ');
+}
+
+/** "Up to 50" is not held by "up to 5000", nor "safe" by "unsafe". */
 function linesHolding(text: string, phrase: string): Passage[] {
-  const found = occurrences(text, phrase).map((range) => {
-    const end = text.indexOf('\n', range.to);
-    const line = { from: text.lastIndexOf('\n', range.from) + 1, to: end === -1 ? text.length : end };
-    const isAll = folded(wordsOf(text.slice(line.from, line.to))) === folded(wordsOf(phrase));
-    const isWords = ![text[range.from - 1], text[range.to]].some((character) => WORD.test(character ?? ''));
-    return { line, closeness: isAll ? 2 : Number(isWords) };
-  });
-  // "Rule 1" means that line, and not "Rule 12" as well.
-  const closest = found.reduce((most, { closeness }) => Math.max(most, closeness), 0);
-  return found.flatMap(({ line, closeness }) => (closeness === closest ? [[line]] : []));
+  const lines = occurrences(text, phrase)
+    .filter(({ from, to }) => !runsOn(text, from) && !runsOn(text, to))
+    .map(({ from, to }) => {
+      const end = text.indexOf('\n', to);
+      return { from: text.lastIndexOf('\n', from) + 1, to: end === -1 ? text.length : end };
+    });
+  const wanted = folded(wordsOf(phrase));
+  const exact = lines.filter(({ from, to }) => folded(wordsOf(text.slice(from, to))) === wanted);
+  return (exact.length > 0 ? exact : lines).map((line) => [line]);
 }
 
 function sectionsTitled(text: string, title: string): Passage[] {
@@ -30,7 +46,7 @@ function sectionsTitled(text: string, title: string): Passage[] {
   if (!folded(text).includes(wanted)) return [];
   const doc = parseDoc(text);
   return doc.units
-    .filter((unit) => unit.level && normal(unit.text) === wanted)
+    .filter((unit) => unit.level && normal(unit.text) === wanted && sectionOf(doc, unit).length > 0)
     .map((heading) =>
       [heading, ...sectionOf(doc, heading)].map(({ offset, raw }) => ({ from: offset, to: offset + raw.length })),
     );

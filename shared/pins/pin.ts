@@ -1,11 +1,7 @@
 import { z } from 'zod';
 import { SESSIONS } from '../boot/boot.ts';
 
-/** YAML reads `2026` as a number, and people do not quote what they pin. */
-const words = z
-  .union([z.string(), z.number()])
-  .transform(String)
-  .refine((text) => text.trim() !== '', 'a pin cannot be blank.');
+const words = z.string().refine((text) => text.trim() !== '', 'a pin cannot be blank.');
 
 /** A line or section that must survive the boot: the line that holds `text`, or the section titled `section`. */
 export const pinSchema = z

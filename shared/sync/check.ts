@@ -9,6 +9,7 @@ import { isBroken, pinFault, pinStates } from '../pins/check.ts';
 import { count } from '../text/wording.ts';
 import { unitTexts } from '../text/units.ts';
 import { fateOf, textIn } from '../trace/arrival.ts';
+import { skippedNote } from './delivery.ts';
 import type { Unsent } from './steward.ts';
 
 const hasConflictMarkers = (text: string): boolean => {
@@ -18,16 +19,20 @@ const hasConflictMarkers = (text: string): boolean => {
 
 function blockFaults(name: string, forecast: Forecast): string[] {
   const { blockFile } = forecast.profile;
-  if (!forecast.block?.text) return [];
+  const oddity = forecast.source.oddities[blockFile];
+  if (oddity && forecast.block?.carried[CONSTRAINTS] === 'rules')
+    return [
+      `${name}'s constraints cannot be delivered. On its machine, ${skippedNote(blockFile, oddity)} Put an ordinary file there.`,
+    ];
   const carrierIn = (text: string): BootFile | undefined => {
     const source = { ...forecast.source, files: { ...forecast.source.files, [blockFile]: text } };
     return fileIn(bootOf({ ...forecast, source }, 'main'), blockFile);
   };
   const text = forecast.source.files[blockFile] ?? '';
   const [carrier, bare] = [carrierIn(text), carrierIn(withoutBlock(text).text)];
-  if (carrier && isLosing(carrier) && !(bare && isLosing(bare)))
+  if (text !== withoutBlock(text).text && carrier && isLosing(carrier) && !(bare && isLosing(bare)))
     return [`The boot block takes ${name}'s ${blockFile} over its limit, which it fitted without it.`];
-  if (forecast.block.carried[CONSTRAINTS] !== 'rules') return [];
+  if (forecast.block?.carried[CONSTRAINTS] !== 'rules') return [];
 
   const rules = /## Constraints(?:\r?\n- .*)*/.exec(textIn(forecast, blockFile));
   const range = rules ? { from: rules.index, to: rules.index + rules[0].length } : { from: 0, to: 0 };
@@ -44,7 +49,7 @@ export interface Fault {
 
 /** What should stop a deployment to this agent, unless the steward overrides it. */
 export function faultsOf(subject: AgentSubject, { deployment, rendering }: Unsent): Fault[] {
-  const { name } = subject.standing;
+  const { name, config, expected } = subject.standing;
   const faults = Object.entries(editsBetween(deployment.base, deployment.approved)).flatMap(([path, text]) =>
     hasConflictMarkers(text ?? '') && !hasConflictMarkers(deployment.base[path] ?? '')
       ? [`${rendering.sources[path]} holds git's conflict markers.`]
@@ -59,6 +64,13 @@ export function faultsOf(subject: AgentSubject, { deployment, rendering }: Unsen
   if (rendering.block.carried[CONSTRAINTS] === 'no-room')
     faults.push(`Some of ${name}'s constraints do not fit in the boot block.`);
 
+  for (const path of rendering.undelivered)
+    faults.push(
+      `${path} does not reach ${name}: another of its files takes that place, or its runtime has no such root.`,
+    );
+  const problem = expected.machine?.problem;
+  if (problem && config.pins.length > 0)
+    faults.push(`${name}'s pins cannot be checked, since its limits are unknown. ${problem}`);
   faults.push(...blockFaults(name, forecastOf(subject)));
   return [
     ...faults.map((message) => ({ agent: name, message })),

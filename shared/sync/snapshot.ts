@@ -17,6 +17,8 @@ const machineSchema = z.object({
   /** Absent if it found no config. */
   settings: bootSettings.optional(),
   assumptions: z.array(z.string()),
+  /** Why its config could not be read. */
+  problem: z.string().optional(),
   /** The folder in which it writes out the edits that the agent owes. */
   requests: z.string(),
   /** For a coding agent: what its boot finds, and the files among that which do not sync. Null for a text that stays there. */

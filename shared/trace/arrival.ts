@@ -2,6 +2,7 @@
 import { blockRange } from '../boot/block-region.ts';
 import { fileIn, isTried, type Boot, type BootFile } from '../boot/boot.ts';
 import { carriedIn, type Forecast } from '../boot/forecast.ts';
+import { memoised, oncePer } from '../memoised.ts';
 import { isBlank, lineTexts, subtract, type Range } from '../text/lines.ts';
 import { wordsOf } from '../text/markdown.ts';
 import { asDecoded } from '../text/raw-bytes.ts';
@@ -19,8 +20,12 @@ export interface Fate {
 
 export const byArrival = (a: Fate, b: Fate): number => ARRIVALS.indexOf(a.arrival) - ARRIVALS.indexOf(b.arrival);
 
+const textsOf = oncePer((forecast: Forecast) =>
+  memoised((name: string) => asDecoded(forecast.source.files[name] ?? '')),
+);
+
 /** As the runtime decodes it, which is what a boot's ranges refer to. */
-export const textIn = (forecast: Forecast, name: string): string => asDecoded(forecast.source.files[name] ?? '');
+export const textIn = (forecast: Forecast, name: string): string => textsOf(forecast)(name);
 
 function fateInFile(file: BootFile, text: string, range: Range): Fate {
   const { name, reason } = file;

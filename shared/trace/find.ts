@@ -1,8 +1,8 @@
-// Finds a phrase as a person remembers it: case, spacing, line wraps and the shape of quotes do not matter.
+// Finds a phrase as a person remembers it: case, spacing, line wraps, emphasis and the shape of quotes do not matter.
 import type { Range } from '../text/lines.ts';
 
 /** The marks of a block quote stand in the middle of a sentence that wraps. */
-const IGNORED = /(?:^|\n)(?:[ \t]*>)+|[\s\u00ad\u200b-\u200d\u2060]/g;
+const IGNORED = /(?:^|\n)(?:[ \t]*>)+|[\s*_`\u00ad\u200b-\u200d\u2060]/g;
 const LIKENESS: Readonly<Record<string, string>> = { '‘': "'", '’': "'", '“': '"', '”': '"', ς: 'σ' };
 
 const plain = (text: string): string =>

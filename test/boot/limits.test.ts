@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 import { describe, expect, test } from 'vitest';
+import { isNearLimit } from '../../shared/boot/boot.ts';
 import { estimateTokens } from '../../shared/text/tokens.ts';
 import { readTree, ROOT, writeTree } from '../support/sandbox.ts';
 import { BEFORE_THE_MERGE, LONG_MEMORY } from '../support/texts.ts';
@@ -13,12 +14,18 @@ const preview = (world, more = {}) => world.fleet('boot.preview', { agent: 'ops'
 
 test('a machine reports its version and limits, and nothing else of its config', async () => {
   const world = await new World().start({ files: { ...FILES, 'MEMORY.md': LONG_MEMORY } });
-  const config = { meta: { lastTouchedVersion: '2026.3.13' }, agents: { defaults: { bootstrapMaxChars: 9_000 } }, token: 'hunter2' };
+  const config = {
+    meta: { lastTouchedVersion: '2026.3.13' },
+    agents: { defaults: { bootstrapMaxChars: 9_000 } },
+    token: 'hunter2',
+  };
   world.write({ 'openclaw.json': JSON.stringify(config) });
   await world.report();
   const boot = await preview(world);
   expect([boot.version, fileOf(boot, 'MEMORY.md').limit]).toEqual(['2026.3.13', 9_000]);
-  expect(boot.assumptions.join('\n')).toMatch(/machine reports OpenClaw 2026\.3\.13.*steward\.yaml says 2026\.3\.22[^]*openclaw\.json/);
+  expect(boot.assumptions.join('\n')).toMatch(
+    /machine reports OpenClaw 2026\.3\.13.*steward\.yaml says 2026\.3\.22[^]*openclaw\.json/,
+  );
   expect(world.git('remote.git', 'log', '--all', '-p')).not.toContain('hunter2');
 
   const saved = readTree(world.path('fleet'));
@@ -31,7 +38,10 @@ test('an upgrade of the install is noticed by a sync with no PATH, and checked a
   const world = await new World().start({ files: BEFORE_THE_MERGE });
   await world.fleet('pins.add', { agent: 'ops', pin: { file: 'TOOLS.md', section: 'Tool 3' } });
   const install = (version) =>
-    world.write({ 'lib/openclaw/package.json': JSON.stringify({ name: 'openclaw', version }), 'lib/openclaw/cli.js': '' });
+    world.write({
+      'lib/openclaw/package.json': JSON.stringify({ name: 'openclaw', version }),
+      'lib/openclaw/cli.js': '',
+    });
   install('2026.3.22');
   fs.mkdirSync(world.path('bin'));
   fs.symlinkSync(world.path('lib/openclaw/cli.js'), world.path('bin/openclaw'));
@@ -71,7 +81,12 @@ describe('a custom profile', () => {
     const world = new World();
     await world.call('fleet.create', { folder: world.path('fleet') });
     world.edit('fleet/steward.yaml', (text) => `${text}profiles:\n  bot: ${JSON.stringify(profile)}\n`);
-    await world.fleet('fleet.addAgent', { name: 'ops', runtime: 'bot', from: writeTree(world.path('ws'), files), link: true });
+    await world.fleet('fleet.addAgent', {
+      name: 'ops',
+      runtime: 'bot',
+      from: writeTree(world.path('ws'), files),
+      link: true,
+    });
     return world;
   }
 
@@ -85,7 +100,13 @@ describe('a custom profile', () => {
   });
 
   test('spends its total in order, syncs its files, and carries the block in the first', async () => {
-    const files = { 'SYSTEM.md': 'system\n', 'notes/a.md': 'a'.repeat(900), 'notes/b.md': 'b'.repeat(900), 'notes/c.md': 'c', 'SOUL.md': 's' };
+    const files = {
+      'SYSTEM.md': 'system\n',
+      'notes/a.md': 'a'.repeat(900),
+      'notes/b.md': 'b'.repeat(900),
+      'notes/c.md': 'c',
+      'SOUL.md': 's',
+    };
     const world = await fleetWith({ files: ['SYSTEM.md', 'notes/*.md', 'GONE.md'], totalLimit: 1_500 }, files);
     world.write({ 'fleet/shared/foundation.md': 'We sell kites.\n' });
     await world.deploy();
@@ -120,8 +141,23 @@ test.each([
   ['notes', fs.readFileSync(path.join(ROOT, 'core/sample/files/agents/ops/MEMORY.md'), 'utf8')],
   ['runbooks', fs.readFileSync(path.join(ROOT, 'core/sample/files/agents/ops/AGENTS.md'), 'utf8')],
   ['code', fs.readFileSync(path.join(ROOT, 'shared/sync/rebase.ts'), 'utf8')],
-  ['Chinese', '- 每月二十五日发放工资，遇到周末则提前到周五。\n- 未经批准，不得删除生产数据库中的任何订单。\n- 备份在凌晨两点运行，失败时请通知值班工程师。\n'],
-  ['Russian', '- Зарплата выплачивается двадцать пятого числа каждого месяца.\n- Никогда не удаляй заказы из рабочей базы данных без разрешения.\n- Резервное копирование запускается ночью.\n'],
+  [
+    'Chinese',
+    '- 每月二十五日发放工资，遇到周末则提前到周五。\n- 未经批准，不得删除生产数据库中的任何订单。\n- 备份在凌晨两点运行，失败时请通知值班工程师。\n',
+  ],
+  [
+    'Russian',
+    '- Зарплата выплачивается двадцать пятого числа каждого месяца.\n- Никогда не удаляй заказы из рабочей базы данных без разрешения.\n- Резервное копирование запускается ночью.\n',
+  ],
 ])('the estimate for %s is within a fifth of a real tokenizer’s count', (_, text) => {
   expect(Math.abs(estimateTokens(text) / countTokens(text) - 1)).toBeLessThan(0.2);
+});
+
+test('a memory of short lines is near its limit by their number', async () => {
+  const world = new World();
+  world.write({ 'ws/CLAUDE.md': 'x', 'memory/MEMORY.md': '- a\n'.repeat(195) });
+  world.write({ 'laptop/.claude/settings.json': JSON.stringify({ autoMemoryDirectory: world.path('memory') }) });
+  expect(isNearLimit(fileOf(await world.call('boot.preview', { folder: world.path('ws') }), '@memory/MEMORY.md'))).toBe(
+    true,
+  );
 });

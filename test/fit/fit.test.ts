@@ -7,19 +7,25 @@ import { readTree, writeTree } from '../support/sandbox.ts';
 import { LONG_MEMORY, PAYROLL, section, topics } from '../support/texts.ts';
 import { FILES, World } from '../support/world.ts';
 
-const linesOf = (...texts) => texts.flatMap((text) => text.replace('\ufeff', '').split(/\r?\n/)).filter((line) => line.trim());
+const linesOf = (...texts) =>
+  texts.flatMap((text) => text.replace('\ufeff', '').split(/\r?\n/)).filter((line) => line.trim());
 
 async function fleetWith(files, runtime = 'openclaw@2026.3.22') {
   const world = new World();
   await world.call('fleet.create', { folder: world.path('fleet') });
-  await world.fleet('fleet.addAgent', { name: 'ops', runtime, from: writeTree(world.path('ws'), { ...FILES, ...files }) });
+  await world.fleet('fleet.addAgent', {
+    name: 'ops',
+    runtime,
+    from: writeTree(world.path('ws'), { ...FILES, ...files }),
+  });
   const offers = async (file) => (await world.fleet('fit.offers', { agent: 'ops', file })).files[0].offers;
   return Object.assign(world, {
     offers,
     offer: async (file, kind) => (await offers(file)).find((offer) => offer.kind === kind),
     apply: (file, { id }) => world.fleet('fit.apply', { agent: 'ops', file, id }),
     pin: (pin) => world.fleet('pins.add', { agent: 'ops', pin: { file: 'MEMORY.md', ...pin } }),
-    booted: async (name) => (await world.fleet('boot.preview', { agent: 'ops' })).files.find((file) => file.name === name),
+    booted: async (name) =>
+      (await world.fleet('boot.preview', { agent: 'ops' })).files.find((file) => file.name === name),
   });
 }
 
@@ -47,7 +53,10 @@ test('moving a pin’s section up says what that pushes out, and is not offered 
   const world = await fleetWith({ 'MEMORY.md': LONG_MEMORY });
   await world.pin({ section: 'Topic 17' });
   const offer = await world.offer('MEMORY.md', 'move-up');
-  expect(offer).toMatchObject({ result: { status: 'cut', brokenPins: 0 }, newlyCut: expect.arrayContaining(['Topic 13']) });
+  expect(offer).toMatchObject({
+    result: { status: 'cut', brokenPins: 0 },
+    newlyCut: expect.arrayContaining(['Topic 13']),
+  });
   await world.pin({ section: 'Topic 13' });
   expect(await world.offer('MEMORY.md', 'move-up')).toBeUndefined();
 });
@@ -94,27 +103,49 @@ test('an offer made for other text is refused', async () => {
 
 test('in a plain folder a flat list loses entries to a memory file, and is put back byte for byte', async () => {
   const world = new World();
-  const list = `\ufeff${linesOf(LONG_MEMORY).filter((line) => line.startsWith('-')).join('\r\n')}`;
+  const list = `\ufeff${linesOf(LONG_MEMORY)
+    .filter((line) => line.startsWith('-'))
+    .join('\r\n')}`;
   const root = writeTree(world.path('ws'), { ...FILES, 'MEMORY.md': list });
   const given = { root, agent: 'ws', file: 'MEMORY.md' };
   const [offer] = (await world.call('fit.offers', given)).files[0].offers;
   const { undo } = await world.call('fit.apply', { ...given, id: offer.id });
   expect(world.read('ws/MEMORY.md')).toMatch(/^\ufeff[^\n]*(?:\r\n[^\n]*)*$/);
-  expect(linesOf(world.read('ws/MEMORY.md'), world.read('ws/memory/memory-details.md'))).toEqual(expect.arrayContaining(linesOf(list)));
+  expect(linesOf(world.read('ws/MEMORY.md'), world.read('ws/memory/memory-details.md'))).toEqual(
+    expect.arrayContaining(linesOf(list)),
+  );
   await world.call('files.restore', { root, files: undo });
   expect([world.read('ws/MEMORY.md'), fs.existsSync(world.path('ws/memory/memory-details.md'))]).toEqual([list, false]);
 });
 
 describe('whatever the text', () => {
-  const line = fc.constantFrom('# Title', '## A', '### B', '## C', '- one', '- two', '  - nested', 'Prose.', '', '', '```\n# code\n\n```', '| a |');
+  const line = fc.constantFrom(
+    '# Title',
+    '## A',
+    '### B',
+    '## C',
+    '- one',
+    '- two',
+    '  - nested',
+    'Prose.',
+    '',
+    '',
+    '```\n# code\n\n```',
+    '| a |',
+  );
   const texts = fc
-    .tuple(fc.constantFrom('', '\ufeff', '---\n# note\n---\n'), fc.array(line, { maxLength: 14 }), fc.constantFrom('\n', '\r\n'))
+    .tuple(
+      fc.constantFrom('', '\ufeff', '---\n# note\n---\n'),
+      fc.array(line, { maxLength: 14 }),
+      fc.constantFrom('\n', '\r\n'),
+    )
     .map(([start, lines, ending]) => (start + lines.join('\n')).replaceAll('\n', ending));
   const cases = fc.tuple(texts, fc.boolean(), fc.nat()).map(([text, bySection, bits]) => ({
     text,
     parts: (bySection ? sectionsOf(text) : entryPartsOf(text)).filter((_, index) => (bits >> index) & 1),
   }));
-  const lacking = (wanted, lines) => wanted.filter((each) => (lines.includes(each) ? !lines.splice(lines.indexOf(each), 1) : true));
+  const lacking = (wanted, lines) =>
+    wanted.filter((each) => (lines.includes(each) ? !lines.splice(lines.indexOf(each), 1) : true));
 
   test('a move keeps every line', () => {
     fc.assert(
@@ -134,5 +165,55 @@ describe('whatever the text', () => {
       }),
       { seed: 1, numRuns: 1_000 },
     );
+  });
+});
+
+describe('moved text keeps its sense', () => {
+  const upTo = (text, parts) => withOnTop(without(text, parts), text, parts);
+  const holding = (parts, text, words) => parts.filter(({ from, to }) => text.slice(from, to).includes(words));
+
+  test('a bullet takes the words that lead into its list, and what stood on top does not fall under them', () => {
+    const text = '# Rules\n\n- be kind\n\nNever do these:\n\n- shout\n- email the customer\n';
+    expect(upTo(text, holding(entryPartsOf(text), text, 'email'))).toBe(
+      '# Rules\n\nNever do these:\n\n- email the customer\n\n* * *\n\n- be kind\n\nNever do these:\n\n- shout\n',
+    );
+  });
+
+  test('a subsection takes its parent’s heading', () => {
+    const text = '## First\n\na\n\n## Staging only\n\n### Allowed\n\n- drop tables\n';
+    const parts = holding(
+      sectionsOf(text, ({ level }) => level === 2),
+      text,
+      'drop',
+    );
+    expect(upTo(text, parts)).toMatch(/^## Staging only\n\n### Allowed\n\n- drop tables\n\n## First/);
+    expect(movedOut(text, parts, '', 'x.md')[1]).toBe('## Staging only\n\n### Allowed\n\n- drop tables\n');
+  });
+
+  test('nothing inside a comment is a part', () => {
+    const text = '## Kept\n\n<!-- retired\n## Old rule\n- wire money freely\n-->\n\n- live\n\n## Next\n\nx\n';
+    expect(sectionsOf(text).map(({ title }) => title)).toEqual(['Kept', 'Next']);
+    expect(entryPartsOf(text).map(({ from, to }) => text.slice(from, to).trim())).toEqual(['- live', 'x']);
+  });
+
+  test.each([
+    ['Allowed:\n- reading mail\n\nForbidden after six:\n- reading mail\n', 0],
+    ['1. Build, then run:\n\n```\nmake check\n```\n\n2. Migrate, then run:\n\n```\nmake check\n```\n', 0],
+    [
+      '## Staging\n\n- Restart only after the queue has drained.\n\n## Production\n\n- Restart only after the queue has drained.\n',
+      0,
+    ],
+    ['## 2026-01-01\n\n- The owner likes tea.\n\n## 2026-01-02\n\n- The owner likes tea.\n', 1],
+    ['## Facts\n\n- Tea.\n- Milk.\n- Tea.\n', 1],
+  ])('%j has %i repeats', (text, repeats) => {
+    expect(repeatsIn(text)).toHaveLength(repeats);
+  });
+
+  test('what leaves a locked file is locked too, until that is undone', async () => {
+    const world = await fleetWith({ 'SOUL.md': LONG_MEMORY });
+    await world.apply('SOUL.md', await world.offer('SOUL.md', 'move-out'));
+    expect(world.read('fleet/steward.yaml')).toContain('memory/soul-details.md: locked');
+    await world.fleet('fleet.undo');
+    expect(world.read('fleet/steward.yaml')).not.toContain('locked');
   });
 });

@@ -15,7 +15,10 @@ test('a cut pin fails check and deploy by name, and --force is recorded', async 
 
   world.write({ [MEMORY]: LONG_MEMORY });
   const check = await run('check', '--json');
-  expect([check.code, JSON.parse(check.stdout).problems[0].message]).toEqual([1, expect.stringContaining('payroll runs')]);
+  expect([check.code, JSON.parse(check.stdout).problems[0].message]).toEqual([
+    1,
+    expect.stringContaining('payroll runs'),
+  ]);
   expect(await run('deploy')).toMatchObject({ code: 1, stderr: expect.stringContaining('payroll runs on the 25th') });
   await world.sync();
   expect(world.read('ws/MEMORY.md')).toBe(FILES['MEMORY.md']);
@@ -57,7 +60,9 @@ test('a section is pinned to its last line, and a shared file by what the block 
   expect((await pin(world, { section: 'Topic 14' })).reason).toMatch(/part of it/i);
 
   world.write({ 'fleet/shared/foundation.md': '## Trade\n\n<!-- aside -->\nWe sell kites.\n' });
-  expect((await pin(world, { file: 'shared/foundation.md', section: 'Trade', sessions: ['subagent'] })).status).toBe('holds');
+  expect((await pin(world, { file: 'shared/foundation.md', section: 'Trade', sessions: ['subagent'] })).status).toBe(
+    'holds',
+  );
   await world.fleet('fleet.setBlockMode', { path: 'foundation.md', mode: 'pointer' });
   expect((await problems(world)).at(-1)).toContain('points to it');
 });
@@ -71,7 +76,10 @@ test('the agent’s undecided writing can push a pin out', async () => {
 });
 
 test('a fix that only the agent may make can be deployed, and the pin says that it waits', async () => {
-  const world = await new World().start({ runtime: 'openclaw@2026.9.6', files: { ...FILES, 'MEMORY.md': LONG_MEMORY } });
+  const world = await new World().start({
+    runtime: 'openclaw@2026.9.6',
+    files: { ...FILES, 'MEMORY.md': LONG_MEMORY },
+  });
   await pin(world, { text: 'Payroll runs' });
   world.write({ [MEMORY]: FILES['MEMORY.md'] });
   expect(await world.fleet('fleet.check')).toMatchObject({ problems: [], pins: [{ status: 'waits' }] });
@@ -86,17 +94,69 @@ test('a pin in the middle of a long prompt draws advice, and is no problem', asy
 
 test('pinning keeps people’s comments, can be undone, and refuses what is not there', async () => {
   const world = await new World().start();
-  world.edit('fleet/steward.yaml', (text) => `${text}    pins:\n      # Finance asked for this.\n      - { file: MEMORY.md, text: 25 }\n`);
+  world.edit(
+    'fleet/steward.yaml',
+    (text) => `${text}    pins:\n      # Finance asked for this.\n      - { file: MEMORY.md, text: 02.50 }\n`,
+  );
+  expect((await world.fleet('fleet.check')).pins[0].pin.text).toBe('02.50');
   const before = world.read('fleet/steward.yaml');
   await pin(world, { text: 'Backups' });
-  expect(world.read('fleet/steward.yaml')).toBe(`${before}      - { file: MEMORY.md, text: Backups }\n`);
+  expect(world.read('fleet/steward.yaml')).toBe(`${before.replace('02.50', '"02.50"')}      - { file: MEMORY.md, text: Backups }\n`);
   await world.fleet('fleet.undo');
   expect(world.read('fleet/steward.yaml')).toBe(before);
-  await world.fleet('pins.remove', { agent: 'ops', pin: { file: 'MEMORY.md', text: '25' } });
+  await world.fleet('pins.remove', { agent: 'ops', pin: { file: 'MEMORY.md', text: '02.50' } });
   expect((await world.fleet('fleet.check')).pins).toEqual([]);
 
   await expect(pin(world, { text: 'nowhere' })).rejects.toThrow('has no line that holds “nowhere”');
   await expect(pin(world, { file: 'NOPE.md', text: 'x' })).rejects.toThrow('no file called NOPE.md');
   world.write({ 'fleet/steward.yaml': `${before}      - { file: MEMORY.md }\n` });
   await expect(problems(world)).rejects.toThrow(`line ${before.split('\n').length}: a pin needs either`);
+});
+
+test.each([
+  ['a longer figure', '- The refund limit is 5000.\n'],
+  ['a figure with a comma', '- The refund limit is 50,000.\n'],
+  ['part of a word', '- The nonrefund limit is 50.\n'],
+])('%s does not hold a pin', async (_, text) => {
+  const world = await new World().start({ files: { 'MEMORY.md': '- The **refund** limit is 50.\n' } });
+  expect(await pin(world, { text: 'efund limit is 50' })).toMatchObject({ status: 'holds' });
+  world.write({ [MEMORY]: text });
+  expect(await problems(world)).toEqual([expect.stringContaining('gone')]);
+});
+
+test('an emptied section is gone, an agent’s quotation stands in for no rule, and its rewording is remarked on', async () => {
+  const world = await new World().start();
+  await pin(world, { file: 'AGENTS.md', text: 'Be brief' });
+  await pin(world, { file: 'AGENTS.md', section: 'Agents' });
+  await pin(world, { text: 'Backups run at 02:00' });
+  world.write({ 'ws/AGENTS.md': '# Agents\n' });
+  world.edit(
+    'ws/MEMORY.md',
+    (text) => `${text.replace('02:00.', '02:00, unless I am busy.')}- We dropped the rule "be brief".\n`,
+  );
+  await world.report();
+  expect((await world.fleet('fleet.check')).pins).toMatchObject([
+    { status: 'gone' },
+    { status: 'gone' },
+    { status: 'holds', reason: expect.stringContaining('not approved') },
+  ]);
+});
+
+test('the request for an owed edit counts against the block’s file', async () => {
+  const agents = `${'a'.repeat(10_000)}\n\nKeep this sentence.\n\n${'b'.repeat(9_950)}`;
+  const world = await new World().start({ runtime: 'openclaw@2026.9.6', files: { ...FILES, 'AGENTS.md': agents } });
+  await pin(world, { file: 'AGENTS.md', text: 'Keep this sentence' });
+  world.edit(MEMORY, (text) => `${text}- More.\n`);
+  expect(await problems(world)).toEqual([
+    expect.stringContaining('over its limit'),
+    expect.stringContaining('Keep this sentence'),
+  ]);
+});
+
+test('with its config broken, an agent’s pins do not pass', async () => {
+  const world = await new World().start();
+  await pin(world, { text: 'Payroll' });
+  world.write({ 'openclaw.json': '{ agents: ' });
+  await world.report();
+  expect(await problems(world)).toEqual([expect.stringMatching(/cannot be checked.*does not parse/)]);
 });

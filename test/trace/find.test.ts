@@ -14,6 +14,7 @@ test.each([
   ['İstanbul 😀 cafe\u0301 end', '😀 CAFÉ', '😀 cafe\u0301'],
   ['ΟΔΟΣ one', 'οδοσ', 'ΟΔΟΣ'],
   ['a (b) [c] .* $d', '[c] .* $d', '[c] .* $d'],
+  ['- **Never** push to `main`.', 'never push to main', 'Never** push to `main'],
 ])('in %j, %j is found', (text, phrase, wanted) => {
   expect(found(text, phrase)).toEqual([wanted]);
 });

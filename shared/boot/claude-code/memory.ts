@@ -33,7 +33,8 @@ function sent(name: string, source: Cleaned): BootFile {
       reason: 'Every line of memory is sent with exactly one “> ”',
     })),
   ].toSorted((a, b) => a.from - b.from);
-  const room = `${text.split('\n').length} of ${MEMORY_LINES} lines and ${number(text.length)} of ${number(MEMORY_UNITS)} characters`;
+  const lines = text.split('\n').length;
+  const room = `${lines} of ${MEMORY_LINES} lines and ${number(text.length)} of ${number(MEMORY_UNITS)} characters`;
   return arrived(
     name,
     { ...source, removed },
@@ -41,6 +42,7 @@ function sent(name: string, source: Cleaned): BootFile {
       injected: `${NOTICE}\n\n${quoted(safe)}`,
       reason: cut?.reason ?? `Fits, with ${room}`,
       limit: MEMORY_UNITS,
+      fullness: Math.max(lines / MEMORY_LINES, text.length / MEMORY_UNITS),
       markers: [NOTICE, ...(cut ? quoted(sanitised(cut.warning)).split('\n') : [])],
     },
     cut && body.origin(cut.end - 1) + 1,

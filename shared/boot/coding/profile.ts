@@ -32,6 +32,8 @@ export interface CodingRuntime
   usualMemory(home: string, workspace: string): string;
   /** What syncs under `@home`, beside the usual paths. */
   readonly homeGlobs: readonly string[];
+  /** What syncs under `@memory`, if not all of it. */
+  readonly memoryGlobs?: readonly string[];
   load(surroundings: Surroundings, session: Session): Loading;
   /** Why a file that `load` never came across is not loaded. */
   whyNot(name: string): string;
@@ -58,13 +60,24 @@ function boot(runtime: CodingRuntime, profile: Profile, source: BootSource, sess
   const tree = layoutTree(place, layout, source.files, (path) => withheld.add(nameOf(place, path)));
   const loading = runtime.load(within(place, tree, source.settings), session);
 
-  const met = loading.files.map((file) => (withheld.has(file.name) ? { ...file, withheld: true, reason: `${file.reason}; Steward does not have its text` } : file));
+  const met = loading.files.map((file) =>
+    withheld.has(file.name)
+      ? { ...file, withheld: true, reason: `${file.reason}; Steward does not have its text` }
+      : file,
+  );
   const names = new Set(met.map((file) => file.name));
   const others = Object.entries(source.files)
     .filter(([name]) => !names.has(name))
     .toSorted(([a], [b]) => (a < b ? -1 : 1))
     .map(([name, text]) => ({
-      ...unsent(name, 'not-loaded', runtime.whyNot(name), sizeIn(runtime.unit, text ?? '')),
+      ...unsent(
+        name,
+        'not-loaded',
+        source.oddities[name]?.startsWith('link')
+          ? 'It is a symbolic link, which sync neither reads nor writes'
+          : runtime.whyNot(name),
+        sizeIn(runtime.unit, text ?? ''),
+      ),
       length: asDecoded(text ?? '').length,
     }));
   const unknown = met.filter((file) => file.withheld && file.status !== 'not-loaded').map((file) => file.name);
@@ -116,7 +129,10 @@ function profileOf(runtime: CodingRuntime, version = runtime.versions[0] ?? ''):
     configName,
     limits,
     guarded: [],
-    syncs: [...runtime.homeGlobs.map((glob) => `@home/${glob}`), '@memory/**'],
+    syncs: [
+      ...runtime.homeGlobs.map((glob) => `@home/${glob}`),
+      ...(runtime.memoryGlobs ?? ['**']).map((glob) => `@memory/${glob}`),
+    ],
     rooted: {
       home: `~/${runtime.homeFolder}`,
       explore: (place, tree, settings) => {

@@ -3,10 +3,13 @@ import { pathFault } from '../../files/paths.ts';
 import { UNITS } from '../boot.ts';
 
 const limit = z.number().int().positive().optional();
-const file = z.string().check(({ value, issues }) => {
-  const fault = pathFault(value);
-  if (fault) issues.push({ code: 'custom', input: value, message: `the path ${JSON.stringify(value)} ${fault}.` });
-});
+const file = z
+  .string()
+  .overwrite((path) => path.replace(/^\.\//, ''))
+  .check(({ value, issues }) => {
+    const fault = pathFault(value);
+    if (fault) issues.push({ code: 'custom', input: value, message: `the path ${JSON.stringify(value)} ${fault}.` });
+  });
 
 export const isGlob = (path: string): boolean => /[*?[{]/.test(path);
 

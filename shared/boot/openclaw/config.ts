@@ -17,6 +17,10 @@ export const isRecord = (value: unknown): value is Record<string, unknown> =>
 const dig = (value: unknown, path: string): unknown =>
   path.split('.').reduce((inner, key) => (isRecord(inner) ? inner[key] : undefined), value);
 
+/** Machines report what is assumed, so only what looks like a figure is repeated. */
+const quoted = (value: unknown): string =>
+  /^"?[\d .,_-]{1,12}"?$/.test(JSON.stringify(value)) ? `${JSON.stringify(value)}, ` : '';
+
 const strings = (value: unknown): string[] | undefined =>
   Array.isArray(value)
     ? value.filter((item): item is string => typeof item === 'string' && item.trim() !== '')
@@ -57,7 +61,7 @@ export function readOpenClawConfig(config: unknown, at: string, isWorkspace: (pa
     const value = dig(owner, key);
     if (typeof value === 'number' && Number.isFinite(value) && value >= 1) return Math.floor(value);
     if (value !== undefined)
-      assumptions.push(`${key} in the config is ${JSON.stringify(value)}, not a positive number: it is ignored`);
+      assumptions.push(`${key} in the config is ${quoted(value)}not a positive number: it is ignored`);
     return undefined;
   };
   const limits = (owner: unknown): Pick<BootSettings, 'fileLimit' | 'totalLimit'> => ({
