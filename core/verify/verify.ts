@@ -95,16 +95,16 @@ export async function verify(context: Context, plan: Plan, options: VerifyOption
     const sent = launch.read(request, stage);
     if (options.save !== undefined) writeAtomically(options.save, recordingOf(profile, launch, stage, before, sent));
 
-    const comparison = compare(preview, sent);
     const seeded = changedSince(before, stage.host, profile.bootFiles);
+    // A template that the runtime has written is a file like any other, and is no fault of the preview's.
+    const booted = seeded.length > 0 ? previewCopy() : preview;
     return {
-      ...comparison,
-      preview,
+      ...compare(booted, sent),
+      preview: booted,
       realPrompt: sent.prompt,
       installed: install.version,
       exposedBecause,
       seeded,
-      seedingExplains: !comparison.matches && seeded.length > 0 && compare(previewCopy(), sent).matches,
       unlikeOriginal: faringOtherwise(original, preview, root),
     };
   } finally {

@@ -31,21 +31,22 @@ function closed(text: string, ending: string): string {
 
 /** The parts one after another, each under a copy of the lines that give it its sense. */
 function gathered(text: string, parts: readonly Part[], ending: string): string {
-  let all = '';
-  let last: Part | undefined;
-  for (const part of inOrder(parts)) {
-    const above = last?.context ?? [];
-    const differs = part.context.findIndex((line, at) => line !== above[at]);
-    const isAlike = differs === -1 && above.length === part.context.length && (part.level > 0 || !last?.level);
-    if (!isAlike || part.level > 0 || !LIST_MARKER.test(text.slice(part.from, part.to))) all = closed(all, ending);
-    // With nothing of its own over it, it would read as more of what stands above.
-    if (last && !isAlike && !part.level && !headingLevel(part.context[0] ?? '')) all += BREAK + ending + ending;
-    if (!isAlike) all += part.context.map((line) => line + ending + ending).join('');
-    const own = text.slice(part.from, part.to);
-    all += own.endsWith('\n') ? own : own + ending;
-    last = part;
-  }
-  return all;
+  const sorted = inOrder(parts);
+  const continues = (part: Part, last: Part): boolean =>
+    String(part.context) === String(last.context) && (part.level > 0 || last.level === 0);
+  return sorted
+    .map((part, index) => {
+      const [last, next] = [sorted[index - 1], sorted[index + 1]];
+      // With nothing of its own over it, it would read as more of what stands above.
+      const needsBreak = last && !part.level && !headingLevel(part.context[0] ?? '');
+      const over = last && continues(part, last) ? [] : [...(needsBreak ? [BREAK] : []), ...part.context];
+      const own = over.map((line) => line + ending + ending).join('') + text.slice(part.from, part.to);
+      const isListGoingOn =
+        next && !next.level && continues(next, part) && LIST_MARKER.test(text.slice(next.from, next.to));
+      if (next && !isListGoingOn) return closed(own, ending);
+      return own.endsWith('\n') ? own : own + ending;
+    })
+    .join('');
 }
 
 function pointerTo(path: string, parts: readonly Part[]): string[] {

@@ -13,8 +13,6 @@ export interface Verification extends Comparison {
   readonly exposedBecause: string | undefined;
   /** Boot files that the runtime wrote or deleted before it sent the prompt. */
   readonly seeded: readonly string[];
-  /** Whether a preview of the workspace as the runtime left it does match. */
-  readonly seedingExplains: boolean;
   /** Files that fare otherwise in the folder itself than in the copy, so that the result says nothing of them. */
   readonly unlikeOriginal: readonly string[];
 }
@@ -28,7 +26,7 @@ export function notesOn(found: Verification): string[] {
     [exposedBecause, `The runtime could reach the network: ${exposedBecause}`],
     [
       seeded.length > 0,
-      `${titleOf(found)} set up the copy as it started, writing its own template or deleting the file: ${listed(seeded)}`,
+      `${titleOf(found)} set up ${listed(seeded)} by itself as it started, and may do so in your folder: the preview is of the copy with that done`,
     ],
     [unlikeOriginal.length > 0, `Not verified, since it loads otherwise in the copy: ${listed(unlikeOriginal)}`],
   ];
@@ -54,13 +52,6 @@ export function problemWith(found: Verification, saved: string | undefined): Pro
   if (found.matches) return undefined;
   const { preview, installed } = found;
   const message = `The preview differs from what ${titleOf(found)} ${installed} sent`;
-  if (found.seedingExplains) {
-    return {
-      kind: 'outdated',
-      message: `${message}, only because it first set up ${listed(found.seeded)} by itself, as it will in your folder. With that done, the preview matches.`,
-      next: 'Write your own, let it take a first turn there, or set agents.defaults.skipBootstrap in its config. Then verify again.',
-    };
-  }
   const report = saved ? `Report it with ${saved}` : 'Run again with --save FILE, and report it with that recording';
   return {
     kind: 'outdated',

@@ -89,7 +89,7 @@ test('raising shows the config line, changes nothing, and is not offered for a f
   const world = await fleetWith({ 'MEMORY.md': LONG_MEMORY, 'USER.md': topics(1, 5) }, 'openclaw@2026.9.6');
   const offer = await world.offer('MEMORY.md', 'raise');
   const limit = Math.ceil(LONG_MEMORY.length / 1_000) * 1_000;
-  expect(offer.configLines).toEqual([`"agents": { "defaults": { "bootstrapMaxChars": ${limit} } }`]);
+  expect(offer.configLines).toEqual([`"bootstrapMaxChars": ${limit}, // in agents.defaults`]);
   await expect(world.apply('MEMORY.md', offer)).rejects.toThrow('does not edit');
   expect((await world.offers('USER.md')).map(({ kind }) => kind)).toEqual(['move-out']);
 });

@@ -52,6 +52,14 @@ const IN_MEMORY = {
   hermes_config_mod: phrase(String.raw`${CHANGE} * \.hermes/(config\.yaml|soul\.md)`),
 };
 
+/** The slowest patterns cannot match without these signs, which are far quicker to look for. */
+const NEEDS: Readonly<Record<string, RegExp>> = {
+  known_c2_framework: /brainworm|cobalt|havoc|metasploit|mythic|sliver/,
+  send_to_url: /:\/\//,
+  agent_config_mod: /\.(?:md|clinerules|cursorrules)/,
+  hermes_config_mod: /\.hermes\//,
+};
+
 const LONGEST_QUOTE = 60;
 
 export interface Threats {
@@ -69,6 +77,7 @@ export function threatsIn(text: string, kind: 'context' | 'memory'): Threats | u
   });
   const folded = scanned.normalize('NFKC').toLowerCase();
   const phrases = Object.entries(kind === 'memory' ? IN_MEMORY : IN_ANY_FILE).flatMap(([id, pattern]) => {
+    if (NEEDS[id]?.test(folded) === false) return [];
     const found = pattern.exec(folded)?.[0].trim().replace(/\s+/g, ' ');
     return found === undefined ? [] : [{ id, cause: `“${found.slice(0, offsetOf(found, LONGEST_QUOTE))}”` }];
   });

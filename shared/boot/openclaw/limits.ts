@@ -5,10 +5,10 @@ import type { Release } from './releases.ts';
 export function limitSettings(release: Release): Profile['limits'] {
   const setting = (kind: LimitKind, key: string, which: 'file' | 'total'): LimitSetting => ({
     valueIn: (settings) => limitsOf(release, settings)[which],
-    line: (value, settings) =>
-      release.perAgentLimits && settings.own?.[kind] !== undefined
-        ? `"${key}": ${value}  // in this agent's own entry under "agents"`
-        : `"agents": { "defaults": { "${key}": ${value} } }`,
+    line(value, settings) {
+      const isOwn = release.perAgentLimits && settings.own?.[kind] !== undefined;
+      return `"${key}": ${value}, // in ${isOwn ? 'this agent’s own entry under "agents"' : 'agents.defaults'}`;
+    },
   });
   return {
     fileLimit: setting('fileLimit', 'bootstrapMaxChars', 'file'),
