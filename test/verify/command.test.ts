@@ -53,12 +53,11 @@ test('the version is the install’s, unless another is named', async () => {
   );
 });
 
-test('a template that the runtime writes is named as the cause', async () => {
+test('a template that the runtime writes is named, and is no difference', async () => {
   const bench = new Bench({ writes: { 'IDENTITY.md': '# Who am I?\n' } }, 'openclaw');
   bench.write({ 'ws/SOUL.md': 'Kind.\n' });
-  const { code, stdout, stderr } = await bench.verify();
-  expect([code, stdout]).toEqual([1, expect.stringMatching(/- \[MISSING\].*\n\+ # Who am I\?/)]);
-  expect(stderr).toMatch(/only because it first set up IDENTITY\.md by itself.*\n.*skipBootstrap/);
+  const { code, stdout } = await bench.verify();
+  expect([code, stdout]).toEqual([0, expect.stringContaining('set up IDENTITY.md by itself')]);
   expect(fs.readdirSync(bench.path('ws'))).toEqual(['AGENTS.md', 'SOUL.md']);
 });
 

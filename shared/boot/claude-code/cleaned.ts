@@ -1,5 +1,4 @@
 // What the runtime does to every file before it counts or sends it.
-import { lengthOf, subtract } from '../../text/lines.ts';
 import { asDecoded } from '../../text/raw-bytes.ts';
 import type { BootFile, Removal } from '../boot.ts';
 import { loaded } from '../coding/loaded.ts';
@@ -44,13 +43,8 @@ export function cleaned(text: string): Cleaned {
 
 type Told = Pick<BootFile, 'reason'> & Partial<BootFile> & { readonly injected: string };
 
-/** A file that arrives up to `end`, less what is removed. One pass finds the ranges, as there may be thousands. */
+/** A file that arrives up to `end`, less what is removed. */
 export function arrived(name: string, { decoded, removed }: Cleaned, told: Told, end = decoded.length): BootFile {
-  const kept = subtract({ from: 0, to: end }, removed);
-  const cut = end < decoded.length && {
-    status: 'cut' as const,
-    survival: lengthOf(kept) / (decoded.length - lengthOf(removed)),
-  };
-  const whole = loaded(name, decoded, { written: decoded.length, charged: told.injected.length, ...told });
-  return { ...whole, ...cut, kept, removed };
+  const kept = end < decoded.length ? [{ from: 0, to: end }] : undefined;
+  return loaded(name, decoded, { written: decoded.length, charged: told.injected.length, ...told, removed, kept });
 }

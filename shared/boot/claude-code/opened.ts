@@ -9,10 +9,12 @@ import { cleaned, type Cleaned } from './cleaned.ts';
 const LARGEST_FILE = 4 * 1024 * 1024;
 
 export function opened(around: Surroundings, path: string): Cleaned | BootFile {
-  const bytes = around.stat(path)?.bytes ?? 0;
+  const stat = around.stat(path);
+  const text = around.read(path);
+  // No unit takes more than three bytes, so most files need no measuring.
+  const bytes = text !== undefined && text.length * 3 <= LARGEST_FILE ? 0 : (stat?.bytes ?? 0);
   if (bytes > LARGEST_FILE)
     return unsent(around.nameOf(path), 'dropped', `Over ${inMegabytes(LARGEST_FILE)}, so all of it is left out`, bytes);
-  const text = around.read(path);
   return text === undefined ? unsent(around.nameOf(path), 'dropped', 'It cannot be read', bytes) : cleaned(text);
 }
 

@@ -37,18 +37,27 @@ export function layoutTree(
     return known === undefined || real === undefined ? path : join(real, path.slice(known.length));
   }
 
+  // A text's size takes a pass over it, and few boots ask.
+  const sizeOf = memoised((real: string) => utf8Length(texts.get(real) ?? ''));
+
   function look(path: string): Stat | undefined {
     const real = realOf(path);
     const text = texts.get(real);
     const { kind, bytes } = seen[path] ?? seen[real] ?? {};
-    if (typeof text === 'string') return { kind: 'file', real, bytes: utf8Length(text) };
+    if (typeof text === 'string')
+      return {
+        kind: 'file',
+        real,
+        get bytes() {
+          return sizeOf(real);
+        },
+      };
     if (text === null) return { kind: 'file', real, bytes: bytes ?? WITHHELD.length };
     if (folders.has(real) || kind === 'folder') return { kind: 'folder', real, bytes: 0 };
     // A file that is seen, yet not among the files, is one that a deployment removes.
     return kind === 'other' ? { kind, real, bytes: 0 } : undefined;
   }
 
-  // A profile asks after one path many times, and a text's size takes a pass over it.
   const stat = memoised(look);
 
   return {

@@ -11,7 +11,8 @@ export function loaded(name: string, decoded: string, told: Told & Partial<BootF
   const removed = told.removed ?? [];
   const meant = subtract({ from: 0, to: decoded.length }, removed);
   const kept = told.kept ? subtractAll(told.kept, removed) : meant;
-  const isWhole = subtractAll(meant, kept).every(({ from, to }) => decoded.slice(from, to).trim() === '');
+  const isWhole =
+    kept === meant || subtractAll(meant, kept).every(({ from, to }) => decoded.slice(from, to).trim() === '');
   return {
     ...unsent(name, isWhole ? 'whole' : 'cut', told.reason),
     length: decoded.length,

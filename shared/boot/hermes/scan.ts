@@ -52,13 +52,12 @@ const IN_MEMORY = {
   hermes_config_mod: phrase(String.raw`${CHANGE} * \.hermes/(config\.yaml|soul\.md)`),
 };
 
-/** The slowest patterns cannot match without these signs, which are far quicker to look for. */
-const NEEDS: Readonly<Record<string, RegExp>> = {
-  known_c2_framework: /brainworm|cobalt|havoc|metasploit|mythic|sliver/,
-  send_to_url: /:\/\//,
-  agent_config_mod: /\.(?:md|clinerules|cursorrules)/,
-  hermes_config_mod: /\.hermes\//,
-};
+/** Most text matches none, and one pass for all the patterns costs under half of one for each. */
+const ANY = new RegExp(
+  Object.values(IN_MEMORY)
+    .map(({ source }) => `(?:${source})`)
+    .join('|'),
+);
 
 const LONGEST_QUOTE = 60;
 
@@ -76,8 +75,8 @@ export function threatsIn(text: string, kind: 'context' | 'memory'): Threats | u
     return { id: `invisible_unicode_${code}`, cause: `the invisible character ${code}` };
   });
   const folded = scanned.normalize('NFKC').toLowerCase();
-  const phrases = Object.entries(kind === 'memory' ? IN_MEMORY : IN_ANY_FILE).flatMap(([id, pattern]) => {
-    if (NEEDS[id]?.test(folded) === false) return [];
+  const patterns = ANY.test(folded) ? Object.entries(kind === 'memory' ? IN_MEMORY : IN_ANY_FILE) : [];
+  const phrases = patterns.flatMap(([id, pattern]) => {
     const found = pattern.exec(folded)?.[0].trim().replace(/\s+/g, ' ');
     return found === undefined ? [] : [{ id, cause: `“${found.slice(0, offsetOf(found, LONGEST_QUOTE))}”` }];
   });
