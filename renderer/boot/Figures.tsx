@@ -13,7 +13,17 @@ interface Props {
   readonly onPrice: () => void;
 }
 
-function Share({ some, of, isBad, children }: { some: number; of: number; isBad: boolean; children: ReactNode }): ReactNode {
+function Share({
+  some,
+  of,
+  isBad,
+  children,
+}: {
+  some: number;
+  of: number;
+  isBad: boolean;
+  children: ReactNode;
+}): ReactNode {
   return (
     <div>
       <p className={`figure ${isBad ? 'red' : ''}`}>

@@ -28,7 +28,11 @@ export function LostText({
           <div key={file.name} className="card cluster">
             <p className="grow">
               <strong>{file.name}</strong> {titles(true).length > 0 && `loses ${named(titles(true))}. `}
-              {titles(false).length > 0 && <span className="muted">{titles(true).length > 0 && 'It '}loses part of {named(titles(false))}.</span>}
+              {titles(false).length > 0 && (
+                <span className="muted">
+                  {titles(true).length > 0 && 'It '}loses part of {named(titles(false))}.
+                </span>
+              )}
             </p>
             {forecast.sources[file.name] && <Button onClick={() => onOpen(file.name)}>See the cut</Button>}
             {onFit && <Button onClick={() => onFit(file.name)}>Make it fit…</Button>}

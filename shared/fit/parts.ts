@@ -40,7 +40,8 @@ function outlineOf(text: string): Outline {
   let closing = -1;
   const units = doc.units.filter(({ offset, raw }) => {
     const opening = raw.includes('\n') ? -1 : raw.lastIndexOf('<!--');
-    if (opening !== -1 && offset < lastClosing && !raw.includes('-->', opening)) closing = text.indexOf('-->', offset + opening);
+    if (opening !== -1 && offset < lastClosing && !raw.includes('-->', opening))
+      closing = text.indexOf('-->', offset + opening);
     return offset >= start && offset > closing;
   });
 

@@ -101,7 +101,9 @@ test('pinning keeps people’s comments, can be undone, and refuses what is not 
   expect((await world.fleet('fleet.check')).pins[0].pin.text).toBe('02.50');
   const before = world.read('fleet/steward.yaml');
   await pin(world, { text: 'Backups' });
-  expect(world.read('fleet/steward.yaml')).toBe(`${before.replace('02.50', '"02.50"')}      - { file: MEMORY.md, text: Backups }\n`);
+  expect(world.read('fleet/steward.yaml')).toBe(
+    `${before.replace('02.50', '"02.50"')}      - { file: MEMORY.md, text: Backups }\n`,
+  );
   await world.fleet('fleet.undo');
   expect(world.read('fleet/steward.yaml')).toBe(before);
   await world.fleet('pins.remove', { agent: 'ops', pin: { file: 'MEMORY.md', text: '02.50' } });

@@ -12,7 +12,10 @@ async function fleetOf(agents) {
   return Object.assign(world, {
     async trace(text, more = {}) {
       const { cells } = await world.fleet('trace.find', { text, ...more });
-      return { cells, at: (agent, session = 'main') => cells.find((cell) => cell.agent === agent && cell.session === session) };
+      return {
+        cells,
+        at: (agent, session = 'main') => cells.find((cell) => cell.agent === agent && cell.session === session),
+      };
     },
   });
 }
@@ -50,10 +53,17 @@ test('shared text arrives by the boot block, but not its comments, nor a file th
     'fleet/shared/foundation.md': '# Us\n\n<!-- a private aside -->\nWe sell kites.\n',
     'fleet/shared/memory/shared.md': '- The office shuts at six.\n',
   });
-  expect((await world.trace('sell kites')).at('ops', 'subagent')).toMatchObject({ status: 'loaded', path: 'shared/foundation.md', line: 4 });
+  expect((await world.trace('sell kites')).at('ops', 'subagent')).toMatchObject({
+    status: 'loaded',
+    path: 'shared/foundation.md',
+    line: 4,
+  });
   expect((await world.trace('private aside')).at('ops').arrival).toBe('removed');
   expect((await world.trace('shuts at six')).at('ops').status).toBe('not-loaded');
-  expect((await world.trace('an old note')).at('ops')).toMatchObject({ status: 'not-loaded', file: 'memory/2026-01-01.md' });
+  expect((await world.trace('an old note')).at('ops')).toMatchObject({
+    status: 'not-loaded',
+    file: 'memory/2026-01-01.md',
+  });
   const drafts = { 'shared/foundation.md': 'We sell boats.\n' };
   expect((await world.trace('sell boats', { drafts })).at('ops').status).toBe('loaded');
   await expect(world.trace('  ')).rejects.toThrow('no text to trace');
@@ -61,7 +71,9 @@ test('shared text arrives by the boot block, but not its comments, nor a file th
 
 test('a section that the boot cuts can come back after a compaction', async () => {
   const agents = `${topics(1, 16)}## Red Lines\n\n- Keep the orders.\n\n${topics(17, 24)}`;
-  const { at } = await (await fleetOf({ ops: ['openclaw@2026.3.22', { 'AGENTS.md': agents }] })).trace('keep the orders');
+  const { at } = await (
+    await fleetOf({ ops: ['openclaw@2026.3.22', { 'AGENTS.md': agents }] })
+  ).trace('keep the orders');
   expect([at('ops').status, at('ops', 'after-compaction').status]).toEqual(['cut', 'loaded']);
 });
 
@@ -79,7 +91,10 @@ test('an approved line that the agent took out does not reach it, and the trace 
   world.edit('ws/MEMORY.md', (text) => text.replace('25th', '28th'));
   await world.report();
   const { cells } = await world.fleet('trace.find', { text: 'runs on the 25th' });
-  expect(summaryOf(cells)).toMatchObject({ headline: 'It does not reach ops.', cell: { status: 'absent', undecided: true, line: 5 } });
+  expect(summaryOf(cells)).toMatchObject({
+    headline: 'It does not reach ops.',
+    cell: { status: 'absent', undecided: true, line: 5 },
+  });
   const pin = await world.fleet('pins.add', { agent: 'ops', pin: { file: 'MEMORY.md', text: 'runs on the 25th' } });
   expect(pin).toMatchObject({ status: 'gone', reason: expect.stringContaining('Reject that in the inbox') });
 });
