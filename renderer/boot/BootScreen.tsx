@@ -95,14 +95,17 @@ function MemberBoot({ project, member }: { project: Project; member: Member }): 
         ) : (
           <Badge tone="grey">{profile.evidence === 'custom' ? 'Limits from steward.yaml' : 'Default limits'}</Badge>
         )}
-        <span className="grow" />
-        <Button aria-pressed={shows.whatIf} onClick={toggleWhatIf}>
-          What if
-        </Button>
-        {(change ?? (runtimeOf(own)?.versions.length ?? 0) > 1) && <Button onClick={compare}>Compare versions</Button>}
-        <Button aria-pressed={shows.text} onClick={() => setShows({ ...shows, text: !shows.text })}>
-          Exact text
-        </Button>
+        <span className="cluster views">
+          <Button aria-pressed={shows.whatIf} onClick={toggleWhatIf}>
+            What if
+          </Button>
+          {(change ?? (runtimeOf(own)?.versions.length ?? 0) > 1) && (
+            <Button onClick={compare}>Compare versions</Button>
+          )}
+          <Button aria-pressed={shows.text} onClick={() => setShows({ ...shows, text: !shows.text })}>
+            Exact text
+          </Button>
+        </span>
       </header>
       {shows.whatIf && <WhatIf real={mainBootOf(subject).forecast} supposed={supposed} onChange={setSupposed} />}
       {member.problem && <ProblemNote problem={member.problem} banner />}

@@ -36,7 +36,7 @@ const describe = (parts: readonly Part[]): string =>
 const titlesOf = (parts: readonly Part[]): string =>
   named(parts.toSorted((a, b) => a.from - b.from).flatMap(({ title }) => (title ? [title] : [])));
 
-/** As few of the ranked parts as will do; and in place of the last, the smallest of its rank that does as well. */
+/** As few of the ranked parts as will do; and in place of the last, the smallest section of its rank that does as well. */
 function fewest(
   ranked: readonly Part[],
   rank: (part: Part) => number,
@@ -45,7 +45,9 @@ function fewest(
   const needed = leastPassing(ranked.length, (some) => passes(ranked.slice(0, some)));
   if (needed === undefined) return undefined;
   const [first, last] = [ranked.slice(0, needed - 1), sure(ranked[needed - 1])];
-  const smaller = ranked.slice(needed).filter((part) => rank(part) === rank(last) && sizeOf(part) < sizeOf(last));
+  const smaller = ranked
+    .slice(needed)
+    .filter((part) => part.level > 0 && rank(part) === rank(last) && sizeOf(part) < sizeOf(last));
   const choices = [...smaller.toSorted((a, b) => sizeOf(a) - sizeOf(b)), last];
   const chosen =
     leastPassing(choices.length, (place) => passes([...first, sure(choices[place - 1])])) ?? choices.length;
@@ -67,7 +69,9 @@ function moveOut(task: Task, now: Trial, donor: string, goal: Goal): Idea[] {
   const file = boot.files.find(({ name }) => name === donor);
   if (!path || !text || !file) return [];
   const [notesName, notesPath] = notesFor(donor, path);
-  const spoken = spokenPath(notesName, forecast.profile, forecast.source.layout);
+  // The memory folder's path differs between machines, and the agent knows it.
+  const spoken =
+    rootOf(donor) === '@memory' ? baseName(notesName) : spokenPath(notesName, forecast.profile, forecast.source.layout);
   // Among its own notes, an agent could add to locked text unasked.
   const { subject } = task;
   const locks =

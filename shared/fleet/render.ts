@@ -56,11 +56,11 @@ export interface Whereabouts {
   readonly layout?: Layout | undefined;
 }
 
-/** How to name a synced file to the agent. Never by its root: a word that starts with @ is an import to some runtimes. */
+/** How to name a file under `@home` to the agent. Never by its root: a word that starts with @ is an import to some runtimes. */
 export function spokenPath(name: string, { rooted }: Profile, layout: Layout | undefined): string {
   const root = rootOf(name);
-  if (!root || !rooted) return name;
-  const folder = layout?.roots[root] ?? (root === '@home' ? rooted.home : 'your memory folder');
+  if (root !== '@home' || !rooted) return name;
+  const folder = layout?.roots[root] ?? rooted.home;
   const short = layout && isInside(layout.userHome, folder) ? `~${folder.slice(layout.userHome.length)}` : folder;
   return short + name.slice(root.length);
 }

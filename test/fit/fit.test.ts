@@ -217,3 +217,14 @@ describe('moved text keeps its sense', () => {
     expect(world.read('fleet/steward.yaml')).not.toContain('locked');
   });
 });
+
+test('a memory index that is over its lines loses its last entries to a file beside it', async () => {
+  const world = await fleetWith({}, 'claude-code');
+  const lines = Array.from({ length: 240 }, (_, n) => `- Topic ${n + 1}\n`);
+  world.write({ 'fleet/agents/ops/@memory/MEMORY.md': lines.join('') });
+  await world.apply('MEMORY.md', await world.offer('MEMORY.md', 'move-out'));
+  expect(['MEMORY.md', 'memory-details.md'].map((file) => world.read(`fleet/agents/ops/@memory/${file}`))).toEqual([
+    `${lines.slice(0, 199).join('')}- More is in memory-details.md: read it when you need it.\n`,
+    lines.slice(199).join(''),
+  ]);
+});
