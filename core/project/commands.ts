@@ -64,15 +64,15 @@ export const projectCommands = {
     async (context, input): Promise<ProjectView & { revision: string }> => {
       const root = existingFolder(input.root);
       // Taken first, so that a change during the reading shows as one.
-      const revision = revisionOf(root);
+      const revision = revisionOf(context, { ...input, root });
       const view = isFleet(root) ? await fleetView(context, root) : folderView(context, { ...input, root });
       if (input.remember) remember(context, view);
       return { ...view, revision };
     },
   ),
 
-  'project.revision': command(z.object({ root: z.string() }), (_, { root }) => ({
-    revision: revisionOf(existingFolder(root)),
+  'project.revision': command(projectSchema, (context, input) => ({
+    revision: revisionOf(context, { ...input, root: existingFolder(input.root) }),
   })),
 
   /** A browser has no dialog that gives a folder's path, so the app brings its own. */

@@ -36,10 +36,15 @@ export function nameOf(folder: string): string {
   return name === 'workspace' ? path.basename(path.dirname(folder)).replace(/^\./, '') || name : name;
 }
 
+const isRooted = (runtime: string): boolean => profileFor(runtime).rooted !== undefined;
+
+/** Whether a plain folder is a coding agent's, by the user's choice or by its looks. */
+export const isForCode = (context: Context, { root, runtimes = {} }: ProjectChoice): boolean =>
+  Object.values(runtimes).some(isRooted) || isRooted(guessRuntime(hostOf(context, root)));
+
 /** A coding agent's project is one workspace, however many instruction files lie in its folders. */
 function workspacesIn(context: Context, root: string, paths: readonly string[]): string[] {
-  const isCode = (folder: string): boolean =>
-    profileFor(guessRuntime(hostOf(context, path.resolve(root, folder)))).rooted !== undefined;
+  const isCode = (folder: string): boolean => isForCode(context, { root: path.resolve(root, folder) });
   const found = workspacesAmong(paths);
   if (isCode('')) return ['', ...found.filter((folder) => folder !== '' && !isCode(folder))];
   return found.length > 0 ? found : [''];

@@ -2,8 +2,10 @@ import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { markdownIn } from '../boot/folder.ts';
+import type { Context } from '../context.ts';
 import { list } from '../disk/scan.ts';
 import { FLEET_SCOPE, isFleet } from '../fleet/fleet.ts';
+import { folderMembers, isForCode, type ProjectChoice } from './members.ts';
 
 function fleetPaths(root: string): string[] {
   const gitdir = path.join(root, '.git');
@@ -18,8 +20,12 @@ function fleetPaths(root: string): string[] {
 }
 
 /** Changes whenever something on disk does that the app shows. It only says when to look again: saves compare content. */
-export function revisionOf(root: string): string {
+export function revisionOf(context: Context, choice: ProjectChoice): string {
+  const { root } = choice;
   const hash = createHash('sha1');
+  // A coding agent also boots from hidden folders and from the home folder, and only its profile knows which files.
+  if (!isFleet(root) && isForCode(context, choice))
+    hash.update(JSON.stringify(folderMembers(context, choice, markdownIn(root))));
   for (const file of isFleet(root) ? fleetPaths(root) : [...markdownIn(root), '../openclaw.json']) {
     const stats = fs.lstatSync(path.join(root, file), { throwIfNoEntry: false });
     hash.update(`${file}\0${stats?.ino} ${stats?.size} ${stats?.ctimeMs}\0`);

@@ -42,7 +42,7 @@ export async function lookForChanges(): Promise<void> {
   const { project, problem } = useProject.getState();
   if (!project && !problem) return;
   const seen =
-    project && !problem ? await call('project.revision', { root: project.root }).catch(() => undefined) : undefined;
+    project && !problem ? await call('project.revision', choiceOf(project.root)).catch(() => undefined) : undefined;
   if (!seen || seen.revision !== useProject.getState().project?.revision) await refresh();
 }
 

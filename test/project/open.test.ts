@@ -39,3 +39,13 @@ test('a config that does not parse still lets the folder open, and says why the 
     subject: { configured: false },
   });
 });
+
+test('an open code repository is read again when its runtime’s files outside it change', async () => {
+  const world = new World();
+  world.write({ 'shop/CLAUDE.md': 'x' });
+  const revision = async () => (await world.call('project.revision', { root: world.path('shop') })).revision;
+  const before = await revision();
+  expect((await world.call('project.read', { root: world.path('shop') })).revision).toBe(before);
+  world.write({ 'laptop/.claude/CLAUDE.md': 'mine' });
+  expect(await revision()).not.toBe(before);
+});
