@@ -78,7 +78,7 @@ function block(reading: Reading, store: Store, limit: number): BootFile {
       ? `Hermes’s threat scan blocks ${count(blocked.length, 'entry', 'entries')}, the first for ${blocked[0].cause}`
       : `Loaded whole${fullness}`,
     written: size,
-    charged: pointsIn(injected),
+    charged: injected.length - content.length + size,
     limit,
     markers: [RULE, title, ...new Set(blocked.map(({ marker }) => marker))],
   });

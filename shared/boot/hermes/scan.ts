@@ -53,11 +53,15 @@ const IN_MEMORY = {
 };
 
 /** Most text matches none, and one pass for all the patterns costs under half of one for each. */
-const ANY = new RegExp(
-  Object.values(IN_MEMORY)
-    .map(({ source }) => `(?:${source})`)
-    .join('|'),
-);
+const scanFor = (patterns: Readonly<Record<string, RegExp>>): { any: RegExp; each: [string, RegExp][] } => ({
+  any: new RegExp(
+    Object.values(patterns)
+      .map(({ source }) => `(?:${source})`)
+      .join('|'),
+  ),
+  each: Object.entries(patterns),
+});
+const SCANS = { context: scanFor(IN_ANY_FILE), memory: scanFor(IN_MEMORY) };
 
 const LONGEST_QUOTE = 60;
 
@@ -75,7 +79,7 @@ export function threatsIn(text: string, kind: 'context' | 'memory'): Threats | u
     return { id: `invisible_unicode_${code}`, cause: `the invisible character ${code}` };
   });
   const folded = scanned.normalize('NFKC').toLowerCase();
-  const patterns = ANY.test(folded) ? Object.entries(kind === 'memory' ? IN_MEMORY : IN_ANY_FILE) : [];
+  const patterns = SCANS[kind].any.test(folded) ? SCANS[kind].each : [];
   const phrases = patterns.flatMap(([id, pattern]) => {
     const found = pattern.exec(folded)?.[0].trim().replace(/\s+/g, ' ');
     return found === undefined ? [] : [{ id, cause: `“${found.slice(0, offsetOf(found, LONGEST_QUOTE))}”` }];
