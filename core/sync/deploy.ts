@@ -135,7 +135,7 @@ async function tryToDeploy(
   const isNew = ({ standing, last }: Agent): boolean => saysAnythingNew(unsentFor(standing, fleet).deployment, last);
   // On main too, where the other stewards and the fleet's history see it.
   if (faults.length > 0 && forced.size === 0 && agents.some(isNew))
-    await markHistory(fleet, label.replace(message, `Deploy with --force: ${message}`));
+    await markHistory(fleet, `Deploy with --force: ${label}`);
   for (const fault of faults) forced.add(fault);
 
   let pushedMain = fetched.tips.get(MAIN);

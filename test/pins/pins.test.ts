@@ -23,9 +23,10 @@ test('a cut pin fails check and deploy by name, and --force is recorded', async 
   await world.sync();
   expect(world.read('ws/MEMORY.md')).toBe(FILES['MEMORY.md']);
 
-  expect((await run('deploy', '--force')).code).toBe(0);
+  expect((await run('deploy', '--force', '-m', 'Costs $& more')).code).toBe(0);
   await world.sync();
   expect(world.read('ws/MEMORY.md')).toBe(LONG_MEMORY);
+  expect(world.git('remote.git', 'log', 'main')).toContain('Deploy with --force: Costs $& more');
   for (const branch of ['main', 'deploy/ops'])
     expect(world.git('remote.git', 'log', branch)).toMatch(/Forced past: .*payroll runs on the 25th/);
 });
