@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { z } from 'zod';
-import { tried } from '../core/verify/reach.ts';
+import { orNothing } from '../core/disk/errors.ts';
 import { ROOT } from '../scripts/tools.js';
 import type { Profile } from '../shared/boot/boot.ts';
 import { specOf } from '../shared/boot/runtimes.ts';
@@ -61,7 +61,7 @@ export async function runTrial(
     const recording = path.join(root, 'recording.json');
     const flags = ['--runtime', specOf(profile), '--install', install, '--node', node, '--save', recording, '--json'];
     const { stdout, stderr } = await steward(['verify', ...layOut(made, profile, root), ...flags]);
-    const report = tried(() => reportSchema.parse(JSON.parse(stdout)));
+    const report = orNothing(() => reportSchema.parse(JSON.parse(stdout)));
     if (!report) return { isCut: false, faults: (stderr.trim() || 'steward verify gave no report').split('\n') };
 
     const { matches, files, differences, misplaced, unverified, notes, realPrompt } = report;

@@ -11,18 +11,20 @@ import { atVersion, runtimeOf } from '../../shared/boot/runtimes.ts';
 import type { Machine } from '../context.ts';
 import { orNothing } from '../disk/errors.ts';
 
-const manifestSchema = z.object({ name: z.string(), version: z.string() });
+export const manifestSchema = z.object({ name: z.string(), version: z.string() });
 
-/** Its program's path, links unresolved: an update moves what the link points to. */
-export function findProgram(machine: Machine, { program }: Runtime): string | undefined {
-  const candidates = (machine.programFolders ?? []).map((folder) => path.join(folder, program));
-  return candidates.find((file) => fs.existsSync(file));
-}
+export const manifestIn = <T>(folder: string, schema: z.ZodType<T>): T | undefined =>
+  orNothing(() => schema.parse(JSON.parse(fs.readFileSync(path.join(folder, 'package.json'), 'utf8'))));
+
+/** Its path, links unresolved: an update moves what the link points to. */
+export const programIn = (program: string, folders: readonly string[]): string | undefined =>
+  folders.map((folder) => path.join(folder, program)).find((file) => fs.existsSync(file));
+
+export const findProgram = (machine: Machine, { program }: Runtime): string | undefined =>
+  programIn(program, machine.programFolders ?? []);
 
 function packageVersion(folder: string, { packageName }: Runtime): string | undefined {
-  const manifest = orNothing(() =>
-    manifestSchema.parse(JSON.parse(fs.readFileSync(path.join(folder, 'package.json'), 'utf8'))),
-  );
+  const manifest = manifestIn(folder, manifestSchema);
   return manifest?.name === packageName ? manifest?.version : undefined;
 }
 

@@ -19,11 +19,15 @@ import { loadAgent } from '../sync/agent.ts';
 
 const input = z.object({ root: z.string(), agent: z.string(), pin: pinSchema });
 
-const isSame = (a: Pin, b: Pin): boolean => a.file === b.file && folded(labelOf(a)) === folded(labelOf(b));
-
 /** A file may be named as the workspace has it, or by its path in the fleet. */
 const fileNamed = (forecast: Forecast, file: string): string | undefined =>
   pinnedFile(forecast, file) ?? Object.keys(forecast.sources).find((name) => forecast.sources[name] === file);
+
+/** Where the same pin stands in a list, however either names its file; or -1. */
+function indexIn(pins: readonly Pin[], pin: Pin, forecast: Forecast): number {
+  const keyOf = (each: Pin): string => `${fileNamed(forecast, each.file) ?? each.file}\n${folded(labelOf(each))}`;
+  return pins.map(keyOf).indexOf(keyOf(pin));
+}
 
 /** What the agent has, or else what is approved: a line that it has taken out can be pinned too. */
 const textsOf = (forecast: Forecast, file: string): string =>
@@ -83,9 +87,7 @@ export const pinCommands = {
       const passages = copiesOf(pin, textIn(forecast, pin.file)).length;
 
       const { pins } = subject.standing.config;
-      const known = pins.findIndex((other) =>
-        isSame({ ...other, file: fileNamed(forecast, other.file) ?? other.file }, pin),
-      );
+      const known = indexIn(pins, pin, forecast);
       await setPin(fleet, agent, known === -1 ? pins.length : known, pin, `Pin ${labelOf(pin)} for ${agent}`);
       return { ...sure(pinStates(subject, {}, [pin])[0]), passages };
     }),
@@ -94,9 +96,7 @@ export const pinCommands = {
   'pins.remove': command(input, (context, { root, agent, pin }) =>
     Fleet.edit(context, root, async (fleet) => {
       const { pins } = agentConfig(fleet.config, agent);
-      const forecast = forecastOf(await subjectOf(fleet, agent));
-      const resolved = (each: Pin): Pin => ({ ...each, file: fileNamed(forecast, each.file) ?? each.file });
-      const index = pins.findIndex((other) => isSame(resolved(other), resolved(pin)));
+      const index = indexIn(pins, pin, forecastOf(await subjectOf(fleet, agent)));
       if (index === -1)
         throw new StewardError(
           'missing',

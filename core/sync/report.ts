@@ -71,10 +71,10 @@ export async function reportOf(
   membership: Membership,
   joined: Joined,
   profile: Profile,
+  survey: Survey,
   syncs: (name: string) => boolean,
 ): Promise<MachineReport> {
   const host = hostFor(context, joined);
-  const survey = profile.survey(host);
   const observed = observe(profile, host, survey);
   return {
     at: joined.workspace,

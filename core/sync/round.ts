@@ -1,6 +1,7 @@
 // One round of sync on an agent's machine: the I/O around shared/sync/machine.ts.
 import fs from 'node:fs';
 import type { Oddity, Profile } from '../../shared/boot/boot.ts';
+import type { Survey } from '../../shared/boot/host.ts';
 import { DEFAULT_RUNTIME, profileFor } from '../../shared/boot/runtimes.ts';
 import { StewardError, type Problem } from '../../shared/errors.ts';
 import { editsBetween, pathsOf, pickFiles, type Files } from '../../shared/files/paths.ts';
@@ -88,6 +89,7 @@ interface Pass {
   readonly due: readonly Deployment[];
   readonly joined: Joined;
   readonly profile: Profile;
+  readonly survey: Survey;
   readonly faults: readonly Problem[];
   /** The machine that this one replaces, as it would be by now. Holds never reach the disk, so its key need not be trusted. */
   readonly earlier?: { readonly snapshot: Snapshot; readonly approved: Files } | undefined;
@@ -100,14 +102,13 @@ async function makePass(
   state: MachineState,
   pass: Pass,
 ): Promise<ReturnType<typeof writeOut>> {
-  const { joining, due, joined, profile } = pass;
+  const { joining, due, joined, profile, survey } = pass;
   const before = state.snapshot ?? firstSnapshot({}, due[0]?.runtime ?? joined.runtime);
   const rules = due.at(-1) ?? before.rules;
   const { blockFile } = profile;
   const places = placesOf(profile, membership.workspace, joined.setting?.roots);
-  const { settings } = profile.survey(hostFor(context, joined));
   const reading = readWorkspace(places, {
-    globs: [...rules.paths, ...profile.syncs, ...(settings?.extraFiles ?? [])],
+    globs: [...rules.paths, ...profile.syncs, ...(survey.settings?.extraFiles ?? [])],
     tracked: pathsOf(before.files, before.found, ...due.flatMap(({ base, approved }) => [base, approved])),
   });
   const disk = diskFrom(reading, diskOf(before), blockFile);
@@ -119,7 +120,7 @@ async function makePass(
     );
   }
 
-  const machine = await reportOf(context, membership, joined, profile, (name) => name in reading.files);
+  const machine = await reportOf(context, membership, joined, profile, survey, (name) => name in reading.files);
   const known = { ...(joining ? expectingMissing(before, disk) : before), skipped: reading.skipped, machine };
   const origin = `after ${state.tip}`;
   const merged = advance(absorb(known, disk, origin, joining), due);
@@ -136,9 +137,12 @@ async function makePass(
   writeRequests(membership, next);
   const writing = writeOut(membership, places, committed, reading.files, edits);
   const faults = [...new Set([...pass.faults, ...writing.problems].map((problem) => problem.message))];
-  // What was written can change what the boot reads, as a new import does.
+  // What was written can change what the boot reads, as a new import or a new root does.
   const isSynced = (name: string): boolean => name in reading.files || name in edits;
-  const after = writing.written.length > 0 ? await reportOf(context, membership, joined, profile, isSynced) : machine;
+  const after =
+    writing.written.length > 0
+      ? await reportOf(context, membership, joined, profile, profile.survey(hostFor(context, joined)), isSynced)
+      : machine;
   await state.commit({ ...afterWriting(next, writing.written), machine: after, faults }, context.now());
   membership.clearJournal();
   for (const file of writing.leftovers) fs.rmSync(file, { force: true });
@@ -181,8 +185,10 @@ export async function syncRound(
     joined = { ...joined, setting: settle(context, profile, joined) };
     membership.record(joined);
   }
-  checkOutsideCode(hostFor(context, joined), joined.setting?.roots ?? {});
-  const moved = await attempt(async () => checkUnmoved(context, profile, joined));
+  const host = hostFor(context, joined);
+  const survey = profile.survey(host);
+  checkOutsideCode(host, joined.setting?.roots ?? {});
+  const moved = await attempt(async () => checkUnmoved(profile, survey, joined));
   const faults = [refused, moved].filter((fault) => fault !== undefined);
 
   let writing = await makePass(context, membership, state, {
@@ -190,12 +196,13 @@ export async function syncRound(
     due,
     joined,
     profile,
+    survey,
     faults,
     earlier,
   });
   const written = new Set(writing.written);
   for (let passes = 1; writing.raced.length > 0 && passes < MOST_PASSES; passes++) {
-    writing = await makePass(context, membership, state, { joining: false, due: [], joined, profile, faults });
+    writing = await makePass(context, membership, state, { joining: false, due: [], joined, profile, survey, faults });
     for (const file of writing.written) written.add(file);
   }
 

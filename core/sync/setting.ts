@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Profile } from '../../shared/boot/boot.ts';
-import { ROOTS, type Roots } from '../../shared/boot/host.ts';
+import { ROOTS, type Roots, type Survey } from '../../shared/boot/host.ts';
 import { runtimeOf } from '../../shared/boot/runtimes.ts';
 import { pickFiles } from '../../shared/files/paths.ts';
 import { StewardError } from '../../shared/errors.ts';
@@ -11,7 +11,6 @@ import { findProgram } from '../boot/install.ts';
 import type { Context } from '../context.ts';
 import { joinedOn, type Joined, type Setting } from './membership.ts';
 import { checkOutsideCode } from './places.ts';
-import { hostFor } from './report.ts';
 
 /** Two agents that shared a folder would overwrite each other's boot block, and each read the other's unreviewed text. */
 function checkUnshared(context: Context, workspace: string, roots: Roots, profile: Profile): void {
@@ -48,8 +47,7 @@ export function settle(
 }
 
 /** Throws if the runtime no longer reads the folders that sync. */
-export function checkUnmoved(context: Context, profile: Profile, joined: Joined): void {
-  const { roots = {} } = profile.survey(hostFor(context, joined));
+export function checkUnmoved(profile: Profile, { roots = {} }: Survey, joined: Joined): void {
   const moved = ROOTS.find((root) => roots[root] !== joined.setting?.roots[root]);
   if (!moved) return;
   throw new StewardError(

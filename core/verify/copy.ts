@@ -2,8 +2,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Texts } from '../../shared/verify/launch.ts';
+import { orNothing } from '../disk/errors.ts';
 import { isWithin } from '../disk/folder.ts';
-import { tried, type Reach } from './reach.ts';
+import { type Reach } from './reach.ts';
 
 const HEAD = 'ref: refs/heads/main\n';
 
@@ -17,7 +18,7 @@ export const mover =
 
 function copyFile(original: string, copy: string, root: string, turn: number): void {
   // One that the user cannot read is left out, and the comparison with the original then names it.
-  if (!tried(() => (fs.accessSync(original, fs.constants.R_OK), true))) return;
+  if (!orNothing(() => (fs.accessSync(original, fs.constants.R_OK), true))) return;
   fs.copyFileSync(original, copy);
   fs.chmodSync(copy, 0o600);
   if (fs.statSync(original).nlink === 1) return;

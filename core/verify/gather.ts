@@ -9,9 +9,10 @@ import { isMarkdown } from '../../shared/files/paths.ts';
 import type { Launch } from '../../shared/verify/launch.ts';
 import { markdownIn } from '../boot/folder.ts';
 import { observe } from '../boot/observe.ts';
+import { orNothing } from '../disk/errors.ts';
 import { isWithin } from '../disk/folder.ts';
 import { isOwnFolder } from '../disk/scan.ts';
-import { Reach, tried } from './reach.ts';
+import { Reach } from './reach.ts';
 
 /** For each walk beyond what the profile asks for, so that a large repository is no slower than a small one. */
 const MOST = { entries: 20_000, files: 1_000, bytes: 2 ** 25, mentionedBytes: 2 ** 20 };
@@ -23,13 +24,13 @@ function markdownAround(reach: Reach, start: string, deep: boolean): string[] {
   const folders = [start];
   let [entries, bytes] = [0, 0];
   for (const folder of folders) {
-    for (const entry of tried(() => fs.readdirSync(folder, { withFileTypes: true })) ?? []) {
+    for (const entry of orNothing(() => fs.readdirSync(folder, { withFileTypes: true })) ?? []) {
       if (++entries > MOST.entries || found.length >= MOST.files) return found;
       const file = path.join(folder, entry.name);
       if (entry.isDirectory()) {
         if (deep && isOwnFolder(`${entry.name}/`)) folders.push(file);
       } else if (isMarkdown(entry.name)) {
-        const stats = tried(() => fs.statSync(file));
+        const stats = orNothing(() => fs.statSync(file));
         if (bytes + (stats?.size ?? 0) > MOST.bytes) continue;
         bytes += stats?.size ?? 0;
         reach.add(file);
@@ -45,11 +46,12 @@ function markdownAround(reach: Reach, start: string, deep: boolean): string[] {
 function addMentioned(reach: Reach, files: readonly string[], { workspace, userHome }: Host): void {
   const queue = new Set(files);
   for (const file of queue) {
-    for (const [, written = ''] of tried(() => fs.readFileSync(file, 'utf8'))?.matchAll(MENTION) ?? []) {
+    for (const [, written = ''] of orNothing(() => fs.readFileSync(file, 'utf8'))?.matchAll(MENTION) ?? []) {
       for (const name of new Set([written, written.replace(/\W+$/, '')])) {
         const spelt = name.replaceAll('\\ ', ' ').replace(/^~(?=\/)/, () => userHome);
         const target = path.resolve(path.dirname(file), spelt);
-        const stats = isMarkdown(target) || isWithin(workspace, target) ? tried(() => fs.statSync(target)) : undefined;
+        const stats =
+          isMarkdown(target) || isWithin(workspace, target) ? orNothing(() => fs.statSync(target)) : undefined;
         if (!stats?.isFile() || stats.size > MOST.mentionedBytes || queue.size > files.length + MOST.files) continue;
         reach.add(target);
         queue.add(target);

@@ -5,9 +5,9 @@ import readline from 'node:readline';
 import type { Readable, Writable } from 'node:stream';
 import { messageOf } from '../../shared/errors.ts';
 import type { Start } from '../../shared/verify/launch.ts';
+import { orNothing } from '../disk/errors.ts';
 import { seal, type Isolation } from './isolation.ts';
 import { startMock } from './mock.ts';
-import { tried } from './reach.ts';
 
 const LOG_LENGTH = 8_000;
 
@@ -70,7 +70,7 @@ export async function serveJob(input: Readable, output: Writable): Promise<void>
     children.map(async (child) => {
       const { pid, exitCode, signalCode } = child;
       if (pid === undefined) return;
-      tried(() => process.kill(-pid, 'SIGKILL'));
+      orNothing(() => process.kill(-pid, 'SIGKILL'));
       if (exitCode === null && signalCode === null) await once(child, 'exit');
     }),
   );

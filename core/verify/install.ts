@@ -7,25 +7,16 @@ import type { Runtime } from '../../shared/boot/runtime.ts';
 import { StewardError } from '../../shared/errors.ts';
 import type { Launch } from '../../shared/verify/launch.ts';
 import { satisfies } from '../../shared/verify/versions.ts';
+import { manifestIn, manifestSchema } from '../boot/install.ts';
 
-const manifestSchema = z.object({
-  name: z.string(),
-  version: z.string(),
+const installSchema = manifestSchema.extend({
   bin: z.union([z.string(), z.record(z.string(), z.string())]).optional(),
   engines: z.object({ node: z.string().optional() }).optional(),
 });
 
-export interface Install extends z.infer<typeof manifestSchema> {
+export interface Install extends z.infer<typeof installSchema> {
   readonly runtime: Runtime;
   readonly folder: string;
-}
-
-function manifestIn(folder: string): z.infer<typeof manifestSchema> | undefined {
-  try {
-    return manifestSchema.parse(JSON.parse(fs.readFileSync(path.join(folder, 'package.json'), 'utf8')));
-  } catch {
-    return undefined;
-  }
 }
 
 /** `place` is where `npm install` was run, a global prefix, a `node_modules`, or the package itself. */
@@ -34,7 +25,7 @@ export function installIn(place: string, runtime: Runtime): Install | undefined 
   if (name === undefined) return undefined;
   for (const within of ['.', `node_modules/${name}`, `lib/node_modules/${name}`, name]) {
     const folder = path.join(place, within);
-    const manifest = manifestIn(folder);
+    const manifest = manifestIn(folder, installSchema);
     if (manifest?.name === name) return { ...manifest, runtime, folder: fs.realpathSync(folder) };
   }
   return undefined;

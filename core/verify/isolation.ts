@@ -3,6 +3,7 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { programIn } from '../boot/install.ts';
 
 const SYSTEM_FOLDERS = ['/usr/sbin', '/sbin', '/usr/bin', '/bin'];
 /** With its own process numbers, nothing that a runtime starts can outlive it. Many containers forbid that. */
@@ -26,9 +27,6 @@ export interface Isolation {
 
 const currentNamespace = (): string => fs.readlinkSync('/proc/self/ns/net');
 
-const find = (program: string, folders: readonly string[]): string | undefined =>
-  folders.map((folder) => path.join(folder, program)).find((file) => fs.existsSync(file));
-
 /** Why the command failed, if it did. */
 function failureOf([program = '', ...args]: readonly string[]): string | undefined {
   const { status, stderr, error } = spawnSync(program, args, { encoding: 'utf8', env: {}, timeout: 20_000 });
@@ -39,10 +37,10 @@ function failureOf([program = '', ...args]: readonly string[]): string | undefin
 /** The way into a namespace, or else why there is none. */
 export function findIsolation(programFolders: readonly string[]): Isolation | string {
   if (process.platform !== 'linux') return 'only Linux has network namespaces';
-  const unshare = find('unshare', programFolders);
+  const unshare = programIn('unshare', programFolders);
   if (unshare === undefined) return '`unshare`, from util-linux, is not on the PATH';
   const [raiseLoopback] = RAISERS.flatMap(([name, ...args]) => {
-    const program = find(name, [...programFolders, ...SYSTEM_FOLDERS]);
+    const program = programIn(name, [...programFolders, ...SYSTEM_FOLDERS]);
     return program === undefined ? [] : [[program, ...args]];
   });
   if (!raiseLoopback)

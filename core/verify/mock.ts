@@ -3,7 +3,7 @@ import http from 'node:http';
 import net from 'node:net';
 import { text } from 'node:stream/consumers';
 import { ERRAND, PROBE } from '../../shared/verify/launch.ts';
-import { tried } from './reach.ts';
+import { orNothing } from '../disk/errors.ts';
 
 export const LOOPBACK = '127.0.0.1';
 /** Where Anthropic's, OpenAI's and Google's APIs take a turn. */
@@ -30,7 +30,7 @@ export async function startMock(
   let unsent = delegation;
   function hear(url: string, body: string, response: http.ServerResponse): void {
     const isParent = body.includes(PROBE);
-    const request = TURN.test(url) && (isParent || body.includes(ERRAND)) && tried((): unknown => JSON.parse(body));
+    const request = TURN.test(url) && (isParent || body.includes(ERRAND)) && orNothing((): unknown => JSON.parse(body));
     if (!request) response.writeHead(404, { 'content-type': 'application/json' }).end('{}');
     else if (delegation === undefined || !isParent) onTurn(request);
     else if (unsent !== undefined) {

@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { isMarkdown } from '../../shared/files/paths.ts';
+import { orNothing } from '../disk/errors.ts';
 import { isWithin } from '../disk/folder.ts';
 
 /** A `marker` is a file that counts only by being there, and so is copied empty. */
@@ -13,17 +14,9 @@ export type Entry =
 /** Runtimes take their environment, and with it keys and programs to run, from these. */
 const ENV_FILE = /\/\.env(?:\.[^/]*)?$/;
 
-export function tried<T>(work: () => T): T | undefined {
-  try {
-    return work();
-  } catch {
-    return undefined;
-  }
-}
-
 /** Undefined for a submodule, whose `.git` is a file too. */
 const repositoryOfWorktree = (gitFile: string): string | undefined =>
-  tried(() => {
+  orNothing(() => {
     const own = path.resolve(
       path.dirname(gitFile),
       fs
@@ -44,7 +37,7 @@ export class Reach {
     if (this.isForbidden(wanted)) return;
     if (path.basename(wanted) === '.git') return this.addRepository(wanted);
     const real = this.follow(wanted);
-    const stats = real === undefined ? undefined : tried(() => fs.statSync(real));
+    const stats = real === undefined ? undefined : orNothing(() => fs.statSync(real));
     if (real === undefined || !stats || this.isForbidden(real)) return;
     if (stats.isDirectory() && !this.entries.has(real)) this.entries.set(real, { kind: 'folder' });
     if (!stats.isFile() || this.entries.get(real)?.kind === 'file') return;
@@ -70,7 +63,7 @@ export class Reach {
 
   /** A real repository holds hooks, and a config that can name programs. An empty one marks the same root. */
   private addRepository(wanted: string): void {
-    const stats = tried(() => fs.statSync(wanted));
+    const stats = orNothing(() => fs.statSync(wanted));
     const parent = stats && this.follow(path.dirname(wanted));
     if (!stats || parent === undefined) return;
     const here = path.join(parent, '.git');
@@ -86,14 +79,14 @@ export class Reach {
     const folder = this.follow(parent);
     if (folder === undefined) return undefined;
     const here = path.join(folder, path.basename(wanted));
-    const stats = tried(() => fs.lstatSync(here));
+    const stats = orNothing(() => fs.lstatSync(here));
     if (!stats?.isSymbolicLink()) return stats && here;
     if (!this.entries.has(here)) {
       const target = path.resolve(folder, fs.readlinkSync(here));
       this.entries.set(here, { kind: 'link', target });
       this.follow(target);
     }
-    return tried(() => fs.realpathSync(here));
+    return orNothing(() => fs.realpathSync(here));
   }
 }
 

@@ -3,9 +3,9 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
 import { StewardError } from '../../shared/errors.ts';
+import { orNothing } from '../disk/errors.ts';
 import type { Ending, Job } from './inside.ts';
 import type { Isolation } from './isolation.ts';
-import { tried } from './reach.ts';
 
 /** For the process inside to start, and to clear up. */
 const GRACE_SECONDS = 30;
@@ -40,7 +40,7 @@ async function runJob(job: Job, { inside, signal }: TurnOptions): Promise<Ending
   const [output, log] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]);
   signal.removeEventListener('abort', stop);
   signal.throwIfAborted();
-  return tried(() => JSON.parse(output) as Ending) ?? { kind: 'silent', log };
+  return orNothing(() => JSON.parse(output) as Ending) ?? { kind: 'silent', log };
 }
 
 function lastWords(log: string): string {

@@ -2,6 +2,7 @@ import { useMemo, type ReactNode } from 'react';
 import {
   isLosing,
   isNearLimit,
+  isTried,
   SESSION_NAMES,
   type BootFile,
   type Profile,
@@ -48,7 +49,7 @@ function Survival({ reach, member }: { reach: Reach; member: Member }): ReactNod
           : `This file is not in ${member.name}’s workspace.`}
       </p>
     );
-  if (file.status !== 'whole' && !isLosing(file)) {
+  if (!isTried(file)) {
     return (
       <section className="stack">
         <p className="figure">{statusOf(reach, name).label}</p>

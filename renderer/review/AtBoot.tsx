@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { fileIn, isLosing } from '../../shared/boot/boot.ts';
+import { fileIn, isLosing, isTried } from '../../shared/boot/boot.ts';
 import { lineFates } from '../../shared/boot/coverage.ts';
 import type { Change } from '../../shared/review/change.ts';
 import { lineTexts } from '../../shared/text/lines.ts';
@@ -18,7 +18,6 @@ export function AtBoot({ member, change }: { member: Member; change: Change }): 
   const fates = lineFates(text, text, file);
   const isCut =
     !change.held && lineTexts(text).some((line, at) => fates[at]?.fate === 'cut' && change.added.includes(line));
-  const loads = file.status === 'whole' || isLosing(file);
 
   return (
     <section className="card stack" aria-label="At boot">
@@ -39,7 +38,7 @@ export function AtBoot({ member, change }: { member: Member; change: Change }): 
       {isCut ? (
         <p>This change lies in the part that is cut, so the agent does not read it when it wakes.</p>
       ) : (
-        !loads && <p className="muted">{file.reason}.</p>
+        !isTried(file) && <p className="muted">{file.reason}.</p>
       )}
     </section>
   );
