@@ -7,7 +7,7 @@ import { isInside, nearestWith, pathOf, placeOf } from '../../shared/boot/coding
 import { rootOf, type Host, type Survey } from '../../shared/boot/host.ts';
 import { runtimeOf } from '../../shared/boot/runtimes.ts';
 import { isMarkdown } from '../../shared/files/paths.ts';
-import { versionSchema, type MachineReport } from '../../shared/sync/snapshot.ts';
+import { versionSchema, type MachineReport } from '../../shared/sync/report.ts';
 import { hostOf } from '../boot/host.ts';
 import { findProgram, installedVersion } from '../boot/install.ts';
 import { observe, type Observation } from '../boot/observe.ts';

@@ -5,7 +5,6 @@ import type { Survey } from '../../shared/boot/host.ts';
 import { DEFAULT_RUNTIME, profileFor } from '../../shared/boot/runtimes.ts';
 import { StewardError, type Problem } from '../../shared/errors.ts';
 import { editsBetween, pathsOf, pickFiles, type Files } from '../../shared/files/paths.ts';
-import { asJoining } from '../../shared/sync/apply.ts';
 import type { Deployment } from '../../shared/sync/deployment.ts';
 import {
   absorb,
@@ -19,11 +18,12 @@ import {
 import { diskOf, firstSnapshot, type Snapshot } from '../../shared/sync/snapshot.ts';
 import { listed } from '../../shared/text/wording.ts';
 import type { Context } from '../context.ts';
-import { attempt, explain } from '../disk/errors.ts';
+import { attempt } from '../disk/errors.ts';
 import { remoteAt } from '../git/address.ts';
 import { refOf } from '../git/remote.ts';
 import type { Oid } from '../git/store.ts';
-import { deployBranch, readDeployments } from './deployments.ts';
+import { deployBranch } from './deployments.ts';
+import { dueDeployments } from './due.ts';
 import { MachineState } from './machine-state.ts';
 import type { Joined, Membership } from './membership.ts';
 import { checkOutsideCode, placesOf } from './places.ts';
@@ -48,40 +48,6 @@ export interface RoundResult {
   readonly pushed: boolean;
   /** What failed. The rest of the round was done all the same. */
   readonly problems: readonly Problem[];
-}
-
-const refusal = (cause: string): Problem =>
-  explain(
-    new StewardError(
-      'refused',
-      `A deployment was refused: ${cause}.`,
-      'Nothing of it was applied. Have the steward deploy again, and check who can push to the remote.',
-    ),
-  );
-
-async function dueDeployments(
-  membership: Membership,
-  joined: Joined,
-  tip: Oid | undefined,
-  snapshot: Snapshot | undefined,
-): Promise<{ due: Deployment[]; refused?: Problem }> {
-  try {
-    const { deployments, fault } = await readDeployments(
-      membership.store,
-      tip,
-      joined.agent,
-      joined.stewardKey,
-      snapshot?.applied ?? Infinity,
-    );
-    const due = snapshot ? deployments.filter(({ number }) => number > snapshot.applied) : deployments.map(asJoining);
-    const first = snapshot ? snapshot.applied + 1 : (due[0]?.number ?? 1);
-    const gap = due.findIndex(({ number }, index) => number !== first + index);
-    for (const deployment of due) profileFor(deployment.runtime);
-    if (gap !== -1) return { due: due.slice(0, gap), refused: refusal(`number ${first + gap} is missing before it`) };
-    return { due, refused: fault === undefined ? undefined : refusal(fault) };
-  } catch (error) {
-    return { due: [], refused: refusal(explain(error).message.replace(/\.$/, '')) };
-  }
 }
 
 interface Pass {

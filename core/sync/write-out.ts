@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Problem } from '../../shared/errors.ts';
 import type { Edits, Files } from '../../shared/files/paths.ts';
-import { requestFile } from '../../shared/sync/machine.ts';
+import { requestFile } from '../../shared/sync/guard.ts';
 import { requestText } from '../../shared/sync/request.ts';
 import type { Snapshot } from '../../shared/sync/snapshot.ts';
 import { putInPlace, stage, writeAtomically } from '../disk/atomic.ts';

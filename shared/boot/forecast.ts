@@ -1,7 +1,8 @@
 // A subject's workspace as it will be on disk, with whatever is supposed, and its boot.
 import { pathFault, pickFiles, withEdits, type Edits, type Files } from '../files/paths.ts';
 import { advance, planFor, withBootBlock } from '../sync/machine.ts';
-import type { Disk, MachineReport, Snapshot } from '../sync/snapshot.ts';
+import type { MachineReport } from '../sync/report.ts';
+import type { Disk, Snapshot } from '../sync/snapshot.ts';
 import { unsentFor, type Standing } from '../sync/steward.ts';
 import { listed } from '../text/wording.ts';
 import { CARRIED_WORDS, type BlockMode, type BootBlock, type Carried } from './block.ts';

@@ -1,11 +1,12 @@
 // One round of sync on an agent's machine, without the I/O: absorb what the agent wrote, advance, and plan the disk.
 import { withBlock } from '../boot/block-region.ts';
-import { atVersion, profileFor } from '../boot/runtimes.ts';
+import { profileFor } from '../boot/runtimes.ts';
 import { editsBetween, pathsOf, pickFiles, withEdits, type Edits, type Files } from '../files/paths.ts';
 import { policyFor } from '../fleet/policies.ts';
-import { sameLines, sameLinesInAnyOrder } from '../text/units.ts';
+import { alike, sameLines } from '../text/units.ts';
 import { apply, type Workspace } from './apply.ts';
 import type { Deployment } from './deployment.ts';
+import { guardedIn, owedAfter, requestLine } from './guard.ts';
 import { holdOf, type Hold } from './holds.ts';
 import { take } from './layout.ts';
 import { patchOf } from './patch.ts';
@@ -13,29 +14,11 @@ import { rebase } from './rebase.ts';
 import { filesOf, holdsOf, mergeFiles } from './merge-files.ts';
 import { diskOf, type Disk, type Snapshot } from './snapshot.ts';
 
-const alike = (a: string | undefined, b: string | undefined): boolean =>
-  a === undefined || b === undefined ? a === b : sameLines(a, b);
-
 /** An agent that makes the same edit at every turn is held once. */
 function withHolds(holds: readonly Hold[], more: readonly Hold[]): Hold[] {
   const isNew = (hold: Hold): boolean =>
     !holds.some(({ path, before, after }) => path === hold.path && before === hold.before && after === hold.after);
   return [...holds, ...more.filter(isNew)];
-}
-
-/** By the version in steward.yaml and by the one reported: to err here only makes an edit wait. */
-function guardedIn({ rules, machine }: Snapshot): string[] {
-  const specs = [rules.runtime, atVersion(rules.runtime, machine?.version?.value)];
-  return [...new Set(specs.flatMap((spec) => profileFor(spec).guarded))];
-}
-
-function owedAfter(snapshot: Snapshot, isAsked: (path: string) => boolean): string[] {
-  return guardedIn(snapshot).filter((path) => {
-    const [found, wanted] = [snapshot.found[path], snapshot.files[path]];
-    // Writing a file that is not there overwrites nothing of the agent's, so the guard has nothing to hold against it.
-    if (typeof found !== 'string' || alike(found, wanted)) return false;
-    return wanted === undefined || !sameLinesInAnyOrder(found, wanted) || isAsked(path);
-  });
 }
 
 /**
@@ -96,13 +79,6 @@ export function advance(snapshot: Snapshot, deployments: readonly Deployment[]):
     owed: owedAfter(next, (path) => snapshot.owed.includes(path) || !alike(snapshot.files[path], next.files[path])),
   };
 }
-
-export const requestFile = (folder: string, path: string): string =>
-  `${folder}${folder.includes('\\') ? '\\' : '/'}${path}.txt`;
-
-/** It names no line of the edit, since group sessions read the block too. */
-const requestLine = (folder: string, path: string): string =>
-  `Your steward asks you to edit ${path} yourself, in your main session. The exact lines are in ${requestFile(folder, path)}.`;
 
 /** What the disk should hold once this round has written all that it may. */
 export function planFor(snapshot: Snapshot): Disk {

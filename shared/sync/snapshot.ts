@@ -1,31 +1,10 @@
 import { z } from 'zod';
 import { ODDITIES } from '../boot/boot.ts';
-import { layoutSchema } from '../boot/host.ts';
 import { DEFAULT_RUNTIME, type Spec } from '../boot/runtimes.ts';
-import { bootSettings } from '../boot/settings.ts';
 import { withEdits, type Edits, type Files } from '../files/paths.ts';
 import { deploymentSchema } from './deployment.ts';
 import { holdSchema } from './holds.ts';
-
-export const versionSchema = z.object({ value: z.string().regex(/^[\w.+-]{1,40}$/), evidence: z.string() });
-
-/** What a machine tells of itself, for the preview. */
-const machineSchema = z.object({
-  at: z.string(),
-  /** Absent if nothing there tells it. */
-  version: versionSchema.optional(),
-  /** Absent if it found no config. */
-  settings: bootSettings.optional(),
-  assumptions: z.array(z.string()),
-  /** Why its config could not be read. */
-  problem: z.string().optional(),
-  /** The folder in which it writes out the edits that the agent owes. */
-  requests: z.string(),
-  /** For a coding agent: what its boot finds, and the files among that which do not sync. Null for a text that stays there. */
-  layout: layoutSchema.optional(),
-  readOnly: z.record(z.string(), z.string().nullable()).optional(),
-});
-export type MachineReport = z.infer<typeof machineSchema>;
+import { machineSchema } from './report.ts';
 
 /** All that a snapshot says, apart from its files. It is also the whole of the machine's sync state. */
 export const snapshotSchema = z.object({

@@ -85,3 +85,7 @@ export const headingsOver = ({ parent }: Unit): Unit[] => (parent ? [parent, ...
 
 /** The name of a `- name: value` line, such as a task's state. It means something only under its own heading. */
 export const fieldName = (text: string): string | undefined => /^[-*+] ([a-z]+): /.exec(text)?.[1];
+
+/** The same for files, where undefined stands for none. */
+export const alike = (a: string | undefined, b: string | undefined): boolean =>
+  a === undefined || b === undefined ? a === b : sameLines(a, b);

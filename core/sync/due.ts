@@ -1,0 +1,44 @@
+// Which deployments a machine believes, and has yet to apply.
+import { profileFor } from '../../shared/boot/runtimes.ts';
+import { StewardError, type Problem } from '../../shared/errors.ts';
+import { asJoining } from '../../shared/sync/apply.ts';
+import type { Deployment } from '../../shared/sync/deployment.ts';
+import type { Snapshot } from '../../shared/sync/snapshot.ts';
+import { explain } from '../disk/errors.ts';
+import type { Oid } from '../git/store.ts';
+import { readDeployments } from './deployments.ts';
+import type { Joined, Membership } from './membership.ts';
+
+const refusal = (cause: string): Problem =>
+  explain(
+    new StewardError(
+      'refused',
+      `A deployment was refused: ${cause}.`,
+      'Nothing of it was applied. Have the steward deploy again, and check who can push to the remote.',
+    ),
+  );
+
+export async function dueDeployments(
+  membership: Membership,
+  joined: Joined,
+  tip: Oid | undefined,
+  snapshot: Snapshot | undefined,
+): Promise<{ due: Deployment[]; refused?: Problem }> {
+  try {
+    const { deployments, fault } = await readDeployments(
+      membership.store,
+      tip,
+      joined.agent,
+      joined.stewardKey,
+      snapshot?.applied ?? Infinity,
+    );
+    const due = snapshot ? deployments.filter(({ number }) => number > snapshot.applied) : deployments.map(asJoining);
+    const first = snapshot ? snapshot.applied + 1 : (due[0]?.number ?? 1);
+    const gap = due.findIndex(({ number }, index) => number !== first + index);
+    for (const deployment of due) profileFor(deployment.runtime);
+    if (gap !== -1) return { due: due.slice(0, gap), refused: refusal(`number ${first + gap} is missing before it`) };
+    return { due, refused: fault === undefined ? undefined : refusal(fault) };
+  } catch (error) {
+    return { due: [], refused: refusal(explain(error).message.replace(/\.$/, '')) };
+  }
+}

@@ -1,0 +1,23 @@
+import { z } from 'zod';
+import { layoutSchema } from '../boot/host.ts';
+import { bootSettings } from '../boot/settings.ts';
+
+export const versionSchema = z.object({ value: z.string().regex(/^[\w.+-]{1,40}$/), evidence: z.string() });
+
+/** What a machine tells of itself, for the preview. */
+export const machineSchema = z.object({
+  at: z.string(),
+  /** Absent if nothing there tells it. */
+  version: versionSchema.optional(),
+  /** Absent if it found no config. */
+  settings: bootSettings.optional(),
+  assumptions: z.array(z.string()),
+  /** Why its config could not be read. */
+  problem: z.string().optional(),
+  /** The folder in which it writes out the edits that the agent owes. */
+  requests: z.string(),
+  /** For a coding agent: what its boot finds, and the files among that which do not sync. Null for a text that stays there. */
+  layout: layoutSchema.optional(),
+  readOnly: z.record(z.string(), z.string().nullable()).optional(),
+});
+export type MachineReport = z.infer<typeof machineSchema>;
