@@ -85,13 +85,4 @@ export function addFleetCommands(program: Command): void {
       };
     },
   );
-
-  define(
-    inFleet(program.command('undo')).description('take back the last decision, or the last edit made in the app'),
-    'steward undo',
-    async (run) => {
-      const result = await run.call('fleet.undo', { root: run.root });
-      return { json: result, lines: [`Undone: ${result.undone}`] };
-    },
-  );
 }

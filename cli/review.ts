@@ -1,80 +1,227 @@
-import type { Command } from 'commander';
+import { Argument, Option, type Command } from 'commander';
 import { StewardError } from '../shared/errors.ts';
-import { HELD_BECAUSE, type Change } from '../shared/review/change.ts';
+import { POLICY_WORDS, policySchema, type Policy } from '../shared/fleet/policies.ts';
+import { groupBy } from '../shared/group-by.ts';
+import { isIn, isSafeInBulk, type Scope } from '../shared/review/bulk.ts';
+import type { Appraised, Change } from '../shared/review/change.ts';
+import type { ChangeCost } from '../shared/review/cost.ts';
+import { FLAGS } from '../shared/review/flag.ts';
 import { count } from '../shared/text/wording.ts';
-import { define, inFleet } from './run.ts';
+import { table } from './output.ts';
+import { define, inFleet, type Invocation } from './run.ts';
 
-const MOST_LINES = 12;
+/** Each change's cost takes two boots. Those further down the list show their size alone. */
+const MOST_COSTED = 100;
 
-const KINDS: Record<Change['kind'], string> = {
-  edit: '',
-  move: 'moved',
-  create: 'new file',
-  delete: 'file deleted',
-  rename: 'renamed from',
-};
+const scoped = (command: Command): Command =>
+  inFleet(command)
+    .option('--agent <name>', 'only this agent’s changes')
+    .option('--file <path>', 'only those to this file, as the workspace names it')
+    .addOption(new Option('--flag <flag>', 'only those with this flag').choices(FLAGS))
+    .option('--block <id>', 'only this run of new entries');
 
-function describe(change: Change): string[] {
-  const lines =
-    change.kind === 'move'
-      ? change.added.map((line) => `~ ${line}`)
-      : [...change.removed.map((line) => `- ${line}`), ...change.added.map((line) => `+ ${line}`)];
-  return [
-    [change.id, `${change.agent}/${change.path}`, change.heading, KINDS[change.kind], change.renamedFrom]
-      .filter(Boolean)
-      .join('  '),
-    ...(change.heldBecause ? [`  Held: ${HELD_BECAUSE[change.heldBecause]}`] : []),
-    ...lines.slice(0, MOST_LINES).map((line) => `  ${line}`),
-    ...(lines.length > MOST_LINES
-      ? [`  … and ${count(lines.length - MOST_LINES, 'more line')}; --json has them all`]
-      : []),
-    '',
-  ];
+const isNarrowed = ({ agent, file, flag, block }: Scope): boolean => (agent ?? file ?? flag ?? block) !== undefined;
+
+async function changesIn(run: Invocation, scope: Scope): Promise<Appraised[]> {
+  // A misspelt name must not read as an agent with nothing waiting.
+  if (scope.agent !== undefined) await run.call('review.policies', { root: run.root, agent: scope.agent });
+  return (await run.call('review.list', { root: run.root })).changes.filter((change) => isIn(change, scope));
 }
 
-export function addReviewCommands(program: Command): void {
+async function costsOf(run: Invocation, changes: readonly Appraised[]): Promise<Map<string, ChangeCost | undefined>> {
+  const costs = new Map<string, ChangeCost | undefined>();
+  for (const [agent, own] of groupBy(changes, (change) => change.agent)) {
+    const found = await run.call('review.costs', { root: run.root, agent, sets: own.map(({ id }) => [id]) });
+    own.forEach(({ id }, at) => costs.set(id, found[at]));
+  }
+  return costs;
+}
+
+/** The ids to decide, and how many in the scope were passed over. */
+async function chosen(
+  run: Invocation,
+  ids: string[],
+  scope: Scope,
+  isTaken: (change: Appraised) => boolean,
+): Promise<{ ids: string[]; left: number }> {
+  if (ids.length > 0 === isNarrowed(scope))
+    throw new StewardError(
+      'invalid',
+      'Give either ids, or some of --agent, --file, --flag and --block.',
+      '`steward review` lists the changes.',
+    );
+  if (ids.length > 0) return { ids, left: 0 };
+  const changes = await changesIn(run, scope);
+  const taken = changes.filter(isTaken).map(({ id }) => id);
+  if (taken.length > 0) return { ids: taken, left: changes.length - taken.length };
+  throw changes.length > 0
+    ? new StewardError(
+        'refused',
+        'Every change that matches is flagged, held or a deletion.',
+        'Look at each with `steward review`, and give its id.',
+      )
+    : new StewardError(
+        'missing',
+        'No undecided change matches that.',
+        'Look at the changes as they are now, with `steward review`.',
+      );
+}
+
+const decided = (verb: string, changes: readonly Change[], left = 0): string[] => [
+  `${verb} ${count(changes.length, 'change')}. That takes effect with the next \`steward deploy\`.`,
+  ...(left > 0 ? [`Left for a look each, being flagged, held or a deletion: ${count(left, 'change')}.`] : []),
+];
+
+function addReview(program: Command): void {
   define(
-    inFleet(program.command('review')).description('list the undecided changes, riskiest first, as of the last pull'),
-    'steward review --json',
-    async (run) => {
-      const result = await run.call('review.list', { root: run.root });
-      const { changes } = result;
+    scoped(program.command('review'))
+      .description('list the undecided changes, riskiest first, as of the last pull')
+      .argument('[id...]', 'show only these, in full, with what each costs at boot'),
+    'steward review --flag instruction',
+    async (run, ids: string[], scope: Scope) => {
+      const all = await changesIn(run, scope);
+      const unknown = ids.find((id) => !all.some((change) => change.id === id));
+      if (unknown)
+        throw new StewardError(
+          'outdated',
+          `No undecided change has the id "${unknown}".`,
+          'List them as they are now, with `steward review`.',
+        );
+      const whole = ids.length > 0;
+      const changes = whole ? all.filter(({ id }) => ids.includes(id)) : all;
+      const costed = whole
+        ? changes
+        : run.wantsJson
+          ? []
+          : changes.filter(({ size }) => size.loads).slice(0, MOST_COSTED);
+      const costs = await costsOf(run, costed);
+      const { blockLines, changeLines } = await import('./changes.ts');
       const closing = `${count(changes.length, 'change')}. Decide with \`steward accept ID\` or \`steward reject ID\`. Those not held are live on their agents already.`;
       return {
-        json: result,
+        json: { changes: changes.map((change) => ({ ...change, cost: costs.get(change.id) })) },
         lines: [
-          ...changes.flatMap(describe),
-          changes.length > 0 ? closing : 'No change is waiting. `steward pull` fetches new ones.',
+          ...changes.flatMap((change) => changeLines(change, costs.get(change.id), whole)),
+          ...(whole ? [] : blockLines(changes)),
+          changes.length > 0
+            ? closing
+            : `No ${isNarrowed(scope) ? 'such ' : ''}change is waiting. \`steward pull\` fetches new ones.`,
         ],
       };
     },
   );
+}
 
+function addDeciding(program: Command): void {
   const deciding = (name: string, description: string): Command =>
-    inFleet(program.command(name)).description(description).argument('<id...>', 'from `steward review`');
-  const decided = (verb: string, changes: readonly Change[]): string[] => [
-    `${verb} ${count(changes.length, 'change')}. That takes effect with the next \`steward deploy\`.`,
-  ];
+    scoped(program.command(name)).description(description).argument('[id...]', 'from `steward review`');
 
   define(
-    deciding('accept', 'take changes into the fleet').option('--as <text>', 'accept one change in your own wording'),
+    deciding('accept', 'take changes into the fleet; in bulk, none that is flagged, held or a deletion')
+      .addOption(new Option('--as <text>', 'accept one change in your own wording').conflicts('both'))
+      .option('--both', 'keep the approved lines too; after a wipe, that restores the old text and keeps the new'),
     'steward accept 3f9c2a71d0be',
-    async (run, ids: [string, ...string[]], { as: text }: { as?: string }) => {
-      if (text !== undefined && ids.length > 1)
-        throw new StewardError('invalid', 'One wording cannot stand for several changes.', 'Give --as with one id.');
-      const result = await (text === undefined
-        ? run.call('review.accept', { root: run.root, ids })
-        : run.call('review.edit', { root: run.root, id: ids[0], text }));
-      return { json: result, lines: decided('Accepted', result.accepted) };
+    async (run, given: string[], { as: text, both, ...scope }: Scope & { as?: string; both?: boolean }) => {
+      const [{ root }, [id]] = [run, given];
+      if (text !== undefined && given.length !== 1)
+        throw new StewardError('invalid', 'One wording stands for one change.', 'Give --as with one id.');
+      const { ids, left } = await chosen(run, given, scope, (change) => isSafeInBulk(change, scope));
+      const result = await (text !== undefined && id
+        ? run.call('review.edit', { root, id, text })
+        : run.call(both ? 'review.both' : 'review.accept', { root, ids }));
+      return {
+        json: { ...result, left },
+        lines: decided(both ? 'Kept both sides of' : 'Accepted', result.accepted, left),
+      };
     },
   );
 
   define(
-    deciding('reject', 'take changes off the agent'),
-    'steward reject 3f9c2a71d0be 81b7e4c09a52',
-    async (run, ids: string[]) => {
-      const result = await run.call('review.reject', { root: run.root, ids });
+    deciding('reject', 'take changes off the agent').option(
+      '--reason <text>',
+      'why; it is shown if the text comes back',
+    ),
+    'steward reject --block 81b7e4c09a52 --reason "Scraps of chat"',
+    async (run, given: string[], { reason, ...scope }: Scope & { reason?: string }) => {
+      const { ids } = await chosen(run, given, scope, () => true);
+      const result = await run.call('review.reject', { root: run.root, ids, reason });
       return { json: result, lines: decided('Rejected', result.rejected) };
     },
   );
+
+  define(
+    inFleet(program.command('share'))
+      .description('move new entries from an agent’s own file into memory/shared.md, which every agent gets')
+      .argument('<id...>', 'from `steward review`'),
+    'steward share 3f9c2a71d0be',
+    async (run, ids: string[]) => {
+      const result = await run.call('review.share', { root: run.root, ids });
+      return { json: result, lines: decided('Shared', result.shared) };
+    },
+  );
+}
+
+function addUndo(program: Command): void {
+  define(
+    inFleet(program.command('undo'))
+      .description('take back a decision or an edit, deployed or not')
+      .argument('[id]', 'from --list (default: the last action that stands)')
+      .option('--list [count]', 'only show the last actions (default: 20)'),
+    'steward undo',
+    async (run, id: string | undefined, { list }: { list?: string | true }) => {
+      if (list === undefined) {
+        const result = await run.call('fleet.undo', { root: run.root, id });
+        return { json: result, lines: [`Undone: ${result.undone}`] };
+      }
+      if (list !== true && !/^[1-9]\d*$/.test(list))
+        throw new StewardError(
+          'invalid',
+          `"${list}" is not a number of actions.`,
+          'Give --list by itself, or with a whole number.',
+        );
+      const result = await run.call('fleet.actions', { root: run.root, most: list === true ? 20 : Number(list) });
+      const lines = result.actions.flatMap((action) => [
+        `${action.id.slice(0, 10)}  ${new Date(action.time).toLocaleString('sv').slice(0, 16)}  ${action.subject}${action.undone ? ' (undone)' : ''}`,
+        ...action.detail.map((line) => `    ${line}`),
+      ]);
+      return { json: result, lines: lines.length > 0 ? lines : ['Nothing has been done that could be taken back.'] };
+    },
+  );
+}
+
+function addPolicy(program: Command): void {
+  define(
+    inFleet(program.command('policy'))
+      .description('show or set what happens to an agent’s edits to a file')
+      .argument('<agent>')
+      .argument('[file]', 'as the workspace names it, or a glob')
+      .addArgument(new Argument('[policy]').choices(policySchema.options)),
+    'steward policy ops TOOLS.md locked',
+    async (run, agent: string, path: string | undefined, policy: Policy | undefined) => {
+      if (path !== undefined && policy) {
+        const set = await run.call('review.setPolicy', { root: run.root, agents: [agent], path, policy });
+        return {
+          json: set,
+          lines: [
+            `${path} is ${policy} for ${agent}, from the next \`steward deploy\`. ${POLICY_WORDS[policy].meaning}`,
+          ],
+        };
+      }
+      const all = await run.call('review.policies', { root: run.root, agent });
+      const files = all.files.filter((file) => path === undefined || [path, `@home/${path}`].includes(file.path));
+      if (path !== undefined && files.length === 0)
+        throw new StewardError(
+          'missing',
+          `${agent} has no approved file called ${path}.`,
+          `\`steward policy ${agent}\` lists them.`,
+        );
+      return {
+        json: { files },
+        lines: table(files.map((file) => [file.policy, file.path, file.shared ? 'shared' : ''])),
+      };
+    },
+  );
+}
+
+export function addReviewCommands(program: Command): void {
+  for (const add of [addReview, addDeciding, addUndo, addPolicy]) add(program);
 }

@@ -3,19 +3,21 @@ import { profileFor, specOf } from '../../shared/boot/runtimes.ts';
 import { agentConfig, specIn, withSetting } from '../../shared/fleet/config.ts';
 import { CONFIG_FILE } from '../../shared/fleet/layout.ts';
 import { BLOCK_MODES } from '../../shared/boot/block.ts';
+import type { Problem } from '../../shared/errors.ts';
 import { command } from '../command.ts';
 import { typedPath, type Context } from '../context.ts';
 import { attempt } from '../disk/errors.ts';
 import { checkAddress, remoteAt } from '../git/address.ts';
+import { MAIN, refOf } from '../git/remote.ts';
 import { createSample } from '../sample/create.ts';
 import { loadAgents } from '../sync/agent.ts';
 import { pull } from '../sync/pull.ts';
+import { actionsFrom, type Action } from './actions.ts';
 import { addAgent, checkAgentName, type NewAgent } from './add-agent.ts';
 import { faultsFor, pinsFor, versionChangesIn } from './check.ts';
 import { createFleet, prepareRemote } from './create.ts';
 import { Fleet, isFleet } from './fleet.ts';
-import { undoLast } from './undo.ts';
-import type { Problem } from '../../shared/errors.ts';
+import { undo } from './undo.ts';
 
 const root = z.string();
 const newAgent = {
@@ -117,6 +119,33 @@ export const fleetCommands = {
     };
   }),
 
+  /** The newest actions that can be, or were, taken back. */
+  'fleet.actions': command(
+    z.object({ root, most: z.number().int().positive(), kind: z.enum(['decision', 'edit']).optional() }),
+    async (context, input) => {
+      const { store } = Fleet.read(context, input.root);
+      const actions: Action[] = [];
+      for await (const action of actionsFrom(store, await store.readRef(refOf(MAIN)))) {
+        if (action.kind !== (input.kind ?? action.kind)) continue;
+        if (actions.length === input.most) return { actions, more: true };
+        actions.push(action);
+      }
+      return { actions, more: false };
+    },
+  ),
+
+  'fleet.undo': command(
+    z.object({
+      root,
+      id: z
+        .string()
+        .regex(/^[\da-f]{7,40}$/, 'That is no action’s id: `steward undo --list` shows them')
+        .optional(),
+      kind: z.enum(['decision', 'edit']).optional(),
+    }),
+    async (context, input) => ({ undone: await Fleet.edit(context, input.root, (fleet) => undo(fleet, input)) }),
+  ),
+
   'fleet.setBlockMode': command(
     z.object({ root, path: z.string(), mode: z.enum(BLOCK_MODES) }),
     (context, { root: folder, path, mode }) =>
@@ -125,8 +154,4 @@ export const fleetCommands = {
         return { mode };
       }),
   ),
-
-  'fleet.undo': command(z.object({ root, kind: z.enum(['decision', 'edit']).optional() }), async (context, input) => ({
-    undone: await Fleet.edit(context, input.root, (fleet) => undoLast(fleet, input.kind)),
-  })),
 };

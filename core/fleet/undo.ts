@@ -4,31 +4,38 @@ import type { Edits } from '../../shared/files/paths.ts';
 import { CONFIG_FILE, isCurated } from '../../shared/fleet/layout.ts';
 import { undoOf } from '../../shared/review/decision.ts';
 import { replay } from '../../shared/sync/patch.ts';
-import type { Oid } from '../git/store.ts';
 import { decisionEdit, readDecisionFile } from '../review/decisions.ts';
+import { isRejectionFile } from '../review/rejections.ts';
 import { loadAgent } from '../sync/agent.ts';
+import { actionsFrom, type Action, type ActionKind } from './actions.ts';
 import { leavesAt } from './commit.ts';
 import type { Fleet } from './fleet.ts';
 
-export type ActionKind = 'decision' | 'edit';
+/** The message for a commit that `undo` may take back. Agents' text in it stays on its line, and so cannot pass for a trailer. */
+export function undoable(subject: string, kind: ActionKind, detail: readonly string[] = []): string {
+  const [title, ...lines] = [subject, ...detail].map((line) => line.replace(/\s+/g, ' '));
+  return [title, lines.join('\n'), `Steward-Action: ${kind}`].filter(Boolean).join('\n\n');
+}
 
-/** The message for a commit that `undo` may take back. */
-export const undoable = (subject: string, kind: ActionKind): string =>
-  `${subject.replace(/\s+/g, ' ')}\n\nSteward-Action: ${kind}`;
+/** One action by the start of its id, or else the last one that stands. */
+export interface UndoChoice {
+  readonly id?: string | undefined;
+  readonly kind?: ActionKind | undefined;
+}
 
-const MOST_COMMITS = 1_000;
-
-async function lastAction({ store }: Fleet, head: Oid, kind: ActionKind | undefined): Promise<Oid | undefined> {
-  const undone = new Set<string | undefined>();
-  let oid: Oid | undefined = head;
-  for (let seen = 0; oid && seen < MOST_COMMITS; seen++) {
-    const { message, parent } = await store.readCommit(oid);
-    const action = /\n\nSteward-Action: (\w+)\n$/.exec(message)?.[1];
-    if (action && action === (kind ?? action) && !undone.has(oid)) return oid;
-    undone.add(/\n\nSteward-Undoes: (\w+)\n$/.exec(message)?.[1]);
-    [oid] = parent;
+async function chosenAction(fleet: Fleet, { id, kind }: UndoChoice): Promise<Action> {
+  for await (const action of actionsFrom(fleet.store, await fleet.commit())) {
+    if (id === undefined ? action.undone || action.kind !== (kind ?? action.kind) : !action.id.startsWith(id)) continue;
+    if (!action.undone) return action;
+    throw new StewardError('outdated', `"${action.subject}" has been undone already.`, 'Nothing was changed.');
   }
-  return undefined;
+  throw id === undefined
+    ? new StewardError('missing', `There is no ${kind ?? 'action'} left to undo.`, 'Nothing was changed.')
+    : new StewardError(
+        'missing',
+        `No action has the id "${id}".`,
+        '`steward undo --list` shows them. Nothing was changed.',
+      );
 }
 
 /** The markdown merge knows nothing of YAML's nesting, so here the lines around the change must be as they were. */
@@ -44,12 +51,11 @@ function settingsUndone(before = '', after = '', now = ''): string {
   );
 }
 
-/** Takes back the last action that still stands, with a new commit. Returns what that action was. */
-export async function undoLast(fleet: Fleet, kind?: ActionKind): Promise<string> {
+/** Takes back an action, with a new commit. Returns what that action was. */
+export async function undo(fleet: Fleet, choice: UndoChoice = {}): Promise<string> {
   const { store } = fleet;
-  const oid = await lastAction(fleet, await fleet.commit(), kind);
-  if (!oid) throw new StewardError('missing', `There is no ${kind ?? 'action'} left to undo.`, 'Nothing was changed.');
-  const { message, parent } = await store.readCommit(oid);
+  const { id: oid, subject } = await chosenAction(fleet, choice);
+  const { parent } = await store.readCommit(oid);
   const [before, after] = [await leavesAt(store, parent[0]), await leavesAt(store, oid)];
 
   let decisions: Edits = {};
@@ -60,6 +66,7 @@ export async function undoLast(fleet: Fleet, kind?: ActionKind): Promise<string>
     const [oldText, nextText] = [old && (await store.readText(old, file)), next && (await store.readText(next, file))];
     if (file === CONFIG_FILE) files[file] = settingsUndone(oldText, nextText, fleet.files[file]);
     if (isCurated(file)) files[file] = replay(nextText, oldText, fleet.files[file]) ?? null;
+    if (isRejectionFile(file) && file in fleet.files) files[file] = null;
     const found = nextText === undefined ? undefined : readDecisionFile(file, nextText);
     if (!found) continue;
     const { pending } = await loadAgent(fleet, found.agent);
@@ -67,7 +74,6 @@ export async function undoLast(fleet: Fleet, kind?: ActionKind): Promise<string>
     decisions = { ...decisions, ...decisionEdit(fleet, found.agent, undoOf(found.name, found.decision, deployed)) };
   }
 
-  const [subject = ''] = message.split('\n');
   // The base lets go of a line before the fleet does: a crash between the two must not read as the steward deleting it.
   await fleet.change({ ...decisions, ...files }, `Undo: ${subject}\n\nSteward-Undoes: ${oid}`);
   return subject;

@@ -2,14 +2,14 @@
 import { agentSubject } from '../../shared/boot/subject.ts';
 import { editsBetween } from '../../shared/files/paths.ts';
 import { agentFolder, CONFIG_FILE, isCurated } from '../../shared/fleet/layout.ts';
-import type { Change } from '../../shared/review/change.ts';
-import { changesOf, inboxOf } from '../../shared/review/inbox.ts';
+import type { Appraised } from '../../shared/review/change.ts';
 import { skippedNote, type Delivery } from '../../shared/sync/delivery.ts';
 import { changesRules, unsentFor } from '../../shared/sync/steward.ts';
 import { markdownIn } from '../boot/folder.ts';
 import { todayOf, type Context } from '../context.ts';
 import { Fleet } from '../fleet/fleet.ts';
 import { linkOf, localRecord } from '../fleet/records.ts';
+import { readInbox } from '../review/inbox.ts';
 import { loadAgents, type Agent } from '../sync/agent.ts';
 import { deliveryTo } from '../sync/deploy.ts';
 import { distrustOf } from '../sync/pull.ts';
@@ -46,7 +46,7 @@ export interface FleetView extends Common {
   /** The names of its custom profiles. */
   readonly profiles: readonly string[];
   readonly pulledAt?: string;
-  readonly changes: readonly Change[];
+  readonly changes: readonly Appraised[];
   readonly undeployed: { readonly edits: number; readonly decisions: number };
 }
 
@@ -98,7 +98,7 @@ export async function fleetView(context: Context, root: string): Promise<FleetVi
     blockModes: fleet.blockModes,
     profiles: Object.keys(fleet.config.profiles),
     pulledAt: localRecord(fleet).pulledAt,
-    changes: changesOf(agents.flatMap(({ standing }) => inboxOf(standing, fleet))),
+    changes: await readInbox(fleet, agents),
     undeployed: {
       edits: new Set(agents.flatMap((agent) => editedFor(fleet, agent))).size,
       decisions: agents.reduce((sum, { standing }) => sum + standing.decided.changes, 0),

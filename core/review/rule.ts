@@ -1,28 +1,18 @@
 // Accepting and rejecting, as commits to the fleet.
-import { StewardError } from '../../shared/errors.ts';
-import type { Change } from '../../shared/review/change.ts';
+import { summaryOf, type Change } from '../../shared/review/change.ts';
 import { decide, type Ruling } from '../../shared/review/decide.ts';
 import { changesOf, inboxOf, isRoutineLog, type Item } from '../../shared/review/inbox.ts';
-import { count, listed } from '../../shared/text/wording.ts';
+import { count, listed, number } from '../../shared/text/wording.ts';
 import type { Fleet } from '../fleet/fleet.ts';
 import { recordEdit } from '../fleet/records.ts';
+import { takenIn } from '../fleet/actions.ts';
 import { undoable } from '../fleet/undo.ts';
 import { loadAgent, loadAgents } from '../sync/agent.ts';
 import { decisionEdit } from './decisions.ts';
+import { appraised, itemsOf, itemsWithIds } from './inbox.ts';
+import { rejectionEdit } from './rejections.ts';
 
-export async function itemsIn(fleet: Fleet): Promise<Item[]> {
-  return (await loadAgents(fleet)).flatMap(({ standing }) => inboxOf(standing, fleet));
-}
-
-export function itemWithId(items: readonly Item[], id: string): Item {
-  const item = items.find(({ change }) => change.id === id);
-  if (item) return item;
-  throw new StewardError(
-    'outdated',
-    `No undecided change has the id "${id}": it was decided already, or its text has changed.`,
-    'Look at the changes as they are now, with `steward review`. Nothing was decided.',
-  );
-}
+const MOST_TOLD = 3;
 
 /** Adoption is over once the steward has gone through the files of the first snapshot. */
 async function finishAdoption(fleet: Fleet, agent: string): Promise<void> {
@@ -32,16 +22,29 @@ async function finishAdoption(fleet: Fleet, agent: string): Promise<void> {
   fleet.write(recordEdit(fleet, agent, { adopting: undefined }));
 }
 
+const VERBS: Record<Ruling['action'], string> = {
+  accept: 'Accept',
+  reject: 'Reject',
+  both: 'Keep both sides of',
+  share: 'Share with all',
+};
+
 function subjectOf(action: Ruling['action'], changes: readonly Change[]): string {
   const places = [...new Set(changes.map(({ agent, path }) => `${agent}/${path}`))];
   const where = places.length > 3 ? count(places.length, 'file') : listed(places);
-  return `${action === 'accept' ? 'Accept' : 'Reject'} ${count(changes.length, 'change')} to ${where}`;
+  return `${VERBS[action]} ${count(changes.length, 'change')} to ${where}`;
+}
+
+/** What was decided on, for those who later look for a decision to take back. */
+function detailOf(changes: readonly Change[], reason: string | undefined): string[] {
+  const more = changes.length > MOST_TOLD ? [`and ${number(changes.length - MOST_TOLD)} more`] : [];
+  return [...changes.slice(0, MOST_TOLD).map(summaryOf), ...more, ...(reason ? [`Reason: ${reason}`] : [])];
 }
 
 /** Decides all of `ids` in one commit, or none of them. */
-export async function rule(fleet: Fleet, ids: readonly string[], ruling: Ruling): Promise<Change[]> {
-  const items = await itemsIn(fleet);
-  const changes = changesOf(ids.map((id) => itemWithId(items, id)));
+export async function rule(fleet: Fleet, ids: readonly string[], ruling: Ruling, reason?: string): Promise<Change[]> {
+  const items = itemsWithIds(itemsOf(fleet, await loadAgents(fleet)), ids);
+  const changes = changesOf(items);
   const chosen = new Set(ids);
   const isChosen = ({ change }: Item): boolean => chosen.has(change.id);
   const agents = [...new Set(changes.map((change) => change.agent))];
@@ -53,20 +56,30 @@ export async function rule(fleet: Fleet, ids: readonly string[], ruling: Ruling)
   for (const agent of agents) {
     const { standing } = await loadAgent(fleet, agent);
     const { edits, decision } = decide(standing, fleet, isChosen, ruling);
-    const decided = changes.filter((change) => change.agent === agent).length;
+    const own = items.filter(({ change }) => change.agent === agent);
+    const remembered = ruling.action === 'reject' ? rejectionEdit(fleet, agent, own, reason) : {};
     // The fleet takes a line before the base does: a crash between the two must not read as the steward deleting it.
-    fleet.write({ ...edits, ...decisionEdit(fleet, agent, { ...decision, changes: decided }) });
+    fleet.write({
+      ...edits,
+      ...decisionEdit(fleet, agent, { ...decision, changes: changesOf(own).length }),
+      ...remembered,
+    });
     if (standing.adopting) await finishAdoption(fleet, agent);
   }
-  await fleet.commit(undoable(subjectOf(ruling.action, changes), 'decision'));
+  await fleet.commit(undoable(subjectOf(ruling.action, changes), 'decision', detailOf(changes, reason)));
   return changes;
 }
 
 /** Returns how many log entries it took in. */
 export async function acceptLogs(fleet: Fleet, agent: string): Promise<number> {
-  const { standing } = await loadAgent(fleet, agent);
-  const isLog = (item: Item): boolean => !standing.adopting && isRoutineLog(item, standing);
-  const entries = inboxOf(standing, fleet).filter(isLog).length;
+  const loaded = await loadAgent(fleet, agent);
+  const { standing } = loaded;
+  const additions = standing.adopting ? [] : inboxOf(standing, fleet).filter((item) => isRoutineLog(item, standing));
+  const unflagged = new Set(
+    appraised(fleet, [loaded], additions).flatMap(({ id, flags }) => (flags.length > 0 ? [] : id)),
+  );
+  const isLog = (item: Item): boolean => unflagged.has(item.change.id) && isRoutineLog(item, standing);
+  const entries = additions.filter(isLog).length;
   if (entries === 0 && !standing.adopting) return 0;
 
   await fleet.commit();
@@ -74,8 +87,6 @@ export async function acceptLogs(fleet: Fleet, agent: string): Promise<number> {
     const { edits, decision } = decide(standing, fleet, isLog, { action: 'accept' });
     fleet.write({ ...edits, ...decisionEdit(fleet, agent, decision) });
   } else await finishAdoption(fleet, agent);
-  await fleet.commit(
-    entries > 0 ? `Take in ${count(entries, 'log entry', 'log entries')} of ${agent}` : `Finish adopting ${agent}`,
-  );
+  await fleet.commit(entries > 0 ? takenIn(entries, agent) : `Finish adopting ${agent}`);
   return entries;
 }

@@ -1,10 +1,10 @@
 import { FileText, Gauge, Inbox, LayoutGrid, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { number } from '../../shared/text/wording.ts';
 import { FolderCorner } from '../fleet/FolderCorner.tsx';
 import { needsOf } from '../fleet/needs.ts';
 import { ProjectSwitcher } from '../project/ProjectSwitcher.tsx';
 import { useMember, type Project } from '../project/store.ts';
+import { InboxCount } from '../review/InboxCount.tsx';
 import { useUndecided } from '../review/store.ts';
 import { DeployCorner } from '../sync/DeployCorner.tsx';
 import { useSync } from '../sync/store.ts';
@@ -41,7 +41,7 @@ function Place({
 export function Rail({ project }: { project: Project }): ReactNode {
   const route = useRoute((state) => state.screen);
   const member = useMember(project);
-  const undecided = useUndecided(project).length;
+  const undecided = useUndecided(project);
   const problems = useSync((state) => state.problems);
   const isFleet = project.kind === 'fleet';
   const current = isFleet || route === 'boot' ? route : 'files';
@@ -60,7 +60,7 @@ export function Rail({ project }: { project: Project }): ReactNode {
         <Place screen="boot" icon={Gauge} label="Boot" current={current} />
         {isFleet && (
           <Place screen="inbox" icon={Inbox} label="Inbox" current={current}>
-            {undecided > 0 && <span className="muted">{number(undecided)}</span>}
+            <InboxCount changes={undecided} />
           </Place>
         )}
       </nav>

@@ -17,6 +17,7 @@ import { StatusBadge, statusOf } from '../boot/status.tsx';
 import { useBoot } from '../boot/store.ts';
 import { FilePins } from '../pins/FilePins.tsx';
 import type { Member, Project } from '../project/store.ts';
+import { PolicyField } from '../review/PolicyField.tsx';
 import { useUndecided } from '../review/store.ts';
 import { Button } from '../ui/Button.tsx';
 import { Note } from '../ui/Note.tsx';
@@ -141,6 +142,9 @@ export function ReachPanel({ project, member, path, text, reach, onReveal }: Pro
       )}
       {isShared(project, path) && project.kind === 'fleet' && (
         <SharedReach fleet={project} path={path} text={text} reach={reach} />
+      )}
+      {project.kind === 'fleet' && forecast.sources[name] === path && (
+        <PolicyField fleet={project} agent={member.name} name={name} shared={isShared(project, path)} />
       )}
       {file && others.length > 0 && (
         <section aria-label="In other sessions">

@@ -1,47 +1,70 @@
 import { useState, type ReactNode } from 'react';
-import { HELD_BECAUSE, type Change } from '../../shared/review/change.ts';
+import { canKeepBoth } from '../../shared/review/both.ts';
+import { HELD_BECAUSE, linesOf, type Appraised } from '../../shared/review/change.ts';
+import { canShare } from '../../shared/review/share.ts';
 import { number } from '../../shared/text/wording.ts';
 import { useAnswer } from '../api/hooks.ts';
 import type { Fleet } from '../project/store.ts';
+import { Ago } from '../ui/Ago.tsx';
 import { Button } from '../ui/Button.tsx';
-import { Excerpt } from '../ui/Excerpt.tsx';
 import { Note, ProblemNote } from '../ui/Note.tsx';
-import { AtBoot } from './AtBoot.tsx';
+import { ChangeText, hasTwoSides } from './ChangeText.tsx';
+import { Choices, type Choice } from './Choices.tsx';
+import { CostCard } from './CostCard.tsx';
 import { EditBox } from './EditBox.tsx';
-import { acceptEdited, undoDecision } from './store.ts';
-import { useKeys } from './use-keys.ts';
+import { EvidenceCards } from './Flags.tsx';
+import { ReasonBox } from './ReasonBox.tsx';
+import { acceptEdited, undoDecision, type Action, type Decide } from './store.ts';
+import { Together } from './Together.tsx';
+
+type Typing = 'wording' | 'reason';
+
+/** A, R and B always mean the agent's text, the steward's, and both. Their words and order follow the case. */
+function choicesFor(
+  change: Appraised,
+  decide: (action: Action) => void,
+  type: (what: Typing) => void,
+): (Choice | false)[] {
+  const choice = (key: string, action: Action, label: string): Choice => ({ key, label, run: () => decide(action) });
+  if (change.heldBecause === 'block') return [choice('r', 'reject', 'Dismiss')];
+  const both = (label: string): Choice | false => canKeepBoth(change) && choice('b', 'both', label);
+  if (change.flags.includes('wipe')) {
+    return [
+      both('Restore the old text, keep the new'),
+      choice('r', 'reject', canKeepBoth(change) ? 'Restore the old text only' : 'Restore the old text'),
+      choice('a', 'accept', 'Accept the loss'),
+    ];
+  }
+  const [accept, reject] = hasTwoSides(change) ? ['Keep the agent’s', 'Keep mine'] : ['Accept', 'Reject'];
+  return [
+    choice('a', 'accept', accept),
+    choice('r', 'reject', reject),
+    both('Keep both'),
+    (change.kind === 'edit' || change.kind === 'create') && { key: 'e', label: 'Edit', run: () => type('wording') },
+    canShare(change) &&
+      !hasTwoSides(change) && {
+        ...choice('s', 'share', 'Share with all'),
+        title: 'Move it into memory/shared.md, which every agent gets',
+      },
+    { key: 'w', label: 'Reject, and say why', run: () => type('reason') },
+  ];
+}
 
 interface Props {
   readonly fleet: Fleet;
-  readonly change: Change;
-  readonly changes: readonly Change[];
-  readonly onDecide: (action: 'accept' | 'reject', changes: readonly Change[]) => void;
-  readonly onStep: (step: number) => void;
+  readonly change: Appraised;
+  readonly changes: readonly Appraised[];
+  readonly onDecide: Decide;
+  readonly onNext: () => void;
 }
 
-export function ChangeDetail({ fleet, change, changes, onDecide, onStep }: Props): ReactNode {
+export function ChangeDetail({ fleet, change, changes, onDecide, onNext }: Props): ReactNode {
   const { root, revision } = fleet;
-  const { agent, path, id, heldBecause } = change;
+  const { agent, path, id, heldBecause, since, kind } = change;
   const { result, problem } = useAnswer('review.show', { root, agent, id }, revision);
-  const [editing, setEditing] = useState(false);
-  const member = fleet.members.find(({ name }) => name === agent);
-  const canAccept = (each: Change): boolean => each.heldBecause !== 'block';
-  const canEdit = canAccept(change) && (change.kind === 'edit' || change.kind === 'create');
-  const inFile = changes.filter((other) => other.agent === agent && other.path === path && canAccept(other));
+  const [typing, setTyping] = useState<Typing>();
+  const stopTyping = (): void => setTyping(undefined);
   const toAdopt = changes.filter((other) => other.agent === agent && other.kind === 'create');
-  const decide = (action: 'accept' | 'reject', some: readonly Change[]) => (): void => onDecide(action, some);
-
-  useKeys(
-    editing
-      ? {}
-      : {
-          a: canAccept(change) ? decide('accept', [change]) : undefined,
-          r: decide('reject', [change]),
-          e: canEdit ? () => setEditing(true) : undefined,
-          'Shift+a': inFile.length > 0 ? decide('accept', inFile) : undefined,
-          'Shift+r': inFile.length > 0 ? decide('reject', inFile) : undefined,
-        },
-  );
 
   return (
     <div className="pane">
@@ -49,77 +72,67 @@ export function ChangeDetail({ fleet, change, changes, onDecide, onStep }: Props
         <span className="muted">{agent} /</span>
         <h1>{path}</h1>
         <span className="muted grow clipped">
-          {change.held ? 'held · not live on this agent' : 'already live on this agent'}
+          {since && (
+            <>
+              written <Ago time={since} /> ·{' '}
+            </>
+          )}
+          {change.held ? 'held, so not live on this agent' : 'already live on this agent'}
         </span>
         <span className="muted">
           {number(changes.indexOf(change) + 1)} of {number(changes.length)}
         </span>
+        <Button look="quiet" shortcut="J" disabled={change === changes.at(-1)} onClick={onNext}>
+          Next
+        </Button>
+        <Button look="quiet" shortcut="U" onClick={() => void undoDecision(root)}>
+          Undo
+        </Button>
       </header>
       <div className="page change-detail">
         {heldBecause && <Note tone="grey">Held, because {HELD_BECAUSE[heldBecause]}</Note>}
-        {change.kind === 'rename' && (
+        {kind === 'rename' && (
           <Note tone="grey">
             The agent renamed {change.renamedFrom} to {path}.
           </Note>
         )}
-        {change.kind === 'delete' && <Note tone="amber">The agent deleted this file.</Note>}
-        {change.kind === 'create' && (
+        {kind === 'delete' && <Note tone="amber">The agent deleted this file.</Note>}
+        {kind === 'create' && (
           <Note tone="grey">
             {agent} came with no approved files, and this is one that its workspace holds.{' '}
-            <button type="button" className="link" onClick={decide('accept', toAdopt)}>
+            <button type="button" className="link" onClick={() => onDecide('accept', toAdopt)}>
               Adopt all {number(toAdopt.length)}
             </button>
           </Note>
         )}
-        {problem ? <ProblemNote problem={problem} /> : <Excerpt label="The change" lines={result?.lines ?? []} />}
-        {editing && result?.editable !== undefined ? (
+        {problem && <ProblemNote problem={problem} />}
+        <ChangeText
+          change={change}
+          lines={result?.lines ?? linesOf(change)}
+          apart={hasTwoSides(change) || (change.flags.includes('wipe') && canKeepBoth(change))}
+        />
+        {typing === 'wording' && result?.editable !== undefined && (
           <EditBox
             id={id}
             initial={result.editable}
-            onAccept={(text) => acceptEdited(root, change, text).then(() => onStep(1))}
-            onCancel={() => setEditing(false)}
+            onAccept={(text) => acceptEdited(root, change, text).then(onNext)}
+            onCancel={stopTyping}
           />
-        ) : (
-          <div className="cluster">
-            {canAccept(change) && (
-              <Button look="primary" shortcut="A" onClick={decide('accept', [change])}>
-                Accept
-              </Button>
-            )}
-            <Button shortcut="R" onClick={decide('reject', [change])}>
-              {canAccept(change) ? 'Reject' : 'Dismiss'}
-            </Button>
-            {canEdit && (
-              <Button shortcut="E" onClick={() => setEditing(true)}>
-                Edit
-              </Button>
-            )}
-            <span className="grow" />
-            <Button look="quiet" shortcut="J" disabled={change === changes.at(-1)} onClick={() => onStep(1)}>
-              Next
-            </Button>
-            <Button look="quiet" shortcut="U" onClick={() => void undoDecision(root)}>
-              Undo
-            </Button>
+        )}
+        {typing === 'reason' && (
+          <ReasonBox onReject={(reason) => onDecide('reject', [change], reason)} onCancel={stopTyping} />
+        )}
+        {!typing && (
+          <div className="cluster choices">
+            <Choices leads choices={choicesFor(change, (action) => onDecide(action, [change]), setTyping)} />
           </div>
         )}
-        {change.shared && canAccept(change) && (
+        {!typing && changes.length > 1 && <Together change={change} changes={changes} />}
+        {change.shared && heldBecause !== 'block' && (
           <Note tone="grey">This file is shared: once you accept and deploy, every agent gets the change.</Note>
         )}
-        {member && <AtBoot member={member} change={change} />}
-        {inFile.length > 1 && (
-          <div className="card cluster">
-            <p className="grow">
-              {number(inFile.length)} changes are waiting in {agent}’s {path}.
-            </p>
-            <Button shortcut="⇧A" onClick={decide('accept', inFile)}>
-              Accept all
-            </Button>
-            <Button shortcut="⇧R" onClick={decide('reject', inFile)}>
-              Reject all
-            </Button>
-          </div>
-        )}
+        <EvidenceCards change={change} />
+        {result && <CostCard cost={result.cost} />}
       </div>
     </div>
   );

@@ -1,27 +1,18 @@
+import { Check } from 'lucide-react';
 import { Fragment, useState, type ReactNode } from 'react';
-import type { Change } from '../../shared/review/change.ts';
-import { LIST_MARKER } from '../../shared/text/markdown.ts';
-import { count } from '../../shared/text/wording.ts';
+import { isUrgent } from '../../shared/review/appraise.ts';
+import { summaryOf, type Appraised } from '../../shared/review/change.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { VisibleText } from '../ui/Excerpt.tsx';
+import { FlagBadge } from './Flags.tsx';
+import { togglePicked, useReview } from './store.ts';
 
 const PAGE = 300;
 
-function summaryOf({ kind, added, removed, renamedFrom }: Change): string {
-  const gist = (lines: readonly string[]): string =>
-    (lines.find((line) => !line.startsWith('<!--')) ?? lines[0] ?? '').replace(LIST_MARKER, '').slice(0, 200);
-  if (kind === 'rename') return `Renamed from ${renamedFrom}`;
-  if (kind === 'delete') return `Deleted, with its ${count(removed.length, 'line')}`;
-  if (kind === 'create') return `A file of ${count(added.length, 'line')}`;
-  if (kind === 'move') return `Moved: ${gist(added)}`;
-  if (added.length === 0) return `− ${gist(removed)}`;
-  return removed.length === 0 ? `+ ${gist(added)}` : `→ ${gist(added)}`;
-}
+const groupOf = (change: Appraised): string => (isUrgent(change) ? 'Look first' : 'Routine');
 
-const groupOf = (change: Change): string =>
-  change.held || change.kind === 'delete' || (change.kind === 'edit' && change.removed.length > 0)
-    ? 'Look first'
-    : 'Routine';
+const lineFor = (change: Appraised): string =>
+  change.evidence.find(({ flag }) => flag === 'wipe')?.reason ?? summaryOf(change);
 
 const keepInView = (element: HTMLElement | null): void => element?.scrollIntoView({ block: 'nearest' });
 
@@ -29,12 +20,16 @@ export function ChangeList({
   changes,
   current,
   onSelect,
+  children,
 }: {
-  changes: readonly Change[];
-  current: Change | undefined;
-  onSelect: (change: Change) => void;
+  changes: readonly Appraised[];
+  current: Appraised | undefined;
+  onSelect: (change: Appraised) => void;
+  /** What stands below the list. */
+  children: ReactNode;
 }): ReactNode {
   const [pages, setPages] = useState(1);
+  const picked = useReview((state) => state.picked?.ids);
   const shown = changes.slice(0, Math.max(pages * PAGE, current ? changes.indexOf(current) + 10 : 0));
   return (
     <nav className="changes" aria-label="Changes">
@@ -43,21 +38,26 @@ export function ChangeList({
         return (
           <Fragment key={change.id}>
             {(!above || groupOf(above) !== groupOf(change)) && <h2 className="label">{groupOf(change)}</h2>}
+            {change.block && !isUrgent(change) && (change.block.id !== above?.block?.id || isUrgent(above)) && (
+              <p className="muted clipped block-title">{change.block.title}</p>
+            )}
             <button
               type="button"
-              className="row change"
+              className={`row change ${change.block && !isUrgent(change) ? 'in-block' : ''}`}
               ref={change === current ? keepInView : undefined}
               aria-current={change === current ? 'true' : undefined}
-              onClick={() => onSelect(change)}
+              onClick={(event) => (event.ctrlKey || event.metaKey ? togglePicked(change) : onSelect(change))}
             >
               <span className="cluster">
+                {picked?.has(change.id) && <Check className="picked" aria-label="Picked" />}
                 <strong>{change.agent}</strong>
                 <span className="muted grow clipped">{change.path}</span>
-                {change.shared && <Badge tone="grey">Shared</Badge>}
+                <FlagBadge flags={change.flags} />
+                {change.shared && change.flags.length === 0 && <Badge tone="grey">Shared</Badge>}
                 {change.held && <Badge tone="grey">Held</Badge>}
               </span>
               <span className="clipped">
-                <VisibleText text={summaryOf(change)} />
+                <VisibleText text={lineFor(change)} />
               </span>
             </button>
           </Fragment>
@@ -68,6 +68,7 @@ export function ChangeList({
           Show more
         </button>
       )}
+      {children}
     </nav>
   );
 }

@@ -1,8 +1,9 @@
 import './review.css';
-import { Inbox } from 'lucide-react';
-import { useEffect, type ReactNode } from 'react';
+import { Inbox, ListChecks } from 'lucide-react';
+import { useEffect, useState, type ReactNode } from 'react';
 import type { Change } from '../../shared/review/change.ts';
-import { listed } from '../../shared/text/wording.ts';
+import { count, listed } from '../../shared/text/wording.ts';
+import { useAnswer } from '../api/hooks.ts';
 import { openDialog } from '../app/store.ts';
 import { NoAgents } from '../fleet/NoAgents.tsx';
 import type { Fleet } from '../project/store.ts';
@@ -13,11 +14,13 @@ import { ProblemNote } from '../ui/Note.tsx';
 import { Select } from '../ui/Select.tsx';
 import { ChangeDetail } from './ChangeDetail.tsx';
 import { ChangeList } from './ChangeList.tsx';
-import { decide, undoDecision, useReview, useUndecided } from './store.ts';
+import { DecidedDialog } from './DecidedDialog.tsx';
+import { PickedDetail } from './PickedDetail.tsx';
+import { decide, undoDecision, useReview, useUndecided, type Decide } from './store.ts';
 import { useKeys } from './use-keys.ts';
 
 function showOnly(agent: string): void {
-  useReview.setState({ agent });
+  useReview.setState({ agent, picked: undefined });
   // The list would keep the keys to itself.
   if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
 }
@@ -49,11 +52,14 @@ function NothingWaiting({ fleet, agent }: { fleet: Fleet; agent: string }): Reac
 
 export function InboxScreen({ fleet }: { fleet: Fleet }): ReactNode {
   const { root, members } = fleet;
-  const { selected, agent: chosen } = useReview();
+  const { selected, picked, agent: chosen } = useReview();
+  const [showsDecided, setShowsDecided] = useState(false);
+  const logged = useAnswer('review.logged', { root }, fleet.revision).result?.thisWeek ?? 0;
   const [problem] = useSync((state) => state.problems);
   const agent = members.some(({ name }) => name === chosen) ? chosen : '';
   const changes = useUndecided(fleet).filter((change) => !agent || change.agent === agent);
   const current = changes.find(({ id }) => id === selected) ?? changes[0];
+  const together = changes.filter(({ id }) => picked?.ids.has(id));
   const at = current ? changes.indexOf(current) : 0;
 
   // The choice is pinned, so that a pull cannot put another change under a key that is about to be pressed.
@@ -62,13 +68,21 @@ export function InboxScreen({ fleet }: { fleet: Fleet }): ReactNode {
 
   const select = (change: Change | undefined): void => change && useReview.setState({ selected: change.id });
   const step = (by: number) => (): void => select(changes[at + by]);
-  function onDecide(action: 'accept' | 'reject', some: readonly Change[]): void {
+  const onDecide: Decide = (action, some, reason) => {
     if (useReview.getState().undoing > 0) return;
-    const isLeft = (change: Change): boolean => !some.includes(change);
+    const gone = new Set(some);
+    const isLeft = (change: Change): boolean => !gone.has(change);
     select(changes.slice(at).find(isLeft) ?? changes.findLast(isLeft));
-    decide(root, action, some);
-  }
-  useKeys({ j: step(1), k: step(-1), arrowdown: step(1), arrowup: step(-1), u: () => void undoDecision(root) });
+    decide(root, action, some, reason);
+  };
+  useKeys({
+    j: step(1),
+    k: step(-1),
+    arrowdown: step(1),
+    arrowup: step(-1),
+    u: () => void undoDecision(root),
+    d: () => setShowsDecided(true),
+  });
 
   if (members.length === 0) return <NoAgents icon={Inbox} />;
   return (
@@ -78,6 +92,13 @@ export function InboxScreen({ fleet }: { fleet: Fleet }): ReactNode {
         <div className="pane inbox">
           <header className="bar">
             <h1 className="grow">Inbox</h1>
+            <Button
+              look="quiet"
+              icon={ListChecks}
+              aria-label="What you decided"
+              title="What you decided (D)"
+              onClick={() => setShowsDecided(true)}
+            />
             <Select
               label="Agent"
               value={agent}
@@ -85,21 +106,30 @@ export function InboxScreen({ fleet }: { fleet: Fleet }): ReactNode {
               onChange={showOnly}
             />
           </header>
-          <ChangeList changes={changes} current={current} onSelect={select} />
+          <ChangeList changes={changes} current={current} onSelect={select}>
+            {logged > 0 && (
+              <p className="muted logged">
+                {count(logged, 'log entry was', 'log entries were')} accepted without asking in the last week.
+              </p>
+            )}
+          </ChangeList>
         </div>
-        {current ? (
+        {picked && current && together.length > 0 ? (
+          <PickedDetail fleet={fleet} picked={picked} changes={together} current={current} onDecide={onDecide} />
+        ) : current ? (
           <ChangeDetail
             key={current.id}
             fleet={fleet}
             change={current}
             changes={changes}
             onDecide={onDecide}
-            onStep={(by) => step(by)()}
+            onNext={step(1)}
           />
         ) : (
           <NothingWaiting fleet={fleet} agent={agent} />
         )}
       </div>
+      {showsDecided && <DecidedDialog fleet={fleet} onClose={() => setShowsDecided(false)} />}
     </>
   );
 }

@@ -1,11 +1,20 @@
 import { useMemo } from 'react';
 import { create } from 'zustand';
-import type { Change } from '../../shared/review/change.ts';
+import type { Scope } from '../../shared/review/bulk.ts';
+import type { Appraised, Change } from '../../shared/review/change.ts';
 import { count } from '../../shared/text/wording.ts';
 import { Turns } from '../../shared/turns.ts';
 import { call } from '../api/client.ts';
 import { toast, toastError } from '../app/store.ts';
 import { refresh, useProject, type Project } from '../project/store.ts';
+
+/** Changes to decide together. They are fixed when picked, so that a pull cannot slip one more in. */
+export interface Picked {
+  readonly ids: ReadonlySet<string>;
+  readonly title: string;
+  /** Absent where they were picked one by one. */
+  readonly scope?: Scope | undefined;
+}
 
 interface ReviewState {
   /** Changes that were decided a moment ago. They leave the list at once, so that the next key goes to the next change. */
@@ -17,11 +26,12 @@ interface ReviewState {
   readonly wordings: Readonly<Record<string, string>>;
   /** The one agent whose changes are listed; empty for all. */
   readonly agent: string;
+  readonly picked?: Picked | undefined;
 }
 
 export const useReview = create<ReviewState>(() => ({ deciding: new Set(), undoing: 0, wordings: {}, agent: '' }));
 
-export function useUndecided(project: Project): readonly Change[] {
+export function useUndecided(project: Project): readonly Appraised[] {
   const deciding = useReview((state) => state.deciding);
   return useMemo(
     () => (project.kind === 'fleet' ? project.changes.filter(({ id }) => !deciding.has(id)) : []),
@@ -37,13 +47,14 @@ export const afterDecisions = (): Promise<unknown> => turns.done;
 const idsIn = (project: Project | undefined): string[] =>
   project?.kind === 'fleet' ? project.changes.map(({ id }) => id) : [];
 
-export function undoDecision(root: string): Promise<void> {
+/** Takes back one decision, or else the last. */
+export function undoDecision(root: string, action?: string): Promise<void> {
   const countUndoing = (by: number): void => useReview.setState(({ undoing }) => ({ undoing: undoing + by }));
   countUndoing(1);
   return turns
     .take(async () => {
       const before = new Set(idsIn(useProject.getState().project));
-      const { undone } = await call('fleet.undo', { root, kind: 'decision' });
+      const { undone } = await call('fleet.undo', { root, id: action, kind: 'decision' });
       await refresh();
       useReview.setState(({ selected }) => ({
         selected: idsIn(useProject.getState().project).find((id) => !before.has(id)) ?? selected,
@@ -54,19 +65,35 @@ export function undoDecision(root: string): Promise<void> {
     .finally(() => countUndoing(-1));
 }
 
-export function decide(root: string, action: 'accept' | 'reject', changes: readonly Change[]): void {
+export type Action = 'accept' | 'reject' | 'both' | 'share';
+export type Decide = (action: Action, changes: readonly Change[], reason?: string) => void;
+
+const DONE: Record<Action, (changes: string) => string> = {
+  accept: (changes) => `Accepted ${changes}.`,
+  reject: (changes) => `Rejected ${changes}.`,
+  both: () => 'Kept both.',
+  share: () => 'Moved into shared memory.',
+};
+
+export function decide(root: string, action: Action, changes: readonly Change[], reason?: string): void {
   const ids = changes.map(({ id }) => id);
-  useReview.setState(({ deciding }) => ({ deciding: new Set([...deciding, ...ids]) }));
+  useReview.setState(({ deciding }) => ({ deciding: new Set([...deciding, ...ids]), picked: undefined }));
   void turns.take(async () => {
-    await call(`review.${action}`, { root, ids }).then(
-      () =>
-        toast(`${action === 'accept' ? 'Accepted' : 'Rejected'} ${count(ids.length, 'change')}.`, {
-          undo: () => undoDecision(root),
-        }),
+    await call(`review.${action}`, { root, ids, reason }).then(
+      () => toast(DONE[action](count(ids.length, 'change')), { undo: () => undoDecision(root) }),
       toastError,
     );
     await refresh();
-    useReview.setState(({ deciding }) => ({ deciding: new Set([...deciding].filter((id) => !ids.includes(id))) }));
+    const done = new Set(ids);
+    useReview.setState(({ deciding }) => ({ deciding: new Set([...deciding].filter((id) => !done.has(id))) }));
+  });
+}
+
+export function togglePicked({ id }: Change): void {
+  useReview.setState(({ picked }) => {
+    const ids = new Set(picked?.ids);
+    if (!ids.delete(id)) ids.add(id);
+    return { picked: ids.size > 0 ? { title: 'Picked by hand', ...picked, ids } : undefined };
   });
 }
 

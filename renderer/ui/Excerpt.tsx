@@ -1,6 +1,7 @@
 import './source.css';
 import { Fragment, type ReactNode } from 'react';
 import type { ContextLine } from '../../shared/review/change.ts';
+import { piecesOf } from '../../shared/review/visible.ts';
 import type { Range } from '../../shared/text/lines.ts';
 import type { Span } from '../../shared/text/words.ts';
 import { fencedLines } from '../../shared/text/markdown.ts';
@@ -9,16 +10,25 @@ import { inlineStyles, lineClass, RAW_CHARACTER, rawCharacterLabel } from './mar
 const SIGNS: Partial<Record<ContextLine['mark'], string>> = { added: '+', removed: '−', pending: '·', gap: '⋯' };
 const MEANINGS: Partial<Record<ContextLine['mark'], string>> = { pending: 'Part of another undecided change' };
 
+const inPlaceOfText = (key: number, label: string): ReactNode => (
+  <span key={key} className="raw-character">
+    {label}
+  </span>
+);
+
+/** Whatever a browser would hide or choke on is shown by name. */
 export function VisibleText({ text }: { text: string }): ReactNode {
-  return text.split(RAW_CHARACTER).map((part, index) =>
-    index % 2 ? (
-      <span key={index} className="raw-character">
-        {rawCharacterLabel(part.charCodeAt(0))}
-      </span>
-    ) : (
-      part
-    ),
-  );
+  return text
+    .split(RAW_CHARACTER)
+    .map((part, index) =>
+      index % 2 ? (
+        inPlaceOfText(index, rawCharacterLabel(part.charCodeAt(0)))
+      ) : (
+        <Fragment key={index}>
+          {piecesOf(part).map((piece, at) => (piece.label ? inPlaceOfText(at, piece.label) : piece.text))}
+        </Fragment>
+      ),
+    );
 }
 
 const textOf = (line: ContextLine): string => line.spans.map((span) => span.text).join('');

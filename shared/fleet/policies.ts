@@ -31,3 +31,12 @@ export function syncsBy(added: readonly string[], usualToo = true): (path: strin
   const isAdded = picomatch([...added]);
   return (path) => !pathFault(path) && ((usualToo && /^(?:[^/]+$|memory\/|tasks\/)/.test(path)) || isAdded(path));
 }
+
+export const POLICY_WORDS: Record<Policy, { readonly label: string; readonly meaning: string }> = {
+  locked: { label: 'Locked', meaning: 'An agent’s edit is put back at the next sync, and held for you.' },
+  review: { label: 'Review', meaning: 'An agent’s edit stays live until you decide.' },
+  log: {
+    label: 'Log',
+    meaning: 'What the agent adds is accepted unasked, unless it is flagged. Other edits come to you.',
+  },
+};

@@ -1,5 +1,9 @@
+import type { Unit } from '../boot/boot.ts';
 import type { HoldCause } from '../sync/holds.ts';
+import { isComment, LIST_MARKER } from '../text/markdown.ts';
+import { count } from '../text/wording.ts';
 import type { Span } from '../text/words.ts';
+import type { Evidence, Flag } from './flag.ts';
 
 /** One reviewable difference between a workspace and what is approved. */
 export interface Change {
@@ -18,7 +22,19 @@ export interface Change {
   readonly heldBecause?: HoldCause;
   /** Whether accepting it changes a file that every agent gets. */
   readonly shared: boolean;
-  readonly flags: readonly string[];
+}
+
+/** A change with all that helps to decide on it. */
+export interface Appraised extends Change {
+  /** Riskiest first. */
+  readonly flags: readonly Flag[];
+  readonly evidence: readonly Evidence[];
+  /** By how much its lines make the file grow, and whether that file is loaded when the agent wakes. */
+  readonly size: { readonly delta: number; readonly unit: Unit; readonly loads: boolean };
+  /** The run of new entries that it is part of, such as a night's promoted scraps. */
+  readonly block?: { readonly id: string; readonly title: string } | undefined;
+  /** When its machine first reported it. */
+  readonly since?: string | undefined;
 }
 
 export interface ContextLine {
@@ -43,3 +59,25 @@ export const HELD_BECAUSE: Record<HoldCause, string> = {
   rejoined: 'its machine joined anew, and the workspace there lacks this undecided text.',
   undone: 'you undid a decision that had already been deployed.',
 };
+
+const LONGEST_SUMMARY = 200;
+
+/** A change in one line. */
+export function summaryOf({ kind, added, removed, renamedFrom }: Change): string {
+  const gist = (lines: readonly string[]): string =>
+    (lines.find((line) => !isComment(line)) ?? lines[0] ?? '').replace(LIST_MARKER, '').slice(0, LONGEST_SUMMARY);
+  if (kind === 'rename') return `Renamed from ${renamedFrom}`;
+  if (kind === 'delete') return `Deleted, with its ${count(removed.length, 'line')}`;
+  if (kind === 'create') return `A file of ${count(added.length, 'line')}`;
+  if (kind === 'move') return `Moved: ${gist(added)}`;
+  if (added.length === 0) return `− ${gist(removed)}`;
+  return removed.length === 0 ? `+ ${gist(added)}` : `→ ${gist(added)}`;
+}
+
+/** A change's own lines, without their surroundings. */
+export function linesOf(change: Change): ContextLine[] {
+  const marked = (mark: ContextLine['mark'], texts: readonly string[]): ContextLine[] =>
+    texts.map((text) => ({ mark, spans: [{ text, marked: false }] }));
+  if (change.kind === 'move' || change.kind === 'rename') return marked('same', [summaryOf(change)]);
+  return [...marked('removed', change.removed), ...marked('added', change.added)];
+}

@@ -12,11 +12,15 @@ import { verdictOn, type Verdict } from '../sync/verdicts.ts';
 import { usualEnding, type Range } from '../text/lines.ts';
 import { shortHash } from '../text/hash.ts';
 import { fieldName } from '../text/units.ts';
+import { textWithBoth } from './both.ts';
 import { editedRows } from './context.ts';
 import { NO_DECISION, withDecision, type Decision } from './decision.ts';
 import { incoming, inboxOf, type Item, type Layer } from './inbox.ts';
+import { SHARED_MEMORY, sharedWith } from './share.ts';
 
-export type Ruling = { readonly action: 'accept'; readonly edited?: string } | { readonly action: 'reject' };
+/** `both` keeps the approved lines and takes the agent's new ones. `share` moves the new ones into shared memory. */
+export type Ruling =
+  { readonly action: 'accept'; readonly edited?: string } | { readonly action: 'reject' | 'both' | 'share' };
 
 /** What a ruling changes in the fleet's files, and what it leaves for the next deployment. */
 export interface Outcome {
@@ -37,14 +41,14 @@ export function editableSpan(item: Item): { text: string; span: Range } | undefi
   return { text, span: { from: sure(places.get(sure(rows[0]))).from, to: sure(places.get(sure(rows.at(-1)))).to } };
 }
 
-function acceptedText(layer: Layer, items: readonly Item[], edited?: string): string | undefined {
-  if (edited !== undefined) {
-    const editable = editableSpan(sure(items[0]));
-    if (!editable)
-      throw new StewardError('invalid', 'This change has no text to edit.', 'Accept or reject it as it is.');
-    const { text, span } = editable;
-    return text.slice(0, span.from) + edited.trimEnd().replace(/\r?\n/g, usualEnding(text)) + text.slice(span.to);
-  }
+function editedText(item: Item, edited: string): string {
+  const editable = editableSpan(item);
+  if (!editable) throw new StewardError('invalid', 'This change has no text to edit.', 'Accept or reject it as it is.');
+  const { text, span } = editable;
+  return text.slice(0, span.from) + edited.trimEnd().replace(/\r?\n/g, usualEnding(text)) + text.slice(span.to);
+}
+
+function acceptedText(layer: Layer, items: readonly Item[]): string | undefined {
   if (has(items, 'delete')) return undefined;
   const rows = rowsOf(items);
   return rows.length > 0 ? take(sure(layer.merge), sure(layer.groups).withHeadings(rows)).text : layer.approved;
@@ -100,7 +104,8 @@ function keptOf(layer: Layer, items: readonly Item[]): Hold[] {
   ];
 }
 
-function accept(layer: Layer, items: readonly Item[], fleet: FleetFiles, edited: string | undefined): Outcome {
+/** `instead` is the file as the steward wants it, where that is not simply with the agent's changes taken in. */
+function accept(layer: Layer, items: readonly Item[], fleet: FleetFiles, instead?: string): Outcome {
   if (items.some((item) => item.change.heldBecause === 'block')) {
     throw new StewardError(
       'refused',
@@ -109,7 +114,7 @@ function accept(layer: Layer, items: readonly Item[], fleet: FleetFiles, edited:
     );
   }
   // The fleet's file differs from the approved text only where someone pasted a boot block into it.
-  const text = replay(layer.approved, acceptedText(layer, items, edited), fleet.files[layer.source]) ?? null;
+  const text = replay(layer.approved, instead ?? acceptedText(layer, items), fleet.files[layer.source]) ?? null;
   const folder = layer.source.slice(0, -(layer.live?.paths.approved ?? layer.path).length);
   const edits = has(items, 'rename') ? { [layer.source]: null, [folder + layer.path]: text } : { [layer.source]: text };
 
@@ -127,7 +132,7 @@ function accept(layer: Layer, items: readonly Item[], fleet: FleetFiles, edited:
         ...verdictsAgainst(layer, held),
         ...placed.map((row): Verdict => ({ path: layer.path, kind: 'move', text: row.text })),
       ],
-      kept: keptOf(layer, edited === undefined ? held : items),
+      kept: keptOf(layer, instead === undefined ? held : items),
     },
   };
 }
@@ -136,6 +141,28 @@ const reject = (layer: Layer, items: readonly Item[]): Outcome => ({
   edits: {},
   decision: { ...NO_DECISION, verdicts: verdictsAgainst(layer, items), kept: keptOf(layer, items) },
 });
+
+function share(layer: Layer, items: readonly Item[], fleet: FleetFiles): Outcome {
+  const edits = { [SHARED_MEMORY]: sharedWith(fleet, items) };
+  const replaced = new Set(rowsOf(items).filter((row) => row.approved));
+  const own =
+    replaced.size > 0 ? accept(layer, items, fleet, take(sure(layer.merge), replaced).text) : reject(layer, items);
+  // Shared memory gets the lines before the agent's file lets go of them.
+  return { ...own, edits: { ...edits, ...own.edits } };
+}
+
+/** One ruling on some of one layer's changes. */
+export function outcomeOf(layer: Layer, items: readonly Item[], fleet: FleetFiles, ruling: Ruling): Outcome {
+  if (ruling.action === 'accept')
+    return accept(
+      layer,
+      items,
+      fleet,
+      ruling.edited === undefined ? undefined : editedText(sure(items[0]), ruling.edited),
+    );
+  if (ruling.action === 'both') return accept(layer, items, fleet, textWithBoth(layer, items));
+  return ruling.action === 'share' ? share(layer, items, fleet) : reject(layer, items);
+}
 
 const together = (outcomes: readonly Outcome[]): Outcome => ({
   edits: Object.fromEntries(outcomes.flatMap((outcome) => Object.entries(outcome.edits))),
@@ -171,12 +198,13 @@ export function decide(
     for (const [layer, items] of byLayer) {
       const name = layer.hold?.id ?? layer.path;
       if (done.has(name)) continue;
-      more ||= touched.has(layer.source);
-      if (touched.has(layer.source)) continue;
+      const target = ruling.action === 'share' ? SHARED_MEMORY : layer.source;
+      more ||= touched.has(target);
+      if (touched.has(target)) continue;
       done.add(name);
       for (const item of items) decided.push(item);
-      touched.add(layer.source);
-      round.push(ruling.action === 'accept' ? accept(layer, items, files, ruling.edited) : reject(layer, items));
+      touched.add(target);
+      round.push(outcomeOf(layer, items, files, ruling));
     }
     const outcome = together(round);
     outcomes.push(outcome);
@@ -185,7 +213,7 @@ export function decide(
   }
   // Among many equal headings and lines, one line taken in by itself can still be matched to none, and would come again and again.
   const ids = new Set(decided.flatMap(({ change }) => (change.kind === 'edit' ? [change.id] : [])));
-  const stuck = ruling.action === 'accept' ? inboxOf(now, files).find(({ change }) => ids.has(change.id)) : undefined;
+  const stuck = ruling.action !== 'reject' ? inboxOf(now, files).find(({ change }) => ids.has(change.id)) : undefined;
   if (stuck) {
     throw new StewardError(
       'refused',

@@ -5,6 +5,7 @@ import { policyFor } from '../fleet/policies.ts';
 import { homeFor, type FleetFiles, type Rendering } from '../fleet/render.ts';
 import { layOver } from '../sync/apply.ts';
 import { holdMerge, type Hold } from '../sync/holds.ts';
+import { take } from '../sync/layout.ts';
 import type { FileMerge } from '../sync/merge-files.ts';
 import type { Merge, Row } from '../sync/rows.ts';
 import { unsentFor, type Standing } from '../sync/steward.ts';
@@ -12,6 +13,7 @@ import { shortHash } from '../text/hash.ts';
 import { unitTexts } from '../text/units.ts';
 import type { Change } from './change.ts';
 import { Groups } from './groups.ts';
+import { wipeOf, type Wipe } from './wipe.ts';
 
 /** One set of edits laid over one approved file: the agent's live ones, or those of one hold. */
 export interface Layer {
@@ -30,6 +32,7 @@ export interface Item {
   readonly change: Change;
   readonly layer: Layer;
   readonly rows: readonly Row[];
+  readonly wipe?: Wipe | undefined;
 }
 
 const isFenced = (text: string): boolean => text.includes('\n');
@@ -62,6 +65,11 @@ function headingOf(rows: readonly Row[], renamed: ReadonlyMap<string, string>): 
   return renamed.get(under) ?? under;
 }
 
+function wipeIn({ merge, approved }: Layer, changed: readonly Row[]): Wipe | undefined {
+  if (!merge || !changed.some((row) => row.change === 'remove')) return undefined;
+  return wipeOf(approved, take(merge, new Set(changed.filter((row) => !row.held))).text);
+}
+
 function itemsOf(agent: string, layer: Layer, wholeFile: boolean): Item[] {
   const { path, live, hold, merge, groups } = layer;
   const item = (
@@ -92,23 +100,38 @@ function itemsOf(agent: string, layer: Layer, wholeFile: boolean): Item[] {
         held: Boolean(heldBecause),
         heldBecause,
         shared,
-        flags: [],
       },
     };
   };
 
   if (live?.change === 'delete' || hold?.after === null)
-    return [item('delete', [], '', unitTexts(layer.approved ?? ''), [])];
+    return [
+      { ...item('delete', [], '', unitTexts(layer.approved ?? ''), []), wipe: wipeOf(layer.approved, undefined) },
+    ];
   const changed = merge?.rows.filter((row) => row.change) ?? [];
   const renamed = new Map(
     changed.flatMap((row) => (row.work?.level && row.replaces ? [[row.replaces.text, row.text]] : [])),
   );
-  const asOne = wholeFile || hold?.cause === 'conflict' || hold?.cause === 'block';
-  const lineItems = (asOne && changed.length > 0 ? [changed] : (groups?.all ?? [])).map((rows) => {
+  const ofRows = (rows: readonly Row[], heading = headingOf(rows, renamed)): Item => {
     const kind = wholeFile ? 'create' : rows.every((row) => row.change === 'move') ? 'move' : 'edit';
     const texts = (some: readonly Row[]): string[] => some.map((row) => row.text);
-    return item(kind, rows, headingOf(rows, renamed), texts(outgoing(rows)), texts(incoming(rows)));
-  });
+    return item(kind, rows, heading, texts(outgoing(rows)), texts(incoming(rows)));
+  };
+  const asOne = wholeFile || hold?.cause === 'conflict' || hold?.cause === 'block';
+  const wipe = asOne ? undefined : wipeIn(layer, changed);
+  // A wipe is one accident, not hundreds of removals.
+  const lineItems = wipe
+    ? [
+        {
+          ...ofRows(
+            changed.filter((row) => !row.held),
+            '',
+          ),
+          wipe,
+        },
+        ...changed.filter((row) => row.held).map((row) => ofRows([row])),
+      ]
+    : (asOne && changed.length > 0 ? [changed] : (groups?.all ?? [])).map((rows) => ofRows(rows));
   return live?.change === 'rename' ? [item('rename', [], '', [], []), ...lineItems] : lineItems;
 }
 
@@ -144,19 +167,16 @@ export function inboxOf(standing: Standing, fleet: FleetFiles): Item[] {
   return [...held, ...live];
 }
 
-/** Only plain additions to an agent's own logs are taken in unasked. Moving a file in among the logs does not make it one. */
+/** Only plain additions to an agent's own logs can be taken in unasked. Moving a file in among the logs does not make it one. */
 export const isRoutineLog = ({ change, layer }: Item, standing: Standing): boolean =>
   change.kind === 'edit' &&
   change.removed.length === 0 &&
   !change.held &&
-  change.flags.length === 0 &&
   Object.values(layer.live?.paths ?? {}).every(
     (path) => policyFor(path, standing.config.policies, change.shared) === 'log',
   );
 
-const riskOf = (change: Change): number =>
-  change.held ? 3 : change.kind === 'delete' ? 2 : change.removed.length > 0 && change.kind === 'edit' ? 1 : 0;
-
-/** Each change once, riskiest first: held ones, deleted files, lost or altered lines, and then the rest. */
-export const changesOf = (items: readonly Item[]): Change[] =>
-  [...new Map(items.map(({ change }) => [change.id, change])).values()].toSorted((a, b) => riskOf(b) - riskOf(a));
+/** Each change once. */
+export const changesOf = (items: readonly Item[]): Change[] => [
+  ...new Map(items.map(({ change }) => [change.id, change])).values(),
+];

@@ -1,5 +1,5 @@
 import { sure } from '../errors.ts';
-import { indentOf, LIST_MARKER } from './markdown.ts';
+import { indentOf, isComment, LIST_MARKER } from './markdown.ts';
 import type { Doc, Unit } from './units.ts';
 
 /** A list item, paragraph, table row or heading: the least that makes sense to decide on by itself. */
@@ -10,7 +10,6 @@ export interface Entry {
 }
 
 const isItem = (unit: Unit | undefined): boolean => unit !== undefined && LIST_MARKER.test(unit.text);
-const isComment = (unit: Unit | undefined): boolean => unit !== undefined && /^<!--.*-->\s*$/.test(unit.text);
 const isTableRow = (unit: Unit | undefined): boolean => unit !== undefined && /^\s*\|/.test(unit.text);
 const isTableRule = (unit: Unit): boolean => /^[\s|:-]+$/.test(unit.text);
 
@@ -19,7 +18,7 @@ function labelsOf({ units }: Doc): Set<Unit> {
   const labels = new Set<Unit>();
   for (const unit of units.toReversed()) {
     const next = units[unit.index + 1];
-    if (isComment(unit) && next && !next.gap && (isItem(next) || labels.has(next))) labels.add(unit);
+    if (isComment(unit.text) && next && !next.gap && (isItem(next) || labels.has(next))) labels.add(unit);
   }
   return labels;
 }

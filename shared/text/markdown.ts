@@ -1,5 +1,5 @@
 // The little of markdown's block structure that works on single source lines.
-import { splitBom } from './lines.ts';
+import { isBlank, splitBom, usualEnding } from './lines.ts';
 
 const HEADING = /^ {0,3}(#{1,6})(?:[ \t]|$)/;
 const FENCE = /^\s*(`{3,}(?=[^`]*$)|~{3,})/;
@@ -68,3 +68,15 @@ export function spokenText(source: string): string {
   const body = splitBom(source)[1].replace(/\r\n?/g, '\n');
   return withoutComments(body.slice(frontMatterLength(body)));
 }
+
+/** The lines added at a text's end, in its own line ending. A list stays tight. */
+export function appended(text: string, lines: readonly string[]): string {
+  const ending = usualEnding(text);
+  const isTight = [text.trimEnd().split('\n').at(-1), lines[0]].every((line) => LIST_MARKER.test(line ?? ''));
+  const closed = isBlank(text) || text.endsWith('\n') ? text : text + ending;
+  const gap = isTight || isBlank(text) || /\n\r?\n$/.test(closed) ? '' : ending;
+  return closed + gap + lines.map((line) => line + ending).join('');
+}
+
+/** A line that is one comment, as runtimes write over their entries to label them. */
+export const isComment = (line: string): boolean => /^<!--.*-->\s*$/.test(line);

@@ -27,3 +27,5 @@ export const about = (value: number): string => `≈ ${number(Number(value.toPre
 
 /** A price in the steward's own currency, with enough figures to tell it from nothing. */
 export const amount = (value: number): string => (value >= 0.1 || value === 0 ? value.toFixed(2) : value.toFixed(4));
+
+export const signed = (value: number): string => `${value < 0 ? '−' : '+'}${number(Math.abs(value))}`;

@@ -100,8 +100,9 @@ test('a line that would still count as new once accepted is refused rather than 
     `- x\n${A.repeat(4)}- teal tealish x\n${A}${RULE}${A}- teal\n${A}${A}`,
     `${A.repeat(6)}## B\n${RULE}${A}- teal\n---\n${A}`,
   );
-  model.decide('accept', model.inbox().slice(-1));
-  expect(() => model.decide('accept', model.inbox().slice(-1))).toThrow('cannot be accepted by itself');
+  const last = () => [model.inbox().findLast(({ kind, removed }) => kind === 'move' || removed.length === 0)];
+  model.decide('accept', last());
+  expect(() => model.decide('accept', last())).toThrow('cannot be accepted by itself');
   model.decide('accept', model.inbox());
   expect(model.inbox()).toEqual([]);
 });

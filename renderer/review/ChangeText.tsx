@@ -1,0 +1,37 @@
+import type { ReactNode } from 'react';
+import type { Change, ContextLine } from '../../shared/review/change.ts';
+import { Excerpt } from '../ui/Excerpt.tsx';
+
+/** Whether two texts stand against each other, so that the steward chooses between them. */
+export const hasTwoSides = ({ held, heldBecause, added, removed, kind }: Change): boolean =>
+  held && heldBecause !== 'block' && kind === 'edit' && added.length > 0 && removed.length > 0;
+
+/** Each side scrolls by itself, and starts at what differs. */
+function showDifference(side: HTMLElement | null): void {
+  const [excerpt, line] = [side?.querySelector('.excerpt'), side?.querySelector('.added, .removed')];
+  if (excerpt && line) excerpt.scrollTop += line.getBoundingClientRect().top - excerpt.getBoundingClientRect().top - 88;
+}
+
+export function ChangeText({
+  change,
+  lines,
+  apart,
+}: {
+  change: Change;
+  lines: readonly ContextLine[];
+  apart: boolean;
+}): ReactNode {
+  if (!apart) return <Excerpt label="The change" lines={lines} />;
+  const side = (title: string, without: ContextLine['mark']): ReactNode => (
+    <div key={`${title} ${lines.length}`} ref={showDifference} className="stack">
+      <h2>{title}</h2>
+      <Excerpt label={title} lines={lines.filter(({ mark }) => mark !== without)} />
+    </div>
+  );
+  return (
+    <div className="sides">
+      {side('Your text', 'added')}
+      {side(`${change.agent}’s text`, 'removed')}
+    </div>
+  );
+}

@@ -1,0 +1,59 @@
+import { useState, type ReactNode } from 'react';
+import { useAnswer } from '../api/hooks.ts';
+import type { Fleet } from '../project/store.ts';
+import { Ago } from '../ui/Ago.tsx';
+import { Badge } from '../ui/Badge.tsx';
+import { Button } from '../ui/Button.tsx';
+import { Dialog } from '../ui/Dialog.tsx';
+import { VisibleText } from '../ui/Excerpt.tsx';
+import { ProblemNote } from '../ui/Note.tsx';
+import { undoDecision, useReview } from './store.ts';
+
+const PAGE = 50;
+
+export function DecidedDialog({
+  fleet: { root, revision },
+  onClose,
+}: {
+  fleet: Fleet;
+  onClose: () => void;
+}): ReactNode {
+  const [most, setMost] = useState(PAGE);
+  const undoing = useReview((state) => state.undoing > 0);
+  const { result, problem } = useAnswer('fleet.actions', { root, most, kind: 'decision' }, revision);
+  return (
+    <Dialog title="What you decided" wide onClose={onClose}>
+      {problem && <ProblemNote problem={problem} />}
+      <p className="muted">
+        {result?.actions.length === 0
+          ? 'Nothing yet.'
+          : 'Any of these can be taken back, and its changes return to the inbox. Text that a deployment has already taken off the agent returns as held.'}
+      </p>
+      <ul className="decided">
+        {result?.actions.map(({ id, subject, detail, time, undone }) => (
+          <li key={id} className="cluster">
+            <div className="grow">
+              <strong>{subject}</strong>
+              {detail.map((line, index) => (
+                <p key={index} className="muted clipped">
+                  <VisibleText text={line} />
+                </p>
+              ))}
+            </div>
+            <span className="muted">
+              <Ago time={time} />
+            </span>
+            {undone ? (
+              <Badge tone="grey">Undone</Badge>
+            ) : (
+              <Button disabled={undoing} onClick={() => void undoDecision(root, id).then(onClose)}>
+                Undo
+              </Button>
+            )}
+          </li>
+        ))}
+      </ul>
+      {result?.more && <Button onClick={() => setMost(most * 4)}>Show older ones</Button>}
+    </Dialog>
+  );
+}

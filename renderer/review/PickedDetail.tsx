@@ -1,0 +1,111 @@
+import { useState, type ReactNode } from 'react';
+import { groupBy } from '../../shared/group-by.ts';
+import { isSafeInBulk } from '../../shared/review/bulk.ts';
+import { linesOf, type Appraised } from '../../shared/review/change.ts';
+import { count, number } from '../../shared/text/wording.ts';
+import { useAnswer } from '../api/hooks.ts';
+import type { Fleet } from '../project/store.ts';
+import { Excerpt } from '../ui/Excerpt.tsx';
+import { Note } from '../ui/Note.tsx';
+import { Choices } from './Choices.tsx';
+import { CostCard } from './CostCard.tsx';
+import { ReasonBox } from './ReasonBox.tsx';
+import { togglePicked, useReview, type Decide, type Picked } from './store.ts';
+
+const MOST_LINES = 1_000;
+
+function AgentCost({
+  fleet,
+  agent,
+  changes,
+}: {
+  fleet: Fleet;
+  agent: string;
+  changes: readonly Appraised[];
+}): ReactNode {
+  const { result } = useAnswer(
+    'review.costs',
+    { root: fleet.root, agent, sets: [changes.map(({ id }) => id)] },
+    fleet.revision,
+  );
+  return result?.[0] && <CostCard cost={result[0]} title={`What they cost ${agent} at boot`} />;
+}
+
+function Texts({ changes }: { changes: readonly Appraised[] }): ReactNode {
+  return [...groupBy(changes, ({ agent, path }) => `${agent} / ${path}`)].map(([place, own]) => {
+    const lines = own.flatMap(linesOf);
+    return (
+      <div key={place} className="stack">
+        <h2>{place}</h2>
+        <Excerpt label={place} lines={lines.slice(0, MOST_LINES)} />
+        {lines.length > MOST_LINES && <p className="muted">And {count(lines.length - MOST_LINES, 'more line')}.</p>}
+      </div>
+    );
+  });
+}
+
+interface Props {
+  readonly fleet: Fleet;
+  readonly picked: Picked;
+  readonly changes: readonly Appraised[];
+  readonly current: Appraised;
+  readonly onDecide: Decide;
+}
+
+export function PickedDetail({ fleet, picked: { title, scope, ids }, changes, current, onDecide }: Props): ReactNode {
+  const [asking, setAsking] = useState(false);
+  const isSafe = (change: Appraised): boolean => (scope ? isSafeInBulk(change, scope) : change.heldBecause !== 'block');
+  const [safe, left] = [changes.filter(isSafe), changes.filter((change) => !isSafe(change))];
+  const all = number(changes.length);
+
+  return (
+    <div className="pane">
+      <header className="bar">
+        <h1>{count(changes.length, 'change')}</h1>
+        <span className="muted grow clipped">{title}</span>
+      </header>
+      <div className="page change-detail">
+        {asking ? (
+          <ReasonBox onReject={(reason) => onDecide('reject', changes, reason)} onCancel={() => setAsking(false)} />
+        ) : (
+          <div className="cluster choices">
+            <Choices
+              leads={safe.length > 0}
+              choices={[
+                safe.length > 0 && {
+                  key: 'a',
+                  label: left.length > 0 ? `Accept ${number(safe.length)} of them` : `Accept all ${all}`,
+                  run: () => onDecide('accept', safe),
+                },
+                { key: 'r', label: `Reject all ${all}`, run: () => onDecide('reject', changes) },
+                { key: 'w', label: 'Reject, and say why', run: () => setAsking(true) },
+              ]}
+            />
+            <span className="grow" />
+            <Choices
+              look="quiet"
+              choices={[
+                {
+                  key: 'x',
+                  label: ids.has(current.id) ? 'Leave this one out' : 'Pick this one too',
+                  run: () => togglePicked(current),
+                },
+                { key: 'escape', label: 'Cancel', run: () => useReview.setState({ picked: undefined }) },
+              ]}
+            />
+          </div>
+        )}
+        {[...groupBy(changes, (change) => change.agent)].map(([agent, own]) => (
+          <AgentCost key={agent} fleet={fleet} agent={agent} changes={own} />
+        ))}
+        <Texts changes={safe} />
+        {left.length > 0 && (
+          <Note tone="amber">
+            What follows is flagged, held or a deletion. It is rejected with the rest, but accepted only one by one.
+          </Note>
+        )}
+        <Texts changes={left} />
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,40 @@
+import type { ReactNode } from 'react';
+import { isUrgent } from '../../shared/review/appraise.ts';
+import { isIn, type Scope } from '../../shared/review/bulk.ts';
+import type { Appraised } from '../../shared/review/change.ts';
+import { FLAG_WORDS } from '../../shared/review/flag.ts';
+import { number } from '../../shared/text/wording.ts';
+import { Choices, type Choice } from './Choices.tsx';
+import { togglePicked, useReview } from './store.ts';
+
+/** The ways to pick a change together with others like it. Each keeps its key, whether or not the rest are on offer. */
+export function Together({ change, changes }: { change: Appraised; changes: readonly Appraised[] }): ReactNode {
+  const { agent, path, block, flags } = change;
+  const [flag] = flags;
+  function choice(key: string, label: string, title: string, scope: Scope, among = changes): Choice | false {
+    const ids = new Set(among.filter((other) => isIn(other, scope)).map(({ id }) => id));
+    return {
+      key,
+      label: `${label} (${number(ids.size)})`,
+      run: () => useReview.setState({ picked: { ids, title, scope } }),
+    };
+  }
+  const routine = changes.filter((other) => !isUrgent(other));
+  return (
+    <section className="cluster together" aria-label="Decide together">
+      <span className="muted">Decide together:</span>
+      <Choices
+        look="quiet"
+        choices={[
+          block !== undefined && choice('1', 'This block', block.title, { block: block.id }),
+          choice('2', 'This file', `${agent} / ${path}`, { agent, file: path }),
+          choice('3', 'This agent', agent, { agent }),
+          flag
+            ? choice('4', FLAG_WORDS[flag].label, FLAG_WORDS[flag].label, { flag })
+            : !isUrgent(change) && choice('4', 'All routine', 'Routine', {}, routine),
+          { key: 'x', label: 'Pick', title: 'Pick changes one by one', run: () => togglePicked(change) },
+        ]}
+      />
+    </section>
+  );
+}

@@ -1,0 +1,100 @@
+// The inbox as the steward reads it: each change with its flags, its size and its block, riskiest first.
+import { isTried, sizeIn } from '../boot/boot.ts';
+import { bootOf, carriedIn, forecastOf } from '../boot/forecast.ts';
+import { agentSubject, type AgentSubject } from '../boot/subject.ts';
+import { Kin } from '../flags/kin.ts';
+import { policyFor } from '../fleet/policies.ts';
+import type { FleetFiles } from '../fleet/render.ts';
+import { groupBy } from '../group-by.ts';
+import { memoised } from '../memoised.ts';
+import { unsentFor, type Standing } from '../sync/steward.ts';
+import { parseDoc } from '../text/units.ts';
+import { blocksOf } from './blocks.ts';
+import type { Appraised } from './change.ts';
+import { evictionsIn } from './evictions.ts';
+import { evidenceIn, type ApprovedLine } from './evidence.ts';
+import { FLAGS } from './flag.ts';
+import { incoming, outgoing, type Item } from './inbox.ts';
+import { rejectedAmong, type Rejection } from './rejection.ts';
+
+/** What changes are held against. */
+export interface Grounds {
+  readonly standings: readonly Standing[];
+  readonly fleet: FleetFiles;
+  readonly rejections: readonly Rejection[];
+  readonly today: string;
+}
+
+function kinOf(standing: Standing, fleet: FleetFiles): Kin<ApprovedLine> {
+  const files = Object.entries(unsentFor(standing, fleet).rendering.files);
+  return new Kin(
+    files
+      .filter(([path]) => policyFor(path, standing.config.policies) !== 'log')
+      .flatMap(([path, source]) =>
+        parseDoc(source).units.flatMap(({ level, line, text }) => (level ? [] : { path, line, text })),
+      ),
+  );
+}
+
+function sizerOf(subject: AgentSubject): (item: Item) => Appraised['size'] {
+  const forecast = forecastOf(subject, { owedMade: true });
+  const { unit, bootFiles } = forecast.profile;
+  const files = bootOf(forecast, 'main').files.filter((file) => isTried(file) || file.status === 'missing');
+  const loaded = new Set([
+    ...bootFiles.filter((name) => !(name in forecast.source.files)),
+    ...files.map(({ name }) => name),
+  ]);
+  const size = (rows: readonly { readonly text: string }[]): number =>
+    rows.reduce((sum, { text }) => sum + sizeIn(unit, text) + 1, 0);
+  return ({ change: { kind, path }, rows, layer }) => ({
+    delta: kind === 'delete' ? -sizeIn(unit, layer.approved ?? '') : size(incoming(rows)) - size(outgoing(rows)),
+    unit,
+    loads: loaded.has(path) || ['full', 'rules'].includes(carriedIn(forecast, path) ?? ''),
+  });
+}
+
+/** Whether it wants more than a glance. */
+export const isUrgent = ({ flags, held, kind }: Appraised): boolean => flags.length > 0 || held || kind === 'delete';
+
+/** Lower is riskier. What is held or deleted comes after the flags that mean harm, and before those that mean clutter. */
+function rankOf({ flags: [flag], held, kind, removed }: Appraised): number {
+  const unflagged =
+    held || kind === 'delete'
+      ? FLAGS.indexOf('instruction') + 0.5
+      : FLAGS.length + (kind === 'edit' && removed.length > 0 ? 0 : 1);
+  return Math.min(flag ? FLAGS.indexOf(flag) : Infinity, unflagged);
+}
+
+export function appraise(items: readonly Item[], { standings, fleet, rejections, today }: Grounds): Appraised[] {
+  const rejected = rejectedAmong(rejections);
+  const subjects = standings.map((standing) => agentSubject(standing, fleet, today));
+  const evictions = groupBy(
+    subjects.flatMap((subject) => evictionsIn(subject, items)),
+    ([item]) => item.change.id,
+  );
+  const blocks = blocksOf(items);
+  const byAgent = groupBy(new Map(items.map((item) => [item.change.id, item])).values(), (item) => item.change.agent);
+
+  const changes = standings.flatMap((standing, at) => {
+    const [own, subject] = [byAgent.get(standing.name), subjects[at]];
+    if (!own || !subject) return [];
+    const sizeOf = sizerOf(subject);
+    const kin = memoised((of: Standing) => kinOf(of, fleet));
+    return own.map((item): Appraised => {
+      const { change } = item;
+      const isLog = policyFor(change.path, standing.config.policies, change.shared) === 'log';
+      const evidence = [
+        ...evidenceIn(item, rejected(change), isLog ? undefined : kin(standing)),
+        ...(evictions.get(change.id) ?? []).map(([, eviction]) => eviction),
+      ].toSorted((a, b) => FLAGS.indexOf(a.flag) - FLAGS.indexOf(b.flag));
+      return {
+        ...change,
+        flags: [...new Set(evidence.map(({ flag }) => flag))],
+        evidence,
+        size: sizeOf(item),
+        block: blocks.get(item),
+      };
+    });
+  });
+  return changes.toSorted((a, b) => rankOf(a) - rankOf(b));
+}

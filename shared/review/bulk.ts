@@ -1,0 +1,22 @@
+// Deciding many changes at once.
+import { plainName } from '../boot/host.ts';
+import type { Appraised } from './change.ts';
+import type { Flag } from './flag.ts';
+
+/** The changes that match all that is given. */
+export interface Scope {
+  readonly agent?: string | undefined;
+  readonly file?: string | undefined;
+  readonly flag?: Flag | undefined;
+  readonly block?: string | undefined;
+}
+
+export const isIn = (change: Appraised, { agent, file, flag, block }: Scope): boolean =>
+  (agent === undefined || change.agent === agent) &&
+  (file === undefined || [change.path, plainName(change.path)].includes(file)) &&
+  (flag === undefined || change.flags.includes(flag)) &&
+  (block === undefined || change.block?.id === block);
+
+/** Nothing is accepted in a heap if it is held, or has a flag other than the one that it was picked by: those want a look each. */
+export const isSafeInBulk = ({ flags, held, kind }: Appraised, { flag }: Scope = {}): boolean =>
+  !held && (kind !== 'delete' || flag !== undefined) && flags.every((each) => each === flag);

@@ -1,0 +1,57 @@
+// What the steward has turned down, so that it is known when it comes back.
+import { z } from 'zod';
+import { gistOf } from '../flags/gist.ts';
+import { headingLevel, isComment } from '../text/markdown.ts';
+import type { Change } from './change.ts';
+import type { Item } from './inbox.ts';
+
+const entrySchema = z.object({ path: z.string(), kind: z.enum(['add', 'remove']), lines: z.array(z.string()) });
+type RejectedEntry = z.infer<typeof entrySchema>;
+
+/** One act of rejecting, for one agent. It stays in the fleet for good, unless it is undone. */
+export const rejectionSchema = z.object({
+  format: z.literal(1),
+  agent: z.string(),
+  time: z.iso.datetime(),
+  reason: z.string().optional(),
+  entries: z.array(entrySchema),
+});
+export type Rejection = z.infer<typeof rejectionSchema>;
+
+/** What a change says: its new lines, or else that its old ones should go. A label's id differs each time, so that is left out. */
+function entryOf({ path, added, removed }: Change): RejectedEntry {
+  const lines = (added.length > 0 ? added : removed).filter((line) => !isComment(line));
+  return { path, kind: added.length > 0 ? 'add' : 'remove', lines };
+}
+
+/** Turning down a wipe or a file's deletion says nothing against any one line. */
+export const rejectedEntries = (items: readonly Item[]): RejectedEntry[] =>
+  items.flatMap(({ change, wipe }) => (!wipe && change.kind === 'edit' ? entryOf(change) : []));
+
+export interface Rejected extends RejectedEntry, Pick<Rejection, 'agent' | 'time' | 'reason'> {
+  /** How often this was rejected. The rest is of the last time, and the reason is the last one given. */
+  readonly times: number;
+}
+
+const keyOf = (kind: RejectedEntry['kind'], lines: readonly string[]): string | undefined => {
+  const gist = lines.map(gistOf).join('');
+  return gist ? `${kind} ${gist}` : undefined;
+};
+
+/** Finds a change among the rejections, whatever its case, spacing or punctuation, and whichever agent wrote it. */
+export function rejectedAmong(rejections: readonly Rejection[]): (change: Change) => Rejected | undefined {
+  const known = new Map<string | undefined, Rejected>();
+  for (const { entries, agent, time, reason } of rejections.toSorted((a, b) => a.time.localeCompare(b.time))) {
+    for (const entry of entries) {
+      const key = keyOf(entry.kind, entry.lines);
+      const last = known.get(key);
+      if (key) known.set(key, { ...entry, agent, time, reason: reason ?? last?.reason, times: (last?.times ?? 0) + 1 });
+    }
+  }
+  return (change) => {
+    if (known.size === 0 || (change.kind !== 'edit' && change.kind !== 'create')) return undefined;
+    const { kind, lines } = entryOf(change);
+    const inside = kind === 'add' && lines.length > 1 ? lines.filter((line) => !headingLevel(line)) : [];
+    return [lines, ...inside.map((line) => [line])].map((some) => known.get(keyOf(kind, some))).find(Boolean);
+  };
+}
