@@ -8,9 +8,11 @@ import { explain } from './disk/errors.ts';
 import { fileCommands } from './files/commands.ts';
 import { fitCommands } from './fit/commands.ts';
 import { fleetCommands } from './fleet/commands.ts';
+import { keyCommands } from './fleet/key-commands.ts';
 import { pinCommands } from './pins/commands.ts';
 import { projectCommands } from './project/commands.ts';
 import { reviewCommands } from './review/commands.ts';
+import { secretCommands } from './secrets/commands.ts';
 import { syncCommands } from './sync/commands.ts';
 import { traceCommands } from './trace/commands.ts';
 
@@ -23,7 +25,9 @@ const COMMANDS = {
   ...fitCommands,
   ...fleetCommands,
   ...syncCommands,
+  ...keyCommands,
   ...reviewCommands,
+  ...secretCommands,
 };
 
 export type CommandName = keyof typeof COMMANDS;

@@ -11,6 +11,8 @@ export interface Machine {
   readonly programFolders?: readonly string[];
   /** The password or access token for HTTP(S) remotes. */
   readonly remoteToken?: string;
+  /** For the programs that the user has set up: git, with its ssh and credential helpers, and the service manager. */
+  readonly environment?: Readonly<Record<string, string | undefined>>;
 }
 
 export interface Context extends Machine {

@@ -13,5 +13,6 @@ export function machineFrom(env: NodeJS.ProcessEnv): Machine {
     runtimeVariables: Object.fromEntries(variables.flatMap((name) => (env[name] ? [[name, env[name]]] : []))),
     programFolders: env.PATH?.split(path.delimiter).filter((folder) => path.isAbsolute(folder)),
     remoteToken: env.STEWARD_REMOTE_TOKEN || undefined,
+    environment: { ...env },
   };
 }

@@ -1,15 +1,12 @@
-import path from 'node:path';
 import { StewardError } from '../../shared/errors.ts';
 import { baseName } from '../../shared/files/paths.ts';
 import { CONFIG_FILE, isCurated } from '../../shared/fleet/layout.ts';
 import { isAlwaysShared } from '../../shared/fleet/render.ts';
-import { shortHash } from '../../shared/text/hash.ts';
 import type { Context } from '../context.ts';
-import { writeAtomically } from '../disk/atomic.ts';
-import { encode } from '../disk/codec.ts';
 import { checkUnchanged, existingFolder, replaceText } from '../disk/folder.ts';
 import { Fleet, isFleet } from '../fleet/fleet.ts';
 import { undoable } from '../fleet/undo.ts';
+import { keepReplaced } from './replaced.ts';
 
 /** A file to write or delete, with the text that it must still hold. Undefined stands for no file. */
 export type Step = readonly [file: string, seen: string | undefined, text: string | undefined];
@@ -30,9 +27,7 @@ export async function act(
   const root = existingFolder(folder);
   if (!isFleet(root)) {
     for (const [file, seen, text] of checked(root, steps(root))) {
-      const name = `${context.now().toISOString().replaceAll(':', '-')}-${baseName(file).slice(-100)}`;
-      if (seen !== undefined)
-        writeAtomically(path.join(context.stateFolder, 'replaced', shortHash(root), name), encode(seen), 0o600);
+      if (seen !== undefined) keepReplaced(context, root, file, seen);
       replaceText(root, file, seen, text);
     }
     return;

@@ -2,6 +2,7 @@
 import type { CommitObject } from 'isomorphic-git';
 import { count } from '../../shared/text/wording.ts';
 import type { Oid, Store } from '../git/store.ts';
+import { unsignedMessage } from './vouch.ts';
 
 export type ActionKind = 'decision' | 'edit';
 
@@ -18,7 +19,7 @@ export const takenIn = (entries: number, agent: string): string =>
   `Take in ${count(entries, 'log entry', 'log entries')} of ${agent}`;
 
 /** Newest first, along both sides of a merge, since either may be this computer's. */
-async function* commitsFrom(store: Store, head: Oid | undefined): AsyncGenerator<readonly [Oid, CommitObject]> {
+export async function* commitsFrom(store: Store, head: Oid | undefined): AsyncGenerator<readonly [Oid, CommitObject]> {
   const seen = new Set(head ? [head] : []);
   const next: (readonly [Oid, CommitObject])[] = head ? [[head, await store.readCommit(head)]] : [];
   for (let entry; (entry = next.shift());) {
@@ -33,7 +34,8 @@ async function* commitsFrom(store: Store, head: Oid | undefined): AsyncGenerator
 
 export async function* actionsFrom(store: Store, head: Oid | undefined): AsyncGenerator<Action> {
   const undone = new Set<string | undefined>();
-  for await (const [id, { message, committer }] of commitsFrom(store, head)) {
+  for await (const [id, commit] of commitsFrom(store, head)) {
+    const [message, { committer }] = [unsignedMessage(commit), commit];
     undone.add(/\n\nSteward-Undoes: (\w+)\n$/.exec(message)?.[1]);
     const kind = /\n\nSteward-Action: (\w+)\n$/.exec(message)?.[1];
     const [subject = '', ...detail] = message.split('\n').filter(Boolean).slice(0, -1);

@@ -6,12 +6,14 @@ import { pickFiles, type Files } from '../../shared/files/paths.ts';
 import { specIn, withSetting } from '../../shared/fleet/config.ts';
 import { AGENT_NAME, agentFolder, CONFIG_FILE, NAME_RULE, SHARED_FOLDER } from '../../shared/fleet/layout.ts';
 import { filesUnder, isAlwaysShared } from '../../shared/fleet/render.ts';
+import { secretNote, type Secret } from '../../shared/secrets/secret.ts';
 import { skippedNote } from '../../shared/sync/delivery.ts';
 import { count, listed } from '../../shared/text/wording.ts';
 import { folderSubject, type FolderOptions } from '../boot/folder.ts';
 import type { Context } from '../context.ts';
 import { existingFolder, isWithin, readText } from '../disk/folder.ts';
 import { writeFiles } from '../git/trees.ts';
+import { sieveFor } from '../secrets/fleet.ts';
 import { joinable } from '../sync/join.ts';
 import { locate, placesOf } from '../sync/places.ts';
 import { settle } from '../sync/setting.ts';
@@ -35,6 +37,7 @@ export interface AddedAgent {
   readonly imported: number;
   readonly linked: boolean;
   readonly notes: readonly string[];
+  readonly secrets: readonly Secret[];
 }
 
 export function checkAgentName(name: string): void {
@@ -108,10 +111,13 @@ export async function addAgent(
 
     await fleet.commit();
     // A copy of a shared file would stand in for it from then on, and miss every later edit.
-    const own = pickFiles(
+    const copied = pickFiles(
       imported.files,
       (file) => fleet.files[SHARED_FOLDER + plainName(file)] !== imported.files[file],
     );
+    const withheld = await sieveFor(fleet).secretsIn(copied);
+    const own = pickFiles(copied, (file) => !withheld.has(file));
+    const secrets = [...withheld.values()].flat();
     if (workspace) context.progress(`Copying ${count(Object.keys(own).length, 'file')}…`);
     const tree = await writeFiles(fleet.store, own);
     const adopting = Object.keys({ ...own, ...existing }).length === 0;
@@ -137,7 +143,13 @@ export async function addAgent(
       title,
       imported: Object.keys(own).length,
       linked: link,
-      notes: imported.notes,
+      notes: [
+        ...imported.notes,
+        ...secrets.map(
+          (secret) => `${secretNote(secret)} That file was not copied: its lines come up for review once it syncs`,
+        ),
+      ],
+      secrets,
     };
   });
 }

@@ -4,19 +4,24 @@ import { agentConfig, specIn, withSetting } from '../../shared/fleet/config.ts';
 import { CONFIG_FILE } from '../../shared/fleet/layout.ts';
 import { BLOCK_MODES } from '../../shared/boot/block.ts';
 import type { Problem } from '../../shared/errors.ts';
+import { secretNote } from '../../shared/secrets/secret.ts';
+import type { Fault } from '../../shared/sync/check.ts';
 import { command } from '../command.ts';
 import { typedPath, type Context } from '../context.ts';
 import { attempt } from '../disk/errors.ts';
 import { checkAddress, remoteAt } from '../git/address.ts';
 import { MAIN, refOf } from '../git/remote.ts';
 import { createSample } from '../sample/create.ts';
+import { falseAlarmHint, undeployedSecrets } from '../secrets/fleet.ts';
 import { loadAgents } from '../sync/agent.ts';
 import { pull } from '../sync/pull.ts';
 import { actionsFrom, type Action } from './actions.ts';
 import { addAgent, checkAgentName, type NewAgent } from './add-agent.ts';
 import { faultsFor, pinsFor, versionChangesIn } from './check.ts';
+import { cloneFleet } from './clone.ts';
 import { createFleet, prepareRemote } from './create.ts';
 import { Fleet, isFleet } from './fleet.ts';
+import { heldKeyOf } from './key.ts';
 import { undo } from './undo.ts';
 
 const root = z.string();
@@ -52,6 +57,12 @@ export const fleetCommands = {
     }),
   ),
 
+  'fleet.clone': command(z.object({ remote: z.string(), folder: z.string() }), async (context, input) => {
+    const folder = await cloneFleet(context, input.remote, typedPath(context, input.folder));
+    const { problems } = await pull(context, folder);
+    return { root: folder, hasKey: heldKeyOf(Fleet.read(context, folder)) !== undefined, problems };
+  }),
+
   'fleet.sample': command(z.object({ folder: z.string() }), async (context, { folder }) => ({
     root: await createSample(context, folder),
   })),
@@ -71,13 +82,18 @@ export const fleetCommands = {
     },
   ),
 
-  'fleet.setRemote': command(z.object({ root, remote: z.string().nullable() }), (context, input) =>
-    Fleet.edit(context, input.root, async (fleet) => {
-      const remote = input.remote === null ? undefined : checkAddress(context, input.remote, fleet.root);
-      if (remote) await prepareRemote(remote);
-      await changeSetting(fleet, ['remote'], remote, remote ? 'Set the remote' : 'Remove the remote');
-      return { remote, warning: remote ? await probe(fleet, remote) : undefined };
-    }),
+  'fleet.setRemote': command(
+    z.object({ root, remote: z.string().nullable(), agent: z.string().optional() }),
+    (context, input) =>
+      Fleet.edit(context, input.root, async (fleet) => {
+        const remote = input.remote === null ? undefined : checkAddress(context, input.remote, fleet.root);
+        if (remote) await prepareRemote(remote);
+        const { agent } = input;
+        if (agent !== undefined) agentConfig(fleet.config, agent);
+        const message = `${remote ? 'Set' : 'Remove'} the remote${agent === undefined ? '' : ` of ${agent}`}`;
+        await changeSetting(fleet, [...(agent === undefined ? [] : ['agents', agent]), 'remote'], remote, message);
+        return { remote, warning: remote ? await probe(fleet, remote) : undefined };
+      }),
   ),
 
   'fleet.setRuntime': command(z.object({ root, agent: z.string(), runtime: z.string() }), (context, input) =>
@@ -113,7 +129,12 @@ export const fleetCommands = {
     const fleet = Fleet.read(context, input.root);
     const agents = await loadAgents(fleet);
     return {
-      problems: agents.flatMap((agent) => faultsFor(fleet, agent)),
+      problems: [
+        ...(await undeployedSecrets(fleet, agents)).map((secret): Partial<Fault> & { message: string } => ({
+          message: `${secretNote(secret)} ${falseAlarmHint([secret])}`,
+        })),
+        ...agents.flatMap((agent) => faultsFor(fleet, agent)),
+      ],
       pins: agents.flatMap((agent) => pinsFor(fleet, agent)),
       versionChanges: versionChangesIn(fleet, agents),
     };

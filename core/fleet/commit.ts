@@ -3,13 +3,21 @@ import fs from 'node:fs';
 import path from 'node:path';
 import git from 'isomorphic-git';
 import { messageOf, StewardError } from '../../shared/errors.ts';
-import { isFleetFile } from '../../shared/fleet/layout.ts';
+import { pickFiles, withEdits, type Files } from '../../shared/files/paths.ts';
+import { isCurated, isFleetFile } from '../../shared/fleet/layout.ts';
 import { writeAtomically } from '../disk/atomic.ts';
 import { takeGitLock } from '../git/lock-file.ts';
 import { MAIN, refOf } from '../git/remote.ts';
-import type { Oid, Store } from '../git/store.ts';
-import { editsTo, editTree, leavesOf, type Leaf, type Leaves } from '../git/trees.ts';
+import { oidOf, type Oid, type Store } from '../git/store.ts';
+import { editsTo, editTree, isFile, leavesOf, type Leaf, type Leaves } from '../git/trees.ts';
+import { secretRefusal, sieveFor } from '../secrets/fleet.ts';
 import type { Fleet } from './fleet.ts';
+import { clearJournal, finishFiles, readJournal, writeFilesOf } from './journal.ts';
+import { heldKeyOf } from './key.ts';
+import { vouched } from './vouch.ts';
+
+/** Where a fleet is, before its files are read. */
+type Site = Pick<Fleet, 'store' | 'root' | 'context'>;
 
 export async function checkRepository(store: Store): Promise<void> {
   const refused = (cause: string, next: string): StewardError =>
@@ -35,62 +43,121 @@ export async function leavesAt(store: Store, commit: Oid | undefined): Promise<L
   return leavesOf(store, commit && (await store.readCommit(commit)).tree);
 }
 
+const ownLeavesAt = async (store: Store, commit: Oid | undefined): Promise<Leaves> =>
+  new Map([...(await leavesAt(store, commit))].filter(([file]) => isFleetFile(file)));
+
 /** Moves main, and brings git's index along for the files that changed, so that `git status` stays true. */
 async function moveMain(
-  fleet: Fleet,
+  { store, root, context }: Site,
   from: Oid | undefined,
   to: Oid,
   edits: ReadonlyMap<string, Leaf | null>,
 ): Promise<void> {
-  const { store, root } = fleet;
+  await store.moveRef(refOf(MAIN), from, to);
+  const repo = { ...store.repo, dir: root, cache: {} };
+  const present = [...edits.keys()].filter((file) => edits.get(file) && fs.existsSync(path.join(root, file)));
+  try {
+    if (present.length > 0) await git.add({ ...repo, filepath: present, force: true, parallel: false });
+    for (const [filepath, leaf] of edits) if (!leaf) await git.remove({ ...repo, filepath });
+  } catch (error) {
+    // The commit stands, and Steward itself never reads the index.
+    context.progress(
+      `Git's index could not be updated (${messageOf(error).split('\n')[0]}). \`git reset\` in the fleet mends it.`,
+    );
+  }
+}
+
+/** While this is held, git commits nothing here. */
+async function withIndex(store: Store, work: () => Promise<void>): Promise<void> {
   const index = path.join(store.gitdir, 'index');
   fs.closeSync(await takeGitLock(index));
   try {
-    await store.moveRef(refOf(MAIN), from, to);
-    const repo = { ...store.repo, dir: root, cache: {} };
-    const present = [...edits.keys()].filter((file) => edits.get(file) && fs.existsSync(path.join(root, file)));
-    try {
-      if (present.length > 0) await git.add({ ...repo, filepath: present, force: true, parallel: false });
-      for (const [filepath, leaf] of edits) if (!leaf) await git.remove({ ...repo, filepath });
-    } catch (error) {
-      // The commit stands, and Steward itself never reads the index.
-      fleet.context.progress(
-        `Git's index could not be updated (${messageOf(error).split('\n')[0]}). \`git reset\` in the fleet mends it.`,
-      );
-    }
+    await work();
   } finally {
     fs.rmSync(`${index}.lock`, { force: true });
   }
 }
 
-/** `changes` are edits to files that are not Steward's, and `merged` is a second parent. */
+/** Finishes the action that a crash or a full disk cut short, if there is one. Call it as the fleet's writer. */
+export async function finishAction(site: Site): Promise<void> {
+  const { store, root } = site;
+  const journal = readJournal(root);
+  if (!journal) return;
+  await withIndex(store, async () => {
+    finishFiles(root, journal);
+    const [before, after, head] = [
+      await leavesAt(store, journal.from),
+      await leavesAt(store, journal.to),
+      await store.readRef(refOf(MAIN)),
+    ];
+    const changed = [...new Set([...before.keys(), ...after.keys()])].filter(
+      (file) => before.get(file)?.oid !== after.get(file)?.oid,
+    );
+    // If someone has committed since, the next commit takes the files in as they are.
+    if (head === journal.from || head === journal.to)
+      await moveMain(site, head, journal.to, new Map(changed.map((file) => [file, after.get(file) ?? null])));
+    clearJournal(root);
+  });
+}
+
+/** The fleet's files with those that have gained a secret left as they were. An action that writes such a file is refused. */
+async function committable(fleet: Fleet, own: Leaves): Promise<Files> {
+  const changed = pickFiles(
+    fleet.files,
+    (file) => isCurated(file) && own.get(file)?.oid !== oidOf(fleet.files[file] ?? ''),
+  );
+  if (Object.keys(changed).length === 0) return fleet.files;
+  const old: Record<string, string> = {};
+  for (const [file, leaf] of own)
+    if (isFile(leaf) && (file in changed || !(file in fleet.files)))
+      old[file] = await fleet.store.readText(leaf.oid, file);
+  const secrets = await sieveFor(fleet, () => [...Object.values(old), ...fleet.published]).secretsIn(changed);
+  const written = [...secrets].flatMap(([file, found]) => (file in fleet.unwritten ? found : []));
+  if (written.length > 0) throw secretRefusal('Nothing was changed.', written);
+  return withEdits(fleet.files, Object.fromEntries([...secrets.keys()].map((file) => [file, old[file] ?? null])));
+}
+
+export interface CommitOptions {
+  /** A second parent, and the edits that it brings to files that are not Steward's. */
+  readonly merged?: Oid;
+  readonly changes?: ReadonlyMap<string, Leaf | null>;
+  /** For a deed that changes no file, yet belongs in the history. */
+  readonly evenIfEmpty?: boolean;
+}
+
+/** Puts the fleet's unwritten edits on disk and commits all its files, as one step. Returns the tip of main. */
 export async function commitFiles(
   fleet: Fleet,
   message: string,
-  merge?: { merged: Oid; changes: ReadonlyMap<string, Leaf | null> },
+  { merged, changes = new Map(), evenIfEmpty }: CommitOptions,
 ): Promise<Oid> {
-  const { store } = fleet;
+  const { store, root, unwritten } = fleet;
   const head = await store.readRef(refOf(MAIN));
-  const own = new Map([...(await leavesAt(store, head))].filter(([file]) => isFleetFile(file)));
-  const edits = new Map([...(await editsTo(store, own, fleet.files)), ...(merge?.changes ?? [])]);
-  if (head && edits.size === 0 && !merge) return head;
+  const own = await ownLeavesAt(store, head);
+  const edits = new Map([...(await editsTo(store, own, await committable(fleet, own))), ...changes]);
+  const isEmpty = head !== undefined && edits.size === 0 && !merged && !evenIfEmpty;
+  if (isEmpty && Object.keys(unwritten).length === 0) return head;
 
   const tree = await editTree(store, head && (await store.readCommit(head)).tree, edits);
   const isBehind =
-    merge &&
-    (await store.readCommit(merge.merged)).tree === tree &&
-    (!head || (await store.contains(merge.merged, head)));
-  const commit = isBehind
-    ? merge.merged
-    : await store.writeCommit(tree, [head, merge?.merged], message, fleet.context.now());
-  await moveMain(fleet, head, commit, edits);
-  return commit;
-}
-
-/** A commit that changes no file, for a deed that the fleet's history should tell of. */
-export async function markHistory(fleet: Fleet, message: string): Promise<void> {
-  const { store, context } = fleet;
-  const head = await fleet.commit();
-  const commit = await store.writeCommit((await store.readCommit(head)).tree, [head], message, context.now());
-  await store.moveRef(refOf(MAIN), head, commit);
+    merged && (await store.readCommit(merged)).tree === tree && (!head || (await store.contains(merged, head)));
+  const parents = [head, merged];
+  const text = vouched(message, heldKeyOf(fleet), tree, parents);
+  const to = isEmpty
+    ? head
+    : isBehind && !evenIfEmpty
+      ? merged
+      : await store.writeCommit(tree, parents, text, fleet.context.now());
+  await withIndex(store, async () => {
+    if ((await store.readRef(refOf(MAIN))) !== head)
+      throw new StewardError(
+        'outdated',
+        'Something else committed to the fleet at the same moment.',
+        'Try again. Nothing was changed.',
+      );
+    writeFilesOf(root, { from: head, to, files: unwritten });
+    await moveMain(fleet, head, to, edits);
+    clearJournal(root);
+  });
+  return to;
 }

@@ -8,12 +8,14 @@ import type { FleetFiles } from '../../shared/fleet/render.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import type { Context } from '../context.ts';
 import { decode, encode } from '../disk/codec.ts';
-import { checkWritable, existingFolder, readText, replaceText } from '../disk/folder.ts';
+import { attempt } from '../disk/errors.ts';
+import { checkWritable, existingFolder, readText, removeFile } from '../disk/folder.ts';
 import { withLock } from '../disk/lock.ts';
 import { list, read, type Scope } from '../disk/scan.ts';
 import { clearGitLocks } from '../git/lock-file.ts';
 import { Store, type Oid } from '../git/store.ts';
-import { checkRepository, commitFiles } from './commit.ts';
+import { checkRepository, commitFiles, finishAction, type CommitOptions } from './commit.ts';
+import { readJournal, withJournal, type Journal } from './journal.ts';
 
 export const isFleet = (folder: string): boolean => fs.existsSync(path.join(folder, CONFIG_FILE));
 
@@ -54,13 +56,17 @@ export class Fleet implements FleetFiles {
   readonly store: Store;
   files: Files;
   config: FleetConfig;
+  /** What `write` has changed in `files`, and the next commit puts on disk. */
+  unwritten: Journal['files'] = {};
+  /** Texts that are on the remote already, so that what looks like a secret in them is no news. */
+  readonly published: string[] = [];
 
   private constructor(
     readonly context: Context,
     readonly root: string,
   ) {
     this.store = new Store(path.join(root, '.git'));
-    this.files = readFleetFiles(root);
+    this.files = withJournal(readFleetFiles(root), readJournal(root));
     this.config = parseConfig(this.files[CONFIG_FILE] ?? '');
   }
 
@@ -76,8 +82,17 @@ export class Fleet implements FleetFiles {
     await checkRepository(new Store(gitdir));
     return withLock(
       path.join(gitdir, 'steward', 'lock'),
-      () => work(new Fleet(context, root)),
-      () => clearGitLocks(gitdir),
+      async () => {
+        await finishAction({ context, root, store: new Store(gitdir) });
+        const fleet = new Fleet(context, root);
+        const result = await work(fleet);
+        if (Object.keys(fleet.unwritten).length > 0) await fleet.commit();
+        return result;
+      },
+      () => {
+        clearGitLocks(gitdir);
+        for (const stray of list(root, FLEET_SCOPE).strays) removeFile(root, stray);
+      },
     );
   }
 
@@ -95,24 +110,32 @@ export class Fleet implements FleetFiles {
   }
 
   /** Commits the files as they are, if that differs from the last commit. Returns the tip of main. */
-  commit(message = 'Record edits made outside Steward'): Promise<Oid> {
-    return commitFiles(this, message);
+  async commit(message = 'Record edits made outside Steward', options: CommitOptions = {}): Promise<Oid> {
+    try {
+      return await commitFiles(this, message, options);
+    } catch (error) {
+      // A caller that goes on must see the fleet as it is, with all of this action or none.
+      this.files = withJournal(readFleetFiles(this.root), readJournal(this.root));
+      this.config = parseConfig(this.files[CONFIG_FILE] ?? '');
+      await attempt(() => finishAction(this));
+      throw error;
+    } finally {
+      this.unwritten = {};
+    }
   }
 
-  /** Writes files in the order given, each only if it is still as it was read. */
+  /** Edits `files`. Nothing reaches the disk before the next commit, and then all does. */
   write(edits: Edits): void {
     const config = edits[CONFIG_FILE] ? parseConfig(edits[CONFIG_FILE]) : this.config;
-    const written: Record<string, string | null> = {};
-    // What can be known to fail does so before the first write.
     for (const [file, text] of Object.entries(edits)) if (text !== null) checkWritable(this.root, file, text);
-    try {
-      for (const [file, text] of Object.entries(edits)) {
-        replaceText(this.root, file, this.files[file], text ?? undefined);
-        written[file] = text === null ? null : decode(encode(text));
-      }
-    } finally {
-      this.files = withEdits(this.files, written);
+    const written: Record<string, string | null> = {};
+    for (const [file, text] of Object.entries(edits)) {
+      const { before } = this.unwritten[file] ?? { before: this.files[file] ?? null };
+      const after = (written[file] = text === null ? null : decode(encode(text)));
+      if (after === before) delete this.unwritten[file];
+      else this.unwritten[file] = { before, after };
     }
+    this.files = withEdits(this.files, written);
     this.config = config;
   }
 

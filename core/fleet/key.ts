@@ -1,28 +1,39 @@
 import path from 'node:path';
-import { StewardError } from '../../shared/errors.ts';
+import { StewardError, sure } from '../../shared/errors.ts';
 import { PUBLIC_KEY_FILE } from '../../shared/fleet/layout.ts';
 import { shortHash } from '../../shared/text/hash.ts';
+import { orNothing } from '../disk/errors.ts';
 import { PUBLIC_KEY, SigningKey, type PublicKey } from '../sync/keys.ts';
 import type { Fleet } from './fleet.ts';
 
-const keyFile = ({ context }: Fleet, publicKey: PublicKey): string =>
+export const keyFile = ({ context }: Pick<Fleet, 'context'>, publicKey: PublicKey): string =>
   path.join(context.stateFolder, 'keys', `${shortHash(publicKey)}.pem`);
 
-export function publicKeyOf(fleet: Fleet): PublicKey | undefined {
-  const key = fleet.files[PUBLIC_KEY_FILE]?.trim();
-  if (key === undefined || PUBLIC_KEY.test(key)) return key;
+/** The fleet's key, and then those that it replaced. */
+export function keysIn(text: string | undefined): PublicKey[] {
+  const keys = text?.trim().split(/\s+/) ?? [];
+  if (keys.every((key) => PUBLIC_KEY.test(key))) return keys;
   throw new StewardError('invalid', `${PUBLIC_KEY_FILE} is damaged.`, 'Restore it from the fleet’s history.');
 }
 
-/** A fleet that was put together by hand gets its key when it first needs one. */
-export function ensurePublicKey(fleet: Fleet): PublicKey {
-  const known = publicKeyOf(fleet);
-  if (known) return known;
+export const publicKeysOf = (fleet: Fleet): PublicKey[] => keysIn(fleet.files[PUBLIC_KEY_FILE]);
+export const publicKeyOf = (fleet: Fleet): PublicKey | undefined => publicKeysOf(fleet)[0];
+
+/** The private key, if this computer has it and can read it. */
+export function heldKeyOf(fleet: Fleet): SigningKey | undefined {
+  return orNothing(() => SigningKey.load(keyFile(fleet, sure(publicKeyOf(fleet)))));
+}
+
+/** Makes a new key the fleet's. */
+export function newKey(fleet: Fleet): PublicKey {
   const key = SigningKey.generate();
   key.save(keyFile(fleet, key.publicKey));
-  fleet.write({ [PUBLIC_KEY_FILE]: `${key.publicKey}\n` });
+  fleet.write({ [PUBLIC_KEY_FILE]: [key.publicKey, ...publicKeysOf(fleet), ''].join('\n') });
   return key.publicKey;
 }
+
+/** A fleet that was put together by hand gets its key when it first needs one. */
+export const ensurePublicKey = (fleet: Fleet): PublicKey => publicKeyOf(fleet) ?? newKey(fleet);
 
 export function signingKeyOf(fleet: Fleet): SigningKey {
   const file = keyFile(fleet, ensurePublicKey(fleet));
@@ -31,6 +42,6 @@ export function signingKeyOf(fleet: Fleet): SigningKey {
   throw new StewardError(
     'missing',
     'This computer does not have the key that signs this fleet’s deployments.',
-    `Copy keys/${path.basename(file)} from Steward’s folder on the computer that made the fleet to ${file}.`,
+    'Run `steward key export FILE` on a computer that has it, and `steward key import FILE` here. If it is lost, run `steward key replace`.',
   );
 }

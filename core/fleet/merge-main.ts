@@ -5,15 +5,15 @@ import { messageOf, StewardError } from '../../shared/errors.ts';
 import { mergeDraft } from '../../shared/files/merge-draft.ts';
 import { editsBetween, pickFiles, type Files } from '../../shared/files/paths.ts';
 import { parseConfig } from '../../shared/fleet/config.ts';
-import { CONFIG_FILE, isCurated, isFleetFile, PUBLIC_KEY_FILE } from '../../shared/fleet/layout.ts';
+import { CONFIG_FILE, isCurated, isFleetFile } from '../../shared/fleet/layout.ts';
 import { mergeKeepingBoth } from '../../shared/sync/merge-files.ts';
 import { readText, replaceText } from '../disk/folder.ts';
 import { oidOf, type Oid } from '../git/store.ts';
 import { isFile, type Leaf, type Leaves } from '../git/trees.ts';
-import { commitFiles, leavesAt } from './commit.ts';
+import { leavesAt } from './commit.ts';
 import type { Fleet } from './fleet.ts';
 
-async function textsOf({ store }: Fleet, leaves: Leaves): Promise<Files> {
+export async function textsOf({ store }: Fleet, leaves: Leaves): Promise<Files> {
   const files: Record<string, string> = {};
   for (const [file, leaf] of leaves)
     if (isFleetFile(file) && isFile(leaf)) files[file] = await store.readText(leaf.oid, file);
@@ -38,6 +38,8 @@ function mergedConfig(base: string, ours: string, theirs: string): string {
   return merge.text();
 }
 
+export const isPlainPath = (file: string): boolean => !/(?:^|[/\\])(?:\.\.|\.git)(?:[/\\]|$)/i.test(file);
+
 /** Files such as a README follow the other side where this one left them alone. Text ones are written out if they are untouched here. */
 async function foreignChanges(
   fleet: Fleet,
@@ -50,7 +52,7 @@ async function foreignChanges(
     const [old, next] = [base.get(file), theirs.get(file)];
     if (isFleetFile(file) || old?.oid === next?.oid || ours.get(file)?.oid !== old?.oid) continue;
     changes.set(file, next ?? null);
-    const plain = [old, next].every((leaf) => !leaf || isFile(leaf)) && !/(?:^|\/)(?:\.\.|\.git)(?:\/|$)/i.test(file);
+    const plain = [old, next].every((leaf) => !leaf || isFile(leaf)) && isPlainPath(file);
     const found = plain && fs.existsSync(path.join(fleet.root, file)) ? readText(fleet.root, file) : undefined;
     if (plain && (found === undefined ? undefined : oidOf(found)) === old?.oid)
       replaceText(fleet.root, file, found, next && (await fleet.store.readText(next.oid, file)));
@@ -58,8 +60,11 @@ async function foreignChanges(
   return changes;
 }
 
-/** Returns the files of the steward's that this changed, which nobody on this computer has seen yet. */
-export async function mergeMain(fleet: Fleet, theirTip: Oid): Promise<string[]> {
+/**
+ * Returns the files of the steward's that this changed, which nobody on this computer has seen yet.
+ * From commits that the fleet's key did not sign, Steward's own records are never taken.
+ */
+export async function mergeMain(fleet: Fleet, theirTip: Oid, signed: boolean): Promise<string[]> {
   const { store } = fleet;
   const head = await fleet.commit();
   if (await store.contains(head, theirTip)) return [];
@@ -67,26 +72,20 @@ export async function mergeMain(fleet: Fleet, theirTip: Oid): Promise<string[]> 
   const baseLeaves = await leavesAt(store, await store.commonAncestor(head, theirTip));
   const theirLeaves = await leavesAt(store, theirTip);
   const [base, theirs, ours] = [await textsOf(fleet, baseLeaves), await textsOf(fleet, theirLeaves), fleet.files];
-  if (!base[PUBLIC_KEY_FILE] && theirs[PUBLIC_KEY_FILE] && theirs[PUBLIC_KEY_FILE] !== ours[PUBLIC_KEY_FILE]) {
-    throw new StewardError(
-      'refused',
-      'The remote already holds another fleet.',
-      'Give this fleet an empty repository, or clone that one to work on it.',
-    );
-  }
-
   const curated = (files: Files): Files => pickFiles(files, isCurated);
   const merged: Record<string, string | null> = {
     ...editsBetween(curated(ours), mergeKeepingBoth(curated(base), curated(ours), curated(theirs))),
   };
   for (const [file, text] of Object.entries(editsBetween(base, theirs))) {
-    if (isCurated(file) || text === (ours[file] ?? null)) continue;
+    if (isCurated(file) || text === (ours[file] ?? null) || (!signed && file.startsWith('.steward/'))) continue;
     if (file === CONFIG_FILE && text !== null) merged[file] = mergedConfig(base[file] ?? '', ours[file] ?? '', text);
     // Steward's own records are JSON, which does not merge by lines. Where both sides wrote one, the remote's stands.
     else if (file !== CONFIG_FILE) merged[file] = text;
   }
   const changes = await foreignChanges(fleet, baseLeaves, await leavesAt(store, head), theirLeaves);
   fleet.write(merged);
-  await commitFiles(fleet, 'Merge the edits from another computer', { merged: theirTip, changes });
+  fleet.published.push(...Object.values(theirs));
+  const message = signed ? 'Merge the edits from another computer' : 'Merge the edits that were pushed to the remote';
+  await fleet.commit(message, { merged: theirTip, changes, evenIfEmpty: !signed });
   return Object.keys(merged).filter((file) => isCurated(file) || file === CONFIG_FILE);
 }

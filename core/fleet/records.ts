@@ -12,6 +12,8 @@ const agentRecordSchema = z.object({
   adopting: z.boolean().optional(),
   /** The key of the machine whose snapshots are believed. */
   machine: z.string().optional(),
+  /** For each key that the fleet has replaced, its last deployment. */
+  signedBefore: z.array(z.object({ key: z.string(), tip: z.string() })).optional(),
 });
 export type AgentRecord = Omit<z.infer<typeof agentRecordSchema>, 'format'>;
 

@@ -64,6 +64,7 @@ export async function undo(fleet: Fleet, choice: UndoChoice = {}): Promise<strin
     const [old, next] = [before.get(file)?.oid, after.get(file)?.oid];
     if (old === next) continue;
     const [oldText, nextText] = [old && (await store.readText(old, file)), next && (await store.readText(next, file))];
+    fleet.published.push(oldText ?? '');
     if (file === CONFIG_FILE) files[file] = settingsUndone(oldText, nextText, fleet.files[file]);
     if (isCurated(file)) files[file] = replay(nextText, oldText, fleet.files[file]) ?? null;
     if (isRejectionFile(file) && file in fleet.files) files[file] = null;
@@ -74,7 +75,6 @@ export async function undo(fleet: Fleet, choice: UndoChoice = {}): Promise<strin
     decisions = { ...decisions, ...decisionEdit(fleet, found.agent, undoOf(found.name, found.decision, deployed)) };
   }
 
-  // The base lets go of a line before the fleet does: a crash between the two must not read as the steward deleting it.
   await fleet.change({ ...decisions, ...files }, `Undo: ${subject}\n\nSteward-Undoes: ${oid}`);
   return subject;
 }

@@ -4,6 +4,7 @@ import { typedPath, type Machine } from '../context.ts';
 import { folderRemote } from './folder-remote.ts';
 import { httpRemote } from './http-remote.ts';
 import type { Remote } from './remote.ts';
+import { sshRemote } from './ssh-remote.ts';
 
 export function kindOf(address: string): 'http' | 'ssh' | 'folder' {
   if (/^https?:\/\//i.test(address)) return 'http';
@@ -17,19 +18,24 @@ export function checkAddress(machine: Machine, given: string, base: string): str
     new StewardError(
       'invalid',
       `The remote's address ${cause}.`,
-      'Give an http:// or https:// address, or the path of a bare git repository.',
+      'Give an https:// or SSH address, or the path of a bare git repository.',
     );
   if (address === '') throw invalid('is empty');
-  if (kindOf(address) === 'ssh') return address;
+  if (kindOf(address) === 'ssh') {
+    // Git would take the first for an option, and the second for a helper to run.
+    if (/^(?:ssh:\/\/)?(?:[^@/]*@)?-|^[^/]*::|\p{Cc}/u.test(address)) throw invalid('is no SSH address');
+    if (/^(?:ssh:\/\/[^/@]*|[^/@]*):[^/@]*@/.test(address)) throw invalid('holds a password, and SSH goes by keys');
+    return address;
+  }
   if (kindOf(address) === 'http') {
     if (!URL.canParse(address)) throw invalid('is not a valid URL');
-    const { password, username } = new URL(address);
+    const { password, username, search } = new URL(address);
     // Hosts also take a token in the user name's place.
-    if (!password && username.length < 32) return address;
+    if (!password && !search && username.length < 32 && !/^(?:gh[opsu]_|glpat-)/.test(username)) return address;
     throw new StewardError(
       'refused',
       'The remote’s address holds a password or token, which would be stored in the fleet and in every invitation.',
-      'Leave it out, and set STEWARD_REMOTE_TOKEN on each machine instead.',
+      'Leave it out, and give it to each machine with `steward token URL`, or in STEWARD_REMOTE_TOKEN.',
     );
   }
   if (address.startsWith('file://')) return fileURLToPath(address);
@@ -39,12 +45,6 @@ export function checkAddress(machine: Machine, given: string, base: string): str
 }
 
 export function remoteAt(machine: Machine, address: string): Remote {
-  if (kindOf(address) === 'ssh') {
-    throw new StewardError(
-      'remote',
-      `The remote ${address} needs SSH, which this version of Steward does not speak.`,
-      'Use the repository’s https:// address, or a bare repository’s path.',
-    );
-  }
-  return kindOf(address) === 'http' ? httpRemote(address, machine.remoteToken) : folderRemote(address);
+  if (kindOf(address) === 'ssh') return sshRemote(machine, address);
+  return kindOf(address) === 'http' ? httpRemote(machine, address) : folderRemote(address);
 }

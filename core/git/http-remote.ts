@@ -2,8 +2,10 @@ import { createHash } from 'node:crypto';
 import path from 'node:path';
 import git, { Errors } from 'isomorphic-git';
 import { messageOf, StewardError } from '../../shared/errors.ts';
+import type { Machine } from '../context.ts';
 import { writeAtomically } from '../disk/atomic.ts';
 import { codeOf } from '../disk/errors.ts';
+import { helperCredential, plainUrl, tokenCredential, type Credential } from './credentials.ts';
 import { httpClient, send } from './http-client.ts';
 import { movedOn, refOf, type Remote } from './remote.ts';
 import type { Oid, Store } from './store.ts';
@@ -16,7 +18,7 @@ function refusal(url: string, status: number): StewardError {
     return new StewardError(
       'remote',
       `The remote ${url} refused access (HTTP ${status}).`,
-      `Set STEWARD_REMOTE_TOKEN to a token that may read and write there. ${KEPT}`,
+      `Give a token that may read and write there: in the app, with \`steward token ${url}\`, or in STEWARD_REMOTE_TOKEN. A git credential helper works too. ${KEPT}`,
     );
   }
   const next = status === 404 ? 'Check the address, and that the repository exists.' : 'Try again later.';
@@ -63,13 +65,29 @@ function packIn(reply: Buffer): Buffer {
   return pack;
 }
 
-export function httpRemote(address: string, token: string | undefined): Remote {
-  const parsed = new URL(address);
-  const user = decodeURIComponent(parsed.username) || 'steward';
-  const url = (parsed.origin + parsed.pathname).replace(/\/+$/, '');
-  const headers: Record<string, string> = token
-    ? { authorization: `Basic ${Buffer.from(`${user}:${token}`).toString('base64')}` }
+const headersOf = (credential: Credential | undefined): Record<string, string> =>
+  credential
+    ? { authorization: `Basic ${Buffer.from(`${credential.user}:${credential.password}`).toString('base64')}` }
     : {};
+
+export function httpRemote(machine: Machine, address: string): Remote {
+  const url = plainUrl(address);
+  let headers = headersOf(tokenCredential(machine, address));
+
+  /** The credential helpers are asked only once the server has said no. */
+  async function authorised<T>(request: () => Promise<T>): Promise<T> {
+    try {
+      return await request();
+    } catch (error) {
+      const credential =
+        error instanceof Errors.HttpError && error.data.statusCode === 401
+          ? await helperCredential(machine, address)
+          : undefined;
+      if (!credential) throw error;
+      headers = headersOf(credential);
+      return request();
+    }
+  }
 
   // isomorphic-git's own fetch takes one branch or all of them, moves refs before their objects are stored,
   // and fails where the remote's HEAD names a branch that does not exist, as in a fresh `git init --bare`.
@@ -96,10 +114,9 @@ export function httpRemote(address: string, token: string | undefined): Remote {
     async fetch(store, branches) {
       try {
         const refs = new Map(
-          (await git.listServerRefs({ http: httpClient, url, headers, protocolVersion: 1 })).map(({ ref, oid }) => [
-            ref,
-            oid,
-          ]),
+          (await authorised(() => git.listServerRefs({ http: httpClient, url, headers, protocolVersion: 1 }))).map(
+            ({ ref, oid }) => [ref, oid],
+          ),
         );
         const tips = new Map<string, Oid>();
         const [wants, haves] = [new Set<Oid>(), new Set<Oid>()];
@@ -121,16 +138,18 @@ export function httpRemote(address: string, token: string | undefined): Remote {
       let said = '';
       const onMessage = (message: string): void => void (said += message);
       try {
-        await git.push({
-          ...store.repo,
-          http: httpClient,
-          url,
-          headers,
-          remote: 'steward',
-          ref: oid,
-          remoteRef: refOf(branch),
-          onMessage,
-        });
+        await authorised(() =>
+          git.push({
+            ...store.repo,
+            http: httpClient,
+            url,
+            headers,
+            remote: 'steward',
+            ref: oid,
+            remoteRef: refOf(branch),
+            onMessage,
+          }),
+        );
       } catch (error) {
         throw codeOf(error) === 'NotFoundError' ? movedOn(branch) : explained(error, url, branch, said);
       }

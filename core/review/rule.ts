@@ -1,18 +1,38 @@
 // Accepting and rejecting, as commits to the fleet.
+import { StewardError } from '../../shared/errors.ts';
+import type { Edits } from '../../shared/files/paths.ts';
 import { summaryOf, type Change } from '../../shared/review/change.ts';
 import { decide, type Ruling } from '../../shared/review/decide.ts';
 import { changesOf, inboxOf, isRoutineLog, type Item } from '../../shared/review/inbox.ts';
+import { MASK } from '../../shared/secrets/secret.ts';
 import { count, listed, number } from '../../shared/text/wording.ts';
 import type { Fleet } from '../fleet/fleet.ts';
 import { recordEdit } from '../fleet/records.ts';
 import { takenIn } from '../fleet/actions.ts';
 import { undoable } from '../fleet/undo.ts';
+import { secretsIn } from '../secrets/scan.ts';
 import { loadAgent, loadAgents } from '../sync/agent.ts';
 import { decisionEdit } from './decisions.ts';
 import { appraised, itemsOf, itemsWithIds } from './inbox.ts';
 import { rejectionEdit } from './rejections.ts';
 
 const MOST_TOLD = 3;
+
+/** A machine sent these, so its own scan has let them through. */
+const textsOf = (items: readonly Item[]): string[] => [
+  ...new Set(items.map(({ layer }) => layer.hold?.after ?? layer.live?.texts.work ?? '')),
+];
+
+function checkUnmasked(fleet: Fleet, edits: Edits): void {
+  const masks = (text: string | null | undefined): number => (text ?? '').split(MASK).length;
+  const file = Object.keys(edits).find((each) => masks(edits[each]) > masks(fleet.files[each]));
+  if (file)
+    throw new StewardError(
+      'refused',
+      `That change to ${file} held a secret, and only its mask came here.`,
+      'Edit the mask out of it, or reject it.',
+    );
+}
 
 /** Adoption is over once the steward has gone through the files of the first snapshot. */
 async function finishAdoption(fleet: Fleet, agent: string): Promise<void> {
@@ -48,9 +68,13 @@ export async function rule(fleet: Fleet, ids: readonly string[], ruling: Ruling,
   const chosen = new Set(ids);
   const isChosen = ({ change }: Item): boolean => chosen.has(change.id);
   const agents = [...new Set(changes.map((change) => change.agent))];
-  // A dry run, so that one agent's change that cannot be accepted stops the others' too.
-  if (agents.length > 1)
-    for (const agent of agents) decide((await loadAgent(fleet, agent)).standing, fleet, isChosen, ruling);
+  if (reason && (await secretsIn(reason)).length > 0)
+    throw new StewardError(
+      'refused',
+      'That reason holds what looks like a secret, and it would be stored.',
+      'Say it without.',
+    );
+  fleet.published.push(...textsOf(items));
 
   await fleet.commit();
   for (const agent of agents) {
@@ -58,7 +82,7 @@ export async function rule(fleet: Fleet, ids: readonly string[], ruling: Ruling,
     const { edits, decision } = decide(standing, fleet, isChosen, ruling);
     const own = items.filter(({ change }) => change.agent === agent);
     const remembered = ruling.action === 'reject' ? rejectionEdit(fleet, agent, own, reason) : {};
-    // The fleet takes a line before the base does: a crash between the two must not read as the steward deleting it.
+    checkUnmasked(fleet, edits);
     fleet.write({
       ...edits,
       ...decisionEdit(fleet, agent, { ...decision, changes: changesOf(own).length }),
@@ -85,6 +109,7 @@ export async function acceptLogs(fleet: Fleet, agent: string): Promise<number> {
   await fleet.commit();
   if (entries > 0) {
     const { edits, decision } = decide(standing, fleet, isLog, { action: 'accept' });
+    fleet.published.push(...textsOf(additions));
     fleet.write({ ...edits, ...decisionEdit(fleet, agent, decision) });
   } else await finishAdoption(fleet, agent);
   await fleet.commit(entries > 0 ? takenIn(entries, agent) : `Finish adopting ${agent}`);

@@ -42,7 +42,15 @@ export async function loadAgent(fleet: Fleet, name: string): Promise<Agent> {
   const reported = read && !('fault' in read) ? read : undefined;
   const deployTip = await store.readRef(refOf(deployBranch(name)));
   const sent = key
-    ? (await readDeployments(store, deployTip, name, key, reported?.snapshot.applied ?? Infinity)).deployments
+    ? (
+        await readDeployments(
+          store,
+          deployTip,
+          name,
+          { key, before: record.signedBefore },
+          reported?.snapshot.applied ?? Infinity,
+        )
+      ).deployments
     : [];
 
   const newest = sent.at(-1);

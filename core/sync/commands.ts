@@ -1,17 +1,22 @@
 import { z } from 'zod';
 import { StewardError } from '../../shared/errors.ts';
+import { guardAlerts } from '../../shared/sync/guard.ts';
 import { planOf } from '../../shared/sync/plan.ts';
 import { unsentFor } from '../../shared/sync/steward.ts';
 import { command } from '../command.ts';
 import { todayOf } from '../context.ts';
 import { faultsFor, versionChangesIn } from '../fleet/check.ts';
 import { Fleet } from '../fleet/fleet.ts';
-import { ensurePublicKey } from '../fleet/key.ts';
+import { decidePushed, pushedTo } from '../fleet/pushed.ts';
+import { storeToken } from '../git/credentials.ts';
+import { heldSecrets } from '../secrets/commands.ts';
 import { loadAgent, loadAgents } from './agent.ts';
 import { deliveryTo, deploy } from './deploy.ts';
+import { invitationFor } from './invitation.ts';
 import { join, syncWorkspace } from './join.ts';
 import { pull, trustMachine } from './pull.ts';
-import { agentRemote, invitedAs, publicRemote } from './routes.ts';
+import { retire } from './retire.ts';
+import { agentRemote, publicRemote } from './routes.ts';
 import { readToken, tokenFor } from './token.ts';
 
 const root = z.string();
@@ -48,6 +53,10 @@ export const syncCommands = {
       ...result,
       versionChanges: versionChangesIn(fleet, agents),
       agents: agents.map((each) => ({ name: each.standing.name, ...deliveryTo(each) })),
+      secrets: await heldSecrets(fleet, agents),
+      alerts: agents.flatMap(({ standing }) =>
+        guardAlerts(standing.expected).map(({ text }) => ({ agent: standing.name, message: text })),
+      ),
     };
   }),
 
@@ -61,12 +70,7 @@ export const syncCommands = {
           'Set one in the app, or with `steward remote URL`.',
         );
       }
-      const token = tokenFor({
-        remote,
-        agent: input.agent,
-        stewardKey: ensurePublicKey(fleet),
-        runtime: invitedAs(fleet, input.agent),
-      });
+      const token = tokenFor(invitationFor(fleet, input.agent, remote));
       return {
         token,
         line: `steward agent join ${token}`,
@@ -80,6 +84,29 @@ export const syncCommands = {
       await loadAgent(fleet, input.agent);
       await trustMachine(fleet, input.agent);
       return { agent: input.agent };
+    }),
+  ),
+
+  'sync.retire': command(z.object({ root, agent }), (context, input) =>
+    Fleet.edit(context, input.root, async (fleet) => ({
+      agent: input.agent,
+      warning: await retire(fleet, input.agent),
+    })),
+  ),
+
+  'sync.pushed': command(z.object({ root }), async (context, input) => ({
+    pushed: await pushedTo(Fleet.read(context, input.root)),
+  })),
+
+  'sync.decidePushed': command(z.object({ root, id: z.string(), take: z.boolean() }), (context, input) =>
+    Fleet.edit(context, input.root, async (fleet) => ({ merged: await decidePushed(fleet, input.id, input.take) })),
+  ),
+
+  /** Null forgets it. */
+  'sync.storeToken': command(
+    z.object({ remote: z.string(), token: z.string().trim().min(1, 'The token is empty').nullable() }),
+    (context, input) => ({
+      remote: storeToken(context, input.remote, input.token ?? undefined),
     }),
   ),
 

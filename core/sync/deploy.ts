@@ -1,18 +1,20 @@
 import { profileFor } from '../../shared/boot/runtimes.ts';
 import { problemOf, StewardError } from '../../shared/errors.ts';
 import { deliveryOf, type Delivery } from '../../shared/sync/delivery.ts';
+import type { Deployment } from '../../shared/sync/deployment.ts';
 import { saysAnythingNew, unsentFor } from '../../shared/sync/steward.ts';
 import type { Context } from '../context.ts';
 import { attempt } from '../disk/errors.ts';
 import { faultsFor } from '../fleet/check.ts';
-import { markHistory } from '../fleet/commit.ts';
 import { Fleet } from '../fleet/fleet.ts';
 import { signingKeyOf } from '../fleet/key.ts';
+import { pushedProblem, pushedTo, vouchedTip } from '../fleet/pushed.ts';
 import { linkOf } from '../fleet/records.ts';
 import { remoteAt } from '../git/address.ts';
 import { MAIN, refOf } from '../git/remote.ts';
 import type { Oid } from '../git/store.ts';
 import { decisionFile, decisionsOf } from '../review/decisions.ts';
+import { secretRefusal, undeployedSecrets } from '../secrets/fleet.ts';
 import { loadAgent, loadAgents, type Agent } from './agent.ts';
 import { deployBranch, writeDeployment } from './deployments.ts';
 import { unseal } from './envelope.ts';
@@ -60,12 +62,13 @@ function checkSamePlace({ standing: { name, config }, last }: Agent): void {
 }
 
 /** Builds on the remote's tip. If that is not the steward's own last commit, all that is unacknowledged goes on top again. */
-async function writeChain(
+export async function writeChain(
   fleet: Fleet,
   key: SigningKey,
   agent: Agent,
   remoteTip: Oid | undefined,
   message: string,
+  instead?: Deployment,
 ): Promise<Oid | undefined> {
   const { store, context } = fleet;
   const { standing, sent, last, deployTip, record, imported } = agent;
@@ -79,9 +82,10 @@ async function writeChain(
   const { deployment } = unsentFor(standing, fleet);
   const decisions = decisionsOf(fleet, name).map(([decision]) => decision);
   const next = {
-    ...deployment,
+    ...(instead ?? deployment),
     imported,
-    decisions,
+    // What is sent in place of the fleet carries out no new decision.
+    decisions: instead?.decisions ?? decisions,
     machine: record.machine,
   };
   const like =
@@ -121,7 +125,16 @@ async function tryToDeploy(
   if (Object.keys(fleet.config.agents).length > known)
     throw new StewardError('outdated', 'Another computer added an agent.', 'Try again.');
 
+  const pushed = await pushedTo(fleet);
+  if (pushed)
+    throw StewardError.from({
+      ...pushedProblem(pushed),
+      message: `Nothing was sent. ${pushedProblem(pushed).message}`,
+    });
+
   const agents = await loadAgents(fleet);
+  const secrets = await undeployedSecrets(fleet, agents);
+  if (secrets.length > 0) throw secretRefusal('Nothing was sent.', secrets);
   agents.forEach(checkSamePlace);
   const faults = [...new Set(agents.flatMap((agent) => faultsFor(fleet, agent).map((fault) => fault.message)))];
   if (faults.length > 0 && !force)
@@ -135,12 +148,12 @@ async function tryToDeploy(
   const isNew = ({ standing, last }: Agent): boolean => saysAnythingNew(unsentFor(standing, fleet).deployment, last);
   // On main too, where the other stewards and the fleet's history see it.
   if (faults.length > 0 && forced.size === 0 && agents.some(isNew))
-    await markHistory(fleet, `Deploy with --force: ${label}`);
+    await fleet.commit(`Deploy with --force: ${label}`, { evenIfEmpty: true });
   for (const fault of faults) forced.add(fault);
 
   let pushedMain = fetched.tips.get(MAIN);
   const pushMain = async (): Promise<void> => {
-    const head = await fleet.commit();
+    const head = await vouchedTip(fleet);
     if (main && head !== pushedMain) await remoteAt(context, main).push(store, MAIN, head);
     pushedMain = head;
   };

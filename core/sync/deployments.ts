@@ -18,17 +18,25 @@ export interface DeployLog {
   readonly fault?: string;
 }
 
+/** The key that signs, and for a fleet whose key was replaced, the newest commit that each earlier one is believed for. */
+export interface Signer {
+  readonly key: PublicKey;
+  readonly before?: readonly { readonly key: PublicKey; readonly tip: Oid }[] | undefined;
+}
+
 /** Reads back from `tip` to the deployment that follows number `after`. Commits that the steward did not sign are passed over. */
 export async function readDeployments(
   store: Store,
   tip: Oid | undefined,
   agent: string,
-  key: PublicKey,
+  signer: Signer,
   after: number,
 ): Promise<DeployLog> {
   const deployments: StoredDeployment[] = [];
   let fault: string | undefined;
+  let { key } = signer;
   for (let oid = tip; oid; oid = (await store.readCommit(oid)).parent[0]) {
+    key = signer.before?.find((earlier) => earlier.tip === oid)?.key ?? key;
     const manifest = await unseal(store, oid, { kind: 'deployment', agent, key });
     if ('fault' in manifest) {
       if (oid === tip) ({ fault } = manifest);

@@ -14,7 +14,7 @@ const refusal = (cause: string): Problem =>
     new StewardError(
       'refused',
       `A deployment was refused: ${cause}.`,
-      'Nothing of it was applied. Have the steward deploy again, and check who can push to the remote.',
+      'Nothing of it was applied. Have the steward deploy again, and check who can push to the remote. If the fleet’s key was replaced, run a new invitation’s line here.',
     ),
   );
 
@@ -29,7 +29,7 @@ export async function dueDeployments(
       membership.store,
       tip,
       joined.agent,
-      joined.stewardKey,
+      { key: joined.stewardKey },
       snapshot?.applied ?? Infinity,
     );
     const due = snapshot ? deployments.filter(({ number }) => number > snapshot.applied) : deployments.map(asJoining);

@@ -1,18 +1,18 @@
 // The slow half of a pull: syncing linked folders and fetching. It only adds objects, so it needs no lock on the fleet.
+import fs from 'node:fs';
 import { sure, type Problem } from '../../shared/errors.ts';
 import { attempt } from '../disk/errors.ts';
-import { existingFolder } from '../disk/folder.ts';
 import type { Fleet } from '../fleet/fleet.ts';
-import { publicKeyOf } from '../fleet/key.ts';
 import { linkOf, localRecord } from '../fleet/records.ts';
 import { remoteAt } from '../git/address.ts';
 import { MAIN } from '../git/remote.ts';
 import { Store, type Oid } from '../git/store.ts';
 import { deployBranch } from './deployments.ts';
-import { joinable } from './join.ts';
+import { invitationFor } from './invitation.ts';
+import { joinable, joinedAt } from './join.ts';
 import type { PublicKey } from './keys.ts';
 import { syncRound } from './round.ts';
-import { agentRemote, fleetRemote, invitedAs, privateRemote } from './routes.ts';
+import { agentRemote, fleetRemote, privateRemote } from './routes.ts';
 import { agentBranch } from './snapshots.ts';
 
 export interface AgentProblem extends Problem {
@@ -37,13 +37,10 @@ async function syncLinked(
 ): Promise<readonly Problem[]> {
   let problems: readonly Problem[] = [];
   const failure = await attempt(async () => {
-    const invitation = {
-      agent,
-      stewardKey: sure(publicKeyOf(fleet)),
-      remote: sure(agentRemote(fleet, agent)),
-      runtime: invitedAs(fleet, agent),
-    };
-    const membership = joinable(fleet.context, existingFolder(folder), invitation);
+    const invitation = invitationFor(fleet, agent, sure(agentRemote(fleet, agent)));
+    const membership = fs.existsSync(folder)
+      ? joinable(fleet.context, folder, invitation)
+      : joinedAt(fleet.context, folder).membership;
     await membership.locked(async () => {
       const known = membership.joined;
       const joined = {
@@ -53,7 +50,11 @@ async function syncLinked(
         fleet: fleet.root,
         home: localRecord(fleet).homes?.[agent],
       };
-      if (known && (known.remote !== joined.remote || known.fleet !== joined.fleet)) membership.record(joined);
+      if (
+        known &&
+        (known.remote !== joined.remote || known.fleet !== joined.fleet || known.stewardKey !== joined.stewardKey)
+      )
+        membership.record(joined);
       keys.set(agent, membership.key.publicKey);
       ({ problems } = await syncRound(fleet.context, membership, joined, !known));
     });

@@ -1,5 +1,8 @@
+import fs from 'node:fs';
+import path from 'node:path';
 import { StewardError } from '../../shared/errors.ts';
 import type { Context } from '../context.ts';
+import { orNothing } from '../disk/errors.ts';
 import { existingFolder } from '../disk/folder.ts';
 import { isFleet } from '../fleet/fleet.ts';
 import { Membership, type Joined } from './membership.ts';
@@ -17,9 +20,9 @@ export function joinable(context: Context, folder: string, invitation: Omit<Invi
     );
   }
   const { joined } = membership;
-  if (joined && (joined.agent !== invitation.agent || joined.stewardKey !== invitation.stewardKey)) {
-    const as =
-      joined.stewardKey === invitation.stewardKey ? `as "${joined.agent}"` : `another fleet, as "${joined.agent}"`;
+  const isSameFleet = [invitation.stewardKey, ...(invitation.formerKeys ?? [])].includes(joined?.stewardKey ?? '');
+  if (joined && (joined.agent !== invitation.agent || !isSameFleet)) {
+    const as = isSameFleet ? `as "${joined.agent}"` : `another fleet, as "${joined.agent}"`;
     throw new StewardError(
       'refused',
       `${folder} has already joined ${as}.`,
@@ -43,15 +46,25 @@ export function join(
   );
 }
 
-export function syncWorkspace(context: Context, folder: string): Promise<RoundResult> {
-  const membership = new Membership(context, existingFolder(folder));
+/** A workspace that has joined on this machine, even if its folder has gone. */
+export function joinedAt(context: Context, folder: string): { membership: Membership; joined: Joined } {
+  const gone = fs.existsSync(folder)
+    ? undefined
+    : path.join(orNothing(() => fs.realpathSync(path.dirname(folder))) ?? path.dirname(folder), path.basename(folder));
+  const membership = new Membership(
+    context,
+    gone && new Membership(context, gone).joined ? gone : existingFolder(folder),
+  );
   const { joined } = membership;
-  if (!joined) {
-    throw new StewardError(
-      'missing',
-      `${membership.workspace} has not joined a fleet on this machine.`,
-      'Run `steward invite NAME` in the fleet, and its line here. If the workspace is elsewhere, give --workspace.',
-    );
-  }
+  if (joined) return { membership, joined };
+  throw new StewardError(
+    'missing',
+    `${membership.workspace} has not joined a fleet on this machine, or has moved, or Steward’s folder was lost.`,
+    'Run `steward invite NAME` in the fleet, and its line here: no text is lost by that. If the workspace is elsewhere, give --workspace.',
+  );
+}
+
+export function syncWorkspace(context: Context, folder: string): Promise<RoundResult> {
+  const { membership, joined } = joinedAt(context, folder);
   return membership.locked(() => syncRound(context, membership, joined, false));
 }

@@ -19,6 +19,8 @@ const settingSchema = z.object({
   home: z.string(),
   variables: z.record(z.string(), z.string()),
   program: z.string().optional(),
+  /** The Nodes on the PATH, one of which can read OpenClaw's database. */
+  nodes: z.array(z.string()).optional(),
   roots: layoutSchema.shape.roots,
 });
 export type Setting = z.infer<typeof settingSchema>;

@@ -3,7 +3,7 @@ import type { Context } from '../context.ts';
 import { attempt } from '../disk/errors.ts';
 import { Fleet } from '../fleet/fleet.ts';
 import { publicKeyOf } from '../fleet/key.ts';
-import { mergeMain } from '../fleet/merge-main.ts';
+import { pushedProblem, pushedTo, takeMain } from '../fleet/pushed.ts';
 import { agentRecord, recordEdit, updateLocalRecord } from '../fleet/records.ts';
 import { MAIN, refOf } from '../git/remote.ts';
 import type { Oid } from '../git/store.ts';
@@ -21,7 +21,8 @@ async function takeDeployments(fleet: Fleet, agent: string, tip: Oid): Promise<v
   const own = await store.readRef(ref);
   if (!key || own === tip) return;
   const numberAt = async (oid: Oid | undefined): Promise<number> =>
-    (await readDeployments(store, oid, agent, key, Infinity)).deployments[0]?.number ?? 0;
+    (await readDeployments(store, oid, agent, { key, before: agentRecord(fleet, agent).signedBefore }, Infinity))
+      .deployments[0]?.number ?? 0;
   if ((await numberAt(tip)) > (await numberAt(own)) || (own && (await store.contains(tip, own))))
     await store.moveRef(ref, own, tip);
 }
@@ -90,8 +91,9 @@ export interface PullResult {
 /** The half of a pull that changes the fleet. Call it as the fleet's writer. */
 export async function takeIn(fleet: Fleet, { tips, linkedKeys, unreachable, problems }: Fetched): Promise<PullResult> {
   const main = tips.get(MAIN);
-  const merged = main ? await mergeMain(fleet, main) : [];
-  const found: AgentProblem[] = [];
+  const merged = main ? await takeMain(fleet, main) : [];
+  const pushed = await pushedTo(fleet);
+  const found: AgentProblem[] = pushed ? [pushedProblem(pushed)] : [];
   let logged = 0;
   for (const agent of Object.keys(fleet.config.agents)) {
     const [deployments, snapshot] = [tips.get(deployBranch(agent)), tips.get(agentBranch(agent))];

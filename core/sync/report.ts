@@ -1,17 +1,19 @@
 // What a machine tells the steward about itself, so that the preview can be its own.
 import fs from 'node:fs';
+import path from 'node:path';
 import git from 'isomorphic-git';
 import { relative } from 'pathe';
 import type { Profile } from '../../shared/boot/boot.ts';
 import { isInside, nearestWith, pathOf, placeOf } from '../../shared/boot/coding/place.ts';
 import { rootOf, type Host, type Survey } from '../../shared/boot/host.ts';
-import { runtimeOf } from '../../shared/boot/runtimes.ts';
+import { atVersion, profileFor, runtimeOf, specOf } from '../../shared/boot/runtimes.ts';
 import { isMarkdown } from '../../shared/files/paths.ts';
 import { versionSchema, type MachineReport } from '../../shared/sync/report.ts';
 import { hostOf } from '../boot/host.ts';
 import { findProgram, installedVersion } from '../boot/install.ts';
 import { observe, type Observation } from '../boot/observe.ts';
 import type { Context } from '../context.ts';
+import { guardStates } from './guard-record.ts';
 import type { Joined, Membership } from './membership.ts';
 
 /** The machine as it was when it joined: cron and systemd start with another environment than a person's shell. */
@@ -65,6 +67,12 @@ async function readOnlyFiles(
   return texts;
 }
 
+/** This Node, the one on the PATH at joining, and any on the PATH now. */
+const nodesFor = ({ programFolders = [] }: Context, { setting }: Joined): string[] =>
+  [process.execPath, ...(setting?.nodes ?? []), ...programFolders.map((folder) => path.join(folder, 'node'))].filter(
+    (node) => fs.existsSync(node),
+  );
+
 /** `syncs` says whether a file travels as one of the agent's own. */
 export async function reportOf(
   context: Context,
@@ -76,9 +84,12 @@ export async function reportOf(
 ): Promise<MachineReport> {
   const host = hostFor(context, joined);
   const observed = observe(profile, host, survey);
+  const version = versionOf(context, joined, profile, survey);
+  const { guarded } = version && runtimeOf(profile) ? profileFor(atVersion(specOf(profile), version.value)) : profile;
   return {
     at: joined.workspace,
-    version: versionOf(context, joined, profile, survey),
+    version,
+    guard: guardStates(survey.guardRecord, joined.workspace, guarded, nodesFor(context, joined)),
     settings: survey.settings,
     assumptions: [...survey.assumptions],
     problem: survey.problem?.message,

@@ -19,9 +19,3 @@ export const privateRemote = (fleet: Fleet): string => fleet.localFile('linked.g
 
 export const agentRemote = (fleet: Fleet, agent: string): string | undefined =>
   publicRemote(fleet, agent) ?? (linkOf(fleet, agent) && privateRemote(fleet));
-
-/** The runtime that an invitation names. */
-export function invitedAs(fleet: Fleet, agent: string): string | undefined {
-  const { runtime } = agentConfig(fleet.config, agent);
-  return typeof runtime === 'string' ? runtime : undefined;
-}

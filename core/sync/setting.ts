@@ -7,7 +7,7 @@ import { runtimeOf } from '../../shared/boot/runtimes.ts';
 import { pickFiles } from '../../shared/files/paths.ts';
 import { StewardError } from '../../shared/errors.ts';
 import { hostOf } from '../boot/host.ts';
-import { findProgram } from '../boot/install.ts';
+import { findProgram, programIn } from '../boot/install.ts';
 import type { Context } from '../context.ts';
 import { joinedOn, type Joined, type Setting } from './membership.ts';
 import { checkOutsideCode } from './places.ts';
@@ -42,6 +42,7 @@ export function settle(
     home: path.resolve(host.userHome),
     variables: pickFiles(host.env, (name) => runtime?.variables.includes(name) ?? false),
     program: runtime && findProgram(context, runtime),
+    nodes: context.programFolders?.flatMap((folder) => programIn('node', [folder]) ?? []),
     roots,
   };
 }

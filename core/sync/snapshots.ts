@@ -10,6 +10,9 @@ import type { PublicKey, SigningKey } from './keys.ts';
 
 export const agentBranch = (agent: string): string => `agent/${agent}`;
 
+/** An idle machine says this often that it is still there. */
+export const SIGN_OF_LIFE_MS = 60 * 60 * 1000;
+
 const bodySchema = snapshotSchema.extend({
   /** Files that should be on disk, and are not yet. */
   absent: z.array(z.string()),
@@ -43,7 +46,7 @@ export async function readSnapshot(
   }
 }
 
-/** Commits a snapshot on `parent`, unless it says just what `last` says and that is the parent. */
+/** Commits a snapshot on `parent`, unless it says just what `last` says and that is the parent, and recent. */
 export async function writeSnapshot(
   store: Store,
   key: SigningKey,
@@ -62,7 +65,10 @@ export async function writeSnapshot(
     found: await writeFiles(store, withEdits({}, snapshot.found)),
   };
   const isOwn = last && last.oid === parent && last.manifest.key === key.publicKey;
-  if (isOwn && JSON.stringify([last.manifest.sets, last.manifest.body]) === JSON.stringify([sets, body])) return last;
+  // The clock may also have been set back.
+  const isRecent = isOwn && Math.abs(time.getTime() - Date.parse(last.manifest.time)) < SIGN_OF_LIFE_MS;
+  if (isRecent && JSON.stringify([last.manifest.sets, last.manifest.body]) === JSON.stringify([sets, body]))
+    return last;
 
   const content = { kind: 'snapshot', agent, parent, time: time.toISOString(), sets, body } as const;
   const oid = await seal(store, key, content, `Snapshot of ${agent}, at deployment ${snapshot.applied}`);

@@ -9,6 +9,8 @@ export const invitationSchema = z.object({
   remote: z.string().min(1),
   agent: z.string().regex(AGENT_NAME),
   stewardKey: z.string().regex(PUBLIC_KEY),
+  /** The keys that this one replaced. A machine that had one of them keeps its state when it joins again. */
+  formerKeys: z.array(z.string().regex(PUBLIC_KEY)).optional(),
   /** So that a machine knows which files are the agent's before its first deployment. Absent for a custom profile. */
   runtime: z.string().optional(),
 });

@@ -13,11 +13,13 @@ export function Together({ change, changes }: { change: Appraised; changes: read
   const [flag] = flags;
   function choice(key: string, label: string, title: string, scope: Scope, among = changes): Choice | false {
     const ids = new Set(among.filter((other) => isIn(other, scope)).map(({ id }) => id));
-    return {
-      key,
-      label: `${label} (${number(ids.size)})`,
-      run: () => useReview.setState({ picked: { ids, title, scope } }),
-    };
+    return (
+      ids.size > 1 && {
+        key,
+        label: `${label} (${number(ids.size)})`,
+        run: () => useReview.setState({ picked: { ids, title, scope } }),
+      }
+    );
   }
   const routine = changes.filter((other) => !isUrgent(other));
   return (

@@ -42,6 +42,8 @@ export interface BootSource {
   readonly settings: BootSettings;
   /** For a runtime that reads outside its workspace: what it finds there. */
   readonly layout?: Layout | undefined;
+  /** The files that the runtime's guard has dropped. */
+  readonly dropped?: readonly string[] | undefined;
   /** As YYYY-MM-DD. */
   readonly today: string;
 }

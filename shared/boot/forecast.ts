@@ -1,5 +1,6 @@
 // A subject's workspace as it will be on disk, with whatever is supposed, and its boot.
 import { pathFault, pickFiles, withEdits, type Edits, type Files } from '../files/paths.ts';
+import { droppedIn } from '../sync/guard.ts';
 import { advance, planFor, withBootBlock } from '../sync/machine.ts';
 import type { MachineReport } from '../sync/report.ts';
 import type { Disk, Snapshot } from '../sync/snapshot.ts';
@@ -68,6 +69,7 @@ export function sourceOf(
     at: snapshot.machine?.at ?? usualPath(profile),
     settings: snapshot.machine?.settings ?? {},
     layout: snapshot.machine?.layout,
+    dropped: droppedIn(snapshot),
     today,
   };
 }
@@ -144,6 +146,14 @@ function agentForecast(subject: AgentSubject, options: ForecastOptions): Forecas
     ...originsOf(subject.standing, profile, isOwn),
     ...(unseen.length > 0
       ? [`Sync does not read ${listed(unseen)} on that machine, so the text there is unknown`]
+      : []),
+    ...[...new Set(next.secrets.map(({ path }) => path))].map(
+      (path) => `${path} is shown as it was before it held a secret`,
+    ),
+    ...(profile.guarded.length > 0 && next.machine && !next.machine.guard
+      ? [
+          `Its machine cannot read OpenClaw’s record, so it is not known whether ${listed(profile.guarded, 'or')} was dropped`,
+        ]
       : []),
     ...(isWanted ? [] : next.owed).map(
       (path) => `${path} is shown as it is on disk: your edit to it waits for the agent`,

@@ -47,6 +47,8 @@ export interface Survey {
   /** Absent if there is no config. */
   readonly settings?: BootSettings;
   readonly roots?: Roots;
+  /** Where the runtime keeps its record of who wrote the guarded files. */
+  readonly guardRecord?: string;
   /** The version that the runtime's own files point to, and how they do. */
   readonly version?: { readonly value: string; readonly evidence: string };
   readonly assumptions: readonly string[];

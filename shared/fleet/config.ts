@@ -41,7 +41,10 @@ const agentSchema = z.strictObject({
   pins: z.preprocess((value) => value ?? [], z.array(pinSchema)),
   cost: orEmpty(costSchema),
 });
-export type AgentConfig = Omit<z.infer<typeof agentSchema>, 'runtime'> & { readonly runtime: Spec };
+export type AgentConfig = Omit<z.infer<typeof agentSchema>, 'runtime'> & {
+  readonly runtime: Spec;
+  readonly falseAlarms?: readonly string[];
+};
 
 const writtenSchema = z.strictObject({
   format: z.literal(FORMAT),
@@ -51,6 +54,8 @@ const writtenSchema = z.strictObject({
   boot: orEmpty(z.record(z.string(), z.enum(BLOCK_MODES))),
   profiles: orEmpty(z.record(z.string().regex(AGENT_NAME), descriptionSchema)),
   cost: orEmpty(costSchema),
+  /** The ids of what only looks like a secret. */
+  falseAlarms: z.preprocess((value) => value ?? [], z.array(z.string())),
   evals: z.unknown().optional(),
   alerts: z.unknown().optional(),
 });
@@ -71,7 +76,12 @@ const configSchema = writtenSchema.transform((written, context) => {
   const agents: Record<string, AgentConfig> = {};
   for (const [name, agent] of Object.entries(written.agents)) {
     try {
-      agents[name] = { ...agent, runtime: specIn(written, agent.runtime), cost: { ...written.cost, ...agent.cost } };
+      agents[name] = {
+        ...agent,
+        runtime: specIn(written, agent.runtime),
+        falseAlarms: written.falseAlarms,
+        cost: { ...written.cost, ...agent.cost },
+      };
     } catch (error) {
       refuse(['agents', name, 'runtime'], `${problemOf(error).message} ${problemOf(error).next}`);
     }

@@ -147,7 +147,6 @@ function share(layer: Layer, items: readonly Item[], fleet: FleetFiles): Outcome
   const replaced = new Set(rowsOf(items).filter((row) => row.approved));
   const own =
     replaced.size > 0 ? accept(layer, items, fleet, take(sure(layer.merge), replaced).text) : reject(layer, items);
-  // Shared memory gets the lines before the agent's file lets go of them.
   return { ...own, edits: { ...edits, ...own.edits } };
 }
 

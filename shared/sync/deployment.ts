@@ -16,6 +16,10 @@ export const deploymentSchema = z.object({
   machine: z.string().optional(),
   /** Globs that sync beside the usual paths. */
   paths: z.array(z.string()),
+  /** The ids of what only looks like a secret. */
+  falseAlarms: z.array(z.string()),
+  /** The agent has left the fleet, and its machine is to rest. */
+  retired: z.boolean().optional(),
   verdicts: z.array(verdictSchema),
   /** Rejections that were undone after they had been deployed. */
   reopened: z.array(holdSchema),
@@ -32,3 +36,23 @@ export interface Deployment extends Readonly<z.infer<typeof deploymentSchema>> {
   /** What `add --from` copied in: the base for a machine that joins. */
   readonly imported: Files;
 }
+
+/** The part of a deployment that stays in force on a machine until the next. */
+export const rulesSchema = deploymentSchema.pick({
+  runtime: true,
+  block: true,
+  policies: true,
+  paths: true,
+  falseAlarms: true,
+  retired: true,
+});
+export type Rules = z.infer<typeof rulesSchema>;
+
+export const rulesOf = ({ runtime, block, policies, paths, falseAlarms, retired }: Rules): Rules => ({
+  runtime,
+  block,
+  policies,
+  paths,
+  falseAlarms,
+  retired,
+});

@@ -6,7 +6,9 @@ import type { Snapshot } from './snapshot.ts';
 /** By the version in steward.yaml and by the one reported: to err here only makes an edit wait. */
 export function guardedIn({ rules, machine }: Snapshot): string[] {
   const specs = [rules.runtime, atVersion(rules.runtime, machine?.version?.value)];
-  return [...new Set(specs.flatMap((spec) => profileFor(spec).guarded))];
+  return [...new Set(specs.flatMap((spec) => profileFor(spec).guarded))].filter(
+    (path) => machine?.guard?.[path] !== 'unwritten',
+  );
 }
 
 export function owedAfter(snapshot: Snapshot, isAsked: (path: string) => boolean): string[] {
@@ -24,3 +26,28 @@ export const requestFile = (folder: string, path: string): string =>
 /** It names no line of the edit, since group sessions read the block too. */
 export const requestLine = (folder: string, path: string): string =>
   `Your steward asks you to edit ${path} yourself, in your main session. The exact lines are in ${requestFile(folder, path)}.`;
+
+export const droppedIn = ({ machine }: Snapshot): string[] =>
+  Object.keys(machine?.guard ?? {}).filter((path) => machine?.guard?.[path] === 'dropped');
+
+export interface GuardAlert {
+  readonly dropped: boolean;
+  readonly text: string;
+}
+
+export function guardAlerts({ machine }: Snapshot): GuardAlert[] {
+  return Object.entries(machine?.guard ?? {}).flatMap(([path, state]): GuardAlert | [] => {
+    if (state === 'dropped') {
+      const cure = `Read the file, and if you trust it, ask the agent in its main session to write ${path} once, delete it, and write it afresh, all with its own file tools.`;
+      return {
+        dropped: true,
+        text: `OpenClaw has dropped ${path} from every prompt, as it was edited from outside or in a turn that it does not trust. ${cure}`,
+      };
+    }
+    if (state !== 'at-risk') return [];
+    return {
+      dropped: false,
+      text: `${path} was edited by something other than the agent’s file tools, so OpenClaw will drop it at the agent’s next write. Put back the text that the agent last wrote.`,
+    };
+  });
+}

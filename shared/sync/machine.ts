@@ -5,7 +5,7 @@ import { editsBetween, pathsOf, pickFiles, withEdits, type Edits, type Files } f
 import { policyFor } from '../fleet/policies.ts';
 import { alike, sameLines } from '../text/units.ts';
 import { apply, type Workspace } from './apply.ts';
-import type { Deployment } from './deployment.ts';
+import { rulesOf, type Deployment } from './deployment.ts';
 import { guardedIn, owedAfter, requestLine } from './guard.ts';
 import { holdOf, type Hold } from './holds.ts';
 import { take } from './layout.ts';
@@ -15,10 +15,10 @@ import { filesOf, holdsOf, mergeFiles } from './merge-files.ts';
 import { diskOf, type Disk, type Snapshot } from './snapshot.ts';
 
 /** An agent that makes the same edit at every turn is held once. */
-function withHolds(holds: readonly Hold[], more: readonly Hold[]): Hold[] {
-  const isNew = (hold: Hold): boolean =>
-    !holds.some(({ path, before, after }) => path === hold.path && before === hold.before && after === hold.after);
-  return [...holds, ...more.filter(isNew)];
+export function withHolds(holds: readonly Hold[], more: readonly Hold[]): Hold[] {
+  const keyOf = ({ path, before, after }: Hold): string => JSON.stringify([path, before, after]);
+  const seen = new Set(holds.map(keyOf));
+  return [...holds, ...more.filter((hold) => !seen.has(keyOf(hold)))];
 }
 
 /**
@@ -67,11 +67,10 @@ export function advance(snapshot: Snapshot, deployments: readonly Deployment[]):
   const last = deployments.at(-1);
   if (!last) return snapshot;
   const workspace = deployments.reduce<Workspace>(apply, snapshot);
-  const { runtime, block, policies, paths } = last;
   const next = {
     ...snapshot,
     ...workspace,
-    rules: { runtime, block, policies, paths },
+    rules: rulesOf(last),
     found: editsBetween(workspace.files, diskOf(snapshot).files),
   };
   return {

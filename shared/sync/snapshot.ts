@@ -2,7 +2,8 @@ import { z } from 'zod';
 import { ODDITIES } from '../boot/boot.ts';
 import { DEFAULT_RUNTIME, type Spec } from '../boot/runtimes.ts';
 import { withEdits, type Edits, type Files } from '../files/paths.ts';
-import { deploymentSchema } from './deployment.ts';
+import { secretSchema } from '../secrets/secret.ts';
+import { rulesSchema } from './deployment.ts';
 import { holdSchema } from './holds.ts';
 import { machineSchema } from './report.ts';
 
@@ -10,7 +11,7 @@ import { machineSchema } from './report.ts';
 export const snapshotSchema = z.object({
   applied: z.number().int().nonnegative(),
   /** From the last deployment applied. */
-  rules: deploymentSchema.pick({ runtime: true, block: true, policies: true, paths: true }),
+  rules: rulesSchema,
   holds: z.array(holdSchema),
   /** The boot block as it is on disk. */
   foundBlock: z.string(),
@@ -20,6 +21,8 @@ export const snapshotSchema = z.object({
   skipped: z.record(z.string(), z.enum(ODDITIES)),
   /** Why the last round left something undone: a refused deployment, or a file that could not be written. */
   faults: z.array(z.string()),
+  /** A file that holds one stands here in its last clean version. */
+  secrets: z.array(secretSchema),
   machine: machineSchema.optional(),
 });
 
@@ -33,7 +36,7 @@ export interface Snapshot extends Readonly<Omit<z.infer<typeof snapshotSchema>, 
 
 export const firstSnapshot = (files: Files = {}, runtime: Spec = DEFAULT_RUNTIME): Snapshot => ({
   applied: 0,
-  rules: { runtime, block: '', policies: {}, paths: [] },
+  rules: { runtime, block: '', policies: {}, paths: [], falseAlarms: [] },
   files,
   found: {},
   foundBlock: '',
@@ -41,6 +44,7 @@ export const firstSnapshot = (files: Files = {}, runtime: Spec = DEFAULT_RUNTIME
   owed: [],
   skipped: {},
   faults: [],
+  secrets: [],
 });
 
 /** A workspace's synced files as they are on disk, with the boot block taken out. */

@@ -5,7 +5,7 @@ import type { AgentConfig } from '../fleet/config.ts';
 import { renderFor, type FleetFiles, type Rendering } from '../fleet/render.ts';
 import type { Decided } from '../review/decision.ts';
 import { asJoining } from './apply.ts';
-import type { Deployment } from './deployment.ts';
+import { rulesOf, type Deployment } from './deployment.ts';
 import { advance } from './machine.ts';
 import { firstSnapshot, type Snapshot } from './snapshot.ts';
 
@@ -46,6 +46,7 @@ export function unsentFor({ name, config, expected, decided }: Standing, fleet: 
     runtime: config.runtime,
     policies: config.policies,
     paths: config.paths,
+    falseAlarms: [...(config.falseAlarms ?? [])],
     block: rendering.block.text,
     approved: rendering.files,
     base: decided.base,
@@ -57,11 +58,8 @@ export function unsentFor({ name, config, expected, decided }: Standing, fleet: 
   return { deployment, rendering };
 }
 
-export function changesRules(next: Deployment, last: Deployment | undefined): boolean {
-  const rules = (deployment: Deployment): string =>
-    JSON.stringify([deployment.runtime, deployment.block, deployment.policies, deployment.paths]);
-  return !last || rules(next) !== rules(last);
-}
+export const changesRules = (next: Deployment, last: Deployment | undefined): boolean =>
+  !last || JSON.stringify(rulesOf(next)) !== JSON.stringify(rulesOf(last));
 
 export function saysAnythingNew(next: Deployment, last: Deployment | undefined): boolean {
   const differs = (files: Files): boolean => Object.keys(editsBetween(last?.approved ?? {}, files)).length > 0;

@@ -23,7 +23,7 @@ async function signByHand(
 ) {
   const own = SigningKey.load(world.path('laptop/state/keys', fs.readdirSync(world.path('laptop/state/keys'))[0]));
   const [store, parent] = [new Store(world.path('remote.git')), world.git('remote.git', 'rev-parse', 'deploy/ops')];
-  const [last] = (await readDeployments(store, parent, 'ops', own.publicKey, Infinity)).deployments;
+  const [last] = (await readDeployments(store, parent, 'ops', { key: own.publicKey }, Infinity)).deployments;
   const next = {
     ...last,
     number: 2,

@@ -11,6 +11,8 @@ import { bootPaths, isExtraFile, leftOutBecause, neverLoadedBecause } from './se
 import { CONFIG_NAME, surveyOpenClaw } from './survey.ts';
 import { upgrade } from './upgrade.ts';
 
+const DROPPED = 'OpenClaw’s guard has dropped it, since it does not trust who wrote it';
+
 /** BOOTSTRAP.md is taken out after the budget is spent, so it is paid for even where it is not shown. */
 function hideSetupFile(file: BootFile, { setupFile }: Release, session: Session): BootFile {
   if (file.name !== 'BOOTSTRAP.md' || file.injected === null || setupFile === 'plain') return file;
@@ -24,7 +26,7 @@ function boot(version: string, release: Release, source: BootSource, session: Se
   const paths = bootPaths(release, source);
   const reasonFor = (path: string): string | undefined =>
     paths.includes(path)
-      ? leftOutBecause(path, release, source, session)
+      ? (leftOutBecause(path, release, source, session) ?? (source.dropped?.includes(path) ? DROPPED : undefined))
       : neverLoadedBecause(path, release, source.settings);
 
   const tried = paths.filter((path) => !reasonFor(path));
@@ -35,7 +37,9 @@ function boot(version: string, release: Release, source: BootSource, session: Se
   );
   const others = [...new Set([...paths, ...Object.keys(source.files).toSorted()])].flatMap((path) => {
     const reason = path in source.files ? reasonFor(path) : undefined;
-    return reason ? [unsent(path, 'not-loaded', reason, countedText(source.files[path]).length)] : [];
+    return reason
+      ? [unsent(path, reason === DROPPED ? 'dropped' : 'not-loaded', reason, countedText(source.files[path]).length)]
+      : [];
   });
   const files = [...sent, ...turns.filter((file) => file.injected === null), ...others];
 

@@ -1,0 +1,63 @@
+// Moving the fleet's key between computers, and replacing it.
+import fs from 'node:fs';
+import { z } from 'zod';
+import { StewardError } from '../../shared/errors.ts';
+import { command } from '../command.ts';
+import { isWithin } from '../disk/folder.ts';
+import { loadAgents } from '../sync/agent.ts';
+import { SigningKey } from '../sync/keys.ts';
+import { pull } from '../sync/pull.ts';
+import { Fleet } from './fleet.ts';
+import { ensurePublicKey, keyFile, newKey, publicKeyOf, signingKeyOf } from './key.ts';
+import { linkOf, recordEdit } from './records.ts';
+
+const root = z.string();
+const file = z.string();
+
+export const keyCommands = {
+  'key.export': command(z.object({ root, file }), (context, input) =>
+    Fleet.edit(context, input.root, async (fleet) => {
+      if (isWithin(fleet.root, input.file))
+        throw new StewardError(
+          'refused',
+          'The key must not lie in the fleet, from where it could be pushed.',
+          'Give a file outside it.',
+        );
+      if (fs.existsSync(input.file))
+        throw new StewardError('refused', `${input.file} exists.`, 'Give a new file’s name.');
+      signingKeyOf(fleet).save(input.file);
+      return { file: input.file };
+    }),
+  ),
+
+  'key.import': command(z.object({ root, file }), (context, input) => {
+    const fleet = Fleet.read(context, input.root);
+    const key = SigningKey.load(input.file);
+    if (!key)
+      throw new StewardError(
+        'missing',
+        `There is no file at ${input.file}.`,
+        'Give the one that `steward key export` wrote.',
+      );
+    key.save(keyFile(fleet, key.publicKey));
+    return { isCurrent: key.publicKey === publicKeyOf(fleet) };
+  }),
+
+  /** What the old key has signed until now is still believed here, and nothing that it signs later. */
+  'key.replace': command(z.object({ root }), async (context, input) => {
+    const down = (await pull(context, input.root)).problems.find(({ kind }) => kind === 'remote');
+    if (down) throw StewardError.from(down);
+    return Fleet.edit(context, input.root, async (fleet) => {
+      const [key, agents] = [ensurePublicKey(fleet), await loadAgents(fleet)];
+      await fleet.commit();
+      for (const { standing, record, deployTip: tip } of agents)
+        if (tip)
+          fleet.write(
+            recordEdit(fleet, standing.name, { signedBefore: [...(record.signedBefore ?? []), { key, tip }] }),
+          );
+      newKey(fleet);
+      await fleet.commit('Replace the key');
+      return { toInvite: agents.map(({ standing }) => standing.name).filter((name) => !linkOf(fleet, name)) };
+    });
+  }),
+};

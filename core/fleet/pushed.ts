@@ -1,0 +1,104 @@
+// What is on the remote's main and not yet here: the steward's other computer's work, which is merged, and anyone else's, which waits.
+import fs from 'node:fs';
+import { StewardError, type Problem } from '../../shared/errors.ts';
+import { editsBetween } from '../../shared/files/paths.ts';
+import { PUBLIC_KEY_FILE } from '../../shared/fleet/layout.ts';
+import { differenceOf, type FileDifference } from '../../shared/review/difference.ts';
+import { named } from '../../shared/text/wording.ts';
+import { orNothing } from '../disk/errors.ts';
+import { MAIN, refOf } from '../git/remote.ts';
+import type { Oid } from '../git/store.ts';
+import type { PublicKey } from '../sync/keys.ts';
+import { leavesAt } from './commit.ts';
+import type { Fleet } from './fleet.ts';
+import { keyFile, keysIn, publicKeyOf, publicKeysOf } from './key.ts';
+import { mergeMain, textsOf } from './merge-main.ts';
+import { isVouchedBy } from './vouch.ts';
+
+const SEEN = 'refs/steward/seen-main';
+
+/** Edits on the remote's main that the fleet's key does not vouch for. */
+export interface Pushed {
+  readonly id: Oid;
+  readonly files: readonly FileDifference[];
+}
+
+/** The fleet's key, and a new one that replaces it if the steward has brought that to this computer. */
+async function keysBelieved(fleet: Fleet, tip: Oid): Promise<PublicKey[]> {
+  const { store } = fleet;
+  const leaf = (await leavesAt(store, tip)).get(PUBLIC_KEY_FILE);
+  const text = leaf && (await store.readText(leaf.oid, PUBLIC_KEY_FILE));
+  const [theirs] = orNothing(() => keysIn(text)) ?? [];
+  const [own, ...former] = publicKeysOf(fleet);
+  if (theirs && own && theirs !== own && !(await store.commonAncestor(await fleet.commit(), tip)))
+    throw new StewardError(
+      'refused',
+      'The remote already holds another fleet.',
+      'Give this fleet an empty repository, or clone that one to work on it.',
+    );
+  const isBrought = theirs !== undefined && !former.includes(theirs) && fs.existsSync(keyFile(fleet, theirs));
+  return [...(own ? [own] : []), ...(isBrought ? [theirs] : [])];
+}
+
+export async function pushedTo(fleet: Fleet): Promise<Pushed | undefined> {
+  const { store } = fleet;
+  const [head, id] = [await store.readRef(refOf(MAIN)), await store.readRef(SEEN)];
+  if (!head || !id || (await store.contains(head, id))) return undefined;
+  const [before, after] = [
+    await textsOf(fleet, await leavesAt(store, await store.commonAncestor(head, id))),
+    await textsOf(fleet, await leavesAt(store, id)),
+  ];
+  const hasBase = Object.keys(before).length > 0;
+  const edits = Object.entries(editsBetween(before, after)).filter(([, text]) => hasBase || text !== null);
+  return { id, files: edits.map(([file, text]) => differenceOf(file, before[file], text ?? undefined, false)) };
+}
+
+export const pushedProblem = ({ files }: Pushed): Problem => ({
+  kind: 'refused',
+  message: `Edits to ${named(files.map(({ path }) => path))} were pushed to the remote without the fleet’s key. An agent could have done that.`,
+  next: files.some(({ path }) => path === PUBLIC_KEY_FILE)
+    ? 'If you replaced the key on another computer, bring it here with `steward key import`. Otherwise see `steward pushed`.'
+    : 'Look at them on Fleet or with `steward pushed`, and take or decline them.',
+});
+
+/** Merges all that is vouched for, and whatever leaves the fleet's own files alone. Returns the files that this changed. */
+export async function takeMain(fleet: Fleet, tip: Oid): Promise<string[]> {
+  const { store } = fleet;
+  const merged: string[] = [];
+  if (!(await store.contains(await fleet.commit(), tip))) {
+    const [keys, fork] = [await keysBelieved(fleet, tip), await store.commonAncestor(await fleet.commit(), tip)];
+    const reached = new Set([tip]);
+    for (const oid of reached) {
+      if (oid === fork) continue;
+      const commit = await store.readCommit(oid);
+      if (keys.some((key) => isVouchedBy(key, commit))) merged.push(...(await mergeMain(fleet, oid, true)));
+      else for (const parent of commit.parent) reached.add(parent);
+    }
+  }
+  await store.moveRef(SEEN, await store.readRef(SEEN), tip);
+  if ((await pushedTo(fleet))?.files.length === 0) await mergeMain(fleet, tip, false);
+  return [...new Set(merged)];
+}
+
+/** Declined edits stay in the history, so that nothing is forced and nothing is lost. */
+export async function decidePushed(fleet: Fleet, id: string, take: boolean): Promise<string[]> {
+  const pushed = await pushedTo(fleet);
+  if (id.length < 7 || !pushed?.id.startsWith(id))
+    throw new StewardError(
+      'outdated',
+      `No pushed edits with the id "${id}" are waiting.`,
+      'Look at them as they are now, with `steward pushed`.',
+    );
+  if (take) return mergeMain(fleet, pushed.id, false);
+  await fleet.commit();
+  await fleet.commit('Decline the edits that were pushed to the remote', { merged: pushed.id, evenIfEmpty: true });
+  return [];
+}
+
+/** The tip of main, with a signed commit on top if it ends in one that was made with plain git, or without the key. */
+export async function vouchedTip(fleet: Fleet): Promise<Oid> {
+  const head = await fleet.commit();
+  return isVouchedBy(publicKeyOf(fleet), await fleet.store.readCommit(head))
+    ? head
+    : fleet.commit('Sign the fleet', { evenIfEmpty: true });
+}

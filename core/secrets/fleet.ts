@@ -1,0 +1,34 @@
+// Secrets on the steward's own computer. The fleet's history is pushed, so none may enter a commit.
+import { StewardError } from '../../shared/errors.ts';
+import { pickFiles } from '../../shared/files/paths.ts';
+import { isCurated } from '../../shared/fleet/layout.ts';
+import { secretNote, type Secret } from '../../shared/secrets/secret.ts';
+import { shortHash } from '../../shared/text/hash.ts';
+import type { Fleet } from '../fleet/fleet.ts';
+import type { Agent } from '../sync/agent.ts';
+import { Sieve } from './files.ts';
+
+/** `known` are texts that are on the remote, or in the history, already. An id here is only stored once it is known to be no secret's. */
+export const sieveFor = (fleet: Fleet, known: () => readonly string[] = () => []): Sieve =>
+  new Sieve((value) => shortHash('false alarm', value), fleet.config.falseAlarms, known);
+
+/** Those in the fleet's files that no deployment has carried, and that came with no accepted change. */
+export async function undeployedSecrets(fleet: Fleet, agents: readonly Agent[]): Promise<Secret[]> {
+  const known = agents.flatMap(({ standing: { decided, expected }, last }) => [
+    ...[last?.approved ?? {}, decided.base, expected.files].flatMap((files) => Object.values(files)),
+    ...expected.holds.map(({ after }) => after ?? ''),
+  ]);
+  const sent = new Set(known);
+  const fresh = pickFiles(fleet.files, (file) => isCurated(file) && !sent.has(fleet.files[file] ?? ''));
+  return [...(await sieveFor(fleet, () => known).secretsIn(fresh)).values()].flat();
+}
+
+export const falseAlarmHint = (secrets: readonly Secret[]): string =>
+  `If it is none, run \`steward secrets --false-alarm ${[...new Set(secrets.map(({ id }) => id))].join(' ')}\`.`;
+
+export const secretRefusal = (outcome: string, secrets: readonly Secret[]): StewardError =>
+  new StewardError(
+    'refused',
+    [outcome, ...secrets.map(secretNote)].join(' '),
+    `Take it out. ${falseAlarmHint(secrets)}`,
+  );

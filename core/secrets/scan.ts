@@ -1,0 +1,109 @@
+// Finds credentials in text: secretlint's recommended rules, and our own for what those miss.
+import type { SecretLintCoreConfig } from '@secretlint/types';
+import { LRUCache } from 'lru-cache';
+import { NAMED, PATTERNS } from '../../shared/secrets/patterns.ts';
+import { masked, type Finding } from '../../shared/secrets/secret.ts';
+import type { Range } from '../../shared/text/lines.ts';
+
+/** Some of secretlint's patterns slow down badly on a long line, so it gets pieces, which overlap by more than any token. */
+const PIECE = 8_000;
+const OVERLAP = 1_000;
+
+/** A sync scans the same project files and faults every minute. */
+const scanned = new LRUCache<string, readonly Finding[]>({
+  maxSize: 20_000_000,
+  sizeCalculation: (_, text) => text.length + 100,
+});
+
+const STANDS_IN = /^[<[{$%~/(]|x{4}|\*{3}|\.{3}|…|example|your|redacted|placeholder|changeme|masked|^password$/i;
+
+/** A word, a path, a date or the name of a variable says where a secret is, and is none. */
+function looksRandom(value: string): boolean {
+  if (/\s|:\/\/|^[A-Z]+(?:_[A-Z\d]+)+$|\.(?:md|txt|json|env|ya?ml|pem)$|^[\d.,:/-]+[kKmM]?$|\(/.test(value))
+    return false;
+  if (/^[a-z_]+(?:\.\w+)+$|^1Password|^(?:base|sha|utf|oauth|ed)-?\d+$|^\d+-[a-z]+$/i.test(value)) return false;
+  return (
+    (/\d/.test(value) && /[a-z]/i.test(value)) ||
+    /[a-z][!#$%&*+@^]+[a-z]/i.test(value) ||
+    /^(?:[A-Z]+[a-z]{1,3}){4,}/.test(value)
+  );
+}
+
+function ownFindings(text: string): (Range & { kind: string })[] {
+  const placed = (kind: string, { indices }: RegExpExecArray): Range & { kind: string } => {
+    const [from = 0, to = 0] = indices?.findLast((range) => range !== undefined) ?? [];
+    return { kind, from, to };
+  };
+  const named = [...text.matchAll(NAMED)].map((match) => placed('a password or token', match));
+  return [
+    ...PATTERNS.flatMap(([kind, pattern]) => [...text.matchAll(pattern)].map((match) => placed(kind, match))),
+    ...named.filter(({ from, to }) => looksRandom(text.slice(from, to).replace(/[.,;:)*]+$/, ''))),
+  ];
+}
+
+async function secretlintFindings(text: string): Promise<(Range & { kind: string })[]> {
+  const [{ lintSource }, { rules }] = await Promise.all([
+    import('@secretlint/core'),
+    import('@secretlint/secretlint-rule-preset-recommend'),
+  ]);
+  // The filter would let an agent switch the scan off with a comment.
+  const config: SecretLintCoreConfig = {
+    rules: rules.flatMap((rule) => (rule.meta.type === 'scanner' ? { id: rule.meta.id, rule } : [])),
+  };
+  const found: (Range & { kind: string })[] = [];
+  for (let start = 0; start === 0 || start + OVERLAP < text.length; start += PIECE - OVERLAP) {
+    const source = {
+      content: text.slice(start, start + PIECE),
+      filePath: 'text.md',
+      ext: '.md',
+      contentType: 'text',
+    } as const;
+    const { messages } = await lintSource({ source, options: { config, noPhysicFilePath: true } });
+    for (const { ruleId, range } of messages)
+      found.push({
+        kind: `a credential (${ruleId.replace(/^.*-rule-/, '')})`,
+        from: start + range[0],
+        to: start + range[1],
+      });
+  }
+  return found;
+}
+
+/** In the order of the text. Findings that overlap are one. */
+export async function secretsIn(text: string): Promise<readonly Finding[]> {
+  const known = text.length < 12 ? [] : scanned.get(text);
+  if (known) return known;
+  const findings: Finding[] = [];
+  const all = [...ownFindings(text), ...(await secretlintFindings(text))].filter(({ from, to }) => {
+    const value = text.slice(from, to);
+    return value.length > 200 || !STANDS_IN.test(/:\/\/[^:@]*:([^@]*)@/.exec(value)?.[1] ?? value);
+  });
+  for (const { kind, from, to } of all.toSorted((a, b) => a.from - b.from)) {
+    const open = from < (findings.at(-1)?.to ?? 0) ? findings.pop() : undefined;
+    const range = { from: open?.from ?? from, to: Math.max(to, open?.to ?? 0) };
+    findings.push({ ...range, kind: open?.kind ?? kind, value: text.slice(range.from, range.to) });
+  }
+  scanned.set(text, findings);
+  return findings;
+}
+
+/** Every string in a value, keys included, with its secrets masked. `passes` knows the false alarms. */
+export async function withoutSecrets<T>(value: T, passes: (finding: Finding) => boolean = () => false): Promise<T> {
+  const strings = new Map<string, string>();
+  const rebuilt = (each: unknown, text: (string: string) => string): unknown => {
+    if (typeof each === 'string') return text(each);
+    if (Array.isArray(each)) return each.map((item) => rebuilt(item, text));
+    if (typeof each !== 'object' || each === null) return each;
+    return Object.fromEntries(Object.entries(each).map(([key, item]) => [text(key), rebuilt(item, text)]));
+  };
+  rebuilt(value, (text) => (strings.set(text, text), text));
+  for (const text of strings.keys())
+    strings.set(
+      text,
+      masked(
+        text,
+        (await secretsIn(text)).filter((finding) => !passes(finding)),
+      ),
+    );
+  return rebuilt(value, (text) => strings.get(text) ?? text) as T;
+}

@@ -1,0 +1,30 @@
+// What secretlint's recommended rules miss. The secret is the last group that matched, or else the whole match.
+
+const NAMES =
+  'pass(?:word|phrase|wd)|pwd|secret|token|(?:api|access|private|secret)[ _-]?key|密码|密碼|密钥|密鑰|令牌|пароль|токен';
+
+export const PATTERNS: readonly (readonly [kind: string, pattern: RegExp])[] = [
+  ['a Telegram bot token', /(?<!\d)\d{8,10}:[\w-]{35}(?![\w-])/dg],
+  ['a Discord token', /(?<![\w-])[MNO][\w-]{23,27}\.[\w-]{6}\.[\w-]{27,40}/dg],
+  ['a Discord webhook', /discord(?:app)?\.com\/api\/webhooks\/\d{15,22}\/([\w-]{60,80})/dg],
+  ['a Google key', /(?<![\w-])(?:AIza[\w-]{35}|GOCSPX-[\w-]{28}|ya29\.[\w-]{40,2000})/dg],
+  ['an OpenRouter key', /sk-or-v1-[\da-f]{64}/dg],
+  ['a JSON web token', /(?<![\w-])eyJ[\w-]{10,2000}\.eyJ[\w-]{10,8000}\.[\w-]{16,2000}/dg],
+  ['an AWS key id', /(?<![A-Z\d])(?:AKIA|ASIA)[A-Z\d]{16}(?![A-Z\d])/dg],
+  [
+    'an API key',
+    /(?<![\w-])(?:sk|xai|pplx|tvly|gh[opsu]|xox[abp])[-_](?=[\w-]{0,200}\d)(?=[\w-]{0,200}[A-Za-z\d]{20})[\w-]{24,300}/dg,
+  ],
+  [
+    'a private key',
+    /-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?=\s{0,20}[\w+/:=\s,-]{40})[\w+/:=\s,-]{40,12000}?(?:-----END[A-Z ]{0,40}-----|$|(?=[^\w+/:=\s,-]))/dg,
+  ],
+  ['a bearer token', /\bBearer ((?=[\w.~+/-]{0,200}\d)[\w.~+/-]{20,2000})/dg],
+  ['a password in an address', /[a-z]:\/\/[^\s:/@]{0,80}:([^\s/@]{4,200})@/dg],
+];
+
+/** A value that a line itself calls a password or the like. Whether it is one depends on its looks. */
+export const NAMED = new RegExp(
+  `(?:${NAMES})["'*\`]{0,3} {0,3}(?:[:=：]|is\\b:?|是|[—–])[ \\t*]{0,5}(?:["'\`]([^\\n"'\`]{6,200})["'\`]|([!#-&(-_a-~]{6,200}))`,
+  'dgiu',
+);
