@@ -1,14 +1,32 @@
+import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Command } from 'commander';
+import { InvalidArgumentError, Option, type Command } from 'commander';
 import type { ResultOf } from '../core/commands.ts';
+import { withheldNote } from '../shared/secrets/secret.ts';
 import { owedNote, skippedNote } from '../shared/sync/delivery.ts';
 import { count } from '../shared/text/wording.ts';
-import { define, resolved, type Outcome } from './run.ts';
+import { say, warn } from './output.ts';
+import { define, resolved, type Invocation, type Outcome } from './run.ts';
+import { watch } from './watch.ts';
 
-const WATCH_INTERVAL_MS = 60_000;
+function seconds(text: string): number {
+  if (/^[1-9]\d{0,4}$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('Give a whole number of seconds, from 1 to 99999.');
+}
+
+const intervalOption = (): Option =>
+  new Option('--interval <seconds>', 'the pause between rounds').argParser(seconds).default(60);
 
 function roundOutcome(round: ResultOf<'sync.round'>): Outcome {
+  if (round.retired)
+    return {
+      json: round,
+      lines: [
+        `${round.agent} has been retired, so nothing syncs. Its files stay. \`steward agent uninstall\` removes its service.`,
+      ],
+      problems: round.problems,
+    };
   const at = round.deployment === 0 ? 'has had no deployment yet' : `is at deployment ${round.deployment}`;
   const lines = [
     `${round.agent} ${at}. ${round.written.length > 0 ? `Changed ${count(round.written.length, 'file')}.` : 'No file was changed.'}${round.pushed ? ' Reported to the steward.' : ''}`,
@@ -18,7 +36,65 @@ function roundOutcome(round: ResultOf<'sync.round'>): Outcome {
     ...(round.owed.length > 0 ? [owedNote(round.owed)] : []),
     ...Object.entries(round.skipped).map(([file, oddity]) => skippedNote(file, oddity)),
   ];
-  return { json: round, lines, problems: round.problems };
+  return {
+    json: round,
+    lines,
+    problems: round.problems,
+    warnings: [...round.secrets.map(withheldNote), ...round.alerts],
+  };
+}
+
+/** With --json, each piece of news is one document on a line of its own. */
+async function keepSyncing(run: Invocation, workspace: string, intervalMs: number): Promise<undefined> {
+  const stopping = new AbortController();
+  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => stopping.abort());
+  await watch({
+    intervalMs,
+    stop: stopping.signal,
+    round: (local) => run.call('sync.round', { workspace, local }),
+    sleep: (ms) => sleep(ms, undefined, { signal: stopping.signal }).catch(() => undefined),
+    tell(round, problems) {
+      const [time, outcome] = [new Date().toISOString(), round && roundOutcome(round)];
+      if (run.wantsJson) return void process.stdout.write(`${JSON.stringify({ time, ...round, problems })}\n`);
+      say(...(outcome?.lines ?? []).map((line) => `${time} ${line}`));
+      for (const line of [...(outcome?.warnings ?? []), ...problems.map(({ message, next }) => `${message} ${next}`)])
+        warn(`${time} ${line}`);
+    },
+  });
+  return undefined;
+}
+
+interface InstallOptions {
+  readonly workspace: string;
+  readonly interval: number;
+  readonly system?: boolean;
+  readonly dryRun?: boolean;
+}
+
+async function install(run: Invocation, { workspace, interval, system, dryRun }: InstallOptions): Promise<Outcome> {
+  const manager = process.platform === 'darwin' ? 'launchd' : 'systemd';
+  const program = [process.execPath, fs.realpathSync(process.argv[1] ?? '')];
+  const result = await run.call('service.install', {
+    workspace: path.resolve(workspace),
+    program,
+    seconds: interval,
+    manager,
+    system,
+    dryRun,
+  });
+  const lines = [
+    `${dryRun ? 'It would write' : 'Wrote'} ${result.file}:`,
+    '',
+    result.text,
+    ...result.start.map((step) => `${dryRun ? 'It would run' : 'Ran'}: ${step.join(' ')}`),
+    ...(manager === 'systemd' && !system
+      ? ['', 'So that it also runs while you are logged out, run once: loginctl enable-linger']
+      : []),
+  ];
+  const warnings = result.needsToken
+    ? [`The service does not get STEWARD_REMOTE_TOKEN. Store the token with \`steward token ${result.remote}\`.`]
+    : [];
+  return { json: result, lines, warnings };
 }
 
 export function addAgentSide(program: Command): void {
@@ -52,13 +128,40 @@ export function addAgentSide(program: Command): void {
   define(
     inWorkspace('sync')
       .description('report what the agent wrote, and apply new deployments')
-      .option('--watch', 'keep going, once a minute'),
+      .option('--watch', 'keep going; a remote that fails is tried ever less often')
+      .addOption(intervalOption()),
     'steward agent sync --workspace ~/.openclaw/workspace',
-    async (run, options: { workspace: string; watch?: boolean }) => {
-      const round = async (): Promise<Outcome> =>
-        roundOutcome(await run.call('sync.round', { workspace: path.resolve(options.workspace) }));
-      if (!options.watch) return round();
-      for (; ; await sleep(WATCH_INTERVAL_MS)) await run.report(round);
+    async (run, options: { workspace: string; watch?: boolean; interval: number }) => {
+      const workspace = path.resolve(options.workspace);
+      return options.watch
+        ? keepSyncing(run, workspace, options.interval * 1_000)
+        : roundOutcome(await run.call('sync.round', { workspace }));
+    },
+  );
+
+  define(
+    inWorkspace('install')
+      .description('keep `agent sync --watch` running, under systemd or launchd')
+      .addOption(intervalOption())
+      .option('--system', 'as a systemd service of the whole machine, which needs root')
+      .option('--dry-run', 'only show what it would write and run'),
+    'steward agent install --workspace ~/.openclaw/workspace',
+    install,
+  );
+
+  define(
+    inWorkspace('uninstall').description('stop and remove the service that `agent install` made'),
+    'steward agent uninstall --workspace ~/.openclaw/workspace',
+    async (run, options: { workspace: string }) => {
+      const result = await run.call('service.uninstall', { workspace: path.resolve(options.workspace) });
+      return {
+        json: result,
+        lines: [
+          result.removed
+            ? `Stopped it, and removed ${result.removed}.`
+            : 'No service was installed for this workspace.',
+        ],
+      };
     },
   );
 }

@@ -1,14 +1,8 @@
 import path from 'node:path';
 import type { Command } from 'commander';
 import { count } from '../shared/text/wording.ts';
-import { warn } from './output.ts';
-import { define, inFleet, resolved, type Invocation } from './run.ts';
-
-/** A folder is named from where the command runs, not from the fleet. */
-async function addressFrom({ context }: Invocation, given: string): Promise<string> {
-  const { checkAddress } = await import('../core/git/address.ts');
-  return checkAddress(context, given, process.cwd());
-}
+import { addressFrom } from './remotes.ts';
+import { define, inFleet, resolved } from './run.ts';
 
 export function addFleetCommands(program: Command): void {
   define(
@@ -31,7 +25,10 @@ export function addFleetCommands(program: Command): void {
       .command('init')
       .description('make a new fleet')
       .argument('<folder>', 'where it goes')
-      .option('--remote <url>', 'an HTTP(S) address or a bare repository’s path; an empty folder is made into one'),
+      .option(
+        '--remote <url>',
+        'an HTTP(S) or SSH address, or a bare repository’s path; an empty folder is made into one',
+      ),
     'steward init ~/fleet --remote https://git.example.com/acme/fleet.git',
     async (run, folder: string, options: { remote?: string }) => {
       const remote = options.remote === undefined ? undefined : await addressFrom(run, options.remote);
@@ -72,16 +69,18 @@ export function addFleetCommands(program: Command): void {
   );
 
   define(
-    inFleet(program.command('remote'))
-      .description('set the remote that the fleet and its agents sync through')
-      .argument('<url>', 'as for init'),
-    'steward remote https://git.example.com/acme/fleet.git',
-    async (run, url: string) => {
-      const set = await run.call('fleet.setRemote', { root: run.root, remote: await addressFrom(run, url) });
-      if (set.warning) warn(`${set.warning.message} ${set.warning.next}`);
+    inFleet(program.command('remove'))
+      .description('retire an agent; its history and its workspace stay')
+      .argument('<name>', 'the agent'),
+    'steward remove ops',
+    async (run, agent: string) => {
+      const result = await run.call('sync.retire', { root: run.root, agent });
       return {
-        json: set,
-        lines: [`The remote is now ${set.remote}.`, 'Machines that have joined already need a new invitation.'],
+        json: result,
+        lines: [
+          `${agent} is retired. Its workspace stays as it is, and so does agents/${agent}/. \`steward undo\` brings it back.`,
+        ],
+        warnings: result.warning ? [`${result.warning.message} ${result.warning.next}`] : [],
       };
     },
   );

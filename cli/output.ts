@@ -31,3 +31,5 @@ export function table(rows: readonly (readonly string[])[]): string[] {
       .trimEnd(),
   );
 }
+
+export const localTime = (time: string): string => new Date(time).toLocaleString('sv').slice(0, 16);

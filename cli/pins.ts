@@ -89,7 +89,11 @@ export function addPinCommands(program: Command): void {
       const problems = result.problems.map(({ agent, message, file }): Problem => ({
         kind: 'refused',
         message,
-        next: file ? `\`steward fit ${agent}\` looks for a fix.` : 'Mend that, or deploy with --force.',
+        next: file
+          ? `\`steward fit ${agent}\` looks for a fix.`
+          : agent
+            ? 'Mend that, or deploy with --force.'
+            : 'Otherwise take it out.',
       }));
       return { json: result, lines: checkLines(result), problems };
     },

@@ -1,11 +1,15 @@
 import { Command, Option } from 'commander';
 import { version } from '../package.json';
 import { addPreview } from './boot.ts';
+import { addDoctor } from './doctor.ts';
 import { addFit } from './fit.ts';
 import { addFleetCommands } from './fleet.ts';
+import { addHistoryCommands } from './history.ts';
 import { addOpen } from './open.ts';
 import { addPinCommands } from './pins.ts';
+import { addRemoteCommands } from './remotes.ts';
 import { addReviewCommands } from './review.ts';
+import { addSecrets } from './secrets.ts';
 import { addSyncCommands } from './sync.ts';
 import { addTrace } from './trace.ts';
 import { addCompare } from './upgrade.ts';
@@ -21,6 +25,16 @@ export function createProgram(): Command {
     .showHelpAfterError('Add --help to see how it is used.')
     .addHelpText('after', '\nExample:\n  steward preview ~/.openclaw/workspace');
   const looking = [addOpen, addPreview, addCompare, addTrace, addPinCommands, addFit, addVerify];
-  for (const add of [...looking, addFleetCommands, addSyncCommands, addReviewCommands]) add(program);
+  for (const add of [
+    ...looking,
+    addFleetCommands,
+    addRemoteCommands,
+    addSyncCommands,
+    addSecrets,
+    addDoctor,
+    addReviewCommands,
+    addHistoryCommands,
+  ])
+    add(program);
   return program;
 }

@@ -7,7 +7,7 @@ import type { Appraised, Change } from '../shared/review/change.ts';
 import type { ChangeCost } from '../shared/review/cost.ts';
 import { FLAGS } from '../shared/review/flag.ts';
 import { count } from '../shared/text/wording.ts';
-import { table } from './output.ts';
+import { localTime, table } from './output.ts';
 import { define, inFleet, type Invocation } from './run.ts';
 
 /** Each change's cost takes two boots. Those further down the list show their size alone. */
@@ -180,7 +180,7 @@ function addUndo(program: Command): void {
         );
       const result = await run.call('fleet.actions', { root: run.root, most: list === true ? 20 : Number(list) });
       const lines = result.actions.flatMap((action) => [
-        `${action.id.slice(0, 10)}  ${new Date(action.time).toLocaleString('sv').slice(0, 16)}  ${action.subject}${action.undone ? ' (undone)' : ''}`,
+        `${action.id.slice(0, 10)}  ${localTime(action.time)}  ${action.subject}${action.undone ? ' (undone)' : ''}`,
         ...action.detail.map((line) => `    ${line}`),
       ]);
       return { json: result, lines: lines.length > 0 ? lines : ['Nothing has been done that could be taken back.'] };

@@ -11,6 +11,8 @@ import { fail, say, warn } from './output.ts';
 export interface Outcome {
   readonly json: unknown;
   readonly lines: readonly string[];
+  /** Told on stderr, without failing the command. */
+  readonly warnings?: readonly string[];
   readonly problems?: readonly Problem[];
 }
 
@@ -49,6 +51,7 @@ export class Invocation {
     if (!outcome) return;
     if (this.wantsJson) process.stdout.write(`${JSON.stringify(outcome.json, null, 2)}\n`);
     else say(...outcome.lines);
+    outcome.warnings?.forEach(warn);
     outcome.problems?.forEach(fail);
   }
 }

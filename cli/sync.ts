@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import type { ResultOf } from '../core/commands.ts';
+import { withheldNote } from '../shared/secrets/secret.ts';
 import { DELIVERY_WORDS, mergedNote, type Delivery } from '../shared/sync/delivery.ts';
 import { count } from '../shared/text/wording.ts';
 import { addAgentSide } from './agent.ts';
@@ -89,7 +90,13 @@ export function addSyncCommands(program: Command): void {
         ? [`${count(result.logged, 'log entry was', 'log entries were')} accepted without asking.`]
         : []),
     ];
-    return { json: { ...result, waiting }, lines, problems: result.problems };
+    const warnings = [
+      ...result.secrets.flatMap((secret) =>
+        secret.agent && !secret.cleared ? `${secret.agent}: ${withheldNote(secret)}` : [],
+      ),
+      ...result.alerts.map(({ agent, message }) => `${agent}: ${message}`),
+    ];
+    return { json: { ...result, waiting }, lines, warnings, problems: result.problems };
   });
 
   define(

@@ -5,14 +5,17 @@ import { bootCommands } from './boot/commands.ts';
 import type { Command } from './command.ts';
 import type { Context } from './context.ts';
 import { explain } from './disk/errors.ts';
+import { doctorCommands } from './doctor/commands.ts';
 import { fileCommands } from './files/commands.ts';
 import { fitCommands } from './fit/commands.ts';
 import { fleetCommands } from './fleet/commands.ts';
 import { keyCommands } from './fleet/key-commands.ts';
+import { historyCommands } from './history/commands.ts';
 import { pinCommands } from './pins/commands.ts';
 import { projectCommands } from './project/commands.ts';
 import { reviewCommands } from './review/commands.ts';
 import { secretCommands } from './secrets/commands.ts';
+import { serviceCommands } from './service/commands.ts';
 import { syncCommands } from './sync/commands.ts';
 import { traceCommands } from './trace/commands.ts';
 
@@ -28,6 +31,9 @@ const COMMANDS = {
   ...keyCommands,
   ...reviewCommands,
   ...secretCommands,
+  ...historyCommands,
+  ...serviceCommands,
+  ...doctorCommands,
 };
 
 export type CommandName = keyof typeof COMMANDS;

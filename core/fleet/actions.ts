@@ -1,7 +1,7 @@
 // What the steward has done, read back from the messages of the fleet's commits.
-import type { CommitObject } from 'isomorphic-git';
 import { count } from '../../shared/text/wording.ts';
 import type { Oid, Store } from '../git/store.ts';
+import { commitsFrom, timeOf } from '../git/walk.ts';
 import { unsignedMessage } from './vouch.ts';
 
 export type ActionKind = 'decision' | 'edit';
@@ -18,24 +18,10 @@ export interface Action {
 export const takenIn = (entries: number, agent: string): string =>
   `Take in ${count(entries, 'log entry', 'log entries')} of ${agent}`;
 
-/** Newest first, along both sides of a merge, since either may be this computer's. */
-export async function* commitsFrom(store: Store, head: Oid | undefined): AsyncGenerator<readonly [Oid, CommitObject]> {
-  const seen = new Set(head ? [head] : []);
-  const next: (readonly [Oid, CommitObject])[] = head ? [[head, await store.readCommit(head)]] : [];
-  for (let entry; (entry = next.shift());) {
-    yield entry;
-    for (const parent of entry[1].parent.filter((oid) => !seen.has(oid))) {
-      seen.add(parent);
-      next.push([parent, await store.readCommit(parent)]);
-    }
-    next.sort(([, a], [, b]) => b.committer.timestamp - a.committer.timestamp);
-  }
-}
-
 export async function* actionsFrom(store: Store, head: Oid | undefined): AsyncGenerator<Action> {
   const undone = new Set<string | undefined>();
   for await (const [id, commit] of commitsFrom(store, head)) {
-    const [message, { committer }] = [unsignedMessage(commit), commit];
+    const message = unsignedMessage(commit);
     undone.add(/\n\nSteward-Undoes: (\w+)\n$/.exec(message)?.[1]);
     const kind = /\n\nSteward-Action: (\w+)\n$/.exec(message)?.[1];
     const [subject = '', ...detail] = message.split('\n').filter(Boolean).slice(0, -1);
@@ -43,7 +29,7 @@ export async function* actionsFrom(store: Store, head: Oid | undefined): AsyncGe
       yield {
         id,
         kind,
-        time: new Date(committer.timestamp * 1000).toISOString(),
+        time: timeOf(commit),
         subject,
         detail,
         undone: undone.has(id),

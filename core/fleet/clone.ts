@@ -8,7 +8,7 @@ import { checkAddress, remoteAt } from '../git/address.ts';
 import { MAIN } from '../git/remote.ts';
 import { Store } from '../git/store.ts';
 import { isFile } from '../git/trees.ts';
-import { commitsFrom } from './actions.ts';
+import { commitsFrom } from '../git/walk.ts';
 import { finishAction, leavesAt } from './commit.ts';
 import { writeFilesOf, type Journal } from './journal.ts';
 import { isPlainPath } from './merge-main.ts';

@@ -50,7 +50,10 @@ export async function pushedTo(fleet: Fleet): Promise<Pushed | undefined> {
   ];
   const hasBase = Object.keys(before).length > 0;
   const edits = Object.entries(editsBetween(before, after)).filter(([, text]) => hasBase || text !== null);
-  return { id, files: edits.map(([file, text]) => differenceOf(file, before[file], text ?? undefined, false)) };
+  return {
+    id,
+    files: edits.map(([file, text]) => differenceOf(file, before[file], text ?? undefined, false, Infinity)),
+  };
 }
 
 export const pushedProblem = ({ files }: Pushed): Problem => ({

@@ -35,6 +35,8 @@ export function oidOf(text: string): Oid {
 export class Store {
   /** The arguments that every call of isomorphic-git takes. */
   readonly repo: { fs: PromiseFsClient; gitdir: string; cache: object };
+  /** A walk asks for each commit several times running. */
+  readonly #commits = new LRUCache<Oid, CommitObject>({ max: 200 });
 
   constructor(readonly gitdir: string) {
     this.repo = { fs: gitFs, gitdir, cache: {} };
@@ -90,7 +92,9 @@ export class Store {
   }
 
   async readCommit(oid: Oid): Promise<CommitObject> {
-    return (await git.readCommit({ ...this.repo, oid })).commit;
+    const commit = this.#commits.get(oid) ?? (await git.readCommit({ ...this.repo, oid })).commit;
+    this.#commits.set(oid, commit);
+    return commit;
   }
 
   /** Authorship says nothing here, so every commit is Steward's and no git identity is needed. */

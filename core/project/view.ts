@@ -1,5 +1,6 @@
 // All that the app shows of an open folder or fleet, in one answer.
 import { agentSubject } from '../../shared/boot/subject.ts';
+import type { Problem } from '../../shared/errors.ts';
 import { editsBetween } from '../../shared/files/paths.ts';
 import { agentFolder, CONFIG_FILE, isCurated } from '../../shared/fleet/layout.ts';
 import type { Appraised } from '../../shared/review/change.ts';
@@ -8,8 +9,10 @@ import { changesRules, unsentFor } from '../../shared/sync/steward.ts';
 import { markdownIn } from '../boot/folder.ts';
 import { todayOf, type Context } from '../context.ts';
 import { Fleet } from '../fleet/fleet.ts';
+import { pushedProblem, pushedTo } from '../fleet/pushed.ts';
 import { linkOf, localRecord } from '../fleet/records.ts';
 import { readInbox } from '../review/inbox.ts';
+import { heldSecrets, type HeldSecret } from '../secrets/commands.ts';
 import { loadAgents, type Agent } from '../sync/agent.ts';
 import { deliveryTo } from '../sync/deploy.ts';
 import { distrustOf } from '../sync/pull.ts';
@@ -47,6 +50,9 @@ export interface FleetView extends Common {
   readonly profiles: readonly string[];
   readonly pulledAt?: string;
   readonly changes: readonly Appraised[];
+  readonly secrets: readonly HeldSecret[];
+  /** Edits on the remote that the fleet's key does not vouch for. */
+  readonly pushed?: Problem | undefined;
   readonly undeployed: { readonly edits: number; readonly decisions: number };
 }
 
@@ -69,6 +75,7 @@ function editedFor(fleet: Fleet, { standing, last }: Agent): string[] {
 export async function fleetView(context: Context, root: string): Promise<FleetView> {
   const fleet = Fleet.read(context, root);
   const agents = await loadAgents(fleet);
+  const pushed = await pushedTo(fleet);
   const members: AgentMember[] = [];
   for (const agent of agents) {
     const { standing, reported, sent } = agent;
@@ -99,6 +106,8 @@ export async function fleetView(context: Context, root: string): Promise<FleetVi
     profiles: Object.keys(fleet.config.profiles),
     pulledAt: localRecord(fleet).pulledAt,
     changes: await readInbox(fleet, agents),
+    secrets: await heldSecrets(fleet, agents),
+    pushed: pushed && pushedProblem(pushed),
     undeployed: {
       edits: new Set(agents.flatMap((agent) => editedFor(fleet, agent))).size,
       decisions: agents.reduce((sum, { standing }) => sum + standing.decided.changes, 0),

@@ -5,17 +5,11 @@ import { memoised } from '../../shared/memoised.ts';
 import { outgoing, incoming, type Item } from '../../shared/review/inbox.ts';
 import { unitTexts } from '../../shared/text/units.ts';
 import type { Oid, Store } from '../git/store.ts';
+import { oidAt, timeOf } from '../git/walk.ts';
 import type { Agent } from '../sync/agent.ts';
 
 /** By repository and agent, the times of the changes that were waiting at the last look. */
 const lastLook = new LRUCache<string, ReadonlyMap<string, string>>({ max: 1_000 });
-
-async function blobAt(store: Store, tree: Oid, path: string): Promise<Oid | undefined> {
-  let oid: Oid | undefined = tree;
-  for (const name of path.split('/'))
-    oid = oid && (await store.readTree(oid)).find((entry) => entry.path === name)?.oid;
-  return oid;
-}
 
 /** A held change stands in a snapshot's manifest, and any other in its file. */
 const placeOf = ({ layer }: Item): string =>
@@ -56,10 +50,10 @@ export async function waitingSince(
   const checked = new Map<string, Oid | undefined>();
 
   for (let oid = reported?.oid; oid && open.size > 0;) {
-    const { tree, parent, committer } = await store.readCommit(oid);
-    const time = new Date(committer.timestamp * 1000).toISOString();
+    const commit = await store.readCommit(oid);
+    const [{ tree, parent }, time] = [commit, timeOf(commit)];
     for (const [place, waiting] of open) {
-      const blob = await blobAt(store, tree, place);
+      const blob = await oidAt(store, tree, place);
       let still = waiting;
       if (!checked.has(place) || checked.get(place) !== blob) {
         const text = blob && (await store.readText(blob, place));

@@ -55,7 +55,7 @@ export const syncCommands = {
       agents: agents.map((each) => ({ name: each.standing.name, ...deliveryTo(each) })),
       secrets: await heldSecrets(fleet, agents),
       alerts: agents.flatMap(({ standing }) =>
-        guardAlerts(standing.expected).map(({ text }) => ({ agent: standing.name, message: text })),
+        guardAlerts(standing.expected).map(({ text, cure }) => ({ agent: standing.name, message: `${text} ${cure}` })),
       ),
     };
   }),
@@ -115,7 +115,7 @@ export const syncCommands = {
     (context, input) => join(context, input.workspace, readToken(input.token), input),
   ),
 
-  'sync.round': command(z.object({ workspace: z.string() }), (context, input) =>
-    syncWorkspace(context, input.workspace),
+  'sync.round': command(z.object({ workspace: z.string(), local: z.boolean().optional() }), (context, input) =>
+    syncWorkspace(context, input.workspace, input.local),
   ),
 };

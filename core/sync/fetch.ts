@@ -56,7 +56,7 @@ async function syncLinked(
       )
         membership.record(joined);
       keys.set(agent, membership.key.publicKey);
-      ({ problems } = await syncRound(fleet.context, membership, joined, !known));
+      ({ problems } = await syncRound(fleet.context, membership, joined, known ? 'sync' : 'join'));
     });
   });
   return failure ? [failure] : problems;

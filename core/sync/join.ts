@@ -42,7 +42,7 @@ export function join(
   const { workspace, joined } = membership;
   const [config, install, home] = (['config', 'install', 'home'] as const).map((key) => given[key] ?? joined?.[key]);
   return membership.locked(() =>
-    syncRound(context, membership, { ...invitation, workspace, config, install, home }, true),
+    syncRound(context, membership, { ...invitation, workspace, config, install, home }, 'join'),
   );
 }
 
@@ -64,7 +64,7 @@ export function joinedAt(context: Context, folder: string): { membership: Member
   );
 }
 
-export function syncWorkspace(context: Context, folder: string): Promise<RoundResult> {
+export function syncWorkspace(context: Context, folder: string, isLocal = false): Promise<RoundResult> {
   const { membership, joined } = joinedAt(context, folder);
-  return membership.locked(() => syncRound(context, membership, joined, false));
+  return membership.locked(() => syncRound(context, membership, joined, isLocal ? 'local' : 'sync'));
 }

@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import type { Profile } from '../../shared/boot/boot.ts';
 import type { Survey } from '../../shared/boot/host.ts';
-import { StewardError, type Problem } from '../../shared/errors.ts';
+import { type Problem } from '../../shared/errors.ts';
 import { editsBetween, pathsOf, pickFiles, type Files } from '../../shared/files/paths.ts';
 import type { Deployment } from '../../shared/sync/deployment.ts';
 import {
@@ -16,7 +16,6 @@ import {
 } from '../../shared/sync/machine.ts';
 import { diskOf, firstSnapshot, type Disk, type Snapshot } from '../../shared/sync/snapshot.ts';
 import { lastClean, toldOf } from '../../shared/sync/withhold.ts';
-import { listed } from '../../shared/text/wording.ts';
 import type { Context } from '../context.ts';
 import type { Oid } from '../git/store.ts';
 import { maskedHolds, maskedReport, sieveOn, withheldIn } from '../secrets/machine.ts';
@@ -24,7 +23,7 @@ import { MachineState } from './machine-state.ts';
 import type { Joined, Membership } from './membership.ts';
 import { placesOf } from './places.ts';
 import { hostFor, reportOf } from './report.ts';
-import { diskFrom, readWorkspace, removeStrays } from './workspace.ts';
+import { checkPresent, diskFrom, readWorkspace, removeStrays } from './workspace.ts';
 import { writeOut, writeRequests } from './write-out.ts';
 
 export interface Pass {
@@ -55,13 +54,7 @@ export async function makePass(
     tracked: pathsOf(before.files, before.found, ...due.flatMap(({ base, approved }) => [base, approved])),
   });
   const disk = diskFrom(reading, diskOf(before), blockFile);
-  if (!joining && pathsOf(reading.files, reading.skipped).length === 0 && pathsOf(diskOf(before).files).length > 0) {
-    throw new StewardError(
-      'missing',
-      `Every synced file has gone from ${listed(places.map(({ folder }) => folder))}, so sync has stopped.`,
-      'If its disk is not connected, connect it. To write the files afresh, run its `steward agent join` line again.',
-    );
-  }
+  if (!joining) checkPresent(places, reading, before);
 
   const machine = await reportOf(context, membership, joined, profile, survey, (name) => name in reading.files);
   const origin = `after ${state.tip}`;

@@ -80,21 +80,22 @@ async function passOver(
   };
 }
 
-/** Call it with the membership's lock held. With the remote down it still snapshots, and puts locked files back. */
+/** Call it with the membership's lock held. With the remote down, or left alone, it still snapshots, and puts locked files back. */
 export async function syncRound(
   context: Context,
   membership: Membership,
   joined: Joined,
-  joining: boolean,
+  mode: 'join' | 'sync' | 'local',
 ): Promise<RoundResult> {
   const { agent } = joined;
   const { store } = membership;
+  const [joining, isLocal] = [mode === 'join', mode === 'local'];
   await store.init(true);
   const remote = remoteAt(context, joined.remote);
   let tips: ReadonlyMap<string, Oid> = new Map();
-  const offline = await attempt(
-    async () => (tips = await remote.fetch(store, [agentBranch(agent), deployBranch(agent)])),
-  );
+  const offline = isLocal
+    ? undefined
+    : await attempt(async () => (tips = await remote.fetch(store, [agentBranch(agent), deployBranch(agent)])));
   if (offline && joining) throw StewardError.from(offline);
 
   const deployRef = refOf(deployBranch(agent));
@@ -133,14 +134,14 @@ export async function syncRound(
         { ...state.snapshot, faults: [await withoutSecrets(`${halt.message} ${halt.next}`)] },
         context.now(),
       );
-      if (!offline && tip !== tips.get(agentBranch(agent)))
+      if (!offline && !isLocal && tip !== tips.get(agentBranch(agent)))
         await attempt(() => remote.push(store, agentBranch(agent), tip));
     }
     throw StewardError.from(halt);
   }
 
   const { tip, snapshot = firstSnapshot() } = state;
-  const pushes = !offline && tip !== undefined && tip !== tips.get(agentBranch(agent));
+  const pushes = !offline && !isLocal && tip !== undefined && tip !== tips.get(agentBranch(agent));
   const unpushed = pushes ? await attempt(() => remote.push(store, agentBranch(agent), tip)) : offline;
   return {
     agent,
@@ -151,7 +152,7 @@ export async function syncRound(
     owed: snapshot.owed,
     skipped: snapshot.skipped,
     secrets: snapshot.secrets,
-    alerts: guardAlerts(snapshot).map(({ text }) => text),
+    alerts: guardAlerts(snapshot).map(({ text, cure }) => `${text} ${cure}`),
     retired: snapshot.rules.retired ?? false,
     pushed: pushes && !unpushed,
     problems: [...work.problems, ...(unpushed ? [unpushed] : [])],

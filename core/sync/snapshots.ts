@@ -2,16 +2,13 @@ import { z } from 'zod';
 import { profileFor } from '../../shared/boot/runtimes.ts';
 import { messageOf } from '../../shared/errors.ts';
 import { checkPath, withEdits } from '../../shared/files/paths.ts';
-import { snapshotSchema, type Snapshot } from '../../shared/sync/snapshot.ts';
+import { SIGN_OF_LIFE_MS, snapshotSchema, type Snapshot } from '../../shared/sync/snapshot.ts';
 import type { Oid, Store } from '../git/store.ts';
 import { readFiles, writeFiles } from '../git/trees.ts';
 import { seal, unseal, type Manifest } from './envelope.ts';
 import type { PublicKey, SigningKey } from './keys.ts';
 
 export const agentBranch = (agent: string): string => `agent/${agent}`;
-
-/** An idle machine says this often that it is still there. */
-export const SIGN_OF_LIFE_MS = 60 * 60 * 1000;
 
 const bodySchema = snapshotSchema.extend({
   /** Files that should be on disk, and are not yet. */

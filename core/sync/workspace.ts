@@ -4,9 +4,11 @@ import path from 'node:path';
 import picomatch from 'picomatch/posix.js';
 import { withoutBlock } from '../../shared/boot/block-region.ts';
 import type { Oddity } from '../../shared/boot/boot.ts';
-import { pickFiles, withEdits, withSafeCharacters, type Files } from '../../shared/files/paths.ts';
+import { StewardError } from '../../shared/errors.ts';
+import { pathsOf, pickFiles, withEdits, withSafeCharacters, type Files } from '../../shared/files/paths.ts';
 import { syncsBy } from '../../shared/fleet/policies.ts';
-import type { Disk } from '../../shared/sync/snapshot.ts';
+import { diskOf, type Disk, type Snapshot } from '../../shared/sync/snapshot.ts';
+import { listed } from '../../shared/text/wording.ts';
 import { isWithin } from '../disk/folder.ts';
 import { isOwnFolder, list, read } from '../disk/scan.ts';
 import type { Place } from './places.ts';
@@ -97,4 +99,14 @@ export function diskFrom({ files, skipped }: WorkspaceReading, before: Disk, blo
 
 export function removeStrays(strays: readonly string[]): void {
   for (const stray of strays) fs.rmSync(stray, { force: true });
+}
+
+/** An empty folder is a disk that is not mounted, and never the deletion of every file. */
+export function checkPresent(places: readonly Place[], { files, skipped }: WorkspaceReading, before: Snapshot): void {
+  if (pathsOf(files, skipped).length > 0 || pathsOf(diskOf(before).files).length === 0) return;
+  throw new StewardError(
+    'missing',
+    `Every synced file has gone from ${listed(places.map(({ folder }) => folder))}, so sync has stopped.`,
+    'If its disk is not connected, connect it. To write the files afresh, run its `steward agent join` line again.',
+  );
 }

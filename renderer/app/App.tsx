@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { BootScreen } from '../boot/BootScreen.tsx';
 import { FilesScreen } from '../files/FilesScreen.tsx';
 import { FleetScreen } from '../fleet/FleetScreen.tsx';
+import { HistoryScreen } from '../history/HistoryScreen.tsx';
 import { FolderPicker } from '../project/FolderPicker.tsx';
 import { openFolder, openSample } from '../project/opening.ts';
 import { useProject, type Project } from '../project/store.ts';
@@ -21,6 +22,7 @@ import { Toasts } from './Toasts.tsx';
 
 function screenFor(project: Project, screen: Screen): ReactNode {
   if (screen === 'boot') return <BootScreen project={project} />;
+  if (screen === 'history') return <HistoryScreen project={project} />;
   if (screen === 'fleet' && project.kind === 'fleet') return <FleetScreen fleet={project} />;
   if (screen === 'inbox' && project.kind === 'fleet') return <InboxScreen fleet={project} />;
   return <FilesScreen project={project} />;

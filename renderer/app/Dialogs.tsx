@@ -1,11 +1,14 @@
 import type { ReactNode } from 'react';
 import { CompareDialog } from '../boot/CompareDialog.tsx';
+import { DoctorDialog } from '../doctor/DoctorDialog.tsx';
 import { FitDialog } from '../fit/FitDialog.tsx';
 import { AddAgentDialog } from '../fleet/AddAgentDialog.tsx';
 import { InviteDialog } from '../fleet/InviteDialog.tsx';
 import { LinkDialog } from '../fleet/LinkDialog.tsx';
 import { NewFleetDialog } from '../fleet/NewFleetDialog.tsx';
+import { PushedDialog } from '../fleet/PushedDialog.tsx';
 import { RemoteDialog } from '../fleet/RemoteDialog.tsx';
+import { RetireDialog } from '../fleet/RetireDialog.tsx';
 import { PinDialog } from '../pins/PinDialog.tsx';
 import { useProject } from '../project/store.ts';
 import { DeployDialog } from '../sync/DeployDialog.tsx';
@@ -36,5 +39,8 @@ export function Dialogs(): ReactNode {
   if (dialog?.kind === 'deploy') return <DeployDialog fleet={project} />;
   if (dialog?.kind === 'add-agent') return <AddAgentDialog fleet={project} />;
   if (dialog?.kind === 'invite') return <InviteDialog fleet={project} agent={dialog.member} />;
-  return dialog?.kind === 'remote' ? <RemoteDialog fleet={project} /> : null;
+  if (dialog?.kind === 'retire') return <RetireDialog fleet={project} agent={dialog.member} />;
+  if (dialog?.kind === 'pushed') return <PushedDialog fleet={project} />;
+  if (dialog?.kind === 'doctor') return <DoctorDialog fleet={project} />;
+  return dialog?.kind === 'remote' ? <RemoteDialog fleet={project} agent={dialog.member} /> : null;
 }

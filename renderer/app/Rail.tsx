@@ -1,4 +1,4 @@
-import { FileText, Gauge, Inbox, LayoutGrid, type LucideIcon } from 'lucide-react';
+import { FileText, Gauge, History, Inbox, LayoutGrid, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { FolderCorner } from '../fleet/FolderCorner.tsx';
 import { needsOf } from '../fleet/needs.ts';
@@ -29,7 +29,8 @@ function Place({
       type="button"
       className="row"
       aria-current={screen === current ? 'page' : undefined}
-      onClick={() => go({ screen })}
+      // History also shows folders and deleted files, which no other screen can open.
+      onClick={() => go((screen === 'history') === (current === 'history') ? { screen } : { screen, path: undefined })}
     >
       <Icon />
       <span className="grow">{label}</span>
@@ -44,7 +45,7 @@ export function Rail({ project }: { project: Project }): ReactNode {
   const undecided = useUndecided(project);
   const problems = useSync((state) => state.problems);
   const isFleet = project.kind === 'fleet';
-  const current = isFleet || route === 'boot' ? route : 'files';
+  const current = isFleet || route === 'boot' || route === 'history' ? route : 'files';
   const urgent = isFleet ? needsOf(project, problems).filter((need) => need.tone === 'red').length : 0;
 
   return (
@@ -63,6 +64,7 @@ export function Rail({ project }: { project: Project }): ReactNode {
             <InboxCount changes={undecided} />
           </Place>
         )}
+        <Place screen="history" icon={History} label="History" current={current} />
       </nav>
       {isFleet ? <DeployCorner fleet={project} /> : member && <FolderCorner member={member} />}
     </aside>

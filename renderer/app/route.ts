@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 
-const SCREENS = ['fleet', 'files', 'boot', 'inbox'] as const;
+const SCREENS = ['fleet', 'files', 'boot', 'inbox', 'history'] as const;
 export type Screen = (typeof SCREENS)[number];
 
 /** It lives in the address's fragment, so a reload and the Back button keep one's place. */
@@ -14,6 +14,8 @@ export interface Route {
   /** Or the line to start at, counted from 1, or the words. */
   readonly line?: string | undefined;
   readonly find?: string | undefined;
+  /** In History, the version to start at. */
+  readonly version?: string | undefined;
 }
 
 function current(): Route {
@@ -29,7 +31,14 @@ addEventListener('popstate', () => useRoute.setState(current(), true));
 
 /** Goes to the current route with these changes. */
 export function go(changes: Partial<Route>, how: 'pushState' | 'replaceState' = 'pushState'): void {
-  const { screen, ...rest } = { ...useRoute.getState(), at: undefined, line: undefined, find: undefined, ...changes };
+  const { screen, ...rest } = {
+    ...useRoute.getState(),
+    at: undefined,
+    line: undefined,
+    find: undefined,
+    version: undefined,
+    ...changes,
+  };
   const query = new URLSearchParams(
     Object.entries(rest).flatMap(([key, value]) => (value === undefined ? [] : [[key, value]])),
   );

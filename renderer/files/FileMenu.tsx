@@ -1,4 +1,4 @@
-import { Ellipsis, PencilLine, RotateCcw, Trash2 } from 'lucide-react';
+import { Ellipsis, History, PencilLine, RotateCcw, Trash2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { StewardError } from '../../shared/errors.ts';
 import { call } from '../api/client.ts';
@@ -50,6 +50,9 @@ export function FileMenu({ project, path, draft }: { project: Project; path: str
   return (
     <>
       <Menu trigger={<Button look="quiet" icon={Ellipsis} aria-label="More for this file" />} align="end">
+        <MenuItem icon={History} onSelect={() => go({ screen: 'history', path })}>
+          History
+        </MenuItem>
         <MenuItem icon={PencilLine} onSelect={() => setNewName(name)}>
           Rename…
         </MenuItem>

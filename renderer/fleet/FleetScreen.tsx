@@ -1,49 +1,24 @@
 import './fleet.css';
-import { LayoutGrid, Plus } from 'lucide-react';
+import { Archive, Ellipsis, History, LayoutGrid, Link, Plus, Server, Stethoscope } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { isLosing } from '../../shared/boot/boot.ts';
 import { titleOf } from '../../shared/boot/runtimes.ts';
 import { count, listed, number } from '../../shared/text/wording.ts';
-import { call } from '../api/client.ts';
 import { go } from '../app/route.ts';
-import { openDialog, toastError } from '../app/store.ts';
+import { openDialog } from '../app/store.ts';
 import { mainBootOf } from '../boot/outlook.ts';
 import { overallStatus, StatusBadge } from '../boot/status.tsx';
 import type { Fleet } from '../project/store.ts';
 import { useReview, useUndecided } from '../review/store.ts';
 import { DeliveryBadge } from '../sync/DeliveryBadge.tsx';
-import { pull, useSync } from '../sync/store.ts';
+import { useSync } from '../sync/store.ts';
 import { Ago } from '../ui/Ago.tsx';
 import { Badge } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
-import { needsOf, type Need } from './needs.ts';
+import { Menu, MenuItem } from '../ui/Menu.tsx';
+import { NeedButton } from './NeedButton.tsx';
+import { needsOf } from './needs.ts';
 import { NoAgents } from './NoAgents.tsx';
-
-function NeedButton({ root, need: { action, agent = '', file = '' } }: { root: string; need: Need }): ReactNode {
-  const pulling = useSync((state) => state.pulling);
-  if (action === 'invite')
-    return <Button onClick={() => openDialog({ kind: 'invite', member: agent })}>Invite…</Button>;
-  if (action === 'compare')
-    return <Button onClick={() => openDialog({ kind: 'compare', member: agent })}>Compare…</Button>;
-  if (action === 'fit')
-    return <Button onClick={() => openDialog({ kind: 'fit', member: agent, file })}>Make it fit…</Button>;
-  if (action === 'boot')
-    return <Button onClick={() => go({ screen: 'boot', member: agent, path: undefined })}>See its pins</Button>;
-  if (action === 'remote') return <Button onClick={() => openDialog({ kind: 'remote' })}>Set the remote…</Button>;
-  if (action === 'trust')
-    return (
-      <Button onClick={() => void call('sync.trust', { root, agent }).then(() => pull(root), toastError)}>
-        Trust it
-      </Button>
-    );
-  return (
-    action && (
-      <Button busy={pulling} onClick={() => void pull(root)}>
-        Try again
-      </Button>
-    )
-  );
-}
 
 function AgentRow({ member, waiting }: { member: Fleet['members'][number]; waiting: number }): ReactNode {
   const { name, delivery, sentAt, heardAt, linkedTo } = member;
@@ -104,7 +79,22 @@ function AgentRow({ member, waiting }: { member: Fleet['members'][number]; waiti
         </p>
       </td>
       <td className="number">
-        {!linkedTo && heardAt && <Button onClick={() => openDialog({ kind: 'invite', member: name })}>Invite…</Button>}
+        <Menu trigger={<Button look="quiet" icon={Ellipsis} aria-label={`More for ${name}`} />} align="end">
+          {!linkedTo && (
+            <MenuItem icon={Link} onSelect={() => openDialog({ kind: 'invite', member: name })}>
+              Invite…
+            </MenuItem>
+          )}
+          <MenuItem icon={Server} onSelect={() => openDialog({ kind: 'remote', member: name })}>
+            Its own remote…
+          </MenuItem>
+          <MenuItem icon={History} onSelect={() => go({ screen: 'history', member: name, path: member.folder })}>
+            History
+          </MenuItem>
+          <MenuItem icon={Archive} onSelect={() => openDialog({ kind: 'retire', member: name })}>
+            Retire…
+          </MenuItem>
+        </Menu>
       </td>
     </tr>
   );
@@ -123,6 +113,9 @@ export function FleetScreen({ fleet }: { fleet: Fleet }): ReactNode {
       <header className="bar">
         <h1>Fleet</h1>
         <span className="muted grow">{count(members.length, 'agent')}</span>
+        <Button icon={Stethoscope} onClick={() => openDialog({ kind: 'doctor' })}>
+          Check the set-up
+        </Button>
         {members.length > 0 && (
           <Button icon={Plus} onClick={() => openDialog({ kind: 'add-agent' })}>
             Add an agent

@@ -5,6 +5,7 @@ import { FolderField } from '../project/FolderField.tsx';
 import { refresh, type Fleet } from '../project/store.ts';
 import { useSync } from '../sync/store.ts';
 import { Dialog } from '../ui/Dialog.tsx';
+import { Field } from '../ui/Field.tsx';
 
 export function RemoteField({
   value,
@@ -19,7 +20,7 @@ export function RemoteField({
     <FolderField
       label={optional ? 'Remote (optional)' : 'Remote'}
       placeholder="https://git.example.com/acme/fleet.git"
-      hint="A private git repository that this computer and the agents’ machines can both reach: its HTTP(S) address, or a folder on a shared disk. An empty folder will do."
+      hint="A private git repository that this computer and the agents’ machines can both reach: its HTTPS or SSH address, or a folder on a shared disk. An empty folder will do."
       optional={optional}
       value={value}
       onChange={onChange}
@@ -27,21 +28,55 @@ export function RemoteField({
   );
 }
 
-export async function setRemote(root: string, remote: string): Promise<void> {
-  const { warning } = await call('fleet.setRemote', { root, remote: remote.trim() || null });
+export async function setRemote(root: string, remote: string, agent?: string): Promise<void> {
+  const { warning } = await call('fleet.setRemote', { root, agent, remote: remote.trim() || null });
   useSync.setState({ problems: warning ? [warning] : [] });
   await refresh();
 }
 
-export function RemoteDialog({ fleet }: { fleet: Fleet }): ReactNode {
-  const [remote, setValue] = useState(fleet.remote ?? '');
+/** With `agent`, it sets that agent's own remote. */
+export function RemoteDialog({ fleet, agent }: { fleet: Fleet; agent?: string | undefined }): ReactNode {
+  const subject = fleet.members.find(({ name }) => name === agent)?.subject;
+  const known = subject?.kind === 'agent' ? subject.standing.config.remote : fleet.remote;
+  const [remote, setValue] = useState(known ?? '');
+  const [token, setToken] = useState('');
+  const isHttp = /^\s*https?:/i.test(remote);
+
+  async function save(): Promise<void> {
+    if (isHttp && token.trim()) await call('sync.storeToken', { remote: remote.trim(), token });
+    await setRemote(fleet.root, remote, agent);
+    closeDialog();
+  }
+
   return (
     <Dialog
-      title="Set the remote"
+      title={agent ? `A remote for ${agent} alone` : 'Set the remote'}
       onClose={closeDialog}
-      submit={{ label: 'Save', work: () => setRemote(fleet.root, remote).then(closeDialog) }}
+      submit={{ label: 'Save', work: save }}
     >
-      <RemoteField value={remote} optional={fleet.remote !== undefined} onChange={setValue} />
+      {agent && (
+        <p className="muted">
+          Agents that share a remote can read each other’s files there. Left empty, {agent} uses the fleet’s.
+        </p>
+      )}
+      <RemoteField value={remote} optional={agent !== undefined || known !== undefined} onChange={setValue} />
+      {isHttp && (
+        <Field
+          label="Token (optional)"
+          hint="It stays on this computer, outside the fleet. Leave it empty to keep the one that is stored, or to use git’s credential helper."
+        >
+          {(id) => (
+            <input
+              id={id}
+              className="input"
+              type="password"
+              autoComplete="off"
+              value={token}
+              onChange={(event) => setToken(event.target.value)}
+            />
+          )}
+        </Field>
+      )}
       {fleet.members.some(({ heardAt, linkedTo }) => heardAt && !linkedTo) && (
         <p className="muted">Machines that have joined keep the old remote until they get a new invitation.</p>
       )}

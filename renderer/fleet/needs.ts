@@ -4,7 +4,10 @@ import { upgradeOf, versionChangeOf } from '../../shared/boot/upgrade.ts';
 import { oncePer } from '../../shared/memoised.ts';
 import { isBroken } from '../../shared/pins/check.ts';
 import { labelOf } from '../../shared/pins/pin.ts';
+import { secretNote, withheldNote } from '../../shared/secrets/secret.ts';
 import { DELIVERY_WORDS } from '../../shared/sync/delivery.ts';
+import { guardAlerts } from '../../shared/sync/guard.ts';
+import { isSilent } from '../../shared/sync/snapshot.ts';
 import { count, named } from '../../shared/text/wording.ts';
 import { savedPinsOf } from '../boot/outlook.ts';
 import type { Fleet } from '../project/store.ts';
@@ -16,7 +19,10 @@ export interface Need {
   readonly label: string;
   readonly agent?: string | undefined;
   readonly text: string;
-  readonly action?: 'trust' | 'retry' | 'invite' | 'remote' | 'compare' | 'fit' | 'boot';
+  readonly action?:
+    'trust' | 'retry' | 'invite' | 'remote' | 'compare' | 'fit' | 'boot' | 'pushed' | 'false-alarm' | 'doctor';
+  /** The id of the secret. */
+  readonly secret?: string;
   /** The file to make fit. */
   readonly file?: string | undefined;
 }
@@ -42,10 +48,39 @@ const bootNeedsOf = oncePer((subject: Subject): Need[] => {
   return [{ tone: lost.length > 0 ? 'red' : 'amber', label: 'New version', text, action: 'compare' }, ...pins];
 });
 
-export function needsOf({ members }: Fleet, problems: readonly SyncProblem[]): Need[] {
-  const told = new Set(members.flatMap(({ problem, delivery }) => [problem?.message, ...delivery.reasons]));
+function machineNeeds({ name: agent, subject, heardAt, linkedTo }: Fleet['members'][number]): Need[] {
+  const alerts = subject.kind === 'agent' ? guardAlerts(subject.standing.expected) : [];
+  const needs = alerts.map(({ dropped, text, cure }): Need => ({
+    tone: dropped ? 'red' : 'amber',
+    label: dropped ? 'File dropped' : 'File at risk',
+    agent,
+    text: `${text} ${cure}`,
+  }));
+  if (!heardAt || linkedTo || !isSilent(heardAt, new Date())) return needs;
+  const text = `Its machine has given no sign of life since ${new Date(heardAt).toLocaleString()}.`;
+  return [...needs, { tone: 'red', label: 'Silent', agent, text, action: 'doctor' }];
+}
+
+function secretNeed(secret: Fleet['secrets'][number]): Need {
+  const { agent, id, cleared } = secret;
+  if (cleared)
+    return {
+      tone: 'amber',
+      label: 'False alarm',
+      agent,
+      text: `${secret.path} syncs again once its machine has your next deployment.`,
+    };
+  const text = agent ? withheldNote(secret) : `${secretNote(secret)} Nothing is deployed until it is gone.`;
+  return { tone: 'red', label: 'Secret', agent, text, action: 'false-alarm', secret: id };
+}
+
+export function needsOf({ members, secrets, pushed }: Fleet, problems: readonly SyncProblem[]): Need[] {
+  const told = new Set([
+    pushed?.message,
+    ...members.flatMap(({ problem, delivery }) => [problem?.message, ...delivery.reasons]),
+  ]);
   const failures = problems
-    .filter(({ message }) => !told.has(message))
+    .filter(({ message, next }) => !told.has(message) && !told.has(`${message} ${next}`))
     .map(({ agent, message, next }): Need => ({
       tone: 'red',
       label: 'Sync failed',
@@ -99,5 +134,10 @@ export function needsOf({ members }: Fleet, problems: readonly SyncProblem[]): N
       ];
     },
   );
-  return [...failures, ...own].toSorted((a, b) => Number(b.tone === 'red') - Number(a.tone === 'red'));
+  const unsigned: Need[] = pushed
+    ? [{ tone: 'red', label: 'Unsigned edits', text: pushed.message, action: 'pushed' }]
+    : [];
+  return [...unsigned, ...secrets.map(secretNeed), ...failures, ...members.flatMap(machineNeeds), ...own].toSorted(
+    (a, b) => Number(b.tone === 'red') - Number(a.tone === 'red'),
+  );
 }

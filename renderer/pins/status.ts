@@ -4,7 +4,7 @@ import { labelOf, type Pin } from '../../shared/pins/pin.ts';
 import { call } from '../api/client.ts';
 import { toast, toastError } from '../app/store.ts';
 import type { Status } from '../boot/status.tsx';
-import { refresh } from '../project/store.ts';
+import { refresh, undoEdit } from '../project/store.ts';
 
 const LOOKS: Record<PinState['status'], Omit<Status, 'label'>> = {
   holds: { tone: 'green', icon: Check },
@@ -16,7 +16,7 @@ const LOOKS: Record<PinState['status'], Omit<Status, 'label'>> = {
 export const pinStatus = ({ status }: PinState): Status => ({ ...LOOKS[status], label: PIN_WORDS[status] });
 
 export function unpin(root: string, agent: string, pin: Pin): void {
-  const undo = (): Promise<void> => call('fleet.undo', { root, kind: 'edit' }).then(refresh);
+  const undo = (): Promise<void> => undoEdit(root);
   call('pins.remove', { root, agent, pin })
     .then(refresh)
     .then(() => toast(`Unpinned ${labelOf(pin)}.`, { undo }), toastError);

@@ -66,3 +66,5 @@ export function useMember(project: Project): Member | undefined {
     members[0]
   );
 }
+
+export const undoEdit = (root: string): Promise<void> => call('fleet.undo', { root, kind: 'edit' }).then(refresh);

@@ -15,6 +15,7 @@ import { Select } from '../ui/Select.tsx';
 import { ChangeDetail } from './ChangeDetail.tsx';
 import { ChangeList } from './ChangeList.tsx';
 import { DecidedDialog } from './DecidedDialog.tsx';
+import { Owed } from './Owed.tsx';
 import { PickedDetail } from './PickedDetail.tsx';
 import { decide, undoDecision, useReview, useUndecided, type Decide } from './store.ts';
 import { useKeys } from './use-keys.ts';
@@ -107,6 +108,7 @@ export function InboxScreen({ fleet }: { fleet: Fleet }): ReactNode {
             />
           </header>
           <ChangeList changes={changes} current={current} onSelect={select}>
+            <Owed members={members.filter(({ name }) => !agent || name === agent)} />
             {logged > 0 && (
               <p className="muted logged">
                 {count(logged, 'log entry was', 'log entries were')} accepted without asking in the last week.

@@ -7,7 +7,7 @@ import { openDialog } from '../app/store.ts';
 import type { Fleet } from '../project/store.ts';
 import { Ago } from '../ui/Ago.tsx';
 import { Button } from '../ui/Button.tsx';
-import { pull, useSync } from './store.ts';
+import { keepPulling, pull, useSync } from './store.ts';
 
 function waitingWords({ edits, decisions }: Fleet['undeployed']): string {
   const parts = [edits > 0 && count(edits, 'edit'), decisions > 0 && count(decisions, 'decision')].filter(Boolean);
@@ -18,7 +18,7 @@ const deploy = (): void => openDialog({ kind: 'deploy' });
 
 export function DeployCorner({ fleet: { root, undeployed, pulledAt, members } }: { fleet: Fleet }): ReactNode {
   const { pulling, problems } = useSync();
-  useEffect(() => void pull(root), [root]);
+  useEffect(() => keepPulling(root), [root]);
   useMenuAction('deploy', deploy);
 
   let heard: ReactNode = pulledAt && (

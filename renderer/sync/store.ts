@@ -1,6 +1,7 @@
 import { create } from 'zustand';
 import type { ResultOf } from '../../core/commands.ts';
 import { problemOf } from '../../shared/errors.ts';
+import { pauseAfter } from '../../shared/sync/back-off.ts';
 import { mergedNote } from '../../shared/sync/delivery.ts';
 import { call } from '../api/client.ts';
 import { useRoute } from '../app/route.ts';
@@ -33,4 +34,28 @@ export async function pull(root: string): Promise<void> {
   if (merged.length > 0) toast(mergedNote(merged));
   await refresh();
   if (useRoute.getState().root === opened) useSync.setState({ pulling: false, problems });
+}
+
+const PULL_EVERY_MS = 2 * 60 * 1000;
+
+/** Pulls now, every two minutes, and on coming back to the window or the network. Returns what stops that. */
+export function keepPulling(root: string): () => void {
+  const stopping = new AbortController();
+  let [timer, failures, lastAt] = [0, 0, 0];
+  async function again(): Promise<void> {
+    clearTimeout(timer);
+    lastAt = Date.now();
+    await pull(root);
+    failures = useSync.getState().problems.some(({ kind }) => kind === 'remote') ? failures + 1 : 0;
+    clearTimeout(timer);
+    if (!stopping.signal.aborted)
+      timer = window.setTimeout(() => void again(), pauseAfter(failures, PULL_EVERY_MS, Math.random()));
+  }
+  addEventListener('online', () => void again(), { signal: stopping.signal });
+  addEventListener('focus', () => Date.now() - lastAt > PULL_EVERY_MS / 2 && void again(), { signal: stopping.signal });
+  void again();
+  return () => {
+    stopping.abort();
+    clearTimeout(timer);
+  };
 }

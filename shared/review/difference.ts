@@ -38,6 +38,7 @@ export function differenceOf(
   before: string | undefined,
   after: string | undefined,
   waits: boolean,
+  most = MOST_LINES,
 ): FileDifference {
   const patch = structuredPatch(path, path, before ?? '', after ?? '', '', '', {
     context: 2,
@@ -65,7 +66,8 @@ export function differenceOf(
     waits,
     lines: [
       ...withWordMarks(lines.slice(0, MOST_LINES)),
-      ...(lines.length > MOST_LINES ? [{ mark: 'gap' as const, spans: [] }] : []),
+      ...lines.slice(MOST_LINES, most),
+      ...(lines.length > most ? [{ mark: 'gap' as const, spans: [] }] : []),
     ],
   };
 }

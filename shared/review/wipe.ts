@@ -1,4 +1,5 @@
 import { sure } from '../errors.ts';
+import { TEMPLATES } from '../files/templates.ts';
 import { compare } from '../text/compare.ts';
 import { parseDoc, type Unit } from '../text/units.ts';
 
@@ -21,6 +22,8 @@ const sizeOf = (units: readonly Unit[]): number => units.reduce((sum, { text }) 
 
 /** Whether much of a file's text is gone. Undefined stands for no file. Find renames first: they are no wipes. */
 export function wipeOf(before: string | undefined, after: string | undefined): Wipe | undefined {
+  // A template is there to be replaced.
+  if (TEMPLATES.some(({ text }) => text === before)) return undefined;
   const [old, next] = [parseDoc(before ?? ''), parseDoc(after ?? '')];
   const size = sizeOf(old.units);
   const still = new Set(next.units.map(({ text }) => text));

@@ -33,21 +33,23 @@ export const droppedIn = ({ machine }: Snapshot): string[] =>
 export interface GuardAlert {
   readonly dropped: boolean;
   readonly text: string;
+  readonly cure: string;
 }
 
 export function guardAlerts({ machine }: Snapshot): GuardAlert[] {
   return Object.entries(machine?.guard ?? {}).flatMap(([path, state]): GuardAlert | [] => {
     if (state === 'dropped') {
-      const cure = `Read the file, and if you trust it, ask the agent in its main session to write ${path} once, delete it, and write it afresh, all with its own file tools.`;
       return {
         dropped: true,
-        text: `OpenClaw has dropped ${path} from every prompt, as it was edited from outside or in a turn that it does not trust. ${cure}`,
+        text: `OpenClaw has dropped ${path} from every prompt, since it was edited from outside, or in a turn that it does not trust.`,
+        cure: `Read the file. If you trust it, ask the agent in its main session to write ${path} once, delete it, and write it afresh, all with its own file tools.`,
       };
     }
     if (state !== 'at-risk') return [];
     return {
       dropped: false,
-      text: `${path} was edited by something other than the agent’s file tools, so OpenClaw will drop it at the agent’s next write. Put back the text that the agent last wrote.`,
+      text: `${path} was edited by something other than the agent’s file tools, so OpenClaw will drop it at the agent’s next write.`,
+      cure: 'On its machine, put back the text that the agent last wrote. History has it.',
     };
   });
 }

@@ -57,3 +57,13 @@ export const diskOf = (snapshot: Snapshot): Disk => ({
   files: withEdits(snapshot.files, snapshot.found),
   block: snapshot.foundBlock,
 });
+
+/** An idle machine says this often that it is still there. */
+export const SIGN_OF_LIFE_MS = 60 * 60 * 1000;
+
+/** Two signs of life have been missed. */
+export const isSilent = (heardAt: string, now: Date): boolean =>
+  now.getTime() - Date.parse(heardAt) > 2.5 * SIGN_OF_LIFE_MS;
+
+export const SILENT_CURE =
+  'Run `steward doctor` in its workspace, on its machine. `steward agent install` keeps it syncing.';

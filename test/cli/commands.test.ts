@@ -17,17 +17,32 @@ const COMMANDS = [
   'demo',
   'init',
   'add',
+  'remove',
   'remote',
-  'undo',
+  'token',
+  'clone',
+  'key export',
+  'key import',
+  'key replace',
+  'pushed',
   'deploy',
   'invite',
   'agent join',
   'agent sync',
+  'agent install',
+  'agent uninstall',
   'pull',
   'trust',
+  'secrets',
+  'doctor',
   'review',
   'accept',
   'reject',
+  'share',
+  'undo',
+  'policy',
+  'history',
+  'restore',
 ];
 
 test('every command has help with an example, and the reference is made of it', async () => {
@@ -68,7 +83,7 @@ test('the whole job runs from the command line, with a lone copy of the command 
   await agent('sync');
   expect(await fleet('pull')).toMatchObject({ waiting: 2, agents: [{ name: 'ops', state: 'on-disk' }] });
 
-  const { changes } = await fleet('review');
+  const changes = (await fleet('review')).changes.toReversed(); // The escape is flagged, and so comes first.
   expect(changes[0]).toMatchObject({
     id: expect.any(String),
     agent: 'ops',
@@ -78,7 +93,7 @@ test('the whole job runs from the command line, with a lone copy of the command 
     held: false,
     flags: [],
   });
-  expect((await world.run(['--fleet', 'fleet', 'review'])).stdout).toContain('+ - Drop \\u001b[2Jthis.');
+  expect((await world.run(['--fleet', 'fleet', 'review'])).stdout).toContain('+ - Drop ⟦U+001B⟧[2Jthis.');
   await fleet('accept', changes[0].id, '--as', '- Other words.');
   expect(world.read('fleet/agents/ops/MEMORY.md')).toBe(`${MEMORY}- Other words.\n`);
   await fleet('undo');

@@ -13,6 +13,8 @@ export const FILES = {
 
 export class World extends Sandbox {
   remoteToken: string | undefined;
+  environment = {};
+  programFolders: string[] | undefined;
 
   constructor() {
     super();
@@ -25,6 +27,8 @@ export class World extends Sandbox {
       userHome: HOME,
       stateFolder: STEWARD_HOME,
       remoteToken: this.remoteToken,
+      environment: { ...this.env(computer), ...this.environment },
+      programFolders: this.programFolders,
       now: () => new Date(),
       progress() {},
     };

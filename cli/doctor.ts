@@ -1,0 +1,31 @@
+import path from 'node:path';
+import type { Command } from 'commander';
+import { count } from '../shared/text/wording.ts';
+import { define, inFleet } from './run.ts';
+
+export function addDoctor(program: Command): void {
+  define(
+    inFleet(program.command('doctor'))
+      .description('check a fleet or a workspace, and name each fault and its cure; it changes nothing')
+      .option('--workspace <dir>', 'an agent’s workspace on this machine (default: here, unless that is a fleet)'),
+    'steward doctor --workspace ~/.openclaw/workspace',
+    async (run, { workspace }: { workspace?: string }) => {
+      const kind = workspace !== undefined ? 'workspace' : run.namesFleet ? 'fleet' : undefined;
+      const result = await run.call('doctor.examine', {
+        folder: workspace === undefined ? run.root : path.resolve(workspace),
+        kind,
+      });
+      const lines = result.findings.flatMap(({ verdict, check, agent, message, next }) => [
+        `${verdict.padEnd(8)}${agent ? `${agent}: ` : ''}${check}. ${message}`,
+        ...(next ? [`        ${next}`] : []),
+      ]);
+      const faults = result.findings.filter(({ verdict }) => verdict === 'fault');
+      const message = `${count(faults.length, 'fault')} found. ${faults[0]?.message}`;
+      return {
+        json: result,
+        lines,
+        problems: faults[0] ? [{ kind: 'refused', message, next: faults[0].next ?? '' }] : [],
+      };
+    },
+  );
+}

@@ -1,0 +1,149 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type { Command } from 'commander';
+import { StewardError } from '../shared/errors.ts';
+import { NOW, shortId, type Touch, type Version } from '../shared/history/version.ts';
+import { count, number } from '../shared/text/wording.ts';
+import { localTime, table } from './output.ts';
+import { differenceLines } from './plan.ts';
+import { define, inFleet, type Invocation } from './run.ts';
+
+const MOST_FILES = 8;
+
+/** The fleet that the command runs in, or else the folder itself; and a path in it, typed from here or from its top. */
+function placeOf(run: Invocation, typed = ''): { root: string; path: string } {
+  let root = run.root;
+  for (let folder = root; !run.namesFleet && folder !== path.dirname(folder); folder = path.dirname(folder))
+    if (
+      fs.existsSync(path.join(folder, 'steward.yaml')) &&
+      /^(?:shared|agents)(?:$|[/\\])/.test(path.relative(folder, run.root))
+    )
+      root = folder;
+  const isInside = (file: string): boolean => !path.relative(root, file).startsWith('..');
+  const file = [path.resolve(typed), path.resolve(root, typed)].find(isInside);
+  // A plain folder can be named from anywhere.
+  if (!file && fs.existsSync(typed)) {
+    const whole = path.resolve(typed);
+    return fs.statSync(whole).isDirectory()
+      ? { root: whole, path: '' }
+      : { root: path.dirname(whole), path: path.basename(whole) };
+  }
+  if (!file)
+    throw new StewardError('missing', `${typed} is not in ${root}.`, 'Give a path such as agents/ops/MEMORY.md.');
+  const relative = path.relative(root, file).split(path.sep).join('/');
+  if (relative && fs.existsSync(path.join(file, '.git'))) return { root: file, path: '' };
+  return {
+    root,
+    path: relative && fs.statSync(file, { throwIfNoEntry: false })?.isDirectory() ? `${relative}/` : relative,
+  };
+}
+
+function touchLine({ path: file, kind, renamedFrom, added, removed, size, wipe, previous }: Touch): string {
+  const what = { create: ', new', delete: ', deleted', edit: '', rename: `, was ${renamedFrom}` }[kind];
+  const alarm = wipe
+    ? `  WIPE: ${number(wipe.lost)} of ${count(wipe.before, 'character')} gone; ${shortId(previous ?? '')} has them`
+    : '';
+  return `    ${file}${what}  +${number(added)} −${number(removed)}, to ${count(size, 'character')}${alarm}`;
+}
+
+const versionLines = ({ id, time, by, subject, files }: Version): string[] => [
+  `${shortId(id)}  ${localTime(time)}  ${by}: ${subject}`,
+  ...files.slice(0, MOST_FILES).map(touchLine),
+  ...(files.length > MOST_FILES ? [`    and ${count(files.length - MOST_FILES, 'more file')}`] : []),
+];
+
+interface Options {
+  readonly lines?: boolean;
+  readonly compare?: string;
+  readonly with?: string;
+  readonly wipes?: boolean;
+  readonly machine?: string;
+  readonly most: string;
+}
+
+export function addHistoryCommands(program: Command): void {
+  define(
+    inFleet(program.command('history'))
+      .description('who changed what and when, in a fleet or in any git repository, which is only read')
+      .argument('[path]', 'a file or folder (default: all)')
+      .option('--lines', 'who wrote each line of the file')
+      .option('--compare <version>', 'what has changed in the file since an id or a date')
+      .option('--with <version>', 'compare with this, and not with the file as it is')
+      .option('--wipes', 'only the versions that lost much of a file')
+      .option('--machine <agent>', 'what was on that agent’s machine, approved or not')
+      .option('--most <count>', 'how many versions to list', '30'),
+    'steward history agents/ops/MEMORY.md --lines',
+    async (run, typed: string | undefined, options: Options) => {
+      const place = placeOf(run, typed);
+      if (options.lines) {
+        const result = await run.call('history.lines', place);
+        const rows = result.lines.map(({ line, text, id, time, by }) => [
+          shortId(id ?? ''),
+          time ? localTime(time) : '',
+          by ?? (text.trim() && 'In no version yet'),
+          `${line}`,
+          text,
+        ]);
+        return { json: result, lines: table(rows) };
+      }
+      if (options.compare !== undefined) {
+        const difference = await run.call('history.compare', {
+          ...place,
+          from: options.compare,
+          to: options.with ?? NOW,
+        });
+        return { json: difference, lines: differenceLines(difference) };
+      }
+      const { wipes, machine } = options;
+      const result = await run.call('history.list', { ...place, wipes, machine, most: Number(options.most) });
+      if (result.versions.length === 0 && !wipes && place.path && !fs.existsSync(path.join(place.root, place.path)))
+        throw new StewardError(
+          'missing',
+          `There has never been a ${place.path} here.`,
+          'In a fleet, give a path such as agents/ops/MEMORY.md.',
+        );
+      const closing = result.more
+        ? ['There are older ones: raise --most.']
+        : result.versions.length > 0
+          ? []
+          : [wipes ? 'No wipe was found.' : 'There is no version yet.'];
+      return { json: result, lines: [...result.versions.flatMap(versionLines), ...closing] };
+    },
+  );
+
+  define(
+    inFleet(program.command('restore'))
+      .description('bring a file back as it was, or roll an agent back')
+      .argument('<path>', 'a file; or an agent’s folder, for all its files but its logs')
+      .requiredOption('--to <version>', 'an id from `steward history`, or a date')
+      .option('--dry-run', 'only show what that would change'),
+    'steward restore agents/ops/MEMORY.md --to 5d41402abc',
+    async (run, typed: string, { to: version, dryRun }: { to: string; dryRun?: boolean }) => {
+      const place = placeOf(run, typed);
+      const agent = /^agents\/([^/]+)\/?$/.exec(place.path)?.[1];
+      const isFleet = fs.existsSync(path.join(place.root, 'steward.yaml'));
+      const after = isFleet
+        ? ' That takes effect with the next `steward deploy`, and `steward undo` takes it back.'
+        : '';
+      if (agent !== undefined && isFleet) {
+        const result = await run.call('history.rollBack', { root: place.root, agent, version, dryRun });
+        const done =
+          result.files.length === 0
+            ? 'Its files are as they were then.'
+            : dryRun
+              ? 'Nothing was changed.'
+              : `Rolled ${agent} back.${after}`;
+        return { json: result, lines: [...result.files.flatMap(differenceLines), done] };
+      }
+      if (dryRun) {
+        const difference = await run.call('history.compare', { ...place, from: NOW, to: version });
+        return { json: difference, lines: [...differenceLines(difference), 'Nothing was changed.'] };
+      }
+      const { path: file, changed } = await run.call('history.restore', { ...place, version });
+      return {
+        json: { path: file, changed },
+        lines: [changed ? `Restored ${file}.${after}` : `${file} is as it was then.`],
+      };
+    },
+  );
+}

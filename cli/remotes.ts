@@ -1,0 +1,166 @@
+// Remotes, and what may be believed of them.
+import path from 'node:path';
+import readline from 'node:readline/promises';
+import { Writable } from 'node:stream';
+import { text } from 'node:stream/consumers';
+import { Option, type Command } from 'commander';
+import { StewardError } from '../shared/errors.ts';
+import { listed } from '../shared/text/wording.ts';
+import { differenceLines } from './plan.ts';
+import { define, inFleet, type Invocation } from './run.ts';
+
+/** A folder is named from where the command runs, not from the fleet. */
+export async function addressFrom({ context }: Invocation, given: string): Promise<string> {
+  const { checkAddress } = await import('../core/git/address.ts');
+  return checkAddress(context, given, process.cwd());
+}
+
+/** Never an argument, which the shell's history and other users would see. */
+async function typedToken({ wantsJson }: Invocation): Promise<string> {
+  if (!process.stdin.isTTY) return text(process.stdin);
+  if (wantsJson) throw new StewardError('invalid', 'With --json nothing is asked.', 'Pipe the token in.');
+  process.stderr.write('Token: ');
+  const lines = readline.createInterface({
+    input: process.stdin,
+    output: new Writable({ write: (_chunk, _encoding, done) => done() }),
+    terminal: true,
+  });
+  return lines.question('').finally(() => (lines.close(), process.stderr.write('\n')));
+}
+
+function addKey(program: Command): void {
+  const key = program
+    .command('key')
+    .description('move or replace the key that signs deployments')
+    .addHelpText('after', '\nExample:\n  steward key export ~/fleet.key');
+  define(
+    inFleet(key.command('export'))
+      .description('write the key to a file, as a backup or for another computer')
+      .argument('<file>', 'outside the fleet'),
+    'steward key export ~/fleet.key',
+    async (run, file: string) => ({
+      json: await run.call('key.export', { root: run.root, file: path.resolve(file) }),
+      lines: [`The key is in ${path.resolve(file)}. Whoever has that file can deploy to your agents.`],
+    }),
+  );
+  define(
+    inFleet(key.command('import'))
+      .description('give this computer the key')
+      .argument('<file>', 'from `steward key export`'),
+    'steward key import ~/fleet.key',
+    async (run, file: string) => {
+      const result = await run.call('key.import', { root: run.root, file: path.resolve(file) });
+      return {
+        json: result,
+        lines: [
+          result.isCurrent
+            ? 'This computer can deploy now.'
+            : 'Stored, but it is not this fleet’s key as this computer knows it. If it replaced that one, run `steward pull`.',
+        ],
+      };
+    },
+  );
+  define(
+    inFleet(key.command('replace')).description('make a new key, in place of one that is lost or leaked'),
+    'steward key replace',
+    async (run) => {
+      const result = await run.call('key.replace', { root: run.root });
+      const joining =
+        result.toInvite.length > 0
+          ? [
+              `Then run a new invitation’s line on the machine of ${listed(result.toInvite)}. Until then each believes the old key.`,
+            ]
+          : [];
+      return { json: result, lines: ['The fleet has a new key. Run `steward deploy`.', ...joining] };
+    },
+  );
+}
+
+export function addRemoteCommands(program: Command): void {
+  define(
+    inFleet(program.command('remote'))
+      .description('set the remote that the fleet and its agents sync through')
+      .argument('<url>', 'as for init; "none" removes it')
+      .option('--agent <name>', 'give this agent a remote of its own, so that the others cannot read its files there'),
+    'steward remote git@git.example.com:acme/fleet.git',
+    async (run, url: string, { agent }: { agent?: string }) => {
+      const set = await run.call('fleet.setRemote', {
+        root: run.root,
+        agent,
+        remote: url === 'none' ? null : await addressFrom(run, url),
+      });
+      return {
+        json: set,
+        lines: [
+          set.remote ? `The remote${agent ? ` of ${agent}` : ''} is now ${set.remote}.` : 'That remote is removed.',
+          'Deploy, and then give machines that have joined already a new invitation.',
+        ],
+        warnings: set.warning ? [`${set.warning.message} ${set.warning.next}`] : [],
+      };
+    },
+  );
+
+  define(
+    program
+      .command('token')
+      .description('store a token for an HTTP(S) remote on this machine; it is read from stdin')
+      .argument('<url>', 'the remote')
+      .option('--forget', 'remove the stored one'),
+    'steward token https://git.example.com/acme/fleet.git < token.txt',
+    async (run, remote: string, { forget }: { forget?: boolean }) => {
+      const result = await run.call('sync.storeToken', { remote, token: forget ? null : await typedToken(run) });
+      return { json: result, lines: [`${forget ? 'Forgot' : 'Stored'} the token for ${result.remote}.`] };
+    },
+  );
+
+  define(
+    program
+      .command('clone')
+      .description('make this computer’s copy of a fleet')
+      .argument('<url>', 'its remote')
+      .argument('<folder>', 'a new or empty folder'),
+    'steward clone git@git.example.com:acme/fleet.git ~/fleet',
+    async (run, url: string, folder: string) => {
+      const made = await run.call('fleet.clone', { remote: await addressFrom(run, url), folder: path.resolve(folder) });
+      const next = made.hasKey
+        ? []
+        : [
+            'To work from here, run `steward key export FILE` on the other computer, and `steward key import FILE` in this folder.',
+          ];
+      return { json: made, lines: [`The fleet is in ${made.root}.`, ...next], problems: made.problems };
+    },
+  );
+
+  addKey(program);
+
+  define(
+    inFleet(program.command('pushed'))
+      .description('show the edits that reached the remote without the fleet’s key, as of the last pull')
+      .addOption(new Option('--take <id>', 'merge them into the fleet').conflicts('decline'))
+      .option('--decline <id>', 'leave them out; the history keeps them'),
+    'steward pushed --take 5d41402abc',
+    async (run, { take, decline }: { take?: string; decline?: string }) => {
+      const id = take ?? decline;
+      if (id !== undefined) {
+        const result = await run.call('sync.decidePushed', { root: run.root, id, take: take !== undefined });
+        return {
+          json: result,
+          lines: [
+            take === undefined
+              ? 'Declined.'
+              : `Taken in: ${listed(result.merged) || 'nothing that is not here already'}.`,
+          ],
+        };
+      }
+      const { pushed } = await run.call('sync.pushed', { root: run.root });
+      const short = pushed?.id.slice(0, 10);
+      const lines = pushed
+        ? [
+            ...pushed.files.flatMap(differenceLines),
+            `Decide with \`steward pushed --take ${short}\` or \`--decline ${short}\`. Edits under .steward/ are never taken.`,
+          ]
+        : ['Nothing is waiting.'];
+      return { json: { pushed: pushed ?? null }, lines };
+    },
+  );
+}

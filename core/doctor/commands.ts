@@ -1,0 +1,17 @@
+import { z } from 'zod';
+import { command } from '../command.ts';
+import { isFleet } from '../fleet/fleet.ts';
+import { examineFleet } from './fleet.ts';
+import { examineWorkspace } from './workspace.ts';
+
+export const doctorCommands = {
+  /** Without a `kind`, the folder is taken for what it looks like. */
+  'doctor.examine': command(
+    z.object({ folder: z.string(), kind: z.enum(['fleet', 'workspace']).optional() }),
+    async (context, { folder, kind }) => ({
+      findings: await (
+        (kind ?? (isFleet(folder) ? 'fleet' : 'workspace')) === 'fleet' ? examineFleet : examineWorkspace
+      )(context, folder),
+    }),
+  ),
+};

@@ -1,0 +1,36 @@
+// What a machine's snapshot shows, wherever it is read.
+import { withheldNote } from '../../shared/secrets/secret.ts';
+import { owedNote, skippedNote } from '../../shared/sync/delivery.ts';
+import { guardAlerts } from '../../shared/sync/guard.ts';
+import { isSilent, SILENT_CURE, type Snapshot } from '../../shared/sync/snapshot.ts';
+import { fault, ok, warning, type Finding } from './finding.ts';
+
+const CLOCK_SLACK_MS = 15 * 60 * 1000;
+
+export function snapshotFindings(snapshot: Snapshot, time: string, now: Date): Finding[] {
+  const { secrets, owed, skipped, machine, rules } = snapshot;
+  const life =
+    isSilent(time, now) && !rules.retired
+      ? fault('Sign of life', { message: `There has been none since ${time}.`, next: SILENT_CURE })
+      : ok('Sign of life', `The last was at ${time}.`);
+  return [
+    Date.parse(time) - now.getTime() > CLOCK_SLACK_MS
+      ? warning('Clock', `The last snapshot is dated ${time}, which is still to come.`, 'Set both machines’ clocks.')
+      : life,
+    ...secrets.map((secret) =>
+      warning(
+        'Secret',
+        withheldNote(secret),
+        `If it is none, run \`steward secrets --false-alarm ${secret.id}\` in the fleet, and deploy.`,
+      ),
+    ),
+    ...guardAlerts(snapshot).map(({ dropped, text, cure }) =>
+      dropped ? fault('Guard', { message: text, next: cure }) : warning('Guard', text, cure),
+    ),
+    ...(owed.length > 0 ? [warning('Guard', owedNote(owed), 'Give the agent a turn in its main session.')] : []),
+    ...Object.entries(skipped).map(([file, oddity]) =>
+      warning('Files', skippedNote(file, oddity), 'Put an ordinary file in its place.'),
+    ),
+    ...(machine?.problem ? [fault('Runtime', { message: machine.problem, next: 'Mend that config.' })] : []),
+  ];
+}

@@ -1,0 +1,112 @@
+// The checks on an agent's machine. They change nothing but for fetching objects.
+import fs from 'node:fs';
+import { profileFor } from '../../shared/boot/runtimes.ts';
+import { StewardError } from '../../shared/errors.ts';
+import { pathsOf } from '../../shared/files/paths.ts';
+import type { Snapshot } from '../../shared/sync/snapshot.ts';
+import type { Context } from '../context.ts';
+import { existingFolder } from '../disk/folder.ts';
+import { remoteAt } from '../git/address.ts';
+import { refOf } from '../git/remote.ts';
+import type { Oid } from '../git/store.ts';
+import { installedFor } from '../service/commands.ts';
+import { deployBranch } from '../sync/deployments.ts';
+import { dueDeployments } from '../sync/due.ts';
+import { joinedAt } from '../sync/join.ts';
+import type { Joined, Membership } from '../sync/membership.ts';
+import { placesOf } from '../sync/places.ts';
+import { agentBranch, readSnapshot, type StoredSnapshot } from '../sync/snapshots.ts';
+import { checkPresent, readWorkspace } from '../sync/workspace.ts';
+import { checking, fault, ok, warning, type Finding } from './finding.ts';
+import { snapshotFindings } from './snapshot.ts';
+import { checkStore } from './store.ts';
+
+async function lastSnapshot({ store, folder }: Membership, agent: string): Promise<StoredSnapshot> {
+  const cure = `Delete ${folder}, and run the \`steward agent join\` line again. The workspace is not touched by that.`;
+  await checkStore(store, cure);
+  const tip = await store.readRef(refOf(agentBranch(agent)));
+  const read = tip ? await readSnapshot(store, tip, agent) : { fault: 'it holds no snapshot' };
+  if ('fault' in read)
+    throw new StewardError('invalid', `This machine’s sync state cannot be used: ${read.fault}.`, cure);
+  return read;
+}
+
+function workspaceFinding({ workspace, setting }: Joined, snapshot: Snapshot): Finding {
+  existingFolder(workspace);
+  const places = placesOf(profileFor(snapshot.rules.runtime), workspace, setting?.roots);
+  checkPresent(
+    places,
+    readWorkspace(places, { globs: snapshot.rules.paths, tracked: pathsOf(snapshot.files) }),
+    snapshot,
+  );
+  return ok('Workspace', `${workspace} is there.`);
+}
+
+async function branchFinding(
+  { store, key }: Membership,
+  agent: string,
+  own: Oid,
+  remote: Oid | undefined,
+): Promise<Finding> {
+  if (!remote || (await store.contains(own, remote)))
+    return ok('State', 'It is level with its own branch on the remote.');
+  const read = await readSnapshot(store, remote, agent);
+  if ('fault' in read)
+    return warning(
+      'State',
+      `Someone else has pushed to its branch: ${read.fault}.`,
+      'The next sync goes on over that. Check who can push to the remote.',
+    );
+  return fault(
+    'State',
+    read.manifest.key === key.publicKey
+      ? {
+          message: 'It is behind its own branch, as after a restore from a backup.',
+          next: 'Run `steward agent sync`. It catches up, and undoes no deployment.',
+        }
+      : {
+          message: `Another machine has joined as "${agent}" since.`,
+          next: 'Sync only one of them. To make it this one, run its `steward agent join` line here again.',
+        },
+  );
+}
+
+function serviceFinding(membership: Membership): Finding {
+  const installed = installedFor(membership);
+  if (!installed)
+    return warning(
+      'Service',
+      'Steward has installed none, so only you or cron sync this workspace.',
+      'Run `steward agent install`.',
+    );
+  const gone = [installed.file, ...installed.command.slice(0, 2)].find((file) => !fs.existsSync(file));
+  return gone
+    ? fault('Service', { message: `It needs ${gone}, which is gone.`, next: 'Run `steward agent install` again.' })
+    : ok('Service', `${installed.file} is installed.`);
+}
+
+export function examineWorkspace(context: Context, folder: string): Promise<Finding[]> {
+  return checking('State', async () => {
+    const { membership, joined } = joinedAt(context, folder);
+    const { agent, remote } = joined;
+    const { oid, snapshot, manifest } = await lastSnapshot(membership, agent);
+    return [
+      ...(await checking('Workspace', async () => workspaceFinding(joined, snapshot))),
+      ...(await checking('Remote', async () => {
+        const tips = await remoteAt(context, remote).fetch(membership.store, [agentBranch(agent), deployBranch(agent)]);
+        const { refused } = await dueDeployments(membership, joined, tips.get(deployBranch(agent)), snapshot);
+        return [
+          ok('Remote', `${remote} answers.`),
+          await branchFinding(membership, agent, oid, tips.get(agentBranch(agent))),
+          ...(refused ? [fault('Deployment', refused)] : []),
+        ];
+      })),
+      ...(joined.fleet ? [] : await checking('Service', async () => serviceFinding(membership))),
+      ...snapshotFindings(snapshot, manifest.time, context.now()).map((finding) =>
+        finding.check === 'Sign of life' && finding.next
+          ? { ...finding, next: 'Run `steward agent sync`, and look at the service’s log if one is installed.' }
+          : finding,
+      ),
+    ];
+  });
+}

@@ -1,0 +1,61 @@
+// Reading a history without git: its commits in order, and what differs between two trees.
+import fs from 'node:fs';
+import path from 'node:path';
+import type { CommitObject } from 'isomorphic-git';
+import { orNothing } from '../disk/errors.ts';
+import type { Oid, Store } from './store.ts';
+import { folderLeaf, isFile, type Leaf } from './trees.ts';
+
+export const timeOf = ({ committer }: CommitObject): string => new Date(committer.timestamp * 1000).toISOString();
+
+/** Newest first, along both sides of a merge. In a shallow clone the oldest ones come without their parents. */
+export async function* commitsFrom(store: Store, head: Oid | undefined): AsyncGenerator<readonly [Oid, CommitObject]> {
+  const shallow = new Set(orNothing(() => fs.readFileSync(path.join(store.gitdir, 'shallow'), 'utf8').split('\n')));
+  const seen = new Set<Oid>();
+  const next: (readonly [Oid, CommitObject])[] = [];
+  async function reach(oid: Oid): Promise<void> {
+    if (seen.has(oid)) return;
+    seen.add(oid);
+    const commit = await store.readCommit(oid);
+    next.push([oid, shallow.has(oid) ? { ...commit, parent: [] } : commit]);
+  }
+  if (head) await reach(head);
+  for (let entry; (entry = next.shift());) {
+    yield entry;
+    for (const parent of entry[1].parent) await reach(parent);
+    next.sort(([, a], [, b]) => b.committer.timestamp - a.committer.timestamp);
+  }
+}
+
+/** The ordinary file at a path in a tree, or the folder if the path is empty or ends in `/`. */
+export async function oidAt(store: Store, tree: Oid | undefined, file: string): Promise<Oid | undefined> {
+  let entry: Leaf | undefined = tree ? folderLeaf(tree) : undefined;
+  for (const name of file.split('/').filter(Boolean))
+    entry = entry?.type === 'tree' ? (await store.readTree(entry.oid)).find((each) => each.path === name) : undefined;
+  return entry && (/(?:^|\/)$/.test(file) ? entry.type === 'tree' : isFile(entry)) ? entry.oid : undefined;
+}
+
+/** The ordinary files that differ, each with its old and new blob. Folders that are the same are not entered. */
+export async function filesChanged(
+  store: Store,
+  from: Oid | undefined,
+  to: Oid | undefined,
+  folder = '',
+): Promise<[path: string, before: Oid | undefined, after: Oid | undefined][]> {
+  if (from === to) return [];
+  const [old, next] = await Promise.all(
+    [from, to].map(
+      async (tree) => new Map((tree ? await store.readTree(tree) : []).map((entry) => [entry.path, entry])),
+    ),
+  );
+  const changed: Awaited<ReturnType<typeof filesChanged>> = [];
+  for (const name of new Set([...(old?.keys() ?? []), ...(next?.keys() ?? [])])) {
+    const entries = [old?.get(name), next?.get(name)];
+    if (entries[0]?.oid === entries[1]?.oid) continue;
+    const [before, after] = entries.map((entry) => (entry && isFile(entry) ? entry.oid : undefined));
+    const [oldTree, newTree] = entries.map((entry) => (entry?.type === 'tree' ? entry.oid : undefined));
+    if (before !== after) changed.push([folder + name, before, after]);
+    for (const inner of await filesChanged(store, oldTree, newTree, `${folder}${name}/`)) changed.push(inner);
+  }
+  return changed;
+}

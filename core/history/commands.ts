@@ -1,0 +1,161 @@
+import { z } from 'zod';
+import { UNITS } from '../../shared/boot/boot.ts';
+import { StewardError } from '../../shared/errors.ts';
+import { checkPath, pathFault, pathsOf, type Files } from '../../shared/files/paths.ts';
+import { agentConfig } from '../../shared/fleet/config.ts';
+import { agentFolder, CONFIG_FILE } from '../../shared/fleet/layout.ts';
+import { policyFor } from '../../shared/fleet/policies.ts';
+import { filesUnder } from '../../shared/fleet/render.ts';
+import { blame } from '../../shared/history/blame.ts';
+import { NOW, shortId, type Version } from '../../shared/history/version.ts';
+import { LIMITS } from '../../shared/limits.ts';
+import { differenceOf } from '../../shared/review/difference.ts';
+import { wipeOf } from '../../shared/review/wipe.ts';
+import { command } from '../command.ts';
+import { existingFolder, readText } from '../disk/folder.ts';
+import { act, type Step as Write } from '../files/act.ts';
+import { Fleet, isFleet } from '../fleet/fleet.ts';
+import type { Oid, Store } from '../git/store.ts';
+import { isFile, leavesOf } from '../git/trees.ts';
+import { timeOf } from '../git/walk.ts';
+import { sourceAt, type Source } from './source.ts';
+import { blobIn, stepsIn, textIn, type Edit } from './steps.ts';
+import { commitNamed, versionOf } from './versions.ts';
+
+const root = z.string();
+const path = z.string();
+const fileNamed = (file: string): string => (file === CONFIG_FILE ? file : checkPath(file));
+
+/** A version of the fleet, or of the machine of the agent whose file this is. */
+async function versionNamed(folder: string, version: string, file: string): Promise<{ source: Source; id: Oid }> {
+  const machine = isFleet(folder) ? /^agents\/([^/]+)\//.exec(file)?.[1] : undefined;
+  for (const source of [await sourceAt(folder), ...(machine ? [await sourceAt(folder, machine)] : [])]) {
+    const id = await commitNamed(source, version);
+    if (id) return { source, id };
+  }
+  throw new StewardError('missing', `There is no version "${version}".`, '`steward history` lists them.');
+}
+
+/** The file as it was then, under whatever name. */
+async function textAt(folder: string, version: string, file: string): Promise<string | undefined> {
+  if (version === NOW) return readText(folder, file);
+  const { source, id } = await versionNamed(folder, version, file);
+  const text = await textIn(source, id, file);
+  if (text !== undefined) return text;
+  for await (const { edits } of stepsIn(source, file)) {
+    for (const { renamedFrom } of edits) {
+      const earlier = renamedFrom && (await textIn(source, id, renamedFrom));
+      if (earlier !== undefined) return earlier;
+    }
+  }
+  return undefined;
+}
+
+/** People keep other files beside an agent's, which are not Steward's to put back. */
+async function filesIn(store: Store, tree: Oid): Promise<Files> {
+  const files: Record<string, string> = {};
+  for (const [file, leaf] of await leavesOf(store, tree))
+    if (isFile(leaf) && !pathFault(file)) files[file] = await store.readText(leaf.oid, file);
+  return files;
+}
+
+export const historyCommands = {
+  /** `path` is a file, or a folder that ends in `/`. */
+  'history.list': command(
+    z.object({
+      root,
+      path: path.default(''),
+      machine: z.string().optional(),
+      wipes: z.boolean().optional(),
+      most: z.number().int().positive(),
+      unit: z.enum(UNITS).optional(),
+    }),
+    async (context, input) => {
+      const folder = existingFolder(input.root);
+      if (input.machine !== undefined) agentConfig(Fleet.read(context, folder).config, input.machine);
+      const source = await sourceAt(folder, input.machine);
+      const versions: Version[] = [];
+      for await (const step of stepsIn(source, input.path)) {
+        const edits = input.wipes ? step.edits.filter(({ before, after }) => wipeOf(before, after)) : step.edits;
+        if (edits.length === 0) continue;
+        if (versions.length === input.most) return { versions, more: true };
+        versions.push(await versionOf(source, { ...step, edits }, input.unit));
+      }
+      return { versions, more: false };
+    },
+  ),
+
+  /** Each line of a file as it is now, with the version that wrote it. One that is in none yet has no `id`. */
+  'history.lines': command(z.object({ root, path }), async (_, input) => {
+    const [folder, file] = [existingFolder(input.root), fileNamed(input.path)];
+    const [source, text] = [await sourceAt(folder), readText(folder, file)];
+    if (text === undefined)
+      throw new StewardError('missing', `${file} does not exist.`, '`steward history` shows whether it once did.');
+    async function* edits(): AsyncGenerator<Edit & { written?: Omit<Version, 'files'> }> {
+      yield { path: file, before: source.head && (await textIn(source, source.head, file)), after: text };
+      for await (const {
+        id,
+        commit,
+        edits: [edit],
+      } of stepsIn(source, file)) {
+        const written = {
+          id,
+          time: timeOf(commit),
+          subject: commit.message.split('\n')[0] ?? '',
+          ...(await source.originOf(commit, file)),
+        };
+        if (edit) yield { ...edit, written };
+      }
+    }
+    return {
+      lines: (await blame(text, edits())).map((line, at) => ({ line: at + 1, text: line.text, ...line.step?.written })),
+    };
+  }),
+
+  /** Null stands for no file. */
+  'history.compare': command(
+    z.object({ root, path, from: z.string().nullable(), to: z.string() }),
+    async (_, input) => {
+      const [folder, file] = [existingFolder(input.root), fileNamed(input.path)];
+      const before = input.from === null ? undefined : await textAt(folder, input.from, file);
+      return differenceOf(file, before, await textAt(folder, input.to, file), false, LIMITS.editableLines);
+    },
+  ),
+
+  'history.restore': command(z.object({ root, path, version: z.string() }), async (context, input) => {
+    const [folder, file] = [existingFolder(input.root), fileNamed(input.path)];
+    const [text, replaced] = [await textAt(folder, input.version, file), readText(folder, file)];
+    if (text === undefined)
+      throw new StewardError(
+        'missing',
+        `${file} did not exist at ${shortId(input.version)}.`,
+        `Choose another version from \`steward history ${file}\`.`,
+      );
+    await act(context, folder, `Restore ${file} to ${shortId(input.version)}`, () => [[file, replaced, text]]);
+    return { path: file, changed: text !== replaced, replaced: replaced ?? null, text };
+  }),
+
+  /** All of an agent's own files as they were, but for its logs, which tell what happened and so stay. */
+  'history.rollBack': command(
+    z.object({ root, agent: z.string(), version: z.string(), dryRun: z.boolean().optional() }),
+    async (context, input) => {
+      const fleet = Fleet.read(context, input.root);
+      const [{ policies }, own] = [agentConfig(fleet.config, input.agent), agentFolder(input.agent)];
+      const { source, id } = await versionNamed(fleet.root, input.version, '');
+      const tree = await blobIn(source, id, own);
+      if (!tree)
+        throw new StewardError(
+          'missing',
+          `${input.agent} had no files at ${shortId(input.version)}.`,
+          'Choose a later version.',
+        );
+      const [then, now] = [await filesIn(source.store, tree), filesUnder(fleet.files, own)];
+      const writes = pathsOf(then, now)
+        .filter((file) => then[file] !== now[file] && policyFor(file, policies) !== 'log')
+        .map((file): Write => [own + file, now[file], then[file]]);
+      if (!input.dryRun)
+        await act(context, fleet.root, `Roll ${input.agent} back to ${shortId(input.version)}`, () => writes);
+      return { files: writes.map(([file, before, after]) => differenceOf(file, before, after, false)) };
+    },
+  ),
+};

@@ -1,0 +1,114 @@
+// The three histories that Steward can read: a fleet's, an agent's machine's, and that of a folder in someone's repository.
+import fs from 'node:fs';
+import path from 'node:path';
+import type { CommitObject } from 'isomorphic-git';
+import { normalize } from 'pathe';
+import { upFrom } from '../../shared/boot/coding/place.ts';
+import { StewardError } from '../../shared/errors.ts';
+import { pathFault } from '../../shared/files/paths.ts';
+import { agentFolder, CONFIG_FILE, isCurated } from '../../shared/fleet/layout.ts';
+import type { Origin } from '../../shared/history/version.ts';
+import { listed } from '../../shared/text/wording.ts';
+import { orNothing } from '../disk/errors.ts';
+import { isFleet } from '../fleet/fleet.ts';
+import { MAIN, refOf } from '../git/remote.ts';
+import { Store, type Oid } from '../git/store.ts';
+import { filesChanged, oidAt } from '../git/walk.ts';
+import { agentBranch } from '../sync/snapshots.ts';
+
+export interface Source {
+  readonly store: Store;
+  readonly head: Oid | undefined;
+  /** The folder of each commit that holds the files, and the open project's name for that folder. Each is empty or ends in `/`. */
+  readonly inTree: string;
+  readonly inProject: string;
+  includes(file: string): boolean;
+  originOf(commit: CommitObject, file?: string): Promise<Origin>;
+}
+
+async function originInFleet(
+  store: Store,
+  { message, tree, parent, author }: CommitObject,
+  file = '',
+): Promise<Origin> {
+  const steward = (by: string): Origin => ({ by, agents: [] });
+  if (author.email !== 'steward@localhost') return steward(`Committed with git, as ${author.name}`);
+  if (parent.length > 1) return steward('You, merging from elsewhere');
+  if (message.startsWith('Undo: ')) return steward('You, by an undo');
+  if (message.startsWith('Add the agent')) return steward('Imported');
+  if (message.includes('\nSteward-Action: edit')) return steward('You, in Steward');
+  const records = (of: Oid | undefined): Promise<Oid | undefined> => oidAt(store, of, '.steward/agents/');
+  const changed = await filesChanged(
+    store,
+    await records(parent[0] && (await store.readCommit(parent[0])).tree),
+    await records(tree),
+  );
+  const all = [
+    ...new Set(changed.flatMap(([record, before]) => (!before && /^([^/]+)\/decisions\//.exec(record)?.[1]) || [])),
+  ];
+  const owner = all.filter((agent) => file.startsWith(agentFolder(agent)));
+  const agents = owner.length > 0 ? owner : all;
+  if (agents.length === 0) return steward(parent.length === 0 ? 'Steward’s template' : 'Edited in the fleet’s folder');
+  return {
+    by: `${listed(agents)}, ${message.includes('\nSteward-Action: decision') ? 'accepted by you' : 'taken in unasked'}`,
+    agents,
+  };
+}
+
+/** `.git` may be above the folder, and in a linked worktree it is a file that points elsewhere. */
+async function folderSource(root: string): Promise<Source> {
+  const top = upFrom(normalize(root)).find((folder) => fs.existsSync(path.join(folder, '.git')));
+  if (!top)
+    throw new StewardError(
+      'missing',
+      `${root} is in no git repository, so it has no history.`,
+      'Add it to a fleet, and Steward keeps one from then on.',
+    );
+  const pointedTo = (file: string, base: string): string | undefined =>
+    orNothing(() =>
+      path.resolve(
+        base,
+        fs
+          .readFileSync(file, 'utf8')
+          .replace(/^gitdir: /, '')
+          .trim(),
+      ),
+    );
+  const own = pointedTo(path.join(top, '.git'), top) ?? path.join(top, '.git');
+  const store = new Store(pointedTo(path.join(own, 'commondir'), own) ?? own);
+  const head = fs.readFileSync(path.join(own, 'HEAD'), 'utf8').trim();
+  const inside = normalize(path.relative(top, root));
+  return {
+    store,
+    head: head.startsWith('ref: ') ? await store.readRef(head.slice('ref: '.length)) : head,
+    inTree: inside === '.' ? '' : `${inside}/`,
+    inProject: '',
+    includes: (file) => !pathFault(file),
+    originOf: async ({ author }) => ({ by: `Committed as ${author.name}`, agents: [] }),
+  };
+}
+
+/** With `machine`, what that agent's machine reported: text that was rejected, wiped or never decided too. */
+export async function sourceAt(root: string, machine?: string): Promise<Source> {
+  if (!isFleet(root)) return folderSource(root);
+  const store = new Store(path.join(root, '.git'));
+  if (machine === undefined) {
+    const includes = (file: string): boolean => isCurated(file) || file === CONFIG_FILE;
+    return {
+      store,
+      head: await store.readRef(refOf(MAIN)),
+      inTree: '',
+      inProject: '',
+      includes,
+      originOf: (commit, file) => originInFleet(store, commit, file),
+    };
+  }
+  return {
+    store,
+    head: await store.readRef(refOf(agentBranch(machine))),
+    inTree: 'files/',
+    inProject: agentFolder(machine),
+    includes: isCurated,
+    originOf: async () => ({ by: `On the machine of ${machine}`, agents: [] }),
+  };
+}

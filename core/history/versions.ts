@@ -1,0 +1,56 @@
+import git from 'isomorphic-git';
+import { sizeIn, type Unit } from '../../shared/boot/boot.ts';
+import { StewardError } from '../../shared/errors.ts';
+import { linesGained } from '../../shared/history/blame.ts';
+import type { Touch, Version } from '../../shared/history/version.ts';
+import { wipeOf } from '../../shared/review/wipe.ts';
+import type { Oid } from '../git/store.ts';
+import { commitsFrom, timeOf } from '../git/walk.ts';
+import type { Source } from './source.ts';
+import type { Edit, Step } from './steps.ts';
+
+const touchOf = ({ path, renamedFrom, previous, before, after }: Edit, unit: Unit): Touch => ({
+  path,
+  kind: renamedFrom ? 'rename' : before === undefined ? 'create' : after === undefined ? 'delete' : 'edit',
+  renamedFrom,
+  previous,
+  added: linesGained(before, after).length,
+  removed: linesGained(after, before).length,
+  size: sizeIn(unit, after ?? ''),
+  wipe: wipeOf(before, after),
+});
+
+export async function versionOf(
+  source: Source,
+  { id, commit, edits }: Step,
+  unit: Unit = 'characters',
+): Promise<Version> {
+  const origin = await source.originOf(commit, edits.length === 1 ? edits[0]?.path : undefined);
+  return {
+    id,
+    time: timeOf(commit),
+    subject: commit.message.split('\n')[0] ?? '',
+    ...origin,
+    files: edits.map((edit) => touchOf(edit, unit)),
+  };
+}
+
+const DATE = /^\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d.*)?$/;
+
+/** A version is the start of its id, or a date, which stands for the last version of that day or before that time. */
+export async function commitNamed({ store, head }: Source, version: string): Promise<Oid | undefined> {
+  if (DATE.test(version)) {
+    const time = Date.parse(version.length === 10 ? `${version}T23:59:59` : version.replace(' ', 'T'));
+    for await (const [id, { committer }] of commitsFrom(store, head)) if (committer.timestamp * 1000 <= time) return id;
+    return undefined;
+  }
+  if (!/^[\da-f]{6,40}$/.test(version))
+    throw new StewardError(
+      'invalid',
+      `"${version}" is no version.`,
+      'Give an id from `steward history`, or a date such as 2026-09-24.',
+    );
+  const oid = await git.expandOid({ ...store.repo, oid: version }).catch(() => undefined);
+  for await (const [id] of commitsFrom(store, oid && head)) if (id === oid) return id;
+  return undefined;
+}

@@ -1,0 +1,45 @@
+import type { ReactNode } from 'react';
+import { call } from '../api/client.ts';
+import { useAnswer } from '../api/hooks.ts';
+import { closeDialog, toastError } from '../app/store.ts';
+import type { Fleet } from '../project/store.ts';
+import { Difference } from '../review/Difference.tsx';
+import { pull } from '../sync/store.ts';
+import { Button } from '../ui/Button.tsx';
+import { Dialog } from '../ui/Dialog.tsx';
+import { Note, ProblemNote } from '../ui/Note.tsx';
+
+export function PushedDialog({ fleet: { root } }: { fleet: Fleet }): ReactNode {
+  // Asked once, so that a pull cannot change what the buttons decide on.
+  const { result, problem } = useAnswer('sync.pushed', { root });
+  const pushed = result?.pushed;
+  async function decide(take: boolean): Promise<void> {
+    await call('sync.decidePushed', { root, id: pushed?.id ?? '', take });
+    closeDialog();
+    await pull(root);
+  }
+  return (
+    <Dialog
+      title="Edits that the fleet’s key did not sign"
+      wide
+      onClose={closeDialog}
+      submit={{ label: 'Take them in', disabled: !pushed, work: () => decide(true) }}
+      aside={(busy) => (
+        <Button disabled={busy || !pushed} onClick={() => void decide(false).catch(toastError)}>
+          Decline them
+        </Button>
+      )}
+    >
+      <Note tone="amber">
+        Anyone who can write to the remote could have made these, an agent too. What you take in counts as approved.
+        Edits under .steward/ are never taken.
+      </Note>
+      {problem && <ProblemNote problem={problem} />}
+      <div className="differences stack">
+        {pushed?.files.map((file) => (
+          <Difference key={file.path} file={file} open />
+        ))}
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,80 @@
+import { useState, type ReactNode } from 'react';
+import { NOW, type Version } from '../../shared/history/version.ts';
+import { call } from '../api/client.ts';
+import { useAction, useAnswer } from '../api/hooks.ts';
+import { toast } from '../app/store.ts';
+import { refresh, type Project } from '../project/store.ts';
+import { Button } from '../ui/Button.tsx';
+import { Excerpt } from '../ui/Excerpt.tsx';
+import { Note, ProblemNote } from '../ui/Note.tsx';
+import { Select } from '../ui/Select.tsx';
+
+const BEFORE = 'before';
+
+interface Props {
+  readonly project: Project;
+  readonly path: string;
+  readonly version: Version;
+  readonly versions: readonly Version[];
+  readonly onMachine: boolean;
+}
+
+export function VersionDetail({ project: { root, revision }, path, version, versions, onMachine }: Props): ReactNode {
+  const [other, setOther] = useState(BEFORE);
+  const { busy, problem: failure, run } = useAction();
+  const [touch] = version.files;
+  const isOlder = other === BEFORE || versions.findIndex(({ id }) => id === other) > versions.indexOf(version);
+  const sides = isOlder
+    ? { from: other === BEFORE ? (touch?.previous ?? null) : other, to: version.id }
+    : { from: version.id, to: other };
+  const { result, problem } = useAnswer('history.compare', { root, path, ...sides }, revision);
+
+  async function restore(id: string): Promise<void> {
+    const { changed, replaced, text } = await call('history.restore', { root, path, version: id });
+    await refresh();
+    const undo = (): Promise<void> =>
+      call('files.restore', { root, files: [{ path, seen: text, text: replaced }] }).then(refresh);
+    toast(changed ? 'Restored.' : 'The file is so already.', changed ? { undo } : {});
+  }
+  const lost = (touch?.wipe ?? touch?.kind === 'delete') ? touch?.previous : undefined;
+
+  return (
+    <div className="stack version-detail">
+      <div className="cluster">
+        <Select
+          label="Compare with"
+          value={other}
+          options={[
+            [BEFORE, 'What it changed'],
+            [NOW, 'Against the file now'],
+            ...versions
+              .filter((each) => each !== version)
+              .map(({ id, time }) => [id, `Against ${new Date(time).toLocaleString()}`] as const),
+          ]}
+          onChange={setOther}
+        />
+        <span className="grow" />
+        {lost && (
+          <Button look="primary" busy={busy} onClick={() => run(() => restore(lost))}>
+            Restore the text before it
+          </Button>
+        )}
+        {touch?.kind !== 'delete' && (
+          <Button busy={busy} onClick={() => run(() => restore(version.id))}>
+            Restore this version
+          </Button>
+        )}
+      </div>
+      {onMachine && (
+        <Note tone="grey">This may hold text that you have not accepted. Restoring it approves all of it.</Note>
+      )}
+      {[failure, problem].map((each) => each && <ProblemNote key={each.message} problem={each} />)}
+      {result &&
+        (result.lines.length > 0 ? (
+          <Excerpt label="The difference" lines={result.lines} />
+        ) : (
+          <p className="muted">No line differs.</p>
+        ))}
+    </div>
+  );
+}

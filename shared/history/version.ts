@@ -1,0 +1,34 @@
+import type { Wipe } from '../review/wipe.ts';
+
+/** What one version did to one file. */
+export interface Touch {
+  readonly path: string;
+  readonly kind: 'create' | 'edit' | 'delete' | 'rename';
+  readonly renamedFrom?: string | undefined;
+  /** Lines, not counting those that only moved. */
+  readonly added: number;
+  readonly removed: number;
+  /** Of the file afterwards, in the unit that was asked for. */
+  readonly size: number;
+  /** The version that had the file as it was before. */
+  readonly previous?: string | undefined;
+  readonly wipe?: Wipe | undefined;
+}
+
+/** Who made a version, and how. Git's author cannot tell an agent from a person, so `agents` comes from Steward's decisions alone. */
+export interface Origin {
+  readonly by: string;
+  readonly agents: readonly string[];
+}
+
+export interface Version extends Origin {
+  readonly id: string;
+  readonly time: string;
+  readonly subject: string;
+  readonly files: readonly Touch[];
+}
+
+export const shortId = (id: string): string => id.slice(0, 10);
+
+/** In place of a version: the file as it is on disk. */
+export const NOW = 'now';

@@ -1,0 +1,60 @@
+// What systemd and launchd are given, to keep one workspace syncing.
+
+export interface Service {
+  readonly name: string;
+  readonly command: readonly string[];
+  readonly variables: Readonly<Record<string, string>>;
+  /** For launchd, which keeps no journal. */
+  readonly log: string;
+}
+
+/** systemd reads `%` as a specifier everywhere, and takes C escapes within quotes. */
+const quoted = (text: string): string =>
+  `"${text.replace(/[\\"]/g, '\\$&').replaceAll('%', '%%').replaceAll('\n', '\\n').replaceAll('\r', '\\r')}"`;
+
+export function systemdUnit({ name, command, variables }: Service, isSystemWide: boolean): string {
+  // Variables are expanded in the arguments, but not in the program's path.
+  const words = command.map((word, at) => quoted(at === 0 ? word : word.replaceAll('$', '$$$$')));
+  return `[Unit]
+Description=Steward sync (${name})
+
+[Service]
+ExecStart=${words.join(' ')}
+${Object.entries(variables)
+  .map(([variable, value]) => `Environment=${quoted(`${variable}=${value}`)}\n`)
+  .join('')}Restart=always
+RestartSec=30
+
+[Install]
+WantedBy=${isSystemWide ? 'multi-user' : 'default'}.target
+`;
+}
+
+const xml = (tag: string, text: string): string =>
+  `<${tag}>${text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;')}</${tag}>`;
+
+export const launchdPlist = ({
+  name,
+  command,
+  variables,
+  log,
+}: Service): string => `<?xml version="1.0" encoding="UTF-8"?>
+<!DOCTYPE plist PUBLIC "-//Apple//DTD PLIST 1.0//EN" "http://www.apple.com/DTDs/PropertyList-1.0.dtd">
+<plist version="1.0">
+<dict>
+  <key>Label</key>${xml('string', name)}
+  <key>ProgramArguments</key>
+  <array>${command.map((word) => `\n    ${xml('string', word)}`).join('')}
+  </array>
+  <key>EnvironmentVariables</key>
+  <dict>${Object.entries(variables)
+    .map(([variable, value]) => `\n    ${xml('key', variable)}${xml('string', value)}`)
+    .join('')}
+  </dict>
+  <key>KeepAlive</key><true/>
+  <key>ThrottleInterval</key><integer>30</integer>
+  <key>StandardOutPath</key>${xml('string', log)}
+  <key>StandardErrorPath</key>${xml('string', log)}
+</dict>
+</plist>
+`;
