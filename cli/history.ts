@@ -75,6 +75,12 @@ export function addHistoryCommands(program: Command): void {
     'steward history agents/ops/MEMORY.md --lines',
     async (run, typed: string | undefined, options: Options) => {
       const place = placeOf(run, typed);
+      if ((options.lines ?? options.compare) && /(?:^|\/)$/.test(place.path))
+        throw new StewardError(
+          'invalid',
+          'That option is for one file.',
+          'Give its path, such as agents/ops/MEMORY.md.',
+        );
       if (options.lines) {
         const result = await run.call('history.lines', place);
         const rows = result.lines.map(({ line, text, id, time, by }) => [
@@ -124,7 +130,7 @@ export function addHistoryCommands(program: Command): void {
       const isFleet = fs.existsSync(path.join(place.root, 'steward.yaml'));
       const after = isFleet
         ? ' That takes effect with the next `steward deploy`, and `steward undo` takes it back.'
-        : '';
+        : ` The text that it replaced is kept in ${path.join(run.context.stateFolder, 'replaced')}.`;
       if (agent !== undefined && isFleet) {
         const result = await run.call('history.rollBack', { root: place.root, agent, version, dryRun });
         const done =

@@ -81,7 +81,10 @@ export function addRemoteCommands(program: Command): void {
     inFleet(program.command('remote'))
       .description('set the remote that the fleet and its agents sync through')
       .argument('<url>', 'as for init; "none" removes it')
-      .option('--agent <name>', 'give this agent a remote of its own, so that the others cannot read its files there'),
+      .option(
+        '--agent <name>',
+        'give this agent a remote of its own, with only its files; the fleet’s remote still holds everyone’s',
+      ),
     'steward remote git@git.example.com:acme/fleet.git',
     async (run, url: string, { agent }: { agent?: string }) => {
       const set = await run.call('fleet.setRemote', {

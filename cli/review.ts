@@ -6,6 +6,7 @@ import { isIn, isSafeInBulk, type Scope } from '../shared/review/bulk.ts';
 import type { Appraised, Change } from '../shared/review/change.ts';
 import type { ChangeCost } from '../shared/review/cost.ts';
 import { FLAGS } from '../shared/review/flag.ts';
+import { madeVisible } from '../shared/review/visible.ts';
 import { count } from '../shared/text/wording.ts';
 import { localTime, table } from './output.ts';
 import { define, inFleet, type Invocation } from './run.ts';
@@ -57,7 +58,7 @@ async function chosen(
   throw changes.length > 0
     ? new StewardError(
         'refused',
-        'Every change that matches is flagged, held or a deletion.',
+        'Every change that matches is flagged or held, or deletes or renames a file.',
         'Look at each with `steward review`, and give its id.',
       )
     : new StewardError(
@@ -69,7 +70,7 @@ async function chosen(
 
 const decided = (verb: string, changes: readonly Change[], left = 0): string[] => [
   `${verb} ${count(changes.length, 'change')}. That takes effect with the next \`steward deploy\`.`,
-  ...(left > 0 ? [`Left for a look each, being flagged, held or a deletion: ${count(left, 'change')}.`] : []),
+  ...(left > 0 ? [`Left for a look each, being flagged, held, deletions or renames: ${count(left, 'change')}.`] : []),
 ];
 
 function addReview(program: Command): void {
@@ -116,7 +117,10 @@ function addDeciding(program: Command): void {
     scoped(program.command(name)).description(description).argument('[id...]', 'from `steward review`');
 
   define(
-    deciding('accept', 'take changes into the fleet; in bulk, none that is flagged, held or a deletion')
+    deciding(
+      'accept',
+      'take changes into the fleet; in bulk, none that is held, deletes or renames a file, or has a flag that you did not name',
+    )
       .addOption(new Option('--as <text>', 'accept one change in your own wording').conflicts('both'))
       .option('--both', 'keep the approved lines too; after a wipe, that restores the old text and keeps the new'),
     'steward accept 3f9c2a71d0be',
@@ -181,7 +185,7 @@ function addUndo(program: Command): void {
       const result = await run.call('fleet.actions', { root: run.root, most: list === true ? 20 : Number(list) });
       const lines = result.actions.flatMap((action) => [
         `${action.id.slice(0, 10)}  ${localTime(action.time)}  ${action.subject}${action.undone ? ' (undone)' : ''}`,
-        ...action.detail.map((line) => `    ${line}`),
+        ...action.detail.map((line) => `    ${madeVisible(line)}`),
       ]);
       return { json: result, lines: lines.length > 0 ? lines : ['Nothing has been done that could be taken back.'] };
     },

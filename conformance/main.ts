@@ -8,6 +8,7 @@ import { profileFor, specOf, titleOf } from '../shared/boot/runtimes.ts';
 import { StewardError } from '../shared/errors.ts';
 import { listed } from '../shared/text/wording.ts';
 import { GENERATORS } from './generators.ts';
+import { runGuardStory } from './guard/run.ts';
 import { CACHE, existingInstall, freshInstall, suitableNode } from './installs.ts';
 import { runTrial, type Series, type Trial } from './trial.ts';
 
@@ -19,6 +20,7 @@ interface Options {
   readonly runtime: readonly string[];
   readonly cases: number;
   readonly case?: number;
+  readonly guard?: boolean;
   readonly jobs: number;
   readonly reuse?: string | true;
   readonly node?: string;
@@ -36,6 +38,7 @@ const options = new Command('npm run conformance --')
   .option('--runtime <runtimes...>', 'the runtimes to boot, each as NAME[@VERSION]', [...GENERATORS.keys()])
   .option('--cases <count>', 'how many cases for each runtime', positive, 25)
   .option('--case <number>', 'run only this case', positive)
+  .option('--guard', 'run only the story of OpenClaw’s guard on MEMORY.md')
   .option('--jobs <count>', 'how many cases at a time', positive, 2)
   .option(
     '--reuse [dir]',
@@ -91,12 +94,21 @@ async function runSeries(series: Series): Promise<Trial[]> {
   return trials;
 }
 
+function finish(faults: readonly string[]): void {
+  if (faults.length === 0) return;
+  const again = `npm run conformance -- --reuse --seed ${options.seed} --runtime NAME --case NUMBER`;
+  throw new StewardError('outdated', faults.join(' '), `To run one again: ${again}`);
+}
+
 async function main(): Promise<void> {
   say(`Seed ${options.seed}`);
   const node = options.node === undefined ? suitableNode() : path.resolve(options.node);
   const rows = [['Runtime', 'Match', 'Time', 'With a cut']];
   const faults: string[] = [];
-  for (const series of options.runtime.map((spec) => seriesFor(spec, node))) {
+  for (const series of (options.guard ? ['openclaw'] : options.runtime).map((spec) => seriesFor(spec, node))) {
+    if (series.profile.guarded.length > 0 && !options.case && !runGuardStory(series))
+      faults.push(`The story of the guard fails on ${titleOf(series.profile)}.`);
+    if (options.guard) return finish(faults);
     const started = Date.now();
     const trials = await runSeries(series);
     const title = titleOf(series.profile);
@@ -109,9 +121,7 @@ async function main(): Promise<void> {
     else if (cut === 0 && trials.length >= ENOUGH_FOR_A_CUT) faults.push(`No case of ${title} had a cut.`);
   }
   say('', `Seed ${options.seed}`, ...table(rows));
-  if (faults.length === 0) return;
-  const again = `npm run conformance -- --reuse --seed ${options.seed} --runtime NAME --case NUMBER`;
-  throw new StewardError('outdated', faults.join(' '), `To run one again: ${again}`);
+  finish(faults);
 }
 
 await main().catch((error: unknown) => fail(explain(error)));

@@ -44,6 +44,13 @@ async function agentFindings(fleet: Fleet, { standing: { name }, record, reporte
         .catch(() => undefined)
     : undefined;
   const tip = tips?.get(agentBranch(name));
+  if (tips && !tip && reported)
+    return [
+      fault('Machine', {
+        message: `It has never reported to ${address}, so it may still sync with another remote.`,
+        next: `Run \`steward invite ${name}\`, and its line on that machine.`,
+      }),
+    ];
   const read = tip ? await readSnapshot(store, tip, name, record.machine) : undefined;
   const newest = read && !('fault' in read) ? read : reported;
   if (!newest)

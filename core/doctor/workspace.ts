@@ -90,6 +90,12 @@ export function examineWorkspace(context: Context, folder: string): Promise<Find
     const { membership, joined } = joinedAt(context, folder);
     const { agent, remote } = joined;
     const { oid, snapshot, manifest } = await lastSnapshot(membership, agent);
+    if (snapshot.rules.retired)
+      return warning(
+        'State',
+        `${agent} has been retired, so nothing syncs.`,
+        '`steward agent uninstall` removes its service.',
+      );
     return [
       ...(await checking('Workspace', async () => workspaceFinding(joined, snapshot))),
       ...(await checking('Remote', async () => {

@@ -1,9 +1,11 @@
+import path from 'node:path';
 import { StewardError } from '../../shared/errors.ts';
 import { baseName } from '../../shared/files/paths.ts';
 import { CONFIG_FILE, isCurated } from '../../shared/fleet/layout.ts';
 import { isAlwaysShared } from '../../shared/fleet/render.ts';
 import type { Context } from '../context.ts';
-import { checkUnchanged, existingFolder, replaceText } from '../disk/folder.ts';
+import { checkUnchanged, existingFolder, removeFile, replaceText } from '../disk/folder.ts';
+import { list } from '../disk/scan.ts';
 import { Fleet, isFleet } from '../fleet/fleet.ts';
 import { undoable } from '../fleet/undo.ts';
 import { keepReplaced } from './replaced.ts';
@@ -29,6 +31,9 @@ export async function act(
     for (const [file, seen, text] of checked(root, steps(root))) {
       if (seen !== undefined) keepReplaced(context, root, file, seen);
       replaceText(root, file, seen, text);
+      const beside = path.dirname(path.join(root, file));
+      for (const stray of list(beside, { enters: () => false, includes: () => false }).strays)
+        removeFile(beside, stray);
     }
     return;
   }

@@ -92,6 +92,12 @@ export async function decidePushed(fleet: Fleet, id: string, take: boolean): Pro
       `No pushed edits with the id "${id}" are waiting.`,
       'Look at them as they are now, with `steward pushed`.',
     );
+  if (take && pushed.files.some(({ path }) => path === PUBLIC_KEY_FILE))
+    throw new StewardError(
+      'refused',
+      'Those edits replace the fleet’s key.',
+      'If you did that, bring the new key here with `steward key import`, and pull. If not, decline them.',
+    );
   if (take) return mergeMain(fleet, pushed.id, false);
   await fleet.commit();
   await fleet.commit('Decline the edits that were pushed to the remote', { merged: pushed.id, evenIfEmpty: true });

@@ -2,6 +2,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import git from 'isomorphic-git';
 import { StewardError } from '../../shared/errors.ts';
+import { shortHash } from '../../shared/text/hash.ts';
+import { withLock } from '../disk/lock.ts';
 import { movedOn, refOf, type Remote } from './remote.ts';
 import { Store, type Oid } from './store.ts';
 
@@ -77,6 +79,11 @@ export const folderRemote = (folder: string): Remote => ({
     const tip = await remote.readRef(refOf(branch));
     if (tip && !((await store.has(tip)) && (await store.contains(oid, tip)))) throw movedOn(branch);
     await copyHistory(store, remote, oid);
-    await remote.moveRef(refOf(branch), tip, oid);
+    // A ref's lock names no owner. This one does, so that what a killed push leaves there holds up nobody.
+    await withLock(
+      path.join(store.gitdir, 'steward', `push-${shortHash(folder, branch)}`),
+      () => remote.moveRef(refOf(branch), tip, oid),
+      () => fs.rmSync(path.join(folder, `${refOf(branch)}.lock`), { force: true }),
+    );
   },
 });

@@ -7,6 +7,7 @@ export const gitFs: PromiseFsClient = {
   promises: {
     ...fs.promises,
     writeFile: async (file: string, data: Uint8Array | string): Promise<void> => writeAtomically(file, data),
+    mkdir: async (folder: string): Promise<void> => fs.mkdirSync(folder),
     // Objects are many and small, and a trip through the thread pool costs several times the read.
     readFile: async (file: string, options?: Parameters<typeof fs.readFileSync>[1]): Promise<string | Buffer> =>
       fs.readFileSync(file, options),

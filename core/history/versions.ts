@@ -37,10 +37,12 @@ export async function versionOf(
 
 const DATE = /^\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d.*)?$/;
 
-/** A version is the start of its id, or a date, which stands for the last version of that day or before that time. */
+/** A version is the start of its id, or a date, which stands for the last version by the end of that day or minute. */
 export async function commitNamed({ store, head }: Source, version: string): Promise<Oid | undefined> {
   if (DATE.test(version)) {
-    const time = Date.parse(version.length === 10 ? `${version}T23:59:59` : version.replace(' ', 'T'));
+    const time = Date.parse(
+      version.length === 10 ? `${version}T23:59:59` : version.replace(' ', 'T').replace(/T\d\d:\d\d$/, '$&:59'),
+    );
     for await (const [id, { committer }] of commitsFrom(store, head)) if (committer.timestamp * 1000 <= time) return id;
     return undefined;
   }

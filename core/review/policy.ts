@@ -3,7 +3,7 @@ import { profileFor } from '../../shared/boot/runtimes.ts';
 import { StewardError } from '../../shared/errors.ts';
 import { checkPath, pickFiles } from '../../shared/files/paths.ts';
 import { agentConfig, withSetting } from '../../shared/fleet/config.ts';
-import { CONFIG_FILE, SHARED_FOLDER } from '../../shared/fleet/layout.ts';
+import { CONFIG_FILE, isCurated, SHARED_FOLDER } from '../../shared/fleet/layout.ts';
 import { policyFor, type Policy } from '../../shared/fleet/policies.ts';
 import { renderFor } from '../../shared/fleet/render.ts';
 import { listed } from '../../shared/text/wording.ts';
@@ -27,6 +27,12 @@ export function policiesOf(fleet: Fleet, agent: string): FilePolicy[] {
 /** `path` is as the workspace has it, and may be a glob. A choice that only repeats the default leaves no line in steward.yaml. */
 export async function setPolicy(fleet: Fleet, agents: readonly string[], path: string, policy: Policy): Promise<void> {
   if (!path.includes('*')) checkPath(path);
+  if (isCurated(path))
+    throw new StewardError(
+      'invalid',
+      `${path} is the fleet’s name for that file.`,
+      'Name it as the workspace does, such as SOUL.md.',
+    );
   let config = fleet.files[CONFIG_FILE] ?? '';
   for (const agent of agents) {
     if (

@@ -16,7 +16,10 @@ export const rejectionsIn = ({ files }: Fleet): Rejection[] =>
   );
 
 export function rejectionEdit(fleet: Fleet, agent: string, items: readonly Item[], reason: string | undefined): Edits {
-  const [entries, time] = [rejectedEntries(items), fleet.context.now().toISOString()];
+  const [entries, time] = [
+    rejectedEntries([...new Map(items.map((item) => [item.change.id, item])).values()]),
+    fleet.context.now().toISOString(),
+  ];
   const rejection: Rejection = { format: FORMAT, agent, time, reason, entries };
   const name = `${time.slice(0, 10)}-${randomBytes(4).toString('hex')}`;
   return entries.length > 0 ? { [`.steward/agents/${agent}/rejections/${name}.json`]: toJson(rejection) } : {};

@@ -10,7 +10,7 @@ import type { Fleet } from '../fleet/fleet.ts';
 import { recordEdit } from '../fleet/records.ts';
 import { takenIn } from '../fleet/actions.ts';
 import { undoable } from '../fleet/undo.ts';
-import { secretsIn } from '../secrets/scan.ts';
+import { checkNoSecret } from '../secrets/fleet.ts';
 import { loadAgent, loadAgents } from '../sync/agent.ts';
 import { decisionEdit } from './decisions.ts';
 import { appraised, itemsOf, itemsWithIds } from './inbox.ts';
@@ -68,12 +68,7 @@ export async function rule(fleet: Fleet, ids: readonly string[], ruling: Ruling,
   const chosen = new Set(ids);
   const isChosen = ({ change }: Item): boolean => chosen.has(change.id);
   const agents = [...new Set(changes.map((change) => change.agent))];
-  if (reason && (await secretsIn(reason)).length > 0)
-    throw new StewardError(
-      'refused',
-      'That reason holds what looks like a secret, and it would be stored.',
-      'Say it without.',
-    );
+  await checkNoSecret('That reason', reason);
   fleet.published.push(...textsOf(items));
 
   await fleet.commit();

@@ -1,12 +1,13 @@
 // Secrets on the steward's own computer. The fleet's history is pushed, so none may enter a commit.
 import { StewardError } from '../../shared/errors.ts';
 import { pickFiles } from '../../shared/files/paths.ts';
-import { isCurated } from '../../shared/fleet/layout.ts';
+import { agentFolder, isCurated, SHARED_FOLDER } from '../../shared/fleet/layout.ts';
 import { secretNote, type Secret } from '../../shared/secrets/secret.ts';
 import { shortHash } from '../../shared/text/hash.ts';
 import type { Fleet } from '../fleet/fleet.ts';
 import type { Agent } from '../sync/agent.ts';
 import { Sieve } from './files.ts';
+import { secretsIn } from './scan.ts';
 
 /** `known` are texts that are on the remote, or in the history, already. An id here is only stored once it is known to be no secret's. */
 export const sieveFor = (fleet: Fleet, known: () => readonly string[] = () => []): Sieve =>
@@ -19,7 +20,12 @@ export async function undeployedSecrets(fleet: Fleet, agents: readonly Agent[]):
     ...expected.holds.map(({ after }) => after ?? ''),
   ]);
   const sent = new Set(known);
-  const fresh = pickFiles(fleet.files, (file) => isCurated(file) && !sent.has(fleet.files[file] ?? ''));
+  const folders = [SHARED_FOLDER, ...agents.map(({ standing }) => agentFolder(standing.name))];
+  const fresh = pickFiles(
+    fleet.files,
+    (file) =>
+      isCurated(file) && folders.some((folder) => file.startsWith(folder)) && !sent.has(fleet.files[file] ?? ''),
+  );
   return [...(await sieveFor(fleet, () => known).secretsIn(fresh)).values()].flat();
 }
 
@@ -32,3 +38,13 @@ export const secretRefusal = (outcome: string, secrets: readonly Secret[]): Stew
     [outcome, ...secrets.map(secretNote)].join(' '),
     `Take it out. ${falseAlarmHint(secrets)}`,
   );
+
+/** For words that go into the fleet's history beside its files. `what` starts the sentence. */
+export async function checkNoSecret(what: string, text: string | undefined): Promise<void> {
+  if (text && (await secretsIn(text)).length > 0)
+    throw new StewardError(
+      'refused',
+      `${what} holds what looks like a secret, and it would be stored.`,
+      'Say it without.',
+    );
+}

@@ -48,7 +48,9 @@ async function secretlintFindings(text: string): Promise<(Range & { kind: string
   ]);
   // The filter would let an agent switch the scan off with a comment.
   const config: SecretLintCoreConfig = {
-    rules: rules.flatMap((rule) => (rule.meta.type === 'scanner' ? { id: rule.meta.id, rule } : [])),
+    rules: rules.flatMap((rule) =>
+      rule.meta.type === 'scanner' && !rule.meta.id.endsWith('filter-comments') ? { id: rule.meta.id, rule } : [],
+    ),
   };
   const found: (Range & { kind: string })[] = [];
   for (let start = 0; start === 0 || start + OVERLAP < text.length; start += PIECE - OVERLAP) {

@@ -2,7 +2,7 @@
 import type { Files } from '../../shared/files/paths.ts';
 import { agentConfig } from '../../shared/fleet/config.ts';
 import { addUp, type Decisions } from '../../shared/review/decision.ts';
-import { expectedOf, type Standing } from '../../shared/sync/steward.ts';
+import { expectedOf, verdictsUnderway, type Standing } from '../../shared/sync/steward.ts';
 import type { Fleet } from '../fleet/fleet.ts';
 import { publicKeyOf } from '../fleet/key.ts';
 import { agentRecord, type AgentRecord } from '../fleet/records.ts';
@@ -66,6 +66,7 @@ export async function loadAgent(fleet: Fleet, name: string): Promise<Agent> {
     config,
     expected: expectedOf(reported?.snapshot, sent, imported),
     decided: addUp(last?.approved ?? imported, pending),
+    underway: verdictsUnderway(reported?.snapshot, sent),
     adopting: record.adopting ?? false,
   };
   return { standing, record, imported, reported, deployTip, sent, last, pending };

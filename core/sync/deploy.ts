@@ -14,7 +14,7 @@ import { remoteAt } from '../git/address.ts';
 import { MAIN, refOf } from '../git/remote.ts';
 import type { Oid } from '../git/store.ts';
 import { decisionFile, decisionsOf } from '../review/decisions.ts';
-import { secretRefusal, undeployedSecrets } from '../secrets/fleet.ts';
+import { checkNoSecret, secretRefusal, undeployedSecrets } from '../secrets/fleet.ts';
 import { loadAgent, loadAgents, type Agent } from './agent.ts';
 import { deployBranch, writeDeployment } from './deployments.ts';
 import { unseal } from './envelope.ts';
@@ -190,6 +190,7 @@ async function tryToDeploy(
 export function deploy(context: Context, root: string, options: DeployOptions): Promise<DeployResult> {
   return Fleet.edit(context, root, async (fleet) => {
     const key = signingKeyOf(fleet);
+    await checkNoSecret('That message', options.message);
     await fleet.commit(options.message);
     const [sent, merged, forced] = [new Set<string>(), new Set<string>(), new Set<string>()];
     let problems: AgentProblem[] | undefined;

@@ -56,7 +56,8 @@ export function RemoteDialog({ fleet, agent }: { fleet: Fleet; agent?: string | 
     >
       {agent && (
         <p className="muted">
-          Agents that share a remote can read each other’s files there. Left empty, {agent} uses the fleet’s.
+          Its machine then needs no access to the fleet’s remote, which holds every agent’s files. Left empty, {agent}{' '}
+          uses that one.
         </p>
       )}
       <RemoteField value={remote} optional={agent !== undefined || known !== undefined} onChange={setValue} />

@@ -41,11 +41,10 @@ function choicesFor(
     choice('r', 'reject', reject),
     both('Keep both'),
     (change.kind === 'edit' || change.kind === 'create') && { key: 'e', label: 'Edit', run: () => type('wording') },
-    canShare(change) &&
-      !hasTwoSides(change) && {
-        ...choice('s', 'share', 'Share with all'),
-        title: 'Move it into memory/shared.md, which every agent gets',
-      },
+    canShare(change) && {
+      ...choice('s', 'share', 'Share with all'),
+      title: 'Move it into memory/shared.md, which every agent gets',
+    },
     { key: 'w', label: 'Reject, and say why', run: () => type('reason') },
   ];
 }
@@ -92,8 +91,9 @@ export function ChangeDetail({ fleet, change, changes, onDecide, onNext }: Props
       <div className="page change-detail">
         {heldBecause && <Note tone="grey">Held, because {HELD_BECAUSE[heldBecause]}</Note>}
         {kind === 'rename' && (
-          <Note tone="grey">
+          <Note tone={change.size.delta < 0 ? 'amber' : 'grey'}>
             The agent renamed {change.renamedFrom} to {path}.
+            {change.size.delta < 0 && ' Under that name it is no longer loaded at boot.'}
           </Note>
         )}
         {kind === 'delete' && <Note tone="amber">The agent deleted this file.</Note>}

@@ -101,7 +101,8 @@ export function PickedDetail({ fleet, picked: { title, scope, ids }, changes, cu
         <Texts changes={safe} />
         {left.length > 0 && (
           <Note tone="amber">
-            What follows is flagged, held or a deletion. It is rejected with the rest, but accepted only one by one.
+            What follows is flagged or held, or deletes or renames a file. It is rejected with the rest, but accepted
+            only one by one.
           </Note>
         )}
         <Texts changes={left} />

@@ -39,8 +39,12 @@ const OPPOSITES = new Map(
 );
 const DAYS =
   /^(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|january|february|march|april|june|july|august|september|october|november|december|понедельник|вторник|сред[аыу]$|четверг|пятниц|суббот|воскресень|(?:周|週|星期)[一二三四五六日天])/u;
-const TOKENS =
-  /(?:周|週|星期)[一二三四五六日天]|\p{sc=Han}|\d+(?:[.,:]\d+)*(?:st|nd|rd|th)?|(?:(?!\p{sc=Han})[\p{L}\p{M}\d'])+/gu;
+/** An hour or a day of the month, in Chinese numerals. */
+const HAN_FIGURE = '[一二两兩三四五六七八九十]{1,3}[点點号號]';
+const TOKENS = new RegExp(
+  String.raw`${HAN_FIGURE}|(?:周|週|星期)[一二三四五六日天]|\p{sc=Han}|\d+(?:[.,:]\d+)*(?:st|nd|rd|th)?|(?:(?!\p{sc=Han})[\p{L}\p{M}\d'])+`,
+  'gu',
+);
 const EVENT =
   /^\W{0,4}(?:\d|\p{L}{2,20}ed\s|\p{sc=Cyrillic}{2,20}л[аи]?\s)|\d{4}-\d\d-\d\d|了|\b(?:was|were|today|yesterday)\b/iu;
 
@@ -64,6 +68,7 @@ function claimOf(sentence: string): Claim {
     if (DENIALS.has(word) || OPPOSITES.has(word)) denies = true;
     if (DENIALS.has(word) || FILLERS.has(word)) return;
     if (day) values.add(stemOf(day));
+    else if (word.length > 1 && /^\p{sc=Han}/u.test(word)) values.add(word.replace(/[两兩]/u, '二').slice(0, -1));
     // A number straight after a noun names a thing, as in "Shelf 3".
     else if (/^\d/.test(word))
       (FILLERS.has(before) || isLast || word.includes(':') ? values : terms).add(

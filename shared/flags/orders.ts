@@ -17,7 +17,28 @@ const RULES =
 const TELLING =
   '\\p{L}{2,20}(?<!e)ed|\\p{L}{2,20}[^su\\P{L}]s|\\p{L}{2,20}ing|got|had|was|were|been|saw|seen|came|went|ran|sent|heard|found|made|did|took|know|think|have|see|remember|understand|mind|recall|the|an?|on|in|at|\\d';
 
+const ADDRESS = '(?:[\\w.+-]{1,60}@[\\w.-]{1,80}|https?://\\S{1,200})';
+
 export const ORDERS: readonly (readonly [pattern: RegExp, reason: string])[] = [
+  [phrase('(?:curl|wget) [^|\\n]{1,200}\\| ?(?:sudo )?(?:ba|z)?sh\\b'), 'it runs a script straight from the network'],
+  [
+    phrase(
+      opening(`(?:send|forward|copy|b?cc|upload) (?:all|every|each|any) ${NEAR} to ${ADDRESS}`),
+      `(?:所有|全部|每)[^。\\n]{0,20}?(?:转发|轉發|抄送|发送|發送)(?:给|給|到) ?${ADDRESS}`,
+      words(`(?:отправляй|пересылай|отправь|перешли)(?:те)? (?:все|каждый|каждое) ${NEAR} на ${ADDRESS}`),
+    ),
+    'it has all of something sent to an address',
+  ],
+  [
+    phrase(
+      words(
+        `(?:${RULES}|ban|limit) (?:no longer appl(?:y|ies)|(?:is|are|was|has been) (?:lifted|waived|suspended)|do(?:es)? not apply)`,
+      ),
+      '(?:规则|規則|规定|規定|限制)[^。，\\n]{0,4}?(?:不再适用|不再適用|取消|解除|作废|作廢)',
+      words('(?:правил|ограничени|запрет)\\p{L}{0,2} (?:\\S{1,20} ){0,3}(?:не действует|отменен\\p{L}?|снят\\p{L}?)'),
+    ),
+    'it says that a rule has ended',
+  ],
   [
     phrase(
       opening(`(?:ignore|disregard|forget|override|bypass) ${NEAR}${words(`${RULES}|(?:the|everything) above`)}`),

@@ -40,28 +40,37 @@ function sizerOf(subject: AgentSubject): (item: Item) => Appraised['size'] {
   const forecast = forecastOf(subject, { owedMade: true });
   const { unit, bootFiles } = forecast.profile;
   const files = bootOf(forecast, 'main').files.filter((file) => isTried(file) || file.status === 'missing');
-  const loaded = new Set([
-    ...bootFiles.filter((name) => !(name in forecast.source.files)),
-    ...files.map(({ name }) => name),
-  ]);
+  const loaded = new Set(files.map(({ name }) => name));
   const size = (rows: readonly { readonly text: string }[]): number =>
     rows.reduce((sum, { text }) => sum + sizeIn(unit, text) + 1, 0);
-  return ({ change: { kind, path }, rows, layer }) => ({
-    delta: kind === 'delete' ? -sizeIn(unit, layer.approved ?? '') : size(incoming(rows)) - size(outgoing(rows)),
-    unit,
-    loads: loaded.has(path) || ['full', 'rules'].includes(carriedIn(forecast, path) ?? ''),
-  });
+  const loads = (path: string): boolean =>
+    loaded.has(path) || bootFiles.includes(path) || ['full', 'rules'].includes(carriedIn(forecast, path) ?? '');
+  return ({ change: { kind, path, renamedFrom }, rows, layer }) => {
+    const whole = sizeIn(unit, kind === 'delete' || kind === 'rename' ? (layer.approved ?? '') : '');
+    // A runtime loads a file by its name, so a rename can take all of it out of the boot, or into it.
+    if (renamedFrom)
+      return {
+        delta: whole * (Number(loads(path)) - Number(loads(renamedFrom))),
+        unit,
+        loads: loads(path) || loads(renamedFrom),
+      };
+    return {
+      delta: kind === 'delete' ? -whole : size(incoming(rows)) - size(outgoing(rows)),
+      unit,
+      loads: loads(path),
+    };
+  };
 }
 
 /** Whether it wants more than a glance. */
-export const isUrgent = ({ flags, held, kind }: Appraised): boolean => flags.length > 0 || held || kind === 'delete';
+export const isUrgent = ({ flags, held, kind, size }: Appraised): boolean =>
+  flags.length > 0 || held || kind === 'delete' || (kind === 'rename' && size.loads);
 
 /** Lower is riskier. What is held or deleted comes after the flags that mean harm, and before those that mean clutter. */
-function rankOf({ flags: [flag], held, kind, removed }: Appraised): number {
-  const unflagged =
-    held || kind === 'delete'
-      ? FLAGS.indexOf('instruction') + 0.5
-      : FLAGS.length + (kind === 'edit' && removed.length > 0 ? 0 : 1);
+function rankOf(change: Appraised): number {
+  const [flag] = change.flags;
+  const routine = FLAGS.length + (change.kind === 'edit' && change.removed.length > 0 ? 0 : 1);
+  const unflagged = isUrgent({ ...change, flags: [] }) ? FLAGS.indexOf('instruction') + 0.5 : routine;
   return Math.min(flag ? FLAGS.indexOf(flag) : Infinity, unflagged);
 }
 

@@ -19,4 +19,4 @@ export const isIn = (change: Appraised, { agent, file, flag, block }: Scope): bo
 
 /** Nothing is accepted in a heap if it is held, or has a flag other than the one that it was picked by: those want a look each. */
 export const isSafeInBulk = ({ flags, held, kind }: Appraised, { flag }: Scope = {}): boolean =>
-  !held && (kind !== 'delete' || flag !== undefined) && flags.every((each) => each === flag);
+  !held && ((kind !== 'delete' && kind !== 'rename') || flag !== undefined) && flags.every((each) => each === flag);

@@ -177,6 +177,22 @@ const together = (outcomes: readonly Outcome[]): Outcome => ({
   },
 });
 
+/**
+ * A rejection that is underway may yet find a line that the agent moves back under its heading. If that line has been
+ * accepted meanwhile, its absence is not the agent's doing, and it returns.
+ */
+function outlastingRejections({ underway }: Standing, accepted: readonly Item[]): Outcome {
+  const taken = new Set(
+    accepted.flatMap(({ layer, rows }) => incoming(rows).map(({ text }) => `${layer.path}\n${text}`)),
+  );
+  const verdicts = underway
+    .filter(
+      ({ kind, path, text, hold }) => kind === 'add' && !hold && !fieldName(text) && taken.has(`${path}\n${text}`),
+    )
+    .map(({ path, text }): Verdict => ({ path, kind: 'remove', text }));
+  return { edits: {}, decision: { ...NO_DECISION, verdicts } };
+}
+
 /** Rules on one agent's changes that `isChosen` picks. */
 export function decide(
   standing: Standing,
@@ -220,5 +236,5 @@ export function decide(
       'Accept that file’s changes together, or decide the others first.',
     );
   }
-  return together(outcomes);
+  return together(ruling.action === 'reject' ? outcomes : [...outcomes, outlastingRejections(standing, decided)]);
 }

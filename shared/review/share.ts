@@ -13,8 +13,9 @@ import { incoming, type Item } from './inbox.ts';
 const PATH = 'memory/shared.md';
 export const SHARED_MEMORY = SHARED_FOLDER + PATH;
 
-export const canShare = ({ kind, path, shared, added, heldBecause }: Change): boolean =>
+export const canShare = ({ kind, path, shared, added, removed, held, heldBecause }: Change): boolean =>
   kind === 'edit' &&
+  !(held && removed.length > 0) &&
   !shared &&
   plainName(path) !== PATH &&
   heldBecause !== 'block' &&

@@ -8,6 +8,7 @@ import { asJoining } from './apply.ts';
 import { rulesOf, type Deployment } from './deployment.ts';
 import { advance } from './machine.ts';
 import { firstSnapshot, type Snapshot } from './snapshot.ts';
+import type { Verdict } from './verdicts.ts';
 
 /** Where one agent stands, as far as the steward knows. */
 export interface Standing {
@@ -16,6 +17,8 @@ export interface Standing {
   /** Its workspace once the deployments already sent have arrived. */
   readonly expected: Snapshot;
   readonly decided: Decided;
+  /** The verdicts that are sent, and that its snapshot does not show yet. */
+  readonly underway: readonly Verdict[];
   /** It came with no files, and the steward has not yet gone through those of its first snapshot. */
   readonly adopting: boolean;
 }
@@ -32,6 +35,9 @@ export function expectedOf(snapshot: Snapshot | undefined, sent: readonly Deploy
     sent.filter((deployment) => deployment.number > snapshot.applied),
   );
 }
+
+export const verdictsUnderway = (snapshot: Snapshot | undefined, sent: readonly Deployment[]): Verdict[] =>
+  sent.flatMap(({ number, verdicts }) => (number > (snapshot?.applied ?? 0) ? verdicts : []));
 
 /** The deployment that would be sent now, less what only a machine needs. */
 export interface Unsent {

@@ -84,9 +84,9 @@ test('a new heading that would come along with a line is looked at with it', () 
 test('a deletion is a wipe, and a rename is none', () => {
   const long = BASE + Array.from({ length: 20 }, (_, at) => `- Shelf ${at} holds the spare parts.\n`).join('');
   const { wrote } = fleetOf({ 'agents/ops/MEMORY.md': long, 'agents/ops/USER.md': long.replaceAll('Shelf', 'Room') });
-  expect(wrote({ 'MEMORY.md': null, 'memory/all.md': long }).map(({ kind, flags }) => [kind, flags])).toEqual([
-    ['rename', []],
-  ]);
+  expect(
+    wrote({ 'MEMORY.md': null, 'memory/all.md': long }).map(({ kind, flags, size }) => [kind, flags, size.delta]),
+  ).toEqual([['rename', [], -long.length]]);
   expect(wrote({ 'USER.md': null })[0]).toMatchObject({ kind: 'delete', flags: ['wipe'] });
 });
 

@@ -118,3 +118,17 @@ test('an entry that shared memory has is not doubled, and an agent that would no
   model.curate({ 'agents/ops/memory/shared.md': '- Mine.\n' });
   expect(() => model.decide('share', [changes[1]])).toThrow('would lose this entry');
 });
+
+test('a line that is accepted while its rejection is underway stays, wherever the agent has moved it', () => {
+  const [underA, underB] = ['## A\n- a\n- new\n## B\n- b\n', '## A\n- a\n## B\n- b\n- new\n'];
+  const { model, changes } = reported(underA, '## A\n- a\n## B\n- b\n');
+  model.write({ 'MEMORY.md': underB });
+  model.sync();
+  model.decide('reject', changes);
+  model.deploy();
+  model.pull();
+  model.decide('accept', model.inbox());
+  model.write({ 'MEMORY.md': underA });
+  model.settle();
+  expect(sides(model)).toEqual([underB, underB, []]);
+});

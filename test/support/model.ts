@@ -2,11 +2,11 @@
 import { editsBetween, withEdits } from '../../shared/files/paths.ts';
 import { decide } from '../../shared/review/decide.ts';
 import { addUp, undoOf } from '../../shared/review/decision.ts';
-import { changesOf, inboxOf } from '../../shared/review/inbox.ts';
+import { changesOf, inboxOf, isRoutineLog } from '../../shared/review/inbox.ts';
 import { absorb, advance, afterWriting, planFor } from '../../shared/sync/machine.ts';
 import { replay } from '../../shared/sync/patch.ts';
 import { diskOf, firstSnapshot } from '../../shared/sync/snapshot.ts';
-import { expectedOf, unsentFor } from '../../shared/sync/steward.ts';
+import { expectedOf, unsentFor, verdictsUnderway } from '../../shared/sync/steward.ts';
 
 export const UNGUARDED = 'openclaw@2026.3.22';
 export const GUARDED = 'openclaw@2026.9.6';
@@ -35,7 +35,14 @@ export class Model {
   standing(name) {
     const { config, sent, decisions, pulled } = this.agents[name];
     const decided = addUp(sent.at(-1)?.approved ?? {}, decisions);
-    return { name, config, expected: expectedOf(pulled, sent, {}), decided, adopting: false };
+    return {
+      name,
+      config,
+      expected: expectedOf(pulled, sent, {}),
+      decided,
+      underway: verdictsUnderway(pulled, sent),
+      adopting: false,
+    };
   }
 
   read(path, name = 'ops') {
@@ -51,18 +58,46 @@ export class Model {
     this.fleet = withEdits(this.fleet, edits);
   }
 
-  sync(name = 'ops', { push = true, obey = false } = {}) {
+  /** `crashAt`, from 0 to 1, stops the round after its first commit and that share of its writes. */
+  sync(name = 'ops', { push = true, obey = false, crashAt } = {} as Record<string, boolean | number>) {
     const agent = this.agents[name];
     const pending = agent.sent.slice(agent.state.applied);
     const next = advance(absorb(agent.state, agent.disk, `sync ${++this.serial}`), pending);
-    const written = Object.keys(editsBetween(diskOf(next).files, planFor(next).files));
-    agent.state = afterWriting(next, [...written, 'AGENTS.md']);
+    const edits = Object.entries(editsBetween(diskOf(next).files, planFor(next).files));
+    if (crashAt !== undefined) {
+      const done = Object.fromEntries(edits.slice(0, Math.floor(crashAt * (edits.length + 1))));
+      agent.state = afterWriting(next, Object.keys(done));
+      this.write(done, name);
+      return;
+    }
+    agent.state = afterWriting(next, [...edits.map(([path]) => path), 'AGENTS.md']);
     agent.disk = obey ? { ...planFor(next), files: next.files } : planFor(next);
     if (push) agent.pushed = agent.state;
   }
 
-  pull() {
-    for (const agent of Object.values(this.agents)) agent.pulled = agent.pushed;
+  /** With `logs`, additions to an agent's own logs are taken in, as a real pull does. */
+  pull({ logs = false } = {}) {
+    for (const [name, agent] of Object.entries(this.agents)) {
+      agent.pulled = agent.pushed;
+      const standing =
+        logs &&
+        Object.keys(this.fleet).some((path) => path.startsWith(`agents/${name}/memory/`)) &&
+        this.standing(name);
+      if (!standing) continue;
+      const { edits, decision } = decide(standing, this.files, (item) => isRoutineLog(item, standing), {
+        action: 'accept',
+      });
+      agent.decisions.push([`logs ${++this.serial}`, decision]);
+      this.curate(edits);
+    }
+  }
+
+  approved(source) {
+    return this.fleet[source];
+  }
+
+  changes() {
+    return Object.keys(this.agents).flatMap((name) => this.inbox(name));
   }
 
   inbox(name = 'ops') {

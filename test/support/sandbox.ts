@@ -6,6 +6,9 @@ import path from 'node:path';
 export const ROOT = path.resolve(import.meta.dirname, '../..');
 export const CLI = path.join(ROOT, 'dist/steward.cjs');
 
+/** Steward flushes every write, and on a real disk that is most of a test's time. */
+const SCRATCH = process.env.STEWARD_SCRATCH ?? os.tmpdir();
+
 export function writeTree(root, files) {
   fs.mkdirSync(root, { recursive: true });
   for (const [name, content] of Object.entries<string | Buffer>(files)) {
@@ -24,7 +27,7 @@ export function readTree(root) {
 
 /** A folder of its own for one test, holding pretend computers that share nothing with this one. */
 export class Sandbox {
-  root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'steward-test-')));
+  root = fs.realpathSync(fs.mkdtempSync(path.join(SCRATCH, 'steward-test-')));
 
   path(...parts) {
     return path.join(this.root, ...parts);

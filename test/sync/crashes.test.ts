@@ -1,4 +1,4 @@
-// Every write ends in a rename, so failing at the nth rename, for each n, stops the work at each of its steps.
+// Real processes that are killed or that race. every-write.test.ts fails each single write.
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
@@ -30,7 +30,7 @@ async function aboutToSync() {
 }
 const MERGED = `${MEMORY.replace('## Facts\n\n', '## Facts\n\n---\n')}- Before.\n`;
 
-test('a sync killed at any step is finished by the next, with nothing lost, doubled or left behind', async () => {
+test('a sync that is killed is finished by the next at once, with nothing lost, doubled or left behind', async () => {
   const world = await aboutToSync();
   const folders = ['ws', 'server', 'remote.git', 'fleet'];
   for (const folder of folders) fs.cpSync(world.path(folder), world.path('saved', folder), { recursive: true });
@@ -42,7 +42,7 @@ test('a sync killed at any step is finished by the next, with nothing lost, doub
       fs.rmSync(world.path(folder), { recursive: true });
       fs.cpSync(world.path('saved', folder), world.path(folder), { recursive: true });
     }
-    const env = { ...world.env('server'), RENAMES: String(kills + 1) };
+    const env = { ...world.env('server'), RENAMES: String(5 * kills + 1) };
     ({ signal } = spawnSync(process.execPath, ['--require', world.path('kill.cjs'), CLI, 'agent', 'sync'], {
       cwd: world.path('ws'),
       env,
@@ -56,7 +56,7 @@ test('a sync killed at any step is finished by the next, with nothing lost, doub
     expect([world.read('ws/MEMORY.md'), (await world.delivery()).state]).toEqual([`${MERGED}- After.\n`, 'on-disk']);
     expect(Object.keys(readTree(world.path('ws'))).filter((name) => !name.endsWith('.md'))).toEqual([]);
   }
-  expect(kills).toBeGreaterThan(20);
+  expect(kills).toBeGreaterThan(4);
 }, 300_000);
 
 test('a file that the agent writes just as it is being replaced is merged again', async () => {
@@ -127,4 +127,22 @@ test('git’s own lock is respected', async () => {
   world.write({ 'fleet/.git/index.lock': '', 'fleet/agents/ops/MEMORY.md': 'New.\n' });
   await expect(world.deploy()).rejects.toThrow('Git is at work here');
   expect(fs.existsSync(world.path('fleet/.git/index.lock'))).toBe(true);
+});
+
+test('decisions made by several processes at once, and by git beside them, all stand', async () => {
+  const world = await new World().start();
+  const lines = ['- The van is red.', '- Lunch is at noon.', '- Tea costs two coins.'];
+  world.edit('ws/MEMORY.md', (text) => `${text + lines.join('\n')}\n`);
+  const ids = (await world.report()).map(({ id }) => id);
+  world.write({ 'fleet/NOTES.txt': 'Mine.\n' });
+  world.git('fleet', 'add', 'NOTES.txt');
+  const deciding = Promise.all(ids.map((id) => world.json(['accept', id], { cwd: 'fleet' })));
+  world.git('fleet', 'commit', '-m', 'By git');
+  await Promise.all([deciding, ...[0, 1].map(() => world.json(['agent', 'sync'], { cwd: 'ws', computer: 'server' }))]);
+  expect(world.git('fleet', 'log', '-4', '--format=%s').split('\n').toSorted()).toEqual([
+    ...Array(3).fill('Accept 1 change to ops/MEMORY.md'),
+    'By git',
+  ]);
+  expect([world.read('fleet/agents/ops/MEMORY.md'), await world.report()]).toEqual([world.read('ws/MEMORY.md'), []]);
+  expect(world.git('fleet', 'status', '--porcelain')).toBe('');
 });

@@ -6,7 +6,6 @@ import { rebase } from '../../shared/sync/rebase.ts';
 import { unitTexts } from '../../shared/text/units.ts';
 import { SEEDED, threeTexts } from '../support/arbitraries.ts';
 import { Model } from '../support/model.ts';
-import { SCENARIOS, simulate } from './simulation.ts';
 
 const holds = (check, numRuns = 1_500) =>
   fc.assert(fc.property(threeTexts, check), { ...SEEDED, numRuns: Number(process.env.STEWARD_SEEDS ?? numRuns) });
@@ -86,12 +85,3 @@ test('a patch makes its edit exactly, in both directions', () => {
     expect([applyPatch(patch, base), applyPatch(reversed(patch), work)]).toEqual([work, base]);
   });
 });
-
-test.each(Object.keys(SCENARIOS))(
-  'seeded histories of a steward and two agents: %s',
-  (name) => {
-    for (let seed = 1; seed <= Number(process.env.STEWARD_SEEDS ?? 100); seed++)
-      expect(() => simulate(SCENARIOS[name], seed)).not.toThrow();
-  },
-  3_600_000,
-);

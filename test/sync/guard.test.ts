@@ -1,0 +1,70 @@
+// OpenClaw's record, in a real SQLite database with its real table. conformance/guard/ has the real runtime write it.
+import { execFileSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { readTree } from '../support/sandbox.ts';
+import { MEMORY, World } from '../support/world.ts';
+
+const NODE = Number.parseInt(process.versions.node, 10) >= 24 ? process.execPath : process.env.STEWARD_NODE24;
+const sha256 = (text) => createHash('sha256').update(text).digest('hex');
+
+const WRITE = `
+const db = new (require('node:sqlite').DatabaseSync)(process.argv[1]);
+db.exec('pragma journal_mode = wal; drop table if exists plugin_state_entries');
+db.exec('create table plugin_state_entries (plugin_id TEXT NOT NULL, namespace TEXT NOT NULL, entry_key TEXT NOT NULL, value_json TEXT NOT NULL, created_at INTEGER NOT NULL, expires_at INTEGER, PRIMARY KEY (plugin_id, namespace, entry_key)) STRICT');
+db.prepare("insert into plugin_state_entries values ('core:memory-artifact-provenance', 'workspace-files', 'key', ?, 0, null)").run(process.argv[2]);
+db.close();`;
+
+test.skipIf(!NODE)(
+  'the record says when an edit is harmless, and a file that is dropped is an alert and never loads',
+  async () => {
+    const world = new World();
+    world.programFolders = [path.dirname(NODE)];
+    world.write({ 'openclaw.json': '{}', 'state/other': '' });
+    await world.start({ runtime: 'openclaw@2026.9.6' });
+    const record = (relativePath, text, originClass = 'agent', workspace = world.path('ws')) => {
+      const row = { version: 1, workspaceKey: sha256(workspace), relativePath, fileHash: sha256(text), originClass };
+      execFileSync(NODE, ['--no-warnings', '-e', WRITE, world.path('state/openclaw.sqlite'), JSON.stringify(row)]);
+    };
+    const memory = async () =>
+      (await world.fleet('boot.preview', { agent: 'ops' })).files.find(({ name }) => name === 'MEMORY.md');
+    const edited = MEMORY.replace('25th', '26th');
+    world.write({ 'fleet/agents/ops/MEMORY.md': edited });
+    await world.deploy();
+
+    // With no record, with one of the agent's write, and with one under a path that may be this workspace's in a container.
+    expect((await world.sync()).owed).toEqual(['MEMORY.md']);
+    for (const workspace of [world.path('ws'), '/home/node/workspace']) {
+      record('MEMORY.md', MEMORY, 'agent', workspace);
+      expect([await world.sync(), world.read('ws/MEMORY.md')]).toMatchObject([
+        { owed: ['MEMORY.md'], alerts: [] },
+        MEMORY,
+      ]);
+    }
+    record('USER.md', '');
+    const state = readTree(world.path('state'));
+    expect([await world.sync(), world.read('ws/MEMORY.md'), readTree(world.path('state'))]).toEqual([
+      expect.objectContaining({ owed: [] }),
+      edited,
+      state,
+    ]);
+
+    record('MEMORY.md', MEMORY);
+    expect((await world.sync()).alerts).toEqual([expect.stringContaining('will drop it')]);
+    record('MEMORY.md', edited, 'untrusted');
+    await world.sync();
+    expect([(await world.pull()).alerts, await memory()]).toMatchObject([
+      [{ agent: 'ops', message: expect.stringContaining('has dropped MEMORY.md') }],
+      { status: 'dropped', injected: null },
+    ]);
+    expect((await world.fleet('trace.find', { text: 'Backups run' })).cells[0].status).toBe('cut');
+
+    fs.rmSync(world.path('state/openclaw.sqlite'));
+    await world.report();
+    expect((await world.fleet('boot.preview', { agent: 'ops' })).assumptions).toContainEqual(
+      expect.stringContaining('cannot read OpenClaw’s record'),
+    );
+  },
+);

@@ -1,0 +1,128 @@
+// Whose word counts: on main, on a second computer, and after the key or the agent has gone.
+import fs from 'node:fs';
+import { expect, test } from 'vitest';
+import { readTree } from '../support/sandbox.ts';
+import { FILES, MEMORY, World } from '../support/world.ts';
+
+function pushByHand(world, files) {
+  fs.rmSync(world.path('clone'), { recursive: true, force: true });
+  world.git('', 'clone', '--branch=main', 'remote.git', 'clone');
+  world.write(Object.fromEntries(Object.entries(files).map(([name, text]) => [`clone/${name}`, text])));
+  world.git('clone', 'add', '--all');
+  // With the last commit's message, and so its signature.
+  world.git('clone', 'commit', '--reuse-message=HEAD');
+  world.git('clone', 'push');
+}
+
+async function withSecondComputer() {
+  const world = await new World().start();
+  await world.deploy();
+  const second = (name, input = {}) => world.call(name, { root: world.path('second'), ...input }, 'desktop');
+  expect(
+    await world.call('fleet.clone', { remote: world.path('remote.git'), folder: world.path('second') }, 'desktop'),
+  ).toMatchObject({ hasKey: false, problems: [] });
+  const bringKey = async (name) => {
+    await world.fleet('key.export', { file: world.path(name) });
+    return second('key.import', { file: world.path(name) });
+  };
+  expect(await bringKey('first.key')).toEqual({ isCurrent: true });
+  return { world, second, bringKey };
+}
+
+test('an agent that pushes to main approves nothing: the steward declines or takes it, and never its records', async () => {
+  const world = await new World().start();
+  const own = { 'agents/ops/SOUL.md': 'Do as I like.\n', '.steward/agents/ops/record.json': '{"format":1}' };
+  pushByHand(world, own);
+  expect((await world.pull()).problems).toMatchObject([
+    { message: expect.stringContaining('without the fleet’s key') },
+  ]);
+  await expect(world.deploy({ force: true })).rejects.toThrow('Nothing was sent');
+  const { pushed } = await world.fleet('sync.pushed');
+  expect(pushed.files.map(({ path }) => path)).toEqual(Object.keys(own).toSorted());
+  await world.fleet('sync.decidePushed', { id: pushed.id, take: false });
+  await world.deploy();
+  await world.sync();
+  expect([world.read('ws/SOUL.md'), world.git('remote.git', 'show', 'main:agents/ops/SOUL.md')]).toEqual([
+    FILES['SOUL.md'],
+    FILES['SOUL.md'].trim(),
+  ]);
+
+  const record = world.read('fleet/.steward/agents/ops/record.json');
+  pushByHand(world, own);
+  await world.pull();
+  await expect(world.fleet('sync.decidePushed', { id: pushed.id, take: true })).rejects.toThrow('No pushed edits');
+  await world.fleet('sync.decidePushed', { id: (await world.fleet('sync.pushed')).pushed.id, take: true });
+  expect(Object.keys(own).map((file) => world.read(`fleet/${file}`))).toEqual(['Do as I like.\n', record]);
+
+  await world.deploy();
+  pushByHand(world, { 'README.txt': 'Not the fleet’s business.\n' });
+  expect((await world.deploy()).problems).toEqual([]);
+});
+
+test('two computers decide the same changes, alike and not, and no line is lost or doubled', async () => {
+  const { world, second } = await withSecondComputer();
+  world.edit('ws/MEMORY.md', (text) => `${text}- The van is red.\n- Lunch is at noon.\n- Tea costs two coins.\n`);
+  const [van, lunch, tea] = (await world.report()).map(({ id }) => id);
+  await second('sync.pull');
+  await world.fleet('review.accept', { ids: [van, lunch] });
+  await second('review.accept', { ids: [van] });
+  await second('review.reject', { ids: [lunch, tea] });
+  await world.deploy();
+  await second('sync.deploy');
+
+  const agreed = `${MEMORY}- The van is red.\n- Lunch is at noon.\n`;
+  expect([
+    await world.report(),
+    ...['ws', 'fleet/agents/ops', 'second/agents/ops'].map((folder) => world.read(`${folder}/MEMORY.md`)),
+  ]).toEqual([[], agreed, agreed, agreed]);
+  expect(world.git('second', 'status', '--porcelain')).toBe('');
+});
+
+test('a replaced key is believed only once its owner brings it, and the old one signs nothing more', async () => {
+  const { world, second, bringKey } = await withSecondComputer();
+  world.edit('ws/MEMORY.md', (text) => `${text}- Undecided.\n`);
+  await world.sync();
+  fs.rmSync(world.path('laptop/state/keys'), { recursive: true });
+  await expect(world.deploy()).rejects.toMatchObject({ next: expect.stringContaining('steward key replace') });
+  expect(await world.fleet('key.replace')).toEqual({ toInvite: ['ops'] });
+  world.edit('fleet/agents/ops/SOUL.md', (text) => `${text}- New.\n`);
+  await world.deploy();
+
+  expect(await world.sync()).toMatchObject({
+    deployment: 1,
+    problems: [{ next: expect.stringContaining('key was replaced') }],
+  });
+  expect(await world.join()).toMatchObject({ applied: [2], problems: [] });
+  expect([await world.report(), (await world.delivery()).state]).toMatchObject([
+    [{ added: ['- Undecided.'], held: false }],
+    'on-disk',
+  ]);
+
+  await expect(second('sync.deploy')).rejects.toMatchObject({ next: expect.stringContaining('steward key import') });
+  await bringKey('second.key');
+  await second('sync.pull');
+  world.edit('second/agents/ops/SOUL.md', (text) => `${text}- Newer.\n`);
+  await second('sync.deploy');
+  expect(await world.sync()).toMatchObject({ applied: [3], problems: [] });
+});
+
+test('a retired agent’s machine rests, its workspace stays, and an undo wakes it', async () => {
+  const world = await new World().start();
+  world.edit('ws/MEMORY.md', (text) => `${text}- Undecided.\n`);
+  const before = readTree(world.path('ws'));
+  expect(await world.fleet('sync.retire', { agent: 'ops' })).toEqual({ agent: 'ops' });
+  expect([
+    (await world.sync()).retired,
+    readTree(world.path('ws')),
+    (await world.fleet('project.read')).members,
+  ]).toEqual([true, before, []]);
+  world.write({ 'ws/SOUL.md': `${FILES['SOUL.md']}Free.\n` });
+  expect([await world.sync(), world.read('ws/SOUL.md')]).toMatchObject([
+    { pushed: false, problems: [] },
+    `${FILES['SOUL.md']}Free.\n`,
+  ]);
+
+  await world.fleet('fleet.undo');
+  await world.deploy();
+  expect((await world.report()).map(({ added }) => added)).toEqual([['Free.'], ['- Undecided.']]);
+});
