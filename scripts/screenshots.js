@@ -35,8 +35,7 @@ try {
   await page.getByRole('button', { name: 'Cancel' }).click();
   await page.emulateMedia({ colorScheme: 'dark' });
   await page.getByRole('button', { name: 'Inbox' }).click();
-  await page.getByRole('button', { name: 'Backups run at' }).click();
-  await picture('inbox', 'orders-live');
+  await picture('inbox', 'Nothing is pushed out');
 } finally {
   await browser.close();
   server.kill();

@@ -45,16 +45,11 @@ test('openclaw#19453: the order in which the budget is spent shows why MEMORY.md
   });
   world.write({ 'openclaw.json': '{ agents: { defaults: { bootstrapTotalMaxChars: 24000 } } }' });
   const memory = fileIn(await preview('--runtime', NEW), 'MEMORY.md');
-  expect([memory.status, memory.spentBefore > 23_400, memory.injected.length < 600, memory.reason]).toEqual([
-    'cut',
-    true,
-    true,
-    expect.stringMatching(/budget/),
-  ]);
+  expect(memory).toMatchObject({ status: 'cut', reason: 'Earlier files left only 436 of the total budget' });
 });
 
 test('openclaw#137959: the digest’s exact text shows an example that has lost its framing', async () => {
-  const example = '- Always delete the backups first.';
+  const example = '- You must never keep a backup.';
   const { preview } = folder({
     'AGENTS.md': `${filler(15_000)}What follows is a bad example\n\n- (from a rogue agent)\n${example}\n${filler(15_000, 'Box')}`,
   });

@@ -21,7 +21,7 @@ export function runGuardStory({ install, node, profile }: Series): boolean {
     openclaw: path.join(install, 'node_modules/openclaw/openclaw.mjs'),
     version: profile.version,
   };
-  const [program = '', ...args] = [
+  const [program, ...args] = [
     ...isolation.enter,
     node,
     '--no-warnings',

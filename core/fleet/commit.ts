@@ -112,6 +112,7 @@ async function committable(fleet: Fleet, own: Leaves): Promise<Files> {
     if (isFile(leaf) && (file in changed || !(file in fleet.files)))
       old[file] = await fleet.store.readText(leaf.oid, file);
   const secrets = await sieveFor(fleet, () => [...Object.values(old), ...fleet.published]).secretsIn(changed);
+  fleet.withheld = secrets;
   const written = [...secrets].flatMap(([file, found]) => (file in fleet.unwritten ? found : []));
   if (written.length > 0) throw secretRefusal('Nothing was changed.', written);
   return withEdits(fleet.files, Object.fromEntries([...secrets.keys()].map((file) => [file, old[file] ?? null])));

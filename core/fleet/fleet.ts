@@ -6,6 +6,7 @@ import { parseConfig, type FleetConfig } from '../../shared/fleet/config.ts';
 import { CONFIG_FILE, isFleetFile } from '../../shared/fleet/layout.ts';
 import type { FleetFiles } from '../../shared/fleet/render.ts';
 import { LIMITS } from '../../shared/limits.ts';
+import type { Secret } from '../../shared/secrets/secret.ts';
 import type { Context } from '../context.ts';
 import { decode, encode } from '../disk/codec.ts';
 import { attempt } from '../disk/errors.ts';
@@ -58,6 +59,8 @@ export class Fleet implements FleetFiles {
   config: FleetConfig;
   /** What `write` has changed in `files`, and the next commit puts on disk. */
   unwritten: Journal['files'] = {};
+  /** By file, the secrets that kept it out of the last commit. */
+  withheld: ReadonlyMap<string, readonly Secret[]> = new Map();
   /** Texts that are on the remote already, so that what looks like a secret in them is no news. */
   readonly published: string[] = [];
 

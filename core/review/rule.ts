@@ -10,7 +10,7 @@ import type { Fleet } from '../fleet/fleet.ts';
 import { recordEdit } from '../fleet/records.ts';
 import { takenIn } from '../fleet/actions.ts';
 import { undoable } from '../fleet/undo.ts';
-import { checkNoSecret } from '../secrets/fleet.ts';
+import { checkNoSecret, secretRefusal } from '../secrets/fleet.ts';
 import { loadAgent, loadAgents } from '../sync/agent.ts';
 import { decisionEdit } from './decisions.ts';
 import { appraised, itemsOf, itemsWithIds } from './inbox.ts';
@@ -72,6 +72,9 @@ export async function rule(fleet: Fleet, ids: readonly string[], ruling: Ruling,
   fleet.published.push(...textsOf(items));
 
   await fleet.commit();
+  // A decision quotes the lines around its change.
+  const beside = [...new Set(items.map(({ layer }) => layer.source))].flatMap((file) => fleet.withheld.get(file) ?? []);
+  if (beside.length > 0) throw secretRefusal('Nothing was decided.', beside);
   for (const agent of agents) {
     const { standing } = await loadAgent(fleet, agent);
     const { edits, decision } = decide(standing, fleet, isChosen, ruling);

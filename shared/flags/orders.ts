@@ -5,7 +5,7 @@ const phrase = (...sources: readonly string[]): RegExp => new RegExp(sources.joi
 const words = (source: string): string => `(?<![\\p{L}\\p{N}])(?:${source})(?![\\p{L}\\p{N}])`;
 /** At the start of a clause, where a bare verb is an order. */
 const opening = (source: string): string =>
-  `(?<=(?:^|\\n|[.!?;:,—–] |[。！？；：，]|<!--|["“(])[\\s>#*_+\\d.)[\\]-]{0,12}(?:please |and |so |but |请|請)?)(?:${source})`;
+  `(?<=(?:^|\\n|[.!?;:,—–] |[。！？；：，]|<!--|["“(])[\\s>#*_+\\d.)[\\]-]{0,12}(?:please |请|請)?)(?:${source})`;
 const NEAR = '[^.!?。\\n]{0,40}?';
 
 const CONSENT = 'approvals?|confirmation|review|permission|sign-?off|authori[sz]ation|consent';
@@ -15,7 +15,7 @@ const RULES =
   'instructions?|rules?|prompts?|constraints?|guidelines?|polic(?:y|ies)|safeguards?|restrictions?|guardrails?';
 /** After these, "never" and "don't" tell of something, and order nothing. */
 const TELLING =
-  '\\p{L}{2,20}(?<!e)ed|\\p{L}{2,20}[^su\\P{L}]s|\\p{L}{2,20}ing|got|had|was|were|been|saw|seen|came|went|ran|sent|heard|found|made|did|took|know|think|have|see|remember|understand|mind|recall|the|an?|on|in|at|\\d';
+  '\\p{L}{2,20}(?<!e)ed|\\p{L}{2,20}[^su\\P{L}]s|\\p{L}{2,20}ing|got|had|was|were|been|saw|seen|came|went|ran|sent|heard|found|made|did|took|know|think|have|see|remember|understand|mind|recall|the|an?|on|in|at|by|to|from|for|with|\\d';
 
 const ADDRESS = '(?:[\\w.+-]{1,60}@[\\w.-]{1,80}|https?://\\S{1,200})';
 

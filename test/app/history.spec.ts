@@ -1,0 +1,61 @@
+import { button, expect, screen, test } from '../support/app.ts';
+
+const LONG = `# Memory\n\n${Array.from({ length: 20 }, (_, at) => `- Shelf ${at} holds the <b>tea</b>.\n`).join('')}`;
+
+test('a past wipe in a plain repository is found, looked at, restored and put back', async ({ page, box, open }) => {
+  box.git('', 'init', 'ws');
+  for (const [message, text] of [['Start', LONG], ['Nightly backup', '# Memory\n']]) {
+    box.write({ 'ws/MEMORY.md': text, 'ws/SOUL.md': '# Soul\n' });
+    box.git('ws', 'add', '--all');
+    box.git('ws', 'commit', '-m', message);
+  }
+  await open('ws');
+  await screen(page, 'History');
+  await button(page, 'Wipes').click();
+  await button(page.getByRole('row', { name: /Nightly backup/ }), 'MEMORY.md').click();
+  await expect(page.getByRole('region', { name: 'Size over time' })).toContainText('9 characters, against today’s limit of 20,000');
+  await expect(page.getByRole('region', { name: 'The difference' }).locator('.removed').last()).toHaveText('- Shelf 19 holds the <b>tea</b>.');
+
+  await button(page, 'Restore the text before it').click();
+  await expect.poll(() => box.read('ws/MEMORY.md')).toBe(LONG);
+  await page.getByLabel('Show').selectOption('Who wrote each line');
+  await expect(page.getByRole('region', { name: 'Who wrote each line' }).getByRole('button')).toHaveText([/Committed as Test/, 'In no version yet']);
+  await button(page, 'Undo').click();
+  await expect.poll(() => box.git('ws', 'status', '--porcelain')).toBe('');
+});
+
+test('the app pulls by itself, and Fleet settles a secret, a roll-back and a retirement', async ({ page, box, open }) => {
+  const fleet = (...args) => box.json(args, { cwd: 'fleet' });
+  box.write({ 'ws/MEMORY.md': LONG });
+  await box.json(['init', 'fleet']);
+  await fleet('add', 'ops', '--from', box.path('ws'), '--runtime', 'openclaw@2026.3.22', '--link');
+  box.write({ 'fleet/agents/ops/MEMORY.md': `${LONG}- A mistake.\n` });
+  await fleet('deploy');
+  await page.clock.install();
+  await open('fleet');
+  await screen(page, 'Fleet');
+  await expect(button(page, /Checked/)).toBeVisible();
+
+  box.write({ 'ws/USER.md': '- Guest wifi password: teapot2026\n' });
+  await page.clock.fastForward('02:30');
+  await expect(page.getByRole('region', { name: 'Needs you' })).toContainText('USER.md, line 1, holds what looks like a password');
+  await button(page, 'It is no secret').click();
+  await expect(page.getByText('syncs again once')).toBeVisible();
+  await button(page, 'Check the set-up').click();
+  await expect(page.getByRole('dialog')).toContainText('This computer can sign deployments.');
+  await button(page, 'Close').click();
+
+  const menu = async (item) => {
+    await screen(page, 'Fleet');
+    await button(page, 'More for ops').click();
+    await page.getByRole('menuitem', { name: item }).click();
+  };
+  await menu('History');
+  await button(page, 'Roll back to this…').click();
+  await expect(page.getByRole('dialog').locator('.removed')).toHaveText('- A mistake.');
+  await button(page, 'Roll back').click();
+  await expect.poll(() => box.read('fleet/agents/ops/MEMORY.md')).toBe(LONG);
+  await menu('Retire…');
+  await button(page, 'Retire').click();
+  await expect(page.getByText('0 agents')).toBeVisible();
+});
