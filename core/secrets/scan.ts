@@ -42,10 +42,13 @@ function ownFindings(text: string): (Range & { kind: string })[] {
 }
 
 async function secretlintFindings(text: string): Promise<(Range & { kind: string })[]> {
-  const [{ lintSource }, { rules }] = await Promise.all([
+  const [{ lintSource }, { rules }, { secretLintProfiler }] = await Promise.all([
     import('@secretlint/core'),
     import('@secretlint/secretlint-rule-preset-recommend'),
+    import('@secretlint/profiler'),
   ]);
+  // It keeps a mark for every rule of every scan, which a watch would pile up without end.
+  secretLintProfiler.setEnabled(false);
   // The filter would let an agent switch the scan off with a comment.
   const config: SecretLintCoreConfig = {
     rules: rules.flatMap((rule) =>

@@ -4,7 +4,10 @@ const LONG = `# Memory\n\n${Array.from({ length: 20 }, (_, at) => `- Shelf ${at}
 
 test('a past wipe in a plain repository is found, looked at, restored and put back', async ({ page, box, open }) => {
   box.git('', 'init', 'ws');
-  for (const [message, text] of [['Start', LONG], ['Nightly backup', '# Memory\n']]) {
+  for (const [message, text] of [
+    ['Start', LONG],
+    ['Nightly backup', '# Memory\n'],
+  ]) {
     box.write({ 'ws/MEMORY.md': text, 'ws/SOUL.md': '# Soul\n' });
     box.git('ws', 'add', '--all');
     box.git('ws', 'commit', '-m', message);
@@ -13,18 +16,29 @@ test('a past wipe in a plain repository is found, looked at, restored and put ba
   await screen(page, 'History');
   await button(page, 'Wipes').click();
   await button(page.getByRole('row', { name: /Nightly backup/ }), 'MEMORY.md').click();
-  await expect(page.getByRole('region', { name: 'Size over time' })).toContainText('9 characters, against today’s limit of 20,000');
-  await expect(page.getByRole('region', { name: 'The difference' }).locator('.removed').last()).toHaveText('- Shelf 19 holds the <b>tea</b>.');
+  await expect(page.getByRole('region', { name: 'Size over time' })).toContainText(
+    '9 characters, against today’s limit of 20,000',
+  );
+  await expect(page.getByRole('region', { name: 'The difference' }).locator('.removed').last()).toHaveText(
+    '- Shelf 19 holds the <b>tea</b>.',
+  );
 
   await button(page, 'Restore the text before it').click();
   await expect.poll(() => box.read('ws/MEMORY.md')).toBe(LONG);
   await page.getByLabel('Show').selectOption('Who wrote each line');
-  await expect(page.getByRole('region', { name: 'Who wrote each line' }).getByRole('button')).toHaveText([/Committed as Test/, 'In no version yet']);
+  await expect(page.getByRole('region', { name: 'Who wrote each line' }).getByRole('button')).toHaveText([
+    /Committed as Test/,
+    'In no version yet',
+  ]);
   await button(page, 'Undo').click();
   await expect.poll(() => box.git('ws', 'status', '--porcelain')).toBe('');
 });
 
-test('the app pulls by itself, and Fleet settles a secret, a roll-back and a retirement', async ({ page, box, open }) => {
+test('the app pulls by itself, and Fleet settles a secret, a roll-back and a retirement', async ({
+  page,
+  box,
+  open,
+}) => {
   const fleet = (...args) => box.json(args, { cwd: 'fleet' });
   box.write({ 'ws/MEMORY.md': LONG });
   await box.json(['init', 'fleet']);
@@ -38,7 +52,9 @@ test('the app pulls by itself, and Fleet settles a secret, a roll-back and a ret
 
   box.write({ 'ws/USER.md': '- Guest wifi password: teapot2026\n' });
   await page.clock.fastForward('02:30');
-  await expect(page.getByRole('region', { name: 'Needs you' })).toContainText('USER.md, line 1, holds what looks like a password');
+  await expect(page.getByRole('region', { name: 'Needs you' })).toContainText(
+    'USER.md, line 1, holds what looks like a password',
+  );
   await button(page, 'It is no secret').click();
   await expect(page.getByText('syncs again once')).toBeVisible();
   await button(page, 'Check the set-up').click();

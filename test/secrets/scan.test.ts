@@ -39,3 +39,8 @@ test.each(['a', 'eyJ', 'sk-', 'password: ', 'a://a:', '-----BEGIN PRIVATE KEY---
     expect(found.at(-1).value).toBe(SECRETS.Google.value);
   },
 );
+
+test('scanning leaves no timing marks behind', async () => {
+  await secretsIn('Something that has not been scanned yet.');
+  expect(performance.getEntriesByType('mark')).toEqual([]);
+});

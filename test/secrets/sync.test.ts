@@ -104,7 +104,9 @@ test('on the steward’s side, add leaves the file out, a save is refused, and d
   await expect(world.deploy({ message: LEAK })).rejects.toThrow('That message holds');
   world.write({ 'fleet/agents/ops/MEMORY.md': `${MEMORY}${LEAK}\n` });
   world.edit('ws/MEMORY.md', (text) => `${text}- Wrong.\n`);
-  await expect(world.fleet('review.reject', { ids: [(await world.report())[0].id] })).rejects.toThrow('Nothing was decided');
+  await expect(world.fleet('review.reject', { ids: [(await world.report())[0].id] })).rejects.toThrow(
+    'Nothing was decided',
+  );
   const refusal = await world.deploy({ force: true }).catch((error) => error);
   expect([refusal.message, (await world.fleet('fleet.check')).problems.length]).toEqual([
     expect.stringContaining('agents/ops/MEMORY.md, line 7'),

@@ -8,7 +8,8 @@ export const CLI = path.join(ROOT, 'dist/steward.cjs');
 
 /** Steward flushes every write, and on a real disk that is much of a test's time. So a roomy disk in memory is used if there is one. */
 function scratchFolder() {
-  const mount = fs.existsSync('/proc/mounts') && /^\S+ \/dev\/shm tmpfs (\S+)/m.exec(fs.readFileSync('/proc/mounts', 'utf8'));
+  const mount =
+    fs.existsSync('/proc/mounts') && /^\S+ \/dev\/shm tmpfs (\S+)/m.exec(fs.readFileSync('/proc/mounts', 'utf8'));
   if (!mount || /noexec|^ro/.test(mount[1])) return os.tmpdir();
   const { bavail, bsize } = fs.statfsSync('/dev/shm');
   return bavail * bsize > 2 ** 31 ? '/dev/shm' : os.tmpdir();
