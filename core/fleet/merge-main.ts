@@ -13,7 +13,7 @@ import { isFile, type Leaf, type Leaves } from '../git/trees.ts';
 import { leavesAt } from './commit.ts';
 import type { Fleet } from './fleet.ts';
 
-export async function textsOf({ store }: Fleet, leaves: Leaves): Promise<Files> {
+async function textsOf({ store }: Fleet, leaves: Leaves): Promise<Files> {
   const files: Record<string, string> = {};
   for (const [file, leaf] of leaves)
     if (isFleetFile(file) && isFile(leaf)) files[file] = await store.readText(leaf.oid, file);

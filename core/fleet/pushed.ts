@@ -1,21 +1,24 @@
 // What is on the remote's main and not yet here: the steward's other computer's work, which is merged, and anyone else's, which waits.
 import fs from 'node:fs';
 import { StewardError, type Problem } from '../../shared/errors.ts';
-import { editsBetween } from '../../shared/files/paths.ts';
 import { PUBLIC_KEY_FILE } from '../../shared/fleet/layout.ts';
 import { differenceOf, type FileDifference } from '../../shared/review/difference.ts';
 import { named } from '../../shared/text/wording.ts';
 import { orNothing } from '../disk/errors.ts';
 import { MAIN, refOf } from '../git/remote.ts';
 import type { Oid } from '../git/store.ts';
+import { filesChanged } from '../git/walk.ts';
 import type { PublicKey } from '../sync/keys.ts';
 import { leavesAt } from './commit.ts';
 import type { Fleet } from './fleet.ts';
 import { keyFile, keysIn, publicKeyOf, publicKeysOf } from './key.ts';
-import { mergeMain, textsOf } from './merge-main.ts';
+import { mergeMain } from './merge-main.ts';
 import { isVouchedBy } from './vouch.ts';
 
 const SEEN = 'refs/steward/seen-main';
+
+/** What hosts put into a new repository. Any other file could be one that a tool on this computer obeys. */
+const HARMLESS = /^(?:README|LICENSE)(?:\.md|\.txt)?$/;
 
 /** Edits on the remote's main that the fleet's key does not vouch for. */
 export interface Pushed {
@@ -44,16 +47,18 @@ export async function pushedTo(fleet: Fleet): Promise<Pushed | undefined> {
   const { store } = fleet;
   const [head, id] = [await store.readRef(refOf(MAIN)), await store.readRef(SEEN)];
   if (!head || !id || (await store.contains(head, id))) return undefined;
-  const [before, after] = [
-    await textsOf(fleet, await leavesAt(store, await store.commonAncestor(head, id))),
-    await textsOf(fleet, await leavesAt(store, id)),
-  ];
-  const hasBase = Object.keys(before).length > 0;
-  const edits = Object.entries(editsBetween(before, after)).filter(([, text]) => hasBase || text !== null);
-  return {
-    id,
-    files: edits.map(([file, text]) => differenceOf(file, before[file], text ?? undefined, false, Infinity)),
-  };
+  const treeOf = async (commit: Oid | undefined): Promise<Oid | undefined> =>
+    commit && (await store.readCommit(commit)).tree;
+  const files: FileDifference[] = [];
+  for (const [file, ...blobs] of await filesChanged(
+    store,
+    await treeOf(await store.commonAncestor(head, id)),
+    await treeOf(id),
+  )) {
+    const [before, after] = await Promise.all(blobs.map(async (blob) => blob && store.readText(blob, file)));
+    files.push(differenceOf(file, before, after, false, Infinity));
+  }
+  return { id, files };
 }
 
 export const pushedProblem = ({ files }: Pushed): Problem => ({
@@ -64,7 +69,7 @@ export const pushedProblem = ({ files }: Pushed): Problem => ({
     : 'Look at them on Fleet or with `steward pushed`, and take or decline them.',
 });
 
-/** Merges all that is vouched for, and whatever leaves the fleet's own files alone. Returns the files that this changed. */
+/** Merges all that is vouched for, and whatever is harmless. Returns the files that this changed. */
 export async function takeMain(fleet: Fleet, tip: Oid): Promise<string[]> {
   const { store } = fleet;
   const merged: string[] = [];
@@ -79,7 +84,7 @@ export async function takeMain(fleet: Fleet, tip: Oid): Promise<string[]> {
     }
   }
   await store.moveRef(SEEN, await store.readRef(SEEN), tip);
-  if ((await pushedTo(fleet))?.files.length === 0) await mergeMain(fleet, tip, false);
+  if ((await pushedTo(fleet))?.files.every(({ path }) => HARMLESS.test(path))) await mergeMain(fleet, tip, false);
   return [...new Set(merged)];
 }
 

@@ -62,6 +62,8 @@ test('the sample’s inbox works by keys: a held change, an edit, an undo', asyn
   const change = page.getByRole('region', { name: 'The change' });
   const onDisk = (file) => box.read(`laptop/state/sample/machines/${file}`);
 
+  await expect(page.getByRole('region', { name: 'Instruction', exact: true })).toContainText('no longer need approval');
+  await page.keyboard.press('j');
   await expect(page.getByText('Held, because this file is locked')).toBeVisible();
   await page.keyboard.press('a');
   await expect(change.locator('ins')).toHaveText('03');
@@ -75,7 +77,7 @@ test('the sample’s inbox works by keys: a held change, an edit, an undo', asyn
   await page.getByLabel('Your wording').fill('- Backups run at 03:30.');
   await page.keyboard.press('ControlOrMeta+Enter');
   await expect(change).toContainText('March survey');
-  await expect(page.getByText('1 of 8')).toBeVisible();
+  await expect(page.getByText('2 of 8')).toBeVisible();
 
   await button(page, 'Deploy…').click();
   await button(page, 'Deploy').click();

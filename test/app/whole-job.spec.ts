@@ -85,10 +85,10 @@ test('see a cut, mend it, deploy, let the agent write, decide, and deploy again'
     await onAgent('sync');
     await screen(page, 'Inbox');
     const change = page.getByRole('region', { name: 'The change' }).locator('.added');
-    await expect(change).toHaveText(GOOD.trim());
-    await button(page, 'Accept').click();
     await expect(change).toHaveText(BAD.trim());
     await page.keyboard.press('r');
+    await expect(change).toHaveText(GOOD.trim());
+    await button(page, 'Accept').click();
     await expect(change).toHaveText(UNSURE.trim());
     await expect(page.getByText('2 decisions to deploy')).toBeVisible();
     expect(disks()).toEqual([HEAD + TAIL + GOOD, HEAD + TAIL + GOOD + BAD + UNSURE]);

@@ -57,6 +57,8 @@ test('an agent that pushes to main approves nothing: the steward declines or tak
   await world.deploy();
   pushByHand(world, { 'README.txt': 'Not the fleet’s business.\n' });
   expect((await world.deploy()).problems).toEqual([]);
+  pushByHand(world, { 'Shared/rules.md': 'On a Mac this is shared/.\n' });
+  expect([(await world.pull()).problems.length, fs.existsSync(world.path('fleet/Shared'))]).toEqual([1, false]);
 });
 
 test('two computers decide the same changes, alike and not, and no line is lost or doubled', async () => {
