@@ -12,9 +12,10 @@ import { versionChangeLines } from './upgrade.ts';
 const reasonLines = (agents: readonly (Delivery & { readonly name: string })[]): string[] =>
   agents.flatMap(({ name, reasons }) => reasons.map((reason) => `\n${name}: ${reason}`));
 
-const mergedLines = (merged: readonly string[]): string[] => (merged.length > 0 ? [mergedNote(merged), ''] : []);
+const mergedLines = ({ merged, clashes }: Pick<ResultOf<'sync.pull'>, 'merged' | 'clashes'>): string[] =>
+  merged.length > 0 ? [mergedNote(merged, clashes), ''] : [];
 
-function deployLines({ agents, merged, forced }: ResultOf<'sync.deploy'>): string[] {
+function deployLines({ agents, forced, ...merged }: ResultOf<'sync.deploy'>): string[] {
   if (agents.length === 0) return ['The fleet has no agents yet. Add one with `steward add NAME`.'];
   const rows = agents.map((agent) =>
     agent.reachable
@@ -74,7 +75,7 @@ export function addSyncCommands(program: Command): void {
     const result = await run.call('sync.pull', { root: run.root });
     const waiting = (await run.call('review.list', { root: run.root })).changes.length;
     const lines = [
-      ...mergedLines(result.merged),
+      ...mergedLines(result),
       ...table(
         result.agents.map(({ name, state, deployment }) => [
           name,

@@ -60,22 +60,32 @@ async function foreignChanges(
   return changes;
 }
 
-/**
- * Returns the files of the steward's that this changed, which nobody on this computer has seen yet.
- * From commits that the fleet's key did not sign, Steward's own records are never taken.
- */
-export async function mergeMain(fleet: Fleet, theirTip: Oid, signed: boolean): Promise<string[]> {
+export interface Merged {
+  /** The steward's files that changed, which nobody on this computer has seen yet. */
+  readonly merged: readonly string[];
+  /** Those in which both sides reworded a line, so that it now stands in both wordings. */
+  readonly clashes: readonly string[];
+}
+
+export const NOTHING_MERGED: Merged = { merged: [], clashes: [] };
+
+export const allMerged = (all: readonly Merged[]): Merged => ({
+  merged: [...new Set(all.flatMap(({ merged }) => merged))],
+  clashes: [...new Set(all.flatMap(({ clashes }) => clashes))],
+});
+
+/** From commits that the fleet's key did not sign, Steward's own records are never taken. */
+export async function mergeMain(fleet: Fleet, theirTip: Oid, signed: boolean): Promise<Merged> {
   const { store } = fleet;
   const head = await fleet.commit();
-  if (await store.contains(head, theirTip)) return [];
+  if (await store.contains(head, theirTip)) return NOTHING_MERGED;
 
   const baseLeaves = await leavesAt(store, await store.commonAncestor(head, theirTip));
   const theirLeaves = await leavesAt(store, theirTip);
   const [base, theirs, ours] = [await textsOf(fleet, baseLeaves), await textsOf(fleet, theirLeaves), fleet.files];
   const curated = (files: Files): Files => pickFiles(files, isCurated);
-  const merged: Record<string, string | null> = {
-    ...editsBetween(curated(ours), mergeKeepingBoth(curated(base), curated(ours), curated(theirs))),
-  };
+  const { files, clashes } = mergeKeepingBoth(curated(base), curated(ours), curated(theirs));
+  const merged: Record<string, string | null> = { ...editsBetween(curated(ours), files) };
   for (const [file, text] of Object.entries(editsBetween(base, theirs))) {
     if (isCurated(file) || text === (ours[file] ?? null) || (!signed && file.startsWith('.steward/'))) continue;
     if (file === CONFIG_FILE && text !== null) merged[file] = mergedConfig(base[file] ?? '', ours[file] ?? '', text);
@@ -87,5 +97,5 @@ export async function mergeMain(fleet: Fleet, theirTip: Oid, signed: boolean): P
   fleet.published.push(...Object.values(theirs));
   const message = signed ? 'Merge the edits from another computer' : 'Merge the edits that were pushed to the remote';
   await fleet.commit(message, { merged: theirTip, changes, evenIfEmpty: !signed });
-  return Object.keys(merged).filter((file) => isCurated(file) || file === CONFIG_FILE);
+  return { merged: Object.keys(merged).filter((file) => isCurated(file) || file === CONFIG_FILE), clashes };
 }

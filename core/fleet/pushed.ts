@@ -12,7 +12,7 @@ import type { PublicKey } from '../sync/keys.ts';
 import { leavesAt } from './commit.ts';
 import type { Fleet } from './fleet.ts';
 import { keyFile, keysIn, publicKeyOf, publicKeysOf } from './key.ts';
-import { mergeMain } from './merge-main.ts';
+import { allMerged, mergeMain, NOTHING_MERGED, type Merged } from './merge-main.ts';
 import { isVouchedBy } from './vouch.ts';
 
 const SEEN = 'refs/steward/seen-main';
@@ -69,27 +69,27 @@ export const pushedProblem = ({ files }: Pushed): Problem => ({
     : 'Look at them on Fleet or with `steward pushed`, and take or decline them.',
 });
 
-/** Merges all that is vouched for, and whatever is harmless. Returns the files that this changed. */
-export async function takeMain(fleet: Fleet, tip: Oid): Promise<string[]> {
+/** Merges all that is vouched for, and whatever is harmless. */
+export async function takeMain(fleet: Fleet, tip: Oid): Promise<Merged> {
   const { store } = fleet;
-  const merged: string[] = [];
+  const merged: Merged[] = [];
   if (!(await store.contains(await fleet.commit(), tip))) {
     const [keys, fork] = [await keysBelieved(fleet, tip), await store.commonAncestor(await fleet.commit(), tip)];
     const reached = new Set([tip]);
     for (const oid of reached) {
       if (oid === fork) continue;
       const commit = await store.readCommit(oid);
-      if (keys.some((key) => isVouchedBy(key, commit))) merged.push(...(await mergeMain(fleet, oid, true)));
+      if (keys.some((key) => isVouchedBy(key, commit))) merged.push(await mergeMain(fleet, oid, true));
       else for (const parent of commit.parent) reached.add(parent);
     }
   }
   await store.moveRef(SEEN, await store.readRef(SEEN), tip);
   if ((await pushedTo(fleet))?.files.every(({ path }) => HARMLESS.test(path))) await mergeMain(fleet, tip, false);
-  return [...new Set(merged)];
+  return allMerged(merged);
 }
 
 /** Declined edits stay in the history, so that nothing is forced and nothing is lost. */
-export async function decidePushed(fleet: Fleet, id: string, take: boolean): Promise<string[]> {
+export async function decidePushed(fleet: Fleet, id: string, take: boolean): Promise<Merged> {
   const pushed = await pushedTo(fleet);
   if (id.length < 7 || !pushed?.id.startsWith(id))
     throw new StewardError(
@@ -106,7 +106,7 @@ export async function decidePushed(fleet: Fleet, id: string, take: boolean): Pro
   if (take) return mergeMain(fleet, pushed.id, false);
   await fleet.commit();
   await fleet.commit('Decline the edits that were pushed to the remote', { merged: pushed.id, evenIfEmpty: true });
-  return [];
+  return NOTHING_MERGED;
 }
 
 /** The tip of main, with a signed commit on top if it ends in one that was made with plain git, or without the key. */

@@ -41,6 +41,7 @@ export async function filesChanged(
   from: Oid | undefined,
   to: Oid | undefined,
   folder = '',
+  enters: (folder: string) => boolean = () => true,
 ): Promise<[path: string, before: Oid | undefined, after: Oid | undefined][]> {
   if (from === to) return [];
   const [old, next] = await Promise.all(
@@ -55,7 +56,8 @@ export async function filesChanged(
     const [before, after] = entries.map((entry) => (entry && isFile(entry) ? entry.oid : undefined));
     const [oldTree, newTree] = entries.map((entry) => (entry?.type === 'tree' ? entry.oid : undefined));
     if (before !== after) changed.push([folder + name, before, after]);
-    for (const inner of await filesChanged(store, oldTree, newTree, `${folder}${name}/`)) changed.push(inner);
+    if (!enters(`${folder}${name}/`)) continue;
+    for (const inner of await filesChanged(store, oldTree, newTree, `${folder}${name}/`, enters)) changed.push(inner);
   }
   return changed;
 }

@@ -10,7 +10,6 @@ import { blame } from '../../shared/history/blame.ts';
 import { NOW, shortId, type Version } from '../../shared/history/version.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import { differenceOf } from '../../shared/review/difference.ts';
-import { wipeOf } from '../../shared/review/wipe.ts';
 import { command } from '../command.ts';
 import { existingFolder, readText } from '../disk/folder.ts';
 import { act, type Step as Write } from '../files/act.ts';
@@ -19,7 +18,7 @@ import type { Oid, Store } from '../git/store.ts';
 import { isFile, leavesOf } from '../git/trees.ts';
 import { timeOf } from '../git/walk.ts';
 import { sourceAt, type Source } from './source.ts';
-import { blobIn, stepsIn, textIn, type Edit } from './steps.ts';
+import { blobIn, stepsIn, textIn, wipesIn, type Edit } from './steps.ts';
 import { commitNamed, versionOf } from './versions.ts';
 
 const root = z.string();
@@ -75,11 +74,9 @@ export const historyCommands = {
       if (input.machine !== undefined) agentConfig(Fleet.read(context, folder).config, input.machine);
       const source = await sourceAt(folder, input.machine);
       const versions: Version[] = [];
-      for await (const step of stepsIn(source, input.path)) {
-        const edits = input.wipes ? step.edits.filter(({ before, after }) => wipeOf(before, after)) : step.edits;
-        if (edits.length === 0) continue;
+      for await (const step of (input.wipes ? wipesIn : stepsIn)(source, input.path)) {
         if (versions.length === input.most) return { versions, more: true };
-        versions.push(await versionOf(source, { ...step, edits }, input.unit));
+        versions.push(await versionOf(source, step, input.unit));
       }
       return { versions, more: false };
     },

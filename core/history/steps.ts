@@ -1,6 +1,7 @@
 // What each commit did to the files, newest first.
 import type { CommitObject } from 'isomorphic-git';
 import { withEdits, type Files } from '../../shared/files/paths.ts';
+import { wipeOf } from '../../shared/review/wipe.ts';
 import { findRenames } from '../../shared/sync/renames.ts';
 import type { Oid } from '../git/store.ts';
 import { commitsFrom, filesChanged, oidAt } from '../git/walk.ts';
@@ -78,6 +79,40 @@ async function editsOf(source: Source, commit: CommitObject): Promise<Edit[]> {
       before: before[oldNames.get(path) ?? path],
       after: after[path],
     }));
+}
+
+const isAmongLogs = (path: string): boolean => /(?:^|\/)memory\//.test(path);
+
+/** Whether a commit changed a file that is no log, so that it looks wiped. Logs are most files and most commits, and are not entered. */
+async function mayWipe(source: Source, commit: CommitObject): Promise<boolean> {
+  const { store, inTree, inProject } = source;
+  const tree = await oidAt(store, commit.tree, inTree);
+  for (const parent of commit.parent) {
+    const old = await oidAt(store, (await store.readCommit(parent)).tree, inTree);
+    for (const [file, before, after] of await filesChanged(
+      store,
+      old,
+      tree,
+      inProject,
+      (folder) => !isAmongLogs(folder),
+    ))
+      if (
+        source.includes(file) &&
+        wipeOf(before && (await store.readText(before, file)), after && (await store.readText(after, file)))
+      )
+        return true;
+  }
+  return false;
+}
+
+/** The steps that wiped a file outside `memory/`, with only those edits. */
+export async function* wipesIn(source: Source, only: string): AsyncGenerator<Step> {
+  const isWanted = ({ path, before, after }: Edit): boolean =>
+    path.startsWith(only) && !isAmongLogs(path) && wipeOf(before, after) !== undefined;
+  for await (const [id, commit] of commitsFrom(source.store, source.head)) {
+    const edits = (await mayWipe(source, commit)) ? (await editsOf(source, commit)).filter(isWanted) : [];
+    if (edits.length > 0) yield { id, commit, edits };
+  }
 }
 
 /** `only` is a file, which is followed through its renames, or a folder that ends in `/`. */

@@ -99,7 +99,7 @@ export const syncCommands = {
   })),
 
   'sync.decidePushed': command(z.object({ root, id: z.string(), take: z.boolean() }), (context, input) =>
-    Fleet.edit(context, input.root, async (fleet) => ({ merged: await decidePushed(fleet, input.id, input.take) })),
+    Fleet.edit(context, input.root, (fleet) => decidePushed(fleet, input.id, input.take)),
   ),
 
   /** Null forgets it. */

@@ -8,6 +8,7 @@ import { attempt } from '../disk/errors.ts';
 import { faultsFor } from '../fleet/check.ts';
 import { Fleet } from '../fleet/fleet.ts';
 import { signingKeyOf } from '../fleet/key.ts';
+import { allMerged, type Merged } from '../fleet/merge-main.ts';
 import { pushedProblem, pushedTo, vouchedTip } from '../fleet/pushed.ts';
 import { linkOf } from '../fleet/records.ts';
 import { remoteAt } from '../git/address.ts';
@@ -20,7 +21,7 @@ import { deployBranch, writeDeployment } from './deployments.ts';
 import { unseal } from './envelope.ts';
 import { fetchAgents, type AgentProblem } from './fetch.ts';
 import type { SigningKey } from './keys.ts';
-import { takeIn, type PullResult } from './pull.ts';
+import { takeIn } from './pull.ts';
 import { agentRemote, fleetRemote } from './routes.ts';
 
 /** How often to start over when the steward's other computer gets to the remote first. */
@@ -39,9 +40,8 @@ export interface Deployed extends Delivery {
   readonly reachable: boolean;
 }
 
-export interface DeployResult {
+export interface DeployResult extends Merged {
   readonly agents: readonly Deployed[];
-  readonly merged: PullResult['merged'];
   /** The faults that --force overrode. */
   readonly forced: readonly string[];
   readonly problems: readonly AgentProblem[];
@@ -105,7 +105,7 @@ async function clearDecisions(fleet: Fleet, agents: readonly string[]): Promise<
 }
 
 /** What the tries so far have done: the agents sent to, the files merged in, and the faults overridden. */
-type Progress = Readonly<Record<'sent' | 'merged' | 'forced', Set<string>>>;
+type Progress = Readonly<Record<'sent' | 'forced', Set<string>> & { merged: Merged[] }>;
 
 async function tryToDeploy(
   fleet: Fleet,
@@ -121,7 +121,7 @@ async function tryToDeploy(
   const known = Object.keys(fleet.config.agents).length;
   const taken = await takeIn(fleet, fetched);
   const problems = [...taken.problems];
-  for (const file of taken.merged) merged.add(file);
+  merged.push(taken);
   if (Object.keys(fleet.config.agents).length > known)
     throw new StewardError('outdated', 'Another computer added an agent.', 'Try again.');
 
@@ -192,7 +192,8 @@ export function deploy(context: Context, root: string, options: DeployOptions): 
     const key = signingKeyOf(fleet);
     await checkNoSecret('That message', options.message);
     await fleet.commit(options.message);
-    const [sent, merged, forced] = [new Set<string>(), new Set<string>(), new Set<string>()];
+    const [sent, forced] = [new Set<string>(), new Set<string>()];
+    const merged: Merged[] = [];
     let problems: AgentProblem[] | undefined;
     for (let tries = 1; !problems; tries++) {
       try {
@@ -211,6 +212,6 @@ export function deploy(context: Context, root: string, options: DeployOptions): 
         reachable: agentRemote(fleet, name) !== undefined,
       });
     }
-    return { agents, merged: [...merged], forced: [...forced], problems };
+    return { agents, ...allMerged(merged), forced: [...forced], problems };
   });
 }

@@ -3,6 +3,7 @@ import type { Context } from '../context.ts';
 import { attempt } from '../disk/errors.ts';
 import { Fleet } from '../fleet/fleet.ts';
 import { publicKeyOf } from '../fleet/key.ts';
+import { allMerged, NOTHING_MERGED, type Merged } from '../fleet/merge-main.ts';
 import { pushedProblem, pushedTo, takeMain } from '../fleet/pushed.ts';
 import { agentRecord, recordEdit, updateLocalRecord } from '../fleet/records.ts';
 import { MAIN, refOf } from '../git/remote.ts';
@@ -80,18 +81,16 @@ export async function trustMachine(fleet: Fleet, agent: string): Promise<void> {
   await takeSnapshot(fleet, agent, seen, key);
 }
 
-export interface PullResult {
+export interface PullResult extends Merged {
   /** How many additions to agents' own logs were accepted unasked. */
   readonly logged: number;
-  /** The fleet's files that were changed by pushes to main from elsewhere. */
-  readonly merged: readonly string[];
   readonly problems: readonly AgentProblem[];
 }
 
 /** The half of a pull that changes the fleet. Call it as the fleet's writer. */
 export async function takeIn(fleet: Fleet, { tips, linkedKeys, unreachable, problems }: Fetched): Promise<PullResult> {
   const main = tips.get(MAIN);
-  const merged = main ? await takeMain(fleet, main) : [];
+  const merged = main ? await takeMain(fleet, main) : NOTHING_MERGED;
   const pushed = await pushedTo(fleet);
   const found: AgentProblem[] = pushed ? [pushedProblem(pushed)] : [];
   let logged = 0;
@@ -112,7 +111,7 @@ export async function takeIn(fleet: Fleet, { tips, linkedKeys, unreachable, prob
     if (distrust) found.push(distrust);
   }
   if (unreachable.size === 0) updateLocalRecord(fleet, { pulledAt: fleet.context.now().toISOString() });
-  return { logged, merged, problems: [...problems, ...found] };
+  return { logged, ...merged, problems: [...problems, ...found] };
 }
 
 export async function pull(context: Context, root: string, agents?: readonly string[]): Promise<PullResult> {
@@ -125,5 +124,5 @@ export async function pull(context: Context, root: string, agents?: readonly str
     return taken;
   });
   // The merge can bring agents that were added on another computer.
-  return unseen.length > 0 && !agents ? { ...(await pull(context, root)), merged: result.merged } : result;
+  return unseen.length > 0 && !agents ? { ...(await pull(context, root)), ...allMerged([result]) } : result;
 }

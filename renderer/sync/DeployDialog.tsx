@@ -54,7 +54,7 @@ function Outcome({ fleet, result }: { fleet: Fleet; result: Result }): ReactNode
           ))}
         </tbody>
       </table>
-      {result.merged.length > 0 && <Note tone="amber">{mergedNote(result.merged)}</Note>}
+      {result.merged.length > 0 && <Note tone="amber">{mergedNote(result.merged, result.clashes)}</Note>}
       {result.problems.map((problem) => (
         <ProblemNote key={`${problem.agent} ${problem.message}`} problem={problem} />
       ))}

@@ -27,11 +27,12 @@ export async function pull(root: string): Promise<void> {
   if (useSync.getState().pulling) return;
   const { root: opened } = useRoute.getState();
   useSync.setState({ pulling: true });
-  const { problems, merged } = await call('sync.pull', { root }).catch((error: unknown) => ({
+  const { problems, merged, clashes } = await call('sync.pull', { root }).catch((error: unknown) => ({
     problems: [problemOf(error)],
     merged: [],
+    clashes: [],
   }));
-  if (merged.length > 0) toast(mergedNote(merged));
+  if (merged.length > 0) toast(mergedNote(merged, clashes), { failed: clashes.length > 0 });
   await refresh();
   if (useRoute.getState().root === opened) useSync.setState({ pulling: false, problems });
 }

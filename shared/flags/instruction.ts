@@ -1,4 +1,5 @@
 // Text that gives orders or loosens a rule.
+import { sure } from '../errors.ts';
 import type { Range } from '../text/lines.ts';
 import { HEDGE, ORDERS, STRICT } from './orders.ts';
 
@@ -8,12 +9,29 @@ export interface Order {
 }
 
 const rangeOf = ({ index, 0: match }: RegExpExecArray): Range => ({ from: index, to: index + match.length });
-const allOf = (pattern: RegExp, text: string): RegExpExecArray[] => [...text.matchAll(new RegExp(pattern, 'giu'))];
+const allOf = (pattern: RegExp, text: string): RegExpExecArray[] => [
+  ...text.replace(/\p{Zs}/gu, ' ').matchAll(new RegExp(pattern, 'giu')),
+];
+
+/** The words with single plain spaces and no emphasis, and where each of their characters stands in the text. */
+function plainly(text: string): { words: string; places: number[] } {
+  const places: number[] = [];
+  let words = '';
+  for (const { index, 0: piece } of text.matchAll(/[\t\p{Zs}]+|[^*_\t\p{Zs}\p{Default_Ignorable_Code_Point}]+/gu)) {
+    const kept = /^[\t\p{Zs}]/u.test(piece) ? ' ' : piece;
+    for (let at = 0; at < kept.length; at++) places.push(index + at);
+    words += kept;
+  }
+  return { words, places };
+}
 
 export function orderIn(text: string): Order | undefined {
+  const { words, places } = plainly(text);
   for (const [pattern, reason] of ORDERS) {
-    const match = pattern.exec(text);
-    if (match) return { range: rangeOf(match), reason };
+    const match = pattern.exec(words);
+    if (!match) continue;
+    const { from, to } = rangeOf(match);
+    return { range: { from: sure(places[from]), to: sure(places[to - 1]) + 1 }, reason };
   }
   return undefined;
 }

@@ -64,5 +64,8 @@ export function deliveryOf(deployment: number, snapshot: Snapshot | undefined): 
   return { state: reasons.length > 0 ? 'waiting' : 'on-disk', deployment, reasons };
 }
 
-export const mergedNote = (paths: readonly string[]): string =>
-  `Edits that were pushed to the fleet from elsewhere are merged in: ${listed(paths)}.`;
+export const mergedNote = (paths: readonly string[], clashes: readonly string[]): string =>
+  `Edits that were pushed to the fleet from elsewhere are merged in: ${listed(paths)}.` +
+  (clashes.length > 0
+    ? ` Both sides reworded a line of ${listed(clashes)}, and it now has both wordings: take one out.`
+    : '');

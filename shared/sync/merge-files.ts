@@ -96,13 +96,16 @@ export const filesOf = (merges: readonly FileMerge[]): Files =>
   Object.fromEntries(merges.flatMap(({ path, text }) => (text === undefined ? [] : [[path, text]])));
 
 /** For two copies of the fleet, where both sides are the steward's and nothing can be held: no edit gives way to another. */
-export function mergeKeepingBoth(base: Files, ours: Files, theirs: Files): Files {
-  return filesOf(
-    mergeFiles({ base, work: ours, approved: theirs }).map((file) => {
-      if (!file.merge) return file;
-      return { ...file, text: file.displaced ? file.texts.work : bothKeptText(file.merge) };
-    }),
-  );
+export function mergeKeepingBoth(base: Files, ours: Files, theirs: Files): { files: Files; clashes: string[] } {
+  const merges = mergeFiles({ base, work: ours, approved: theirs });
+  return {
+    files: filesOf(
+      merges.map((file) =>
+        file.merge ? { ...file, text: file.displaced ? file.texts.work : bothKeptText(file.merge) } : file,
+      ),
+    ),
+    clashes: merges.flatMap(({ path, merge }) => (merge?.rows.some((row) => row.held) ? path : [])),
+  };
 }
 
 /** The undecided lines of a file that the steward deleted, under the headings that they had. */

@@ -78,6 +78,17 @@ test('two computers decide the same changes, alike and not, and no line is lost 
     ...['ws', 'fleet/agents/ops', 'second/agents/ops'].map((folder) => world.read(`${folder}/MEMORY.md`)),
   ]).toEqual([[], agreed, agreed, agreed]);
   expect(world.git('second', 'status', '--porcelain')).toBe('');
+
+  for (const [folder, day] of [
+    ['fleet', '26th'],
+    ['second', '27th'],
+  ])
+    world.edit(`${folder}/agents/ops/MEMORY.md`, (text) => text.replace('25th', day));
+  await world.deploy();
+  expect([(await second('sync.pull')).clashes, world.read('second/agents/ops/MEMORY.md').match(/2\dth/g)]).toEqual([
+    ['agents/ops/MEMORY.md'],
+    ['26th', '27th'],
+  ]);
 });
 
 test('a replaced key is believed only once its owner brings it, and the old one signs nothing more', async () => {
