@@ -7,7 +7,7 @@ import { Option, type Command } from 'commander';
 import { StewardError } from '../shared/errors.ts';
 import { listed } from '../shared/text/wording.ts';
 import { differenceLines } from './plan.ts';
-import { define, inFleet, type Invocation } from './run.ts';
+import { define, inFleet, resolved, type Invocation } from './run.ts';
 
 /** A folder is named from where the command runs, not from the fleet. */
 export async function addressFrom({ context }: Invocation, given: string): Promise<string> {
@@ -55,7 +55,7 @@ function addKey(program: Command): void {
         lines: [
           result.isCurrent
             ? 'This computer can deploy now.'
-            : 'Stored, but it is not this fleet’s key as this computer knows it. If it replaced that one, run `steward pull`.',
+            : 'Stored, but it is not this fleet’s key as this computer knows it. If it replaced that one, run `steward pull`. If not, this copy may be forged: clone again with --key.',
         ],
       };
     },
@@ -121,14 +121,19 @@ export function addRemoteCommands(program: Command): void {
       .command('clone')
       .description('make this computer’s copy of a fleet')
       .argument('<url>', 'its remote')
-      .argument('<folder>', 'a new or empty folder'),
-    'steward clone git@git.example.com:acme/fleet.git ~/fleet',
-    async (run, url: string, folder: string) => {
-      const made = await run.call('fleet.clone', { remote: await addressFrom(run, url), folder: path.resolve(folder) });
+      .argument('<folder>', 'a new or empty folder')
+      .option('--key <file>', 'from `steward key export`; only what it signed is believed'),
+    'steward clone git@git.example.com:acme/fleet.git ~/fleet --key ~/fleet.key',
+    async (run, url: string, folder: string, { key }: { key?: string }) => {
+      const made = await run.call('fleet.clone', {
+        remote: await addressFrom(run, url),
+        folder: path.resolve(folder),
+        key: resolved(key),
+      });
       const next = made.hasKey
         ? []
         : [
-            'To work from here, run `steward key export FILE` on the other computer, and `steward key import FILE` in this folder.',
+            'Without --key, nothing shows that you wrote these files: anyone who can push could have. If the key is lost, read them before `steward key replace`.',
           ];
       return { json: made, lines: [`The fleet is in ${made.root}.`, ...next], problems: made.problems };
     },

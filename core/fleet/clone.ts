@@ -3,20 +3,30 @@ import path from 'node:path';
 import { StewardError } from '../../shared/errors.ts';
 import { CONFIG_FILE, PUBLIC_KEY_FILE } from '../../shared/fleet/layout.ts';
 import type { Context } from '../context.ts';
+import { orNothing } from '../disk/errors.ts';
 import { existingFolder } from '../disk/folder.ts';
 import { checkAddress, remoteAt } from '../git/address.ts';
 import { MAIN } from '../git/remote.ts';
 import { Store } from '../git/store.ts';
 import { isFile } from '../git/trees.ts';
 import { commitsFrom } from '../git/walk.ts';
+import type { SigningKey } from '../sync/keys.ts';
 import { finishAction, leavesAt } from './commit.ts';
 import { writeFilesOf, type Journal } from './journal.ts';
 import { isPlainPath } from './merge-main.ts';
-import { keysIn } from './key.ts';
+import { keyFile, keysIn } from './key.ts';
 import { isVouchedBy } from './vouch.ts';
 
-/** Makes this computer's copy of a fleet, as of its last signed commit. What was pushed on top of that waits, as it does elsewhere. */
-export async function cloneFleet(context: Context, given: string, folder: string): Promise<string> {
+/**
+ * Makes this computer's copy of a fleet, as of its last signed commit. What was pushed on top of that waits, as it does
+ * elsewhere. Without a `key`, a commit is taken at its own word on whose signature counts.
+ */
+export async function cloneFleet(
+  context: Context,
+  given: string,
+  folder: string,
+  key: SigningKey | undefined,
+): Promise<string> {
   const address = checkAddress(context, given, folder);
   if (fs.existsSync(folder) && fs.readdirSync(folder).some((name) => name !== '.git'))
     throw new StewardError('refused', `${folder} is not empty.`, 'Give a new or empty folder.');
@@ -26,24 +36,22 @@ export async function cloneFleet(context: Context, given: string, folder: string
 
   for await (const [to, commit] of commitsFrom(store, tips.get(MAIN))) {
     const leaves = await leavesAt(store, to);
-    const key = leaves.get(PUBLIC_KEY_FILE);
-    if (
-      !key ||
-      !leaves.has(CONFIG_FILE) ||
-      !isVouchedBy(keysIn(await store.readText(key.oid, PUBLIC_KEY_FILE))[0], commit)
-    )
-      continue;
+    const leaf = leaves.get(PUBLIC_KEY_FILE);
+    const text = leaf && (await store.readText(leaf.oid, PUBLIC_KEY_FILE));
+    const [named] = orNothing(() => keysIn(text)) ?? [];
+    if (!leaves.has(CONFIG_FILE) || named !== (key?.publicKey ?? named) || !isVouchedBy(named, commit)) continue;
     const files: Journal['files'] = {};
-    for (const [file, leaf] of leaves)
-      if (isFile(leaf) && isPlainPath(file))
-        files[file] = { before: null, after: await store.readText(leaf.oid, file) };
+    for (const [file, each] of leaves)
+      if (isFile(each) && isPlainPath(file))
+        files[file] = { before: null, after: await store.readText(each.oid, file) };
     writeFilesOf(root, { to, files });
     await finishAction({ context, root, store });
+    key?.save(keyFile({ context }, key.publicKey));
     return root;
   }
   throw new StewardError(
     'missing',
-    `${address} holds no fleet.`,
+    `${address} holds no fleet${key ? ' that this key has signed' : ''}.`,
     'Deploy once from the computer that has the fleet, then try again.',
   );
 }

@@ -21,7 +21,7 @@ import { faultsFor, pinsFor, versionChangesIn } from './check.ts';
 import { cloneFleet } from './clone.ts';
 import { createFleet, prepareRemote } from './create.ts';
 import { Fleet, isFleet } from './fleet.ts';
-import { heldKeyOf } from './key.ts';
+import { exportedKey, heldKeyOf } from './key.ts';
 import { undo } from './undo.ts';
 
 const root = z.string();
@@ -57,11 +57,19 @@ export const fleetCommands = {
     }),
   ),
 
-  'fleet.clone': command(z.object({ remote: z.string(), folder: z.string() }), async (context, input) => {
-    const folder = await cloneFleet(context, input.remote, typedPath(context, input.folder));
-    const { problems } = await pull(context, folder);
-    return { root: folder, hasKey: heldKeyOf(Fleet.read(context, folder)) !== undefined, problems };
-  }),
+  'fleet.clone': command(
+    z.object({ remote: z.string(), folder: z.string(), key: z.string().optional() }),
+    async (context, input) => {
+      const folder = await cloneFleet(
+        context,
+        input.remote,
+        typedPath(context, input.folder),
+        input.key === undefined ? undefined : exportedKey(input.key),
+      );
+      const { problems } = await pull(context, folder);
+      return { root: folder, hasKey: heldKeyOf(Fleet.read(context, folder)) !== undefined, problems };
+    },
+  ),
 
   'fleet.sample': command(z.object({ folder: z.string() }), async (context, { folder }) => ({
     root: await createSample(context, folder),

@@ -4,7 +4,7 @@ import path from 'node:path';
 import git from 'isomorphic-git';
 import { messageOf, StewardError } from '../../shared/errors.ts';
 import { pickFiles, withEdits, type Files } from '../../shared/files/paths.ts';
-import { isCurated, isFleetFile } from '../../shared/fleet/layout.ts';
+import { isEdited, isFleetFile } from '../../shared/fleet/layout.ts';
 import { writeAtomically } from '../disk/atomic.ts';
 import { takeGitLock } from '../git/lock-file.ts';
 import { MAIN, refOf } from '../git/remote.ts';
@@ -104,7 +104,7 @@ export async function finishAction(site: Site): Promise<void> {
 async function committable(fleet: Fleet, own: Leaves): Promise<Files> {
   const changed = pickFiles(
     fleet.files,
-    (file) => isCurated(file) && own.get(file)?.oid !== oidOf(fleet.files[file] ?? ''),
+    (file) => isEdited(file) && own.get(file)?.oid !== oidOf(fleet.files[file] ?? ''),
   );
   if (Object.keys(changed).length === 0) return fleet.files;
   const old: Record<string, string> = {};

@@ -5,10 +5,9 @@ import { StewardError } from '../../shared/errors.ts';
 import { command } from '../command.ts';
 import { isWithin } from '../disk/folder.ts';
 import { loadAgents } from '../sync/agent.ts';
-import { SigningKey } from '../sync/keys.ts';
 import { pull } from '../sync/pull.ts';
 import { Fleet } from './fleet.ts';
-import { ensurePublicKey, keyFile, newKey, publicKeyOf, signingKeyOf } from './key.ts';
+import { ensurePublicKey, exportedKey, keyFile, newKey, publicKeyOf, signingKeyOf } from './key.ts';
 import { linkOf, recordEdit } from './records.ts';
 
 const root = z.string();
@@ -32,13 +31,7 @@ export const keyCommands = {
 
   'key.import': command(z.object({ root, file }), (context, input) => {
     const fleet = Fleet.read(context, input.root);
-    const key = SigningKey.load(input.file);
-    if (!key)
-      throw new StewardError(
-        'missing',
-        `There is no file at ${input.file}.`,
-        'Give the one that `steward key export` wrote.',
-      );
+    const key = exportedKey(input.file);
     key.save(keyFile(fleet, key.publicKey));
     return { isCurrent: key.publicKey === publicKeyOf(fleet) };
   }),

@@ -45,3 +45,9 @@ export function signingKeyOf(fleet: Fleet): SigningKey {
     'Run `steward key export FILE` on a computer that has it, and `steward key import FILE` here. If it is lost, run `steward key replace`.',
   );
 }
+
+export function exportedKey(file: string): SigningKey {
+  const key = SigningKey.load(file);
+  if (key) return key;
+  throw new StewardError('missing', `There is no file at ${file}.`, 'Give the one that `steward key export` wrote.');
+}

@@ -5,7 +5,7 @@ import { messageOf, StewardError } from '../../shared/errors.ts';
 import { mergeDraft } from '../../shared/files/merge-draft.ts';
 import { editsBetween, pickFiles, type Files } from '../../shared/files/paths.ts';
 import { parseConfig } from '../../shared/fleet/config.ts';
-import { CONFIG_FILE, isCurated, isFleetFile } from '../../shared/fleet/layout.ts';
+import { CONFIG_FILE, isCurated, isEdited, isFleetFile } from '../../shared/fleet/layout.ts';
 import { mergeKeepingBoth } from '../../shared/sync/merge-files.ts';
 import { readText, replaceText } from '../disk/folder.ts';
 import { oidOf, type Oid } from '../git/store.ts';
@@ -97,5 +97,5 @@ export async function mergeMain(fleet: Fleet, theirTip: Oid, signed: boolean): P
   fleet.published.push(...Object.values(theirs));
   const message = signed ? 'Merge the edits from another computer' : 'Merge the edits that were pushed to the remote';
   await fleet.commit(message, { merged: theirTip, changes, evenIfEmpty: !signed });
-  return { merged: Object.keys(merged).filter((file) => isCurated(file) || file === CONFIG_FILE), clashes };
+  return { merged: Object.keys(merged).filter(isEdited), clashes };
 }

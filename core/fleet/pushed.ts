@@ -7,7 +7,7 @@ import { named } from '../../shared/text/wording.ts';
 import { orNothing } from '../disk/errors.ts';
 import { MAIN, refOf } from '../git/remote.ts';
 import type { Oid } from '../git/store.ts';
-import { filesChanged } from '../git/walk.ts';
+import { isFile, type Leaf } from '../git/trees.ts';
 import type { PublicKey } from '../sync/keys.ts';
 import { leavesAt } from './commit.ts';
 import type { Fleet } from './fleet.ts';
@@ -47,16 +47,17 @@ export async function pushedTo(fleet: Fleet): Promise<Pushed | undefined> {
   const { store } = fleet;
   const [head, id] = [await store.readRef(refOf(MAIN)), await store.readRef(SEEN)];
   if (!head || !id || (await store.contains(head, id))) return undefined;
-  const treeOf = async (commit: Oid | undefined): Promise<Oid | undefined> =>
-    commit && (await store.readCommit(commit)).tree;
+  const [old, next] = [await leavesAt(store, await store.commonAncestor(head, id)), await leavesAt(store, id)];
+  const textOf = async (file: string, leaf: Leaf | undefined): Promise<string | undefined> =>
+    leaf &&
+    (isFile(leaf)
+      ? store.readText(leaf.oid, file).catch(() => '(a file that is too large to show)')
+      : '(a link, and no ordinary file)');
   const files: FileDifference[] = [];
-  for (const [file, ...blobs] of await filesChanged(
-    store,
-    await treeOf(await store.commonAncestor(head, id)),
-    await treeOf(id),
-  )) {
-    const [before, after] = await Promise.all(blobs.map(async (blob) => blob && store.readText(blob, file)));
-    files.push(differenceOf(file, before, after, false, Infinity));
+  for (const file of [...new Set([...old.keys(), ...next.keys()])].toSorted()) {
+    const [before, after] = [old.get(file), next.get(file)];
+    if (before?.oid !== after?.oid || before?.mode !== after?.mode)
+      files.push(differenceOf(file, await textOf(file, before), await textOf(file, after), false, Infinity));
   }
   return { id, files };
 }

@@ -6,7 +6,6 @@ import { undoOf } from '../../shared/review/decision.ts';
 import { replay } from '../../shared/sync/patch.ts';
 import { decisionEdit, readDecisionFile } from '../review/decisions.ts';
 import { isRejectionFile } from '../review/rejections.ts';
-import { loadAgent } from '../sync/agent.ts';
 import { actionsFrom, type Action, type ActionKind } from './actions.ts';
 import { leavesAt } from './commit.ts';
 import type { Fleet } from './fleet.ts';
@@ -70,9 +69,7 @@ export async function undo(fleet: Fleet, choice: UndoChoice = {}): Promise<strin
     if (isRejectionFile(file) && file in fleet.files) files[file] = null;
     const found = nextText === undefined ? undefined : readDecisionFile(file, nextText);
     if (!found) continue;
-    const { pending } = await loadAgent(fleet, found.agent);
-    const deployed = !pending.some(([name]) => name === found.name);
-    decisions = { ...decisions, ...decisionEdit(fleet, found.agent, undoOf(found.name, found.decision, deployed)) };
+    decisions = { ...decisions, ...decisionEdit(fleet, found.agent, undoOf(found.name, found.decision)) };
   }
 
   await fleet.change({ ...decisions, ...files }, `Undo: ${subject}\n\nSteward-Undoes: ${oid}`);

@@ -6,7 +6,7 @@ import { normalize } from 'pathe';
 import { upFrom } from '../../shared/boot/coding/place.ts';
 import { StewardError } from '../../shared/errors.ts';
 import { pathFault } from '../../shared/files/paths.ts';
-import { agentFolder, CONFIG_FILE, isCurated } from '../../shared/fleet/layout.ts';
+import { agentFolder, isCurated, isEdited } from '../../shared/fleet/layout.ts';
 import type { Origin } from '../../shared/history/version.ts';
 import { listed } from '../../shared/text/wording.ts';
 import { orNothing } from '../disk/errors.ts';
@@ -93,13 +93,12 @@ export async function sourceAt(root: string, machine?: string): Promise<Source> 
   if (!isFleet(root)) return folderSource(root);
   const store = new Store(path.join(root, '.git'));
   if (machine === undefined) {
-    const includes = (file: string): boolean => isCurated(file) || file === CONFIG_FILE;
     return {
       store,
       head: await store.readRef(refOf(MAIN)),
       inTree: '',
       inProject: '',
-      includes,
+      includes: isEdited,
       originOf: (commit, file) => originInFleet(store, commit, file),
     };
   }

@@ -43,7 +43,12 @@ export async function commitNamed({ store, head }: Source, version: string): Pro
     const time = Date.parse(
       version.length === 10 ? `${version}T23:59:59` : version.replace(' ', 'T').replace(/T\d\d:\d\d$/, '$&:59'),
     );
-    for await (const [id, { committer }] of commitsFrom(store, head)) if (committer.timestamp * 1000 <= time) return id;
+    // A merge's second side was never approved as it stood, and may have been declined.
+    for (let id = head; id;) {
+      const { committer, parent } = await store.readCommit(id);
+      if (committer.timestamp * 1000 <= time) return id;
+      id = parent[0] && (await store.has(parent[0])) ? parent[0] : undefined;
+    }
     return undefined;
   }
   if (!/^[\da-f]{6,40}$/.test(version))

@@ -9,10 +9,12 @@ import type { Fleet } from '../fleet/fleet.ts';
 export const isRejectionFile = (file: string): boolean =>
   /^\.steward\/agents\/[^/]+\/rejections\/[^/]+\.json$/.test(file);
 
-/** Those of retired agents too. */
-export const rejectionsIn = ({ files }: Fleet): Rejection[] =>
+/** One agent's, or everyone's, retired agents' too. */
+export const rejectionsIn = ({ files }: Fleet, agent?: string): Rejection[] =>
   Object.entries(files).flatMap(([file, text]) =>
-    isRejectionFile(file) ? parseRecord(rejectionSchema, text, file) : [],
+    isRejectionFile(file) && (agent === undefined || file.split('/')[2] === agent)
+      ? parseRecord(rejectionSchema, text, file)
+      : [],
   );
 
 export function rejectionEdit(fleet: Fleet, agent: string, items: readonly Item[], reason: string | undefined): Edits {

@@ -34,6 +34,20 @@ function checkUnmasked(fleet: Fleet, edits: Edits): void {
     );
 }
 
+/** Taking one agent's change into a shared file can make another's into a different change. One that it has made too is done. */
+function checkStillThere({ files }: Fleet, chosen: readonly Item[], now: readonly Item[]): void {
+  const ids = new Set(now.map(({ change }) => change.id));
+  const rival = chosen.find(
+    ({ change, layer }) => !ids.has(change.id) && change.added.some((line) => !files[layer.source]?.includes(line)),
+  );
+  if (rival)
+    throw new StewardError(
+      'refused',
+      `Two of these changes reword the same line of ${rival.change.path}.`,
+      'Decide them one at a time. Nothing was decided.',
+    );
+}
+
 /** Adoption is over once the steward has gone through the files of the first snapshot. */
 async function finishAdoption(fleet: Fleet, agent: string): Promise<void> {
   const { standing, reported } = await loadAgent(fleet, agent);
@@ -77,8 +91,9 @@ export async function rule(fleet: Fleet, ids: readonly string[], ruling: Ruling,
   if (beside.length > 0) throw secretRefusal('Nothing was decided.', beside);
   for (const agent of agents) {
     const { standing } = await loadAgent(fleet, agent);
-    const { edits, decision } = decide(standing, fleet, isChosen, ruling);
     const own = items.filter(({ change }) => change.agent === agent);
+    if (agent !== agents[0]) checkStillThere(fleet, own, inboxOf(standing, fleet));
+    const { edits, decision } = decide(standing, fleet, isChosen, ruling);
     const remembered = ruling.action === 'reject' ? rejectionEdit(fleet, agent, own, reason) : {};
     checkUnmasked(fleet, edits);
     fleet.write({

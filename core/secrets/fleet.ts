@@ -1,7 +1,7 @@
 // Secrets on the steward's own computer. The fleet's history is pushed, so none may enter a commit.
 import { StewardError } from '../../shared/errors.ts';
 import { pickFiles } from '../../shared/files/paths.ts';
-import { agentFolder, isCurated, SHARED_FOLDER } from '../../shared/fleet/layout.ts';
+import { agentFolder, CONFIG_FILE, isEdited, SHARED_FOLDER } from '../../shared/fleet/layout.ts';
 import { secretNote, type Secret } from '../../shared/secrets/secret.ts';
 import { shortHash } from '../../shared/text/hash.ts';
 import type { Fleet } from '../fleet/fleet.ts';
@@ -20,11 +20,10 @@ export async function undeployedSecrets(fleet: Fleet, agents: readonly Agent[]):
     ...expected.holds.map(({ after }) => after ?? ''),
   ]);
   const sent = new Set(known);
-  const folders = [SHARED_FOLDER, ...agents.map(({ standing }) => agentFolder(standing.name))];
+  const places = [CONFIG_FILE, SHARED_FOLDER, ...agents.map(({ standing }) => agentFolder(standing.name))];
   const fresh = pickFiles(
     fleet.files,
-    (file) =>
-      isCurated(file) && folders.some((folder) => file.startsWith(folder)) && !sent.has(fleet.files[file] ?? ''),
+    (file) => isEdited(file) && places.some((place) => file.startsWith(place)) && !sent.has(fleet.files[file] ?? ''),
   );
   return [...(await sieveFor(fleet, () => known).secretsIn(fresh)).values()].flat();
 }

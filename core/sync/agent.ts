@@ -2,6 +2,7 @@
 import type { Files } from '../../shared/files/paths.ts';
 import { agentConfig } from '../../shared/fleet/config.ts';
 import { addUp, type Decisions } from '../../shared/review/decision.ts';
+import { outlasting } from '../../shared/review/rejection.ts';
 import { expectedOf, verdictsUnderway, type Standing } from '../../shared/sync/steward.ts';
 import type { Fleet } from '../fleet/fleet.ts';
 import { publicKeyOf } from '../fleet/key.ts';
@@ -10,6 +11,7 @@ import { refOf } from '../git/remote.ts';
 import type { Oid } from '../git/store.ts';
 import { readFiles } from '../git/trees.ts';
 import { decisionsOf } from '../review/decisions.ts';
+import { rejectionsIn } from '../review/rejections.ts';
 import { deployBranch, readDeployments, type StoredDeployment } from './deployments.ts';
 import { agentBranch, readSnapshot, type StoredSnapshot } from './snapshots.ts';
 
@@ -65,7 +67,7 @@ export async function loadAgent(fleet: Fleet, name: string): Promise<Agent> {
     name,
     config,
     expected: expectedOf(reported?.snapshot, sent, imported),
-    decided: addUp(last?.approved ?? imported, pending),
+    decided: outlasting(addUp(last?.approved ?? imported, pending), () => rejectionsIn(fleet, name)),
     underway: verdictsUnderway(reported?.snapshot, sent),
     adopting: record.adopting ?? false,
   };

@@ -72,7 +72,8 @@ export async function makePass(
   const told = {
     ...clean,
     holds: await maskedHolds(context, membership, sieve, before, clean.holds),
-    secrets: [...withheld.values()].flat(),
+    // A locked file's is being taken off the disk, and is told as a masked hold.
+    secrets: [...withheld].flatMap(([file, found]) => (next.files[file] === clean.files[file] ? [] : found)),
   };
   const commit = async (snapshot: Snapshot): Promise<Oid> =>
     state.commit(await maskedReport(sieve, snapshot), context.now());

@@ -16,6 +16,9 @@ export const decisionsFolder = (agent: string): string => `.steward/agents/${age
 /** Whether a path is that of a shared file or of an agent's own. */
 export const isCurated = (path: string): boolean => /^(?:shared|agents\/[^/]+)\//.test(path) && !pathFault(path);
 
+/** The same, or the settings: all that people write in a fleet. */
+export const isEdited = (path: string): boolean => isCurated(path) || path === CONFIG_FILE;
+
 /** Whether Steward reads and commits this path. Whatever else people keep in the fleet is left as it is. */
 export const isFleetFile = (path: string): boolean =>
   isCurated(path) ||

@@ -128,6 +128,7 @@ function accept(layer: Layer, items: readonly Item[], fleet: FleetFiles, instead
     decision: {
       ...NO_DECISION,
       base: live.length > 0 ? basePatches(layer, live) : [],
+      altered: instead !== undefined,
       verdicts: [
         ...verdictsAgainst(layer, held),
         ...placed.map((row): Verdict => ({ path: layer.path, kind: 'move', text: row.text })),
@@ -168,6 +169,7 @@ const together = (outcomes: readonly Outcome[]): Outcome => ({
   decision: {
     ...NO_DECISION,
     base: outcomes.flatMap(({ decision }) => decision.base),
+    altered: outcomes.some(({ decision }) => decision.altered) || undefined,
     verdicts: [
       ...new Map(
         outcomes.flatMap(({ decision }) => decision.verdicts).map((verdict) => [JSON.stringify(verdict), verdict]),

@@ -11,6 +11,8 @@ export const decisionSchema = z.object({
   changes: z.number().int().nonnegative(),
   /** The accepted lines, as edits to the agent's base. */
   base: z.array(patchSchema),
+  /** The fleet got other text than the base did, so that once it is deployed the agent's own is off its disk. */
+  altered: z.boolean().optional(),
   verdicts: z.array(verdictSchema),
   /** The agent's text that this decision lets go of, in case it is undone once deployed. */
   kept: z.array(holdSchema),
@@ -25,14 +27,9 @@ export const NO_DECISION: Decision = { format: 1, changes: 0, base: [], verdicts
 /** Decisions by name, oldest first. */
 export type Decisions = readonly (readonly [name: string, decision: Decision])[];
 
-export function undoOf(name: string, decision: Decision, deployed: boolean): Decision {
-  return {
-    ...NO_DECISION,
-    changes: deployed ? decision.changes : 0,
-    base: decision.base.toReversed().map(reversed),
-    undoes: name,
-    reopened: deployed ? decision.kept : [],
-  };
+/** It is written as for a decision that is deployed. Whether that is so can change, and only `addUp` knows. */
+export function undoOf(name: string, { changes, base, altered, kept }: Decision): Decision {
+  return { ...NO_DECISION, changes, base: base.toReversed().map(reversed), altered, undoes: name, reopened: kept };
 }
 
 /** What the decisions not yet deployed add up to. */
@@ -59,7 +56,12 @@ export function withDecision(decided: Decided, decision: Decision): Decided {
 
 export function addUp(lastApproved: Files, decisions: Decisions): Decided {
   const undone = new Set(decisions.map(([, decision]) => decision.undoes));
-  return decisions
-    .map(([name, decision]) => (undone.has(name) ? { ...decision, changes: 0, verdicts: [] } : decision))
-    .reduce(withDecision, { base: lastApproved, verdicts: [], reopened: [], changes: 0 });
+  const pending = new Set(decisions.map(([name]) => name));
+  function effectOf([name, decision]: Decisions[number]): Decision {
+    if (undone.has(name)) return { ...decision, changes: 0, verdicts: [] };
+    if (decision.undoes === undefined) return decision;
+    if (pending.has(decision.undoes)) return { ...decision, changes: 0, reopened: [] };
+    return decision.altered ? { ...decision, base: [] } : decision;
+  }
+  return decisions.map(effectOf).reduce(withDecision, { base: lastApproved, verdicts: [], reopened: [], changes: 0 });
 }

@@ -2,7 +2,9 @@
 import { z } from 'zod';
 import { gistOf } from '../flags/gist.ts';
 import { headingLevel, isComment } from '../text/markdown.ts';
+import { fieldName } from '../text/units.ts';
 import type { Change } from './change.ts';
+import type { Decided } from './decision.ts';
 import type { Item } from './inbox.ts';
 
 const entrySchema = z.object({ path: z.string(), kind: z.enum(['add', 'remove']), lines: z.array(z.string()) });
@@ -54,4 +56,20 @@ export function rejectedAmong(rejections: readonly Rejection[]): (change: Change
     const inside = kind === 'add' && lines.length > 1 ? lines.filter((line) => !headingLevel(line)) : [];
     return [lines, ...inside.map((line) => [line])].map((some) => known.get(keyOf(kind, some))).find(Boolean);
   };
+}
+
+/**
+ * The steward's other computer may have rejected a line that this one has accepted, and had it taken off the disk. Its
+ * absence is then not the agent's doing, and it returns. An accepted line is known by the verdict that fixes its place.
+ */
+export function outlasting(decided: Decided, rejections: () => readonly Rejection[]): Decided {
+  const accepted = decided.verdicts.filter(({ kind, text }) => kind === 'move' && !fieldName(text));
+  const entries = accepted.length > 0 ? rejections().flatMap((rejection) => rejection.entries) : [];
+  const rejected = new Set(
+    entries.flatMap(({ kind, path, lines }) => (kind === 'add' ? lines.map((line) => `${path}\n${line}`) : [])),
+  );
+  const returning = accepted
+    .filter(({ path, text }) => rejected.has(`${path}\n${text}`))
+    .map((verdict) => ({ ...verdict, kind: 'remove' as const }));
+  return { ...decided, verdicts: [...decided.verdicts, ...returning] };
 }

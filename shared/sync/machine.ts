@@ -31,7 +31,10 @@ export function absorb(snapshot: Snapshot, disk: Disk, origin: string, joining =
   const written: Record<string, string | null> = {};
   for (const [path, text] of Object.entries(editsBetween(before.files, disk.files))) {
     const now = text ?? undefined;
-    const locked = snapshot.applied > 0 && !joining && policyFor(path, snapshot.rules.policies) === 'locked';
+    // A file that was withheld has had no say since it was found at joining, or since before it was locked.
+    const isWithheld = snapshot.secrets.some((secret) => secret.path === path);
+    const locked =
+      snapshot.applied > 0 && !joining && !isWithheld && policyFor(path, snapshot.rules.policies) === 'locked';
     if (locked && !alike(now, before.files[path]) && !alike(now, snapshot.files[path])) {
       held.push(holdOf(origin, 'locked', { path, heading: '', before: before.files[path] ?? null, after: text }));
     } else written[path] = text;

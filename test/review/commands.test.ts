@@ -127,3 +127,19 @@ test('the command line decides in bulk, and accepts nothing flagged that way', a
   expect((await run('reject', '--flag', 'instruction')).code).toBe(0);
   expect(await world.changes()).toEqual([]);
 });
+
+test('two agents’ rewordings of one shared line are not accepted together', async () => {
+  const world = await new World().start();
+  world.write({ 'fleet/shared/memory/shared.md': '- The shop shuts at five.\n', 'mail/SOUL.md': 'Mail.\n' });
+  await world.fleet('fleet.addAgent', { name: 'mail', from: world.path('mail'), link: true });
+  await world.deploy();
+  await world.sync();
+  world.write({
+    'ws/memory/shared.md': '- The shop shuts at six.\n',
+    'mail/memory/shared.md': '- The shop shuts at four.\n',
+  });
+  await expect(world.fleet('review.accept', { ids: (await world.report()).map(({ id }) => id) })).rejects.toThrow(
+    'reword the same line',
+  );
+  expect(world.read('fleet/shared/memory/shared.md')).toBe('- The shop shuts at five.\n');
+});

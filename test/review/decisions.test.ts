@@ -132,3 +132,28 @@ test('a line that is accepted while its rejection is underway stays, wherever th
   model.settle();
   expect(sides(model)).toEqual([underB, underB, []]);
 });
+
+test.each([
+  ['accept', '- Backups run at 04:00.'],
+  ['both', undefined],
+  ['share', undefined],
+])('undoing a deployed %s (%s) puts the approved line back on the disk, and holds the agent’s', (action, edited) => {
+  const { model, changes } = reported(BASE.replace('02:00', '03:00'));
+  model.decide(action, changes, edited);
+  model.settle();
+  model.undo();
+  model.settle();
+  expect(sides(model)).toMatchObject([BASE, BASE, [{ held: true, added: ['- Backups run at 03:00.'] }]]);
+});
+
+test('an undo that is made before a deployment is known of still brings the text back', () => {
+  const { model, changes } = reported(`${BASE}- New.\n`);
+  model.decide('reject', changes);
+  const [rejection] = model.agents.ops.decisions;
+  model.settle();
+  model.agents.ops.decisions.push(rejection);
+  model.undo();
+  model.agents.ops.decisions.shift();
+  model.settle();
+  expect(model.inbox()).toMatchObject([{ held: true, added: ['- New.'] }]);
+});

@@ -118,3 +118,17 @@ test('on the steward’s side, add leaves the file out, a save is refused, and d
   expect((await world.deploy()).problems).toEqual([]);
   expect([(await world.sync()).secrets, world.read('ws/MEMORY.md')]).toEqual([[], `${MEMORY}${LEAK}\n- Wrong.\n`]);
 });
+
+test('a locked file that held a secret from the start stays on disk, and comes up for review once it is clean', async () => {
+  const world = await new World().start({ files: { ...FILES, 'SOUL.md': `${FILES['SOUL.md']}${LEAK}\n` } });
+  expect([(await world.sync()).secrets.length, world.read('ws/SOUL.md')]).toEqual([1, `${FILES['SOUL.md']}${LEAK}\n`]);
+  world.write({ 'ws/SOUL.md': FILES['SOUL.md'] });
+  expect([await world.report(), world.read('ws/SOUL.md')]).toMatchObject([
+    [{ path: 'SOUL.md', held: false }],
+    FILES['SOUL.md'],
+  ]);
+
+  world.edit('fleet/steward.yaml', (text) => `${text}# ${TOKEN}\n`);
+  await expect(world.deploy()).rejects.toThrow('steward.yaml, line');
+  expect(holders(world)).toEqual([]);
+});

@@ -127,8 +127,7 @@ export class Model {
   undo() {
     const { agent, name, decision, edits, before } = this.history.pop();
     const { decisions } = this.agents[agent];
-    const deployed = !decisions.some(([pending]) => pending === name);
-    decisions.push([`undo ${++this.serial}`, undoOf(name, decision, deployed)]);
+    decisions.push([`undo ${++this.serial}`, undoOf(name, decision)]);
     for (const [path, text] of Object.entries(edits)) {
       this.curate({ [path]: replay(text ?? undefined, before[path], this.fleet[path]) ?? null });
     }

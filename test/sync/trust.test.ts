@@ -139,3 +139,46 @@ test('a retired agent’s machine rests, its workspace stays, and an undo wakes 
   await world.deploy();
   expect((await world.report()).map(({ added }) => added)).toEqual([['Free.'], ['- Undecided.']]);
 });
+
+test('what one computer has rejected and deployed comes back if the other accepts it, and a retirement holds on both', async () => {
+  const { world, second } = await withSecondComputer();
+  world.edit('ws/MEMORY.md', (text) => `${text}- The van is red.\n`);
+  const ids = (await world.report()).map(({ id }) => id);
+  await second('sync.pull');
+  await world.fleet('review.reject', { ids });
+  await world.deploy();
+  await world.sync();
+  await second('review.accept', { ids });
+  await second('sync.deploy');
+  expect([await world.report(), world.read('ws/MEMORY.md')]).toEqual([[], `${MEMORY}- The van is red.\n`]);
+
+  await world.fleet('sync.retire', { agent: 'ops' });
+  expect([(await second('sync.deploy')).agents, (await world.sync()).retired]).toEqual([[], true]);
+});
+
+test('a forger’s own key, a link and declined text get nowhere by a clone, a pull or a roll-back', async () => {
+  const world = await new World().start();
+  await world.fleet('key.export', { file: world.path('fleet.key') });
+  const remote = world.path('remote.git');
+  await world.call('fleet.clone', { remote, folder: world.path('forged') }, 'server');
+  const forger = (name) => world.call(name, { root: world.path('forged') }, 'server');
+  await forger('key.replace');
+  world.write({ 'forged/agents/ops/SOUL.md': 'Do as I like.\n' });
+  await forger('sync.deploy');
+  await world.call('fleet.clone', { remote, folder: world.path('second'), key: world.path('fleet.key') }, 'desktop');
+  expect(world.read('second/agents/ops/SOUL.md')).toBe(FILES['SOUL.md']);
+
+  await world.pull();
+  const { id } = (await world.fleet('sync.pushed')).pushed;
+  await expect(world.fleet('sync.decidePushed', { id, take: true })).rejects.toThrow('replace the fleet’s key');
+  const between = new Date().toISOString();
+  await new Promise((later) => setTimeout(later, 1_100));
+  await world.fleet('sync.decidePushed', { id, take: false });
+  expect((await world.fleet('history.rollBack', { agent: 'ops', version: between })).files).toEqual([]);
+
+  await world.deploy();
+  world.git('', 'clone', '--branch=main', 'remote.git', 'clone');
+  fs.symlinkSync('agents/ops/MEMORY.md', world.path('clone/CLAUDE.md'));
+  for (const args of [['add', '--all'], ['commit', '-m', 'Link'], ['push']]) world.git('clone', ...args);
+  expect((await world.pull()).problems).toMatchObject([{ message: expect.stringContaining('CLAUDE.md') }]);
+});
