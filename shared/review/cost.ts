@@ -7,6 +7,7 @@ import { withEdits } from '../files/paths.ts';
 import { groupBy } from '../group-by.ts';
 import { pinnedFile } from '../pins/check.ts';
 import { passagesOf } from '../pins/locate.ts';
+import { guardedIn } from '../sync/guard.ts';
 import { isBlank, lineAt, lineTexts } from '../text/lines.ts';
 import { estimateTokens } from '../text/tokens.ts';
 import { outcomeOf } from './decide.ts';
@@ -55,8 +56,20 @@ interface Side {
   readonly lost: readonly BootLine[];
 }
 
+/** A request for an owed edit stands in the boot block only until it is carried out, so it is no part of what a change costs. */
+function withoutRequests(subject: AgentSubject): AgentSubject {
+  const { standing } = subject;
+  const { machine } = standing.expected;
+  const free = guardedIn(standing.expected).filter((path) => machine?.guard?.[path] !== 'dropped');
+  const guard = { ...machine?.guard, ...Object.fromEntries(free.map((path) => [path, 'unwritten' as const])) };
+  return {
+    ...subject,
+    standing: { ...standing, expected: { ...standing.expected, machine: machine && { ...machine, guard } } },
+  };
+}
+
 function sideOf(subject: AgentSubject): Side {
-  const forecast = forecastOf(subject, { owedMade: true });
+  const forecast = forecastOf(withoutRequests(subject), { owedMade: true });
   const boot = bootOf(forecast, 'main');
   const lost = boot.files.filter(isLosing).flatMap((file) => {
     const source = forecast.source.files[file.name] ?? '';

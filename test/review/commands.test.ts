@@ -143,3 +143,13 @@ test('two agents’ rewordings of one shared line are not accepted together', as
   );
   expect(world.read('fleet/shared/memory/shared.md')).toBe('- The shop shuts at five.\n');
 });
+
+test('a new line costs as many tokens where rejecting it would be handed to the agent', async () => {
+  const tokens = [];
+  for (const runtime of ['openclaw@2026.3.22', 'openclaw@2026.9.6']) {
+    const world = await new World().start({ runtime });
+    world.edit('ws/MEMORY.md', (text) => `${text}- The van is parked behind the shop.\n`);
+    tokens.push((await world.fleet('review.show', { agent: 'ops', id: (await world.report())[0].id })).cost.tokens);
+  }
+  expect([tokens[0] > 5, Math.abs(tokens[0] - tokens[1]) <= 1]).toEqual([true, true]);
+});
