@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Command } from 'commander';
 import { StewardError } from '../shared/errors.ts';
+import { CONFIG_FILE } from '../shared/fleet/layout.ts';
 import { NOW, shortId, type Touch, type Version } from '../shared/history/version.ts';
 import { count, number } from '../shared/text/wording.ts';
 import { localTime, table } from './output.ts';
@@ -15,7 +16,7 @@ function placeOf(run: Invocation, typed = ''): { root: string; path: string } {
   let root = run.root;
   for (let folder = root; !run.namesFleet && folder !== path.dirname(folder); folder = path.dirname(folder))
     if (
-      fs.existsSync(path.join(folder, 'steward.yaml')) &&
+      fs.existsSync(path.join(folder, CONFIG_FILE)) &&
       /^(?:shared|agents)(?:$|[/\\])/.test(path.relative(folder, run.root))
     )
       root = folder;
@@ -127,7 +128,7 @@ export function addHistoryCommands(program: Command): void {
     async (run, typed: string, { to: version, dryRun }: { to: string; dryRun?: boolean }) => {
       const place = placeOf(run, typed);
       const agent = /^agents\/([^/]+)\/?$/.exec(place.path)?.[1];
-      const isFleet = fs.existsSync(path.join(place.root, 'steward.yaml'));
+      const isFleet = fs.existsSync(path.join(place.root, CONFIG_FILE));
       const after = isFleet
         ? ' That takes effect with the next `steward deploy`, and `steward undo` takes it back.'
         : ` The text that it replaced is kept in ${path.join(run.context.stateFolder, 'replaced')}.`;

@@ -1,20 +1,19 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { StewardError } from '../../shared/errors.ts';
-import { CONFIG_FILE, PUBLIC_KEY_FILE } from '../../shared/fleet/layout.ts';
+import { CONFIG_FILE } from '../../shared/fleet/layout.ts';
 import type { Context } from '../context.ts';
-import { orNothing } from '../disk/errors.ts';
 import { existingFolder } from '../disk/folder.ts';
 import { checkAddress, remoteAt } from '../git/address.ts';
 import { MAIN } from '../git/remote.ts';
 import { Store } from '../git/store.ts';
-import { isFile } from '../git/trees.ts';
+import { textsOf } from '../git/trees.ts';
 import { commitsFrom } from '../git/walk.ts';
 import type { SigningKey } from '../sync/keys.ts';
 import { finishAction, leavesAt } from './commit.ts';
-import { writeFilesOf, type Journal } from './journal.ts';
+import { writeFilesOf } from './journal.ts';
 import { isPlainPath } from './merge-main.ts';
-import { keyFile, keysIn } from './key.ts';
+import { keyFile, keyNamedIn } from './key.ts';
 import { isVouchedBy } from './vouch.ts';
 
 /**
@@ -36,14 +35,10 @@ export async function cloneFleet(
 
   for await (const [to, commit] of commitsFrom(store, tips.get(MAIN))) {
     const leaves = await leavesAt(store, to);
-    const leaf = leaves.get(PUBLIC_KEY_FILE);
-    const text = leaf && (await store.readText(leaf.oid, PUBLIC_KEY_FILE));
-    const [named] = orNothing(() => keysIn(text)) ?? [];
+    const named = await keyNamedIn(store, leaves);
     if (!leaves.has(CONFIG_FILE) || named !== (key?.publicKey ?? named) || !isVouchedBy(named, commit)) continue;
-    const files: Journal['files'] = {};
-    for (const [file, each] of leaves)
-      if (isFile(each) && isPlainPath(file))
-        files[file] = { before: null, after: await store.readText(each.oid, file) };
+    const texts = Object.entries(await textsOf(store, leaves, isPlainPath));
+    const files = Object.fromEntries(texts.map(([file, after]) => [file, { before: null, after }]));
     writeFilesOf(root, { to, files });
     await finishAction({ context, root, store });
     key?.save(keyFile({ context }, key.publicKey));

@@ -9,7 +9,7 @@ import { writeAtomically } from '../disk/atomic.ts';
 import { takeGitLock } from '../git/lock-file.ts';
 import { MAIN, refOf } from '../git/remote.ts';
 import { oidOf, type Oid, type Store } from '../git/store.ts';
-import { editsTo, editTree, isFile, leavesOf, type Leaf, type Leaves } from '../git/trees.ts';
+import { editsTo, editTree, leafEdits, leavesOf, textsOf, type Leaf, type Leaves } from '../git/trees.ts';
 import { secretRefusal, sieveFor } from '../secrets/fleet.ts';
 import type { Fleet } from './fleet.ts';
 import { clearJournal, finishFiles, readJournal, writeFilesOf } from './journal.ts';
@@ -85,17 +85,10 @@ export async function finishAction(site: Site): Promise<void> {
   if (!journal) return;
   await withIndex(store, async () => {
     finishFiles(root, journal);
-    const [before, after, head] = [
-      await leavesAt(store, journal.from),
-      await leavesAt(store, journal.to),
-      await store.readRef(refOf(MAIN)),
-    ];
-    const changed = [...new Set([...before.keys(), ...after.keys()])].filter(
-      (file) => before.get(file)?.oid !== after.get(file)?.oid,
-    );
+    const edits = leafEdits(await leavesAt(store, journal.from), await leavesAt(store, journal.to));
+    const head = await store.readRef(refOf(MAIN));
     // If someone has committed since, the next commit takes the files in as they are.
-    if (head === journal.from || head === journal.to)
-      await moveMain(site, head, journal.to, new Map(changed.map((file) => [file, after.get(file) ?? null])));
+    if (head === journal.from || head === journal.to) await moveMain(site, head, journal.to, edits);
     clearJournal(root);
   });
 }
@@ -107,10 +100,7 @@ async function committable(fleet: Fleet, own: Leaves): Promise<Files> {
     (file) => isEdited(file) && own.get(file)?.oid !== oidOf(fleet.files[file] ?? ''),
   );
   if (Object.keys(changed).length === 0) return fleet.files;
-  const old: Record<string, string> = {};
-  for (const [file, leaf] of own)
-    if (isFile(leaf) && (file in changed || !(file in fleet.files)))
-      old[file] = await fleet.store.readText(leaf.oid, file);
+  const old = await textsOf(fleet.store, own, (file) => file in changed || !(file in fleet.files));
   const secrets = await sieveFor(fleet, () => [...Object.values(old), ...fleet.published]).secretsIn(changed);
   fleet.withheld = secrets;
   const written = [...secrets].flatMap(([file, found]) => (file in fleet.unwritten ? found : []));

@@ -3,6 +3,8 @@ import { StewardError, sure } from '../../shared/errors.ts';
 import { PUBLIC_KEY_FILE } from '../../shared/fleet/layout.ts';
 import { shortHash } from '../../shared/text/hash.ts';
 import { orNothing } from '../disk/errors.ts';
+import type { Store } from '../git/store.ts';
+import type { Leaves } from '../git/trees.ts';
 import { PUBLIC_KEY, SigningKey, type PublicKey } from '../sync/keys.ts';
 import type { Fleet } from './fleet.ts';
 
@@ -10,10 +12,17 @@ export const keyFile = ({ context }: Pick<Fleet, 'context'>, publicKey: PublicKe
   path.join(context.stateFolder, 'keys', `${shortHash(publicKey)}.pem`);
 
 /** The fleet's key, and then those that it replaced. */
-export function keysIn(text: string | undefined): PublicKey[] {
+function keysIn(text: string | undefined): PublicKey[] {
   const keys = text?.trim().split(/\s+/) ?? [];
   if (keys.every((key) => PUBLIC_KEY.test(key))) return keys;
   throw new StewardError('invalid', `${PUBLIC_KEY_FILE} is damaged.`, 'Restore it from the fleet’s history.');
+}
+
+/** The key that a commit's own files name. Anyone may have written them, so a damaged one is none. */
+export async function keyNamedIn(store: Store, leaves: Leaves): Promise<PublicKey | undefined> {
+  const leaf = leaves.get(PUBLIC_KEY_FILE);
+  const text = leaf && (await store.readText(leaf.oid, PUBLIC_KEY_FILE));
+  return orNothing(() => keysIn(text))?.[0];
 }
 
 export const publicKeysOf = (fleet: Fleet): PublicKey[] => keysIn(fleet.files[PUBLIC_KEY_FILE]);

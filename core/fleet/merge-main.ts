@@ -9,16 +9,9 @@ import { CONFIG_FILE, isCurated, isEdited, isFleetFile } from '../../shared/flee
 import { mergeKeepingBoth } from '../../shared/sync/merge-files.ts';
 import { readText, replaceText } from '../disk/folder.ts';
 import { oidOf, type Oid } from '../git/store.ts';
-import { isFile, type Leaf, type Leaves } from '../git/trees.ts';
+import { isFile, textsOf, type Leaf, type Leaves } from '../git/trees.ts';
 import { leavesAt } from './commit.ts';
 import type { Fleet } from './fleet.ts';
-
-async function textsOf({ store }: Fleet, leaves: Leaves): Promise<Files> {
-  const files: Record<string, string> = {};
-  for (const [file, leaf] of leaves)
-    if (isFleetFile(file) && isFile(leaf)) files[file] = await store.readText(leaf.oid, file);
-  return files;
-}
 
 function mergedConfig(base: string, ours: string, theirs: string): string {
   const clash = (cause: string): StewardError =>
@@ -82,7 +75,11 @@ export async function mergeMain(fleet: Fleet, theirTip: Oid, signed: boolean): P
 
   const baseLeaves = await leavesAt(store, await store.commonAncestor(head, theirTip));
   const theirLeaves = await leavesAt(store, theirTip);
-  const [base, theirs, ours] = [await textsOf(fleet, baseLeaves), await textsOf(fleet, theirLeaves), fleet.files];
+  const [base, theirs, ours] = [
+    await textsOf(store, baseLeaves, isFleetFile),
+    await textsOf(store, theirLeaves, isFleetFile),
+    fleet.files,
+  ];
   const curated = (files: Files): Files => pickFiles(files, isCurated);
   const { files, clashes } = mergeKeepingBoth(curated(base), curated(ours), curated(theirs));
   const merged: Record<string, string | null> = { ...editsBetween(curated(ours), files) };

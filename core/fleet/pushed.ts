@@ -4,14 +4,13 @@ import { StewardError, type Problem } from '../../shared/errors.ts';
 import { PUBLIC_KEY_FILE } from '../../shared/fleet/layout.ts';
 import { differenceOf, type FileDifference } from '../../shared/review/difference.ts';
 import { named } from '../../shared/text/wording.ts';
-import { orNothing } from '../disk/errors.ts';
 import { MAIN, refOf } from '../git/remote.ts';
 import type { Oid } from '../git/store.ts';
-import { isFile, type Leaf } from '../git/trees.ts';
+import { isFile, leafEdits, type Leaf } from '../git/trees.ts';
 import type { PublicKey } from '../sync/keys.ts';
 import { leavesAt } from './commit.ts';
 import type { Fleet } from './fleet.ts';
-import { keyFile, keysIn, publicKeyOf, publicKeysOf } from './key.ts';
+import { keyFile, keyNamedIn, publicKeyOf, publicKeysOf } from './key.ts';
 import { allMerged, mergeMain, NOTHING_MERGED, type Merged } from './merge-main.ts';
 import { isVouchedBy } from './vouch.ts';
 
@@ -27,13 +26,11 @@ export interface Pushed {
 }
 
 /** The fleet's key, and a new one that replaces it if the steward has brought that to this computer. */
-async function keysBelieved(fleet: Fleet, tip: Oid): Promise<PublicKey[]> {
+async function keysBelieved(fleet: Fleet, tip: Oid, fork: Oid | undefined): Promise<PublicKey[]> {
   const { store } = fleet;
-  const leaf = (await leavesAt(store, tip)).get(PUBLIC_KEY_FILE);
-  const text = leaf && (await store.readText(leaf.oid, PUBLIC_KEY_FILE));
-  const [theirs] = orNothing(() => keysIn(text)) ?? [];
+  const theirs = await keyNamedIn(store, await leavesAt(store, tip));
   const [own, ...former] = publicKeysOf(fleet);
-  if (theirs && own && theirs !== own && !(await store.commonAncestor(await fleet.commit(), tip)))
+  if (theirs && own && theirs !== own && !fork)
     throw new StewardError(
       'refused',
       'The remote already holds another fleet.',
@@ -54,11 +51,10 @@ export async function pushedTo(fleet: Fleet): Promise<Pushed | undefined> {
       ? store.readText(leaf.oid, file).catch(() => '(a file that is too large to show)')
       : '(a link, and no ordinary file)');
   const files: FileDifference[] = [];
-  for (const file of [...new Set([...old.keys(), ...next.keys()])].toSorted()) {
-    const [before, after] = [old.get(file), next.get(file)];
-    if (before?.oid !== after?.oid || before?.mode !== after?.mode)
-      files.push(differenceOf(file, await textOf(file, before), await textOf(file, after), false, Infinity));
-  }
+  for (const file of leafEdits(old, next).keys())
+    files.push(
+      differenceOf(file, await textOf(file, old.get(file)), await textOf(file, next.get(file)), false, Infinity),
+    );
   return { id, files };
 }
 
@@ -74,8 +70,10 @@ export const pushedProblem = ({ files }: Pushed): Problem => ({
 export async function takeMain(fleet: Fleet, tip: Oid): Promise<Merged> {
   const { store } = fleet;
   const merged: Merged[] = [];
-  if (!(await store.contains(await fleet.commit(), tip))) {
-    const [keys, fork] = [await keysBelieved(fleet, tip), await store.commonAncestor(await fleet.commit(), tip)];
+  const head = await fleet.commit();
+  if (!(await store.contains(head, tip))) {
+    const fork = await store.commonAncestor(head, tip);
+    const keys = await keysBelieved(fleet, tip, fork);
     const reached = new Set([tip]);
     for (const oid of reached) {
       if (oid === fork) continue;

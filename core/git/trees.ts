@@ -40,6 +40,22 @@ export async function readFiles(store: Store, tree: Oid | undefined): Promise<Fi
   return files;
 }
 
+/** The ordinary files among the leaves that are `wanted`. */
+export async function textsOf(store: Store, leaves: Leaves, wanted: (path: string) => boolean): Promise<Files> {
+  const files: Record<string, string> = {};
+  for (const [path, leaf] of leaves)
+    if (wanted(path) && isFile(leaf)) files[path] = await store.readText(leaf.oid, path);
+  return files;
+}
+
+/** The edits that turn one set of leaves into another, in the order of their paths. */
+export function leafEdits(before: Leaves, after: Leaves): Map<string, Leaf | null> {
+  const differs = (path: string): boolean =>
+    before.get(path)?.oid !== after.get(path)?.oid || before.get(path)?.mode !== after.get(path)?.mode;
+  const paths = [...new Set([...before.keys(), ...after.keys()])].filter(differs).toSorted();
+  return new Map(paths.map((path) => [path, after.get(path) ?? null]));
+}
+
 /** Rewrites only the folders that hold an edit. Null deletes. */
 export async function editTree(
   store: Store,

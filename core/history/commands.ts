@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { UNITS } from '../../shared/boot/boot.ts';
 import { StewardError } from '../../shared/errors.ts';
-import { checkPath, pathFault, pathsOf, type Files } from '../../shared/files/paths.ts';
+import { checkPath, pathFault, pathsOf } from '../../shared/files/paths.ts';
 import { agentConfig } from '../../shared/fleet/config.ts';
 import { agentFolder, CONFIG_FILE } from '../../shared/fleet/layout.ts';
 import { policyFor } from '../../shared/fleet/policies.ts';
@@ -14,8 +14,8 @@ import { command } from '../command.ts';
 import { existingFolder, readText } from '../disk/folder.ts';
 import { act, type Step as Write } from '../files/act.ts';
 import { Fleet, isFleet } from '../fleet/fleet.ts';
-import type { Oid, Store } from '../git/store.ts';
-import { isFile, leavesOf } from '../git/trees.ts';
+import type { Oid } from '../git/store.ts';
+import { leavesOf, textsOf } from '../git/trees.ts';
 import { timeOf } from '../git/walk.ts';
 import { sourceAt, type Source } from './source.ts';
 import { blobIn, stepsIn, textIn, wipesIn, type Edit } from './steps.ts';
@@ -48,14 +48,6 @@ async function textAt(folder: string, version: string, file: string): Promise<st
     }
   }
   return undefined;
-}
-
-/** People keep other files beside an agent's, which are not Steward's to put back. */
-async function filesIn(store: Store, tree: Oid): Promise<Files> {
-  const files: Record<string, string> = {};
-  for (const [file, leaf] of await leavesOf(store, tree))
-    if (isFile(leaf) && !pathFault(file)) files[file] = await store.readText(leaf.oid, file);
-  return files;
 }
 
 export const historyCommands = {
@@ -146,7 +138,9 @@ export const historyCommands = {
           `${input.agent} had no files at ${shortId(input.version)}.`,
           'Choose a later version.',
         );
-      const [then, now] = [await filesIn(source.store, tree), filesUnder(fleet.files, own)];
+      // People keep other files beside an agent's, which are not Steward's to put back.
+      const then = await textsOf(source.store, await leavesOf(source.store, tree), (file) => !pathFault(file));
+      const now = filesUnder(fleet.files, own);
       const writes = pathsOf(then, now)
         .filter((file) => then[file] !== now[file] && policyFor(file, policies) !== 'log')
         .map((file): Write => [own + file, now[file], then[file]]);

@@ -1,7 +1,7 @@
 import { groupBy } from '../group-by.ts';
 import { isBlank, lineTexts, splitBom } from '../text/lines.ts';
 
-export const writtenLines = (text: string | undefined): string[] =>
+const writtenLines = (text: string | undefined): string[] =>
   lineTexts(splitBom(text ?? '')[1]).filter((line) => !isBlank(line));
 
 /** The lines that `after` has more often than `before`. A line that moved is not among them. */
