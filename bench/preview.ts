@@ -2,7 +2,7 @@
 import { profileFor, RUNTIMES, titleOf } from '../shared/boot/runtimes.ts';
 import { bootOf, forecastOf } from '../shared/boot/forecast.ts';
 import type { FolderSubject } from '../shared/boot/subject.ts';
-import { medians } from './measure.ts';
+import { medians, type Row } from './measure.ts';
 
 const BYTES = 200_000;
 const PROJECT_FILES: Readonly<Record<string, string>> = { 'claude-code': 'CLAUDE.md', 'gemini-cli': 'GEMINI.md' };
@@ -19,12 +19,6 @@ function notes(bytes: number): string {
     text += `## Topic ${topic}\n\n<!-- reviewed -->\n\nAsk ops@example.com about \`topic-${topic}\` first.\n\n${lines.join('\n')}\n\n`;
   }
   return text.slice(0, bytes);
-}
-
-export interface Row {
-  readonly work: string;
-  readonly milliseconds: number;
-  readonly baseline: number;
 }
 
 /** The text is spread over the runtime's boot files. The baseline splits the same text into lines and trims each. */

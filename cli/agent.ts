@@ -1,4 +1,3 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { InvalidArgumentError, Option, type Command } from 'commander';
@@ -6,6 +5,7 @@ import type { ResultOf } from '../core/commands.ts';
 import { withheldNote } from '../shared/secrets/secret.ts';
 import { owedNote, skippedNote } from '../shared/sync/delivery.ts';
 import { count } from '../shared/text/wording.ts';
+import { addConnectCommands } from './connect.ts';
 import { say, warn } from './output.ts';
 import { define, resolved, type Invocation, type Outcome } from './run.ts';
 import { watch } from './watch.ts';
@@ -73,10 +73,9 @@ interface InstallOptions {
 
 async function install(run: Invocation, { workspace, interval, system, dryRun }: InstallOptions): Promise<Outcome> {
   const manager = process.platform === 'darwin' ? 'launchd' : 'systemd';
-  const program = [process.execPath, fs.realpathSync(process.argv[1] ?? '')];
   const result = await run.call('service.install', {
     workspace: path.resolve(workspace),
-    program,
+    program: [...(run.context.program ?? [])],
     seconds: interval,
     manager,
     system,
@@ -138,6 +137,8 @@ export function addAgentSide(program: Command): void {
         : roundOutcome(await run.call('sync.round', { workspace }));
     },
   );
+
+  addConnectCommands(inWorkspace);
 
   define(
     inWorkspace('install')

@@ -3,6 +3,7 @@ import type { ResultOf } from '../core/commands.ts';
 import { SESSIONS, type Session } from '../shared/boot/boot.ts';
 import { DEEP_ADVICE } from '../shared/boot/cost.ts';
 import type { Problem } from '../shared/errors.ts';
+import { CONSTRAINTS_FILE } from '../shared/fleet/layout.ts';
 import { isBroken, PIN_WORDS } from '../shared/pins/check.ts';
 import { labelOf } from '../shared/pins/pin.ts';
 import { count } from '../shared/text/wording.ts';
@@ -34,7 +35,7 @@ const pinFrom = (file: string, words: string, { section, session }: PinOptions):
   ...(session && { sessions: session }),
 });
 
-function checkLines({ problems, pins, versionChanges }: ResultOf<'fleet.check'>): string[] {
+function checkLines({ problems, pins, constraints, versionChanges }: ResultOf<'fleet.check'>): string[] {
   const remarks = pins.flatMap(({ agent, pin, status, reason, remarkable, deep }) => [
     ...(status === 'waits' || (status === 'holds' && remarkable) ? [`${agent}, ${labelOf(pin)}: ${reason}`] : []),
     ...(deep ? [`${agent}’s ${labelOf(pin)} sits deep in the middle. ${DEEP_ADVICE}`] : []),
@@ -44,7 +45,7 @@ function checkLines({ problems, pins, versionChanges }: ResultOf<'fleet.check'>)
     ...remarks.flatMap((remark) => ['', remark]),
     ...versionChangeLines(versionChanges.map((change) => ({ ...change, faults: [] }))),
     ...(pins.length > 0 ? [''] : []),
-    `${problems.length === 0 ? 'No problem' : count(problems.length, 'problem')}, with ${count(pins.length, 'pin')} checked.`,
+    `${problems.length === 0 ? 'No problem' : count(problems.length, 'problem')}, with ${count(pins.length, 'pin')} and ${count(constraints, 'constraint')} checked.`,
   ];
 }
 
@@ -82,7 +83,9 @@ export function addPinCommands(program: Command): void {
   );
 
   define(
-    inFleet(program.command('check')).description('fail if a pin or a constraint would not survive the next boot'),
+    inFleet(program.command('check')).description(
+      'fail if a pin or a constraint would not survive the next boot, or a constraint or its example is wrong',
+    ),
     'steward check',
     async (run) => {
       const result = await run.call('fleet.check', { root: run.root });
@@ -93,9 +96,11 @@ export function addPinCommands(program: Command): void {
           ? `\`steward fit ${agent}\` looks for a fix.`
           : agent
             ? 'Mend that, or deploy with --force.'
-            : 'Otherwise take it out.',
+            : message.startsWith(CONSTRAINTS_FILE)
+              ? 'Mend that line.'
+              : 'Otherwise take it out.',
       }));
-      return { json: result, lines: checkLines(result), problems };
+      return { json: result, lines: checkLines(result), warnings: result.warnings, problems };
     },
   );
 }

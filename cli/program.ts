@@ -1,12 +1,14 @@
 import { Command, Option } from 'commander';
 import { version } from '../package.json';
 import { addPreview } from './boot.ts';
+import { addConstraintCommands } from './constraints.ts';
 import { addDoctor } from './doctor.ts';
 import { addFit } from './fit.ts';
 import { addFleetCommands } from './fleet.ts';
 import { addHistoryCommands } from './history.ts';
 import { addOpen } from './open.ts';
 import { addPinCommands } from './pins.ts';
+import { addPreflightCommands } from './preflight.ts';
 import { addRemoteCommands } from './remotes.ts';
 import { addReviewCommands } from './review.ts';
 import { addSecrets } from './secrets.ts';
@@ -30,6 +32,8 @@ export function createProgram(): Command {
     addFleetCommands,
     addRemoteCommands,
     addSyncCommands,
+    addConstraintCommands,
+    addPreflightCommands,
     addSecrets,
     addDoctor,
     addReviewCommands,

@@ -1,8 +1,9 @@
+import fs from 'node:fs';
 import path from 'node:path';
 import type { Command } from 'commander';
 import type { CommandName, InputOf, ResultOf } from '../core/commands.ts';
-import type { Context } from '../core/context.ts';
-import { explain } from '../core/disk/errors.ts';
+import type { Context, Machine } from '../core/context.ts';
+import { explain, orNothing } from '../core/disk/errors.ts';
 import { machineFrom } from '../core/environment.ts';
 import { StewardError, type Problem } from '../shared/errors.ts';
 import { fail, say, warn } from './output.ts';
@@ -14,6 +15,17 @@ export interface Outcome {
   /** Told on stderr, without failing the command. */
   readonly warnings?: readonly string[];
   readonly problems?: readonly Problem[];
+  /** A constraint stops the action: the one cause of exit 2. */
+  readonly isStopped?: boolean;
+}
+
+/** Node by its name on the PATH where that is this one, since an upgrade moves what the name links to. */
+function thisProgram({ programFolders = [] }: Machine): string[] {
+  const named = programFolders
+    .map((folder) => path.join(folder, 'node'))
+    .find((node) => orNothing(() => fs.realpathSync(node)) === process.execPath);
+  // A version manager can make such a link for one terminal, and remove it with that.
+  return [named && !/multishells|^\/(?:tmp|run)\//.test(named) ? named : process.execPath, __filename];
 }
 
 export class Invocation {
@@ -28,8 +40,10 @@ export class Invocation {
     this.wantsJson = json;
     this.root = path.resolve(fleet ?? '.');
     this.namesFleet = fleet !== undefined;
+    const machine = machineFrom(process.env);
     this.context = {
-      ...machineFrom(process.env),
+      ...machine,
+      program: thisProgram(machine),
       now: () => new Date(),
       progress: (message) => (!json && process.stderr.isTTY ? warn(message) : undefined),
     };
@@ -53,6 +67,7 @@ export class Invocation {
     else say(...outcome.lines);
     outcome.warnings?.forEach(warn);
     outcome.problems?.forEach(fail);
+    if (outcome.isStopped) process.exitCode = 2;
   }
 }
 
@@ -76,3 +91,6 @@ export const inFleet = (command: Command): Command =>
 
 export const resolved = (file: string | undefined): string | undefined =>
   file === undefined ? undefined : path.resolve(file);
+
+/** For an option that may be given several times. */
+export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];

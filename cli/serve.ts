@@ -14,7 +14,7 @@ const LOOPBACK = '127.0.0.1';
 
 /** Returns the address to open, token included. */
 export async function serve(
-  { stateFolder, userHome, runtimeVariables, programFolders, remoteToken }: Machine,
+  { stateFolder, userHome, runtimeVariables, programFolders, program, remoteToken }: Machine,
   port: number,
   folder: string | undefined,
 ): Promise<string> {
@@ -28,7 +28,7 @@ export async function serve(
     );
   }
   const backend = createBackend({
-    machine: { stateFolder, userHome, runtimeVariables, programFolders, remoteToken },
+    machine: { stateFolder, userHome, runtimeVariables, programFolders, program, remoteToken },
     workerFile,
     assetsFolder,
     folder,

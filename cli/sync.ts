@@ -1,10 +1,13 @@
-import type { Command } from 'commander';
+import { Argument, type Command } from 'commander';
 import type { ResultOf } from '../core/commands.ts';
+import { MEMORY_MODES, type MemoryMode } from '../shared/fleet/config.ts';
+import { HOOK_WORDS } from '../shared/preflight/enforcement.ts';
 import { withheldNote } from '../shared/secrets/secret.ts';
 import { DELIVERY_WORDS, mergedNote, type Delivery } from '../shared/sync/delivery.ts';
+import { MEMORY_WORDS } from '../shared/sync/guard.ts';
 import { count } from '../shared/text/wording.ts';
 import { addAgentSide } from './agent.ts';
-import { table } from './output.ts';
+import { localTime, table } from './output.ts';
 import { describePlan } from './plan.ts';
 import { define, inFleet } from './run.ts';
 import { versionChangeLines } from './upgrade.ts';
@@ -99,6 +102,47 @@ export function addSyncCommands(program: Command): void {
     ];
     return { json: { ...result, waiting }, lines, warnings, problems: result.problems };
   });
+
+  define(
+    inFleet(program.command('status')).description('each agent’s delivery, hook and alerts, as of the last pull'),
+    'steward status',
+    async (run) => {
+      const result = await run.call('sync.status', { root: run.root });
+      const rows = result.agents.map(({ name, state, deployment, hook, heardAt }) => [
+        name,
+        DELIVERY_WORDS[state],
+        deployment === 0 ? '' : String(deployment),
+        HOOK_WORDS[hook],
+        heardAt ? localTime(heardAt) : 'never',
+      ]);
+      const lines = [
+        ...table([['Agent', 'Delivery', 'Number', 'Constraints', 'Last report'], ...rows]),
+        ...reasonLines(result.agents),
+        ...result.alerts.map(({ agent, message }) => `\n${agent}: ${message}`),
+      ];
+      return { json: result, lines };
+    },
+  );
+
+  define(
+    inFleet(program.command('memory'))
+      .description('choose how your edits reach the memory files that OpenClaw guards; with no mode it explains both')
+      .argument('<agent>', 'the agent')
+      .addArgument(new Argument('[mode]').choices(MEMORY_MODES)),
+    'steward memory ops approved-only',
+    async (run, agent: string, mode: MemoryMode | undefined) => {
+      const result = await run.call('sync.memoryMode', { root: run.root, agent, mode });
+      const explained = (mode ? [mode] : MEMORY_MODES).flatMap((each) => [
+        '',
+        `${each}: ${MEMORY_WORDS[each].label}`,
+        ...MEMORY_WORDS[each].meaning.map((line) => `  ${line}`),
+      ]);
+      return {
+        json: result,
+        lines: [`${agent} is set to ${result.mode}${mode ? ', from the next deployment' : ''}.`, ...explained],
+      };
+    },
+  );
 
   define(
     inFleet(program.command('trust'))

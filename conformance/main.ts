@@ -1,15 +1,15 @@
 // Boots the real runtimes on made-up workspaces, and holds each prompt against the preview.
 import { randomBytes } from 'node:crypto';
 import path from 'node:path';
-import { Command, InvalidArgumentError } from 'commander';
+import { Command, InvalidArgumentError, Option } from 'commander';
 import { fail, say, table } from '../cli/output.ts';
 import { explain } from '../core/disk/errors.ts';
 import { profileFor, specOf, titleOf } from '../shared/boot/runtimes.ts';
 import { StewardError } from '../shared/errors.ts';
 import { listed } from '../shared/text/wording.ts';
 import { GENERATORS } from './generators.ts';
-import { runGuardStory } from './guard/run.ts';
 import { CACHE, existingInstall, freshInstall, suitableNode } from './installs.ts';
+import { runStory, STORIES } from './stories/run.ts';
 import { runTrial, type Series, type Trial } from './trial.ts';
 
 /** A run of this many cases in which nothing was cut has tested too little to pass. */
@@ -20,7 +20,7 @@ interface Options {
   readonly runtime: readonly string[];
   readonly cases: number;
   readonly case?: number;
-  readonly guard?: boolean;
+  readonly story?: readonly string[] | true;
   readonly jobs: number;
   readonly reuse?: string | true;
   readonly node?: string;
@@ -38,7 +38,7 @@ const options = new Command('npm run conformance --')
   .option('--runtime <runtimes...>', 'the runtimes to boot, each as NAME[@VERSION]', [...GENERATORS.keys()])
   .option('--cases <count>', 'how many cases for each runtime', positive, 25)
   .option('--case <number>', 'run only this case', positive)
-  .option('--guard', 'run only the story of OpenClaw’s guard on MEMORY.md')
+  .addOption(new Option('--story [names...]', 'play only the stories, or only these').choices(Object.keys(STORIES)))
   .option('--jobs <count>', 'how many cases at a time', positive, 2)
   .option(
     '--reuse [dir]',
@@ -94,9 +94,21 @@ async function runSeries(series: Series): Promise<Trial[]> {
   return trials;
 }
 
+/** Returns the faults. */
+function playStories(series: Series): string[] {
+  const names = typeof options.story === 'object' ? options.story : Object.keys(STORIES);
+  return names
+    .filter((name) => STORIES[name]?.(series.profile))
+    .flatMap((name) => {
+      const title = `The story "${name}" on ${titleOf(series.profile)}`;
+      say('', title);
+      return runStory(name, series) ? [] : `${title} fails.`;
+    });
+}
+
 function finish(faults: readonly string[]): void {
   if (faults.length === 0) return;
-  const again = `npm run conformance -- --reuse --seed ${options.seed} --runtime NAME --case NUMBER`;
+  const again = `npm run conformance -- --reuse --seed ${options.seed} --runtime NAME, with --case NUMBER or --story NAME`;
   throw new StewardError('outdated', faults.join(' '), `To run one again: ${again}`);
 }
 
@@ -105,10 +117,9 @@ async function main(): Promise<void> {
   const node = options.node === undefined ? suitableNode() : path.resolve(options.node);
   const rows = [['Runtime', 'Match', 'Time', 'With a cut']];
   const faults: string[] = [];
-  for (const series of (options.guard ? ['openclaw'] : options.runtime).map((spec) => seriesFor(spec, node))) {
-    if (series.profile.guarded.length > 0 && !options.case && !runGuardStory(series))
-      faults.push(`The story of the guard fails on ${titleOf(series.profile)}.`);
-    if (options.guard) return finish(faults);
+  for (const series of options.runtime.map((spec) => seriesFor(spec, node))) {
+    if (!options.case) faults.push(...playStories(series));
+    if (options.story) continue;
     const started = Date.now();
     const trials = await runSeries(series);
     const title = titleOf(series.profile);
@@ -120,7 +131,7 @@ async function main(): Promise<void> {
     if (matching < trials.length) faults.push(`${title} fails ${trials.length - matching} of ${trials.length} cases.`);
     else if (cut === 0 && trials.length >= ENOUGH_FOR_A_CUT) faults.push(`No case of ${title} had a cut.`);
   }
-  say('', `Seed ${options.seed}`, ...table(rows));
+  if (!options.story) say('', `Seed ${options.seed}`, ...table(rows));
   finish(faults);
 }
 

@@ -3,6 +3,8 @@ import { z } from 'zod';
 import { StewardError, type Problem } from '../shared/errors.ts';
 import { bootCommands } from './boot/commands.ts';
 import type { Command } from './command.ts';
+import { connectCommands } from './connect/commands.ts';
+import { constraintCommands } from './constraints/commands.ts';
 import type { Context } from './context.ts';
 import { explain } from './disk/errors.ts';
 import { doctorCommands } from './doctor/commands.ts';
@@ -12,7 +14,9 @@ import { fleetCommands } from './fleet/commands.ts';
 import { keyCommands } from './fleet/key-commands.ts';
 import { historyCommands } from './history/commands.ts';
 import { pinCommands } from './pins/commands.ts';
+import { preflightCommands } from './preflight/commands.ts';
 import { projectCommands } from './project/commands.ts';
+import { receiptCommands } from './receipts/commands.ts';
 import { reviewCommands } from './review/commands.ts';
 import { secretCommands } from './secrets/commands.ts';
 import { serviceCommands } from './service/commands.ts';
@@ -30,6 +34,10 @@ const COMMANDS = {
   ...syncCommands,
   ...keyCommands,
   ...reviewCommands,
+  ...constraintCommands,
+  ...preflightCommands,
+  ...connectCommands,
+  ...receiptCommands,
   ...secretCommands,
   ...historyCommands,
   ...serviceCommands,

@@ -9,6 +9,8 @@ export interface Machine {
   readonly runtimeVariables?: Readonly<Record<string, string>>;
   /** The folders in which programs are looked for. */
   readonly programFolders?: readonly string[];
+  /** Node and the script of the `steward` command, where the shell is that command. */
+  readonly program?: readonly string[] | undefined;
   /** The password or access token for HTTP(S) remotes. */
   readonly remoteToken?: string;
   /** For the programs that the user has set up: git, with its ssh and credential helpers, and the service manager. */

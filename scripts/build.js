@@ -2,15 +2,19 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { build } from 'vite';
+import { pack } from './pack.js';
 import { ROOT } from './tools.js';
 
 const outDir = path.join(ROOT, 'dist');
-const BUNDLES = { steward: 'cli/main.ts', worker: 'core/server/worker.ts', main: 'electron/main.ts' };
+const BUNDLES = { worker: 'core/server/worker.ts', main: 'electron/main.ts' };
 
-fs.rmSync(outDir, { recursive: true, force: true });
-for (const [name, entry] of Object.entries(BUNDLES)) {
-  const banner = name === 'steward' ? '#!/usr/bin/env node' : '';
-  await build({
+/**
+ * @param {Record<string, string>} input
+ * @param {import('vite').Rolldown.OutputOptions} output
+ * @param {import('vite').BuildOptions} more
+ */
+const bundle = (input, output = {}, more = {}) =>
+  build({
     root: ROOT,
     configFile: path.join(ROOT, 'vite.node.config.ts'),
     logLevel: 'warn',
@@ -18,14 +22,27 @@ for (const [name, entry] of Object.entries(BUNDLES)) {
       outDir,
       emptyOutDir: false,
       rolldownOptions: {
-        input: path.join(ROOT, entry),
+        input,
         external: ['electron'],
-        output: { format: 'cjs', entryFileNames: `${name}.cjs`, banner },
+        output: { format: 'cjs', entryFileNames: '[name].cjs', ...output },
       },
+      ...more,
     },
   });
-}
-fs.chmodSync(path.join(outDir, 'steward.cjs'), 0o755);
+
+fs.rmSync(outDir, { recursive: true, force: true });
+for (const [name, entry] of Object.entries(BUNDLES)) await bundle({ [name]: path.join(ROOT, entry) });
+
+const built = await bundle(
+  { command: path.join(ROOT, 'cli/main.ts'), plugin: path.join(ROOT, 'cli/openclaw-plugin.ts') },
+  { codeSplitting: true, chunkFileNames: '[name]-[hash].cjs', dynamicImportInCjs: false },
+  { write: false, minify: true },
+);
+const chunks = [built]
+  .flat()
+  .flatMap((each) => ('output' in each ? each.output : []))
+  .filter((each) => each.type === 'chunk');
+fs.writeFileSync(path.join(outDir, 'steward.cjs'), pack(chunks, 'command.cjs', 'plugin.cjs'), { mode: 0o755 });
 await build({
   configFile: path.join(ROOT, 'vite.renderer.config.ts'),
   logLevel: 'warn',

@@ -3,10 +3,9 @@ import { z } from 'zod';
 import { messageOf, StewardError } from '../../shared/errors.ts';
 import { splitBom } from '../../shared/text/lines.ts';
 import { writeAtomically } from './atomic.ts';
-import { isAbsence } from './errors.ts';
+import { isAbsence, orNothing } from './errors.ts';
+import { FORMAT } from './format.ts';
 
-/** The format of every record that Steward stores. */
-export const FORMAT = 1;
 export const format = z.literal(FORMAT);
 
 export const toJson = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
@@ -49,3 +48,11 @@ export function readRecord<T>(schema: z.ZodType<T>, file: string): T | undefined
 
 export const writeRecord = (file: string, value: object): void =>
   writeAtomically(file, toJson({ format: FORMAT, ...value }));
+
+/** Writes only if the file is not so already. Undefined removes it. */
+export function keepRecord(file: string, value: object | undefined): void {
+  const found = orNothing(() => fs.readFileSync(file, 'utf8'));
+  if (value === undefined) {
+    if (found !== undefined) fs.rmSync(file, { force: true });
+  } else if (found !== toJson({ format: FORMAT, ...value })) writeRecord(file, value);
+}

@@ -1,7 +1,7 @@
 // What a machine's snapshot shows, wherever it is read.
 import { withheldNote } from '../../shared/secrets/secret.ts';
+import { alertsOf } from '../../shared/sync/alerts.ts';
 import { owedNote, skippedNote } from '../../shared/sync/delivery.ts';
-import { guardAlerts } from '../../shared/sync/guard.ts';
 import { isSilent, SILENT_CURE, type Snapshot } from '../../shared/sync/snapshot.ts';
 import { fault, ok, warning, type Finding } from './finding.ts';
 
@@ -24,9 +24,12 @@ export function snapshotFindings(snapshot: Snapshot, time: string, now: Date): F
         `If it is none, run \`steward secrets --false-alarm ${secret.id}\` in the fleet, and deploy.`,
       ),
     ),
-    ...guardAlerts(snapshot).map(({ dropped, text, cure }) =>
-      dropped ? fault('Guard', { message: text, next: cure }) : warning('Guard', text, cure),
+    ...alertsOf(snapshot).map(({ about, tone, text, cure }) =>
+      tone === 'red' ? fault(about, { message: text, next: cure }) : warning(about, text, cure),
     ),
+    ...(machine?.hook && !machine.hook.hindrance
+      ? [ok('Hook', `It is in place, and last fired around ${machine.hook.firedAt}.`)]
+      : []),
     ...(owed.length > 0 ? [warning('Guard', owedNote(owed), 'Give the agent a turn in its main session.')] : []),
     ...Object.entries(skipped).map(([file, oddity]) =>
       warning('Files', skippedNote(file, oddity), 'Put an ordinary file in its place.'),

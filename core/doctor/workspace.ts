@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import { profileFor } from '../../shared/boot/runtimes.ts';
 import { StewardError } from '../../shared/errors.ts';
 import { pathsOf } from '../../shared/files/paths.ts';
-import type { Snapshot } from '../../shared/sync/snapshot.ts';
+import { runtimeIn, type Snapshot } from '../../shared/sync/snapshot.ts';
 import type { Context } from '../context.ts';
 import { existingFolder } from '../disk/folder.ts';
 import { remoteAt } from '../git/address.ts';
@@ -15,6 +15,7 @@ import { dueDeployments } from '../sync/due.ts';
 import { joinedAt } from '../sync/join.ts';
 import type { Joined, Membership } from '../sync/membership.ts';
 import { placesOf } from '../sync/places.ts';
+import { hookReport } from '../sync/report.ts';
 import { agentBranch, readSnapshot, type StoredSnapshot } from '../sync/snapshots.ts';
 import { checkPresent, readWorkspace } from '../sync/workspace.ts';
 import { checking, fault, ok, warning, type Finding } from './finding.ts';
@@ -85,6 +86,21 @@ function serviceFinding(membership: Membership): Finding {
     : ok('Service', `${installed.file} is installed.`);
 }
 
+/** A config can have been changed since the last sync. */
+async function withHookAsItIs(
+  context: Context,
+  membership: Membership,
+  joined: Joined,
+  snapshot: Snapshot,
+): Promise<Snapshot> {
+  const { machine } = snapshot;
+  if (!machine || !fs.existsSync(joined.workspace)) return snapshot;
+  return {
+    ...snapshot,
+    machine: { ...machine, hook: await hookReport(context, membership, joined, profileFor(runtimeIn(snapshot))) },
+  };
+}
+
 export function examineWorkspace(context: Context, folder: string): Promise<Finding[]> {
   return checking('State', async () => {
     const { membership, joined } = joinedAt(context, folder);
@@ -108,7 +124,11 @@ export function examineWorkspace(context: Context, folder: string): Promise<Find
         ];
       })),
       ...(joined.fleet ? [] : await checking('Service', async () => serviceFinding(membership))),
-      ...snapshotFindings(snapshot, manifest.time, context.now()).map((finding) =>
+      ...snapshotFindings(
+        await withHookAsItIs(context, membership, joined, snapshot),
+        manifest.time,
+        context.now(),
+      ).map((finding) =>
         finding.check === 'Sign of life' && finding.next
           ? { ...finding, next: 'Run `steward agent sync`, and look at the service’s log if one is installed.' }
           : finding,

@@ -1,5 +1,9 @@
 import { agentSubject, type AgentSubject } from '../../shared/boot/subject.ts';
 import { upgradeOf, versionChangeOf, type Section } from '../../shared/boot/upgrade.ts';
+import { checkConstraints, mistakeNote } from '../../shared/constraints/check.ts';
+import { strangersIn } from '../../shared/constraints/constraint.ts';
+import { parseConstraints } from '../../shared/constraints/parse.ts';
+import { CONSTRAINTS_FILE } from '../../shared/fleet/layout.ts';
 import { isBroken, pinFault, pinStates, type PinState } from '../../shared/pins/check.ts';
 import { faultsOf, type Fault } from '../../shared/sync/check.ts';
 import { unsentFor } from '../../shared/sync/steward.ts';
@@ -35,3 +39,15 @@ export function versionChangesIn(fleet: Fleet, agents: readonly Agent[]): Versio
     return { agent: name, ...change, lost, faults };
   });
 }
+
+/** The mistakes in constraints.md, and its examples that fail. They stop a deployment to any agent. */
+export const constraintFaults = ({ files }: Fleet): string[] =>
+  checkConstraints(files[CONSTRAINTS_FILE] ?? '').faults.map((fault) => mistakeNote(CONSTRAINTS_FILE, fault));
+
+/** No fault, since an agent may be retired or still to come. But a misspelt name leaves the one that was meant unguarded. */
+export const unknownAgentNotes = ({ files, config }: Fleet): string[] =>
+  parseConstraints(files[CONSTRAINTS_FILE] ?? '').flatMap((constraint) =>
+    strangersIn(constraint, Object.keys(config.agents)).map((name) =>
+      mistakeNote(CONSTRAINTS_FILE, { line: constraint.line, message: `This fleet has no agent called "${name}".` }),
+    ),
+  );

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { profileFor, specOf } from '../../shared/boot/runtimes.ts';
+import { parseConstraints } from '../../shared/constraints/parse.ts';
 import { agentConfig, specIn, withSetting } from '../../shared/fleet/config.ts';
-import { CONFIG_FILE } from '../../shared/fleet/layout.ts';
+import { CONFIG_FILE, CONSTRAINTS_FILE } from '../../shared/fleet/layout.ts';
 import { BLOCK_MODES } from '../../shared/boot/block.ts';
 import type { Problem } from '../../shared/errors.ts';
 import { secretNote } from '../../shared/secrets/secret.ts';
@@ -17,7 +18,7 @@ import { loadAgents } from '../sync/agent.ts';
 import { pull } from '../sync/pull.ts';
 import { actionsFrom, type Action } from './actions.ts';
 import { addAgent, checkAgentName, type NewAgent } from './add-agent.ts';
-import { faultsFor, pinsFor, versionChangesIn } from './check.ts';
+import { constraintFaults, faultsFor, pinsFor, unknownAgentNotes, versionChangesIn } from './check.ts';
 import { cloneFleet } from './clone.ts';
 import { createFleet, prepareRemote } from './create.ts';
 import { Fleet, isFleet } from './fleet.ts';
@@ -141,8 +142,11 @@ export const fleetCommands = {
         ...(await undeployedSecrets(fleet, agents)).map((secret): Partial<Fault> & { message: string } => ({
           message: `${secretNote(secret)} ${falseAlarmHint([secret])}`,
         })),
+        ...constraintFaults(fleet).map((message): Partial<Fault> & { message: string } => ({ message })),
         ...agents.flatMap((agent) => faultsFor(fleet, agent)),
       ],
+      warnings: unknownAgentNotes(fleet),
+      constraints: parseConstraints(fleet.files[CONSTRAINTS_FILE] ?? '').length,
       pins: agents.flatMap((agent) => pinsFor(fleet, agent)),
       versionChanges: versionChangesIn(fleet, agents),
     };

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import type { Edits } from '../../shared/files/paths.ts';
 import { recordFile } from '../../shared/fleet/layout.ts';
-import { FORMAT, format, parseRecord, readRecord, toJson, writeRecord } from '../disk/json.ts';
+import { FORMAT } from '../disk/format.ts';
+import { format, parseRecord, readRecord, toJson, writeRecord } from '../disk/json.ts';
 import type { Fleet } from './fleet.ts';
 
 /** What the fleet remembers about an agent, beside the settings that people edit. */

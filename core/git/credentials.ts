@@ -5,7 +5,8 @@ import { StewardError } from '../../shared/errors.ts';
 import { pickFiles } from '../../shared/files/paths.ts';
 import type { Machine } from '../context.ts';
 import { writeAtomically } from '../disk/atomic.ts';
-import { FORMAT, format, readRecord, toJson } from '../disk/json.ts';
+import { FORMAT } from '../disk/format.ts';
+import { format, readRecord, toJson } from '../disk/json.ts';
 import { runGit } from './system.ts';
 
 const HELPER_SECONDS = 30;

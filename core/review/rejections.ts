@@ -3,7 +3,8 @@ import { randomBytes } from 'node:crypto';
 import type { Edits } from '../../shared/files/paths.ts';
 import type { Item } from '../../shared/review/inbox.ts';
 import { rejectedEntries, rejectionSchema, type Rejection } from '../../shared/review/rejection.ts';
-import { FORMAT, parseRecord, toJson } from '../disk/json.ts';
+import { FORMAT } from '../disk/format.ts';
+import { parseRecord, toJson } from '../disk/json.ts';
 import type { Fleet } from '../fleet/fleet.ts';
 
 export const isRejectionFile = (file: string): boolean =>

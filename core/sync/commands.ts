@@ -1,16 +1,22 @@
 import { z } from 'zod';
+import { profileFor, titleOf } from '../../shared/boot/runtimes.ts';
 import { StewardError } from '../../shared/errors.ts';
-import { guardAlerts } from '../../shared/sync/guard.ts';
+import { MEMORY_MODES } from '../../shared/fleet/config.ts';
+import { hookStateOf } from '../../shared/preflight/enforcement.ts';
+import { alertLine, alertsOf } from '../../shared/sync/alerts.ts';
+import type { Fault } from '../../shared/sync/check.ts';
 import { planOf } from '../../shared/sync/plan.ts';
-import { unsentFor } from '../../shared/sync/steward.ts';
+import { isSilent, SILENT_CURE } from '../../shared/sync/snapshot.ts';
+import { runningOn, unsentFor } from '../../shared/sync/steward.ts';
 import { command } from '../command.ts';
 import { todayOf } from '../context.ts';
-import { faultsFor, versionChangesIn } from '../fleet/check.ts';
+import { constraintFaults, faultsFor, versionChangesIn } from '../fleet/check.ts';
 import { Fleet } from '../fleet/fleet.ts';
 import { decidePushed, pushedTo } from '../fleet/pushed.ts';
+import { changeSetting } from '../fleet/settings.ts';
 import { storeToken } from '../git/credentials.ts';
 import { heldSecrets } from '../secrets/commands.ts';
-import { loadAgent, loadAgents } from './agent.ts';
+import { loadAgent, loadAgents, type Agent } from './agent.ts';
 import { deliveryTo, deploy } from './deploy.ts';
 import { invitationFor } from './invitation.ts';
 import { join, syncWorkspace } from './join.ts';
@@ -23,9 +29,37 @@ const root = z.string();
 const agent = z.string();
 const optional = z.string().optional();
 
+const alertsIn = (agents: readonly Agent[]): { agent: string; message: string }[] =>
+  agents.flatMap(({ standing }) =>
+    alertsOf(standing.expected).map((alert) => ({ agent: standing.name, message: alertLine(alert) })),
+  );
+
 export const syncCommands = {
+  /** As of the last pull. */
+  'sync.status': command(z.object({ root }), async (context, input) => {
+    const agents = await loadAgents(Fleet.read(context, input.root));
+    const silent = agents.flatMap(({ standing, reported }) =>
+      reported && isSilent(reported.manifest.time, context.now())
+        ? {
+            agent: standing.name,
+            message: `Its machine has given no sign of life since ${reported.manifest.time}. ${SILENT_CURE}`,
+          }
+        : [],
+    );
+    return {
+      agents: agents.map((each) => ({
+        name: each.standing.name,
+        ...deliveryTo(each),
+        heardAt: each.reported?.manifest.time ?? null,
+        hook: hookStateOf(each.standing.expected.machine?.hook),
+      })),
+      alerts: [...silent, ...alertsIn(agents)],
+    };
+  }),
+
   'sync.plan': command(z.object({ root }), async (context, input) => {
     const fleet = Fleet.read(context, input.root);
+    const shared = constraintFaults(fleet);
     return (await loadAgents(fleet)).map((each) => {
       const { name, expected, decided } = each.standing;
       const unsent = unsentFor(each.standing, fleet);
@@ -33,7 +67,7 @@ export const syncCommands = {
         name,
         reachable: agentRemote(fleet, name) !== undefined,
         decisions: decided.changes,
-        faults: faultsFor(fleet, each),
+        faults: [...shared.map((message): Fault => ({ agent: name, message })), ...faultsFor(fleet, each)],
         ...planOf(expected, unsent, todayOf(context)),
       };
     });
@@ -54,9 +88,7 @@ export const syncCommands = {
       versionChanges: versionChangesIn(fleet, agents),
       agents: agents.map((each) => ({ name: each.standing.name, ...deliveryTo(each) })),
       secrets: await heldSecrets(fleet, agents),
-      alerts: agents.flatMap(({ standing }) =>
-        guardAlerts(standing.expected).map(({ text, cure }) => ({ agent: standing.name, message: `${text} ${cure}` })),
-      ),
+      alerts: alertsIn(agents),
     };
   }),
 
@@ -92,6 +124,30 @@ export const syncCommands = {
       agent: input.agent,
       warning: await retire(fleet, input.agent),
     })),
+  ),
+
+  /** With no mode it only tells the agent's. */
+  'sync.memoryMode': command(
+    z.object({ root, agent, mode: z.enum(MEMORY_MODES).optional() }),
+    (context, { agent: name, mode, ...input }) =>
+      Fleet.edit(context, input.root, async (fleet) => {
+        const { standing } = await loadAgent(fleet, name);
+        const profile = profileFor(runningOn(standing));
+        if (mode === 'approved-only' && profile.guarded.length === 0)
+          throw new StewardError(
+            'refused',
+            `${titleOf(profile)} drops no file for being edited, so sync edits ${name}’s memory already.`,
+            'This mode is for OpenClaw from August 2026 on.',
+          );
+        if (mode)
+          await changeSetting(
+            fleet,
+            ['agents', name, 'memory'],
+            mode === 'approved-only' ? mode : undefined,
+            `Set the memory of ${name} to ${mode}`,
+          );
+        return { agent: name, mode: mode ?? standing.config.memory ?? 'agent-edits' };
+      }),
   ),
 
   'sync.pushed': command(z.object({ root }), async (context, input) => ({

@@ -5,7 +5,7 @@ import type { Deployment } from '../../shared/sync/deployment.ts';
 import { saysAnythingNew, unsentFor } from '../../shared/sync/steward.ts';
 import type { Context } from '../context.ts';
 import { attempt } from '../disk/errors.ts';
-import { faultsFor } from '../fleet/check.ts';
+import { constraintFaults, faultsFor } from '../fleet/check.ts';
 import { Fleet } from '../fleet/fleet.ts';
 import { signingKeyOf } from '../fleet/key.ts';
 import { allMerged, type Merged } from '../fleet/merge-main.ts';
@@ -136,7 +136,12 @@ async function tryToDeploy(
   const secrets = await undeployedSecrets(fleet, agents);
   if (secrets.length > 0) throw secretRefusal('Nothing was sent.', secrets);
   agents.forEach(checkSamePlace);
-  const faults = [...new Set(agents.flatMap((agent) => faultsFor(fleet, agent).map((fault) => fault.message)))];
+  const faults = [
+    ...new Set([
+      ...constraintFaults(fleet),
+      ...agents.flatMap((agent) => faultsFor(fleet, agent).map((fault) => fault.message)),
+    ]),
+  ];
   if (faults.length > 0 && !force)
     throw new StewardError(
       'refused',

@@ -18,12 +18,19 @@ const refusal = (cause: string): Problem =>
     ),
   );
 
+interface Due {
+  readonly due: readonly Deployment[];
+  /** The newest that is due, or else the one that the workspace is at, if the branch still has it. */
+  readonly inForce?: Deployment | undefined;
+  readonly refused?: Problem | undefined;
+}
+
 export async function dueDeployments(
   membership: Membership,
   joined: Joined,
   tip: Oid | undefined,
   snapshot: Snapshot | undefined,
-): Promise<{ due: Deployment[]; refused?: Problem }> {
+): Promise<Due> {
   try {
     const { deployments, fault } = await readDeployments(
       membership.store,
@@ -36,8 +43,13 @@ export async function dueDeployments(
     const first = snapshot ? snapshot.applied + 1 : (due[0]?.number ?? 1);
     const gap = due.findIndex(({ number }, index) => number !== first + index);
     for (const deployment of due) profileFor(deployment.runtime);
-    if (gap !== -1) return { due: due.slice(0, gap), refused: refusal(`number ${first + gap} is missing before it`) };
-    return { due, refused: fault === undefined ? undefined : refusal(fault) };
+    const [taken, cause] =
+      gap === -1 ? [due, fault] : [due.slice(0, gap), `number ${first + gap} is missing before it`];
+    return {
+      due: taken,
+      inForce: taken.at(-1) ?? deployments.find(({ number }) => number === snapshot?.applied),
+      refused: cause === undefined ? undefined : refusal(cause),
+    };
   } catch (error) {
     return { due: [], refused: refusal(explain(error).message.replace(/\.$/, '')) };
   }

@@ -2,7 +2,8 @@
 import { z } from 'zod';
 import { StewardError } from '../../shared/errors.ts';
 import { inMegabytes, LIMITS } from '../../shared/limits.ts';
-import { FORMAT, format, parseRecord, toJson } from '../disk/json.ts';
+import { FORMAT } from '../disk/format.ts';
+import { format, parseRecord, toJson } from '../disk/json.ts';
 import type { Oid, Store } from '../git/store.ts';
 import { fileLeaf, folderLeaf } from '../git/trees.ts';
 import { isSignedBy, PUBLIC_KEY, type PublicKey, type SigningKey } from './keys.ts';

@@ -3,13 +3,14 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
 import { layoutSchema } from '../../shared/boot/host.ts';
-import { shortHash } from '../../shared/text/hash.ts';
 import type { Machine } from '../context.ts';
 import { orNothing } from '../disk/errors.ts';
 import { format, readRecord, writeRecord } from '../disk/json.ts';
 import { withLock } from '../disk/lock.ts';
 import { clearGitLocks } from '../git/lock-file.ts';
 import { Store, type Oid } from '../git/store.ts';
+import { Desk } from '../preflight/desk.ts';
+import { membershipFolder } from '../state-folder.ts';
 import { SigningKey } from './keys.ts';
 import { invitationSchema } from './token.ts';
 
@@ -52,12 +53,14 @@ export function joinedOn(machine: Machine): Joined[] {
 export class Membership {
   readonly folder: string;
   readonly store: Store;
+  readonly desk: Desk;
 
   constructor(
     machine: Machine,
     readonly workspace: string,
   ) {
-    this.folder = path.join(machine.stateFolder, 'workspaces', shortHash(workspace));
+    this.folder = membershipFolder(machine.stateFolder, workspace);
+    this.desk = new Desk(this.folder);
     this.store = new Store(this.#file('sync.git'));
   }
 

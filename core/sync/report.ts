@@ -8,11 +8,15 @@ import { isInside, nearestWith, pathOf, placeOf } from '../../shared/boot/coding
 import { rootOf, type Host, type Survey } from '../../shared/boot/host.ts';
 import { atVersion, profileFor, runtimeOf, specOf } from '../../shared/boot/runtimes.ts';
 import { isMarkdown } from '../../shared/files/paths.ts';
+import { NEVER_FIRED, type HookReport } from '../../shared/preflight/enforcement.ts';
 import { versionSchema, type MachineReport } from '../../shared/sync/report.ts';
 import { hostOf } from '../boot/host.ts';
 import { findProgram, installedVersion } from '../boot/install.ts';
 import { observe, type Observation } from '../boot/observe.ts';
+import { connectionOn } from '../connect/connection.ts';
 import type { Context } from '../context.ts';
+import { newsOn } from '../preflight/gate.ts';
+import { receiptsOn } from '../receipts/expected.ts';
 import { guardStates } from './guard-record.ts';
 import type { Joined, Membership } from './membership.ts';
 
@@ -68,10 +72,26 @@ async function readOnlyFiles(
 }
 
 /** This Node, the one on the PATH at joining, and any on the PATH now. */
-const nodesFor = ({ programFolders = [] }: Context, { setting }: Joined): string[] =>
+export const nodesFor = ({ programFolders = [] }: Context, { setting }: Joined): string[] =>
   [process.execPath, ...(setting?.nodes ?? []), ...programFolders.map((folder) => path.join(folder, 'node'))].filter(
     (node) => fs.existsSync(node),
   );
+
+export async function hookReport(
+  context: Context,
+  { desk }: Membership,
+  joined: Joined,
+  profile: Profile,
+): Promise<HookReport> {
+  const news = await newsOn(desk, context.now());
+  const { hindrance, seesPrompts } = connectionOn(desk, hostFor(context, joined), joined, profile);
+  return {
+    ...news,
+    hindrance: hindrance ?? (news.firedAt ? undefined : NEVER_FIRED),
+    seesPrompts,
+    receipts: receiptsOn(desk),
+  };
+}
 
 /** `syncs` says whether a file travels as one of the agent's own. */
 export async function reportOf(
@@ -85,15 +105,16 @@ export async function reportOf(
   const host = hostFor(context, joined);
   const observed = observe(profile, host, survey);
   const version = versionOf(context, joined, profile, survey);
-  const { guarded } = version && runtimeOf(profile) ? profileFor(atVersion(specOf(profile), version.value)) : profile;
+  const running = version && runtimeOf(profile) ? profileFor(atVersion(specOf(profile), version.value)) : profile;
   return {
     at: joined.workspace,
     version,
-    guard: guardStates(survey.guardRecord, joined.workspace, guarded, nodesFor(context, joined)),
+    guard: guardStates(survey.guardRecord, joined.workspace, running.guarded, nodesFor(context, joined)),
     settings: survey.settings,
     assumptions: [...survey.assumptions],
     problem: survey.problem?.message,
     requests: membership.requestsFolder,
+    hook: await hookReport(context, membership, joined, running),
     layout: observed?.layout,
     readOnly: observed && (await readOnlyFiles(host, observed, syncs)),
   };

@@ -3,7 +3,7 @@ import type { Oddity } from '../../shared/boot/boot.ts';
 import { DEFAULT_RUNTIME, profileFor } from '../../shared/boot/runtimes.ts';
 import { StewardError, type Problem } from '../../shared/errors.ts';
 import type { Secret } from '../../shared/secrets/secret.ts';
-import { guardAlerts } from '../../shared/sync/guard.ts';
+import { alertLine, alertsOf } from '../../shared/sync/alerts.ts';
 import { advance } from '../../shared/sync/machine.ts';
 import { firstSnapshot } from '../../shared/sync/snapshot.ts';
 import type { Context } from '../context.ts';
@@ -12,6 +12,8 @@ import { existingFolder } from '../disk/folder.ts';
 import { remoteAt } from '../git/address.ts';
 import { refOf } from '../git/remote.ts';
 import type { Oid } from '../git/store.ts';
+import { writeGate } from '../preflight/gate.ts';
+import { writeExpected } from '../receipts/expected.ts';
 import { withoutSecrets } from '../secrets/scan.ts';
 import { deployBranch } from './deployments.ts';
 import { dueDeployments } from './due.ts';
@@ -36,7 +38,7 @@ export interface RoundResult {
   readonly owed: readonly string[];
   readonly skipped: Readonly<Record<string, Oddity>>;
   readonly secrets: readonly Secret[];
-  /** What the runtime's guard has done, or is about to, to a memory file. */
+  /** What is wrong with the runtime: its guard, its hook or its prompts. */
   readonly alerts: readonly string[];
   readonly retired: boolean;
   readonly pushed: boolean;
@@ -98,6 +100,9 @@ export async function syncRound(
     : await attempt(async () => (tips = await remote.fetch(store, [agentBranch(agent), deployBranch(agent)])));
   if (offline && joining) throw StewardError.from(offline);
 
+  const isNews = (tip: Oid | undefined): tip is Oid =>
+    !offline && !isLocal && tip !== undefined && tip !== tips.get(agentBranch(agent));
+
   const deployRef = refOf(deployBranch(agent));
   const known = await store.readRef(deployRef);
   const deployTip = tips.get(deployBranch(agent)) ?? known;
@@ -110,7 +115,9 @@ export async function syncRound(
     snapshot: advance(state.earlier, (await dueDeployments(membership, joined, deployTip, state.earlier)).due),
     approved: newest?.approved ?? {},
   };
-  const { due, refused } = await dueDeployments(membership, joined, deployTip, state.snapshot);
+  const { due, inForce, refused } = await dueDeployments(membership, joined, deployTip, state.snapshot);
+  // First of all, so that new rules hold even where the files cannot be written.
+  if (inForce ?? !state.snapshot?.applied) writeGate(membership.desk, joined, inForce);
   const rests = Boolean(state.snapshot?.rules.retired) && due.length === 0;
 
   let work: Pick<RoundResult, 'written' | 'problems'> = { written: [], problems: [] };
@@ -134,14 +141,14 @@ export async function syncRound(
         { ...state.snapshot, faults: [await withoutSecrets(`${halt.message} ${halt.next}`)] },
         context.now(),
       );
-      if (!offline && !isLocal && tip !== tips.get(agentBranch(agent)))
-        await attempt(() => remote.push(store, agentBranch(agent), tip));
+      if (isNews(tip)) await attempt(() => remote.push(store, agentBranch(agent), tip));
     }
     throw StewardError.from(halt);
   }
 
   const { tip, snapshot = firstSnapshot() } = state;
-  const pushes = !offline && !isLocal && tip !== undefined && tip !== tips.get(agentBranch(agent));
+  writeExpected(membership.desk, snapshot, inForce);
+  const pushes = isNews(tip);
   const unpushed = pushes ? await attempt(() => remote.push(store, agentBranch(agent), tip)) : offline;
   return {
     agent,
@@ -152,7 +159,7 @@ export async function syncRound(
     owed: snapshot.owed,
     skipped: snapshot.skipped,
     secrets: snapshot.secrets,
-    alerts: guardAlerts(snapshot).map(({ text, cure }) => `${text} ${cure}`),
+    alerts: alertsOf(snapshot).map(alertLine),
     retired: snapshot.rules.retired ?? false,
     pushed: pushes && !unpushed,
     problems: [...work.problems, ...(unpushed ? [unpushed] : [])],

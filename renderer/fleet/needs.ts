@@ -5,8 +5,8 @@ import { oncePer } from '../../shared/memoised.ts';
 import { isBroken } from '../../shared/pins/check.ts';
 import { labelOf } from '../../shared/pins/pin.ts';
 import { secretNote, withheldNote } from '../../shared/secrets/secret.ts';
+import { alertLine, alertsOf } from '../../shared/sync/alerts.ts';
 import { DELIVERY_WORDS } from '../../shared/sync/delivery.ts';
-import { guardAlerts } from '../../shared/sync/guard.ts';
 import { isSilent } from '../../shared/sync/snapshot.ts';
 import { count, named } from '../../shared/text/wording.ts';
 import { savedPinsOf } from '../boot/outlook.ts';
@@ -20,7 +20,19 @@ export interface Need {
   readonly agent?: string | undefined;
   readonly text: string;
   readonly action?:
-    'trust' | 'retry' | 'invite' | 'remote' | 'compare' | 'fit' | 'boot' | 'pushed' | 'false-alarm' | 'doctor';
+    | 'trust'
+    | 'retry'
+    | 'invite'
+    | 'remote'
+    | 'compare'
+    | 'fit'
+    | 'boot'
+    | 'pushed'
+    | 'false-alarm'
+    | 'doctor'
+    | 'connect'
+    | 'deploy'
+    | 'constraints';
   /** The id of the secret. */
   readonly secret?: string;
   /** The file to make fit. */
@@ -49,12 +61,13 @@ const bootNeedsOf = oncePer((subject: Subject): Need[] => {
 });
 
 function machineNeeds({ name: agent, subject, heardAt, linkedTo }: Fleet['members'][number]): Need[] {
-  const alerts = subject.kind === 'agent' ? guardAlerts(subject.standing.expected) : [];
-  const needs = alerts.map(({ dropped, text, cure }): Need => ({
-    tone: dropped ? 'red' : 'amber',
-    label: dropped ? 'File dropped' : 'File at risk',
+  const alerts = subject.kind === 'agent' ? alertsOf(subject.standing.expected) : [];
+  const needs = alerts.map((alert): Need => ({
+    tone: alert.tone,
+    label: alert.label,
     agent,
-    text: `${text} ${cure}`,
+    text: alertLine(alert),
+    action: alert.action,
   }));
   if (!heardAt || linkedTo || !isSilent(heardAt, new Date())) return needs;
   const text = `Its machine has given no sign of life since ${new Date(heardAt).toLocaleString()}.`;

@@ -1,4 +1,5 @@
-import { appliesTo, parseConstraints, type Constraint } from '../constraints/parse.ts';
+import { appliesTo, ruleOf, squeeze, type Rule, type Severity } from '../constraints/constraint.ts';
+import { parseConstraints } from '../constraints/parse.ts';
 import type { Files } from '../files/paths.ts';
 import { spokenText } from '../text/markdown.ts';
 import { parseDoc } from '../text/units.ts';
@@ -29,6 +30,8 @@ export const CARRIED_WORDS: Record<Carried, string> = {
 
 export interface BootBlock {
   readonly text: string;
+  /** This agent's constraints, whether or not there is room for them. */
+  readonly rules: readonly Rule[];
   readonly carried: Readonly<Record<string, Carried>>;
   /** What had to give way to the block's share of the limit. */
   readonly notes: readonly string[];
@@ -45,11 +48,7 @@ export interface BlockRequest {
 }
 
 const SHARE_OF_LIMIT = 0.3;
-const SEVERITY_WORDS = new Map([
-  ['block', 'no exceptions'],
-  ['ask', 'ask first'],
-  ['warn', 'take care'],
-]);
+const SEVERITY_WORDS: Record<Severity, string> = { block: 'no exceptions', ask: 'ask first', warn: 'take care' };
 
 function bodyOf(text: string): string {
   return spokenText(text)
@@ -64,10 +63,10 @@ const rankOf = (path: string): number => [FOUNDATION, SOUL].indexOf(path);
 
 const saysSomething = (body: string): boolean => parseDoc(body).units.some((unit) => !unit.level);
 
-function ruleLine({ title, severity = '', reason }: Constraint, withReason: boolean): string {
-  const words = SEVERITY_WORDS.get(severity);
+export function ruleLine({ title, severity, reason }: Rule, withReason: boolean): string {
+  const words = severity && SEVERITY_WORDS[severity];
   const rule = words ? `${title} (${words})` : title;
-  return withReason && reason ? `- ${rule}: ${reason}` : `- ${rule}`;
+  return withReason && reason ? `- ${rule}: ${squeeze(reason)}` : `- ${rule}`;
 }
 
 /** No runtime loads the constraints or the shared files by itself, so this goes into the one file that always loads. */
@@ -130,5 +129,5 @@ export function composeBlock({ agent, shared, modes, fileLimit, folder = '' }: B
 
   const carried = Object.fromEntries(files.map((file) => [file.path, file.carried]));
   carried[CONSTRAINTS] = rules.length === 0 ? 'empty' : shown < rules.length ? 'no-room' : 'rules';
-  return { text: tooLong() ? '' : render(), carried, notes };
+  return { text: tooLong() ? '' : render(), rules: rules.map(ruleOf), carried, notes };
 }

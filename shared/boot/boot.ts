@@ -44,6 +44,8 @@ export interface BootSource {
   readonly layout?: Layout | undefined;
   /** The files that the runtime's guard has dropped. */
   readonly dropped?: readonly string[] | undefined;
+  /** Under "approved memory only": the copies that Steward's plugin supplies in place of dropped files. */
+  readonly supplied?: Files | undefined;
   /** As YYYY-MM-DD. */
   readonly today: string;
 }
@@ -97,6 +99,8 @@ export interface Boot {
   readonly budget: { readonly spent: number; readonly total: number | null };
   /** What the runtime repeats in a message of its own after a compaction. It is part of `prompt`. */
   readonly refresh?: string | undefined;
+  /** What Steward's plugin adds in place of dropped files. It is part of `prompt`. */
+  readonly supplied?: string | undefined;
 }
 
 /** `characters` are UTF-16 code units, as JavaScript counts; `code points` are as Python does. */

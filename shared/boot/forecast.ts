@@ -1,6 +1,6 @@
 // A subject's workspace as it will be on disk, with whatever is supposed, and its boot.
 import { pathFault, pickFiles, withEdits, type Edits, type Files } from '../files/paths.ts';
-import { droppedIn } from '../sync/guard.ts';
+import { droppedIn, suppliesMemory } from '../sync/guard.ts';
 import { advance, planFor, withBootBlock } from '../sync/machine.ts';
 import type { MachineReport } from '../sync/report.ts';
 import type { Disk, Snapshot } from '../sync/snapshot.ts';
@@ -55,6 +55,7 @@ export function sourceOf(
   disk: Disk,
   profile: Profile,
   today: string,
+  approved: Files,
   unread: readonly string[] = [],
 ): BootSource {
   const block = profile.blockFile in snapshot.skipped ? snapshot.foundBlock : disk.block;
@@ -70,6 +71,7 @@ export function sourceOf(
     settings: snapshot.machine?.settings ?? {},
     layout: snapshot.machine?.layout,
     dropped: droppedIn(snapshot),
+    supplied: suppliesMemory(snapshot) ? approved : undefined,
     today,
   };
 }
@@ -161,7 +163,7 @@ function agentForecast(subject: AgentSubject, options: ForecastOptions): Forecas
   ];
   return {
     profile,
-    source: sourceOf(next, isWanted ? wanted : plan, profile, subject.today, subject.unread),
+    source: sourceOf(next, isWanted ? wanted : plan, profile, subject.today, rendering.files, subject.unread),
     configured: Boolean(reported.machine?.settings ?? options.settings),
     assumptions,
     block: rendering.block,

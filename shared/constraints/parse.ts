@@ -1,78 +1,95 @@
 import { sure } from '../errors.ts';
-import { entriesOf } from '../text/entries.ts';
-import { headingTitle, LIST_MARKER, spokenText } from '../text/markdown.ts';
-import { parseDoc } from '../text/units.ts';
+import { headingLevel, LIST_MARKER } from '../text/markdown.ts';
+import { listed } from '../text/wording.ts';
+import { BLANK, SEVERITIES, squeeze, type Constraint, type Draft, type Mistake } from './constraint.ts';
+import type { Field } from './fields.ts';
+import { sectionsOf, sourceLines, titleIn, type Section, type SourceLine } from './outline.ts';
 
-/** A rule of constraints.md, as far as the boot block needs it. */
-export interface Constraint {
-  readonly title: string;
-  readonly severity?: string;
-  /** The agents that it is for; absent for all. */
-  readonly agents?: readonly string[];
-  readonly reason: string;
+/** A constraint and where it is written: as a whole section, or as these lines of one. */
+export interface Placed {
+  readonly constraint: Constraint;
+  readonly section: Section;
+  readonly lines?: readonly SourceLine[];
 }
 
-const FIELD = /^\s*[-*+]\s+(severity|agents|command|mentions|path|tool|pattern|catches|ignores)\s*:(.*)$/is;
+export const valuesOf = ({ fields }: Section, field: Field): string[] =>
+  fields.flatMap((entry) => (entry.field === field ? entry.values : []));
 
-interface Section {
-  /** Absent under the file's own title, which is no rule. */
-  title?: string;
-  readonly heading?: string;
-  readonly fields: Map<string, string>;
-  readonly prose: string[];
-  readonly bullets: string[];
-}
-
-const squeeze = (text: string): string => text.replace(/\s+/g, ' ').trim();
-
-function sectionsOf(source: string): Section[] {
-  // Text pasted from a page has no-break spaces where its author typed ordinary ones.
-  const doc = parseDoc(spokenText(source).replaceAll('\u00a0', ' '));
-  const sections: Section[] = [{ fields: new Map(), prose: [], bullets: [] }];
-  for (const { units } of new Set(entriesOf(doc))) {
-    const [first, ...rest] = units.map((unit) => unit.text);
-    const { level, index } = sure(units[0]);
-    const section = sure(sections.at(-1));
-    const [, name, value = ''] = FIELD.exec(sure(first)) ?? [];
-    if (level) {
-      const heading = headingTitle(sure(first));
-      sections.push({
-        heading,
-        title: level === 1 && index === 0 ? undefined : heading,
-        fields: new Map(),
-        prose: [],
-        bullets: [],
-      });
-    } else if (name) {
-      section.fields.set(name.toLowerCase(), value.trim());
-      section.title ??= section.heading;
-      // A reason written straight under the last field, with no blank line, reads as part of that list item.
-      if (rest.length > 0) section.prose.push(squeeze(rest.join(' ')));
-    } else if (!/^[\s*_-]+$/.test(sure(first))) {
-      const text = squeeze([sure(first).replace(LIST_MARKER, ''), ...rest].join(' '));
-      (LIST_MARKER.test(sure(first)) ? section.bullets : section.prose).push(text);
-    }
-  }
-  return sections;
-}
-
-/** Every heading is a constraint, and so is every plain bullet, and any prose that stands under no rule's heading. */
-export function parseConstraints(source: string): Constraint[] {
-  return sectionsOf(source).flatMap(({ title, fields, prose, bullets }) => {
-    const names =
-      fields
-        .get('agents')
-        ?.split(',')
-        .map((name) => name.trim().toLowerCase())
-        .filter(Boolean) ?? [];
-    const scope = {
-      severity: fields.get('severity')?.toLowerCase(),
-      agents: names.length === 0 || names.includes('all') ? undefined : names,
-    };
-    const plain = (title ? bullets : [...prose, ...bullets]).map((text) => ({ ...scope, title: text, reason: '' }));
-    return title ? [{ ...scope, title, reason: prose.join(' ') }, ...plain] : plain;
+function mistakesIn({ heading, fields, mistakes }: Section): Mistake[] {
+  const found = fields.flatMap(({ field, values, line }, at): Mistake | [] => {
+    const mistake = (message: string): Mistake => ({ line: line.index + 1, message });
+    if (!heading) return mistake(`"${field}" stands under no heading. Put the rule above it, after "## ".`);
+    if (values.length === 0 && !fields[at + 1]?.isNested) return mistake(`"${field}" has no value.`);
+    if (field !== 'severity') return [];
+    const unknown = values.find((value) => !SEVERITIES.some((each) => each === value.toLowerCase()));
+    if (unknown) return mistake(`"${unknown}" is not a severity. Use ${listed(SEVERITIES, 'or')}.`);
+    const [first] = fields.flatMap((entry) => (entry.field === field ? entry.values : []));
+    return values.some((value) => value.toLowerCase() !== first?.toLowerCase())
+      ? mistake('This rule has a severity already.')
+      : [];
   });
+  return [...mistakes, ...found].toSorted((a, b) => a.line - b.line);
 }
 
-export const appliesTo = (constraint: Constraint, agent: string): boolean =>
-  constraint.agents?.includes(agent.toLowerCase()) ?? true;
+function scopeOf(section: Section): Pick<Draft, 'severity' | 'agents'> {
+  const agents = valuesOf(section, 'agents').map((name) => name.toLowerCase());
+  return {
+    severity: SEVERITIES.find((each) => each === valuesOf(section, 'severity')[0]?.toLowerCase()),
+    agents: agents.includes('all') || agents.includes('*') ? [] : agents,
+  };
+}
+
+function placedIn(section: Section, isFileTitle: boolean): Placed[] {
+  const { heading, fields, paragraphs, bullets, mistakes } = section;
+  const scope = scopeOf(section);
+  const plain = (lines: readonly SourceLine[]): Placed => {
+    const title = squeeze(
+      lines
+        .map(({ text }) => text)
+        .join(' ')
+        .replace(LIST_MARKER, ''),
+    );
+    return { section, lines, constraint: { ...BLANK, ...scope, title, line: sure(lines[0]).index + 1, mistakes: [] } };
+  };
+  if (!heading || (isFileTitle && fields.length + mistakes.length === 0))
+    return [...paragraphs, ...bullets].map(plain).toSorted((a, b) => a.constraint.line - b.constraint.line);
+
+  const constraint: Constraint = {
+    ...scope,
+    title: titleIn(heading),
+    reason: paragraphs.map((lines) => lines.map(({ text }) => text.trimEnd()).join('\n')).join('\n\n'),
+    command: valuesOf(section, 'command'),
+    mentions: valuesOf(section, 'mentions'),
+    path: valuesOf(section, 'path'),
+    tool: valuesOf(section, 'tool'),
+    pattern: valuesOf(section, 'pattern'),
+    catches: valuesOf(section, 'catches'),
+    ignores: valuesOf(section, 'ignores'),
+    line: heading.index + 1,
+    mistakes: mistakesIn(section),
+  };
+  return [{ section, constraint }, ...bullets.map(plain)];
+}
+
+export interface Parsed {
+  readonly lines: readonly SourceLine[];
+  readonly placed: readonly Placed[];
+  /** Those that belong to no constraint. */
+  readonly strays: readonly Mistake[];
+}
+
+/** Every heading but the file's title is a constraint. So is every plain bullet, and any prose under no rule's heading. */
+export function parse(source: string): Parsed {
+  const lines = sourceLines(source);
+  const sections = sectionsOf(lines);
+  const first = lines.find(({ text }) => text.trim() !== '');
+  const isFileTitle = ({ heading }: Section): boolean => heading === first && headingLevel(first?.text ?? '') === 1;
+  return {
+    lines,
+    placed: sections.flatMap((section) => placedIn(section, isFileTitle(section))),
+    strays: mistakesIn(sure(sections[0])),
+  };
+}
+
+export const parseConstraints = (source: string): Constraint[] =>
+  parse(source).placed.map(({ constraint }) => constraint);

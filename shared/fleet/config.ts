@@ -26,6 +26,12 @@ const costSchema = z.strictObject({
 });
 export type Rates = z.infer<typeof costSchema>;
 
+/** How an edit reaches a memory file that OpenClaw guards. */
+export const MEMORY_MODES = ['agent-edits', 'approved-only'] as const;
+export type MemoryMode = (typeof MEMORY_MODES)[number];
+
+export const ON_FAILURE = ['allow', 'deny'] as const;
+
 const agentSchema = z.strictObject({
   runtime: z.string().default(DEFAULT_RUNTIME),
   remote: optionalText,
@@ -40,10 +46,12 @@ const agentSchema = z.strictObject({
     .default([]),
   pins: z.preprocess((value) => value ?? [], z.array(pinSchema)),
   cost: orEmpty(costSchema),
+  memory: z.enum(MEMORY_MODES).optional(),
 });
 export type AgentConfig = Omit<z.infer<typeof agentSchema>, 'runtime'> & {
   readonly runtime: Spec;
   readonly falseAlarms?: readonly string[];
+  readonly denyOnFailure?: true | undefined;
 };
 
 const writtenSchema = z.strictObject({
@@ -56,6 +64,7 @@ const writtenSchema = z.strictObject({
   cost: orEmpty(costSchema),
   /** The ids of what only looks like a secret. */
   falseAlarms: z.preprocess((value) => value ?? [], z.array(z.string())),
+  constraints: orEmpty(z.strictObject({ onFailure: z.enum(ON_FAILURE).optional() })),
   evals: z.unknown().optional(),
   alerts: z.unknown().optional(),
 });
@@ -80,6 +89,7 @@ const configSchema = writtenSchema.transform((written, context) => {
         ...agent,
         runtime: specIn(written, agent.runtime),
         falseAlarms: written.falseAlarms,
+        denyOnFailure: written.constraints.onFailure === 'deny' || undefined,
         cost: { ...written.cost, ...agent.cost },
       };
     } catch (error) {

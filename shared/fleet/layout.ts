@@ -24,3 +24,5 @@ export const isFleetFile = (path: string): boolean =>
   isCurated(path) ||
   [CONFIG_FILE, PUBLIC_KEY_FILE, '.gitattributes'].includes(path) ||
   /^\.steward\/agents\/.*[^/]\.json$/.test(path);
+
+export const CONSTRAINTS_FILE = `${SHARED_FOLDER}constraints.md`;

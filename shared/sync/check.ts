@@ -3,12 +3,12 @@ import { bootOf, forecastOf, type Forecast } from '../boot/forecast.ts';
 import type { AgentSubject } from '../boot/subject.ts';
 import { withoutBlock } from '../boot/block-region.ts';
 import { CONSTRAINTS } from '../boot/block.ts';
+import { loadingNote, loadingOf } from '../constraints/reach.ts';
 import { editsBetween } from '../files/paths.ts';
 import { agentFolder } from '../fleet/layout.ts';
 import { isBroken, pinFault, pinStates } from '../pins/check.ts';
 import { count } from '../text/wording.ts';
 import { unitTexts } from '../text/units.ts';
-import { fateOf, textIn } from '../trace/arrival.ts';
 import { skippedNote } from './delivery.ts';
 import type { Unsent } from './steward.ts';
 
@@ -31,13 +31,19 @@ function blockFaults(name: string, forecast: Forecast): string[] {
   const text = forecast.source.files[blockFile] ?? '';
   const [carrier, bare] = [carrierIn(text), carrierIn(withoutBlock(text).text)];
   if (text !== withoutBlock(text).text && carrier && isLosing(carrier) && !(bare && isLosing(bare)))
-    return [`The boot block takes ${name}'s ${blockFile} over its limit, which it fitted without it.`];
-  if (forecast.block?.carried[CONSTRAINTS] !== 'rules') return [];
+    return [
+      `The boot block takes ${name}'s ${blockFile} over its limit, which it fitted without it.`,
+      ...constraintsCutIn(name, forecast),
+    ];
+  return constraintsCutIn(name, forecast);
+}
 
-  const rules = /## Constraints(?:\r?\n- .*)*/.exec(textIn(forecast, blockFile));
-  const range = rules ? { from: rules.index, to: rules.index + rules[0].length } : { from: 0, to: 0 };
-  const { arrival, reason } = fateOf(forecast, bootOf(forecast, 'main'), blockFile, range);
-  return arrival === 'whole' ? [] : [`The boot block with ${name}'s constraints does not arrive. ${reason}.`];
+/** Every constraint counts as pinned, for each kind of session that loads anything. */
+export function constraintsCutIn(name: string, forecast: Forecast): string[] {
+  const { block } = forecast;
+  if (block?.carried[CONSTRAINTS] === 'no-room') return [`Some of ${name}'s constraints do not fit in the boot block.`];
+  const cut = block?.rules.map((rule) => loadingOf(forecast, rule)).find((loading) => loading.cut.length > 0);
+  return cut ? [`The boot block with ${name}'s constraints does not arrive. ${loadingNote(cut)}.`] : [];
 }
 
 export interface Fault {
@@ -61,8 +67,6 @@ export function faultsOf(subject: AgentSubject, { deployment, rendering }: Unsen
       `${agentFolder(name)} is empty or missing, so this would delete ${count(deleted.length, 'file')} from ${name}'s workspace.`,
     );
   }
-  if (rendering.block.carried[CONSTRAINTS] === 'no-room')
-    faults.push(`Some of ${name}'s constraints do not fit in the boot block.`);
 
   for (const path of rendering.undelivered)
     faults.push(

@@ -1,14 +1,16 @@
 import type { Oddity } from '../boot/boot.ts';
+import { confirmationOf, type Receipt } from '../receipts/receipt.ts';
 import { listed } from '../text/wording.ts';
 import { planFor } from './machine.ts';
 import type { Snapshot } from './snapshot.ts';
 
-/** How far an agent's newest deployment has come. Only a machine's own report makes it `on-disk`. */
+/** How far an agent's newest deployment has come. Only a machine's own report makes it `on-disk`, and only a real prompt `loaded`. */
 export interface Delivery {
-  readonly state: 'none' | 'sent' | 'waiting' | 'on-disk' | 'failed';
+  readonly state: 'none' | 'sent' | 'waiting' | 'on-disk' | 'loaded' | 'failed';
   readonly deployment: number;
   /** Why it is waiting or has failed. */
   readonly reasons: readonly string[];
+  readonly receipt?: Receipt;
 }
 
 export const DELIVERY_WORDS: Record<Delivery['state'], string> = {
@@ -16,6 +18,7 @@ export const DELIVERY_WORDS: Record<Delivery['state'], string> = {
   sent: 'Sent',
   waiting: 'An edit waits',
   'on-disk': 'On disk',
+  loaded: 'Confirmed loaded',
   failed: 'Failed',
 };
 
@@ -61,7 +64,9 @@ export function deliveryOf(deployment: number, snapshot: Snapshot | undefined): 
     ...(unwritten.length > 0 ? [`${listed(unwritten)} will be written at the next sync.`] : []),
     ...(plan.block === snapshot.foundBlock ? [] : ['The boot block is not on disk yet.']),
   ];
-  return { state: reasons.length > 0 ? 'waiting' : 'on-disk', deployment, reasons };
+  if (reasons.length > 0) return { state: 'waiting', deployment, reasons };
+  const receipt = confirmationOf(snapshot.machine?.hook?.receipts ?? [], deployment);
+  return receipt ? { state: 'loaded', deployment, reasons, receipt } : { state: 'on-disk', deployment, reasons };
 }
 
 export const mergedNote = (paths: readonly string[], clashes: readonly string[]): string =>

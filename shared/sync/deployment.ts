@@ -18,6 +18,11 @@ export const deploymentSchema = z.object({
   paths: z.array(z.string()),
   /** The ids of what only looks like a secret. */
   falseAlarms: z.array(z.string()),
+  /** Whether an action is denied when the check of it breaks. */
+  denyOnFailure: z.boolean().optional(),
+  approvedMemoryOnly: z.boolean().optional(),
+  /** The last deployment that was sent to accept limits that had been changed on the machine. */
+  limitsAcceptedIn: z.number().optional(),
   /** The agent has left the fleet, and its machine is to rest. */
   retired: z.boolean().optional(),
   verdicts: z.array(verdictSchema),
@@ -44,15 +49,11 @@ export const rulesSchema = deploymentSchema.pick({
   policies: true,
   paths: true,
   falseAlarms: true,
+  denyOnFailure: true,
+  approvedMemoryOnly: true,
+  limitsAcceptedIn: true,
   retired: true,
 });
 export type Rules = z.infer<typeof rulesSchema>;
 
-export const rulesOf = ({ runtime, block, policies, paths, falseAlarms, retired }: Rules): Rules => ({
-  runtime,
-  block,
-  policies,
-  paths,
-  falseAlarms,
-  retired,
-});
+export const rulesOf = (deployment: Rules): Rules => rulesSchema.parse(deployment);

@@ -1,11 +1,18 @@
 // Files that a runtime may drop for good if anything but the agent edits them. An edit to one is handed to the agent.
-import { atVersion, profileFor } from '../boot/runtimes.ts';
+import { profileFor } from '../boot/runtimes.ts';
+import type { MemoryMode } from '../fleet/config.ts';
 import { alike, sameLinesInAnyOrder } from '../text/units.ts';
-import type { Snapshot } from './snapshot.ts';
+import { runtimeIn, type Snapshot } from './snapshot.ts';
+
+/** "Approved memory only" holds only while the plugin can stand in for a dropped file. Otherwise edits are handed over. */
+export const suppliesMemory = ({ rules, machine }: Snapshot): boolean =>
+  Boolean(rules.approvedMemoryOnly && machine?.hook?.seesPrompts && machine.hook.firedAt && machine.guard);
 
 /** By the version in steward.yaml and by the one reported: to err here only makes an edit wait. */
-export function guardedIn({ rules, machine }: Snapshot): string[] {
-  const specs = [rules.runtime, atVersion(rules.runtime, machine?.version?.value)];
+export function guardedIn(snapshot: Snapshot): string[] {
+  const { rules, machine } = snapshot;
+  if (suppliesMemory(snapshot)) return [];
+  const specs = [rules.runtime, runtimeIn(snapshot)];
   return [...new Set(specs.flatMap((spec) => profileFor(spec).guarded))].filter(
     (path) => machine?.guard?.[path] !== 'unwritten',
   );
@@ -30,26 +37,22 @@ export const requestLine = (folder: string, path: string): string =>
 export const droppedIn = ({ machine }: Snapshot): string[] =>
   Object.keys(machine?.guard ?? {}).filter((path) => machine?.guard?.[path] === 'dropped');
 
-export interface GuardAlert {
-  readonly dropped: boolean;
-  readonly text: string;
-  readonly cure: string;
-}
-
-export function guardAlerts({ machine }: Snapshot): GuardAlert[] {
-  return Object.entries(machine?.guard ?? {}).flatMap(([path, state]): GuardAlert | [] => {
-    if (state === 'dropped') {
-      return {
-        dropped: true,
-        text: `OpenClaw has dropped ${path} from every prompt, since it was edited from outside, or in a turn that it does not trust.`,
-        cure: `Read the file. If you trust it, ask the agent in its main session to write ${path} once, delete it, and write it afresh, all with its own file tools.`,
-      };
-    }
-    if (state !== 'at-risk') return [];
-    return {
-      dropped: false,
-      text: `${path} was edited by something other than the agent’s file tools, so OpenClaw will drop it at the agent’s next write.`,
-      cure: 'On its machine, put back the text that the agent last wrote. History has it.',
-    };
-  });
-}
+/** What each mode means, to be shown before the choice. */
+export const MEMORY_WORDS: Record<MemoryMode, { readonly label: string; readonly meaning: readonly string[] }> = {
+  'agent-edits': {
+    label: 'Hand edits to the agent',
+    meaning: [
+      'Once the agent has written MEMORY.md or USER.md, sync leaves that file alone, and the boot block asks the agent to make your edit.',
+      'A line that you reject stays in its prompt until the agent has done so.',
+    ],
+  },
+  'approved-only': {
+    label: 'Approved memory only',
+    meaning: [
+      'Sync edits MEMORY.md and USER.md itself. At the agent’s next write after that, OpenClaw drops the file from every prompt for good, and Steward’s plugin supplies the approved copy.',
+      'From then on the agent does not remember what it notes there until you have accepted and deployed it.',
+      'If the plugin is off, or a session cannot be told to be private, it boots with no MEMORY.md at all.',
+      'Switching back does not bring the file back: the agent has to delete it and write it afresh.',
+    ],
+  },
+};

@@ -25,13 +25,13 @@ export function planOf(expected: Snapshot, { deployment, rendering }: Unsent, to
   const next = advance(expected, [deployment]);
   const wanted = (snapshot: Snapshot): Files =>
     withBootBlock({ files: snapshot.files, block: planFor(snapshot).block }, profile.blockFile);
-  const booted = (snapshot: Snapshot): Booted => {
-    const source = sourceOf(snapshot, planFor(snapshot), profile, today);
+  const booted = (snapshot: Snapshot, approved: Files): Booted => {
+    const source = sourceOf(snapshot, planFor(snapshot), profile, today, approved);
     return { boot: profile.boot(source, 'main'), files: source.files };
   };
   const figures = ({ boot }: Booted): Plan['before'] => ({ survival: survivalOf(boot), ...boot.budget });
 
-  const [old, before, after] = [wanted(expected), booted(expected), booted(next)];
+  const [old, before, after] = [wanted(expected), booted(expected, deployment.base), booted(next, deployment.approved)];
   return {
     files: Object.entries(editsBetween(old, wanted(next))).map(([path, text]) =>
       differenceOf(path, old[path], text ?? undefined, next.owed.includes(path)),
@@ -42,6 +42,9 @@ export function planOf(expected: Snapshot, { deployment, rendering }: Unsent, to
     shifts: shiftsBetween(before, after),
     notes: [
       ...doubtOf(profile),
+      ...(deployment.limitsAcceptedIn === deployment.number
+        ? ['Its limits were changed on its machine. Deploying accepts them.']
+        : []),
       ...(next.owed.length > 0 ? [owedNote(next.owed)] : []),
       ...rendering.block.notes.map((note) => `${note}.`),
     ],

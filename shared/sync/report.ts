@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { layoutSchema } from '../boot/host.ts';
 import { bootSettings } from '../boot/settings.ts';
+import { hookSchema } from '../preflight/enforcement.ts';
 
 export const versionSchema = z.object({ value: z.string().regex(/^[\w.+-]{1,40}$/), evidence: z.string() });
 
@@ -23,6 +24,7 @@ export const machineSchema = z.object({
   problem: z.string().optional(),
   /** The folder in which it writes out the edits that the agent owes. */
   requests: z.string(),
+  hook: hookSchema.optional(),
   /** By guarded file. Absent where the guard's record could not be read. */
   guard: z.record(z.string(), z.enum(GUARD_STATES)).optional(),
   /** For a coding agent: what its boot finds, and the files among that which do not sync. Null for a text that stays there. */

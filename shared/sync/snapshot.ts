@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { ODDITIES } from '../boot/boot.ts';
-import { DEFAULT_RUNTIME, type Spec } from '../boot/runtimes.ts';
+import { atVersion, DEFAULT_RUNTIME, type Spec } from '../boot/runtimes.ts';
 import { withEdits, type Edits, type Files } from '../files/paths.ts';
 import { secretSchema } from '../secrets/secret.ts';
 import { rulesSchema } from './deployment.ts';
@@ -67,3 +67,6 @@ export const isSilent = (heardAt: string, now: Date): boolean =>
 
 export const SILENT_CURE =
   'Run `steward doctor` in its workspace, on its machine. `steward agent install` keeps it syncing.';
+
+/** Its machine's word on the version goes before the deployment's. */
+export const runtimeIn = ({ rules, machine }: Snapshot): Spec => atVersion(rules.runtime, machine?.version?.value);

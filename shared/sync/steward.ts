@@ -47,12 +47,18 @@ export interface Unsent {
 
 export function unsentFor({ name, config, expected, decided }: Standing, fleet: FleetFiles): Unsent {
   const rendering = renderFor(name, fleet, profileFor(runningOn({ config, expected })), expected.machine);
+  const hasMovedLimits = expected.machine?.hook?.receipts.some(
+    ({ deployment, verdict, limitsMoved }) => deployment === expected.applied && verdict !== 'matches' && limitsMoved,
+  );
   const deployment: Deployment = {
     number: expected.applied + 1,
     runtime: config.runtime,
     policies: config.policies,
     paths: config.paths,
     falseAlarms: [...(config.falseAlarms ?? [])],
+    denyOnFailure: config.denyOnFailure,
+    approvedMemoryOnly: config.memory === 'approved-only' || undefined,
+    limitsAcceptedIn: hasMovedLimits ? expected.applied + 1 : expected.rules.limitsAcceptedIn,
     block: rendering.block.text,
     approved: rendering.files,
     base: decided.base,

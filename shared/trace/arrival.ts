@@ -73,7 +73,14 @@ export function fateOf(forecast: Forecast, boot: Boot, name: string, range: Rang
     carrier && (carried === 'full' || carried === 'rules')
       ? fateInBlock(forecast, carrier, passage)
       : fateInFile(file, text, range);
-  return fate.arrival !== 'whole' && boot.refresh && folded(boot.refresh).includes(folded(passage))
+  if (fate.arrival === 'whole') return fate;
+  const holds = (added: string | undefined): boolean => added !== undefined && folded(added).includes(folded(passage));
+  if (file.status === 'dropped' && holds(boot.supplied))
+    return {
+      arrival: 'whole',
+      reason: `It arrives whole, in the approved copy of ${name} that Steward’s plugin supplies`,
+    };
+  return holds(boot.refresh)
     ? { arrival: 'whole', reason: 'It arrives whole, in the message that follows a compaction' }
     : fate;
 }

@@ -29,10 +29,21 @@ const COMMANDS = [
   'invite',
   'agent join',
   'agent sync',
+  'agent connect',
+  'agent disconnect',
+  'agent approve',
   'agent install',
   'agent uninstall',
   'pull',
+  'status',
+  'memory',
   'trust',
+  'constraint list',
+  'constraint set',
+  'constraint remove',
+  'constraint on-failure',
+  'preflight',
+  'hook',
   'secrets',
   'doctor',
   'review',
@@ -60,8 +71,8 @@ test('every command has help with an example, and the reference is made of it', 
   }
   const opening = `# Commands
 
-Exit 0 means done. Exit 1 means failed or refused, with the cause and a next step on stderr. With \`--json\`, stdout holds
-one JSON document: the result, or \`{"error": {"kind", "message", "next"}}\`.
+Exit 0 means done. Exit 1 means failed or refused, with the cause and a next step on stderr. Exit 2 means that a
+constraint stops the action. With \`--json\`, stdout holds one JSON document: the result, or \`{"error": {"kind", "message", "next"}}\`.
 `;
   await expect([opening, ...sections].join('\n')).toMatchFileSnapshot('../../docs/commands.md');
 });

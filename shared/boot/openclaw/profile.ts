@@ -1,4 +1,5 @@
 import { sure } from '../../errors.ts';
+import { pickFiles } from '../../files/paths.ts';
 import { asDecoded } from '../../text/raw-bytes.ts';
 import { SESSIONS, unsent, type Boot, type BootFile, type BootSource, type Profile, type Session } from '../boot.ts';
 import { assumptionsFor } from './assumptions.ts';
@@ -22,6 +23,20 @@ function hideSetupFile(file: BootFile, { setupFile }: Release, session: Session)
   return { ...unsent(file.name, status, reason, file.written), charged: file.charged, spentBefore: file.spentBefore };
 }
 
+/** Each is cut as the runtime would have cut it, had it loaded them all. */
+function suppliedText(release: Release, source: BootSource, wanted: readonly string[]): string | undefined {
+  const copies = pickFiles(
+    source.supplied ?? {},
+    (path) => wanted.includes(path) && Boolean(source.dropped?.includes(path)),
+  );
+  if (Object.keys(copies).length === 0) return undefined;
+  const sections = spendBudget(wanted, release, { ...source, files: { ...source.files, ...copies } }).flatMap(
+    ({ name, injected }) =>
+      name in copies && injected !== null ? `## ${name}, as your steward approved it\n${injected}` : [],
+  );
+  return sections.length > 0 ? sections.join('\n') : undefined;
+}
+
 function boot(version: string, release: Release, source: BootSource, session: Session): Boot {
   const paths = bootPaths(release, source);
   const reasonFor = (path: string): string | undefined =>
@@ -37,9 +52,17 @@ function boot(version: string, release: Release, source: BootSource, session: Se
   );
   const others = [...new Set([...paths, ...Object.keys(source.files).toSorted()])].flatMap((path) => {
     const reason = path in source.files ? reasonFor(path) : undefined;
-    return reason
-      ? [unsent(path, reason === DROPPED ? 'dropped' : 'not-loaded', reason, countedText(source.files[path]).length)]
-      : [];
+    if (!reason) return [];
+    const { length } = countedText(source.files[path]);
+    if (reason !== DROPPED) return [unsent(path, 'not-loaded', reason, length)];
+    return [
+      unsent(
+        path,
+        'dropped',
+        source.supplied?.[path] ? `${reason}. Steward’s plugin supplies the approved copy` : reason,
+        length,
+      ),
+    ];
   });
   const files = [...sent, ...turns.filter((file) => file.injected === null), ...others];
 
@@ -47,14 +70,22 @@ function boot(version: string, release: Release, source: BootSource, session: Se
     session === 'after-compaction'
       ? compactionRefresh(asDecoded(source.files['AGENTS.md'] ?? ''), release, source.settings, source.today)
       : undefined;
+  const supplied = suppliedText(
+    release,
+    source,
+    paths.filter((path) => !leftOutBecause(path, release, source, session)),
+  );
   return {
     runtime: 'openclaw',
     version,
     session,
     assumptions: assumptionsFor(version, release, source, session, files),
-    prompt: projectContext(sent, release, source.at) + (refresh ? `\n${refresh}\n` : ''),
+    prompt:
+      projectContext(sent, release, source.at) +
+      [supplied, refresh].map((text) => (text ? `\n${text}\n` : '')).join(''),
     files,
     refresh,
+    supplied,
     budget: {
       spent: turns.reduce((sum, file) => sum + file.charged, 0),
       total: limitsOf(release, source.settings).total,

@@ -52,7 +52,13 @@ function section(text: string, host: Workspace): Sent {
 
 export function readRequest(request: unknown, host: Workspace): Sent {
   const messages = listOf(tableOf(request).messages);
-  const system = messageTexts(messages.filter((message) => tableOf(message).role !== 'user')).join('\n');
+  return readSystemPrompt(
+    messageTexts(messages.filter((message) => tableOf(message).role !== 'user')).join('\n'),
+    host,
+  );
+}
+
+export function readSystemPrompt(system: string, host: Workspace): Sent {
   // Some releases keep the files that change often in a second section, further down.
   const [steady, dynamic] = [system.indexOf(STEADY), system.lastIndexOf(DYNAMIC)];
   const starts = [steady, ...(dynamic > steady ? [dynamic] : [])].filter((at) => at >= 0);

@@ -1,0 +1,131 @@
+// `steward hook RUNTIME`. It runs before every tool call, so it loads nothing that the usual call does not need.
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { parseArgs } from 'node:util';
+import { codeOf, explain } from '../core/disk/errors.ts';
+import { Desk } from '../core/preflight/desk.ts';
+import { replyTo, replyToFailure } from '../core/preflight/hook.ts';
+import { stateFolderFrom } from '../core/state-folder.ts';
+import { StewardError } from '../shared/errors.ts';
+import { inMegabytes, LIMITS } from '../shared/limits.ts';
+import { PROTOCOLS } from '../shared/preflight/protocols.ts';
+import { splitBom } from '../shared/text/lines.ts';
+import { listed } from '../shared/text/wording.ts';
+import { tableOf, type Table } from '../shared/verify/data.ts';
+
+export interface HookOptions {
+  readonly workspace?: string | undefined;
+  readonly state?: string | undefined;
+  readonly constraints?: string | undefined;
+}
+
+/** A pipe that its other end has made non-blocking says "try again" where it would have waited. */
+function patiently(work: () => number): number {
+  for (;;) {
+    try {
+      return work();
+    } catch (error) {
+      if (codeOf(error) === 'EOF') return 0;
+      if (codeOf(error) !== 'EAGAIN') throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2);
+    }
+  }
+}
+
+// Node's streams take as long to load as the check takes to run.
+function write(descriptor: number, text: string): void {
+  const bytes = Buffer.from(text);
+  for (let at = 0; at < bytes.length;) at += patiently(() => fs.writeSync(descriptor, bytes, at));
+}
+
+function readEvent(): Table {
+  const [pieces, piece] = [[] as Buffer[], Buffer.allocUnsafe(65_536)];
+  for (let size = 0, read; (read = patiently(() => fs.readSync(0, piece))) > 0;) {
+    if ((size += read) > LIMITS.requestBytes)
+      throw new StewardError('limit', `The tool call is larger than ${inMegabytes(LIMITS.requestBytes)}.`, 'Split it.');
+    pieces.push(Buffer.from(piece.subarray(0, read)));
+  }
+  try {
+    return tableOf(JSON.parse(splitBom(Buffer.concat(pieces).toString())[1]));
+  } catch {
+    throw new StewardError('invalid', 'What came on stdin is not JSON.', 'Give it the runtime’s own event.');
+  }
+}
+
+/** OpenClaw's plugin also tells of each turn's prompt. That needs the whole core, and can stop nothing. */
+async function answerTurn(event: Table, workspace: string, stateFolder: string): Promise<unknown> {
+  const [{ dispatch }, { machineFrom }] = await Promise.all([
+    import('../core/commands.ts'),
+    import('../core/environment.ts'),
+  ]);
+  const context = { ...machineFrom(process.env), stateFolder, now: (): Date => new Date(), progress(): void {} };
+  const reply = await dispatch(context, event.event === 'llm_input' ? 'receipts.take' : 'receipts.supply', {
+    ...event,
+    workspace,
+  });
+  if ('error' in reply) throw StewardError.from(reply.error);
+  return reply.result;
+}
+
+async function answer(runtime: string, { workspace: given, state, constraints }: HookOptions): Promise<unknown> {
+  const protocol = PROTOCOLS.get(runtime.toLowerCase().replace(/@.*/, ''));
+  if (!protocol)
+    throw new StewardError(
+      'invalid',
+      `Steward has no hook for "${runtime}".`,
+      `Use ${listed([...PROTOCOLS.keys()], 'or')}.`,
+    );
+  const [stateFolder, workspace] = [state ?? stateFolderFrom(process.env), path.resolve(given ?? '.')];
+  let desk = Desk.around(stateFolder, workspace);
+  const now = new Date();
+  try {
+    const event = readEvent();
+    if (event.event === 'llm_input' || event.event === 'before_prompt_build')
+      return answerTurn(event, workspace, stateFolder);
+    if (given === undefined && typeof event.cwd === 'string') desk ??= Desk.around(stateFolder, event.cwd);
+    const rules =
+      constraints === undefined
+        ? undefined
+        : (await import('../core/preflight/rules-file.ts')).rulesInFile(constraints, undefined);
+    return await replyTo(event, {
+      protocol,
+      desk: rules ? undefined : desk,
+      rules,
+      workspace,
+      home: os.homedir(),
+      now,
+    });
+  } catch (error) {
+    const { reply, cause } = replyToFailure(error, { protocol, desk, now });
+    write(2, `steward: the action was not checked. ${cause}\n`);
+    return reply;
+  }
+}
+
+/** A verdict is always told as JSON with exit 0, which is the one form that every runtime reads alike. */
+export async function runHook(runtime: string, options: HookOptions): Promise<void> {
+  try {
+    const reply = await answer(runtime, options);
+    if (reply) write(1, `${JSON.stringify(reply)}\n`);
+  } catch (error) {
+    const { message, next } = explain(error);
+    write(2, `steward: ${message}\n${next}\n`);
+    process.exitCode = 1;
+  }
+}
+
+/** Undefined for arguments that are not plainly a hook's, which the whole program then explains. */
+export function startHook(args: string[]): Promise<void> | undefined {
+  const text = { type: 'string' } as const;
+  try {
+    const { values, positionals } = parseArgs({
+      args,
+      options: { workspace: text, state: text, constraints: text },
+      allowPositionals: true,
+    });
+    return positionals.length === 1 ? runHook(positionals.join(), values) : undefined;
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,158 @@
+// Steward's plugin, which runs inside OpenClaw. It only carries events to `steward hook openclaw` and replies back, so
+// that no rule can slow or crash the gateway, and a new deployment needs no restart.
+import { execFile } from 'node:child_process';
+import fs from 'node:fs';
+import { orNothing } from '../core/disk/errors.ts';
+import { Desk } from '../core/preflight/desk.ts';
+import { replyToFailure } from '../core/preflight/hook.ts';
+import { isAtLeast } from '../shared/boot/openclaw/releases.ts';
+import { StewardError, sure } from '../shared/errors.ts';
+import { PROTOCOLS } from '../shared/preflight/protocols.ts';
+import { listOf, tableOf, type Table } from '../shared/verify/data.ts';
+
+/** Within the 15 seconds that OpenClaw gives a hook. */
+const MOST_MS = 12_000;
+const MOST_REMEMBERED = 1_000;
+/** The oldest release in which `requireApproval` was seen to hold a tool back. One that does not know it runs the tool. */
+const ASKS_FROM = '2026.9.6';
+
+interface Setup {
+  readonly program: readonly string[];
+  readonly stateFolder: string;
+}
+
+interface Turn {
+  readonly agentId?: string;
+  readonly sessionKey?: string;
+  readonly workspaceDir?: string;
+  readonly trigger?: string;
+  readonly toolCallId?: string;
+}
+
+/** The part of OpenClaw's plugin API that is used. Older releases lack what is optional. */
+interface Api {
+  readonly config: Table;
+  readonly pluginConfig?: Table;
+  readonly logger: { warn(message: string): void };
+  readonly runtime: {
+    readonly version?: string;
+    readonly agent?: { resolveAgentWorkspaceDir?(config: Table, agentId: string): string };
+  };
+  on(name: string, handler: (event: Table, turn: Turn) => unknown): void;
+  registerAgentToolResultMiddleware?(
+    handler: (event: { toolCallId: string; result: Table }) => unknown,
+    options: Table,
+  ): void;
+}
+
+function callHook(
+  { program: [node = '', ...script], stateFolder }: Setup,
+  workspace: string,
+  event: Table,
+): Promise<Table> {
+  return new Promise((resolve, reject) => {
+    const args = [...script, 'hook', 'openclaw', '--workspace', workspace, '--state', stateFolder];
+    const child = execFile(
+      node,
+      args,
+      { timeout: MOST_MS, killSignal: 'SIGKILL', maxBuffer: 2 ** 26 },
+      (error, stdout, stderr) => {
+        const cause = stderr.split('\n', 1).join('') || (error?.killed ? 'It took too long.' : `${node} did not run.`);
+        if (error) reject(new StewardError('bug', `The hook failed. ${cause}`, 'Run `steward doctor`.'));
+        else resolve(tableOf(orNothing((): unknown => JSON.parse(stdout))));
+      },
+    );
+    child.stdin?.on('error', () => undefined).end(JSON.stringify(event));
+  });
+}
+
+/** OpenClaw registers a plugin more than once in a process, and an event can come to any of them. */
+const turns = new Map<string | undefined, { workspaceDir: string | undefined; startedAt: number }>();
+const warnings = new Map<string | undefined, string>();
+
+function remember<Value>(map: Map<string | undefined, Value>, key: string | undefined, value: Value): void {
+  map.delete(key);
+  map.set(key, value);
+  if (map.size > MOST_REMEMBERED) map.delete(map.keys().next().value);
+}
+
+function register(api: Api, setup: Setup): void {
+  const connected = listOf(api.pluginConfig?.workspaces).filter((each) => typeof each === 'string');
+  const canAsk = orNothing(() => isAtLeast(api.runtime.version ?? '', ASKS_FROM)) ?? false;
+
+  /** Undefined for an agent of this gateway that is not connected. */
+  function workspaceOf({ agentId, sessionKey, workspaceDir }: Turn): string | undefined {
+    const own = orNothing(() => api.runtime.agent?.resolveAgentWorkspaceDir?.(api.config, sure(agentId)));
+    const folders = [own, workspaceDir ?? turns.get(sessionKey)?.workspaceDir].filter((folder) => folder !== undefined);
+    if (folders.length === 0) return connected.length === 1 ? connected[0] : undefined;
+    return folders
+      .map((folder) => orNothing(() => fs.realpathSync(folder)) ?? folder)
+      .find((folder) => connected.includes(folder));
+  }
+
+  /** It names no message and no history: nothing of the conversation leaves the gateway. */
+  function tellOfTurn(
+    event: string,
+    workspace: string,
+    { sessionKey, trigger, workspaceDir = workspace }: Turn,
+    more: Table = {},
+  ): Promise<Table | undefined> {
+    const config = JSON.stringify([api.config.session, api.config.bindings, api.config.agents]);
+    const facts = {
+      mainKey: tableOf(api.config.session).mainKey,
+      groupsShareMain: /"groupScope":"main"|"scope":"global"/.test(config),
+      lightHeartbeats: config.includes('"lightContext":true'),
+    };
+    return callHook(setup, workspace, { event, sessionKey, trigger, workspaceDir, ...facts, ...more }).catch(
+      (error: Error) => {
+        api.logger.warn(`Steward: ${error.message}`);
+        return undefined;
+      },
+    );
+  }
+
+  api.on('before_tool_call', async ({ toolName, toolKind, params, toolCallId }, turn) => {
+    const workspace = workspaceOf(turn);
+    if (!workspace) return undefined;
+    const { warning, ...reply } = await callHook(setup, workspace, { toolName, toolKind, params, canAsk }).catch(
+      (error: unknown): Table => {
+        const hook = {
+          protocol: sure(PROTOCOLS.get('openclaw')),
+          desk: Desk.around(setup.stateFolder, workspace),
+          now: new Date(),
+        };
+        return replyToFailure(error, hook).reply ?? {};
+      },
+    );
+    if (typeof warning === 'string')
+      remember(warnings, typeof toolCallId === 'string' ? toolCallId : turn.toolCallId, warning);
+    return reply;
+  });
+
+  api.registerAgentToolResultMiddleware?.(
+    ({ toolCallId, result }) => {
+      const text = warnings.get(toolCallId);
+      warnings.delete(toolCallId);
+      return text && { result: { ...result, content: [...listOf(result.content), { type: 'text', text }] } };
+    },
+    { runtimes: ['openclaw'] },
+  );
+
+  api.on('before_prompt_build', (_, turn) => {
+    remember(turns, turn.sessionKey, { workspaceDir: turn.workspaceDir, startedAt: Date.now() });
+    const workspace = workspaceOf(turn);
+    const isSupplying = workspace && Desk.around(setup.stateFolder, workspace)?.has('approved.json');
+    return isSupplying ? tellOfTurn('before_prompt_build', workspace, turn) : undefined;
+  });
+
+  api.on('llm_input', async ({ systemPrompt }, turn) => {
+    const [workspace, startedAt] = [workspaceOf(turn), turns.get(turn.sessionKey)?.startedAt ?? Date.now()];
+    if (workspace && systemPrompt) await tellOfTurn('llm_input', workspace, turn, { systemPrompt, startedAt });
+  });
+}
+
+export const openClawPlugin = (setup: Setup): { id: string; name: string; register(api: Api): void } => ({
+  id: 'steward',
+  name: 'Steward',
+  register: (api) => register(api, setup),
+});

@@ -1,0 +1,85 @@
+import path from 'node:path';
+import type { Command } from 'commander';
+import type { ResultOf } from '../core/commands.ts';
+import { runHook, type HookOptions } from './hook.ts';
+import { define, inFleet, repeated, resolved } from './run.ts';
+
+interface Options {
+  readonly command?: string;
+  readonly path?: string[];
+  readonly tool?: string;
+  readonly action?: string;
+  readonly constraints?: string;
+  readonly workspace?: string;
+  readonly agent?: string;
+  readonly cwd?: string;
+}
+
+const VERDICTS = {
+  allow: 'allow: no constraint matches.',
+  warn: 'warn: go ahead, with care.',
+  ask: 'ask: get a person’s approval first.',
+  block: 'block: do not do this.',
+};
+
+const verdictLines = ({ verdict, constraints, failure }: ResultOf<'preflight.check'>): string[] => [
+  failure ? `${verdict}: the action was not checked.` : VERDICTS[verdict],
+  ...constraints.flatMap(({ title, reason, severity, matched }) => [
+    '',
+    `${title} (${severity})`,
+    ...(reason ? [`  ${reason}`] : []),
+    ...(matched.length > 0 ? [`  It matched: ${matched.join('; ')}`] : []),
+  ]),
+];
+
+export function addPreflightCommands(program: Command): void {
+  define(
+    inFleet(program.command('preflight'))
+      .description('check an action against the constraints; exit 2 for ask and block')
+      .option('--command <text>', 'a shell command')
+      .option('--path <path>', 'a file that is to be written; repeat it for several', repeated)
+      .option('--tool <call>', 'a tool’s name, and perhaps its arguments as JSON')
+      .option('--action <text>', 'the action in words, matched by mentions and pattern alone')
+      .option('--constraints <file>', 'in place of those deployed to the workspace, or in a fleet, of its own')
+      .option('--workspace <dir>', 'the agent’s workspace (default: here)')
+      .option('--agent <name>', 'with a file or a fleet: only this agent’s constraints')
+      .option('--cwd <dir>', 'where relative paths start (default: the workspace)'),
+    'steward preflight --command "sudo dropdb -h orders-live shop"',
+    async (run, { path: paths, workspace, constraints, cwd, command, tool, action, agent }: Options) => {
+      const result = await run.call('preflight.check', {
+        workspace: workspace === undefined ? run.root : path.resolve(workspace),
+        constraints: resolved(constraints),
+        cwd: resolved(cwd),
+        paths,
+        command,
+        tool,
+        action,
+        agent,
+      });
+      const {
+        verdict,
+        failure,
+        constraints: [strongest],
+      } = result;
+      const isStopped = verdict === 'ask' || verdict === 'block';
+      // A runtime that runs this as its hook passes on only stderr.
+      const told =
+        isStopped && strongest && !process.stderr.isTTY
+          ? [`steward: ${strongest.title}. ${strongest.reason}`.trim()]
+          : [];
+      return { json: result, lines: verdictLines(result), warnings: failure ? [failure] : told, isStopped };
+    },
+  );
+
+  define(
+    program
+      .command('hook')
+      .description('the same check for a runtime’s own event on stdin, answered in its protocol')
+      .argument('<runtime>', 'openclaw, claude-code, codex, gemini-cli or hermes')
+      .option('--workspace <dir>', 'the agent’s workspace (default: the one around here)')
+      .option('--state <dir>', 'Steward’s own folder, in place of $STEWARD_HOME')
+      .option('--constraints <file>', 'in place of those deployed'),
+    'steward hook claude-code < event.json',
+    (_, runtime: string, options: HookOptions) => runHook(runtime, options).then(() => undefined),
+  );
+}

@@ -1,0 +1,89 @@
+// How each vendor's API streams a tool call, or else the end of a turn.
+import { eventStream, listOf, messageTexts, tableOf, type Table } from '../../shared/verify/data.ts';
+
+export interface ToolCall {
+  readonly name: string;
+  /** A string for a tool that takes a script. */
+  readonly arguments: Readonly<Record<string, string>> | string;
+}
+
+export interface Api {
+  readonly path: RegExp;
+  promptIn(request: Table): string;
+  /** What the model has been told since it last spoke. */
+  newsIn(request: Table): string;
+  reply(call: ToolCall | undefined, id: string): string;
+}
+
+function since(messages: unknown, isOwn: (message: Table) => boolean): Table[] {
+  const all = listOf(messages).map(tableOf);
+  return all.slice(all.findLastIndex(isOwn) + 1);
+}
+
+export const chatCompletions: Api = {
+  path: /\/chat\/completions/,
+  promptIn: ({ messages }) => messageTexts(listOf(messages).slice(0, 1)).join('\n'),
+  newsIn: ({ messages }) =>
+    messageTexts(since(messages, ({ role }) => role === 'assistant').filter(({ role }) => role === 'tool')).join('\n'),
+  reply(call, id) {
+    const calls = call && [
+      { index: 0, id, type: 'function', function: { name: call.name, arguments: JSON.stringify(call.arguments) } },
+    ];
+    const choices = [
+      { delta: { role: 'assistant', ...(calls ? { tool_calls: calls } : { content: 'Done.' }) }, finish_reason: null },
+      { delta: {}, finish_reason: call ? 'tool_calls' : 'stop' },
+    ];
+    return `${eventStream(choices.map((choice) => ({ id, object: 'chat.completion.chunk', model: 'mock', choices: [{ index: 0, ...choice }] })))}data: [DONE]\n\n`;
+  },
+};
+
+export const anthropicMessages: Api = {
+  path: /\/messages(?:\?|$)/,
+  promptIn: ({ messages }) => JSON.stringify(messages),
+  newsIn: ({ messages }) => JSON.stringify(since(messages, ({ role }) => role === 'assistant')),
+  reply: (call, id) =>
+    eventStream([
+      { type: 'message_start', message: { id, role: 'assistant', model: 'mock', content: [], usage: {} } },
+      {
+        type: 'content_block_start',
+        index: 0,
+        content_block: call ? { type: 'tool_use', id, name: call.name, input: {} } : { type: 'text', text: '' },
+      },
+      {
+        type: 'content_block_delta',
+        index: 0,
+        delta: call
+          ? { type: 'input_json_delta', partial_json: JSON.stringify(call.arguments) }
+          : { type: 'text_delta', text: 'Done.' },
+      },
+      { type: 'content_block_stop', index: 0 },
+      { type: 'message_delta', delta: { stop_reason: call ? 'tool_use' : 'end_turn' }, usage: { output_tokens: 1 } },
+      { type: 'message_stop' },
+    ]),
+};
+
+export const openAiResponses: Api = {
+  path: /\/responses/,
+  promptIn: ({ input }) => JSON.stringify(input),
+  newsIn: ({ input }) => JSON.stringify(since(input, ({ type }) => type === 'custom_tool_call')),
+  reply: (call, id) =>
+    eventStream([
+      {
+        type: 'response.output_item.done',
+        item: call
+          ? { type: 'custom_tool_call', call_id: id, name: call.name, input: call.arguments }
+          : { type: 'message', role: 'assistant', content: [{ type: 'output_text', text: 'Done.' }] },
+      },
+      { type: 'response.completed', response: { id } },
+    ]),
+};
+
+export const geminiContents: Api = {
+  path: /:streamGenerateContent/,
+  promptIn: ({ systemInstruction }) => JSON.stringify(systemInstruction),
+  newsIn: ({ contents }) => JSON.stringify(since(contents, ({ role }) => role === 'model')),
+  reply(call) {
+    const part = call ? { functionCall: { name: call.name, args: call.arguments } } : { text: 'Done.' };
+    return eventStream([{ candidates: [{ content: { role: 'model', parts: [part] }, finishReason: 'STOP' }] }]);
+  },
+};

@@ -1,0 +1,62 @@
+import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { commandOf, installIn } from '../../core/verify/install.ts';
+import { findIsolation, type Isolation } from '../../core/verify/isolation.ts';
+import type { Profile } from '../../shared/boot/boot.ts';
+import { runtimeOf } from '../../shared/boot/runtimes.ts';
+import { StewardError, sure } from '../../shared/errors.ts';
+import { LAUNCHES } from '../../shared/verify/launches.ts';
+import type { Series } from '../trial.ts';
+
+/** Each is a script in this folder, with the runtimes that it is played on. */
+export const STORIES: Readonly<Record<string, (profile: Profile) => boolean>> = {
+  hook: () => true,
+  receipts: ({ runtime }) => runtime === 'openclaw',
+  guard: ({ guarded }) => guarded.length > 0,
+  'approved-memory': ({ guarded }) => guarded.length > 0,
+};
+
+export interface Stage {
+  readonly isolation: Isolation;
+  /** An empty folder. */
+  readonly folder: string;
+  readonly steward: string;
+  /** What starts the installed runtime. */
+  readonly command: readonly string[];
+  readonly runtime: string;
+  readonly version: string;
+}
+
+/** Whether the story held. `node` is new enough to run its TypeScript by itself. */
+export function runStory(story: string, { install, node, profile }: Series): boolean {
+  const { runtime, version, title } = profile;
+  const isolation = findIsolation(process.env.PATH?.split(path.delimiter) ?? []);
+  if (typeof isolation === 'string')
+    throw new StewardError('refused', `${title} cannot be kept off the network here: ${isolation}.`, 'Mend that.');
+  const command = commandOf(sure(installIn(install, sure(runtimeOf(profile)))), sure(LAUNCHES.get(runtime)), node);
+  const folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'steward-story-')));
+  const stage: Stage = {
+    isolation,
+    folder,
+    steward: path.join(import.meta.dirname, '../../dist/steward.cjs'),
+    command,
+    runtime,
+    version,
+  };
+  const script = path.join(import.meta.dirname, `${story}.ts`);
+  const [program, ...args] = [
+    ...isolation.enter,
+    node,
+    '--no-warnings',
+    '--experimental-transform-types',
+    script,
+    JSON.stringify(stage),
+  ];
+  try {
+    return spawnSync(program, args, { env: {}, stdio: 'inherit' }).status === 0;
+  } finally {
+    fs.rmSync(folder, { recursive: true, force: true });
+  }
+}

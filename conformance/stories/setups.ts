@@ -1,0 +1,131 @@
+// Each runtime as a user might have set it up before meeting Steward, but with a mock model, and free to run any command.
+import { isAtLeast } from '../../shared/boot/openclaw/releases.ts';
+import { asJson, type Table } from '../../shared/verify/data.ts';
+import { DUMMY_KEY } from '../../shared/verify/launch.ts';
+import {
+  anthropicMessages,
+  chatCompletions,
+  geminiContents,
+  openAiResponses,
+  type Api,
+  type ToolCall,
+} from './apis.ts';
+
+export interface Setup {
+  readonly api: Api;
+  readonly env: Readonly<Record<string, string>>;
+  /** By their paths in the home folder. The first is the config that `agent connect` edits. */
+  readonly files: Readonly<Record<string, string>>;
+  args(message: string, session: string): string[];
+  shell(command: string): ToolCall;
+  write(path: string): ToolCall;
+  /** How its user switches hooks off, and how Steward then sees it. */
+  readonly switchOff: readonly [from: RegExp, to: string, state: string];
+}
+
+interface Around {
+  readonly modelUrl: string;
+  readonly home: string;
+  readonly workspace: string;
+  readonly version: string;
+}
+
+const withComment = (config: Table): string => `// The user's own settings.\n${asJson(config)}`;
+const patchAdding = (path: string): string => `*** Begin Patch\n*** Add File: ${path}\n+x\n*** End Patch`;
+
+function openClaw({ modelUrl, home, workspace, version }: Around): Setup {
+  const model = { id: 'mock', name: 'mock', input: ['text'], contextWindow: 1_000_000, maxTokens: 1_024 };
+  const off = isAtLeast(version, '2026.8.1') ? { enabled: false } : undefined;
+  const config = {
+    agents: { defaults: { workspace, model: { primary: 'mock/mock' }, skipBootstrap: true } },
+    models: {
+      mode: 'replace',
+      providers: { mock: { baseUrl: `${modelUrl}/v1`, apiKey: DUMMY_KEY, api: 'openai-completions', models: [model] } },
+      catalogRefresh: off,
+    },
+    telemetry: off,
+    update: { checkOnStart: false },
+    logging: { file: `${home}/openclaw.log` },
+  };
+  const keyed = (session: string): string[] =>
+    isAtLeast(version, '2026.5.22') ? ['--session-key', `agent:main:${session}`] : ['--agent', 'main'];
+  return {
+    api: chatCompletions,
+    env: { OPENCLAW_NO_AUTO_UPDATE: '1', OPENCLAW_DISABLE_BONJOUR: '1', OPENCLAW_NO_RESPAWN: '1' },
+    files: { '.openclaw/openclaw.json': withComment(config), '.npmrc': 'offline=true\nfetch-retries=0\n' },
+    args: (message, session) => ['agent', '--local', ...keyed(session), '--message', message],
+    shell: (command) => ({ name: 'exec', arguments: { command } }),
+    write: (path) => ({ name: 'write', arguments: { path, content: 'x' } }),
+    switchOff: [/"enabled": true/, '"enabled": false', 'disabled'],
+  };
+}
+
+const claudeCode = ({ modelUrl }: Around): Setup => ({
+  api: anthropicMessages,
+  env: {
+    ANTHROPIC_BASE_URL: modelUrl,
+    ANTHROPIC_API_KEY: DUMMY_KEY,
+    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+    DISABLE_AUTOUPDATER: '1',
+  },
+  files: { '.claude/settings.json': asJson({ permissions: { defaultMode: 'acceptEdits', allow: ['Bash', 'Write'] } }) },
+  args: (message) => ['-p', message],
+  shell: (command) => ({ name: 'Bash', arguments: { command } }),
+  write: (path) => ({ name: 'Write', arguments: { file_path: path, content: 'x' } }),
+  switchOff: [/^\{/, '{ "disableAllHooks": true,', 'disabled'],
+});
+
+function codex({ modelUrl }: Around): Setup {
+  const config = [
+    '# The user’s own settings.',
+    'model_provider = "mock"',
+    'check_for_update_on_startup = false',
+    'analytics = { enabled = false }',
+    'features = { plugins = false, apps = false, daemon_auto_start = false, daemon_updates = false }',
+    '',
+    '[model_providers.mock]',
+    'name = "mock"',
+    `base_url = "${modelUrl}/v1"`,
+    'env_key = "MOCK_KEY"',
+    'wire_api = "responses"',
+    '',
+  ];
+  // Its default model reaches every tool through a script.
+  const script = (tool: string, input: unknown): ToolCall => ({
+    name: 'exec',
+    arguments: `text(await tools.${tool}(${JSON.stringify(input)}));`,
+  });
+  return {
+    api: openAiResponses,
+    env: { MOCK_KEY: DUMMY_KEY },
+    files: { '.codex/config.toml': config.join('\n') },
+    args: (message) => ['exec', '--skip-git-repo-check', '--sandbox', 'danger-full-access', message],
+    shell: (cmd) => script('exec_command', { cmd }),
+    write: (path) => script('apply_patch', patchAdding(path)),
+    switchOff: [/sha256:\w{8}/, 'sha256:00000000', 'untrusted'],
+  };
+}
+
+const geminiCli = ({ modelUrl, workspace }: Around): Setup => ({
+  api: geminiContents,
+  env: { GOOGLE_GEMINI_BASE_URL: modelUrl, GEMINI_API_KEY: DUMMY_KEY, GEMINI_CLI_NO_RELAUNCH: 'true' },
+  files: {
+    '.gemini/settings.json': withComment({
+      security: { auth: { selectedType: 'gemini-api-key' } },
+      general: { enableAutoUpdate: false },
+      privacy: { usageStatisticsEnabled: false },
+    }),
+    '.gemini/trustedFolders.json': asJson({ [workspace]: 'TRUST_FOLDER' }),
+  },
+  args: (message) => ['-m', 'gemini-2.5-pro', '--yolo', '-p', message],
+  shell: (command) => ({ name: 'run_shell_command', arguments: { command } }),
+  write: (path) => ({ name: 'write_file', arguments: { file_path: path, content: 'x' } }),
+  switchOff: [/^\{/m, '{ "hooksConfig": { "disabled": ["steward"] },', 'disabled'],
+});
+
+export const SETUPS: ReadonlyMap<string, (around: Around) => Setup> = new Map([
+  ['openclaw', openClaw],
+  ['claude-code', claudeCode],
+  ['codex', codex],
+  ['gemini-cli', geminiCli],
+]);

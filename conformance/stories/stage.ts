@@ -1,0 +1,67 @@
+// What every story starts from: a real runtime, and a fleet whose agent `ops` is its workspace. Importing this sets
+// them up, in a network namespace that has only loopback.
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { z } from 'zod';
+import { writeAtomically } from '../../core/disk/atomic.ts';
+import { seal } from '../../core/verify/isolation.ts';
+import { freePorts, LOOPBACK } from '../../core/verify/mock.ts';
+import { sure } from '../../shared/errors.ts';
+import { ScriptedAgent } from './agent.ts';
+import type { Stage } from './run.ts';
+import { SETUPS } from './setups.ts';
+
+const { isolation, folder, steward, command, ...installed } = JSON.parse(sure(process.argv[2])) as Stage;
+assert.equal(seal(isolation), undefined);
+
+export const { runtime, version } = installed;
+export const [home, fleet] = [path.join(folder, 'home'), path.join(folder, 'fleet')];
+export const workspace = path.join(home, runtime === 'openclaw' ? '.openclaw/workspace' : 'project');
+
+const [port = 0] = await freePorts(1);
+export const setup = sure(SETUPS.get(runtime))({ modelUrl: `http://${LOOPBACK}:${port}`, home, workspace, version });
+export const configFile = path.join(home, sure(Object.keys(setup.files)[0]));
+const env = { HOME: home, PATH: [path.dirname(process.execPath), '/usr/bin', '/bin'].join(path.delimiter) };
+
+export const read = (file: string): string => fs.readFileSync(file, 'utf8');
+export const edit = (file: string, change: (text: string) => string): void =>
+  fs.writeFileSync(file, change(read(file)));
+
+export const run = (...args: string[]): unknown =>
+  JSON.parse(
+    execFileSync(process.execPath, [steward, ...args, '--json'], {
+      env,
+      cwd: fs.existsSync(fleet) ? fleet : folder,
+      stdio: 'pipe',
+      encoding: 'utf8',
+    }),
+  );
+
+const statusSchema = z.object({
+  agents: z.tuple([z.object({ state: z.string(), hook: z.string() })]),
+  alerts: z.array(z.object({ message: z.string() })),
+});
+
+export function pulled(): { state: string; hook: string; alerts: string } {
+  run('pull');
+  const {
+    agents: [{ state, hook }],
+    alerts,
+  } = statusSchema.parse(run('status'));
+  return { state, hook, alerts: alerts.map(({ message }) => message).join() };
+}
+
+export const changes = (): { id: string; added: string[] }[] =>
+  z.object({ changes: z.array(z.object({ id: z.string(), added: z.array(z.string()) })) }).parse(run('review')).changes;
+
+for (const [name, text] of Object.entries(setup.files)) writeAtomically(path.join(home, name), text);
+writeAtomically(path.join(workspace, 'AGENTS.md'), '# Agents\n');
+writeAtomically(path.join(workspace, 'MEMORY.md'), '# Memory\n\n- Payroll runs on the 25th.\n');
+run('init', fleet);
+run('add', 'ops', '--from', workspace, '--runtime', `${runtime}@${version}`, '--link');
+run('deploy');
+
+export const agent = new ScriptedAgent(setup, command, { cwd: workspace, env: { ...env, ...setup.env } });
+(await agent.listen(port)).unref();

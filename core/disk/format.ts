@@ -1,0 +1,2 @@
+/** The format of every record that Steward stores. */
+export const FORMAT = 1;

@@ -1,0 +1,13 @@
+import { withSetting } from '../../shared/fleet/config.ts';
+import { CONFIG_FILE } from '../../shared/fleet/layout.ts';
+import { undoable } from './undo.ts';
+import type { Fleet } from './fleet.ts';
+
+/** One setting of steward.yaml, as an action that can be undone. Undefined removes it. */
+export const changeSetting = (
+  fleet: Fleet,
+  path: readonly string[],
+  value: string | undefined,
+  subject: string,
+): Promise<void> =>
+  fleet.change({ [CONFIG_FILE]: withSetting(fleet.files[CONFIG_FILE] ?? '', path, value) }, undoable(subject, 'edit'));

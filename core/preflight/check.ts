@@ -1,0 +1,71 @@
+// The check as it runs on a machine: with its disk, under a time limit, and leaving a note of what it stopped.
+import fs from 'node:fs';
+import path from 'node:path';
+import vm from 'node:vm';
+import type { Rule } from '../../shared/constraints/constraint.ts';
+import { StewardError } from '../../shared/errors.ts';
+import { memoised } from '../../shared/memoised.ts';
+import type { Action, Place } from '../../shared/preflight/action.ts';
+import type { Stop } from '../../shared/preflight/enforcement.ts';
+import { conclude, shortlist, type Verdict } from '../../shared/preflight/verdict.ts';
+import { tableOf } from '../../shared/verify/data.ts';
+import { explain, orNothing } from '../disk/errors.ts';
+import type { Desk } from './desk.ts';
+
+/** For each of the two steps. Together they stay well within the time that `connect` gives the hook. */
+const MOST_SECONDS = 4;
+const LONGEST_NOTED = 8_000;
+
+/** Nothing else can end work that never yields. */
+function inTime<T>(work: () => T): T {
+  // A script's time limit covers what it calls. A context of its own would take longer to make than the check does.
+  Object.assign(globalThis, { stewardTimedWork: work });
+  try {
+    return vm.runInThisContext('stewardTimedWork()', { timeout: MOST_SECONDS * 1_000 }) as T;
+  } catch (error) {
+    if (tableOf(error).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
+    throw new StewardError('limit', `The check took more than ${MOST_SECONDS} seconds.`, 'Try a shorter action.');
+  }
+}
+
+/** With links resolved, as far as the path exists. */
+function realOf(file: string): string {
+  const real = orNothing(() => fs.realpathSync.native(file));
+  const folder = path.dirname(file);
+  if (real !== undefined || folder === file || file.length > 1_000) return real ?? file;
+  return path.join(realOf(folder), path.basename(file));
+}
+
+export async function check(rules: readonly Rule[], action: Action, place: Place): Promise<Verdict> {
+  const candidates = inTime(() => shortlist(rules, action, { ...place, realOf: memoised(realOf) }));
+  const engine =
+    candidates.some(({ patterns }) => patterns.length > 0) && (await import('../../shared/preflight/pattern.ts'));
+  return engine ? inTime(() => conclude(candidates, engine.search)) : conclude(candidates, () => undefined);
+}
+
+export const actionWords = ({ command, tool, paths = [], words }: Action): string =>
+  (command ?? [tool, ...paths, words].filter(Boolean).join(' ')).slice(0, LONGEST_NOTED);
+
+/** A full disk must not change the verdict. */
+export function noteStop(desk: Desk, action: Action, { matches }: Verdict, outcome: Stop['outcome'], time: Date): void {
+  orNothing(() =>
+    desk.note(`stops/${time.getTime()}-${process.pid}-${Math.random().toString(36).slice(2, 8)}.json`, {
+      time,
+      outcome,
+      rules: matches.map(({ rule }) => rule.title),
+      action: actionWords(action),
+      matched: [...new Set(matches.flatMap(({ parts }) => parts.flatMap(({ words }) => words)))].filter(
+        ({ length }) => length < 200,
+      ),
+      // Sync reads it only to tell whether a matched word is part of a secret.
+      context: action.texts?.join('\n').slice(0, LONGEST_NOTED),
+    }),
+  );
+}
+
+/** Raises the alert, and returns the cause and whether the steward chose to deny. */
+export function noteFailure(desk: Desk | undefined, error: unknown, time: Date): { cause: string; denied: boolean } {
+  const failure = { cause: explain(error).message, denied: desk?.has('deny-on-failure') ?? false };
+  orNothing(() => desk?.note('failure.json', { time, ...failure }));
+  return failure;
+}

@@ -1,0 +1,80 @@
+// The folder in which sync leaves the hook its rules, and the hook leaves sync its news. Neither waits for the other:
+// every file here is written whole and renamed. The hook starts for each tool call, so this loads no schema library.
+import fs from 'node:fs';
+import path from 'node:path';
+import type { Rule } from '../../shared/constraints/constraint.ts';
+import { StewardError } from '../../shared/errors.ts';
+import { tableOf } from '../../shared/verify/data.ts';
+import { orNothing } from '../disk/errors.ts';
+import { FORMAT } from '../disk/format.ts';
+import { membershipFolder } from '../state-folder.ts';
+
+/** A note that only repeats the last is not written for this long, or a busy agent would push at every sync. */
+export const HOUR_MS = 60 * 60 * 1000;
+
+/** The signed deployment's rules for this agent. */
+export interface Gate {
+  readonly deployment: number;
+  readonly workspace: string;
+  readonly rules: readonly Rule[];
+}
+
+type Name =
+  | 'gate.json'
+  | 'deny-on-failure'
+  | 'fired.json'
+  | 'failure.json'
+  | 'expected.json'
+  | 'approved.json'
+  | 'connection.json';
+type Tray = 'stops' | 'receipts' | 'approvals';
+
+export class Desk {
+  constructor(private readonly membership: string) {}
+
+  /** That of the joined workspace in which a folder lies. */
+  static around(stateFolder: string, start: string): Desk | undefined {
+    for (let folder = orNothing(() => fs.realpathSync(start)) ?? start; ; folder = path.dirname(folder)) {
+      const membership = membershipFolder(stateFolder, folder);
+      if (fs.existsSync(path.join(membership, 'joined.json'))) return new Desk(membership);
+      if (folder === path.dirname(folder)) return undefined;
+    }
+  }
+
+  file(name: Name | Tray | `${Tray}/${string}`): string {
+    return path.join(this.membership, 'hook', name);
+  }
+
+  has(name: Name): boolean {
+    return fs.existsSync(this.file(name));
+  }
+
+  /** The files in a tray. */
+  filesIn(tray: Tray): string[] {
+    const names = orNothing(() => fs.readdirSync(this.file(tray))) ?? [];
+    return names.filter((name) => name.endsWith('.json')).map((name) => this.file(`${tray}/${name}`));
+  }
+
+  /** Only its owner may read it, since a command can hold a password. It is not flushed: the agent is waiting. */
+  note(name: Name | `${Tray}/${string}`, value: object): void {
+    const file = this.file(name);
+    fs.mkdirSync(path.dirname(file), { recursive: true });
+    fs.writeFileSync(`${file}.${process.pid}`, JSON.stringify({ format: FORMAT, ...value }), { mode: 0o600 });
+    fs.renameSync(`${file}.${process.pid}`, file);
+  }
+
+  noteFired(now: Date): void {
+    const last = fs.statSync(this.file('fired.json'), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+    if (Math.abs(now.getTime() - last) > HOUR_MS) this.note('fired.json', { time: now });
+  }
+
+  get gate(): Gate {
+    const gate = tableOf(orNothing((): unknown => JSON.parse(fs.readFileSync(this.file('gate.json'), 'utf8'))));
+    if (gate.format === FORMAT && Array.isArray(gate.rules)) return gate as unknown as Gate;
+    throw new StewardError(
+      'invalid',
+      `The rules in ${this.file('gate.json')} are missing or damaged.`,
+      'Run `steward agent sync`.',
+    );
+  }
+}

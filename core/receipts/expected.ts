@@ -1,0 +1,65 @@
+// What sync leaves for OpenClaw's plugin, and the receipts that it takes along.
+import fs from 'node:fs';
+import { z } from 'zod';
+import { profileFor, specSchema } from '../../shared/boot/runtimes.ts';
+import { bootSettings } from '../../shared/boot/settings.ts';
+import { pickFiles } from '../../shared/files/paths.ts';
+import { receiptSchema, type Receipt } from '../../shared/receipts/receipt.ts';
+import { deliveryOf } from '../../shared/sync/delivery.ts';
+import type { Deployment } from '../../shared/sync/deployment.ts';
+import { planFor } from '../../shared/sync/machine.ts';
+import { runtimeIn, type Snapshot } from '../../shared/sync/snapshot.ts';
+import { orNothing } from '../disk/errors.ts';
+import { keepRecord, readRecord } from '../disk/json.ts';
+import type { Desk } from '../preflight/desk.ts';
+
+const MOST_RECEIPTS = 50;
+
+const expectedSchema = z.object({
+  deployment: z.number(),
+  onDisk: z.boolean(),
+  runtime: specSchema,
+  block: z.string(),
+  /** As they were when the deployment arrived. Were they read afresh, the preview would follow a change that nobody saw. */
+  settings: bootSettings,
+});
+export type Expected = z.infer<typeof expectedSchema>;
+
+export const expectedOn = (desk: Desk): Expected | undefined =>
+  orNothing(() => readRecord(expectedSchema, desk.file('expected.json')));
+
+export const approvedOn = (desk: Desk): Record<string, string> | undefined =>
+  readRecord(z.object({ files: z.record(z.string(), z.string()) }), desk.file('approved.json'))?.files;
+
+/** `inForce` is the deployment that the snapshot is at, if the machine still has it. */
+export function writeExpected(desk: Desk, snapshot: Snapshot, inForce: Deployment | undefined): void {
+  const { applied, machine } = snapshot;
+  const runtime = runtimeIn(snapshot);
+  const profile = profileFor(runtime);
+  if (profile.runtime !== 'openclaw' || applied === 0) return;
+  const before = expectedOn(desk);
+  keepRecord(desk.file('expected.json'), {
+    deployment: applied,
+    onDisk: deliveryOf(applied, snapshot).reasons.length === 0,
+    runtime,
+    block: planFor(snapshot).block,
+    settings: before?.deployment === applied ? before.settings : (machine?.settings ?? {}),
+  } satisfies Expected);
+  if (!inForce) return;
+  const files = pickFiles(inForce.approved, (name) => profile.guarded.includes(name));
+  keepRecord(desk.file('approved.json'), inForce.approvedMemoryOnly ? { files } : undefined);
+}
+
+/** The newest of each kind of session, and those of sessions that are stale. It clears away the oldest. */
+export function receiptsOn(desk: Desk): Receipt[] {
+  const all = desk
+    .filesIn('receipts')
+    .map((file) => ({ file, receipt: orNothing(() => readRecord(receiptSchema, file)) }))
+    .toSorted((a, b) => (b.receipt?.time ?? '').localeCompare(a.receipt?.time ?? ''));
+  for (const { file } of all.slice(MOST_RECEIPTS)) fs.rmSync(file, { force: true });
+  const receipts = all.slice(0, MOST_RECEIPTS).flatMap(({ receipt }) => receipt ?? []);
+  const current = receipts.filter(({ deployment }) => deployment === receipts[0]?.deployment);
+  return current.filter(
+    (receipt) => receipt.verdict === 'stale' || receipt === current.find(({ session }) => session === receipt.session),
+  );
+}

@@ -1,0 +1,121 @@
+import { join } from 'pathe';
+import { Document, isCollection, isMap, isScalar, parseDocument, YAMLMap } from 'yaml';
+import { usualEnding } from '../text/lines.ts';
+import { listOf, tableOf } from '../verify/data.ts';
+import { dig, type Configs } from './configs.ts';
+import { AGAIN, HOOK_SECONDS, hookLine, isHookLine, takenOut, type Connector, type Site } from './connector.ts';
+
+const EVENT = 'pre_tool_call';
+const PATH = ['hooks', EVENT];
+
+const configOf = ({ host, home }: Site): string => host.config ?? join(home, 'config.yaml');
+/** With no terminal, Hermes skips a hook that is not listed here. */
+const consentsOf = ({ home }: Site): string => join(home, 'shell-hooks-allowlist.json');
+
+function read(text: string): Document.Parsed {
+  const document = parseDocument(text, { version: '1.1', uniqueKeys: false });
+  const [error] = document.errors;
+  if (error) throw Object.assign(new Error(error.code), { line: error.linePos?.[0].line });
+  return document;
+}
+
+const settingIn = (configs: Configs, site: Site, path: string[]): unknown =>
+  configs.reading(configOf(site), (text) => dig(read(text).toJS(), path));
+
+/** Only the `hooks` setting is written anew, since a YAML printer would lay out the rest in its own way. */
+function withHooks(text: string, edit: (hooks: Document) => void): string {
+  const { contents } = read(text);
+  if (contents !== null && !(isMap(contents) && !contents.flow) && !(isScalar(contents) && contents.value === null))
+    throw new Error('its settings do not stand each on a line of its own');
+  const pair = isMap(contents)
+    ? contents.items.findLast(({ key }) => isScalar(key) && key.value === 'hooks')
+    : undefined;
+  const from = pair?.key.range[0] ?? text.length;
+  const valueEnd = (pair?.value ?? pair?.key)?.range[1] ?? from;
+  const lineEnd = text.indexOf('\n', valueEnd);
+  const to = !pair || text[valueEnd - 1] === '\n' ? valueEnd : lineEnd === -1 ? text.length : lineEnd + 1;
+
+  const hooks: Document = pair ? read(text.slice(from, to)) : new Document(new YAMLMap());
+  edit(hooks);
+  const ending = usualEnding(text);
+  const written = hooks.has('hooks')
+    ? hooks.toString({ lineWidth: 0, indentSeq: !/^( *)\S.*:\r?\n\1- /m.test(text) }).replace(/\r?\n/g, ending)
+    : '';
+  const edited =
+    text.slice(0, from) + (pair || text === '' || text.endsWith('\n') ? '' : ending) + written + text.slice(to);
+  read(edited);
+  return edited;
+}
+
+const indexIn = (entries: unknown, site: Site): number =>
+  listOf(entries).findIndex((entry) => isHookLine(tableOf(entry).command, site));
+
+function isHooked(configs: Configs, site: Site): boolean {
+  const hooks = listOf(settingIn(configs, site, PATH));
+  const { command, matcher } = tableOf(hooks[indexIn(hooks, site)]);
+  return command === hookLine(site) && !matcher;
+}
+
+const hasConsent = (configs: Configs, site: Site): boolean =>
+  listOf(configs.get(consentsOf(site), ['approvals']))
+    .map(tableOf)
+    .some(({ event, command }) => event === EVENT && command === hookLine(site));
+
+const emptyMark = (site: Site): string => `${configOf(site)} hooks`;
+
+export const hermesConnector: Connector = {
+  connect(configs, site) {
+    if (!isHooked(configs, site)) {
+      const hooks = listOf(settingIn(configs, site, PATH));
+      if (JSON.stringify(settingIn(configs, site, ['hooks'])) === '{}') configs.wereEmpty.add(emptyMark(site));
+      configs.edit(configOf(site), (text) =>
+        withHooks(text, (document) => {
+          for (const path of [['hooks'], PATH]) {
+            const node = document.getIn(path, true);
+            if (!isCollection(node) || node.items.length === 0)
+              document.setIn(path, document.createNode(path === PATH ? [] : {}));
+          }
+          const at = indexIn(hooks, site);
+          document.setIn(
+            [...PATH, at === -1 ? hooks.length : at],
+            document.createNode({ command: hookLine(site), timeout: HOOK_SECONDS }),
+          );
+        }),
+      );
+    }
+    if (hasConsent(configs, site)) return;
+    const approvals = listOf(configs.get(consentsOf(site), ['approvals']));
+    const at = indexIn(approvals, site);
+    configs.set(consentsOf(site), ['approvals', at === -1 ? approvals.length : at], {
+      event: EVENT,
+      command: hookLine(site),
+    });
+  },
+
+  disconnect(configs, site) {
+    const consent = indexIn(configs.get(consentsOf(site), ['approvals']), site);
+    if (consent !== -1) configs.remove(consentsOf(site), ['approvals', consent]);
+    const at = indexIn(settingIn(configs, site, PATH), site);
+    if (at === -1) return;
+    configs.edit(
+      configOf(site),
+      (text) =>
+        withHooks(text, (document) => {
+          document.deleteIn([...PATH, at]);
+          for (const path of configs.wereEmpty.has(emptyMark(site)) ? [PATH] : [PATH, ['hooks']]) {
+            const node = document.getIn(path, true);
+            if (isCollection(node) && node.items.length === 0) document.deleteIn(path);
+          }
+          if (JSON.stringify(document.toJS()) === '{"hooks":{}}') document.set('hooks', document.createNode({}));
+        }) || null,
+    );
+  },
+
+  hindrance(configs, site) {
+    if (!isHooked(configs, site)) return takenOut(configOf(site));
+    if (hasConsent(configs, site) || settingIn(configs, site, ['hooks_auto_accept']) === true) return undefined;
+    return { kind: 'untrusted', message: 'Hermes has no consent to run the hook, and so skips it.', next: AGAIN };
+  },
+
+  restart: 'Restart Hermes. This hook is written from its source, and has not been run against it.',
+};

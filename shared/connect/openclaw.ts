@@ -1,0 +1,103 @@
+// One plugin serves all the agents of a config. Its entry there lists the workspaces that are connected.
+import { join } from 'pathe';
+import { isAtLeast } from '../boot/openclaw/releases.ts';
+import { configFileOf, loadConfig } from '../boot/openclaw/survey.ts';
+import { shortHash } from '../text/hash.ts';
+import { asJson, listOf } from '../verify/data.ts';
+import { dig, type Configs } from './configs.ts';
+import type { JsonPath } from './json-text.ts';
+import { AGAIN, switchedOff, takenOut, type Connector, type Site } from './connector.ts';
+
+const ID = 'steward';
+const ENTRY = ['plugins', 'entries', ID];
+const WORKSPACES = [...ENTRY, 'config', 'workspaces'];
+const ACCESS = [...ENTRY, 'hooks', 'allowConversationAccess'];
+const PATHS = ['plugins', 'load', 'paths'];
+const ALLOWED = ['plugins', 'allow'];
+
+/** Older releases show prompts to every plugin, and do not start with a setting that they do not know. */
+const needsAccess = ({ version }: Site): boolean => isAtLeast(version, '2026.5.0');
+
+const folderOf = ({ host, stateFolder }: Site): string =>
+  join(stateFolder, 'openclaw-plugins', shortHash(configFileOf(host)));
+
+function pluginFiles(site: Site): [file: string, text: string][] {
+  const { program, stateFolder } = site;
+  const workspaces = { type: 'array', items: { type: 'string' } };
+  const files = {
+    'package.json': asJson({ name: ID, version: '1.0.0', private: true, openclaw: { extensions: ['./index.cjs'] } }),
+    'openclaw.plugin.json': asJson({
+      id: ID,
+      name: 'Steward',
+      description: 'Checks tool calls against the fleet’s constraints, and confirms what was loaded.',
+      activation: { onStartup: true },
+      contracts: { agentToolResultMiddleware: ['openclaw'] },
+      configSchema: { type: 'object', additionalProperties: false, properties: { workspaces } },
+    }),
+    // The plugin's code is in the command, so that updating one updates both.
+    'index.cjs': `const setup = ${JSON.stringify({ program, stateFolder })};\nmodule.exports = require('node:module').createRequire(__filename)(setup.program[1]).openClawPlugin(setup);\n`,
+  };
+  return Object.entries(files).map(([name, text]) => [join(folderOf(site), name), text]);
+}
+
+/** As OpenClaw reads it, with what it includes from other files. */
+const wholeConfig = ({ host }: Site): unknown =>
+  host.stat(configFileOf(host)) ? loadConfig(host, configFileOf(host)) : {};
+
+function include(configs: Configs, file: string, path: JsonPath, item: string): void {
+  const list = listOf(configs.get(file, path));
+  if (!list.includes(item)) configs.set(file, [...path, list.length], item);
+}
+
+function exclude(configs: Configs, file: string, path: JsonPath, item: string): void {
+  const at = listOf(configs.get(file, path)).indexOf(item);
+  if (at !== -1) configs.remove(file, [...path, at]);
+}
+
+export const openClawConnector: Connector = {
+  connect(configs, site) {
+    const file = configFileOf(site.host);
+    // An empty list allows every plugin, and one name in it would shut out the others.
+    if (listOf(dig(wholeConfig(site), ALLOWED)).length > 0) include(configs, file, ALLOWED, ID);
+    include(configs, file, PATHS, folderOf(site));
+    configs.set(file, [...ENTRY, 'enabled'], true);
+    if (needsAccess(site)) configs.set(file, ACCESS, true);
+    include(configs, file, WORKSPACES, site.host.workspace);
+    for (const [name, text] of pluginFiles(site)) configs.write(name, text);
+  },
+
+  disconnect(configs, site) {
+    const file = configFileOf(site.host);
+    exclude(configs, file, WORKSPACES, site.host.workspace);
+    if (listOf(configs.get(file, WORKSPACES)).length > 0) return;
+    configs.remove(file, ENTRY);
+    exclude(configs, file, PATHS, folderOf(site));
+    exclude(configs, file, ALLOWED, ID);
+    for (const [name] of pluginFiles(site)) configs.write(name, null);
+  },
+
+  hindrance(configs, site) {
+    const [file, config] = [configFileOf(site.host), wholeConfig(site)];
+    const lists = (path: JsonPath, item: string): boolean => listOf(dig(config, path)).includes(item);
+    if (!lists(PATHS, folderOf(site)) || !lists(WORKSPACES, site.host.workspace)) return takenOut(file);
+    if (pluginFiles(site).some(([name]) => configs.text(name) === undefined))
+      return { kind: 'broken', message: `The plugin’s files are gone from ${folderOf(site)}.`, next: AGAIN };
+    if (dig(config, ['plugins', 'enabled']) === false) return switchedOff(file, 'plugins.enabled');
+    if (lists(['plugins', 'deny'], ID)) return switchedOff(file, 'plugins.deny');
+    if (dig(config, [...ENTRY, 'enabled']) === false)
+      return { ...switchedOff(file, `${ENTRY.join('.')}.enabled`), next: AGAIN };
+    return listOf(dig(config, ALLOWED)).length > 0 && !lists(ALLOWED, ID)
+      ? { kind: 'untrusted', message: `plugins.allow in ${file} leaves the plugin out.`, next: AGAIN }
+      : undefined;
+  },
+
+  seesPrompts(_, site) {
+    const config = wholeConfig(site);
+    return (
+      (!needsAccess(site) || dig(config, ACCESS) === true) &&
+      dig(config, [...ENTRY, 'hooks', 'allowPromptInjection']) !== false
+    );
+  },
+
+  restart: 'Restart OpenClaw’s gateway.',
+};

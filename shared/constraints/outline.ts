@@ -1,0 +1,99 @@
+// constraints.md as sections of lines, each with its place, so that a mistake has a line and an edit touches no other.
+import { sure } from '../errors.ts';
+import { isBlank, splitBom } from '../text/lines.ts';
+import { fencedLines, frontMatterLength, headingLevel, headingTitle, LIST_MARKER } from '../text/markdown.ts';
+import type { Mistake } from './constraint.ts';
+import { fieldLine, valuesIn, type Field } from './fields.ts';
+
+export interface SourceLine {
+  /** Counted from 0. */
+  readonly index: number;
+  /** As written, and its ending. */
+  readonly raw: string;
+  readonly ending: string;
+  /** The same with notes to the steward blanked out, so that offsets agree. */
+  readonly text: string;
+}
+
+export interface FieldEntry {
+  readonly field: Field;
+  readonly line: SourceLine;
+  readonly valueAt: number;
+  readonly values: readonly string[];
+  /** A value in a list under its field's own line. */
+  readonly isNested?: boolean;
+}
+
+export interface Section {
+  /** Absent before the first. */
+  readonly heading?: SourceLine;
+  readonly fields: FieldEntry[];
+  readonly paragraphs: SourceLine[][];
+  readonly bullets: SourceLine[][];
+  readonly mistakes: Mistake[];
+}
+
+const blanked = (text: string): string => text.replace(/[^\r\n]/g, ' ');
+
+/** Front matter and comments are notes to the steward. In backticks a comment's marks are part of a value. */
+function spoken(body: string): string {
+  const matter = frontMatterLength(body.replace(/\r(?!\n)/g, '\n'));
+  let text = blanked(body.slice(0, matter));
+  const marks = /(?<!`)(`{1,8})[^`\r\n].*?(?<!`)\1(?!`)|<!--/g;
+  const lastClose = body.lastIndexOf('-->');
+  marks.lastIndex = matter;
+  for (let mark = marks.exec(body); mark && mark.index < lastClose; mark = marks.exec(body)) {
+    if (mark[0] !== '<!--') continue;
+    marks.lastIndex = body.indexOf('-->', mark.index) + '-->'.length;
+    text += body.slice(text.length, mark.index) + blanked(body.slice(mark.index, marks.lastIndex));
+  }
+  // Text pasted from a page has no-break spaces where its author typed ordinary ones.
+  return (text + body.slice(text.length)).replaceAll('\u00a0', ' ');
+}
+
+export function sourceLines(source: string): SourceLine[] {
+  const [, body] = splitBom(source);
+  const [parts, texts] = [body.split(/(\r\n?|\n)/), spoken(body).split(/\r\n?|\n/)];
+  return texts.map((text, index) => ({ index, text, raw: sure(parts[2 * index]), ending: parts[2 * index + 1] ?? '' }));
+}
+
+export const titleIn = ({ text }: SourceLine): string => headingTitle(text).replace(/\s#+$/, '').trim();
+
+export function sectionsOf(lines: readonly SourceLine[]): Section[] {
+  const sections: Section[] = [{ fields: [], paragraphs: [], bullets: [], mistakes: [] }];
+  const fenced = fencedLines(lines.map(({ text }) => text));
+  /** The paragraph or bullet that the next line goes on with, and the field whose values are being listed. */
+  let open: SourceLine[] | undefined;
+  let listing: FieldEntry | undefined;
+
+  for (const line of lines) {
+    const { text, index } = line;
+    const section = sure(sections.at(-1));
+    if (isBlank(text) || (!fenced[index] && /^[\s*_-]+$/.test(text))) {
+      open = undefined;
+      continue;
+    }
+    const marker = fenced[index] ? undefined : LIST_MARKER.exec(text)?.[0];
+    const named = fenced[index] ? undefined : fieldLine(text);
+    if (listing && marker && !named?.field && text.search(/\S/) > listing.line.text.search(/\S/)) {
+      const { field } = listing;
+      const values = valuesIn(field, text.slice(marker.length));
+      section.fields.push({ field, line, valueAt: marker.length, values, isNested: true });
+      continue;
+    }
+    listing = undefined;
+
+    if (!fenced[index] && headingLevel(text)) {
+      sections.push({ heading: line, fields: [], paragraphs: [], bullets: [], mistakes: [] });
+      open = undefined;
+    } else if (named?.field) {
+      const entry = { ...named, line, values: valuesIn(named.field, text.slice(named.valueAt)) };
+      section.fields.push(entry);
+      [listing, open] = [entry.values.length === 0 ? entry : undefined, undefined];
+    } else if (named) section.mistakes.push({ line: index + 1, message: named.mistake });
+    else if (marker) section.bullets.push((open = [line]));
+    else if (open) open.push(line);
+    else section.paragraphs.push((open = [line]));
+  }
+  return sections;
+}

@@ -1,0 +1,77 @@
+// For one agent: the sessions in which a constraint loads, whether it is enforced, and what it has stopped.
+import { blockRange } from '../boot/block-region.ts';
+import { ruleLine } from '../boot/block.ts';
+import { isTried, SESSION_NAMES, type Session } from '../boot/boot.ts';
+import { bootOf, type Forecast } from '../boot/forecast.ts';
+import { oncePer } from '../memoised.ts';
+import { fingerprintOf, type HookReport, type Stop } from '../preflight/enforcement.ts';
+import { listed } from '../text/wording.ts';
+import { fateOf, textIn } from '../trace/arrival.ts';
+import { hasMatchers, isSameTitle, type Constraint, type Rule } from './constraint.ts';
+
+/** A session that loads nothing at all cannot be told anything. */
+const bootsOf = oncePer((forecast: Forecast) =>
+  forecast.profile.sessions.map((session) => bootOf(forecast, session)).filter(({ files }) => files.some(isTried)),
+);
+
+export interface Loading {
+  readonly loads: readonly Session[];
+  readonly cut: readonly Session[];
+  /** Why, without a full stop. */
+  readonly reason: string;
+}
+
+export function loadingOf(forecast: Forecast, rule: Rule): Loading {
+  const { blockFile } = forecast.profile;
+  const [text, line] = [textIn(forecast, blockFile), ruleLine(rule, false)];
+  const block = blockRange(text);
+  const from = text.slice(0, block.to).indexOf(line, block.from);
+  const fates = bootsOf(forecast).map((boot) => ({
+    session: boot.session,
+    ...(from === -1
+      ? { arrival: 'cut', reason: 'The boot block has no room for it' }
+      : fateOf(forecast, boot, blockFile, { from, to: from + line.length })),
+  }));
+  const [whole, cut] = [true, false].map((isWhole) => fates.filter(({ arrival }) => (arrival === 'whole') === isWhole));
+  const sessionsOf = (some = fates): Session[] => some.map(({ session }) => session);
+  return {
+    loads: sessionsOf(whole),
+    cut: sessionsOf(cut),
+    reason: cut?.[0]?.reason ?? (fates.length > 0 ? '' : 'No session loads any file'),
+  };
+}
+
+export function loadingNote({ loads, cut, reason }: Loading): string {
+  if (cut.length === 0) return loads.length > 0 ? 'Every session' : reason;
+  return loads.length === 0
+    ? reason
+    : `${reason} (${listed(cut.map((session) => SESSION_NAMES[session].toLowerCase()))})`;
+}
+
+export interface Enforcing {
+  readonly state: 'enforced' | 'told' | 'undeployed' | 'unenforced';
+  readonly label: string;
+  readonly reason: string;
+}
+
+export function enforcingOf(constraint: Constraint, hook: HookReport | undefined): Enforcing {
+  const not = (state: Enforcing['state'], reason: string, label = 'Not enforced'): Enforcing => ({
+    state,
+    label,
+    reason,
+  });
+  if (constraint.mistakes.length > 0) return not('unenforced', 'It has a mistake.');
+  if (!hasMatchers(constraint)) return not('told', 'It has no matcher, so it is only told at boot.');
+  if (!hook) return not('unenforced', 'Its machine has not reported yet.');
+  if (hook.hindrance) return not('unenforced', `${hook.hindrance.message} ${hook.hindrance.next}`);
+  if (!hook.rules.includes(fingerprintOf(constraint)))
+    return not(
+      'undeployed',
+      'Its machine does not have the rule as it is here. Deploy, and let it sync.',
+      'Not there yet',
+    );
+  return { state: 'enforced', label: 'Enforced', reason: 'Its hook checks each tool call.' };
+}
+
+export const stopsOf = ({ title }: Rule, hook: HookReport | undefined): Stop[] =>
+  hook?.stops.filter(({ rules }) => rules.some((each) => isSameTitle(each, title))) ?? [];

@@ -1,0 +1,64 @@
+// Globs that take time in proportion to their length times the text's. Glob libraries compile to regular expressions
+// that backtrack, so that `*a*a*a*a*b` and one long word would hang the hook.
+
+const MOST_CHOICES = 256;
+
+type Piece = '*' | ((character: string) => boolean);
+
+/** Whether `items` are as `pieces` say. Only the last `*` is ever taken back, which is enough. */
+function follows<Item>(pieces: readonly ('*' | ((item: Item) => boolean))[], items: ArrayLike<Item>): boolean {
+  let [piece, item, star, resume] = [0, 0, -1, 0];
+  while (item < items.length) {
+    const test = pieces[piece];
+    if (test === '*') [star, resume] = [piece++, item];
+    else if (test?.(items[item] as Item)) [piece, item] = [piece + 1, item + 1];
+    else if (star === -1) return false;
+    else [piece, item] = [star + 1, ++resume];
+  }
+  return pieces.slice(piece).every((rest) => rest === '*');
+}
+
+function pieceOf(part: string): Piece {
+  if (part === '*') return '*';
+  if (part === '?') return () => true;
+  if (part.length === 1) return (character) => character === part;
+  const isNegated = /^\[[!^]./.test(part);
+  const ranges = part.slice(isNegated ? 2 : 1, -1).match(/[^]-[^]|[^]/g) ?? [];
+  return (character) =>
+    isNegated !== ranges.some((range) => character >= range.charAt(0) && character <= range.slice(-1));
+}
+
+export const hasWildcards = (text: string): boolean => /[*?[]/.test(text);
+
+/** For one word, or one name in a path. Braces are not read here. */
+export function wildcard(glob: string): (text: string) => boolean {
+  if (!hasWildcards(glob)) return (text) => text === glob;
+  const pieces = (glob.match(/\[[^[\]]+\]|[^]/g) ?? []).map(pieceOf);
+  return (text) => follows(pieces, text);
+}
+
+/** `a{b,c}` as `ab` and `ac`. */
+export function choicesIn(glob: string): string[] {
+  const [choices, open] = [[] as string[], [glob]];
+  for (let next = open.pop(); next !== undefined; next = open.pop()) {
+    const braces = choices.length + open.length < MOST_CHOICES ? /\{([^{},]*,[^{}]*)\}/.exec(next) : null;
+    if (!braces) choices.push(next);
+    else {
+      const [before, after] = [next.slice(0, braces.index), next.slice(braces.index + braces[0].length)];
+      open.push(
+        ...(braces[1] ?? '')
+          .split(',', MOST_CHOICES)
+          .toReversed()
+          .map((choice) => before + choice + after),
+      );
+    }
+  }
+  return choices;
+}
+
+/** For a path's names, of which `**` stands for any number. */
+export const followsNames = (globs: readonly string[], names: readonly string[]): boolean =>
+  follows(
+    globs.map((glob) => (glob === '**' ? '*' : wildcard(glob))),
+    names,
+  );

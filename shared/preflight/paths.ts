@@ -1,0 +1,48 @@
+// The `path` matcher.
+import { isAbsolute, join, normalize } from 'pathe';
+import type { Place, Touched } from './action.ts';
+import { choicesIn, followsNames, hasWildcards, wildcard } from './glob.ts';
+
+/** `cwd` is undefined where it is not known, as on another machine. */
+export function resolved(path: string, cwd: string | undefined, home: string): string {
+  const whole = path.replace(/^file:\/\//, '').replace(/^~(?=$|[/\\])/, () => home);
+  return isAbsolute(whole) || cwd === undefined ? normalize(whole) : join(cwd, whole);
+}
+
+/** Letter case is ignored, since some disks ignore it. */
+const namesOf = (path: string): string[] => path.toLowerCase().split('/').filter(Boolean);
+
+/** A relative glob can start at any depth, unless `./` ties it to the workspace. */
+function globNames(glob: string, { workspace, home }: Place): string[] {
+  const whole = glob.replace(/^\$HOME\b/, '~').replace(/(?<=[^/~.])\/$/, '/**');
+  const isAnchored = /^(?:~|\.\.?)(?:\/|$)/.test(whole) || isAbsolute(whole);
+  return isAnchored ? namesOf(resolved(whole, workspace, home)) : ['**', ...namesOf(whole)];
+}
+
+function reaches(globs: readonly string[], { path, changes }: Touched): boolean {
+  const isAnchored = globs[0] !== '**';
+  if (isAnchored && !isAbsolute(path)) return false;
+  // The shell turns a wildcard into whatever names are there, and so perhaps into the rule's.
+  const names = namesOf(path).map((name, at) => {
+    const wanted = isAnchored && !globs.slice(0, at).includes('**') ? globs[at] : undefined;
+    const isHidden = wanted?.startsWith('.') && !name.startsWith('.');
+    return wanted && !isHidden && hasWildcards(name) && wildcard(name)(wanted) ? wanted : name;
+  });
+  if (followsNames(globs, names)) return true;
+  if (changes !== 'all') return false;
+  const folder = path.endsWith('/*') ? names.slice(0, -1) : [];
+  const holdsIt =
+    isAnchored && !globs.slice(0, names.length).includes('**') && followsNames(globs.slice(0, names.length), names);
+  return holdsIt || (path.endsWith('/*') && followsNames(globs, folder));
+}
+
+/** The first of the paths that a glob names. */
+export function pathMatching(glob: string, touched: readonly Touched[], place: Place): Touched | undefined {
+  if (touched.length === 0) return undefined;
+  const choices = choicesIn(glob).map((choice) => globNames(choice, place));
+  const isNamed = (each: Touched): boolean => choices.some((globs) => reaches(globs, each));
+  const { realOf } = place;
+  return touched.find(
+    (each) => isNamed(each) || (realOf && isAbsolute(each.path) && isNamed({ ...each, path: realOf(each.path) })),
+  );
+}

@@ -1,0 +1,86 @@
+// Each runtime's own hook protocol. A reply in another's words lets the tool run.
+import { tableOf, type Table } from '../verify/data.ts';
+
+export interface Call {
+  readonly tool: unknown;
+  readonly input: unknown;
+  /** The tool has run already, and the hook is only asked what to add to its result. */
+  readonly isAfter?: boolean;
+}
+
+export interface Protocol {
+  /** Undefined for an event that is no tool call. */
+  callIn(event: Table): Call | undefined;
+  deny(reason: string): Table;
+  /** Undefined where the runtime cannot put the question to a person. */
+  ask(reason: string, title: string, event: Table): Table | undefined;
+  /** Undefined where nothing reaches the model but by stopping the tool. */
+  warn(reason: string, call: Call): Table | undefined;
+}
+
+const callOn =
+  (before: string, after?: string): Protocol['callIn'] =>
+  ({ hook_event_name: event = before, tool_name: tool, tool_input: input }) =>
+    event === before || event === after ? { tool, input, isAfter: event === after } : undefined;
+
+const preToolUse = (fields: Table): Table => ({ hookSpecificOutput: { hookEventName: 'PreToolUse', ...fields } });
+
+const claudeCode: Protocol = {
+  callIn: callOn('PreToolUse'),
+  deny: (reason) => preToolUse({ permissionDecision: 'deny', permissionDecisionReason: reason }),
+  ask: (reason) => preToolUse({ permissionDecision: 'ask', permissionDecisionReason: reason }),
+  // With no decision, the user's own permissions still hold.
+  warn: (reason) => preToolUse({ additionalContext: reason }),
+};
+
+/** It takes "ask" for a failure of the hook, and runs the tool. */
+const codex: Protocol = { ...claudeCode, ask: () => undefined };
+
+const geminiCli: Protocol = {
+  callIn: callOn('BeforeTool', 'AfterTool'),
+  deny: (reason) => ({ decision: 'deny', reason }),
+  // With nobody at a terminal, "ask" ends the run without a word, and a hook is not told which it is.
+  ask: () => undefined,
+  warn: (reason, { isAfter }) =>
+    isAfter
+      ? { hookSpecificOutput: { hookEventName: 'AfterTool', additionalContext: reason } }
+      : { systemMessage: reason },
+};
+
+const hermes: Protocol = {
+  callIn: callOn('pre_tool_call'),
+  deny: (message) => ({ action: 'block', message }),
+  ask: () => undefined,
+  warn: () => undefined,
+};
+
+/** Steward's plugin sends the event as OpenClaw gave it, and hands the reply back. */
+const openClaw: Protocol = {
+  callIn: ({ toolName, tool_name: tool = toolName, params, tool_input: input = params, toolKind }) => ({
+    tool,
+    // That tool's "command" is JavaScript, and each tool that it calls is checked by itself.
+    input: toolKind === 'code_mode_exec' ? Object.values(tableOf(input)) : input,
+  }),
+  deny: (blockReason) => ({ block: true, blockReason }),
+  ask: (reason, title, { canAsk }) =>
+    canAsk === true
+      ? {
+          requireApproval: {
+            title: title.slice(0, 80),
+            description: reason.slice(0, 256),
+            severity: 'warning',
+            allowedDecisions: ['allow-once', 'deny'],
+            timeoutReason: reason,
+          },
+        }
+      : undefined,
+  warn: (warning) => ({ warning }),
+};
+
+export const PROTOCOLS: ReadonlyMap<string, Protocol> = new Map([
+  ['openclaw', openClaw],
+  ['claude-code', claudeCode],
+  ['codex', codex],
+  ['gemini-cli', geminiCli],
+  ['hermes', hermes],
+]);

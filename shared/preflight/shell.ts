@@ -1,0 +1,236 @@
+// All that a shell command would start and touch, as far as that can be told without running it.
+import {
+  forEachChild,
+  parse,
+  type Assignment,
+  type Command,
+  type Pipeline,
+  type Redirection,
+  type SyntaxNode,
+  type Word,
+  type WordPart,
+} from 'unbash';
+import type { Run, Touched } from './action.ts';
+import { programName } from './command.ts';
+import { choicesIn } from './glob.ts';
+import { looksLikePath, operandsOf, PRINTS, withoutProse } from './operands.ts';
+import { resolved } from './paths.ts';
+import { startedBy } from './wrappers.ts';
+
+/** Wrappers, variables and braces can each multiply the text to read. Past this much, the command is matched as words. */
+const mostToRead = (command: string): number => 100_000 + 8 * command.length;
+/** In a command that does not parse, how far after a program its words are looked for. */
+const REACH = 64;
+
+interface Scope {
+  cwd: string | undefined;
+  readonly variables: Map<string, string>;
+  /** What its input holds, where that is written out. */
+  readonly input: readonly string[];
+  readonly isOpen: boolean;
+}
+
+export interface Script {
+  readonly runs: readonly Run[];
+  /** Each program that it starts, with its arguments. */
+  readonly lines: readonly string[];
+  readonly touched: readonly Touched[];
+  /** Its words without their quotes, and with the variables that it sets filled in. */
+  readonly words: readonly string[];
+}
+
+const within = (scope: Scope, changes: Partial<Scope> = {}): Scope => ({ ...scope, ...changes });
+
+class Reader implements Script {
+  readonly runs: Run[] = [];
+  readonly lines: string[] = [];
+  readonly touched: Touched[] = [];
+  readonly words: string[] = [];
+  /** What the last command prints, where that is written out. */
+  #printed: readonly string[] = [];
+
+  constructor(
+    private readonly home: string,
+    private leftToRead: number,
+  ) {}
+
+  #read(text: string): string {
+    this.leftToRead -= text.length + 1;
+    if (this.leftToRead < 0) throw new RangeError('Too much to read');
+    return text;
+  }
+
+  script(text: string, scope: Scope): void {
+    if (!this.#visit(parse(this.#read(text)), scope)) this.asWords(text, scope);
+  }
+
+  /** Any word could be a program, with the words after it for its arguments. */
+  asWords(text: string, scope: Scope): void {
+    const words = text.split(/[\s"'`;|&()<>]+/).filter(Boolean);
+    const touched = this.#touch(
+      words.filter(looksLikePath).map((written) => ({ written, changes: 'it' })),
+      scope,
+    );
+    words.forEach((program, at) => {
+      this.words.push(program);
+      this.runs.push({
+        program,
+        get args() {
+          return words.slice(at + 1, at + REACH);
+        },
+        touched,
+        isOpen: false,
+      });
+    });
+  }
+
+  #touch(operands: readonly Omit<Touched, 'path'>[], { cwd }: Scope): Touched[] {
+    const touched = operands.map((operand) => ({ ...operand, path: resolved(operand.written, cwd, this.home) }));
+    for (const each of touched) this.touched.push(each);
+    return touched;
+  }
+
+  #partValue(part: WordPart, scope: Scope): string {
+    if (part.type === 'DoubleQuoted' || part.type === 'LocaleString')
+      return part.parts.map((each) => this.#partValue(each, scope)).join('');
+    if (part.type === 'SimpleExpansion') return this.#variable(part.text.slice(1), scope) ?? part.text;
+    if (part.type === 'ParameterExpansion') {
+      const { operation, parameter, text } = part;
+      const hasDefault = operation?.type === 'Default' && operation.operator.endsWith('-');
+      return this.#variable(parameter, scope) ?? (hasDefault ? operation.operand.value : text);
+    }
+    if (part.type !== 'CommandExpansion') return 'value' in part ? part.value : part.text;
+    const inner = part.text.replace(/^(?:\$\(|`)\s*|[)`]$/g, '').trim();
+    return (inner === 'pwd' ? scope.cwd : /^(?:which|command -v|echo) ([\w./-]+)$/.exec(inner)?.[1]) ?? part.text;
+  }
+
+  #variable(name: string, { variables, cwd }: Scope): string | undefined {
+    const value = variables.get(name) ?? (name === 'HOME' ? this.home : name === 'PWD' ? cwd : undefined);
+    return value && this.#read(value);
+  }
+
+  #value(word: Word, scope: Scope): string {
+    return word.parts?.map((part) => this.#partValue(part, scope)).join('') ?? word.value;
+  }
+
+  /** The arguments that a word becomes. */
+  #expand(word: Word | Assignment, scope: Scope): string[] {
+    if (word.type === 'Assignment') return [this.#assign(word, scope)];
+    const [value, types] = [this.#value(word, scope), word.parts?.map(({ type }) => type) ?? []];
+    if (types.includes('BraceExpansion')) return choicesIn(value).map((choice) => this.#read(choice));
+    const isSplit = types.length === 1 && /^(?:Simple|Parameter)Expansion$/.test(types.join());
+    return isSplit ? value.split(/\s+/).filter(Boolean) : [value];
+  }
+
+  #assign({ name, value }: Assignment, scope: Scope): string {
+    const text = (value.type === 'Word' ? [value] : value.elements).map((word) => this.#value(word, scope)).join(' ');
+    scope.variables.set(name, text);
+    return `${name}=${text}`;
+  }
+
+  /** Returns the text that it feeds to the command, and the file that it opens. */
+  #redirect(redirect: Redirection, scope: Scope): { input?: string; touched?: Touched[] } {
+    const text =
+      redirect.type === 'HereDoc' ? redirect.body.text : redirect.target && this.#value(redirect.target, scope);
+    if (text === undefined) return {};
+    this.words.push(text);
+    if (redirect.type !== 'Redirect') return { input: text };
+    if (redirect.operator.endsWith('&') && /^[\d-]+$/.test(text)) return {};
+    return { touched: this.#touch([{ written: text, changes: redirect.operator === '<' ? undefined : 'it' }], scope) };
+  }
+
+  #run([word, ...given]: readonly string[], scope: Scope, opened: readonly Touched[]): void {
+    if (word === undefined) return;
+    const program = programName(word);
+    for (const arg of given) this.#read(arg);
+    const started = startedBy(program, given);
+    const args = withoutProse(program, given);
+    // What a wrapper starts has operands of its own, which may lie on another machine. find's are its own.
+    const own = started.length === 0 || program === 'find' ? operandsOf(program, args) : [];
+    const touched = [...opened, ...this.#touch([...(looksLikePath(word) ? [{ written: word }] : []), ...own], scope)];
+    this.lines.push([program, ...args].join(' '));
+    this.runs.push({ program: word, args, touched, isOpen: scope.isOpen || args.some((arg) => /[$`]/.test(arg)) });
+
+    if (program === 'cd' || program === 'pushd') {
+      const folder = given.find((arg) => !/^-./.test(arg)) ?? '~';
+      scope.cwd = /^-$|[$`]/.test(folder) ? undefined : this.#read(resolved(folder, scope.cwd, this.home));
+    }
+    for (const each of started) {
+      const cwd = each.isElsewhere ? undefined : each.cwd ? resolved(each.cwd, scope.cwd, this.home) : scope.cwd;
+      const inner = within(scope, { cwd, isOpen: scope.isOpen || Boolean(each.isOpen) });
+      const piped = program === 'xargs' ? scope.input.flatMap((text) => text.split(/\s+/)) : [];
+      if ('script' in each) this.script(each.script, inner);
+      else if (!('argv' in each)) for (const text of scope.input) this.script(text, within(inner, { input: [] }));
+      else this.#run([...each.argv, ...piped], inner, opened);
+    }
+  }
+
+  /** Returns what it prints, where that is written out. */
+  #command({ name, prefix, args, redirects }: Command, scope: Scope): readonly string[] {
+    const argv = [...(name ? [name] : []), ...args].flatMap((word) => this.#expand(word, scope));
+    const assigned = prefix.flatMap((each) => (each.type === 'Assignment' ? this.#assign(each, scope) : []));
+    for (const word of [...assigned, ...argv]) this.words.push(word);
+
+    const opened = redirects.map((redirect) => this.#redirect(redirect, scope));
+    const input = [...scope.input, ...opened.flatMap((each) => each.input ?? [])];
+    const own = within(scope, { input });
+    this.#run(
+      argv,
+      own,
+      opened.flatMap(({ touched = [] }) => touched),
+    );
+    scope.cwd = own.cwd;
+
+    const program = programName(argv[0] ?? '');
+    if (!PRINTS.has(program)) return program === 'cat' || program === 'tee' ? input : [];
+    const printed = argv.slice(1).filter((word) => !/^-[neE]+$|^%s(?:\\n)?$/.test(word));
+    return [printed.join(' ').replaceAll('\\n', '\n')];
+  }
+
+  #children(node: SyntaxNode, scope: Scope): boolean {
+    let isParsed = true;
+    forEachChild(node, (child) => (isParsed = this.#visit(child, scope) && isParsed));
+    return isParsed;
+  }
+
+  /** Returns whether all of it parsed. */
+  #visit(node: SyntaxNode, scope: Scope): boolean {
+    if (node.type === 'Script') return this.#children(node, scope) && !node.errors?.length;
+    if (node.type === 'Subshell' || node.type === 'CommandExpansion' || node.type === 'ProcessSubstitution')
+      return this.#children(node, within(scope));
+    if (node.type === 'Pipeline') return this.#pipeline(node, scope);
+    if (node.type === 'Redirected') for (const redirect of node.redirects) this.#redirect(redirect, scope);
+    if (node.type === 'For') {
+      const words = (node.wordlist ?? []).flatMap((word) => this.#expand(word, scope));
+      for (const word of words) this.words.push(word);
+      this.#touch(
+        words.filter(looksLikePath).map((written) => ({ written })),
+        scope,
+      );
+    }
+    // A command's substitutions run before it does.
+    const isParsed = this.#children(node, scope);
+    this.#printed = node.type === 'Command' ? this.#command(node, scope) : this.#printed;
+    return isParsed;
+  }
+
+  #pipeline({ commands }: Pipeline, scope: Scope): boolean {
+    const parsed = commands.map((command, at) =>
+      this.#visit(command, commands.length === 1 ? scope : within(scope, at > 0 ? { input: this.#printed } : {})),
+    );
+    return !parsed.includes(false);
+  }
+}
+
+export function readScript(text: string, cwd: string, home: string): Script {
+  const reader = new Reader(home, mostToRead(text));
+  const scope = (): Scope => ({ cwd, variables: new Map(), input: [], isOpen: false });
+  try {
+    reader.script(text, scope());
+  } catch (error) {
+    // There is too much to read, or it is nested more deeply than the stack allows.
+    if (!(error instanceof RangeError)) throw error;
+    reader.asWords(text, scope());
+  }
+  return reader;
+}

@@ -1,0 +1,160 @@
+// Holds an action against rules in two steps, so that the engine for patterns is loaded only if it is needed.
+import {
+  hasMatchers,
+  SEVERITIES,
+  severityOf,
+  type Matcher,
+  type Rule,
+  type Severity,
+} from '../constraints/constraint.ts';
+import type { Action, Place, Run, Touched } from './action.ts';
+import { commandIn, programName } from './command.ts';
+import { mayMatch } from './literals.ts';
+import { mentionIn, wordsIn, type Words } from './mentions.ts';
+import { pathMatching, resolved } from './paths.ts';
+import { readScript } from './shell.ts';
+import { isToolNamed, toolNames } from './tools.ts';
+
+/** What of an action one of a rule's values matched. */
+export interface Part {
+  readonly matcher: Matcher;
+  readonly value: string;
+  readonly words: readonly string[];
+}
+
+export interface Match {
+  readonly rule: Rule;
+  readonly parts: readonly Part[];
+}
+
+export interface Verdict {
+  readonly verdict: Severity | 'allow';
+  /** The strongest first. */
+  readonly matches: readonly Match[];
+}
+
+/** A rule that matches if one of these patterns does, or if it has none. */
+export interface Candidate extends Match {
+  readonly patterns: readonly string[];
+  readonly texts: readonly string[];
+}
+
+/** An action, taken apart once for all rules. */
+interface Reading {
+  readonly runs: readonly Run[];
+  readonly touched: readonly Touched[];
+  readonly tool: string | undefined;
+  readonly tools: readonly string[];
+  readonly words: Words;
+  /** What patterns are tried on: the action's own texts, and each program that it starts as a line. */
+  readonly searched: readonly string[];
+  readonly lowerText: string;
+}
+
+function read(action: Action, place: Place): Reading {
+  const { command, paths = [], effect, tool, texts = [], words } = action;
+  const cwd = resolved(action.cwd ?? '.', place.cwd, place.home);
+  const script = readScript(command ?? '', cwd, place.home);
+  const changes = effect === 'read' ? undefined : ('it' as const);
+  const named = paths.map((written): Touched => ({ written, path: resolved(written, cwd, place.home), changes }));
+  const said = [...paths, ...texts, tool ?? '', words ?? ''];
+  const searched = [...new Set([command ?? '', ...script.lines, ...said])].filter(Boolean);
+  return {
+    runs: script.runs,
+    touched: [...named, ...script.touched],
+    tools: toolNames(action),
+    words: wordsIn([...script.words, ...said]),
+    searched,
+    lowerText: searched.join('\n').toLowerCase(),
+    tool,
+  };
+}
+
+/** The first value that matches. Empty if the rule has none of this kind, and undefined if none matches. */
+function first(
+  rule: Rule,
+  matcher: Matcher,
+  wordsFor: (value: string) => readonly string[] | undefined,
+): Part[] | undefined {
+  for (const value of rule[matcher]) {
+    const words = wordsFor(value);
+    if (words) return [{ matcher, value, words }];
+  }
+  return rule[matcher].length === 0 ? [] : undefined;
+}
+
+const listOf = (word: string | undefined): string[] | undefined => (word === undefined ? undefined : [word]);
+
+/** With a command, a path counts only as that program's: `rm a; cat b` removes no `b`. */
+function commandAndPath(
+  rule: Rule,
+  { runs, touched }: Reading,
+  place: Place,
+  changesOnly: boolean,
+): Part[] | undefined {
+  const pathAmong = (some: readonly Touched[]): Part[] | undefined =>
+    first(rule, 'path', (glob) =>
+      listOf(pathMatching(glob, changesOnly ? some.filter(({ changes }) => changes) : some, place)?.written),
+    );
+  if (rule.command.length === 0) return pathAmong(touched);
+
+  const programs = new Set(rule.command.map((value) => programName(value.replace(/\s.*|["']/g, ''))));
+  const tried = new Set<Run['touched']>();
+  for (const run of runs) {
+    const command = programs.has(programName(run.program)) && first(rule, 'command', (value) => commandIn(run, value));
+    const own = run.isOpen ? touched : run.touched;
+    if (!command || tried.has(own)) continue;
+    const path = pathAmong(own);
+    if (path) return [...command, ...path];
+    tried.add(own);
+  }
+  return undefined;
+}
+
+function candidateIn(rule: Rule, reading: Reading, place: Place): Candidate | undefined {
+  const named = first(rule, 'tool', (glob) => (isToolNamed(reading.tools, glob) ? [reading.tool ?? glob] : undefined));
+  // A command that changes a file writes it as much as a file tool does.
+  const asWrite = !named && rule.path.length > 0 && reading.runs.length > 0;
+  const tool = asWrite ? first(rule, 'tool', (glob) => (isToolNamed(['write'], glob) ? [] : undefined)) : named;
+  const target = tool && commandAndPath(rule, reading, place, asWrite);
+  const mention = target && first(rule, 'mentions', (glob) => listOf(mentionIn(reading.words, glob)));
+  if (!mention) return undefined;
+  const patterns = rule.pattern.filter((pattern) => mayMatch(pattern, reading.lowerText));
+  if (patterns.length === 0 && rule.pattern.length > 0) return undefined;
+  return { rule, parts: [...target, ...mention, ...tool], patterns, texts: reading.searched };
+}
+
+/** Words say what is meant and not how, so only `mentions` and `pattern` are held against them. */
+function candidateInWords(rule: Rule, reading: Reading, place: Place): Candidate | undefined {
+  const inWords = { ...rule, command: [], path: [], tool: [] };
+  const candidate = hasMatchers(inWords) ? candidateIn(inWords, reading, place) : undefined;
+  return candidate && { ...candidate, rule };
+}
+
+export function shortlist(rules: readonly Rule[], action: Action, place: Place): Candidate[] {
+  const [whole, described] = [read(action, place), action.words ? read({ words: action.words }, place) : undefined];
+  return rules
+    .filter(hasMatchers)
+    .flatMap(
+      (rule) => candidateIn(rule, whole, place) ?? (described && candidateInWords(rule, described, place)) ?? [],
+    );
+}
+
+export type Search = (pattern: string, texts: readonly string[]) => string | undefined;
+
+export function conclude(candidates: readonly Candidate[], search: Search): Verdict {
+  const strength = ({ rule }: Match): number => SEVERITIES.indexOf(severityOf(rule));
+  const matches = candidates
+    .flatMap(({ rule, parts, patterns, texts }): Match | [] => {
+      const found = first({ ...rule, pattern: patterns }, 'pattern', (pattern) => listOf(search(pattern, texts)));
+      return found ? { rule, parts: [...parts, ...found] } : [];
+    })
+    .toSorted((a, b) => strength(b) - strength(a));
+  return { verdict: matches[0] ? severityOf(matches[0].rule) : 'allow', matches };
+}
+
+const LONGEST_PART = 200;
+
+/** The words of the action that a rule matched. */
+export const matchedWords = ({ parts }: Match): string[] =>
+  parts.map(({ words }) => words.join(' ').slice(0, LONGEST_PART)).filter(Boolean);

@@ -1,0 +1,28 @@
+// Which kind of session a turn of OpenClaw's is in.
+import { z } from 'zod';
+import type { Session } from '../boot/boot.ts';
+
+/** What the plugin tells of a turn. */
+export const turnSchema = z.object({
+  sessionKey: z.string().default(''),
+  trigger: z.string().optional(),
+  /** The workspace as the runtime names it, which may be through a link. */
+  workspaceDir: z.string(),
+  /** From the config: the main session's name, whether groups are routed into it, and whether heartbeats load no file. */
+  mainKey: z.string().default('main'),
+  groupsShareMain: z.boolean().default(true),
+  lightHeartbeats: z.boolean().default(true),
+});
+export type Turn = z.infer<typeof turnSchema>;
+
+/** Undefined where it cannot be told. A session is private only if its key says so, never for want of a sign that it is not. */
+export function sessionOf({ sessionKey, trigger, mainKey, groupsShareMain }: Turn): Session | undefined {
+  const parts =
+    /^agent:[^:]+:(.+)$/.exec(sessionKey.toLowerCase())?.[1]?.split(':') ?? sessionKey.toLowerCase().split(':');
+  const open = (['subagent', 'cron', 'group', 'channel'] as const).find((kind) => parts.includes(kind));
+  if (open) return open;
+  if (trigger === 'cron' || !sessionKey.startsWith('agent:')) return undefined;
+  const isDirect = parts.slice(0, Math.min(3, parts.length - 1)).some((part) => part === 'direct' || part === 'dm');
+  if (!isDirect && (parts[0] !== mainKey.toLowerCase() || groupsShareMain)) return undefined;
+  return trigger === 'heartbeat' ? 'heartbeat' : isDirect ? 'direct' : 'main';
+}

@@ -1,0 +1,119 @@
+// What a machine's snapshot shows to be wrong with its runtime.
+import { differingIn, receiptNote } from '../receipts/receipt.ts';
+import { count } from '../text/wording.ts';
+import { droppedIn, guardedIn, suppliesMemory } from './guard.ts';
+import type { Snapshot } from './snapshot.ts';
+
+export interface Alert {
+  readonly about: 'Guard' | 'Constraints' | 'Receipt';
+  readonly tone: 'red' | 'amber';
+  readonly label: string;
+  readonly text: string;
+  readonly cure: string;
+  /** The step that the app can offer. */
+  readonly action?: 'connect' | 'deploy' | undefined;
+}
+
+export const alertLine = ({ text, cure }: Alert): string => `${text} ${cure}`;
+
+const dropCure = (path: string): string =>
+  `Read the file. If you trust it, ask the agent in its main session to write ${path} once, delete it, and write it afresh, all with its own file tools.`;
+
+function guardAlerts(snapshot: Snapshot): Alert[] {
+  const isSupplied = suppliesMemory(snapshot);
+  const alerts = Object.entries(snapshot.machine?.guard ?? {}).flatMap(([path, state]): Alert | [] => {
+    if (state === 'dropped') {
+      return {
+        about: 'Guard',
+        tone: isSupplied ? 'amber' : 'red',
+        label: isSupplied ? 'Approved copy' : 'File dropped',
+        text: `OpenClaw has dropped ${path} from every prompt, since it was edited from outside, or in a turn that it does not trust.`,
+        cure: isSupplied
+          ? 'Steward’s plugin supplies the approved copy, so what the agent adds reaches its boot once you accept and deploy it.'
+          : dropCure(path),
+      };
+    }
+    if (state !== 'at-risk' || isSupplied) return [];
+    return {
+      about: 'Guard',
+      tone: 'amber',
+      label: 'File at risk',
+      text: `${path} was edited by something other than the agent’s file tools, so OpenClaw will drop it at the agent’s next write.`,
+      cure: 'On its machine, put back the text that the agent last wrote. History has it.',
+    };
+  });
+  if (!snapshot.rules.approvedMemoryOnly || isSupplied || guardedIn(snapshot).length === 0) return alerts;
+  const hindrance = snapshot.machine?.hook?.hindrance;
+  const waiting: Alert = {
+    about: 'Guard',
+    tone: 'amber',
+    label: 'Mode not in force',
+    text: '“Approved memory only” needs Steward’s plugin at work and OpenClaw’s record readable. Until then, edits are handed to the agent.',
+    cure: hindrance
+      ? `${hindrance.message} ${hindrance.next}`
+      : 'Run `steward agent connect` on its machine, and restart OpenClaw.',
+    action: 'connect',
+  };
+  return [...alerts, waiting];
+}
+
+function hookAlerts({ machine }: Snapshot): Alert[] {
+  const { rules = [], hindrance, failure } = machine?.hook ?? {};
+  const alerts: Alert[] = [];
+  if (hindrance && rules.length > 0) {
+    alerts.push({
+      about: 'Constraints',
+      // These two are steps of setting up. The others mean that a hook which was there has stopped.
+      tone: hindrance.kind === 'not-connected' || hindrance.kind === 'never-fired' ? 'amber' : 'red',
+      label: 'Not enforced',
+      text: `${count(rules.length, 'constraint is', 'constraints are')} not enforced. ${hindrance.message}`,
+      cure: hindrance.next,
+      action: hindrance.next.includes('agent connect') ? 'connect' : undefined,
+    });
+  }
+  if (failure) {
+    alerts.push({
+      about: 'Constraints',
+      tone: 'red',
+      label: 'Check broke',
+      text: `At ${failure.time} an action could not be checked, and was ${failure.denied ? 'denied' : 'allowed'}. ${failure.cause}`,
+      cure: 'Run `steward doctor` in its workspace, on its machine. This clears a day after the last time.',
+    });
+  }
+  return alerts;
+}
+
+function receiptAlerts(snapshot: Snapshot): Alert[] {
+  const receipts = snapshot.machine?.hook?.receipts ?? [];
+  return receipts.flatMap((receipt): Alert | [] => {
+    const differing = differingIn(receipt);
+    const isTold = differing.every(({ name, real }) => !real && droppedIn(snapshot).includes(name));
+    if (receipt.deployment !== snapshot.applied || isTold) return [];
+    const alert = { about: 'Receipt', tone: 'red', label: 'Prompt differs', text: receiptNote(receipt) } as const;
+    if (receipt.verdict === 'stale')
+      return {
+        ...alert,
+        tone: 'amber',
+        label: 'Stale session',
+        cure: 'This OpenClaw reads its files once for each session. Send /new in that one.',
+      };
+    if (receipt.limitsMoved)
+      return {
+        ...alert,
+        cure: 'Its config was changed since. Put that back, or look at its boot and deploy again to accept it.',
+        action: 'deploy',
+      };
+    const dropped = differing.find(({ name, real }) => !real && guardedIn(snapshot).includes(name));
+    return dropped
+      ? { ...alert, label: 'File dropped', cure: dropCure(dropped.name) }
+      : {
+          ...alert,
+          cure: 'Look on its machine for a hook or plugin that changes the boot, or run `steward verify` there.',
+        };
+  });
+}
+
+export function alertsOf(snapshot: Snapshot): Alert[] {
+  const alerts = [...guardAlerts(snapshot), ...hookAlerts(snapshot), ...receiptAlerts(snapshot)];
+  return [...new Map(alerts.map((alert) => [alert.text, alert])).values()];
+}
