@@ -2,7 +2,6 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { parseArgs } from 'node:util';
 import { codeOf, explain } from '../core/disk/errors.ts';
 import { Desk } from '../core/preflight/desk.ts';
 import { replyTo, replyToFailure } from '../core/preflight/hook.ts';
@@ -112,20 +111,5 @@ export async function runHook(runtime: string, options: HookOptions): Promise<vo
     const { message, next } = explain(error);
     write(2, `steward: ${message}\n${next}\n`);
     process.exitCode = 1;
-  }
-}
-
-/** Undefined for arguments that are not plainly a hook's, which the whole program then explains. */
-export function startHook(args: string[]): Promise<void> | undefined {
-  const text = { type: 'string' } as const;
-  try {
-    const { values, positionals } = parseArgs({
-      args,
-      options: { workspace: text, state: text, constraints: text },
-      allowPositionals: true,
-    });
-    return positionals.length === 1 ? runHook(positionals.join(), values) : undefined;
-  } catch {
-    return undefined;
   }
 }

@@ -1,13 +1,30 @@
-import { startHook } from './hook.ts';
+// A hook starts before every tool call, so it is set going from here, and all else is loaded only when it is wanted.
+import path from 'node:path';
+import { stateFolderFrom } from '../core/state-folder.ts';
+import type { HookOptions } from './hook.ts';
 
-async function startProgram(): Promise<void> {
+/** From scripts/loader.cjs: what is loaded from now on is compiled once, and kept in this folder. */
+declare function keepCompiledIn(folder: string): void;
+
+/** Undefined for anything but the line that `agent connect` writes, or a part of it. The whole program reads the rest. */
+function hookOptionsIn([name, value, ...rest]: readonly string[]): HookOptions | undefined {
+  if (name === undefined) return {};
+  const others =
+    value !== undefined && (name === '--workspace' || name === '--state') ? hookOptionsIn(rest) : undefined;
+  return others && { [name.slice('--'.length)]: value, ...others };
+}
+
+async function main([name, runtime = '-', ...args]: readonly string[]): Promise<unknown> {
+  const options = name === 'hook' && !runtime.startsWith('-') ? hookOptionsIn(args) : undefined;
+  if (options) {
+    keepCompiledIn(path.resolve(options.state ?? stateFolderFrom(process.env), 'compiled'));
+    return (await import('./hook.ts')).runHook(runtime, options);
+  }
   // A reader that has seen enough, such as `head`, is no failure.
   process.stdout.on('error', (error: NodeJS.ErrnoException) => {
     if (error.code !== 'EPIPE') throw error;
   });
-  const { createProgram } = await import('./program.ts');
-  await createProgram().parseAsync();
+  return (await import('./program.ts')).createProgram().parseAsync();
 }
 
-const [name, ...args] = process.argv.slice(2);
-void ((name === 'hook' && startHook(args)) || startProgram());
+void main(process.argv.slice(2));

@@ -39,10 +39,6 @@ interface Api {
     readonly agent?: { resolveAgentWorkspaceDir?(config: Table, agentId: string): string };
   };
   on(name: string, handler: (event: Table, turn: Turn) => unknown): void;
-  registerAgentToolResultMiddleware?(
-    handler: (event: { toolCallId: string; result: Table }) => unknown,
-    options: Table,
-  ): void;
 }
 
 function callHook(
@@ -129,14 +125,12 @@ function register(api: Api, setup: Setup): void {
     return reply;
   });
 
-  api.registerAgentToolResultMiddleware?.(
-    ({ toolCallId, result }) => {
-      const text = warnings.get(toolCallId);
-      warnings.delete(toolCallId);
-      return text && { result: { ...result, content: [...listOf(result.content), { type: 'text', text }] } };
-    },
-    { runtimes: ['openclaw'] },
-  );
+  // Middleware could add it sooner, but with any in place OpenClaw checks every result's size, and discards large ones.
+  api.on('tool_result_persist', ({ toolCallId, message }) => {
+    const [text, result] = [warnings.get(String(toolCallId)), tableOf(message)];
+    warnings.delete(String(toolCallId));
+    return text && { message: { ...result, content: [...listOf(result.content), { type: 'text', text }] } };
+  });
 
   api.on('before_prompt_build', (_, turn) => {
     remember(turns, turn.sessionKey, { workspaceDir: turn.workspaceDir, startedAt: Date.now() });

@@ -42,7 +42,7 @@ const chunks = [built]
   .flat()
   .flatMap((each) => ('output' in each ? each.output : []))
   .filter((each) => each.type === 'chunk');
-fs.writeFileSync(path.join(outDir, 'steward.cjs'), pack(chunks, 'command.cjs', 'plugin.cjs'), { mode: 0o755 });
+fs.writeFileSync(path.join(outDir, 'steward.cjs'), pack(chunks), { mode: 0o755 });
 await build({
   configFile: path.join(ROOT, 'vite.renderer.config.ts'),
   logLevel: 'warn',

@@ -7,7 +7,9 @@ import { agent, configFile, edit, fleet, pulled, run, workspace } from './stage.
 
 const facts = Array.from({ length: 200 }, (_, n) => `- Fact ${n}, with “quotes”, an emoji 🙂 and a CRLF.\r\n`).join('');
 
-fs.writeFileSync(path.join(fleet, 'agents/ops/MEMORY.md'), `# Memory\n\n\n\n## Runtime\n${facts}`);
+fs.writeFileSync(path.join(fleet, 'agents/ops/SOUL.md'), `# Soul\n\n\n\n${facts}`);
+// The last file in the prompt, with one of the runtime's own headings.
+fs.appendFileSync(path.join(workspace, 'MEMORY.md'), '\n## Runtime\n- The server is in the cellar.\n');
 fs.writeFileSync(path.join(fleet, 'shared/constraints.md'), '## Never force a push\n- command: git push --force\n');
 run('agent', 'connect', '--workspace', workspace);
 run('deploy');
@@ -25,7 +27,7 @@ pulled();
 assert.doesNotMatch(await agent.turn(), /Fact 100,/);
 const { state, alerts } = pulled();
 assert.equal(state, 'on-disk');
-assert.match(alerts, /MEMORY\.md has [\d,]+ characters in place of [\d,]+\. Its config was changed/);
+assert.match(alerts, /SOUL\.md has [\d,]+ characters in place of [\d,]+\. Its config was changed/);
 say('A limit that is changed behind Steward’s back raises the alert.');
 
 run('deploy');

@@ -30,7 +30,7 @@ function inTime<T>(work: () => T): T {
 
 /** With links resolved, as far as the path exists. */
 function realOf(file: string): string {
-  const real = orNothing(() => fs.realpathSync.native(file));
+  const real = fs.existsSync(file) ? orNothing(() => fs.realpathSync.native(file)) : undefined;
   const folder = path.dirname(file);
   if (real !== undefined || folder === file || file.length > 1_000) return real ?? file;
   return path.join(realOf(folder), path.basename(file));

@@ -7,7 +7,7 @@ import { StewardError } from '../../shared/errors.ts';
 import { tableOf } from '../../shared/verify/data.ts';
 import { orNothing } from '../disk/errors.ts';
 import { FORMAT } from '../disk/format.ts';
-import { membershipFolder } from '../state-folder.ts';
+import { membershipFolder } from '../sync/folder.ts';
 
 /** A note that only repeats the last is not written for this long, or a busy agent would push at every sync. */
 export const HOUR_MS = 60 * 60 * 1000;

@@ -10,7 +10,7 @@ import { withLock } from '../disk/lock.ts';
 import { clearGitLocks } from '../git/lock-file.ts';
 import { Store, type Oid } from '../git/store.ts';
 import { Desk } from '../preflight/desk.ts';
-import { membershipFolder } from '../state-folder.ts';
+import { membershipFolder } from './folder.ts';
 import { SigningKey } from './keys.ts';
 import { invitationSchema } from './token.ts';
 

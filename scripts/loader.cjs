@@ -1,0 +1,68 @@
+// The frame of dist/steward.cjs, into which pack.js puts the chunks.
+'use strict';
+const fs = require('node:fs');
+const path = require('node:path');
+const vm = require('node:vm');
+
+/** @type {Record<string, () => void>} Each holds its code as a comment. */
+const chunks = {};
+/** @type {Map<string, { exports: unknown }>} */
+const loaded = new Map();
+/** @type {string | undefined} */
+let compiledFolder;
+
+/**
+ * It is saved at the end, by when V8 has compiled the functions that were used. It is flushed before it gets its name,
+ * since V8 checks only that it was made by the same V8.
+ * @param {vm.Script} script
+ * @param {string} file
+ */
+function saveCompiled(script, file) {
+  const folder = path.dirname(file);
+  try {
+    if (!fs.existsSync(folder)) fs.mkdirSync(folder, { mode: 0o700 });
+    for (const name of fs.readdirSync(folder)) if (!(`./${name}` in chunks)) fs.rmSync(path.join(folder, name));
+    fs.writeFileSync(`${file}.${process.pid}`, script.createCachedData(), { flush: true });
+    fs.renameSync(`${file}.${process.pid}`, file);
+  } catch {
+    // The next start is only slower for it.
+  }
+}
+
+/** @param {string} text A JSON string, or else Brotli in base64. */
+const unpacked = (text) =>
+  String(text.startsWith('"') ? JSON.parse(text) : require('node:zlib').brotliDecompressSync(Buffer.from(text, 'base64')));
+
+/** @param {string} name A chunk's name holds the hash of its code. */
+function compile(name) {
+  const code = unpacked(String(chunks[name]).split('\n')[1]?.slice('//'.length) ?? '');
+  const file = compiledFolder && path.join(compiledFolder, name);
+  let cachedData;
+  try {
+    cachedData = file ? fs.readFileSync(file) : undefined;
+  } catch {
+    // There is none yet.
+  }
+  const wrapped = `(function (exports, require, module, __filename, __dirname, keepCompiledIn) {${code}\n})`;
+  const script = new vm.Script(wrapped, { filename: name, cachedData });
+  if (file && script.cachedDataRejected !== false) process.once('exit', () => saveCompiled(script, file));
+  return /** @type {(...args: unknown[]) => void} */ (/** @type {unknown} */ (script.runInThisContext()));
+}
+
+/**
+ * @param {string} name
+ * @returns {unknown}
+ */
+function load(name) {
+  if (!Object.hasOwn(chunks, name)) return require(name);
+  if (!loaded.has(name)) {
+    const own = { exports: {} };
+    loaded.set(name, own);
+    compile(name)(own.exports, load, own, __filename, __dirname, (/** @type {string} */ folder) => (compiledFolder = folder));
+  }
+  return loaded.get(name)?.exports;
+}
+
+// Started, it is the command. Required, it is OpenClaw's plugin.
+if (require.main === module) load('./command.cjs');
+else module.exports = load('./plugin.cjs');
