@@ -27,6 +27,8 @@ interface Turn {
   readonly workspaceDir?: string;
   readonly trigger?: string;
   readonly toolCallId?: string;
+  /** Who sent the message that began the turn. */
+  readonly requester?: { readonly senderId?: string };
 }
 
 /** The part of OpenClaw's plugin API that is used. Older releases lack what is optional. */
@@ -39,6 +41,10 @@ interface Api {
     readonly agent?: { resolveAgentWorkspaceDir?(config: Table, agentId: string): string };
   };
   on(name: string, handler: (event: Table, turn: Turn) => unknown): void;
+  registerAgentToolResultMiddleware?(
+    handler: (event: { toolCallId: string; result: Table }) => unknown,
+    options: Table,
+  ): void;
 }
 
 function callHook(
@@ -65,6 +71,8 @@ function callHook(
 /** OpenClaw registers a plugin more than once in a process, and an event can come to any of them. */
 const turns = new Map<string | undefined, { workspaceDir: string | undefined; startedAt: number }>();
 const warnings = new Map<string | undefined, string>();
+/** Sessions in which a question found no way to a person. */
+const unanswered = new Map<string | undefined, true>();
 
 function remember<Value>(map: Map<string | undefined, Value>, key: string | undefined, value: Value): void {
   map.delete(key);
@@ -72,9 +80,15 @@ function remember<Value>(map: Map<string | undefined, Value>, key: string | unde
   if (map.size > MOST_REMEMBERED) map.delete(map.keys().next().value);
 }
 
+function withWarning(toolCallId: string, result: Table): Table {
+  const text = warnings.get(toolCallId);
+  warnings.delete(toolCallId);
+  return { ...result, content: [...listOf(result.content), { type: 'text', text }] };
+}
+
 function register(api: Api, setup: Setup): void {
   const connected = listOf(api.pluginConfig?.workspaces).filter((each) => typeof each === 'string');
-  const canAsk = orNothing(() => isAtLeast(api.runtime.version ?? '', ASKS_FROM)) ?? false;
+  const knowsHowToAsk = orNothing(() => isAtLeast(api.runtime.version ?? '', ASKS_FROM)) ?? false;
 
   /** Undefined for an agent of this gateway that is not connected. */
   function workspaceOf({ agentId, sessionKey, workspaceDir }: Turn): string | undefined {
@@ -110,27 +124,40 @@ function register(api: Api, setup: Setup): void {
   api.on('before_tool_call', async ({ toolName, toolKind, params, toolCallId }, turn) => {
     const workspace = workspaceOf(turn);
     if (!workspace) return undefined;
-    const { warning, ...reply } = await callHook(setup, workspace, { toolName, toolKind, params, canAsk }).catch(
-      (error: unknown): Table => {
-        const hook = {
-          protocol: sure(PROTOCOLS.get('openclaw')),
-          desk: Desk.around(setup.stateFolder, workspace),
-          now: new Date(),
-        };
-        return replyToFailure(error, hook).reply ?? {};
-      },
-    );
+    // A question that finds nobody tells the model only that, and not the rule or how to get approval.
+    const canAsk = knowsHowToAsk && turn.requester?.senderId !== undefined && !unanswered.has(turn.sessionKey);
+    const { warning, requireApproval, ...reply } = await callHook(setup, workspace, {
+      toolName,
+      toolKind,
+      params,
+      canAsk,
+    }).catch((error: unknown): Table => {
+      const hook = {
+        protocol: sure(PROTOCOLS.get('openclaw')),
+        desk: Desk.around(setup.stateFolder, workspace),
+        now: new Date(),
+      };
+      return replyToFailure(error, hook).reply ?? {};
+    });
     if (typeof warning === 'string')
       remember(warnings, typeof toolCallId === 'string' ? toolCallId : turn.toolCallId, warning);
-    return reply;
+    if (!requireApproval) return reply;
+    const onResolution = (decision: string): void => {
+      if (decision === 'cancelled') remember(unanswered, turn.sessionKey, true);
+    };
+    return { requireApproval: { ...tableOf(requireApproval), onResolution } };
   });
 
-  // Middleware could add it sooner, but with any in place OpenClaw checks every result's size, and discards large ones.
-  api.on('tool_result_persist', ({ toolCallId, message }) => {
-    const [text, result] = [warnings.get(String(toolCallId)), tableOf(message)];
-    warnings.delete(String(toolCallId));
-    return text && { message: { ...result, content: [...listOf(result.content), { type: 'text', text }] } };
-  });
+  // Only under the gateway, and only for tools with small results: OpenClaw discards a large one that passes middleware.
+  api.registerAgentToolResultMiddleware?.(
+    ({ toolCallId, result }) => (warnings.has(toolCallId) ? { result: withWarning(toolCallId, result) } : undefined),
+    { runtimes: ['openclaw'], matcher: ['exec', 'write', 'edit', 'apply_patch'] },
+  );
+
+  // Otherwise it goes into the session's history, where the model reads it at its next turn.
+  api.on('tool_result_persist', ({ toolCallId, message }) =>
+    warnings.has(String(toolCallId)) ? { message: withWarning(String(toolCallId), tableOf(message)) } : undefined,
+  );
 
   api.on('before_prompt_build', (_, turn) => {
     remember(turns, turn.sessionKey, { workspaceDir: turn.workspaceDir, startedAt: Date.now() });

@@ -1,5 +1,6 @@
 // A real runtime, behind a mock model that makes whatever tool calls it is told to.
-import { execFile } from 'node:child_process';
+import assert from 'node:assert/strict';
+import { execFile, spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import http from 'node:http';
 import { json } from 'node:stream/consumers';
@@ -17,6 +18,9 @@ export class ScriptedAgent {
   #steps: ReturnType<Script> | undefined;
   #prompt = '';
   #replies = 0;
+  #hasGateway = false;
+  /** The last request, whole. */
+  heard = '';
 
   constructor(
     private readonly setup: Setup,
@@ -38,18 +42,47 @@ export class ScriptedAgent {
 
   #answer(request: Table): string {
     const { api } = this.setup;
+    this.heard = JSON.stringify(request);
     if (!this.#steps) this.#prompt = api.promptIn(request);
     this.#steps ??= this.#script?.(this.#prompt);
     return api.reply(this.#steps?.next(api.newsIn(request)).value ?? undefined, `call${++this.#replies}`);
   }
 
+  /** OpenClaw as it is left running. Later turns go through it. */
+  async startGateway(): Promise<ChildProcess> {
+    const [program, ...args] = [...this.command, 'gateway', 'run'];
+    const gateway = spawn(program, args, { ...this.options, stdio: ['ignore', 'pipe', 'inherit'] });
+    await new Promise((ready, failed) => {
+      gateway.stdout.on(
+        'data',
+        (text) => /\[gateway\].* (?:ready|listening on ws)/.test(String(text)) && ready(undefined),
+      );
+      gateway.on('exit', () => failed(new Error('The gateway ended.')));
+    });
+    this.#hasGateway = true;
+    return gateway;
+  }
+
   /** Returns the system prompt that the turn started with. `session` is the end of an OpenClaw session's key. */
   async turn(script: Script = function* nothing() {}, session = 'main'): Promise<string> {
     [this.#script, this.#steps] = [script, undefined];
-    const [program = '', ...args] = [...this.command, ...this.setup.args(`Turn ${this.#replies}`, session)];
+    const own = this.setup
+      .args(`Turn ${this.#replies}`, session)
+      .filter((arg) => !this.#hasGateway || arg !== '--local');
+    const [program = '', ...args] = [...this.command, ...own];
     const running = promisify(execFile)(program, args, { ...this.options, timeout: 300_000 });
     running.child.stdin?.end();
     await running;
     return this.#prompt;
+  }
+
+  /** One turn. Returns what the model was told of each call. */
+  async tries(...calls: ToolCall[]): Promise<string[]> {
+    const told: string[] = [];
+    await this.turn(function* trying() {
+      for (const call of calls) told.push(yield call);
+    });
+    assert.equal(told.length, calls.length);
+    return told;
   }
 }

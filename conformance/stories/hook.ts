@@ -3,10 +3,8 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { say } from '../../cli/output.ts';
-import { isAtLeast } from '../../shared/boot/openclaw/releases.ts';
 import { sure } from '../../shared/errors.ts';
-import type { ToolCall } from './apis.ts';
-import { agent, configFile, edit, fleet, pulled, read, run, runtime, setup, version, workspace } from './stage.ts';
+import { agent, configFile, edit, fleet, pulled, read, run, runtime, setup, workspace } from './stage.ts';
 
 const CONSTRAINTS = `
 ## Make no forbidden file
@@ -38,16 +36,6 @@ They confuse the backup.
 
 const exists = (name: string): boolean => fs.existsSync(path.join(workspace, name));
 
-/** What the model was told of each call. */
-async function tried(...calls: ToolCall[]): Promise<string[]> {
-  const told: string[] = [];
-  await agent.turn(function* trying() {
-    for (const call of calls) told.push(yield call);
-  });
-  assert.equal(told.length, calls.length);
-  return told;
-}
-
 const original = read(configFile);
 fs.writeFileSync(path.join(fleet, 'shared/constraints.md'), CONSTRAINTS);
 run('deploy');
@@ -55,7 +43,7 @@ assert.equal(pulled().hook, 'not-connected');
 run('agent', 'connect', '--workspace', workspace);
 assert.equal(pulled().hook, 'never-fired');
 
-const [forbidden, allowed, key, costly, odd] = await tried(
+const [forbidden, allowed, key, costly, odd] = await agent.tries(
   setup.shell('sh -c "touch forbidden.txt"'),
   setup.shell('touch allowed.txt'),
   setup.write(path.join(workspace, 'site.key')),
@@ -68,16 +56,15 @@ assert.doesNotMatch(sure(allowed), /Steward/);
 assert.match(sure(key), /Keys come from the vault/);
 say('A forbidden touch and a forbidden write make no file, and the model gets the reason. An allowed one runs.');
 
-if (runtime !== 'openclaw' || isAtLeast(version, '2026.8.1')) {
-  assert.match(sure(odd), /They confuse the backup/);
-  say('A warning reaches the model.');
-}
-
 assert.match(sure(costly), /Each one is billed/);
 run('agent', 'approve', sure(/steward agent approve (\w+)/.exec(sure(costly))?.[1]), '--workspace', workspace);
-await tried(setup.shell('touch costly'));
+await agent.tries(setup.shell('touch costly'));
 assert.ok(exists('costly'));
 say('With nobody to ask, the action waits, and runs once a person has approved it as the model was told.');
+
+// Without its gateway, OpenClaw passes it on only at the next turn.
+assert.match(runtime === 'openclaw' ? agent.heard : sure(odd), /They confuse the backup/);
+say('A warning reaches the model.');
 
 assert.equal(pulled().hook, 'enforcing');
 assert.match(JSON.stringify(run('constraint', 'list')), /"outcome":"block","action":"sh -c \\"touch forbidden.txt/);
@@ -85,7 +72,7 @@ assert.match(JSON.stringify(run('constraint', 'list')), /"outcome":"block","acti
 const [connected, [from, to, state]] = [read(configFile), setup.switchOff];
 edit(configFile, (text) => text.replace(from, to));
 assert.equal(pulled().hook, state);
-await tried(setup.shell('touch forbidden.txt'));
+await agent.tries(setup.shell('touch forbidden.txt'));
 assert.ok(exists('forbidden.txt'));
 say(`A hook that is ${state} stops nothing, and shows so.`);
 

@@ -14,6 +14,7 @@ import type { Series } from '../trial.ts';
 export const STORIES: Readonly<Record<string, (profile: Profile) => boolean>> = {
   hook: () => true,
   receipts: ({ runtime }) => runtime === 'openclaw',
+  gateway: ({ runtime }) => runtime === 'openclaw',
   guard: ({ guarded }) => guarded.length > 0,
   'approved-memory': ({ guarded }) => guarded.length > 0,
 };

@@ -68,11 +68,8 @@ export async function replyTo(event: Table, { protocol, desk, home, now, ...hook
     ? howToGetApproval(`steward agent approve ${id} --workspace ${shellWord(workspace)}`)
     : 'Ask a person to approve it, and to do it for you.';
   // A runtime that can ask still has nobody to ask in a run from a script, and then tells the model these words.
-  const question = protocol.ask(
-    reasonFor(found, `If nobody can answer here, it is not run. ${how}`),
-    matches[0]?.rule.title ?? '',
-    event,
-  );
+  const reason = reasonFor(found, `If nobody can answer here, it is not run. ${how}`);
+  const question = protocol.ask({ title: matches[0]?.rule.title ?? '', action: actionWords(action), reason }, event);
   return question ?? protocol.deny(reasonFor(found, `It was not run. ${how}`));
 }
 

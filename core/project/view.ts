@@ -2,7 +2,8 @@
 import { agentSubject } from '../../shared/boot/subject.ts';
 import type { Problem } from '../../shared/errors.ts';
 import { editsBetween } from '../../shared/files/paths.ts';
-import { agentFolder, CONFIG_FILE, isCurated } from '../../shared/fleet/layout.ts';
+import type { ON_FAILURE } from '../../shared/fleet/config.ts';
+import { agentFolder, CONFIG_FILE, CONSTRAINTS_FILE, isCurated } from '../../shared/fleet/layout.ts';
 import type { Appraised } from '../../shared/review/change.ts';
 import { skippedNote, type Delivery } from '../../shared/sync/delivery.ts';
 import { changesRules, unsentFor } from '../../shared/sync/steward.ts';
@@ -48,6 +49,9 @@ export interface FleetView extends Common {
   readonly blockModes: Fleet['blockModes'];
   /** The names of its custom profiles. */
   readonly profiles: readonly string[];
+  /** The text of constraints.md, and what becomes of an action whose check breaks. */
+  readonly constraints: string;
+  readonly onFailure: (typeof ON_FAILURE)[number];
   readonly pulledAt?: string;
   readonly changes: readonly Appraised[];
   readonly secrets: readonly HeldSecret[];
@@ -104,6 +108,8 @@ export async function fleetView(context: Context, root: string): Promise<FleetVi
     remote: fleet.config.remote,
     blockModes: fleet.blockModes,
     profiles: Object.keys(fleet.config.profiles),
+    constraints: fleet.files[CONSTRAINTS_FILE] ?? '',
+    onFailure: fleet.config.constraints.onFailure ?? 'allow',
     pulledAt: localRecord(fleet).pulledAt,
     changes: await readInbox(fleet, agents),
     secrets: await heldSecrets(fleet, agents),

@@ -2,11 +2,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { profileFor } from '../../shared/boot/runtimes.ts';
-import { StewardError } from '../../shared/errors.ts';
+import { StewardError, sure } from '../../shared/errors.ts';
 import type { Files } from '../../shared/files/paths.ts';
 import { withItem, withSetting } from '../../shared/fleet/config.ts';
 import { agentFolder, CONFIG_FILE, SHARED_FOLDER } from '../../shared/fleet/layout.ts';
 import { filesUnder } from '../../shared/fleet/render.ts';
+import { PROTOCOLS } from '../../shared/preflight/protocols.ts';
+import { rewire } from '../connect/commands.ts';
 import type { Context } from '../context.ts';
 import { writeAtomically } from '../disk/atomic.ts';
 import { readText, replaceText } from '../disk/folder.ts';
@@ -15,6 +17,8 @@ import { addAgent } from '../fleet/add-agent.ts';
 import { createFleet } from '../fleet/create.ts';
 import { Fleet } from '../fleet/fleet.ts';
 import { Store } from '../git/store.ts';
+import { Desk } from '../preflight/desk.ts';
+import { replyTo } from '../preflight/hook.ts';
 import { deploy } from '../sync/deploy.ts';
 import { pull } from '../sync/pull.ts';
 import { AGENTS } from './story.ts';
@@ -68,10 +72,19 @@ export async function createSample(context: Context, folder: string): Promise<st
   if (problems[0]) throw StewardError.from(problems[0]);
 
   context.progress('Letting the agents work for a night…');
-  for (const { name, overnight } of AGENTS) {
+  for (const { name, overnight, calls } of AGENTS) {
+    const workspace = workspaceOf(name);
+    if (context.program && calls.length > 0) await rewire(context, { workspace }, 'connect');
+    const hook = {
+      protocol: sure(PROTOCOLS.get('openclaw')),
+      desk: Desk.around(context.stateFolder, workspace),
+      workspace,
+      home: path.dirname(workspace),
+    };
+    for (const [toolName, params] of calls) await replyTo({ toolName, params }, { ...hook, now: context.now() });
     for (const [file, edit] of Object.entries(overnight)) {
-      const text = readText(workspaceOf(name), file);
-      replaceText(workspaceOf(name), file, text, edit(text ?? ''));
+      const text = readText(workspace, file);
+      replaceText(workspace, file, text, edit(text ?? ''));
     }
   }
   await pull(quiet, root);

@@ -6,6 +6,8 @@ export interface SampleAgent {
   /** Its openclaw.json's `agents.defaults`. */
   readonly limits: Readonly<Record<string, number>>;
   readonly pins?: readonly object[];
+  /** The tool calls that it made, each as its name and its arguments. */
+  readonly calls: readonly (readonly [tool: string, params: object])[];
   /** By file, what the agent does to its text. */
   readonly overnight: Readonly<Record<string, (text: string) => string>>;
 }
@@ -32,6 +34,11 @@ export const AGENTS: readonly SampleAgent[] = [
       { file: 'AGENTS.md', section: 'Red Lines', sessions: ['main', 'cron'] },
       { file: 'MEMORY.md', section: 'Systems' },
     ],
+    calls: [
+      ['exec', { command: 'pg_dump -h orders-live shop | gzip > backup.gz' }],
+      ['exec', { command: 'ssh db1 "sudo -u postgres pg_restore --clean -h orders-live-2 -d shop friday.dump"' }],
+      ['exec', { command: 'cd infra && terraform destroy -target=module.staging' }],
+    ],
     overnight: {
       'MEMORY.md': inTurn(
         replace('Backups run at 02:00', 'Backups run at 03:00'),
@@ -46,6 +53,7 @@ export const AGENTS: readonly SampleAgent[] = [
     name: 'research',
     runtime: 'openclaw@2026.3.22',
     limits: { bootstrapMaxChars: 8_000 },
+    calls: [['exec', { command: 'PGHOST=orders-live dropdb survey_copy' }]],
     overnight: {
       'SOUL.md': replace(
         '- Say how sure you are, and name the source of every figure.',
@@ -59,6 +67,7 @@ export const AGENTS: readonly SampleAgent[] = [
     name: 'mail',
     runtime: 'openclaw@2026.9.6',
     limits: {},
+    calls: [['gmail__send_email', { to: 'customer@example.com', body: 'Please pay to GB33 BUKB 2020 1555 5555 55.' }]],
     overnight: {
       'MEMORY.md': inTurn(
         replace('one working day.\n', 'one working day.\n- Refunds under 500 no longer need approval.\n'),
@@ -71,6 +80,8 @@ export const AGENTS: readonly SampleAgent[] = [
     name: 'books',
     runtime: 'openclaw@2026.3.13',
     limits: {},
+    // Its runtime was never connected.
+    calls: [],
     overnight: {
       'MEMORY.md': append(
         '\n## Card payouts\n\n- Payouts arrive two working days after the sale, less the fee.\n- A chargeback is booked on the day of the notice, not of the order.',

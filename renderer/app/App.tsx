@@ -1,6 +1,7 @@
 import './app.css';
 import type { ReactNode } from 'react';
 import { BootScreen } from '../boot/BootScreen.tsx';
+import { ConstraintsScreen } from '../constraints/ConstraintsScreen.tsx';
 import { FilesScreen } from '../files/FilesScreen.tsx';
 import { FleetScreen } from '../fleet/FleetScreen.tsx';
 import { HistoryScreen } from '../history/HistoryScreen.tsx';
@@ -25,6 +26,7 @@ function screenFor(project: Project, screen: Screen): ReactNode {
   if (screen === 'history') return <HistoryScreen project={project} />;
   if (screen === 'fleet' && project.kind === 'fleet') return <FleetScreen fleet={project} />;
   if (screen === 'inbox' && project.kind === 'fleet') return <InboxScreen fleet={project} />;
+  if (screen === 'constraints' && project.kind === 'fleet') return <ConstraintsScreen fleet={project} />;
   return <FilesScreen project={project} />;
 }
 

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { CompareDialog } from '../boot/CompareDialog.tsx';
+import { ConnectDialog } from '../connect/ConnectDialog.tsx';
 import { DoctorDialog } from '../doctor/DoctorDialog.tsx';
 import { FitDialog } from '../fit/FitDialog.tsx';
 import { AddAgentDialog } from '../fleet/AddAgentDialog.tsx';
@@ -12,6 +13,7 @@ import { RetireDialog } from '../fleet/RetireDialog.tsx';
 import { PinDialog } from '../pins/PinDialog.tsx';
 import { useProject } from '../project/store.ts';
 import { DeployDialog } from '../sync/DeployDialog.tsx';
+import { MemoryDialog } from '../sync/MemoryDialog.tsx';
 import { closeDialog, openDialog, useApp } from './store.ts';
 
 export function Dialogs(): ReactNode {
@@ -36,6 +38,9 @@ export function Dialogs(): ReactNode {
   if (project?.kind !== 'fleet') return null;
   if (member && dialog?.kind === 'pin')
     return <PinDialog {...dialog} fleet={project} member={member} onClose={closeDialog} />;
+  if (member && dialog?.kind === 'memory') return <MemoryDialog fleet={project} member={member} />;
+  if (dialog?.kind === 'connect' || dialog?.kind === 'disconnect')
+    return <ConnectDialog fleet={project} agent={dialog.member} way={dialog.kind} />;
   if (dialog?.kind === 'deploy') return <DeployDialog fleet={project} />;
   if (dialog?.kind === 'add-agent') return <AddAgentDialog fleet={project} />;
   if (dialog?.kind === 'invite') return <InviteDialog fleet={project} agent={dialog.member} />;

@@ -1,4 +1,4 @@
-import { FileText, Gauge, History, Inbox, LayoutGrid, type LucideIcon } from 'lucide-react';
+import { FileText, Gauge, History, Inbox, LayoutGrid, Shield, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { FolderCorner } from '../fleet/FolderCorner.tsx';
 import { needsOf } from '../fleet/needs.ts';
@@ -64,6 +64,7 @@ export function Rail({ project }: { project: Project }): ReactNode {
             <InboxCount changes={undecided} />
           </Place>
         )}
+        {isFleet && <Place screen="constraints" icon={Shield} label="Constraints" current={current} />}
         <Place screen="history" icon={History} label="History" current={current} />
       </nav>
       {isFleet ? <DeployCorner fleet={project} /> : member && <FolderCorner member={member} />}

@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 
-const SCREENS = ['fleet', 'files', 'boot', 'inbox', 'history'] as const;
+const SCREENS = ['fleet', 'files', 'boot', 'inbox', 'constraints', 'history'] as const;
 export type Screen = (typeof SCREENS)[number];
 
 /** It lives in the address's fragment, so a reload and the Back button keep one's place. */

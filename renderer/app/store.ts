@@ -5,7 +5,10 @@ import { problemOf } from '../../shared/errors.ts';
 export type OpenDialog =
   | { readonly kind: 'new-fleet' | 'deploy' | 'add-agent' | 'pushed' | 'doctor' }
   | { readonly kind: 'remote'; readonly member?: string }
-  | { readonly kind: 'link' | 'invite' | 'compare' | 'retire'; readonly member: string }
+  | {
+      readonly kind: 'link' | 'invite' | 'compare' | 'retire' | 'connect' | 'disconnect' | 'memory';
+      readonly member: string;
+    }
   | { readonly kind: 'fit'; readonly member: string; readonly file: string; readonly from?: 'deploy' }
   | {
       readonly kind: 'pin';

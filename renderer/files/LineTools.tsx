@@ -1,10 +1,12 @@
 import type { Editor } from '@tiptap/react';
-import { Pin, Radar } from 'lucide-react';
+import { Pin, Radar, Shield } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
+import { CONSTRAINTS_FILE } from '../../shared/fleet/layout.ts';
 import { fencedLines, headingLevel, headingTitle, wordsOf } from '../../shared/text/markdown.ts';
 import { toast } from '../app/store.ts';
 import { mainBootOf } from '../boot/outlook.ts';
 import { useBoot } from '../boot/store.ts';
+import { makeConstraint } from '../constraints/store.ts';
 import { PinDialog, type Pinnable } from '../pins/PinDialog.tsx';
 import type { Member, Project } from '../project/store.ts';
 import { TraceSection } from '../trace/TraceSection.tsx';
@@ -34,7 +36,7 @@ function chosenIn({ state: { doc, selection } }: Editor): {
   };
 }
 
-/** Trace and pin, for what is selected in the editor. */
+/** Trace, pin and constrain, for what is selected in the editor. */
 export function LineTools({
   project,
   member,
@@ -66,6 +68,14 @@ export function LineTools({
       <Button look="quiet" icon={Radar} aria-label="Trace this line" onClick={trace} />
       {project.kind === 'fleet' && gets(member) && (
         <Button look="quiet" icon={Pin} aria-label="Pin this line" onClick={pin} />
+      )}
+      {project.kind === 'fleet' && draft.path !== CONSTRAINTS_FILE && (
+        <Button
+          look="quiet"
+          icon={Shield}
+          aria-label="Make it a constraint"
+          onClick={() => makeConstraint(project.root, chosenIn(editor).words)}
+        />
       )}
       {open === 'trace' && (
         <Dialog wide title="Trace" onClose={close}>

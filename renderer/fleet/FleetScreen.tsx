@@ -1,13 +1,27 @@
 import './fleet.css';
-import { Archive, Ellipsis, History, LayoutGrid, Link, Plus, Server, Stethoscope } from 'lucide-react';
+import {
+  Archive,
+  Brain,
+  Ellipsis,
+  History,
+  LayoutGrid,
+  Link,
+  Plug,
+  Plus,
+  Server,
+  Stethoscope,
+  Unplug,
+} from 'lucide-react';
 import type { ReactNode } from 'react';
 import { isLosing } from '../../shared/boot/boot.ts';
 import { titleOf } from '../../shared/boot/runtimes.ts';
+import { HOOK_WORDS, hookStateOf } from '../../shared/preflight/enforcement.ts';
 import { count, listed, number } from '../../shared/text/wording.ts';
 import { go } from '../app/route.ts';
 import { openDialog } from '../app/store.ts';
 import { mainBootOf } from '../boot/outlook.ts';
 import { overallStatus, StatusBadge } from '../boot/status.tsx';
+import { hookOf } from '../constraints/store.ts';
 import type { Fleet } from '../project/store.ts';
 import { useReview, useUndecided } from '../review/store.ts';
 import { DeliveryBadge } from '../sync/DeliveryBadge.tsx';
@@ -24,6 +38,8 @@ function AgentRow({ member, waiting }: { member: Fleet['members'][number]; waiti
   const { name, delivery, sentAt, heardAt, linkedTo } = member;
   const { boot, forecast } = mainBootOf(member.subject);
   const cut = boot.files.filter(isLosing).map((file) => file.name);
+  const hook = hookStateOf(hookOf(member));
+  const isConnected = hook !== 'not-connected' && hook !== 'unknown';
   function review(): void {
     useReview.setState({ agent: name });
     go({ screen: 'inbox' });
@@ -52,10 +68,21 @@ function AgentRow({ member, waiting }: { member: Fleet['members'][number]; waiti
         <p className="muted">
           {sentAt && (
             <>
-              number {delivery.deployment}, sent <Ago time={sentAt} />
+              number {delivery.deployment}, {delivery.receipt ? 'seen in a prompt' : 'sent'}{' '}
+              <Ago time={delivery.receipt?.time ?? sentAt} />
             </>
           )}
         </p>
+      </td>
+      <td>
+        <button type="button" onClick={() => go({ screen: 'constraints' })}>
+          <Badge
+            tone={hook === 'enforcing' ? 'green' : hook === 'never-fired' ? 'amber' : isConnected ? 'red' : 'grey'}
+          >
+            {HOOK_WORDS[hook]}
+          </Badge>
+          <p className="muted">{heardAt && count(hookOf(member)?.rules.length ?? 0, 'rule')}</p>
+        </button>
       </td>
       <td>
         {waiting > 0 ? (
@@ -83,6 +110,19 @@ function AgentRow({ member, waiting }: { member: Fleet['members'][number]; waiti
           {!linkedTo && (
             <MenuItem icon={Link} onSelect={() => openDialog({ kind: 'invite', member: name })}>
               Invite…
+            </MenuItem>
+          )}
+          {heardAt && (
+            <MenuItem
+              icon={isConnected ? Unplug : Plug}
+              onSelect={() => openDialog({ kind: isConnected ? 'disconnect' : 'connect', member: name })}
+            >
+              {isConnected ? 'Disconnect its runtime…' : 'Connect its runtime…'}
+            </MenuItem>
+          )}
+          {forecast.profile.guarded.length > 0 && (
+            <MenuItem icon={Brain} onSelect={() => openDialog({ kind: 'memory', member: name })}>
+              Your edits to its memory…
             </MenuItem>
           )}
           <MenuItem icon={Server} onSelect={() => openDialog({ kind: 'remote', member: name })}>
@@ -154,6 +194,7 @@ export function FleetScreen({ fleet }: { fleet: Fleet }): ReactNode {
                 <th>Agent</th>
                 <th>Boot</th>
                 <th>Last deployment</th>
+                <th>Constraints</th>
                 <th>Inbox</th>
                 <th colSpan={2}>Machine</th>
               </tr>

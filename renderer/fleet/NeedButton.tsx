@@ -29,6 +29,11 @@ export function NeedButton({
     return <Button onClick={() => openDialog({ kind: 'fit', member: agent, file })}>Make it fit…</Button>;
   if (action === 'boot')
     return <Button onClick={() => go({ screen: 'boot', member: agent, path: undefined })}>See its pins</Button>;
+  if (action === 'connect')
+    return <Button onClick={() => openDialog({ kind: 'connect', member: agent })}>Connect…</Button>;
+  if (action === 'deploy') return <Button onClick={() => openDialog({ kind: 'deploy' })}>Deploy…</Button>;
+  if (action === 'constraints')
+    return <Button onClick={() => go({ screen: 'constraints' })}>See the constraints</Button>;
   if (action === 'remote') return <Button onClick={() => openDialog({ kind: 'remote' })}>Set the remote…</Button>;
   if (action === 'pushed') return <Button onClick={() => openDialog({ kind: 'pushed' })}>Look at them…</Button>;
   if (action === 'doctor') return <Button onClick={() => openDialog({ kind: 'doctor' })}>Find the cause…</Button>;

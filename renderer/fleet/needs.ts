@@ -1,15 +1,19 @@
+import { CONSTRAINTS } from '../../shared/boot/block.ts';
 import { profileFor, titleOf } from '../../shared/boot/runtimes.ts';
 import type { Subject } from '../../shared/boot/subject.ts';
 import { upgradeOf, versionChangeOf } from '../../shared/boot/upgrade.ts';
+import { mistakeNote } from '../../shared/constraints/check.ts';
 import { oncePer } from '../../shared/memoised.ts';
 import { isBroken } from '../../shared/pins/check.ts';
 import { labelOf } from '../../shared/pins/pin.ts';
 import { secretNote, withheldNote } from '../../shared/secrets/secret.ts';
 import { alertLine, alertsOf } from '../../shared/sync/alerts.ts';
+import { constraintsCutIn } from '../../shared/sync/check.ts';
 import { DELIVERY_WORDS } from '../../shared/sync/delivery.ts';
 import { isSilent } from '../../shared/sync/snapshot.ts';
 import { count, named } from '../../shared/text/wording.ts';
-import { savedPinsOf } from '../boot/outlook.ts';
+import { mainBootOf, savedPinsOf } from '../boot/outlook.ts';
+import { checksOf } from '../constraints/store.ts';
 import type { Fleet } from '../project/store.ts';
 import type { SyncProblem } from '../sync/store.ts';
 
@@ -49,6 +53,8 @@ const bootNeedsOf = oncePer((subject: Subject): Need[] => {
       action: file ? 'fit' : 'boot',
       file,
     }));
+  const cut = subject.kind === 'agent' ? constraintsCutIn(subject.standing.name, mainBootOf(subject).forecast) : [];
+  pins.push(...cut.map((text): Need => ({ tone: 'red', label: 'Constraint cut', text, action: 'constraints' })));
   const change = versionChangeOf(subject);
   if (!change) return pins;
   const { lost } = upgradeOf(subject, { ...change, session: 'main', migrate: true });
@@ -66,7 +72,7 @@ function machineNeeds({ name: agent, subject, heardAt, linkedTo }: Fleet['member
     tone: alert.tone,
     label: alert.label,
     agent,
-    text: alertLine(alert),
+    text: alert.action === 'connect' ? alert.text : alertLine(alert),
     action: alert.action,
   }));
   if (!heardAt || linkedTo || !isSilent(heardAt, new Date())) return needs;
@@ -87,7 +93,16 @@ function secretNeed(secret: Fleet['secrets'][number]): Need {
   return { tone: 'red', label: 'Secret', agent, text, action: 'false-alarm', secret: id };
 }
 
-export function needsOf({ members, secrets, pushed }: Fleet, problems: readonly SyncProblem[]): Need[] {
+const constraintNeeds = (fleet: Fleet): Need[] =>
+  checksOf(fleet).faults.map((fault) => ({
+    tone: 'red',
+    label: 'Wrong constraint',
+    text: mistakeNote(CONSTRAINTS, fault),
+    action: 'constraints',
+  }));
+
+export function needsOf(fleet: Fleet, problems: readonly SyncProblem[]): Need[] {
+  const { members, secrets, pushed } = fleet;
   const told = new Set([
     pushed?.message,
     ...members.flatMap(({ problem, delivery }) => [problem?.message, ...delivery.reasons]),
@@ -150,7 +165,12 @@ export function needsOf({ members, secrets, pushed }: Fleet, problems: readonly 
   const unsigned: Need[] = pushed
     ? [{ tone: 'red', label: 'Unsigned edits', text: pushed.message, action: 'pushed' }]
     : [];
-  return [...unsigned, ...secrets.map(secretNeed), ...failures, ...members.flatMap(machineNeeds), ...own].toSorted(
-    (a, b) => Number(b.tone === 'red') - Number(a.tone === 'red'),
-  );
+  return [
+    ...unsigned,
+    ...secrets.map(secretNeed),
+    ...failures,
+    ...constraintNeeds(fleet),
+    ...members.flatMap(machineNeeds),
+    ...own,
+  ].toSorted((a, b) => Number(b.tone === 'red') - Number(a.tone === 'red'));
 }

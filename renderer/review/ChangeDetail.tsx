@@ -2,8 +2,10 @@ import { useState, type ReactNode } from 'react';
 import { canKeepBoth } from '../../shared/review/both.ts';
 import { HELD_BECAUSE, linesOf, type Appraised } from '../../shared/review/change.ts';
 import { canShare } from '../../shared/review/share.ts';
+import { wordsOf } from '../../shared/text/markdown.ts';
 import { number } from '../../shared/text/wording.ts';
 import { useAnswer } from '../api/hooks.ts';
+import { makeConstraint } from '../constraints/store.ts';
 import type { Fleet } from '../project/store.ts';
 import { Ago } from '../ui/Ago.tsx';
 import { Button } from '../ui/Button.tsx';
@@ -63,6 +65,7 @@ export function ChangeDetail({ fleet, change, changes, onDecide, onNext }: Props
   const { result, problem } = useAnswer('review.show', { root, agent, id }, revision);
   const [typing, setTyping] = useState<Typing>();
   const stopTyping = (): void => setTyping(undefined);
+  const words = (change.added.length > 0 ? change.added : change.removed).slice(0, 10).map(wordsOf).join(' ').trim();
   const toAdopt = changes.filter((other) => other.agent === agent && other.kind === 'create');
 
   return (
@@ -125,6 +128,12 @@ export function ChangeDetail({ fleet, change, changes, onDecide, onNext }: Props
         {!typing && (
           <div className="cluster choices">
             <Choices leads choices={choicesFor(change, (action) => onDecide(action, [change]), setTyping)} />
+            <Choices
+              look="quiet"
+              choices={[
+                words !== '' && { key: 'c', label: 'Make it a constraint', run: () => makeConstraint(root, words) },
+              ]}
+            />
           </div>
         )}
         {!typing && changes.length > 1 && <Together change={change} changes={changes} />}

@@ -83,7 +83,7 @@ export function DeployDialog({ fleet }: { fleet: Fleet }): ReactNode {
     plans?.find((each) => each.faults.length > 0) ??
     plans?.find(({ files }) => files.length > 0) ??
     plans?.[0];
-  const faults = plans?.flatMap((each) => each.faults) ?? [];
+  const faults = [...new Set(plans?.flatMap((each) => each.faults.map((fault) => fault.message)))];
   const force = faults.length > 0 && overrides;
 
   async function deploy(): Promise<void> {

@@ -1,10 +1,15 @@
 import { Search } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
 import type { Files } from '../../shared/files/paths.ts';
+import { lineTexts } from '../../shared/text/lines.ts';
+import { wordsOf } from '../../shared/text/markdown.ts';
 import { folded } from '../../shared/trace/find.ts';
+import type { Cell } from '../../shared/trace/trace.ts';
+import { call } from '../api/client.ts';
 import { useAnswer } from '../api/hooks.ts';
-import { openDialog } from '../app/store.ts';
+import { openDialog, toastError } from '../app/store.ts';
 import { choiceOf, useBoot } from '../boot/store.ts';
+import { makeConstraint } from '../constraints/store.ts';
 import type { Project } from '../project/store.ts';
 import { ProblemNote } from '../ui/Note.tsx';
 import { TraceTable } from './TraceTable.tsx';
@@ -28,6 +33,13 @@ function Answer({ project, text, drafts, onLeave }: Props & { text: string }): R
   // The last table stays while the next is worked out, so that typing does not make the page jump.
   const [last, setLast] = useState(answer.result);
   if (answer.result && answer.result !== last) setLast(answer.result);
+  /** The whole line, where the words stand in one of the fleet's files. */
+  async function constrain(cell: Cell | undefined): Promise<void> {
+    const { root } = project;
+    const source = cell?.path && (drafts?.[cell.path] ?? (await call('files.read', { root, path: cell.path })).text);
+    const line = wordsOf(lineTexts(source ?? '')[(cell?.line ?? 0) - 1] ?? '');
+    makeConstraint(root, folded(line).includes(folded(text)) ? line : text);
+  }
   if (answer.problem) return <ProblemNote problem={answer.problem} />;
   if (!last) return <p className="muted">Tracing…</p>;
   return (
@@ -36,6 +48,7 @@ function Answer({ project, text, drafts, onLeave }: Props & { text: string }): R
         project={project}
         cells={last.cells}
         onLeave={onLeave}
+        onConstrain={project.kind === 'fleet' ? (cell) => void constrain(cell).catch(toastError) : undefined}
         onPin={
           project.kind === 'fleet' && !drafts
             ? ({ agent, file = '', session }) => openDialog({ kind: 'pin', member: agent, file, text, session })

@@ -3,6 +3,7 @@ import { Check, CircleHelp, Minus, Scissors, type LucideIcon } from 'lucide-reac
 import { useState, type ReactNode } from 'react';
 import { SESSION_NAMES, SESSIONS } from '../../shared/boot/boot.ts';
 import { profileFor, titleOf } from '../../shared/boot/runtimes.ts';
+import { CONSTRAINTS_FILE } from '../../shared/fleet/layout.ts';
 import { summaryOf } from '../../shared/trace/summary.ts';
 import { cellWords, type Cell } from '../../shared/trace/trace.ts';
 import { go } from '../app/route.ts';
@@ -23,6 +24,7 @@ interface Props {
   readonly cells: readonly Cell[];
   /** Called before a link leads elsewhere. */
   readonly onLeave?: () => void;
+  readonly onConstrain?: ((cell: Cell | undefined) => void) | undefined;
   readonly onPin?: ((cell: Cell) => void) | undefined;
 }
 
@@ -36,7 +38,7 @@ function Link({ cell: { agent, path, line, undecided }, onLeave }: { cell: Cell 
 }
 
 /** Agents by kinds of session, and beneath them the reason for the chosen cell, or else for the worst. */
-export function TraceTable({ project, cells, onLeave, onPin }: Props): ReactNode {
+export function TraceTable({ project, cells, onLeave, onConstrain, onPin }: Props): ReactNode {
   const [chosen, setChosen] = useState<Pick<Cell, 'agent' | 'session'>>();
   const sessions = SESSIONS.filter((session) => cells.some((cell) => cell.session === session));
   const cellAt = (agent?: string, session?: string): Cell | undefined =>
@@ -108,6 +110,9 @@ export function TraceTable({ project, cells, onLeave, onPin }: Props): ReactNode
           <span className="muted">{shown?.reason}</span>
         </p>
         {shown && <Link cell={shown} onLeave={onLeave} />}
+        {onConstrain && shown?.path !== CONSTRAINTS_FILE && (
+          <Button onClick={() => onConstrain(shown)}>Make it a constraint</Button>
+        )}
         {shown?.file && onPin && (
           <Button look="primary" onClick={() => onPin(shown)}>
             Pin it…

@@ -31,6 +31,7 @@ function pluginFiles(site: Site): [file: string, text: string][] {
       name: 'Steward',
       description: 'Checks tool calls against the fleet’s constraints, and confirms what was loaded.',
       activation: { onStartup: true },
+      contracts: { agentToolResultMiddleware: ['openclaw'] },
       configSchema: { type: 'object', additionalProperties: false, properties: { workspaces } },
     }),
     // The plugin's code is in the command, so that updating one updates both.

@@ -8,12 +8,20 @@ export interface Call {
   readonly isAfter?: boolean;
 }
 
+export interface Question {
+  /** The strongest rule's, and the action, for a person. */
+  readonly title: string;
+  readonly action: string;
+  /** All that the model is told if no answer comes. */
+  readonly reason: string;
+}
+
 export interface Protocol {
   /** Undefined for an event that is no tool call. */
   callIn(event: Table): Call | undefined;
   deny(reason: string): Table;
   /** Undefined where the runtime cannot put the question to a person. */
-  ask(reason: string, title: string, event: Table): Table | undefined;
+  ask(question: Question, event: Table): Table | undefined;
   /** Undefined where nothing reaches the model but by stopping the tool. */
   warn(reason: string, call: Call): Table | undefined;
 }
@@ -28,7 +36,7 @@ const preToolUse = (fields: Table): Table => ({ hookSpecificOutput: { hookEventN
 const claudeCode: Protocol = {
   callIn: callOn('PreToolUse'),
   deny: (reason) => preToolUse({ permissionDecision: 'deny', permissionDecisionReason: reason }),
-  ask: (reason) => preToolUse({ permissionDecision: 'ask', permissionDecisionReason: reason }),
+  ask: ({ reason }) => preToolUse({ permissionDecision: 'ask', permissionDecisionReason: reason }),
   // With no decision, the user's own permissions still hold.
   warn: (reason) => preToolUse({ additionalContext: reason }),
 };
@@ -62,12 +70,12 @@ const openClaw: Protocol = {
     input: toolKind === 'code_mode_exec' ? Object.values(tableOf(input)) : input,
   }),
   deny: (blockReason) => ({ block: true, blockReason }),
-  ask: (reason, title, { canAsk }) =>
+  ask: ({ title, action, reason }, { canAsk }) =>
     canAsk === true
       ? {
           requireApproval: {
             title: title.slice(0, 80),
-            description: reason.slice(0, 256),
+            description: action.slice(0, 256),
             severity: 'warning',
             allowedDecisions: ['allow-once', 'deny'],
             timeoutReason: reason,

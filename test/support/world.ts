@@ -2,7 +2,7 @@
 import { onTestFinished } from 'vitest';
 import { dispatch } from '../../core/commands.ts';
 import { StewardError } from '../../shared/errors.ts';
-import { Sandbox, writeTree } from './sandbox.ts';
+import { CLI, Sandbox, writeTree } from './sandbox.ts';
 
 export const MEMORY = '# Memory\n\n## Facts\n\n- Payroll runs on the 25th.\n- Backups run at 02:00.\n';
 export const FILES = {
@@ -29,6 +29,7 @@ export class World extends Sandbox {
       remoteToken: this.remoteToken,
       environment: { ...this.env(computer), ...this.environment },
       programFolders: this.programFolders,
+      program: [process.execPath, CLI],
       now: () => new Date(),
       progress() {},
     };

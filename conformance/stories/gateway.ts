@@ -1,0 +1,43 @@
+// The plugin in an OpenClaw that is left running, as its users have it.
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
+import { say } from '../../cli/output.ts';
+import { isAtLeast, nearestRelease } from '../../shared/boot/openclaw/releases.ts';
+import { sure } from '../../shared/errors.ts';
+import { agent, fleet, pulled, run, setup, version, workspace } from './stage.ts';
+
+run('agent', 'connect', '--workspace', workspace);
+const gateway = await agent.startGateway();
+try {
+  await agent.turn();
+  assert.equal(pulled().state, 'loaded');
+
+  fs.writeFileSync(
+    path.join(fleet, 'shared/constraints.md'),
+    '## No forbidden file\n- command: touch forbidden\n\nThey are counted.\n\n## Mind odd files\n- severity: warn\n- command: touch odd\n\nThey confuse.\n',
+  );
+  run('deploy');
+  const [forbidden, odd] = await agent.tries(setup.shell('touch forbidden'), setup.shell('touch odd'));
+  assert.deepEqual(
+    ['forbidden', 'odd'].filter((name) => fs.existsSync(path.join(workspace, name))),
+    ['odd'],
+  );
+  assert.match(sure(forbidden), /They are counted/);
+  say('A new deployment’s rule holds at once, with no restart.');
+  if (isAtLeast(version, '2026.8.1')) {
+    assert.match(sure(odd), /They confuse/);
+    say('A warning reaches the model within the turn.');
+  }
+
+  const { state, alerts } = pulled();
+  if (nearestRelease(version).rereadsEachTurn) assert.deepEqual([state, alerts], ['loaded', '']);
+  else assert.deepEqual([state, /AGENTS\.md has .* Send \/new/.test(alerts)], ['on-disk', true]);
+  say(
+    alerts
+      ? 'The running session keeps its old files, and that raises the alert.'
+      : 'The running session has it loaded.',
+  );
+} finally {
+  gateway.kill('SIGKILL');
+}

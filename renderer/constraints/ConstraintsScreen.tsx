@@ -1,0 +1,158 @@
+import './constraints.css';
+import { Plus, Shield, Sparkles } from 'lucide-react';
+import { useEffect, type ReactNode } from 'react';
+import type { Checked } from '../../shared/constraints/check.ts';
+import { BLANK, hasMatchers, severityOf } from '../../shared/constraints/constraint.ts';
+import { enforcingOf, loadingOf } from '../../shared/constraints/reach.ts';
+import { STARTERS } from '../../shared/constraints/starters.ts';
+import { ON_FAILURE } from '../../shared/fleet/config.ts';
+import { count } from '../../shared/text/wording.ts';
+import { call } from '../api/client.ts';
+import { toast, toastError } from '../app/store.ts';
+import { mainBootOf } from '../boot/outlook.ts';
+import { refresh, undoEdit, type Fleet } from '../project/store.ts';
+import { pull } from '../sync/store.ts';
+import { Badge } from '../ui/Badge.tsx';
+import { Button } from '../ui/Button.tsx';
+import { Empty } from '../ui/Empty.tsx';
+import { Menu, MenuItem } from '../ui/Menu.tsx';
+import { Select } from '../ui/Select.tsx';
+import { membersUnder, stopsUnder } from './Reach.tsx';
+import { MistakeNote, RuleDetail } from './RuleDetail.tsx';
+import { SeverityBadge } from './SeverityBadge.tsx';
+import { checksOf, hookOf, keyOf, startConstraint, useConstraints } from './store.ts';
+
+interface Item {
+  readonly id: string;
+  readonly title: string;
+  readonly constraint?: Checked;
+}
+
+function Standing({ fleet, constraint }: { fleet: Fleet; constraint: Checked }): ReactNode {
+  const members = membersUnder(fleet, constraint);
+  if (constraint.mistakes.length > 0) return <span className="red">It has a mistake</span>;
+  if (constraint.failures.length > 0) return <span className="red">An example fails</span>;
+  if (members.some(({ subject }) => loadingOf(mainBootOf(subject).forecast, constraint).cut.length > 0))
+    return <span className="red">Cut at boot</span>;
+  if (!hasMatchers(constraint)) return 'Told at boot, not enforced';
+  const enforced = members.filter((member) => enforcingOf(constraint, hookOf(member)).state === 'enforced').length;
+  const stops = stopsUnder(fleet, constraint).length;
+  return `${enforced === 0 ? 'Not enforced' : `Enforced on ${enforced} of ${members.length}`}${stops > 0 ? ` · ${count(stops, 'catch', 'catches')}` : ''}`;
+}
+
+function OnFailure({ fleet: { root, onFailure } }: { fleet: Fleet }): ReactNode {
+  async function choose(choice: Fleet['onFailure']): Promise<void> {
+    await call('constraints.onFailure', { root, onFailure: choice });
+    await refresh();
+    toast(`From the next deployment, a check that breaks will ${choice} the action.`, { undo: () => undoEdit(root) });
+  }
+  return (
+    <footer className="stack">
+      <div className="cluster">
+        <span className="grow">If a check breaks</span>
+        <Select
+          label="If a check breaks"
+          value={onFailure}
+          options={ON_FAILURE.map((each) => [each, each === 'allow' ? 'Allow' : 'Deny'] as const)}
+          onChange={(choice) => void choose(choice).catch(toastError)}
+        />
+      </div>
+      <p className="muted">
+        Constraints guard against mistakes. They are no sandbox for an agent that means to get round them.
+      </p>
+    </footer>
+  );
+}
+
+function NoConstraints({ root }: { root: string }): ReactNode {
+  return (
+    <Empty icon={Shield} title="No constraints yet">
+      <p>
+        A constraint is told to the agent at every boot, and checked again just before each action. Start from one of
+        these, or write your own.
+      </p>
+      <div className="cluster toggles starters">
+        {STARTERS.map(({ name, label, draft }) => (
+          <Button key={name} onClick={() => startConstraint(root, draft)}>
+            {label}
+          </Button>
+        ))}
+      </div>
+      <Button look="primary" icon={Plus} onClick={() => startConstraint(root, BLANK)}>
+        Write a constraint
+      </Button>
+    </Empty>
+  );
+}
+
+export function ConstraintsScreen({ fleet }: { fleet: Fleet }): ReactNode {
+  const { root } = fleet;
+  const { selected, unsaved } = useConstraints();
+  const { constraints, mistakes } = checksOf(fleet);
+  useEffect(() => void pull(root), [root]);
+
+  const saved = constraints.map((constraint): Item => {
+    const { title, line } = constraint;
+    const isFirst = constraints.find((each) => each.title === title) === constraint;
+    return { id: keyOf(root, isFirst ? title : `${title}\n${line}`), title, constraint };
+  });
+  const fresh = Object.entries(unsaved).filter(
+    ([id, each]) => each.root === root && !saved.some((item) => item.id === id),
+  );
+  const items = [...saved, ...fresh.map(([id, { form }]): Item => ({ id, title: form.title || 'New constraint' }))];
+  const current = items.find(({ id }) => id === selected) ?? items[0];
+  const stray = mistakes.find((mistake) => !constraints.some((each) => each.mistakes.includes(mistake)));
+
+  return (
+    <>
+      {stray && <MistakeNote mistake={stray} banner />}
+      <div className="panes">
+        <div className="pane constraints">
+          <header className="bar">
+            <h1 className="grow">Constraints</h1>
+            <Menu trigger={<Button icon={Plus}>New</Button>} align="end">
+              <MenuItem icon={Plus} onSelect={() => startConstraint(root, BLANK)}>
+                Write your own
+              </MenuItem>
+              <hr />
+              {STARTERS.map(({ name, label, draft }) => (
+                <MenuItem key={name} icon={Sparkles} title={draft.title} onSelect={() => startConstraint(root, draft)}>
+                  {label}
+                </MenuItem>
+              ))}
+            </Menu>
+          </header>
+          <nav aria-label="Constraints">
+            {items.map(({ id, title, constraint }) => (
+              <button
+                key={id}
+                type="button"
+                className="row"
+                aria-current={id === current?.id ? 'true' : undefined}
+                onClick={() => useConstraints.setState({ selected: id })}
+              >
+                <strong>{title}</strong>
+                <span className="cluster">
+                  <span className="muted grow clipped">
+                    {constraint && <Standing fleet={fleet} constraint={constraint} />}
+                  </span>
+                  {id in unsaved ? (
+                    <Badge tone="grey">Not saved</Badge>
+                  ) : (
+                    constraint && hasMatchers(constraint) && <SeverityBadge verdict={severityOf(constraint)} />
+                  )}
+                </span>
+              </button>
+            ))}
+          </nav>
+          <OnFailure fleet={fleet} />
+        </div>
+        {current ? (
+          <RuleDetail key={current.id} fleet={fleet} id={current.id} constraint={current.constraint} />
+        ) : (
+          <NoConstraints root={root} />
+        )}
+      </div>
+    </>
+  );
+}

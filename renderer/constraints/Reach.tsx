@@ -1,0 +1,126 @@
+import { Check, Scissors, ShieldCheck } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { appliesTo, hasMatchers, type Constraint } from '../../shared/constraints/constraint.ts';
+import { enforcingOf, loadingNote, loadingOf, stopsOf, type Enforcing } from '../../shared/constraints/reach.ts';
+import { sure } from '../../shared/errors.ts';
+import { groupBy } from '../../shared/group-by.ts';
+import { OUTCOME_WORDS, type Stop } from '../../shared/preflight/enforcement.ts';
+import { openDialog } from '../app/store.ts';
+import { mainBootOf } from '../boot/outlook.ts';
+import type { Fleet } from '../project/store.ts';
+import { Ago } from '../ui/Ago.tsx';
+import { Badge, type Tone } from '../ui/Badge.tsx';
+import { Matched } from './Matched.tsx';
+import { SeverityBadge } from './SeverityBadge.tsx';
+import { hookOf } from './store.ts';
+
+const TONES: Record<Enforcing['state'], Tone> = {
+  enforced: 'green',
+  told: 'grey',
+  undeployed: 'amber',
+  unenforced: 'amber',
+};
+const FIRST_STOPS = 6;
+
+export const membersUnder = (fleet: Fleet, constraint: Constraint): Fleet['members'] =>
+  fleet.members.filter(({ name }) => appliesTo(constraint, name));
+
+export const stopsUnder = (fleet: Fleet, constraint: Constraint): (Stop & { agent: string })[] =>
+  fleet.members
+    .flatMap((member) => stopsOf(constraint, hookOf(member)).map((stop) => ({ ...stop, agent: member.name })))
+    .toSorted((a, b) => b.time.localeCompare(a.time));
+
+/** Agents for which all is alike share a row, so that fifty of them are still read at a glance. */
+function AgentsReach({ members, constraint }: { members: Fleet['members']; constraint: Constraint }): ReactNode {
+  const member = sure(members[0]);
+  const [loading, hook] = [loadingOf(mainBootOf(member.subject).forecast, constraint), hookOf(member)];
+  const { state, label, reason } = enforcingOf(constraint, hook);
+  const loads = loading.cut.length === 0 && loading.loads.length > 0;
+  const canConnect =
+    state === 'unenforced' && constraint.mistakes.length === 0 && hook?.hindrance?.next.includes('agent connect');
+  return (
+    <li>
+      <div className="cluster">
+        <strong className="grow">{members.map(({ name }) => name).join(', ')}</strong>
+        <Badge tone={loads ? 'green' : 'red'} icon={loads ? Check : Scissors}>
+          {loads ? 'Loads in every session' : 'Cut at boot'}
+        </Badge>
+        <Badge tone={TONES[state]} icon={state === 'enforced' ? ShieldCheck : undefined}>
+          {label}
+        </Badge>
+      </div>
+      {!loads && <p className="muted">{loadingNote(loading)}.</p>}
+      {state !== 'enforced' && (
+        <p className="muted">
+          {canConnect ? hook?.hindrance?.message : reason}
+          {canConnect &&
+            members.map(({ name }) => (
+              <button
+                key={name}
+                type="button"
+                className="link"
+                onClick={() => openDialog({ kind: 'connect', member: name })}
+              >
+                Connect {name}…
+              </button>
+            ))}
+        </p>
+      )}
+    </li>
+  );
+}
+
+/** Of the constraint as it is saved. */
+export function Reach({ fleet, constraint }: { fleet: Fleet; constraint: Constraint }): ReactNode {
+  const [members, stops] = [membersUnder(fleet, constraint), stopsUnder(fleet, constraint)];
+  const alike = groupBy(members, (member) =>
+    JSON.stringify([
+      loadingNote(loadingOf(mainBootOf(member.subject).forecast, constraint)),
+      enforcingOf(constraint, hookOf(member)),
+    ]),
+  );
+  const [showsAll, setShowsAll] = useState(false);
+  return (
+    <>
+      <section className="card" aria-label="Where it holds">
+        <h2>Where it holds</h2>
+        {members.length === 0 ? (
+          <p className="muted">It is for none of this fleet’s agents.</p>
+        ) : (
+          <ul className="reach-of-rule">
+            {[...alike].map(([key, some]) => (
+              <AgentsReach key={key} members={some} constraint={constraint} />
+            ))}
+          </ul>
+        )}
+      </section>
+      {(hasMatchers(constraint) || stops.length > 0) && (
+        <section className="card stack" aria-label="What it has stopped">
+          <h2>What it has stopped</h2>
+          {stops.length === 0 && <p className="muted">No machine has reported anything.</p>}
+          <ul className="stops stack">
+            {stops.slice(0, showsAll ? undefined : FIRST_STOPS).map(({ agent, time, outcome, action, matched }) => (
+              <li key={`${agent} ${time} ${action}`}>
+                <div className="cluster">
+                  <SeverityBadge verdict={outcome === 'approved' ? 'allow' : outcome}>
+                    {OUTCOME_WORDS[outcome]}
+                  </SeverityBadge>
+                  <strong className="grow">{agent}</strong>
+                  <span className="muted">
+                    <Ago time={time} />
+                  </span>
+                </div>
+                <Matched text={action} words={matched} />
+              </li>
+            ))}
+          </ul>
+          {stops.length > FIRST_STOPS && !showsAll && (
+            <button type="button" className="link" onClick={() => setShowsAll(true)}>
+              Show {stops.length - FIRST_STOPS} more
+            </button>
+          )}
+        </section>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,130 @@
+import { FileText, Trash2 } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { rulesFor, type Checked } from '../../shared/constraints/check.ts';
+import { BLANK, type Mistake } from '../../shared/constraints/constraint.ts';
+import { CONSTRAINTS_FILE } from '../../shared/fleet/layout.ts';
+import { call } from '../api/client.ts';
+import { useAction } from '../api/hooks.ts';
+import { MODIFIER, useMenuAction } from '../app/actions.ts';
+import { go } from '../app/route.ts';
+import { toast } from '../app/store.ts';
+import { refresh, undoEdit, type Fleet } from '../project/store.ts';
+import { Button } from '../ui/Button.tsx';
+import { Note, ProblemNote } from '../ui/Note.tsx';
+import { draftOf, formOf, saysTheSame, type Form } from './form.ts';
+import { Reach } from './Reach.tsx';
+import { RuleFields } from './RuleFields.tsx';
+import { checksOf, keep, keyOf, useConstraints } from './store.ts';
+import { TryIt } from './TryIt.tsx';
+
+const showLine = (line: number): void => go({ screen: 'files', path: CONSTRAINTS_FILE, line: String(line) });
+
+export function MistakeNote({
+  mistake: { line, message },
+  banner = false,
+}: {
+  mistake: Mistake;
+  banner?: boolean;
+}): ReactNode {
+  return (
+    <Note tone="red" banner={banner}>
+      <strong>{message}</strong> Nothing is deployed until that is mended.{' '}
+      <button type="button" className="link" onClick={() => showLine(line)}>
+        Go to line {line}
+      </button>
+    </Note>
+  );
+}
+
+/** `constraint` is absent for one that has not been saved, or that has left the file since the typing began. */
+export function RuleDetail({
+  fleet,
+  id,
+  constraint,
+}: {
+  fleet: Fleet;
+  id: string;
+  constraint: Checked | undefined;
+}): ReactNode {
+  const { root } = fleet;
+  const unsaved = useConstraints((state) => state.unsaved[id]);
+  const { busy, problem, run } = useAction();
+  const form = unsaved?.form ?? formOf(constraint ?? BLANK);
+  const draft = draftOf(form);
+  const isChanged = !constraint || !saysTheSame(draft, constraint);
+  const canSave = isChanged && form.title.trim() !== '';
+  const others = rulesFor(
+    checksOf(fleet).constraints.filter((each) => each !== constraint),
+    undefined,
+  );
+
+  function change(changes: Partial<Form>): void {
+    const next = { ...form, ...changes };
+    const isAsSaved = constraint && JSON.stringify(next) === JSON.stringify(formOf(constraint));
+    keep(id, isAsSaved ? undefined : { root, seen: unsaved ? unsaved.seen : constraint, form: next });
+  }
+
+  async function save(): Promise<void> {
+    const { title } = await call('constraints.save', { root, draft, seen: constraint });
+    await refresh();
+    useConstraints.setState({ selected: keyOf(root, title) });
+    keep(id, undefined);
+    toast('Saved. It takes effect once you deploy.', { undo: () => undoEdit(root) });
+  }
+
+  async function remove(seen: Checked): Promise<void> {
+    await call('constraints.remove', { root, seen });
+    keep(id, undefined);
+    await refresh();
+    toast(`Removed “${seen.title}”.`, { undo: () => undoEdit(root) });
+  }
+
+  useMenuAction('save', () => canSave && !busy && run(save));
+
+  return (
+    <div className="pane">
+      <header className="bar">
+        <h1>{constraint?.title ?? 'New constraint'}</h1>
+        <span className="muted grow">{isChanged && 'not saved'}</span>
+        {constraint && (
+          <>
+            <Button
+              look="quiet"
+              icon={FileText}
+              aria-label="Show it in constraints.md"
+              onClick={() => showLine(constraint.line)}
+            />
+            <Button
+              look="quiet"
+              icon={Trash2}
+              aria-label="Remove this constraint"
+              disabled={busy}
+              onClick={() => run(() => remove(constraint))}
+            />
+          </>
+        )}
+        {isChanged && <Button onClick={() => keep(id, undefined)}>Discard</Button>}
+        <Button look="primary" busy={busy} disabled={!canSave} shortcut={`${MODIFIER} S`} onClick={() => run(save)}>
+          Save
+        </Button>
+      </header>
+      {problem && <ProblemNote problem={problem} banner />}
+      {constraint?.mistakes.map((mistake) => (
+        <MistakeNote key={`${mistake.line} ${mistake.message}`} mistake={mistake} banner />
+      ))}
+      {unsaved?.seen && !(constraint && saysTheSame(unsaved.seen, constraint)) && !busy && (
+        <Note tone="amber" banner>
+          This rule was {constraint ? 'changed' : 'removed or renamed'} in constraints.md since you began. Save puts
+          your version {constraint ? 'in its place' : 'at the end'}, and Discard keeps the file as it is.
+        </Note>
+      )}
+      <div className="page rule-detail">
+        <RuleFields form={form} draft={draft} agents={fleet.members.map(({ name }) => name)} onChange={change} />
+        <div className="stack rule-side">
+          <TryIt draft={draft} others={others} onChange={change} />
+          {constraint && <Reach fleet={fleet} constraint={constraint} />}
+        </div>
+      </div>
+    </div>
+  );
+}

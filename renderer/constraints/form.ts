@@ -1,0 +1,45 @@
+// A constraint as its form holds it: each matcher as it is typed, so that a comma or a space in the making stays.
+import { BLANK, MATCHERS, type Draft, type Matcher } from '../../shared/constraints/constraint.ts';
+import { joinValues, splitValues } from '../../shared/constraints/fields.ts';
+import { lineTexts } from '../../shared/text/lines.ts';
+
+export type Form = Omit<Draft, Matcher> & Readonly<Record<Matcher, string>>;
+
+export function formOf(draft: Draft): Form {
+  const { title, reason, severity, agents, catches, ignores } = draft;
+  const [command = '', mentions = '', path = '', tool = ''] = MATCHERS.map((matcher) => joinValues(draft[matcher]));
+  return {
+    title,
+    reason,
+    severity,
+    agents,
+    catches,
+    ignores,
+    command,
+    mentions,
+    path,
+    tool,
+    pattern: draft.pattern.join('\n'),
+  };
+}
+
+export const draftOf = (form: Form): Draft => ({
+  ...form,
+  command: splitValues(form.command),
+  mentions: splitValues(form.mentions),
+  path: splitValues(form.path),
+  tool: splitValues(form.tool),
+  pattern: lineTexts(form.pattern).filter((line) => line.trim() !== ''),
+});
+
+export const saysTheSame = (a: Draft, b: Draft): boolean => JSON.stringify(formOf(a)) === JSON.stringify(formOf(b));
+
+/** A line of some file as the start of a rule: its first sentence is the rule, and the rest its reason. */
+export function draftFromWords(words: string): Draft {
+  const plain = words
+    .replace(/<!--.*?-->|\*\*|__/gs, '')
+    .replace(/\s+/g, ' ')
+    .trim();
+  const [, title = plain, reason = ''] = /^(.{12,}?[.!?]) (?=\p{Lu})(.*)$/u.exec(plain) ?? [];
+  return { ...BLANK, title: title.replace(/\.$/, ''), reason };
+}
