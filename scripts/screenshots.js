@@ -36,6 +36,9 @@ try {
   await page.emulateMedia({ colorScheme: 'dark' });
   await page.getByRole('button', { name: 'Inbox' }).click();
   await picture('inbox', 'Nothing is pushed out');
+  await page.getByRole('button', { name: 'Constraints' }).click();
+  await page.getByLabel('The action to try').fill('ssh db1 "dropdb -h orders-live shop"');
+  await picture('constraints', 'It matches the command');
 } finally {
   await browser.close();
   server.kill();

@@ -3,12 +3,15 @@ import { createRequire } from 'node:module';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { sessionOf } from '../../shared/receipts/session.ts';
+import { NODE, writeGuardRecord } from '../support/guard-record.ts';
 import { Hooked } from '../support/hooked.ts';
+import { MEMORY } from '../support/world.ts';
 
 const CONFIG = 'server/.openclaw/openclaw.json';
 
 async function connected(version = '2026.9.6') {
   const world = new Hooked();
+  world.programFolders = NODE ? [path.dirname(NODE)] : [];
   await world.begin(`openclaw@${version}`, {
     '.openclaw/openclaw.json': JSON.stringify({ agents: { defaults: { workspace: world.path('ws') } } }),
   });
@@ -23,8 +26,8 @@ async function connected(version = '2026.9.6') {
     runtime: { version },
     on: (name, handler) => handlers.set(name, handler),
   });
-  const fire = (name, event, turn = {}) =>
-    handlers.get(name)(event, { workspaceDir: world.path('ws'), sessionKey: 'agent:main:main', ...turn });
+  const fire = (name, event, context = {}) =>
+    handlers.get(name)(event, { workspaceDir: world.path('ws'), sessionKey: 'agent:main:main', ...context });
   const promptOf = async (session = 'main') =>
     (
       await world.json(['preview', 'ws', '--runtime', `openclaw@${version}`, '--session', session], {
@@ -82,7 +85,7 @@ test('a limit that is changed behind Steward’s back is an alert, until it is p
   };
   expect(await lower()).toMatchObject({
     state: 'on-disk',
-    alerts: expect.stringMatching(/MEMORY.md has \d+ characters in place of 70.*config was changed/),
+    alerts: expect.stringMatching(/MEMORY.md has \d+ characters in place of 71.*config was changed/),
   });
   world.write({ [CONFIG]: before });
   await turn(await promptOf());
@@ -124,6 +127,57 @@ test('a session that keeps its old files is an alert, whatever other sessions ha
   await turn(await promptOf(), { sessionKey: 'agent:main:slack:group:1' });
   expect(await world.seen()).toMatchObject({ state: 'loaded', alerts: '' });
 });
+
+test.skipIf(!NODE)(
+  'approved memory only: sync edits the file, and once it is dropped only private sessions get the approved copy',
+  async () => {
+    const { world, promptOf, turn } = await connected();
+    const record = (text, origin) =>
+      writeGuardRecord(
+        world.path('server/.openclaw/state/openclaw.sqlite'),
+        world.path('ws'),
+        'MEMORY.md',
+        text,
+        origin,
+      );
+    world.write({ 'server/.openclaw/state/other': '', 'fleet/agents/ops/MEMORY.md': MEMORY.replace('25th', '26th') });
+    record(MEMORY, 'agent');
+    await world.fleet('sync.memoryMode', { agent: 'ops', mode: 'approved-only' });
+    await world.deploy();
+    // The plugin has not been seen at work, so nothing could stand in for a dropped file.
+    expect(await world.seen()).toMatchObject({
+      state: 'waiting',
+      alerts: expect.stringContaining('edits are handed to the agent'),
+    });
+
+    expect(await turn(await promptOf())).toBeUndefined();
+    await world.seen();
+    expect(world.read('ws/MEMORY.md')).toContain('26th');
+
+    world.edit('ws/MEMORY.md', (text) => `${text}- Not approved.\n`);
+    record(world.read('ws/MEMORY.md'), 'untrusted');
+    const files = without(await promptOf(), 'MEMORY.md').replace(/^MEMORY.md.*\n/m, '');
+    const supplied = await turn(files);
+    expect(supplied).toBe(`## MEMORY.md, as your steward approved it\n${MEMORY.replace('25th', '26th').trimEnd()}`);
+    for (const key of ['telegram:group:1', 'discord:channel:1', 'something:new'])
+      expect(await turn(files, { sessionKey: `agent:main:${key}` })).toBeUndefined();
+    expect(await world.seen()).toMatchObject({
+      state: 'loaded',
+      alerts: expect.stringContaining('supplies the approved copy'),
+    });
+
+    const boot = await world.fleet('boot.preview', { agent: 'ops' });
+    expect(boot.files.find(({ name }) => name === 'MEMORY.md')).toMatchObject({ status: 'dropped', injected: null });
+    expect(boot.prompt).toContain(supplied);
+    const statusOf = async (text, session) =>
+      (await world.fleet('trace.find', { text })).cells.find((cell) => cell.session === session).status;
+    expect([
+      await statusOf('Backups run', 'main'),
+      await statusOf('Backups run', 'group'),
+      await statusOf('Not approved', 'main'),
+    ]).toEqual(['loaded', 'not-loaded', 'cut']);
+  },
+);
 
 test('the plugin asks only where a person can answer, and leaves other agents alone', async () => {
   const { fire } = await connected();

@@ -1,21 +1,9 @@
-// OpenClaw's record, in a real SQLite database with its real table. conformance/guard/ has the real runtime write it.
-import { execFileSync } from 'node:child_process';
-import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { NODE, writeGuardRecord } from '../support/guard-record.ts';
 import { readTree } from '../support/sandbox.ts';
 import { MEMORY, World } from '../support/world.ts';
-
-const NODE = Number.parseInt(process.versions.node, 10) >= 24 ? process.execPath : process.env.STEWARD_NODE24;
-const sha256 = (text) => createHash('sha256').update(text).digest('hex');
-
-const WRITE = `
-const db = new (require('node:sqlite').DatabaseSync)(process.argv[1]);
-db.exec('pragma journal_mode = wal; drop table if exists plugin_state_entries');
-db.exec('create table plugin_state_entries (plugin_id TEXT NOT NULL, namespace TEXT NOT NULL, entry_key TEXT NOT NULL, value_json TEXT NOT NULL, created_at INTEGER NOT NULL, expires_at INTEGER, PRIMARY KEY (plugin_id, namespace, entry_key)) STRICT');
-db.prepare("insert into plugin_state_entries values ('core:memory-artifact-provenance', 'workspace-files', 'key', ?, 0, null)").run(process.argv[2]);
-db.close();`;
 
 test.skipIf(!NODE)(
   'the record says when an edit is harmless, and a file that is dropped is an alert and never loads',
@@ -24,10 +12,8 @@ test.skipIf(!NODE)(
     world.programFolders = [path.dirname(NODE)];
     world.write({ 'openclaw.json': '{}', 'state/other': '' });
     await world.start({ runtime: 'openclaw@2026.9.6' });
-    const record = (relativePath, text, originClass = 'agent', workspace = world.path('ws')) => {
-      const row = { version: 1, workspaceKey: sha256(workspace), relativePath, fileHash: sha256(text), originClass };
-      execFileSync(NODE, ['--no-warnings', '-e', WRITE, world.path('state/openclaw.sqlite'), JSON.stringify(row)]);
-    };
+    const record = (relativePath, text, originClass = 'agent', workspace = world.path('ws')) =>
+      writeGuardRecord(world.path('state/openclaw.sqlite'), workspace, relativePath, text, originClass);
     const memory = async () =>
       (await world.fleet('boot.preview', { agent: 'ops' })).files.find(({ name }) => name === 'MEMORY.md');
     const edited = MEMORY.replace('25th', '26th');
