@@ -68,11 +68,22 @@ function callHook(
   });
 }
 
-/** OpenClaw registers a plugin more than once in a process, and an event can come to any of them. */
-const turns = new Map<string | undefined, { workspaceDir: string | undefined; startedAt: number }>();
-const warnings = new Map<string | undefined, string>();
-/** Sessions in which a question found no way to a person. */
-const unanswered = new Map<string | undefined, true>();
+interface Remembered {
+  /** By session. */
+  readonly turns: Map<string | undefined, { workspaceDir: string | undefined; startedAt: number }>;
+  /** The sessions in which a question found no way to a person. */
+  readonly unanswered: Map<string | undefined, true>;
+  /** By tool call. */
+  readonly warnings: Map<string | undefined, string>;
+}
+
+/** OpenClaw loads a plugin's code more than once in a process, and sends one tool call's events to different copies. */
+const shared = globalThis as { stewardPlugin?: Remembered };
+const { turns, unanswered, warnings }: Remembered = (shared.stewardPlugin ??= {
+  turns: new Map(),
+  unanswered: new Map(),
+  warnings: new Map(),
+});
 
 function remember<Value>(map: Map<string | undefined, Value>, key: string | undefined, value: Value): void {
   map.delete(key);

@@ -51,13 +51,15 @@ export class ScriptedAgent {
   /** OpenClaw as it is left running. Later turns go through it. */
   async startGateway(): Promise<ChildProcess> {
     const [program, ...args] = [...this.command, 'gateway', 'run'];
-    const gateway = spawn(program, args, { ...this.options, stdio: ['ignore', 'pipe', 'inherit'] });
+    const gateway = spawn(program, args, { ...this.options, stdio: ['ignore', 'pipe', 'pipe'] });
+    let log = '';
     await new Promise((ready, failed) => {
-      gateway.stdout.on(
-        'data',
-        (text) => /\[gateway\].* (?:ready|listening on ws)/.test(String(text)) && ready(undefined),
-      );
-      gateway.on('exit', () => failed(new Error('The gateway ended.')));
+      for (const stream of [gateway.stdout, gateway.stderr])
+        stream.on(
+          'data',
+          (text) => /gateway\] (?:ready|listening on ws)/.test((log += String(text))) && ready(undefined),
+        );
+      gateway.on('exit', () => failed(new Error(`The gateway ended.${log}`)));
     });
     this.#hasGateway = true;
     return gateway;
