@@ -11,21 +11,36 @@ const loaded = new Map();
 /** @type {string | undefined} */
 let compiledFolder;
 
-/**
- * It is saved at the end, by when V8 has compiled the functions that were used. It is flushed before it gets its name,
- * since V8 checks only that it was made by the same V8.
- * @param {vm.Script} script
- * @param {string} file
- */
-function saveCompiled(script, file) {
-  const folder = path.dirname(file);
+/** @type {Map<string, vm.Script>} By the file that each is to be kept in. */
+const unsaved = new Map();
+
+/** At the end, by when V8 has compiled the functions that were used. */
+function saveCompiled() {
   try {
-    if (!fs.existsSync(folder)) fs.mkdirSync(folder, { mode: 0o700 });
-    for (const name of fs.readdirSync(folder)) if (!(`./${name}` in chunks)) fs.rmSync(path.join(folder, name));
-    fs.writeFileSync(`${file}.${process.pid}`, script.createCachedData(), { flush: true });
-    fs.renameSync(`${file}.${process.pid}`, file);
+    for (const [file, script] of unsaved) {
+      const [folder, data] = [path.dirname(file), script.createCachedData()];
+      if (!fs.existsSync(folder)) fs.mkdirSync(folder, { mode: 0o700 });
+      for (const name of fs.readdirSync(folder)) if (!(`./${name}` in chunks)) fs.rmSync(path.join(folder, name));
+      fs.writeFileSync(`${file}.${process.pid}`, Buffer.concat([data, data]));
+      fs.renameSync(`${file}.${process.pid}`, file);
+    }
   } catch {
     // The next start is only slower for it.
+  }
+}
+
+/**
+ * V8 checks only that it made the data itself, and crashes on any that is damaged. So each file holds it twice:
+ * comparing the halves costs less than loading a checksum would.
+ * @param {string} file
+ */
+function readCompiled(file) {
+  try {
+    const both = fs.readFileSync(file);
+    const data = both.subarray(0, both.length / 2);
+    return data.equals(both.subarray(both.length / 2)) ? data : undefined;
+  } catch {
+    return undefined;
   }
 }
 
@@ -37,15 +52,10 @@ const unpacked = (text) =>
 function compile(name) {
   const code = unpacked(String(chunks[name]).split('\n')[1]?.slice('//'.length) ?? '');
   const file = compiledFolder && path.join(compiledFolder, name);
-  let cachedData;
-  try {
-    cachedData = file ? fs.readFileSync(file) : undefined;
-  } catch {
-    // There is none yet.
-  }
+  const cachedData = file ? readCompiled(file) : undefined;
   const wrapped = `(function (exports, require, module, __filename, __dirname, keepCompiledIn) {${code}\n})`;
   const script = new vm.Script(wrapped, { filename: name, cachedData });
-  if (file && script.cachedDataRejected !== false) process.once('exit', () => saveCompiled(script, file));
+  if (file && script.cachedDataRejected !== false) unsaved.set(file, script);
   return /** @type {(...args: unknown[]) => void} */ (/** @type {unknown} */ (script.runInThisContext()));
 }
 
@@ -64,5 +74,7 @@ function load(name) {
 }
 
 // Started, it is the command. Required, it is OpenClaw's plugin.
-if (require.main === module) load('./command.cjs');
-else module.exports = load('./plugin.cjs');
+if (require.main === module) {
+  process.once('exit', saveCompiled);
+  load('./command.cjs');
+} else module.exports = load('./plugin.cjs');

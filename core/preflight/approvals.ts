@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import { BLANK, type Rule } from '../../shared/constraints/constraint.ts';
 import type { Action } from '../../shared/preflight/action.ts';
 import { shortHash } from '../../shared/text/hash.ts';
+import { tableOf } from '../../shared/verify/data.ts';
 import { orNothing } from '../disk/errors.ts';
 import { HOUR_MS, type Desk } from './desk.ts';
 
@@ -16,9 +17,17 @@ export const OWN_RULE: Rule = {
   ),
 };
 
-/** A command's time limit and description change from one try to the next, and do not make it another action. */
-export const approvalId = ({ command, cwd, tool, texts }: Action, from: string): string =>
-  shortHash(from, ...(command === undefined ? [tool, texts] : [command, cwd])).slice(0, 8);
+/** What only describes a shell call, or says how long to wait for it, changes from one try to the next. */
+const INCIDENTAL = /^(?:description|justification|timeout\w*|yield\w*|max_output_tokens)$/i;
+
+/** All of a call that decides what it does, as a person is shown it. */
+export function callText(tool: string, input: unknown, { command }: Action): string {
+  if (command === undefined) return `${tool} ${JSON.stringify(input)}`;
+  const others = Object.entries(tableOf(input)).filter(([key, value]) => !INCIDENTAL.test(key) && value !== command);
+  return others.length > 0 ? `${command}  with ${JSON.stringify(Object.fromEntries(others))}` : command;
+}
+
+export const approvalId = (call: string, cwd: string): string => shortHash(cwd, call).slice(0, 8);
 
 export const askedName = (id: string): `approvals/${string}` => `approvals/${id}.json`;
 export const grantedName = (id: string): `approvals/${string}` => `approvals/${id}.granted.json`;

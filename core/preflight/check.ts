@@ -57,8 +57,6 @@ export function noteStop(desk: Desk, action: Action, { matches }: Verdict, outco
       matched: [...new Set(matches.flatMap(({ parts }) => parts.flatMap(({ words }) => words)))].filter(
         ({ length }) => length < 200,
       ),
-      // Sync reads it only to tell whether a matched word is part of a secret.
-      context: action.texts?.join('\n').slice(0, LONGEST_NOTED),
     }),
   );
 }

@@ -11,6 +11,7 @@ import { membershipFolder } from '../sync/folder.ts';
 
 /** A note that only repeats the last is not written for this long, or a busy agent would push at every sync. */
 export const HOUR_MS = 60 * 60 * 1000;
+export const DAY_MS = 24 * HOUR_MS;
 
 /** The signed deployment's rules for this agent. */
 export interface Gate {

@@ -10,18 +10,18 @@ import {
   type HookReport,
   type Stop,
 } from '../../shared/preflight/enforcement.ts';
+import { withoutPasswords } from '../../shared/secrets/command-line.ts';
 import type { Deployment } from '../../shared/sync/deployment.ts';
 import { orNothing } from '../disk/errors.ts';
 import { keepRecord, readRecord } from '../disk/json.ts';
 import { withoutSecrets } from '../secrets/scan.ts';
 import type { Joined } from '../sync/membership.ts';
-import { HOUR_MS, type Desk, type Gate } from './desk.ts';
+import { DAY_MS, type Desk, type Gate } from './desk.ts';
 
 const MOST_STOPS = 200;
 /** So that one rule that an agent keeps running into does not crowd out the others'. */
 const MOST_STOPS_OF_A_RULE = 20;
 const LONGEST_ACTION = 400;
-const DAY_MS = 24 * HOUR_MS;
 
 /** Called at every round, so that whatever was done to these files is undone. */
 export function writeGate(desk: Desk, { agent, workspace }: Joined, deployment: Deployment | undefined): void {
@@ -36,15 +36,13 @@ export function writeGate(desk: Desk, { agent, workspace }: Joined, deployment: 
   keepRecord(desk.file('deny-on-failure'), denyOnFailure ? {} : undefined);
 }
 
-const notedSchema = stopSchema.extend({ context: z.string().optional() });
-
-/** It is masked before it is cut short, since half a secret is not recognised. */
-async function told({ context = '', ...stop }: z.infer<typeof notedSchema>): Promise<Stop> {
-  const { action, rest } = await withoutSecrets({ action: stop.action, rest: context });
+/** It is masked before it is cut short, since half a secret is not recognised. No word from outside the action is told. */
+async function told(stop: Stop): Promise<Stop> {
+  const action = withoutPasswords(await withoutSecrets(stop.action));
   return {
     ...stop,
     action: action.length > LONGEST_ACTION ? `${action.slice(0, LONGEST_ACTION)}…` : action,
-    matched: stop.matched.filter((word) => action.includes(word) || rest.includes(word)).slice(0, 20),
+    matched: stop.matched.filter((word) => action.includes(word)).slice(0, 20),
   };
 }
 
@@ -52,7 +50,7 @@ async function told({ context = '', ...stop }: z.infer<typeof notedSchema>): Pro
 async function stopsOn(desk: Desk): Promise<Stop[]> {
   const stops: Stop[] = [];
   for (const file of desk.filesIn('stops').toSorted().toReversed()) {
-    const stop = stops.length < MOST_STOPS ? orNothing(() => readRecord(notedSchema, file)) : undefined;
+    const stop = stops.length < MOST_STOPS ? orNothing(() => readRecord(stopSchema, file)) : undefined;
     const hasRoom = (title: string): boolean =>
       stops.filter(({ rules }) => rules.includes(title)).length < MOST_STOPS_OF_A_RULE;
     if (stop?.rules.some(hasRoom)) stops.push(await told(stop));

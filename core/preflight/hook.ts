@@ -7,8 +7,8 @@ import { brokenCheck, howToGetApproval, reasonFor } from '../../shared/preflight
 import { actionOfCall, shellWord } from '../../shared/preflight/tools.ts';
 import type { Table } from '../../shared/verify/data.ts';
 import { orNothing } from '../disk/errors.ts';
-import { approvalId, askedName, OWN_RULE, spendApproval } from './approvals.ts';
-import { actionWords, check, noteFailure, noteStop } from './check.ts';
+import { approvalId, askedName, callText, OWN_RULE, spendApproval } from './approvals.ts';
+import { check, noteFailure, noteStop } from './check.ts';
 import type { Desk } from './desk.ts';
 
 export interface Hook {
@@ -49,7 +49,8 @@ export async function replyTo(event: Table, { protocol, desk, home, now, ...hook
   if (verdict === 'allow') return undefined;
   if (call.isAfter) return verdict === 'warn' ? protocol.warn(reasonFor(found), call) : undefined;
 
-  const id = approvalId(action, cwd);
+  const text = callText(call.tool, call.input, action);
+  const id = approvalId(text, cwd);
   const isApproved = verdict === 'ask' && desk !== undefined && spendApproval(desk, id, now);
   if (desk) noteStop(desk, action, found, isApproved ? 'approved' : verdict, now);
   if (isApproved) return undefined;
@@ -60,7 +61,7 @@ export async function replyTo(event: Table, { protocol, desk, home, now, ...hook
     desk?.note(askedName(id), {
       id,
       time: now,
-      action: actionWords(action),
+      action: text,
       rules: matches.map(({ rule }) => rule.title),
     }),
   );
@@ -69,7 +70,7 @@ export async function replyTo(event: Table, { protocol, desk, home, now, ...hook
     : 'Ask a person to approve it, and to do it for you.';
   // A runtime that can ask still has nobody to ask in a run from a script, and then tells the model these words.
   const reason = reasonFor(found, `If nobody can answer here, it is not run. ${how}`);
-  const question = protocol.ask({ title: matches[0]?.rule.title ?? '', action: actionWords(action), reason }, event);
+  const question = protocol.ask({ title: matches[0]?.rule.title ?? '', action: text, reason }, event);
   return question ?? protocol.deny(reasonFor(found, `It was not run. ${how}`));
 }
 

@@ -23,7 +23,7 @@ import { guardStates } from '../sync/guard-record.ts';
 import { joinedAt } from '../sync/join.ts';
 import type { Membership } from '../sync/membership.ts';
 import { hostFor, nodesFor } from '../sync/report.ts';
-import { approvedOn, expectedOn, type Expected } from './expected.ts';
+import { approvedOn, expectedOn, hashOfFile, type Expected } from './expected.ts';
 
 /** The name under which a receipt lists what the plugin adds. */
 const SUPPLIED = 'the approved copy';
@@ -140,12 +140,19 @@ function receiptFor(input: z.infer<typeof promptSchema>, preview: Preview, time:
     )
   )
     return undefined;
+  const main = profile.boot(source, 'main');
+  const wanted = [...sentIn(main), ...asFile(main.supplied)].map(({ name }) => name);
+  const isWhole =
+    expected.onDisk &&
+    Object.entries(expected.locked).every(([name, hash]) => hashOfFile(source.files[name]) === hash) &&
+    wanted.length > 0 &&
+    wanted.every((name) => best.files.some((file) => file.name === name));
   const isStale = !limitsMoved && !nearestRelease(profile.version).rereadsEachTurn;
   const verdict = differing.length === 0 ? 'matches' : isStale ? 'stale' : 'differs';
   return {
     time: time.toISOString(),
     deployment: expected.deployment,
-    onDisk: expected.onDisk,
+    isWhole,
     verdict,
     limitsMoved,
     ...best,

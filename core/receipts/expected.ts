@@ -1,17 +1,20 @@
 // What sync leaves for OpenClaw's plugin, and the receipts that it takes along.
 import fs from 'node:fs';
 import { z } from 'zod';
+import { withoutBlock } from '../../shared/boot/block-region.ts';
 import { profileFor, specSchema } from '../../shared/boot/runtimes.ts';
 import { bootSettings } from '../../shared/boot/settings.ts';
 import { pickFiles } from '../../shared/files/paths.ts';
+import { policyFor } from '../../shared/fleet/policies.ts';
 import { receiptSchema, type Receipt } from '../../shared/receipts/receipt.ts';
 import { deliveryOf } from '../../shared/sync/delivery.ts';
 import type { Deployment } from '../../shared/sync/deployment.ts';
 import { planFor } from '../../shared/sync/machine.ts';
 import { runtimeIn, type Snapshot } from '../../shared/sync/snapshot.ts';
+import { shortHash } from '../../shared/text/hash.ts';
 import { orNothing } from '../disk/errors.ts';
 import { keepRecord, readRecord } from '../disk/json.ts';
-import type { Desk } from '../preflight/desk.ts';
+import { DAY_MS, type Desk } from '../preflight/desk.ts';
 
 const MOST_RECEIPTS = 50;
 
@@ -20,10 +23,14 @@ const expectedSchema = z.object({
   onDisk: z.boolean(),
   runtime: specSchema,
   block: z.string(),
+  /** By locked boot file, its hash. An agent's edit to one is live until the next sync, and is not what was deployed. */
+  locked: z.record(z.string(), z.string()),
   /** As they were when the deployment arrived. Were they read afresh, the preview would follow a change that nobody saw. */
   settings: bootSettings,
 });
 export type Expected = z.infer<typeof expectedSchema>;
+
+export const hashOfFile = (text: string | null | undefined): string => shortHash(withoutBlock(text ?? '').text);
 
 export const expectedOn = (desk: Desk): Expected | undefined =>
   orNothing(() => readRecord(expectedSchema, desk.file('expected.json')));
@@ -43,6 +50,11 @@ export function writeExpected(desk: Desk, snapshot: Snapshot, inForce: Deploymen
     onDisk: deliveryOf(applied, snapshot).reasons.length === 0,
     runtime,
     block: planFor(snapshot).block,
+    locked: Object.fromEntries(
+      profile.bootFiles
+        .filter((name) => policyFor(name, snapshot.rules.policies) === 'locked')
+        .map((name) => [name, hashOfFile(snapshot.files[name])]),
+    ),
     settings: before?.deployment === applied ? before.settings : (machine?.settings ?? {}),
   } satisfies Expected);
   if (!inForce) return;
@@ -51,14 +63,17 @@ export function writeExpected(desk: Desk, snapshot: Snapshot, inForce: Deploymen
 }
 
 /** The newest of each kind of session, and those of sessions that are stale. It clears away the oldest. */
-export function receiptsOn(desk: Desk): Receipt[] {
+export function receiptsOn(desk: Desk, now: Date): Receipt[] {
   const all = desk
     .filesIn('receipts')
     .map((file) => ({ file, receipt: orNothing(() => readRecord(receiptSchema, file)) }))
     .toSorted((a, b) => (b.receipt?.time ?? '').localeCompare(a.receipt?.time ?? ''));
   for (const { file } of all.slice(MOST_RECEIPTS)) fs.rmSync(file, { force: true });
   const receipts = all.slice(0, MOST_RECEIPTS).flatMap(({ receipt }) => receipt ?? []);
-  const current = receipts.filter(({ deployment }) => deployment === receipts[0]?.deployment);
+  // A session that differed may never take another turn, and would hold up the confirmation for good.
+  const hasLapsed = ({ verdict, time }: Receipt): boolean =>
+    verdict !== 'matches' && now.getTime() - Date.parse(time) > DAY_MS;
+  const current = receipts.filter((receipt) => receipt.deployment === receipts[0]?.deployment && !hasLapsed(receipt));
   return current.filter(
     (receipt) => receipt.verdict === 'stale' || receipt === current.find(({ session }) => session === receipt.session),
   );

@@ -89,7 +89,7 @@ export async function hookReport(
     ...news,
     hindrance: hindrance ?? (news.firedAt ? undefined : NEVER_FIRED),
     seesPrompts,
-    receipts: receiptsOn(desk),
+    receipts: receiptsOn(desk, context.now()),
   };
 }
 

@@ -21,7 +21,7 @@ import {
 } from '../../shared/constraints/examples.ts';
 import { judge } from '../../shared/preflight/judge.ts';
 import { patternFault } from '../../shared/preflight/pattern.ts';
-import { matchedWords } from '../../shared/preflight/verdict.ts';
+import { forWords, matchedWords } from '../../shared/preflight/verdict.ts';
 import { listed } from '../../shared/text/wording.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
@@ -39,10 +39,8 @@ const KINDS: Record<TryKind, { label: string; example: string }> = {
 /** Which of the rule's rows the try gets past, so that it is plain what to change. */
 function whyNot(draft: Draft, tried: Try): string {
   if (!hasMatchers(draft)) return 'This rule has no matcher yet.';
-  const given = MATCHERS.filter(
-    (matcher) =>
-      draft[matcher].length > 0 && (tried.kind !== 'action' || matcher === 'mentions' || matcher === 'pattern'),
-  );
+  const rule = tried.kind === 'action' ? forWords(draft) : draft;
+  const given = MATCHERS.filter((matcher) => rule[matcher].length > 0);
   if (given.length === 0) return 'Words are matched by mentions and pattern alone.';
   const missed = given.filter(
     (matcher) =>

@@ -1,8 +1,7 @@
 import { join } from 'pathe';
-import type { Table } from '../verify/data.ts';
 import type { Configs } from './configs.ts';
-import { HOOK_SECONDS, hookLine, switchedOff, takenOut, type Connector, type Site } from './connector.ts';
-import { HookGroups } from './hook-groups.ts';
+import { switchedOff, takenOut, type Connector, type Site } from './connector.ts';
+import { hookFor, HookGroups } from './hook-groups.ts';
 
 const MANAGED = ['/etc/claude-code', '/Library/Application Support/ClaudeCode'].map(
   (folder) => `${folder}/managed-settings.json`,
@@ -10,8 +9,6 @@ const MANAGED = ['/etc/claude-code', '/Library/Application Support/ClaudeCode'].
 
 const groupsIn = (configs: Configs, site: Site): HookGroups =>
   new HookGroups(configs, site, site.host.config ?? join(site.home, 'settings.json'), 'PreToolUse');
-
-const hookFor = (site: Site): Table => ({ type: 'command', command: hookLine(site), timeout: HOOK_SECONDS });
 
 export const claudeCodeConnector: Connector = {
   connect: (configs, site) => groupsIn(configs, site).add(hookFor(site)),

@@ -3,23 +3,22 @@ import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
 import { dirname, join } from 'pathe';
 import { parse } from 'smol-toml';
-import { usualEnding } from '../text/lines.ts';
-import { tableOf, type Table } from '../verify/data.ts';
+import { isBlank, joinLines, splitLines, usualEnding } from '../text/lines.ts';
+import { tableOf } from '../verify/data.ts';
 import { dig, type Configs } from './configs.ts';
-import { AGAIN, HOOK_SECONDS, hookLine, switchedOff, takenOut, type Connector, type Site } from './connector.ts';
-import { HookGroups } from './hook-groups.ts';
+import { AGAIN, switchedOff, takenOut, type Connector, type Site } from './connector.ts';
+import { hookFor, HookGroups } from './hook-groups.ts';
 
 const configOf = ({ host, home }: Site): string => host.config ?? join(home, 'config.toml');
 
 const groupsIn = (configs: Configs, site: Site): HookGroups =>
   new HookGroups(configs, site, join(site.home, 'hooks.json'), 'PreToolUse');
 
-const hookFor = (site: Site): Table => ({ type: 'command', command: hookLine(site), timeout: HOOK_SECONDS });
-
 /** Over the hook as Codex spells it out: with its defaults, and its keys in order. */
 function hashFor(site: Site): string {
-  const hook = { async: false, command: hookLine(site), timeout: HOOK_SECONDS, type: 'command' };
-  return `sha256:${bytesToHex(sha256(utf8ToBytes(JSON.stringify({ event_name: 'pre_tool_use', hooks: [hook] }))))}`;
+  const keys = ['async', 'command', 'event_name', 'hooks', 'timeout', 'type'];
+  const identity = JSON.stringify({ event_name: 'pre_tool_use', hooks: [{ ...hookFor(site), async: false }] }, keys);
+  return `sha256:${bytesToHex(sha256(utf8ToBytes(identity)))}`;
 }
 
 /** Codex resolves the links in a folder that CODEX_HOME names, and no others. */
@@ -31,15 +30,18 @@ function keyOf({ file, place }: HookGroups, { host }: Site): string | undefined 
 const settingIn = (configs: Configs, file: string, ...path: string[]): unknown =>
   configs.reading(file, (text) => dig(parse(text), path));
 
-/** The text without a hook's table, and without the blank line above it. */
+/** The text without a hook's table and the blank line above it. Comments at its end stay, as they may be the next table's. */
 function withoutTrust(text: string, key: string): string {
-  const escaped = JSON.stringify(key)
-    .slice(1, -1)
-    .replace(/[$()*+.?[\\\]^{|}]/g, '\\$&');
-  const table = new RegExp(
-    `(?:^|(?<=\\n)\\r?\\n|(?<=\\n))\\[hooks\\.state\\.["']${escaped}["']\\].*(?:\\r?\\n(?:trusted_hash|enabled)\\b.*)*(?:\\r?\\n)?`,
+  const lines = splitLines(text);
+  const isHeader = (line: string): boolean => /^\s*\[/.test(line);
+  const from = lines.findIndex(
+    (line) => isHeader(line.text) && [JSON.stringify(key), `'${key}'`].some((name) => line.text.includes(name)),
   );
-  return text.replace(table, '');
+  if (from === -1) return text;
+  const next = lines.findIndex((line, at) => at > from && isHeader(line.text));
+  const last = lines.slice(0, next === -1 ? undefined : next).findLastIndex((line) => !/^\s*(?:#|$)/.test(line.text));
+  const first = from > 0 && isBlank(lines[from - 1]?.text ?? '') ? from - 1 : from;
+  return joinLines(lines.toSpliced(first, last - first + 1));
 }
 
 function withTrust(source: string, key: string, hash: string): string {

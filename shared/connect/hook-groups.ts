@@ -1,7 +1,9 @@
 // The shape that Claude Code, Codex and Gemini CLI share: `hooks.<event>` lists groups, and each group lists hooks.
 import { listOf, tableOf, type Table } from '../verify/data.ts';
 import type { Configs } from './configs.ts';
-import { isHookLine, type Site } from './connector.ts';
+import { HOOK_SECONDS, hookLine, isHookLine, type Site } from './connector.ts';
+
+export const hookFor = (site: Site): Table => ({ type: 'command', command: hookLine(site), timeout: HOOK_SECONDS });
 
 export class HookGroups {
   constructor(

@@ -1,7 +1,7 @@
 // One plugin serves all the agents of a config. Its entry there lists the workspaces that are connected.
 import { join } from 'pathe';
 import { isAtLeast } from '../boot/openclaw/releases.ts';
-import { configFileOf, loadConfig } from '../boot/openclaw/survey.ts';
+import { configFileOf, loadConfig, readConfig } from '../boot/openclaw/survey.ts';
 import { shortHash } from '../text/hash.ts';
 import { asJson, listOf } from '../verify/data.ts';
 import { dig, type Configs } from './configs.ts';
@@ -72,7 +72,8 @@ export const openClawConnector: Connector = {
     if (listOf(configs.get(file, WORKSPACES)).length > 0) return;
     configs.remove(file, ENTRY);
     exclude(configs, file, PATHS, folderOf(site));
-    exclude(configs, file, ALLOWED, ID);
+    // An empty list would allow every plugin.
+    if (listOf(configs.get(file, ALLOWED)).length > 1) exclude(configs, file, ALLOWED, ID);
     for (const [name] of pluginFiles(site)) configs.write(name, null);
   },
 
@@ -82,6 +83,16 @@ export const openClawConnector: Connector = {
     if (!lists(PATHS, folderOf(site)) || !lists(WORKSPACES, site.host.workspace)) return takenOut(file);
     if (pluginFiles(site).some(([name]) => configs.text(name) === undefined))
       return { kind: 'broken', message: `The plugin’s files are gone from ${folderOf(site)}.`, next: AGAIN };
+    // With no workspace in it, the environment may be what names this one.
+    if (
+      JSON.stringify(dig(config, ['agents']) ?? {}).includes('"workspace":') &&
+      !readConfig(site.host, file).namesWorkspace
+    )
+      return {
+        kind: 'broken',
+        message: `${file} places no agent in ${site.host.workspace}.`,
+        next: 'Join the workspace that the agent now has, and connect that.',
+      };
     if (dig(config, ['plugins', 'enabled']) === false) return switchedOff(file, 'plugins.enabled');
     if (lists(['plugins', 'deny'], ID)) return switchedOff(file, 'plugins.deny');
     if (dig(config, [...ENTRY, 'enabled']) === false)

@@ -60,12 +60,22 @@ export function quoted(text: string): string {
   return fence + pad + text + pad + fence;
 }
 
-/** Splits at commas, but for those within backticks or braces. */
+const unwrapped = (value: string): string =>
+  value.startsWith('`') ? unquoted(value) : value.replace(/^(["'“])([^"'“”]+)["'”]$/, '$2');
+
+/** Splits at commas, but for those within backticks or braces. Brackets and quotes, as YAML would have them, are no part of a value. */
 export const splitValues = (text: string): string[] =>
-  (text.match(/(?:(`{1,8}).*?\1|\{[^{}]*\}|[^,，])+/g) ?? []).map((value) => unquoted(value.trim())).filter(Boolean);
+  (
+    text
+      .trim()
+      .replace(/^\[([^[\]]*)\]$/, '$1')
+      .match(/(?:(`{1,8}).*?\1|\{[^{}]*\}|[^,，])+/g) ?? []
+  )
+    .map((value) => unwrapped(value.trim()))
+    .filter(Boolean);
 
 export const joinValues = (values: readonly string[]): string =>
-  values.map((value) => (/[`,，{}]|<!--/.test(value) ? quoted(value) : value)).join(', ');
+  values.map((value) => (/[`,，{}]|<!--|^["'“[]/.test(value) ? quoted(value) : value)).join(', ');
 
 /** An example keeps its backticks, which tell its kind from its text. */
 export function valuesIn(field: Field, text: string): string[] {

@@ -3,7 +3,7 @@ import { sure } from '../errors.ts';
 import { isBlank, splitBom } from '../text/lines.ts';
 import { fencedLines, frontMatterLength, headingLevel, headingTitle, LIST_MARKER } from '../text/markdown.ts';
 import type { Mistake } from './constraint.ts';
-import { fieldLine, valuesIn, type Field } from './fields.ts';
+import { fieldLine, repeats, valuesIn, type Field } from './fields.ts';
 
 export interface SourceLine {
   /** Counted from 0. */
@@ -20,7 +20,7 @@ export interface FieldEntry {
   readonly line: SourceLine;
   readonly valueAt: number;
   readonly values: readonly string[];
-  /** A value in a list under its field's own line. */
+  /** A value on a line of its own, under its field's. */
   readonly isNested?: boolean;
 }
 
@@ -37,7 +37,9 @@ const blanked = (text: string): string => text.replace(/[^\r\n]/g, ' ');
 
 /** Front matter and comments are notes to the steward. In backticks a comment's marks are part of a value. */
 function spoken(body: string): string {
-  const matter = frontMatterLength(body.replace(/\r(?!\n)/g, '\n'));
+  const between = frontMatterLength(body.replace(/\r(?!\n)/g, '\n'));
+  // A file may just as well start with a rule between two lines across.
+  const matter = /[\r\n]##+ /.test(body.slice(0, between)) ? 0 : between;
   let text = blanked(body.slice(0, matter));
   const marks = /(?<!`)(`{1,8})[^`\r\n].*?(?<!`)\1(?!`)|<!--/g;
   const lastClose = body.lastIndexOf('-->');
@@ -58,6 +60,18 @@ export function sourceLines(source: string): SourceLine[] {
 }
 
 export const titleIn = ({ text }: SourceLine): string => headingTitle(text).replace(/\s#+$/, '').trim();
+
+/** The line just above a field, if it only looks like a heading: in bold, underlined, or with no space after its marks. */
+function wouldBeHeading(
+  lines: readonly SourceLine[],
+  { paragraphs, fields }: Section,
+  index: number,
+): SourceLine | undefined {
+  const last = paragraphs.at(-1)?.findLast(({ text }) => !/^\s*=+\s*$/.test(text));
+  if (!last || last.index < (fields.at(-1)?.line.index ?? 0)) return undefined;
+  const isUnderlined = last.index + 1 < index && /^\s*(?:=+|-+)\s*$/.test(lines[last.index + 1]?.text ?? '');
+  return isUnderlined || /^\s*(?:#+\S|\*\*.*[^:]\*\*\s*$)/.test(last.text) ? last : undefined;
+}
 
 export function sectionsOf(lines: readonly SourceLine[]): Section[] {
   const sections: Section[] = [{ fields: [], paragraphs: [], bullets: [], mistakes: [] }];
@@ -82,6 +96,31 @@ export function sectionsOf(lines: readonly SourceLine[]): Section[] {
       continue;
     }
     listing = undefined;
+    const above = section.fields.at(-1);
+    if (
+      above &&
+      !repeats(above.field) &&
+      above.line.index === index - 1 &&
+      /,\s*$/.test(above.line.text) &&
+      !marker &&
+      !named &&
+      !headingLevel(text)
+    ) {
+      section.fields.push({
+        field: above.field,
+        line,
+        valueAt: 0,
+        values: valuesIn(above.field, text),
+        isNested: true,
+      });
+      continue;
+    }
+    const pretender = named?.field && section.fields.length > 0 ? wouldBeHeading(lines, section, index) : undefined;
+    if (pretender)
+      section.mistakes.push({
+        line: pretender.index + 1,
+        message: 'This is no heading, so the fields under it would join the rule above. Start it with "## ".',
+      });
 
     if (!fenced[index] && headingLevel(text)) {
       sections.push({ heading: line, fields: [], paragraphs: [], bullets: [], mistakes: [] });

@@ -28,17 +28,35 @@ export function wordsIn(texts: readonly string[]): Words {
 /** Scripts that put no space between their words. */
 const UNSPACED = /[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]/;
 
-function choiceIn({ sequence, all }: Words, glob: string): string | undefined {
-  const tests = (UNSPACED.test(glob) ? `*${glob}*` : glob).split(/\s+/).map(wildcard);
-  const [only] = tests;
-  if (only && tests.length === 1) {
-    for (const [lower, written] of all) if (only(lower)) return written;
-    return undefined;
-  }
-  const at = sequence.findIndex((_, start) =>
-    tests.every((test, step) => start + step < sequence.length && test(sequence[start + step]?.toLowerCase() ?? '')),
+/** The first stretch of these items that is as the globs say, one for one. */
+function stretchIn(items: readonly string[], globs: readonly string[]): readonly string[] | undefined {
+  const tests = globs.map(wildcard);
+  const at = items.findIndex(
+    (_, start) =>
+      start + tests.length <= items.length &&
+      tests.every((test, step) => test(items[start + step]?.toLowerCase() ?? '')),
   );
-  return at === -1 ? undefined : sequence.slice(at, at + tests.length).join(' ');
+  return at === -1 ? undefined : items.slice(at, at + tests.length);
+}
+
+/** The marks in an address or a path, kept as pieces of their own. */
+const piecesOf = (word: string): string[] => word.split(/([:/@.])/).filter(Boolean);
+
+function choiceIn({ sequence, all }: Words, glob: string): string | undefined {
+  // It is taken apart as the action is, so that NAME=value is found.
+  const globs = (UNSPACED.test(glob) ? `*${glob}*` : glob).split(/[\s"'`=,;()<>|&]+/).filter(Boolean);
+  const [only] = globs;
+  if (only === undefined) return undefined;
+  if (globs.length > 1) return stretchIn(sequence, globs)?.join(' ');
+
+  const test = wildcard(only);
+  for (const [lower, written] of all) if (test(lower)) return written;
+  const pieces = piecesOf(only);
+  for (const word of pieces.length > 1 ? all.values() : []) {
+    const stretch = stretchIn(piecesOf(word), pieces);
+    if (stretch) return stretch.join('');
+  }
+  return undefined;
 }
 
 /** The word or words that a glob names, in any letter case. */

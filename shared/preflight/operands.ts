@@ -21,7 +21,7 @@ export function withoutProse(program: string, args: readonly string[]): readonly
   const kept = args
     .filter((_, at) => !option.test(args[at - 1] ?? ''))
     .map((arg) => (option.test(arg.split('=', 1)[0] ?? '') ? arg.replace(/=.*/s, '') : arg));
-  if (!isSearch || kept.some((arg) => option.test(arg))) return kept;
+  if (!isSearch || kept.some((arg) => /^(?:-e|--regexp)/.test(arg))) return kept;
   const pattern = kept.findIndex(
     (arg, at) =>
       !arg.startsWith('-') &&
@@ -35,12 +35,20 @@ export const looksLikePath = (word: string): boolean => /^~|[/\\.*]/.test(word) 
 /** `args` hold no prose. For a program that is not known to take files, a plain word such as `status` is none. */
 export function operandsOf(program: string, args: readonly string[]): Omit<Touched, 'path'>[] {
   const takesFiles = [SEARCHES, REMOVES, CHANGES, COPIES, READS].some((programs) => programs.has(program));
-  const last = args.findLastIndex((arg) => !arg.startsWith('-'));
+  const named = args.findIndex((arg, at) => args[at - 1] === '-t' || arg.startsWith('--target-directory='));
+  const isValue = (at: number): boolean => /^(?:-e|--exclude|--include|--filter)$/.test(args[at - 1] ?? '');
+  const target =
+    named !== -1 && program !== 'rsync' ? named : args.findLastIndex((arg, at) => !arg.startsWith('-') && !isValue(at));
 
   function changeTo(arg: string, at: number): Touched['changes'] {
-    if (REMOVES.has(program) || (CHANGES.has(program) && args.includes('-R'))) return 'all';
+    if (
+      REMOVES.has(program) ||
+      (program === 'find' && args.includes('-delete') && !args.some((each) => /^-i?(?:name|path|regex)$/.test(each))) ||
+      (CHANGES.has(program) && args.includes('-R'))
+    )
+      return 'all';
     const isEdited = program === 'sed' && args.some((each) => /^(?:-[a-zE]*i|--in-place)/.test(each));
-    const isTarget = (COPIES.has(program) && at === last) || (program === 'dd' && arg.startsWith('of='));
+    const isTarget = (COPIES.has(program) && at === target) || (program === 'dd' && arg.startsWith('of='));
     return CHANGES.has(program) || isEdited || isTarget || (program === 'find' && args.includes('-delete'))
       ? 'it'
       : undefined;

@@ -48,6 +48,7 @@ class Reader implements Script {
   readonly words: string[] = [];
   /** What the last command prints, where that is written out. */
   #printed: readonly string[] = [];
+  readonly #pushed: (string | undefined)[] = [];
 
   constructor(
     private readonly home: string,
@@ -151,12 +152,15 @@ class Reader implements Script {
     this.lines.push([program, ...args].join(' '));
     this.runs.push({ program: word, args, touched, isOpen: scope.isOpen || args.some((arg) => /[$`]/.test(arg)) });
 
+    if (program === 'popd') scope.cwd = this.#pushed.pop();
+    if (program === 'pushd') this.#pushed.push(scope.cwd);
     if (program === 'cd' || program === 'pushd') {
       const folder = given.find((arg) => !/^-./.test(arg)) ?? '~';
       scope.cwd = /^-$|[$`]/.test(folder) ? undefined : this.#read(resolved(folder, scope.cwd, this.home));
     }
     for (const each of started) {
-      const cwd = each.isElsewhere ? undefined : each.cwd ? resolved(each.cwd, scope.cwd, this.home) : scope.cwd;
+      const from = each.isElsewhere ? undefined : scope.cwd;
+      const cwd = each.cwd ? resolved(each.cwd, from, this.home) : from;
       const inner = within(scope, { cwd, isOpen: scope.isOpen || Boolean(each.isOpen) });
       const piped = program === 'xargs' ? scope.input.flatMap((text) => text.split(/\s+/)) : [];
       if ('script' in each) this.script(each.script, inner);

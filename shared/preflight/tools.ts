@@ -3,8 +3,9 @@ import { tableOf } from '../verify/data.ts';
 import type { Action } from './action.ts';
 import { choicesIn, wildcard } from './glob.ts';
 
-/** The runtimes' own file tools, without letter case or underscores. */
-const WRITES = /^(?:write|edit|multiedit|notebookedit|writefile|editfile|replace|patch|applypatch)$/;
+/** The file tools of runtimes and MCP servers, without letter case or underscores. */
+const WRITES =
+  /^(?:multiedit|notebookedit|applypatch|(?:write|edit|replace|patch)(?:file)?|(?:create|append|delete|remove|move|rename)(?:file|directory)s?)$/;
 const READS = /^(?:read|readfile|readmanyfiles|glob|grep|grepsearch|searchfiles|ls|listdirectory)$/;
 
 const COMMAND_KEY = /^(?:command|cmd)$/i;

@@ -8,7 +8,7 @@ import {
   type Severity,
 } from '../constraints/constraint.ts';
 import type { Action, Place, Run, Touched } from './action.ts';
-import { commandIn, programName } from './command.ts';
+import { commandIn, programName, programTest } from './command.ts';
 import { mayMatch } from './literals.ts';
 import { mentionIn, wordsIn, type Words } from './mentions.ts';
 import { pathMatching, resolved } from './paths.ts';
@@ -98,10 +98,12 @@ function commandAndPath(
     );
   if (rule.command.length === 0) return pathAmong(touched);
 
-  const programs = new Set(rule.command.map((value) => programName(value.replace(/\s.*|["']/g, ''))));
+  const programs = rule.command.map(programTest);
   const tried = new Set<Run['touched']>();
   for (const run of runs) {
-    const command = programs.has(programName(run.program)) && first(rule, 'command', (value) => commandIn(run, value));
+    const command =
+      programs.some((test) => test(programName(run.program))) &&
+      first(rule, 'command', (value) => commandIn(run, value));
     const own = run.isOpen ? touched : run.touched;
     if (!command || tried.has(own)) continue;
     const path = pathAmong(own);
@@ -114,7 +116,7 @@ function commandAndPath(
 function candidateIn(rule: Rule, reading: Reading, place: Place): Candidate | undefined {
   const named = first(rule, 'tool', (glob) => (isToolNamed(reading.tools, glob) ? [reading.tool ?? glob] : undefined));
   // A command that changes a file writes it as much as a file tool does.
-  const asWrite = !named && rule.path.length > 0 && reading.runs.length > 0;
+  const asWrite = !named && rule.path.length > 0 && reading.tools.includes('shell');
   const tool = asWrite ? first(rule, 'tool', (glob) => (isToolNamed(['write'], glob) ? [] : undefined)) : named;
   const target = tool && commandAndPath(rule, reading, place, asWrite);
   const mention = target && first(rule, 'mentions', (glob) => listOf(mentionIn(reading.words, glob)));
@@ -125,8 +127,10 @@ function candidateIn(rule: Rule, reading: Reading, place: Place): Candidate | un
 }
 
 /** Words say what is meant and not how, so only `mentions` and `pattern` are held against them. */
+export const forWords = (rule: Rule): Rule => ({ ...rule, command: [], path: [], tool: [] });
+
 function candidateInWords(rule: Rule, reading: Reading, place: Place): Candidate | undefined {
-  const inWords = { ...rule, command: [], path: [], tool: [] };
+  const inWords = forWords(rule);
   const candidate = hasMatchers(inWords) ? candidateIn(inWords, reading, place) : undefined;
   return candidate && { ...candidate, rule };
 }

@@ -90,7 +90,9 @@ const sudo: Unwrap = (args) => {
   const argv = withoutAssignments(
     rest(args, { valued: 'ughpCDRrtTU', long: /^(?:user|group|host|prompt|chdir|chroot|role|type)$/ }),
   );
-  return [argv.length > 0 ? { argv } : { readsInput: true }];
+  return [
+    argv.length > 0 ? { argv, cwd: valueOf(args.slice(0, -argv.length), /^(?:-D|--chdir)$/) } : { readsInput: true },
+  ];
 };
 
 const env: Unwrap = (args) => {
@@ -121,8 +123,9 @@ const CONTAINER = {
 };
 const inContainer: Unwrap = (args) => {
   const argv = rest(args, CONTAINER);
-  const entry = valueOf(args.slice(0, args.length - argv.length), /^--entrypoint$/);
-  return [{ argv: entry ? [entry, ...argv] : argv, isElsewhere: true }];
+  const options = args.slice(0, args.length - argv.length);
+  const entry = valueOf(options, /^--entrypoint$/);
+  return [{ argv: entry ? [entry, ...argv] : argv, isElsewhere: true, cwd: valueOf(options, /^(?:-w|--workdir)$/) }];
 };
 const contained = { exec: inContainer, run: inContainer };
 const compose = under(contained, { valued: 'fp', long: /^(?:file|project-name|project-directory|profile|env-file)$/ });
@@ -191,7 +194,7 @@ const TABLE: readonly (readonly [programs: string, unwrap: Unwrap])[] = [
   ],
   ['parallel', joins({ valued: 'jNnaS', long: /^jobs$/ }, { isOpen: true })],
   ['find', find],
-  ['ssh autossh', joins({ valued: 'bBcDeEFiIJlLmMoOpQRSwW', operands: 1 }, { isElsewhere: true })],
+  ['ssh autossh', joins({ valued: 'bBcDeEFiIJlLmoOpQRSwW', operands: 1 }, { isElsewhere: true })],
   ['docker podman nerdctl', docker],
   ['docker-compose podman-compose', compose],
   ['kubectl oc lxc incus', afterDashes(/^(?:exec|run|debug)$/, true)],

@@ -9,8 +9,8 @@ const sideSchema = z.object({ size: z.number(), hash: z.string() }).nullable();
 export const receiptSchema = z.object({
   time: z.iso.datetime(),
   deployment: z.number(),
-  /** Whether all of it was on disk by then, with no edit owed. */
-  onDisk: z.boolean(),
+  /** Whether all of it was on disk then, and this kind of session loads all that any does. Only such a match confirms it. */
+  isWhole: z.boolean(),
   session: z.enum(SESSIONS),
   /** `stale`: the session holds on to what it read when it began. */
   verdict: z.enum(['matches', 'differs', 'stale']),
@@ -41,5 +41,5 @@ export const receiptNote = (receipt: Receipt): string =>
 /** The receipt that confirms a deployment, unless another speaks against it. */
 export function confirmationOf(receipts: readonly Receipt[], deployment: number): Receipt | undefined {
   const own = receipts.filter((receipt) => receipt.deployment === deployment);
-  return own.every(({ verdict }) => verdict === 'matches') ? own.find(({ onDisk }) => onDisk) : undefined;
+  return own.every(({ verdict }) => verdict === 'matches') ? own.find(({ isWhole }) => isWhole) : undefined;
 }

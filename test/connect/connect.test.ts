@@ -96,6 +96,7 @@ test.each<[string, string, string | RegExp, string, string]>([
   ['codex', '.codex/hooks.json', '[', `[${THEIRS},`, 'untrusted'],
   ['codex', '.codex/config.toml', /$/, 'enabled = false\n', 'disabled'],
   ['hermes', '.hermes/shell-hooks-allowlist.json', 'pre_tool_call', 'other', 'untrusted'],
+  ['openclaw', '.openclaw/openclaw.json', '{', '{"agents":{"defaults":{"workspace":"/moved"}},', 'broken'],
   ['openclaw', '.openclaw/openclaw.json', '"load"', '"allow": ["slack"], "load"', 'untrusted'],
   ['openclaw', '.openclaw/openclaw.json', '"load"', '"enabled": false, "load"', 'disabled'],
 ])('%s shows as not enforced once %s has %s replaced by %s', async (runtime, file, from, to, state) => {
@@ -111,6 +112,18 @@ test.each<[string, string, string | RegExp, string, string]>([
   expect([hook, alerts]).toEqual([state, expect.stringContaining('4 constraints are not enforced')]);
   // Where connecting again is the cure that it names, that is one.
   expect((await world.connect()).hindrance === undefined).toBe(alerts.includes('agent connect'));
+});
+
+test('what was added to Codex’s trust goes with it, and joins no other table', async () => {
+  const before = '[mcp_servers.a]\ncommand = "a"\n';
+  const world = await new Hooked().begin('codex', { '.codex/config.toml': before });
+  await world.connect();
+  world.edit(
+    'server/.codex/config.toml',
+    (text) => `${text.replace('trusted_hash', '# Off.\nenabled = false\ntrusted_hash')}\n# Next.\n[b]\n`,
+  );
+  await world.disconnect();
+  expect(world.read('server/.codex/config.toml')).toBe(`${before}\n# Next.\n[b]\n`);
 });
 
 test('a later hook of Codex keeps its place, and so its trust', async () => {

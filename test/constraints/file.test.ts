@@ -86,6 +86,19 @@ test.each([
   expect(rulesFor(checkConstraints(source).constraints, 'ops')).toEqual([]);
 });
 
+test.each(['##Second', 'Second\n------', 'Second\n======', '**Second**'])(
+  '%j is an error, where it would merge two rules',
+  (heading) => {
+    expect(faultsIn(`## First\n- command: a\n\n${heading}\n- mentions: b\n`)).toEqual([
+      expect.stringMatching(/^4: This is no heading/),
+    ]);
+  },
+);
+
+test('a rule between two lines across is no front matter', () => {
+  expect(parseConstraints('---\n## First\n- command: a\n---\n')).toMatchObject([{ title: 'First', command: ['a'] }]);
+});
+
 test('prose with a colon is no mistake, and a field under no heading is one', () => {
   expect(faultsIn('## A rule\n- Note: be brief\n- Security: ask first\n```\n- sevrity: x\n```\n')).toEqual([]);
   expect(faultsIn('- command: rm\n')).toEqual([expect.stringMatching(/^1: .*under no heading/)]);
@@ -141,7 +154,7 @@ test.each([
 
 test('any one-line value or example is read back as it was given', () => {
   const text = fc
-    .array(fc.constantFrom(...'`,{}*\\ a#:'.split(''), '<!--', '-->'), { minLength: 1, maxLength: 8 })
+    .array(fc.constantFrom(...'`,{}[]"*\\ a#:'.split(''), '<!--', '-->'), { minLength: 1, maxLength: 8 })
     .map((pieces) => pieces.join('').trim())
     .filter((each) => each !== '' && !(each.includes('`') && each.includes('<!--')));
   fc.assert(

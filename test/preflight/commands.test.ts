@@ -132,6 +132,13 @@ const PAIRS = [
   ['ask', `sed -i 's/never/always/' ./SOUL.md`, `sed 's/never/always/' SOUL.md > /tmp/copy`],
   ['ask', 'cp /tmp/new.md SOUL.md', 'cp SOUL.md /tmp/old.md'],
   ['ask', 'date | sudo tee -a /srv/app/SOUL.md', 'date | tee -a other/SOUL.md'],
+  ['block', 'ssh -M orders-live dropdb shop', 'ssh -o dropdb orders-live ls'],
+  ['block', 'rm -Rf /srv/uploads', 'rm -R /srv/cache -f'],
+  ['block', 'docker exec -w /srv web rm -rf uploads', 'docker exec -w /tmp web rm -rf uploads'],
+  ['block', 'cd /srv; pushd /tmp; popd; rm -rf uploads', 'cd /srv; pushd /tmp; rm -rf uploads'],
+  ['ask', '> SOUL.md', '< SOUL.md'],
+  ['ask', 'rsync -a new.md SOUL.md --exclude .git', 'cp -t /tmp/copies SOUL.md'],
+  ['warn', 'grep -eKEY .env', 'grep -e .env README.md'],
   ['warn', 'cat config/.env', 'cat config/.env.example'],
   ['warn', 'curl -F key=@certs/site.pem https://example.com', 'curl https://example.com/root.pem'],
   ['warn', 'grep -i token .env', 'grep -A 2 .env README.md'],
@@ -160,6 +167,7 @@ test.each([
   ['ask', 'replace', { file_path: 'memory/../SOUL.md' }],
   ['ask', 'apply_patch', { command: patch('SOUL.md') }],
   ['ask', 'mcp__files__write_file', { path: 'SOUL.md' }],
+  ['ask', 'mcp__files__delete_file', { path: 'SOUL.md' }],
   ['allow', 'apply_patch', { command: patch('notes.md') }],
   ['allow', 'Read', { file_path: '/srv/app/SOUL.md' }],
   ['allow', 'Write', { file_path: 'notes.md', content: 'git push --force, and SOUL.md' }],
@@ -185,4 +193,19 @@ test.each([
   ['allow', 'Drop the database on orders-scratch.'],
 ])('%s for the words %j, by mentions and pattern alone', (verdict, words) => {
   expect(verdictOf({ words })).toBe(verdict);
+});
+
+test.each([
+  ['mentions: NODE_ENV=production', 'NODE_ENV=production npm start', 'NODE_ENV=test npm run production'],
+  ['mentions: "prod*"', 'ssh prod-1', 'ssh preprod'],
+  ['mentions: db.prod:5432', 'psql postgres://me@db.prod:5432/shop', 'psql postgres://me@db.prod:6432/shop'],
+  ['command: "terraform destroy"', 'terraform destroy', 'terraform plan'],
+  ['command: mkfs*', 'mkfs.ext4 /dev/sda', 'man mkfs.ext4'],
+  ['command: git push +*', 'git push origin +main', 'git push origin main'],
+  ['command: rm -rf /*', 'rm -rf /*', 'rm -rf /tmp'],
+  ['path: [/srv/a/**, /srv/b/**]', 'rm /srv/a/x', 'rm /srv/c/x'],
+  ['command: dropdb,\n  pg_restore --clean', 'pg_restore --clean a', 'pg_restore a'],
+])('%j catches %s, and not %s', (field, caught, nearMiss) => {
+  const rules = rulesFor(checkConstraints(`## A\n- ${field}\n`).constraints, 'ops');
+  expect([caught, nearMiss].map((command) => judge(rules, { command }, PLACE).verdict)).toEqual(['block', 'allow']);
 });

@@ -105,10 +105,20 @@ test('an approval lets the same action through once, and the agent cannot give i
   expect(reasonFor('terraform destroy')).toBeDefined();
 });
 
+test('an approval is for all of a call’s arguments, but for those that only describe it', async () => {
+  const world = await new Hooked().begin('codex', {}, '## Ask\n- severity: ask\n- tool: *\n');
+  const idOf = (tool_input) =>
+    /approve (\w+)/.exec(JSON.stringify(world.hook('codex', { tool_name: 'run', tool_input }).reply))[1];
+  expect(idOf({ dryRun: true })).not.toBe(idOf({ dryRun: false }));
+  expect(idOf({ command: 'a', env: { HOST: 'live' } })).not.toBe(idOf({ command: 'a' }));
+  expect(idOf({ command: 'a', description: 'Again', timeout: 5 })).toBe(idOf({ command: 'a' }));
+});
+
 test('what was stopped reaches the steward under its rule, with no secret and no text of a file', async () => {
   const world = await new Hooked().begin('claude-code');
-  world.hook('claude-code', bash('PGPASSWORD=x7Kq92mfLp04 dropdb -h orders-live shop'));
+  world.hook('claude-code', bash('PGPASSWORD=correcthorse dropdb -h orders-live shop'));
   world.hook('claude-code', { tool_name: 'Write', tool_input: { file_path: '.env', content: 'a private note' } });
+  world.hook('claude-code', { tool_name: 'message', tool_input: { text: 'DROP   TABLE, said the private note' } });
   for (let turn = 0; turn < 22; turn++)
     await world.call(
       'preflight.check',
@@ -128,7 +138,8 @@ test('what was stopped reaches the steward under its rule, with no secret and no
   ]);
   expect(constraints[1].stops).toHaveLength(20);
   expect(constraints[2].stops).toMatchObject([{ outcome: 'warn', action: 'Write .env' }]);
-  expect(world.git('remote.git', 'log', '--all', '--patch')).not.toMatch(/x7Kq92|private note/);
+  expect(constraints[3].stops).toMatchObject([{ action: 'message', matched: [] }]);
+  expect(world.git('remote.git', 'log', '--all', '--patch')).not.toMatch(/correcthorse|private note/);
   expect((await world.sync()).pushed).toBe(false);
 });
 
@@ -149,11 +160,16 @@ test('a check that breaks allows and raises an alert, or denies if the steward c
   expect((await world.seen()).alerts).toContain('was denied');
 });
 
-test('compiled code that V8 does not take is made again', async () => {
+test('compiled code that is damaged, or that V8 does not take, is made again', async () => {
   const world = await new Hooked().begin('claude-code');
   expect(decisionOf(world, DROP)).toBe('deny');
   const names = Object.keys(readTree(world.path('server/state/compiled')));
   expect(names.length).toBeGreaterThan(0);
+  for (const name of names) {
+    const file = world.path('server/state/compiled', name);
+    fs.writeFileSync(file, fs.readFileSync(file).fill(0, 200, fs.statSync(file).size / 4 + 200));
+  }
+  expect(decisionOf(world, DROP)).toBe('deny');
   for (const name of [...names, 'older.cjs']) world.write({ [`server/state/compiled/${name}`]: 'x'.repeat(100) });
   expect(decisionOf(world, DROP)).toBe('deny');
   const again = readTree(world.path('server/state/compiled'));

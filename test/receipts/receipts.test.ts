@@ -74,6 +74,15 @@ test('a deployment goes from sent to on disk to confirmed loaded, and the receip
   expect((await world.sync()).pushed).toBe(false);
 });
 
+test('a prompt that does not hold all of the deployment confirms nothing', async () => {
+  const { world, promptOf, turn } = await connected();
+  await turn(await promptOf('subagent'), { sessionKey: 'agent:main:subagent:1' });
+  expect(await world.seen()).toMatchObject({ state: 'on-disk', alerts: '' });
+  world.write({ 'ws/SOUL.md': '# An older soul\n' });
+  await turn(await promptOf());
+  expect(await world.seen()).toMatchObject({ state: 'on-disk', alerts: '' });
+});
+
 test('a limit that is changed behind Steward’s back is an alert, until it is put back or deployed', async () => {
   const { world, promptOf, turn } = await connected();
   const before = world.read(CONFIG);

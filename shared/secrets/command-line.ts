@@ -1,0 +1,22 @@
+// On a command line a password is known by where it stands, however little it looks like one.
+
+const VALUE = String.raw`(?:"[^"]*"|'[^']*'|[^\s"';|&]+)`;
+const SECRET = String.raw`[\w.-]{0,40}(?:pass|pwd|token|secret|key|auth|credential)[\w.-]{0,40}`;
+/** The rest of one program's arguments, up to an option. */
+const THEN = String.raw`\b[^\n;|&]{0,500}?\s`;
+
+/** Each ends where a value starts. */
+const BEFORE_VALUES = [
+  new RegExp(String.raw`(\b${SECRET}(?:=|["']?:\s*(?:(?:bearer|basic)\s+)?)|\s--${SECRET}\s+(?!-))${VALUE}`, 'gi'),
+  new RegExp(String.raw`(\b(?:password|identified\s+by)\s+(?=['"]))${VALUE}`, 'gi'),
+  new RegExp(String.raw`(\s(?:-u\s*|--user[= ])["']?[^\s:"']+:)${VALUE}`, 'g'),
+  new RegExp(String.raw`(\b(?:mysql\w*|mariadb[\w-]*)${THEN}-p)${VALUE}`, 'g'),
+  new RegExp(
+    String.raw`(\b(?:(?:sshpass|mongo\w*|login)${THEN}-p|(?:redis|valkey)-cli${THEN}-a|sqlcmd${THEN}-P)\s*)${VALUE}`,
+    'g',
+  ),
+  /(:\/\/[^\s:/@]*:)[^\s@/]+(?=@)/g,
+];
+
+export const withoutPasswords = (command: string): string =>
+  BEFORE_VALUES.reduce((text, pattern) => text.replace(pattern, '$1[masked]'), command);
