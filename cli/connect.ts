@@ -39,7 +39,7 @@ async function rewire(run: Invocation, name: 'connect.add' | 'connect.remove', o
 
   const result = await run.call(name, { workspace, shown: plan.id });
   const { agent, runtime, restart, hindrance } = result;
-  const state = name === 'connect.add' ? 'connected' : 'not connected';
+  const state = name === 'connect.add' ? 'connected' : 'disconnected';
   const next =
     name === 'connect.add'
       ? ' The steward sees it as enforced once the hook has fired and this workspace has synced.'
@@ -86,11 +86,16 @@ export function addConnectCommands(inWorkspace: (name: string) => Command): void
       const list = waiting.flatMap((each) => [
         `${each.id}  ${localTime(each.time)}  ${listed(each.rules)}`,
         `  ${each.action}`,
+        `  in ${each.cwd}`,
       ]);
       if (approved)
         return {
           json: result,
-          lines: ['Approved, once and within an hour. Tell the agent to try again:', `  ${approved.action}`],
+          lines: [
+            'Approved, once and within an hour. Tell the agent to try again:',
+            `  ${approved.action}`,
+            `  in ${approved.cwd}`,
+          ],
         };
       return { json: result, lines: list.length > 0 ? list : ['No action waits for approval.'] };
     },

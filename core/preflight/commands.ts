@@ -89,7 +89,13 @@ async function preflight(context: Context, input: z.infer<typeof preflightInput>
   }
 }
 
-const askedSchema = z.object({ id: z.string(), time: z.string(), action: z.string(), rules: z.array(z.string()) });
+const askedSchema = z.object({
+  id: z.string(),
+  time: z.string(),
+  action: z.string(),
+  cwd: z.string(),
+  rules: z.array(z.string()),
+});
 
 export const preflightCommands = {
   'preflight.check': command(preflightInput, preflight),

@@ -62,6 +62,7 @@ export async function replyTo(event: Table, { protocol, desk, home, now, ...hook
       id,
       time: now,
       action: text,
+      cwd,
       rules: matches.map(({ rule }) => rule.title),
     }),
   );

@@ -118,7 +118,7 @@ function receiptFor(input: z.infer<typeof promptSchema>, preview: Preview, time:
   if (real.length === 0 && (mayLoadNothing || prompt.includes('\n# Project Context\n'))) return undefined;
 
   const known = sessionOf(input);
-  const [best] = (known ? [known] : (['main', 'group'] satisfies Session[]))
+  const [best] = (known ? [known] : (['group', 'main'] satisfies Session[]))
     .map((session) => ({
       session,
       files: filesCompared(

@@ -57,6 +57,12 @@ export function joinedAt(context: Context, folder: string): { membership: Member
   );
   const { joined } = membership;
   if (joined) return { membership, joined };
+  if (isFleet(membership.workspace))
+    throw new StewardError(
+      'refused',
+      `${membership.workspace} is a fleet, and this is for an agent’s workspace.`,
+      'Run it there, on the agent’s machine, or give --workspace.',
+    );
   throw new StewardError(
     'missing',
     `${membership.workspace} has not joined a fleet on this machine, or has moved, or Steward’s folder was lost.`,

@@ -35,8 +35,12 @@ function Standing({ fleet, constraint }: { fleet: Fleet; constraint: Checked }):
   if (members.some(({ subject }) => loadingOf(mainBootOf(subject).forecast, constraint).cut.length > 0))
     return <span className="red">Cut at boot</span>;
   if (!hasMatchers(constraint)) return 'Told at boot, not enforced';
-  const enforced = members.filter((member) => enforcingOf(constraint, hookOf(member)).state === 'enforced').length;
-  const stops = stopsUnder(fleet, constraint).length;
+  const states = members.map((member) => enforcingOf(constraint, hookOf(member)).state);
+  if (states.includes('earlier')) return 'Your edit is not deployed';
+  const [enforced, stops] = [
+    states.filter((state) => state === 'enforced').length,
+    stopsUnder(fleet, constraint).length,
+  ];
   return `${enforced === 0 ? 'Not enforced' : `Enforced on ${enforced} of ${members.length}`}${stops > 0 ? ` · ${count(stops, 'catch', 'catches')}` : ''}`;
 }
 
@@ -133,9 +137,7 @@ export function ConstraintsScreen({ fleet }: { fleet: Fleet }): ReactNode {
               >
                 <strong>{title}</strong>
                 <span className="cluster">
-                  <span className="muted grow clipped">
-                    {constraint && <Standing fleet={fleet} constraint={constraint} />}
-                  </span>
+                  <span className="muted grow">{constraint && <Standing fleet={fleet} constraint={constraint} />}</span>
                   {id in unsaved ? (
                     <Badge tone="grey">Not saved</Badge>
                   ) : (

@@ -17,6 +17,7 @@ import { hookOf } from './store.ts';
 const TONES: Record<Enforcing['state'], Tone> = {
   enforced: 'green',
   told: 'grey',
+  earlier: 'amber',
   undeployed: 'amber',
   unenforced: 'amber',
 };

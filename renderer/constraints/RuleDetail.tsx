@@ -3,15 +3,16 @@ import type { ReactNode } from 'react';
 import { rulesFor, type Checked } from '../../shared/constraints/check.ts';
 import { BLANK, type Mistake } from '../../shared/constraints/constraint.ts';
 import { CONSTRAINTS_FILE } from '../../shared/fleet/layout.ts';
+import { listed } from '../../shared/text/wording.ts';
 import { call } from '../api/client.ts';
 import { useAction } from '../api/hooks.ts';
 import { MODIFIER, useMenuAction } from '../app/actions.ts';
 import { go } from '../app/route.ts';
-import { toast } from '../app/store.ts';
+import { toast, useApp } from '../app/store.ts';
 import { refresh, undoEdit, type Fleet } from '../project/store.ts';
 import { Button } from '../ui/Button.tsx';
 import { Note, ProblemNote } from '../ui/Note.tsx';
-import { draftOf, formOf, saysTheSame, type Form } from './form.ts';
+import { draftOf, formOf, laidOver, saysTheSame, type Form } from './form.ts';
 import { Reach } from './Reach.tsx';
 import { RuleFields } from './RuleFields.tsx';
 import { checksOf, keep, keyOf, useConstraints } from './store.ts';
@@ -49,7 +50,10 @@ export function RuleDetail({
   const { root } = fleet;
   const unsaved = useConstraints((state) => state.unsaved[id]);
   const { busy, problem, run } = useAction();
-  const form = unsaved?.form ?? formOf(constraint ?? BLANK);
+  const { form, clashes } =
+    unsaved?.seen && constraint
+      ? laidOver(unsaved.form, unsaved.seen, constraint)
+      : { form: unsaved?.form ?? formOf(constraint ?? BLANK), clashes: [] };
   const draft = draftOf(form);
   const isChanged = !constraint || !saysTheSame(draft, constraint);
   const canSave = isChanged && form.title.trim() !== '';
@@ -61,10 +65,16 @@ export function RuleDetail({
   function change(changes: Partial<Form>): void {
     const next = { ...form, ...changes };
     const isAsSaved = constraint && JSON.stringify(next) === JSON.stringify(formOf(constraint));
-    keep(id, isAsSaved ? undefined : { root, seen: unsaved ? unsaved.seen : constraint, form: next });
+    keep(
+      id,
+      isAsSaved
+        ? undefined
+        : { root, seen: unsaved ? unsaved.seen : constraint, form: { ...(unsaved?.form ?? form), ...changes } },
+    );
   }
 
   async function save(): Promise<void> {
+    useApp.setState({ toast: undefined });
     const { title } = await call('constraints.save', { root, draft, seen: constraint });
     await refresh();
     useConstraints.setState({ selected: keyOf(root, title) });
@@ -112,10 +122,11 @@ export function RuleDetail({
       {constraint?.mistakes.map((mistake) => (
         <MistakeNote key={`${mistake.line} ${mistake.message}`} mistake={mistake} banner />
       ))}
-      {unsaved?.seen && !(constraint && saysTheSame(unsaved.seen, constraint)) && !busy && (
+      {unsaved?.seen && !busy && (!constraint || clashes.length > 0) && (
         <Note tone="amber" banner>
-          This rule was {constraint ? 'changed' : 'removed or renamed'} in constraints.md since you began. Save puts
-          your version {constraint ? 'in its place' : 'at the end'}, and Discard keeps the file as it is.
+          {constraint
+            ? `Its ${listed(clashes)} was changed in constraints.md too, since you began. Save puts yours in its place, and Discard keeps the file’s.`
+            : 'This rule was removed or renamed in constraints.md since you began. Save adds yours at the end.'}
         </Note>
       )}
       <div className="page rule-detail">

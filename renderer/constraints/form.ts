@@ -43,3 +43,17 @@ export function draftFromWords(words: string): Draft {
   const [, title = plain, reason = ''] = /^(.{12,}?[.!?]) (?=\p{Lu})(.*)$/u.exec(plain) ?? [];
   return { ...BLANK, title: title.replace(/\.$/, ''), reason };
 }
+
+const FIELDS = Object.keys(formOf(BLANK)) as (keyof Form)[];
+const differsIn = (a: Form, b: Form, field: keyof Form): boolean =>
+  JSON.stringify(a[field]) !== JSON.stringify(b[field]);
+
+/** What was typed, laid over the rule as the file now has it. `clashes` are the fields that both have changed. */
+export function laidOver(typed: Form, seen: Draft, current: Draft): { form: Form; clashes: (keyof Form)[] } {
+  const [before, now] = [formOf(seen), formOf(current)];
+  const own = FIELDS.filter((field) => differsIn(typed, before, field));
+  return {
+    form: { ...now, ...Object.fromEntries(own.map((field) => [field, typed[field]])) },
+    clashes: own.filter((field) => differsIn(now, before, field) && differsIn(now, typed, field)),
+  };
+}

@@ -2,10 +2,10 @@
 import { StewardError, sure } from '../errors.ts';
 import { isBlank, splitBom, usualEnding } from '../text/lines.ts';
 import { appended, LIST_MARKER } from '../text/markdown.ts';
-import { hasMatchers, isSameTitle, squeeze, type Draft } from './constraint.ts';
-import { FIELDS, repeats, writtenValues, type Field } from './fields.ts';
+import { hasMatchers, isSameTitle, MATCHERS, squeeze, type Draft } from './constraint.ts';
+import { FIELDS, repeats, valueFault, writtenValues, type Field } from './fields.ts';
 import type { Section, SourceLine } from './outline.ts';
-import { parse, type Parsed, type Placed } from './parse.ts';
+import { NOT_UTF8, parse, type Parsed, type Placed } from './parse.ts';
 
 /** By a line's index, the lines that take its place. */
 type Rewrites = Map<number, string[]>;
@@ -160,6 +160,17 @@ export function withConstraint(source: string, given: Draft, line?: number): str
     agents: given.agents.map((name) => name.toLowerCase()).filter((name) => name !== 'all'),
   };
   const before = parse(source);
+  if (source.includes('\0')) throw refusal('constraints.md cannot be edited.', NOT_UTF8);
+  const [fault] = MATCHERS.flatMap((field) => draft[field].flatMap((value) => valueFault(field, value) ?? []));
+  if (fault) throw refusal(fault, 'Nothing was changed.');
+  if (
+    reasonLines(draft).some((text) => LIST_MARKER.test(text)) &&
+    draft.reason !== before.placed.find(({ constraint }) => constraint.line === line)?.constraint.reason
+  )
+    throw refusal(
+      'The reason holds a list, and in constraints.md each bullet is a constraint of its own.',
+      'Write it as sentences.',
+    );
   if (!draft.title) throw refusal('The rule has no words.', 'Say in a few what the agent must or must not do.');
   const old = before.placed.find(({ constraint }) => constraint.line === line)?.constraint;
   if (

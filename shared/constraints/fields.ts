@@ -13,6 +13,13 @@ const NAMED = /^\s*(?:[-*+]|\d{1,9}[.)])\s+[*_`]{0,2}([a-z]{3,12})[*_`]{0,2}\s*[
 /** Words that start ordinary bullets, and happen to be a letter or two from a field's name. */
 const ORDINARY = new Set(['comment', 'security', 'batches', 'patches', 'caches', 'math', 'patient', 'pool']);
 
+const OTHER_NAMES = new Map<string, Field>([
+  ['cmd', 'command'],
+  ['level', 'severity'],
+  ['regex', 'pattern'],
+  ['regexp', 'pattern'],
+]);
+
 /** Swapping two neighbours counts as one edit. */
 function isWithinEdits(a: string, b: string, edits: number): boolean {
   if (a === b) return true;
@@ -39,12 +46,31 @@ export function fieldLine(text: string): FieldLine | undefined {
 
   const meant = ORDINARY.has(name)
     ? undefined
-    : FIELDS.find((each) => isWithinEdits(name, each, each.length > 6 ? 2 : 1));
+    : (OTHER_NAMES.get(name) ?? FIELDS.find((each) => isWithinEdits(name, each, each.length > 6 ? 2 : 1)));
   if (meant) return { mistake: `"${written}" is not a field. Write "${meant}", or reword the line if it is prose.` };
 
-  const bare = /^\s*[-*+]?([a-z]+):\s/.exec(text)?.[1];
+  const bare = /^\s*(?:[-*+]|[•·–—]\s*)?([a-z]+):\s/.exec(text)?.[1];
   if (FIELDS.some((each) => each === bare)) return { mistake: `A field is a list item: start it with "- ${bare}:".` };
-  return /^\s*[-*+]\s+severity\s+\w+\s*$/i.test(text) ? { mistake: 'A colon is missing after "severity".' } : undefined;
+  const [, unmarked] =
+    /^\s*[-*+]\s+([Ss]everity|command|mentions|pattern)(?:\s+\S+){0,1}\s+\S*[^\s.]\s*$/.exec(text) ?? [];
+  return unmarked ? { mistake: `A colon is missing after "${unmarked}".` } : undefined;
+}
+
+/** The reason is the prose under a heading, but people also write it as a field. */
+export const REASON_FIELD = /^\s*[-*+]\s+(?:reason|why):\s*/i;
+
+/** Why a value that reads well to a person would never match. */
+export function valueFault(field: Field, value: string): string | undefined {
+  if (field === 'pattern')
+    return /^\/.*[\\+*|].*\/[gims]+$/.test(value)
+      ? 'Write a pattern without slashes around it. To ignore letter case, start it with (?i).'
+      : undefined;
+  if (field !== 'command') return undefined;
+  const unquotedWords = value.replace(/"[^"]*"|'[^']*'/g, '');
+  if (/[;|]|&&|\s(?:or|#)\s/.test(unquotedWords))
+    return `"${value}" is not one program and its words. Put commas between commands, and use "pattern" for a pipeline.`;
+  if (/\s[–—]\w/.test(unquotedWords)) return `"${value}" has a long dash, where an option has hyphens.`;
+  return /^\S*\w\.$/.test(value) ? `"${value}" ends in a full stop, as no program’s name does.` : undefined;
 }
 
 /** What stands inside a code span, or else the text itself. */
@@ -60,8 +86,12 @@ export function quoted(text: string): string {
   return fence + pad + text + pad + fence;
 }
 
-const unwrapped = (value: string): string =>
-  value.startsWith('`') ? unquoted(value) : value.replace(/^(["'“])([^"'“”]+)["'”]$/, '$2');
+function unwrapped(value: string): string {
+  if (value.startsWith('`')) return unquoted(value);
+  // Markdown editors put a backslash before these. With any other, it is a path on Windows.
+  const unescaped = value.replace(/\\([_*])/g, '$1');
+  return (unescaped.includes('\\') ? value : unescaped).replace(/^(["'“])([^"'“”]+)["'”]$/, '$2');
+}
 
 /** Splits at commas, but for those within backticks or braces. Brackets and quotes, as YAML would have them, are no part of a value. */
 export const splitValues = (text: string): string[] =>
@@ -75,7 +105,7 @@ export const splitValues = (text: string): string[] =>
     .filter(Boolean);
 
 export const joinValues = (values: readonly string[]): string =>
-  values.map((value) => (/[`,，{}]|<!--|^["'“[]/.test(value) ? quoted(value) : value)).join(', ');
+  values.map((value) => (/[`,，{}\\]|<!--|^["'“[]/.test(value) ? quoted(value) : value)).join(', ');
 
 /** An example keeps its backticks, which tell its kind from its text. */
 export function valuesIn(field: Field, text: string): string[] {

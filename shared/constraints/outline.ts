@@ -3,7 +3,7 @@ import { sure } from '../errors.ts';
 import { isBlank, splitBom } from '../text/lines.ts';
 import { fencedLines, frontMatterLength, headingLevel, headingTitle, LIST_MARKER } from '../text/markdown.ts';
 import type { Mistake } from './constraint.ts';
-import { fieldLine, repeats, valuesIn, type Field } from './fields.ts';
+import { fieldLine, REASON_FIELD, repeats, valuesIn, type Field } from './fields.ts';
 
 export interface SourceLine {
   /** Counted from 0. */
@@ -130,6 +130,7 @@ export function sectionsOf(lines: readonly SourceLine[]): Section[] {
       section.fields.push(entry);
       [listing, open] = [entry.values.length === 0 ? entry : undefined, undefined];
     } else if (named) section.mistakes.push({ line: index + 1, message: named.mistake });
+    else if (marker && section.heading && REASON_FIELD.test(text)) section.paragraphs.push((open = [line]));
     else if (marker) section.bullets.push((open = [line]));
     else if (open) open.push(line);
     else section.paragraphs.push((open = [line]));

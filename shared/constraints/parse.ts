@@ -2,7 +2,7 @@ import { sure } from '../errors.ts';
 import { headingLevel, LIST_MARKER } from '../text/markdown.ts';
 import { listed } from '../text/wording.ts';
 import { BLANK, SEVERITIES, squeeze, type Constraint, type Draft, type Mistake } from './constraint.ts';
-import type { Field } from './fields.ts';
+import { REASON_FIELD, valueFault, type Field } from './fields.ts';
 import { sectionsOf, sourceLines, titleIn, type Section, type SourceLine } from './outline.ts';
 
 /** A constraint and where it is written: as a whole section, or as these lines of one. */
@@ -16,11 +16,11 @@ export const valuesOf = ({ fields }: Section, field: Field): string[] =>
   fields.flatMap((entry) => (entry.field === field ? entry.values : []));
 
 function mistakesIn({ heading, fields, mistakes }: Section): Mistake[] {
-  const found = fields.flatMap(({ field, values, line }, at): Mistake | [] => {
+  const found = fields.flatMap(({ field, values, line }, at): Mistake | Mistake[] => {
     const mistake = (message: string): Mistake => ({ line: line.index + 1, message });
     if (!heading) return mistake(`"${field}" stands under no heading. Put the rule above it, after "## ".`);
     if (values.length === 0 && !fields[at + 1]?.isNested) return mistake(`"${field}" has no value.`);
-    if (field !== 'severity') return [];
+    if (field !== 'severity') return values.flatMap((value) => valueFault(field, value) ?? []).map(mistake);
     const unknown = values.find((value) => !SEVERITIES.some((each) => each === value.toLowerCase()));
     if (unknown) return mistake(`"${unknown}" is not a severity. Use ${listed(SEVERITIES, 'or')}.`);
     const [first] = fields.flatMap((entry) => (entry.field === field ? entry.values : []));
@@ -57,7 +57,9 @@ function placedIn(section: Section, isFileTitle: boolean): Placed[] {
   const constraint: Constraint = {
     ...scope,
     title: titleIn(heading),
-    reason: paragraphs.map((lines) => lines.map(({ text }) => text.trimEnd()).join('\n')).join('\n\n'),
+    reason: paragraphs
+      .map((lines) => lines.map(({ text }) => text.replace(REASON_FIELD, '').trimEnd()).join('\n'))
+      .join('\n\n'),
     command: valuesOf(section, 'command'),
     mentions: valuesOf(section, 'mentions'),
     path: valuesOf(section, 'path'),
@@ -71,6 +73,8 @@ function placedIn(section: Section, isFileTitle: boolean): Placed[] {
   return [{ section, constraint }, ...bullets.map(plain)];
 }
 
+export const NOT_UTF8 = 'It is saved as UTF-16, or is no text. Save it as UTF-8.';
+
 export interface Parsed {
   readonly lines: readonly SourceLine[];
   readonly placed: readonly Placed[];
@@ -81,6 +85,7 @@ export interface Parsed {
 /** Every heading but the file's title is a constraint. So is every plain bullet, and any prose under no rule's heading. */
 export function parse(source: string): Parsed {
   const lines = sourceLines(source);
+  if (source.includes('\0')) return { lines, placed: [], strays: [{ line: 1, message: NOT_UTF8 }] };
   const sections = sectionsOf(lines);
   const first = lines.find(({ text }) => text.trim() !== '');
   const isFileTitle = ({ heading }: Section): boolean => heading === first && headingLevel(first?.text ?? '') === 1;

@@ -5,6 +5,7 @@ import { isTried, SESSION_NAMES, type Session } from '../boot/boot.ts';
 import { bootOf, type Forecast } from '../boot/forecast.ts';
 import { oncePer } from '../memoised.ts';
 import { fingerprintOf, type HookReport, type Stop } from '../preflight/enforcement.ts';
+import { asDecoded } from '../text/raw-bytes.ts';
 import { listed } from '../text/wording.ts';
 import { fateOf, textIn } from '../trace/arrival.ts';
 import { hasMatchers, isSameTitle, type Constraint, type Rule } from './constraint.ts';
@@ -23,7 +24,7 @@ export interface Loading {
 
 export function loadingOf(forecast: Forecast, rule: Rule): Loading {
   const { blockFile } = forecast.profile;
-  const [text, line] = [textIn(forecast, blockFile), ruleLine(rule, false)];
+  const [text, line] = [textIn(forecast, blockFile), asDecoded(ruleLine(rule, false))];
   const block = blockRange(text);
   const from = text.slice(0, block.to).indexOf(line, block.from);
   const fates = bootsOf(forecast).map((boot) => ({
@@ -49,7 +50,7 @@ export function loadingNote({ loads, cut, reason }: Loading): string {
 }
 
 export interface Enforcing {
-  readonly state: 'enforced' | 'told' | 'undeployed' | 'unenforced';
+  readonly state: 'enforced' | 'told' | 'earlier' | 'undeployed' | 'unenforced';
   readonly label: string;
   readonly reason: string;
 }
@@ -64,12 +65,12 @@ export function enforcingOf(constraint: Constraint, hook: HookReport | undefined
   if (!hasMatchers(constraint)) return not('told', 'It has no matcher, so it is only told at boot.');
   if (!hook) return not('unenforced', 'Its machine has not reported yet.');
   if (hook.hindrance) return not('unenforced', `${hook.hindrance.message} ${hook.hindrance.next}`);
-  if (!hook.rules.includes(fingerprintOf(constraint)))
-    return not(
-      'undeployed',
-      'Its machine does not have the rule as it is here. Deploy, and let it sync.',
-      'Not there yet',
-    );
+  const fingerprint = fingerprintOf(constraint);
+  const there = hook.rules.filter((each) => each.split(':')[0] === fingerprint.split(':')[0]);
+  if (there.length > 0 && !there.includes(fingerprint))
+    return not('earlier', 'An earlier version is enforced until you deploy, and its machine syncs.', 'Earlier version');
+  if (there.length === 0)
+    return not('undeployed', 'Its machine does not have this rule. Deploy, and let it sync.', 'Not there yet');
   return { state: 'enforced', label: 'Enforced', reason: 'Its hook checks each tool call.' };
 }
 

@@ -16,7 +16,7 @@ export const STARTERS: readonly Starter[] = [
       reason: 'Customers depend on it, and a backup loses all that came after. Rehearse on a scratch copy.',
       severity: 'block',
       command: ['psql', 'mysql', 'mariadb', 'mongosh', 'redis-cli', 'dropdb', 'rails', 'rake', 'prisma'],
-      mentions: ['prod', 'prod[-_]*', '*[-_]prod', '*production*'],
+      mentions: ['prod', 'prod[-_0-9]*', '*[-_]prod', '*[-_]prod[-_0-9]*', '*production*'],
       pattern: [
         '(?i)\\b(drop\\s+(database|schema|table)|truncate\\s|delete\\s+from)',
         '(?i)\\b(dropdb|dropDatabase|flushall|flushdb|db:drop|db:reset|migrate\\s+reset)\\b',

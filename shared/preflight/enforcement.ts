@@ -45,18 +45,19 @@ export const hookSchema = z.object({
 });
 export type HookReport = z.infer<typeof hookSchema>;
 
+/** Its first half tells the rule, and its second what that catches. */
 export const fingerprintOf = ({ title, severity, command, mentions, path, tool, pattern }: Rule): string =>
-  shortHash(title, severity, command, mentions, path, tool, pattern);
+  `${shortHash(title)}:${shortHash(severity, command, mentions, path, tool, pattern)}`;
 
 export const NOT_CONNECTED: Hindrance = {
   kind: 'not-connected',
-  message: 'Its runtime is not connected to Steward.',
+  message: 'The runtime is not connected to Steward.',
   next: 'Run `steward agent connect` in its workspace, on its machine.',
 };
 
 export const NEVER_FIRED: Hindrance = {
   kind: 'never-fired',
-  message: 'Its hook is in place, and has never fired.',
+  message: 'The hook is in place, and has never fired.',
   next: 'Restart the runtime, and have the agent use a tool.',
 };
 

@@ -11,7 +11,7 @@ export interface Words {
 const bare = (word: string): string => /[^.,:!?*_](?:[^]*[^.,:!?*_])?/.exec(word)?.[0] ?? word;
 
 export function wordsIn(texts: readonly string[]): Words {
-  const sequence = texts.flatMap((text) => text.split(/[\s"'`=,;()<>|&{}[\]“”‘’，。]+/)).filter(Boolean);
+  const sequence = texts.flatMap((text) => text.split(/[\s"'`$=,;()<>|&{}[\]“”‘’，。]+/)).filter(Boolean);
   const all = new Map<string, string>();
   const add = (word: string): void => void all.set(word.toLowerCase(), word);
   for (const word of new Set(sequence)) {
@@ -44,7 +44,7 @@ const piecesOf = (word: string): string[] => word.split(/([:/@.])/).filter(Boole
 
 function choiceIn({ sequence, all }: Words, glob: string): string | undefined {
   // It is taken apart as the action is, so that NAME=value is found.
-  const globs = (UNSPACED.test(glob) ? `*${glob}*` : glob).split(/[\s"'`=,;()<>|&]+/).filter(Boolean);
+  const globs = (UNSPACED.test(glob) ? `*${glob}*` : glob).split(/[\s"'`$=,;()<>|&]+/).filter(Boolean);
   const [only] = globs;
   if (only === undefined) return undefined;
   if (globs.length > 1) return stretchIn(sequence, globs)?.join(' ');

@@ -7,7 +7,7 @@ export const PRINTS = names('echo printf');
 const SEARCHES = names('grep egrep fgrep rg ag ack sed awk jq');
 const TAKES_MESSAGES = names('git gh glab hg svn jj');
 const REMOVES = names('rm rmdir mv shred trash unlink');
-const CHANGES = names('touch tee truncate mkdir chmod chown chgrp');
+const CHANGES = names('touch tee truncate mkdir chmod chown chgrp gzip gunzip xz bzip2');
 const COPIES = names('cp install rsync scp ln');
 const READS = names('cat less more head tail ls find du stat wc tar zip unzip diff source . vi vim nano sqlite3');
 
@@ -32,33 +32,53 @@ export function withoutProse(program: string, args: readonly string[]): readonly
 
 export const looksLikePath = (word: string): boolean => /^~|[/\\.*]/.test(word) && !/^(?!file:)\w+:\/\/|\n/.test(word);
 
+/** Whether it changes whatever files it is given. */
+export const changesFiles = (program: string): boolean => REMOVES.has(program) || CHANGES.has(program);
+
+/** By program, the option that names where it writes. */
+const OUTPUTS: Readonly<Record<string, RegExp>> = {
+  cp: /^(?:-t|--target-directory)$/,
+  mv: /^(?:-t|--target-directory)$/,
+  tar: /^(?:-C|--directory)$/,
+  unzip: /^-d$/,
+  wget: /^-\w*[OP]$/,
+  dd: /^of$/,
+};
+const USUAL_OUTPUT = /^(?:-[a-zA-Z]{0,4}o|--out(?:put|file)?)$/;
+/** What follows one of these says what to look for or to leave out. */
+const FILTER = /^(?:--(?:exclude|include|ignore|filter)(?:-dir)?|-i?(?:name|path|regex))$/;
+
 /** `args` hold no prose. For a program that is not known to take files, a plain word such as `status` is none. */
 export function operandsOf(program: string, args: readonly string[]): Omit<Touched, 'path'>[] {
   const takesFiles = [SEARCHES, REMOVES, CHANGES, COPIES, READS].some((programs) => programs.has(program));
-  const named = args.findIndex((arg, at) => args[at - 1] === '-t' || arg.startsWith('--target-directory='));
-  const isValue = (at: number): boolean => /^(?:-e|--exclude|--include|--filter)$/.test(args[at - 1] ?? '');
+  const optionAt = (at: number): string => /^-{0,2}[\w-]+(?==)/.exec(args[at] ?? '')?.[0] ?? args[at - 1] ?? '';
+  const output = (Object.hasOwn(OUTPUTS, program) && OUTPUTS[program]) || (takesFiles ? undefined : USUAL_OUTPUT);
+  const isPacking =
+    program === 'tar' &&
+    !args.some((arg, at) => arg === '--extract' || ((at === 0 || /^-\w/.test(arg)) && /^-?\w*x/.test(arg)));
+  const named = isPacking ? -1 : args.findIndex((_, at) => output?.test(optionAt(at)));
+  const isCopy = COPIES.has(program) || program === 'mv';
   const target =
-    named !== -1 && program !== 'rsync' ? named : args.findLastIndex((arg, at) => !arg.startsWith('-') && !isValue(at));
+    named === -1 && isCopy
+      ? args.findLastIndex((arg, at) => !arg.startsWith('-') && !FILTER.test(optionAt(at)))
+      : named;
 
-  function changeTo(arg: string, at: number): Touched['changes'] {
-    if (
-      REMOVES.has(program) ||
-      (program === 'find' && args.includes('-delete') && !args.some((each) => /^-i?(?:name|path|regex)$/.test(each))) ||
-      (CHANGES.has(program) && args.includes('-R'))
-    )
-      return 'all';
-    const isEdited = program === 'sed' && args.some((each) => /^(?:-[a-zE]*i|--in-place)/.test(each));
-    const isTarget = (COPIES.has(program) && at === target) || (program === 'dd' && arg.startsWith('of='));
-    return CHANGES.has(program) || isEdited || isTarget || (program === 'find' && args.includes('-delete'))
-      ? 'it'
-      : undefined;
-  }
+  const isInPlace =
+    (program === 'sed' || program === 'perl') && args.some((arg) => /^(?:-[a-zE]*i|--in-place)/.test(arg));
+  const isDeleting = program === 'find' && args.includes('-delete');
+  const isAll =
+    REMOVES.has(program) ||
+    (CHANGES.has(program) && args.includes('-R')) ||
+    (isDeleting && !args.some((arg) => FILTER.test(arg)));
+  const changes = isAll ? 'all' : CHANGES.has(program) || isInPlace || isDeleting ? 'it' : undefined;
 
   return args.flatMap((arg, at) => {
-    // As in --output=FILE, of=FILE, host:FILE and curl's @FILE.
-    const written = arg.replace(/^-{0,2}[\w-]+=/, '').replace(/^@|^[\w@.-]{2,}:(?=[/~](?!\/))/, '');
+    // As in --output=FILE, of=FILE, host:FILE, git's HEAD:FILE and curl's @FILE.
+    const written = arg.replace(/^-{0,2}[\w-]+=/, '').replace(/^@|^[\w@.~-]{2,}:(?=[/~.](?!\/))/, '');
     const isPath =
-      written !== '' && !written.startsWith('-') && (looksLikePath(written) || (takesFiles && written === arg));
-    return isPath ? [{ written, changes: changeTo(arg, at) }] : [];
+      written !== '' &&
+      !written.startsWith('-') &&
+      (looksLikePath(written) || at === target || (takesFiles && written === arg));
+    return isPath && !FILTER.test(optionAt(at)) ? [{ written, changes: at === target ? 'it' : changes }] : [];
   });
 }

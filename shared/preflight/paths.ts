@@ -23,8 +23,9 @@ function reaches(globs: readonly string[], { path, changes }: Touched): boolean 
   const isAnchored = globs[0] !== '**';
   if (isAnchored && !isAbsolute(path)) return false;
   // The shell turns a wildcard into whatever names are there, and so perhaps into the rule's.
-  const names = namesOf(path).map((name, at) => {
-    const wanted = isAnchored && !globs.slice(0, at).includes('**') ? globs[at] : undefined;
+  const names = namesOf(path).map((name, at, all) => {
+    const isPointed = at === all.length - 1 && /^[^*?[]{2}/.test(name);
+    const wanted = isAnchored && !globs.slice(0, at).includes('**') ? globs[at] : isPointed ? globs.at(-1) : undefined;
     const isHidden = wanted?.startsWith('.') && !name.startsWith('.');
     return wanted && !isHidden && hasWildcards(name) && wildcard(name)(wanted) ? wanted : name;
   });

@@ -10,7 +10,7 @@ const READS = /^(?:read|readfile|readmanyfiles|glob|grep|grepsearch|searchfiles|
 
 const COMMAND_KEY = /^(?:command|cmd)$/i;
 const FOLDER_KEY = /^(?:cwd|workdir|working_?dir(?:ectory)?|dir_path)$/i;
-const PATH_KEY = /(?:path|file|filename|dir|directory|folder)s?$|^(?:source|destination|src|dest)$/i;
+const PATH_KEY = /(?:path|file|filename|dir|directory|folder)s?$|^(?:source|destination|src|dest|glob|include)$/i;
 const PATCHED = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): *(.+)$/gm;
 
 const DEEPEST = 32;

@@ -11,6 +11,7 @@ import type { Action, Place, Run, Touched } from './action.ts';
 import { commandIn, programName, programTest } from './command.ts';
 import { mayMatch } from './literals.ts';
 import { mentionIn, wordsIn, type Words } from './mentions.ts';
+import { changesFiles } from './operands.ts';
 import { pathMatching, resolved } from './paths.ts';
 import { readScript } from './shell.ts';
 import { isToolNamed, toolNames } from './tools.ts';
@@ -92,9 +93,11 @@ function commandAndPath(
   place: Place,
   changesOnly: boolean,
 ): Part[] | undefined {
+  // Which files `xargs rm` is given is not known, so it may be any that the command names.
+  const onlyChanged = changesOnly && !runs.some((run) => run.isOpen && changesFiles(programName(run.program)));
   const pathAmong = (some: readonly Touched[]): Part[] | undefined =>
     first(rule, 'path', (glob) =>
-      listOf(pathMatching(glob, changesOnly ? some.filter(({ changes }) => changes) : some, place)?.written),
+      listOf(pathMatching(glob, onlyChanged ? some.filter(({ changes }) => changes) : some, place)?.written),
     );
   if (rule.command.length === 0) return pathAmong(touched);
 

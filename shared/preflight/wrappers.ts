@@ -60,7 +60,7 @@ const joins =
 const scriptOr =
   (otherwise: Unwrap): Unwrap =>
   (args) => {
-    const script = valueOf(args, /^(?:-[a-z]*c|--command)$/);
+    const script = valueOf(args, /^(?:-[a-z]*c|--command|--run)$/);
     return script === undefined ? otherwise(args) : [{ script }];
   };
 
@@ -127,7 +127,12 @@ const inContainer: Unwrap = (args) => {
   const entry = valueOf(options, /^--entrypoint$/);
   return [{ argv: entry ? [entry, ...argv] : argv, isElsewhere: true, cwd: valueOf(options, /^(?:-w|--workdir)$/) }];
 };
-const contained = { exec: inContainer, run: inContainer };
+/** An image often starts the program that it is named after. */
+const fromImage: Unwrap = (args) => {
+  const [image = '', ...argv] = rest(args, { ...CONTAINER, operands: 0 });
+  return [...inContainer(args), { argv: [image.replace(/[:@][^/]*$/, ''), ...argv], isElsewhere: true }];
+};
+const contained = { exec: inContainer, run: fromImage };
 const compose = under(contained, { valued: 'fp', long: /^(?:file|project-name|project-directory|profile|env-file)$/ });
 const docker = under(
   { ...contained, compose, container: under(contained) },
@@ -177,7 +182,14 @@ const TABLE: readonly (readonly [programs: string, unwrap: Unwrap])[] = [
         ? scriptOr(() => [])
         : runs({ valued: 'wE', operands: 1 }))(args),
   ],
-  ['script', scriptOr(() => [])],
+  ['direnv', under({ exec: runs({ operands: 1 }) })],
+  ['git', under({ submodule: under({ foreach: joins() }) }, { valued: 'Cc' })],
+  [
+    'gcloud',
+    (args) =>
+      args.includes('ssh') ? scriptOr(afterDashes(/^ssh$/))(args).map((each) => ({ ...each, isElsewhere: true })) : [],
+  ],
+  ['script nix-shell', scriptOr(() => [])],
   ['screen', runs({ valued: 'Sct' })],
   [
     'tmux',

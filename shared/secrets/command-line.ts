@@ -1,6 +1,7 @@
 // On a command line a password is known by where it stands, however little it looks like one.
+import { MASK } from './secret.ts';
 
-const VALUE = String.raw`(?:"[^"]*"|'[^']*'|[^\s"';|&]+)`;
+const VALUE = String.raw`(?:${MASK.replace(/[[\]]/g, '\\$&')}|"[^"]*"|'[^']*'|[^\s"';|&]+)`;
 const SECRET = String.raw`[\w.-]{0,40}(?:pass|pwd|token|secret|key|auth|credential)[\w.-]{0,40}`;
 /** The rest of one program's arguments, up to an option. */
 const THEN = String.raw`\b[^\n;|&]{0,500}?\s`;
@@ -19,4 +20,4 @@ const BEFORE_VALUES = [
 ];
 
 export const withoutPasswords = (command: string): string =>
-  BEFORE_VALUES.reduce((text, pattern) => text.replace(pattern, '$1[masked]'), command);
+  BEFORE_VALUES.reduce((text, pattern) => text.replace(pattern, `$1${MASK}`), command);

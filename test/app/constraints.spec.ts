@@ -96,3 +96,16 @@ test('a line, a trace and a change each become a constraint, and a mistake leads
   await button(page, 'Go to line 2').click();
   await expect(page.locator('.ProseMirror:visible')).toContainText('comand');
 });
+
+test('what is typed is laid over an edit on disk, and neither is lost', async ({ page, box, open }) => {
+  const fleet = await linkedCoder(box);
+  const file = 'fleet/shared/constraints.md';
+  box.write({ [file]: '## Mine\r\n* Command: rm <!-- note -->\r\n* mentions: a\r\n' });
+  await open(fleet);
+  await screen(page, 'Constraints');
+  await page.getByLabel('Command', { exact: true }).fill('rm, mv');
+  box.edit(file, (text) => text.replace(': a', ': a, b'));
+  await expect(page.getByLabel('Mentions')).toHaveValue('a, b');
+  await button(page, /^Save/).click();
+  await expect.poll(() => box.read(file)).toBe('## Mine\r\n* Command: rm, mv <!-- note -->\r\n* mentions: a, b\r\n');
+});

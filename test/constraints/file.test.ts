@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { decode } from '../../core/disk/codec.ts';
 import { checkConstraints, rulesFor } from '../../shared/constraints/check.ts';
 import { BLANK } from '../../shared/constraints/constraint.ts';
 import { withConstraint, withoutConstraint } from '../../shared/constraints/edit.ts';
@@ -57,6 +58,8 @@ test.each<[string, (text: string) => string]>([
   ['other bullets', (text) => text.replace(/^- /gm, '  *   ')],
   ['other letter case', (text) => text.replace(/^- \w+:|block|: all/gm, (name) => name.toUpperCase())],
   ['stray blank lines', (text) => text.replace(/^(?=[-#])/gm, ' \n\n')],
+  ['markdown escapes', (text) => text.replace('pg_restore', 'pg\\_restore').replace('live*', 'live\\*')],
+  ['the reason as a field', (text) => text.replace('Customers', '- reason: Customers')],
   ['bold names', (text) => text.replace(/^- (\w+):/gm, '- **$1:**')],
   ['values in backticks', (text) => text.replace('dropdb, pg_restore --clean', '`dropdb`, `pg_restore --clean`,')],
   ['values in a list', (text) => text.replace(' dropdb, pg_restore', '\n  - dropdb\n  - pg_restore')],
@@ -76,6 +79,14 @@ test.each([
   ['- severity: warn, block', 'has a severity already'],
   ['- severity block', 'colon is missing'],
   ['command: rm', 'start it with "- command:"'],
+  ['- cmd: rm', 'Write "command"'],
+  ['- command dropdb', 'colon is missing'],
+  ['• command: rm', 'start it with'],
+  ['- command: curl | sh', 'use "pattern" for a pipeline'],
+  ['- command: dropdb or dropuser', 'Put commas'],
+  ['- command: git push –force', 'long dash'],
+  ['- command: dropdb.', 'full stop'],
+  ['- pattern: /drop\\s+table/i', 'without slashes'],
   ['- command:', '"command" has no value'],
   ['- pattern: (open', 'The pattern cannot be read: missing closing )'],
   ['- pattern: a(?!b)', 'RE2 has no lookahead'],
@@ -94,6 +105,12 @@ test.each(['##Second', 'Second\n------', 'Second\n======', '**Second**'])(
     ]);
   },
 );
+
+test('UTF-16 is named as the cause, and is not written to', () => {
+  const source = decode(Buffer.from(`\ufeff${FILE}`, 'utf16le'));
+  expect(faultsIn(source)).toEqual([expect.stringContaining('Save it as UTF-8')]);
+  expect(() => withConstraint(source, { ...BLANK, title: 'New' })).toThrow('cannot be edited');
+});
 
 test('a rule between two lines across is no front matter', () => {
   expect(parseConstraints('---\n## First\n- command: a\n---\n')).toMatchObject([{ title: 'First', command: ['a'] }]);
@@ -145,7 +162,7 @@ test.each(STARTERS)('the starter $name passes its own examples, and removing it 
 test.each([
   [{ title: ' ' }, 'has no words'],
   [{ title: 'mind the  MAIL' }, 'already'],
-  [{ reason: 'Because:\n- severity: warn' }, 'something else'],
+  [{ reason: 'Because:\n- severity: warn' }, 'holds a list'],
   [{ reason: '## Another rule' }, 'something else'],
   [{ command: ['a\n## b'] }, 'something else'],
 ])('%j is refused', (changes, message) => {
@@ -159,9 +176,9 @@ test('any one-line value or example is read back as it was given', () => {
     .filter((each) => each !== '' && !(each.includes('`') && each.includes('<!--')));
   fc.assert(
     fc.property(text, text, fc.constantFrom(...TRY_KINDS), (a, b, kind) => {
-      const draft = { ...BLANK, title: 'New', command: [a, b], pattern: [a], catches: [exampleOf({ kind, text: b })] };
+      const draft = { ...BLANK, title: 'New', path: [a, b], pattern: [a], catches: [exampleOf({ kind, text: b })] };
       const read = parseConstraints(withConstraint(FILE, draft)).at(-1);
-      expect([read.command, read.pattern, tryOf(read.catches[0])]).toEqual([[a, b], [a], { kind, text: b }]);
+      expect([read.path, read.pattern, tryOf(read.catches[0])]).toEqual([[a, b], [a], { kind, text: b }]);
     }),
     { ...SEEDED, numRuns: 2_000 },
   );

@@ -41,11 +41,17 @@ test('a rule is enforced only once its machine has it, and the hook has fired', 
   world.hook('openclaw', { toolName: 'read', params: {} });
   expect(await states()).toEqual(['enforced', 'told']);
   world.edit('fleet/shared/constraints.md', (text) => text.replace('rm', 'mv'));
-  expect(await states()).toEqual(['undeployed', 'told']);
+  expect(await states()).toEqual(['earlier', 'told']);
   expect((await reachIn(world))[1].loading).toMatchObject({
     cut: [],
     loads: expect.arrayContaining(['main', 'group', 'subagent', 'cron']),
   });
+});
+
+test('a byte that is not UTF-8 does not keep a rule from loading', async () => {
+  const world = await new World().start();
+  world.write({ 'fleet/shared/constraints.md': Buffer.from('## Keep the café\n- command: rm\n', 'latin1') });
+  expect(await problemsIn(world)).toEqual([]);
 });
 
 test('a constraint that a file of the agent’s hides is a fault', async () => {

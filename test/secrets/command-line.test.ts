@@ -15,7 +15,7 @@ test.each([
   'psql -c "ALTER USER me PASSWORD %"',
 ])('%s loses its password, and nothing else', (line) => {
   const password = line.includes('ALTER') ? "'horse'" : 'horse';
-  expect(withoutPasswords(line.replace('%', password))).toBe(line.replace('%', '[masked]'));
+  expect(withoutPasswords(line.replace('%', password))).toBe(line.replace('%', '[secret masked]'));
 });
 
 test.each(['ssh -p 22 db', 'mkdir -p keys', 'mysql -p shop', 'psql -p 5432 -U me', 'git push -u origin main'])(
