@@ -3,23 +3,24 @@
 import fs from 'node:fs';
 import zlib from 'node:zlib';
 
-/** Every start reads the whole file, so a chunk past this size is compressed. None that a hook needs is. */
-const LARGE = 155_000;
+/** @typedef {{ name: string, fileName: string, code: string, imports: readonly string[] }} Chunk */
+
+/** Every start reads the whole file, so all is compressed but what a hook needs: these, and what they import. */
+const QUICK = ['command', 'hook', 'pattern'];
 
 /** @param {string} code */
 const asAscii = (code) =>
   JSON.stringify(code).replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
 
-/**
- * Node skips a comment many times faster than it reads a string.
- * @param {string} code
- */
-const packed = (code) =>
-  `() => {\n//${code.length > LARGE ? zlib.brotliCompressSync(code).toString('base64') : asAscii(code)}\n}`;
-
-/** @param {readonly { fileName: string, code: string }[]} chunks */
+/** @param {readonly Chunk[]} chunks */
 export function pack(chunks) {
-  const entries = chunks.map(({ fileName, code }) => `${JSON.stringify(`./${fileName}`)}: ${packed(code)},\n`);
+  const quick = new Set(chunks.filter(({ name }) => QUICK.includes(name)));
+  for (const { imports } of quick) for (const chunk of chunks) if (imports.includes(chunk.fileName)) quick.add(chunk);
+  const entries = chunks.map((chunk) => {
+    const text = quick.has(chunk) ? asAscii(chunk.code) : zlib.brotliCompressSync(chunk.code).toString('base64');
+    // Node skips a comment many times faster than it reads a string.
+    return `${JSON.stringify(`./${chunk.fileName}`)}: () => {\n//${text}\n},\n`;
+  });
   const loader = fs.readFileSync(new URL('loader.cjs', import.meta.url), 'utf8');
   return `#!/usr/bin/env node\n${loader.replace('const chunks = {};', () => `const chunks = {\n${entries.join('')}};`)}`;
 }
