@@ -46,7 +46,9 @@ function readCompiled(file) {
 
 /** @param {string} text A JSON string, or else Brotli in base64. */
 const unpacked = (text) =>
-  String(text.startsWith('"') ? JSON.parse(text) : require('node:zlib').brotliDecompressSync(Buffer.from(text, 'base64')));
+  String(
+    text.startsWith('"') ? JSON.parse(text) : require('node:zlib').brotliDecompressSync(Buffer.from(text, 'base64')),
+  );
 
 /** @param {string} name A chunk's name holds the hash of its code. */
 function compile(name) {
@@ -68,7 +70,14 @@ function load(name) {
   if (!loaded.has(name)) {
     const own = { exports: {} };
     loaded.set(name, own);
-    compile(name)(own.exports, load, own, __filename, __dirname, (/** @type {string} */ folder) => (compiledFolder = folder));
+    compile(name)(
+      own.exports,
+      load,
+      own,
+      __filename,
+      __dirname,
+      (/** @type {string} */ folder) => (compiledFolder = folder),
+    );
   }
   return loaded.get(name)?.exports;
 }
