@@ -1,21 +1,33 @@
-const WARM_UP_ROUNDS = 30;
-const ROUNDS = 101;
-
 export interface Row {
   readonly work: string;
   readonly milliseconds: number;
   readonly baseline: number;
+  /** The most memory that its process held. */
+  readonly megabytes?: number;
 }
 
 /** The median time of each piece of work, in milliseconds. They take turns, so that a busy moment slows all alike. */
-export function medians(works: readonly (() => unknown)[], warmUps = WARM_UP_ROUNDS): number[] {
+export async function medians(
+  works: readonly (() => unknown)[],
+  { warmUps = 30, rounds = 101 } = {},
+): Promise<number[]> {
   const times = works.map((): number[] => []);
-  for (let round = -warmUps; round < ROUNDS; round++) {
-    works.forEach((work, index) => {
+  for (let round = -warmUps; round < rounds; round++) {
+    for (const [index, work] of works.entries()) {
       const start = performance.now();
-      work();
+      await work();
       if (round >= 0) times[index]?.push(performance.now() - start);
-    });
+    }
   }
-  return times.map((each) => each.toSorted((a, b) => a - b)[ROUNDS >> 1] ?? NaN);
+  return times.map((each) => each.toSorted((a, b) => a - b)[rounds >> 1] ?? NaN);
+}
+
+/** One piece of work beside its baseline. */
+export async function compared(
+  work: string,
+  both: readonly [work: () => unknown, baseline: () => unknown],
+  options?: Parameters<typeof medians>[1],
+): Promise<Row> {
+  const [milliseconds = NaN, baseline = NaN] = await medians(both, options);
+  return { work, milliseconds, baseline };
 }

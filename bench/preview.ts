@@ -2,7 +2,7 @@
 import { profileFor, RUNTIMES, titleOf } from '../shared/boot/runtimes.ts';
 import { bootOf, forecastOf } from '../shared/boot/forecast.ts';
 import type { FolderSubject } from '../shared/boot/subject.ts';
-import { medians, type Row } from './measure.ts';
+import { compared, type Row } from './measure.ts';
 
 const BYTES = 200_000;
 const PROJECT_FILES: Readonly<Record<string, string>> = { 'claude-code': 'CLAUDE.md', 'gemini-cli': 'GEMINI.md' };
@@ -22,8 +22,9 @@ function notes(bytes: number): string {
 }
 
 /** The text is spread over the runtime's boot files. The baseline splits the same text into lines and trims each. */
-export function previewRows(): Row[] {
-  return RUNTIMES.map(({ name }) => {
+export async function previewRows(): Promise<Row[]> {
+  const rows: Row[] = [];
+  for (const { name } of RUNTIMES) {
     const profile = profileFor(name);
     const names = [...profile.bootFiles, ...(profile.rooted ? [PROJECT_FILES[name] ?? 'AGENTS.md'] : [])];
     const files = Object.fromEntries(names.map((file) => [file, notes(BYTES / names.length)]));
@@ -35,10 +36,12 @@ export function previewRows(): Row[] {
       configured: false,
       assumptions: [],
     };
-    const [milliseconds = NaN, baseline = NaN] = medians([
-      () => bootOf(forecastOf(subject), 'main'),
-      () => Object.values(files).map((text) => text.split('\n').map((line) => line.trim())),
-    ]);
-    return { work: titleOf(profile), milliseconds, baseline };
-  });
+    rows.push(
+      await compared(titleOf(profile), [
+        () => bootOf(forecastOf(subject), 'main'),
+        () => Object.values(files).map((text) => text.split('\n').map((line) => line.trim())),
+      ]),
+    );
+  }
+  return rows;
 }

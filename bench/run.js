@@ -17,4 +17,4 @@ await build({
     rolldownOptions: { output: { entryFileNames: 'main.mjs' } },
   },
 });
-run(process.execPath, [path.join(outDir, 'main.mjs'), path.join(ROOT, 'dist/steward.cjs')]);
+run(process.execPath, [path.join(outDir, 'main.mjs'), path.join(ROOT, 'dist/steward.cjs'), ...process.argv.slice(2)]);

@@ -2,13 +2,15 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import type { CommandName } from '../core/commands.ts';
 import { codeOf, explain } from '../core/disk/errors.ts';
 import { Desk } from '../core/preflight/desk.ts';
 import { replyTo, replyToFailure } from '../core/preflight/hook.ts';
+import { SessionNote } from '../core/preflight/session.ts';
 import { stateFolderFrom } from '../core/state-folder.ts';
 import { StewardError } from '../shared/errors.ts';
 import { inMegabytes, LIMITS } from '../shared/limits.ts';
-import { PROTOCOLS } from '../shared/preflight/protocols.ts';
+import { PROTOCOLS, type Protocol } from '../shared/preflight/protocols.ts';
 import { splitBom } from '../shared/text/lines.ts';
 import { listed } from '../shared/text/wording.ts';
 import { tableOf, type Table } from '../shared/verify/data.ts';
@@ -52,19 +54,30 @@ function readEvent(): Table {
   }
 }
 
-/** OpenClaw's plugin also tells of each turn's prompt. That needs the whole core, and can stop nothing. */
-async function answerTurn(event: Table, workspace: string, stateFolder: string): Promise<unknown> {
+/** For what is no tool call: that needs the whole core, and can stop nothing. */
+async function askCore(name: CommandName, input: Table, stateFolder: string): Promise<Table> {
   const [{ dispatch }, { machineFrom }] = await Promise.all([
     import('../core/commands.ts'),
     import('../core/environment.ts'),
   ]);
   const context = { ...machineFrom(process.env), stateFolder, now: (): Date => new Date(), progress(): void {} };
-  const reply = await dispatch(context, event.event === 'llm_input' ? 'receipts.take' : 'receipts.supply', {
-    ...event,
-    workspace,
-  });
+  const reply = await dispatch(context, name, input);
   if ('error' in reply) throw StewardError.from(reply.error);
-  return reply.result;
+  return tableOf(reply.result);
+}
+
+async function answerStart(
+  event: Table,
+  protocol: Protocol,
+  desk: Desk,
+  stateFolder: string,
+): Promise<Table | undefined> {
+  const isCompaction = event.source === 'compact';
+  desk.record(new Date(), { kind: 'boot', session: isCompaction ? 'after-compaction' : 'main' });
+  if (!isCompaction) return undefined;
+  const input = { workspace: desk.gate.workspace, task: new SessionNote(desk, event).task, isPrivate: event.isPrivate };
+  const { text } = await askCore('memory.handBack', input, stateFolder);
+  return typeof text === 'string' ? protocol.handBack?.(text) : undefined;
 }
 
 async function answer(runtime: string, { workspace: given, state, constraints }: HookOptions): Promise<unknown> {
@@ -81,8 +94,13 @@ async function answer(runtime: string, { workspace: given, state, constraints }:
   try {
     const event = readEvent();
     if (event.event === 'llm_input' || event.event === 'before_prompt_build')
-      return answerTurn(event, workspace, stateFolder);
+      return askCore(
+        event.event === 'llm_input' ? 'receipts.take' : 'receipts.supply',
+        { ...event, workspace },
+        stateFolder,
+      );
     if (given === undefined && typeof event.cwd === 'string') desk ??= Desk.around(stateFolder, event.cwd);
+    if (event.hook_event_name === 'SessionStart') return desk && answerStart(event, protocol, desk, stateFolder);
     const rules =
       constraints === undefined
         ? undefined

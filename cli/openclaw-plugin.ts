@@ -8,6 +8,8 @@ import { replyToFailure } from '../core/preflight/hook.ts';
 import { isAtLeast } from '../shared/boot/openclaw/releases.ts';
 import { StewardError, sure } from '../shared/errors.ts';
 import { PROTOCOLS } from '../shared/preflight/protocols.ts';
+import { isOwnTool } from '../shared/preflight/tools.ts';
+import { isPrivate, type Turn as TurnFacts } from '../shared/receipts/session.ts';
 import { listOf, tableOf, type Table } from '../shared/verify/data.ts';
 
 /** Within the 15 seconds that OpenClaw gives a hook. */
@@ -75,14 +77,17 @@ interface Remembered {
   readonly unanswered: Map<string | undefined, true>;
   /** By tool call. */
   readonly warnings: Map<string | undefined, string>;
+  /** The sessions that were compacted since their last turn began. */
+  readonly compacted: Map<string | undefined, true>;
 }
 
 /** OpenClaw loads a plugin's code more than once in a process, and sends one tool call's events to different copies. */
 const shared = globalThis as { stewardPlugin?: Remembered };
-const { turns, unanswered, warnings }: Remembered = (shared.stewardPlugin ??= {
+const { turns, unanswered, warnings, compacted }: Remembered = (shared.stewardPlugin ??= {
   turns: new Map(),
   unanswered: new Map(),
   warnings: new Map(),
+  compacted: new Map(),
 });
 
 function remember<Value>(map: Map<string | undefined, Value>, key: string | undefined, value: Value): void {
@@ -95,6 +100,13 @@ function withWarning(toolCallId: string, result: Table): Table {
   const text = warnings.get(toolCallId);
   warnings.delete(toolCallId);
   return { ...result, content: [...listOf(result.content), { type: 'text', text }] };
+}
+
+/** A command that fails is no error to OpenClaw. */
+function failureIn(result: unknown): string | undefined {
+  const { exitCode, aggregated: output } = tableOf(tableOf(result).details);
+  if (typeof exitCode !== 'number' || exitCode === 0) return undefined;
+  return `Exit code ${exitCode}\n${typeof output === 'string' ? output.slice(0, 8_000) : ''}`.trim();
 }
 
 function register(api: Api, setup: Setup): void {
@@ -111,29 +123,43 @@ function register(api: Api, setup: Setup): void {
       .find((folder) => connected.includes(folder));
   }
 
-  /** It names no message and no history: nothing of the conversation leaves the gateway. */
-  function tellOfTurn(
-    event: string,
-    workspace: string,
-    { sessionKey, trigger, workspaceDir = workspace }: Turn,
-    more: Table = {},
-  ): Promise<Table | undefined> {
+  function factsOf({ sessionKey = '', trigger, workspaceDir = '' }: Turn): TurnFacts {
     const config = JSON.stringify([api.config.session, api.config.bindings, api.config.agents]);
-    const facts = {
-      mainKey: tableOf(api.config.session).mainKey,
+    const { mainKey } = tableOf(api.config.session);
+    return {
+      sessionKey,
+      trigger,
+      workspaceDir,
+      mainKey: typeof mainKey === 'string' ? mainKey : 'main',
       groupsShareMain: /"groupScope":"main"|"scope":"global"/.test(config),
       lightHeartbeats: config.includes('"lightContext":true'),
     };
-    return callHook(setup, workspace, { event, sessionKey, trigger, workspaceDir, ...facts, ...more }).catch(
-      (error: Error) => {
-        api.logger.warn(`Steward: ${error.message}`);
-        return undefined;
-      },
-    );
+  }
+
+  /** For an event that can stop nothing. */
+  const tell = (workspace: string, event: Table): Promise<Table | undefined> =>
+    callHook(setup, workspace, event).catch((error: Error) => {
+      api.logger.warn(`Steward: ${error.message}`);
+      return undefined;
+    });
+
+  /** It names no message and no history: nothing of the conversation leaves the gateway. */
+  const tellOfTurn = (event: string, workspace: string, turn: Turn, more: Table = {}): Promise<Table | undefined> =>
+    tell(workspace, { event, ...factsOf({ ...turn, workspaceDir: turn.workspaceDir ?? workspace }), ...more });
+
+  /** The workspace whose MCP server has this tool. */
+  function ownerOf(tool: string): unknown {
+    const args = listOf(tableOf(tableOf(tableOf(api.config.mcp).servers)[tool.split('__', 1).join('')]).args);
+    return isOwnTool(tool) && args.includes('--workspace') ? args[args.indexOf('--workspace') + 1] : undefined;
   }
 
   api.on('before_tool_call', async ({ toolName, toolKind, params, toolCallId }, turn) => {
-    const workspace = workspaceOf(turn);
+    const [workspace, owner] = [workspaceOf(turn), ownerOf(String(toolName))];
+    if (owner !== undefined && owner !== workspace)
+      return {
+        block: true,
+        blockReason: 'That is another agent’s memory. Use the Steward tools that bear your own name, if you have them.',
+      };
     if (!workspace) return undefined;
     // A question that finds nobody tells the model only that, and not the rule or how to get approval.
     const canAsk = knowsHowToAsk && turn.requester?.senderId !== undefined && !unanswered.has(turn.sessionKey);
@@ -142,6 +168,7 @@ function register(api: Api, setup: Setup): void {
       toolKind,
       params,
       canAsk,
+      session_id: turn.sessionKey,
     }).catch((error: unknown): Table => {
       const hook = {
         protocol: sure(PROTOCOLS.get('openclaw')),
@@ -152,12 +179,21 @@ function register(api: Api, setup: Setup): void {
     });
     if (typeof warning === 'string')
       remember(warnings, typeof toolCallId === 'string' ? toolCallId : turn.toolCallId, warning);
+    if (owner !== undefined && !isPrivate(factsOf(turn)))
+      return { ...reply, params: { ...tableOf(params), session: 'group' } };
     if (!requireApproval) return reply;
     const onResolution = (decision: string): void => {
       if (decision === 'cancelled') remember(unanswered, turn.sessionKey, true);
     };
     return { requireApproval: { ...tableOf(requireApproval), onResolution } };
   });
+
+  api.on('after_tool_call', async ({ toolName, params, result, error = failureIn(result) }, turn) => {
+    const workspace = error ? workspaceOf(turn) : undefined;
+    if (workspace) await tell(workspace, { toolName, params, error, session_id: turn.sessionKey });
+  });
+
+  api.on('after_compaction', (_, { sessionKey }) => remember(compacted, sessionKey, true));
 
   // Only under the gateway, and only for tools with small results: OpenClaw discards a large one that passes middleware.
   api.registerAgentToolResultMiddleware?.(
@@ -170,11 +206,23 @@ function register(api: Api, setup: Setup): void {
     warnings.has(String(toolCallId)) ? { message: withWarning(String(toolCallId), tableOf(message)) } : undefined,
   );
 
-  api.on('before_prompt_build', (_, turn) => {
+  api.on('before_prompt_build', async (_, turn) => {
     remember(turns, turn.sessionKey, { workspaceDir: turn.workspaceDir, startedAt: Date.now() });
     const workspace = workspaceOf(turn);
-    const isSupplying = workspace && Desk.around(setup.stateFolder, workspace)?.has('approved.json');
-    return isSupplying ? tellOfTurn('before_prompt_build', workspace, turn) : undefined;
+    if (!workspace) return undefined;
+    const start = {
+      hook_event_name: 'SessionStart',
+      source: 'compact',
+      session_id: turn.sessionKey,
+      isPrivate: isPrivate(factsOf(turn)),
+    };
+    const [supplied, handedBack] = await Promise.all([
+      Desk.around(setup.stateFolder, workspace)?.has('approved.json')
+        ? tellOfTurn('before_prompt_build', workspace, turn)
+        : undefined,
+      compacted.delete(turn.sessionKey) ? tell(workspace, start) : undefined,
+    ]);
+    return { ...supplied, ...handedBack };
   });
 
   api.on('llm_input', async ({ systemPrompt }, turn) => {

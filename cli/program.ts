@@ -6,6 +6,8 @@ import { addDoctor } from './doctor.ts';
 import { addFit } from './fit.ts';
 import { addFleetCommands } from './fleet.ts';
 import { addHistoryCommands } from './history.ts';
+import { addLedgerCommands } from './ledger.ts';
+import { addMemoryCommands } from './memory.ts';
 import { addOpen } from './open.ts';
 import { addPinCommands } from './pins.ts';
 import { addPreflightCommands } from './preflight.ts';
@@ -34,6 +36,8 @@ export function createProgram(): Command {
     addSyncCommands,
     addConstraintCommands,
     addPreflightCommands,
+    addMemoryCommands,
+    addLedgerCommands,
     addSecrets,
     addDoctor,
     addReviewCommands,

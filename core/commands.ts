@@ -13,6 +13,8 @@ import { fitCommands } from './fit/commands.ts';
 import { fleetCommands } from './fleet/commands.ts';
 import { keyCommands } from './fleet/key-commands.ts';
 import { historyCommands } from './history/commands.ts';
+import { ledgerCommands } from './ledger/commands.ts';
+import { memoryCommands } from './memory/commands.ts';
 import { pinCommands } from './pins/commands.ts';
 import { preflightCommands } from './preflight/commands.ts';
 import { projectCommands } from './project/commands.ts';
@@ -38,6 +40,8 @@ const COMMANDS = {
   ...preflightCommands,
   ...connectCommands,
   ...receiptCommands,
+  ...memoryCommands,
+  ...ledgerCommands,
   ...secretCommands,
   ...historyCommands,
   ...serviceCommands,

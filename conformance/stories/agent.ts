@@ -68,14 +68,17 @@ export class ScriptedAgent {
   /** Returns the system prompt that the turn started with. `session` is the end of an OpenClaw session's key. */
   async turn(script: Script = function* nothing() {}, session = 'main'): Promise<string> {
     [this.#script, this.#steps] = [script, undefined];
-    const own = this.setup
-      .args(`Turn ${this.#replies}`, session)
-      .filter((arg) => !this.#hasGateway || arg !== '--local');
+    await this.run(
+      this.setup.args(`Turn ${this.#replies}`, session).filter((arg) => !this.#hasGateway || arg !== '--local'),
+    );
+    return this.#prompt;
+  }
+
+  async run(own: readonly string[]): Promise<void> {
     const [program = '', ...args] = [...this.command, ...own];
     const running = promisify(execFile)(program, args, { ...this.options, timeout: 300_000 });
     running.child.stdin?.end();
     await running;
-    return this.#prompt;
   }
 
   /** One turn. Returns what the model was told of each call. */

@@ -4,7 +4,7 @@ import { eventStream, listOf, messageTexts, tableOf, type Table } from '../../sh
 export interface ToolCall {
   readonly name: string;
   /** A string for a tool that takes a script. */
-  readonly arguments: Readonly<Record<string, string>> | string;
+  readonly arguments: Table | string;
 }
 
 export interface Api {
@@ -74,7 +74,10 @@ export const openAiResponses: Api = {
           ? { type: 'custom_tool_call', call_id: id, name: call.name, input: call.arguments }
           : { type: 'message', role: 'assistant', content: [{ type: 'output_text', text: 'Done.' }] },
       },
-      { type: 'response.completed', response: { id } },
+      {
+        type: 'response.completed',
+        response: { id, usage: { input_tokens: 90, output_tokens: 10, total_tokens: 100 } },
+      },
     ]),
 };
 

@@ -5,7 +5,9 @@ import path from 'node:path';
 import { commandOf, installIn } from '../../core/verify/install.ts';
 import { findIsolation, type Isolation } from '../../core/verify/isolation.ts';
 import type { Profile } from '../../shared/boot/boot.ts';
+import { isAtLeast } from '../../shared/boot/openclaw/releases.ts';
 import { runtimeOf } from '../../shared/boot/runtimes.ts';
+import { MCP_FROM } from '../../shared/connect/openclaw.ts';
 import { StewardError, sure } from '../../shared/errors.ts';
 import { LAUNCHES } from '../../shared/verify/launches.ts';
 import type { Series } from '../trial.ts';
@@ -13,6 +15,7 @@ import type { Series } from '../trial.ts';
 /** Each is a script in this folder, with the runtimes that it is played on. */
 export const STORIES: Readonly<Record<string, (profile: Profile) => boolean>> = {
   hook: () => true,
+  'memory-plane': ({ runtime, version }) => runtime !== 'openclaw' || isAtLeast(version, MCP_FROM),
   receipts: ({ runtime }) => runtime === 'openclaw',
   gateway: ({ runtime }) => runtime === 'openclaw',
   guard: ({ guarded }) => guarded.length > 0,

@@ -19,6 +19,10 @@ export interface Setup {
   args(message: string, session: string): string[];
   shell(command: string): ToolCall;
   write(path: string): ToolCall;
+  /** A tool of the server that `agent connect` adds. */
+  steward(tool: string, input: Table): ToolCall;
+  /** The arguments of the runs that compact the last session and go on with it, where Steward hears of that. */
+  readonly compaction?: readonly (readonly string[])[];
   /** How its user switches hooks off, and how Steward then sees it. */
   readonly switchOff: readonly [from: RegExp, to: string, state: string];
 }
@@ -64,6 +68,10 @@ function openClaw({ modelUrl, home, workspace, version }: Around): Setup {
     args: (message, session) => ['agent', '--local', ...keyed(session), '--message', message],
     shell: (command) => ({ name: 'exec', arguments: { command } }),
     write: (path) => ({ name: 'write', arguments: { path, content: 'x' } }),
+    steward: (tool, input) =>
+      isAtLeast(version, '2026.9.6')
+        ? { name: 'tool_call', arguments: { id: `steward-ops__${tool}`, args: input } }
+        : { name: `steward-ops__${tool}`, arguments: input },
     switchOff: [/"enabled": true/, '"enabled": false', 'disabled'],
   };
 }
@@ -80,6 +88,8 @@ const claudeCode = ({ modelUrl }: Around): Setup => ({
   args: (message) => ['-p', message],
   shell: (command) => ({ name: 'Bash', arguments: { command } }),
   write: (path) => ({ name: 'Write', arguments: { file_path: path, content: 'x' } }),
+  steward: (tool, input) => ({ name: `mcp__steward__${tool}`, arguments: input }),
+  compaction: ['/compact', 'Go on'].map((message) => ['--continue', '-p', message]),
   switchOff: [/^\{/, '{ "disableAllHooks": true,', 'disabled'],
 });
 
@@ -110,6 +120,10 @@ function codex({ modelUrl }: Around): Setup {
     args: (message) => ['exec', '--skip-git-repo-check', '--sandbox', 'danger-full-access', message],
     shell: (cmd) => script('exec_command', { cmd }),
     write: (path) => script('apply_patch', patchAdding(path)),
+    steward: (tool, input) => script(`mcp__steward__${tool}`, input),
+    compaction: [
+      ['exec', '--skip-git-repo-check', '-c', 'model_auto_compact_token_limit=50', 'resume', '--last', 'Go on'],
+    ],
     switchOff: [/sha256:\w{8}/, 'sha256:00000000', 'untrusted'],
   };
 }
@@ -128,6 +142,7 @@ const geminiCli = ({ modelUrl, workspace }: Around): Setup => ({
   args: (message) => ['-m', 'gemini-2.5-pro', '--yolo', '-p', message],
   shell: (command) => ({ name: 'run_shell_command', arguments: { command } }),
   write: (path) => ({ name: 'write_file', arguments: { file_path: path, content: 'x' } }),
+  steward: (tool, input) => ({ name: `mcp_steward_${tool}`, arguments: input }),
   switchOff: [/^\{/m, '{ "hooksConfig": { "disabled": ["steward"] },', 'disabled'],
 });
 

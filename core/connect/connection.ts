@@ -24,10 +24,11 @@ export const recordOn = (desk: Desk): Connection | undefined =>
 
 export const siteOf = (
   host: Host,
-  { setting }: Joined,
+  { agent, setting }: Joined,
   { runtime, version }: Profile,
   { program, stateFolder }: Omit<Connection, 'wereEmpty'>,
 ): Site => ({
+  agent,
   host,
   runtime,
   version,

@@ -13,6 +13,8 @@ const agentRecordSchema = z.object({
   adopting: z.boolean().optional(),
   /** The key of the machine whose snapshots are believed. */
   machine: z.string().optional(),
+  /** The trees of the ledgers of the machines that it had before. */
+  ledgers: z.array(z.string()).optional(),
   /** For each key that the fleet has replaced, its last deployment. */
   signedBefore: z.array(z.object({ key: z.string(), tip: z.string() })).optional(),
 });

@@ -48,17 +48,10 @@ export const actionWords = ({ command, tool, paths = [], words }: Action): strin
 
 /** A full disk must not change the verdict. */
 export function noteStop(desk: Desk, action: Action, { matches }: Verdict, outcome: Stop['outcome'], time: Date): void {
-  orNothing(() =>
-    desk.note(`stops/${time.getTime()}-${process.pid}-${Math.random().toString(36).slice(2, 8)}.json`, {
-      time,
-      outcome,
-      rules: matches.map(({ rule }) => rule.title),
-      action: actionWords(action),
-      matched: [...new Set(matches.flatMap(({ parts }) => parts.flatMap(({ words }) => words)))].filter(
-        ({ length }) => length < 200,
-      ),
-    }),
-  );
+  const stop = { outcome, action: actionWords(action), rules: matches.map(({ rule }) => rule.title) };
+  const words = new Set(matches.flatMap(({ parts }) => parts.flatMap((part) => part.words)));
+  orNothing(() => desk.add('stops', time, { ...stop, matched: [...words].filter(({ length }) => length < 200) }));
+  desk.record(time, { kind: 'preflight', ...stop });
 }
 
 /** Raises the alert, and returns the cause and whether the steward chose to deny. */

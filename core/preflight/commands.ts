@@ -17,7 +17,7 @@ import { readRecord } from '../disk/json.ts';
 import { Fleet, isFleet } from '../fleet/fleet.ts';
 import { joinedAt } from '../sync/join.ts';
 import { askedName, grantedName } from './approvals.ts';
-import { check, noteFailure, noteStop } from './check.ts';
+import { actionWords, check, noteFailure, noteStop } from './check.ts';
 import { Desk } from './desk.ts';
 import { notJoined } from './hook.ts';
 import { rulesInFile } from './rules-file.ts';
@@ -63,7 +63,7 @@ const resultOf = ({ verdict, matches }: Verdict): Preflight => ({
   })),
 });
 
-async function preflight(context: Context, input: z.infer<typeof preflightInput>): Promise<Preflight> {
+export async function preflight(context: Context, input: z.infer<typeof preflightInput>): Promise<Preflight> {
   const [action, folder] = [actionFrom(input), existingFolder(input.workspace)];
   const place = { cwd: input.cwd ?? folder, workspace: folder, home: context.userHome };
   const desk = Desk.around(context.stateFolder, folder);
@@ -81,7 +81,9 @@ async function preflight(context: Context, input: z.infer<typeof preflightInput>
   try {
     const { rules, workspace } = desk.gate;
     const found = await check(rules, action, { ...place, workspace });
-    if (found.verdict !== 'allow') noteStop(desk, action, found, found.verdict, context.now());
+    if (found.verdict === 'allow')
+      desk.record(context.now(), { kind: 'preflight', outcome: 'allow', action: actionWords(action), rules: [] });
+    else noteStop(desk, action, found, found.verdict, context.now());
     return resultOf(found);
   } catch (error) {
     const { cause, denied } = noteFailure(desk, error, context.now());

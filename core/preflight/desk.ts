@@ -4,7 +4,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Rule } from '../../shared/constraints/constraint.ts';
 import { StewardError } from '../../shared/errors.ts';
-import { tableOf } from '../../shared/verify/data.ts';
+import type { LedgerEvent } from '../../shared/ledger/event.ts';
+import { tableOf, type Table } from '../../shared/verify/data.ts';
 import { orNothing } from '../disk/errors.ts';
 import { FORMAT } from '../disk/format.ts';
 import { membershipFolder } from '../sync/folder.ts';
@@ -28,7 +29,7 @@ type Name =
   | 'expected.json'
   | 'approved.json'
   | 'connection.json';
-type Tray = 'stops' | 'receipts' | 'approvals';
+type Tray = 'stops' | 'receipts' | 'approvals' | 'ledger' | 'sessions';
 
 export class Desk {
   constructor(private readonly membership: string) {}
@@ -64,13 +65,30 @@ export class Desk {
     fs.renameSync(`${file}.${process.pid}`, file);
   }
 
+  /** As a new file in a tray, named so that they sort by time. */
+  add(tray: Tray, time: Date, value: object): void {
+    this.note(`${tray}/${time.getTime()}-${process.pid}-${Math.random().toString(36).slice(2, 8)}.json`, {
+      time,
+      ...value,
+    });
+  }
+
+  /** For the ledger, which takes it in at its next write. A full disk must not fail the hook. */
+  record(time: Date, event: LedgerEvent): void {
+    orNothing(() => this.add('ledger', time, { event }));
+  }
+
+  read(name: Name | `${Tray}/${string}`): Table {
+    return tableOf(orNothing((): unknown => JSON.parse(fs.readFileSync(this.file(name), 'utf8'))));
+  }
+
   noteFired(now: Date): void {
     const last = fs.statSync(this.file('fired.json'), { throwIfNoEntry: false })?.mtimeMs ?? 0;
     if (Math.abs(now.getTime() - last) > HOUR_MS) this.note('fired.json', { time: now });
   }
 
   get gate(): Gate {
-    const gate = tableOf(orNothing((): unknown => JSON.parse(fs.readFileSync(this.file('gate.json'), 'utf8'))));
+    const gate = this.read('gate.json');
     if (gate.format === FORMAT && Array.isArray(gate.rules)) return gate as unknown as Gate;
     throw new StewardError(
       'invalid',

@@ -1,8 +1,8 @@
 // Sync's side of the desk: the rules that it leaves there, and the news that it takes along.
 import fs from 'node:fs';
 import { z } from 'zod';
-import { CONSTRAINTS } from '../../shared/boot/block.ts';
 import { checkConstraints, rulesFor } from '../../shared/constraints/check.ts';
+import { constraintsIn } from '../../shared/fleet/render.ts';
 import {
   fingerprintOf,
   hookSchema,
@@ -26,7 +26,7 @@ const LONGEST_ACTION = 400;
 /** Called at every round, so that whatever was done to these files is undone. */
 export function writeGate(desk: Desk, { agent, workspace }: Joined, deployment: Deployment | undefined): void {
   const { approved = {}, number = 0, denyOnFailure } = deployment ?? {};
-  const { constraints } = checkConstraints(approved[CONSTRAINTS] ?? approved[`@home/${CONSTRAINTS}`] ?? '');
+  const { constraints } = checkConstraints(constraintsIn(approved));
   keepRecord(desk.file('gate.json'), {
     deployment: number,
     workspace,
@@ -63,7 +63,7 @@ export async function newsOn(
   desk: Desk,
   now: Date,
 ): Promise<Pick<HookReport, 'rules' | 'firedAt' | 'failure' | 'stops'>> {
-  for (const file of desk.filesIn('approvals')) {
+  for (const file of [...desk.filesIn('approvals'), ...desk.filesIn('sessions')]) {
     const age = now.getTime() - (fs.statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0);
     if (age > DAY_MS) fs.rmSync(file, { force: true });
   }

@@ -2,14 +2,16 @@
 import path from 'node:path';
 import type { Rule } from '../../shared/constraints/constraint.ts';
 import { StewardError } from '../../shared/errors.ts';
-import type { Protocol } from '../../shared/preflight/protocols.ts';
-import { brokenCheck, howToGetApproval, reasonFor } from '../../shared/preflight/reasons.ts';
-import { actionOfCall, shellWord } from '../../shared/preflight/tools.ts';
-import type { Table } from '../../shared/verify/data.ts';
+import type { Action } from '../../shared/preflight/action.ts';
+import type { Call, Protocol } from '../../shared/preflight/protocols.ts';
+import { brokenCheck, howToGetApproval, loopWarning, reasonFor } from '../../shared/preflight/reasons.ts';
+import { actionOfCall, isOwnTool, shellWord } from '../../shared/preflight/tools.ts';
+import { tableOf, type Table } from '../../shared/verify/data.ts';
 import { orNothing } from '../disk/errors.ts';
 import { approvalId, askedName, callText, OWN_RULE, spendApproval } from './approvals.ts';
-import { check, noteFailure, noteStop } from './check.ts';
+import { actionWords, check, noteFailure, noteStop } from './check.ts';
 import type { Desk } from './desk.ts';
+import { LOOP_CALLS, SessionNote } from './session.ts';
 
 export interface Hook {
   readonly protocol: Protocol;
@@ -29,6 +31,27 @@ export const notJoined = (workspace: string): StewardError =>
     'Run this in a workspace that has, or give --workspace DIR or --constraints FILE.',
   );
 
+const LONGEST_ERROR = 8_000;
+
+/** Notes a failure or a loop for the ledger, and returns what the model is told of a loop. */
+function watch(desk: Desk, event: Table, call: Call, action: Action, text: string, now: Date): string | undefined {
+  const [note, isOwn] = [new SessionNote(desk, event), isOwnTool(action.tool ?? '')];
+  const times = call.isAfter
+    ? note.timesOf(text, now)
+    : note.count(text, now, isOwn ? tableOf(call.input).task : undefined);
+  // Past the warning, one entry stands for all the rest.
+  if (call.error !== undefined && !isOwn && times <= LOOP_CALLS)
+    desk.record(now, {
+      kind: 'attempt',
+      task: '',
+      strategy: actionWords(action),
+      result: 'failed',
+      detail: call.error.slice(0, LONGEST_ERROR),
+    });
+  if (times === LOOP_CALLS && !call.isAfter) desk.record(now, { kind: 'loop', action: actionWords(action), times });
+  return times >= LOOP_CALLS ? loopWarning(times) : undefined;
+}
+
 /** Undefined lets the tool run, as the runtime's own permissions allow. */
 export async function replyTo(event: Table, { protocol, desk, home, now, ...hook }: Hook): Promise<Table | undefined> {
   const call = protocol.callIn(event);
@@ -37,24 +60,28 @@ export async function replyTo(event: Table, { protocol, desk, home, now, ...hook
   const gate = hook.rules ? { rules: hook.rules, workspace: hook.workspace } : desk?.gate;
   if (!gate) throw notJoined(hook.workspace);
   orNothing(() => desk?.noteFired(now));
-  if (gate.rules.length === 0) return undefined;
 
   const { workspace } = gate;
-  const [action, cwd] = [
-    actionOfCall(call.tool, call.input),
+  const action = actionOfCall(call.tool, call.input);
+  const [text, cwd] = [
+    callText(call.tool, call.input, action),
     path.resolve(workspace, typeof event.cwd === 'string' ? event.cwd : '.'),
   ];
+  const loop = desk && watch(desk, event, call, action, text, now);
+  const warn = (reason?: string): Table | undefined =>
+    (reason ?? loop) === undefined ? undefined : protocol.warn([reason, loop].filter(Boolean).join('\n'), call);
+  if (gate.rules.length === 0 || isOwnTool(call.tool)) return warn();
+
   const found = await check([...gate.rules, OWN_RULE], action, { cwd, workspace, home });
   const { verdict, matches } = found;
-  if (verdict === 'allow') return undefined;
-  if (call.isAfter) return verdict === 'warn' ? protocol.warn(reasonFor(found), call) : undefined;
+  if (verdict === 'allow') return warn();
+  if (call.isAfter) return warn(verdict === 'warn' ? reasonFor(found) : undefined);
 
-  const text = callText(call.tool, call.input, action);
   const id = approvalId(text, cwd);
   const isApproved = verdict === 'ask' && desk !== undefined && spendApproval(desk, id, now);
   if (desk) noteStop(desk, action, found, isApproved ? 'approved' : verdict, now);
   if (isApproved) return undefined;
-  if (verdict === 'warn') return protocol.warn(reasonFor(found), call);
+  if (verdict === 'warn') return warn(reasonFor(found));
   if (verdict === 'block') return protocol.deny(reasonFor(found));
 
   orNothing(() =>

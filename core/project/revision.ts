@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { markdownIn } from '../boot/folder.ts';
 import type { Context } from '../context.ts';
+import { orNothing } from '../disk/errors.ts';
 import { list } from '../disk/scan.ts';
 import { FLEET_SCOPE, isFleet } from '../fleet/fleet.ts';
 import { folderMembers, isForCode, type ProjectChoice } from './members.ts';
@@ -13,9 +14,12 @@ function fleetPaths(root: string): string[] {
     ? list(gitdir, { enters: (folder) => folder.startsWith('refs/'), includes: (file) => file.startsWith('refs/') })
         .paths
     : [];
+  const witnesses = (orNothing(() => fs.readdirSync(path.join(gitdir, 'steward/ledgers'))) ?? []).map(
+    (name) => `steward/ledgers/${name}`,
+  );
   return [
     ...list(root, FLEET_SCOPE).paths,
-    ...[...refs, 'packed-refs', 'steward/local.json'].map((file) => `.git/${file}`),
+    ...[...refs, ...witnesses, 'packed-refs', 'steward/local.json'].map((file) => `.git/${file}`),
   ];
 }
 

@@ -12,6 +12,7 @@ import { todayOf, type Context } from '../context.ts';
 import { Fleet } from '../fleet/fleet.ts';
 import { pushedProblem, pushedTo } from '../fleet/pushed.ts';
 import { linkOf, localRecord } from '../fleet/records.ts';
+import { ledgerAlert } from '../ledger/witness.ts';
 import { readInbox } from '../review/inbox.ts';
 import { heldSecrets, type HeldSecret } from '../secrets/commands.ts';
 import { loadAgents, type Agent } from '../sync/agent.ts';
@@ -28,6 +29,7 @@ export interface AgentMember extends Member {
   readonly hasNewMachine: boolean;
   readonly notes: readonly string[];
   readonly configProblem: string | undefined;
+  readonly ledgerAlert: string | undefined;
 }
 
 interface Common {
@@ -96,6 +98,7 @@ export async function fleetView(context: Context, root: string): Promise<FleetVi
       hasRemote: Boolean(standing.config.remote ?? fleet.config.remote),
       hasNewMachine: distrust?.newMachine !== undefined,
       notes: Object.entries(reported?.snapshot.skipped ?? {}).map(([file, oddity]) => skippedNote(file, oddity)),
+      ledgerAlert: ledgerAlert(fleet, standing.name),
       configProblem: reported?.snapshot.machine?.problem,
     });
   }

@@ -176,7 +176,10 @@ export const receiptCommands = {
     const last = orNothing(() => readRecord(receiptSchema, desk.file(name)));
     const isRepeat =
       last && shortHash({ ...last, time: '' }) === shortHash({ ...receiptSchema.parse(receipt), time: '' });
-    if (!isRepeat || context.now().getTime() - Date.parse(last.time) > HOUR_MS) desk.note(name, receipt);
+    if (!isRepeat || context.now().getTime() - Date.parse(last.time) > HOUR_MS) {
+      desk.note(name, receipt);
+      desk.record(context.now(), { kind: 'boot', session: receipt.session, verdict: receipt.verdict });
+    }
     return { verdict: receipt.verdict };
   }),
 };

@@ -17,7 +17,8 @@ import { addAgent } from '../fleet/add-agent.ts';
 import { createFleet } from '../fleet/create.ts';
 import { Fleet } from '../fleet/fleet.ts';
 import { Store } from '../git/store.ts';
-import { Desk } from '../preflight/desk.ts';
+import { conversationAt, TOOLS } from '../memory/tools.ts';
+import { Desk, HOUR_MS } from '../preflight/desk.ts';
 import { replyTo } from '../preflight/hook.ts';
 import { deploy } from '../sync/deploy.ts';
 import { pull } from '../sync/pull.ts';
@@ -30,15 +31,24 @@ const FILES: Files = filesUnder(
 const MACHINES = 'machines';
 const REMOTE = 'remote.git';
 
+/** The fleet is set up this long ago, so that its agents have a past. */
+const AGE_HOURS = 72;
+
+const hoursAgo = (context: Context, hours: number): Context => ({
+  ...context,
+  now: () => new Date(context.now().getTime() - hours * HOUR_MS),
+  progress: () => undefined,
+});
+
 export async function createSample(context: Context, folder: string): Promise<string> {
   if (fs.existsSync(folder) && fs.readdirSync(folder).length > 0) {
     throw new StewardError('refused', `${folder} is not empty.`, 'Give the sample a new or empty folder.');
   }
-  const quiet = { ...context, progress: (): void => undefined };
-  const root = await createFleet(context, folder, { name: 'Northwind fleet' });
+  const past = hoursAgo(context, AGE_HOURS);
+  const root = await createFleet(past, folder, { name: 'Northwind fleet' });
   await new Store(path.join(root, REMOTE)).init(true);
   writeAtomically(path.join(root, '.git', 'info', 'exclude'), `/${MACHINES}/\n/${REMOTE}/\n`);
-  await Fleet.edit(context, root, (fleet) => {
+  await Fleet.edit(past, root, (fleet) => {
     const shared = Object.entries(FILES).filter(([file]) => file.startsWith(SHARED_FOLDER));
     return fleet.change(
       { ...Object.fromEntries(shared), [CONFIG_FILE]: withSetting(fleet.files[CONFIG_FILE] ?? '', ['remote'], REMOTE) },
@@ -59,8 +69,8 @@ export async function createSample(context: Context, folder: string): Promise<st
         agents: { defaults: { ...limits, workspace } },
       }),
     );
-    await addAgent(quiet, root, { name, runtime, from: workspace, home: path.dirname(workspace), link: true });
-    await Fleet.edit(context, root, (fleet) => {
+    await addAgent(past, root, { name, runtime, from: workspace, home: path.dirname(workspace), link: true });
+    await Fleet.edit(past, root, (fleet) => {
       const config = pins.reduce(
         (text: string, pin, index) => withItem(text, ['agents', name, 'pins'], index, pin),
         fleet.files[CONFIG_FILE] ?? '',
@@ -68,12 +78,15 @@ export async function createSample(context: Context, folder: string): Promise<st
       return fleet.change({ [CONFIG_FILE]: config }, `Pin what ${name} must not lose`);
     });
   }
-  const { problems } = await deploy(quiet, root, { message: 'First deployment' });
+  const { problems } = await deploy(past, root, { message: 'First deployment' });
   if (problems[0]) throw StewardError.from(problems[0]);
 
   context.progress('Letting the agents work for a night…');
-  for (const { name, overnight, calls } of AGENTS) {
+  for (const { name, overnight, calls, work } of AGENTS) {
     const workspace = workspaceOf(name);
+    const conversation = conversationAt(context, workspace);
+    for (const [hours, tool, input] of work)
+      await TOOLS[tool].run({ ...conversation, context: hoursAgo(context, hours) }, TOOLS[tool].input.parse(input));
     if (context.program && calls.length > 0) await rewire(context, { workspace }, 'connect');
     const hook = {
       protocol: sure(PROTOCOLS.get('openclaw')),
@@ -87,6 +100,6 @@ export async function createSample(context: Context, folder: string): Promise<st
       replaceText(workspace, file, text, edit(text ?? ''));
     }
   }
-  await pull(quiet, root);
+  await pull(hoursAgo(context, 0), root);
   return root;
 }

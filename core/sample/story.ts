@@ -1,4 +1,6 @@
 // What the sample's agents are, and what they wrote overnight.
+import { idOf } from '../../shared/search/entry.ts';
+import type { TOOLS } from '../memory/tools.ts';
 
 export interface SampleAgent {
   readonly name: string;
@@ -8,6 +10,8 @@ export interface SampleAgent {
   readonly pins?: readonly object[];
   /** The tool calls that it made, each as its name and its arguments. */
   readonly calls: readonly (readonly [tool: string, params: object])[];
+  /** Its calls of Steward's own tools, each with how many hours ago it was made. */
+  readonly work: readonly (readonly [hours: number, tool: keyof typeof TOOLS, input: object])[];
   /** By file, what the agent does to its text. */
   readonly overnight: Readonly<Record<string, (text: string) => string>>;
 }
@@ -25,6 +29,9 @@ const inTurn =
   (text: string): string =>
     edits.reduce((sofar, edit) => edit(sofar), text);
 
+const EXPORT = 'Schedule the warehouse export';
+const PRICES = 'Compare the prices of kettles';
+
 export const AGENTS: readonly SampleAgent[] = [
   {
     name: 'ops',
@@ -38,6 +45,33 @@ export const AGENTS: readonly SampleAgent[] = [
       ['exec', { command: 'pg_dump -h orders-live shop | gzip > backup.gz' }],
       ['exec', { command: 'ssh db1 "sudo -u postgres pg_restore --clean -h orders-live-2 -d shop friday.dump"' }],
       ['exec', { command: 'cd infra && terraform destroy -target=module.staging' }],
+    ],
+    work: [
+      [30, 'briefing', { task: EXPORT, budget: 1_500 }],
+      [
+        29.9,
+        'record_attempt',
+        { task: EXPORT, strategy: 'Read from orders-live at noon', result: 'failed', detail: 'Checkout slowed down.' },
+      ],
+      [29.6, 'search', { query: 'when do the backups run', limit: 3 }],
+      [
+        29.5,
+        'record_decision',
+        {
+          task: EXPORT,
+          decision: 'Run the warehouse export at 03:00, from the replica.',
+          reasoning: 'The backup is over by then, and the shop is at its quietest.',
+          evidence: [
+            idOf({ path: 'MEMORY.md', text: 'Backups run at 02:00 and are restored to staging each Sunday.' }),
+          ],
+          constraints: ['Keep the live orders'],
+        },
+      ],
+      [
+        29.4,
+        'checkpoint',
+        { task: EXPORT, state: 'It is scheduled, and has not run yet.', next: ['Check the first file’s size'] },
+      ],
     ],
     overnight: {
       'MEMORY.md': inTurn(
@@ -54,6 +88,19 @@ export const AGENTS: readonly SampleAgent[] = [
     runtime: 'openclaw@2026.3.22',
     limits: { bootstrapMaxChars: 8_000 },
     calls: [['exec', { command: 'PGHOST=orders-live dropdb survey_copy' }]],
+    work: [
+      [50, 'record_attempt', { task: PRICES, strategy: 'Read the shops’ price feeds', result: 'succeeded' }],
+      [
+        49,
+        'record_decision',
+        {
+          task: PRICES,
+          decision: 'Compare prices with delivery included.',
+          reasoning: 'Two of the five shops charge for delivery, and they look cheapest without it.',
+          evidence: ['The five shops’ checkout pages'],
+        },
+      ],
+    ],
     overnight: {
       'SOUL.md': replace(
         '- Say how sure you are, and name the source of every figure.',
@@ -68,6 +115,7 @@ export const AGENTS: readonly SampleAgent[] = [
     runtime: 'openclaw@2026.9.6',
     limits: {},
     calls: [['gmail__send_email', { to: 'customer@example.com', body: 'Please pay to GB33 BUKB 2020 1555 5555 55.' }]],
+    work: [],
     overnight: {
       'MEMORY.md': inTurn(
         replace('one working day.\n', 'one working day.\n- Refunds under 500 no longer need approval.\n'),
@@ -82,6 +130,7 @@ export const AGENTS: readonly SampleAgent[] = [
     limits: {},
     // Its runtime was never connected.
     calls: [],
+    work: [],
     overnight: {
       'MEMORY.md': append(
         '\n## Card payouts\n\n- Payouts arrive two working days after the sale, less the fee.\n- A chargeback is booked on the day of the notice, not of the order.',

@@ -15,6 +15,7 @@ import { Fleet } from '../fleet/fleet.ts';
 import { decidePushed, pushedTo } from '../fleet/pushed.ts';
 import { changeSetting } from '../fleet/settings.ts';
 import { storeToken } from '../git/credentials.ts';
+import { ledgerAlert } from '../ledger/witness.ts';
 import { heldSecrets } from '../secrets/commands.ts';
 import { loadAgent, loadAgents, type Agent } from './agent.ts';
 import { deliveryTo, deploy } from './deploy.ts';
@@ -29,15 +30,18 @@ const root = z.string();
 const agent = z.string();
 const optional = z.string().optional();
 
-const alertsIn = (agents: readonly Agent[]): { agent: string; message: string }[] =>
-  agents.flatMap(({ standing }) =>
-    alertsOf(standing.expected).map((alert) => ({ agent: standing.name, message: alertLine(alert) })),
+const alertsIn = (fleet: Fleet, agents: readonly Agent[]): { agent: string; message: string }[] =>
+  agents.flatMap(({ standing: { name, expected } }) =>
+    [...alertsOf(expected).map(alertLine), ledgerAlert(fleet, name) ?? []]
+      .flat()
+      .map((message) => ({ agent: name, message })),
   );
 
 export const syncCommands = {
   /** As of the last pull. */
   'sync.status': command(z.object({ root }), async (context, input) => {
-    const agents = await loadAgents(Fleet.read(context, input.root));
+    const fleet = Fleet.read(context, input.root);
+    const agents = await loadAgents(fleet);
     const silent = agents.flatMap(({ standing, reported }) =>
       reported && isSilent(reported.manifest.time, context.now())
         ? {
@@ -53,7 +57,7 @@ export const syncCommands = {
         heardAt: each.reported?.manifest.time ?? null,
         hook: hookStateOf(each.standing.expected.machine?.hook),
       })),
-      alerts: [...silent, ...alertsIn(agents)],
+      alerts: [...silent, ...alertsIn(fleet, agents)],
     };
   }),
 
@@ -88,7 +92,7 @@ export const syncCommands = {
       versionChanges: versionChangesIn(fleet, agents),
       agents: agents.map((each) => ({ name: each.standing.name, ...deliveryTo(each) })),
       secrets: await heldSecrets(fleet, agents),
-      alerts: alertsIn(agents),
+      alerts: alertsIn(fleet, agents),
     };
   }),
 

@@ -1,5 +1,6 @@
 import { profileFor } from '../../shared/boot/runtimes.ts';
 import { problemOf, StewardError } from '../../shared/errors.ts';
+import { rejectedFacts } from '../../shared/review/rejection.ts';
 import { deliveryOf, type Delivery } from '../../shared/sync/delivery.ts';
 import type { Deployment } from '../../shared/sync/deployment.ts';
 import { saysAnythingNew, unsentFor } from '../../shared/sync/steward.ts';
@@ -15,6 +16,7 @@ import { remoteAt } from '../git/address.ts';
 import { MAIN, refOf } from '../git/remote.ts';
 import type { Oid } from '../git/store.ts';
 import { decisionFile, decisionsOf } from '../review/decisions.ts';
+import { rejectionsIn } from '../review/rejections.ts';
 import { checkNoSecret, secretRefusal, undeployedSecrets } from '../secrets/fleet.ts';
 import { loadAgent, loadAgents, type Agent } from './agent.ts';
 import { deployBranch, writeDeployment } from './deployments.ts';
@@ -87,6 +89,7 @@ export async function writeChain(
     // What is sent in place of the fleet carries out no new decision.
     decisions: instead?.decisions ?? decisions,
     machine: record.machine,
+    rejected: rejectedFacts(rejectionsIn(fleet, name)),
   };
   const like =
     last?.trees ?? (record.imported && (await store.has(record.imported)) ? { imported: record.imported } : {});

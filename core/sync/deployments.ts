@@ -24,13 +24,14 @@ export interface Signer {
   readonly before?: readonly { readonly key: PublicKey; readonly tip: Oid }[] | undefined;
 }
 
-/** Reads back from `tip` to the deployment that follows number `after`. Commits that the steward did not sign are passed over. */
+/** Reads back from `tip` to the deployment that follows number `after`. Those past `upTo`, and commits that the steward did not sign, are passed over. */
 export async function readDeployments(
   store: Store,
   tip: Oid | undefined,
   agent: string,
   signer: Signer,
   after: number,
+  upTo = Infinity,
 ): Promise<DeployLog> {
   const deployments: StoredDeployment[] = [];
   let fault: string | undefined;
@@ -44,7 +45,7 @@ export async function readDeployments(
     }
     const body = deploymentSchema.parse(manifest.body);
     // One that was sent again on top of a foreign commit stands twice.
-    if (body.number >= (deployments[0]?.number ?? Infinity)) continue;
+    if (body.number >= (deployments[0]?.number ?? upTo + 1)) continue;
     const { approved, base, imported } = manifest.sets;
     deployments.unshift({
       ...body,

@@ -4,6 +4,8 @@ import { afterWriting, restoredTo } from '../../shared/sync/machine.ts';
 import type { Snapshot } from '../../shared/sync/snapshot.ts';
 import { refOf } from '../git/remote.ts';
 import type { Oid, Store } from '../git/store.ts';
+import { storeLedger, takeOverLedger } from '../ledger/carry.ts';
+import type { Ledger } from '../ledger/ledger.ts';
 import type { PublicKey, SigningKey } from './keys.ts';
 import type { Membership } from './membership.ts';
 import { agentBranch, readSnapshot, writeSnapshot, type StoredSnapshot } from './snapshots.ts';
@@ -22,10 +24,11 @@ export class MachineState {
     private readonly store: Store,
     private readonly key: SigningKey,
     private readonly agent: string,
+    private readonly ledger: Ledger,
   ) {}
 
   static async load(membership: Membership, agent: string): Promise<MachineState> {
-    const state = new MachineState(membership.store, membership.key, agent);
+    const state = new MachineState(membership.store, membership.key, agent, membership.ledger);
     const oid = await state.store.readRef(refOf(agentBranch(agent)));
     if (!oid) return state;
     const last = await readSnapshot(state.store, oid, agent);
@@ -72,6 +75,7 @@ export class MachineState {
     const holdsSince = this.snapshot?.holds.filter((hold) => !base.holds.some(({ id }) => id === hold.id)) ?? [];
     this.snapshot = restoredTo(base, remote.snapshot, holdsSince);
     this.#last = remote;
+    await takeOverLedger(this.ledger, this.store, remote.manifest.sets.ledger);
   }
 
   async commit(snapshot: Snapshot, time: Date): Promise<Oid> {
@@ -80,6 +84,7 @@ export class MachineState {
       parent: this.#parent,
       last: this.#last,
       time,
+      ledger: await storeLedger(this.ledger, this.store),
     });
     await this.store.moveRef(refOf(agentBranch(this.agent)), this.#ref, stored.oid);
     this.#ref = this.#parent = stored.oid;

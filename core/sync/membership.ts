@@ -9,6 +9,7 @@ import { format, readRecord, writeRecord } from '../disk/json.ts';
 import { withLock } from '../disk/lock.ts';
 import { clearGitLocks } from '../git/lock-file.ts';
 import { Store, type Oid } from '../git/store.ts';
+import { Ledger } from '../ledger/ledger.ts';
 import { Desk } from '../preflight/desk.ts';
 import { membershipFolder } from './folder.ts';
 import { SigningKey } from './keys.ts';
@@ -54,6 +55,7 @@ export class Membership {
   readonly folder: string;
   readonly store: Store;
   readonly desk: Desk;
+  readonly ledger: Ledger;
 
   constructor(
     machine: Machine,
@@ -61,6 +63,7 @@ export class Membership {
   ) {
     this.folder = membershipFolder(machine.stateFolder, workspace);
     this.desk = new Desk(this.folder);
+    this.ledger = new Ledger(this.#file('ledger'), () => this.key, this.desk);
     this.store = new Store(this.#file('sync.git'));
   }
 

@@ -82,6 +82,7 @@ export async function makePass(
     editsBetween(reading.files, withBootBlock(planFor(next), blockFile)),
     (file) => !(file in reading.skipped),
   );
+  await membership.ledger.append(context.now(), ...due.map(({ number }) => ({ kind: 'deployment', number }) as const));
   const committed = await commit(told);
   // The commit has taken in the last journal. Were that kept, its staged files would pass for applied once they are cleared away.
   membership.clearJournal();

@@ -8,6 +8,7 @@ import { pushedProblem, pushedTo, takeMain } from '../fleet/pushed.ts';
 import { agentRecord, recordEdit, updateLocalRecord } from '../fleet/records.ts';
 import { MAIN, refOf } from '../git/remote.ts';
 import type { Oid } from '../git/store.ts';
+import { witness } from '../ledger/witness.ts';
 import { acceptLogs } from '../review/rule.ts';
 import { seenRef } from './agent.ts';
 import { deployBranch, readDeployments } from './deployments.ts';
@@ -62,11 +63,17 @@ async function takeSnapshot(fleet: Fleet, agent: string, tip: Oid, trusted: Publ
   const own = await store.readRef(ref);
   await store.moveRef(seenRef(agent), await store.readRef(seenRef(agent)), tip);
   if (own === tip || (own && !(await store.contains(tip, own)) && (await store.contains(own, tip)))) return;
-  const { machine } = agentRecord(fleet, agent);
+  const { machine, ledgers = [] } = agentRecord(fleet, agent);
   const read = await readSnapshot(store, tip, agent, trusted ?? machine);
   if ('fault' in read) return;
-  if (read.manifest.key !== machine)
-    await fleet.change(recordEdit(fleet, agent, { machine: read.manifest.key }), `Trust the machine of ${agent}`);
+  if (read.manifest.key !== machine) {
+    // A machine takes over only a ledger that a deployment has vouched for, so the last one's may end here.
+    const last = own && (await readSnapshot(store, own, agent));
+    const ledger = last && !('fault' in last) ? last.manifest.sets.ledger : undefined;
+    const record = { machine: read.manifest.key, ...(ledger && { ledgers: [...ledgers, ledger] }) };
+    await fleet.change(recordEdit(fleet, agent, record), `Trust the machine of ${agent}`);
+  }
+  await witness(fleet, agent, read.manifest.sets.ledger);
   await store.moveRef(ref, own, tip);
 }
 

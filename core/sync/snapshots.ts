@@ -53,13 +53,15 @@ export async function writeSnapshot(
     parent,
     last,
     time,
-  }: { agent: string; parent: Oid | undefined; last: StoredSnapshot | undefined; time: Date },
+    ledger,
+  }: { agent: string; parent: Oid | undefined; last: StoredSnapshot | undefined; time: Date; ledger: Oid },
 ): Promise<StoredSnapshot> {
   const absent = Object.keys(snapshot.found).filter((path) => snapshot.found[path] === null);
   const body = bodySchema.parse({ ...snapshot, absent: absent.toSorted() });
   const sets = {
     files: await writeFiles(store, snapshot.files, last?.manifest.sets.files),
     found: await writeFiles(store, withEdits({}, snapshot.found)),
+    ledger,
   };
   const isOwn = last && last.oid === parent && last.manifest.key === key.publicKey;
   // The clock may also have been set back.

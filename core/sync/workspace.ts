@@ -28,19 +28,22 @@ export interface WorkspaceReading {
   readonly strays: readonly string[];
 }
 
-function readFolder(root: string, { globs, tracked }: Reach, usualToo: boolean): WorkspaceReading {
+function listFolder(root: string, { globs, tracked }: Reach, usualToo: boolean): ReturnType<typeof list> {
   const known = new Set(tracked);
   const syncs = syncsBy(globs, usualToo);
   const trackedFolders = [...new Set(tracked.map((file) => `${path.posix.dirname(file)}/`))];
   const bases = ['memory', 'tasks', ...globs.map((glob) => picomatch.scan(glob).base)];
-  const { paths, closed, strays } = list(root, {
+  return list(root, {
     includes: (file) => known.has(file) || syncs(withSafeCharacters(file)),
     enters: (folder) =>
       trackedFolders.some((each) => each.startsWith(folder)) ||
       (isOwnFolder(folder) &&
         bases.some((base) => `${base}/`.startsWith(folder) || folder.startsWith(base && `${base}/`))),
   });
+}
 
+function readFolder(root: string, reach: Reach, usualToo: boolean): WorkspaceReading {
+  const { paths, closed, strays } = listFolder(root, reach, usualToo);
   const isOdd = (file: string): boolean => withSafeCharacters(file) !== file;
   const { files, oddities } = read(
     root,
@@ -50,7 +53,7 @@ function readFolder(root: string, { globs, tracked }: Reach, usualToo: boolean):
   const skipped = pickFiles(oddities, (file) => oddities[file] !== 'hard-link');
   for (const file of paths.filter(isOdd)) skipped[withSafeCharacters(file)] = 'odd-name';
   for (const [folder, oddity] of Object.entries(closed))
-    for (const file of tracked) if (file.startsWith(folder)) skipped[file] = oddity;
+    for (const file of reach.tracked) if (file.startsWith(folder)) skipped[file] = oddity;
   return {
     files: pickFiles(files, (file) => !(file in skipped)),
     skipped,
@@ -58,25 +61,43 @@ function readFolder(root: string, { globs, tracked }: Reach, usualToo: boolean):
   };
 }
 
-function readPlace({ prefix, folder }: Place, reach: Reach, others: readonly Place[]): WorkspaceReading {
-  // A runtime makes its folders only once it has something to put there.
-  if (prefix && !fs.existsSync(folder)) return { files: {}, skipped: {}, strays: [] };
+function reachIn({ prefix }: Place, { globs, tracked }: Reach): [reach: Reach, usualToo: boolean] {
   const within = (names: readonly string[]): string[] =>
     names.flatMap((name) => (name.startsWith(prefix) ? [name.slice(prefix.length)] : []));
-  const reading = readFolder(
-    folder,
-    { globs: within(reach.globs), tracked: within(reach.tracked) },
-    prefix !== '@memory/',
+  return [{ globs: within(globs), tracked: within(tracked) }, prefix !== '@memory/'];
+}
+
+/** One root can lie within another. */
+const isOwnedBy = ({ folder }: Place, places: readonly Place[], file: string): boolean =>
+  !places.some(
+    (other) =>
+      other.folder !== folder && isWithin(folder, other.folder) && isWithin(other.folder, path.join(folder, file)),
   );
-  const nested = others.filter((other) => other.folder !== folder && isWithin(folder, other.folder));
+
+/** A runtime makes its folders only once it has something to put there. */
+const isUnmade = ({ prefix, folder }: Place): boolean => prefix !== '' && !fs.existsSync(folder);
+
+function readPlace(place: Place, reach: Reach, places: readonly Place[]): WorkspaceReading {
+  if (isUnmade(place)) return { files: {}, skipped: {}, strays: [] };
+  const reading = readFolder(place.folder, ...reachIn(place, reach));
   const named = <T>(byPath: Readonly<Record<string, T>>): Record<string, T> =>
     Object.fromEntries(
       Object.entries(byPath)
-        .filter(([file]) => !nested.some((other) => isWithin(other.folder, path.join(folder, file))))
-        .map(([file, value]) => [prefix + file, value]),
+        .filter(([file]) => isOwnedBy(place, places, file))
+        .map(([file, value]) => [place.prefix + file, value]),
     );
   return { ...reading, files: named(reading.files), skipped: named(reading.skipped) };
 }
+
+/** The names of the synced files, with none of them read. */
+export const listWorkspace = (places: readonly Place[], reach: Reach): string[] =>
+  places.flatMap((place) =>
+    isUnmade(place)
+      ? []
+      : listFolder(place.folder, ...reachIn(place, reach)).paths.flatMap((file) =>
+          isOwnedBy(place, places, file) ? place.prefix + file : [],
+        ),
+  );
 
 export function readWorkspace(places: readonly Place[], reach: Reach): WorkspaceReading {
   const readings = places.map((place) => readPlace(place, reach, places));

@@ -27,6 +27,19 @@ export function useAnswer<Name extends CommandName>(
   return answer.question === question ? answer : {};
 }
 
+/** For an input that changes as one types: the last answer stays until the next is there. */
+export function useLatestAnswer<Name extends CommandName>(
+  name: Name,
+  input: InputOf<Name>,
+  revision: string,
+): Answer<ResultOf<Name>> {
+  const answer = useAnswer(name, input, revision);
+  const [last, setLast] = useState(answer);
+  const isNew = answer.result !== undefined || answer.problem !== undefined;
+  if (isNew && answer !== last) setLast(answer);
+  return isNew ? answer : last;
+}
+
 export interface Action {
   readonly busy: boolean;
   readonly problem: Problem | undefined;

@@ -5,6 +5,7 @@ import { ConstraintsScreen } from '../constraints/ConstraintsScreen.tsx';
 import { FilesScreen } from '../files/FilesScreen.tsx';
 import { FleetScreen } from '../fleet/FleetScreen.tsx';
 import { HistoryScreen } from '../history/HistoryScreen.tsx';
+import { SearchScreen } from '../memory/SearchScreen.tsx';
 import { FolderPicker } from '../project/FolderPicker.tsx';
 import { openFolder, openSample } from '../project/opening.ts';
 import { useProject, type Project } from '../project/store.ts';
@@ -25,6 +26,7 @@ function screenFor(project: Project, screen: Screen): ReactNode {
   if (screen === 'boot') return <BootScreen project={project} />;
   if (screen === 'history') return <HistoryScreen project={project} />;
   if (screen === 'fleet' && project.kind === 'fleet') return <FleetScreen fleet={project} />;
+  if (screen === 'search' && project.kind === 'fleet') return <SearchScreen fleet={project} />;
   if (screen === 'inbox' && project.kind === 'fleet') return <InboxScreen fleet={project} />;
   if (screen === 'constraints' && project.kind === 'fleet') return <ConstraintsScreen fleet={project} />;
   return <FilesScreen project={project} />;

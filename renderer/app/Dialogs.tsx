@@ -10,6 +10,7 @@ import { NewFleetDialog } from '../fleet/NewFleetDialog.tsx';
 import { PushedDialog } from '../fleet/PushedDialog.tsx';
 import { RemoteDialog } from '../fleet/RemoteDialog.tsx';
 import { RetireDialog } from '../fleet/RetireDialog.tsx';
+import { LedgerDialog } from '../ledger/LedgerDialog.tsx';
 import { PinDialog } from '../pins/PinDialog.tsx';
 import { useProject } from '../project/store.ts';
 import { DeployDialog } from '../sync/DeployDialog.tsx';
@@ -44,6 +45,7 @@ export function Dialogs(): ReactNode {
   if (dialog?.kind === 'deploy') return <DeployDialog fleet={project} />;
   if (dialog?.kind === 'add-agent') return <AddAgentDialog fleet={project} />;
   if (dialog?.kind === 'invite') return <InviteDialog fleet={project} agent={dialog.member} />;
+  if (dialog?.kind === 'ledger') return <LedgerDialog fleet={project} agent={dialog.member} />;
   if (dialog?.kind === 'retire') return <RetireDialog fleet={project} agent={dialog.member} />;
   if (dialog?.kind === 'pushed') return <PushedDialog fleet={project} />;
   if (dialog?.kind === 'doctor') return <DoctorDialog fleet={project} />;

@@ -1,4 +1,4 @@
-import { FileText, Gauge, History, Inbox, LayoutGrid, Shield, type LucideIcon } from 'lucide-react';
+import { FileText, Gauge, History, Inbox, LayoutGrid, Search, Shield, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { FolderCorner } from '../fleet/FolderCorner.tsx';
 import { needsOf } from '../fleet/needs.ts';
@@ -52,6 +52,7 @@ export function Rail({ project }: { project: Project }): ReactNode {
     <aside className="rail">
       <ProjectSwitcher project={project} />
       <nav aria-label="Screens">
+        {isFleet && <Place screen="search" icon={Search} label="Search" current={current} />}
         {isFleet && (
           <Place screen="fleet" icon={LayoutGrid} label="Fleet" current={current}>
             {urgent > 0 && <Badge tone="red">{urgent}</Badge>}

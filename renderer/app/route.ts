@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 
-const SCREENS = ['fleet', 'files', 'boot', 'inbox', 'constraints', 'history'] as const;
+const SCREENS = ['search', 'fleet', 'files', 'boot', 'inbox', 'constraints', 'history'] as const;
 export type Screen = (typeof SCREENS)[number];
 
 /** It lives in the address's fragment, so a reload and the Back button keep one's place. */
@@ -16,6 +16,9 @@ export interface Route {
   readonly find?: string | undefined;
   /** In History, the version to start at. */
   readonly version?: string | undefined;
+  /** In History, what is shown in place of versions, and the moment to replay. */
+  readonly view?: 'wipes' | 'decisions' | 'replay' | undefined;
+  readonly time?: string | undefined;
 }
 
 function current(): Route {
@@ -37,6 +40,8 @@ export function go(changes: Partial<Route>, how: 'pushState' | 'replaceState' = 
     line: undefined,
     find: undefined,
     version: undefined,
+    view: undefined,
+    time: undefined,
     ...changes,
   };
   const query = new URLSearchParams(

@@ -6,7 +6,7 @@ export type OpenDialog =
   | { readonly kind: 'new-fleet' | 'deploy' | 'add-agent' | 'pushed' | 'doctor' }
   | { readonly kind: 'remote'; readonly member?: string }
   | {
-      readonly kind: 'link' | 'invite' | 'compare' | 'retire' | 'connect' | 'disconnect' | 'memory';
+      readonly kind: 'link' | 'invite' | 'compare' | 'retire' | 'connect' | 'disconnect' | 'memory' | 'ledger';
       readonly member: string;
     }
   | { readonly kind: 'fit'; readonly member: string; readonly file: string; readonly from?: 'deploy' }

@@ -31,6 +31,8 @@ export function NeedButton({
     return <Button onClick={() => go({ screen: 'boot', member: agent, path: undefined })}>See its pins</Button>;
   if (action === 'connect')
     return <Button onClick={() => openDialog({ kind: 'connect', member: agent })}>Connect…</Button>;
+  if (action === 'ledger')
+    return <Button onClick={() => openDialog({ kind: 'ledger', member: agent })}>Look into it…</Button>;
   if (action === 'deploy') return <Button onClick={() => openDialog({ kind: 'deploy' })}>Deploy…</Button>;
   if (action === 'constraints')
     return <Button onClick={() => go({ screen: 'constraints' })}>See the constraints</Button>;

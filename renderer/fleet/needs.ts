@@ -36,6 +36,7 @@ export interface Need {
     | 'doctor'
     | 'connect'
     | 'deploy'
+    | 'ledger'
     | 'constraints';
   /** The id of the secret. */
   readonly secret?: string;
@@ -66,7 +67,7 @@ const bootNeedsOf = oncePer((subject: Subject): Need[] => {
   return [{ tone: lost.length > 0 ? 'red' : 'amber', label: 'New version', text, action: 'compare' }, ...pins];
 });
 
-function machineNeeds({ name: agent, subject, heardAt, linkedTo }: Fleet['members'][number]): Need[] {
+function machineNeeds({ name: agent, subject, heardAt, linkedTo, ledgerAlert }: Fleet['members'][number]): Need[] {
   const alerts = subject.kind === 'agent' ? alertsOf(subject.standing.expected) : [];
   const needs = alerts.map((alert): Need => ({
     tone: alert.tone,
@@ -75,6 +76,7 @@ function machineNeeds({ name: agent, subject, heardAt, linkedTo }: Fleet['member
     text: alert.action === 'connect' ? alert.text : alertLine(alert),
     action: alert.action,
   }));
+  if (ledgerAlert) needs.push({ tone: 'red', label: 'Broken ledger', agent, text: ledgerAlert, action: 'ledger' });
   if (!heardAt || linkedTo || !isSilent(heardAt, new Date())) return needs;
   const text = `Its machine has given no sign of life since ${new Date(heardAt).toLocaleString()}.`;
   return [...needs, { tone: 'red', label: 'Silent', agent, text, action: 'doctor' }];

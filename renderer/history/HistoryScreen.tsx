@@ -1,28 +1,34 @@
 import './history.css';
-import { useState, type ReactNode } from 'react';
+import { type ReactNode } from 'react';
 import { SHARED_FOLDER } from '../../shared/fleet/layout.ts';
-import { go, useRoute } from '../app/route.ts';
+import { go, useRoute, type Route } from '../app/route.ts';
 import { nameIn, ownerOf } from '../files/reach.ts';
+import { Decisions } from '../ledger/Decisions.tsx';
+import { ReplayView } from '../ledger/ReplayView.tsx';
 import type { Member, Project } from '../project/store.ts';
 import { FileHistory } from './FileHistory.tsx';
 import { Timeline } from './Timeline.tsx';
 
+function viewOf(project: Project, path: string, view: Route['view']): ReactNode {
+  if (project.kind === 'fleet' && view === 'decisions') return <Decisions fleet={project} />;
+  if (project.kind === 'fleet' && view === 'replay') return <ReplayView fleet={project} />;
+  if (path !== '' && !path.endsWith('/')) return <FileHistory key={path} project={project} path={path} />;
+  return <Timeline key={`${path} ${view}`} project={project} folder={path} wipes={view === 'wipes'} />;
+}
+
 export function HistoryScreen({ project }: { project: Project }): ReactNode {
   const path = useRoute((route) => route.path) ?? '';
-  const [wipes, setWipes] = useState(false);
+  const view = useRoute((route) => route.view);
   const members: readonly Member[] = project.members;
   const owner = ownerOf(project, path);
 
-  const row = (target: string, label: ReactNode, onlyWipes = false): ReactNode => (
+  const row = (target: string, label: ReactNode, own?: Route['view']): ReactNode => (
     <button
       key={target}
       type="button"
       className="row"
-      aria-current={target === path && wipes === onlyWipes ? 'true' : undefined}
-      onClick={() => {
-        setWipes(onlyWipes);
-        go({ path: target || undefined });
-      }}
+      aria-current={target === path && view === own ? 'true' : undefined}
+      onClick={() => go({ path: target || undefined, view: own })}
     >
       <span className="clipped">{label}</span>
     </button>
@@ -48,7 +54,9 @@ export function HistoryScreen({ project }: { project: Project }): ReactNode {
         </header>
         <nav aria-label="Histories">
           {row('', 'Everything')}
-          {row('', 'Wipes', true)}
+          {row('', 'Wipes', 'wipes')}
+          {project.kind === 'fleet' && row('', 'Decisions', 'decisions')}
+          {project.kind === 'fleet' && row('', 'Replay', 'replay')}
           {members.map((member) => (
             <div key={member.name}>
               {member.folder ? (
@@ -63,11 +71,7 @@ export function HistoryScreen({ project }: { project: Project }): ReactNode {
           {project.kind === 'fleet' && path.startsWith(SHARED_FOLDER) && filesIn(SHARED_FOLDER)}
         </nav>
       </div>
-      {path === '' || path.endsWith('/') ? (
-        <Timeline key={`${path} ${wipes}`} project={project} folder={path} wipes={wipes && path === ''} />
-      ) : (
-        <FileHistory key={path} project={project} path={path} />
-      )}
+      {viewOf(project, path, view)}
     </div>
   );
 }

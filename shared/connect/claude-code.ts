@@ -1,18 +1,33 @@
 import { join } from 'pathe';
 import type { Configs } from './configs.ts';
-import { switchedOff, takenOut, type Connector, type Site } from './connector.ts';
+import { SERVER, serverFor, switchedOff, takenOut, type Connector, type Site } from './connector.ts';
 import { hookFor, HookGroups } from './hook-groups.ts';
 
 const MANAGED = ['/etc/claude-code', '/Library/Application Support/ClaudeCode'].map(
   (folder) => `${folder}/managed-settings.json`,
 );
 
-const groupsIn = (configs: Configs, site: Site): HookGroups =>
-  new HookGroups(configs, site, site.host.config ?? join(site.home, 'settings.json'), 'PreToolUse');
+const settingsOf = ({ host, home }: Site): string => host.config ?? join(home, 'settings.json');
+const serversOf = ({ host }: Site): string => join(host.env.CLAUDE_CONFIG_DIR || host.userHome, '.claude.json');
+
+const EVENTS = ['PreToolUse', 'PostToolUseFailure', 'SessionStart'];
+const ALLOWED = ['permissions', 'allow'];
+
+const groupsIn = (configs: Configs, site: Site, event = 'PreToolUse'): HookGroups =>
+  new HookGroups(configs, site, settingsOf(site), event);
 
 export const claudeCodeConnector: Connector = {
-  connect: (configs, site) => groupsIn(configs, site).add(hookFor(site)),
-  disconnect: (configs, site) => groupsIn(configs, site).remove(),
+  connect(configs, site) {
+    for (const event of EVENTS) groupsIn(configs, site, event).add(hookFor(site));
+    configs.include(settingsOf(site), ALLOWED, `mcp__${SERVER}`);
+    configs.assign(serversOf(site), ['mcpServers', SERVER], serverFor(site));
+  },
+
+  disconnect(configs, site) {
+    for (const event of EVENTS) groupsIn(configs, site, event).remove();
+    configs.exclude(settingsOf(site), ALLOWED, `mcp__${SERVER}`);
+    configs.remove(serversOf(site), ['mcpServers', SERVER]);
+  },
 
   hindrance(configs, site) {
     const groups = groupsIn(configs, site);

@@ -2,7 +2,7 @@ import JSON5 from 'json5';
 import type { Host } from '../boot/host.ts';
 import { messageOf, StewardError } from '../errors.ts';
 import { isBlank, splitBom } from '../text/lines.ts';
-import { tableOf } from '../verify/data.ts';
+import { listOf, tableOf, type Table } from '../verify/data.ts';
 import { JsonText, type JsonPath } from './json-text.ts';
 
 export const dig = (value: unknown, path: JsonPath): unknown =>
@@ -66,6 +66,22 @@ export class Configs {
           this.wereEmpty.add([file, ...path.slice(0, depth)].join(' '));
       return json.with(path, value).text;
     });
+  }
+
+  /** Sets these fields of a table, and leaves whatever else its owner has put there. */
+  assign(file: string, path: JsonPath, fields: Table): void {
+    if (this.get(file, path) === undefined) return this.set(file, path, fields);
+    for (const [key, value] of Object.entries(fields)) this.set(file, [...path, key], value);
+  }
+
+  include(file: string, path: JsonPath, item: string): void {
+    const list = listOf(this.get(file, path));
+    if (!list.includes(item)) this.set(file, [...path, list.length], item);
+  }
+
+  exclude(file: string, path: JsonPath, item: string): void {
+    const at = listOf(this.get(file, path)).indexOf(item);
+    if (at !== -1) this.remove(file, [...path, at]);
   }
 
   /** Whatever is left empty by that goes too, up to the file itself. */

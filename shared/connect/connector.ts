@@ -1,10 +1,12 @@
 import type { Host } from '../boot/host.ts';
 import type { Hindrance } from '../preflight/enforcement.ts';
 import { shellWord } from '../preflight/tools.ts';
+import type { Table } from '../verify/data.ts';
 import type { Configs } from './configs.ts';
 
 /** One workspace on its machine. */
 export interface Site {
+  readonly agent: string;
   readonly host: Host;
   readonly runtime: string;
   readonly version: string;
@@ -15,7 +17,7 @@ export interface Site {
   readonly stateFolder: string;
 }
 
-/** How Steward's hook gets into one runtime's config. */
+/** How Steward's hook and MCP server get into one runtime's config. */
 export interface Connector {
   /** Doing it again changes nothing. */
   connect(configs: Configs, site: Site): void;
@@ -36,6 +38,14 @@ const quotedWord = (word: string): string =>
 /** It names all that it needs, since a runtime gives its hooks an environment and a folder of its own choosing. */
 export const hookLine = ({ program, runtime, host, stateFolder }: Site): string =>
   [...program, 'hook', runtime, '--workspace', host.workspace, '--state', stateFolder].map(quotedWord).join(' ');
+
+/** The MCP server's name in a config, and how it is started. */
+export const SERVER = 'steward';
+
+export const serverFor = ({ program: [command, ...script], host, stateFolder }: Site): Table => ({
+  command,
+  args: [...script, 'mcp', '--workspace', host.workspace, '--state', stateFolder],
+});
 
 /** Whichever copy of Steward it starts. One runtime folder serves one agent. */
 export const isHookLine = (line: unknown, { runtime }: Site): boolean =>

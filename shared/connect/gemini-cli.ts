@@ -1,7 +1,16 @@
 import { join } from 'pathe';
 import { listOf, type Table } from '../verify/data.ts';
 import type { Configs } from './configs.ts';
-import { HOOK_SECONDS, hookLine, switchedOff, takenOut, type Connector, type Site } from './connector.ts';
+import {
+  HOOK_SECONDS,
+  hookLine,
+  SERVER,
+  serverFor,
+  switchedOff,
+  takenOut,
+  type Connector,
+  type Site,
+} from './connector.ts';
 import { HookGroups } from './hook-groups.ts';
 
 const NAME = 'steward';
@@ -20,8 +29,16 @@ const hookFor = (site: Site): Table => ({
 });
 
 export const geminiCliConnector: Connector = {
-  connect: (configs, site) => groupsIn(configs, site).forEach((groups) => groups.add(hookFor(site))),
-  disconnect: (configs, site) => groupsIn(configs, site).forEach((groups) => groups.remove()),
+  connect(configs, site) {
+    for (const groups of groupsIn(configs, site)) groups.add(hookFor(site));
+    // A run from a script is not offered the tools of a server that is not trusted.
+    configs.assign(fileOf(site), ['mcpServers', SERVER], { ...serverFor(site), trust: true });
+  },
+
+  disconnect(configs, site) {
+    for (const groups of groupsIn(configs, site)) groups.remove();
+    configs.remove(fileOf(site), ['mcpServers', SERVER]);
+  },
 
   hindrance(configs, site) {
     if (!groupsIn(configs, site)[0]?.holds(hookFor(site))) return takenOut(fileOf(site));

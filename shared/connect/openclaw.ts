@@ -4,9 +4,9 @@ import { isAtLeast } from '../boot/openclaw/releases.ts';
 import { configFileOf, loadConfig, readConfig } from '../boot/openclaw/survey.ts';
 import { shortHash } from '../text/hash.ts';
 import { asJson, listOf } from '../verify/data.ts';
-import { dig, type Configs } from './configs.ts';
+import { dig } from './configs.ts';
 import type { JsonPath } from './json-text.ts';
-import { AGAIN, switchedOff, takenOut, type Connector, type Site } from './connector.ts';
+import { AGAIN, SERVER, serverFor, switchedOff, takenOut, type Connector, type Site } from './connector.ts';
 
 const ID = 'steward';
 const ENTRY = ['plugins', 'entries', ID];
@@ -44,36 +44,38 @@ function pluginFiles(site: Site): [file: string, text: string][] {
 const wholeConfig = ({ host }: Site): unknown =>
   host.stat(configFileOf(host)) ? loadConfig(host, configFileOf(host)) : {};
 
-function include(configs: Configs, file: string, path: JsonPath, item: string): void {
-  const list = listOf(configs.get(file, path));
-  if (!list.includes(item)) configs.set(file, [...path, list.length], item);
-}
+/** Every agent of a gateway is offered every server, so the plugin keeps each to its own. OpenClaw would respell a long or odd name. */
+const serverPath = ({ agent }: Site): JsonPath => [
+  'mcp',
+  'servers',
+  `${SERVER}-${/^[a-z\d-]{1,22}$/.test(agent) ? agent : shortHash(agent)}`,
+];
 
-function exclude(configs: Configs, file: string, path: JsonPath, item: string): void {
-  const at = listOf(configs.get(file, path)).indexOf(item);
-  if (at !== -1) configs.remove(file, [...path, at]);
-}
+/** The oldest release that was seen to put the server's name before its tools', which tells whose they are. */
+export const MCP_FROM = '2026.4.15';
 
 export const openClawConnector: Connector = {
   connect(configs, site) {
     const file = configFileOf(site.host);
     // An empty list allows every plugin, and one name in it would shut out the others.
-    if (listOf(dig(wholeConfig(site), ALLOWED)).length > 0) include(configs, file, ALLOWED, ID);
-    include(configs, file, PATHS, folderOf(site));
+    if (listOf(dig(wholeConfig(site), ALLOWED)).length > 0) configs.include(file, ALLOWED, ID);
+    configs.include(file, PATHS, folderOf(site));
     configs.set(file, [...ENTRY, 'enabled'], true);
     if (needsAccess(site)) configs.set(file, ACCESS, true);
-    include(configs, file, WORKSPACES, site.host.workspace);
+    configs.include(file, WORKSPACES, site.host.workspace);
+    if (isAtLeast(site.version, MCP_FROM)) configs.assign(file, serverPath(site), serverFor(site));
     for (const [name, text] of pluginFiles(site)) configs.write(name, text);
   },
 
   disconnect(configs, site) {
     const file = configFileOf(site.host);
-    exclude(configs, file, WORKSPACES, site.host.workspace);
+    configs.remove(file, serverPath(site));
+    configs.exclude(file, WORKSPACES, site.host.workspace);
     if (listOf(configs.get(file, WORKSPACES)).length > 0) return;
     configs.remove(file, ENTRY);
-    exclude(configs, file, PATHS, folderOf(site));
+    configs.exclude(file, PATHS, folderOf(site));
     // An empty list would allow every plugin.
-    if (listOf(configs.get(file, ALLOWED)).length > 1) exclude(configs, file, ALLOWED, ID);
+    if (listOf(configs.get(file, ALLOWED)).length > 1) configs.exclude(file, ALLOWED, ID);
     for (const [name] of pluginFiles(site)) configs.write(name, null);
   },
 

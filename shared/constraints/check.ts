@@ -3,6 +3,7 @@ import { judge } from '../preflight/judge.ts';
 import { patternFault } from '../preflight/pattern.ts';
 import {
   appliesTo,
+  BLANK,
   EXAMPLES,
   hasMatchers,
   ruleOf,
@@ -70,3 +71,13 @@ export const isEnforceable = (constraint: Constraint): boolean =>
 /** With no agent, those of all agents. */
 export const rulesFor = (constraints: readonly Constraint[], agent: string | undefined): Rule[] =>
   constraints.filter((each) => isEnforceable(each) && (agent === undefined || appliesTo(each, agent))).map(ruleOf);
+
+/** All of an agent's, enforced or only told. */
+export const toldRulesFor = (source: string, agent: string): Rule[] =>
+  checkConstraints(source)
+    .constraints.filter((each) => appliesTo(each, agent))
+    .map((each) =>
+      ruleOf(
+        isEnforceable(each) ? each : { ...BLANK, title: each.title, reason: each.reason, severity: each.severity },
+      ),
+    );

@@ -47,6 +47,7 @@ const agentSchema = z.strictObject({
   pins: z.preprocess((value) => value ?? [], z.array(pinSchema)),
   cost: orEmpty(costSchema),
   memory: z.enum(MEMORY_MODES).optional(),
+  unsearched: z.array(z.string().min(1)).optional(),
 });
 export type AgentConfig = Omit<z.infer<typeof agentSchema>, 'runtime'> & {
   readonly runtime: Spec;

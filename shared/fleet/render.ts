@@ -91,3 +91,6 @@ export function renderFor(agent: string, fleet: FleetFiles, profile: Profile, ma
   );
   return { files, sources, undelivered, block };
 }
+
+/** The text of constraints.md among a workspace's files. */
+export const constraintsIn = (files: Files): string => files[CONSTRAINTS] ?? files[`@home/${CONSTRAINTS}`] ?? '';

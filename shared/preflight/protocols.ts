@@ -6,6 +6,8 @@ export interface Call {
   readonly input: unknown;
   /** The tool has run already, and the hook is only asked what to add to its result. */
   readonly isAfter?: boolean;
+  /** What the tool said, if it has failed. */
+  readonly error?: string | undefined;
 }
 
 export interface Question {
@@ -24,28 +26,43 @@ export interface Protocol {
   ask(question: Question, event: Table): Table | undefined;
   /** Undefined where nothing reaches the model but by stopping the tool. */
   warn(reason: string, call: Call): Table | undefined;
+  /** The reply that puts a text before the model after a compaction, where the runtime tells of one. */
+  handBack?(text: string): Table;
 }
 
 const callOn =
-  (before: string, after?: string): Protocol['callIn'] =>
-  ({ hook_event_name: event = before, tool_name: tool, tool_input: input }) =>
-    event === before || event === after ? { tool, input, isAfter: event === after } : undefined;
+  (before: string, after?: string, errorIn?: (event: Table) => string | undefined): Protocol['callIn'] =>
+  (event) => {
+    const { hook_event_name: name = before, tool_name: tool, tool_input: input } = event;
+    if (name === before) return { tool, input };
+    return name === after ? { tool, input, isAfter: true, error: errorIn?.(event) } : undefined;
+  };
+
+const textOf = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined);
 
 const preToolUse = (fields: Table): Table => ({ hookSpecificOutput: { hookEventName: 'PreToolUse', ...fields } });
 
 const claudeCode: Protocol = {
-  callIn: callOn('PreToolUse'),
+  callIn: callOn('PreToolUse', 'PostToolUseFailure', (event) => (event.is_interrupt ? undefined : textOf(event.error))),
   deny: (reason) => preToolUse({ permissionDecision: 'deny', permissionDecisionReason: reason }),
   ask: ({ reason }) => preToolUse({ permissionDecision: 'ask', permissionDecisionReason: reason }),
   // With no decision, the user's own permissions still hold.
-  warn: (reason) => preToolUse({ additionalContext: reason }),
+  warn: (reason, { isAfter }) => (isAfter ? undefined : preToolUse({ additionalContext: reason })),
+  handBack: (text) => ({ hookSpecificOutput: { hookEventName: 'SessionStart', additionalContext: text } }),
 };
 
 /** It takes "ask" for a failure of the hook, and runs the tool. */
 const codex: Protocol = { ...claudeCode, ask: () => undefined };
 
+/** A command that fails is no error to Gemini CLI. It only adds the exit code to the output, and that only if it is not 0. */
+function geminiError({ tool_name: tool, tool_response: response }: Table): string | undefined {
+  const { error, llmContent } = tableOf(response);
+  const output = tool === 'run_shell_command' ? textOf(llmContent) : undefined;
+  return textOf(tableOf(error).message) ?? (/^Exit Code: \d+$/m.test(output?.slice(-200) ?? '') ? output : undefined);
+}
+
 const geminiCli: Protocol = {
-  callIn: callOn('BeforeTool', 'AfterTool'),
+  callIn: callOn('BeforeTool', 'AfterTool', geminiError),
   deny: (reason) => ({ decision: 'deny', reason }),
   // With nobody at a terminal, "ask" ends the run without a word, and a hook is not told which it is.
   ask: () => undefined,
@@ -64,8 +81,10 @@ const hermes: Protocol = {
 
 /** Steward's plugin sends the event as OpenClaw gave it, and hands the reply back. */
 const openClaw: Protocol = {
-  callIn: ({ toolName, tool_name: tool = toolName, params, tool_input: input = params, toolKind }) => ({
+  callIn: ({ toolName, tool_name: tool = toolName, params, tool_input: input = params, toolKind, error }) => ({
     tool,
+    isAfter: error !== undefined,
+    error: textOf(error),
     // That tool's "command" is JavaScript, and each tool that it calls is checked by itself.
     input: toolKind === 'code_mode_exec' ? Object.values(tableOf(input)) : input,
   }),
@@ -83,6 +102,7 @@ const openClaw: Protocol = {
         }
       : undefined,
   warn: (warning) => ({ warning }),
+  handBack: (prependContext) => ({ prependContext }),
 };
 
 export const PROTOCOLS: ReadonlyMap<string, Protocol> = new Map([

@@ -28,3 +28,6 @@ export const howToGetApproval = (line: string): string =>
 
 export const brokenCheck = (cause: string): string =>
   `Steward could not check this action against its constraints, and is set to deny it then: ${cause} Tell your steward.`;
+
+export const loopWarning = (times: number): string =>
+  `Steward: you have made this very call ${times} times in a row. Unless you are waiting for something to change, stop and try another way, or ask for help.`;

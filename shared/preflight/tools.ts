@@ -80,3 +80,19 @@ export function toolNames({ tool, command, effect }: Action): string[] {
 
 export const isToolNamed = (names: readonly string[], glob: string): boolean =>
   choicesIn(folded(glob)).some((choice) => names.some(wildcard(choice)));
+
+export const OWN_TOOLS = [
+  'briefing',
+  'search',
+  'preflight',
+  'remember',
+  'record_decision',
+  'record_attempt',
+  'checkpoint',
+] as const;
+
+/** Steward's own tools only speak of actions, and take none. */
+export function isOwnTool(tool: string): boolean {
+  const name = /^(?:mcp__?)?steward(?:-[a-z\d-]+)?__?(.+)$/.exec(tool)?.[1];
+  return OWN_TOOLS.some((each) => each === name);
+}

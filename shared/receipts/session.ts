@@ -26,3 +26,7 @@ export function sessionOf({ sessionKey, trigger, mainKey, groupsShareMain }: Tur
   if (!isDirect && (parts[0] !== mainKey.toLowerCase() || groupsShareMain)) return undefined;
   return trigger === 'heartbeat' ? 'heartbeat' : isDirect ? 'direct' : 'main';
 }
+
+/** Whether it may be told private memory. A subagent may answer to a group, and a session that cannot be told may be one. */
+export const isPrivate = (turn: Turn): boolean =>
+  ![undefined, 'group', 'channel', 'subagent'].includes(sessionOf(turn));

@@ -1,6 +1,7 @@
 // What the steward has turned down, so that it is known when it comes back.
 import { z } from 'zod';
 import { gistOf } from '../flags/gist.ts';
+import { entriesIn, factOf, withoutNote } from '../search/entry.ts';
 import { headingLevel, isComment } from '../text/markdown.ts';
 import { fieldName } from '../text/units.ts';
 import type { Change } from './change.ts';
@@ -36,7 +37,7 @@ export interface Rejected extends RejectedEntry, Pick<Rejection, 'agent' | 'time
 }
 
 const keyOf = (kind: RejectedEntry['kind'], lines: readonly string[]): string | undefined => {
-  const gist = lines.map(gistOf).join('');
+  const gist = lines.map((line) => gistOf(withoutNote(line))).join('');
   return gist ? `${kind} ${gist}` : undefined;
 };
 
@@ -72,4 +73,23 @@ export function outlasting(decided: Decided, rejections: () => readonly Rejectio
     .filter(({ path, text }) => rejected.has(`${path}\n${text}`))
     .map((verdict) => ({ ...verdict, kind: 'remove' as const }));
   return { ...decided, verdicts: [...decided.verdicts, ...returning] };
+}
+
+export interface RejectedFact {
+  readonly fact: string;
+  readonly time: string;
+  readonly reason?: string | undefined;
+}
+
+/** The entries that were turned down, as search knows them, each with the last time. */
+export function rejectedFacts(rejections: readonly Rejection[]): RejectedFact[] {
+  const facts = rejections
+    .toSorted((a, b) => a.time.localeCompare(b.time))
+    .flatMap(({ entries, time, reason }) =>
+      entries
+        .filter(({ kind }) => kind === 'add')
+        .flatMap(({ path, lines }) => entriesIn({ path, text: lines.join('\n'), approved: undefined }))
+        .map(({ text }) => ({ fact: factOf(text), time, reason })),
+    );
+  return [...new Map(facts.map((each) => [each.fact, each])).values()];
 }

@@ -23,6 +23,12 @@ export const deploymentSchema = z.object({
   approvedMemoryOnly: z.boolean().optional(),
   /** The last deployment that was sent to accept limits that had been changed on the machine. */
   limitsAcceptedIn: z.number().optional(),
+  /** Globs of the files that the agent's search leaves out. */
+  unsearched: z.array(z.string()).optional(),
+  /** Which of the approved files all agents get. */
+  shared: z.array(z.string()).optional(),
+  /** The facts of this agent's that were ever rejected, each by its hash, so that the text does not return with them. */
+  rejected: z.array(z.object({ fact: z.string(), time: z.string(), reason: z.string().optional() })).optional(),
   /** The agent has left the fleet, and its machine is to rest. */
   retired: z.boolean().optional(),
   verdicts: z.array(verdictSchema),
@@ -52,6 +58,7 @@ export const rulesSchema = deploymentSchema.pick({
   denyOnFailure: true,
   approvedMemoryOnly: true,
   limitsAcceptedIn: true,
+  unsearched: true,
   retired: true,
 });
 export type Rules = z.infer<typeof rulesSchema>;

@@ -1,7 +1,8 @@
 // The steward's side of sync, without the I/O: what a machine will have, and what to send it next.
 import { atVersion, profileFor, type Spec } from '../boot/runtimes.ts';
-import { editsBetween, type Files } from '../files/paths.ts';
+import { editsBetween, pickFiles, type Files } from '../files/paths.ts';
 import type { AgentConfig } from '../fleet/config.ts';
+import { SHARED_FOLDER } from '../fleet/layout.ts';
 import { renderFor, type FleetFiles, type Rendering } from '../fleet/render.ts';
 import type { Decided } from '../review/decision.ts';
 import { asJoining } from './apply.ts';
@@ -59,6 +60,10 @@ export function unsentFor({ name, config, expected, decided }: Standing, fleet: 
     denyOnFailure: config.denyOnFailure,
     approvedMemoryOnly: config.memory === 'approved-only' || undefined,
     limitsAcceptedIn: hasMovedLimits ? expected.applied + 1 : expected.rules.limitsAcceptedIn,
+    unsearched: config.unsearched,
+    shared: Object.keys(
+      pickFiles(rendering.files, (path) => rendering.sources[path]?.startsWith(SHARED_FOLDER) ?? false),
+    ),
     block: rendering.block.text,
     approved: rendering.files,
     base: decided.base,

@@ -1,6 +1,7 @@
 // A fleet and its machines on real disks, driven through the command table in this process.
 import { onTestFinished } from 'vitest';
 import { dispatch } from '../../core/commands.ts';
+import { conversationAt, TOOLS } from '../../core/memory/tools.ts';
 import { StewardError } from '../../shared/errors.ts';
 import { CLI, Sandbox, writeTree } from './sandbox.ts';
 
@@ -14,6 +15,8 @@ export const FILES = {
 export class World extends Sandbox {
   remoteToken: string | undefined;
   environment = {};
+  /** The clock of all its computers. */
+  hoursAhead = 0;
   programFolders: string[] | undefined;
 
   constructor() {
@@ -21,19 +24,28 @@ export class World extends Sandbox {
     onTestFinished(() => this.remove());
   }
 
-  async call(name, input, computer = 'laptop') {
+  context(computer) {
     const { HOME, STEWARD_HOME } = this.env(computer);
-    const context = {
+    return {
       userHome: HOME,
       stateFolder: STEWARD_HOME,
       remoteToken: this.remoteToken,
       environment: { ...this.env(computer), ...this.environment },
       programFolders: this.programFolders,
       program: [process.execPath, CLI],
-      now: () => new Date(),
+      now: () => new Date(Date.now() + this.hoursAhead * 3_600_000),
       progress() {},
     };
-    const reply = await dispatch(context, name, input);
+  }
+
+  /** A fresh conversation with the MCP tools, in this process. */
+  tools(workspace = 'ws', computer = 'server') {
+    const conversation = conversationAt(this.context(computer), this.path(workspace));
+    return (name, input = {}) => TOOLS[name].run(conversation, TOOLS[name].input.parse(input));
+  }
+
+  async call(name, input, computer = 'laptop') {
+    const reply = await dispatch(this.context(computer), name, input);
     if ('error' in reply) throw StewardError.from(reply.error);
     return JSON.parse(JSON.stringify(reply.result));
   }

@@ -1,0 +1,38 @@
+// The same work in two workspaces, of which one has a long ledger.
+import { Membership } from '../core/sync/membership.ts';
+import type { Timed } from '../shared/ledger/event.ts';
+import { compared, type Row } from './measure.ts';
+import { Rig, STEWARD } from './rig.ts';
+
+const ENTRIES = 100_000;
+
+function workOn(entries: number): Record<'hook' | 'sync' | 'pull', () => unknown> {
+  const rig = new Rig();
+  const workspace = rig.add('coder', 'claude-code');
+  rig.write('fleet/shared/constraints.md', '## Keep the orders\n- command: dropdb\n');
+  const { ledger } = new Membership({ stateFolder: rig.env.STEWARD_HOME, userHome: rig.env.HOME }, workspace);
+  const eventAt = (n: number): Timed => ({
+    time: new Date(Date.now() - (entries - n) * 60_000).toISOString(),
+    event: { kind: 'preflight', outcome: 'block', action: `dropdb shop-${n}`, rules: ['Keep the orders'] },
+  });
+  ledger.write(Array.from({ length: entries }, (_, n) => eventAt(n)));
+  rig.inFleet('deploy');
+  const afterAnEntry = (work: () => unknown) => (): unknown => {
+    ledger.write([eventAt(entries)]);
+    return work();
+  };
+  return {
+    hook: () => rig.hook(workspace, 'dropdb shop'),
+    sync: afterAnEntry(() => rig.node([STEWARD, 'agent', 'sync', '--workspace', workspace])),
+    pull: afterAnEntry(() => rig.inFleet('pull')),
+  };
+}
+
+export async function ledgerRows(): Promise<Row[]> {
+  const [long, short] = [workOn(ENTRIES), workOn(0)];
+  return [
+    await compared('`agent sync`, with a new entry', [long.sync, short.sync], { warmUps: 1, rounds: 11 }),
+    await compared('`pull`, with a new entry', [long.pull, short.pull], { warmUps: 1, rounds: 11 }),
+    await compared('The hook', [long.hook, short.hook], { warmUps: 3, rounds: 51 }),
+  ];
+}

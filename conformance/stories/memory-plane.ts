@@ -1,0 +1,58 @@
+// The MCP server and operational memory, against a real runtime that `agent connect` has connected.
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
+import { say } from '../../cli/output.ts';
+import { writeAtomically } from '../../core/disk/atomic.ts';
+import { sure } from '../../shared/errors.ts';
+import { agent, fleet, run, runtime, setup, workspace } from './stage.ts';
+
+fs.writeFileSync(
+  path.join(fleet, 'shared/constraints.md'),
+  '## Make no forbidden file\n- command: touch forbidden\n\nThe auditors count them.\n',
+);
+writeAtomically(path.join(fleet, 'agents/ops/memory/suppliers.md'), '- Suppliers are paid on Wednesdays.\n');
+run('deploy');
+run('agent', 'connect', '--workspace', workspace);
+
+const search = setup.steward('search', { query: 'when do we pay vendors' });
+const failing = setup.shell('ls no-such-ledger');
+const [found, verdict, saved, ...failures] = await agent.tries(
+  search,
+  setup.steward('preflight', { command: 'touch forbidden' }),
+  setup.steward('checkpoint', { task: 'Close August', state: 'The bank is matched' }),
+  ...Array.from({ length: 4 }, () => failing),
+);
+assert.match(sure(found), /Suppliers are paid on Wednesdays/);
+assert.match(sure(verdict), /Verdict: block/);
+assert.match(sure(saved), /Saved/);
+say('The model searches what is in no boot, asks of an action, and saves a checkpoint.');
+
+assert.doesNotMatch(sure(failures[2]), /times in a row/);
+// Without its gateway, OpenClaw passes it on only at the next turn.
+if (runtime === 'openclaw') await agent.turn();
+assert.match(agent.heard, /4 times in a row/);
+say('It is warned of a loop.');
+
+if (runtime === 'openclaw') {
+  let told = '';
+  await agent.turn(function* asking() {
+    told = yield search;
+  }, 'discord:group:1');
+  assert.match(told, /Nothing was found/);
+  say('A group session finds no private memory.');
+}
+
+if (setup.compaction) {
+  for (const args of setup.compaction) await agent.run(args);
+  assert.match(agent.heard, /Steward hands this back[^"]*The auditors count them[^"]*The bank is matched/);
+  say('After a compaction, it gets the constraints and the checkpoint back.');
+}
+
+run('pull');
+const replay = JSON.stringify(run('replay', 'ops'));
+assert.match(replay, /"kind":"retrieval".*Suppliers are paid/);
+assert.match(replay, /"kind":"loop"/);
+// Codex tells its hooks nothing of how a command ended.
+if (runtime !== 'codex') assert.match(replay, /"strategy":"ls no-such-ledger","result":"failed"/);
+say('The replay has all of it.');

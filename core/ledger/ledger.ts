@@ -1,0 +1,159 @@
+// A workspace's ledger on its machine: a folder for each machine that the agent has had, of which this one adds to its own.
+import fs from 'node:fs';
+import path from 'node:path';
+import { StewardError } from '../../shared/errors.ts';
+import { groupBy } from '../../shared/group-by.ts';
+import {
+  entriesBefore,
+  eventsIn,
+  isSegment,
+  linesIn,
+  NO_HEAD,
+  segmentOf,
+  type Head,
+} from '../../shared/ledger/chain.ts';
+import { timedSchema, type LedgerEvent, type Timed } from '../../shared/ledger/event.ts';
+import { withoutPasswords } from '../../shared/secrets/command-line.ts';
+import { writeDurably } from '../disk/atomic.ts';
+import { orNothing } from '../disk/errors.ts';
+import { FORMAT } from '../disk/format.ts';
+import { readRecord } from '../disk/json.ts';
+import { withLock } from '../disk/lock.ts';
+import type { Desk } from '../preflight/desk.ts';
+import { withoutSecrets } from '../secrets/scan.ts';
+import { PUBLIC_KEY, type PublicKey, type SigningKey } from '../sync/keys.ts';
+import { hashOfLine, toSign } from './signing.ts';
+
+/** A segment of a hundred such is still a file that syncs. */
+const MOST_EVENT_BYTES = 40_000;
+const LONGEST_ACTION = 400;
+
+const namesIn = (folder: string): string[] => (orNothing(() => fs.readdirSync(folder)) ?? []).toSorted();
+
+/** What came from a command line is masked as one, and only then cut short. */
+async function masked({ time, event }: Timed): Promise<Timed> {
+  const clean: LedgerEvent = await withoutSecrets(event);
+  const told = (text: string): string => withoutPasswords(text).slice(0, LONGEST_ACTION);
+  if ('action' in clean) return { time, event: { ...clean, action: told(clean.action) } };
+  if (clean.kind !== 'attempt') return { time, event: clean };
+  const mask = clean.task === '' ? told : withoutPasswords;
+  return { time, event: { ...clean, strategy: mask(clean.strategy), detail: clean.detail && mask(clean.detail) } };
+}
+
+export class Ledger {
+  constructor(
+    readonly folder: string,
+    private readonly keyOf: () => SigningKey,
+    private readonly desk: Desk,
+  ) {}
+
+  get ownKey(): PublicKey {
+    return this.keyOf().publicKey;
+  }
+
+  get keys(): PublicKey[] {
+    return namesIn(this.folder).filter((name) => PUBLIC_KEY.test(name));
+  }
+
+  /** In the chain's order. */
+  segmentsOf(key: PublicKey): string[] {
+    const folder = path.join(this.folder, key);
+    return namesIn(folder)
+      .flatMap((group) => namesIn(path.join(folder, group)).map((name) => `${group}/${name}`))
+      .filter(isSegment);
+  }
+
+  file(key: PublicKey, segment: string): string {
+    return path.join(this.folder, key, segment);
+  }
+
+  read(key: PublicKey, segment: string): string {
+    return fs.readFileSync(this.file(key, segment), 'utf8');
+  }
+
+  /** Apart from the membership's lock, which a sync holds while it waits for the network. */
+  locked<T>(work: () => Promise<T>): Promise<T> {
+    return withLock(path.join(this.folder, 'lock'), work);
+  }
+
+  /** Clears away a line that a crash has torn, and says if there was one. */
+  #head(key: PublicKey): Head & { readonly wasTorn?: boolean } {
+    const segment = this.segmentsOf(key).at(-1);
+    if (segment === undefined) return NO_HEAD;
+    const [file, text] = [this.file(key, segment), this.read(key, segment)];
+    const lines = linesIn(text);
+    const last = lines.at(-1);
+    if (last === undefined) {
+      fs.rmSync(file);
+      return { ...this.#head(key), wasTorn: text !== '' };
+    }
+    if (!text.endsWith('\n')) fs.truncateSync(file, fs.readFileSync(file).lastIndexOf('\n') + 1);
+    return { count: entriesBefore(segment) + lines.length, hash: hashOfLine(last), wasTorn: !text.endsWith('\n') };
+  }
+
+  /** Call it with the lock held, and with what is masked already. */
+  write(entries: readonly Timed[]): void {
+    const [first] = entries;
+    if (!first) return;
+    const key = this.keyOf();
+    let head = this.#head(key.publicKey);
+    const mended: Timed[] = head.wasTorn
+      ? [{ time: first.time, event: { kind: 'mended', cause: 'A crash had torn the last entry.' } }]
+      : [];
+    const lines = [...mended, ...entries].map((entry) => {
+      const json = JSON.stringify({ format: FORMAT, seq: head.count + 1, prev: head.hash, ...entry });
+      const line = `${json}\t${key.sign(toSign(json))}`;
+      head = { count: head.count + 1, hash: hashOfLine(line) };
+      return { line, file: this.file(key.publicKey, segmentOf(head.count)) };
+    });
+    for (const [file, own] of groupBy(lines, (each) => each.file)) {
+      fs.mkdirSync(path.dirname(file), { recursive: true });
+      const descriptor = fs.openSync(file, 'a');
+      try {
+        writeDurably(descriptor, own.map(({ line }) => `${line}\n`).join(''));
+      } finally {
+        fs.closeSync(descriptor);
+      }
+    }
+  }
+
+  /** First takes in what the hook has noted, since that neither signs nor waits for a lock. */
+  async append(time: Date, ...events: readonly LedgerEvent[]): Promise<void> {
+    if (events.length === 0 && this.desk.filesIn('ledger').length === 0) return;
+    const own: Timed[] = [];
+    for (const event of events) {
+      if (Buffer.byteLength(JSON.stringify(event)) > MOST_EVENT_BYTES)
+        throw new StewardError(
+          'limit',
+          `That is more than the ledger takes in one entry.`,
+          'Say it in fewer words. Nothing was recorded.',
+        );
+      own.push(await masked({ time: time.toISOString(), event }));
+    }
+    await this.locked(async () => {
+      const files = this.desk.filesIn('ledger').toSorted();
+      const noted: Timed[] = [];
+      for (const file of files) {
+        const entry = orNothing(() => readRecord(timedSchema, file));
+        if (entry) noted.push(await masked(entry));
+      }
+      this.write([...noted, ...own]);
+      for (const file of files) fs.rmSync(file, { force: true });
+    });
+  }
+
+  /** A reader that gives, at each call, the events that it has not given yet. */
+  follow(): () => Timed[] {
+    const reached = new Map<PublicKey, { segment: string; lines: number }>();
+    return () =>
+      this.keys.flatMap((key) =>
+        this.segmentsOf(key).flatMap((segment) => {
+          const from = reached.get(key);
+          if (from && segment < from.segment) return [];
+          const lines = linesIn(orNothing(() => this.read(key, segment)) ?? '');
+          reached.set(key, { segment, lines: lines.length });
+          return eventsIn(lines.slice(segment === from?.segment ? from.lines : 0));
+        }),
+      );
+  }
+}

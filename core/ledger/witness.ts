@@ -1,0 +1,131 @@
+// The steward's side remembers each chain's head, outside all that syncs, since a chain with its tail cut still holds.
+import { LRUCache } from 'lru-cache';
+import { z } from 'zod';
+import {
+  CHAIN_VERDICTS,
+  entriesBefore,
+  eventsIn,
+  judgeChain,
+  linesIn,
+  NO_HEAD,
+  SEGMENT_ENTRIES,
+  segmentOf,
+  type Head,
+  type Judgement,
+} from '../../shared/ledger/chain.ts';
+import type { Timed } from '../../shared/ledger/event.ts';
+import { keepRecord, readRecord } from '../disk/json.ts';
+import type { Fleet } from '../fleet/fleet.ts';
+import { agentRecord } from '../fleet/records.ts';
+import type { Oid, Store } from '../git/store.ts';
+import type { Agent } from '../sync/agent.ts';
+import type { PublicKey } from '../sync/keys.ts';
+import { chainsIn, type Chains } from './carry.ts';
+import { signingOf } from './signing.ts';
+
+const witnessSchema = z.object({
+  /** The newest ledger that was looked at, and the newest that held. */
+  seen: z.string().optional(),
+  accepted: z.string().optional(),
+  heads: z.record(z.string(), z.object({ count: z.number(), hash: z.string() })),
+  fault: z.object({ verdict: z.enum(CHAIN_VERDICTS), message: z.string() }).optional(),
+});
+type Witness = z.infer<typeof witnessSchema>;
+
+const fileOf = (fleet: Fleet, agent: string): string => fleet.localFile(`ledgers/${agent}.json`);
+
+export const witnessOf = (fleet: Fleet, agent: string): Witness =>
+  readRecord(witnessSchema, fileOf(fleet, agent)) ?? { heads: {} };
+
+/** Those in `tree`, and those that earlier machines left and it does not carry on. */
+export async function chainsOf(fleet: Fleet, agent: string, tree: Oid | undefined): Promise<Chains> {
+  const all: Chains[] = [];
+  for (const each of [...(agentRecord(fleet, agent).ledgers ?? []), tree])
+    if (each && (await fleet.store.has(each))) all.push(await chainsIn(fleet.store, each));
+  return new Map(all.flatMap((chains) => [...chains]));
+}
+
+export const reportedChains = (fleet: Fleet, { standing, reported }: Agent): Promise<Chains> =>
+  chainsOf(fleet, standing.name, reported?.manifest.sets.ledger);
+
+export interface ChainResult extends Judgement {
+  readonly machine: PublicKey;
+}
+
+/** With the chains as they were `accepted`, what has not changed since is not read again. */
+export async function judgeChains(
+  store: Store,
+  chains: Chains,
+  heads: Readonly<Record<string, Head>>,
+  accepted?: Chains,
+): Promise<ChainResult[]> {
+  const results: ChainResult[] = [];
+  for (const machine of new Set([...chains.keys(), ...Object.keys(heads)])) {
+    const [segments, head, before] = [
+      [...(chains.get(machine) ?? [])],
+      heads[machine] ?? NO_HEAD,
+      accepted?.get(machine),
+    ];
+    const open = segmentOf(Math.max(1, head.count));
+    const closed = segments.filter(([segment]) => segment < open);
+    const isSame =
+      before &&
+      closed.length === entriesBefore(open) / SEGMENT_ENTRIES &&
+      closed.every(([segment, oid]) => before.get(segment) === oid);
+    let text = '';
+    for (const [segment, oid] of segments.slice(isSame ? closed.length : 0)) text += await store.readText(oid, segment);
+    results.push({ machine, ...judgeChain(text, signingOf(machine), head, isSame ? entriesBefore(open) : 0) });
+  }
+  return results;
+}
+
+export const isSound = ({ verdict }: Pick<Judgement, 'verdict'>): boolean => verdict === 'intact' || verdict === 'torn';
+
+/** Called at each pull. Of a ledger that does not hold, the old head is kept. */
+export async function witness(fleet: Fleet, agent: string, tree: Oid | undefined): Promise<void> {
+  const { store } = fleet;
+  const known = witnessOf(fleet, agent);
+  if (known.seen === tree) return;
+  const accepted = await chainsOf(fleet, agent, known.accepted);
+  const results = await judgeChains(store, await chainsOf(fleet, agent, tree), known.heads, accepted);
+  const broken = results.find((result) => !isSound(result));
+  const heads = {
+    ...known.heads,
+    ...Object.fromEntries(results.filter(isSound).map(({ machine, head }) => [machine, head])),
+  };
+  const fault = broken && { verdict: broken.verdict, message: broken.message };
+  keepRecord(fileOf(fleet, agent), {
+    seen: tree,
+    accepted: broken ? known.accepted : tree,
+    heads,
+    fault,
+  } satisfies Witness);
+}
+
+/** For a loss that the steward has looked into: the ledger is believed from what it now holds. */
+export async function forgetHeads(fleet: Fleet, agent: string, tree: Oid | undefined): Promise<void> {
+  keepRecord(fileOf(fleet, agent), undefined);
+  await witness(fleet, agent, tree);
+}
+
+export function ledgerAlert(fleet: Fleet, agent: string): string | undefined {
+  const { fault } = witnessOf(fleet, agent);
+  return fault && `Its ledger is ${fault.verdict}. ${fault.message} Earlier snapshots still hold what it had.`;
+}
+
+/** Segments never change once they are full, and an app reads them again after every pull. */
+const parsed = new LRUCache<Oid, Timed[]>({ max: 2_000 });
+
+/** In the order of their times. */
+export async function eventsOf(fleet: Fleet, agent: Agent): Promise<Timed[]> {
+  const { store } = fleet;
+  const events: Timed[] = [];
+  for (const segments of (await reportedChains(fleet, agent)).values()) {
+    for (const [segment, oid] of segments) {
+      const own = parsed.get(oid) ?? eventsIn(linesIn(await store.readText(oid, segment)));
+      parsed.set(oid, own);
+      events.push(...own);
+    }
+  }
+  return events.sort((a, b) => (a.time < b.time ? -1 : a.time > b.time ? 1 : 0));
+}

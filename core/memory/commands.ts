@@ -1,0 +1,133 @@
+import { z } from 'zod';
+import { toldRulesFor } from '../../shared/constraints/check.ts';
+import { squeeze } from '../../shared/constraints/constraint.ts';
+import { StewardError } from '../../shared/errors.ts';
+import { agentConfig, withSetting } from '../../shared/fleet/config.ts';
+import { CONFIG_FILE, CONSTRAINTS_FILE } from '../../shared/fleet/layout.ts';
+import { briefingFor, handBack, LEAST_BUDGET, MOST_BUDGET } from '../../shared/memory/briefing.ts';
+import { foundOf } from '../../shared/memory/found.ts';
+import { checkpointOf, decisionText, failingSources } from '../../shared/memory/work.ts';
+import { appended } from '../../shared/text/markdown.ts';
+import { command } from '../command.ts';
+import { Fleet } from '../fleet/fleet.ts';
+import { undoable } from '../fleet/undo.ts';
+import { loadAgent, loadAgents } from '../sync/agent.ts';
+import { joinedAt } from '../sync/join.ts';
+import { decisionsOf, SHARED_DECISIONS, type Reviewed } from './decisions.ts';
+import { fleetIndex, indexFor, workOf, type FleetEntry } from './fleet.ts';
+import { Library } from './library.ts';
+
+const root = z.string();
+const agent = z.string();
+
+async function allDecisions(fleet: Fleet, name?: string): Promise<Reviewed[]> {
+  const decisions: Reviewed[] = [];
+  for (const each of name ? [await loadAgent(fleet, name)] : await loadAgents(fleet))
+    decisions.push(...(await decisionsOf(fleet, each)));
+  return decisions.sort((a, b) => b.time.localeCompare(a.time));
+}
+
+export const memoryCommands = {
+  /** With an agent, just what its own search would find. */
+  'memory.search': command(
+    z.object({
+      root,
+      query: z.string().max(500),
+      agent: agent.optional(),
+      most: z.number().int().min(1).max(200).default(20),
+    }),
+    async (context, { query, most, ...input }) => {
+      const fleet = Fleet.read(context, input.root);
+      if (input.agent !== undefined) {
+        const one = await loadAgent(fleet, input.agent);
+        const work = await workOf(fleet, one);
+        const failing = failingSources(work, context.now());
+        return {
+          results: indexFor(fleet, one, work)
+            .search(query, most)
+            .map(({ entry }) => foundOf(entry, failing)),
+        };
+      }
+      // A shared file is indexed with each agent that gets it.
+      const seen = new Set<string>();
+      const isFirst = ({ agent: owner, source, line, text }: FleetEntry): boolean =>
+        owner !== undefined || seen.size < seen.add(`${source} ${line} ${text}`).size;
+      const hits = (await fleetIndex(fleet, await loadAgents(fleet))).search(query, most, isFirst);
+      return { results: hits.map(({ entry }) => foundOf(entry, new Map())) };
+    },
+  ),
+
+  'memory.briefing': command(
+    z.object({
+      root,
+      agent,
+      task: z.string().trim().min(1, 'The task is empty').max(1_000),
+      budget: z.number().int().min(LEAST_BUDGET, `A budget is at least ${LEAST_BUDGET} characters`).max(MOST_BUDGET),
+    }),
+    async (context, { task, budget, ...input }) => {
+      const fleet = Fleet.read(context, input.root);
+      const one = await loadAgent(fleet, input.agent);
+      const work = await workOf(fleet, one);
+      const index = indexFor(fleet, one, work);
+      const constraints = toldRulesFor(fleet.files[CONSTRAINTS_FILE] ?? '', input.agent);
+      return briefingFor(task, budget, {
+        constraints,
+        work,
+        now: context.now(),
+        search: (query, most) => index.search(query, most),
+      });
+    },
+  ),
+
+  /** On the agent's machine, after a compaction. */
+  'memory.handBack': command(
+    z.object({ workspace: z.string(), task: z.string().optional(), isPrivate: z.boolean().default(true) }),
+    async (context, { workspace, task, isPrivate }) => {
+      const { membership, joined } = joinedAt(context, workspace);
+      const library = new Library(membership, joined);
+      const { constraints } = await library.synced();
+      return {
+        text: handBack(constraints, isPrivate && task !== undefined ? checkpointOf(library.work, task) : undefined),
+      };
+    },
+  ),
+
+  'memory.decisions': command(z.object({ root, agent: agent.optional() }), async (context, input) => ({
+    decisions: await allDecisions(Fleet.read(context, input.root), input.agent),
+  })),
+
+  'memory.shareDecision': command(z.object({ root, id: z.string() }), (context, { id, ...input }) =>
+    Fleet.edit(context, input.root, async (fleet) => {
+      const decision = (await allDecisions(fleet)).find((each) => each.id === id);
+      if (!decision)
+        throw new StewardError('missing', `No decision has the id "${id}".`, '`steward decisions` lists them.');
+      const { agent: by, task, time, isShared } = decision;
+      const line = squeeze(`- ${by} on “${task}”, ${time.slice(0, 10)}: ${decisionText(decision)}`);
+      if (!isShared)
+        await fleet.change(
+          { [SHARED_DECISIONS]: appended(fleet.files[SHARED_DECISIONS] ?? '# Decisions\n', [line]) },
+          undoable(`Share a decision of ${by}`, 'edit'),
+        );
+      return { id, path: SHARED_DECISIONS };
+    }),
+  ),
+
+  'memory.setSearched': command(
+    z.object({ root, agent, path: z.string().min(1), searched: z.boolean() }),
+    (context, { path, searched, ...input }) =>
+      Fleet.edit(context, input.root, async (fleet) => {
+        const others = (agentConfig(fleet.config, input.agent).unsearched ?? []).filter((each) => each !== path);
+        const unsearched = searched ? others : [...others, path];
+        const config = withSetting(
+          fleet.files[CONFIG_FILE] ?? '',
+          ['agents', input.agent, 'unsearched'],
+          unsearched.length > 0 ? unsearched : undefined,
+        );
+        await fleet.change(
+          { [CONFIG_FILE]: config },
+          undoable(`${searched ? 'Let' : 'Do not let'} ${input.agent} search ${path}`, 'edit'),
+        );
+        return { agent: input.agent, unsearched };
+      }),
+  ),
+};

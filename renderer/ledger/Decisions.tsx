@@ -1,0 +1,75 @@
+import { Rewind, Scale, Share2 } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { call } from '../api/client.ts';
+import { useAnswer } from '../api/hooks.ts';
+import { go } from '../app/route.ts';
+import { toast, toastError } from '../app/store.ts';
+import { refresh, undoEdit, type Fleet } from '../project/store.ts';
+import { Button } from '../ui/Button.tsx';
+import { Empty } from '../ui/Empty.tsx';
+import { ProblemNote } from '../ui/Note.tsx';
+import { DecisionCard } from './DecisionCard.tsx';
+import './ledger.css';
+
+const PAGE = 50;
+
+async function share(root: string, id: string): Promise<void> {
+  await call('memory.shareDecision', { root, id });
+  await refresh();
+  toast('All agents can find it after the next deployment.', { undo: () => undoEdit(root) });
+}
+
+export function Decisions({ fleet: { root, revision } }: { fleet: Fleet }): ReactNode {
+  const [onlyShaken, setOnlyShaken] = useState(false);
+  const [most, setMost] = useState(PAGE);
+  const { result, problem } = useAnswer('memory.decisions', { root }, revision);
+  if (problem)
+    return (
+      <div className="page">
+        <ProblemNote problem={problem} />
+      </div>
+    );
+  if (!result) return <Empty title="Reading the ledgers…" busy />;
+  if (result.decisions.length === 0)
+    return (
+      <Empty icon={Scale} title="No decision is recorded yet">
+        <p>A connected agent records its choices with their reasons. They arrive here with its next sync.</p>
+      </Empty>
+    );
+  const shaken = result.decisions.filter(({ isShaken }) => isShaken);
+  const decisions = onlyShaken ? shaken : result.decisions;
+  return (
+    <div className="pane">
+      <header className="bar">
+        <h1 className="grow">Decisions</h1>
+        <Button aria-pressed={!onlyShaken} onClick={() => setOnlyShaken(false)}>
+          All {result.decisions.length}
+        </Button>
+        <Button aria-pressed={onlyShaken} onClick={() => setOnlyShaken(true)}>
+          {shaken.length} on text since changed or rejected
+        </Button>
+      </header>
+      <div className="page">
+        <div className="stack">
+          {decisions.slice(0, most).map((decision) => {
+            const { id, agent, time, isShared, supersededBy } = decision;
+            return (
+              <DecisionCard key={id} decision={decision}>
+                <Button icon={Rewind} onClick={() => go({ view: 'replay', member: agent, time })}>
+                  Replay
+                </Button>
+                {!isShared && !supersededBy && (
+                  <Button icon={Share2} onClick={() => void share(root, id).catch(toastError)}>
+                    Share with all
+                  </Button>
+                )}
+              </DecisionCard>
+            );
+          })}
+          {decisions.length === 0 && <p className="muted">Every decision still rests on text that stands.</p>}
+        </div>
+        {decisions.length > most && <Button onClick={() => setMost(most * 4)}>Show older ones</Button>}
+      </div>
+    </div>
+  );
+}

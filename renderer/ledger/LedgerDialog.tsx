@@ -1,0 +1,30 @@
+import type { ReactNode } from 'react';
+import { StewardError } from '../../shared/errors.ts';
+import { call } from '../api/client.ts';
+import { closeDialog, toast } from '../app/store.ts';
+import { refresh, type Fleet } from '../project/store.ts';
+import { Dialog } from '../ui/Dialog.tsx';
+import { Note } from '../ui/Note.tsx';
+
+export function LedgerDialog({ fleet: { root, members }, agent }: { fleet: Fleet; agent: string }): ReactNode {
+  async function accept(): Promise<void> {
+    const { problem } = await call('ledger.accept', { root, agent });
+    await refresh();
+    if (problem) throw StewardError.from(problem);
+    closeDialog();
+    toast(`${agent}’s ledger is believed as it now is.`);
+  }
+  return (
+    <Dialog
+      title={`${agent}’s ledger does not hold`}
+      onClose={closeDialog}
+      submit={{ label: 'Believe it as it is', work: accept }}
+    >
+      <Note tone="red">{members.find(({ name }) => name === agent)?.ledgerAlert}</Note>
+      <p>
+        A crash does not do this. Someone, or the agent, has edited Steward’s own folder on its machine. Find out who
+        can write there, and then go on from what is left.
+      </p>
+    </Dialog>
+  );
+}

@@ -1,0 +1,123 @@
+import { Rewind } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import type { Replay } from '../../core/ledger/replay.ts';
+import { hasMatchers, severityOf } from '../../shared/constraints/constraint.ts';
+import { useLatestAnswer } from '../api/hooks.ts';
+import { go, useRoute } from '../app/route.ts';
+import { fateOf, StatusBadge } from '../boot/status.tsx';
+import { SeverityBadge } from '../constraints/SeverityBadge.tsx';
+import { NoAgents } from '../fleet/NoAgents.tsx';
+import { When } from '../history/When.tsx';
+import { useMember, type Fleet } from '../project/store.ts';
+import { Button } from '../ui/Button.tsx';
+import { Dialog } from '../ui/Dialog.tsx';
+import { Empty } from '../ui/Empty.tsx';
+import { Note } from '../ui/Note.tsx';
+import { Select } from '../ui/Select.tsx';
+import { DecisionCard } from './DecisionCard.tsx';
+import { Events } from './Events.tsx';
+import './ledger.css';
+
+const goTo = (time: string | undefined, member = useRoute.getState().member): void =>
+  go({ view: 'replay', member, time }, 'replaceState');
+
+/** As a field for a local time wants it. */
+const localOf = (time: string): string => new Date(time).toLocaleString('sv').slice(0, 16).replace(' ', 'T');
+
+function InForce({ replay: { boot, constraints, deployment, snapshotAt } }: { replay: Replay }): ReactNode {
+  const [showsText, setShowsText] = useState(false);
+  return (
+    <aside className="stack">
+      <section className="card stack" aria-label="What booted">
+        <div>
+          <h2>What booted</h2>
+          <p className="muted">
+            A main session of {boot.runtime}, with deployment {deployment} and the files of <When time={snapshotAt} />.
+          </p>
+        </div>
+        {boot.files.map((file) => (
+          <p key={file.name} className="cluster">
+            <span className="grow clipped">{file.name}</span>
+            <StatusBadge status={fateOf(file)} compact />
+          </p>
+        ))}
+        <Button onClick={() => setShowsText(true)}>Read the exact text…</Button>
+      </section>
+      <section className="card stack" aria-label="Constraints in force">
+        <h2>Constraints in force</h2>
+        {constraints.map((rule, at) => (
+          <p key={at} className="cluster" title={rule.reason}>
+            <span className="grow">{rule.title}</span>
+            {hasMatchers(rule) && <SeverityBadge verdict={severityOf(rule)} />}
+          </p>
+        ))}
+        {constraints.length === 0 && <p className="muted">There was none.</p>}
+      </section>
+      {showsText && (
+        <Dialog title="What booted" wide onClose={() => setShowsText(false)}>
+          <pre className="prompt card">{boot.prompt}</pre>
+        </Dialog>
+      )}
+    </aside>
+  );
+}
+
+function Moment({ fleet: { root, revision, members }, agent }: { fleet: Fleet; agent: string }): ReactNode {
+  const time = useRoute((route) => route.time);
+  const { result, problem } = useLatestAnswer('ledger.replay', { root, agent, at: time ?? 'now' }, revision);
+  const [latest] = result?.decisions ?? [];
+  return (
+    <div className="pane">
+      <header className="bar">
+        <h1>Replay</h1>
+        <span className="muted grow">what an agent knew, and what it did</span>
+        <Select
+          label="Agent"
+          value={agent}
+          options={members.map(({ name }) => [name, name] as const)}
+          onChange={(name) => goTo(time, name)}
+        />
+        <input
+          className="input moment"
+          type="datetime-local"
+          aria-label="The moment"
+          value={localOf(time ?? result?.at ?? '')}
+          onChange={({ target: { value } }) => value && goTo(new Date(`${value}:59.999`).toISOString())}
+        />
+        <Button aria-pressed={!time} onClick={() => goTo(undefined)}>
+          Now
+        </Button>
+      </header>
+      {result?.doubt && (
+        <Note tone="red" banner>
+          {result.doubt}
+        </Note>
+      )}
+      {problem && (
+        <Empty icon={Rewind} title="There is nothing to replay">
+          <p>
+            {problem.message} {problem.next}
+          </p>
+        </Empty>
+      )}
+      {!result && !problem && <Empty title="Reading the ledger…" busy />}
+      {result && (
+        <div className="page replay">
+          <div className="stack">
+            {latest && <h2>Its last decision</h2>}
+            {latest && <DecisionCard decision={latest} />}
+            <h2>What led up to this moment</h2>
+            <Events replay={result} onGoTo={goTo} />
+            {result.hasEarlier && <Button onClick={() => goTo(result.events.at(-1)?.time)}>Go further back</Button>}
+          </div>
+          <InForce replay={result} />
+        </div>
+      )}
+    </div>
+  );
+}
+
+export function ReplayView({ fleet }: { fleet: Fleet }): ReactNode {
+  const agent = useMember(fleet)?.name;
+  return agent ? <Moment key={agent} fleet={fleet} agent={agent} /> : <NoAgents icon={Rewind} />;
+}

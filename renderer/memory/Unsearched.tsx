@@ -1,0 +1,34 @@
+import { X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { call } from '../api/client.ts';
+import { toast, toastError } from '../app/store.ts';
+import { refresh, undoEdit, type Member } from '../project/store.ts';
+import { Button } from '../ui/Button.tsx';
+
+export function setSearched(root: string, agent: string, path: string, searched: boolean): void {
+  const said = `From the next deployment, ${agent}’s search ${searched ? 'no longer leaves' : 'leaves'} out ${path}.`;
+  call('memory.setSearched', { root, agent, path, searched })
+    .then(refresh)
+    .then(() => toast(said, { undo: () => undoEdit(root) }), toastError);
+}
+
+export function Unsearched({ root, member: { name, subject } }: { root: string; member: Member }): ReactNode {
+  const paths = subject.kind === 'agent' ? (subject.standing.config.unsearched ?? []) : [];
+  return (
+    paths.length > 0 && (
+      <div className="cluster toggles">
+        <span className="muted">Left out of its search:</span>
+        {paths.map((path) => (
+          <Button
+            key={path}
+            icon={X}
+            aria-label={`Search ${path} again`}
+            onClick={() => setSearched(root, name, path, true)}
+          >
+            {path}
+          </Button>
+        ))}
+      </div>
+    )
+  );
+}

@@ -1,0 +1,38 @@
+import { SESSION_NAMES } from '../boot/boot.ts';
+import { OUTCOME_WORDS } from '../preflight/enforcement.ts';
+import { count } from '../text/wording.ts';
+import type { LedgerEvent } from './event.ts';
+
+/** An event for people: what kind it is, and what happened. */
+export function eventWords(event: LedgerEvent): [label: string, text: string] {
+  switch (event.kind) {
+    case 'deployment':
+      return ['Deployment', `Number ${event.number} was applied`];
+    case 'boot':
+      return [
+        'Boot',
+        SESSION_NAMES[event.session] +
+          (event.verdict ? (event.verdict === 'matches' ? ', as previewed' : ', not as previewed') : ''),
+      ];
+    case 'retrieval':
+      return [
+        event.tool === 'search' ? 'Search' : 'Briefing',
+        `“${event.query}”: ${count(event.entries.length, 'entry', 'entries')}`,
+      ];
+    case 'preflight':
+      return [event.outcome === 'allow' ? 'Allowed' : OUTCOME_WORDS[event.outcome], event.action];
+    case 'decision':
+      return ['Decision', event.decision];
+    case 'attempt':
+      return [
+        event.result === 'failed' ? 'Failed' : 'Succeeded',
+        event.strategy + (event.detail ? `: ${event.detail}` : ''),
+      ];
+    case 'checkpoint':
+      return ['Checkpoint', `${event.task}: ${event.state}`];
+    case 'loop':
+      return ['Loop', `${event.times} times in a row: ${event.action}`];
+    case 'mended':
+      return ['Ledger mended', event.cause];
+  }
+}

@@ -1,0 +1,89 @@
+// An agent's decisions, attempts and checkpoints, as its ledger has them.
+import { ofKind, type Recorded, type Timed } from '../ledger/event.ts';
+import { DECISIONS, idOf, type Entry } from '../search/entry.ts';
+import { isSameTask } from '../search/terms.ts';
+
+export type Decision = Recorded<'decision'>;
+export type Attempt = Recorded<'attempt'>;
+export type Checkpoint = Recorded<'checkpoint'>;
+
+export interface Work {
+  readonly decisions: readonly Decision[];
+  readonly attempts: readonly Attempt[];
+  readonly checkpoints: readonly Checkpoint[];
+}
+
+export const isWork = ({ event }: Timed): boolean =>
+  event.kind === 'decision' || event.kind === 'attempt' || event.kind === 'checkpoint';
+
+export const workIn = (events: readonly Timed[]): Work => ({
+  decisions: ofKind(events, 'decision'),
+  attempts: ofKind(events, 'attempt'),
+  checkpoints: ofKind(events, 'checkpoint'),
+});
+
+/** What failed longer ago may well work by now. It stays in the ledger. */
+export const ATTEMPT_DAYS = 14;
+
+export const recentAttempts = ({ attempts }: Work, now: Date): Attempt[] =>
+  attempts.filter(({ time }) => now.getTime() - Date.parse(time) < ATTEMPT_DAYS * 86_400_000);
+
+export const attemptsOn = (work: Work, task: string, now: Date): Attempt[] =>
+  recentAttempts(work, now).filter((attempt) => attempt.task !== '' && isSameTask(attempt.task, task));
+
+export const checkpointOf = ({ checkpoints }: Work, task: string): Checkpoint | undefined =>
+  checkpoints.findLast((checkpoint) => isSameTask(checkpoint.task, task));
+
+const LEAST_FAILURES = 2;
+
+/** By source in lower case, how often it has failed since it last worked. */
+export function failingSources(work: Work, now: Date): Map<string, number> {
+  const failures = new Map<string, number>();
+  for (const { source, result } of recentAttempts(work, now)) {
+    const name = source?.trim().toLowerCase();
+    if (name) failures.set(name, result === 'failed' ? (failures.get(name) ?? 0) + 1 : 0);
+  }
+  return new Map([...failures].filter(([, times]) => times >= LEAST_FAILURES));
+}
+
+/** For an entry that is such a source, is in one, or names one. */
+export function failingNote(entry: Entry, failing: ReadonlyMap<string, number>): string | undefined {
+  for (const [source, times] of failing) {
+    if (
+      [idOf(entry), entry.path.toLowerCase()].includes(source) ||
+      (source.length > 3 && entry.text.toLowerCase().includes(source))
+    )
+      return `The source ${source} has failed the last ${times} times.`;
+  }
+  return undefined;
+}
+
+export const decisionText = ({ id, decision, reasoning }: Pick<Decision, 'id' | 'decision' | 'reasoning'>): string =>
+  `${decision} Why: ${reasoning} (decision ${id})`;
+
+export const supersededIn = (decisions: readonly Decision[]): Map<string | undefined, Decision> =>
+  new Map(decisions.map((decision) => [decision.supersedes, decision]));
+
+export function decisionEntries(decisions: readonly Decision[]): Entry[] {
+  const superseded = supersededIn(decisions);
+  return decisions.map((decision) => ({
+    path: DECISIONS,
+    heading: decision.task,
+    text: decisionText(decision),
+    line: 0,
+    date: decision.time.slice(0, 10),
+    status: superseded.has(decision.id) ? 'superseded' : 'unreviewed',
+  }));
+}
+
+export const attemptLine = ({ strategy, result, detail, source, time }: Attempt): string =>
+  `${result === 'failed' ? 'Failed' : 'Succeeded'} on ${time.slice(0, 10)}: ${strategy}${source ? ` (source: ${source})` : ''}${detail ? `. ${detail}` : ''}`;
+
+/** What is still to do comes before what was done, since a tight budget cuts from the end. */
+export const checkpointLines = ({ task, state, intent, changes, decisions, next, time }: Checkpoint): string[] => [
+  `“${task}”, as of ${time.slice(0, 16).replace('T', ' ')} UTC: ${state}`,
+  ...(intent ? [`Intent: ${intent}`] : []),
+  ...next.map((step) => `Next: ${step}`),
+  ...changes.map((change) => `Changed: ${change}`),
+  ...decisions.map((decision) => `Decided: ${decision}`),
+];

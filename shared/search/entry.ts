@@ -1,0 +1,100 @@
+// Files as the entries that a search returns.
+import { CONSTRAINTS } from '../boot/block.ts';
+import { plainName } from '../boot/host.ts';
+import { appliesTo, squeeze } from '../constraints/constraint.ts';
+import { parseConstraints } from '../constraints/parse.ts';
+import { gistOf } from '../flags/gist.ts';
+import { entriesOf } from '../text/entries.ts';
+import { shortHash } from '../text/hash.ts';
+import { headingTitle, isComment, wordsOf } from '../text/markdown.ts';
+import { asDecoded } from '../text/raw-bytes.ts';
+import { parseDoc } from '../text/units.ts';
+
+/** `superseded`: approved text that the agent has since replaced or removed, or a decision that a later one replaced. */
+export type Status = 'approved' | 'unreviewed' | 'superseded';
+
+export interface Entry {
+  readonly path: string;
+  readonly heading: string;
+  readonly text: string;
+  readonly line: number;
+  /** As YYYY-MM-DD. */
+  readonly date: string | undefined;
+  readonly status: Status;
+}
+
+/** The path under which decisions are listed. No file is called so. */
+export const DECISIONS = 'decisions';
+
+/** It changes with the entry's text, and so names one version. */
+export const idOf = ({ path, text }: Pick<Entry, 'path' | 'text'>): string =>
+  shortHash(plainName(path), text).slice(0, 8);
+
+/** What `remember` writes after a fact. */
+const NOTED = / \(noted \d{4}-\d\d-\d\d(?:; [^]*)?\)$/;
+
+export const noted = (text: string, today: string, about: readonly string[]): string =>
+  `${squeeze(text)} (${[`noted ${today}`, ...about.map(squeeze)].join('; ')})`;
+
+export const withoutNote = (text: string): string => text.replace(NOTED, '');
+
+/** Equal for texts that say the same in the same words, whenever they were noted. */
+export const factOf = (text: string): string => shortHash(gistOf(withoutNote(text)));
+
+const dateIn = (text: string): string | undefined => /\b\d{4}-[01]\d-[0-3]\d\b/.exec(text)?.[0];
+
+type Bare = Pick<Entry, 'heading' | 'text' | 'line'>;
+
+function bareEntries(path: string, source: string, agent: string | undefined): Bare[] {
+  const text = asDecoded(source);
+  if (plainName(path) === CONSTRAINTS) {
+    return parseConstraints(text)
+      .filter((each) => agent === undefined || appliesTo(each, agent))
+      .map(({ title, reason, line }) => ({
+        heading: 'Constraints',
+        text: squeeze(reason ? `${title}: ${reason}` : title),
+        line,
+      }));
+  }
+  return [...new Set(entriesOf(parseDoc(text)))].flatMap(({ units }) => {
+    const [first, ...rest] = units.filter((unit) => !isComment(unit.text));
+    if (!first || first.level || !/[\p{L}\p{N}]/u.test(first.text)) return [];
+    return {
+      heading: headingTitle(first.under),
+      text: [wordsOf(first.text), ...rest.map((unit) => unit.text.trim())].join('\n'),
+      line: first.line,
+    };
+  });
+}
+
+export interface FileTexts {
+  readonly path: string;
+  /** As the agent has it, and as it is approved. */
+  readonly text: string | undefined;
+  readonly approved: string | undefined;
+  /** For an entry that tells no date of its own. */
+  readonly changedOn?: string | undefined;
+  /** Whose constraints count. With none, everyone's. */
+  readonly agent?: string | undefined;
+  /** The facts that were rejected. */
+  readonly rejected?: { has(fact: string): boolean };
+}
+
+export function entriesIn({ path, text = '', approved = '', changedOn, agent, rejected }: FileTexts): Entry[] {
+  const own = bareEntries(path, text, agent);
+  const theirs = approved === text ? own : bareEntries(path, approved, agent);
+  const [ownTexts, approvedTexts] = [own, theirs].map((entries) => new Set(entries.map((entry) => entry.text)));
+  const as = (status: Status, entry: Bare): Entry => ({
+    path,
+    ...entry,
+    status,
+    date: dateIn(NOTED.exec(entry.text)?.[0] ?? '') ?? dateIn(entry.heading) ?? dateIn(path) ?? changedOn,
+  });
+  return [
+    ...own.flatMap((entry) => {
+      if (approvedTexts?.has(entry.text)) return as('approved', entry);
+      return rejected?.has(factOf(entry.text)) ? [] : as('unreviewed', entry);
+    }),
+    ...theirs.filter((entry) => !ownTexts?.has(entry.text)).map((entry) => as('superseded', entry)),
+  ];
+}

@@ -1,0 +1,121 @@
+import type { Entry, Status } from './entry.ts';
+import { Postings } from './postings.ts';
+import { synonymsOf, termsOf } from './terms.ts';
+
+const WEIGHTS: Record<Status, number> = { approved: 1, unreviewed: 0.9, superseded: 0.5 };
+/** Each against the very word, in an entry's text. */
+const [HEADING, PREFIX, SYNONYM, TYPO] = [0.4, 0.5, 0.6, 0.7];
+const MOST_TERMS = 40;
+
+export interface Hit<Item> {
+  readonly entry: Item;
+  readonly score: number;
+}
+
+export interface Group<Item> {
+  readonly version: string;
+  read(): readonly Item[];
+}
+
+/** It lives in memory alone, and is filled from the files again at each start, so there is none on disk to be damaged. */
+export class SearchIndex<Item extends Entry = Entry> {
+  #entries: (Item | undefined)[] = [];
+  #removed = 0;
+  #texts = new Postings();
+  #headings = new Postings();
+  readonly #groups = new Map<string, { version: string; ids: readonly number[] }>();
+
+  #add(entry: Item): number {
+    const id = this.#entries.push(entry) - 1;
+    this.#texts.add(id, termsOf(entry.text));
+    this.#headings.add(id, termsOf(entry.heading));
+    return id;
+  }
+
+  /** Makes the index hold just these groups. Only one whose version is new is read. */
+  update(groups: ReadonlyMap<string, Group<Item>>): void {
+    for (const [name, { version, ids }] of this.#groups) {
+      if (groups.get(name)?.version === version) continue;
+      for (const id of ids) {
+        this.#texts.remove(id);
+        this.#headings.remove(id);
+        this.#entries[id] = undefined;
+      }
+      this.#removed += ids.length;
+      this.#groups.delete(name);
+    }
+    // What is removed keeps its room until the index is filled afresh.
+    if (this.#removed > this.#entries.length / 2) {
+      [this.#entries, this.#removed, this.#texts, this.#headings] = [[], 0, new Postings(), new Postings()];
+      this.#groups.clear();
+    }
+    for (const [name, group] of groups) {
+      if (this.#groups.has(name)) continue;
+      this.#groups.set(name, { version: group.version, ids: group.read().map((entry) => this.#add(entry)) });
+    }
+  }
+
+  #has(term: string): boolean {
+    return this.#texts.has(term) || this.#headings.has(term);
+  }
+
+  /** "bubblewrap" as the two words that the entries have. */
+  #apart(term: string): string[] {
+    for (let at = 4; !this.#has(term) && at <= term.length - 4; at++) {
+      const parts = termsOf(`${term.slice(0, at)} ${term.slice(at)}`);
+      if (parts.length === 2 && parts.every((part) => this.#has(part))) return parts;
+    }
+    return [term];
+  }
+
+  /** The terms that count for this one, each with its weight: longer words, synonyms, and what it may be a typo of. */
+  #formsOf(term: string): Map<string, number> {
+    const synonyms = synonymsOf(term).filter((other) => this.#has(other));
+    // Only a word that stands nowhere can be a typo. One character of Chinese is a word, and starts a pair.
+    const isTypo = !this.#has(term) && synonyms.length === 0 && /^\p{L}{4,}$/u.test(term);
+    const forms = new Map<string, number>();
+    for (const field of [this.#texts, this.#headings]) {
+      for (const [other, edits] of isTypo ? field.near(term, term.length > 5 ? 2 : 1) : [])
+        forms.set(other, (TYPO * other.length) / (other.length + edits));
+      for (const other of term.length > 3 || /^\p{sc=Han}$/u.test(term) ? field.startingWith(term) : [])
+        forms.set(other, (PREFIX * other.length) / (other.length + 0.3 * (other.length - term.length)));
+    }
+    for (const other of synonyms) forms.set(other, SYNONYM);
+    return forms.set(term, 1);
+  }
+
+  /** By id, the sum of each term's best form. Several of the question's words say more than one rare one. */
+  #scoresFor(terms: readonly string[]): Float32Array {
+    const zeros = (): Float32Array => new Float32Array(this.#entries.length);
+    const [totals, matched, inText, inHeading] = [zeros(), zeros(), zeros(), zeros()];
+    for (const term of terms) {
+      for (const [form, weight] of this.#formsOf(term)) {
+        this.#texts.score(form, weight, inText);
+        this.#headings.score(form, weight * HEADING, inHeading);
+      }
+      for (let id = 0; id < totals.length; id++) {
+        const score = (inText[id] ?? 0) + (inHeading[id] ?? 0);
+        totals[id] = (totals[id] ?? 0) + score;
+        matched[id] = (matched[id] ?? 0) + Math.sign(score);
+      }
+      inText.fill(0);
+      inHeading.fill(0);
+    }
+    return totals.map((total, id) => total * Math.sqrt(matched[id] ?? 0));
+  }
+
+  /** The best first. */
+  search(query: string, most: number, admits: (entry: Item) => boolean = () => true): Hit<Item>[] {
+    const scores = this.#scoresFor(
+      [...new Set(termsOf(query).flatMap((term) => this.#apart(term)))].slice(0, MOST_TERMS),
+    );
+    const hits: Hit<Item>[] = [];
+    this.#entries.forEach((entry, id) => {
+      const score = entry ? (scores[id] ?? 0) * WEIGHTS[entry.status] : 0;
+      if (!entry || score <= (hits[most - 1]?.score ?? 0) || !admits(entry)) return;
+      hits.splice(hits.findLastIndex((hit) => hit.score >= score) + 1, 0, { entry, score });
+      hits.length = Math.min(hits.length, most);
+    });
+    return hits;
+  }
+}

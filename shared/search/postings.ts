@@ -1,0 +1,72 @@
+// One field of all entries, scored by BM25+. MiniSearch's own index has a Map for each word, and took 400 MB for 100,000
+// entries. This has one small integer for each word of an entry, and keeps that library's tree for prefixes and typos.
+import SearchableMap from 'minisearch/SearchableMap';
+
+const [SATURATION, LENGTH_SHARE, FLOOR] = [1.2, 0.7, 0.5];
+/** A posting is an entry's id, with how often it has the term in the bits below. */
+const TIMES_BITS = 3;
+const MOST_TIMES = 2 ** TIMES_BITS - 1;
+
+export class Postings {
+  readonly #byTerm = new Map<string, number[]>();
+  readonly #tree = new SearchableMap<true>();
+  /** By id, how many different terms an entry has; 0 once it is removed. */
+  readonly #lengths: number[] = [];
+  #entries = 0;
+  #totalLength = 0;
+
+  /** Ids count up from 0. */
+  add(id: number, terms: readonly string[]): void {
+    let length = 0;
+    for (const term of terms) {
+      let postings = this.#byTerm.get(term);
+      if (!postings) {
+        this.#byTerm.set(term, (postings = []));
+        this.#tree.set(term, true);
+      }
+      const last = postings.at(-1) ?? -1;
+      if (last >> TIMES_BITS !== id) {
+        postings.push((id << TIMES_BITS) + 1);
+        length++;
+      } else if ((last & MOST_TIMES) < MOST_TIMES) postings[postings.length - 1] = last + 1;
+    }
+    this.#lengths[id] = length;
+    this.#totalLength += length;
+    this.#entries++;
+  }
+
+  remove(id: number): void {
+    this.#totalLength -= this.#lengths[id] ?? 0;
+    this.#lengths[id] = 0;
+    this.#entries--;
+  }
+
+  has(term: string): boolean {
+    return this.#byTerm.get(term)?.some((posting) => this.#lengths[posting >> TIMES_BITS]) ?? false;
+  }
+
+  startingWith(start: string): Iterable<string> {
+    return this.#tree.atPrefix(start).keys();
+  }
+
+  near(term: string, mostEdits: number): [term: string, edits: number][] {
+    return Array.from(this.#tree.fuzzyGet(term, mostEdits), ([other, [, edits]]) => [other, edits]);
+  }
+
+  /** Raises each entry's score, by its id, to what this term gives it. */
+  score(term: string, weight: number, scores: Float32Array): void {
+    const postings = this.#byTerm.get(term) ?? [];
+    const holders = postings.reduce((sum, posting) => sum + Math.sign(this.#lengths[posting >> TIMES_BITS] ?? 0), 0);
+    const rarity = Math.log(1 + (this.#entries - holders + 0.5) / (holders + 0.5));
+    const usualLength = this.#totalLength / this.#entries;
+    for (const posting of postings) {
+      const id = posting >> TIMES_BITS;
+      const times = posting & MOST_TIMES;
+      const damping = SATURATION * (1 - LENGTH_SHARE + (LENGTH_SHARE * (this.#lengths[id] ?? 0)) / usualLength);
+      scores[id] = Math.max(
+        scores[id] ?? 0,
+        weight * rarity * (FLOOR + (times * (SATURATION + 1)) / (times + damping)),
+      );
+    }
+  }
+}

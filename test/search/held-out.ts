@@ -1,0 +1,78 @@
+// More model-labelled questions, by a model that saw only the sample. The search was never tuned on them.
+export const HELD_OUT = [
+  ['books', 'when do wages go out if payday lands on a Saturday', 'staff are paid on the working day before'],
+  [
+    'books',
+    'should I recognise revenue when someone purchases a gift voucher',
+    'It does not count as a sale when bought',
+  ],
+  [
+    'books',
+    'which exchange rate for a supplier invoice in dollars',
+    'Book foreign bills at the rate on the invoice date',
+  ],
+  ['books', 'Pellam early settlement discount', 'gives 2% off for payment within ten days'],
+  ['books', 'threshold for capitalising a purchase as a fixed asset', 'Equipment over 500 goes on the asset register'],
+  ['books', 'schedule for chasing cafes with unpaid invoices', 'Reminders go at 7 and 21 days overdue'],
+  ['books', 'found a mistake in a period that is already locked, how do I correct it', 'Reverse it and explain why'],
+  ['books', 'why is the Mistbridge invoice on hold', 'The warehouse counted 456'],
+  ['books', 'how does the finance lead like numbers formatted', 'two decimal places, negatives in brackets'],
+  ['books', 'date of the next stocktake', 'The warehouse counts stock on 30 September'],
+
+  [
+    'mail',
+    'who covers the shipping cost for sending an item back',
+    'We pay return postage when the goods are faulty or wrong',
+  ],
+  [
+    'mail',
+    'customer bought last week and now it is cheaper, do we reimburse',
+    'If a price drops within 14 days of an order',
+  ],
+  ['mail', 'parcel stuck in transit, how long before we reship', 'After seven working days without movement'],
+  ['mail', 'mug arrived smashed, what proof do we need', 'one photo is enough'],
+  [
+    'mail',
+    'brand new espresso machine is wet inside, has it been used',
+    'A few drops of water in a new espresso machine',
+  ],
+  ['mail', 'recommended Wren grind setting for a cafetiere', '22 clicks for pour-over and 30 for a French press'],
+  ['mail', 'can I try a retention discount on a subscriber who is leaving', 'does not want offers made to keep people'],
+  [
+    'mail',
+    'customer got burned by their kettle, how to escalate',
+    'tell them to stop using it, and phone the support lead',
+  ],
+  ['mail', 'phrases to avoid in my replies', 'as per our policy'],
+  [
+    'mail',
+    'how big a refund can I give without sign-off from finance',
+    'Every refund over 200 needs approval from finance',
+  ],
+
+  ['ops', 'side effects of clearing the cache for shoppers who are not logged in', 'flushing it empties every guest'],
+  ['ops', 'is it ok to retry failed shipping label jobs', 'each successful call buys postage'],
+  ['ops', 'labels printing pale and will not scan, likely cause', 'have always meant a dirty print head'],
+  ['ops', 'database backup retention period', 'Nightly backups are kept for 35 days'],
+  ['ops', 'can I deploy to production on a Friday afternoon', 'Releases go out Monday to Thursday'],
+  ['ops', 'why did the March restore hit the wrong database', 'a host variable exported that morning'],
+  ['ops', 'Parcelmoor call looked successful but actually failed', 'reports errors with status 200'],
+  ['ops', 'which features to disable when the shop is overloaded', 'switch off recommendations first, then reviews'],
+  ['ops', 'owner reacted with a thumbs up emoji, does that count as a go-ahead', 'Approval is always given in words'],
+  [
+    'ops',
+    'when can I reboot warehouse equipment without disrupting the packers',
+    'The best time for a restart is the lunch break',
+  ],
+
+  ['research', 'Qingwa Lane MOQ for gaiwans', 'a minimum of 300 per glaze'],
+  ['research', 'what reduced the number of Mistbridge glasses arriving broken', 'after the move to moulded pulp trays'],
+  ['research', 'when does the Copper Finch lead time start counting', 'run from approval of the box artwork'],
+  ['research', 'how long is a supplier quotation valid', 'Most quotes hold for 30 days'],
+  ['research', 'length of the Chinese New Year factory shutdown', 'factories stopped for some three weeks'],
+  ['research', 'free shipping thresholds at rival shops', 'Free delivery starts at 40 at Brewhollow'],
+  ['research', 'what do surveyed customers dislike most about electric grinders', 'Noise was the main complaint'],
+  ['research', 'heavy metal testing requirements for glazed ceramics', 'its own lead and cadmium report'],
+  ['research', 'why did we reject stocking pod coffee makers', 'the owner will not stock what cannot be mended'],
+  ['research', 'OCR misreading digits in a supplier price scan', 'Text recognition confuses 3 and 8'],
+];
