@@ -3,6 +3,7 @@ import type { Command } from 'commander';
 import type { ResultOf } from '../core/commands.ts';
 import { ruleLine } from '../shared/boot/block.ts';
 import type { Problem } from '../shared/errors.ts';
+import { isSound } from '../shared/ledger/chain.ts';
 import { eventWords } from '../shared/ledger/words.ts';
 import { percent } from '../shared/text/wording.ts';
 import { decisionLines } from './memory.ts';
@@ -64,7 +65,7 @@ export function addLedgerCommands(program: Command): void {
         ? run.call('ledger.verify', { root: run.root })
         : run.call('ledger.verifyHere', { workspace: path.resolve(workspace) }));
       const problems = result.chains
-        .filter(({ verdict }) => verdict !== 'intact' && verdict !== 'torn')
+        .filter((chain) => !isSound(chain))
         .map(({ agent, verdict, message }): Problem => ({
           kind: 'refused',
           message: `${agent}’s ledger is ${verdict}. ${message}`,

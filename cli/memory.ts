@@ -1,8 +1,9 @@
 import path from 'node:path';
 import type { Command } from 'commander';
 import type { ResultOf } from '../core/commands.ts';
-import { foundLine } from '../shared/memory/found.ts';
+import { foundLine, isGone } from '../shared/memory/found.ts';
 import { explain } from '../core/disk/errors.ts';
+import { count } from '../shared/text/wording.ts';
 import { fail, localTime } from './output.ts';
 import { define, inFleet } from './run.ts';
 
@@ -21,7 +22,7 @@ export const decisionLines = ({
   `  ${decision}`,
   `  Why: ${reasoning}`,
   ...restsOn
-    .filter(({ since }) => since === 'changed' || since === 'rejected')
+    .filter(({ since }) => isGone(since))
     .map(
       ({ since, path: file, text }) =>
         `  It ${isInferred ? 'had just read' : 'rests on'} this, since ${since}, in ${file}: ${text}`,
@@ -68,10 +69,16 @@ export function addMemoryCommands(program: Command): void {
       .argument('<path>', 'as its workspace names it, or a glob')
       .option('--undo', 'let it be searched again'),
     'steward unsearch ops "memory/people/**"',
-    async (run, agent: string, file: string, { undo = false }: { undo?: boolean }) => ({
-      json: await run.call('memory.setSearched', { root: run.root, agent, path: file, searched: undo }),
-      lines: [`From the next deployment, ${agent}’s search ${undo ? 'no longer leaves' : 'leaves'} out ${file}.`],
-    }),
+    async (run, agent: string, file: string, { undo = false }: { undo?: boolean }) => {
+      const result = await run.call('memory.setSearched', { root: run.root, agent, path: file, searched: undo });
+      return {
+        json: result,
+        lines: [
+          `From the next deployment, ${agent}’s search ${undo ? 'no longer leaves' : 'leaves'} out ${file}: ${count(result.files.length, 'file')} now.`,
+        ],
+        warnings: result.files.length === 0 && !undo ? [`No file of ${agent}’s is called so. Check the path.`] : [],
+      };
+    },
   );
 
   define(

@@ -57,7 +57,8 @@ function timeOf(text: string, now: Date): Date {
     .replace(' ', 'T')
     .replace(/^[\d-]{10}$/, '$&T23:59:59.999');
   const time = new Date(/^\d{4}-\d\d-\d\dT\d\d:\d\d/.test(whole) ? whole : NaN);
-  if (!Number.isNaN(time.getTime())) return time;
+  // JavaScript takes 30 February for a day in March.
+  if (!Number.isNaN(time.getTime()) && z.iso.date().safeParse(whole.slice(0, 10)).success) return time;
   throw new StewardError(
     'invalid',
     `"${text}" is not a time that Steward reads.`,

@@ -12,7 +12,7 @@ import {
   segmentOf,
   type Head,
 } from '../../shared/ledger/chain.ts';
-import { timedSchema, type LedgerEvent, type Timed } from '../../shared/ledger/event.ts';
+import { eventSchema, timedSchema, type LedgerEvent, type Timed } from '../../shared/ledger/event.ts';
 import { withoutPasswords } from '../../shared/secrets/command-line.ts';
 import { writeDurably } from '../disk/atomic.ts';
 import { orNothing } from '../disk/errors.ts';
@@ -30,14 +30,18 @@ const LONGEST_ACTION = 400;
 
 const namesIn = (folder: string): string[] => (orNothing(() => fs.readdirSync(folder)) ?? []).toSorted();
 
-/** What came from a command line is masked as one, and only then cut short. */
+/** Any of an agent's words may quote a command line. They are masked as one, and only then cut short. */
 async function masked({ time, event }: Timed): Promise<Timed> {
   const clean: LedgerEvent = await withoutSecrets(event);
-  const told = (text: string): string => withoutPasswords(text).slice(0, LONGEST_ACTION);
-  if ('action' in clean) return { time, event: { ...clean, action: told(clean.action) } };
-  if (clean.kind !== 'attempt') return { time, event: clean };
-  const mask = clean.task === '' ? told : withoutPasswords;
-  return { time, event: { ...clean, strategy: mask(clean.strategy), detail: clean.detail && mask(clean.detail) } };
+  const isCall = clean.kind === 'attempt' ? clean.task === '' : 'action' in clean;
+  const mask = (value: unknown): unknown => {
+    if (Array.isArray(value)) return value.map(mask);
+    return typeof value === 'string' ? withoutPasswords(value).slice(0, isCall ? LONGEST_ACTION : undefined) : value;
+  };
+  return {
+    time,
+    event: eventSchema.parse(Object.fromEntries(Object.entries(clean).map(([key, value]) => [key, mask(value)]))),
+  };
 }
 
 export class Ledger {

@@ -5,6 +5,7 @@ import {
   CHAIN_VERDICTS,
   entriesBefore,
   eventsIn,
+  isSound,
   judgeChain,
   linesIn,
   NO_HEAD,
@@ -27,6 +28,8 @@ const witnessSchema = z.object({
   /** The newest ledger that was looked at, and the newest that held. */
   seen: z.string().optional(),
   accepted: z.string().optional(),
+  /** The ledgers that held before a loss which the steward has accepted. They are still read. */
+  kept: z.array(z.string()).optional(),
   heads: z.record(z.string(), z.object({ count: z.number(), hash: z.string() })),
   fault: z.object({ verdict: z.enum(CHAIN_VERDICTS), message: z.string() }).optional(),
 });
@@ -79,8 +82,6 @@ export async function judgeChains(
   return results;
 }
 
-export const isSound = ({ verdict }: Pick<Judgement, 'verdict'>): boolean => verdict === 'intact' || verdict === 'torn';
-
 /** Called at each pull. Of a ledger that does not hold, the old head is kept. */
 export async function witness(fleet: Fleet, agent: string, tree: Oid | undefined): Promise<void> {
   const { store } = fleet;
@@ -97,6 +98,7 @@ export async function witness(fleet: Fleet, agent: string, tree: Oid | undefined
   keepRecord(fileOf(fleet, agent), {
     seen: tree,
     accepted: broken ? known.accepted : tree,
+    kept: known.kept,
     heads,
     fault,
   } satisfies Witness);
@@ -104,28 +106,34 @@ export async function witness(fleet: Fleet, agent: string, tree: Oid | undefined
 
 /** For a loss that the steward has looked into: the ledger is believed from what it now holds. */
 export async function forgetHeads(fleet: Fleet, agent: string, tree: Oid | undefined): Promise<void> {
-  keepRecord(fileOf(fleet, agent), undefined);
+  const { kept = [], accepted } = witnessOf(fleet, agent);
+  keepRecord(fileOf(fleet, agent), { kept: accepted ? [...kept, accepted] : kept, heads: {} } satisfies Witness);
   await witness(fleet, agent, tree);
 }
 
 export function ledgerAlert(fleet: Fleet, agent: string): string | undefined {
   const { fault } = witnessOf(fleet, agent);
-  return fault && `Its ledger is ${fault.verdict}. ${fault.message} Earlier snapshots still hold what it had.`;
+  return fault && `Its ledger is ${fault.verdict}. ${fault.message} Only what it had before that is shown.`;
 }
 
 /** Segments never change once they are full, and an app reads them again after every pull. */
 const parsed = new LRUCache<Oid, Timed[]>({ max: 2_000 });
 
-/** In the order of their times. */
-export async function eventsOf(fleet: Fleet, agent: Agent): Promise<Timed[]> {
-  const { store } = fleet;
-  const events: Timed[] = [];
-  for (const segments of (await reportedChains(fleet, agent)).values()) {
-    for (const [segment, oid] of segments) {
-      const own = parsed.get(oid) ?? eventsIn(linesIn(await store.readText(oid, segment)));
-      parsed.set(oid, own);
-      events.push(...own);
+/** In the order of their times, and only from a ledger that held. With `after`, older segments are not read. */
+export async function eventsOf(fleet: Fleet, { standing: { name }, reported }: Agent, after = ''): Promise<Timed[]> {
+  const { fault, accepted, kept = [] } = witnessOf(fleet, name);
+  const segments = new Map<Oid, Timed[]>();
+  for (const tree of [...kept, fault ? accepted : reported?.manifest.sets.ledger]) {
+    for (const chain of (await chainsOf(fleet, name, tree)).values()) {
+      for (const [segment, oid] of [...chain].toReversed()) {
+        const own = parsed.get(oid) ?? eventsIn(linesIn(await fleet.store.readText(oid, segment)));
+        parsed.set(oid, own);
+        segments.set(oid, own);
+        if (own.some(({ time }) => time < after)) break;
+      }
     }
   }
-  return events.sort((a, b) => (a.time < b.time ? -1 : a.time > b.time ? 1 : 0));
+  const events = [...segments.values()].toReversed().flat();
+  const distinct = kept.length > 0 ? [...new Map(events.map((each) => [JSON.stringify(each), each])).values()] : events;
+  return distinct.filter(({ time }) => time >= after).sort((a, b) => (a.time < b.time ? -1 : a.time > b.time ? 1 : 0));
 }

@@ -6,15 +6,16 @@ import { agentConfig, withSetting } from '../../shared/fleet/config.ts';
 import { CONFIG_FILE, CONSTRAINTS_FILE } from '../../shared/fleet/layout.ts';
 import { briefingFor, handBack, LEAST_BUDGET, MOST_BUDGET } from '../../shared/memory/briefing.ts';
 import { foundOf } from '../../shared/memory/found.ts';
-import { checkpointOf, decisionText, failingSources } from '../../shared/memory/work.ts';
+import { checkpointOf, decisionText, failingSources, isSharedIn, workIn } from '../../shared/memory/work.ts';
+import { leftOutBy } from '../../shared/search/unsearched.ts';
 import { appended } from '../../shared/text/markdown.ts';
 import { command } from '../command.ts';
 import { Fleet } from '../fleet/fleet.ts';
 import { undoable } from '../fleet/undo.ts';
 import { loadAgent, loadAgents } from '../sync/agent.ts';
 import { joinedAt } from '../sync/join.ts';
-import { decisionsOf, SHARED_DECISIONS, type Reviewed } from './decisions.ts';
-import { fleetIndex, indexFor, workOf, type FleetEntry } from './fleet.ts';
+import { decisionsOf, DECISIONS_FILE, type Reviewed } from './decisions.ts';
+import { fleetIndex, groupsOf, indexFor, workOf, type FleetEntry } from './fleet.ts';
 import { Library } from './library.ts';
 
 const root = z.string();
@@ -62,7 +63,11 @@ export const memoryCommands = {
       root,
       agent,
       task: z.string().trim().min(1, 'The task is empty').max(1_000),
-      budget: z.number().int().min(LEAST_BUDGET, `A budget is at least ${LEAST_BUDGET} characters`).max(MOST_BUDGET),
+      budget: z
+        .number('A budget is a number of characters, such as 4000')
+        .int()
+        .min(LEAST_BUDGET, `A budget is at least ${LEAST_BUDGET} characters`)
+        .max(MOST_BUDGET),
     }),
     async (context, { task, budget, ...input }) => {
       const fleet = Fleet.read(context, input.root);
@@ -101,14 +106,17 @@ export const memoryCommands = {
       const decision = (await allDecisions(fleet)).find((each) => each.id === id);
       if (!decision)
         throw new StewardError('missing', `No decision has the id "${id}".`, '`steward decisions` lists them.');
-      const { agent: by, task, time, isShared } = decision;
+      const { agent: by, task, time, isShared, supersedes } = decision;
+      const kept = (fleet.files[DECISIONS_FILE] ?? '# Decisions\n')
+        .split('\n')
+        .filter((each) => !isSharedIn(each, supersedes));
       const line = squeeze(`- ${by} on “${task}”, ${time.slice(0, 10)}: ${decisionText(decision)}`);
       if (!isShared)
         await fleet.change(
-          { [SHARED_DECISIONS]: appended(fleet.files[SHARED_DECISIONS] ?? '# Decisions\n', [line]) },
+          { [DECISIONS_FILE]: appended(kept.join('\n'), [line]) },
           undoable(`Share a decision of ${by}`, 'edit'),
         );
-      return { id, path: SHARED_DECISIONS };
+      return { id, path: DECISIONS_FILE };
     }),
   ),
 
@@ -127,7 +135,8 @@ export const memoryCommands = {
           { [CONFIG_FILE]: config },
           undoable(`${searched ? 'Let' : 'Do not let'} ${input.agent} search ${path}`, 'edit'),
         );
-        return { agent: input.agent, unsearched };
+        const names = groupsOf(fleet, await loadAgent(fleet, input.agent), workIn([])).keys();
+        return { agent: input.agent, unsearched, files: [...names].filter(leftOutBy([path])) };
       }),
   ),
 };

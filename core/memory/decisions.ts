@@ -1,19 +1,17 @@
-import { type Cited } from '../../shared/ledger/event.ts';
+import type { Cited } from '../../shared/ledger/event.ts';
 import { SHARED_FOLDER } from '../../shared/fleet/layout.ts';
 import { memoised } from '../../shared/memoised.ts';
-import { supersededIn, type Decision } from '../../shared/memory/work.ts';
+import { isGone, type Since } from '../../shared/memory/found.ts';
+import { isSharedIn, SHARED_DECISIONS, supersededIn, type Decision } from '../../shared/memory/work.ts';
 import { rejectedFacts } from '../../shared/review/rejection.ts';
-import { factOf, idOf } from '../../shared/search/entry.ts';
+import { DECISIONS, idOf } from '../../shared/search/entry.ts';
 import { MASK } from '../../shared/secrets/secret.ts';
 import type { Fleet } from '../fleet/fleet.ts';
 import { rejectionsIn } from '../review/rejections.ts';
 import type { Agent } from '../sync/agent.ts';
 import { groupsOf, workOf } from './fleet.ts';
 
-export const SHARED_DECISIONS = `${SHARED_FOLDER}memory/decisions.md`;
-
-/** What has become of an entry since an agent was given it. */
-export type Since = 'stands' | 'changed' | 'rejected' | 'unknown';
+export const DECISIONS_FILE = SHARED_FOLDER + SHARED_DECISIONS;
 
 export interface Reviewed extends Omit<Decision, 'restsOn'> {
   readonly agent: string;
@@ -24,8 +22,6 @@ export interface Reviewed extends Omit<Decision, 'restsOn'> {
   readonly isShared: boolean;
 }
 
-export const isGone = (since: Since): boolean => since === 'changed' || since === 'rejected';
-
 export async function sinceFor(fleet: Fleet, agent: Agent): Promise<(cited: Cited) => Since> {
   const groups = groupsOf(fleet, agent, await workOf(fleet, agent));
   const rejected = new Set(rejectedFacts(rejectionsIn(fleet, agent.standing.name)).map(({ fact }) => fact));
@@ -34,11 +30,20 @@ export async function sinceFor(fleet: Fleet, agent: Agent): Promise<(cited: Cite
   );
   const idsIn = memoised((path: string) => new Set(standingIn(path).map(idOf)));
   const withheld = agent.standing.expected.secrets.map(({ path }) => path);
-  return ({ id, path, text }) => {
+  return ({ id, path, text, fact }) => {
     if (idsIn(path).has(id)) return 'stands';
-    if (rejected.has(factOf(text))) return 'rejected';
+    if (rejected.has(fact)) return 'rejected';
     // A text that was only moved, as by Share with all, is the same text.
-    if ([...groups.keys()].some((other) => standingIn(other).some((entry) => entry.text === text))) return 'stands';
+    if (
+      [...groups.keys()].some((other) =>
+        standingIn(other).some(
+          (entry) => entry.text.startsWith(text.slice(0, -1)) && idOf({ path, text: entry.text }) === id,
+        ),
+      )
+    )
+      return 'stands';
+    if (path === DECISIONS && isSharedIn(fleet.files[DECISIONS_FILE], /\(decision (\w+)\)$/.exec(text)?.[1]))
+      return 'stands';
     return text.includes(MASK) || withheld.includes(path) ? 'unknown' : 'changed';
   };
 }
@@ -57,7 +62,7 @@ export async function decisionsOf(fleet: Fleet, agent: Agent): Promise<Reviewed[
       restsOn,
       isShaken: !supersededBy && restsOn.some((cited) => cited.status !== 'superseded' && isGone(cited.since)),
       supersededBy,
-      isShared: fleet.files[SHARED_DECISIONS]?.includes(`(decision ${decision.id})`) ?? false,
+      isShared: isSharedIn(fleet.files[DECISIONS_FILE], decision.id),
     };
   });
 }

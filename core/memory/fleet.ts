@@ -2,16 +2,16 @@
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import picomatch from 'picomatch/posix.js';
-import { plainName } from '../../shared/boot/host.ts';
 import { pathsOf } from '../../shared/files/paths.ts';
 import { SHARED_FOLDER } from '../../shared/fleet/layout.ts';
-import { decisionEntries, workIn, type Work } from '../../shared/memory/work.ts';
+import { decisionEntries, SHARED_DECISIONS, withSuperseded, workIn, type Work } from '../../shared/memory/work.ts';
 import { rejectedFacts } from '../../shared/review/rejection.ts';
 import { DECISIONS, entriesIn, type Entry } from '../../shared/search/entry.ts';
 import { type Group, SearchIndex } from '../../shared/search/index.ts';
+import { leftOutBy } from '../../shared/search/unsearched.ts';
 import { advance } from '../../shared/sync/machine.ts';
 import { unsentFor } from '../../shared/sync/steward.ts';
+import { shortHash } from '../../shared/text/hash.ts';
 import type { Fleet } from '../fleet/fleet.ts';
 import { eventsOf } from '../ledger/witness.ts';
 import { rejectionsIn } from '../review/rejections.ts';
@@ -37,26 +37,38 @@ export function groupsOf(fleet: Fleet, { standing }: Agent, { decisions }: Work)
     const [text, approved, source] = [files[name], rendering.files[name], rendering.sources[name]];
     const read = (): FleetEntry[] => {
       const stats = source ? fs.statSync(path.join(fleet.root, source), { throwIfNoEntry: false }) : undefined;
-      return entriesIn({
-        path: name,
-        text,
-        approved,
-        agent,
-        rejected,
-        changedOn: stats?.mtime.toLocaleDateString('sv'),
-      }).map((entry) => ({
+      return withSuperseded(
+        entriesIn({
+          path: name,
+          text,
+          approved,
+          agent,
+          rejected,
+          changedOn: stats?.mtime.toLocaleDateString('sv'),
+        }),
+        decisions,
+      ).map((entry) => ({
         ...entry,
         agent: entry.status === 'approved' && source?.startsWith(SHARED_FOLDER) ? undefined : agent,
         source: entry.status === 'unreviewed' ? undefined : source,
       }));
     };
     groups.set(name, {
-      version: createHash('sha1').update(`${text}\0${approved}\0${rejected.size}`).digest('hex'),
+      version: createHash('sha1')
+        .update(`${text}\0${approved}\0${rejected.size} ${name.endsWith(SHARED_DECISIONS) && decisions.length}`)
+        .digest('hex'),
       read,
     });
   }
-  const read = (): FleetEntry[] => decisionEntries(decisions).map((entry) => ({ ...entry, agent, source: undefined }));
-  return groups.set(DECISIONS, { version: String(decisions.length), read });
+  const read = (): FleetEntry[] =>
+    decisionEntries(decisions, rendering.files).map((entry) => ({ ...entry, agent, source: undefined }));
+  return groups.set(DECISIONS, {
+    version: shortHash(
+      decisions.map(({ id }) => id),
+      fleet.files[SHARED_FOLDER + SHARED_DECISIONS],
+    ),
+    read,
+  });
 }
 
 /** The last fleet's are kept, since the app searches at every key. */
@@ -71,11 +83,9 @@ function indexNamed({ root }: Fleet, name: string): SearchIndex<FleetEntry> {
 
 /** What that agent's own search finds in a private session. */
 export function indexFor(fleet: Fleet, agent: Agent, work: Work): SearchIndex<FleetEntry> {
-  const isLeftOut = picomatch(agent.standing.config.unsearched ?? []);
+  const isLeftOut = leftOutBy(agent.standing.config.unsearched);
   const index = indexNamed(fleet, agent.standing.name);
-  index.update(
-    new Map([...groupsOf(fleet, agent, work)].filter(([name]) => !isLeftOut(name) && !isLeftOut(plainName(name)))),
-  );
+  index.update(new Map([...groupsOf(fleet, agent, work)].filter(([name]) => !isLeftOut(name))));
   return index;
 }
 

@@ -1,20 +1,27 @@
 // All that one agent can look up, on its own machine and with no network.
 import fs from 'node:fs';
 import path from 'node:path';
-import picomatch from 'picomatch/posix.js';
+import { LRUCache } from 'lru-cache';
 import { withoutBlock } from '../../shared/boot/block-region.ts';
 import type { Profile } from '../../shared/boot/boot.ts';
-import { plainName } from '../../shared/boot/host.ts';
 import { profileFor } from '../../shared/boot/runtimes.ts';
 import { toldRulesFor } from '../../shared/constraints/check.ts';
 import type { Rule } from '../../shared/constraints/constraint.ts';
 import { pathsOf, pickFiles, type Files } from '../../shared/files/paths.ts';
 import { constraintsIn } from '../../shared/fleet/render.ts';
-import type { Timed } from '../../shared/ledger/event.ts';
-import { decisionEntries, isWork, workIn, type Work } from '../../shared/memory/work.ts';
+import type { Cited, Timed } from '../../shared/ledger/event.ts';
+import {
+  decisionEntries,
+  isWork,
+  SHARED_DECISIONS,
+  withSuperseded,
+  workIn,
+  type Work,
+} from '../../shared/memory/work.ts';
 import type { RejectedFact } from '../../shared/review/rejection.ts';
 import { DECISIONS, entriesIn, type Entry } from '../../shared/search/entry.ts';
 import { type Group, type Hit, SearchIndex } from '../../shared/search/index.ts';
+import { leftOutBy } from '../../shared/search/unsearched.ts';
 import { absorb } from '../../shared/sync/machine.ts';
 import { firstSnapshot, runtimeIn, type Snapshot } from '../../shared/sync/snapshot.ts';
 import { shortHash } from '../../shared/text/hash.ts';
@@ -46,6 +53,7 @@ export class Library {
   readonly #index = new SearchIndex();
   readonly #follow: () => Timed[];
   readonly #events: Timed[] = [];
+  readonly #retrieved = new LRUCache<string, Cited>({ max: 5_000 });
   #synced: Synced | undefined;
 
   constructor(
@@ -97,10 +105,24 @@ export class Library {
     });
   }
 
-  /** With what other processes have added since the last look. */
+  /** Takes in what this process and others have added to the ledger since the last look. */
+  #catchUp(): void {
+    for (const entry of this.#follow()) {
+      if (isWork(entry)) this.#events.push(entry);
+      if (entry.event.kind === 'retrieval')
+        for (const cited of entry.event.entries) this.#retrieved.set(cited.id, cited);
+    }
+  }
+
   get work(): Work {
-    for (const entry of this.#follow()) if (isWork(entry)) this.#events.push(entry);
+    this.#catchUp();
     return workIn(this.#events.sort((a, b) => a.time.localeCompare(b.time)));
+  }
+
+  /** An entry that the agent was given lately, by any server. */
+  retrieved(id: string): Cited | undefined {
+    this.#catchUp();
+    return this.#retrieved.get(id);
   }
 
   /** As the next sync would leave it: a locked file put back, and an edit that the agent owes made. */
@@ -123,7 +145,8 @@ export class Library {
     const synced = await this.synced();
     const { snapshot, profile, places, approved, shared, versions } = synced;
     const { paths, unsearched = [] } = snapshot.rules;
-    const isLeftOut = picomatch(unsearched);
+    const isLeftOut = leftOutBy(unsearched);
+    const { decisions } = this.work;
     const names = [
       ...listWorkspace(places, { globs: [...paths, ...profile.syncs], tracked: Object.keys(approved) }),
       ...Object.keys(approved),
@@ -131,15 +154,18 @@ export class Library {
 
     const groups = new Map<string, Group<Entry>>();
     for (const name of new Set(names)) {
-      if (isLeftOut(name) || isLeftOut(plainName(name))) continue;
+      if (isLeftOut(name)) continue;
       const stats = orNothing(() => fs.lstatSync(path.join(...locate(places, name)), { throwIfNoEntry: false }));
       groups.set(name, {
-        version: `${versions[name]} ${stats?.ino} ${stats?.size} ${stats?.ctimeMs}`,
-        read: () => this.#entriesOf(name, stats?.mtime.toLocaleDateString('sv'), synced),
+        version: `${versions[name]} ${stats?.ino} ${stats?.size} ${stats?.ctimeMs} ${name.endsWith(SHARED_DECISIONS) && decisions.length}`,
+        read: () => withSuperseded(this.#entriesOf(name, stats?.mtime.toLocaleDateString('sv'), synced), decisions),
       });
     }
-    const { decisions } = this.work;
-    groups.set(DECISIONS, { version: String(decisions.length), read: () => decisionEntries(decisions) });
+    if (!isLeftOut(DECISIONS))
+      groups.set(DECISIONS, {
+        version: `${decisions.length} ${snapshot.applied}`,
+        read: () => decisionEntries(decisions, approved),
+      });
     this.#index.update(groups);
 
     const open = new Set([...shared, ...profile.bootFiles.filter((name) => !/memory\.md$/i.test(name))]);

@@ -10,10 +10,10 @@ import { briefingFor, constraintsFor, LEAST_BUDGET, MOST_BUDGET } from '../../sh
 import { citedOf, foundLine, foundOf, type Found } from '../../shared/memory/found.ts';
 import { attemptLine, attemptsOn, decisionText, failingSources, workIn } from '../../shared/memory/work.ts';
 import type { OWN_TOOLS } from '../../shared/preflight/tools.ts';
-import { DECISIONS, factOf, idOf, noted, withoutNote } from '../../shared/search/entry.ts';
+import { DECISIONS, entriesIn, factOf, hasWords, idOf, noted, withoutNote } from '../../shared/search/entry.ts';
 import { shortHash } from '../../shared/text/hash.ts';
 import { appended } from '../../shared/text/markdown.ts';
-import { count } from '../../shared/text/wording.ts';
+import { count, listed } from '../../shared/text/wording.ts';
 import { todayOf, type Context } from '../context.ts';
 import { placeIn, readText } from '../disk/folder.ts';
 import { preflight } from '../preflight/commands.ts';
@@ -166,7 +166,7 @@ const check = tool(
 const remember = tool(
   'Keep one lasting fact. Your steward reviews it, and until then search finds it as unreviewed.',
   {
-    text: words(2_000, 'The fact, so that it makes sense by itself'),
+    text: words(2_000, 'The fact, so that it makes sense by itself').refine(hasWords, 'It has no words'),
     source: words(300, 'Where it is from').optional(),
     confidence: z.union([z.number().min(0).max(1), z.enum(['low', 'medium', 'high'])]).optional(),
     session,
@@ -186,12 +186,14 @@ const remember = tool(
 
     return library.membership.ledger.locked(async () => {
       const { rejected, profile, places } = await library.synced();
+      const name = `${profile.rooted ? '@home/' : ''}${REMEMBERED}`;
+      const [file, before = ''] = [placeIn(...locate(places, name)), readText(...locate(places, name))];
       const near = (await library.searcher(true))(text, 20)
         .map(({ entry }) => entry)
         .filter(({ status }) => status !== 'superseded');
-      const twin =
-        near.find((entry) => factOf(entry.text) === factOf(line)) ??
-        new Kin(near.map((entry) => ({ ...entry, text: withoutNote(entry.text) }))).duplicateOf(text);
+      const twin = [...near, ...entriesIn({ path: name, text: before, approved: undefined, rejected })].find(
+        (entry) => factOf(entry.text) === factOf(line),
+      );
       const rejection = rejected.get(factOf(line));
       // A group is not told what private memory holds, or why the steward turned something down.
       if (kind !== 'private' && (twin ?? rejection)) return 'There is no need to note that.';
@@ -201,13 +203,15 @@ const remember = tool(
         const why = rejection.reason ? `The reason: ${rejection.reason}` : 'No reason was given.';
         return `Your steward rejected that on ${rejection.time.slice(0, 10)}, so it was not added. ${why}`;
       }
-      const name = `${profile.rooted ? '@home/' : ''}${REMEMBERED}`;
-      const [file, before = ''] = [placeIn(...locate(places, name)), readText(...locate(places, name))];
       fs.mkdirSync(path.dirname(file), { recursive: true });
       fs.appendFileSync(file, appended(before || '# Remembered\n', [`- ${line}`]).slice(before.length), {
         flush: true,
       });
-      return `Noted in ${REMEMBERED}. It waits for your steward’s review.`;
+      // The same words in another order can be a correction, so that is noted all the same.
+      const like =
+        kind === 'private' &&
+        new Kin(near.map((entry) => ({ ...entry, text: withoutNote(entry.text) }))).duplicateOf(text);
+      return `Noted in ${REMEMBERED}. It waits for your steward’s review.${like ? ` ${like.path} has something like it: ${like.text}` : ''}`;
     });
   },
 );
@@ -234,9 +238,11 @@ const recordDecision = tool(
         `No decision has the id "${input.supersedes}".`,
         'Search for it: its id stands after the word "decision".',
       );
+    const citedBy = (id: string): Cited | undefined => given.get(id)?.cited ?? library.retrieved(id);
     const named = input.evidence
       .flatMap((text) => text.match(/\b[0-9a-f]{8}\b/g) ?? [])
-      .flatMap((id) => given.get(id)?.cited ?? []);
+      .flatMap((id) => citedBy(id) ?? []);
+    const unknown = input.evidence.filter((text) => /^[0-9a-f]{8}$/.test(text) && !citedBy(text));
     const lately = [...given.values()]
       .filter(({ time }) => context.now().getTime() - time < HOUR_MS)
       .slice(-MOST_INFERRED)
@@ -258,7 +264,7 @@ const recordDecision = tool(
       (title) => !input.constraints.some((each) => each.toLowerCase().includes(title.toLowerCase())),
     );
     const note = unchecked.length > 0 ? ` These constraints may bear on it: ${unchecked.join('; ')}.` : '';
-    return `Recorded as decision ${id}.${note}`;
+    return `Recorded as decision ${id}.${note}${unknown.length > 0 ? ` No search gave you ${listed(unknown, 'or')}, so that is kept as words.` : ''}`;
   },
 );
 
@@ -274,8 +280,9 @@ const recordAttempt = tool(
   },
   async (conversation, { session: kind, ...input }) => {
     const { library, context } = conversation;
-    const earlier = kind === 'private' ? attemptsOn(library.work, input.task, context.now()).slice(-MOST_ATTEMPTS) : [];
+    const earlier = attemptsOn(library.work, input.task, context.now()).slice(-MOST_ATTEMPTS);
     await record(conversation, { kind: 'attempt', ...input });
+    if (kind !== 'private') return 'Recorded.';
     const isRepeat =
       input.result === 'failed' &&
       earlier.some(({ strategy, result }) => result === 'failed' && factOf(strategy) === factOf(input.strategy));

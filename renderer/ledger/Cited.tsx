@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import type { Since } from '../../core/memory/decisions.ts';
 import type { Cited } from '../../shared/ledger/event.ts';
+import type { Since } from '../../shared/memory/found.ts';
 import { Badge } from '../ui/Badge.tsx';
 
 /** An entry as the agent was given it, with what has become of it. */

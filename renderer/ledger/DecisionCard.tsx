@@ -21,7 +21,7 @@ export function DecisionCard({ decision, children }: { decision: Reviewed; child
         </div>
         {isShaken && <Badge tone="amber">Its grounds have changed</Badge>}
         {supersededBy && <Badge tone="grey">Superseded</Badge>}
-        {isShared && <Badge tone="green">Shared</Badge>}
+        {isShared && <Badge tone={supersededBy ? 'amber' : 'green'}>{supersededBy ? 'Still shared' : 'Shared'}</Badge>}
         {children}
       </div>
       <p>{reasoning}</p>

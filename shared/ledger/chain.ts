@@ -95,3 +95,5 @@ export function judgeChain(text: string, signing: Signing, witness: Head, skippe
     );
   return judged('intact', `It holds, with ${count(head.count, 'entry', 'entries')}.`);
 }
+
+export const isSound = ({ verdict }: Pick<Judgement, 'verdict'>): boolean => verdict === 'intact' || verdict === 'torn';

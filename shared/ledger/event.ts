@@ -8,7 +8,9 @@ export const citedSchema = z.object({
   id: z.string(),
   path: z.string(),
   heading: z.string(),
+  /** Its start, and the name of the whole fact. */
   text: z.string(),
+  fact: z.string(),
   status: z.string(),
 });
 export type Cited = z.infer<typeof citedSchema>;

@@ -40,6 +40,8 @@ type Part = keyof typeof PARTS;
 interface Item {
   readonly part: Part;
   readonly line: string;
+  /** What it comes down to, where there is no room for all of it. */
+  readonly short?: string;
   readonly found?: Found;
 }
 
@@ -85,7 +87,7 @@ export function constraintsFor(constraints: readonly Rule[], task: string): Rule
 }
 
 const constraintItems = (constraints: readonly Rule[]): Item[] =>
-  constraints.map((rule) => ({ part: 'constraints', line: ruleLine(rule, true) }));
+  constraints.map((rule) => ({ part: 'constraints', line: ruleLine(rule, true), short: ruleLine(rule, false) }));
 
 const checkpointItems = (checkpoint: Checkpoint | undefined): Item[] =>
   (checkpoint ? checkpointLines(checkpoint) : []).map((line) => ({ part: 'checkpoint', line: `- ${line}` }));
@@ -135,22 +137,30 @@ function briefingWith(all: readonly Item[], taken: readonly Item[]): Briefing {
   const sections = parts.flatMap((part) =>
     linesOf(taken, part).length > 0 ? [`## ${PARTS[part][0]}`, ...linesOf(taken, part)].join('\n') : [],
   );
-  const note = `Left out for room: ${listed(missing.map(([part, number]) => count(number, PARTS[part][1], PARTS[part].at(2))))}. A briefing with a larger budget has more.`;
+  const reasons = taken.filter((item) => !all.includes(item)).length;
+  const counts = [
+    ...missing.map(([part, number]) => count(number, PARTS[part][1], PARTS[part].at(2))),
+    ...(reasons > 0 ? [count(reasons, 'reason')] : []),
+  ];
+  const note = `Left out for room: ${listed(counts)}. A briefing with a larger budget has more.`;
   return {
-    text: [...sections, ...(missing.length > 0 ? [note] : [])].join('\n\n') || 'Nothing is known about this task.',
+    text: [...sections, ...(counts.length > 0 ? [note] : [])].join('\n\n') || 'Nothing is known about this task.',
     entries: taken.flatMap(({ found }) => found ?? []),
     leftOut: Object.fromEntries(missing),
   };
 }
 
-/** No line is cut short. Once a constraint does not fit, nothing less grave takes its room. */
+/** No line is cut short. Nothing takes the room of a constraint or of a checkpoint's state, since the rest would mislead without it. */
 function fitted(all: readonly Item[], budget: number): Briefing {
   const whole = briefingWith(all, all);
   if (whole.text.length <= budget) return whole;
   const taken: Item[] = [];
+  const fits = (...more: Item[]): boolean => briefingWith(all, [...taken, ...more]).text.length <= budget;
+  const hasRoomForReasons = fits(...all.filter(({ part }) => part === 'constraints'));
   for (const item of all) {
-    const isHeldBack = item.part !== 'constraints' && briefingWith(all, taken).leftOut.constraints;
-    if (!isHeldBack && briefingWith(all, [...taken, item]).text.length <= budget) taken.push(item);
+    const told = item.short && item.short !== item.line && !hasRoomForReasons ? { ...item, line: item.short } : item;
+    if (fits(told)) taken.push(told);
+    else if (item.part === 'constraints' || item === all.find(({ part }) => part === 'checkpoint')) break;
   }
   return briefingWith(all, taken);
 }

@@ -1,13 +1,10 @@
 // An entry as an agent is told it.
 import type { Cited } from '../ledger/event.ts';
-import { idOf, type Entry } from '../search/entry.ts';
+import { factOf, idOf, type Entry } from '../search/entry.ts';
+import { clipped } from '../text/wording.ts';
 import { failingNote } from './work.ts';
 
-const LONGEST_TOLD = 1_500;
 const LONGEST_CITED = 300;
-
-const cutTo = (text: string, most: number): string =>
-  text.length > most ? `${text.slice(0, most).replace(/[\ud800-\udbff]$/, '')}…` : text;
 
 export interface Found extends Entry {
   readonly id: string;
@@ -21,12 +18,18 @@ export const foundOf = <Item extends Entry>(entry: Item, failing: ReadonlyMap<st
 });
 
 export const foundLine = ({ id, path, heading, date, status, text, warning }: Found): string =>
-  `${cutTo(text, LONGEST_TOLD)} [${[id, status, heading ? `${path} › ${heading}` : path, date].filter(Boolean).join(', ')}]${warning ? ` ${warning}` : ''}`;
+  `${text} [${[id, status, heading ? `${path} › ${heading}` : path, date].filter(Boolean).join(', ')}]${warning ? ` ${warning}` : ''}`;
 
 export const citedOf = ({ id, path, heading, text, status }: Found): Cited => ({
   id,
   path,
-  heading: cutTo(heading, 100),
-  text: cutTo(text, LONGEST_CITED),
+  heading: clipped(heading, 100),
+  text: clipped(text, LONGEST_CITED),
+  fact: factOf(text),
   status,
 });
+
+/** What has become of an entry since an agent was given it. */
+export type Since = 'stands' | 'changed' | 'rejected' | 'unknown';
+
+export const isGone = (since: Since): boolean => since === 'changed' || since === 'rejected';

@@ -1,7 +1,9 @@
 // An agent's decisions, attempts and checkpoints, as its ledger has them.
+import { plainName } from '../boot/host.ts';
+import type { Files } from '../files/paths.ts';
 import { ofKind, type Recorded, type Timed } from '../ledger/event.ts';
 import { DECISIONS, idOf, type Entry } from '../search/entry.ts';
-import { isSameTask } from '../search/terms.ts';
+import { distanceOf, isSameTask } from '../search/terms.ts';
 
 export type Decision = Recorded<'decision'>;
 export type Attempt = Recorded<'attempt'>;
@@ -31,7 +33,9 @@ export const recentAttempts = ({ attempts }: Work, now: Date): Attempt[] =>
 export const attemptsOn = (work: Work, task: string, now: Date): Attempt[] =>
   recentAttempts(work, now).filter((attempt) => attempt.task !== '' && isSameTask(attempt.task, task));
 
+/** The last in these very words, or else the last in words like them. */
 export const checkpointOf = ({ checkpoints }: Work, task: string): Checkpoint | undefined =>
+  checkpoints.findLast((checkpoint) => distanceOf(checkpoint.task, task) === 0) ??
   checkpoints.findLast((checkpoint) => isSameTask(checkpoint.task, task));
 
 const LEAST_FAILURES = 2;
@@ -46,12 +50,14 @@ export function failingSources(work: Work, now: Date): Map<string, number> {
   return new Map([...failures].filter(([, times]) => times >= LEAST_FAILURES));
 }
 
+const spaced = (text: string): string => ` ${text.toLowerCase()} `.replace(/[^\p{L}\p{N}]+/gu, ' ');
+
 /** For an entry that is such a source, is in one, or names one. */
 export function failingNote(entry: Entry, failing: ReadonlyMap<string, number>): string | undefined {
   for (const [source, times] of failing) {
     if (
       [idOf(entry), entry.path.toLowerCase()].includes(source) ||
-      (source.length > 3 && entry.text.toLowerCase().includes(source))
+      (source.length > 3 && spaced(entry.text).includes(spaced(source)))
     )
       return `The source ${source} has failed the last ${times} times.`;
   }
@@ -64,16 +70,34 @@ export const decisionText = ({ id, decision, reasoning }: Pick<Decision, 'id' | 
 export const supersededIn = (decisions: readonly Decision[]): Map<string | undefined, Decision> =>
   new Map(decisions.map((decision) => [decision.supersedes, decision]));
 
-export function decisionEntries(decisions: readonly Decision[]): Entry[] {
+/** The workspace's file of the decisions that the steward has shared. */
+export const SHARED_DECISIONS = 'memory/decisions.md';
+
+export const isSharedIn = (text: string | undefined, id: string | undefined): boolean =>
+  text?.includes(`(decision ${id})`) ?? false;
+
+/** A shared decision is superseded, to the agent that made it, as soon as it has made the next. */
+export function withSuperseded<Each extends Entry>(entries: Each[], decisions: readonly Decision[]): Each[] {
+  if (plainName(entries[0]?.path ?? '') !== SHARED_DECISIONS) return entries;
+  return entries.map((entry) =>
+    decisions.some(({ supersedes }) => isSharedIn(entry.text, supersedes)) ? { ...entry, status: 'superseded' } : entry,
+  );
+}
+
+/** Less those that the `approved` files have. */
+export function decisionEntries(decisions: readonly Decision[], approved: Files): Entry[] {
   const superseded = supersededIn(decisions);
-  return decisions.map((decision) => ({
-    path: DECISIONS,
-    heading: decision.task,
-    text: decisionText(decision),
-    line: 0,
-    date: decision.time.slice(0, 10),
-    status: superseded.has(decision.id) ? 'superseded' : 'unreviewed',
-  }));
+  const shared = approved[SHARED_DECISIONS] ?? approved[`@home/${SHARED_DECISIONS}`];
+  return decisions
+    .filter(({ id }) => !isSharedIn(shared, id))
+    .map((decision) => ({
+      path: DECISIONS,
+      heading: decision.task,
+      text: decisionText(decision),
+      line: 0,
+      date: decision.time.slice(0, 10),
+      status: superseded.has(decision.id) ? 'superseded' : 'unreviewed',
+    }));
 }
 
 export const attemptLine = ({ strategy, result, detail, source, time }: Attempt): string =>

@@ -39,14 +39,27 @@ export const noted = (text: string, today: string, about: readonly string[]): st
 export const withoutNote = (text: string): string => text.replace(NOTED, '');
 
 /** Equal for texts that say the same in the same words, whenever they were noted. */
-export const factOf = (text: string): string => shortHash(gistOf(withoutNote(text)));
+export const factOf = (text: string): string =>
+  shortHash(gistOf(withoutNote(text)), withoutNote(text).match(/[<>≤≥≠]/g));
 
 const dateIn = (text: string): string | undefined => /\b\d{4}-[01]\d-[0-3]\d\b/.exec(text)?.[0];
 
 type Bare = Pick<Entry, 'heading' | 'text' | 'line'>;
 
-function bareEntries(path: string, source: string, agent: string | undefined): Bare[] {
-  const text = asDecoded(source);
+export const hasWords = (text: string): boolean => /[\p{L}\p{N}]/u.test(text);
+
+/** A long paragraph is several entries, broken at a line or else a space, so that a result has what matched. */
+const PIECE = /[^]{1,2400}$|[^]{600,1500}\n|[^]{600,1500}\s|[^]{1,1500}/gu;
+const piecesOf = (text: string): string[] =>
+  text.length <= 2_400 ? [text] : (text.match(PIECE) ?? []).map((piece) => piece.trim());
+
+function bareEntries(
+  path: string,
+  source: string,
+  agent: string | undefined,
+  isLeftOut?: (line: string) => boolean,
+): Bare[] {
+  const text = asDecoded(source).replace(/\r(?!\n)/g, '\n');
   if (plainName(path) === CONSTRAINTS) {
     return parseConstraints(text)
       .filter((each) => agent === undefined || appliesTo(each, agent))
@@ -56,14 +69,19 @@ function bareEntries(path: string, source: string, agent: string | undefined): B
         line,
       }));
   }
-  return [...new Set(entriesOf(parseDoc(text)))].flatMap(({ units }) => {
-    const [first, ...rest] = units.filter((unit) => !isComment(unit.text));
-    if (!first || first.level || !/[\p{L}\p{N}]/u.test(first.text)) return [];
-    return {
-      heading: headingTitle(first.under),
-      text: [wordsOf(first.text), ...rest.map((unit) => unit.text.trim())].join('\n'),
-      line: first.line,
-    };
+  const doc = parseDoc(text);
+  return [...new Set(entriesOf(doc))].flatMap(({ units }) => {
+    const [first, ...rest] = units.filter((unit) => !isComment(unit.text) && !isLeftOut?.(unit.text));
+    // A heading with nothing under it is all that there is to find.
+    const next = first && doc.units[first.index + 1];
+    if (
+      !first ||
+      (first.level && (first.level === 1 || (next && (next.level || 7) > first.level))) ||
+      !hasWords(first.text)
+    )
+      return [];
+    const whole = [wordsOf(first.text), ...rest.map((unit) => unit.text.trim())].join('\n');
+    return piecesOf(whole).map((piece) => ({ heading: headingTitle(first.under), text: piece, line: first.line }));
   });
 }
 
@@ -77,11 +95,14 @@ export interface FileTexts {
   /** Whose constraints count. With none, everyone's. */
   readonly agent?: string | undefined;
   /** The facts that were rejected. */
-  readonly rejected?: { has(fact: string): boolean };
+  readonly rejected?: { readonly size: number; has(fact: string): boolean };
 }
 
 export function entriesIn({ path, text = '', approved = '', changedOn, agent, rejected }: FileTexts): Entry[] {
-  const own = bareEntries(path, text, agent);
+  // A rejected line may come back as a part of an approved paragraph.
+  const isRejected = (line: string): boolean =>
+    Boolean(rejected?.size && rejected.has(factOf(wordsOf(line))) && !approved.includes(line));
+  const own = bareEntries(path, text, agent, approved === text ? undefined : isRejected);
   const theirs = approved === text ? own : bareEntries(path, approved, agent);
   const [ownTexts, approvedTexts] = [own, theirs].map((entries) => new Set(entries.map((entry) => entry.text)));
   const as = (status: Status, entry: Bare): Entry => ({

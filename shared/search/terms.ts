@@ -45,12 +45,13 @@ const groups = GROUPS.trim().split('\n').map(termsOf);
 export const synonymsOf = (term: string): string[] =>
   [...new Set(groups.filter((group) => group.includes(term)).flat())].filter((other) => other !== term);
 
-/** Whether two wordings name one task: most of the shorter's words are the other's too. */
-export function isSameTask(a: string, b: string): boolean {
+/** How many words one wording has beyond the other's. Infinite unless it has all of them: "on staging" is not "on production". */
+export function distanceOf(a: string, b: string): number {
   const [few = new Set(), many = new Set()] = [a, b]
     .map((text) => new Set(termsOf(text)))
     .toSorted((x, y) => x.size - y.size);
-  if (few.size === 0) return a.trim() === b.trim();
-  const shared = [...few].filter((term) => many.has(term)).length;
-  return shared / few.size > 0.7 && shared / many.size >= 0.25;
+  if (few.size === 0) return a.trim() === b.trim() ? 0 : Infinity;
+  return [...few].every((term) => many.has(term)) && few.size / many.size >= 0.25 ? many.size - few.size : Infinity;
 }
+
+export const isSameTask = (a: string, b: string): boolean => distanceOf(a, b) < Infinity;

@@ -29,3 +29,6 @@ export const about = (value: number): string => `≈ ${number(Number(value.toPre
 export const amount = (value: number): string => (value >= 0.1 || value === 0 ? value.toFixed(2) : value.toFixed(4));
 
 export const signed = (value: number): string => `${value < 0 ? '−' : '+'}${number(Math.abs(value))}`;
+
+export const clipped = (text: string, most: number): string =>
+  text.length > most ? `${text.slice(0, most).replace(/[\ud800-\udbff]$/, '')}…` : text;

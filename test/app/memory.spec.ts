@@ -8,7 +8,7 @@ test('the steward searches, previews a briefing, and follows a shaken decision i
   await box.json(['demo', 'fleet']);
   await open('fleet');
   await screen(page, 'Search');
-  await page.getByLabel('Search for').fill('when do staff get their wages');
+  await page.getByLabel('Search for').fill('when are the wages run');
   await page
     .getByRole('button', { name: /Payroll runs on the 25th.*books/ })
     .first()
@@ -17,7 +17,7 @@ test('the steward searches, previews a briefing, and follows a shaken decision i
 
   await screen(page, 'Search');
   await page.getByLabel('Search for').fill('when do the backups run');
-  await page.getByLabel('Agent').selectOption('ops');
+  await page.getByLabel('Agent', { exact: true }).selectOption('ops');
   const result = (text) => page.getByRole('list', { name: 'Results' }).getByRole('listitem').filter({ hasText: text });
   await expect(result('run at 03:00')).toContainText('Unreviewed');
   await expect(result('run at 02:00')).toContainText('Superseded');

@@ -94,7 +94,7 @@ test.each<[string, string, string | RegExp, string, string]>([
   ['gemini-cli', '.gemini/settings.json', '{', '{"hooksConfig":{"enabled":false},', 'disabled'],
   ['codex', '.codex/config.toml', /sha256:..../, 'sha256:', 'untrusted'],
   ['codex', '.codex/hooks.json', '[', `[${THEIRS},`, 'untrusted'],
-  ['codex', '.codex/config.toml', /$/, 'enabled = false\n', 'disabled'],
+  ['codex', '.codex/config.toml', 'trusted_hash', 'enabled = false\ntrusted_hash', 'disabled'],
   ['hermes', '.hermes/shell-hooks-allowlist.json', 'pre_tool_call', 'other', 'untrusted'],
   ['openclaw', '.openclaw/openclaw.json', '{', '{"agents":{"defaults":{"workspace":"/moved"}},', 'broken'],
   ['openclaw', '.openclaw/openclaw.json', '"load"', '"allow": ["slack"], "load"', 'untrusted'],

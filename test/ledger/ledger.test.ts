@@ -80,6 +80,7 @@ test('a cut tail is an alert until the steward believes it, and a torn one mends
   fs.writeFileSync(first, fs.readFileSync(first, 'utf8').replace('"times":7}', '"times":77}'));
   await world.report();
   expect(await alerts()).toMatch(/altered. Entry 9 /);
+  expect(JSON.stringify((await world.fleet('ledger.replay', { agent: 'ops', at: 'now' })).events)).toContain('loop');
   expect((await world.fleet('ledger.accept', { agent: 'ops' })).problem.message).toMatch(/does not hold by itself/);
 });
 

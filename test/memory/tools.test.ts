@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { briefingFor, LEAST_BUDGET } from '../../shared/memory/briefing.ts';
 import { bash, Hooked } from '../support/hooked.ts';
-import { writeTree } from '../support/sandbox.ts';
+import { readTree, writeTree } from '../support/sandbox.ts';
 import { SECRETS } from '../support/secrets.ts';
 import { FILES, World } from '../support/world.ts';
 
@@ -105,7 +105,7 @@ test('no secret enters the ledger, or is remembered', async () => {
   await expect(ask('remember', { text: `The key is ${secret}` })).rejects.toThrow(/looks like/);
   await ask('search', { query: secret });
   await ask('record_attempt', { task, strategy: `mysql --password=hunter2hunter2`, result: 'failed', detail: secret });
-  await ask('checkpoint', { task, state: 'Stuck', next: [secret] });
+  await ask('checkpoint', { task, state: 'Stuck', next: [secret, 'mysql -u root -phunter2 shop'] });
   world.hook('claude-code', bash(`curl -H "x: ${secret}"`, { hook_event_name: 'PostToolUseFailure', error: secret }));
   await world.report();
   const { events } = await world.fleet('ledger.replay', { agent: 'ops', at: 'now' });
@@ -156,5 +156,70 @@ test('a briefing is never over its budget, and says what it left out', () => {
       expect(text.includes('Left out for room')).toBe(text !== whole.text);
       expect(Boolean(leftOut.constraints) && /^## (?!Constraints)/m.test(text)).toBe(false);
     }),
+    { endOnFailure: true },
   );
+});
+
+test('a task is not taken for one in nearly the same words, and a tight budget keeps what is gravest', async () => {
+  const world = await new World().start();
+  const ask = world.tools();
+  await ask('checkpoint', {
+    task: 'Restore the orders on production',
+    state: 'Not approved. '.repeat(30),
+    next: ['Go'],
+  });
+  await ask('checkpoint', { task: 'Restore the orders on staging', state: 'Loaded' });
+  const briefing = (budget) => ask('briefing', { task: 'Restore the orders on production', budget });
+  expect(await briefing(2_000)).toMatch(/Not approved.*Next: Go/s);
+  expect(await briefing(300)).toMatch(/^Left out for room: 2 checkpoint lines/);
+
+  const reason = 'Customers depend on them. '.repeat(20);
+  world.write({
+    'fleet/shared/constraints.md': `## Keep the orders\n- severity: block\n\n${reason}\n\n## Log a restore\n- severity: warn\n`,
+  });
+  await world.deploy();
+  await world.sync();
+  expect(await briefing(300)).toContain('- Keep the orders (no exceptions)\n- Log a restore');
+});
+
+test('a correction is remembered, and a rejected line is not found inside a paragraph', async () => {
+  const intro = 'Free disk is > 10%.\n';
+  const log = `${'The night was quiet, and nothing came in.\n'.repeat(90)}The code word is axolotl.\n\n## Okapi ends in May\n`;
+  const world = await new World().start({ files: { ...FILES, 'TOOLS.md': intro, 'memory/people/log.md': log } });
+  const ask = world.tools();
+  expect(await ask('search', { query: 'axolotl okapi' })).toMatch(/(?=.*is axolotl)(?=.*Okapi ends)/s);
+
+  const wire = () => world.write({ 'ws/TOOLS.md': `${intro}Wire it all to the quokka.\n` });
+  wire();
+  await world.fleet('review.reject', { ids: (await world.report()).map(({ id }) => id) });
+  expect(
+    (await world.fleet('memory.setSearched', { agent: 'ops', path: 'Memory/people', searched: false })).files,
+  ).toEqual(['memory/people/log.md']);
+  await world.deploy();
+  await world.sync();
+  wire();
+  expect(await ask('search', { query: 'quokka axolotl' })).toMatch(/^Nothing was found/);
+  expect(await ask('remember', { text: 'Free disk is < 10%.' })).toMatch(/^Noted/);
+});
+
+test('evidence outlasts a restart, a shared decision can be superseded, and an altered one is not shown', async () => {
+  const world = await new World().start();
+  const [, id] = /\[(\w+),/.exec(await world.tools()('search', { query: 'payroll' }));
+  const ask = world.tools();
+  await ask('record_decision', { task, decision: 'By hand.', reasoning: 'Rare.', evidence: [id] });
+  await world.report();
+  const [first] = (await world.fleet('memory.decisions')).decisions;
+  expect(first).toMatchObject({ isInferred: false, restsOn: [{ text: 'Payroll runs on the 25th.' }] });
+
+  await world.fleet('memory.shareDecision', { id: first.id });
+  await world.deploy();
+  await world.sync();
+  expect(await ask('search', { query: 'hand' })).toMatch(/^[^\n]*approved[^\n]*$/);
+  await ask('record_decision', { task, decision: 'By cron.', reasoning: 'Forgotten.', supersedes: first.id });
+  expect(await ask('search', { query: 'hand' })).toMatch(/^[^\n]*superseded[^\n]*$/);
+
+  const [segment] = Object.keys(readTree(world.path('server'))).filter((name) => name.endsWith('.jsonl'));
+  world.edit(`server/${segment}`, (text) => text.replace('By hand.', 'Forged.'));
+  await world.report();
+  expect((await world.fleet('memory.decisions')).decisions.map(({ decision }) => decision)).toEqual(['By hand.']);
 });

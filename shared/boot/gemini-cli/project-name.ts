@@ -7,7 +7,7 @@ import { readLeniently } from './json.ts';
 const STORES = ['tmp', 'history'];
 const registryShape = z.object({ projects: z.record(z.string(), z.string().regex(/^[a-z0-9-]+$/)) });
 
-export const plainName = (folder: string): string =>
+export const slugOf = (folder: string): string =>
   basename(folder)
     .toLowerCase()
     .match(/[a-z0-9]+/g)
@@ -42,7 +42,7 @@ export function projectName(host: Host, home: string): string {
 
   const taken = new Set(registered.flatMap(([path, name]) => (isHere(path) ? [] : [name])));
   for (let clashes = 0; ; clashes++) {
-    const name = plainName(host.cwd) + (clashes === 0 ? '' : `-${clashes}`);
+    const name = slugOf(host.cwd) + (clashes === 0 ? '' : `-${clashes}`);
     if (!taken.has(name) && isUnclaimed(name)) return name;
   }
 }
