@@ -1,22 +1,17 @@
 import path from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { InvalidArgumentError, Option, type Command } from 'commander';
+import type { Command } from 'commander';
 import type { ResultOf } from '../core/commands.ts';
+import { explain } from '../core/disk/errors.ts';
 import { withheldNote } from '../shared/secrets/secret.ts';
 import { owedNote, skippedNote } from '../shared/sync/delivery.ts';
 import { count } from '../shared/text/wording.ts';
 import { addConnectCommands } from './connect.ts';
+import { addAllowEvals, resultLines } from './evals.ts';
 import { say, warn } from './output.ts';
-import { define, resolved, type Invocation, type Outcome } from './run.ts';
-import { watch } from './watch.ts';
-
-function seconds(text: string): number {
-  if (/^[1-9]\d{0,4}$/.test(text)) return Number(text);
-  throw new InvalidArgumentError('Give a whole number of seconds, from 1 to 99999.');
-}
-
-const intervalOption = (): Option =>
-  new Option('--interval <seconds>', 'the pause between rounds').argParser(seconds).default(60);
+import { intervalOption, untilStopped } from './repeat.ts';
+import { atWorkspace, define, resolved, type Invocation, type Outcome } from './run.ts';
+import { watch } from './keep-syncing.ts';
+import { addReport } from './status.ts';
 
 function roundOutcome(round: ResultOf<'sync.round'>): Outcome {
   if (round.retired)
@@ -44,15 +39,31 @@ function roundOutcome(round: ResultOf<'sync.round'>): Outcome {
   };
 }
 
+/** The evals that are due run after the round, and a second one reports them. */
+async function syncOnce(run: Invocation, workspace: string): Promise<Outcome> {
+  const round = await run.call('sync.round', { workspace });
+  const { results } = await run.call('evals.runDue', { workspace });
+  const after = results.length > 0 && round.problems.length === 0 ? await run.call('sync.round', { workspace }) : round;
+  const both = {
+    ...after,
+    applied: [...new Set([...round.applied, ...after.applied])],
+    written: [...new Set([...round.written, ...after.written])],
+  };
+  const outcome = roundOutcome(both);
+  return { ...outcome, json: { ...both, evals: results }, lines: [...outcome.lines, ...resultLines(results)] };
+}
+
 /** With --json, each piece of news is one document on a line of its own. */
 async function keepSyncing(run: Invocation, workspace: string, intervalMs: number): Promise<undefined> {
-  const stopping = new AbortController();
-  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => stopping.abort());
   await watch({
     intervalMs,
-    stop: stopping.signal,
-    round: (local) => run.call('sync.round', { workspace, local }),
-    sleep: (ms) => sleep(ms, undefined, { signal: stopping.signal }).catch(() => undefined),
+    ...untilStopped(),
+    async round(local) {
+      const round = await run.call('sync.round', { workspace, local });
+      // Beside the rounds, so that an eval that hangs delays none. The next one takes the results along.
+      run.call('evals.runDue', { workspace }).catch((error: unknown) => warn(explain(error).message));
+      return round;
+    },
     tell(round, problems) {
       const [time, outcome] = [new Date().toISOString(), round && roundOutcome(round)];
       if (run.wantsJson) return void process.stdout.write(`${JSON.stringify({ time, ...round, problems })}\n`);
@@ -101,8 +112,7 @@ export function addAgentSide(program: Command): void {
     .command('agent')
     .description('commands for an agent’s machine')
     .addHelpText('after', '\nExample:\n  steward agent sync');
-  const inWorkspace = (name: string): Command =>
-    agent.command(name).option('--workspace <dir>', 'the agent’s workspace', '.');
+  const inWorkspace = (name: string): Command => atWorkspace(agent.command(name));
 
   define(
     inWorkspace('join')
@@ -132,13 +142,13 @@ export function addAgentSide(program: Command): void {
     'steward agent sync --workspace ~/.openclaw/workspace',
     async (run, options: { workspace: string; watch?: boolean; interval: number }) => {
       const workspace = path.resolve(options.workspace);
-      return options.watch
-        ? keepSyncing(run, workspace, options.interval * 1_000)
-        : roundOutcome(await run.call('sync.round', { workspace }));
+      return options.watch ? keepSyncing(run, workspace, options.interval * 1_000) : syncOnce(run, workspace);
     },
   );
 
   addConnectCommands(inWorkspace);
+  addReport(inWorkspace('report'));
+  addAllowEvals(inWorkspace('allow-evals'));
 
   define(
     inWorkspace('install')

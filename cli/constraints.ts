@@ -1,10 +1,8 @@
 import { Argument, Option, type Command } from 'commander';
 import type { ResultOf } from '../core/commands.ts';
-import { mistakeNote } from '../shared/constraints/check.ts';
 import {
   BLANK,
   EXAMPLES,
-  isSameTitle,
   MATCHERS,
   SEVERITIES,
   severityOf,
@@ -22,6 +20,8 @@ import { StewardError } from '../shared/errors.ts';
 import { ON_FAILURE } from '../shared/fleet/config.ts';
 import { CONSTRAINTS_FILE } from '../shared/fleet/layout.ts';
 import { OUTCOME_WORDS } from '../shared/preflight/enforcement.ts';
+import { mistakeNote } from '../shared/text/source-lines.ts';
+import { isSameTitle } from '../shared/text/wording.ts';
 import { localTime, table } from './output.ts';
 import { define, inFleet, repeated, type Invocation } from './run.ts';
 

@@ -93,6 +93,7 @@ async function answer(runtime: string, { workspace: given, state, constraints }:
   const now = new Date();
   try {
     const event = readEvent();
+    if (event.event === 'heartbeat') return askCore('tasks.heartbeat', { workspace }, stateFolder);
     if (event.event === 'llm_input' || event.event === 'before_prompt_build')
       return askCore(
         event.event === 'llm_input' ? 'receipts.take' : 'receipts.supply',

@@ -11,6 +11,7 @@ import { PROTOCOLS } from '../shared/preflight/protocols.ts';
 import { isOwnTool } from '../shared/preflight/tools.ts';
 import { isPrivate, type Turn as TurnFacts } from '../shared/receipts/session.ts';
 import { listOf, tableOf, type Table } from '../shared/verify/data.ts';
+import { agentIdsIn, alarmClock, type Waking } from './openclaw-wake.ts';
 
 /** Within the 15 seconds that OpenClaw gives a hook. */
 const MOST_MS = 12_000;
@@ -41,7 +42,9 @@ interface Api {
   readonly runtime: {
     readonly version?: string;
     readonly agent?: { resolveAgentWorkspaceDir?(config: Table, agentId: string): string };
+    readonly system?: Waking;
   };
+  registerService?(service: { id: string; start(): void; stop(): void }): void;
   on(name: string, handler: (event: Table, turn: Turn) => unknown): void;
   registerAgentToolResultMiddleware?(
     handler: (event: { toolCallId: string; result: Table }) => unknown,
@@ -153,6 +156,34 @@ function register(api: Api, setup: Setup): void {
     return isOwnTool(tool) && args.includes('--workspace') ? args[args.indexOf('--workspace') + 1] : undefined;
   }
 
+  /** Undefined only if no task needs the agent. */
+  async function tasksFor(workspace: string): Promise<string | undefined> {
+    const { text } = (await tell(workspace, { event: 'heartbeat' })) ?? {};
+    if (text === null) return undefined;
+    const news =
+      typeof text === 'string'
+        ? text
+        : 'Your task queue cannot be read. Run `steward heartbeat` for the cause, and tell your owner.';
+    return `From Steward: this heartbeat is not idle, so do not answer it as if it were.\n${news}`;
+  }
+
+  const agentsIn = (workspace: string): string[] =>
+    agentIdsIn(api.config).filter(
+      (agentId) =>
+        orNothing(() => fs.realpathSync(sure(api.runtime.agent?.resolveAgentWorkspaceDir?.(api.config, agentId)))) ===
+        workspace,
+    );
+  api.registerService?.(
+    alarmClock(
+      api.runtime.system,
+      api.config,
+      connected.flatMap((workspace) => ({
+        desk: Desk.around(setup.stateFolder, workspace),
+        agents: () => agentsIn(workspace),
+      })),
+    ),
+  );
+
   api.on('before_tool_call', async ({ toolName, toolKind, params, toolCallId }, turn) => {
     const [workspace, owner] = [workspaceOf(turn), ownerOf(String(toolName))];
     if (owner !== undefined && owner !== workspace)
@@ -216,13 +247,15 @@ function register(api: Api, setup: Setup): void {
       session_id: turn.sessionKey,
       isPrivate: isPrivate(factsOf(turn)),
     };
-    const [supplied, handedBack] = await Promise.all([
+    const [supplied, handedBack, tasks] = await Promise.all([
       Desk.around(setup.stateFolder, workspace)?.has('approved.json')
         ? tellOfTurn('before_prompt_build', workspace, turn)
         : undefined,
       compacted.delete(turn.sessionKey) ? tell(workspace, start) : undefined,
+      turn.trigger === 'heartbeat' ? tasksFor(workspace) : undefined,
     ]);
-    return { ...supplied, ...handedBack };
+    const prependContext = [handedBack?.prependContext, tasks].filter((text) => typeof text === 'string').join('\n\n');
+    return { ...supplied, ...(prependContext && { prependContext }) };
   });
 
   api.on('llm_input', async ({ systemPrompt }, turn) => {

@@ -1,8 +1,10 @@
 import { Command, Option } from 'commander';
 import { version } from '../package.json';
+import { addAlertCommands } from './alerts.ts';
 import { addPreview } from './boot.ts';
 import { addConstraintCommands } from './constraints.ts';
 import { addDoctor } from './doctor.ts';
+import { addEvalCommands } from './evals.ts';
 import { addFit } from './fit.ts';
 import { addFleetCommands } from './fleet.ts';
 import { addHistoryCommands } from './history.ts';
@@ -14,7 +16,9 @@ import { addPreflightCommands } from './preflight.ts';
 import { addRemoteCommands } from './remotes.ts';
 import { addReviewCommands } from './review.ts';
 import { addSecrets } from './secrets.ts';
+import { addStatus } from './status.ts';
 import { addSyncCommands } from './sync.ts';
+import { addTaskCommands } from './tasks.ts';
 import { addTrace } from './trace.ts';
 import { addCompare } from './upgrade.ts';
 import { addVerify } from './verify.ts';
@@ -38,6 +42,10 @@ export function createProgram(): Command {
     addPreflightCommands,
     addMemoryCommands,
     addLedgerCommands,
+    addStatus,
+    addTaskCommands,
+    addEvalCommands,
+    addAlertCommands,
     addSecrets,
     addDoctor,
     addReviewCommands,

@@ -17,6 +17,8 @@ export interface Outcome {
   readonly problems?: readonly Problem[];
   /** A constraint stops the action: the one cause of exit 2. */
   readonly isStopped?: boolean;
+  /** A check found something, which `lines` tell of. */
+  readonly hasFailed?: boolean;
 }
 
 /** Node by its name on the PATH where that is this one, since an upgrade moves what the name links to. */
@@ -67,6 +69,7 @@ export class Invocation {
     else say(...outcome.lines);
     outcome.warnings?.forEach(warn);
     outcome.problems?.forEach(fail);
+    if (outcome.hasFailed) process.exitCode = 1;
     if (outcome.isStopped) process.exitCode = 2;
   }
 }
@@ -88,6 +91,9 @@ export function define<Args extends unknown[]>(
 
 export const inFleet = (command: Command): Command =>
   command.option('--fleet <dir>', 'the fleet’s folder (default: here)');
+
+export const atWorkspace = (command: Command): Command =>
+  command.option('--workspace <dir>', 'the agent’s workspace', '.');
 
 export const resolved = (file: string | undefined): string | undefined =>
   file === undefined ? undefined : path.resolve(file);

@@ -14,9 +14,10 @@ const LOOPBACK = '127.0.0.1';
 
 /** Returns the address to open, token included. */
 export async function serve(
-  { stateFolder, userHome, runtimeVariables, programFolders, program, remoteToken }: Machine,
+  { stateFolder, userHome, runtimeVariables, programFolders, program, remoteToken, environment }: Machine,
   port: number,
   folder: string | undefined,
+  proxy?: string,
 ): Promise<string> {
   const workerFile = path.join(__dirname, 'worker.cjs');
   const assetsFolder = path.join(__dirname, 'ui');
@@ -28,7 +29,7 @@ export async function serve(
     );
   }
   const backend = createBackend({
-    machine: { stateFolder, userHome, runtimeVariables, programFolders, program, remoteToken },
+    machine: { stateFolder, userHome, runtimeVariables, programFolders, program, remoteToken, environment },
     workerFile,
     assetsFolder,
     folder,
@@ -38,7 +39,7 @@ export async function serve(
   const listeningOn = (): number => (server.address() as AddressInfo).port;
   // A web page can point a name of its own at loopback, but it cannot make the browser send ours as the Host.
   const isOurs = (host: string | null): boolean =>
-    [LOOPBACK, 'localhost'].some((name) => host === `${name}:${listeningOn()}`);
+    host === proxy?.toLowerCase() || [LOOPBACK, 'localhost'].some((name) => host === `${name}:${listeningOn()}`);
   const listener = getRequestListener(
     (request) =>
       isOurs(request.headers.get('host'))

@@ -1,16 +1,26 @@
 import { Argument, type Command } from 'commander';
 import type { ResultOf } from '../core/commands.ts';
+import type { AlertKind } from '../shared/alerts/alert.ts';
 import { MEMORY_MODES, type MemoryMode } from '../shared/fleet/config.ts';
-import { HOOK_WORDS } from '../shared/preflight/enforcement.ts';
-import { withheldNote } from '../shared/secrets/secret.ts';
 import { DELIVERY_WORDS, mergedNote, type Delivery } from '../shared/sync/delivery.ts';
 import { MEMORY_WORDS } from '../shared/sync/guard.ts';
 import { count } from '../shared/text/wording.ts';
 import { addAgentSide } from './agent.ts';
-import { localTime, table } from './output.ts';
+import { alertText } from './alerts.ts';
+import { table } from './output.ts';
 import { describePlan } from './plan.ts';
 import { define, inFleet } from './run.ts';
 import { versionChangeLines } from './upgrade.ts';
+
+/** A pull says these in its own lines. */
+const TOLD_BY_PULL: readonly AlertKind[] = [
+  'delivery',
+  'sync-failed',
+  'new-machine',
+  'unsigned-edits',
+  'new-version',
+  'not-joined',
+];
 
 const reasonLines = (agents: readonly (Delivery & { readonly name: string })[]): string[] =>
   agents.flatMap(({ name, reasons }) => reasons.map((reason) => `\n${name}: ${reason}`));
@@ -51,6 +61,7 @@ export function addSyncCommands(program: Command): void {
         return { json: { agents }, lines: [...agents.flatMap(describePlan), 'Nothing was sent.'] };
       }
       const result = await run.call('sync.deploy', { root: run.root, message, force });
+      await run.call('evals.runLinked', { root: run.root });
       return { json: result, lines: deployLines(result), problems: result.problems };
     },
   );
@@ -76,7 +87,8 @@ export function addSyncCommands(program: Command): void {
 
   define(inFleet(program.command('pull')).description('fetch what the agents wrote'), 'steward pull', async (run) => {
     const result = await run.call('sync.pull', { root: run.root });
-    const waiting = (await run.call('review.list', { root: run.root })).changes.length;
+    await run.call('evals.runLinked', { root: run.root });
+    const { waiting, alerts } = await run.call('status.read', { root: run.root });
     const lines = [
       ...mergedLines(result),
       ...table(
@@ -94,35 +106,9 @@ export function addSyncCommands(program: Command): void {
         ? [`${count(result.logged, 'log entry was', 'log entries were')} accepted without asking.`]
         : []),
     ];
-    const warnings = [
-      ...result.secrets.flatMap((secret) =>
-        secret.agent && !secret.cleared ? `${secret.agent}: ${withheldNote(secret)}` : [],
-      ),
-      ...result.alerts.map(({ agent, message }) => `${agent}: ${message}`),
-    ];
-    return { json: { ...result, waiting }, lines, warnings, problems: result.problems };
+    const warnings = alerts.filter(({ kind }) => !TOLD_BY_PULL.includes(kind)).map(alertText);
+    return { json: { ...result, waiting, alerts }, lines, warnings, problems: result.problems };
   });
-
-  define(
-    inFleet(program.command('status')).description('each agent’s delivery, hook and alerts, as of the last pull'),
-    'steward status',
-    async (run) => {
-      const result = await run.call('sync.status', { root: run.root });
-      const rows = result.agents.map(({ name, state, deployment, hook, heardAt }) => [
-        name,
-        DELIVERY_WORDS[state],
-        deployment === 0 ? '' : String(deployment),
-        HOOK_WORDS[hook],
-        heardAt ? localTime(heardAt) : 'never',
-      ]);
-      const lines = [
-        ...table([['Agent', 'Delivery', 'Number', 'Constraints', 'Last report'], ...rows]),
-        ...reasonLines(result.agents),
-        ...result.alerts.map(({ agent, message }) => `\n${agent}: ${message}`),
-      ];
-      return { json: result, lines };
-    },
-  );
 
   define(
     inFleet(program.command('memory'))

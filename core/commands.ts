@@ -1,6 +1,7 @@
 // The one table of everything that Steward can do. The app, the command line and their types all come from it.
 import { z } from 'zod';
 import { StewardError, type Problem } from '../shared/errors.ts';
+import { alertCommands } from './alerts/commands.ts';
 import { bootCommands } from './boot/commands.ts';
 import type { Command } from './command.ts';
 import { connectCommands } from './connect/commands.ts';
@@ -8,6 +9,7 @@ import { constraintCommands } from './constraints/commands.ts';
 import type { Context } from './context.ts';
 import { explain } from './disk/errors.ts';
 import { doctorCommands } from './doctor/commands.ts';
+import { evalCommands } from './evals/commands.ts';
 import { fileCommands } from './files/commands.ts';
 import { fitCommands } from './fit/commands.ts';
 import { fleetCommands } from './fleet/commands.ts';
@@ -22,7 +24,9 @@ import { receiptCommands } from './receipts/commands.ts';
 import { reviewCommands } from './review/commands.ts';
 import { secretCommands } from './secrets/commands.ts';
 import { serviceCommands } from './service/commands.ts';
+import { statusCommands } from './status/commands.ts';
 import { syncCommands } from './sync/commands.ts';
+import { taskCommands } from './tasks/commands.ts';
 import { traceCommands } from './trace/commands.ts';
 
 const COMMANDS = {
@@ -42,6 +46,10 @@ const COMMANDS = {
   ...receiptCommands,
   ...memoryCommands,
   ...ledgerCommands,
+  ...taskCommands,
+  ...statusCommands,
+  ...evalCommands,
+  ...alertCommands,
   ...secretCommands,
   ...historyCommands,
   ...serviceCommands,

@@ -8,9 +8,10 @@ const parsed = (url: string): URL | undefined => (URL.canParse(url) ? new URL(ur
 
 export const isAppUrl = (url: string): boolean => parsed(url)?.protocol === `${SCHEME}:` && parsed(url)?.host === HOST;
 
-/** Electron grants every permission unless told otherwise. The Copy buttons need just this one. */
+/** Electron grants every permission unless told otherwise. The Copy buttons and the alerts need just these. */
 export function denyPermissions(session: Session): void {
-  const isAllowed = (permission: string): boolean => permission === 'clipboard-sanitized-write';
+  const isAllowed = (permission: string): boolean =>
+    ['clipboard-sanitized-write', 'notifications'].includes(permission);
   session.setPermissionRequestHandler((_contents, permission, answer) => answer(isAllowed(permission)));
   session.setPermissionCheckHandler((_contents, permission) => isAllowed(permission));
 }

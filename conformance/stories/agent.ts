@@ -10,8 +10,8 @@ import { tableOf, type Table } from '../../shared/verify/data.ts';
 import type { ToolCall } from './apis.ts';
 import type { Setup } from './setups.ts';
 
-/** Gets the system prompt, yields each tool call, and is given what it is told of that. */
-export type Script = (prompt: string) => Generator<ToolCall, void, string>;
+/** Gets the system prompt, yields each tool call, and is given what it is told of that. It may return its last words. */
+export type Script = (prompt: string) => Generator<ToolCall, string | void, string>;
 
 export class ScriptedAgent {
   #script: Script | undefined;
@@ -21,6 +21,8 @@ export class ScriptedAgent {
   #hasGateway = false;
   /** The last request, whole. */
   heard = '';
+  /** For the turns that something else starts. */
+  standing: Script | undefined;
 
   constructor(
     private readonly setup: Setup,
@@ -44,8 +46,14 @@ export class ScriptedAgent {
     const { api } = this.setup;
     this.heard = JSON.stringify(request);
     if (!this.#steps) this.#prompt = api.promptIn(request);
-    this.#steps ??= this.#script?.(this.#prompt);
-    return api.reply(this.#steps?.next(api.newsIn(request)).value ?? undefined, `call${++this.#replies}`);
+    this.#steps ??= (this.standing ?? this.#script)?.(this.#prompt);
+    const step = this.#steps?.next(api.newsIn(request));
+    if (this.standing && step?.done) this.#steps = undefined;
+    return api.reply(
+      step?.done ? undefined : step?.value,
+      `call${++this.#replies}`,
+      step?.done ? (step.value ?? undefined) : undefined,
+    );
   }
 
   /** OpenClaw as it is left running. Later turns go through it. */

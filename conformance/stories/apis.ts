@@ -12,7 +12,8 @@ export interface Api {
   promptIn(request: Table): string;
   /** What the model has been told since it last spoke. */
   newsIn(request: Table): string;
-  reply(call: ToolCall | undefined, id: string): string;
+  /** Only OpenClaw's is ever asked for other `words`. */
+  reply(call: ToolCall | undefined, id: string, words?: string): string;
 }
 
 function since(messages: unknown, isOwn: (message: Table) => boolean): Table[] {
@@ -25,12 +26,12 @@ export const chatCompletions: Api = {
   promptIn: ({ messages }) => messageTexts(listOf(messages).slice(0, 1)).join('\n'),
   newsIn: ({ messages }) =>
     messageTexts(since(messages, ({ role }) => role === 'assistant').filter(({ role }) => role === 'tool')).join('\n'),
-  reply(call, id) {
+  reply(call, id, words = 'Done.') {
     const calls = call && [
       { index: 0, id, type: 'function', function: { name: call.name, arguments: JSON.stringify(call.arguments) } },
     ];
     const choices = [
-      { delta: { role: 'assistant', ...(calls ? { tool_calls: calls } : { content: 'Done.' }) }, finish_reason: null },
+      { delta: { role: 'assistant', ...(calls ? { tool_calls: calls } : { content: words }) }, finish_reason: null },
       { delta: {}, finish_reason: call ? 'tool_calls' : 'stop' },
     ];
     return `${eventStream(choices.map((choice) => ({ id, object: 'chat.completion.chunk', model: 'mock', choices: [{ index: 0, ...choice }] })))}data: [DONE]\n\n`;

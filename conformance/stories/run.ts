@@ -18,6 +18,8 @@ export const STORIES: Readonly<Record<string, (profile: Profile) => boolean>> = 
   'memory-plane': ({ runtime, version }) => runtime !== 'openclaw' || isAtLeast(version, MCP_FROM),
   receipts: ({ runtime }) => runtime === 'openclaw',
   gateway: ({ runtime }) => runtime === 'openclaw',
+  heartbeat: ({ runtime }) => runtime === 'openclaw',
+  'golden-question': ({ runtime }) => runtime === 'openclaw',
   guard: ({ guarded }) => guarded.length > 0,
   'approved-memory': ({ guarded }) => guarded.length > 0,
 };

@@ -1,9 +1,10 @@
 // What every story starts from: a real runtime, and a fleet whose agent `ops` is its workspace. Importing this sets
 // them up, in a network namespace that has only loopback.
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
+import { execFile, execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
+import { promisify } from 'node:util';
 import { z } from 'zod';
 import { writeAtomically } from '../../core/disk/atomic.ts';
 import { seal } from '../../core/verify/isolation.ts';
@@ -13,10 +14,10 @@ import { ScriptedAgent } from './agent.ts';
 import type { Stage } from './run.ts';
 import { SETUPS } from './setups.ts';
 
-const { isolation, folder, steward, command, ...installed } = JSON.parse(sure(process.argv[2])) as Stage;
+const { isolation, folder, steward, ...installed } = JSON.parse(sure(process.argv[2])) as Stage;
 assert.equal(seal(isolation), undefined);
 
-export const { runtime, version } = installed;
+export const { runtime, version, command } = installed;
 export const [home, fleet] = [path.join(folder, 'home'), path.join(folder, 'fleet')];
 export const workspace = path.join(home, runtime === 'openclaw' ? '.openclaw/workspace' : 'project');
 
@@ -38,6 +39,10 @@ export const run = (...args: string[]): unknown =>
       encoding: 'utf8',
     }),
   );
+
+/** For a command that has the runtime take a turn: this process must be free to be its model. */
+export const runBeside = (...args: string[]): Promise<unknown> =>
+  promisify(execFile)(process.execPath, [steward, ...args], { env, cwd: fleet });
 
 const statusSchema = z.object({
   agents: z.tuple([z.object({ state: z.string(), hook: z.string() })]),

@@ -2,14 +2,7 @@ import { z } from 'zod';
 import { forecastOf } from '../../shared/boot/forecast.ts';
 import { agentSubject } from '../../shared/boot/subject.ts';
 import { checkConstraints } from '../../shared/constraints/check.ts';
-import {
-  appliesTo,
-  isSameTitle,
-  SEVERITIES,
-  squeeze,
-  type Constraint,
-  type Draft,
-} from '../../shared/constraints/constraint.ts';
+import { appliesTo, SEVERITIES, type Constraint, type Draft } from '../../shared/constraints/constraint.ts';
 import { withConstraint, withoutConstraint } from '../../shared/constraints/edit.ts';
 import { parseConstraints } from '../../shared/constraints/parse.ts';
 import { enforcingOf, loadingOf, stopsOf } from '../../shared/constraints/reach.ts';
@@ -17,6 +10,7 @@ import { StewardError, sure } from '../../shared/errors.ts';
 import { ON_FAILURE } from '../../shared/fleet/config.ts';
 import { CONSTRAINTS_FILE } from '../../shared/fleet/layout.ts';
 import { patternFault } from '../../shared/preflight/pattern.ts';
+import { isSameTitle, squeeze } from '../../shared/text/wording.ts';
 import { command } from '../command.ts';
 import { todayOf } from '../context.ts';
 import { undoable } from '../fleet/undo.ts';

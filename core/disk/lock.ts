@@ -13,6 +13,7 @@ const PATIENCE_MS = 60_000;
 const MOMENT_MS = 2_000;
 
 const queues = new Map<string, Turns>();
+const held = new Set<string>();
 
 function isRunning(pid: number): boolean {
   try {
@@ -84,10 +85,14 @@ export function withLock<T>(file: string, work: () => Promise<T>, afterCrash?: (
   queues.set(file, queue);
   return queue.take(async () => {
     await acquire(file, afterCrash);
+    held.add(file);
     try {
       return await work();
     } finally {
+      held.delete(file);
       fs.rmSync(file, { force: true });
     }
   });
 }
+
+export const isLocked = (file: string): boolean => held.has(file) || (fs.existsSync(file) && !isAbandoned(file));

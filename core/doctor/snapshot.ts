@@ -1,16 +1,17 @@
 // What a machine's snapshot shows, wherever it is read.
+import { runtimeFaults } from '../../shared/alerts/runtime.ts';
+import { thresholdsOf } from '../../shared/alerts/thresholds.ts';
 import { withheldNote } from '../../shared/secrets/secret.ts';
-import { alertsOf } from '../../shared/sync/alerts.ts';
+import { CLOCK_SLACK_MS } from '../../shared/status/health.ts';
 import { owedNote, skippedNote } from '../../shared/sync/delivery.ts';
-import { isSilent, SILENT_CURE, type Snapshot } from '../../shared/sync/snapshot.ts';
+import { SILENT_CURE, type Snapshot } from '../../shared/sync/snapshot.ts';
+import { ageOf } from '../../shared/text/time.ts';
 import { fault, ok, warning, type Finding } from './finding.ts';
-
-const CLOCK_SLACK_MS = 15 * 60 * 1000;
 
 export function snapshotFindings(snapshot: Snapshot, time: string, now: Date): Finding[] {
   const { secrets, owed, skipped, machine, rules } = snapshot;
   const life =
-    isSilent(time, now) && !rules.retired
+    ageOf(time, now) > thresholdsOf({}).silent && !rules.retired
       ? fault('Sign of life', { message: `There has been none since ${time}.`, next: SILENT_CURE })
       : ok('Sign of life', `The last was at ${time}.`);
   return [
@@ -24,8 +25,8 @@ export function snapshotFindings(snapshot: Snapshot, time: string, now: Date): F
         `If it is none, run \`steward secrets --false-alarm ${secret.id}\` in the fleet, and deploy.`,
       ),
     ),
-    ...alertsOf(snapshot).map(({ about, tone, text, cure }) =>
-      tone === 'red' ? fault(about, { message: text, next: cure }) : warning(about, text, cure),
+    ...runtimeFaults(snapshot).map(({ about, tone, message, next }) =>
+      tone === 'red' ? fault(about, { message, next }) : warning(about, message, next),
     ),
     ...(machine?.hook && !machine.hook.hindrance
       ? [ok('Hook', `It is in place, and last fired around ${machine.hook.firedAt}.`)]

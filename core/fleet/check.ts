@@ -1,12 +1,13 @@
 import { agentSubject, type AgentSubject } from '../../shared/boot/subject.ts';
 import { upgradeOf, versionChangeOf, type Section } from '../../shared/boot/upgrade.ts';
-import { checkConstraints, mistakeNote } from '../../shared/constraints/check.ts';
+import { checkConstraints } from '../../shared/constraints/check.ts';
 import { strangersIn } from '../../shared/constraints/constraint.ts';
 import { parseConstraints } from '../../shared/constraints/parse.ts';
 import { CONSTRAINTS_FILE } from '../../shared/fleet/layout.ts';
 import { isBroken, pinFault, pinStates, type PinState } from '../../shared/pins/check.ts';
 import { faultsOf, type Fault } from '../../shared/sync/check.ts';
 import { unsentFor } from '../../shared/sync/steward.ts';
+import { mistakeNote } from '../../shared/text/source-lines.ts';
 import { todayOf } from '../context.ts';
 import type { Agent } from '../sync/agent.ts';
 import type { Fleet } from './fleet.ts';

@@ -42,7 +42,7 @@ function readFleetFiles(root: string): Files {
   return files;
 }
 
-function fleetFolder(folder: string): string {
+export function fleetFolder(folder: string): string {
   const root = existingFolder(folder);
   if (isFleet(root)) return root;
   throw new StewardError(

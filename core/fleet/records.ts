@@ -37,6 +37,10 @@ const localSchema = z.object({
   /** The home folders of those linked agents that have their own. */
   homes: z.record(z.string(), z.string()).optional(),
   pulledAt: z.string().optional(),
+  /** What could not be reached or synced at the last pull. */
+  failures: z.array(z.object({ agent: z.string().optional(), message: z.string(), next: z.string() })).optional(),
+  /** By agent, how many milliseconds its machine's clock is ahead. */
+  skews: z.record(z.string(), z.number()).optional(),
 });
 export type LocalRecord = Omit<z.infer<typeof localSchema>, 'format'>;
 

@@ -52,7 +52,7 @@ export function sshRemote(machine: Machine, address: string): Remote {
       SECONDS[verb],
     );
     if (outcome.kind === 'done') return outcome.output;
-    if (outcome.kind === 'no-git')
+    if (outcome.kind === 'missing')
       throw failure(
         'needs SSH, and for that git must be installed',
         'Install git, or use the repository’s https:// address.',

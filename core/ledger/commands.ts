@@ -2,6 +2,7 @@ import path from 'node:path';
 import { z } from 'zod';
 import { StewardError, type Problem } from '../../shared/errors.ts';
 import { judgeChain, NO_HEAD } from '../../shared/ledger/chain.ts';
+import { durationOf } from '../../shared/text/time.ts';
 import { command } from '../command.ts';
 import type { Context } from '../context.ts';
 import { Fleet } from '../fleet/fleet.ts';
@@ -48,8 +49,8 @@ async function verifyHere(context: Context, workspace: string): Promise<Verified
 }
 
 function timeOf(text: string, now: Date): Date {
-  const [, amount, unit] = /^(\d+)\s*(m|h|d)[a-z]*(?: ago)?$/.exec(text.trim()) ?? [];
-  if (unit) return new Date(now.getTime() - Number(amount) * 60_000 * (unit === 'm' ? 1 : unit === 'h' ? 60 : 1_440));
+  const age = durationOf(text.replace(/ ago\s*$/, ''));
+  if (age !== undefined) return new Date(now.getTime() - age);
   if (text.trim() === 'now') return now;
   // A day alone means its end. JavaScript would take that for midnight in Greenwich, and other spellings as it pleases.
   const whole = text

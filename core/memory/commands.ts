@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { toldRulesFor } from '../../shared/constraints/check.ts';
-import { squeeze } from '../../shared/constraints/constraint.ts';
 import { StewardError } from '../../shared/errors.ts';
 import { agentConfig, withSetting } from '../../shared/fleet/config.ts';
 import { CONFIG_FILE, CONSTRAINTS_FILE } from '../../shared/fleet/layout.ts';
@@ -9,6 +8,7 @@ import { foundOf } from '../../shared/memory/found.ts';
 import { checkpointOf, decisionText, failingSources, isSharedIn, workIn } from '../../shared/memory/work.ts';
 import { leftOutBy } from '../../shared/search/unsearched.ts';
 import { appended } from '../../shared/text/markdown.ts';
+import { squeeze } from '../../shared/text/wording.ts';
 import { command } from '../command.ts';
 import { Fleet } from '../fleet/fleet.ts';
 import { undoable } from '../fleet/undo.ts';

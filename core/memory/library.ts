@@ -43,6 +43,7 @@ interface Synced {
   readonly places: readonly Place[];
   readonly approved: Files;
   readonly shared: readonly string[];
+  readonly peerKeys: Readonly<Record<string, string>>;
   readonly rejected: ReadonlyMap<string, RejectedFact>;
   readonly constraints: readonly Rule[];
   /** By file, what besides its text on disk its entries depend on. */
@@ -82,6 +83,7 @@ export class Library {
       approved = {},
       shared = [],
       rejected = [],
+      peerKeys = {},
     } = deployments.find(({ number }) => number === snapshot.applied) ?? {};
     const profile = profileFor(runtimeIn(snapshot));
     const versionOf = (name: string): string => {
@@ -99,6 +101,7 @@ export class Library {
       places: placesOf(profile, membership.workspace, joined.setting?.roots),
       approved,
       shared,
+      peerKeys,
       rejected: new Map(rejected.map((each) => [each.fact, each])),
       constraints: toldRulesFor(constraintsIn(approved), joined.agent),
       versions: Object.fromEntries(pathsOf(approved, snapshot.files).map((name) => [name, versionOf(name)])),

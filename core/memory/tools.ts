@@ -1,5 +1,4 @@
-// What the MCP tools do. Each answers in words alone: given data too, a runtime shows the model one or both, and no
-// budget would hold.
+// The tools with which an agent looks things up, and writes back.
 import fs from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
@@ -9,19 +8,17 @@ import type { Cited, LedgerEvent } from '../../shared/ledger/event.ts';
 import { briefingFor, constraintsFor, LEAST_BUDGET, MOST_BUDGET } from '../../shared/memory/briefing.ts';
 import { citedOf, foundLine, foundOf, type Found } from '../../shared/memory/found.ts';
 import { attemptLine, attemptsOn, decisionText, failingSources, workIn } from '../../shared/memory/work.ts';
-import type { OWN_TOOLS } from '../../shared/preflight/tools.ts';
 import { DECISIONS, entriesIn, factOf, hasWords, idOf, noted, withoutNote } from '../../shared/search/entry.ts';
 import { shortHash } from '../../shared/text/hash.ts';
 import { appended } from '../../shared/text/markdown.ts';
+import { HOUR_MS } from '../../shared/text/time.ts';
 import { count, listed } from '../../shared/text/wording.ts';
-import { todayOf, type Context } from '../context.ts';
+import { todayOf } from '../context.ts';
 import { placeIn, readText } from '../disk/folder.ts';
+import { list, session, tool, words, type Conversation } from '../mcp/tool.ts';
 import { preflight } from '../preflight/commands.ts';
-import { HOUR_MS } from '../preflight/desk.ts';
 import { secretsIn, withoutSecrets } from '../secrets/scan.ts';
-import { joinedAt } from '../sync/join.ts';
 import { locate } from '../sync/places.ts';
-import { Library } from './library.ts';
 
 /** No runtime loads or guards a file of this name, and at a workspace's top it is reviewed, where memory/ is only logged. */
 const REMEMBERED = 'remembered.md';
@@ -29,49 +26,7 @@ const MOST_GIVEN = 500;
 const MOST_INFERRED = 10;
 const MOST_ATTEMPTS = 20;
 
-/** One server's, and so mostly one conversation's. */
-export interface Conversation {
-  readonly context: Context;
-  readonly library: Library;
-  /** The entries that it was given, by id, the latest last. */
-  readonly given: Map<string, { readonly cited: Cited; readonly time: number }>;
-}
-
-export function conversationAt(context: Context, workspace: string): Conversation {
-  const { membership, joined } = joinedAt(context, workspace);
-  return { context, library: new Library(membership, joined), given: new Map() };
-}
-
-export interface Tool<Shape extends z.ZodRawShape = z.ZodRawShape> {
-  readonly description: string;
-  readonly input: z.ZodObject<Shape>;
-  readonly onlyReads: boolean;
-  run(conversation: Conversation, input: z.output<z.ZodObject<Shape>>): Promise<string>;
-}
-
-const words = (most: number, what: string): z.ZodString =>
-  z.string().trim().min(1, 'It is empty').max(most, `Say it in at most ${most} characters`).describe(what);
-const list = (what: string): z.ZodDefault<z.ZodArray<z.ZodString>> =>
-  z.array(z.string().trim().max(500)).max(20).default([]).describe(what);
 const task = words(300, 'The task, in the same few words each time');
-
-/** A runtime that knows the session's kind sets it. It can only narrow what is told. */
-const session = z
-  .enum(['private', 'group'])
-  .default('private')
-  .describe('"group" where others than your owner can read the answer');
-
-const tool = <Shape extends z.ZodRawShape>(
-  description: string,
-  shape: Shape,
-  run: Tool<Shape>['run'],
-  onlyReads = false,
-): Tool<Shape> => ({
-  description,
-  input: z.object(shape),
-  onlyReads,
-  run,
-});
 
 const record = ({ context, library }: Conversation, event: LedgerEvent): Promise<void> =>
   library.membership.ledger.append(context.now(), event);
@@ -313,7 +268,7 @@ const checkpoint = tool(
   },
 );
 
-export const TOOLS: Readonly<Record<(typeof OWN_TOOLS)[number], Tool>> = {
+export const memoryTools = {
   briefing,
   search,
   preflight: check,
@@ -322,11 +277,3 @@ export const TOOLS: Readonly<Record<(typeof OWN_TOOLS)[number], Tool>> = {
   record_attempt: recordAttempt,
   checkpoint,
 };
-
-export const INSTRUCTIONS = [
-  'Steward holds your memory beyond this prompt, and your constraints.',
-  'Call briefing when you start or resume a task, and search before you guess or ask. Prefer approved results to unreviewed ones.',
-  'Call preflight before an action that is hard to undo.',
-  'Call record_attempt after each try, record_decision after a choice that matters, and checkpoint before you stop.',
-  'Call remember for a fact that will last.',
-].join('\n');

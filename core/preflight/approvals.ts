@@ -3,17 +3,18 @@ import fs from 'node:fs';
 import { BLANK, type Rule } from '../../shared/constraints/constraint.ts';
 import type { Action } from '../../shared/preflight/action.ts';
 import { shortHash } from '../../shared/text/hash.ts';
+import { HOUR_MS } from '../../shared/text/time.ts';
 import { tableOf } from '../../shared/verify/data.ts';
 import { orNothing } from '../disk/errors.ts';
-import { HOUR_MS, type Desk } from './desk.ts';
+import type { Desk } from './desk.ts';
 
 /** Told how a person approves, a model is likely to try that itself. */
 export const OWN_RULE: Rule = {
   ...BLANK,
-  title: 'Only a person approves an action or disconnects Steward',
+  title: 'Only a person approves an action, allows evals or disconnects Steward',
   severity: 'block',
   command: ['steward', 'steward.cjs', 'node'].flatMap((program) =>
-    ['approve', 'disconnect'].map((name) => `${program} agent ${name}`),
+    ['approve', 'allow-evals', 'disconnect'].map((name) => `${program} agent ${name}`),
   ),
 };
 

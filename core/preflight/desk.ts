@@ -5,14 +5,11 @@ import path from 'node:path';
 import type { Rule } from '../../shared/constraints/constraint.ts';
 import { StewardError } from '../../shared/errors.ts';
 import type { LedgerEvent } from '../../shared/ledger/event.ts';
+import { HOUR_MS } from '../../shared/text/time.ts';
 import { tableOf, type Table } from '../../shared/verify/data.ts';
 import { orNothing } from '../disk/errors.ts';
 import { FORMAT } from '../disk/format.ts';
 import { membershipFolder } from '../sync/folder.ts';
-
-/** A note that only repeats the last is not written for this long, or a busy agent would push at every sync. */
-export const HOUR_MS = 60 * 60 * 1000;
-export const DAY_MS = 24 * HOUR_MS;
 
 /** The signed deployment's rules for this agent. */
 export interface Gate {
@@ -28,7 +25,9 @@ type Name =
   | 'failure.json'
   | 'expected.json'
   | 'approved.json'
-  | 'connection.json';
+  | 'connection.json'
+  | 'due.json'
+  | 'woken.json';
 type Tray = 'stops' | 'receipts' | 'approvals' | 'ledger' | 'sessions';
 
 export class Desk {
@@ -82,6 +81,7 @@ export class Desk {
     return tableOf(orNothing((): unknown => JSON.parse(fs.readFileSync(this.file(name), 'utf8'))));
   }
 
+  /** At most once an hour, or a busy agent would push at every sync. */
   noteFired(now: Date): void {
     const last = fs.statSync(this.file('fired.json'), { throwIfNoEntry: false })?.mtimeMs ?? 0;
     if (Math.abs(now.getTime() - last) > HOUR_MS) this.note('fired.json', { time: now });

@@ -12,11 +12,12 @@ import {
 } from '../../shared/preflight/enforcement.ts';
 import { withoutPasswords } from '../../shared/secrets/command-line.ts';
 import type { Deployment } from '../../shared/sync/deployment.ts';
+import { DAY_MS } from '../../shared/text/time.ts';
 import { orNothing } from '../disk/errors.ts';
 import { keepRecord, readRecord } from '../disk/json.ts';
 import { withoutSecrets } from '../secrets/scan.ts';
 import type { Joined } from '../sync/membership.ts';
-import { DAY_MS, type Desk, type Gate } from './desk.ts';
+import type { Desk, Gate } from './desk.ts';
 
 const MOST_STOPS = 200;
 /** So that one rule that an agent keeps running into does not crowd out the others'. */

@@ -1,8 +1,9 @@
 import fs from 'node:fs';
-import { checkConstraints, mistakeNote, rulesFor } from '../../shared/constraints/check.ts';
+import { checkConstraints, rulesFor } from '../../shared/constraints/check.ts';
 import type { Rule } from '../../shared/constraints/constraint.ts';
 import { StewardError } from '../../shared/errors.ts';
 import { inMegabytes, LIMITS } from '../../shared/limits.ts';
+import { mistakeNote } from '../../shared/text/source-lines.ts';
 import { decode } from '../disk/codec.ts';
 
 /** The rules of a constraints.md that the user names. With no agent, those of all. */

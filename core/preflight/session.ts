@@ -1,5 +1,6 @@
 // What the hook keeps of one session from a tool call to the next.
 import { shortHash } from '../../shared/text/hash.ts';
+import { MINUTE_MS } from '../../shared/text/time.ts';
 import type { Table } from '../../shared/verify/data.ts';
 import { orNothing } from '../disk/errors.ts';
 import type { Desk } from './desk.ts';
@@ -7,7 +8,7 @@ import type { Desk } from './desk.ts';
 /** So many identical calls in a row are a loop. */
 export const LOOP_CALLS = 4;
 /** The same call after a longer pause is a routine, such as a heartbeat's. */
-const LONGEST_PAUSE_MS = 10 * 60_000;
+const LONGEST_PAUSE_MS = 10 * MINUTE_MS;
 
 export class SessionNote {
   readonly #name: `sessions/${string}`;

@@ -19,7 +19,9 @@ function fleetPaths(root: string): string[] {
   );
   return [
     ...list(root, FLEET_SCOPE).paths,
-    ...[...refs, ...witnesses, 'packed-refs', 'steward/local.json'].map((file) => `.git/${file}`),
+    ...[...refs, ...witnesses, 'packed-refs', 'steward/local.json', 'steward/alerts/snoozed.json'].map(
+      (file) => `.git/${file}`,
+    ),
   ];
 }
 

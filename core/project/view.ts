@@ -1,35 +1,30 @@
 // All that the app shows of an open folder or fleet, in one answer.
-import { agentSubject } from '../../shared/boot/subject.ts';
-import type { Problem } from '../../shared/errors.ts';
+import type { Alert } from '../../shared/alerts/alert.ts';
+import type { AlertSettings } from '../../shared/alerts/thresholds.ts';
+import type { Eval } from '../../shared/evals/eval.ts';
 import { editsBetween } from '../../shared/files/paths.ts';
 import type { ON_FAILURE } from '../../shared/fleet/config.ts';
 import { agentFolder, CONFIG_FILE, CONSTRAINTS_FILE, isCurated } from '../../shared/fleet/layout.ts';
 import type { Appraised } from '../../shared/review/change.ts';
-import { skippedNote, type Delivery } from '../../shared/sync/delivery.ts';
+import type { Health } from '../../shared/status/health.ts';
+import type { Delivery } from '../../shared/sync/delivery.ts';
 import { changesRules, unsentFor } from '../../shared/sync/steward.ts';
+import type { Board } from '../../shared/tasks/board.ts';
 import { markdownIn } from '../boot/folder.ts';
-import { todayOf, type Context } from '../context.ts';
+import type { Context } from '../context.ts';
 import { Fleet } from '../fleet/fleet.ts';
-import { pushedProblem, pushedTo } from '../fleet/pushed.ts';
 import { linkOf, localRecord } from '../fleet/records.ts';
-import { ledgerAlert } from '../ledger/witness.ts';
-import { readInbox } from '../review/inbox.ts';
-import { heldSecrets, type HeldSecret } from '../secrets/commands.ts';
-import { loadAgents, type Agent } from '../sync/agent.ts';
+import { overviewOf } from '../status/overview.ts';
+import type { Agent } from '../sync/agent.ts';
 import { deliveryTo } from '../sync/deploy.ts';
-import { distrustOf } from '../sync/pull.ts';
 import { folderMembers, nameOf, type Member, type ProjectChoice } from './members.ts';
 
 export interface AgentMember extends Member {
   readonly delivery: Delivery;
   readonly sentAt?: string;
-  readonly heardAt?: string;
+  readonly health: Health;
   readonly linkedTo?: string;
   readonly hasRemote: boolean;
-  readonly hasNewMachine: boolean;
-  readonly notes: readonly string[];
-  readonly configProblem: string | undefined;
-  readonly ledgerAlert: string | undefined;
 }
 
 interface Common {
@@ -56,9 +51,10 @@ export interface FleetView extends Common {
   readonly onFailure: (typeof ON_FAILURE)[number];
   readonly pulledAt?: string;
   readonly changes: readonly Appraised[];
-  readonly secrets: readonly HeldSecret[];
-  /** Edits on the remote that the fleet's key does not vouch for. */
-  readonly pushed?: Problem | undefined;
+  readonly board: Board;
+  readonly evals: readonly Eval[];
+  readonly alerts: readonly Alert[];
+  readonly thresholds: Omit<AlertSettings, 'webhook'>;
   readonly undeployed: { readonly edits: number; readonly decisions: number };
 }
 
@@ -80,28 +76,26 @@ function editedFor(fleet: Fleet, { standing, last }: Agent): string[] {
 
 export async function fleetView(context: Context, root: string): Promise<FleetView> {
   const fleet = Fleet.read(context, root);
-  const agents = await loadAgents(fleet);
-  const pushed = await pushedTo(fleet);
-  const members: AgentMember[] = [];
-  for (const agent of agents) {
-    const { standing, reported, sent } = agent;
-    const distrust = await distrustOf(fleet, standing.name);
-    members.push({
-      name: standing.name,
-      folder: agentFolder(standing.name),
-      subject: agentSubject(standing, fleet, todayOf(context)),
-      problem: distrust,
+  const { agents, changes, board, alerts } = await overviewOf(fleet);
+  const { webhook: _, ...thresholds } = fleet.config.alerts;
+  const members = agents.map((agent): AgentMember => {
+    const {
+      standing: { name, config },
+      subject,
+      health,
+      sent,
+    } = agent;
+    return {
+      name,
+      folder: agentFolder(name),
+      subject,
       delivery: deliveryTo(agent),
       sentAt: sent.at(-1)?.time,
-      heardAt: reported?.manifest.time,
-      linkedTo: linkOf(fleet, standing.name),
-      hasRemote: Boolean(standing.config.remote ?? fleet.config.remote),
-      hasNewMachine: distrust?.newMachine !== undefined,
-      notes: Object.entries(reported?.snapshot.skipped ?? {}).map(([file, oddity]) => skippedNote(file, oddity)),
-      ledgerAlert: ledgerAlert(fleet, standing.name),
-      configProblem: reported?.snapshot.machine?.problem,
-    });
-  }
+      health,
+      linkedTo: linkOf(fleet, name),
+      hasRemote: Boolean(config.remote ?? fleet.config.remote),
+    };
+  });
   return {
     kind: 'fleet',
     root: fleet.root,
@@ -114,9 +108,11 @@ export async function fleetView(context: Context, root: string): Promise<FleetVi
     constraints: fleet.files[CONSTRAINTS_FILE] ?? '',
     onFailure: fleet.config.constraints.onFailure ?? 'allow',
     pulledAt: localRecord(fleet).pulledAt,
-    changes: await readInbox(fleet, agents),
-    secrets: await heldSecrets(fleet, agents),
-    pushed: pushed && pushedProblem(pushed),
+    changes,
+    board,
+    evals: fleet.config.evals,
+    alerts,
+    thresholds,
     undeployed: {
       edits: new Set(agents.flatMap((agent) => editedFor(fleet, agent))).size,
       decisions: agents.reduce((sum, { standing }) => sum + standing.decided.changes, 0),

@@ -12,9 +12,10 @@ import type { Deployment } from '../../shared/sync/deployment.ts';
 import { planFor } from '../../shared/sync/machine.ts';
 import { runtimeIn, type Snapshot } from '../../shared/sync/snapshot.ts';
 import { shortHash } from '../../shared/text/hash.ts';
+import { DAY_MS } from '../../shared/text/time.ts';
 import { orNothing } from '../disk/errors.ts';
 import { keepRecord, readRecord } from '../disk/json.ts';
-import { DAY_MS, type Desk } from '../preflight/desk.ts';
+import type { Desk } from '../preflight/desk.ts';
 
 const MOST_RECEIPTS = 50;
 

@@ -8,21 +8,27 @@ import { withItem, withSetting } from '../../shared/fleet/config.ts';
 import { agentFolder, CONFIG_FILE, SHARED_FOLDER } from '../../shared/fleet/layout.ts';
 import { filesUnder } from '../../shared/fleet/render.ts';
 import { PROTOCOLS } from '../../shared/preflight/protocols.ts';
+import { HOUR_MS } from '../../shared/text/time.ts';
 import { rewire } from '../connect/commands.ts';
 import type { Context } from '../context.ts';
 import { writeAtomically } from '../disk/atomic.ts';
 import { readText, replaceText } from '../disk/folder.ts';
 import { toJson } from '../disk/json.ts';
+import { setAllowed } from '../evals/results.ts';
+import { runDueEvals } from '../evals/run.ts';
 import { addAgent } from '../fleet/add-agent.ts';
 import { createFleet } from '../fleet/create.ts';
 import { Fleet } from '../fleet/fleet.ts';
 import { Store } from '../git/store.ts';
-import { conversationAt, TOOLS } from '../memory/tools.ts';
-import { Desk, HOUR_MS } from '../preflight/desk.ts';
+import { conversationAt } from '../mcp/tool.ts';
+import { TOOLS } from '../mcp/tools.ts';
+import { Desk } from '../preflight/desk.ts';
 import { replyTo } from '../preflight/hook.ts';
 import { deploy } from '../sync/deploy.ts';
+import { Membership } from '../sync/membership.ts';
 import { pull } from '../sync/pull.ts';
 import { AGENTS } from './story.ts';
+import { EVALS, SCRIPTS, TIDIED } from './watching.ts';
 
 const FILES: Files = filesUnder(
   import.meta.glob<string>('./files/**/*.md', { query: '?raw', import: 'default', eager: true }),
@@ -32,7 +38,7 @@ const MACHINES = 'machines';
 const REMOTE = 'remote.git';
 
 /** The fleet is set up this long ago, so that its agents have a past. */
-const AGE_HOURS = 72;
+const AGE_HOURS = 7 * 24;
 
 const hoursAgo = (context: Context, hours: number): Context => ({
   ...context,
@@ -50,10 +56,11 @@ export async function createSample(context: Context, folder: string): Promise<st
   writeAtomically(path.join(root, '.git', 'info', 'exclude'), `/${MACHINES}/\n/${REMOTE}/\n`);
   await Fleet.edit(past, root, (fleet) => {
     const shared = Object.entries(FILES).filter(([file]) => file.startsWith(SHARED_FOLDER));
-    return fleet.change(
-      { ...Object.fromEntries(shared), [CONFIG_FILE]: withSetting(fleet.files[CONFIG_FILE] ?? '', ['remote'], REMOTE) },
-      'Write the shared files',
+    const config = EVALS.reduce(
+      (text: string, it, index) => withItem(text, ['evals'], index, it, 'block'),
+      withSetting(fleet.files[CONFIG_FILE] ?? '', ['remote'], REMOTE),
     );
+    return fleet.change({ ...Object.fromEntries(shared), [CONFIG_FILE]: config }, 'Write the shared files');
   });
 
   const workspaceOf = (agent: string): string => path.join(root, MACHINES, agent, 'workspace');
@@ -61,7 +68,10 @@ export async function createSample(context: Context, folder: string): Promise<st
     context.progress(`Setting up ${name}…`);
     const workspace = workspaceOf(name);
     for (const [file, text] of Object.entries(filesUnder(FILES, agentFolder(name))))
-      writeAtomically(path.join(workspace, file), text);
+      writeAtomically(
+        path.join(workspace, file),
+        name === TIDIED.agent && file === TIDIED.file ? text + TIDIED.line : text,
+      );
     writeAtomically(
       path.join(workspace, '..', 'openclaw.json'),
       toJson({
@@ -69,6 +79,7 @@ export async function createSample(context: Context, folder: string): Promise<st
         agents: { defaults: { ...limits, workspace } },
       }),
     );
+    for (const [file, text] of Object.entries(SCRIPTS)) writeAtomically(path.join(workspace, '..', file), text);
     await addAgent(past, root, { name, runtime, from: workspace, home: path.dirname(workspace), link: true });
     await Fleet.edit(past, root, (fleet) => {
       const config = pins.reduce(
@@ -80,6 +91,14 @@ export async function createSample(context: Context, folder: string): Promise<st
   }
   const { problems } = await deploy(past, root, { message: 'First deployment' });
   if (problems[0]) throw StewardError.from(problems[0]);
+
+  for (const { name } of AGENTS) setAllowed(new Membership(context, workspaceOf(name)), true);
+  await runDueEvals(past, workspaceOf(TIDIED.agent));
+  const [yesterday, tidied] = [hoursAgo(context, 20), agentFolder(TIDIED.agent) + TIDIED.file];
+  await Fleet.edit(yesterday, root, (fleet) =>
+    fleet.change({ [tidied]: sure(FILES[tidied]) }, `Tidy the memory of ${TIDIED.agent}`),
+  );
+  await deploy(yesterday, root, { message: 'Tidy up' });
 
   context.progress('Letting the agents work for a night…');
   for (const { name, overnight, calls, work } of AGENTS) {
@@ -100,6 +119,7 @@ export async function createSample(context: Context, folder: string): Promise<st
       replaceText(workspace, file, text, edit(text ?? ''));
     }
   }
+  await Promise.all(AGENTS.map(({ name }) => runDueEvals(hoursAgo(context, 0), workspaceOf(name))));
   await pull(hoursAgo(context, 0), root);
   return root;
 }

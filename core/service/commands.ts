@@ -21,7 +21,7 @@ const installedSchema = z.object({
   command: z.array(z.string()),
   stop: z.array(z.array(z.string())),
 });
-const recordFile = ({ folder }: Membership): string => path.join(folder, 'service.json');
+const recordFile = (membership: Membership): string => membership.file('service.json');
 
 export const installedFor = (membership: Membership): z.infer<typeof installedSchema> | undefined =>
   readRecord(installedSchema, recordFile(membership));

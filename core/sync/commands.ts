@@ -2,11 +2,8 @@ import { z } from 'zod';
 import { profileFor, titleOf } from '../../shared/boot/runtimes.ts';
 import { StewardError } from '../../shared/errors.ts';
 import { MEMORY_MODES } from '../../shared/fleet/config.ts';
-import { hookStateOf } from '../../shared/preflight/enforcement.ts';
-import { alertLine, alertsOf } from '../../shared/sync/alerts.ts';
 import type { Fault } from '../../shared/sync/check.ts';
 import { planOf } from '../../shared/sync/plan.ts';
-import { isSilent, SILENT_CURE } from '../../shared/sync/snapshot.ts';
 import { runningOn, unsentFor } from '../../shared/sync/steward.ts';
 import { command } from '../command.ts';
 import { todayOf } from '../context.ts';
@@ -15,9 +12,8 @@ import { Fleet } from '../fleet/fleet.ts';
 import { decidePushed, pushedTo } from '../fleet/pushed.ts';
 import { changeSetting } from '../fleet/settings.ts';
 import { storeToken } from '../git/credentials.ts';
-import { ledgerAlert } from '../ledger/witness.ts';
 import { heldSecrets } from '../secrets/commands.ts';
-import { loadAgent, loadAgents, type Agent } from './agent.ts';
+import { loadAgent, loadAgents } from './agent.ts';
 import { deliveryTo, deploy } from './deploy.ts';
 import { invitationFor } from './invitation.ts';
 import { join, syncWorkspace } from './join.ts';
@@ -30,37 +26,7 @@ const root = z.string();
 const agent = z.string();
 const optional = z.string().optional();
 
-const alertsIn = (fleet: Fleet, agents: readonly Agent[]): { agent: string; message: string }[] =>
-  agents.flatMap(({ standing: { name, expected } }) =>
-    [...alertsOf(expected).map(alertLine), ledgerAlert(fleet, name) ?? []]
-      .flat()
-      .map((message) => ({ agent: name, message })),
-  );
-
 export const syncCommands = {
-  /** As of the last pull. */
-  'sync.status': command(z.object({ root }), async (context, input) => {
-    const fleet = Fleet.read(context, input.root);
-    const agents = await loadAgents(fleet);
-    const silent = agents.flatMap(({ standing, reported }) =>
-      reported && isSilent(reported.manifest.time, context.now())
-        ? {
-            agent: standing.name,
-            message: `Its machine has given no sign of life since ${reported.manifest.time}. ${SILENT_CURE}`,
-          }
-        : [],
-    );
-    return {
-      agents: agents.map((each) => ({
-        name: each.standing.name,
-        ...deliveryTo(each),
-        heardAt: each.reported?.manifest.time ?? null,
-        hook: hookStateOf(each.standing.expected.machine?.hook),
-      })),
-      alerts: [...silent, ...alertsIn(fleet, agents)],
-    };
-  }),
-
   'sync.plan': command(z.object({ root }), async (context, input) => {
     const fleet = Fleet.read(context, input.root);
     const shared = constraintFaults(fleet);
@@ -92,7 +58,6 @@ export const syncCommands = {
       versionChanges: versionChangesIn(fleet, agents),
       agents: agents.map((each) => ({ name: each.standing.name, ...deliveryTo(each) })),
       secrets: await heldSecrets(fleet, agents),
-      alerts: alertsIn(fleet, agents),
     };
   }),
 

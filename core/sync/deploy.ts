@@ -11,7 +11,7 @@ import { Fleet } from '../fleet/fleet.ts';
 import { signingKeyOf } from '../fleet/key.ts';
 import { allMerged, type Merged } from '../fleet/merge-main.ts';
 import { pushedProblem, pushedTo, vouchedTip } from '../fleet/pushed.ts';
-import { linkOf } from '../fleet/records.ts';
+import { agentRecord, linkOf } from '../fleet/records.ts';
 import { remoteAt } from '../git/address.ts';
 import { MAIN, refOf } from '../git/remote.ts';
 import type { Oid } from '../git/store.ts';
@@ -89,6 +89,13 @@ export async function writeChain(
     // What is sent in place of the fleet carries out no new decision.
     decisions: instead?.decisions ?? decisions,
     machine: record.machine,
+    peerKeys:
+      deployment.peers &&
+      Object.fromEntries(
+        deployment.peers.flatMap((peer) =>
+          [agentRecord(fleet, peer).machine ?? []].flat().map((machine) => [peer, machine]),
+        ),
+      ),
     rejected: rejectedFacts(rejectionsIn(fleet, name)),
   };
   const like =

@@ -13,7 +13,7 @@ const SIGNATURE = 'manifest.sig';
 
 const manifestSchema = z.object({
   format,
-  kind: z.enum(['deployment', 'snapshot']),
+  kind: z.enum(['deployment', 'snapshot', 'card']),
   agent: z.string(),
   key: z.string().regex(PUBLIC_KEY),
   /** Signing the parent ties a manifest to its place, so that it cannot be played again later. */

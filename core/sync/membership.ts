@@ -63,46 +63,46 @@ export class Membership {
   ) {
     this.folder = membershipFolder(machine.stateFolder, workspace);
     this.desk = new Desk(this.folder);
-    this.ledger = new Ledger(this.#file('ledger'), () => this.key, this.desk);
-    this.store = new Store(this.#file('sync.git'));
+    this.ledger = new Ledger(this.file('ledger'), () => this.key, this.desk);
+    this.store = new Store(this.file('sync.git'));
   }
 
-  #file(name: string): string {
+  file(name: string): string {
     return path.join(this.folder, name);
   }
 
   get requestsFolder(): string {
-    return this.#file('requests');
+    return this.file('requests');
   }
 
   get joined(): Joined | undefined {
-    return readRecord(recordSchema, this.#file('joined.json'));
+    return readRecord(recordSchema, this.file('joined.json'));
   }
 
   record(joined: Joined): void {
-    writeRecord(this.#file('joined.json'), joined);
+    writeRecord(this.file('joined.json'), joined);
   }
 
   get key(): SigningKey {
-    return SigningKey.load(this.#file('machine.pem')) ?? SigningKey.generate().save(this.#file('machine.pem'));
+    return SigningKey.load(this.file('machine.pem')) ?? SigningKey.generate().save(this.file('machine.pem'));
   }
 
   locked<T>(work: () => Promise<T>): Promise<T> {
-    return withLock(this.#file('lock'), work, () => clearGitLocks(this.store.gitdir));
+    return withLock(this.file('lock'), work, () => clearGitLocks(this.store.gitdir));
   }
 
   recordStaged(snapshot: Oid, staged: Readonly<Record<string, string>>): void {
-    writeRecord(this.#file('journal.json'), { snapshot, staged });
+    writeRecord(this.file('journal.json'), { snapshot, staged });
   }
 
   /** After a crash: the files whose staged text is gone, and so was put in place. */
   writtenSince(snapshot: Oid): string[] {
-    const journal = readRecord(journalSchema, this.#file('journal.json'));
+    const journal = readRecord(journalSchema, this.file('journal.json'));
     if (journal?.snapshot !== snapshot) return [];
     return Object.entries(journal.staged).flatMap(([file, staged]) => (fs.existsSync(staged) ? [] : [file]));
   }
 
   clearJournal(): void {
-    fs.rmSync(this.#file('journal.json'), { force: true });
+    fs.rmSync(this.file('journal.json'), { force: true });
   }
 }

@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import type { Profile } from '../../shared/boot/boot.ts';
 import type { Survey } from '../../shared/boot/host.ts';
-import { type Problem } from '../../shared/errors.ts';
+import type { Problem } from '../../shared/errors.ts';
 import { editsBetween, pathsOf, pickFiles, type Files } from '../../shared/files/paths.ts';
 import type { Deployment } from '../../shared/sync/deployment.ts';
 import {
@@ -16,9 +16,11 @@ import {
 } from '../../shared/sync/machine.ts';
 import { diskOf, firstSnapshot, type Disk, type Snapshot } from '../../shared/sync/snapshot.ts';
 import { lastClean, toldOf } from '../../shared/sync/withhold.ts';
+import { taskFileOf } from '../../shared/tasks/task.ts';
 import type { Context } from '../context.ts';
 import type { Oid } from '../git/store.ts';
 import { maskedHolds, maskedReport, sieveOn, withheldIn } from '../secrets/machine.ts';
+import { TaskSheet } from '../tasks/progress.ts';
 import { MachineState } from './machine-state.ts';
 import type { Joined, Membership } from './membership.ts';
 import { placesOf } from './places.ts';
@@ -53,7 +55,12 @@ export async function makePass(
     globs: [...rules.paths, ...profile.syncs, ...(survey.settings?.extraFiles ?? [])],
     tracked: pathsOf(before.files, before.found, ...due.flatMap(({ base, approved }) => [base, approved])),
   });
-  const disk = diskFrom(reading, diskOf(before), blockFile);
+  // A machine that joins has only the deployment to tell the agent's progress by.
+  const sheet = new TaskSheet(membership, joined, profile, reading.files[taskFileOf(profile)], {
+    ...due.at(-1)?.approved,
+    ...diskOf(before).files,
+  });
+  const disk = diskFrom({ ...reading, files: sheet.takenOutOf(reading.files) }, diskOf(before), blockFile);
   if (!joining) checkPresent(places, reading, before);
 
   const machine = await reportOf(context, membership, joined, profile, survey, (name) => name in reading.files);
@@ -69,8 +76,10 @@ export async function makePass(
   const withheld = await withheldIn(sieve, before, disk);
   const clean =
     withheld.size > 0 ? toldOf(resultFor(lastClean(disk, diskOf(before), [...withheld.keys()])), next) : next;
+  const { progress, events } = await sheet.report(next.files[sheet.name], rules, before.progress, context.now());
   const told = {
     ...clean,
+    progress: progress.length > 0 ? progress : undefined,
     holds: await maskedHolds(context, membership, sieve, before, clean.holds),
     // A locked file's is being taken off the disk, and is told as a masked hold.
     secrets: [...withheld].flatMap(([file, found]) => (next.files[file] === clean.files[file] ? [] : found)),
@@ -79,10 +88,14 @@ export async function makePass(
     state.commit(await maskedReport(sieve, snapshot), context.now());
 
   const edits = pickFiles(
-    editsBetween(reading.files, withBootBlock(planFor(next), blockFile)),
+    editsBetween(reading.files, sheet.laidOver(withBootBlock(planFor(next), blockFile))),
     (file) => !(file in reading.skipped),
   );
-  await membership.ledger.append(context.now(), ...due.map(({ number }) => ({ kind: 'deployment', number }) as const));
+  await membership.ledger.append(
+    context.now(),
+    ...due.map(({ number }) => ({ kind: 'deployment', number }) as const),
+    ...events,
+  );
   const committed = await commit(told);
   // The commit has taken in the last journal. Were that kept, its staged files would pass for applied once they are cleared away.
   membership.clearJournal();
@@ -97,7 +110,13 @@ export async function makePass(
     writing.written.length > 0
       ? await reportOf(context, membership, joined, profile, profile.survey(hostFor(context, joined)), isSynced)
       : machine;
-  await commit({ ...afterWriting(told, writing.written), machine: after, faults });
+  // The steward may have typed just what the agent's progress had put there already.
+  const isLevel = !(sheet.name in edits) && !(sheet.name in reading.skipped);
+  await commit({
+    ...afterWriting(told, [...writing.written, ...(isLevel ? [sheet.name] : [])]),
+    machine: after,
+    faults,
+  });
   membership.clearJournal();
   for (const file of writing.leftovers) fs.rmSync(file, { force: true });
   return writing;

@@ -10,6 +10,8 @@ import { MAIN, refOf } from '../git/remote.ts';
 import type { Oid } from '../git/store.ts';
 import { witness } from '../ledger/witness.ts';
 import { acceptLogs } from '../review/rule.ts';
+import { noteArrival } from '../status/clocks.ts';
+import { closeVerified } from '../tasks/board.ts';
 import { seenRef } from './agent.ts';
 import { deployBranch, readDeployments } from './deployments.ts';
 import { fetchAgents, type AgentProblem, type Fetched } from './fetch.ts';
@@ -61,7 +63,8 @@ async function takeSnapshot(fleet: Fleet, agent: string, tip: Oid, trusted: Publ
   const { store } = fleet;
   const ref = refOf(agentBranch(agent));
   const own = await store.readRef(ref);
-  await store.moveRef(seenRef(agent), await store.readRef(seenRef(agent)), tip);
+  const seen = await store.readRef(seenRef(agent));
+  await store.moveRef(seenRef(agent), seen, tip);
   if (own === tip || (own && !(await store.contains(tip, own)) && (await store.contains(own, tip)))) return;
   const { machine, ledgers = [] } = agentRecord(fleet, agent);
   const read = await readSnapshot(store, tip, agent, trusted ?? machine);
@@ -73,6 +76,7 @@ async function takeSnapshot(fleet: Fleet, agent: string, tip: Oid, trusted: Publ
     const record = { machine: read.manifest.key, ...(ledger && { ledgers: [...ledgers, ledger] }) };
     await fleet.change(recordEdit(fleet, agent, record), `Trust the machine of ${agent}`);
   }
+  if (seen !== tip) noteArrival(fleet, agent, read.manifest.time);
   await witness(fleet, agent, read.manifest.sets.ledger);
   await store.moveRef(ref, own, tip);
 }
@@ -99,7 +103,8 @@ export async function takeIn(fleet: Fleet, { tips, linkedKeys, unreachable, prob
   const main = tips.get(MAIN);
   const merged = main ? await takeMain(fleet, main) : NOTHING_MERGED;
   const pushed = await pushedTo(fleet);
-  const found: AgentProblem[] = pushed ? [pushedProblem(pushed)] : [];
+  const distrusted: AgentProblem[] = pushed ? [pushedProblem(pushed)] : [];
+  const failures = [...problems];
   let logged = 0;
   for (const agent of Object.keys(fleet.config.agents)) {
     const [deployments, snapshot] = [tips.get(deployBranch(agent)), tips.get(agentBranch(agent))];
@@ -109,16 +114,21 @@ export async function takeIn(fleet: Fleet, { tips, linkedKeys, unreachable, prob
     // What one agent wrote must not stop the whole fleet.
     const unlogged = await attempt(async () => (logged += await acceptLogs(fleet, agent)));
     if (unlogged)
-      found.push({
+      failures.push({
         ...unlogged,
         agent,
         message: `Its log entries wait in the inbox, since they could not be taken in: ${unlogged.message}`,
       });
     const distrust = await distrustOf(fleet, agent);
-    if (distrust) found.push(distrust);
+    if (distrust) distrusted.push(distrust);
   }
-  if (unreachable.size === 0) updateLocalRecord(fleet, { pulledAt: fleet.context.now().toISOString() });
-  return { logged, ...merged, problems: [...problems, ...found] };
+  const unclosed = await attempt(() => closeVerified(fleet));
+  if (unclosed) failures.push(unclosed);
+  updateLocalRecord(fleet, {
+    failures,
+    ...(unreachable.size === 0 && { pulledAt: fleet.context.now().toISOString() }),
+  });
+  return { logged, ...merged, problems: [...failures, ...distrusted] };
 }
 
 export async function pull(context: Context, root: string, agents?: readonly string[]): Promise<PullResult> {

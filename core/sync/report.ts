@@ -15,10 +15,13 @@ import { findProgram, installedVersion } from '../boot/install.ts';
 import { observe, type Observation } from '../boot/observe.ts';
 import { connectionOn } from '../connect/connection.ts';
 import type { Context } from '../context.ts';
+import { evalsReportOn } from '../evals/results.ts';
 import { newsOn } from '../preflight/gate.ts';
 import { receiptsOn } from '../receipts/expected.ts';
+import { statusOn } from '../status/record.ts';
 import { guardStates } from './guard-record.ts';
 import type { Joined, Membership } from './membership.ts';
+import { placesOf } from './places.ts';
 
 /** The machine as it was when it joined: cron and systemd start with another environment than a person's shell. */
 export function hostFor(context: Context, { workspace, config, setting }: Joined): Host {
@@ -115,6 +118,8 @@ export async function reportOf(
     problem: survey.problem?.message,
     requests: membership.requestsFolder,
     hook: await hookReport(context, membership, joined, running),
+    status: await statusOn(context, membership, placesOf(profile, joined.workspace, joined.setting?.roots)),
+    evals: evalsReportOn(membership),
     layout: observed?.layout,
     readOnly: observed && (await readOnlyFiles(host, observed, syncs)),
   };

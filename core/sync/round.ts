@@ -1,9 +1,10 @@
 // One round of sync on an agent's machine: the I/O around shared/sync/machine.ts.
+import { alertLine } from '../../shared/alerts/alert.ts';
+import { runtimeFaults } from '../../shared/alerts/runtime.ts';
 import type { Oddity } from '../../shared/boot/boot.ts';
 import { DEFAULT_RUNTIME, profileFor } from '../../shared/boot/runtimes.ts';
 import { StewardError, type Problem } from '../../shared/errors.ts';
 import type { Secret } from '../../shared/secrets/secret.ts';
-import { alertLine, alertsOf } from '../../shared/sync/alerts.ts';
 import { advance } from '../../shared/sync/machine.ts';
 import { firstSnapshot } from '../../shared/sync/snapshot.ts';
 import type { Context } from '../context.ts';
@@ -15,6 +16,8 @@ import type { Oid } from '../git/store.ts';
 import { writeGate } from '../preflight/gate.ts';
 import { writeExpected } from '../receipts/expected.ts';
 import { withoutSecrets } from '../secrets/scan.ts';
+import { cardBranch, publishCard } from '../status/card.ts';
+import { noteDue } from '../tasks/due.ts';
 import { deployBranch } from './deployments.ts';
 import { dueDeployments } from './due.ts';
 import { MachineState } from './machine-state.ts';
@@ -97,7 +100,9 @@ export async function syncRound(
   let tips: ReadonlyMap<string, Oid> = new Map();
   const offline = isLocal
     ? undefined
-    : await attempt(async () => (tips = await remote.fetch(store, [agentBranch(agent), deployBranch(agent)])));
+    : await attempt(
+        async () => (tips = await remote.fetch(store, [agentBranch(agent), deployBranch(agent), cardBranch(agent)])),
+      );
   if (offline && joining) throw StewardError.from(offline);
 
   const isNews = (tip: Oid | undefined): tip is Oid =>
@@ -148,8 +153,13 @@ export async function syncRound(
 
   const { tip, snapshot = firstSnapshot() } = state;
   writeExpected(membership.desk, snapshot, inForce);
+  noteDue(membership.desk, agent, snapshot, inForce);
   const pushes = isNews(tip);
   const unpushed = pushes ? await attempt(() => remote.push(store, agentBranch(agent), tip)) : offline;
+  const untold =
+    isLocal || unpushed
+      ? undefined
+      : await attempt(() => publishCard(context, membership, remote, agent, snapshot, tips.get(cardBranch(agent))));
   return {
     agent,
     deployment: snapshot.applied,
@@ -159,7 +169,10 @@ export async function syncRound(
     owed: snapshot.owed,
     skipped: snapshot.skipped,
     secrets: snapshot.secrets,
-    alerts: alertsOf(snapshot).map(alertLine),
+    alerts: [
+      ...runtimeFaults(snapshot).map(alertLine),
+      ...(untold ? [`The other agents were not told what it works on. ${untold.message}`] : []),
+    ],
     retired: snapshot.rules.retired ?? false,
     pushed: pushes && !unpushed,
     problems: [...work.problems, ...(unpushed ? [unpushed] : [])],

@@ -1,3 +1,4 @@
+import { TasksScreen } from '../tasks/TasksScreen.tsx';
 import './app.css';
 import type { ReactNode } from 'react';
 import { BootScreen } from '../boot/BootScreen.tsx';
@@ -29,6 +30,7 @@ function screenFor(project: Project, screen: Screen): ReactNode {
   if (screen === 'search' && project.kind === 'fleet') return <SearchScreen fleet={project} />;
   if (screen === 'inbox' && project.kind === 'fleet') return <InboxScreen fleet={project} />;
   if (screen === 'constraints' && project.kind === 'fleet') return <ConstraintsScreen fleet={project} />;
+  if (screen === 'tasks' && project.kind === 'fleet') return <TasksScreen fleet={project} />;
   return <FilesScreen project={project} />;
 }
 

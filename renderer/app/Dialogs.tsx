@@ -1,7 +1,11 @@
 import type { ReactNode } from 'react';
+import { AlertsDialog } from '../alerts/AlertsDialog.tsx';
 import { CompareDialog } from '../boot/CompareDialog.tsx';
 import { ConnectDialog } from '../connect/ConnectDialog.tsx';
 import { DoctorDialog } from '../doctor/DoctorDialog.tsx';
+import { AllowDialog } from '../evals/AllowDialog.tsx';
+import { EvalDialog } from '../evals/EvalDialog.tsx';
+import { UndeployDialog } from '../evals/UndeployDialog.tsx';
 import { FitDialog } from '../fit/FitDialog.tsx';
 import { AddAgentDialog } from '../fleet/AddAgentDialog.tsx';
 import { InviteDialog } from '../fleet/InviteDialog.tsx';
@@ -15,6 +19,8 @@ import { PinDialog } from '../pins/PinDialog.tsx';
 import { useProject } from '../project/store.ts';
 import { DeployDialog } from '../sync/DeployDialog.tsx';
 import { MemoryDialog } from '../sync/MemoryDialog.tsx';
+import { AddTaskDialog } from '../tasks/AddTaskDialog.tsx';
+import { ReplyDialog } from '../tasks/ReplyDialog.tsx';
 import { closeDialog, openDialog, useApp } from './store.ts';
 
 export function Dialogs(): ReactNode {
@@ -42,6 +48,14 @@ export function Dialogs(): ReactNode {
   if (member && dialog?.kind === 'memory') return <MemoryDialog fleet={project} member={member} />;
   if (dialog?.kind === 'connect' || dialog?.kind === 'disconnect')
     return <ConnectDialog fleet={project} agent={dialog.member} way={dialog.kind} />;
+  if (dialog?.kind === 'alerts') return <AlertsDialog fleet={project} />;
+  if (dialog?.kind === 'add-task') return <AddTaskDialog fleet={project} />;
+  if (dialog?.kind === 'answer' || dialog?.kind === 'reopen')
+    return <ReplyDialog fleet={project} id={dialog.task} way={dialog.kind} />;
+  if (dialog?.kind === 'eval') return <EvalDialog fleet={project} name={dialog.name} agent={dialog.member} />;
+  if (dialog?.kind === 'allow-evals') return <AllowDialog fleet={project} agent={dialog.member} />;
+  if (dialog?.kind === 'roll-back')
+    return <UndeployDialog root={project.root} agent={dialog.member} from={dialog.from} to={dialog.to} />;
   if (dialog?.kind === 'deploy') return <DeployDialog fleet={project} />;
   if (dialog?.kind === 'add-agent') return <AddAgentDialog fleet={project} />;
   if (dialog?.kind === 'invite') return <InviteDialog fleet={project} agent={dialog.member} />;

@@ -1,13 +1,12 @@
-import { FileText, Gauge, History, Inbox, LayoutGrid, Search, Shield, type LucideIcon } from 'lucide-react';
+import { FileText, Gauge, History, Inbox, LayoutGrid, ListChecks, Search, Shield, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { awakeIn } from '../alerts/store.ts';
 import { FolderCorner } from '../fleet/FolderCorner.tsx';
-import { needsOf } from '../fleet/needs.ts';
 import { ProjectSwitcher } from '../project/ProjectSwitcher.tsx';
 import { useMember, type Project } from '../project/store.ts';
 import { InboxCount } from '../review/InboxCount.tsx';
 import { useUndecided } from '../review/store.ts';
 import { DeployCorner } from '../sync/DeployCorner.tsx';
-import { useSync } from '../sync/store.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { go, useRoute, type Screen } from './route.ts';
 
@@ -43,10 +42,11 @@ export function Rail({ project }: { project: Project }): ReactNode {
   const route = useRoute((state) => state.screen);
   const member = useMember(project);
   const undecided = useUndecided(project);
-  const problems = useSync((state) => state.problems);
   const isFleet = project.kind === 'fleet';
   const current = isFleet || route === 'boot' || route === 'history' ? route : 'files';
-  const urgent = isFleet ? needsOf(project, problems).filter((need) => need.tone === 'red').length : 0;
+  const alerts = isFleet ? awakeIn(project) : [];
+  const urgent = alerts.filter(({ tone }) => tone === 'red').length;
+  const open = isFleet ? project.board.tasks.filter(({ state }) => state !== 'done').length : 0;
 
   return (
     <aside className="rail">
@@ -62,10 +62,15 @@ export function Rail({ project }: { project: Project }): ReactNode {
         <Place screen="boot" icon={Gauge} label="Boot" current={current} />
         {isFleet && (
           <Place screen="inbox" icon={Inbox} label="Inbox" current={current}>
-            <InboxCount changes={undecided} />
+            <InboxCount changes={undecided} isLeft={alerts.some(({ kind }) => kind === 'inbox-left')} />
           </Place>
         )}
         {isFleet && <Place screen="constraints" icon={Shield} label="Constraints" current={current} />}
+        {isFleet && (
+          <Place screen="tasks" icon={ListChecks} label="Tasks" current={current}>
+            {open > 0 && <span className="muted inbox-count">{open}</span>}
+          </Place>
+        )}
         <Place screen="history" icon={History} label="History" current={current} />
       </nav>
       {isFleet ? <DeployCorner fleet={project} /> : member && <FolderCorner member={member} />}

@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 
-const SCREENS = ['search', 'fleet', 'files', 'boot', 'inbox', 'constraints', 'history'] as const;
+const SCREENS = ['search', 'fleet', 'files', 'boot', 'inbox', 'constraints', 'tasks', 'history'] as const;
 export type Screen = (typeof SCREENS)[number];
 
 /** It lives in the address's fragment, so a reload and the Back button keep one's place. */
@@ -16,16 +16,18 @@ export interface Route {
   readonly find?: string | undefined;
   /** In History, the version to start at. */
   readonly version?: string | undefined;
-  /** In History, what is shown in place of versions, and the moment to replay. */
-  readonly view?: 'wipes' | 'decisions' | 'replay' | undefined;
+  /** What History shows in place of versions, or Fleet in place of its agents; and the moment to replay. */
+  readonly view?: 'wipes' | 'decisions' | 'replay' | 'agent' | 'evals' | undefined;
   readonly time?: string | undefined;
+  /** In Tasks, the one to start at. */
+  readonly task?: string | undefined;
 }
 
 function current(): Route {
   const [name, query] = location.hash.slice(2).split('?');
   return {
     ...Object.fromEntries(new URLSearchParams(query)),
-    screen: SCREENS.find((screen) => screen === name) ?? 'files',
+    screen: SCREENS.find((screen) => screen === name) ?? 'fleet',
   };
 }
 
@@ -42,6 +44,7 @@ export function go(changes: Partial<Route>, how: 'pushState' | 'replaceState' = 
     version: undefined,
     view: undefined,
     time: undefined,
+    task: undefined,
     ...changes,
   };
   const query = new URLSearchParams(
@@ -51,5 +54,14 @@ export function go(changes: Partial<Route>, how: 'pushState' | 'replaceState' = 
   useRoute.setState(current(), true);
 }
 
-export const openProject = (root: string | undefined, screen: Screen = 'files'): void =>
-  go({ root, screen, member: undefined, path: undefined });
+export const openProject = (root: string | undefined): void =>
+  go({ root, screen: 'fleet', member: undefined, path: undefined });
+
+/** In a fleet. An agent's own file opens as that agent's. */
+export const openLine = (path: string, line: number): void =>
+  go({
+    screen: 'files',
+    path,
+    line: String(line),
+    member: /^agents\/([^/]+)\//.exec(path)?.[1] ?? useRoute.getState().member,
+  });

@@ -3,10 +3,14 @@ import type { Session } from '../../shared/boot/boot.ts';
 import { problemOf } from '../../shared/errors.ts';
 
 export type OpenDialog =
-  | { readonly kind: 'new-fleet' | 'deploy' | 'add-agent' | 'pushed' | 'doctor' }
+  | { readonly kind: 'new-fleet' | 'deploy' | 'add-agent' | 'pushed' | 'doctor' | 'alerts' | 'add-task' }
+  | { readonly kind: 'answer' | 'reopen'; readonly task: string }
+  | { readonly kind: 'eval'; readonly name?: string; readonly member?: string }
+  | { readonly kind: 'roll-back'; readonly member: string; readonly from: number; readonly to: number }
   | { readonly kind: 'remote'; readonly member?: string }
   | {
-      readonly kind: 'link' | 'invite' | 'compare' | 'retire' | 'connect' | 'disconnect' | 'memory' | 'ledger';
+      readonly kind:
+        'link' | 'invite' | 'compare' | 'retire' | 'connect' | 'disconnect' | 'memory' | 'ledger' | 'allow-evals';
       readonly member: string;
     }
   | { readonly kind: 'fit'; readonly member: string; readonly file: string; readonly from?: 'deploy' }

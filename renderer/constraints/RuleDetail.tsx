@@ -1,8 +1,9 @@
 import { FileText, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { rulesFor, type Checked } from '../../shared/constraints/check.ts';
-import { BLANK, type Mistake } from '../../shared/constraints/constraint.ts';
+import { BLANK } from '../../shared/constraints/constraint.ts';
 import { CONSTRAINTS_FILE } from '../../shared/fleet/layout.ts';
+import type { Mistake } from '../../shared/text/source-lines.ts';
 import { listed } from '../../shared/text/wording.ts';
 import { call } from '../api/client.ts';
 import { useAction } from '../api/hooks.ts';

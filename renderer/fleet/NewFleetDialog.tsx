@@ -16,7 +16,7 @@ export function NewFleetDialog(): ReactNode {
   async function create(): Promise<void> {
     const { root } = await call('fleet.create', { folder: folder.trim(), remote: remote.trim() || undefined });
     closeDialog();
-    openProject(root, 'fleet');
+    openProject(root);
   }
 
   return (

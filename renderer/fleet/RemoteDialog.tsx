@@ -78,7 +78,7 @@ export function RemoteDialog({ fleet, agent }: { fleet: Fleet; agent?: string | 
           )}
         </Field>
       )}
-      {fleet.members.some(({ heardAt, linkedTo }) => heardAt && !linkedTo) && (
+      {fleet.members.some(({ health, linkedTo }) => health.heardAt && !linkedTo) && (
         <p className="muted">Machines that have joined keep the old remote until they get a new invitation.</p>
       )}
     </Dialog>

@@ -6,7 +6,7 @@ import { refresh, type Fleet } from '../project/store.ts';
 import { Dialog } from '../ui/Dialog.tsx';
 import { Note } from '../ui/Note.tsx';
 
-export function LedgerDialog({ fleet: { root, members }, agent }: { fleet: Fleet; agent: string }): ReactNode {
+export function LedgerDialog({ fleet: { root, alerts }, agent }: { fleet: Fleet; agent: string }): ReactNode {
   async function accept(): Promise<void> {
     const { problem } = await call('ledger.accept', { root, agent });
     await refresh();
@@ -20,7 +20,7 @@ export function LedgerDialog({ fleet: { root, members }, agent }: { fleet: Fleet
       onClose={closeDialog}
       submit={{ label: 'Believe it as it is', work: accept }}
     >
-      <Note tone="red">{members.find(({ name }) => name === agent)?.ledgerAlert}</Note>
+      <Note tone="red">{alerts.find((alert) => alert.kind === 'ledger' && alert.agent === agent)?.message}</Note>
       <p>
         A crash does not do this. Someone, or the agent, has edited Steward’s own folder on its machine. Find out who
         can write there, and then go on from what is left.

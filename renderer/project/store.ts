@@ -4,7 +4,7 @@ import { isLosing } from '../../shared/boot/boot.ts';
 import { problemOf, type Problem } from '../../shared/errors.ts';
 import { askShell, call } from '../api/client.ts';
 import { useRoute } from '../app/route.ts';
-import { useApp } from '../app/store.ts';
+import { toast, useApp } from '../app/store.ts';
 import { mainBootOf } from '../boot/outlook.ts';
 import { choiceOf } from '../boot/store.ts';
 
@@ -65,6 +65,12 @@ export function useMember(project: Project): Member | undefined {
     members.find((member) => mainBootOf(member.subject).boot.files.some(isLosing)) ??
     members[0]
   );
+}
+
+/** Shows the fleet as an edit has left it, and offers to take that back. */
+export async function afterEdit(root: string, done: string): Promise<void> {
+  await refresh();
+  toast(done, { undo: () => undoEdit(root) });
 }
 
 export const undoEdit = (root: string): Promise<void> => call('fleet.undo', { root, kind: 'edit' }).then(refresh);

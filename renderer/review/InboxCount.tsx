@@ -1,20 +1,19 @@
 import type { ReactNode } from 'react';
 import type { Appraised } from '../../shared/review/change.ts';
+import { ageOf, durationWords, MINUTE_MS } from '../../shared/text/time.ts';
 import { count, number } from '../../shared/text/wording.ts';
-import { ageInWords, useMinutesSince } from '../ui/Ago.tsx';
+import { useNow } from '../ui/Ago.tsx';
 import { Badge } from '../ui/Badge.tsx';
 
-const WEEK_MINUTES = 7 * 24 * 60;
-
 /** How many changes wait, and for how long the oldest has. A queue fails by filling up unseen. */
-export function InboxCount({ changes }: { changes: readonly Appraised[] }): ReactNode {
+export function InboxCount({ changes, isLeft }: { changes: readonly Appraised[]; isLeft: boolean }): ReactNode {
   const [oldest] = changes.flatMap(({ since }) => since ?? []).toSorted();
-  const minutes = useMinutesSince(oldest);
+  const now = useNow();
   if (changes.length === 0) return null;
-  const age = ageInWords(Math.max(1, minutes));
+  const age = durationWords(Math.max(MINUTE_MS, oldest ? ageOf(oldest, now) : 0));
   const title = `${count(changes.length, 'change')}${oldest ? `, the oldest waiting for ${age}` : ''}`;
   const text = `${number(changes.length)}${oldest ? ` · ${age.replace(/ days$/, ' d')}` : ''}`;
-  return minutes >= WEEK_MINUTES ? (
+  return isLeft ? (
     <Badge tone="amber" title={title}>
       {text}
     </Badge>

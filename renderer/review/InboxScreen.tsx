@@ -29,7 +29,7 @@ function showOnly(agent: string): void {
 function NothingWaiting({ fleet, agent }: { fleet: Fleet; agent: string }): ReactNode {
   const pulling = useSync((state) => state.pulling);
   const unheard = fleet.members
-    .filter(({ name, heardAt }) => !heardAt && (!agent || name === agent))
+    .filter(({ name, health }) => !health.heardAt && (!agent || name === agent))
     .map(({ name }) => name);
   return (
     <Empty icon={Inbox} title={agent ? `Nothing is waiting from ${agent}` : 'Nothing is waiting'}>

@@ -12,9 +12,13 @@ const TONES: Record<Delivery['state'], Tone> = {
   failed: 'red',
 };
 
-export function DeliveryBadge({ state }: { state: Delivery['state'] }): ReactNode {
+/** What a silent machine once reported is no longer green. */
+export function DeliveryBadge({ state, isOld = false }: { state: Delivery['state']; isOld?: boolean }): ReactNode {
   return (
-    <Badge tone={TONES[state]} icon={state === 'loaded' ? CheckCheck : state === 'on-disk' ? Check : undefined}>
+    <Badge
+      tone={isOld && TONES[state] === 'green' ? 'grey' : TONES[state]}
+      icon={state === 'loaded' ? CheckCheck : state === 'on-disk' ? Check : undefined}
+    >
       {DELIVERY_WORDS[state]}
     </Badge>
   );

@@ -30,7 +30,7 @@ function Outcome({ fleet, result }: { fleet: Fleet; result: Result }): ReactNode
     if (!reachable) return 'The fleet has no remote.';
     if (state !== 'sent')
       return reasons.join(' ') || (sent ? 'Its machine has confirmed it.' : 'It had everything already.');
-    if (fleet.members.find((member) => member.name === name)?.heardAt)
+    if (fleet.members.find((member) => member.name === name)?.health.heardAt)
       return 'Its machine picks it up at its next sync.';
     return (
       <span className="cluster">

@@ -3,6 +3,7 @@ import type { ResultOf } from '../../core/commands.ts';
 import { problemOf } from '../../shared/errors.ts';
 import { pauseAfter } from '../../shared/sync/back-off.ts';
 import { mergedNote } from '../../shared/sync/delivery.ts';
+import { notify } from '../alerts/store.ts';
 import { call } from '../api/client.ts';
 import { useRoute } from '../app/route.ts';
 import { toast } from '../app/store.ts';
@@ -35,6 +36,9 @@ export async function pull(root: string): Promise<void> {
   if (merged.length > 0) toast(mergedNote(merged, clashes), { failed: clashes.length > 0 });
   await refresh();
   if (useRoute.getState().root === opened) useSync.setState({ pulling: false, problems });
+  // Not waited for, since an eval may take minutes. The watch on the disk shows their results.
+  call('evals.runLinked', { root }).catch(() => undefined);
+  await notify(root).catch(() => undefined);
 }
 
 const PULL_EVERY_MS = 2 * 60 * 1000;

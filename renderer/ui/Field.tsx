@@ -86,3 +86,30 @@ export function NumberField({ label, placeholder, value, onChange }: NumberField
     </Field>
   );
 }
+
+/** For a text of several lines. */
+export function LinesField({
+  label,
+  hint,
+  value,
+  placeholder,
+  optional = false,
+  isCode = false,
+  onChange,
+}: TextFieldProps & { isCode?: boolean }): ReactNode {
+  return (
+    <Field label={label} hint={hint}>
+      {(id) => (
+        <textarea
+          id={id}
+          className={`input lines ${isCode ? 'code' : ''}`}
+          required={!optional}
+          spellCheck={false}
+          value={value}
+          placeholder={placeholder}
+          onChange={(event) => onChange(event.target.value)}
+        />
+      )}
+    </Field>
+  );
+}

@@ -1,9 +1,9 @@
-import { appliesTo, ruleOf, squeeze, type Rule, type Severity } from '../constraints/constraint.ts';
+import { appliesTo, ruleOf, type Rule, type Severity } from '../constraints/constraint.ts';
 import { parseConstraints } from '../constraints/parse.ts';
 import type { Files } from '../files/paths.ts';
 import { spokenText } from '../text/markdown.ts';
 import { parseDoc } from '../text/units.ts';
-import { count } from '../text/wording.ts';
+import { count, squeeze } from '../text/wording.ts';
 import { isBlockMarker, wrapBlock } from './block-region.ts';
 
 export const FOUNDATION = 'foundation.md';

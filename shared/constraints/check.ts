@@ -1,6 +1,7 @@
 // What is wrong in constraints.md, and which of its rules can be enforced.
 import { judge } from '../preflight/judge.ts';
 import { patternFault } from '../preflight/pattern.ts';
+import type { Mistake } from '../text/source-lines.ts';
 import {
   appliesTo,
   BLANK,
@@ -9,7 +10,6 @@ import {
   ruleOf,
   type Constraint,
   type ExampleKind,
-  type Mistake,
   type Rule,
 } from './constraint.ts';
 import { actionOfTry, EXAMPLE_PLACE, tryOf } from './examples.ts';
@@ -61,8 +61,6 @@ export function checkConstraints(source: string): Checks {
   const mistakes = inOrder([...strays, ...constraints.flatMap((each) => each.mistakes)]);
   return { constraints, mistakes, faults: inOrder([...mistakes, ...constraints.flatMap((each) => each.failures)]) };
 }
-
-export const mistakeNote = (file: string, { line, message }: Mistake): string => `${file}, line ${line}: ${message}`;
 
 /** A rule with a mistake in it could stop anything or nothing, so it is only told. */
 export const isEnforceable = (constraint: Constraint): boolean =>

@@ -1,3 +1,6 @@
+import type { Mistake } from '../text/source-lines.ts';
+import { squeeze } from '../text/wording.ts';
+
 /** From the weakest to the strongest. */
 export const SEVERITIES = ['warn', 'ask', 'block'] as const;
 export type Severity = (typeof SEVERITIES)[number];
@@ -19,13 +22,6 @@ export interface Rule extends Readonly<Record<Matcher, readonly string[]>> {
 export interface Draft extends Rule, Readonly<Record<ExampleKind, readonly string[]>> {
   /** Empty for all. */
   readonly agents: readonly string[];
-}
-
-export interface Mistake {
-  /** Counted from 1. */
-  readonly line: number;
-  /** A sentence that names the cause, and the cure where that is not plain. */
-  readonly message: string;
 }
 
 export interface Constraint extends Draft {
@@ -64,10 +60,6 @@ export const ruleOf = (draft: Rule): Rule => ({
   tool: draft.tool,
   pattern: draft.pattern,
 });
-
-export const squeeze = (text: string): string => text.replace(/\s+/g, ' ').trim();
-
-export const isSameTitle = (a: string, b: string): boolean => squeeze(a).toLowerCase() === squeeze(b).toLowerCase();
 
 /** The agents that it names, and that are not among these. */
 export const strangersIn = ({ agents }: Draft, names: readonly string[]): string[] =>

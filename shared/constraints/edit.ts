@@ -2,9 +2,11 @@
 import { StewardError, sure } from '../errors.ts';
 import { isBlank, splitBom, usualEnding } from '../text/lines.ts';
 import { appended, LIST_MARKER } from '../text/markdown.ts';
-import { hasMatchers, isSameTitle, MATCHERS, squeeze, type Draft } from './constraint.ts';
+import type { SourceLine } from '../text/source-lines.ts';
+import { isSameTitle, squeeze } from '../text/wording.ts';
+import { hasMatchers, MATCHERS, type Draft } from './constraint.ts';
 import { FIELDS, repeats, valueFault, writtenValues, type Field } from './fields.ts';
-import type { Section, SourceLine } from './outline.ts';
+import type { Section } from './outline.ts';
 import { NOT_UTF8, parse, type Parsed, type Placed } from './parse.ts';
 
 /** By a line's index, the lines that take its place. */

@@ -1,4 +1,5 @@
 // The `- name: value` lines of constraints.md.
+import { isWithinEdits } from '../text/near.ts';
 import { EXAMPLES, MATCHERS } from './constraint.ts';
 
 /** In the order in which they are written. */
@@ -19,20 +20,6 @@ const OTHER_NAMES = new Map<string, Field>([
   ['regex', 'pattern'],
   ['regexp', 'pattern'],
 ]);
-
-/** Swapping two neighbours counts as one edit. */
-function isWithinEdits(a: string, b: string, edits: number): boolean {
-  if (a === b) return true;
-  if (edits === 0) return false;
-  if (a[0] === b[0]) return isWithinEdits(a.slice(1), b.slice(1), edits);
-  const rests = [
-    [a.slice(1), b],
-    [a, b.slice(1)],
-    [a.slice(1), b.slice(1)],
-    ...(a[0] === b[1] && a[1] === b[0] ? [[a.slice(2), b.slice(2)]] : []),
-  ];
-  return rests.some(([left = '', right = '']) => isWithinEdits(left, right, edits - 1));
-}
 
 export type FieldLine =
   { readonly field: Field; readonly valueAt: number } | { readonly field?: undefined; readonly mistake: string };

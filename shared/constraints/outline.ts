@@ -1,19 +1,9 @@
 // constraints.md as sections of lines, each with its place, so that a mistake has a line and an edit touches no other.
 import { sure } from '../errors.ts';
-import { isBlank, splitBom } from '../text/lines.ts';
-import { fencedLines, frontMatterLength, headingLevel, headingTitle, LIST_MARKER } from '../text/markdown.ts';
-import type { Mistake } from './constraint.ts';
+import { isBlank } from '../text/lines.ts';
+import { fencedLines, headingLevel, LIST_MARKER } from '../text/markdown.ts';
+import type { Mistake, SourceLine } from '../text/source-lines.ts';
 import { fieldLine, REASON_FIELD, repeats, valuesIn, type Field } from './fields.ts';
-
-export interface SourceLine {
-  /** Counted from 0. */
-  readonly index: number;
-  /** As written, and its ending. */
-  readonly raw: string;
-  readonly ending: string;
-  /** The same with notes to the steward blanked out, so that offsets agree. */
-  readonly text: string;
-}
 
 export interface FieldEntry {
   readonly field: Field;
@@ -32,34 +22,6 @@ export interface Section {
   readonly bullets: SourceLine[][];
   readonly mistakes: Mistake[];
 }
-
-const blanked = (text: string): string => text.replace(/[^\r\n]/g, ' ');
-
-/** Front matter and comments are notes to the steward. In backticks a comment's marks are part of a value. */
-function spoken(body: string): string {
-  const between = frontMatterLength(body.replace(/\r(?!\n)/g, '\n'));
-  // A file may just as well start with a rule between two lines across.
-  const matter = /[\r\n]##+ /.test(body.slice(0, between)) ? 0 : between;
-  let text = blanked(body.slice(0, matter));
-  const marks = /(?<!`)(`{1,8})[^`\r\n].*?(?<!`)\1(?!`)|<!--/g;
-  const lastClose = body.lastIndexOf('-->');
-  marks.lastIndex = matter;
-  for (let mark = marks.exec(body); mark && mark.index < lastClose; mark = marks.exec(body)) {
-    if (mark[0] !== '<!--') continue;
-    marks.lastIndex = body.indexOf('-->', mark.index) + '-->'.length;
-    text += body.slice(text.length, mark.index) + blanked(body.slice(mark.index, marks.lastIndex));
-  }
-  // Text pasted from a page has no-break spaces where its author typed ordinary ones.
-  return (text + body.slice(text.length)).replaceAll('\u00a0', ' ');
-}
-
-export function sourceLines(source: string): SourceLine[] {
-  const [, body] = splitBom(source);
-  const [parts, texts] = [body.split(/(\r\n?|\n)/), spoken(body).split(/\r\n?|\n/)];
-  return texts.map((text, index) => ({ index, text, raw: sure(parts[2 * index]), ending: parts[2 * index + 1] ?? '' }));
-}
-
-export const titleIn = ({ text }: SourceLine): string => headingTitle(text).replace(/\s#+$/, '').trim();
 
 /** The line just above a field, if it only looks like a heading: in bold, underlined, or with no space after its marks. */
 function wouldBeHeading(

@@ -1,9 +1,10 @@
 import { sure } from '../errors.ts';
 import { headingLevel, LIST_MARKER } from '../text/markdown.ts';
-import { listed } from '../text/wording.ts';
-import { BLANK, SEVERITIES, squeeze, type Constraint, type Draft, type Mistake } from './constraint.ts';
+import { sourceLines, titleIn, type Mistake, type SourceLine } from '../text/source-lines.ts';
+import { listed, squeeze } from '../text/wording.ts';
+import { BLANK, SEVERITIES, type Constraint, type Draft } from './constraint.ts';
 import { REASON_FIELD, valueFault, type Field } from './fields.ts';
-import { sectionsOf, sourceLines, titleIn, type Section, type SourceLine } from './outline.ts';
+import { sectionsOf, type Section } from './outline.ts';
 
 /** A constraint and where it is written: as a whole section, or as these lines of one. */
 export interface Placed {

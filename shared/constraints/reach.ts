@@ -6,9 +6,9 @@ import { bootOf, type Forecast } from '../boot/forecast.ts';
 import { oncePer } from '../memoised.ts';
 import { fingerprintOf, type HookReport, type Stop } from '../preflight/enforcement.ts';
 import { asDecoded } from '../text/raw-bytes.ts';
-import { listed } from '../text/wording.ts';
+import { isSameTitle, listed } from '../text/wording.ts';
 import { fateOf, textIn } from '../trace/arrival.ts';
-import { hasMatchers, isSameTitle, type Constraint, type Rule } from './constraint.ts';
+import { hasMatchers, type Constraint, type Rule } from './constraint.ts';
 
 /** A session that loads nothing at all cannot be told anything. */
 const bootsOf = oncePer((forecast: Forecast) =>

@@ -1,12 +1,15 @@
 import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit, type Document } from 'yaml';
 import { z } from 'zod';
+import { alertSettingsSchema } from '../alerts/thresholds.ts';
 import { BLOCK_MODES } from '../boot/block.ts';
 import { descriptionSchema } from '../boot/custom/description.ts';
 import { DEFAULT_RUNTIME, profileFor, RUNTIMES, type Spec } from '../boot/runtimes.ts';
-import { problemOf, StewardError } from '../errors.ts';
+import { problemOf, StewardError, sure } from '../errors.ts';
+import { isOn, TEXT_FIELDS, writtenEvalSchema, type Eval } from '../evals/eval.ts';
 import { leavesItsFolder } from '../files/paths.ts';
 import { pinSchema } from '../pins/pin.ts';
 import { splitBom, usualEnding } from '../text/lines.ts';
+import { isSameTitle } from '../text/wording.ts';
 import { CONFIG_FILE, AGENT_NAME, NAME_RULE } from './layout.ts';
 import { policySchema } from './policies.ts';
 
@@ -53,6 +56,9 @@ export type AgentConfig = Omit<z.infer<typeof agentSchema>, 'runtime'> & {
   readonly runtime: Spec;
   readonly falseAlarms?: readonly string[];
   readonly denyOnFailure?: true | undefined;
+  readonly evals?: readonly Eval[];
+  /** The other agents on its remote. */
+  readonly peers?: readonly string[];
 };
 
 const writtenSchema = z.strictObject({
@@ -66,8 +72,8 @@ const writtenSchema = z.strictObject({
   /** The ids of what only looks like a secret. */
   falseAlarms: z.preprocess((value) => value ?? [], z.array(z.string())),
   constraints: orEmpty(z.strictObject({ onFailure: z.enum(ON_FAILURE).optional() })),
-  evals: z.unknown().optional(),
-  alerts: z.unknown().optional(),
+  evals: z.preprocess((value) => value ?? [], z.array(writtenEvalSchema)),
+  alerts: orEmpty(alertSettingsSchema),
 });
 
 /** What `NAME[@VERSION]` stands for in a fleet with these custom profiles. Throws if that is nothing. */
@@ -79,10 +85,15 @@ export function specIn({ profiles }: Pick<z.infer<typeof writtenSchema>, 'profil
 }
 
 const configSchema = writtenSchema.transform((written, context) => {
-  const refuse = (path: string[], message: string): void =>
+  const refuse = (path: (string | number)[], message: string): void =>
     void context.issues.push({ code: 'custom', input: written, path, message });
   for (const { name } of RUNTIMES.filter((runtime) => runtime.name in written.profiles))
     refuse(['profiles', name], `Steward knows "${name}" already, so a custom profile needs another name.`);
+  written.evals.forEach(({ name }, at) => {
+    if (written.evals.slice(0, at).some((earlier) => isSameTitle(earlier.name, name)))
+      refuse(['evals', at], `There is an eval called "${name}" already.`);
+  });
+  const remoteOf = (name: string): string | undefined => written.agents[name]?.remote ?? written.remote;
   const agents: Record<string, AgentConfig> = {};
   for (const [name, agent] of Object.entries(written.agents)) {
     try {
@@ -92,6 +103,8 @@ const configSchema = writtenSchema.transform((written, context) => {
         falseAlarms: written.falseAlarms,
         denyOnFailure: written.constraints.onFailure === 'deny' || undefined,
         cost: { ...written.cost, ...agent.cost },
+        evals: written.evals.filter((each) => isOn(each, name)),
+        peers: Object.keys(written.agents).filter((other) => other !== name && remoteOf(other) === remoteOf(name)),
       };
     } catch (error) {
       refuse(['agents', name, 'runtime'], `${problemOf(error).message} ${problemOf(error).next}`);
@@ -131,7 +144,7 @@ function describe(issue: z.core.$ZodIssue): { path: PropertyKey[]; cause: string
   if (issue.code === 'custom') return { path, cause: issue.message };
   if (path.length === 0 || path[0] === 'format')
     return { path, cause: `the file must be a set of settings that has "format: ${FORMAT}".` };
-  return { path, cause: `${path.join('.')} is wrong. ${issue.message}.` };
+  return { path, cause: `${path.join('.')} is wrong. ${issue.message.replace(/\.$/, '')}.` };
 }
 
 function read(text: string): { document: Document; config: FleetConfig } {
@@ -148,18 +161,20 @@ function read(text: string): { document: Document; config: FleetConfig } {
       'Update Steward. The fleet was not touched.',
     );
   }
-  // People do not quote what they pin, and YAML would read `1.10` as a number.
+  // People do not quote what they pin or expect, and YAML would read `1.10` as a number.
+  const keepWords = (node: unknown): void => {
+    if (isScalar(node) && typeof node.value !== 'string') node.value = node.source;
+  };
   visit(document, {
     Pair(_, { key, value: words }) {
-      if (
-        isScalar(key) &&
-        isScalar(words) &&
-        ['text', 'section'].includes(String(key.value)) &&
-        typeof words.value !== 'string'
-      )
-        words.value = words.source;
+      if (isScalar(key) && ['text', 'section'].includes(String(key.value))) keepWords(words);
     },
   });
+  const evals = document.get('evals');
+  for (const node of isSeq(evals)
+    ? evals.items.filter(isMap).flatMap((each) => TEXT_FIELDS.map((field) => each.get(field, true)))
+    : [])
+    for (const word of isSeq(node) ? node.items : [node]) keepWords(word);
   let value: unknown;
   try {
     value = document.toJS();
@@ -177,6 +192,19 @@ function read(text: string): { document: Document; config: FleetConfig } {
 }
 
 export const parseConfig = (text: string): FleetConfig => read(text).config;
+
+/** One eval by itself, as steward.yaml would have it. */
+export function parseEval(text: string): Eval {
+  try {
+    return sure(parseConfig(`format: ${FORMAT}\nevals:\n  - ${text.trim().replaceAll('\n', '\n    ')}`).evals[0]);
+  } catch (error) {
+    throw new StewardError(
+      'invalid',
+      problemOf(error).message.replace(/^.*?: (?:evals\.0\.)?/, 'That is not an eval: '),
+      'Write it as in steward.yaml, between braces.',
+    );
+  }
+}
 
 /** Keeps people's comments and order. Every setting above the last one of `path` is there when `edit` runs. */
 function withEdit(source: string, path: readonly string[], edit: (document: Document) => void): string {
@@ -202,8 +230,14 @@ export const withSetting = (source: string, path: readonly string[], value: unkn
     else document.setIn(path, typeof value === 'object' ? document.createNode(value) : value);
   });
 
-/** Sets one item of a list, on a line of its own, or with undefined removes it. An index past the end appends. */
-export const withItem = (source: string, path: readonly string[], index: number, value: object | undefined): string =>
+/** Sets one item of a list, or with undefined removes it. An index past the end appends. As a `block`, each field has a line of its own. */
+export const withItem = (
+  source: string,
+  path: readonly string[],
+  index: number,
+  value: object | undefined,
+  style: 'line' | 'block' = 'line',
+): string =>
   withEdit(source, path, (document) => {
     const found = document.getIn(path, true);
     // A list that is an alias may be another agent's too, so this one gets a copy.
@@ -219,11 +253,14 @@ export const withItem = (source: string, path: readonly string[], index: number,
     const old = list.items[index];
     const comments = isNode(old) ? { comment: old.comment, commentBefore: old.commentBefore } : {};
     if (list.items.length === 0) list.flow = false;
-    list.items.splice(
-      index,
-      1,
-      ...(value ? [Object.assign(document.createNode(value, { flow: true }), comments)] : []),
-    );
+    const node = value && Object.assign(document.createNode(value, { flow: style === 'line' }), comments);
+    if (node)
+      visit(node, {
+        Collection(key, inner) {
+          if (key === 'value') inner.flow = true;
+        },
+      });
+    list.items.splice(index, 1, ...(node ? [node] : []));
     if (list.items.length > 0 || list.anchor) document.setIn(path, list);
     else document.deleteIn(path);
   });

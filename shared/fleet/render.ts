@@ -5,6 +5,7 @@ import { isInside } from '../boot/coding/place.ts';
 import { plainName, rootOf, type Layout } from '../boot/host.ts';
 import type { BootSettings } from '../boot/settings.ts';
 import { pickFiles, type Files } from '../files/paths.ts';
+import { TASKS } from '../tasks/task.ts';
 import { agentFolder, SHARED_FOLDER } from './layout.ts';
 
 /** A fleet's files by their paths in it, and the steward's choices for the boot block. */
@@ -33,9 +34,9 @@ export const filesUnder = (files: Files, folder: string): Files =>
     ),
   );
 
-/** The fleet's file that a workspace's new file would become. */
+/** The fleet's file that a workspace's new file would become. A queue of the agent's own would hide the shared one from it. */
 export const homeFor = (agent: string, path: string): string =>
-  isAlwaysShared(path) ? SHARED_FOLDER + plainName(path) : agentFolder(agent) + path;
+  isAlwaysShared(path) || plainName(path) === TASKS ? SHARED_FOLDER + plainName(path) : agentFolder(agent) + path;
 
 /** The workspace's files, and for each the fleet's file that it comes from. */
 function sourcesFor(agent: string, files: Files, { rooted }: Profile): Record<string, string> {

@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { SESSIONS } from '../boot/boot.ts';
 import { SEVERITIES } from '../constraints/constraint.ts';
+import { STATES } from '../tasks/task.ts';
 
 /** One version of one entry, as an agent was given it. Its id changes with its text. */
 export const citedSchema = z.object({
@@ -64,6 +65,9 @@ export const eventSchema = z.discriminatedUnion('kind', [
     decisions: texts,
     next: texts,
   }),
+  z.object({ kind: z.literal('task'), task: z.string(), state: z.enum(STATES), question: z.string().optional() }),
+  /** Only a run whose outcome is not that of the one before. */
+  z.object({ kind: z.literal('eval'), name: z.string(), passed: z.boolean(), cause: z.string().optional() }),
   z.object({ kind: z.literal('loop'), action: z.string(), times: z.number() }),
   /** The ledger itself was repaired. */
   z.object({ kind: z.literal('mended'), cause: z.string() }),

@@ -30,6 +30,10 @@ export function eventWords(event: LedgerEvent): [label: string, text: string] {
       ];
     case 'checkpoint':
       return ['Checkpoint', `${event.task}: ${event.state}`];
+    case 'task':
+      return ['Task', `${event.task}: ${event.state}${event.question ? `. ${event.question}` : ''}`];
+    case 'eval':
+      return [event.passed ? 'Eval passed' : 'Eval failed', event.name + (event.cause ? `: ${event.cause}` : '')];
     case 'loop':
       return ['Loop', `${event.times} times in a row: ${event.action}`];
     case 'mended':

@@ -4,6 +4,7 @@ import type { Files } from '../files/paths.ts';
 import { ofKind, type Recorded, type Timed } from '../ledger/event.ts';
 import { DECISIONS, idOf, type Entry } from '../search/entry.ts';
 import { distanceOf, isSameTask } from '../search/terms.ts';
+import { ageOf, DAY_MS } from '../text/time.ts';
 
 export type Decision = Recorded<'decision'>;
 export type Attempt = Recorded<'attempt'>;
@@ -28,7 +29,7 @@ export const workIn = (events: readonly Timed[]): Work => ({
 export const ATTEMPT_DAYS = 14;
 
 export const recentAttempts = ({ attempts }: Work, now: Date): Attempt[] =>
-  attempts.filter(({ time }) => now.getTime() - Date.parse(time) < ATTEMPT_DAYS * 86_400_000);
+  attempts.filter(({ time }) => ageOf(time, now) < ATTEMPT_DAYS * DAY_MS);
 
 export const attemptsOn = (work: Work, task: string, now: Date): Attempt[] =>
   recentAttempts(work, now).filter((attempt) => attempt.task !== '' && isSameTask(attempt.task, task));

@@ -89,6 +89,10 @@ export const OWN_TOOLS = [
   'record_decision',
   'record_attempt',
   'checkpoint',
+  'tasks',
+  'update_task',
+  'report_status',
+  'fleet_status',
 ] as const;
 
 /** Steward's own tools only speak of actions, and take none. */

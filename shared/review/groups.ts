@@ -1,3 +1,4 @@
+import { plainName } from '../boot/host.ts';
 import { sure } from '../errors.ts';
 import { groupBy } from '../group-by.ts';
 import { isLive, type Merge, type Row } from '../sync/rows.ts';
@@ -9,7 +10,7 @@ const RECORD_FILE = /^(?:constraints\.md|tasks\/.*)$/;
 
 function entriesIn(doc: Doc, path: string): Entry[] {
   const entries = entriesOf(doc);
-  if (!RECORD_FILE.test(path)) return entries;
+  if (!RECORD_FILE.test(plainName(path))) return entries;
   let record: Entry | undefined;
   return doc.units.map((unit) => {
     if (unit.level)

@@ -1,7 +1,7 @@
 // Files as the entries that a search returns.
 import { CONSTRAINTS } from '../boot/block.ts';
 import { plainName } from '../boot/host.ts';
-import { appliesTo, squeeze } from '../constraints/constraint.ts';
+import { appliesTo } from '../constraints/constraint.ts';
 import { parseConstraints } from '../constraints/parse.ts';
 import { gistOf } from '../flags/gist.ts';
 import { entriesOf } from '../text/entries.ts';
@@ -9,6 +9,7 @@ import { shortHash } from '../text/hash.ts';
 import { headingTitle, isComment, wordsOf } from '../text/markdown.ts';
 import { asDecoded } from '../text/raw-bytes.ts';
 import { parseDoc } from '../text/units.ts';
+import { squeeze } from '../text/wording.ts';
 
 /** `superseded`: approved text that the agent has since replaced or removed, or a decision that a later one replaced. */
 export type Status = 'approved' | 'unreviewed' | 'superseded';

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { specSchema } from '../boot/runtimes.ts';
+import { evalSchema } from '../evals/eval.ts';
 import type { Files } from '../files/paths.ts';
 import { policySchema } from '../fleet/policies.ts';
 import { holdSchema } from './holds.ts';
@@ -29,6 +30,10 @@ export const deploymentSchema = z.object({
   shared: z.array(z.string()).optional(),
   /** The facts of this agent's that were ever rejected, each by its hash, so that the text does not return with them. */
   rejected: z.array(z.object({ fact: z.string(), time: z.string(), reason: z.string().optional() })).optional(),
+  evals: z.array(evalSchema).optional(),
+  /** The other agents on its remote, whose status it may ask for, and the keys of those whose machines are trusted. */
+  peers: z.array(z.string()).optional(),
+  peerKeys: z.record(z.string(), z.string()).optional(),
   /** The agent has left the fleet, and its machine is to rest. */
   retired: z.boolean().optional(),
   verdicts: z.array(verdictSchema),
@@ -59,6 +64,8 @@ export const rulesSchema = deploymentSchema.pick({
   approvedMemoryOnly: true,
   limitsAcceptedIn: true,
   unsearched: true,
+  evals: true,
+  peers: true,
   retired: true,
 });
 export type Rules = z.infer<typeof rulesSchema>;

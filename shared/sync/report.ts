@@ -1,7 +1,9 @@
 import { z } from 'zod';
 import { layoutSchema } from '../boot/host.ts';
 import { bootSettings } from '../boot/settings.ts';
+import { evalsReportSchema } from '../evals/eval.ts';
 import { hookSchema } from '../preflight/enforcement.ts';
+import { statusSchema } from '../status/status.ts';
 
 export const versionSchema = z.object({ value: z.string().regex(/^[\w.+-]{1,40}$/), evidence: z.string() });
 
@@ -25,6 +27,8 @@ export const machineSchema = z.object({
   /** The folder in which it writes out the edits that the agent owes. */
   requests: z.string(),
   hook: hookSchema.optional(),
+  status: statusSchema.optional(),
+  evals: evalsReportSchema.optional(),
   /** By guarded file. Absent where the guard's record could not be read. */
   guard: z.record(z.string(), z.enum(GUARD_STATES)).optional(),
   /** For a coding agent: what its boot finds, and the files among that which do not sync. Null for a text that stays there. */

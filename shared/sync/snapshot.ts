@@ -3,6 +3,8 @@ import { ODDITIES } from '../boot/boot.ts';
 import { atVersion, DEFAULT_RUNTIME, type Spec } from '../boot/runtimes.ts';
 import { withEdits, type Edits, type Files } from '../files/paths.ts';
 import { secretSchema } from '../secrets/secret.ts';
+import { progressSchema } from '../tasks/task.ts';
+import { HOUR_MS } from '../text/time.ts';
 import { rulesSchema } from './deployment.ts';
 import { holdSchema } from './holds.ts';
 import { machineSchema } from './report.ts';
@@ -24,6 +26,8 @@ export const snapshotSchema = z.object({
   /** A file that holds one stands here in its last clean version. */
   secrets: z.array(secretSchema),
   machine: machineSchema.optional(),
+  /** Where the agent stands on each of its open tasks. No file here holds that. */
+  progress: z.array(progressSchema).optional(),
 });
 
 export interface Snapshot extends Readonly<Omit<z.infer<typeof snapshotSchema>, 'holds'>> {
@@ -59,11 +63,7 @@ export const diskOf = (snapshot: Snapshot): Disk => ({
 });
 
 /** An idle machine says this often that it is still there. */
-export const SIGN_OF_LIFE_MS = 60 * 60 * 1000;
-
-/** Two signs of life have been missed. */
-export const isSilent = (heardAt: string, now: Date): boolean =>
-  now.getTime() - Date.parse(heardAt) > 2.5 * SIGN_OF_LIFE_MS;
+export const SIGN_OF_LIFE_MS = HOUR_MS;
 
 export const SILENT_CURE =
   'Run `steward doctor` in its workspace, on its machine. `steward agent install` keeps it syncing.';

@@ -61,6 +61,8 @@ export function unsentFor({ name, config, expected, decided }: Standing, fleet: 
     approvedMemoryOnly: config.memory === 'approved-only' || undefined,
     limitsAcceptedIn: hasMovedLimits ? expected.applied + 1 : expected.rules.limitsAcceptedIn,
     unsearched: config.unsearched,
+    evals: config.evals?.length ? config.evals.map((each) => ({ ...each, agents: undefined })) : undefined,
+    peers: config.peers?.length ? [...config.peers] : undefined,
     shared: Object.keys(
       pickFiles(rendering.files, (path) => rendering.sources[path]?.startsWith(SHARED_FOLDER) ?? false),
     ),

@@ -32,3 +32,7 @@ export const signed = (value: number): string => `${value < 0 ? '−' : '+'}${nu
 
 export const clipped = (text: string, most: number): string =>
   text.length > most ? `${text.slice(0, most).replace(/[\ud800-\udbff]$/, '')}…` : text;
+
+export const squeeze = (text: string): string => text.replace(/\s+/g, ' ').trim();
+
+export const isSameTitle = (a: string, b: string): boolean => squeeze(a).toLowerCase() === squeeze(b).toLowerCase();

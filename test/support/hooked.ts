@@ -66,7 +66,7 @@ export class Hooked extends World {
   async seen() {
     await this.sync();
     await this.pull();
-    const { agents, alerts } = await this.fleet('sync.status');
+    const { agents, alerts } = await this.fleet('status.read');
     return { ...agents[0], alerts: alerts.map(({ message }) => message).join('\n') };
   }
 }

@@ -88,6 +88,10 @@ export class Sandbox {
     return JSON.parse(stdout);
   }
 
+  demo() {
+    return this.json(['demo', 'fleet']);
+  }
+
   remove() {
     fs.rmSync(this.root, { recursive: true, force: true });
   }

@@ -1,7 +1,8 @@
 // A fleet and its machines on real disks, driven through the command table in this process.
 import { onTestFinished } from 'vitest';
 import { dispatch } from '../../core/commands.ts';
-import { conversationAt, TOOLS } from '../../core/memory/tools.ts';
+import { conversationAt } from '../../core/mcp/tool.ts';
+import { TOOLS } from '../../core/mcp/tools.ts';
 import { StewardError } from '../../shared/errors.ts';
 import { CLI, Sandbox, writeTree } from './sandbox.ts';
 
@@ -91,6 +92,23 @@ export class World extends Sandbox {
     await this.sync();
     await this.pull();
     return this.changes();
+  }
+
+  /** The fleet's status after a sync with its evals, and a pull. */
+  async status() {
+    await this.sync();
+    if ((await this.call('evals.runDue', { workspace: this.path('ws') }, 'server')).results.length > 0)
+      await this.sync();
+    await this.pull();
+    return this.fleet('status.read');
+  }
+
+  async alerts() {
+    return (await this.status()).alerts.map(({ label, message }) => `${label}: ${message}`);
+  }
+
+  async heartbeat() {
+    return (await this.call('tasks.heartbeat', { workspace: this.path('ws') }, 'server')).text;
   }
 
   async delivery() {

@@ -1,0 +1,126 @@
+import path from 'node:path';
+import type { Command } from 'commander';
+import type { ResultOf } from '../core/commands.ts';
+import { explain } from '../core/disk/errors.ts';
+import { StewardError } from '../shared/errors.ts';
+import { agentOn } from '../shared/tasks/board.ts';
+import { HEARTBEAT_OK, withoutOk } from '../shared/tasks/words.ts';
+import { mistakeNote } from '../shared/text/source-lines.ts';
+import { ago } from '../shared/text/time.ts';
+import { count } from '../shared/text/wording.ts';
+import { table } from './output.ts';
+import { atWorkspace, define, inFleet, type Outcome } from './run.ts';
+
+function listLines({ tasks }: ResultOf<'tasks.list'>, now: Date): string[] {
+  const rows = tasks.map((task) => {
+    const { title, owner, state, since, question, verification, unreviewed, isDeployed } = task;
+    const notes = [
+      unreviewed && 'Unreviewed.',
+      !isDeployed && state !== 'done' && 'Not deployed.',
+      state === 'waiting' && question,
+      verification?.cause,
+    ];
+    return [
+      title,
+      owner ?? agentOn(task) ?? 'anyone',
+      state,
+      since ? ago(since, now) : '',
+      notes.filter(Boolean).join(' '),
+    ];
+  });
+  return rows.length > 0
+    ? table([['Task', 'Owner', 'State', 'Moved'], ...rows].map((row, at) => (at ? row : [...row, ''])))
+    : ['There is no task. Add one with `steward task add`.'];
+}
+
+const edited = (json: unknown, done: string): Outcome => ({
+  json,
+  lines: [`${done} The agent hears of it with the next \`steward deploy\`.`],
+});
+
+export function addTaskCommands(program: Command): void {
+  define(
+    atWorkspace(program.command('heartbeat')).description(
+      'print HEARTBEAT_OK if no task needs this agent; else list the tasks, and exit 1',
+    ),
+    'steward heartbeat --workspace ~/.openclaw/workspace',
+    async (run, { workspace }: { workspace: string }) => {
+      const { text, ...queue } = await run
+        .call('tasks.heartbeat', { workspace: path.resolve(workspace) })
+        .catch((error: unknown) => {
+          const problem = explain(error);
+          throw StewardError.from({
+            ...problem,
+            message: withoutOk(`The task queue cannot be read. ${problem.message}`),
+          });
+        });
+      return { json: { ok: text === null, ...queue }, lines: [text ?? HEARTBEAT_OK], hasFailed: text !== null };
+    },
+  );
+
+  const group = program
+    .command('task')
+    .description('the task queue, in tasks/ACTIVE.md')
+    .addHelpText('after', '\nExample:\n  steward task list');
+  const onTask = (name: string, description: string): Command =>
+    inFleet(group.command(name)).description(description).argument('<title>', 'the task’s');
+
+  define(
+    inFleet(group.command('list')).description('all tasks, with the agents’ progress as of the last pull'),
+    'steward task list',
+    async (run) => {
+      const board = await run.call('tasks.list', { root: run.root });
+      const problems = board.mistakes.map(
+        (mistake) =>
+          ({ kind: 'invalid', message: mistakeNote(mistake.source, mistake), next: 'Mend that line.' }) as const,
+      );
+      return { json: board, lines: listLines(board, run.context.now()), problems };
+    },
+  );
+
+  define(
+    onTask('add', 'give an agent a task')
+      .requiredOption('--owner <name>', 'the agent')
+      .option('--deliverable <what>', 'a file of its workspace, or "eval: NAME"; without one, you confirm it yourself')
+      .option('--note <text>', 'what else it should know'),
+    'steward task add "Publish the release post" --owner research --deliverable memory/release-post.md',
+    async (run, title: string, { owner, deliverable, note }: { owner: string; deliverable?: string; note?: string }) =>
+      edited(await run.call('tasks.add', { root: run.root, title, owner, deliverable, note }), 'Added.'),
+  );
+
+  define(
+    onTask('assign', 'give a task to another agent').argument('<owner>', 'the agent'),
+    'steward task assign "Publish the release post" ops',
+    async (run, task: string, owner: string) =>
+      edited(await run.call('tasks.assign', { root: run.root, task, owner }), 'Assigned.'),
+  );
+
+  define(
+    onTask('answer', 'answer a waiting task’s question').argument('<text>', 'the answer'),
+    'steward task answer "Clear the old exports" "Yes, all from before June."',
+    async (run, task: string, answer: string) =>
+      edited(await run.call('tasks.answer', { root: run.root, task, answer }), 'Answered.'),
+  );
+
+  define(
+    onTask('done', 'close a task, on your own word'),
+    'steward task done "Publish the release post"',
+    async (run, task: string) => edited(await run.call('tasks.close', { root: run.root, task }), 'Closed.'),
+  );
+
+  define(
+    onTask('reopen', 'send a claimed or closed task back').option('--note <text>', 'what is still lacking'),
+    'steward task reopen "Publish the release post" --note "The date is wrong."',
+    async (run, task: string, { note }: { note?: string }) =>
+      edited(await run.call('tasks.reopen', { root: run.root, task, note }), 'Reopened.'),
+  );
+
+  define(
+    inFleet(group.command('clear')).description('take the finished tasks out of the file; history keeps them'),
+    'steward task clear',
+    async (run) => {
+      const result = await run.call('tasks.clear', { root: run.root });
+      return { json: result, lines: [`Cleared ${count(result.cleared, 'task')}.`] };
+    },
+  );
+}

@@ -1,0 +1,46 @@
+// An edit cuts a fact from the real OpenClaw's prompt, an eval finds that out, and the rollback mends it.
+import assert from 'node:assert/strict';
+import path from 'node:path';
+import { say } from '../../cli/output.ts';
+import { agent, command, edit, fleet, pulled, run, runBeside, setup, workspace } from './stage.ts';
+
+// oxlint-disable-next-line require-yield -- it calls no tool, and so knows only its prompt
+agent.standing = function* answering(prompt) {
+  return /Wages go out on the \w+/.exec(prompt)?.[0] ?? 'I do not know.';
+};
+
+const variables = Object.entries(setup.env).map((pair) => pair.join('='));
+const ask = ['env', ...variables, ...command, ...setup.args('{question}', 'main')];
+const file = path.join(fleet, 'agents/ops/AGENTS.md');
+edit(file, (text) => `${text}\nWages go out on the 27th.\n`);
+run(
+  'evals',
+  'set',
+  JSON.stringify({
+    name: 'Knows the pay day',
+    run: ask,
+    question: 'When are wages paid?',
+    expect: ['on the 27th'],
+    timeout: '5m',
+  }),
+);
+run('agent', 'allow-evals', '--workspace', workspace);
+await runBeside('deploy');
+assert.match(JSON.stringify(run('status')), /"label":"All pass"/);
+say('The golden question is answered from the prompt.');
+
+const notes = (from: number): string =>
+  Array.from(
+    { length: 400 },
+    (_, n) => `Note ${from + n} is about the shop and its ordinary days, and says little.\n`,
+  ).join('');
+edit(file, (text) => `${text.replace('Wages', `${notes(0)}\nWages`)}\n${notes(400)}`);
+await runBeside('deploy', '--force');
+assert.match(pulled().alerts, /“Knows the pay day” fails.*It passed until deployment 3\./);
+say('A deployment pushes the fact into the cut, and the eval names that deployment.');
+
+run('rollback', 'ops', '--to', '2');
+await runBeside('deploy');
+assert.equal(pulled().alerts, '');
+assert.match(JSON.stringify(run('status')), /"label":"All pass"/);
+say('The rollback mends it.');

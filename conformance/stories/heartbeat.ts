@@ -1,0 +1,34 @@
+// Tasks in the heartbeat of an OpenClaw that is left running.
+import assert from 'node:assert/strict';
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { say } from '../../cli/output.ts';
+import { agent, configFile, edit, pulled, run, workspace } from './stage.ts';
+
+async function hears(words: RegExp): Promise<void> {
+  for (let seconds = 0; seconds < 150 && !words.test(agent.heard); seconds++) await sleep(1_000);
+  assert.match(agent.heard.slice(-6_000), words);
+}
+
+edit(configFile, (text) =>
+  text.replace('"skipBootstrap"', '"heartbeat": { "every": "12h", "target": "none" }, "skipBootstrap"'),
+);
+run('agent', 'connect', '--workspace', workspace);
+const gateway = await agent.startGateway();
+try {
+  run('task', 'add', 'Clear the old exports', '--owner', 'ops');
+  run('deploy');
+  await hears(/1 task needs you:\\n- Clear the old exports \(todo\)/);
+  say('A new task wakes the agent, hours before its heartbeat, and is in that turn’s prompt.');
+
+  edit(path.join(workspace, 'tasks/ACTIVE.md'), (text) =>
+    text.replace('state: todo', 'state: waiting\n- question: From before June?'),
+  );
+  assert.match(pulled().alerts, /From before June\?/);
+  run('task', 'answer', 'Clear the old exports', 'From before May.');
+  run('deploy');
+  await hears(/Your steward answered: From before May\./);
+  say('The answer to its question wakes it again.');
+} finally {
+  gateway.kill('SIGKILL');
+}

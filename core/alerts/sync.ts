@@ -1,0 +1,173 @@
+// Alerts from the way between the fleet and its machines.
+import { raisedFor, type Alert, type Raised } from '../../shared/alerts/alert.ts';
+import type { Thresholds } from '../../shared/alerts/thresholds.ts';
+import { secretNote, withheldNote } from '../../shared/secrets/secret.ts';
+import { DELIVERY_WORDS, skippedNote } from '../../shared/sync/delivery.ts';
+import { SILENT_CURE } from '../../shared/sync/snapshot.ts';
+import { ageOf, durationWords } from '../../shared/text/time.ts';
+import { constraintFaults } from '../fleet/check.ts';
+import type { Fleet } from '../fleet/fleet.ts';
+import { pushedProblem, pushedTo } from '../fleet/pushed.ts';
+import { linkOf, localRecord } from '../fleet/records.ts';
+import { ledgerAlert } from '../ledger/witness.ts';
+import type { HeldSecret } from '../secrets/commands.ts';
+import type { Agent } from '../sync/agent.ts';
+import { deliveryTo } from '../sync/deploy.ts';
+import { distrustOf } from '../sync/pull.ts';
+
+const doctor = { kind: 'doctor' } as const;
+
+export const secretAlerts = (secrets: readonly HeldSecret[]): Alert[] =>
+  secrets.flatMap((secret) => {
+    const { agent, id, cleared, path } = secret;
+    const held = agent ? withheldNote(secret) : `${secretNote(secret)} Nothing is deployed until it is gone.`;
+    return raisedFor(agent, [
+      cleared
+        ? {
+            kind: 'secret',
+            about: id,
+            tone: 'amber',
+            label: 'False alarm',
+            message: `${path} syncs again once its machine has your next deployment.`,
+            action: { kind: 'deploy' },
+          }
+        : {
+            kind: 'secret',
+            about: id,
+            tone: 'red',
+            label: 'Secret',
+            message: held,
+            action: { kind: 'false-alarm', secret: id },
+          },
+    ]);
+  });
+
+export async function fleetAlerts(fleet: Fleet, agents: readonly Agent[]): Promise<Alert[]> {
+  const pushed = await pushedTo(fleet);
+  const told = new Set(agents.flatMap((agent) => deliveryTo(agent).reasons));
+  const failures = (localRecord(fleet).failures ?? [])
+    .filter(
+      ({ agent, message, next }) =>
+        !told.has(message) && !told.has(`${message} ${next}`) && (agent === undefined || agent in fleet.config.agents),
+    )
+    .flatMap(({ agent, message, next }, at) =>
+      raisedFor(agent, [
+        {
+          kind: 'sync-failed',
+          about: agent ?? at,
+          tone: 'red',
+          label: 'Sync failed',
+          message: `${message} ${next}`,
+          action: { kind: 'retry' },
+        },
+      ]),
+    );
+  const wrong = constraintFaults(fleet).map((message): Raised => ({
+    kind: 'constraint',
+    about: message.replace(/line \d+/, ''),
+    tone: 'red',
+    label: 'Wrong constraint',
+    message,
+    action: { kind: 'constraints' },
+  }));
+  const unsigned: Raised[] = pushed
+    ? [
+        {
+          ...pushedProblem(pushed),
+          kind: 'unsigned-edits',
+          tone: 'red',
+          label: 'Unsigned edits',
+          action: { kind: 'pushed' },
+        },
+      ]
+    : [];
+  return [...failures, ...raisedFor(undefined, [...unsigned, ...wrong])];
+}
+
+async function trustAlerts(fleet: Fleet, name: string): Promise<Raised[]> {
+  const [distrust, ledger] = [await distrustOf(fleet, name), ledgerAlert(fleet, name)];
+  const alerts: Raised[] = ledger
+    ? [
+        {
+          kind: 'ledger',
+          tone: 'red',
+          label: 'Broken ledger',
+          message: ledger,
+          next: 'See `steward ledger verify`.',
+          action: { kind: 'ledger' },
+        },
+      ]
+    : [];
+  if (!distrust) return alerts;
+  const { message, next, newMachine } = distrust;
+  return [
+    ...alerts,
+    newMachine
+      ? {
+          kind: 'new-machine',
+          about: newMachine,
+          tone: 'red',
+          label: 'New machine',
+          message,
+          next,
+          action: { kind: 'trust' },
+        }
+      : { kind: 'new-machine', tone: 'red', label: 'Set aside', message: `${message} ${next}`, action: doctor },
+  ];
+}
+
+export async function deliveryAlerts(fleet: Fleet, agent: Agent, thresholds: Thresholds): Promise<Raised[]> {
+  const {
+    standing: { name, config },
+    reported,
+    sent,
+  } = agent;
+  const { state, reasons } = deliveryTo(agent);
+  const alerts = reasons.map((message): Raised => ({
+    kind: 'delivery',
+    about: message,
+    tone: state === 'failed' ? 'red' : 'amber',
+    label: DELIVERY_WORDS[state],
+    message,
+    action: state === 'failed' ? doctor : { kind: 'review' },
+  }));
+  const { skipped = {}, machine, applied } = reported?.snapshot ?? {};
+  for (const message of Object.entries(skipped).map(([file, oddity]) => skippedNote(file, oddity)))
+    if (!reasons.includes(message))
+      alerts.push({ kind: 'not-synced', about: message, tone: 'amber', label: 'Not synced', message, action: doctor });
+  if (machine?.problem)
+    alerts.push({
+      kind: 'runtime',
+      tone: 'red',
+      label: 'Broken config',
+      message: `${machine.problem} Until that is mended, its limits are unknown.`,
+      action: doctor,
+    });
+
+  const [oldest] = sent;
+  const waited = oldest ? ageOf(oldest.time, fleet.context.now()) : 0;
+  if (reported && state === 'sent' && waited > thresholds.pickup)
+    alerts.push({
+      kind: 'not-picked-up',
+      about: applied,
+      tone: 'amber',
+      label: 'Not picked up',
+      message: `Deployment ${oldest?.number} was sent ${durationWords(waited)} ago, and its machine has not picked it up.`,
+      next: SILENT_CURE,
+      action: doctor,
+    });
+  if (!reported && !linkOf(fleet, name)) {
+    const hasRemote = Boolean(config.remote ?? fleet.config.remote);
+    const message = hasRemote
+      ? 'No machine has joined as this agent yet.'
+      : 'Its machine can join once the fleet has a remote.';
+    alerts.push({
+      kind: 'not-joined',
+      tone: 'amber',
+      label: 'Not joined',
+      message,
+      action: { kind: hasRemote ? 'invite' : 'remote' },
+    });
+  }
+  return [...alerts, ...(await trustAlerts(fleet, name))];
+}

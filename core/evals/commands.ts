@@ -1,0 +1,106 @@
+import { z } from 'zod';
+import { StewardError } from '../../shared/errors.ts';
+import { writtenEvalSchema } from '../../shared/evals/eval.ts';
+import { editsBetween } from '../../shared/files/paths.ts';
+import { agentConfig, withItem } from '../../shared/fleet/config.ts';
+import { CONFIG_FILE } from '../../shared/fleet/layout.ts';
+import { differenceOf } from '../../shared/review/difference.ts';
+import { isSameTitle } from '../../shared/text/wording.ts';
+import { command } from '../command.ts';
+import { Fleet } from '../fleet/fleet.ts';
+import { localRecord } from '../fleet/records.ts';
+import { undoable } from '../fleet/undo.ts';
+import { loadAgent } from '../sync/agent.ts';
+import { joinedAt } from '../sync/join.ts';
+import { pull } from '../sync/pull.ts';
+import { setAllowed } from './results.ts';
+import { rolledBack } from './roll-back.ts';
+import { runDueEvals, runEvals, snapshotOn } from './run.ts';
+import { checkOf } from './schema.ts';
+
+const root = z.string();
+const workspace = z.string();
+const number = z.number('A deployment is named by its number').int().positive();
+
+function indexOf({ config }: Fleet, name: string): number {
+  const index = config.evals.findIndex((each) => isSameTitle(each.name, name));
+  if (index === -1)
+    throw new StewardError('missing', `There is no eval called "${name}".`, '`steward evals list` shows them.');
+  return index;
+}
+
+export const evalCommands = {
+  'evals.list': command(z.object({ root }), (context, input) => ({
+    evals: Fleet.read(context, input.root).config.evals,
+  })),
+
+  /** Adds one, or puts it in the place of the one that it `replaces`. */
+  'evals.set': command(
+    z.object({ root, eval: writtenEvalSchema, replaces: z.string().optional() }),
+    (context, { eval: it, replaces, ...input }) =>
+      Fleet.edit(context, input.root, async (fleet) => {
+        const { config } = fleet;
+        for (const agent of it.agents ?? []) if (agent !== 'all') agentConfig(config, agent);
+        if (it.schema) await checkOf(it.schema);
+        const index = replaces === undefined ? config.evals.length : indexOf(fleet, replaces);
+        if (config.evals.some(({ name }, at) => at !== index && isSameTitle(name, it.name)))
+          throw new StewardError(
+            'refused',
+            `There is an eval called "${it.name}" already.`,
+            'Give this one another name.',
+          );
+        await fleet.change(
+          { [CONFIG_FILE]: withItem(fleet.files[CONFIG_FILE] ?? '', ['evals'], index, it, 'block') },
+          undoable(`Set the eval “${it.name}”`, 'edit'),
+        );
+        return { eval: it };
+      }),
+  ),
+
+  'evals.remove': command(z.object({ root, name: z.string() }), (context, { name, ...input }) =>
+    Fleet.edit(context, input.root, async (fleet) => {
+      await fleet.change(
+        { [CONFIG_FILE]: withItem(fleet.files[CONFIG_FILE] ?? '', ['evals'], indexOf(fleet, name), undefined) },
+        undoable(`Remove the eval “${name}”`, 'edit'),
+      );
+      return { name };
+    }),
+  ),
+
+  'evals.rollBack': command(
+    z.object({ root, agent: z.string(), to: number, from: number.optional(), dryRun: z.boolean().optional() }),
+    (context, { agent, to, from = Infinity, ...input }) =>
+      Fleet.edit(context, input.root, async (fleet) => {
+        const edits = editsBetween(fleet.files, await rolledBack(fleet, await loadAgent(fleet, agent), to, from));
+        const files = Object.entries(edits).map(([file, text]) =>
+          differenceOf(file, fleet.files[file], text ?? undefined, false),
+        );
+        if (!input.dryRun) await fleet.change(edits, undoable(`Roll ${agent} back to deployment ${to}`, 'edit'));
+        return { files };
+      }),
+  ),
+
+  /** On the agent's machine, as are the next two. */
+  'evals.allow': command(z.object({ workspace, allowed: z.boolean() }), async (context, { allowed, ...input }) => {
+    const { membership, joined } = joinedAt(context, input.workspace);
+    setAllowed(membership, allowed);
+    return { agent: joined.agent, allowed, evals: (await snapshotOn(membership, joined.agent)).rules.evals ?? [] };
+  }),
+
+  'evals.run': command(z.object({ workspace, name: z.string().optional() }), async (context, input) => ({
+    results: await runEvals(context, input.workspace, input.name),
+  })),
+
+  'evals.runDue': command(z.object({ workspace }), async (context, input) => ({
+    results: await runDueEvals(context, input.workspace),
+  })),
+
+  /** For the folders that this computer syncs itself, all at once. A folder that has gone is the pull's to tell of. */
+  'evals.runLinked': command(z.object({ root }), async (context, input) => {
+    const folders = Object.values(localRecord(Fleet.read(context, input.root)).links);
+    const settled = await Promise.allSettled(folders.map((folder) => runDueEvals(context, folder)));
+    const ran = settled.flatMap((each) => (each.status === 'fulfilled' ? each.value : [])).length;
+    if (ran > 0) await pull(context, input.root);
+    return { ran };
+  }),
+};

@@ -1,0 +1,85 @@
+// What an agent has reported of itself, kept on its machine until sync takes it along.
+import fs from 'node:fs';
+import path from 'node:path';
+import { z } from 'zod';
+import { StewardError } from '../../shared/errors.ts';
+import {
+  NO_STATUS,
+  readReport,
+  STATUS_FILE,
+  statusSchema,
+  withReport,
+  type Status,
+} from '../../shared/status/status.ts';
+import { splitBom } from '../../shared/text/lines.ts';
+import { number } from '../../shared/text/wording.ts';
+import type { Context } from '../context.ts';
+import { attempt, explain, orNothing } from '../disk/errors.ts';
+import { readText } from '../disk/folder.ts';
+import { keepRecord, readRecord } from '../disk/json.ts';
+import { withLock } from '../disk/lock.ts';
+import { withoutSecrets } from '../secrets/scan.ts';
+import type { Membership } from '../sync/membership.ts';
+import type { Place } from '../sync/places.ts';
+
+const MOST_CHARACTERS = 100_000;
+
+const recordSchema = statusSchema.extend({
+  /** How the status file looked when it was last taken in. */
+  stamp: z.string().optional(),
+});
+
+const recordOn = (membership: Membership): z.infer<typeof recordSchema> | undefined =>
+  orNothing(() => readRecord(recordSchema, membership.file('status.json')));
+
+export function parseReport(text: string): unknown {
+  if (text.length > MOST_CHARACTERS)
+    throw new StewardError('limit', `The status report is over ${number(MOST_CHARACTERS)} characters.`, 'Report less.');
+  try {
+    return JSON.parse(splitBom(text)[1]);
+  } catch {
+    // The parser's own words would quote it.
+    throw new StewardError(
+      'invalid',
+      'The status report cannot be read: it is not JSON, in UTF-8.',
+      'Write it as {"workingOn": "…"}.',
+    );
+  }
+}
+
+/** One that cannot be read throws, and is noted too: whatever sent it may have nobody watching. */
+export function takeReport(membership: Membership, read: () => unknown, time: Date, stamp?: string): Promise<Status> {
+  return withLock(membership.file('status.lock'), async () => {
+    const known = recordOn(membership);
+    const keep = (status: Status): void =>
+      keepRecord(membership.file('status.json'), { ...status, stamp: stamp ?? known?.stamp });
+    try {
+      const status = withReport(known ?? NO_STATUS, readReport(await withoutSecrets(read()), time), time);
+      keep(status);
+      return status;
+    } catch (error) {
+      keep({ ...(known ?? NO_STATUS), problem: explain(error).message });
+      throw error;
+    }
+  });
+}
+
+export const lastStatusOn = (membership: Membership): Status | undefined =>
+  statusSchema.optional().parse(recordOn(membership));
+
+/** First takes in the status file, if the agent has written that since. */
+export async function statusOn(
+  context: Context,
+  membership: Membership,
+  [place]: readonly Place[],
+): Promise<Status | undefined> {
+  const stats = place && orNothing(() => fs.lstatSync(path.join(place.folder, STATUS_FILE), { throwIfNoEntry: false }));
+  const stamp = `${stats?.size} ${stats?.mtimeMs}`;
+  if (place && stats && stamp !== recordOn(membership)?.stamp) {
+    const time = new Date(Math.min(stats.mtimeMs, context.now().getTime()));
+    await attempt(() =>
+      takeReport(membership, () => parseReport(readText(place.folder, STATUS_FILE) ?? ''), time, stamp),
+    );
+  }
+  return lastStatusOn(membership);
+}

@@ -1,0 +1,63 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { profileFor } from '../../shared/boot/runtimes.ts';
+import { pickFiles, type Files } from '../../shared/files/paths.ts';
+import { corrected } from '../../shared/status/health.ts';
+import { apply } from '../../shared/sync/apply.ts';
+import { unsentFor } from '../../shared/sync/steward.ts';
+import { boardOf, SHARED_TASKS, type Board, type Worker } from '../../shared/tasks/board.ts';
+import { stampOf } from '../../shared/tasks/dates.ts';
+import { withFields } from '../../shared/tasks/edit.ts';
+import { taskFileOf, TASKS } from '../../shared/tasks/task.ts';
+import type { Fleet } from '../fleet/fleet.ts';
+import { skewIn } from '../status/clocks.ts';
+import { loadAgents, type Agent } from '../sync/agent.ts';
+
+/** The fleet's file that is this agent's queue. */
+export const taskSourceOf = (fleet: Fleet, { standing }: Agent): string =>
+  unsentFor(standing, fleet).rendering.sources[taskFileOf(profileFor(standing.config.runtime))] ?? SHARED_TASKS;
+
+function workerOf(fleet: Fleet, agent: Agent): Worker {
+  const { standing, last } = agent;
+  const { name, config, expected } = standing;
+  const file = taskFileOf(profileFor(config.runtime));
+  const { deployment } = unsentFor(standing, fleet);
+  const only = (files: Files): Files => pickFiles(files, (each) => each === file);
+  const { files } = apply(
+    { applied: expected.applied, files: only(expected.files), holds: [] },
+    { ...deployment, base: only(deployment.base), approved: only(deployment.approved), reopened: [] },
+  );
+  const skewMs = skewIn(fleet, name);
+  return {
+    name,
+    source: taskSourceOf(fleet, agent),
+    own: files[file] ?? '',
+    sent: last?.approved[file] ?? '',
+    progress: (expected.progress ?? []).map((each) => ({ ...each, time: corrected(each.time, skewMs) })),
+  };
+}
+
+export const readBoard = (fleet: Fleet, agents: readonly Agent[]): Board =>
+  boardOf(
+    fleet.files,
+    agents.map((agent) => workerOf(fleet, agent)),
+    (source) =>
+      (
+        fs.statSync(path.join(fleet.root, source), { throwIfNoEntry: false })?.mtime ?? fleet.context.now()
+      ).toISOString(),
+  );
+
+/** So that the file says it too, and still does once the agent is gone. No word of the agent's goes in with it. */
+export async function closeVerified(fleet: Fleet): Promise<void> {
+  if (!Object.keys(fleet.files).some((file) => file.endsWith(TASKS))) return;
+  const verified = readBoard(fleet, await loadAgents(fleet)).tasks.filter(
+    ({ state, verification }) => state === 'done' && verification,
+  );
+  for (const { source, idInFile, title } of verified) {
+    const fields = { state: 'done', updated: stampOf(fleet.context.now()) };
+    await fleet.change(
+      { [source]: withFields(fleet.files[source] ?? '', new Map([[idInFile, fields]])) },
+      `Close the task “${title}”: its deliverable is verified`,
+    );
+  }
+}

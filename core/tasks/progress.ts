@@ -1,0 +1,92 @@
+// The task file's part in a pass over a workspace.
+import type { Profile } from '../../shared/boot/boot.ts';
+import { withEdits, type Files } from '../../shared/files/paths.ts';
+import type { LedgerEvent } from '../../shared/ledger/event.ts';
+import type { Rules } from '../../shared/sync/deployment.ts';
+import type { Snapshot } from '../../shared/sync/snapshot.ts';
+import { tasksIn } from '../../shared/tasks/parse.ts';
+import { basisOf, stepOn, withoutProgress, withProgress, type Step } from '../../shared/tasks/progress.ts';
+import { queued } from '../../shared/tasks/queue.ts';
+import { isFor, taskFileOf, type Progress } from '../../shared/tasks/task.ts';
+import { clipped } from '../../shared/text/wording.ts';
+import { evalsReportOn } from '../evals/results.ts';
+import { withoutSecrets } from '../secrets/scan.ts';
+import type { Joined, Membership } from '../sync/membership.ts';
+import { placesOf } from '../sync/places.ts';
+import { verify } from './deliverable.ts';
+
+/** A workspace's task file, taken apart into its text and the agent's progress. */
+export class TaskSheet {
+  readonly name: string;
+  /** Without the progress. */
+  readonly text: string | undefined;
+  readonly #steps: readonly Step[] = [];
+
+  /** `known` has the file as the last pass left it, without progress. */
+  constructor(
+    private readonly membership: Membership,
+    private readonly joined: Joined,
+    private readonly profile: Profile,
+    private readonly found: string | undefined,
+    known: Files,
+  ) {
+    this.name = taskFileOf(profile);
+    if (found !== undefined)
+      ({ text: this.text, steps: this.#steps } = withoutProgress(found, known[this.name] ?? found, joined.agent));
+  }
+
+  takenOutOf(files: Files): Files {
+    return this.text === undefined ? files : withEdits(files, { [this.name]: this.text });
+  }
+
+  /** A file that no deployment has changed stays byte for byte as the agent wrote it. */
+  laidOver(files: Files): Files {
+    const wanted = files[this.name];
+    if (wanted === undefined) return files;
+    return { ...files, [this.name]: wanted === this.text ? (this.found ?? wanted) : withProgress(wanted, this.#steps) };
+  }
+
+  /** For each of the agent's open tasks in `text`, with what is new since `earlier` as events for the ledger. */
+  async report(
+    text: string | undefined,
+    { evals = [] }: Rules,
+    earlier: Snapshot['progress'],
+    now: Date,
+  ): Promise<{ progress: Progress[]; events: LedgerEvent[] }> {
+    const { membership, joined, profile } = this;
+    const folders = [
+      membership.workspace,
+      ...placesOf(profile, membership.workspace, joined.setting?.roots).map(({ folder }) => folder),
+    ];
+    const [progress, events]: [Progress[], LedgerEvent[]] = [[], []];
+    for (const task of tasksIn(text ?? '').filter((each) => isFor(each, joined.agent) && each.state !== 'done')) {
+      const fields = await withoutSecrets(stepOn(this.#steps, task)?.fields ?? {});
+      const last = stepOn(earlier ?? [], task);
+      const same = JSON.stringify(last?.fields) === JSON.stringify(fields) ? last : undefined;
+      const step = { id: task.id, basis: basisOf(task), fields, time: same?.time ?? now.toISOString() };
+      const { state, question, hasProgress } = queued(task, step);
+      if (!same && hasProgress)
+        events.push({
+          kind: 'task',
+          task: clipped(task.title, 1_000),
+          state,
+          question: state === 'waiting' && question ? clipped(question, 4_000) : undefined,
+        });
+
+      // A deliverable that was once there has been delivered, whatever becomes of it.
+      const kept =
+        same?.verification?.outcome === 'verified' && same.verification.deliverable === task.deliverable
+          ? same.verification
+          : undefined;
+      const verification =
+        state === 'claimed' && task.deliverable
+          ? (kept ??
+            (await withoutSecrets(
+              verify(task.deliverable, step.time, { folders, evals, results: evalsReportOn(membership).results }),
+            )))
+          : undefined;
+      progress.push({ ...step, verification });
+    }
+    return { progress, events };
+  }
+}

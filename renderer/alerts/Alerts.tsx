@@ -1,0 +1,125 @@
+import './alerts.css';
+import { BellOff, BellRing, Clock } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import type { Alert } from '../../shared/alerts/alert.ts';
+import { toastError } from '../app/store.ts';
+import { When } from '../history/When.tsx';
+import { Badge } from '../ui/Badge.tsx';
+import { Button } from '../ui/Button.tsx';
+import { Menu, MenuItem } from '../ui/Menu.tsx';
+import { stepOf } from './steps.ts';
+import { snooze } from './store.ts';
+
+const SNOOZES = [
+  ['1h', 'For an hour'],
+  ['1d', 'For a day'],
+  ['7d', 'For a week'],
+] as const;
+
+function AlertRow({ root, alert }: { root: string; alert: Alert }): ReactNode {
+  const { id, tone, label, agent, message, action, snoozedUntil } = alert;
+  const [busy, setBusy] = useState(false);
+  const [step, take] = action ? stepOf(root, agent ?? '', action) : [];
+  function run(work: () => unknown): void {
+    setBusy(true);
+    void Promise.resolve(work())
+      .catch(toastError)
+      .then(() => setBusy(false));
+  }
+  return (
+    <tr>
+      <td>
+        <Badge tone={snoozedUntil ? 'grey' : tone}>{label}</Badge>
+      </td>
+      <td>
+        <strong>{agent}</strong>
+      </td>
+      <td className="text">
+        {message}{' '}
+        {snoozedUntil && (
+          <span className="muted">
+            Snoozed until <When time={snoozedUntil} />.
+          </span>
+        )}
+      </td>
+      <td className="steps">
+        <div className="cluster">
+          {take && (
+            <Button busy={busy} onClick={() => run(take)}>
+              {step}
+            </Button>
+          )}
+          {snoozedUntil ? (
+            <Button
+              look="quiet"
+              icon={BellRing}
+              aria-label="End the snooze"
+              onClick={() => run(() => snooze(root, id, null))}
+            />
+          ) : (
+            <Menu trigger={<Button look="quiet" icon={BellOff} aria-label="Snooze" />} align="end">
+              {SNOOZES.map(([length, words]) => (
+                <MenuItem key={length} icon={Clock} onSelect={() => run(() => snooze(root, id, length))}>
+                  {words}
+                </MenuItem>
+              ))}
+            </Menu>
+          )}
+        </div>
+      </td>
+    </tr>
+  );
+}
+
+const tableOf = (root: string, alerts: readonly Alert[]): ReactNode => (
+  <table className="table alerts">
+    <tbody>
+      {alerts.map((alert) => (
+        <AlertRow key={alert.id} root={root} alert={alert} />
+      ))}
+    </tbody>
+  </table>
+);
+
+/** So that the agents stay in sight on a bad day. */
+const MOST_SHOWN = 7;
+
+/** `children` stands in for an empty list. */
+export function Alerts({
+  root,
+  alerts,
+  children,
+}: {
+  root: string;
+  alerts: readonly Alert[];
+  children?: ReactNode;
+}): ReactNode {
+  const [showsAll, setShowsAll] = useState(false);
+  const [awake, snoozed] = [
+    alerts.filter(({ snoozedUntil }) => !snoozedUntil),
+    alerts.filter(({ snoozedUntil }) => snoozedUntil),
+  ];
+  const shown = showsAll || awake.length === MOST_SHOWN + 1 ? awake : awake.slice(0, MOST_SHOWN);
+  if (alerts.length === 0 && !children) return null;
+  return (
+    <section aria-label="Needs you">
+      <h2>Needs you</h2>
+      {awake.length > 0 ? (
+        tableOf(root, shown)
+      ) : (
+        <p className="muted more-alerts">{children ?? 'Nothing that is not snoozed.'}</p>
+      )}
+      {shown.length < awake.length && (
+        <button type="button" className="link more-alerts" onClick={() => setShowsAll(true)}>
+          Show {awake.length - shown.length} more
+        </button>
+      )}
+      {snoozed.length > 0 && (
+        <details className="more-alerts">
+          <summary className="muted">{snoozed.length} snoozed</summary>
+          {tableOf(root, snoozed)}
+        </details>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,66 @@
+import type { Action } from '../../shared/alerts/alert.ts';
+import { call } from '../api/client.ts';
+import { go, openLine } from '../app/route.ts';
+import { openDialog } from '../app/store.ts';
+import { afterEdit } from '../project/store.ts';
+import { useReview } from '../review/store.ts';
+import { pull } from '../sync/store.ts';
+
+export function review(agent: string): void {
+  useReview.setState({ agent });
+  go({ screen: 'inbox' });
+}
+
+/** An alert's button. */
+export function stepOf(root: string, member: string, action: Action): [label: string, take: () => unknown] {
+  switch (action.kind) {
+    case 'invite':
+      return ['Invite…', () => openDialog({ kind: 'invite', member })];
+    case 'compare':
+      return ['Compare…', () => openDialog({ kind: 'compare', member })];
+    case 'connect':
+      return ['Connect…', () => openDialog({ kind: 'connect', member })];
+    case 'ledger':
+      return ['Look into it…', () => openDialog({ kind: 'ledger', member })];
+    case 'allow-evals':
+      return ['Allow…', () => openDialog({ kind: 'allow-evals', member })];
+    case 'fit':
+      return ['Make it fit…', () => openDialog({ ...action, member })];
+    case 'roll-back':
+      return ['Roll back…', () => openDialog({ ...action, member })];
+    case 'answer':
+      return ['Answer…', () => openDialog({ kind: 'answer', task: action.task })];
+    case 'deploy':
+      return ['Deploy…', () => openDialog({ kind: 'deploy' })];
+    case 'remote':
+      return ['Set the remote…', () => openDialog({ kind: 'remote' })];
+    case 'pushed':
+      return ['Look at them…', () => openDialog({ kind: 'pushed' })];
+    case 'doctor':
+      return ['Find the cause…', () => openDialog({ kind: 'doctor' })];
+    case 'boot':
+      return ['See its pins', () => go({ screen: 'boot', member, path: undefined })];
+    case 'constraints':
+      return ['See the constraints', () => go({ screen: 'constraints' })];
+    case 'agent':
+      return ['See the agent', () => go({ screen: 'fleet', view: 'agent', member })];
+    case 'replay':
+      return ['Replay', () => go({ screen: 'history', view: 'replay', member, path: undefined })];
+    case 'task':
+      return ['See the task', () => go({ screen: 'tasks', task: action.task })];
+    case 'open':
+      return ['Open the line', () => openLine(action.file, action.line)];
+    case 'review':
+      return ['Review', () => review(member)];
+    case 'retry':
+      return ['Try again', () => pull(root)];
+    case 'trust':
+      return ['Trust it', () => call('sync.trust', { root, agent: member }).then(() => pull(root))];
+    case 'false-alarm':
+      return [
+        'It is no secret',
+        () =>
+          call('secrets.clear', { root, ids: [action.secret] }).then(() => afterEdit(root, 'Marked as a false alarm.')),
+      ];
+  }
+}

@@ -1,0 +1,126 @@
+import type { ReactNode } from 'react';
+import type { AgentMember } from '../../core/project/view.ts';
+import { isLosing } from '../../shared/boot/boot.ts';
+import { titleOf } from '../../shared/boot/runtimes.ts';
+import { agentOn } from '../../shared/tasks/board.ts';
+import { amount, count, number } from '../../shared/text/wording.ts';
+import { review } from '../alerts/steps.ts';
+import { go } from '../app/route.ts';
+import { mainBootOf } from '../boot/outlook.ts';
+import { overallStatus, StatusBadge } from '../boot/status.tsx';
+import { CheckBadge } from '../evals/CheckBadge.tsx';
+import type { Fleet } from '../project/store.ts';
+import { Sparkline } from '../status/Sparkline.tsx';
+import { DeliveryBadge } from '../sync/DeliveryBadge.tsx';
+import { Ago } from '../ui/Ago.tsx';
+import { Badge } from '../ui/Badge.tsx';
+import { AgentMenu } from './AgentMenu.tsx';
+
+function deploymentNote({ delivery, sentAt }: AgentMember): ReactNode {
+  return (
+    sentAt && (
+      <>
+        number {delivery.deployment}, <Ago time={delivery.receipt?.time ?? sentAt} />
+      </>
+    )
+  );
+}
+
+function workOf({ name, health: { status, statusProblem, skewMs } }: AgentMember, { board }: Fleet): ReactNode {
+  if (statusProblem)
+    return (
+      <Badge tone="amber" title={statusProblem}>
+        Broken status
+      </Badge>
+    );
+  const isWaiting = board.tasks.some((task) => task.state === 'waiting' && agentOn(task) === name);
+  const work = status.workingOn || (isWaiting ? 'Waiting for you' : status.workingOn === '' ? 'Nothing' : undefined);
+  if (!work && skewMs !== 0) return <Badge tone="amber">Wrong clock</Badge>;
+  return (
+    <p className={`clipped ${work ? '' : 'muted'}`} title={work}>
+      {work ?? 'Unknown'}
+    </p>
+  );
+}
+
+export function AgentRow({
+  fleet,
+  member,
+  waiting,
+}: {
+  fleet: Fleet;
+  member: AgentMember;
+  waiting: number;
+}): ReactNode {
+  const { name, delivery, health } = member;
+  const { heardAt, isSilent, checks, status, days, hasOldStatus } = health;
+  const { boot, forecast } = mainBootOf(member.subject);
+  const cut = boot.files.filter(isLosing).map((file) => file.name);
+  const isLate = fleet.alerts.some(({ kind, agent }) => kind === 'not-picked-up' && agent === name);
+  const open = (): void => go({ screen: 'fleet', view: 'agent', member: name });
+  return (
+    <tr>
+      <td className="name">
+        <button type="button" onClick={open}>
+          <strong>{name}</strong>
+          <p className="muted">{titleOf(forecast.profile)}</p>
+        </button>
+      </td>
+      <td data-label="Boot">
+        <button type="button" onClick={() => go({ screen: 'boot', member: name, path: undefined })}>
+          <StatusBadge status={overallStatus(boot)} />
+          <p className="muted">
+            {cut.length > 0
+              ? `of the boot, in ${cut.length > 1 ? count(cut.length, 'file') : cut[0]}`
+              : boot.files.some((file) => file.status === 'whole') &&
+                `${number(boot.budget.spent)} ${forecast.profile.unit}`}
+          </p>
+        </button>
+      </td>
+      <td data-label="Last deployment">
+        {isLate ? <Badge tone="amber">Not picked up</Badge> : <DeliveryBadge state={delivery.state} isOld={isSilent} />}
+        <p className="muted">{deploymentNote(member)}</p>
+      </td>
+      <td data-label="Inbox">
+        {waiting > 0 ? (
+          <button type="button" className="link" onClick={() => review(name)}>
+            {count(waiting, 'change')}
+          </button>
+        ) : (
+          <span className="muted">{heardAt && !isSilent ? 'None' : 'Unknown'}</span>
+        )}
+      </td>
+      <td data-label="Working on" className="work">
+        {workOf(member, fleet)}
+        <p className="muted">
+          {heardAt ? (
+            <>
+              heard <Ago time={heardAt} />
+            </>
+          ) : (
+            'not joined'
+          )}
+        </p>
+      </td>
+      <td data-label="Evals">
+        <button type="button" onClick={open}>
+          <CheckBadge state={checks.state} label={checks.label} />
+          <p className="muted">{checks.note}</p>
+        </button>
+      </td>
+      <td data-label="Cost, 24 h">
+        {status.cost24h === undefined ? (
+          <span className="muted">{hasOldStatus ? 'Unknown' : 'Not reported'}</span>
+        ) : (
+          <span className="cluster">
+            {amount(status.cost24h)}
+            <Sparkline days={days.slice(-7)} figure="cost24h" width={84} height={20} />
+          </span>
+        )}
+      </td>
+      <td className="more">
+        <AgentMenu member={member} />
+      </td>
+    </tr>
+  );
+}

@@ -1,0 +1,147 @@
+import { ArrowLeft, FileText } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { AgentMember } from '../../core/project/view.ts';
+import { thresholdsOf, type Threshold } from '../../shared/alerts/thresholds.ts';
+import { titleOf } from '../../shared/boot/runtimes.ts';
+import { HOOK_WORDS, hookStateOf } from '../../shared/preflight/enforcement.ts';
+import { STATUS_FILE } from '../../shared/status/status.ts';
+import { statusRows } from '../../shared/status/words.ts';
+import { durationWords } from '../../shared/text/time.ts';
+import { Alerts } from '../alerts/Alerts.tsx';
+import { useAnswer } from '../api/hooks.ts';
+import { go } from '../app/route.ts';
+import { mainBootOf } from '../boot/outlook.ts';
+import { hookOf } from '../constraints/store.ts';
+import { EvalResults } from '../evals/EvalResults.tsx';
+import { AgentMenu } from '../fleet/AgentMenu.tsx';
+import type { Fleet } from '../project/store.ts';
+import { TaskList } from '../tasks/TaskList.tsx';
+import { Ago } from '../ui/Ago.tsx';
+import { Button } from '../ui/Button.tsx';
+import { Sparkline, type Figure } from './Sparkline.tsx';
+import './status.css';
+import { amount, count, number, percent } from '../../shared/text/wording.ts';
+
+const TRENDS: readonly { figure: Figure; title: string; threshold?: Threshold; words: (value: number) => string }[] = [
+  { figure: 'cost24h', title: 'Cost, 24 h', threshold: 'dailyCost', words: amount },
+  { figure: 'latencyMs', title: 'Latency', threshold: 'latency', words: durationWords },
+  { figure: 'pending', title: 'Messages waiting', words: number },
+];
+
+function Trends({ fleet, member: { name, health } }: { fleet: Fleet; member: AgentMember }): ReactNode {
+  const { days, status } = health;
+  const { result, problem } = useAnswer('status.trends', { root: fleet.root, agent: name }, fleet.revision);
+  const { tasks = 0, succeeded = 0 } = result?.firstTries ?? {};
+  const latest = { ...status, pending: status.inbox?.pending };
+  return (
+    <section className="trends" aria-label="Trends">
+      {TRENDS.map(({ figure, title, threshold, words }) => {
+        const [value, past] = [latest[figure], days.flatMap((day) => day[figure] ?? [])];
+        return (
+          <div key={figure} className="card stack">
+            <h2 className="label">{title}</h2>
+            <p className={`figure ${value === undefined ? 'muted' : ''}`}>
+              {value === undefined ? 'Unknown' : words(value)}
+            </p>
+            <Sparkline
+              days={days}
+              figure={figure}
+              width={240}
+              height={44}
+              limit={threshold && thresholdsOf(fleet.thresholds)[threshold]}
+            />
+            <p className="muted">
+              {past.length > 1
+                ? `${words(Math.min(...past))} to ${words(Math.max(...past))} on ${count(past.length, 'day')}`
+                : 'No trend yet'}
+            </p>
+          </div>
+        );
+      })}
+      <div className="card stack">
+        <h2 className="label">Right at the first try</h2>
+        <p className={`figure ${tasks > 0 ? '' : 'muted'}`}>
+          {tasks > 0 ? percent(succeeded / tasks) : (result ?? problem) ? 'Unknown' : '…'}
+        </p>
+        {tasks > 0 && (
+          <div className="meter">
+            <span className="kept" style={{ width: `${(succeeded / tasks) * 100}%` }} />
+          </div>
+        )}
+        <p className="muted">
+          {problem?.message ??
+            (tasks > 0
+              ? `${succeeded} of ${count(tasks, 'task')} in 30 days`
+              : 'It has recorded no attempt in 30 days')}
+        </p>
+      </div>
+    </section>
+  );
+}
+
+export function AgentScreen({ fleet, member }: { fleet: Fleet; member: AgentMember }): ReactNode {
+  const { name, health, linkedTo } = member;
+  const { forecast } = mainBootOf(member.subject);
+  const tasks = fleet.board.tasks.filter((task) => task.agents.includes(name) && task.state !== 'done');
+  const rows: [string, string | undefined][] = [
+    ...statusRows(health.status).filter(([label]) => !TRENDS.some(({ title }) => title === label)),
+    ['Constraints', HOOK_WORDS[hookStateOf(hookOf(member))]],
+    ['Workspace', linkedTo ? `${linkedTo}, on this computer` : health.heardAt && forecast.source.at],
+  ];
+  return (
+    <div className="pane">
+      <header className="bar">
+        <Button look="quiet" icon={ArrowLeft} aria-label="Back to the fleet" onClick={() => go({})} />
+        <h1>{name}</h1>
+        <span className="muted grow clipped">
+          {titleOf(forecast.profile)} ·{' '}
+          {health.heardAt ? (
+            <>
+              heard <Ago time={health.heardAt} />
+            </>
+          ) : (
+            'not joined'
+          )}
+        </span>
+        <Button icon={FileText} onClick={() => go({ screen: 'files', path: undefined })}>
+          Its files
+        </Button>
+        <AgentMenu member={member} />
+      </header>
+      <div className="page">
+        <Alerts
+          root={fleet.root}
+          alerts={fleet.alerts
+            .filter(({ agent }) => agent === name)
+            .map((alert) => (alert.action?.kind === 'agent' ? { ...alert, action: undefined } : alert))}
+        />
+        <Trends fleet={fleet} member={member} />
+        <section aria-label="Status">
+          <h2>Status</h2>
+          <p className="muted">
+            {health.hasOldStatus ? (
+              'What it last reported too long ago counts as unknown.'
+            ) : Object.keys(health.status).length > 0 ? (
+              'By its own report.'
+            ) : (
+              <>
+                It has reported none. It can with the <code>report_status</code> tool, <code>steward agent report</code>{' '}
+                or a file called <code>{STATUS_FILE}</code>.
+              </>
+            )}
+          </p>
+          <dl className="reported">
+            {rows.map(([label, value]) => (
+              <div key={label}>
+                <dt className="label">{label}</dt>
+                <dd className={value ? '' : 'muted'}>{value ?? 'Unknown'}</dd>
+              </div>
+            ))}
+          </dl>
+        </section>
+        <EvalResults member={member} />
+        {tasks.length > 0 && <TaskList fleet={fleet} title="Open tasks" tasks={tasks} />}
+      </div>
+    </div>
+  );
+}

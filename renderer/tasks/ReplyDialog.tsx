@@ -1,0 +1,53 @@
+import { useState, type ReactNode } from 'react';
+import { agentOn, SHARED_TASKS } from '../../shared/tasks/board.ts';
+import { call } from '../api/client.ts';
+import { closeDialog, openDialog } from '../app/store.ts';
+import { refresh, type Fleet } from '../project/store.ts';
+import { Dialog } from '../ui/Dialog.tsx';
+import { LinesField } from '../ui/Field.tsx';
+import './tasks.css';
+
+/** It leads on to Deploy, since the agent waits until then. */
+export function ReplyDialog({
+  fleet: { root, board },
+  id,
+  way,
+}: {
+  fleet: Fleet;
+  id: string;
+  way: 'answer' | 'reopen';
+}): ReactNode {
+  // As it was when the dialog opened: a pull must not take the question away from under the answer.
+  const [task] = useState(() => board.tasks.find((each) => each.id === id));
+  const [text, setText] = useState('');
+  if (!task) return null;
+  async function send(): Promise<void> {
+    await (way === 'answer'
+      ? call('tasks.answer', { root, task: id, answer: text })
+      : call('tasks.reopen', { root, task: id, note: text.trim() || undefined }));
+    await refresh();
+    openDialog({ kind: 'deploy' });
+  }
+  return (
+    <Dialog
+      title={task.title}
+      onClose={closeDialog}
+      submit={{ label: way === 'answer' ? 'Answer, then deploy…' : 'Reopen, then deploy…', work: send }}
+    >
+      {way === 'answer' && (
+        <p className="said">
+          {task.question
+            ? `${agentOn(task) ?? 'An agent'} asks: “${task.question}”`
+            : 'It is waiting, and has not said on what.'}
+        </p>
+      )}
+      <LinesField
+        label={way === 'answer' ? 'Your answer' : 'What is still lacking'}
+        optional={way === 'reopen'}
+        hint={`${way === 'answer' ? 'It and the question go' : 'It goes'} into ${task.source}${task.source === SHARED_TASKS ? ', which all agents can read' : ''}.`}
+        value={text}
+        onChange={setText}
+      />
+    </Dialog>
+  );
+}

@@ -1,0 +1,174 @@
+import { Check, Ellipsis, FileText, Inbox, Undo2 } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { thresholdsOf } from '../../shared/alerts/thresholds.ts';
+import { isStalled, type BoardTask } from '../../shared/tasks/board.ts';
+import { STATE_WORDS, type State } from '../../shared/tasks/task.ts';
+import { isSameTitle } from '../../shared/text/wording.ts';
+import { review } from '../alerts/steps.ts';
+import { call } from '../api/client.ts';
+import { openLine, useRoute } from '../app/route.ts';
+import { openDialog, toastError } from '../app/store.ts';
+import { afterEdit, type Fleet } from '../project/store.ts';
+import { Ago, useNow } from '../ui/Ago.tsx';
+import { Badge } from '../ui/Badge.tsx';
+import { Button } from '../ui/Button.tsx';
+import { Menu, MenuItem } from '../ui/Menu.tsx';
+import { Select } from '../ui/Select.tsx';
+import './tasks.css';
+
+function StateBadge({ task: { state, needs }, hasStalled }: { task: BoardTask; hasStalled: boolean }): ReactNode {
+  if (hasStalled) return <Badge tone="red">Stalled</Badge>;
+  return <Badge tone={state === 'done' ? 'green' : needs === 'steward' ? 'amber' : 'grey'}>{STATE_WORDS[state]}</Badge>;
+}
+
+const MOVES: Record<State, string> = {
+  todo: 'Given',
+  doing: 'Last moved',
+  waiting: 'Asked',
+  claimed: 'Claimed',
+  done: 'Closed',
+};
+
+const reveal = (row: HTMLElement | null): void => row?.scrollIntoView({ block: 'center' });
+
+function TaskRow({ fleet: { root, members, thresholds }, task }: { fleet: Fleet; task: BoardTask }): ReactNode {
+  const {
+    id,
+    title,
+    state,
+    owner,
+    since,
+    deliverable,
+    question,
+    answer,
+    note,
+    verification,
+    unreviewed,
+    isDeployed,
+    source,
+    line,
+    by,
+  } = task;
+  const isChosen = useRoute((route) => route.task === id);
+  const hasStalled = isStalled(task, thresholdsOf(thresholds).stalled, useNow());
+  const act = (work: Promise<unknown>, done: string): void =>
+    void work.then(() => afterEdit(root, done)).catch(toastError);
+  const close = (): void => act(call('tasks.close', { root, task: id }), 'The task is closed.');
+  const reopen = (): void => openDialog({ kind: 'reopen', task: id });
+  const ownerName = members.find(({ name }) => isSameTitle(name, owner ?? ''))?.name;
+  const owners = members.map(({ name }) => [name, name] as const);
+
+  return (
+    <li aria-label={title} className={isChosen ? 'task chosen' : 'task'} ref={isChosen ? reveal : undefined}>
+      <span className="lead">
+        <StateBadge task={task} hasStalled={hasStalled} />
+      </span>
+      <div className="grow">
+        <strong>{title}</strong> {unreviewed && <Badge tone="amber">Added by {by}, unreviewed</Badge>}{' '}
+        {!isDeployed && state !== 'done' && <Badge tone="grey">Not deployed</Badge>}
+        <p className="muted">
+          {since && (
+            <>
+              {MOVES[state]} <Ago time={since} />
+            </>
+          )}
+          {by && !owner && ` by ${by}`}
+          {deliverable && (
+            <>
+              {' '}
+              · delivers <code>{deliverable}</code>
+            </>
+          )}
+          {verification && ` · ${verification.cause}`}
+        </p>
+        {state !== 'done' && question && (answer ?? state === 'waiting') && <p className="said">“{question}”</p>}
+        {state !== 'done' && answer && (
+          <p className="said">
+            <span className="muted">Your answer:</span> {answer}
+          </p>
+        )}
+        {state !== 'done' && note && (
+          <p className="said">
+            <span className="muted">Note:</span> {note}
+          </p>
+        )}
+      </div>
+      <div className="cluster steps">
+        {state === 'waiting' && (
+          <Button look="primary" onClick={() => openDialog({ kind: 'answer', task: id })}>
+            Answer…
+          </Button>
+        )}
+        {state === 'claimed' && (
+          <Button icon={Check} onClick={close}>
+            Confirm
+          </Button>
+        )}
+        {state === 'done' ? (
+          <span className="muted">{owner}</span>
+        ) : (
+          <Select
+            label="Owner"
+            value={ownerName ?? ''}
+            options={ownerName ? owners : [['', owner ?? 'Anyone'], ...owners]}
+            onChange={(name) =>
+              act(
+                call('tasks.assign', { root, task: id, owner: name }),
+                `The task is ${name}’s from the next deployment.`,
+              )
+            }
+          />
+        )}
+        <Menu trigger={<Button look="quiet" icon={Ellipsis} aria-label="More" />} align="end">
+          {state !== 'done' && (
+            <MenuItem icon={Check} onSelect={close}>
+              Close it
+            </MenuItem>
+          )}
+          {state !== 'todo' && (
+            <MenuItem icon={Undo2} onSelect={reopen}>
+              {state === 'done' ? 'Reopen…' : 'Send it back…'}
+            </MenuItem>
+          )}
+          {unreviewed ? (
+            <MenuItem icon={Inbox} onSelect={() => review(by ?? '')}>
+              Review it
+            </MenuItem>
+          ) : (
+            <MenuItem icon={FileText} onSelect={() => openLine(source, line)}>
+              Edit it in the file
+            </MenuItem>
+          )}
+        </Menu>
+      </div>
+    </li>
+  );
+}
+
+/** `children` stands beside the title. */
+export function TaskList({
+  fleet,
+  title,
+  tasks,
+  children,
+}: {
+  fleet: Fleet;
+  title: string;
+  tasks: readonly BoardTask[];
+  children?: ReactNode;
+}): ReactNode {
+  if (tasks.length === 0) return null;
+  return (
+    <section aria-label={title}>
+      <div className="cluster">
+        <h2 className="grow">{title}</h2>
+        {children}
+      </div>
+      <ul className="records">
+        {tasks.map((task) => (
+          <TaskRow key={task.id} fleet={fleet} task={task} />
+        ))}
+      </ul>
+    </section>
+  );
+}

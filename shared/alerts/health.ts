@@ -1,0 +1,145 @@
+// Alerts from what an agent reports of itself, and from its evals.
+import { RANK_WORDS } from '../evals/eval.ts';
+import { regressionNote, type Checked } from '../evals/verdict.ts';
+import type { Recorded } from '../ledger/event.ts';
+import { corrected, type Health } from '../status/health.ts';
+import { SILENT_CURE } from '../sync/snapshot.ts';
+import { ageOf, ago, durationWords } from '../text/time.ts';
+import { amount, count, named } from '../text/wording.ts';
+import type { Raised } from './alert.ts';
+import type { Thresholds } from './thresholds.ts';
+
+const action = { kind: 'agent' } as const;
+
+function statusAlerts(
+  { status: { inbox, crons = [], cost24h = 0, latencyMs = 0 }, statusProblem }: Health,
+  thresholds: Thresholds,
+): Raised[] {
+  const alerts = crons
+    .filter(({ ok }) => !ok)
+    .map(({ name }): Raised => ({
+      kind: 'cron',
+      about: name,
+      tone: 'red',
+      label: 'Cron failed',
+      message: `The last run of its job “${name}” failed.`,
+      action,
+    }));
+  const amber = (kind: Raised['kind'], label: string, message: string): unknown =>
+    alerts.push({ kind, tone: 'amber', label, message, action });
+  const { pending, waitedMs = 0 } = inbox ?? {};
+  if (waitedMs > thresholds.backlog)
+    amber(
+      'backlog',
+      'Backlog',
+      `It has a backlog${pending ? ` of ${count(pending, 'message')}` : ''}, and the oldest has waited for ${durationWords(waitedMs)}.`,
+    );
+  if (cost24h > thresholds.dailyCost)
+    amber(
+      'cost',
+      'High cost',
+      `It cost ${amount(cost24h)} in 24 hours, and the limit is ${amount(thresholds.dailyCost)}.`,
+    );
+  if (latencyMs > thresholds.latency)
+    amber(
+      'latency',
+      'Slow replies',
+      `Its latency is ${durationWords(latencyMs)}, and the limit is ${durationWords(thresholds.latency)}.`,
+    );
+  if (statusProblem)
+    amber('status-broken', 'Broken status', `${statusProblem} Its status is unknown until it reports again.`);
+  return alerts;
+}
+
+function failure({ name, rank, result }: Checked, { evals }: Health, agent: string): Raised {
+  const isUp =
+    rank !== 'health' &&
+    evals.some((each) => each.rank === 'health') &&
+    evals.every((each) => each.rank !== 'health' || each.state === 'passes');
+  const regression = result?.regression;
+  const [from = 0, to = 0] = [regression?.failed.deployment, regression?.passed.deployment];
+  return {
+    kind: 'eval-failed',
+    about: name,
+    tone: 'red',
+    label: rank === 'channel' ? 'Not reachable' : `${RANK_WORDS[rank].label} eval fails`,
+    message: [
+      `The ${rank} eval “${name}” fails.`,
+      result?.cause,
+      isUp && 'Its process is up.',
+      regression && regressionNote(regression),
+    ]
+      .filter(Boolean)
+      .join(' '),
+    ...(from > to
+      ? {
+          action: { kind: 'roll-back', from, to },
+          next: `\`steward rollback ${agent} --to ${to} --from ${from}\` takes that back.`,
+        }
+      : { action }),
+  };
+}
+
+function evalAlerts(health: Health, agent: string): Raised[] {
+  const inState = (state: Checked['state']): Checked[] => health.evals.filter((each) => each.state === state);
+  const alerts = inState('fails').map((each) => failure(each, health, agent));
+  // A silent machine's own alert says it all.
+  const [overdue, barred] = [health.isSilent ? [] : inState('overdue'), inState('not-allowed')];
+  if (overdue.length > 0)
+    alerts.push({
+      kind: 'eval-overdue',
+      tone: 'amber',
+      label: 'Eval overdue',
+      message: `${named(overdue.map(({ name }) => `“${name}”`))} should have run by now. Evals run with \`steward agent sync\`.`,
+      action,
+    });
+  if (barred.length > 0)
+    alerts.push({
+      kind: 'evals-not-allowed',
+      tone: 'amber',
+      label: 'Evals not allowed',
+      message: `${count(barred.length, 'eval waits', 'evals wait')} for its machine’s owner to allow them.`,
+      next: 'Run `steward agent allow-evals` in its workspace.',
+      action: { kind: 'allow-evals' },
+    });
+  return alerts;
+}
+
+/** `loop` is the last one, if it is recent. */
+export function healthAlerts(
+  agent: string,
+  health: Health,
+  loop: Recorded<'loop'> | undefined,
+  thresholds: Thresholds,
+  now: Date,
+): Raised[] {
+  const { heardAt, isSilent, skewMs } = health;
+  const alerts = [...evalAlerts(health, agent), ...statusAlerts(health, thresholds)];
+  if (heardAt && isSilent)
+    alerts.push({
+      kind: 'silent',
+      tone: 'red',
+      label: 'Silent',
+      message: `Its machine has given no sign of life for ${durationWords(ageOf(heardAt, now))}.`,
+      next: SILENT_CURE,
+      action: { kind: 'doctor' },
+    });
+  if (skewMs !== 0)
+    alerts.push({
+      kind: 'clock',
+      tone: 'amber',
+      label: 'Wrong clock',
+      message: `Its machine’s clock is about ${durationWords(Math.abs(skewMs))} ${skewMs > 0 ? 'ahead of' : 'behind'} this computer’s, so its times are estimates. Set both clocks.`,
+      action,
+    });
+  if (loop)
+    alerts.push({
+      kind: 'loop',
+      tone: 'amber',
+      label: 'Loop',
+      message: `It made one call ${loop.times} times in a row, ${ago(corrected(loop.time, skewMs), now)}: ${loop.action}`,
+      next: `See \`steward replay ${agent}\`.`,
+      action: { kind: 'replay' },
+    });
+  return alerts;
+}

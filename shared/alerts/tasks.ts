@@ -1,0 +1,84 @@
+import { agentOn, isStalled, type Board, type BoardTask } from '../tasks/board.ts';
+import { mistakeNote } from '../text/source-lines.ts';
+import { ageOf, durationWords, MINUTE_MS } from '../text/time.ts';
+import { clipped } from '../text/wording.ts';
+import { raisedFor, type Alert, type Raised } from './alert.ts';
+import type { Thresholds } from './thresholds.ts';
+
+function alertOn(task: BoardTask, thresholds: Thresholds, now: Date): Raised | undefined {
+  const { id, owner, state, needs, question, verification, agents, isDeployed, since } = task;
+  const [title, action] = [`“${clipped(task.title, 200)}”`, { kind: 'task', task: id } as const];
+  const waited = durationWords(Math.max(MINUTE_MS, since ? ageOf(since, now) : 0));
+  if (state === 'done') return undefined;
+  if (owner !== undefined && agents.length === 0)
+    return {
+      kind: 'task-owner',
+      about: id,
+      tone: 'red',
+      label: 'Task reaches nobody',
+      message: `${title} is for “${owner}”, and no agent of that name gets ${task.source}.`,
+      next: 'Give it an owner with `steward task assign`.',
+      action,
+    };
+  if (state === 'waiting')
+    return {
+      kind: 'question',
+      about: [id, question],
+      tone: 'amber',
+      label: 'Question',
+      message: `${question ? `“${clipped(question, 400)}” On ${title}, waiting` : `${title} has been waiting on you`} for ${waited}.`,
+      next: 'Answer with `steward task answer`.',
+      action: { kind: 'answer', task: id },
+    };
+  if (needs === 'steward')
+    return {
+      kind: 'task-claimed',
+      about: id,
+      tone: 'amber',
+      label: 'Claimed',
+      message: `${title} is claimed as finished, and only you can confirm that.`,
+      next: 'Close it with `steward task done`.',
+      action,
+    };
+  if (isStalled(task, thresholds.stalled, now)) {
+    const cause = !isDeployed
+      ? ' It has not been deployed.'
+      : verification
+        ? ` It is claimed. ${verification.cause}`
+        : '';
+    return {
+      kind: 'task-stalled',
+      about: id,
+      tone: 'red',
+      label: 'Task stalled',
+      message: `${title} has stalled: it has not moved for ${waited}.${cause}`,
+      action: isDeployed ? action : { kind: 'deploy' },
+    };
+  }
+  return agentOn(task) === undefined && agents.length > 1
+    ? {
+        kind: 'task-owner',
+        about: id,
+        tone: 'amber',
+        label: 'No owner',
+        message: `${title} has no owner, so every agent is asked to do it.`,
+        next: 'Give it one with `steward task assign`.',
+        action,
+      }
+    : undefined;
+}
+
+export function taskAlerts({ tasks, mistakes }: Board, thresholds: Thresholds, now: Date): Alert[] {
+  const unreadable = mistakes.map(({ source, ...mistake }): Raised => ({
+    kind: 'task-file',
+    about: [source, mistake.message],
+    tone: 'red',
+    label: 'Unclear task',
+    message: mistakeNote(source, mistake),
+    action: { kind: 'open', file: source, line: mistake.line },
+  }));
+  return [
+    ...raisedFor(undefined, unreadable),
+    ...tasks.flatMap((task) => raisedFor(agentOn(task), [alertOn(task, thresholds, now) ?? []].flat())),
+  ];
+}

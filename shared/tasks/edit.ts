@@ -1,0 +1,110 @@
+// Edits to tasks/ACTIVE.md. Each touches only the lines that it is about.
+import { StewardError, sure } from '../errors.ts';
+import { isBlank, splitBom, usualEnding } from '../text/lines.ts';
+import { appended, headingLevel, indentOf, LIST_MARKER } from '../text/markdown.ts';
+import type { SourceLine } from '../text/source-lines.ts';
+import { squeeze } from '../text/wording.ts';
+import { CHECKBOX, parseTasks, tasksIn, type Placed, type TaskFile } from './parse.ts';
+import { FIELDS, type Field, type FieldEdits } from './task.ts';
+
+/** By index, what stands in a line's place, and what follows it. */
+export class LineEdits {
+  readonly #replaced = new Map<number, string | null>();
+  readonly #added = new Map<number, string[]>();
+
+  replace({ index }: SourceLine, raw: string | null): void {
+    this.#replaced.set(index, raw);
+  }
+
+  addAfter({ index }: SourceLine, raw: string): void {
+    this.#added.set(index, [...(this.#added.get(index) ?? []), raw]);
+  }
+
+  madeIn(source: string, { lines }: TaskFile): string {
+    const usual = lines[0]?.ending === '\r' ? '\r' : usualEnding(source);
+    const kept = lines.flatMap(({ index, raw, ending }) =>
+      [this.#replaced.has(index) ? this.#replaced.get(index) : raw, ...(this.#added.get(index) ?? [])].flatMap(
+        (text) => (typeof text === 'string' ? { text, ending: ending || usual } : []),
+      ),
+    );
+    return (
+      splitBom(source)[0] + kept.map(({ text, ending }, at) => text + (at < kept.length - 1 ? ending : '')).join('')
+    );
+  }
+}
+
+/** A value stays on its line, and opens no comment that would hide the tasks after it. */
+const oneLine = (text: string): string => squeeze(text).replaceAll('<!--', '&lt;!--').replaceAll('\0', '');
+
+export const withMark = ({ raw, text }: SourceLine, mark: string): string => {
+  const [, before = '', old = ''] = CHECKBOX.exec(text) ?? [];
+  return raw.slice(0, before.length) + mark + raw.slice(before.length + old.length);
+};
+
+function setFields(edits: LineEdits, { head, isHeading, hasBox, entries, task }: Placed, wanted: FieldEdits): void {
+  const last = entries.at(-1)?.line;
+  const indent = isHeading
+    ? ''
+    : head.raw.slice(0, indentOf(head.text)) + ' '.repeat(/^\s*(\d+\. )/.exec(head.text)?.[1]?.length ?? 2);
+  const marker = (last && LIST_MARKER.exec(last.text)?.[0]) ?? `${indent}- `;
+  if (hasBox && wanted.state && (wanted.state === 'done') !== (task.state === 'done'))
+    edits.replace(head, withMark(head, wanted.state === 'done' ? 'x' : ' '));
+
+  for (const field of FIELDS) {
+    const [given, entry] = [wanted[field], entries.find((each) => each.field === field)];
+    const isSaidByBox = field === 'state' && hasBox && !entry && (given === 'done' || given === 'todo');
+    if (given === undefined || isSaidByBox || (entry && given === task[field])) continue;
+    if (entry)
+      edits.replace(
+        entry.line,
+        given === null ? null : entry.line.raw.slice(0, entry.valueAt).replace(/[:：]$/, '$& ') + oneLine(given),
+      );
+    else if (given !== null) edits.addAfter(last ?? head, `${marker}${field}: ${oneLine(given)}`);
+  }
+}
+
+/** `wanted` is by task id. */
+export function withFields(source: string, wanted: ReadonlyMap<string, FieldEdits>): string {
+  const [file, edits] = [parseTasks(source), new LineEdits()];
+  for (const placed of file.tasks) setFields(edits, placed, wanted.get(placed.task.id) ?? {});
+  return edits.madeIn(source, file);
+}
+
+export function withTask(
+  source: string | undefined,
+  title: string,
+  fields: Partial<Record<Field, string | undefined>>,
+): string {
+  const lines = FIELDS.flatMap((field) => (fields[field] ? `- ${field}: ${oneLine(fields[field])}` : []));
+  const text = appended(source ?? '# Tasks\n', [`## ${oneLine(title)}`, ...lines]);
+  const tasks = tasksIn(text);
+  if (
+    tasks.length === tasksIn(source ?? '').length + 1 &&
+    tasks.at(-1)?.title === oneLine(title) &&
+    tasks.at(-1)?.state === fields.state
+  )
+    return text;
+  throw new StewardError(
+    'invalid',
+    `"${title}" would not read back as that task’s title.`,
+    'Write it without a checkbox, quotes around it, or an @name or # at its end.',
+  );
+}
+
+/** A heading goes with its prose, up to the next heading or task. A checkbox goes with what is nested in it. */
+export function withoutTasks(source: string, ids: readonly string[]): string {
+  const [file, edits] = [parseTasks(source), new LineEdits()];
+  file.tasks.forEach(({ head, isHeading, task }, at) => {
+    if (!ids.includes(task.id)) return;
+    edits.replace(head, null);
+    const end = file.tasks[at + 1]?.head.index ?? file.lines.length - Number(sure(file.lines.at(-1)).raw === '');
+    for (const line of file.lines.slice(head.index + 1, end)) {
+      const isOwn = isHeading
+        ? !headingLevel(line.text)
+        : !isBlank(line.text) && indentOf(line.text) > indentOf(head.text);
+      if (!isOwn) break;
+      edits.replace(line, null);
+    }
+  });
+  return edits.madeIn(source, file);
+}

@@ -1,0 +1,61 @@
+// The `- name: value` lines of a task, as people write them.
+import { isWithinEdits } from '../text/near.ts';
+import { FIELDS, STATES, type Field, type State } from './task.ts';
+
+const NAMED = /^\s*((?:[-*+•]|\d{1,9}[.)])\s*)?[*_`]{0,2}([a-z][a-z ]{2,14}?)[*_`]{0,2}\s*[:：](?:[*_]{2}(?=\s))?\s*/i;
+
+const OTHER_NAMES = new Map<string, Field>([
+  ['status', 'state'],
+  ['assignee', 'owner'],
+  ['assigned', 'owner'],
+  ['assigned to', 'owner'],
+  ['last updated', 'updated'],
+  ['last update', 'updated'],
+]);
+
+/** A heading is a task only with one of these under it. Prose too starts with "Note:" or "Question:". */
+export const TELLING: readonly Field[] = ['owner', 'state', 'deliverable', 'updated'];
+
+/** Words that start ordinary bullets, and happen to be a letter from a field's name. */
+const ORDINARY = new Set(['stage', 'stats', 'update', 'updates', 'deliverables']);
+
+export type FieldLine =
+  | { readonly field: Field; readonly valueAt: number; readonly isItem: boolean }
+  | { readonly field?: undefined; readonly mistake: string };
+
+/** Undefined for a line that neither is a field nor looks meant as one. */
+export function fieldLine(text: string): FieldLine | undefined {
+  const [opening = '', marker, written = ''] = NAMED.exec(text.slice(0, 200)) ?? [];
+  const name = written.toLowerCase();
+  const field = FIELDS.find((each) => each === name) ?? OTHER_NAMES.get(name);
+  if (field) return { field, valueAt: opening.length, isItem: marker !== undefined };
+  const meant =
+    marker && !ORDINARY.has(name) && TELLING.find((each) => isWithinEdits(name, each, each.length > 7 ? 2 : 1));
+  return meant
+    ? { mistake: `"${written}" is not a field. Write "${meant}", or reword the line if it is prose.` }
+    : undefined;
+}
+
+/** Without the marks that only dress it. */
+export const plainValue = (text: string): string => /^(`|\*\*|")((?:(?!\1).)+)\1$/.exec(text)?.[2] ?? text;
+
+const STATE_NAMES: Record<State, RegExp> = {
+  todo: /^(?:to ?do|open|new|not started)$/,
+  doing: /^(?:doing|in progress|started|wip|active)$/,
+  waiting: /^(?:waiting(?: (?:on|for) .*)?|blocked)$/,
+  claimed: /^claimed$/,
+  done: /^(?:done|completed?|finished|closed)$/,
+};
+
+export function stateOf(value: string): State | undefined {
+  const words = value
+    .toLowerCase()
+    .replace(/[^a-z]+/g, ' ')
+    .trim();
+  return STATES.find((state) => STATE_NAMES[state].test(words));
+}
+
+export function ownerOf(value: string): string | undefined {
+  const name = value.replace(/^@|\.$/g, '');
+  return /^(?:|-|none|nobody|anyone|unassigned|tbd)$/i.test(name) ? undefined : name;
+}

@@ -1,0 +1,156 @@
+// tasks/ACTIVE.md. A task is a heading with fields under it, or a line with a checkbox. All else is prose.
+import { shortHash } from '../text/hash.ts';
+import { isBlank } from '../text/lines.ts';
+import { fencedLines, headingLevel, indentOf } from '../text/markdown.ts';
+import { sourceLines, titleIn, type Mistake, type SourceLine } from '../text/source-lines.ts';
+import { listed, squeeze } from '../text/wording.ts';
+import { readDate } from './dates.ts';
+import { fieldLine, ownerOf, plainValue, stateOf, TELLING } from './fields.ts';
+import { STATES, type Field, type Task } from './task.ts';
+
+export const CHECKBOX = /^(\s*(?:#{1,6}\s+|(?:[-*+•]|\d{1,9}[.)])\s*)?\[)([ xX✓✔]?)\](?![([:])\s*/;
+const INLINE_OWNER = /\s(?:@([\w-]+)|\(owner: ?@?([\w-]+)\))$/i;
+
+export interface FieldEntry {
+  readonly field: Field;
+  readonly line: SourceLine;
+  readonly valueAt: number;
+  readonly value: string;
+}
+
+/** A heading or a checkbox, with the fields that belong to it. */
+interface Block {
+  readonly head: SourceLine;
+  readonly isHeading: boolean;
+  readonly hasBox: boolean;
+  /** The one whose step it is. */
+  readonly parent?: Block | undefined;
+  readonly entries: FieldEntry[];
+  readonly mistakes: Mistake[];
+}
+
+export interface Placed extends Block {
+  readonly task: Task;
+}
+
+export interface TaskFile {
+  readonly lines: readonly SourceLine[];
+  readonly tasks: readonly Placed[];
+  /** Those that belong to no task. */
+  readonly mistakes: readonly Mistake[];
+}
+
+const at = ({ index }: SourceLine, message: string): Mistake => ({ line: index + 1, message });
+
+function blocksIn(lines: readonly SourceLine[], mistakes: Mistake[]): Block[] {
+  const blocks: Block[] = [];
+  const fenced = fencedLines(lines.map(({ text }) => text));
+  let heading: Block | undefined;
+  /** The checkboxes that the next line could be nested in, outermost first. */
+  let boxes: Block[] = [];
+  let [isAfterField, isInProse] = [false, false];
+
+  for (const line of lines) {
+    const { text, index } = line;
+    if (isBlank(text)) isAfterField = false;
+    if (isBlank(text) || fenced[index]) continue;
+    if (/^(?:<{7}|>{7}) /.test(text))
+      mistakes.push(at(line, 'This is one of git’s conflict markers. Keep one side, and take the markers out.'));
+    const [isHeading, hasBox, named] = [headingLevel(text) > 0, CHECKBOX.test(text), fieldLine(text)];
+    const sibling = boxes.at(-1);
+    boxes = isHeading ? [] : boxes.filter(({ head }) => indentOf(head.text) < indentOf(text));
+
+    if (isHeading || hasBox) {
+      // A checkbox that goes straight on from a task's fields is one of its steps, as are those that go on from that.
+      const isStep = isAfterField && !isHeading && (sibling ? sibling.parent === heading : true);
+      const block: Block = {
+        head: line,
+        isHeading,
+        hasBox,
+        parent: boxes.at(-1) ?? (isStep ? heading : undefined),
+        entries: [],
+        mistakes: [],
+      };
+      blocks.push(block);
+      if (isHeading) heading = block;
+      else boxes.push(block);
+      [isAfterField, isInProse] = [isStep, false];
+      continue;
+    }
+    const block = boxes.at(-1) ?? heading;
+    if (named?.field && (named.isItem || !isInProse)) {
+      const { field, valueAt } = named;
+      block?.entries.push({ field, line, valueAt, value: plainValue(squeeze(text.slice(valueAt))) });
+      if (!block && TELLING.includes(field))
+        mistakes.push(at(line, `"${field}" belongs to no task. Put the task’s title above it, after "## ".`));
+      [isAfterField, isInProse] = [true, false];
+    } else {
+      if (named && !named.field) (block?.mistakes ?? mistakes).push(at(line, named.mistake));
+      [isAfterField, isInProse] = [false, true];
+    }
+  }
+  return blocks;
+}
+
+function mistakesIn({ entries, mistakes }: Block): Mistake[] {
+  const firsts = new Map(entries.toReversed().map((entry) => [entry.field, entry]));
+  const found = entries.flatMap(({ field, value, line }): Mistake | [] => {
+    const first = firsts.get(field);
+    if (first && TELLING.includes(field) && first.value.toLowerCase() !== value.toLowerCase())
+      return at(
+        line,
+        `This task has another "${field}" on line ${first.line.index + 1}. Take one out, or put a heading with "## " between them.`,
+      );
+    if (value === '') return [];
+    if (field === 'state' && !stateOf(value))
+      return at(line, `"${value}" is not a state. Use ${listed(STATES, 'or')}.`);
+    const date = field === 'updated' ? readDate(value) : undefined;
+    return date && 'mistake' in date ? at(line, date.mistake) : [];
+  });
+  return [...mistakes, ...found];
+}
+
+export function parseTasks(source: string): TaskFile {
+  if (source.includes('\0'))
+    return {
+      lines: sourceLines(source),
+      tasks: [],
+      mistakes: [{ line: 1, message: 'The file is not plain text, or was saved as UTF-16. Save it as UTF-8.' }],
+    };
+  const lines = sourceLines(source);
+  const mistakes: Mistake[] = [];
+  const placed = new Map<Block | undefined, Placed>();
+  const seen = new Map<string, number>();
+
+  for (const block of blocksIn(lines, mistakes)) {
+    const { head, hasBox, entries, parent } = block;
+    const [opening = '', , mark = ''] = CHECKBOX.exec(head.text) ?? [];
+    const written = squeeze(hasBox ? head.text.slice(opening.length) : titleIn(head));
+    if (!(hasBox ? written : entries.some(({ field }) => TELLING.includes(field)))) {
+      mistakes.push(...block.mistakes);
+      continue;
+    }
+    const valueOf = (field: Field): string | undefined =>
+      entries.find((entry) => entry.field === field)?.value || undefined;
+    const inline = INLINE_OWNER.exec(written);
+    const title = plainValue(written.slice(0, inline?.index)) || '(no title)';
+    const name = title.toLowerCase().normalize();
+    seen.set(name, (seen.get(name) ?? 0) + 1);
+    const task: Task = {
+      id: shortHash(name, seen.get(name)).slice(0, 8),
+      title,
+      owner: ownerOf(valueOf('owner') ?? inline?.[1] ?? inline?.[2] ?? placed.get(parent)?.task.owner ?? ''),
+      state: mark.trim() ? 'done' : (stateOf(valueOf('state') ?? '') ?? 'todo'),
+      deliverable: valueOf('deliverable'),
+      updated: valueOf('updated'),
+      question: valueOf('question'),
+      answer: valueOf('answer'),
+      note: valueOf('note'),
+      line: head.index + 1,
+    };
+    placed.set(block, { ...block, task, mistakes: mistakesIn(block) });
+  }
+  return { lines, tasks: [...placed.values()], mistakes };
+}
+
+export const tasksIn = (source: string): Task[] => parseTasks(source).tasks.map(({ task }) => task);

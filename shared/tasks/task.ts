@@ -1,0 +1,61 @@
+// The words of the task queue.
+import { z } from 'zod';
+
+export const TASKS = 'tasks/ACTIVE.md';
+
+/** Its name in a workspace. A coding agent has the shared files in its runtime's own folder. */
+export const taskFileOf = ({ rooted }: { readonly rooted?: unknown }): string => (rooted ? `@home/${TASKS}` : TASKS);
+
+export const STATES = ['todo', 'doing', 'waiting', 'claimed', 'done'] as const;
+export type State = (typeof STATES)[number];
+
+export const STATE_WORDS: Record<State, string> = {
+  todo: 'To do',
+  doing: 'Doing',
+  waiting: 'Waiting',
+  claimed: 'Claimed',
+  done: 'Done',
+};
+
+/** What an agent may change on its own task without review. */
+export const PROGRESS_FIELDS = ['state', 'updated', 'question', 'note'] as const;
+
+/** In the order in which they are written. */
+export const FIELDS = ['owner', 'state', 'deliverable', 'updated', 'question', 'answer', 'note'] as const;
+export type Field = (typeof FIELDS)[number];
+
+/** Null takes a field out. */
+export type FieldEdits = Readonly<Partial<Record<Field, string | null>>>;
+
+export interface Task extends Readonly<Partial<Record<Exclude<Field, 'state'>, string | undefined>>> {
+  /** It holds while the title does. */
+  readonly id: string;
+  readonly title: string;
+  readonly state: State;
+  /** Counted from 1. */
+  readonly line: number;
+}
+
+/** A task with no owner is every agent's, since one that is nobody's gets lost. */
+export const isFor = ({ owner }: Pick<Task, 'owner'>, agent: string): boolean =>
+  owner === undefined || owner.toLowerCase() === agent.toLowerCase();
+
+/** What the agent's machine found of a claimed task's deliverable. `unknown` leaves it to the steward. */
+export const verificationSchema = z.object({
+  deliverable: z.string(),
+  outcome: z.enum(['verified', 'lacking', 'pending', 'unknown']),
+  cause: z.string(),
+});
+export type Verification = z.infer<typeof verificationSchema>;
+
+/** Where an agent stands on one of its open tasks. */
+export const progressSchema = z.object({
+  id: z.string(),
+  /** The steward's word on the task that this goes on from. Once that changes, this has lapsed. */
+  basis: z.string(),
+  fields: z.partialRecord(z.enum(PROGRESS_FIELDS), z.string().nullable()),
+  /** When its machine first found it so. */
+  time: z.iso.datetime(),
+  verification: verificationSchema.optional(),
+});
+export type Progress = z.infer<typeof progressSchema>;

@@ -1,0 +1,54 @@
+// Tasks as an agent is told them.
+import { mistakeNote } from '../text/source-lines.ts';
+import { count } from '../text/wording.ts';
+import type { Queue, Queued } from './queue.ts';
+import { TASKS } from './task.ts';
+
+export const HEARTBEAT_OK = 'HEARTBEAT_OK';
+
+export function taskLines({
+  title,
+  state,
+  owner,
+  deliverable,
+  question,
+  answer,
+  note,
+  verification,
+  needs,
+}: Queued): string[] {
+  const details = [
+    owner === undefined && 'It has no owner. See that no other agent is on it before you start.',
+    deliverable && `Deliverable: ${deliverable}`,
+    verification?.outcome === 'lacking' && `Your claim does not hold yet. ${verification.cause}`,
+    question && (answer ?? state === 'waiting') && `You asked: ${question}`,
+    answer && `Your steward answered: ${answer}`,
+    needs === 'steward' && 'It waits for your steward. Do not ask again.',
+    note && `Note: ${note}`,
+  ];
+  return [`- ${title} (${state})`, ...details.flatMap((line) => (line ? `  ${line}` : []))];
+}
+
+/** Whoever looks for the word in a heartbeat's output must not find it in a task's title. */
+export const withoutOk = (text: string): string => text.replace(new RegExp(HEARTBEAT_OK, 'gi'), 'heartbeat OK');
+
+/** Undefined if nothing needs the agent. */
+export function heartbeatText({ tasks, mistakes }: Queue): string | undefined {
+  const due = tasks.filter(({ needs }) => needs === 'agent');
+  const lines = [
+    ...(due.length > 0
+      ? [
+          `${count(due.length, 'task needs', 'tasks need')} you:`,
+          ...due.flatMap(taskLines),
+          `Work on them now. Keep each one’s state with the update_task tool, or in ${TASKS}: doing, waiting (with your question) or claimed.`,
+        ]
+      : []),
+    ...(mistakes.length > 0
+      ? [
+          'The task queue cannot be read for certain:',
+          ...mistakes.slice(0, 20).map((mistake) => mistakeNote(TASKS, mistake)),
+        ]
+      : []),
+  ];
+  return lines.length > 0 ? withoutOk(lines.join('\n')) : undefined;
+}

@@ -1,0 +1,51 @@
+// A file of records that people type, as lines that keep their place: a mistake has a line, and an edit touches no other.
+import { sure } from '../errors.ts';
+import { splitBom } from './lines.ts';
+import { frontMatterLength, headingTitle } from './markdown.ts';
+
+export interface SourceLine {
+  /** Counted from 0. */
+  readonly index: number;
+  /** As written, and its ending. */
+  readonly raw: string;
+  readonly ending: string;
+  /** The same with notes to the steward blanked out, so that offsets agree. */
+  readonly text: string;
+}
+
+export interface Mistake {
+  /** Counted from 1. */
+  readonly line: number;
+  /** A sentence that names the cause, and the cure where that is not plain. */
+  readonly message: string;
+}
+
+export const mistakeNote = (file: string, { line, message }: Mistake): string => `${file}, line ${line}: ${message}`;
+
+const blanked = (text: string): string => text.replace(/[^\r\n]/g, ' ');
+
+/** Front matter and comments are notes to the steward. In backticks a comment's marks are part of a value. */
+function spoken(body: string): string {
+  const between = frontMatterLength(body.replace(/\r(?!\n)/g, '\n'));
+  // A file may just as well start with a rule between two lines across.
+  const matter = /[\r\n]##+ /.test(body.slice(0, between)) ? 0 : between;
+  let text = blanked(body.slice(0, matter));
+  const marks = /(?<!`)(`{1,8})[^`\r\n].*?(?<!`)\1(?!`)|<!--/g;
+  const lastClose = body.lastIndexOf('-->');
+  marks.lastIndex = matter;
+  for (let mark = marks.exec(body); mark && mark.index < lastClose; mark = marks.exec(body)) {
+    if (mark[0] !== '<!--') continue;
+    marks.lastIndex = body.indexOf('-->', mark.index) + '-->'.length;
+    text += body.slice(text.length, mark.index) + blanked(body.slice(mark.index, marks.lastIndex));
+  }
+  // Text pasted from a page has no-break spaces where its author typed ordinary ones.
+  return (text + body.slice(text.length)).replaceAll('\u00a0', ' ');
+}
+
+export function sourceLines(source: string): SourceLine[] {
+  const [, body] = splitBom(source);
+  const [parts, texts] = [body.split(/(\r\n?|\n)/), spoken(body).split(/\r\n?|\n/)];
+  return texts.map((text, index) => ({ index, text, raw: sure(parts[2 * index]), ending: parts[2 * index + 1] ?? '' }));
+}
+
+export const titleIn = ({ text }: SourceLine): string => headingTitle(text).replace(/\s#+$/, '').trim();

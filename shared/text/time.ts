@@ -1,0 +1,35 @@
+import { count } from './wording.ts';
+
+export const MINUTE_MS = 60_000;
+export const HOUR_MS = 60 * MINUTE_MS;
+export const DAY_MS = 24 * HOUR_MS;
+
+const UNITS: readonly (readonly [name: RegExp, ms: number])[] = [
+  [/^(?:ms|milliseconds?)$/, 1],
+  [/^(?:s|secs?|seconds?)$/, 1_000],
+  [/^(?:m|mins?|minutes?)$/, MINUTE_MS],
+  [/^(?:h|hrs?|hours?)$/, HOUR_MS],
+  [/^(?:d|days?)$/, DAY_MS],
+  [/^(?:w|weeks?)$/, 7 * DAY_MS],
+];
+
+/** `2h` or `1.5 days` in milliseconds. Undefined for anything else, a number with no unit included. */
+export function durationOf(text: string): number | undefined {
+  const [, amount, unit = ''] = /^(\d{1,9}(?:\.\d+)?) ?([a-z]+)$/.exec(text.trim().toLowerCase()) ?? [];
+  const found = UNITS.find(([name]) => name.test(unit));
+  return found && Math.round(Number(amount) * found[1]);
+}
+
+export const DURATION_RULE = 'Write a length of time with its unit, such as 30s, 15m, 2h or 7d.';
+
+export function durationWords(ms: number): string {
+  if (ms < 1_000) return `${Math.round(ms)} ms`;
+  if (ms < MINUTE_MS) return `${Math.round(ms / 100) / 10} s`;
+  if (ms < HOUR_MS) return `${Math.floor(ms / MINUTE_MS)} min`;
+  return ms < 2 * DAY_MS ? `${Math.floor(ms / HOUR_MS)} h` : count(Math.floor(ms / DAY_MS), 'day');
+}
+
+export const ageOf = (time: string, now: Date): number => now.getTime() - Date.parse(time);
+
+export const ago = (time: string, now: Date): string =>
+  ageOf(time, now) < MINUTE_MS ? 'just now' : `${durationWords(ageOf(time, now))} ago`;

@@ -1,0 +1,186 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { readDate } from '../../shared/tasks/dates.ts';
+import { withFields, withoutTasks, withTask } from '../../shared/tasks/edit.ts';
+import { parseTasks, tasksIn } from '../../shared/tasks/parse.ts';
+import { withoutProgress, withProgress } from '../../shared/tasks/progress.ts';
+import { queueOf } from '../../shared/tasks/queue.ts';
+import { heartbeatText } from '../../shared/tasks/words.ts';
+
+const CLEAN = `# Tasks
+
+## Publish the release post
+- owner: research
+- state: doing
+- deliverable: memory/release-post.md
+- updated: 2026-03-23T09:00Z
+
+## Small things
+
+- [ ] Renew the certificate @ops
+- [x] Order toner
+`;
+const read = (text) =>
+  tasksIn(text).map(({ id, title, owner, state, deliverable }) => ({
+    id,
+    title,
+    owner: owner?.toLowerCase(),
+    state,
+    deliverable,
+  }));
+const mistakesIn = (text) => {
+  const { tasks, mistakes } = parseTasks(text);
+  return [...mistakes, ...tasks.flatMap((task) => task.mistakes)];
+};
+
+test('headings with fields, and checkboxes, are tasks', () => {
+  expect(read(CLEAN)).toMatchObject([
+    { title: 'Publish the release post', owner: 'research', state: 'doing', deliverable: 'memory/release-post.md' },
+    { title: 'Renew the certificate', owner: 'ops', state: 'todo' },
+    { title: 'Order toner', owner: undefined, state: 'done' },
+  ]);
+});
+
+test.each<[string, (text: string) => string]>([
+  ['CRLF and a BOM', (text) => `\ufeff${text.replaceAll('\n', '\r\n')}`],
+  ['CR alone', (text) => text.replaceAll('\n', '\r')],
+  ['other bullets', (text) => text.replaceAll('- ', '* ')],
+  ['numbers', (text) => text.replaceAll('- ', '1. ')],
+  ['no bullets', (text) => text.replaceAll('- ', '')],
+  [
+    'other letter case',
+    (text) =>
+      text
+        .replace('owner: research', 'Owner: Research')
+        .replace('state: doing', 'STATUS: In Progress')
+        .replace('[x]', '[X]'),
+  ],
+  ['bold names and code', (text) => text.replace(/- (\w+): (.*)/g, '- **$1:** `$2`')],
+  ['blank lines, and no last newline', (text) => text.replaceAll('\n', '  \n\n').trimEnd()],
+  [
+    'prose',
+    (text) =>
+      text.replace(
+        '## Small things',
+        'Ask first.\nState: of the art.\n\n## Notes\n\nNote: slow week.\n\n## Small things',
+      ),
+  ],
+  ['a comment and an example', (text) => `<!-- - [ ] Not this -->\n${text}\n\`\`\`\n- [ ] Nor this\n\`\`\`\n`],
+  ['an owner under a checkbox', (text) => text.replace(' @ops', '\n  - owner: @ops').replace('[ ]', '[]')],
+])('a file with %s reads the same', (_, vary) => {
+  expect([read(vary(CLEAN)), mistakesIn(vary(CLEAN))]).toEqual([read(CLEAN), []]);
+});
+
+test.each([
+  '2026-03-23T09:00:00.000Z',
+  '2026-03-23T10:00+01:00',
+  '2026-03-23 09:00 UTC',
+  '2026/03/23 09:00 UTC',
+  '23 March 2026 09:00 UTC',
+  'March 23, 2026 9:00 AM UTC',
+  'Mon, 23 Mar 2026 09:00:00 GMT',
+  '23.03.2026 09:00 UTC',
+  '23/03/2026 09:00 UTC',
+  '3/23/2026 9:00 am UTC',
+])('%s is that time', (text) => expect(readDate(text)).toEqual({ time: Date.parse('2026-03-23T09:00Z') }));
+
+test('a day alone is its end', () => {
+  expect(readDate('2026-03-23')).toEqual({ time: new Date(2026, 2, 23, 23, 59, 59).getTime() });
+});
+
+test.each([
+  ['2026-03-23T09:00Z', '03/04/2026', 7, /either of two days/],
+  ['2026-03-23T09:00Z', 'yesterday', 7, /not a date/],
+  ['2026-03-23T09:00Z', '2026-02-30', 7, /not a date/],
+  ['state: doing', 'state: nearly', 5, /not a state/],
+  ['state: doing', 'state: doing\n- state: done', 6, /another "state" on line 5/],
+  ['owner:', 'onwer:', 4, /Write "owner"/],
+  ['# Tasks', '- owner: ops', 1, /belongs to no task/],
+  ['## Small', '<<<<<<< HEAD\n## Small', 9, /conflict markers/],
+  ['# Tasks', '#\0 \0', 1, /UTF-16/],
+])('%s written as %j names its line', (from, to, line, message) => {
+  const text = CLEAN.replace(from, to);
+  expect(mistakesIn(text)).toEqual([{ line, message: expect.stringMatching(message) }]);
+  expect(heartbeatText(queueOf('research', text, text, []))).toContain(`line ${line}:`);
+});
+
+test('an edit touches only its own lines', () => {
+  const crlf = (text) => `\ufeff${text.replaceAll('\n', '\r\n')}`;
+  const [post, certificate, toner] = tasksIn(CLEAN).map(({ id }) => id);
+  const edits = new Map<string, object>([
+    [post, { state: 'waiting', question: 'Now?\n## Or <!-- later' }],
+    [certificate, { state: 'done' }],
+  ]);
+  expect(withFields(crlf(CLEAN), edits)).toBe(
+    crlf(
+      CLEAN.replace('doing', 'waiting')
+        .replace('09:00Z', '09:00Z\n- question: Now? ## Or &lt;!-- later')
+        .replace('[ ]', '[x]'),
+    ),
+  );
+  expect(withoutTasks(CLEAN, [post, toner])).toBe('# Tasks\n\n## Small things\n\n- [ ] Renew the certificate @ops\n');
+  expect(() => withTask(CLEAN, 'Write to @mail', { owner: 'ops', state: 'todo' })).toThrow(/would not read back/);
+});
+
+test('only progress on the agent’s own tasks is taken out for sync', () => {
+  const written = CLEAN.replace('- state: doing\n', '')
+    .replace('09:00Z', '10:00Z\n- state: done')
+    .replace('[ ]', '[x]')
+    .replace('memory/', 'drafts/');
+  const { text, steps } = withoutProgress(written, CLEAN, 'ops');
+  expect([text, steps]).toMatchObject([written.replace('[x] Renew', '[ ] Renew'), [{ fields: { state: 'claimed' } }]]);
+  expect(withoutProgress(written, CLEAN, 'research').steps).toMatchObject([
+    { fields: { state: 'claimed', updated: '2026-03-23T10:00Z' } },
+  ]);
+});
+
+describe('for any text', () => {
+  const pieces = [
+    ...CLEAN.split('\n'),
+    '  - state: waiting',
+    '- question: Why?',
+    '  - [ ] A step',
+    '```',
+    '<!--',
+    '-->',
+    '---',
+    'Prose.',
+    '- state:',
+    '## [x] Head',
+    '\r',
+  ];
+  const texts = fc
+    .array(
+      fc.oneof(
+        { weight: 9, arbitrary: fc.constantFrom(...pieces) },
+        { weight: 1, arbitrary: fc.string({ unit: 'binary', maxLength: 8 }) },
+      ),
+      { maxLength: 25, size: 'max' },
+    )
+    .map((lines) => lines.join('\n'));
+  const options = { seed: 7, numRuns: 1_500, endOnFailure: true };
+
+  test('no edit changes no byte, and every mistake is on a line', () => {
+    fc.assert(
+      fc.property(texts, (text) => {
+        expect(withFields(text, new Map())).toBe(text);
+        for (const { line } of mistakesIn(text)) expect(line).toBeLessThanOrEqual(text.split(/\r\n?|\n/).length);
+      }),
+      options,
+    );
+  });
+
+  test('progress that is taken out leaves the file as it was, and can be laid over it again', () => {
+    fc.assert(
+      fc.property(texts, fc.constantFrom('doing', 'waiting', 'claimed'), (known, state) => {
+        const own = tasksIn(known).filter((task) => task.state !== 'done' && (task.owner ?? 'ops') === 'ops');
+        fc.pre(own.length > 0 && mistakesIn(known).length === 0);
+        const written = withFields(known, new Map(own.map(({ id }) => [id, { state, note: 'On it.' }])));
+        const { text, steps } = withoutProgress(written, known, 'ops');
+        expect(text).toBe(known);
+        expect(read(withProgress(text, steps))).toEqual(read(written));
+      }),
+      options,
+    );
+  });
+});
