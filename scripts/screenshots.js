@@ -11,7 +11,7 @@ import { ROOT } from './tools.js';
 
 const home = fs.mkdtempSync(path.join(os.tmpdir(), 'steward-'));
 const server = spawn(process.execPath, [path.join(ROOT, 'dist/steward.cjs'), 'open', '--no-browser', '--port', '0'], {
-  env: { HOME: home, STEWARD_HOME: home },
+  env: { PATH: process.env.PATH, HOME: home, STEWARD_HOME: home },
 });
 const browser = await chromium.launch({ executablePath: findChromium() });
 try {
@@ -25,6 +25,8 @@ try {
 
   await page.goto(String(await once(createInterface(server.stdout), 'line')));
   await page.getByRole('button', { name: 'Try the sample' }).click();
+  await picture('fleet', 'Needs you');
+  await page.getByRole('button', { name: 'Files', exact: true }).click();
   await picture('files', 'The agent reads nothing');
   await page.getByRole('button', { name: 'Boot', exact: true }).click();
   await picture('boot', 'Load order');

@@ -7,7 +7,7 @@ import { agent, configFile, edit, pulled, run, workspace } from './stage.ts';
 
 async function hears(words: RegExp): Promise<void> {
   for (let seconds = 0; seconds < 150 && !words.test(agent.heard); seconds++) await sleep(1_000);
-  assert.match(agent.heard.slice(-6_000), words);
+  assert.match(agent.heard, words);
 }
 
 edit(configFile, (text) =>

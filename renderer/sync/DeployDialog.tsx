@@ -16,7 +16,7 @@ import { Empty } from '../ui/Empty.tsx';
 import { Note, ProblemNote } from '../ui/Note.tsx';
 import { AgentPlanView, type AgentPlan } from './AgentPlan.tsx';
 import { DeliveryBadge } from './DeliveryBadge.tsx';
-import { pull, useSync } from './store.ts';
+import { followUp, pull, useSync } from './store.ts';
 
 type Result = ResultOf<'sync.deploy'>;
 
@@ -97,6 +97,7 @@ export function DeployDialog({ fleet }: { fleet: Fleet }): ReactNode {
       });
     useSync.setState({ problems: sent.problems });
     setResult(sent);
+    void followUp(root);
   }
 
   return (

@@ -36,8 +36,14 @@ export async function pull(root: string): Promise<void> {
   if (merged.length > 0) toast(mergedNote(merged, clashes), { failed: clashes.length > 0 });
   await refresh();
   if (useRoute.getState().root === opened) useSync.setState({ pulling: false, problems });
-  // Not waited for, since an eval may take minutes. The watch on the disk shows their results.
-  call('evals.runLinked', { root }).catch(() => undefined);
+  await followUp(root);
+}
+
+/** After news from the machines. The evals of linked folders are not waited for, since one may take minutes. */
+export async function followUp(root: string): Promise<void> {
+  call('evals.runLinked', { root })
+    .then(({ ran }) => (ran > 0 ? notify(root) : undefined))
+    .catch(() => undefined);
   await notify(root).catch(() => undefined);
 }
 

@@ -51,15 +51,13 @@ function setFields(edits: LineEdits, { head, isHeading, hasBox, entries, task }:
     edits.replace(head, withMark(head, wanted.state === 'done' ? 'x' : ' '));
 
   for (const field of FIELDS) {
-    const [given, entry] = [wanted[field], entries.find((each) => each.field === field)];
-    const isSaidByBox = field === 'state' && hasBox && !entry && (given === 'done' || given === 'todo');
-    if (given === undefined || isSaidByBox || (entry && given === task[field])) continue;
-    if (entry)
-      edits.replace(
-        entry.line,
-        given === null ? null : entry.line.raw.slice(0, entry.valueAt).replace(/[:：]$/, '$& ') + oneLine(given),
-      );
-    else if (given !== null) edits.addAfter(last ?? head, `${marker}${field}: ${oneLine(given)}`);
+    const [given, own] = [wanted[field], entries.filter((each) => each.field === field)];
+    const isSaid =
+      own.length > 0 ? given === task[field] : field === 'state' && hasBox && (given === 'done' || given === 'todo');
+    if (given === undefined || isSaid) continue;
+    for (const { line, valueAt } of own)
+      edits.replace(line, given === null ? null : line.raw.slice(0, valueAt).replace(/[:：]$/, '$& ') + oneLine(given));
+    if (own.length === 0 && given !== null) edits.addAfter(last ?? head, `${marker}${field}: ${oneLine(given)}`);
   }
 }
 
