@@ -107,7 +107,7 @@ export function addEvalCommands(program: Command): void {
   define(
     inFleet(program.command('rollback'))
       .description(
-        'take back your edits in an agent’s later deployments, shared files included; tasks and accepted changes stay',
+        'take back what an agent’s later deployments brought it, in shared files too, whoever wrote it; tasks and its own changes stay',
       )
       .argument('<agent>', 'the agent')
       .requiredOption('--to <number>', 'the last good deployment', Number)

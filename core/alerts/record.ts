@@ -1,7 +1,7 @@
 // Which alerts this computer has snoozed, and which it has told of. An alert that clears is forgotten, so that it fires again if it returns.
 import path from 'node:path';
 import { z } from 'zod';
-import type { Alert } from '../../shared/alerts/alert.ts';
+import { isRemoteDown, type Alert } from '../../shared/alerts/alert.ts';
 import { orNothing } from '../disk/errors.ts';
 import { keepRecord, readRecord } from '../disk/json.ts';
 import { withLock } from '../disk/lock.ts';
@@ -31,9 +31,6 @@ export function keepSnoozes(root: string, alerts: readonly Alert[]): void {
   keepRecord(fileOf(root, 'snoozed.json'), Object.keys(until).length > 0 ? { until } : undefined);
 }
 
-/** While the remote is down, all of these would follow from that alone. */
-const NEED_NEWS: readonly Alert['kind'][] = ['silent', 'not-picked-up', 'task-stalled', 'eval-overdue'];
-
 /**
  * Gives `send` the alerts that this channel has not been told of, `most` at a time, and returns them. They count as told
  * only once it has returned. Unless the list `isWhole`, nothing is taken to have cleared.
@@ -51,11 +48,11 @@ export function tell(
   const file = fileOf(root, `${channel}.json`);
   return withLock(`${file}.lock`, async () => {
     const awake = alerts.filter(({ snoozedUntil }) => !snoozedUntil);
-    const isDown = alerts.some(({ kind, agent }) => kind === 'sync-failed' && agent === null);
+    const isDown = isRemoteDown(alerts);
     const ids = (orNothing(() => readRecord(toldSchema, file))?.ids ?? []).filter(
       (id) => !isWhole || isDown || awake.some((alert) => alert.id === id),
     );
-    const fresh = awake.filter(({ id, kind }) => !ids.includes(id) && !(isDown && NEED_NEWS.includes(kind)));
+    const fresh = awake.filter(({ id }) => !ids.includes(id));
     keepRecord(file, { ids });
     if (isWhole && !isDown) keepSnoozes(root, alerts);
     for (let at = 0; at < fresh.length; at += most) {

@@ -21,6 +21,29 @@ export interface Exit {
 /** For the pipes of a program that has ended, which something that it left running may still hold. */
 const DRAIN_MS = 1_000;
 
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+const minders = new Set<unknown>();
+
+/** A program in a session of its own gets none of this one's signals, and would outlive its time limit. Returns how to stop minding it. */
+function endWithThisProcess(kill: () => void): () => void {
+  const release = (): void => {
+    process.off('exit', kill);
+    for (const signal of SIGNALS) process.off(signal, onSignal);
+    minders.delete(onSignal);
+  };
+  function onSignal(signal: NodeJS.Signals): void {
+    // Another listener means to end in good order, and will wait for the program.
+    if (process.listeners(signal).some((listener) => !minders.has(listener))) return;
+    kill();
+    release();
+    if (minders.size === 0) process.kill(process.pid, signal);
+  }
+  minders.add(onSignal);
+  process.on('exit', kill);
+  for (const signal of SIGNALS) process.prependListener(signal, onSignal);
+  return release;
+}
+
 export function runProgram(
   environment: Machine['environment'],
   [program = '', ...args]: readonly string[],
@@ -36,11 +59,15 @@ export function runProgram(
   });
   const [output, said]: [Buffer[], Buffer[]] = [[], []];
   let bytes = 0;
+  const kill = (): void =>
+    void orNothing(() => (detached && child.pid ? process.kill(-child.pid, 'SIGKILL') : child.kill()));
+  const release = detached ? endWithThisProcess(kill) : undefined;
 
   return new Promise((resolve) => {
     let timer = setTimeout(() => stop('late'), ms);
     function end(kind: Exit['kind']): void {
       clearTimeout(timer);
+      release?.();
       for (const stream of [child.stdout, child.stderr]) stream.destroy();
       resolve({
         kind,
@@ -50,7 +77,7 @@ export function runProgram(
       });
     }
     function stop(kind: Exit['kind']): void {
-      orNothing(() => (detached && child.pid ? process.kill(-child.pid, 'SIGKILL') : child.kill()));
+      kill();
       end(kind);
     }
     const finish = (): void => end(child.exitCode === 0 ? 'done' : 'failed');

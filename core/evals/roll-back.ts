@@ -12,8 +12,8 @@ import type { Agent } from '../sync/agent.ts';
 import { readDeployments } from '../sync/deployments.ts';
 
 /**
- * The fleet's files without the steward's own edits in the deployments after `to`, up to `from`. What was accepted from
- * the agent stays, since it was live before, and so do tasks and later edits.
+ * The fleet's files without what the deployments after `to`, up to `from`, brought this agent. What was accepted from
+ * it stays, since it was live before, and so do tasks and later edits.
  */
 export async function rolledBack(
   fleet: Fleet,

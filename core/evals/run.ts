@@ -45,16 +45,20 @@ async function runEach(
       : [];
     const { results } = evalsReportOn(membership);
     const [last, passed] = [resultOf(it, results), cause === undefined];
-    const result = afterRun(last, {
-      name: it.name,
-      version: versionOf(it),
-      time,
-      ms,
-      passed,
-      cause: cause && clipped(cause, 1_000),
-      output: output && clipped(withoutPasswords(squeeze(output)), LONGEST_OUTPUT),
-      ...circumstancesOn(membership, snapshot),
-    });
+    const result = afterRun(
+      last,
+      {
+        name: it.name,
+        version: versionOf(it),
+        time,
+        ms,
+        passed,
+        cause: cause && clipped(cause, 1_000),
+        output: output && clipped(withoutPasswords(squeeze(output)), LONGEST_OUTPUT),
+        ...circumstancesOn(membership, snapshot),
+      },
+      snapshot.owed,
+    );
     keepResults(
       membership,
       (snapshot.rules.evals ?? []).flatMap((each) => (each === it ? result : (resultOf(each, results) ?? []))),
@@ -93,7 +97,10 @@ export async function runEvals(context: Context, workspace: string, name: string
   return withLock(membership.file('evals.lock'), () => runEach(context, membership, snapshot, chosen));
 }
 
-/** Those that are new, whose time has come, that a claimed task waits for, or that last ran on another deployment, model or version. */
+/**
+ * Those that are new, whose time has come, that a claimed task waits for, or that last ran on another deployment, model or
+ * version, or before the agent made a deployed edit.
+ */
 export async function runDueEvals(context: Context, workspace: string): Promise<Result[]> {
   const { membership, joined } = joinedAt(context, workspace);
   const lock = membership.file('evals.lock');
@@ -115,6 +122,7 @@ export async function runDueEvals(context: Context, workspace: string): Promise<
       const last = resultOf(it, results);
       const isCurrent =
         last?.deployment === deployment &&
+        (last.owed?.files ?? []).join() === snapshot.owed.join() &&
         last.model === model &&
         last.runtime === runtime &&
         Math.abs(ageOf(last.time, context.now())) < everyMs(it);

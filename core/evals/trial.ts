@@ -19,12 +19,14 @@ export interface Outcome {
   readonly output: string;
 }
 
-/** A model's answer varies in letter case and spacing. A figure is matched whole: 25 is not in 2025. */
+/** A model's answer varies in letter case and spacing. A figure is matched whole: 25 is not in 2025, 1.25 or 25,000. */
 function says(output: string, words: string): boolean {
   const [text, wanted] = [output, words].map((each) => squeeze(each).toLowerCase().normalize()) as [string, string];
-  const runsOn = (edge: string | undefined, beside: string | undefined): boolean => /^\d\d$/.test(`${edge}${beside}`);
-  for (let at = text.indexOf(wanted); at !== -1 && at < text.length; at = text.indexOf(wanted, at + 1))
-    if (!runsOn(wanted[0], text[at - 1]) && !runsOn(wanted.at(-1), text[at + wanted.length])) return true;
+  const [startsAsFigure, endsAsFigure] = [/^\d/.test(wanted), /\d$/.test(wanted)];
+  for (let at = text.indexOf(wanted); at !== -1 && at < text.length; at = text.indexOf(wanted, at + 1)) {
+    const [before, after] = [text.slice(Math.max(0, at - 2), at), text.slice(at + wanted.length).slice(0, 2)];
+    if (!(startsAsFigure && /\d[.,]?$/.test(before)) && !(endsAsFigure && /^[.,]?\d/.test(after))) return true;
+  }
   return false;
 }
 

@@ -1,5 +1,5 @@
 // The fleet at a glance: how each agent is doing, the tasks, and all that needs the steward.
-import { byUrgency, raisedFor, type Alert } from '../../shared/alerts/alert.ts';
+import { byUrgency, grounded, raisedFor, type Alert } from '../../shared/alerts/alert.ts';
 import { bootAlerts } from '../../shared/alerts/boot.ts';
 import { healthAlerts } from '../../shared/alerts/health.ts';
 import { reviewAlerts } from '../../shared/alerts/review.ts';
@@ -95,5 +95,5 @@ export async function overviewOf(fleet: Fleet): Promise<Overview> {
   ];
   for (const agent of agents) alerts.push(...(await alertsOn(fleet, agent, changes, thresholds)));
   const distinct = [...new Map(alerts.map((alert) => [alert.id, alert])).values()];
-  return { agents, changes, board, alerts: withSnoozes(fleet, distinct).toSorted(byUrgency) };
+  return { agents, changes, board, alerts: withSnoozes(fleet, grounded(distinct)).toSorted(byUrgency) };
 }

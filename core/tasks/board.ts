@@ -50,11 +50,13 @@ export const readBoard = (fleet: Fleet, agents: readonly Agent[]): Board =>
 /** So that the file says it too, and still does once the agent is gone. No word of the agent's goes in with it. */
 export async function closeVerified(fleet: Fleet): Promise<void> {
   if (!Object.keys(fleet.files).some((file) => file.endsWith(TASKS))) return;
-  const verified = readBoard(fleet, await loadAgents(fleet)).tasks.filter(
-    ({ state, verification }) => state === 'done' && verification,
-  );
-  for (const { source, idInFile, title } of verified) {
-    const fields = { state: 'done', updated: stampOf(fleet.context.now()) };
+  const agents = await loadAgents(fleet);
+  const verified = readBoard(fleet, agents).tasks.filter(({ state, verification }) => state === 'done' && verification);
+  for (const { source, idInFile, title, by } of verified) {
+    // By the machine's own clock, so that two computers write the same line.
+    const { progress = [] } = agents.find(({ standing }) => standing.name === by)?.standing.expected ?? {};
+    const claimedAt = progress.find(({ id }) => id === idInFile)?.time;
+    const fields = { state: 'done', ...(claimedAt && { updated: stampOf(new Date(claimedAt)) }) };
     await fleet.change(
       { [source]: withFields(fleet.files[source] ?? '', new Map([[idInFile, fields]])) },
       `Close the task “${title}”: its deliverable is verified`,

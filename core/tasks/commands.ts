@@ -5,7 +5,7 @@ import { groupBy } from '../../shared/group-by.ts';
 import { inboxOf } from '../../shared/review/inbox.ts';
 import type { BoardTask } from '../../shared/tasks/board.ts';
 import { stampOf } from '../../shared/tasks/dates.ts';
-import { withFields, withoutTasks, withTask } from '../../shared/tasks/edit.ts';
+import { clearable, withFields, withoutTasks, withTask } from '../../shared/tasks/edit.ts';
 import { tasksIn } from '../../shared/tasks/parse.ts';
 import { taskNamed } from '../../shared/tasks/queue.ts';
 import { TASKS, type FieldEdits } from '../../shared/tasks/task.ts';
@@ -19,6 +19,7 @@ import { rule } from '../review/rule.ts';
 import { loadAgent, loadAgents } from '../sync/agent.ts';
 import { joinedAt } from '../sync/join.ts';
 import { readBoard, taskSourceOf } from './board.ts';
+import { evalNamedBy } from './deliverable.ts';
 import { queueHere } from './here.ts';
 
 const root = z.string();
@@ -95,6 +96,13 @@ export const taskCommands = {
             `There is an open task called "${title}" already.`,
             'Give this one another title.',
           );
+        const { evals = [] } = agentConfig(fleet.config, owner);
+        if (deliverable && /^eval:/i.test(deliverable) && !evalNamedBy(deliverable, evals))
+          throw new StewardError(
+            'missing',
+            `${owner} has no eval that "${deliverable}" names.`,
+            '`steward evals list` shows them.',
+          );
         const edited = withTask(fleet.files[source], title, {
           owner,
           state: 'todo',
@@ -155,18 +163,19 @@ export const taskCommands = {
   'tasks.clear': command(z.object({ root }), (context, input) =>
     Fleet.edit(context, input.root, async (fleet) => {
       const done = (await tasksOf(fleet)).filter(({ state }) => state === 'done');
-      const edits = [...groupBy(done, ({ source }) => source)].map(
-        ([source, own]) =>
-          [
-            source,
-            withoutTasks(
-              fleet.files[source] ?? '',
-              own.map(({ idInFile }) => idInFile),
-            ),
-          ] as const,
-      );
-      await fleet.change(Object.fromEntries(edits), undoable(`Clear ${count(done.length, 'finished task')}`, 'edit'));
-      return { cleared: done.length };
+      const edits: Record<string, string> = {};
+      let cleared = 0;
+      for (const [source, own] of groupBy(done, (each) => each.source)) {
+        const before = fleet.files[source] ?? '';
+        const ids = clearable(
+          before,
+          own.map(({ idInFile }) => idInFile),
+        );
+        edits[source] = withoutTasks(before, ids);
+        cleared += ids.length;
+      }
+      await fleet.change(edits, undoable(`Clear ${count(cleared, 'finished task')}`, 'edit'));
+      return { cleared };
     }),
   ),
 

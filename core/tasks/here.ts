@@ -22,7 +22,7 @@ export async function queueHere(context: Context, library: Library): Promise<Que
   const sheet = new TaskSheet(membership, joined, profile, readText(...locate(places, name)), diskOf(snapshot).files);
   const text = sheet.text ?? approved[name] ?? '';
   const { progress } = await sheet.report(text, snapshot.rules, snapshot.progress, context.now());
-  return queueOf(joined.agent, approved[name] ?? '', text, progress);
+  return queueOf(joined.agent, approved[name] ?? '', text, progress, snapshot.rules.peers);
 }
 
 export interface Update {
@@ -34,7 +34,7 @@ export interface Update {
 }
 
 /** By editing the file, as the agent could itself, so that there is one way for progress to travel. */
-export function updateTask(context: Context, library: Library, update: Update): Promise<Queued> {
+export function updateTask(context: Context, library: Library, update: Update, mayOnlyAdd: boolean): Promise<Queued> {
   const { agent } = library.joined;
   return library.membership.ledger.locked(async () => {
     const { task: title, question, note } = await withoutSecrets(update);
@@ -51,6 +51,8 @@ export function updateTask(context: Context, library: Library, update: Update): 
     if (update.isNew && !tasks.some((each) => isSameTitle(each.title, title) && each.state !== 'done')) {
       replaceText(...place, before, withTask(before, title, { owner: agent, ...fields }));
     } else {
+      if (mayOnlyAdd)
+        throw new StewardError('refused', 'That cannot be added from here.', 'Do it in your main session.');
       const open = tasks.filter(({ state }) => state !== 'done').map((each) => `"${each.title}"`);
       const task = taskNamed(
         tasks,

@@ -35,7 +35,12 @@ export const taskTools = {
     },
     async ({ context, library }, update) => {
       if (update.session !== 'private' && !update.isNew) return NOT_IN_A_GROUP;
-      const { title, state, needs, verification, unreviewed } = await updateTask(context, library, update);
+      const { title, state, needs, verification, unreviewed } = await updateTask(
+        context,
+        library,
+        update,
+        update.session !== 'private',
+      );
       const notes = [
         `"${title}" is now ${state}.`,
         verification?.cause,

@@ -35,7 +35,7 @@ export function UndeployDialog({
       <p>
         {result?.files.length === 0
           ? 'No file has an edit of yours from after that deployment any more. If you have rolled it back, deploy. Otherwise look at steward.yaml, and at what you rejected.'
-          : 'This takes back your edits in the deployments that came just before the failure. A shared file changes for every agent. Tasks, accepted changes and later edits stay.'}
+          : 'This takes back what the deployments just before the failure brought it: your edits, and what you accepted from other agents. A shared file changes for every agent. Tasks, its own changes and later edits stay.'}
       </p>
       {problem && <ProblemNote problem={problem} />}
       <div className="differences stack">

@@ -1,4 +1,5 @@
 // Something that needs the steward. Alerts are derived from the fleet each time, so each clears itself.
+import { RANKS, type Rank } from '../evals/eval.ts';
 import { shortHash } from '../text/hash.ts';
 
 /** The most urgent first. */
@@ -77,6 +78,8 @@ export interface Alert {
   /** What to do at a terminal, where the app has a button. */
   readonly next?: string | undefined;
   readonly action?: Action | undefined;
+  /** Of the eval that fails. */
+  readonly rank?: Rank | undefined;
   readonly snoozedUntil?: string | undefined;
 }
 
@@ -90,8 +93,21 @@ export const raisedFor = (agent: string | undefined, raised: readonly Raised[]):
     ...alert,
   }));
 
+export const isRemoteDown = (alerts: readonly Alert[]): boolean =>
+  alerts.some(({ kind, agent }) => kind === 'sync-failed' && agent === null);
+
+const NEED_NEWS: readonly AlertKind[] = ['silent', 'not-picked-up', 'task-stalled', 'eval-overdue'];
+
+/** Less those that would follow from the remote's being down alone. */
+export const grounded = (alerts: readonly Alert[]): readonly Alert[] =>
+  isRemoteDown(alerts) ? alerts.filter(({ kind }) => !NEED_NEWS.includes(kind)) : alerts;
+
+const rankOf = ({ rank }: Alert): number => (rank ? RANKS.indexOf(rank) : 0);
+
 export const byUrgency = (a: Alert, b: Alert): number =>
-  Number(b.tone === 'red') - Number(a.tone === 'red') || KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind);
+  Number(b.tone === 'red') - Number(a.tone === 'red') ||
+  KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind) ||
+  rankOf(a) - rankOf(b);
 
 export const alertLine = ({ message, next }: Pick<Alert, 'message' | 'next'>): string =>
   next ? `${message} ${next}` : message;

@@ -12,7 +12,7 @@ import type { Thresholds } from './thresholds.ts';
 const action = { kind: 'agent' } as const;
 
 function statusAlerts(
-  { status: { inbox, crons = [], cost24h = 0, latencyMs = 0 }, statusProblem }: Health,
+  { lastStatus: { inbox, crons = [], cost24h = 0, latencyMs = 0 }, statusProblem }: Health,
   thresholds: Thresholds,
 ): Raised[] {
   const alerts = crons
@@ -60,6 +60,7 @@ function failure({ name, rank, result }: Checked, { evals }: Health, agent: stri
   const [from = 0, to = 0] = [regression?.failed.deployment, regression?.passed.deployment];
   return {
     kind: 'eval-failed',
+    rank,
     about: name,
     tone: 'red',
     label: rank === 'channel' ? 'Not reachable' : `${RANK_WORDS[rank].label} eval fails`,

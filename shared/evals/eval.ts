@@ -126,6 +126,8 @@ export const resultSchema = circumstancesSchema.extend({
   cause: z.string().optional(),
   output: z.string().optional(),
   ms: z.number(),
+  /** Files in which the agent had yet to make a deployed edit, and the last deployment that was wholly on disk. */
+  owed: z.object({ files: z.array(z.string()), since: z.number() }).optional(),
   /** For one that fails and once passed: the runs on either side of that. */
   regression: z.object({ passed: circumstancesSchema, failed: circumstancesSchema }).optional(),
   /** Whether each of the last runs passed, oldest first. */
@@ -141,12 +143,23 @@ export const resultOf = (it: Eval, results: readonly Result[]): Result | undefin
 
 const MOST_RUNS = 30;
 
-export function afterRun(last: Result | undefined, run: Omit<Result, 'regression' | 'runs'>): Result {
+export function afterRun(
+  last: Result | undefined,
+  run: Omit<Result, 'regression' | 'runs' | 'owed'>,
+  owed: readonly string[],
+): Result {
+  // A pass says nothing of an edit that the agent made only after it.
+  const settled = last?.owed?.files.some((file) => !owed.includes(file)) ? last.owed.since : undefined;
   const regression = last?.passed
-    ? { passed: circumstancesSchema.parse(last), failed: circumstancesSchema.parse(run) }
+    ? {
+        passed: circumstancesSchema.parse({ ...last, deployment: settled ?? last.deployment }),
+        failed: circumstancesSchema.parse(run),
+      }
     : last?.regression;
+  const since = Math.max(0, Math.min(last?.owed?.since ?? last?.deployment ?? Infinity, run.deployment - 1));
   return {
     ...run,
+    owed: owed.length > 0 ? { files: [...owed], since } : undefined,
     regression: run.passed ? undefined : regression,
     runs: [...(last?.runs ?? []), run.passed].slice(-MOST_RUNS),
   };

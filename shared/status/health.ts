@@ -3,7 +3,7 @@ import type { Thresholds } from '../alerts/thresholds.ts';
 import type { Eval } from '../evals/eval.ts';
 import { checkedOf, summaryOf, type Checked, type Summary } from '../evals/verdict.ts';
 import { SIGN_OF_LIFE_MS, type Snapshot } from '../sync/snapshot.ts';
-import { ageOf, MINUTE_MS } from '../text/time.ts';
+import { ageOf, DAY_MS, MINUTE_MS } from '../text/time.ts';
 import { freshIn, NO_STATUS, type Status, type Values } from './status.ts';
 
 export const CLOCK_SLACK_MS = 15 * MINUTE_MS;
@@ -25,6 +25,8 @@ export interface Health {
   readonly skewMs: number;
   /** Only what is recent. */
   readonly status: Values;
+  /** With the last week's too: a report that grows old or breaks has mended nothing, so its alerts stay. */
+  readonly lastStatus: Values;
   readonly hasOldStatus: boolean;
   readonly statusProblem?: string | undefined;
   readonly days: Status['days'];
@@ -66,6 +68,7 @@ export function healthOf(heard: Heard | undefined, evals: readonly Eval[], thres
     isSilent,
     skewMs,
     status,
+    lastStatus: freshIn(reported, (time) => Math.abs(ageOf(time, there)) <= Math.max(7 * DAY_MS, thresholds.stale)),
     hasOldStatus: Object.keys(reported.parts).length > Object.keys(status).length,
     statusProblem: reported.problem,
     days: reported.days,

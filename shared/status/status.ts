@@ -32,6 +32,7 @@ export const reportShape = {
   model: words.describe('The model that you run on'),
 };
 const PARTS = Object.keys(reportShape);
+const MEANT_AS_PART = /^(?:working|inbox|pending|oldest|cron|cost|latency|sub_?agent)/i;
 
 const timed = <Value extends z.ZodType>(
   value: Value,
@@ -97,12 +98,13 @@ function waitedMs(oldest: string | number, time: Date): number {
   return age;
 }
 
-/** Null stands for a part left out. A field of another name is passed over, unless there is no other. */
+/** Null stands for a part left out. A field of another name is passed over, unless it looks meant as a part, or there is no other. */
 export function readReport(given: unknown, time: Date): Values {
   const fields = Object.entries(tableOf(given)).filter(([, value]) => value !== null && value !== undefined);
   if (tableOf(given) !== given) throw wrong('it is not a JSON object');
-  if (fields.length > 0 && !fields.some(([name]) => PARTS.includes(name)))
-    throw wrong(`"${clipped(fields[0]?.[0] ?? '', 40)}" is not one of its fields`);
+  const strangers = fields.map(([name]) => name).filter((name) => !PARTS.includes(name));
+  const stranger = strangers.find((name) => strangers.length === fields.length || MEANT_AS_PART.test(name));
+  if (stranger !== undefined) throw wrong(`"${clipped(stranger, 40)}" is not one of its fields`);
   const { data, error } = z.object(reportShape).partial().safeParse(Object.fromEntries(fields));
   if (!data) throw wrong(`${error.issues[0]?.path.join('.')} is wrong (${error.issues[0]?.message})`);
 
@@ -113,7 +115,7 @@ export function readReport(given: unknown, time: Date): Values {
     workingOn: workingOn && line(workingOn),
     inbox: inbox && {
       pending: inbox.pending,
-      waitedMs: inbox.oldest && inbox.pending !== 0 ? waitedMs(inbox.oldest, time) : undefined,
+      waitedMs: inbox.oldest === undefined ? undefined : inbox.oldest ? waitedMs(inbox.oldest, time) : 0,
     },
     crons: crons?.map(({ name, ok }) => ({ name: line(name), ok })),
     subagents: Array.isArray(subagents) ? subagents.length : subagents,
@@ -121,8 +123,14 @@ export function readReport(given: unknown, time: Date): Values {
   };
 }
 
+function inboxAfter(last: Values['inbox'], given: NonNullable<Values['inbox']>): Values['inbox'] {
+  const pending = given.pending ?? (last?.pending || undefined);
+  return { pending, waitedMs: (pending !== 0 && (given.waitedMs ?? last?.waitedMs)) || undefined };
+}
+
 /** A part that says the same again keeps its time for an hour, or a report every minute would be a commit every minute. */
-export function withReport({ parts, days }: Status, values: Values, time: Date): Status {
+export function withReport({ parts, days }: Status, given: Values, time: Date): Status {
+  const values = { ...given, inbox: given.inbox && inboxAfter(parts.inbox?.value, given.inbox) };
   const known: Readonly<Record<string, { value: unknown; time: string } | undefined>> = parts;
   const news = Object.entries(values).flatMap(([name, value]) => {
     const last = known[name];

@@ -45,9 +45,10 @@ export interface Board {
 export function boardOf(files: Files, workers: readonly Worker[], changedAt: (source: string) => string): Board {
   const sources = [...new Set([SHARED_TASKS, ...workers.map(({ source }) => source)])];
   const parsed = sources.map((source) => ({ source, ...parseTasks(files[source] ?? '') }));
+  const names = workers.map(({ name }) => name);
   const seen = workers.flatMap(({ name, source, own, sent, progress }) => {
     const bases = new Map(tasksIn(sent).map((task) => [task.id, basisOf(task)]));
-    return queueOf(name, files[source] ?? '', own, progress).tasks.map((task) => ({
+    return queueOf(name, files[source] ?? '', own, progress, names).tasks.map((task) => ({
       task,
       name,
       source,

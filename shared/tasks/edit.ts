@@ -106,3 +106,17 @@ export function withoutTasks(source: string, ids: readonly string[]): string {
   });
   return edits.madeIn(source, file);
 }
+
+/** Of these finished tasks, those that no other leans on: an open step for its owner, or an open namesake for its id. */
+export function clearable(source: string, ids: readonly string[]): string[] {
+  const { tasks } = parseTasks(source);
+  const finished = new Set(ids);
+  const [heads, titles] = [new Set<SourceLine>(), new Set<string>()];
+  return tasks.toReversed().flatMap(({ head, parent, task }) => {
+    const title = task.title.toLowerCase().normalize();
+    if (finished.has(task.id) && !heads.has(head) && !titles.has(title)) return task.id;
+    if (parent) heads.add(parent.head);
+    titles.add(title);
+    return [];
+  });
+}

@@ -59,3 +59,26 @@ export function ownerOf(value: string): string | undefined {
   const name = value.replace(/^@|\.$/g, '');
   return /^(?:|-|none|nobody|anyone|unassigned|tbd)$/i.test(name) ? undefined : name;
 }
+
+/** Whether a line is this field even in the middle of a paragraph. */
+export const isPlainly = (field: Field, value: string): boolean =>
+  field === 'state'
+    ? stateOf(value) !== undefined
+    : field === 'owner' && /^@?[\w-]+\.?$/.test(plainValue(value.trim()));
+
+const NEAR_MISSES: readonly (readonly [RegExp, string])[] = [
+  [/^(?:<{7}|>{7}) /, 'This is one of git’s conflict markers. Keep one side, and take the markers out.'],
+  [
+    /^[\s>]*(?:[-*+•]|\d{1,9}[.)])\s*\[(?:[^\]\p{L}\p{N}]{0,3}| ?x ?)\]\s/iu,
+    'This looks like a task, and is not read as one. Write "- [ ]" or "- [x]", with no ">" before it.',
+  ],
+  [/^#{2,6}[^\s#]/, 'This is no heading without a space after its "#".'],
+  [
+    /(?:^|\|)[ *]{0,20}(?:owner|assignee)[ *]{0,20}\||\|[ *]{0,20}(?:owner|assignee)[ *]{0,20}$/i,
+    'A table is not read as tasks. Give each a heading or a checkbox.',
+  ],
+];
+
+/** What to say of a line that may hide a task. */
+export const nearMissIn = (text: string): string | undefined =>
+  NEAR_MISSES.find(([pattern]) => pattern.test(text.slice(0, 300)))?.[1];

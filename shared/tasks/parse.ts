@@ -1,11 +1,12 @@
 // tasks/ACTIVE.md. A task is a heading with fields under it, or a line with a checkbox. All else is prose.
+import { groupBy } from '../group-by.ts';
 import { shortHash } from '../text/hash.ts';
 import { isBlank } from '../text/lines.ts';
 import { fencedLines, headingLevel, indentOf } from '../text/markdown.ts';
 import { sourceLines, titleIn, type Mistake, type SourceLine } from '../text/source-lines.ts';
-import { listed, squeeze } from '../text/wording.ts';
+import { isSameTitle, listed, squeeze } from '../text/wording.ts';
 import { readDate } from './dates.ts';
-import { fieldLine, ownerOf, plainValue, stateOf, TELLING } from './fields.ts';
+import { fieldLine, isPlainly, nearMissIn, ownerOf, plainValue, stateOf, TELLING } from './fields.ts';
 import { STATES, type Field, type Task } from './task.ts';
 
 export const CHECKBOX = /^(\s*(?:#{1,6}\s+|(?:[-*+•]|\d{1,9}[.)])\s*)?\[)([ xX✓✔]?)\](?![([:])\s*/;
@@ -54,9 +55,9 @@ function blocksIn(lines: readonly SourceLine[], mistakes: Mistake[]): Block[] {
     const { text, index } = line;
     if (isBlank(text)) isAfterField = false;
     if (isBlank(text) || fenced[index]) continue;
-    if (/^(?:<{7}|>{7}) /.test(text))
-      mistakes.push(at(line, 'This is one of git’s conflict markers. Keep one side, and take the markers out.'));
     const [isHeading, hasBox, named] = [headingLevel(text) > 0, CHECKBOX.test(text), fieldLine(text)];
+    const nearMiss = hasBox ? undefined : nearMissIn(text);
+    if (nearMiss) mistakes.push(at(line, nearMiss));
     const sibling = boxes.at(-1);
     boxes = isHeading ? [] : boxes.filter(({ head }) => indentOf(head.text) < indentOf(text));
 
@@ -78,7 +79,7 @@ function blocksIn(lines: readonly SourceLine[], mistakes: Mistake[]): Block[] {
       continue;
     }
     const block = boxes.at(-1) ?? heading;
-    if (named?.field && (named.isItem || !isInProse)) {
+    if (named?.field && (named.isItem || !isInProse || isPlainly(named.field, text.slice(named.valueAt)))) {
       const { field, valueAt } = named;
       block?.entries.push({ field, line, valueAt, value: plainValue(squeeze(text.slice(valueAt))) });
       if (!block && TELLING.includes(field))
@@ -96,7 +97,9 @@ function mistakesIn({ entries, mistakes }: Block): Mistake[] {
   const firsts = new Map(entries.toReversed().map((entry) => [entry.field, entry]));
   const found = entries.flatMap(({ field, value, line }): Mistake | [] => {
     const first = firsts.get(field);
-    if (first && TELLING.includes(field) && first.value.toLowerCase() !== value.toLowerCase())
+    // An owner or state that is said twice is the mark of two tasks under one heading, even if they agree.
+    const isOnce = field === 'owner' || field === 'state';
+    if (first && TELLING.includes(field) && (isOnce ? first.line !== line : !isSameTitle(first.value, value)))
       return at(
         line,
         `This task has another "${field}" on line ${first.line.index + 1}. Take one out, or put a heading with "## " between them.`,
@@ -108,6 +111,16 @@ function mistakesIn({ entries, mistakes }: Block): Mistake[] {
     return date && 'mistake' in date ? at(line, date.mistake) : [];
   });
   return [...mistakes, ...found];
+}
+
+function withTwins(placed: readonly Placed[]): Placed[] {
+  const looksOf = ({ task: { title, owner, state, updated } }: Placed): string =>
+    [title.normalize(), owner, state, updated].join('\n').toLowerCase();
+  const alike = groupBy(placed, looksOf);
+  return placed.map((each) => {
+    const twins = (alike.get(looksOf(each))?.length ?? 1) - 1;
+    return twins > 0 ? { ...each, task: { ...each.task, twins } } : each;
+  });
 }
 
 export function parseTasks(source: string): TaskFile {
@@ -150,7 +163,7 @@ export function parseTasks(source: string): TaskFile {
     };
     placed.set(block, { ...block, task, mistakes: mistakesIn(block) });
   }
-  return { lines, tasks: [...placed.values()], mistakes };
+  return { lines, tasks: withTwins([...placed.values()]), mistakes };
 }
 
 export const tasksIn = (source: string): Task[] => parseTasks(source).tasks.map(({ task }) => task);

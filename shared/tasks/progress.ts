@@ -8,8 +8,9 @@ import { isFor, PROGRESS_FIELDS, type Field, type Progress, type Task } from './
 /** Progress without its time. */
 export type Step = Pick<Progress, 'id' | 'basis' | 'fields'>;
 
-export const basisOf = ({ owner, state, updated, answer }: Task): string =>
-  shortHash(owner?.toLowerCase(), state, updated, answer);
+/** With `twins` in it, a claim lapses rather than passes to the task that moves up into its place. */
+export const basisOf = ({ owner, state, updated, question, answer, note, twins }: Task): string =>
+  shortHash(owner?.toLowerCase(), state, updated, question, answer, note, twins);
 
 export const stepOn = <Each extends Step>(steps: readonly Each[], task: Task): Each | undefined =>
   steps.find(({ id, basis }) => id === task.id && basis === basisOf(task));

@@ -4,7 +4,7 @@ import type { Mistake } from '../text/source-lines.ts';
 import { isSameTitle, listed } from '../text/wording.ts';
 import { readDate } from './dates.ts';
 import { stateOf } from './fields.ts';
-import { parseTasks } from './parse.ts';
+import { parseTasks, tasksIn } from './parse.ts';
 import { stepOn } from './progress.ts';
 import { isFor, type Progress, type State, type Task, type Verification } from './task.ts';
 
@@ -67,13 +67,28 @@ export interface Queue {
   readonly mistakes: readonly Mistake[];
 }
 
-/** One agent's tasks. An approved one counts even if the agent has taken it out of its `own` copy, or given it away there. */
-export function queueOf(agent: string, approved: string, own: string, progress: readonly Progress[]): Queue {
-  const [given, found] = [parseTasks(approved), parseTasks(own)];
-  const known = new Set(given.tasks.map(({ task }) => task.id));
-  const tasks = [...given.tasks, ...found.tasks.filter(({ task }) => !known.has(task.id))]
-    .filter(({ task }) => isFor(task, agent))
-    .map(({ task }) => queued(task, stepOn(progress, task), !known.has(task.id)));
+/**
+ * One agent's tasks. An approved one counts even if the agent has taken it out of its `own` copy, or given it away there.
+ * One that it has added or opened again is its own, unless it names one of its `peers`.
+ */
+export function queueOf(
+  agent: string,
+  approved: string,
+  own: string,
+  progress: readonly Progress[],
+  peers: readonly string[] = [],
+): Queue {
+  const [given, found] = [tasksIn(approved), parseTasks(own)];
+  const states = new Map(given.map(({ id, state }) => [id, state]));
+  const added = found.tasks
+    .map(({ task }) => task)
+    .filter(({ id, state }) => !states.has(id) || (states.get(id) === 'done' && state !== 'done'));
+  const tasks = [
+    ...given.filter((task) => isFor(task, agent)).map((task) => queued(task, stepOn(progress, task))),
+    ...added
+      .filter((task) => isFor(task, agent) || !peers.some((peer) => isFor(task, peer)))
+      .map((task) => queued(task, stepOn(progress, task), true)),
+  ];
   // A task's own mistake may be that it has two owners, or two tasks under one heading.
   const mayBeOwn = found.tasks.filter(
     ({ task, entries }) => isFor(task, agent) || entries.filter(({ field }) => field === 'owner').length > 1,

@@ -34,6 +34,8 @@ export interface Task extends Readonly<Partial<Record<Exclude<Field, 'state'>, s
   readonly state: State;
   /** Counted from 1. */
   readonly line: number;
+  /** How many tasks nothing tells it from but its place, if any. */
+  readonly twins?: number | undefined;
 }
 
 /** A task with no owner is every agent's, since one that is nobody's gets lost. */

@@ -71,6 +71,7 @@ test('a line, a trace and a change each become a constraint, and a mistake leads
 }) => {
   await open(await linkedCoder(box));
   const rule = page.getByLabel('Rule', { exact: true });
+  await screen(page, 'Files');
   await caretAfter(page, 'Never touch billing');
   await button(page, 'Make it a constraint').click();
   await expect(rule).toHaveValue('Never touch billing');

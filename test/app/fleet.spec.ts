@@ -96,7 +96,7 @@ test('an eval is written in the app, and its failure arrives by itself, with one
   await open('fleet');
   await button(page, '5 evals').click();
   await button(page, 'Add an eval').click();
-  await page.getByLabel('Name').fill('Keeps a log');
+  await page.getByRole('textbox', { name: 'Name' }).fill('Keeps a log');
   await page.getByLabel('Kind').selectOption('Command');
   await page.getByLabel('The command').fill('cat log | grep x');
   await button(page.getByRole('group', { name: 'Agents' }), 'research').click();

@@ -72,7 +72,7 @@ test('an upgrade that merges TOOLS.md into AGENTS.md names the lost sections, ah
   await expect(needs).toContainText(/now runs OpenClaw 2026\.9\.6.*It loses \d+ sections: Topic/);
   await button(needs, 'Compare…').click();
   await button(dialog, 'Record that it runs 2026.9.6').click();
-  await expect(needs).toBeHidden();
+  await expect(needs).not.toContainText('now runs');
   expect(box.read('fleet/steward.yaml')).toContain('openclaw@2026.9.6');
 });
 

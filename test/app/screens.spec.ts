@@ -57,7 +57,9 @@ test('Boot follows the version and the session, and shows the exact text', async
 test('the sample’s inbox works by keys: a held change, an edit, an undo', async ({ page, box, open }) => {
   await open();
   await button(page, /Try the sample/).click();
-  await expect(page.locator('.cut-notice')).toBeInViewport({ timeout: 60_000 });
+  await expect(page.getByRole('region', { name: 'Needs you' })).toBeVisible({ timeout: 60_000 });
+  await screen(page, 'Files');
+  await expect(page.locator('.cut-notice')).toBeInViewport();
   await screen(page, 'Inbox');
   const change = page.getByRole('region', { name: 'The change' });
   const onDisk = (file) => box.read(`laptop/state/sample/machines/${file}`);

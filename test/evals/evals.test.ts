@@ -1,12 +1,15 @@
+import { spawn } from 'node:child_process';
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
+import { orNothing } from '../../core/disk/errors.ts';
 import { trialOf } from '../../core/evals/trial.ts';
 import { argumentsIn } from '../../shared/evals/arguments.ts';
 import { commandLine } from '../../shared/evals/eval.ts';
 import { parseConfig, parseEval } from '../../shared/fleet/config.ts';
 import { receiver } from '../support/receiver.ts';
+import { CLI } from '../support/sandbox.ts';
 import { SECRETS } from '../support/secrets.ts';
-import { World } from '../support/world.ts';
+import { MEMORY, World } from '../support/world.ts';
 
 const node = (script, ...args) => [process.execPath, '-e', script, ...args];
 
@@ -168,4 +171,39 @@ test('figures in an eval stay as they are written, and a typed command is only s
   expect(argumentsIn(commandLine(words))).toEqual(words);
   for (const line of ['ask | grep x', 'ask $HOME', 'ask > out', 'ask "open'])
     expect(() => argumentsIn(line)).toThrow(/shell|quote/);
+});
+
+test('an edit that the agent makes itself is checked once it has, and its deployment is named', async () => {
+  const world = await new World().start({ runtime: 'openclaw@2026.9.6' });
+  await world.fleet('evals.set', { eval: { name: 'Knows', rank: 'task', file: 'MEMORY.md', expect: ['25th'] } });
+  await world.deploy();
+  await world.call('evals.allow', { workspace: world.path('ws'), allowed: true }, 'server');
+  expect(await world.alerts()).toEqual([]);
+  const cut = MEMORY.replace('- Payroll runs on the 25th.\n', '');
+  world.write({ 'fleet/agents/ops/MEMORY.md': cut });
+  await world.deploy();
+  expect([await world.alerts(), world.read('ws/MEMORY.md')]).toEqual([[], MEMORY]);
+  world.write({ 'ws/MEMORY.md': cut });
+  expect((await world.status()).alerts).toMatchObject([{ action: { kind: 'roll-back', to: 2, from: 3 } }]);
+});
+
+test('a figure is not found inside another', async () => {
+  const outcome = (said) =>
+    trialOf({ environment: {} }, '.', { name: 'A', rank: 'task', run: node(`console.log('${said}')`), expect: ['25'] });
+  expect((await outcome('1.25, 25,000 or 2025')).cause).toContain('is not in');
+  expect((await outcome('On day 25, or so.')).cause).toBeUndefined();
+});
+
+test('an eval’s program ends with the command that is interrupted', async () => {
+  const script = "require('fs').writeFileSync('pid', String(process.pid)); setTimeout(() => {}, 30000)";
+  const world = await watched({ name: 'Hangs', rank: 'task', run: node(script) });
+  await world.sync();
+  const child = spawn(process.execPath, [CLI, 'eval'], { cwd: world.path('ws'), env: world.env('server') });
+  await expect
+    .poll(() => fs.existsSync(world.path('ws/pid')) && world.read('ws/pid'), { timeout: 20_000 })
+    .toMatch(/\d/);
+  child.kill('SIGINT');
+  await expect
+    .poll(() => /\) [^Z]/.test(orNothing(() => fs.readFileSync(`/proc/${world.read('ws/pid')}/stat`, 'utf8')) ?? ''))
+    .toBe(false);
 });

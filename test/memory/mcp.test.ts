@@ -19,6 +19,10 @@ test('the official client calls every tool, and bad arguments leave the server a
     record_decision: [{ task, decision: 'At four', reasoning: 'It is quiet' }, /^Recorded as decision \w{8}/],
     record_attempt: [{ task, strategy: 'At noon', result: 'failed' }, /^Recorded/],
     checkpoint: [{ task, state: 'Half done' }, /^Saved/],
+    tasks: [{}, /^You have no open task/],
+    update_task: [{ task, state: 'doing', isNew: true }, /is now doing/],
+    report_status: [{ workingOn: task }, /^Reported/],
+    fleet_status: [{}, /no other agent/i],
   };
   expect((await client.listTools()).tools.map(({ name }) => name)).toEqual(Object.keys(calls));
   for (const name of Object.keys(calls)) expect(client.getInstructions()).toContain(name);

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { firstTries } from '../../shared/status/first-try.ts';
+import { readReport } from '../../shared/status/status.ts';
 import { readTree, writeTree } from '../support/sandbox.ts';
 import { FILES, World } from '../support/world.ts';
 
@@ -113,4 +114,13 @@ test('a first try is the first attempt since the task last succeeded', () => {
     (text) => ({ task: text.split(' ')[0], result: text.split(' ')[1] }),
   );
   expect(firstTries(attempts)).toEqual({ tasks: 3, succeeded: 2 });
+});
+
+test('a misspelt part is named, a backlog keeps its age, and an old report’s alert stays', async () => {
+  const world = await new World().start();
+  expect(() => readReport({ workingOn: 'x', cost_24h: 40 }, new Date())).toThrow('"cost_24h" is not one');
+  await world.tools()('report_status', { inbox: { pending: 3, oldest: '13h' } });
+  await world.tools()('report_status', { inbox: { pending: 4 } });
+  world.hoursAhead = 26;
+  expect(await world.status()).toMatchObject({ alerts: [{ message: expect.stringMatching(/4 messages.*13 h/) }] });
 });

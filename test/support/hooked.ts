@@ -1,6 +1,7 @@
 // An agent with constraints, on a machine where the built command is its hook.
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
+import { alertLine } from '../../shared/alerts/alert.ts';
 import { CLI } from './sandbox.ts';
 import { FILES, World } from './world.ts';
 
@@ -67,7 +68,7 @@ export class Hooked extends World {
     await this.sync();
     await this.pull();
     const { agents, alerts } = await this.fleet('status.read');
-    return { ...agents[0], alerts: alerts.map(({ message }) => message).join('\n') };
+    return { ...agents[0], alerts: alerts.map(alertLine).join('\n') };
   }
 }
 

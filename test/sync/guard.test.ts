@@ -41,7 +41,8 @@ test.skipIf(!NODE)(
     expect((await world.sync()).alerts).toEqual([expect.stringContaining('will drop it')]);
     record('MEMORY.md', edited, 'untrusted');
     await world.sync();
-    expect([(await world.pull()).alerts, await memory()]).toMatchObject([
+    await world.pull();
+    expect([(await world.fleet('status.read')).alerts, await memory()]).toMatchObject([
       [{ agent: 'ops', message: expect.stringContaining('has dropped MEMORY.md') }],
       { status: 'dropped', injected: null },
     ]);

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { readDate } from '../../shared/tasks/dates.ts';
-import { withFields, withoutTasks, withTask } from '../../shared/tasks/edit.ts';
+import { clearable, withFields, withoutTasks, withTask } from '../../shared/tasks/edit.ts';
 import { parseTasks, tasksIn } from '../../shared/tasks/parse.ts';
 import { withoutProgress, withProgress } from '../../shared/tasks/progress.ts';
 import { queueOf } from '../../shared/tasks/queue.ts';
@@ -183,4 +183,42 @@ describe('for any text', () => {
       options,
     );
   });
+});
+
+test.each([
+  ['- [/] Pay @ops', 1],
+  ['- [ x] Pay @ops', 1],
+  ['> - [ ] Pay @ops', 1],
+  ['| Task | Owner | State |\n|-|-|-|\n| Pay | ops | todo |', 1],
+  ['# Tasks\n- Pay\n  - owner: ops\n- Renew\n  - owner: ops', 5],
+  ['## Pay\n- state: done\n##Renew\n- owner: ops', 3],
+])('what may hide a task is named with its line: %j', (text, line) => {
+  expect(mistakesIn(text)).toMatchObject([{ line }]);
+  expect(heartbeatText(queueOf('ops', text, text, []))).toContain(`line ${line}`);
+});
+
+test('an owner and a state are read straight after prose, and prose that starts like them is not', () => {
+  expect(read('## Pay\nIt is overdue.\nOwner: ops\nStatus: doing')).toMatchObject([{ owner: 'ops', state: 'doing' }]);
+  expect(read('## Pay\nIt is overdue.\nStatus: nobody knows why')).toEqual([]);
+});
+
+test('an agent keeps a task that it adds for someone who is no agent, or opens again', () => {
+  const due = (approved, own) => heartbeatText(queueOf('ops', approved, own, [], ['mail']));
+  expect(due('', '- [ ] Send the contract to @maria')).toContain('Send the contract');
+  expect(due('', '- [ ] Send the contract @mail')).toBeUndefined();
+  expect(due('- [x] Weekly @ops', '- [ ] Weekly @ops')).toContain('Weekly');
+});
+
+test('progress lapses when its twin goes, or the steward writes a note', () => {
+  const one = '- [ ] Report @ops\n';
+  expect(withProgress(one, withoutProgress(`- [x] Report @ops\n${one}`, one + one, 'ops').steps)).toBe(one);
+  const [mine, stewards] = [`${one}  - note: half way\n`, `${one}  - note: STOP\n`];
+  expect(withProgress(stewards, withoutProgress(mine, one, 'ops').steps)).toBe(stewards);
+});
+
+test('a finished task is not cleared while it has an open step or namesake', () => {
+  const text =
+    '## Move\n- owner: ops\n- state: done\n- [ ] Drop it\n\n## Rest\n\n- [x] Weekly\n- [ ] Weekly\n- [x] Old\n';
+  const done = tasksIn(text).flatMap(({ id, state }) => (state === 'done' ? id : []));
+  expect(withoutTasks(text, clearable(text, done))).toBe(text.replace('- [x] Old\n', ''));
 });

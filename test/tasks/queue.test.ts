@@ -174,3 +174,13 @@ test('a coding agent’s queue is in its runtime’s folder, and a task that nob
   expect(await world.alerts()).toContainEqual(expect.stringMatching(/^Task reaches nobody.*“opps”/));
   expect(await tasksOf(world)).toMatchObject([{ state: 'doing', by: 'ops' }, { state: 'todo' }]);
 });
+
+test('a group session cannot reach a task by adding it anew, and a deliverable must name a real eval', async () => {
+  const world = await withTask();
+  await expect(world.tools()('update_task', { task, state: 'claimed', isNew: true, session: 'group' })).rejects.toThrow(
+    /cannot be added from here/,
+  );
+  await expect(world.fleet('tasks.add', { title: 'B', owner: 'ops', deliverable: 'eval: nope' })).rejects.toThrow(
+    /no eval/,
+  );
+});
