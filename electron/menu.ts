@@ -50,5 +50,9 @@ export function menuTemplate(recent: readonly Recent[], send: (event: ShellEvent
     },
     { role: 'viewMenu' },
     { role: 'windowMenu' },
+    {
+      role: 'help',
+      submenu: [item('Commands…', 'palette', 'CmdOrCtrl+K'), item('Keyboard Shortcuts', 'shortcuts', 'CmdOrCtrl+/')],
+    },
   ];
 }

@@ -2,7 +2,21 @@
 
 export const TOKEN_HEADER = 'x-steward-token';
 
-export type MenuAction = 'open-folder' | 'new-fleet' | 'sample' | 'save' | 'undo' | 'redo' | 'find' | 'deploy';
+export type MenuAction =
+  | 'open-folder'
+  | 'new-fleet'
+  | 'sample'
+  | 'save'
+  | 'undo'
+  | 'redo'
+  | 'find'
+  | 'deploy'
+  | 'palette'
+  | 'shortcuts'
+  | 'new-file'
+  | 'rename'
+  | 'delete'
+  | 'decided';
 
 export type ShellEvent =
   | { readonly type: 'menu'; readonly action: MenuAction }

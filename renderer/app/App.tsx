@@ -15,7 +15,7 @@ import { InboxScreen } from '../review/InboxScreen.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Empty } from '../ui/Empty.tsx';
 import { ProblemNote } from '../ui/Note.tsx';
-import { useMenuAction } from './actions.ts';
+import { hasOpenDialog, useMenuAction } from './actions.ts';
 import { Dialogs } from './Dialogs.tsx';
 import { ErrorBoundary } from './ErrorBoundary.tsx';
 import { Rail } from './Rail.tsx';
@@ -65,6 +65,9 @@ export function App(): ReactNode {
   useMenuAction('open-folder', openFolder);
   useMenuAction('new-fleet', () => openDialog({ kind: 'new-fleet' }));
   useMenuAction('sample', openSample);
+  // Neither takes the place of a dialog in which something may have been typed.
+  useMenuAction('palette', () => hasOpenDialog() || openDialog({ kind: 'palette' }));
+  useMenuAction('shortcuts', () => hasOpenDialog() || openDialog({ kind: 'shortcuts' }));
   return (
     <>
       <Content />

@@ -15,6 +15,8 @@ import { PushedDialog } from '../fleet/PushedDialog.tsx';
 import { RemoteDialog } from '../fleet/RemoteDialog.tsx';
 import { RetireDialog } from '../fleet/RetireDialog.tsx';
 import { LedgerDialog } from '../ledger/LedgerDialog.tsx';
+import { Palette } from '../palette/Palette.tsx';
+import { ShortcutsDialog } from '../palette/ShortcutsDialog.tsx';
 import { PinDialog } from '../pins/PinDialog.tsx';
 import { useProject } from '../project/store.ts';
 import { DeployDialog } from '../sync/DeployDialog.tsx';
@@ -26,6 +28,8 @@ import { closeDialog, openDialog, useApp } from './store.ts';
 export function Dialogs(): ReactNode {
   const dialog = useApp((state) => state.dialog);
   const project = useProject((state) => state.project);
+  if (dialog?.kind === 'palette') return <Palette project={project} />;
+  if (dialog?.kind === 'shortcuts') return <ShortcutsDialog />;
   if (dialog?.kind === 'new-fleet') return <NewFleetDialog />;
   if (dialog?.kind === 'link' && project?.kind === 'folder')
     return <LinkDialog folder={project} initial={dialog.member} />;

@@ -1,6 +1,7 @@
-// What the desktop's menu and the keyboard can both ask for. Whichever part of the page can do it signs up.
+// What the desktop's menu, the palette and the keyboard can all ask for. Whichever part of the page can do it signs up.
 import { useEffect, useEffectEvent } from 'react';
 import type { MenuAction } from '../../shared/shell.ts';
+import { go, type Screen } from './route.ts';
 
 const handlers = new Map<MenuAction, () => void>();
 
@@ -11,16 +12,31 @@ export function perform(action: MenuAction): boolean {
   return handler !== undefined;
 }
 
+export const canPerform = (action: MenuAction): boolean => handlers.has(action);
+
+let awaited: MenuAction | undefined;
+
+/** Goes to the screen that can do it, which does it once it is there. */
+export function performOn(screen: Screen, action: MenuAction): void {
+  if (perform(action)) return;
+  awaited = action;
+  go({ screen, path: undefined });
+}
+
 export function useMenuAction(action: MenuAction, handler: () => void, enabled = true): void {
   const latest = useEffectEvent(handler);
   useEffect(() => {
     if (!enabled) return undefined;
     handlers.set(action, () => latest());
+    if (awaited === action) {
+      awaited = undefined;
+      latest();
+    }
     return () => void handlers.delete(action);
   }, [action, enabled]);
 }
 
-const KEYS: Readonly<Record<string, MenuAction>> = { s: 'save', f: 'find' };
+const KEYS: Readonly<Record<string, MenuAction>> = { s: 'save', f: 'find', k: 'palette', '/': 'shortcuts' };
 
 export const isTyping = (target: EventTarget | null): boolean =>
   target instanceof HTMLElement && (target.isContentEditable || target.matches('input, textarea, select'));

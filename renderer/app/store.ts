@@ -3,7 +3,10 @@ import type { Session } from '../../shared/boot/boot.ts';
 import { problemOf } from '../../shared/errors.ts';
 
 export type OpenDialog =
-  | { readonly kind: 'new-fleet' | 'deploy' | 'add-agent' | 'pushed' | 'doctor' | 'alerts' | 'add-task' }
+  | {
+      readonly kind:
+        'new-fleet' | 'deploy' | 'add-agent' | 'pushed' | 'doctor' | 'alerts' | 'add-task' | 'palette' | 'shortcuts';
+    }
   | { readonly kind: 'answer' | 'reopen'; readonly task: string }
   | { readonly kind: 'eval'; readonly name?: string; readonly member?: string }
   | { readonly kind: 'roll-back'; readonly member: string; readonly from: number; readonly to: number }

@@ -2,7 +2,8 @@ import { Ellipsis, History, PencilLine, RotateCcw, Trash2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { StewardError } from '../../shared/errors.ts';
 import { call } from '../api/client.ts';
-import { go } from '../app/route.ts';
+import { useMenuAction } from '../app/actions.ts';
+import { go, useRoute } from '../app/route.ts';
 import { toast, toastError } from '../app/store.ts';
 import { refresh, type Project } from '../project/store.ts';
 import { Button } from '../ui/Button.tsx';
@@ -46,6 +47,11 @@ export function FileMenu({ project, path, draft }: { project: Project; path: str
     await show(undefined);
     toast(`Deleted ${name}.`, { undo: () => call('files.create', { root, path, text }).then(() => show(path)) });
   }
+
+  // Files that were edited stay open out of sight.
+  const isInView = useRoute((route) => route.path === path);
+  useMenuAction('rename', () => setNewName(name), isInView);
+  useMenuAction('delete', () => void remove().catch(toastError), isInView);
 
   return (
     <>

@@ -1,3 +1,4 @@
+import { useMenuAction } from '../app/actions.ts';
 import './files.css';
 import { FileText } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
@@ -32,6 +33,7 @@ export function FilesScreen({ project }: { project: Project }): ReactNode {
   const member = owner ?? chosen;
   const unsaved = useUnsaved(project.root);
   const [newIn, setNewIn] = useState<string>();
+  useMenuAction('new-file', () => setNewIn(member?.folder ?? SHARED_FOLDER));
 
   // Files that were edited stay open out of sight, so that moving text between them keeps one's place and undo history.
   const [edited, setEdited] = useState<readonly string[]>([]);

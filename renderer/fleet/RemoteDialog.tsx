@@ -3,7 +3,7 @@ import { call } from '../api/client.ts';
 import { closeDialog } from '../app/store.ts';
 import { FolderField } from '../project/FolderField.tsx';
 import { refresh, type Fleet } from '../project/store.ts';
-import { useSync } from '../sync/store.ts';
+import { pull, useSync } from '../sync/store.ts';
 import { Dialog } from '../ui/Dialog.tsx';
 import { Field } from '../ui/Field.tsx';
 
@@ -46,6 +46,7 @@ export function RemoteDialog({ fleet, agent }: { fleet: Fleet; agent?: string | 
     if (isHttp && token.trim()) await call('sync.storeToken', { remote: remote.trim(), token });
     await setRemote(fleet.root, remote, agent);
     closeDialog();
+    await pull(fleet.root);
   }
 
   return (

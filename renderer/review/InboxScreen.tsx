@@ -1,3 +1,4 @@
+import { useMenuAction } from '../app/actions.ts';
 import './review.css';
 import { Inbox, ListChecks } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
@@ -76,6 +77,7 @@ export function InboxScreen({ fleet }: { fleet: Fleet }): ReactNode {
     select(changes.slice(at).find(isLeft) ?? changes.findLast(isLeft));
     decide(root, action, some, reason);
   };
+  useMenuAction('decided', () => setShowsDecided(true));
   useKeys({
     j: step(1),
     k: step(-1),

@@ -1,4 +1,4 @@
-import { useId, type ReactNode } from 'react';
+import { useId, useLayoutEffect, useRef, type ReactNode, type RefObject } from 'react';
 import { useAction } from '../api/hooks.ts';
 import { Button } from './Button.tsx';
 import { ProblemNote } from './Note.tsx';
@@ -15,19 +15,26 @@ interface Props {
   readonly children: ReactNode;
 }
 
-function showModal(dialog: HTMLDialogElement | null): void {
-  if (dialog && !dialog.open) dialog.showModal();
+/** For a dialog element that is open for as long as it is rendered. Closing it, unlike removing it, gives the focus back. */
+export function useModal(): RefObject<HTMLDialogElement | null> {
+  const dialog = useRef<HTMLDialogElement>(null);
+  useLayoutEffect(() => {
+    const { current } = dialog;
+    current?.showModal();
+    return () => current?.close();
+  }, []);
+  return dialog;
 }
 
 export function Dialog({ title, wide = false, onClose, submit, aside, children }: Props): ReactNode {
-  const titleId = useId();
+  const [titleId, dialog] = [useId(), useModal()];
   const { busy, problem, run } = useAction();
   return (
     <dialog
-      ref={showModal}
+      ref={dialog}
       className={`dialog ${wide ? 'wide' : ''}`}
       aria-labelledby={titleId}
-      onClose={onClose}
+      onClose={(event) => event.currentTarget.open || onClose()}
       onCancel={(event) => {
         if (busy) event.preventDefault();
       }}

@@ -1,0 +1,73 @@
+import './palette.css';
+import { Command } from 'cmdk';
+import { Search } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { go } from '../app/route.ts';
+import { closeDialog, toastError } from '../app/store.ts';
+import { useSearch } from '../memory/store.ts';
+import type { Project } from '../project/store.ts';
+import { useModal } from '../ui/Dialog.tsx';
+import { groupsFor, type Entry, type Group } from './entries.ts';
+import { ranked } from './ranking.ts';
+
+function searchFor(words: string): Group {
+  function run(): void {
+    useSearch.setState({ words, isBriefing: false });
+    go({ screen: 'search' });
+  }
+  return ['In the text', [{ icon: Search, label: `Search all memory for “${words}”`, run }]];
+}
+
+export function Palette({ project }: { project: Project | undefined }): ReactNode {
+  const dialog = useModal();
+  const [typed, setTyped] = useState('');
+  // As they were when it opened: a pull must not move the list under one's fingers.
+  const [all] = useState(() => groupsFor(project));
+  const groups = [
+    ...ranked(all, typed),
+    ...(project?.kind === 'fleet' && typed.trim() ? [searchFor(typed.trim())] : []),
+  ];
+
+  function choose({ run }: Entry): void {
+    // Closed first, so that the focus is back where it was before the action moves it.
+    dialog.current?.close();
+    closeDialog();
+    Promise.resolve(run()).catch(toastError);
+  }
+
+  return (
+    <dialog ref={dialog} className="dialog palette" aria-label="Commands" closedby="any" onCancel={closeDialog}>
+      <Command label="Go to or do" shouldFilter={false} loop vimBindings={false}>
+        <div className="cluster">
+          <Search className="muted" />
+          <Command.Input
+            value={typed}
+            onValueChange={setTyped}
+            maxLength={100}
+            placeholder="An action, an agent or a file"
+          />
+          <kbd className="muted">Esc</kbd>
+        </div>
+        <Command.List tabIndex={0} hidden={groups.length === 0}>
+          {groups.map(([title, entries]) => (
+            <Command.Group key={title} heading={<span className="label">{title}</span>}>
+              {entries.map((entry, at) => {
+                const id = `${title} ${at} ${entry.label} ${entry.detail}`;
+                return (
+                  <Command.Item key={id} value={id} className="row" onSelect={() => choose(entry)}>
+                    <entry.icon className="muted" />
+                    <span className="grow clipped">
+                      {entry.label} {entry.detail && <span className="muted">{entry.detail}</span>}
+                    </span>
+                    {entry.keys && <kbd>{entry.keys}</kbd>}
+                  </Command.Item>
+                );
+              })}
+            </Command.Group>
+          ))}
+        </Command.List>
+        {groups.length === 0 && <p className="muted">Nothing has such a name.</p>}
+      </Command>
+    </dialog>
+  );
+}

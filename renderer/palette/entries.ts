@@ -1,0 +1,166 @@
+// All that the palette offers: the screens, what can be done from anywhere, each agent and each file.
+import {
+  Bell,
+  Bot,
+  Check,
+  CircleHelp,
+  FilePlus,
+  FileText,
+  Folder,
+  FolderOpen,
+  FlaskConical,
+  History,
+  House,
+  Keyboard,
+  LayoutGrid,
+  Link2,
+  ListChecks,
+  PencilLine,
+  Plus,
+  RefreshCw,
+  Rewind,
+  Save,
+  Scale,
+  Search,
+  Send,
+  Server,
+  Shield,
+  Stethoscope,
+  Trash2,
+  Undo2,
+  type LucideIcon,
+} from 'lucide-react';
+import { BLANK } from '../../shared/constraints/constraint.ts';
+import type { MenuAction } from '../../shared/shell.ts';
+import { stepOf } from '../alerts/steps.ts';
+import { awakeIn } from '../alerts/store.ts';
+import { canPerform, MODIFIER, perform, performOn } from '../app/actions.ts';
+import { go, openProject, type Route } from '../app/route.ts';
+import { screensOf } from '../app/screens.ts';
+import { openDialog, type OpenDialog } from '../app/store.ts';
+import { startConstraint } from '../constraints/store.ts';
+import { agentActions } from '../fleet/agent-actions.ts';
+import { openFolder, openSample } from '../project/opening.ts';
+import type { Fleet, Project } from '../project/store.ts';
+import { undoDecision } from '../review/store.ts';
+import { pull } from '../sync/store.ts';
+
+export interface Entry {
+  readonly icon: LucideIcon;
+  readonly label: string;
+  /** What tells it from others of its label. It is searched too. */
+  readonly detail?: string | undefined;
+  readonly keys?: string | undefined;
+  readonly run: () => unknown;
+}
+
+export type Group = readonly [title: string, entries: readonly Entry[]];
+
+const opens = (icon: LucideIcon, label: string, dialog: OpenDialog, detail?: string): Entry => ({
+  icon,
+  label,
+  detail,
+  run: () => openDialog(dialog),
+});
+const leads = (icon: LucideIcon, label: string, route: Partial<Route>, detail?: string): Entry => ({
+  icon,
+  label,
+  detail,
+  run: () => go(route),
+});
+
+const IF_ON_SCREEN: readonly (readonly [MenuAction, LucideIcon, label: string, keys?: string])[] = [
+  ['save', Save, 'Save', `${MODIFIER} S`],
+  ['find', Search, 'Find in this file', `${MODIFIER} F`],
+  ['rename', PencilLine, 'Rename this file…'],
+  ['delete', Trash2, 'Delete this file'],
+];
+
+function fleetActions(fleet: Fleet): Entry[] {
+  const { root, members } = fleet;
+  const withAgents: Entry[] = [
+    opens(Send, 'Deploy…', { kind: 'deploy' }),
+    { icon: RefreshCw, label: 'Check for what the agents wrote', detail: 'pull', run: () => pull(root) },
+    opens(ListChecks, 'Add a task…', { kind: 'add-task' }),
+    opens(FlaskConical, 'Add an eval…', { kind: 'eval' }),
+    leads(FlaskConical, 'See the evals', { screen: 'fleet', view: 'evals' }),
+    { icon: Check, label: 'See what you decided', run: () => performOn('inbox', 'decided') },
+    { icon: Undo2, label: 'Undo your last decision', run: () => undoDecision(root) },
+    leads(Scale, 'See the agents’ decisions', { screen: 'history', view: 'decisions', path: undefined }),
+  ];
+  return [
+    ...(members.length > 0 ? withAgents : []),
+    { icon: Shield, label: 'Write a constraint', run: () => startConstraint(root, BLANK) },
+    opens(Plus, 'Add an agent…', { kind: 'add-agent' }),
+    opens(Bell, 'Set up alerts…', { kind: 'alerts' }),
+    opens(Server, 'Set the remote…', { kind: 'remote' }),
+    opens(Stethoscope, 'Check the set-up', { kind: 'doctor' }, 'doctor'),
+  ];
+}
+
+function actionsIn(project: Project | undefined): Entry[] {
+  const inProject: Entry[] = [
+    { icon: FilePlus, label: 'New file…', run: () => performOn('files', 'new-file') },
+    leads(History, 'See the wipes', { screen: 'history', view: 'wipes', path: undefined }),
+    { icon: House, label: 'Back to the start', run: () => openProject(undefined) },
+  ];
+  return [
+    ...IF_ON_SCREEN.flatMap(([action, icon, label, keys]) =>
+      canPerform(action) ? { icon, label, keys, run: () => perform(action) } : [],
+    ),
+    ...(project?.kind === 'fleet' ? fleetActions(project) : []),
+    ...(project ? inProject : []),
+    { icon: FolderOpen, label: 'Open a folder…', run: openFolder },
+    opens(Plus, 'New fleet…', { kind: 'new-fleet' }),
+    { icon: LayoutGrid, label: 'Try the sample', run: openSample },
+    { ...opens(Keyboard, 'Keyboard shortcuts', { kind: 'shortcuts' }), keys: `${MODIFIER} /` },
+  ];
+}
+
+function membersOf(project: Project): Entry[] {
+  const ofAny = (member: string): Entry[] => [
+    leads(Bot, 'See its boot', { screen: 'boot', member, path: undefined }, member),
+    opens(Scale, 'Compare runtime versions…', { kind: 'compare', member }, member),
+  ];
+  if (project.kind === 'folder')
+    return project.members.flatMap(({ name, joined }) => [
+      leads(Folder, name, { screen: 'files', member: name, path: undefined }),
+      ...ofAny(name),
+      ...(joined ? [] : [opens(Link2, 'Add to a fleet…', { kind: 'link', member: name }, name)]),
+    ]);
+  return [
+    ...project.members.map(({ name }) => leads(Bot, name, { screen: 'fleet', view: 'agent', member: name })),
+    ...project.members.flatMap((member) => [
+      ...ofAny(member.name),
+      leads(Rewind, 'Replay', { screen: 'history', view: 'replay', member: member.name, path: undefined }, member.name),
+      ...agentActions(member).map((action) => ({ ...action, detail: member.name })),
+    ]),
+  ];
+}
+
+const alertsOf = (fleet: Fleet): Entry[] =>
+  awakeIn(fleet).flatMap(({ agent, action, label: cause }) => {
+    if (!action) return [];
+    const [label, run] = stepOf(fleet.root, agent ?? '', action);
+    return { icon: CircleHelp, label, detail: agent ? `${agent}: ${cause}` : cause, run };
+  });
+
+export function groupsFor(project: Project | undefined): Group[] {
+  if (!project) return [['Actions', actionsIn(project)]];
+  const isFleet = project.kind === 'fleet';
+  return [
+    ['Actions', actionsIn(project)],
+    ['Screens', screensOf(project).map(({ screen, icon, label }) => leads(icon, label, { screen, path: undefined }))],
+    ['Needs you', isFleet ? alertsOf(project) : []],
+    [isFleet ? 'Agents' : 'Workspaces', membersOf(project)],
+    [
+      'Tasks',
+      isFleet
+        ? project.board.tasks.map(({ id, title, owner }) =>
+            leads(ListChecks, title, { screen: 'tasks', task: id }, owner),
+          )
+        : [],
+    ],
+    ['Files', project.paths.map((path) => leads(FileText, path, { screen: 'files', path }))],
+  ];
+}

@@ -1,0 +1,29 @@
+import { defaultFilter } from 'cmdk';
+import type { Entry, Group } from './entries.ts';
+
+const MOST_IN_A_GROUP = 8;
+/** Below this, the letters are only strewn over the label. */
+const LEAST_SCORE = 0.1;
+
+/** Every word counts, in any order: "ops retire" is as good as "retire ops". */
+function scoreOf({ label, detail = '' }: Entry, words: readonly string[]): number {
+  const scores = words.map((word) => defaultFilter(`${label} ${detail}`.trim(), word));
+  return scores.some((score) => score < LEAST_SCORE) ? 0 : scores.reduce((all, score) => all * score, 1);
+}
+
+/** The best few of each group, and the group with the best of all first. */
+export function ranked(groups: readonly Group[], typed: string): Group[] {
+  const words = typed.split(/\s+/).filter(Boolean);
+  return groups
+    .map(([title, entries]) => ({
+      title,
+      found: entries
+        .map((entry) => ({ entry, score: scoreOf(entry, words) }))
+        .filter(({ score }) => score > 0)
+        .toSorted((a, b) => b.score - a.score)
+        .slice(0, words.length === 0 && title === 'Actions' ? undefined : MOST_IN_A_GROUP),
+    }))
+    .filter(({ found }) => found.length > 0)
+    .toSorted((a, b) => (b.found[0]?.score ?? 0) - (a.found[0]?.score ?? 0))
+    .map(({ title, found }) => [title, found.map(({ entry }) => entry)]);
+}

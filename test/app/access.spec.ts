@@ -1,0 +1,76 @@
+import { AxeBuilder } from '@axe-core/playwright';
+import { button, expect, screen, test } from '../support/app.ts';
+
+async function choose(page, typed, option) {
+  await page.keyboard.press('ControlOrMeta+k');
+  await page.getByRole('combobox', { name: 'Go to or do' }).fill(typed);
+  await expect(page.getByRole('option', { selected: true }).filter({ hasText: option })).toBeVisible();
+  await page.keyboard.press('Enter');
+}
+
+/** In light, and the colours again in dark. */
+async function findingsOn(page) {
+  await expect(page.locator('[aria-busy=true]')).toHaveCount(0);
+  const findings = [];
+  for (const colorScheme of ['light', 'dark']) {
+    await page.emulateMedia({ colorScheme });
+    const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ['violations'] });
+    const { violations } = await (colorScheme === 'dark' ? axe.withRules('color-contrast') : axe).analyze();
+    for (const { id, impact, nodes } of violations)
+      if (impact === 'serious' || impact === 'critical')
+        findings.push(
+          ...nodes.slice(0, 3).map(({ html, any }) => `${colorScheme} ${id}: ${html.slice(0, 120)} ${any[0]?.message}`),
+        );
+  }
+  return findings;
+}
+
+test('the palette reaches actions, agents and files, and no screen has a serious finding of axe', async ({
+  page,
+  open,
+}) => {
+  test.slow();
+  const check = async (name) => expect.soft(await findingsOn(page), name).toEqual([]);
+  await open();
+  await expect(button(page, /Try the sample/)).toBeVisible();
+  await check('Welcome');
+  await choose(page, 'sample', 'Try the sample');
+  await expect(page.getByRole('region', { name: 'Needs you' })).toBeVisible({ timeout: 60_000 });
+
+  for (const name of ['Fleet', 'Files', 'Boot', 'Inbox', 'Constraints', 'Tasks', 'History']) {
+    await screen(page, name);
+    await check(name);
+  }
+  for (const [typed, option, shown] of [
+    ['research', /^research\s*$/, page.getByRole('heading', { name: 'research', level: 1 })],
+    ['see evals', 'See the evals', button(page, 'Add an eval')],
+    ['replay ops', 'Replay ops', page.getByRole('slider')],
+    ['payroll zz', 'Search all memory', page.getByRole('searchbox')],
+    ['ops soul', 'agents/ops/SOUL.md', page.getByRole('heading', { name: 'SOUL.md' })],
+  ]) {
+    await choose(page, typed, option);
+    await expect(shown).toBeVisible();
+    await check(typed);
+  }
+
+  await screen(page, 'Tasks');
+  for (const [typed, title] of [
+    ['deploy', /Deploy/],
+    ['add eval', /eval/],
+    ['shortcuts', /Keyboard shortcuts/],
+    ['new file', /New file/],
+  ]) {
+    await choose(page, typed, title);
+    await expect(page.getByRole('dialog', { name: title })).toBeVisible();
+    await check(typed);
+    await page.keyboard.press('Escape');
+  }
+
+  // A dialog gives the focus back, and the focus shows.
+  await button(page, /^Commands/).focus();
+  await page.keyboard.press('Enter');
+  await check('The palette');
+  await page.keyboard.press('Escape');
+  await expect(button(page, /^Commands/)).toBeFocused();
+  await expect(button(page, /^Commands/)).toHaveCSS('outline-style', 'solid');
+});
