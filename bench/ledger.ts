@@ -2,7 +2,7 @@
 import { Membership } from '../core/sync/membership.ts';
 import type { Timed } from '../shared/ledger/event.ts';
 import { compared, type Row } from './measure.ts';
-import { Rig, STEWARD } from './rig.ts';
+import { Rig } from './rig.ts';
 
 const ENTRIES = 100_000;
 
@@ -10,7 +10,7 @@ function workOn(entries: number): Record<'hook' | 'sync' | 'pull', () => unknown
   const rig = new Rig();
   const workspace = rig.add('coder', 'claude-code');
   rig.write('fleet/shared/constraints.md', '## Keep the orders\n- command: dropdb\n');
-  const { ledger } = new Membership({ stateFolder: rig.env.STEWARD_HOME, userHome: rig.env.HOME }, workspace);
+  const { ledger } = new Membership(rig.context, workspace);
   const eventAt = (n: number): Timed => ({
     time: new Date(Date.now() - (entries - n) * 60_000).toISOString(),
     event: { kind: 'preflight', outcome: 'block', action: `dropdb shop-${n}`, rules: ['Keep the orders'] },
@@ -23,7 +23,7 @@ function workOn(entries: number): Record<'hook' | 'sync' | 'pull', () => unknown
   };
   return {
     hook: () => rig.hook(workspace, 'dropdb shop'),
-    sync: afterAnEntry(() => rig.node([STEWARD, 'agent', 'sync', '--workspace', workspace])),
+    sync: afterAnEntry(() => rig.sync('coder')),
     pull: afterAnEntry(() => rig.inFleet('pull')),
   };
 }

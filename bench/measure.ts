@@ -6,6 +6,8 @@ export interface Row {
   readonly megabytes?: number;
 }
 
+export const medianOf = (times: readonly number[]): number => times.toSorted((a, b) => a - b)[times.length >> 1] ?? NaN;
+
 /** The median time of each piece of work, in milliseconds. They take turns, so that a busy moment slows all alike. */
 export async function medians(
   works: readonly (() => unknown)[],
@@ -19,7 +21,7 @@ export async function medians(
       if (round >= 0) times[index]?.push(performance.now() - start);
     }
   }
-  return times.map((each) => each.toSorted((a, b) => a - b)[rounds >> 1] ?? NaN);
+  return times.map(medianOf);
 }
 
 /** One piece of work beside its baseline. */

@@ -3,12 +3,13 @@ import { profileFor, RUNTIMES, titleOf } from '../shared/boot/runtimes.ts';
 import { bootOf, forecastOf } from '../shared/boot/forecast.ts';
 import type { FolderSubject } from '../shared/boot/subject.ts';
 import { compared, type Row } from './measure.ts';
+import { Rig, STEWARD } from './rig.ts';
 
 const BYTES = 200_000;
 const PROJECT_FILES: Readonly<Record<string, string>> = { 'claude-code': 'CLAUDE.md', 'gemini-cli': 'GEMINI.md' };
 
 /** Headings, rules, a comment and an address in each section, since those are what the runtimes look for. */
-function notes(bytes: number): string {
+export function notes(bytes: number): string {
   let text = '# Notes\n\n';
   for (let topic = 1; text.length < bytes; topic++) {
     const lines = Array.from(
@@ -22,7 +23,7 @@ function notes(bytes: number): string {
 }
 
 /** The text is spread over the runtime's boot files. The baseline splits the same text into lines and trims each. */
-export async function previewRows(): Promise<Row[]> {
+export async function bootRows(): Promise<Row[]> {
   const rows: Row[] = [];
   for (const { name } of RUNTIMES) {
     const profile = profileFor(name);
@@ -44,4 +45,19 @@ export async function previewRows(): Promise<Row[]> {
     );
   }
   return rows;
+}
+
+/** The whole process, on a workspace with 200 KB of boot files and a year of logs. */
+export async function previewRows(): Promise<Row[]> {
+  const rig = new Rig();
+  const { bootFiles } = profileFor('openclaw');
+  for (const file of bootFiles) rig.write(`ops/${file}`, notes(BYTES / bootFiles.length));
+  rig.writeLogs('ops', 365);
+  return [
+    await compared(
+      '`steward preview`',
+      [() => rig.node([STEWARD, 'preview', rig.path('ops')]), () => rig.node(['-e', '0'])],
+      { warmUps: 3, rounds: 31 },
+    ),
+  ];
 }

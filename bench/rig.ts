@@ -2,7 +2,15 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import type { Context } from '../core/context.ts';
+import { addAgent } from '../core/fleet/add-agent.ts';
+import { Fleet } from '../core/fleet/fleet.ts';
+import { deploy } from '../core/sync/deploy.ts';
+import { invitationFor } from '../core/sync/invitation.ts';
+import { join } from '../core/sync/join.ts';
+import { pull } from '../core/sync/pull.ts';
 import { sure } from '../shared/errors.ts';
+import { DAY_MS } from '../shared/text/time.ts';
 
 /** The built command. */
 export const STEWARD = sure(process.argv[2]);
@@ -12,7 +20,8 @@ export class Rig {
   readonly folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'steward-bench-')));
   readonly fleet = this.path('fleet');
   /** It holds nothing else, since a variable such as NODE_EXTRA_CA_CERTS slows every baseline. */
-  readonly env = { HOME: this.path('home'), STEWARD_HOME: this.path('state') };
+  readonly env = { HOME: this.path('home'), STEWARD_HOME: this.path('state'), PATH: process.env.PATH ?? '' };
+  #lines = 0;
 
   constructor() {
     process.on('exit', () => fs.rmSync(this.folder, { recursive: true }));
@@ -29,10 +38,71 @@ export class Rig {
     fs.writeFileSync(this.path(name), text);
   }
 
-  node(args: readonly string[], input = ''): string {
-    const { status, stdout, stderr } = spawnSync(process.execPath, args, { env: this.env, input, encoding: 'utf8' });
+  /** Daily logs of about 1 KB. */
+  writeLogs(workspace: string, days: number): void {
+    for (let day = 0; day < days; day++) {
+      const date = new Date(day * DAY_MS).toISOString().slice(0, 10);
+      const lines = Array.from(
+        { length: 15 },
+        (_, n) => `- At ${n + 8}:00 on ${date}, ${workspace} looked into order ${day * 15 + n}.\n`,
+      );
+      this.write(`${workspace}/memory/${date}.md`, `# ${date}\n\n${lines.join('')}`);
+    }
+  }
+
+  append(name: string): void {
+    fs.appendFileSync(this.path(name), `- Line ${++this.#lines} is new, and says a little about the shop.\n`);
+  }
+
+  run(program: string, args: readonly string[], input = ''): string {
+    const { status, stdout, stderr } = spawnSync(program, args, {
+      env: this.env,
+      input,
+      encoding: 'utf8',
+      maxBuffer: Infinity,
+    });
     if (status !== 0) throw new Error(stderr);
     return stdout;
+  }
+
+  node(args: readonly string[], input = ''): string {
+    return this.run(process.execPath, args, input);
+  }
+
+  git(folder: string, args: readonly string[], input = ''): string {
+    return this.run(
+      'git',
+      ['-C', this.path(folder), '-c', 'user.name=Bench', '-c', 'user.email=bench@example.com', ...args],
+      input,
+    );
+  }
+
+  /** For setting up, in this process. */
+  get context(): Context {
+    return {
+      stateFolder: this.env.STEWARD_HOME,
+      userHome: this.env.HOME,
+      environment: this.env,
+      now: () => new Date(),
+      progress(): void {},
+    };
+  }
+
+  /** Agents on machines of their own, each from the folder of its name. */
+  async join(...names: readonly string[]): Promise<void> {
+    const { context, fleet } = this;
+    fs.mkdirSync(this.path('remote.git'));
+    this.inFleet('remote', this.path('remote.git'));
+    for (const name of names)
+      await addAgent(context, fleet, { name, runtime: 'openclaw@2026.3.22', from: this.path(name) });
+    await deploy(context, fleet, {});
+    for (const name of names)
+      await join(context, this.path(name), invitationFor(Fleet.read(context, fleet), name, this.path('remote.git')));
+    await pull(context, fleet);
+  }
+
+  sync(name: string): string {
+    return this.node([STEWARD, 'agent', 'sync', '--workspace', this.path(name)]);
   }
 
   inFleet(...args: readonly string[]): string {

@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { build } from 'vite';
+import { findChromium } from '../scripts/chromium.js';
 import { ROOT, run } from '../scripts/tools.js';
 
 const outDir = fs.mkdtempSync(path.join(os.tmpdir(), 'steward-bench-'));
@@ -14,7 +15,17 @@ await build({
     ssr: path.join(ROOT, 'bench/main.ts'),
     outDir,
     emptyOutDir: false,
-    rolldownOptions: { output: { entryFileNames: 'main.mjs' } },
+    rolldownOptions: { external: ['@playwright/test'], output: { entryFileNames: 'main.mjs' } },
   },
 });
-run(process.execPath, [path.join(outDir, 'main.mjs'), path.join(ROOT, 'dist/steward.cjs'), ...process.argv.slice(2)]);
+await build({
+  configFile: false,
+  root: path.join(ROOT, 'bench/bare'),
+  logLevel: 'warn',
+  build: { outDir: path.join(outDir, 'bare'), emptyOutDir: false },
+});
+fs.symlinkSync(path.join(ROOT, 'node_modules'), path.join(outDir, 'node_modules'), 'junction');
+run(process.execPath, [path.join(outDir, 'main.mjs'), path.join(ROOT, 'dist/steward.cjs'), ...process.argv.slice(2)], {
+  ...process.env,
+  STEWARD_CHROMIUM: findChromium(),
+});

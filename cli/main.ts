@@ -17,14 +17,17 @@ function hookOptionsIn([name, value, ...rest]: readonly string[]): HookOptions |
 async function main([name, runtime = '-', ...args]: readonly string[]): Promise<unknown> {
   const options = name === 'hook' && !runtime.startsWith('-') ? hookOptionsIn(args) : undefined;
   if (options) {
-    keepCompiledIn(path.resolve(options.state ?? stateFolderFrom(process.env), 'compiled'));
+    keepCompiledIn(path.resolve(options.state ?? stateFolderFrom(process.env), 'compiled/hook'));
     return (await import('./hook.ts')).runHook(runtime, options);
   }
   // A reader that has seen enough, such as `head`, is no failure.
   process.stdout.on('error', (error: NodeJS.ErrnoException) => {
     if (error.code !== 'EPIPE') throw error;
   });
-  return (await import('./program.ts')).createProgram().parseAsync();
+  // V8 compiles only the functions that a run uses, so each command has its own.
+  if (/^[a-z]+$/.test(name ?? '')) keepCompiledIn(path.join(stateFolderFrom(process.env), `compiled/${name}`));
+  const { createProgram } = await import('./program.ts');
+  return (await createProgram(name)).parseAsync();
 }
 
 void main(process.argv.slice(2));

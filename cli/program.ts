@@ -1,29 +1,35 @@
 import { Command, Option } from 'commander';
 import { version } from '../package.json';
-import { addAlertCommands } from './alerts.ts';
-import { addPreview } from './boot.ts';
-import { addConstraintCommands } from './constraints.ts';
-import { addDoctor } from './doctor.ts';
-import { addEvalCommands } from './evals.ts';
-import { addFit } from './fit.ts';
-import { addFleetCommands } from './fleet.ts';
-import { addHistoryCommands } from './history.ts';
-import { addLedgerCommands } from './ledger.ts';
-import { addMemoryCommands } from './memory.ts';
-import { addOpen } from './open.ts';
-import { addPinCommands } from './pins.ts';
-import { addPreflightCommands } from './preflight.ts';
-import { addRemoteCommands } from './remotes.ts';
-import { addReviewCommands } from './review.ts';
-import { addSecrets } from './secrets.ts';
-import { addStatus } from './status.ts';
-import { addSyncCommands } from './sync.ts';
-import { addTaskCommands } from './tasks.ts';
-import { addTrace } from './trace.ts';
-import { addCompare } from './upgrade.ts';
-import { addVerify } from './verify.ts';
 
-export function createProgram(): Command {
+/** In the order of the help, each with the commands that it adds. */
+const PARTS: readonly (readonly [names: string, load: () => Promise<(program: Command) => void>])[] = [
+  ['open', async () => (await import('./open.ts')).addOpen],
+  ['preview', async () => (await import('./boot.ts')).addPreview],
+  ['compare', async () => (await import('./upgrade.ts')).addCompare],
+  ['trace', async () => (await import('./trace.ts')).addTrace],
+  ['pin unpin check', async () => (await import('./pins.ts')).addPinCommands],
+  ['fit', async () => (await import('./fit.ts')).addFit],
+  ['verify', async () => (await import('./verify.ts')).addVerify],
+  ['demo init add remove', async () => (await import('./fleet.ts')).addFleetCommands],
+  ['remote token clone key pushed', async () => (await import('./remotes.ts')).addRemoteCommands],
+  ['deploy invite pull memory trust', async () => (await import('./sync.ts')).addSyncCommands],
+  ['agent', async () => (await import('./agent.ts')).addAgentSide],
+  ['constraint', async () => (await import('./constraints.ts')).addConstraintCommands],
+  ['preflight hook', async () => (await import('./preflight.ts')).addPreflightCommands],
+  ['mcp search unsearch briefing decisions', async () => (await import('./memory.ts')).addMemoryCommands],
+  ['ledger replay', async () => (await import('./ledger.ts')).addLedgerCommands],
+  ['status', async () => (await import('./status.ts')).addStatus],
+  ['heartbeat task', async () => (await import('./tasks.ts')).addTaskCommands],
+  ['eval evals rollback', async () => (await import('./evals.ts')).addEvalCommands],
+  ['watch snooze threshold', async () => (await import('./alerts.ts')).addAlertCommands],
+  ['secrets', async () => (await import('./secrets.ts')).addSecrets],
+  ['doctor', async () => (await import('./doctor.ts')).addDoctor],
+  ['review accept reject share undo policy', async () => (await import('./review.ts')).addReviewCommands],
+  ['history restore', async () => (await import('./history.ts')).addHistoryCommands],
+];
+
+/** If `name` is a command's, only its part is loaded. */
+export async function createProgram(name = ''): Promise<Command> {
   const program = new Command('steward')
     .description('Curate what your agents boot from, see what survives, deploy it, and review what they write back.')
     .version(version)
@@ -32,25 +38,7 @@ export function createProgram(): Command {
     .addOption(new Option('--fleet <dir>').hideHelp())
     .showHelpAfterError('Add --help to see how it is used.')
     .addHelpText('after', '\nExample:\n  steward preview ~/.openclaw/workspace');
-  const looking = [addOpen, addPreview, addCompare, addTrace, addPinCommands, addFit, addVerify];
-  for (const add of [
-    ...looking,
-    addFleetCommands,
-    addRemoteCommands,
-    addSyncCommands,
-    addConstraintCommands,
-    addPreflightCommands,
-    addMemoryCommands,
-    addLedgerCommands,
-    addStatus,
-    addTaskCommands,
-    addEvalCommands,
-    addAlertCommands,
-    addSecrets,
-    addDoctor,
-    addReviewCommands,
-    addHistoryCommands,
-  ])
-    add(program);
+  const own = PARTS.filter(([names]) => names.split(' ').includes(name));
+  for (const [, load] of own.length > 0 ? own : PARTS) (await load())(program);
   return program;
 }

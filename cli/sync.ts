@@ -5,7 +5,6 @@ import { MEMORY_MODES, type MemoryMode } from '../shared/fleet/config.ts';
 import { DELIVERY_WORDS, mergedNote, type Delivery } from '../shared/sync/delivery.ts';
 import { MEMORY_WORDS } from '../shared/sync/guard.ts';
 import { count } from '../shared/text/wording.ts';
-import { addAgentSide } from './agent.ts';
 import { alertText } from './alerts.ts';
 import { table } from './output.ts';
 import { describePlan } from './plan.ts';
@@ -82,8 +81,6 @@ export function addSyncCommands(program: Command): void {
       };
     },
   );
-
-  addAgentSide(program);
 
   define(inFleet(program.command('pull')).description('fetch what the agents wrote'), 'steward pull', async (run) => {
     const result = await run.call('sync.pull', { root: run.root });

@@ -1,73 +1,54 @@
 // The one table of everything that Steward can do. The app, the command line and their types all come from it.
 import { z } from 'zod';
 import { StewardError, type Problem } from '../shared/errors.ts';
-import { alertCommands } from './alerts/commands.ts';
-import { bootCommands } from './boot/commands.ts';
 import type { Command } from './command.ts';
-import { connectCommands } from './connect/commands.ts';
-import { constraintCommands } from './constraints/commands.ts';
 import type { Context } from './context.ts';
 import { explain } from './disk/errors.ts';
-import { doctorCommands } from './doctor/commands.ts';
-import { evalCommands } from './evals/commands.ts';
-import { fileCommands } from './files/commands.ts';
-import { fitCommands } from './fit/commands.ts';
-import { fleetCommands } from './fleet/commands.ts';
-import { keyCommands } from './fleet/key-commands.ts';
-import { historyCommands } from './history/commands.ts';
-import { ledgerCommands } from './ledger/commands.ts';
-import { memoryCommands } from './memory/commands.ts';
-import { pinCommands } from './pins/commands.ts';
-import { preflightCommands } from './preflight/commands.ts';
-import { projectCommands } from './project/commands.ts';
-import { receiptCommands } from './receipts/commands.ts';
-import { reviewCommands } from './review/commands.ts';
-import { secretCommands } from './secrets/commands.ts';
-import { serviceCommands } from './service/commands.ts';
-import { statusCommands } from './status/commands.ts';
-import { syncCommands } from './sync/commands.ts';
-import { taskCommands } from './tasks/commands.ts';
-import { traceCommands } from './trace/commands.ts';
 
-const COMMANDS = {
-  ...projectCommands,
-  ...fileCommands,
-  ...bootCommands,
-  ...traceCommands,
-  ...pinCommands,
-  ...fitCommands,
-  ...fleetCommands,
-  ...syncCommands,
-  ...keyCommands,
-  ...reviewCommands,
-  ...constraintCommands,
-  ...preflightCommands,
-  ...connectCommands,
-  ...receiptCommands,
-  ...memoryCommands,
-  ...ledgerCommands,
-  ...taskCommands,
-  ...statusCommands,
-  ...evalCommands,
-  ...alertCommands,
-  ...secretCommands,
-  ...historyCommands,
-  ...serviceCommands,
-  ...doctorCommands,
+/** By the word before the dot in their commands' names. Each is loaded when it is first used, so that a command starts quickly. */
+const FEATURES = {
+  alerts: async () => (await import('./alerts/commands.ts')).alertCommands,
+  boot: async () => (await import('./boot/commands.ts')).bootCommands,
+  connect: async () => (await import('./connect/commands.ts')).connectCommands,
+  constraints: async () => (await import('./constraints/commands.ts')).constraintCommands,
+  doctor: async () => (await import('./doctor/commands.ts')).doctorCommands,
+  evals: async () => (await import('./evals/commands.ts')).evalCommands,
+  files: async () => (await import('./files/commands.ts')).fileCommands,
+  fit: async () => (await import('./fit/commands.ts')).fitCommands,
+  fleet: async () => (await import('./fleet/commands.ts')).fleetCommands,
+  key: async () => (await import('./fleet/key-commands.ts')).keyCommands,
+  history: async () => (await import('./history/commands.ts')).historyCommands,
+  ledger: async () => (await import('./ledger/commands.ts')).ledgerCommands,
+  memory: async () => (await import('./memory/commands.ts')).memoryCommands,
+  pins: async () => (await import('./pins/commands.ts')).pinCommands,
+  preflight: async () => (await import('./preflight/commands.ts')).preflightCommands,
+  project: async () => (await import('./project/commands.ts')).projectCommands,
+  receipts: async () => (await import('./receipts/commands.ts')).receiptCommands,
+  review: async () => (await import('./review/commands.ts')).reviewCommands,
+  secrets: async () => (await import('./secrets/commands.ts')).secretCommands,
+  service: async () => (await import('./service/commands.ts')).serviceCommands,
+  status: async () => (await import('./status/commands.ts')).statusCommands,
+  sync: async () => (await import('./sync/commands.ts')).syncCommands,
+  tasks: async () => (await import('./tasks/commands.ts')).taskCommands,
+  trace: async () => (await import('./trace/commands.ts')).traceCommands,
 };
 
-export type CommandName = keyof typeof COMMANDS;
-export type InputOf<Name extends CommandName> = z.input<(typeof COMMANDS)[Name]['input']>;
-export type ResultOf<Name extends CommandName> = Awaited<ReturnType<(typeof COMMANDS)[Name]['run']>>;
+type Commands = { [Feature in keyof typeof FEATURES]: Awaited<ReturnType<(typeof FEATURES)[Feature]>> };
+export type CommandName = {
+  [Feature in keyof Commands]: keyof Commands[Feature] & `${Feature}.${string}`;
+}[keyof Commands];
+type CommandOf<Name extends CommandName> = Extract<Commands[keyof Commands], Record<Name, Command>>[Name];
+export type InputOf<Name extends CommandName> = z.input<CommandOf<Name>['input']>;
+export type ResultOf<Name extends CommandName> = Awaited<ReturnType<CommandOf<Name>['run']>>;
 
 export type Reply<Result = unknown> = { readonly result: Result } | { readonly error: Problem };
 
-const BY_NAME = new Map<string, Command>(Object.entries(COMMANDS));
+export const LOADERS = new Map<string, () => Promise<Readonly<Record<string, Command>>>>(Object.entries(FEATURES));
 
 /** Checks the input and runs the command. Whatever goes wrong comes back as a problem. */
 export async function dispatch(context: Context, name: string, input: unknown): Promise<Reply> {
   try {
-    const command = BY_NAME.get(name);
+    const command = new Map(Object.entries((await LOADERS.get(name.split('.', 1).join(''))?.()) ?? {})).get(name);
     if (!command)
       throw new StewardError(
         'missing',

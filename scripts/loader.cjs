@@ -16,11 +16,16 @@ const unsaved = new Map();
 
 /** At the end, by when V8 has compiled the functions that were used. */
 function saveCompiled() {
+  // A run that failed has compiled little of what the next will need.
+  if (!compiledFolder || unsaved.size === 0 || process.exitCode === 1) return;
   try {
-    for (const [file, script] of unsaved) {
-      const [folder, data] = [path.dirname(file), script.createCachedData()];
+    // Not Steward's own folder, which looking at a workspace must not make.
+    for (const folder of [path.dirname(compiledFolder), compiledFolder])
       if (!fs.existsSync(folder)) fs.mkdirSync(folder, { mode: 0o700 });
-      for (const name of fs.readdirSync(folder)) if (!(`./${name}` in chunks)) fs.rmSync(path.join(folder, name));
+    for (const name of fs.readdirSync(compiledFolder))
+      if (!(`./${name}` in chunks)) fs.rmSync(path.join(compiledFolder, name));
+    for (const [file, script] of unsaved) {
+      const data = script.createCachedData();
       fs.writeFileSync(`${file}.${process.pid}`, Buffer.concat([data, data]));
       fs.renameSync(`${file}.${process.pid}`, file);
     }

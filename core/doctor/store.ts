@@ -1,26 +1,31 @@
-import git from 'isomorphic-git';
 import { messageOf, StewardError } from '../../shared/errors.ts';
-import type { Oid, Store } from '../git/store.ts';
+import { parseCommit, parseTree, type Oid } from '../git/formats.ts';
+import { Objects } from '../git/objects.ts';
+import { isomorphicGit, type Store } from '../git/store.ts';
 
 /** Reads every object of each branch's newest commit from the disk itself, past all caches. `git fsck` does the whole history. */
 export async function checkStore(store: Store, cure: string): Promise<void> {
-  const repo = { ...store.repo, cache: {} };
+  const objects = new Objects(store.gitdir);
   const seen = new Set<Oid>();
-  async function visit(oid: Oid): Promise<void> {
-    for (const entry of (await git.readTree({ ...repo, oid })).tree) {
+  function visit(oid: Oid): void {
+    for (const entry of parseTree(objects.read(oid, 'tree').body)) {
       if (seen.has(entry.oid)) continue;
       seen.add(entry.oid);
-      if (entry.type === 'tree') await visit(entry.oid);
-      else if (entry.type === 'blob') await git.readBlob({ ...repo, oid: entry.oid });
+      if (entry.type === 'tree') visit(entry.oid);
+      else if (entry.type === 'blob') objects.read(entry.oid);
     }
   }
   try {
-    for (const branch of await git.listBranches(repo)) {
+    for (const branch of await (await isomorphicGit()).listBranches(store.repo)) {
       const tip =
         branch.endsWith('.lock') || branch.endsWith('.tmp') ? undefined : await store.readRef(`refs/heads/${branch}`);
-      if (tip) await visit(tip);
+      if (tip) visit(parseCommit(objects.read(tip, 'commit').body).tree);
     }
   } catch (error) {
-    throw new StewardError('invalid', `${store.gitdir} is damaged: ${messageOf(error).replace(/\.$/, '')}.`, cure);
+    throw new StewardError(
+      'invalid',
+      error instanceof StewardError ? error.message : `${store.gitdir} is damaged: ${messageOf(error)}.`,
+      cure,
+    );
   }
 }

@@ -1,6 +1,7 @@
 // What the steward has done, read back from the messages of the fleet's commits.
 import { count } from '../../shared/text/wording.ts';
-import type { Oid, Store } from '../git/store.ts';
+import type { Oid } from '../git/formats.ts';
+import type { Store } from '../git/store.ts';
 import { commitsFrom, timeOf } from '../git/walk.ts';
 import { unsignedMessage } from './vouch.ts';
 

@@ -1,14 +1,14 @@
 // Commits to a repository that people also run git in.
 import fs from 'node:fs';
 import path from 'node:path';
-import git from 'isomorphic-git';
 import { messageOf, StewardError } from '../../shared/errors.ts';
 import { pickFiles, withEdits, type Files } from '../../shared/files/paths.ts';
 import { isEdited, isFleetFile } from '../../shared/fleet/layout.ts';
 import { writeAtomically } from '../disk/atomic.ts';
+import type { Oid } from '../git/formats.ts';
 import { takeGitLock } from '../git/lock-file.ts';
 import { MAIN, refOf } from '../git/remote.ts';
-import { oidOf, type Oid, type Store } from '../git/store.ts';
+import { isomorphicGit, oidOf, type Store } from '../git/store.ts';
 import { editsTo, editTree, leafEdits, leavesOf, textsOf, type Leaf, type Leaves } from '../git/trees.ts';
 import { secretRefusal, sieveFor } from '../secrets/fleet.ts';
 import type { Fleet } from './fleet.ts';
@@ -28,7 +28,7 @@ export async function checkRepository(store: Store): Promise<void> {
   if (['MERGE_HEAD', 'rebase-merge', 'rebase-apply'].some((name) => fs.existsSync(path.join(store.gitdir, name)))) {
     throw refused('is in the middle of a git merge or rebase', 'Finish or abort that first.');
   }
-  const branch = await git.currentBranch(store.repo);
+  const { branch } = store;
   if (branch === MAIN) return;
   if (!branch || (await store.readRef(refOf(branch))) || (await store.readRef(refOf(MAIN)))) {
     throw refused(
@@ -54,6 +54,7 @@ async function moveMain(
   edits: ReadonlyMap<string, Leaf | null>,
 ): Promise<void> {
   await store.moveRef(refOf(MAIN), from, to);
+  const git = await isomorphicGit();
   const repo = { ...store.repo, dir: root, cache: {} };
   const present = [...edits.keys()].filter((file) => edits.get(file) && fs.existsSync(path.join(root, file)));
   try {

@@ -13,8 +13,9 @@ import { attempt } from '../disk/errors.ts';
 import { checkWritable, existingFolder, readText, removeFile } from '../disk/folder.ts';
 import { withLock } from '../disk/lock.ts';
 import { list, read, type Scope } from '../disk/scan.ts';
+import type { Oid } from '../git/formats.ts';
 import { clearGitLocks } from '../git/lock-file.ts';
-import { Store, type Oid } from '../git/store.ts';
+import { Store } from '../git/store.ts';
 import { checkRepository, commitFiles, finishAction, type CommitOptions } from './commit.ts';
 import { readJournal, withJournal, type Journal } from './journal.ts';
 

@@ -21,7 +21,7 @@ function keysIn(text: string | undefined): PublicKey[] {
 /** The key that a commit's own files name. Anyone may have written them, so a damaged one is none. */
 export async function keyNamedIn(store: Store, leaves: Leaves): Promise<PublicKey | undefined> {
   const leaf = leaves.get(PUBLIC_KEY_FILE);
-  const text = leaf && (await store.readText(leaf.oid, PUBLIC_KEY_FILE));
+  const text = leaf && (await store.readText(leaf.oid));
   return orNothing(() => keysIn(text))?.[0];
 }
 

@@ -8,7 +8,8 @@ import { parseConfig } from '../../shared/fleet/config.ts';
 import { CONFIG_FILE, isCurated, isEdited, isFleetFile } from '../../shared/fleet/layout.ts';
 import { mergeKeepingBoth } from '../../shared/sync/merge-files.ts';
 import { readText, replaceText } from '../disk/folder.ts';
-import { oidOf, type Oid } from '../git/store.ts';
+import type { Oid } from '../git/formats.ts';
+import { oidOf } from '../git/store.ts';
 import { isFile, textsOf, type Leaf, type Leaves } from '../git/trees.ts';
 import { leavesAt } from './commit.ts';
 import type { Fleet } from './fleet.ts';
@@ -48,7 +49,7 @@ async function foreignChanges(
     const plain = [old, next].every((leaf) => !leaf || isFile(leaf)) && isPlainPath(file);
     const found = plain && fs.existsSync(path.join(fleet.root, file)) ? readText(fleet.root, file) : undefined;
     if (plain && (found === undefined ? undefined : oidOf(found)) === old?.oid)
-      replaceText(fleet.root, file, found, next && (await fleet.store.readText(next.oid, file)));
+      replaceText(fleet.root, file, found, next && (await fleet.store.readText(next.oid)));
   }
   return changes;
 }

@@ -4,8 +4,8 @@ import { StewardError, type Problem } from '../../shared/errors.ts';
 import { PUBLIC_KEY_FILE } from '../../shared/fleet/layout.ts';
 import { differenceOf, type FileDifference } from '../../shared/review/difference.ts';
 import { named } from '../../shared/text/wording.ts';
+import type { Oid } from '../git/formats.ts';
 import { MAIN, refOf } from '../git/remote.ts';
-import type { Oid } from '../git/store.ts';
 import { isFile, leafEdits, type Leaf } from '../git/trees.ts';
 import type { PublicKey } from '../sync/keys.ts';
 import { leavesAt } from './commit.ts';
@@ -45,16 +45,14 @@ export async function pushedTo(fleet: Fleet): Promise<Pushed | undefined> {
   const [head, id] = [await store.readRef(refOf(MAIN)), await store.readRef(SEEN)];
   if (!head || !id || (await store.contains(head, id))) return undefined;
   const [old, next] = [await leavesAt(store, await store.commonAncestor(head, id)), await leavesAt(store, id)];
-  const textOf = async (file: string, leaf: Leaf | undefined): Promise<string | undefined> =>
+  const textOf = async (leaf: Leaf | undefined): Promise<string | undefined> =>
     leaf &&
     (isFile(leaf)
-      ? store.readText(leaf.oid, file).catch(() => '(a file that is too large to show)')
+      ? store.readText(leaf.oid).catch(() => '(a file that is too large to show)')
       : '(a link, and no ordinary file)');
   const files: FileDifference[] = [];
   for (const file of leafEdits(old, next).keys())
-    files.push(
-      differenceOf(file, await textOf(file, old.get(file)), await textOf(file, next.get(file)), false, Infinity),
-    );
+    files.push(differenceOf(file, await textOf(old.get(file)), await textOf(next.get(file)), false, Infinity));
   return { id, files };
 }
 

@@ -62,7 +62,7 @@ export async function undo(fleet: Fleet, choice: UndoChoice = {}): Promise<strin
   for (const file of new Set([...before.keys(), ...after.keys()])) {
     const [old, next] = [before.get(file)?.oid, after.get(file)?.oid];
     if (old === next) continue;
-    const [oldText, nextText] = [old && (await store.readText(old, file)), next && (await store.readText(next, file))];
+    const [oldText, nextText] = [old && (await store.readText(old)), next && (await store.readText(next))];
     fleet.published.push(oldText ?? '');
     if (file === CONFIG_FILE) files[file] = settingsUndone(oldText, nextText, fleet.files[file]);
     if (isCurated(file)) files[file] = replay(nextText, oldText, fleet.files[file]) ?? null;

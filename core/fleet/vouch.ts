@@ -1,7 +1,6 @@
 // An agent's machine can push to the remote, and so to main. Steward therefore signs each commit that it makes there,
 // in the message's last line. A signed commit vouches for all that it descends from.
-import type { CommitObject } from 'isomorphic-git';
-import type { Oid } from '../git/store.ts';
+import type { Commit, Oid } from '../git/formats.ts';
 import { isSignedBy, type PublicKey, type SigningKey } from '../sync/keys.ts';
 
 const TRAILER = /\nSteward-Signature: ([\w-]+)\n$/;
@@ -19,10 +18,10 @@ export function vouched(
   return `${message}${/\n\nSteward-\w+: \w+$/.test(message) ? '' : '\n'}\nSteward-Signature: ${key.sign(claimOf(tree, parents))}`;
 }
 
-export function isVouchedBy(key: PublicKey | undefined, { message, tree, parent }: CommitObject): boolean {
+export function isVouchedBy(key: PublicKey | undefined, { message, tree, parent }: Commit): boolean {
   const signature = TRAILER.exec(message)?.[1];
   return key !== undefined && signature !== undefined && isSignedBy(key, claimOf(tree, parent), signature);
 }
 
 /** A commit's message as it was before it was signed. */
-export const unsignedMessage = ({ message }: CommitObject): string => `${message.replace(TRAILER, '').trimEnd()}\n`;
+export const unsignedMessage = ({ message }: Commit): string => `${message.replace(TRAILER, '').trimEnd()}\n`;

@@ -2,7 +2,6 @@ import { fileURLToPath } from 'node:url';
 import { StewardError } from '../../shared/errors.ts';
 import { typedPath, type Machine } from '../context.ts';
 import { folderRemote } from './folder-remote.ts';
-import { httpRemote } from './http-remote.ts';
 import type { Remote } from './remote.ts';
 import { sshRemote } from './ssh-remote.ts';
 
@@ -46,5 +45,12 @@ export function checkAddress(machine: Machine, given: string, base: string): str
 
 export function remoteAt(machine: Machine, address: string): Remote {
   if (kindOf(address) === 'ssh') return sshRemote(machine, address);
-  return kindOf(address) === 'http' ? httpRemote(machine, address) : folderRemote(address);
+  if (kindOf(address) === 'folder') return folderRemote(address);
+  let remote: Promise<Remote> | undefined;
+  const loaded = (): Promise<Remote> =>
+    (remote ??= import('./http-remote.ts').then(({ httpRemote }) => httpRemote(machine, address)));
+  return {
+    fetch: async (...args) => (await loaded()).fetch(...args),
+    push: async (...args) => (await loaded()).push(...args),
+  };
 }

@@ -1,28 +1,26 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import git from 'isomorphic-git';
 import { StewardError } from '../../shared/errors.ts';
 import { shortHash } from '../../shared/text/hash.ts';
 import { withLock } from '../disk/lock.ts';
+import type { Oid } from './formats.ts';
 import { movedOn, refOf, type Remote } from './remote.ts';
-import { Store, type Oid } from './store.ts';
+import { Store } from './store.ts';
 
-async function copyTree(from: Store, to: Store, oid: Oid): Promise<void> {
+const copyObject = (from: Store, to: Store, oid: Oid): Oid => to.objects.write(from.objects.read(oid));
+
+/** `like` is a tree that is there already, such as the one before, so that what they share needs no look. */
+async function copyTree(from: Store, to: Store, oid: Oid, like: Oid | undefined): Promise<void> {
   if (await to.has(oid)) return;
-  for (const entry of await from.readTree(oid)) {
-    if (entry.type === 'tree') await copyTree(from, to, entry.oid);
-    else if (entry.type === 'blob' && !(await to.has(entry.oid))) await copyObject(from, to, entry.oid);
+  const old = new Map((like ? await from.readTree(like) : []).map((entry) => [entry.path, entry]));
+  for (const { path: name, type, oid: inner } of await from.readTree(oid)) {
+    const before = old.get(name);
+    if (before?.oid === inner) continue;
+    if (type === 'tree') await copyTree(from, to, inner, before?.type === 'tree' ? before.oid : undefined);
+    else if (type === 'blob' && !(await to.has(inner))) copyObject(from, to, inner);
   }
-  await copyObject(from, to, oid);
+  copyObject(from, to, oid);
 }
-
-// oxlint-disable typescript/no-deprecated -- only these two move an object without parsing and rewriting it
-async function copyObject(from: Store, to: Store, oid: Oid): Promise<void> {
-  const read = await git.readObject({ ...from.repo, oid, format: 'content' });
-  if (read.format === 'content')
-    await git.writeObject({ ...to.repo, type: read.type, object: read.object, format: 'content' });
-}
-// oxlint-enable typescript/no-deprecated
 
 /** An object goes in only after all that it points to, so one that is there needs no second look, even after a crash. */
 async function copyHistory(from: Store, to: Store, tip: Oid): Promise<void> {
@@ -37,8 +35,8 @@ async function copyHistory(from: Store, to: Store, tip: Oid): Promise<void> {
     const missing = parent.filter((_, index) => !present[index]);
     waiting.push(...missing);
     if (missing.length > 0) continue;
-    await copyTree(from, to, tree);
-    await copyObject(from, to, oid);
+    await copyTree(from, to, tree, parent[0] && (await from.readCommit(parent[0])).tree);
+    copyObject(from, to, oid);
   }
 }
 

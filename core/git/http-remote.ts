@@ -6,9 +6,10 @@ import type { Machine } from '../context.ts';
 import { writeAtomically } from '../disk/atomic.ts';
 import { codeOf } from '../disk/errors.ts';
 import { helperCredential, plainUrl, tokenCredential, type Credential } from './credentials.ts';
+import type { Oid } from './formats.ts';
 import { httpClient, send } from './http-client.ts';
 import { movedOn, refOf, type Remote } from './remote.ts';
-import type { Oid, Store } from './store.ts';
+import type { Store } from './store.ts';
 
 const KEPT = 'Nothing was lost.';
 const DIGEST_BYTES = 20;

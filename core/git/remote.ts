@@ -1,5 +1,6 @@
 import { StewardError } from '../../shared/errors.ts';
-import type { Oid, Store } from './store.ts';
+import type { Oid } from './formats.ts';
+import type { Store } from './store.ts';
 
 /** Another repository, seen from a local store. Nothing is ever forced. */
 export interface Remote {

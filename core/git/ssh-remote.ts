@@ -1,7 +1,8 @@
 import { StewardError } from '../../shared/errors.ts';
 import type { Machine } from '../context.ts';
+import type { Oid } from './formats.ts';
 import { movedOn, refOf, type Remote } from './remote.ts';
-import type { Oid, Store } from './store.ts';
+import type { Store } from './store.ts';
 import { runGit } from './system.ts';
 
 /** A server answers a question about its refs at once. Packing or taking a large history takes longer. */

@@ -1,18 +1,24 @@
-import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import git, { type CommitObject, type PromiseFsClient, type TreeEntry } from 'isomorphic-git';
+import type { PromiseFsClient } from 'isomorphic-git';
 import { LRUCache } from 'lru-cache';
 import { StewardError } from '../../shared/errors.ts';
-import { LIMITS } from '../../shared/limits.ts';
 import { putInPlace, writeDurably } from '../disk/atomic.ts';
 import { decode, encode } from '../disk/codec.ts';
-import { codeOf } from '../disk/errors.ts';
-import { tooLarge } from '../disk/folder.ts';
+import { codeOf, isAbsence } from '../disk/errors.ts';
+import {
+  commitBody,
+  oidOfObject,
+  parseCommit,
+  parseTree,
+  treeBody,
+  type Commit,
+  type Oid,
+  type TreeEntry,
+} from './formats.ts';
 import { gitFs } from './fs.ts';
 import { takeGitLock } from './lock-file.ts';
-
-export type Oid = string;
+import { isOid, Objects } from './objects.ts';
 
 /** Git holds a ref's lock for a moment only. */
 const STALE_REF_LOCK_MS = 10_000;
@@ -20,26 +26,35 @@ const STALE_REF_LOCK_MS = 10_000;
 const EMPTY_TREE = '4b825dc642cb6eb9a060e54bf8d69288fbee4904';
 
 // An object's id names its content, so these hold for every repository.
-const texts = new LRUCache<Oid, string>({ maxSize: 200_000_000, sizeCalculation: (text) => text.length + 100 });
+const sizeOfText = (text: string): number => text.length + 100;
+const texts = new LRUCache<Oid, string>({ maxSize: 100_000_000, sizeCalculation: sizeOfText });
+const oids = new LRUCache<string, Oid>({ maxSize: 100_000_000, sizeCalculation: (_, text) => sizeOfText(text) });
 const trees = new LRUCache<Oid, TreeEntry[]>({ maxSize: 500_000, sizeCalculation: (entries) => entries.length + 1 });
 
 /** Hashing a text also spares reading it back from any store. */
 export function oidOf(text: string): Oid {
-  const bytes = encode(text);
-  const oid = createHash('sha1').update(`blob ${bytes.length}\0`).update(bytes).digest('hex');
+  const known = oids.get(text);
+  if (known) return known;
+  const oid = oidOfObject({ type: 'blob', body: encode(text) });
   texts.set(oid, text);
+  oids.set(text, oid);
   return oid;
 }
+
+/** For what is seldom done, and hard: HTTP, git's index, merge bases. It takes longer to load than a sync does to run. */
+export const isomorphicGit = (): Promise<typeof import('isomorphic-git')> => import('isomorphic-git');
 
 /** The objects and refs of one git directory. */
 export class Store {
   /** The arguments that every call of isomorphic-git takes. */
   readonly repo: { fs: PromiseFsClient; gitdir: string; cache: object };
+  readonly objects: Objects;
   /** A walk asks for each commit several times running. */
-  readonly #commits = new LRUCache<Oid, CommitObject>({ max: 200 });
+  readonly #commits = new LRUCache<Oid, Commit>({ max: 200 });
 
   constructor(readonly gitdir: string) {
     this.repo = { fs: gitFs, gitdir, cache: {} };
+    this.objects = new Objects(gitdir);
   }
 
   get exists(): boolean {
@@ -50,66 +65,57 @@ export class Store {
     if (this.exists) return;
     // isomorphic-git takes a config as the sign that all is there, though a crash can come between that and HEAD.
     if (!fs.existsSync(path.join(this.gitdir, 'HEAD'))) fs.rmSync(path.join(this.gitdir, 'config'), { force: true });
-    await git.init({ ...this.repo, dir: bare ? this.gitdir : path.dirname(this.gitdir), bare, defaultBranch: 'main' });
+    await (
+      await isomorphicGit()
+    ).init({ ...this.repo, dir: bare ? this.gitdir : path.dirname(this.gitdir), bare, defaultBranch: 'main' });
   }
 
   async has(oid: Oid): Promise<boolean> {
-    if (fs.existsSync(path.join(this.gitdir, 'objects', oid.slice(0, 2), oid.slice(2)))) return true;
-    // isomorphic-git makes this one up when asked, but `git fsck` wants it stored.
-    if (oid === EMPTY_TREE) return false;
-    try {
-      // oxlint-disable-next-line typescript/no-deprecated -- the only reader that takes an object of any type
-      await git.readObject({ ...this.repo, oid, format: 'deflated' });
-      return true;
-    } catch (error) {
-      if (codeOf(error) === 'NotFoundError') return false;
-      throw error;
-    }
+    return this.objects.has(oid);
   }
 
-  async readText(oid: Oid, name: string): Promise<string> {
+  async readText(oid: Oid): Promise<string> {
     const known = texts.get(oid);
     if (known !== undefined) return known;
-    const { blob } = await git.readBlob({ ...this.repo, oid });
-    if (blob.length > LIMITS.recordBytes) throw tooLarge(name, blob.length, LIMITS.recordBytes);
-    const text = decode(blob);
+    const text = decode(this.objects.read(oid, 'blob').body);
     texts.set(oid, text);
+    oids.set(text, oid);
     return text;
   }
 
-  writeText(text: string): Promise<Oid> {
-    return git.writeBlob({ ...this.repo, blob: encode(text) });
+  async writeText(text: string): Promise<Oid> {
+    return this.objects.write({ type: 'blob', body: encode(text) });
   }
 
   async readTree(oid: Oid): Promise<readonly TreeEntry[]> {
-    const entries = trees.get(oid) ?? (await git.readTree({ ...this.repo, oid })).tree;
+    // Git knows the empty tree without storing it.
+    const entries = trees.get(oid) ?? (oid === EMPTY_TREE ? [] : parseTree(this.objects.read(oid, 'tree').body));
     trees.set(oid, entries);
     return entries;
   }
 
-  writeTree(entries: readonly TreeEntry[]): Promise<Oid> {
-    return git.writeTree({ ...this.repo, tree: [...entries] });
+  async writeTree(entries: readonly TreeEntry[]): Promise<Oid> {
+    return this.objects.write({ type: 'tree', body: treeBody(entries) });
   }
 
-  async readCommit(oid: Oid): Promise<CommitObject> {
-    const commit = this.#commits.get(oid) ?? (await git.readCommit({ ...this.repo, oid })).commit;
+  async readCommit(oid: Oid): Promise<Commit> {
+    const commit = this.#commits.get(oid) ?? parseCommit(this.objects.read(oid, 'commit').body);
     this.#commits.set(oid, commit);
     return commit;
   }
 
   /** Authorship says nothing here, so every commit is Steward's and no git identity is needed. */
-  writeCommit(tree: Oid, parents: readonly (Oid | undefined)[], message: string, time: Date): Promise<Oid> {
-    const author = {
-      name: 'Steward',
-      email: 'steward@localhost',
-      timestamp: Math.floor(time.getTime() / 1000),
-      timezoneOffset: 0,
-    };
+  async writeCommit(tree: Oid, parents: readonly (Oid | undefined)[], message: string, time: Date): Promise<Oid> {
+    const author = { name: 'Steward', email: 'steward@localhost', timestamp: Math.floor(time.getTime() / 1000) };
     const parent = parents.filter((oid) => oid !== undefined);
-    return git.writeCommit({
-      ...this.repo,
-      commit: { tree, parent, author, committer: author, message: `${message.replaceAll('\0', '')}\n` },
+    const body = commitBody({
+      tree,
+      parent,
+      author,
+      committer: author,
+      message: `${message.replace(/[\0\r]/g, '').trim()}\n`,
     });
+    return this.objects.write({ type: 'commit', body });
   }
 
   /** Whether `tip` is `oid`, or descends from it. A yes costs only the distance between them. */
@@ -123,19 +129,34 @@ export class Store {
   }
 
   async commonAncestor(a: Oid, b: Oid): Promise<Oid | undefined> {
-    const found: unknown[] = await git.findMergeBase({ ...this.repo, oids: [a, b] });
+    const found: unknown[] = await (await isomorphicGit()).findMergeBase({ ...this.repo, oids: [a, b] });
     return found.find((oid) => typeof oid === 'string');
   }
 
-  async readRef(ref: string): Promise<Oid | undefined> {
+  #readIfThere(name: string): string | undefined {
     try {
-      return await git.resolveRef({ ...this.repo, ref });
+      return fs.readFileSync(path.join(this.gitdir, name), 'utf8');
     } catch (error) {
-      if (codeOf(error) !== 'NotFoundError') throw error;
+      if (isAbsence(error) || codeOf(error) === 'EISDIR') return undefined;
+      throw error;
     }
+  }
+
+  /** Undefined where HEAD is on no branch. */
+  get branch(): string | undefined {
+    return /^ref: refs\/heads\/(.+)/.exec(this.#readIfThere('HEAD') ?? '')?.[1];
+  }
+
+  async readRef(ref: string): Promise<Oid | undefined> {
+    const loose = this.#readIfThere(ref)?.trim();
+    if (loose === undefined)
+      return this.#readIfThere('packed-refs')
+        ?.split('\n')
+        .find((line) => line.slice(41).trim() === ref)
+        ?.slice(0, 40);
+    if (isOid(loose)) return loose;
     // Taking a torn ref for a missing one would start a new history.
     const file = path.join(this.gitdir, ref);
-    if (!fs.statSync(file, { throwIfNoEntry: false })?.isFile()) return undefined;
     throw new StewardError(
       'invalid',
       `${file} is damaged.`,

@@ -1,10 +1,10 @@
 // Whole sets of files as git trees.
-import type { TreeEntry } from 'isomorphic-git';
 import { StewardError } from '../../shared/errors.ts';
 import { checkPath, type Files } from '../../shared/files/paths.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import { number } from '../../shared/text/wording.ts';
-import { oidOf, type Oid, type Store } from './store.ts';
+import type { Oid, TreeEntry } from './formats.ts';
+import { oidOf, type Store } from './store.ts';
 
 export type Leaf = Omit<TreeEntry, 'path'>;
 export type Leaves = ReadonlyMap<string, Leaf>;
@@ -35,7 +35,7 @@ export async function readFiles(store: Store, tree: Oid | undefined): Promise<Fi
   for (const [path, leaf] of await leavesOf(store, tree, LIMITS.workspaceFiles)) {
     if (!isFile(leaf))
       throw new StewardError('refused', `"${path}" is not an ordinary file.`, 'Only markdown files sync.');
-    files[checkPath(path)] = await store.readText(leaf.oid, path);
+    files[checkPath(path)] = await store.readText(leaf.oid);
   }
   return files;
 }
@@ -43,8 +43,7 @@ export async function readFiles(store: Store, tree: Oid | undefined): Promise<Fi
 /** The ordinary files among the leaves that are `wanted`. */
 export async function textsOf(store: Store, leaves: Leaves, wanted: (path: string) => boolean): Promise<Files> {
   const files: Record<string, string> = {};
-  for (const [path, leaf] of leaves)
-    if (wanted(path) && isFile(leaf)) files[path] = await store.readText(leaf.oid, path);
+  for (const [path, leaf] of leaves) if (wanted(path) && isFile(leaf)) files[path] = await store.readText(leaf.oid);
   return files;
 }
 

@@ -1,18 +1,18 @@
 // Reading a history without git: its commits in order, and what differs between two trees.
 import fs from 'node:fs';
 import path from 'node:path';
-import type { CommitObject } from 'isomorphic-git';
 import { orNothing } from '../disk/errors.ts';
-import type { Oid, Store } from './store.ts';
+import type { Commit, Oid } from './formats.ts';
+import type { Store } from './store.ts';
 import { folderLeaf, isFile, type Leaf } from './trees.ts';
 
-export const timeOf = ({ committer }: CommitObject): string => new Date(committer.timestamp * 1000).toISOString();
+export const timeOf = ({ committer }: Commit): string => new Date(committer.timestamp * 1000).toISOString();
 
 /** Newest first, along both sides of a merge. In a shallow clone the oldest ones come without their parents. */
-export async function* commitsFrom(store: Store, head: Oid | undefined): AsyncGenerator<readonly [Oid, CommitObject]> {
+export async function* commitsFrom(store: Store, head: Oid | undefined): AsyncGenerator<readonly [Oid, Commit]> {
   const shallow = new Set(orNothing(() => fs.readFileSync(path.join(store.gitdir, 'shallow'), 'utf8').split('\n')));
   const seen = new Set<Oid>();
-  const next: (readonly [Oid, CommitObject])[] = [];
+  const next: (readonly [Oid, Commit])[] = [];
   async function reach(oid: Oid): Promise<void> {
     if (seen.has(oid)) return;
     seen.add(oid);

@@ -11,10 +11,11 @@ import { NOW, shortId, type Version } from '../../shared/history/version.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import { differenceOf } from '../../shared/review/difference.ts';
 import { command } from '../command.ts';
+import type { Context } from '../context.ts';
 import { existingFolder, readText } from '../disk/folder.ts';
 import { act, type Step as Write } from '../files/act.ts';
 import { Fleet, isFleet } from '../fleet/fleet.ts';
-import type { Oid } from '../git/store.ts';
+import type { Oid } from '../git/formats.ts';
 import { leavesOf, textsOf } from '../git/trees.ts';
 import { timeOf } from '../git/walk.ts';
 import { sourceAt, type Source } from './source.ts';
@@ -26,9 +27,17 @@ const path = z.string();
 const fileNamed = (file: string): string => (file === CONFIG_FILE ? file : checkPath(file));
 
 /** A version of the fleet, or of the machine of the agent whose file this is. */
-async function versionNamed(folder: string, version: string, file: string): Promise<{ source: Source; id: Oid }> {
+async function versionNamed(
+  context: Context,
+  folder: string,
+  version: string,
+  file: string,
+): Promise<{ source: Source; id: Oid }> {
   const machine = isFleet(folder) ? /^agents\/([^/]+)\//.exec(file)?.[1] : undefined;
-  for (const source of [await sourceAt(folder), ...(machine ? [await sourceAt(folder, machine)] : [])]) {
+  for (const source of [
+    await sourceAt(context, folder),
+    ...(machine ? [await sourceAt(context, folder, machine)] : []),
+  ]) {
     const id = await commitNamed(source, version);
     if (id) return { source, id };
   }
@@ -36,9 +45,9 @@ async function versionNamed(folder: string, version: string, file: string): Prom
 }
 
 /** The file as it was then, under whatever name. */
-async function textAt(folder: string, version: string, file: string): Promise<string | undefined> {
+async function textAt(context: Context, folder: string, version: string, file: string): Promise<string | undefined> {
   if (version === NOW) return readText(folder, file);
-  const { source, id } = await versionNamed(folder, version, file);
+  const { source, id } = await versionNamed(context, folder, version, file);
   const text = await textIn(source, id, file);
   if (text !== undefined) return text;
   for await (const { edits } of stepsIn(source, file)) {
@@ -64,7 +73,7 @@ export const historyCommands = {
     async (context, input) => {
       const folder = existingFolder(input.root);
       if (input.machine !== undefined) agentConfig(Fleet.read(context, folder).config, input.machine);
-      const source = await sourceAt(folder, input.machine);
+      const source = await sourceAt(context, folder, input.machine);
       const versions: Version[] = [];
       for await (const step of (input.wipes ? wipesIn : stepsIn)(source, input.path)) {
         if (versions.length === input.most) return { versions, more: true };
@@ -75,9 +84,9 @@ export const historyCommands = {
   ),
 
   /** Each line of a file as it is now, with the version that wrote it. One that is in none yet has no `id`. */
-  'history.lines': command(z.object({ root, path }), async (_, input) => {
+  'history.lines': command(z.object({ root, path }), async (context, input) => {
     const [folder, file] = [existingFolder(input.root), fileNamed(input.path)];
-    const [source, text] = [await sourceAt(folder), readText(folder, file)];
+    const [source, text] = [await sourceAt(context, folder), readText(folder, file)];
     if (text === undefined)
       throw new StewardError('missing', `${file} does not exist.`, '`steward history` shows whether it once did.');
     async function* edits(): AsyncGenerator<Edit & { written?: Omit<Version, 'files'> }> {
@@ -104,16 +113,16 @@ export const historyCommands = {
   /** Null stands for no file. */
   'history.compare': command(
     z.object({ root, path, from: z.string().nullable(), to: z.string() }),
-    async (_, input) => {
+    async (context, input) => {
       const [folder, file] = [existingFolder(input.root), fileNamed(input.path)];
-      const before = input.from === null ? undefined : await textAt(folder, input.from, file);
-      return differenceOf(file, before, await textAt(folder, input.to, file), false, LIMITS.editableLines);
+      const before = input.from === null ? undefined : await textAt(context, folder, input.from, file);
+      return differenceOf(file, before, await textAt(context, folder, input.to, file), false, LIMITS.editableLines);
     },
   ),
 
   'history.restore': command(z.object({ root, path, version: z.string() }), async (context, input) => {
     const [folder, file] = [existingFolder(input.root), fileNamed(input.path)];
-    const [text, replaced] = [await textAt(folder, input.version, file), readText(folder, file)];
+    const [text, replaced] = [await textAt(context, folder, input.version, file), readText(folder, file)];
     if (text === undefined)
       throw new StewardError(
         'missing',
@@ -130,7 +139,7 @@ export const historyCommands = {
     async (context, input) => {
       const fleet = Fleet.read(context, input.root);
       const [{ policies }, own] = [agentConfig(fleet.config, input.agent), agentFolder(input.agent)];
-      const { source, id } = await versionNamed(fleet.root, input.version, '');
+      const { source, id } = await versionNamed(context, fleet.root, input.version, '');
       const tree = await blobIn(source, id, own);
       if (!tree)
         throw new StewardError(

@@ -1,7 +1,6 @@
 // The three histories that Steward can read: a fleet's, an agent's machine's, and that of a folder in someone's repository.
 import fs from 'node:fs';
 import path from 'node:path';
-import type { CommitObject } from 'isomorphic-git';
 import { normalize } from 'pathe';
 import { upFrom } from '../../shared/boot/coding/place.ts';
 import { StewardError } from '../../shared/errors.ts';
@@ -9,28 +8,27 @@ import { pathFault } from '../../shared/files/paths.ts';
 import { agentFolder, isCurated, isEdited } from '../../shared/fleet/layout.ts';
 import type { Origin } from '../../shared/history/version.ts';
 import { listed } from '../../shared/text/wording.ts';
+import type { Context } from '../context.ts';
 import { orNothing } from '../disk/errors.ts';
 import { isFleet } from '../fleet/fleet.ts';
+import type { Commit, Oid } from '../git/formats.ts';
 import { MAIN, refOf } from '../git/remote.ts';
-import { Store, type Oid } from '../git/store.ts';
+import { Store } from '../git/store.ts';
 import { filesChanged, oidAt } from '../git/walk.ts';
 import { agentBranch } from '../sync/snapshots.ts';
 
 export interface Source {
+  readonly context: Context;
   readonly store: Store;
   readonly head: Oid | undefined;
   /** The folder of each commit that holds the files, and the open project's name for that folder. Each is empty or ends in `/`. */
   readonly inTree: string;
   readonly inProject: string;
   includes(file: string): boolean;
-  originOf(commit: CommitObject, file?: string): Promise<Origin>;
+  originOf(commit: Commit, file?: string): Promise<Origin>;
 }
 
-async function originInFleet(
-  store: Store,
-  { message, tree, parent, author }: CommitObject,
-  file = '',
-): Promise<Origin> {
+async function originInFleet(store: Store, { message, tree, parent, author }: Commit, file = ''): Promise<Origin> {
   const steward = (by: string): Origin => ({ by, agents: [] });
   if (author.email !== 'steward@localhost') return steward(`Committed with git, as ${author.name}`);
   if (parent.length > 1) return steward('You, merging from elsewhere');
@@ -56,7 +54,7 @@ async function originInFleet(
 }
 
 /** `.git` may be above the folder, and in a linked worktree it is a file that points elsewhere. */
-async function folderSource(root: string): Promise<Source> {
+async function folderSource(context: Context, root: string): Promise<Source> {
   const top = upFrom(normalize(root)).find((folder) => fs.existsSync(path.join(folder, '.git')));
   if (!top)
     throw new StewardError(
@@ -79,6 +77,7 @@ async function folderSource(root: string): Promise<Source> {
   const head = fs.readFileSync(path.join(own, 'HEAD'), 'utf8').trim();
   const inside = normalize(path.relative(top, root));
   return {
+    context,
     store,
     head: head.startsWith('ref: ') ? await store.readRef(head.slice('ref: '.length)) : head,
     inTree: inside === '.' ? '' : `${inside}/`,
@@ -89,11 +88,12 @@ async function folderSource(root: string): Promise<Source> {
 }
 
 /** With `machine`, what that agent's machine reported: text that was rejected, wiped or never decided too. */
-export async function sourceAt(root: string, machine?: string): Promise<Source> {
-  if (!isFleet(root)) return folderSource(root);
+export async function sourceAt(context: Context, root: string, machine?: string): Promise<Source> {
+  if (!isFleet(root)) return folderSource(context, root);
   const store = new Store(path.join(root, '.git'));
   if (machine === undefined) {
     return {
+      context,
       store,
       head: await store.readRef(refOf(MAIN)),
       inTree: '',
@@ -103,6 +103,7 @@ export async function sourceAt(root: string, machine?: string): Promise<Source> 
     };
   }
   return {
+    context,
     store,
     head: await store.readRef(refOf(agentBranch(machine))),
     inTree: 'files/',

@@ -1,11 +1,11 @@
 // What each commit did to the files, newest first.
-import type { CommitObject } from 'isomorphic-git';
 import { withEdits, type Files } from '../../shared/files/paths.ts';
 import { wipeOf } from '../../shared/review/wipe.ts';
 import { findRenames } from '../../shared/sync/renames.ts';
-import type { Oid } from '../git/store.ts';
+import type { Commit, Oid } from '../git/formats.ts';
 import { commitsFrom, filesChanged, oidAt } from '../git/walk.ts';
 import type { Source } from './source.ts';
+import { commitsTouching } from './touching.ts';
 
 /** Undefined stands for no file. */
 export interface Edit {
@@ -19,7 +19,7 @@ export interface Edit {
 
 export interface Step {
   readonly id: Oid;
-  readonly commit: CommitObject;
+  readonly commit: Commit;
   readonly edits: readonly Edit[];
 }
 
@@ -35,13 +35,13 @@ export async function blobIn(
 
 export async function textIn(source: Source, commit: Oid, file: string): Promise<string | undefined> {
   const blob = await blobIn(source, commit, file);
-  return blob && source.store.readText(blob, file);
+  return blob && source.store.readText(blob);
 }
 
 /** The parent whose file this commit changed. A merge changed one only if it took neither side's file, or took that of the side which had left it alone. */
 async function parentChanged(
   source: Source,
-  { parent: [first, second] }: CommitObject,
+  { parent: [first, second] }: Commit,
   file: string,
   after: Oid | undefined,
 ): Promise<Oid | undefined> {
@@ -52,7 +52,7 @@ async function parentChanged(
   return after === base && ours !== theirs ? (after === ours ? second : first) : undefined;
 }
 
-async function editsOf(source: Source, commit: CommitObject): Promise<Edit[]> {
+async function editsOf(source: Source, commit: Commit): Promise<Edit[]> {
   const { store, inTree, inProject } = source;
   const tree = await oidAt(store, commit.tree, inTree);
   const blobs = new Map<string, readonly [before: Oid | undefined, after: Oid | undefined, parent: Oid | undefined]>();
@@ -64,7 +64,7 @@ async function editsOf(source: Source, commit: CommitObject): Promise<Edit[]> {
   }
   const side = async (at: 0 | 1): Promise<Files> => {
     const texts: Record<string, string | null> = {};
-    for (const [file, oids] of blobs) texts[file] = oids[at] ? await store.readText(oids[at], file) : null;
+    for (const [file, oids] of blobs) texts[file] = oids[at] ? await store.readText(oids[at]) : null;
     return withEdits({}, texts);
   };
   const [before, after] = [await side(0), await side(1)];
@@ -84,7 +84,7 @@ async function editsOf(source: Source, commit: CommitObject): Promise<Edit[]> {
 const isAmongLogs = (path: string): boolean => /(?:^|\/)memory\//.test(path);
 
 /** Whether a commit changed a file that is no log, so that it looks wiped. Logs are most files and most commits, and are not entered. */
-async function mayWipe(source: Source, commit: CommitObject): Promise<boolean> {
+async function mayWipe(source: Source, commit: Commit): Promise<boolean> {
   const { store, inTree, inProject } = source;
   const tree = await oidAt(store, commit.tree, inTree);
   for (const parent of commit.parent) {
@@ -98,7 +98,7 @@ async function mayWipe(source: Source, commit: CommitObject): Promise<boolean> {
     ))
       if (
         source.includes(file) &&
-        wipeOf(before && (await store.readText(before, file)), after && (await store.readText(after, file)))
+        wipeOf(before && (await store.readText(before)), after && (await store.readText(after)))
       )
         return true;
   }
@@ -119,8 +119,7 @@ export async function* wipesIn(source: Source, only: string): AsyncGenerator<Ste
 export async function* stepsIn(source: Source, only = ''): AsyncGenerator<Step> {
   const isFolder = only === '' || only.endsWith('/');
   const names = new Set([only]);
-  for await (const [id, commit] of commitsFrom(source.store, source.head)) {
-    // Most commits leave a given file alone, and that takes only a look along its path.
+  for await (const [id, commit] of commitsTouching(source, names)) {
     let isTouched = only === '' || commit.parent.length === 0;
     for (const name of names)
       for (const parent of commit.parent)

@@ -1,10 +1,10 @@
-import git from 'isomorphic-git';
 import { sizeIn, type Unit } from '../../shared/boot/boot.ts';
 import { StewardError } from '../../shared/errors.ts';
 import { linesGained } from '../../shared/history/blame.ts';
 import type { Touch, Version } from '../../shared/history/version.ts';
 import { wipeOf } from '../../shared/review/wipe.ts';
-import type { Oid } from '../git/store.ts';
+import type { Oid } from '../git/formats.ts';
+import { isomorphicGit } from '../git/store.ts';
 import { commitsFrom, timeOf } from '../git/walk.ts';
 import type { Source } from './source.ts';
 import type { Edit, Step } from './steps.ts';
@@ -57,7 +57,7 @@ export async function commitNamed({ store, head }: Source, version: string): Pro
       `"${version}" is no version.`,
       'Give an id from `steward history`, or a date such as 2026-09-24.',
     );
-  const oid = await git.expandOid({ ...store.repo, oid: version }).catch(() => undefined);
+  const oid = await (await isomorphicGit()).expandOid({ ...store.repo, oid: version }).catch(() => undefined);
   for await (const [id] of commitsFrom(store, oid && head)) if (id === oid) return id;
   return undefined;
 }

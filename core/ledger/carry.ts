@@ -6,7 +6,8 @@ import { eventsIn, isSegment, linesIn } from '../../shared/ledger/chain.ts';
 import { writeAtomically } from '../disk/atomic.ts';
 import { orNothing } from '../disk/errors.ts';
 import { readRecord, writeRecord } from '../disk/json.ts';
-import type { Oid, Store } from '../git/store.ts';
+import type { Oid } from '../git/formats.ts';
+import type { Store } from '../git/store.ts';
 import { editTree, fileLeaf, isFile, leavesOf, type Leaf } from '../git/trees.ts';
 import { PUBLIC_KEY, type PublicKey } from '../sync/keys.ts';
 import type { Ledger } from './ledger.ts';
@@ -55,7 +56,7 @@ export function takeOverLedger(ledger: Ledger, store: Store, tree: Oid | undefin
   return ledger.locked(async () => {
     for (const [key, segments] of await chainsIn(store, tree)) {
       const sent = new Map<string, string>();
-      for (const [segment, oid] of segments) sent.set(segment, await store.readText(oid, segment));
+      for (const [segment, oid] of segments) sent.set(segment, await store.readText(oid));
       const own = ledger.segmentsOf(key);
       const lines = own.flatMap((segment) => linesIn(ledger.read(key, segment)));
       const theirs = new Set([...sent.values()].flatMap(linesIn));

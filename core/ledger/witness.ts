@@ -18,7 +18,8 @@ import type { Timed } from '../../shared/ledger/event.ts';
 import { keepRecord, readRecord } from '../disk/json.ts';
 import type { Fleet } from '../fleet/fleet.ts';
 import { agentRecord } from '../fleet/records.ts';
-import type { Oid, Store } from '../git/store.ts';
+import type { Oid } from '../git/formats.ts';
+import type { Store } from '../git/store.ts';
 import type { Agent } from '../sync/agent.ts';
 import type { PublicKey } from '../sync/keys.ts';
 import { chainsIn, type Chains } from './carry.ts';
@@ -76,7 +77,7 @@ export async function judgeChains(
       closed.length === entriesBefore(open) / SEGMENT_ENTRIES &&
       closed.every(([segment, oid]) => before.get(segment) === oid);
     let text = '';
-    for (const [segment, oid] of segments.slice(isSame ? closed.length : 0)) text += await store.readText(oid, segment);
+    for (const [, oid] of segments.slice(isSame ? closed.length : 0)) text += await store.readText(oid);
     results.push({ machine, ...judgeChain(text, signingOf(machine), head, isSame ? entriesBefore(open) : 0) });
   }
   return results;
@@ -125,8 +126,8 @@ export async function eventsOf(fleet: Fleet, { standing: { name }, reported }: A
   const segments = new Map<Oid, Timed[]>();
   for (const tree of [...kept, fault ? accepted : reported?.manifest.sets.ledger]) {
     for (const chain of (await chainsOf(fleet, name, tree)).values()) {
-      for (const [segment, oid] of [...chain].toReversed()) {
-        const own = parsed.get(oid) ?? eventsIn(linesIn(await fleet.store.readText(oid, segment)));
+      for (const oid of [...chain.values()].toReversed()) {
+        const own = parsed.get(oid) ?? eventsIn(linesIn(await fleet.store.readText(oid)));
         parsed.set(oid, own);
         segments.set(oid, own);
         if (own.some(({ time }) => time < after)) break;

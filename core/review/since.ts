@@ -4,7 +4,8 @@ import { groupBy } from '../../shared/group-by.ts';
 import { memoised } from '../../shared/memoised.ts';
 import { outgoing, incoming, type Item } from '../../shared/review/inbox.ts';
 import { unitTexts } from '../../shared/text/units.ts';
-import type { Oid, Store } from '../git/store.ts';
+import type { Oid } from '../git/formats.ts';
+import type { Store } from '../git/store.ts';
 import { oidAt, timeOf } from '../git/walk.ts';
 import type { Agent } from '../sync/agent.ts';
 
@@ -56,7 +57,7 @@ export async function waitingSince(
       const blob = await oidAt(store, tree, place);
       let still = waiting;
       if (!checked.has(place) || checked.get(place) !== blob) {
-        const text = blob && (await store.readText(blob, place));
+        const text = blob && (await store.readText(blob));
         if (newest.has(place)) still = waiting.filter(witness(text, newest.get(place)));
         else newest.set(place, text);
         checked.set(place, blob);

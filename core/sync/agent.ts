@@ -7,8 +7,8 @@ import { expectedOf, verdictsUnderway, type Standing } from '../../shared/sync/s
 import type { Fleet } from '../fleet/fleet.ts';
 import { publicKeyOf } from '../fleet/key.ts';
 import { agentRecord, type AgentRecord } from '../fleet/records.ts';
+import type { Oid } from '../git/formats.ts';
 import { refOf } from '../git/remote.ts';
-import type { Oid } from '../git/store.ts';
 import { readFiles } from '../git/trees.ts';
 import { decisionsOf } from '../review/decisions.ts';
 import { rejectionsIn } from '../review/rejections.ts';

@@ -1,5 +1,6 @@
 import { deploymentSchema, type Deployment } from '../../shared/sync/deployment.ts';
-import type { Oid, Store } from '../git/store.ts';
+import type { Oid } from '../git/formats.ts';
+import type { Store } from '../git/store.ts';
 import { readFiles, writeFiles } from '../git/trees.ts';
 import { seal, unseal, type Manifest } from './envelope.ts';
 import type { PublicKey, SigningKey } from './keys.ts';

@@ -5,7 +5,7 @@ import { asJoining } from '../../shared/sync/apply.ts';
 import type { Deployment } from '../../shared/sync/deployment.ts';
 import type { Snapshot } from '../../shared/sync/snapshot.ts';
 import { explain } from '../disk/errors.ts';
-import type { Oid } from '../git/store.ts';
+import type { Oid } from '../git/formats.ts';
 import { readDeployments } from './deployments.ts';
 import type { Joined, Membership } from './membership.ts';
 

@@ -4,7 +4,8 @@ import { StewardError } from '../../shared/errors.ts';
 import { inMegabytes, LIMITS } from '../../shared/limits.ts';
 import { FORMAT } from '../disk/format.ts';
 import { format, parseRecord, toJson } from '../disk/json.ts';
-import type { Oid, Store } from '../git/store.ts';
+import type { Oid } from '../git/formats.ts';
+import type { Store } from '../git/store.ts';
 import { fileLeaf, folderLeaf } from '../git/trees.ts';
 import { isSignedBy, PUBLIC_KEY, type PublicKey, type SigningKey } from './keys.ts';
 
@@ -67,7 +68,7 @@ export async function unseal(
     const [text, signature] = await Promise.all(
       [MANIFEST, SIGNATURE].map(async (name) => {
         const blob = entries.get(name);
-        return blob && store.readText(blob, name);
+        return blob && store.readText(blob);
       }),
     );
     if (!text || !signature) return { fault: 'it is not signed' };

@@ -2,8 +2,9 @@
 import { StewardError } from '../../shared/errors.ts';
 import { afterWriting, restoredTo } from '../../shared/sync/machine.ts';
 import type { Snapshot } from '../../shared/sync/snapshot.ts';
+import type { Oid } from '../git/formats.ts';
 import { refOf } from '../git/remote.ts';
-import type { Oid, Store } from '../git/store.ts';
+import type { Store } from '../git/store.ts';
 import { storeLedger, takeOverLedger } from '../ledger/carry.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import type { PublicKey, SigningKey } from './keys.ts';

@@ -18,7 +18,7 @@ import { diskOf, firstSnapshot, type Disk, type Snapshot } from '../../shared/sy
 import { lastClean, toldOf } from '../../shared/sync/withhold.ts';
 import { taskFileOf } from '../../shared/tasks/task.ts';
 import type { Context } from '../context.ts';
-import type { Oid } from '../git/store.ts';
+import type { Oid } from '../git/formats.ts';
 import { maskedHolds, maskedReport, sieveOn, withheldIn } from '../secrets/machine.ts';
 import { TaskSheet } from '../tasks/progress.ts';
 import { MachineState } from './machine-state.ts';

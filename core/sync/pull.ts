@@ -6,8 +6,10 @@ import { publicKeyOf } from '../fleet/key.ts';
 import { allMerged, NOTHING_MERGED, type Merged } from '../fleet/merge-main.ts';
 import { pushedProblem, pushedTo, takeMain } from '../fleet/pushed.ts';
 import { agentRecord, recordEdit, updateLocalRecord } from '../fleet/records.ts';
+import { kindOf } from '../git/address.ts';
+import type { Oid } from '../git/formats.ts';
 import { MAIN, refOf } from '../git/remote.ts';
-import type { Oid } from '../git/store.ts';
+import { repackIfDue } from '../git/repack.ts';
 import { witness } from '../ledger/witness.ts';
 import { acceptLogs } from '../review/rule.ts';
 import { noteArrival } from '../status/clocks.ts';
@@ -16,6 +18,7 @@ import { seenRef } from './agent.ts';
 import { deployBranch, readDeployments } from './deployments.ts';
 import { fetchAgents, type AgentProblem, type Fetched } from './fetch.ts';
 import type { PublicKey } from './keys.ts';
+import { agentRemote } from './routes.ts';
 import { agentBranch, readSnapshot } from './snapshots.ts';
 
 /** Follows the deployments that the steward's other computer has sent. */
@@ -140,6 +143,11 @@ export async function pull(context: Context, root: string, agents?: readonly str
     unseen = Object.keys(fleet.config.agents).filter((name) => !Object.hasOwn(before.config.agents, name));
     return taken;
   });
+  // A remote on a disk has no server to do this for it.
+  const folders = [
+    ...new Set(Object.keys(before.config.agents).flatMap((name) => agentRemote(before, name) ?? [])),
+  ].filter((address) => kindOf(address) === 'folder');
+  for (const gitdir of [before.store.gitdir, ...folders]) await repackIfDue(context, gitdir);
   // The merge can bring agents that were added on another computer.
   return unseen.length > 0 && !agents ? { ...(await pull(context, root)), ...allMerged([result]) } : result;
 }

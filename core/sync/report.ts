@@ -1,7 +1,6 @@
 // What a machine tells the steward about itself, so that the preview can be its own.
 import fs from 'node:fs';
 import path from 'node:path';
-import git from 'isomorphic-git';
 import { relative } from 'pathe';
 import type { Profile } from '../../shared/boot/boot.ts';
 import { isInside, nearestWith, pathOf, placeOf } from '../../shared/boot/coding/place.ts';
@@ -16,6 +15,7 @@ import { observe, type Observation } from '../boot/observe.ts';
 import { connectionOn } from '../connect/connection.ts';
 import type { Context } from '../context.ts';
 import { evalsReportOn } from '../evals/results.ts';
+import { isomorphicGit } from '../git/store.ts';
 import { newsOn } from '../preflight/gate.ts';
 import { receiptsOn } from '../receipts/expected.ts';
 import { statusOn } from '../status/record.ts';
@@ -46,6 +46,7 @@ function versionOf(context: Context, joined: Joined, profile: Profile, survey: S
  * tracks it. Where git tracks nothing, markdown that is not marked as local or ignored has to pass for that.
  */
 async function publicIn(host: Host): Promise<(file: string) => Promise<boolean>> {
+  const git = await isomorphicGit();
   const repository = nearestWith(host, host.cwd, ['.git']);
   const dir = repository ?? host.cwd;
   const tracked = repository ? await git.listFiles({ fs, dir }).catch(() => undefined) : [];

@@ -11,8 +11,9 @@ import type { Context } from '../context.ts';
 import { attempt } from '../disk/errors.ts';
 import { existingFolder } from '../disk/folder.ts';
 import { remoteAt } from '../git/address.ts';
+import type { Oid } from '../git/formats.ts';
 import { refOf } from '../git/remote.ts';
-import type { Oid } from '../git/store.ts';
+import { repackIfDue } from '../git/repack.ts';
 import { writeGate } from '../preflight/gate.ts';
 import { writeExpected } from '../receipts/expected.ts';
 import { withoutSecrets } from '../secrets/scan.ts';
@@ -160,6 +161,7 @@ export async function syncRound(
     isLocal || unpushed
       ? undefined
       : await attempt(() => publishCard(context, membership, remote, agent, snapshot, tips.get(cardBranch(agent))));
+  await repackIfDue(context, store.gitdir);
   return {
     agent,
     deployment: snapshot.applied,

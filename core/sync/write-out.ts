@@ -9,7 +9,7 @@ import { putInPlace, stage, writeAtomically } from '../disk/atomic.ts';
 import { encode } from '../disk/codec.ts';
 import { explain } from '../disk/errors.ts';
 import { placeIn, readText, removeFile } from '../disk/folder.ts';
-import type { Oid } from '../git/store.ts';
+import type { Oid } from '../git/formats.ts';
 import type { Membership } from './membership.ts';
 import { locate, type Place } from './places.ts';
 

@@ -163,16 +163,16 @@ test('a check that breaks allows and raises an alert, or denies if the steward c
 test('compiled code that is damaged, or that V8 does not take, is made again', async () => {
   const world = await new Hooked().begin('claude-code');
   expect(decisionOf(world, DROP)).toBe('deny');
-  const names = Object.keys(readTree(world.path('server/state/compiled')));
+  const names = Object.keys(readTree(world.path('server/state/compiled/hook')));
   expect(names.length).toBeGreaterThan(0);
   for (const name of names) {
-    const file = world.path('server/state/compiled', name);
+    const file = world.path('server/state/compiled/hook', name);
     fs.writeFileSync(file, fs.readFileSync(file).fill(0, 200, fs.statSync(file).size / 4 + 200));
   }
   expect(decisionOf(world, DROP)).toBe('deny');
-  for (const name of [...names, 'older.cjs']) world.write({ [`server/state/compiled/${name}`]: 'x'.repeat(100) });
+  for (const name of [...names, 'older.cjs']) world.write({ [`server/state/compiled/hook/${name}`]: 'x'.repeat(100) });
   expect(decisionOf(world, DROP)).toBe('deny');
-  const again = readTree(world.path('server/state/compiled'));
+  const again = readTree(world.path('server/state/compiled/hook'));
   expect(Object.keys(again)).toEqual(names);
   expect(Object.values(again)).not.toContain('x'.repeat(100));
 });

@@ -1,0 +1,78 @@
+// The steward's daily round, as three whole processes, and how it grows.
+import fs from 'node:fs';
+import { syncWorkspace } from '../core/sync/join.ts';
+import { historyOf, withHistory } from './history.ts';
+import { compared, medians, type Row } from './measure.ts';
+import { notes } from './preview.ts';
+import { Rig, STEWARD } from './rig.ts';
+
+const ROUNDS = 3;
+
+/** Each agent has 40 KB of boot files and 60 logs. Before each round, each adds to its memory and to a log, and the steward edits a shared file. */
+async function dailyRound(agents: number): Promise<{ milliseconds: number; megabytes: number }> {
+  const rig = new Rig();
+  const names = Array.from({ length: agents }, (_, n) => `agent-${n}`);
+  for (const name of names) {
+    for (const file of ['AGENTS.md', 'SOUL.md', 'TOOLS.md', 'MEMORY.md'])
+      rig.write(`${name}/${file}`, `${notes(10_000)}\n- ${name}\n`);
+    rig.writeLogs(name, 60);
+  }
+  await rig.join(...names);
+  rig.write(
+    'peak.cjs',
+    `process.on('exit', () => require('fs').appendFileSync(${JSON.stringify(rig.path('peaks'))}, process.resourceUsage().maxRSS + ' '));`,
+  );
+
+  async function agentsWork(): Promise<void> {
+    rig.append('fleet/shared/foundation.md');
+    for (const name of names) {
+      for (const file of ['MEMORY.md', 'memory/1970-01-01.md']) rig.append(`${name}/${file}`);
+      await syncWorkspace(rig.context, rig.path(name));
+    }
+  }
+  const round = (): unknown =>
+    ['pull', 'review', 'deploy'].map((name) =>
+      rig.node(['--require', rig.path('peak.cjs'), STEWARD, name, '--fleet', rig.fleet]),
+    );
+  const [, milliseconds = NaN] = await medians([agentsWork, round], { warmUps: 1, rounds: ROUNDS });
+  return {
+    milliseconds,
+    megabytes: Math.max(...fs.readFileSync(rig.path('peaks'), 'utf8').split(' ').map(Number)) / 1_024,
+  };
+}
+
+export async function fleetRows(): Promise<Row[]> {
+  const few = await dailyRound(5);
+  return [{ work: 'For 50 agents', ...(await dailyRound(50)), baseline: few.milliseconds }];
+}
+
+/** `review` of one file of this size, in which so many lines are new, spread all over it. */
+async function reviewOf(bytes: number, changes: number): Promise<() => unknown> {
+  const rig = new Rig();
+  const lines = notes(bytes).split('\n');
+  rig.write('ops/MEMORY.md', lines.join('\n'));
+  await rig.join('ops');
+  for (let n = changes; n > 0; n--)
+    lines.splice(
+      Math.floor((lines.length * n) / (changes + 1)),
+      0,
+      `- Supplier ${n} sends its parcels on day ${n % 28}.`,
+    );
+  rig.write('ops/MEMORY.md', lines.join('\n'));
+  rig.sync('ops');
+  rig.inFleet('pull');
+  return () => rig.inFleet('review');
+}
+
+export async function growthRows(): Promise<Row[]> {
+  const [usual, options] = [await reviewOf(20_000, 100), { warmUps: 1, rounds: 5 }];
+  return [
+    await compared('`review` of a 200 KB file', [await reviewOf(200_000, 100), usual], options),
+    await compared('`review` of 1,000 changes', [await reviewOf(20_000, 1_000), usual], options),
+    await compared(
+      '`history` in 10,000 commits',
+      [historyOf(withHistory(10_000)), historyOf(withHistory(1_000))],
+      options,
+    ),
+  ];
+}

@@ -1,0 +1,68 @@
+// A key in the middle of a 200 KB file, in Chromium. The time is all that the page's thread spends on it, the preview included.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import path from 'node:path';
+import { createInterface } from 'node:readline';
+import type { Browser, Page } from '@playwright/test';
+import { number } from '../shared/text/wording.ts';
+import { medianOf, type Row } from './measure.ts';
+import { notes } from './preview.ts';
+import { Rig, STEWARD } from './rig.ts';
+
+const [WARM_UPS, KEYS] = [15, 61];
+/** Long enough for whatever a key has put off. */
+const PAUSE_MS = 150;
+
+/** Gives a function that types one key, and says how long the page was busy for it. */
+async function typist(page: Page): Promise<() => Promise<number>> {
+  const session = await page.context().newCDPSession(page);
+  await session.send('Performance.enable', { timeDomain: 'threadTicks' });
+  const busy = async (): Promise<number> =>
+    ((await session.send('Performance.getMetrics')).metrics.find(({ name }) => name === 'TaskDuration')?.value ?? NaN) *
+    1_000;
+  await page.locator('.ProseMirror .line', { hasText: 'Fact 1 of topic 120:' }).click();
+  return async () => {
+    const before = await busy();
+    await page.keyboard.press('x');
+    await page.waitForTimeout(PAUSE_MS);
+    return (await busy()) - before;
+  };
+}
+
+async function barePage(browser: Browser, text: string): Promise<Page> {
+  const page = await browser.newPage();
+  await page.route('**/*', (route) => {
+    const { pathname } = new URL(route.request().url());
+    return route.fulfill(
+      pathname === '/text.md' ? { body: text } : { path: path.join(import.meta.dirname, 'bare', pathname) },
+    );
+  });
+  await page.goto('http://localhost/index.html');
+  return page;
+}
+
+export async function keystrokeRows(): Promise<Row[]> {
+  const [rig, text] = [new Rig(), notes(200_000)];
+  rig.write('ops/MEMORY.md', text);
+  rig.add('ops', 'openclaw@2026.9.6');
+  rig.inFleet('deploy');
+  const server = spawn(process.execPath, [STEWARD, 'open', rig.fleet, '--no-browser', '--port', '0'], { env: rig.env });
+  const { chromium } = await import('@playwright/test');
+  const browser = await chromium.launch({ executablePath: process.env.STEWARD_CHROMIUM });
+  try {
+    const app = await browser.newPage({ viewport: { width: 1440, height: 760 } });
+    await app.goto(`${String(await once(createInterface(server.stdout), 'line'))}#/files`);
+    await app.getByText('Checked just now').waitFor();
+    const typists = [await typist(app), await typist(await barePage(browser, text))];
+    const times = typists.map((): number[] => []);
+    for (let key = 0; key < WARM_UPS + KEYS; key++)
+      for (const [at, type] of typists.entries()) times[at]?.push(await type());
+    await app.getByText(`${number(text.length + WARM_UPS + KEYS)} characters`).waitFor();
+    const [milliseconds = NaN, baseline = NaN] = times.map((each) => medianOf(each.slice(WARM_UPS)));
+    return [{ work: 'In a 200 KB file, with the live preview', milliseconds, baseline }];
+  } finally {
+    await browser.close();
+    server.kill();
+    await once(server, 'exit');
+  }
+}

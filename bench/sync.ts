@@ -1,0 +1,61 @@
+// `agent sync` as a whole process, with a remote on the same disk.
+import fs from 'node:fs';
+import { MachineState } from '../core/sync/machine-state.ts';
+import { Membership } from '../core/sync/membership.ts';
+import { sure } from '../shared/errors.ts';
+import { HOUR_MS } from '../shared/text/time.ts';
+import { compared, type Row } from './measure.ts';
+import { notes } from './preview.ts';
+import { Rig } from './rig.ts';
+
+const OPTIONS = { warmUps: 2, rounds: 15 };
+const HOURS = 365 * 24;
+
+async function joined(files: number): Promise<Rig> {
+  const rig = new Rig();
+  rig.write('ops/MEMORY.md', notes(10_000));
+  rig.writeLogs('ops', files - 1);
+  await rig.join('ops');
+  return rig;
+}
+
+const afterAnEdit = (rig: Rig) => (): unknown => {
+  rig.append('ops/MEMORY.md');
+  return rig.sync('ops');
+};
+
+export async function syncRows(): Promise<Row[]> {
+  const rig = await joined(2_000);
+  fs.cpSync(rig.path('ops'), rig.path('plain'), { recursive: true });
+  rig.git('', ['init', '--bare', 'plain.git']);
+  for (const args of [
+    ['init'],
+    ['add', '-A'],
+    ['commit', '-m', 'First'],
+    ['remote', 'add', 'origin', '../plain.git'],
+    ['push', '-u', 'origin', 'HEAD'],
+  ])
+    rig.git('plain', args);
+  const byHand = (): void => {
+    rig.append('plain/MEMORY.md');
+    for (const args of [['add', '-A'], ['commit', '-m', 'Next'], ['pull'], ['push']]) rig.git('plain', args);
+  };
+  return [await compared('One edit among 2,000 files', [afterAnEdit(rig), byHand], OPTIONS)];
+}
+
+/** The year's snapshots are committed as a round commits them, each with an edit and a ledger entry, and pushed by one real round. */
+export async function yearRows(): Promise<Row[]> {
+  const [old, fresh] = [await joined(365), await joined(365)];
+  const membership = new Membership(old.context, old.path('ops'));
+  const state = await MachineState.load(membership, 'ops');
+  const first = sure(state.snapshot);
+  for (let hour = HOURS; hour > 0; hour--) {
+    const time = new Date(Date.now() - hour * HOUR_MS);
+    membership.ledger.write([{ time: time.toISOString(), event: { kind: 'boot', session: 'heartbeat' } }]);
+    await state.commit(
+      { ...first, files: { ...first.files, 'MEMORY.md': `${first.files['MEMORY.md']}\n- It is hour ${hour}.\n` } },
+      time,
+    );
+  }
+  return [await compared('After 8,760 hourly ones', [afterAnEdit(old), afterAnEdit(fresh)], OPTIONS)];
+}
