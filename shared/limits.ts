@@ -13,6 +13,17 @@ export const LIMITS = {
   folderEntries: 200_000,
   /** A file of the greatest size still fits when JSON writes each of its bytes as six. */
   requestBytes: 32 * MIB,
+  /** Of constraints.md, and of the file of tasks. Each line costs far more to read than its few bytes suggest. */
+  recordLines: 50_000,
+  /** Each is tried against all that its constraint matches. */
+  examples: 100,
+  configCharacters: 500_000,
+  /** YAML looks each up in the whole file. */
+  configAliases: 500,
+  /** Each is told of all the others. */
+  agents: 1_000,
+  reportCharacters: 100_000,
+  tokenCharacters: 100_000,
   /** Past this, typing would lag, so the editor only shows the file. */
   editableCharacters: 500_000,
   editableLines: 20_000,

@@ -1,4 +1,5 @@
 // What is wrong in constraints.md, and which of its rules can be enforced.
+import { LIMITS } from '../limits.ts';
 import { judge } from '../preflight/judge.ts';
 import { patternFault } from '../preflight/pattern.ts';
 import type { Mistake } from '../text/source-lines.ts';
@@ -39,6 +40,13 @@ function checked({ constraint, section, lines }: Placed): Checked {
       );
 
   const mistakes = [...constraint.mistakes, ...faults('pattern', patternFault)];
+  const excess = entries.filter(({ field, values }) => values.length > 0 && EXAMPLES.some((kind) => kind === field))[
+    LIMITS.examples
+  ];
+  if (excess) {
+    const message = `A constraint may have ${LIMITS.examples} examples. Take some out, or split it in two.`;
+    return { ...constraint, mistakes, failures: [{ line: excess.line.index + 1, message }] };
+  }
   const failures =
     mistakes.length > 0
       ? []

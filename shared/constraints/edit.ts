@@ -2,7 +2,7 @@
 import { StewardError, sure } from '../errors.ts';
 import { isBlank, splitBom, usualEnding } from '../text/lines.ts';
 import { appended, LIST_MARKER } from '../text/markdown.ts';
-import type { SourceLine } from '../text/source-lines.ts';
+import { pastLimit, type SourceLine } from '../text/source-lines.ts';
 import { isSameTitle, squeeze } from '../text/wording.ts';
 import { hasMatchers, MATCHERS, type Draft } from './constraint.ts';
 import { FIELDS, repeats, valueFault, writtenValues, type Field } from './fields.ts';
@@ -112,6 +112,11 @@ function placedAt({ placed }: Parsed, line: number): Placed {
   throw new StewardError('outdated', `No constraint starts on line ${line} any more.`, 'Look at them again.');
 }
 
+const matchersIn = (placed: readonly Placed[]): string =>
+  JSON.stringify(
+    placed.flatMap(({ constraint }) => (hasMatchers(constraint) ? MATCHERS.map((matcher) => constraint[matcher]) : [])),
+  );
+
 export function withoutConstraint(source: string, line: number): string {
   const parsed = parse(source);
   const { section, lines: own } = placedAt(parsed, line);
@@ -131,7 +136,15 @@ export function withoutConstraint(source: string, line: number): string {
     ),
   );
   removeBlock(rewrites, parsed.lines, own ?? parsed.lines.slice(line - 1, last + 1));
-  return applied(source, parsed.lines, rewrites);
+  const text = applied(source, parsed.lines, rewrites);
+  // Without one of its fences, code would turn into rules, or rules into code.
+  const others = parsed.placed.filter(({ constraint }) => constraint.line !== line);
+  if (matchersIn(parse(text).placed) === matchersIn(others)) return text;
+  throw new StewardError(
+    'refused',
+    'Without these lines, the other constraints would be read as something else.',
+    'Look for a ``` that they open or close, and edit constraints.md itself.',
+  );
 }
 
 function rewritten(source: string, parsed: Parsed, draft: Draft, line: number | undefined): string {
@@ -186,6 +199,8 @@ export function withConstraint(source: string, given: Draft, line?: number): str
 
   // Whatever would be read back as something else, such as a list in the reason, is refused and not written.
   const text = rewritten(source, before, draft, line);
+  const unread = pastLimit(text);
+  if (unread) throw new StewardError('limit', 'constraints.md has no room for this rule.', unread.mistake.message);
   const after = parse(text).placed.map(({ constraint }) => constraint);
   const sorted = (each: Draft): string =>
     JSON.stringify(FIELDS.map((field) => [...new Set(valuesFor(each, field))].toSorted()));

@@ -49,7 +49,7 @@ export const REASON_FIELD = /^\s*[-*+]\s+(?:reason|why):\s*/i;
 /** Why a value that reads well to a person would never match. */
 export function valueFault(field: Field, value: string): string | undefined {
   if (field === 'pattern')
-    return /^\/.*[\\+*|].*\/[gims]+$/.test(value)
+    return /[\\+*|]/.test(/^\/(.*)\/[gims]+$/.exec(value)?.[1] ?? '')
       ? 'Write a pattern without slashes around it. To ignore letter case, start it with (?i).'
       : undefined;
   if (field !== 'command') return undefined;
@@ -68,7 +68,7 @@ export function unquoted(text: string): string {
 }
 
 export function quoted(text: string): string {
-  const fence = '`'.repeat(Math.max(0, ...(text.match(/`+/g) ?? []).map((run) => run.length)) + 1);
+  const fence = '`'.repeat([...text.matchAll(/`+/g)].reduce((most, [run]) => Math.max(most, run.length), 0) + 1);
   const pad = /^[` ]|[` ]$/.test(text) ? ' ' : '';
   return fence + pad + text + pad + fence;
 }
@@ -81,15 +81,15 @@ function unwrapped(value: string): string {
 }
 
 /** Splits at commas, but for those within backticks or braces. Brackets and quotes, as YAML would have them, are no part of a value. */
-export const splitValues = (text: string): string[] =>
-  (
-    text
-      .trim()
-      .replace(/^\[([^[\]]*)\]$/, '$1')
-      .match(/(?:(`{1,8}).*?\1|\{[^{}]*\}|[^,，])+/g) ?? []
-  )
-    .map((value) => unwrapped(value.trim()))
+export function splitValues(text: string): string[] {
+  const list = text.trim().replace(/^\[([^[\]]*)\]$/, '$1');
+  // A pattern for a whole value would run out of stack on a long one.
+  const ends: number[] = [];
+  for (const { index, 2: comma } of list.matchAll(/(`{1,8}).*?\1|\{[^{}]*\}|([,，])/g)) if (comma) ends.push(index);
+  return [...ends, list.length]
+    .map((end, at) => unwrapped(list.slice((ends[at - 1] ?? -1) + 1, end).trim()))
     .filter(Boolean);
+}
 
 export const joinValues = (values: readonly string[]): string =>
   values.map((value) => (/[`,，{}\\]|<!--|^["'“[]/.test(value) ? quoted(value) : value)).join(', ');

@@ -29,8 +29,10 @@ function wouldBeHeading(
   { paragraphs, fields }: Section,
   index: number,
 ): SourceLine | undefined {
-  const last = paragraphs.at(-1)?.findLast(({ text }) => !/^\s*=+\s*$/.test(text));
-  if (!last || last.index < (fields.at(-1)?.line.index ?? 0)) return undefined;
+  const paragraph = paragraphs.at(-1);
+  if (!paragraph || sure(paragraph[0]).index < (fields.at(-1)?.line.index ?? 0)) return undefined;
+  const last = paragraph.findLast(({ text }) => !/^\s*=+\s*$/.test(text));
+  if (!last) return undefined;
   const isUnderlined = last.index + 1 < index && /^\s*(?:=+|-+)\s*$/.test(lines[last.index + 1]?.text ?? '');
   return isUnderlined || /^\s*(?:#+\S|\*\*.*[^:]\*\*\s*$)/.test(last.text) ? last : undefined;
 }

@@ -1,6 +1,6 @@
 import { sure } from '../errors.ts';
 import { headingLevel, LIST_MARKER } from '../text/markdown.ts';
-import { sourceLines, titleIn, type Mistake, type SourceLine } from '../text/source-lines.ts';
+import { pastLimit, sourceLines, titleIn, type Mistake, type SourceLine } from '../text/source-lines.ts';
 import { listed, squeeze } from '../text/wording.ts';
 import { BLANK, SEVERITIES, type Constraint, type Draft } from './constraint.ts';
 import { REASON_FIELD, valueFault, type Field } from './fields.ts';
@@ -16,7 +16,9 @@ export interface Placed {
 export const valuesOf = ({ fields }: Section, field: Field): string[] =>
   fields.flatMap((entry) => (entry.field === field ? entry.values : []));
 
-function mistakesIn({ heading, fields, mistakes }: Section): Mistake[] {
+function mistakesIn(section: Section): Mistake[] {
+  const { heading, fields, mistakes } = section;
+  const severity = valuesOf(section, 'severity')[0]?.toLowerCase();
   const found = fields.flatMap(({ field, values, line }, at): Mistake | Mistake[] => {
     const mistake = (message: string): Mistake => ({ line: line.index + 1, message });
     if (!heading) return mistake(`"${field}" stands under no heading. Put the rule above it, after "## ".`);
@@ -24,10 +26,7 @@ function mistakesIn({ heading, fields, mistakes }: Section): Mistake[] {
     if (field !== 'severity') return values.flatMap((value) => valueFault(field, value) ?? []).map(mistake);
     const unknown = values.find((value) => !SEVERITIES.some((each) => each === value.toLowerCase()));
     if (unknown) return mistake(`"${unknown}" is not a severity. Use ${listed(SEVERITIES, 'or')}.`);
-    const [first] = fields.flatMap((entry) => (entry.field === field ? entry.values : []));
-    return values.some((value) => value.toLowerCase() !== first?.toLowerCase())
-      ? mistake('This rule has a severity already.')
-      : [];
+    return values.some((value) => value.toLowerCase() !== severity) ? mistake('This rule has a severity already.') : [];
   });
   return [...mistakes, ...found].toSorted((a, b) => a.line - b.line);
 }
@@ -85,6 +84,8 @@ export interface Parsed {
 
 /** Every heading but the file's title is a constraint. So is every plain bullet, and any prose under no rule's heading. */
 export function parse(source: string): Parsed {
+  const unread = pastLimit(source);
+  if (unread) return { lines: unread.lines, placed: [], strays: [unread.mistake] };
   const lines = sourceLines(source);
   if (source.includes('\0')) return { lines, placed: [], strays: [{ line: 1, message: NOT_UTF8 }] };
   const sections = sectionsOf(lines);

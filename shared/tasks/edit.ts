@@ -2,7 +2,7 @@
 import { StewardError, sure } from '../errors.ts';
 import { isBlank, splitBom, usualEnding } from '../text/lines.ts';
 import { appended, headingLevel, indentOf, LIST_MARKER } from '../text/markdown.ts';
-import type { SourceLine } from '../text/source-lines.ts';
+import { pastLimit, type SourceLine } from '../text/source-lines.ts';
 import { squeeze } from '../text/wording.ts';
 import { CHECKBOX, parseTasks, tasksIn, type Placed, type TaskFile } from './parse.ts';
 import { FIELDS, type Field, type FieldEdits } from './task.ts';
@@ -75,6 +75,8 @@ export function withTask(
 ): string {
   const lines = FIELDS.flatMap((field) => (fields[field] ? `- ${field}: ${oneLine(fields[field])}` : []));
   const text = appended(source ?? '# Tasks\n', [`## ${oneLine(title)}`, ...lines]);
+  const unread = pastLimit(text);
+  if (unread) throw new StewardError('limit', 'The file of tasks has no room for this one.', unread.mistake.message);
   const tasks = tasksIn(text);
   if (
     tasks.length === tasksIn(source ?? '').length + 1 &&
@@ -91,9 +93,9 @@ export function withTask(
 
 /** A heading goes with its prose, up to the next heading or task. A checkbox goes with what is nested in it. */
 export function withoutTasks(source: string, ids: readonly string[]): string {
-  const [file, edits] = [parseTasks(source), new LineEdits()];
+  const [file, edits, unwanted] = [parseTasks(source), new LineEdits(), new Set(ids)];
   file.tasks.forEach(({ head, isHeading, task }, at) => {
-    if (!ids.includes(task.id)) return;
+    if (!unwanted.has(task.id)) return;
     edits.replace(head, null);
     const end = file.tasks[at + 1]?.head.index ?? file.lines.length - Number(sure(file.lines.at(-1)).raw === '');
     for (const line of file.lines.slice(head.index + 1, end)) {

@@ -2,7 +2,7 @@
 import { shortHash } from '../text/hash.ts';
 import { isBlank } from '../text/lines.ts';
 import { fencedLines, headingLevel, indentOf } from '../text/markdown.ts';
-import { sourceLines, titleIn, type Mistake, type SourceLine } from '../text/source-lines.ts';
+import { pastLimit, sourceLines, titleIn, type Mistake, type SourceLine } from '../text/source-lines.ts';
 import { listed, squeeze } from '../text/wording.ts';
 import { readDate } from './dates.ts';
 import { fieldLine, ownerOf, plainValue, stateOf, TELLING } from './fields.ts';
@@ -47,7 +47,7 @@ function blocksIn(lines: readonly SourceLine[], mistakes: Mistake[]): Block[] {
   const fenced = fencedLines(lines.map(({ text }) => text));
   let heading: Block | undefined;
   /** The checkboxes that the next line could be nested in, outermost first. */
-  let boxes: Block[] = [];
+  const boxes: Block[] = [];
   let [isAfterField, isInProse] = [false, false];
 
   for (const line of lines) {
@@ -58,7 +58,8 @@ function blocksIn(lines: readonly SourceLine[], mistakes: Mistake[]): Block[] {
       mistakes.push(at(line, 'This is one of git’s conflict markers. Keep one side, and take the markers out.'));
     const [isHeading, hasBox, named] = [headingLevel(text) > 0, CHECKBOX.test(text), fieldLine(text)];
     const sibling = boxes.at(-1);
-    boxes = isHeading ? [] : boxes.filter(({ head }) => indentOf(head.text) < indentOf(text));
+    const indent = isHeading ? 0 : indentOf(text);
+    boxes.length = boxes.findLastIndex(({ head }) => indentOf(head.text) < indent) + 1;
 
     if (isHeading || hasBox) {
       // A checkbox that goes straight on from a task's fields is one of its steps, as are those that go on from that.
@@ -94,9 +95,10 @@ function blocksIn(lines: readonly SourceLine[], mistakes: Mistake[]): Block[] {
 
 function mistakesIn({ entries, mistakes }: Block): Mistake[] {
   const firsts = new Map(entries.toReversed().map((entry) => [entry.field, entry]));
+  const said = new Map([...firsts].map(([field, { value }]) => [field, value.toLowerCase()]));
   const found = entries.flatMap(({ field, value, line }): Mistake | [] => {
     const first = firsts.get(field);
-    if (first && TELLING.includes(field) && first.value.toLowerCase() !== value.toLowerCase())
+    if (first && TELLING.includes(field) && said.get(field) !== value.toLowerCase())
       return at(
         line,
         `This task has another "${field}" on line ${first.line.index + 1}. Take one out, or put a heading with "## " between them.`,
@@ -111,6 +113,8 @@ function mistakesIn({ entries, mistakes }: Block): Mistake[] {
 }
 
 export function parseTasks(source: string): TaskFile {
+  const unread = pastLimit(source);
+  if (unread) return { lines: unread.lines, tasks: [], mistakes: [unread.mistake] };
   if (source.includes('\0'))
     return {
       lines: sourceLines(source),

@@ -1,5 +1,6 @@
 // An agent's progress on its own tasks is no change to review. Like the boot block, it is taken out of the file before
 // any snapshot or merge, travels beside it, and is laid over the file again when that is written.
+import { groupBy } from '../group-by.ts';
 import { shortHash } from '../text/hash.ts';
 import { LineEdits, withFields, withMark } from './edit.ts';
 import { CHECKBOX, parseTasks, tasksIn, type Placed } from './parse.ts';
@@ -62,5 +63,10 @@ export function withoutProgress(text: string, known: string, agent: string): { t
 }
 
 /** Less the steps that have lapsed. */
-export const withProgress = (text: string, steps: readonly Step[]): string =>
-  withFields(text, new Map(tasksIn(text).map((task) => [task.id, stepOn(steps, task)?.fields ?? {}])));
+export function withProgress(text: string, steps: readonly Step[]): string {
+  const byId = groupBy(steps, ({ id }) => id);
+  return withFields(
+    text,
+    new Map(tasksIn(text).map((task) => [task.id, stepOn(byId.get(task.id) ?? [], task)?.fields ?? {}])),
+  );
+}

@@ -1,5 +1,6 @@
 // Where each task stands: the steward's word, with the agent's progress on top. Both sides work it out alike.
 import { StewardError } from '../errors.ts';
+import { groupBy } from '../group-by.ts';
 import type { Mistake } from '../text/source-lines.ts';
 import { isSameTitle, listed } from '../text/wording.ts';
 import { readDate } from './dates.ts';
@@ -71,9 +72,10 @@ export interface Queue {
 export function queueOf(agent: string, approved: string, own: string, progress: readonly Progress[]): Queue {
   const [given, found] = [parseTasks(approved), parseTasks(own)];
   const known = new Set(given.tasks.map(({ task }) => task.id));
+  const byId = groupBy(progress, ({ id }) => id);
   const tasks = [...given.tasks, ...found.tasks.filter(({ task }) => !known.has(task.id))]
     .filter(({ task }) => isFor(task, agent))
-    .map(({ task }) => queued(task, stepOn(progress, task), !known.has(task.id)));
+    .map(({ task }) => queued(task, stepOn(byId.get(task.id) ?? [], task), !known.has(task.id)));
   // A task's own mistake may be that it has two owners, or two tasks under one heading.
   const mayBeOwn = found.tasks.filter(
     ({ task, entries }) => isFor(task, agent) || entries.filter(({ field }) => field === 'owner').length > 1,

@@ -1,7 +1,9 @@
 // A file of records that people type, as lines that keep their place: a mistake has a line, and an edit touches no other.
 import { sure } from '../errors.ts';
+import { LIMITS } from '../limits.ts';
 import { splitBom } from './lines.ts';
 import { frontMatterLength, headingTitle } from './markdown.ts';
+import { number } from './wording.ts';
 
 export interface SourceLine {
   /** Counted from 0. */
@@ -46,6 +48,19 @@ export function sourceLines(source: string): SourceLine[] {
   const [, body] = splitBom(source);
   const [parts, texts] = [body.split(/(\r\n?|\n)/), spoken(body).split(/\r\n?|\n/)];
   return texts.map((text, index) => ({ index, text, raw: sure(parts[2 * index]), ending: parts[2 * index + 1] ?? '' }));
+}
+
+/** For a file with too many lines: its mistake, and all of it as one blank line, so that an edit loses none. */
+export function pastLimit(source: string): { lines: SourceLine[]; mistake: Mistake } | undefined {
+  const starts = /(?:\r\n|\r(?!\n)|\n)(?!$)/g;
+  for (let line = 1; line <= LIMITS.recordLines; line++) if (!starts.test(source)) return undefined;
+  return {
+    lines: [{ index: 0, raw: splitBom(source)[1], ending: '', text: '' }],
+    mistake: {
+      line: LIMITS.recordLines + 1,
+      message: `The file has more than ${number(LIMITS.recordLines)} lines, so none of it is read. Take out what is no longer needed.`,
+    },
+  };
 }
 
 export const titleIn = ({ text }: SourceLine): string => headingTitle(text).replace(/\s#+$/, '').trim();
