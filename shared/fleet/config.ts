@@ -1,4 +1,4 @@
-import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit, type Document } from 'yaml';
+import { Composer, CST, isCollection, isMap, isNode, isScalar, isSeq, Lexer, Parser, visit, type Document } from 'yaml';
 import { z } from 'zod';
 import { alertSettingsSchema } from '../alerts/thresholds.ts';
 import { BLOCK_MODES } from '../boot/block.ts';
@@ -7,9 +7,10 @@ import { DEFAULT_RUNTIME, profileFor, RUNTIMES, type Spec } from '../boot/runtim
 import { problemOf, StewardError, sure } from '../errors.ts';
 import { isOn, TEXT_FIELDS, writtenEvalSchema, type Eval } from '../evals/eval.ts';
 import { leavesItsFolder } from '../files/paths.ts';
+import { LIMITS } from '../limits.ts';
 import { pinSchema } from '../pins/pin.ts';
-import { splitBom, usualEnding } from '../text/lines.ts';
-import { isSameTitle } from '../text/wording.ts';
+import { lineAt, splitBom, usualEnding } from '../text/lines.ts';
+import { number, squeeze } from '../text/wording.ts';
 import { CONFIG_FILE, AGENT_NAME, NAME_RULE } from './layout.ts';
 import { policySchema } from './policies.ts';
 
@@ -89,10 +90,17 @@ const configSchema = writtenSchema.transform((written, context) => {
     void context.issues.push({ code: 'custom', input: written, path, message });
   for (const { name } of RUNTIMES.filter((runtime) => runtime.name in written.profiles))
     refuse(['profiles', name], `Steward knows "${name}" already, so a custom profile needs another name.`);
+  const evalNames = new Set<string>();
   written.evals.forEach(({ name }, at) => {
-    if (written.evals.slice(0, at).some((earlier) => isSameTitle(earlier.name, name)))
-      refuse(['evals', at], `There is an eval called "${name}" already.`);
+    const plain = squeeze(name).toLowerCase();
+    if (evalNames.has(plain)) refuse(['evals', at], `There is an eval called "${name}" already.`);
+    evalNames.add(plain);
   });
+  const names = Object.keys(written.agents);
+  if (names.length > LIMITS.agents) {
+    refuse(['agents', sure(names[LIMITS.agents])], `A fleet may have ${number(LIMITS.agents)} agents.`);
+    return z.NEVER;
+  }
   const remoteOf = (name: string): string | undefined => written.agents[name]?.remote ?? written.remote;
   const agents: Record<string, AgentConfig> = {};
   for (const [name, agent] of Object.entries(written.agents)) {
@@ -104,7 +112,7 @@ const configSchema = writtenSchema.transform((written, context) => {
         denyOnFailure: written.constraints.onFailure === 'deny' || undefined,
         cost: { ...written.cost, ...agent.cost },
         evals: written.evals.filter((each) => isOn(each, name)),
-        peers: Object.keys(written.agents).filter((other) => other !== name && remoteOf(other) === remoteOf(name)),
+        peers: names.filter((other) => other !== name && remoteOf(other) === remoteOf(name)),
       };
     } catch (error) {
       refuse(['agents', name, 'runtime'], `${problemOf(error).message} ${problemOf(error).next}`);
@@ -147,11 +155,52 @@ function describe(issue: z.core.$ZodIssue): { path: PropertyKey[]; cause: string
   return { path, cause: `${path.join('.')} is wrong. ${issue.message.replace(/\.$/, '')}.` };
 }
 
-function read(text: string): { document: Document; config: FleetConfig } {
-  const lineCounter = new LineCounter();
-  const document = parseDocument(text, { lineCounter, prettyErrors: false });
+/** The library recurses for each level. No setting lies a quarter as deep. */
+const DEEPEST = 40;
+
+/** Refuses what would cost the library too much, before it gets that far. */
+function documentOf(text: string): Document {
+  if (text.length > LIMITS.configCharacters)
+    throw new StewardError(
+      'limit',
+      `${CONFIG_FILE} has more than ${number(LIMITS.configCharacters)} characters.`,
+      'Take out what is no longer needed, or split the fleet. Nothing was changed.',
+    );
+  const faultAt = (offset: number, cause: string): StewardError => brokenAt(lineAt(text, offset), cause);
+  const [parser, tokens] = [new Parser(), [] as CST.Token[]];
+  let aliases = 0;
+  for (const lexeme of new Lexer().lex(text)) {
+    for (const token of parser.next(lexeme)) {
+      if (token.type === 'error') throw faultAt(token.offset, `${token.message}.`);
+      tokens.push(token);
+    }
+    if (parser.stack.length > DEEPEST) throw faultAt(parser.offset, `this is nested more than ${DEEPEST} deep.`);
+    if (CST.tokenType(lexeme) === 'alias' && ++aliases > LIMITS.configAliases)
+      throw faultAt(parser.offset, `the file may have ${LIMITS.configAliases} aliases. Write some of them out.`);
+  }
+
+  // Its own check for a repeated key compares each with all the others.
+  const [first, second] = new Composer({ uniqueKeys: false }).compose([...tokens, ...parser.end()], true, text.length);
+  const document = sure(first);
   const [error] = document.errors;
-  if (error) throw brokenAt(lineCounter.linePos(error.pos[0]).line, `${error.message}.`);
+  if (error) throw faultAt(error.pos[0], `${error.message}.`);
+  if (second) throw faultAt(second.range[0], 'a second document starts here. Take out the "---".');
+  visit(document, {
+    Map(_, { items }) {
+      const names = new Set<unknown>();
+      for (const { key } of items) {
+        if (isCollection(key)) throw faultAt(key.range?.[0] ?? 0, 'the name of a setting must be plain text.');
+        if (!isScalar(key)) continue;
+        if (names.has(key.value)) throw faultAt(key.range?.[0] ?? 0, 'Map keys must be unique.');
+        names.add(key.value);
+      }
+    },
+  });
+  return document;
+}
+
+function read(text: string): { document: Document; config: FleetConfig } {
+  const document = documentOf(text);
 
   const format = document.get('format');
   if (typeof format === 'number' && format > FORMAT) {
@@ -179,16 +228,21 @@ function read(text: string): { document: Document; config: FleetConfig } {
   try {
     value = document.toJS();
   } catch (cause) {
+    if (problemOf(cause).message.includes('Excessive alias count'))
+      throw brokenAt(
+        lineAt(text, Math.max(0, text.search(/\*\w/))),
+        'aliases repeat one value 100 times or more. Write some of them out.',
+      );
     const alias = /: (\S+)$/.exec(problemOf(cause).message)?.[1] ?? '';
     throw brokenAt(
-      lineCounter.linePos(Math.max(0, text.indexOf(`*${alias}`))).line,
+      lineAt(text, Math.max(0, text.indexOf(`*${alias}`))),
       'a value that starts with * must be in quotes.',
     );
   }
   const result = configSchema.safeParse(value);
   if (result.success) return { document, config: result.data };
   const { path, cause } = result.error.issues.map(describe)[0] ?? { path: [], cause: 'it cannot be read.' };
-  throw brokenAt(lineCounter.linePos(offsetOf(document, path)).line, cause);
+  throw brokenAt(lineAt(text, offsetOf(document, path)), cause);
 }
 
 export const parseConfig = (text: string): FleetConfig => read(text).config;
