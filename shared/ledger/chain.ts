@@ -58,7 +58,9 @@ export interface Judgement {
  */
 export function judgeChain(text: string, signing: Signing, witness: Head, skipped = 0): Judgement {
   const lines = linesIn(text);
-  const links = lines.map((line) => tableOf(parsed(line))).map(({ seq, prev }) => ({ seq, prev }));
+  const links = lines
+    .map((line) => tableOf(parsed(line)))
+    .map(({ seq, prev }) => ({ seq: typeof seq === 'number' ? seq : NaN, prev }));
   const hashes = lines.map((line) => signing.hashOf(line));
   const head = { count: skipped + lines.length, hash: hashes.at(-1) ?? '' };
   const judged = (verdict: Judgement['verdict'], message: string): Judgement => ({ verdict, message, head });
@@ -78,7 +80,7 @@ export function judgeChain(text: string, signing: Signing, witness: Head, skippe
 
   if (broken !== -1) {
     const wanted = skipped + broken + 1;
-    const found = Number(links[broken]?.seq);
+    const found = links[broken]?.seq ?? NaN;
     if (found <= wanted) return judged('forked', `${nameAt(broken)} is signed, and does not follow the one before it.`);
     return links.some(({ seq }) => seq === wanted)
       ? judged('reordered', `${nameAt(broken)} is out of its place.`)

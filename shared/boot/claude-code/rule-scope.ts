@@ -1,8 +1,12 @@
 // Whether a rule's `paths:` keeps it out of the boot.
 import { parse } from 'yaml';
 import { z } from 'zod';
+import { listOf } from '../../verify/data.ts';
 
 const scoped = z.object({ paths: z.unknown() });
+
+/** YAML is slow to read, and no rule's front matter comes near this. */
+const LONGEST = 20_000;
 
 function parsed(yaml: string): unknown {
   try {
@@ -20,9 +24,11 @@ const mended = (yaml: string): string =>
     )
     .replace(/^\t+/gm, (tabs) => '  '.repeat(tabs.length));
 
+/** Through an alias, a list can hold itself. */
 function globsIn(value: unknown): string[] {
-  if (Array.isArray(value)) return value.flatMap(globsIn);
-  return typeof value === 'string' ? [value] : [];
+  const found = new Set([value]);
+  for (const each of found) for (const item of listOf(each)) found.add(item);
+  return [...found].filter((each) => typeof each === 'string');
 }
 
 const isEverything = (globs: string): boolean =>
@@ -31,6 +37,8 @@ const isEverything = (globs: string): boolean =>
 /** The globs that a rule waits for; none if it loads at boot. */
 export function scopeOf(frontMatter: string): string[] {
   if (!frontMatter.includes('paths')) return [];
-  const globs = globsIn(scoped.safeParse(parsed(frontMatter) ?? parsed(mended(frontMatter))).data?.paths);
+  const yaml =
+    frontMatter.length > LONGEST ? frontMatter.slice(0, frontMatter.lastIndexOf('\n', LONGEST) + 1) : frontMatter;
+  const globs = globsIn(scoped.safeParse(parsed(yaml) ?? parsed(mended(yaml))).data?.paths);
   return globs.every(isEverything) ? [] : globs;
 }
