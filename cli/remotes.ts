@@ -2,10 +2,11 @@
 import path from 'node:path';
 import readline from 'node:readline/promises';
 import { Writable } from 'node:stream';
-import { text } from 'node:stream/consumers';
 import { Option, type Command } from 'commander';
 import { StewardError } from '../shared/errors.ts';
-import { listed } from '../shared/text/wording.ts';
+import { LIMITS } from '../shared/limits.ts';
+import { listed, number } from '../shared/text/wording.ts';
+import { textUpTo } from './input.ts';
 import { differenceLines } from './plan.ts';
 import { define, inFleet, resolved, type Invocation } from './run.ts';
 
@@ -17,7 +18,15 @@ export async function addressFrom({ context }: Invocation, given: string): Promi
 
 /** Never an argument, which the shell's history and other users would see. */
 async function typedToken({ wantsJson }: Invocation): Promise<string> {
-  if (!process.stdin.isTTY) return text(process.stdin);
+  if (!process.stdin.isTTY) {
+    const token = await textUpTo(process.stdin, LIMITS.tokenCharacters);
+    if (token.length <= LIMITS.tokenCharacters) return token;
+    throw new StewardError(
+      'limit',
+      `The token is over ${number(LIMITS.tokenCharacters)} characters.`,
+      'Pipe in the token alone.',
+    );
+  }
   if (wantsJson) throw new StewardError('invalid', 'With --json nothing is asked.', 'Pipe the token in.');
   process.stderr.write('Token: ');
   const lines = readline.createInterface({

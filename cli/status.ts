@@ -1,15 +1,16 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { text } from 'node:stream/consumers';
 import { InvalidArgumentError, type Command } from 'commander';
 import type { ResultOf } from '../core/commands.ts';
 import { StewardError } from '../shared/errors.ts';
 import { CHECK_WORDS, regressionNote } from '../shared/evals/verdict.ts';
+import { LIMITS } from '../shared/limits.ts';
 import { HOOK_WORDS } from '../shared/preflight/enforcement.ts';
 import { statusRows } from '../shared/status/words.ts';
 import { DELIVERY_WORDS } from '../shared/sync/delivery.ts';
 import { amount, clipped, count, percent } from '../shared/text/wording.ts';
 import { alertText } from './alerts.ts';
+import { textUpTo } from './input.ts';
 import { localTime, table } from './output.ts';
 import { define, inFleet, repeated } from './run.ts';
 
@@ -147,7 +148,9 @@ export function addReport(command: Command): void {
           'Give --file, or a flag such as --working-on.',
         );
       const json =
-        file === undefined ? undefined : file === '-' ? await text(process.stdin) : fs.readFileSync(file, 'utf8');
+        file === undefined
+          ? undefined
+          : await textUpTo(file === '-' ? process.stdin : fs.createReadStream(file), LIMITS.reportCharacters);
       const result = await run.call('status.report', { workspace: path.resolve(workspace), text: json, fields });
       return { json: result, lines: ['Reported. It travels with the next sync.'] };
     },

@@ -27,7 +27,8 @@ function namesIn(folder: string): string[] {
   const directory = fs.opendirSync(folder);
   try {
     const names: string[] = [];
-    for (let entry = directory.readSync(); entry; entry = directory.readSync()) names.push(entry.name);
+    for (let entry = directory.readSync(); entry && names.length <= LIMITS.folderEntries; entry = directory.readSync())
+      names.push(entry.name);
     return names;
   } finally {
     directory.closeSync();
@@ -47,13 +48,15 @@ export function hostOf(machine: Machine, workspace: string, options: HostOptions
   const moved = (path: string, from: string, to: string): string =>
     isInside(from, path) ? join(to, path.slice(from.length)) : path;
   let looks = 0;
-  const onDisk = (path: string): string => {
-    if (++looks <= LIMITS.folderEntries) return moved(path, at, local);
-    throw new StewardError(
+  const tooMany = (path: string): StewardError =>
+    new StewardError(
       'limit',
       `The boot of ${workspace} reaches more than ${number(LIMITS.folderEntries)} files and folders.`,
       `Look for a link that leads into a large folder, near ${path}.`,
     );
+  const onDisk = (path: string): string => {
+    if (++looks > LIMITS.folderEntries) throw tooMany(path);
+    return moved(path, at, local);
   };
 
   function stat(path: string): Stat | undefined {
@@ -82,7 +85,9 @@ export function hostOf(machine: Machine, workspace: string, options: HostOptions
     },
     list(path) {
       const folder = onDisk(path);
-      return orNothing(() => namesIn(folder)) ?? [];
+      const names = orNothing(() => namesIn(folder)) ?? [];
+      if (names.length > LIMITS.folderEntries) throw tooMany(path);
+      return names;
     },
   };
 }

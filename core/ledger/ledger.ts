@@ -129,7 +129,7 @@ export class Ledger {
       if (Buffer.byteLength(JSON.stringify(event)) > MOST_EVENT_BYTES)
         throw new StewardError(
           'limit',
-          `That is more than the ledger takes in one entry.`,
+          `That is more than the ledger takes in one entry, which is ${MOST_EVENT_BYTES / 1_000} KB.`,
           'Say it in fewer words. Nothing was recorded.',
         );
       own.push(await masked({ time: time.toISOString(), event }));

@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
 import { StewardError } from '../../shared/errors.ts';
+import { LIMITS } from '../../shared/limits.ts';
 import {
   NO_STATUS,
   readReport,
@@ -22,8 +23,6 @@ import { withoutSecrets } from '../secrets/scan.ts';
 import type { Membership } from '../sync/membership.ts';
 import type { Place } from '../sync/places.ts';
 
-const MOST_CHARACTERS = 100_000;
-
 const recordSchema = statusSchema.extend({
   /** How the status file looked when it was last taken in. */
   stamp: z.string().optional(),
@@ -33,8 +32,12 @@ const recordOn = (membership: Membership): z.infer<typeof recordSchema> | undefi
   orNothing(() => readRecord(recordSchema, membership.file('status.json')));
 
 export function parseReport(text: string): unknown {
-  if (text.length > MOST_CHARACTERS)
-    throw new StewardError('limit', `The status report is over ${number(MOST_CHARACTERS)} characters.`, 'Report less.');
+  if (text.length > LIMITS.reportCharacters)
+    throw new StewardError(
+      'limit',
+      `The status report is over ${number(LIMITS.reportCharacters)} characters.`,
+      'Report less.',
+    );
   try {
     return JSON.parse(splitBom(text)[1]);
   } catch {

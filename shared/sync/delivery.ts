@@ -1,4 +1,5 @@
 import type { Oddity } from '../boot/boot.ts';
+import { inMegabytes, LIMITS } from '../limits.ts';
 import { confirmationOf, type Receipt } from '../receipts/receipt.ts';
 import { listed } from '../text/wording.ts';
 import { planFor } from './machine.ts';
@@ -23,7 +24,7 @@ export const DELIVERY_WORDS: Record<Delivery['state'], string> = {
 };
 
 const SKIPPED_BECAUSE: Record<Oddity, string> = {
-  'too-large': 'it is too large',
+  'too-large': `it is over ${inMegabytes(LIMITS.fileBytes)}`,
   unreadable: 'it cannot be read',
   'link-inside': 'it is a symbolic link',
   'link-outside': 'it is, or lies behind, a symbolic link',
