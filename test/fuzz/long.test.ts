@@ -1,0 +1,90 @@
+// Inputs near the greatest size, each of a shape that makes a careless parser backtrack, recurse or look back.
+import { expect, test } from 'vitest';
+import { readToken } from '../../core/sync/token.ts';
+import { cleaned } from '../../shared/boot/claude-code/cleaned.ts';
+import { importsIn } from '../../shared/boot/claude-code/imports.ts';
+import { scopeOf } from '../../shared/boot/claude-code/rule-scope.ts';
+import { mentionsIn } from '../../shared/boot/gemini-cli/mentions.ts';
+import { checkConstraints } from '../../shared/constraints/check.ts';
+import { quoted } from '../../shared/constraints/fields.ts';
+import { argumentsIn } from '../../shared/evals/arguments.ts';
+import { parseConfig } from '../../shared/fleet/config.ts';
+import { judgeChain, NO_HEAD } from '../../shared/ledger/chain.ts';
+import { LIMITS } from '../../shared/limits.ts';
+import { tasksIn } from '../../shared/tasks/parse.ts';
+import { estimateTokens } from '../../shared/text/tokens.ts';
+import { inTime, numbered, outcomeOf } from '../support/hostile.ts';
+
+const FULL = LIMITS.fileBytes - 100;
+const LINES = LIMITS.recordLines - 10;
+/** Where each piece is work of its own, a smaller input shows as much. */
+const PART = 400_000;
+const run = (piece, length = FULL) => piece.repeat(length / piece.length);
+
+test.each([
+  ['spaces', () => `${run(' ')}a`],
+  ['one value', () => `- command: ${run('a')}`],
+  ['braces', () => `- command: ${run('{')}`],
+  ['backticks', () => `- command: ${run('`', PART)}a`],
+  ['stars after a slash', () => `- pattern: /${run('*')}`],
+  ['open comments', () => run('<!--')],
+  ['severities', () => '- severity: warn\n'.repeat(LINES)],
+  ['underlines over fields', () => '=\n'.repeat(LINES / 2) + '- path: a\n'.repeat(LINES / 2)],
+  ['examples and patterns', () => '- pattern: b\n- catches: a\n'.repeat(3_000)],
+])('a constraint is found after %s', (_, text) => {
+  expect(inTime(() => checkConstraints(`## First\n${text()}\n## Last\n`)).constraints.at(-1).title).toBe('Last');
+});
+
+test('a value of many backticks can be written', () => {
+  expect(quoted(`a${run('`a', PART)}`).slice(0, 4)).toBe('``a`');
+});
+
+test.each([
+  ['spaces', () => `-${run(' ')}a`],
+  ['an open quote', () => `- owner: "${run('a')}`],
+  ['ever deeper steps', () => numbered(2_800, (depth) => `${' '.repeat(depth)}- [ ] a\n`)],
+  ['a long owner and many more', () => `- owner: ${run('A', FULL / 2)}\n${'- owner: b\n'.repeat(LINES)}`],
+  ['as many of one title as fit', () => '- [x] a\n'.repeat(LINES)],
+  ['fences that never close', () => '```a\n'.repeat(LINES)],
+])('a task is found after %s', (_, text) => {
+  expect(inTime(() => tasksIn(`## First\n${text()}\n## Last\n- state: todo\n`)).at(-1).title).toBe('Last');
+});
+
+test.each([
+  ['spaces', () => `a${run(' ')}a`],
+  ['stars', () => `${run('*')}a`],
+  ['brackets', () => run('[')],
+  ['an open tag', () => `<a${run(' b', PART)}`],
+  ['backticks', () => run('` ', PART)],
+  ['nested quotes', () => `${run('>', PART)} @b`],
+  ['nested lists', () => `${run('- ', PART)}@b`],
+  ['comments', () => run('<!-- a -->\n', PART)],
+  ['short lines', () => 'a\n'.repeat(100_000)],
+])('an import is found after %s', (_, piece) => {
+  const text = `${piece()}\n\n@last.md\n`;
+  expect(inTime(() => importsIn(cleaned(text).prose, '/ws/CLAUDE.md', '/home')).at(-1)).toBe('/ws/last.md');
+  expect(inTime(() => mentionsIn(text)).at(-1).written).toBe('last.md');
+});
+
+test('a rule’s scope is found in a vast front matter', () => {
+  expect(inTime(() => scopeOf(`paths: src\nmore: ${run('[')}\n`))).toEqual(['src']);
+});
+
+test.each([
+  ['brackets', () => `name: ${run('[', PART)}`, 'nested more than 40 deep'],
+  ['lists', () => `name:\n${run('- ', PART)}`, 'nested more than 40 deep'],
+  ['closers', () => run(']', PART), 'line 2'],
+  ['keys', () => numbered(10_000, (at) => `k${at}:\n`), '"k0" is not a setting'],
+  ['aliases', () => `boot: [${numbered(20_000, (at) => `&a${at} a, *a${at},`)}]`, '500 aliases'],
+])('steward.yaml is refused for its %s', (_, text, cause) => {
+  expect(inTime(() => outcomeOf(() => parseConfig(`format: 1\n${text()}`))).message).toContain(cause);
+});
+
+test.each(['a', ' ', '.', '"', '\\', '记'])('the small parsers end on a run of %j', (piece) => {
+  const text = run(piece, piece === 'a' ? FULL : PART);
+  const signing = { hashOf: () => '', isSigned: () => false };
+  expect(inTime(() => estimateTokens(text))).toBeGreaterThan(0);
+  expect(inTime(() => outcomeOf(() => readToken(`steward1.${text}`))).message).toContain('damaged');
+  expect(inTime(() => judgeChain(`${text}\n`, signing, NO_HEAD)).verdict).toBe('altered');
+  expect(inTime(() => outcomeOf(() => argumentsIn(`${text} '`))).message.slice(0, 21)).toBe('A quote is not closed');
+});

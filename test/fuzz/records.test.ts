@@ -1,0 +1,125 @@
+// constraints.md and the file of tasks, as anything at all may have written them.
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { checkConstraints } from '../../shared/constraints/check.ts';
+import { BLANK, ruleOf } from '../../shared/constraints/constraint.ts';
+import { withConstraint, withoutConstraint } from '../../shared/constraints/edit.ts';
+import { parseConstraints } from '../../shared/constraints/parse.ts';
+import { StewardError } from '../../shared/errors.ts';
+import { LIMITS } from '../../shared/limits.ts';
+import { withFields, withoutTasks, withTask } from '../../shared/tasks/edit.ts';
+import { parseTasks, tasksIn } from '../../shared/tasks/parse.ts';
+import { withoutProgress } from '../../shared/tasks/progress.ts';
+import { queueOf } from '../../shared/tasks/queue.ts';
+import { lineCountOf, outcomeOf, runs, textOf } from '../support/hostile.ts';
+
+const MARKS = ['\n', '\n\n', ' ', 'a', 'b', '`', '\n```', '<!--', '-->', '\n---\n', '**', ',', ':', '#', '"', '\\'];
+const fields = (...names) => names.map((name) => `\n- ${name}`);
+
+const constraints = textOf([
+  ...MARKS,
+  ...fields('severity: warn', 'severity:', 'agents: ops', 'command: rm', 'path: a', 'path:', 'pattern: (', 'comand: a'),
+  ...fields('catches: rm a', 'ignores: `ls`', 'reason: so', 'plain'),
+  '\n## One',
+  '\n## Two',
+  '\n### ',
+  '# Title',
+  '\n  - b',
+  '\n===',
+  '{',
+  '}',
+]);
+const tasks = textOf([
+  ...MARKS,
+  ...fields('owner: ops', 'state: doing', 'state: done', 'state:', 'updated: 2026-03-23', 'updated: 1/2/', 'note: a'),
+  ...fields('stat: a', '[ ] One', '[x] Two', '[]'),
+  '\n## One',
+  '\n## [ ] Two',
+  '\n  - [ ] Step',
+  '\nstatus: wip',
+  ' @ops',
+]);
+
+const outOfBounds = (text, found) => found.filter(({ line }) => !(line >= 1 && line <= lineCountOf(text)));
+
+test('every constraint and every fault is on a line of the file', () => {
+  fc.assert(
+    fc.property(constraints, (text) => {
+      const checks = checkConstraints(text);
+      expect(outOfBounds(text, [...checks.constraints, ...checks.faults])).toEqual([]);
+    }),
+    runs(300),
+  );
+});
+
+test('a sound constraint that is saved as it is changes no byte', () => {
+  fc.assert(
+    fc.property(constraints, (text) => {
+      for (const each of parseConstraints(text).filter(({ mistakes }) => mistakes.length === 0)) {
+        const saved = outcomeOf(() => withConstraint(text, each, each.line));
+        if (typeof saved === 'string' && !/\s\s|[^\S ]/.test(each.title)) expect(saved).toBe(text);
+      }
+    }),
+    runs(200),
+  );
+});
+
+test('a constraint that is added, rewritten or removed leaves what the others enforce', () => {
+  const draft = { ...BLANK, title: 'New', reason: 'Because.', command: ['dropdb'] };
+  const enforced = (all) => all.filter(({ command }) => command.length > 0).map((each) => ruleOf(each).command);
+  fc.assert(
+    fc.property(constraints, fc.nat(), (text, pick) => {
+      const before = parseConstraints(text);
+      const old = before[pick % (before.length + 1)];
+      const others = enforced(before.filter((each) => each !== old));
+      const edited = outcomeOf(() => withConstraint(text, draft, old?.line));
+      if (!(edited instanceof StewardError)) {
+        expect(parseConstraints(edited)).toContainEqual(expect.objectContaining({ title: 'New', command: ['dropdb'] }));
+        expect(enforced(parseConstraints(edited).filter(({ title }) => title !== 'New'))).toEqual(others);
+      }
+      const removed = old && outcomeOf(() => withoutConstraint(text, old.line));
+      if (typeof removed === 'string') expect(enforced(parseConstraints(removed))).toEqual(others);
+    }),
+    runs(200),
+  );
+});
+
+test('a removal that would part a pair of fences is refused', () => {
+  expect(() => withoutConstraint('```\n\n## Only shown\n- command: rm\n```\n', 1)).toThrow('as something else');
+});
+
+test('every task has a line and an id of its own, whatever the agent has made of the file', () => {
+  fc.assert(
+    fc.property(tasks, tasks, (known, added) => {
+      const text = known + added;
+      const found = tasksIn(text);
+      const { steps } = withoutProgress(text, known, 'ops');
+      const progress = steps.map((step) => ({ ...step, time: '2026-03-23T09:00:00Z' }));
+      expect(outOfBounds(text, [...found, ...queueOf('ops', known, text, progress).mistakes])).toEqual([]);
+      expect(new Set(found.map(({ id }) => id)).size).toBe(found.length);
+    }),
+    runs(200),
+  );
+});
+
+test('a task that is added is read back, and leaves the others as they were', () => {
+  fc.assert(
+    fc.property(tasks, textOf(MARKS, 4), (text, note) => {
+      const added = outcomeOf(() => withTask(text, 'New', { state: 'todo', owner: 'ops', note }));
+      fc.pre(typeof added === 'string');
+      expect(tasksIn(added)).toEqual([...tasksIn(text), expect.objectContaining({ title: 'New', owner: 'ops' })]);
+      expect(tasksIn(withoutTasks(added, [tasksIn(added).at(-1).id]))).toEqual(tasksIn(text));
+    }),
+    runs(200),
+  );
+});
+
+test.each(['\n', '\r\n', '\r'])('a file with a line too many is not read, and no edit harms it (%j)', (ending) => {
+  const text = `\ufeff- [ ] One${ending.repeat(LIMITS.recordLines)}`;
+  expect(tasksIn(text)).toHaveLength(1);
+  const long = text + ending;
+  expect(parseTasks(long)).toMatchObject({ tasks: [], mistakes: [{ line: 50_001 }] });
+  expect(withFields(long, new Map())).toBe(long);
+  expect(() => withTask(long, 'New', { state: 'todo' })).toThrow('no room');
+  expect(() => withConstraint(long, { ...BLANK, title: 'New' })).toThrow('no room');
+});
