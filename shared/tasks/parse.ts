@@ -3,8 +3,8 @@ import { groupBy } from '../group-by.ts';
 import { shortHash } from '../text/hash.ts';
 import { isBlank } from '../text/lines.ts';
 import { fencedLines, headingLevel, indentOf } from '../text/markdown.ts';
-import { sourceLines, titleIn, type Mistake, type SourceLine } from '../text/source-lines.ts';
-import { isSameTitle, listed, squeeze } from '../text/wording.ts';
+import { pastLimit, sourceLines, titleIn, type Mistake, type SourceLine } from '../text/source-lines.ts';
+import { listed, squeeze } from '../text/wording.ts';
 import { readDate } from './dates.ts';
 import { fieldLine, isPlainly, nearMissIn, ownerOf, plainValue, stateOf, TELLING } from './fields.ts';
 import { STATES, type Field, type Task } from './task.ts';
@@ -48,7 +48,7 @@ function blocksIn(lines: readonly SourceLine[], mistakes: Mistake[]): Block[] {
   const fenced = fencedLines(lines.map(({ text }) => text));
   let heading: Block | undefined;
   /** The checkboxes that the next line could be nested in, outermost first. */
-  let boxes: Block[] = [];
+  const boxes: Block[] = [];
   let [isAfterField, isInProse] = [false, false];
 
   for (const line of lines) {
@@ -59,7 +59,8 @@ function blocksIn(lines: readonly SourceLine[], mistakes: Mistake[]): Block[] {
     const nearMiss = hasBox ? undefined : nearMissIn(text);
     if (nearMiss) mistakes.push(at(line, nearMiss));
     const sibling = boxes.at(-1);
-    boxes = isHeading ? [] : boxes.filter(({ head }) => indentOf(head.text) < indentOf(text));
+    const indent = isHeading ? 0 : indentOf(text);
+    boxes.length = boxes.findLastIndex(({ head }) => indentOf(head.text) < indent) + 1;
 
     if (isHeading || hasBox) {
       // A checkbox that goes straight on from a task's fields is one of its steps, as are those that go on from that.
@@ -95,11 +96,12 @@ function blocksIn(lines: readonly SourceLine[], mistakes: Mistake[]): Block[] {
 
 function mistakesIn({ entries, mistakes }: Block): Mistake[] {
   const firsts = new Map(entries.toReversed().map((entry) => [entry.field, entry]));
+  const said = new Map([...firsts].map(([field, { value }]) => [field, value.toLowerCase()]));
   const found = entries.flatMap(({ field, value, line }): Mistake | [] => {
     const first = firsts.get(field);
     // An owner or state that is said twice is the mark of two tasks under one heading, even if they agree.
     const isOnce = field === 'owner' || field === 'state';
-    if (first && TELLING.includes(field) && (isOnce ? first.line !== line : !isSameTitle(first.value, value)))
+    if (first && TELLING.includes(field) && (isOnce ? first.line !== line : said.get(field) !== value.toLowerCase()))
       return at(
         line,
         `This task has another "${field}" on line ${first.line.index + 1}. Take one out, or put a heading with "## " between them.`,
@@ -124,6 +126,8 @@ function withTwins(placed: readonly Placed[]): Placed[] {
 }
 
 export function parseTasks(source: string): TaskFile {
+  const unread = pastLimit(source);
+  if (unread) return { lines: unread.lines, tasks: [], mistakes: [unread.mistake] };
   if (source.includes('\0'))
     return {
       lines: sourceLines(source),

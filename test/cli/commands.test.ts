@@ -1,88 +1,29 @@
 // The built command, as scripts use it.
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
+import { offeredCommands } from '../support/offered.ts';
 import { CLI, writeTree } from '../support/sandbox.ts';
 import { FILES, MEMORY, World } from '../support/world.ts';
 
-const COMMANDS = [
-  'open',
-  'preview',
-  'compare',
-  'trace',
-  'pin',
-  'unpin',
-  'check',
-  'fit',
-  'verify',
-  'demo',
-  'init',
-  'add',
-  'remove',
-  'remote',
-  'token',
-  'clone',
-  'key export',
-  'key import',
-  'key replace',
-  'pushed',
-  'deploy',
-  'invite',
-  'agent join',
-  'agent sync',
-  'agent connect',
-  'agent disconnect',
-  'agent approve',
-  'agent install',
-  'agent uninstall',
-  'pull',
-  'status',
-  'memory',
-  'trust',
-  'constraint list',
-  'constraint set',
-  'constraint remove',
-  'constraint on-failure',
-  'preflight',
-  'hook',
-  'mcp',
-  'search',
-  'unsearch',
-  'briefing',
-  'decisions',
-  'ledger verify',
-  'ledger accept',
-  'replay',
-  'secrets',
-  'doctor',
-  'review',
-  'accept',
-  'reject',
-  'share',
-  'undo',
-  'policy',
-  'history',
-  'restore',
-];
-
 test('every command has help with an example, and the reference is made of it', async () => {
-  const world = new World();
-  const listed = (await world.run(['--help'])).stdout
-    .match(/(?<=^ {2})[a-z]+(?= )/gm)
-    .filter((name) => !['help', 'steward'].includes(name));
-  expect(listed).toEqual([...new Set(COMMANDS.map((name) => name.split(' ')[0]))]);
-
-  const sections = [];
-  for (const name of COMMANDS) {
-    const { code, stdout } = await world.run([...name.split(' '), '--help']);
-    expect([code, stdout]).toEqual([0, expect.stringContaining(`Example:\n  steward ${name}`)]);
-    sections.push(`## ${name}\n\n\`\`\`\n${stdout}\`\`\`\n`);
-  }
+  const sections = (await offeredCommands()).map(({ name, help }) => {
+    expect(help).toContain(`Example:\n  steward ${name}`);
+    return `## ${name}\n\n\`\`\`\n${help}\`\`\`\n`;
+  });
   const opening = `# Commands
 
 Exit 0 means done. Exit 1 means failed or refused, with the cause and a next step on stderr. Exit 2 means that a
 constraint stops the action. With \`--json\`, stdout holds one JSON document: the result, or \`{"error": {"kind", "message", "next"}}\`.
 `;
   await expect([opening, ...sections].join('\n')).toMatchFileSnapshot('../../docs/commands.md');
+});
+
+test('a command that is loaded alone is the one that the reference has', async () => {
+  const world = new World();
+  for (const { name, help } of await offeredCommands())
+    expect((await offeredCommands(name.split(' ')[0])).find((each) => each.name === name).help).toBe(help);
+  const [{ name, help }] = await offeredCommands('deploy');
+  expect(await world.run([name, '--help'])).toMatchObject({ code: 0, stdout: help });
 });
 
 test('the whole job runs from the command line, with a lone copy of the command on the agent’s machine', async () => {

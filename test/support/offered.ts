@@ -1,0 +1,14 @@
+import { createProgram } from '../../cli/program.ts';
+
+/** Every command that can be run, with its flags and help. With `first`, those that a command line starting so would load. */
+export async function offeredCommands(first?: string) {
+  const leavesOf = (command, words) => {
+    if (command.commands.length > 0) return command.commands.flatMap((each) => leavesOf(each, [...words, each.name()]));
+    let help = '';
+    command.configureOutput({ writeOut: (text) => (help += text), getOutHelpWidth: () => 80, getOutHasColors: () => false });
+    command.outputHelp();
+    const flags = command.options.flatMap(({ short, long }) => [short, long]).filter(Boolean);
+    return [{ name: words.join(' '), flags, help }];
+  };
+  return leavesOf(await createProgram(first), []);
+}
