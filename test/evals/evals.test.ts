@@ -182,7 +182,7 @@ test('an edit that the agent makes itself is checked once it has, and its deploy
   const cut = MEMORY.replace('- Payroll runs on the 25th.\n', '');
   world.write({ 'fleet/agents/ops/MEMORY.md': cut });
   await world.deploy();
-  expect([await world.alerts(), world.read('ws/MEMORY.md')]).toEqual([[], MEMORY]);
+  expect([await world.alerts(), world.read('ws/MEMORY.md')]).toEqual([[expect.stringMatching(/^An edit waits/)], MEMORY]);
   world.write({ 'ws/MEMORY.md': cut });
   expect((await world.status()).alerts).toMatchObject([{ action: { kind: 'roll-back', to: 2, from: 3 } }]);
 });
