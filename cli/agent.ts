@@ -2,6 +2,7 @@ import path from 'node:path';
 import type { Command } from 'commander';
 import type { ResultOf } from '../core/commands.ts';
 import { explain } from '../core/disk/errors.ts';
+import { StewardError } from '../shared/errors.ts';
 import { withheldNote } from '../shared/secrets/secret.ts';
 import { owedNote, skippedNote } from '../shared/sync/delivery.ts';
 import { count } from '../shared/text/wording.ts';
@@ -83,6 +84,12 @@ interface InstallOptions {
 }
 
 async function install(run: Invocation, { workspace, interval, system, dryRun }: InstallOptions): Promise<Outcome> {
+  if (process.platform === 'win32')
+    throw new StewardError(
+      'refused',
+      'Steward installs no service on Windows.',
+      'Have Task Scheduler start `steward agent sync --watch --workspace DIR` at log-on.',
+    );
   const manager = process.platform === 'darwin' ? 'launchd' : 'systemd';
   const result = await run.call('service.install', {
     workspace: path.resolve(workspace),

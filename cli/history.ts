@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Command } from 'commander';
+import { isWithin } from '../core/disk/folder.ts';
 import { StewardError } from '../shared/errors.ts';
 import { CONFIG_FILE } from '../shared/fleet/layout.ts';
 import { NOW, shortId, type Touch, type Version } from '../shared/history/version.ts';
@@ -20,8 +21,7 @@ function placeOf(run: Invocation, typed = ''): { root: string; path: string } {
       /^(?:shared|agents)(?:$|[/\\])/.test(path.relative(folder, run.root))
     )
       root = folder;
-  const isInside = (file: string): boolean => !path.relative(root, file).startsWith('..');
-  const file = [path.resolve(typed), path.resolve(root, typed)].find(isInside);
+  const file = [path.resolve(typed), path.resolve(root, typed)].find((each) => isWithin(root, each));
   // A plain folder can be named from anywhere.
   if (!file && fs.existsSync(typed)) {
     const whole = path.resolve(typed);

@@ -1,8 +1,8 @@
 // Steward's plugin, which runs inside OpenClaw. It only carries events to `steward hook openclaw` and replies back, so
 // that no rule can slow or crash the gateway, and a new deployment needs no restart.
 import { execFile } from 'node:child_process';
-import fs from 'node:fs';
 import { orNothing } from '../core/disk/errors.ts';
+import { realPath } from '../core/disk/real-path.ts';
 import { Desk } from '../core/preflight/desk.ts';
 import { replyToFailure } from '../core/preflight/hook.ts';
 import { isAtLeast } from '../shared/boot/openclaw/releases.ts';
@@ -122,7 +122,7 @@ function register(api: Api, setup: Setup): void {
     const folders = [own, workspaceDir ?? turns.get(sessionKey)?.workspaceDir].filter((folder) => folder !== undefined);
     if (folders.length === 0) return connected.length === 1 ? connected[0] : undefined;
     return folders
-      .map((folder) => orNothing(() => fs.realpathSync(folder)) ?? folder)
+      .map((folder) => orNothing(() => realPath(folder)) ?? folder)
       .find((folder) => connected.includes(folder));
   }
 
@@ -170,7 +170,7 @@ function register(api: Api, setup: Setup): void {
   const agentsIn = (workspace: string): string[] =>
     agentIdsIn(api.config).filter(
       (agentId) =>
-        orNothing(() => fs.realpathSync(sure(api.runtime.agent?.resolveAgentWorkspaceDir?.(api.config, agentId)))) ===
+        orNothing(() => realPath(sure(api.runtime.agent?.resolveAgentWorkspaceDir?.(api.config, agentId)))) ===
         workspace,
     );
   api.registerService?.(

@@ -11,6 +11,8 @@ export interface Machine {
   readonly programFolders?: readonly string[];
   /** Node and the script of the `steward` command, where the shell is that command. */
   readonly program?: readonly string[] | undefined;
+  /** This process is the desktop app, which cannot be started as Node. */
+  readonly isElectron?: boolean;
   /** The password or access token for HTTP(S) remotes. */
   readonly remoteToken?: string;
   /** For the programs that the user has set up: git, with its ssh and credential helpers, and the service manager. */

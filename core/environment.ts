@@ -11,7 +11,8 @@ export function machineFrom(env: NodeJS.ProcessEnv): Machine {
     stateFolder: stateFolderFrom(env),
     userHome: os.homedir(),
     runtimeVariables: Object.fromEntries(variables.flatMap((name) => (env[name] ? [[name, env[name]]] : []))),
-    programFolders: env.PATH?.split(path.delimiter).filter((folder) => path.isAbsolute(folder)),
+    programFolders: (env.PATH ?? env.Path)?.split(path.delimiter).filter((folder) => path.isAbsolute(folder)),
+    isElectron: 'electron' in process.versions,
     remoteToken: env.STEWARD_REMOTE_TOKEN || undefined,
     environment: { ...env },
   };

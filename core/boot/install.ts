@@ -16,9 +16,13 @@ export const manifestSchema = z.object({ name: z.string(), version: z.string() }
 export const manifestIn = <T>(folder: string, schema: z.ZodType<T>): T | undefined =>
   orNothing(() => schema.parse(JSON.parse(fs.readFileSync(path.join(folder, 'package.json'), 'utf8'))));
 
+const ENDINGS = process.platform === 'win32' ? ['.exe', '.cmd', ''] : [''];
+
 /** Its path, links unresolved: an update moves what the link points to. */
 export const programIn = (program: string, folders: readonly string[]): string | undefined =>
-  folders.map((folder) => path.join(folder, program)).find((file) => fs.existsSync(file));
+  folders
+    .flatMap((folder) => ENDINGS.map((ending) => path.join(folder, program + ending)))
+    .find((file) => fs.existsSync(file));
 
 export const findProgram = (machine: Machine, { program }: Runtime): string | undefined =>
   programIn(program, machine.programFolders ?? []);

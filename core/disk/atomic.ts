@@ -1,6 +1,8 @@
 // Every write goes through here: a file is old or new, never half of each, even when the power fails.
 import fs from 'node:fs';
 import path from 'node:path';
+import { codeOf } from './errors.ts';
+import { renameOver } from './patience.ts';
 import { temporaryName } from './temporary.ts';
 
 export function writeDurably(descriptor: number, data: Uint8Array | string): void {
@@ -16,7 +18,8 @@ export function stage(file: string, data: Uint8Array | string, mode?: number): s
   const old = fs.statSync(file, { throwIfNoEntry: false });
   const descriptor = fs.openSync(staged, 'wx', mode);
   try {
-    if (old) fs.fchmodSync(descriptor, old.mode);
+    // A disk that has no modes gives every file the same, and may refuse to set even that.
+    if (old && old.mode !== fs.fstatSync(descriptor).mode) fs.fchmodSync(descriptor, old.mode);
     // Sync run as root must not take a file away from the agent's own user.
     if (process.getuid?.() === 0) {
       const { uid, gid } = old ?? fs.statSync(folder);
@@ -33,12 +36,15 @@ export function stage(file: string, data: Uint8Array | string, mode?: number): s
 }
 
 export function putInPlace(staged: string, file: string): void {
-  fs.renameSync(staged, file);
+  renameOver(staged, file);
   // Windows cannot open a folder to flush it.
   if (process.platform === 'win32') return;
   const folder = fs.openSync(path.dirname(file), 'r');
   try {
     fs.fsyncSync(folder);
+  } catch (error) {
+    // Nor can some network disks, and the file is in place all the same.
+    if (!['EINVAL', 'ENOTSUP'].includes(codeOf(error) ?? '')) throw error;
   } finally {
     fs.closeSync(folder);
   }

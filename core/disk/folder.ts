@@ -1,16 +1,18 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { StewardError } from '../../shared/errors.ts';
+import { windowsFault } from '../../shared/files/names.ts';
 import { inMegabytes, LIMITS } from '../../shared/limits.ts';
 import { writeAtomically } from './atomic.ts';
 import { decode, encode } from './codec.ts';
 import { isAbsence } from './errors.ts';
+import { realPath } from './real-path.ts';
 
 /** The real path of a folder that must exist. */
 export function existingFolder(folder: string): string {
   let real: string;
   try {
-    real = fs.realpathSync(folder);
+    real = realPath(folder);
   } catch (error) {
     if (!isAbsence(error)) throw error;
     throw new StewardError(
@@ -37,6 +39,9 @@ export function placeIn(root: string, relative: string): string {
   const file = path.join(root, relative);
   if (!isWithin(root, file))
     throw new StewardError('refused', `The path "${relative}" leaves ${root}.`, 'Use a path inside that folder.');
+  const fault = process.platform === 'win32' && windowsFault(relative);
+  if (fault)
+    throw new StewardError('refused', `${relative} cannot be a file here: ${fault}.`, 'Rename it where it was made.');
   let at = root;
   for (const part of relative.split('/')) {
     at = path.join(at, part);

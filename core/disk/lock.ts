@@ -7,6 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { StewardError } from '../../shared/errors.ts';
 import { Turns } from '../../shared/turns.ts';
 import { codeOf } from './errors.ts';
+import { patiently } from './patience.ts';
 
 const PATIENCE_MS = 60_000;
 /** An owner writes its name right after it makes the file, and a takeover is one read and one delete. */
@@ -29,7 +30,7 @@ const ageOf = (file: string): number =>
 
 function ownerOf(file: string): string {
   try {
-    return fs.readFileSync(file, 'utf8');
+    return patiently(() => fs.readFileSync(file, 'utf8'));
   } catch (error) {
     if (codeOf(error) === 'ENOENT') return '';
     throw error;
@@ -46,7 +47,7 @@ function isAbandoned(file: string): boolean {
 
 function create(file: string): boolean {
   try {
-    fs.writeFileSync(file, `${process.pid} on ${os.hostname()}`, { flag: 'wx' });
+    patiently(() => fs.writeFileSync(file, `${process.pid} on ${os.hostname()}`, { flag: 'wx' }));
     return true;
   } catch (error) {
     if (codeOf(error) === 'EEXIST') return false;

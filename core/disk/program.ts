@@ -1,7 +1,9 @@
 // Runs one of the user's programs: by its arguments, never through a shell, and never for longer than it is given.
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync, type ChildProcess, type ChildProcessWithoutNullStreams } from 'node:child_process';
+import path from 'node:path';
 import type { Machine } from '../context.ts';
 import { codeOf, orNothing } from './errors.ts';
+import { variableIn, windowsProgram } from './windows-program.ts';
 
 export interface Run {
   readonly ms: number;
@@ -21,19 +23,46 @@ export interface Exit {
 /** For the pipes of a program that has ended, which something that it left running may still hold. */
 const DRAIN_MS = 1_000;
 
+function killTree(environment: Machine['environment'], child: ChildProcess): void {
+  if (!child.pid) return;
+  if (process.platform !== 'win32') return void process.kill(-child.pid, 'SIGKILL');
+  // Once it has ended, its id may be another program's.
+  if (child.exitCode !== null) return;
+  const taskkill = path.join(variableIn(environment, 'SYSTEMROOT') ?? 'C:\\Windows', 'System32', 'taskkill.exe');
+  spawnSync(taskkill, ['/pid', String(child.pid), '/t', '/f'], { windowsHide: true, timeout: 10_000 });
+  child.kill();
+}
+
 export function runProgram(
   environment: Machine['environment'],
   [program = '', ...args]: readonly string[],
-  { ms, cwd, input = '', mostBytes = Infinity }: Run,
+  run: Run,
 ): Promise<Exit> {
-  // In a session of its own it has no terminal to wait at, and all that it starts can be ended with it.
-  const detached = process.platform !== 'win32';
-  const child = spawn(program, args, {
-    env: { ...environment, STEWARD_REMOTE_TOKEN: undefined },
-    cwd,
-    detached,
-    windowsHide: true,
-  });
+  const { cwd } = run;
+  const isWindows = process.platform === 'win32';
+  const found = isWindows ? windowsProgram(environment, program, cwd ?? process.cwd()) : [program];
+  if (typeof found === 'string') return Promise.resolve({ kind: found, output: '', said: '' });
+  const [file = '', ...before] = found;
+  // Node throws some failures to start, such as a command line that is too long, and emits the others.
+  const child = orNothing(() =>
+    spawn(file, [...before, ...args], {
+      env: { ...environment, STEWARD_REMOTE_TOKEN: undefined },
+      cwd,
+      // In a session of its own it has no terminal to wait at, and all that it starts can be ended with it.
+      detached: !isWindows,
+      windowsHide: true,
+    }),
+  );
+  return child
+    ? exitOf(child, () => killTree(environment, child), run)
+    : Promise.resolve({ kind: 'refused', output: '', said: '' });
+}
+
+function exitOf(
+  child: ChildProcessWithoutNullStreams,
+  kill: () => void,
+  { ms, input = '', mostBytes = Infinity }: Run,
+): Promise<Exit> {
   const [output, said]: [Buffer[], Buffer[]] = [[], []];
   let bytes = 0;
 
@@ -50,7 +79,7 @@ export function runProgram(
       });
     }
     function stop(kind: Exit['kind']): void {
-      orNothing(() => (detached && child.pid ? process.kill(-child.pid, 'SIGKILL') : child.kill()));
+      orNothing(kill);
       end(kind);
     }
     const finish = (): void => end(child.exitCode === 0 ? 'done' : 'failed');

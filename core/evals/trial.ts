@@ -60,7 +60,10 @@ class Trial {
       late: `timed out after ${durationWords(timeoutMs(this.it))}, and was stopped`,
       flooded: 'printed more than 1 MB, and was stopped',
       missing: 'is not installed, or not on the PATH',
-      refused: 'cannot be run',
+      refused:
+        process.platform === 'win32'
+          ? 'cannot be run: it must be an .exe, or a command that npm installed'
+          : 'cannot be run',
     };
     return kind === 'done' ? { output } : { output: `${said}\n${output}`, cause: `${command[0]} ${causes[kind]}.` };
   }

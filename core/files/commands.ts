@@ -2,10 +2,13 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
 import { StewardError } from '../../shared/errors.ts';
-import { baseName, checkPath } from '../../shared/files/paths.ts';
+import { folded, windowsFault } from '../../shared/files/names.ts';
+import { checkPath } from '../../shared/files/paths.ts';
 import { shortHash } from '../../shared/text/hash.ts';
 import { command } from '../command.ts';
+import { orNothing } from '../disk/errors.ts';
 import { existingFolder, placeIn, readText } from '../disk/folder.ts';
+import { isFleet } from '../fleet/fleet.ts';
 import { act } from './act.ts';
 
 function existingText(root: string, file: string): string {
@@ -15,13 +18,20 @@ function existingText(root: string, file: string): string {
   return text;
 }
 
-/** Names that differ only in case are one file on most Macs and on Windows. */
+/** Names that differ only in case are one on most Macs and on Windows, and a fleet's files may be sent to either. */
 function checkFree(root: string, file: string): void {
-  const folder = path.dirname(placeIn(root, file));
-  const names = fs.statSync(folder, { throwIfNoEntry: false })?.isDirectory() ? fs.readdirSync(folder) : [];
-  const taken = names.find((name) => name.toLowerCase() === baseName(file).toLowerCase());
-  if (taken)
-    throw new StewardError('refused', `There is already a file called ${taken} there.`, 'Choose another name.');
+  const refused = (cause: string): StewardError => new StewardError('refused', cause, 'Choose another name.');
+  const parts = file.split('/');
+  for (const [depth, part] of parts.entries()) {
+    const folder = path.dirname(placeIn(root, parts.slice(0, depth + 1).join('/')));
+    const names = orNothing(() => fs.readdirSync(folder)) ?? [];
+    const isFolder = depth < parts.length - 1;
+    if (isFolder && names.includes(part)) continue;
+    const taken = names.find((name) => folded(name) === folded(part));
+    if (taken) throw refused(`There is already a ${isFolder ? 'folder' : 'file'} called ${taken} there.`);
+    const fault = isFleet(root) && windowsFault(part);
+    if (fault) throw refused(`${file} could not be written on every machine: ${fault}.`);
+  }
 }
 
 const place = { root: z.string(), path: z.string() };

@@ -2,6 +2,7 @@ import path from 'node:path';
 import { plainName } from '../../shared/boot/host.ts';
 import { DEFAULT_RUNTIME, profileFor, specOf, titleOf } from '../../shared/boot/runtimes.ts';
 import { StewardError } from '../../shared/errors.ts';
+import { windowsFault } from '../../shared/files/names.ts';
 import { pickFiles, type Files } from '../../shared/files/paths.ts';
 import { specIn, withSetting } from '../../shared/fleet/config.ts';
 import { AGENT_NAME, agentFolder, CONFIG_FILE, NAME_RULE, SHARED_FOLDER } from '../../shared/fleet/layout.ts';
@@ -43,6 +44,8 @@ export interface AddedAgent {
 export function checkAgentName(name: string): void {
   if (!AGENT_NAME.test(name))
     throw new StewardError('invalid', `${JSON.stringify(name)} cannot be an agent's name.`, NAME_RULE);
+  const fault = windowsFault(name);
+  if (fault) throw new StewardError('invalid', `"${name}" cannot be an agent's name: ${fault}.`, 'Choose another.');
 }
 
 function importFrom(

@@ -3,6 +3,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
+import { folded, twinsAmong } from '../../shared/files/names.ts';
 import { withEdits, type Edits, type Files } from '../../shared/files/paths.ts';
 import { isCurated } from '../../shared/fleet/layout.ts';
 import { replay } from '../../shared/sync/patch.ts';
@@ -10,6 +11,7 @@ import { putInPlace, stage } from '../disk/atomic.ts';
 import { encode } from '../disk/codec.ts';
 import { checkUnchanged, placeIn, readText, removeFile, replaceText } from '../disk/folder.ts';
 import { format, readRecord, writeRecord } from '../disk/json.ts';
+import { twinOnDisk, twinRefusal } from '../disk/spelling.ts';
 
 const textSchema = z.string().nullable();
 const journalSchema = z.object({
@@ -46,29 +48,47 @@ export const withJournal = (files: Files, journal: Journal | undefined): Files =
       )
     : files;
 
+const ignoresCase = (root: string): boolean => fs.existsSync(path.join(root, '.GIT'));
+
+/** Deletions go first: on a disk that ignores case, a file renamed only in case is in its own way. */
 export function finishFiles(root: string, journal: Journal): void {
-  for (const [file, text] of Object.entries(unfinished(journal, (each) => readText(root, each))))
-    replaceText(root, file, readText(root, file), text ?? undefined);
+  const mayBeTwin = ignoresCase(root);
+  const textOf = (file: string): string | undefined =>
+    mayBeTwin && twinOnDisk(root, file) ? undefined : readText(root, file);
+  const edits = Object.entries(unfinished(journal, textOf));
+  for (const [file, text] of edits) if (text === null && textOf(file) !== undefined) removeFile(root, file);
+  for (const [file, text] of edits) if (text !== null) replaceText(root, file, textOf(file), text);
+}
+
+/** The new files that take the place of one that this action deletes. Throws if any other would meet its twin. */
+function renamedInCase(root: string, { files }: Journal): string[] {
+  if (!ignoresCase(root)) return [];
+  const written = Object.keys(files).filter((file) => files[file]?.after !== null);
+  const twins = twinsAmong(written);
+  if (twins) throw twinRefusal(...twins);
+  return written.filter((file) => {
+    const twin = files[file]?.before === null && twinOnDisk(root, file);
+    if (twin && (folded(twin) !== folded(file) || files[twin]?.after !== null)) throw twinRefusal(file, twin);
+    return twin;
+  });
 }
 
 /** All that needs room on the disk, or can be refused, comes before the journal. After it there are only renames. */
 export function writeFilesOf(root: string, journal: Journal): void {
   const edits = Object.entries(journal.files);
+  const renamed = renamedInCase(root, journal);
   const staged = new Map<string, string>();
   try {
     for (const [file, { after }] of edits)
       if (after !== null) staged.set(file, stage(placeIn(root, file), encode(after)));
     for (const [file, { before }] of edits) {
-      checkUnchanged(root, file, before ?? undefined);
+      if (!renamed.includes(file)) checkUnchanged(root, file, before ?? undefined);
       // A rename would go through even where someone has made the file read-only.
       if (before !== null) fs.accessSync(placeIn(root, file), fs.constants.W_OK);
     }
     writeRecord(journalFile(root), journal);
-    for (const [file] of edits) {
-      const temporary = staged.get(file);
-      if (temporary) putInPlace(temporary, placeIn(root, file));
-      else removeFile(root, file);
-    }
+    for (const [file] of edits) if (!staged.has(file)) removeFile(root, file);
+    for (const [file, temporary] of staged) putInPlace(temporary, placeIn(root, file));
   } finally {
     for (const temporary of staged.values()) fs.rmSync(temporary, { force: true });
   }

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { StewardError } from '../../shared/errors.ts';
 import { codeOf } from '../disk/errors.ts';
+import { patiently } from '../disk/patience.ts';
 
 const PATIENCE_MS = 3_000;
 
@@ -15,7 +16,7 @@ export async function takeGitLock(file: string, staleAfterMs = Infinity): Promis
   fs.mkdirSync(path.dirname(file), { recursive: true });
   for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await sleep(20)) {
     try {
-      return fs.openSync(lock, 'wx');
+      return patiently(() => fs.openSync(lock, 'wx'));
     } catch (error) {
       if (codeOf(error) !== 'EEXIST') throw error;
     }

@@ -9,6 +9,8 @@ import { HOUR_MS } from '../../shared/text/time.ts';
 import { tableOf, type Table } from '../../shared/verify/data.ts';
 import { orNothing } from '../disk/errors.ts';
 import { FORMAT } from '../disk/format.ts';
+import { patiently } from '../disk/patience.ts';
+import { realPath } from '../disk/real-path.ts';
 import { membershipFolder } from '../sync/folder.ts';
 
 /** The signed deployment's rules for this agent. */
@@ -35,7 +37,7 @@ export class Desk {
 
   /** That of the joined workspace in which a folder lies. */
   static around(stateFolder: string, start: string): Desk | undefined {
-    for (let folder = orNothing(() => fs.realpathSync(start)) ?? start; ; folder = path.dirname(folder)) {
+    for (let folder = orNothing(() => realPath(start)) ?? start; ; folder = path.dirname(folder)) {
       const membership = membershipFolder(stateFolder, folder);
       if (fs.existsSync(path.join(membership, 'joined.json'))) return new Desk(membership);
       if (folder === path.dirname(folder)) return undefined;
@@ -61,7 +63,7 @@ export class Desk {
     const file = this.file(name);
     fs.mkdirSync(path.dirname(file), { recursive: true });
     fs.writeFileSync(`${file}.${process.pid}`, JSON.stringify({ format: FORMAT, ...value }), { mode: 0o600 });
-    fs.renameSync(`${file}.${process.pid}`, file);
+    patiently(() => fs.renameSync(`${file}.${process.pid}`, file));
   }
 
   /** As a new file in a tray, named so that they sort by time. */

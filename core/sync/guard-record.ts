@@ -34,7 +34,8 @@ function rowsIn(database: string, nodes: readonly string[]): z.infer<typeof rows
   for (const node of new Set(nodes)) {
     const { status, stdout } = spawnSync(node, ['--no-warnings', '-e', QUERY, address], {
       encoding: 'utf8',
-      env: { ELECTRON_RUN_AS_NODE: '1' },
+      env: {},
+      windowsHide: true,
       timeout: 10_000,
     });
     if (status === 0) return orNothing(() => rowsSchema.parse(JSON.parse(stdout)));

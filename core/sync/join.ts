@@ -4,6 +4,7 @@ import { StewardError } from '../../shared/errors.ts';
 import type { Context } from '../context.ts';
 import { orNothing } from '../disk/errors.ts';
 import { existingFolder } from '../disk/folder.ts';
+import { realPath } from '../disk/real-path.ts';
 import { isFleet } from '../fleet/fleet.ts';
 import { Membership, type Joined } from './membership.ts';
 import { syncRound, type RoundResult } from './round.ts';
@@ -50,7 +51,7 @@ export function join(
 export function joinedAt(context: Context, folder: string): { membership: Membership; joined: Joined } {
   const gone = fs.existsSync(folder)
     ? undefined
-    : path.join(orNothing(() => fs.realpathSync(path.dirname(folder))) ?? path.dirname(folder), path.basename(folder));
+    : path.join(orNothing(() => realPath(path.dirname(folder))) ?? path.dirname(folder), path.basename(folder));
   const membership = new Membership(
     context,
     gone && new Membership(context, gone).joined ? gone : existingFolder(folder),

@@ -1,6 +1,5 @@
 // What a machine tells the steward about itself, so that the preview can be its own.
 import fs from 'node:fs';
-import path from 'node:path';
 import git from 'isomorphic-git';
 import { relative } from 'pathe';
 import type { Profile } from '../../shared/boot/boot.ts';
@@ -11,7 +10,7 @@ import { isMarkdown } from '../../shared/files/paths.ts';
 import { NEVER_FIRED, type HookReport } from '../../shared/preflight/enforcement.ts';
 import { versionSchema, type MachineReport } from '../../shared/sync/report.ts';
 import { hostOf } from '../boot/host.ts';
-import { findProgram, installedVersion } from '../boot/install.ts';
+import { findProgram, installedVersion, programIn } from '../boot/install.ts';
 import { observe, type Observation } from '../boot/observe.ts';
 import { connectionOn } from '../connect/connection.ts';
 import type { Context } from '../context.ts';
@@ -74,11 +73,13 @@ async function readOnlyFiles(
   return texts;
 }
 
-/** This Node, the one on the PATH at joining, and any on the PATH now. */
-export const nodesFor = ({ programFolders = [] }: Context, { setting }: Joined): string[] =>
-  [process.execPath, ...(setting?.nodes ?? []), ...programFolders.map((folder) => path.join(folder, 'node'))].filter(
-    (node) => fs.existsSync(node),
-  );
+/** This Node, the one on the PATH at joining, and any on the PATH now. The desktop app is no Node: it would open again. */
+export const nodesFor = ({ isElectron, programFolders = [] }: Context, { setting }: Joined): string[] =>
+  [
+    ...(isElectron ? [] : [process.execPath]),
+    ...(setting?.nodes ?? []),
+    ...programFolders.flatMap((folder) => programIn('node', [folder]) ?? []),
+  ].filter((node) => fs.existsSync(node));
 
 export async function hookReport(
   context: Context,

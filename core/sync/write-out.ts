@@ -9,6 +9,7 @@ import { putInPlace, stage, writeAtomically } from '../disk/atomic.ts';
 import { encode } from '../disk/codec.ts';
 import { explain } from '../disk/errors.ts';
 import { placeIn, readText, removeFile } from '../disk/folder.ts';
+import { checkNoTwin } from '../disk/spelling.ts';
 import type { Oid } from '../git/store.ts';
 import type { Membership } from './membership.ts';
 import { locate, type Place } from './places.ts';
@@ -59,10 +60,11 @@ export function writeOut(
     deletions ?? [],
     ifUnchanged((file) => removeFile(...locate(places, file))),
   );
-  each(
-    Object.keys(staged),
-    ifUnchanged((file) => putInPlace(staged[file] ?? '', path.join(...locate(places, file)))),
-  );
+  each(Object.keys(staged), (file) => {
+    // Its twin would pass for something that the agent has just written, round after round.
+    if (read[file] === undefined) checkNoTwin(...locate(places, file));
+    ifUnchanged(() => putInPlace(staged[file] ?? '', path.join(...locate(places, file))))(file);
+  });
   return { written, raced, problems, leftovers: Object.values(staged).filter((file) => fs.existsSync(file)) };
 }
 

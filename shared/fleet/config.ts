@@ -8,6 +8,7 @@ import { problemOf, StewardError, sure } from '../errors.ts';
 import { isOn, TEXT_FIELDS, writtenEvalSchema, type Eval } from '../evals/eval.ts';
 import { leavesItsFolder } from '../files/paths.ts';
 import { pinSchema } from '../pins/pin.ts';
+import { twinsAmong } from '../files/names.ts';
 import { splitBom, usualEnding } from '../text/lines.ts';
 import { isSameTitle } from '../text/wording.ts';
 import { CONFIG_FILE, AGENT_NAME, NAME_RULE } from './layout.ts';
@@ -93,6 +94,9 @@ const configSchema = writtenSchema.transform((written, context) => {
     if (written.evals.slice(0, at).some((earlier) => isSameTitle(earlier.name, name)))
       refuse(['evals', at], `There is an eval called "${name}" already.`);
   });
+  // Each is also a folder and a git ref, and those are one on a disk that ignores case.
+  const twins = twinsAmong(Object.keys(written.agents));
+  if (twins) refuse(['agents', twins[1]], `"${twins[1]}" differs from the agent "${twins[0]}" only in case.`);
   const remoteOf = (name: string): string | undefined => written.agents[name]?.remote ?? written.remote;
   const agents: Record<string, AgentConfig> = {};
   for (const [name, agent] of Object.entries(written.agents)) {

@@ -1,0 +1,34 @@
+// Windows refuses to replace a file that is open, and virus scanners and indexers open every new one for a moment.
+import fs from 'node:fs';
+import { codeOf } from './errors.ts';
+
+const PAUSES_MS = [5, 10, 20, 40, 80, 160, 320, 640];
+const IN_USE = ['EPERM', 'EACCES', 'EBUSY'];
+
+/** On Windows, tries again for about a second while the file is in use and the work `isStillWanted`. */
+export function patiently<T>(work: () => T, isStillWanted = (): boolean => true): T {
+  for (const pause of process.platform === 'win32' ? PAUSES_MS : []) {
+    try {
+      return work();
+    } catch (error) {
+      if (!IN_USE.includes(codeOf(error) ?? '')) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, pause);
+      if (!isStillWanted()) throw error;
+    }
+  }
+  return work();
+}
+
+function stampOf(file: string): string {
+  const stats = fs.statSync(file, { throwIfNoEntry: false });
+  return `${stats?.size} ${stats?.mtimeMs}`;
+}
+
+/** Whoever has the file open may be writing to it, and what they wrote meanwhile is not replaced. */
+export function renameOver(from: string, file: string): void {
+  const stamp = process.platform === 'win32' && stampOf(file);
+  patiently(
+    () => fs.renameSync(from, file),
+    () => stampOf(file) === stamp,
+  );
+}
