@@ -1,4 +1,5 @@
 // The desktop shell. The order here matters: Squirrel, the scheme, the instance lock, `ready`, the handler, the window.
+import fs from 'node:fs';
 import path from 'node:path';
 import { app, Menu, protocol, session } from 'electron';
 import startedBySquirrel from 'electron-squirrel-startup';
@@ -7,12 +8,21 @@ import { recentProjects } from '../core/project/recent.ts';
 import { createBackend } from '../core/server/handler.ts';
 import type { ShellEvent } from '../shared/shell.ts';
 import { folderAmong } from './arguments.ts';
+import { identify } from './identity.ts';
+import { withLoginPath } from './login-path.ts';
 import { menuTemplate } from './menu.ts';
-import { denyPermissions, isAppUrl, ORIGIN, SCHEME } from './security.ts';
+import { denyPermissions, isAppUrl, ORIGIN, SCHEME, stopSpellchecker } from './security.ts';
+import { Smoke } from './smoke.ts';
 import { MainWindow, showStartFailure } from './window.ts';
 
+const smoke = process.argv.includes('--smoke') ? new Smoke() : undefined;
+const env = smoke ? { ...process.env, STEWARD_HOME: smoke.stateFolder } : process.env;
+const machine = machineFrom(env);
+const failToStart = (error: unknown): void => (smoke ? smoke.fail(error) : showStartFailure(error));
+
 function run(): void {
-  const machine = machineFrom(process.env);
+  // The core's thread takes its copy of the machine at the first command, so commands wait for this. The window does not.
+  const hasPath = withLoginPath(env).then((whole) => Object.assign(machine, machineFrom(whole)));
   const backend = createBackend({
     machine,
     // A worker's file cannot be loaded from inside the archive, so the packager leaves it outside.
@@ -21,12 +31,19 @@ function run(): void {
     folder: folderAmong(process.argv, process.cwd()),
     desktop: {
       pickFolder: (title) => window.pickFolder(title),
-      greeted: () => window.greeted(),
+      greeted() {
+        window.greeted();
+        void smoke?.check(backend, window);
+      },
       flushed: () => window.flushed(),
       opened: () => setMenu(),
     },
   });
-  const window = new MainWindow(`${ORIGIN}/?token=${backend.token}`, (event) => backend.events.emit(event));
+  const window = new MainWindow(
+    `${ORIGIN}/?token=${backend.token}`,
+    (event) => backend.events.emit(event),
+    failToStart,
+  );
 
   const send = (event: ShellEvent): void => window.send(event);
   const setMenu = (): void =>
@@ -61,24 +78,31 @@ function run(): void {
     .whenReady()
     .then(() => {
       denyPermissions(session.defaultSession);
-      protocol.handle(SCHEME, (request) =>
-        isAppUrl(request.url) ? backend.handle(request) : new Response(null, { status: 404 }),
-      );
+      stopSpellchecker(session.defaultSession);
+      protocol.handle(SCHEME, async (request) => {
+        if (!isAppUrl(request.url)) return new Response(null, { status: 404 });
+        if (request.method !== 'GET') await hasPath;
+        return backend.handle(request);
+      });
       setMenu();
       window.show();
       app.on('activate', () => window.show());
     })
     .catch((error: unknown) => {
-      showStartFailure(error);
+      failToStart(error);
       app.exit(1);
     });
 }
 
-// The name decides where drafts are kept, so it must be the same packaged and unpackaged.
-app.setName('Steward');
+identify();
 if (startedBySquirrel) {
   app.quit();
 } else {
+  // Drafts and the instance lock. By default Chromium's files would lie among the keys on a Mac, where the folders
+  // "Steward" and "steward" are one.
+  const profile = path.join(machine.stateFolder, 'desktop');
+  fs.mkdirSync(profile, { recursive: true });
+  app.setPath('userData', profile);
   // Without `standard`, IndexedDB and relative URLs fail.
   protocol.registerSchemesAsPrivileged([
     { scheme: SCHEME, privileges: { standard: true, secure: true, supportFetchAPI: true } },

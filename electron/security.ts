@@ -16,6 +16,12 @@ export function denyPermissions(session: Session): void {
   session.setPermissionCheckHandler((_contents, permission) => isAllowed(permission));
 }
 
+/** It would fetch its dictionaries from Google, and it belongs to the session, not the window. */
+export function stopSpellchecker(session: Session): void {
+  session.setSpellCheckerEnabled(false);
+  session.setSpellCheckerLanguages([]);
+}
+
 /** The window shows the app and nothing else. Web links open in the user's browser, and other kinds nowhere. */
 export function confine(contents: WebContents): void {
   contents.on('will-navigate', (event) => {

@@ -1,6 +1,7 @@
-import { BrowserWindow, dialog, Menu, nativeTheme } from 'electron';
+import { BrowserWindow, dialog, Menu, nativeImage, nativeTheme } from 'electron';
 import { messageOf } from '../shared/errors.ts';
 import type { ShellEvent } from '../shared/shell.ts';
+import icon from './icons/icon.png?inline';
 import { confine } from './security.ts';
 
 /** A page that has hung must not keep the app from quitting. Its drafts are on disk up to the last keystroke or so. */
@@ -23,6 +24,7 @@ export class MainWindow {
   constructor(
     private readonly url: string,
     private readonly emit: (event: ShellEvent) => void,
+    private readonly failToStart: (error: unknown) => void,
   ) {}
 
   #create(): BrowserWindow {
@@ -32,8 +34,9 @@ export class MainWindow {
       minWidth: 960,
       minHeight: 560,
       title: 'Steward',
+      // Elsewhere the packaged program carries it.
+      icon: process.platform === 'linux' ? nativeImage.createFromDataURL(icon) : undefined,
       backgroundColor: nativeTheme.shouldUseDarkColors ? '#18191b' : '#ffffff',
-      // Spellchecking would fetch its dictionaries from Google.
       webPreferences: { sandbox: true, contextIsolation: true, nodeIntegration: false, spellcheck: false },
     });
     confine(window.webContents);
@@ -55,10 +58,14 @@ export class MainWindow {
     });
     window.on('close', (event) => {
       event.preventDefault();
-      void this.close();
+      // On a Mac the app stays, and it is the page that pulls and notifies. Hiding a full screen would leave it black.
+      if (process.platform === 'darwin' && !window.isFullScreen()) window.hide();
+      else void this.close();
     });
+    // Windows logs off and shuts down without `before-quit`.
+    window.on('query-session-end', () => this.emit({ type: 'flush' }));
     window.loadURL(this.url).catch((error: unknown) => {
-      if (!window.isDestroyed()) showStartFailure(error);
+      if (!window.isDestroyed()) this.failToStart(error);
     });
     return window;
   }
@@ -66,7 +73,11 @@ export class MainWindow {
   show(): void {
     const window = (this.#window ??= this.#create());
     if (window.isMinimized()) window.restore();
-    window.focus();
+    window.show();
+  }
+
+  async evaluate(script: string): Promise<unknown> {
+    return this.#window?.webContents.executeJavaScript(script);
   }
 
   send(event: ShellEvent): void {

@@ -3,17 +3,19 @@ import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import path from 'node:path';
 import { electronBinary, whyNoDesktop } from './electron.js';
-import { ensurePackages, ROOT, runNode } from './tools.js';
+import { ensurePackages, ROOT, run, runNode } from './tools.js';
 
 /** Electron that fails this soon never showed a window, as when the system refuses its sandbox. */
 const START_UP_MS = 10_000;
 const args = process.argv.slice(2);
+const isSmoke = args.includes('--smoke');
 // npm runs scripts in the checkout, but a folder is named from where the user stands.
 const cwd = process.env.INIT_CWD ?? process.cwd();
 
 /** @returns {Promise<string | undefined>} why it could not run */
 async function runDesktop() {
-  const reason = args.some((arg) => arg.startsWith('--')) ? 'options for the browser were given' : whyNoDesktop();
+  const reason =
+    !isSmoke && args.some((arg) => arg.startsWith('--')) ? 'options for the browser were given' : whyNoDesktop();
   if (reason) return reason;
   if (!electronBinary()) {
     console.error('Fetching Electron…');
@@ -24,6 +26,11 @@ async function runDesktop() {
   }
   const binary = electronBinary();
   if (!binary) return 'Electron could not be downloaded';
+
+  if (isSmoke) {
+    run(binary, [path.join(ROOT, 'dist/main.cjs'), '--smoke']);
+    return undefined;
+  }
 
   const started = Date.now();
   const child = spawn(binary, [path.join(ROOT, 'dist/main.cjs'), ...args], { cwd, stdio: 'inherit' });
@@ -37,7 +44,10 @@ async function runDesktop() {
 ensurePackages();
 runNode('scripts/build.js');
 const reason = await runDesktop();
-if (reason) {
+if (reason && isSmoke) {
+  console.error(`The smoke test cannot run, because ${reason}.`);
+  process.exitCode = 1;
+} else if (reason) {
   console.error(`Opening Steward in the browser, because ${reason}.`);
   const server = spawn(process.execPath, [path.join(ROOT, 'dist/steward.cjs'), 'open', ...args], {
     cwd,

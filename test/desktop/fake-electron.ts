@@ -1,5 +1,6 @@
 // As much of Electron as the shell uses. It throws where Electron's documentation demands an order of calls.
 import { EventEmitter } from 'node:events';
+import fs from 'node:fs';
 
 const cancellable = (more = {}) => ({
   ...more,
@@ -9,7 +10,7 @@ const cancellable = (more = {}) => ({
   },
 });
 
-export function fakeElectron({ isFirstInstance = true } = {}) {
+export function fakeElectron({ isFirstInstance = true, platform = 'linux', isPackaged = true, pageFault = '' } = {}) {
   const seen = {
     schemes: [],
     windows: [],
@@ -20,6 +21,10 @@ export function fakeElectron({ isFirstInstance = true } = {}) {
     flushedStorage: false,
     dialog: undefined,
     permissions: {},
+    identity: {},
+    paths: {},
+    spellchecker: {},
+    exitCode: undefined,
   };
   let isReady = false;
   let becomeReady;
@@ -28,9 +33,26 @@ export function fakeElectron({ isFirstInstance = true } = {}) {
     if (!isReady) throw new Error(`${what} can be used only after the app is ready`);
   };
 
+  /** Each of these exists on one platform alone. */
+  const identifiers = { linux: ['setDesktopName'], win32: ['setAppUserModelId', 'setToastActivatorCLSID'] }[platform];
+  const identify = (name) => (value) => {
+    if (isReady) throw new Error(`${name} must come before the app is ready`);
+    seen.identity[name] = value;
+  };
+
   const app = Object.assign(new EventEmitter(), {
     setName: (name) => Object.assign(app, { name }),
-    requestSingleInstanceLock: () => isFirstInstance,
+    ...Object.fromEntries((identifiers ?? []).map((name) => [name, identify(name)])),
+    isPackaged,
+    setPath(name, folder) {
+      if (!fs.existsSync(folder)) throw new Error(`${folder} does not exist`);
+      seen.paths[name] = folder;
+    },
+    requestSingleInstanceLock() {
+      if (!seen.paths.userData) throw new Error('The lock lies in userData, which must be settled first');
+      return isFirstInstance;
+    },
+    exit: (code) => (seen.exitCode = code),
     whenReady: () => ready,
     quit() {
       const event = cancellable();
@@ -42,15 +64,19 @@ export function fakeElectron({ isFirstInstance = true } = {}) {
   const defaultSession = {
     setPermissionRequestHandler: (request) => Object.assign(seen.permissions, { request }),
     setPermissionCheckHandler: (check) => Object.assign(seen.permissions, { check }),
+    setSpellCheckerEnabled: (enabled) => Object.assign(seen.spellchecker, { enabled }),
+    setSpellCheckerLanguages: (languages) => Object.assign(seen.spellchecker, { languages }),
     flushStorageData: () => (seen.flushedStorage = true),
   };
 
   class BrowserWindow extends EventEmitter {
     webContents = Object.assign(new EventEmitter(), {
       session: defaultSession,
+      executeJavaScript: async () => pageFault,
       setWindowOpenHandler: (open) => Object.assign(this, { open }),
     });
     focused = 0;
+    hidden = false;
     destroyed = false;
 
     constructor(public options) {
@@ -63,7 +89,12 @@ export function fakeElectron({ isFirstInstance = true } = {}) {
       Object.assign(this, { url });
     }
     isMinimized = () => false;
-    focus = () => this.focused++;
+    isFullScreen = () => false;
+    hide = () => (this.hidden = true);
+    show() {
+      this.hidden = false;
+      this.focused++;
+    }
     /** Returns whether the shell objected. */
     close() {
       const event = cancellable();
@@ -80,6 +111,7 @@ export function fakeElectron({ isFirstInstance = true } = {}) {
   const electron = {
     app,
     BrowserWindow,
+    nativeImage: { createFromDataURL: (url) => ({ url }) },
     nativeTheme: { shouldUseDarkColors: false },
     shell: { openExternal: async (url) => seen.external.push(url) },
     session: {

@@ -10,15 +10,18 @@ import { fakeElectron } from './fake-electron.ts';
 
 const MAIN = path.join(ROOT, 'dist/main.cjs');
 
-async function launch(options = {}) {
+async function launch({ args = [], shell = '', ...options } = {}) {
   const world = new World();
   world.write({ 'ws/SOUL.md': 'Soul.\n' });
+  if (shell) fs.writeFileSync(world.path('shell'), `#!/bin/sh\n${shell}\n`, { mode: 0o755 });
   const fake = fakeElectron(options);
   const { electron, seen } = fake;
   const real = createRequire(MAIN);
   const own = Object.create(process, {
-    argv: { value: ['steward-desktop', '--some-switch', world.path('ws')] },
-    env: { value: world.env('laptop') },
+    argv: { value: ['steward-desktop', '--some-switch', ...args, world.path('ws')] },
+    env: { value: { ...world.env('laptop'), SHELL: shell && world.path('shell'), GIT_SSH_COMMAND: 'false' } },
+    platform: { value: options.platform ?? 'linux' },
+    stdout: { value: {} },
   });
   const main = compileFunction(fs.readFileSync(MAIN, 'utf8'), [
     'require',
@@ -138,5 +141,60 @@ test.each([
   ]);
   await post('shell/flushed', {});
   await vi.waitFor(() => expect([window.destroyed, seen.flushedStorage]).toEqual([true, true]));
-  await vi.waitFor(() => expect(seen.quit || process.platform === 'darwin').toBe(true));
+  await vi.waitFor(() => expect(seen.quit).toBe(true));
+});
+
+test('it has its icon, its own profile and no spellchecker, and tells each desktop who it is', async () => {
+  const { seen, window, world } = await launch();
+  expect(window.options.icon.url).toMatch(/^data:image\/png;base64,iVBOR/);
+  expect(seen).toMatchObject({
+    identity: { setDesktopName: 'steward-desktop.desktop' },
+    paths: { userData: path.join(world.env('laptop').STEWARD_HOME, 'desktop') },
+    spellchecker: { enabled: false, languages: [] },
+  });
+  const identityOf = async (isPackaged) => Object.keys((await launch({ platform: 'win32', isPackaged })).seen.identity);
+  expect(await identityOf(true)).toEqual(['setToastActivatorCLSID']);
+  expect(await identityOf(false)).toEqual(['setToastActivatorCLSID', 'setAppUserModelId']);
+});
+
+test('the core finds a git that only the login shell has on its PATH', async () => {
+  const { world, post } = await launch({ shell: 'echo Welcome; PATH="${0%/*}/bin:$PATH"; eval "$4"' });
+  world.write({ 'bin/git': '#!/bin/sh\necho "the login shell’s git" >&2; exit 1\n' });
+  fs.chmodSync(world.path('bin/git'), 0o755);
+  const root = world.path('fleet');
+  await world.call('fleet.create', { folder: root });
+  fs.appendFileSync(path.join(root, 'steward.yaml'), 'remote: git@localhost:fleet.git\n');
+  expect(JSON.stringify(await post('api/sync.pull', { root }))).toContain('the login shell’s git');
+});
+
+test('a login shell that fails leaves the app working', async () => {
+  const { post } = await launch({ shell: 'exit 1' });
+  expect(await post('shell/hello', {})).toMatchObject({ desktop: true });
+});
+
+test('on a Mac, closing hides the window, whose page goes on pulling', async () => {
+  const { electron, seen, window } = await launch({ platform: 'darwin' });
+  window.close();
+  expect([window.hidden, window.destroyed]).toEqual([true, false]);
+  electron.app.emit('activate');
+  expect([window.hidden, seen.windows.length]).toEqual([false, 1]);
+});
+
+test('the page stores its drafts when Windows logs off', async () => {
+  const { window, post } = await launch({ platform: 'win32' });
+  window.emit('query-session-end');
+  expect((await post('shell/events', { cursor: 0 })).events).toEqual([{ type: 'flush' }]);
+});
+
+test.each([
+  ['', 0, 'passed'],
+  ['the page is blank', 1, 'failed: the page is blank'],
+])('--smoke exits with what it found (%s), and leaves nothing', async (pageFault, code, words) => {
+  const log = vi.spyOn(console, 'log').mockImplementation(() => undefined);
+  onTestFinished(() => log.mockRestore());
+  const { seen, post, world } = await launch({ args: ['--smoke'], pageFault });
+  await post('shell/hello', {});
+  await vi.waitFor(() => expect(seen.exitCode).toBe(code), 10_000);
+  expect(log).toHaveBeenCalledWith(expect.stringContaining(words));
+  expect([seen.paths.userData, world.env('laptop').STEWARD_HOME].filter(fs.existsSync)).toEqual([]);
 });

@@ -11,7 +11,7 @@ test(`the real desktop app opens a folder, and keeps a draft over a quit${reason
 }) => {
   test.skip(reason !== undefined, reason);
   box.write({ 'ws/SOUL.md': 'Soul.\n' });
-  const args = [path.join(ROOT, 'dist/main.cjs'), `--user-data-dir=${box.path('profile')}`, box.path('ws')];
+  const args = [path.join(ROOT, 'dist/main.cjs'), box.path('ws')];
   const launch = () =>
     _electron.launch({
       executablePath: electronBinary(),

@@ -1,0 +1,48 @@
+// `--smoke`: starts as usual, tries what only a real Electron can show, prints the result and exits with it.
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { app } from 'electron';
+import { orNothing } from '../core/disk/errors.ts';
+import type { Backend } from '../core/server/handler.ts';
+import { messageOf } from '../shared/errors.ts';
+import type { MainWindow } from './window.ts';
+
+const PATIENCE_MS = 30_000;
+
+const IN_THE_PAGE = `new Promise((resolve) => {
+  const request = indexedDB.open('smoke');
+  request.onerror = () => resolve('drafts cannot be stored');
+  request.onsuccess = () => resolve(document.getElementById('root').hasChildNodes() ? '' : 'the page is blank');
+})`;
+
+export class Smoke {
+  /** In place of the user's, so that it changes nothing, and a running app does not take the launch over. */
+  readonly stateFolder = fs.mkdtempSync(path.join(os.tmpdir(), 'steward-smoke-'));
+  readonly #timer = setTimeout(() => this.fail('the page or the core did not answer in time'), PATIENCE_MS);
+
+  #end(code: number, verdict: string): void {
+    clearTimeout(this.#timer);
+    console.log(verdict);
+    // Windows keeps what Chromium still has open.
+    orNothing(() => fs.rmSync(this.stateFolder, { recursive: true }));
+    app.exit(code);
+  }
+
+  fail(cause: unknown): void {
+    this.#end(1, `The smoke test failed: ${messageOf(cause)}`);
+  }
+
+  /** Once the page has said hello, which shows that its scripts run and its requests arrive. */
+  async check({ core }: Backend, window: MainWindow): Promise<void> {
+    try {
+      const answer = await core.call('project.start', '{}');
+      await core.stop();
+      const fault = answer.failed ? answer.json : await window.evaluate(IN_THE_PAGE);
+      if (fault === '') this.#end(0, `The smoke test passed on Electron ${process.versions.electron}.`);
+      else this.fail(fault);
+    } catch (error) {
+      this.fail(error);
+    }
+  }
+}
