@@ -1,3 +1,4 @@
+import path from 'node:path';
 import { MakerDeb } from '@electron-forge/maker-deb';
 import { MakerSquirrel } from '@electron-forge/maker-squirrel';
 import { MakerZIP } from '@electron-forge/maker-zip';
@@ -8,6 +9,8 @@ import { FuseV1Options, FuseVersion } from '@electron/fuses';
 
 /** Set by scripts/check-forge.js, which packages around a stand-in where Electron's binary cannot be had. */
 const standInFolder = process.env.STEWARD_ELECTRON_STAND_IN;
+
+const ICON = 'electron/icons/icon';
 
 const fuses = new FusesPlugin({
   version: FuseVersion.V1,
@@ -20,15 +23,23 @@ const fuses = new FusesPlugin({
 });
 
 const config: ForgeConfig = {
+  outDir: standInFolder && path.join(standInFolder, 'out'),
   packagerConfig: {
-    executableName: 'steward-desktop',
+    // The packager adds each platform's ending.
+    icon: ICON,
+    appBundleId: 'app.steward.desktop',
+    appCategoryType: 'public.app-category.developer-tools',
     asar: { unpack: '**/.vite/build/worker.cjs' },
     electronZipDir: standInFolder,
   },
   makers: [
-    new MakerSquirrel({ exe: 'steward-desktop.exe' }),
-    new MakerZIP({}, ['darwin']),
-    new MakerDeb({ options: { bin: 'steward-desktop' } }),
+    // Squirrel empties %LOCALAPPDATA%\<name> as it installs and uninstalls, and the one called "steward" holds the keys.
+    new MakerSquirrel({ name: 'steward_desktop', setupIcon: `${ICON}.ico` }),
+    new MakerZIP({}, ['darwin', 'linux', 'win32']),
+    // The package's name is also that of its link in /usr/bin, where `steward` is the command.
+    new MakerDeb({
+      options: { name: 'steward-desktop', bin: 'Steward', icon: `${ICON}.png`, categories: ['Development'] },
+    }),
   ],
   plugins: [
     new VitePlugin({
@@ -38,8 +49,7 @@ const config: ForgeConfig = {
       ],
       renderer: [{ name: 'ui', config: 'vite.renderer.config.ts' }],
     }),
-    // Fuses are bits in the real binary.
-    ...(standInFolder ? [] : [fuses]),
+    fuses,
   ],
 };
 

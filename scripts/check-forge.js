@@ -4,37 +4,67 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { listPackage } from '@electron/asar';
-import electronPackage from 'electron/package.json' with { type: 'json' };
+import { parseArgs } from 'node:util';
+import { extractFile, listPackage } from '@electron/asar';
+import { FuseState, FuseV1Options, getCurrentFuseWire } from '@electron/fuses';
+import { writeStandIn } from './stand-in.js';
 import { ROOT, run } from './tools.js';
 
+const { platform, maker } = parseArgs({
+  options: { platform: { type: 'string', default: 'linux' }, maker: { type: 'string' } },
+}).values;
+assert(platform === 'linux' || platform === 'darwin' || platform === 'win32', 'Give linux, darwin or win32');
+const [program, resources] = /** @type {const} */ ({
+  linux: ['Steward', 'resources'],
+  win32: ['Steward.exe', 'resources'],
+  darwin: ['Steward.app', 'Steward.app/Contents/Resources'],
+})[platform];
+
 const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'steward-forge-'));
-const standIn = ['electron', 'version', 'LICENSE', 'LICENSES.chromium.html', 'resources/default_app.asar'].map((name) =>
-  path.join(folder, 'files', name),
-);
-for (const file of standIn) {
-  fs.mkdirSync(path.dirname(file), { recursive: true });
-  fs.writeFileSync(file, '');
-}
-const zip = path.join(folder, `electron-v${electronPackage.version}-linux-x64.zip`);
-run('sh', ['-c', 'cd "$1" && zip -qr "$2" .', 'sh', path.join(folder, 'files'), zip]);
+// What it makes cannot run, and must not pass for the app.
+process.on('exit', () => fs.rmSync(folder, { recursive: true }));
+writeStandIn(folder, platform);
+const task = maker ? ['make', `--targets=${maker}`] : ['package'];
 run(
   process.execPath,
-  ['node_modules/@electron-forge/cli/dist/electron-forge.js', 'package', '--platform=linux', '--arch=x64'],
-  {
-    ...process.env,
-    STEWARD_ELECTRON_STAND_IN: folder,
-  },
+  ['node_modules/@electron-forge/cli/dist/electron-forge.js', ...task, `--platform=${platform}`, '--arch=x64'],
+  { ...process.env, STEWARD_ELECTRON_STAND_IN: folder },
 );
 
-const packaged = path.join(ROOT, 'out', 'Steward-linux-x64');
-const archive = path.join(packaged, 'resources', 'app.asar');
-const files = listPackage(archive, { isPack: false });
-for (const file of ['/package.json', '/.vite/build/main.cjs', '/.vite/build/ui/index.html'])
-  assert(files.includes(file), `${file} is not packaged`);
-assert(fs.existsSync(`${archive}.unpacked/.vite/build/worker.cjs`), 'The worker is not outside the archive');
-assert(!files.some((file) => file.includes('node_modules')), 'node_modules is packaged');
-console.log(`Forge packaged ${files.length} files.`);
+/** @param {string} top */
+const filesIn = (top) =>
+  fs
+    .readdirSync(top, { recursive: true, encoding: 'utf8' })
+    .filter((file) => fs.statSync(path.join(top, file)).isFile());
 
-// What it made cannot run, and must not pass for the app.
-for (const made of [folder, packaged]) fs.rmSync(made, { recursive: true });
+const packaged = path.join(folder, 'out', `Steward-${platform}-x64`);
+const archive = path.join(packaged, resources, 'app.asar');
+const files = listPackage(archive, { isPack: false })
+  .map((file) => file.slice(1))
+  .filter((file, _, all) => !all.some((other) => other.startsWith(`${file}/`)));
+
+// The page's assets are named by their hashes, so they are those that the page leads to: no more, and none missing.
+const page = new Set(['.vite/build/ui/index.html']);
+for (const file of page) {
+  const text = /\.(?:html|css|js)$/.test(file) ? extractFile(archive, file).toString() : '';
+  for (const [name] of text.matchAll(/(?<=["'`(](?:\.\/|\/)?(?:assets\/)?)[\w.-]+-[\w-]{8}\.(?:js|css|svg|woff2)\b/g))
+    page.add(`.vite/build/ui/assets/${name}`);
+}
+assert.deepEqual(
+  files.toSorted(),
+  ['package.json', '.vite/build/main.cjs', '.vite/build/worker.cjs', ...page].toSorted(),
+);
+assert.deepEqual(filesIn(`${archive}.unpacked`), ['.vite/build/worker.cjs']);
+
+const fuses = await getCurrentFuseWire(path.join(packaged, program));
+assert.equal(fuses[FuseV1Options.RunAsNode], FuseState.DISABLE, 'The fuses are not set');
+
+const icon = (/** @type {string} */ type) => fs.readFileSync(path.join(ROOT, `electron/icons/icon.${type}`));
+if (platform === 'darwin')
+  assert(fs.readFileSync(path.join(packaged, resources, 'electron.icns')).equals(icon('icns')), 'No icon');
+// The program holds each picture of the .ico, the largest of which ends that file.
+if (platform === 'win32')
+  assert(fs.readFileSync(path.join(packaged, program)).includes(icon('ico').subarray(-1_000)), 'No icon');
+
+console.log(`Forge packaged ${files.length} files for ${platform}.`);
+if (maker) console.log(`It made ${filesIn(path.join(folder, 'out', 'make')).join(', ')}.`);
