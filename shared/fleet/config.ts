@@ -9,6 +9,7 @@ import { isOn, TEXT_FIELDS, writtenEvalSchema, type Eval } from '../evals/eval.t
 import { leavesItsFolder } from '../files/paths.ts';
 import { LIMITS } from '../limits.ts';
 import { pinSchema } from '../pins/pin.ts';
+import { twinsAmong } from '../files/names.ts';
 import { lineAt, splitBom, usualEnding } from '../text/lines.ts';
 import { number, squeeze } from '../text/wording.ts';
 import { CONFIG_FILE, AGENT_NAME, NAME_RULE } from './layout.ts';
@@ -101,6 +102,9 @@ const configSchema = writtenSchema.transform((written, context) => {
     refuse(['agents', sure(names[LIMITS.agents])], `A fleet may have ${number(LIMITS.agents)} agents.`);
     return z.NEVER;
   }
+  // Each is also a folder and a git ref, and those are one on a disk that ignores case.
+  const twins = twinsAmong(names);
+  if (twins) refuse(['agents', twins[1]], `"${twins[1]}" differs from the agent "${twins[0]}" only in case.`);
   const remoteOf = (name: string): string | undefined => written.agents[name]?.remote ?? written.remote;
   const agents: Record<string, AgentConfig> = {};
   for (const [name, agent] of Object.entries(written.agents)) {
