@@ -66,7 +66,7 @@ function exitOf(
 ): Promise<Exit> {
   const [output, said]: [Buffer[], Buffer[]] = [[], []];
   let bytes = 0;
-  const release = process.platform === 'win32' ? undefined : endWithThisProcess(() => void orNothing(kill));
+  const release = process.platform === 'win32' ? undefined : endWithThisProcess(() => orNothing(kill));
 
   return new Promise((resolve) => {
     let timer = setTimeout(() => stop('late'), ms);

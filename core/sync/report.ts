@@ -1,6 +1,5 @@
 // What a machine tells the steward about itself, so that the preview can be its own.
 import fs from 'node:fs';
-import path from 'node:path';
 import { relative } from 'pathe';
 import type { Profile } from '../../shared/boot/boot.ts';
 import { isInside, nearestWith, pathOf, placeOf } from '../../shared/boot/coding/place.ts';

@@ -54,7 +54,8 @@ test('a cut tail is an alert until the steward believes it, and a torn one mends
   const last = ledger.file(ledger.ownKey, ledger.segmentsOf(ledger.ownKey).at(-1));
   const verify = (...args) =>
     world.run(['ledger', 'verify', ...args], { cwd: 'fleet', computer: args[0] ? 'server' : 'laptop' });
-  const alerts = async () => JSON.stringify((await world.fleet('status.read')).alerts.filter(({ kind }) => kind === 'ledger'));
+  const alerts = async () =>
+    JSON.stringify((await world.fleet('status.read')).alerts.filter(({ kind }) => kind === 'ledger'));
 
   fs.appendFileSync(last, '{"format":1,"se');
   expect(await verify('--workspace', world.path('ws'))).toMatchObject({

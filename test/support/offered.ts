@@ -5,7 +5,11 @@ export async function offeredCommands(first?: string) {
   const leavesOf = (command, words) => {
     if (command.commands.length > 0) return command.commands.flatMap((each) => leavesOf(each, [...words, each.name()]));
     let help = '';
-    command.configureOutput({ writeOut: (text) => (help += text), getOutHelpWidth: () => 80, getOutHasColors: () => false });
+    command.configureOutput({
+      writeOut: (text) => (help += text),
+      getOutHelpWidth: () => 80,
+      getOutHasColors: () => false,
+    });
     command.outputHelp();
     const flags = command.options.flatMap(({ short, long }) => [short, long]).filter(Boolean);
     return [{ name: words.join(' '), flags, help }];
