@@ -14,7 +14,7 @@ import { atWorkspace, define, resolved, type Invocation, type Outcome } from './
 import { watch } from './keep-syncing.ts';
 import { addReport } from './status.ts';
 
-function roundOutcome(round: ResultOf<'sync.round'>): Outcome {
+function roundOutcome(round: ResultOf<'machine.sync'>): Outcome {
   if (round.retired)
     return {
       json: round,
@@ -42,9 +42,10 @@ function roundOutcome(round: ResultOf<'sync.round'>): Outcome {
 
 /** The evals that are due run after the round, and a second one reports them. */
 async function syncOnce(run: Invocation, workspace: string): Promise<Outcome> {
-  const round = await run.call('sync.round', { workspace });
-  const { results } = await run.call('evals.runDue', { workspace });
-  const after = results.length > 0 && round.problems.length === 0 ? await run.call('sync.round', { workspace }) : round;
+  const round = await run.call('machine.sync', { workspace });
+  const { results } = await run.call('machine.runDueEvals', { workspace });
+  const after =
+    results.length > 0 && round.problems.length === 0 ? await run.call('machine.sync', { workspace }) : round;
   const both = {
     ...after,
     applied: [...new Set([...round.applied, ...after.applied])],
@@ -60,9 +61,9 @@ async function keepSyncing(run: Invocation, workspace: string, intervalMs: numbe
     intervalMs,
     ...untilStopped(),
     async round(local) {
-      const round = await run.call('sync.round', { workspace, local });
+      const round = await run.call('machine.sync', { workspace, local });
       // Beside the rounds, so that an eval that hangs delays none. The next one takes the results along.
-      run.call('evals.runDue', { workspace }).catch((error: unknown) => warn(explain(error).message));
+      run.call('machine.runDueEvals', { workspace }).catch((error: unknown) => warn(explain(error).message));
       return round;
     },
     tell(round, problems) {
@@ -131,7 +132,7 @@ export function addAgentSide(program: Command): void {
     'steward agent join steward1.eyJyZW1v… --workspace ~/.openclaw/workspace',
     async (run, token: string, options: { workspace: string; config?: string; home?: string; install?: string }) =>
       roundOutcome(
-        await run.call('sync.join', {
+        await run.call('machine.join', {
           token,
           workspace: path.resolve(options.workspace),
           config: resolved(options.config),

@@ -4,7 +4,7 @@ import { explain } from '../core/disk/errors.ts';
 import type { Problem } from '../shared/errors.ts';
 import { pauseAfter } from '../shared/sync/back-off.ts';
 
-type Round = ResultOf<'sync.round'>;
+type Round = ResultOf<'machine.sync'>;
 
 export interface Watch {
   readonly intervalMs: number;

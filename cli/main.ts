@@ -3,8 +3,8 @@ import path from 'node:path';
 import { stateFolderFrom } from '../core/state-folder.ts';
 import type { HookOptions } from './hook.ts';
 
-/** From scripts/loader.cjs: what is loaded from now on is compiled once, and kept in this folder. */
-declare function keepCompiledIn(folder: string): void;
+/** From scripts/loader.cjs: what is loaded from now on is compiled once, and kept in this file. */
+declare function keepCompiledIn(file: string): void;
 
 /** Undefined for anything but the line that `agent connect` writes, or a part of it. The whole program reads the rest. */
 function hookOptionsIn([name, value, ...rest]: readonly string[]): HookOptions | undefined {

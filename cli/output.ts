@@ -1,4 +1,5 @@
 import type { Problem } from '../shared/errors.ts';
+import { localMinute } from '../shared/text/time.ts';
 
 // oxlint-disable-next-line no-control-regex -- control characters are what it looks for
 const CONTROL = /[\u0000-\u0008\u000b-\u001f\u007f-\u009f\u202a-\u202e\u2066-\u2069\udc80-\udcff]/gu;
@@ -32,4 +33,4 @@ export function table(rows: readonly (readonly string[])[]): string[] {
   );
 }
 
-export const localTime = (time: string): string => new Date(time).toLocaleString('sv').slice(0, 16);
+export const localTime = (time: string): string => localMinute(new Date(time));

@@ -1,4 +1,5 @@
 import { Command, Option } from 'commander';
+import { config } from 'zod';
 import { version } from '../package.json';
 
 /** In the order of the help, each with the commands that it adds. */
@@ -30,6 +31,8 @@ const PARTS: readonly (readonly [names: string, load: () => Promise<(program: Co
 
 /** If `name` is a command's, only its part is loaded. */
 export async function createProgram(name = ''): Promise<Command> {
+  // A command uses most schemas once, and compiling one takes longer than that.
+  config({ jitless: true });
   const program = new Command('steward')
     .description('Curate what your agents boot from, see what survives, deploy it, and review what they write back.')
     .version(version)

@@ -19,6 +19,7 @@ const FEATURES = {
   key: async () => (await import('./fleet/key-commands.ts')).keyCommands,
   history: async () => (await import('./history/commands.ts')).historyCommands,
   ledger: async () => (await import('./ledger/commands.ts')).ledgerCommands,
+  machine: async () => (await import('./sync/machine-commands.ts')).machineCommands,
   memory: async () => (await import('./memory/commands.ts')).memoryCommands,
   pins: async () => (await import('./pins/commands.ts')).pinCommands,
   preflight: async () => (await import('./preflight/commands.ts')).preflightCommands,

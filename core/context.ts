@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { localDay } from '../shared/text/time.ts';
 
 /** All that the core knows of its host. It reads no environment and prints nothing by itself. */
 export interface Machine {
@@ -24,7 +25,7 @@ export interface Context extends Machine {
   progress(message: string): void;
 }
 
-export const todayOf = (context: Context): string => context.now().toLocaleDateString('sv');
+export const todayOf = (context: Context): string => localDay(context.now());
 
 /** A path as a person types it, where no shell has expanded its `~`. */
 export const typedPath = (machine: Machine, typed: string, base = machine.userHome): string =>

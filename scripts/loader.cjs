@@ -9,43 +9,49 @@ const chunks = {};
 /** @type {Map<string, { exports: unknown }>} */
 const loaded = new Map();
 /** @type {string | undefined} */
-let compiledFolder;
-
-/** @type {Map<string, vm.Script>} By the file that each is to be kept in. */
+let compiledFile;
+/** @type {Map<string, { code: Buffer, data: Buffer }>} What the last runs left, by chunk. */
+const kept = new Map();
+/** @type {Map<string, { code: string, script: vm.Script }>} */
 const unsaved = new Map();
 
-/** At the end, by when V8 has compiled the functions that were used. */
+/** At the end, by when V8 has compiled the functions that were used. It is one file, since a command has dozens of chunks. */
 function saveCompiled() {
   // A run that failed has compiled little of what the next will need.
-  if (!compiledFolder || unsaved.size === 0 || process.exitCode === 1) return;
+  if (!compiledFile || unsaved.size === 0 || process.exitCode === 1) return;
   try {
+    for (const [name, { code, script }] of unsaved)
+      kept.set(name, { code: Buffer.from(code), data: script.createCachedData() });
+    const entries = [...kept].filter(([name]) => name in chunks);
+    const index = JSON.stringify(entries.map(([name, { code, data }]) => [name, code.length, data.length]));
+    const half = Buffer.concat([Buffer.from(`${index}\n`), ...entries.flatMap(([, { code, data }]) => [code, data])]);
     // Not Steward's own folder, which looking at a workspace must not make.
-    for (const folder of [path.dirname(compiledFolder), compiledFolder])
-      if (!fs.existsSync(folder)) fs.mkdirSync(folder, { mode: 0o700 });
-    for (const name of fs.readdirSync(compiledFolder))
-      if (!(`./${name}` in chunks)) fs.rmSync(path.join(compiledFolder, name));
-    for (const [file, script] of unsaved) {
-      const data = script.createCachedData();
-      fs.writeFileSync(`${file}.${process.pid}`, Buffer.concat([data, data]));
-      fs.renameSync(`${file}.${process.pid}`, file);
-    }
+    if (!fs.existsSync(path.dirname(compiledFile))) fs.mkdirSync(path.dirname(compiledFile), { mode: 0o700 });
+    fs.writeFileSync(`${compiledFile}.${process.pid}`, Buffer.concat([half, half]));
+    fs.renameSync(`${compiledFile}.${process.pid}`, compiledFile);
   } catch {
     // The next start is only slower for it.
   }
 }
 
 /**
- * V8 checks only that it made the data itself, and crashes on any that is damaged. So each file holds it twice:
+ * V8 checks only that it made the data itself, and crashes on any that is damaged. So the file holds all twice:
  * comparing the halves costs less than loading a checksum would.
  * @param {string} file
  */
-function readCompiled(file) {
+function keepCompiledIn(file) {
+  compiledFile = file;
   try {
     const both = fs.readFileSync(file);
-    const data = both.subarray(0, both.length / 2);
-    return data.equals(both.subarray(both.length / 2)) ? data : undefined;
+    const half = both.subarray(0, both.length / 2);
+    if (!half.equals(both.subarray(both.length / 2))) return;
+    let at = half.indexOf('\n') + 1;
+    /** @type {unknown} */
+    const index = JSON.parse(half.toString('utf8', 0, at));
+    for (const [name, code, data] of /** @type {[string, number, number][]} */ (index))
+      kept.set(name, { code: half.subarray(at, (at += code)), data: half.subarray(at, (at += data)) });
   } catch {
-    return undefined;
+    kept.clear();
   }
 }
 
@@ -57,12 +63,11 @@ const unpacked = (text) =>
 
 /** @param {string} name A chunk's name holds the hash of its code. */
 function compile(name) {
-  const code = unpacked(String(chunks[name]).split('\n')[1]?.slice('//'.length) ?? '');
-  const file = compiledFolder && path.join(compiledFolder, name);
-  const cachedData = file ? readCompiled(file) : undefined;
+  const known = kept.get(name);
+  const code = known?.code.toString() ?? unpacked(String(chunks[name]).split('\n')[1]?.slice('//'.length) ?? '');
   const wrapped = `(function (exports, require, module, __filename, __dirname, keepCompiledIn) {${code}\n})`;
-  const script = new vm.Script(wrapped, { filename: name, cachedData });
-  if (file && script.cachedDataRejected !== false) unsaved.set(file, script);
+  const script = new vm.Script(wrapped, { filename: name, cachedData: known?.data });
+  if (compiledFile && script.cachedDataRejected !== false) unsaved.set(name, { code, script });
   return /** @type {(...args: unknown[]) => void} */ (/** @type {unknown} */ (script.runInThisContext()));
 }
 
@@ -71,18 +76,13 @@ function compile(name) {
  * @returns {unknown}
  */
 function load(name) {
+  // Each chunk copies the own properties of a module that it imports, and these have hundreds.
+  if (/^node:(?:fs|path|os|crypto|zlib)$/.test(name)) return { __proto__: /** @type {unknown} */ (require(name)) };
   if (!Object.hasOwn(chunks, name)) return require(name);
   if (!loaded.has(name)) {
     const own = { exports: {} };
     loaded.set(name, own);
-    compile(name)(
-      own.exports,
-      load,
-      own,
-      __filename,
-      __dirname,
-      (/** @type {string} */ folder) => (compiledFolder = folder),
-    );
+    compile(name)(own.exports, load, own, __filename, __dirname, keepCompiledIn);
   }
   return loaded.get(name)?.exports;
 }

@@ -3,10 +3,7 @@
 import fs from 'node:fs';
 import zlib from 'node:zlib';
 
-/** @typedef {{ name: string, fileName: string, code: string, imports: readonly string[] }} Chunk */
-
-/** Every start reads the whole file, so all is compressed but what a hook needs: these, and what they import. */
-const QUICK = ['command', 'hook', 'pattern'];
+/** @typedef {{ isEntry: boolean, fileName: string, code: string, imports: readonly string[] }} Chunk */
 
 /** @param {string} code */
 const asAscii = (code) =>
@@ -14,7 +11,8 @@ const asAscii = (code) =>
 
 /** @param {readonly Chunk[]} chunks */
 export function pack(chunks) {
-  const quick = new Set(chunks.filter(({ name }) => QUICK.includes(name)));
+  // Every start reads the whole file, so all is compressed but what runs before the compiled code can be found.
+  const quick = new Set(chunks.filter(({ isEntry }) => isEntry));
   for (const { imports } of quick) for (const chunk of chunks) if (imports.includes(chunk.fileName)) quick.add(chunk);
   const entries = chunks.map((chunk) => {
     const text = quick.has(chunk) ? asAscii(chunk.code) : zlib.brotliCompressSync(chunk.code).toString('base64');

@@ -17,3 +17,8 @@ export function oncePer<Key extends object, Value extends object>(work: (key: Ke
     return value;
   };
 }
+
+export function once<Value extends object>(work: () => Value): () => Value {
+  let known: Value | undefined;
+  return () => (known ??= work());
+}

@@ -11,6 +11,8 @@ export interface Run {
   readonly cwd?: string | undefined;
   readonly input?: string | undefined;
   readonly mostBytes?: number | undefined;
+  /** Is given the output as it comes. */
+  readonly onOutput?: ((piece: Buffer) => void) | undefined;
 }
 
 export interface Exit {
@@ -62,7 +64,7 @@ export function runProgram(
 function exitOf(
   child: ChildProcessWithoutNullStreams,
   kill: () => void,
-  { ms, input = '', mostBytes = Infinity }: Run,
+  { ms, input = '', mostBytes = Infinity, onOutput }: Run,
 ): Promise<Exit> {
   const [output, said]: [Buffer[], Buffer[]] = [[], []];
   let bytes = 0;
@@ -89,6 +91,7 @@ function exitOf(
     const gather = (into: Buffer[]) => (piece: Buffer) =>
       (bytes += piece.length) > mostBytes ? stop('flooded') : void into.push(piece);
     child.stdout.on('data', gather(output));
+    if (onOutput) child.stdout.on('data', onOutput);
     child.stderr.on('data', gather(said));
     child.stdin.on('error', () => undefined).end(input);
     child.on('error', (error) => end(codeOf(error) === 'ENOENT' ? 'missing' : 'refused'));

@@ -80,8 +80,10 @@ export function read(root: string, paths: readonly string[], mostBytes: number =
 
   // Sizes come first, so that too much is refused before any of it is read.
   let bytes = 0;
+  // The paths are plain already, and joining thousands properly takes as long as reading them.
+  const top = path.join(root, path.sep);
   const readable = paths.filter((relative) => {
-    const file = path.join(root, relative);
+    const file = top + relative;
     try {
       let stats = fs.lstatSync(file);
       if (stats.isSymbolicLink()) {
@@ -101,7 +103,7 @@ export function read(root: string, paths: readonly string[], mostBytes: number =
 
   for (const relative of readable) {
     try {
-      files[relative] = decode(fs.readFileSync(path.join(root, relative)));
+      files[relative] = decode(fs.readFileSync(top + relative));
     } catch (error) {
       failed(relative, error);
     }

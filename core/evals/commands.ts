@@ -80,7 +80,7 @@ export const evalCommands = {
       }),
   ),
 
-  /** On the agent's machine, as are the next two. */
+  /** On the agent's machine, as is the next. */
   'evals.allow': command(z.object({ workspace, allowed: z.boolean() }), async (context, { allowed, ...input }) => {
     const { membership, joined } = joinedAt(context, input.workspace);
     setAllowed(membership, allowed);
@@ -89,10 +89,6 @@ export const evalCommands = {
 
   'evals.run': command(z.object({ workspace, name: z.string().optional() }), async (context, input) => ({
     results: await runEvals(context, input.workspace, input.name),
-  })),
-
-  'evals.runDue': command(z.object({ workspace }), async (context, input) => ({
-    results: await runDueEvals(context, input.workspace),
   })),
 
   /** For the folders that this computer syncs itself, all at once. A folder that has gone is the pull's to tell of. */

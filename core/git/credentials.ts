@@ -51,12 +51,9 @@ export function tokenCredential(machine: Machine, address: string): Credential |
 
 /** What git's own credential helpers have for the address. They are only asked, so a wrong answer is not erased from them. */
 export async function helperCredential(machine: Machine, address: string): Promise<Credential | undefined> {
-  const outcome = await runGit(
-    machine,
-    ['-c', 'core.askPass=', 'credential', 'fill'],
-    HELPER_SECONDS,
-    `url=${new URL(address).href}\n\n`,
-  );
+  const outcome = await runGit(machine, ['-c', 'core.askPass=', 'credential', 'fill'], HELPER_SECONDS, {
+    input: `url=${new URL(address).href}\n\n`,
+  });
   const field = (name: string): string | undefined =>
     outcome.kind === 'done' ? new RegExp(`^${name}=(.*)$`, 'm').exec(outcome.output)?.[1] : undefined;
   const [user = '', password] = [field('username'), field('password')];

@@ -26,18 +26,28 @@ const STALE_REF_LOCK_MS = 10_000;
 const EMPTY_TREE = '4b825dc642cb6eb9a060e54bf8d69288fbee4904';
 
 // An object's id names its content, so these hold for every repository.
-const sizeOfText = (text: string): number => text.length + 100;
-const texts = new LRUCache<Oid, string>({ maxSize: 100_000_000, sizeCalculation: sizeOfText });
-const oids = new LRUCache<string, Oid>({ maxSize: 100_000_000, sizeCalculation: (_, text) => sizeOfText(text) });
+const [texts, oids] = [new Map<Oid, string>(), new Map<string, Oid>()];
 const trees = new LRUCache<Oid, TreeEntry[]>({ maxSize: 500_000, sizeCalculation: (entries) => entries.length + 1 });
+
+const MOST_REMEMBERED = 100_000_000;
+let remembered = 0;
+
+/** Once too much is remembered, all is forgotten. Keeping an order of use took a twentieth of a sync. */
+function remember(oid: Oid, text: string): void {
+  if ((remembered += text.length + 100) > MOST_REMEMBERED) {
+    for (const known of [texts, oids]) known.clear();
+    remembered = 0;
+  }
+  texts.set(oid, text);
+  oids.set(text, oid);
+}
 
 /** Hashing a text also spares reading it back from any store. */
 export function oidOf(text: string): Oid {
   const known = oids.get(text);
   if (known) return known;
   const oid = oidOfObject({ type: 'blob', body: encode(text) });
-  texts.set(oid, text);
-  oids.set(text, oid);
+  remember(oid, text);
   return oid;
 }
 
@@ -74,12 +84,15 @@ export class Store {
     return this.objects.has(oid);
   }
 
-  async readText(oid: Oid): Promise<string> {
+  /** `guess` may have the same bytes at less cost. They count only if they have this id. */
+  async readText(oid: Oid, guess?: () => Buffer | undefined): Promise<string> {
     const known = texts.get(oid);
     if (known !== undefined) return known;
-    const text = decode(this.objects.read(oid, 'blob').body);
-    texts.set(oid, text);
-    oids.set(text, oid);
+    const body = guess?.();
+    const text = decode(
+      body && oidOfObject({ type: 'blob', body }) === oid ? body : this.objects.read(oid, 'blob').body,
+    );
+    remember(oid, text);
     return text;
   }
 

@@ -1,6 +1,6 @@
-// The one place that runs the user's own git, for what only that can do: SSH and credential helpers.
+// The one place that runs the user's own git, for what only that can do, such as SSH and credential helpers, or does far sooner.
 import type { Machine } from '../context.ts';
-import { runProgram, type Exit } from '../disk/program.ts';
+import { runProgram, type Exit, type Run } from '../disk/program.ts';
 
 /** These would point git at whatever repository Steward was started from, as in a hook. */
 const OF_ANOTHER_REPOSITORY =
@@ -10,7 +10,7 @@ export function runGit(
   { environment = {} }: Machine,
   args: readonly string[],
   seconds: number,
-  input = '',
+  more: Pick<Run, 'input' | 'onOutput'> = {},
 ): Promise<Exit> {
   const inherited = Object.entries(environment).filter(([name]) => !OF_ANOTHER_REPOSITORY.test(name));
   const env = {
@@ -20,5 +20,5 @@ export function runGit(
     GCM_INTERACTIVE: 'never',
     SSH_ASKPASS_REQUIRE: 'never',
   };
-  return runProgram(env, ['git', ...args], { ms: seconds * 1_000, input });
+  return runProgram(env, ['git', ...args], { ms: seconds * 1_000, ...more });
 }

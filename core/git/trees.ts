@@ -3,6 +3,7 @@ import { StewardError } from '../../shared/errors.ts';
 import { checkPath, type Files } from '../../shared/files/paths.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import { number } from '../../shared/text/wording.ts';
+import { glanceAt } from '../disk/glance.ts';
 import type { Oid, TreeEntry } from './formats.ts';
 import { oidOf, type Store } from './store.ts';
 
@@ -18,24 +19,30 @@ export async function leavesOf(store: Store, tree: Oid | undefined, most: number
   const leaves = new Map<string, Leaf>();
   let seen = 0;
   async function visit(oid: Oid, folder: string): Promise<void> {
-    for (const { path, ...leaf } of await store.readTree(oid)) {
+    for (const { path, mode, type, oid: id } of await store.readTree(oid)) {
       if (++seen > 2 * most)
         throw new StewardError('limit', `A commit holds more than ${number(most)} files.`, 'Move old files out of it.');
-      if (leaf.type === 'tree') await visit(leaf.oid, `${folder}${path}/`);
-      else leaves.set(folder + path, leaf);
+      if (type === 'tree') await visit(id, `${folder}${path}/`);
+      else leaves.set(folder + path, { mode, type, oid: id });
     }
   }
   if (tree) await visit(tree, '');
   return leaves;
 }
 
-/** A set of workspace files. It may come from another machine, so anything but markdown at a safe path is refused. */
-export async function readFiles(store: Store, tree: Oid | undefined): Promise<Files> {
+/**
+ * A set of workspace files. It may come from another machine, so anything but markdown at a safe path is refused.
+ * Most of them may lie `nearby` as they are, where they need no inflating.
+ */
+export async function readFiles(store: Store, tree: Oid | undefined, nearby?: string): Promise<Files> {
   const files: Record<string, string> = {};
   for (const [path, leaf] of await leavesOf(store, tree, LIMITS.workspaceFiles)) {
     if (!isFile(leaf))
       throw new StewardError('refused', `"${path}" is not an ordinary file.`, 'Only markdown files sync.');
-    files[checkPath(path)] = await store.readText(leaf.oid);
+    files[checkPath(path)] = await store.readText(
+      leaf.oid,
+      nearby === undefined ? undefined : () => glanceAt(`${nearby}/${path}`),
+    );
   }
   return files;
 }

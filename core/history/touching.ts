@@ -1,4 +1,5 @@
 // The commits that may have changed some paths. Most leave a given file alone, and the system's git finds the rest many times sooner.
+import { PassThrough } from 'node:stream';
 import { runGit } from '../git/system.ts';
 import { commitsFrom } from '../git/walk.ts';
 import type { Commit, Oid } from '../git/formats.ts';
@@ -7,28 +8,32 @@ import type { Source } from './source.ts';
 const FIRST_PAGE = 200;
 const SECONDS = 120;
 
-/** Undefined where git is not installed, or will not read this repository. */
-async function listed(
+/** As git finds them, so that one is read while it looks for the next. A last undefined says that git is not installed, or has failed. */
+async function* listed(
   { context, store, head = '', inTree, inProject }: Source,
   names: readonly string[],
   most: number,
-): Promise<Oid[] | undefined> {
+): AsyncGenerator<Oid | undefined> {
   const paths = names.map((name) => `:(top,literal)${inTree}${name.slice(inProject.length)}`);
-  const { kind, output } = await runGit(
-    context,
-    [
-      `--git-dir=${store.gitdir}`,
-      '--no-replace-objects',
-      'rev-list',
-      '--full-history',
-      `--max-count=${most}`,
-      head,
-      '--',
-      ...paths,
-    ],
-    SECONDS,
-  );
-  return kind === 'done' ? output.split('\n').filter(Boolean) : undefined;
+  const args = [
+    `--git-dir=${store.gitdir}`,
+    '--no-replace-objects',
+    'rev-list',
+    '--full-history',
+    `--max-count=${most}`,
+    head,
+  ];
+  const pieces = new PassThrough({ encoding: 'latin1' });
+  const exit = runGit(context, [...args, '--', ...paths], SECONDS, {
+    onOutput: (piece) => pieces.write(piece),
+  }).finally(() => pieces.end());
+  let rest = '';
+  for await (const piece of pieces as AsyncIterable<string>) {
+    const lines = (rest + piece).split('\n');
+    rest = lines.pop() ?? '';
+    yield* lines;
+  }
+  if ((await exit).kind !== 'done') yield undefined;
 }
 
 /** Newest first. `names` may grow on the way, as a file's earlier names turn up. Without git, it is every commit. */
@@ -39,17 +44,21 @@ export async function* commitsTouching(
   const { store, head, inProject } = source;
   let last: Oid | undefined;
   const isNarrow = [...names].every((name) => name.startsWith(inProject) && name !== inProject);
-  for (let most = FIRST_PAGE; head && isNarrow; most = -1) {
+  let hasGit = true;
+  for (let most = FIRST_PAGE; head && isNarrow && hasGit; most = -1) {
     const asked = [...names];
-    const oids = await listed(source, asked, most);
-    if (!oids) break;
-    for (const oid of oids.slice(last ? oids.indexOf(last) + 1 : 0)) {
-      const commit = await store.readCommit(oid);
-      // In a shallow clone the oldest ones come without their parents.
-      yield [(last = oid), { ...commit, parent: commit.parent.filter((parent) => store.objects.has(parent)) }];
-      if (names.size > asked.length) break;
+    let [found, isNew] = [0, last === undefined];
+    for await (const oid of listed(source, asked, most)) {
+      found++;
+      if (!oid) hasGit = false;
+      else if (isNew) {
+        const commit = await store.readCommit(oid);
+        // In a shallow clone the oldest ones come without their parents.
+        yield [(last = oid), { ...commit, parent: commit.parent.filter((parent) => store.objects.has(parent)) }];
+        if (names.size > asked.length) break;
+      } else isNew = oid === last;
     }
-    if (names.size === asked.length && oids.length !== most) return;
+    if (hasGit && names.size === asked.length && found !== most) return;
   }
   for await (const entry of commitsFrom(store, head)) {
     if (!last) yield entry;

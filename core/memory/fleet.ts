@@ -12,6 +12,7 @@ import { leftOutBy } from '../../shared/search/unsearched.ts';
 import { advance } from '../../shared/sync/machine.ts';
 import { unsentFor } from '../../shared/sync/steward.ts';
 import { shortHash } from '../../shared/text/hash.ts';
+import { localDay } from '../../shared/text/time.ts';
 import type { Fleet } from '../fleet/fleet.ts';
 import { eventsOf } from '../ledger/witness.ts';
 import { rejectionsIn } from '../review/rejections.ts';
@@ -44,7 +45,7 @@ export function groupsOf(fleet: Fleet, { standing }: Agent, { decisions }: Work)
           approved,
           agent,
           rejected,
-          changedOn: stats?.mtime.toLocaleDateString('sv'),
+          changedOn: stats && localDay(stats.mtime),
         }),
         decisions,
       ).map((entry) => ({

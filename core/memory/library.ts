@@ -25,6 +25,7 @@ import { leftOutBy } from '../../shared/search/unsearched.ts';
 import { absorb } from '../../shared/sync/machine.ts';
 import { firstSnapshot, runtimeIn, type Snapshot } from '../../shared/sync/snapshot.ts';
 import { shortHash } from '../../shared/text/hash.ts';
+import { localDay } from '../../shared/text/time.ts';
 import { orNothing } from '../disk/errors.ts';
 import { readText } from '../disk/folder.ts';
 import { refOf } from '../git/remote.ts';
@@ -161,7 +162,7 @@ export class Library {
       const stats = orNothing(() => fs.lstatSync(path.join(...locate(places, name)), { throwIfNoEntry: false }));
       groups.set(name, {
         version: `${versions[name]} ${stats?.ino} ${stats?.size} ${stats?.ctimeMs} ${name.endsWith(SHARED_DECISIONS) && decisions.length}`,
-        read: () => withSuperseded(this.#entriesOf(name, stats?.mtime.toLocaleDateString('sv'), synced), decisions),
+        read: () => withSuperseded(this.#entriesOf(name, stats && localDay(stats.mtime), synced), decisions),
       });
     }
     if (!isLeftOut(DECISIONS))

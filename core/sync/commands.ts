@@ -16,15 +16,13 @@ import { heldSecrets } from '../secrets/commands.ts';
 import { loadAgent, loadAgents } from './agent.ts';
 import { deliveryTo, deploy } from './deploy.ts';
 import { invitationFor } from './invitation.ts';
-import { join, syncWorkspace } from './join.ts';
 import { pull, trustMachine } from './pull.ts';
 import { retire } from './retire.ts';
 import { agentRemote, publicRemote } from './routes.ts';
-import { readToken, tokenFor } from './token.ts';
+import { tokenFor } from './token.ts';
 
 const root = z.string();
 const agent = z.string();
-const optional = z.string().optional();
 
 export const syncCommands = {
   'sync.plan': command(z.object({ root }), async (context, input) => {
@@ -133,14 +131,5 @@ export const syncCommands = {
     (context, input) => ({
       remote: storeToken(context, input.remote, input.token ?? undefined),
     }),
-  ),
-
-  'sync.join': command(
-    z.object({ workspace: z.string(), token: z.string(), config: optional, install: optional, home: optional }),
-    (context, input) => join(context, input.workspace, readToken(input.token), input),
-  ),
-
-  'sync.round': command(z.object({ workspace: z.string(), local: z.boolean().optional() }), (context, input) =>
-    syncWorkspace(context, input.workspace, input.local),
   ),
 };

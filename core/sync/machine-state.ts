@@ -32,7 +32,7 @@ export class MachineState {
     const state = new MachineState(membership.store, membership.key, agent, membership.ledger);
     const oid = await state.store.readRef(refOf(agentBranch(agent)));
     if (!oid) return state;
-    const last = await readSnapshot(state.store, oid, agent);
+    const last = await readSnapshot(state.store, oid, agent, undefined, membership.workspace);
     if ('fault' in last) {
       throw new StewardError(
         'invalid',

@@ -27,6 +27,7 @@ export async function readSnapshot(
   oid: Oid,
   agent: string,
   key?: PublicKey,
+  workspace?: string,
 ): Promise<StoredSnapshot | { readonly fault: string }> {
   const manifest = await unseal(store, oid, { kind: 'snapshot', agent, key });
   if ('fault' in manifest) return manifest;
@@ -38,7 +39,11 @@ export async function readSnapshot(
       ...(await readFiles(store, manifest.sets.found)),
       ...Object.fromEntries(absent.map((path) => [checkPath(path), null])),
     };
-    return { oid, manifest, snapshot: { ...body, files: await readFiles(store, manifest.sets.files), found } };
+    return {
+      oid,
+      manifest,
+      snapshot: { ...body, files: await readFiles(store, manifest.sets.files, workspace), found },
+    };
   } catch (error) {
     return { fault: error instanceof z.ZodError ? 'it cannot be read' : messageOf(error).replace(/\.$/, '') };
   }

@@ -80,6 +80,7 @@ const isUnmade = ({ prefix, folder }: Place): boolean => prefix !== '' && !fs.ex
 function readPlace(place: Place, reach: Reach, places: readonly Place[]): WorkspaceReading {
   if (isUnmade(place)) return { files: {}, skipped: {}, strays: [] };
   const reading = readFolder(place.folder, ...reachIn(place, reach));
+  if (places.length === 1 && place.prefix === '') return reading;
   const named = <T>(byPath: Readonly<Record<string, T>>): Record<string, T> =>
     Object.fromEntries(
       Object.entries(byPath)

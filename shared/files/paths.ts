@@ -15,8 +15,11 @@ export const withSafeCharacters = (path: string): string => path.replace(UNSAFE_
 export const leavesItsFolder = (path: string): boolean =>
   /^(?:\/|~\/|[a-z]:)/i.test(path) || path.split('/').includes('..');
 
+const PLAIN_PATH = /^(?:[\w-]+\/){0,9}[\w-]+\.md$/;
+
 /** Why Steward would not touch a file at this relative path, if it would not. */
 export function pathFault(path: string): string | undefined {
+  if (PLAIN_PATH.test(path)) return undefined;
   const parts = path.split('/');
   if (leavesItsFolder(path)) return 'leaves its folder';
   if (withSafeCharacters(path) !== path) return 'holds a backslash or a control character';
@@ -38,17 +41,20 @@ export function checkPath(path: string): string {
 export const pathsOf = (...sets: readonly object[]): string[] =>
   [...new Set(sets.flatMap((set) => Object.keys(set)))].toSorted();
 
-export const pickFiles = <T>(
-  files: Readonly<Record<string, T>>,
-  wanted: (path: string) => boolean,
-): Record<string, T> => Object.fromEntries(Object.entries(files).filter(([path]) => wanted(path)));
+export function pickFiles<T>(files: Readonly<Record<string, T>>, wanted: (path: string) => boolean): Record<string, T> {
+  const picked: Record<string, T> = {};
+  for (const path of Object.keys(files)) if (wanted(path)) picked[path] = files[path] as T;
+  return picked;
+}
 
 /** Texts to write by path, and null for each file to delete. */
 export type Edits = Readonly<Record<string, string | null>>;
 
 export function withEdits(files: Files, edits: Edits): Files {
+  const entries = Object.entries(edits);
+  if (entries.length === 0) return files;
   const next = { ...files };
-  for (const [path, text] of Object.entries(edits)) {
+  for (const [path, text] of entries) {
     if (text === null) delete next[path];
     else next[path] = text;
   }
@@ -57,5 +63,7 @@ export function withEdits(files: Files, edits: Edits): Files {
 
 export const editsBetween = (before: Files, after: Files): Edits =>
   Object.fromEntries(
-    pathsOf(before, after).flatMap((path) => (before[path] === after[path] ? [] : [[path, after[path] ?? null]])),
+    [...new Set([...Object.keys(before), ...Object.keys(after)].filter((path) => before[path] !== after[path]))]
+      .sort()
+      .map((path) => [path, after[path] ?? null]),
   );

@@ -33,3 +33,11 @@ export const ageOf = (time: string, now: Date): number => now.getTime() - Date.p
 
 export const ago = (time: string, now: Date): string =>
   ageOf(time, now) < MINUTE_MS ? 'just now' : `${durationWords(ageOf(time, now))} ago`;
+
+/** As `2026-03-23 09:00`, in this computer's zone. `toLocaleString` would take half as long to load as Node does. */
+export const localMinute = (time: Date): string =>
+  Number.isNaN(time.getTime())
+    ? ''
+    : new Date(time.getTime() - time.getTimezoneOffset() * MINUTE_MS).toISOString().slice(0, 16).replace('T', ' ');
+
+export const localDay = (time: Date): string => localMinute(time).slice(0, 10);

@@ -117,7 +117,7 @@ test('one that hangs is stopped with all that it started, holds up no sync, and 
   );
   world.write({ 'ws/token': SECRETS.GitHub.value });
   await world.sync();
-  const running = world.call('evals.runDue', { workspace: world.path('ws') }, 'server');
+  const running = world.call('machine.runDueEvals', { workspace: world.path('ws') }, 'server');
   expect((await world.sync()).problems).toEqual([]);
   await running;
   expect(await world.alerts()).toEqual([
@@ -182,7 +182,10 @@ test('an edit that the agent makes itself is checked once it has, and its deploy
   const cut = MEMORY.replace('- Payroll runs on the 25th.\n', '');
   world.write({ 'fleet/agents/ops/MEMORY.md': cut });
   await world.deploy();
-  expect([await world.alerts(), world.read('ws/MEMORY.md')]).toEqual([[expect.stringMatching(/^An edit waits/)], MEMORY]);
+  expect([await world.alerts(), world.read('ws/MEMORY.md')]).toEqual([
+    [expect.stringMatching(/^An edit waits/)],
+    MEMORY,
+  ]);
   world.write({ 'ws/MEMORY.md': cut });
   expect((await world.status()).alerts).toMatchObject([{ action: { kind: 'roll-back', to: 2, from: 3 } }]);
 });

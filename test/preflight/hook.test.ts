@@ -1,7 +1,6 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { bash, CONSTRAINTS, Hooked } from '../support/hooked.ts';
-import { readTree } from '../support/sandbox.ts';
 import { World } from '../support/world.ts';
 
 const DROP = 'sudo dropdb -h orders-live shop';
@@ -163,18 +162,20 @@ test('a check that breaks allows and raises an alert, or denies if the steward c
 test('compiled code that is damaged, or that V8 does not take, is made again', async () => {
   const world = await new Hooked().begin('claude-code');
   expect(decisionOf(world, DROP)).toBe('deny');
-  const names = Object.keys(readTree(world.path('server/state/compiled/hook')));
-  expect(names.length).toBeGreaterThan(0);
-  for (const name of names) {
-    const file = world.path('server/state/compiled/hook', name);
-    fs.writeFileSync(file, fs.readFileSync(file).fill(0, 200, fs.statSync(file).size / 4 + 200));
+  const file = world.path('server/state/compiled/hook');
+  const whole = fs.readFileSync(file);
+  const ofAnotherV8 = Buffer.from(whole.subarray(0, whole.length / 2));
+  const [[, codeBytes]] = JSON.parse(ofAnotherV8.toString().split('\n')[0]);
+  ofAnotherV8[ofAnotherV8.indexOf('\n') + 1 + codeBytes + 4] ^= 1;
+  for (const damaged of [
+    Buffer.from(whole).fill(0, 2_000, 20_000),
+    Buffer.concat([ofAnotherV8, ofAnotherV8]),
+    Buffer.alloc(100, 'x'),
+  ]) {
+    fs.writeFileSync(file, damaged);
+    expect(decisionOf(world, DROP)).toBe('deny');
+    expect(fs.readFileSync(file).equals(damaged)).toBe(false);
   }
-  expect(decisionOf(world, DROP)).toBe('deny');
-  for (const name of [...names, 'older.cjs']) world.write({ [`server/state/compiled/hook/${name}`]: 'x'.repeat(100) });
-  expect(decisionOf(world, DROP)).toBe('deny');
-  const again = readTree(world.path('server/state/compiled/hook'));
-  expect(Object.keys(again)).toEqual(names);
-  expect(Object.values(again)).not.toContain('x'.repeat(100));
 });
 
 test('preflight exits 2 for ask and block alone, and needs no fleet with a file', async () => {

@@ -68,11 +68,11 @@ export class World extends Sandbox {
 
   async join(agent = 'ops', workspace = 'ws', computer = 'server') {
     const { token } = await this.fleet('sync.invite', { agent });
-    return this.call('sync.join', { token, workspace: this.path(workspace) }, computer);
+    return this.call('machine.join', { token, workspace: this.path(workspace) }, computer);
   }
 
   sync(workspace = 'ws', computer = 'server') {
-    return this.call('sync.round', { workspace: this.path(workspace) }, computer);
+    return this.call('machine.sync', { workspace: this.path(workspace) }, computer);
   }
 
   deploy(input = {}) {
@@ -97,7 +97,7 @@ export class World extends Sandbox {
   /** The fleet's status after a sync with its evals, and a pull. */
   async status() {
     await this.sync();
-    if ((await this.call('evals.runDue', { workspace: this.path('ws') }, 'server')).results.length > 0)
+    if ((await this.call('machine.runDueEvals', { workspace: this.path('ws') }, 'server')).results.length > 0)
       await this.sync();
     await this.pull();
     return this.fleet('status.read');

@@ -1,4 +1,5 @@
 // In memory, whatever looks like one of the runtime's own tags gets a backslash, so that it cannot pass for one.
+import { once } from '../../memoised.ts';
 
 /** Those that were seen to be escaped. The runtime may know more. */
 const NAMES = `agent-message bash-exit-code bash-input bash-stderr bash-stdout command-args command-message command-name
@@ -15,9 +16,13 @@ const [CYRILLIC, LATIN] = ['аеорсухіѕ', 'aeopcyxis'];
 
 const spelling = (name: string): string => Array.from(name, (letter) => (letter === '-' ? DASH : letter)).join(MARKS);
 
-const TAG = new RegExp(
-  `[${OPENERS}](?=[^\\w\\\\>\uff1e${OPENERS}-]*(?:(?:${NAMES.map(spelling).join('|')})(?![\\w-])|${NAMESPACE}:|channel\\s(?:[^>${OPENERS}]*\\s)?source\\s*=))`,
-  'giu',
+/** Made when it is first needed, since that takes as long as Node does to start. */
+const tagPattern = once(
+  () =>
+    new RegExp(
+      `[${OPENERS}](?=[^\\w\\\\>\uff1e${OPENERS}-]*(?:(?:${NAMES.map(spelling).join('|')})(?![\\w-])|${NAMESPACE}:|channel\\s(?:[^>${OPENERS}]*\\s)?source\\s*=))`,
+      'giu',
+    ),
 );
 const OPENER = new RegExp(`[${OPENERS}]`, 'g');
 
@@ -30,7 +35,9 @@ const folded = (text: string): string =>
 
 export function withTagsEscaped(text: string): string {
   if (text.search(OPENER) < 0) return text;
-  const starts = new Set([text, folded(text)].flatMap((each) => Array.from(each.matchAll(TAG), (tag) => tag.index)));
+  const starts = new Set(
+    [text, folded(text)].flatMap((each) => Array.from(each.matchAll(tagPattern()), (tag) => tag.index)),
+  );
   return text.replace(OPENER, (opener: string, at: number) => (starts.has(at) ? '<\\' : opener));
 }
 
