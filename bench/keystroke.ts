@@ -1,31 +1,35 @@
-// A key in the middle of a 200 KB file, in Chromium. The time is all that the page's thread spends on it, the preview included.
+// A key in the middle of a 200 KB file, in Chromium. The time is all that the page's thread spends, every preview included.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import path from 'node:path';
 import { createInterface } from 'node:readline';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Browser, Page } from '@playwright/test';
 import { number } from '../shared/text/wording.ts';
 import { medianOf, type Row } from './measure.ts';
 import { notes } from './preview.ts';
 import { Rig, STEWARD } from './rig.ts';
 
-const [WARM_UPS, KEYS] = [15, 61];
-/** Long enough for whatever a key has put off. */
-const PAUSE_MS = 150;
+const [WARM_UPS, ROUNDS] = [1, 5];
+/** About 80 words a minute. */
+const BETWEEN_KEYS_MS = 150;
+/** Long enough for whatever the keys have put off. */
+const PAUSE_MS = 600;
+const BURSTS = { 'While typing a sentence': 25, 'A lone key, with a whole preview': 1 };
 
-/** Gives a function that types one key, and says how long the page was busy for it. */
-async function typist(page: Page): Promise<() => Promise<number>> {
+/** Gives a function that types some keys, and says how long the page was busy for each. */
+async function typist(page: Page): Promise<(keys: number) => Promise<number>> {
   const session = await page.context().newCDPSession(page);
   await session.send('Performance.enable', { timeDomain: 'threadTicks' });
   const busy = async (): Promise<number> =>
     ((await session.send('Performance.getMetrics')).metrics.find(({ name }) => name === 'TaskDuration')?.value ?? NaN) *
     1_000;
   await page.locator('.ProseMirror .line', { hasText: 'Fact 1 of topic 120:' }).click();
-  return async () => {
+  return async (keys) => {
     const before = await busy();
-    await page.keyboard.press('x');
-    await page.waitForTimeout(PAUSE_MS);
-    return (await busy()) - before;
+    for (let key = 0; key < keys; key++) await Promise.all([page.keyboard.press('x'), sleep(BETWEEN_KEYS_MS)]);
+    await sleep(PAUSE_MS);
+    return ((await busy()) - before) / keys;
   };
 }
 
@@ -54,12 +58,17 @@ export async function keystrokeRows(): Promise<Row[]> {
     await app.goto(`${String(await once(createInterface(server.stdout), 'line'))}#/files`);
     await app.getByText('Checked just now').waitFor();
     const typists = [await typist(app), await typist(await barePage(browser, text))];
-    const times = typists.map((): number[] => []);
-    for (let key = 0; key < WARM_UPS + KEYS; key++)
-      for (const [at, type] of typists.entries()) times[at]?.push(await type());
-    await app.getByText(`${number(text.length + WARM_UPS + KEYS)} characters`).waitFor();
-    const [milliseconds = NaN, baseline = NaN] = times.map((each) => medianOf(each.slice(WARM_UPS)));
-    return [{ work: 'In a 200 KB file, with the live preview', milliseconds, baseline }];
+    const rows: Row[] = [];
+    let typed = 0;
+    for (const [work, keys] of Object.entries(BURSTS)) {
+      const times = typists.map((): number[] => []);
+      for (let round = 0; round < WARM_UPS + ROUNDS; round++, typed += keys)
+        for (const [at, type] of typists.entries()) times[at]?.push(await type(keys));
+      await app.getByText(`${number(text.length + typed)} characters`).waitFor();
+      const [milliseconds = NaN, baseline = NaN] = times.map((each) => medianOf(each.slice(WARM_UPS)));
+      rows.push({ work, milliseconds, baseline });
+    }
+    return rows;
   } finally {
     await browser.close();
     server.kill();

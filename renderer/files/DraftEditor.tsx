@@ -4,7 +4,6 @@ import { EditorContent } from '@tiptap/react';
 import { BookOpen, Search } from 'lucide-react';
 import { useDeferredValue, useEffect, useEffectEvent, useRef, useState, type ReactNode } from 'react';
 import { flushSync } from 'react-dom';
-import { useStore } from 'zustand';
 import { mergeDraft } from '../../shared/files/merge-draft.ts';
 import { lineAt } from '../../shared/text/lines.ts';
 import { occurrences } from '../../shared/trace/find.ts';
@@ -15,7 +14,7 @@ import { refresh, type Member, type Project } from '../project/store.ts';
 import { Button } from '../ui/Button.tsx';
 import { Note } from '../ui/Note.tsx';
 import { ClashDialog } from './ClashDialog.tsx';
-import type { Draft, DraftState } from './draft.ts';
+import type { Draft } from './draft.ts';
 import { setMarks } from './editor/dressing.ts';
 import { reveal, useSourceEditor } from './editor/use-source-editor.ts';
 import { FileBar } from './FileBar.tsx';
@@ -25,11 +24,12 @@ import { LineTools } from './LineTools.tsx';
 import { nameIn, useReach } from './reach.ts';
 import { ReachPanel } from './ReachPanel.tsx';
 import { Rendered } from './Rendered.tsx';
+import { useSettled, type Settled } from './use-settled.ts';
 
-function statusOf({ text, base, stored, missing }: DraftState): ReactNode {
-  if (text === base) return missing ? 'Not on disk' : 'Saved';
+function statusOf({ text, base, stored, missing, isBehind }: Settled): ReactNode {
+  if (text === base && !isBehind) return missing ? 'Not on disk' : 'Saved';
   if (stored === 'failed') return <span className="red">The draft could not be stored: save it now</span>;
-  return stored === 'yes' ? 'Draft kept' : 'Keeping the draft…';
+  return stored === 'yes' && !isBehind ? 'Draft kept' : 'Keeping the draft…';
 }
 
 export function DraftEditor({
@@ -44,7 +44,7 @@ export function DraftEditor({
   active: boolean;
 }): ReactNode {
   const { path } = draft;
-  const state = useStore(draft.state);
+  const state = useSettled(draft);
   const editor = useSourceEditor(draft);
   // The key shows first; what it does to the boot follows in the next render.
   const text = useDeferredValue(state.text);

@@ -21,25 +21,39 @@ function elementFor({ text, ending }: Line): Y.XmlElement {
   return line;
 }
 
-function linesIn(fragment: Y.XmlFragment): Line[] {
-  return fragment.toArray().flatMap((line) => {
-    if (!(line instanceof Y.XmlElement)) return [];
-    const parts = line
-      .toArray()
-      .map((part) =>
-        part instanceof Y.XmlText
-          ? part.toJSON()
-          : String.fromCharCode(Number(part instanceof Y.XmlElement && part.getAttribute('code'))),
-      );
-    return { text: parts.join(''), ending: line.getAttribute('ending') === '\r\n' ? '\r\n' : '\n' };
-  });
+function lineIn(element: Y.XmlElement): Line {
+  const parts = element
+    .toArray()
+    .map((part) =>
+      part instanceof Y.XmlText
+        ? part.toJSON()
+        : String.fromCharCode(Number(part instanceof Y.XmlElement && part.getAttribute('code'))),
+    );
+  return { text: parts.join(''), ending: element.getAttribute('ending') === '\r\n' ? '\r\n' : '\n' };
 }
 
-/** The last line's ending is not written. It is only what the line gets once another follows it. */
-export function readText(fragment: Y.XmlFragment): string {
-  return linesIn(fragment)
-    .map(({ text, ending }, index, lines) => (index < lines.length - 1 ? text + ending : text))
-    .join('');
+const elementsIn = (fragment: Y.XmlFragment): Y.XmlElement[] =>
+  fragment.toArray().filter((line) => line instanceof Y.XmlElement);
+const linesIn = (fragment: Y.XmlFragment): Line[] => elementsIn(fragment).map(lineIn);
+
+/** Gives what reads the text after an update. That looks again only at the lines that have changed. */
+export function readerOf(fragment: Y.XmlFragment): () => string {
+  const known = new WeakMap<object, Line>();
+  fragment.observeDeep((events) => {
+    for (const { target } of events as readonly Y.YEvent<Y.XmlFragment>[])
+      for (const changed of [target, target.parent]) if (changed) known.delete(changed);
+  });
+  return () => {
+    let [text, ending] = ['', ''];
+    for (const element of elementsIn(fragment)) {
+      let line = known.get(element);
+      if (!line) known.set(element, (line = lineIn(element)));
+      // The last line's ending is not written. It is only what the line gets once another follows it.
+      text += ending + line.text;
+      ({ ending } = line);
+    }
+    return text;
+  };
 }
 
 /** Touches only the lines that differ, so that the caret and the undo history keep their places in the rest. */

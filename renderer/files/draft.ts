@@ -6,7 +6,7 @@ import { splitBom } from '../../shared/text/lines.ts';
 import { Turns } from '../../shared/turns.ts';
 import { call } from '../api/client.ts';
 import { DraftStorage } from './draft-storage.ts';
-import { readText, writeText } from './draft-text.ts';
+import { readerOf, writeText } from './draft-text.ts';
 import { markUnsaved } from './store.ts';
 
 export interface DraftState {
@@ -33,7 +33,9 @@ export class Draft {
   readonly #meta: Y.Map<string>;
   /** Reading and saving take turns, or a save in flight would look like someone else's change. */
   readonly #turns = new Turns();
+  readonly #readText: () => string;
   #updates = 0;
+  #base = { stored: '""', text: '' };
 
   private constructor(
     readonly root: string,
@@ -43,6 +45,7 @@ export class Draft {
   ) {
     this.fragment = doc.getXmlFragment('lines');
     this.#meta = doc.getMap('meta');
+    this.#readText = readerOf(this.fragment);
     this.state = createStore<DraftState>(() => ({ ...this.#read(), stored: 'yes', missing: false }));
     doc.on('update', () => {
       this.state.setState({ ...this.#read(), stored: 'soon' });
@@ -67,8 +70,10 @@ export class Draft {
 
   /** The base is stored as JSON, since Yjs would replace the stand-ins for raw bytes. The BOM stays out of the editor. */
   #read(): Pick<DraftState, 'text' | 'base'> {
-    const base = String(JSON.parse(this.#meta.get('base') ?? '""'));
-    return { base, text: splitBom(base)[0] + readText(this.fragment) };
+    const stored = this.#meta.get('base') ?? '""';
+    if (stored !== this.#base.stored) this.#base = { stored, text: String(JSON.parse(stored)) };
+    const base = this.#base.text;
+    return { base, text: splitBom(base)[0] + this.#readText() };
   }
 
   /** One update holds both, so that a crash cannot part them. It is not the user's, so undo passes it by. */

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import * as Y from 'yjs';
 import { decode, encode } from '../../core/disk/codec.ts';
-import { readText, writeText } from '../../renderer/files/draft-text.ts';
+import { readerOf, writeText } from '../../renderer/files/draft-text.ts';
 import { shortHash } from '../../shared/text/hash.ts';
 import { asDecoded, utf8Length } from '../../shared/text/raw-bytes.ts';
 import { fileBytes, SEEDED } from '../support/arbitraries.ts';
@@ -42,7 +42,7 @@ test('opening a file into a draft and saving it changes no byte', async () => {
       world.write({ 'ws/MEMORY.md': bytes });
       const { text } = await world.call('files.read', place);
       fs.rmSync(world.path('ws/MEMORY.md'));
-      await world.call('files.save', { ...place, text: readText(draftOf(text)), base: null });
+      await world.call('files.save', { ...place, text: readerOf(draftOf(text))(), base: null });
       expect(fs.readFileSync(world.path('ws/MEMORY.md'))).toEqual(bytes);
     }),
     SEEDED,
@@ -62,7 +62,7 @@ test('editing one word changes one word', async () => {
       part.delete(at, 'Tuesday'.length);
       part.insert(at, 'Friday');
 
-      await world.call('files.save', { ...place, text: readText(reloaded(draft.doc)), base: shortHash(text) });
+      await world.call('files.save', { ...place, text: readerOf(reloaded(draft.doc))(), base: shortHash(text) });
       expect(fs.readFileSync(world.path('ws/MEMORY.md'))).toEqual(
         Buffer.concat([before, Buffer.from('Friday'), after]),
       );

@@ -1,14 +1,15 @@
 // Everything drawn over the source: markdown's styles, the cut, and what Find has found. None of it is in the document.
 import { Extension } from '@tiptap/core';
 import type { Node as DocNode } from '@tiptap/pm/model';
-import { Plugin, PluginKey, type PluginView } from '@tiptap/pm/state';
+import { Plugin, PluginKey, type PluginView, type Transaction } from '@tiptap/pm/state';
+import { ReplaceStep } from '@tiptap/pm/transform';
 import { Decoration, DecorationSet, type EditorView } from '@tiptap/pm/view';
 import type { Cut, LineFate } from '../../../shared/boot/coverage.ts';
 import { fencedLines } from '../../../shared/text/markdown.ts';
 import { count, number } from '../../../shared/text/wording.ts';
 import { commentedLines, inlineStyles, lineClass } from '../../ui/markdown-styles.ts';
 import type { Match } from './find.ts';
-import { sourceLines } from './schema.ts';
+import { sourceLines, textOf, type SourceLine } from './schema.ts';
 
 export interface Marks {
   readonly fates: readonly LineFate[];
@@ -22,9 +23,12 @@ export interface Marks {
 
 interface Dressed extends Marks {
   readonly decorations: DecorationSet;
+  /** By line. */
+  readonly fenced: readonly boolean[];
+  readonly commented: ReadonlySet<number>;
 }
 
-const MARGIN_LINES = 60;
+const MARGIN_LINES = 40;
 const key = new PluginKey<Dressed>('dressing');
 
 function cutNotice({ lastLine, firstLine, characters, digested }: Cut): string {
@@ -42,33 +46,36 @@ function noticeElement(text: string): HTMLElement {
   return notice;
 }
 
-function dress(doc: DocNode, marks: Marks): Dressed {
-  const lines = sourceLines(doc);
-  const fenced = fencedLines(lines.map((line) => line.text));
-  const commented = commentedLines(lines.map((line) => line.text));
-  const [first, last] = marks.reach;
-  const decorations: Decoration[] = [];
-  const inline = (line: number, from: number, to: number, className: string): void => {
-    const { at = 0, text = '' } = lines[line] ?? {};
-    if (from < text.length)
-      decorations.push(Decoration.inline(at + 1 + from, at + 1 + Math.min(to, text.length), { class: className }));
-  };
+function decorationsOf({ text, at }: SourceLine, index: number, marks: Omit<Dressed, 'decorations'>): Decoration[] {
+  const [isFenced = false, { fate = 'kept', lost = [] } = {}] = [marks.fenced[index], marks.fates[index]];
+  const className =
+    `${lineClass(text, isFenced)} ${fate === 'kept' ? '' : `fate-${fate}`} ${marks.pinned.includes(index) ? 'pinned' : ''}`.trim();
+  const comment = marks.commented.has(index) && [
+    { from: 0, to: `${text}-->`.indexOf('-->') + 3, className: 'md-comment' },
+  ];
+  const styles = [
+    ...(isFenced ? [] : comment || inlineStyles(text)),
+    ...lost.map((range) => ({ ...range, className: 'lost' })),
+    ...marks.matches
+      .filter(({ line }) => line === index)
+      .map((match) => ({ ...match, className: match === marks.current ? 'found current' : 'found' })),
+  ];
+  return [
+    Decoration.node(at, at + text.length + 2, { class: className, 'data-number': String(index + 1) }),
+    ...styles.flatMap(({ from, to, className: name }) =>
+      from < text.length ? Decoration.inline(at + 1 + from, at + 1 + Math.min(to, text.length), { class: name }) : [],
+    ),
+  ];
+}
 
-  lines.slice(first, last + 1).forEach(({ text, at }, offset) => {
-    const index = first + offset;
-    const { fate = 'kept', lost = [] } = marks.fates[index] ?? {};
-    const className =
-      `${lineClass(text, fenced[index] ?? false)} ${fate === 'kept' ? '' : `fate-${fate}`} ${marks.pinned.includes(index) ? 'pinned' : ''}`.trim();
-    if (className) decorations.push(Decoration.node(at, at + text.length + 2, { class: className }));
-    if (commented.has(index) && !fenced[index]) inline(index, 0, `${text}-->`.indexOf('-->') + 3, 'md-comment');
-    else if (!fenced[index])
-      for (const style of inlineStyles(text)) inline(index, style.from, style.to, style.className);
-    for (const range of lost) inline(index, range.from, range.to, 'lost');
-  });
-  for (const match of marks.matches) {
-    if (match.line >= first && match.line <= last)
-      inline(match.line, match.from, match.to, match === marks.current ? 'found current' : 'found');
-  }
+function dress(doc: DocNode, given: Marks): Dressed {
+  const lines = sourceLines(doc);
+  const texts = lines.map((line) => line.text);
+  const marks = { ...given, fenced: fencedLines(texts), commented: commentedLines(texts) };
+  const [first, last] = marks.reach;
+  const decorations = lines
+    .slice(first, last + 1)
+    .flatMap((line, offset) => decorationsOf(line, first + offset, marks));
   for (const cut of marks.cuts) {
     const [line, text] = [lines[cut.firstLine - 1], cutNotice(cut)];
     if (line)
@@ -79,6 +86,21 @@ function dress(doc: DocNode, marks: Marks): Dressed {
   // Building the set costs lines times decorations, so the lines below the last one are left out.
   const end = decorations.reduce((most, { to }) => Math.max(most, to), 0);
   return { ...marks, decorations: DecorationSet.create(doc.cut(0, Math.min(doc.content.size, end + 1)), decorations) };
+}
+
+const BEARS_ON_OTHERS = /```|~~~|<!--|-->/;
+
+/** For the usual key, which changes one line and the look of no other. Undefined for any other change. */
+function redress({ steps: [step, another], before, doc, mapping }: Transaction, dressed: Dressed): Dressed | undefined {
+  if (!(step instanceof ReplaceStep) || another || doc.childCount !== before.childCount) return undefined;
+  const [$from, $to] = [before.resolve(step.from), before.resolve(step.to)];
+  if ($from.depth === 0 || !$from.sameParent($to)) return undefined;
+  const [index, at] = [$from.index(0), $from.before()];
+  const text = textOf(doc.child(index));
+  if ([text, textOf($from.parent)].some((each) => BEARS_ON_OTHERS.test(each))) return undefined;
+  const moved = dressed.decorations.map(mapping, doc);
+  const old = moved.find(at + 1, at + text.length + 1);
+  return { ...dressed, decorations: moved.remove(old).add(doc, decorationsOf({ text, at }, index, dressed)) };
 }
 
 export function setMarks(view: EditorView, marks: Partial<Marks>): void {
@@ -129,10 +151,11 @@ export const Dressing = Extension.create({
       props: { decorations: (state) => key.getState(state)?.decorations },
       state: {
         init: (_, { doc }) =>
-          dress(doc, { fates: [], cuts: [], pinned: [], matches: [], reach: [0, 2 * MARGIN_LINES] }),
+          dress(doc, { fates: [], cuts: [], pinned: [], matches: [], reach: [0, 3 * MARGIN_LINES] }),
         apply(tr, dressed) {
           const marks = tr.getMeta(key) as Partial<Marks> | undefined;
-          return marks || tr.docChanged ? dress(tr.doc, { ...dressed, ...marks }) : dressed;
+          if (!marks && !tr.docChanged) return dressed;
+          return (marks ? undefined : redress(tr, dressed)) ?? dress(tr.doc, { ...dressed, ...marks });
         },
       },
     }),

@@ -48,14 +48,16 @@ export interface SourceLine {
 const texts = new WeakMap<DocNode, string>();
 const documents = new WeakMap<DocNode, SourceLine[]>();
 
+export function textOf(line: DocNode): string {
+  const text = texts.get(line) ?? line.textBetween(0, line.content.size, '', rawText);
+  texts.set(line, text);
+  return text;
+}
+
 export function sourceLines(doc: DocNode): readonly SourceLine[] {
   const lines = documents.get(doc) ?? [];
   if (lines.length > 0) return lines;
-  doc.forEach((line, at) => {
-    const text = texts.get(line) ?? line.textBetween(0, line.content.size, '', rawText);
-    texts.set(line, text);
-    lines.push({ text, at });
-  });
+  doc.forEach((line, at) => lines.push({ text: textOf(line), at }));
   documents.set(doc, lines);
   return lines;
 }
