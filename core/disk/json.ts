@@ -4,7 +4,7 @@ import { messageOf, StewardError } from '../../shared/errors.ts';
 import { splitBom } from '../../shared/text/lines.ts';
 import { writeAtomically } from './atomic.ts';
 import { isAbsence, orNothing } from './errors.ts';
-import { FORMAT } from './format.ts';
+import { checkFormat, FORMAT } from './format.ts';
 
 export const format = z.literal(FORMAT);
 
@@ -24,14 +24,7 @@ export function parseRecord<T>(schema: z.ZodType<T>, text: string, name: string)
   } catch (error) {
     throw damaged(messageOf(error));
   }
-  const newer = z.object({ format: z.number().gt(FORMAT) }).safeParse(value);
-  if (newer.success) {
-    throw new StewardError(
-      'refused',
-      `${name} is in format ${newer.data.format}, and this Steward reads format ${FORMAT}.`,
-      'Update Steward on this machine.',
-    );
-  }
+  checkFormat(z.object({ format: z.number() }).safeParse(value).data?.format, name);
   const result = schema.safeParse(value);
   if (!result.success) throw damaged(z.prettifyError(result.error).replace(/\s+/g, ' '));
   return result.data;

@@ -16,7 +16,7 @@ import { eventSchema, timedSchema, type LedgerEvent, type Timed } from '../../sh
 import { withoutPasswords } from '../../shared/secrets/command-line.ts';
 import { writeDurably } from '../disk/atomic.ts';
 import { orNothing } from '../disk/errors.ts';
-import { FORMAT } from '../disk/format.ts';
+import { checkFormat, FORMAT } from '../disk/format.ts';
 import { readRecord } from '../disk/json.ts';
 import { withLock } from '../disk/lock.ts';
 import type { Desk } from '../preflight/desk.ts';
@@ -87,6 +87,7 @@ export class Ledger {
     const [file, text] = [this.file(key, segment), this.read(key, segment)];
     const lines = linesIn(text);
     const last = lines.at(-1);
+    checkFormat(Number(/^\{"format":(\d+)/.exec(last ?? text)?.[1]), file);
     if (last === undefined) {
       fs.rmSync(file);
       return { ...this.#head(key), wasTorn: text !== '' };

@@ -42,7 +42,7 @@ export const witnessOf = (fleet: Fleet, agent: string): Witness =>
   readRecord(witnessSchema, fileOf(fleet, agent)) ?? { heads: {} };
 
 /** Those in `tree`, and those that earlier machines left and it does not carry on. */
-export async function chainsOf(fleet: Fleet, agent: string, tree: Oid | undefined): Promise<Chains> {
+async function chainsOf(fleet: Fleet, agent: string, tree: Oid | undefined): Promise<Chains> {
   const all: Chains[] = [];
   for (const each of [...(agentRecord(fleet, agent).ledgers ?? []), tree])
     if (each && (await fleet.store.has(each))) all.push(await chainsIn(fleet.store, each));
