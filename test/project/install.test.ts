@@ -33,7 +33,7 @@ const SOURCES = {
 };
 
 test.each(Object.keys(SOURCES))(
-  'from %s, the command previews a folder and serves the app',
+  'from %s, the command previews a folder, serves the app, and does the main job',
   async (source) => {
     const world = new World();
     await npm(world.root, 'install', '--global', '--prefix', world.path('prefix'), await SOURCES[source](world));
@@ -54,6 +54,21 @@ test.each(Object.keys(SOURCES))(
     } finally {
       await server.stop();
     }
+
+    const fleet = (...args) => world.json([...args, '--fleet', 'fleet'], { cli });
+    const agent = (...args) => world.json(['agent', ...args], { cli, cwd: 'ws', computer: 'server' });
+    world.git('', 'init', '--bare', 'remote.git');
+    await world.json(['init', 'fleet', '--remote', 'remote.git'], { cli });
+    await fleet('add', 'ops', '--from', 'ws');
+    await fleet('deploy');
+    await agent('join', (await fleet('invite', 'ops')).token);
+    world.write({ 'ws/IDENTITY.md': '- Is called Ops.\n' });
+    await agent('sync');
+    await fleet('pull');
+    await fleet('reject', (await fleet('review')).changes[0].id);
+    await fleet('deploy');
+    await agent('sync');
+    expect(fs.existsSync(world.path('ws/IDENTITY.md'))).toBe(false);
   },
   400_000,
 );

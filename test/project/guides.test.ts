@@ -1,0 +1,79 @@
+// The commands in the manual are run as they are written, one page after another, on one fleet.
+import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { offeredCommands } from '../support/offered.ts';
+import { CLI, ROOT, writeTree } from '../support/sandbox.ts';
+import { FILES, World } from '../support/world.ts';
+
+const PAGES = [
+  'README.md',
+  ...fs.readdirSync(path.join(ROOT, 'docs')).flatMap((name) => (name.endsWith('.md') ? `docs/${name}` : [])),
+];
+const textOf = (page) => fs.readFileSync(path.join(ROOT, page), 'utf8');
+const linesIn = (page) => [...textOf(page).matchAll(/^```sh\n(.*?)^```/gms)].flatMap(([, block]) => block.split('\n'));
+
+/** These need a real runtime, service manager or chat service. Their own tests run them. */
+const NOT_HERE = /steward (?:verify|token|watch|agent install)|claude -p/;
+
+test('the guides’ commands run', async () => {
+  const world = new World();
+  const home = world.env('laptop').HOME;
+  writeTree(home, {
+    '.openclaw/openclaw.json': '{}',
+    'bin/steward': `#!/bin/sh\nexec "${process.execPath}" "${CLI}" "$@"\n`,
+  });
+  fs.chmodSync(path.join(home, 'bin/steward'), 0o755);
+  writeTree(path.join(home, '.openclaw/workspace'), FILES);
+  writeTree(path.join(home, 'notes'), FILES);
+  for (const args of [['init', '--bare', '../remote.git'], ['init'], ['add', '.'], ['commit', '-m', 'First']])
+    world.git('laptop/notes', ...args);
+
+  function run(line) {
+    const inFleet = fs.existsSync(path.join(home, 'fleet')) ? 'fleet' : '';
+    const typed = line
+      .replace(/\S+git\.example\.com\S+/, '~/remote.git')
+      .replace(/(clone \S+) ~\/fleet /, '$1 ~/second ')
+      .replace(/5d41402abc|2026-09-01/, () => world.git('laptop/fleet', 'rev-parse', 'HEAD'))
+      .replace('2026-03-23T09:00', new Date(Date.now() + 60_000).toISOString())
+      .replace('"2h ago"', 'now');
+    const { status, stdout, stderr } = spawnSync('bash', ['-c', typed], {
+      cwd: path.join(home, inFleet),
+      env: { ...world.env('laptop'), PATH: `${home}/bin:${process.env.PATH}` },
+      encoding: 'utf8',
+    });
+    expect(status, `${line}\n${stdout}${stderr}`).toBe(line.includes('exit 2') ? 2 : 0);
+    if (line.startsWith('steward invite'))
+      run(`cd ~/.openclaw/workspace && ${/steward agent join \S+/.exec(stdout)[0]}`);
+  }
+  const lines = PAGES.flatMap(linesIn).filter((line) => line.startsWith('steward ') && !NOT_HERE.test(line));
+  expect(lines.length).toBeGreaterThan(25);
+  lines.forEach(run);
+}, 300_000);
+
+test('each command and flag that the manual names exists, and so does each page, heading and picture that it links to', async () => {
+  const commands = await offeredCommands();
+  for (const page of PAGES.filter((each) => each !== 'docs/commands.md')) {
+    const inline = [...textOf(page).matchAll(/`(steward [^`]+)`/g)].map(([, line]) => line.replaceAll('\n', ' '));
+    for (const line of [...inline, ...linesIn(page)].flatMap(
+      (each) => each.match(/(?<=\bsteward )[a-z][^#&|)$`]*/g) ?? [],
+    )) {
+      const named = commands.filter(
+        ({ name }) => `${line} `.startsWith(`${name} `) || name.startsWith(`${line.trim()} `),
+      );
+      expect(named, `${page}: ${line}`).not.toEqual([]);
+      for (const flag of line.match(/--[a-z-]+/g) ?? []) expect(named[0].flags, `${page}: ${line}`).toContain(flag);
+    }
+    for (const [, file, heading] of textOf(page).matchAll(/\]\(([\w./-]*)(?:#([\w-]+))?\)/g)) {
+      const linked = textOf(file ? path.join(path.dirname(page), file) : page);
+      const anchors = (linked.match(/(?<=^#+ ).*/gm) ?? []).map((title) =>
+        title
+          .toLowerCase()
+          .replace(/[^\w -]/g, '')
+          .replaceAll(' ', '-'),
+      );
+      if (heading) expect(anchors, `${page}: ${file}`).toContain(heading);
+    }
+  }
+});
