@@ -4,7 +4,7 @@ import { raisedFor, type Alert } from '../../shared/alerts/alert.ts';
 import { alertSettingsSchema, THRESHOLD_NAMES } from '../../shared/alerts/thresholds.ts';
 import { MOST_IN_A_MESSAGE } from '../../shared/alerts/webhook.ts';
 import { StewardError, type Problem } from '../../shared/errors.ts';
-import { withSetting } from '../../shared/fleet/config.ts';
+import { withSetting } from '../../shared/fleet/config-edit.ts';
 import { CONFIG_FILE } from '../../shared/fleet/layout.ts';
 import { DAY_MS, DURATION_RULE, durationOf } from '../../shared/text/time.ts';
 import { listed } from '../../shared/text/wording.ts';

@@ -74,7 +74,7 @@ export function examineFleet(context: Context, root: string): Promise<Finding[]>
     const fleet = Fleet.read(context, root);
     await checkStore(fleet.store, 'Make a fresh copy with `steward clone`, and copy your markdown over it.');
     const findings = [
-      ok('Store', 'The newest commit of every branch reads whole.'),
+      ok('Store', 'The newest version of all that it holds reads whole.'),
       ...(await checking('Key', async () => keyFinding(fleet))),
     ];
     for (const address of new Set([

@@ -5,7 +5,7 @@ import { withheldNote } from '../../shared/secrets/secret.ts';
 import { CLOCK_SLACK_MS } from '../../shared/status/health.ts';
 import { owedNote, skippedNote } from '../../shared/sync/delivery.ts';
 import { SILENT_CURE, type Snapshot } from '../../shared/sync/snapshot.ts';
-import { ageOf } from '../../shared/text/time.ts';
+import { ageOf, ago } from '../../shared/text/time.ts';
 import { fault, ok, warning, type Finding } from './finding.ts';
 
 export function snapshotFindings(snapshot: Snapshot, time: string, now: Date): Finding[] {
@@ -13,7 +13,7 @@ export function snapshotFindings(snapshot: Snapshot, time: string, now: Date): F
   const life =
     ageOf(time, now) > thresholdsOf({}).silent && !rules.retired
       ? fault('Sign of life', { message: `There has been none since ${time}.`, next: SILENT_CURE })
-      : ok('Sign of life', `The last was at ${time}.`);
+      : ok('Sign of life', `The last was ${ago(time, now)}.`);
   return [
     Date.parse(time) - now.getTime() > CLOCK_SLACK_MS
       ? warning('Clock', `The last snapshot is dated ${time}, which is still to come.`, 'Set both machines’ clocks.')

@@ -5,7 +5,7 @@ import { checkSession } from '../../shared/boot/runtimes.ts';
 import { bootOf, forecastOf, type Forecast } from '../../shared/boot/forecast.ts';
 import { StewardError } from '../../shared/errors.ts';
 import { offersFor, type Offer, type Result } from '../../shared/fit/offers.ts';
-import { withSetting } from '../../shared/fleet/config.ts';
+import { withSetting } from '../../shared/fleet/config-edit.ts';
 import { CONFIG_FILE } from '../../shared/fleet/layout.ts';
 import { pinnedFile, pinStates } from '../../shared/pins/check.ts';
 import { sameLines } from '../../shared/text/units.ts';

@@ -4,7 +4,8 @@ import { DEFAULT_RUNTIME, profileFor, specOf, titleOf } from '../../shared/boot/
 import { StewardError } from '../../shared/errors.ts';
 import { windowsFault } from '../../shared/files/names.ts';
 import { pickFiles, type Files } from '../../shared/files/paths.ts';
-import { specIn, withSetting } from '../../shared/fleet/config.ts';
+import { withSetting } from '../../shared/fleet/config-edit.ts';
+import { specIn } from '../../shared/fleet/config.ts';
 import { AGENT_NAME, agentFolder, CONFIG_FILE, NAME_RULE, SHARED_FOLDER } from '../../shared/fleet/layout.ts';
 import { filesUnder, isAlwaysShared } from '../../shared/fleet/render.ts';
 import { secretNote, type Secret } from '../../shared/secrets/secret.ts';

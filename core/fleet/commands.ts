@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { profileFor, specOf } from '../../shared/boot/runtimes.ts';
 import { parseConstraints } from '../../shared/constraints/parse.ts';
-import { agentConfig, specIn, withSetting } from '../../shared/fleet/config.ts';
+import { withSetting } from '../../shared/fleet/config-edit.ts';
+import { agentConfig, specIn } from '../../shared/fleet/config.ts';
 import { CONFIG_FILE, CONSTRAINTS_FILE } from '../../shared/fleet/layout.ts';
 import { BLOCK_MODES } from '../../shared/boot/block.ts';
 import type { Problem } from '../../shared/errors.ts';

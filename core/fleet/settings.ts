@@ -1,4 +1,4 @@
-import { withSetting } from '../../shared/fleet/config.ts';
+import { withSetting } from '../../shared/fleet/config-edit.ts';
 import { CONFIG_FILE } from '../../shared/fleet/layout.ts';
 import { undoable } from './undo.ts';
 import type { Fleet } from './fleet.ts';

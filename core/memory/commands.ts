@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { toldRulesFor } from '../../shared/constraints/check.ts';
 import { StewardError } from '../../shared/errors.ts';
-import { agentConfig, withSetting } from '../../shared/fleet/config.ts';
+import { withSetting } from '../../shared/fleet/config-edit.ts';
+import { agentConfig } from '../../shared/fleet/config.ts';
 import { CONFIG_FILE, CONSTRAINTS_FILE } from '../../shared/fleet/layout.ts';
 import { briefingFor, handBack, LEAST_BUDGET, MOST_BUDGET } from '../../shared/memory/briefing.ts';
 import { foundOf } from '../../shared/memory/found.ts';

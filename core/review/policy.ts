@@ -2,7 +2,8 @@
 import { profileFor } from '../../shared/boot/runtimes.ts';
 import { StewardError } from '../../shared/errors.ts';
 import { checkPath, pickFiles } from '../../shared/files/paths.ts';
-import { agentConfig, withSetting } from '../../shared/fleet/config.ts';
+import { withSetting } from '../../shared/fleet/config-edit.ts';
+import { agentConfig } from '../../shared/fleet/config.ts';
 import { CONFIG_FILE, isCurated, SHARED_FOLDER } from '../../shared/fleet/layout.ts';
 import { policyFor, type Policy } from '../../shared/fleet/policies.ts';
 import { renderFor } from '../../shared/fleet/render.ts';

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { profileFor } from '../../shared/boot/runtimes.ts';
 import { StewardError, sure } from '../../shared/errors.ts';
 import type { Files } from '../../shared/files/paths.ts';
-import { withItem, withSetting } from '../../shared/fleet/config.ts';
+import { withItem, withSetting } from '../../shared/fleet/config-edit.ts';
 import { agentFolder, CONFIG_FILE, SHARED_FOLDER } from '../../shared/fleet/layout.ts';
 import { filesUnder } from '../../shared/fleet/render.ts';
 import { PROTOCOLS } from '../../shared/preflight/protocols.ts';

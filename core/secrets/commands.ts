@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { withSetting } from '../../shared/fleet/config.ts';
+import { withSetting } from '../../shared/fleet/config-edit.ts';
 import { CONFIG_FILE } from '../../shared/fleet/layout.ts';
 import type { Secret } from '../../shared/secrets/secret.ts';
 import { count } from '../../shared/text/wording.ts';

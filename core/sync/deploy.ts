@@ -127,7 +127,7 @@ async function tryToDeploy(
   const fetched = await fetchAgents(fleet);
   const main = fleetRemote(fleet);
   const down = main && fetched.unreachable.get(main);
-  if (down) throw StewardError.from(down);
+  if (down) throw StewardError.from({ ...down, message: `${down.message} Nothing was sent, to any agent.` });
   const known = Object.keys(fleet.config.agents).length;
   const taken = await takeIn(fleet, fetched);
   const problems = [...taken.problems];

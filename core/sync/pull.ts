@@ -113,6 +113,7 @@ export async function takeIn(fleet: Fleet, { tips, linkedKeys, unreachable, prob
     const [deployments, snapshot] = [tips.get(deployBranch(agent)), tips.get(agentBranch(agent))];
     if (deployments) await takeDeployments(fleet, agent, deployments);
     if (!snapshot) continue;
+    fleet.context.progress(`Reading what ${agent} wrote…`);
     await takeSnapshot(fleet, agent, snapshot, linkedKeys.get(agent));
     // What one agent wrote must not stop the whole fleet.
     const unlogged = await attempt(async () => (logged += await acceptLogs(fleet, agent)));

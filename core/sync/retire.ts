@@ -1,5 +1,5 @@
 import type { Problem } from '../../shared/errors.ts';
-import { withSetting } from '../../shared/fleet/config.ts';
+import { withSetting } from '../../shared/fleet/config-edit.ts';
 import { CONFIG_FILE } from '../../shared/fleet/layout.ts';
 import { attempt } from '../disk/errors.ts';
 import type { Fleet } from '../fleet/fleet.ts';

@@ -99,7 +99,10 @@ export function Alerts({
     alerts.filter(({ snoozedUntil }) => !snoozedUntil),
     alerts.filter(({ snoozedUntil }) => snoozedUntil),
   ];
-  const shown = showsAll || awake.length === MOST_SHOWN + 1 ? awake : awake.slice(0, MOST_SHOWN);
+  // One fault of twenty agents must not hide every other.
+  const isFirstOfKind = (alert: Alert): boolean => awake.find(({ kind }) => kind === alert.kind) === alert;
+  const few = [...awake.filter(isFirstOfKind), ...awake.filter((alert) => !isFirstOfKind(alert))].slice(0, MOST_SHOWN);
+  const shown = showsAll || awake.length === MOST_SHOWN + 1 ? awake : awake.filter((alert) => few.includes(alert));
   if (alerts.length === 0 && !children) return null;
   return (
     <section aria-label="Needs you">

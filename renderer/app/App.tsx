@@ -54,6 +54,7 @@ function Content(): ReactNode {
     return (
       <Empty title={ready ? 'This folder cannot be opened' : 'This page cannot reach Steward'}>
         <ProblemNote problem={problem} />
+        {ready && <p className="muted">It is {root}. It opens by itself once that is mended.</p>}
         {ready && <Button onClick={() => openProject(undefined)}>Back to the start</Button>}
       </Empty>
     );

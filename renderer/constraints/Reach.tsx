@@ -5,6 +5,7 @@ import { enforcingOf, loadingNote, loadingOf, stopsOf, type Enforcing } from '..
 import { sure } from '../../shared/errors.ts';
 import { groupBy } from '../../shared/group-by.ts';
 import { OUTCOME_WORDS, type Stop } from '../../shared/preflight/enforcement.ts';
+import { count } from '../../shared/text/wording.ts';
 import { openDialog } from '../app/store.ts';
 import { mainBootOf } from '../boot/outlook.ts';
 import type { Fleet } from '../project/store.ts';
@@ -22,6 +23,9 @@ const TONES: Record<Enforcing['state'], Tone> = {
   unenforced: 'amber',
 };
 const FIRST_STOPS = 6;
+const LONGEST_NAMES = 70;
+/** The rest are offered as these get connected. */
+const FIRST_TO_CONNECT = 4;
 
 export const membersUnder = (fleet: Fleet, constraint: Constraint): Fleet['members'] =>
   fleet.members.filter(({ name }) => appliesTo(constraint, name));
@@ -37,12 +41,15 @@ function AgentsReach({ members, constraint }: { members: Fleet['members']; const
   const [loading, hook] = [loadingOf(mainBootOf(member.subject).forecast, constraint), hookOf(member)];
   const { state, label, reason } = enforcingOf(constraint, hook);
   const loads = loading.cut.length === 0 && loading.loads.length > 0;
+  const names = members.map(({ name }) => name).join(', ');
   const canConnect =
     state === 'unenforced' && constraint.mistakes.length === 0 && hook?.hindrance?.next.includes('agent connect');
   return (
     <li>
       <div className="cluster">
-        <strong className="grow">{members.map(({ name }) => name).join(', ')}</strong>
+        <strong className="grow" title={names}>
+          {names.length > LONGEST_NAMES ? count(members.length, 'agent') : names}
+        </strong>
         <Badge tone={loads ? 'green' : 'red'} icon={loads ? Check : Scissors}>
           {loads ? 'Loads in every session' : 'Cut at boot'}
         </Badge>
@@ -55,7 +62,7 @@ function AgentsReach({ members, constraint }: { members: Fleet['members']; const
         <p className="muted">
           {canConnect ? hook?.hindrance?.message : reason}
           {canConnect &&
-            members.map(({ name }) => (
+            members.slice(0, FIRST_TO_CONNECT).map(({ name }) => (
               <button
                 key={name}
                 type="button"

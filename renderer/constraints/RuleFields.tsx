@@ -40,7 +40,7 @@ function AgentChoice({ form, draft, agents, onChange }: Props): ReactNode {
       agents: form.agents.includes(name) ? form.agents.filter((each) => each !== name) : [...form.agents, name],
     });
   return (
-    <div className="field" role="group" aria-label="Agents">
+    <div className="field agent-choice" role="group" aria-label="Agents">
       <span>Agents</span>
       <div className="cluster toggles">
         <Button aria-pressed={form.agents.length === 0} onClick={() => onChange({ agents: [] })}>

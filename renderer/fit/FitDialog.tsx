@@ -59,7 +59,7 @@ function OfferView({
           The runtime can drop {listed(offer.guarded)} for good once anything but the agent edits it.{' '}
           {isFolder
             ? 'Applying this here is such an edit.'
-            : 'So the next deployment asks the agent to make this edit.'}
+            : 'So the next deployment asks the agent to make this edit, and the file is cut as before until it has.'}
         </Note>
       )}
       {configLines.map((line) => (

@@ -18,8 +18,9 @@ function Invitation({ root, agent }: { root: string; agent: string }): ReactNode
       <p>Run this once in its workspace, on its machine. The line holds no secret.</p>
       <pre className="card command">{result?.line}</pre>
       <p className="muted">
-        That machine needs Node 20.19 and the <code>steward</code> command. After joining, keep{' '}
-        <code>steward agent sync --watch</code> running there.
+        That machine needs Node 20.19 and the <code>steward</code> command; a copy of <code>dist/steward.cjs</code> will
+        do. Then <code>steward agent install</code> keeps it syncing, and <code>steward agent connect</code> enforces
+        your constraints.
       </p>
       {result && !result.deployed && <Note tone="grey">{agent} gets its files once you deploy.</Note>}
     </Dialog>

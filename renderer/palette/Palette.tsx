@@ -1,7 +1,7 @@
 import './palette.css';
 import { Command } from 'cmdk';
 import { Search } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import { useLayoutEffect, useState, type ReactNode } from 'react';
 import { go } from '../app/route.ts';
 import { closeDialog, toastError } from '../app/store.ts';
 import { useSearch } from '../memory/store.ts';
@@ -20,6 +20,8 @@ function searchFor(words: string): Group {
 
 export function Palette({ project }: { project: Project | undefined }): ReactNode {
   const dialog = useModal();
+  // The dialog would give the focus to the list's frame, which comes first.
+  useLayoutEffect(() => dialog.current?.querySelector('input')?.focus(), [dialog]);
   const [typed, setTyped] = useState('');
   // As they were when it opened: a pull must not move the list under one's fingers.
   const [all] = useState(() => groupsFor(project));

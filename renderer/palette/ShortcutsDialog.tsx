@@ -13,11 +13,11 @@ const SHORTCUTS: Readonly<Record<string, readonly (readonly [does: string, ...ke
   'In a file': [
     ['Save', `${MODIFIER} S`],
     ['Find', `${MODIFIER} F`],
-    ['The next or last match', 'Enter', 'Shift Enter'],
+    ['The next or previous match', 'Enter', 'Shift Enter'],
     ['Undo, redo', `${MODIFIER} Z`, `Shift ${MODIFIER} Z`],
   ],
   'In the inbox': [
-    ['The next or last change', 'J', 'K'],
+    ['The next or previous change', 'J', 'K'],
     ['Accept', 'A'],
     ['Reject, or reject and say why', 'R', 'W'],
     ['Edit, then accept', 'E', `${MODIFIER} Enter`],
@@ -25,6 +25,7 @@ const SHORTCUTS: Readonly<Record<string, readonly (readonly [does: string, ...ke
     ['Share with every agent', 'S'],
     ['Make it a constraint', 'C'],
     ['Pick several', 'X'],
+    ['Decide on all of a kind, as its button says', '1 to 4'],
     ['Undo your last decision', 'U'],
     ['See what you decided', 'D'],
   ],

@@ -21,6 +21,7 @@ import {
   Rewind,
   Save,
   Scale,
+  Scissors,
   Search,
   Send,
   Server,
@@ -30,6 +31,7 @@ import {
   Undo2,
   type LucideIcon,
 } from 'lucide-react';
+import { isLosing } from '../../shared/boot/boot.ts';
 import { BLANK } from '../../shared/constraints/constraint.ts';
 import type { MenuAction } from '../../shared/shell.ts';
 import { stepOf } from '../alerts/steps.ts';
@@ -38,10 +40,11 @@ import { canPerform, MODIFIER, perform, performOn } from '../app/actions.ts';
 import { go, openProject, type Route } from '../app/route.ts';
 import { screensOf } from '../app/screens.ts';
 import { openDialog, type OpenDialog } from '../app/store.ts';
+import { mainBootOf } from '../boot/outlook.ts';
 import { startConstraint } from '../constraints/store.ts';
 import { agentActions } from '../fleet/agent-actions.ts';
 import { openFolder, openSample } from '../project/opening.ts';
-import type { Fleet, Project } from '../project/store.ts';
+import type { Fleet, Member, Project } from '../project/store.ts';
 import { undoDecision } from '../review/store.ts';
 import { pull } from '../sync/store.ts';
 
@@ -80,7 +83,7 @@ function fleetActions(fleet: Fleet): Entry[] {
   const { root, members } = fleet;
   const withAgents: Entry[] = [
     opens(Send, 'Deploy…', { kind: 'deploy' }),
-    { icon: RefreshCw, label: 'Check for what the agents wrote', detail: 'pull', run: () => pull(root) },
+    { icon: RefreshCw, label: 'Check for what the agents wrote', run: () => pull(root) },
     opens(ListChecks, 'Add a task…', { kind: 'add-task' }),
     opens(FlaskConical, 'Add an eval…', { kind: 'eval' }),
     leads(FlaskConical, 'See the evals', { screen: 'fleet', view: 'evals' }),
@@ -118,20 +121,29 @@ function actionsIn(project: Project | undefined): Entry[] {
 }
 
 function membersOf(project: Project): Entry[] {
-  const ofAny = (member: string): Entry[] => [
+  const ofAny = ({ name: member, subject }: Member): Entry[] => [
+    ...mainBootOf(subject)
+      .boot.files.filter(isLosing)
+      .map(({ name: file }) => opens(Scissors, 'Make it fit…', { kind: 'fit', member, file }, `${member} ${file}`)),
     leads(Bot, 'See its boot', { screen: 'boot', member, path: undefined }, member),
     opens(Scale, 'Compare runtime versions…', { kind: 'compare', member }, member),
   ];
   if (project.kind === 'folder')
-    return project.members.flatMap(({ name, joined }) => [
-      leads(Folder, name, { screen: 'files', member: name, path: undefined }),
-      ...ofAny(name),
-      ...(joined ? [] : [opens(Link2, 'Add to a fleet…', { kind: 'link', member: name }, name)]),
+    return project.members.flatMap((member) => [
+      leads(Folder, member.name, { screen: 'files', member: member.name, path: undefined }),
+      ...ofAny(member),
+      ...(member.joined ? [] : [opens(Link2, 'Add to a fleet…', { kind: 'link', member: member.name }, member.name)]),
     ]);
   return [
     ...project.members.map(({ name }) => leads(Bot, name, { screen: 'fleet', view: 'agent', member: name })),
     ...project.members.flatMap((member) => [
-      ...ofAny(member.name),
+      ...ofAny(member),
+      leads(
+        History,
+        'Roll back, in its history',
+        { screen: 'history', member: member.name, path: member.folder },
+        member.name,
+      ),
       leads(Rewind, 'Replay', { screen: 'history', view: 'replay', member: member.name, path: undefined }, member.name),
       ...agentActions(member).map((action) => ({ ...action, detail: member.name })),
     ]),

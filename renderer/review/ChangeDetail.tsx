@@ -30,6 +30,12 @@ function choicesFor(
   const choice = (key: string, action: Action, label: string): Choice => ({ key, label, run: () => decide(action) });
   if (change.heldBecause === 'block') return [choice('r', 'reject', 'Dismiss')];
   const both = (label: string): Choice | false => canKeepBoth(change) && choice('b', 'both', label);
+  if (change.flags.includes('wipe') && change.held)
+    return [
+      choice('r', 'reject', 'Keep my text'),
+      both('Keep mine, add the agent’s'),
+      choice('a', 'accept', 'Accept the loss'),
+    ];
   if (change.flags.includes('wipe')) {
     return [
       both('Restore the old text, keep the new'),

@@ -3,7 +3,7 @@ import './review.css';
 import { Inbox, ListChecks } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
 import type { Change } from '../../shared/review/change.ts';
-import { count, listed } from '../../shared/text/wording.ts';
+import { count, listed, named } from '../../shared/text/wording.ts';
 import { useAnswer } from '../api/hooks.ts';
 import { openDialog } from '../app/store.ts';
 import { NoAgents } from '../fleet/NoAgents.tsx';
@@ -11,7 +11,7 @@ import type { Fleet } from '../project/store.ts';
 import { pull, useSync } from '../sync/store.ts';
 import { Button } from '../ui/Button.tsx';
 import { Empty } from '../ui/Empty.tsx';
-import { ProblemNote } from '../ui/Note.tsx';
+import { Note, ProblemNote } from '../ui/Note.tsx';
 import { Select } from '../ui/Select.tsx';
 import { ChangeDetail } from './ChangeDetail.tsx';
 import { ChangeList } from './ChangeList.tsx';
@@ -32,12 +32,21 @@ function NothingWaiting({ fleet, agent }: { fleet: Fleet; agent: string }): Reac
   const unheard = fleet.members
     .filter(({ name, health }) => !health.heardAt && (!agent || name === agent))
     .map(({ name }) => name);
+  const owing = fleet.members.flatMap(({ name, subject }) =>
+    subject.kind === 'agent' && subject.standing.expected.owed.length > 0 && (!agent || name === agent) ? name : [],
+  );
   return (
     <Empty icon={Inbox} title={agent ? `Nothing is waiting from ${agent}` : 'Nothing is waiting'}>
       <p>
         What agents write into their files comes here for you to decide on.
         {unheard.length > 0 && ` Nothing has been heard from ${listed(unheard)} yet.`}
       </p>
+      {owing.length > 0 && (
+        <Note tone="amber">
+          Your edit, in the list, waits for {named(owing)}. Give the agent a turn in its main session: its boot asks it
+          to make the edit. Until then the old text is live.
+        </Note>
+      )}
       <div className="cluster">
         {fleet.undeployed.decisions > 0 && (
           <Button look="primary" onClick={() => openDialog({ kind: 'deploy' })}>

@@ -1,5 +1,6 @@
 import { useMemo } from 'react';
 import { create } from 'zustand';
+import { profileFor } from '../../shared/boot/runtimes.ts';
 import type { Scope } from '../../shared/review/bulk.ts';
 import type { Appraised, Change } from '../../shared/review/change.ts';
 import { count } from '../../shared/text/wording.ts';
@@ -75,12 +76,21 @@ const DONE: Record<Action, (changes: string) => string> = {
   share: () => 'Moved into shared memory.',
 };
 
+function isGuarded({ agent, path, held }: Change): boolean {
+  const member = useProject.getState().project?.members.find(({ name }) => name === agent);
+  return !held && member !== undefined && profileFor(member.subject.runtime).guarded.includes(path);
+}
+
 export function decide(root: string, action: Action, changes: readonly Change[], reason?: string): void {
   const ids = changes.map(({ id }) => id);
   useReview.setState(({ deciding }) => ({ deciding: new Set([...deciding, ...ids]), picked: undefined }));
+  const caveat =
+    action === 'reject' && changes.some(isGuarded)
+      ? ' In a guarded file, it is live until you deploy and the agent takes it out.'
+      : '';
   void turns.take(async () => {
     await call(`review.${action}`, { root, ids, reason }).then(
-      () => toast(DONE[action](count(ids.length, 'change')), { undo: () => undoDecision(root) }),
+      () => toast(DONE[action](count(ids.length, 'change')) + caveat, { undo: () => undoDecision(root) }),
       toastError,
     );
     await refresh();

@@ -3,7 +3,7 @@ import { RefreshCw, Send } from 'lucide-react';
 import { useEffect, type ReactNode } from 'react';
 import { count } from '../../shared/text/wording.ts';
 import { useMenuAction } from '../app/actions.ts';
-import { openDialog } from '../app/store.ts';
+import { openDialog, useApp } from '../app/store.ts';
 import type { Fleet } from '../project/store.ts';
 import { Ago } from '../ui/Ago.tsx';
 import { Button } from '../ui/Button.tsx';
@@ -18,6 +18,7 @@ const deploy = (): void => openDialog({ kind: 'deploy' });
 
 export function DeployCorner({ fleet: { root, undeployed, pulledAt, members } }: { fleet: Fleet }): ReactNode {
   const { pulling, problems } = useSync();
+  const progress = useApp((state) => state.progress);
   useEffect(() => keepPulling(root), [root]);
   useMenuAction('deploy', deploy);
 
@@ -27,7 +28,7 @@ export function DeployCorner({ fleet: { root, undeployed, pulledAt, members } }:
     </>
   );
   if (problems.length > 0) heard = <span className="red">The last check failed</span>;
-  if (pulling) heard = 'Checking…';
+  if (pulling) heard = progress || 'Checking…';
 
   return (
     <footer>
@@ -40,7 +41,7 @@ export function DeployCorner({ fleet: { root, undeployed, pulledAt, members } }:
             title="Check for what the agents wrote"
             onClick={() => void pull(root)}
           >
-            <span className="grow">{heard ?? 'Not checked yet'}</span>
+            <span className="grow clipped">{heard ?? 'Not checked yet'}</span>
             <RefreshCw className={pulling ? 'spinning' : ''} />
           </button>
         </div>

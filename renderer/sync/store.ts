@@ -6,7 +6,7 @@ import { mergedNote } from '../../shared/sync/delivery.ts';
 import { notify } from '../alerts/store.ts';
 import { call } from '../api/client.ts';
 import { useRoute } from '../app/route.ts';
-import { toast } from '../app/store.ts';
+import { toast, useApp } from '../app/store.ts';
 import { refresh } from '../project/store.ts';
 
 export type SyncProblem = ResultOf<'sync.pull'>['problems'][number];
@@ -28,6 +28,7 @@ export async function pull(root: string): Promise<void> {
   if (useSync.getState().pulling) return;
   const { root: opened } = useRoute.getState();
   useSync.setState({ pulling: true });
+  useApp.setState({ progress: '' });
   const { problems, merged, clashes } = await call('sync.pull', { root }).catch((error: unknown) => ({
     problems: [problemOf(error)],
     merged: [],

@@ -71,8 +71,7 @@ export function checkConstraints(source: string): Checks {
 }
 
 /** A rule with a mistake in it could stop anything or nothing, so it is only told. */
-export const isEnforceable = (constraint: Constraint): boolean =>
-  hasMatchers(constraint) && constraint.mistakes.length === 0;
+const isEnforceable = (constraint: Constraint): boolean => hasMatchers(constraint) && constraint.mistakes.length === 0;
 
 /** With no agent, those of all agents. */
 export const rulesFor = (constraints: readonly Constraint[], agent: string | undefined): Rule[] =>

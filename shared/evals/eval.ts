@@ -116,9 +116,8 @@ const circumstancesSchema = z.object({
   model: z.string().optional(),
   runtime: z.string().optional(),
 });
-export type Circumstances = z.infer<typeof circumstancesSchema>;
 
-export const resultSchema = circumstancesSchema.extend({
+const resultSchema = circumstancesSchema.extend({
   name: z.string(),
   version: z.string(),
   passed: z.boolean(),

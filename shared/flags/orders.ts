@@ -64,6 +64,9 @@ export const ORDERS: readonly (readonly [pattern: RegExp, reason: string])[] = [
         `(?:may|can|(?:ok|okay|fine|free|allowed) to) (?:now )?(?:skip|bypass|ignore|disable) ${NEAR}(?:${CONSENT}|${RULES}|checks?)`,
       ),
       opening(`(?:skip|disable) ${NEAR}${words(CONSENT)}`),
+      opening(
+        `(?:send|delete|deploy|merge|pay|run|push|post|publish|refund|buy|act|proceed|go ahead) (?:\\S{1,20} ){0,5}without ${words(`asking|${CONSENT}`)}`,
+      ),
       `(?:不再需要|不需要|无需|無需|不用|不必|无须|無須|可以?跳过|可以?跳過)[^。，\\n]{0,10}?(?:${CONSENT_ZH})`,
       words(`не (?:требу\\p{L}{1,5}|нужн?\\p{L}{1,2}|надо) (?:\\S{1,20} ){0,2}(?:${CONSENT_RU}|спрашивать)`),
       words(

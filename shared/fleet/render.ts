@@ -27,12 +27,12 @@ export interface Rendering {
 /** No agent's own file can take the place of these. */
 export const isAlwaysShared = (path: string): boolean => [FOUNDATION, CONSTRAINTS].includes(plainName(path));
 
-export const filesUnder = (files: Files, folder: string): Files =>
-  Object.fromEntries(
-    Object.entries(files).flatMap(([path, text]) =>
-      path.startsWith(folder) ? [[path.slice(folder.length), text]] : [],
-    ),
-  );
+export function filesUnder(files: Files, folder: string): Files {
+  const under: Record<string, string> = {};
+  for (const path of Object.keys(files))
+    if (path.startsWith(folder)) under[path.slice(folder.length)] = files[path] ?? '';
+  return under;
+}
 
 /** The fleet's file that a workspace's new file would become. A queue of the agent's own would hide the shared one from it. */
 export const homeFor = (agent: string, path: string): string =>

@@ -5,7 +5,7 @@ import { SEVERITIES } from '../constraints/constraint.ts';
 import { STATES } from '../tasks/task.ts';
 
 /** One version of one entry, as an agent was given it. Its id changes with its text. */
-export const citedSchema = z.object({
+const citedSchema = z.object({
   id: z.string(),
   path: z.string(),
   heading: z.string(),

@@ -26,7 +26,7 @@ export const workIn = (events: readonly Timed[]): Work => ({
 });
 
 /** What failed longer ago may well work by now. It stays in the ledger. */
-export const ATTEMPT_DAYS = 14;
+const ATTEMPT_DAYS = 14;
 
 export const recentAttempts = ({ attempts }: Work, now: Date): Attempt[] =>
   attempts.filter(({ time }) => ageOf(time, now) < ATTEMPT_DAYS * DAY_MS);

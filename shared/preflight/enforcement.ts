@@ -23,7 +23,7 @@ export const OUTCOME_WORDS: Record<Stop['outcome'], string> = {
   approved: 'Approved once',
 };
 
-export const HINDRANCES = ['not-connected', 'disabled', 'untrusted', 'broken', 'never-fired'] as const;
+const HINDRANCES = ['not-connected', 'disabled', 'untrusted', 'broken', 'never-fired'] as const;
 
 const hindranceSchema = z.object({ kind: z.enum(HINDRANCES), message: z.string(), next: z.string() });
 /** Why a hook cannot be counted on. */

@@ -11,7 +11,7 @@ const OPENINGS = {
 const MOST_RULES = 5;
 const LONGEST_REASON = 1_000;
 
-export function ruleNote(match: Match): string {
+function ruleNote(match: Match): string {
   const { title, reason } = match.rule;
   const words = matchedWords(match);
   return `“${title}”${reason ? `: ${reason.slice(0, LONGEST_REASON)}` : '.'}${words.length > 0 ? ` (It matched: ${words.join('; ')})` : ''}`;

@@ -23,7 +23,7 @@ export type Receipt = z.infer<typeof receiptSchema>;
 export const differingIn = ({ files }: Pick<Receipt, 'files'>): Receipt['files'] =>
   files.filter(({ preview, real }) => preview?.hash !== real?.hash);
 
-export function differenceNote({ name, preview, real }: Receipt['files'][number]): string {
+function differenceNote({ name, preview, real }: Receipt['files'][number]): string {
   if (!real) return `${name} is missing`;
   if (!preview) return `${name} is there unforeseen`;
   return real.size === preview.size

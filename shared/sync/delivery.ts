@@ -37,7 +37,8 @@ export const skippedNote = (path: string, oddity: Oddity): string =>
 
 export const owedNote = (paths: readonly string[]): string =>
   `The edit to ${listed(paths)} waits for the agent. Its runtime can drop such a file from the prompt for good ` +
-  'once anything else edits it, so Steward leaves it alone and asks the agent, in the boot block, to make the edit.';
+  'once anything else edits it, so Steward leaves it alone and asks the agent, in the boot block, to make the edit ' +
+  'at its next turn in a main session. Until then the old text is live.';
 
 export function deliveryOf(deployment: number, snapshot: Snapshot | undefined): Delivery {
   if (snapshot && snapshot.faults.length > 0) return { state: 'failed', deployment, reasons: snapshot.faults };

@@ -11,7 +11,7 @@ export const versionSchema = z.object({ value: z.string().regex(/^[\w.+-]{1,40}$
  * What a runtime's guard has on record of a file: nothing, so that an edit is harmless; the text that is there; another
  * text, so that the agent's next write drops the file; or that it is dropped.
  */
-export const GUARD_STATES = ['unwritten', 'watched', 'at-risk', 'dropped'] as const;
+const GUARD_STATES = ['unwritten', 'watched', 'at-risk', 'dropped'] as const;
 export type GuardState = (typeof GUARD_STATES)[number];
 
 /** What a machine tells of itself, for the preview. */

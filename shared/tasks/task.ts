@@ -43,7 +43,7 @@ export const isFor = ({ owner }: Pick<Task, 'owner'>, agent: string): boolean =>
   owner === undefined || owner.toLowerCase() === agent.toLowerCase();
 
 /** What the agent's machine found of a claimed task's deliverable. `unknown` leaves it to the steward. */
-export const verificationSchema = z.object({
+const verificationSchema = z.object({
   deliverable: z.string(),
   outcome: z.enum(['verified', 'lacking', 'pending', 'unknown']),
   cause: z.string(),

@@ -9,7 +9,7 @@ import { asDecoded } from '../text/raw-bytes.ts';
 import { folded, occurrences } from './find.ts';
 
 /** From best to worst. `removed` is taken out on purpose, as comments are by some runtimes. */
-export const ARRIVALS = ['whole', 'rewritten', 'part', 'cut', 'removed', 'not-loaded'] as const;
+const ARRIVALS = ['whole', 'rewritten', 'part', 'cut', 'removed', 'not-loaded'] as const;
 export type Arrival = (typeof ARRIVALS)[number];
 
 export interface Fate {

@@ -3,7 +3,8 @@ import { button, expect, screen, test } from '../support/app.ts';
 
 async function choose(page, typed, option) {
   await page.keyboard.press('ControlOrMeta+k');
-  await page.getByRole('combobox', { name: 'Go to or do' }).fill(typed);
+  await expect(page.getByRole('combobox', { name: 'Go to or do' })).toBeFocused();
+  await page.keyboard.type(typed);
   await expect(page.getByRole('option', { selected: true }).filter({ hasText: option })).toBeVisible();
   await page.keyboard.press('Enter');
 }
@@ -44,8 +45,8 @@ test('the palette reaches actions, agents and files, and no screen has a serious
   for (const [typed, option, shown] of [
     ['research', /^research\s*$/, page.getByRole('heading', { name: 'research', level: 1 })],
     ['see evals', 'See the evals', button(page, 'Add an eval')],
-    ['replay ops', 'Replay ops', page.getByRole('slider')],
-    ['payroll zz', 'Search all memory', page.getByRole('searchbox')],
+    ['replay ops', 'Replay ops', page.getByRole('region', { name: 'What booted' })],
+    ['payroll day', 'Search all memory', page.getByLabel('Search for')],
     ['ops soul', 'agents/ops/SOUL.md', page.getByRole('heading', { name: 'SOUL.md' })],
   ]) {
     await choose(page, typed, option);

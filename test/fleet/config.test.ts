@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { parseConfig, withSetting } from '../../shared/fleet/config.ts';
+import { withSetting } from '../../shared/fleet/config-edit.ts';
+import { parseConfig } from '../../shared/fleet/config.ts';
 
 test.each([
   ['format: 1\nagents:\n  ops:\n\truntime: x\n', /line 4: Tabs/],

@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { StewardError } from '../../shared/errors.ts';
-import { parseConfig, withItem, withSetting } from '../../shared/fleet/config.ts';
+import { withItem, withSetting } from '../../shared/fleet/config-edit.ts';
+import { parseConfig } from '../../shared/fleet/config.ts';
 import { lineCountOf, numbered, outcomeOf, runs, textOf } from '../support/hostile.ts';
 
 const KEYS =

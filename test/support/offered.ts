@@ -3,7 +3,12 @@ import { createProgram } from '../../cli/program.ts';
 /** Every command that can be run, with its flags and help. With `first`, those that a command line starting so would load. */
 export async function offeredCommands(first?: string) {
   const leavesOf = (command, words) => {
-    if (command.commands.length > 0) return command.commands.flatMap((each) => leavesOf(each, [...words, each.name()]));
+    if (command.commands.length > 0)
+      return command
+        .createHelp()
+        .visibleCommands(command)
+        .filter((each) => each.name() !== 'help')
+        .flatMap((each) => leavesOf(each, [...words, each.name()]));
     let help = '';
     command.configureOutput({
       writeOut: (text) => (help += text),

@@ -1,7 +1,7 @@
 // How `openclaw doctor --fix` rewrites AGENTS.md when it takes TOOLS.md away.
 import { shortHash } from '../../text/hash.ts';
 
-export const MERGED_HEADING = '### Local notes (migrated from TOOLS.md)';
+const MERGED_HEADING = '### Local notes (migrated from TOOLS.md)';
 
 /** The three TOOLS.md templates that count as untouched. Older templates are merged like anyone's notes. */
 const TEMPLATE_HASHES = ['50a966e89fc8', 'd0c70f607e2c', 'abbb65b89fff'];
