@@ -7,7 +7,7 @@ import { FILES, MEMORY, World } from '../support/world.ts';
 
 test('every command has help with an example, and the reference is made of it', async () => {
   const sections = (await offeredCommands()).map(({ name, help }) => {
-    expect(help).toContain(`Example:\n  steward ${name}`);
+    expect(help).toMatch(new RegExp(`Example:\\n  (?:\\w+=\\S+ )?steward ${name}`));
     return `## ${name}\n\n\`\`\`\n${help}\`\`\`\n`;
   });
   const opening = `# Commands

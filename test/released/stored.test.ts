@@ -109,7 +109,7 @@ test.each<[string, (world) => string, 'deploy' | 'sync']>([
     file,
     fs.readFileSync(file, 'utf8').replace(/(format"?: ?)1/g, (_found, name) => `${name}99`),
   );
-  const all = () => [fs.readFileSync(file, 'utf8'), readTree(world.path('ws')), readTree(world.path('remote.git'))];
+  const all = () => [fs.readFileSync(file, 'utf8'), readTree(world.path('ws')), readTree(world.path('fleet/agents'))];
   // So that the ledger has something to add.
   world.hook('claude-code', bash('dropdb x'));
   const before = all();
