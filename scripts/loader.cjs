@@ -71,13 +71,26 @@ function compile(name) {
   return /** @type {(...args: unknown[]) => void} */ (/** @type {unknown} */ (script.runInThisContext()));
 }
 
+/** @param {string} name One of Node's own modules that is slow to load, and that many commands import and never call. */
+const onFirstUse = (name) =>
+  new Proxy(
+    {},
+    {
+      get: (_, key) =>
+        key === '__esModule'
+          ? undefined
+          : /** @type {Record<PropertyKey, unknown>} */ (/** @type {unknown} */ (require(name)))[key],
+    },
+  );
+
 /**
  * @param {string} name
  * @returns {unknown}
  */
 function load(name) {
   // Each chunk copies the own properties of a module that it imports, and these have hundreds.
-  if (/^node:(?:fs|path|os|crypto|zlib)$/.test(name)) return { __proto__: /** @type {unknown} */ (require(name)) };
+  if (/^node:(?:fs|path|os)$/.test(name)) return { __proto__: /** @type {unknown} */ (require(name)) };
+  if (/^node:(?:child_process|crypto|zlib)$/.test(name)) return { __proto__: onFirstUse(name) };
   if (!Object.hasOwn(chunks, name)) return require(name);
   if (!loaded.has(name)) {
     const own = { exports: {} };

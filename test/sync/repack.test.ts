@@ -1,0 +1,76 @@
+import fs from 'node:fs';
+import { expect, test } from 'vitest';
+import { oidOfObject } from '../../core/git/formats.ts';
+import { Objects } from '../../core/git/objects.ts';
+import { fileLeaf } from '../../core/git/trees.ts';
+import { Membership } from '../../core/sync/membership.ts';
+import { LONG_MEMORY } from '../support/texts.ts';
+import { MEMORY, World } from '../support/world.ts';
+
+test.each(['true', 'false'])('every object that git has packed reads back, with deltas by offset: %s', (byOffset) => {
+  const world = new World();
+  world.git('', 'init', 'notes');
+  for (let version = 0; version < 12; version++) {
+    world.write({ 'notes/MEMORY.md': `${LONG_MEMORY.repeat(4).slice(version * 50)}- Version ${version}.\n` });
+    for (const args of [
+      ['add', '.'],
+      ['commit', '-m', 'Next'],
+    ])
+      world.git('notes', ...args);
+  }
+  // It is opened first, as a running app would have it.
+  const objects = new Objects(world.path('notes/.git'));
+  expect(objects.has(world.git('notes', 'rev-parse', 'HEAD'))).toBe(true);
+  world.git('notes', '-c', `repack.useDeltaBaseOffset=${byOffset}`, 'repack', '-adf');
+
+  const listed = world
+    .git('notes', 'cat-file', '--batch-all-objects', '--batch-check=%(objectname) %(deltabase)')
+    .split('\n');
+  expect(listed.filter((line) => !line.endsWith('0'.repeat(40))).length).toBeGreaterThan(5);
+  for (const [oid] of listed.map((line) => line.split(' '))) expect(oidOfObject(objects.read(oid))).toBe(oid);
+});
+
+test('a sync repacks a store that has grown, and goes on without git', async () => {
+  const world = await new World().start();
+  const { store } = new Membership(world.context('server'), world.path('ws'));
+  const crowded = `${store.gitdir}/objects/17`;
+  const blobs = Array.from({ length: 6_000 }, (_, n) => ({ type: 'blob', body: Buffer.from(String(n)) }) as const);
+  const written = blobs.filter((blob) => oidOfObject(blob).startsWith('17')).map((blob) => store.objects.write(blob));
+
+  const tree = await store.writeTree(written.map((oid) => ({ ...fileLeaf(oid), path: oid })));
+  await store.moveRef('refs/heads/old', undefined, await store.writeCommit(tree, [], 'Old', new Date()));
+
+  world.environment = { PATH: '' };
+  expect([(await world.sync()).problems, fs.existsSync(crowded)]).toEqual([[], true]);
+  world.environment = {};
+  fs.utimesSync(`${store.gitdir}/steward-repack-failed`, 0, 0);
+  await world.sync();
+  expect([fs.existsSync(crowded), written.every((oid) => store.objects.has(oid))]).toEqual([false, true]);
+  world.write({ 'ws/MEMORY.md': `${MEMORY}- New.\n` });
+  expect(await world.report()).toMatchObject([{ added: ['- New.'] }]);
+});
+
+test('a file’s history is the same with git and without, through a rename', async () => {
+  const world = new World();
+  world.git('', 'init', 'notes');
+  const commit = (files) => {
+    world.write(files);
+    for (const args of [
+      ['add', '-A'],
+      ['commit', '-m', 'Next'],
+    ])
+      world.git('notes', ...args);
+  };
+  commit({ 'notes/OLD.md': MEMORY });
+  commit({ 'notes/OLD.md': `${MEMORY}- One.\n` });
+  commit({ 'notes/OTHER.md': '# Other\n' });
+  fs.renameSync(world.path('notes/OLD.md'), world.path('notes/NEW.md'));
+  commit({});
+  commit({ 'notes/NEW.md': `${MEMORY}- Two.\n` });
+  const history = () => world.call('history.list', { root: world.path('notes'), path: 'NEW.md', most: 10 });
+
+  const withGit = await history();
+  expect(withGit.versions.map(({ files: [{ kind }] }) => kind)).toEqual(['edit', 'rename', 'edit', 'create']);
+  world.environment = { PATH: '' };
+  expect(await history()).toEqual(withGit);
+});
