@@ -28,7 +28,8 @@ for (const [name, viewport] of Object.entries({
     await page.setViewportSize(viewport);
     await box.demo();
     await open('fleet');
-    await expect(needs(page, /./).first()).toContainText(/Not reachable.*mail.*Its process is up/);
+    await expect(needs(page, /./).nth(0)).toContainText(/Task eval fails.*books/);
+    await expect(needs(page, /./).nth(1)).toContainText(/Not reachable.*mail.*Its process is up/);
     const agent = (text) => page.getByRole('table', { name: 'Agents' }).getByRole('row').filter({ hasText: text });
     await expect(agent('books')).toContainText(/Unknown.*Task fails.*Not reported/);
     await expectNoSidewaysScroll(page);

@@ -76,7 +76,7 @@ test('a draft can be turned into any other text', () => {
     fc.property(fileBytes, fileBytes, (first, second) => {
       const draft = draftOf(decode(first));
       writeText(draft, decode(second));
-      expect(readText(draft)).toBe(decode(second));
+      expect(readerOf(draft)()).toBe(decode(second));
     }),
     SEEDED,
   );

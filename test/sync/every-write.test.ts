@@ -1,4 +1,4 @@
-// A crash, and a full disk, at every write of each command that writes.
+// A crash at every write of each command that writes, and a full disk at every third: with STEWARD_SEEDS set, at each.
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { shortHash } from '../../shared/text/hash.ts';
@@ -94,7 +94,7 @@ describe.each(['crash', 'full'] as const)('a disk that fails (%s)', (kind) => {
       const ending = repeats && (await end());
 
       let nth = 1;
-      for (; ; nth++) {
+      for (; ; nth += kind === 'full' && !process.env.STEWARD_SEEDS ? 3 : 1) {
         copy('saved', '');
         const { struck, result, error } = await withFault(kind, nth, run);
         if (!struck) break;
