@@ -5,15 +5,24 @@ const MOST_IN_A_GROUP = 8;
 /** Below this, the letters are only strewn over the label. */
 const LEAST_SCORE = 0.1;
 
-/** Every word counts, in any order: "ops retire" is as good as "retire ops". */
+const wordsIn = (text: string): string[] =>
+  text
+    .toLowerCase()
+    .split(/[\s/]+/)
+    .filter(Boolean);
+
+/** Every word counts, in any order: "ops retire" is as good as "retire ops". Of two that match alike, the shorter leads. */
 function scoreOf({ label, detail = '' }: Entry, words: readonly string[]): number {
-  const scores = words.map((word) => defaultFilter(`${label} ${detail}`.trim(), word));
-  return scores.some((score) => score < LEAST_SCORE) ? 0 : scores.reduce((all, score) => all * score, 1);
+  const text = wordsIn(`${label} ${detail}`).join(' ');
+  const scores = words.map((word) => defaultFilter(text, word));
+  return scores.some((score) => score < LEAST_SCORE)
+    ? 0
+    : scores.reduce((all, score) => all * score * 0.999 ** text.length, 1);
 }
 
 /** The best few of each group, and the group with the best of all first. */
 export function ranked(groups: readonly Group[], typed: string): Group[] {
-  const words = typed.split(/\s+/).filter(Boolean);
+  const words = wordsIn(typed);
   return groups
     .map(([title, entries]) => ({
       title,
