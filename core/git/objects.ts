@@ -30,7 +30,8 @@ export class Objects {
       /^pack-.*\.idx$/.test(name) ? path.join(folder, name.slice(0, -'.idx'.length)) : [],
     );
     const packs = new Map<string, Pack>();
-    for (const name of names) {
+    // As in git, an index without its pack counts for nothing.
+    for (const name of names.filter((each) => fs.existsSync(`${each}.pack`))) {
       try {
         packs.set(name, this.#packs?.get(name) ?? new Pack(name));
       } catch (error) {
@@ -92,7 +93,8 @@ export class Objects {
 
   write(object: GitObject): Oid {
     const oid = oidOfObject(object);
-    if (!this.has(oid))
+    // A pack that held it may have been pruned since.
+    if (!fs.existsSync(this.#looseFile(oid)) && !this.#placeOf(oid, this.#findPacks()))
       writeAtomically(
         this.#looseFile(oid),
         zlib.deflateSync(Buffer.concat([Buffer.from(headerOf(object)), object.body]), { level: 1 }),

@@ -46,13 +46,16 @@ export function withoutProgress(text: string, known: string, agent: string): { t
   if (text === known) return { text, steps: [] };
   const [file, edits] = [parseTasks(text), new LineEdits()];
   const earlier = new Map(parseTasks(known).tasks.map((placed) => [placed.task.id, placed]));
+  const [had, has] = [[...earlier.values()], file.tasks].map((tasks) => groupBy(tasks, ({ task }) => task.title));
   const steps = file.tasks.flatMap((after): Step | [] => {
     const before = earlier.get(after.task.id);
     if (
       !before ||
       !isFor(before.task, agent) ||
       before.task.state === 'done' ||
-      after.mistakes.length > before.mistakes.length
+      after.mistakes.length > before.mistakes.length ||
+      // Without its progress it would be the twin of the one that is added, and the progress would lapse.
+      (has?.get(after.task.title)?.length ?? 0) > (had?.get(after.task.title)?.length ?? Infinity)
     )
       return [];
     const fields = fieldsBetween(before.task, after.task);

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { oidOfObject } from '../../core/git/formats.ts';
 import { Objects } from '../../core/git/objects.ts';
+import { Store } from '../../core/git/store.ts';
 import { fileLeaf } from '../../core/git/trees.ts';
 import { Membership } from '../../core/sync/membership.ts';
 import { LONG_MEMORY } from '../support/texts.ts';
@@ -73,4 +74,28 @@ test('a file’s history is the same with git and without, through a rename', as
   expect(withGit.versions.map(({ files: [{ kind }] }) => kind)).toEqual(['edit', 'rename', 'edit', 'create']);
   world.environment = { PATH: '' };
   expect(await history()).toEqual(withGit);
+});
+
+test('a branch’s alias, a stray index and a pack that is pruned meanwhile are taken as git takes them', async () => {
+  const world = new World();
+  world.write({ 'notes/A.md': 'Kept.', 'notes/B.md': 'Dropped.' });
+  for (const line of [
+    'init -b main',
+    'add A.md',
+    'commit -m First',
+    'add B.md',
+    'repack -ad',
+    'reset',
+    'symbolic-ref refs/heads/old refs/heads/main',
+  ])
+    world.git('notes', ...line.split(' '));
+  const [store, dropped] = [new Store(world.path('notes/.git')), world.git('notes', 'hash-object', 'B.md')];
+  expect([await store.readRef('refs/heads/old'), await store.has(dropped)]).toEqual([
+    world.git('notes', 'rev-parse', 'main'),
+    true,
+  ]);
+
+  world.git('notes', 'gc', '--prune=now');
+  world.write({ 'notes/.git/objects/pack/pack-0000.idx': '' });
+  expect(world.git('notes', 'cat-file', 'blob', await store.writeText('Dropped.'))).toBe('Dropped.');
 });

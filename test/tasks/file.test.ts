@@ -222,3 +222,8 @@ test('a finished task is not cleared while it has an open step or namesake', () 
   const done = tasksIn(text).flatMap(({ id, state }) => (state === 'done' ? id : []));
   expect(withoutTasks(text, clearable(text, done))).toBe(text.replace('- [x] Old\n', ''));
 });
+
+test('a tick stays in the file when the agent adds the same task again', () => {
+  const text = '- [x] Report @ops\n- [ ] Report @ops\n';
+  expect(withoutProgress(text, '- [ ] Report @ops\n', 'ops')).toEqual({ text, steps: [] });
+});
