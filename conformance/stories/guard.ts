@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { say } from '../../cli/output.ts';
 import { sure } from '../../shared/errors.ts';
+import { owedNote } from '../../shared/sync/delivery.ts';
 import type { Script } from './agent.ts';
 import { memory, memoryFile, notes, write } from './memory.ts';
 import { agent, changes, fleet, pulled, run } from './stage.ts';
@@ -45,7 +46,7 @@ pulled();
 run('reject', sure(changes()[0]).id);
 run('deploy');
 await agent.turn(notes('- The van is red.'));
-assert.deepEqual(pulled(), { state: 'waiting', hook: 'not-connected', alerts: '' });
+assert.deepEqual(pulled(), { state: 'waiting', hook: 'not-connected', alerts: owedNote(['MEMORY.md']) });
 assert.ok(await loads(obeys));
 say('The agent wrote, the steward rejected, the agent wrote again, and MEMORY.md still loads.');
 
