@@ -1,6 +1,6 @@
 // A preview of 200 KB, as the editor works one out after a key.
-import { profileFor, RUNTIMES, titleOf } from '../shared/boot/runtimes.ts';
 import { bootOf, forecastOf } from '../shared/boot/forecast.ts';
+import { profileFor, RUNTIMES, titleOf } from '../shared/boot/runtimes.ts';
 import type { FolderSubject } from '../shared/boot/subject.ts';
 import { compared, type Row } from './measure.ts';
 import { Rig, STEWARD } from './rig.ts';

@@ -8,10 +8,10 @@ import { owedNote, skippedNote } from '../shared/sync/delivery.ts';
 import { count } from '../shared/text/wording.ts';
 import { addConnectCommands } from './connect.ts';
 import { addAllowEvals, resultLines } from './evals.ts';
+import { watch } from './keep-syncing.ts';
 import { say, warn } from './output.ts';
 import { intervalOption, untilStopped } from './repeat.ts';
 import { atWorkspace, define, resolved, type Invocation, type Outcome } from './run.ts';
-import { watch } from './keep-syncing.ts';
 import { addReport } from './status.ts';
 
 function roundOutcome(round: ResultOf<'machine.sync'>): Outcome {

@@ -3,10 +3,10 @@ import type { ResultOf } from '../core/commands.ts';
 import {
   BLANK,
   EXAMPLES,
+  hasMatchers,
   MATCHERS,
   SEVERITIES,
   severityOf,
-  hasMatchers,
   type Draft,
   type ExampleKind,
   type Matcher,

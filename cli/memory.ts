@@ -1,8 +1,8 @@
 import path from 'node:path';
 import type { Command } from 'commander';
 import type { ResultOf } from '../core/commands.ts';
-import { foundLine, isGone } from '../shared/memory/found.ts';
 import { explain } from '../core/disk/errors.ts';
+import { foundLine, isGone } from '../shared/memory/found.ts';
 import { count } from '../shared/text/wording.ts';
 import { fail, localTime } from './output.ts';
 import { define, inFleet } from './run.ts';

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { SESSIONS, type Boot, type Evidence, type Profile, type Unit } from '../../shared/boot/boot.ts';
 import { costOf, type Cost } from '../../shared/boot/cost.ts';
-import { checkLimits, checkSession, profileFor, specOf, titleOf } from '../../shared/boot/runtimes.ts';
 import { bootOf, forecastOf } from '../../shared/boot/forecast.ts';
+import { checkLimits, checkSession, profileFor, specOf, titleOf } from '../../shared/boot/runtimes.ts';
 import { upgradeOf, versionChangeOf, type Side } from '../../shared/boot/upgrade.ts';
 import { StewardError } from '../../shared/errors.ts';
 import type { Rates } from '../../shared/fleet/config.ts';

@@ -1,11 +1,11 @@
 // A workspace folder as something that boots. Nothing here writes.
 import path from 'node:path';
+import { NO_CONFIG } from '../../shared/boot/forecast.ts';
 import { guessRuntime } from '../../shared/boot/guess.ts';
 import { profileFor, specOf, titleOf, type Spec } from '../../shared/boot/runtimes.ts';
-import { NO_CONFIG } from '../../shared/boot/forecast.ts';
 import type { FolderSubject } from '../../shared/boot/subject.ts';
-import { baseName, isMarkdown } from '../../shared/files/paths.ts';
 import type { Problem } from '../../shared/errors.ts';
+import { baseName, isMarkdown } from '../../shared/files/paths.ts';
 import { todayOf, type Context } from '../context.ts';
 import { isOwnFolder, list, read } from '../disk/scan.ts';
 import { hostOf, type HostOptions } from './host.ts';

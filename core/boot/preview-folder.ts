@@ -1,8 +1,8 @@
 import path from 'node:path';
 import type { Boot, Session } from '../../shared/boot/boot.ts';
+import { bootOf, forecastOf } from '../../shared/boot/forecast.ts';
 import { guessRuntime } from '../../shared/boot/guess.ts';
 import { checkSession, profileFor } from '../../shared/boot/runtimes.ts';
-import { bootOf, forecastOf } from '../../shared/boot/forecast.ts';
 import type { FolderSubject } from '../../shared/boot/subject.ts';
 import { StewardError } from '../../shared/errors.ts';
 import type { Context } from '../context.ts';

@@ -13,9 +13,9 @@ import { patternFault } from '../../shared/preflight/pattern.ts';
 import { isSameTitle, squeeze } from '../../shared/text/wording.ts';
 import { command } from '../command.ts';
 import { todayOf } from '../context.ts';
-import { undoable } from '../fleet/undo.ts';
 import { Fleet } from '../fleet/fleet.ts';
 import { changeSetting } from '../fleet/settings.ts';
+import { undoable } from '../fleet/undo.ts';
 import { loadAgents } from '../sync/agent.ts';
 
 const root = z.string();

@@ -1,8 +1,8 @@
+import { plainName } from '../../shared/boot/host.ts';
 import { StewardError } from '../../shared/errors.ts';
 import { editsBetween, withEdits, type Files } from '../../shared/files/paths.ts';
-import { homeFor } from '../../shared/fleet/render.ts';
 import { SHARED_FOLDER } from '../../shared/fleet/layout.ts';
-import { plainName } from '../../shared/boot/host.ts';
+import { homeFor } from '../../shared/fleet/render.ts';
 import { replay } from '../../shared/sync/patch.ts';
 import { unsentFor } from '../../shared/sync/steward.ts';
 import { TASKS } from '../../shared/tasks/task.ts';

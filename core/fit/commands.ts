@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { withoutBlock } from '../../shared/boot/block-region.ts';
 import { isLosing, SESSIONS } from '../../shared/boot/boot.ts';
-import { checkSession } from '../../shared/boot/runtimes.ts';
 import { bootOf, forecastOf, type Forecast } from '../../shared/boot/forecast.ts';
+import { checkSession } from '../../shared/boot/runtimes.ts';
 import { StewardError } from '../../shared/errors.ts';
 import { offersFor, type Offer, type Result } from '../../shared/fit/offers.ts';
 import { withSetting } from '../../shared/fleet/config-edit.ts';

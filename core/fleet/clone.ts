@@ -12,8 +12,8 @@ import { commitsFrom } from '../git/walk.ts';
 import type { SigningKey } from '../sync/keys.ts';
 import { finishAction, leavesAt } from './commit.ts';
 import { writeFilesOf } from './journal.ts';
-import { isPlainPath } from './merge-main.ts';
 import { keyFile, keyNamedIn } from './key.ts';
+import { isPlainPath } from './merge-main.ts';
 import { isVouchedBy } from './vouch.ts';
 
 /**

@@ -1,11 +1,11 @@
 import { z } from 'zod';
+import { BLOCK_MODES } from '../../shared/boot/block.ts';
 import { profileFor, specOf } from '../../shared/boot/runtimes.ts';
 import { parseConstraints } from '../../shared/constraints/parse.ts';
+import type { Problem } from '../../shared/errors.ts';
 import { withSetting } from '../../shared/fleet/config-edit.ts';
 import { agentConfig, specIn } from '../../shared/fleet/config.ts';
 import { CONFIG_FILE, CONSTRAINTS_FILE } from '../../shared/fleet/layout.ts';
-import { BLOCK_MODES } from '../../shared/boot/block.ts';
-import type { Problem } from '../../shared/errors.ts';
 import { secretNote } from '../../shared/secrets/secret.ts';
 import type { Fault } from '../../shared/sync/check.ts';
 import { command } from '../command.ts';

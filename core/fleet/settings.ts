@@ -1,7 +1,7 @@
 import { withSetting } from '../../shared/fleet/config-edit.ts';
 import { CONFIG_FILE } from '../../shared/fleet/layout.ts';
-import { undoable } from './undo.ts';
 import type { Fleet } from './fleet.ts';
+import { undoable } from './undo.ts';
 
 /** One setting of steward.yaml, as an action that can be undone. Undefined removes it. */
 export const changeSetting = (

@@ -1,8 +1,8 @@
 // The commits that may have changed some paths. Most leave a given file alone, and the system's git finds the rest many times sooner.
 import { PassThrough } from 'node:stream';
+import type { Commit, Oid } from '../git/formats.ts';
 import { runGit } from '../git/system.ts';
 import { commitsFrom } from '../git/walk.ts';
-import type { Commit, Oid } from '../git/formats.ts';
 import type { Source } from './source.ts';
 
 const FIRST_PAGE = 200;

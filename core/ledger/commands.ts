@@ -13,7 +13,7 @@ import { agentBranch, readSnapshot } from '../sync/snapshots.ts';
 import { chainsIn } from './carry.ts';
 import { replay } from './replay.ts';
 import { signingOf } from './signing.ts';
-import { type ChainResult, forgetHeads, judgeChains, reportedChains, witnessOf } from './witness.ts';
+import { forgetHeads, judgeChains, reportedChains, witnessOf, type ChainResult } from './witness.ts';
 
 const root = z.string();
 const agent = z.string();

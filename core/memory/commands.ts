@@ -15,7 +15,7 @@ import { Fleet } from '../fleet/fleet.ts';
 import { undoable } from '../fleet/undo.ts';
 import { loadAgent, loadAgents } from '../sync/agent.ts';
 import { joinedAt } from '../sync/join.ts';
-import { decisionsOf, DECISIONS_FILE, type Reviewed } from './decisions.ts';
+import { DECISIONS_FILE, decisionsOf, type Reviewed } from './decisions.ts';
 import { fleetIndex, groupsOf, indexFor, workOf, type FleetEntry } from './fleet.ts';
 import { Library } from './library.ts';
 

@@ -1,5 +1,5 @@
-import type { Cited } from '../../shared/ledger/event.ts';
 import { SHARED_FOLDER } from '../../shared/fleet/layout.ts';
+import type { Cited } from '../../shared/ledger/event.ts';
 import { memoised } from '../../shared/memoised.ts';
 import { isGone, type Since } from '../../shared/memory/found.ts';
 import { isSharedIn, SHARED_DECISIONS, supersededIn, type Decision } from '../../shared/memory/work.ts';

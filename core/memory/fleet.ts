@@ -7,7 +7,7 @@ import { SHARED_FOLDER } from '../../shared/fleet/layout.ts';
 import { decisionEntries, SHARED_DECISIONS, withSuperseded, workIn, type Work } from '../../shared/memory/work.ts';
 import { rejectedFacts } from '../../shared/review/rejection.ts';
 import { DECISIONS, entriesIn, type Entry } from '../../shared/search/entry.ts';
-import { type Group, SearchIndex } from '../../shared/search/index.ts';
+import { SearchIndex, type Group } from '../../shared/search/index.ts';
 import { leftOutBy } from '../../shared/search/unsearched.ts';
 import { advance } from '../../shared/sync/machine.ts';
 import { unsentFor } from '../../shared/sync/steward.ts';

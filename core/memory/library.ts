@@ -20,7 +20,7 @@ import {
 } from '../../shared/memory/work.ts';
 import type { RejectedFact } from '../../shared/review/rejection.ts';
 import { DECISIONS, entriesIn, type Entry } from '../../shared/search/entry.ts';
-import { type Group, type Hit, SearchIndex } from '../../shared/search/index.ts';
+import { SearchIndex, type Group, type Hit } from '../../shared/search/index.ts';
 import { leftOutBy } from '../../shared/search/unsearched.ts';
 import { absorb } from '../../shared/sync/machine.ts';
 import { firstSnapshot, runtimeIn, type Snapshot } from '../../shared/sync/snapshot.ts';

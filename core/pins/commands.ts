@@ -1,7 +1,7 @@
 import { z } from 'zod';
+import { forecastOf, type Forecast } from '../../shared/boot/forecast.ts';
 import { ROOTS } from '../../shared/boot/host.ts';
 import { checkSession } from '../../shared/boot/runtimes.ts';
-import { forecastOf, type Forecast } from '../../shared/boot/forecast.ts';
 import { agentSubject, type AgentSubject } from '../../shared/boot/subject.ts';
 import { StewardError, sure } from '../../shared/errors.ts';
 import { withItem } from '../../shared/fleet/config-edit.ts';

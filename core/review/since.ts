@@ -2,7 +2,7 @@
 import { LRUCache } from 'lru-cache';
 import { groupBy } from '../../shared/group-by.ts';
 import { memoised } from '../../shared/memoised.ts';
-import { outgoing, incoming, type Item } from '../../shared/review/inbox.ts';
+import { incoming, outgoing, type Item } from '../../shared/review/inbox.ts';
 import { unitTexts } from '../../shared/text/units.ts';
 import type { Oid } from '../git/formats.ts';
 import type { Store } from '../git/store.ts';

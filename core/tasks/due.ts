@@ -1,10 +1,10 @@
 import { profileFor } from '../../shared/boot/runtimes.ts';
 import type { Deployment } from '../../shared/sync/deployment.ts';
 import type { Snapshot } from '../../shared/sync/snapshot.ts';
+import { tasksIn } from '../../shared/tasks/parse.ts';
 import { basisOf } from '../../shared/tasks/progress.ts';
 import { queueOf } from '../../shared/tasks/queue.ts';
 import { taskFileOf } from '../../shared/tasks/task.ts';
-import { tasksIn } from '../../shared/tasks/parse.ts';
 import { keepRecord } from '../disk/json.ts';
 import type { Desk } from '../preflight/desk.ts';
 

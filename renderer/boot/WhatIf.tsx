@@ -1,7 +1,7 @@
 import { useState, type ReactNode } from 'react';
 import { LIMIT_KINDS, LIMIT_NAMES, type Limits } from '../../shared/boot/boot.ts';
-import { atVersion, runtimeOf, type Spec } from '../../shared/boot/runtimes.ts';
 import type { Forecast } from '../../shared/boot/forecast.ts';
+import { atVersion, runtimeOf, type Spec } from '../../shared/boot/runtimes.ts';
 import { NumberField } from '../ui/Field.tsx';
 
 export interface Supposed {

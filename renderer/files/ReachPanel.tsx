@@ -8,8 +8,8 @@ import {
   type Profile,
   type Session,
 } from '../../shared/boot/boot.ts';
-import { doubtOf, titleOf } from '../../shared/boot/runtimes.ts';
 import { bootOf } from '../../shared/boot/forecast.ts';
+import { doubtOf, titleOf } from '../../shared/boot/runtimes.ts';
 import { count, listed, number, percent } from '../../shared/text/wording.ts';
 import { openDialog } from '../app/store.ts';
 import { FileMeter } from '../boot/Meter.tsx';

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { CONSTRAINTS, modeOf, type BlockMode } from '../../shared/boot/block.ts';
-import { plainName } from '../../shared/boot/host.ts';
 import { bootOf, forecastOf } from '../../shared/boot/forecast.ts';
+import { plainName } from '../../shared/boot/host.ts';
 import { call } from '../api/client.ts';
 import { go } from '../app/route.ts';
 import { toastError } from '../app/store.ts';

@@ -3,8 +3,8 @@ import { Fragment, type ReactNode } from 'react';
 import type { ContextLine } from '../../shared/review/change.ts';
 import { piecesOf } from '../../shared/review/visible.ts';
 import type { Range } from '../../shared/text/lines.ts';
-import type { Span } from '../../shared/text/words.ts';
 import { fencedLines } from '../../shared/text/markdown.ts';
+import type { Span } from '../../shared/text/words.ts';
 import { inlineStyles, lineClass, RAW_CHARACTER, rawCharacterLabel } from './markdown-styles.ts';
 
 const SIGNS: Partial<Record<ContextLine['mark'], string>> = { added: '+', removed: '−', pending: '·', gap: '⋯' };

@@ -1,8 +1,8 @@
 // What a machine's snapshot shows to be wrong with its runtime.
 import { differingIn, receiptNote } from '../receipts/receipt.ts';
-import { count } from '../text/wording.ts';
 import { droppedIn, guardedIn, suppliesMemory } from '../sync/guard.ts';
 import type { Snapshot } from '../sync/snapshot.ts';
+import { count } from '../text/wording.ts';
 import type { Raised } from './alert.ts';
 
 export interface RuntimeFault {

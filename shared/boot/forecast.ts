@@ -11,7 +11,6 @@ import type { Boot, BootSource, Limits, Profile, Session } from './boot.ts';
 import { plainName, rootOf } from './host.ts';
 import { DEFAULT_RUNTIME, profileFor, specOf, titleOf, type Spec } from './runtimes.ts';
 import type { BootSettings } from './settings.ts';
-
 import type { AgentSubject, Subject } from './subject.ts';
 
 /** A workspace as it will be on disk. */

@@ -5,8 +5,8 @@ import { isBlank, lineTexts, splitBom } from '../text/lines.ts';
 import { fencedLines, headingLevel, headingTitle } from '../text/markdown.ts';
 import { isTried, type Boot, type Session } from './boot.ts';
 import { lineFates, UNTITLED } from './coverage.ts';
-import { profileFor, specOf, type Spec } from './runtimes.ts';
 import { bootOf, forecastOf, type Forecast, type ForecastOptions } from './forecast.ts';
+import { profileFor, specOf, type Spec } from './runtimes.ts';
 import type { Subject } from './subject.ts';
 
 export interface Side {

@@ -5,8 +5,8 @@ import { configFileOf, loadConfig, readConfig } from '../boot/openclaw/survey.ts
 import { shortHash } from '../text/hash.ts';
 import { asJson, listOf } from '../verify/data.ts';
 import { dig } from './configs.ts';
-import type { JsonPath } from './json-text.ts';
 import { AGAIN, SERVER, serverFor, switchedOff, takenOut, type Connector, type Site } from './connector.ts';
+import type { JsonPath } from './json-text.ts';
 
 const ID = 'steward';
 const ENTRY = ['plugins', 'entries', ID];

@@ -12,7 +12,7 @@ import type { Pin } from '../pins/pin.ts';
 import { lineAt, type Range } from '../text/lines.ts';
 import { unitTexts } from '../text/units.ts';
 import { count, listed, named, number } from '../text/wording.ts';
-import { movedOut, repeatsIn, without, withOnTop } from './moves.ts';
+import { movedOut, repeatsIn, withOnTop, without } from './moves.ts';
 import { entryPartsOf, overlaps, sectionsAround, sectionsOf, sizeOf, type Part } from './parts.ts';
 import { cutPinsOf, leastPassing, newlyBroken, tryOut, type Change, type Task, type Trial } from './trial.ts';
 

@@ -6,13 +6,13 @@ import { descriptionSchema } from '../boot/custom/description.ts';
 import { DEFAULT_RUNTIME, profileFor, RUNTIMES, type Spec } from '../boot/runtimes.ts';
 import { problemOf, StewardError, sure } from '../errors.ts';
 import { isOn, TEXT_FIELDS, writtenEvalSchema, type Eval } from '../evals/eval.ts';
+import { twinsAmong } from '../files/names.ts';
 import { leavesItsFolder } from '../files/paths.ts';
 import { LIMITS } from '../limits.ts';
 import { pinSchema } from '../pins/pin.ts';
-import { twinsAmong } from '../files/names.ts';
 import { lineAt } from '../text/lines.ts';
 import { number, squeeze } from '../text/wording.ts';
-import { CONFIG_FILE, AGENT_NAME, NAME_RULE } from './layout.ts';
+import { AGENT_NAME, CONFIG_FILE, NAME_RULE } from './layout.ts';
 import { policySchema } from './policies.ts';
 
 const FORMAT = 1;

@@ -1,5 +1,5 @@
-import { composeBlock, CONSTRAINTS, FOUNDATION, SOUL, type BlockMode, type BootBlock } from '../boot/block.ts';
 import { withoutBlock } from '../boot/block-region.ts';
+import { composeBlock, CONSTRAINTS, FOUNDATION, SOUL, type BlockMode, type BootBlock } from '../boot/block.ts';
 import type { Profile } from '../boot/boot.ts';
 import { isInside } from '../boot/coding/place.ts';
 import { plainName, rootOf, type Layout } from '../boot/host.ts';

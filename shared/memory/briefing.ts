@@ -1,9 +1,9 @@
 // What an agent should know before a task, in as many characters as it can spare.
 import { CONSTRAINTS, ruleLine } from '../boot/block.ts';
+import { plainName } from '../boot/host.ts';
 import { MATCHERS, SEVERITIES, severityOf, type Rule } from '../constraints/constraint.ts';
 import { EXAMPLE_PLACE } from '../constraints/examples.ts';
 import { judge } from '../preflight/judge.ts';
-import { plainName } from '../boot/host.ts';
 import { DECISIONS, type Entry } from '../search/entry.ts';
 import type { Hit } from '../search/index.ts';
 import { synonymsOf, termsOf } from '../search/terms.ts';

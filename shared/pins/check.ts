@@ -1,8 +1,8 @@
 import { fileIn, SESSION_NAMES, type Boot, type Session } from '../boot/boot.ts';
 import { isDeep } from '../boot/cost.ts';
+import { bootOf, forecastOf, type Forecast, type ForecastOptions } from '../boot/forecast.ts';
 import { ROOTS } from '../boot/host.ts';
 import { doubtOf, titleOf } from '../boot/runtimes.ts';
-import { bootOf, forecastOf, type Forecast, type ForecastOptions } from '../boot/forecast.ts';
 import type { Subject } from '../boot/subject.ts';
 import { sure } from '../errors.ts';
 import { memoised, oncePer } from '../memoised.ts';

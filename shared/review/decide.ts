@@ -9,13 +9,13 @@ import { rebase } from '../sync/rebase.ts';
 import type { Row } from '../sync/rows.ts';
 import type { Standing } from '../sync/steward.ts';
 import { verdictOn, type Verdict } from '../sync/verdicts.ts';
-import { usualEnding, type Range } from '../text/lines.ts';
 import { shortHash } from '../text/hash.ts';
+import { usualEnding, type Range } from '../text/lines.ts';
 import { fieldName } from '../text/units.ts';
 import { textWithBoth } from './both.ts';
 import { editedRows } from './context.ts';
 import { NO_DECISION, withDecision, type Decision } from './decision.ts';
-import { incoming, inboxOf, type Item, type Layer } from './inbox.ts';
+import { inboxOf, incoming, type Item, type Layer } from './inbox.ts';
 import { SHARED_MEMORY, sharedWith } from './share.ts';
 
 /** `both` keeps the approved lines and takes the agent's new ones. `share` moves the new ones into shared memory. */

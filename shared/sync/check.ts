@@ -1,14 +1,14 @@
+import { withoutBlock } from '../boot/block-region.ts';
+import { CONSTRAINTS } from '../boot/block.ts';
 import { fileIn, isLosing, type BootFile } from '../boot/boot.ts';
 import { bootOf, forecastOf, type Forecast } from '../boot/forecast.ts';
 import type { AgentSubject } from '../boot/subject.ts';
-import { withoutBlock } from '../boot/block-region.ts';
-import { CONSTRAINTS } from '../boot/block.ts';
 import { loadingNote, loadingOf } from '../constraints/reach.ts';
 import { editsBetween } from '../files/paths.ts';
 import { agentFolder } from '../fleet/layout.ts';
 import { isBroken, pinFault, pinStates } from '../pins/check.ts';
-import { count } from '../text/wording.ts';
 import { unitTexts } from '../text/units.ts';
+import { count } from '../text/wording.ts';
 import { skippedNote } from './delivery.ts';
 import type { Unsent } from './steward.ts';
 

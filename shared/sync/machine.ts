@@ -9,9 +9,9 @@ import { rulesOf, type Deployment } from './deployment.ts';
 import { guardedIn, owedAfter, requestLine } from './guard.ts';
 import { holdOf, type Hold } from './holds.ts';
 import { take } from './layout.ts';
+import { filesOf, holdsOf, mergeFiles } from './merge-files.ts';
 import { patchOf } from './patch.ts';
 import { rebase } from './rebase.ts';
-import { filesOf, holdsOf, mergeFiles } from './merge-files.ts';
 import { diskOf, type Disk, type Snapshot } from './snapshot.ts';
 
 /** An agent that makes the same edit at every turn is held once. */

@@ -1,8 +1,8 @@
 // What a deployment would do to one agent, for the steward to look at before sending it.
 import { survivalOf, type Unit } from '../boot/boot.ts';
+import { sourceOf } from '../boot/forecast.ts';
 import { atVersion, doubtOf, profileFor } from '../boot/runtimes.ts';
 import { shiftsBetween, type Booted, type BootShift } from '../boot/shifts.ts';
-import { sourceOf } from '../boot/forecast.ts';
 import { editsBetween, type Files } from '../files/paths.ts';
 import { differenceOf, type FileDifference } from '../review/difference.ts';
 import { owedNote } from './delivery.ts';

@@ -1,6 +1,6 @@
 // All tasks of a fleet, as the steward sees them.
-import { SHARED_FOLDER } from '../fleet/layout.ts';
 import type { Files } from '../files/paths.ts';
+import { SHARED_FOLDER } from '../fleet/layout.ts';
 import { groupBy } from '../group-by.ts';
 import { shortHash } from '../text/hash.ts';
 import type { Mistake } from '../text/source-lines.ts';

@@ -1,7 +1,7 @@
 import { blockRange } from '../boot/block-region.ts';
 import type { Boot, Session } from '../boot/boot.ts';
-import { doubtOf } from '../boot/runtimes.ts';
 import { bootOf, type Forecast } from '../boot/forecast.ts';
+import { doubtOf } from '../boot/runtimes.ts';
 import type { Files } from '../files/paths.ts';
 import { lineAt, type Range } from '../text/lines.ts';
 import { listed } from '../text/wording.ts';

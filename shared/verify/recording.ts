@@ -1,7 +1,7 @@
 // A boot as a file: the workspace, and what the runtime sent for it. The profiles' tests are made of these.
 import { basename, dirname, relative } from 'pathe';
-import { isInside, upFrom } from '../boot/coding/place.ts';
 import type { Profile } from '../boot/boot.ts';
+import { isInside, upFrom } from '../boot/coding/place.ts';
 import type { Launch, Sent, Stage } from './launch.ts';
 
 export type Content = string | { readonly base64: string } | { readonly symlink: string };

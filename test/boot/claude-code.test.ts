@@ -1,13 +1,13 @@
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { hostOf } from '../../core/boot/host.ts';
+import type { Machine } from '../../core/context.ts';
 import { fileIn } from '../../shared/boot/boot.ts';
 import { slugOf } from '../../shared/boot/claude-code/project.ts';
 import { claudeCode } from '../../shared/boot/claude-code/runtime.ts';
 import { sure } from '../../shared/errors.ts';
-import { hostOf } from '../../core/boot/host.ts';
-import type { Machine } from '../../core/context.ts';
-import { writeTree } from '../support/sandbox.ts';
 import { layOut, testRecordings } from '../support/recordings.ts';
+import { writeTree } from '../support/sandbox.ts';
 
 const projectKey = ({ cwd, gitRoot }) => slugOf(gitRoot ?? cwd);
 testRecordings('claude-code', projectKey);

@@ -4,7 +4,7 @@ import { decode } from '../../core/disk/codec.ts';
 import { checkConstraints, rulesFor } from '../../shared/constraints/check.ts';
 import { BLANK } from '../../shared/constraints/constraint.ts';
 import { withConstraint, withoutConstraint } from '../../shared/constraints/edit.ts';
-import { exampleOf, tryOf, TRY_KINDS } from '../../shared/constraints/examples.ts';
+import { exampleOf, TRY_KINDS, tryOf } from '../../shared/constraints/examples.ts';
 import { parseConstraints } from '../../shared/constraints/parse.ts';
 import { STARTERS } from '../../shared/constraints/starters.ts';
 import { SEEDED } from '../support/arbitraries.ts';

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { movedOut, repeatsIn, without, withOnTop } from '../../shared/fit/moves.ts';
+import { movedOut, repeatsIn, withOnTop, without } from '../../shared/fit/moves.ts';
 import { entryPartsOf, sectionsOf } from '../../shared/fit/parts.ts';
 import { readTree, writeTree } from '../support/sandbox.ts';
 import { LONG_MEMORY, PAYROLL, section, topics } from '../support/texts.ts';

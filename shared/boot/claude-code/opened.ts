@@ -1,6 +1,6 @@
 // Reading one file, and the ways in which it can come to nothing.
-import { inMegabytes } from '../../limits.ts';
 import { isMarkdown } from '../../files/paths.ts';
+import { inMegabytes } from '../../limits.ts';
 import { asDecoded } from '../../text/raw-bytes.ts';
 import { unsent, type BootFile } from '../boot.ts';
 import type { Surroundings } from '../coding/profile.ts';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { asDecoded } from '../../text/raw-bytes.ts';
 import { messageOf } from '../../errors.ts';
+import { asDecoded } from '../../text/raw-bytes.ts';
 import { badConfig, configText, shaped } from '../coding/config-file.ts';
 import type { Host } from '../host.ts';
 import { TITLE } from './names.ts';

@@ -1,5 +1,5 @@
-import { safeHead } from './pieces.ts';
 import type { BootSettings } from '../settings.ts';
+import { safeHead } from './pieces.ts';
 import type { Release } from './releases.ts';
 
 const DEFAULT_SECTIONS = ['Session Startup', 'Red Lines'];
