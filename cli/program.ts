@@ -12,7 +12,8 @@ const PARTS: readonly (readonly [names: string, load: () => Promise<(program: Co
   ['fit', async () => (await import('./fit.ts')).addFit],
   ['verify', async () => (await import('./verify.ts')).addVerify],
   ['demo init add remove', async () => (await import('./fleet.ts')).addFleetCommands],
-  ['remote token clone key pushed', async () => (await import('./remotes.ts')).addRemoteCommands],
+  ['remote token clone pushed', async () => (await import('./remotes.ts')).addRemoteCommands],
+  ['key', async () => (await import('./keys.ts')).addKey],
   ['deploy invite pull memory trust', async () => (await import('./sync.ts')).addSyncCommands],
   ['agent', async () => (await import('./agent.ts')).addAgentSide],
   ['constraint', async () => (await import('./constraints.ts')).addConstraintCommands],
@@ -25,7 +26,9 @@ const PARTS: readonly (readonly [names: string, load: () => Promise<(program: Co
   ['watch snooze threshold', async () => (await import('./alerts.ts')).addAlertCommands],
   ['secrets', async () => (await import('./secrets.ts')).addSecrets],
   ['doctor', async () => (await import('./doctor.ts')).addDoctor],
-  ['review accept reject share undo policy', async () => (await import('./review.ts')).addReviewCommands],
+  ['review accept reject share', async () => (await import('./review.ts')).addReviewCommands],
+  ['undo', async () => (await import('./undo.ts')).addUndo],
+  ['policy', async () => (await import('./policy.ts')).addPolicy],
   ['history restore', async () => (await import('./history.ts')).addHistoryCommands],
 ];
 

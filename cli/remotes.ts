@@ -37,54 +37,6 @@ async function typedToken({ wantsJson }: Invocation): Promise<string> {
   return lines.question('').finally(() => (lines.close(), process.stderr.write('\n')));
 }
 
-function addKey(program: Command): void {
-  const key = program
-    .command('key')
-    .description('move or replace the key that signs deployments')
-    .addHelpText('after', '\nExample:\n  steward key export ~/fleet.key');
-  define(
-    inFleet(key.command('export'))
-      .description('write the key to a file, as a backup or for another computer')
-      .argument('<file>', 'outside the fleet'),
-    'steward key export ~/fleet.key',
-    async (run, file: string) => ({
-      json: await run.call('key.export', { root: run.root, file: path.resolve(file) }),
-      lines: [`The key is in ${path.resolve(file)}. Whoever has that file can deploy to your agents.`],
-    }),
-  );
-  define(
-    inFleet(key.command('import'))
-      .description('give this computer the key')
-      .argument('<file>', 'from `steward key export`'),
-    'steward key import ~/fleet.key',
-    async (run, file: string) => {
-      const result = await run.call('key.import', { root: run.root, file: path.resolve(file) });
-      return {
-        json: result,
-        lines: [
-          result.isCurrent
-            ? 'This computer can deploy now.'
-            : 'Stored, but it is not this fleet’s key as this computer knows it. If it replaced that one, run `steward pull`. If not, this copy may be forged: clone again with --key.',
-        ],
-      };
-    },
-  );
-  define(
-    inFleet(key.command('replace')).description('make a new key, in place of one that is lost or leaked'),
-    'steward key replace',
-    async (run) => {
-      const result = await run.call('key.replace', { root: run.root });
-      const joining =
-        result.toInvite.length > 0
-          ? [
-              `Then run a new invitation’s line on the machine of ${listed(result.toInvite)}. Until then each believes the old key.`,
-            ]
-          : [];
-      return { json: result, lines: ['The fleet has a new key. Run `steward deploy`.', ...joining] };
-    },
-  );
-}
-
 export function addRemoteCommands(program: Command): void {
   define(
     inFleet(program.command('remote'))
@@ -147,8 +99,6 @@ export function addRemoteCommands(program: Command): void {
       return { json: made, lines: [`The fleet is in ${made.root}.`, ...next], problems: made.problems };
     },
   );
-
-  addKey(program);
 
   define(
     inFleet(program.command('pushed'))

@@ -1,18 +1,15 @@
-import { Argument, Option, type Command } from 'commander';
+import { Option, type Command } from 'commander';
 import { StewardError } from '../shared/errors.ts';
-import { POLICY_WORDS, policySchema, type Policy } from '../shared/fleet/policies.ts';
 import { groupBy } from '../shared/group-by.ts';
 import { isIn, isSafeInBulk, type Scope } from '../shared/review/bulk.ts';
 import type { Appraised, Change } from '../shared/review/change.ts';
 import type { ChangeCost } from '../shared/review/cost.ts';
 import { FLAGS } from '../shared/review/flag.ts';
-import { madeVisible } from '../shared/review/visible.ts';
 import { count } from '../shared/text/wording.ts';
-import { localTime, table } from './output.ts';
 import { define, inFleet, type Invocation } from './run.ts';
 
 /** Each change's cost takes two boots. Those further down the list show their size alone. */
-const MOST_COSTED = 100;
+const MOST_COSTED = 20;
 
 const scoped = (command: Command): Command =>
   inFleet(command)
@@ -164,68 +161,7 @@ function addDeciding(program: Command): void {
   );
 }
 
-function addUndo(program: Command): void {
-  define(
-    inFleet(program.command('undo'))
-      .description('take back a decision or an edit, deployed or not')
-      .argument('[id]', 'from --list (default: the last action that stands)')
-      .option('--list [count]', 'only show the last actions (default: 20)'),
-    'steward undo',
-    async (run, id: string | undefined, { list }: { list?: string | true }) => {
-      if (list === undefined) {
-        const result = await run.call('fleet.undo', { root: run.root, id });
-        return { json: result, lines: [`Undone: ${result.undone}`] };
-      }
-      if (list !== true && !/^[1-9]\d*$/.test(list))
-        throw new StewardError(
-          'invalid',
-          `"${list}" is not a number of actions.`,
-          'Give --list by itself, or with a whole number.',
-        );
-      const result = await run.call('fleet.actions', { root: run.root, most: list === true ? 20 : Number(list) });
-      const lines = result.actions.flatMap((action) => [
-        `${action.id.slice(0, 10)}  ${localTime(action.time)}  ${action.subject}${action.undone ? ' (undone)' : ''}`,
-        ...action.detail.map((line) => `    ${madeVisible(line)}`),
-      ]);
-      return { json: result, lines: lines.length > 0 ? lines : ['Nothing has been done that could be taken back.'] };
-    },
-  );
-}
-
-function addPolicy(program: Command): void {
-  define(
-    inFleet(program.command('policy'))
-      .description('show or set what happens to an agent’s edits to a file')
-      .argument('<agent>')
-      .argument('[file]', 'as the workspace names it, or a glob')
-      .addArgument(new Argument('[policy]').choices(policySchema.options)),
-    'steward policy ops TOOLS.md locked',
-    async (run, agent: string, path: string | undefined, policy: Policy | undefined) => {
-      if (path !== undefined && policy) {
-        const set = await run.call('review.setPolicy', { root: run.root, agents: [agent], path, policy });
-        return {
-          json: set,
-          lines: [
-            `${path} is ${policy} for ${agent}, from the next \`steward deploy\`. ${POLICY_WORDS[policy].meaning}`,
-          ],
-        };
-      }
-      const all = await run.call('review.policies', { root: run.root, agent });
-      const files = all.files.filter((file) => path === undefined || [path, `@home/${path}`].includes(file.path));
-      if (path !== undefined && files.length === 0)
-        throw new StewardError(
-          'missing',
-          `${agent} has no approved file called ${path}.`,
-          `\`steward policy ${agent}\` lists them.`,
-        );
-      return {
-        json: { files },
-        lines: table(files.map((file) => [file.policy, file.path, file.shared ? 'shared' : ''])),
-      };
-    },
-  );
-}
-
 export function addReviewCommands(program: Command): void {
-  for (const add of [addReview, addDeciding, addUndo, addPolicy]) add(program);
+  addReview(program);
+  addDeciding(program);
 }

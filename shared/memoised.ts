@@ -9,7 +9,9 @@ export function memoised<Key, Value>(work: (key: Key) => Value): (key: Key) => V
 }
 
 /** The same for objects, each answer being kept for as long as its object is. */
-export function oncePer<Key extends object, Value extends object>(work: (key: Key) => Value): (key: Key) => Value {
+export function oncePer<Key extends object, Value extends object | string>(
+  work: (key: Key) => Value,
+): (key: Key) => Value {
   const known = new WeakMap<Key, Value>();
   return (key) => {
     const value = known.get(key) ?? work(key);
@@ -21,4 +23,19 @@ export function oncePer<Key extends object, Value extends object>(work: (key: Ke
 export function once<Value extends object>(work: () => Value): () => Value {
   let known: Value | undefined;
   return () => (known ??= work());
+}
+
+/** Keeps the last few answers only, for large values that are asked for again soon or never. */
+export function recent<Key, Value extends object>(most: number, work: (key: Key) => Value): (key: Key) => Value {
+  const known = new Map<Key, Value>();
+  return (key) => {
+    const value = known.get(key) ?? work(key);
+    known.delete(key);
+    known.set(key, value);
+    for (const oldest of known.keys()) {
+      if (known.size <= most) break;
+      known.delete(oldest);
+    }
+    return value;
+  };
 }

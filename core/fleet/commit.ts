@@ -57,9 +57,10 @@ async function moveMain(
   const git = await isomorphicGit();
   const repo = { ...store.repo, dir: root, cache: {} };
   const present = [...edits.keys()].filter((file) => edits.get(file) && fs.existsSync(path.join(root, file)));
+  const gone = [...edits.keys()].filter((file) => !edits.get(file));
   try {
     if (present.length > 0) await git.add({ ...repo, filepath: present, force: true, parallel: false });
-    for (const [filepath, leaf] of edits) if (!leaf) await git.remove({ ...repo, filepath });
+    if (gone.length > 0) await git.remove({ ...repo, filepath: gone });
   } catch (error) {
     // The commit stands, and Steward itself never reads the index.
     context.progress(
@@ -98,7 +99,7 @@ export async function finishAction(site: Site): Promise<void> {
 async function committable(fleet: Fleet, own: Leaves): Promise<Files> {
   const changed = pickFiles(
     fleet.files,
-    (file) => isEdited(file) && own.get(file)?.oid !== oidOf(fleet.files[file] ?? ''),
+    (file) => own.get(file)?.oid !== oidOf(fleet.files[file] ?? '') && isEdited(file),
   );
   if (Object.keys(changed).length === 0) return fleet.files;
   const old = await textsOf(fleet.store, own, (file) => file in changed || !(file in fleet.files));

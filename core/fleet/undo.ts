@@ -4,6 +4,7 @@ import type { Edits } from '../../shared/files/paths.ts';
 import { CONFIG_FILE, isCurated } from '../../shared/fleet/layout.ts';
 import { undoOf } from '../../shared/review/decision.ts';
 import { replay } from '../../shared/sync/patch.ts';
+import { leafEdits } from '../git/trees.ts';
 import { decisionEdit, readDecisionFile } from '../review/decisions.ts';
 import { isRejectionFile } from '../review/rejections.ts';
 import { actionsFrom, type Action, type ActionKind } from './actions.ts';
@@ -59,9 +60,8 @@ export async function undo(fleet: Fleet, choice: UndoChoice = {}): Promise<strin
 
   let decisions: Edits = {};
   const files: Record<string, string | null> = {};
-  for (const file of new Set([...before.keys(), ...after.keys()])) {
+  for (const file of leafEdits(before, after).keys()) {
     const [old, next] = [before.get(file)?.oid, after.get(file)?.oid];
-    if (old === next) continue;
     const [oldText, nextText] = [old && (await store.readText(old)), next && (await store.readText(next))];
     fleet.published.push(oldText ?? '');
     if (file === CONFIG_FILE) files[file] = settingsUndone(oldText, nextText, fleet.files[file]);

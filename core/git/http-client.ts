@@ -14,7 +14,7 @@ export async function send(url: string, headers: Record<string, string>, body?: 
   });
 }
 
-async function* once(chunk: Uint8Array): AsyncIterableIterator<Uint8Array> {
+async function* whole(chunk: Uint8Array): AsyncIterableIterator<Uint8Array> {
   yield chunk;
 }
 
@@ -27,7 +27,7 @@ export const httpClient: HttpClient = {
       statusCode: response.status,
       statusMessage: response.statusText,
       headers: Object.fromEntries(response.headers),
-      body: once(new Uint8Array(await response.arrayBuffer())),
+      body: whole(new Uint8Array(await response.arrayBuffer())),
     };
   },
 };

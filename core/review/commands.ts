@@ -8,6 +8,7 @@ import { costOfChanges, type ChangeCost } from '../../shared/review/cost.ts';
 import { editableSpan, type Ruling } from '../../shared/review/decide.ts';
 import { inboxOf, type Item } from '../../shared/review/inbox.ts';
 import type { Standing } from '../../shared/sync/steward.ts';
+import { DAY_MS } from '../../shared/text/time.ts';
 import { command } from '../command.ts';
 import { todayOf, type Context } from '../context.ts';
 import { loggedSince } from '../fleet/actions.ts';
@@ -18,7 +19,7 @@ import { itemsWithIds, readInbox } from './inbox.ts';
 import { policiesOf, setPolicy } from './policy.ts';
 import { rule } from './rule.ts';
 
-const WEEK_MS = 7 * 24 * 60 * 60 * 1000;
+const WEEK_MS = 7 * DAY_MS;
 
 const root = z.string();
 const agent = z.string();

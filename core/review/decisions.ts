@@ -1,6 +1,6 @@
 // Each decision is a file of its own, so that two computers' decisions merge without touching.
 import { randomBytes } from 'node:crypto';
-import type { Edits } from '../../shared/files/paths.ts';
+import { pathsUnder, type Edits } from '../../shared/files/paths.ts';
 import { decisionsFolder } from '../../shared/fleet/layout.ts';
 import { decisionSchema, type Decision, type Decisions } from '../../shared/review/decision.ts';
 import { parseRecord, toJson } from '../disk/json.ts';
@@ -16,10 +16,7 @@ export function readDecisionFile(
   return agent && name ? { agent, name, decision: parseRecord(decisionSchema, text, file) } : undefined;
 }
 
-const filesOf = (fleet: Fleet, agent: string): string[] =>
-  Object.keys(fleet.files)
-    .filter((file) => file.startsWith(decisionsFolder(agent)))
-    .toSorted();
+const filesOf = (fleet: Fleet, agent: string): string[] => pathsUnder(fleet.files, decisionsFolder(agent));
 
 export function decisionsOf(fleet: Fleet, agent: string): Decisions {
   return filesOf(fleet, agent).flatMap((file) => {

@@ -1,6 +1,8 @@
 // Each rejection is a file of its own, as each decision is, so that two computers' merge without touching.
 import { randomBytes } from 'node:crypto';
-import type { Edits } from '../../shared/files/paths.ts';
+import { sure } from '../../shared/errors.ts';
+import { pathsUnder, type Edits } from '../../shared/files/paths.ts';
+import { RECORDS_FOLDER, rejectionsFolder } from '../../shared/fleet/layout.ts';
 import type { Item } from '../../shared/review/inbox.ts';
 import { rejectedEntries, rejectionSchema, type Rejection } from '../../shared/review/rejection.ts';
 import { FORMAT } from '../disk/format.ts';
@@ -12,11 +14,9 @@ export const isRejectionFile = (file: string): boolean =>
 
 /** One agent's, or everyone's, retired agents' too. */
 export const rejectionsIn = ({ files }: Fleet, agent?: string): Rejection[] =>
-  Object.entries(files).flatMap(([file, text]) =>
-    isRejectionFile(file) && (agent === undefined || file.split('/')[2] === agent)
-      ? parseRecord(rejectionSchema, text, file)
-      : [],
-  );
+  pathsUnder(files, agent === undefined ? RECORDS_FOLDER : rejectionsFolder(agent))
+    .filter(isRejectionFile)
+    .map((file) => parseRecord(rejectionSchema, sure(files[file]), file));
 
 export function rejectionEdit(fleet: Fleet, agent: string, items: readonly Item[], reason: string | undefined): Edits {
   const [entries, time] = [
@@ -25,5 +25,5 @@ export function rejectionEdit(fleet: Fleet, agent: string, items: readonly Item[
   ];
   const rejection: Rejection = { format: FORMAT, agent, time, reason, entries };
   const name = `${time.slice(0, 10)}-${randomBytes(4).toString('hex')}`;
-  return entries.length > 0 ? { [`.steward/agents/${agent}/rejections/${name}.json`]: toJson(rejection) } : {};
+  return entries.length > 0 ? { [`${rejectionsFolder(agent)}${name}.json`]: toJson(rejection) } : {};
 }

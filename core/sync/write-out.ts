@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import type { Problem } from '../../shared/errors.ts';
+import { sure, type Problem } from '../../shared/errors.ts';
 import type { Edits, Files } from '../../shared/files/paths.ts';
 import { requestFile } from '../../shared/sync/guard.ts';
 import { requestText } from '../../shared/sync/request.ts';
@@ -50,20 +50,19 @@ export function writeOut(
       written.push(file);
     };
 
-  const [deletions, writes] = [true, false].map((deleted) =>
-    Object.keys(edits).filter((file) => (edits[file] === null) === deleted),
-  );
-  each(writes ?? [], (file) => (staged[file] = stage(placeIn(...locate(places, file)), encode(edits[file] ?? ''))));
+  const deletions = Object.keys(edits).filter((file) => edits[file] === null);
+  const writes = Object.keys(edits).filter((file) => edits[file] !== null);
+  each(writes, (file) => (staged[file] = stage(placeIn(...locate(places, file)), encode(sure(edits[file])))));
   if (Object.keys(staged).length > 0) membership.recordStaged(snapshot, staged);
   // Deletions go first: on a disk that ignores case, a file renamed only in case is in its own way.
   each(
-    deletions ?? [],
+    deletions,
     ifUnchanged((file) => removeFile(...locate(places, file))),
   );
   each(Object.keys(staged), (file) => {
     // Its twin would pass for something that the agent has just written, round after round.
     if (read[file] === undefined) checkNoTwin(...locate(places, file));
-    ifUnchanged(() => putInPlace(staged[file] ?? '', path.join(...locate(places, file))))(file);
+    ifUnchanged(() => putInPlace(sure(staged[file]), path.join(...locate(places, file))))(file);
   });
   return { written, raced, problems, leftovers: Object.values(staged).filter((file) => fs.existsSync(file)) };
 }

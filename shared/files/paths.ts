@@ -1,4 +1,5 @@
-import { StewardError } from '../errors.ts';
+import { StewardError, sure } from '../errors.ts';
+import { oncePer } from '../memoised.ts';
 
 /** Texts by relative path, with `/` between folders on every platform. */
 export type Files = Readonly<Record<string, string>>;
@@ -67,3 +68,18 @@ export const editsBetween = (before: Files, after: Files): Edits =>
       .sort()
       .map((path) => [path, after[path] ?? null]),
   );
+
+const sortedPaths = oncePer((files: Files) => Object.keys(files).sort());
+
+/** In order. Each agent asks for its own among a whole fleet's, so they are found by halving. */
+export function pathsUnder(files: Files, folder: string): string[] {
+  const paths = sortedPaths(files);
+  let [from, to] = [0, paths.length];
+  while (from < to) {
+    const middle = (from + to) >> 1;
+    if (sure(paths[middle]) < folder) from = middle + 1;
+    else to = middle;
+  }
+  while (paths[to]?.startsWith(folder)) to++;
+  return paths.slice(from, to);
+}

@@ -1,4 +1,4 @@
-import { Composer, CST, isCollection, isMap, isNode, isScalar, isSeq, Lexer, Parser, visit, type Document } from 'yaml';
+import { isMap, isScalar, isSeq, visit, type Document } from 'yaml';
 import { z } from 'zod';
 import { alertSettingsSchema } from '../alerts/thresholds.ts';
 import { BLOCK_MODES } from '../boot/block.ts';
@@ -12,10 +12,11 @@ import { LIMITS } from '../limits.ts';
 import { pinSchema } from '../pins/pin.ts';
 import { lineAt } from '../text/lines.ts';
 import { number, squeeze } from '../text/wording.ts';
-import { AGENT_NAME, CONFIG_FILE, NAME_RULE } from './layout.ts';
+import { brokenAt, documentOf, offsetOf, valueOf } from './config-yaml.ts';
+import { AGENT_NAME, NAME_RULE } from './layout.ts';
 import { policySchema } from './policies.ts';
 
-const FORMAT = 1;
+const FLEET_FORMAT = 1;
 
 /** YAML reads a key with nothing after it as null. */
 const orEmpty = <T extends z.ZodType>(schema: T): z.ZodPreprocess<T> => z.preprocess((value) => value ?? {}, schema);
@@ -64,7 +65,7 @@ export type AgentConfig = Omit<z.infer<typeof agentSchema>, 'runtime'> & {
 };
 
 const writtenSchema = z.strictObject({
-  format: z.literal(FORMAT),
+  format: z.literal(FLEET_FORMAT),
   name: optionalText,
   remote: optionalText,
   agents: orEmpty(z.record(z.string().regex(AGENT_NAME), orEmpty(agentSchema))),
@@ -126,27 +127,6 @@ const configSchema = writtenSchema.transform((written, context) => {
 });
 export type FleetConfig = z.infer<typeof configSchema>;
 
-const brokenAt = (line: number, cause: string): StewardError =>
-  new StewardError(
-    'invalid',
-    `${CONFIG_FILE}, line ${line}: ${cause}`,
-    `Mend that line of ${CONFIG_FILE} and try again. Nothing was changed.`,
-  );
-
-/** Where the deepest key of `path` that the document has is written. */
-function offsetOf(document: Document, path: readonly PropertyKey[]): number {
-  for (let depth = path.length; depth > 0; depth--) {
-    const parent = depth === 1 ? document.contents : document.getIn(path.slice(0, depth - 1), true);
-    const key = isMap(parent)
-      ? parent.items.find((item) => isScalar(item.key) && String(item.key.value) === path[depth - 1])?.key
-      : isSeq(parent)
-        ? parent.items[Number(path[depth - 1])]
-        : undefined;
-    if (isNode(key) && key.range) return key.range[0];
-  }
-  return 0;
-}
-
 function describe(issue: z.core.$ZodIssue): { path: PropertyKey[]; cause: string } {
   const { path } = issue;
   if (issue.code === 'unrecognized_keys')
@@ -155,62 +135,18 @@ function describe(issue: z.core.$ZodIssue): { path: PropertyKey[]; cause: string
     return { path, cause: `"${String(path.at(-1))}" cannot be used as a name. ${NAME_RULE}` };
   if (issue.code === 'custom') return { path, cause: issue.message };
   if (path.length === 0 || path[0] === 'format')
-    return { path, cause: `the file must be a set of settings that has "format: ${FORMAT}".` };
+    return { path, cause: `the file must be a set of settings that has "format: ${FLEET_FORMAT}".` };
   return { path, cause: `${path.join('.')} is wrong. ${issue.message.replace(/\.$/, '')}.` };
-}
-
-/** The library recurses for each level. No setting lies a quarter as deep. */
-const DEEPEST = 40;
-
-/** Refuses what would cost the library too much, before it gets that far. */
-function documentOf(text: string): Document {
-  if (text.length > LIMITS.configCharacters)
-    throw new StewardError(
-      'limit',
-      `${CONFIG_FILE} has more than ${number(LIMITS.configCharacters)} characters.`,
-      'Take out what is no longer needed, or split the fleet. Nothing was changed.',
-    );
-  const faultAt = (offset: number, cause: string): StewardError => brokenAt(lineAt(text, offset), cause);
-  const [parser, tokens] = [new Parser(), [] as CST.Token[]];
-  let aliases = 0;
-  for (const lexeme of new Lexer().lex(text)) {
-    for (const token of parser.next(lexeme)) {
-      if (token.type === 'error') throw faultAt(token.offset, `${token.message}.`);
-      tokens.push(token);
-    }
-    if (parser.stack.length > DEEPEST) throw faultAt(parser.offset, `this is nested more than ${DEEPEST} deep.`);
-    if (CST.tokenType(lexeme) === 'alias' && ++aliases > LIMITS.configAliases)
-      throw faultAt(parser.offset, `the file may have ${LIMITS.configAliases} aliases. Write some of them out.`);
-  }
-
-  // Its own check for a repeated key compares each with all the others.
-  const [first, second] = new Composer({ uniqueKeys: false }).compose([...tokens, ...parser.end()], true, text.length);
-  const document = sure(first);
-  const [error] = document.errors;
-  if (error) throw faultAt(error.pos[0], `${error.message}.`);
-  if (second) throw faultAt(second.range[0], 'a second document starts here. Take out the "---".');
-  visit(document, {
-    Map(_, { items }) {
-      const names = new Set<unknown>();
-      for (const { key } of items) {
-        if (isCollection(key)) throw faultAt(key.range?.[0] ?? 0, 'the name of a setting must be plain text.');
-        if (!isScalar(key)) continue;
-        if (names.has(key.value)) throw faultAt(key.range?.[0] ?? 0, 'Map keys must be unique.');
-        names.add(key.value);
-      }
-    },
-  });
-  return document;
 }
 
 export function readConfig(text: string): { document: Document; config: FleetConfig } {
   const document = documentOf(text);
 
   const format = document.get('format');
-  if (typeof format === 'number' && format > FORMAT) {
+  if (typeof format === 'number' && format > FLEET_FORMAT) {
     throw new StewardError(
       'refused',
-      `This fleet is in format ${format}, and this Steward reads format ${FORMAT}.`,
+      `This fleet is in format ${format}, and this Steward reads format ${FLEET_FORMAT}.`,
       'Update Steward. The fleet was not touched.',
     );
   }
@@ -228,22 +164,7 @@ export function readConfig(text: string): { document: Document; config: FleetCon
     ? evals.items.filter(isMap).flatMap((each) => TEXT_FIELDS.map((field) => each.get(field, true)))
     : [])
     for (const word of isSeq(node) ? node.items : [node]) keepWords(word);
-  let value: unknown;
-  try {
-    value = document.toJS();
-  } catch (cause) {
-    if (problemOf(cause).message.includes('Excessive alias count'))
-      throw brokenAt(
-        lineAt(text, Math.max(0, text.search(/\*\w/))),
-        'aliases repeat one value 100 times or more. Write some of them out.',
-      );
-    const alias = /: (\S+)$/.exec(problemOf(cause).message)?.[1] ?? '';
-    throw brokenAt(
-      lineAt(text, Math.max(0, text.indexOf(`*${alias}`))),
-      'a value that starts with * must be in quotes.',
-    );
-  }
-  const result = configSchema.safeParse(value);
+  const result = configSchema.safeParse(valueOf(document, text));
   if (result.success) return { document, config: result.data };
   const { path, cause } = result.error.issues.map(describe)[0] ?? { path: [], cause: 'it cannot be read.' };
   throw brokenAt(lineAt(text, offsetOf(document, path)), cause);
@@ -254,7 +175,7 @@ export const parseConfig = (text: string): FleetConfig => readConfig(text).confi
 /** One eval by itself, as steward.yaml would have it. */
 export function parseEval(text: string): Eval {
   try {
-    return sure(parseConfig(`format: ${FORMAT}\nevals:\n  - ${text.trim().replaceAll('\n', '\n    ')}`).evals[0]);
+    return sure(parseConfig(`format: ${FLEET_FORMAT}\nevals:\n  - ${text.trim().replaceAll('\n', '\n    ')}`).evals[0]);
   } catch (error) {
     throw new StewardError(
       'invalid',
@@ -276,5 +197,5 @@ export function agentConfig(config: FleetConfig, name: string): AgentConfig {
 }
 
 export const STARTER_CONFIG = `# The fleet's settings. Steward keeps your comments and order when it edits this file.
-format: ${FORMAT}
+format: ${FLEET_FORMAT}
 `;

@@ -10,8 +10,10 @@ export const AGENT_NAME = /^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$/;
 export const NAME_RULE = 'Use letters, digits, - and _, starting with a letter or digit.';
 
 export const agentFolder = (agent: string): string => `agents/${agent}/`;
-export const recordFile = (agent: string): string => `.steward/agents/${agent}/record.json`;
-export const decisionsFolder = (agent: string): string => `.steward/agents/${agent}/decisions/`;
+export const RECORDS_FOLDER = '.steward/agents/';
+export const recordFile = (agent: string): string => `${RECORDS_FOLDER}${agent}/record.json`;
+export const decisionsFolder = (agent: string): string => `${RECORDS_FOLDER}${agent}/decisions/`;
+export const rejectionsFolder = (agent: string): string => `${RECORDS_FOLDER}${agent}/rejections/`;
 
 /** Whether a path is that of a shared file or of an agent's own. */
 export const isCurated = (path: string): boolean => /^(?:shared|agents\/[^/]+)\//.test(path) && !pathFault(path);

@@ -4,7 +4,8 @@ import type { Profile } from '../boot/boot.ts';
 import { isInside } from '../boot/coding/place.ts';
 import { plainName, rootOf, type Layout } from '../boot/host.ts';
 import type { BootSettings } from '../boot/settings.ts';
-import { pickFiles, type Files } from '../files/paths.ts';
+import { sure } from '../errors.ts';
+import { pathsUnder, pickFiles, type Files } from '../files/paths.ts';
 import { TASKS } from '../tasks/task.ts';
 import { agentFolder, SHARED_FOLDER } from './layout.ts';
 
@@ -27,12 +28,9 @@ export interface Rendering {
 /** No agent's own file can take the place of these. */
 export const isAlwaysShared = (path: string): boolean => [FOUNDATION, CONSTRAINTS].includes(plainName(path));
 
-export function filesUnder(files: Files, folder: string): Files {
-  const under: Record<string, string> = {};
-  for (const path of Object.keys(files))
-    if (path.startsWith(folder)) under[path.slice(folder.length)] = files[path] ?? '';
-  return under;
-}
+/** By their paths within the folder. */
+export const filesUnder = (files: Files, folder: string): Files =>
+  Object.fromEntries(pathsUnder(files, folder).map((path) => [path.slice(folder.length), sure(files[path])]));
 
 /** The fleet's file that a workspace's new file would become. A queue of the agent's own would hide the shared one from it. */
 export const homeFor = (agent: string, path: string): string =>
@@ -42,9 +40,9 @@ export const homeFor = (agent: string, path: string): string =>
 function sourcesFor(agent: string, files: Files, { rooted }: Profile): Record<string, string> {
   const sources: Record<string, string> = {};
   for (const folder of [SHARED_FOLDER, agentFolder(agent)]) {
-    const paths = Object.keys(filesUnder(files, folder)).filter(
-      (path) => folder === SHARED_FOLDER || !isAlwaysShared(path),
-    );
+    const paths = pathsUnder(files, folder)
+      .map((path) => path.slice(folder.length))
+      .filter((path) => folder === SHARED_FOLDER || !isAlwaysShared(path));
     for (const path of paths.filter((each) => !rootOf(each))) sources[rooted ? `@home/${path}` : path] = folder + path;
     for (const path of paths.filter((each) => rooted && rootOf(each))) sources[path] = folder + path;
   }
@@ -87,8 +85,8 @@ export function renderFor(agent: string, fleet: FleetFiles, profile: Profile, ma
     folder: profile.rooted && spokenPath('@home/', profile, machine.layout),
   });
   const [own, delivered] = [agentFolder(agent), new Set(Object.values(sources))];
-  const undelivered = Object.keys(fleet.files).filter(
-    (path) => path.startsWith(own) && !delivered.has(path) && !isAlwaysShared(path.slice(own.length)),
+  const undelivered = pathsUnder(fleet.files, own).filter(
+    (path) => !delivered.has(path) && !isAlwaysShared(path.slice(own.length)),
   );
   return { files, sources, undelivered, block };
 }

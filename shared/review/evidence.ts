@@ -4,7 +4,7 @@ import { looseningIn, orderIn, type Order } from '../flags/instruction.ts';
 import type { Kin } from '../flags/kin.ts';
 import type { Range } from '../text/lines.ts';
 import { headingLevel, isComment } from '../text/markdown.ts';
-import { count, number } from '../text/wording.ts';
+import { clipped, count, number } from '../text/wording.ts';
 import type { Span } from '../text/words.ts';
 import type { Change } from './change.ts';
 import type { Evidence } from './flag.ts';
@@ -22,9 +22,7 @@ export interface ApprovedLine {
   readonly text: string;
 }
 
-const plain = (text: string): Span[] => [
-  { text: text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE)}…` : text, marked: false },
-];
+const plain = (text: string): Span[] => [{ text: clipped(text, LONGEST_QUOTE), marked: false }];
 const sentence = (phrase: string): string => `${phrase.charAt(0).toUpperCase()}${phrase.slice(1).replace(/\.$/, '')}.`;
 
 function quoting(text: string, { from, to }: Range): Span[] {

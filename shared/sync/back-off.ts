@@ -1,4 +1,6 @@
-const LONGEST_MS = 30 * 60 * 1000;
+import { MINUTE_MS } from '../text/time.ts';
+
+const LONGEST_MS = 30 * MINUTE_MS;
 
 /** Doubles with each failure in a row, to half an hour. `chance`, from 0 to 1, keeps a fleet's machines from all coming back at once. */
 export const pauseAfter = (failures: number, intervalMs: number, chance: number): number =>

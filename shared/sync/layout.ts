@@ -37,13 +37,13 @@ function newGap(merge: Merge, above: Row | undefined, below: Row | undefined): s
   return level || unitOf(above).level || index === 0 ? wide : gap;
 }
 
-interface Layout {
+interface LaidOut {
   readonly text: string;
   /** Where each row stands in the text, without its ending. */
   readonly places: ReadonlyMap<Row, Range>;
 }
 
-function layOut(merge: Merge, rows: readonly Row[], lead: Lead): Layout {
+function layOut(merge: Merge, rows: readonly Row[], lead: Lead): LaidOut {
   const gapBetween = (above: Row | undefined, below: Row | undefined): string =>
     choose(lead, (side) => gapIn(merge, side, above, below)) ?? newGap(merge, above, below);
   const isEmpty = (side: Side): boolean => merge[side].units.length === 0 && !merge[side].bom;
@@ -71,7 +71,7 @@ function layOut(merge: Merge, rows: readonly Row[], lead: Lead): Layout {
 export const liveText = (merge: Merge): string => layOut(merge, merge.rows.filter(isLive), 'work').text;
 
 /** The approved text with only the chosen changes taken in. A held line takes its rival's place. */
-export function take(merge: Merge, chosen: ReadonlySet<Row>): Layout {
+export function take(merge: Merge, chosen: ReadonlySet<Row>): LaidOut {
   const rivals = new Set([...chosen].flatMap((row) => (row.held ? [row.replaces] : [])));
   return layOut(
     merge,

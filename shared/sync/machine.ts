@@ -51,8 +51,12 @@ export function absorb(snapshot: Snapshot, disk: Disk, origin: string, joining =
 
   // Where the disk was not yet as it should be, the agent's new writing is laid over the wanted text.
   const behind = (path: string): boolean => path in snapshot.found && path in written;
-  const [base, work, approved] = [before.files, disk.files, snapshot.files].map((files) => pickFiles(files, behind));
-  const merges = mergeFiles({ base: base ?? {}, work: work ?? {}, approved: approved ?? {} }, { owed: true });
+  const sets = {
+    base: pickFiles(before.files, behind),
+    work: pickFiles(disk.files, behind),
+    approved: pickFiles(snapshot.files, behind),
+  };
+  const merges = mergeFiles(sets, { owed: true });
   const files = { ...pickFiles(withEdits(snapshot.files, written), (path) => !behind(path)), ...filesOf(merges) };
 
   const next = {

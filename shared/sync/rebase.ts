@@ -70,7 +70,8 @@ export function rebase(baseText: string, workText: string, approvedText: string,
   const approved = parseDoc(approvedText);
   const rejects = rejectsBy(verdicts);
   const fixed = new Set(verdicts.filter((verdict) => verdict.kind === 'move').map((verdict) => verdict.text));
-  const [byAgent, bySteward] = [compare(base, work, (line) => fixed.has(line.text)), compare(base, approved)];
+  const byAgent = compare(base, work, fixed.size > 0 ? (line) => fixed.has(line.text) : undefined);
+  const bySteward = compare(base, approved);
   const [agent, steward] = [meeting(byAgent, bySteward), meeting(bySteward, byAgent)];
 
   const rows = approved.units.map((unit): Row => {

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { sure } from '../errors.ts';
 import { groupBy } from '../group-by.ts';
+import { oncePer } from '../memoised.ts';
 import { entriesOf, type Entry } from '../text/entries.ts';
 import { shortHash } from '../text/hash.ts';
 import { fieldName, type Doc, type Unit } from '../text/units.ts';
@@ -24,29 +25,19 @@ interface Naming {
   readonly entries: readonly Entry[];
   readonly counts: ReadonlyMap<string, number>;
 }
-const namings = new WeakMap<Doc, Naming>();
 
-function namingOf(doc: Doc): Naming {
-  const known = namings.get(doc);
-  if (known) return known;
+const namingOf = oncePer((doc: Doc): Naming => {
   const counts = new Map<string, number>();
   for (const { text, under } of doc.units) {
     for (const name of [text, `${text}\n${under}`]) counts.set(name, (counts.get(name) ?? 0) + 1);
   }
-  const naming = { entries: entriesOf(doc), counts };
-  namings.set(doc, naming);
-  return naming;
-}
+  return { entries: entriesOf(doc), counts };
+});
 
-const entryNames = new WeakMap<Entry, string>();
-
-function entryName(doc: Doc, unit: Unit): string {
-  const entry = sure(namingOf(doc).entries[unit.index]);
-  const name =
-    entryNames.get(entry) ?? shortHash([...(entry.parent?.units ?? []), ...entry.units].map((each) => each.text));
-  entryNames.set(entry, name);
-  return name;
-}
+const nameOf = oncePer(({ parent, units }: Entry) =>
+  shortHash([...(parent?.units ?? []), ...units].map(({ text }) => text)),
+);
+const entryName = (doc: Doc, unit: Unit): string => nameOf(sure(namingOf(doc).entries[unit.index]));
 
 export function verdictOn(path: string, kind: LineKind, doc: Doc, unit: Unit): Verdict {
   const { text, under } = unit;

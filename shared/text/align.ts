@@ -96,6 +96,7 @@ export function align(
   b: readonly Alignable[],
   loose?: (line: Alignable) => boolean,
 ): Alignment {
+  if (a === b) return { to: [...a.keys()], from: [...a.keys()], moved: new Set() };
   const to = a.map(() => -1);
   const from = b.map(() => -1);
   const moved = new Set<number>();

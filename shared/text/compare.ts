@@ -1,4 +1,5 @@
 import { sure } from '../errors.ts';
+import { oncePer } from '../memoised.ts';
 import { align, heaviestRun, type Alignable, type Alignment, type Pair } from './align.ts';
 import { LIST_MARKER } from './markdown.ts';
 import { fieldName, type Doc, type Unit } from './units.ts';
@@ -94,7 +95,7 @@ function replacements(before: Doc, removed: readonly Stray[], added: readonly St
   });
 }
 
-export function compare(before: Doc, after: Doc, loose?: (line: Alignable) => boolean): Comparison {
+function comparisonOf(before: Doc, after: Doc, loose?: (line: Alignable) => boolean): Comparison {
   const alignment = align(before.units, after.units, loose);
   const { to, from, moved } = alignment;
   const removed = straysOf(before, to, (i) => moved.has(i));
@@ -116,6 +117,11 @@ export function compare(before: Doc, after: Doc, loose?: (line: Alignable) => bo
     swapped: new Map(replaced.filter(isItem).map(indexes)),
   };
 }
+
+const compared = oncePer((before: Doc) => oncePer((after: Doc) => comparisonOf(before, after)));
+
+export const compare = (before: Doc, after: Doc, loose?: (line: Alignable) => boolean): Comparison =>
+  loose ? comparisonOf(before, after, loose) : compared(before)(after);
 
 /** Where the other side also put something else in a swapped item's place, both reworded it. */
 export function meeting(own: Comparison, other: Comparison): Comparison {

@@ -1,4 +1,5 @@
 import { sure } from '../errors.ts';
+import { recent } from '../memoised.ts';
 import { isBlank, joinLines, splitBom, splitLines, type Ending } from './lines.ts';
 import { fencedBlocks, headingLevel } from './markdown.ts';
 
@@ -31,7 +32,7 @@ export interface Doc {
   readonly tail: string;
 }
 
-export function parseDoc(source: string): Doc {
+function docOf(source: string): Doc {
   const [bom, body] = splitBom(source);
   const lines = splitLines(body);
   const fences = fencedBlocks(lines.map((line) => line.text));
@@ -61,6 +62,9 @@ export function parseDoc(source: string): Doc {
   }
   return { bom, units, tail: gap };
 }
+
+/** An inbox, its costs and a decision each merge the same few texts again. */
+export const parseDoc = recent(16, docOf);
 
 export const unitTexts = (source: string): string[] => parseDoc(source).units.map((unit) => unit.text);
 

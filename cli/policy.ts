@@ -1,0 +1,39 @@
+import { Argument, type Command } from 'commander';
+import { StewardError } from '../shared/errors.ts';
+import { POLICY_WORDS, policySchema, type Policy } from '../shared/fleet/policies.ts';
+import { table } from './output.ts';
+import { define, inFleet } from './run.ts';
+
+export function addPolicy(program: Command): void {
+  define(
+    inFleet(program.command('policy'))
+      .description('show or set what happens to an agent’s edits to a file')
+      .argument('<agent>')
+      .argument('[file]', 'as the workspace names it, or a glob')
+      .addArgument(new Argument('[policy]').choices(policySchema.options)),
+    'steward policy ops TOOLS.md locked',
+    async (run, agent: string, path: string | undefined, policy: Policy | undefined) => {
+      if (path !== undefined && policy) {
+        const set = await run.call('review.setPolicy', { root: run.root, agents: [agent], path, policy });
+        return {
+          json: set,
+          lines: [
+            `${path} is ${policy} for ${agent}, from the next \`steward deploy\`. ${POLICY_WORDS[policy].meaning}`,
+          ],
+        };
+      }
+      const all = await run.call('review.policies', { root: run.root, agent });
+      const files = all.files.filter((file) => path === undefined || [path, `@home/${path}`].includes(file.path));
+      if (path !== undefined && files.length === 0)
+        throw new StewardError(
+          'missing',
+          `${agent} has no approved file called ${path}.`,
+          `\`steward policy ${agent}\` lists them.`,
+        );
+      return {
+        json: { files },
+        lines: table(files.map((file) => [file.policy, file.path, file.shared ? 'shared' : ''])),
+      };
+    },
+  );
+}

@@ -1,0 +1,90 @@
+// steward.yaml as YAML: read at a bounded cost, with each fault at its line.
+import { Composer, CST, isCollection, isMap, isNode, isScalar, isSeq, Lexer, Parser, visit, type Document } from 'yaml';
+import { messageOf, StewardError, sure } from '../errors.ts';
+import { LIMITS } from '../limits.ts';
+import { lineAt } from '../text/lines.ts';
+import { number } from '../text/wording.ts';
+import { CONFIG_FILE } from './layout.ts';
+
+export const brokenAt = (line: number, cause: string): StewardError =>
+  new StewardError(
+    'invalid',
+    `${CONFIG_FILE}, line ${line}: ${cause}`,
+    `Mend that line of ${CONFIG_FILE} and try again. Nothing was changed.`,
+  );
+
+/** Where the deepest key of `path` that the document has is written. */
+export function offsetOf(document: Document, path: readonly PropertyKey[]): number {
+  for (let depth = path.length; depth > 0; depth--) {
+    const parent = depth === 1 ? document.contents : document.getIn(path.slice(0, depth - 1), true);
+    const key = isMap(parent)
+      ? parent.items.find((item) => isScalar(item.key) && String(item.key.value) === path[depth - 1])?.key
+      : isSeq(parent)
+        ? parent.items[Number(path[depth - 1])]
+        : undefined;
+    if (isNode(key) && key.range) return key.range[0];
+  }
+  return 0;
+}
+
+/** The library recurses for each level. No setting lies a quarter as deep. */
+const DEEPEST = 40;
+
+/** Refuses what would cost the library too much, before it gets that far. */
+export function documentOf(text: string): Document {
+  if (text.length > LIMITS.configCharacters)
+    throw new StewardError(
+      'limit',
+      `${CONFIG_FILE} has more than ${number(LIMITS.configCharacters)} characters.`,
+      'Take out what is no longer needed, or split the fleet. Nothing was changed.',
+    );
+  const faultAt = (offset: number, cause: string): StewardError => brokenAt(lineAt(text, offset), cause);
+  const [parser, tokens] = [new Parser(), [] as CST.Token[]];
+  let aliases = 0;
+  for (const lexeme of new Lexer().lex(text)) {
+    for (const token of parser.next(lexeme)) {
+      if (token.type === 'error') throw faultAt(token.offset, `${token.message}.`);
+      tokens.push(token);
+    }
+    if (parser.stack.length > DEEPEST) throw faultAt(parser.offset, `this is nested more than ${DEEPEST} deep.`);
+    if (CST.tokenType(lexeme) === 'alias' && ++aliases > LIMITS.configAliases)
+      throw faultAt(parser.offset, `the file may have ${LIMITS.configAliases} aliases. Write some of them out.`);
+  }
+
+  // Its own check for a repeated key compares each with all the others.
+  const [first, second] = new Composer({ uniqueKeys: false }).compose([...tokens, ...parser.end()], true, text.length);
+  const document = sure(first);
+  const [error] = document.errors;
+  if (error) throw faultAt(error.pos[0], `${error.message}.`);
+  if (second) throw faultAt(second.range[0], 'a second document starts here. Take out the "---".');
+  visit(document, {
+    Map(_, { items }) {
+      const names = new Set<unknown>();
+      for (const { key } of items) {
+        if (isCollection(key)) throw faultAt(key.range?.[0] ?? 0, 'the name of a setting must be plain text.');
+        if (!isScalar(key)) continue;
+        if (names.has(key.value)) throw faultAt(key.range?.[0] ?? 0, 'Map keys must be unique.');
+        names.add(key.value);
+      }
+    },
+  });
+  return document;
+}
+
+/** The plain values of a document that was read from `text`. */
+export function valueOf(document: Document, text: string): unknown {
+  try {
+    return document.toJS();
+  } catch (cause) {
+    if (messageOf(cause).includes('Excessive alias count'))
+      throw brokenAt(
+        lineAt(text, Math.max(0, text.search(/\*\w/))),
+        'aliases repeat one value 100 times or more. Write some of them out.',
+      );
+    const alias = /: (\S+)$/.exec(messageOf(cause))?.[1] ?? '';
+    throw brokenAt(
+      lineAt(text, Math.max(0, text.indexOf(`*${alias}`))),
+      'a value that starts with * must be in quotes.',
+    );
+  }
+}
