@@ -3,11 +3,13 @@ import { StewardError } from '../../shared/errors.ts';
 /** The format of every record that Steward stores. */
 export const FORMAT = 1;
 
+export const UPDATE = 'Update Steward on this machine.';
+
 export function checkFormat(format: number | undefined, name: string): void {
   if (format !== undefined && format > FORMAT)
     throw new StewardError(
       'refused',
       `${name} is in format ${format}, and this Steward reads format ${FORMAT}.`,
-      'Update Steward on this machine.',
+      UPDATE,
     );
 }

@@ -6,6 +6,7 @@ import type { Deployment } from '../../shared/sync/deployment.ts';
 import { saysAnythingNew, unsentFor } from '../../shared/sync/steward.ts';
 import type { Context } from '../context.ts';
 import { attempt } from '../disk/errors.ts';
+import { UPDATE } from '../disk/format.ts';
 import { constraintFaults, faultsFor } from '../fleet/check.ts';
 import { Fleet } from '../fleet/fleet.ts';
 import { signingKeyOf } from '../fleet/key.ts';
@@ -22,7 +23,7 @@ import { loadAgent, loadAgents, type Agent } from './agent.ts';
 import { deployBranch, writeDeployment } from './deployments.ts';
 import { unseal } from './envelope.ts';
 import { fetchAgents, type AgentProblem } from './fetch.ts';
-import type { SigningKey } from './keys.ts';
+import type { PublicKey, SigningKey } from './keys.ts';
 import { takeIn } from './pull.ts';
 import { agentRemote, fleetRemote } from './routes.ts';
 
@@ -63,6 +64,15 @@ function checkSamePlace({ standing: { name, config }, last }: Agent): void {
   );
 }
 
+/** By agent, the key of its machine, where one is trusted. */
+const machinesOf = (fleet: Fleet, agents: readonly string[]): Record<string, PublicKey> =>
+  Object.fromEntries(
+    agents.flatMap((agent) => {
+      const { machine } = agentRecord(fleet, agent);
+      return machine === undefined ? [] : [[agent, machine]];
+    }),
+  );
+
 /** Builds on the remote's tip. If that is not the steward's own last commit, all that is unacknowledged goes on top again. */
 export async function writeChain(
   fleet: Fleet,
@@ -76,10 +86,11 @@ export async function writeChain(
   const { standing, sent, last, deployTip, record, imported } = agent;
   const { name } = standing;
   let tip = remoteTip && !(await store.contains(deployTip, remoteTip)) ? remoteTip : deployTip;
-  const isForeign =
-    tip !== undefined &&
-    (tip !== deployTip ||
-      'fault' in (await unseal(store, tip, { kind: 'deployment', agent: name, key: key.publicKey })));
+  const atTip = tip ? await unseal(store, tip, { kind: 'deployment', agent: name, key: key.publicKey }) : undefined;
+  const doubt = atTip && 'fault' in atTip ? atTip : undefined;
+  if (doubt?.isNewer)
+    throw new StewardError('refused', `The last deployment to ${name} cannot be built on: ${doubt.fault}.`, UPDATE);
+  const isForeign = tip !== deployTip || doubt !== undefined;
 
   const { deployment } = unsentFor(standing, fleet);
   const decisions = decisionsOf(fleet, name).map(([decision]) => decision);
@@ -89,13 +100,7 @@ export async function writeChain(
     // What is sent in place of the fleet carries out no new decision.
     decisions: instead?.decisions ?? decisions,
     machine: record.machine,
-    peerKeys:
-      deployment.peers &&
-      Object.fromEntries(
-        deployment.peers.flatMap((peer) =>
-          [agentRecord(fleet, peer).machine ?? []].flat().map((machine) => [peer, machine]),
-        ),
-      ),
+    peerKeys: deployment.peers && machinesOf(fleet, deployment.peers),
     rejected: rejectedFacts(rejectionsIn(fleet, name)),
   };
   const like =

@@ -2,7 +2,7 @@ import { deploymentSchema, type Deployment } from '../../shared/sync/deployment.
 import type { Oid } from '../git/formats.ts';
 import type { Store } from '../git/store.ts';
 import { readFiles, writeFiles } from '../git/trees.ts';
-import { seal, unseal, type Manifest } from './envelope.ts';
+import { seal, unseal, type Doubt, type Manifest } from './envelope.ts';
 import type { PublicKey, SigningKey } from './keys.ts';
 
 export const deployBranch = (agent: string): string => `deploy/${agent}`;
@@ -16,7 +16,7 @@ export interface DeployLog {
   /** Those after the given number, in order, and always the newest. */
   readonly deployments: readonly StoredDeployment[];
   /** Why the branch's newest commit is no deployment of the steward's, if it is not. */
-  readonly fault?: string;
+  readonly doubt?: Doubt | undefined;
 }
 
 /** The key that signs, and for a fleet whose key was replaced, the newest commit that each earlier one is believed for. */
@@ -35,13 +35,13 @@ export async function readDeployments(
   upTo = Infinity,
 ): Promise<DeployLog> {
   const deployments: StoredDeployment[] = [];
-  let fault: string | undefined;
+  let doubt: Doubt | undefined;
   let { key } = signer;
   for (let oid = tip; oid; oid = (await store.readCommit(oid)).parent[0]) {
     key = signer.before?.find((earlier) => earlier.tip === oid)?.key ?? key;
     const manifest = await unseal(store, oid, { kind: 'deployment', agent, key });
     if ('fault' in manifest) {
-      if (oid === tip) ({ fault } = manifest);
+      if (oid === tip) doubt = manifest;
       continue;
     }
     const body = deploymentSchema.parse(manifest.body);
@@ -58,7 +58,7 @@ export async function readDeployments(
     });
     if (body.number <= after + 1) break;
   }
-  return { deployments, fault };
+  return { deployments, doubt };
 }
 
 export interface Sending {

@@ -1,22 +1,23 @@
 // Which deployments a machine believes, and has yet to apply.
 import { profileFor } from '../../shared/boot/runtimes.ts';
-import { StewardError, type Problem } from '../../shared/errors.ts';
+import type { Problem } from '../../shared/errors.ts';
 import { asJoining } from '../../shared/sync/apply.ts';
 import type { Deployment } from '../../shared/sync/deployment.ts';
 import type { Snapshot } from '../../shared/sync/snapshot.ts';
 import { explain } from '../disk/errors.ts';
+import { UPDATE } from '../disk/format.ts';
 import type { Oid } from '../git/formats.ts';
 import { readDeployments } from './deployments.ts';
+import type { Doubt } from './envelope.ts';
 import type { Joined, Membership } from './membership.ts';
 
-const refusal = (cause: string): Problem =>
-  explain(
-    new StewardError(
-      'refused',
-      `A deployment was refused: ${cause}.`,
-      'Nothing of it was applied. Have the steward deploy again, and check who can push to the remote. If the fleet’s key was replaced, run a new invitation’s line here.',
-    ),
-  );
+const refusal = ({ fault, isNewer }: Doubt): Problem => ({
+  kind: 'refused',
+  message: `A deployment was refused: ${fault}.`,
+  next: isNewer
+    ? `Nothing of it was applied. ${UPDATE}`
+    : 'Nothing of it was applied. Have the steward deploy again, and check who can push to the remote. If the fleet’s key was replaced, run a new invitation’s line here.',
+});
 
 interface Due {
   readonly due: readonly Deployment[];
@@ -32,7 +33,7 @@ export async function dueDeployments(
   snapshot: Snapshot | undefined,
 ): Promise<Due> {
   try {
-    const { deployments, fault } = await readDeployments(
+    const { deployments, doubt } = await readDeployments(
       membership.store,
       tip,
       joined.agent,
@@ -44,13 +45,13 @@ export async function dueDeployments(
     const gap = due.findIndex(({ number }, index) => number !== first + index);
     for (const deployment of due) profileFor(deployment.runtime);
     const [taken, cause] =
-      gap === -1 ? [due, fault] : [due.slice(0, gap), `number ${first + gap} is missing before it`];
+      gap === -1 ? [due, doubt] : [due.slice(0, gap), { fault: `number ${first + gap} is missing before it` }];
     return {
       due: taken,
       inForce: taken.at(-1) ?? deployments.find(({ number }) => number === snapshot?.applied),
-      refused: cause === undefined ? undefined : refusal(cause),
+      refused: cause && refusal(cause),
     };
   } catch (error) {
-    return { due: [], refused: refusal(explain(error).message.replace(/\.$/, '')) };
+    return { due: [], refused: refusal({ fault: explain(error).message.replace(/\.$/, '') }) };
   }
 }

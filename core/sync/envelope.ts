@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { StewardError } from '../../shared/errors.ts';
 import { inMegabytes, LIMITS } from '../../shared/limits.ts';
-import { FORMAT } from '../disk/format.ts';
+import { FORMAT, UPDATE } from '../disk/format.ts';
 import { format, parseRecord, toJson } from '../disk/json.ts';
 import type { Oid } from '../git/formats.ts';
 import type { Store } from '../git/store.ts';
@@ -54,28 +54,31 @@ export interface Expectation {
   readonly key?: PublicKey;
 }
 
+/** Why a commit is not believed. */
+export interface Doubt {
+  readonly fault: string;
+  /** It is sound as far as can be told, and a later Steward wrote it. */
+  readonly isNewer?: boolean;
+}
+
 /** A commit's manifest, or why it cannot be believed. */
-export async function unseal(
-  store: Store,
-  oid: Oid,
-  expected: Expectation,
-): Promise<Manifest | { readonly fault: string }> {
+export async function unseal(store: Store, oid: Oid, expected: Expectation): Promise<Manifest | Doubt> {
   const commit = await store.readCommit(oid);
   let manifest: Manifest;
   let entries: ReadonlyMap<string, Oid>;
+  let [text, signature] = ['', ''];
   try {
     entries = new Map((await store.readTree(commit.tree)).map((entry) => [entry.path, entry.oid]));
-    const [text, signature] = await Promise.all(
-      [MANIFEST, SIGNATURE].map(async (name) => {
-        const blob = entries.get(name);
-        return blob && store.readText(blob);
-      }),
-    );
-    if (!text || !signature) return { fault: 'it is not signed' };
+    const [manifestBlob, signatureBlob] = [entries.get(MANIFEST), entries.get(SIGNATURE)];
+    if (!manifestBlob || !signatureBlob) return { fault: 'it is not signed' };
+    [text, signature] = [await store.readText(manifestBlob), await store.readText(signatureBlob)];
     manifest = parseRecord(manifestSchema, text, 'its manifest');
     if (!isSignedBy(manifest.key, text, signature)) return { fault: 'it was altered after it was signed' };
   } catch (error) {
-    return { fault: error instanceof StewardError ? error.message.replace(/\.$/, '') : 'it cannot be read' };
+    if (!(error instanceof StewardError)) return { fault: 'it cannot be read' };
+    // Without the signature, anyone who can push could stop all deployments by naming a format.
+    const isNewer = error.next === UPDATE && (!expected.key || isSignedBy(expected.key, text, signature));
+    return { fault: error.message.replace(/\.$/, ''), isNewer };
   }
 
   if (expected.key && manifest.key !== expected.key) return { fault: 'it is signed with another key' };

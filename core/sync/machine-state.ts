@@ -2,6 +2,7 @@
 import { StewardError } from '../../shared/errors.ts';
 import { afterWriting, restoredTo } from '../../shared/sync/machine.ts';
 import type { Snapshot } from '../../shared/sync/snapshot.ts';
+import { UPDATE } from '../disk/format.ts';
 import type { Oid } from '../git/formats.ts';
 import { refOf } from '../git/remote.ts';
 import type { Store } from '../git/store.ts';
@@ -37,7 +38,7 @@ export class MachineState {
       throw new StewardError(
         'invalid',
         `This machine's sync state cannot be used: ${last.fault}.`,
-        `Delete ${membership.folder} and join again. The workspace is not touched by that.`,
+        last.isNewer ? UPDATE : `Delete ${membership.folder} and join again. The workspace is not touched by that.`,
       );
     }
     state.#ref = state.#parent = oid;
@@ -57,6 +58,16 @@ export class MachineState {
   async catchUp(remoteTip: Oid | undefined, joining: boolean, vouched: PublicKey | undefined): Promise<void> {
     if (!remoteTip || (await this.store.contains(this.#ref, remoteTip))) return;
     const remote = await readSnapshot(this.store, remoteTip, this.agent);
+    const own =
+      'fault' in remote &&
+      remote.isNewer &&
+      (await readSnapshot(this.store, remoteTip, this.agent, this.key.publicKey));
+    if (own && 'fault' in own && own.isNewer)
+      throw new StewardError(
+        'refused',
+        `This machine’s last snapshot on the remote cannot be used: ${own.fault}.`,
+        UPDATE,
+      );
     const isOwn = !('fault' in remote) && remote.manifest.key === this.key.publicKey;
     if (!('fault' in remote) && !isOwn && !joining) {
       throw new StewardError(

@@ -48,7 +48,9 @@ export async function distrustOf(
       agent,
       kind: 'refused',
       message: `The newest snapshot of ${agent} was set aside: ${read.fault}.`,
-      next: 'Its machine’s next sync replaces it. Check who can push to the remote.',
+      next: read.isNewer
+        ? 'Update Steward on this computer.'
+        : 'Its machine’s next sync replaces it. Check who can push to the remote.',
     };
   }
   const message = `A machine that the fleet does not know has joined as ${agent}, at ${read.snapshot.machine?.at}.`;

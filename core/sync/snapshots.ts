@@ -3,10 +3,11 @@ import { profileFor } from '../../shared/boot/runtimes.ts';
 import { messageOf } from '../../shared/errors.ts';
 import { checkPath, withEdits } from '../../shared/files/paths.ts';
 import { SIGN_OF_LIFE_MS, snapshotSchema, type Snapshot } from '../../shared/sync/snapshot.ts';
+import { FORMAT } from '../disk/format.ts';
 import type { Oid } from '../git/formats.ts';
 import type { Store } from '../git/store.ts';
 import { readFiles, writeFiles } from '../git/trees.ts';
-import { seal, unseal, type Manifest } from './envelope.ts';
+import { seal, unseal, type Doubt, type Manifest } from './envelope.ts';
 import type { PublicKey, SigningKey } from './keys.ts';
 
 export const agentBranch = (agent: string): string => `agent/${agent}`;
@@ -28,7 +29,7 @@ export async function readSnapshot(
   agent: string,
   key?: PublicKey,
   workspace?: string,
-): Promise<StoredSnapshot | { readonly fault: string }> {
+): Promise<StoredSnapshot | Doubt> {
   const manifest = await unseal(store, oid, { kind: 'snapshot', agent, key });
   if ('fault' in manifest) return manifest;
   try {
@@ -77,5 +78,5 @@ export async function writeSnapshot(
 
   const content = { kind: 'snapshot', agent, parent, time: time.toISOString(), sets, body } as const;
   const oid = await seal(store, key, content, `Snapshot of ${agent}, at deployment ${snapshot.applied}`);
-  return { oid, snapshot, manifest: { format: 1, key: key.publicKey, ...content } };
+  return { oid, snapshot, manifest: { format: FORMAT, key: key.publicKey, ...content } };
 }

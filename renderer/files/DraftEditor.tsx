@@ -131,6 +131,12 @@ export function DraftEditor({
           This file is no longer on disk. Saving brings it back.
         </Note>
       )}
+      {draft.newerFormat && (
+        <Note tone="amber" banner>
+          A newer Steward left an unsaved draft of this file, in format {draft.newerFormat}. It is kept: update Steward
+          to open it.
+        </Note>
+      )}
       {clash !== undefined && (
         <Note tone="amber" banner>
           The file changed on disk in lines that you edited too.{' '}

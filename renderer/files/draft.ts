@@ -5,7 +5,7 @@ import { shortHash } from '../../shared/text/hash.ts';
 import { splitBom } from '../../shared/text/lines.ts';
 import { Turns } from '../../shared/turns.ts';
 import { call } from '../api/client.ts';
-import { DraftStorage } from './draft-storage.ts';
+import { DraftStorage, newerDraftOf } from './draft-storage.ts';
 import { readerOf, writeText } from './draft-text.ts';
 import { markUnsaved } from './store.ts';
 
@@ -42,6 +42,8 @@ export class Draft {
     readonly path: string,
     private readonly doc: Y.Doc,
     private readonly storage: DraftStorage,
+    /** The format of another draft of this file, which only a later Steward can open. */
+    readonly newerFormat: number | undefined,
   ) {
     this.fragment = doc.getXmlFragment('lines');
     this.#meta = doc.getMap('meta');
@@ -57,7 +59,8 @@ export class Draft {
 
   static async open(root: string, path: string, signal: AbortSignal, onWait: () => void): Promise<Draft> {
     const doc = new Y.Doc();
-    const draft = new Draft(root, path, doc, await DraftStorage.open(root, path, doc, signal, onWait));
+    const newerFormat = await newerDraftOf(root, path);
+    const draft = new Draft(root, path, doc, await DraftStorage.open(root, path, doc, signal, onWait), newerFormat);
     try {
       await draft.meetDisk();
     } catch (error) {

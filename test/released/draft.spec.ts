@@ -26,3 +26,14 @@ test('a draft of format 1 opens whole, meets what changed on disk, and saves', a
   await save(page);
   expect(box.read('ws/SOUL.md')).toBe(TEXT.replace('brief.', 'brief. Très bref.').replace('kind', 'fair'));
 });
+
+test('a draft of a newer format is named, and left as it is', async ({ page, box, open }) => {
+  box.write({ 'ws/SOUL.md': TEXT });
+  await open('ws');
+  const name = `steward:draft:99:${box.path('ws')}/SOUL.md`;
+  await page.evaluate((it) => new Promise((done) => (indexedDB.open(it).onsuccess = () => done(0))), name);
+  await page.reload();
+  await expect(page.getByText('an unsaved draft of this file, in format 99')).toBeVisible();
+  await expect(editorIn(page)).toContainText('Be brief.');
+  expect(await page.evaluate(() => indexedDB.databases())).toContainEqual({ name, version: 1 });
+});

@@ -4,6 +4,12 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { FORMAT } from '../../core/disk/format.ts';
+import { Fleet } from '../../core/fleet/fleet.ts';
+import { signingKeyOf } from '../../core/fleet/key.ts';
+import { refOf } from '../../core/git/remote.ts';
+import { Store } from '../../core/git/store.ts';
+import { seal, unseal } from '../../core/sync/envelope.ts';
+import { SigningKey } from '../../core/sync/keys.ts';
 import { Membership } from '../../core/sync/membership.ts';
 import { bash, Hooked } from '../support/hooked.ts';
 import { readTree } from '../support/sandbox.ts';
@@ -115,4 +121,44 @@ test.each<[string, (world) => string, 'deploy' | 'sync']>([
   const before = all();
   await expect(world[work]()).rejects.toThrow(/is in format 99, and this Steward reads format \d/);
   expect(all()).toEqual(before);
+});
+
+/** Puts the branch's newest commit on the remote again, as a later Steward with this key would have written it. */
+async function inNewerFormat(world, kind, branch, key) {
+  const remote = new Store(world.path('remote.git'));
+  const parent = await remote.readRef(refOf(branch));
+  const newer = { ...(await unseal(remote, parent, { kind, agent: 'ops' })), parent, format: 99, key: key.publicKey };
+  await remote.moveRef(refOf(branch), parent, await seal(remote, key, newer, 'Newer'));
+  return () => world.git('remote.git', 'rev-parse', branch);
+}
+
+const BY_NAME = {
+  message: expect.stringContaining('is in format 99'),
+  next: expect.stringContaining('Update Steward'),
+};
+
+test('a deployment of a newer format is not applied, and an older steward sends nothing on top of it', async () => {
+  const world = released(1);
+  const key = signingKeyOf(Fleet.read(world.context('laptop'), world.path('fleet')));
+  const tip = await inNewerFormat(world, 'deployment', 'deploy/ops', key);
+  const before = [tip(), readTree(world.path('ws'))];
+  expect((await world.deploy()).problems).toMatchObject([BY_NAME]);
+  expect((await world.sync()).problems).toMatchObject([BY_NAME]);
+  expect([tip(), readTree(world.path('ws'))]).toEqual(before);
+});
+
+test('one that names a newer format without the fleet’s key stops no deployment', async () => {
+  const world = released(1);
+  await inNewerFormat(world, 'deployment', 'deploy/ops', SigningKey.generate());
+  expect(await world.deploy()).toMatchObject({ problems: [] });
+  expect(await world.sync()).toMatchObject({ applied: [3], problems: [] });
+});
+
+test('a snapshot of a newer format is set aside by name, and its machine does not write over it', async () => {
+  const world = released(1);
+  const tip = await inNewerFormat(world, 'snapshot', 'agent/ops', stateOf(world).key);
+  const before = tip();
+  expect((await world.pull()).problems).toMatchObject([BY_NAME]);
+  await expect(world.sync()).rejects.toMatchObject(BY_NAME);
+  expect(tip()).toBe(before);
 });
