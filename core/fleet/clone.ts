@@ -3,8 +3,10 @@ import path from 'node:path';
 import { StewardError } from '../../shared/errors.ts';
 import { CONFIG_FILE } from '../../shared/fleet/layout.ts';
 import type { Context } from '../context.ts';
+import { orNothing } from '../disk/errors.ts';
 import { existingFolder } from '../disk/folder.ts';
 import { checkAddress, remoteAt } from '../git/address.ts';
+import type { Oid } from '../git/formats.ts';
 import { MAIN } from '../git/remote.ts';
 import { Store } from '../git/store.ts';
 import { textsOf } from '../git/trees.ts';
@@ -16,10 +18,22 @@ import { keyFile, keyNamedIn } from './key.ts';
 import { isPlainPath } from './merge-main.ts';
 import { isVouchedBy } from './vouch.ts';
 
-/**
- * Makes this computer's copy of a fleet, as of its last signed commit. What was pushed on top of that waits, as it does
- * elsewhere. Without a `key`, a commit is taken at its own word on whose signature counts.
- */
+/** Without a `key`, a commit is taken at its own word on whose signature counts. */
+async function lastSigned(context: Context, store: Store, address: string, key: SigningKey | undefined): Promise<Oid> {
+  const tips = await remoteAt(context, address).fetch(store, [MAIN]);
+  for await (const [id, commit] of commitsFrom(store, tips.get(MAIN))) {
+    const leaves = await leavesAt(store, id);
+    const named = await keyNamedIn(store, leaves);
+    if (leaves.has(CONFIG_FILE) && named === (key?.publicKey ?? named) && isVouchedBy(named, commit)) return id;
+  }
+  throw new StewardError(
+    'missing',
+    `${address} holds no fleet${key ? ' that this key has signed' : ''}.`,
+    'Deploy once from the computer that has the fleet, then try again.',
+  );
+}
+
+/** Makes this computer's copy of a fleet, as of its last signed commit. What was pushed on top of that waits, as it does elsewhere. */
 export async function cloneFleet(
   context: Context,
   given: string,
@@ -27,26 +41,22 @@ export async function cloneFleet(
   key: SigningKey | undefined,
 ): Promise<string> {
   const address = checkAddress(context, given, folder);
-  if (fs.existsSync(folder) && fs.readdirSync(folder).some((name) => name !== '.git'))
+  const [store, existed] = [new Store(path.join(folder, '.git')), fs.existsSync(folder)];
+  if (existed && fs.readdirSync(folder).some((name) => name !== '.git'))
     throw new StewardError('refused', `${folder} is not empty.`, 'Give a new or empty folder.');
-  const store = new Store(path.join(folder, '.git'));
+  const hadStore = fs.existsSync(store.gitdir);
   await store.init(false);
-  const [root, tips] = [existingFolder(folder), await remoteAt(context, address).fetch(store, [MAIN])];
+  const to = await lastSigned(context, store, address, key).catch((error: unknown) => {
+    // A mistyped address must leave nothing behind.
+    if (!hadStore) fs.rmSync(store.gitdir, { recursive: true });
+    if (!existed) orNothing(() => fs.rmdirSync(folder));
+    throw error;
+  });
 
-  for await (const [to, commit] of commitsFrom(store, tips.get(MAIN))) {
-    const leaves = await leavesAt(store, to);
-    const named = await keyNamedIn(store, leaves);
-    if (!leaves.has(CONFIG_FILE) || named !== (key?.publicKey ?? named) || !isVouchedBy(named, commit)) continue;
-    const texts = Object.entries(await textsOf(store, leaves, isPlainPath));
-    const files = Object.fromEntries(texts.map(([file, after]) => [file, { before: null, after }]));
-    writeFilesOf(root, { to, files });
-    await finishAction({ context, root, store });
-    key?.save(keyFile({ context }, key.publicKey));
-    return root;
-  }
-  throw new StewardError(
-    'missing',
-    `${address} holds no fleet${key ? ' that this key has signed' : ''}.`,
-    'Deploy once from the computer that has the fleet, then try again.',
-  );
+  const [root, texts] = [existingFolder(folder), await textsOf(store, await leavesAt(store, to), isPlainPath)];
+  const files = Object.fromEntries(Object.entries(texts).map(([file, after]) => [file, { before: null, after }]));
+  writeFilesOf(root, { to, files });
+  await finishAction({ context, root, store });
+  key?.save(keyFile({ context }, key.publicKey));
+  return root;
 }

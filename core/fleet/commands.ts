@@ -3,9 +3,8 @@ import { BLOCK_MODES } from '../../shared/boot/block.ts';
 import { profileFor, specOf } from '../../shared/boot/runtimes.ts';
 import { parseConstraints } from '../../shared/constraints/parse.ts';
 import type { Problem } from '../../shared/errors.ts';
-import { withSetting } from '../../shared/fleet/config-edit.ts';
 import { agentConfig, specIn } from '../../shared/fleet/config.ts';
-import { CONFIG_FILE, CONSTRAINTS_FILE } from '../../shared/fleet/layout.ts';
+import { CONSTRAINTS_FILE } from '../../shared/fleet/layout.ts';
 import { secretNote } from '../../shared/secrets/secret.ts';
 import type { Fault } from '../../shared/sync/check.ts';
 import { command } from '../command.ts';
@@ -24,6 +23,7 @@ import { cloneFleet } from './clone.ts';
 import { createFleet, prepareRemote } from './create.ts';
 import { Fleet, isFleet } from './fleet.ts';
 import { exportedKey, heldKeyOf } from './key.ts';
+import { changeSetting, readSettings, saveSettings } from './settings.ts';
 import { undo } from './undo.ts';
 
 const root = z.string();
@@ -34,9 +34,6 @@ const newAgent = {
   home: z.string().optional(),
   link: z.boolean().optional(),
 };
-
-const changeSetting = (fleet: Fleet, path: readonly string[], value: unknown, message: string): Promise<void> =>
-  fleet.change({ [CONFIG_FILE]: withSetting(fleet.files[CONFIG_FILE] ?? '', path, value) }, message);
 
 /** A remote that is down now may be up later, so this only warns. */
 const probe = (fleet: Fleet, address: string): Promise<Problem | undefined> =>
@@ -66,7 +63,7 @@ export const fleetCommands = {
         context,
         input.remote,
         typedPath(context, input.folder),
-        input.key === undefined ? undefined : exportedKey(input.key),
+        input.key === undefined ? undefined : exportedKey(typedPath(context, input.key)),
       );
       const { problems } = await pull(context, folder);
       return { root: folder, hasKey: heldKeyOf(Fleet.read(context, folder)) !== undefined, problems };
@@ -90,6 +87,12 @@ export const fleetCommands = {
       const folder = isFleet(typed) ? typed : await createFleet(context, typed);
       return { root: folder, ...(await addAndSync(context, folder, { ...input, link: true })) };
     },
+  ),
+
+  'fleet.readSettings': command(z.object({ root }), (_, input) => readSettings(input.root)),
+
+  'fleet.saveSettings': command(z.object({ root, seen: z.string(), text: z.string() }), (context, input) =>
+    saveSettings(context, input.root, input.seen, input.text),
   ),
 
   'fleet.setRemote': command(

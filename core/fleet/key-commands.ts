@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import { z } from 'zod';
 import { StewardError } from '../../shared/errors.ts';
 import { command } from '../command.ts';
+import { typedPath } from '../context.ts';
 import { isWithin } from '../disk/folder.ts';
 import { loadAgents } from '../sync/agent.ts';
 import { pull } from '../sync/pull.ts';
@@ -16,22 +17,22 @@ const file = z.string();
 export const keyCommands = {
   'key.export': command(z.object({ root, file }), (context, input) =>
     Fleet.edit(context, input.root, async (fleet) => {
-      if (isWithin(fleet.root, input.file))
+      const copy = typedPath(context, input.file);
+      if (isWithin(fleet.root, copy))
         throw new StewardError(
           'refused',
           'The key must not lie in the fleet, from where it could be pushed.',
           'Give a file outside it.',
         );
-      if (fs.existsSync(input.file))
-        throw new StewardError('refused', `${input.file} exists.`, 'Give a new file’s name.');
-      signingKeyOf(fleet).save(input.file);
-      return { file: input.file };
+      if (fs.existsSync(copy)) throw new StewardError('refused', `${copy} exists.`, 'Give a new file’s name.');
+      signingKeyOf(fleet).save(copy);
+      return { file: copy };
     }),
   ),
 
   'key.import': command(z.object({ root, file }), (context, input) => {
     const fleet = Fleet.read(context, input.root);
-    const key = exportedKey(input.file);
+    const key = exportedKey(typedPath(context, input.file));
     key.save(keyFile(fleet, key.publicKey));
     return { isCurrent: key.publicKey === publicKeyOf(fleet) };
   }),

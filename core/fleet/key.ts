@@ -58,5 +58,9 @@ export function signingKeyOf(fleet: Fleet): SigningKey {
 export function exportedKey(file: string): SigningKey {
   const key = SigningKey.load(file);
   if (key) return key;
-  throw new StewardError('missing', `There is no file at ${file}.`, 'Give the one that `steward key export` wrote.');
+  throw new StewardError(
+    'missing',
+    `There is no file at ${file}.`,
+    'Give the copy of the key that you saved on the other computer.',
+  );
 }

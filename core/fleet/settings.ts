@@ -1,13 +1,62 @@
+import path from 'node:path';
+import { StewardError } from '../../shared/errors.ts';
 import { withSetting } from '../../shared/fleet/config-edit.ts';
+import { parseConfig, problemIn } from '../../shared/fleet/config.ts';
 import { CONFIG_FILE } from '../../shared/fleet/layout.ts';
-import type { Fleet } from './fleet.ts';
+import type { Context } from '../context.ts';
+import { checkUnchanged, readText, replaceText } from '../disk/folder.ts';
+import { keepReplaced } from '../files/replaced.ts';
+import { MAIN, refOf } from '../git/remote.ts';
+import { Store } from '../git/store.ts';
+import { commitsFrom, oidAt } from '../git/walk.ts';
+import { Fleet, fleetFolder } from './fleet.ts';
 import { undoable } from './undo.ts';
 
 /** One setting of steward.yaml, as an action that can be undone. Undefined removes it. */
-export const changeSetting = (
-  fleet: Fleet,
-  path: readonly string[],
-  value: string | undefined,
-  subject: string,
-): Promise<void> =>
-  fleet.change({ [CONFIG_FILE]: withSetting(fleet.files[CONFIG_FILE] ?? '', path, value) }, undoable(subject, 'edit'));
+export const changeSetting = (fleet: Fleet, keys: readonly string[], value: unknown, subject: string): Promise<void> =>
+  fleet.change({ [CONFIG_FILE]: withSetting(fleet.files[CONFIG_FILE] ?? '', keys, value) }, undoable(subject, 'edit'));
+
+/** With plain git, a broken file can have been committed too. */
+async function lastSound(root: string): Promise<string | undefined> {
+  const store = new Store(path.join(root, '.git'));
+  const tried = new Set<string>();
+  for await (const [, { tree }] of commitsFrom(store, await store.readRef(refOf(MAIN)))) {
+    const blob = await oidAt(store, tree, CONFIG_FILE);
+    if (!blob || tried.has(blob)) continue;
+    tried.add(blob);
+    const text = await store.readText(blob);
+    if (!problemIn(text)) return text;
+  }
+  return undefined;
+}
+
+/** Works on a fleet that cannot be read otherwise. `sound` is then the newest version that can. */
+export async function readSettings(folder: string): Promise<{ text: string; sound?: string | undefined }> {
+  const root = fleetFolder(folder);
+  const text = readText(root, CONFIG_FILE) ?? '';
+  return { text, sound: problemIn(text) && (await lastSound(root)) };
+}
+
+/** Replaces all of steward.yaml, if it is still as `seen`. Mending a broken one is no action to undo. */
+export async function saveSettings(
+  context: Context,
+  folder: string,
+  seen: string,
+  text: string,
+): Promise<{ mended: boolean }> {
+  const [root, broken] = [fleetFolder(folder), problemIn(seen)];
+  if (broken?.kind === 'refused') throw StewardError.from(broken);
+  parseConfig(text);
+  checkUnchanged(root, CONFIG_FILE, seen);
+  if (broken) {
+    // No commit holds the broken text, and it may hold more than its fault.
+    keepReplaced(context, root, CONFIG_FILE, seen);
+    replaceText(root, CONFIG_FILE, seen, text);
+  } else {
+    await Fleet.edit(context, root, (fleet) => {
+      checkUnchanged(root, CONFIG_FILE, seen);
+      return fleet.change({ [CONFIG_FILE]: text }, undoable(`Edit ${CONFIG_FILE}`, 'edit'));
+    });
+  }
+  return { mended: broken !== undefined };
+}

@@ -1,6 +1,6 @@
 // steward.yaml as YAML: read at a bounded cost, with each fault at its line.
 import { Composer, CST, isCollection, isMap, isNode, isScalar, isSeq, Lexer, Parser, visit, type Document } from 'yaml';
-import { messageOf, StewardError, sure } from '../errors.ts';
+import { messageOf, StewardError, sure, type Problem } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
 import { lineAt } from '../text/lines.ts';
 import { number } from '../text/wording.ts';
@@ -12,6 +12,10 @@ export const brokenAt = (line: number, cause: string): StewardError =>
     `${CONFIG_FILE}, line ${line}: ${cause}`,
     `Mend that line of ${CONFIG_FILE} and try again. Nothing was changed.`,
   );
+
+/** The line of steward.yaml that a problem is about, if it is about one. */
+export const brokenLineOf = ({ message }: Problem): number | undefined =>
+  (message.startsWith(CONFIG_FILE) && Number(/^\S+, line (\d+):/.exec(message)?.[1])) || undefined;
 
 /** Where the deepest key of `path` that the document has is written. */
 export function offsetOf(document: Document, path: readonly PropertyKey[]): number {

@@ -4,7 +4,7 @@ import { alertSettingsSchema } from '../alerts/thresholds.ts';
 import { BLOCK_MODES } from '../boot/block.ts';
 import { descriptionSchema } from '../boot/custom/description.ts';
 import { DEFAULT_RUNTIME, profileFor, RUNTIMES, type Spec } from '../boot/runtimes.ts';
-import { problemOf, StewardError, sure } from '../errors.ts';
+import { problemOf, StewardError, sure, type Problem } from '../errors.ts';
 import { isOn, TEXT_FIELDS, writtenEvalSchema, type Eval } from '../evals/eval.ts';
 import { twinsAmong } from '../files/names.ts';
 import { leavesItsFolder } from '../files/paths.ts';
@@ -171,6 +171,15 @@ export function readConfig(text: string): { document: Document; config: FleetCon
 }
 
 export const parseConfig = (text: string): FleetConfig => readConfig(text).config;
+
+export function problemIn(text: string): Problem | undefined {
+  try {
+    readConfig(text);
+    return undefined;
+  } catch (error) {
+    return problemOf(error);
+  }
+}
 
 /** One eval by itself, as steward.yaml would have it. */
 export function parseEval(text: string): Eval {
