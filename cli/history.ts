@@ -4,7 +4,7 @@ import type { Command } from 'commander';
 import { isWithin } from '../core/disk/folder.ts';
 import { StewardError } from '../shared/errors.ts';
 import { CONFIG_FILE } from '../shared/fleet/layout.ts';
-import { NOW, shortId, type Touch, type Version } from '../shared/history/version.ts';
+import { NOW, shortId, timelineOf, type Deed, type Touch, type Version } from '../shared/history/version.ts';
 import { count, number } from '../shared/text/wording.ts';
 import { localTime, table } from './output.ts';
 import { differenceLines } from './plan.ts';
@@ -51,6 +51,11 @@ const versionLines = ({ id, time, by, subject, files }: Version): string[] => [
   `${shortId(id)}  ${localTime(time)}  ${by}: ${subject}`,
   ...files.slice(0, MOST_FILES).map(touchLine),
   ...(files.length > MOST_FILES ? [`    and ${count(files.length - MOST_FILES, 'more file')}`] : []),
+];
+
+const deedLines = ({ time, title, subject, detail }: Deed): string[] => [
+  `${' '.repeat(10)}  ${localTime(time)}  ${subject ? `${title}: ${subject}` : title}`,
+  ...detail.map((line) => `    ${line}`),
 ];
 
 interface Options {
@@ -114,7 +119,10 @@ export function addHistoryCommands(program: Command): void {
         : result.versions.length > 0
           ? []
           : [wipes ? 'No wipe was found.' : 'There is no version yet.'];
-      return { json: result, lines: [...result.versions.flatMap(versionLines), ...closing] };
+      const lines = timelineOf(result.versions, result.deeds).flatMap((each) =>
+        'files' in each ? versionLines(each) : deedLines(each),
+      );
+      return { json: result, lines: [...lines, ...closing] };
     },
   );
 

@@ -1,3 +1,4 @@
+import type { Action } from '../../shared/alerts/alert.ts';
 import type { Problem } from '../../shared/errors.ts';
 import { explain } from '../disk/errors.ts';
 
@@ -10,6 +11,8 @@ export interface Finding {
   readonly message: string;
   /** The cure. */
   readonly next?: string | undefined;
+  /** The same cure as a step in the app, which then leaves `next` out. */
+  readonly action?: Action | undefined;
 }
 
 export const ok = (check: string, message: string): Finding => ({ check, verdict: 'ok', message });
@@ -25,6 +28,8 @@ export const warning = (check: string, message: string, next?: string): Finding 
   message,
   next,
 });
+
+export const curedBy = (action: Action | undefined, finding: Finding): Finding => ({ ...finding, action });
 
 /** What a check throws is its finding, and stops no other. */
 export async function checking(check: string, work: () => Promise<Finding | readonly Finding[]>): Promise<Finding[]> {

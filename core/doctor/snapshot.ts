@@ -6,30 +6,36 @@ import { CLOCK_SLACK_MS } from '../../shared/status/health.ts';
 import { owedNote, skippedNote } from '../../shared/sync/delivery.ts';
 import { SILENT_CURE, type Snapshot } from '../../shared/sync/snapshot.ts';
 import { ageOf, ago } from '../../shared/text/time.ts';
-import { fault, ok, warning, type Finding } from './finding.ts';
+import { curedBy, fault, ok, warning, type Finding } from './finding.ts';
 
 export function snapshotFindings(snapshot: Snapshot, time: string, now: Date): Finding[] {
   const { secrets, owed, skipped, machine, rules } = snapshot;
   const life =
     ageOf(time, now) > thresholdsOf({}).silent && !rules.retired
-      ? fault('Sign of life', { message: `There has been none since ${time}.`, next: SILENT_CURE })
+      ? fault('Sign of life', { message: `The last was ${ago(time, now)}.`, next: SILENT_CURE })
       : ok('Sign of life', `The last was ${ago(time, now)}.`);
   return [
     Date.parse(time) - now.getTime() > CLOCK_SLACK_MS
       ? warning('Clock', `The last snapshot is dated ${time}, which is still to come.`, 'Set both machines’ clocks.')
       : life,
     ...secrets.map((secret) =>
-      warning(
-        'Secret',
-        withheldNote(secret),
-        `If it is none, run \`steward secrets --false-alarm ${secret.id}\` in the fleet, and deploy.`,
+      curedBy(
+        { kind: 'false-alarm', secret: secret.id },
+        warning(
+          'Secret',
+          withheldNote(secret),
+          `If it is none, run \`steward secrets --false-alarm ${secret.id}\` in the fleet, and deploy.`,
+        ),
       ),
     ),
-    ...runtimeFaults(snapshot).map(({ about, tone, message, next }) =>
-      tone === 'red' ? fault(about, { message, next }) : warning(about, message, next),
+    ...runtimeFaults(snapshot).map(({ about, tone, message, next, action }) =>
+      curedBy(
+        action === 'connect' ? { kind: action } : undefined,
+        tone === 'red' ? fault(about, { message, next }) : warning(about, message, next),
+      ),
     ),
     ...(machine?.hook && !machine.hook.hindrance
-      ? [ok('Hook', `It is in place, and last fired around ${machine.hook.firedAt}.`)]
+      ? [ok('Hook', `It is in place, and last fired about ${ago(machine.hook.firedAt ?? time, now)}.`)]
       : []),
     ...(owed.length > 0 ? [warning('Guard', owedNote(owed), 'Give the agent a turn in its main session.')] : []),
     ...Object.entries(skipped).map(([file, oddity]) =>

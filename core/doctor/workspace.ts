@@ -18,12 +18,13 @@ import { placesOf } from '../sync/places.ts';
 import { hookReport } from '../sync/report.ts';
 import { agentBranch, readSnapshot, type StoredSnapshot } from '../sync/snapshots.ts';
 import { checkPresent, readWorkspace } from '../sync/workspace.ts';
-import { checking, fault, ok, warning, type Finding } from './finding.ts';
+import { checking, curedBy, fault, ok, warning, type Finding } from './finding.ts';
 import { snapshotFindings } from './snapshot.ts';
 import { checkStore } from './store.ts';
 
-async function lastSnapshot({ store, folder }: Membership, agent: string): Promise<StoredSnapshot> {
-  const cure = `Delete ${folder}, and run the \`steward agent join\` line again. The workspace is not touched by that.`;
+async function lastSnapshot({ store, folder }: Membership, { agent, fleet }: Joined): Promise<StoredSnapshot> {
+  const rejoin = fleet ? 'the fleet links it again by itself' : 'run the `steward agent join` line again';
+  const cure = `Delete ${folder}, and ${rejoin}. The workspace is not touched by that.`;
   await checkStore(store, cure);
   const tip = await store.readRef(refOf(agentBranch(agent)));
   const read = tip ? await readSnapshot(store, tip, agent) : { fault: 'it holds no snapshot' };
@@ -45,7 +46,7 @@ function workspaceFinding({ workspace, setting }: Joined, snapshot: Snapshot): F
 
 async function branchFinding(
   { store, key }: Membership,
-  agent: string,
+  { agent, fleet }: Joined,
   own: Oid,
   remote: Oid | undefined,
 ): Promise<Finding> {
@@ -58,17 +59,19 @@ async function branchFinding(
       `Someone else has pushed to its branch: ${read.fault}.`,
       'The next sync goes on over that. Check who can push to the remote.',
     );
-  return fault(
-    'State',
-    read.manifest.key === key.publicKey
-      ? {
-          message: 'It is behind its own branch, as after a restore from a backup.',
-          next: 'Run `steward agent sync`. It catches up, and undoes no deployment.',
-        }
-      : {
-          message: `Another machine has joined as "${agent}" since.`,
-          next: 'Sync only one of them. To make it this one, run its `steward agent join` line here again.',
-        },
+  if (read.manifest.key !== key.publicKey)
+    return fault('State', {
+      message: `Another machine has joined as "${agent}" since.`,
+      next: fleet
+        ? 'Sync only one of them: stop the other, or add this folder as an agent of its own.'
+        : 'Sync only one of them. To make it this one, run its `steward agent join` line here again.',
+    });
+  return curedBy(
+    fleet ? { kind: 'retry' } : undefined,
+    fault('State', {
+      message: 'It is behind its own branch, as after a restore from a backup.',
+      next: `Run \`steward ${fleet ? 'pull' : 'agent sync'}\`. It catches up, and undoes no deployment.`,
+    }),
   );
 }
 
@@ -105,7 +108,7 @@ export function examineWorkspace(context: Context, folder: string): Promise<Find
   return checking('State', async () => {
     const { membership, joined } = joinedAt(context, folder);
     const { agent, remote } = joined;
-    const { oid, snapshot, manifest } = await lastSnapshot(membership, agent);
+    const { oid, snapshot, manifest } = await lastSnapshot(membership, joined);
     if (snapshot.rules.retired)
       return warning(
         'State',
@@ -119,7 +122,7 @@ export function examineWorkspace(context: Context, folder: string): Promise<Find
         const { refused } = await dueDeployments(membership, joined, tips.get(deployBranch(agent)), snapshot);
         return [
           ok('Remote', `${remote} answers.`),
-          await branchFinding(membership, agent, oid, tips.get(agentBranch(agent))),
+          await branchFinding(membership, joined, oid, tips.get(agentBranch(agent))),
           ...(refused ? [fault('Deployment', refused)] : []),
         ];
       })),

@@ -7,20 +7,20 @@ import { agentFolder, CONFIG_FILE } from '../../shared/fleet/layout.ts';
 import { policyFor } from '../../shared/fleet/policies.ts';
 import { filesUnder } from '../../shared/fleet/render.ts';
 import { blame } from '../../shared/history/blame.ts';
-import { NOW, shortId, type Version } from '../../shared/history/version.ts';
+import { NOW, shortId, type Deed, type Version } from '../../shared/history/version.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import { differenceOf } from '../../shared/review/difference.ts';
 import { command } from '../command.ts';
 import type { Context } from '../context.ts';
+import { orNothing } from '../disk/errors.ts';
 import { existingFolder, readText } from '../disk/folder.ts';
 import { act, type Step as Write } from '../files/act.ts';
 import { Fleet, isFleet } from '../fleet/fleet.ts';
 import type { Oid } from '../git/formats.ts';
 import { leavesOf, textsOf } from '../git/trees.ts';
-import { timeOf } from '../git/walk.ts';
 import { sourceAt, type Source } from './source.ts';
 import { blobIn, stepsIn, textIn, wipesIn, type Edit } from './steps.ts';
-import { commitNamed, versionOf } from './versions.ts';
+import { commitNamed, headingOf, versionOf } from './versions.ts';
 
 const root = z.string();
 const path = z.string();
@@ -75,11 +75,17 @@ export const historyCommands = {
       if (input.machine !== undefined) agentConfig(Fleet.read(context, folder).config, input.machine);
       const source = await sourceAt(context, folder, input.machine);
       const versions: Version[] = [];
+      let more = false;
       for await (const step of (input.wipes ? wipesIn : stepsIn)(source, input.path)) {
-        if (versions.length === input.most) return { versions, more: true };
+        if ((more = versions.length === input.most)) break;
         versions.push(await versionOf(source, step, input.unit));
       }
-      return { versions, more: false };
+      const hasDeeds = !input.wipes && input.machine === undefined && /^(?:agents\/[^/]+\/)?$/.test(input.path);
+      // The versions must show even while steward.yaml is broken: one of them mends it.
+      const fleet = hasDeeds && isFleet(folder) ? orNothing(() => Fleet.read(context, folder)) : undefined;
+      if (!fleet) return { versions, deeds: [] as Deed[], more };
+      const { deedsBeside } = await import('./deeds.ts');
+      return { versions, ...(await deedsBeside(source, fleet, input.path, { versions, more }, input.most)) };
     },
   ),
 
@@ -96,13 +102,7 @@ export const historyCommands = {
         commit,
         edits: [edit],
       } of stepsIn(source, file)) {
-        const written = {
-          id,
-          time: timeOf(commit),
-          subject: commit.message.split('\n')[0] ?? '',
-          ...(await source.originOf(commit, file)),
-        };
-        if (edit) yield { ...edit, written };
+        if (edit) yield { ...edit, written: await headingOf(source, id, commit, file) };
       }
     }
     return {

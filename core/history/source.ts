@@ -5,7 +5,7 @@ import { normalize } from 'pathe';
 import { upFrom } from '../../shared/boot/coding/place.ts';
 import { StewardError } from '../../shared/errors.ts';
 import { pathFault } from '../../shared/files/paths.ts';
-import { agentFolder, isCurated, isEdited } from '../../shared/fleet/layout.ts';
+import { agentFolder, CONFIG_FILE, isCurated, isEdited } from '../../shared/fleet/layout.ts';
 import type { Origin } from '../../shared/history/version.ts';
 import { listed } from '../../shared/text/wording.ts';
 import type { Context } from '../context.ts';
@@ -28,13 +28,16 @@ export interface Source {
   originOf(commit: Commit, file?: string): Promise<Origin>;
 }
 
+const IN_STEWARD = 'You, in Steward';
+
 async function originInFleet(store: Store, { message, tree, parent, author }: Commit, file = ''): Promise<Origin> {
   const steward = (by: string): Origin => ({ by, agents: [] });
   if (author.email !== 'steward@localhost') return steward(`Committed with git, as ${author.name}`);
   if (parent.length > 1) return steward('You, merging from elsewhere');
   if (message.startsWith('Undo: ')) return steward('You, by an undo');
-  if (message.startsWith('Add the agent')) return steward('Imported');
-  if (message.includes('\nSteward-Action: edit')) return steward('You, in Steward');
+  if (message.startsWith('Add the agent')) return steward(file === CONFIG_FILE ? IN_STEWARD : 'Imported');
+  if (message.startsWith('Close the task')) return steward('Steward');
+  if (message.includes('\nSteward-Action: edit')) return steward(IN_STEWARD);
   const records = (of: Oid | undefined): Promise<Oid | undefined> => oidAt(store, of, '.steward/agents/');
   const changed = await filesChanged(
     store,

@@ -3,7 +3,7 @@ import { StewardError } from '../../shared/errors.ts';
 import { linesGained } from '../../shared/history/blame.ts';
 import type { Touch, Version } from '../../shared/history/version.ts';
 import { wipeOf } from '../../shared/review/wipe.ts';
-import type { Oid } from '../git/formats.ts';
+import type { Commit, Oid } from '../git/formats.ts';
 import { isomorphicGit } from '../git/store.ts';
 import { commitsFrom, timeOf } from '../git/walk.ts';
 import type { Source } from './source.ts';
@@ -20,20 +20,27 @@ const touchOf = ({ path, renamedFrom, previous, before, after }: Edit, unit: Uni
   wipe: wipeOf(before, after),
 });
 
-export async function versionOf(
+/** Who made a version, when and why. With `file`, who wrote that part of it. */
+export const headingOf = async (
+  source: Source,
+  id: Oid,
+  commit: Commit,
+  file: string | undefined,
+): Promise<Omit<Version, 'files'>> => ({
+  id,
+  time: timeOf(commit),
+  subject: commit.message.split('\n')[0] ?? '',
+  ...(await source.originOf(commit, file)),
+});
+
+export const versionOf = async (
   source: Source,
   { id, commit, edits }: Step,
   unit: Unit = 'characters',
-): Promise<Version> {
-  const origin = await source.originOf(commit, edits.length === 1 ? edits[0]?.path : undefined);
-  return {
-    id,
-    time: timeOf(commit),
-    subject: commit.message.split('\n')[0] ?? '',
-    ...origin,
-    files: edits.map((edit) => touchOf(edit, unit)),
-  };
-}
+): Promise<Version> => ({
+  ...(await headingOf(source, id, commit, edits.length === 1 ? edits[0]?.path : undefined)),
+  files: edits.map((edit) => touchOf(edit, unit)),
+});
 
 const DATE = /^\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d.*)?$/;
 

@@ -1,41 +1,15 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
-import { usualConfig } from '../../shared/boot/openclaw/survey.ts';
-import { RUNTIMES } from '../../shared/boot/runtimes.ts';
-import { isMarkdown } from '../../shared/files/paths.ts';
 import { command } from '../command.ts';
 import { typedPath, type Context } from '../context.ts';
 import { existingFolder } from '../disk/folder.ts';
 import { isFleet } from '../fleet/fleet.ts';
+import { foldersIn, foundOn, kindOf } from './folders.ts';
 import { projectSchema } from './members.ts';
 import { recentProjects, remember } from './recent.ts';
 import { revisionOf } from './revision.ts';
 import { fleetView, folderView, type ProjectView } from './view.ts';
-
-const MOST_FOLDERS = 2_000;
-
-function kindOf(folder: string): 'fleet' | 'workspace' | 'folder' {
-  if (isFleet(folder)) return 'fleet';
-  return ['AGENTS.md', 'MEMORY.md', ...RUNTIMES.flatMap(({ telltales }) => telltales.filter(isMarkdown))].some((name) =>
-    fs.existsSync(path.join(folder, name)),
-  )
-    ? 'workspace'
-    : 'folder';
-}
-
-function foldersIn(folder: string): { name: string; path: string; kind: ReturnType<typeof kindOf> }[] {
-  return fs
-    .readdirSync(folder, { withFileTypes: true })
-    .filter(
-      (entry) =>
-        entry.isDirectory() || (entry.isSymbolicLink() && fs.existsSync(path.join(folder, entry.name) + path.sep)),
-    )
-    .filter(({ name }) => !name.startsWith('.') || name.startsWith('.openclaw'))
-    .slice(0, MOST_FOLDERS)
-    .map(({ name }) => ({ name, path: path.join(folder, name), kind: kindOf(path.join(folder, name)) }))
-    .toSorted((a, b) => a.name.localeCompare(b.name));
-}
 
 function unusedFolder(context: Context, name: string): string {
   for (let copy = 1; ; copy++) {
@@ -47,17 +21,16 @@ function unusedFolder(context: Context, name: string): string {
 export const projectCommands = {
   /** What the first screen offers. */
   'project.start': command(z.object({}), (context) => {
-    const openClaw = path.dirname(usualConfig({ env: context.runtimeVariables ?? {}, userHome: context.userHome }));
-    const workspaces = fs.existsSync(openClaw) ? foldersIn(openClaw).filter(({ kind }) => kind === 'workspace') : [];
     const sample = path.join(context.stateFolder, 'sample');
     return {
       recent: recentProjects(context),
-      found: workspaces.map((workspace) => workspace.path),
       newFleet: unusedFolder(context, 'steward-fleet'),
       sample,
       hasSample: isFleet(sample),
     };
   }),
+
+  'project.find': command(z.object({}), (context) => ({ found: foundOn(context) })),
 
   'project.read': command(
     projectSchema.extend({ remember: z.boolean().optional() }),

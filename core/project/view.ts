@@ -10,9 +10,11 @@ import type { Health } from '../../shared/status/health.ts';
 import type { Delivery } from '../../shared/sync/delivery.ts';
 import { changesRules, unsentFor } from '../../shared/sync/steward.ts';
 import type { Board } from '../../shared/tasks/board.ts';
+import { byName } from '../../shared/text/order.ts';
 import { markdownIn } from '../boot/folder.ts';
 import type { Context } from '../context.ts';
 import { Fleet } from '../fleet/fleet.ts';
+import { heldKeyOf, publicKeyOf } from '../fleet/key.ts';
 import { linkOf, localRecord } from '../fleet/records.ts';
 import { overviewOf } from '../status/overview.ts';
 import type { Agent } from '../sync/agent.ts';
@@ -55,7 +57,10 @@ export interface FleetView extends Common {
   readonly evals: readonly Eval[];
   readonly alerts: readonly Alert[];
   readonly thresholds: Omit<AlertSettings, 'webhook'>;
-  readonly undeployed: { readonly edits: number; readonly decisions: number };
+  /** Whether this computer can sign deployments. */
+  readonly hasKey: boolean;
+  /** `agents` have had no deployment yet, and all that they are to get counts as no edit. */
+  readonly undeployed: { readonly agents: number; readonly edits: number; readonly decisions: number };
 }
 
 export type ProjectView = FolderView | FleetView;
@@ -63,7 +68,13 @@ export type ProjectView = FolderView | FleetView;
 export function folderView(context: Context, choice: ProjectChoice): FolderView {
   const { root } = choice;
   const paths = markdownIn(root);
-  return { kind: 'folder', root, name: nameOf(root), paths, members: folderMembers(context, choice, paths) };
+  return {
+    kind: 'folder',
+    root,
+    name: nameOf(root),
+    paths,
+    members: folderMembers(context, choice, paths).toSorted(byName),
+  };
 }
 
 /** The fleet's files that the steward has edited since this agent's last deployment. Accepted changes are in its base too. */
@@ -101,7 +112,7 @@ export async function fleetView(context: Context, root: string): Promise<FleetVi
     root: fleet.root,
     name: fleet.name,
     paths: Object.keys(fleet.files).filter(isCurated),
-    members,
+    members: members.toSorted(byName),
     remote: fleet.config.remote,
     blockModes: fleet.blockModes,
     profiles: Object.keys(fleet.config.profiles),
@@ -113,8 +124,10 @@ export async function fleetView(context: Context, root: string): Promise<FleetVi
     evals: fleet.config.evals,
     alerts,
     thresholds,
+    hasKey: !publicKeyOf(fleet) || heldKeyOf(fleet) !== undefined,
     undeployed: {
-      edits: new Set(agents.flatMap((agent) => editedFor(fleet, agent))).size,
+      agents: agents.filter(({ last }) => !last).length,
+      edits: new Set(agents.flatMap((agent) => (agent.last ? editedFor(fleet, agent) : []))).size,
       decisions: agents.reduce((sum, { standing }) => sum + standing.decided.changes, 0),
     },
   };

@@ -7,7 +7,7 @@ import { When } from '../history/When.tsx';
 import { Badge } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Menu, MenuItem } from '../ui/Menu.tsx';
-import { stepOf } from './steps.ts';
+import { StepButton } from './StepButton.tsx';
 import { snooze } from './store.ts';
 
 const SNOOZES = [
@@ -18,21 +18,14 @@ const SNOOZES = [
 
 function AlertRow({ root, alert }: { root: string; alert: Alert }): ReactNode {
   const { id, tone, label, agent, message, action, snoozedUntil } = alert;
-  const [busy, setBusy] = useState(false);
-  const [step, take] = action ? stepOf(root, agent ?? '', action) : [];
-  function run(work: () => unknown): void {
-    setBusy(true);
-    void Promise.resolve(work())
-      .catch(toastError)
-      .then(() => setBusy(false));
-  }
+  const snoozeFor = (length: string | null): void => void snooze(root, id, length).catch(toastError);
   return (
     <tr>
       <td>
         <Badge tone={snoozedUntil ? 'grey' : tone}>{label}</Badge>
       </td>
       <td>
-        <strong>{agent}</strong>
+        <strong className="wrapped">{agent}</strong>
       </td>
       <td className="text">
         {message}{' '}
@@ -44,22 +37,13 @@ function AlertRow({ root, alert }: { root: string; alert: Alert }): ReactNode {
       </td>
       <td className="steps">
         <div className="cluster">
-          {take && (
-            <Button busy={busy} onClick={() => run(take)}>
-              {step}
-            </Button>
-          )}
+          {action && <StepButton root={root} agent={agent} action={action} />}
           {snoozedUntil ? (
-            <Button
-              look="quiet"
-              icon={BellRing}
-              aria-label="End the snooze"
-              onClick={() => run(() => snooze(root, id, null))}
-            />
+            <Button look="quiet" icon={BellRing} aria-label="End the snooze" onClick={() => snoozeFor(null)} />
           ) : (
             <Menu trigger={<Button look="quiet" icon={BellOff} aria-label="Snooze" />} align="end">
               {SNOOZES.map(([length, words]) => (
-                <MenuItem key={length} icon={Clock} onSelect={() => run(() => snooze(root, id, length))}>
+                <MenuItem key={length} icon={Clock} onSelect={() => snoozeFor(length)}>
                   {words}
                 </MenuItem>
               ))}

@@ -34,6 +34,8 @@ export function stepOf(root: string, member: string, action: Action): [label: st
       return ['Deploy…', () => openDialog({ kind: 'deploy' })];
     case 'remote':
       return ['Set the remote…', () => openDialog({ kind: 'remote' })];
+    case 'key':
+      return ['Bring the key…', () => openDialog({ kind: 'key' })];
     case 'pushed':
       return ['Look at them…', () => openDialog({ kind: 'pushed' })];
     case 'doctor':

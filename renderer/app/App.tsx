@@ -1,6 +1,6 @@
-import { TasksScreen } from '../tasks/TasksScreen.tsx';
 import './app.css';
 import type { ReactNode } from 'react';
+import { brokenLineOf } from '../../shared/fleet/config-yaml.ts';
 import { BootScreen } from '../boot/BootScreen.tsx';
 import { ConstraintsScreen } from '../constraints/ConstraintsScreen.tsx';
 import { FilesScreen } from '../files/FilesScreen.tsx';
@@ -12,9 +12,10 @@ import { openFolder, openSample } from '../project/opening.ts';
 import { useProject, type Project } from '../project/store.ts';
 import { Welcome } from '../project/Welcome.tsx';
 import { InboxScreen } from '../review/InboxScreen.tsx';
+import { TasksScreen } from '../tasks/TasksScreen.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Empty } from '../ui/Empty.tsx';
-import { ProblemNote } from '../ui/Note.tsx';
+import { Note, ProblemNote } from '../ui/Note.tsx';
 import { hasOpenDialog, useMenuAction } from './actions.ts';
 import { Dialogs } from './Dialogs.tsx';
 import { ErrorBoundary } from './ErrorBoundary.tsx';
@@ -34,17 +35,28 @@ function screenFor(project: Project, screen: Screen): ReactNode {
   return <FilesScreen project={project} />;
 }
 
+const mend = (): void => openDialog({ kind: 'settings' });
+
 function Content(): ReactNode {
   const { root, screen } = useRoute();
   const ready = useApp((state) => state.ready);
   const { project, problem } = useProject();
+  const isMendable = problem && brokenLineOf(problem) !== undefined;
 
   if (project) {
     return (
       <div className="app">
         <Rail project={project} />
         <main>
-          {problem && <ProblemNote problem={problem} banner />}
+          {problem && !isMendable && <ProblemNote problem={problem} banner />}
+          {isMendable && (
+            <Note tone="red" banner>
+              <strong>{problem.message}</strong> Nothing can be saved or deployed until that is mended.{' '}
+              <button type="button" className="link" onClick={mend}>
+                Mend it…
+              </button>
+            </Note>
+          )}
           <ErrorBoundary key={`${project.root} ${screen}`}>{screenFor(project, screen)}</ErrorBoundary>
         </main>
       </div>
@@ -54,8 +66,19 @@ function Content(): ReactNode {
     return (
       <Empty title={ready ? 'This folder cannot be opened' : 'This page cannot reach Steward'}>
         <ProblemNote problem={problem} />
-        {ready && <p className="muted">It is {root}. It opens by itself once that is mended.</p>}
-        {ready && <Button onClick={() => openProject(undefined)}>Back to the start</Button>}
+        {ready && (
+          <>
+            <p className="muted wrapped">It is {root}. It opens by itself once that is mended.</p>
+            <div className="cluster">
+              <Button onClick={() => openProject(undefined)}>Back to the start</Button>
+              {isMendable && (
+                <Button look="primary" onClick={mend}>
+                  Mend it…
+                </Button>
+              )}
+            </div>
+          </>
+        )}
       </Empty>
     );
   }

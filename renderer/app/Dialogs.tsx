@@ -8,12 +8,15 @@ import { EvalDialog } from '../evals/EvalDialog.tsx';
 import { UndeployDialog } from '../evals/UndeployDialog.tsx';
 import { FitDialog } from '../fit/FitDialog.tsx';
 import { AddAgentDialog } from '../fleet/AddAgentDialog.tsx';
+import { CloneDialog } from '../fleet/CloneDialog.tsx';
 import { InviteDialog } from '../fleet/InviteDialog.tsx';
+import { KeyDialog } from '../fleet/KeyDialog.tsx';
 import { LinkDialog } from '../fleet/LinkDialog.tsx';
 import { NewFleetDialog } from '../fleet/NewFleetDialog.tsx';
 import { PushedDialog } from '../fleet/PushedDialog.tsx';
 import { RemoteDialog } from '../fleet/RemoteDialog.tsx';
 import { RetireDialog } from '../fleet/RetireDialog.tsx';
+import { SettingsDialog } from '../fleet/SettingsDialog.tsx';
 import { LedgerDialog } from '../ledger/LedgerDialog.tsx';
 import { Palette } from '../palette/Palette.tsx';
 import { ShortcutsDialog } from '../palette/ShortcutsDialog.tsx';
@@ -23,14 +26,19 @@ import { DeployDialog } from '../sync/DeployDialog.tsx';
 import { MemoryDialog } from '../sync/MemoryDialog.tsx';
 import { AddTaskDialog } from '../tasks/AddTaskDialog.tsx';
 import { ReplyDialog } from '../tasks/ReplyDialog.tsx';
+import { useRoute } from './route.ts';
 import { closeDialog, openDialog, useApp } from './store.ts';
 
 export function Dialogs(): ReactNode {
   const dialog = useApp((state) => state.dialog);
+  const root = useRoute((route) => route.root);
   const project = useProject((state) => state.project);
   if (dialog?.kind === 'palette') return <Palette project={project} />;
   if (dialog?.kind === 'shortcuts') return <ShortcutsDialog />;
   if (dialog?.kind === 'new-fleet') return <NewFleetDialog />;
+  if (dialog?.kind === 'clone') return <CloneDialog />;
+  // This one opens on a fleet that cannot be read, too.
+  if (dialog?.kind === 'settings' && root) return <SettingsDialog root={root} />;
   if (dialog?.kind === 'link' && project?.kind === 'folder')
     return <LinkDialog folder={project} initial={dialog.member} />;
   const member = project?.members.find(({ name }) => dialog && 'member' in dialog && name === dialog.member);
@@ -66,6 +74,7 @@ export function Dialogs(): ReactNode {
   if (dialog?.kind === 'ledger') return <LedgerDialog fleet={project} agent={dialog.member} />;
   if (dialog?.kind === 'retire') return <RetireDialog fleet={project} agent={dialog.member} />;
   if (dialog?.kind === 'pushed') return <PushedDialog fleet={project} />;
+  if (dialog?.kind === 'key') return <KeyDialog fleet={project} />;
   if (dialog?.kind === 'doctor') return <DoctorDialog fleet={project} />;
   return dialog?.kind === 'remote' ? <RemoteDialog fleet={project} agent={dialog.member} /> : null;
 }

@@ -5,7 +5,18 @@ import { problemOf } from '../../shared/errors.ts';
 export type OpenDialog =
   | {
       readonly kind:
-        'new-fleet' | 'deploy' | 'add-agent' | 'pushed' | 'doctor' | 'alerts' | 'add-task' | 'palette' | 'shortcuts';
+        | 'new-fleet'
+        | 'clone'
+        | 'settings'
+        | 'key'
+        | 'deploy'
+        | 'add-agent'
+        | 'pushed'
+        | 'doctor'
+        | 'alerts'
+        | 'add-task'
+        | 'palette'
+        | 'shortcuts';
     }
   | { readonly kind: 'answer' | 'reopen'; readonly task: string }
   | { readonly kind: 'eval'; readonly name?: string; readonly member?: string }

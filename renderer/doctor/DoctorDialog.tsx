@@ -1,38 +1,62 @@
-import type { ReactNode } from 'react';
+import '../alerts/alerts.css';
+import { useState, type ReactNode } from 'react';
+import type { Finding } from '../../core/doctor/finding.ts';
+import { count } from '../../shared/text/wording.ts';
+import { StepButton } from '../alerts/StepButton.tsx';
 import { useAnswer } from '../api/hooks.ts';
 import { closeDialog } from '../app/store.ts';
 import type { Fleet } from '../project/store.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
-import { ProblemNote } from '../ui/Note.tsx';
+import { Empty } from '../ui/Empty.tsx';
+import { Note, ProblemNote } from '../ui/Note.tsx';
 
 const VERDICTS = { fault: ['red', 'Fault'], warning: ['amber', 'Warning'], ok: ['green', 'Fine'] } as const;
-const ORDER = Object.keys(VERDICTS);
 
 export function DoctorDialog({ fleet: { root } }: { fleet: Fleet }): ReactNode {
-  const { result, problem } = useAnswer('doctor.examine', { folder: root, kind: 'fleet' });
-  const findings = result?.findings.toSorted((a, b) => ORDER.indexOf(a.verdict) - ORDER.indexOf(b.verdict));
+  const [steps, setSteps] = useState(0);
+  const { result, problem } = useAnswer('doctor.examine', { folder: root, kind: 'fleet' }, String(steps));
+  const having = (wanted: Finding['verdict']): Finding[] =>
+    result?.findings.filter(({ verdict }) => verdict === wanted) ?? [];
+  const [wrong, fine] = [[...having('fault'), ...having('warning')], having('ok')];
+
+  const tableOf = (findings: readonly Finding[]): ReactNode => (
+    <table className="table alerts">
+      <tbody>
+        {findings.map(({ verdict, check, agent, message, next, action }, index) => (
+          <tr key={index}>
+            <td>
+              <Badge tone={VERDICTS[verdict][0]}>{VERDICTS[verdict][1]}</Badge>
+            </td>
+            <td>
+              <strong className="wrapped">{agent ?? 'The fleet'}</strong>
+              <p className="muted">{check}</p>
+            </td>
+            <td className="text">
+              {message}
+              {next && !action && <p className="muted">{next}</p>}
+            </td>
+            <td className="steps">
+              <div className="cluster">
+                {action && <StepButton root={root} agent={agent} action={action} onTaken={() => setSteps(steps + 1)} />}
+              </div>
+            </td>
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+
   return (
     <Dialog title="The fleet’s set-up" wide onClose={closeDialog}>
-      {problem ? <ProblemNote problem={problem} /> : !findings && <p className="muted">Checking…</p>}
-      <table className="table needs">
-        <tbody>
-          {findings?.map(({ verdict, check, agent, message, next }, index) => (
-            <tr key={index}>
-              <td>
-                <Badge tone={VERDICTS[verdict][0]}>{VERDICTS[verdict][1]}</Badge>
-              </td>
-              <td>
-                <strong>{check}</strong> <span className="muted">{agent}</span>
-              </td>
-              <td className="text">
-                {message}
-                {next && <p className="muted">{next}</p>}
-              </td>
-            </tr>
-          ))}
-        </tbody>
-      </table>
+      {problem ? <ProblemNote problem={problem} /> : !result && <Empty title="Checking…" busy />}
+      {result && (wrong.length > 0 ? tableOf(wrong) : <Note tone="green">Nothing is wrong with it.</Note>)}
+      {fine.length > 0 && (
+        <details className="more-alerts" open={wrong.length === 0}>
+          <summary className="muted">{count(fine.length, 'check passes', 'checks pass')}</summary>
+          {tableOf(fine)}
+        </details>
+      )}
     </Dialog>
   );
 }

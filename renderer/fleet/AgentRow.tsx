@@ -6,7 +6,7 @@ import { agentOn } from '../../shared/tasks/board.ts';
 import { amount, count, number } from '../../shared/text/wording.ts';
 import { review } from '../alerts/steps.ts';
 import { go } from '../app/route.ts';
-import { mainBootOf } from '../boot/outlook.ts';
+import { mainBootOf, type Outlook } from '../boot/outlook.ts';
 import { overallStatus, StatusBadge } from '../boot/status.tsx';
 import { CheckBadge } from '../evals/CheckBadge.tsx';
 import type { Fleet } from '../project/store.ts';
@@ -15,6 +15,14 @@ import { DeliveryBadge } from '../sync/DeliveryBadge.tsx';
 import { Ago } from '../ui/Ago.tsx';
 import { Badge } from '../ui/Badge.tsx';
 import { AgentMenu } from './AgentMenu.tsx';
+
+function bootNote({ boot, forecast }: Outlook, isSilent: boolean): string | undefined {
+  const [losing, ...others] = boot.files.filter(isLosing);
+  if (others.length > 0) return `of the boot, in ${count(others.length + 1, 'file')}`;
+  if (losing) return losing.status === 'dropped' ? `${losing.name} is dropped` : `of the boot, in ${losing.name}`;
+  if (!boot.files.some(({ status }) => status === 'whole')) return undefined;
+  return isSilent ? 'when last heard' : `${number(boot.budget.spent)} ${forecast.profile.unit}`;
+}
 
 function deploymentNote({ delivery, sentAt }: AgentMember): ReactNode {
   return (
@@ -54,27 +62,22 @@ export function AgentRow({
 }): ReactNode {
   const { name, delivery, health } = member;
   const { heardAt, isSilent, checks, status, days, hasOldStatus } = health;
-  const { boot, forecast } = mainBootOf(member.subject);
-  const cut = boot.files.filter(isLosing).map((file) => file.name);
+  const outlook = mainBootOf(member.subject);
+  const fate = overallStatus(outlook.boot);
   const isLate = fleet.alerts.some(({ kind, agent }) => kind === 'not-picked-up' && agent === name);
   const open = (): void => go({ screen: 'fleet', view: 'agent', member: name });
   return (
     <tr>
       <td className="name">
         <button type="button" onClick={open}>
-          <strong>{name}</strong>
-          <p className="muted">{titleOf(forecast.profile)}</p>
+          <strong className="wrapped">{name}</strong>
+          <p className="muted">{titleOf(outlook.forecast.profile)}</p>
         </button>
       </td>
       <td data-label="Boot">
         <button type="button" onClick={() => go({ screen: 'boot', member: name, path: undefined })}>
-          <StatusBadge status={overallStatus(boot)} />
-          <p className="muted">
-            {cut.length > 0
-              ? `of the boot, in ${cut.length > 1 ? count(cut.length, 'file') : cut[0]}`
-              : boot.files.some((file) => file.status === 'whole') &&
-                `${number(boot.budget.spent)} ${forecast.profile.unit}`}
-          </p>
+          <StatusBadge status={isSilent && fate.tone === 'green' ? { ...fate, tone: 'grey' } : fate} />
+          <p className="muted wrapped">{bootNote(outlook, isSilent)}</p>
         </button>
       </td>
       <td data-label="Last deployment">
@@ -92,7 +95,7 @@ export function AgentRow({
       </td>
       <td data-label="Working on" className="work">
         {workOf(member, fleet)}
-        <p className="muted">
+        <p className={isSilent && !member.linkedTo ? 'red' : 'muted'}>
           {heardAt ? (
             <>
               heard <Ago time={heardAt} />

@@ -1,23 +1,46 @@
-import { Alerts } from '../alerts/Alerts.tsx';
-import { Evals } from '../evals/Evals.tsx';
-import { AgentScreen } from '../status/AgentScreen.tsx';
-import { AgentRow } from './AgentRow.tsx';
 import './fleet.css';
 import { Bell, LayoutGrid, Plus, Stethoscope } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { CONFIG_FILE } from '../../shared/fleet/layout.ts';
 import { count } from '../../shared/text/wording.ts';
+import { Alerts } from '../alerts/Alerts.tsx';
 import { go, useRoute } from '../app/route.ts';
 import { openDialog } from '../app/store.ts';
+import { Evals } from '../evals/Evals.tsx';
 import type { Fleet } from '../project/store.ts';
 import { useUndecided } from '../review/store.ts';
+import { AgentScreen } from '../status/AgentScreen.tsx';
 import { Ago } from '../ui/Ago.tsx';
 import { Button } from '../ui/Button.tsx';
+import { AgentRow } from './AgentRow.tsx';
 import { NoAgents } from './NoAgents.tsx';
 
 const COLUMNS = ['Agent', 'Boot', 'Last deployment', 'Inbox', 'Working on', 'Evals', 'Cost, 24 h'];
 
+function SetUp({
+  title,
+  step,
+  kind,
+  children,
+}: {
+  title: string;
+  step: string;
+  kind: 'remote' | 'key' | 'settings';
+  children: ReactNode;
+}): ReactNode {
+  return (
+    <section className="cluster" aria-label={title}>
+      <div className="grow">
+        <h2>{title}</h2>
+        <p className="muted wrapped">{children}</p>
+      </div>
+      <Button onClick={() => openDialog({ kind })}>{step}</Button>
+    </section>
+  );
+}
+
 function Agents({ fleet }: { fleet: Fleet }): ReactNode {
-  const { root, members, remote, alerts, pulledAt } = fleet;
+  const { root, members, remote, alerts, pulledAt, hasKey } = fleet;
   const changes = useUndecided(fleet);
   return (
     <div className="page fleet">
@@ -54,13 +77,21 @@ function Agents({ fleet }: { fleet: Fleet }): ReactNode {
           </tbody>
         </table>
       )}
-      <section className="card cluster" aria-label="Remote">
-        <div className="grow">
-          <h2>Remote</h2>
-          <p className="muted clipped">{remote ?? 'None. Linked folders need none; agents on other machines do.'}</p>
-        </div>
-        <Button onClick={() => openDialog({ kind: 'remote' })}>{remote ? 'Change…' : 'Set the remote…'}</Button>
-      </section>
+      <div className="card set-up">
+        <SetUp title="Remote" step={remote ? 'Change…' : 'Set the remote…'} kind="remote">
+          {remote ?? 'None. Linked folders need none; agents on other machines do.'}
+        </SetUp>
+        <SetUp title="Key" step={hasKey ? 'Save a copy…' : 'Bring the key…'} kind="key">
+          {hasKey ? (
+            'It signs your deployments. Keep a copy as your backup, and for a second computer.'
+          ) : (
+            <span className="red">This computer does not have it, and so cannot deploy.</span>
+          )}
+        </SetUp>
+        <SetUp title="Settings" step="Edit…" kind="settings">
+          Agents, pins, policies, evals and alerts, all in {CONFIG_FILE}.
+        </SetUp>
+      </div>
     </div>
   );
 }

@@ -7,7 +7,8 @@ import { useSync } from '../sync/store.ts';
 import { CopyButton } from '../ui/CopyButton.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { Note, ProblemNote } from '../ui/Note.tsx';
-import { RemoteField, setRemote } from './RemoteDialog.tsx';
+import { setRemote } from './RemoteDialog.tsx';
+import { NO_REMOTE, RemoteFields } from './RemoteFields.tsx';
 
 function Invitation({ root, agent }: { root: string; agent: string }): ReactNode {
   const { result, problem: refusal } = useAnswer('sync.invite', { root, agent });
@@ -16,7 +17,7 @@ function Invitation({ root, agent }: { root: string; agent: string }): ReactNode
     <Dialog title={`Invite ${agent}`} onClose={closeDialog} aside={() => result && <CopyButton text={result.line} />}>
       {problem && <ProblemNote problem={problem} />}
       <p>Run this once in its workspace, on its machine. The line holds no secret.</p>
-      <pre className="card command">{result?.line}</pre>
+      {!refusal && <pre className="card command">{result?.line ?? '…'}</pre>}
       <p className="muted">
         That machine needs Node 20.19 and the <code>steward</code> command; a copy of <code>dist/steward.cjs</code> will
         do. Then <code>steward agent install</code> keeps it syncing, and <code>steward agent connect</code> enforces
@@ -28,7 +29,7 @@ function Invitation({ root, agent }: { root: string; agent: string }): ReactNode
 }
 
 export function InviteDialog({ fleet, agent }: { fleet: Fleet; agent: string }): ReactNode {
-  const [remote, setValue] = useState('');
+  const [remote, setValue] = useState(NO_REMOTE);
   if (fleet.members.find(({ name }) => name === agent)?.hasRemote)
     return <Invitation root={fleet.root} agent={agent} />;
   return (
@@ -38,7 +39,7 @@ export function InviteDialog({ fleet, agent }: { fleet: Fleet; agent: string }):
       submit={{ label: 'Continue', work: () => setRemote(fleet.root, remote) }}
     >
       <p>Another machine syncs through a remote, and this fleet has none yet.</p>
-      <RemoteField value={remote} onChange={setValue} />
+      <RemoteFields value={remote} onChange={setValue} />
     </Dialog>
   );
 }

@@ -5,16 +5,24 @@ import { openProject } from '../app/route.ts';
 import { closeDialog } from '../app/store.ts';
 import { FolderField } from '../project/FolderField.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
-import { RemoteField } from './RemoteDialog.tsx';
+import { NO_REMOTE, RemoteFields, settleRemote } from './RemoteFields.tsx';
 
-export function NewFleetDialog(): ReactNode {
+/** An unused folder, until another is typed. */
+export function useNewFolder(): [folder: string, set: (folder: string) => void] {
   const suggested = useAnswer('project.start', {}).result?.newFleet;
   const [typed, setTyped] = useState<string>();
-  const [remote, setRemote] = useState('');
-  const folder = typed ?? suggested ?? '';
+  return [typed ?? suggested ?? '', setTyped];
+}
+
+export function NewFleetDialog(): ReactNode {
+  const [folder, setFolder] = useNewFolder();
+  const [remote, setRemote] = useState(NO_REMOTE);
 
   async function create(): Promise<void> {
-    const { root } = await call('fleet.create', { folder: folder.trim(), remote: remote.trim() || undefined });
+    const { root } = await call('fleet.create', {
+      folder: folder.trim(),
+      remote: (await settleRemote(remote)) || undefined,
+    });
     closeDialog();
     openProject(root);
   }
@@ -25,9 +33,9 @@ export function NewFleetDialog(): ReactNode {
         label="Folder"
         hint="It will hold your agents’ approved files as plain markdown, with their history."
         value={folder}
-        onChange={setTyped}
+        onChange={setFolder}
       />
-      <RemoteField optional value={remote} onChange={setRemote} />
+      <RemoteFields optional value={remote} onChange={setRemote} />
     </Dialog>
   );
 }

@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
+import { PUBLIC_KEY_FILE } from '../../shared/fleet/layout.ts';
 import { call } from '../api/client.ts';
 import { useAnswer } from '../api/hooks.ts';
-import { closeDialog, toastError } from '../app/store.ts';
+import { closeDialog, openDialog, toastError } from '../app/store.ts';
 import type { Fleet } from '../project/store.ts';
 import { Difference } from '../review/Difference.tsx';
 import { pull } from '../sync/store.ts';
@@ -34,6 +35,15 @@ export function PushedDialog({ fleet: { root } }: { fleet: Fleet }): ReactNode {
         Anyone who can write to the remote could have made these, an agent too. What you take in counts as approved.
         Edits under .steward/ are never taken.
       </Note>
+      {pushed?.files.some(({ path }) => path === PUBLIC_KEY_FILE) && (
+        <Note tone="grey">
+          These replace the fleet’s key. If you did that on your other computer, they come in with the new key.{' '}
+          <button type="button" className="link" onClick={() => openDialog({ kind: 'key' })}>
+            Bring the key…
+          </button>
+        </Note>
+      )}
+      {result && !pushed && <p className="muted">None is waiting any more.</p>}
       {problem && <ProblemNote problem={problem} />}
       <div className="differences stack">
         {pushed?.files.map((file) => (

@@ -1,5 +1,5 @@
 import './history.css';
-import { type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { SHARED_FOLDER } from '../../shared/fleet/layout.ts';
 import { go, useRoute, type Route } from '../app/route.ts';
 import { nameIn, ownerOf } from '../files/reach.ts';
@@ -30,7 +30,7 @@ export function HistoryScreen({ project }: { project: Project }): ReactNode {
       aria-current={target === path && view === own ? 'true' : undefined}
       onClick={() => go({ path: target || undefined, view: own })}
     >
-      <span className="clipped">{label}</span>
+      <span className="wrapped">{label}</span>
     </button>
   );
   // Logs are many, and are reached from their folder's timeline.

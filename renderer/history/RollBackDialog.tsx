@@ -1,46 +1,49 @@
 import type { ReactNode } from 'react';
-import type { Version } from '../../shared/history/version.ts';
-import { call } from '../api/client.ts';
-import { useAnswer } from '../api/hooks.ts';
-import { toast } from '../app/store.ts';
-import { refresh, undoEdit } from '../project/store.ts';
+import type { FileDifference } from '../../shared/review/difference.ts';
+import type { Answer } from '../api/hooks.ts';
+import { openDialog } from '../app/store.ts';
+import { afterEdit } from '../project/store.ts';
 import { Difference } from '../review/Difference.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { ProblemNote } from '../ui/Note.tsx';
-import { When } from './When.tsx';
+
+interface Props {
+  readonly root: string;
+  readonly agent: string;
+  /** What it goes back to, for the title. */
+  readonly to: string;
+  /** The answer to a dry run of `rollBack`. */
+  readonly plan: Answer<{ readonly files: readonly FileDifference[] }>;
+  readonly rollBack: () => Promise<unknown>;
+  readonly onClose: () => void;
+  /** What it takes back, and what stays. */
+  readonly children: ReactNode;
+}
 
 export function RollBackDialog({
   root,
   agent,
-  version,
+  to,
+  plan: { result, problem },
+  rollBack,
   onClose,
-}: {
-  root: string;
-  agent: string;
-  version: Version;
-  onClose: () => void;
-}): ReactNode {
-  const question = { root, agent, version: version.id };
-  const { result, problem } = useAnswer('history.rollBack', { ...question, dryRun: true });
-  async function rollBack(): Promise<void> {
-    await call('history.rollBack', question);
+  children,
+}: Props): ReactNode {
+  async function work(): Promise<void> {
+    await rollBack();
+    await afterEdit(root, `Rolled ${agent} back.`);
     onClose();
-    await refresh();
-    toast(`Rolled ${agent} back. Deploy to make it so on its machine.`, { undo: () => undoEdit(root) });
+    openDialog({ kind: 'deploy' });
   }
   return (
     <Dialog
-      title={`Roll ${agent} back`}
+      title={`Roll ${agent} back to ${to}`}
       wide
       onClose={onClose}
-      submit={{ label: 'Roll back', disabled: !result?.files.length, work: rollBack }}
+      submit={{ label: 'Roll back, then deploy…', disabled: !result?.files.length, work }}
     >
-      <p>
-        Its own approved files go back to how they were on <When time={version.time} />. Its logs, its undecided changes
-        and the shared files stay.
-        {result?.files.length === 0 && ' They are so already.'}
-      </p>
-      {problem && <ProblemNote problem={problem} />}
+      <p>{children}</p>
+      {problem ? <ProblemNote problem={problem} /> : !result && <p className="muted">Working out what changes…</p>}
       <div className="differences stack">
         {result?.files.map((file) => (
           <Difference key={file.path} file={file} open />

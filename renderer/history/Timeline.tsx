@@ -1,7 +1,9 @@
 import { History } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import type { Version } from '../../shared/history/version.ts';
+import { SHARED_FOLDER } from '../../shared/fleet/layout.ts';
+import { timelineOf, type Deed, type Version } from '../../shared/history/version.ts';
 import { count } from '../../shared/text/wording.ts';
+import { call } from '../api/client.ts';
 import { useAnswer } from '../api/hooks.ts';
 import { go } from '../app/route.ts';
 import { ownerOf } from '../files/reach.ts';
@@ -10,12 +12,88 @@ import { Button } from '../ui/Button.tsx';
 import { Empty } from '../ui/Empty.tsx';
 import { RollBackDialog } from './RollBackDialog.tsx';
 import { Tally } from './Tally.tsx';
-import { When } from './When.tsx';
+import { momentOf, When } from './When.tsx';
 
 const PAGE = 50;
 const MOST_FILES = 4;
 
-/** Every version of a folder, or of all that is open. */
+function RollBackTo({
+  root,
+  agent,
+  version,
+  onClose,
+}: {
+  root: string;
+  agent: string;
+  version: Version;
+  onClose: () => void;
+}): ReactNode {
+  const question = { root, agent, version: version.id };
+  const plan = useAnswer('history.rollBack', { ...question, dryRun: true });
+  return (
+    <RollBackDialog
+      root={root}
+      agent={agent}
+      to={momentOf(version.time)}
+      plan={plan}
+      rollBack={() => call('history.rollBack', question)}
+      onClose={onClose}
+    >
+      Its own approved files go back to how they were then. Its logs, its undecided changes and the shared files stay.
+      {plan.result?.files.length === 0 && ' They are so already.'}
+    </RollBackDialog>
+  );
+}
+
+function Heading({ time, title, subject }: Pick<Deed, 'time' | 'title' | 'subject'>): ReactNode {
+  return (
+    <>
+      <td className="muted">
+        <When time={time} />
+      </td>
+      <td className="what wrapped">
+        <strong>{title}</strong>
+        <p className="muted">{subject}</p>
+      </td>
+    </>
+  );
+}
+
+function DeedRow({ deed }: { deed: Deed }): ReactNode {
+  return (
+    <tr>
+      <Heading {...deed} />
+      <td colSpan={2} className="muted wrapped">
+        {deed.detail.map((line, at) => (
+          <p key={at}>{line}</p>
+        ))}
+      </td>
+    </tr>
+  );
+}
+
+function Touches({ version: { id, files }, folder }: { version: Version; folder: string }): ReactNode {
+  const [showsAll, setShowsAll] = useState(false);
+  return (
+    <td className="wrapped">
+      {files.slice(0, showsAll ? undefined : MOST_FILES).map((touch) => (
+        <p key={touch.path} className="cluster">
+          <button type="button" className="link" onClick={() => go({ path: touch.path, version: id })}>
+            {touch.path.slice(folder.length).replace(/^agents\//, '')}
+          </button>
+          <Tally touch={touch} />
+        </p>
+      ))}
+      {!showsAll && files.length > MOST_FILES && (
+        <button type="button" className="muted" onClick={() => setShowsAll(true)}>
+          Show {count(files.length - MOST_FILES, 'more file')}
+        </button>
+      )}
+    </td>
+  );
+}
+
+/** Every version of a folder, or of all that is open, with the deployments and rejections between them. */
 export function Timeline({ project, folder, wipes }: { project: Project; folder: string; wipes: boolean }): ReactNode {
   const { root, revision } = project;
   const [most, setMost] = useState(PAGE);
@@ -32,7 +110,7 @@ export function Timeline({ project, folder, wipes }: { project: Project; folder:
       </Empty>
     );
   if (!result) return <Empty title="Reading the history…" busy />;
-  if (result.versions.length === 0)
+  if (result.versions.length + result.deeds.length === 0)
     return (
       <Empty icon={History} title={wipes ? 'No file was ever wiped' : 'There is no version yet'}>
         {wipes && <p>A wipe is a version that lost two fifths of a file or more. A rename is none.</p>}
@@ -41,7 +119,11 @@ export function Timeline({ project, folder, wipes }: { project: Project; folder:
   return (
     <div className="pane">
       <header className="bar">
-        <h1>{wipes ? 'Wipes' : (agent ?? (folder || 'Everything'))}</h1>
+        <h1>
+          {wipes
+            ? 'Wipes'
+            : (agent ?? (folder === SHARED_FOLDER && project.kind === 'fleet' ? 'Shared' : folder || 'Everything'))}
+        </h1>
         <span className="muted grow">
           {project.kind === 'folder' && 'from this folder’s repository, which is only read'}
         </span>
@@ -56,45 +138,27 @@ export function Timeline({ project, folder, wipes }: { project: Project; folder:
             </tr>
           </thead>
           <tbody>
-            {result.versions.map((version, index) => (
-              <tr key={version.id}>
-                <td className="muted">
-                  <When time={version.time} />
-                </td>
-                <td className="what">
-                  <strong>{version.by}</strong>
-                  <p className="muted clipped" title={version.subject}>
-                    {version.subject}
-                  </p>
-                </td>
-                <td>
-                  {version.files.slice(0, MOST_FILES).map((touch) => (
-                    <p key={touch.path} className="cluster">
-                      <button
-                        type="button"
-                        className="link"
-                        onClick={() => go({ path: touch.path, version: version.id })}
-                      >
-                        {touch.path.slice(folder.length).replace(/^agents\//, '')}
-                      </button>
-                      <Tally touch={touch} />
-                    </p>
-                  ))}
-                  {version.files.length > MOST_FILES && (
-                    <p className="muted">and {count(version.files.length - MOST_FILES, 'more file')}</p>
-                  )}
-                </td>
-                <td className="number">
-                  {agent && index > 0 && <Button onClick={() => setTarget(version)}>Roll back to this…</Button>}
-                </td>
-              </tr>
-            ))}
+            {timelineOf(result.versions, result.deeds).map((each, at) =>
+              'files' in each ? (
+                <tr key={each.id}>
+                  <Heading {...each} title={each.by} />
+                  <Touches version={each} folder={folder} />
+                  <td className="number">
+                    {agent && each !== result.versions[0] && (
+                      <Button onClick={() => setTarget(each)}>Roll back to this…</Button>
+                    )}
+                  </td>
+                </tr>
+              ) : (
+                <DeedRow key={at} deed={each} />
+              ),
+            )}
           </tbody>
         </table>
         {result.more && <Button onClick={() => setMost(most * 4)}>Show older ones</Button>}
       </div>
       {agent && target && (
-        <RollBackDialog root={root} agent={agent} version={target} onClose={() => setTarget(undefined)} />
+        <RollBackTo root={root} agent={agent} version={target} onClose={() => setTarget(undefined)} />
       )}
     </div>
   );

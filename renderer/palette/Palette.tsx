@@ -58,7 +58,7 @@ export function Palette({ project }: { project: Project | undefined }): ReactNod
                 return (
                   <Command.Item key={id} value={id} className="row" onSelect={() => choose(entry)}>
                     <entry.icon className="muted" />
-                    <span className="grow clipped">
+                    <span className="grow wrapped">
                       {entry.label} {entry.detail && <span className="muted">{entry.detail}</span>}
                     </span>
                     {entry.keys && <kbd>{entry.keys}</kbd>}

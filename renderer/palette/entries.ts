@@ -4,6 +4,7 @@ import {
   Bot,
   Check,
   CircleHelp,
+  CloudDownload,
   FilePlus,
   FileText,
   FlaskConical,
@@ -12,6 +13,7 @@ import {
   History,
   House,
   Keyboard,
+  KeyRound,
   LayoutGrid,
   Link2,
   ListChecks,
@@ -25,6 +27,7 @@ import {
   Search,
   Send,
   Server,
+  Settings,
   Shield,
   Stethoscope,
   Trash2,
@@ -33,6 +36,7 @@ import {
 } from 'lucide-react';
 import { isLosing } from '../../shared/boot/boot.ts';
 import { BLANK } from '../../shared/constraints/constraint.ts';
+import { CONFIG_FILE } from '../../shared/fleet/layout.ts';
 import type { MenuAction } from '../../shared/shell.ts';
 import { stepOf } from '../alerts/steps.ts';
 import { awakeIn } from '../alerts/store.ts';
@@ -97,6 +101,8 @@ function fleetActions(fleet: Fleet): Entry[] {
     opens(Plus, 'Add an agent…', { kind: 'add-agent' }),
     opens(Bell, 'Set up alerts…', { kind: 'alerts' }),
     opens(Server, 'Set the remote…', { kind: 'remote' }),
+    opens(KeyRound, 'Save, bring or replace the key…', { kind: 'key' }, 'export import'),
+    opens(Settings, 'Edit the settings…', { kind: 'settings' }, CONFIG_FILE),
     opens(Stethoscope, 'Check the set-up', { kind: 'doctor' }, 'doctor'),
   ];
 }
@@ -115,6 +121,7 @@ function actionsIn(project: Project | undefined): Entry[] {
     ...(project ? inProject : []),
     { icon: FolderOpen, label: 'Open a folder…', run: openFolder },
     opens(Plus, 'New fleet…', { kind: 'new-fleet' }),
+    opens(CloudDownload, 'Open a fleet from its remote…', { kind: 'clone' }, 'clone'),
     { icon: LayoutGrid, label: 'Try the sample', run: openSample },
     { ...opens(Keyboard, 'Keyboard shortcuts', { kind: 'shortcuts' }), keys: `${MODIFIER} /` },
   ];

@@ -4,32 +4,39 @@ import { useState, type ReactNode } from 'react';
 import { call } from '../api/client.ts';
 import { useAnswer } from '../api/hooks.ts';
 import { Badge } from '../ui/Badge.tsx';
+import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { TextField } from '../ui/Field.tsx';
 import { useOpening } from './opening.ts';
 
 function Picker({ title, answer }: { title: string; answer: (folder: string | undefined) => void }): ReactNode {
-  const [typed, setTyped] = useState('~');
+  const [typed, setTyped] = useState('~/');
   const { result, problem } = useAnswer('project.browse', { folder: typed.trim() });
   const choose = async (): Promise<void> => answer((await call('project.browse', { folder: typed.trim() })).folder);
 
   return (
     <Dialog title={title} onClose={() => answer(undefined)} submit={{ label: 'Choose this folder', work: choose }}>
       <TextField label="Folder" value={typed} onChange={setTyped} />
-      <div className="folders card">
+      <div className="folders card" aria-busy={!result && !problem}>
         {result && result.parent !== result.folder && (
           <button type="button" className="row muted" onClick={() => setTyped(result.parent)}>
             <CornerLeftUp /> Up one level
           </button>
         )}
         {result?.folders.map(({ name, path, kind }) => (
-          <button key={path} type="button" className="row" onClick={() => setTyped(path)}>
-            <Folder />
-            <span className="grow clipped">{name}</span>
-            {kind !== 'folder' && <Badge tone="grey">{kind}</Badge>}
-          </button>
+          <div key={path} className="cluster">
+            <button type="button" className="row grow" onClick={() => setTyped(path)}>
+              <Folder />
+              <span className="grow wrapped">{name}</span>
+              {kind !== 'folder' && <Badge tone="grey">{kind}</Badge>}
+            </button>
+            <Button look="quiet" aria-label={`Choose ${name}`} onClick={() => answer(path)}>
+              Choose
+            </Button>
+          </div>
         ))}
-        {problem && <p className="row muted">{problem.message}</p>}
+        {result?.folders.length === 0 && <p className="muted">It holds no other folder.</p>}
+        {problem && <p className="muted wrapped">{problem.message}</p>}
       </div>
     </Dialog>
   );

@@ -1,5 +1,5 @@
 import './project.css';
-import { ChevronsUpDown, Folder, FolderOpen, House, LayoutGrid, Plus } from 'lucide-react';
+import { ChevronsUpDown, CloudDownload, Folder, FolderOpen, House, LayoutGrid, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useAnswer } from '../api/hooks.ts';
 import { openProject } from '../app/route.ts';
@@ -13,7 +13,7 @@ export function ProjectSwitcher({ project }: { project: Project }): ReactNode {
     useAnswer('project.start', {}, project.root).result?.recent.filter(({ root }) => root !== project.root) ?? [];
   const trigger = (
     <button type="button" className="row switcher" title={project.root}>
-      <span className="grow clipped">{project.name}</span>
+      <span className="grow wrapped">{project.name}</span>
       <ChevronsUpDown className="muted" />
     </button>
   );
@@ -35,6 +35,9 @@ export function ProjectSwitcher({ project }: { project: Project }): ReactNode {
       </MenuItem>
       <MenuItem icon={Plus} onSelect={() => openDialog({ kind: 'new-fleet' })}>
         New fleet…
+      </MenuItem>
+      <MenuItem icon={CloudDownload} onSelect={() => openDialog({ kind: 'clone' })}>
+        Open a fleet from its remote…
       </MenuItem>
       <MenuItem icon={House} onSelect={() => openProject(undefined)}>
         Back to the start

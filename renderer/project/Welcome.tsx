@@ -34,7 +34,7 @@ function Places({
   places,
 }: {
   title: string;
-  places: readonly { root: string; name?: string; kind?: string }[];
+  places: readonly { root: string; name: string; kind: string }[];
 }): ReactNode {
   if (places.length === 0) return null;
   return (
@@ -43,8 +43,8 @@ function Places({
       {places.map(({ root, name, kind }) => (
         <button key={root} type="button" className="row" onClick={() => openProject(root)}>
           {kind === 'fleet' ? <LayoutGrid /> : <Folder />}
-          {name && <span>{name}</span>}
-          <span className={`grow clipped ${name ? 'muted' : ''}`}>{root}</span>
+          <span className="place-name wrapped">{name}</span>
+          <span className="grow muted wrapped">{root}</span>
         </button>
       ))}
     </section>
@@ -52,10 +52,11 @@ function Places({
 }
 
 export function Welcome(): ReactNode {
-  const { recent = [], found = [] } = useAnswer('project.start', {}).result ?? {};
+  const recent = useAnswer('project.start', {}).result?.recent ?? [];
+  const found = useAnswer('project.find', {}).result?.found ?? [];
   const makingSample = useOpening((state) => state.makingSample);
   const progress = useApp((state) => state.progress);
-  const unopened = found.filter((root) => !recent.some((each) => each.root === root));
+  const unopened = found.filter(({ path }) => !recent.some(({ root }) => root === path));
 
   return (
     <main className="welcome">
@@ -77,8 +78,14 @@ export function Welcome(): ReactNode {
           {makingSample ? progress || 'Making the sample…' : 'Four made-up agents, with real cuts and changes waiting.'}
         </Way>
       </div>
-      <Places title="Found on this computer" places={unopened.map((root) => ({ root }))} />
+      <p className="muted">
+        Is your fleet on another computer?{' '}
+        <button type="button" className="link" onClick={() => openDialog({ kind: 'clone' })}>
+          Open it from its remote…
+        </button>
+      </p>
       <Places title="Recent" places={recent} />
+      <Places title="Found on this computer" places={unopened.map(({ path, ...rest }) => ({ root: path, ...rest }))} />
     </main>
   );
 }

@@ -67,10 +67,11 @@ export function useMember(project: Project): Member | undefined {
   );
 }
 
-/** Shows the fleet as an edit has left it, and offers to take that back. */
-export async function afterEdit(root: string, done: string): Promise<void> {
+/** Shows the fleet as an edit has left it, and offers to take back that edit, whatever is saved meanwhile. */
+export async function afterEdit(root: string, done: string, failed = false): Promise<void> {
+  const [edit] = (await call('fleet.actions', { root, most: 1, kind: 'edit' })).actions;
   await refresh();
-  toast(done, { undo: () => undoEdit(root) });
+  toast(done, { failed, undo: edit && (() => call('fleet.undo', { root, id: edit.id }).then(refresh)) });
 }
 
 export const undoEdit = (root: string): Promise<void> => call('fleet.undo', { root, kind: 'edit' }).then(refresh);

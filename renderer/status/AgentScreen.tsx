@@ -1,3 +1,4 @@
+import './status.css';
 import { ArrowLeft, FileText } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { AgentMember } from '../../core/project/view.ts';
@@ -7,6 +8,7 @@ import { HOOK_WORDS, hookStateOf } from '../../shared/preflight/enforcement.ts';
 import { STATUS_FILE } from '../../shared/status/status.ts';
 import { statusRows } from '../../shared/status/words.ts';
 import { durationWords } from '../../shared/text/time.ts';
+import { amount, count, number, percent } from '../../shared/text/wording.ts';
 import { Alerts } from '../alerts/Alerts.tsx';
 import { useAnswer } from '../api/hooks.ts';
 import { go } from '../app/route.ts';
@@ -19,8 +21,6 @@ import { TaskList } from '../tasks/TaskList.tsx';
 import { Ago } from '../ui/Ago.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Sparkline, type Figure } from './Sparkline.tsx';
-import './status.css';
-import { amount, count, number, percent } from '../../shared/text/wording.ts';
 
 const TRENDS: readonly { figure: Figure; title: string; threshold?: Threshold; words: (value: number) => string }[] = [
   { figure: 'cost24h', title: 'Cost, 24 h', threshold: 'dailyCost', words: amount },
@@ -92,7 +92,7 @@ export function AgentScreen({ fleet, member }: { fleet: Fleet; member: AgentMemb
     <div className="pane">
       <header className="bar">
         <Button look="quiet" icon={ArrowLeft} aria-label="Back to the fleet" onClick={() => go({})} />
-        <h1>{name}</h1>
+        <h1 title={name}>{name}</h1>
         <span className="muted grow clipped">
           {titleOf(forecast.profile)} ·{' '}
           {health.heardAt ? (

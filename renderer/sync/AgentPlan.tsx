@@ -43,7 +43,10 @@ export function AgentPlanView({ plan }: { plan: AgentPlan }): ReactNode {
     <section className="stack plan" aria-label={`What ${plan.name} gets`}>
       {!plan.reachable && (
         <Note tone="amber">
-          Nothing can be sent to {plan.name} yet, since the fleet has no remote. Set one on the Fleet screen.
+          Nothing can be sent to {plan.name} yet, since the fleet has no remote.{' '}
+          <button type="button" className="link" onClick={() => openDialog({ kind: 'remote' })}>
+            Set the remote…
+          </button>
         </Note>
       )}
       {plan.faults.map(({ agent, message, file }) => (

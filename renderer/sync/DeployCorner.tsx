@@ -9,8 +9,12 @@ import { Ago } from '../ui/Ago.tsx';
 import { Button } from '../ui/Button.tsx';
 import { keepPulling, pull, useSync } from './store.ts';
 
-function waitingWords({ edits, decisions }: Fleet['undeployed']): string {
-  const parts = [edits > 0 && count(edits, 'edit'), decisions > 0 && count(decisions, 'decision')].filter(Boolean);
+function waitingWords({ agents, edits, decisions }: Fleet['undeployed']): string {
+  const parts = [
+    agents > 0 && count(agents, 'new agent'),
+    edits > 0 && count(edits, 'edit'),
+    decisions > 0 && count(decisions, 'decision'),
+  ].filter(Boolean);
   return parts.length > 0 ? `${parts.join(', ')} to deploy` : 'Nothing to deploy';
 }
 

@@ -2,7 +2,8 @@ import './sync.css';
 import { useEffect, useState, type ReactNode } from 'react';
 import type { ResultOf } from '../../core/commands.ts';
 import { mergedNote } from '../../shared/sync/delivery.ts';
-import { count, listed } from '../../shared/text/wording.ts';
+import { byName } from '../../shared/text/order.ts';
+import { count, named } from '../../shared/text/wording.ts';
 import { call } from '../api/client.ts';
 import { useAnswer } from '../api/hooks.ts';
 import { closeDialog, openDialog, useApp } from '../app/store.ts';
@@ -43,10 +44,10 @@ function Outcome({ fleet, result }: { fleet: Fleet; result: Result }): ReactNode
     <Dialog title={result.problems.length > 0 ? 'Deployed, with problems' : 'Deployed'} onClose={closeDialog}>
       <table className="table outcome">
         <tbody>
-          {result.agents.map((agent) => (
+          {result.agents.toSorted(byName).map((agent) => (
             <tr key={agent.name}>
               <td>
-                <strong>{agent.name}</strong>
+                <strong className="wrapped">{agent.name}</strong>
               </td>
               <td>{agent.reachable ? <DeliveryBadge state={agent.state} /> : <Badge tone="amber">Not sent</Badge>}</td>
               <td className="muted">{detailOf(agent)}</td>
@@ -66,7 +67,8 @@ export function DeployDialog({ fleet }: { fleet: Fleet }): ReactNode {
   const { root } = fleet;
   // While it is sending, the plan on show stays the one that was agreed to.
   const [agreed, setAgreed] = useState<string>();
-  const { result: plans, problem } = useAnswer('sync.plan', { root }, agreed ?? fleet.revision);
+  const { result: planned, problem } = useAnswer('sync.plan', { root }, agreed ?? fleet.revision);
+  const plans = planned?.toSorted(byName);
   const [chosen, setChosen] = useState<string>();
   const [message, setMessage] = useState('');
   const [overrides, setOverrides] = useState(false);
@@ -107,7 +109,7 @@ export function DeployDialog({ fleet }: { fleet: Fleet }): ReactNode {
       onClose={closeDialog}
       submit={{
         label: force ? 'Deploy anyway' : 'Deploy',
-        disabled: !plans || pulling || (faults.length > 0 && !force),
+        disabled: !plans || pulling || !fleet.hasKey || (faults.length > 0 && !force),
         work: deploy,
       }}
       aside={(busy) =>
@@ -124,7 +126,15 @@ export function DeployDialog({ fleet }: { fleet: Fleet }): ReactNode {
         )
       }
     >
-      {unsaved.length > 0 && <Note tone="amber">Drafts are not deployed until you save them: {listed(unsaved)}.</Note>}
+      {!fleet.hasKey && (
+        <Note tone="red">
+          This computer does not have the key that signs deployments.{' '}
+          <button type="button" className="link" onClick={() => openDialog({ kind: 'key' })}>
+            Bring the key…
+          </button>
+        </Note>
+      )}
+      {unsaved.length > 0 && <Note tone="amber">Drafts are not deployed until you save them: {named(unsaved)}.</Note>}
       {problem && <ProblemNote problem={problem} />}
       <div className="plans">
         {!plans && !problem && <Empty title="Working out what changes…" busy />}
@@ -138,7 +148,7 @@ export function DeployDialog({ fleet }: { fleet: Fleet }): ReactNode {
                 aria-current={each === plan ? 'true' : undefined}
                 onClick={() => setChosen(each.name)}
               >
-                <span className="grow clipped">{each.name}</span>
+                <span className="grow wrapped">{each.name}</span>
                 {each.faults.length > 0 || each.shifts.some(({ lost }) => lost.length > 0) ? (
                   <Badge tone="red">{each.faults.length > 0 ? 'fault' : 'new cut'}</Badge>
                 ) : (

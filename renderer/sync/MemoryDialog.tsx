@@ -2,8 +2,8 @@ import { useState, type ReactNode } from 'react';
 import { MEMORY_MODES } from '../../shared/fleet/config.ts';
 import { MEMORY_WORDS } from '../../shared/sync/guard.ts';
 import { call } from '../api/client.ts';
-import { closeDialog, toast } from '../app/store.ts';
-import { refresh, undoEdit, type Fleet, type Member } from '../project/store.ts';
+import { closeDialog } from '../app/store.ts';
+import { afterEdit, type Fleet, type Member } from '../project/store.ts';
 import { Dialog } from '../ui/Dialog.tsx';
 
 export function MemoryDialog({
@@ -18,10 +18,7 @@ export function MemoryDialog({
   async function choose(): Promise<void> {
     await call('sync.memoryMode', { root, agent: name, mode });
     closeDialog();
-    await refresh();
-    toast(`${MEMORY_WORDS[mode].label}: it holds for ${name} from the next deployment.`, {
-      undo: () => undoEdit(root),
-    });
+    await afterEdit(root, `${MEMORY_WORDS[mode].label}: it holds for ${name} from the next deployment.`);
   }
   return (
     <Dialog

@@ -46,6 +46,7 @@ export type Action =
         | 'retry'
         | 'invite'
         | 'remote'
+        | 'key'
         | 'compare'
         | 'boot'
         | 'pushed'

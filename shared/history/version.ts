@@ -28,6 +28,27 @@ export interface Version extends Origin {
   readonly files: readonly Touch[];
 }
 
+/** What the steward did that made no version: it changed none of the files in view. */
+export interface Deed {
+  readonly kind: 'deployment' | 'decision';
+  readonly time: string;
+  readonly agents: readonly string[];
+  readonly title: string;
+  readonly subject: string;
+  /** What was decided on, or what the deployment was forced past. */
+  readonly detail: readonly string[];
+}
+
+/** Newest first. Versions know only their second, and a deployment follows what it carries. */
+export const timelineOf = (versions: readonly Version[], deeds: readonly Deed[]): (Version | Deed)[] => {
+  const [left, timeline] = [[...deeds], [] as (Version | Deed)[]];
+  for (const version of versions) {
+    const older = left.findIndex(({ time }) => time < version.time);
+    timeline.push(...left.splice(0, older === -1 ? left.length : older), version);
+  }
+  return [...timeline, ...left];
+};
+
 export const shortId = (id: string): string => id.slice(0, 10);
 
 /** In place of a version: the file as it is on disk. */

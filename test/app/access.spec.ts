@@ -10,12 +10,15 @@ async function choose(page, typed, option) {
 }
 
 /** In light, and the colours again in dark. */
-async function findingsOn(page) {
+async function findingsOn(page, within = 'html') {
   await expect(page.locator('[aria-busy=true]')).toHaveCount(0);
   const findings = [];
   for (const colorScheme of ['light', 'dark']) {
     await page.emulateMedia({ colorScheme });
-    const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ['violations'] });
+    const axe = new AxeBuilder({ page })
+      .include(within)
+      .setLegacyMode()
+      .options({ resultTypes: ['violations'] });
     const { violations } = await (colorScheme === 'dark' ? axe.withRules('color-contrast') : axe).analyze();
     for (const { id, impact, nodes } of violations)
       if (impact === 'serious' || impact === 'critical')
@@ -31,7 +34,7 @@ test('the palette reaches actions, agents and files, and no screen has a serious
   open,
 }) => {
   test.slow();
-  const check = async (name) => expect.soft(await findingsOn(page), name).toEqual([]);
+  const check = async (name, within?) => expect.soft(await findingsOn(page, within), name).toEqual([]);
   await open();
   await expect(button(page, /Try the sample/)).toBeVisible();
   await check('Welcome');
@@ -60,10 +63,14 @@ test('the palette reaches actions, agents and files, and no screen has a serious
     ['add eval', /eval/],
     ['shortcuts', /Keyboard shortcuts/],
     ['new file', /New file/],
+    ['settings', /settings/],
+    ['replace key', /key/],
+    ['clone', /from its remote/],
+    ['doctor', /set-up/],
   ]) {
     await choose(page, typed, title);
     await expect(page.getByRole('dialog', { name: title })).toBeVisible();
-    await check(typed);
+    await check(typed, 'dialog');
     await page.keyboard.press('Escape');
   }
 

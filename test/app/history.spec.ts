@@ -69,7 +69,9 @@ test('the app pulls by itself, and Fleet settles a secret, a roll-back and a ret
   await menu('History');
   await button(page, 'Roll back to this…').click();
   await expect(page.getByRole('dialog').locator('.removed')).toHaveText('- A mistake.');
-  await button(page, 'Roll back').click();
+  await button(page, 'Roll back, then deploy…').click();
+  await button(page.getByRole('dialog', { name: 'Deploy', exact: true }), 'Cancel').click();
+  await expect(page.getByRole('row', { name: /Deployed to ops/ })).toContainText('Deployment 1');
   await expect.poll(() => box.read('fleet/agents/ops/MEMORY.md')).toBe(LONG);
   await menu('Retire…');
   await button(page, 'Retire').click();

@@ -4,7 +4,7 @@ import { readTree } from '../support/sandbox.ts';
 
 const LONG = `# Memory\n${'- A line that takes up room.\n'.repeat(1_000)}`;
 
-test('a repository opens on its first cut with nothing changed, and one action links a workspace', async ({
+test('a repository opens on its first cut in three actions with nothing changed, and one more links a workspace', async ({
   page,
   box,
   open,
@@ -14,8 +14,7 @@ test('a repository opens on its first cut with nothing changed, and one action l
   await open();
   await button(page, /Open a folder/).click();
   await page.getByRole('textbox', { name: 'Folder' }).fill(box.root);
-  await button(page, 'repo').click();
-  await button(page, 'Choose this folder').click();
+  await button(page, 'Choose repo').click();
   await expect(page.locator('.cut-notice')).toBeInViewport();
   await expect(page.getByRole('region', { name: 'Other workspaces' })).toContainText('mail');
 
@@ -35,6 +34,40 @@ test('a repository opens on its first cut with nothing changed, and one action l
   expect(box.read('repo/ops/AGENTS.md')).toBe(
     '<!-- steward:begin -->\n# Foundation\nWe sell tea.\n<!-- steward:end -->\n\n',
   );
+});
+
+test('a workspace under the home folder is one action from its cut lines', async ({ page, box, open }) => {
+  box.write({ 'laptop/bots/ops/SOUL.md': 'Ops.\n', 'laptop/bots/ops/MEMORY.md': LONG });
+  await open();
+  await button(page, /^ops/).click();
+  await expect(page.locator('.cut-notice')).toBeInViewport();
+});
+
+test('a second computer opens the fleet from its remote, is brought the key, and deploys', async ({
+  page,
+  box,
+  open,
+}) => {
+  const desk = (...args) => box.json(args, { computer: 'desk' });
+  fs.mkdirSync(box.path('disk'));
+  await desk('init', 'fleet', '--remote', box.path('disk'));
+  await desk('add', 'ops', '--fleet', 'fleet');
+  await desk('deploy', '--fleet', 'fleet');
+  await open();
+  await desk('key', 'export', 'laptop/fleet.key', '--fleet', 'fleet');
+  await button(page, 'Open it from its remote…').click();
+  await page.getByRole('textbox', { name: 'Remote' }).fill(box.path('disk'));
+  await button(page, 'Open').click();
+  await button(page, 'Deploy…').click();
+  await button(page.getByRole('dialog'), 'Bring the key…').click();
+  await button(page, 'Bring the key').click();
+  await button(page, 'Save a copy…').click();
+  await page.getByLabel('Save it as').fill('~/backup.key');
+  await button(page, 'Save the copy').click();
+  await button(page, 'Deploy…').click();
+  await button(page, 'Deploy').click();
+  await expect(page.getByRole('dialog', { name: 'Deployed', exact: true })).toBeVisible();
+  expect(box.read('laptop/backup.key')).toBe(box.read('laptop/fleet.key'));
 });
 
 test('Boot follows the version and the session, and shows the exact text', async ({ page, box, open }) => {
@@ -89,7 +122,7 @@ test('the sample’s inbox works by keys: a held change, an edit, an undo', asyn
   expect(onDisk('mail/workspace/MEMORY.md')).toContain('- Refunds under 500');
 });
 
-test('trouble shows with its cause, and clears by itself once it is mended', async ({ page, box, open }) => {
+test('trouble shows with its cause, and is mended in the app', async ({ page, box, open }) => {
   await box.json(['init', 'fleet']);
   await box.json(['add', 'ops', '--fleet', 'fleet']);
   await open('fleet');
@@ -104,10 +137,25 @@ test('trouble shows with its cause, and clears by itself once it is mended', asy
   await expect(needs).not.toContainText('does not exist');
 
   const config = box.read('fleet/steward.yaml');
-  box.write({ 'fleet/steward.yaml': 'format: 1\nagnets: {}\n' });
+  const broken = { 'fleet/steward.yaml': 'format: 1\r\nagnets: {}\r\n' };
+  box.write(broken);
   await expect(page.getByRole('alert')).toContainText('steward.yaml, line 2');
-  box.write({ 'fleet/steward.yaml': config });
+  await button(page, 'Mend it…').click();
+  await button(page, 'Use the last settings that worked').click();
+  await button(page, 'Save').click();
   await expect(page.getByRole('alert')).toHaveCount(0);
+  expect(box.read('fleet/steward.yaml')).toBe(config);
+
+  // It is mended in the app even where the fleet never opened, with the caret at the end of the line.
+  box.write(broken);
+  await page.reload();
+  await button(page, 'Mend it…').click();
+  await expect(page.getByRole('textbox', { name: 'steward.yaml' })).toBeFocused();
+  await page.keyboard.press('Shift+Home');
+  await page.keyboard.type('agents: {}');
+  await button(page, 'Save').click();
+  await expect(page.getByText('0 agents')).toBeVisible();
+  expect(box.read('fleet/steward.yaml')).toBe('format: 1\r\nagents: {}\r\n');
   fs.renameSync(box.path('fleet'), box.path('moved'));
   await expect(page.getByRole('alert')).toContainText('There is no folder at');
 });

@@ -120,7 +120,7 @@ test('the sample has four agents on a real remote, with cuts and changes waiting
   await world.call('fleet.sample', { folder: world.path('fleet') });
   const { members, changes } = await world.fleet('project.read');
   expect(members.map(({ name, delivery }) => [name, delivery.state])).toEqual(
-    ['ops', 'research', 'mail', 'books'].map((name) => [name, 'on-disk']),
+    ['books', 'mail', 'ops', 'research'].map((name) => [name, 'on-disk']),
   );
   expect([changes.length, changes[0].flags[0], changes[1].heldBecause]).toEqual([10, 'instruction', 'locked']);
   for (const agent of ['ops', 'research']) {
@@ -131,4 +131,12 @@ test('the sample has four agents on a real remote, with cuts and changes waiting
   expect(world.git('fleet', 'status', '--porcelain')).toBe('');
   for (const folder of ['fleet', 'fleet/remote.git'])
     expect(world.git(folder, 'fsck', '--strict', '--no-dangling')).toBe('');
+});
+
+test('a fleet that cannot be fetched leaves no folder behind', async () => {
+  const world = new World();
+  await expect(world.call('fleet.clone', { remote: world.path('typo'), folder: '~/fleet' })).rejects.toThrow(
+    'does not exist',
+  );
+  expect(fs.existsSync(world.path('laptop/fleet'))).toBe(false);
 });

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
+import { timelineOf } from '../../shared/history/version.ts';
 import { readTree } from '../support/sandbox.ts';
 import { FILES, MEMORY, World } from '../support/world.ts';
 
@@ -117,4 +118,39 @@ test('a plain repository shows its past wipes, in backups and in merges, and not
   expect([world.read('repo/ops/SOUL.md'), git('status', '--porcelain')]).toEqual([long('tea'), 'M ops/SOUL.md']);
   fs.mkdirSync(world.path('plain'));
   await expect(wipes('plain')).rejects.toThrow('in no git repository');
+});
+
+test('the timeline has deployments and rejections, and what was done in Steward says so', async () => {
+  const world = await new World().start();
+  const later = () => (world.hoursAhead += 0.01);
+  world.write({ 'ws/MEMORY.md': `${MEMORY}- Lunch is at noon.\n` });
+  const [lunch] = await world.report();
+  later();
+  await world.fleet('review.reject', { ids: [lunch.id] });
+  later();
+  await world.fleet('fleet.addAgent', { name: 'mail' });
+  later();
+  await world.deploy({ message: 'No lunch' });
+  later();
+  await world.fleet('fleet.setRemote', { remote: null });
+
+  const timeline = async (path, most = 9) => {
+    const { versions, deeds } = await world.fleet('history.list', { path, most });
+    return timelineOf(versions, deeds).map((each) => `${each.by ?? each.title}: ${each.subject}`);
+  };
+  const rejected = 'ops, rejected by you: Reject 1 change to ops/MEMORY.md';
+  const newest = [
+    'You, in Steward: Remove the remote',
+    'Deployed to mail and ops: No lunch',
+    'You, in Steward: Add the agent mail',
+  ];
+  expect(await timeline('', 2)).toEqual(newest);
+  expect((await timeline('')).slice(0, 5)).toEqual([...newest, rejected, 'Deployed to ops: Deployment 1']);
+  expect(await timeline('agents/ops/')).toEqual([
+    'Deployed to ops: Deployment 2: No lunch',
+    rejected,
+    'Deployed to ops: Deployment 1',
+    'Imported: Add the agent ops',
+  ]);
+  expect(await world.fleet('fleet.undo')).toEqual({ undone: 'Remove the remote' });
 });

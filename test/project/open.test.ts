@@ -49,3 +49,34 @@ test('an open code repository is read again when its runtime’s files outside i
   world.write({ 'laptop/.claude/CLAUDE.md': 'mine' });
   expect(await revision()).not.toBe(before);
 });
+
+test('the first screen finds workspaces near the home folder, and stays out of others’ files', async () => {
+  const world = new World();
+  const folders = [
+    'bots/shop-10',
+    'bots/shop-2',
+    'bots/shop-2/inner',
+    '.openclaw/workspace',
+    '.hermes',
+    '.cache/x',
+    'node_modules/x',
+    'a/b/c/d',
+    'state/x',
+  ];
+  world.write(Object.fromEntries(folders.map((folder) => [`laptop/${folder}/SOUL.md`, 's'])));
+  expect((await world.call('project.find', {})).found.map(({ name }) => name)).toEqual([
+    'openclaw',
+    '.hermes',
+    'shop-2',
+    'shop-10',
+  ]);
+});
+
+test('agents are in the order of their numbers, and one that is new is no edit to deploy', async () => {
+  const world = new World();
+  await world.call('fleet.create', { folder: world.path('fleet') });
+  for (const name of ['shop-10', 'ops', 'shop-2']) await world.fleet('fleet.addAgent', { name });
+  const { members, undeployed } = await world.fleet('project.read');
+  expect(members.map(({ name }) => name)).toEqual(['ops', 'shop-2', 'shop-10']);
+  expect(undeployed).toEqual({ agents: 3, edits: 0, decisions: 0 });
+});
