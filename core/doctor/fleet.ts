@@ -1,5 +1,6 @@
 // The checks on the steward's computer. They change nothing but for fetching objects.
 import fs from 'node:fs';
+import { thresholdsOf } from '../../shared/alerts/thresholds.ts';
 import { secretNote } from '../../shared/secrets/secret.ts';
 import type { Context } from '../context.ts';
 import { Fleet } from '../fleet/fleet.ts';
@@ -85,7 +86,7 @@ async function agentFindings(fleet: Fleet, { standing: { name }, record, reporte
     ...newest.snapshot.faults.map((message) =>
       fault('Sync', { message, next: 'Run `steward doctor` in its workspace, on its machine.' }),
     ),
-    ...snapshotFindings(newest.snapshot, newest.manifest.time, context.now()),
+    ...snapshotFindings(newest.snapshot, newest.manifest.time, context.now(), thresholdsOf(fleet.config.alerts).silent),
   ];
 }
 

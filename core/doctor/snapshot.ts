@@ -8,10 +8,16 @@ import { SILENT_CURE, type Snapshot } from '../../shared/sync/snapshot.ts';
 import { ageOf, ago } from '../../shared/text/time.ts';
 import { curedBy, fault, ok, warning, type Finding } from './finding.ts';
 
-export function snapshotFindings(snapshot: Snapshot, time: string, now: Date): Finding[] {
+/** `silent` is the fleet's own threshold, which a machine does not know. */
+export function snapshotFindings(
+  snapshot: Snapshot,
+  time: string,
+  now: Date,
+  silent = thresholdsOf({}).silent,
+): Finding[] {
   const { secrets, owed, skipped, machine, rules } = snapshot;
   const life =
-    ageOf(time, now) > thresholdsOf({}).silent && !rules.retired
+    ageOf(time, now) > silent && !rules.retired
       ? fault('Sign of life', { message: `The last was ${ago(time, now)}.`, next: SILENT_CURE })
       : ok('Sign of life', `The last was ${ago(time, now)}.`);
   return [

@@ -1,5 +1,5 @@
 // All that the app shows of an open folder or fleet, in one answer.
-import type { Alert } from '../../shared/alerts/alert.ts';
+import { byUrgency, type Alert } from '../../shared/alerts/alert.ts';
 import type { AlertSettings } from '../../shared/alerts/thresholds.ts';
 import type { Eval } from '../../shared/evals/eval.ts';
 import { editsBetween } from '../../shared/files/paths.ts';
@@ -10,7 +10,7 @@ import type { Health } from '../../shared/status/health.ts';
 import type { Delivery } from '../../shared/sync/delivery.ts';
 import { changesRules, unsentFor } from '../../shared/sync/steward.ts';
 import type { Board } from '../../shared/tasks/board.ts';
-import { byName } from '../../shared/text/order.ts';
+import { byAgent, byName } from '../../shared/text/order.ts';
 import { markdownIn } from '../boot/folder.ts';
 import type { Context } from '../context.ts';
 import { Fleet } from '../fleet/fleet.ts';
@@ -122,7 +122,7 @@ export async function fleetView(context: Context, root: string): Promise<FleetVi
     changes,
     board,
     evals: fleet.config.evals,
-    alerts,
+    alerts: alerts.toSorted((a, b) => byUrgency(a, b) || byAgent(a, b)),
     thresholds,
     hasKey: !publicKeyOf(fleet) || heldKeyOf(fleet) !== undefined,
     undeployed: {

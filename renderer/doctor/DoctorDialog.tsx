@@ -1,6 +1,7 @@
 import '../alerts/alerts.css';
 import { useState, type ReactNode } from 'react';
 import type { Finding } from '../../core/doctor/finding.ts';
+import { byAgent } from '../../shared/text/order.ts';
 import { count } from '../../shared/text/wording.ts';
 import { StepButton } from '../alerts/StepButton.tsx';
 import { useAnswer } from '../api/hooks.ts';
@@ -13,11 +14,15 @@ import { Note, ProblemNote } from '../ui/Note.tsx';
 
 const VERDICTS = { fault: ['red', 'Fault'], warning: ['amber', 'Warning'], ok: ['green', 'Fine'] } as const;
 
+/** A cure on another machine names its commands between backticks. */
+const withCode = (text: string): ReactNode =>
+  text.split('`').map((part, at) => (at % 2 === 1 ? <code key={at}>{part}</code> : part));
+
 export function DoctorDialog({ fleet: { root } }: { fleet: Fleet }): ReactNode {
   const [steps, setSteps] = useState(0);
   const { result, problem } = useAnswer('doctor.examine', { folder: root, kind: 'fleet' }, String(steps));
   const having = (wanted: Finding['verdict']): Finding[] =>
-    result?.findings.filter(({ verdict }) => verdict === wanted) ?? [];
+    result?.findings.filter(({ verdict }) => verdict === wanted).sort(byAgent) ?? [];
   const [wrong, fine] = [[...having('fault'), ...having('warning')], having('ok')];
 
   const tableOf = (findings: readonly Finding[]): ReactNode => (
@@ -34,7 +39,7 @@ export function DoctorDialog({ fleet: { root } }: { fleet: Fleet }): ReactNode {
             </td>
             <td className="text">
               {message}
-              {next && !action && <p className="muted">{next}</p>}
+              {next && !action && <p className="muted">{withCode(next)}</p>}
             </td>
             <td className="steps">
               <div className="cluster">

@@ -74,7 +74,7 @@ export function AgentRow({
           <p className="muted">{titleOf(outlook.forecast.profile)}</p>
         </button>
       </td>
-      <td data-label="Boot">
+      <td data-label="Boot" className="boot">
         <button type="button" onClick={() => go({ screen: 'boot', member: name, path: undefined })}>
           <StatusBadge status={isSilent && fate.tone === 'green' ? { ...fate, tone: 'grey' } : fate} />
           <p className="muted wrapped">{bootNote(outlook, isSilent)}</p>

@@ -57,6 +57,8 @@ export function HistoryScreen({ project }: { project: Project }): ReactNode {
           {row('', 'Wipes', 'wipes')}
           {project.kind === 'fleet' && row('', 'Decisions', 'decisions')}
           {project.kind === 'fleet' && row('', 'Replay', 'replay')}
+          {project.kind === 'fleet' && row(SHARED_FOLDER, <strong>Shared</strong>)}
+          {project.kind === 'fleet' && path.startsWith(SHARED_FOLDER) && filesIn(SHARED_FOLDER)}
           {members.map((member) => (
             <div key={member.name}>
               {member.folder ? (
@@ -67,8 +69,6 @@ export function HistoryScreen({ project }: { project: Project }): ReactNode {
               {(member === owner || members.length === 1) && filesIn(member.folder)}
             </div>
           ))}
-          {project.kind === 'fleet' && row(SHARED_FOLDER, <strong>Shared</strong>)}
-          {project.kind === 'fleet' && path.startsWith(SHARED_FOLDER) && filesIn(SHARED_FOLDER)}
         </nav>
       </div>
       {viewOf(project, path, view)}

@@ -12,7 +12,7 @@ export function ProjectSwitcher({ project }: { project: Project }): ReactNode {
   const others =
     useAnswer('project.start', {}, project.root).result?.recent.filter(({ root }) => root !== project.root) ?? [];
   const trigger = (
-    <button type="button" className="row switcher" title={project.root}>
+    <button type="button" className="row switcher" title={`${project.name}, in ${project.root}`}>
       <span className="grow wrapped">{project.name}</span>
       <ChevronsUpDown className="muted" />
     </button>

@@ -31,8 +31,9 @@ function Outcome({ fleet, result }: { fleet: Fleet; result: Result }): ReactNode
     if (!reachable) return 'The fleet has no remote.';
     if (state !== 'sent')
       return reasons.join(' ') || (sent ? 'Its machine has confirmed it.' : 'It had everything already.');
-    if (fleet.members.find((member) => member.name === name)?.health.heardAt)
-      return 'Its machine picks it up at its next sync.';
+    const health = fleet.members.find((member) => member.name === name)?.health;
+    if (health?.isSilent) return 'Its machine is silent. It picks this up once it syncs again.';
+    if (health?.heardAt) return 'Its machine picks it up at its next sync.';
     return (
       <span className="cluster">
         <span className="grow">No machine has joined yet.</span>
@@ -42,6 +43,10 @@ function Outcome({ fleet, result }: { fleet: Fleet; result: Result }): ReactNode
   }
   return (
     <Dialog title={result.problems.length > 0 ? 'Deployed, with problems' : 'Deployed'} onClose={closeDialog}>
+      {result.merged.length > 0 && <Note tone="amber">{mergedNote(result.merged, result.clashes)}</Note>}
+      {result.problems.map((problem) => (
+        <ProblemNote key={`${problem.agent} ${problem.message}`} problem={problem} />
+      ))}
       <table className="table outcome">
         <tbody>
           {result.agents.toSorted(byName).map((agent) => (
@@ -55,10 +60,6 @@ function Outcome({ fleet, result }: { fleet: Fleet; result: Result }): ReactNode
           ))}
         </tbody>
       </table>
-      {result.merged.length > 0 && <Note tone="amber">{mergedNote(result.merged, result.clashes)}</Note>}
-      {result.problems.map((problem) => (
-        <ProblemNote key={`${problem.agent} ${problem.message}`} problem={problem} />
-      ))}
     </Dialog>
   );
 }

@@ -64,6 +64,7 @@ for (const [name, viewport] of Object.entries({
     await expect(taskRow(page, 'Chase the unpaid')).toContainText(/To do.*Not deployed/);
     await button(page, 'Add a task').click();
     await page.getByLabel('Title').fill('Count the stock');
+    await page.getByRole('dialog').getByLabel('Owner').selectOption('ops');
     await button(page, 'Add').click();
     await button(page, 'Deploy it…').click();
     await deploy(page);

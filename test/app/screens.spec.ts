@@ -68,6 +68,13 @@ test('a second computer opens the fleet from its remote, is brought the key, and
   await button(page, 'Deploy').click();
   await expect(page.getByRole('dialog', { name: 'Deployed', exact: true })).toBeVisible();
   expect(box.read('laptop/backup.key')).toBe(box.read('laptop/fleet.key'));
+
+  await button(page, 'Close').click();
+  await button(page, 'Save a copy…').click();
+  await page.getByLabel('Replace it').check();
+  await page.getByLabel('I know that').check();
+  await button(page, 'Replace the key').click();
+  await expect(page.getByText('Deploy, then invite ops again.')).toBeVisible();
 });
 
 test('Boot follows the version and the session, and shows the exact text', async ({ page, box, open }) => {

@@ -62,6 +62,9 @@ test('an idle machine commits once an hour, and one that stops is noticed', asyn
   expect(await faults()).toMatchObject([{ agent: 'ops', check: 'Sign of life' }]);
   await world.sync();
   expect(await faults()).toEqual([]);
+  await world.fleet('alerts.setThresholds', { thresholds: { silent: '10m' } });
+  vi.setSystemTime(Date.now() + 20 * MINUTE);
+  expect(await faults()).toMatchObject([{ check: 'Sign of life' }]);
 });
 
 test('doctor names each fault of a machine, and its cure works', async () => {
