@@ -89,8 +89,8 @@ export function KeyDialog({ fleet: { root, hasKey } }: { fleet: Fleet }): ReactN
         <TextField label={way.file} value={file} onChange={setFile} />
       ) : (
         <label className="choice">
-          <input type="checkbox" required />I know that this cannot be undone, and that they refuse my deployments until
-          then
+          <input type="checkbox" required />I know that this cannot be undone, and that agents refuse deployments until
+          they are invited again
         </label>
       )}
     </Dialog>
