@@ -2,7 +2,7 @@ import '../ui/source.css';
 import './editor/editor.css';
 import { EditorContent } from '@tiptap/react';
 import { BookOpen, Search } from 'lucide-react';
-import { useDeferredValue, useEffect, useEffectEvent, useRef, useState, type ReactNode } from 'react';
+import { useEffect, useEffectEvent, useRef, useState, type ReactNode } from 'react';
 import { flushSync } from 'react-dom';
 import { mergeDraft } from '../../shared/files/merge-draft.ts';
 import { lineAt } from '../../shared/text/lines.ts';
@@ -46,13 +46,11 @@ export function DraftEditor({
   const { path } = draft;
   const state = useSettled(draft);
   const editor = useSourceEditor(draft);
-  // The key shows first; what it does to the boot follows in the next render.
-  const text = useDeferredValue(state.text);
+  const { text, clash, missing } = state;
   const reach = useReach(project, member, path, text);
   const [view, setView] = useState<'source' | 'finding' | 'rendered'>('source');
   const [putOff, setPutOff] = useState<string>();
   const findInput = useRef<HTMLInputElement>(null);
-  const { clash, missing } = state;
 
   useEffect(() => void draft.meetDisk().catch(toastError), [draft, project.revision]);
   useEffect(() => {

@@ -74,8 +74,11 @@ const sameTexts = (a: readonly string[], b: readonly string[]): boolean =>
 /** Whether two texts differ in endings and blank lines at most. */
 export const sameLines = (a: string, b: string): boolean => a === b || sameTexts(unitTexts(a), unitTexts(b));
 
-export const sameLinesInAnyOrder = (a: string, b: string): boolean =>
-  sameTexts(unitTexts(a).toSorted(), unitTexts(b).toSorted());
+export function sameLinesInAnyOrder(a: string, b: string): boolean {
+  const [ours, theirs] = [unitTexts(a), unitTexts(b)];
+  // Most texts differ in length, which spares the sorting.
+  return ours.join('').length === theirs.join('').length && sameTexts(ours.toSorted(), theirs.toSorted());
+}
 
 /** The units under a heading, its subsections' included. */
 export function sectionOf(doc: Doc, heading: Unit): readonly Unit[] {

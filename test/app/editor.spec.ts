@@ -50,6 +50,41 @@ for (const [name, before, keys, after] of [
   });
 }
 
+test('keys and the clipboard cross the seams of a long file, and undo spares what the disk changed', async ({
+  page,
+  box,
+  bytes,
+  open,
+}) => {
+  const lines = Array.from({ length: 600 }, (_, n) => `line ${n + 1}.${n === 50 ? '\r\n' : '\n'}`);
+  const text = lines.join('');
+  const saved = async () => (await save(page), bytes('ws/SOUL.md'));
+  box.write({ 'ws/SOUL.md': text });
+  await open('ws');
+  await caretAfter(page, 'line 50.');
+  await press(page, 'Delete', 'x');
+  await expect(lineWith(page, 'line 50.xline 51.')).toBeVisible();
+  box.edit('ws/SOUL.md', (old) => old.replace('line 55.', 'line 55!'));
+  await expect(lineWith(page, 'line 55!')).toBeVisible();
+  const merged = text.replace('line 55.', 'line 55!');
+  expect(await saved()).toBe(merged.replace('line 50.\n', 'line 50.x'));
+  await press(page, 'ControlOrMeta+z', 'ControlOrMeta+z');
+  expect(await saved()).toBe(merged);
+
+  await caretAfter(page, 'line 100.');
+  await press(page, 'ArrowRight', 'Backspace', 'Enter', 'ArrowUp', 'a', 'ArrowDown', 'Home', 'b');
+  await press(page, 'ControlOrMeta+End', 'z', 'ControlOrMeta+Home', 'y');
+  const typed = `y${merged.replace('line 100.\n', 'aline 100.\nb')}z`;
+  expect(await saved()).toBe(typed);
+
+  await caretAfter(page, 'line 60.');
+  await press(page, 'ControlOrMeta+Shift+End', 'ControlOrMeta+x');
+  expect(await saved()).toBe(typed.slice(0, typed.indexOf('\nline 61.')));
+  await press(page, 'ControlOrMeta+v');
+  expect(await saved()).toBe(typed);
+  await expect(lineWith(page, 'line 600.')).toHaveAttribute('data-number', '600');
+});
+
 test('the cut appears as one types past the limit, and goes with the draft', async ({ page, box, open }) => {
   box.write({
     'openclaw.json': '{agents: {defaults: {bootstrapMaxChars: 400}}}',

@@ -9,7 +9,7 @@ import { fencedLines } from '../../../shared/text/markdown.ts';
 import { count, number } from '../../../shared/text/wording.ts';
 import { commentedLines, inlineStyles, lineClass } from '../../ui/markdown-styles.ts';
 import type { Match } from './find.ts';
-import { sourceLines, textOf, type SourceLine } from './schema.ts';
+import { linesBefore, sourceLines, textOf, type SourceLine } from './schema.ts';
 
 export interface Marks {
   readonly fates: readonly LineFate[];
@@ -83,20 +83,17 @@ function dress(doc: DocNode, given: Marks): Dressed {
         Decoration.widget(line.at, () => noticeElement(text), { key: text, side: -1, ignoreSelection: true }),
       );
   }
-  // Building the set costs lines times decorations, so the lines below the last one are left out.
-  const end = decorations.reduce((most, { to }) => Math.max(most, to), 0);
-  return { ...marks, decorations: DecorationSet.create(doc.cut(0, Math.min(doc.content.size, end + 1)), decorations) };
+  return { ...marks, decorations: DecorationSet.create(doc, decorations) };
 }
 
 const BEARS_ON_OTHERS = /```|~~~|<!--|-->/;
 
 /** For the usual key, which changes one line and the look of no other. Undefined for any other change. */
 function redress({ steps: [step, another], before, doc, mapping }: Transaction, dressed: Dressed): Dressed | undefined {
-  if (!(step instanceof ReplaceStep) || another || doc.childCount !== before.childCount) return undefined;
-  const [$from, $to] = [before.resolve(step.from), before.resolve(step.to)];
-  if ($from.depth === 0 || !$from.sameParent($to)) return undefined;
-  const [index, at] = [$from.index(0), $from.before()];
-  const text = textOf(doc.child(index));
+  if (!(step instanceof ReplaceStep) || another) return undefined;
+  const [$from, $to, $end] = [before.resolve(step.from), before.resolve(step.to), doc.resolve(mapping.map(step.to))];
+  if (!$from.parent.isTextblock || !$from.sameParent($to) || $end.start() !== $from.start()) return undefined;
+  const [index, at, text] = [linesBefore(doc, $from.index(0)) + $from.index(1), $from.before(), textOf($end.parent)];
   if ([text, textOf($from.parent)].some((each) => BEARS_ON_OTHERS.test(each))) return undefined;
   const moved = dressed.decorations.map(mapping, doc);
   const old = moved.find(at + 1, at + text.length + 1);
@@ -104,24 +101,32 @@ function redress({ steps: [step, another], before, doc, mapping }: Transaction, 
 }
 
 export function setMarks(view: EditorView, marks: Partial<Marks>): void {
+  // A key may have moved the caret with its event still to come. Redrawing would then put the caret back.
+  document.dispatchEvent(new Event('selectionchange'));
   view.dispatch(view.state.tr.setMeta(key, marks));
+}
+
+function firstReaching(elements: ArrayLike<Element>, y: number): number {
+  let [low, high] = [0, elements.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((elements[middle]?.getBoundingClientRect().bottom ?? 0) < y) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/** The sheet is found first, since the lines of one that is off the screen have no place yet. */
+function lineAtHeight({ dom, state }: EditorView, y: number): number {
+  const sheet = firstReaching(dom.children, y);
+  return linesBefore(state.doc, sheet) + firstReaching(dom.children[sheet]?.children ?? [], y);
 }
 
 /** Moves the dressed stretch along with what is on screen. */
 function followScrolling(view: EditorView): PluginView {
   let frame = 0;
   function follow(): void {
-    const lines = view.dom.children;
-    const firstBelow = (y: number): number => {
-      let [low, high] = [0, lines.length];
-      while (low < high) {
-        const middle = (low + high) >> 1;
-        if ((lines[middle]?.getBoundingClientRect().bottom ?? 0) < y) low = middle + 1;
-        else high = middle;
-      }
-      return low;
-    };
-    const [top, bottom] = [firstBelow(0), firstBelow(innerHeight)];
+    const [top, bottom] = [lineAtHeight(view, 0), lineAtHeight(view, innerHeight)];
     const [first = 0, last = 0] = key.getState(view.state)?.reach ?? [];
     const isNearEdge = (first > 0 && top - first < MARGIN_LINES / 2) || last - bottom < MARGIN_LINES / 2;
     if (isNearEdge && view.dom.offsetParent)

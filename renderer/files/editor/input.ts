@@ -1,7 +1,7 @@
 // Enter, delete, copy and paste, as plain text. The defaults would lose blank lines and line endings.
 import { Extension } from '@tiptap/core';
 import { Fragment, Slice, type ResolvedPos } from '@tiptap/pm/model';
-import { Plugin, TextSelection } from '@tiptap/pm/state';
+import { Plugin, Selection, TextSelection, type Transaction } from '@tiptap/pm/state';
 import type { EditorView } from '@tiptap/pm/view';
 import { lineTexts, type Range } from '../../../shared/text/lines.ts';
 import { RAW_CHARACTER } from '../../ui/markdown-styles.ts';
@@ -11,7 +11,7 @@ import { rawText } from './schema.ts';
 /** New lines take the ending of the line that they go into. */
 function sliceOf(text: string, $at: ResolvedPos): Slice {
   const { schema } = $at.doc.type;
-  const { attrs } = $at.depth > 0 ? $at.parent : $at.doc.child(0);
+  const { attrs } = Selection.near($at).$from.parent;
   const lines = lineTexts(text).map((line) => {
     const parts = line.split(RAW_CHARACTER).flatMap((part, index) => {
       if (index % 2) return [schema.node(RAW, { code: String(part.charCodeAt(0)) })];
@@ -22,13 +22,25 @@ function sliceOf(text: string, $at: ResolvedPos): Slice {
   return new Slice(Fragment.from(lines), 1, 1);
 }
 
+/**
+ * Deletes a range that ends in a later sheet, without joining the two. Yjs would make the second one's lines anew,
+ * and an undo would then take back what has been merged into them since.
+ */
+function deleteAcross(tr: Transaction, $from: ResolvedPos, $to: ResolvedPos): void {
+  if ($to.indexAfter(1) === $to.node(1).childCount) tr.delete($from.after(1), $to.after(1));
+  else tr.delete($to.start(1), $to.after()).delete($from.after(1), $to.before(1));
+  tr.replace($from.pos, $from.end(1) - 1, new Slice($to.parent.content.cut($to.parentOffset), 0, 0));
+}
+
 /** Replaces a range, by default the selection. What follows the range keeps its own line's ending. */
 function insert(view: EditorView, text: string, range: Range = view.state.selection): true {
   const { tr, doc } = view.state;
-  const [from, to] = [Math.max(1, range.from), Math.min(doc.content.size - 1, range.to)];
-  const slice = sliceOf(text, doc.resolve(from));
-  const $end = tr.replace(from, to, slice).doc.resolve(from + slice.size);
-  const { attrs } = doc.resolve(to).parent;
+  const { $from, $to } = TextSelection.between(doc.resolve(range.from), doc.resolve(range.to));
+  const isAcross = $from.index(0) !== $to.index(0);
+  if (isAcross) deleteAcross(tr, $from, $to);
+  const slice = sliceOf(text, $from);
+  const $end = tr.replace($from.pos, isAcross ? $from.pos : $to.pos, slice).doc.resolve($from.pos + slice.size);
+  const { attrs } = $to.parent;
   if ($end.parent.attrs.ending !== attrs.ending) tr.setNodeAttribute($end.before(), 'ending', attrs.ending);
   view.dispatch(tr.setSelection(TextSelection.create(tr.doc, $end.pos)).scrollIntoView());
   return true;
@@ -36,11 +48,12 @@ function insert(view: EditorView, text: string, range: Range = view.state.select
 
 /** Deletes a selection, or the line break on one side of the caret. Within a line the browser knows best what a character is. */
 function erase(view: EditorView, direction: -1 | 1): boolean {
-  const { selection } = view.state;
+  const { selection, doc } = view.state;
   if (!selection.empty) return insert(view, '');
   const { parentOffset, parent, pos } = selection.$from;
   if (parentOffset !== (direction < 0 ? 0 : parent.content.size)) return false;
-  return insert(view, '', { from: Math.min(pos, pos + 2 * direction), to: Math.max(pos, pos + 2 * direction) });
+  const beyond = Selection.findFrom(doc.resolve(pos + direction), direction, true)?.head ?? pos;
+  return insert(view, '', { from: Math.min(pos, beyond), to: Math.max(pos, beyond) });
 }
 
 /** The clipboard cannot hold a byte that is not UTF-8, so the last text copied here is remembered as it was. */

@@ -2,9 +2,10 @@
 import { Node } from '@tiptap/core';
 import type { Node as DocNode } from '@tiptap/pm/model';
 import { rawCharacterLabel } from '../../ui/markdown-styles.ts';
-import { LINE, RAW } from '../draft-text.ts';
+import { LINE, RAW, SHEET } from '../draft-text.ts';
 
-const Lines = Node.create({ name: 'doc', topNode: true, content: `${LINE}+` });
+const Sheets = Node.create({ name: 'doc', topNode: true, content: `${SHEET}+` });
+const Sheet = Node.create({ name: SHEET, content: `${LINE}+`, renderHTML: () => ['div', { class: 'sheet' }, 0] });
 const Text = Node.create({ name: 'text', group: 'inline' });
 
 const Line = Node.create<{ ending: string }>({
@@ -35,7 +36,7 @@ const Raw = Node.create({
 });
 
 /** `ending` is for a line that the editor makes by itself, as when all the text is deleted. */
-export const sourceNodes = (ending: string): Node[] => [Lines, Line.configure({ ending }), Text, Raw];
+export const sourceNodes = (ending: string): Node[] => [Sheets, Sheet, Line.configure({ ending }), Text, Raw];
 
 export const rawText = (node: DocNode): string => String.fromCharCode(Number(node.attrs.code));
 
@@ -57,7 +58,11 @@ export function textOf(line: DocNode): string {
 export function sourceLines(doc: DocNode): readonly SourceLine[] {
   const lines = documents.get(doc) ?? [];
   if (lines.length > 0) return lines;
-  doc.forEach((line, at) => lines.push({ text: textOf(line), at }));
+  doc.forEach((sheet, start) => sheet.forEach((line, at) => lines.push({ text: textOf(line), at: start + 1 + at })));
   documents.set(doc, lines);
   return lines;
 }
+
+/** How many lines the sheets before this one hold. */
+export const linesBefore = (doc: DocNode, sheet: number): number =>
+  doc.children.slice(0, sheet).reduce((sum, { childCount }) => sum + childCount, 0);

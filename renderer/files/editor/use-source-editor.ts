@@ -1,6 +1,7 @@
 import Collaboration from '@tiptap/extension-collaboration';
 import { TextSelection } from '@tiptap/pm/state';
 import { useEditor, type Editor } from '@tiptap/react';
+import { useMemo } from 'react';
 import { usualEnding } from '../../../shared/text/lines.ts';
 import type { Draft } from '../draft.ts';
 import { Dressing } from './dressing.ts';
@@ -8,14 +9,10 @@ import { PlainInput } from './input.ts';
 import { sourceLines, sourceNodes } from './schema.ts';
 
 export function useSourceEditor(draft: Draft): Editor {
+  const ending = useMemo(() => usualEnding(draft.state.getState().text), [draft]);
   return useEditor(
     {
-      extensions: [
-        ...sourceNodes(usualEnding(draft.state.getState().text)),
-        PlainInput,
-        Dressing,
-        Collaboration.configure({ fragment: draft.fragment }),
-      ],
+      extensions: [...sourceNodes(ending), PlainInput, Dressing, Collaboration.configure({ fragment: draft.fragment })],
       enableCoreExtensions: { clipboardTextSerializer: false, keymap: false },
       enableInputRules: false,
       enablePasteRules: false,
