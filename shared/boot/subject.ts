@@ -1,4 +1,5 @@
-import { pickFiles } from '../files/paths.ts';
+import { sure } from '../errors.ts';
+import { pathsUnder, pickFiles } from '../files/paths.ts';
 import { agentFolder, SHARED_FOLDER } from '../fleet/layout.ts';
 import type { FleetFiles } from '../fleet/render.ts';
 import { runningOn, type Standing } from '../sync/steward.ts';
@@ -48,7 +49,8 @@ export function agentSubject(
     config.pins.some((pin) => pin.file === path) ||
     wanted(path);
   const own = agentFolder(name);
-  const ownPaths = Object.keys(fleet.files).flatMap((path) => (path.startsWith(own) ? [path.slice(own.length)] : []));
+  const ownPaths = pathsUnder(fleet.files, own).map((path) => path.slice(own.length));
+  const carried = [...ownPaths.filter(matters).map((path) => own + path), ...pathsUnder(fleet.files, SHARED_FOLDER)];
   return {
     kind: 'agent',
     runtime,
@@ -69,10 +71,7 @@ export function agentSubject(
     },
     fleet: {
       blockModes: fleet.blockModes,
-      files: pickFiles(
-        fleet.files,
-        (path) => path.startsWith(SHARED_FOLDER) || (path.startsWith(own) && matters(path.slice(own.length))),
-      ),
+      files: Object.fromEntries(carried.map((path) => [path, sure(fleet.files[path])])),
     },
     unread: [
       ...new Set([...ownPaths, ...Object.keys(expected.files).filter((path) => !(path in decided.base))]),

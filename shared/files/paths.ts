@@ -1,3 +1,4 @@
+import { firstPassing } from '../bisect.ts';
 import { StewardError, sure } from '../errors.ts';
 import { oncePer } from '../memoised.ts';
 
@@ -74,12 +75,8 @@ const sortedPaths = oncePer((files: Files) => Object.keys(files).sort());
 /** In order. Each agent asks for its own among a whole fleet's, so they are found by halving. */
 export function pathsUnder(files: Files, folder: string): string[] {
   const paths = sortedPaths(files);
-  let [from, to] = [0, paths.length];
-  while (from < to) {
-    const middle = (from + to) >> 1;
-    if (sure(paths[middle]) < folder) from = middle + 1;
-    else to = middle;
-  }
+  const from = firstPassing(paths.length, (at) => sure(paths[at]) >= folder);
+  let to = from;
   while (paths[to]?.startsWith(folder)) to++;
   return paths.slice(from, to);
 }

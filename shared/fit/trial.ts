@@ -1,4 +1,5 @@
 // Tries a change on an agent's boot, with nothing saved.
+import { firstPassing } from '../bisect.ts';
 import { fileIn, isLosing, type Boot, type BootFile, type Session } from '../boot/boot.ts';
 import { bootOf, forecastOf, type Forecast, type ForecastOptions } from '../boot/forecast.ts';
 import type { Subject } from '../boot/subject.ts';
@@ -46,12 +47,5 @@ export const newlyBroken = (before: readonly PinState[], after: readonly PinStat
 
 /** The least number from 1 to `most` that passes, where a greater one does no worse. */
 export function leastPassing(most: number, passes: (count: number) => boolean): number | undefined {
-  if (most < 1 || !passes(most)) return undefined;
-  let [low, high] = [1, most];
-  while (low < high) {
-    const middle = Math.floor((low + high) / 2);
-    if (passes(middle)) high = middle;
-    else low = middle + 1;
-  }
-  return high;
+  return most >= 1 && passes(most) ? 1 + firstPassing(most - 1, (index) => passes(index + 1)) : undefined;
 }

@@ -1,4 +1,5 @@
 // Text that remembers where in its file each character stood, however much has been taken out since.
+import { firstPassing } from '../../bisect.ts';
 import { subtract, type Range } from '../../text/lines.ts';
 
 export interface Traced {
@@ -28,13 +29,8 @@ export function without(source: Traced, holes: readonly Range[]): Traced {
   return {
     text,
     origin(offset) {
-      let [low, high] = [0, parts.length - 1];
-      while (low < high) {
-        const middle = Math.ceil((low + high) / 2);
-        if ((starts[middle] ?? 0) <= offset) low = middle;
-        else high = middle - 1;
-      }
-      return source.origin((parts[low]?.from ?? 0) + offset - (starts[low] ?? 0));
+      const part = firstPassing(parts.length - 1, (at) => (starts[at + 1] ?? 0) > offset);
+      return source.origin((parts[part]?.from ?? 0) + offset - (starts[part] ?? 0));
     },
   };
 }
