@@ -10,6 +10,7 @@ import { CONFIG_FILE } from '../../shared/fleet/layout.ts';
 import { pinnedFile, pinStates } from '../../shared/pins/check.ts';
 import { copiesOf, inWholeWords } from '../../shared/pins/locate.ts';
 import { labelOf, pinSchema, type Pin } from '../../shared/pins/pin.ts';
+import { squeeze } from '../../shared/text/wording.ts';
 import { textIn } from '../../shared/trace/arrival.ts';
 import { folded } from '../../shared/trace/find.ts';
 import { command } from '../command.ts';
@@ -38,14 +39,14 @@ const textsOf = (forecast: Forecast, file: string): string =>
 function pinIn(forecast: Forecast, agent: string, given: Pin): Pin {
   for (const session of given.sessions) checkSession(forecast.profile, session);
   const named = [fileNamed(forecast, given.file), ...ROOTS.map((root) => `${root}/${given.file}`)];
-  const files = named.filter((file) => file !== undefined).filter((file) => file in forecast.source.files);
+  const files = named.filter((file) => file !== undefined).filter((file) => Object.hasOwn(forecast.source.files, file));
   if (files.length === 0)
     throw new StewardError(
       'missing',
       `${agent} has no file called ${given.file}.`,
       `\`steward preview ${agent}\` lists its files.`,
     );
-  const [text, section] = [given.text, given.section].map((words) => words?.trim().replace(/\s+/g, ' '));
+  const [text, section] = [given.text, given.section].map((words) => words && squeeze(words));
   const pins = files.map((file) => ({
     file,
     ...(text ? { text: inWholeWords(textsOf(forecast, file), text) } : { section }),

@@ -1,4 +1,5 @@
 // Puts the boot block into a file and takes it out again, so that every other byte stays as it was.
+import { sure } from '../errors.ts';
 import { isBlank, joinLines, splitBom, splitLines, usualEnding, type Line, type Range } from '../text/lines.ts';
 import { fencedLines, frontMatterLength } from '../text/markdown.ts';
 
@@ -23,35 +24,58 @@ export function withBlock(text: string | undefined, block: string): string | und
   return bom + body.slice(0, at) + wrapBlock(block).replaceAll('\n', usualEnding(body)) + body.slice(at);
 }
 
-/** The first region's lines. Where one of its markers was deleted, it reaches as far as the lines of the `known` block do. */
-function findRegion(lines: readonly Line[], known: string): [first: number, last: number] | undefined {
+/** How many of `expected` stand in a row, where `lineAt` gives the line at each distance. */
+function runOf(expected: readonly string[], lineAt: (distance: number) => string | undefined): number {
+  const differing = expected.findIndex((text, distance) => lineAt(distance) !== text);
+  return differing === -1 ? expected.length : differing;
+}
+
+/** The last line of the region that opens at `begin`. */
+function lastOfRegion(texts: readonly string[], begin: number, known: readonly string[]): number {
+  let next = begin + 1;
+  while (next < texts.length && !isBlockMarker(texts[next] ?? '')) next++;
+  return texts[next]?.trim() === END ? next : begin + runOf(known, (distance) => texts[begin + 1 + distance]);
+}
+
+/** Takes out up to `most` regions. Where one of its markers was deleted, a region reaches as far as the `known` lines do. */
+function takeRegions(
+  lines: readonly Line[],
+  known: readonly string[],
+  most: number,
+): { left: Line[]; regions: Line[][] } {
   const texts = lines.map((line) => line.text);
   const fenced = fencedLines(texts);
-  const marker = texts.findIndex((text, at) => !fenced[at] && isBlockMarker(text));
-  if (marker === -1) return undefined;
-
-  const opens = texts[marker]?.trim() === BEGIN;
-  const next = texts.findIndex((text, at) => at > marker && isBlockMarker(text));
-  if (opens && texts[next]?.trim() === END) return [marker, next];
-
-  const step = opens ? 1 : -1;
-  const expected = opens ? known.split('\n') : known.split('\n').toReversed();
-  const matching = expected.findIndex((text, distance) => !known || texts[marker + step * (distance + 1)] !== text);
-  const far = marker + step * (matching === -1 ? expected.length : matching);
-  return [Math.min(marker, far), Math.max(marker, far)];
+  const backwards = known.toReversed();
+  const left: Line[] = [];
+  const regions: Line[][] = [];
+  for (let at = 0; at < lines.length; at++) {
+    const line = sure(lines[at]);
+    if (regions.length === most || fenced[at] || !isBlockMarker(line.text)) {
+      left.push(line);
+      continue;
+    }
+    if (line.text.trim() === BEGIN) {
+      const last = lastOfRegion(texts, at, known);
+      regions.push(lines.slice(at, last + 1));
+      at = last;
+    } else regions.push(left.splice(left.length - runOf(backwards, (distance) => left.at(-1 - distance)?.text)));
+    // The blank line below was written with the block.
+    if (isBlank(texts[at + 1] ?? '')) at++;
+  }
+  return { left, regions };
 }
 
 export function withoutBlock(source: string, known = ''): { text: string; block: string } {
   if (!source.includes('<!-- steward:')) return { text: source, block: '' };
   const [bom, body] = splitBom(source);
-  const lines = splitLines(body);
   const inside = new Set<string>();
-  for (let region = findRegion(lines, known); region; region = findRegion(lines, known)) {
-    const [first, last] = region;
-    const after = lines[last + 1];
-    const texts = lines.splice(first, last - first + 1).map((line) => line.text);
-    inside.add(texts.filter((text) => !isBlockMarker(text)).join('\n'));
-    if (after && isBlank(after.text)) lines.splice(first, 1);
+  let lines = splitLines(body);
+  // A region may take a stray fence along, so each round looks at the fences afresh. Doubling keeps the rounds few.
+  for (let most = 1; ; most *= 2) {
+    const { left, regions } = takeRegions(lines, known ? known.split('\n') : [], most);
+    if (regions.length === 0) return { text: bom + joinLines(lines), block: [...inside].join('\n') };
+    for (const region of regions)
+      inside.add(region.flatMap(({ text }) => (isBlockMarker(text) ? [] : text)).join('\n'));
+    lines = left;
   }
-  return { text: bom + joinLines(lines), block: [...inside].join('\n') };
 }

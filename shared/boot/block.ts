@@ -1,3 +1,4 @@
+import { firstPassing } from '../bisect.ts';
 import { appliesTo, ruleOf, type Rule, type Severity } from '../constraints/constraint.ts';
 import { parseConstraints } from '../constraints/parse.ts';
 import type { Files } from '../files/paths.ts';
@@ -104,6 +105,15 @@ export function composeBlock({ agent, shared, modes, fileLimit, folder = '' }: B
     return parts.filter(Boolean).join('\n\n');
   }
   const tooLong = (): boolean => wrapBlock(render()).length > fileLimit * SHARE_OF_LIMIT;
+  /** Has as few of `most` things give way as will do, or else all, and tells how many. */
+  function fewestGivingWay(most: number, giveWay: (howMany: number) => void): number {
+    const fewest = firstPassing(most, (howMany) => {
+      giveWay(howMany);
+      return !tooLong();
+    });
+    giveWay(fewest);
+    return fewest;
+  }
 
   const notes: string[] = [];
   const because = 'the boot block may take 30% of its file’s limit';
@@ -118,14 +128,14 @@ export function composeBlock({ agent, shared, modes, fileLimit, folder = '' }: B
     withReasons = false;
     notes.push(`The constraints arrive without their reasons: ${because}`);
   }
-  for (const file of files.filter(({ carried }) => carried === 'pointer').toReversed()) {
-    if (!tooLong()) break;
-    file.carried = 'no-room';
-    notes.push(`${file.path} is not mentioned at boot: ${because}`);
-  }
-  while (shown > 0 && tooLong()) shown--;
-  if (shown < rules.length)
-    notes.push(`${count(rules.length - shown, 'constraint')} will not be in the boot: ${because}`);
+  const pointers = files.filter(({ carried }) => carried === 'pointer').toReversed();
+  const unmentioned = fewestGivingWay(pointers.length, (howMany) =>
+    pointers.forEach((file, index) => (file.carried = index < howMany ? 'no-room' : 'pointer')),
+  );
+  for (const { path } of pointers.slice(0, unmentioned)) notes.push(`${path} is not mentioned at boot: ${because}`);
+  // The line that counts the rest is longer than a short rule, so leaving one out can be worse than leaving none.
+  const unshown = tooLong() ? fewestGivingWay(rules.length, (howMany) => (shown = rules.length - howMany)) : 0;
+  if (unshown > 0) notes.push(`${count(unshown, 'constraint')} will not be in the boot: ${because}`);
 
   const carried = Object.fromEntries(files.map((file) => [file.path, file.carried]));
   carried[CONSTRAINTS] = rules.length === 0 ? 'empty' : shown < rules.length ? 'no-room' : 'rules';

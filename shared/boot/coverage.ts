@@ -5,6 +5,7 @@ import { isBlank, lengthOf, lineTexts, splitBom, splitLines, subtract, unite, ty
 import { fencedLines, headingLevel, headingTitle } from '../text/markdown.ts';
 import { asDecoded } from '../text/raw-bytes.ts';
 import { isLosing, type BootFile } from './boot.ts';
+import { rangesOver } from './ranges.ts';
 
 /** `rewritten` arrives only in a digest, and `removed` is taken out on purpose. `part` loses the columns in `lost`. */
 export interface LineFate {
@@ -16,23 +17,25 @@ const KEPT: LineFate = { fate: 'kept', lost: [] };
 const REMOVED: LineFate = { fate: 'removed', lost: [] };
 const CUT: LineFate = { fate: 'cut', lost: [] };
 
+const covers = (sorted: readonly Range[], range: Range): boolean =>
+  rangesOver(sorted, range).some(({ from, to }) => from <= range.from && range.to <= to);
+
 function fatesOnDisk(source: string, file: BootFile): LineFate[] {
   const [bom, body] = splitBom(asDecoded(source));
   const holes = subtract({ from: 0, to: file.length }, [...file.kept, ...file.removed]);
   const removed = unite(file.removed);
   const digested = unite(file.rewritten);
   let offset = bom.length;
-  let digest = 0;
   return splitLines(body).map(({ text, ending }) => {
     const [from, to] = [offset, offset + text.length];
     offset = to + ending.length;
-    if (isBlank(text)) return holes.some((hole) => hole.from <= from && to < hole.to) ? CUT : KEPT;
-    const lost = holes
-      .filter((hole) => hole.from < to && hole.to > from)
-      .map((hole) => ({ from: Math.max(hole.from, from) - from, to: Math.min(hole.to, to) - from }));
-    if (lost.length === 0) return removed.some((range) => range.from <= from && to <= range.to) ? REMOVED : KEPT;
-    while ((digested[digest]?.to ?? Infinity) <= from) digest++;
-    if ((digested[digest]?.from ?? Infinity) < to) return { fate: 'rewritten', lost: [] };
+    if (isBlank(text)) return covers(holes, { from, to: to + 1 }) ? CUT : KEPT;
+    const lost = rangesOver(holes, { from, to }).map((hole) => ({
+      from: Math.max(hole.from, from) - from,
+      to: Math.min(hole.to, to) - from,
+    }));
+    if (lost.length === 0) return covers(removed, { from, to }) ? REMOVED : KEPT;
+    if (rangesOver(digested, { from, to }).length > 0) return { fate: 'rewritten', lost: [] };
     return lengthOf(lost) >= text.trimEnd().length ? CUT : { fate: 'part', lost };
   });
 }

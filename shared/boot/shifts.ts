@@ -1,5 +1,5 @@
 import { percent } from '../text/wording.ts';
-import { isTried, type Boot, type BootStatus } from './boot.ts';
+import { fileIn, isTried, type Boot, type BootStatus } from './boot.ts';
 import { sectionsLostIn } from './coverage.ts';
 
 export interface BootShift {
@@ -16,25 +16,30 @@ export interface Booted {
   readonly files: Readonly<Record<string, string | null>>;
 }
 
-export function shiftsBetween(before: Booted, after: Booted): BootShift[] {
-  const names = new Set([...after.boot.files, ...before.boot.files].filter(isTried).map((file) => file.name));
+function standingIn({ boot, files }: Booted, name: string): [standing: BootShift['before'], losing: string[]] {
+  const file = fileIn(boot, name);
+  if (!file) return [{ status: 'missing', survival: 0 }, []];
+  return [
+    { status: file.status, survival: file.survival },
+    sectionsLostIn(file, files[name]).map(({ title }) => title),
+  ];
+}
+
+function onlyIn(titles: readonly string[], others: readonly string[]): string[] {
+  const known = new Set(others);
+  return titles.filter((title) => !known.has(title));
+}
+
+export function shiftsBetween(old: Booted, next: Booted): BootShift[] {
+  const names = new Set([...next.boot.files, ...old.boot.files].filter(isTried).map((file) => file.name));
   return [...names].flatMap((name) => {
-    const [old, next] = [before, after].map(({ boot, files }) => {
-      const file = boot.files.find((each) => each.name === name);
-      const titles = file ? sectionsLostIn(file, files[name]).map((section) => section.title) : [];
-      return { status: file?.status ?? 'missing', survival: file?.survival ?? 0, titles };
-    });
-    if (
-      !old ||
-      !next ||
-      (old.status === next.status &&
-        percent(old.survival) === percent(next.survival) &&
-        String(old.titles) === String(next.titles))
-    )
-      return [];
-    const lost = next.titles.filter((title) => !old.titles.includes(title));
-    return [
-      { name, before: old, after: next, lost, regained: old.titles.filter((title) => !next.titles.includes(title)) },
-    ];
+    const [before, wereLosing] = standingIn(old, name);
+    const [after, areLosing] = standingIn(next, name);
+    const isSame =
+      before.status === after.status &&
+      percent(before.survival) === percent(after.survival) &&
+      String(wereLosing) === String(areLosing);
+    if (isSame) return [];
+    return { name, before, after, lost: onlyIn(areLosing, wereLosing), regained: onlyIn(wereLosing, areLosing) };
   });
 }

@@ -1,5 +1,5 @@
 // The ways to bring a file or its pins in, each as small as it can be.
-import { isTried, LIMIT_KINDS, LIMIT_NAMES, type LimitKind } from '../boot/boot.ts';
+import { fileIn, isTried, LIMIT_KINDS, LIMIT_NAMES, type LimitKind } from '../boot/boot.ts';
 import { lineFates } from '../boot/coverage.ts';
 import { plainName, rootOf } from '../boot/host.ts';
 import { sure } from '../errors.ts';
@@ -8,12 +8,11 @@ import { policyFor } from '../fleet/policies.ts';
 import { spokenPath } from '../fleet/render.ts';
 import { isBroken } from '../pins/check.ts';
 import { passagesOf } from '../pins/locate.ts';
-import type { Pin } from '../pins/pin.ts';
-import { lineAt, type Range } from '../text/lines.ts';
-import { unitTexts } from '../text/units.ts';
+import { lineAt } from '../text/lines.ts';
+import { parseDoc, unitTexts } from '../text/units.ts';
 import { count, listed, named, number } from '../text/wording.ts';
 import { movedOut, repeatsIn, withOnTop, without } from './moves.ts';
-import { entryPartsOf, overlaps, sectionsAround, sectionsOf, sizeOf, type Part } from './parts.ts';
+import { entryPartsOf, overlapping, sectionsAround, sectionsOf, sizeOf, type Part } from './parts.ts';
 import { cutPinsOf, leastPassing, newlyBroken, tryOut, type Change, type Task, type Trial } from './trial.ts';
 
 export interface Idea {
@@ -27,8 +26,6 @@ type Goal = (trial: Trial) => boolean;
 
 /** Beside the file itself, how many of those that spend the budget before it are tried. */
 const MOST_DONORS = 2;
-
-const pinnedIn = (text: string, pins: readonly Pin[]): Range[] => pins.flatMap((pin) => passagesOf(pin, text).flat());
 
 const describe = (parts: readonly Part[]): string =>
   parts[0]?.level ? count(parts.length, 'section') : count(parts.length, 'entry', 'entries');
@@ -66,7 +63,7 @@ function moveOut(task: Task, now: Trial, donor: string, goal: Goal): Idea[] {
   const { forecast, boot } = now;
   const path = forecast.sources[donor];
   const text = path && task.texts[path];
-  const file = boot.files.find(({ name }) => name === donor);
+  const file = fileIn(boot, donor);
   if (!path || !text || !file) return [];
   const [notesName, notesPath] = notesFor(donor, path);
   // The memory folder's path differs between machines, and the agent knows it.
@@ -81,10 +78,7 @@ function moveOut(task: Task, now: Trial, donor: string, goal: Goal): Idea[] {
     return { drafts: { [path]: left, [notesPath]: notes }, locks };
   };
 
-  const pinned = pinnedIn(
-    text,
-    now.pins.map(({ pin }) => pin),
-  );
+  const isPinned = overlapping(now.pins.flatMap(({ pin }) => passagesOf(pin, text).flat()));
   const fates = lineFates(text, forecast.source.files[donor] ?? '', file);
   const lostShare = (part: Part): number => {
     const lines = fates.slice(
@@ -94,16 +88,20 @@ function moveOut(task: Task, now: Trial, donor: string, goal: Goal): Idea[] {
     return lines.filter(({ fate }) => fate !== 'kept').length / Math.max(1, lines.length);
   };
   const onDisk = new Set(unitTexts(forecast.source.files[donor] ?? ''));
-  const isAsOnDisk = ({ from, to }: Part): boolean => unitTexts(text.slice(from, to)).every((line) => onDisk.has(line));
+  const isUndecided = overlapping(
+    parseDoc(text).units.flatMap((unit) =>
+      onDisk.has(unit.text) ? [] : { from: unit.offset, to: unit.offset + unit.raw.length },
+    ),
+  );
   const isHuge = (part: Part): boolean => sizeOf(part) > text.length / 2;
   const attempts = [
-    () => sectionsOf(text, (part) => overlaps(part, pinned) || isHuge(part)),
-    () => entryPartsOf(text).filter((part) => !overlaps(part, pinned)),
+    () => sectionsOf(text, (part) => isPinned(part) || isHuge(part)),
+    () => entryPartsOf(text).filter((part) => !isPinned(part)),
   ];
   for (const partsOf of attempts) {
     // What the agent does not read today is the first to go, so that it loses as little as can be of what it does.
     // The last is what it has changed undecided, since that change could not follow.
-    const shares = new Map(partsOf().map((part) => [part, isAsOnDisk(part) ? lostShare(part) : -1]));
+    const shares = new Map(partsOf().map((part) => [part, isUndecided(part) ? -1 : lostShare(part)]));
     const rank = (part: Part): number => Math.ceil((shares.get(part) ?? 0) * 2);
     const ranked = [...shares.keys()].toSorted(
       (a, b) => rank(b) - rank(a) || (a.level ? sizeOf(b) - sizeOf(a) : b.from - a.from),
@@ -129,9 +127,7 @@ function moveUp(task: Task, now: Trial, target: string, goal: Goal): Idea[] {
     text,
     passages.flatMap(([first]) => first ?? []),
   );
-  const entries = pins.every((pin) => pin.text)
-    ? entryPartsOf(text).filter((part) => overlaps(part, passages.flat()))
-    : [];
+  const entries = pins.every((pin) => pin.text) ? entryPartsOf(text).filter(overlapping(passages.flat())) : [];
 
   for (const parts of [outermost, entries].filter((some) => some.length > 0)) {
     const left = without(text, parts);

@@ -3,14 +3,18 @@ import { sure } from '../errors.ts';
 import { groupBy } from '../group-by.ts';
 import { usualEnding, type Range } from '../text/lines.ts';
 import { headingLevel, headingTitle, LIST_MARKER } from '../text/markdown.ts';
+import { squeeze } from '../text/wording.ts';
 import { folded } from '../trace/find.ts';
-import { entryPartsOf, overlaps, sectionsOf, topsOf, type Part } from './parts.ts';
+import { entryPartsOf, overlapping, sectionsOf, topsOf, type Part } from './parts.ts';
 
 const MOST_POINTERS = 12;
 const BREAK = '* * *';
 const DATE = /\d{4}-\d\d-\d\d/;
 
 const inOrder = <T extends Range>(ranges: readonly T[]): T[] => ranges.toSorted((a, b) => a.from - b.from);
+
+/** Without the lookbehind, a long run of blank lines would be tried again from each of them. */
+const withoutLastBlanks = (text: string): string => text.replace(/(?<!\n\r?)(\r?\n)(?:\r?\n)+$/, '$1');
 
 /** `first` takes the place of the first part. */
 export function without(text: string, parts: readonly Range[], first = ''): string {
@@ -20,7 +24,7 @@ export function without(text: string, parts: readonly Range[], first = ''): stri
     from = part.to;
   }
   const rest = text.slice(from);
-  return rest === '' ? left.replace(/(\r?\n)(?:\r?\n)+$/, '$1') : left + rest;
+  return rest === '' ? withoutLastBlanks(left) : left + rest;
 }
 
 /** The text, ending in a blank line if it is not empty. */
@@ -67,7 +71,7 @@ export function movedOut(
 ): [text: string, notes: string] {
   const ending = usualEnding(text);
   const moved = closed(notes, ending) + gathered(text, parts, ending);
-  return [without(text, parts, pointerTo(path, parts).join(ending)), moved.replace(/(\r?\n)(?:\r?\n)+$/, '$1')];
+  return [without(text, parts, pointerTo(path, parts).join(ending)), withoutLastBlanks(moved)];
 }
 
 /** Puts parts of `from` at the top of `text`. */
@@ -88,15 +92,14 @@ export function withOnTop(text: string, from: string, parts: readonly Part[]): s
  * unless that heading is only a day's. A numbered step or a block of code may well be meant twice.
  */
 export function repeatsIn(text: string): Part[] {
-  const wordsIn = ({ from, to }: Part): string => text.slice(from, to).trim().replace(/\s+/g, ' ');
+  const wordsIn = ({ from, to }: Part): string => squeeze(text.slice(from, to));
   const later = (parts: readonly Part[], contextOf: (part: Part) => readonly string[]): Part[] =>
     [...groupBy(parts, (part) => [...contextOf(part).map(folded), wordsIn(part)].join('\n')).values()].flatMap(
       (copies) => copies.slice(1),
     );
   const sections = later(sectionsOf(text), ({ context }) => context);
-  const entries = entryPartsOf(text).filter(
-    (part) => /^(?:[-*+] .*)?\p{L}/u.test(wordsIn(part)) && !overlaps(part, sections),
-  );
+  const isInRepeat = overlapping(sections);
+  const entries = entryPartsOf(text).filter((part) => /^(?:[-*+] .*)?\p{L}/u.test(wordsIn(part)) && !isInRepeat(part));
   const undated = ({ context }: Part): string[] => context.filter((line) => !(headingLevel(line) && DATE.test(line)));
   return inOrder([...sections, ...later(entries, undated)]);
 }

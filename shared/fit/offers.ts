@@ -1,7 +1,8 @@
 import { LIMIT_KINDS, type BootFile } from '../boot/boot.ts';
 import { doubtOf } from '../boot/runtimes.ts';
-import { shiftsBetween } from '../boot/shifts.ts';
+import { shiftsBetween, type Booted } from '../boot/shifts.ts';
 import type { Subject } from '../boot/subject.ts';
+import { memoised } from '../memoised.ts';
 import { isBroken, pinStates } from '../pins/check.ts';
 import { differenceOf, type FileDifference } from '../review/difference.ts';
 import { shortHash } from '../text/hash.ts';
@@ -38,6 +39,8 @@ const resultOf = ({ file, pins, boot }: Trial): Result => ({
   tokens: estimateTokens(boot.prompt),
 });
 
+const bootedIn = ({ boot, forecast }: Trial): Booted => ({ boot, files: forecast.source.files });
+
 function differencesOf(task: Task, { change }: Idea, now: Trial, next: Trial): FileDifference[] {
   const { blockFile } = now.forecast.profile;
   const [before, after] = [now, next].map(({ forecast }) => forecast.source.files[blockFile] ?? '');
@@ -52,8 +55,9 @@ function differencesOf(task: Task, { change }: Idea, now: Trial, next: Trial): F
 export function offersFor(task: Task, others: readonly Subject[]): { now: Result; offers: Offer[] } {
   const now = tryOut(task);
   const before = resultOf(now);
+  const statesOf = memoised((other: Subject) => pinStates(other));
   const harmsOthers = ({ change }: Idea): boolean =>
-    !change.limits && others.some((other) => newlyBroken(pinStates(other), pinStates(other, change)).length > 0);
+    !change.limits && others.some((other) => newlyBroken(statesOf(other), pinStates(other, change)).length > 0);
 
   const offers = ideasFor(task, now).flatMap((idea): Offer[] => {
     const next = tryOut(task, idea.change);
@@ -61,14 +65,13 @@ export function offersFor(task: Task, others: readonly Subject[]): { now: Result
     const helps = result.brokenPins < before.brokenPins || (!now.fits && result.survival > before.survival);
     if (!helps || newlyBroken(now.pins, next.pins).length > 0 || harmsOthers(idea)) return [];
     const { profile, source } = now.forecast;
-    const [old, changed] = [now, next].map(({ boot, forecast }) => ({ boot, files: forecast.source.files }));
     return [
       {
         ...idea,
         detail: [idea.detail, ...doubtOf(profile)].join(' '),
         id: shortHash(idea.kind, idea.change),
         result,
-        newlyCut: old && changed ? shiftsBetween(old, changed).flatMap(({ lost }) => lost) : [],
+        newlyCut: shiftsBetween(bootedIn(now), bootedIn(next)).flatMap(({ lost }) => lost),
         differences: differencesOf(task, idea, now, next),
         guarded: profile.guarded.filter((name) => (now.forecast.sources[name] ?? '') in (idea.change.drafts ?? {})),
         configLines: LIMIT_KINDS.flatMap((kind) => {

@@ -1,8 +1,10 @@
 // The stretches of a file that can be moved or dropped by themselves, with no word changed and no sense lost.
+import { firstPassing } from '../bisect.ts';
+import { rangesOver } from '../boot/ranges.ts';
 import { sure } from '../errors.ts';
 import { groupBy } from '../group-by.ts';
 import { entriesOf, type Entry } from '../text/entries.ts';
-import { splitBom, type Range } from '../text/lines.ts';
+import { splitBom, unite, type Range } from '../text/lines.ts';
 import { frontMatterLength, headingTitle, LIST_MARKER } from '../text/markdown.ts';
 import { parseDoc, type Doc, type Unit } from '../text/units.ts';
 
@@ -17,8 +19,11 @@ export interface Part extends Range {
   readonly line: number;
 }
 
-export const overlaps = (part: Range, ranges: readonly Range[]): boolean =>
-  ranges.some(({ from, to }) => from < part.to && to > part.from);
+/** Tells whether a part overlaps any of these ranges. */
+export function overlapping(ranges: readonly Range[]): (part: Range) => boolean {
+  const sorted = unite(ranges);
+  return (part) => rangesOver(sorted, part).length > 0;
+}
 
 export const sizeOf = ({ from, to }: Range): number => to - from;
 
@@ -71,7 +76,9 @@ export function sectionsOf(text: string, splits: (section: Part) => boolean = ()
 /** The smallest section around each range, less those that lie within another of them. */
 export function sectionsAround(text: string, ranges: readonly Range[]): Part[] {
   const { sections } = outlineOf(text);
-  const around = new Set(ranges.map((range) => sections.findLast(({ from }) => from <= range.from)?.from));
+  const startOver = ({ from }: Range): number | undefined =>
+    sections[firstPassing(sections.length, (at) => sure(sections[at]).from > from) - 1]?.from;
+  const around = new Set(ranges.map(startOver));
   return sectionsOf(text, ({ from }) => !around.has(from));
 }
 

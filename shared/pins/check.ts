@@ -39,7 +39,7 @@ export const isBroken = ({ status }: PinState): boolean => status === 'cut' || s
 
 /** The workspace's file that a pin names. A coding agent's may be named without its root. */
 export const pinnedFile = ({ source }: Forecast, file: string): string | undefined =>
-  [file, ...ROOTS.toReversed().map((root) => `${root}/${file}`)].find((name) => name in source.files);
+  [file, ...ROOTS.toReversed().map((root) => `${root}/${file}`)].find((name) => Object.hasOwn(source.files, name));
 
 function fateOfPassage(forecast: Forecast, boot: Boot, file: string, passage: Passage): Fate {
   const fates = passage.map((range) => fateOf(forecast, boot, file, range)).toSorted(byArrival);
@@ -49,17 +49,15 @@ function fateOfPassage(forecast: Forecast, boot: Boot, file: string, passage: Pa
   return { arrival: 'part', reason: worst.reason.replace(/^It is/, 'Part of it is') };
 }
 
-const approvedTextsOf = oncePer(({ approved = {} }: Forecast) =>
-  Object.values(approved).map((text) => folded(asDecoded(text))),
-);
+const approvedTextsOf = oncePer(({ approved = {}, block }: Forecast) => [
+  folded(block?.text ?? ''),
+  ...Object.values(approved).map((text) => folded(asDecoded(text))),
+]);
 
 /** Whether a line stands in any approved file, or in the boot block, which is made of them. */
 function isApprovedIn(forecast: Forecast, text: string, line: Range | undefined): boolean {
   const words = folded(wordsOf(text.slice(line?.from, line?.to)));
-  return (
-    folded(forecast.block?.text ?? '').includes(words) ||
-    approvedTextsOf(forecast).some((approved) => approved.includes(words))
-  );
+  return approvedTextsOf(forecast).some((approved) => approved.includes(words));
 }
 
 function stateIn(forecast: Forecast, boots: (session: Session) => Boot, pin: Pin, file: string): PinState | undefined {

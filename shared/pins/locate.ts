@@ -3,6 +3,7 @@ import { groupBy } from '../group-by.ts';
 import type { Range } from '../text/lines.ts';
 import { headingTitle, wordsOf } from '../text/markdown.ts';
 import { parseDoc, sectionOf } from '../text/units.ts';
+import { squeeze } from '../text/wording.ts';
 import { folded, occurrences } from '../trace/find.ts';
 import type { Pin } from './pin.ts';
 
@@ -24,17 +25,21 @@ export function inWholeWords(text: string, phrase: string): string {
   if (found.length === 0 || found.some((range) => !runsOn(text, range.from) && !runsOn(text, range.to))) return phrase;
   while (runsOn(text, from)) from--;
   while (runsOn(text, to)) to++;
-  return text.slice(from, to).replace(/\s+/g, ' ');
+  return squeeze(text.slice(from, to));
 }
 
 /** "Up to 50" is not held by "up to 5000", nor "safe" by "unsafe". */
 function linesHolding(text: string, phrase: string): Passage[] {
-  const lines = occurrences(text, phrase)
-    .filter(({ from, to }) => !runsOn(text, from) && !runsOn(text, to))
-    .map(({ from, to }) => {
-      const end = text.indexOf('\n', to);
-      return { from: text.lastIndexOf('\n', from) + 1, to: end === -1 ? text.length : end };
-    });
+  const lines: Range[] = [];
+  // One long line may hold the phrase thousands of times, and is taken once.
+  let takenTo = 0;
+  for (const { from, to } of occurrences(text, phrase)) {
+    if (to <= takenTo || runsOn(text, from) || runsOn(text, to)) continue;
+    const end = text.indexOf('\n', to);
+    const line = { from: text.lastIndexOf('\n', from) + 1, to: end === -1 ? text.length : end };
+    lines.push(line);
+    if (!text.slice(from, to).includes('\n')) takenTo = line.to;
+  }
   const wanted = folded(wordsOf(phrase));
   const exact = lines.filter(({ from, to }) => folded(wordsOf(text.slice(from, to))) === wanted);
   return (exact.length > 0 ? exact : lines).map((line) => [line]);

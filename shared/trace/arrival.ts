@@ -1,12 +1,13 @@
 // What becomes of one stretch of one file in a boot.
 import { blockRange } from '../boot/block-region.ts';
-import { fileIn, isTried, type Boot, type BootFile } from '../boot/boot.ts';
+import { fileIn, isTried, type Boot, type BootFile, type Removal } from '../boot/boot.ts';
 import { carriedIn, type Forecast } from '../boot/forecast.ts';
+import { rangesOver } from '../boot/ranges.ts';
 import { memoised, oncePer } from '../memoised.ts';
-import { isBlank, lineTexts, subtract, type Range } from '../text/lines.ts';
+import { isBlank, lineTexts, subtract, unite, type Range } from '../text/lines.ts';
 import { wordsOf } from '../text/markdown.ts';
 import { asDecoded } from '../text/raw-bytes.ts';
-import { folded, occurrences } from './find.ts';
+import { finderIn, folded } from './find.ts';
 
 /** From best to worst. `removed` is taken out on purpose, as comments are by some runtimes. */
 const ARRIVALS = ['whole', 'rewritten', 'part', 'cut', 'removed', 'not-loaded'] as const;
@@ -27,33 +28,56 @@ const textsOf = oncePer((forecast: Forecast) =>
 /** As the runtime decodes it, which is what a boot's ranges refer to. */
 export const textIn = (forecast: Forecast, name: string): string => textsOf(forecast)(name);
 
+/** A file's ranges as `rangesOver` needs them, since a pinned section asks about each of its lines. */
+const sortedRangesOf = oncePer(({ kept, rewritten, removed }: BootFile) => {
+  const removals: Removal[] = [];
+  for (const removal of removed.toSorted((a, b) => a.from - b.from))
+    if (removal.to > (removals.at(-1)?.to ?? 0)) removals.push(removal);
+  return { kept: unite(kept), arriving: unite([...kept, ...rewritten]), removals };
+});
+
 function fateInFile(file: BootFile, text: string, range: Range): Fate {
   const { name, reason } = file;
   if (!isTried(file)) return { arrival: 'not-loaded', reason: `It is in ${name}, which is not loaded. ${reason}` };
-  const without = (ranges: readonly Range[]): number =>
-    subtract(range, ranges).reduce((sum, { from, to }) => sum + text.slice(from, to).replace(/\s/g, '').length, 0);
-  const lost = without(file.kept);
-  if (lost === 0) return { arrival: 'whole', reason: `It arrives whole, in ${name}` };
-  if (without([...file.kept, ...file.rewritten]) === 0)
+  const { kept, arriving, removals } = sortedRangesOf(file);
+  // White space is no loss.
+  const lostOutside = (sorted: readonly Range[]): number =>
+    subtract(range, rangesOver(sorted, range)).reduce(
+      (sum, { from, to }) => sum + text.slice(from, to).replace(/\s/g, '').length,
+      0,
+    );
+  if (lostOutside(kept) === 0) return { arrival: 'whole', reason: `It arrives whole, in ${name}` };
+  if (lostOutside(arriving) === 0)
     return { arrival: 'rewritten', reason: `It arrives only rewritten, in the digest of ${name}. ${reason}` };
 
-  const removal = file.removed.find(({ from, to }) => from < range.to && to > range.from);
+  const [removal] = rangesOver(removals, range);
   const why = removal?.reason ?? reason;
-  if (without([...file.kept, ...file.rewritten]) < without([]))
+  if (lostOutside(arriving) < lostOutside([]))
     return { arrival: 'part', reason: `Only part of it arrives, in ${name}. ${why}` };
   return removal
     ? { arrival: 'removed', reason: `It is taken out of ${name}. ${why}` }
     : { arrival: 'cut', reason: `It is cut from ${name}. ${why}` };
 }
 
+const blockOf = oncePer((forecast: Forecast) => {
+  const text = textIn(forecast, forecast.profile.blockFile);
+  const { from, to } = blockRange(text);
+  return { from, find: finderIn(text.slice(from, to)) };
+});
+
+const foldedExtrasOf = oncePer(({ supplied = '', refresh = '' }: Boot) => ({
+  supplied: folded(supplied),
+  refresh: folded(refresh),
+}));
+
 /** The boot block leaves out a shared file's comments, and writes the constraints its own way, so this goes line by line. */
 function fateInBlock(forecast: Forecast, carrier: BootFile, passage: string): Fate {
   const text = textIn(forecast, carrier.name);
-  const block = blockRange(text);
+  const block = blockOf(forecast);
   const fates = lineTexts(passage)
     .filter((line) => !isBlank(wordsOf(line)))
     .map((line): Fate => {
-      const [found] = occurrences(text.slice(block.from, block.to), wordsOf(line));
+      const [found] = block.find(wordsOf(line), 1);
       if (!found) return { arrival: 'removed', reason: 'The boot block leaves it out' };
       const fate = fateInFile(carrier, text, { from: block.from + found.from, to: block.from + found.to });
       return fate.arrival === 'whole'
@@ -74,13 +98,14 @@ export function fateOf(forecast: Forecast, boot: Boot, name: string, range: Rang
       ? fateInBlock(forecast, carrier, passage)
       : fateInFile(file, text, range);
   if (fate.arrival === 'whole') return fate;
-  const holds = (added: string | undefined): boolean => added !== undefined && folded(added).includes(folded(passage));
-  if (file.status === 'dropped' && holds(boot.supplied))
+  const { supplied, refresh } = foldedExtrasOf(boot);
+  const holds = (added: string): boolean => added !== '' && added.includes(folded(passage));
+  if (file.status === 'dropped' && holds(supplied))
     return {
       arrival: 'whole',
       reason: `It arrives whole, in the approved copy of ${name} that Steward’s plugin supplies`,
     };
-  return holds(boot.refresh)
+  return holds(refresh)
     ? { arrival: 'whole', reason: 'It arrives whole, in the message that follows a compaction' }
     : fate;
 }

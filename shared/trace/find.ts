@@ -1,4 +1,5 @@
 // Finds a phrase as a person remembers it: case, spacing, line wraps, emphasis and the shape of quotes do not matter.
+import { once } from '../memoised.ts';
 import type { Range } from '../text/lines.ts';
 
 /** The marks of a block quote stand in the middle of a sentence that wraps. */
@@ -26,15 +27,22 @@ function offsetsIn(text: string): number[] {
   return offsets;
 }
 
-export function occurrences(text: string, phrase: string): Range[] {
-  const [haystack, needle] = [folded(text), folded(phrase)];
-  let at = needle === '' ? -1 : haystack.indexOf(needle);
-  if (at === -1) return [];
-  const offsets = offsetsIn(text);
-  const found: Range[] = [];
-  for (; at !== -1; at = haystack.indexOf(needle, at + needle.length)) {
-    const last = offsets[at + needle.length - 1] ?? 0;
-    found.push({ from: offsets[at] ?? 0, to: last + ((text.codePointAt(last) ?? 0) > 0xffff ? 2 : 1) });
-  }
-  return found;
+/** For many phrases in one text, which is folded only once. It finds the first `most` places of each. */
+export function finderIn(text: string): (phrase: string, most?: number) => Range[] {
+  const haystack = folded(text);
+  const offsetsOnce = once(() => offsetsIn(text));
+  return (phrase, most = Infinity) => {
+    const needle = folded(phrase);
+    const found: Range[] = [];
+    let at = needle === '' ? -1 : haystack.indexOf(needle);
+    while (at !== -1) {
+      const offsets = offsetsOnce();
+      const last = offsets[at + needle.length - 1] ?? 0;
+      found.push({ from: offsets[at] ?? 0, to: last + ((text.codePointAt(last) ?? 0) > 0xffff ? 2 : 1) });
+      at = found.length < most ? haystack.indexOf(needle, at + needle.length) : -1;
+    }
+    return found;
+  };
 }
+
+export const occurrences = (text: string, phrase: string): Range[] => finderIn(text)(phrase);

@@ -50,6 +50,9 @@ export const cellWords = ({ arrival, status }: Cell): string =>
 /** A phrase of one letter is everywhere, and the first and last places in a file tell enough. */
 const MOST_PLACES = 200;
 
+const firstAndLast = <T>(places: readonly T[]): T[] =>
+  places.toSpliced(MOST_PLACES / 2, Math.max(0, places.length - MOST_PLACES));
+
 interface Place extends Pick<Cell, 'path' | 'line' | 'undecided'> {
   readonly file: string;
   readonly range: Range;
@@ -71,13 +74,12 @@ function placesIn(forecast: Forecast, file: string, phrase: string, project: Fil
     return { file, range, place };
   });
   return [
-    ...(own.length > MOST_PLACES ? own.toSpliced(MOST_PLACES / 2, own.length - MOST_PLACES) : own).map(
-      ({ place, range }): Place =>
-        place
-          ? { file, range, path, line: lineAt(approved ?? '', place.from) }
-          : { file, range, line: lineAt(text, range.from), undecided: isSynced && !forecast.owed.includes(file) },
+    ...firstAndLast(own).map(({ place, range }): Place =>
+      place
+        ? { file, range, path, line: lineAt(approved ?? '', place.from) }
+        : { file, range, line: lineAt(text, range.from), undecided: isSynced && !forecast.owed.includes(file) },
     ),
-    ...found.filter((range) => !isOwn(range)).map((range) => ({ file, range })),
+    ...firstAndLast(found.filter((range) => !isOwn(range))).map((range) => ({ file, range })),
   ];
 }
 

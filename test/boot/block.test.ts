@@ -95,3 +95,8 @@ test.each(['<!-- steward:begin -->\n', '<!-- steward:end -->\n'])(
     expect(withoutBlock(withBlock('# A\n', 'one\ntwo').replace(marker, ''), 'one\ntwo').text).toBe('# A\n');
   },
 );
+
+test('every copy of it is taken out, however many there are', () => {
+  const copies = `${wrapBlock('one')}- Mine.\n`.repeat(20_000);
+  expect(withoutBlock(copies)).toEqual({ text: '- Mine.\n'.repeat(20_000), block: 'one' });
+});

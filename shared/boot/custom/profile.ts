@@ -67,7 +67,11 @@ function turnOf(custom: Custom, source: BootSource, name: string, left: number):
 function boot(custom: Custom, source: BootSource, session: Session): Boot {
   const paths = Object.keys(source.files).toSorted();
   const tried = new Set(
-    custom.files.flatMap((entry) => (isGlob(entry) ? paths.filter((path) => picomatch.isMatch(path, entry)) : entry)),
+    custom.files.flatMap((entry) => {
+      if (!isGlob(entry)) return entry;
+      const matches = picomatch(entry);
+      return paths.filter((path) => matches(path));
+    }),
   );
   const total = limitIn(custom, source.settings, 'totalLimit');
   let spent = 0;

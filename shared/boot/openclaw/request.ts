@@ -25,26 +25,26 @@ const FOLLOWERS = [
 /** One release puts this among the lines above the files. It is about the workspace's text, and not of it. */
 const WARNING = /^⚠ Bootstrap truncation warning:\n(?:- .*\n)*/m;
 
-const lineAt = (text: string, from: number): string => text.slice(from).split('\n', 1).join('');
+const lineFrom = (text: string, from: number): string => text.slice(from).split('\n', 1).join('');
 
 /** A file may use the runtime's headings too. One is the file's own if the file goes on from it in the same words. */
 function endOfFiles(text: string, { workspace, read }: Workspace): number {
   const lastFile = text.lastIndexOf(`\n## ${workspace}/`);
-  const source = lastFile < 0 ? '' : (read(lineAt(text, lastFile + '\n## '.length)) ?? '').replaceAll('\r\n', '\n');
+  const source = lastFile < 0 ? '' : (read(lineFrom(text, lastFile + '\n## '.length)) ?? '').replaceAll('\r\n', '\n');
   const ends = FOLLOWERS.flatMap((heading) => {
     const at = text.lastIndexOf(`\n${heading}\n`);
-    return at > lastFile && !source.includes(`${heading}\n${lineAt(text, at + heading.length + 2)}`) ? [at] : [];
+    return at > lastFile && !source.includes(`${heading}\n${lineFrom(text, at + heading.length + 2)}`) ? [at] : [];
   });
   return Math.min(text.length, ...ends);
 }
 
 function section(text: string, host: Workspace): Sent {
   // Files are trimmed, so any blank lines before the next section are the runtime's.
-  const whole = text.slice(0, endOfFiles(text, host)).replace(/\n+$/, '');
+  const whole = text.slice(0, endOfFiles(text, host)).replace(/(?<!\n)\n+$/, '');
   const heading = `\n## ${host.workspace}/`;
   const [above = '', ...entries] = whole.split(heading);
   const files = entries.map((entry): SentFile => {
-    const name = lineAt(entry, 0);
+    const name = lineFrom(entry, 0);
     return { name, injected: entry.slice(name.length + 1) };
   });
   return { prompt: `${`${above}\n`.replace(WARNING, '').slice(0, -1)}${whole.slice(above.length)}\n`, files };

@@ -1,13 +1,15 @@
 import picomatch from 'picomatch/posix.js';
 import { baseName } from '../../files/paths.ts';
+import { memoised } from '../../memoised.ts';
 import { SESSION_NAMES, type BootSource, type Session } from '../boot.ts';
 import type { BootSettings } from '../settings.ts';
 import type { Release } from './releases.ts';
 
-function matcherFor(glob: string): (path: string) => boolean {
+/** Kept, since every file of a workspace is held against the same few globs. */
+const matcherFor = memoised((glob: string) => {
   const matches = picomatch(glob.replace(/^\.\//, ''));
-  return (path) => matches(path);
-}
+  return (path: string): boolean => matches(path);
+});
 
 export const isExtraFile = (path: string, settings: BootSettings): boolean =>
   (settings.extraFiles ?? []).some((glob) => matcherFor(glob)(path));
