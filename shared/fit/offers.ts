@@ -2,6 +2,7 @@ import { LIMIT_KINDS, type BootFile } from '../boot/boot.ts';
 import { doubtOf } from '../boot/runtimes.ts';
 import { shiftsBetween, type Booted } from '../boot/shifts.ts';
 import type { Subject } from '../boot/subject.ts';
+import { SHARED_FOLDER } from '../fleet/layout.ts';
 import { memoised } from '../memoised.ts';
 import { isBroken, pinStates } from '../pins/check.ts';
 import { differenceOf, type FileDifference } from '../review/difference.ts';
@@ -16,7 +17,7 @@ export interface Result extends Pick<BootFile, 'status' | 'survival'> {
   readonly tokens: number;
 }
 
-/** A fix that has been tried on the boot. Its id holds while it would do just the same. */
+/** A fix that has been tried on the boot. Its id holds while it would do just the same, to the same texts. */
 export interface Offer extends Idea {
   readonly id: string;
   readonly result: Result;
@@ -40,6 +41,19 @@ const resultOf = ({ file, pins, boot }: Trial): Result => ({
 });
 
 const bootedIn = ({ boot, forecast }: Trial): Booted => ({ boot, files: forecast.source.files });
+
+/** Different texts can have one result, as when a further repeat is dropped too, so the texts that it was made for count. */
+function idOf({ texts }: Task, { kind, change }: Idea): string {
+  const paths = [
+    ...Object.keys(change.drafts ?? {}),
+    ...Object.keys(change.blockModes ?? {}).map((name) => SHARED_FOLDER + name),
+  ];
+  return shortHash(
+    kind,
+    change,
+    paths.map((path) => texts[path]),
+  );
+}
 
 function differencesOf(task: Task, { change }: Idea, now: Trial, next: Trial): FileDifference[] {
   const { blockFile } = now.forecast.profile;
@@ -69,7 +83,7 @@ export function offersFor(task: Task, others: readonly Subject[]): { now: Result
       {
         ...idea,
         detail: [idea.detail, ...doubtOf(profile)].join(' '),
-        id: shortHash(idea.kind, idea.change),
+        id: idOf(task, idea),
         result,
         newlyCut: shiftsBetween(bootedIn(now), bootedIn(next)).flatMap(({ lost }) => lost),
         differences: differencesOf(task, idea, now, next),

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import fc from 'fast-check';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
+import { Fleet } from '../../core/fleet/fleet.ts';
 import { movedOut, repeatsIn, withOnTop, without } from '../../shared/fit/moves.ts';
 import { entryPartsOf, sectionsOf } from '../../shared/fit/parts.ts';
 import { readTree, writeTree } from '../support/sandbox.ts';
@@ -94,11 +95,38 @@ test('raising shows the config line, changes nothing, and is not offered for a f
   expect((await world.offers('USER.md')).map(({ kind }) => kind)).toEqual(['move-out']);
 });
 
-test('an offer made for other text is refused', async () => {
-  const world = await fleetWith({ 'MEMORY.md': LONG_MEMORY });
-  const offer = await world.offer('MEMORY.md', 'move-out');
-  world.edit('fleet/agents/ops/MEMORY.md', (text) => `${text}- One more.\n`);
-  await expect(world.apply('MEMORY.md', offer)).rejects.toMatchObject({ kind: 'outdated' });
+describe('a fix for a file that has changed is refused, and writes nothing', () => {
+  const MEMORY = 'fleet/agents/ops/MEMORY.md';
+  const REPEATING = topics(1, 15) + topics(3, 9);
+
+  test.each([
+    ['move-out', 'MEMORY.md', { [MEMORY]: `${REPEATING}- One more.\n` }],
+    ['move-out', 'MEMORY.md', { 'fleet/agents/ops/memory/memory-details.md': '- Written meanwhile.\n' }],
+    ['drop-repeats', 'MEMORY.md', { [MEMORY]: REPEATING + topics(1, 1) }],
+    ['pointer', 'AGENTS.md', { 'fleet/shared/foundation.md': `${topics(31, 34)}- One more.\n` }],
+  ])('%s in %s, case %#', async (kind, file, edits) => {
+    const world = await fleetWith({ 'MEMORY.md': REPEATING, 'AGENTS.md': topics(1, 17) });
+    world.write({ 'fleet/shared/foundation.md': topics(31, 34) });
+    const offer = await world.offer(file, kind);
+    world.write(edits);
+    const state = () => [readTree(world.path('fleet/agents')), world.read('fleet/steward.yaml')];
+    const before = state();
+    await expect(world.apply(file, offer)).rejects.toMatchObject({ kind: 'outdated' });
+    expect(state()).toEqual(before);
+  });
+
+  test('even if it changes after the fix was worked out again', async () => {
+    const world = await fleetWith({ 'MEMORY.md': REPEATING });
+    const offer = await world.offer('MEMORY.md', 'move-out');
+    const edit = Fleet.edit.bind(Fleet);
+    vi.spyOn(Fleet, 'edit').mockImplementationOnce((...given) => {
+      world.edit(MEMORY, (text) => `${text}- One more.\n`);
+      return edit(...given);
+    });
+    await expect(world.apply('MEMORY.md', offer)).rejects.toMatchObject({ kind: 'outdated' });
+    expect(world.read(MEMORY)).toBe(`${REPEATING}- One more.\n`);
+    expect(fs.existsSync(world.path('fleet/agents/ops/memory/memory-details.md'))).toBe(false);
+  });
 });
 
 test('in a plain folder a flat list loses entries to a memory file, and is put back byte for byte', async () => {
