@@ -18,9 +18,6 @@ const subjectOf = (fleet: Fleet, { standing }: Agent): AgentSubject =>
 export const faultsFor = (fleet: Fleet, agent: Agent): Fault[] =>
   faultsOf(subjectOf(fleet, agent), unsentFor(agent.standing, fleet));
 
-export const pinsFor = (fleet: Fleet, agent: Agent): (PinState & { readonly agent: string })[] =>
-  pinStates(subjectOf(fleet, agent)).map((state) => ({ agent: agent.standing.name, ...state }));
-
 /** An agent whose machine reports another version than steward.yaml has, and what that costs it. */
 export interface VersionChange {
   readonly agent: string;
@@ -30,15 +27,33 @@ export interface VersionChange {
   readonly faults: readonly string[];
 }
 
-export function versionChangesIn(fleet: Fleet, agents: readonly Agent[]): VersionChange[] {
-  return agents.flatMap((agent) => {
-    const [subject, { name }] = [subjectOf(fleet, agent), agent.standing];
-    const change = versionChangeOf(subject);
-    if (!change) return [];
-    const { lost } = upgradeOf(subject, { ...change, session: 'main', migrate: true });
-    const faults = pinStates(subject).flatMap((state) => (isBroken(state) ? pinFault(name, state) : []));
-    return { agent: name, ...change, lost, faults };
-  });
+function versionChangesOf(subject: AgentSubject, pins?: readonly PinState[]): VersionChange[] {
+  const change = versionChangeOf(subject);
+  if (!change) return [];
+  const agent = subject.standing.name;
+  const { lost } = upgradeOf(subject, { ...change, session: 'main', migrate: true });
+  const faults = (pins ?? pinStates(subject)).filter(isBroken).map((state) => pinFault(agent, state));
+  return [{ agent, ...change, lost, faults }];
+}
+
+export const versionChangesIn = (fleet: Fleet, agents: readonly Agent[]): VersionChange[] =>
+  agents.flatMap((agent) => versionChangesOf(subjectOf(fleet, agent)));
+
+interface AgentCheck {
+  readonly faults: readonly Fault[];
+  readonly pins: readonly (PinState & { readonly agent: string })[];
+  readonly versionChanges: readonly VersionChange[];
+}
+
+/** All three rest on the pins' states, which take a boot for each kind of session. */
+export function checkAgent(fleet: Fleet, agent: Agent): AgentCheck {
+  const subject = subjectOf(fleet, agent);
+  const pins = pinStates(subject);
+  return {
+    faults: faultsOf(subject, unsentFor(agent.standing, fleet), pins),
+    pins: pins.map((state) => ({ agent: agent.standing.name, ...state })),
+    versionChanges: versionChangesOf(subject, pins),
+  };
 }
 
 /** The mistakes in constraints.md, and its examples that fail. They stop a deployment to any agent. */

@@ -19,7 +19,7 @@ import { loadAgents } from '../sync/agent.ts';
 import { pull } from '../sync/pull.ts';
 import { actionsFrom, type Action } from './actions.ts';
 import { addAgent, checkAgentName, type NewAgent } from './add-agent.ts';
-import { constraintFaults, faultsFor, pinsFor, unknownAgentNotes, versionChangesIn } from './check.ts';
+import { checkAgent, constraintFaults, unknownAgentNotes } from './check.ts';
 import { cloneFleet } from './clone.ts';
 import { createFleet, prepareRemote } from './create.ts';
 import { Fleet, isFleet } from './fleet.ts';
@@ -138,18 +138,19 @@ export const fleetCommands = {
   'fleet.check': command(z.object({ root }), async (context, input) => {
     const fleet = Fleet.read(context, input.root);
     const agents = await loadAgents(fleet);
+    const checks = agents.map((agent) => checkAgent(fleet, agent));
     return {
       problems: [
         ...(await undeployedSecrets(fleet, agents)).map((secret): Partial<Fault> & { message: string } => ({
           message: `${secretNote(secret)} ${falseAlarmHint([secret])}`,
         })),
         ...constraintFaults(fleet).map((message): Partial<Fault> & { message: string } => ({ message })),
-        ...agents.flatMap((agent) => faultsFor(fleet, agent)),
+        ...checks.flatMap(({ faults }) => faults),
       ],
       warnings: unknownAgentNotes(fleet),
       constraints: parseConstraints(fleet.files[CONSTRAINTS_FILE] ?? '').length,
-      pins: agents.flatMap((agent) => pinsFor(fleet, agent)),
-      versionChanges: versionChangesIn(fleet, agents),
+      pins: checks.flatMap(({ pins }) => pins),
+      versionChanges: checks.flatMap(({ versionChanges }) => versionChanges),
     };
   }),
 

@@ -54,7 +54,7 @@ export interface Fault {
 }
 
 /** What should stop a deployment to this agent, unless the steward overrides it. */
-export function faultsOf(subject: AgentSubject, { deployment, rendering }: Unsent): Fault[] {
+export function faultsOf(subject: AgentSubject, { deployment, rendering }: Unsent, pins = pinStates(subject)): Fault[] {
   const { name, config, expected } = subject.standing;
   const faults = Object.entries(editsBetween(deployment.base, deployment.approved)).flatMap(([path, text]) =>
     hasConflictMarkers(text ?? '') && !hasConflictMarkers(deployment.base[path] ?? '')
@@ -78,8 +78,6 @@ export function faultsOf(subject: AgentSubject, { deployment, rendering }: Unsen
   faults.push(...blockFaults(name, forecastOf(subject)));
   return [
     ...faults.map((message) => ({ agent: name, message })),
-    ...pinStates(subject)
-      .filter(isBroken)
-      .map((state) => ({ agent: name, message: pinFault(name, state), file: state.file })),
+    ...pins.filter(isBroken).map((state) => ({ agent: name, message: pinFault(name, state), file: state.file })),
   ];
 }
