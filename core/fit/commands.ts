@@ -7,7 +7,7 @@ import { StewardError } from '../../shared/errors.ts';
 import { offersFor, type Offer, type Result } from '../../shared/fit/offers.ts';
 import { withSetting } from '../../shared/fleet/config-edit.ts';
 import { CONFIG_FILE } from '../../shared/fleet/layout.ts';
-import { pinnedFile, pinStates } from '../../shared/pins/check.ts';
+import { noSuchFile, pinnedFile, pinStates } from '../../shared/pins/check.ts';
 import { sameLines } from '../../shared/text/units.ts';
 import { command } from '../command.ts';
 import { act, type Step } from '../files/act.ts';
@@ -38,12 +38,7 @@ function offersIn({ members, texts }: Members, { agent, file, session }: z.infer
   const forecast = forecastOf(subject, { owedMade: true });
   checkSession(forecast.profile, session);
   const named = file === undefined ? undefined : pinnedFile(forecast, file);
-  if (file !== undefined && named === undefined)
-    throw new StewardError(
-      'missing',
-      `${agent} has no file called ${file}.`,
-      `\`steward preview ${agent}\` lists its files.`,
-    );
+  if (file !== undefined && named === undefined) throw noSuchFile(agent, file);
   const troubled = [
     ...pinStates(subject).flatMap((state) => (state.status === 'cut' ? (state.file ?? []) : [])),
     ...bootOf(forecast, session).files.flatMap((each) => (isLosing(each) ? each.name : [])),

@@ -7,7 +7,7 @@ import { StewardError, sure } from '../../shared/errors.ts';
 import { withItem } from '../../shared/fleet/config-edit.ts';
 import { agentConfig } from '../../shared/fleet/config.ts';
 import { CONFIG_FILE } from '../../shared/fleet/layout.ts';
-import { pinnedFile, pinStates } from '../../shared/pins/check.ts';
+import { noSuchFile, pinnedFile, pinStates } from '../../shared/pins/check.ts';
 import { copiesOf, inWholeWords } from '../../shared/pins/locate.ts';
 import { labelOf, pinSchema, type Pin } from '../../shared/pins/pin.ts';
 import { squeeze } from '../../shared/text/wording.ts';
@@ -40,12 +40,7 @@ function pinIn(forecast: Forecast, agent: string, given: Pin): Pin {
   for (const session of given.sessions) checkSession(forecast.profile, session);
   const named = [fileNamed(forecast, given.file), ...ROOTS.map((root) => `${root}/${given.file}`)];
   const files = named.filter((file) => file !== undefined).filter((file) => Object.hasOwn(forecast.source.files, file));
-  if (files.length === 0)
-    throw new StewardError(
-      'missing',
-      `${agent} has no file called ${given.file}.`,
-      `\`steward preview ${agent}\` lists its files.`,
-    );
+  if (files.length === 0) throw noSuchFile(agent, given.file);
   const [text, section] = [given.text, given.section].map((words) => words && squeeze(words));
   const pins = files.map((file) => ({
     file,

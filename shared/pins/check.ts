@@ -4,7 +4,7 @@ import { bootOf, forecastOf, type Forecast, type ForecastOptions } from '../boot
 import { ROOTS } from '../boot/host.ts';
 import { doubtOf, titleOf } from '../boot/runtimes.ts';
 import type { Subject } from '../boot/subject.ts';
-import { sure } from '../errors.ts';
+import { StewardError, sure } from '../errors.ts';
 import { memoised, oncePer } from '../memoised.ts';
 import type { Range } from '../text/lines.ts';
 import { wordsOf } from '../text/markdown.ts';
@@ -41,6 +41,9 @@ export const isBroken = ({ status }: PinState): boolean => status === 'cut' || s
 export const pinnedFile = ({ source }: Forecast, file: string): string | undefined =>
   [file, ...ROOTS.toReversed().map((root) => `${root}/${file}`)].find((name) => Object.hasOwn(source.files, name));
 
+export const noSuchFile = (agent: string, file: string): StewardError =>
+  new StewardError('missing', `${agent} has no file called ${file}.`, `\`steward preview ${agent}\` lists its files.`);
+
 function fateOfPassage(forecast: Forecast, boot: Boot, file: string, passage: Passage): Fate {
   const fates = passage.map((range) => fateOf(forecast, boot, file, range)).toSorted(byArrival);
   // A comment within a section was never meant for the agent.
@@ -56,7 +59,10 @@ const approvedTextsOf = oncePer(({ approved = {}, block }: Forecast) => [
 
 /** Whether a line stands in any approved file, or in the boot block, which is made of them. */
 function isApprovedIn(forecast: Forecast, text: string, line: Range | undefined): boolean {
-  const words = folded(wordsOf(text.slice(line?.from, line?.to)));
+  const written = text.slice(line?.from, line?.to);
+  // It mostly stands there to the letter, which spares folding every file.
+  if (Object.values(forecast.approved ?? {}).some((approved) => approved.includes(written))) return true;
+  const words = folded(wordsOf(written));
   return approvedTextsOf(forecast).some((approved) => approved.includes(words));
 }
 

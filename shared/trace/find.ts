@@ -1,5 +1,5 @@
 // Finds a phrase as a person remembers it: case, spacing, line wraps, emphasis and the shape of quotes do not matter.
-import { once } from '../memoised.ts';
+import { once, recent } from '../memoised.ts';
 import type { Range } from '../text/lines.ts';
 
 /** The marks of a block quote stand in the middle of a sentence that wraps. */
@@ -14,15 +14,16 @@ const plain = (text: string): string =>
 
 export const folded = (text: string): string => plain(text.replace(IGNORED, ''));
 
-/** For each unit of the folded text, where its character starts in `text`. */
-function offsetsIn(text: string): number[] {
+/** For each of the `size` units of the folded text, where its character starts in `text`. */
+function offsetsIn(text: string, size: number): Uint32Array {
   const blanked = text.replace(IGNORED, (ignored) => ' '.repeat(ignored.length));
-  const offsets: number[] = [];
-  let at = 0;
-  for (const character of blanked) {
-    const size = character === ' ' ? 0 : character < '\x80' ? 1 : plain(character).length;
-    for (let unit = 0; unit < size; unit++) offsets.push(at);
-    at += character.length;
+  const offsets = new Uint32Array(size);
+  let filled = 0;
+  for (let at = 0; at < blanked.length; at++) {
+    const code = blanked.codePointAt(at) ?? 0;
+    const units = code === 0x20 ? 0 : code < 0x80 ? 1 : plain(String.fromCodePoint(code)).length;
+    for (let unit = 0; unit < units; unit++) offsets[filled++] = at;
+    if (code > 0xffff) at++;
   }
   return offsets;
 }
@@ -30,7 +31,7 @@ function offsetsIn(text: string): number[] {
 /** For many phrases in one text, which is folded only once. It finds the first `most` places of each. */
 export function finderIn(text: string): (phrase: string, most?: number) => Range[] {
   const haystack = folded(text);
-  const offsetsOnce = once(() => offsetsIn(text));
+  const offsetsOnce = once(() => offsetsIn(text, haystack.length));
   return (phrase, most = Infinity) => {
     const needle = folded(phrase);
     const found: Range[] = [];
@@ -45,4 +46,7 @@ export function finderIn(text: string): (phrase: string, most?: number) => Range
   };
 }
 
-export const occurrences = (text: string, phrase: string): Range[] => finderIn(text)(phrase);
+/** Each of a file's pins is looked for in the same text, and then in the same prompt. */
+const recentFinder = recent(4, finderIn);
+
+export const occurrences = (text: string, phrase: string): Range[] => recentFinder(text)(phrase);
