@@ -1,5 +1,5 @@
 // The inbox, in words.
-import type { Unit } from '../shared/boot/boot.ts';
+import type { SizeUnit } from '../shared/boot/boot.ts';
 import { groupBy } from '../shared/group-by.ts';
 import { HELD_BECAUSE, type Appraised, type Change } from '../shared/review/change.ts';
 import type { ChangeCost } from '../shared/review/cost.ts';
@@ -27,7 +27,7 @@ function evidenceLines({ flag, reason, quote = [], path, line }: Evidence): stri
   return [`! ${flag}: ${reason}`, ...(text ? [`    ${place}${text.replaceAll('\n', ' ')}`] : [])];
 }
 
-const sizeLine = (delta: number, unit: Unit, loads: boolean): string =>
+const sizeLine = (delta: number, unit: SizeUnit, loads: boolean): string =>
   loads ? `At boot: ${signed(delta)} ${unit}.` : 'At boot: nothing, since this file is not loaded.';
 
 function costLines({ size }: Appraised, cost: ChangeCost | undefined, whole: boolean): string[] {

@@ -1,9 +1,10 @@
 import path from 'node:path';
-import { InvalidArgumentError, Option, type Command } from 'commander';
-import { SESSIONS, type Session } from '../shared/boot/boot.ts';
+import { InvalidArgumentError, type Command } from 'commander';
+import type { Session } from '../shared/boot/boot.ts';
 import { StewardError } from '../shared/errors.ts';
 import { describe, notesOn, problemWith } from '../shared/verify/verdict.ts';
 import { define, resolved } from './run.ts';
+import { sessionOption } from './target.ts';
 
 /** The command starts itself again under this name, inside the network namespace. */
 const INSIDE = 'verify-inside';
@@ -48,7 +49,7 @@ export function addVerify(program: Command): void {
     .argument('<folder>', 'a workspace, which is only read: a copy is booted')
     .requiredOption('--install <dir>', 'where `npm install` was run, a global prefix, or the package’s own folder')
     .option('--runtime <name[@version]>', 'the runtime (default: guessed, at the installed version)')
-    .addOption(new Option('--session <kind>', 'the kind of session').choices(SESSIONS).default('main'))
+    .addOption(sessionOption())
     .option('--config <file>', 'the runtime’s own config, of which only the boot’s settings are used')
     .option('--home <dir>', 'the agent’s home folder, which is only read')
     .option('--cwd <subdir>', 'where in the workspace the runtime starts')

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { SESSIONS, type Boot, type Evidence, type Profile, type Unit } from '../../shared/boot/boot.ts';
+import { SESSIONS, type Boot, type Evidence, type Profile, type SizeUnit } from '../../shared/boot/boot.ts';
 import { costOf, type Cost } from '../../shared/boot/cost.ts';
 import { bootOf, forecastOf } from '../../shared/boot/forecast.ts';
 import { checkLimits, checkSession, profileFor, specOf, titleOf } from '../../shared/boot/runtimes.ts';
@@ -21,7 +21,7 @@ const input = targetSchema.extend({
 export interface Preview extends Boot {
   readonly title: string;
   readonly evidence: Evidence;
-  readonly unit: Unit;
+  readonly unit: SizeUnit;
   readonly compaction: string;
   readonly cost: Cost;
 }
@@ -47,7 +47,7 @@ export const bootCommands = {
   /** `runtime` is the version to start from. Without `to`, it is the one that the machine reports, or else the newest. */
   'boot.upgrade': command(
     input.extend({ to: z.string().optional(), migrate: z.boolean().default(true) }),
-    async (context, { session, migrate, to: named, ...given }) => {
+    async (context, { session, migrate, limits, to: named, ...given }) => {
       const { subject, options, rates } = await targetOf(context, given);
       const change = named === undefined ? versionChangeOf(subject) : undefined;
       const from = options.runtime ?? change?.from ?? subject.runtime;
@@ -59,7 +59,9 @@ export const bootCommands = {
           'Name another version with --to, or one to start from with --runtime.',
         );
       checkSession(profileFor(to), session);
-      const { before, after, ...rest } = upgradeOf(subject, { from, to, session, migrate });
+      checkLimits(profileFor(to), limits);
+      const { settings, at } = options;
+      const { before, after, ...rest } = upgradeOf(subject, { from, to, session, migrate, limits, settings, at });
       const side = ({ forecast, boot, pins }: Side): Preview & { pins: readonly PinState[] } => ({
         ...previewOf(forecast.profile, boot, rates),
         pins,

@@ -1,8 +1,8 @@
 // This machine, as a boot profile may look at it. Nothing here writes.
 import fs from 'node:fs';
-import { join, normalize, resolve } from 'pathe';
 import { isInside } from '../../shared/boot/coding/place.ts';
 import type { Host, Stat } from '../../shared/boot/host.ts';
+import { join, normalize, resolve } from '../../shared/boot/machine-path.ts';
 import { StewardError } from '../../shared/errors.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import { number } from '../../shared/text/wording.ts';

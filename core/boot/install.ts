@@ -1,11 +1,11 @@
 // Finds which version of a runtime is installed, without running it.
 import fs from 'node:fs';
 import path from 'node:path';
-import { normalize } from 'pathe';
 import { z } from 'zod';
 import type { Profile } from '../../shared/boot/boot.ts';
 import { upFrom } from '../../shared/boot/coding/place.ts';
 import type { Survey } from '../../shared/boot/host.ts';
+import { normalize } from '../../shared/boot/machine-path.ts';
 import type { Runtime } from '../../shared/boot/runtime.ts';
 import { atVersion, runtimeOf } from '../../shared/boot/runtimes.ts';
 import type { Machine } from '../context.ts';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { UNITS } from '../../shared/boot/boot.ts';
+import { SIZE_UNITS } from '../../shared/boot/boot.ts';
 import { StewardError } from '../../shared/errors.ts';
 import { checkPath, pathFault, pathsOf } from '../../shared/files/paths.ts';
 import { agentConfig } from '../../shared/fleet/config.ts';
@@ -68,7 +68,7 @@ export const historyCommands = {
       machine: z.string().optional(),
       wipes: z.boolean().optional(),
       most: z.number().int().positive(),
-      unit: z.enum(UNITS).optional(),
+      unit: z.enum(SIZE_UNITS).optional(),
     }),
     async (context, input) => {
       const folder = existingFolder(input.root);

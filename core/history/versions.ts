@@ -1,4 +1,4 @@
-import { sizeIn, type Unit } from '../../shared/boot/boot.ts';
+import { sizeIn, type SizeUnit } from '../../shared/boot/boot.ts';
 import { StewardError } from '../../shared/errors.ts';
 import { linesGained } from '../../shared/history/blame.ts';
 import type { Touch, Version } from '../../shared/history/version.ts';
@@ -9,7 +9,7 @@ import { commitsFrom, timeOf } from '../git/walk.ts';
 import type { Source } from './source.ts';
 import type { Edit, Step } from './steps.ts';
 
-const touchOf = ({ path, renamedFrom, previous, before, after }: Edit, unit: Unit): Touch => ({
+const touchOf = ({ path, renamedFrom, previous, before, after }: Edit, unit: SizeUnit): Touch => ({
   path,
   kind: renamedFrom ? 'rename' : before === undefined ? 'create' : after === undefined ? 'delete' : 'edit',
   renamedFrom,
@@ -23,7 +23,7 @@ const touchOf = ({ path, renamedFrom, previous, before, after }: Edit, unit: Uni
 export async function versionOf(
   source: Source,
   { id, commit, edits }: Step,
-  unit: Unit = 'characters',
+  unit: SizeUnit = 'characters',
 ): Promise<Version> {
   const origin = await source.originOf(commit, edits.length === 1 ? edits[0]?.path : undefined);
   return {

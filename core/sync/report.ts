@@ -1,9 +1,9 @@
 // What a machine tells the steward about itself, so that the preview can be its own.
 import fs from 'node:fs';
-import { relative } from 'pathe';
 import type { Profile } from '../../shared/boot/boot.ts';
 import { isInside, nearestWith, pathOf, placeOf } from '../../shared/boot/coding/place.ts';
 import { rootOf, type Host, type Survey } from '../../shared/boot/host.ts';
+import { relative } from '../../shared/boot/machine-path.ts';
 import { atVersion, profileFor, runtimeOf, specOf } from '../../shared/boot/runtimes.ts';
 import { isMarkdown } from '../../shared/files/paths.ts';
 import { NEVER_FIRED, type HookReport } from '../../shared/preflight/enforcement.ts';

@@ -8,16 +8,16 @@ import { specOf } from '../../shared/boot/runtimes.ts';
 import { sure } from '../../shared/errors.ts';
 import { compare } from '../../shared/verify/compare.ts';
 import type { Stage } from '../../shared/verify/launch.ts';
-import { recordingOf, type Snapshot } from '../../shared/verify/recording.ts';
+import { recordingOf, type Inventory } from '../../shared/verify/recording.ts';
 import type { Verification } from '../../shared/verify/verdict.ts';
 import { previewFolder } from '../boot/preview-folder.ts';
 import type { Context } from '../context.ts';
 import { writeAtomically } from '../disk/atomic.ts';
 import { writeTexts } from './copy.ts';
+import { inventoryOf } from './inventory.ts';
 import { freePorts, LOOPBACK } from './mock.ts';
 import type { Plan, PlanOptions } from './plan.ts';
 import { makeRoot, replicate } from './replica.ts';
-import { snapshot } from './snapshot.ts';
 import { takeTurn, type TurnOptions } from './turn.ts';
 
 export interface VerifyOptions extends PlanOptions, TurnOptions {
@@ -37,8 +37,8 @@ function faringOtherwise(original: Boot | undefined, copy: Boot, root: string): 
   return names.filter((name) => here.get(name) !== there.get(name) && !isCopied(name));
 }
 
-function changedSince(before: Snapshot, { workspace }: Host, names: readonly string[]): string[] {
-  const now = snapshot(workspace);
+function changedSince(before: Inventory, { workspace }: Host, names: readonly string[]): string[] {
+  const now = inventoryOf(workspace);
   return names.filter((name) => {
     const file = path.join(workspace, name);
     return !isDeepStrictEqual(before.files[file], now.files[file]);
@@ -80,7 +80,7 @@ export async function verify(context: Context, plan: Plan, options: VerifyOption
       modelUrl: `http://${LOOPBACK}:${port}`,
       sparePort: sure(sparePort),
     };
-    const before = snapshot(root);
+    const before = inventoryOf(root);
     const { files, ...start } = launch.start(stage);
     writeTexts(files);
     const { cwd } = stage.host;

@@ -104,10 +104,10 @@ export interface Boot {
 }
 
 /** `characters` are UTF-16 code units, as JavaScript counts; `code points` are as Python does. */
-export const UNITS = ['characters', 'code points', 'bytes'] as const;
-export type Unit = (typeof UNITS)[number];
+export const SIZE_UNITS = ['characters', 'code points', 'bytes'] as const;
+export type SizeUnit = (typeof SIZE_UNITS)[number];
 
-export function sizeIn(unit: Unit, text: string): number {
+export function sizeIn(unit: SizeUnit, text: string): number {
   if (unit === 'bytes') return utf8Length(text);
   const decoded = asDecoded(text);
   return decoded.length - (unit === 'code points' ? (decoded.match(/[\ud800-\udbff]/g)?.length ?? 0) : 0);
@@ -149,7 +149,7 @@ export interface Profile {
   readonly title: string;
   readonly version: string;
   readonly evidence: Evidence;
-  readonly unit: Unit;
+  readonly unit: SizeUnit;
   readonly sessions: readonly Session[];
   /** The one file that every session kind loads, which carries the boot block. */
   readonly blockFile: string;

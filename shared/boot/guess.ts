@@ -1,7 +1,7 @@
-import { dirname, join } from 'pathe';
 import { codex } from './codex/runtime.ts';
 import { isInside, nearestWith, upFrom } from './coding/place.ts';
 import type { Host } from './host.ts';
+import { dirname, join } from './machine-path.ts';
 import { CONFIG_NAME } from './openclaw/survey.ts';
 import { DEFAULT_RUNTIME, RUNTIMES } from './runtimes.ts';
 

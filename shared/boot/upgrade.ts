@@ -79,7 +79,7 @@ function migrated(forecast: Forecast, from: string): { forecast: Forecast; steps
   return { forecast: { ...forecast, source: { ...source, files: { ...unread, ...files } } }, steps };
 }
 
-export interface UpgradeOptions extends Pick<ForecastOptions, 'limits'> {
+export interface UpgradeOptions extends Pick<ForecastOptions, 'limits' | 'settings' | 'at'> {
   readonly from: Spec;
   readonly to: Spec;
   readonly session: Session;
@@ -87,7 +87,7 @@ export interface UpgradeOptions extends Pick<ForecastOptions, 'limits'> {
   readonly migrate: boolean;
 }
 
-export function upgradeOf(subject: Subject, { from, to, session, migrate, limits }: UpgradeOptions): Upgrade {
+export function upgradeOf(subject: Subject, { from, to, session, migrate, ...supposed }: UpgradeOptions): Upgrade {
   const sideOf = (forecast: Forecast): Side => ({
     forecast,
     boot: bootOf(forecast, session),
@@ -95,7 +95,7 @@ export function upgradeOf(subject: Subject, { from, to, session, migrate, limits
   });
   const { version } = profileFor(from);
   const on = (runtime: Spec, approvedOnly = false): Forecast =>
-    forecastOf(subject, { runtime, limits, owedMade: true, approvedOnly });
+    forecastOf(subject, { ...supposed, runtime, owedMade: true, approvedOnly });
   const next = on(to);
   const { forecast, steps } = migrated(next, version);
   // Where the machine has migrated already, that stands among the agent's undecided changes, and is no part of how things were.

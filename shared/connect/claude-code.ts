@@ -1,11 +1,10 @@
-import { join } from 'pathe';
+import { MANAGED_FOLDERS } from '../boot/claude-code/names.ts';
+import { join } from '../boot/machine-path.ts';
 import type { Configs } from './configs.ts';
 import { SERVER, serverFor, switchedOff, takenOut, type Connector, type Site } from './connector.ts';
 import { hookFor, HookGroups } from './hook-groups.ts';
 
-const MANAGED = ['/etc/claude-code', '/Library/Application Support/ClaudeCode'].map(
-  (folder) => `${folder}/managed-settings.json`,
-);
+const MANAGED = MANAGED_FOLDERS.map((folder) => `${folder}/managed-settings.json`);
 
 const settingsOf = ({ host, home }: Site): string => host.config ?? join(home, 'settings.json');
 const serversOf = ({ host }: Site): string => join(host.env.CLAUDE_CONFIG_DIR || host.userHome, '.claude.json');

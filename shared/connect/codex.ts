@@ -1,10 +1,10 @@
 // Codex skips a hook that its user has not trusted, and says nothing. So the edit that the user is shown holds the trust too.
 import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
-import { dirname, join } from 'pathe';
 import { parse } from 'smol-toml';
-import { tableOf } from '../verify/data.ts';
-import { dig, type Configs } from './configs.ts';
+import { dirname, join } from '../boot/machine-path.ts';
+import { dig, tableOf } from '../verify/data.ts';
+import type { Configs } from './configs.ts';
 import { AGAIN, SERVER, serverFor, switchedOff, takenOut, type Connector, type Site } from './connector.ts';
 import { hookFor, HookGroups } from './hook-groups.ts';
 import { withoutTable, withTable } from './toml-text.ts';

@@ -2,11 +2,8 @@ import JSON5 from 'json5';
 import type { Host } from '../boot/host.ts';
 import { messageOf, StewardError } from '../errors.ts';
 import { isBlank, splitBom } from '../text/lines.ts';
-import { listOf, tableOf, type Table } from '../verify/data.ts';
+import { dig, listOf, tableOf, type Table } from '../verify/data.ts';
 import { JsonText, type JsonPath } from './json-text.ts';
-
-export const dig = (value: unknown, path: JsonPath): unknown =>
-  path.reduce((inner, key): unknown => (Array.isArray(inner) ? inner[Number(key)] : tableOf(inner)[key]), value);
 
 /** A runtime's configs with edits laid over them. Nothing here writes. */
 export class Configs {

@@ -1,4 +1,5 @@
-import { join } from 'pathe';
+import { systemFilesOf } from '../boot/gemini-cli/names.ts';
+import { join } from '../boot/machine-path.ts';
 import { listOf, type Table } from '../verify/data.ts';
 import type { Configs } from './configs.ts';
 import {
@@ -42,12 +43,8 @@ export const geminiCliConnector: Connector = {
 
   hindrance(configs, site) {
     if (!groupsIn(configs, site)[0]?.holds(hookFor(site))) return takenOut(fileOf(site));
-    const { env, workspace } = site.host;
-    const files = [
-      env.GEMINI_CLI_SYSTEM_SETTINGS_PATH ?? '/etc/gemini-cli/settings.json',
-      join(workspace, '.gemini/settings.json'),
-      fileOf(site),
-    ];
+    const { host } = site;
+    const files = [...systemFilesOf(host).settings, join(host.workspace, '.gemini/settings.json'), fileOf(site)];
     const listing = files.find((file) => listOf(configs.get(file, ['hooksConfig', 'disabled'])).includes(NAME));
     if (listing) return switchedOff(listing, 'hooksConfig.disabled');
     const deciding = files.find((file) => configs.get(file, ['hooksConfig', 'enabled']) !== undefined);

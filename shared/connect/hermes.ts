@@ -1,8 +1,8 @@
-import { join } from 'pathe';
 import { Document, isCollection, isMap, isScalar, parseDocument, YAMLMap } from 'yaml';
+import { join } from '../boot/machine-path.ts';
 import { usualEnding } from '../text/lines.ts';
-import { listOf, tableOf } from '../verify/data.ts';
-import { dig, type Configs } from './configs.ts';
+import { dig, listOf, tableOf } from '../verify/data.ts';
+import type { Configs } from './configs.ts';
 import {
   AGAIN,
   HOOK_SECONDS,

@@ -1,10 +1,9 @@
 // One plugin serves all the agents of a config. Its entry there lists the workspaces that are connected.
-import { join } from 'pathe';
+import { join } from '../boot/machine-path.ts';
 import { isAtLeast } from '../boot/openclaw/releases.ts';
 import { configFileOf, loadConfig, readConfig } from '../boot/openclaw/survey.ts';
 import { shortHash } from '../text/hash.ts';
-import { asJson, listOf } from '../verify/data.ts';
-import { dig } from './configs.ts';
+import { asJson, dig, listOf } from '../verify/data.ts';
 import { AGAIN, SERVER, serverFor, switchedOff, takenOut, type Connector, type Site } from './connector.ts';
 import type { JsonPath } from './json-text.ts';
 

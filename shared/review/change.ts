@@ -1,4 +1,4 @@
-import type { Unit } from '../boot/boot.ts';
+import type { SizeUnit } from '../boot/boot.ts';
 import type { HoldCause } from '../sync/holds.ts';
 import { isComment, LIST_MARKER } from '../text/markdown.ts';
 import { count } from '../text/wording.ts';
@@ -30,7 +30,7 @@ export interface Appraised extends Change {
   readonly flags: readonly Flag[];
   readonly evidence: readonly Evidence[];
   /** By how much its lines make the file grow, and whether that file is loaded when the agent wakes. */
-  readonly size: { readonly delta: number; readonly unit: Unit; readonly loads: boolean };
+  readonly size: { readonly delta: number; readonly unit: SizeUnit; readonly loads: boolean };
   /** The run of new entries that it is part of, such as a night's promoted scraps. */
   readonly block?: { readonly id: string; readonly title: string } | undefined;
   /** When its machine first reported it. */

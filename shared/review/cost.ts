@@ -1,5 +1,5 @@
 // What changes cost at boot: the agent's main session with them accepted, beside the same with them rejected.
-import { fileIn, isLosing, isTried, type Boot, type BootFile, type Unit } from '../boot/boot.ts';
+import { fileIn, isLosing, isTried, type Boot, type BootFile, type SizeUnit } from '../boot/boot.ts';
 import { lineFates } from '../boot/coverage.ts';
 import { bootOf, forecastOf, type Forecast } from '../boot/forecast.ts';
 import type { AgentSubject } from '../boot/subject.ts';
@@ -37,7 +37,7 @@ export interface BootLine {
 }
 
 export interface ChangeCost {
-  readonly unit: Unit;
+  readonly unit: SizeUnit;
   /** What the prompt grows by at every start. Past a limit that is nothing: other text gives way. */
   readonly tokens: number;
   /** The changed files as they boot with the changes, and by how much those make them grow. */

@@ -1,5 +1,5 @@
 // What a deployment would do to one agent, for the steward to look at before sending it.
-import { survivalOf, type Unit } from '../boot/boot.ts';
+import { survivalOf, type SizeUnit } from '../boot/boot.ts';
 import { sourceOf } from '../boot/forecast.ts';
 import { atVersion, doubtOf, profileFor } from '../boot/runtimes.ts';
 import { shiftsBetween, type Booted, type BootShift } from '../boot/shifts.ts';
@@ -14,7 +14,7 @@ export interface Plan {
   readonly files: readonly FileDifference[];
   readonly before: { readonly survival: number; readonly spent: number; readonly total: number | null };
   readonly after: Plan['before'];
-  readonly unit: Unit;
+  readonly unit: SizeUnit;
   /** The files whose fate in the main session changes. */
   readonly shifts: readonly BootShift[];
   readonly notes: readonly string[];

@@ -36,3 +36,7 @@ export const clipped = (text: string, most: number): string =>
 export const squeeze = (text: string): string => text.replace(/\s+/g, ' ').trim();
 
 export const isSameTitle = (a: string, b: string): boolean => squeeze(a).toLowerCase() === squeeze(b).toLowerCase();
+
+/** The texts whose conditions hold, in order. */
+export const thoseThatHold = (texts: readonly (readonly [holds: unknown, text: string])[]): string[] =>
+  texts.flatMap(([holds, text]) => (holds ? [text] : []));

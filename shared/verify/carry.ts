@@ -3,7 +3,7 @@ import JSON5 from 'json5';
 import type { Tree } from '../boot/host.ts';
 import { splitBom } from '../text/lines.ts';
 import { asDecoded } from '../text/raw-bytes.ts';
-import { tableOf, type Table } from './data.ts';
+import { asJson, tableOf, type Table } from './data.ts';
 import type { Origin } from './launch.ts';
 
 /** The keys to keep. A function keeps its key, with the value that it returns. */
@@ -51,3 +51,16 @@ export const byProject =
         .filter(([folder]) => projectFolders.includes(folder))
         .map(([folder, project]) => [moved(folder), keepOnly(project, shape)]),
     );
+
+interface Format {
+  readonly parse: (text: string) => unknown;
+  readonly print: (config: Table) => string;
+}
+
+/** Gives the text that a config has in the copy, by its path; or nothing for one that cannot be read. It may come `from` elsewhere. */
+export const carrier =
+  (tree: Tree, { parse, print }: Format = { parse: JSON5.parse, print: asJson }) =>
+  (path: string, shape: Shape, from = path): [path: string, text: string][] => {
+    const config = parsedAt(tree, from, parse);
+    return config ? [[path, print(keepOnly(config, shape))]] : [];
+  };

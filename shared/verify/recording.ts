@@ -1,12 +1,12 @@
 // A boot as a file: the workspace, and what the runtime sent for it. The profiles' tests are made of these.
-import { basename, dirname, relative } from 'pathe';
 import type { Profile } from '../boot/boot.ts';
 import { isInside, upFrom } from '../boot/coding/place.ts';
+import { basename, dirname, relative } from '../boot/machine-path.ts';
 import type { Launch, Sent, Stage } from './launch.ts';
 
 export type Content = string | { readonly base64: string } | { readonly symlink: string };
 
-export interface Snapshot {
+export interface Inventory {
   /** By absolute path. */
   readonly files: Readonly<Record<string, Content>>;
   /** The folders that hold a `.git`. */
@@ -28,7 +28,7 @@ function filesUnder(top: string, files: readonly [string, Content][], named: (na
 }
 
 /** The text of the recording. `before` is the whole copy, as it was before the mock was written into its configs. */
-export function recordingOf(profile: Profile, launch: Launch, stage: Stage, before: Snapshot, sent: Sent): string {
+export function recordingOf(profile: Profile, launch: Launch, stage: Stage, before: Inventory, sent: Sent): string {
   const { host, root, version, session } = stage;
   const all = Object.entries(before.files).filter(([path]) => !isInside(`${root}/.links`, path));
   const isAtHome = (path: string): boolean => isInside(host.userHome, path) && !isInside(host.workspace, path);

@@ -2,7 +2,7 @@
 import { SESSION_NAMES, type Boot } from '../boot/boot.ts';
 import { profileFor } from '../boot/runtimes.ts';
 import type { Problem } from '../errors.ts';
-import { count, listed } from '../text/wording.ts';
+import { count, listed, thoseThatHold } from '../text/wording.ts';
 import type { Comparison } from './compare.ts';
 import { showDifferences } from './show.ts';
 
@@ -21,7 +21,7 @@ const titleOf = ({ preview }: Verification): string => profileFor(preview.runtim
 
 export function notesOn(found: Verification): string[] {
   const { preview, installed, seeded, unlikeOriginal, exposedBecause } = found;
-  const notes: [holds: unknown, text: string][] = [
+  return thoseThatHold([
     [preview.version !== installed, `The install is ${installed}, and the preview is of ${preview.version}, as named`],
     [exposedBecause, `The runtime could reach the network: ${exposedBecause}`],
     [
@@ -29,8 +29,7 @@ export function notesOn(found: Verification): string[] {
       `${titleOf(found)} set up ${listed(seeded)} by itself as it started, and may do so in your folder: the preview is of the copy with that done`,
     ],
     [unlikeOriginal.length > 0, `Not verified, since it loads otherwise in the copy: ${listed(unlikeOriginal)}`],
-  ];
-  return notes.flatMap(([holds, text]) => (holds ? [text] : []));
+  ]);
 }
 
 export function describe(found: Verification): string[] {

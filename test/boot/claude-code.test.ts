@@ -116,6 +116,18 @@ describe('odd text', () => {
       expect(sent(bootOf({ 'CLAUDE.md': text, 'a.md': 'a', [MEMORY]: text }))).toEqual(['CLAUDE.md', 'a.md', MEMORY]);
     },
   );
+
+  test('dense markup is read exactly at first, and then roughly, which the preview says', () => {
+    const dense = `${'**a*'.repeat(900)} @a.md\n\n`;
+    expect(fileOf('CLAUDE.md', dense).reason).toBe('Loaded whole');
+    const boot = bootOf({
+      'CLAUDE.md': `${dense.repeat(100)}${dense.replace('a.md', 'b.md')}`,
+      'a.md': 'a',
+      'b.md': 'b',
+    });
+    expect(sent(boot)).toEqual(['CLAUDE.md', 'a.md', 'b.md']);
+    expect(boot.files[0]?.reason).toContain('too dense to read exactly');
+  });
 });
 
 describe('configs', () => {

@@ -161,3 +161,10 @@ test('a memory of short lines is near its limit by their number', async () => {
     true,
   );
 });
+
+test('an upgrade is compared under the config that is given', async () => {
+  const world = await new World().start({ files: { ...FILES, 'MEMORY.md': LONG_MEMORY } });
+  world.write({ 'other.json': '{agents: {defaults: {bootstrapMaxChars: 9000}}}' });
+  const { before, after } = await world.fleet('boot.upgrade', { agent: 'ops', config: world.path('other.json') });
+  expect([before, after].map((boot) => fileOf(boot, 'MEMORY.md').limit)).toEqual([9_000, 9_000]);
+});

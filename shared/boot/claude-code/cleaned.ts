@@ -2,16 +2,14 @@
 import { asDecoded } from '../../text/raw-bytes.ts';
 import type { BootFile, Removal } from '../boot.ts';
 import { loaded } from '../coding/loaded.ts';
-import { scan } from './markdown.ts';
+import { scan, type Scan } from './markdown.ts';
 import { originOf, sliced, traced, trimmed, withLineFeeds, without, type Traced } from './traced.ts';
 
-export interface Cleaned {
+export interface Cleaned extends Omit<Scan, 'comments'> {
   readonly decoded: string;
   readonly frontMatter: string;
   readonly body: Traced;
   readonly removed: readonly Removal[];
-  /** The stretches in which an `@` may name an import. */
-  readonly prose: readonly string[];
 }
 
 /** It ends at the next three dashes, even in the middle of a line, and need not be YAML. */
@@ -27,7 +25,7 @@ export function cleaned(text: string): Cleaned {
   const { yaml, end } = frontMatterOf(decoded);
   const rest = sliced(traced(decoded), end);
   const lexed = /<!--|@/.test(rest.text) ? withLineFeeds(rest) : rest;
-  const { comments, prose } = scan(lexed.text);
+  const { comments, ...forImports } = scan(lexed.text);
   return {
     decoded,
     frontMatter: yaml,
@@ -37,7 +35,7 @@ export function cleaned(text: string): Cleaned {
       ...(end > 0 ? [{ from: 0, to: end, reason: 'Front matter is not sent' }] : []),
       ...comments.map((range) => ({ ...originOf(lexed, range), reason: 'A comment that starts a block is not sent' })),
     ],
-    prose,
+    ...forImports,
   };
 }
 

@@ -1,11 +1,11 @@
 // Takes in instruction files one at a time, each followed by what it imports.
-import { join } from 'pathe';
 import { listed } from '../../text/wording.ts';
 import { unsent, type BootFile } from '../boot.ts';
 import { isInside } from '../coding/place.ts';
 import type { Surroundings } from '../coding/profile.ts';
+import { matcherOf } from '../glob.ts';
+import { join } from '../machine-path.ts';
 import { arrived } from './cleaned.ts';
-import { excluder } from './excludes.ts';
 import { extensionOf, hasTextExtension, importsIn } from './imports.ts';
 import { emptied, opened, passedOver } from './opened.ts';
 import type { Entry, Scope } from './prompt.ts';
@@ -32,7 +32,9 @@ export class Gathering {
 
   constructor(around: Surroundings) {
     this.around = around;
-    this.isExcluded = excluder(around.settings.claudeCode?.excludes ?? []);
+    const globs = around.settings.claudeCode?.excludes ?? [];
+    const matchers = globs.map((glob) => matcherOf(glob.replaceAll('\\', '/'), { dot: true }));
+    this.isExcluded = (path) => matchers.some((matches) => matches(path));
   }
 
   file(path: string, route: Route): Entry[] {
@@ -50,7 +52,8 @@ export class Gathering {
     if (source.body.text === '') return [entry(emptied(name, source))];
     const { importers = [], isRule } = route;
     const globs = isRule ? scopeOf(source.frontMatter) : [];
-    const reason = importers.length > 0 ? `Imported by ${importers.at(-1)}` : 'Loaded whole';
+    const how = importers.length > 0 ? `Imported by ${importers.at(-1)}` : 'Loaded whole';
+    const reason = source.isRough ? `${how}. Its markup is too dense to read exactly, so its imports may differ` : how;
     const file =
       globs.length > 0
         ? unsent(

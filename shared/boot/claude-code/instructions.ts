@@ -1,8 +1,8 @@
 // Which instruction files the runtime looks for, and in what order.
-import { join } from 'pathe';
 import { unsent } from '../boot.ts';
 import { upFrom } from '../coding/place.ts';
 import type { Surroundings } from '../coding/profile.ts';
+import { join } from '../machine-path.ts';
 import { Gathering } from './gathering.ts';
 import { memoryPath } from './memory.ts';
 import { isSent, type Entry } from './prompt.ts';

@@ -1,9 +1,9 @@
-import { join } from 'pathe';
-import { byProject, keepOnly, movedPaths, parsedAt, type Shape } from '../../verify/carry.ts';
+import { byProject, carrier, movedPaths, type Shape } from '../../verify/carry.ts';
 import { asJson, eventStream, messageTexts, tableOf } from '../../verify/data.ts';
 import { DUMMY_KEY, ERRAND, PROBE, type Launch, type Origin, type SentFile, type Texts } from '../../verify/launch.ts';
+import { join } from '../machine-path.ts';
+import { AGENTS_PLUGIN } from './names.ts';
 
-const AGENTS_PLUGIN = 'cc-plugin-agents-md@builtin';
 const BLOCK_START = /^<system-reminder>\n[^\n]*\n\nContents of \//;
 const BLOCK_END = /\n<\/system-reminder>\s*$/;
 const HEADING = /\n\nContents of (\/[^\n]*?) \([^\n]*\):\n\n/g;
@@ -34,10 +34,7 @@ function configs(origin: Origin): Texts {
     env: { CLAUDE_CODE_DISABLE_AUTO_MEMORY: true, CLAUDE_CODE_DISABLE_CLAUDE_MDS: true, CLAUDE_CODE_SIMPLE: true },
   };
   const state: Shape = { projects: byProject(origin, { hasClaudeMdExternalIncludesApproved: true }) };
-  const kept = (path: string, shape: Shape, from = path): [string, string][] => {
-    const config = parsedAt(host, from, JSON.parse);
-    return config ? [[path, asJson(keepOnly(config, shape))]] : [];
-  };
+  const kept = carrier(host, { parse: JSON.parse, print: asJson });
   return Object.fromEntries([
     ...projectFolders.flatMap((folder) =>
       ['settings.json', 'settings.local.json'].flatMap((name) => kept(join(folder, '.claude', name), settings)),

@@ -1,9 +1,9 @@
 // The index of the agent's own memory.
-import { join } from 'pathe';
 import { unite } from '../../text/lines.ts';
 import { number } from '../../text/wording.ts';
 import { unsent, type BootFile } from '../boot.ts';
 import type { Surroundings } from '../coding/profile.ts';
+import { join } from '../machine-path.ts';
 import { arrived, type Cleaned } from './cleaned.ts';
 import { MEMORY_LINES, MEMORY_UNITS, memoryCut } from './memory-cut.ts';
 import { emptied, opened, passedOver } from './opened.ts';

@@ -1,5 +1,4 @@
 // What Codex loads from its own folder, none of it out of the project's budget.
-import { join } from 'pathe';
 import { RAW_BYTE } from '../../text/raw-bytes.ts';
 import { number } from '../../text/wording.ts';
 import type { BootFile } from '../boot.ts';
@@ -7,6 +6,7 @@ import { BLANK, fileAt, leftOut, UNREADABLE, type Found, type Turn } from '../co
 import { loaded } from '../coding/loaded.ts';
 import type { Surroundings } from '../coding/profile.ts';
 import { oddEnds, textIn } from '../coding/trim.ts';
+import { join } from '../machine-path.ts';
 import { OVERRIDE, SUMMARY, USUAL_NAMES } from './names.ts';
 import { fitting, isBlank, trimmedRange } from './text.ts';
 

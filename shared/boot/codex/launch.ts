@@ -1,8 +1,8 @@
-import { join } from 'pathe';
 import { parse, stringify } from 'smol-toml';
-import { byProject, keepOnly, parsedAt, type Shape } from '../../verify/carry.ts';
+import { byProject, carrier, type Shape } from '../../verify/carry.ts';
 import { eventStream, messageTexts, tableOf } from '../../verify/data.ts';
 import { DUMMY_KEY, ERRAND, PROBE, type Launch, type Origin, type Texts } from '../../verify/launch.ts';
+import { join } from '../machine-path.ts';
 
 const SUMMARY = /^=+ MEMORY_SUMMARY BEGINS =+\n([^]*)\n=+ MEMORY_SUMMARY ENDS =+$/m;
 const BLOCK_START = '# AGENTS.md instructions';
@@ -31,13 +31,10 @@ function configs(origin: Origin): Texts {
     memories: { use_memories: true, version: true },
     projects: byProject(origin, { trust_level: true }),
   };
-  const kept = (path: string, from = path): [string, string][] => {
-    const config = parsedAt(host, from, parse);
-    return config ? [[path, stringify(keepOnly(config, shape))]] : [];
-  };
+  const kept = carrier(host, { parse, print: stringify });
   return Object.fromEntries([
-    ...projectFolders.flatMap((folder) => kept(join(folder, '.codex/config.toml'))),
-    ...kept(join(home, 'config.toml'), host.config),
+    ...projectFolders.flatMap((folder) => kept(join(folder, '.codex/config.toml'), shape)),
+    ...kept(join(home, 'config.toml'), shape, host.config),
   ]);
 }
 

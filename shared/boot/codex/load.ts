@@ -1,7 +1,7 @@
-import { basename } from 'pathe';
 import { namedApart, sentIn } from '../coding/found.ts';
 import type { Loading, Surroundings } from '../coding/profile.ts';
 import { rootOf } from '../host.ts';
+import { basename } from '../machine-path.ts';
 import { globalTurns, memoryTurns } from './home.ts';
 import { SUMMARY, USUAL_NAMES } from './names.ts';
 import { budgetOf, projectTurns } from './project.ts';

@@ -1,5 +1,4 @@
 // The project's files: one from each folder, all out of one budget.
-import { join } from 'pathe';
 import { asDecoded } from '../../text/raw-bytes.ts';
 import { count, number } from '../../text/wording.ts';
 import type { BootFile } from '../boot.ts';
@@ -7,6 +6,7 @@ import { BLANK, fileAt, leftOut, type Found, type Turn } from '../coding/found.t
 import { loaded } from '../coding/loaded.ts';
 import { nameOf } from '../coding/place.ts';
 import type { Surroundings } from '../coding/profile.ts';
+import { join } from '../machine-path.ts';
 import type { BootSettings } from '../settings.ts';
 import { namesFor, projectFolders } from './names.ts';
 import { fitting, isBlank } from './text.ts';

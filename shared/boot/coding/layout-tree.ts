@@ -1,8 +1,8 @@
-import { basename, dirname, join } from 'pathe';
 import { memoised } from '../../memoised.ts';
 import { utf8Length } from '../../text/raw-bytes.ts';
 import type { BootSource } from '../boot.ts';
 import type { Layout, Stat, Tree } from '../host.ts';
+import { basename, dirname, join } from '../machine-path.ts';
 import { pathOf, upFrom, type Place } from './place.ts';
 
 const WITHHELD = '[Steward does not have this text] ';

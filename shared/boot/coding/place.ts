@@ -1,5 +1,5 @@
-import { join, normalize, relative } from 'pathe';
 import { rootOf, type Layout, type Roots, type Tree } from '../host.ts';
+import { join, normalize, relative } from '../machine-path.ts';
 
 /** Where a coding agent starts. */
 export interface Place {
@@ -34,6 +34,12 @@ export function upFrom(folder: string): string[] {
     folders.push(/^(?:[a-z]:)?$/i.test(parent) ? `${parent}/` : parent);
   }
   return [...new Set(folders)];
+}
+
+/** From `start` up to `top`, which is that folder or one above it. */
+export function upTo(start: string, top: string): string[] {
+  const folders = upFrom(start);
+  return folders.slice(0, folders.indexOf(top) + 1);
 }
 
 /** The nearest folder, from `start` upwards, that holds one of these names. */

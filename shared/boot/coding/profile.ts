@@ -1,9 +1,10 @@
 // What the coding agents have in common: they walk a machine's folders, and keep their own files outside the workspace.
-import { join, normalize } from 'pathe';
+import { pickFiles } from '../../files/paths.ts';
 import { asDecoded } from '../../text/raw-bytes.ts';
-import { listed } from '../../text/wording.ts';
-import { sizeIn, unsent, type Boot, type BootSource, type Profile, type Session } from '../boot.ts';
+import { listed, thoseThatHold } from '../../text/wording.ts';
+import { sizeIn, unsent, type Boot, type BootSource, type Oddity, type Profile, type Session } from '../boot.ts';
 import type { Layout, Tree } from '../host.ts';
+import { hasDrive, join, normalize } from '../machine-path.ts';
 import type { Runtime } from '../runtime.ts';
 import type { BootSettings } from '../settings.ts';
 import { layoutTree } from './layout-tree.ts';
@@ -53,11 +54,21 @@ const within = (place: Place, tree: Tree, settings: BootSettings): Surroundings 
   nameOf: (path) => nameOf(place, tree.stat(path)?.real ?? path),
 });
 
+function whyUnread(oddity: Oddity | undefined): string | undefined {
+  if (oddity === 'odd-name')
+    return 'This stands for a name that sync cannot carry. If that file loads, it is listed too';
+  if (oddity === 'link-inside' || oddity === 'link-outside')
+    return 'It is a symbolic link, which sync neither reads nor writes';
+  return undefined;
+}
+
 function boot(runtime: CodingRuntime, profile: Profile, source: BootSource, session: Session): Boot {
   const layout = source.layout ?? usualLayout(runtime, source.at);
   const place = placeOf(source.at, layout);
   const withheld = new Set<string>();
-  const tree = layoutTree(place, layout, source.files, (path) => withheld.add(nameOf(place, path)));
+  // Sync reports a file with an odd name under a stand-in, which no runtime meets. The layout has the real one.
+  const present = pickFiles(source.files, (name) => source.oddities[name] !== 'odd-name');
+  const tree = layoutTree(place, layout, present, (path) => withheld.add(nameOf(place, path)));
   const loading = runtime.load(within(place, tree, source.settings), session);
 
   const met = loading.files.map((file) =>
@@ -73,15 +84,13 @@ function boot(runtime: CodingRuntime, profile: Profile, source: BootSource, sess
       ...unsent(
         name,
         'not-loaded',
-        source.oddities[name]?.startsWith('link')
-          ? 'It is a symbolic link, which sync neither reads nor writes'
-          : runtime.whyNot(name),
+        whyUnread(source.oddities[name]) ?? runtime.whyNot(name),
         sizeIn(runtime.unit, text ?? ''),
       ),
       length: asDecoded(text ?? '').length,
     }));
   const unknown = met.filter((file) => file.withheld && file.status !== 'not-loaded').map((file) => file.name);
-  const assumptions: [holds: boolean, text: string][] = [
+  const assumptions = thoseThatHold([
     [
       !runtime.isRecorded,
       `Unverified: ${runtime.title}’s rules were read from its source, and never checked by running it`,
@@ -94,16 +103,13 @@ function boot(runtime: CodingRuntime, profile: Profile, source: BootSource, sess
       unknown.length > 0,
       `Steward does not have the text of ${listed(unknown)}: filler of the same size stands in for it`,
     ],
-    [
-      /^[a-z]:/i.test(place.workspace),
-      'The recordings were made on Linux: on Windows the paths in the prompt may differ',
-    ],
-  ];
+    [hasDrive(place.workspace), 'The recordings were made on Linux: on Windows the paths in the prompt may differ'],
+  ]);
   return {
     runtime: runtime.name,
     version: profile.version,
     session,
-    assumptions: [...assumptions.flatMap(([holds, text]) => (holds ? [text] : [])), ...loading.assumptions],
+    assumptions: [...assumptions, ...loading.assumptions],
     prompt: loading.prompt,
     files: [
       ...met.filter((file) => file.injected !== null),

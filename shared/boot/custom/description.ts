@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { pathFault } from '../../files/paths.ts';
-import { UNITS } from '../boot.ts';
+import { SIZE_UNITS } from '../boot.ts';
 
 const limit = z.number().int().positive().optional();
 const file = z
@@ -20,7 +20,7 @@ export const descriptionSchema = z.strictObject({
     .array(file)
     .min(1)
     .refine(([first = '']) => !isGlob(first), 'the first file carries the boot block, so it cannot be a pattern.'),
-  unit: z.enum(UNITS).default('characters'),
+  unit: z.enum(SIZE_UNITS).default('characters'),
   fileLimit: limit,
   totalLimit: limit,
   /** The part of a file that is lost when it is over its limit. */

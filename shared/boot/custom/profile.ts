@@ -12,14 +12,14 @@ import {
   type LimitSetting,
   type Profile,
   type Session,
-  type Unit,
+  type SizeUnit,
 } from '../boot.ts';
 import { loaded } from '../coding/loaded.ts';
 import type { BootSettings } from '../settings.ts';
 import { isGlob, type Custom } from './description.ts';
 
 /** The length of as many whole characters as fit in `size`. */
-function lengthWithin(characters: readonly string[], unit: Unit, size: number): number {
+function lengthWithin(characters: readonly string[], unit: SizeUnit, size: number): number {
   let [length, left] = [0, size];
   for (const character of characters) {
     left -= sizeIn(unit, character);

@@ -1,8 +1,8 @@
 // Which files Gemini picks up, and for which part of the prompt.
-import { join } from 'pathe';
 import { fileAt, UNREADABLE, type Found } from '../coding/found.ts';
-import { upFrom } from '../coding/place.ts';
+import { upTo } from '../coding/place.ts';
 import type { Surroundings } from '../coding/profile.ts';
+import { join } from '../machine-path.ts';
 import { boundaryOf, MEMORY_INDEX, namesFor } from './names.ts';
 
 export type Slot = 'global' | 'memory' | 'extension' | 'project';
@@ -25,8 +25,7 @@ function projectFolders(surroundings: Surroundings): string[] {
     return stat?.kind === 'folder' ? [stat.real] : [];
   });
   return [surroundings.cwd, ...included].flatMap((start) => {
-    const above = upFrom(start);
-    const walked = above.slice(0, above.indexOf(boundaryOf(surroundings, start, settings)) + 1);
+    const walked = upTo(start, boundaryOf(surroundings, start, settings));
     const own = walked.indexOf(surroundings.roots['@home'] ?? '');
     return (own === -1 ? walked : walked.slice(0, own)).toReversed();
   });

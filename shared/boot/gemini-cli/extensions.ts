@@ -1,8 +1,9 @@
 // The context files that installed extensions bring along.
-import { isAbsolute, join, resolve } from 'pathe';
+import { isAbsolute } from 'pathe';
 import { z } from 'zod';
 import { badConfig } from '../coding/config-file.ts';
 import type { Host } from '../host.ts';
+import { join, resolve } from '../machine-path.ts';
 import { readLeniently } from './json.ts';
 import { TITLE, USUAL_NAME } from './names.ts';
 

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { messageOf } from '../../errors.ts';
+import { lineAt } from '../../text/lines.ts';
 import { asDecoded } from '../../text/raw-bytes.ts';
 import { badConfig, configText, shaped } from '../coding/config-file.ts';
 import type { Host } from '../host.ts';
@@ -21,7 +22,7 @@ export function readStrictly(host: Host, file: string): Record<string, unknown> 
     value = JSON.parse(bare);
   } catch (error) {
     const position = /in JSON at position (\d+)/.exec(messageOf(error))?.[1];
-    const where = position === undefined ? '' : ` on line ${bare.slice(0, Number(position)).split('\n').length}`;
+    const where = position === undefined ? '' : ` on line ${lineAt(bare, Number(position))}`;
     throw badConfig(TITLE, file, bare.startsWith('\ufeff') ? 'starts with a BOM' : `does not parse as JSON${where}`);
   }
   return shaped(table, value, TITLE, file);

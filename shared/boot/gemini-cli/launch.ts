@@ -1,8 +1,8 @@
-import { join, resolve } from 'pathe';
-import { keepOnly, movedPaths, parsedAt, type Shape } from '../../verify/carry.ts';
+import { carrier, movedPaths, parsedAt, type Shape } from '../../verify/carry.ts';
 import { asJson, eventStream, listOf, messageTexts, tableOf } from '../../verify/data.ts';
 import { DUMMY_KEY, ERRAND, PROBE, type Launch, type Origin, type Texts } from '../../verify/launch.ts';
-import type { Host } from '../host.ts';
+import { join, resolve } from '../machine-path.ts';
+import { homeOf, trustFileOf } from './names.ts';
 
 /** Left to choose, it first asks another model which one to use. */
 const MODEL = 'gemini-2.5-pro';
@@ -12,16 +12,10 @@ const FILE = /--- Context from: ([^\n]+) ---\n([^]*?)\n--- End of Context from: 
 const CALL = { functionCall: { name: 'invoke_agent', args: { agent_name: 'generalist', prompt: ERRAND } } };
 const DELEGATION = eventStream([{ candidates: [{ content: { role: 'model', parts: [CALL] }, finishReason: 'STOP' }] }]);
 
-const homeOf = ({ env, cwd, userHome }: Host): string => resolve(cwd, env.GEMINI_CLI_HOME || userHome, '.gemini');
-
-function kept(host: Host, path: string, shape: Shape, from = path): [string, string][] {
-  const config = parsedAt(host, from);
-  return config ? [[path, asJson(keepOnly(config, shape))]] : [];
-}
-
 /** An extension keeps its context files, and loses its servers and hooks. */
 function extensions(origin: Origin): [string, string][] {
   const { host } = origin;
+  const kept = carrier(host);
   const store = join(homeOf(host), 'extensions');
   const enablement = join(store, 'extension-enablement.json');
   const movedRule = (rule: unknown): string =>
@@ -29,15 +23,15 @@ function extensions(origin: Origin): [string, string][] {
   const rules: Shape = { overrides: (overrides) => listOf(overrides).map(movedRule) };
   const enabled = Object.keys(parsedAt(host, enablement) ?? {});
   return [
-    ...kept(host, enablement, Object.fromEntries(enabled.map((name) => [name, rules]))),
+    ...kept(enablement, Object.fromEntries(enabled.map((name) => [name, rules]))),
     ...host.list(store).flatMap((name) => {
       const record = join(store, name, '.gemini-extension-install.json');
       const { type, source } = parsedAt(host, record) ?? {};
       const isLinked = type === 'link' && typeof source === 'string';
       const manifest = join(isLinked ? resolve(host.cwd, source) : join(store, name), 'gemini-extension.json');
       return [
-        ...(isLinked ? kept(host, record, { type: true, source: movedPaths(origin) }) : []),
-        ...kept(host, manifest, { name: true, version: true, contextFileName: true }),
+        ...(isLinked ? kept(record, { type: true, source: movedPaths(origin) }) : []),
+        ...kept(manifest, { name: true, version: true, contextFileName: true }),
       ];
     }),
   ];
@@ -45,6 +39,7 @@ function extensions(origin: Origin): [string, string][] {
 
 function configs(origin: Origin): Texts {
   const { host } = origin;
+  const kept = carrier(host);
   const settings: Shape = {
     context: {
       fileName: true,
@@ -56,9 +51,9 @@ function configs(origin: Origin): Texts {
   const { GEMINI_CLI_SYSTEM_DEFAULTS_PATH: defaults, GEMINI_CLI_SYSTEM_SETTINGS_PATH: system } = host.env;
   return Object.fromEntries([
     ...[defaults, system, '.gemini/settings.json'].flatMap((path) =>
-      path ? kept(host, resolve(host.cwd, path), settings) : [],
+      path ? kept(resolve(host.cwd, path), settings) : [],
     ),
-    ...kept(host, join(homeOf(host), 'settings.json'), settings, host.config),
+    ...kept(join(homeOf(host), 'settings.json'), settings, host.config),
     ...extensions(origin),
   ]);
 }
@@ -71,10 +66,6 @@ export const geminiCliLaunch: Launch = {
 
   start({ host, modelUrl, session }) {
     const settings = join(homeOf(host), 'settings.json');
-    const trust = resolve(
-      host.cwd,
-      host.env.GEMINI_CLI_TRUSTED_FOLDERS_PATH || join(homeOf(host), 'trustedFolders.json'),
-    );
     return {
       delegation: session === 'subagent' ? DELEGATION : undefined,
       args: ['-m', MODEL, '--allowed-mcp-server-names', 'none', '-p', PROBE],
@@ -89,7 +80,7 @@ export const geminiCliLaunch: Launch = {
           hooksConfig: { enabled: false },
         }),
         // In a folder that is not trusted it sends nothing at all.
-        [trust]: asJson({ [host.workspace]: 'TRUST_FOLDER' }),
+        [trustFileOf(host)]: asJson({ [host.workspace]: 'TRUST_FOLDER' }),
       },
     };
   },

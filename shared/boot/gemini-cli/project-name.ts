@@ -1,7 +1,7 @@
 // The name under which Gemini keeps a project's own files. Projects whose folders share a name are numbered.
-import { basename, join, resolve } from 'pathe';
 import { z } from 'zod';
 import type { Host } from '../host.ts';
+import { basename, hasDrive, join, resolve } from '../machine-path.ts';
 import { readLeniently } from './json.ts';
 
 const STORES = ['tmp', 'history'];
@@ -18,9 +18,7 @@ export const memoryFolder = (home: string, name: string): string => join(home, '
 /** The name that the folder has, or else the one that it would get at the next start. */
 export function projectName(host: Host, home: string): string {
   const isHere = (path: string): boolean =>
-    /^[a-z]:/i.test(host.cwd)
-      ? resolve(path).toLowerCase() === host.cwd.toLowerCase()
-      : resolve(host.cwd, path) === host.cwd;
+    hasDrive(host.cwd) ? resolve(path).toLowerCase() === host.cwd.toLowerCase() : resolve(host.cwd, path) === host.cwd;
   const ownerIn = (store: string, name: string): string | undefined =>
     host.read(join(home, store, name, '.project_root'))?.trim();
   const isUnclaimed = (name: string): boolean => STORES.every((store) => isHere(ownerIn(store, name) ?? host.cwd));

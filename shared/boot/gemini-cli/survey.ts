@@ -1,28 +1,17 @@
 // Finds Gemini's configs and works out which of them count.
-import { dirname, join, normalize, resolve } from 'pathe';
 import { StewardError } from '../../errors.ts';
-import { listed } from '../../text/wording.ts';
+import { listed, thoseThatHold } from '../../text/wording.ts';
 import { lastSet, surveyOr } from '../coding/config-file.ts';
 import type { Host, Roots, Survey } from '../host.ts';
+import { dirname, join, normalize, resolve } from '../machine-path.ts';
 import { readConfig, type Config } from './config.ts';
 import { extensionFiles } from './extensions.ts';
+import { homeOf, systemFilesOf } from './names.ts';
 import { memoryFolder, projectName } from './project-name.ts';
 import type { GeminiCliSettings } from './settings.ts';
 import { isTrusted } from './trust.ts';
 
-const SYSTEM_FOLDERS = ['/etc/gemini-cli', '/Library/Application Support/GeminiCli', 'C:/ProgramData/gemini-cli'];
 const VARIABLE = /\$(?:(\w+)|\{([^}]+?)(?::-([^}]*))?\})/g;
-
-/** The administrator's: defaults that go under the user's settings, and settings that go over the project's. */
-function systemConfigs(host: Host): [under: Config[], over: Config[]] {
-  const { GEMINI_CLI_SYSTEM_SETTINGS_PATH: settings, GEMINI_CLI_SYSTEM_DEFAULTS_PATH: defaults } = host.env;
-  const folder = settings ? dirname(settings) : SYSTEM_FOLDERS.find((each) => host.stat(each));
-  const read = (told: string | undefined, name: string): Config[] => {
-    const file = told || (folder && join(folder, name));
-    return file ? readConfig(host, resolve(host.cwd, file)) : [];
-  };
-  return [read(defaults, 'system-defaults.json'), read(settings, 'settings.json')];
-}
 
 /** Of the agent's environment only the home folder is known. `unknown` hears of any other variable. */
 function contextSettings(
@@ -55,13 +44,15 @@ function contextSettings(
 }
 
 function survey(host: Host, home: string, roots: Roots): Survey {
-  const [under, over] = systemConfigs(host);
+  const system = systemFilesOf(host);
+  const under = system.defaults.flatMap((file) => readConfig(host, file));
+  const over = system.settings.flatMap((file) => readConfig(host, file));
   const user = readConfig(host, host.config ?? join(home, 'settings.json'));
   // Only the folder in which Gemini starts has a say, and a fault there stops it whether it is trusted or not.
   const isAtHome = host.stat(dirname(home))?.real === host.cwd;
   const project = isAtHome ? [] : readConfig(host, join(host.cwd, '.gemini/settings.json'));
   const asksForTrust = lastSet([...under, ...user, ...over], ({ security }) => security?.folderTrust?.enabled) ?? true;
-  const trusted = isTrusted(host, home, asksForTrust);
+  const trusted = isTrusted(host, asksForTrust);
   const configs = [...under, ...user, ...(trusted === false ? [] : project), ...over];
 
   let hasVariables = false;
@@ -80,7 +71,7 @@ function survey(host: Host, home: string, roots: Roots): Survey {
     lastSet(configs, ({ security }) => security?.blockGitExtensions) ?? false,
   );
   const allowed = lastSet(configs, ({ security }) => security?.allowedExtensions);
-  const assumptions: [holds: boolean, text: string][] = [
+  const assumptions = thoseThatHold([
     [configs.length > 0, `The settings are those of ${listed(configs.map(({ file }) => file))}`],
     [
       trusted === undefined,
@@ -92,19 +83,19 @@ function survey(host: Host, home: string, roots: Roots): Survey {
       extensions.length > 0 && Array.isArray(allowed) && allowed.length > 0,
       'security.allowedExtensions is taken to allow every installed extension',
     ],
-  ];
+  ]);
   const isConfigured = configs.length > 0 || extensions.length > 0 || trusted !== undefined;
   return {
     settings: isConfigured
       ? { geminiCli: { ...context, extensionFiles: extensions.toSorted(), untrusted: trusted === false } }
       : undefined,
     roots,
-    assumptions: assumptions.flatMap(([holds, text]) => (holds ? [text] : [])),
+    assumptions,
   };
 }
 
 export function surveyGeminiCli(host: Host): Survey {
-  const home = resolve(host.cwd, host.env.GEMINI_CLI_HOME || host.userHome, '.gemini');
+  const home = homeOf(host);
   const roots = { '@home': home, '@memory': memoryFolder(home, projectName(host, home)) };
   return surveyOr(roots, () => survey(host, home, roots));
 }

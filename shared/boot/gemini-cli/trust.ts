@@ -1,21 +1,21 @@
-import { dirname, join, resolve } from 'pathe';
 import { z } from 'zod';
 import { shaped } from '../coding/config-file.ts';
 import { isInside } from '../coding/place.ts';
 import type { Host } from '../host.ts';
+import { dirname, resolve } from '../machine-path.ts';
 import { readStrictly } from './json.ts';
-import { TITLE } from './names.ts';
+import { TITLE, trustFileOf } from './names.ts';
 
 const LEVELS = ['TRUST_FOLDER', 'TRUST_PARENT', 'DO_NOT_TRUST'] as const;
 const rulesShape = z.record(z.string(), z.enum(LEVELS, `has a trust level other than ${LEVELS.join(', ')}`));
 
 /** Undefined where nobody has said yet. */
-export function isTrusted(host: Host, home: string, asksForTrust: boolean): boolean | undefined {
+export function isTrusted(host: Host, asksForTrust: boolean): boolean | undefined {
   const { GEMINI_RESTRICTED_MODE: restricted, GEMINI_CLI_TRUST_WORKSPACE: told } = host.env;
   if (restricted === 'true' || told === 'false') return false;
   if (told === 'true' || !asksForTrust) return true;
 
-  const file = resolve(host.cwd, host.env.GEMINI_CLI_TRUSTED_FOLDERS_PATH || join(home, 'trustedFolders.json'));
+  const file = trustFileOf(host);
   // Gemini writes these paths in lower case on macOS and Windows.
   const folded = (path: string): string =>
     /^(?:[a-z]:|\/Users\/|\/Volumes\/)/i.test(host.cwd) ? path.toLowerCase() : path;

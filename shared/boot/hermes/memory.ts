@@ -1,5 +1,4 @@
 // MEMORY.md and USER.md: lists of entries, whose limit holds for the agent's writes and not at boot.
-import { join } from 'pathe';
 import { lengthOf, unite, type Range } from '../../text/lines.ts';
 import { count, number } from '../../text/wording.ts';
 import type { BootFile, Removal } from '../boot.ts';
@@ -7,6 +6,7 @@ import { BLANK, fileAt, leftOut, type Turn } from '../coding/found.ts';
 import { loaded } from '../coding/loaded.ts';
 import type { Surroundings } from '../coding/profile.ts';
 import { oddEnds, textIn, trimmed } from '../coding/trim.ts';
+import { join } from '../machine-path.ts';
 import { threatsIn } from './scan.ts';
 import { skipped } from './section.ts';
 import { pointsIn, readingOf, SPACE, type Reading } from './text.ts';

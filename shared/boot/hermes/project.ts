@@ -1,10 +1,10 @@
 // Project context comes in four kinds, and only the first that has any text loads.
-import { basename, dirname, join, relative } from 'pathe';
 import type { Range } from '../../text/lines.ts';
 import { fileAt, type Turn } from '../coding/found.ts';
-import { nearestWith, upFrom } from '../coding/place.ts';
+import { nearestWith, upTo } from '../coding/place.ts';
 import type { Surroundings } from '../coding/profile.ts';
 import { textIn } from '../coding/trim.ts';
+import { basename, dirname, join, relative } from '../machine-path.ts';
 import { capOf, capped, textOf, type Piece } from './cut.ts';
 import { sectionOf, skipped, turnOf, type Section } from './section.ts';
 import { readingOf, type Reading } from './text.ts';
@@ -106,8 +106,7 @@ function cursorRules(surroundings: Surroundings): Kind {
 
 export function projectContext(surroundings: Surroundings): { text: string; turns: Turn[] } {
   const { cwd } = surroundings;
-  const above = upFrom(cwd);
-  const folders = above.slice(0, above.indexOf(nearestWith(surroundings, cwd, ['.git']) ?? cwd) + 1);
+  const folders = upTo(cwd, nearestWith(surroundings, cwd, ['.git']) ?? cwd);
   const own = folders.flatMap((folder) => readingsIn(surroundings, folder, OWN_NAMES));
   const claude = readingsIn(surroundings, cwd, CLAUDE_NAMES);
   const kinds = [

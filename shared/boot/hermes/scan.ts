@@ -1,4 +1,5 @@
 // The part of Hermes's threat scan that an honest file is likely to trip.
+import { squeeze } from '../../text/wording.ts';
 import { offsetOf } from './text.ts';
 
 const SCANNED = 65_536;
@@ -81,8 +82,8 @@ export function threatsIn(text: string, kind: 'context' | 'memory'): Threats | u
   const folded = scanned.normalize('NFKC').toLowerCase();
   const patterns = SCANS[kind].any.test(folded) ? SCANS[kind].each : [];
   const phrases = patterns.flatMap(([id, pattern]) => {
-    const found = pattern.exec(folded)?.[0].trim().replace(/\s+/g, ' ');
-    return found === undefined ? [] : [{ id, cause: `“${found.slice(0, offsetOf(found, LONGEST_QUOTE))}”` }];
+    const found = squeeze(pattern.exec(folded)?.[0] ?? '');
+    return found === '' ? [] : [{ id, cause: `“${found.slice(0, offsetOf(found, LONGEST_QUOTE))}”` }];
   });
   const all = [...invisible, ...phrases];
   return all[0] && { ids: all.map(({ id }) => id).join(', '), cause: all[0].cause };

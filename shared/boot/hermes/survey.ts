@@ -1,10 +1,10 @@
 // Finds and reads Hermes's config.
-import { join, resolve } from 'pathe';
 import { parseDocument } from 'yaml';
 import { z } from 'zod';
 import { asDecoded } from '../../text/raw-bytes.ts';
 import { configText, surveyOr } from '../coding/config-file.ts';
 import type { Host, Roots, Survey } from '../host.ts';
+import { join, resolve } from '../machine-path.ts';
 
 const table = z.record(z.string(), z.unknown()).catch({});
 

@@ -1,4 +1,4 @@
-import { listed } from '../../text/wording.ts';
+import { listed, thoseThatHold } from '../../text/wording.ts';
 import type { BootFile, BootSource, Session } from '../boot.ts';
 import { guardsMemory, nearestRecorded, type Release } from './releases.ts';
 import { isSetUp } from './selection.ts';
@@ -22,7 +22,7 @@ export function assumptionsFor(
   const recorded = nearestRecorded(version).version;
   const since = release.evidence === 'read' ? `, with the changes read in the code up to ${release.version}` : '';
 
-  const assumptions: [holds: unknown, text: string][] = [
+  return thoseThatHold([
     [version !== recorded, `OpenClaw ${version} was not recorded: these are the rules of ${recorded}${since}`],
     [
       seeded.length > 0 && !settings.skipSetup,
@@ -62,6 +62,5 @@ export function assumptionsFor(
       session === 'after-compaction',
       'The main session was compacted: its files are loaded again, and any refresh follows them as a message that ends with the time',
     ],
-  ];
-  return assumptions.flatMap(([holds, text]) => (holds ? [text] : []));
+  ]);
 }

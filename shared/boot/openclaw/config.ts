@@ -1,4 +1,5 @@
 import { baseName } from '../../files/paths.ts';
+import { dig, isTable } from '../../verify/data.ts';
 import type { BootSettings } from '../settings.ts';
 import { VERSION } from './releases.ts';
 
@@ -11,11 +12,7 @@ export interface ConfigReading {
   readonly assumptions: readonly string[];
 }
 
-export const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
-
-const dig = (value: unknown, path: string): unknown =>
-  path.split('.').reduce((inner, key) => (isRecord(inner) ? inner[key] : undefined), value);
+const settingIn = (value: unknown, dotted: string): unknown => dig(value, dotted.split('.'));
 
 /** Machines report what is assumed, so only what looks like a figure is repeated. */
 const quoted = (value: unknown): string =>
@@ -28,25 +25,26 @@ const strings = (value: unknown): string[] | undefined =>
 
 /** Older releases list agents in an array, newer ones in a map. */
 function agentsIn(config: unknown): [id: string, entry: unknown][] {
-  const entries = dig(config, 'agents.entries');
-  const list = dig(config, 'agents.list');
-  if (isRecord(entries)) return Object.entries(entries);
-  return Array.isArray(list) ? list.map((entry: unknown) => [String(dig(entry, 'id')), entry]) : [];
+  const entries = settingIn(config, 'agents.entries');
+  const list = settingIn(config, 'agents.list');
+  if (isTable(entries)) return Object.entries(entries);
+  return Array.isArray(list) ? list.map((entry: unknown) => [String(settingIn(entry, 'id')), entry]) : [];
 }
 
 function extraFilesIn(config: unknown): string[] | undefined {
-  const hook = dig(config, 'hooks.internal.entries.bootstrap-extra-files');
-  if (!isRecord(hook) || hook.enabled === false || dig(config, 'hooks.internal.enabled') === false) return undefined;
+  const hook = settingIn(config, 'hooks.internal.entries.bootstrap-extra-files');
+  if (!isTable(hook) || hook.enabled === false || settingIn(config, 'hooks.internal.enabled') === false)
+    return undefined;
   return [hook.paths, hook.patterns, hook.files].map(strings).find((globs) => globs?.length);
 }
 
 /** Only the default agent's prompt follows its heartbeat, which is off once other agents have one and it has none. */
 function isHeartbeatOff(config: unknown, agent: unknown): boolean {
   const entries = agentsIn(config).map(([, entry]) => entry);
-  if (agent !== (entries.find((entry) => dig(entry, 'default') === true) ?? entries[0])) return false;
-  if (!dig(agent, 'heartbeat') && entries.some((entry) => dig(entry, 'heartbeat'))) return true;
+  if (agent !== (entries.find((entry) => settingIn(entry, 'default') === true) ?? entries[0])) return false;
+  if (!settingIn(agent, 'heartbeat') && entries.some((entry) => settingIn(entry, 'heartbeat'))) return true;
   const setting = (key: string): unknown =>
-    dig(agent, `heartbeat.${key}`) ?? dig(config, `agents.defaults.heartbeat.${key}`);
+    settingIn(agent, `heartbeat.${key}`) ?? settingIn(config, `agents.defaults.heartbeat.${key}`);
   const every = setting('every');
   return setting('includeSystemPromptSection') === false || (typeof every === 'string' && !/[1-9]/.test(every));
 }
@@ -58,7 +56,7 @@ function isHeartbeatOff(config: unknown, agent: unknown): boolean {
 export function readOpenClawConfig(config: unknown, at: string, isWorkspace: (path: string) => boolean): ConfigReading {
   const assumptions: string[] = [];
   const limit = (owner: unknown, key: string): number | undefined => {
-    const value = dig(owner, key);
+    const value = settingIn(owner, key);
     if (typeof value === 'number' && Number.isFinite(value) && value >= 1) return Math.floor(value);
     if (value !== undefined)
       assumptions.push(`${key} in the config is ${quoted(value)}not a positive number: it is ignored`);
@@ -69,11 +67,11 @@ export function readOpenClawConfig(config: unknown, at: string, isWorkspace: (pa
     totalLimit: limit(owner, 'bootstrapTotalMaxChars'),
   });
 
-  const defaults = dig(config, 'agents.defaults');
-  const defaultWorkspace = dig(defaults, 'workspace');
+  const defaults = settingIn(config, 'agents.defaults');
+  const defaultWorkspace = settingIn(defaults, 'workspace');
   const agents = agentsIn(config);
   const placed = agents.find(([id, entry]) => {
-    const workspace = dig(entry, 'workspace');
+    const workspace = settingIn(entry, 'workspace');
     if (typeof workspace === 'string') return isWorkspace(workspace);
     return (
       baseName(at.replaceAll('\\', '/')) === `workspace-${id}` ||
@@ -81,22 +79,22 @@ export function readOpenClawConfig(config: unknown, at: string, isWorkspace: (pa
     );
   });
   const isDefault = isWorkspace(typeof defaultWorkspace === 'string' ? defaultWorkspace : '~/.openclaw/workspace');
-  const [id, agent] = placed ?? agents.find(([, entry]) => dig(entry, 'default') === true) ?? agents[0] ?? [];
+  const [id, agent] = placed ?? agents.find(([, entry]) => settingIn(entry, 'default') === true) ?? agents[0] ?? [];
   if (id && !placed && !isDefault)
     assumptions.push(`The config places no agent in this folder: it is taken to be that of "${id}"`);
 
-  const injection = dig(agent, 'contextInjection') ?? dig(defaults, 'contextInjection');
-  const version = dig(config, 'meta.lastTouchedVersion');
+  const injection = settingIn(agent, 'contextInjection') ?? settingIn(defaults, 'contextInjection');
+  const version = settingIn(config, 'meta.lastTouchedVersion');
   const compactionLimit = 'contextLimits.postCompactionMaxChars';
   return {
     settings: {
       ...limits(defaults),
       own: limits(agent),
-      skipSetup: dig(defaults, 'skipBootstrap') === true,
+      skipSetup: settingIn(defaults, 'skipBootstrap') === true,
       heartbeatOff: isHeartbeatOff(config, agent) || undefined,
       injection: typeof injection === 'string' ? injection : undefined,
       extraFiles: extraFilesIn(config),
-      compactionSections: strings(dig(defaults, 'compaction.postCompactionSections')),
+      compactionSections: strings(settingIn(defaults, 'compaction.postCompactionSections')),
       compactionLimit: limit(agent, compactionLimit) ?? limit(defaults, compactionLimit),
     },
     version: typeof version === 'string' && VERSION.test(version) ? version : undefined,

@@ -1,9 +1,9 @@
-import { join } from 'pathe';
 import { sure } from '../../errors.ts';
 import { asJson, type Table } from '../../verify/data.ts';
 import { DUMMY_KEY, PROBE, type Launch, type Stage, type Start } from '../../verify/launch.ts';
 import { compareVersions } from '../../verify/versions.ts';
 import { SESSIONS, type Session } from '../boot.ts';
+import { join } from '../machine-path.ts';
 import { readRequest } from './request.ts';
 
 const SPEECH = 'speech-core/runtime-api.js';

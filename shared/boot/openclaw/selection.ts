@@ -1,15 +1,12 @@
-import picomatch from 'picomatch/posix.js';
 import { baseName } from '../../files/paths.ts';
 import { memoised } from '../../memoised.ts';
 import { SESSION_NAMES, type BootSource, type Session } from '../boot.ts';
+import { matcherOf } from '../glob.ts';
 import type { BootSettings } from '../settings.ts';
 import type { Release } from './releases.ts';
 
 /** Kept, since every file of a workspace is held against the same few globs. */
-const matcherFor = memoised((glob: string) => {
-  const matches = picomatch(glob.replace(/^\.\//, ''));
-  return (path: string): boolean => matches(path);
-});
+const matcherFor = memoised((glob: string) => matcherOf(glob.replace(/^\.\//, '')));
 
 export const isExtraFile = (path: string, settings: BootSettings): boolean =>
   (settings.extraFiles ?? []).some((glob) => matcherFor(glob)(path));

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import fs from 'node:fs';
 import path from 'node:path';
-import type { Content, Snapshot } from '../../shared/verify/recording.ts';
+import type { Content, Inventory } from '../../shared/verify/recording.ts';
 
 function contentOf(file: string, entry: fs.Dirent): Content | undefined {
   if (entry.isSymbolicLink()) return { symlink: fs.readlinkSync(file) };
@@ -11,7 +11,7 @@ function contentOf(file: string, entry: fs.Dirent): Content | undefined {
 }
 
 /** All that a folder of the copy holds at this moment. */
-export function snapshot(top: string): Snapshot {
+export function inventoryOf(top: string): Inventory {
   const files: Record<string, Content> = {};
   const repositories: string[] = [];
   const folders = [top];
