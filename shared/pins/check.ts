@@ -4,7 +4,7 @@ import { bootOf, forecastOf, type Forecast, type ForecastOptions } from '../boot
 import { ROOTS } from '../boot/host.ts';
 import { doubtOf, titleOf } from '../boot/runtimes.ts';
 import type { Subject } from '../boot/subject.ts';
-import { sure } from '../errors.ts';
+import { StewardError, sure } from '../errors.ts';
 import { memoised, oncePer } from '../memoised.ts';
 import type { Range } from '../text/lines.ts';
 import { wordsOf } from '../text/markdown.ts';
@@ -39,7 +39,10 @@ export const isBroken = ({ status }: PinState): boolean => status === 'cut' || s
 
 /** The workspace's file that a pin names. A coding agent's may be named without its root. */
 export const pinnedFile = ({ source }: Forecast, file: string): string | undefined =>
-  [file, ...ROOTS.toReversed().map((root) => `${root}/${file}`)].find((name) => name in source.files);
+  [file, ...ROOTS.toReversed().map((root) => `${root}/${file}`)].find((name) => Object.hasOwn(source.files, name));
+
+export const noSuchFile = (agent: string, file: string): StewardError =>
+  new StewardError('missing', `${agent} has no file called ${file}.`, `\`steward preview ${agent}\` lists its files.`);
 
 function fateOfPassage(forecast: Forecast, boot: Boot, file: string, passage: Passage): Fate {
   const fates = passage.map((range) => fateOf(forecast, boot, file, range)).toSorted(byArrival);
@@ -49,17 +52,18 @@ function fateOfPassage(forecast: Forecast, boot: Boot, file: string, passage: Pa
   return { arrival: 'part', reason: worst.reason.replace(/^It is/, 'Part of it is') };
 }
 
-const approvedTextsOf = oncePer(({ approved = {} }: Forecast) =>
-  Object.values(approved).map((text) => folded(asDecoded(text))),
-);
+const approvedTextsOf = oncePer(({ approved = {}, block }: Forecast) => [
+  folded(block?.text ?? ''),
+  ...Object.values(approved).map((text) => folded(asDecoded(text))),
+]);
 
 /** Whether a line stands in any approved file, or in the boot block, which is made of them. */
 function isApprovedIn(forecast: Forecast, text: string, line: Range | undefined): boolean {
-  const words = folded(wordsOf(text.slice(line?.from, line?.to)));
-  return (
-    folded(forecast.block?.text ?? '').includes(words) ||
-    approvedTextsOf(forecast).some((approved) => approved.includes(words))
-  );
+  const written = text.slice(line?.from, line?.to);
+  // It mostly stands there to the letter, which spares folding every file.
+  if (Object.values(forecast.approved ?? {}).some((approved) => approved.includes(written))) return true;
+  const words = folded(wordsOf(written));
+  return approvedTextsOf(forecast).some((approved) => approved.includes(words));
 }
 
 function stateIn(forecast: Forecast, boots: (session: Session) => Boot, pin: Pin, file: string): PinState | undefined {

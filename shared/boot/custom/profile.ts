@@ -12,14 +12,14 @@ import {
   type LimitSetting,
   type Profile,
   type Session,
-  type Unit,
+  type SizeUnit,
 } from '../boot.ts';
 import { loaded } from '../coding/loaded.ts';
 import type { BootSettings } from '../settings.ts';
 import { isGlob, type Custom } from './description.ts';
 
 /** The length of as many whole characters as fit in `size`. */
-function lengthWithin(characters: readonly string[], unit: Unit, size: number): number {
+function lengthWithin(characters: readonly string[], unit: SizeUnit, size: number): number {
   let [length, left] = [0, size];
   for (const character of characters) {
     left -= sizeIn(unit, character);
@@ -67,7 +67,11 @@ function turnOf(custom: Custom, source: BootSource, name: string, left: number):
 function boot(custom: Custom, source: BootSource, session: Session): Boot {
   const paths = Object.keys(source.files).toSorted();
   const tried = new Set(
-    custom.files.flatMap((entry) => (isGlob(entry) ? paths.filter((path) => picomatch.isMatch(path, entry)) : entry)),
+    custom.files.flatMap((entry) => {
+      if (!isGlob(entry)) return entry;
+      const matches = picomatch(entry);
+      return paths.filter((path) => matches(path));
+    }),
   );
   const total = limitIn(custom, source.settings, 'totalLimit');
   let spent = 0;
