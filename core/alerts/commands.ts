@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { z } from 'zod';
-import { raisedFor, type Alert } from '../../shared/alerts/alert.ts';
+import { grounded, raisedFor, type Alert } from '../../shared/alerts/alert.ts';
 import { alertSettingsSchema, THRESHOLD_NAMES } from '../../shared/alerts/thresholds.ts';
 import { MOST_IN_A_MESSAGE } from '../../shared/alerts/webhook.ts';
 import { StewardError, type Problem } from '../../shared/errors.ts';
@@ -14,7 +14,7 @@ import { Fleet, fleetFolder } from '../fleet/fleet.ts';
 import { undoable } from '../fleet/undo.ts';
 import { overviewOf } from '../status/overview.ts';
 import { pull } from '../sync/pull.ts';
-import { keepSnoozes, tell } from './record.ts';
+import { snooze, tell } from './record.ts';
 import { post } from './webhook.ts';
 
 const root = z.string();
@@ -41,10 +41,7 @@ export const alertCommands = {
           '`steward status` lists them.',
         );
       const snoozedUntil = length === null ? undefined : new Date(context.now().getTime() + ms).toISOString();
-      keepSnoozes(
-        fleet.root,
-        alerts.map((alert) => (alert.id === id ? { ...alert, snoozedUntil } : alert)),
-      );
+      snooze(fleet.root, id, snoozedUntil);
       return { id, snoozedUntil };
     },
   ),
@@ -89,7 +86,8 @@ export const alertCommands = {
       ({ alerts } = await overviewOf(fleet));
     });
     const failure = unpulled ?? unread;
-    const [all, isWhole, address] = [[...(failure ? failing(failure) : []), ...alerts], !unread, webhook];
+    const all = grounded([...(failure ? failing(failure) : []), ...alerts]);
+    const [isWhole, address] = [!unread, webhook];
     const undelivered =
       address &&
       (await attempt(() =>

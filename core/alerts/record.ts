@@ -24,11 +24,14 @@ export function withSnoozes({ root, context }: Fleet, alerts: readonly Alert[]):
   );
 }
 
-export function keepSnoozes(root: string, alerts: readonly Alert[]): void {
-  const until = Object.fromEntries(
-    alerts.flatMap(({ id, snoozedUntil }) => (snoozedUntil ? [[id, snoozedUntil]] : [])),
-  );
-  keepRecord(fileOf(root, 'snoozed.json'), Object.keys(until).length > 0 ? { until } : undefined);
+function keepSnoozes(root: string, snoozes: readonly (readonly [id: string, until: string])[]): void {
+  keepRecord(fileOf(root, 'snoozed.json'), snoozes.length > 0 ? { until: Object.fromEntries(snoozes) } : undefined);
+}
+
+/** With no time, it wakes the alert. */
+export function snooze(root: string, id: string, until: string | undefined): void {
+  const others = Object.entries(snoozesIn(root)).filter(([other]) => other !== id);
+  keepSnoozes(root, until ? [...others, [id, until]] : others);
 }
 
 /**
@@ -47,18 +50,24 @@ export function tell(
 ): Promise<Alert[]> {
   const file = fileOf(root, `${channel}.json`);
   return withLock(`${file}.lock`, async () => {
-    const awake = alerts.filter(({ snoozedUntil }) => !snoozedUntil);
-    const isDown = isRemoteDown(alerts);
+    const byId = new Map(alerts.map((alert) => [alert.id, alert]));
+    const canTellWhatCleared = isWhole && !isRemoteDown(alerts);
+    const isThere = (id: string): boolean => byId.has(id) || !canTellWhatCleared;
     const ids = (orNothing(() => readRecord(toldSchema, file))?.ids ?? []).filter(
-      (id) => !isWhole || isDown || awake.some((alert) => alert.id === id),
+      (id) => isThere(id) && !byId.get(id)?.snoozedUntil,
     );
-    const fresh = awake.filter(({ id }) => !ids.includes(id));
+    const told = new Set(ids);
+    const fresh = alerts.filter(({ id, snoozedUntil }) => !snoozedUntil && !told.has(id));
     keepRecord(file, { ids });
-    if (isWhole && !isDown) keepSnoozes(root, alerts);
+    // Read afresh, since one may have been snoozed while these were being worked out.
+    keepSnoozes(
+      root,
+      Object.entries(snoozesIn(root)).filter(([id]) => isThere(id)),
+    );
     for (let at = 0; at < fresh.length; at += most) {
       const batch = fresh.slice(at, at + most);
       await send?.(batch);
-      ids.push(...batch.map(({ id }) => id));
+      for (const { id } of batch) ids.push(id);
       keepRecord(file, { ids });
     }
     return fresh;

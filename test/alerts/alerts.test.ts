@@ -99,6 +99,39 @@ test('an alert fires once, again after a snooze or once it has cleared, and not 
   ]);
 });
 
+test('an outage hides only the alerts that need news, and no snooze is lost in it', async () => {
+  const world = await new World().start();
+  await world.tools()('report_status', { cost24h: 9 });
+  await world.fleet('tasks.add', { title: 'Count the stock', owner: 'ops' });
+  await world.deploy();
+  await world.sync();
+  const fired = async (hours) => {
+    world.hoursAhead = hours;
+    return labels(await world.fleet('alerts.watch'));
+  };
+  const snooze = async (label, length) => {
+    const { id } = (await world.fleet('status.read')).alerts.find((alert) => alert.label === label);
+    await world.fleet('alerts.snooze', { id, length });
+  };
+  expect([await fired(0), await fired(3)]).toEqual([['High cost'], ['Silent', 'Task stalled']]);
+  await snooze('Silent', '1d');
+
+  fs.renameSync(world.path('remote.git'), world.path('away.git'));
+  expect([await fired(4), labels(await world.fleet('status.read'))]).toEqual([
+    ['Sync failed'],
+    ['Sync failed', 'High cost'],
+  ]);
+  await snooze('Sync failed', '1h');
+  expect([await fired(4.5), await fired(5.5)]).toEqual([[], ['Sync failed']]);
+
+  fs.renameSync(world.path('away.git'), world.path('remote.git'));
+  expect(await fired(6)).toEqual([]);
+  expect(await world.fleet('status.read')).toMatchObject({
+    alerts: [{ label: 'Task stalled' }, { label: 'High cost' }],
+    snoozed: [{ label: 'Silent' }],
+  });
+});
+
 test('`watch` delivers to a webhook once, across the receiver’s outage and its own restart, and quotes no text', async () => {
   const world = await new World().start();
   await world.tools()('update_task', {
