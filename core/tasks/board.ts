@@ -8,6 +8,7 @@ import { unsentFor } from '../../shared/sync/steward.ts';
 import { boardOf, SHARED_TASKS, type Board, type Worker } from '../../shared/tasks/board.ts';
 import { stampOf } from '../../shared/tasks/dates.ts';
 import { withFields } from '../../shared/tasks/edit.ts';
+import { carriedOver } from '../../shared/tasks/namesakes.ts';
 import { taskFileOf, TASKS } from '../../shared/tasks/task.ts';
 import type { Fleet } from '../fleet/fleet.ts';
 import { skewIn } from '../status/clocks.ts';
@@ -18,7 +19,7 @@ export const taskSourceOf = (fleet: Fleet, { standing }: Agent): string =>
   unsentFor(standing, fleet).rendering.sources[taskFileOf(profileFor(standing.config.runtime))] ?? SHARED_TASKS;
 
 function workerOf(fleet: Fleet, agent: Agent): Worker {
-  const { standing, last } = agent;
+  const { standing, last, reported } = agent;
   const { name, config, expected } = standing;
   const file = taskFileOf(profileFor(config.runtime));
   const { deployment } = unsentFor(standing, fleet);
@@ -27,13 +28,14 @@ function workerOf(fleet: Fleet, agent: Agent): Worker {
     { applied: expected.applied, files: only(expected.files), holds: [] },
     { ...deployment, base: only(deployment.base), approved: only(deployment.approved), reopened: [] },
   );
-  const skewMs = skewIn(fleet, name);
+  const [own, skewMs] = [files[file] ?? '', skewIn(fleet, name)];
+  const progress = carriedOver(expected.progress ?? [], reported?.snapshot.files[file] ?? '', own);
   return {
     name,
     source: taskSourceOf(fleet, agent),
-    own: files[file] ?? '',
+    own,
     sent: last?.approved[file] ?? '',
-    progress: (expected.progress ?? []).map((each) => ({ ...each, time: corrected(each.time, skewMs) })),
+    progress: progress.map((each) => ({ ...each, time: corrected(each.time, skewMs) })),
   };
 }
 

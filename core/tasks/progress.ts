@@ -4,8 +4,9 @@ import { withEdits, type Files } from '../../shared/files/paths.ts';
 import type { LedgerEvent } from '../../shared/ledger/event.ts';
 import type { Rules } from '../../shared/sync/deployment.ts';
 import type { Snapshot } from '../../shared/sync/snapshot.ts';
+import { carriedOver } from '../../shared/tasks/namesakes.ts';
 import { tasksIn } from '../../shared/tasks/parse.ts';
-import { basisOf, stepOn, withoutProgress, withProgress, type Step } from '../../shared/tasks/progress.ts';
+import { basisOf, stepFinder, withoutProgress, withProgress, type Step } from '../../shared/tasks/progress.ts';
 import { queued } from '../../shared/tasks/queue.ts';
 import { isFor, taskFileOf, type Progress } from '../../shared/tasks/task.ts';
 import { clipped } from '../../shared/text/wording.ts';
@@ -35,6 +36,10 @@ export class TaskSheet {
       ({ text: this.text, steps: this.#steps } = withoutProgress(found, known[this.name] ?? found, joined.agent));
   }
 
+  #carriedTo<Each extends Step>(text: string, steps: readonly Each[]): readonly Each[] {
+    return carriedOver(steps, this.text ?? '', text);
+  }
+
   takenOutOf(files: Files): Files {
     return this.text === undefined ? files : withEdits(files, { [this.name]: this.text });
   }
@@ -43,14 +48,15 @@ export class TaskSheet {
   laidOver(files: Files): Files {
     const wanted = files[this.name];
     if (wanted === undefined) return files;
-    return { ...files, [this.name]: wanted === this.text ? (this.found ?? wanted) : withProgress(wanted, this.#steps) };
+    const text = wanted === this.text ? this.found : withProgress(wanted, this.#carriedTo(wanted, this.#steps));
+    return { ...files, [this.name]: text ?? wanted };
   }
 
   /** For each of the agent's open tasks in `text`, with what is new since `earlier` as events for the ledger. */
   async report(
-    text: string | undefined,
+    text = '',
     { evals = [] }: Rules,
-    earlier: Snapshot['progress'],
+    earlier: Snapshot['progress'] = [],
     now: Date,
   ): Promise<{ progress: Progress[]; events: LedgerEvent[] }> {
     const { membership, joined, profile } = this;
@@ -59,9 +65,12 @@ export class TaskSheet {
       ...placesOf(profile, membership.workspace, joined.setting?.roots).map(({ folder }) => folder),
     ];
     const [progress, events]: [Progress[], LedgerEvent[]] = [[], []];
-    for (const task of tasksIn(text ?? '').filter((each) => isFor(each, joined.agent) && each.state !== 'done')) {
-      const fields = await withoutSecrets(stepOn(this.#steps, task)?.fields ?? {});
-      const last = stepOn(earlier ?? [], task);
+    const stepOn = stepFinder(this.#carriedTo(text, this.#steps));
+    const lastOn = stepFinder(this.#carriedTo(text, earlier));
+    const grounds = { folders, evals, results: evalsReportOn(membership).results };
+    for (const task of tasksIn(text).filter((each) => isFor(each, joined.agent) && each.state !== 'done')) {
+      const fields = await withoutSecrets(stepOn(task)?.fields ?? {});
+      const last = lastOn(task);
       const same = JSON.stringify(last?.fields) === JSON.stringify(fields) ? last : undefined;
       const step = { id: task.id, basis: basisOf(task), fields, time: same?.time ?? now.toISOString() };
       const { state, question, hasProgress } = queued(task, step);
@@ -80,10 +89,7 @@ export class TaskSheet {
           : undefined;
       const verification =
         state === 'claimed' && task.deliverable
-          ? (kept ??
-            (await withoutSecrets(
-              verify(task.deliverable, step.time, { folders, evals, results: evalsReportOn(membership).results }),
-            )))
+          ? (kept ?? (await withoutSecrets(verify(task.deliverable, step.time, grounds))))
           : undefined;
       progress.push({ ...step, verification });
     }

@@ -2,7 +2,7 @@
 import { sure } from '../errors.ts';
 import { isBlank } from '../text/lines.ts';
 import { fencedLines, headingLevel, LIST_MARKER } from '../text/markdown.ts';
-import type { Mistake, SourceLine } from '../text/source-lines.ts';
+import { COLOUR_CODES, withoutColours, type Mistake, type SourceLine } from '../text/source-lines.ts';
 import { fieldLine, REASON_FIELD, repeats, valuesIn, type Field } from './fields.ts';
 
 export interface FieldEntry {
@@ -51,6 +51,8 @@ export function sectionsOf(lines: readonly SourceLine[]): Section[] {
       open = undefined;
       continue;
     }
+    if (!fenced[index] && withoutColours(text) !== text)
+      section.mistakes.push({ line: index + 1, message: COLOUR_CODES });
     const marker = fenced[index] ? undefined : LIST_MARKER.exec(text)?.[0];
     const named = fenced[index] ? undefined : fieldLine(text);
     if (listing && marker && !named?.field && text.search(/\S/) > listing.line.text.search(/\S/)) {

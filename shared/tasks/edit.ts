@@ -2,10 +2,10 @@
 import { StewardError, sure } from '../errors.ts';
 import { isBlank, splitBom, usualEnding } from '../text/lines.ts';
 import { appended, headingLevel, indentOf, LIST_MARKER } from '../text/markdown.ts';
-import { pastLimit, type SourceLine } from '../text/source-lines.ts';
+import { pastLimit, withoutColours, type SourceLine } from '../text/source-lines.ts';
 import { squeeze } from '../text/wording.ts';
 import { CHECKBOX, parseTasks, tasksIn, type Placed, type TaskFile } from './parse.ts';
-import { FIELDS, type Field, type FieldEdits } from './task.ts';
+import { FIELDS, nameOf, type Field, type FieldEdits } from './task.ts';
 
 /** By index, what stands in a line's place, and what follows it. */
 export class LineEdits {
@@ -17,7 +17,9 @@ export class LineEdits {
   }
 
   addAfter({ index }: SourceLine, raw: string): void {
-    this.#added.set(index, [...(this.#added.get(index) ?? []), raw]);
+    const added = this.#added.get(index) ?? [];
+    added.push(raw);
+    this.#added.set(index, added);
   }
 
   madeIn(source: string, { lines }: TaskFile): string {
@@ -34,7 +36,8 @@ export class LineEdits {
 }
 
 /** A value stays on its line, and opens no comment that would hide the tasks after it. */
-const oneLine = (text: string): string => squeeze(text).replaceAll('<!--', '&lt;!--').replaceAll('\0', '');
+const oneLine = (text: string): string =>
+  squeeze(withoutColours(text)).replaceAll('<!--', '&lt;!--').replaceAll('\0', '');
 
 export const withMark = ({ raw, text }: SourceLine, mark: string): string => {
   const [, before = '', old = ''] = CHECKBOX.exec(text) ?? [];
@@ -115,7 +118,7 @@ export function clearable(source: string, ids: readonly string[]): string[] {
   const finished = new Set(ids);
   const [heads, titles] = [new Set<SourceLine>(), new Set<string>()];
   return tasks.toReversed().flatMap(({ head, parent, task }) => {
-    const title = task.title.toLowerCase().normalize();
+    const title = nameOf(task);
     if (finished.has(task.id) && !heads.has(head) && !titles.has(title)) return task.id;
     if (parent) heads.add(parent.head);
     titles.add(title);

@@ -3,11 +3,19 @@ import { groupBy } from '../group-by.ts';
 import { shortHash } from '../text/hash.ts';
 import { isBlank } from '../text/lines.ts';
 import { fencedLines, headingLevel, indentOf } from '../text/markdown.ts';
-import { pastLimit, sourceLines, titleIn, type Mistake, type SourceLine } from '../text/source-lines.ts';
+import {
+  COLOUR_CODES,
+  pastLimit,
+  sourceLines,
+  titleIn,
+  withoutColours,
+  type Mistake,
+  type SourceLine,
+} from '../text/source-lines.ts';
 import { listed, squeeze } from '../text/wording.ts';
 import { readDate } from './dates.ts';
 import { fieldLine, isPlainly, nearMissIn, ownerOf, plainValue, stateOf, TELLING } from './fields.ts';
-import { STATES, type Field, type Task } from './task.ts';
+import { nameOf, STATES, type Field, type Task } from './task.ts';
 
 export const CHECKBOX = /^(\s*(?:#{1,6}\s+|(?:[-*+•]|\d{1,9}[.)])\s*)?\[)([ xX✓✔]?)\](?![([:])\s*/;
 const INLINE_OWNER = /\s(?:@([\w-]+)|\(owner: ?@?([\w-]+)\))$/i;
@@ -43,6 +51,9 @@ export interface TaskFile {
 
 const at = ({ index }: SourceLine, message: string): Mistake => ({ line: index + 1, message });
 
+const meansSomething = (text: string): boolean =>
+  headingLevel(text) > 0 || CHECKBOX.test(text) || fieldLine(text)?.field !== undefined;
+
 function blocksIn(lines: readonly SourceLine[], mistakes: Mistake[]): Block[] {
   const blocks: Block[] = [];
   const fenced = fencedLines(lines.map(({ text }) => text));
@@ -56,7 +67,8 @@ function blocksIn(lines: readonly SourceLine[], mistakes: Mistake[]): Block[] {
     if (isBlank(text)) isAfterField = false;
     if (isBlank(text) || fenced[index]) continue;
     const [isHeading, hasBox, named] = [headingLevel(text) > 0, CHECKBOX.test(text), fieldLine(text)];
-    const nearMiss = hasBox ? undefined : nearMissIn(text);
+    const isDisguised = !(isHeading || hasBox || named?.field) && meansSomething(withoutColours(text));
+    const nearMiss = isDisguised ? COLOUR_CODES : hasBox ? undefined : nearMissIn(text);
     if (nearMiss) mistakes.push(at(line, nearMiss));
     const sibling = boxes.at(-1);
     const indent = isHeading ? 0 : indentOf(text);
@@ -82,7 +94,7 @@ function blocksIn(lines: readonly SourceLine[], mistakes: Mistake[]): Block[] {
     const block = boxes.at(-1) ?? heading;
     if (named?.field && (named.isItem || !isInProse || isPlainly(named.field, text.slice(named.valueAt)))) {
       const { field, valueAt } = named;
-      block?.entries.push({ field, line, valueAt, value: plainValue(squeeze(text.slice(valueAt))) });
+      block?.entries.push({ field, line, valueAt, value: plainValue(squeeze(withoutColours(text.slice(valueAt)))) });
       if (!block && TELLING.includes(field))
         mistakes.push(at(line, `"${field}" belongs to no task. Put the task’s title above it, after "## ".`));
       [isAfterField, isInProse] = [true, false];
@@ -96,12 +108,13 @@ function blocksIn(lines: readonly SourceLine[], mistakes: Mistake[]): Block[] {
 
 function mistakesIn({ entries, mistakes }: Block): Mistake[] {
   const firsts = new Map(entries.toReversed().map((entry) => [entry.field, entry]));
-  const said = new Map([...firsts].map(([field, { value }]) => [field, value.toLowerCase()]));
+  const deliverable = firsts.get('deliverable')?.value.toLowerCase();
   const found = entries.flatMap(({ field, value, line }): Mistake | [] => {
     const first = firsts.get(field);
-    // An owner or state that is said twice is the mark of two tasks under one heading, even if they agree.
+    // An owner or state that is said twice is the mark of two tasks under one heading, even if they agree. Two dates
+    // are not: each of two computers that act on one task writes its own.
     const isOnce = field === 'owner' || field === 'state';
-    if (first && TELLING.includes(field) && (isOnce ? first.line !== line : said.get(field) !== value.toLowerCase()))
+    if (first && (isOnce ? first.line !== line : field === 'deliverable' && deliverable !== value.toLowerCase()))
       return at(
         line,
         `This task has another "${field}" on line ${first.line.index + 1}. Take one out, or put a heading with "## " between them.`,
@@ -142,7 +155,7 @@ export function parseTasks(source: string): TaskFile {
   for (const block of blocksIn(lines, mistakes)) {
     const { head, hasBox, entries, parent } = block;
     const [opening = '', , mark = ''] = CHECKBOX.exec(head.text) ?? [];
-    const written = squeeze(hasBox ? head.text.slice(opening.length) : titleIn(head));
+    const written = squeeze(withoutColours(hasBox ? head.text.slice(opening.length) : titleIn(head)));
     if (!(hasBox ? written : entries.some(({ field }) => TELLING.includes(field)))) {
       mistakes.push(...block.mistakes);
       continue;
@@ -151,7 +164,7 @@ export function parseTasks(source: string): TaskFile {
       entries.find((entry) => entry.field === field)?.value || undefined;
     const inline = INLINE_OWNER.exec(written);
     const title = plainValue(written.slice(0, inline?.index)) || '(no title)';
-    const name = title.toLowerCase().normalize();
+    const name = nameOf({ title });
     seen.set(name, (seen.get(name) ?? 0) + 1);
     const task: Task = {
       id: shortHash(name, seen.get(name)).slice(0, 8),

@@ -4,17 +4,23 @@ import { groupBy } from '../group-by.ts';
 import { shortHash } from '../text/hash.ts';
 import { LineEdits, withFields, withMark } from './edit.ts';
 import { CHECKBOX, parseTasks, tasksIn, type Placed } from './parse.ts';
-import { isFor, PROGRESS_FIELDS, type Field, type Progress, type Task } from './task.ts';
+import { isFor, nameOf, PROGRESS_FIELDS, type Field, type Progress, type Task } from './task.ts';
 
 /** Progress without its time. */
 export type Step = Pick<Progress, 'id' | 'basis' | 'fields'>;
 
-/** With `twins` in it, a claim lapses rather than passes to the task that moves up into its place. */
+/** With `twins` in it, a claim does not pass to the task that moves up into its place. */
 export const basisOf = ({ owner, state, updated, question, answer, note, twins }: Task): string =>
   shortHash(owner?.toLowerCase(), state, updated, question, answer, note, twins);
 
-export const stepOn = <Each extends Step>(steps: readonly Each[], task: Task): Each | undefined =>
-  steps.find(({ id, basis }) => id === task.id && basis === basisOf(task));
+const keyOf = ({ id, basis }: Omit<Step, 'fields'>): string => `${id} ${basis}`;
+const placeOf = (task: Task): Omit<Step, 'fields'> => ({ id: task.id, basis: basisOf(task) });
+
+/** Finds a task's step, unless that has lapsed. */
+export function stepFinder<Each extends Step>(steps: readonly Each[]): (task: Task) => Each | undefined {
+  const byKey = new Map(steps.map((step) => [keyOf(step), step]));
+  return (task) => byKey.get(keyOf(placeOf(task)));
+}
 
 const isProgress = (field: Field): boolean => PROGRESS_FIELDS.some((each) => each === field);
 
@@ -29,16 +35,15 @@ function fieldsBetween(before: Task, after: Task): Step['fields'] {
 function putBack(edits: LineEdits, before: Placed, after: Placed): void {
   if (before.hasBox && after.hasBox)
     edits.replace(after.head, withMark(after.head, CHECKBOX.exec(before.head.text)?.[2] ?? ' '));
-  const unmatched = [...after.entries];
+  const unmatched = groupBy(after.entries.toReversed(), ({ field }) => field);
   let above = after.head;
   for (const { field, line } of before.entries) {
-    const at = unmatched.findIndex((entry) => entry.field === field);
-    const [found] = at === -1 ? [] : unmatched.splice(at, 1);
+    const found = unmatched.get(field)?.pop();
     if (isProgress(field) && found) edits.replace(found.line, line.raw);
     else if (isProgress(field)) edits.addAfter(above, line.raw);
     above = found?.line ?? above;
   }
-  for (const { field, line } of unmatched) if (isProgress(field)) edits.replace(line, null);
+  for (const field of PROGRESS_FIELDS) for (const { line } of unmatched.get(field) ?? []) edits.replace(line, null);
 }
 
 /** The text without what the agent has done to its own open tasks since it was `known`. What cannot be read stays in, for review. */
@@ -46,7 +51,7 @@ export function withoutProgress(text: string, known: string, agent: string): { t
   if (text === known) return { text, steps: [] };
   const [file, edits] = [parseTasks(text), new LineEdits()];
   const earlier = new Map(parseTasks(known).tasks.map((placed) => [placed.task.id, placed]));
-  const [had, has] = [[...earlier.values()], file.tasks].map((tasks) => groupBy(tasks, ({ task }) => task.title));
+  const [had, has] = [[...earlier.values()], file.tasks].map((tasks) => groupBy(tasks, ({ task }) => nameOf(task)));
   const steps = file.tasks.flatMap((after): Step | [] => {
     const before = earlier.get(after.task.id);
     if (
@@ -55,22 +60,19 @@ export function withoutProgress(text: string, known: string, agent: string): { t
       before.task.state === 'done' ||
       after.mistakes.length > before.mistakes.length ||
       // Without its progress it would be the twin of the one that is added, and the progress would lapse.
-      (has?.get(after.task.title)?.length ?? 0) > (had?.get(after.task.title)?.length ?? Infinity)
+      (has?.get(nameOf(after.task))?.length ?? 0) > (had?.get(nameOf(after.task))?.length ?? Infinity)
     )
       return [];
     const fields = fieldsBetween(before.task, after.task);
     if (Object.keys(fields).length === 0 && before.task.state === after.task.state) return [];
     putBack(edits, before, after);
-    return { id: before.task.id, basis: basisOf(before.task), fields };
+    return { ...placeOf(before.task), fields };
   });
   return { text: edits.madeIn(text, file), steps };
 }
 
 /** Less the steps that have lapsed. */
 export function withProgress(text: string, steps: readonly Step[]): string {
-  const byId = groupBy(steps, ({ id }) => id);
-  return withFields(
-    text,
-    new Map(tasksIn(text).map((task) => [task.id, stepOn(byId.get(task.id) ?? [], task)?.fields ?? {}])),
-  );
+  const stepOn = stepFinder(steps);
+  return withFields(text, new Map(tasksIn(text).map((task) => [task.id, stepOn(task)?.fields ?? {}])));
 }

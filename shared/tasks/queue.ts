@@ -1,12 +1,11 @@
 // Where each task stands: the steward's word, with the agent's progress on top. Both sides work it out alike.
 import { StewardError } from '../errors.ts';
-import { groupBy } from '../group-by.ts';
 import type { Mistake } from '../text/source-lines.ts';
 import { isSameTitle, listed } from '../text/wording.ts';
 import { readDate } from './dates.ts';
 import { stateOf } from './fields.ts';
 import { parseTasks, tasksIn } from './parse.ts';
-import { stepOn } from './progress.ts';
+import { stepFinder } from './progress.ts';
 import { isFor, type Progress, type State, type Task, type Verification } from './task.ts';
 
 export interface Queued extends Task {
@@ -81,15 +80,15 @@ export function queueOf(
 ): Queue {
   const [given, found] = [tasksIn(approved), parseTasks(own)];
   const states = new Map(given.map(({ id, state }) => [id, state]));
-  const byId = groupBy(progress, ({ id }) => id);
+  const stepOn = stepFinder(progress);
   const added = found.tasks
     .map(({ task }) => task)
     .filter(({ id, state }) => !states.has(id) || (states.get(id) === 'done' && state !== 'done'));
   const tasks = [
-    ...given.filter((task) => isFor(task, agent)).map((task) => queued(task, stepOn(byId.get(task.id) ?? [], task))),
+    ...given.filter((task) => isFor(task, agent)).map((task) => queued(task, stepOn(task))),
     ...added
       .filter((task) => isFor(task, agent) || !peers.some((peer) => isFor(task, peer)))
-      .map((task) => queued(task, stepOn(byId.get(task.id) ?? [], task), true)),
+      .map((task) => queued(task, stepOn(task), true)),
   ];
   // A task's own mistake may be that it has two owners, or two tasks under one heading.
   const mayBeOwn = found.tasks.filter(

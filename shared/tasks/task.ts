@@ -38,6 +38,9 @@ export interface Task extends Readonly<Partial<Record<Exclude<Field, 'state'>, s
   readonly twins?: number | undefined;
 }
 
+/** The same for tasks of one title. */
+export const nameOf = ({ title }: Pick<Task, 'title'>): string => title.toLowerCase().normalize();
+
 /** A task with no owner is every agent's, since one that is nobody's gets lost. */
 export const isFor = ({ owner }: Pick<Task, 'owner'>, agent: string): boolean =>
   owner === undefined || owner.toLowerCase() === agent.toLowerCase();

@@ -24,6 +24,11 @@ export interface Mistake {
 
 export const mistakeNote = (file: string, { line, message }: Mistake): string => `${file}, line ${line}: ${message}`;
 
+/** What a program prints for a terminal keeps these when it is sent to a file. */
+// oxlint-disable-next-line no-control-regex -- they start with the escape character
+export const withoutColours = (text: string): string => text.replace(/\u001b\[[\d;:]*[mK]/g, '');
+export const COLOUR_CODES = 'This line is misread because of a terminal’s colour codes in it. Take them out.';
+
 const blanked = (text: string): string => text.replace(/[^\r\n]/g, ' ');
 
 /** Front matter and comments are notes to the steward. In backticks a comment's marks are part of a value. */

@@ -106,6 +106,13 @@ test.each(['##Second', 'Second\n------', 'Second\n======', '**Second**'])(
   },
 );
 
+test('colour codes are an error, where they would hide a heading or keep a value from matching', () => {
+  expect(faultsIn('## First\n- command: \u001b[31mrm\n\n\u001b[1m## Second\u001b[0m\n- mentions: b\n')).toEqual([
+    expect.stringMatching(/^2: .*colour codes/),
+    expect.stringMatching(/^4: .*colour codes/),
+  ]);
+});
+
 test('UTF-16 is named as the cause, and is not written to', () => {
   const source = decode(Buffer.from(`\ufeff${FILE}`, 'utf16le'));
   expect(faultsIn(source)).toEqual([expect.stringContaining('Save it as UTF-8')]);

@@ -11,7 +11,9 @@ import { argumentsIn } from '../../shared/evals/arguments.ts';
 import { parseConfig } from '../../shared/fleet/config.ts';
 import { judgeChain, NO_HEAD } from '../../shared/ledger/chain.ts';
 import { LIMITS } from '../../shared/limits.ts';
+import { carriedOver } from '../../shared/tasks/namesakes.ts';
 import { tasksIn } from '../../shared/tasks/parse.ts';
+import { withoutProgress, withProgress } from '../../shared/tasks/progress.ts';
 import { estimateTokens } from '../../shared/text/tokens.ts';
 import { inTime, numbered, outcomeOf } from '../support/hostile.ts';
 
@@ -48,6 +50,16 @@ test.each([
   ['fences that never close', () => '```a\n'.repeat(LINES)],
 ])('a task is found after %s', (_, text) => {
   expect(inTime(() => tasksIn(`## First\n${text()}\n## Last\n- state: todo\n`)).at(-1).title).toBe('Last');
+});
+
+test('progress is followed through thousands of twins, and taken out of a task with thousands of fields', () => {
+  const [todo, ticked] = ['- [ ] a\n', '- [x] a\n'].map((line) => line.repeat(2_000));
+  const after = todo.replace('- [ ] a\n', '');
+  const text = inTime(() => withProgress(after, carriedOver(withoutProgress(ticked, todo, 'ops').steps, todo, after)));
+  expect(text.match(/claimed/g)).toHaveLength(1_999);
+
+  const [known, written] = ['note', 'question'].map((field) => `- [ ] a\n${`  - ${field}: b\n`.repeat(LINES)}`);
+  expect(inTime(() => withoutProgress(written, known, 'ops')).text === known).toBe(true);
 });
 
 test.each([

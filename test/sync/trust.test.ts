@@ -91,6 +91,29 @@ test('two computers decide the same changes, alike and not, and no line is lost 
   ]);
 });
 
+test('two computers close the same tasks, for a deliverable and on their own word, and the file stays clear', async () => {
+  const { world, second } = await withSecondComputer();
+  await world.fleet('tasks.add', { title: 'List', owner: 'ops', deliverable: 'list.txt' });
+  await world.fleet('tasks.add', { title: 'Call', owner: 'ops' });
+  await world.deploy();
+  await world.sync();
+  world.write({ 'ws/list.txt': 'Nine.' });
+  await world.tools()('update_task', { task: 'List', state: 'claimed' });
+  await world.report();
+  await world.fleet('tasks.close', { task: 'Call' });
+  world.hoursAhead = 1;
+  await second('sync.pull');
+  await second('tasks.close', { task: 'Call' });
+  await world.deploy();
+  await second('sync.deploy');
+
+  expect([await world.alerts(), await world.changes(), await world.heartbeat()]).toEqual([[], [], null]);
+  expect(await world.fleet('tasks.list')).toMatchObject({
+    tasks: [{ state: 'done' }, { state: 'done' }],
+    mistakes: [],
+  });
+});
+
 test('a replaced key is believed only once its owner brings it, and the old one signs nothing more', async () => {
   const { world, second, bringKey } = await withSecondComputer();
   world.edit('ws/MEMORY.md', (text) => `${text}- Undecided.\n`);

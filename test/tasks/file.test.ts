@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { readDate } from '../../shared/tasks/dates.ts';
 import { clearable, withFields, withoutTasks, withTask } from '../../shared/tasks/edit.ts';
+import { carriedOver } from '../../shared/tasks/namesakes.ts';
 import { parseTasks, tasksIn } from '../../shared/tasks/parse.ts';
 import { withoutProgress, withProgress } from '../../shared/tasks/progress.ts';
 import { queueOf } from '../../shared/tasks/queue.ts';
@@ -66,6 +67,7 @@ test.each<[string, (text: string) => string]>([
       ),
   ],
   ['a comment and an example', (text) => `<!-- - [ ] Not this -->\n${text}\n\`\`\`\n- [ ] Nor this\n\`\`\`\n`],
+  ['colour codes in titles and values', (text) => text.replace(/(## |\] |: )(.*)/g, '$1\u001b[1;32m$2\u001b[0m')],
   ['an owner under a checkbox', (text) => text.replace(' @ops', '\n  - owner: @ops').replace('[ ]', '[]')],
 ])('a file with %s reads the same', (_, vary) => {
   expect([read(vary(CLEAN)), mistakesIn(vary(CLEAN))]).toEqual([read(CLEAN), []]);
@@ -191,6 +193,9 @@ test.each([
   ['> - [ ] Pay @ops', 1],
   ['| Task | Owner | State |\n|-|-|-|\n| Pay | ops | todo |', 1],
   ['# Tasks\n- Pay\n  - owner: ops\n- Renew\n  - owner: ops', 5],
+  ['# Tasks\n\u001b[1m## Pay\u001b[0m\n- owner: ops', 2],
+  ['\u001b[33m- [ ] Pay @ops\u001b[m', 1],
+  ['## Pay\n- \u001b[36mowner\u001b[0m: ops', 2],
   ['## Pay\n- state: done\n##Renew\n- owner: ops', 3],
 ])('what may hide a task is named with its line: %j', (text, line) => {
   expect(mistakesIn(text)).toMatchObject([{ line }]);
@@ -209,11 +214,30 @@ test('an agent keeps a task that it adds for someone who is no agent, or opens a
   expect(due('- [x] Weekly @ops', '- [ ] Weekly @ops')).toContain('Weekly');
 });
 
-test('progress lapses when its twin goes, or the steward writes a note', () => {
+test('progress lapses when the steward writes a note', () => {
   const one = '- [ ] Report @ops\n';
-  expect(withProgress(one, withoutProgress(`- [x] Report @ops\n${one}`, one + one, 'ops').steps)).toBe(one);
   const [mine, stewards] = [`${one}  - note: half way\n`, `${one}  - note: STOP\n`];
   expect(withProgress(stewards, withoutProgress(mine, one, 'ops').steps)).toBe(stewards);
+});
+
+describe('among tasks of one title', () => {
+  const [ops, mail, closed] = ['- [ ] Report @ops\n', '- [ ] Report @mail\n', '- [x] Report @ops\n'];
+  const [a, b] = ['a', 'b'].map((name) => `${ops}  - deliverable: ${name}.md\n`);
+
+  test.each([
+    ['another agent’s goes', mail + ops, ['todo', 'doing'], ops, ['doing']],
+    ['two change places', mail + ops, ['todo', 'doing'], ops + mail, ['doing', 'todo']],
+    ['one with another deliverable goes', a + b, ['todo', 'claimed'], b, ['claimed']],
+    ['a twin is closed', ops + ops, ['doing', 'claimed'], closed + ops, ['done', 'claimed']],
+    ['a twin comes', ops, ['doing'], ops + ops, ['doing', 'todo']],
+    ['one of two claimed twins goes', ops + ops, ['claimed', 'claimed'], ops, ['claimed']],
+    ['a twin goes, and so the furthest on', ops + ops, ['claimed', 'doing'], ops, ['doing']],
+    ['a twin goes, and no claim passes to one not begun', ops + ops, ['claimed', 'todo'], ops, ['todo']],
+  ])('progress follows its own when %s', (_, before, states, after, expected) => {
+    const written = withFields(before, new Map(tasksIn(before).map(({ id }, at) => [id, { state: states[at] }])));
+    const steps = carriedOver(withoutProgress(written, before, 'ops').steps, before, after);
+    expect(tasksIn(withProgress(after, steps)).map(({ state }) => state)).toEqual(expected);
+  });
 });
 
 test('a finished task is not cleared while it has an open step or namesake', () => {

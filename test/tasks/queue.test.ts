@@ -184,3 +184,24 @@ test('a group session cannot reach a task by adding it anew, and a deliverable m
     /no eval/,
   );
 });
+
+test('progress on a task outlasts its twin, on the board and on the machine', async () => {
+  const world = await new World().start();
+  const line = '- [ ] Report @ops\n';
+  world.write({ 'fleet/shared/tasks/ACTIVE.md': line + line });
+  await world.deploy();
+  await world.sync();
+  const begun = `${line}  - state: doing\n`;
+  world.write({ [FILE]: `- [x] Report @ops\n${begun}` });
+  await world.report();
+  const [, { since }] = await tasksOf(world);
+
+  world.write({ 'fleet/shared/tasks/ACTIVE.md': line });
+  expect(await tasksOf(world)).toMatchObject([{ state: 'doing', since }]);
+  await world.deploy();
+  expect([await world.report(), world.read(FILE), await tasksOf(world)]).toMatchObject([
+    [],
+    begun,
+    [{ state: 'doing', since }],
+  ]);
+});
