@@ -22,7 +22,7 @@ export interface HookOptions {
 }
 
 /** A pipe that its other end has made non-blocking says "try again" where it would have waited. */
-function patiently(work: () => number): number {
+function blocking(work: () => number): number {
   for (;;) {
     try {
       return work();
@@ -37,12 +37,12 @@ function patiently(work: () => number): number {
 // Node's streams take as long to load as the check takes to run.
 function write(descriptor: number, text: string): void {
   const bytes = Buffer.from(text);
-  for (let at = 0; at < bytes.length;) at += patiently(() => fs.writeSync(descriptor, bytes, at));
+  for (let at = 0; at < bytes.length;) at += blocking(() => fs.writeSync(descriptor, bytes, at));
 }
 
 function readEvent(): Table {
   const [pieces, piece] = [[] as Buffer[], Buffer.allocUnsafe(65_536)];
-  for (let size = 0, read; (read = patiently(() => fs.readSync(0, piece))) > 0;) {
+  for (let size = 0, read; (read = blocking(() => fs.readSync(0, piece))) > 0;) {
     if ((size += read) > LIMITS.requestBytes)
       throw new StewardError('limit', `The tool call is larger than ${inMegabytes(LIMITS.requestBytes)}.`, 'Split it.');
     pieces.push(Buffer.from(piece.subarray(0, read)));

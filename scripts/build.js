@@ -34,7 +34,7 @@ fs.rmSync(outDir, { recursive: true, force: true });
 for (const [name, entry] of Object.entries(BUNDLES)) await bundle({ [name]: path.join(ROOT, entry) });
 
 const built = await bundle(
-  { command: path.join(ROOT, 'cli/main.ts'), plugin: path.join(ROOT, 'cli/openclaw-plugin.ts') },
+  { command: path.join(ROOT, 'cli/main.ts'), plugin: path.join(ROOT, 'cli/openclaw/plugin.ts') },
   { codeSplitting: true, chunkFileNames: '[name]-[hash].cjs', dynamicImportInCjs: false },
   { write: false, minify: true },
 );

@@ -9,7 +9,7 @@ import { readSystemPrompt } from '../../shared/boot/openclaw/request.ts';
 import { profileFor } from '../../shared/boot/runtimes.ts';
 import { bootSettings } from '../../shared/boot/settings.ts';
 import { differingIn, receiptSchema, type Receipt } from '../../shared/receipts/receipt.ts';
-import { sessionOf, turnSchema, type Turn } from '../../shared/receipts/session.ts';
+import { sessionOf, turnFactsSchema, type TurnFacts } from '../../shared/receipts/session.ts';
 import { shortHash } from '../../shared/text/hash.ts';
 import { HOUR_MS } from '../../shared/text/time.ts';
 import { sameLines } from '../../shared/text/units.ts';
@@ -37,7 +37,7 @@ interface Preview {
 }
 
 /** The workspace as it is on disk, with the deployment's own boot block and the limits that it arrived under. */
-function previewFor(context: Context, workspace: string, turn: Turn): Preview | undefined {
+function previewFor(context: Context, workspace: string, turn: TurnFacts): Preview | undefined {
   const { membership, joined } = joinedAt(context, workspace);
   const expected = expectedOn(membership.desk);
   if (!expected) return undefined;
@@ -73,7 +73,7 @@ function previewFor(context: Context, workspace: string, turn: Turn): Preview | 
 }
 
 /** A session that cannot be told is given no more than a group would be. */
-const suppliedTo = (turn: Turn, { profile, source }: Preview): string | undefined =>
+const suppliedTo = (turn: TurnFacts, { profile, source }: Preview): string | undefined =>
   turn.trigger === 'heartbeat' && turn.lightHeartbeats
     ? undefined
     : profile.boot(source, sessionOf(turn) ?? 'group').supplied;
@@ -93,7 +93,7 @@ function filesCompared({ key }: Membership, preview: readonly SentFile[], real: 
 const sentIn = ({ files }: Boot): SentFile[] =>
   files.flatMap(({ name, injected }) => (injected === null ? [] : { name, injected }));
 
-const promptSchema = turnSchema.extend({
+const promptSchema = turnFactsSchema.extend({
   workspace: z.string(),
   systemPrompt: z.string(),
   /** When the runtime began on the turn, in milliseconds. */
@@ -161,7 +161,7 @@ function receiptFor(input: z.infer<typeof promptSchema>, preview: Preview, time:
 
 export const receiptCommands = {
   /** The approved copies of the files that the runtime has dropped, for a session that would have had them. */
-  'receipts.supply': command(turnSchema.extend({ workspace: z.string() }), (context, input) => {
+  'receipts.supply': command(turnFactsSchema.extend({ workspace: z.string() }), (context, input) => {
     const preview = previewFor(context, input.workspace, input);
     return { appendSystemContext: preview && suppliedTo(input, preview) };
   }),

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { Session } from '../boot/boot.ts';
 
 /** What the plugin tells of a turn. */
-export const turnSchema = z.object({
+export const turnFactsSchema = z.object({
   sessionKey: z.string().default(''),
   trigger: z.string().optional(),
   /** The workspace as the runtime names it, which may be through a link. */
@@ -13,10 +13,10 @@ export const turnSchema = z.object({
   groupsShareMain: z.boolean().default(true),
   lightHeartbeats: z.boolean().default(true),
 });
-export type Turn = z.infer<typeof turnSchema>;
+export type TurnFacts = z.infer<typeof turnFactsSchema>;
 
 /** Undefined where it cannot be told. A session is private only if its key says so, never for want of a sign that it is not. */
-export function sessionOf({ sessionKey, trigger, mainKey, groupsShareMain }: Turn): Session | undefined {
+export function sessionOf({ sessionKey, trigger, mainKey, groupsShareMain }: TurnFacts): Session | undefined {
   const parts =
     /^agent:[^:]+:(.+)$/.exec(sessionKey.toLowerCase())?.[1]?.split(':') ?? sessionKey.toLowerCase().split(':');
   const open = (['subagent', 'cron', 'group', 'channel'] as const).find((kind) => parts.includes(kind));
@@ -28,5 +28,5 @@ export function sessionOf({ sessionKey, trigger, mainKey, groupsShareMain }: Tur
 }
 
 /** Whether it may be told private memory. A subagent may answer to a group, and a session that cannot be told may be one. */
-export const isPrivate = (turn: Turn): boolean =>
+export const isPrivate = (turn: TurnFacts): boolean =>
   ![undefined, 'group', 'channel', 'subagent'].includes(sessionOf(turn));
