@@ -37,6 +37,7 @@ function run(): void {
       },
       flushed: () => window.flushed(),
       opened: () => setMenu(),
+      raise: () => window.show(),
     },
   });
   const window = new MainWindow(

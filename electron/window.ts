@@ -1,4 +1,4 @@
-import { BrowserWindow, dialog, Menu, nativeImage, nativeTheme } from 'electron';
+import { app, BrowserWindow, dialog, Menu, nativeImage, nativeTheme } from 'electron';
 import { messageOf } from '../shared/errors.ts';
 import type { ShellEvent } from '../shared/shell.ts';
 import icon from './icons/icon.png?inline';
@@ -56,6 +56,9 @@ export class MainWindow {
           : [];
       if (roles.length > 0) Menu.buildFromTemplate(roles.map((role) => ({ role }))).popup({ window });
     });
+    window.webContents.on('render-process-gone', (_event, { reason }) => {
+      if (reason !== 'clean-exit' && !this.#closing) void this.#recover(window, reason);
+    });
     window.on('close', (event) => {
       event.preventDefault();
       // On a Mac the app stays, and it is the page that pulls and notifies. Hiding a full screen would leave it black.
@@ -68,6 +71,20 @@ export class MainWindow {
       if (!window.isDestroyed()) this.failToStart(error);
     });
     return window;
+  }
+
+  /** It is the page that pulls and notifies, so one that has died must not stay blank, or hidden. */
+  async #recover(window: BrowserWindow, reason: string): Promise<void> {
+    this.#early = [];
+    this.show();
+    const { response } = await dialog.showMessageBox(window, {
+      type: 'error',
+      message: `Steward’s window has stopped (${reason}).`,
+      detail: 'Nothing is pulled, and no alert is shown, until it is reloaded. Your drafts are kept.',
+      buttons: ['Reload', 'Quit'],
+    });
+    if (response === 1) app.quit();
+    else if (!window.isDestroyed()) window.webContents.reload();
   }
 
   show(): void {
@@ -117,6 +134,8 @@ export class MainWindow {
     // OpenClaw keeps its workspaces in a hidden folder.
     const { filePaths } = await dialog.showOpenDialog(this.#window, {
       title,
+      // Electron's own choice is the downloads.
+      defaultPath: app.getPath('home'),
       properties: ['openDirectory', 'createDirectory', 'showHiddenFiles'],
     });
     return filePaths[0];

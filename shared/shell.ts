@@ -32,5 +32,7 @@ export interface ShellCalls {
   pickFolder: { input: { title: string }; result: { folder?: string } };
   /** The page has opened a folder, so the list of recent ones has changed. */
   opened: { input: Record<string, never>; result: Record<string, never> };
+  /** For a click on a notification. A page cannot bring back a window that is hidden or minimised. */
+  raise: { input: Record<string, never>; result: Record<string, never> };
   flushed: { input: Record<string, never>; result: Record<string, never> };
 }

@@ -15,6 +15,7 @@ export interface Desktop {
   greeted(): void;
   flushed(): void;
   opened(): void;
+  raise(): void;
 }
 
 export interface BackendOptions {
@@ -81,7 +82,7 @@ export function createBackend({ machine, workerFile, assetsFolder, folder, deskt
     }
     if (name === 'events') return events.after(Number(input.cursor) || 0);
     if (name === 'pickFolder') return { folder: await desktop?.pickFolder(String(input.title)) };
-    if (name !== 'flushed' && name !== 'opened') return undefined;
+    if (name !== 'flushed' && name !== 'opened' && name !== 'raise') return undefined;
     desktop?.[name]();
     return {};
   }

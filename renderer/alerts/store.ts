@@ -1,5 +1,5 @@
 import type { Alert } from '../../shared/alerts/alert.ts';
-import { call } from '../api/client.ts';
+import { askShell, call } from '../api/client.ts';
 import { go } from '../app/route.ts';
 import { toast } from '../app/store.ts';
 import { refresh, type Fleet } from '../project/store.ts';
@@ -30,6 +30,7 @@ export async function notify(root: string): Promise<void> {
     : lines) {
     new Notification('Steward', { body }).addEventListener('click', () => {
       focus();
+      askShell('raise', {}).catch(() => undefined); // The watch on the disk tells of a shell that has gone.
       go({ root, screen: 'fleet' });
     });
   }

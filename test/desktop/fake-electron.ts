@@ -44,6 +44,7 @@ export function fakeElectron({ isFirstInstance = true, platform = 'linux', isPac
     setName: (name) => Object.assign(app, { name }),
     ...Object.fromEntries((identifiers ?? []).map((name) => [name, identify(name)])),
     isPackaged,
+    getPath: (name) => `/${name}`,
     setPath(name, folder) {
       if (!fs.existsSync(folder)) throw new Error(`${folder} does not exist`);
       seen.paths[name] = folder;
@@ -72,10 +73,12 @@ export function fakeElectron({ isFirstInstance = true, platform = 'linux', isPac
   class BrowserWindow extends EventEmitter {
     webContents = Object.assign(new EventEmitter(), {
       session: defaultSession,
+      reload: () => this.reloads++,
       executeJavaScript: async () => pageFault,
       setWindowOpenHandler: (open) => Object.assign(this, { open }),
     });
     focused = 0;
+    reloads = 0;
     hidden = false;
     destroyed = false;
 
@@ -88,6 +91,7 @@ export function fakeElectron({ isFirstInstance = true, platform = 'linux', isPac
       if (!seen.handler) throw new Error('A page was loaded before its scheme had a handler');
       Object.assign(this, { url });
     }
+    isDestroyed = () => this.destroyed;
     isMinimized = () => false;
     isFullScreen = () => false;
     hide = () => (this.hidden = true);
@@ -137,6 +141,10 @@ export function fakeElectron({ isFirstInstance = true, platform = 'linux', isPac
       async showOpenDialog(_window, options) {
         seen.dialog = options;
         return { canceled: false, filePaths: ['/picked'] };
+      },
+      async showMessageBox(_window, options) {
+        seen.dialog = options;
+        return { response: 0 };
       },
       showErrorBox(_title, message) {
         throw new Error(message);

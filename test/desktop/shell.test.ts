@@ -66,7 +66,7 @@ test('it opens one sandboxed window on its own scheme, and serves the app and th
   expect(await post('api/files.read', { root: world.path('ws'), path: 'SOUL.md' })).toEqual({ text: 'Soul.\n' });
 });
 
-test('the window goes nowhere else, only web links open, and only copying is permitted', async () => {
+test('the window goes nowhere else, only web links open, and only copying and notifying are permitted', async () => {
   const { seen, window, cancellable } = await launch();
   const navigates = (url) => {
     const event = cancellable({ url });
@@ -85,6 +85,7 @@ test('the window goes nowhere else, only web links open, and only copying is per
   for (const [permission, allowed] of [
     ['media', false],
     ['clipboard-sanitized-write', true],
+    ['notifications', true],
   ]) {
     expect([
       seen.permissions.check(null, permission),
@@ -110,7 +111,7 @@ test('the menus reach the page, list recent folders, and keep the clipboard role
   );
 
   expect(await post('shell/pickFolder', { title: 'Open a folder' })).toEqual({ folder: '/picked' });
-  expect(seen.dialog.properties).toContain('openDirectory');
+  expect(seen.dialog).toMatchObject({ defaultPath: '/home', properties: expect.arrayContaining(['openDirectory']) });
 });
 
 test('a second launch hands its folder to the first, even while that is loading, and quits', async () => {
@@ -172,12 +173,23 @@ test('a login shell that fails leaves the app working', async () => {
   expect(await post('shell/hello', {})).toMatchObject({ desktop: true });
 });
 
-test('on a Mac, closing hides the window, whose page goes on pulling', async () => {
-  const { electron, seen, window } = await launch({ platform: 'darwin' });
+test('on a Mac, closing hides the window, whose page goes on pulling and can raise it', async () => {
+  const { electron, seen, window, post } = await launch({ platform: 'darwin' });
   window.close();
   expect([window.hidden, window.destroyed]).toEqual([true, false]);
   electron.app.emit('activate');
   expect([window.hidden, seen.windows.length]).toEqual([false, 1]);
+  window.close();
+  await post('shell/raise', {});
+  expect(window.hidden).toBe(false);
+});
+
+test('a page that dies is told of, even in a hidden window, and is reloaded', async () => {
+  const { seen, window } = await launch({ platform: 'darwin' });
+  window.close();
+  window.webContents.emit('render-process-gone', {}, { reason: 'oom' });
+  await vi.waitFor(() => expect(window.reloads).toBe(1));
+  expect([window.hidden, seen.dialog.message]).toEqual([false, 'Steward’s window has stopped (oom).']);
 });
 
 test('the page stores its drafts when Windows logs off', async () => {
