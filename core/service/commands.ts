@@ -40,6 +40,12 @@ function planFor(
   isSystemWide: boolean,
 ): Plan {
   if (manager === 'launchd') {
+    if (isSystemWide)
+      throw new StewardError(
+        'invalid',
+        'Under launchd, Steward installs only a service of your own.',
+        'Leave out --system.',
+      );
     const [file, domain] = [
       path.join(userHome, 'Library/LaunchAgents', `${service.name}.plist`),
       `gui/${process.getuid?.()}`,
@@ -136,7 +142,7 @@ export const serviceCommands = {
         throw new StewardError(
           'refused',
           `The service was not installed. ${failure}.`,
-          'As root, add --system. With no service manager, run `steward agent sync --workspace DIR` every minute from cron or the Task Scheduler.',
+          `${input.manager === 'systemd' ? 'As root, add --system. ' : ''}With no service manager, run \`steward agent sync --workspace DIR\` every minute from cron.`,
         );
       }
       return result;

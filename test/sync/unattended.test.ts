@@ -145,7 +145,8 @@ test('the service is installed, replaced and removed, and an odd path stays text
   world.environment = { PATH: world.path('bin') };
   world.remoteToken = 'made-up-password';
   const call = (name, input = {}) => world.call(name, { workspace: world.path(odd), ...input }, 'spare');
-  const install = (manager) => call('service.install', { program: [process.execPath, CLI], seconds: 30, manager });
+  const install = (manager, system = false) =>
+    call('service.install', { program: [process.execPath, CLI], seconds: 30, manager, system });
 
   const unit = await install('systemd');
   expect([fs.readFileSync(unit.file, 'utf8'), unit.text]).toEqual([
@@ -159,6 +160,7 @@ test('the service is installed, replaced and removed, and an odd path stays text
       stderr: '',
     });
 
+  await expect(install('launchd', true)).rejects.toThrow('only a service of your own');
   const plist = await install('launchd');
   const read = 'import plistlib, sys; print(plistlib.load(open(sys.argv[1], "rb"))["ProgramArguments"][-1])';
   if (has('python3'))
