@@ -1,10 +1,9 @@
 // What an MCP tool is. Each answers in words alone: given data too, a runtime shows the model one or both, and no
 // budget would hold.
 import { z } from 'zod';
-import type { Cited } from '../../shared/ledger/event.ts';
+import type { Cited, LedgerEvent } from '../../shared/ledger/event.ts';
 import type { Context } from '../context.ts';
 import { Library } from '../memory/library.ts';
-import { joinedAt } from '../sync/join.ts';
 
 /** One server's, and so mostly one conversation's. */
 export interface Conversation {
@@ -14,10 +13,14 @@ export interface Conversation {
   readonly given: Map<string, { readonly cited: Cited; readonly time: number }>;
 }
 
-export function conversationAt(context: Context, workspace: string): Conversation {
-  const { membership, joined } = joinedAt(context, workspace);
-  return { context, library: new Library(membership, joined), given: new Map() };
-}
+export const conversationAt = (context: Context, workspace: string): Conversation => ({
+  context,
+  library: Library.at(context, workspace),
+  given: new Map(),
+});
+
+export const record = ({ context, library }: Conversation, event: LedgerEvent): Promise<void> =>
+  library.membership.ledger.append(context.now(), event);
 
 export interface Tool<Shape extends z.ZodRawShape = z.ZodRawShape> {
   readonly description: string;

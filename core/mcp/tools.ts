@@ -1,11 +1,17 @@
 import type { OWN_TOOLS } from '../../shared/preflight/tools.ts';
+import { remember } from '../memory/remember.ts';
 import { memoryTools } from '../memory/tools.ts';
+import { workTools } from '../memory/work-tools.ts';
+import { preflightTools } from '../preflight/tools.ts';
 import { statusTools } from '../status/tools.ts';
 import { taskTools } from '../tasks/tools.ts';
 import type { Tool } from './tool.ts';
 
 export const TOOLS: Readonly<Record<(typeof OWN_TOOLS)[number], Tool>> = {
   ...memoryTools,
+  ...preflightTools,
+  remember,
+  ...workTools,
   ...taskTools,
   ...statusTools,
 };

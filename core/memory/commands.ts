@@ -14,7 +14,6 @@ import { command } from '../command.ts';
 import { Fleet } from '../fleet/fleet.ts';
 import { undoable } from '../fleet/undo.ts';
 import { loadAgent, loadAgents } from '../sync/agent.ts';
-import { joinedAt } from '../sync/join.ts';
 import { DECISIONS_FILE, decisionsOf, type Reviewed } from './decisions.ts';
 import { fleetIndex, groupsOf, indexFor, workOf, type FleetEntry } from './fleet.ts';
 import { Library } from './library.ts';
@@ -89,8 +88,7 @@ export const memoryCommands = {
   'memory.handBack': command(
     z.object({ workspace: z.string(), task: z.string().optional(), isPrivate: z.boolean().default(true) }),
     async (context, { workspace, task, isPrivate }) => {
-      const { membership, joined } = joinedAt(context, workspace);
-      const library = new Library(membership, joined);
+      const library = Library.at(context, workspace);
       const { constraints } = await library.synced();
       return {
         text: handBack(constraints, isPrivate && task !== undefined ? checkpointOf(library.work, task) : undefined),

@@ -26,10 +26,12 @@ import { absorb } from '../../shared/sync/machine.ts';
 import { firstSnapshot, runtimeIn, type Snapshot } from '../../shared/sync/snapshot.ts';
 import { shortHash } from '../../shared/text/hash.ts';
 import { localDay } from '../../shared/text/time.ts';
+import type { Context } from '../context.ts';
 import { orNothing } from '../disk/errors.ts';
 import { readText } from '../disk/folder.ts';
 import { refOf } from '../git/remote.ts';
 import { deployBranch, readDeployments } from '../sync/deployments.ts';
+import { joinedAt } from '../sync/join.ts';
 import { MachineState } from '../sync/machine-state.ts';
 import type { Joined, Membership } from '../sync/membership.ts';
 import { locate, placesOf, type Place } from '../sync/places.ts';
@@ -63,6 +65,11 @@ export class Library {
     readonly joined: Joined,
   ) {
     this.#follow = membership.ledger.follow();
+  }
+
+  static at(context: Context, workspace: string): Library {
+    const { membership, joined } = joinedAt(context, workspace);
+    return new Library(membership, joined);
   }
 
   async synced(): Promise<Synced> {

@@ -13,6 +13,7 @@ import {
 import { withoutPasswords } from '../../shared/secrets/command-line.ts';
 import type { Deployment } from '../../shared/sync/deployment.ts';
 import { DAY_MS } from '../../shared/text/time.ts';
+import { clipped } from '../../shared/text/wording.ts';
 import { orNothing } from '../disk/errors.ts';
 import { keepRecord, readRecord } from '../disk/json.ts';
 import { withoutSecrets } from '../secrets/scan.ts';
@@ -42,7 +43,7 @@ async function told(stop: Stop): Promise<Stop> {
   const action = withoutPasswords(await withoutSecrets(stop.action));
   return {
     ...stop,
-    action: action.length > LONGEST_ACTION ? `${action.slice(0, LONGEST_ACTION)}…` : action,
+    action: clipped(action, LONGEST_ACTION),
     matched: stop.matched.filter((word) => action.includes(word)).slice(0, 20),
   };
 }

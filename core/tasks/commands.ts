@@ -17,7 +17,6 @@ import { undoable } from '../fleet/undo.ts';
 import { Library } from '../memory/library.ts';
 import { rule } from '../review/rule.ts';
 import { loadAgent, loadAgents } from '../sync/agent.ts';
-import { joinedAt } from '../sync/join.ts';
 import { readBoard, taskSourceOf } from './board.ts';
 import { evalNamedBy } from './deliverable.ts';
 import { queueHere } from './here.ts';
@@ -181,8 +180,7 @@ export const taskCommands = {
 
   /** On the agent's machine. `text` is null only if nothing needs the agent. */
   'tasks.heartbeat': command(z.object({ workspace: z.string() }), async (context, { workspace }) => {
-    const { membership, joined } = joinedAt(context, workspace);
-    const queue = await queueHere(context, new Library(membership, joined));
+    const queue = await queueHere(context, Library.at(context, workspace));
     return {
       text: heartbeatText(queue) ?? null,
       tasks: queue.tasks.filter(({ needs }) => needs === 'agent'),

@@ -80,18 +80,15 @@ const wrong = (cause: string): StewardError =>
     `Its fields, all optional, are ${listed(PARTS)}.`,
   );
 
+/** In milliseconds since 1970, or NaN if it is no time. A small number would be an age with no unit. */
+function instantOf(oldest: string | number): number {
+  if (typeof oldest === 'string') return /^\d{4}-\d\d-\d\d/.test(oldest) ? Date.parse(oldest) : NaN;
+  const ms = oldest > 1e11 ? oldest : oldest * 1_000;
+  return oldest > 1e9 ? ms : NaN;
+}
+
 function waitedMs(oldest: string | number, time: Date): number {
-  // Seconds since 1970, or milliseconds. A smaller number would be an age with no unit.
-  const since =
-    typeof oldest === 'number'
-      ? oldest > 1e11
-        ? oldest
-        : oldest > 1e9
-          ? oldest * 1_000
-          : NaN
-      : /^\d{4}-\d\d-\d\d/.test(oldest)
-        ? Date.parse(oldest)
-        : NaN;
+  const since = instantOf(oldest);
   const age = Number.isNaN(since) ? durationOf(String(oldest)) : Math.max(0, time.getTime() - since);
   if (age === undefined)
     throw wrong(`inbox.oldest is "${oldest}", and not a time such as 2026-03-23T09:00Z or an age such as 13h`);
