@@ -8,7 +8,7 @@ import { count } from '../shared/text/wording.ts';
 import { addConnectCommands } from './connect.ts';
 import { addAllowEvals, resultLines } from './evals.ts';
 import { watch } from './keep-syncing.ts';
-import { say, warn } from './output.ts';
+import { print, say, warn } from './output.ts';
 import { intervalOption, untilStopped } from './repeat.ts';
 import { atWorkspace, define, resolved, type Invocation, type Outcome } from './run.ts';
 import { addServiceCommands } from './service.ts';
@@ -68,7 +68,7 @@ async function keepSyncing(run: Invocation, workspace: string, intervalMs: numbe
     },
     tell(round, problems) {
       const [time, outcome] = [new Date().toISOString(), round && roundOutcome(round)];
-      if (run.wantsJson) return void process.stdout.write(`${JSON.stringify({ time, ...round, problems })}\n`);
+      if (run.wantsJson) return print(`${JSON.stringify({ time, ...round, problems })}\n`);
       say(...(outcome?.lines ?? []).map((line) => `${time} ${line}`));
       for (const line of [...(outcome?.warnings ?? []), ...problems.map(({ message, next }) => `${message} ${next}`)])
         warn(`${time} ${line}`);

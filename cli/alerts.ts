@@ -3,7 +3,7 @@ import { explain } from '../core/disk/errors.ts';
 import { alertLine, type Alert } from '../shared/alerts/alert.ts';
 import { THRESHOLD_NAMES, THRESHOLDS } from '../shared/alerts/thresholds.ts';
 import { StewardError } from '../shared/errors.ts';
-import { localTime, say, warn } from './output.ts';
+import { localTime, print, say, warn } from './output.ts';
 import { intervalOption, untilStopped } from './repeat.ts';
 import { define, inFleet, type Invocation, type Outcome } from './run.ts';
 
@@ -49,7 +49,7 @@ async function watch(
         `Watching ${root}.${hasWebhook ? '' : ' With no --webhook, alerts are only printed.'} Press Ctrl+C to stop.`,
       );
     if (!run.wantsJson) say(...alerts.map((alert) => `${time} ${alertText(alert)}`));
-    else if (alerts.length > 0) process.stdout.write(`${JSON.stringify({ time, alerts })}\n`);
+    else if (alerts.length > 0) print(`${JSON.stringify({ time, alerts })}\n`);
     if (trouble && trouble !== said) warn(`${time} ${trouble}`);
     said = trouble;
   }

@@ -4,7 +4,7 @@ import { SESSION_NAMES, survivalOf, type BootFile } from '../shared/boot/boot.ts
 import { plainName } from '../shared/boot/host.ts';
 import { pickFiles } from '../shared/files/paths.ts';
 import { about, amount, count, number, percent } from '../shared/text/wording.ts';
-import { table } from './output.ts';
+import { print, table } from './output.ts';
 import { define } from './run.ts';
 import { aLimit, aNumber, targetFrom, withTarget, type TargetOptions } from './target.ts';
 
@@ -103,7 +103,10 @@ export function addPreview(program: Command): void {
         limits: given({ fileLimit, totalLimit }),
         rates: given({ price, startsPerDay }),
       });
-      if (options.text && !run.wantsJson && !process.stdout.isTTY) return void process.stdout.write(boot.prompt);
+      if (options.text && !run.wantsJson && !process.stdout.isTTY) {
+        print(boot.prompt);
+        return undefined;
+      }
       return { json: previewJson(boot), lines: options.text ? [boot.prompt] : describe(boot) };
     },
   );

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import type { CommandName } from '../core/commands.ts';
-import { codeOf, explain } from '../core/disk/errors.ts';
+import { explain } from '../core/disk/errors.ts';
 import { Desk } from '../core/preflight/desk.ts';
 import { replyTo, replyToFailure } from '../core/preflight/hook.ts';
 import { SessionNote } from '../core/preflight/session.ts';
@@ -11,9 +11,10 @@ import { stateFolderFrom } from '../core/state-folder.ts';
 import { StewardError } from '../shared/errors.ts';
 import { inMegabytes, LIMITS } from '../shared/limits.ts';
 import { PROTOCOLS, type Protocol } from '../shared/preflight/protocols.ts';
+import { tableOf, type Table } from '../shared/table.ts';
 import { splitBom } from '../shared/text/lines.ts';
 import { listed } from '../shared/text/wording.ts';
-import { tableOf, type Table } from '../shared/verify/data.ts';
+import { blocking, STDERR, STDIN, STDOUT, write } from './stdio.ts';
 
 export interface HookOptions {
   readonly workspace?: string | undefined;
@@ -21,28 +22,9 @@ export interface HookOptions {
   readonly constraints?: string | undefined;
 }
 
-/** A pipe that its other end has made non-blocking says "try again" where it would have waited. */
-function blocking(work: () => number): number {
-  for (;;) {
-    try {
-      return work();
-    } catch (error) {
-      if (codeOf(error) === 'EOF') return 0;
-      if (codeOf(error) !== 'EAGAIN') throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2);
-    }
-  }
-}
-
-// Node's streams take as long to load as the check takes to run.
-function write(descriptor: number, text: string): void {
-  const bytes = Buffer.from(text);
-  for (let at = 0; at < bytes.length;) at += blocking(() => fs.writeSync(descriptor, bytes, at));
-}
-
 function readEvent(): Table {
   const [pieces, piece] = [[] as Buffer[], Buffer.allocUnsafe(65_536)];
-  for (let size = 0, read; (read = blocking(() => fs.readSync(0, piece))) > 0;) {
+  for (let size = 0, read; (read = blocking(() => fs.readSync(STDIN, piece))) > 0;) {
     if ((size += read) > LIMITS.requestBytes)
       throw new StewardError('limit', `The tool call is larger than ${inMegabytes(LIMITS.requestBytes)}.`, 'Split it.');
     pieces.push(Buffer.from(piece.subarray(0, read)));
@@ -116,7 +98,7 @@ async function answer(runtime: string, { workspace: given, state, constraints }:
     });
   } catch (error) {
     const { reply, cause } = replyToFailure(error, { protocol, desk, now });
-    write(2, `steward: the action was not checked. ${cause}\n`);
+    write(STDERR, `steward: the action was not checked. ${cause}\n`);
     return reply;
   }
 }
@@ -125,10 +107,10 @@ async function answer(runtime: string, { workspace: given, state, constraints }:
 export async function runHook(runtime: string, options: HookOptions): Promise<void> {
   try {
     const reply = await answer(runtime, options);
-    if (reply) write(1, `${JSON.stringify(reply)}\n`);
+    if (reply) write(STDOUT, `${JSON.stringify(reply)}\n`);
   } catch (error) {
     const { message, next } = explain(error);
-    write(2, `steward: ${message}\n${next}\n`);
+    write(STDERR, `steward: ${message}\n${next}\n`);
     process.exitCode = 1;
   }
 }

@@ -20,10 +20,6 @@ async function main([name, runtime = '-', ...args]: readonly string[]): Promise<
     keepCompiledIn(path.resolve(options.state ?? stateFolderFrom(process.env), 'compiled/hook'));
     return (await import('./hook.ts')).runHook(runtime, options);
   }
-  // A reader that has seen enough, such as `head`, is no failure.
-  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-    if (error.code !== 'EPIPE') throw error;
-  });
   // V8 compiles only the functions that a run uses, so each command has its own.
   if (/^[a-z]+$/.test(name ?? '')) keepCompiledIn(path.join(stateFolderFrom(process.env), `compiled/${name}`));
   const { createProgram } = await import('./program.ts');

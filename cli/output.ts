@@ -1,5 +1,8 @@
+import fs from 'node:fs';
+import { codeOf } from '../core/disk/errors.ts';
 import type { Problem } from '../shared/errors.ts';
 import { localMinute } from '../shared/text/time.ts';
+import { STDOUT, write } from './stdio.ts';
 
 // oxlint-disable-next-line no-control-regex -- control characters are what it looks for
 const CONTROL = /[\u0000-\u0008\u000b-\u001f\u007f-\u009f\u202a-\u202e\u2066-\u2069\udc80-\udcff]/gu;
@@ -8,8 +11,19 @@ const CONTROL = /[\u0000-\u0008\u000b-\u001f\u007f-\u009f\u202a-\u202e\u2066-\u2
 const harmless = (text: string): string =>
   text.replace(CONTROL, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
 
+/** The text as it is. Only the stream knows how a Windows console takes Unicode. */
+export function print(text: string): void {
+  try {
+    if (fs.fstatSync(STDOUT).isCharacterDevice()) process.stdout.write(text);
+    else write(STDOUT, text);
+  } catch (error) {
+    // A reader that has seen enough, such as `head`, is no failure.
+    if (codeOf(error) !== 'EPIPE') throw error;
+  }
+}
+
 export function say(...lines: readonly string[]): void {
-  if (lines.length > 0) process.stdout.write(`${harmless(lines.join('\n'))}\n`);
+  if (lines.length > 0) print(`${harmless(lines.join('\n'))}\n`);
 }
 
 export function warn(line: string): void {

@@ -1,6 +1,7 @@
 import { Command, Option } from 'commander';
 import { config } from 'zod';
 import { version } from '../package.json';
+import { print } from './output.ts';
 
 /** In the order of the help, each with the commands that it adds. */
 const PARTS: readonly (readonly [names: string, load: () => Promise<(program: Command) => void>])[] = [
@@ -39,6 +40,7 @@ export async function createProgram(name = ''): Promise<Command> {
   const program = new Command('steward')
     .description('Curate what your agents boot from, see what survives, deploy it, and review what they write back.')
     .version(version)
+    .configureOutput({ writeOut: print })
     // So that these two may also stand before the command's name.
     .addOption(new Option('--json').hideHelp())
     .addOption(new Option('--fleet <dir>').hideHelp())

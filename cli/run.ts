@@ -6,7 +6,7 @@ import type { Context, Machine } from '../core/context.ts';
 import { explain, orNothing } from '../core/disk/errors.ts';
 import { machineFrom } from '../core/environment.ts';
 import { StewardError, type Problem } from '../shared/errors.ts';
-import { fail, say, warn } from './output.ts';
+import { fail, print, say, warn } from './output.ts';
 
 /** What a command has to tell: one value for scripts, lines for people, and whatever went wrong along the way. */
 export interface Outcome {
@@ -65,7 +65,7 @@ export class Invocation {
       problems: [explain(error)],
     }));
     if (!outcome) return;
-    if (this.wantsJson) process.stdout.write(`${JSON.stringify(outcome.json, null, 2)}\n`);
+    if (this.wantsJson) print(`${JSON.stringify(outcome.json, null, 2)}\n`);
     else say(...outcome.lines);
     outcome.warnings?.forEach(warn);
     outcome.problems?.forEach(fail);

@@ -14,7 +14,7 @@ const LOOPBACK = '127.0.0.1';
 
 /** Returns the address to open, token included. */
 export async function serve(
-  { stateFolder, userHome, runtimeVariables, programFolders, program, remoteToken, environment }: Machine,
+  { stateFolder, userHome, programFolders, program, remoteToken, environment }: Machine,
   port: number,
   folder: string | undefined,
   proxy?: string,
@@ -29,7 +29,7 @@ export async function serve(
     );
   }
   const backend = createBackend({
-    machine: { stateFolder, userHome, runtimeVariables, programFolders, program, remoteToken, environment },
+    machine: { stateFolder, userHome, programFolders, program, remoteToken, environment },
     workerFile,
     assetsFolder,
     folder,

@@ -6,7 +6,7 @@ export interface Machine {
   /** Steward's own per-machine folder, for keys and agents' sync state. */
   readonly stateFolder: string;
   readonly userHome: string;
-  /** The environment variables that runtimes go by. */
+  /** The environment variables that runtimes go by, where those are not the ones in `environment`. */
   readonly runtimeVariables?: Readonly<Record<string, string>>;
   /** The folders in which programs are looked for. */
   readonly programFolders?: readonly string[];
@@ -16,7 +16,7 @@ export interface Machine {
   readonly isElectron?: boolean;
   /** The password or access token for HTTP(S) remotes. */
   readonly remoteToken?: string;
-  /** For the programs that the user has set up: git, with its ssh and credential helpers, and the service manager. */
+  /** For the programs that the user has set up: git, with its ssh and credential helpers, the service manager and the runtimes. */
   readonly environment?: Readonly<Record<string, string | undefined>>;
 }
 

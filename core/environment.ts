@@ -1,16 +1,13 @@
 import os from 'node:os';
 import path from 'node:path';
-import { RUNTIMES } from '../shared/boot/runtimes.ts';
 import type { Machine } from './context.ts';
 import { stateFolderFrom } from './state-folder.ts';
 
 /** For the shells, which pass the result in: the one place that gives environment variables their meaning. */
 export function machineFrom(env: NodeJS.ProcessEnv): Machine {
-  const variables = RUNTIMES.flatMap((runtime) => runtime.variables);
   return {
     stateFolder: stateFolderFrom(env),
     userHome: os.homedir(),
-    runtimeVariables: Object.fromEntries(variables.flatMap((name) => (env[name] ? [[name, env[name]]] : []))),
     programFolders: (env.PATH ?? env.Path)?.split(path.delimiter).filter((folder) => path.isAbsolute(folder)),
     isElectron: 'electron' in process.versions,
     remoteToken: env.STEWARD_REMOTE_TOKEN || undefined,

@@ -35,7 +35,7 @@ for (const [name, entry] of Object.entries(BUNDLES)) await bundle({ [name]: path
 
 const built = await bundle(
   { command: path.join(ROOT, 'cli/main.ts'), plugin: path.join(ROOT, 'cli/openclaw/plugin.ts') },
-  { codeSplitting: true, chunkFileNames: '[name]-[hash].cjs', dynamicImportInCjs: false },
+  { codeSplitting: true, chunkFileNames: '[name]-[hash].cjs', dynamicImportInCjs: false, charset: 'ascii' },
   { write: false, minify: true },
 );
 const chunks = [built]

@@ -71,26 +71,30 @@ function compile(name) {
   return /** @type {(...args: unknown[]) => void} */ (/** @type {unknown} */ (script.runInThisContext()));
 }
 
-/** @param {string} name One of Node's own modules that is slow to load, and that many commands import and never call. */
-const onFirstUse = (name) =>
-  new Proxy(
-    {},
-    {
-      get: (_, key) =>
-        key === '__esModule'
-          ? undefined
-          : /** @type {Record<PropertyKey, unknown>} */ (/** @type {unknown} */ (require(name)))[key],
-    },
-  );
+/**
+ * Each chunk copies the own properties of a module that it imports, and Node's have hundreds. Some are also slow to load,
+ * and imported by many commands that never call them.
+ * @param {string} name
+ */
+function onFirstUse(name) {
+  /** @type {Record<PropertyKey, unknown> | undefined} */
+  let real;
+  /** @type {ProxyHandler<object>} */
+  const handler = {
+    get: (_, key) =>
+      key === '__esModule'
+        ? undefined
+        : (real ??= /** @type {NonNullable<typeof real>} */ (/** @type {unknown} */ (require(name))))[key],
+  };
+  return { __proto__: new Proxy({}, handler) };
+}
 
 /**
  * @param {string} name
  * @returns {unknown}
  */
 function load(name) {
-  // Each chunk copies the own properties of a module that it imports, and these have hundreds.
-  if (/^node:(?:fs|path|os)$/.test(name)) return { __proto__: /** @type {unknown} */ (require(name)) };
-  if (/^node:(?:child_process|crypto|zlib)$/.test(name)) return { __proto__: onFirstUse(name) };
+  if (/^node:(?:child_process|crypto|fs|os|path|zlib)$/.test(name)) return onFirstUse(name);
   if (!Object.hasOwn(chunks, name)) return require(name);
   if (!loaded.has(name)) {
     const own = { exports: {} };

@@ -3,7 +3,7 @@
 import fs from 'node:fs';
 import zlib from 'node:zlib';
 
-/** @typedef {{ isEntry: boolean, fileName: string, code: string, imports: readonly string[] }} Chunk */
+/** @typedef {{ fileName: string, code: string, imports: readonly string[] }} Chunk */
 
 /** @param {string} code */
 const asAscii = (code) =>
@@ -12,7 +12,7 @@ const asAscii = (code) =>
 /** @param {readonly Chunk[]} chunks */
 export function pack(chunks) {
   // Every start reads the whole file, so all is compressed but what runs before the compiled code can be found.
-  const quick = new Set(chunks.filter(({ isEntry }) => isEntry));
+  const quick = new Set(chunks.filter(({ fileName }) => fileName === 'command.cjs'));
   for (const { imports } of quick) for (const chunk of chunks) if (imports.includes(chunk.fileName)) quick.add(chunk);
   const entries = chunks.map((chunk) => {
     const text = quick.has(chunk) ? asAscii(chunk.code) : zlib.brotliCompressSync(chunk.code).toString('base64');

@@ -5,7 +5,7 @@ import { realPath } from '../../core/disk/real-path.ts';
 import { Desk } from '../../core/preflight/desk.ts';
 import { messageOf, StewardError } from '../../shared/errors.ts';
 import type { TurnFacts } from '../../shared/receipts/session.ts';
-import { listOf, tableOf, type Table } from '../../shared/verify/data.ts';
+import { listOf, tableOf, type Table } from '../../shared/table.ts';
 import type { Api, Turn } from './api.ts';
 import { turns } from './remembered.ts';
 

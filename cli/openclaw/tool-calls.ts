@@ -6,7 +6,7 @@ import { sure } from '../../shared/errors.ts';
 import { PROTOCOLS } from '../../shared/preflight/protocols.ts';
 import { isOwnTool } from '../../shared/preflight/tools.ts';
 import { isPrivate } from '../../shared/receipts/session.ts';
-import { listOf, tableOf, type Table } from '../../shared/verify/data.ts';
+import { listOf, tableOf, type Table } from '../../shared/table.ts';
 import type { Gateway } from './gateway.ts';
 import { remember, unanswered, warnings } from './remembered.ts';
 

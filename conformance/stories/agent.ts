@@ -6,7 +6,7 @@ import http from 'node:http';
 import { json } from 'node:stream/consumers';
 import { promisify } from 'node:util';
 import { LOOPBACK } from '../../core/verify/mock.ts';
-import { tableOf, type Table } from '../../shared/verify/data.ts';
+import { tableOf, type Table } from '../../shared/table.ts';
 import type { ToolCall } from './apis.ts';
 import type { Setup } from './setups.ts';
 

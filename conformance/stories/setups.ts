@@ -1,6 +1,7 @@
 // Each runtime as a user might have set it up before meeting Steward, but with a mock model, and free to run any command.
 import { isAtLeast } from '../../shared/boot/openclaw/releases.ts';
-import { asJson, type Table } from '../../shared/verify/data.ts';
+import { type Table } from '../../shared/table.ts';
+import { asJson } from '../../shared/verify/data.ts';
 import { DUMMY_KEY } from '../../shared/verify/launch.ts';
 import {
   anthropicMessages,

@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import { isInside } from '../../shared/boot/coding/place.ts';
 import type { Host, Stat } from '../../shared/boot/host.ts';
 import { join, normalize, resolve } from '../../shared/boot/machine-path.ts';
+import { RUNTIMES } from '../../shared/boot/runtimes.ts';
 import { StewardError } from '../../shared/errors.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import { number } from '../../shared/text/wording.ts';
@@ -41,6 +42,14 @@ function startIn(workspace: string, subfolder: string): string {
   throw new StewardError('invalid', `${cwd} is not inside ${workspace}.`, 'Give a folder within the workspace.');
 }
 
+export const runtimeVariablesOf = ({ runtimeVariables, environment = {} }: Machine): Readonly<Record<string, string>> =>
+  runtimeVariables ??
+  Object.fromEntries(
+    RUNTIMES.flatMap(({ variables }) => variables).flatMap((name) =>
+      environment[name] ? [[name, environment[name]]] : [],
+    ),
+  );
+
 /** `workspace` is a real path. */
 export function hostOf(machine: Machine, workspace: string, options: HostOptions = {}): Host {
   const local = normalize(workspace);
@@ -74,7 +83,7 @@ export function hostOf(machine: Machine, workspace: string, options: HostOptions
     cwd: options.cwd === undefined ? at : moved(startIn(workspace, options.cwd), local, at),
     userHome: normalize(options.home === undefined ? machine.userHome : existingFolder(options.home)),
     config: options.config && normalize(options.config),
-    env: options.home === undefined ? (machine.runtimeVariables ?? {}) : {},
+    env: options.home === undefined ? runtimeVariablesOf(machine) : {},
     stat,
     read(path) {
       const found = stat(path);

@@ -2,9 +2,9 @@
 import fs from 'node:fs';
 import { BLANK, type Rule } from '../../shared/constraints/constraint.ts';
 import type { Action } from '../../shared/preflight/action.ts';
+import { tableOf } from '../../shared/table.ts';
 import { shortHash } from '../../shared/text/hash.ts';
 import { HOUR_MS } from '../../shared/text/time.ts';
-import { tableOf } from '../../shared/verify/data.ts';
 import { orNothing } from '../disk/errors.ts';
 import type { Desk } from './desk.ts';
 

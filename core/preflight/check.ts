@@ -8,7 +8,7 @@ import { memoised } from '../../shared/memoised.ts';
 import type { Action, Place } from '../../shared/preflight/action.ts';
 import type { Stop } from '../../shared/preflight/enforcement.ts';
 import { conclude, shortlist, type Verdict } from '../../shared/preflight/verdict.ts';
-import { tableOf } from '../../shared/verify/data.ts';
+import { tableOf } from '../../shared/table.ts';
 import { explain, orNothing } from '../disk/errors.ts';
 import type { Desk } from './desk.ts';
 

@@ -6,7 +6,7 @@ import type { Action } from '../../shared/preflight/action.ts';
 import type { Call, Protocol } from '../../shared/preflight/protocols.ts';
 import { brokenCheck, howToGetApproval, loopWarning, reasonFor } from '../../shared/preflight/reasons.ts';
 import { actionOfCall, isOwnTool, shellWord } from '../../shared/preflight/tools.ts';
-import { tableOf, type Table } from '../../shared/verify/data.ts';
+import { tableOf, type Table } from '../../shared/table.ts';
 import { orNothing } from '../disk/errors.ts';
 import { approvalId, askedName, callText, OWN_RULE, spendApproval } from './approvals.ts';
 import { actionWords, check, noteFailure, noteStop } from './check.ts';

@@ -1,7 +1,7 @@
 // What the hook keeps of one session from a tool call to the next.
+import type { Table } from '../../shared/table.ts';
 import { shortHash } from '../../shared/text/hash.ts';
 import { MINUTE_MS } from '../../shared/text/time.ts';
-import type { Table } from '../../shared/verify/data.ts';
 import { orNothing } from '../disk/errors.ts';
 import type { Desk } from './desk.ts';
 

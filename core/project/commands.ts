@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { usualConfig } from '../../shared/boot/openclaw/survey.ts';
 import { RUNTIMES } from '../../shared/boot/runtimes.ts';
 import { isMarkdown } from '../../shared/files/paths.ts';
+import { runtimeVariablesOf } from '../boot/host.ts';
 import { command } from '../command.ts';
 import { typedPath, type Context } from '../context.ts';
 import { existingFolder } from '../disk/folder.ts';
@@ -47,7 +48,7 @@ function unusedFolder(context: Context, name: string): string {
 export const projectCommands = {
   /** What the first screen offers. */
   'project.start': command(z.object({}), (context) => {
-    const openClaw = path.dirname(usualConfig({ env: context.runtimeVariables ?? {}, userHome: context.userHome }));
+    const openClaw = path.dirname(usualConfig({ env: runtimeVariablesOf(context), userHome: context.userHome }));
     const workspaces = fs.existsSync(openClaw) ? foldersIn(openClaw).filter(({ kind }) => kind === 'workspace') : [];
     const sample = path.join(context.stateFolder, 'sample');
     return {

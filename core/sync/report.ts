@@ -8,7 +8,7 @@ import { atVersion, profileFor, runtimeOf, specOf } from '../../shared/boot/runt
 import { isMarkdown } from '../../shared/files/paths.ts';
 import { NEVER_FIRED, type HookReport } from '../../shared/preflight/enforcement.ts';
 import { versionSchema, type MachineReport } from '../../shared/sync/report.ts';
-import { hostOf } from '../boot/host.ts';
+import { hostOf, runtimeVariablesOf } from '../boot/host.ts';
 import { findProgram, installedVersion, programIn } from '../boot/install.ts';
 import { observe, type Observation } from '../boot/observe.ts';
 import { connectionOn } from '../connect/connection.ts';
@@ -25,9 +25,13 @@ import { placesOf } from './places.ts';
 /** The machine as it was when it joined: cron and systemd start with another environment than a person's shell. */
 export function hostFor(context: Context, { workspace, config, setting }: Joined): Host {
   const machine = { ...context, userHome: setting?.home ?? context.userHome };
-  return hostOf({ ...machine, runtimeVariables: { ...setting?.variables, ...context.runtimeVariables } }, workspace, {
-    config,
-  });
+  return hostOf(
+    { ...machine, runtimeVariables: { ...setting?.variables, ...runtimeVariablesOf(context) } },
+    workspace,
+    {
+      config,
+    },
+  );
 }
 
 function versionOf(context: Context, joined: Joined, profile: Profile, survey: Survey): MachineReport['version'] {

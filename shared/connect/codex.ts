@@ -3,7 +3,7 @@ import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
 import { parse } from 'smol-toml';
 import { dirname, join } from '../boot/machine-path.ts';
-import { dig, tableOf } from '../verify/data.ts';
+import { dig, tableOf } from '../table.ts';
 import type { Configs } from './configs.ts';
 import { AGAIN, SERVER, serverFor, switchedOff, takenOut, type Connector, type Site } from './connector.ts';
 import { hookFor, HookGroups } from './hook-groups.ts';

@@ -1,8 +1,8 @@
 import JSON5 from 'json5';
 import type { Host } from '../boot/host.ts';
 import { messageOf, StewardError } from '../errors.ts';
+import { dig, listOf, tableOf, type Table } from '../table.ts';
 import { isBlank, splitBom } from '../text/lines.ts';
-import { dig, listOf, tableOf, type Table } from '../verify/data.ts';
 import { JsonText, type JsonPath } from './json-text.ts';
 
 /** A runtime's configs with edits laid over them. Nothing here writes. */

@@ -1,7 +1,7 @@
 import type { Host } from '../boot/host.ts';
 import type { Hindrance } from '../preflight/enforcement.ts';
 import { shellWord } from '../preflight/tools.ts';
-import type { Table } from '../verify/data.ts';
+import type { Table } from '../table.ts';
 import type { Configs } from './configs.ts';
 
 /** One workspace on its machine. */

@@ -1,6 +1,6 @@
 import { systemFilesOf } from '../boot/gemini-cli/names.ts';
 import { join } from '../boot/machine-path.ts';
-import { listOf, type Table } from '../verify/data.ts';
+import { listOf, type Table } from '../table.ts';
 import type { Configs } from './configs.ts';
 import {
   HOOK_SECONDS,

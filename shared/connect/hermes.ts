@@ -1,7 +1,7 @@
 import { Document, isCollection, isMap, isScalar, parseDocument, YAMLMap } from 'yaml';
 import { join } from '../boot/machine-path.ts';
+import { dig, listOf, tableOf } from '../table.ts';
 import { usualEnding } from '../text/lines.ts';
-import { dig, listOf, tableOf } from '../verify/data.ts';
 import type { Configs } from './configs.ts';
 import {
   AGAIN,

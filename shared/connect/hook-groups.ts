@@ -1,5 +1,5 @@
 // The shape that Claude Code, Codex and Gemini CLI share: `hooks.<event>` lists groups, and each group lists hooks.
-import { listOf, tableOf, type Table } from '../verify/data.ts';
+import { listOf, tableOf, type Table } from '../table.ts';
 import type { Configs } from './configs.ts';
 import { HOOK_SECONDS, hookLine, isHookLine, type Site } from './connector.ts';
 

@@ -2,8 +2,9 @@
 import { join } from '../boot/machine-path.ts';
 import { isAtLeast } from '../boot/openclaw/releases.ts';
 import { configFileOf, loadConfig, readConfig } from '../boot/openclaw/survey.ts';
+import { dig, listOf } from '../table.ts';
 import { shortHash } from '../text/hash.ts';
-import { asJson, dig, listOf } from '../verify/data.ts';
+import { asJson } from '../verify/data.ts';
 import { AGAIN, SERVER, serverFor, switchedOff, takenOut, type Connector, type Site } from './connector.ts';
 import type { JsonPath } from './json-text.ts';
 

@@ -1,7 +1,7 @@
 // Adds and removes whole tables of a TOML file, so that all else keeps its bytes.
 import { parse } from 'smol-toml';
+import { dig, type Table } from '../table.ts';
 import { isBlank, joinLines, splitLines, usualEnding } from '../text/lines.ts';
-import { dig, type Table } from '../verify/data.ts';
 
 const isHeader = (line: string): boolean => /^\s*\[/.test(line);
 

@@ -1,6 +1,6 @@
 // A ledger is lines of JSON, each followed by a tab and its signature, and each naming the hash of the line before.
+import { tableOf } from '../table.ts';
 import { count, number } from '../text/wording.ts';
-import { tableOf } from '../verify/data.ts';
 import { timedSchema, type Timed } from './event.ts';
 
 /** How far a chain goes, and the hash of its last line. */

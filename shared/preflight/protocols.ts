@@ -1,5 +1,5 @@
 // Each runtime's own hook protocol. A reply in another's words lets the tool run.
-import { tableOf, type Table } from '../verify/data.ts';
+import { tableOf, type Table } from '../table.ts';
 
 export interface Call {
   readonly tool: unknown;

@@ -1,5 +1,5 @@
 // A runtime's tool call as an action, and the `tool` matcher.
-import { tableOf } from '../verify/data.ts';
+import { tableOf } from '../table.ts';
 import type { Action } from './action.ts';
 import { choicesIn, wildcard } from './glob.ts';
 

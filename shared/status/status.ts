@@ -1,9 +1,9 @@
 // What an agent reports of itself. Each part has its own time, since a cron job and the agent may each report some.
 import { z } from 'zod';
 import { StewardError } from '../errors.ts';
+import { tableOf } from '../table.ts';
 import { ageOf, durationOf, HOUR_MS } from '../text/time.ts';
 import { clipped, listed, squeeze } from '../text/wording.ts';
-import { tableOf } from '../verify/data.ts';
 
 /** The file that an agent can write in place of calling anything. */
 export const STATUS_FILE = 'steward-status.json';

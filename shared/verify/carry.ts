@@ -1,9 +1,10 @@
 // Takes from a user's config what bears on the boot. The rest may be credentials, or name programs to run.
 import JSON5 from 'json5';
 import type { Tree } from '../boot/host.ts';
+import { tableOf, type Table } from '../table.ts';
 import { splitBom } from '../text/lines.ts';
 import { asDecoded } from '../text/raw-bytes.ts';
-import { asJson, tableOf, type Table } from './data.ts';
+import { asJson } from './data.ts';
 import type { Origin } from './launch.ts';
 
 /** The keys to keep. A function keeps its key, with the value that it returns. */

@@ -1,15 +1,5 @@
-// Reading configs and requests, whose shapes are other people's.
-
-export type Table = Record<string, unknown>;
-
-export const isTable = (value: unknown): value is Table =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
-
-export const tableOf = (value: unknown): Table => (isTable(value) ? value : {});
-export const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
-
-export const dig = (value: unknown, path: readonly (string | number)[]): unknown =>
-  path.reduce((inner, key): unknown => (Array.isArray(inner) ? inner[Number(key)] : tableOf(inner)[key]), value);
+// What the model APIs send and expect.
+import { listOf, tableOf, type Table } from '../table.ts';
 
 export const asJson = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
 

@@ -4,6 +4,7 @@ import type { Node as DocNode } from '@tiptap/pm/model';
 import { Plugin, PluginKey, type PluginView, type Transaction } from '@tiptap/pm/state';
 import { ReplaceStep } from '@tiptap/pm/transform';
 import { Decoration, DecorationSet, type EditorView } from '@tiptap/pm/view';
+import { firstPassing } from '../../../shared/bisect.ts';
 import type { Cut, LineFate } from '../../../shared/boot/coverage.ts';
 import { fencedLines } from '../../../shared/text/markdown.ts';
 import { count, number } from '../../../shared/text/wording.ts';
@@ -106,15 +107,8 @@ export function setMarks(view: EditorView, marks: Partial<Marks>): void {
   view.dispatch(view.state.tr.setMeta(key, marks));
 }
 
-function firstReaching(elements: ArrayLike<Element>, y: number): number {
-  let [low, high] = [0, elements.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if ((elements[middle]?.getBoundingClientRect().bottom ?? 0) < y) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
+const firstReaching = (elements: ArrayLike<Element>, y: number): number =>
+  firstPassing(elements.length, (at) => (elements[at]?.getBoundingClientRect().bottom ?? 0) >= y);
 
 /** The sheet is found first, since the lines of one that is off the screen have no place yet. */
 function lineAtHeight({ dom, state }: EditorView, y: number): number {

@@ -1,5 +1,6 @@
+import { tableOf } from '../../table.ts';
 import { byProject, carrier, movedPaths, type Shape } from '../../verify/carry.ts';
-import { asJson, eventStream, messageTexts, tableOf } from '../../verify/data.ts';
+import { asJson, eventStream, messageTexts } from '../../verify/data.ts';
 import { DUMMY_KEY, ERRAND, PROBE, type Launch, type Origin, type SentFile, type Texts } from '../../verify/launch.ts';
 import { join } from '../machine-path.ts';
 import { AGENTS_PLUGIN } from './names.ts';

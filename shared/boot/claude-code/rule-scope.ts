@@ -1,7 +1,7 @@
 // Whether a rule's `paths:` keeps it out of the boot.
 import { parse } from 'yaml';
 import { z } from 'zod';
-import { listOf } from '../../verify/data.ts';
+import { listOf } from '../../table.ts';
 
 const scoped = z.object({ paths: z.unknown() });
 

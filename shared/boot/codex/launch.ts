@@ -1,6 +1,7 @@
 import { parse, stringify } from 'smol-toml';
+import { tableOf } from '../../table.ts';
 import { byProject, carrier, type Shape } from '../../verify/carry.ts';
-import { eventStream, messageTexts, tableOf } from '../../verify/data.ts';
+import { eventStream, messageTexts } from '../../verify/data.ts';
 import { DUMMY_KEY, ERRAND, PROBE, type Launch, type Origin, type Texts } from '../../verify/launch.ts';
 import { join } from '../machine-path.ts';
 

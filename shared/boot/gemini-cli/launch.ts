@@ -1,5 +1,6 @@
+import { listOf, tableOf } from '../../table.ts';
 import { carrier, movedPaths, parsedAt, type Shape } from '../../verify/carry.ts';
-import { asJson, eventStream, listOf, messageTexts, tableOf } from '../../verify/data.ts';
+import { asJson, eventStream, messageTexts } from '../../verify/data.ts';
 import { DUMMY_KEY, ERRAND, PROBE, type Launch, type Origin, type Texts } from '../../verify/launch.ts';
 import { join, resolve } from '../machine-path.ts';
 import { homeOf, trustFileOf } from './names.ts';

@@ -1,5 +1,5 @@
 import { baseName } from '../../files/paths.ts';
-import { dig, isTable } from '../../verify/data.ts';
+import { dig, isTable } from '../../table.ts';
 import type { BootSettings } from '../settings.ts';
 import { VERSION } from './releases.ts';
 

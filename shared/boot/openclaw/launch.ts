@@ -1,5 +1,6 @@
 import { sure } from '../../errors.ts';
-import { asJson, type Table } from '../../verify/data.ts';
+import { type Table } from '../../table.ts';
+import { asJson } from '../../verify/data.ts';
 import { DUMMY_KEY, PROBE, type Launch, type Stage, type Start } from '../../verify/launch.ts';
 import { compareVersions } from '../../verify/versions.ts';
 import { SESSIONS, type Session } from '../boot.ts';

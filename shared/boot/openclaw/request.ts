@@ -1,5 +1,6 @@
 // Finds the workspace's text in a request. OpenClaw marks where that starts, but not where it ends.
-import { listOf, messageTexts, tableOf } from '../../verify/data.ts';
+import { listOf, tableOf } from '../../table.ts';
+import { messageTexts } from '../../verify/data.ts';
 import type { Sent, SentFile } from '../../verify/launch.ts';
 import type { Host } from '../host.ts';
 

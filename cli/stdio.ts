@@ -1,0 +1,23 @@
+// Node's streams take as long to load as a hook takes to run, so pipes and files are read and written without them.
+import fs from 'node:fs';
+import { codeOf } from '../core/disk/errors.ts';
+
+export const [STDIN, STDOUT, STDERR] = [0, 1, 2] as const;
+
+/** A pipe that its other end has made non-blocking says "try again" where it would have waited. */
+export function blocking(work: () => number): number {
+  for (;;) {
+    try {
+      return work();
+    } catch (error) {
+      if (codeOf(error) === 'EOF') return 0;
+      if (codeOf(error) !== 'EAGAIN') throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2);
+    }
+  }
+}
+
+export function write(descriptor: number, text: string): void {
+  const bytes = Buffer.from(text);
+  for (let at = 0; at < bytes.length;) at += blocking(() => fs.writeSync(descriptor, bytes, at));
+}
