@@ -34,8 +34,8 @@ fs.rmSync(outDir, { recursive: true, force: true });
 for (const [name, entry] of Object.entries(BUNDLES)) await bundle({ [name]: path.join(ROOT, entry) });
 
 const built = await bundle(
-  { command: path.join(ROOT, 'cli/main.ts'), plugin: path.join(ROOT, 'cli/openclaw-plugin.ts') },
-  { codeSplitting: true, chunkFileNames: '[name]-[hash].cjs', dynamicImportInCjs: false },
+  { command: path.join(ROOT, 'cli/main.ts'), plugin: path.join(ROOT, 'cli/openclaw/plugin.ts') },
+  { codeSplitting: true, chunkFileNames: '[name]-[hash].cjs', dynamicImportInCjs: false, charset: 'ascii' },
   { write: false, minify: true },
 );
 const chunks = [built]

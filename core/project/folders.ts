@@ -5,7 +5,8 @@ import { usualConfig } from '../../shared/boot/openclaw/survey.ts';
 import { RUNTIMES } from '../../shared/boot/runtimes.ts';
 import { isMarkdown } from '../../shared/files/paths.ts';
 import { byName } from '../../shared/text/order.ts';
-import type { Machine } from '../context.ts';
+import { runtimeVariablesOf } from '../boot/host.ts';
+import type { Context } from '../context.ts';
 import { orNothing } from '../disk/errors.ts';
 import { isFleet } from '../fleet/fleet.ts';
 import { nameOf } from './members.ts';
@@ -48,9 +49,10 @@ const PASSED_OVER =
   /^(?:node_modules|go|snap|AppData|Applications|Library|Desktop|Documents|Downloads|Movies|Music|Pictures|Dropbox|OneDrive.*|iCloud.*|Google Drive)$/;
 
 /** The workspaces and fleets nearest to the home folder, OpenClaw's own first. Only names are read, and only so many. */
-export function foundOn({ runtimeVariables = {}, userHome, stateFolder }: Machine): Folder[] {
+export function foundOn(context: Context): Folder[] {
+  const { userHome, stateFolder } = context;
   const found = new Map<string, Folder>();
-  const openClaw = path.dirname(usualConfig({ env: runtimeVariables, userHome }));
+  const openClaw = path.dirname(usualConfig({ env: runtimeVariablesOf(context), userHome }));
   const toEnter = [openClaw, userHome].map((folder) => ({ folder, depth: 1 }));
   let looked = 0;
   for (const { folder, depth } of toEnter) {
