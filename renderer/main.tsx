@@ -1,8 +1,7 @@
 import './app/no-eval.ts';
 import '@fontsource-variable/inter/wght.css';
 import '@fontsource-variable/jetbrains-mono/wght.css';
-import './ui/theme.css';
-import './ui/controls.css';
+import './ui/ui.css';
 import { createRoot } from 'react-dom/client';
 import { sure } from '../shared/errors.ts';
 import { App } from './app/App.tsx';

@@ -1,3 +1,4 @@
+import './meter.css';
 import type { ReactNode } from 'react';
 import type { BootFile } from '../../shared/boot/boot.ts';
 import { subtract, unite, type Range } from '../../shared/text/lines.ts';

@@ -60,7 +60,7 @@ function Outcome({ draft, others, tried }: { draft: Draft; others: readonly Rule
   const [other] = judge(others, action, EXAMPLE_PLACE).matches;
   return (
     <>
-      <div className="cluster outcome">
+      <div className="cluster trial">
         <SeverityBadge verdict={verdict} />
         <Matched text={tried.text} words={match?.parts.flatMap(({ words }) => words) ?? []} />
       </div>
@@ -105,7 +105,7 @@ export function TryIt({ draft, others, onChange }: Props): ReactNode {
           onChange={(kind) => setTried({ ...tried, kind })}
         />
         <input
-          className="input mono"
+          className="input code"
           aria-label="The action to try"
           spellCheck={false}
           autoComplete="off"

@@ -51,7 +51,7 @@ export function ClashDialog({ name, overlaps, onResolve, onClose }: Props): Reac
       </p>
       {overlaps.map(({ mine, disk }, index) => (
         <section key={index} className="stack">
-          <div className="sides">
+          <div className="sides clash">
             <Side label="Your draft" text={mine} />
             <Side label="On disk" text={disk} />
           </div>

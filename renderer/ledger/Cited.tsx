@@ -12,7 +12,7 @@ export function CitedLine({
   since: Since | undefined;
 }): ReactNode {
   return (
-    <li className="cited">
+    <li className="quoted">
       {text}{' '}
       <span className="muted">
         {path}

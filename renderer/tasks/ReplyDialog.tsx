@@ -5,7 +5,6 @@ import { closeDialog, openDialog } from '../app/store.ts';
 import { refresh, type Fleet } from '../project/store.ts';
 import { Dialog } from '../ui/Dialog.tsx';
 import { LinesField } from '../ui/Field.tsx';
-import './tasks.css';
 
 /** It leads on to Deploy, since the agent waits until then. */
 export function ReplyDialog({
@@ -35,7 +34,7 @@ export function ReplyDialog({
       submit={{ label: way === 'answer' ? 'Answer, then deploy…' : 'Reopen, then deploy…', work: send }}
     >
       {way === 'answer' && (
-        <p className="said">
+        <p className="quoted">
           {task.question
             ? `${agentOn(task) ?? 'An agent'} asks: “${task.question}”`
             : 'It is waiting, and has not said on what.'}

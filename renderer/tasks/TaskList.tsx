@@ -81,14 +81,14 @@ function TaskRow({ fleet: { root, members, thresholds }, task }: { fleet: Fleet;
           )}
           {verification && ` · ${verification.cause}`}
         </p>
-        {state !== 'done' && question && (answer ?? state === 'waiting') && <p className="said">“{question}”</p>}
+        {state !== 'done' && question && (answer ?? state === 'waiting') && <p className="quoted">“{question}”</p>}
         {state !== 'done' && answer && (
-          <p className="said">
+          <p className="quoted">
             <span className="muted">Your answer:</span> {answer}
           </p>
         )}
         {state !== 'done' && note && (
-          <p className="said">
+          <p className="quoted">
             <span className="muted">Note:</span> {note}
           </p>
         )}
