@@ -14,6 +14,8 @@ export interface Problem {
   readonly kind: ErrorKind;
   readonly message: string;
   readonly next: string;
+  /** The ids of the secrets that are its cause, which may be false alarms. */
+  readonly secrets?: readonly string[] | undefined;
 }
 
 export class StewardError extends Error implements Problem {
@@ -21,19 +23,23 @@ export class StewardError extends Error implements Problem {
     readonly kind: ErrorKind,
     message: string,
     readonly next: string,
+    readonly secrets?: readonly string[],
   ) {
     super(message);
   }
 
-  static from({ kind, message, next }: Problem): StewardError {
-    return new StewardError(kind, message, next);
+  static from({ kind, message, next, secrets }: Problem): StewardError {
+    return new StewardError(kind, message, next, secrets);
   }
 }
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
 export function problemOf(error: unknown): Problem {
-  if (error instanceof StewardError) return { kind: error.kind, message: error.message, next: error.next };
+  if (error instanceof StewardError) {
+    const { kind, message, next, secrets } = error;
+    return { kind, message, next, ...(secrets && { secrets }) };
+  }
   return {
     kind: 'bug',
     message: `Something unexpected went wrong: ${messageOf(error)}`,

@@ -36,6 +36,7 @@ export const secretRefusal = (outcome: string, secrets: readonly Secret[]): Stew
     'refused',
     [outcome, ...secrets.map(secretNote)].join(' '),
     `Take it out. ${falseAlarmHint(secrets)}`,
+    [...new Set(secrets.map(({ id }) => id))],
   );
 
 /** For words that go into the fleet's history beside its files. `what` starts the sentence. */

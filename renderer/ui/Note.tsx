@@ -1,6 +1,7 @@
 import { CircleAlert, CircleCheck, Info, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Problem } from '../../shared/errors.ts';
+import { FalseAlarm } from '../secrets/FalseAlarm.tsx';
 import type { Tone } from './Badge.tsx';
 
 const ICONS = { green: CircleCheck, amber: TriangleAlert, red: CircleAlert, grey: Info };
@@ -26,7 +27,8 @@ export function Note({
 export function ProblemNote({ problem, banner = false }: { problem: Problem; banner?: boolean }): ReactNode {
   return (
     <Note tone="red" banner={banner}>
-      <strong>{problem.message}</strong> {problem.next}
+      <strong>{problem.message}</strong>{' '}
+      {problem.secrets ? <FalseAlarm key={problem.secrets.join()} ids={problem.secrets} /> : problem.next}
     </Note>
   );
 }
