@@ -42,6 +42,10 @@ function MemberBoot({ project, member }: { project: Project; member: Member }): 
   const forecast = useMemo(() => forecastOf(subject, supposed), [subject, supposed]);
   const pins = useMemo(() => pinStates(subject, supposed), [subject, supposed]);
   const boot = useMemo(() => bootOf(forecast, session), [forecast, session]);
+  const wanted = useMemo(
+    () => (forecast.owed.length > 0 ? bootOf(forecastOf(subject, { ...supposed, owedMade: true }), session) : boot),
+    [subject, supposed, session, forecast, boot],
+  );
   const cost = useMemo(() => costOf(boot, rates), [boot, rates]);
   const [outlook, { profile }] = [{ forecast, boot }, forecast];
   const live = useUndecided(project).filter((change) => change.agent === member.name && !change.held);
@@ -141,7 +145,7 @@ function MemberBoot({ project, member }: { project: Project; member: Member }): 
               onOpen={open}
             />
             <TraceSection project={project} />
-            <LostText outlook={outlook} onOpen={open} onFit={fit} />
+            <LostText outlook={outlook} wanted={wanted} onOpen={open} onFit={fit} />
             {project.kind === 'fleet' && (
               <PinTable fleet={project} member={member} forecast={forecast} pins={pins} onFit={fit} />
             )}

@@ -5,12 +5,15 @@ import { sectionsLostIn } from '../../shared/boot/coverage.ts';
 import { carriedIn } from '../../shared/boot/forecast.ts';
 import { plainName } from '../../shared/boot/host.ts';
 import { isBroken, type PinState } from '../../shared/pins/check.ts';
+import { byName } from '../../shared/text/order.ts';
 import { about, count, number } from '../../shared/text/wording.ts';
+import { LongName } from '../ui/LongName.tsx';
+import { useShown } from '../ui/use-shown.tsx';
 import { FileMeter } from './Meter.tsx';
 import type { Outlook } from './outlook.ts';
 import { StatusBadge, statusOf } from './status.tsx';
 
-const MOST_NESTED = 300;
+const FIRST_UNLOADED = 25;
 
 interface Props {
   readonly outlook: Outlook;
@@ -39,13 +42,16 @@ export function BudgetTable({ outlook, cost, pins, undecided, onOpen }: Props): 
   const [showsNested, setShowsNested] = useState(false);
   const hasTurn = (file: BootFile): boolean => file.charged > 0 || file.status === 'dropped';
   const turns = inTurn(boot.files.filter(hasTurn), boot.budget.total !== null);
-  const others = boot.files.filter((file) => !hasTurn(file));
-  const nested = others.filter(
-    (file) =>
-      file.status === 'not-loaded' &&
-      plainName(file.name).includes('/') &&
-      !carriedIn(forecast, file.name) &&
-      !forecast.readOnly.includes(file.name),
+  const isNested = (file: BootFile): boolean =>
+    file.status === 'not-loaded' &&
+    plainName(file.name).includes('/') &&
+    !carriedIn(forecast, file.name) &&
+    !forecast.readOnly.includes(file.name);
+  const others = boot.files.filter((file) => !hasTurn(file)).toSorted(byName);
+  const nested = others.filter(isNested);
+  const [unloaded, more] = useShown(
+    [...others.filter((file) => !isNested(file)), ...(showsNested ? nested : [])],
+    FIRST_UNLOADED,
   );
   const scale = Math.max(1, ...turns.map((file) => file.spentBefore + lengthOnChart(file)));
 
@@ -55,6 +61,7 @@ export function BudgetTable({ outlook, cost, pins, undecided, onOpen }: Props): 
     const remarks = [
       file.name === forecast.profile.blockFile && forecast.block?.text ? 'with boot block' : '',
       undecided(file.name) > 0 ? `${undecided(file.name)} undecided` : '',
+      forecast.owed.includes(file.name) ? 'your edit waits' : '',
     ].filter(Boolean);
     return (
       <tr key={file.name}>
@@ -62,12 +69,12 @@ export function BudgetTable({ outlook, cost, pins, undecided, onOpen }: Props): 
         <td className={`name ${order ? '' : 'muted'}`}>
           {forecast.sources[file.name] ? (
             <button type="button" onClick={() => onOpen(file.name)}>
-              {file.name}
+              <LongName name={file.name} />
             </button>
           ) : (
-            file.name
+            <LongName name={file.name} />
           )}
-          {remarks.length > 0 && <span className="muted"> {remarks.join(' · ')}</span>}
+          {remarks.length > 0 && <span className="muted remarks"> {remarks.join(' · ')}</span>}
         </td>
         <td className="chart">
           {order && (
@@ -114,17 +121,18 @@ export function BudgetTable({ outlook, cost, pins, undecided, onOpen }: Props): 
       </thead>
       <tbody>
         {turns.map((file, index) => row(file, index + 1))}
-        {others.filter((file) => !nested.includes(file)).map((file) => row(file))}
-        {showsNested && nested.slice(0, MOST_NESTED).map((file) => row(file))}
-        {nested.length > (showsNested ? MOST_NESTED : 0) && (
+        {unloaded.map((file) => row(file))}
+        {(more ?? (nested.length > 0 && !showsNested)) && (
           <tr>
             <td />
             <td colSpan={6} className="muted">
-              {count(nested.length - (showsNested ? MOST_NESTED : 0), 'more file')} in folders, not loaded.{' '}
-              {!showsNested && (
-                <button type="button" className="link" onClick={() => setShowsNested(true)}>
-                  Show
-                </button>
+              {more ?? (
+                <>
+                  {count(nested.length, 'more file')} in folders, not loaded.{' '}
+                  <button type="button" className="link" onClick={() => setShowsNested(true)}>
+                    Show
+                  </button>
+                </>
               )}
             </td>
           </tr>

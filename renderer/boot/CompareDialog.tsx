@@ -11,6 +11,7 @@ import { closeDialog } from '../app/store.ts';
 import { refresh, type Member, type Project } from '../project/store.ts';
 import { Badge, type Tone } from '../ui/Badge.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
+import { LongName } from '../ui/LongName.tsx';
 import { Note } from '../ui/Note.tsx';
 import { Select } from '../ui/Select.tsx';
 import { FileMeter } from './Meter.tsx';
@@ -111,7 +112,9 @@ export function CompareDialog({ project, member }: { project: Project; member: M
         <tbody>
           {[...names].map((name) => (
             <tr key={name}>
-              <th scope="row">{name}</th>
+              <th scope="row">
+                <LongName name={name} />
+              </th>
               {sides.map(([key, side]) => (
                 <Fate key={key} side={side} name={name} />
               ))}

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { isLosing } from '../../shared/boot/boot.ts';
+import { fileIn, isLosing, type Boot } from '../../shared/boot/boot.ts';
 import { sectionsLostIn } from '../../shared/boot/coverage.ts';
 import { named } from '../../shared/text/wording.ts';
 import { Button } from '../ui/Button.tsx';
@@ -8,10 +8,13 @@ import type { Outlook } from './outlook.ts';
 /** For each file that is cut, the sections that it costs. */
 export function LostText({
   outlook: { boot, forecast },
+  wanted,
   onOpen,
   onFit,
 }: {
   outlook: Outlook;
+  /** The boot once the agent has made the edits that wait for it. */
+  wanted: Boot;
   onOpen: (name: string) => void;
   onFit: ((name: string) => void) | undefined;
 }): ReactNode {
@@ -24,6 +27,8 @@ export function LostText({
         const sections = sectionsLostIn(file, forecast.source.files[file.name]);
         const titles = (whole: boolean): string[] =>
           sections.filter((section) => section.whole === whole).map((section) => section.title);
+        const edited = forecast.owed.includes(file.name) ? fileIn(wanted, file.name) : undefined;
+        const isMended = edited !== undefined && !isLosing(edited);
         return (
           <div key={file.name} className="card cluster">
             <p className="grow">
@@ -33,9 +38,10 @@ export function LostText({
                   {titles(true).length > 0 && 'It '}loses part of {named(titles(false))}.
                 </span>
               )}
+              {edited && ` Your edit waits for the agent, and ${isMended ? 'mends this' : 'leaves the file too long'}.`}
             </p>
-            {forecast.sources[file.name] && <Button onClick={() => onOpen(file.name)}>See the cut</Button>}
-            {onFit && <Button onClick={() => onFit(file.name)}>Make it fit…</Button>}
+            {!isMended && forecast.sources[file.name] && <Button onClick={() => onOpen(file.name)}>See the cut</Button>}
+            {!isMended && onFit && <Button onClick={() => onFit(file.name)}>Make it fit…</Button>}
           </div>
         );
       })}

@@ -1,6 +1,6 @@
 import './meter.css';
 import type { ReactNode } from 'react';
-import type { BootFile } from '../../shared/boot/boot.ts';
+import { NEAR_LIMIT, type BootFile } from '../../shared/boot/boot.ts';
 import { subtract, unite, type Range } from '../../shared/text/lines.ts';
 import { percent } from '../../shared/text/wording.ts';
 
@@ -37,7 +37,10 @@ export function FileMeter({ file }: { file: BootFile }): ReactNode {
 export function FillMeter({ used, of, label }: { used: number; of: number; label: string }): ReactNode {
   return (
     <div className="meter" role="img" aria-label={`${percent(used / of)} ${label}`}>
-      <span className="kept" style={{ width: `${Math.min(100, (used / of) * 100)}%` }} />
+      <span
+        className={used / of >= NEAR_LIMIT ? 'near-limit' : 'kept'}
+        style={{ width: `${Math.min(100, (used / of) * 100)}%` }}
+      />
     </div>
   );
 }

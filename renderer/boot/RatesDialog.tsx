@@ -38,13 +38,13 @@ export function RatesDialog({
     <Dialog title={`What ${member.name}’s identity costs`} onClose={onClose} submit={{ label: 'Save', work: save }}>
       <NumberField
         label="Price of a million input tokens, in your currency"
-        placeholder="3"
+        placeholder="such as 3"
         value={rates.price}
         onChange={(price) => setRates({ ...rates, price })}
       />
       <NumberField
         label="Starts a day"
-        placeholder="48"
+        placeholder="such as 48"
         value={rates.startsPerDay}
         onChange={(startsPerDay) => setRates({ ...rates, startsPerDay })}
       />

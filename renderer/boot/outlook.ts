@@ -1,7 +1,8 @@
-import type { Boot } from '../../shared/boot/boot.ts';
+import type { Boot, Session } from '../../shared/boot/boot.ts';
 import { bootOf, forecastOf, type Forecast } from '../../shared/boot/forecast.ts';
 import type { Subject } from '../../shared/boot/subject.ts';
-import { oncePer } from '../../shared/memoised.ts';
+import { memoised, oncePer } from '../../shared/memoised.ts';
+import { sessionFor } from './store.ts';
 
 export interface Outlook {
   readonly forecast: Forecast;
@@ -9,7 +10,15 @@ export interface Outlook {
 }
 
 // Several parts of the page ask the same of a subject as it is saved, so this is worked out once.
-export const mainBootOf = oncePer((subject: Subject): Outlook => {
+const outlooksOf = oncePer((subject: Subject) => {
   const forecast = forecastOf(subject);
-  return { forecast, boot: bootOf(forecast, 'main') };
+  return memoised((session: Session): Outlook => ({
+    forecast,
+    boot: bootOf(forecast, sessionFor(forecast.profile, session)),
+  }));
 });
+
+/** What will be on disk after the next deployment. A guarded file is as its agent has left it. */
+export const outlookOf = (subject: Subject, session: Session): Outlook => outlooksOf(subject)(session);
+
+export const mainBootOf = (subject: Subject): Outlook => outlookOf(subject, 'main');

@@ -10,6 +10,7 @@ import { Difference } from '../review/Difference.tsx';
 import { pull } from '../sync/store.ts';
 import { CopyButton } from '../ui/CopyButton.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
+import { Empty } from '../ui/Empty.tsx';
 import { ProblemNote } from '../ui/Note.tsx';
 
 interface Props {
@@ -55,6 +56,7 @@ function OnThisComputer({ fleet: { root }, agent, way, workspace }: Props & { wo
           : `This edit ${does}. All else in the config stays as it is.`}
       </p>
       {problem && <ProblemNote problem={problem} />}
+      {!plan && !problem && <Empty title="Working out the edit…" busy />}
       <div className="differences config-edit">
         {plan?.files.map((file, at) => (
           <Difference key={file.path} file={file} open={at === 0 || file.kind === 'edit'} />

@@ -3,24 +3,21 @@ import { Plus, Shield, Sparkles } from 'lucide-react';
 import { useEffect, type ReactNode } from 'react';
 import type { Checked } from '../../shared/constraints/check.ts';
 import { BLANK, hasMatchers, severityOf } from '../../shared/constraints/constraint.ts';
-import { enforcingOf, loadingOf } from '../../shared/constraints/reach.ts';
 import { STARTERS } from '../../shared/constraints/starters.ts';
 import { ON_FAILURE } from '../../shared/fleet/config.ts';
-import { count } from '../../shared/text/wording.ts';
 import { call } from '../api/client.ts';
-import { toast, toastError } from '../app/store.ts';
-import { mainBootOf } from '../boot/outlook.ts';
-import { refresh, undoEdit, type Fleet } from '../project/store.ts';
+import { toastError } from '../app/store.ts';
+import { afterEdit, type Fleet } from '../project/store.ts';
 import { pull } from '../sync/store.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Empty } from '../ui/Empty.tsx';
 import { Menu, MenuItem } from '../ui/Menu.tsx';
 import { Select } from '../ui/Select.tsx';
-import { membersUnder, stopsUnder } from './Reach.tsx';
 import { MistakeNote, RuleDetail } from './RuleDetail.tsx';
 import { SeverityBadge } from './SeverityBadge.tsx';
-import { checksOf, hookOf, keyOf, startConstraint, useConstraints } from './store.ts';
+import { Standing } from './Standing.tsx';
+import { checksOf, keyOf, startConstraint, useConstraints } from './store.ts';
 
 interface Item {
   readonly id: string;
@@ -28,27 +25,10 @@ interface Item {
   readonly constraint?: Checked;
 }
 
-function Standing({ fleet, constraint }: { fleet: Fleet; constraint: Checked }): ReactNode {
-  const members = membersUnder(fleet, constraint);
-  if (constraint.mistakes.length > 0) return <span className="red">It has a mistake</span>;
-  if (constraint.failures.length > 0) return <span className="red">An example fails</span>;
-  if (members.some(({ subject }) => loadingOf(mainBootOf(subject).forecast, constraint).cut.length > 0))
-    return <span className="red">Cut at boot</span>;
-  if (!hasMatchers(constraint)) return 'Told at boot, not enforced';
-  const states = members.map((member) => enforcingOf(constraint, hookOf(member)).state);
-  if (states.includes('earlier')) return 'Your edit is not deployed';
-  const [enforced, stops] = [
-    states.filter((state) => state === 'enforced').length,
-    stopsUnder(fleet, constraint).length,
-  ];
-  return `${enforced === 0 ? 'Not enforced' : `Enforced on ${enforced} of ${members.length}`}${stops > 0 ? ` · ${count(stops, 'catch', 'catches')}` : ''}`;
-}
-
 function OnFailure({ fleet: { root, onFailure } }: { fleet: Fleet }): ReactNode {
   async function choose(choice: Fleet['onFailure']): Promise<void> {
     await call('constraints.onFailure', { root, onFailure: choice });
-    await refresh();
-    toast(`From the next deployment, a check that breaks will ${choice} the action.`, { undo: () => undoEdit(root) });
+    await afterEdit(root, `From the next deployment, a check that breaks will ${choice} the action.`);
   }
   return (
     <footer className="stack">

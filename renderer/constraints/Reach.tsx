@@ -1,5 +1,5 @@
 import { Check, Scissors, ShieldCheck } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import { memo, type ReactNode } from 'react';
 import { appliesTo, hasMatchers, type Constraint } from '../../shared/constraints/constraint.ts';
 import { enforcingOf, loadingNote, loadingOf, stopsOf, type Enforcing } from '../../shared/constraints/reach.ts';
 import { sure } from '../../shared/errors.ts';
@@ -11,6 +11,7 @@ import { mainBootOf } from '../boot/outlook.ts';
 import type { Fleet } from '../project/store.ts';
 import { Ago } from '../ui/Ago.tsx';
 import { Badge, type Tone } from '../ui/Badge.tsx';
+import { useShown } from '../ui/use-shown.tsx';
 import { Matched } from './Matched.tsx';
 import { SeverityBadge } from './SeverityBadge.tsx';
 import { hookOf } from './store.ts';
@@ -50,17 +51,19 @@ function AgentsReach({ members, constraint }: { members: Fleet['members']; const
         <strong className="grow" title={names}>
           {names.length > LONGEST_NAMES ? count(members.length, 'agent') : names}
         </strong>
-        <Badge tone={loads ? 'green' : 'red'} icon={loads ? Check : Scissors}>
-          {loads ? 'Loads in every session' : 'Cut at boot'}
-        </Badge>
-        <Badge tone={TONES[state]} icon={state === 'enforced' ? ShieldCheck : undefined}>
-          {label}
-        </Badge>
+        <span className="cluster">
+          <Badge tone={loads ? 'green' : 'red'} icon={loads ? Check : Scissors}>
+            {loads ? 'Loads in every session' : 'Cut at boot'}
+          </Badge>
+          <Badge tone={TONES[state]} icon={state === 'enforced' ? ShieldCheck : undefined}>
+            {label}
+          </Badge>
+        </span>
       </div>
       {!loads && <p className="muted">{loadingNote(loading)}.</p>}
       {state !== 'enforced' && (
         <p className="muted">
-          {canConnect ? hook?.hindrance?.message : reason}
+          <span>{canConnect ? hook?.hindrance?.message : reason}</span>
           {canConnect &&
             members.slice(0, FIRST_TO_CONNECT).map(({ name }) => (
               <button
@@ -79,7 +82,7 @@ function AgentsReach({ members, constraint }: { members: Fleet['members']; const
 }
 
 /** Of the constraint as it is saved. */
-export function Reach({ fleet, constraint }: { fleet: Fleet; constraint: Constraint }): ReactNode {
+export const Reach = memo(({ fleet, constraint }: { fleet: Fleet; constraint: Constraint }): ReactNode => {
   const [members, stops] = [membersUnder(fleet, constraint), stopsUnder(fleet, constraint)];
   const alike = groupBy(members, (member) =>
     JSON.stringify([
@@ -87,7 +90,7 @@ export function Reach({ fleet, constraint }: { fleet: Fleet; constraint: Constra
       enforcingOf(constraint, hookOf(member)),
     ]),
   );
-  const [showsAll, setShowsAll] = useState(false);
+  const [shown, more] = useShown(stops, FIRST_STOPS);
   return (
     <>
       <section className="card" aria-label="Where it holds">
@@ -107,7 +110,7 @@ export function Reach({ fleet, constraint }: { fleet: Fleet; constraint: Constra
           <h2>What it has stopped</h2>
           {stops.length === 0 && <p className="muted">No machine has reported anything.</p>}
           <ul className="stops stack">
-            {stops.slice(0, showsAll ? undefined : FIRST_STOPS).map(({ agent, time, outcome, action, matched }) => (
+            {shown.map(({ agent, time, outcome, action, matched }) => (
               <li key={`${agent} ${time} ${action}`}>
                 <div className="cluster">
                   <SeverityBadge verdict={outcome === 'approved' ? 'allow' : outcome}>
@@ -122,13 +125,9 @@ export function Reach({ fleet, constraint }: { fleet: Fleet; constraint: Constra
               </li>
             ))}
           </ul>
-          {stops.length > FIRST_STOPS && !showsAll && (
-            <button type="button" className="link" onClick={() => setShowsAll(true)}>
-              Show {stops.length - FIRST_STOPS} more
-            </button>
-          )}
+          {more}
         </section>
       )}
     </>
   );
-}
+});

@@ -8,9 +8,9 @@ import { listed } from '../../shared/text/wording.ts';
 import { call } from '../api/client.ts';
 import { useAction } from '../api/hooks.ts';
 import { MODIFIER, useMenuAction } from '../app/actions.ts';
-import { go } from '../app/route.ts';
+import { openLine } from '../app/route.ts';
 import { toast, useApp } from '../app/store.ts';
-import { refresh, undoEdit, type Fleet } from '../project/store.ts';
+import { afterEdit, refresh, undoEdit, type Fleet } from '../project/store.ts';
 import { Button } from '../ui/Button.tsx';
 import { Note, ProblemNote } from '../ui/Note.tsx';
 import { draftOf, formOf, laidOver, saysTheSame, type Form } from './form.ts';
@@ -19,7 +19,7 @@ import { RuleFields } from './RuleFields.tsx';
 import { checksOf, keep, keyOf, useConstraints } from './store.ts';
 import { TryIt } from './TryIt.tsx';
 
-const showLine = (line: number): void => go({ screen: 'files', path: CONSTRAINTS_FILE, line: String(line) });
+const showLine = (line: number): void => openLine(CONSTRAINTS_FILE, line);
 
 export function MistakeNote({
   mistake: { line, message },
@@ -86,8 +86,7 @@ export function RuleDetail({
   async function remove(seen: Checked): Promise<void> {
     await call('constraints.remove', { root, seen });
     keep(id, undefined);
-    await refresh();
-    toast(`Removed “${seen.title}”.`, { undo: () => undoEdit(root) });
+    await afterEdit(root, `Removed “${seen.title}”.`);
   }
 
   useMenuAction('save', () => canSave && !busy && run(save));

@@ -2,14 +2,14 @@ import type { ReactNode } from 'react';
 import {
   hasMatchers,
   SEVERITIES,
-  strangersIn,
   type Draft,
   type Matcher,
   type Severity,
 } from '../../shared/constraints/constraint.ts';
 import { patternFault } from '../../shared/preflight/pattern.ts';
+import { AgentChoice } from '../ui/AgentChoice.tsx';
 import { Button } from '../ui/Button.tsx';
-import { Field, TextField } from '../ui/Field.tsx';
+import { LinesField, TextField } from '../ui/Field.tsx';
 import type { Form } from './form.ts';
 import { VERDICT_LOOKS } from './SeverityBadge.tsx';
 
@@ -33,36 +33,7 @@ interface Props {
   readonly onChange: (changes: Partial<Form>) => void;
 }
 
-function AgentChoice({ form, draft, agents, onChange }: Props): ReactNode {
-  const strangers = strangersIn(draft, agents);
-  const toggle = (name: string): void =>
-    onChange({
-      agents: form.agents.includes(name) ? form.agents.filter((each) => each !== name) : [...form.agents, name],
-    });
-  return (
-    <div className="field agent-choice" role="group" aria-label="Agents">
-      <span>Agents</span>
-      <div className="cluster toggles">
-        <Button aria-pressed={form.agents.length === 0} onClick={() => onChange({ agents: [] })}>
-          All
-        </Button>
-        {[...agents, ...strangers].map((name) => (
-          <Button
-            key={name}
-            aria-pressed={form.agents.includes(name.toLowerCase())}
-            onClick={() => toggle(name.toLowerCase())}
-          >
-            {name}
-          </Button>
-        ))}
-      </div>
-      {strangers.length > 0 && <p className="red">This fleet has no agent called {strangers.join(' or ')}.</p>}
-    </div>
-  );
-}
-
-export function RuleFields(props: Props): ReactNode {
-  const { form, draft, onChange } = props;
+export function RuleFields({ form, draft, agents, onChange }: Props): ReactNode {
   const severity = form.severity ?? (hasMatchers(draft) ? 'block' : undefined);
   const [fault] = draft.pattern.flatMap((pattern) => patternFault(pattern) ?? []);
   return (
@@ -73,18 +44,13 @@ export function RuleFields(props: Props): ReactNode {
         placeholder="In a few plain words"
         onChange={(title) => onChange({ title })}
       />
-      <Field label="Reason">
-        {(id) => (
-          <textarea
-            id={id}
-            aria-label="Reason"
-            className="input tall"
-            placeholder="Why, and what to do instead. The agent reads this at boot, and when it is stopped."
-            value={form.reason}
-            onChange={({ target }) => onChange({ reason: target.value })}
-          />
-        )}
-      </Field>
+      <LinesField
+        label="Reason"
+        optional
+        placeholder="Why, and what to do instead. The agent reads this at boot, and when it is stopped."
+        value={form.reason}
+        onChange={(reason) => onChange({ reason })}
+      />
       <div className="field" role="group" aria-label="Severity">
         <span>Severity</span>
         <div className="cluster toggles">
@@ -101,7 +67,11 @@ export function RuleFields(props: Props): ReactNode {
         </div>
         {severity && hasMatchers(draft) && <p>{MEANINGS[severity]}</p>}
       </div>
-      <AgentChoice {...props} />
+      <AgentChoice
+        agents={agents}
+        chosen={form.agents}
+        onChange={(chosen) => onChange({ agents: chosen.map((name) => name.toLowerCase()) })}
+      />
 
       <section className="stack matchers" aria-label="What it catches">
         <div>
@@ -121,21 +91,15 @@ export function RuleFields(props: Props): ReactNode {
             onChange={(text) => onChange({ [matcher]: text })}
           />
         ))}
-        <Field label="Pattern" hint={fault ? <span className="red">{fault}</span> : 'RE2, one on each line'}>
-          {(id) => (
-            <textarea
-              id={id}
-              className="input"
-              aria-label="Pattern"
-              rows={1}
-              spellCheck={false}
-              aria-invalid={fault !== undefined}
-              placeholder={'such as (?i)drop\\s+table'}
-              value={form.pattern}
-              onChange={({ target }) => onChange({ pattern: target.value })}
-            />
-          )}
-        </Field>
+        <LinesField
+          label="Pattern"
+          optional
+          isInvalid={fault !== undefined}
+          hint={fault ? <span className="red">{fault}</span> : 'RE2, one on each line'}
+          placeholder={'such as (?i)drop\\s+table'}
+          value={form.pattern}
+          onChange={(pattern) => onChange({ pattern })}
+        />
       </section>
     </div>
   );

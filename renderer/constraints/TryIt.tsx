@@ -123,8 +123,8 @@ export function TryIt({ draft, others, onChange }: Props): ReactNode {
           ))}
       </output>
       {example && (
-        <div className="cluster">
-          <span className="muted">Keep it as an example:</span>
+        <div className="cluster toggles">
+          <span className="muted">As an example:</span>
           <Button icon={Plus} disabled={draft.catches.includes(example)} onClick={() => saveAs('catches')}>
             Must catch
           </Button>

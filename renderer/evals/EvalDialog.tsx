@@ -1,14 +1,16 @@
 import { Trash } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
+import { KIND_WORDS, KINDS, NONCE, QUESTION, RANK_WORDS, RANKS, USUAL, type Kind } from '../../shared/evals/eval.ts';
 import { call } from '../api/client.ts';
-import { closeDialog, toastError } from '../app/store.ts';
+import { useAction } from '../api/hooks.ts';
+import { closeDialog } from '../app/store.ts';
 import { afterEdit, type Fleet } from '../project/store.ts';
+import { AgentChoice } from '../ui/AgentChoice.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { LinesField, TextField, type TextFieldProps } from '../ui/Field.tsx';
+import { ProblemNote } from '../ui/Note.tsx';
 import { SelectField } from '../ui/Select.tsx';
-import './evals.css';
-import { KIND_WORDS, KINDS, NONCE, QUESTION, RANK_WORDS, RANKS, USUAL, type Kind } from '../../shared/evals/eval.ts';
 import { evalFormOf, evalOf, shows, USUAL_RANKS } from './form.ts';
 
 const RUN_WORDS: Record<Kind, [label: string, placeholder: string, hint: string]> = {
@@ -41,6 +43,7 @@ export function EvalDialog({
       agent,
     ),
   );
+  const removal = useAction();
   const { kind, rank, agents } = form;
   const bound = (field: Parameters<typeof shows>[1]): Pick<TextFieldProps, 'value' | 'onChange'> => ({
     value: form[field],
@@ -65,12 +68,13 @@ export function EvalDialog({
       submit={{ label: 'Save', work: save }}
       aside={(busy) =>
         name && (
-          <Button icon={Trash} disabled={busy} onClick={() => void remove().catch(toastError)}>
+          <Button icon={Trash} busy={removal.busy} disabled={busy} onClick={() => removal.run(remove)}>
             Remove
           </Button>
         )
       }
     >
+      {removal.problem && <ProblemNote problem={removal.problem} />}
       <TextField label="Name" placeholder="Knows the payroll day" {...bound('name')} />
       <div className="field-pairs">
         <SelectField
@@ -145,28 +149,11 @@ export function EvalDialog({
         <TextField label="Run it every" optional placeholder={USUAL.every} {...bound('every')} />
         <TextField label="Time limit" optional placeholder={USUAL.timeout} {...bound('timeout')} />
       </div>
-      <div className="field" role="group" aria-label="Agents">
-        <span>Agents</span>
-        <div className="cluster toggles">
-          <Button aria-pressed={agents.length === 0} onClick={() => setForm({ ...form, agents: [] })}>
-            All
-          </Button>
-          {[...new Set([...members.map((member) => member.name), ...agents])].map((each) => (
-            <Button
-              key={each}
-              aria-pressed={agents.includes(each)}
-              onClick={() =>
-                setForm({
-                  ...form,
-                  agents: agents.includes(each) ? agents.filter((other) => other !== each) : [...agents, each],
-                })
-              }
-            >
-              {each}
-            </Button>
-          ))}
-        </div>
-      </div>
+      <AgentChoice
+        agents={members.map((member) => member.name)}
+        chosen={agents}
+        onChange={(chosen) => setForm({ ...form, agents: chosen })}
+      />
     </Dialog>
   );
 }

@@ -1,3 +1,4 @@
+import './evals.css';
 import { Pencil, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { AgentMember } from '../../core/project/view.ts';
@@ -10,7 +11,6 @@ import { openDialog } from '../app/store.ts';
 import { Ago } from '../ui/Ago.tsx';
 import { Button } from '../ui/Button.tsx';
 import { CheckBadge } from './CheckBadge.tsx';
-import './evals.css';
 
 /** One agent's, the highest rank first. */
 export function EvalResults({ member: { name: agent, health } }: { member: AgentMember }): ReactNode {

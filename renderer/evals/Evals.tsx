@@ -1,5 +1,7 @@
+import './evals.css';
 import { FlaskConical, Pencil, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { commandLine, everyMs, KIND_WORDS, kindOf, RANK_WORDS, RANKS } from '../../shared/evals/eval.ts';
 import { CHECK_WORDS } from '../../shared/evals/verdict.ts';
 import { durationWords } from '../../shared/text/time.ts';
 import { go } from '../app/route.ts';
@@ -9,8 +11,6 @@ import { Badge } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Empty } from '../ui/Empty.tsx';
 import { CheckBadge } from './CheckBadge.tsx';
-import './evals.css';
-import { commandLine, everyMs, KIND_WORDS, kindOf, RANK_WORDS, RANKS } from '../../shared/evals/eval.ts';
 
 /** All of the fleet's, by rank. */
 export function Evals({ fleet: { evals, members } }: { fleet: Fleet }): ReactNode {

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { profileFor } from '../../shared/boot/runtimes.ts';
 import { FolderRuntimePicker, SessionPicker } from '../boot/pickers.tsx';
 import type { Member, Project } from '../project/store.ts';
+import { LongName } from '../ui/LongName.tsx';
 import { isShared, nameIn, ownerOf } from './reach.ts';
 
 interface Props {
@@ -17,8 +18,10 @@ export function FileBar({ project, member, path, status, tools, save }: Props): 
   const owner = isShared(project, path) ? 'shared' : ownerOf(project, path)?.name;
   return (
     <header className="bar file-bar">
-      {owner && <span className="muted clipped">{owner} /</span>}
-      <h1>{nameIn(project, path)}</h1>
+      {owner && <LongName className="muted" name={`${owner} /`} />}
+      <h1>
+        <LongName name={nameIn(project, path)} />
+      </h1>
       <output className="muted grow">{status}</output>
       {tools}
       {member && project.kind === 'folder' && <FolderRuntimePicker project={project} member={member} />}

@@ -1,21 +1,26 @@
-import { ChevronDown, ChevronRight, Plus } from 'lucide-react';
-import { useMemo, useState, type ReactNode } from 'react';
+import { ChevronDown, ChevronRight, Clock, Plus } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
 import { FOUNDATION } from '../../shared/boot/block.ts';
 import { isTried } from '../../shared/boot/boot.ts';
-import { bootOf, forecastOf } from '../../shared/boot/forecast.ts';
 import { rootOf } from '../../shared/boot/host.ts';
 import { SHARED_FOLDER } from '../../shared/fleet/layout.ts';
+import { groupBy } from '../../shared/group-by.ts';
+import { byName } from '../../shared/text/order.ts';
 import { count } from '../../shared/text/wording.ts';
 import { go } from '../app/route.ts';
-import { mainBootOf, type Outlook } from '../boot/outlook.ts';
+import { outlookOf, type Outlook } from '../boot/outlook.ts';
 import { overallStatus, StatusBadge, statusOf } from '../boot/status.tsx';
-import { sessionFor, useBoot } from '../boot/store.ts';
+import { useBoot } from '../boot/store.ts';
 import type { Member, Project } from '../project/store.ts';
 import { Button } from '../ui/Button.tsx';
+import { LongName } from '../ui/LongName.tsx';
+import { useShown } from '../ui/use-shown.tsx';
 import { isShared, nameIn, ownerOf } from './reach.ts';
 
-const FIRST_SHOWN = 200;
+const FIRST_SHOWN = 100;
+const WAITS = 'Your edit waits for the agent';
 
+const byPath = (a: string, b: string): number => byName({ name: a }, { name: b });
 const isFoundation = (path: string): boolean => path === SHARED_FOLDER + FOUNDATION;
 
 interface Props {
@@ -28,32 +33,39 @@ interface Props {
   readonly onNew: (folder: string) => void;
 }
 
-/** A member's own files, in the order in which its runtime loads them. */
+/** A member's own files, in the order in which its runtime loads them, and then the rest by name. */
 export function inLoadOrder(
   project: Project,
   member: Member,
   paths: readonly string[],
   { boot, forecast }: Outlook,
 ): string[] {
-  const ranks = new Map(boot.files.map((file, index) => [forecast.sources[file.name], index]));
+  const loadable = boot.files.filter((file) => isTried(file) || forecast.profile.bootFiles.includes(file.name));
+  const ranks = new Map(loadable.map((file, index) => [forecast.sources[file.name], index]));
+  const rankOf = (path: string): number => ranks.get(path) ?? loadable.length;
   return paths
     .filter((path) => ownerOf(project, path) === member)
-    .toSorted((a, b) => (ranks.get(a) ?? ranks.size) - (ranks.get(b) ?? ranks.size));
+    .toSorted((a, b) => rankOf(a) - rankOf(b) || byPath(a, b));
 }
 
-function Folder({
-  name,
-  paths,
-  current,
-  row,
-}: {
-  name: string;
-  paths: readonly string[];
-  current: string | undefined;
-  row: (path: string) => ReactNode;
-}): ReactNode {
+interface RowsProps {
+  readonly paths: readonly string[];
+  readonly current: string | undefined;
+  readonly row: (path: string) => ReactNode;
+}
+
+function Rows({ paths, current, row }: RowsProps): ReactNode {
+  const [shown, more] = useShown(paths, FIRST_SHOWN, paths.indexOf(current ?? ''));
+  return (
+    <>
+      {shown.map(row)}
+      {more}
+    </>
+  );
+}
+
+function Folder({ name, paths, current, row }: RowsProps & { name: string }): ReactNode {
   const [toggled, setToggled] = useState<boolean>();
-  const [shown, setShown] = useState(FIRST_SHOWN);
   const isOpen = toggled ?? paths.includes(current ?? '');
   return (
     <>
@@ -66,24 +78,30 @@ function Folder({
       {isOpen && (
         <div className="nested">
           {/* Logs are named by date, and the newest matter most. */}
-          {paths.toSorted().toReversed().slice(0, shown).map(row)}
-          {paths.length > shown && (
-            <button type="button" className="row link" onClick={() => setShown(shown * 5)}>
-              Show more
-            </button>
-          )}
+          <Rows paths={paths.toSorted((a, b) => byPath(b, a))} current={current} row={row} />
         </div>
       )}
     </>
   );
 }
 
-function Group({ title, onNew, children }: { title: string; onNew?: () => void; children: ReactNode }): ReactNode {
+interface GroupProps {
+  readonly title: string;
+  readonly order?: string;
+  readonly onNew?: () => void;
+  readonly children: ReactNode;
+}
+
+function Group({ title, order, onNew, children }: GroupProps): ReactNode {
+  const label = order ? `${title} · ${order}` : title;
   return (
-    <section aria-label={title}>
+    <section aria-label={label}>
       <header className="cluster">
-        <h2 className="label grow clipped">{title}</h2>
-        {onNew && <Button look="quiet" icon={Plus} aria-label={`New file: ${title}`} onClick={onNew} />}
+        <h2 className="label grow">
+          <LongName name={title} />
+          {order && <span>&nbsp;· {order}</span>}
+        </h2>
+        {onNew && <Button look="quiet" icon={Plus} aria-label={`New file: ${label}`} onClick={onNew} />}
       </header>
       {children}
     </section>
@@ -92,10 +110,7 @@ function Group({ title, onNew, children }: { title: string; onNew?: () => void; 
 
 export function FileList({ project, member, paths, unsaved, current, onNew }: Props): ReactNode {
   const session = useBoot((state) => state.session);
-  const outlook = useMemo(() => {
-    const forecast = member && forecastOf(member.subject, { owedMade: true });
-    return forecast && { forecast, boot: bootOf(forecast, sessionFor(forecast.profile, session)) };
-  }, [member, session]);
+  const outlook = member && outlookOf(member.subject, session);
   const names = new Map(Object.entries(outlook?.forecast.sources ?? {}).map(([name, path]) => [path, name]));
 
   const row =
@@ -112,10 +127,13 @@ export function FileList({ project, member, paths, unsaved, current, onNew }: Pr
           aria-current={path === current ? 'true' : undefined}
           onClick={() => go({ path, member: member?.name })}
         >
-          <span className="grow clipped">
-            {name.slice(root ? root.length + 1 : skip)}
-            {root && <span className="muted"> {root}</span>}
-          </span>
+          <LongName name={name.slice(root ? root.length + 1 : skip)} />
+          <span className="grow muted root">{root}</span>
+          {outlook?.forecast.owed.includes(names.get(path) ?? '') && (
+            <Clock className="waits" role="img" aria-label={WAITS}>
+              <title>{WAITS}</title>
+            </Clock>
+          )}
           {unsaved.includes(path) && (
             <span className="unsaved" role="img" aria-label="Unsaved draft" title="Unsaved draft" />
           )}
@@ -137,24 +155,25 @@ export function FileList({ project, member, paths, unsaved, current, onNew }: Pr
         ? ''
         : name.slice(0, name.indexOf('/') + 1);
     };
-    return [...new Set(some.map(folderOf))].toSorted().map((folder) => {
-      const inside = some.filter((path) => folderOf(path) === folder);
-      return folder === '' ? (
-        inside.map(row(0, true))
-      ) : (
-        <Folder
-          key={`${member?.name} ${folder}`}
-          name={folder}
-          paths={inside}
-          current={current}
-          row={row(folder.length, false)}
-        />
-      );
-    });
+    return [...groupBy(some, folderOf)]
+      .toSorted(([a], [b]) => byPath(a, b))
+      .map(([folder, inside]) => {
+        return folder === '' ? (
+          <Rows key={`${member?.name} ${folder}`} paths={inside} current={current} row={row(0, true)} />
+        ) : (
+          <Folder
+            key={`${member?.name} ${folder}`}
+            name={folder}
+            paths={inside}
+            current={current}
+            row={row(folder.length, false)}
+          />
+        );
+      });
   }
 
   const others = project.members.filter((other) => other !== member);
-  const loose = paths.filter((path) => !isShared(project, path) && !ownerOf(project, path));
+  const loose = paths.filter((path) => !isShared(project, path) && !ownerOf(project, path)).toSorted(byPath);
   return (
     <nav className="file-list" aria-label="Files">
       {project.kind === 'fleet' && (
@@ -162,12 +181,12 @@ export function FileList({ project, member, paths, unsaved, current, onNew }: Pr
           {rows(
             paths
               .filter((path) => isShared(project, path))
-              .toSorted((a, b) => Number(isFoundation(b)) - Number(isFoundation(a))),
+              .toSorted((a, b) => Number(isFoundation(b)) - Number(isFoundation(a)) || byPath(a, b)),
           )}
         </Group>
       )}
       {member && outlook && (
-        <Group title={`${member.name} · in load order`} onNew={() => onNew(member.folder)}>
+        <Group title={member.name} order="in load order" onNew={() => onNew(member.folder)}>
           {rows(inLoadOrder(project, member, paths, outlook))}
         </Group>
       )}
@@ -180,8 +199,8 @@ export function FileList({ project, member, paths, unsaved, current, onNew }: Pr
               className="row"
               onClick={() => go({ member: other.name, path: undefined })}
             >
-              <span className="grow clipped">{other.name}</span>
-              <StatusBadge compact status={overallStatus(mainBootOf(other.subject).boot)} />
+              <LongName className="grow" name={other.name} />
+              <StatusBadge compact status={overallStatus(outlookOf(other.subject, session).boot)} />
             </button>
           ))}
         </Group>

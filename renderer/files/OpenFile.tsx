@@ -9,6 +9,7 @@ import { call } from '../api/client.ts';
 import type { Member, Project } from '../project/store.ts';
 import { Empty } from '../ui/Empty.tsx';
 import { Note, ProblemNote } from '../ui/Note.tsx';
+import { scrollsByKeys } from '../ui/scrolling.ts';
 import { Draft } from './draft.ts';
 import { DraftEditor } from './DraftEditor.tsx';
 import { FileBar } from './FileBar.tsx';
@@ -52,7 +53,9 @@ function LongFile({ project, member, path, text }: Props & { text: string }): Re
         editor can change it.
       </Note>
       <div className="panes">
-        <pre className="page prompt">{asDecoded(text.slice(0, LIMITS.editableCharacters))}</pre>
+        <pre ref={scrollsByKeys} className="page prompt">
+          {asDecoded(text.slice(0, LIMITS.editableCharacters))}
+        </pre>
         {member && reach && <ReachPanel project={project} member={member} path={path} text={text} reach={reach} />}
       </div>
     </div>
@@ -85,6 +88,7 @@ export function OpenFile({ project, member, path, active }: Props & { active: bo
           <ProblemNote problem={opened.problem} />
         </Empty>
       )}
+      {'waiting' in opened && !opened.waiting && <Empty title="Opening…" busy />}
       {'waiting' in opened && opened.waiting && (
         <Empty icon={AppWindow} title="This file is open in another window">
           <p>It opens here as soon as you leave Files there.</p>

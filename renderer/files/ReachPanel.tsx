@@ -13,6 +13,7 @@ import { doubtOf, titleOf } from '../../shared/boot/runtimes.ts';
 import { count, listed, number, percent } from '../../shared/text/wording.ts';
 import { openDialog } from '../app/store.ts';
 import { FileMeter } from '../boot/Meter.tsx';
+import { outlookOf } from '../boot/outlook.ts';
 import { StatusBadge, statusOf } from '../boot/status.tsx';
 import { useBoot } from '../boot/store.ts';
 import { FilePins } from '../pins/FilePins.tsx';
@@ -41,7 +42,8 @@ function explanation(file: BootFile, { title, unit }: Profile): string {
 }
 
 function Survival({ reach, member }: { reach: Reach; member: Member }): ReactNode {
-  const { file, forecast, name } = reach;
+  const { file, forecast, boot, name } = reach;
+  const waits = forecast.owed.includes(name);
   if (!file)
     return (
       <p className="muted">
@@ -62,9 +64,16 @@ function Survival({ reach, member }: { reach: Reach; member: Member }): ReactNod
     <section className="stack" aria-label="Survival">
       <p className="muted">
         <span className="figure">{percent(file.survival)}</span> reaches the agent
+        {waits && ', once it has made your edit'}
       </p>
       <FileMeter file={file} />
       <p className="muted">{explanation(file, forecast.profile)}</p>
+      {waits && (
+        <p className="cluster">
+          <span className="grow">Until it has</span>
+          <StatusBadge status={statusOf(outlookOf(member.subject, boot.session), name)} />
+        </p>
+      )}
     </section>
   );
 }

@@ -4,6 +4,7 @@ import remarkGfm from 'remark-gfm';
 import { splitBom } from '../../shared/text/lines.ts';
 import { frontMatterLength } from '../../shared/text/markdown.ts';
 import { asDecoded } from '../../shared/text/raw-bytes.ts';
+import { scrollsByKeys } from '../ui/scrolling.ts';
 
 // An agent's text must fetch nothing, and HTML in it shows as text.
 const COMPONENTS: Components = {
@@ -22,7 +23,7 @@ export function Rendered({ text }: { text: string }): ReactNode {
   const [, body] = splitBom(asDecoded(text));
   const frontMatter = body.slice(0, frontMatterLength(body));
   return (
-    <article className="rendered" aria-label="Rendered view">
+    <article ref={scrollsByKeys} className="rendered" aria-label="Rendered view">
       {frontMatter && <pre>{frontMatter}</pre>}
       <Markdown remarkPlugins={[remarkGfm]} components={COMPONENTS}>
         {body.slice(frontMatter.length)}

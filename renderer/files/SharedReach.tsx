@@ -1,16 +1,18 @@
-import type { ReactNode } from 'react';
+import { useMemo, type ReactNode } from 'react';
 import { CONSTRAINTS, modeOf, type BlockMode } from '../../shared/boot/block.ts';
+import type { Session } from '../../shared/boot/boot.ts';
 import { bootOf, forecastOf } from '../../shared/boot/forecast.ts';
 import { plainName } from '../../shared/boot/host.ts';
 import { call } from '../api/client.ts';
 import { go } from '../app/route.ts';
 import { toastError } from '../app/store.ts';
-import { StatusBadge, statusOf } from '../boot/status.tsx';
+import { StatusBadge, statusOf, type Status } from '../boot/status.tsx';
 import { sessionFor } from '../boot/store.ts';
 import { refresh, type Fleet } from '../project/store.ts';
-import { Badge } from '../ui/Badge.tsx';
+import { LongName } from '../ui/LongName.tsx';
 import { Note } from '../ui/Note.tsx';
 import { Select } from '../ui/Select.tsx';
+import { usePaused } from '../ui/use-paused.ts';
 import { workspaceName, type Reach } from './reach.ts';
 
 const MODES: readonly (readonly [BlockMode, string])[] = [
@@ -18,6 +20,18 @@ const MODES: readonly (readonly [BlockMode, string])[] = [
   ['pointer', 'As a one-line pointer'],
   ['off', 'Not at all'],
 ];
+
+function statusesOf(fleet: Fleet, path: string, text: string, session: Session): { member: string; status: Status }[] {
+  return fleet.members.map(({ name: member, subject }) => {
+    const forecast = forecastOf(subject, { drafts: { [path]: text }, owedMade: true });
+    const name = workspaceName(fleet, forecast, path);
+    if (forecast.sources[name] !== path) return { member, status: { tone: 'grey', label: 'Has its own' } };
+    return {
+      member,
+      status: statusOf({ forecast, boot: bootOf(forecast, sessionFor(forecast.profile, session)) }, name),
+    };
+  });
+}
 
 /** How a shared file goes into the boot block, and what each agent gets of it. */
 export function SharedReach({
@@ -33,6 +47,9 @@ export function SharedReach({
 }): ReactNode {
   const { forecast, boot } = reach;
   const name = plainName(reach.name);
+  // A boot for each of fifty agents is too much for every key.
+  const paused = usePaused(text);
+  const statuses = useMemo(() => statusesOf(fleet, path, paused, boot.session), [fleet, path, paused, boot.session]);
   const setMode = (mode: BlockMode): void =>
     void call('fleet.setBlockMode', { root: fleet.root, path: name, mode }).then(refresh, toastError);
 
@@ -45,7 +62,10 @@ export function SharedReach({
       ))}
       {name === CONSTRAINTS && (
         <p className="muted">
-          Agents are told these rules at every start. Steward does not check their actions against them.
+          Agents are told these rules at every start, and a connected agent’s actions are checked against them.{' '}
+          <button type="button" className="link" onClick={() => go({ screen: 'constraints' })}>
+            See where each holds
+          </button>
         </p>
       )}
       {name !== CONSTRAINTS && forecast.block?.carried[name] && (
@@ -56,25 +76,12 @@ export function SharedReach({
       )}
       <section aria-label="For each agent">
         <h2>For each agent</h2>
-        {fleet.members.map((member) => {
-          const own = forecastOf(member.subject, { drafts: { [path]: text }, owedMade: true });
-          const ownName = workspaceName(fleet, own, path);
-          return (
-            <button key={member.name} type="button" className="row" onClick={() => go({ member: member.name, path })}>
-              <span className="grow clipped">{member.name}</span>
-              {own.sources[ownName] === path ? (
-                <StatusBadge
-                  status={statusOf(
-                    { forecast: own, boot: bootOf(own, sessionFor(own.profile, boot.session)) },
-                    ownName,
-                  )}
-                />
-              ) : (
-                <Badge tone="grey">Has its own</Badge>
-              )}
-            </button>
-          );
-        })}
+        {statuses.map(({ member, status }) => (
+          <button key={member} type="button" className="row" onClick={() => go({ member, path })}>
+            <LongName className="grow" name={member} />
+            <StatusBadge status={status} />
+          </button>
+        ))}
       </section>
     </>
   );

@@ -1,28 +1,31 @@
+import './ledger.css';
 import { Rewind, Scale, Share2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
+import { number } from '../../shared/text/wording.ts';
 import { call } from '../api/client.ts';
 import { useAnswer } from '../api/hooks.ts';
 import { go } from '../app/route.ts';
-import { toast, toastError } from '../app/store.ts';
-import { refresh, undoEdit, type Fleet } from '../project/store.ts';
+import { toastError } from '../app/store.ts';
+import { afterEdit, type Fleet } from '../project/store.ts';
 import { Button } from '../ui/Button.tsx';
 import { Empty } from '../ui/Empty.tsx';
 import { ProblemNote } from '../ui/Note.tsx';
+import { useShown } from '../ui/use-shown.tsx';
 import { DecisionCard } from './DecisionCard.tsx';
-import './ledger.css';
 
-const PAGE = 50;
+const FIRST_SHOWN = 50;
 
 async function share(root: string, id: string): Promise<void> {
   await call('memory.shareDecision', { root, id });
-  await refresh();
-  toast('All agents can find it after the next deployment.', { undo: () => undoEdit(root) });
+  await afterEdit(root, 'All agents can find it after the next deployment.');
 }
 
 export function Decisions({ fleet: { root, revision } }: { fleet: Fleet }): ReactNode {
   const [onlyShaken, setOnlyShaken] = useState(false);
-  const [most, setMost] = useState(PAGE);
   const { result, problem } = useAnswer('memory.decisions', { root }, revision);
+  const all = result?.decisions ?? [];
+  const shaken = all.filter(({ isShaken }) => isShaken);
+  const [decisions, more] = useShown(onlyShaken ? shaken : all, FIRST_SHOWN);
   if (problem)
     return (
       <div className="page">
@@ -30,28 +33,26 @@ export function Decisions({ fleet: { root, revision } }: { fleet: Fleet }): Reac
       </div>
     );
   if (!result) return <Empty title="Reading the ledgers…" busy />;
-  if (result.decisions.length === 0)
+  if (all.length === 0)
     return (
       <Empty icon={Scale} title="No decision is recorded yet">
         <p>A connected agent records its choices with their reasons. They arrive here with its next sync.</p>
       </Empty>
     );
-  const shaken = result.decisions.filter(({ isShaken }) => isShaken);
-  const decisions = onlyShaken ? shaken : result.decisions;
   return (
     <div className="pane">
       <header className="bar">
         <h1 className="grow">Decisions</h1>
         <Button aria-pressed={!onlyShaken} onClick={() => setOnlyShaken(false)}>
-          All {result.decisions.length}
+          All {number(all.length)}
         </Button>
         <Button aria-pressed={onlyShaken} onClick={() => setOnlyShaken(true)}>
-          {shaken.length} on text since changed or rejected
+          {number(shaken.length)} on text since changed or rejected
         </Button>
       </header>
       <div className="page">
         <div className="stack">
-          {decisions.slice(0, most).map((decision) => {
+          {decisions.map((decision) => {
             const { id, agent, time, isShared, supersededBy } = decision;
             return (
               <DecisionCard key={id} decision={decision}>
@@ -68,7 +69,7 @@ export function Decisions({ fleet: { root, revision } }: { fleet: Fleet }): Reac
           })}
           {decisions.length === 0 && <p className="muted">Every decision still rests on text that stands.</p>}
         </div>
-        {decisions.length > most && <Button onClick={() => setMost(most * 4)}>Show older ones</Button>}
+        {more}
       </div>
     </div>
   );

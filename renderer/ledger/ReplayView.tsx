@@ -1,3 +1,4 @@
+import './ledger.css';
 import { Rewind } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { Replay } from '../../core/ledger/replay.ts';
@@ -12,17 +13,18 @@ import { useMember, type Fleet } from '../project/store.ts';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { Empty } from '../ui/Empty.tsx';
-import { Note } from '../ui/Note.tsx';
+import { LongName } from '../ui/LongName.tsx';
+import { Note, ProblemNote } from '../ui/Note.tsx';
 import { Select } from '../ui/Select.tsx';
 import { DecisionCard } from './DecisionCard.tsx';
 import { Events } from './Events.tsx';
-import './ledger.css';
 
 const goTo = (time: string | undefined, member = useRoute.getState().member): void =>
   go({ view: 'replay', member, time }, 'replaceState');
 
 /** As a field for a local time wants it. */
-const localOf = (time: string): string => new Date(time).toLocaleString('sv').slice(0, 16).replace(' ', 'T');
+const localOf = (time: string | undefined): string =>
+  time ? new Date(time).toLocaleString('sv').slice(0, 16).replace(' ', 'T') : '';
 
 function InForce({ replay: { boot, constraints, deployment, snapshotAt } }: { replay: Replay }): ReactNode {
   const [showsText, setShowsText] = useState(false);
@@ -37,7 +39,7 @@ function InForce({ replay: { boot, constraints, deployment, snapshotAt } }: { re
         </div>
         {boot.files.map((file) => (
           <p key={file.name} className="cluster">
-            <span className="grow clipped">{file.name}</span>
+            <LongName className="grow" name={file.name} />
             <StatusBadge status={fateOf(file)} compact />
           </p>
         ))}
@@ -80,8 +82,9 @@ function Moment({ fleet: { root, revision, members }, agent }: { fleet: Fleet; a
         <input
           className="input moment"
           type="datetime-local"
+          max="9999-12-31T23:59"
           aria-label="The moment"
-          value={localOf(time ?? result?.at ?? '')}
+          value={localOf(time ?? result?.at)}
           onChange={({ target: { value } }) => value && goTo(new Date(`${value}:59.999`).toISOString())}
         />
         <Button aria-pressed={!time} onClick={() => goTo(undefined)}>
@@ -93,7 +96,8 @@ function Moment({ fleet: { root, revision, members }, agent }: { fleet: Fleet; a
           {result.doubt}
         </Note>
       )}
-      {problem && (
+      {problem && problem.kind !== 'missing' && <ProblemNote problem={problem} banner />}
+      {problem?.kind === 'missing' && (
         <Empty icon={Rewind} title="There is nothing to replay">
           <p>
             {problem.message} {problem.next}

@@ -6,7 +6,7 @@ import { termsOf } from '../../shared/search/terms.ts';
 import { useLatestAnswer } from '../api/hooks.ts';
 import { go } from '../app/route.ts';
 import type { Fleet } from '../project/store.ts';
-import { useReview } from '../review/store.ts';
+import { openInbox } from '../review/store.ts';
 import { Badge, type Tone } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Empty } from '../ui/Empty.tsx';
@@ -32,8 +32,7 @@ function open({ agent, path, source, line, text }: Result): void {
       line: String(line),
       find: text.split('\n', 1)[0],
     });
-  useReview.setState({ agent: agent ?? '' });
-  go({ screen: 'inbox' });
+  openInbox(agent ?? '');
 }
 
 function Marked({ text, terms }: { text: string; terms: ReadonlySet<string> }): ReactNode {

@@ -1,27 +1,29 @@
+import './memory.css';
 import { Search } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Fleet } from '../project/store.ts';
 import { Button } from '../ui/Button.tsx';
 import { Empty } from '../ui/Empty.tsx';
 import { Select } from '../ui/Select.tsx';
+import { usePaused } from '../ui/use-paused.ts';
 import { BriefingPreview } from './BriefingPreview.tsx';
 import { Results } from './Results.tsx';
 import { useSearch } from './store.ts';
 import { Unsearched } from './Unsearched.tsx';
-import './memory.css';
 
 const focus = (input: HTMLInputElement | null): void => input?.select();
 
 export function SearchScreen({ fleet }: { fleet: Fleet }): ReactNode {
   const { words, isBriefing, ...state } = useSearch();
+  const asked = usePaused(words);
   const { members } = fleet;
   const member = members.find(({ name }) => name === state.agent) ?? (isBriefing ? members[0] : undefined);
   const agents = members.map(({ name }) => [name, isBriefing ? `For ${name}` : `As ${name} finds it`] as const);
   const shown =
     isBriefing && member ? (
-      <BriefingPreview fleet={fleet} agent={member.name} task={words} />
+      <BriefingPreview fleet={fleet} agent={member.name} task={asked} />
     ) : (
-      <Results fleet={fleet} agent={member?.name} query={words} />
+      <Results fleet={fleet} agent={member?.name} query={asked} />
     );
 
   return (
@@ -60,7 +62,7 @@ export function SearchScreen({ fleet }: { fleet: Fleet }): ReactNode {
           />
         </div>
         {member && <Unsearched root={fleet.root} member={member} />}
-        {words.trim() ? (
+        {asked.trim() ? (
           shown
         ) : (
           <Empty icon={Search} title={isBriefing ? 'See what an agent is told for a task' : 'Ask as an agent would'}>

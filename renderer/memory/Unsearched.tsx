@@ -1,15 +1,13 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { call } from '../api/client.ts';
-import { toast, toastError } from '../app/store.ts';
-import { refresh, undoEdit, type Member } from '../project/store.ts';
+import { toastError } from '../app/store.ts';
+import { afterEdit, type Member } from '../project/store.ts';
 import { Button } from '../ui/Button.tsx';
 
 export function setSearched(root: string, agent: string, path: string, searched: boolean): void {
   const said = `From the next deployment, ${agent}’s search ${searched ? 'no longer leaves' : 'leaves'} out ${path}.`;
-  call('memory.setSearched', { root, agent, path, searched })
-    .then(refresh)
-    .then(() => toast(said, { undo: () => undoEdit(root) }), toastError);
+  call('memory.setSearched', { root, agent, path, searched }).then(() => afterEdit(root, said), toastError);
 }
 
 export function Unsearched({ root, member: { name, subject } }: { root: string; member: Member }): ReactNode {

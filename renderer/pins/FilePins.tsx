@@ -1,3 +1,4 @@
+import './pins.css';
 import { PinOff } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { PinState } from '../../shared/pins/check.ts';

@@ -4,7 +4,7 @@ import { SESSION_NAMES, type Session } from '../../shared/boot/boot.ts';
 import { profileFor } from '../../shared/boot/runtimes.ts';
 import { isBroken } from '../../shared/pins/check.ts';
 import { labelOf } from '../../shared/pins/pin.ts';
-import { listed } from '../../shared/text/wording.ts';
+import { named } from '../../shared/text/wording.ts';
 import { call } from '../api/client.ts';
 import { toast } from '../app/store.ts';
 import { refresh, type Fleet, type Member } from '../project/store.ts';
@@ -100,7 +100,7 @@ export function PinDialog({
       {others.length > 0 && (
         <label className="choice">
           <input type="checkbox" checked={forAll} onChange={(event) => setForAll(event.target.checked)} />
-          Pin it for {listed(others.map(({ name }) => name))} too
+          Pin it for {named(others.map(({ name }) => name))} too
         </label>
       )}
       <p className="muted">

@@ -1,14 +1,16 @@
 import { useState, type ReactNode } from 'react';
+import type { ResultOf } from '../../core/commands.ts';
 import { canKeepBoth } from '../../shared/review/both.ts';
 import { HELD_BECAUSE, linesOf, type Appraised } from '../../shared/review/change.ts';
 import { canShare } from '../../shared/review/share.ts';
 import { wordsOf } from '../../shared/text/markdown.ts';
 import { number } from '../../shared/text/wording.ts';
-import { useAnswer } from '../api/hooks.ts';
+import { useAnswer, type Answer } from '../api/hooks.ts';
 import { makeConstraint } from '../constraints/store.ts';
 import type { Fleet } from '../project/store.ts';
 import { Ago } from '../ui/Ago.tsx';
 import { Button } from '../ui/Button.tsx';
+import { LongName } from '../ui/LongName.tsx';
 import { Note, ProblemNote } from '../ui/Note.tsx';
 import { ChangeText, hasTwoSides } from './ChangeText.tsx';
 import { Choices, type Choice } from './Choices.tsx';
@@ -65,27 +67,37 @@ interface Props {
   readonly onNext: () => void;
 }
 
-export function ChangeDetail({ fleet, change, changes, onDecide, onNext }: Props): ReactNode {
-  const { root, revision } = fleet;
+function Detail({
+  fleet: { root },
+  change,
+  changes,
+  context: { result, problem },
+  onDecide,
+  onNext,
+}: Props & { context: Answer<ResultOf<'review.show'>> }): ReactNode {
   const { agent, path, id, heldBecause, since, kind } = change;
-  const { result, problem } = useAnswer('review.show', { root, agent, id }, revision);
-  const [typing, setTyping] = useState<Typing>();
+  const [asked, setTyping] = useState<Typing>();
+  const hasNoText = problem !== undefined || (result !== undefined && result.editable === undefined);
+  const typing = asked === 'wording' && hasNoText ? undefined : asked;
   const stopTyping = (): void => setTyping(undefined);
   const words = (change.added.length > 0 ? change.added : change.removed).slice(0, 10).map(wordsOf).join(' ').trim();
   const toAdopt = changes.filter((other) => other.agent === agent && other.kind === 'create');
 
   return (
     <div className="pane">
-      <header className="bar">
-        <span className="muted">{agent} /</span>
-        <h1>{path}</h1>
+      <header className="bar change-bar">
+        <LongName className="muted" name={`${agent} /`} />
+        <h1>
+          <LongName name={path} />
+        </h1>
         <span className="muted grow clipped">
+          {change.held ? 'held, so not live on this agent' : 'already live on this agent'}
           {since && (
             <>
-              written <Ago time={since} /> ·{' '}
+              {' · written '}
+              <Ago time={since} />
             </>
           )}
-          {change.held ? 'held, so not live on this agent' : 'already live on this agent'}
         </span>
         <span className="muted">
           {number(changes.indexOf(change) + 1)} of {number(changes.length)}
@@ -151,4 +163,13 @@ export function ChangeDetail({ fleet, change, changes, onDecide, onNext }: Props
       </div>
     </div>
   );
+}
+
+/** It asks about one change at a time, or a key that is held down would queue a boot for each row that it passes. */
+export function ChangeDetail(props: Props): ReactNode {
+  const { fleet, change } = props;
+  const [{ agent, id }, setAsked] = useState(change);
+  const context = useAnswer('review.show', { root: fleet.root, agent, id }, fleet.revision);
+  if (id !== change.id && (context.result ?? context.problem)) setAsked(change);
+  return <Detail key={change.id} {...props} context={id === change.id ? context : {}} />;
 }

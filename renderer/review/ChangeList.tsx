@@ -1,13 +1,15 @@
 import { Check } from 'lucide-react';
-import { Fragment, useState, type ReactNode } from 'react';
+import { Fragment, memo, type ReactNode } from 'react';
 import { isUrgent } from '../../shared/review/appraise.ts';
 import { summaryOf, type Appraised } from '../../shared/review/change.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { VisibleText } from '../ui/Excerpt.tsx';
+import { LongName } from '../ui/LongName.tsx';
+import { useShown } from '../ui/use-shown.tsx';
 import { FlagBadge } from './Flags.tsx';
-import { togglePicked, useReview } from './store.ts';
+import { select, togglePicked, useReview } from './store.ts';
 
-const PAGE = 300;
+const FIRST_SHOWN = 100;
 
 const groupOf = (change: Appraised): string => (isUrgent(change) ? 'Look first' : 'Routine');
 
@@ -16,21 +18,49 @@ const lineFor = (change: Appraised): string =>
 
 const keepInView = (element: HTMLElement | null): void => element?.scrollIntoView({ block: 'nearest' });
 
+interface RowProps {
+  readonly change: Appraised;
+  readonly isCurrent: boolean;
+  readonly isPicked: boolean;
+}
+
+// A key moves the selection, which is two rows' business.
+const Row = memo(({ change, isCurrent, isPicked }: RowProps): ReactNode => (
+  <button
+    type="button"
+    className={`row change ${change.block && !isUrgent(change) ? 'in-block' : ''}`}
+    ref={isCurrent ? keepInView : undefined}
+    aria-current={isCurrent ? 'true' : undefined}
+    onClick={(event) => (event.ctrlKey || event.metaKey ? togglePicked(change) : select(change))}
+  >
+    <span className="cluster">
+      <span className="cluster place">
+        {isPicked && <Check className="picked" role="img" aria-label="Picked" />}
+        <LongName className="agent" name={change.agent} />
+        <LongName className="muted" name={change.path} />
+      </span>
+      <FlagBadge flags={change.flags} />
+      {change.shared && change.flags.length === 0 && <Badge tone="grey">Shared</Badge>}
+      {change.held && <Badge tone="grey">Held</Badge>}
+    </span>
+    <span className="clipped">
+      <VisibleText text={lineFor(change)} />
+    </span>
+  </button>
+));
+
 export function ChangeList({
   changes,
   current,
-  onSelect,
   children,
 }: {
   changes: readonly Appraised[];
   current: Appraised | undefined;
-  onSelect: (change: Appraised) => void;
   /** What stands below the list. */
   children: ReactNode;
 }): ReactNode {
-  const [pages, setPages] = useState(1);
   const picked = useReview((state) => state.picked?.ids);
-  const shown = changes.slice(0, Math.max(pages * PAGE, current ? changes.indexOf(current) + 10 : 0));
+  const [shown, more] = useShown(changes, FIRST_SHOWN, current && changes.indexOf(current));
   return (
     <nav className="changes" aria-label="Changes">
       {shown.map((change, index) => {
@@ -41,33 +71,11 @@ export function ChangeList({
             {change.block && !isUrgent(change) && (change.block.id !== above?.block?.id || isUrgent(above)) && (
               <p className="muted clipped block-title">{change.block.title}</p>
             )}
-            <button
-              type="button"
-              className={`row change ${change.block && !isUrgent(change) ? 'in-block' : ''}`}
-              ref={change === current ? keepInView : undefined}
-              aria-current={change === current ? 'true' : undefined}
-              onClick={(event) => (event.ctrlKey || event.metaKey ? togglePicked(change) : onSelect(change))}
-            >
-              <span className="cluster">
-                {picked?.has(change.id) && <Check className="picked" aria-label="Picked" />}
-                <strong>{change.agent}</strong>
-                <span className="muted grow clipped">{change.path}</span>
-                <FlagBadge flags={change.flags} />
-                {change.shared && change.flags.length === 0 && <Badge tone="grey">Shared</Badge>}
-                {change.held && <Badge tone="grey">Held</Badge>}
-              </span>
-              <span className="clipped">
-                <VisibleText text={lineFor(change)} />
-              </span>
-            </button>
+            <Row change={change} isCurrent={change === current} isPicked={picked?.has(change.id) ?? false} />
           </Fragment>
         );
       })}
-      {changes.length > shown.length && (
-        <button type="button" className="row link" onClick={() => setPages(pages * 3)}>
-          Show more
-        </button>
-      )}
+      {more}
       {children}
     </nav>
   );

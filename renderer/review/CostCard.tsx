@@ -6,12 +6,10 @@ import { count, number, signed } from '../../shared/text/wording.ts';
 import { FileMeter, FillMeter } from '../boot/Meter.tsx';
 import { Excerpt } from '../ui/Excerpt.tsx';
 
-const MOST_LINES = 200;
-
 function PushedOut({ lines }: { lines: readonly BootLine[] }): ReactNode {
   return [...groupBy(lines, (line) => line.path)].map(([path, own]) => {
     const pinned = own.filter((line) => line.pinned);
-    const shown = [...pinned, ...own.filter((line) => !line.pinned)].slice(0, MOST_LINES);
+    const shown = [...pinned, ...own.filter((line) => !line.pinned)];
     return (
       <div key={path} className="stack">
         <p>
@@ -45,8 +43,8 @@ function FileCost({
     <>
       <p className="muted size">
         {named && `${name}: `}
-        {signed(delta)} {unit}, to {number(written)}
-        {limit !== null && fullness === undefined && ` of ${number(limit)}`}
+        {delta === 0 ? `Still ${number(written)} ${unit}` : `${signed(delta)} ${unit}, to ${number(written)}`}
+        {limit !== null && fullness === undefined && `${delta === 0 ? ',' : ''} of ${number(limit)}`}
       </p>
       {isLosing(file) ? (
         <FileMeter file={file} />

@@ -1,10 +1,11 @@
 import { useState, type ReactNode } from 'react';
-import { useAnswer } from '../api/hooks.ts';
+import { useLatestAnswer } from '../api/hooks.ts';
 import type { Fleet } from '../project/store.ts';
 import { Ago } from '../ui/Ago.tsx';
 import { Badge } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
+import { Empty } from '../ui/Empty.tsx';
 import { VisibleText } from '../ui/Excerpt.tsx';
 import { ProblemNote } from '../ui/Note.tsx';
 import { undoDecision, useReview } from './store.ts';
@@ -20,18 +21,21 @@ export function DecidedDialog({
 }): ReactNode {
   const [most, setMost] = useState(PAGE);
   const undoing = useReview((state) => state.undoing > 0);
-  const { result, problem } = useAnswer('fleet.actions', { root, most, kind: 'decision' }, revision);
+  const { result, problem } = useLatestAnswer('fleet.actions', { root, most, kind: 'decision' }, revision);
   return (
     <Dialog title="What you decided" wide onClose={onClose}>
       {problem && <ProblemNote problem={problem} />}
-      <p className="muted">
-        {result?.actions.length === 0
-          ? 'Nothing yet.'
-          : 'Any of these can be taken back, and its changes return to the inbox. Text that a deployment has already taken off the agent returns as held.'}
-      </p>
-      <ul className="decided">
+      {!result && !problem && <Empty title="Reading your decisions…" busy />}
+      {result?.actions.length === 0 && <p className="muted">Nothing yet.</p>}
+      {result?.actions[0] && (
+        <p className="muted">
+          Any of these can be taken back, and its changes return to the inbox. Text that a deployment has already taken
+          off the agent returns as held.
+        </p>
+      )}
+      <ul className="records">
         {result?.actions.map(({ id, subject, detail, time, undone }) => (
-          <li key={id} className="cluster">
+          <li key={id}>
             <div className="grow">
               <strong>{subject}</strong>
               {detail.map((line, index) => (

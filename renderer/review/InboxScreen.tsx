@@ -1,10 +1,10 @@
-import { useMenuAction } from '../app/actions.ts';
 import './review.css';
-import { Inbox, ListChecks } from 'lucide-react';
+import { Inbox, ListChecks, LoaderCircle } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
 import type { Change } from '../../shared/review/change.ts';
-import { count, listed, named } from '../../shared/text/wording.ts';
+import { count, named } from '../../shared/text/wording.ts';
 import { useAnswer } from '../api/hooks.ts';
+import { useMenuAction } from '../app/actions.ts';
 import { openDialog } from '../app/store.ts';
 import { NoAgents } from '../fleet/NoAgents.tsx';
 import type { Fleet } from '../project/store.ts';
@@ -18,7 +18,7 @@ import { ChangeList } from './ChangeList.tsx';
 import { DecidedDialog } from './DecidedDialog.tsx';
 import { Owed } from './Owed.tsx';
 import { PickedDetail } from './PickedDetail.tsx';
-import { decide, undoDecision, useReview, useUndecided, type Decide } from './store.ts';
+import { decide, select, undoDecision, useReview, useUndecided, type Decide } from './store.ts';
 import { useKeys } from './use-keys.ts';
 
 function showOnly(agent: string): void {
@@ -39,7 +39,7 @@ function NothingWaiting({ fleet, agent }: { fleet: Fleet; agent: string }): Reac
     <Empty icon={Inbox} title={agent ? `Nothing is waiting from ${agent}` : 'Nothing is waiting'}>
       <p>
         What agents write into their files comes here for you to decide on.
-        {unheard.length > 0 && ` Nothing has been heard from ${listed(unheard)} yet.`}
+        {unheard.length > 0 && ` Nothing has been heard from ${named(unheard)} yet.`}
       </p>
       {owing.length > 0 && (
         <Note tone="amber">
@@ -63,7 +63,7 @@ function NothingWaiting({ fleet, agent }: { fleet: Fleet; agent: string }): Reac
 
 export function InboxScreen({ fleet }: { fleet: Fleet }): ReactNode {
   const { root, members } = fleet;
-  const { selected, picked, agent: chosen } = useReview();
+  const { selected, picked, refusal, deciding, agent: chosen } = useReview();
   const [showsDecided, setShowsDecided] = useState(false);
   const logged = useAnswer('review.logged', { root }, fleet.revision).result?.thisWeek ?? 0;
   const [problem] = useSync((state) => state.problems);
@@ -76,8 +76,8 @@ export function InboxScreen({ fleet }: { fleet: Fleet }): ReactNode {
   // The choice is pinned, so that a pull cannot put another change under a key that is about to be pressed.
   useEffect(() => useReview.setState({ selected: current?.id }), [current?.id]);
   useEffect(() => void pull(root), [root]);
+  useEffect(() => () => useReview.setState({ refusal: undefined }), []);
 
-  const select = (change: Change | undefined): void => change && useReview.setState({ selected: change.id });
   const step = (by: number) => (): void => select(changes[at + by]);
   const onDecide: Decide = (action, some, reason) => {
     if (useReview.getState().undoing > 0) return;
@@ -100,10 +100,14 @@ export function InboxScreen({ fleet }: { fleet: Fleet }): ReactNode {
   return (
     <>
       {problem && <ProblemNote problem={problem} banner />}
+      {refusal && <ProblemNote problem={refusal} banner />}
       <div className="panes">
         <div className="pane inbox">
           <header className="bar">
             <h1 className="grow">Inbox</h1>
+            {deciding.size > 1 && (
+              <LoaderCircle className="spinning muted" role="img" aria-label="Recording your decisions" />
+            )}
             <Button
               look="quiet"
               icon={ListChecks}
@@ -118,7 +122,7 @@ export function InboxScreen({ fleet }: { fleet: Fleet }): ReactNode {
               onChange={showOnly}
             />
           </header>
-          <ChangeList changes={changes} current={current} onSelect={select}>
+          <ChangeList changes={changes} current={current}>
             <Owed members={members.filter(({ name }) => !agent || name === agent)} />
             {logged > 0 && (
               <p className="muted logged">
@@ -130,14 +134,9 @@ export function InboxScreen({ fleet }: { fleet: Fleet }): ReactNode {
         {picked && current && together.length > 0 ? (
           <PickedDetail fleet={fleet} picked={picked} changes={together} current={current} onDecide={onDecide} />
         ) : current ? (
-          <ChangeDetail
-            key={current.id}
-            fleet={fleet}
-            change={current}
-            changes={changes}
-            onDecide={onDecide}
-            onNext={step(1)}
-          />
+          <ChangeDetail fleet={fleet} change={current} changes={changes} onDecide={onDecide} onNext={step(1)} />
+        ) : deciding.size > 0 ? (
+          <Empty title={`Recording ${count(deciding.size, 'decision')}…`} busy />
         ) : (
           <NothingWaiting fleet={fleet} agent={agent} />
         )}

@@ -6,13 +6,14 @@ import { count, number } from '../../shared/text/wording.ts';
 import { useAnswer } from '../api/hooks.ts';
 import type { Fleet } from '../project/store.ts';
 import { Excerpt } from '../ui/Excerpt.tsx';
-import { Note } from '../ui/Note.tsx';
+import { Note, ProblemNote } from '../ui/Note.tsx';
+import { useShown } from '../ui/use-shown.tsx';
 import { Choices } from './Choices.tsx';
 import { CostCard } from './CostCard.tsx';
 import { ReasonBox } from './ReasonBox.tsx';
 import { togglePicked, useReview, type Decide, type Picked } from './store.ts';
 
-const MOST_LINES = 1_000;
+const FIRST_FILES = 20;
 
 function AgentCost({
   fleet,
@@ -23,25 +24,29 @@ function AgentCost({
   agent: string;
   changes: readonly Appraised[];
 }): ReactNode {
-  const { result } = useAnswer(
+  const { result, problem } = useAnswer(
     'review.costs',
     { root: fleet.root, agent, sets: [changes.map(({ id }) => id)] },
     fleet.revision,
   );
-  return result?.[0] && <CostCard cost={result[0]} title={`What they cost ${agent} at boot`} />;
+  if (problem) return <ProblemNote problem={problem} />;
+  if (!result?.[0]) return <p className="card muted">Working out their cost to {agent}…</p>;
+  return <CostCard cost={result[0]} title={`What they cost ${agent} at boot`} />;
 }
 
 function Texts({ changes }: { changes: readonly Appraised[] }): ReactNode {
-  return [...groupBy(changes, ({ agent, path }) => `${agent} / ${path}`)].map(([place, own]) => {
-    const lines = own.flatMap(linesOf);
-    return (
-      <div key={place} className="stack">
-        <h2>{place}</h2>
-        <Excerpt label={place} lines={lines.slice(0, MOST_LINES)} />
-        {lines.length > MOST_LINES && <p className="muted">And {count(lines.length - MOST_LINES, 'more line')}.</p>}
-      </div>
-    );
-  });
+  const [files, more] = useShown([...groupBy(changes, ({ agent, path }) => `${agent} / ${path}`)], FIRST_FILES);
+  return (
+    <>
+      {files.map(([place, own]) => (
+        <div key={place} className="stack">
+          <h2>{place}</h2>
+          <Excerpt label={place} lines={own.flatMap(linesOf)} />
+        </div>
+      ))}
+      {more}
+    </>
+  );
 }
 
 interface Props {
@@ -81,18 +86,19 @@ export function PickedDetail({ fleet, picked: { title, scope, ids }, changes, cu
                 { key: 'w', label: 'Reject, and say why', run: () => setAsking(true) },
               ]}
             />
-            <span className="grow" />
-            <Choices
-              look="quiet"
-              choices={[
-                {
-                  key: 'x',
-                  label: ids.has(current.id) ? 'Leave this one out' : 'Pick this one too',
-                  run: () => togglePicked(current),
-                },
-                { key: 'escape', label: 'Cancel', run: () => useReview.setState({ picked: undefined }) },
-              ]}
-            />
+            <span className="cluster">
+              <Choices
+                look="quiet"
+                choices={[
+                  {
+                    key: 'x',
+                    label: ids.has(current.id) ? 'Leave this one out' : 'Pick this one too',
+                    run: () => togglePicked(current),
+                  },
+                  { key: 'escape', label: 'Cancel', run: () => useReview.setState({ picked: undefined }) },
+                ]}
+              />
+            </span>
           </div>
         )}
         {[...groupBy(changes, (change) => change.agent)].map(([agent, own]) => (

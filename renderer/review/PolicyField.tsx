@@ -2,8 +2,8 @@ import type { ReactNode } from 'react';
 import { plainName } from '../../shared/boot/host.ts';
 import { POLICY_WORDS, policyFor, policySchema, type Policy } from '../../shared/fleet/policies.ts';
 import { call } from '../api/client.ts';
-import { toast, toastError } from '../app/store.ts';
-import { refresh, type Fleet } from '../project/store.ts';
+import { toastError } from '../app/store.ts';
+import { afterEdit, type Fleet } from '../project/store.ts';
 import { Select } from '../ui/Select.tsx';
 
 /** `name` is the file's in the workspace. A shared file's policy is set for every agent at once. */
@@ -31,8 +31,7 @@ export function PolicyField({
   async function set(chosen: Policy): Promise<void> {
     const path = shared ? plainName(name) : name;
     await call('review.setPolicy', { root: fleet.root, agents: [...policyOf.keys()], path, policy: chosen });
-    await refresh();
-    toast(`${path} is set to ${chosen}, from the next deployment.`);
+    await afterEdit(fleet.root, `${path} is set to ${chosen}, from the next deployment.`);
   }
 
   return (

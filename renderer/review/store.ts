@@ -1,11 +1,13 @@
 import { useMemo } from 'react';
 import { create } from 'zustand';
 import { profileFor } from '../../shared/boot/runtimes.ts';
+import { problemOf, type Problem } from '../../shared/errors.ts';
 import type { Scope } from '../../shared/review/bulk.ts';
 import type { Appraised, Change } from '../../shared/review/change.ts';
 import { count } from '../../shared/text/wording.ts';
 import { Turns } from '../../shared/turns.ts';
 import { call } from '../api/client.ts';
+import { go, useRoute } from '../app/route.ts';
 import { toast, toastError } from '../app/store.ts';
 import { refresh, useProject, type Project } from '../project/store.ts';
 
@@ -28,9 +30,17 @@ interface ReviewState {
   /** The one agent whose changes are listed; empty for all. */
   readonly agent: string;
   readonly picked?: Picked | undefined;
+  /** The last decision's, if it was refused over what may be a false alarm. */
+  readonly refusal?: Problem | undefined;
 }
 
 export const useReview = create<ReviewState>(() => ({ deciding: new Set(), undoing: 0, wordings: {}, agent: '' }));
+
+/** `agent` is empty for all. */
+export function openInbox(agent: string): void {
+  useReview.setState({ agent, picked: undefined });
+  go({ screen: 'inbox' });
+}
 
 export function useUndecided(project: Project): readonly Appraised[] {
   const deciding = useReview((state) => state.deciding);
@@ -83,7 +93,11 @@ function isGuarded({ agent, path, held }: Change): boolean {
 
 export function decide(root: string, action: Action, changes: readonly Change[], reason?: string): void {
   const ids = changes.map(({ id }) => id);
-  useReview.setState(({ deciding }) => ({ deciding: new Set([...deciding, ...ids]), picked: undefined }));
+  useReview.setState(({ deciding }) => ({
+    deciding: new Set([...deciding, ...ids]),
+    picked: undefined,
+    refusal: undefined,
+  }));
   const caveat =
     action === 'reject' && changes.some(isGuarded)
       ? ' In a guarded file, it is live until you deploy and the agent takes it out.'
@@ -91,13 +105,19 @@ export function decide(root: string, action: Action, changes: readonly Change[],
   void turns.take(async () => {
     await call(`review.${action}`, { root, ids, reason }).then(
       () => toast(DONE[action](count(ids.length, 'change')) + caveat, { undo: () => undoDecision(root) }),
-      toastError,
+      (error: unknown) => {
+        const refusal = problemOf(error);
+        if (refusal.secrets && useRoute.getState().screen === 'inbox') useReview.setState({ refusal });
+        else toastError(error);
+      },
     );
     await refresh();
     const done = new Set(ids);
     useReview.setState(({ deciding }) => ({ deciding: new Set([...deciding].filter((id) => !done.has(id))) }));
   });
 }
+
+export const select = (change: Change | undefined): void => change && useReview.setState({ selected: change.id });
 
 export function togglePicked({ id }: Change): void {
   useReview.setState(({ picked }) => {

@@ -1,20 +1,23 @@
+import './tasks.css';
 import { Check, Ellipsis, FileText, Inbox, Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { thresholdsOf } from '../../shared/alerts/thresholds.ts';
 import { isStalled, type BoardTask } from '../../shared/tasks/board.ts';
 import { STATE_WORDS, type State } from '../../shared/tasks/task.ts';
-import { isSameTitle } from '../../shared/text/wording.ts';
-import { review } from '../alerts/steps.ts';
+import { isSameTitle, number } from '../../shared/text/wording.ts';
 import { call } from '../api/client.ts';
 import { openLine, useRoute } from '../app/route.ts';
 import { openDialog, toastError } from '../app/store.ts';
 import { afterEdit, type Fleet } from '../project/store.ts';
+import { openInbox } from '../review/store.ts';
 import { Ago, useNow } from '../ui/Ago.tsx';
 import { Badge } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Menu, MenuItem } from '../ui/Menu.tsx';
 import { Select } from '../ui/Select.tsx';
-import './tasks.css';
+import { useShown } from '../ui/use-shown.tsx';
+
+const FIRST_SHOWN = 25;
 
 function StateBadge({ task: { state, needs }, hasStalled }: { task: BoardTask; hasStalled: boolean }): ReactNode {
   if (hasStalled) return <Badge tone="red">Stalled</Badge>;
@@ -131,7 +134,7 @@ function TaskRow({ fleet: { root, members, thresholds }, task }: { fleet: Fleet;
             </MenuItem>
           )}
           {unreviewed ? (
-            <MenuItem icon={Inbox} onSelect={() => review(by ?? '')}>
+            <MenuItem icon={Inbox} onSelect={() => openInbox(by ?? '')}>
               Review it
             </MenuItem>
           ) : (
@@ -157,18 +160,27 @@ export function TaskList({
   tasks: readonly BoardTask[];
   children?: ReactNode;
 }): ReactNode {
+  const chosen = useRoute((route) => route.task);
+  const [shown, more] = useShown(
+    tasks,
+    FIRST_SHOWN,
+    tasks.findIndex(({ id }) => id === chosen),
+  );
   if (tasks.length === 0) return null;
   return (
     <section aria-label={title}>
       <div className="cluster">
-        <h2 className="grow">{title}</h2>
+        <h2 className="grow">
+          {title} <span className="muted">{number(tasks.length)}</span>
+        </h2>
         {children}
       </div>
       <ul className="records">
-        {tasks.map((task) => (
+        {shown.map((task) => (
           <TaskRow key={task.id} fleet={fleet} task={task} />
         ))}
       </ul>
+      {more}
     </section>
   );
 }

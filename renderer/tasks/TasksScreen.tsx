@@ -2,7 +2,7 @@ import { FileText, ListChecks, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { SHARED_TASKS } from '../../shared/tasks/board.ts';
 import { mistakeNote } from '../../shared/text/source-lines.ts';
-import { count } from '../../shared/text/wording.ts';
+import { count, number } from '../../shared/text/wording.ts';
 import { call } from '../api/client.ts';
 import { openLine } from '../app/route.ts';
 import { openDialog, toastError } from '../app/store.ts';
@@ -35,7 +35,7 @@ export function TasksScreen({ fleet }: { fleet: Fleet }): ReactNode {
     <div className="pane">
       <header className="bar">
         <h1>Tasks</h1>
-        <span className="muted grow">{open.length} open</span>
+        <span className="muted grow">{number(open.length)} open</span>
         {paths.includes(SHARED_TASKS) && (
           <Button icon={FileText} onClick={() => openLine(SHARED_TASKS, 1)}>
             Open the file

@@ -1,5 +1,5 @@
 import { Search } from 'lucide-react';
-import { useEffect, useState, type ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import type { Files } from '../../shared/files/paths.ts';
 import { lineTexts } from '../../shared/text/lines.ts';
 import { wordsOf } from '../../shared/text/markdown.ts';
@@ -12,9 +12,8 @@ import { choiceOf, useBoot } from '../boot/store.ts';
 import { makeConstraint } from '../constraints/store.ts';
 import type { Project } from '../project/store.ts';
 import { ProblemNote } from '../ui/Note.tsx';
+import { usePaused } from '../ui/use-paused.ts';
 import { TraceTable } from './TraceTable.tsx';
-
-const PAUSE_MS = 200;
 
 interface Props {
   readonly project: Project;
@@ -61,11 +60,7 @@ function Answer({ project, text, drafts, onLeave }: Props & { text: string }): R
 
 export function TraceSection(props: Props): ReactNode {
   const phrase = useBoot((state) => state.phrase);
-  const [settled, setSettled] = useState(phrase);
-  useEffect(() => {
-    const timer = setTimeout(() => setSettled(phrase), PAUSE_MS);
-    return () => clearTimeout(timer);
-  }, [phrase]);
+  const settled = usePaused(phrase);
 
   return (
     <section className="stack" aria-label="Trace">

@@ -8,7 +8,7 @@ import { summaryOf } from '../../shared/trace/summary.ts';
 import { cellWords, type Cell } from '../../shared/trace/trace.ts';
 import { go } from '../app/route.ts';
 import type { Project } from '../project/store.ts';
-import { useReview } from '../review/store.ts';
+import { openInbox } from '../review/store.ts';
 import { Badge, type Tone } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
 
@@ -31,8 +31,8 @@ interface Props {
 function Link({ cell: { agent, path, line, undecided }, onLeave }: { cell: Cell } & Pick<Props, 'onLeave'>): ReactNode {
   function follow(): void {
     onLeave?.();
-    if (undecided) useReview.setState({ agent });
-    go(undecided ? { screen: 'inbox' } : { screen: 'files', member: agent, path, line: String(line) });
+    if (undecided) openInbox(agent);
+    else go({ screen: 'files', member: agent, path, line: String(line) });
   }
   return (path ?? undecided) && <Button onClick={follow}>{undecided ? 'Review it' : `Go to line ${line}`}</Button>;
 }

@@ -14,12 +14,20 @@ export function Button({
   icon: Icon,
   busy = false,
   shortcut,
-  disabled,
+  onClick,
   children,
   ...rest
 }: Props): ReactNode {
+  // A busy button is not disabled outright, since it would lose the focus.
   return (
-    <button type="button" title={rest['aria-label']} {...rest} className={`button ${look}`} disabled={busy || disabled}>
+    <button
+      type="button"
+      title={rest['aria-label']}
+      {...rest}
+      className={`button ${look}`}
+      aria-disabled={busy || undefined}
+      onClick={busy ? (event) => event.preventDefault() : onClick}
+    >
       {busy ? <LoaderCircle className="spinning" /> : Icon && <Icon />}
       {children}
       {shortcut && <kbd aria-hidden>{shortcut}</kbd>}

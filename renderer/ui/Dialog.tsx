@@ -2,6 +2,7 @@ import { useId, useLayoutEffect, useRef, type ReactNode, type RefObject } from '
 import { useAction } from '../api/hooks.ts';
 import { Button } from './Button.tsx';
 import { ProblemNote } from './Note.tsx';
+import { scrollsByKeys } from './scrolling.ts';
 
 interface Props {
   readonly title: string;
@@ -46,7 +47,9 @@ export function Dialog({ title, wide = false, onClose, submit, aside, children }
         }}
       >
         <h2 id={titleId}>{title}</h2>
-        <div className="dialog-body stack">{children}</div>
+        <div ref={scrollsByKeys} className="dialog-body stack">
+          {children}
+        </div>
         {problem && <ProblemNote problem={problem} />}
         <footer className="cluster">
           {aside && <div className="grow cluster">{aside(busy)}</div>}

@@ -13,7 +13,7 @@ export function Empty({
   children?: ReactNode;
 }): ReactNode {
   return (
-    <div className="empty">
+    <div className="empty" aria-busy={busy}>
       {busy ? <LoaderCircle className="spinning" /> : Icon && <Icon />}
       <h2>{title}</h2>
       {children}

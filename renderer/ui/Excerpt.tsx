@@ -6,7 +6,10 @@ import type { Range } from '../../shared/text/lines.ts';
 import { fencedLines } from '../../shared/text/markdown.ts';
 import type { Span } from '../../shared/text/words.ts';
 import { inlineStyles, lineClass, RAW_CHARACTER, rawCharacterLabel } from './markdown-styles.ts';
+import { scrollsByKeys } from './scrolling.ts';
+import { useShown } from './use-shown.tsx';
 
+const FIRST_LINES = 300;
 const SIGNS: Partial<Record<ContextLine['mark'], string>> = { added: '+', removed: '−', pending: '·', gap: '⋯' };
 const MEANINGS: Partial<Record<ContextLine['mark'], string>> = { pending: 'Part of another undecided change' };
 
@@ -65,12 +68,14 @@ function Line({ line, fenced }: { line: ContextLine; fenced: boolean }): ReactNo
 
 /** Lines of a file, with what is added and removed marked down to the word. */
 export function Excerpt({ lines, label }: { lines: readonly ContextLine[]; label: string }): ReactNode {
-  const fenced = fencedLines(lines.map(textOf));
+  const [shown, more] = useShown(lines, FIRST_LINES);
+  const fenced = fencedLines(shown.map(textOf));
   return (
-    <section className="source excerpt" aria-label={label}>
-      {lines.map((line, index) => (
+    <section ref={scrollsByKeys} className="source excerpt" aria-label={label}>
+      {shown.map((line, index) => (
         <Line key={index} line={line} fenced={fenced[index] ?? false} />
       ))}
+      {more}
     </section>
   );
 }

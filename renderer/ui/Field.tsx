@@ -95,8 +95,9 @@ export function LinesField({
   placeholder,
   optional = false,
   isCode = false,
+  isInvalid = false,
   onChange,
-}: TextFieldProps & { isCode?: boolean }): ReactNode {
+}: TextFieldProps & { isCode?: boolean; isInvalid?: boolean }): ReactNode {
   return (
     <Field label={label} hint={hint}>
       {(id) => (
@@ -104,6 +105,7 @@ export function LinesField({
           id={id}
           className={`input lines ${isCode ? 'code' : ''}`}
           required={!optional}
+          aria-invalid={isInvalid}
           spellCheck={false}
           value={value}
           placeholder={placeholder}

@@ -200,7 +200,7 @@ export const unsent = (name: string, status: BootStatus, reason: string, written
 
 export const fileIn = (boot: Boot, name: string): BootFile | undefined => boot.files.find((file) => file.name === name);
 
-const NEAR_LIMIT = 0.85;
+export const NEAR_LIMIT = 0.85;
 
 export const isNearLimit = (file: BootFile): boolean =>
   file.status === 'whole' && file.limit !== null && (file.fullness ?? file.written / file.limit) >= NEAR_LIMIT;

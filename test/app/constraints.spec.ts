@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { button, caretAfter, expect, screen, test } from '../support/app.ts';
+import { checkDialog } from '../support/axe.ts';
 
 async function linkedCoder(box) {
   box.write({
@@ -50,6 +51,7 @@ test('write a rule, try it, deploy it, and see a blocked action appear under it'
   await button(dialog, 'Close').click();
   await button(reach, 'Connect coder…').click();
   await expect(dialog).toContainText('hook claude-code');
+  await checkDialog(page);
   await button(dialog, 'Connect').click();
   await expect(reach).toContainText('has never fired');
 

@@ -1,4 +1,5 @@
 import { button, expect, screen, test } from '../support/app.ts';
+import { checkDialog } from '../support/axe.ts';
 
 const THINGS = 'van roof boiler printer kettle ladder scanner gate alarm fridge'.split(' ');
 const DEEDS = 'cleaned painted moved insured measured repaired labelled inspected ordered sold'.split(' ');
@@ -84,6 +85,7 @@ test('a hundred mixed changes are cleared by keyboard alone, in fewer than a hun
 
   await test.step('an old decision is taken back, and a file is locked', async () => {
     await page.keyboard.press('d');
+    await checkDialog(page);
     await button(page.getByRole('listitem').filter({ hasText: 'Reason: Not from mail' }), 'Undo').click();
     await expect(
       page.getByRole('navigation', { name: 'Changes' }).getByRole('button', { name: /Instruction.*Held/ }),
@@ -95,5 +97,7 @@ test('a hundred mixed changes are cleared by keyboard alone, in fewer than a hun
       .click();
     await page.getByLabel('Policy').selectOption('Locked');
     await expect.poll(() => box.read('fleet/steward.yaml')).toContain('MEMORY.md: locked');
+    await button(page, 'Undo').click();
+    await expect(page.getByLabel('Policy')).toHaveValue('review');
   });
 });

@@ -1,4 +1,5 @@
 import { button, expect, lineWith, screen, test } from '../support/app.ts';
+import { checkDialog } from '../support/axe.ts';
 
 test('the steward searches, previews a briefing, and follows a shaken decision into its replay', async ({
   page,
@@ -44,4 +45,5 @@ test('the steward searches, previews a briefing, and follows a shaken decision i
   await expect(page.getByRole('region', { name: 'Constraints in force' })).toContainText('Keep the live orders');
   await button(page, 'Read the exact text…').click();
   await expect(page.getByRole('dialog')).toContainText('Red Lines');
+  await checkDialog(page);
 });

@@ -1,4 +1,6 @@
 import { button, caretAfter, expect, lineWith, screen, test } from '../support/app.ts';
+import { checkDialog } from '../support/axe.ts';
+import { SECRETS } from '../support/secrets.ts';
 import { BEFORE_THE_MERGE, LONG_MEMORY, PAYROLL } from '../support/texts.ts';
 
 async function linkedFleet(box, files, runtime = 'openclaw@2026.3.22') {
@@ -26,6 +28,7 @@ test('trace a cut line, pin it, see Deploy refuse, apply a fix, and deploy', asy
   await expect(lineWith(page, 'Payroll runs')).toBeInViewport();
 
   await button(page, 'Pin this line').click();
+  await checkDialog(page);
   await button(dialog, 'Pin').click();
   await expect(lineWith(page, 'Payroll runs')).toHaveClass(/pinned/);
   await expect(page.getByRole('region', { name: 'Pins' })).toContainText('Cut');
@@ -36,6 +39,7 @@ test('trace a cut line, pin it, see Deploy refuse, apply a fix, and deploy', asy
   await button(dialog, 'Make it fit…').click();
   await expect(dialog.getByRole('region', { name: 'The fix' })).toContainText('More in memory/memory-details.md');
   expect(box.read('fleet/agents/ops/MEMORY.md')).toBe(LONG_MEMORY);
+  await checkDialog(page);
   await button(dialog, 'Apply').click();
 
   await button(dialog, 'Deploy').click();
@@ -61,6 +65,7 @@ test('an upgrade that merges TOOLS.md into AGENTS.md names the lost sections, ah
   await expect(dialog).toContainText(/TOOLS\.md is merged into .*AGENTS\.md.* to 26,\d{3} characters/);
   await expect(lost).toContainText(/Topic 12.*Tool 1TOOLS\.md/);
   await expect(lost).not.toContainText('Tool 11');
+  await checkDialog(page);
   await dialog.getByLabel('To', { exact: true }).selectOption('OpenClaw 2026.6.1');
   await expect(dialog.getByRole('row', { name: /^TOOLS\.md/ })).not.toContainText('No such file');
   await button(dialog, 'Close').click();
@@ -93,6 +98,7 @@ test('a what-if saves nothing, a price does, and a forced deployment takes a tic
   await button(page, 'Set a price…').click();
   await dialog.getByLabel('Price').fill('3');
   await dialog.getByLabel('Starts a day').fill('100');
+  await checkDialog(page);
   await button(dialog, 'Save').click();
   await expect(button(page, /a start · 1\.\d\d a day/)).toBeVisible();
 
@@ -103,6 +109,45 @@ test('a what-if saves nothing, a price does, and a forced deployment takes a tic
   await button(dialog, 'Deploy anyway').click();
   await expect(dialog).toContainText('Its machine has confirmed it');
   expect(box.git('fleet', 'log')).toContain('Forced past');
+});
+
+test('Files and Boot agree while an edit waits for the agent, and a false alarm is marked where it is refused', async ({
+  page,
+  box,
+  open,
+}) => {
+  const notes = Object.fromEntries(Array.from({ length: 110 }, (_, at) => [`memory/note-${at + 1}.md`, '- A note.\n']));
+  await open(
+    await linkedFleet(box, { 'AGENTS.md': '# Agents\n', 'MEMORY.md': LONG_MEMORY, ...notes }, 'openclaw@2026.9.6'),
+  );
+  box.write({ 'fleet/agents/ops/MEMORY.md': `# Memory\n\n${PAYROLL}\n` });
+  await screen(page, 'Boot');
+  await expect(page.getByText('Your edit waits for the agent, and mends this.')).toBeVisible();
+  await expect(button(page, 'Make it fit…')).toHaveCount(0);
+  const [cut] = /\d+% cut/.exec(await page.getByRole('row', { name: /MEMORY\.md/ }).innerText());
+  await screen(page, 'Files');
+  await expect(button(page, /^MEMORY\.md Your edit waits/)).toContainText(cut);
+  await expect(page.getByRole('region', { name: 'Survival' })).toContainText(
+    new RegExp(`100% reaches the agent, once it has made your edit.*Until it has${cut}`),
+  );
+
+  await button(page, /^memory\/ · 110 files/).click();
+  await button(page, 'Show 10 more').click();
+  await expect(button(page, /^note-/)).toHaveText(Array.from({ length: 110 }, (_, at) => `note-${110 - at}.md`));
+
+  const dialog = page.getByRole('dialog');
+  await screen(page, 'Tasks');
+  await button(page, 'Add a task').click();
+  await dialog.getByLabel('Title').fill('Try the sandbox');
+  await dialog.getByLabel('Note').fill(SECRETS.Stripe.value);
+  await button(dialog, 'Add').click();
+  await expect(dialog.getByRole('alert')).toContainText(/looks like.*Take it out, unless/);
+  await expect(button(dialog, 'Add')).toBeFocused();
+  await checkDialog(page);
+  await button(dialog, 'It is no secret').click();
+  await expect(dialog.getByRole('alert')).toContainText('Try again');
+  await button(dialog, 'Add').click();
+  await expect(page.getByRole('listitem', { name: 'Try the sandbox' })).toBeVisible();
 });
 
 test('a code repository opens with its own runtime, traces a draft, and can be looked at as another', async ({
@@ -122,6 +167,7 @@ test('a code repository opens with its own runtime, traces a draft, and can be l
   await expect(button(page, 'shop, Main session: Loads')).toBeVisible();
   await page.getByLabel('Who gets this?').fill('use tabs');
   await expect(button(page, 'shop, Main session: Not loaded')).toBeVisible();
+  await checkDialog(page);
   await button(page, 'Close').click();
 
   await screen(page, 'Boot');

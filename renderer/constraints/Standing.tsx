@@ -1,0 +1,39 @@
+import { memo, useDeferredValue, useMemo, type ReactNode } from 'react';
+import type { Checked } from '../../shared/constraints/check.ts';
+import { hasMatchers } from '../../shared/constraints/constraint.ts';
+import { enforcingOf, loadingOf } from '../../shared/constraints/reach.ts';
+import { count } from '../../shared/text/wording.ts';
+import { mainBootOf } from '../boot/outlook.ts';
+import type { Fleet } from '../project/store.ts';
+import { membersUnder, stopsUnder } from './Reach.tsx';
+import { hookOf } from './store.ts';
+
+interface Props {
+  readonly fleet: Fleet;
+  readonly constraint: Checked;
+}
+
+const Words = memo(({ fleet, constraint }: Props): ReactNode => {
+  const members = membersUnder(fleet, constraint);
+  if (constraint.mistakes.length > 0) return <span className="red">It has a mistake</span>;
+  if (constraint.failures.length > 0) return <span className="red">An example fails</span>;
+  if (members.some(({ subject }) => loadingOf(mainBootOf(subject).forecast, constraint).cut.length > 0))
+    return <span className="red">Cut at boot</span>;
+  if (!hasMatchers(constraint)) return 'Told at boot, not enforced';
+  const states = members.map((member) => enforcingOf(constraint, hookOf(member)).state);
+  if (states.includes('earlier')) return 'Your edit is not deployed';
+  const [enforced, stops] = [
+    states.filter((state) => state === 'enforced').length,
+    stopsUnder(fleet, constraint).length,
+  ];
+  return `${enforced === 0 ? 'Not enforced' : `Enforced on ${enforced} of ${members.length}`}${stops > 0 ? ` · ${count(stops, 'catch', 'catches')}` : ''}`;
+});
+
+/** How a constraint fares, in a few words. That takes a look into every boot, so it follows the list and holds no key up. */
+export function Standing({ fleet, constraint }: Props): ReactNode {
+  const props = useDeferredValue<Props | null>(
+    useMemo(() => ({ fleet, constraint }), [fleet, constraint]),
+    null,
+  );
+  return props && <Words {...props} />;
+}

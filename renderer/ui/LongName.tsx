@@ -1,0 +1,16 @@
+import type { ReactNode } from 'react';
+
+/** The last word or two, or else the last few letters. */
+const END = /^(.+?)([-_/ ].{1,10}|.{5})$/u;
+const LONGEST_PLAIN = 16;
+
+/** A name that gives up its middle when room is short, since names of one kind differ at their ends. */
+export function LongName({ name, className = '' }: { name: string; className?: string }): ReactNode {
+  const [, start = name, end] = (name.length > LONGEST_PLAIN && END.exec(name)) || [];
+  return (
+    <span className={`long-name ${end ? 'split' : ''} ${className}`} title={name}>
+      <span>{start}</span>
+      {end && <span>{end}</span>}
+    </span>
+  );
+}
