@@ -7,6 +7,7 @@ import { asDecoded } from '../../shared/text/raw-bytes.ts';
 import { number } from '../../shared/text/wording.ts';
 import { call } from '../api/client.ts';
 import type { Member, Project } from '../project/store.ts';
+import { Button } from '../ui/Button.tsx';
 import { Empty } from '../ui/Empty.tsx';
 import { Note, ProblemNote } from '../ui/Note.tsx';
 import { scrollsByKeys } from '../ui/scrolling.ts';
@@ -65,6 +66,7 @@ function LongFile({ project, member, path, text }: Props & { text: string }): Re
 export function OpenFile({ project, member, path, active }: Props & { active: boolean }): ReactNode {
   const { root } = project;
   const [opened, setOpened] = useState<Opened>({ waiting: false });
+  const [tries, setTries] = useState(0);
 
   useEffect(() => {
     const leaving = new AbortController();
@@ -76,7 +78,7 @@ export function OpenFile({ project, member, path, active }: Props & { active: bo
       leaving.abort();
       void opening.then((result) => ('draft' in result ? result.draft.close() : undefined));
     };
-  }, [root, path]);
+  }, [root, path, tries]);
 
   if ('draft' in opened) return <DraftEditor project={project} member={member} draft={opened.draft} active={active} />;
   if ('long' in opened) return <LongFile project={project} member={member} path={path} text={opened.long} />;
@@ -86,6 +88,7 @@ export function OpenFile({ project, member, path, active }: Props & { active: bo
       {'problem' in opened && (
         <Empty title="This file cannot be opened">
           <ProblemNote problem={opened.problem} />
+          <Button onClick={() => setTries(tries + 1)}>Try again</Button>
         </Empty>
       )}
       {'waiting' in opened && !opened.waiting && <Empty title="Opening…" busy />}

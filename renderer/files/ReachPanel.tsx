@@ -70,7 +70,7 @@ function Survival({ reach, member }: { reach: Reach; member: Member }): ReactNod
       <p className="muted">{explanation(file, forecast.profile)}</p>
       {waits && (
         <p className="cluster">
-          <span className="grow">Until it has</span>
+          <span className="grow">Until then</span>
           <StatusBadge status={statusOf(outlookOf(member.subject, boot.session), name)} />
         </p>
       )}

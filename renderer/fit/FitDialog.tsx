@@ -122,16 +122,16 @@ export function FitDialog({
       title={`Make ${file} fit`}
       onClose={onClose}
       submit={offer && offer.kind !== 'raise' ? { label: 'Apply', work: () => apply(offer) } : undefined}
-      aside={() => (
-        <span className="muted">Each fix was tried on {member.name}’s boot. No text is reworded or lost.</span>
-      )}
+      aside={() =>
+        offer && <span className="muted">Each fix was tried on {member.name}’s boot. No text is reworded or lost.</span>
+      }
     >
       {unsaved.length > 0 && (
         <Note tone="amber">This goes by the saved text, and your draft of {listed(unsaved)} is not saved.</Note>
       )}
       {undecided && <p className="muted">{UNDECIDED_HINT}</p>}
       {problem && <ProblemNote problem={problem} />}
-      <div className="plans offers">
+      <div className="plans offers" hidden={problem !== undefined}>
         {!result && !problem && <Empty title="Trying the fixes…" busy />}
         {result && !offer && (
           <Empty title="Steward has no fix to offer">

@@ -128,7 +128,7 @@ test('Files and Boot agree while an edit waits for the agent, and a false alarm 
   await screen(page, 'Files');
   await expect(button(page, /^MEMORY\.md Your edit waits/)).toContainText(cut);
   await expect(page.getByRole('region', { name: 'Survival' })).toContainText(
-    new RegExp(`100% reaches the agent, once it has made your edit.*Until it has${cut}`),
+    new RegExp(`100% reaches the agent, once it has made your edit.*Until then${cut}`),
   );
 
   await button(page, /^memory\/ · 110 files/).click();
