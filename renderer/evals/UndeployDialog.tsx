@@ -5,7 +5,6 @@ import { closeDialog, openDialog } from '../app/store.ts';
 import { afterEdit } from '../project/store.ts';
 import { Difference } from '../review/Difference.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
-import { Empty } from '../ui/Empty.tsx';
 import { ProblemNote } from '../ui/Note.tsx';
 
 /** Takes back the deployments that an eval has failed since. */
@@ -39,7 +38,6 @@ export function UndeployDialog({
           : 'This takes back what the deployments just before the failure brought it: your edits, and what you accepted from other agents. A shared file changes for every agent. Tasks, its own changes and later edits stay.'}
       </p>
       {problem && <ProblemNote problem={problem} />}
-      {!result && !problem && <Empty title="Working out the edit…" busy />}
       <div className="differences stack">
         {result?.files.map((file) => (
           <Difference key={file.path} file={file} open />
