@@ -2,8 +2,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Command } from 'commander';
 import { isWithin } from '../core/disk/folder.ts';
+import { isFleet } from '../core/fleet/is-fleet.ts';
 import { StewardError } from '../shared/errors.ts';
-import { CONFIG_FILE } from '../shared/fleet/layout.ts';
 import { NOW, shortId, timelineOf, type Deed, type Touch, type Version } from '../shared/history/version.ts';
 import { count, number } from '../shared/text/wording.ts';
 import { localTime, table } from './output.ts';
@@ -16,11 +16,7 @@ const MOST_FILES = 8;
 function placeOf(run: Invocation, typed = ''): { root: string; path: string } {
   let root = run.root;
   for (let folder = root; !run.namesFleet && folder !== path.dirname(folder); folder = path.dirname(folder))
-    if (
-      fs.existsSync(path.join(folder, CONFIG_FILE)) &&
-      /^(?:shared|agents)(?:$|[/\\])/.test(path.relative(folder, run.root))
-    )
-      root = folder;
+    if (isFleet(folder) && /^(?:shared|agents)(?:$|[/\\])/.test(path.relative(folder, run.root))) root = folder;
   const file = [path.resolve(typed), path.resolve(root, typed)].find((each) => isWithin(root, each));
   // A plain folder can be named from anywhere.
   if (!file && fs.existsSync(typed)) {
@@ -136,11 +132,10 @@ export function addHistoryCommands(program: Command): void {
     async (run, typed: string, { to: version, dryRun }: { to: string; dryRun?: boolean }) => {
       const place = placeOf(run, typed);
       const agent = /^agents\/([^/]+)\/?$/.exec(place.path)?.[1];
-      const isFleet = fs.existsSync(path.join(place.root, CONFIG_FILE));
-      const after = isFleet
+      const after = isFleet(place.root)
         ? ' That takes effect with the next `steward deploy`, and `steward undo` takes it back.'
         : ` The text that it replaced is kept in ${path.join(run.context.stateFolder, 'replaced')}.`;
-      if (agent !== undefined && isFleet) {
+      if (agent !== undefined && isFleet(place.root)) {
         const result = await run.call('history.rollBack', { root: place.root, agent, version, dryRun });
         const done =
           result.files.length === 0

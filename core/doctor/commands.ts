@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { command } from '../command.ts';
-import { isFleet } from '../fleet/fleet.ts';
+import { isFleet } from '../fleet/is-fleet.ts';
 import { examineFleet } from './fleet.ts';
 import { examineWorkspace } from './workspace.ts';
 

@@ -6,7 +6,8 @@ import { isAlwaysShared } from '../../shared/fleet/render.ts';
 import type { Context } from '../context.ts';
 import { checkUnchanged, existingFolder, removeFile, replaceText } from '../disk/folder.ts';
 import { list } from '../disk/scan.ts';
-import { Fleet, isFleet } from '../fleet/fleet.ts';
+import { Fleet } from '../fleet/fleet.ts';
+import { isFleet } from '../fleet/is-fleet.ts';
 import { undoable } from '../fleet/undo.ts';
 import { keepReplaced } from './replaced.ts';
 

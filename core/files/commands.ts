@@ -8,7 +8,7 @@ import { shortHash } from '../../shared/text/hash.ts';
 import { command } from '../command.ts';
 import { orNothing } from '../disk/errors.ts';
 import { existingFolder, placeIn, readText } from '../disk/folder.ts';
-import { isFleet } from '../fleet/fleet.ts';
+import { isFleet } from '../fleet/is-fleet.ts';
 import { act } from './act.ts';
 
 function existingText(root: string, file: string): string {

@@ -10,7 +10,8 @@ import { existingFolder, replaceText } from '../disk/folder.ts';
 import { checkAddress, kindOf } from '../git/address.ts';
 import { Store } from '../git/store.ts';
 import { checkRepository } from './commit.ts';
-import { Fleet, isFleet } from './fleet.ts';
+import { Fleet } from './fleet.ts';
+import { isFleet } from './is-fleet.ts';
 import { ensurePublicKey } from './key.ts';
 
 /** An empty folder given as a remote becomes a bare repository, so that nobody needs git to make one. */

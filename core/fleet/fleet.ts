@@ -1,4 +1,3 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import { StewardError } from '../../shared/errors.ts';
 import { withEdits, type Edits, type Files } from '../../shared/files/paths.ts';
@@ -17,9 +16,8 @@ import type { Oid } from '../git/formats.ts';
 import { clearGitLocks } from '../git/lock-file.ts';
 import { Store } from '../git/store.ts';
 import { checkRepository, commitFiles, finishAction, type CommitOptions } from './commit.ts';
+import { isFleet } from './is-fleet.ts';
 import { readJournal, withJournal, type Journal } from './journal.ts';
-
-export const isFleet = (folder: string): boolean => fs.existsSync(path.join(folder, CONFIG_FILE));
 
 export const FLEET_SCOPE: Scope = {
   enters: (folder) => /^(?:shared|agents|\.steward)\/(?:[^./][^/]*\/)*$/.test(folder),

@@ -4,13 +4,14 @@ import type { Deed, Version } from '../../shared/history/version.ts';
 import { deploymentSchema } from '../../shared/sync/deployment.ts';
 import { MINUTE_MS } from '../../shared/text/time.ts';
 import { count, listed } from '../../shared/text/wording.ts';
+import { orNothing } from '../disk/errors.ts';
 import { actionsFrom } from '../fleet/actions.ts';
-import type { Fleet } from '../fleet/fleet.ts';
+import { Fleet } from '../fleet/fleet.ts';
 import { publicKeyOf } from '../fleet/key.ts';
 import { agentRecord } from '../fleet/records.ts';
 import { refOf } from '../git/remote.ts';
 import { commitsFrom, timeOf } from '../git/walk.ts';
-import { deployBranch } from '../sync/deployments.ts';
+import { deployBranch } from '../sync/branches.ts';
 import { unseal } from '../sync/envelope.ts';
 import type { Source } from './source.ts';
 
@@ -98,11 +99,14 @@ async function decisions(
 /** For all of a fleet or one agent's folder, over the time that its listed versions cover. */
 export async function deedsBeside(
   source: Source,
-  fleet: Fleet,
+  root: string,
   folder: string,
   { versions, more }: { versions: readonly Version[]; more: boolean },
   most: number,
 ): Promise<{ deeds: Deed[]; more: boolean }> {
+  // The versions must show even while steward.yaml is broken: one of them mends it.
+  const fleet = orNothing(() => Fleet.read(source.context, root));
+  if (!fleet) return { deeds: [], more };
   const all = Object.keys(fleet.config.agents);
   const agent = all.find((name) => agentFolder(name) === folder);
   if (folder !== '' && agent === undefined) return { deeds: [], more };

@@ -10,12 +10,12 @@ import type { Origin } from '../../shared/history/version.ts';
 import { listed } from '../../shared/text/wording.ts';
 import type { Context } from '../context.ts';
 import { orNothing } from '../disk/errors.ts';
-import { isFleet } from '../fleet/fleet.ts';
+import { isFleet } from '../fleet/is-fleet.ts';
 import type { Commit, Oid } from '../git/formats.ts';
 import { MAIN, refOf } from '../git/remote.ts';
 import { Store } from '../git/store.ts';
 import { filesChanged, oidAt } from '../git/walk.ts';
-import { agentBranch } from '../sync/snapshots.ts';
+import { agentBranch } from '../sync/branches.ts';
 
 export interface Source {
   readonly context: Context;

@@ -30,12 +30,12 @@ import type { Context } from '../context.ts';
 import { orNothing } from '../disk/errors.ts';
 import { readText } from '../disk/folder.ts';
 import { refOf } from '../git/remote.ts';
-import { deployBranch, readDeployments } from '../sync/deployments.ts';
+import { agentBranch, deployBranch } from '../sync/branches.ts';
+import { readDeployments } from '../sync/deployments.ts';
 import { joinedAt } from '../sync/join.ts';
 import { MachineState } from '../sync/machine-state.ts';
 import type { Joined, Membership } from '../sync/membership.ts';
 import { locate, placesOf, type Place } from '../sync/places.ts';
-import { agentBranch } from '../sync/snapshots.ts';
 import { listWorkspace } from '../sync/workspace.ts';
 
 /** What the last sync left. */

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { command } from '../command.ts';
 import { typedPath, type Context } from '../context.ts';
 import { existingFolder } from '../disk/folder.ts';
-import { isFleet } from '../fleet/fleet.ts';
+import { isFleet } from '../fleet/is-fleet.ts';
 import { foldersIn, foundOn, kindOf } from './folders.ts';
 import { projectSchema } from './members.ts';
 import { recentProjects, remember } from './recent.ts';

@@ -8,7 +8,7 @@ import { byName } from '../../shared/text/order.ts';
 import { runtimeVariablesOf } from '../boot/host.ts';
 import type { Context } from '../context.ts';
 import { orNothing } from '../disk/errors.ts';
-import { isFleet } from '../fleet/fleet.ts';
+import { isFleet } from '../fleet/is-fleet.ts';
 import { nameOf } from './members.ts';
 
 export interface Folder {

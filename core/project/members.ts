@@ -11,7 +11,8 @@ import { folderSubject, markdownIn, workspacesAmong } from '../boot/folder.ts';
 import { hostOf } from '../boot/host.ts';
 import { todayOf, type Context } from '../context.ts';
 import { existingFolder } from '../disk/folder.ts';
-import { Fleet, isFleet } from '../fleet/fleet.ts';
+import { Fleet } from '../fleet/fleet.ts';
+import { isFleet } from '../fleet/is-fleet.ts';
 import { loadAgents } from '../sync/agent.ts';
 import { Membership, type Joined } from '../sync/membership.ts';
 

@@ -5,7 +5,8 @@ import { markdownIn } from '../boot/folder.ts';
 import type { Context } from '../context.ts';
 import { orNothing } from '../disk/errors.ts';
 import { list } from '../disk/scan.ts';
-import { FLEET_SCOPE, isFleet } from '../fleet/fleet.ts';
+import { FLEET_SCOPE } from '../fleet/fleet.ts';
+import { isFleet } from '../fleet/is-fleet.ts';
 import { folderMembers, isForCode, type ProjectChoice } from './members.ts';
 
 function fleetPaths(root: string): string[] {

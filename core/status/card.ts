@@ -7,11 +7,10 @@ import { attempt } from '../disk/errors.ts';
 import { remoteAt } from '../git/address.ts';
 import type { Oid } from '../git/formats.ts';
 import type { Remote } from '../git/remote.ts';
+import { cardBranch } from '../sync/branches.ts';
 import { seal, unseal } from '../sync/envelope.ts';
 import type { PublicKey } from '../sync/keys.ts';
 import type { Joined, Membership } from '../sync/membership.ts';
-
-export const cardBranch = (agent: string): string => `status/${agent}`;
 
 const line = z.string().max(300);
 const cardSchema = z.object({

@@ -12,8 +12,9 @@ import { refOf } from '../git/remote.ts';
 import { readFiles } from '../git/trees.ts';
 import { decisionsOf } from '../review/decisions.ts';
 import { rejectionsIn } from '../review/rejections.ts';
-import { deployBranch, readDeployments, type StoredDeployment } from './deployments.ts';
-import { agentBranch, readSnapshot, type StoredSnapshot } from './snapshots.ts';
+import { agentBranch, deployBranch } from './branches.ts';
+import { readDeployments, type StoredDeployment } from './deployments.ts';
+import { readSnapshot, type StoredSnapshot } from './snapshots.ts';
 
 export interface Agent {
   readonly standing: Standing;

@@ -5,8 +5,6 @@ import { readFiles, writeFiles } from '../git/trees.ts';
 import { seal, unseal, type Doubt, type Manifest } from './envelope.ts';
 import type { PublicKey, SigningKey } from './keys.ts';
 
-export const deployBranch = (agent: string): string => `deploy/${agent}`;
-
 export interface StoredDeployment extends Deployment {
   readonly time: string;
   readonly trees: Manifest['sets'];

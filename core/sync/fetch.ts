@@ -8,13 +8,12 @@ import { remoteAt } from '../git/address.ts';
 import type { Oid } from '../git/formats.ts';
 import { MAIN } from '../git/remote.ts';
 import { Store } from '../git/store.ts';
-import { deployBranch } from './deployments.ts';
+import { agentBranch, deployBranch } from './branches.ts';
 import { invitationFor } from './invitation.ts';
 import { joinable, joinedAt } from './join.ts';
 import type { PublicKey } from './keys.ts';
 import { syncRound } from './round.ts';
 import { agentRemote, fleetRemote, privateRemote } from './routes.ts';
-import { agentBranch } from './snapshots.ts';
 
 export interface AgentProblem extends Problem {
   /** Absent for a problem of the whole fleet. */
@@ -91,7 +90,12 @@ export async function fetchAgents(
     });
     if (problem) unreachable.set(address, problem);
   }
-  const down = [...unreachable.values()];
+  // A problem that names no agent is the whole fleet's, and hides every agent's alerts of silence.
+  const down = [...unreachable].flatMap(([address, problem]): AgentProblem[] =>
+    address === main
+      ? [problem]
+      : names.filter((agent) => agentRemote(fleet, agent) === address).map((agent) => ({ ...problem, agent })),
+  );
   return {
     tips,
     unreachable,

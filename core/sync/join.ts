@@ -5,7 +5,7 @@ import type { Context } from '../context.ts';
 import { orNothing } from '../disk/errors.ts';
 import { existingFolder } from '../disk/folder.ts';
 import { realPath } from '../disk/real-path.ts';
-import { isFleet } from '../fleet/fleet.ts';
+import { isFleet } from '../fleet/is-fleet.ts';
 import { Membership, type Joined } from './membership.ts';
 import { syncRound, type RoundResult } from './round.ts';
 import type { Invitation } from './token.ts';

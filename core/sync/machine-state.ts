@@ -8,9 +8,10 @@ import { refOf } from '../git/remote.ts';
 import type { Store } from '../git/store.ts';
 import { storeLedger, takeOverLedger } from '../ledger/carry.ts';
 import type { Ledger } from '../ledger/ledger.ts';
+import { agentBranch } from './branches.ts';
 import type { PublicKey, SigningKey } from './keys.ts';
 import type { Membership } from './membership.ts';
-import { agentBranch, readSnapshot, writeSnapshot, type StoredSnapshot } from './snapshots.ts';
+import { readSnapshot, writeSnapshot, type StoredSnapshot } from './snapshots.ts';
 
 export class MachineState {
   /** Undefined on a machine that has nothing to go on from. */

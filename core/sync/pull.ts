@@ -15,11 +15,12 @@ import { acceptLogs } from '../review/rule.ts';
 import { noteArrival } from '../status/clocks.ts';
 import { closeVerified } from '../tasks/board.ts';
 import { seenRef } from './agent.ts';
-import { deployBranch, readDeployments } from './deployments.ts';
+import { agentBranch, deployBranch } from './branches.ts';
+import { readDeployments } from './deployments.ts';
 import { fetchAgents, type AgentProblem, type Fetched } from './fetch.ts';
 import type { PublicKey } from './keys.ts';
 import { agentRemote } from './routes.ts';
-import { agentBranch, readSnapshot } from './snapshots.ts';
+import { readSnapshot } from './snapshots.ts';
 
 /** Follows the deployments that the steward's other computer has sent. */
 async function takeDeployments(fleet: Fleet, agent: string, tip: Oid): Promise<void> {

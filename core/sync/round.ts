@@ -17,9 +17,9 @@ import { repackIfDue } from '../git/repack.ts';
 import { writeGate } from '../preflight/gate.ts';
 import { writeExpected } from '../receipts/expected.ts';
 import { withoutSecrets } from '../secrets/scan.ts';
-import { cardBranch, publishCard } from '../status/card.ts';
+import { publishCard } from '../status/card.ts';
 import { noteDue } from '../tasks/due.ts';
-import { deployBranch } from './deployments.ts';
+import { agentBranch, cardBranch, deployBranch } from './branches.ts';
 import { dueDeployments } from './due.ts';
 import { MachineState } from './machine-state.ts';
 import type { Joined, Membership } from './membership.ts';
@@ -27,7 +27,6 @@ import { makePass, type Pass } from './pass.ts';
 import { checkOutsideCode } from './places.ts';
 import { hostFor } from './report.ts';
 import { checkUnmoved, settle } from './setting.ts';
-import { agentBranch } from './snapshots.ts';
 
 /** How often a round starts over when the agent writes to a file just as it is being replaced. */
 const MOST_PASSES = 3;

@@ -10,8 +10,6 @@ import { readFiles, writeFiles } from '../git/trees.ts';
 import { seal, unseal, type Doubt, type Manifest } from './envelope.ts';
 import type { PublicKey, SigningKey } from './keys.ts';
 
-export const agentBranch = (agent: string): string => `agent/${agent}`;
-
 const bodySchema = snapshotSchema.extend({
   /** Files that should be on disk, and are not yet. */
   absent: z.array(z.string()),

@@ -3,13 +3,8 @@ import { call } from '../api/client.ts';
 import { go, openLine } from '../app/route.ts';
 import { openDialog } from '../app/store.ts';
 import { afterEdit } from '../project/store.ts';
-import { useReview } from '../review/store.ts';
+import { openInbox } from '../review/store.ts';
 import { pull } from '../sync/store.ts';
-
-export function review(agent: string): void {
-  useReview.setState({ agent });
-  go({ screen: 'inbox' });
-}
 
 /** An alert's button. */
 export function stepOf(root: string, member: string, action: Action): [label: string, take: () => unknown] {
@@ -53,7 +48,7 @@ export function stepOf(root: string, member: string, action: Action): [label: st
     case 'open':
       return ['Open the line', () => openLine(action.file, action.line)];
     case 'review':
-      return ['Review', () => review(member)];
+      return ['Review', () => openInbox(member)];
     case 'retry':
       return ['Try again', () => pull(root)];
     case 'trust':

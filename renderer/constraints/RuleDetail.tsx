@@ -9,8 +9,8 @@ import { call } from '../api/client.ts';
 import { useAction } from '../api/hooks.ts';
 import { MODIFIER, useMenuAction } from '../app/actions.ts';
 import { openLine } from '../app/route.ts';
-import { toast, useApp } from '../app/store.ts';
-import { afterEdit, refresh, undoEdit, type Fleet } from '../project/store.ts';
+import { useApp } from '../app/store.ts';
+import { afterEdit, refresh, type Fleet } from '../project/store.ts';
 import { Button } from '../ui/Button.tsx';
 import { Note, ProblemNote } from '../ui/Note.tsx';
 import { draftOf, formOf, laidOver, saysTheSame, type Form } from './form.ts';
@@ -80,7 +80,7 @@ export function RuleDetail({
     await refresh();
     useConstraints.setState({ selected: keyOf(root, title) });
     keep(id, undefined);
-    toast('Saved. It takes effect once you deploy.', { undo: () => undoEdit(root) });
+    await afterEdit(root, 'Saved. It takes effect once you deploy.');
   }
 
   async function remove(seen: Checked): Promise<void> {

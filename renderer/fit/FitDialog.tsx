@@ -11,7 +11,7 @@ import { toast } from '../app/store.ts';
 import { fateOf, StatusBadge } from '../boot/status.tsx';
 import { choiceOf, useSession } from '../boot/store.ts';
 import { useUnsaved } from '../files/store.ts';
-import { refresh, type Member, type Project } from '../project/store.ts';
+import { afterEdit, refresh, type Member, type Project } from '../project/store.ts';
 import { Difference } from '../review/Difference.tsx';
 import { Badge } from '../ui/Badge.tsx';
 import { CopyButton } from '../ui/CopyButton.tsx';
@@ -98,7 +98,8 @@ export function FitDialog({
   const { result, problem } = useAnswer('fit.offers', question, agreed ?? project.revision);
   const [chosen, setChosen] = useState<string>();
   const { now, undecided, offers = [] } = result?.files[0] ?? {};
-  const offer = offers.find(({ id }) => id === chosen) ?? offers[0];
+  // Once the chosen one has gone, no other may slip under the button in its place.
+  const offer = chosen === undefined ? offers[0] : offers.find(({ id }) => id === chosen);
   const unsaved = useUnsaved(root).filter((path) => path in (offer?.change.drafts ?? {}));
 
   async function apply({ id }: Offer): Promise<void> {
@@ -107,12 +108,12 @@ export function FitDialog({
       setAgreed(undefined);
       throw error;
     });
-    const takeBack = (): Promise<unknown> =>
-      project.kind === 'fleet'
-        ? call('fleet.undo', { root, kind: 'edit' })
-        : call('files.restore', { root, files: applied.undo });
-    await refresh();
-    toast(`Done: ${applied.title}.`, { undo: () => takeBack().then(refresh) });
+    const done = `Done: ${applied.title}.`;
+    if (project.kind === 'fleet') await afterEdit(root, done);
+    else {
+      await refresh();
+      toast(done, { undo: () => call('files.restore', { root, files: applied.undo }).then(refresh) });
+    }
     onClose();
   }
 
@@ -133,7 +134,7 @@ export function FitDialog({
       {problem && <ProblemNote problem={problem} />}
       <div className="plans offers" hidden={problem !== undefined}>
         {!result && !problem && <Empty title="Trying the fixes…" busy />}
-        {result && !offer && (
+        {result && offers.length === 0 && (
           <Empty title="Steward has no fix to offer">
             <p>
               No move brings it in without cutting a pin, or the file is not Steward’s to edit. It has to get shorter,
@@ -141,7 +142,7 @@ export function FitDialog({
             </p>
           </Empty>
         )}
-        {now && offer && (
+        {now && offers.length > 0 && (
           <>
             <nav aria-label="Fixes">
               {offers.map((each) => (
@@ -160,7 +161,13 @@ export function FitDialog({
                 </button>
               ))}
             </nav>
-            <OfferView key={offer.id} file={file} now={now} offer={offer} isFolder={project.kind === 'folder'} />
+            {offer ? (
+              <OfferView key={offer.id} file={file} now={now} offer={offer} isFolder={project.kind === 'folder'} />
+            ) : (
+              <Empty title="The file has changed">
+                <p>The fixes were tried again. Choose one.</p>
+              </Empty>
+            )}
           </>
         )}
       </div>

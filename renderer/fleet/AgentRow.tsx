@@ -4,12 +4,12 @@ import { isLosing } from '../../shared/boot/boot.ts';
 import { titleOf } from '../../shared/boot/runtimes.ts';
 import { agentOn } from '../../shared/tasks/board.ts';
 import { amount, count, number } from '../../shared/text/wording.ts';
-import { review } from '../alerts/steps.ts';
 import { go } from '../app/route.ts';
 import { mainBootOf, type Outlook } from '../boot/outlook.ts';
 import { overallStatus, StatusBadge } from '../boot/status.tsx';
 import { CheckBadge } from '../evals/CheckBadge.tsx';
 import type { Fleet } from '../project/store.ts';
+import { openInbox } from '../review/store.ts';
 import { Sparkline } from '../status/Sparkline.tsx';
 import { DeliveryBadge } from '../sync/DeliveryBadge.tsx';
 import { Ago } from '../ui/Ago.tsx';
@@ -86,7 +86,7 @@ export function AgentRow({
       </td>
       <td data-label="Inbox">
         {waiting > 0 ? (
-          <button type="button" className="link" onClick={() => review(name)}>
+          <button type="button" className="link" onClick={() => openInbox(name)}>
             {count(waiting, 'change')}
           </button>
         ) : (

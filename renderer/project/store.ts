@@ -73,5 +73,3 @@ export async function afterEdit(root: string, done: string, failed = false): Pro
   await refresh();
   toast(done, { failed, undo: edit && (() => call('fleet.undo', { root, id: edit.id }).then(refresh)) });
 }
-
-export const undoEdit = (root: string): Promise<void> => call('fleet.undo', { root, kind: 'edit' }).then(refresh);

@@ -79,6 +79,9 @@ test('an agent with a remote of its own gets its branches there, and nothing els
     ['agent/ops', 'deploy/ops', 'main'],
   ]);
   expect(world.read('mail/SOUL.md')).toBe('Mail.\n');
+
+  fs.rmSync(world.path('own.git'), { recursive: true });
+  expect(await world.fleet('sync.pull')).toMatchObject({ problems: [{ agent: 'mail' }] });
 });
 
 describe('a remote that fails', () => {

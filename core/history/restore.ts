@@ -1,0 +1,58 @@
+// Bringing an earlier version back.
+import { StewardError } from '../../shared/errors.ts';
+import { pathFault, pathsOf } from '../../shared/files/paths.ts';
+import { agentConfig } from '../../shared/fleet/config.ts';
+import { agentFolder } from '../../shared/fleet/layout.ts';
+import { policyFor } from '../../shared/fleet/policies.ts';
+import { filesUnder } from '../../shared/fleet/render.ts';
+import { shortId } from '../../shared/history/version.ts';
+import { differenceOf, type FileDifference } from '../../shared/review/difference.ts';
+import type { Context } from '../context.ts';
+import { existingFolder, readText } from '../disk/folder.ts';
+import { act, type Step as Write } from '../files/act.ts';
+import { Fleet } from '../fleet/fleet.ts';
+import { leavesOf, textsOf } from '../git/trees.ts';
+import { blobIn } from './steps.ts';
+import { fileNamed, textAt, versionNamed } from './text-at.ts';
+
+export async function restore(
+  context: Context,
+  input: { root: string; path: string; version: string },
+): Promise<{ path: string; changed: boolean; replaced: string | null; text: string }> {
+  const [folder, file] = [existingFolder(input.root), fileNamed(input.path)];
+  const [text, replaced] = [await textAt(context, folder, input.version, file), readText(folder, file)];
+  if (text === undefined)
+    throw new StewardError(
+      'missing',
+      `${file} did not exist at ${shortId(input.version)}.`,
+      `Choose another version from \`steward history ${file}\`.`,
+    );
+  await act(context, folder, `Restore ${file} to ${shortId(input.version)}`, () => [[file, replaced, text]]);
+  return { path: file, changed: text !== replaced, replaced: replaced ?? null, text };
+}
+
+/** All of an agent's own files as they were, but for its logs, which tell what happened and so stay. */
+export async function rollBack(
+  context: Context,
+  input: { root: string; agent: string; version: string; dryRun?: boolean | undefined },
+): Promise<{ files: FileDifference[] }> {
+  const fleet = Fleet.read(context, input.root);
+  const [{ policies }, own] = [agentConfig(fleet.config, input.agent), agentFolder(input.agent)];
+  const { source, id } = await versionNamed(context, fleet.root, input.version, '');
+  const tree = await blobIn(source, id, own);
+  if (!tree)
+    throw new StewardError(
+      'missing',
+      `${input.agent} had no files at ${shortId(input.version)}.`,
+      'Choose a later version.',
+    );
+  // People keep other files beside an agent's, which are not Steward's to put back.
+  const then = await textsOf(source.store, await leavesOf(source.store, tree), (file) => !pathFault(file));
+  const now = filesUnder(fleet.files, own);
+  const writes = pathsOf(then, now)
+    .filter((file) => then[file] !== now[file] && policyFor(file, policies) !== 'log')
+    .map((file): Write => [own + file, now[file], then[file]]);
+  if (!input.dryRun)
+    await act(context, fleet.root, `Roll ${input.agent} back to ${shortId(input.version)}`, () => writes);
+  return { files: writes.map(([file, before, after]) => differenceOf(file, before, after, false)) };
+}
