@@ -2,7 +2,7 @@ import type { Editor } from '@tiptap/react';
 import { Pin, Radar, Shield } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { CONSTRAINTS_FILE } from '../../shared/fleet/layout.ts';
-import { fencedLines, headingLevel, headingTitle, wordsOf } from '../../shared/text/markdown.ts';
+import { fencedLines, headingLevel, headingTitle, unmarked } from '../../shared/text/markdown.ts';
 import { toast } from '../app/store.ts';
 import { mainBootOf } from '../boot/outlook.ts';
 import { useBoot } from '../boot/store.ts';
@@ -30,7 +30,7 @@ function chosenIn({ state: { doc, selection } }: Editor): {
   const heading = lines.findLast(({ text }, index) => index <= at && !fenced[index] && headingLevel(text));
   const selected = doc.textBetween(selection.from, selection.to, '\n').trim();
   return {
-    words: selected || wordsOf(lines[at]?.text ?? ''),
+    words: selected || unmarked(lines[at]?.text ?? ''),
     isHeading: heading !== undefined && heading === lines[at],
     section: heading && headingTitle(heading.text),
   };

@@ -3,7 +3,7 @@ import type { ResultOf } from '../../core/commands.ts';
 import { canKeepBoth } from '../../shared/review/both.ts';
 import { HELD_BECAUSE, linesOf, type Appraised } from '../../shared/review/change.ts';
 import { canShare } from '../../shared/review/share.ts';
-import { wordsOf } from '../../shared/text/markdown.ts';
+import { unmarked } from '../../shared/text/markdown.ts';
 import { number } from '../../shared/text/wording.ts';
 import { useAnswer, type Answer } from '../api/hooks.ts';
 import { makeConstraint } from '../constraints/store.ts';
@@ -80,7 +80,7 @@ function Detail({
   const hasNoText = problem !== undefined || (result !== undefined && result.editable === undefined);
   const typing = asked === 'wording' && hasNoText ? undefined : asked;
   const stopTyping = (): void => setTyping(undefined);
-  const words = (change.added.length > 0 ? change.added : change.removed).slice(0, 10).map(wordsOf).join(' ').trim();
+  const words = (change.added.length > 0 ? change.added : change.removed).slice(0, 10).map(unmarked).join(' ').trim();
   const toAdopt = changes.filter((other) => other.agent === agent && other.kind === 'create');
 
   return (

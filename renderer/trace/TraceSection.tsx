@@ -2,7 +2,7 @@ import { Search } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { Files } from '../../shared/files/paths.ts';
 import { lineTexts } from '../../shared/text/lines.ts';
-import { wordsOf } from '../../shared/text/markdown.ts';
+import { unmarked } from '../../shared/text/markdown.ts';
 import { folded } from '../../shared/trace/find.ts';
 import type { Cell } from '../../shared/trace/trace.ts';
 import { call } from '../api/client.ts';
@@ -36,7 +36,7 @@ function Answer({ project, text, drafts, onLeave }: Props & { text: string }): R
   async function constrain(cell: Cell | undefined): Promise<void> {
     const { root } = project;
     const source = cell?.path && (drafts?.[cell.path] ?? (await call('files.read', { root, path: cell.path })).text);
-    const line = wordsOf(lineTexts(source ?? '')[(cell?.line ?? 0) - 1] ?? '');
+    const line = unmarked(lineTexts(source ?? '')[(cell?.line ?? 0) - 1] ?? '');
     makeConstraint(root, folded(line).includes(folded(text)) ? line : text);
   }
   if (answer.problem) return <ProblemNote problem={answer.problem} />;

@@ -1,16 +1,13 @@
 // Edits one constraint in constraints.md, and leaves every line that says the same as before as it is.
 import { StewardError, sure } from '../errors.ts';
-import { isBlank, splitBom, usualEnding } from '../text/lines.ts';
+import { isBlank } from '../text/lines.ts';
 import { appended, LIST_MARKER } from '../text/markdown.ts';
-import { pastLimit, type SourceLine } from '../text/source-lines.ts';
+import { pastLimit, withRewrites, type Rewrites, type SourceLine } from '../text/source-lines.ts';
 import { isSameTitle, squeeze } from '../text/wording.ts';
 import { hasMatchers, MATCHERS, type Draft } from './constraint.ts';
 import { FIELDS, repeats, valueFault, writtenValues, type Field } from './fields.ts';
 import type { Section } from './outline.ts';
 import { NOT_UTF8, parse, type Parsed, type Placed } from './parse.ts';
-
-/** By a line's index, the lines that take its place. */
-type Rewrites = Map<number, string[]>;
 
 function valuesFor(draft: Draft, field: Field): readonly string[] {
   if (field === 'severity') return draft.severity ? [draft.severity] : [];
@@ -97,15 +94,6 @@ function rewriteSection(all: readonly SourceLine[], { section, constraint }: Pla
   return rewrites;
 }
 
-function applied(source: string, lines: readonly SourceLine[], rewrites: Rewrites): string {
-  const usual = lines[0]?.ending === '\r' ? '\r' : usualEnding(source);
-  const texts = lines.map(({ index, raw, ending }) => {
-    const replacement = rewrites.get(index) ?? [raw];
-    return replacement.length > 0 ? replacement.join(ending || usual) + ending : '';
-  });
-  return splitBom(source)[0] + texts.join('');
-}
-
 function placedAt({ placed }: Parsed, line: number): Placed {
   const found = placed.find(({ constraint }) => constraint.line === line);
   if (found) return found;
@@ -136,7 +124,7 @@ export function withoutConstraint(source: string, line: number): string {
     ),
   );
   removeBlock(rewrites, parsed.lines, own ?? parsed.lines.slice(line - 1, last + 1));
-  const text = applied(source, parsed.lines, rewrites);
+  const text = withRewrites(source, parsed.lines, rewrites);
   // Without one of its fences, code would turn into rules, or rules into code.
   const others = parsed.placed.filter(({ constraint }) => constraint.line !== line);
   if (matchersIn(parse(text).placed) === matchersIn(others)) return text;
@@ -150,7 +138,7 @@ export function withoutConstraint(source: string, line: number): string {
 function rewritten(source: string, parsed: Parsed, draft: Draft, line: number | undefined): string {
   if (line === undefined) return appended(source, sectionLines(draft));
   const placed = placedAt(parsed, line);
-  if (!placed.lines) return applied(source, parsed.lines, rewriteSection(parsed.lines, placed, draft));
+  if (!placed.lines) return withRewrites(source, parsed.lines, rewriteSection(parsed.lines, placed, draft));
 
   // A plain line has nowhere to keep more than its words, so with more it becomes a section.
   const isPlain =
@@ -162,7 +150,7 @@ function rewritten(source: string, parsed: Parsed, draft: Draft, line: number | 
     [line - 1, [reworded(sure(first), LIST_MARKER.exec(sure(first).text)?.[0].length ?? 0, draft.title)]],
   ]);
   remove(rewrites, rest);
-  return applied(source, parsed.lines, rewrites);
+  return withRewrites(source, parsed.lines, rewrites);
 }
 
 const refusal = (message: string, next: string): StewardError => new StewardError('invalid', message, next);

@@ -13,13 +13,13 @@ import { parseDoc, unitTexts } from '../text/units.ts';
 import { count, listed, named, number } from '../text/wording.ts';
 import { movedOut, repeatsIn, withOnTop, without } from './moves.ts';
 import { entryPartsOf, overlapping, sectionsAround, sectionsOf, sizeOf, type Part } from './parts.ts';
-import { cutPinsOf, leastPassing, newlyBroken, tryOut, type Change, type Task, type Trial } from './trial.ts';
+import { cutPinsOf, leastPassing, newlyBroken, tryOut, type Alteration, type Misfit, type Trial } from './trial.ts';
 
 export interface Idea {
   readonly kind: 'move-out' | 'move-up' | 'move-in' | 'drop-repeats' | 'pointer' | 'raise';
   readonly title: string;
   readonly detail: string;
-  readonly change: Change;
+  readonly change: Alteration;
 }
 
 type Goal = (trial: Trial) => boolean;
@@ -59,10 +59,10 @@ function notesFor(name: string, path: string): [name: string, path: string] {
   return [rootOf(name) === '@home' ? `@home/${notes}` : notes, path.slice(0, -own.length) + notes];
 }
 
-function moveOut(task: Task, now: Trial, donor: string, goal: Goal): Idea[] {
+function moveOut(misfit: Misfit, now: Trial, donor: string, goal: Goal): Idea[] {
   const { forecast, boot } = now;
   const path = forecast.sources[donor];
-  const text = path && task.texts[path];
+  const text = path && misfit.texts[path];
   const file = fileIn(boot, donor);
   if (!path || !text || !file) return [];
   const [notesName, notesPath] = notesFor(donor, path);
@@ -70,11 +70,11 @@ function moveOut(task: Task, now: Trial, donor: string, goal: Goal): Idea[] {
   const spoken =
     rootOf(donor) === '@memory' ? baseName(notesName) : spokenPath(notesName, forecast.profile, forecast.source.layout);
   // Among its own notes, an agent could add to locked text unasked.
-  const { subject } = task;
+  const { subject } = misfit;
   const locks =
     subject.kind === 'agent' && policyFor(donor, subject.standing.config.policies) === 'locked' ? notesName : undefined;
-  const changeFor = (parts: readonly Part[]): Change => {
-    const [left, notes] = movedOut(text, parts, task.texts[notesPath] ?? '', spoken);
+  const changeFor = (parts: readonly Part[]): Alteration => {
+    const [left, notes] = movedOut(text, parts, misfit.texts[notesPath] ?? '', spoken);
     return { drafts: { [path]: left, [notesPath]: notes }, locks };
   };
 
@@ -106,7 +106,7 @@ function moveOut(task: Task, now: Trial, donor: string, goal: Goal): Idea[] {
     const ranked = [...shares.keys()].toSorted(
       (a, b) => rank(b) - rank(a) || (a.level ? sizeOf(b) - sizeOf(a) : b.from - a.from),
     );
-    const parts = fewest(ranked, rank, (some) => goal(tryOut(task, changeFor(some))));
+    const parts = fewest(ranked, rank, (some) => goal(tryOut(misfit, changeFor(some))));
     if (!parts) continue;
     const title = `Move ${describe(parts)} from ${donor} to ${notesName}`;
     const detail = `${titlesOf(parts) ? `${titlesOf(parts)}. ` : ''}A pointer stays, and the agent reads the rest when it needs to.${locks ? ` The new file is locked, as ${donor} is.` : ''}`;
@@ -116,12 +116,12 @@ function moveOut(task: Task, now: Trial, donor: string, goal: Goal): Idea[] {
 }
 
 /** Moves the cut pins' sections, or else just their entries, to the top of `target`. */
-function moveUp(task: Task, now: Trial, target: string, goal: Goal): Idea[] {
+function moveUp(misfit: Misfit, now: Trial, target: string, goal: Goal): Idea[] {
   const { sources } = now.forecast;
-  const [from, to] = [sources[task.file], sources[target]];
-  const text = from && task.texts[from];
+  const [from, to] = [sources[misfit.file], sources[target]];
+  const text = from && misfit.texts[from];
   if (!from || !to || !text) return [];
-  const pins = cutPinsOf(task, now).map(({ pin }) => pin);
+  const pins = cutPinsOf(misfit, now).map(({ pin }) => pin);
   const passages = pins.flatMap((pin) => passagesOf(pin, text));
   const outermost = sectionsAround(
     text,
@@ -131,8 +131,8 @@ function moveUp(task: Task, now: Trial, target: string, goal: Goal): Idea[] {
 
   for (const parts of [outermost, entries].filter((some) => some.length > 0)) {
     const left = without(text, parts);
-    const drafts = { [from]: left, [to]: withOnTop(from === to ? left : (task.texts[to] ?? ''), text, parts) };
-    if (!goal(tryOut(task, { drafts }))) continue;
+    const drafts = { [from]: left, [to]: withOnTop(from === to ? left : (misfit.texts[to] ?? ''), text, parts) };
+    if (!goal(tryOut(misfit, { drafts }))) continue;
     const what = titlesOf(parts) ? `“${titlesOf(parts)}”` : `the pinned ${parts.length > 1 ? 'lines' : 'line'}`;
     const detail =
       from === to
@@ -150,12 +150,12 @@ function moveUp(task: Task, now: Trial, target: string, goal: Goal): Idea[] {
   return [];
 }
 
-function dropRepeats(task: Task, now: Trial): Idea[] {
-  const path = now.forecast.sources[task.file];
-  const text = path && task.texts[path];
+function dropRepeats(misfit: Misfit, now: Trial): Idea[] {
+  const path = now.forecast.sources[misfit.file];
+  const text = path && misfit.texts[path];
   const repeats = text ? repeatsIn(text) : [];
   if (!path || !text || repeats.length === 0) return [];
-  const title = `Drop ${count(repeats.length, 'repeat')} from ${task.file}`;
+  const title = `Drop ${count(repeats.length, 'repeat')} from ${misfit.file}`;
   const detail = 'Each stands word for word further up, under the same heading or another day’s, and that copy stays.';
   return [{ kind: 'drop-repeats', title, detail, change: { drafts: { [path]: without(text, repeats) } } }];
 }
@@ -170,14 +170,14 @@ const pointers = ({ forecast }: Trial): Idea[] =>
       change: { blockModes: { [path]: 'pointer' } },
     }));
 
-function raise(task: Task, now: Trial): Idea[] {
+function raise(misfit: Misfit, now: Trial): Idea[] {
   const { profile, source } = now.forecast;
   const roundUp = (size: number): number => Math.ceil(size / 1_000) * 1_000;
   const kinds = LIMIT_KINDS.filter((kind) => profile.limits[kind]);
   const current = (kind: LimitKind): number => profile.limits[kind]?.valueIn(source.settings) ?? Infinity;
   const fileLimit = Math.max(current('fileLimit'), roundUp(now.file?.written ?? 0));
   const needed = { fileLimit, totalLimit: Infinity };
-  const unbounded = tryOut(task, {
+  const unbounded = tryOut(misfit, {
     limits: Object.fromEntries(kinds.map((kind) => [kind, Math.min(needed[kind], Number.MAX_SAFE_INTEGER)])),
   });
   needed.totalLimit = roundUp(unbounded.boot.budget.spent);
@@ -193,22 +193,30 @@ function raise(task: Task, now: Trial): Idea[] {
   ];
 }
 
-export function ideasFor(task: Task, now: Trial): Idea[] {
-  const cutPins = cutPinsOf(task, now).map((state) => now.pins.indexOf(state));
+export function ideasFor(misfit: Misfit, now: Trial): Idea[] {
+  const cutPins = cutPinsOf(misfit, now).map((state) => now.pins.indexOf(state));
   const isSafe: Goal = (trial) => newlyBroken(now.pins, trial.pins).length === 0;
   const fits: Goal = (trial) => trial.fits && isSafe(trial);
   const pinsArrive: Goal = (trial) => isSafe(trial) && cutPins.every((index) => !isBroken(sure(trial.pins[index])));
   const { blockFile } = now.forecast.profile;
 
-  const forPins = cutPins.length === 0 ? [] : moveUp(task, now, task.file, pinsArrive);
-  const movedIn = cutPins.length === 0 || forPins.length > 0 ? [] : moveUp(task, now, blockFile, pinsArrive);
+  const forPins = cutPins.length === 0 ? [] : moveUp(misfit, now, misfit.file, pinsArrive);
+  const movedIn = cutPins.length === 0 || forPins.length > 0 ? [] : moveUp(misfit, now, blockFile, pinsArrive);
   if (now.fits) return [...forPins, ...movedIn];
 
-  const own = moveOut(task, now, task.file, fits);
+  const own = moveOut(misfit, now, misfit.file, fits);
   const earlier = now.boot.files
     .filter((file) => isTried(file) && file.spentBefore < (now.file?.spentBefore ?? 0))
     .toSorted((a, b) => b.charged - a.charged)
     .slice(0, now.boot.budget.total === null ? 0 : MOST_DONORS);
-  const others = earlier.flatMap(({ name }) => moveOut(task, now, name, fits));
-  return [...dropRepeats(task, now), ...own, ...forPins, ...movedIn, ...others, ...pointers(now), ...raise(task, now)];
+  const others = earlier.flatMap(({ name }) => moveOut(misfit, now, name, fits));
+  return [
+    ...dropRepeats(misfit, now),
+    ...own,
+    ...forPins,
+    ...movedIn,
+    ...others,
+    ...pointers(now),
+    ...raise(misfit, now),
+  ];
 }

@@ -9,7 +9,7 @@ import { differenceOf, type FileDifference } from '../review/difference.ts';
 import { shortHash } from '../text/hash.ts';
 import { estimateTokens } from '../text/tokens.ts';
 import { ideasFor, type Idea } from './ideas.ts';
-import { newlyBroken, tryOut, type Task, type Trial } from './trial.ts';
+import { newlyBroken, tryOut, type Misfit, type Trial } from './trial.ts';
 
 /** Where the file and the agent's pins stand. */
 export interface Result extends Pick<BootFile, 'status' | 'survival'> {
@@ -43,7 +43,7 @@ const resultOf = ({ file, pins, boot }: Trial): Result => ({
 const bootedIn = ({ boot, forecast }: Trial): Booted => ({ boot, files: forecast.source.files });
 
 /** Different texts can have one result, as when a further repeat is dropped too, so the texts that it was made for count. */
-function idOf({ texts }: Task, { kind, change }: Idea): string {
+function idOf({ texts }: Misfit, { kind, change }: Idea): string {
   const paths = [
     ...Object.keys(change.drafts ?? {}),
     ...Object.keys(change.blockModes ?? {}).map((name) => SHARED_FOLDER + name),
@@ -55,26 +55,26 @@ function idOf({ texts }: Task, { kind, change }: Idea): string {
   );
 }
 
-function differencesOf(task: Task, { change }: Idea, now: Trial, next: Trial): FileDifference[] {
+function differencesOf(misfit: Misfit, { change }: Idea, now: Trial, next: Trial): FileDifference[] {
   const { blockFile } = now.forecast.profile;
   const [before, after] = [now, next].map(({ forecast }) => forecast.source.files[blockFile] ?? '');
   if (change.blockModes) return [differenceOf(blockFile, before, after, false)];
   return Object.entries(change.drafts ?? {}).map(([path, text]) => {
     const waits = next.forecast.owed.some((name) => next.forecast.sources[name] === path);
-    return differenceOf(path, task.texts[path], text, waits);
+    return differenceOf(path, misfit.texts[path], text, waits);
   });
 }
 
 /** The fixes that help, and break no pin of this agent's or of the `others`. */
-export function offersFor(task: Task, others: readonly Subject[]): { now: Result; offers: Offer[] } {
-  const now = tryOut(task);
+export function offersFor(misfit: Misfit, others: readonly Subject[]): { now: Result; offers: Offer[] } {
+  const now = tryOut(misfit);
   const before = resultOf(now);
   const statesOf = memoised((other: Subject) => pinStates(other));
   const harmsOthers = ({ change }: Idea): boolean =>
     !change.limits && others.some((other) => newlyBroken(statesOf(other), pinStates(other, change)).length > 0);
 
-  const offers = ideasFor(task, now).flatMap((idea): Offer[] => {
-    const next = tryOut(task, idea.change);
+  const offers = ideasFor(misfit, now).flatMap((idea): Offer[] => {
+    const next = tryOut(misfit, idea.change);
     const result = resultOf(next);
     const helps = result.brokenPins < before.brokenPins || (!now.fits && result.survival > before.survival);
     if (!helps || newlyBroken(now.pins, next.pins).length > 0 || harmsOthers(idea)) return [];
@@ -83,10 +83,10 @@ export function offersFor(task: Task, others: readonly Subject[]): { now: Result
       {
         ...idea,
         detail: [idea.detail, ...doubtOf(profile)].join(' '),
-        id: idOf(task, idea),
+        id: idOf(misfit, idea),
         result,
         newlyCut: shiftsBetween(bootedIn(now), bootedIn(next)).flatMap(({ lost }) => lost),
-        differences: differencesOf(task, idea, now, next),
+        differences: differencesOf(misfit, idea, now, next),
         guarded: profile.guarded.filter((name) => (now.forecast.sources[name] ?? '') in (idea.change.drafts ?? {})),
         configLines: LIMIT_KINDS.flatMap((kind) => {
           const value = idea.change.limits?.[kind];

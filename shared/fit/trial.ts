@@ -7,7 +7,7 @@ import type { Files } from '../files/paths.ts';
 import { isBroken, pinsOf, pinStatesIn, type PinState } from '../pins/check.ts';
 
 /** One file of one agent, that should fit. */
-export interface Task {
+export interface Misfit {
   readonly subject: Subject;
   readonly file: string;
   readonly session: Session;
@@ -15,7 +15,7 @@ export interface Task {
   readonly texts: Files;
 }
 
-export type Change = Pick<ForecastOptions, 'limits' | 'blockModes'> & {
+export type Alteration = Pick<ForecastOptions, 'limits' | 'blockModes'> & {
   readonly drafts?: Files;
   /** A file of the workspace whose policy becomes `locked`. */
   readonly locks?: string | undefined;
@@ -30,16 +30,16 @@ export interface Trial {
   readonly fits: boolean;
 }
 
-export function tryOut({ subject, file: name, session }: Task, change: Change = {}): Trial {
+export function tryOut({ subject, file: name, session }: Misfit, change: Alteration = {}): Trial {
   const forecast = forecastOf(subject, { ...change, owedMade: true });
   const boot = bootOf(forecast, session);
   const file = fileIn(boot, name);
   return { forecast, boot, file, pins: pinStatesIn(forecast, pinsOf(subject)), fits: !file || !isLosing(file) };
 }
 
-/** The pins whose text is in the task's file, and does not arrive. */
-export const cutPinsOf = (task: Task, trial: Trial): PinState[] =>
-  trial.pins.filter((state) => state.status === 'cut' && state.file === task.file);
+/** The pins whose text is in the misfit's file, and does not arrive. */
+export const cutPinsOf = (misfit: Misfit, trial: Trial): PinState[] =>
+  trial.pins.filter((state) => state.status === 'cut' && state.file === misfit.file);
 
 /** The pins that held before a change, and no longer do. */
 export const newlyBroken = (before: readonly PinState[], after: readonly PinState[]): PinState[] =>

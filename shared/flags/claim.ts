@@ -1,5 +1,5 @@
 // What one sentence says, reduced so that two can be compared: what it is about, whether it denies that, and its values.
-import { wordsOf } from '../text/markdown.ts';
+import { unmarked } from '../text/markdown.ts';
 import { figureOf, levelled } from './gist.ts';
 
 export interface Claim {
@@ -87,7 +87,7 @@ const LONGEST = 1_000;
 export const claimsIn = (line: string): Claim[] =>
   line.length > LONGEST || /^\s*\||\n/.test(line) || /^[-*+] [a-z]+: \S+$/.test(line)
     ? []
-    : wordsOf(levelled(line))
+    : unmarked(levelled(line))
         .split(/(?<=[.!?;])\s+|[。！？；]/u)
         .map(claimOf)
         .filter(({ terms, values }) => terms.size > 0 && terms.size + values.length >= 2);

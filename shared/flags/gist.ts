@@ -1,4 +1,4 @@
-import { wordsOf } from '../text/markdown.ts';
+import { unmarked } from '../text/markdown.ts';
 
 const PARTS = /(?:(?<![\p{L}\p{N}])[-−])?\p{Nd}+(?:[.,:]\p{Nd}+)*|[\p{L}\p{M}]+/gu;
 
@@ -20,6 +20,6 @@ export const figureOf = (figure: string): string =>
 
 /** Equal for lines that differ only in case, spacing, punctuation and markdown. Empty for a line with no words. */
 export const gistOf = (line: string): string =>
-  (wordsOf(levelled(line)).toLowerCase().match(PARTS) ?? [])
+  (unmarked(levelled(line)).toLowerCase().match(PARTS) ?? [])
     .map((part) => (/\p{Nd}/u.test(part) ? `(${figureOf(part)})` : part))
     .join('');

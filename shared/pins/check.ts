@@ -7,7 +7,7 @@ import type { Subject } from '../boot/subject.ts';
 import { StewardError, sure } from '../errors.ts';
 import { memoised, oncePer } from '../memoised.ts';
 import type { Range } from '../text/lines.ts';
-import { wordsOf } from '../text/markdown.ts';
+import { unmarked } from '../text/markdown.ts';
 import { asDecoded } from '../text/raw-bytes.ts';
 import { listed } from '../text/wording.ts';
 import { byArrival, fateOf, textIn, type Fate } from '../trace/arrival.ts';
@@ -62,7 +62,7 @@ function isApprovedIn(forecast: Forecast, text: string, line: Range | undefined)
   const written = text.slice(line?.from, line?.to);
   // It mostly stands there to the letter, which spares folding every file.
   if (Object.values(forecast.approved ?? {}).some((approved) => approved.includes(written))) return true;
-  const words = folded(wordsOf(written));
+  const words = folded(unmarked(written));
   return approvedTextsOf(forecast).some((approved) => approved.includes(words));
 }
 

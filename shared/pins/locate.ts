@@ -1,7 +1,7 @@
 // Where a pin's text stands in a file, however it has moved there.
 import { groupBy } from '../group-by.ts';
 import type { Range } from '../text/lines.ts';
-import { headingTitle, wordsOf } from '../text/markdown.ts';
+import { headingTitle, unmarked } from '../text/markdown.ts';
 import { parseDoc, sectionOf } from '../text/units.ts';
 import { squeeze } from '../text/wording.ts';
 import { folded, occurrences } from '../trace/find.ts';
@@ -40,8 +40,8 @@ function linesHolding(text: string, phrase: string): Passage[] {
     lines.push(line);
     if (!text.slice(from, to).includes('\n')) takenTo = line.to;
   }
-  const wanted = folded(wordsOf(phrase));
-  const exact = lines.filter(({ from, to }) => folded(wordsOf(text.slice(from, to))) === wanted);
+  const wanted = folded(unmarked(phrase));
+  const exact = lines.filter(({ from, to }) => folded(unmarked(text.slice(from, to))) === wanted);
   return (exact.length > 0 ? exact : lines).map((line) => [line]);
 }
 

@@ -6,7 +6,7 @@ import { parseConstraints } from '../constraints/parse.ts';
 import { gistOf } from '../flags/gist.ts';
 import { entriesOf } from '../text/entries.ts';
 import { shortHash } from '../text/hash.ts';
-import { headingTitle, isComment, wordsOf } from '../text/markdown.ts';
+import { headingTitle, isComment, unmarked } from '../text/markdown.ts';
 import { asDecoded } from '../text/raw-bytes.ts';
 import { parseDoc } from '../text/units.ts';
 import { squeeze } from '../text/wording.ts';
@@ -81,7 +81,7 @@ function bareEntries(
       !hasWords(first.text)
     )
       return [];
-    const whole = [wordsOf(first.text), ...rest.map((unit) => unit.text.trim())].join('\n');
+    const whole = [unmarked(first.text), ...rest.map((unit) => unit.text.trim())].join('\n');
     return piecesOf(whole).map((piece) => ({ heading: headingTitle(first.under), text: piece, line: first.line }));
   });
 }
@@ -102,7 +102,7 @@ export interface FileTexts {
 export function entriesIn({ path, text = '', approved = '', changedOn, agent, rejected }: FileTexts): Entry[] {
   // A rejected line may come back as a part of an approved paragraph.
   const isRejected = (line: string): boolean =>
-    Boolean(rejected?.size && rejected.has(factOf(wordsOf(line))) && !approved.includes(line));
+    Boolean(rejected?.size && rejected.has(factOf(unmarked(line))) && !approved.includes(line));
   const own = bareEntries(path, text, agent, approved === text ? undefined : isRejected);
   const theirs = approved === text ? own : bareEntries(path, approved, agent);
   const [ownTexts, approvedTexts] = [own, theirs].map((entries) => new Set(entries.map((entry) => entry.text)));

@@ -1,8 +1,8 @@
 // Edits to tasks/ACTIVE.md. Each touches only the lines that it is about.
 import { StewardError, sure } from '../errors.ts';
-import { isBlank, splitBom, usualEnding } from '../text/lines.ts';
+import { isBlank } from '../text/lines.ts';
 import { appended, headingLevel, indentOf, LIST_MARKER } from '../text/markdown.ts';
-import { pastLimit, withoutColours, type SourceLine } from '../text/source-lines.ts';
+import { pastLimit, withoutColours, withRewrites, type Rewrites, type SourceLine } from '../text/source-lines.ts';
 import { squeeze } from '../text/wording.ts';
 import { CHECKBOX, parseTasks, tasksIn, type Placed, type TaskFile } from './parse.ts';
 import { FIELDS, nameOf, type Field, type FieldEdits } from './task.ts';
@@ -23,15 +23,12 @@ export class LineEdits {
   }
 
   madeIn(source: string, { lines }: TaskFile): string {
-    const usual = lines[0]?.ending === '\r' ? '\r' : usualEnding(source);
-    const kept = lines.flatMap(({ index, raw, ending }) =>
-      [this.#replaced.has(index) ? this.#replaced.get(index) : raw, ...(this.#added.get(index) ?? [])].flatMap(
-        (text) => (typeof text === 'string' ? { text, ending: ending || usual } : []),
-      ),
-    );
-    return (
-      splitBom(source)[0] + kept.map(({ text, ending }, at) => text + (at < kept.length - 1 ? ending : '')).join('')
-    );
+    const rewrites: Rewrites = new Map();
+    for (const { index, raw } of lines) {
+      const own = this.#replaced.has(index) ? this.#replaced.get(index) : raw;
+      rewrites.set(index, [...(typeof own === 'string' ? [own] : []), ...(this.#added.get(index) ?? [])]);
+    }
+    return withRewrites(source, lines, rewrites);
   }
 }
 

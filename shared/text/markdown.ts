@@ -11,7 +11,7 @@ export const headingLevel = (line: string): number => HEADING.exec(line)?.[1]?.l
 export const headingTitle = (line: string): string => line.replace(HEADING, '').trim();
 
 /** A line without the marks that make it a heading or a list item. */
-export const wordsOf = (line: string): string => headingTitle(line).replace(LIST_MARKER, '').trim();
+export const unmarked = (line: string): string => headingTitle(line).replace(LIST_MARKER, '').trim();
 
 export const indentOf = (line: string): number => line.length - line.trimStart().length;
 

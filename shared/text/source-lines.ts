@@ -1,7 +1,7 @@
 // A file of records that people type, as lines that keep their place: a mistake has a line, and an edit touches no other.
 import { sure } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
-import { splitBom } from './lines.ts';
+import { splitBom, usualEnding } from './lines.ts';
 import { frontMatterLength, headingTitle } from './markdown.ts';
 import { number } from './wording.ts';
 
@@ -69,3 +69,15 @@ export function pastLimit(source: string): { lines: SourceLine[]; mistake: Mista
 }
 
 export const titleIn = ({ text }: SourceLine): string => headingTitle(text).replace(/\s#+$/, '').trim();
+
+/** By a line's index, the lines that take its place. */
+export type Rewrites = Map<number, string[]>;
+
+/** New lines end as the one that they replace does, and a text without a final newline stays without one. */
+export function withRewrites(source: string, lines: readonly SourceLine[], rewrites: Rewrites): string {
+  const usual = lines[0]?.ending === '\r' ? '\r' : usualEnding(source);
+  const kept = lines.flatMap(({ index, raw, ending }) =>
+    (rewrites.get(index) ?? [raw]).map((text) => ({ text, ending: ending || usual })),
+  );
+  return splitBom(source)[0] + kept.map(({ text, ending }, at) => text + (at < kept.length - 1 ? ending : '')).join('');
+}

@@ -5,7 +5,7 @@ import { carriedIn, type Forecast } from '../boot/forecast.ts';
 import { rangesOver } from '../boot/ranges.ts';
 import { memoised, oncePer } from '../memoised.ts';
 import { isBlank, lineTexts, subtract, unite, type Range } from '../text/lines.ts';
-import { wordsOf } from '../text/markdown.ts';
+import { unmarked } from '../text/markdown.ts';
 import { asDecoded } from '../text/raw-bytes.ts';
 import { finderIn, folded } from './find.ts';
 
@@ -75,9 +75,9 @@ function fateInBlock(forecast: Forecast, carrier: BootFile, passage: string): Fa
   const text = textIn(forecast, carrier.name);
   const block = blockOf(forecast);
   const fates = lineTexts(passage)
-    .filter((line) => !isBlank(wordsOf(line)))
+    .filter((line) => !isBlank(unmarked(line)))
     .map((line): Fate => {
-      const [found] = block.find(wordsOf(line), 1);
+      const [found] = block.find(unmarked(line), 1);
       if (!found) return { arrival: 'removed', reason: 'The boot block leaves it out' };
       const fate = fateInFile(carrier, text, { from: block.from + found.from, to: block.from + found.to });
       return fate.arrival === 'whole'

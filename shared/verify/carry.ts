@@ -13,7 +13,7 @@ export interface Shape {
 }
 
 /** Only what is listed is kept, so that a setting that Steward has never heard of stays behind. */
-export function keepOnly(value: unknown, shape: Shape): Table {
+function keepOnly(value: unknown, shape: Shape): Table {
   const table = tableOf(value);
   return Object.fromEntries(
     Object.entries(shape)

@@ -1,7 +1,7 @@
 // OpenClaw's boot rules, as the first release's and then what each later one changes.
 import type { Rules } from './rules.ts';
 
-export interface Change extends Partial<Rules> {
+export interface RuleChange extends Partial<Rules> {
   readonly version: string;
   /** A row that was only `read` names the first release in whose code the change was found. */
   readonly evidence: 'recorded' | 'read';
@@ -53,7 +53,7 @@ export const FIRST_RULES: Rules = {
 };
 
 /** Oldest first. */
-export const HISTORY: readonly Change[] = [
+export const HISTORY: readonly RuleChange[] = [
   { version: '2026.3.13', evidence: 'recorded' },
   { version: '2026.3.22', evidence: 'recorded' },
   {

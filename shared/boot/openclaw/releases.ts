@@ -1,9 +1,9 @@
 import { StewardError, sure } from '../../errors.ts';
-import { FIRST_RULES, HISTORY, type Change } from './history.ts';
+import { FIRST_RULES, HISTORY, type RuleChange } from './history.ts';
 import type { Rules } from './rules.ts';
 
 /** How one OpenClaw release boots. */
-export type Release = Rules & Pick<Change, 'version' | 'evidence'>;
+export type Release = Rules & Pick<RuleChange, 'version' | 'evidence'>;
 
 const KNOWN: Release[] = [];
 for (const change of HISTORY) KNOWN.push({ ...(KNOWN.at(-1) ?? FIRST_RULES), ...change });
