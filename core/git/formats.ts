@@ -2,6 +2,7 @@
 import { createHash } from 'node:crypto';
 
 export type Oid = string;
+export const DIGEST_BYTES = 20;
 
 /** In the order of their numbers in a pack. */
 export const TYPES = ['commit', 'tree', 'blob', 'tag'] as const;

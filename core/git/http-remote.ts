@@ -1,18 +1,15 @@
 import { createHash } from 'node:crypto';
-import path from 'node:path';
 import git, { Errors } from 'isomorphic-git';
 import { messageOf, StewardError } from '../../shared/errors.ts';
 import type { Machine } from '../context.ts';
-import { writeAtomically } from '../disk/atomic.ts';
 import { codeOf } from '../disk/errors.ts';
 import { helperCredential, plainUrl, tokenCredential, type Credential } from './credentials.ts';
-import type { Oid } from './formats.ts';
+import { DIGEST_BYTES, type Oid } from './formats.ts';
 import { httpClient, send } from './http-client.ts';
 import { movedOn, refOf, type Remote } from './remote.ts';
 import type { Store } from './store.ts';
 
 const KEPT = 'Nothing was lost.';
-const DIGEST_BYTES = 20;
 
 function refusal(url: string, status: number): StewardError {
   if (status === 401 || status === 403) {
@@ -105,10 +102,7 @@ export function httpRemote(machine: Machine, address: string): Remote {
     };
     const response = await send(`${url}/git-upload-pack`, { ...headers, ...type }, Buffer.from(request.join('')));
     if (!response.ok) throw refusal(url, response.status);
-    const pack = packIn(Buffer.from(await response.arrayBuffer()));
-    const filepath = `objects/pack/pack-${pack.subarray(-DIGEST_BYTES).toString('hex')}.pack`;
-    writeAtomically(path.join(store.gitdir, filepath), pack);
-    await git.indexPack({ ...store.repo, dir: store.gitdir, filepath });
+    await store.addPack(packIn(Buffer.from(await response.arrayBuffer())));
   }
 
   return {

@@ -5,9 +5,9 @@ import { LRUCache } from 'lru-cache';
 import { sure } from '../../shared/errors.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import { tooLarge } from '../disk/folder.ts';
-import { TYPES, type GitObject, type Oid } from './formats.ts';
+import { DIGEST_BYTES, TYPES, type GitObject, type Oid } from './formats.ts';
 
-const [FANOUT_AT, IDS_AT, ID_BYTES] = [8, 8 + 256 * 4, 20];
+const [FANOUT_AT, IDS_AT] = [8, 8 + 256 * 4];
 const [OFFSET_DELTA, ID_DELTA] = [6, 7];
 const LONGEST_HEADER = 64;
 /** Git makes none longer, so a longer chain is a loop. */
@@ -62,6 +62,12 @@ export class Pack {
     this.#count = this.#index.readUInt32BE(IDS_AT - 4);
   }
 
+  oids(): Oid[] {
+    return Array.from({ length: this.#count }, (_, at) =>
+      this.#index.toString('hex', IDS_AT + at * DIGEST_BYTES, IDS_AT + (at + 1) * DIGEST_BYTES),
+    );
+  }
+
   offsetOf(id: Buffer): number | undefined {
     const index = this.#index;
     const first = id.readUInt8();
@@ -71,12 +77,12 @@ export class Pack {
     ];
     while (low < high) {
       const middle = (low + high) >>> 1;
-      const order = id.compare(index, IDS_AT + middle * ID_BYTES, IDS_AT + (middle + 1) * ID_BYTES);
+      const order = id.compare(index, IDS_AT + middle * DIGEST_BYTES, IDS_AT + (middle + 1) * DIGEST_BYTES);
       if (order < 0) high = middle;
       else if (order > 0) low = middle + 1;
       else {
         // Past the ids stand their checksums, then their offsets, then those offsets that need eight bytes.
-        const offsetsAt = IDS_AT + this.#count * (ID_BYTES + 4);
+        const offsetsAt = IDS_AT + this.#count * (DIGEST_BYTES + 4);
         const offset = index.readUInt32BE(offsetsAt + 4 * middle);
         return offset < 2 ** 31
           ? offset
@@ -112,7 +118,7 @@ export class Pack {
     let size = byte & 15;
     for (let scale = 16; byte & 0x80; scale *= 0x80) size += ((byte = header.readUInt8(at++)) & 0x7f) * scale;
     let base: GitObject | undefined;
-    if (kind === ID_DELTA) base = lookUp(header.toString('hex', at, (at += ID_BYTES)));
+    if (kind === ID_DELTA) base = lookUp(header.toString('hex', at, (at += DIGEST_BYTES)));
     if (kind === OFFSET_DELTA) {
       let back = -1;
       for (byte = 0x80; byte & 0x80;) back = (back + 1) * 0x80 + ((byte = header.readUInt8(at++)) & 0x7f);

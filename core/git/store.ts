@@ -3,11 +3,12 @@ import path from 'node:path';
 import type { PromiseFsClient } from 'isomorphic-git';
 import { LRUCache } from 'lru-cache';
 import { StewardError } from '../../shared/errors.ts';
-import { putInPlace, writeDurably } from '../disk/atomic.ts';
+import { putInPlace, writeAtomically, writeDurably } from '../disk/atomic.ts';
 import { decode, encode } from '../disk/codec.ts';
 import { codeOf, isAbsence } from '../disk/errors.ts';
 import {
   commitBody,
+  DIGEST_BYTES,
   oidOfObject,
   parseCommit,
   parseTree,
@@ -129,6 +130,14 @@ export class Store {
       message: `${message.replace(/[\0\r]/g, '').trim()}\n`,
     });
     return this.objects.write({ type: 'commit', body });
+  }
+
+  /** A pack is named for the digest that it ends in. */
+  async addPack(pack: Buffer): Promise<{ name: string; oids: Oid[] }> {
+    const name = `pack-${pack.subarray(-DIGEST_BYTES).toString('hex')}`;
+    const filepath = `objects/pack/${name}.pack`;
+    writeAtomically(path.join(this.gitdir, filepath), pack);
+    return { name, ...(await (await isomorphicGit()).indexPack({ ...this.repo, dir: this.gitdir, filepath })) };
   }
 
   /** Whether `tip` is `oid`, or descends from it. A yes costs only the distance between them. */

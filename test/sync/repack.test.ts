@@ -31,22 +31,31 @@ test.each(['true', 'false'])('every object that git has packed reads back, with 
   for (const [oid] of listed.map((line) => line.split(' '))) expect(oidOfObject(objects.read(oid))).toBe(oid);
 });
 
-test('a sync repacks a store that has grown, and goes on without git', async () => {
+test.each([
+  ['with', {}],
+  ['without', { PATH: '' }],
+])('a sync repacks a store that has grown, %s git', async (_way, environment) => {
   const world = await new World().start();
   const { store } = new Membership(world.context('server'), world.path('ws'));
-  const crowded = `${store.gitdir}/objects/17`;
-  const blobs = Array.from({ length: 6_000 }, (_, n) => ({ type: 'blob', body: Buffer.from(String(n)) }) as const);
-  const written = blobs.filter((blob) => oidOfObject(blob).startsWith('17')).map((blob) => store.objects.write(blob));
+  const blobs = Array.from({ length: 12_000 }, (_, n) => ({ type: 'blob', body: Buffer.from(String(n)) }) as const);
+  const more = blobs.splice(6_000);
+  const isInCrowd = (blob) => oidOfObject(blob).startsWith('17');
+  const written = blobs.filter(isInCrowd).map((blob) => store.objects.write(blob));
 
   const tree = await store.writeTree(written.map((oid) => ({ ...fileLeaf(oid), path: oid })));
   await store.moveRef('refs/heads/old', undefined, await store.writeCommit(tree, [], 'Old', new Date()));
 
-  world.environment = { PATH: '' };
-  expect([(await world.sync()).problems, fs.existsSync(crowded)]).toEqual([[], true]);
-  world.environment = {};
-  fs.utimesSync(`${store.gitdir}/steward-repack-failed`, 0, 0);
-  await world.sync();
-  expect([fs.existsSync(crowded), written.every((oid) => store.objects.has(oid))]).toEqual([false, true]);
+  const git = (...args) => world.git('', `--git-dir=${store.gitdir}`, ...args);
+  git('repack', '-d', '--no-write-bitmap-index');
+  written.push(...more.filter(isInCrowd).map((blob) => store.objects.write(blob)));
+  const before = git('cat-file', '--batch-all-objects', '--batch-check').split('\n');
+
+  world.environment = environment;
+  expect((await world.sync()).problems).toEqual([]);
+  expect(git('count-objects', '-v')).toMatch(/^count: 0\n[^]*^packs: 1$/m);
+  expect(git('cat-file', '--batch-all-objects', '--batch-check').split('\n')).toEqual(expect.arrayContaining(before));
+  expect(git('fsck', '--full', '--no-dangling')).toBe('');
+  expect(written.every((oid) => store.objects.has(oid))).toBe(true);
   world.write({ 'ws/MEMORY.md': `${MEMORY}- New.\n` });
   expect(await world.report()).toMatchObject([{ added: ['- New.'] }]);
 });
