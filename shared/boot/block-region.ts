@@ -1,7 +1,7 @@
 // Puts the boot block into a file and takes it out again, so that every other byte stays as it was.
 import { sure } from '../errors.ts';
 import { isBlank, joinLines, splitBom, splitLines, usualEnding, type Line, type Range } from '../text/lines.ts';
-import { fencedLines, frontMatterLength } from '../text/markdown.ts';
+import { fenceCloser, frontMatterLength } from '../text/markdown.ts';
 
 const BEGIN = '<!-- steward:begin -->';
 const END = '<!-- steward:end -->';
@@ -37,45 +37,33 @@ function lastOfRegion(texts: readonly string[], begin: number, known: readonly s
   return texts[next]?.trim() === END ? next : begin + runOf(known, (distance) => texts[begin + 1 + distance]);
 }
 
-/** Takes out up to `most` regions. Where one of its markers was deleted, a region reaches as far as the `known` lines do. */
-function takeRegions(
-  lines: readonly Line[],
-  known: readonly string[],
-  most: number,
-): { left: Line[]; regions: Line[][] } {
-  const texts = lines.map((line) => line.text);
-  const fenced = fencedLines(texts);
-  const backwards = known.toReversed();
-  const left: Line[] = [];
-  const regions: Line[][] = [];
-  for (let at = 0; at < lines.length; at++) {
-    const line = sure(lines[at]);
-    if (regions.length === most || fenced[at] || !isBlockMarker(line.text)) {
-      left.push(line);
-      continue;
-    }
-    if (line.text.trim() === BEGIN) {
-      const last = lastOfRegion(texts, at, known);
-      regions.push(lines.slice(at, last + 1));
-      at = last;
-    } else regions.push(left.splice(left.length - runOf(backwards, (distance) => left.at(-1 - distance)?.text)));
-    // The blank line below was written with the block.
-    if (isBlank(texts[at + 1] ?? '')) at++;
-  }
-  return { left, regions };
-}
-
+/** Where one of its markers was deleted, a region reaches as far as the lines of the `known` block do. */
 export function withoutBlock(source: string, known = ''): { text: string; block: string } {
   if (!source.includes('<!-- steward:')) return { text: source, block: '' };
   const [bom, body] = splitBom(source);
+  const lines = splitLines(body);
+  const texts = lines.map((line) => line.text);
+  const forwards = known ? known.split('\n') : [];
+  const backwards = forwards.toReversed();
+  const closerOf = fenceCloser(texts);
+  const left: Line[] = [];
   const inside = new Set<string>();
-  let lines = splitLines(body);
-  // A region may take a stray fence along, so each round looks at the fences afresh. Doubling keeps the rounds few.
-  for (let most = 1; ; most *= 2) {
-    const { left, regions } = takeRegions(lines, known ? known.split('\n') : [], most);
-    if (regions.length === 0) return { text: bom + joinLines(lines), block: [...inside].join('\n') };
-    for (const region of regions)
-      inside.add(region.flatMap(({ text }) => (isBlockMarker(text) ? [] : text)).join('\n'));
-    lines = left;
+  // Only a line that stays can open a fence. A stray one inside a region would pair with one of the file's own.
+  for (let at = 0, fencedTo = -1; at < lines.length; at++) {
+    const line = sure(lines[at]);
+    if (at > fencedTo) fencedTo = closerOf(at) ?? -1;
+    if (at <= fencedTo || !isBlockMarker(line.text)) {
+      left.push(line);
+      continue;
+    }
+    const opens = line.text.trim() === BEGIN;
+    const last = opens ? lastOfRegion(texts, at, forwards) : at;
+    const region = opens
+      ? lines.slice(at, last + 1)
+      : left.splice(left.length - runOf(backwards, (distance) => left.at(-1 - distance)?.text));
+    inside.add(region.flatMap(({ text }) => (isBlockMarker(text) ? [] : text)).join('\n'));
+    // The blank line below was written with the block.
+    at = isBlank(texts[last + 1] ?? '') ? last + 1 : last;
   }
+  return { text: bom + joinLines(left), block: [...inside].join('\n') };
 }

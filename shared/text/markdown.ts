@@ -16,28 +16,38 @@ export const wordsOf = (line: string): string => headingTitle(line).replace(LIST
 export const indentOf = (line: string): number => line.length - line.trimStart().length;
 
 /**
- * For each line that opens a fenced block, the line that closes it. A fence that is never closed opens nothing:
- * otherwise one stray line would make the rest of a file a single block, and every append to it a conflict.
+ * Finds the line that closes a block opened at a given line. Ask in rising order. A fence that is never closed opens
+ * nothing: otherwise one stray line would make the rest of a file a single block, and every append to it a conflict.
  */
-export function fencedBlocks(lines: readonly string[]): Map<number, number> {
+export function fenceCloser(lines: readonly string[]): (open: number) => number | undefined {
   const fences = lines.flatMap((line, at) => {
     const run = FENCE.exec(line)?.[1];
     return run ? [{ at, run, bare: line.trim() === run }] : [];
   });
-  const blocks = new Map<number, number>();
   const unclosed: string[] = [];
-  let next = 0;
-  fences.forEach((open, index) => {
-    if (index < next || unclosed.some((run) => open.run.startsWith(run))) return;
+  let index = 0;
+  return (at) => {
+    while ((fences[index]?.at ?? at) < at) index++;
+    const open = fences[index];
+    if (open?.at !== at || unclosed.some((run) => open.run.startsWith(run))) return undefined;
     for (let other = index + 1; other < fences.length; other++) {
       const close = fences[other];
-      if (!close?.bare || !close.run.startsWith(open.run)) continue;
-      blocks.set(open.at, close.at);
-      next = other + 1;
-      return;
+      if (close?.bare && close.run.startsWith(open.run)) return close.at;
     }
     unclosed.push(open.run);
-  });
+    return undefined;
+  };
+}
+
+/** For each line that opens a fenced block, the line that closes it. */
+export function fencedBlocks(lines: readonly string[]): Map<number, number> {
+  const [blocks, closerOf] = [new Map<number, number>(), fenceCloser(lines)];
+  for (let at = 0; at < lines.length; at++) {
+    const close = closerOf(at);
+    if (close === undefined) continue;
+    blocks.set(at, close);
+    at = close;
+  }
   return blocks;
 }
 

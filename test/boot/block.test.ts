@@ -100,3 +100,10 @@ test('every copy of it is taken out, however many there are', () => {
   const copies = `${wrapBlock('one')}- Mine.\n`.repeat(20_000);
   expect(withoutBlock(copies)).toEqual({ text: '- Mine.\n'.repeat(20_000), block: 'one' });
 });
+
+test('a stray fence inside a copy does not make a block of the example that the file quotes', () => {
+  const own = `- Mine.\n\`\`\`\n${wrapBlock('An example.')}\`\`\`\n`;
+  for (const copies of [1, 2, 3])
+    expect(withoutBlock(wrapBlock('one').repeat(copies - 1) + wrapBlock('```') + own).text).toBe(own);
+  expect(withoutBlock(wrapBlock('```').repeat(20_000) + own).text).toBe(own);
+});
