@@ -32,12 +32,15 @@ export function carriedOver<Each extends Step>(steps: readonly Each[], before: s
   if (before === after || steps.length === 0) return steps;
   const [stepOn, old] = [stepFinder(steps), groupBy(tasksIn(before), nameOf)];
   const advanceOf = (task: Task): number => STATES.indexOf(stateOf(stepOn(task)?.fields.state ?? '') ?? task.state);
-  const carried = new Map<Each, Each>();
+  const [carried, spent] = [[] as Each[], new Set<Each | undefined>()];
   for (const [name, now] of groupBy(tasksIn(after), nameOf)) {
     for (const [task, was] of pairsOf(old.get(name) ?? [], now, advanceOf)) {
-      const step = was && stepOn(was);
-      if (step) carried.set(step, { ...step, id: task.id, basis: basisOf(task) });
+      if (!was) continue;
+      const step = stepOn(was);
+      if (step) carried.push({ ...step, id: task.id, basis: basisOf(task) });
+      // A step that fits it only now was that of the task whose place it took.
+      spent.add(step).add(stepOn(task));
     }
   }
-  return [...steps.filter((step) => !carried.has(step)), ...carried.values()];
+  return [...steps.filter((step) => !spent.has(step)), ...carried];
 }

@@ -222,12 +222,13 @@ test('progress lapses when the steward writes a note', () => {
 
 describe('among tasks of one title', () => {
   const [ops, mail, closed] = ['- [ ] Report @ops\n', '- [ ] Report @mail\n', '- [x] Report @ops\n'];
-  const [a, b] = ['a', 'b'].map((name) => `${ops}  - deliverable: ${name}.md\n`);
+  const [a, b, c] = ['a', 'b', 'c'].map((name) => `${ops}  - deliverable: ${name}.md\n`);
 
   test.each([
     ['another agent’s goes', mail + ops, ['todo', 'doing'], ops, ['doing']],
     ['two change places', mail + ops, ['todo', 'doing'], ops + mail, ['doing', 'todo']],
     ['one with another deliverable goes', a + b, ['todo', 'claimed'], b, ['claimed']],
+    ['a claimed one goes as another comes', a + b, ['claimed', 'todo'], b + c, ['todo', 'todo']],
     ['a twin is closed', ops + ops, ['doing', 'claimed'], closed + ops, ['done', 'claimed']],
     ['a twin comes', ops, ['doing'], ops + ops, ['doing', 'todo']],
     ['one of two claimed twins goes', ops + ops, ['claimed', 'claimed'], ops, ['claimed']],
