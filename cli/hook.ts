@@ -1,5 +1,4 @@
 // `steward hook RUNTIME`. It runs before every tool call, so it loads nothing that the usual call does not need.
-import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import type { CommandName } from '../core/commands.ts';
@@ -14,7 +13,7 @@ import { PROTOCOLS, type Protocol } from '../shared/preflight/protocols.ts';
 import { tableOf, type Table } from '../shared/table.ts';
 import { splitBom } from '../shared/text/lines.ts';
 import { listed } from '../shared/text/wording.ts';
-import { blocking, STDERR, STDIN, STDOUT, write } from './stdio.ts';
+import { read, STDERR, STDIN, STDOUT, write } from './stdio.ts';
 
 export interface HookOptions {
   readonly workspace?: string | undefined;
@@ -24,10 +23,10 @@ export interface HookOptions {
 
 function readEvent(): Table {
   const [pieces, piece] = [[] as Buffer[], Buffer.allocUnsafe(65_536)];
-  for (let size = 0, read; (read = blocking(() => fs.readSync(STDIN, piece))) > 0;) {
-    if ((size += read) > LIMITS.requestBytes)
+  for (let size = 0, length; (length = read(STDIN, piece)) > 0;) {
+    if ((size += length) > LIMITS.requestBytes)
       throw new StewardError('limit', `The tool call is larger than ${inMegabytes(LIMITS.requestBytes)}.`, 'Split it.');
-    pieces.push(Buffer.from(piece.subarray(0, read)));
+    pieces.push(Buffer.from(piece.subarray(0, length)));
   }
   try {
     return tableOf(JSON.parse(splitBom(Buffer.concat(pieces).toString())[1]));

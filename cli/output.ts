@@ -17,8 +17,8 @@ export function print(text: string): void {
     if (fs.fstatSync(STDOUT).isCharacterDevice()) process.stdout.write(text);
     else write(STDOUT, text);
   } catch (error) {
-    // A reader that has seen enough, such as `head`, is no failure.
-    if (codeOf(error) !== 'EPIPE') throw error;
+    // A reader that has seen enough, such as `head`, is no failure. Windows may call that EOF.
+    if (codeOf(error) !== 'EPIPE' && codeOf(error) !== 'EOF') throw error;
   }
 }
 

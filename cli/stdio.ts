@@ -5,15 +5,24 @@ import { codeOf } from '../core/disk/errors.ts';
 export const [STDIN, STDOUT, STDERR] = [0, 1, 2] as const;
 
 /** A pipe that its other end has made non-blocking says "try again" where it would have waited. */
-export function blocking(work: () => number): number {
+function blocking(work: () => number): number {
   for (;;) {
     try {
       return work();
     } catch (error) {
-      if (codeOf(error) === 'EOF') return 0;
       if (codeOf(error) !== 'EAGAIN') throw error;
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2);
     }
+  }
+}
+
+/** Gives how many bytes it read. Windows tells of a pipe's end with an error. */
+export function read(descriptor: number, into: Buffer): number {
+  try {
+    return blocking(() => fs.readSync(descriptor, into));
+  } catch (error) {
+    if (codeOf(error) === 'EOF') return 0;
+    throw error;
   }
 }
 
