@@ -85,6 +85,50 @@ test('keys and the clipboard cross the seams of a long file, and undo spares wha
   await expect(lineWith(page, 'line 600.')).toHaveAttribute('data-number', '600');
 });
 
+test('the caret, an input method and a drag cross those seams too', async ({ page, box, bytes, open }) => {
+  const text = Array.from({ length: 600 }, (_, n) => `line ${n + 1}.${n === 51 ? '\r\n' : '\n'}`).join('');
+  const saved = async () => (await save(page), bytes('ws/SOUL.md'));
+  const selectAcross = async () => {
+    await caretAfter(page, 'line 49.');
+    await press(page, 'Shift+ArrowDown', 'Shift+ArrowDown', 'Shift+ArrowDown');
+  };
+  box.write({ 'ws/SOUL.md': text });
+  await open('ws');
+  await selectAcross();
+  const browser = await page.context().newCDPSession(page);
+  await browser.send('Input.imeSetComposition', { text: 'k', selectionStart: 1, selectionEnd: 1 });
+  await browser.send('Input.insertText', { text: 'KA' });
+  expect(await saved()).toBe(text.replace('\nline 50.\nline 51.\nline 52.', 'KA'));
+  box.edit('ws/SOUL.md', (old) => old.replace('line 55.', 'line 55!'));
+  await expect(lineWith(page, 'line 55!')).toBeVisible();
+  await press(page, 'ControlOrMeta+z', 'ControlOrMeta+z', 'ControlOrMeta+z');
+  const merged = text.replace('line 55.', 'line 55!');
+  expect(await saved()).toBe(merged);
+
+  await selectAcross();
+  const dataTransfer = await page.evaluateHandle(() => new DataTransfer());
+  for (const [event, line] of [
+    ['dragstart', 'line 50.'],
+    ['drop', 'line 54.'],
+  ]) {
+    const { x, y } = await lineWith(page, line).boundingBox();
+    await lineWith(page, line).dispatchEvent(event, { dataTransfer, clientX: x + 300, clientY: y + 13 });
+  }
+  const dragged = '\nline 50.\nline 51.\nline 52.';
+  expect(await saved()).toBe(merged.replace(dragged, '').replace('line 54.', `line 54.${dragged}`));
+  box.edit('ws/SOUL.md', (old) => old.replace('line 58.', 'line 58!'));
+  await expect(lineWith(page, 'line 58!')).toBeVisible();
+  await press(page, 'ControlOrMeta+z', 'ControlOrMeta+z');
+  const undone = merged.replace('line 58.', 'line 58!');
+  expect(await saved()).toBe(undone);
+
+  await caretAfter(page, 'line 100.');
+  await lineWith(page, 'line 550.').scrollIntoViewIfNeeded();
+  await expect(lineWith(page, 'line 550.')).toHaveAttribute('data-number', '550');
+  await press(page, 'ArrowDown', 'End', 'x', 'ControlOrMeta+End', 'ControlOrMeta+a', 'ControlOrMeta+Home', 'y');
+  expect(await saved()).toBe(`y${undone.replace('line 101.', 'line 101.x')}`);
+});
+
 test('the cut appears as one types past the limit, and goes with the draft', async ({ page, box, open }) => {
   box.write({
     'openclaw.json': '{agents: {defaults: {bootstrapMaxChars: 400}}}',

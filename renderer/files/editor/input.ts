@@ -59,7 +59,24 @@ function erase(view: EditorView, direction: -1 | 1): boolean {
 /** The clipboard cannot hold a byte that is not UTF-8, so the last text copied here is remembered as it was. */
 let lastCopied = '';
 const asOnClipboard = (text: string): string => text.replace(/\p{Surrogate}/gu, '\ufffd').replaceAll('\r\n', '\n');
-const copy = ({ content }: Slice): string => (lastCopied = content.textBetween(0, content.size, '\n', rawText));
+const plainText = (content: Fragment): string => content.textBetween(0, content.size, '\n', rawText);
+const copy = ({ content }: Slice): string => (lastCopied = plainText(content));
+
+/** Moves the selection to where it was dropped. The default would join the sheets that it spans. */
+function move(view: EditorView, event: DragEvent): true {
+  const { selection, doc } = view.state;
+  const target = view.posAtCoords({ left: event.clientX, top: event.clientY });
+  const $at = target && Selection.near(doc.resolve(target.pos)).$head;
+  const { from, to, $to } = selection;
+  if (!$at || ($at.pos >= from && $at.pos <= to)) return true;
+  const { content } = selection.content();
+  insert(view, '');
+  // The rest of the selection's last line joins its first, which may be in another sheet.
+  const removed = $at.sameParent($to) ? to - from : doc.content.size - view.state.doc.content.size;
+  const at = $at.pos < from ? $at.pos : $at.pos - removed;
+  view.focus();
+  return insert(view, plainText(content), { from: at, to: at });
+}
 
 export const PlainInput = Extension.create({
   name: 'plainInput',
@@ -86,10 +103,15 @@ export const PlainInput = Extension.create({
           const text = event.clipboardData?.getData('text/plain');
           return text ? insert(view, asOnClipboard(text) === asOnClipboard(lastCopied) ? lastCopied : text) : true;
         },
-        handleDrop: (_view, _event, _slice, moved) => !moved,
+        handleDrop: (view, event, _slice, moved) => !moved || move(view, event),
         handleTextInput: (view, from, to, text) =>
           !view.state.doc.resolve(from).sameParent(view.state.doc.resolve(to)) && insert(view, text, { from, to }),
         handleDOMEvents: {
+          compositionstart(view) {
+            const { $from, $to } = view.state.selection;
+            if (!$from.sameParent($to)) insert(view, '');
+            return false;
+          },
           cut(view, event) {
             if (view.state.selection.empty) return false;
             event.clipboardData?.setData('text/plain', copy(view.state.selection.content()));

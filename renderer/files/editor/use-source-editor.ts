@@ -6,13 +6,20 @@ import { usualEnding } from '../../../shared/text/lines.ts';
 import type { Draft } from '../draft.ts';
 import { Dressing } from './dressing.ts';
 import { PlainInput } from './input.ts';
+import { NearCaret } from './near-caret.ts';
 import { sourceLines, sourceNodes } from './schema.ts';
 
 export function useSourceEditor(draft: Draft): Editor {
   const ending = useMemo(() => usualEnding(draft.state.getState().text), [draft]);
   return useEditor(
     {
-      extensions: [...sourceNodes(ending), PlainInput, Dressing, Collaboration.configure({ fragment: draft.fragment })],
+      extensions: [
+        ...sourceNodes(ending),
+        PlainInput,
+        Dressing,
+        NearCaret,
+        Collaboration.configure({ fragment: draft.fragment }),
+      ],
       enableCoreExtensions: { clipboardTextSerializer: false, keymap: false },
       enableInputRules: false,
       enablePasteRules: false,
