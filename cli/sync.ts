@@ -2,7 +2,7 @@ import { Argument, type Command } from 'commander';
 import type { ResultOf } from '../core/commands.ts';
 import type { AlertKind } from '../shared/alerts/alert.ts';
 import { MEMORY_MODES, type MemoryMode } from '../shared/fleet/config.ts';
-import { DELIVERY_WORDS, mergedNote, type Delivery } from '../shared/sync/delivery.ts';
+import { DELIVERY_WORDS, mergedNote, type Delivery, type Merged } from '../shared/sync/delivery.ts';
 import { MEMORY_WORDS } from '../shared/sync/guard.ts';
 import { count } from '../shared/text/wording.ts';
 import { alertText } from './alerts.ts';
@@ -24,8 +24,7 @@ const TOLD_BY_PULL: readonly AlertKind[] = [
 const reasonLines = (agents: readonly (Delivery & { readonly name: string })[]): string[] =>
   agents.flatMap(({ name, reasons }) => reasons.map((reason) => `\n${name}: ${reason}`));
 
-const mergedLines = ({ merged, clashes }: Pick<ResultOf<'sync.pull'>, 'merged' | 'clashes'>): string[] =>
-  merged.length > 0 ? [mergedNote(merged, clashes), ''] : [];
+const mergedLines = (merged: Merged): string[] => (mergedNote(merged) ? [mergedNote(merged), ''] : []);
 
 function deployLines({ agents, forced, ...merged }: ResultOf<'sync.deploy'>): string[] {
   if (agents.length === 0) return ['The fleet has no agents yet. Add one with `steward add NAME`.'];

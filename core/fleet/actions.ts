@@ -16,6 +16,8 @@ export interface Action {
   readonly undone: boolean;
 }
 
+export const isRejection = ({ subject }: Pick<Action, 'subject'>): boolean => subject.startsWith('Reject');
+
 export const takenIn = (entries: number, agent: string): string =>
   `Take in ${count(entries, 'log entry', 'log entries')} of ${agent}`;
 

@@ -4,13 +4,16 @@ import path from 'node:path';
 import { messageOf, StewardError } from '../../shared/errors.ts';
 import { mergeDraft } from '../../shared/files/merge-draft.ts';
 import { editsBetween, pickFiles, type Files } from '../../shared/files/paths.ts';
-import { parseConfig } from '../../shared/fleet/config.ts';
+import { parseConfig, problemIn } from '../../shared/fleet/config.ts';
 import { CONFIG_FILE, isCurated, isEdited, isFleetFile } from '../../shared/fleet/layout.ts';
+import { eachOnce } from '../../shared/review/dispute.ts';
+import type { Merged } from '../../shared/sync/delivery.ts';
 import { mergeKeepingBoth } from '../../shared/sync/merge-files.ts';
 import { readText, replaceText } from '../disk/folder.ts';
 import type { Oid } from '../git/formats.ts';
 import { oidOf } from '../git/store.ts';
 import { isFile, textsOf, type Leaf, type Leaves } from '../git/trees.ts';
+import { disputesSince } from '../review/disputes.ts';
 import { leavesAt } from './commit.ts';
 import type { Fleet } from './fleet.ts';
 
@@ -21,6 +24,9 @@ function mergedConfig(base: string, ours: string, theirs: string): string {
       `${CONFIG_FILE} was changed on two computers in ways that do not fit together: ${cause}`,
       'Make that setting the same here, then try again. Nothing was changed.',
     );
+  const problem = problemIn(theirs);
+  // A newer format is no clash, and no edit here would mend it.
+  if (problem?.kind === 'refused') throw StewardError.from(problem);
   const merge = mergeDraft(base, ours, theirs);
   const [overlap] = merge.overlaps;
   if (overlap) throw clash(`the other has "${overlap.disk.trim()}" where this one has "${overlap.mine.trim()}".`);
@@ -54,18 +60,12 @@ async function foreignChanges(
   return changes;
 }
 
-export interface Merged {
-  /** The steward's files that changed, which nobody on this computer has seen yet. */
-  readonly merged: readonly string[];
-  /** Those in which both sides reworded a line, so that it now stands in both wordings. */
-  readonly clashes: readonly string[];
-}
-
-export const NOTHING_MERGED: Merged = { merged: [], clashes: [] };
+export const NOTHING_MERGED: Merged = { merged: [], clashes: [], disputes: [] };
 
 export const allMerged = (all: readonly Merged[]): Merged => ({
   merged: [...new Set(all.flatMap(({ merged }) => merged))],
   clashes: [...new Set(all.flatMap(({ clashes }) => clashes))],
+  disputes: eachOnce(all.flatMap(({ disputes }) => disputes)),
 });
 
 /** From commits that the fleet's key did not sign, Steward's own records are never taken. */
@@ -74,7 +74,8 @@ export async function mergeMain(fleet: Fleet, theirTip: Oid, signed: boolean): P
   const head = await fleet.commit();
   if (await store.contains(head, theirTip)) return NOTHING_MERGED;
 
-  const baseLeaves = await leavesAt(store, await store.commonAncestor(head, theirTip));
+  const fork = await store.commonAncestor(head, theirTip);
+  const baseLeaves = await leavesAt(store, fork);
   const theirLeaves = await leavesAt(store, theirTip);
   const [base, theirs, ours] = [
     await textsOf(store, baseLeaves, isFleetFile),
@@ -90,10 +91,11 @@ export async function mergeMain(fleet: Fleet, theirTip: Oid, signed: boolean): P
     // Steward's own records are JSON, which does not merge by lines. Where both sides wrote one, the remote's stands.
     else if (file !== CONFIG_FILE) merged[file] = text;
   }
+  const disputes = signed ? await disputesSince(store, fork, head, theirTip) : [];
   const changes = await foreignChanges(fleet, baseLeaves, await leavesAt(store, head), theirLeaves);
   fleet.write(merged);
   fleet.published.push(...Object.values(theirs));
   const message = signed ? 'Merge the edits from another computer' : 'Merge the edits that were pushed to the remote';
   await fleet.commit(message, { merged: theirTip, changes, evenIfEmpty: !signed });
-  return { merged: Object.keys(merged).filter(isEdited), clashes };
+  return { merged: Object.keys(merged).filter(isEdited), clashes, disputes };
 }

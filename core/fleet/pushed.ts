@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import { StewardError, type Problem } from '../../shared/errors.ts';
 import { PUBLIC_KEY_FILE } from '../../shared/fleet/layout.ts';
 import { differenceOf, type FileDifference } from '../../shared/review/difference.ts';
+import type { Merged } from '../../shared/sync/delivery.ts';
 import { named } from '../../shared/text/wording.ts';
 import type { Oid } from '../git/formats.ts';
 import { MAIN, refOf } from '../git/remote.ts';
@@ -11,7 +12,7 @@ import type { PublicKey } from '../sync/keys.ts';
 import { leavesAt } from './commit.ts';
 import type { Fleet } from './fleet.ts';
 import { keyFile, keyNamedIn, publicKeyOf, publicKeysOf } from './key.ts';
-import { allMerged, mergeMain, NOTHING_MERGED, type Merged } from './merge-main.ts';
+import { allMerged, mergeMain, NOTHING_MERGED } from './merge-main.ts';
 import { isVouchedBy } from './vouch.ts';
 
 const SEEN = 'refs/steward/seen-main';

@@ -5,7 +5,7 @@ import { deploymentSchema } from '../../shared/sync/deployment.ts';
 import { MINUTE_MS } from '../../shared/text/time.ts';
 import { count, listed } from '../../shared/text/wording.ts';
 import { orNothing } from '../disk/errors.ts';
-import { actionsFrom } from '../fleet/actions.ts';
+import { actionsFrom, isRejection } from '../fleet/actions.ts';
 import { Fleet } from '../fleet/fleet.ts';
 import { publicKeyOf } from '../fleet/key.ts';
 import { agentRecord } from '../fleet/records.ts';
@@ -90,7 +90,7 @@ async function decisions(
     if (kind !== 'decision' || shown.has(id)) continue;
     const { agents } = await source.originOf(await source.store.readCommit(id));
     if (agent !== undefined && !agents.includes(agent)) continue;
-    const title = `${listed(agents)}, ${subject.startsWith('Reject') ? 'rejected' : 'accepted'} by you`;
+    const title = `${listed(agents)}, ${isRejection({ subject }) ? 'rejected' : 'accepted'} by you`;
     deeds.push({ kind, time, agents, title: undone ? `${title} (undone)` : title, subject, detail });
   }
   return deeds;

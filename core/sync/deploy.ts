@@ -1,7 +1,7 @@
 import { profileFor } from '../../shared/boot/runtimes.ts';
 import { problemOf, StewardError } from '../../shared/errors.ts';
 import { rejectedFacts } from '../../shared/review/rejection.ts';
-import { deliveryOf, type Delivery } from '../../shared/sync/delivery.ts';
+import { deliveryOf, type Delivery, type Merged } from '../../shared/sync/delivery.ts';
 import type { Deployment } from '../../shared/sync/deployment.ts';
 import { saysAnythingNew, unsentFor } from '../../shared/sync/steward.ts';
 import type { Context } from '../context.ts';
@@ -10,7 +10,7 @@ import { UPDATE } from '../disk/format.ts';
 import { constraintFaults, faultsFor } from '../fleet/check.ts';
 import { Fleet } from '../fleet/fleet.ts';
 import { signingKeyOf } from '../fleet/key.ts';
-import { allMerged, type Merged } from '../fleet/merge-main.ts';
+import { allMerged } from '../fleet/merge-main.ts';
 import { pushedProblem, pushedTo, vouchedTip } from '../fleet/pushed.ts';
 import { agentRecord, linkOf } from '../fleet/records.ts';
 import { remoteAt } from '../git/address.ts';

@@ -1,9 +1,10 @@
 import { StewardError } from '../../shared/errors.ts';
+import type { Merged } from '../../shared/sync/delivery.ts';
 import type { Context } from '../context.ts';
 import { attempt } from '../disk/errors.ts';
 import { Fleet } from '../fleet/fleet.ts';
 import { publicKeyOf } from '../fleet/key.ts';
-import { allMerged, NOTHING_MERGED, type Merged } from '../fleet/merge-main.ts';
+import { allMerged, NOTHING_MERGED } from '../fleet/merge-main.ts';
 import { pushedProblem, pushedTo, takeMain } from '../fleet/pushed.ts';
 import { agentRecord, recordEdit, updateLocalRecord } from '../fleet/records.ts';
 import { kindOf } from '../git/address.ts';

@@ -43,7 +43,7 @@ function Outcome({ fleet, result }: { fleet: Fleet; result: Result }): ReactNode
   }
   return (
     <Dialog title={result.problems.length > 0 ? 'Deployed, with problems' : 'Deployed'} onClose={closeDialog}>
-      {result.merged.length > 0 && <Note tone="amber">{mergedNote(result.merged, result.clashes)}</Note>}
+      {mergedNote(result) && <Note tone="amber">{mergedNote(result)}</Note>}
       {result.problems.map((problem) => (
         <ProblemNote key={`${problem.agent} ${problem.message}`} problem={problem} />
       ))}

@@ -29,12 +29,13 @@ export async function pull(root: string): Promise<void> {
   const { root: opened } = useRoute.getState();
   useSync.setState({ pulling: true });
   useApp.setState({ progress: '' });
-  const { problems, merged, clashes } = await call('sync.pull', { root }).catch((error: unknown) => ({
+  const { problems, ...merged } = await call('sync.pull', { root }).catch((error: unknown) => ({
     problems: [problemOf(error)],
     merged: [],
     clashes: [],
+    disputes: [],
   }));
-  if (merged.length > 0) toast(mergedNote(merged, clashes), { failed: clashes.length > 0 });
+  if (mergedNote(merged)) toast(mergedNote(merged), { failed: merged.clashes.length + merged.disputes.length > 0 });
   await refresh();
   if (useRoute.getState().root === opened) useSync.setState({ pulling: false, problems });
   await followUp(root);

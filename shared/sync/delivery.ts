@@ -1,7 +1,8 @@
 import type { Oddity } from '../boot/boot.ts';
 import { inMegabytes, LIMITS } from '../limits.ts';
 import { confirmationOf, type Receipt } from '../receipts/receipt.ts';
-import { listed } from '../text/wording.ts';
+import type { Dispute } from '../review/dispute.ts';
+import { listed, thoseThatHold } from '../text/wording.ts';
 import { planFor } from './machine.ts';
 import type { Snapshot } from './snapshot.ts';
 
@@ -71,8 +72,26 @@ export function deliveryOf(deployment: number, snapshot: Snapshot | undefined): 
   return receipt ? { state: 'loaded', deployment, reasons, receipt } : { state: 'on-disk', deployment, reasons };
 }
 
-export const mergedNote = (paths: readonly string[], clashes: readonly string[]): string =>
-  `Edits that were pushed to the fleet from elsewhere are merged in: ${listed(paths)}.` +
-  (clashes.length > 0
-    ? ` Both sides reworded a line of ${listed(clashes)}, and it now has both wordings: take one out.`
-    : '');
+/** What came of merging the fleet with the remote's. */
+export interface Merged {
+  /** The steward's files that changed, which nobody on this computer has seen yet. */
+  readonly merged: readonly string[];
+  /** Those in which both sides reworded a line, so that it now stands in both wordings. */
+  readonly clashes: readonly string[];
+  /** Where one side accepted a change that the other rejected. The fleet has it as accepted. */
+  readonly disputes: readonly Dispute[];
+}
+
+/** Empty if there is nothing to tell. */
+export const mergedNote = ({ merged, clashes, disputes }: Merged): string =>
+  thoseThatHold([
+    [merged.length > 0, `Edits that were pushed to the fleet from elsewhere are merged in: ${listed(merged)}.`],
+    [
+      clashes.length > 0,
+      `Both sides reworded a line of ${listed(clashes)}, and it now has both wordings: take one out.`,
+    ],
+    [
+      disputes.length > 0,
+      `One of your computers accepted a change to ${listed(disputes.map(({ agent, path }) => `${agent}/${path}`))} that another rejected. It stays accepted: undo that, or edit the file, if you meant to reject it. Where the rejection has reached the agent, the inbox may show it as a change.`,
+    ],
+  ]).join(' ');
