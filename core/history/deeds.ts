@@ -34,7 +34,9 @@ const newestFirst = (a: { time: string }, b: { time: string }): number => Date.p
 
 /** Only what the steward signed, and one that was sent again over a foreign commit only once. */
 async function sentTo(fleet: Fleet, agent: string, { since, most }: Span): Promise<Sent[]> {
-  const [{ store }, { signedBefore }] = [fleet, agentRecord(fleet, agent)];
+  const { store } = fleet;
+  // A damaged record must not hide the history. Status and doctor tell of it.
+  const signedBefore = orNothing(() => agentRecord(fleet, agent))?.signedBefore;
   const sent: Sent[] = [];
   let key = publicKeyOf(fleet);
   for await (const [id, commit] of commitsFrom(store, await store.readRef(refOf(deployBranch(agent))))) {

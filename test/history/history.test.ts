@@ -154,3 +154,11 @@ test('the timeline has deployments and rejections, and what was done in Steward 
   ]);
   expect(await world.fleet('fleet.undo')).toEqual({ undone: 'Remove the remote' });
 });
+
+test('it is listed while an agent’s record is damaged', async () => {
+  const world = await new World().start();
+  const before = await world.fleet('history.list', { path: '', most: 20 });
+  world.write({ 'fleet/.steward/agents/ops/record.json': '{' });
+  await expect(world.fleet('status.read')).rejects.toThrow('record.json');
+  expect(await world.fleet('history.list', { path: '', most: 20 })).toEqual(before);
+});
