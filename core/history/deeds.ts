@@ -5,7 +5,7 @@ import { deploymentSchema } from '../../shared/sync/deployment.ts';
 import { MINUTE_MS } from '../../shared/text/time.ts';
 import { count, listed } from '../../shared/text/wording.ts';
 import { orNothing } from '../disk/errors.ts';
-import { actionsFrom } from '../fleet/actions.ts';
+import { actionsFrom, isRejection } from '../fleet/actions.ts';
 import { Fleet } from '../fleet/fleet.ts';
 import { publicKeyOf } from '../fleet/key.ts';
 import { agentRecord } from '../fleet/records.ts';
@@ -34,7 +34,9 @@ const newestFirst = (a: { time: string }, b: { time: string }): number => Date.p
 
 /** Only what the steward signed, and one that was sent again over a foreign commit only once. */
 async function sentTo(fleet: Fleet, agent: string, { since, most }: Span): Promise<Sent[]> {
-  const [{ store }, { signedBefore }] = [fleet, agentRecord(fleet, agent)];
+  const { store } = fleet;
+  // A damaged record must not hide the history. Status and doctor tell of it.
+  const signedBefore = orNothing(() => agentRecord(fleet, agent))?.signedBefore;
   const sent: Sent[] = [];
   let key = publicKeyOf(fleet);
   for await (const [id, commit] of commitsFrom(store, await store.readRef(refOf(deployBranch(agent))))) {
@@ -90,7 +92,7 @@ async function decisions(
     if (kind !== 'decision' || shown.has(id)) continue;
     const { agents } = await source.originOf(await source.store.readCommit(id));
     if (agent !== undefined && !agents.includes(agent)) continue;
-    const title = `${listed(agents)}, ${subject.startsWith('Reject') ? 'rejected' : 'accepted'} by you`;
+    const title = `${listed(agents)}, ${isRejection({ subject }) ? 'rejected' : 'accepted'} by you`;
     deeds.push({ kind, time, agents, title: undone ? `${title} (undone)` : title, subject, detail });
   }
   return deeds;
