@@ -60,7 +60,7 @@ interface Options {
   readonly with?: string;
   readonly wipes?: boolean;
   readonly machine?: string;
-  readonly most: string;
+  readonly limit: string;
 }
 
 export function addHistoryCommands(program: Command): void {
@@ -73,7 +73,7 @@ export function addHistoryCommands(program: Command): void {
       .option('--with <version>', 'compare with this, and not with the file as it is')
       .option('--wipes', 'only the versions that lost much of a file')
       .option('--machine <agent>', 'what was on that agent’s machine, approved or not')
-      .option('--most <count>', 'how many versions to list', '30'),
+      .option('--limit <count>', 'how many versions to list', '30'),
     'steward history agents/ops/MEMORY.md --lines',
     async (run, typed: string | undefined, options: Options) => {
       const place = placeOf(run, typed);
@@ -103,7 +103,7 @@ export function addHistoryCommands(program: Command): void {
         return { json: difference, lines: differenceLines(difference) };
       }
       const { wipes, machine } = options;
-      const result = await run.call('history.list', { ...place, wipes, machine, most: Number(options.most) });
+      const result = await run.call('history.list', { ...place, wipes, machine, most: Number(options.limit) });
       if (result.versions.length === 0 && !wipes && place.path && !fs.existsSync(path.join(place.root, place.path)))
         throw new StewardError(
           'missing',
@@ -111,7 +111,7 @@ export function addHistoryCommands(program: Command): void {
           'In a fleet, give a path such as agents/ops/MEMORY.md.',
         );
       const closing = result.more
-        ? ['There are older ones: raise --most.']
+        ? ['There are older ones: raise --limit.']
         : result.versions.length > 0
           ? []
           : [wipes ? 'No wipe was found.' : 'There is no version yet.'];
