@@ -16,6 +16,8 @@ export interface Route {
   readonly find?: string | undefined;
   /** In History, the version to start at. */
   readonly version?: string | undefined;
+  /** In History, the agent whose machine's snapshots are read in place of the approved files. */
+  readonly machine?: string | undefined;
   /** What History shows in place of versions, or Fleet in place of its agents; and the moment to replay. */
   readonly view?: 'wipes' | 'decisions' | 'replay' | 'agent' | 'evals' | undefined;
   readonly time?: string | undefined;
@@ -42,6 +44,7 @@ export function go(changes: Partial<Route>, how: 'pushState' | 'replaceState' = 
     line: undefined,
     find: undefined,
     version: undefined,
+    machine: undefined,
     view: undefined,
     time: undefined,
     task: undefined,

@@ -19,7 +19,7 @@ type View = 'versions' | 'lines' | 'machine';
 
 export function FileHistory({ project, path }: { project: Project; path: string }): ReactNode {
   const { root, revision } = project;
-  const [view, setView] = useState<View>('versions');
+  const [view, setView] = useState<View>(useRoute((route) => route.machine) ? 'machine' : 'versions');
   const [most, setMost] = useState(PAGE);
   const [selected, setSelected] = useState(useRoute((route) => route.version));
   const [owner, inView] = [ownerOf(project, path), useMember(project)];

@@ -5,11 +5,12 @@ import { timelineOf, type Deed, type Version } from '../../shared/history/versio
 import { count } from '../../shared/text/wording.ts';
 import { call } from '../api/client.ts';
 import { useAnswer } from '../api/hooks.ts';
-import { go } from '../app/route.ts';
+import { go, useRoute } from '../app/route.ts';
 import { ownerOf } from '../files/reach.ts';
 import type { Project } from '../project/store.ts';
 import { Button } from '../ui/Button.tsx';
 import { Empty } from '../ui/Empty.tsx';
+import { Select } from '../ui/Select.tsx';
 import { RollBackDialog } from './RollBackDialog.tsx';
 import { Tally } from './Tally.tsx';
 import { momentOf, When } from './When.tsx';
@@ -74,11 +75,12 @@ function DeedRow({ deed }: { deed: Deed }): ReactNode {
 
 function Touches({ version: { id, files }, folder }: { version: Version; folder: string }): ReactNode {
   const [showsAll, setShowsAll] = useState(false);
+  const machine = useRoute((route) => route.machine);
   return (
-    <td className="wrapped">
+    <td className="touches wrapped">
       {files.slice(0, showsAll ? undefined : MOST_FILES).map((touch) => (
         <p key={touch.path} className="cluster">
-          <button type="button" className="link" onClick={() => go({ path: touch.path, version: id })}>
+          <button type="button" className="link" onClick={() => go({ path: touch.path, version: id, machine })}>
             {touch.path.slice(folder.length).replace(/^agents\//, '')}
           </button>
           <Tally touch={touch} />
@@ -98,36 +100,27 @@ export function Timeline({ project, folder, wipes }: { project: Project; folder:
   const { root, revision } = project;
   const [most, setMost] = useState(PAGE);
   const [target, setTarget] = useState<Version>();
-  const { result, problem } = useAnswer('history.list', { root, path: folder, wipes, most }, revision);
+  const machine = useRoute((route) => route.machine);
+  const { result, problem } = useAnswer('history.list', { root, path: folder, wipes, machine, most }, revision);
   const agent = project.kind === 'fleet' && folder ? ownerOf(project, folder)?.name : undefined;
 
-  if (problem)
+  function body(): ReactNode {
+    if (problem)
+      return (
+        <Empty icon={History} title="There is no history to show">
+          <p>
+            {problem.message} {problem.next}
+          </p>
+        </Empty>
+      );
+    if (!result) return <Empty title="Reading the history…" busy />;
+    if (result.versions.length + result.deeds.length === 0)
+      return (
+        <Empty icon={History} title={wipes ? 'No wipe was found' : 'There is no version yet'}>
+          {wipes && <p>A wipe is a version that lost two fifths of a file or more. A rename is none.</p>}
+        </Empty>
+      );
     return (
-      <Empty icon={History} title="There is no history to show">
-        <p>
-          {problem.message} {problem.next}
-        </p>
-      </Empty>
-    );
-  if (!result) return <Empty title="Reading the history…" busy />;
-  if (result.versions.length + result.deeds.length === 0)
-    return (
-      <Empty icon={History} title={wipes ? 'No file was ever wiped' : 'There is no version yet'}>
-        {wipes && <p>A wipe is a version that lost two fifths of a file or more. A rename is none.</p>}
-      </Empty>
-    );
-  return (
-    <div className="pane">
-      <header className="bar">
-        <h1>
-          {wipes
-            ? 'Wipes'
-            : (agent ?? (folder === SHARED_FOLDER && project.kind === 'fleet' ? 'Shared' : folder || 'Everything'))}
-        </h1>
-        <span className="muted grow">
-          {project.kind === 'folder' && 'from this folder’s repository, which is only read'}
-        </span>
-      </header>
       <div className="page">
         <table className="table timeline" aria-label="Versions">
           <thead>
@@ -157,6 +150,35 @@ export function Timeline({ project, folder, wipes }: { project: Project; folder:
         </table>
         {result.more && <Button onClick={() => setMost(most * 4)}>Show older ones</Button>}
       </div>
+    );
+  }
+
+  return (
+    <div className="pane">
+      <header className="bar">
+        <h1>
+          {wipes
+            ? 'Wipes'
+            : (agent ?? (folder === SHARED_FOLDER && project.kind === 'fleet' ? 'Shared' : folder || 'Everything'))}
+        </h1>
+        <span className="muted grow clipped">
+          {project.kind === 'folder'
+            ? !problem && 'from this folder’s repository, which is only read'
+            : wipes && !machine && 'for those that you did not accept, choose an agent’s machine'}
+        </span>
+        {wipes && project.kind === 'fleet' && (
+          <Select
+            label="Where"
+            value={machine ?? ''}
+            options={[
+              ['', 'In the approved files'],
+              ...project.members.map(({ name }) => [name, `On the machine of ${name}`] as const),
+            ]}
+            onChange={(name) => go({ view: 'wipes', machine: name || undefined })}
+          />
+        )}
+      </header>
+      {body()}
       {agent && target && (
         <RollBackTo root={root} agent={agent} version={target} onClose={() => setTarget(undefined)} />
       )}

@@ -77,3 +77,20 @@ test('the app pulls by itself, and Fleet settles a secret, a roll-back and a ret
   await button(page, 'Retire').click();
   await expect(page.getByText('0 agents')).toBeVisible();
 });
+
+test('a wipe that was never accepted is found on its agent’s machine', async ({ page, box, open }) => {
+  const fleet = (...args) => box.json(args, { cwd: 'fleet' });
+  box.write({ 'ws/MEMORY.md': LONG });
+  await box.json(['init', 'fleet']);
+  await fleet('add', 'ops', '--from', box.path('ws'), '--runtime', 'openclaw@2026.3.22', '--link');
+  box.write({ 'ws/MEMORY.md': 'Nothing.\n' });
+  await fleet('pull');
+  await open('fleet');
+  await screen(page, 'History');
+  await button(page, 'Wipes').click();
+  await expect(page.getByText('No wipe was found')).toBeVisible();
+  await page.getByLabel('Where').selectOption('On the machine of ops');
+  await button(page, 'ops/MEMORY.md').click();
+  await expect(page.getByLabel('Show')).toHaveValue('machine');
+  await expect(page.locator('.version-detail .added')).toHaveText('Nothing.');
+});
