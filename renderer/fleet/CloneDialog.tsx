@@ -4,9 +4,8 @@ import { openProject } from '../app/route.ts';
 import { closeDialog } from '../app/store.ts';
 import { FolderField } from '../project/FolderField.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
-import { TextField } from '../ui/Field.tsx';
 import { Note } from '../ui/Note.tsx';
-import { KEY_COPY } from './KeyDialog.tsx';
+import { KeyFileField } from './KeyFileField.tsx';
 import { useNewFolder } from './NewFleetDialog.tsx';
 import { NO_REMOTE, RemoteFields, settleRemote } from './RemoteFields.tsx';
 
@@ -34,10 +33,9 @@ export function CloneDialog(): ReactNode {
         value={folder}
         onChange={setFolder}
       />
-      <TextField
+      <KeyFileField
         optional
         label="Key file"
-        placeholder={KEY_COPY}
         hint="On the other computer, save a copy under Key on the Fleet screen, and carry it here."
         value={key}
         onChange={setKey}

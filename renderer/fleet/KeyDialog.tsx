@@ -7,10 +7,8 @@ import { closeDialog, toast } from '../app/store.ts';
 import { refresh, type Fleet } from '../project/store.ts';
 import { pull } from '../sync/store.ts';
 import { Dialog } from '../ui/Dialog.tsx';
-import { TextField } from '../ui/Field.tsx';
 import { Note } from '../ui/Note.tsx';
-
-export const KEY_COPY = '~/fleet.key';
+import { KEY_COPY, KeyFileField } from './KeyFileField.tsx';
 
 interface Way {
   readonly title: string;
@@ -86,7 +84,7 @@ export function KeyDialog({ fleet: { root, hasKey } }: { fleet: Fleet }): ReactN
         </label>
       ))}
       {way.file ? (
-        <TextField label={way.file} value={file} onChange={setFile} />
+        <KeyFileField label={way.file} value={file} onChange={setFile} />
       ) : (
         <label className="choice">
           <input type="checkbox" required />I know that this cannot be undone, and that agents refuse deployments until

@@ -4,14 +4,15 @@ import { Button } from '../ui/Button.tsx';
 import { TextField, type TextFieldProps } from '../ui/Field.tsx';
 import { pickFolder } from './opening.ts';
 
-export function FolderField(props: TextFieldProps): ReactNode {
+/** With `file`, the value is the path of a file of that name in the chosen folder. */
+export function FolderField({ file, ...props }: TextFieldProps & { file?: string }): ReactNode {
+  async function browse(): Promise<void> {
+    const folder = await pickFolder(file ? `The folder for ${file}` : props.label);
+    if (folder) props.onChange(file ? `${folder.replace(/[/\\]$/, '')}/${file}` : folder);
+  }
   return (
     <TextField {...props}>
-      <Button
-        onClick={() => void pickFolder(props.label).then((folder) => folder && props.onChange(folder), toastError)}
-      >
-        Browse…
-      </Button>
+      <Button onClick={() => void browse().catch(toastError)}>Browse…</Button>
     </TextField>
   );
 }

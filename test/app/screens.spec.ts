@@ -62,7 +62,10 @@ test('a second computer opens the fleet from its remote, is brought the key, and
   await button(page.getByRole('dialog'), 'Bring the key…').click();
   await button(page, 'Bring the key').click();
   await button(page, 'Save a copy…').click();
-  await page.getByLabel('Save it as').fill('~/backup.key');
+  await page.getByLabel('Save it as').fill('/nowhere/backup.key');
+  await button(page, 'Browse…').click();
+  await button(page, 'Choose this folder').click();
+  await expect(page.getByLabel('Save it as')).toHaveValue(box.path('laptop/backup.key'));
   await button(page, 'Save the copy').click();
   await button(page, 'Deploy…').click();
   await button(page, 'Deploy').click();
