@@ -14,6 +14,9 @@ import { atWorkspace, define, resolved, type Invocation, type Outcome } from './
 import { addServiceCommands } from './service.ts';
 import { addReport } from './status.ts';
 
+const AFTER_JOINING =
+  'This was one sync. `steward agent install` keeps it syncing, and `steward agent connect` enforces the constraints.';
+
 function roundOutcome(round: ResultOf<'machine.sync'>): Outcome {
   if (round.retired)
     return {
@@ -92,16 +95,17 @@ export function addAgentSide(program: Command): void {
       .option('--home <dir>', 'the agent’s home folder, if it is not yours')
       .option('--install <dir>', 'where the runtime is installed, to read its version from, if it is not on the PATH'),
     'steward agent join steward1.eyJyZW1v… --workspace ~/.openclaw/workspace',
-    async (run, token: string, options: { workspace: string; config?: string; home?: string; install?: string }) =>
-      roundOutcome(
-        await run.call('machine.join', {
-          token,
-          workspace: path.resolve(options.workspace),
-          config: resolved(options.config),
-          home: resolved(options.home),
-          install: resolved(options.install),
-        }),
-      ),
+    async (run, token: string, options: { workspace: string; config?: string; home?: string; install?: string }) => {
+      const round = await run.call('machine.join', {
+        token,
+        workspace: path.resolve(options.workspace),
+        config: resolved(options.config),
+        home: resolved(options.home),
+        install: resolved(options.install),
+      });
+      const outcome = roundOutcome(round);
+      return round.retired ? outcome : { ...outcome, lines: [...outcome.lines, AFTER_JOINING] };
+    },
   );
 
   define(

@@ -23,12 +23,12 @@ const WORDS = {
   connect: {
     title: 'Connect',
     command: 'connect.add',
-    does: 'adds a hook to its runtime’s config, which checks each action against the constraints',
+    does: 'adds a hook to its runtime’s config, which checks each action against the constraints, and gives the agent Steward’s memory tools',
   },
   disconnect: {
     title: 'Disconnect',
     command: 'connect.remove',
-    does: 'takes the hook out of its runtime’s config, so that constraints are only told',
+    does: 'takes the hook and the memory tools out of its runtime’s config, so that constraints are only told',
   },
 } as const;
 
