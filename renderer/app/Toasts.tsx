@@ -1,5 +1,6 @@
 import { CircleAlert, X } from 'lucide-react';
 import { useEffect, type ReactNode } from 'react';
+import { FalseAlarm } from '../secrets/FalseAlarm.tsx';
 import { Button } from '../ui/Button.tsx';
 import { toastError, useApp } from './store.ts';
 
@@ -24,7 +25,9 @@ export function Toasts(): ReactNode {
       {toast && (
         <div key={toast.id} className="toast" role={toast.failed ? 'alert' : undefined}>
           {toast.failed && <CircleAlert className="red" />}
-          <span>{toast.text}</span>
+          <span>
+            {toast.text} {toast.secrets && <FalseAlarm ids={toast.secrets} />}
+          </span>
           {toast.undo && <Button onClick={undo}>Undo</Button>}
           <Button look="quiet" icon={X} aria-label="Dismiss" onClick={dismiss} />
         </div>

@@ -40,6 +40,8 @@ export interface Toast {
   readonly id: number;
   readonly text: string;
   readonly failed?: boolean;
+  /** The ids of the secrets that it was refused over. */
+  readonly secrets?: readonly string[] | undefined;
   readonly undo?: () => Promise<unknown>;
 }
 
@@ -59,10 +61,10 @@ export const openDialog = (dialog: OpenDialog): void => useApp.setState({ dialog
 export const closeDialog = (): void => useApp.setState({ dialog: undefined });
 
 let lastToast = 0;
-export const toast = (text: string, more: Pick<Toast, 'failed' | 'undo'> = {}): void =>
+export const toast = (text: string, more: Omit<Toast, 'id' | 'text'> = {}): void =>
   useApp.setState({ toast: { id: ++lastToast, text, ...more } });
 
 export function toastError(error: unknown): void {
-  const { message, next } = problemOf(error);
-  toast(`${message} ${next}`, { failed: true });
+  const { message, next, secrets } = problemOf(error);
+  toast(secrets ? message : `${message} ${next}`, { failed: true, secrets });
 }
