@@ -72,7 +72,11 @@ function subjectOf(action: Ruling['action'], changes: readonly Change[]): string
 /** What was decided on, for those who later look for a decision to take back. */
 function detailOf(changes: readonly Change[], reason: string | undefined): string[] {
   const more = changes.length > MOST_TOLD ? [`and ${number(changes.length - MOST_TOLD)} more`] : [];
-  return [...changes.slice(0, MOST_TOLD).map(summaryOf), ...more, ...(reason ? [`Reason: ${reason}`] : [])];
+  const isOneFile = changes.every(({ path }) => path === changes[0]?.path);
+  const told = changes
+    .slice(0, MOST_TOLD)
+    .map((change) => `${isOneFile ? '' : `${change.path}: `}${summaryOf(change)}`);
+  return [...told, ...more, ...(reason ? [`Reason: ${reason}`] : [])];
 }
 
 /** Decides all of `ids` in one commit, or none of them. */

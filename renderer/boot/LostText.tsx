@@ -41,7 +41,9 @@ export function LostText({
               {edited && ` Your edit waits for the agent, and ${isMended ? 'mends this' : 'leaves the file too long'}.`}
             </p>
             {!isMended && forecast.sources[file.name] && <Button onClick={() => onOpen(file.name)}>See the cut</Button>}
-            {!isMended && onFit && <Button onClick={() => onFit(file.name)}>Make it fit…</Button>}
+            {!isMended && !forecast.source.dropped?.includes(file.name) && onFit && (
+              <Button onClick={() => onFit(file.name)}>Make it fit…</Button>
+            )}
           </div>
         );
       })}

@@ -81,7 +81,7 @@ export function RuleFields({ form, draft, agents, onChange }: Props): ReactNode 
           </p>
         </div>
         {LISTS.map(([matcher, label, example, hint]) => (
-          <TextField
+          <LinesField
             key={matcher}
             optional
             label={label}

@@ -23,12 +23,15 @@ export function formOf(draft: Draft): Form {
   };
 }
 
+/** A new line parts values as a comma does. */
+const valuesIn = (text: string): string[] => lineTexts(text).flatMap(splitValues);
+
 export const draftOf = (form: Form): Draft => ({
   ...form,
-  command: splitValues(form.command),
-  mentions: splitValues(form.mentions),
-  path: splitValues(form.path),
-  tool: splitValues(form.tool),
+  command: valuesIn(form.command),
+  mentions: valuesIn(form.mentions),
+  path: valuesIn(form.path),
+  tool: valuesIn(form.tool),
   pattern: lineTexts(form.pattern).filter((line) => line.trim() !== ''),
 });
 

@@ -102,6 +102,7 @@ export function ReachPanel({ project, member, path, text, reach, onReveal }: Pro
       ),
     [forecast, boot, name],
   );
+  const isDropped = forecast.source.dropped?.includes(name) ?? false;
   const counted = [
     name === forecast.profile.blockFile && forecast.block?.text
       ? `the boot block’s ${number(forecast.block.text.length)} characters`
@@ -118,11 +119,12 @@ export function ReachPanel({ project, member, path, text, reach, onReveal }: Pro
         </Note>
       ))}
       {counted.length > 0 && <p className="muted">That counts {counted.join(' and ')}.</p>}
-      {file && (isLosing(file) || pins.some(({ status }) => status === 'cut')) && (
+      {file && !isDropped && (isLosing(file) || pins.some(({ status }) => status === 'cut')) && (
         <Button onClick={() => openDialog({ kind: 'fit', member: member.name, file: name })}>Make it fit…</Button>
       )}
       <FilePins root={project.root} agent={member.name} pins={pins} onReveal={onReveal} />
-      {file && forecast.profile.guarded.includes(name) && (
+      {isDropped && <Note tone="amber">No edit here brings it back. Its alert on Fleet says what to do.</Note>}
+      {file && !isDropped && forecast.profile.guarded.includes(name) && (
         <Note tone="amber">
           {titleOf(forecast.profile)} can drop {name} for good once anything but the agent edits it.{' '}
           {project.kind === 'fleet'

@@ -57,6 +57,8 @@ export interface Entry {
   readonly label: string;
   /** What tells it from others of its label. It is searched too. */
   readonly detail?: string | undefined;
+  /** The command line's words for it, which find it but are not shown. */
+  readonly alias?: string;
   readonly keys?: string | undefined;
   readonly run: () => unknown;
 }
@@ -101,9 +103,9 @@ function fleetActions(fleet: Fleet): Entry[] {
     opens(Plus, 'Add an agent…', { kind: 'add-agent' }),
     opens(Bell, 'Set up alerts…', { kind: 'alerts' }),
     opens(Server, 'Set the remote…', { kind: 'remote' }),
-    opens(KeyRound, 'Save, bring or replace the key…', { kind: 'key' }, 'export import'),
+    { ...opens(KeyRound, 'Save, bring or replace the key…', { kind: 'key' }), alias: 'export import' },
     opens(Settings, 'Edit the settings…', { kind: 'settings' }, CONFIG_FILE),
-    opens(Stethoscope, 'Check the set-up', { kind: 'doctor' }, 'doctor'),
+    { ...opens(Stethoscope, 'Check the set-up', { kind: 'doctor' }), alias: 'doctor' },
   ];
 }
 
@@ -121,7 +123,7 @@ function actionsIn(project: Project | undefined): Entry[] {
     ...(project ? inProject : []),
     { icon: FolderOpen, label: 'Open a folder…', run: openFolder },
     opens(Plus, 'New fleet…', { kind: 'new-fleet' }),
-    opens(CloudDownload, 'Open a fleet from its remote…', { kind: 'clone' }, 'clone'),
+    { ...opens(CloudDownload, 'Open a fleet from its remote…', { kind: 'clone' }), alias: 'clone' },
     { icon: LayoutGrid, label: 'Try the sample', run: openSample },
     { ...opens(Keyboard, 'Keyboard shortcuts', { kind: 'shortcuts' }), keys: `${MODIFIER} /` },
   ];

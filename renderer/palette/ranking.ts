@@ -12,8 +12,8 @@ const wordsIn = (text: string): string[] =>
     .filter(Boolean);
 
 /** Every word counts, in any order: "ops retire" is as good as "retire ops". Of two that match alike, the shorter leads. */
-function scoreOf({ label, detail = '' }: Entry, words: readonly string[]): number {
-  const text = wordsIn(`${label} ${detail}`).join(' ');
+function scoreOf({ label, detail = '', alias = '' }: Entry, words: readonly string[]): number {
+  const text = wordsIn(`${label} ${detail} ${alias}`).join(' ');
   const scores = words.map((word) => defaultFilter(text, word));
   return scores.some((score) => score < LEAST_SCORE)
     ? 0

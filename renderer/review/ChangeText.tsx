@@ -6,6 +6,12 @@ import { Excerpt } from '../ui/Excerpt.tsx';
 export const hasTwoSides = ({ held, heldBecause, added, removed, kind }: Change): boolean =>
   held && heldBecause !== 'block' && kind === 'edit' && added.length > 0 && removed.length > 0;
 
+/** A blank line goes with the line below it. */
+const linesWithout = (lines: readonly ContextLine[], without: ContextLine['mark']): ContextLine[] =>
+  lines.filter(
+    (line, at) => (line.mark === 'same' && line.spans.length === 0 ? lines[at + 1] : line)?.mark !== without,
+  );
+
 /** Each side scrolls by itself, and starts at what differs. */
 function showDifference(side: HTMLElement | null): void {
   const [excerpt, line] = [side?.querySelector('.excerpt'), side?.querySelector('.added, .removed')];
@@ -25,7 +31,7 @@ export function ChangeText({
   const side = (title: string, without: ContextLine['mark']): ReactNode => (
     <div key={`${title} ${lines.length}`} ref={showDifference} className="stack">
       <h2>{title}</h2>
-      <Excerpt label={title} lines={lines.filter(({ mark }) => mark !== without)} />
+      <Excerpt label={title} lines={linesWithout(lines, without)} />
     </div>
   );
   return (

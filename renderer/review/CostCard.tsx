@@ -41,7 +41,7 @@ function FileCost({
   const { name, delta, written, limit, fullness } = file;
   return (
     <>
-      <p className="muted size">
+      <p className={named ? 'muted' : 'muted size'}>
         {named && `${name}: `}
         {delta === 0 ? `Still ${number(written)} ${unit}` : `${signed(delta)} ${unit}, to ${number(written)}`}
         {limit !== null && fullness === undefined && `${delta === 0 ? ',' : ''} of ${number(limit)}`}
@@ -79,7 +79,7 @@ export function CostCard({ cost, title = 'What it costs at boot' }: { cost: Chan
           {tokens !== 0 &&
             `About ${count(Math.abs(tokens), 'token')} ${tokens > 0 ? 'more' : 'fewer'} at every start. `}
           {loaded.length > 0 || tokens !== 0
-            ? 'Nothing is pushed out.'
+            ? `${loaded.some(isLosing) ? 'No further line' : 'Nothing'} is pushed out.`
             : `Nothing. ${unloaded?.reason ?? 'This file is not loaded'}.`}
         </p>
       )}

@@ -124,7 +124,7 @@ export function InboxScreen({ fleet }: { fleet: Fleet }): ReactNode {
           </header>
           <ChangeList changes={changes} current={current}>
             <Owed members={members.filter(({ name }) => !agent || name === agent)} />
-            {logged > 0 && (
+            {logged > 0 && !agent && (
               <p className="muted logged">
                 {count(logged, 'log entry was', 'log entries were')} accepted without asking in the last week.
               </p>

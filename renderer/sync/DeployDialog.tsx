@@ -42,7 +42,11 @@ function Outcome({ fleet, result }: { fleet: Fleet; result: Result }): ReactNode
     );
   }
   return (
-    <Dialog title={result.problems.length > 0 ? 'Deployed, with problems' : 'Deployed'} onClose={closeDialog}>
+    <Dialog
+      title={result.problems.length > 0 ? 'Deployed, with problems' : 'Deployed'}
+      wide={result.agents.some(({ reasons }) => reasons.length > 0)}
+      onClose={closeDialog}
+    >
       {result.merged.length > 0 && <Note tone="amber">{mergedNote(result.merged, result.clashes)}</Note>}
       {result.problems.map((problem) => (
         <ProblemNote key={`${problem.agent} ${problem.message}`} problem={problem} />

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 
 /** The last word or two, or else the last few letters. */
 const END = /^(.+?)([-_/ ].{1,10}|.{5})$/u;
-const LONGEST_PLAIN = 16;
+const LONGEST_PLAIN = '@memory/MEMORY.md'.length;
 
 /** A name that gives up its middle when room is short, since names of one kind differ at their ends. */
 export function LongName({ name, className = '' }: { name: string; className?: string }): ReactNode {
