@@ -42,7 +42,11 @@ function Outcome({ fleet, result }: { fleet: Fleet; result: Result }): ReactNode
     );
   }
   return (
-    <Dialog title={result.problems.length > 0 ? 'Deployed, with problems' : 'Deployed'} onClose={closeDialog}>
+    <Dialog
+      title={result.problems.length > 0 ? 'Deployed, with problems' : 'Deployed'}
+      wide={result.agents.some(({ reasons }) => reasons.length > 0)}
+      onClose={closeDialog}
+    >
       {mergedNote(result) && <Note tone="amber">{mergedNote(result)}</Note>}
       {result.problems.map((problem) => (
         <ProblemNote key={`${problem.agent} ${problem.message}`} problem={problem} />
