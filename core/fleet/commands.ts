@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { z } from 'zod';
 import { BLOCK_MODES } from '../../shared/boot/block.ts';
 import { profileFor, specOf } from '../../shared/boot/runtimes.ts';
@@ -12,6 +13,7 @@ import { typedPath, type Context } from '../context.ts';
 import { attempt } from '../disk/errors.ts';
 import { checkAddress, remoteAt } from '../git/address.ts';
 import { MAIN, refOf } from '../git/remote.ts';
+import { Store } from '../git/store.ts';
 import { createSample } from '../sample/create.ts';
 import { falseAlarmHint, undeployedSecrets } from '../secrets/fleet.ts';
 import { loadAgents } from '../sync/agent.ts';
@@ -21,7 +23,7 @@ import { addAgent, checkAgentName, type NewAgent } from './add-agent.ts';
 import { checkAgent, constraintFaults, unknownAgentNotes } from './check.ts';
 import { cloneFleet } from './clone.ts';
 import { createFleet, prepareRemote } from './create.ts';
-import { Fleet } from './fleet.ts';
+import { Fleet, fleetFolder } from './fleet.ts';
 import { isFleet } from './is-fleet.ts';
 import { exportedKey, heldKeyOf } from './key.ts';
 import { changeSetting, readSettings, saveSettings } from './settings.ts';
@@ -161,8 +163,8 @@ export const fleetCommands = {
   /** The newest actions that can be, or were, taken back. */
   'fleet.actions': command(
     z.object({ root, most: z.number().int().positive(), kind: z.enum(['decision', 'edit']).optional() }),
-    async (context, input) => {
-      const { store } = Fleet.read(context, input.root);
+    async (_context, input) => {
+      const store = new Store(join(fleetFolder(input.root), '.git'));
       const actions: Action[] = [];
       for await (const action of actionsFrom(store, await store.readRef(refOf(MAIN)))) {
         if (action.kind !== (input.kind ?? action.kind)) continue;

@@ -3,7 +3,7 @@ import { useState, type ReactNode } from 'react';
 import { THRESHOLD_NAMES, THRESHOLDS } from '../../shared/alerts/thresholds.ts';
 import { call } from '../api/client.ts';
 import { closeDialog, toastError } from '../app/store.ts';
-import { afterEdit, type Fleet } from '../project/store.ts';
+import { withUndo, type Fleet } from '../project/store.ts';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { TextField } from '../ui/Field.tsx';
@@ -24,9 +24,11 @@ export function AlertsDialog({ fleet: { root, thresholds } }: { fleet: Fleet }):
     await notify(root);
   }
   async function save(): Promise<void> {
-    await call('alerts.setThresholds', { root, thresholds: typed });
-    closeDialog();
-    await afterEdit(root, 'The thresholds are set.');
+    await withUndo(root, async () => {
+      await call('alerts.setThresholds', { root, thresholds: typed });
+      closeDialog();
+      return 'The thresholds are set.';
+    });
   }
   return (
     <Dialog

@@ -2,7 +2,7 @@ import type { Action } from '../../shared/alerts/alert.ts';
 import { call } from '../api/client.ts';
 import { go, openLine } from '../app/route.ts';
 import { openDialog } from '../app/store.ts';
-import { afterEdit } from '../project/store.ts';
+import { withUndo } from '../project/store.ts';
 import { openInbox } from '../review/store.ts';
 import { pull } from '../sync/store.ts';
 
@@ -57,7 +57,9 @@ export function stepOf(root: string, member: string, action: Action): [label: st
       return [
         'It is no secret',
         () =>
-          call('secrets.clear', { root, ids: [action.secret] }).then(() => afterEdit(root, 'Marked as a false alarm.')),
+          withUndo(root, () =>
+            call('secrets.clear', { root, ids: [action.secret] }).then(() => 'Marked as a false alarm.'),
+          ),
       ];
   }
 }

@@ -10,7 +10,7 @@ import { useAction } from '../api/hooks.ts';
 import { MODIFIER, useMenuAction } from '../app/actions.ts';
 import { openLine } from '../app/route.ts';
 import { useApp } from '../app/store.ts';
-import { afterEdit, refresh, type Fleet } from '../project/store.ts';
+import { refresh, withUndo, type Fleet } from '../project/store.ts';
 import { Button } from '../ui/Button.tsx';
 import { Note, ProblemNote } from '../ui/Note.tsx';
 import { draftOf, formOf, laidOver, saysTheSame, type Form } from './form.ts';
@@ -76,17 +76,21 @@ export function RuleDetail({
 
   async function save(): Promise<void> {
     useApp.setState({ toast: undefined });
-    const { title } = await call('constraints.save', { root, draft, seen: constraint });
-    await refresh();
-    useConstraints.setState({ selected: keyOf(root, title) });
-    keep(id, undefined);
-    await afterEdit(root, 'Saved. It takes effect once you deploy.');
+    await withUndo(root, async () => {
+      const { title } = await call('constraints.save', { root, draft, seen: constraint });
+      await refresh();
+      useConstraints.setState({ selected: keyOf(root, title) });
+      keep(id, undefined);
+      return 'Saved. It takes effect once you deploy.';
+    });
   }
 
   async function remove(seen: Checked): Promise<void> {
-    await call('constraints.remove', { root, seen });
-    keep(id, undefined);
-    await afterEdit(root, `Removed “${seen.title}”.`);
+    await withUndo(root, async () => {
+      await call('constraints.remove', { root, seen });
+      keep(id, undefined);
+      return `Removed “${seen.title}”.`;
+    });
   }
 
   useMenuAction('save', () => canSave && !busy && run(save));

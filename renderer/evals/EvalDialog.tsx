@@ -4,7 +4,7 @@ import { KIND_WORDS, KINDS, NONCE, QUESTION, RANK_WORDS, RANKS, USUAL, type Kind
 import { call } from '../api/client.ts';
 import { useAction } from '../api/hooks.ts';
 import { closeDialog } from '../app/store.ts';
-import { afterEdit, type Fleet } from '../project/store.ts';
+import { withUndo, type Fleet } from '../project/store.ts';
 import { AgentChoice } from '../ui/AgentChoice.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
@@ -52,14 +52,18 @@ export function EvalDialog({
   const [runLabel, runExample, runHint] = RUN_WORDS[kind];
 
   async function save(): Promise<void> {
-    await call('evals.set', { root, eval: evalOf(form), replaces: name });
-    closeDialog();
-    await afterEdit(root, 'The eval runs from the next deployment.');
+    await withUndo(root, async () => {
+      await call('evals.set', { root, eval: evalOf(form), replaces: name });
+      closeDialog();
+      return 'The eval runs from the next deployment.';
+    });
   }
   async function remove(): Promise<void> {
-    await call('evals.remove', { root, name: name ?? '' });
-    closeDialog();
-    await afterEdit(root, 'The eval stops with the next deployment.');
+    await withUndo(root, async () => {
+      await call('evals.remove', { root, name: name ?? '' });
+      closeDialog();
+      return 'The eval stops with the next deployment.';
+    });
   }
   return (
     <Dialog

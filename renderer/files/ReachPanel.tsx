@@ -19,7 +19,7 @@ import { useBoot } from '../boot/store.ts';
 import { FilePins } from '../pins/FilePins.tsx';
 import type { Member, Project } from '../project/store.ts';
 import { PolicyField } from '../review/PolicyField.tsx';
-import { useUndecided } from '../review/store.ts';
+import { openInbox, useUndecided } from '../review/store.ts';
 import { Button } from '../ui/Button.tsx';
 import { Note } from '../ui/Note.tsx';
 import { isShared, type Reach } from './reach.ts';
@@ -91,7 +91,7 @@ export function ReachPanel({ project, member, path, text, reach, onReveal }: Pro
   const { forecast, boot, name, file, sections, pins } = reach;
   const undecided = useUndecided(project).filter(
     (change) => change.agent === member.name && change.path === name && !change.held,
-  ).length;
+  );
   const others = useMemo(
     () =>
       USUAL_SESSIONS.filter((session) => session !== boot.session && forecast.profile.sessions.includes(session)).map(
@@ -107,11 +107,19 @@ export function ReachPanel({ project, member, path, text, reach, onReveal }: Pro
     name === forecast.profile.blockFile && forecast.block?.text
       ? `the boot block’s ${number(forecast.block.text.length)} characters`
       : '',
-    undecided > 0 && file?.limit ? `${count(undecided, 'undecided change')} of the agent’s` : '',
+    undecided.length > 0 && file?.limit ? `${count(undecided.length, 'undecided change')} of the agent’s` : '',
   ].filter(Boolean);
 
   return (
     <aside className="reach" aria-label="What reaches the agent">
+      {undecided.some(({ flags }) => flags.includes('wipe')) && (
+        <Note tone="red">
+          {member.name} has wiped much of this file, and boots only what is left. The editor shows your approved text.{' '}
+          <button type="button" className="link" onClick={() => openInbox(member.name)}>
+            Review the wipe
+          </button>
+        </Note>
+      )}
       <Survival reach={reach} member={member} />
       {doubtOf(forecast.profile).map((doubt) => (
         <Note key={doubt} tone="amber">

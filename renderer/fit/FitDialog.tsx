@@ -1,3 +1,4 @@
+import type { ResultOf } from '../../core/commands.ts';
 import '../sync/sync.css';
 import './fit.css';
 import { ArrowRight } from 'lucide-react';
@@ -11,7 +12,7 @@ import { toast } from '../app/store.ts';
 import { fateOf, StatusBadge } from '../boot/status.tsx';
 import { choiceOf, useSession } from '../boot/store.ts';
 import { useUnsaved } from '../files/store.ts';
-import { afterEdit, refresh, type Member, type Project } from '../project/store.ts';
+import { refresh, withUndo, type Member, type Project } from '../project/store.ts';
 import { Difference } from '../review/Difference.tsx';
 import { Badge } from '../ui/Badge.tsx';
 import { CopyButton } from '../ui/CopyButton.tsx';
@@ -104,15 +105,16 @@ export function FitDialog({
 
   async function apply({ id }: Offer): Promise<void> {
     setAgreed(project.revision);
-    const applied = await call('fit.apply', { ...question, id }).catch((error: unknown) => {
-      setAgreed(undefined);
-      throw error;
-    });
-    const done = `Done: ${applied.title}.`;
-    if (project.kind === 'fleet') await afterEdit(root, done);
+    const make = (): Promise<ResultOf<'fit.apply'>> =>
+      call('fit.apply', { ...question, id }).catch((error: unknown) => {
+        setAgreed(undefined);
+        throw error;
+      });
+    if (project.kind === 'fleet') await withUndo(root, async () => `Done: ${(await make()).title}.`);
     else {
+      const { title, undo } = await make();
       await refresh();
-      toast(done, { undo: () => call('files.restore', { root, files: applied.undo }).then(refresh) });
+      toast(`Done: ${title}.`, { undo: () => call('files.restore', { root, files: undo }).then(refresh) });
     }
     onClose();
   }

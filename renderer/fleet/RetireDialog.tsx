@@ -1,18 +1,19 @@
 import type { ReactNode } from 'react';
 import { call } from '../api/client.ts';
 import { closeDialog } from '../app/store.ts';
-import { afterEdit, type Fleet } from '../project/store.ts';
+import { withUndo, type Fleet } from '../project/store.ts';
 import { Dialog } from '../ui/Dialog.tsx';
 
 export function RetireDialog({ fleet: { root }, agent }: { fleet: Fleet; agent: string }): ReactNode {
   async function retire(): Promise<void> {
-    const { warning } = await call('sync.retire', { root, agent });
-    closeDialog();
-    await afterEdit(
-      root,
-      `${agent} is retired. ${warning ? `${warning.message} ${warning.next}` : ''}`,
-      warning !== undefined,
-    );
+    await withUndo(root, async () => {
+      const { warning } = await call('sync.retire', { root, agent });
+      closeDialog();
+      return {
+        text: `${agent} is retired. ${warning ? `${warning.message} ${warning.next}` : ''}`,
+        failed: warning !== undefined,
+      };
+    });
   }
   return (
     <Dialog title={`Retire ${agent}`} onClose={closeDialog} submit={{ label: 'Retire', work: retire }}>

@@ -8,8 +8,8 @@ import { lineTexts } from '../../shared/text/lines.ts';
 import { withEndingsOf } from '../../shared/text/retyped.ts';
 import { call } from '../api/client.ts';
 import { useAnswer } from '../api/hooks.ts';
-import { closeDialog, toast } from '../app/store.ts';
-import { afterEdit, refresh } from '../project/store.ts';
+import { closeDialog } from '../app/store.ts';
+import { withUndo } from '../project/store.ts';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { Note, ProblemNote } from '../ui/Note.tsx';
@@ -40,15 +40,15 @@ function Settings({ root, text: seen, sound }: { root: string } & ResultOf<'flee
   useLayoutEffect(() => queueMicrotask(goToFault), []);
 
   async function save(): Promise<void> {
-    const { mended } = await call('fleet.saveSettings', {
-      root,
-      seen,
-      text: text === sound ? sound : withEndingsOf(seen, text),
+    await withUndo(root, async () => {
+      const { mended } = await call('fleet.saveSettings', {
+        root,
+        seen,
+        text: text === sound ? sound : withEndingsOf(seen, text),
+      });
+      closeDialog();
+      return mended ? 'The settings are mended.' : 'The settings are saved.';
     });
-    closeDialog();
-    await (mended
-      ? refresh().then(() => toast('The settings are mended.'))
-      : afterEdit(root, 'The settings are saved.'));
   }
 
   return (

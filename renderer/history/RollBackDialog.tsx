@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import type { FileDifference } from '../../shared/review/difference.ts';
 import type { Answer } from '../api/hooks.ts';
 import { openDialog } from '../app/store.ts';
-import { afterEdit } from '../project/store.ts';
+import { withUndo } from '../project/store.ts';
 import { Difference } from '../review/Difference.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { ProblemNote } from '../ui/Note.tsx';
@@ -30,8 +30,10 @@ export function RollBackDialog({
   children,
 }: Props): ReactNode {
   async function work(): Promise<void> {
-    await rollBack();
-    await afterEdit(root, `Rolled ${agent} back.`);
+    await withUndo(root, async () => {
+      await rollBack();
+      return `Rolled ${agent} back.`;
+    });
     onClose();
     openDialog({ kind: 'deploy' });
   }

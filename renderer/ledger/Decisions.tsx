@@ -6,7 +6,7 @@ import { call } from '../api/client.ts';
 import { useAnswer } from '../api/hooks.ts';
 import { go } from '../app/route.ts';
 import { toastError } from '../app/store.ts';
-import { afterEdit, type Fleet } from '../project/store.ts';
+import { withUndo, type Fleet } from '../project/store.ts';
 import { Button } from '../ui/Button.tsx';
 import { Empty } from '../ui/Empty.tsx';
 import { ProblemNote } from '../ui/Note.tsx';
@@ -16,8 +16,10 @@ import { DecisionCard } from './DecisionCard.tsx';
 const FIRST_SHOWN = 50;
 
 async function share(root: string, id: string): Promise<void> {
-  await call('memory.shareDecision', { root, id });
-  await afterEdit(root, 'All agents can find it after the next deployment.');
+  await withUndo(root, async () => {
+    await call('memory.shareDecision', { root, id });
+    return 'All agents can find it after the next deployment.';
+  });
 }
 
 export function Decisions({ fleet: { root, revision } }: { fleet: Fleet }): ReactNode {

@@ -4,7 +4,7 @@ import { labelOf, type Pin } from '../../shared/pins/pin.ts';
 import { call } from '../api/client.ts';
 import { toastError } from '../app/store.ts';
 import type { Status } from '../boot/status.tsx';
-import { afterEdit } from '../project/store.ts';
+import { withUndo } from '../project/store.ts';
 
 const LOOKS: Record<PinState['status'], Omit<Status, 'label'>> = {
   holds: { tone: 'green', icon: Check },
@@ -16,5 +16,7 @@ const LOOKS: Record<PinState['status'], Omit<Status, 'label'>> = {
 export const pinStatus = ({ status }: PinState): Status => ({ ...LOOKS[status], label: PIN_WORDS[status] });
 
 export function unpin(root: string, agent: string, pin: Pin): void {
-  call('pins.remove', { root, agent, pin }).then(() => afterEdit(root, `Unpinned ${labelOf(pin)}.`), toastError);
+  withUndo(root, () => call('pins.remove', { root, agent, pin }).then(() => `Unpinned ${labelOf(pin)}.`)).catch(
+    toastError,
+  );
 }

@@ -67,9 +67,18 @@ export function useMember(project: Project): Member | undefined {
   );
 }
 
-/** Shows the fleet as an edit has left it, and offers to take back that edit, whatever is saved meanwhile. */
-export async function afterEdit(root: string, done: string, failed = false): Promise<void> {
-  const [edit] = (await call('fleet.actions', { root, most: 1, kind: 'edit' })).actions;
+/**
+ * Makes an edit, shows the fleet as that has left it, and says what `work` returns. The offer to take it back is for this
+ * edit alone, whatever is saved meanwhile, and there is none if it changed nothing.
+ */
+export async function withUndo(
+  root: string,
+  work: () => Promise<string | { text: string; failed: boolean }>,
+): Promise<void> {
+  const newest = async (): Promise<string | undefined> =>
+    (await call('fleet.actions', { root, most: 1, kind: 'edit' })).actions[0]?.id;
+  const [before, said, id] = [await newest(), await work(), await newest()];
   await refresh();
-  toast(done, { failed, undo: edit && (() => call('fleet.undo', { root, id: edit.id }).then(refresh)) });
+  const { text, failed } = typeof said === 'string' ? { text: said, failed: false } : said;
+  toast(text, { failed, undo: id === before ? undefined : () => call('fleet.undo', { root, id }).then(refresh) });
 }

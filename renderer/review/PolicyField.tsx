@@ -3,7 +3,7 @@ import { plainName } from '../../shared/boot/host.ts';
 import { POLICY_WORDS, policyFor, policySchema, type Policy } from '../../shared/fleet/policies.ts';
 import { call } from '../api/client.ts';
 import { toastError } from '../app/store.ts';
-import { afterEdit, type Fleet } from '../project/store.ts';
+import { withUndo, type Fleet } from '../project/store.ts';
 import { Select } from '../ui/Select.tsx';
 
 /** `name` is the file's in the workspace. A shared file's policy is set for every agent at once. */
@@ -30,8 +30,10 @@ export function PolicyField({
 
   async function set(chosen: Policy): Promise<void> {
     const path = shared ? plainName(name) : name;
-    await call('review.setPolicy', { root: fleet.root, agents: [...policyOf.keys()], path, policy: chosen });
-    await afterEdit(fleet.root, `${path} is set to ${chosen}, from the next deployment.`);
+    await withUndo(fleet.root, async () => {
+      await call('review.setPolicy', { root: fleet.root, agents: [...policyOf.keys()], path, policy: chosen });
+      return `${path} is set to ${chosen}, from the next deployment.`;
+    });
   }
 
   return (

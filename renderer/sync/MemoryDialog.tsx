@@ -3,7 +3,7 @@ import { MEMORY_MODES } from '../../shared/fleet/config.ts';
 import { MEMORY_WORDS } from '../../shared/sync/guard.ts';
 import { call } from '../api/client.ts';
 import { closeDialog } from '../app/store.ts';
-import { afterEdit, type Fleet, type Member } from '../project/store.ts';
+import { withUndo, type Fleet, type Member } from '../project/store.ts';
 import { Dialog } from '../ui/Dialog.tsx';
 
 export function MemoryDialog({
@@ -16,9 +16,11 @@ export function MemoryDialog({
   const saved = (subject.kind === 'agent' && subject.standing.config.memory) || 'agent-edits';
   const [mode, setMode] = useState(saved);
   async function choose(): Promise<void> {
-    await call('sync.memoryMode', { root, agent: name, mode });
-    closeDialog();
-    await afterEdit(root, `${MEMORY_WORDS[mode].label}: it holds for ${name} from the next deployment.`);
+    await withUndo(root, async () => {
+      await call('sync.memoryMode', { root, agent: name, mode });
+      closeDialog();
+      return `${MEMORY_WORDS[mode].label}: it holds for ${name} from the next deployment.`;
+    });
   }
   return (
     <Dialog

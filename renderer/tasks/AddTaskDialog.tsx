@@ -1,7 +1,7 @@
 import { useState, type ReactNode } from 'react';
 import { call } from '../api/client.ts';
 import { closeDialog } from '../app/store.ts';
-import { afterEdit, type Fleet } from '../project/store.ts';
+import { withUndo, type Fleet } from '../project/store.ts';
 import { Dialog } from '../ui/Dialog.tsx';
 import { LinesField, TextField } from '../ui/Field.tsx';
 import { SelectField } from '../ui/Select.tsx';
@@ -10,15 +10,17 @@ export function AddTaskDialog({ fleet: { root, members } }: { fleet: Fleet }): R
   const [form, setForm] = useState({ title: '', owner: members[0]?.name ?? '', deliverable: '', note: '' });
   const { title, owner, deliverable, note } = form;
   async function add(): Promise<void> {
-    await call('tasks.add', {
-      root,
-      title,
-      owner,
-      deliverable: deliverable.trim() || undefined,
-      note: note.trim() || undefined,
+    await withUndo(root, async () => {
+      await call('tasks.add', {
+        root,
+        title,
+        owner,
+        deliverable: deliverable.trim() || undefined,
+        note: note.trim() || undefined,
+      });
+      closeDialog();
+      return `${owner} gets the task with the next deployment.`;
     });
-    closeDialog();
-    await afterEdit(root, `${owner} gets the task with the next deployment.`);
   }
   return (
     <Dialog title="Add a task" onClose={closeDialog} submit={{ label: 'Add', work: add }}>

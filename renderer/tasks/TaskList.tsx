@@ -8,7 +8,7 @@ import { isSameTitle, number } from '../../shared/text/wording.ts';
 import { call } from '../api/client.ts';
 import { openLine, useRoute } from '../app/route.ts';
 import { openDialog, toastError } from '../app/store.ts';
-import { afterEdit, type Fleet } from '../project/store.ts';
+import { withUndo, type Fleet } from '../project/store.ts';
 import { openInbox } from '../review/store.ts';
 import { Ago, useNow } from '../ui/Ago.tsx';
 import { Badge } from '../ui/Badge.tsx';
@@ -54,9 +54,9 @@ function TaskRow({ fleet: { root, members, thresholds }, task }: { fleet: Fleet;
   } = task;
   const isChosen = useRoute((route) => route.task === id);
   const hasStalled = isStalled(task, thresholdsOf(thresholds).stalled, useNow());
-  const act = (work: Promise<unknown>, done: string): void =>
-    void work.then(() => afterEdit(root, done)).catch(toastError);
-  const close = (): void => act(call('tasks.close', { root, task: id }), 'The task is closed.');
+  const act = (work: () => Promise<unknown>, done: string): void =>
+    void withUndo(root, () => work().then(() => done)).catch(toastError);
+  const close = (): void => act(() => call('tasks.close', { root, task: id }), 'The task is closed.');
   const reopen = (): void => openDialog({ kind: 'reopen', task: id });
   const ownerName = members.find(({ name }) => isSameTitle(name, owner ?? ''))?.name;
   const owners = members.map(({ name }) => [name, name] as const);
@@ -116,7 +116,7 @@ function TaskRow({ fleet: { root, members, thresholds }, task }: { fleet: Fleet;
             options={ownerName ? owners : [['', owner ?? 'Anyone'], ...owners]}
             onChange={(name) =>
               act(
-                call('tasks.assign', { root, task: id, owner: name }),
+                () => call('tasks.assign', { root, task: id, owner: name }),
                 `The task is ${name}’s from the next deployment.`,
               )
             }

@@ -7,7 +7,7 @@ import { call } from '../api/client.ts';
 import { openLine } from '../app/route.ts';
 import { openDialog, toastError } from '../app/store.ts';
 import { NoAgents } from '../fleet/NoAgents.tsx';
-import { afterEdit, type Fleet } from '../project/store.ts';
+import { withUndo, type Fleet } from '../project/store.ts';
 import { Button } from '../ui/Button.tsx';
 import { Empty } from '../ui/Empty.tsx';
 import { Note } from '../ui/Note.tsx';
@@ -27,9 +27,9 @@ export function TasksScreen({ fleet }: { fleet: Fleet }): ReactNode {
     .toSorted((a, b) => (a.since ?? '').localeCompare(b.since ?? ''));
   const unsent = open.filter(({ isDeployed, agents }) => !isDeployed && agents.length > 0).length;
   const clear = (): void =>
-    void call('tasks.clear', { root })
-      .then(({ cleared }) => afterEdit(root, `Cleared ${count(cleared, 'task')}. History keeps them.`))
-      .catch(toastError);
+    void withUndo(root, () =>
+      call('tasks.clear', { root }).then(({ cleared }) => `Cleared ${count(cleared, 'task')}. History keeps them.`),
+    ).catch(toastError);
 
   return (
     <div className="pane">

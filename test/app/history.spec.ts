@@ -93,4 +93,22 @@ test('a wipe that was never accepted is found on its agent’s machine', async (
   await button(page, 'ops/MEMORY.md').click();
   await expect(page.getByLabel('Show')).toHaveValue('machine');
   await expect(page.locator('.version-detail .added')).toHaveText('Nothing.');
+
+  await screen(page, 'Files');
+  await button(page.getByRole('navigation', { name: 'Files' }), /^MEMORY.md/).click();
+  await button(page, 'Review the wipe').click();
+  await expect(page.getByText('Much of this file is gone').first()).toBeVisible();
+});
+
+test('an edit that changes nothing offers no undo of the one before', async ({ page, box, open }) => {
+  await box.json(['init', 'fleet']);
+  await box.json(['threshold', 'stalled', '3h'], { cwd: 'fleet' });
+  await open('fleet');
+  await page.getByRole('button', { name: 'Commands' }).click();
+  await page.keyboard.type('Set up alerts');
+  await page.keyboard.press('Enter');
+  for (const length of ['4h', '3h']) await page.getByLabel('A task has not moved for').fill(length);
+  await button(page.getByRole('dialog', { name: 'Alerts' }), 'Save').click();
+  await expect(page.getByText('The thresholds are set.')).toBeVisible();
+  await expect(button(page, 'Undo')).toHaveCount(0);
 });

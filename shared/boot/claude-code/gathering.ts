@@ -59,7 +59,7 @@ export class Gathering {
         ? unsent(
             name,
             'not-loaded',
-            `Its paths: hold it back until the agent reads ${listed(globs, 'or')}`,
+            `Its front matter holds it back until the agent reads ${listed(globs, 'or')}`,
             source.decoded.length,
           )
         : arrived(name, source, { injected: source.body.text, reason });
