@@ -68,7 +68,8 @@ export class Ledger {
   }
 
   file(key: PublicKey, segment: string): string {
-    return path.join(this.folder, key, segment);
+    // The parts are plain already, and a sync asks for every segment.
+    return `${this.folder}/${key}/${segment}`;
   }
 
   read(key: PublicKey, segment: string): string {

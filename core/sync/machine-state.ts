@@ -91,13 +91,14 @@ export class MachineState {
     await takeOverLedger(this.ledger, this.store, remote.manifest.sets.ledger);
   }
 
-  async commit(snapshot: Snapshot, time: Date): Promise<Oid> {
+  /** `ledger` is its tree, where that was stored just now. */
+  async commit(snapshot: Snapshot, time: Date, ledger?: Oid): Promise<Oid> {
     const stored = await writeSnapshot(this.store, this.key, snapshot, {
       agent: this.agent,
       parent: this.#parent,
       last: this.#last,
       time,
-      ledger: await storeLedger(this.ledger, this.store),
+      ledger: ledger ?? (await storeLedger(this.ledger, this.store)),
     });
     await this.store.moveRef(refOf(agentBranch(this.agent)), this.#ref, stored.oid);
     this.#ref = this.#parent = stored.oid;

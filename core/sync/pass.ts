@@ -19,6 +19,7 @@ import { lastClean, toldOf } from '../../shared/sync/withhold.ts';
 import { taskFileOf } from '../../shared/tasks/task.ts';
 import type { Context } from '../context.ts';
 import type { Oid } from '../git/formats.ts';
+import { storeLedger } from '../ledger/carry.ts';
 import { maskedHolds, maskedReport, sieveOn, withheldIn } from '../secrets/machine.ts';
 import { TaskSheet } from '../tasks/progress.ts';
 import { MachineState } from './machine-state.ts';
@@ -84,8 +85,6 @@ export async function makePass(
     // A locked file's is being taken off the disk, and is told as a masked hold.
     secrets: [...withheld].flatMap(([file, found]) => (next.files[file] === clean.files[file] ? [] : found)),
   };
-  const commit = async (snapshot: Snapshot): Promise<Oid> =>
-    state.commit(await maskedReport(sieve, snapshot), context.now());
 
   const edits = pickFiles(
     editsBetween(reading.files, sheet.laidOver(withBootBlock(planFor(next), blockFile))),
@@ -96,6 +95,9 @@ export async function makePass(
     ...due.map(({ number }) => ({ kind: 'deployment', number }) as const),
     ...events,
   );
+  const ledger = await storeLedger(membership.ledger, membership.store);
+  const commit = async (snapshot: Snapshot): Promise<Oid> =>
+    state.commit(await maskedReport(sieve, snapshot), context.now(), ledger);
   const committed = await commit(told);
   // The commit has taken in the last journal. Were that kept, its staged files would pass for applied once they are cleared away.
   membership.clearJournal();
