@@ -15,6 +15,9 @@ import { DAY_MS } from '../shared/text/time.ts';
 /** The built command. */
 export const STEWARD = sure(process.argv[2]);
 
+const folders: string[] = [];
+process.on('exit', () => folders.forEach((folder) => fs.rmSync(folder, { recursive: true })));
+
 /** A fleet in a folder of its own, which is removed at the end of the run. */
 export class Rig {
   readonly folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'steward-bench-')));
@@ -24,7 +27,7 @@ export class Rig {
   #lines = 0;
 
   constructor() {
-    process.on('exit', () => fs.rmSync(this.folder, { recursive: true }));
+    folders.push(this.folder);
     fs.mkdirSync(this.env.HOME);
     this.node([STEWARD, 'init', this.fleet]);
   }
