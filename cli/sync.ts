@@ -24,7 +24,10 @@ const TOLD_BY_PULL: readonly AlertKind[] = [
 const reasonLines = (agents: readonly (Delivery & { readonly name: string })[]): string[] =>
   agents.flatMap(({ name, reasons }) => reasons.map((reason) => `\n${name}: ${reason}`));
 
-const mergedLines = (merged: Merged): string[] => (mergedNote(merged) ? [mergedNote(merged), ''] : []);
+function mergedLines(merged: Merged): string[] {
+  const note = mergedNote(merged);
+  return note ? [note, ''] : [];
+}
 
 function deployLines({ agents, forced, ...merged }: ResultOf<'sync.deploy'>): string[] {
   if (agents.length === 0) return ['The fleet has no agents yet. Add one with `steward add NAME`.'];

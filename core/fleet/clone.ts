@@ -1,5 +1,4 @@
 import fs from 'node:fs';
-import path from 'node:path';
 import { StewardError } from '../../shared/errors.ts';
 import { CONFIG_FILE } from '../../shared/fleet/layout.ts';
 import type { Context } from '../context.ts';
@@ -8,7 +7,7 @@ import { existingFolder } from '../disk/folder.ts';
 import { checkAddress, remoteAt } from '../git/address.ts';
 import type { Oid } from '../git/formats.ts';
 import { MAIN } from '../git/remote.ts';
-import { Store } from '../git/store.ts';
+import type { Store } from '../git/store.ts';
 import { textsOf } from '../git/trees.ts';
 import { commitsFrom } from '../git/walk.ts';
 import type { SigningKey } from '../sync/keys.ts';
@@ -16,6 +15,7 @@ import { finishAction, leavesAt } from './commit.ts';
 import { writeFilesOf } from './journal.ts';
 import { keyFile, keyNamedIn } from './key.ts';
 import { isPlainPath } from './merge-main.ts';
+import { fleetStore } from './store.ts';
 import { isVouchedBy } from './vouch.ts';
 
 /** Without a `key`, a commit is taken at its own word on whose signature counts. */
@@ -41,7 +41,7 @@ export async function cloneFleet(
   key: SigningKey | undefined,
 ): Promise<string> {
   const address = checkAddress(context, given, folder);
-  const [store, existed] = [new Store(path.join(folder, '.git')), fs.existsSync(folder)];
+  const [store, existed] = [fleetStore(folder), fs.existsSync(folder)];
   if (existed && fs.readdirSync(folder).some((name) => name !== '.git'))
     throw new StewardError('refused', `${folder} is not empty.`, 'Give a new or empty folder.');
   const hadStore = fs.existsSync(store.gitdir);

@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { z } from 'zod';
 import { BLOCK_MODES } from '../../shared/boot/block.ts';
 import { profileFor, specOf } from '../../shared/boot/runtimes.ts';
@@ -13,7 +12,6 @@ import { typedPath, type Context } from '../context.ts';
 import { attempt } from '../disk/errors.ts';
 import { checkAddress, remoteAt } from '../git/address.ts';
 import { MAIN, refOf } from '../git/remote.ts';
-import { Store } from '../git/store.ts';
 import { createSample } from '../sample/create.ts';
 import { falseAlarmHint, undeployedSecrets } from '../secrets/fleet.ts';
 import { loadAgents } from '../sync/agent.ts';
@@ -27,6 +25,7 @@ import { Fleet, fleetFolder } from './fleet.ts';
 import { isFleet } from './is-fleet.ts';
 import { exportedKey, heldKeyOf } from './key.ts';
 import { changeSetting, readSettings, saveSettings } from './settings.ts';
+import { fleetStore } from './store.ts';
 import { undo } from './undo.ts';
 
 const root = z.string();
@@ -164,7 +163,7 @@ export const fleetCommands = {
   'fleet.actions': command(
     z.object({ root, most: z.number().int().positive(), kind: z.enum(['decision', 'edit']).optional() }),
     async (_context, input) => {
-      const store = new Store(join(fleetFolder(input.root), '.git'));
+      const store = fleetStore(fleetFolder(input.root));
       const actions: Action[] = [];
       for await (const action of actionsFrom(store, await store.readRef(refOf(MAIN)))) {
         if (action.kind !== (input.kind ?? action.kind)) continue;

@@ -13,6 +13,7 @@ import { checkRepository } from './commit.ts';
 import { Fleet } from './fleet.ts';
 import { isFleet } from './is-fleet.ts';
 import { ensurePublicKey } from './key.ts';
+import { fleetStore } from './store.ts';
 
 /** An empty folder given as a remote becomes a bare repository, so that nobody needs git to make one. */
 export async function prepareRemote(address: string): Promise<void> {
@@ -40,7 +41,7 @@ export async function createFleet(
   const remote = options.remote === undefined ? undefined : checkAddress(context, options.remote, folder);
   fs.mkdirSync(folder, { recursive: true });
   const root = existingFolder(folder);
-  await checkRepository(new Store(path.join(root, '.git')));
+  await checkRepository(fleetStore(root));
   if (remote) await prepareRemote(remote);
 
   const settings = Object.entries({ name: options.name, remote }).filter(([, value]) => value !== undefined);

@@ -18,6 +18,7 @@ import { Store } from '../git/store.ts';
 import { checkRepository, commitFiles, finishAction, type CommitOptions } from './commit.ts';
 import { isFleet } from './is-fleet.ts';
 import { readJournal, withJournal, type Journal } from './journal.ts';
+import { fleetStore } from './store.ts';
 
 export const FLEET_SCOPE: Scope = {
   enters: (folder) => /^(?:shared|agents|\.steward)\/(?:[^./][^/]*\/)*$/.test(folder),
@@ -67,7 +68,7 @@ export class Fleet implements FleetFiles {
     readonly context: Context,
     readonly root: string,
   ) {
-    this.store = new Store(path.join(root, '.git'));
+    this.store = fleetStore(root);
     this.files = withJournal(readFleetFiles(root), readJournal(root));
     this.config = parseConfig(this.files[CONFIG_FILE] ?? '');
   }

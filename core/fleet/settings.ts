@@ -1,4 +1,3 @@
-import path from 'node:path';
 import { StewardError } from '../../shared/errors.ts';
 import { withSetting } from '../../shared/fleet/config-edit.ts';
 import { parseConfig, problemIn } from '../../shared/fleet/config.ts';
@@ -7,9 +6,9 @@ import type { Context } from '../context.ts';
 import { checkUnchanged, readText, replaceText } from '../disk/folder.ts';
 import { keepReplaced } from '../files/replaced.ts';
 import { MAIN, refOf } from '../git/remote.ts';
-import { Store } from '../git/store.ts';
 import { commitsFrom, oidAt } from '../git/walk.ts';
 import { Fleet, fleetFolder } from './fleet.ts';
+import { fleetStore } from './store.ts';
 import { undoable } from './undo.ts';
 
 /** One setting of steward.yaml, as an action that can be undone. Undefined removes it. */
@@ -18,7 +17,7 @@ export const changeSetting = (fleet: Fleet, keys: readonly string[], value: unkn
 
 /** With plain git, a broken file can have been committed too. */
 async function lastSound(root: string): Promise<string | undefined> {
-  const store = new Store(path.join(root, '.git'));
+  const store = fleetStore(root);
   const tried = new Set<string>();
   for await (const [, { tree }] of commitsFrom(store, await store.readRef(refOf(MAIN)))) {
     const blob = await oidAt(store, tree, CONFIG_FILE);

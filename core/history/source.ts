@@ -11,6 +11,7 @@ import { listed } from '../../shared/text/wording.ts';
 import type { Context } from '../context.ts';
 import { orNothing } from '../disk/errors.ts';
 import { isFleet } from '../fleet/is-fleet.ts';
+import { fleetStore } from '../fleet/store.ts';
 import type { Commit, Oid } from '../git/formats.ts';
 import { MAIN, refOf } from '../git/remote.ts';
 import { Store } from '../git/store.ts';
@@ -93,7 +94,7 @@ async function folderSource(context: Context, root: string): Promise<Source> {
 /** With `machine`, what that agent's machine reported: text that was rejected, wiped or never decided too. */
 export async function sourceAt(context: Context, root: string, machine?: string): Promise<Source> {
   if (!isFleet(root)) return folderSource(context, root);
-  const store = new Store(path.join(root, '.git'));
+  const store = fleetStore(root);
   if (machine === undefined) {
     return {
       context,

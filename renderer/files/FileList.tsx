@@ -5,7 +5,7 @@ import { isTried } from '../../shared/boot/boot.ts';
 import { rootOf } from '../../shared/boot/host.ts';
 import { SHARED_FOLDER } from '../../shared/fleet/layout.ts';
 import { groupBy } from '../../shared/group-by.ts';
-import { byName } from '../../shared/text/order.ts';
+import { naturally } from '../../shared/text/order.ts';
 import { count } from '../../shared/text/wording.ts';
 import { go } from '../app/route.ts';
 import { outlookOf, type Outlook } from '../boot/outlook.ts';
@@ -20,7 +20,6 @@ import { isShared, nameIn, ownerOf } from './reach.ts';
 const FIRST_SHOWN = 100;
 const WAITS = 'Your edit waits for the agent';
 
-const byPath = (a: string, b: string): number => byName({ name: a }, { name: b });
 const isFoundation = (path: string): boolean => path === SHARED_FOLDER + FOUNDATION;
 
 interface Props {
@@ -45,7 +44,7 @@ export function inLoadOrder(
   const rankOf = (path: string): number => ranks.get(path) ?? loadable.length;
   return paths
     .filter((path) => ownerOf(project, path) === member)
-    .toSorted((a, b) => rankOf(a) - rankOf(b) || byPath(a, b));
+    .toSorted((a, b) => rankOf(a) - rankOf(b) || naturally(a, b));
 }
 
 interface RowsProps {
@@ -78,7 +77,7 @@ function Folder({ name, paths, current, row }: RowsProps & { name: string }): Re
       {isOpen && (
         <div className="nested">
           {/* Logs are named by date, and the newest matter most. */}
-          <Rows paths={paths.toSorted((a, b) => byPath(b, a))} current={current} row={row} />
+          <Rows paths={paths.toSorted((a, b) => naturally(b, a))} current={current} row={row} />
         </div>
       )}
     </>
@@ -156,7 +155,7 @@ export function FileList({ project, member, paths, unsaved, current, onNew }: Pr
         : name.slice(0, name.indexOf('/') + 1);
     };
     return [...groupBy(some, folderOf)]
-      .toSorted(([a], [b]) => byPath(a, b))
+      .toSorted(([a], [b]) => naturally(a, b))
       .map(([folder, inside]) => {
         return folder === '' ? (
           <Rows key={`${member?.name} ${folder}`} paths={inside} current={current} row={row(0, true)} />
@@ -173,7 +172,7 @@ export function FileList({ project, member, paths, unsaved, current, onNew }: Pr
   }
 
   const others = project.members.filter((other) => other !== member);
-  const loose = paths.filter((path) => !isShared(project, path) && !ownerOf(project, path)).toSorted(byPath);
+  const loose = paths.filter((path) => !isShared(project, path) && !ownerOf(project, path)).toSorted(naturally);
   return (
     <nav className="file-list" aria-label="Files">
       {project.kind === 'fleet' && (
@@ -181,7 +180,7 @@ export function FileList({ project, member, paths, unsaved, current, onNew }: Pr
           {rows(
             paths
               .filter((path) => isShared(project, path))
-              .toSorted((a, b) => Number(isFoundation(b)) - Number(isFoundation(a)) || byPath(a, b)),
+              .toSorted((a, b) => Number(isFoundation(b)) - Number(isFoundation(a)) || naturally(a, b)),
           )}
         </Group>
       )}

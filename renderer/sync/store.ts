@@ -35,7 +35,8 @@ export async function pull(root: string): Promise<void> {
     clashes: [],
     disputes: [],
   }));
-  if (mergedNote(merged)) toast(mergedNote(merged), { failed: merged.clashes.length + merged.disputes.length > 0 });
+  const note = mergedNote(merged);
+  if (note) toast(note, { failed: merged.clashes.length + merged.disputes.length > 0 });
   await refresh();
   if (useRoute.getState().root === opened) useSync.setState({ pulling: false, problems });
   await followUp(root);
