@@ -13,7 +13,7 @@ import { TraceSection } from '../trace/TraceSection.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import type { Draft } from './draft.ts';
-import { sourceLines } from './editor/schema.ts';
+import { placedLines } from './editor/schema.ts';
 
 /** The selected words, or else those of the caret's line; and the section that they stand in. */
 function chosenIn({ state: { doc, selection } }: Editor): {
@@ -21,7 +21,7 @@ function chosenIn({ state: { doc, selection } }: Editor): {
   isHeading: boolean;
   section: string | undefined;
 } {
-  const lines = sourceLines(doc);
+  const lines = placedLines(doc);
   const fenced = fencedLines(lines.map(({ text }) => text));
   const at = Math.max(
     0,

@@ -91,6 +91,7 @@ test('an eval is written in the app, and its failure arrives by itself, with one
       constructor(_, { body }) {
         super();
         shown.push(body);
+        window.latest = this;
       }
     };
   });
@@ -118,7 +119,8 @@ test('an eval is written in the app, and its failure arrives by itself, with one
   for (let times = 0; times < 2; times++) await button(page, /Checked/).click();
   await expect.poll(() => page.evaluate(() => window.shown.slice(1))).toEqual(['research: Health eval fails']);
 
-  await screen(page, 'Fleet');
+  await page.evaluate(() => window.latest.dispatchEvent(new Event('click')));
+  await expect(page.getByRole('region', { name: 'Needs you' })).toBeVisible();
   await button(page, 'Alerts…').click();
   await page.getByLabel('cost in 24 hours').fill('3');
   await button(page, 'Save').click();

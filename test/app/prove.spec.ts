@@ -1,5 +1,7 @@
+import path from 'node:path';
 import { button, caretAfter, expect, lineWith, screen, test } from '../support/app.ts';
 import { checkDialog } from '../support/axe.ts';
+import { NODE, writeGuardRecord } from '../support/guard-record.ts';
 import { SECRETS } from '../support/secrets.ts';
 import { BEFORE_THE_MERGE, LONG_MEMORY, PAYROLL } from '../support/texts.ts';
 
@@ -49,6 +51,48 @@ test('trace a cut line, pin it, see Deploy refuse, apply a fix, and deploy', asy
   await button(dialog, 'Close').click();
   await screen(page, 'Boot');
   await expect(button(page, 'ops, Main session: Loads')).toBeVisible();
+});
+
+test('a chosen fix is withdrawn when the file changes under it, and the next one keeps that change', async ({
+  page,
+  box,
+  open,
+}) => {
+  box.write({ 'ws/AGENTS.md': '# Agents\n', 'ws/MEMORY.md': LONG_MEMORY });
+  await open('ws');
+  const dialog = page.getByRole('dialog');
+  const firstFix = dialog.getByRole('navigation', { name: 'Fixes' }).getByRole('button').first();
+  await button(page, 'Make it fit…').click();
+  await firstFix.click();
+  box.edit('ws/MEMORY.md', (text) => `${text}- The agent wrote this meanwhile.\n`);
+  await expect(dialog).toContainText('The file has changed');
+  await expect(button(dialog, 'Apply')).toHaveCount(0);
+
+  await firstFix.click();
+  await button(dialog, 'Apply').click();
+  await expect(page.getByRole('region', { name: 'Survival' })).toContainText('100% reaches the agent');
+  expect(box.read('ws/MEMORY.md') + box.read('ws/memory/memory-details.md')).toContain(
+    'The agent wrote this meanwhile',
+  );
+});
+
+test('a file that the guard has dropped offers no edit as its cure', async ({ page, box, open }) => {
+  test.skip(!NODE, 'Reading OpenClaw’s record takes Node 24.');
+  box.write({ 'home/openclaw.json': '{}', 'home/state/other': '' });
+  const fleet = await linkedFleet(box, { 'AGENTS.md': '# Agents\n', 'MEMORY.md': LONG_MEMORY }, 'openclaw@2026.9.6');
+  const record = box.path('home/state/openclaw.sqlite');
+  writeGuardRecord(record, box.path('home/workspace'), 'MEMORY.md', LONG_MEMORY, 'untrusted');
+  box.searchPath.unshift(path.dirname(NODE));
+  await open(fleet);
+  await screen(page, 'Fleet');
+  await expect(page.getByRole('region', { name: 'Needs you' })).toContainText(
+    /has dropped MEMORY\.md.*write it afresh/,
+  );
+  await screen(page, 'Files');
+  await button(page, /^MEMORY\.md/).click();
+  const reach = page.getByRole('complementary', { name: 'What reaches the agent' });
+  await expect(reach).toContainText(/^0% reaches the agent.*No edit here brings it back/);
+  await expect(button(page, 'Make it fit…')).toHaveCount(0);
 });
 
 test('an upgrade that merges TOOLS.md into AGENTS.md names the lost sections, ahead and once it has happened', async ({

@@ -35,6 +35,7 @@ export function readTree(root) {
 /** A folder of its own for one test, holding pretend computers that share nothing with this one. */
 export class Sandbox {
   root = fs.realpathSync(fs.mkdtempSync(path.join(SCRATCH, 'steward-test-')));
+  searchPath = [process.env.PATH];
 
   path(...parts) {
     return path.join(this.root, ...parts);
@@ -55,7 +56,7 @@ export class Sandbox {
   env(computer) {
     fs.mkdirSync(this.path(computer), { recursive: true });
     return {
-      PATH: process.env.PATH,
+      PATH: this.searchPath.join(path.delimiter),
       HOME: this.path(computer),
       STEWARD_HOME: this.path(computer, 'state'),
       GIT_CONFIG_NOSYSTEM: '1',

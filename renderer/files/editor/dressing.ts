@@ -10,7 +10,7 @@ import { fencedLines } from '../../../shared/text/markdown.ts';
 import { count, number } from '../../../shared/text/wording.ts';
 import { commentedLines, inlineStyles, lineClass } from '../../ui/markdown-styles.ts';
 import type { Match } from './find.ts';
-import { linesBefore, sourceLines, textOf, type SourceLine } from './schema.ts';
+import { linesBefore, placedLines, textOf, type PlacedLine } from './schema.ts';
 
 export interface Marks {
   readonly fates: readonly LineFate[];
@@ -47,7 +47,7 @@ function noticeElement(text: string): HTMLElement {
   return notice;
 }
 
-function decorationsOf({ text, at }: SourceLine, index: number, marks: Omit<Dressed, 'decorations'>): Decoration[] {
+function decorationsOf({ text, at }: PlacedLine, index: number, marks: Omit<Dressed, 'decorations'>): Decoration[] {
   const [isFenced = false, { fate = 'kept', lost = [] } = {}] = [marks.fenced[index], marks.fates[index]];
   const className =
     `${lineClass(text, isFenced)} ${fate === 'kept' ? '' : `fate-${fate}`} ${marks.pinned.includes(index) ? 'pinned' : ''}`.trim();
@@ -70,7 +70,7 @@ function decorationsOf({ text, at }: SourceLine, index: number, marks: Omit<Dres
 }
 
 function dress(doc: DocNode, given: Marks): Dressed {
-  const lines = sourceLines(doc);
+  const lines = placedLines(doc);
   const texts = lines.map((line) => line.text);
   const marks = { ...given, fenced: fencedLines(texts), commented: commentedLines(texts) };
   const [first, last] = marks.reach;

@@ -40,14 +40,14 @@ export const sourceNodes = (ending: string): Node[] => [Sheets, Sheet, Line.conf
 
 export const rawText = (node: DocNode): string => String.fromCharCode(Number(node.attrs.code));
 
-export interface SourceLine {
+export interface PlacedLine {
   readonly text: string;
   /** The position before its node. A column of the text is one position, raw characters included. */
   readonly at: number;
 }
 
 const texts = new WeakMap<DocNode, string>();
-const documents = new WeakMap<DocNode, SourceLine[]>();
+const documents = new WeakMap<DocNode, PlacedLine[]>();
 
 export function textOf(line: DocNode): string {
   const text = texts.get(line) ?? line.textBetween(0, line.content.size, '', rawText);
@@ -55,7 +55,7 @@ export function textOf(line: DocNode): string {
   return text;
 }
 
-export function sourceLines(doc: DocNode): readonly SourceLine[] {
+export function placedLines(doc: DocNode): readonly PlacedLine[] {
   const lines = documents.get(doc) ?? [];
   if (lines.length > 0) return lines;
   doc.forEach((sheet, start) => sheet.forEach((line, at) => lines.push({ text: textOf(line), at: start + 1 + at })));

@@ -7,7 +7,7 @@ import type { Draft } from '../draft.ts';
 import { Dressing } from './dressing.ts';
 import { PlainInput } from './input.ts';
 import { NearCaret } from './near-caret.ts';
-import { sourceLines, sourceNodes } from './schema.ts';
+import { placedLines, sourceNodes } from './schema.ts';
 
 export function useSourceEditor(draft: Draft): Editor {
   const ending = useMemo(() => usualEnding(draft.state.getState().text), [draft]);
@@ -44,7 +44,7 @@ export function useSourceEditor(draft: Draft): Editor {
 
 /** Selects columns of a line, counted from 0, and brings it to the upper part of the screen. */
 export function reveal({ view }: Editor, line: number, from = 0, to = from): void {
-  const target = sourceLines(view.state.doc)[line];
+  const target = placedLines(view.state.doc)[line];
   if (!target) return;
   const column = (at: number): number => target.at + 1 + Math.min(at, target.text.length);
   view.dispatch(view.state.tr.setSelection(TextSelection.create(view.state.doc, column(from), column(to))));
