@@ -11,11 +11,13 @@ import { rangesOver } from './ranges.ts';
 export interface LineFate {
   readonly fate: 'kept' | 'part' | 'cut' | 'rewritten' | 'removed';
   readonly lost: readonly Range[];
+  /** How many are lost, its ending included, so that the lines add up to what the file loses. */
+  readonly characters: number;
 }
 
-const KEPT: LineFate = { fate: 'kept', lost: [] };
-const REMOVED: LineFate = { fate: 'removed', lost: [] };
-const CUT: LineFate = { fate: 'cut', lost: [] };
+const KEPT: LineFate = { fate: 'kept', lost: [], characters: 0 };
+const REMOVED: LineFate = { fate: 'removed', lost: [], characters: 0 };
+const cutOf = (characters: number): LineFate => ({ fate: 'cut', lost: [], characters });
 
 const covers = (sorted: readonly Range[], range: Range): boolean =>
   rangesOver(sorted, range).some(({ from, to }) => from <= range.from && range.to <= to);
@@ -29,14 +31,18 @@ function fatesOnDisk(source: string, file: BootFile): LineFate[] {
   return splitLines(body).map(({ text, ending }) => {
     const [from, to] = [offset, offset + text.length];
     offset = to + ending.length;
-    if (isBlank(text)) return covers(holes, { from, to: to + 1 }) ? CUT : KEPT;
-    const lost = rangesOver(holes, { from, to }).map((hole) => ({
+    const missing = rangesOver(holes, { from, to: offset }).map((hole) => ({
       from: Math.max(hole.from, from) - from,
-      to: Math.min(hole.to, to) - from,
+      to: Math.min(hole.to, offset) - from,
     }));
+    const characters = lengthOf(missing);
+    if (isBlank(text)) return covers(holes, { from, to: to + 1 }) ? cutOf(characters) : KEPT;
+    const lost = missing.flatMap((range) =>
+      range.from < text.length ? { from: range.from, to: Math.min(range.to, text.length) } : [],
+    );
     if (lost.length === 0) return covers(removed, { from, to }) ? REMOVED : KEPT;
-    if (rangesOver(digested, { from, to }).length > 0) return { fate: 'rewritten', lost: [] };
-    return lengthOf(lost) >= text.trimEnd().length ? CUT : { fate: 'part', lost };
+    if (rangesOver(digested, { from, to }).length > 0) return { fate: 'rewritten', lost: [], characters: 0 };
+    return lengthOf(lost) >= text.trimEnd().length ? cutOf(characters) : { fate: 'part', lost, characters };
   });
 }
 
@@ -64,19 +70,20 @@ export function lineFates(text: string, onDisk: string, file: BootFile): LineFat
     own.flatMap((line, index) => (to[index] === -1 ? [] : [[line.at, sure(fates[sure(all[sure(to[index])]).at])]])),
   );
   // A blank line, or one that the agent took out, is shaded only within a cut.
-  const result: LineFate[] = lineTexts(text).map(() => KEPT);
+  const lines = splitLines(text);
+  const result: LineFate[] = lines.map(() => KEPT);
   let above = -1;
   for (const [at, fate] of known) {
     const within = [result[above] ?? KEPT, fate].every((each) => each.fate !== 'kept' && each.fate !== 'removed');
-    if (within) result.fill(CUT, above + 1, at);
+    for (let between = above + 1; within && between < at; between++) {
+      const { text: line, ending } = sure(lines[between]);
+      result[between] = cutOf(line.length + ending.length);
+    }
     result[at] = fate;
     above = at;
   }
   return result;
 }
-
-const lostFrom = (line: string, { fate, lost }: LineFate): number =>
-  fate === 'cut' ? line.length + 1 : lengthOf(lost);
 
 export const UNTITLED = 'Before the first heading';
 
@@ -108,7 +115,7 @@ export function cutsOf(text: string, fates: readonly LineFate[]): Cut[] {
     cuts.push({
       firstLine: open?.firstLine ?? at + 1,
       lastLine: at + 1,
-      characters: (open?.characters ?? 0) + lostFrom(line, fate),
+      characters: (open?.characters ?? 0) + fate.characters,
       digested: Boolean(open?.digested) || fate.fate === 'rewritten',
     });
   });
@@ -125,14 +132,14 @@ export function lostSections(text: string, fates: readonly LineFate[]): LostSect
       .slice(start, starts[index + 1])
       .map((line, offset) => ({ line, at: start + offset, fate: fates[start + offset] ?? KEPT }));
     const written = section.filter(({ line }) => !isBlank(line));
-    const lost = written.filter(({ line, fate }) => lostFrom(line, fate) > 0);
+    const lost = written.filter(({ fate }) => fate.characters > 0);
     const heading = sure(lines[start]);
     if (lost.length === 0) return [];
     return {
       title: headingLevel(heading) ? headingTitle(heading) : UNTITLED,
       firstLine: sure(lost[0]).at + 1,
       lastLine: sure(lost.at(-1)).at + 1,
-      characters: section.reduce((sum, { line, fate }) => sum + lostFrom(line, fate), 0),
+      characters: section.reduce((sum, { fate }) => sum + fate.characters, 0),
       whole: written.every(({ fate }) => fate.fate === 'cut'),
     };
   });

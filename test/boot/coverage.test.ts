@@ -3,11 +3,12 @@ import { withBlock } from '../../shared/boot/block-region.ts';
 import { fileIn } from '../../shared/boot/boot.ts';
 import { cutsOf, lineFates, lostSections } from '../../shared/boot/coverage.ts';
 import { profileFor } from '../../shared/boot/runtimes.ts';
+import { lengthOf } from '../../shared/text/lines.ts';
 
-const booted = (runtime, name, text, fileLimit) =>
+const booted = (runtime, name, text, fileLimit, dropped = []) =>
   fileIn(
     profileFor(runtime).boot(
-      { files: { [name]: text }, oddities: {}, at: '/w', settings: { fileLimit }, today: '2026-01-01' },
+      { files: { [name]: text }, oddities: {}, at: '/w', settings: { fileLimit }, today: '2026-01-01', dropped },
       'main',
     ),
     name,
@@ -49,4 +50,17 @@ test('lost sections are named, whole or in part, and add up to the cut', () => {
   expect(cutsOf(text, fates)).toMatchObject([
     { characters: sections.reduce((sum, section) => sum + section.characters, 0) },
   ]);
+});
+
+test.each([
+  ['cut', '\n', '\n'],
+  ['cut', '\r\n', '\r\n'],
+  ['dropped', '\n', ''],
+  ['dropped', '\n', '  \n\n'],
+  ['dropped', '\r\n', '\r\n'],
+])('a %s file with %j endings and %j last loses what is written and not kept', (status, ending, last) => {
+  const text = numbered(60).join(ending).replaceAll(`${ending}##`, `${ending}${ending}##`) + last;
+  const file = booted('openclaw@2026.9.6', 'MEMORY.md', text, 1_000, status === 'dropped' ? ['MEMORY.md'] : []);
+  expect(file.status).toBe(status);
+  expect(cutsOf(text, lineFates(text, text, file))).toMatchObject([{ characters: file.written - lengthOf(file.kept) }]);
 });
