@@ -8,6 +8,7 @@ import type { FleetFiles } from '../fleet/render.ts';
 import { groupBy } from '../group-by.ts';
 import { memoised } from '../memoised.ts';
 import { unsentFor, type Standing } from '../sync/steward.ts';
+import { naturally } from '../text/order.ts';
 import { parseDoc } from '../text/units.ts';
 import { blocksOf } from './blocks.ts';
 import type { Appraised } from './change.ts';
@@ -74,6 +75,12 @@ function rankOf(change: Appraised): number {
   return Math.min(flag ? FLAGS.indexOf(flag) : Infinity, unflagged);
 }
 
+/** What is held comes first, in the order in which it was held. Then files by name, with those in folders last. */
+function byFile({ change: a }: Item, { change: b }: Item): number {
+  if (a.held || b.held) return Number(b.held) - Number(a.held);
+  return Number(a.path.includes('/')) - Number(b.path.includes('/')) || naturally(a.path, b.path);
+}
+
 export function appraise(items: readonly Item[], { standings, fleet, rejections, today }: Grounds): Appraised[] {
   const rejected = rejectedAmong(rejections);
   const subjects = standings.map((standing) => agentSubject(standing, fleet, today));
@@ -89,7 +96,7 @@ export function appraise(items: readonly Item[], { standings, fleet, rejections,
     if (!own || !subject) return [];
     const sizeOf = sizerOf(subject);
     const kin = memoised((of: Standing) => kinOf(of, fleet));
-    return own.map((item): Appraised => {
+    return own.toSorted(byFile).map((item): Appraised => {
       const { change } = item;
       const isLog = policyFor(change.path, standing.config.policies, change.shared) === 'log';
       const evidence = [

@@ -191,3 +191,10 @@ test('each night’s promoted entries are one block, with their subheadings, and
   ]);
   expect(new Set(changes.map(({ block }) => block?.id)).size).toBe(3);
 });
+
+test('changes of one rank come by file, with numbers in names read as numbers', () => {
+  const paths = ['memory/note-1.md', 'memory/note-2.md', 'memory/note-10.md'];
+  const { wrote } = fleetOf({ 'agents/ops/MEMORY.md': BASE });
+  const changes = wrote(Object.fromEntries(paths.map((path) => [path, `- The note in ${path}.\n`])));
+  expect(changes.map(({ path }) => path)).toEqual(paths);
+});
