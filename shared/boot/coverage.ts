@@ -17,10 +17,17 @@ export interface LineFate {
 
 const KEPT: LineFate = { fate: 'kept', lost: [], characters: 0 };
 const REMOVED: LineFate = { fate: 'removed', lost: [], characters: 0 };
-const cutOf = (characters: number): LineFate => ({ fate: 'cut', lost: [], characters });
+const cutLine = (characters: number): LineFate => ({ fate: 'cut', lost: [], characters });
 
 const covers = (sorted: readonly Range[], range: Range): boolean =>
   rangesOver(sorted, range).some(({ from, to }) => from <= range.from && range.to <= to);
+
+/** The parts of a line that the ranges take, counted from its start. */
+const columnsIn = (sorted: readonly Range[], line: Range): Range[] =>
+  rangesOver(sorted, line).map(({ from, to }) => ({
+    from: Math.max(from, line.from) - line.from,
+    to: Math.min(to, line.to) - line.from,
+  }));
 
 function fatesOnDisk(source: string, file: BootFile): LineFate[] {
   const [bom, body] = splitBom(asDecoded(source));
@@ -31,18 +38,12 @@ function fatesOnDisk(source: string, file: BootFile): LineFate[] {
   return splitLines(body).map(({ text, ending }) => {
     const [from, to] = [offset, offset + text.length];
     offset = to + ending.length;
-    const missing = rangesOver(holes, { from, to: offset }).map((hole) => ({
-      from: Math.max(hole.from, from) - from,
-      to: Math.min(hole.to, offset) - from,
-    }));
-    const characters = lengthOf(missing);
-    if (isBlank(text)) return covers(holes, { from, to: to + 1 }) ? cutOf(characters) : KEPT;
-    const lost = missing.flatMap((range) =>
-      range.from < text.length ? { from: range.from, to: Math.min(range.to, text.length) } : [],
-    );
+    const characters = lengthOf(columnsIn(holes, { from, to: offset }));
+    if (isBlank(text)) return covers(holes, { from, to: to + 1 }) ? cutLine(characters) : KEPT;
+    const lost = columnsIn(holes, { from, to });
     if (lost.length === 0) return covers(removed, { from, to }) ? REMOVED : KEPT;
     if (rangesOver(digested, { from, to }).length > 0) return { fate: 'rewritten', lost: [], characters: 0 };
-    return lengthOf(lost) >= text.trimEnd().length ? cutOf(characters) : { fate: 'part', lost, characters };
+    return lengthOf(lost) >= text.trimEnd().length ? cutLine(characters) : { fate: 'part', lost, characters };
   });
 }
 
@@ -77,7 +78,7 @@ export function lineFates(text: string, onDisk: string, file: BootFile): LineFat
     const within = [result[above] ?? KEPT, fate].every((each) => each.fate !== 'kept' && each.fate !== 'removed');
     for (let between = above + 1; within && between < at; between++) {
       const { text: line, ending } = sure(lines[between]);
-      result[between] = cutOf(line.length + ending.length);
+      result[between] = cutLine(line.length + ending.length);
     }
     result[at] = fate;
     above = at;
