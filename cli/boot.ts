@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { Preview } from '../core/boot/commands.ts';
 import { SESSION_NAMES, survivalOf, type BootFile } from '../shared/boot/boot.ts';
-import { plainName } from '../shared/boot/host.ts';
+import { isInFolder } from '../shared/boot/host.ts';
 import { pickFiles } from '../shared/files/paths.ts';
 import { about, amount, count, number, percent } from '../shared/text/wording.ts';
 import { print, table } from './output.ts';
@@ -51,7 +51,7 @@ function describe(boot: Preview): string[] {
   const { spent, total } = boot.budget;
   const isNested = (file: BootFile): boolean =>
     file.status === 'not-loaded' &&
-    plainName(file.name).includes('/') &&
+    isInFolder(file.name) &&
     (boot.files.length > 25 || file.name.startsWith('memory/'));
   const nested = boot.files.filter(isNested);
   const rows = boot.files

@@ -3,7 +3,7 @@ import { isTried, type BootFile } from '../../shared/boot/boot.ts';
 import type { Cost } from '../../shared/boot/cost.ts';
 import { sectionsLostIn } from '../../shared/boot/coverage.ts';
 import { carriedIn } from '../../shared/boot/forecast.ts';
-import { plainName } from '../../shared/boot/host.ts';
+import { isInFolder } from '../../shared/boot/host.ts';
 import { isBroken, type PinState } from '../../shared/pins/check.ts';
 import { byName } from '../../shared/text/order.ts';
 import { about, count, number } from '../../shared/text/wording.ts';
@@ -44,7 +44,7 @@ export function BudgetTable({ outlook, cost, pins, undecided, onOpen }: Props): 
   const turns = inTurn(boot.files.filter(hasTurn), boot.budget.total !== null);
   const isNested = (file: BootFile): boolean =>
     file.status === 'not-loaded' &&
-    plainName(file.name).includes('/') &&
+    isInFolder(file.name) &&
     !carriedIn(forecast, file.name) &&
     !forecast.readOnly.includes(file.name);
   const others = boot.files.filter((file) => !hasTurn(file)).toSorted(byName);

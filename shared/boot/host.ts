@@ -13,6 +13,8 @@ export const rootOf = (name: string): Root | undefined => ROOTS.find((root) => n
 /** A file's name as the fleet may also have it: a coding agent gets the fleet's plain files under `@home`. */
 export const plainName = (name: string): string => name.replace(/^@home\//, '');
 
+export const isInFolder = (name: string): boolean => plainName(name).includes('/');
+
 export interface Stat {
   readonly kind: 'file' | 'folder' | 'other';
   /** The path with every symbolic link resolved. */

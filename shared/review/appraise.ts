@@ -1,6 +1,7 @@
 // The inbox as the steward reads it: each change with its flags, its size and its block, riskiest first.
 import { isTried, sizeIn } from '../boot/boot.ts';
 import { bootOf, carriedIn, forecastOf } from '../boot/forecast.ts';
+import { isInFolder } from '../boot/host.ts';
 import { agentSubject, type AgentSubject } from '../boot/subject.ts';
 import { Kin } from '../flags/kin.ts';
 import { policyFor } from '../fleet/policies.ts';
@@ -78,7 +79,7 @@ function rankOf(change: Appraised): number {
 /** What is held comes first, in the order in which it was held. Then files by name, with those in folders last. */
 function byFile({ change: a }: Item, { change: b }: Item): number {
   if (a.held || b.held) return Number(b.held) - Number(a.held);
-  return Number(a.path.includes('/')) - Number(b.path.includes('/')) || naturally(a.path, b.path);
+  return Number(isInFolder(a.path)) - Number(isInFolder(b.path)) || naturally(a.path, b.path);
 }
 
 export function appraise(items: readonly Item[], { standings, fleet, rejections, today }: Grounds): Appraised[] {

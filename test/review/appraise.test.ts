@@ -12,8 +12,8 @@ import { Model, UNGUARDED } from '../support/model.ts';
 const TODAY = '2026-09-24';
 const BASE = '# Memory\n\n## Facts\n\n- Backups run at 02:00.\n- Never send bank details by email.\n';
 
-function fleetOf(files, pins = []) {
-  const model = new Model(files, { ops: UNGUARDED, mail: UNGUARDED });
+function fleetOf(files, pins = [], runtime = UNGUARDED) {
+  const model = new Model(files, { ops: runtime, mail: UNGUARDED });
   for (const agent of Object.values(model.agents)) agent.config.pins = [];
   model.agents.ops.config.pins = pins.map((pin) => ({ sessions: ['main'], ...pin }));
   const standings = () => ['ops', 'mail'].map((name) => model.standing(name));
@@ -192,9 +192,11 @@ test('each night’s promoted entries are one block, with their subheadings, and
   expect(new Set(changes.map(({ block }) => block?.id)).size).toBe(3);
 });
 
-test('changes of one rank come by file, with numbers in names read as numbers', () => {
-  const paths = ['memory/note-1.md', 'memory/note-2.md', 'memory/note-10.md'];
-  const { wrote } = fleetOf({ 'agents/ops/MEMORY.md': BASE });
+test.each([
+  [UNGUARDED, ['memory/note-1.md', 'memory/note-2.md', 'memory/note-10.md']],
+  ['claude-code', ['@home/CLAUDE.md', '@home/agents/helper.md']],
+])('on %s changes of one rank come by file, as %j', (runtime, paths) => {
+  const { wrote } = fleetOf({ 'agents/ops/MEMORY.md': BASE }, [], runtime);
   const changes = wrote(Object.fromEntries(paths.map((path) => [path, `- The note in ${path}.\n`])));
   expect(changes.map(({ path }) => path)).toEqual(paths);
 });
