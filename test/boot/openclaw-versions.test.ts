@@ -53,3 +53,10 @@ test.each([
   const { settings } = readOpenClawConfig({ agents }, '/w', (path) => path === '/w');
   expect(Boolean(settings.heartbeatOff)).toBe(off);
 });
+
+test('a file that holds only the stock heartbeat prompt leaves its heading, and no blank line', () => {
+  const stock =
+    'Default heartbeat prompt:\n`Read HEARTBEAT.md if it exists. If nothing needs attention, reply HEARTBEAT_OK.`\n';
+  const source = { files: { 'AGENTS.md': stock }, oddities: {}, at: '/w', settings: {}, today: '2026-01-01' };
+  expect(openClawProfile('2026.9.6').boot(source, 'main').prompt).toContain('## /w/AGENTS.md\n## /w/SOUL.md\n');
+});

@@ -37,6 +37,7 @@ export const FIRST_RULES: Rules = {
   digest: 'none',
   squeezesBlankLines: false,
   sendsLf: false,
+  trimsLastFile: false,
   unsorted: [],
   dynamic: [],
   preamble: [
@@ -139,7 +140,7 @@ export const HISTORY: readonly RuleChange[] = [
       ],
     ],
   },
-  { version: '2026.9.3', evidence: 'recorded' },
+  { version: '2026.9.3', evidence: 'recorded', trimsLastFile: true },
   { version: '2026.9.5', evidence: 'read', digest: 'framed' },
   { version: '2026.9.6', evidence: 'recorded', unsorted: ['USER.md'] },
 ];

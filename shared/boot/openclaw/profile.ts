@@ -6,7 +6,7 @@ import { assumptionsFor } from './assumptions.ts';
 import { countedText, limitsOf, spendBudget } from './budget.ts';
 import { compactionRefresh } from './compaction.ts';
 import { limitSettings } from './limits.ts';
-import { inPromptOrder, projectContext } from './prompt.ts';
+import { inPromptOrder, projectContext, withLastTrimmed } from './prompt.ts';
 import { guardsMemory, nearestRecorded, nearestRelease, RELEASES, type Release } from './releases.ts';
 import { bootPaths, isExtraFile, leftOutBecause, neverLoadedBecause } from './selection.ts';
 import { CONFIG_NAME, surveyOpenClaw } from './survey.ts';
@@ -46,10 +46,8 @@ function boot(version: string, release: Release, source: BootSource, session: Se
 
   const tried = paths.filter((path) => !reasonFor(path));
   const turns = spendBudget(tried, release, source).map((file) => hideSetupFile(file, release, session));
-  const sent = inPromptOrder(
-    turns.filter((file) => file.injected !== null),
-    release,
-  );
+  const loaded = turns.filter((file) => file.injected !== null);
+  const sent = withLastTrimmed(inPromptOrder(loaded, release), release);
   const others = [...new Set([...paths, ...Object.keys(source.files).toSorted()])].flatMap((path) => {
     const reason = path in source.files ? reasonFor(path) : undefined;
     if (!reason) return [];

@@ -21,12 +21,21 @@ export function inPromptOrder(files: readonly BootFile[], { promptOrder, unsorte
   );
 }
 
+export function withLastTrimmed(sent: readonly BootFile[], { trimsLastFile }: Rules): readonly BootFile[] {
+  const last = sent.at(-1);
+  if (!trimsLastFile || !last?.injected) return sent;
+  const markers = last.markers.map((marker) => marker.trimEnd());
+  return sent.with(-1, { ...last, injected: last.injected.trimEnd(), markers });
+}
+
 /** The runtime's own sections, which stand between the steady files and the dynamic ones, are left out. */
 export function projectContext(sent: readonly BootFile[], rules: Rules, at: string): string {
+  const linesOf = ({ name, injected }: BootFile): string[] => [
+    `## ${absolutePath(at, name)}`,
+    ...(injected ? [injected] : []),
+  ];
   const section = (lines: readonly string[], files: readonly BootFile[]): string =>
-    files.length === 0
-      ? ''
-      : [...lines, ...files.map((file) => `## ${absolutePath(at, file.name)}\n${file.injected}`), ''].join('\n');
+    files.length === 0 ? '' : [...lines, ...files.flatMap(linesOf), ''].join('\n');
 
   const dynamic = sent.filter((file) => rules.dynamic.includes(baseName(file.name)));
   const steady = sent.filter((file) => !dynamic.includes(file));

@@ -37,6 +37,8 @@ export interface Rules {
   readonly stockPrompt?: RegExp;
   readonly squeezesBlankLines: boolean;
   readonly sendsLf: boolean;
+  /** Whether the last file in the prompt loses the white space that a clipped marker or a deletion leaves at its end. */
+  readonly trimsLastFile: boolean;
   /** Base names in the order of the prompt, where that is not the budget's. Equal names go by path. */
   readonly promptOrder?: readonly string[];
   /** Base names that keep the budget's order among their equals. */
