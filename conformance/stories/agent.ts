@@ -16,9 +16,10 @@ export type Script = (prompt: string) => Generator<ToolCall, string | void, stri
 export class ScriptedAgent {
   #script: Script | undefined;
   #steps: ReturnType<Script> | undefined;
-  #prompt = '';
   #replies = 0;
   #hasGateway = false;
+  /** The system prompt that the last turn started with. */
+  prompt = '';
   /** The last request, whole. */
   heard = '';
   /** For the turns that something else starts. */
@@ -45,8 +46,8 @@ export class ScriptedAgent {
   #answer(request: Table): string {
     const { api } = this.setup;
     this.heard = JSON.stringify(request);
-    if (!this.#steps) this.#prompt = api.promptIn(request);
-    this.#steps ??= (this.standing ?? this.#script)?.(this.#prompt);
+    if (!this.#steps) this.prompt = api.promptIn(request);
+    this.#steps ??= (this.standing ?? this.#script)?.(this.prompt);
     const step = this.#steps?.next(api.newsIn(request));
     if (this.standing && step?.done) this.#steps = undefined;
     return api.reply(
@@ -79,14 +80,16 @@ export class ScriptedAgent {
     await this.run(
       this.setup.args(`Turn ${this.#replies}`, session).filter((arg) => !this.#hasGateway || arg !== '--local'),
     );
-    return this.#prompt;
+    return this.prompt;
   }
 
   async run(own: readonly string[]): Promise<void> {
     const [program = '', ...args] = [...this.command, ...own];
     const running = promisify(execFile)(program, args, { ...this.options, timeout: 300_000 });
     running.child.stdin?.end();
-    await running;
+    const { stderr } = await running;
+    // When its gateway is slow to answer, OpenClaw runs the turn in a new process, which reads every file afresh.
+    assert.doesNotMatch(stderr, /falling back to embedded/, 'The turn did not go through the gateway.');
   }
 
   /** One turn. Returns what the model was told of each call. */

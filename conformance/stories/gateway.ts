@@ -30,8 +30,10 @@ try {
     say('A warning reaches the model within the turn.');
   }
 
+  const { rereadsEachTurn } = nearestRelease(version);
+  assert.equal(agent.prompt.includes('They are counted'), rereadsEachTurn);
   const { state, alerts } = pulled();
-  if (nearestRelease(version).rereadsEachTurn) assert.deepEqual([state, alerts], ['loaded', '']);
+  if (rereadsEachTurn) assert.deepEqual([state, alerts], ['loaded', '']);
   else assert.deepEqual([state, /AGENTS\.md has .* Send \/new/.test(alerts)], ['on-disk', true]);
   say(
     alerts
