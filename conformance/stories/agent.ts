@@ -89,7 +89,11 @@ export class ScriptedAgent {
     running.child.stdin?.end();
     const { stderr } = await running;
     // When its gateway is slow to answer, OpenClaw runs the turn in a new process, which reads every file afresh.
-    assert.doesNotMatch(stderr, /falling back to embedded/, 'The turn did not go through the gateway.');
+    assert.doesNotMatch(
+      stderr,
+      /falling back to embedded|EMBEDDED FALLBACK/,
+      'The turn did not go through the gateway.',
+    );
   }
 
   /** One turn. Returns what the model was told of each call. */
