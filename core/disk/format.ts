@@ -1,7 +1,7 @@
 import { StewardError } from '../../shared/errors.ts';
 
-/** The format of every record that Steward stores. */
-export const FORMAT = 1;
+/** The format of every record that Steward writes. It reads the earlier ones too. */
+export const FORMAT = 2;
 
 export const UPDATE = 'Update Steward on this machine.';
 

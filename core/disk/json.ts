@@ -6,7 +6,7 @@ import { writeAtomically } from './atomic.ts';
 import { isAbsence, orNothing } from './errors.ts';
 import { checkFormat, FORMAT } from './format.ts';
 
-export const format = z.literal(FORMAT);
+export const format = z.number().int().min(1).max(FORMAT);
 
 export const toJson = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
 

@@ -91,7 +91,7 @@ export class Desk {
 
   get gate(): Gate {
     const gate = this.read('gate.json');
-    if (gate.format === FORMAT && Array.isArray(gate.rules)) return gate as unknown as Gate;
+    if (Number(gate.format) <= FORMAT && Array.isArray(gate.rules)) return gate as unknown as Gate;
     throw new StewardError(
       'invalid',
       `The rules in ${this.file('gate.json')} are missing or damaged.`,

@@ -5,7 +5,6 @@ import { pathsUnder, type Edits } from '../../shared/files/paths.ts';
 import { RECORDS_FOLDER, rejectionsFolder } from '../../shared/fleet/layout.ts';
 import type { Item } from '../../shared/review/inbox.ts';
 import { rejectedEntries, rejectionSchema, type Rejection } from '../../shared/review/rejection.ts';
-import { FORMAT } from '../disk/format.ts';
 import { parseRecord, toJson } from '../disk/json.ts';
 import type { Fleet } from '../fleet/fleet.ts';
 
@@ -23,7 +22,7 @@ export function rejectionEdit(fleet: Fleet, agent: string, items: readonly Item[
     rejectedEntries([...new Map(items.map((item) => [item.change.id, item])).values()]),
     fleet.context.now().toISOString(),
   ];
-  const rejection: Rejection = { format: FORMAT, agent, time, reason, entries };
+  const rejection: Rejection = { format: 1, agent, time, reason, entries };
   const name = `${time.slice(0, 10)}-${randomBytes(4).toString('hex')}`;
   return entries.length > 0 ? { [`${rejectionsFolder(agent)}${name}.json`]: toJson(rejection) } : {};
 }
