@@ -11,22 +11,19 @@ import { command } from '../command.ts';
 import { typedPath, type Context } from '../context.ts';
 import { attempt } from '../disk/errors.ts';
 import { checkAddress, remoteAt } from '../git/address.ts';
-import { MAIN, refOf } from '../git/remote.ts';
 import { createSample } from '../sample/create.ts';
 import { falseAlarmHint, undeployedSecrets } from '../secrets/fleet.ts';
 import { loadAgents } from '../sync/agent.ts';
 import { pull } from '../sync/pull.ts';
-import { actionsFrom, type Action } from './actions.ts';
 import { addAgent, checkAgentName, type NewAgent } from './add-agent.ts';
 import { checkAgent, constraintFaults, unknownAgentNotes } from './check.ts';
 import { cloneFleet } from './clone.ts';
 import { createFleet, prepareRemote } from './create.ts';
-import { Fleet, fleetFolder } from './fleet.ts';
+import { Fleet } from './fleet.ts';
 import { isFleet } from './is-fleet.ts';
 import { exportedKey, heldKeyOf } from './key.ts';
 import { changeSetting, readSettings, saveSettings } from './settings.ts';
-import { fleetStore } from './store.ts';
-import { undo } from './undo.ts';
+import { undoCommands } from './undo-commands.ts';
 
 const root = z.string();
 const newAgent = {
@@ -51,6 +48,8 @@ async function addAndSync(
 }
 
 export const fleetCommands = {
+  ...undoCommands,
+
   'fleet.create': command(
     z.object({ folder: z.string(), remote: z.string().optional() }),
     async (context, { folder, remote }) => ({
@@ -158,33 +157,6 @@ export const fleetCommands = {
       versionChanges: checks.flatMap(({ versionChanges }) => versionChanges),
     };
   }),
-
-  /** The newest actions that can be, or were, taken back. */
-  'fleet.actions': command(
-    z.object({ root, most: z.number().int().positive(), kind: z.enum(['decision', 'edit']).optional() }),
-    async (_context, input) => {
-      const store = fleetStore(fleetFolder(input.root));
-      const actions: Action[] = [];
-      for await (const action of actionsFrom(store, await store.readRef(refOf(MAIN)))) {
-        if (action.kind !== (input.kind ?? action.kind)) continue;
-        if (actions.length === input.most) return { actions, more: true };
-        actions.push(action);
-      }
-      return { actions, more: false };
-    },
-  ),
-
-  'fleet.undo': command(
-    z.object({
-      root,
-      id: z
-        .string()
-        .regex(/^[\da-f]{7,40}$/, 'That is no action’s id: `steward undo --list` shows them')
-        .optional(),
-      kind: z.enum(['decision', 'edit']).optional(),
-    }),
-    async (context, input) => ({ undone: await Fleet.edit(context, input.root, (fleet) => undo(fleet, input)) }),
-  ),
 
   'fleet.setBlockMode': command(
     z.object({ root, path: z.string(), mode: z.enum(BLOCK_MODES) }),

@@ -1,30 +1,23 @@
 import { profileFor } from '../../shared/boot/runtimes.ts';
 import { problemOf, StewardError } from '../../shared/errors.ts';
-import { rejectedFacts } from '../../shared/review/rejection.ts';
 import { deliveryOf, type Delivery, type Merged } from '../../shared/sync/delivery.ts';
-import type { Deployment } from '../../shared/sync/deployment.ts';
 import { saysAnythingNew, unsentFor } from '../../shared/sync/steward.ts';
 import type { Context } from '../context.ts';
 import { attempt } from '../disk/errors.ts';
-import { UPDATE } from '../disk/format.ts';
 import { constraintFaults, faultsFor } from '../fleet/check.ts';
 import { Fleet } from '../fleet/fleet.ts';
 import { signingKeyOf } from '../fleet/key.ts';
 import { allMerged } from '../fleet/merge-main.ts';
 import { pushedProblem, pushedTo, vouchedTip } from '../fleet/pushed.ts';
-import { agentRecord, linkOf } from '../fleet/records.ts';
+import { linkOf } from '../fleet/records.ts';
 import { remoteAt } from '../git/address.ts';
-import type { Oid } from '../git/formats.ts';
 import { MAIN, refOf } from '../git/remote.ts';
-import { decisionFile, decisionsOf } from '../review/decisions.ts';
-import { rejectionsIn } from '../review/rejections.ts';
 import { checkNoSecret, secretRefusal, undeployedSecrets } from '../secrets/fleet.ts';
 import { loadAgent, loadAgents, type Agent } from './agent.ts';
 import { deployBranch } from './branches.ts';
-import { writeDeployment } from './deployments.ts';
-import { unseal } from './envelope.ts';
+import { clearDecisions, writeChain } from './chain.ts';
 import { fetchAgents, type AgentProblem } from './fetch.ts';
-import type { PublicKey, SigningKey } from './keys.ts';
+import type { SigningKey } from './keys.ts';
 import { takeIn } from './pull.ts';
 import { agentRemote, fleetRemote } from './routes.ts';
 
@@ -63,61 +56,6 @@ function checkSamePlace({ standing: { name, config }, last }: Agent): void {
     `Nothing was sent. ${name} was deployed to ${before.title}, and ${now.title} keeps its files elsewhere.`,
     `Set its runtime back to ${before.runtime} in steward.yaml, and add a new agent for ${now.title}.`,
   );
-}
-
-/** By agent, the key of its machine, where one is trusted. */
-const machinesOf = (fleet: Fleet, agents: readonly string[]): Record<string, PublicKey> =>
-  Object.fromEntries(
-    agents.flatMap((agent) => {
-      const { machine } = agentRecord(fleet, agent);
-      return machine === undefined ? [] : [[agent, machine]];
-    }),
-  );
-
-/** Builds on the remote's tip. If that is not the steward's own last commit, all that is unacknowledged goes on top again. */
-export async function writeChain(
-  fleet: Fleet,
-  key: SigningKey,
-  agent: Agent,
-  remoteTip: Oid | undefined,
-  message: string,
-  instead?: Deployment,
-): Promise<Oid | undefined> {
-  const { store, context } = fleet;
-  const { standing, sent, last, deployTip, record, imported } = agent;
-  const { name } = standing;
-  let tip = remoteTip && !(await store.contains(deployTip, remoteTip)) ? remoteTip : deployTip;
-  const atTip = tip ? await unseal(store, tip, { kind: 'deployment', agent: name, key: key.publicKey }) : undefined;
-  const doubt = atTip && 'fault' in atTip ? atTip : undefined;
-  if (doubt?.isNewer)
-    throw new StewardError('refused', `The last deployment to ${name} cannot be built on: ${doubt.fault}.`, UPDATE);
-  const isForeign = tip !== deployTip || doubt !== undefined;
-
-  const { deployment } = unsentFor(standing, fleet);
-  const decisions = decisionsOf(fleet, name).map(([decision]) => decision);
-  const next = {
-    ...(instead ?? deployment),
-    imported,
-    // What is sent in place of the fleet carries out no new decision.
-    decisions: instead?.decisions ?? decisions,
-    machine: record.machine,
-    peerKeys: deployment.peers && machinesOf(fleet, deployment.peers),
-    rejected: rejectedFacts(rejectionsIn(fleet, name)),
-  };
-  const like =
-    last?.trees ?? (record.imported && (await store.has(record.imported)) ? { imported: record.imported } : {});
-  for (const each of [...(isForeign ? sent : []), ...(saysAnythingNew(next, last) ? [next] : [])]) {
-    tip = await writeDeployment(store, key, each, { agent: name, parent: tip, time: context.now(), message, like });
-  }
-  return tip;
-}
-
-/** Decisions that a deployment has carried out, or that came to nothing, leave the fleet. Its history keeps them. */
-async function clearDecisions(fleet: Fleet, agents: readonly string[]): Promise<void> {
-  const done = agents.flatMap((agent) =>
-    decisionsOf(fleet, agent).map(([name]) => [decisionFile(agent, name), null] as const),
-  );
-  if (done.length > 0) await fleet.change(Object.fromEntries(done), 'Clear the decisions that were deployed');
 }
 
 /** What the tries so far have done: the agents sent to, the files merged in, and the faults overridden. */

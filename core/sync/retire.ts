@@ -10,7 +10,7 @@ import { remoteAt } from '../git/address.ts';
 import { MAIN, refOf } from '../git/remote.ts';
 import { loadAgent } from './agent.ts';
 import { deployBranch } from './branches.ts';
-import { writeChain } from './deploy.ts';
+import { writeChain } from './chain.ts';
 import { fetchAgents } from './fetch.ts';
 import { takeIn } from './pull.ts';
 import { agentRemote, fleetRemote } from './routes.ts';
