@@ -42,7 +42,13 @@ type CommandOf<Name extends CommandName> = Extract<Commands[keyof Commands], Rec
 export type InputOf<Name extends CommandName> = z.input<CommandOf<Name>['input']>;
 export type ResultOf<Name extends CommandName> = Awaited<ReturnType<CommandOf<Name>['run']>>;
 
-export type Reply<Result = unknown> = { readonly result: Result } | { readonly error: Problem };
+export interface Success<Result = unknown> {
+  readonly result: Result;
+  /** The id that `fleet.undo` takes, if the command made an action that can be undone. */
+  readonly action?: string;
+}
+
+export type Reply<Result = unknown> = Success<Result> | { readonly error: Problem };
 
 export const LOADERS = new Map<string, () => Promise<Readonly<Record<string, Command>>>>(Object.entries(FEATURES));
 
@@ -63,7 +69,9 @@ export async function dispatch(context: Context, name: string, input: unknown): 
         z.prettifyError(parsed.error).replace(/^✖ |\s+→.*$/gs, ''),
         'Correct that, and try again.',
       );
-    return { result: await command.run(context, parsed.data) };
+    let action: string | undefined;
+    const result = await command.run({ ...context, onAction: (id) => void (action = id) }, parsed.data);
+    return { result, ...(action !== undefined && { action }) };
   } catch (error) {
     return { error: explain(error) };
   }

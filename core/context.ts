@@ -23,6 +23,8 @@ export interface Machine {
 export interface Context extends Machine {
   now(): Date;
   progress(message: string): void;
+  /** Called with the id of each commit that `undo` can take back, once it is made. */
+  onAction?(id: string): void;
 }
 
 export const todayOf = (context: Context): string => localDay(context.now());

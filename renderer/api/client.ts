@@ -1,5 +1,5 @@
 // The page's only way out: fetch, to the shell that served it.
-import type { CommandName, InputOf, Reply, ResultOf } from '../../core/commands.ts';
+import type { CommandName, InputOf, Reply, ResultOf, Success } from '../../core/commands.ts';
 import { StewardError } from '../../shared/errors.ts';
 import { TOKEN_HEADER, type ShellCalls } from '../../shared/shell.ts';
 
@@ -14,7 +14,7 @@ export function takeToken(): boolean {
   return true;
 }
 
-async function post<Result>(url: string, input: unknown): Promise<Result> {
+async function post<Result>(url: string, input: unknown): Promise<Success<Result>> {
   let reply: Reply<Result>;
   try {
     const headers = { 'content-type': 'application/json', [TOKEN_HEADER]: localStorage.getItem(TOKEN_KEY) ?? '' };
@@ -29,13 +29,17 @@ async function post<Result>(url: string, input: unknown): Promise<Result> {
     );
   }
   if ('error' in reply) throw StewardError.from(reply.error);
-  return reply.result;
+  return reply;
 }
 
-export const call = <Name extends CommandName>(name: Name, input: InputOf<Name>): Promise<ResultOf<Name>> =>
+/** Like `call`, for a caller that also needs the id of the action that the command made. */
+export const send = <Name extends CommandName>(name: Name, input: InputOf<Name>): Promise<Success<ResultOf<Name>>> =>
   post(`/api/${name}`, input);
 
-export const askShell = <Name extends keyof ShellCalls>(
+export const call = async <Name extends CommandName>(name: Name, input: InputOf<Name>): Promise<ResultOf<Name>> =>
+  (await send(name, input)).result;
+
+export const askShell = async <Name extends keyof ShellCalls>(
   name: Name,
   input: ShellCalls[Name]['input'],
-): Promise<ShellCalls[Name]['result']> => post(`/shell/${name}`, input);
+): Promise<ShellCalls[Name]['result']> => (await post<ShellCalls[Name]['result']>(`/shell/${name}`, input)).result;

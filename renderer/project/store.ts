@@ -1,8 +1,8 @@
 import { create } from 'zustand';
-import type { ResultOf } from '../../core/commands.ts';
+import type { CommandName, InputOf, ResultOf } from '../../core/commands.ts';
 import { isLosing } from '../../shared/boot/boot.ts';
 import { problemOf, type Problem } from '../../shared/errors.ts';
-import { askShell, call } from '../api/client.ts';
+import { askShell, call, send } from '../api/client.ts';
 import { useRoute } from '../app/route.ts';
 import { toast, useApp } from '../app/store.ts';
 import { mainBootOf } from '../boot/outlook.ts';
@@ -65,6 +65,25 @@ export function useMember(project: Project): Member | undefined {
     members.find((member) => mainBootOf(member.subject).boot.files.some(isLosing)) ??
     members[0]
   );
+}
+
+type Message = string | { readonly text: string; readonly failed: boolean };
+
+/**
+ * Runs a command that edits the fleet, reads the fleet again, and shows `message` in a toast. Its Undo takes back the
+ * action that this call made, whatever else is done meanwhile. There is no Undo if the call changed nothing.
+ */
+export async function callWithUndo<Name extends CommandName>(
+  name: Name,
+  input: InputOf<Name> & { readonly root: string },
+  message: Message | ((result: ResultOf<Name>) => Message | Promise<Message>),
+): Promise<void> {
+  const { result, action } = await send(name, input);
+  const shown = typeof message === 'function' ? await message(result) : message;
+  await refresh();
+  const { text, failed } = typeof shown === 'string' ? { text: shown, failed: false } : shown;
+  const undo = (): Promise<void> => call('fleet.undo', { root: input.root, id: action }).then(refresh);
+  toast(text, { failed, undo: action === undefined ? undefined : undo });
 }
 
 /**
