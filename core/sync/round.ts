@@ -91,12 +91,13 @@ export async function syncRound(
   membership: Membership,
   joined: Joined,
   mode: 'join' | 'sync' | 'local',
+  via = joined.remote,
 ): Promise<RoundResult> {
   const { agent } = joined;
   const { store } = membership;
   const [joining, isLocal] = [mode === 'join', mode === 'local'];
   await store.init(true);
-  const remote = remoteAt(context, joined.remote);
+  const remote = remoteAt(context, via);
   let tips: ReadonlyMap<string, Oid> = new Map();
   const offline = isLocal
     ? undefined
