@@ -1,10 +1,9 @@
 import { Trash } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { KIND_WORDS, KINDS, NONCE, QUESTION, RANK_WORDS, RANKS, USUAL, type Kind } from '../../shared/evals/eval.ts';
-import { call } from '../api/client.ts';
 import { useAction } from '../api/hooks.ts';
 import { closeDialog } from '../app/store.ts';
-import { withUndo, type Fleet } from '../project/store.ts';
+import { callWithUndo, type Fleet } from '../project/store.ts';
 import { AgentChoice } from '../ui/AgentChoice.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
@@ -52,15 +51,13 @@ export function EvalDialog({
   const [runLabel, runExample, runHint] = RUN_WORDS[kind];
 
   async function save(): Promise<void> {
-    await withUndo(root, async () => {
-      await call('evals.set', { root, eval: evalOf(form), replaces: name });
+    await callWithUndo('evals.set', { root, eval: evalOf(form), replaces: name }, () => {
       closeDialog();
       return 'The eval runs from the next deployment.';
     });
   }
   async function remove(): Promise<void> {
-    await withUndo(root, async () => {
-      await call('evals.remove', { root, name: name ?? '' });
+    await callWithUndo('evals.remove', { root, name: name ?? '' }, () => {
       closeDialog();
       return 'The eval stops with the next deployment.';
     });

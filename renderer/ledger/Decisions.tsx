@@ -2,11 +2,10 @@ import './ledger.css';
 import { Rewind, Scale, Share2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { number } from '../../shared/text/wording.ts';
-import { call } from '../api/client.ts';
 import { useAnswer } from '../api/hooks.ts';
 import { go } from '../app/route.ts';
 import { toastError } from '../app/store.ts';
-import { withUndo, type Fleet } from '../project/store.ts';
+import { callWithUndo, type Fleet } from '../project/store.ts';
 import { Button } from '../ui/Button.tsx';
 import { Empty } from '../ui/Empty.tsx';
 import { ProblemNote } from '../ui/Note.tsx';
@@ -15,12 +14,8 @@ import { DecisionCard } from './DecisionCard.tsx';
 
 const FIRST_SHOWN = 50;
 
-async function share(root: string, id: string): Promise<void> {
-  await withUndo(root, async () => {
-    await call('memory.shareDecision', { root, id });
-    return 'All agents can find it after the next deployment.';
-  });
-}
+const share = (root: string, id: string): Promise<void> =>
+  callWithUndo('memory.shareDecision', { root, id }, 'All agents can find it after the next deployment.');
 
 export function Decisions({ fleet: { root, revision } }: { fleet: Fleet }): ReactNode {
   const [onlyShaken, setOnlyShaken] = useState(false);

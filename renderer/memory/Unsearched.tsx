@@ -1,13 +1,12 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { call } from '../api/client.ts';
 import { toastError } from '../app/store.ts';
-import { withUndo, type Member } from '../project/store.ts';
+import { callWithUndo, type Member } from '../project/store.ts';
 import { Button } from '../ui/Button.tsx';
 
 export function setSearched(root: string, agent: string, path: string, searched: boolean): void {
   const said = `From the next deployment, ${agent}’s search ${searched ? 'no longer leaves' : 'leaves'} out ${path}.`;
-  withUndo(root, () => call('memory.setSearched', { root, agent, path, searched }).then(() => said)).catch(toastError);
+  callWithUndo('memory.setSearched', { root, agent, path, searched }, said).catch(toastError);
 }
 
 export function Unsearched({ root, member: { name, subject } }: { root: string; member: Member }): ReactNode {

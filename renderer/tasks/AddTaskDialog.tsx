@@ -1,7 +1,6 @@
 import { useState, type ReactNode } from 'react';
-import { call } from '../api/client.ts';
 import { closeDialog } from '../app/store.ts';
-import { withUndo, type Fleet } from '../project/store.ts';
+import { callWithUndo, type Fleet } from '../project/store.ts';
 import { Dialog } from '../ui/Dialog.tsx';
 import { LinesField, TextField } from '../ui/Field.tsx';
 import { SelectField } from '../ui/Select.tsx';
@@ -10,14 +9,8 @@ export function AddTaskDialog({ fleet: { root, members } }: { fleet: Fleet }): R
   const [form, setForm] = useState({ title: '', owner: members[0]?.name ?? '', deliverable: '', note: '' });
   const { title, owner, deliverable, note } = form;
   async function add(): Promise<void> {
-    await withUndo(root, async () => {
-      await call('tasks.add', {
-        root,
-        title,
-        owner,
-        deliverable: deliverable.trim() || undefined,
-        note: note.trim() || undefined,
-      });
+    const input = { root, title, owner, deliverable: deliverable.trim() || undefined, note: note.trim() || undefined };
+    await callWithUndo('tasks.add', input, () => {
       closeDialog();
       return `${owner} gets the task with the next deployment.`;
     });

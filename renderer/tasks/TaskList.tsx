@@ -5,10 +5,9 @@ import { thresholdsOf } from '../../shared/alerts/thresholds.ts';
 import { isStalled, type BoardTask } from '../../shared/tasks/board.ts';
 import { STATE_WORDS, type State } from '../../shared/tasks/task.ts';
 import { isSameTitle, number } from '../../shared/text/wording.ts';
-import { call } from '../api/client.ts';
 import { openLine, useRoute } from '../app/route.ts';
 import { openDialog, toastError } from '../app/store.ts';
-import { withUndo, type Fleet } from '../project/store.ts';
+import { callWithUndo, type Fleet } from '../project/store.ts';
 import { openInbox } from '../review/store.ts';
 import { Ago, useNow } from '../ui/Ago.tsx';
 import { Badge } from '../ui/Badge.tsx';
@@ -54,9 +53,8 @@ function TaskRow({ fleet: { root, members, thresholds }, task }: { fleet: Fleet;
   } = task;
   const isChosen = useRoute((route) => route.task === id);
   const hasStalled = isStalled(task, thresholdsOf(thresholds).stalled, useNow());
-  const act = (work: () => Promise<unknown>, done: string): void =>
-    void withUndo(root, () => work().then(() => done)).catch(toastError);
-  const close = (): void => act(() => call('tasks.close', { root, task: id }), 'The task is closed.');
+  const close = (): void =>
+    void callWithUndo('tasks.close', { root, task: id }, 'The task is closed.').catch(toastError);
   const reopen = (): void => openDialog({ kind: 'reopen', task: id });
   const ownerName = members.find(({ name }) => isSameTitle(name, owner ?? ''))?.name;
   const owners = members.map(({ name }) => [name, name] as const);
@@ -115,10 +113,11 @@ function TaskRow({ fleet: { root, members, thresholds }, task }: { fleet: Fleet;
             value={ownerName ?? ''}
             options={ownerName ? owners : [['', owner ?? 'Anyone'], ...owners]}
             onChange={(name) =>
-              act(
-                () => call('tasks.assign', { root, task: id, owner: name }),
+              void callWithUndo(
+                'tasks.assign',
+                { root, task: id, owner: name },
                 `The task is ${name}’s from the next deployment.`,
-              )
+              ).catch(toastError)
             }
           />
         )}

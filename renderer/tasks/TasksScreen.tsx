@@ -3,11 +3,10 @@ import type { ReactNode } from 'react';
 import { SHARED_TASKS } from '../../shared/tasks/board.ts';
 import { mistakeNote } from '../../shared/text/source-lines.ts';
 import { count, number } from '../../shared/text/wording.ts';
-import { call } from '../api/client.ts';
 import { openLine } from '../app/route.ts';
 import { openDialog, toastError } from '../app/store.ts';
 import { NoAgents } from '../fleet/NoAgents.tsx';
-import { withUndo, type Fleet } from '../project/store.ts';
+import { callWithUndo, type Fleet } from '../project/store.ts';
 import { Button } from '../ui/Button.tsx';
 import { Empty } from '../ui/Empty.tsx';
 import { Note } from '../ui/Note.tsx';
@@ -27,8 +26,10 @@ export function TasksScreen({ fleet }: { fleet: Fleet }): ReactNode {
     .toSorted((a, b) => (a.since ?? '').localeCompare(b.since ?? ''));
   const unsent = open.filter(({ isDeployed, agents }) => !isDeployed && agents.length > 0).length;
   const clear = (): void =>
-    void withUndo(root, () =>
-      call('tasks.clear', { root }).then(({ cleared }) => `Cleared ${count(cleared, 'task')}. History keeps them.`),
+    void callWithUndo(
+      'tasks.clear',
+      { root },
+      ({ cleared }) => `Cleared ${count(cleared, 'task')}. History keeps them.`,
     ).catch(toastError);
 
   return (
