@@ -1,12 +1,13 @@
 import path from 'node:path';
 import type { Command } from 'commander';
 import { commandLine, KIND_WORDS, kindOf, USUAL, type Eval, type Result } from '../shared/evals/eval.ts';
+import type { Conflict, Keep } from '../shared/evals/take-back.ts';
 import { regressionNote } from '../shared/evals/verdict.ts';
 import { parseEval } from '../shared/fleet/config.ts';
 import { isSameTitle } from '../shared/text/wording.ts';
 import { table } from './output.ts';
 import { differenceLines } from './plan.ts';
-import { atWorkspace, define, inFleet } from './run.ts';
+import { atWorkspace, define, inFleet, repeated } from './run.ts';
 
 export const resultLines = (results: readonly Result[]): string[] =>
   results.flatMap(({ name, passed, cause, output, regression }) => [
@@ -19,6 +20,28 @@ export const resultLines = (results: readonly Result[]): string[] =>
 const commandsOf = ({ run, receive, validate, file }: Eval): string[] => [
   ...(file ? [`reads ${file}`] : []),
   ...[run, receive, validate].flatMap((words) => (words ? commandLine(words) : [])),
+];
+
+interface RollBackOptions {
+  readonly to: number;
+  readonly from?: number;
+  readonly dryRun?: boolean;
+  readonly seen?: string;
+  readonly keep?: readonly string[];
+}
+
+/** The command checks the words. */
+const choicesIn = (given: readonly string[]): { keep: Keep | undefined; choices: Record<string, Keep> } => ({
+  keep: given.findLast((each) => !each.includes('=')) as Keep | undefined,
+  choices: Object.fromEntries(
+    given.filter((each) => each.includes('=')).map((each) => each.split('=') as [string, Keep]),
+  ),
+});
+
+const conflictLines = ({ id, path: file, earlier, current, keep }: Conflict): string[] => [
+  `${id}: changed again since, in ${file}. ${keep ? `Keeping ${keep}.` : `Choose with --keep ${id}=earlier, current or both.`}`,
+  `  earlier: ${earlier ?? '(not there)'}`,
+  `  current: ${current ?? '(deleted)'}`,
 ];
 
 export function addAllowEvals(command: Command): void {
@@ -107,23 +130,42 @@ export function addEvalCommands(program: Command): void {
   define(
     inFleet(program.command('rollback'))
       .description(
-        'take back what an agent’s later deployments brought it, in shared files too, whoever wrote it; tasks and its own changes stay',
+        'take back what later deployments changed in an agent’s own files; shared files, tasks and its own changes stay',
       )
       .argument('<agent>', 'the agent')
       .requiredOption('--to <number>', 'the last good deployment', Number)
       .option('--from <number>', 'the last one to take back (default: the newest)', Number)
-      .option('--dry-run', 'only show what that would change'),
+      .option(
+        '--keep <which>',
+        'where a line has changed again since: earlier, current or both; ID=earlier for one line (repeatable)',
+        repeated,
+      )
+      .option('--dry-run', 'only show what that would change')
+      .option('--seen <version>', 'refuse unless it is still as the dry run with this version showed it'),
     'steward rollback ops --to 6',
-    async (run, agent: string, { to, from, dryRun }: { to: number; from?: number; dryRun?: boolean }) => {
-      const result = await run.call('evals.rollBack', { root: run.root, agent, to, from, dryRun });
+    async (run, agent: string, { to, from, dryRun, seen, keep = [] }: RollBackOptions) => {
+      const result = await run.call('evals.rollBack', {
+        root: run.root,
+        agent,
+        to,
+        from,
+        dryRun,
+        seen,
+        ...choicesIn(keep),
+      });
+      const { files, conflicts, sharedLeft, version } = result;
       const done = dryRun
-        ? 'Nothing was changed.'
+        ? `Nothing was changed. This is version ${version}.`
         : 'Rolled back. That takes effect with the next `steward deploy`, and `steward undo` takes it back.';
       return {
         json: result,
         lines: [
-          ...result.files.flatMap(differenceLines),
-          result.files.length > 0 ? done : 'No file has an edit of those deployments any more.',
+          ...files.flatMap(differenceLines),
+          ...conflicts.flatMap(conflictLines),
+          ...sharedLeft.map(
+            (file) => `Left as it is, since all agents get it: ${file}. \`steward history ${file}\` has its versions.`,
+          ),
+          files.length + conflicts.length > 0 ? done : `No file of ${agent}’s own has an edit of those deployments.`,
         ],
       };
     },

@@ -1,12 +1,13 @@
 import { z } from 'zod';
 import { StewardError } from '../../shared/errors.ts';
 import { writtenEvalSchema } from '../../shared/evals/eval.ts';
-import { editsBetween } from '../../shared/files/paths.ts';
+import { KEEPS, type Conflict } from '../../shared/evals/take-back.ts';
 import { withItem } from '../../shared/fleet/config-edit.ts';
 import { agentConfig } from '../../shared/fleet/config.ts';
 import { CONFIG_FILE } from '../../shared/fleet/layout.ts';
 import { differenceOf } from '../../shared/review/difference.ts';
-import { isSameTitle } from '../../shared/text/wording.ts';
+import { shortHash } from '../../shared/text/hash.ts';
+import { count, isSameTitle, listed } from '../../shared/text/wording.ts';
 import { command } from '../command.ts';
 import { Fleet } from '../fleet/fleet.ts';
 import { localRecord } from '../fleet/records.ts';
@@ -15,13 +16,24 @@ import { loadAgent } from '../sync/agent.ts';
 import { joinedAt } from '../sync/join.ts';
 import { pull } from '../sync/pull.ts';
 import { setAllowed } from './results.ts';
-import { rolledBack } from './roll-back.ts';
+import { planRollBack } from './roll-back.ts';
 import { runDueEvals, runEvals, snapshotOn } from './run.ts';
 import { checkOf } from './schema.ts';
 
 const root = z.string();
 const workspace = z.string();
 const number = z.number('A deployment is named by its number').int().positive();
+const keep = z.enum(KEEPS, `Keep ${listed(KEEPS, 'or')}`);
+
+function checkChosen(conflicts: readonly Conflict[]): void {
+  const open = conflicts.filter((each) => each.keep === undefined);
+  if (open.length > 0)
+    throw new StewardError(
+      'refused',
+      `${count(open.length, 'line that this would take back has', 'lines that this would take back have')} changed again since, in ${listed([...new Set(open.map(({ path }) => path))])}.`,
+      'Nothing was changed. `--dry-run` shows both wordings. Choose with `--keep earlier`, `current` or `both`, or for one line with `--keep ID=earlier`.',
+    );
+}
 
 function indexOf({ config }: Fleet, name: string): number {
   const index = config.evals.findIndex((each) => isSameTitle(each.name, name));
@@ -68,16 +80,40 @@ export const evalCommands = {
     }),
   ),
 
+  /** `choices` settles conflicts by their ids, and `keep` all the others. `seen` is the `version` of a dry run. */
   'evals.rollBack': command(
-    z.object({ root, agent: z.string(), to: number, from: number.optional(), dryRun: z.boolean().optional() }),
+    z.object({
+      root,
+      agent: z.string(),
+      to: number,
+      from: number.optional(),
+      dryRun: z.boolean().optional(),
+      keep: keep.optional(),
+      choices: z.record(z.string(), keep).optional(),
+      seen: z.string().optional(),
+    }),
     (context, { agent, to, from = Infinity, ...input }) =>
       Fleet.edit(context, input.root, async (fleet) => {
-        const edits = editsBetween(fleet.files, await rolledBack(fleet, await loadAgent(fleet, agent), to, from));
-        const files = Object.entries(edits).map(([file, text]) =>
-          differenceOf(file, fleet.files[file], text ?? undefined, false),
+        const { edits, conflicts, sharedLeft } = await planRollBack(fleet, await loadAgent(fleet, agent), {
+          to,
+          from,
+          choiceFor: (id) => input.choices?.[id] ?? input.keep,
+        });
+        const steps = Object.entries(edits).map(
+          ([file, text]) => [file, fleet.files[file], text ?? undefined] as const,
         );
-        if (!input.dryRun) await fleet.change(edits, undoable(`Roll ${agent} back to deployment ${to}`, 'edit'));
-        return { files };
+        const version = shortHash(steps, conflicts);
+        if (!input.dryRun) {
+          if (input.seen !== undefined && input.seen !== version)
+            throw new StewardError(
+              'outdated',
+              `${agent}’s files have changed since this roll back was shown.`,
+              'Nothing was changed. Look at it again.',
+            );
+          checkChosen(conflicts);
+          await fleet.change(edits, undoable(`Roll ${agent} back to deployment ${to}`, 'edit'));
+        }
+        return { files: steps.map((step) => differenceOf(...step, false)), conflicts, sharedLeft, version };
       }),
   ),
 

@@ -49,10 +49,10 @@ async function verifyHere(context: Context, workspace: string): Promise<Verified
   );
 }
 
-function timeOf(text: string, now: Date): Date {
+function timeOf(text: string, now: Date): Date | 'now' {
   const age = durationOf(text.replace(/ ago\s*$/, ''));
   if (age !== undefined) return new Date(now.getTime() - age);
-  if (text.trim() === 'now') return now;
+  if (text.trim() === 'now') return 'now';
   // A day alone means its end. JavaScript would take that for midnight in Greenwich, and other spellings as it pleases.
   const whole = text
     .trim()

@@ -148,18 +148,21 @@ export class Ledger {
     });
   }
 
-  /** A reader that gives, at each call, the events that it has not given yet. */
-  follow(): () => Timed[] {
+  /** A reader that gives, at each call and by machine, the events that it has not given yet. */
+  follow(): () => Map<PublicKey, Timed[]> {
     const reached = new Map<PublicKey, { segment: string; lines: number }>();
     return () =>
-      this.keys.flatMap((key) =>
-        this.segmentsOf(key).flatMap((segment) => {
-          const from = reached.get(key);
-          if (from && segment < from.segment) return [];
-          const lines = linesIn(orNothing(() => this.read(key, segment)) ?? '');
-          reached.set(key, { segment, lines: lines.length });
-          return eventsIn(lines.slice(segment === from?.segment ? from.lines : 0));
-        }),
+      new Map(
+        this.keys.map((key) => [
+          key,
+          this.segmentsOf(key).flatMap((segment) => {
+            const from = reached.get(key);
+            if (from && segment < from.segment) return [];
+            const lines = linesIn(orNothing(() => this.read(key, segment)) ?? '');
+            reached.set(key, { segment, lines: lines.length });
+            return eventsIn(lines.slice(segment === from?.segment ? from.lines : 0));
+          }),
+        ]),
       );
   }
 }

@@ -5,18 +5,22 @@ import { profileFor, titleOf } from '../../shared/boot/runtimes.ts';
 import { toldRulesFor } from '../../shared/constraints/check.ts';
 import type { Rule } from '../../shared/constraints/constraint.ts';
 import { StewardError } from '../../shared/errors.ts';
+import { editsBetween } from '../../shared/files/paths.ts';
 import { constraintsIn } from '../../shared/fleet/render.ts';
 import { ofKind, type Recorded, type Timed } from '../../shared/ledger/event.ts';
 import type { Since } from '../../shared/memory/found.ts';
-import { diskOf, runtimeIn } from '../../shared/sync/snapshot.ts';
+import { planFor } from '../../shared/sync/machine.ts';
+import { diskOf, runtimeIn, type Snapshot } from '../../shared/sync/snapshot.ts';
 import type { Fleet } from '../fleet/fleet.ts';
 import { publicKeyOf } from '../fleet/key.ts';
+import type { Oid } from '../git/formats.ts';
 import { commitsFrom } from '../git/walk.ts';
 import { decisionsOf, sinceFor, type Reviewed } from '../memory/decisions.ts';
 import type { Agent } from '../sync/agent.ts';
 import { readDeployments } from '../sync/deployments.ts';
 import { readSnapshot, type StoredSnapshot } from '../sync/snapshots.ts';
-import { eventsOf, ledgerAlert, reportedChains } from './witness.ts';
+import { eventsOf } from './events.ts';
+import { ledgerAlert, reportedChains } from './witness.ts';
 
 const MOST_EVENTS = 50;
 const MOST_DECISIONS = 20;
@@ -44,22 +48,54 @@ export interface Replay {
   readonly doubt: string | undefined;
 }
 
-async function snapshotAt(fleet: Fleet, agent: Agent, at: Date): Promise<StoredSnapshot | undefined> {
-  const [{ store }, { reported, standing }] = [fleet, agent];
-  const keys = [reported?.manifest.key, ...(await reportedChains(fleet, agent)).keys()];
-  for await (const [oid, { committer }] of commitsFrom(store, reported?.oid)) {
-    if (committer.timestamp * 1_000 > at.getTime()) continue;
-    const read = await readSnapshot(store, oid, standing.name);
-    if (!('fault' in read) && keys.includes(read.manifest.key) && Date.parse(read.manifest.time) <= at.getTime())
-      return read;
-  }
-  return undefined;
+function hasWritesDue(snapshot: Snapshot): boolean {
+  const [found, wanted] = [diskOf(snapshot), planFor(snapshot)];
+  return found.block !== wanted.block || Object.keys(editsBetween(found.files, wanted.files)).length > 0;
 }
 
-export async function replay(fleet: Fleet, agent: Agent, at: Date): Promise<Replay> {
+/**
+ * The last snapshot before then. A machine notes a deployment in its ledger just before it commits the files, so the ledger
+ * says which one was in force: at least number `applied`, and not yet the `next`.
+ */
+async function snapshotAt(
+  fleet: Fleet,
+  agent: Agent,
+  until: number,
+  applied = 0,
+  next = Infinity,
+): Promise<StoredSnapshot | undefined> {
+  const [{ store }, { reported, standing }] = [fleet, agent];
+  const keys = new Set([reported?.manifest.key, ...(await reportedChains(fleet, agent)).keys()]);
+  async function read(oid: Oid | undefined): Promise<StoredSnapshot | undefined> {
+    const stored = oid ? await readSnapshot(store, oid, standing.name) : undefined;
+    return stored && !('fault' in stored) && keys.has(stored.manifest.key) ? stored : undefined;
+  }
+  const later: Oid[] = [];
+  let found: StoredSnapshot | undefined;
+  for await (const [oid, { committer }] of commitsFrom(store, reported?.oid)) {
+    found = committer.timestamp * 1_000 > until ? undefined : await read(oid);
+    if (found && Date.parse(found.manifest.time) <= until && found.snapshot.applied < next) break;
+    found = undefined;
+    later.push(oid);
+  }
+  while (later.length > 0 && (found?.snapshot.applied ?? 0) < applied) found = (await read(later.pop())) ?? found;
+  // A sync commits once before it writes and once after.
+  const written = found && hasWritesDue(found.snapshot) ? await read(later.pop()) : undefined;
+  const isSameSync =
+    written?.snapshot.applied === found?.snapshot.applied &&
+    written?.manifest.sets.ledger === found?.manifest.sets.ledger;
+  return isSameSync && written && !hasWritesDue(written.snapshot) ? written : found;
+}
+
+export async function replay(fleet: Fleet, agent: Agent, moment: Date | 'now'): Promise<Replay> {
   const { store } = fleet;
   const { name } = agent.standing;
-  const [stored, time] = [await snapshotAt(fleet, agent, at), at.toISOString()];
+  const [all, time] = [await eventsOf(fleet, agent), (moment === 'now' ? fleet.context.now() : moment).toISOString()];
+  // All that has been pulled has happened by now, whatever the machine's clock said.
+  const until = moment === 'now' ? Infinity : moment.getTime();
+  const past = all.filter((each) => Date.parse(each.time) <= until);
+  const [applied, next] = [ofKind(past, 'deployment').at(-1), ofKind(all.slice(past.length), 'deployment')[0]];
+  const stored = await snapshotAt(fleet, agent, until, applied?.number, next?.number);
   if (!stored)
     throw new StewardError(
       'missing',
@@ -83,7 +119,6 @@ export async function replay(fleet: Fleet, agent: Agent, at: Date): Promise<Repl
     'main',
   );
 
-  const past = (await eventsOf(fleet, agent)).filter((each) => each.time <= time);
   const events = past.slice(-MOST_EVENTS).toReversed();
   const since = await sinceFor(fleet, agent);
   return {
@@ -103,7 +138,9 @@ export async function replay(fleet: Fleet, agent: Agent, at: Date): Promise<Repl
     since: Object.fromEntries(
       ofKind(events, 'retrieval').flatMap(({ entries }) => entries.map((cited) => [cited.id, since(cited)])),
     ),
-    decisions: (await decisionsOf(fleet, agent)).filter((each) => each.time <= time).slice(0, MOST_DECISIONS),
+    decisions: (await decisionsOf(fleet, agent))
+      .filter((each) => Date.parse(each.time) <= until)
+      .slice(0, MOST_DECISIONS),
     doubt: ledgerAlert(fleet, name),
   };
 }

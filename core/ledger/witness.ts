@@ -1,20 +1,16 @@
 // The steward's side remembers each chain's head, outside all that syncs, since a chain with its tail cut still holds.
-import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
 import {
   CHAIN_VERDICTS,
   entriesBefore,
-  eventsIn,
   isSound,
   judgeChain,
-  linesIn,
   NO_HEAD,
   SEGMENT_ENTRIES,
   segmentOf,
   type Head,
   type Judgement,
 } from '../../shared/ledger/chain.ts';
-import type { Timed } from '../../shared/ledger/event.ts';
 import { keepRecord, readRecord } from '../disk/json.ts';
 import type { Fleet } from '../fleet/fleet.ts';
 import { agentRecord } from '../fleet/records.ts';
@@ -42,7 +38,7 @@ export const witnessOf = (fleet: Fleet, agent: string): Witness =>
   readRecord(witnessSchema, fileOf(fleet, agent)) ?? { heads: {} };
 
 /** Those in `tree`, and those that earlier machines left and it does not carry on. */
-async function chainsOf(fleet: Fleet, agent: string, tree: Oid | undefined): Promise<Chains> {
+export async function chainsOf(fleet: Fleet, agent: string, tree: Oid | undefined): Promise<Chains> {
   const all: Chains[] = [];
   for (const each of [...(agentRecord(fleet, agent).ledgers ?? []), tree])
     if (each && (await fleet.store.has(each))) all.push(await chainsIn(fleet.store, each));
@@ -115,26 +111,4 @@ export async function forgetHeads(fleet: Fleet, agent: string, tree: Oid | undef
 export function ledgerAlert(fleet: Fleet, agent: string): string | undefined {
   const { fault } = witnessOf(fleet, agent);
   return fault && `Its ledger is ${fault.verdict}. ${fault.message} Only what it had before that is shown.`;
-}
-
-/** Segments never change once they are full, and an app reads them again after every pull. */
-const parsed = new LRUCache<Oid, Timed[]>({ max: 2_000 });
-
-/** In the order of their times, and only from a ledger that held. With `after`, older segments are not read. */
-export async function eventsOf(fleet: Fleet, { standing: { name }, reported }: Agent, after = ''): Promise<Timed[]> {
-  const { fault, accepted, kept = [] } = witnessOf(fleet, name);
-  const segments = new Map<Oid, Timed[]>();
-  for (const tree of [...kept, fault ? accepted : reported?.manifest.sets.ledger]) {
-    for (const chain of (await chainsOf(fleet, name, tree)).values()) {
-      for (const oid of [...chain.values()].toReversed()) {
-        const own = parsed.get(oid) ?? eventsIn(linesIn(await fleet.store.readText(oid)));
-        parsed.set(oid, own);
-        segments.set(oid, own);
-        if (own.some(({ time }) => time < after)) break;
-      }
-    }
-  }
-  const events = [...segments.values()].toReversed().flat();
-  const distinct = kept.length > 0 ? [...new Map(events.map((each) => [JSON.stringify(each), each])).values()] : events;
-  return distinct.filter(({ time }) => time >= after).sort((a, b) => (a.time < b.time ? -1 : a.time > b.time ? 1 : 0));
 }

@@ -14,7 +14,7 @@ import { unsentFor } from '../../shared/sync/steward.ts';
 import { shortHash } from '../../shared/text/hash.ts';
 import { localDay } from '../../shared/text/time.ts';
 import type { Fleet } from '../fleet/fleet.ts';
-import { eventsOf } from '../ledger/witness.ts';
+import { eventsOf } from '../ledger/events.ts';
 import { rejectionsIn } from '../review/rejections.ts';
 import type { Agent } from '../sync/agent.ts';
 

@@ -9,7 +9,8 @@ import { toldRulesFor } from '../../shared/constraints/check.ts';
 import type { Rule } from '../../shared/constraints/constraint.ts';
 import { pathsOf, pickFiles, type Files } from '../../shared/files/paths.ts';
 import { constraintsIn } from '../../shared/fleet/render.ts';
-import type { Cited, Timed } from '../../shared/ledger/event.ts';
+import { ofKind, type Cited, type Timed } from '../../shared/ledger/event.ts';
+import { inSequence } from '../../shared/ledger/order.ts';
 import {
   decisionEntries,
   isWork,
@@ -33,6 +34,7 @@ import { refOf } from '../git/remote.ts';
 import { agentBranch, deployBranch } from '../sync/branches.ts';
 import { readDeployments } from '../sync/deployments.ts';
 import { joinedAt } from '../sync/join.ts';
+import type { PublicKey } from '../sync/keys.ts';
 import { MachineState } from '../sync/machine-state.ts';
 import type { Joined, Membership } from '../sync/membership.ts';
 import { locate, placesOf, type Place } from '../sync/places.ts';
@@ -55,8 +57,8 @@ interface Synced {
 
 export class Library {
   readonly #index = new SearchIndex();
-  readonly #follow: () => Timed[];
-  readonly #events: Timed[] = [];
+  readonly #follow: () => Map<PublicKey, Timed[]>;
+  readonly #work = new Map<PublicKey, Timed[]>();
   readonly #retrieved = new LRUCache<string, Cited>({ max: 5_000 });
   #synced: Synced | undefined;
 
@@ -118,16 +120,16 @@ export class Library {
 
   /** Takes in what this process and others have added to the ledger since the last look. */
   #catchUp(): void {
-    for (const entry of this.#follow()) {
-      if (isWork(entry)) this.#events.push(entry);
-      if (entry.event.kind === 'retrieval')
-        for (const cited of entry.event.entries) this.#retrieved.set(cited.id, cited);
+    for (const [machine, events] of this.#follow()) {
+      if (events.some(isWork)) this.#work.set(machine, [...(this.#work.get(machine) ?? []), ...events.filter(isWork)]);
+      for (const { entries } of ofKind(events, 'retrieval'))
+        for (const cited of entries) this.#retrieved.set(cited.id, cited);
     }
   }
 
   get work(): Work {
     this.#catchUp();
-    return workIn(this.#events.sort((a, b) => a.time.localeCompare(b.time)));
+    return workIn(inSequence(this.#work, this.#work.size > 1 ? this.membership.ledger.ownKey : undefined));
   }
 
   /** An entry that the agent was given lately, by any server. */

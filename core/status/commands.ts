@@ -6,7 +6,7 @@ import { tableOf } from '../../shared/table.ts';
 import { DAY_MS } from '../../shared/text/time.ts';
 import { command } from '../command.ts';
 import { Fleet } from '../fleet/fleet.ts';
-import { eventsOf } from '../ledger/witness.ts';
+import { eventsOf } from '../ledger/events.ts';
 import { loadAgent } from '../sync/agent.ts';
 import { deliveryTo } from '../sync/deploy.ts';
 import { joinedAt } from '../sync/join.ts';

@@ -15,9 +15,10 @@ import { DAY_MS } from '../../shared/text/time.ts';
 import { withSnoozes } from '../alerts/record.ts';
 import { deliveryAlerts, fleetAlerts, secretAlerts } from '../alerts/sync.ts';
 import { todayOf } from '../context.ts';
+import { withRollBacks } from '../evals/alerts.ts';
 import type { Fleet } from '../fleet/fleet.ts';
 import { linkOf } from '../fleet/records.ts';
-import { eventsOf } from '../ledger/witness.ts';
+import { eventsOf } from '../ledger/events.ts';
 import { readInbox } from '../review/inbox.ts';
 import { heldSecrets } from '../secrets/commands.ts';
 import { loadAgents, type Agent } from '../sync/agent.ts';
@@ -44,6 +45,7 @@ export function watched(fleet: Fleet, agent: Agent): Watched {
     time: reported.manifest.time,
     skewMs: skewIn(fleet, standing.name),
     sentAt: sent.find(({ number }) => number === reported.snapshot.applied)?.time,
+    newest: sent.at(-1)?.number,
   };
   return {
     ...agent,
@@ -75,9 +77,9 @@ async function alertsOn(
       now,
     ),
     // A linked folder is silent only because nobody has pulled.
-    ...healthAlerts(name, health, ofKind(recent, 'loop').at(-1), thresholds, now).filter(
-      ({ kind }) => kind !== 'silent' || !linkOf(fleet, name),
-    ),
+    ...(
+      await withRollBacks(fleet, agent, healthAlerts(name, health, ofKind(recent, 'loop').at(-1), thresholds, now))
+    ).filter(({ kind }) => kind !== 'silent' || !linkOf(fleet, name)),
   ]);
 }
 

@@ -52,6 +52,9 @@ function alertOn(task: BoardTask, thresholds: Thresholds, now: Date): Raised | u
       tone: 'red',
       label: 'Task stalled',
       message: `${title} has stalled: it has not moved for ${waited}.${cause}`,
+      next: isDeployed
+        ? 'See that its agent’s heartbeats run, or give it to another with `steward task assign`.'
+        : 'Send it with `steward deploy`.',
       action: isDeployed ? action : { kind: 'deploy' },
     };
   }
@@ -75,6 +78,7 @@ export function taskAlerts({ tasks, mistakes }: Board, thresholds: Thresholds, n
     tone: 'red',
     label: 'Unclear task',
     message: mistakeNote(source, mistake),
+    next: 'Mend that line, then run `steward deploy`.',
     action: { kind: 'open', file: source, line: mistake.line },
   }));
   return [

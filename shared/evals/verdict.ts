@@ -39,6 +39,8 @@ export interface Deployed {
   readonly evals: readonly Eval[];
   readonly number: number;
   readonly time: string | undefined;
+  /** The number of the last one that was sent, which the machine may not have yet. */
+  readonly newest?: number | undefined;
 }
 
 /** The highest rank first. */
@@ -57,7 +59,8 @@ export function checkedOf(
       time !== undefined && ageOf(time, now) > ms + timeoutMs(it) + GRACE_MS;
     if (isLate(result?.time, everyMs(it))) return 'overdue';
     // A pass says nothing of the deployment that came after it.
-    return result?.deployment === deployed.number ? 'passes' : isLate(deployed.time, 0) ? 'overdue' : 'not-run';
+    if (result?.deployment !== deployed.number) return isLate(deployed.time, 0) ? 'overdue' : 'not-run';
+    return (deployed.newest ?? 0) > deployed.number ? 'not-run' : 'passes';
   }
   return evals
     .map((it): Checked => {

@@ -43,6 +43,8 @@ export interface Heard {
   readonly skewMs: number;
   /** When the deployment that it is at was sent, if that is still known. */
   readonly sentAt: string | undefined;
+  /** The number of the last deployment that was sent to it. */
+  readonly newest?: number | undefined;
 }
 
 export function healthOf(heard: Heard | undefined, evals: readonly Eval[], thresholds: Thresholds, now: Date): Health {
@@ -59,6 +61,7 @@ export function healthOf(heard: Heard | undefined, evals: readonly Eval[], thres
     evals: snapshot?.rules.evals ?? [],
     number: snapshot?.applied ?? 0,
     time: heard?.sentAt && corrected(heard.sentAt, -skewMs),
+    newest: heard?.newest,
   };
   const checked = checkedOf(evals, deployed, snapshot?.machine?.evals, there).map((each): Checked =>
     isSilent && each.state === 'passes' ? { ...each, state: 'unknown' } : each,
