@@ -3,14 +3,15 @@ import path from 'node:path';
 import type { Command } from 'commander';
 import { isWithin } from '../core/disk/folder.ts';
 import { isFleet } from '../core/fleet/is-fleet.ts';
-import { StewardError } from '../shared/errors.ts';
+import { problemOf, StewardError } from '../shared/errors.ts';
 import { NOW, shortId, timelineOf, type Deed, type Touch, type Version } from '../shared/history/version.ts';
 import { count, number } from '../shared/text/wording.ts';
 import { localTime, table } from './output.ts';
 import { differenceLines } from './plan.ts';
-import { define, inFleet, type Invocation } from './run.ts';
+import { define, inFleet, type Invocation, type Outcome } from './run.ts';
 
 const MOST_FILES = 8;
+const MORE = 'There are older ones: raise --limit.';
 
 /** The fleet that the command runs in, or else the folder itself; and a path in it, typed from here or from its top. */
 function placeOf(run: Invocation, typed = ''): { root: string; path: string } {
@@ -54,13 +55,31 @@ const deedLines = ({ time, title, subject, detail }: Deed): string[] => [
   ...detail.map((line) => `    ${line}`),
 ];
 
+const unchanged = (seen: string): string =>
+  `Nothing was changed. With --seen ${seen} in place of --dry-run, exactly this is done.`;
+
 interface Options {
   readonly lines?: boolean;
   readonly compare?: string;
   readonly with?: string;
   readonly wipes?: boolean;
+  readonly replaced?: boolean;
   readonly machine?: string;
   readonly limit: string;
+}
+
+async function listReplaced(run: Invocation, place: { root: string; path: string }, most: number): Promise<Outcome> {
+  const result = await run.call('history.replaced', { ...place, most });
+  const rows = result.replaced.map(({ id, time, path: file, missing }) => [
+    id,
+    localTime(time),
+    missing ? `${file}, not on disk` : file,
+  ]);
+  const closing =
+    rows.length > 0
+      ? 'Each is the text that a file had until Steward replaced or deleted it. `steward restore PATH --to ID` brings one back.'
+      : 'Steward has replaced nothing here.';
+  return { json: result, lines: [...table(rows), ...(result.more ? [MORE] : []), closing] };
 }
 
 export function addHistoryCommands(program: Command): void {
@@ -72,6 +91,7 @@ export function addHistoryCommands(program: Command): void {
       .option('--compare <version>', 'what has changed in the file since an id or a date')
       .option('--with <version>', 'compare with this, and not with the file as it is')
       .option('--wipes', 'only the versions that lost much of a file')
+      .option('--replaced', 'the texts that Steward replaced or deleted outside a fleet’s history')
       .option('--machine <agent>', 'what was on that agent’s machine, approved or not')
       .option('--limit <count>', 'how many versions to list', '30'),
     'steward history agents/ops/MEMORY.md --lines',
@@ -102,8 +122,16 @@ export function addHistoryCommands(program: Command): void {
         });
         return { json: difference, lines: differenceLines(difference) };
       }
-      const { wipes, machine } = options;
-      const result = await run.call('history.list', { ...place, wipes, machine, most: Number(options.limit) });
+      const [{ wipes, machine }, most] = [options, Number(options.limit)];
+      if (options.replaced) return listReplaced(run, place, most);
+      const result = await run
+        .call('history.list', { ...place, wipes, machine, most })
+        .catch(async (error: unknown) => {
+          // Outside a repository, the replaced texts are all the history that there is.
+          const isPlain = problemOf(error).kind === 'missing' && !wipes && !isFleet(place.root);
+          if (!isPlain || (await run.call('history.replaced', { ...place, most })).replaced.length === 0) throw error;
+        });
+      if (!result) return listReplaced(run, place, most);
       if (result.versions.length === 0 && !wipes && place.path && !fs.existsSync(path.join(place.root, place.path)))
         throw new StewardError(
           'missing',
@@ -111,7 +139,7 @@ export function addHistoryCommands(program: Command): void {
           'In a fleet, give a path such as agents/ops/MEMORY.md.',
         );
       const closing = result.more
-        ? ['There are older ones: raise --limit.']
+        ? [MORE]
         : result.versions.length > 0
           ? []
           : [wipes ? 'No wipe was found.' : 'There is no version yet.'];
@@ -127,29 +155,30 @@ export function addHistoryCommands(program: Command): void {
       .description('bring a file back as it was, or roll an agent back')
       .argument('<path>', 'a file; or an agent’s folder, for all its files but its logs')
       .requiredOption('--to <version>', 'an id from `steward history`, or a date')
-      .option('--dry-run', 'only show what that would change'),
+      .option('--dry-run', 'only show what that would change')
+      .option('--seen <id>', 'refuse if that has changed since the dry run that printed this id'),
     'steward restore agents/ops/MEMORY.md --to 5d41402abc',
-    async (run, typed: string, { to: version, dryRun }: { to: string; dryRun?: boolean }) => {
+    async (run, typed: string, { to: version, dryRun, seen }: { to: string; dryRun?: boolean; seen?: string }) => {
       const place = placeOf(run, typed);
       const agent = /^agents\/([^/]+)\/?$/.exec(place.path)?.[1];
       const after = isFleet(place.root)
         ? ' That takes effect with the next `steward deploy`, and `steward undo` takes it back.'
-        : ` The text that it replaced is kept in ${path.join(run.context.stateFolder, 'replaced')}.`;
+        : ' Any text that it replaced is kept: `steward history --replaced` lists it.';
       if (agent !== undefined && isFleet(place.root)) {
-        const result = await run.call('history.rollBack', { root: place.root, agent, version, dryRun });
+        const result = await run.call('history.rollBack', { root: place.root, agent, version, dryRun, seen });
         const done =
           result.files.length === 0
             ? 'Its files are as they were then.'
             : dryRun
-              ? 'Nothing was changed.'
+              ? unchanged(result.seen)
               : `Rolled ${agent} back.${after}`;
         return { json: result, lines: [...result.files.flatMap(differenceLines), done] };
       }
       if (dryRun) {
         const difference = await run.call('history.compare', { ...place, from: NOW, to: version });
-        return { json: difference, lines: [...differenceLines(difference), 'Nothing was changed.'] };
+        return { json: difference, lines: [...differenceLines(difference), unchanged(difference.seen)] };
       }
-      const { path: file, changed } = await run.call('history.restore', { ...place, version });
+      const { path: file, changed } = await run.call('history.restore', { ...place, version, seen });
       return {
         json: { path: file, changed },
         lines: [changed ? `Restored ${file}.${after}` : `${file} is as it was then.`],

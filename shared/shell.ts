@@ -16,6 +16,9 @@ export type MenuAction =
   | 'new-file'
   | 'rename'
   | 'delete'
+  | 'discard'
+  | 'pin'
+  | 'trace'
   | 'decided';
 
 export type ShellEvent =

@@ -55,6 +55,10 @@ export async function act(
       }
       return [file, text ?? null] as const;
     });
+    // A file that holds a secret is in no commit, so only a copy keeps its text.
+    await fleet.commit();
+    for (const [file] of edits)
+      if (fleet.withheld.has(file)) keepReplaced(context, root, file, fleet.files[file] ?? '');
     await fleet.change(Object.fromEntries(edits), undoable(subject, 'edit'));
   });
 }

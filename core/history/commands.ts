@@ -1,14 +1,19 @@
 // What needs the fleet's settings is loaded only when it is wanted, so that git can start its walk sooner.
+import fs from 'node:fs';
+import { join } from 'node:path';
 import { z } from 'zod';
 import { SIZE_UNITS } from '../../shared/boot/boot.ts';
 import { StewardError } from '../../shared/errors.ts';
 import { blame } from '../../shared/history/blame.ts';
-import type { Deed, Version } from '../../shared/history/version.ts';
+import { NOW, type Deed, type Version } from '../../shared/history/version.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import { differenceOf } from '../../shared/review/difference.ts';
 import { command } from '../command.ts';
 import { existingFolder, readText } from '../disk/folder.ts';
+import { replacedIn } from '../files/replaced.ts';
+import { versionOfText } from '../files/seen.ts';
 import { isFleet } from '../fleet/is-fleet.ts';
+import { lastText } from './last-text.ts';
 import { sourceAt } from './source.ts';
 import { stepsIn, textIn, wipesIn, type Edit } from './steps.ts';
 import { fileNamed, textAt } from './text-at.ts';
@@ -16,6 +21,8 @@ import { headingOf, versionOf } from './versions.ts';
 
 const root = z.string();
 const path = z.string();
+/** From `history.compare` or a dry run: the state that the user was shown. */
+const seen = z.string().optional();
 
 export const historyCommands = {
   /** `path` is a file, or a folder that ends in `/`. */
@@ -72,22 +79,45 @@ export const historyCommands = {
     };
   }),
 
+  /** The texts that Steward replaced or deleted where no history keeps them. Each id is a version to compare or restore. */
+  'history.replaced': command(
+    z.object({ root, path: path.default(''), most: z.number().int().positive() }),
+    (context, input) => {
+      const folder = existingFolder(input.root);
+      const copies = replacedIn(context, folder, input.path);
+      return {
+        replaced: copies
+          .slice(0, input.most)
+          .map((copy) => ({ ...copy, missing: !fs.existsSync(join(folder, copy.path)) })),
+        more: copies.length > input.most,
+      };
+    },
+  ),
+
+  /** For a file that is no longer on disk. Null if no text of it is known. */
+  'history.lastText': command(z.object({ root, path }), async (context, input) => ({
+    text: (await lastText(context, existingFolder(input.root), fileNamed(input.path))) ?? null,
+  })),
+
   /** Null stands for no file. */
   'history.compare': command(
     z.object({ root, path, from: z.string().nullable(), to: z.string() }),
     async (context, input) => {
       const [folder, file] = [existingFolder(input.root), fileNamed(input.path)];
-      const before = input.from === null ? undefined : await textAt(context, folder, input.from, file);
-      return differenceOf(file, before, await textAt(context, folder, input.to, file), false, LIMITS.editableLines);
+      const now = readText(folder, file);
+      const side = async (version: string | null): Promise<string | undefined> =>
+        version === null ? undefined : version === NOW ? now : textAt(context, folder, version, file);
+      const difference = differenceOf(file, await side(input.from), await side(input.to), false, LIMITS.editableLines);
+      return { ...difference, seen: versionOfText(now) };
     },
   ),
 
-  'history.restore': command(z.object({ root, path, version: z.string() }), async (context, input) =>
+  'history.restore': command(z.object({ root, path, version: z.string(), seen }), async (context, input) =>
     (await import('./restore.ts')).restore(context, input),
   ),
 
   'history.rollBack': command(
-    z.object({ root, agent: z.string(), version: z.string(), dryRun: z.boolean().optional() }),
+    z.object({ root, agent: z.string(), version: z.string(), seen, dryRun: z.boolean().optional() }),
     async (context, input) => (await import('./restore.ts')).rollBack(context, input),
   ),
 };

@@ -10,6 +10,7 @@ import { differenceOf, type FileDifference } from '../../shared/review/differenc
 import type { Context } from '../context.ts';
 import { existingFolder, readText } from '../disk/folder.ts';
 import { act, type Step as Write } from '../files/act.ts';
+import { checkSeen, versionOfSteps, versionOfText } from '../files/seen.ts';
 import { Fleet } from '../fleet/fleet.ts';
 import { leavesOf, textsOf } from '../git/trees.ts';
 import { blobIn } from './steps.ts';
@@ -17,7 +18,7 @@ import { fileNamed, textAt, versionNamed } from './text-at.ts';
 
 export async function restore(
   context: Context,
-  input: { root: string; path: string; version: string },
+  input: { root: string; path: string; version: string; seen?: string | undefined },
 ): Promise<{ path: string; changed: boolean; replaced: string | null; text: string }> {
   const [folder, file] = [existingFolder(input.root), fileNamed(input.path)];
   const [text, replaced] = [await textAt(context, folder, input.version, file), readText(folder, file)];
@@ -27,15 +28,17 @@ export async function restore(
       `${file} did not exist at ${shortId(input.version)}.`,
       `Choose another version from \`steward history ${file}\`.`,
     );
-  await act(context, folder, `Restore ${file} to ${shortId(input.version)}`, () => [[file, replaced, text]]);
+  checkSeen(input.seen, versionOfText(replaced), file);
+  if (text !== replaced)
+    await act(context, folder, `Restore ${file} to ${shortId(input.version)}`, () => [[file, replaced, text]]);
   return { path: file, changed: text !== replaced, replaced: replaced ?? null, text };
 }
 
 /** All of an agent's own files as they were, but for its logs, which tell what happened and so stay. */
 export async function rollBack(
   context: Context,
-  input: { root: string; agent: string; version: string; dryRun?: boolean | undefined },
-): Promise<{ files: FileDifference[] }> {
+  input: { root: string; agent: string; version: string; seen?: string | undefined; dryRun?: boolean | undefined },
+): Promise<{ files: FileDifference[]; seen: string }> {
   const fleet = Fleet.read(context, input.root);
   const [{ policies }, own] = [agentConfig(fleet.config, input.agent), agentFolder(input.agent)];
   const { source, id } = await versionNamed(context, fleet.root, input.version, '');
@@ -52,7 +55,9 @@ export async function rollBack(
   const writes = pathsOf(then, now)
     .filter((file) => then[file] !== now[file] && policyFor(file, policies) !== 'log')
     .map((file): Write => [own + file, now[file], then[file]]);
+  const seen = versionOfSteps(writes);
+  checkSeen(input.seen, seen, 'What this takes back');
   if (!input.dryRun)
     await act(context, fleet.root, `Roll ${input.agent} back to ${shortId(input.version)}`, () => writes);
-  return { files: writes.map(([file, before, after]) => differenceOf(file, before, after, false)) };
+  return { files: writes.map(([file, before, after]) => differenceOf(file, before, after, false)), seen };
 }

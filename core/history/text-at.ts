@@ -4,6 +4,7 @@ import { CONFIG_FILE } from '../../shared/fleet/layout.ts';
 import { NOW } from '../../shared/history/version.ts';
 import type { Context } from '../context.ts';
 import { readText } from '../disk/folder.ts';
+import { replacedIn, textOfCopy } from '../files/replaced.ts';
 import { isFleet } from '../fleet/is-fleet.ts';
 import type { Oid } from '../git/formats.ts';
 import { sourceAt, type Source } from './source.ts';
@@ -30,7 +31,7 @@ export async function versionNamed(
   throw new StewardError('missing', `There is no version "${version}".`, '`steward history` lists them.');
 }
 
-/** The file as it was then, under whatever name. */
+/** The file as it was then, under whatever name. The id of a replaced text is a version too. */
 export async function textAt(
   context: Context,
   folder: string,
@@ -38,6 +39,8 @@ export async function textAt(
   file: string,
 ): Promise<string | undefined> {
   if (version === NOW) return readText(folder, file);
+  const copy = replacedIn(context, folder, file).find((each) => each.id === version);
+  if (copy) return textOfCopy(copy);
   const { source, id } = await versionNamed(context, folder, version, file);
   const text = await textIn(source, id, file);
   if (text !== undefined) return text;

@@ -19,7 +19,7 @@ export interface Route {
   /** In History, the agent whose machine's snapshots are read in place of the approved files. */
   readonly machine?: string | undefined;
   /** What History shows in place of versions, or Fleet in place of its agents; and the moment to replay. */
-  readonly view?: 'wipes' | 'decisions' | 'replay' | 'agent' | 'evals' | undefined;
+  readonly view?: 'wipes' | 'replaced' | 'decisions' | 'replay' | 'agent' | 'evals' | undefined;
   readonly time?: string | undefined;
   /** In Tasks, the one to start at. */
   readonly task?: string | undefined;

@@ -8,7 +8,7 @@ import { mergeDraft } from '../../shared/files/merge-draft.ts';
 import { lineAt } from '../../shared/text/lines.ts';
 import { occurrences } from '../../shared/trace/find.ts';
 import { MODIFIER, useMenuAction } from '../app/actions.ts';
-import { useRoute } from '../app/route.ts';
+import { go, useRoute } from '../app/route.ts';
 import { toastError } from '../app/store.ts';
 import { refresh, type Member, type Project } from '../project/store.ts';
 import { Button } from '../ui/Button.tsx';
@@ -57,26 +57,29 @@ export function DraftEditor({
     const { fates = [], cuts = [], pins = [] } = reach ?? {};
     setMarks(editor.view, { fates, cuts, pinned: pins.flatMap(({ lines }) => lines) });
   }, [editor, reach]);
-  const { at, line, find: words } = useRoute();
+  const route = useRoute();
+  const { at, line, find: words } = route;
   const start = useEffectEvent(() => {
     const [found] = words ? occurrences(text, words) : [];
     const first = at === 'cut' ? reach?.cuts[0]?.firstLine : undefined;
     const wanted = found ? lineAt(text, found.from) : Number(line);
     if (first) reveal(editor, first - 1);
     if (wanted > 0) {
+      if (view === 'rendered') flushSync(() => setView('source'));
       reveal(editor, wanted - 1, 0, Infinity);
       editor.view.focus();
     }
     if (at === 'end') editor.commands.focus('end');
   });
+  // Each navigation makes a new route, also one to the same line.
   useEffect(() => {
     const frame = requestAnimationFrame(() => active && start());
     return () => cancelAnimationFrame(frame);
-  }, [active, line, words]);
+  }, [active, route]);
 
   function save(): void {
     setPutOff(undefined);
-    if (draft.isUnsaved || missing) draft.save().then(refresh, toastError);
+    if (draft.canSave) draft.save().then(refresh, toastError);
   }
   function show(next: typeof view, then: () => void): void {
     flushSync(() => setView(next));
@@ -101,7 +104,7 @@ export function DraftEditor({
         status={statusOf(state)}
         tools={
           <span className="tools">
-            {member && <LineTools project={project} member={member} draft={draft} editor={editor} />}
+            {member && <LineTools project={project} member={member} draft={draft} editor={editor} active={active} />}
             <Button look="quiet" icon={Search} aria-label="Find in this file" onClick={find} />
             <Button
               look="quiet"
@@ -117,7 +120,7 @@ export function DraftEditor({
           <Button
             look={draft.isUnsaved ? 'primary' : 'plain'}
             shortcut={`${MODIFIER} S`}
-            disabled={!draft.isUnsaved && !missing}
+            disabled={!draft.canSave}
             onClick={save}
           >
             Save
@@ -126,7 +129,12 @@ export function DraftEditor({
       />
       {missing && (
         <Note tone="amber" banner>
-          This file is no longer on disk. Saving brings it back.
+          {text === ''
+            ? 'This file is not on disk. Type something and save to make it.'
+            : 'This file is no longer on disk. Saving brings it back, with the text below.'}{' '}
+          <button type="button" className="link" onClick={() => go({ screen: 'history' })}>
+            See its history
+          </button>
         </Note>
       )}
       {draft.newerFormat && (

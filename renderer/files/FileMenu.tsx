@@ -48,10 +48,13 @@ export function FileMenu({ project, path, draft }: { project: Project; path: str
     toast(`Deleted ${name}.`, { undo: () => call('files.create', { root, path, text }).then(() => show(path)) });
   }
 
+  const discard = (): void => toast('The draft was discarded.', { undo: draft?.discard() });
+
   // Files that were edited stay open out of sight.
   const isInView = useRoute((route) => route.path === path);
   useMenuAction('rename', () => setNewName(name), isInView);
   useMenuAction('delete', () => void remove().catch(toastError), isInView);
+  useMenuAction('discard', discard, isInView && draft?.isUnsaved === true);
 
   return (
     <>
@@ -63,7 +66,7 @@ export function FileMenu({ project, path, draft }: { project: Project; path: str
           Rename…
         </MenuItem>
         {draft?.isUnsaved && (
-          <MenuItem icon={RotateCcw} onSelect={() => toast('The draft was discarded.', { undo: draft.discard() })}>
+          <MenuItem icon={RotateCcw} onSelect={discard}>
             Discard the draft
           </MenuItem>
         )}

@@ -3,6 +3,7 @@ import { Pin, Radar, Shield } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { CONSTRAINTS_FILE } from '../../shared/fleet/layout.ts';
 import { fencedLines, headingLevel, headingTitle, unmarked } from '../../shared/text/markdown.ts';
+import { useMenuAction } from '../app/actions.ts';
 import { toast } from '../app/store.ts';
 import { mainBootOf } from '../boot/outlook.ts';
 import { useBoot } from '../boot/store.ts';
@@ -42,11 +43,13 @@ export function LineTools({
   member,
   draft,
   editor,
+  active,
 }: {
   project: Project;
   member: Member;
   draft: Draft;
   editor: Editor;
+  active: boolean;
 }): ReactNode {
   const [open, setOpen] = useState<Pinnable | 'trace'>();
   const close = (): void => setOpen(undefined);
@@ -62,13 +65,14 @@ export function LineTools({
     if (words || section) setOpen({ file: draft.path, text: isHeading ? undefined : words, section });
     else toast('Put the caret in a line first, or select the words to pin.');
   }
+  const canPin = project.kind === 'fleet' && gets(member);
+  useMenuAction('trace', trace, active);
+  useMenuAction('pin', pin, active && canPin);
 
   return (
     <>
       <Button look="quiet" icon={Radar} aria-label="Trace this line" onClick={trace} />
-      {project.kind === 'fleet' && gets(member) && (
-        <Button look="quiet" icon={Pin} aria-label="Pin this line" onClick={pin} />
-      )}
+      {canPin && <Button look="quiet" icon={Pin} aria-label="Pin this line" onClick={pin} />}
       {project.kind === 'fleet' && draft.path !== CONSTRAINTS_FILE && (
         <Button
           look="quiet"

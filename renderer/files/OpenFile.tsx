@@ -34,7 +34,8 @@ const isTooLong = (text: string): boolean =>
 async function open(root: string, path: string, signal: AbortSignal, onWait: () => void): Promise<Opened> {
   const { text } = await call('files.read', { root, path });
   if (text && isTooLong(text) && !useFiles.getState().unsaved[root]?.includes(path)) return { long: text };
-  return { draft: await Draft.open(root, path, signal, onWait) };
+  const last = text === null ? (await call('history.lastText', { root, path })).text : null;
+  return { draft: await Draft.open(root, path, signal, onWait, last === null || isTooLong(last) ? undefined : last) };
 }
 
 function LongFile({ project, member, path, text }: Props & { text: string }): ReactNode {
@@ -67,6 +68,9 @@ export function OpenFile({ project, member, path, active }: Props & { active: bo
   const { root } = project;
   const [opened, setOpened] = useState<Opened>({ waiting: false });
   const [tries, setTries] = useState(0);
+  // A draft follows the disk by itself. Whatever else is shown is read again when the disk changes.
+  const [readAt, setReadAt] = useState(project.revision);
+  if (readAt !== project.revision && ('long' in opened || 'problem' in opened)) setReadAt(project.revision);
 
   useEffect(() => {
     const leaving = new AbortController();
@@ -78,7 +82,7 @@ export function OpenFile({ project, member, path, active }: Props & { active: bo
       leaving.abort();
       void opening.then((result) => ('draft' in result ? result.draft.close() : undefined));
     };
-  }, [root, path, tries]);
+  }, [root, path, tries, readAt]);
 
   if ('draft' in opened) return <DraftEditor project={project} member={member} draft={opened.draft} active={active} />;
   if ('long' in opened) return <LongFile project={project} member={member} path={path} text={opened.long} />;

@@ -49,19 +49,30 @@ export class Draft {
     this.#meta = doc.getMap('meta');
     this.#readText = readerOf(this.fragment);
     this.state = createStore<DraftState>(() => ({ ...this.#read(), stored: 'yes', missing: false }));
-    doc.on('update', () => {
+    doc.on('update', (_update, origin: unknown) => {
       this.state.setState({ ...this.#read(), stored: 'soon' });
       markUnsaved(root, path, this.isUnsaved);
       void this.flush();
+      // With the edits taken back by hand, nothing is left to clash, and the disk's text is the file's.
+      const { clash } = this.state.getState();
+      if (clash !== undefined && origin !== this && !this.isUnsaved) queueMicrotask(() => this.resolve([]));
     });
     openDrafts.add(this);
   }
 
-  static async open(root: string, path: string, signal: AbortSignal, onWait: () => void): Promise<Draft> {
+  /** `lastText` is what a file that is no longer on disk starts from, unless it has a draft. */
+  static async open(
+    root: string,
+    path: string,
+    signal: AbortSignal,
+    onWait: () => void,
+    lastText?: string,
+  ): Promise<Draft> {
     const doc = new Y.Doc();
     const newerFormat = await newerDraftOf(root, path);
     const draft = new Draft(root, path, doc, await DraftStorage.open(root, path, doc, signal, onWait), newerFormat);
     try {
+      if (lastText !== undefined && !draft.#meta.has('base')) draft.#set(lastText, lastText);
       await draft.meetDisk();
     } catch (error) {
       await draft.close();
@@ -115,16 +126,25 @@ export class Draft {
 
   /** Gives the draft up. Returns the way to have it back. */
   discard(): () => Promise<void> {
-    const { text, base } = this.state.getState();
-    this.#set(base, base);
+    const { text, base, clash: disk = base } = this.state.getState();
+    this.#set(disk, disk);
+    this.state.setState({ clash: undefined });
     return async () => {
       // The file may have been left meanwhile, or left and opened again.
       const open = [...openDrafts].find((other) => other.root === this.root && other.path === this.path);
       const draft = open ?? (await Draft.open(this.root, this.path, AbortSignal.timeout(5_000), () => undefined));
       const now = draft.state.getState();
-      draft.#set(now.base, mergeDraft(base, text, now.text).text());
+      if (draft.isUnsaved) draft.#set(now.base, mergeDraft(base, text, now.text).text());
+      else draft.#set(base, text);
+      await draft.meetDisk();
       if (!open) await draft.close();
     };
+  }
+
+  /** A missing file with no text would be saved as an empty one. */
+  get canSave(): boolean {
+    const { missing, text } = this.state.getState();
+    return this.isUnsaved || (missing && text !== '');
   }
 
   /** Returns false if a clash with the disk must be settled first. */

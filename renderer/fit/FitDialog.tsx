@@ -1,4 +1,3 @@
-import type { ResultOf } from '../../core/commands.ts';
 import '../sync/sync.css';
 import './fit.css';
 import { ArrowRight } from 'lucide-react';
@@ -8,11 +7,10 @@ import { UNDECIDED_HINT, type Offer, type Result } from '../../shared/fit/offers
 import { about, count, listed, named } from '../../shared/text/wording.ts';
 import { call } from '../api/client.ts';
 import { useAnswer } from '../api/hooks.ts';
-import { toast } from '../app/store.ts';
 import { fateOf, StatusBadge } from '../boot/status.tsx';
 import { choiceOf, useSession } from '../boot/store.ts';
 import { useUnsaved } from '../files/store.ts';
-import { refresh, withUndo, type Member, type Project } from '../project/store.ts';
+import { callWithUndo, type Member, type Project } from '../project/store.ts';
 import { Difference } from '../review/Difference.tsx';
 import { Badge } from '../ui/Badge.tsx';
 import { CopyButton } from '../ui/CopyButton.tsx';
@@ -105,17 +103,13 @@ export function FitDialog({
 
   async function apply({ id }: Offer): Promise<void> {
     setAgreed(project.revision);
-    const make = (): Promise<ResultOf<'fit.apply'>> =>
-      call('fit.apply', { ...question, id }).catch((error: unknown) => {
-        setAgreed(undefined);
-        throw error;
-      });
-    if (project.kind === 'fleet') await withUndo(root, async () => `Done: ${(await make()).title}.`);
-    else {
-      const { title, undo } = await make();
-      await refresh();
-      toast(`Done: ${title}.`, { undo: () => call('files.restore', { root, files: undo }).then(refresh) });
-    }
+    await callWithUndo('fit.apply', { ...question, id }, ({ title, undo }) => ({
+      text: `Done: ${title}.`,
+      undo: () => call('files.restore', { root, files: undo }),
+    })).catch((error: unknown) => {
+      setAgreed(undefined);
+      throw error;
+    });
     onClose();
   }
 

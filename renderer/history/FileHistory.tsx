@@ -8,6 +8,7 @@ import { useMember, type Project } from '../project/store.ts';
 import { ProblemNote } from '../ui/Note.tsx';
 import { Select } from '../ui/Select.tsx';
 import { Lines } from './Lines.tsx';
+import { Replaced } from './Replaced.tsx';
 import { SizeChart } from './SizeChart.tsx';
 import { Tally } from './Tally.tsx';
 import { VersionDetail } from './VersionDetail.tsx';
@@ -15,11 +16,11 @@ import { When } from './When.tsx';
 
 const PAGE = 150;
 
-type View = 'versions' | 'lines' | 'machine';
+type View = 'versions' | 'lines' | 'machine' | 'replaced';
 
 export function FileHistory({ project, path }: { project: Project; path: string }): ReactNode {
   const { root, revision } = project;
-  const [view, setView] = useState<View>(useRoute((route) => route.machine) ? 'machine' : 'versions');
+  const [chosen, setView] = useState<View>(useRoute((route) => route.machine) ? 'machine' : 'versions');
   const [most, setMost] = useState(PAGE);
   const [selected, setSelected] = useState(useRoute((route) => route.version));
   const [owner, inView] = [ownerOf(project, path), useMember(project)];
@@ -31,11 +32,16 @@ export function FileHistory({ project, path }: { project: Project; path: string 
 
   const { result, problem } = useAnswer(
     'history.list',
-    { root, path, most, unit, machine: view === 'machine' ? agent : undefined },
+    { root, path, most, unit, machine: chosen === 'machine' ? agent : undefined },
     revision,
   );
+  const hasNoRepository = project.kind === 'folder' && problem?.kind === 'missing';
+  const view = hasNoRepository ? 'replaced' : chosen;
+  const listsVersions = view === 'versions' || view === 'machine';
   const versions = result?.versions ?? [];
   const current = versions.find(({ id }) => id === selected) ?? versions[0];
+  // A new version must not take the place of the one on screen.
+  if (listsVersions && current && current.id !== selected) setSelected(current.id);
   function show(id: string): void {
     setSelected(id);
     setView('versions');
@@ -46,24 +52,30 @@ export function FileHistory({ project, path }: { project: Project; path: string 
       <header className="bar">
         <span className="muted">{isShared(project, path) ? 'shared /' : owner && `${owner.name} /`}</span>
         <h1 className="grow">{nameIn(project, path)}</h1>
-        <Select<View>
-          label="Show"
-          value={view}
-          options={[
-            ['versions', agent ? 'Approved versions' : 'Versions'],
-            ['lines', 'Who wrote each line'],
-            ...(agent ? [['machine', 'As it was on its machine'] as const] : []),
-          ]}
-          onChange={setView}
-        />
+        {hasNoRepository ? (
+          <span className="muted">the texts that Steward replaced</span>
+        ) : (
+          <Select<View>
+            label="Show"
+            value={view}
+            options={[
+              ['versions', agent ? 'Approved versions' : 'Versions'],
+              ['lines', 'Who wrote each line'],
+              ...(agent ? [['machine', 'As it was on its machine'] as const] : []),
+              ...(project.kind === 'folder' ? [['replaced', 'Replaced by Steward'] as const] : []),
+            ]}
+            onChange={setView}
+          />
+        )}
       </header>
       <div className="page file-history">
-        {problem && <ProblemNote problem={problem} />}
+        {problem && view !== 'replaced' && <ProblemNote problem={problem} />}
+        {view === 'replaced' && <Replaced project={project} path={path} />}
         {view === 'lines' && <Lines project={project} path={path} onSelect={show} />}
-        {view !== 'lines' && !problem && !current && (
+        {listsVersions && !problem && !current && (
           <p className="muted">{result ? 'This file is in no version yet.' : 'Reading the history…'}</p>
         )}
-        {view !== 'lines' && current && (
+        {listsVersions && current && (
           <>
             <SizeChart
               versions={versions}

@@ -1,17 +1,34 @@
 import './history.css';
 import type { ReactNode } from 'react';
 import { SHARED_FOLDER } from '../../shared/fleet/layout.ts';
+import { useAnswer } from '../api/hooks.ts';
 import { go, useRoute, type Route } from '../app/route.ts';
 import { nameIn, ownerOf } from '../files/reach.ts';
 import { Decisions } from '../ledger/Decisions.tsx';
 import { ReplayView } from '../ledger/ReplayView.tsx';
 import type { Member, Project } from '../project/store.ts';
 import { FileHistory } from './FileHistory.tsx';
+import { Replaced } from './Replaced.tsx';
 import { Timeline } from './Timeline.tsx';
+
+function AllReplaced({ project }: { project: Project }): ReactNode {
+  return (
+    <div className="pane">
+      <header className="bar">
+        <h1>Replaced and deleted</h1>
+        <span className="muted grow clipped">copies that Steward keeps on this computer</span>
+      </header>
+      <div className="page file-history">
+        <Replaced project={project} path="" />
+      </div>
+    </div>
+  );
+}
 
 function viewOf(project: Project, path: string, view: Route['view']): ReactNode {
   if (project.kind === 'fleet' && view === 'decisions') return <Decisions fleet={project} />;
   if (project.kind === 'fleet' && view === 'replay') return <ReplayView fleet={project} />;
+  if (view === 'replaced') return <AllReplaced project={project} />;
   if (path !== '' && !path.endsWith('/')) return <FileHistory key={path} project={project} path={path} />;
   return <Timeline key={`${path} ${view}`} project={project} folder={path} wipes={view === 'wipes'} />;
 }
@@ -21,6 +38,8 @@ export function HistoryScreen({ project }: { project: Project }): ReactNode {
   const view = useRoute((route) => route.view);
   const members: readonly Member[] = project.members;
   const owner = ownerOf(project, path);
+  // A fleet's history has nearly all its texts, so copies are rare there.
+  const copies = useAnswer('history.replaced', { root: project.root, most: 1 }, project.revision).result?.replaced;
 
   const row = (target: string, label: ReactNode, own?: Route['view']): ReactNode => (
     <button
@@ -55,6 +74,7 @@ export function HistoryScreen({ project }: { project: Project }): ReactNode {
         <nav aria-label="Histories">
           {row('', 'Everything')}
           {row('', 'Wipes', 'wipes')}
+          {(project.kind === 'folder' || copies?.[0]) && row('', 'Replaced and deleted', 'replaced')}
           {project.kind === 'fleet' && row('', 'Decisions', 'decisions')}
           {project.kind === 'fleet' && row('', 'Replay', 'replay')}
           {project.kind === 'fleet' && row(SHARED_FOLDER, <strong>Shared</strong>)}

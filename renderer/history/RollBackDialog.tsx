@@ -1,38 +1,40 @@
 import type { ReactNode } from 'react';
+import { problemOf } from '../../shared/errors.ts';
 import type { FileDifference } from '../../shared/review/difference.ts';
 import type { Answer } from '../api/hooks.ts';
 import { openDialog } from '../app/store.ts';
-import { withUndo } from '../project/store.ts';
 import { Difference } from '../review/Difference.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { ProblemNote } from '../ui/Note.tsx';
 
 interface Props {
-  readonly root: string;
+  readonly root?: string;
   readonly agent: string;
   /** What it goes back to, for the title. */
   readonly to: string;
   /** The answer to a dry run of `rollBack`. */
   readonly plan: Answer<{ readonly files: readonly FileDifference[] }>;
   readonly rollBack: () => Promise<unknown>;
+  /** Asks for the plan again, after `rollBack` was refused because it has changed. */
+  readonly onOutdated?: () => void;
   readonly onClose: () => void;
   /** What it takes back, and what stays. */
   readonly children: ReactNode;
 }
 
 export function RollBackDialog({
-  root,
   agent,
   to,
   plan: { result, problem },
   rollBack,
+  onOutdated,
   onClose,
   children,
 }: Props): ReactNode {
   async function work(): Promise<void> {
-    await withUndo(root, async () => {
-      await rollBack();
-      return `Rolled ${agent} back.`;
+    await rollBack().catch((error: unknown) => {
+      if (problemOf(error).kind === 'outdated') onOutdated?.();
+      throw error;
     });
     onClose();
     openDialog({ kind: 'deploy' });

@@ -3,11 +3,10 @@ import { useState, type ReactNode } from 'react';
 import { SHARED_FOLDER } from '../../shared/fleet/layout.ts';
 import { timelineOf, type Deed, type Version } from '../../shared/history/version.ts';
 import { count } from '../../shared/text/wording.ts';
-import { call } from '../api/client.ts';
 import { useAnswer } from '../api/hooks.ts';
 import { go, useRoute } from '../app/route.ts';
 import { ownerOf } from '../files/reach.ts';
-import type { Project } from '../project/store.ts';
+import { callWithUndo, type Project } from '../project/store.ts';
 import { Button } from '../ui/Button.tsx';
 import { Empty } from '../ui/Empty.tsx';
 import { Select } from '../ui/Select.tsx';
@@ -30,14 +29,18 @@ function RollBackTo({
   onClose: () => void;
 }): ReactNode {
   const question = { root, agent, version: version.id };
-  const plan = useAnswer('history.rollBack', { ...question, dryRun: true });
+  const [refusals, setRefusals] = useState(0);
+  const plan = useAnswer('history.rollBack', { ...question, dryRun: true }, String(refusals));
   return (
     <RollBackDialog
       root={root}
       agent={agent}
       to={momentOf(version.time)}
       plan={plan}
-      rollBack={() => call('history.rollBack', question)}
+      rollBack={() =>
+        callWithUndo('history.rollBack', { ...question, seen: plan.result?.seen }, `Rolled ${agent} back.`)
+      }
+      onOutdated={() => setRefusals(refusals + 1)}
       onClose={onClose}
     >
       Its own approved files go back to how they were then. Its logs, its undecided changes and the shared files stay.
@@ -111,6 +114,11 @@ export function Timeline({ project, folder, wipes }: { project: Project; folder:
           <p>
             {problem.message} {problem.next}
           </p>
+          {project.kind === 'folder' && (
+            <Button look="primary" onClick={() => go({ view: 'replaced', path: undefined })}>
+              See what Steward replaced or deleted
+            </Button>
+          )}
         </Empty>
       );
     if (!result) return <Empty title="Reading the history…" busy />;

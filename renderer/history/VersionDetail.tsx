@@ -1,13 +1,12 @@
 import { useState, type ReactNode } from 'react';
 import { NOW, type Version } from '../../shared/history/version.ts';
-import { call } from '../api/client.ts';
-import { useAction, useAnswer } from '../api/hooks.ts';
-import { toast } from '../app/store.ts';
-import { refresh, type Project } from '../project/store.ts';
+import { useAnswer } from '../api/hooks.ts';
+import type { Project } from '../project/store.ts';
 import { Button } from '../ui/Button.tsx';
 import { Excerpt } from '../ui/Excerpt.tsx';
 import { Note, ProblemNote } from '../ui/Note.tsx';
 import { Select } from '../ui/Select.tsx';
+import { useRestore } from './use-restore.ts';
 
 const BEFORE = 'before';
 
@@ -21,7 +20,7 @@ interface Props {
 
 export function VersionDetail({ project: { root, revision }, path, version, versions, onMachine }: Props): ReactNode {
   const [other, setOther] = useState(BEFORE);
-  const { busy, problem: failure, run } = useAction();
+  const { busy, problem: failure, restore } = useRestore(root, path, () => setOther(NOW));
   const [touch] = version.files;
   const isOlder = other === BEFORE || versions.findIndex(({ id }) => id === other) > versions.indexOf(version);
   const sides = isOlder
@@ -29,13 +28,9 @@ export function VersionDetail({ project: { root, revision }, path, version, vers
     : { from: version.id, to: other };
   const { result, problem } = useAnswer('history.compare', { root, path, ...sides }, revision);
 
-  async function restore(id: string): Promise<void> {
-    const { changed, replaced, text } = await call('history.restore', { root, path, version: id });
-    await refresh();
-    const undo = (): Promise<void> =>
-      call('files.restore', { root, files: [{ path, seen: text, text: replaced }] }).then(refresh);
-    toast(changed ? 'Restored.' : 'The file is so already.', changed ? { undo } : {});
-  }
+  // The file as it was when this version was opened. A later change to it counts as seen only where the difference shows it.
+  const [seen, setSeen] = useState<string>();
+  if (result && result.seen !== seen && (seen === undefined || other === NOW)) setSeen(result.seen);
   const lost = (touch?.wipe ?? touch?.kind === 'delete') ? touch?.previous : undefined;
 
   return (
@@ -55,12 +50,12 @@ export function VersionDetail({ project: { root, revision }, path, version, vers
         />
         <span className="grow" />
         {lost && (
-          <Button look="primary" busy={busy} onClick={() => run(() => restore(lost))}>
+          <Button look="primary" busy={busy} disabled={!seen} onClick={() => seen && restore(lost, seen)}>
             Restore the text before it
           </Button>
         )}
         {touch?.kind !== 'delete' && (
-          <Button busy={busy} onClick={() => run(() => restore(version.id))}>
+          <Button busy={busy} disabled={!seen} onClick={() => seen && restore(version.id, seen)}>
             Restore this version
           </Button>
         )}

@@ -1,21 +1,33 @@
 import './palette.css';
 import { Command } from 'cmdk';
-import { Search } from 'lucide-react';
+import { Radar, Search } from 'lucide-react';
 import { useLayoutEffect, useState, type ReactNode } from 'react';
 import { go } from '../app/route.ts';
 import { closeDialog, toastError } from '../app/store.ts';
+import { useBoot } from '../boot/store.ts';
 import { useSearch } from '../memory/store.ts';
 import type { Project } from '../project/store.ts';
 import { useModal } from '../ui/Dialog.tsx';
 import { groupsFor, type Entry, type Group } from './entries.ts';
-import { ranked } from './ranking.ts';
+import { ranked, withSafeFirst } from './ranking.ts';
 
-function searchFor(words: string): Group {
-  function run(): void {
+/** What can be done with any words. */
+function forWords({ kind }: Project, words: string): Group {
+  function search(): void {
     useSearch.setState({ words, isBriefing: false });
     go({ screen: 'search' });
   }
-  return ['In the text', [{ icon: Search, label: `Search all memory for “${words}”`, run }]];
+  function trace(): void {
+    useBoot.setState({ phrase: words });
+    go({ screen: 'boot', path: undefined });
+  }
+  return [
+    'In the text',
+    [
+      ...(kind === 'fleet' ? [{ icon: Search, label: `Search all memory for “${words}”`, run: search }] : []),
+      { icon: Radar, label: `Trace “${words}”`, run: trace },
+    ],
+  ];
 }
 
 export function Palette({ project }: { project: Project | undefined }): ReactNode {
@@ -25,10 +37,10 @@ export function Palette({ project }: { project: Project | undefined }): ReactNod
   const [typed, setTyped] = useState('');
   // As they were when it opened: a pull must not move the list under one's fingers.
   const [all] = useState(() => groupsFor(project));
-  const groups = [
+  const groups = withSafeFirst([
     ...ranked(all, typed),
-    ...(project?.kind === 'fleet' && typed.trim() ? [searchFor(typed.trim())] : []),
-  ];
+    ...(project && typed.trim() ? [forWords(project, typed.trim())] : []),
+  ]);
 
   function choose({ run }: Entry): void {
     // Closed first, so that the focus is back where it was before the action moves it.

@@ -1,5 +1,6 @@
 // All that the palette offers: the screens, what can be done from anywhere, each agent and each file.
 import {
+  ArchiveRestore,
   Bell,
   Bot,
   Check,
@@ -18,9 +19,12 @@ import {
   Link2,
   ListChecks,
   PencilLine,
+  Pin,
   Plus,
+  Radar,
   RefreshCw,
   Rewind,
+  RotateCcw,
   Save,
   Scale,
   Scissors,
@@ -60,6 +64,8 @@ export interface Entry {
   /** The command line's words for it, which find it but are not shown. */
   readonly alias?: string;
   readonly keys?: string | undefined;
+  /** It removes, takes back or releases something, with no dialog first. Enter alone never chooses it. */
+  readonly destructive?: boolean;
   readonly run: () => unknown;
 }
 
@@ -78,11 +84,14 @@ const leads = (icon: LucideIcon, label: string, route: Partial<Route>, detail?: 
   run: () => go(route),
 });
 
-const IF_ON_SCREEN: readonly (readonly [MenuAction, LucideIcon, label: string, keys?: string])[] = [
-  ['save', Save, 'Save', `${MODIFIER} S`],
-  ['find', Search, 'Find in this file', `${MODIFIER} F`],
-  ['rename', PencilLine, 'Rename this file…'],
-  ['delete', Trash2, 'Delete this file'],
+const IF_ON_SCREEN: readonly (Omit<Entry, 'run'> & { readonly action: MenuAction })[] = [
+  { action: 'save', icon: Save, label: 'Save', keys: `${MODIFIER} S` },
+  { action: 'find', icon: Search, label: 'Find in this file', keys: `${MODIFIER} F` },
+  { action: 'pin', icon: Pin, label: 'Pin this line…' },
+  { action: 'trace', icon: Radar, label: 'Trace this line' },
+  { action: 'rename', icon: PencilLine, label: 'Rename this file…' },
+  { action: 'discard', icon: RotateCcw, label: 'Discard the draft', destructive: true },
+  { action: 'delete', icon: Trash2, label: 'Delete this file', destructive: true },
 ];
 
 function fleetActions(fleet: Fleet): Entry[] {
@@ -94,7 +103,7 @@ function fleetActions(fleet: Fleet): Entry[] {
     opens(FlaskConical, 'Add an eval…', { kind: 'eval' }),
     leads(FlaskConical, 'See the evals', { screen: 'fleet', view: 'evals' }),
     { icon: Check, label: 'See what you decided', run: () => performOn('inbox', 'decided') },
-    { icon: Undo2, label: 'Undo your last decision', run: () => undoDecision(root) },
+    { icon: Undo2, label: 'Undo your last decision', destructive: true, run: () => undoDecision(root) },
     leads(Scale, 'See the agents’ decisions', { screen: 'history', view: 'decisions', path: undefined }),
   ];
   return [
@@ -113,11 +122,17 @@ function actionsIn(project: Project | undefined): Entry[] {
   const inProject: Entry[] = [
     { icon: FilePlus, label: 'New file…', run: () => performOn('files', 'new-file') },
     leads(History, 'See the wipes', { screen: 'history', view: 'wipes', path: undefined }),
+    { ...leads(Radar, 'Trace a phrase', { screen: 'boot', path: undefined }), alias: 'who gets this' },
+    leads(ArchiveRestore, 'Restore a replaced or deleted file', {
+      screen: 'history',
+      view: project?.kind === 'folder' ? 'replaced' : undefined,
+      path: undefined,
+    }),
     { icon: House, label: 'Back to the start', run: () => openProject(undefined) },
   ];
   return [
-    ...IF_ON_SCREEN.flatMap(([action, icon, label, keys]) =>
-      canPerform(action) ? { icon, label, keys, run: () => perform(action) } : [],
+    ...IF_ON_SCREEN.flatMap(({ action, ...entry }) =>
+      canPerform(action) ? { ...entry, run: () => perform(action) } : [],
     ),
     ...(project?.kind === 'fleet' ? fleetActions(project) : []),
     ...(project ? inProject : []),
@@ -147,6 +162,7 @@ function membersOf(project: Project): Entry[] {
     ...project.members.map(({ name }) => leads(Bot, name, { screen: 'fleet', view: 'agent', member: name })),
     ...project.members.flatMap((member) => [
       ...ofAny(member),
+      leads(Pin, 'See its pins', { screen: 'boot', member: member.name, path: undefined }, member.name),
       leads(
         History,
         'Roll back, in its history',
@@ -163,7 +179,8 @@ const alertsOf = (fleet: Fleet): Entry[] =>
   awakeIn(fleet).flatMap(({ agent, action, label: cause }) => {
     if (!action) return [];
     const [label, run] = stepOf(fleet.root, agent ?? '', action);
-    return { icon: CircleHelp, label, detail: agent ? `${agent}: ${cause}` : cause, run };
+    const destructive = action.kind === 'trust' || action.kind === 'false-alarm';
+    return { icon: CircleHelp, label, detail: agent ? `${agent}: ${cause}` : cause, destructive, run };
   });
 
 export function groupsFor(project: Project | undefined): Group[] {

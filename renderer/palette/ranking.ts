@@ -36,3 +36,16 @@ export function ranked(groups: readonly Group[], typed: string): Group[] {
     .toSorted((a, b) => (b.found[0]?.score ?? 0) - (a.found[0]?.score ?? 0))
     .map(({ title, found }) => [title, found.map(({ entry }) => entry)]);
 }
+
+/** Enter takes the first entry, so a destructive one gives that place to the best entry that is not. */
+export function withSafeFirst(groups: readonly Group[]): Group[] {
+  const isSafe = ({ destructive }: Entry): boolean => !destructive;
+  const leader = groups.find(([, entries]) => entries.some(isSafe));
+  const first = leader?.[1].find(isSafe);
+  if (!leader || !first) return [];
+  const [title, entries] = leader;
+  return [
+    [title, [first, ...entries.filter((entry) => entry !== first)]],
+    ...groups.filter((group) => group !== leader),
+  ];
+}

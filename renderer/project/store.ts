@@ -67,7 +67,14 @@ export function useMember(project: Project): Member | undefined {
   );
 }
 
-type Message = string | { readonly text: string; readonly failed: boolean };
+type Message =
+  | string
+  | {
+      readonly text: string;
+      readonly failed?: boolean;
+      /** For a plain folder, which has no actions to take back. */
+      readonly undo?: () => Promise<unknown>;
+    };
 
 /**
  * Runs a command that edits the fleet, reads the fleet again, and shows `message` in a toast. Its Undo takes back the
@@ -81,9 +88,9 @@ export async function callWithUndo<Name extends CommandName>(
   const { result, action } = await send(name, input);
   const shown = typeof message === 'function' ? await message(result) : message;
   await refresh();
-  const { text, failed } = typeof shown === 'string' ? { text: shown, failed: false } : shown;
-  const undo = (): Promise<void> => call('fleet.undo', { root: input.root, id: action }).then(refresh);
-  toast(text, { failed, undo: action === undefined ? undefined : undo });
+  const { text, failed, undo: own }: Exclude<Message, string> = typeof shown === 'string' ? { text: shown } : shown;
+  const undo = action === undefined ? own : () => call('fleet.undo', { root: input.root, id: action });
+  toast(text, { failed, undo: undo && (() => undo().then(refresh)) });
 }
 
 /**
