@@ -4,6 +4,7 @@ import type { AlertKind } from '../shared/alerts/alert.ts';
 import { MEMORY_MODES, type MemoryMode } from '../shared/fleet/config.ts';
 import { DELIVERY_WORDS, mergedNote, type Delivery, type Merged } from '../shared/sync/delivery.ts';
 import { MEMORY_WORDS } from '../shared/sync/guard.ts';
+import { planVersion } from '../shared/sync/version.ts';
 import { count } from '../shared/text/wording.ts';
 import { alertText } from './alerts.ts';
 import { table } from './output.ts';
@@ -32,13 +33,13 @@ function mergedLines(merged: Merged): string[] {
 function deployLines({ agents, forced, ...merged }: ResultOf<'sync.deploy'>): string[] {
   if (agents.length === 0) return ['The fleet has no agents yet. Add one with `steward add NAME`.'];
   const rows = agents.map((agent) =>
-    agent.reachable
+    agent.reachable && !agent.failed
       ? [
           agent.name,
           DELIVERY_WORDS[agent.state],
           agent.deployment === 0 ? '' : `deployment ${agent.deployment}${agent.sent ? '' : ', nothing new sent'}`,
         ]
-      : [agent.name, 'Not sent', 'the fleet has no remote: set one with `steward remote URL`'],
+      : [agent.name, 'Not sent', agent.reachable ? '' : 'the fleet has no remote: set one with `steward remote URL`'],
   );
   return [
     ...mergedLines(merged),
@@ -54,14 +55,26 @@ export function addSyncCommands(program: Command): void {
       .description('commit the fleet’s files, however they were edited, and send each agent its update')
       .option('-m, --message <text>', 'what this deployment is for')
       .option('--force', 'send it even if a check fails; the fleet’s history records that')
+      .option('--expect <version>', 'refuse unless the plan is still the version that --dry-run printed')
       .option('--dry-run', 'only show what would change on each agent, and its boot before and after'),
     'steward deploy -m "Move the incident notes out of MEMORY.md"',
-    async (run, { message, force, dryRun }: { message?: string; force?: boolean; dryRun?: boolean }) => {
+    async (
+      run,
+      { message, force, expect, dryRun }: { message?: string; force?: boolean; expect?: string; dryRun?: boolean },
+    ) => {
       if (dryRun) {
         const agents = await run.call('sync.plan', { root: run.root });
-        return { json: { agents }, lines: [...agents.flatMap(describePlan), 'Nothing was sent.'] };
+        const version = planVersion(agents);
+        return {
+          json: { agents, version },
+          lines: [
+            ...agents.flatMap(describePlan),
+            `To send exactly this: steward deploy --expect ${version}`,
+            'Nothing was sent.',
+          ],
+        };
       }
-      const result = await run.call('sync.deploy', { root: run.root, message, force });
+      const result = await run.call('sync.deploy', { root: run.root, message, force, version: expect });
       await run.call('evals.runLinked', { root: run.root });
       return { json: result, lines: deployLines(result), problems: result.problems };
     },

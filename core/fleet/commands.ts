@@ -14,6 +14,7 @@ import { checkAddress, remoteAt } from '../git/address.ts';
 import { createSample } from '../sample/create.ts';
 import { falseAlarmHint, undeployedSecrets } from '../secrets/fleet.ts';
 import { loadAgents } from '../sync/agent.ts';
+import { Exchange } from '../sync/exchange.ts';
 import { pull } from '../sync/pull.ts';
 import { addAgent, checkAgentName, type NewAgent } from './add-agent.ts';
 import { checkAgent, constraintFaults, unknownAgentNotes } from './check.ts';
@@ -44,7 +45,9 @@ async function addAndSync(
   agent: NewAgent,
 ): Promise<Awaited<ReturnType<typeof addAgent>> & { problems: readonly Problem[] }> {
   const added = await addAgent(context, folder, { ...agent, from: agent.from && typedPath(context, agent.from) });
-  return { ...added, problems: added.linked ? (await pull(context, folder, [added.name])).problems : [] };
+  const exchange = new Exchange(context, folder);
+  if (added.linked) await exchange.syncLinked([added.name]);
+  return { ...added, problems: exchange.problems };
 }
 
 export const fleetCommands = {
@@ -98,16 +101,17 @@ export const fleetCommands = {
 
   'fleet.setRemote': command(
     z.object({ root, remote: z.string().nullable(), agent: z.string().optional() }),
-    (context, input) =>
-      Fleet.edit(context, input.root, async (fleet) => {
-        const remote = input.remote === null ? undefined : checkAddress(context, input.remote, fleet.root);
-        if (remote) await prepareRemote(remote);
-        const { agent } = input;
-        if (agent !== undefined) agentConfig(fleet.config, agent);
-        const message = `${remote ? 'Set' : 'Remove'} the remote${agent === undefined ? '' : ` of ${agent}`}`;
-        await changeSetting(fleet, [...(agent === undefined ? [] : ['agents', agent]), 'remote'], remote, message);
-        return { remote, warning: remote ? await probe(fleet, remote) : undefined };
-      }),
+    async (context, { agent, ...input }) => {
+      const [fleet, remote] = await Fleet.edit(context, input.root, async (edited) => {
+        const address = input.remote === null ? undefined : checkAddress(context, input.remote, edited.root);
+        if (address) await prepareRemote(address);
+        if (agent !== undefined) agentConfig(edited.config, agent);
+        const message = `${address ? 'Set' : 'Remove'} the remote${agent === undefined ? '' : ` of ${agent}`}`;
+        await changeSetting(edited, [...(agent === undefined ? [] : ['agents', agent]), 'remote'], address, message);
+        return [edited, address] as const;
+      });
+      return { remote, warning: remote ? await probe(fleet, remote) : undefined };
+    },
   ),
 
   'fleet.setRuntime': command(z.object({ root, agent: z.string(), runtime: z.string() }), (context, input) =>

@@ -36,6 +36,8 @@ const localSchema = z.object({
   links: z.record(z.string(), z.string()),
   /** The home folders of those linked agents that have their own. */
   homes: z.record(z.string(), z.string()).optional(),
+  /** The linked agents that have had a deployment which the remote does not have yet. */
+  unpushed: z.array(z.string()).optional(),
   pulledAt: z.string().optional(),
   /** What could not be reached or synced at the last pull. */
   failures: z.array(z.object({ agent: z.string().optional(), message: z.string(), next: z.string() })).optional(),
@@ -52,3 +54,11 @@ export const updateLocalRecord = (fleet: Fleet, changes: Partial<LocalRecord>): 
 
 export const linkOf = (fleet: Fleet, agent: string): string | undefined =>
   new Map(Object.entries(localRecord(fleet).links)).get(agent);
+
+export const isUnpushed = (fleet: Fleet, agent: string): boolean =>
+  localRecord(fleet).unpushed?.includes(agent) ?? false;
+
+export function setUnpushed(fleet: Fleet, agent: string, is: boolean): void {
+  const others = localRecord(fleet).unpushed?.filter((name) => name !== agent) ?? [];
+  updateLocalRecord(fleet, { unpushed: is ? [...others, agent] : others });
+}

@@ -23,7 +23,7 @@ async function copyTree(from: Store, to: Store, oid: Oid, like: Oid | undefined)
 }
 
 /** An object goes in only after all that it points to, so one that is there needs no second look, even after a crash. */
-async function copyHistory(from: Store, to: Store, tip: Oid): Promise<void> {
+export async function copyHistory(from: Store, to: Store, tip: Oid): Promise<void> {
   const waiting = [tip];
   for (let oid = waiting.at(-1); oid; oid = waiting.at(-1)) {
     if (await to.has(oid)) {

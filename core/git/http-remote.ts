@@ -6,7 +6,7 @@ import { codeOf } from '../disk/errors.ts';
 import { helperCredential, plainUrl, tokenCredential, type Credential } from './credentials.ts';
 import { DIGEST_BYTES, type Oid } from './formats.ts';
 import { httpClient, send } from './http-client.ts';
-import { movedOn, refOf, type Remote } from './remote.ts';
+import { movedOn, refOf, RemoteTimeout, type Remote } from './remote.ts';
 import type { Store } from './store.ts';
 
 const KEPT = 'Nothing was lost.';
@@ -39,8 +39,7 @@ function explained(error: unknown, url: string, branch = '', said = ''): unknown
       'Allow pushes to that branch there, then try again.',
     );
   }
-  if (error instanceof Error && error.name === 'TimeoutError')
-    return remote('did not answer in time', 'Try again later.');
+  if (error instanceof Error && error.name === 'TimeoutError') return new RemoteTimeout(url);
   const cause =
     error instanceof Error && error.cause ? (codeOf(error.cause) ?? messageOf(error.cause)) : messageOf(error);
   return remote(`cannot be reached (${cause})`, 'Check the address and the network, then try again.');

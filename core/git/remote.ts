@@ -15,3 +15,10 @@ export const refOf = (branch: string): string => `refs/heads/${branch}`;
 
 export const movedOn = (branch: string): StewardError =>
   new StewardError('outdated', `Another computer changed "${branch}" on the remote at the same moment.`, 'Try again.');
+
+/** The remote said nothing until the time was up, so there is no point in asking it again at once. */
+export class RemoteTimeout extends StewardError {
+  constructor(address: string) {
+    super('remote', `The remote ${address} did not answer in time.`, 'Try again later. Nothing was lost.');
+  }
+}

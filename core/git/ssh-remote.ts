@@ -1,7 +1,7 @@
 import { StewardError } from '../../shared/errors.ts';
 import type { Machine } from '../context.ts';
 import type { Oid } from './formats.ts';
-import { movedOn, refOf, type Remote } from './remote.ts';
+import { movedOn, refOf, RemoteTimeout, type Remote } from './remote.ts';
 import type { Store } from './store.ts';
 import { runGit } from './system.ts';
 
@@ -58,7 +58,7 @@ export function sshRemote(machine: Machine, address: string): Remote {
         'needs SSH, and for that git must be installed',
         'Install git, or use the repository’s https:// address.',
       );
-    if (outcome.kind !== 'failed') throw failure('did not answer in time', 'Try again later.');
+    if (outcome.kind !== 'failed') throw new RemoteTimeout(address);
 
     const { output, said } = outcome;
     if (/\((?:fetch first|non-fast-forward|failed to update ref)\)|cannot lock ref/.test(output + said))

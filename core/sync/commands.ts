@@ -2,23 +2,24 @@ import { z } from 'zod';
 import { profileFor, titleOf } from '../../shared/boot/runtimes.ts';
 import { StewardError } from '../../shared/errors.ts';
 import { MEMORY_MODES } from '../../shared/fleet/config.ts';
-import type { Fault } from '../../shared/sync/check.ts';
 import { planOf } from '../../shared/sync/plan.ts';
 import { runningOn, unsentFor } from '../../shared/sync/steward.ts';
+import { agentVersion } from '../../shared/sync/version.ts';
 import { command } from '../command.ts';
 import { todayOf } from '../context.ts';
-import { constraintFaults, faultsFor, versionChangesIn } from '../fleet/check.ts';
+import { versionChangesIn } from '../fleet/check.ts';
 import { Fleet } from '../fleet/fleet.ts';
 import { decidePushed, pushedTo } from '../fleet/pushed.ts';
 import { changeSetting } from '../fleet/settings.ts';
 import { storeToken } from '../git/credentials.ts';
 import { heldSecrets } from '../secrets/commands.ts';
 import { loadAgent, loadAgents } from './agent.ts';
-import { deliveryTo, deploy } from './deploy.ts';
+import { deliveryTo, deploy, deployFaults } from './deploy.ts';
 import { invitationFor } from './invitation.ts';
-import { pull, trustMachine } from './pull.ts';
+import { pull } from './pull.ts';
 import { retire } from './retire.ts';
 import { agentRemote, publicRemote } from './routes.ts';
+import { trustMachine } from './take-in.ts';
 import { tokenFor } from './token.ts';
 
 const root = z.string();
@@ -27,24 +28,26 @@ const agent = z.string();
 export const syncCommands = {
   'sync.plan': command(z.object({ root }), async (context, input) => {
     const fleet = Fleet.read(context, input.root);
-    const shared = constraintFaults(fleet);
-    return (await loadAgents(fleet)).map((each) => {
+    const agents = await loadAgents(fleet);
+    const byAgent = deployFaults(fleet, agents);
+    return agents.map((each) => {
       const { name, expected, decided } = each.standing;
       const unsent = unsentFor(each.standing, fleet);
+      const faults = byAgent.get(name) ?? [];
       return {
         name,
+        version: agentVersion(unsent.deployment, faults),
         reachable: agentRemote(fleet, name) !== undefined,
         decisions: decided.changes,
-        faults: [...shared.map((message): Fault => ({ agent: name, message })), ...faultsFor(fleet, each)],
+        faults,
         ...planOf(expected, unsent, todayOf(context)),
       };
     });
   }),
 
   'sync.deploy': command(
-    z.object({ root, message: z.string().optional(), force: z.boolean().optional() }),
-    (context, input) =>
-      deploy(context, input.root, { message: input.message?.trim() || undefined, force: input.force }),
+    z.object({ root, message: z.string().optional(), force: z.boolean().optional(), version: z.string().optional() }),
+    (context, input) => deploy(context, input.root, { ...input, message: input.message?.trim() || undefined }),
   ),
 
   'sync.pull': command(z.object({ root }), async (context, input) => {
@@ -86,12 +89,10 @@ export const syncCommands = {
     }),
   ),
 
-  'sync.retire': command(z.object({ root, agent }), (context, input) =>
-    Fleet.edit(context, input.root, async (fleet) => ({
-      agent: input.agent,
-      warning: await retire(fleet, input.agent),
-    })),
-  ),
+  'sync.retire': command(z.object({ root, agent }), async (context, input) => ({
+    agent: input.agent,
+    warning: await retire(context, input.root, input.agent),
+  })),
 
   /** With no mode it only tells the agent's. */
   'sync.memoryMode': command(

@@ -1,25 +1,23 @@
 import { profileFor } from '../../shared/boot/runtimes.ts';
-import { problemOf, StewardError } from '../../shared/errors.ts';
+import { StewardError, type Problem } from '../../shared/errors.ts';
+import type { Fault } from '../../shared/sync/check.ts';
 import { deliveryOf, type Delivery, type Merged } from '../../shared/sync/delivery.ts';
 import { saysAnythingNew, unsentFor } from '../../shared/sync/steward.ts';
+import { agentVersion, contentOf, contentOnceSent, planVersion } from '../../shared/sync/version.ts';
+import { listed } from '../../shared/text/wording.ts';
 import type { Context } from '../context.ts';
-import { attempt } from '../disk/errors.ts';
 import { constraintFaults, faultsFor } from '../fleet/check.ts';
 import { Fleet } from '../fleet/fleet.ts';
 import { signingKeyOf } from '../fleet/key.ts';
-import { allMerged } from '../fleet/merge-main.ts';
 import { pushedProblem, pushedTo, vouchedTip } from '../fleet/pushed.ts';
-import { linkOf } from '../fleet/records.ts';
-import { remoteAt } from '../git/address.ts';
-import { MAIN, refOf } from '../git/remote.ts';
+import { decisionsOf } from '../review/decisions.ts';
 import { checkNoSecret, secretRefusal, undeployedSecrets } from '../secrets/fleet.ts';
-import { loadAgent, loadAgents, type Agent } from './agent.ts';
-import { deployBranch } from './branches.ts';
-import { clearDecisions, writeChain } from './chain.ts';
-import { fetchAgents, type AgentProblem } from './fetch.ts';
-import type { SigningKey } from './keys.ts';
-import { takeIn } from './pull.ts';
-import { agentRemote, fleetRemote } from './routes.ts';
+import { loadAgents, type Agent } from './agent.ts';
+import { clearDecisions } from './chain.ts';
+import { Exchange } from './exchange.ts';
+import type { AgentProblem } from './fetch.ts';
+import type { Outgoing } from './push.ts';
+import { agentRemote } from './routes.ts';
 
 /** How often to start over when the steward's other computer gets to the remote first. */
 const MOST_TRIES = 4;
@@ -27,12 +25,16 @@ const MOST_TRIES = 4;
 export interface DeployOptions {
   readonly message?: string | undefined;
   readonly force?: boolean | undefined;
+  /** The version of the plan that the steward saw. Nothing else is sent, and `force` covers only its faults. */
+  readonly version?: string | undefined;
 }
 
 export interface Deployed extends Delivery {
   readonly name: string;
   /** Whether this run sent it anything. */
   readonly sent: boolean;
+  /** Whether there is something for it that could not be sent. The problems say why. */
+  readonly failed: boolean;
   /** False for an agent with neither a remote nor a linked folder. */
   readonly reachable: boolean;
 }
@@ -58,119 +60,180 @@ function checkSamePlace({ standing: { name, config }, last }: Agent): void {
   );
 }
 
-/** What the tries so far have done: the agents sent to, the files merged in, and the faults overridden. */
-type Progress = Readonly<Record<'sent' | 'forced', Set<string>> & { merged: Merged[] }>;
-
-async function tryToDeploy(
-  fleet: Fleet,
-  key: SigningKey,
-  { message = 'Deploy', force }: DeployOptions,
-  { sent, merged, forced }: Progress,
-): Promise<AgentProblem[]> {
-  const { context, store } = fleet;
-  const fetched = await fetchAgents(fleet);
-  const main = fleetRemote(fleet);
-  const down = main && fetched.unreachable.get(main);
-  if (down) throw StewardError.from({ ...down, message: `${down.message} Nothing was sent, to any agent.` });
-  const known = Object.keys(fleet.config.agents).length;
-  const taken = await takeIn(fleet, fetched);
-  const problems = [...taken.problems];
-  merged.push(taken);
-  if (Object.keys(fleet.config.agents).length > known)
-    throw new StewardError('outdated', 'Another computer added an agent.', 'Try again.');
-
-  const pushed = await pushedTo(fleet);
-  if (pushed)
-    throw StewardError.from({
-      ...pushedProblem(pushed),
-      message: `Nothing was sent. ${pushedProblem(pushed).message}`,
-    });
-
-  const agents = await loadAgents(fleet);
-  const secrets = await undeployedSecrets(fleet, agents);
-  if (secrets.length > 0) throw secretRefusal('Nothing was sent.', secrets);
-  agents.forEach(checkSamePlace);
-  const faults = [
-    ...new Set([
-      ...constraintFaults(fleet),
-      ...agents.flatMap((agent) => faultsFor(fleet, agent).map((fault) => fault.message)),
-    ]),
-  ];
-  if (faults.length > 0 && !force)
-    throw new StewardError(
-      'refused',
-      `Nothing was sent.\n${faults.join('\n')}`,
-      'Mend that, or override it with --force. For a pin that is cut, `steward fit AGENT` offers fixes.',
-    );
-  const label =
-    faults.length > 0 ? `${message}\n\n${faults.map((fault) => `Forced past: ${fault}`).join('\n')}` : message;
-  const isNew = ({ standing, last }: Agent): boolean => saysAnythingNew(unsentFor(standing, fleet).deployment, last);
-  // On main too, where the other stewards and the fleet's history see it.
-  if (faults.length > 0 && forced.size === 0 && agents.some(isNew))
-    await fleet.commit(`Deploy with --force: ${label}`, { evenIfEmpty: true });
-  for (const fault of faults) forced.add(fault);
-
-  let pushedMain = fetched.tips.get(MAIN);
-  const pushMain = async (): Promise<void> => {
-    const head = await vouchedTip(fleet);
-    if (main && head !== pushedMain) await remoteAt(context, main).push(store, MAIN, head);
-    pushedMain = head;
-  };
-  await pushMain();
-
-  const done: string[] = [];
-  for (const agent of agents) {
-    const { name } = agent.standing;
-    const address = agentRemote(fleet, name);
-    if (!address || fetched.unreachable.has(address)) continue;
-    const remoteTip = fetched.tips.get(deployBranch(name));
-    const problem = await attempt(async () => {
-      const tip = await writeChain(fleet, key, agent, remoteTip, label);
-      if (!tip || tip === remoteTip) return;
-      context.progress(`Sending to ${name}…`);
-      // The local ref moves only after the push, so that it never claims a number that another computer has taken.
-      await remoteAt(context, address).push(store, deployBranch(name), tip);
-      await store.moveRef(refOf(deployBranch(name)), agent.deployTip, tip);
-      sent.add(name);
-    });
-    if (problem?.kind === 'outdated') throw StewardError.from(problem);
-    if (problem) problems.push({ ...problem, agent: name });
-    else done.push(name);
-  }
-  await clearDecisions(fleet, done);
-
-  const linked = [...sent].filter((name) => linkOf(fleet, name));
-  if (linked.length > 0) problems.push(...(await takeIn(fleet, await fetchAgents(fleet, linked))).problems);
-  await pushMain();
-  return [...new Map(problems.map((problem) => [`${problem.agent} ${problem.message}`, problem])).values()];
+/** By agent, all that stops a deployment unless it is overridden. */
+export function deployFaults(fleet: Fleet, agents: readonly Agent[]): Map<string, Fault[]> {
+  const shared = constraintFaults(fleet);
+  return new Map(
+    agents.map((agent) => {
+      const { name } = agent.standing;
+      return [name, [...shared.map((message) => ({ agent: name, message })), ...faultsFor(fleet, agent)]];
+    }),
+  );
 }
 
-/** Commits the fleet, merges and pushes main, and sends each agent whatever is new for it. */
-export function deploy(context: Context, root: string, options: DeployOptions): Promise<DeployResult> {
-  return Fleet.edit(context, root, async (fleet) => {
-    const key = signingKeyOf(fleet);
-    await checkNoSecret('That message', options.message);
-    await fleet.commit(options.message);
-    const [sent, forced] = [new Set<string>(), new Set<string>()];
-    const merged: Merged[] = [];
-    let problems: AgentProblem[] | undefined;
-    for (let tries = 1; !problems; tries++) {
-      try {
-        problems = await tryToDeploy(fleet, key, options, { sent, merged, forced });
-      } catch (error) {
-        if (problemOf(error).kind !== 'outdated' || tries === MOST_TRIES) throw error;
-      }
-    }
+const hasNews = (fleet: Fleet, { standing, last }: Agent): boolean =>
+  saysAnythingNew(unsentFor(standing, fleet).deployment, last);
 
-    const agents: Deployed[] = [];
-    for (const name of Object.keys(fleet.config.agents)) {
-      agents.push({
-        name,
-        ...deliveryTo(await loadAgent(fleet, name)),
-        sent: sent.has(name),
-        reachable: agentRemote(fleet, name) !== undefined,
+/** One press of Deploy, which may take several tries. */
+class Deploying {
+  readonly sent = new Set<string>();
+  readonly forced = new Set<string>();
+  /** By agent, the decisions that it has been sent, and that can leave the fleet once the remote has that deployment. */
+  readonly #carried = new Map<string, readonly string[]>();
+  /** Once the version has been checked: by agent, what may be left to send, before it has had it and after. */
+  #agreed: ReadonlyMap<string, readonly string[]> | undefined;
+  #isForceRecorded = false;
+
+  constructor(
+    private readonly exchange: Exchange,
+    private readonly options: DeployOptions,
+  ) {}
+
+  /** The start of a refusal. */
+  get #outcome(): string {
+    return this.sent.size === 0 ? 'Nothing was sent.' : `${listed([...this.sent])} got it, and nothing else was sent.`;
+  }
+
+  #checkVersion(fleet: Fleet, agents: readonly Agent[], faults: ReadonlyMap<string, readonly Fault[]>): void {
+    const { version } = this.options;
+    if (version === undefined) return;
+    const plans = agents.map(({ standing }) => {
+      const [{ name }, { deployment }] = [standing, unsentFor(standing, fleet)];
+      return { name, deployment, version: agentVersion(deployment, faults.get(name) ?? []) };
+    });
+    const agreed = this.#agreed;
+    const isAsShown = agreed
+      ? plans.every(({ name, deployment }) => agreed.get(name)?.includes(contentOf(deployment))) &&
+        [...faults.values()].flat().every(({ message }) => this.forced.has(message))
+      : planVersion(plans) === version;
+    if (!isAsShown)
+      throw new StewardError(
+        'outdated',
+        `${this.#outcome} The plan has changed since it was shown, and is now version ${planVersion(plans)}.`,
+        'Look at it again, then deploy.',
+      );
+    this.#agreed ??= new Map(
+      plans.map(({ name, deployment }) => [name, [contentOf(deployment), contentOnceSent(deployment)]]),
+    );
+  }
+
+  /** Throws if anything stops the deployment. Returns its message, with the faults that were overridden. */
+  async #check(fleet: Fleet, agents: readonly Agent[]): Promise<string> {
+    const { message = 'Deploy', force } = this.options;
+    const pushed = await pushedTo(fleet);
+    if (pushed)
+      throw StewardError.from({
+        ...pushedProblem(pushed),
+        message: `${this.#outcome} ${pushedProblem(pushed).message}`,
       });
+    const secrets = await undeployedSecrets(fleet, agents);
+    if (secrets.length > 0) throw secretRefusal(this.#outcome, secrets);
+    agents.forEach(checkSamePlace);
+
+    const byAgent = deployFaults(fleet, agents);
+    this.#checkVersion(fleet, agents, byAgent);
+    const faults = [
+      ...new Set([...constraintFaults(fleet), ...[...byAgent.values()].flat().map((each) => each.message)]),
+    ];
+    if (faults.length === 0) return message;
+    if (!force)
+      throw new StewardError(
+        'refused',
+        `${this.#outcome}\n${faults.join('\n')}`,
+        'Mend that, or override it with --force. For a pin that is cut, `steward fit AGENT` offers fixes.',
+      );
+    for (const fault of faults) this.forced.add(fault);
+    const label = `${message}\n\n${faults.map((fault) => `Forced past: ${fault}`).join('\n')}`;
+    // On main too, where the other stewards and the fleet's history see it.
+    if (!this.#isForceRecorded && agents.some((agent) => hasNews(fleet, agent))) {
+      await fleet.commit(`Deploy with --force: ${label}`, { evenIfEmpty: true });
+      this.#isForceRecorded = true;
     }
-    return { agents, ...allMerged(merged), forced: [...forced], problems };
+    return label;
+  }
+
+  /** Writes the deployments of those agents that can be reached, and gives the linked folders theirs. */
+  async write(): Promise<Outgoing> {
+    const { exchange } = this;
+    const outgoing = await exchange.edit(async (fleet) => {
+      const agents = await loadAgents(fleet);
+      const label = await this.#check(fleet, agents);
+      const chains = [];
+      for (const agent of agents) {
+        const { name } = agent.standing;
+        const chain = await exchange.writeChain(fleet, agent, label);
+        if (!chain) continue;
+        this.#carried.set(
+          name,
+          decisionsOf(fleet, name).map(([decision]) => decision),
+        );
+        if (chain.isDelivered) this.sent.add(name);
+        chains.push(chain);
+      }
+      return { main: await vouchedTip(fleet), chains };
+    });
+    await exchange.syncLinked(outgoing.chains.flatMap(({ agent, isDelivered }) => (isDelivered ? agent : [])));
+    return outgoing;
+  }
+
+  /** Returns the problem if the steward's other computer got to the remote first. */
+  async push(outgoing: Outgoing): Promise<Problem | undefined> {
+    const { exchange } = this;
+    const { arrived, pushed, outdated } = await exchange.push(outgoing);
+    for (const agent of pushed) if (!exchange.isLinked(agent)) this.sent.add(agent);
+    if (outdated) return outdated;
+    const main = await exchange.edit(async (fleet) => {
+      // Where something was decided during the push, the next deployment clears them all.
+      const done = arrived.filter((agent) =>
+        decisionsOf(fleet, agent).every(([name]) => this.#carried.get(agent)?.includes(name)),
+      );
+      await clearDecisions(fleet, done);
+      return vouchedTip(fleet);
+    });
+    return (await exchange.push({ main, chains: [] })).outdated;
+  }
+}
+
+/**
+ * Commits the fleet, merges and pushes main, and sends each agent whatever is new for it.
+ * Linked folders get theirs whether or not the remote answers.
+ */
+export async function deploy(context: Context, root: string, options: DeployOptions): Promise<DeployResult> {
+  await checkNoSecret('That message', options.message);
+  await Fleet.edit(context, root, async (fleet) => {
+    signingKeyOf(fleet);
+    await fleet.commit(options.message);
   });
+  const exchange = new Exchange(context, root);
+  const deploying = new Deploying(exchange, options);
+  const stopIfDown = (): void => {
+    const down = exchange.fleetRemoteProblem;
+    if (down && !exchange.hasLinked && deploying.sent.size === 0)
+      throw StewardError.from({ ...down, message: `${down.message} Nothing was sent, to any agent.` });
+  };
+  for (let tries = 1; ; tries++) {
+    await exchange.receive(() => deploying.write());
+    stopIfDown();
+    const outdated = await deploying.push(await deploying.write());
+    stopIfDown();
+    if (!outdated) break;
+    if (tries === MOST_TRIES) throw StewardError.from(outdated);
+  }
+  await exchange.pushReports();
+
+  const fleet = Fleet.read(context, root);
+  const { problems } = exchange;
+  const agents = (await loadAgents(fleet)).map((agent): Deployed => {
+    const { name } = agent.standing;
+    const sent = deploying.sent.has(name);
+    const isAffected = problems.some((problem) => (problem.agent ?? name) === name);
+    return {
+      name,
+      ...deliveryTo(agent),
+      sent,
+      failed: !sent && isAffected && hasNews(fleet, agent),
+      reachable: agentRemote(fleet, name) !== undefined,
+    };
+  });
+  return { agents, ...exchange.merged, forced: [...deploying.forced], problems };
 }

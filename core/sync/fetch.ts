@@ -1,19 +1,13 @@
-// The slow half of a pull: syncing linked folders and fetching. It only adds objects, so it needs no lock on the fleet.
-import fs from 'node:fs';
-import { sure, type Problem } from '../../shared/errors.ts';
+// Fetching only adds objects, so it needs no lock on the fleet.
+import type { Problem } from '../../shared/errors.ts';
 import { attempt } from '../disk/errors.ts';
 import type { Fleet } from '../fleet/fleet.ts';
-import { linkOf, localRecord } from '../fleet/records.ts';
+import { linkOf } from '../fleet/records.ts';
 import { remoteAt } from '../git/address.ts';
 import type { Oid } from '../git/formats.ts';
 import { MAIN } from '../git/remote.ts';
-import { Store } from '../git/store.ts';
-import { agentBranch, deployBranch } from './branches.ts';
-import { invitationFor } from './invitation.ts';
-import { joinable, joinedAt } from './join.ts';
-import type { PublicKey } from './keys.ts';
-import { syncRound } from './round.ts';
-import { agentRemote, fleetRemote, privateRemote } from './routes.ts';
+import { agentBranch, cardBranch, deployBranch } from './branches.ts';
+import { fleetRemote, publicRemote } from './routes.ts';
 
 export interface AgentProblem extends Problem {
   /** Absent for a problem of the whole fleet. */
@@ -24,82 +18,43 @@ export interface Fetched {
   readonly tips: ReadonlyMap<string, Oid>;
   /** The remotes that did not answer, by address. */
   readonly unreachable: ReadonlyMap<string, Problem>;
-  /** The keys of this computer's own linked folders, which need nobody's word. */
-  readonly linkedKeys: ReadonlyMap<string, PublicKey>;
   readonly problems: readonly AgentProblem[];
 }
 
-async function syncLinked(
-  fleet: Fleet,
-  agent: string,
-  folder: string,
-  keys: Map<string, PublicKey>,
-): Promise<readonly Problem[]> {
-  let problems: readonly Problem[] = [];
-  const failure = await attempt(async () => {
-    const invitation = invitationFor(fleet, agent, sure(agentRemote(fleet, agent)));
-    const membership = fs.existsSync(folder)
-      ? joinable(fleet.context, folder, invitation)
-      : joinedAt(fleet.context, folder).membership;
-    await membership.locked(async () => {
-      const known = membership.joined;
-      const joined = {
-        ...known,
-        ...invitation,
-        workspace: membership.workspace,
-        fleet: fleet.root,
-        home: localRecord(fleet).homes?.[agent],
-      };
-      if (
-        known &&
-        (known.remote !== joined.remote || known.fleet !== joined.fleet || known.stewardKey !== joined.stewardKey)
-      )
-        membership.record(joined);
-      keys.set(agent, membership.key.publicKey);
-      ({ problems } = await syncRound(fleet.context, membership, joined, known ? 'sync' : 'join'));
-    });
-  });
-  return failure ? [failure] : problems;
+/** By remote, the branches to fetch from it. */
+export function branchesToFetch(fleet: Fleet, names: readonly string[]): Map<string, string[]> {
+  const main = fleetRemote(fleet);
+  const branches = new Map(main ? [[main, [MAIN]]] : []);
+  for (const agent of names) {
+    const address = publicRemote(fleet, agent);
+    const own = [agentBranch(agent), deployBranch(agent), ...(linkOf(fleet, agent) ? [cardBranch(agent)] : [])];
+    if (address) branches.set(address, [...(branches.get(address) ?? []), ...own]);
+  }
+  return branches;
 }
 
-export async function fetchAgents(
+/** Asks all remotes at once, so that silent ones cost one wait between them. */
+export async function fetchRemotes(
   fleet: Fleet,
   names: readonly string[] = Object.keys(fleet.config.agents),
 ): Promise<Fetched> {
   const { context, store } = fleet;
-  const main = fleetRemote(fleet);
-  const branches = new Map(main ? [[main, [MAIN]]] : []);
-  const linkedKeys = new Map<string, PublicKey>();
-  const problems: AgentProblem[] = [];
-  for (const agent of names) {
-    const [address, folder] = [agentRemote(fleet, agent), linkOf(fleet, agent)];
-    if (!address) continue;
-    if (address === privateRemote(fleet)) await new Store(address).init(true);
-    branches.set(address, [...(branches.get(address) ?? []), agentBranch(agent), deployBranch(agent)]);
-    if (!folder) continue;
-    context.progress(`Syncing ${agent}’s folder…`);
-    problems.push(...(await syncLinked(fleet, agent, folder, linkedKeys)).map((problem) => ({ ...problem, agent })));
-  }
-
   const tips = new Map<string, Oid>();
-  const unreachable = new Map<string, Problem>();
-  for (const [address, wanted] of branches) {
-    if (address !== privateRemote(fleet)) context.progress(`Fetching from ${address}…`);
-    const problem = await attempt(async () => {
-      for (const [branch, tip] of await remoteAt(context, address).fetch(store, wanted)) tips.set(branch, tip);
-    });
-    if (problem) unreachable.set(address, problem);
-  }
-  // A problem that names no agent is the whole fleet's, and hides every agent's alerts of silence.
-  const down = [...unreachable].flatMap(([address, problem]): AgentProblem[] =>
-    address === main
-      ? [problem]
-      : names.filter((agent) => agentRemote(fleet, agent) === address).map((agent) => ({ ...problem, agent })),
+  const outcomes = await Promise.all(
+    [...branchesToFetch(fleet, names)].map(async ([address, wanted]) => {
+      context.progress(`Fetching from ${address}…`);
+      const problem = await attempt(async () => {
+        for (const [branch, tip] of await remoteAt(context, address).fetch(store, wanted)) tips.set(branch, tip);
+      });
+      return problem ? [[address, problem] as const] : [];
+    }),
   );
-  return {
-    tips,
-    unreachable,
-    linkedKeys,
-    problems: [...down, ...problems.filter(({ message }) => !down.some((each) => each.message === message))],
-  };
+  const unreachable = new Map(outcomes.flat());
+  // A problem that names no agent is the whole fleet's, and hides every agent's alerts of silence.
+  const problems = [...unreachable].flatMap(([address, problem]): AgentProblem[] =>
+    address === fleetRemote(fleet)
+      ? [problem]
+      : names.filter((agent) => publicRemote(fleet, agent) === address).map((agent) => ({ ...problem, agent })),
+  );
+  return { tips, unreachable, problems };
 }

@@ -71,7 +71,10 @@ export function joinedAt(context: Context, folder: string): { membership: Member
   );
 }
 
-export function syncWorkspace(context: Context, folder: string, isLocal = false): Promise<RoundResult> {
+export async function syncWorkspace(context: Context, folder: string, isLocal = false): Promise<RoundResult> {
   const { membership, joined } = joinedAt(context, folder);
+  // Loaded only here, so that an agent's own machine loads nothing of the steward's side.
+  if (!isLocal && joined.fleet && isFleet(joined.fleet))
+    return (await import('./pull.ts')).syncLinkedFolder(context, joined.fleet, membership, joined);
   return membership.locked(() => syncRound(context, membership, joined, isLocal ? 'local' : 'sync'));
 }

@@ -1,54 +1,51 @@
-import type { Problem } from '../../shared/errors.ts';
+import { StewardError, type Problem } from '../../shared/errors.ts';
 import { withSetting } from '../../shared/fleet/config-edit.ts';
+import { agentConfig } from '../../shared/fleet/config.ts';
 import { CONFIG_FILE } from '../../shared/fleet/layout.ts';
+import type { Context } from '../context.ts';
 import { attempt } from '../disk/errors.ts';
 import type { Fleet } from '../fleet/fleet.ts';
-import { signingKeyOf } from '../fleet/key.ts';
 import { vouchedTip } from '../fleet/pushed.ts';
+import { isUnpushed } from '../fleet/records.ts';
 import { undoable } from '../fleet/undo.ts';
-import { remoteAt } from '../git/address.ts';
-import { MAIN, refOf } from '../git/remote.ts';
 import { loadAgent } from './agent.ts';
-import { deployBranch } from './branches.ts';
-import { writeChain } from './chain.ts';
-import { fetchAgents } from './fetch.ts';
-import { takeIn } from './pull.ts';
-import { agentRemote, fleetRemote } from './routes.ts';
+import { Exchange } from './exchange.ts';
+import type { Chain } from './push.ts';
 
 /** A last deployment that changes no file, and tells the machine to rest. */
-async function tellMachine(fleet: Fleet, name: string, address: string): Promise<void> {
-  const { store, context } = fleet;
-  const fetched = await fetchAgents(fleet, [name]);
-  await takeIn(fleet, fetched);
+async function writeFarewell(exchange: Exchange, fleet: Fleet, name: string): Promise<Chain | undefined> {
   const agent = await loadAgent(fleet, name);
-  const { last, deployTip } = agent;
-  if (!last) return;
+  const { last } = agent;
+  if (!last) return undefined;
   const farewell = { ...last, number: last.number + 1, base: last.approved, verdicts: [], reopened: [], retired: true };
-  const tip = await writeChain(
-    fleet,
-    signingKeyOf(fleet),
-    agent,
-    fetched.tips.get(deployBranch(name)),
-    'Retire',
-    farewell,
-  );
-  if (!tip) return;
-  await remoteAt(context, address).push(store, deployBranch(name), tip);
-  await store.moveRef(refOf(deployBranch(name)), deployTip, tip);
+  return exchange.writeChain(fleet, agent, 'Retire', farewell);
 }
 
-/** Its files and decisions stay in the fleet, so that an undo, or adding the name again, goes on where it left off. */
-export async function retire(fleet: Fleet, name: string): Promise<Problem | undefined> {
-  const address = agentRemote(fleet, name);
-  let untold = address ? await attempt(() => tellMachine(fleet, name, address)) : undefined;
-  const config = withSetting(fleet.files[CONFIG_FILE] ?? '', ['agents', name], undefined);
-  await fleet.change({ [CONFIG_FILE]: config }, undoable(`Retire ${name}`, 'edit'));
+async function tellMachine(exchange: Exchange, name: string): Promise<void> {
+  await exchange.receive();
+  const { main, chain } = await exchange.edit(async (fleet) => ({
+    // The farewell alone brings no edit, and so can go while the fleet's own remote is down.
+    main: isUnpushed(fleet, name) ? await vouchedTip(fleet) : undefined,
+    chain: await writeFarewell(exchange, fleet, name),
+  }));
+  if (chain?.isDelivered) await exchange.syncLinked([name]);
+  const outdated = chain && (await exchange.push({ main, chains: [chain] })).outdated;
+  if (outdated) throw StewardError.from(outdated);
+}
+
+/** Its files and decisions stay in the fleet, so that it can go on where it left off. */
+export async function retire(context: Context, root: string, name: string): Promise<Problem | undefined> {
+  const exchange = new Exchange(context, root, [name]);
+  agentConfig(exchange.fleet.config, name);
+  const failure = await attempt(() => tellMachine(exchange, name));
+  const main = await exchange.edit(async (fleet) => {
+    const config = withSetting(fleet.files[CONFIG_FILE] ?? '', ['agents', name], undefined);
+    await fleet.change({ [CONFIG_FILE]: config }, undoable(`Retire ${name}`, 'edit'));
+    return vouchedTip(fleet);
+  });
   // Or the steward's other computer would go on deploying to it.
-  const main = fleetRemote(fleet);
-  if (main)
-    untold ??= await attempt(async () =>
-      remoteAt(fleet.context, main).push(fleet.store, MAIN, await vouchedTip(fleet)),
-    );
+  const { outdated } = await exchange.push({ main, chains: [] });
+  const untold = failure ?? exchange.remoteProblems[0] ?? outdated;
   return (
     untold && {
       ...untold,

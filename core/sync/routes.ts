@@ -1,4 +1,5 @@
 // Which remote each branch travels by.
+import path from 'node:path';
 import { agentConfig } from '../../shared/fleet/config.ts';
 import type { Fleet } from '../fleet/fleet.ts';
 import { linkOf } from '../fleet/records.ts';
@@ -14,8 +15,9 @@ export function publicRemote(fleet: Fleet, agent: string): string | undefined {
   return remote ? checkAddress(fleet.context, remote, fleet.root) : fleetRemote(fleet);
 }
 
-/** A linked folder with no remote gets a private one, so that it syncs just as any other machine does. */
-export const privateRemote = (fleet: Fleet): string => fleet.localFile('linked.git');
+/** What linked folders sync with, as any other machine does with its remote. It lies in the fleet, and so is never down. */
+export const privateRemote = ({ root }: Pick<Fleet, 'root'>): string =>
+  path.join(root, '.git', 'steward', 'linked.git');
 
 export const agentRemote = (fleet: Fleet, agent: string): string | undefined =>
   publicRemote(fleet, agent) ?? (linkOf(fleet, agent) && privateRemote(fleet));

@@ -15,9 +15,13 @@ function certificateFor(box) {
 export async function startGitServer(box, { password = '', tls = false } = {}) {
   box.git('', 'init', '--bare', '--initial-branch=master', 'served/fleet.git');
   const control = { fault: undefined as 'cut' | 'login-page' | undefined };
+  /** Requests that wait for `resume`, as on a network that has stalled. */
+  const stall = { of: undefined as 'all' | 'pushes' | undefined, waiting: [] as (() => void)[] };
 
   async function answer(request, response) {
     const url = new URL(request.url, 'http://127.0.0.1');
+    if (stall.of === 'all' || (stall.of === 'pushes' && url.pathname.endsWith('git-receive-pack')))
+      await new Promise<void>((resolve) => stall.waiting.push(resolve));
     const given = Buffer.from(request.headers.authorization?.slice('Basic '.length) ?? '', 'base64').toString();
     if (password && !given.endsWith(`:${password}`)) return response.writeHead(401).end();
     if (control.fault === 'login-page')
@@ -55,6 +59,12 @@ export async function startGitServer(box, { password = '', tls = false } = {}) {
   const { port } = server.address() as { port: number };
   return Object.assign(control, {
     url: `${tls ? 'https' : 'http'}://127.0.0.1:${port}/fleet.git`,
+    stall: (of: 'all' | 'pushes') => void (stall.of = of),
+    isStalling: () => stall.waiting.length > 0,
+    resume() {
+      stall.of = undefined;
+      for (const go of stall.waiting.splice(0)) go();
+    },
     stop() {
       server.closeAllConnections();
       server.close();

@@ -1,0 +1,57 @@
+// A linked folder gets a deployment before the remote does, so the steward's other computer may use the same number.
+// The folder has applied this computer's, so those keep their numbers, and the other's are sent again after them.
+import type { Files } from '../../shared/files/paths.ts';
+import type { Deployment } from '../../shared/sync/deployment.ts';
+import { mergeKeepingBoth } from '../../shared/sync/merge-files.ts';
+import type { Fleet } from '../fleet/fleet.ts';
+import { heldKeyOf, publicKeysOf } from '../fleet/key.ts';
+import { pushedTo } from '../fleet/pushed.ts';
+import { agentRecord } from '../fleet/records.ts';
+import type { Oid } from '../git/formats.ts';
+import { refOf } from '../git/remote.ts';
+import { deployBranch } from './branches.ts';
+import { readDeployments, writeDeployment, type StoredDeployment } from './deployments.ts';
+import { unseal } from './envelope.ts';
+import type { PublicKey } from './keys.ts';
+
+/** `theirs` as if it had been made after `ours`. Both go on from `common`. */
+function following(ours: Deployment, theirs: StoredDeployment, common: Files, number: number): StoredDeployment {
+  const withOurs = (files: Files): Files => mergeKeepingBoth(common, ours.approved, files).files;
+  return {
+    ...theirs,
+    number,
+    base: withOurs(theirs.base),
+    approved: withOurs(theirs.approved),
+    decisions: [...new Set([...ours.decisions, ...theirs.decisions])],
+  };
+}
+
+/** Moves the local branch from `own` to one that builds on the remote's `tip`, and so can be pushed. Merge main first. */
+export async function renumber(fleet: Fleet, agent: string, own: Oid, tip: Oid): Promise<void> {
+  const { store } = fleet;
+  const key = heldKeyOf(fleet);
+  // What waits on main may be a new key, without which the other computer's deployments cannot be read.
+  if (!key || (await pushedTo(fleet))) return;
+  const { signedBefore: before } = agentRecord(fleet, agent);
+  const manifest = await unseal(store, own, { kind: 'deployment', agent });
+  const ownKey = publicKeysOf(fleet).find((each) => !('fault' in manifest) && each === manifest.key) ?? key.publicKey;
+  const after = async (oid: Oid | undefined, signer: PublicKey, number: number): Promise<StoredDeployment[]> => [
+    ...(await readDeployments(store, oid, agent, { key: signer, before }, number)).deployments,
+  ];
+
+  const [common] = await after(await store.commonAncestor(own, tip), ownKey, Infinity);
+  const isLater = ({ number }: Deployment): boolean => number > (common?.number ?? 0);
+  const ours = await after(own, ownKey, common?.number ?? 0);
+  const last = ours.at(-1);
+  if (!last) return;
+  const theirs = (await after(tip, key.publicKey, common?.number ?? 0))
+    .filter(isLater)
+    .map((each, at) => following(last, each, common?.approved ?? last.imported, last.number + 1 + at));
+
+  let parent = tip;
+  for (const each of [...ours, ...theirs]) {
+    const sending = { agent, parent, time: new Date(each.time), message: 'Deploy', like: each.trees };
+    parent = await writeDeployment(store, key, each, sending);
+  }
+  await store.moveRef(refOf(deployBranch(agent)), own, parent);
+}
