@@ -5,9 +5,8 @@ import type { Checked } from '../../shared/constraints/check.ts';
 import { BLANK, hasMatchers, severityOf } from '../../shared/constraints/constraint.ts';
 import { STARTERS } from '../../shared/constraints/starters.ts';
 import { ON_FAILURE } from '../../shared/fleet/config.ts';
-import { call } from '../api/client.ts';
 import { toastError } from '../app/store.ts';
-import { withUndo, type Fleet } from '../project/store.ts';
+import { callWithUndo, type Fleet } from '../project/store.ts';
 import { pull } from '../sync/store.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
@@ -27,10 +26,11 @@ interface Item {
 
 function OnFailure({ fleet: { root, onFailure } }: { fleet: Fleet }): ReactNode {
   async function choose(choice: Fleet['onFailure']): Promise<void> {
-    await withUndo(root, async () => {
-      await call('constraints.onFailure', { root, onFailure: choice });
-      return `From the next deployment, a check that breaks will ${choice} the action.`;
-    });
+    await callWithUndo(
+      'constraints.onFailure',
+      { root, onFailure: choice },
+      `From the next deployment, a check that breaks will ${choice} the action.`,
+    );
   }
   return (
     <footer className="stack">

@@ -5,12 +5,11 @@ import { BLANK } from '../../shared/constraints/constraint.ts';
 import { CONSTRAINTS_FILE } from '../../shared/fleet/layout.ts';
 import type { Mistake } from '../../shared/text/source-lines.ts';
 import { listed } from '../../shared/text/wording.ts';
-import { call } from '../api/client.ts';
 import { useAction } from '../api/hooks.ts';
 import { MODIFIER, useMenuAction } from '../app/actions.ts';
 import { openLine } from '../app/route.ts';
 import { useApp } from '../app/store.ts';
-import { refresh, withUndo, type Fleet } from '../project/store.ts';
+import { callWithUndo, refresh, type Fleet } from '../project/store.ts';
 import { Button } from '../ui/Button.tsx';
 import { Note, ProblemNote } from '../ui/Note.tsx';
 import { draftOf, formOf, laidOver, saysTheSame, type Form } from './form.ts';
@@ -76,8 +75,7 @@ export function RuleDetail({
 
   async function save(): Promise<void> {
     useApp.setState({ toast: undefined });
-    await withUndo(root, async () => {
-      const { title } = await call('constraints.save', { root, draft, seen: constraint });
+    await callWithUndo('constraints.save', { root, draft, seen: constraint }, async ({ title }) => {
       await refresh();
       useConstraints.setState({ selected: keyOf(root, title) });
       keep(id, undefined);
@@ -86,8 +84,7 @@ export function RuleDetail({
   }
 
   async function remove(seen: Checked): Promise<void> {
-    await withUndo(root, async () => {
-      await call('constraints.remove', { root, seen });
+    await callWithUndo('constraints.remove', { root, seen }, () => {
       keep(id, undefined);
       return `Removed “${seen.title}”.`;
     });

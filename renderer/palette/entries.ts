@@ -53,7 +53,7 @@ import { startConstraint } from '../constraints/store.ts';
 import { agentActions } from '../fleet/agent-actions.ts';
 import { openFolder, openSample } from '../project/opening.ts';
 import type { Fleet, Member, Project } from '../project/store.ts';
-import { undoDecision } from '../review/store.ts';
+import { undoLastDecision } from '../review/decisions.ts';
 import { pull } from '../sync/store.ts';
 
 export interface Entry {
@@ -103,7 +103,7 @@ function fleetActions(fleet: Fleet): Entry[] {
     opens(FlaskConical, 'Add an eval…', { kind: 'eval' }),
     leads(FlaskConical, 'See the evals', { screen: 'fleet', view: 'evals' }),
     { icon: Check, label: 'See what you decided', run: () => performOn('inbox', 'decided') },
-    { icon: Undo2, label: 'Undo your last decision', destructive: true, run: () => undoDecision(root) },
+    { icon: Undo2, label: 'Undo your last decision', destructive: true, run: () => undoLastDecision(root) },
     leads(Scale, 'See the agents’ decisions', { screen: 'history', view: 'decisions', path: undefined }),
   ];
   return [

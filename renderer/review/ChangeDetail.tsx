@@ -12,23 +12,23 @@ import { Ago } from '../ui/Ago.tsx';
 import { Button } from '../ui/Button.tsx';
 import { LongName } from '../ui/LongName.tsx';
 import { Note, ProblemNote } from '../ui/Note.tsx';
+import { AdoptAll } from './AdoptAll.tsx';
 import { ChangeText, hasTwoSides } from './ChangeText.tsx';
 import { Choices, type Choice } from './Choices.tsx';
 import { CostCard } from './CostCard.tsx';
+import { undoLastDecision, type Action, type Decide } from './decisions.ts';
 import { EditBox } from './EditBox.tsx';
 import { EvidenceCards } from './Flags.tsx';
+import { Outdated } from './Outdated.tsx';
 import { ReasonBox } from './ReasonBox.tsx';
-import { acceptEdited, undoDecision, type Action, type Decide } from './store.ts';
+import { changeView, useReview, type View } from './store.ts';
 import { Together } from './Together.tsx';
 
-type Typing = 'wording' | 'reason';
+const type = (typing: View['typing']): void => changeView({ typing });
+const stopTyping = (): void => type(undefined);
 
 /** A, R and B always mean the agent's text, the steward's, and both. Their words and order follow the case. */
-function choicesFor(
-  change: Appraised,
-  decide: (action: Action) => void,
-  type: (what: Typing) => void,
-): (Choice | false)[] {
+function choicesFor(change: Appraised, decide: (action: Action) => void): (Choice | false)[] {
   const choice = (key: string, action: Action, label: string): Choice => ({ key, label, run: () => decide(action) });
   if (change.heldBecause === 'block') return [choice('r', 'reject', 'Dismiss')];
   const both = (label: string): Choice | false => canKeepBoth(change) && choice('b', 'both', label);
@@ -63,25 +63,25 @@ interface Props {
   readonly fleet: Fleet;
   readonly change: Appraised;
   readonly changes: readonly Appraised[];
+  /** Set if the change has left the inbox since it was shown. */
+  readonly outdated: { readonly successor: Appraised | undefined } | undefined;
   readonly onDecide: Decide;
-  readonly onNext: () => void;
+  readonly onNext: (() => void) | undefined;
 }
 
 function Detail({
   fleet: { root },
   change,
   changes,
+  outdated,
   context: { result, problem },
   onDecide,
   onNext,
 }: Props & { context: Answer<ResultOf<'review.show'>> }): ReactNode {
   const { agent, path, id, heldBecause, since, kind } = change;
-  const [asked, setTyping] = useState<Typing>();
-  const hasNoText = problem !== undefined || (result !== undefined && result.editable === undefined);
-  const typing = asked === 'wording' && hasNoText ? undefined : asked;
-  const stopTyping = (): void => setTyping(undefined);
+  const typing = useReview((state) => state.typing);
+  const decide = (action: Action, text?: string): void => onDecide({ action, changes: [change], how: 'one', text });
   const words = (change.added.length > 0 ? change.added : change.removed).slice(0, 10).map(unmarked).join(' ').trim();
-  const toAdopt = changes.filter((other) => other.agent === agent && other.kind === 'create');
 
   return (
     <div className="pane">
@@ -99,17 +99,20 @@ function Detail({
             </>
           )}
         </span>
-        <span className="muted">
-          {number(changes.indexOf(change) + 1)} of {number(changes.length)}
-        </span>
-        <Button look="quiet" shortcut="J" disabled={change === changes.at(-1)} onClick={onNext}>
+        {!outdated && (
+          <span className="muted">
+            {number(changes.indexOf(change) + 1)} of {number(changes.length)}
+          </span>
+        )}
+        <Button look="quiet" shortcut="J" disabled={!onNext} onClick={onNext}>
           Next
         </Button>
-        <Button look="quiet" shortcut="U" onClick={() => void undoDecision(root)}>
+        <Button look="quiet" shortcut="U" onClick={() => void undoLastDecision(root)}>
           Undo
         </Button>
       </header>
       <div className="page change-detail">
+        {outdated && <Outdated change={change} successor={outdated.successor} />}
         {heldBecause && <Note tone="grey">Held, because {HELD_BECAUSE[heldBecause]}</Note>}
         {kind === 'rename' && (
           <Note tone={change.size.delta < 0 ? 'amber' : 'grey'}>
@@ -118,34 +121,28 @@ function Detail({
           </Note>
         )}
         {kind === 'delete' && <Note tone="amber">The agent deleted this file.</Note>}
-        {kind === 'create' && (
-          <Note tone="grey">
-            {agent} came with no approved files, and this is one that its workspace holds.{' '}
-            <button type="button" className="link" onClick={() => onDecide('accept', toAdopt)}>
-              Adopt all {number(toAdopt.length)}
-            </button>
-          </Note>
-        )}
-        {problem && <ProblemNote problem={problem} />}
+        {kind === 'create' && <AdoptAll agent={agent} changes={changes} onDecide={onDecide} />}
+        {problem && !outdated && <ProblemNote problem={problem} />}
         <ChangeText
           change={change}
           lines={result?.lines ?? linesOf(change)}
           apart={hasTwoSides(change) || (change.flags.includes('wipe') && canKeepBoth(change))}
         />
-        {typing === 'wording' && result?.editable !== undefined && (
+        {typing === 'wording' && (
           <EditBox
-            id={id}
-            initial={result.editable}
-            onAccept={(text) => acceptEdited(root, change, text).then(onNext)}
+            change={change}
+            passage={result?.editable}
+            isLoading={!result && !problem}
+            onAccept={(text) => decide('edit', text)}
             onCancel={stopTyping}
           />
         )}
         {typing === 'reason' && (
-          <ReasonBox onReject={(reason) => onDecide('reject', [change], reason)} onCancel={stopTyping} />
+          <ReasonBox id={id} onReject={(reason) => decide('reject', reason)} onCancel={stopTyping} />
         )}
-        {!typing && (
+        {!typing && (!outdated || outdated.successor) && (
           <div className="cluster choices">
-            <Choices leads choices={choicesFor(change, (action) => onDecide(action, [change]), setTyping)} />
+            <Choices leads choices={choicesFor(change, decide)} />
             <Choices
               look="quiet"
               choices={[
@@ -154,7 +151,7 @@ function Detail({
             />
           </div>
         )}
-        {!typing && changes.length > 1 && <Together change={change} changes={changes} />}
+        {!typing && !outdated && changes.length > 1 && <Together change={change} changes={changes} />}
         {change.shared && heldBecause !== 'block' && (
           <Note tone="grey">This file is shared: once you accept and deploy, every agent gets the change.</Note>
         )}

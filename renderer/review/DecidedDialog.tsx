@@ -8,7 +8,8 @@ import { Dialog } from '../ui/Dialog.tsx';
 import { Empty } from '../ui/Empty.tsx';
 import { VisibleText } from '../ui/Excerpt.tsx';
 import { ProblemNote } from '../ui/Note.tsx';
-import { undoDecision, useReview } from './store.ts';
+import { undoDecision } from './decisions.ts';
+import { useReview } from './store.ts';
 
 const PAGE = 50;
 

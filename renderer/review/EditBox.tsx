@@ -1,8 +1,8 @@
-import type { KeyboardEvent, ReactNode } from 'react';
-import { useAction } from '../api/hooks.ts';
+import { useEffect, useEffectEvent, useState, type KeyboardEvent, type ReactNode } from 'react';
+import { mergeDraft } from '../../shared/files/merge-draft.ts';
+import type { Change } from '../../shared/review/change.ts';
 import { MODIFIER } from '../app/actions.ts';
 import { Button } from '../ui/Button.tsx';
-import { ProblemNote } from '../ui/Note.tsx';
 import { useReview } from './store.ts';
 
 function focusAtEnd(box: HTMLTextAreaElement | null): void {
@@ -11,22 +11,34 @@ function focusAtEnd(box: HTMLTextAreaElement | null): void {
 }
 
 interface Props {
-  readonly id: string;
-  readonly initial: string;
-  readonly onAccept: (text: string) => Promise<void>;
+  readonly change: Change;
+  /** The passage that the wording replaces, once the core has sent it. It can hold more than the change's own lines. */
+  readonly passage: string | undefined;
+  readonly isLoading: boolean;
+  readonly onAccept: (text: string) => void;
   readonly onCancel: () => void;
 }
 
-export function EditBox({ id, initial, onAccept, onCancel }: Props): ReactNode {
-  const text = useReview((state) => state.wordings[id]) ?? initial;
-  const setText = (wording: string): void =>
-    useReview.setState(({ wordings }) => ({ wordings: { ...wordings, [id]: wording } }));
-  const { busy, problem, run } = useAction();
-  const accept = (): void => run(() => onAccept(text));
+/** It opens without waiting for the core, or the first letters typed would be taken for shortcuts. */
+export function EditBox({ change: { id, added, removed }, passage, isLoading, onAccept, onCancel }: Props): ReactNode {
+  const wording = useReview((state) => state.wordings[id]);
+  const ownLines = (added.length > 0 ? added : removed).join('\n');
+  const start = passage?.replaceAll(/\r\n?/g, '\n') ?? ownLines;
+  const text = wording?.isEarly ? mergeDraft(ownLines, wording.text, start).text() : (wording?.text ?? start);
+  const isEarly = passage === undefined && wording?.isEarly !== false;
+  const setText = (typed: string): void =>
+    useReview.setState(({ wordings }) => ({ wordings: { ...wordings, [id]: { text: typed, isEarly } } }));
+
+  const [isQueued, setIsQueued] = useState(false);
+  const accept = (): void => (isLoading ? setIsQueued(true) : onAccept(text));
+  const acceptQueued = useEffectEvent(() => onAccept(text));
+  useEffect(() => {
+    if (isQueued && !isLoading) acceptQueued();
+  }, [isQueued, isLoading]);
 
   function onKeyDown(event: KeyboardEvent): void {
     if (event.key === 'Escape') onCancel();
-    if (event.key === 'Enter' && (event.ctrlKey || event.metaKey) && !busy) accept();
+    if (event.key === 'Enter' && (event.ctrlKey || event.metaKey)) accept();
   }
 
   return (
@@ -40,9 +52,8 @@ export function EditBox({ id, initial, onAccept, onCancel }: Props): ReactNode {
         onChange={(event) => setText(event.target.value)}
         onKeyDown={onKeyDown}
       />
-      {problem && <ProblemNote problem={problem} />}
       <div className="cluster">
-        <Button look="primary" shortcut={`${MODIFIER} Enter`} busy={busy} onClick={accept}>
+        <Button look="primary" shortcut={`${MODIFIER} Enter`} busy={isQueued && isLoading} onClick={accept}>
           Accept my wording
         </Button>
         <Button shortcut="Esc" onClick={onCancel}>

@@ -1,7 +1,7 @@
 import './review.css';
 import { Inbox, ListChecks, LoaderCircle } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
-import type { Change } from '../../shared/review/change.ts';
+import { successorOf } from '../../shared/review/successor.ts';
 import { count, named } from '../../shared/text/wording.ts';
 import { useAnswer } from '../api/hooks.ts';
 import { useMenuAction } from '../app/actions.ts';
@@ -16,13 +16,14 @@ import { Select } from '../ui/Select.tsx';
 import { ChangeDetail } from './ChangeDetail.tsx';
 import { ChangeList } from './ChangeList.tsx';
 import { DecidedDialog } from './DecidedDialog.tsx';
+import { decide, undoLastDecision, type Decide } from './decisions.ts';
 import { Owed } from './Owed.tsx';
 import { PickedDetail } from './PickedDetail.tsx';
-import { decide, select, undoDecision, useReview, useUndecided, type Decide } from './store.ts';
+import { changeView, select, showOnly, useReview, useUndecided, type Refusal } from './store.ts';
 import { useKeys } from './use-keys.ts';
 
-function showOnly(agent: string): void {
-  useReview.setState({ agent, picked: undefined });
+function chooseAgent(agent: string): void {
+  showOnly(agent);
   // The list would keep the keys to itself.
   if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
 }
@@ -61,38 +62,79 @@ function NothingWaiting({ fleet, agent }: { fleet: Fleet; agent: string }): Reac
   );
 }
 
+function Refused({ refusal: { problem, view }, isInView }: { refusal: Refusal; isInView: boolean }): ReactNode {
+  if (isInView) return <ProblemNote problem={problem} banner />;
+  return (
+    <Note tone="red" banner>
+      <strong>
+        Your decision on {view.selected.agent} / {view.selected.path} was refused.
+      </strong>{' '}
+      <button type="button" className="link" onClick={() => changeView(view)}>
+        Go back to it
+      </button>
+    </Note>
+  );
+}
+
 export function InboxScreen({ fleet }: { fleet: Fleet }): ReactNode {
   const { root, members } = fleet;
-  const { selected, picked, refusal, deciding, agent: chosen } = useReview();
+  const { selected, listed, picked, typing, refusals, deciding, agent: chosen } = useReview();
   const [showsDecided, setShowsDecided] = useState(false);
   const logged = useAnswer('review.logged', { root }, fleet.revision).result?.thisWeek ?? 0;
   const [problem] = useSync((state) => state.problems);
   const agent = members.some(({ name }) => name === chosen) ? chosen : '';
   const changes = useUndecided(fleet).filter((change) => !agent || change.agent === agent);
-  const current = changes.find(({ id }) => id === selected) ?? changes[0];
+  const waiting = changes.find(({ id }) => id === selected?.id);
+  // A pull must not put another change, or another text, under a key that is about to be pressed. So the selection is
+  // pinned, and a change that leaves the inbox stays on screen until the user moves on.
+  const outdated =
+    selected && listed && !waiting && (changes.length > 0 || typing !== undefined || refusals.length > 0)
+      ? { successor: successorOf(selected, listed, changes) }
+      : undefined;
+  const current = outdated ? selected : (waiting ?? changes[0]);
   const together = changes.filter(({ id }) => picked?.ids.has(id));
-  const at = current ? changes.indexOf(current) : 0;
-
-  // The choice is pinned, so that a pull cannot put another change under a key that is about to be pressed.
-  useEffect(() => useReview.setState({ selected: current?.id }), [current?.id]);
+  const isPinned = outdated !== undefined;
+  useEffect(() => {
+    if (!isPinned) useReview.setState({ selected: current, listed: fleet.changes });
+  }, [isPinned, current, fleet.changes]);
   useEffect(() => void pull(root), [root]);
-  useEffect(() => () => useReview.setState({ refusal: undefined }), []);
+  useEffect(() => () => useReview.setState({ listed: undefined, typing: undefined, refusals: [] }), []);
 
-  const step = (by: number) => (): void => select(changes[at + by]);
-  const onDecide: Decide = (action, some, reason) => {
-    if (useReview.getState().undoing > 0) return;
-    const gone = new Set(some);
-    const isLeft = (change: Change): boolean => !gone.has(change);
-    select(changes.slice(at).find(isLeft) ?? changes.findLast(isLeft));
-    decide(root, action, some, reason);
+  const order = outdated && listed ? listed : changes;
+  const earlier = new Set(
+    order
+      .slice(
+        0,
+        Math.max(
+          0,
+          order.findIndex(({ id }) => id === current?.id),
+        ),
+      )
+      .map(({ id }) => id),
+  );
+  const at = changes.findLastIndex(({ id }) => earlier.has(id)) + 1;
+  const [previous, next] = [changes[at - 1], changes[outdated ? at : at + 1]];
+  const canGoOn = next !== undefined || outdated !== undefined;
+  const goOn = (): void => (canGoOn ? select(next ?? previous) : undefined);
+  const goBack = (): void => previous && select(previous);
+  const onDecide: Decide = (decision) => {
+    const decided = new Set(decision.changes.map(({ id }) => id));
+    const isLeft = ({ id }: { id: string }): boolean => !decided.has(id) && id !== outdated?.successor?.id;
+    if (current)
+      decide(
+        root,
+        decision,
+        { selected: current, listed, picked, typing },
+        changes.slice(at).find(isLeft) ?? changes.findLast(isLeft),
+      );
   };
   useMenuAction('decided', () => setShowsDecided(true));
   useKeys({
-    j: step(1),
-    k: step(-1),
-    arrowdown: step(1),
-    arrowup: step(-1),
-    u: () => void undoDecision(root),
+    j: goOn,
+    k: goBack,
+    arrowdown: goOn,
+    arrowup: goBack,
+    u: () => void undoLastDecision(root),
     d: () => setShowsDecided(true),
   });
 
@@ -100,7 +142,9 @@ export function InboxScreen({ fleet }: { fleet: Fleet }): ReactNode {
   return (
     <>
       {problem && <ProblemNote problem={problem} banner />}
-      {refusal && <ProblemNote problem={refusal} banner />}
+      {refusals.map((refusal, index) => (
+        <Refused key={index} refusal={refusal} isInView={refusal.view.selected.id === current?.id} />
+      ))}
       <div className="panes">
         <div className="pane inbox">
           <header className="bar">
@@ -119,7 +163,7 @@ export function InboxScreen({ fleet }: { fleet: Fleet }): ReactNode {
               label="Agent"
               value={agent}
               options={[['', 'All agents'], ...members.map(({ name }) => [name, name] as const)]}
-              onChange={showOnly}
+              onChange={chooseAgent}
             />
           </header>
           <ChangeList changes={changes} current={current}>
@@ -134,7 +178,14 @@ export function InboxScreen({ fleet }: { fleet: Fleet }): ReactNode {
         {picked && current && together.length > 0 ? (
           <PickedDetail fleet={fleet} picked={picked} changes={together} current={current} onDecide={onDecide} />
         ) : current ? (
-          <ChangeDetail fleet={fleet} change={current} changes={changes} onDecide={onDecide} onNext={step(1)} />
+          <ChangeDetail
+            fleet={fleet}
+            change={current}
+            changes={changes}
+            outdated={outdated}
+            onDecide={onDecide}
+            onNext={canGoOn ? goOn : undefined}
+          />
         ) : deciding.size > 0 ? (
           <Empty title={`Recording ${count(deciding.size, 'decision')}…`} busy />
         ) : (

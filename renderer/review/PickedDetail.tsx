@@ -1,4 +1,4 @@
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { groupBy } from '../../shared/group-by.ts';
 import { isSafeInBulk } from '../../shared/review/bulk.ts';
 import { linesOf, type Appraised } from '../../shared/review/change.ts';
@@ -10,8 +10,9 @@ import { Note, ProblemNote } from '../ui/Note.tsx';
 import { useShown } from '../ui/use-shown.tsx';
 import { Choices } from './Choices.tsx';
 import { CostCard } from './CostCard.tsx';
+import type { Decide } from './decisions.ts';
 import { ReasonBox } from './ReasonBox.tsx';
-import { togglePicked, useReview, type Decide, type Picked } from './store.ts';
+import { changeView, togglePicked, useReview, type Picked } from './store.ts';
 
 const FIRST_FILES = 20;
 
@@ -58,8 +59,9 @@ interface Props {
 }
 
 export function PickedDetail({ fleet, picked: { title, scope, ids }, changes, current, onDecide }: Props): ReactNode {
-  const [asking, setAsking] = useState(false);
-  const isSafe = (change: Appraised): boolean => (scope ? isSafeInBulk(change, scope) : change.heldBecause !== 'block');
+  const asking = useReview((state) => state.typing === 'reason');
+  const reject = (text?: string): void => onDecide({ action: 'reject', changes, how: 'bulk', text });
+  const isSafe = (change: Appraised): boolean => isSafeInBulk(change, scope);
   const [safe, left] = [changes.filter(isSafe), changes.filter((change) => !isSafe(change))];
   const all = number(changes.length);
 
@@ -71,7 +73,7 @@ export function PickedDetail({ fleet, picked: { title, scope, ids }, changes, cu
       </header>
       <div className="page change-detail">
         {asking ? (
-          <ReasonBox onReject={(reason) => onDecide('reject', changes, reason)} onCancel={() => setAsking(false)} />
+          <ReasonBox id={current.id} onReject={reject} onCancel={() => changeView({ typing: undefined })} />
         ) : (
           <div className="cluster choices">
             <Choices
@@ -80,10 +82,10 @@ export function PickedDetail({ fleet, picked: { title, scope, ids }, changes, cu
                 safe.length > 0 && {
                   key: 'a',
                   label: left.length > 0 ? `Accept ${number(safe.length)} of them` : `Accept all ${all}`,
-                  run: () => onDecide('accept', safe),
+                  run: () => onDecide({ action: 'accept', changes: safe, how: 'bulk' }),
                 },
-                { key: 'r', label: `Reject all ${all}`, run: () => onDecide('reject', changes) },
-                { key: 'w', label: 'Reject, and say why', run: () => setAsking(true) },
+                { key: 'r', label: `Reject all ${all}`, run: () => reject() },
+                { key: 'w', label: 'Reject, and say why', run: () => changeView({ typing: 'reason' }) },
               ]}
             />
             <span className="cluster">
@@ -95,7 +97,7 @@ export function PickedDetail({ fleet, picked: { title, scope, ids }, changes, cu
                     label: ids.has(current.id) ? 'Leave this one out' : 'Pick this one too',
                     run: () => togglePicked(current),
                   },
-                  { key: 'escape', label: 'Cancel', run: () => useReview.setState({ picked: undefined }) },
+                  { key: 'escape', label: 'Cancel', run: () => changeView({ picked: undefined }) },
                 ]}
               />
             </span>

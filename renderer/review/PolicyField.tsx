@@ -1,9 +1,8 @@
 import type { ReactNode } from 'react';
 import { plainName } from '../../shared/boot/host.ts';
 import { POLICY_WORDS, policyFor, policySchema, type Policy } from '../../shared/fleet/policies.ts';
-import { call } from '../api/client.ts';
 import { toastError } from '../app/store.ts';
-import { withUndo, type Fleet } from '../project/store.ts';
+import { callWithUndo, type Fleet } from '../project/store.ts';
 import { Select } from '../ui/Select.tsx';
 
 /** `name` is the file's in the workspace. A shared file's policy is set for every agent at once. */
@@ -30,10 +29,11 @@ export function PolicyField({
 
   async function set(chosen: Policy): Promise<void> {
     const path = shared ? plainName(name) : name;
-    await withUndo(fleet.root, async () => {
-      await call('review.setPolicy', { root: fleet.root, agents: [...policyOf.keys()], path, policy: chosen });
-      return `${path} is set to ${chosen}, from the next deployment.`;
-    });
+    await callWithUndo(
+      'review.setPolicy',
+      { root: fleet.root, agents: [...policyOf.keys()], path, policy: chosen },
+      `${path} is set to ${chosen}, from the next deployment.`,
+    );
   }
 
   return (

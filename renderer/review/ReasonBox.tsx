@@ -1,16 +1,20 @@
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { Button } from '../ui/Button.tsx';
+import { useReview } from './store.ts';
 
 const focus = (input: HTMLInputElement | null): void => input?.focus();
 
-export function ReasonBox({
-  onReject,
-  onCancel,
-}: {
-  onReject: (reason: string) => void;
-  onCancel: () => void;
-}): ReactNode {
-  const [reason, setReason] = useState('');
+interface Props {
+  /** The change under which the reason is kept, so that it outlasts a refusal. */
+  readonly id: string;
+  readonly onReject: (reason: string) => void;
+  readonly onCancel: () => void;
+}
+
+export function ReasonBox({ id, onReject, onCancel }: Props): ReactNode {
+  const reason = useReview((state) => state.reasons[id]) ?? '';
+  const setReason = (typed: string): void =>
+    useReview.setState(({ reasons }) => ({ reasons: { ...reasons, [id]: typed } }));
   return (
     <form
       className="cluster"

@@ -5,7 +5,7 @@ import type { Appraised } from '../../shared/review/change.ts';
 import { FLAG_WORDS } from '../../shared/review/flag.ts';
 import { number } from '../../shared/text/wording.ts';
 import { Choices, type Choice } from './Choices.tsx';
-import { togglePicked, useReview } from './store.ts';
+import { changeView, togglePicked } from './store.ts';
 
 /** The ways to pick a change together with others like it. Each keeps its key, whether or not the rest are on offer. */
 export function Together({ change, changes }: { change: Appraised; changes: readonly Appraised[] }): ReactNode {
@@ -17,7 +17,7 @@ export function Together({ change, changes }: { change: Appraised; changes: read
       ids.size > 1 && {
         key,
         label: `${label} (${number(ids.size)})`,
-        run: () => useReview.setState({ picked: { ids, title, scope } }),
+        run: () => changeView({ picked: { ids, title, scope } }),
       }
     );
   }

@@ -1,15 +1,11 @@
 import { useMemo } from 'react';
 import { create } from 'zustand';
-import { profileFor } from '../../shared/boot/runtimes.ts';
-import { problemOf, type Problem } from '../../shared/errors.ts';
+import type { Problem } from '../../shared/errors.ts';
 import type { Scope } from '../../shared/review/bulk.ts';
 import type { Appraised, Change } from '../../shared/review/change.ts';
-import { count } from '../../shared/text/wording.ts';
 import { Turns } from '../../shared/turns.ts';
-import { call } from '../api/client.ts';
-import { go, useRoute } from '../app/route.ts';
-import { toast, toastError } from '../app/store.ts';
-import { refresh, useProject, type Project } from '../project/store.ts';
+import { go } from '../app/route.ts';
+import { useProject, type Project } from '../project/store.ts';
 
 /** Changes to decide together. They are fixed when picked, so that a pull cannot slip one more in. */
 export interface Picked {
@@ -19,27 +15,61 @@ export interface Picked {
   readonly scope?: Scope | undefined;
 }
 
-interface ReviewState {
+/** What the detail pane shows. A refused decision goes back to the view that it was made in. */
+export interface View {
+  readonly selected?: Appraised | undefined;
+  /** The inbox when `selected` was last in it. While this is set, that change stays on screen even if a pull takes it away. */
+  readonly listed?: readonly Appraised[] | undefined;
+  readonly picked?: Picked | undefined;
+  /** The box that is open. */
+  readonly typing?: 'wording' | 'reason' | undefined;
+}
+
+export interface Refusal {
+  readonly problem: Problem;
+  readonly view: View & { readonly selected: Appraised };
+}
+
+export interface Wording {
+  readonly text: string;
+  /** It was typed into the change's own lines, before the core had sent the whole passage. */
+  readonly isEarly: boolean;
+}
+
+interface ReviewState extends View {
   /** Changes that were decided a moment ago. They leave the list at once, so that the next key goes to the next change. */
   readonly deciding: ReadonlySet<string>;
   /** An undo moves the selection once it is done. Until then a key would decide the wrong change. */
   readonly undoing: number;
-  readonly selected?: string | undefined;
-  /** By change, the steward's wording that is not accepted yet. */
-  readonly wordings: Readonly<Record<string, string>>;
+  /** Counts the user's moves, so that a late answer can tell whether they have gone on to something else. */
+  readonly moves: number;
+  /** By change, what was typed for it. */
+  readonly wordings: Readonly<Record<string, Wording | undefined>>;
+  readonly reasons: Readonly<Record<string, string | undefined>>;
   /** The one agent whose changes are listed; empty for all. */
   readonly agent: string;
-  readonly picked?: Picked | undefined;
-  /** The last decision's, if it was refused over what may be a false alarm. */
-  readonly refusal?: Problem | undefined;
+  /** Each stays until its change has been shown and left. */
+  readonly refusals: readonly Refusal[];
 }
 
-export const useReview = create<ReviewState>(() => ({ deciding: new Set(), undoing: 0, wordings: {}, agent: '' }));
+export const useReview = create<ReviewState>(() => ({
+  deciding: new Set(),
+  undoing: 0,
+  moves: 0,
+  wordings: {},
+  reasons: {},
+  agent: '',
+  refusals: [],
+}));
 
-/** `agent` is empty for all. */
-export function openInbox(agent: string): void {
-  useReview.setState({ agent, picked: undefined });
-  go({ screen: 'inbox' });
+/** Decisions and undos reach the core in the order of the keys. */
+export const decisionTurns = new Turns();
+
+export const afterDecisions = (): Promise<unknown> => decisionTurns.done;
+
+export function currentChanges(): readonly Appraised[] {
+  const { project } = useProject.getState();
+  return project?.kind === 'fleet' ? project.changes : [];
 }
 
 export function useUndecided(project: Project): readonly Appraised[] {
@@ -50,87 +80,41 @@ export function useUndecided(project: Project): readonly Appraised[] {
   );
 }
 
-/** Decisions and undos reach the core in the order of the keys. */
-const turns = new Turns();
-
-export const afterDecisions = (): Promise<unknown> => turns.done;
-
-const idsIn = (project: Project | undefined): string[] =>
-  project?.kind === 'fleet' ? project.changes.map(({ id }) => id) : [];
-
-/** Takes back one decision, or else the last. */
-export function undoDecision(root: string, action?: string): Promise<void> {
-  const countUndoing = (by: number): void => useReview.setState(({ undoing }) => ({ undoing: undoing + by }));
-  countUndoing(1);
-  return turns
-    .take(async () => {
-      const before = new Set(idsIn(useProject.getState().project));
-      const { undone } = await call('fleet.undo', { root, id: action, kind: 'decision' });
-      await refresh();
-      useReview.setState(({ selected }) => ({
-        selected: idsIn(useProject.getState().project).find((id) => !before.has(id)) ?? selected,
-      }));
-      toast(`Undone: ${undone}.`);
-    })
-    .catch(toastError)
-    .finally(() => countUndoing(-1));
-}
-
-export type Action = 'accept' | 'reject' | 'both' | 'share';
-export type Decide = (action: Action, changes: readonly Change[], reason?: string) => void;
-
-const DONE: Record<Action, (changes: string) => string> = {
-  accept: (changes) => `Accepted ${changes}.`,
-  reject: (changes) => `Rejected ${changes}.`,
-  both: () => 'Kept both.',
-  share: () => 'Moved into shared memory.',
-};
-
-function isGuarded({ agent, path, held }: Change): boolean {
-  const member = useProject.getState().project?.members.find(({ name }) => name === agent);
-  return !held && member !== undefined && profileFor(member.subject.runtime).guarded.includes(path);
-}
-
-export function decide(root: string, action: Action, changes: readonly Change[], reason?: string): void {
-  const ids = changes.map(({ id }) => id);
-  useReview.setState(({ deciding }) => ({
-    deciding: new Set([...deciding, ...ids]),
-    picked: undefined,
-    refusal: undefined,
-  }));
-  const caveat =
-    action === 'reject' && changes.some(isGuarded)
-      ? ' In a guarded file, it is live until you deploy and the agent takes it out.'
-      : '';
-  void turns.take(async () => {
-    await call(`review.${action}`, { root, ids, reason }).then(
-      () => toast(DONE[action](count(ids.length, 'change')) + caveat, { undo: () => undoDecision(root) }),
-      (error: unknown) => {
-        const refusal = problemOf(error);
-        if (refusal.secrets && useRoute.getState().screen === 'inbox') useReview.setState({ refusal });
-        else toastError(error);
-      },
-    );
-    await refresh();
-    const done = new Set(ids);
-    useReview.setState(({ deciding }) => ({ deciding: new Set([...deciding].filter((id) => !done.has(id))) }));
+export function changeView(view: View): void {
+  useReview.setState((state) => {
+    const { selected } = { ...state, ...view };
+    const left = selected?.id === state.selected?.id ? undefined : state.selected?.id;
+    return {
+      ...view,
+      agent: selected && selected.agent !== state.agent ? '' : state.agent,
+      refusals: state.refusals.filter((refusal) => refusal.view.selected.id !== left),
+      moves: state.moves + 1,
+    };
   });
 }
 
-export const select = (change: Change | undefined): void => change && useReview.setState({ selected: change.id });
+export const select = (change: Appraised | undefined): void =>
+  changeView({ selected: change, listed: currentChanges(), typing: undefined });
+
+/** `agent` is empty for all. */
+export function showOnly(agent: string): void {
+  useReview.setState(({ moves }) => ({
+    agent,
+    listed: undefined,
+    picked: undefined,
+    typing: undefined,
+    moves: moves + 1,
+  }));
+}
+
+export function openInbox(agent: string): void {
+  showOnly(agent);
+  go({ screen: 'inbox' });
+}
 
 export function togglePicked({ id }: Change): void {
-  useReview.setState(({ picked }) => {
-    const ids = new Set(picked?.ids);
-    if (!ids.delete(id)) ids.add(id);
-    return { picked: ids.size > 0 ? { title: 'Picked by hand', ...picked, ids } : undefined };
-  });
-}
-
-export function acceptEdited(root: string, { id }: Change, text: string): Promise<void> {
-  return turns.take(async () => {
-    await call('review.edit', { root, id, text });
-    await refresh();
-    toast('Accepted as you edited it.', { undo: () => undoDecision(root) });
-  });
+  const { picked } = useReview.getState();
+  const ids = new Set(picked?.ids);
+  if (!ids.delete(id)) ids.add(id);
+  changeView({ picked: ids.size > 0 ? { title: 'Picked by hand', ...picked, ids } : undefined, typing: undefined });
 }

@@ -1,0 +1,138 @@
+import { button, expect, screen, test } from '../support/app.ts';
+
+const MEMORY = '# Memory\n\n## Facts\n\n- Backups run at 02:00.\n';
+const [VAN, ROOF, GATE] = ['- The van was cleaned.\n', '- Our roof leaks badly.\n', '- Gate codes change weekly.\n'];
+
+/** Two linked agents. ops has written VAN and then ROOF, and mail GATE. */
+async function start({ page, box, open }) {
+  const fleet = (...args) => box.json(args, { cwd: 'fleet' });
+  await box.json(['init', 'fleet']);
+  for (const name of ['ops', 'mail']) {
+    box.write({ [`${name}/MEMORY.md`]: MEMORY });
+    await fleet('add', name, '--from', box.path(name), '--runtime', 'openclaw@2026.3.22', '--link');
+  }
+  box.write({ 'ops/MEMORY.md': MEMORY + VAN + ROOF, 'mail/MEMORY.md': MEMORY + GATE });
+  await fleet('pull');
+  await open('fleet');
+  await screen(page, 'Inbox');
+  const list = page.getByRole('navigation', { name: 'Changes' });
+  return {
+    fleet,
+    list,
+    added: page.getByRole('region', { name: 'The change' }).locator('.added'),
+    waiting: async () => (await fleet('review')).changes.map(({ added }) => `${added}\n`).toSorted(),
+    choose: (text) => button(list, new RegExp(text)).click(),
+  };
+}
+
+/** Holds back the core's answers to a command until the function that this returns is called. */
+async function holdBack(page, command) {
+  let release;
+  const released = new Promise((resolve) => (release = resolve));
+  await page.route(`**/api/${command}`, (route) => released.then(() => route.continue()));
+  return release;
+}
+
+test('what is typed right after E goes in the box, and each Undo takes back its own decision', async ({
+  page,
+  box,
+  open,
+}) => {
+  const { fleet, list, added, waiting, choose } = await start({ page, box, open });
+  await page.getByLabel('Agent', { exact: true }).selectOption('ops');
+  await choose('The van');
+  const release = await holdBack(page, 'review.show');
+  await page.keyboard.type('ae Just dug.');
+  await expect(page.getByLabel('Your wording')).toHaveValue('- Our roof leaks badly. Just dug.');
+  await page.keyboard.press('ControlOrMeta+Enter');
+  release();
+  await expect(page.getByText('Accepted as you edited it.')).toBeVisible();
+  expect(box.read('fleet/agents/ops/MEMORY.md')).toBe(`${MEMORY}${VAN}- Our roof leaks badly. Just dug.\n`);
+
+  await fleet('accept', '--agent', 'mail');
+  await button(page.locator('.toast'), 'Undo').click();
+  await expect(added).toContainText('Our roof');
+  await page.getByLabel('Agent', { exact: true }).selectOption('mail');
+  await page.keyboard.press('u');
+  await expect(added).toContainText('The van');
+  await expect(list.getByRole('button')).toHaveCount(2);
+  expect(await waiting()).toEqual([ROOF, VAN]);
+
+  // The decision that is left was not made in this window, so it is shown before it can be undone.
+  await page.keyboard.press('u');
+  await expect(page.getByRole('dialog', { name: 'What you decided' })).toContainText('Gate codes');
+  expect(await waiting()).toEqual([ROOF, VAN]);
+});
+
+test('a decision is for the text that was shown, and a refusal keeps the selection and what was typed', async ({
+  page,
+  box,
+  open,
+}) => {
+  const { fleet, list, added, waiting, choose } = await start({ page, box, open });
+  async function reword(from, to) {
+    box.edit('ops/MEMORY.md', (text) => text.replace(from, to));
+    await fleet('pull');
+    await expect(list).toContainText(to);
+  }
+
+  await choose('Our roof');
+  await reword('badly', 'a little');
+  await expect(added).toHaveText(ROOF.trim());
+  await page.keyboard.press('a');
+  await expect(page.getByRole('alert')).toContainText('ops has changed this text since it was shown');
+  await expect(added).toContainText('a little');
+  expect(await waiting()).toHaveLength(3);
+
+  await page.keyboard.type('wIt was mended');
+  await reword('a little', 'again');
+  await page.keyboard.press('Enter');
+  await expect(added).toContainText('again');
+  await expect(page.getByLabel('Reason')).toHaveValue('It was mended');
+  await page.getByLabel('Reason').fill('The password: teapot2026');
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('alert')).toContainText('looks like a secret');
+  await expect(page.getByLabel('Reason')).toHaveValue('The password: teapot2026');
+  await page.keyboard.press('Escape');
+  await page.keyboard.press('r');
+  await expect.poll(waiting).toEqual([GATE, VAN]);
+
+  await test.step('a refusal that comes after one has gone on moves nothing', async () => {
+    await page.getByLabel('Agent', { exact: true }).selectOption('');
+    await choose('The van');
+    const release = await holdBack(page, 'review.accept');
+    await page.keyboard.type('awNo');
+    box.edit('ops/MEMORY.md', (text) => text.replace('cleaned', 'sold'));
+    await fleet('pull');
+    release();
+    await expect(page.getByRole('alert')).toContainText('Your decision on ops / MEMORY.md was refused');
+    await expect(added).toContainText('Gate codes');
+    await button(page, 'Go back to it').click();
+    await expect(added).toContainText('sold');
+  });
+
+  await fleet('accept', '--agent', 'ops');
+  await expect(page.getByText('This change is no longer waiting')).toBeVisible();
+  await page.keyboard.type('aj');
+  await expect(added).toContainText('Gate codes');
+  expect(await waiting()).toEqual([GATE]);
+});
+
+test('“Adopt all” and picking by hand pass over flagged files', async ({ page, box, open }) => {
+  const fleet = (...args) => box.json(args, { cwd: 'fleet' });
+  box.git('', 'init', '--bare', 'remote.git');
+  await box.json(['init', 'fleet', '--remote', box.path('remote.git')]);
+  await fleet('add', 'ops', '--runtime', 'openclaw@2026.3.22');
+  await fleet('deploy');
+  box.write({ 'ws/MEMORY.md': MEMORY, 'ws/USER.md': VAN, 'ws/TOOLS.md': '- Likes te\u200ba.\n' });
+  await box.json(['agent', 'join', (await fleet('invite', 'ops')).token], { cwd: 'ws', computer: 'server' });
+  await open('fleet');
+  await screen(page, 'Inbox');
+  await expect(page.getByText('1 of 3')).toBeVisible();
+  await page.keyboard.type('xjx');
+  await expect(button(page, 'Accept 1 of them')).toBeVisible();
+  await page.keyboard.press('Escape');
+  await button(page, /^Adopt all/).click();
+  await expect(page.getByText('Accepted 2 changes.')).toBeVisible();
+  expect((await fleet('review')).changes).toMatchObject([{ path: 'TOOLS.md' }]);
+});
