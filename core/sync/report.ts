@@ -7,6 +7,7 @@ import { relative } from '../../shared/boot/machine-path.ts';
 import { atVersion, profileFor, runtimeOf, specOf } from '../../shared/boot/runtimes.ts';
 import { isMarkdown } from '../../shared/files/paths.ts';
 import { NEVER_FIRED, type HookReport } from '../../shared/preflight/enforcement.ts';
+import { joinedWith } from '../../shared/status/unheard.ts';
 import { versionSchema, type MachineReport } from '../../shared/sync/report.ts';
 import { hostOf, runtimeVariablesOf } from '../boot/host.ts';
 import { findProgram, installedVersion, programIn } from '../boot/install.ts';
@@ -123,6 +124,7 @@ export async function reportOf(
     assumptions: [...survey.assumptions],
     problem: survey.problem?.message,
     requests: membership.requestsFolder,
+    joinedWith: joinedWith(joined.stewardKey, joined.remote),
     hook: await hookReport(context, membership, joined, running),
     status: await statusOn(context, membership, placesOf(profile, joined.workspace, joined.setting?.roots)),
     evals: evalsReportOn(membership),

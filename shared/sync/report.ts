@@ -26,6 +26,8 @@ export const machineSchema = z.object({
   problem: z.string().optional(),
   /** The folder in which it writes out the edits that the agent owes. */
   requests: z.string(),
+  /** Hashes of the fleet's key and the remote that it syncs with. */
+  joinedWith: z.object({ key: z.string(), remote: z.string() }).optional(),
   hook: hookSchema.optional(),
   status: statusSchema.optional(),
   evals: evalsReportSchema.optional(),
