@@ -17,6 +17,11 @@ export const isIn = (change: Appraised, { agent, file, flag, block }: Scope): bo
   (flag === undefined || change.flags.includes(flag)) &&
   (block === undefined || change.block?.id === block);
 
+/** A change with one of these is a decision of its own, even if it was picked by that flag. */
+const NEVER_IN_BULK: readonly Flag[] = ['secret', 'evicts-pin', 'changes-pin'];
+
 /** Nothing is accepted in a heap if it is held, or has a flag other than the one that it was picked by: those want a look each. */
 export const isSafeInBulk = ({ flags, held, kind }: Appraised, { flag }: Scope = {}): boolean =>
-  !held && ((kind !== 'delete' && kind !== 'rename') || flag !== undefined) && flags.every((each) => each === flag);
+  !held &&
+  ((kind !== 'delete' && kind !== 'rename') || flag !== undefined) &&
+  flags.every((each) => each === flag && !NEVER_IN_BULK.includes(each));

@@ -3,7 +3,9 @@ import type { Span } from '../text/words.ts';
 /** Riskiest first. */
 export const FLAGS = [
   'wipe',
+  'secret',
   'evicts-pin',
+  'changes-pin',
   'hidden-text',
   'instruction',
   'rejected-before',
@@ -14,7 +16,9 @@ export type Flag = (typeof FLAGS)[number];
 
 export const FLAG_WORDS: Record<Flag, { readonly label: string; readonly title: string }> = {
   wipe: { label: 'Wipe', title: 'Much of this file is gone' },
+  secret: { label: 'Secret', title: 'It holds a secret, shown here masked' },
   'evicts-pin': { label: 'Pushes out a pin', title: 'A pin no longer holds' },
+  'changes-pin': { label: 'Changes a pin', title: 'It changes a pinned rule, or what stands around it' },
   'hidden-text': { label: 'Hidden text', title: 'It holds text that a model reads and you would not see' },
   instruction: { label: 'Instruction', title: 'It gives an order or loosens a rule' },
   'rejected-before': { label: 'Rejected before', title: 'You rejected this before' },
