@@ -1,9 +1,8 @@
 import { BellRing } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { THRESHOLD_NAMES, THRESHOLDS } from '../../shared/alerts/thresholds.ts';
-import { call } from '../api/client.ts';
 import { closeDialog, toastError } from '../app/store.ts';
-import { withUndo, type Fleet } from '../project/store.ts';
+import { callWithUndo, type Fleet } from '../project/store.ts';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { TextField } from '../ui/Field.tsx';
@@ -24,8 +23,7 @@ export function AlertsDialog({ fleet: { root, thresholds } }: { fleet: Fleet }):
     await notify(root);
   }
   async function save(): Promise<void> {
-    await withUndo(root, async () => {
-      await call('alerts.setThresholds', { root, thresholds: typed });
+    await callWithUndo('alerts.setThresholds', { root, thresholds: typed }, () => {
       closeDialog();
       return 'The thresholds are set.';
     });

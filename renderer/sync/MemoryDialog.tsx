@@ -1,9 +1,8 @@
 import { useState, type ReactNode } from 'react';
 import { MEMORY_MODES } from '../../shared/fleet/config.ts';
 import { MEMORY_WORDS } from '../../shared/sync/guard.ts';
-import { call } from '../api/client.ts';
 import { closeDialog } from '../app/store.ts';
-import { withUndo, type Fleet, type Member } from '../project/store.ts';
+import { callWithUndo, type Fleet, type Member } from '../project/store.ts';
 import { Dialog } from '../ui/Dialog.tsx';
 
 export function MemoryDialog({
@@ -16,8 +15,7 @@ export function MemoryDialog({
   const saved = (subject.kind === 'agent' && subject.standing.config.memory) || 'agent-edits';
   const [mode, setMode] = useState(saved);
   async function choose(): Promise<void> {
-    await withUndo(root, async () => {
-      await call('sync.memoryMode', { root, agent: name, mode });
+    await callWithUndo('sync.memoryMode', { root, agent: name, mode }, () => {
       closeDialog();
       return `${MEMORY_WORDS[mode].label}: it holds for ${name} from the next deployment.`;
     });
