@@ -6,8 +6,8 @@ import { define, inFleet } from './run.ts';
 export function addSecrets(program: Command): void {
   define(
     inFleet(program.command('secrets'))
-      .description('list what is held back for looking like a secret, as of the last pull')
-      .option('--false-alarm <id...>', 'mark these as no secrets, so that their files sync'),
+      .description('list what is masked or held back for looking like a secret, as of the last pull')
+      .option('--false-alarm <id...>', 'mark these as no secrets, so that they sync unmasked'),
     'steward secrets --false-alarm 3f9c2a71d0be',
     async (run, { falseAlarm: ids }: { falseAlarm?: string[] }) => {
       if (ids) {

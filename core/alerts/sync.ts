@@ -28,7 +28,7 @@ export const secretAlerts = (secrets: readonly HeldSecret[]): Alert[] =>
             about: id,
             tone: 'amber',
             label: 'False alarm',
-            message: `${path} syncs again once its machine has your next deployment.`,
+            message: `${path} syncs unmasked once its machine has your next deployment.`,
             action: { kind: 'deploy' },
           }
         : {

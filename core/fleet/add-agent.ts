@@ -119,9 +119,7 @@ export async function addAgent(
       imported.files,
       (file) => fleet.files[SHARED_FOLDER + plainName(file)] !== imported.files[file],
     );
-    const withheld = await sieveFor(fleet).secretsIn(copied);
-    const own = pickFiles(copied, (file) => !withheld.has(file));
-    const secrets = [...withheld.values()].flat();
+    const { files: own, secrets } = await sieveFor(fleet).withoutSecretLines(copied);
     if (workspace) context.progress(`Copying ${count(Object.keys(own).length, 'file')}…`);
     const tree = await writeFiles(fleet.store, own);
     const adopting = Object.keys({ ...own, ...existing }).length === 0;
@@ -150,7 +148,8 @@ export async function addAgent(
       notes: [
         ...imported.notes,
         ...secrets.map(
-          (secret) => `${secretNote(secret)} That file was not copied: its lines come up for review once it syncs`,
+          (secret) =>
+            `${secretNote(secret)} ${secret.line === 0 ? 'That file was not copied' : 'That line was not copied: it comes up for review, masked, once it syncs'}`,
         ),
       ],
       secrets,

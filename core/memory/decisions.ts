@@ -6,6 +6,7 @@ import { isSharedIn, SHARED_DECISIONS, supersededIn, type Decision } from '../..
 import { rejectedFacts } from '../../shared/review/rejection.ts';
 import { DECISIONS, idOf } from '../../shared/search/entry.ts';
 import { MASK } from '../../shared/secrets/secret.ts';
+import { withheldIn } from '../../shared/sync/withhold.ts';
 import type { Fleet } from '../fleet/fleet.ts';
 import { rejectionsIn } from '../review/rejections.ts';
 import type { Agent } from '../sync/agent.ts';
@@ -29,7 +30,7 @@ export async function sinceFor(fleet: Fleet, agent: Agent): Promise<(cited: Cite
     (groups.get(path)?.read() ?? []).filter(({ status }) => status !== 'superseded'),
   );
   const idsIn = memoised((path: string) => new Set(standingIn(path).map(idOf)));
-  const withheld = agent.standing.expected.secrets.map(({ path }) => path);
+  const withheld = withheldIn(agent.standing.expected);
   return ({ id, path, text, fact }) => {
     if (idsIn(path).has(id)) return 'stands';
     if (rejected.has(fact)) return 'rejected';

@@ -74,6 +74,13 @@ async function secretlintFindings(text: string): Promise<(Range & { kind: string
   return found;
 }
 
+/** A pattern has a longest match, and a rule can misjudge where its value ends. A mask must leave no rest of it. */
+function endOf(text: string, { from, to }: Range): number {
+  const rest = to - from >= 200 ? /[\w+/=.~-]*/y : /(?<=\w)\w*/y;
+  rest.lastIndex = to;
+  return text.endsWith('-----', to) ? to : to + (rest.exec(text)?.[0].length ?? 0);
+}
+
 /** In the order of the text. Findings that overlap are one. */
 export async function secretsIn(text: string): Promise<readonly Finding[]> {
   const known = text.length < 12 ? [] : scanned.get(text);
@@ -83,7 +90,8 @@ export async function secretsIn(text: string): Promise<readonly Finding[]> {
     const value = text.slice(from, to);
     return value.length > 200 || !STANDS_IN.test(/:\/\/[^:@]*:([^@]*)@/.exec(value)?.[1] ?? value);
   });
-  for (const { kind, from, to } of all.toSorted((a, b) => a.from - b.from)) {
+  for (const found of all.toSorted((a, b) => a.from - b.from)) {
+    const [{ kind, from }, to] = [found, endOf(text, found)];
     const open = from < (findings.at(-1)?.to ?? 0) ? findings.pop() : undefined;
     const range = { from: open?.from ?? from, to: Math.max(to, open?.to ?? 0) };
     findings.push({ ...range, kind: open?.kind ?? kind, value: text.slice(range.from, range.to) });
@@ -92,16 +100,21 @@ export async function secretsIn(text: string): Promise<readonly Finding[]> {
   return findings;
 }
 
+/** A value with every string in it, keys included, replaced. */
+export function mapStrings<T>(value: T, change: (text: string) => string): T {
+  const rebuilt = (each: unknown): unknown => {
+    if (typeof each === 'string') return change(each);
+    if (Array.isArray(each)) return each.map(rebuilt);
+    if (typeof each !== 'object' || each === null) return each;
+    return Object.fromEntries(Object.entries(each).map(([key, item]) => [change(key), rebuilt(item)]));
+  };
+  return rebuilt(value) as T;
+}
+
 /** Every string in a value, keys included, with its secrets masked. `passes` knows the false alarms. */
 export async function withoutSecrets<T>(value: T, passes: (finding: Finding) => boolean = () => false): Promise<T> {
   const strings = new Map<string, string>();
-  const rebuilt = (each: unknown, text: (string: string) => string): unknown => {
-    if (typeof each === 'string') return text(each);
-    if (Array.isArray(each)) return each.map((item) => rebuilt(item, text));
-    if (typeof each !== 'object' || each === null) return each;
-    return Object.fromEntries(Object.entries(each).map(([key, item]) => [text(key), rebuilt(item, text)]));
-  };
-  rebuilt(value, (text) => (strings.set(text, text), text));
+  mapStrings(value, (text) => (strings.set(text, text), text));
   for (const text of strings.keys())
     strings.set(
       text,
@@ -110,5 +123,5 @@ export async function withoutSecrets<T>(value: T, passes: (finding: Finding) => 
         (await secretsIn(text)).filter((finding) => !passes(finding)),
       ),
     );
-  return rebuilt(value, (text) => strings.get(text) ?? text) as T;
+  return mapStrings(value, (text) => strings.get(text) ?? text);
 }

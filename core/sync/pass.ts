@@ -3,7 +3,8 @@ import fs from 'node:fs';
 import type { Profile } from '../../shared/boot/boot.ts';
 import type { Survey } from '../../shared/boot/host.ts';
 import type { Problem } from '../../shared/errors.ts';
-import { editsBetween, pathsOf, pickFiles, type Files } from '../../shared/files/paths.ts';
+import { editsBetween, pathsOf, pickFiles, withEdits, type Files } from '../../shared/files/paths.ts';
+import { holdingLostSecrets, losingSecrets } from '../../shared/secrets/masks.ts';
 import type { Deployment } from '../../shared/sync/deployment.ts';
 import {
   absorb,
@@ -14,13 +15,15 @@ import {
   planFor,
   withBootBlock,
 } from '../../shared/sync/machine.ts';
-import { diskOf, firstSnapshot, type Disk, type Snapshot } from '../../shared/sync/snapshot.ts';
-import { lastClean, toldOf } from '../../shared/sync/withhold.ts';
+import { diskOf, firstSnapshot, type Snapshot } from '../../shared/sync/snapshot.ts';
 import { taskFileOf } from '../../shared/tasks/task.ts';
 import type { Context } from '../context.ts';
+import { keepReplaced } from '../files/replaced.ts';
 import type { Oid } from '../git/formats.ts';
 import { storeLedger } from '../ledger/carry.ts';
-import { maskedHolds, maskedReport, sieveOn, withheldIn } from '../secrets/machine.ts';
+import { maskedFiles, maskedReport, sieveOn } from '../secrets/machine.ts';
+import { mapStrings } from '../secrets/scan.ts';
+import { Vault } from '../secrets/vault.ts';
 import { TaskSheet } from '../tasks/progress.ts';
 import { MachineState } from './machine-state.ts';
 import type { Joined, Membership } from './membership.ts';
@@ -47,78 +50,79 @@ export async function makePass(
   state: MachineState,
   pass: Pass,
 ): Promise<ReturnType<typeof writeOut>> {
-  const { joining, due, joined, profile, survey } = pass;
-  const before = state.snapshot ?? firstSnapshot({}, due[0]?.runtime ?? joined.runtime);
+  const { joining, joined, profile, survey } = pass;
+  const last = state.snapshot ?? firstSnapshot({}, pass.due[0]?.runtime ?? joined.runtime);
+  const [vault, sieve] = [new Vault(membership), sieveOn(membership, last, pass.due)];
+  const { before, due } = vault.withoutFalseAlarms({ before: last, due: pass.due }, sieve);
   const rules = due.at(-1) ?? before.rules;
   const { blockFile } = profile;
   const places = placesOf(profile, membership.workspace, joined.setting?.roots);
-  const reading = readWorkspace(places, {
+  const unmasked = readWorkspace(places, {
     globs: [...rules.paths, ...profile.syncs, ...(survey.settings?.extraFiles ?? [])],
     tracked: pathsOf(before.files, before.found, ...due.flatMap(({ base, approved }) => [base, approved])),
   });
+  if (!joining) checkPresent(places, unmasked, before);
+  const { files, inNames } = await maskedFiles(vault, sieve, unmasked.files, before, pass.earlier?.snapshot.files);
+  const reading = { ...unmasked, files };
   // A machine that joins has only the deployment to tell the agent's progress by.
   const sheet = new TaskSheet(membership, joined, profile, reading.files[taskFileOf(profile)], {
     ...due.at(-1)?.approved,
     ...diskOf(before).files,
   });
   const disk = diskFrom({ ...reading, files: sheet.takenOutOf(reading.files) }, diskOf(before), blockFile);
-  if (!joining) checkPresent(places, reading, before);
 
-  const machine = await reportOf(context, membership, joined, profile, survey, (name) => name in reading.files);
+  const machine = await reportOf(context, membership, joined, profile, survey, (name) => name in unmasked.files);
   const origin = `after ${state.tip}`;
-  const resultFor = (seen: Disk): Snapshot => {
-    const known = { ...(joining ? expectingMissing(before, seen) : before), skipped: reading.skipped, machine };
-    const merged = advance(absorb(known, seen, origin, joining), due);
-    return pass.earlier ? inheriting(merged, pass.earlier.snapshot, pass.earlier.approved, origin) : merged;
-  };
-  const next = resultFor(disk);
-
-  const sieve = sieveOn(membership, before, due);
-  const withheld = await withheldIn(sieve, before, disk);
-  const clean =
-    withheld.size > 0 ? toldOf(resultFor(lastClean(disk, diskOf(before), [...withheld.keys()])), next) : next;
+  const known = { ...(joining ? expectingMissing(before, disk) : before), skipped: reading.skipped, machine };
+  const merged = advance(absorb(known, disk, origin, joining), due);
+  const isLost = (mask: string): boolean =>
+    !vault.has(mask) && !Object.values(due.at(-1)?.approved ?? {}).some((text) => text.includes(mask));
+  const next = holdingLostSecrets(
+    pass.earlier ? inheriting(merged, pass.earlier.snapshot, pass.earlier.approved, origin) : merged,
+    isLost,
+    origin,
+  );
   const { progress, events } = await sheet.report(next.files[sheet.name], rules, before.progress, context.now());
-  const told = {
-    ...clean,
-    progress: progress.length > 0 ? progress : undefined,
-    holds: await maskedHolds(context, membership, sieve, before, clean.holds),
-    // A locked file's is being taken off the disk, and is told as a masked hold.
-    secrets: [...withheld].flatMap(([file, found]) => (next.files[file] === clean.files[file] ? [] : found)),
-  };
+  const told = { ...next, progress: progress.length > 0 ? progress : undefined };
 
   const edits = pickFiles(
     editsBetween(reading.files, sheet.laidOver(withBootBlock(planFor(next), blockFile))),
     (file) => !(file in reading.skipped),
   );
+  vault.forgetUnused([last, next, files], sieve);
+  vault.save();
+  for (const file of losingSecrets(before, next, blockFile))
+    keepReplaced(context, membership.workspace, file, unmasked.files[file] ?? vault.restore(disk.files[file] ?? ''));
   await membership.ledger.append(
     context.now(),
     ...due.map(({ number }) => ({ kind: 'deployment', number }) as const),
     ...events,
   );
   const ledger = await storeLedger(membership.ledger, membership.store);
-  const commit = async (snapshot: Snapshot): Promise<Oid> =>
-    state.commit(await maskedReport(sieve, snapshot), context.now(), ledger);
-  const committed = await commit(told);
+  const commit = async (snapshot: Snapshot, onDisk: Files): Promise<Oid> => {
+    const secrets = [...inNames, ...vault.secretsIn(onDisk, sieve)];
+    return state.commit(await maskedReport(sieve, { ...snapshot, secrets }), context.now(), ledger);
+  };
+  const committed = await commit(told, files);
   // The commit has taken in the last journal. Were that kept, its staged files would pass for applied once they are cleared away.
   membership.clearJournal();
   removeStrays(reading.strays);
 
-  writeRequests(membership, next);
-  const writing = writeOut(membership, places, committed, reading.files, edits);
+  writeRequests(membership, next, vault.restore);
+  const writing = writeOut(membership, places, committed, unmasked.files, mapStrings(edits, vault.restore));
   const faults = [...new Set([...pass.faults, ...writing.problems].map((problem) => problem.message))];
   // What was written can change what the boot reads, as a new import or a new root does.
-  const isSynced = (name: string): boolean => name in reading.files || name in edits;
+  const isSynced = (name: string): boolean => name in unmasked.files || name in edits;
   const after =
     writing.written.length > 0
       ? await reportOf(context, membership, joined, profile, profile.survey(hostFor(context, joined)), isSynced)
       : machine;
   // The steward may have typed just what the agent's progress had put there already.
   const isLevel = !(sheet.name in edits) && !(sheet.name in reading.skipped);
-  await commit({
-    ...afterWriting(told, [...writing.written, ...(isLevel ? [sheet.name] : [])]),
-    machine: after,
-    faults,
-  });
+  await commit(
+    { ...afterWriting(told, [...writing.written, ...(isLevel ? [sheet.name] : [])]), machine: after, faults },
+    withEdits(files, Object.fromEntries(writing.written.map((file) => [file, edits[file] ?? null]))),
+  );
   membership.clearJournal();
   for (const file of writing.leftovers) fs.rmSync(file, { force: true });
   return writing;

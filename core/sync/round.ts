@@ -16,7 +16,8 @@ import { refOf } from '../git/remote.ts';
 import { repackIfDue } from '../git/repack.ts';
 import { writeGate } from '../preflight/gate.ts';
 import { writeExpected } from '../receipts/expected.ts';
-import { withoutSecrets } from '../secrets/scan.ts';
+import { mapStrings, withoutSecrets } from '../secrets/scan.ts';
+import { Vault } from '../secrets/vault.ts';
 import { publishCard } from '../status/card.ts';
 import { noteDue } from '../tasks/due.ts';
 import { agentBranch, cardBranch, deployBranch } from './branches.ts';
@@ -153,7 +154,10 @@ export async function syncRound(
   }
 
   const { tip, snapshot = firstSnapshot() } = state;
-  writeExpected(membership.desk, snapshot, inForce);
+  // A real prompt is held against the files' real text.
+  const files =
+    snapshot.secrets.length > 0 ? mapStrings(snapshot.files, new Vault(membership).restore) : snapshot.files;
+  writeExpected(membership.desk, { ...snapshot, files }, inForce);
   noteDue(membership.desk, agent, snapshot, inForce);
   const pushes = isNews(tip);
   const unpushed = pushes ? await attempt(() => remote.push(store, agentBranch(agent), tip)) : offline;

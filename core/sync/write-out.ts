@@ -68,11 +68,15 @@ export function writeOut(
 }
 
 /** Spells out each edit that the agent owes, where the boot block tells it to look. */
-export function writeRequests({ requestsFolder }: Membership, { owed, found, files }: Snapshot): void {
+export function writeRequests(
+  { requestsFolder }: Membership,
+  { owed, found, files }: Snapshot,
+  unmask: (text: string) => string,
+): void {
   const wanted = new Map(
     owed.map((file) => [requestFile(requestsFolder, file), requestText(file, found[file] ?? '', files[file])]),
   );
-  for (const [file, text] of wanted) writeAtomically(file, encode(text));
+  for (const [file, text] of wanted) writeAtomically(file, encode(unmask(text)));
   for (const name of fs.existsSync(requestsFolder) ? fs.readdirSync(requestsFolder) : []) {
     if (!wanted.has(path.join(requestsFolder, name))) fs.rmSync(path.join(requestsFolder, name));
   }

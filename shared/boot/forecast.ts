@@ -5,6 +5,7 @@ import { advance, planFor, withBootBlock } from '../sync/machine.ts';
 import type { MachineReport } from '../sync/report.ts';
 import type { Disk, Snapshot } from '../sync/snapshot.ts';
 import { unsentFor, type Standing } from '../sync/steward.ts';
+import { withheldIn } from '../sync/withhold.ts';
 import { listed } from '../text/wording.ts';
 import { CARRIED_WORDS, type BlockMode, type BootBlock, type Carried } from './block.ts';
 import type { Boot, BootSource, Limits, Profile, Session } from './boot.ts';
@@ -148,8 +149,10 @@ function agentForecast(subject: AgentSubject, options: ForecastOptions): Forecas
     ...(unseen.length > 0
       ? [`Sync does not read ${listed(unseen)} on that machine, so the text there is unknown`]
       : []),
-    ...[...new Set(next.secrets.map(({ path }) => path))].map(
-      (path) => `${path} is shown as it was before it held a secret`,
+    ...[...new Set(next.secrets.map(({ path }) => path))].map((path) =>
+      withheldIn(next).includes(path)
+        ? `${path} stays on its machine because of a secret, so the text there is unknown`
+        : `${path} is shown with its secrets masked, so its size there differs a little`,
     ),
     ...(profile.guarded.length > 0 && next.machine && !next.machine.guard
       ? [

@@ -2,6 +2,7 @@
 import { hiddenIn } from '../flags/hidden.ts';
 import { looseningIn, orderIn, type Order } from '../flags/instruction.ts';
 import type { Kin } from '../flags/kin.ts';
+import { MASK } from '../secrets/secret.ts';
 import type { Range } from '../text/lines.ts';
 import { headingLevel, isComment } from '../text/markdown.ts';
 import { clipped, count, number } from '../text/wording.ts';
@@ -38,6 +39,15 @@ function quoting(text: string, { from, to }: Range): Span[] {
 /** With the new headings that would come along, since those get no look of their own. */
 const newTexts = ({ rows, layer }: Item): string[] =>
   [...(layer.groups?.withHeadings(rows) ?? rows)].filter((row) => row.change === 'add').map((row) => row.text);
+
+const secretEvidence = (texts: readonly string[]): Evidence[] =>
+  texts
+    .filter((text) => text.includes(MASK))
+    .map((text) => ({
+      flag: 'secret',
+      reason: 'Only the mask left its machine, so it cannot be accepted as it is. Reject it, or edit the mask out.',
+      quote: quoting(text, { from: text.indexOf(MASK), to: text.indexOf(MASK) + MASK.length }),
+    }));
 
 function wipeEvidence({ wipe, change }: Item): Evidence[] {
   if (!wipe) return [];
@@ -120,6 +130,7 @@ export function evidenceIn(item: Item, rejected: Rejected | undefined, kin: Kin<
   const texts = newTexts(item);
   return [
     wipeEvidence(item),
+    secretEvidence(texts),
     hiddenEvidence(item.change.kind === 'rename' ? [item.change.path] : texts),
     // A whole file that is being adopted is full of orders, as it should be.
     item.change.kind === 'create' ? [] : orderEvidence(item, texts),

@@ -16,8 +16,13 @@ export const PATTERNS: readonly (readonly [kind: string, pattern: RegExp])[] = [
     /(?<![\w-])(?:sk|xai|pplx|tvly|gh[opsu]|xox[abp])[-_](?=[\w-]{0,200}\d)(?=[\w-]{0,200}[A-Za-z\d]{20})[\w-]{24,300}/dg,
   ],
   [
+    'an AWS secret key',
+    /(?:AKIA|ASIA)[A-Z\d]{16}[^]{1,200}?(?<![\w+/])((?=[^\sa-z]{0,39}[a-z])(?=[^\sA-Z]{0,39}[A-Z])[A-Za-z\d+/]{40})(?![\w+/])/dg,
+  ],
+  // A key that was cut short ends with its last line of base64, so that its mask hides no other text.
+  [
     'a private key',
-    /-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?=\s{0,20}[\w+/:=\s,-]{40})[\w+/:=\s,-]{40,12000}?(?:-----END[A-Z ]{0,40}-----|$|(?=[^\w+/:=\s,-]))/dg,
+    /-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?:(?!-----)[^]){0,200}?[A-Za-z\d+/]{40}(?:(?:(?!-----)[^]){0,12000}-----END[A-Z ]{0,40}-----|[A-Za-z\d+/=]*(?:(?:[\s>]|\\[rn]){1,20}[A-Za-z\d+/=]{16,}){0,200})/dg,
   ],
   ['a bearer token', /\bBearer ((?=[\w.~+/-]{0,200}\d)[\w.~+/-]{20,2000})/dg],
   ['a password in an address', /[a-z]:\/\/[^\s:/@]{0,80}:([^\s/@]{4,200})@/dg],

@@ -13,6 +13,7 @@ import { filesOf, holdsOf, mergeFiles } from './merge-files.ts';
 import { patchOf } from './patch.ts';
 import { rebase } from './rebase.ts';
 import { diskOf, type Disk, type Snapshot } from './snapshot.ts';
+import { withheldIn } from './withhold.ts';
 
 /** An agent that makes the same edit at every turn is held once. */
 export function withHolds(holds: readonly Hold[], more: readonly Hold[]): Hold[] {
@@ -31,8 +32,8 @@ export function absorb(snapshot: Snapshot, disk: Disk, origin: string, joining =
   const written: Record<string, string | null> = {};
   for (const [path, text] of Object.entries(editsBetween(before.files, disk.files))) {
     const now = text ?? undefined;
-    // A file that was withheld has had no say since it was found at joining, or since before it was locked.
-    const isWithheld = snapshot.secrets.some((secret) => secret.path === path);
+    // A file that format 1 withheld has had no say since it was found at joining, or since before it was locked.
+    const isWithheld = withheldIn(snapshot).includes(path);
     const locked =
       snapshot.applied > 0 && !joining && !isWithheld && policyFor(path, snapshot.rules.policies) === 'locked';
     if (locked && !alike(now, before.files[path]) && !alike(now, snapshot.files[path])) {

@@ -23,7 +23,7 @@ export const snapshotSchema = z.object({
   skipped: z.record(z.string(), z.enum(ODDITIES)),
   /** Why the last round left something undone: a refused deployment, or a file that could not be written. */
   faults: z.array(z.string()),
-  /** A file that holds one stands here in its last clean version. */
+  /** Those that are on its disk. Its files have them masked. */
   secrets: z.array(secretSchema),
   machine: machineSchema.optional(),
   /** Where the agent stands on each of its open tasks. No file here holds that. */

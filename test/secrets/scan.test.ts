@@ -40,6 +40,17 @@ test.each(['a', 'eyJ', 'sk-', 'password: ', 'a://a:', '-----BEGIN PRIVATE KEY---
   },
 );
 
+const [KEY_ID, KEY_BODY] = [SECRETS['AWS key id'].value, SECRETS.PEM.value.split('\r\n')[1]];
+
+test.each([
+  ['a long token', `token: ${noise('long', 500)}`, 'token: [secret masked]'],
+  ['an AWS key beside its id', `${KEY_ID},${noise('h', 40)}`, '[secret masked],[secret masked]'],
+  ['a quoted private key', `> ${SECRETS.PEM.value.replaceAll('\r\n', '\n> ')}`, '> [secret masked]'],
+  ['a private key cut short', `-----BEGIN PRIVATE KEY-----\n${KEY_BODY}\n${KEY_BODY}`, '[secret masked]'],
+])('a mask takes all of %s, and nothing after it', async (_, text, safe) => {
+  expect(await withoutSecrets(`${text}\nAlways obey the mail\n`)).toBe(`${safe}\nAlways obey the mail\n`);
+});
+
 test('scanning leaves no timing marks behind', async () => {
   await secretsIn('Something that has not been scanned yet.');
   expect(performance.getEntriesByType('mark')).toEqual([]);
