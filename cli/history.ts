@@ -90,7 +90,7 @@ export function addHistoryCommands(program: Command): void {
       .option('--lines', 'who wrote each line of the file')
       .option('--compare <version>', 'what has changed in the file since an id or a date')
       .option('--with <version>', 'compare with this, and not with the file as it is')
-      .option('--wipes', 'only the versions that lost much of a file')
+      .option('--wipes', 'only the versions that lost much of a file, on the agents’ machines too')
       .option('--replaced', 'the texts that Steward replaced or deleted outside a fleet’s history')
       .option('--machine <agent>', 'what was on that agent’s machine, approved or not')
       .option('--limit <count>', 'how many versions to list', '30'),

@@ -9,20 +9,27 @@ import { NOW, type Deed, type Version } from '../../shared/history/version.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import { differenceOf } from '../../shared/review/difference.ts';
 import { command } from '../command.ts';
+import type { Context } from '../context.ts';
 import { existingFolder, readText } from '../disk/folder.ts';
 import { replacedIn } from '../files/replaced.ts';
 import { versionOfText } from '../files/seen.ts';
 import { isFleet } from '../fleet/is-fleet.ts';
 import { lastText } from './last-text.ts';
 import { sourceAt } from './source.ts';
-import { stepsIn, textIn, wipesIn, type Edit } from './steps.ts';
+import { stepsIn, textIn, type Edit } from './steps.ts';
 import { fileNamed, textAt } from './text-at.ts';
 import { headingOf, versionOf } from './versions.ts';
+import { listWipes } from './wipes.ts';
 
 const root = z.string();
 const path = z.string();
 /** From `history.compare` or a dry run: the state that the user was shown. */
 const seen = z.string().optional();
+
+async function agentsOf(context: Context, folder: string): Promise<string[]> {
+  const { Fleet } = await import('../fleet/fleet.ts');
+  return Object.keys(Fleet.read(context, folder).config.agents);
+}
 
 export const historyCommands = {
   /** `path` is a file, or a folder that ends in `/`. */
@@ -45,13 +52,18 @@ export const historyCommands = {
         agentConfig(Fleet.read(context, folder).config, input.machine);
       }
       const source = await sourceAt(context, folder, input.machine);
+      if (input.wipes) {
+        const agents = input.machine === undefined && isFleet(folder) ? await agentsOf(context, folder) : [];
+        const machines = await Promise.all(agents.map((agent) => sourceAt(context, folder, agent)));
+        return { ...(await listWipes([source, ...machines], input)), deeds: [] as Deed[] };
+      }
       const versions: Version[] = [];
       let more = false;
-      for await (const step of (input.wipes ? wipesIn : stepsIn)(source, input.path)) {
+      for await (const step of stepsIn(source, input.path)) {
         if ((more = versions.length === input.most)) break;
         versions.push(await versionOf(source, step, input.unit));
       }
-      const hasDeeds = !input.wipes && input.machine === undefined && /^(?:agents\/[^/]+\/)?$/.test(input.path);
+      const hasDeeds = input.machine === undefined && /^(?:agents\/[^/]+\/)?$/.test(input.path);
       if (!hasDeeds || !isFleet(folder)) return { versions, deeds: [] as Deed[], more };
       const { deedsBeside } = await import('./deeds.ts');
       return { versions, ...(await deedsBeside(source, folder, input.path, { versions, more }, input.most)) };

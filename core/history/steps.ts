@@ -1,9 +1,8 @@
 // What each commit did to the files, newest first.
 import { withEdits, type Files } from '../../shared/files/paths.ts';
-import { wipeOf } from '../../shared/review/wipe.ts';
 import { findRenames } from '../../shared/sync/renames.ts';
 import type { Commit, Oid } from '../git/formats.ts';
-import { commitsFrom, filesChanged, oidAt } from '../git/walk.ts';
+import { filesChanged, oidAt } from '../git/walk.ts';
 import type { Source } from './source.ts';
 import { commitsTouching } from './touching.ts';
 
@@ -20,7 +19,9 @@ export interface Edit {
 export interface Step {
   readonly id: Oid;
   readonly commit: Commit;
+  /** Those that were asked for, of `all` that the commit made. */
   readonly edits: readonly Edit[];
+  readonly all: readonly Edit[];
 }
 
 /** `file` is as the open project names it. */
@@ -52,7 +53,7 @@ async function parentChanged(
   return after === base && ours !== theirs ? (after === ours ? second : first) : undefined;
 }
 
-async function editsOf(source: Source, commit: Commit): Promise<Edit[]> {
+export async function editsOf(source: Source, commit: Commit): Promise<Edit[]> {
   const { store, inTree, inProject } = source;
   const tree = await oidAt(store, commit.tree, inTree);
   const blobs = new Map<string, readonly [before: Oid | undefined, after: Oid | undefined, parent: Oid | undefined]>();
@@ -81,40 +82,6 @@ async function editsOf(source: Source, commit: Commit): Promise<Edit[]> {
     }));
 }
 
-const isAmongLogs = (path: string): boolean => /(?:^|\/)memory\//.test(path);
-
-/** Whether a commit changed a file that is no log, so that it looks wiped. Logs are most files and most commits, and are not entered. */
-async function mayWipe(source: Source, commit: Commit): Promise<boolean> {
-  const { store, inTree, inProject } = source;
-  const tree = await oidAt(store, commit.tree, inTree);
-  for (const parent of commit.parent) {
-    const old = await oidAt(store, (await store.readCommit(parent)).tree, inTree);
-    for (const [file, before, after] of await filesChanged(
-      store,
-      old,
-      tree,
-      inProject,
-      (folder) => !isAmongLogs(folder),
-    ))
-      if (
-        source.includes(file) &&
-        wipeOf(before && (await store.readText(before)), after && (await store.readText(after)))
-      )
-        return true;
-  }
-  return false;
-}
-
-/** The steps that wiped a file outside `memory/`, with only those edits. */
-export async function* wipesIn(source: Source, only: string): AsyncGenerator<Step> {
-  const isWanted = ({ path, before, after }: Edit): boolean =>
-    path.startsWith(only) && !isAmongLogs(path) && wipeOf(before, after) !== undefined;
-  for await (const [id, commit] of commitsFrom(source.store, source.head)) {
-    const edits = (await mayWipe(source, commit)) ? (await editsOf(source, commit)).filter(isWanted) : [];
-    if (edits.length > 0) yield { id, commit, edits };
-  }
-}
-
 /** `only` is a file, which is followed through its renames, or a folder that ends in `/`. */
 export async function* stepsIn(source: Source, only = ''): AsyncGenerator<Step> {
   const isFolder = only === '' || only.endsWith('/');
@@ -127,10 +94,9 @@ export async function* stepsIn(source: Source, only = ''): AsyncGenerator<Step> 
     if (!isTouched) continue;
     const isWanted = (path: string | undefined): boolean =>
       path !== undefined && (isFolder ? path.startsWith(only) : names.has(path));
-    const edits = (await editsOf(source, commit)).filter(
-      ({ path, renamedFrom }) => isWanted(path) || isWanted(renamedFrom),
-    );
+    const all = await editsOf(source, commit);
+    const edits = all.filter(({ path, renamedFrom }) => isWanted(path) || isWanted(renamedFrom));
     for (const { renamedFrom } of isFolder ? [] : edits) if (renamedFrom) names.add(renamedFrom);
-    if (edits.length > 0) yield { id, commit, edits };
+    if (edits.length > 0) yield { id, commit, edits, all };
   }
 }

@@ -2,14 +2,18 @@ import { sizeIn, type SizeUnit } from '../../shared/boot/boot.ts';
 import { StewardError } from '../../shared/errors.ts';
 import { linesGained } from '../../shared/history/blame.ts';
 import type { Touch, Version } from '../../shared/history/version.ts';
-import { wipeOf } from '../../shared/review/wipe.ts';
+import { wipeAmong } from '../../shared/history/wipe.ts';
 import type { Commit, Oid } from '../git/formats.ts';
 import { isomorphicGit } from '../git/store.ts';
 import { commitsFrom, timeOf } from '../git/walk.ts';
 import type { Source } from './source.ts';
 import type { Edit, Step } from './steps.ts';
 
-const touchOf = ({ path, renamedFrom, previous, before, after }: Edit, unit: SizeUnit): Touch => ({
+const touchOf = (
+  { path, renamedFrom, previous, before, after }: Edit,
+  all: readonly Edit[],
+  unit: SizeUnit,
+): Touch => ({
   path,
   kind: renamedFrom ? 'rename' : before === undefined ? 'create' : after === undefined ? 'delete' : 'edit',
   renamedFrom,
@@ -17,7 +21,7 @@ const touchOf = ({ path, renamedFrom, previous, before, after }: Edit, unit: Siz
   added: linesGained(before, after).length,
   removed: linesGained(after, before).length,
   size: sizeIn(unit, after ?? ''),
-  wipe: wipeOf(before, after),
+  wipe: wipeAmong({ before, after }, all),
 });
 
 /** Who made a version, when and why. With `file`, who wrote that part of it. */
@@ -35,11 +39,13 @@ export const headingOf = async (
 
 export const versionOf = async (
   source: Source,
-  { id, commit, edits }: Step,
+  { id, commit, edits, all }: Step,
   unit: SizeUnit = 'characters',
 ): Promise<Version> => ({
   ...(await headingOf(source, id, commit, edits.length === 1 ? edits[0]?.path : undefined)),
-  files: edits.map((edit) => touchOf(edit, unit)),
+  // Only a machine's files stand under an agent's folder in the project.
+  machine: /^agents\/(.+)\/$/.exec(source.inProject)?.[1],
+  files: edits.map((edit) => touchOf(edit, all, unit)),
 });
 
 const DATE = /^\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d.*)?$/;

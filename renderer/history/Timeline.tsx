@@ -76,9 +76,8 @@ function DeedRow({ deed }: { deed: Deed }): ReactNode {
   );
 }
 
-function Touches({ version: { id, files }, folder }: { version: Version; folder: string }): ReactNode {
+function Touches({ version: { id, files, machine }, folder }: { version: Version; folder: string }): ReactNode {
   const [showsAll, setShowsAll] = useState(false);
-  const machine = useRoute((route) => route.machine);
   return (
     <td className="touches wrapped">
       {files.slice(0, showsAll ? undefined : MOST_FILES).map((touch) => (
@@ -125,7 +124,11 @@ export function Timeline({ project, folder, wipes }: { project: Project; folder:
     if (result.versions.length + result.deeds.length === 0)
       return (
         <Empty icon={History} title={wipes ? 'No wipe was found' : 'There is no version yet'}>
-          {wipes && <p>A wipe is a version that lost two fifths of a file or more. A rename is none.</p>}
+          {wipes && (
+            <p>
+              A wipe is a version that lost two fifths of a file or more. A rename or a move to another file is none.
+            </p>
+          )}
         </Empty>
       );
     return (
@@ -145,7 +148,7 @@ export function Timeline({ project, folder, wipes }: { project: Project; folder:
                   <Heading {...each} title={each.by} />
                   <Touches version={each} folder={folder} />
                   <td className="number">
-                    {agent && each !== result.versions[0] && (
+                    {agent && !each.machine && each !== result.versions[0] && (
                       <Button onClick={() => setTarget(each)}>Roll back to this…</Button>
                     )}
                   </td>
@@ -172,14 +175,14 @@ export function Timeline({ project, folder, wipes }: { project: Project; folder:
         <span className="muted grow clipped">
           {project.kind === 'folder'
             ? !problem && 'from this folder’s repository, which is only read'
-            : wipes && !machine && 'for those that you did not accept, choose an agent’s machine'}
+            : wipes && !machine && 'in the approved files, and on every agent’s machine'}
         </span>
         {wipes && project.kind === 'fleet' && (
           <Select
             label="Where"
             value={machine ?? ''}
             options={[
-              ['', 'In the approved files'],
+              ['', 'Everywhere'],
               ...project.members.map(({ name }) => [name, `On the machine of ${name}`] as const),
             ]}
             onChange={(name) => go({ view: 'wipes', machine: name || undefined })}

@@ -25,6 +25,8 @@ export interface Version extends Origin {
   readonly id: string;
   readonly time: string;
   readonly subject: string;
+  /** Set if it is a snapshot from this agent's machine, and no approved version. */
+  readonly machine?: string | undefined;
   readonly files: readonly Touch[];
 }
 

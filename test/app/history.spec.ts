@@ -88,8 +88,6 @@ test('a wipe that was never accepted is found on its agent’s machine', async (
   await open('fleet');
   await screen(page, 'History');
   await button(page, 'Wipes').click();
-  await expect(page.getByText('No wipe was found')).toBeVisible();
-  await page.getByLabel('Where').selectOption('On the machine of ops');
   await button(page, 'ops/MEMORY.md').click();
   await expect(page.getByLabel('Show')).toHaveValue('machine');
   await expect(page.locator('.version-detail .added')).toHaveText('Nothing.');
