@@ -47,9 +47,14 @@ export function addFleetCommands(program: Command): void {
       .option('--from <dir>', 'copy this workspace’s files in as approved')
       .option('--runtime <name[@version]>', 'the runtime (default: guessed)')
       .option('--home <dir>', 'the home folder that holds a coding agent’s own files, if it is not yours')
-      .option('--link', 'also sync that folder from this computer, with no remote needed'),
+      .option('--link', 'also sync that folder from this computer, with no remote needed')
+      .option('--resume', 'bring back the retired agent of this name, with its files and settings'),
     'steward add ops --from ~/.openclaw/workspace --runtime openclaw@2026.3.22 --link',
-    async (run, name: string, options: { from?: string; runtime?: string; home?: string; link?: boolean }) => {
+    async (
+      run,
+      name: string,
+      options: { from?: string; runtime?: string; home?: string; link?: boolean; resume?: boolean },
+    ) => {
       const added = await run.call('fleet.addAgent', {
         root: run.root,
         name,
@@ -57,10 +62,13 @@ export function addFleetCommands(program: Command): void {
         runtime: options.runtime,
         home: resolved(options.home),
         link: options.link,
+        resume: options.resume,
       });
-      const next = added.linked ? 'steward deploy' : `steward deploy, then steward invite ${name}`;
+      const next = added.linked || added.resumed ? 'steward deploy' : `steward deploy, then steward invite ${name}`;
       const lines = [
-        `Added ${name} on ${added.title}, with ${count(added.imported, 'file')}.`,
+        added.resumed
+          ? `${name} is back, with the files and settings that it had.`
+          : `Added ${name} on ${added.title}, with ${count(added.imported, 'file')}.`,
         ...added.notes.map((note) => `${note}.`),
         `Next: ${next}`,
       ];

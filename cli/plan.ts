@@ -27,6 +27,7 @@ export function describePlan({
     ...notes,
     ...shifts.flatMap((shift) => [
       ...(shift.lost.length > 0 ? [`Now cut from ${shift.name}: ${listed(shift.lost)}`] : []),
+      ...(shift.left.length > 0 ? [`Leaving the boot from ${shift.name}: ${listed(shift.left)}`] : []),
       ...(shift.regained.length > 0 ? [`No longer cut from ${shift.name}: ${listed(shift.regained)}`] : []),
     ]),
     ...files.flatMap(differenceLines),

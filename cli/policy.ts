@@ -1,6 +1,7 @@
 import { Argument, type Command } from 'commander';
 import { StewardError } from '../shared/errors.ts';
-import { POLICY_WORDS, policySchema, type Policy } from '../shared/fleet/policies.ts';
+import { spelledAsIn } from '../shared/fleet/named-files.ts';
+import { namedBy, POLICY_WORDS, policySchema, type Policy } from '../shared/fleet/policies.ts';
 import { table } from './output.ts';
 import { define, inFleet } from './run.ts';
 
@@ -15,15 +16,18 @@ export function addPolicy(program: Command): void {
     async (run, agent: string, path: string | undefined, policy: Policy | undefined) => {
       if (path !== undefined && policy) {
         const set = await run.call('review.setPolicy', { root: run.root, agents: [agent], path, policy });
+        const { files } = await run.call('review.policies', { root: run.root, agent });
+        const matched = files.map((file) => file.path).filter(namedBy(path));
         return {
           json: set,
+          warnings: matched.length > 0 ? [] : [`${agent} has no approved file called ${path} yet.`],
           lines: [
-            `${path} is ${policy} for ${agent}, from the next \`steward deploy\`. ${POLICY_WORDS[policy].meaning}`,
+            `${spelledAsIn(matched, path) ?? path} is ${policy} for ${agent}, from the next \`steward deploy\`. ${POLICY_WORDS[policy].meaning}`,
           ],
         };
       }
       const all = await run.call('review.policies', { root: run.root, agent });
-      const files = all.files.filter((file) => path === undefined || [path, `@home/${path}`].includes(file.path));
+      const files = all.files.filter((file) => path === undefined || namedBy(path)(file.path));
       if (path !== undefined && files.length === 0)
         throw new StewardError(
           'missing',

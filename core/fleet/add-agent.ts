@@ -1,28 +1,30 @@
-import path from 'node:path';
 import { plainName } from '../../shared/boot/host.ts';
 import { DEFAULT_RUNTIME, profileFor, specOf, titleOf } from '../../shared/boot/runtimes.ts';
 import { StewardError } from '../../shared/errors.ts';
 import { windowsFault } from '../../shared/files/names.ts';
-import { pickFiles, type Files } from '../../shared/files/paths.ts';
+import { pickFiles, withEdits, type Files } from '../../shared/files/paths.ts';
 import { withSetting } from '../../shared/fleet/config-edit.ts';
-import { specIn } from '../../shared/fleet/config.ts';
+import { agentConfig, specIn } from '../../shared/fleet/config.ts';
 import { AGENT_NAME, agentFolder, CONFIG_FILE, NAME_RULE, SHARED_FOLDER } from '../../shared/fleet/layout.ts';
-import { filesUnder, isAlwaysShared } from '../../shared/fleet/render.ts';
+import { besideOwn, filesUnder, isAlwaysShared } from '../../shared/fleet/render.ts';
 import { secretNote, type Secret } from '../../shared/secrets/secret.ts';
 import { skippedNote } from '../../shared/sync/delivery.ts';
 import { count, listed } from '../../shared/text/wording.ts';
 import { folderSubject, type FolderOptions } from '../boot/folder.ts';
 import type { Context } from '../context.ts';
-import { existingFolder, isWithin, readText } from '../disk/folder.ts';
+import { existingFolder, readText } from '../disk/folder.ts';
 import { writeFiles } from '../git/trees.ts';
 import { sieveFor } from '../secrets/fleet.ts';
 import { joinable } from '../sync/join.ts';
 import { locate, placesOf } from '../sync/places.ts';
 import { settle } from '../sync/setting.ts';
 import { diskFrom, readWorkspace } from '../sync/workspace.ts';
+import { checkFleetOutside } from './apart.ts';
 import { Fleet } from './fleet.ts';
 import { ensurePublicKey } from './key.ts';
-import { localRecord, recordEdit, updateLocalRecord } from './records.ts';
+import { linkOf, localRecord, recordEdit, updateLocalRecord } from './records.ts';
+import { checkNotRetired, leftoversOf, settingsOfRetired } from './retired.ts';
+import { changeSetting } from './settings.ts';
 
 export interface NewAgent {
   readonly name: string;
@@ -30,6 +32,8 @@ export interface NewAgent {
   readonly runtime?: string | undefined;
   readonly home?: string | undefined;
   readonly link?: boolean | undefined;
+  /** Brings back the retired agent of this name, with the files and settings that it had. */
+  readonly resume?: boolean | undefined;
 }
 
 export interface AddedAgent {
@@ -38,6 +42,7 @@ export interface AddedAgent {
   readonly title: string;
   readonly imported: number;
   readonly linked: boolean;
+  readonly resumed: boolean;
   readonly notes: readonly string[];
   readonly secrets: readonly Secret[];
 }
@@ -73,15 +78,35 @@ function importFrom(
   return { runtime: specOf(profile), files: pickFiles(files, (file) => !isAlwaysShared(file)), notes };
 }
 
-export async function addAgent(
-  context: Context,
-  root: string,
-  { name, from, runtime: named, home, link = false }: NewAgent,
-): Promise<AddedAgent> {
+async function resumeAgent(fleet: Fleet, { name, from, runtime, home, link }: NewAgent): Promise<AddedAgent> {
+  if (link || (from ?? runtime ?? home) !== undefined)
+    throw new StewardError(
+      'invalid',
+      'An agent comes back with the files and settings that it had.',
+      'Give --resume alone.',
+    );
+  await changeSetting(fleet, ['agents', name], await settingsOfRetired(fleet, name), `Bring back ${name}`);
+  const profile = profileFor(agentConfig(fleet.config, name).runtime);
+  return {
+    name,
+    runtime: specOf(profile),
+    title: titleOf(profile),
+    imported: 0,
+    linked: linkOf(fleet, name) !== undefined,
+    resumed: true,
+    notes: [],
+    secrets: [],
+  };
+}
+
+export async function addAgent(context: Context, root: string, agent: NewAgent): Promise<AddedAgent> {
+  const { name, from, runtime: named, home, link = false } = agent;
   checkAgentName(name);
+  if (agent.resume) return Fleet.edit(context, root, (fleet) => resumeAgent(fleet, agent));
   if (link && from === undefined)
     throw new StewardError('invalid', 'There is no folder to link.', 'Give the workspace with --from.');
   const workspace = from === undefined ? undefined : existingFolder(from);
+  if (workspace) checkFleetOutside(context, root, workspace);
   const runtime = named === undefined ? undefined : specIn(Fleet.read(context, root).config, named);
   const imported = workspace
     ? importFrom(context, workspace, { runtime, home })
@@ -91,7 +116,9 @@ export async function addAgent(
     const taken = Object.keys(fleet.config.agents).find((other) => other.toLowerCase() === name.toLowerCase());
     if (taken)
       throw new StewardError('refused', `This fleet already has an agent called "${taken}".`, 'Choose another name.');
-    const existing = filesUnder(fleet.files, agentFolder(name));
+    await checkNotRetired(fleet, name);
+    const leftovers = leftoversOf(fleet, name);
+    const existing = filesUnder(withEdits(fleet.files, leftovers), agentFolder(name));
     const clash = Object.keys(imported.files).find(
       (file) => file in existing && existing[file] !== imported.files[file],
     );
@@ -102,18 +129,11 @@ export async function addAgent(
         'Move that folder away, or choose another name.',
       );
     if (workspace && link) {
-      if (['agents', 'shared'].some((folder) => isWithin(path.join(fleet.root, folder), workspace))) {
-        throw new StewardError(
-          'refused',
-          `${workspace} holds the fleet's approved files, so no agent may write there.`,
-          'Link the folder that the agent boots from.',
-        );
-      }
       joinable(context, workspace, { agent: name, stewardKey: ensurePublicKey(fleet) });
       settle(context, profileFor(specIn(fleet.config, imported.runtime)), { workspace, home });
     }
 
-    await fleet.commit();
+    await fleet.change(leftovers, `Clear what the earlier ${name} left`);
     // A copy of a shared file would stand in for it from then on, and miss every later edit.
     const copied = pickFiles(
       imported.files,
@@ -131,13 +151,11 @@ export async function addAgent(
       },
       `Add the agent ${name}`,
     );
-    if (workspace && link) {
-      const { links, homes } = localRecord(fleet);
-      updateLocalRecord(fleet, {
-        links: { ...links, [name]: workspace },
-        homes: home ? { ...homes, [name]: home } : homes,
-      });
-    }
+    const { links, homes = {} } = localRecord(fleet);
+    const withOwn = (all: Files, folder: string | undefined): Files =>
+      withEdits(all, { [name]: (link && folder) || null });
+    if (link || name in links)
+      updateLocalRecord(fleet, { links: withOwn(links, workspace), homes: withOwn(homes, home) });
     const title = titleOf(profileFor(specIn(fleet.config, imported.runtime)));
     return {
       name,
@@ -145,8 +163,16 @@ export async function addAgent(
       title,
       imported: Object.keys(own).length,
       linked: link,
+      resumed: false,
       notes: [
         ...imported.notes,
+        ...(Object.keys(leftovers).length > 0
+          ? [`The files of the earlier ${name} are taken out, and stay in History`]
+          : []),
+        ...Object.keys(own).flatMap((file) => {
+          const beside = besideOwn(file);
+          return beside ? `It has a ${file} of its own, so it gets the shared one as ${beside}` : [];
+        }),
         ...secrets.map(
           (secret) =>
             `${secretNote(secret)} ${secret.line === 0 ? 'That file was not copied' : 'That line was not copied: it comes up for review, masked, once it syncs'}`,

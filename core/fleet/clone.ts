@@ -11,6 +11,7 @@ import type { Store } from '../git/store.ts';
 import { textsOf } from '../git/trees.ts';
 import { commitsFrom } from '../git/walk.ts';
 import type { SigningKey } from '../sync/keys.ts';
+import { checkPlaceForFleet } from './apart.ts';
 import { finishAction, leavesAt } from './commit.ts';
 import { writeFilesOf } from './journal.ts';
 import { keyFile, keyNamedIn } from './key.ts';
@@ -44,6 +45,7 @@ export async function cloneFleet(
   const [store, existed] = [fleetStore(folder), fs.existsSync(folder)];
   if (existed && fs.readdirSync(folder).some((name) => name !== '.git'))
     throw new StewardError('refused', `${folder} is not empty.`, 'Give a new or empty folder.');
+  checkPlaceForFleet(context, folder);
   const hadStore = fs.existsSync(store.gitdir);
   await store.init(false);
   const to = await lastSigned(context, store, address, key).catch((error: unknown) => {

@@ -2,27 +2,32 @@ import { z } from 'zod';
 import { BLOCK_MODES } from '../../shared/boot/block.ts';
 import { profileFor, specOf } from '../../shared/boot/runtimes.ts';
 import { parseConstraints } from '../../shared/constraints/parse.ts';
-import type { Problem } from '../../shared/errors.ts';
+import { StewardError, type Problem } from '../../shared/errors.ts';
 import { agentConfig, specIn } from '../../shared/fleet/config.ts';
 import { CONSTRAINTS_FILE } from '../../shared/fleet/layout.ts';
+import { blockFilesIn, spelledAsIn, unmatchedInAgent, unmatchedInFleet } from '../../shared/fleet/named-files.ts';
+import { sharedNameOf } from '../../shared/fleet/render.ts';
 import { secretNote } from '../../shared/secrets/secret.ts';
 import type { Fault } from '../../shared/sync/check.ts';
 import { command } from '../command.ts';
 import { typedPath, type Context } from '../context.ts';
 import { attempt } from '../disk/errors.ts';
 import { checkAddress, remoteAt } from '../git/address.ts';
+import { fileNamesOf } from '../review/policy.ts';
 import { createSample } from '../sample/create.ts';
 import { falseAlarmHint, undeployedSecrets } from '../secrets/fleet.ts';
 import { loadAgents } from '../sync/agent.ts';
 import { Exchange } from '../sync/exchange.ts';
 import { pull } from '../sync/pull.ts';
 import { addAgent, checkAgentName, type NewAgent } from './add-agent.ts';
+import { checkFleetOutside } from './apart.ts';
 import { checkAgent, constraintFaults, unknownAgentNotes } from './check.ts';
 import { cloneFleet } from './clone.ts';
 import { createFleet, prepareRemote } from './create.ts';
 import { Fleet } from './fleet.ts';
 import { isFleet } from './is-fleet.ts';
 import { exportedKey, heldKeyOf } from './key.ts';
+import { retiredAgents } from './retired.ts';
 import { changeSetting, readSettings, saveSettings } from './settings.ts';
 import { undoCommands } from './undo-commands.ts';
 
@@ -33,6 +38,7 @@ const newAgent = {
   runtime: z.string().optional(),
   home: z.string().optional(),
   link: z.boolean().optional(),
+  resume: z.boolean().optional(),
 };
 
 /** A remote that is down now may be up later, so this only warns. */
@@ -82,12 +88,17 @@ export const fleetCommands = {
     addAndSync(context, input.root, input),
   ),
 
+  'fleet.retired': command(z.object({ root }), async (context, input) => ({
+    agents: await retiredAgents(Fleet.read(context, input.root)),
+  })),
+
   /** Makes an open folder a linked agent, of a fleet that is made on the spot if need be. */
   'fleet.link': command(
     z.object({ root, name: z.string(), from: z.string(), runtime: z.string() }),
     async (context, input) => {
       checkAgentName(input.name);
       const typed = typedPath(context, input.root);
+      checkFleetOutside(context, typed, typedPath(context, input.from));
       const folder = isFleet(typed) ? typed : await createFleet(context, typed);
       return { root: folder, ...(await addAndSync(context, folder, { ...input, link: true })) };
     },
@@ -155,7 +166,13 @@ export const fleetCommands = {
         ...constraintFaults(fleet).map((message): Partial<Fault> & { message: string } => ({ message })),
         ...checks.flatMap(({ faults }) => faults),
       ],
-      warnings: unknownAgentNotes(fleet),
+      warnings: [
+        ...unknownAgentNotes(fleet),
+        ...unmatchedInFleet(fleet.files, fleet.config),
+        ...agents.flatMap(({ standing }) =>
+          unmatchedInAgent(standing.name, standing.config, fileNamesOf(fleet, standing)),
+        ),
+      ],
       constraints: parseConstraints(fleet.files[CONSTRAINTS_FILE] ?? '').length,
       pins: checks.flatMap(({ pins }) => pins),
       versionChanges: checks.flatMap(({ versionChanges }) => versionChanges),
@@ -164,8 +181,11 @@ export const fleetCommands = {
 
   'fleet.setBlockMode': command(
     z.object({ root, path: z.string(), mode: z.enum(BLOCK_MODES) }),
-    (context, { root: folder, path, mode }) =>
+    (context, { root: folder, path: given, mode }) =>
       Fleet.edit(context, folder, async (fleet) => {
+        const path = spelledAsIn(blockFilesIn(fleet.files), sharedNameOf(given));
+        if (!path)
+          throw new StewardError('missing', `No shared file is called ${given}.`, 'Save it under shared/ first.');
         await changeSetting(fleet, ['boot', path], mode, `Set ${path} to ${mode} in the boot block`);
         return { mode };
       }),

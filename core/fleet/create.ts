@@ -1,5 +1,4 @@
 import fs from 'node:fs';
-import path from 'node:path';
 import { StewardError } from '../../shared/errors.ts';
 import { TEMPLATES } from '../../shared/files/templates.ts';
 import { withSetting } from '../../shared/fleet/config-edit.ts';
@@ -9,6 +8,7 @@ import type { Context } from '../context.ts';
 import { existingFolder, replaceText } from '../disk/folder.ts';
 import { checkAddress, kindOf } from '../git/address.ts';
 import { Store } from '../git/store.ts';
+import { checkPlaceForFleet } from './apart.ts';
 import { checkRepository } from './commit.ts';
 import { Fleet } from './fleet.ts';
 import { isFleet } from './is-fleet.ts';
@@ -31,13 +31,7 @@ export async function createFleet(
 ): Promise<string> {
   if (isFleet(folder))
     throw new StewardError('refused', `${folder} is a fleet already.`, 'Open it, or choose another folder.');
-  if (['SOUL.md', 'MEMORY.md', 'IDENTITY.md'].some((name) => fs.existsSync(path.join(folder, name)))) {
-    throw new StewardError(
-      'refused',
-      `${folder} is an agent's workspace, and a fleet needs a folder of its own.`,
-      'Choose a new folder, then add this workspace to the fleet as an agent.',
-    );
-  }
+  checkPlaceForFleet(context, folder);
   const remote = options.remote === undefined ? undefined : checkAddress(context, options.remote, folder);
   fs.mkdirSync(folder, { recursive: true });
   const root = existingFolder(folder);

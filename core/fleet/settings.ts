@@ -1,6 +1,6 @@
 import { StewardError } from '../../shared/errors.ts';
 import { withSetting } from '../../shared/fleet/config-edit.ts';
-import { parseConfig, problemIn } from '../../shared/fleet/config.ts';
+import { parseConfig, problemIn, type FleetConfig } from '../../shared/fleet/config.ts';
 import { CONFIG_FILE } from '../../shared/fleet/layout.ts';
 import type { Context } from '../context.ts';
 import { checkUnchanged, readText, replaceText } from '../disk/folder.ts';
@@ -15,8 +15,11 @@ import { undoable } from './undo.ts';
 export const changeSetting = (fleet: Fleet, keys: readonly string[], value: unknown, subject: string): Promise<void> =>
   fleet.change({ [CONFIG_FILE]: withSetting(fleet.files[CONFIG_FILE] ?? '', keys, value) }, undoable(subject, 'edit'));
 
-/** With plain git, a broken file can have been committed too. */
-async function lastSound(root: string): Promise<string | undefined> {
+/** The newest steward.yaml that can be read, and that passes `test`. With plain git, a broken one can have been committed too. */
+export async function lastSound(
+  root: string,
+  test: (config: FleetConfig) => boolean = () => true,
+): Promise<string | undefined> {
   const store = fleetStore(root);
   const tried = new Set<string>();
   for await (const [, { tree }] of commitsFrom(store, await store.readRef(refOf(MAIN)))) {
@@ -24,7 +27,7 @@ async function lastSound(root: string): Promise<string | undefined> {
     if (!blob || tried.has(blob)) continue;
     tried.add(blob);
     const text = await store.readText(blob);
-    if (!problemIn(text)) return text;
+    if (!problemIn(text) && test(parseConfig(text))) return text;
   }
   return undefined;
 }

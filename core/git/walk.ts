@@ -8,8 +8,12 @@ import { folderLeaf, isFile, type Leaf } from './trees.ts';
 
 export const timeOf = ({ committer }: Commit): string => new Date(committer.timestamp * 1000).toISOString();
 
-/** Newest first, along both sides of a merge. In a shallow clone the oldest ones come without their parents. */
-export async function* commitsFrom(store: Store, head: Oid | undefined): AsyncGenerator<readonly [Oid, Commit]> {
+/** Highest rank first and then newest first, along both sides of a merge. In a shallow clone the oldest ones come without their parents. */
+export async function* commitsFrom(
+  store: Store,
+  head: Oid | undefined,
+  rankOf: (commit: Commit) => number = () => 0,
+): AsyncGenerator<readonly [Oid, Commit]> {
   const shallow = new Set(orNothing(() => fs.readFileSync(path.join(store.gitdir, 'shallow'), 'utf8').split('\n')));
   const seen = new Set<Oid>();
   const next: (readonly [Oid, Commit])[] = [];
@@ -23,7 +27,7 @@ export async function* commitsFrom(store: Store, head: Oid | undefined): AsyncGe
   for (let entry; (entry = next.shift());) {
     yield entry;
     for (const parent of entry[1].parent) await reach(parent);
-    next.sort(([, a], [, b]) => b.committer.timestamp - a.committer.timestamp);
+    next.sort(([, a], [, b]) => rankOf(b) - rankOf(a) || b.committer.timestamp - a.committer.timestamp);
   }
 }
 

@@ -1,15 +1,19 @@
 // What happens to an agent's edits, file by file.
+import { plainName } from '../../shared/boot/host.ts';
 import { profileFor } from '../../shared/boot/runtimes.ts';
 import { StewardError } from '../../shared/errors.ts';
 import { checkPath, pickFiles } from '../../shared/files/paths.ts';
 import { withSetting } from '../../shared/fleet/config-edit.ts';
 import { agentConfig } from '../../shared/fleet/config.ts';
 import { CONFIG_FILE, isCurated, SHARED_FOLDER } from '../../shared/fleet/layout.ts';
-import { policyFor, type Policy } from '../../shared/fleet/policies.ts';
+import { spelledAsIn } from '../../shared/fleet/named-files.ts';
+import { namedBy, policyFor, type Policy } from '../../shared/fleet/policies.ts';
 import { renderFor } from '../../shared/fleet/render.ts';
+import type { Standing } from '../../shared/sync/steward.ts';
 import { listed } from '../../shared/text/wording.ts';
 import type { Fleet } from '../fleet/fleet.ts';
 import { undoable } from '../fleet/undo.ts';
+import { loadAgent } from '../sync/agent.ts';
 
 export interface FilePolicy {
   readonly path: string;
@@ -25,15 +29,54 @@ export function policiesOf(fleet: Fleet, agent: string): FilePolicy[] {
   });
 }
 
-/** `path` is as the workspace has it, and may be a glob. A choice that only repeats the default leaves no line in steward.yaml. */
-export async function setPolicy(fleet: Fleet, agents: readonly string[], path: string, policy: Policy): Promise<void> {
-  if (!path.includes('*')) checkPath(path);
-  if (isCurated(path))
+/** An agent's files, as its workspace names them: the approved ones, and those that it has made. */
+export const fileNamesOf = (fleet: Fleet, { name, expected }: Standing): string[] => [
+  ...new Set([
+    ...policiesOf(fleet, name).map(({ path }) => path),
+    ...Object.keys({ ...expected.files, ...expected.skipped }),
+  ]),
+];
+
+/** The name as the agents' files spell it. A glob may be for files that are still to come, and so may a name that a runtime loads. */
+async function fileMeant(fleet: Fleet, agents: readonly string[], given: string): Promise<string> {
+  if (given.includes('*')) return given;
+  checkPath(given);
+  const names = new Set<string>();
+  for (const agent of agents) {
+    const { standing } = await loadAgent(fleet, agent);
+    for (const name of [
+      ...fileNamesOf(fleet, standing),
+      ...profileFor(standing.config.runtime).bootFiles,
+      ...Object.keys(standing.config.policies),
+    ])
+      names.add(name).add(plainName(name));
+  }
+  const meant = spelledAsIn([...names], given);
+  if (meant ?? [...names].some(namedBy(given))) return meant ?? given;
+  throw new StewardError(
+    'missing',
+    `No file of ${listed(agents)} is called ${given}.`,
+    `\`steward policy ${agents[0]}\` lists the files. For ones that are still to come, give a pattern with *.`,
+  );
+}
+
+/**
+ * `given` is as the workspace has it, and may be a glob. Returns it as it was stored.
+ * A choice that only repeats the default leaves no line in steward.yaml.
+ */
+export async function setPolicy(
+  fleet: Fleet,
+  agents: readonly string[],
+  given: string,
+  policy: Policy,
+): Promise<string> {
+  if (isCurated(given))
     throw new StewardError(
       'invalid',
-      `${path} is the fleet’s name for that file.`,
+      `${given} is the fleet’s name for that file.`,
       'Name it as the workspace does, such as SOUL.md.',
     );
+  const path = await fileMeant(fleet, agents, given);
   let config = fleet.files[CONFIG_FILE] ?? '';
   for (const agent of agents) {
     if (
@@ -58,4 +101,5 @@ export async function setPolicy(fleet: Fleet, agents: readonly string[], path: s
       );
   }
   await fleet.change({ [CONFIG_FILE]: config }, undoable(`Set ${path} to ${policy} for ${listed(agents)}`, 'edit'));
+  return path;
 }

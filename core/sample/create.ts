@@ -17,6 +17,7 @@ import { toJson } from '../disk/json.ts';
 import { setAllowed } from '../evals/results.ts';
 import { runDueEvals } from '../evals/run.ts';
 import { addAgent } from '../fleet/add-agent.ts';
+import { SAMPLE_MACHINES } from '../fleet/apart.ts';
 import { createFleet } from '../fleet/create.ts';
 import { Fleet } from '../fleet/fleet.ts';
 import { Store } from '../git/store.ts';
@@ -34,7 +35,6 @@ const FILES: Files = filesUnder(
   import.meta.glob<string>('./files/**/*.md', { query: '?raw', import: 'default', eager: true }),
   './files/',
 );
-const MACHINES = 'machines';
 const REMOTE = 'remote.git';
 
 /** The fleet is set up this long ago, so that its agents have a past. */
@@ -53,7 +53,7 @@ export async function createSample(context: Context, folder: string): Promise<st
   const past = hoursAgo(context, AGE_HOURS);
   const root = await createFleet(past, folder, { name: 'Northwind fleet' });
   await new Store(path.join(root, REMOTE)).init(true);
-  writeAtomically(path.join(root, '.git', 'info', 'exclude'), `/${MACHINES}/\n/${REMOTE}/\n`);
+  writeAtomically(path.join(root, '.git', 'info', 'exclude'), `/${SAMPLE_MACHINES}/\n/${REMOTE}/\n`);
   await Fleet.edit(past, root, (fleet) => {
     const shared = Object.entries(FILES).filter(([file]) => file.startsWith(SHARED_FOLDER));
     const config = EVALS.reduce(
@@ -63,7 +63,7 @@ export async function createSample(context: Context, folder: string): Promise<st
     return fleet.change({ ...Object.fromEntries(shared), [CONFIG_FILE]: config }, 'Write the shared files');
   });
 
-  const workspaceOf = (agent: string): string => path.join(root, MACHINES, agent, 'workspace');
+  const workspaceOf = (agent: string): string => path.join(root, SAMPLE_MACHINES, agent, 'workspace');
   for (const { name, runtime, limits, pins = [] } of AGENTS) {
     context.progress(`Setting up ${name}…`);
     const workspace = workspaceOf(name);

@@ -5,6 +5,7 @@ import type { Context } from '../context.ts';
 import { orNothing } from '../disk/errors.ts';
 import { existingFolder } from '../disk/folder.ts';
 import { realPath } from '../disk/real-path.ts';
+import { checkPlaceForWorkspace } from '../fleet/apart.ts';
 import { isFleet } from '../fleet/is-fleet.ts';
 import { Membership, type Joined } from './membership.ts';
 import { syncRound, type RoundResult } from './round.ts';
@@ -21,6 +22,7 @@ export function joinable(context: Context, folder: string, invitation: Omit<Invi
     );
   }
   const { joined } = membership;
+  if (!joined) checkPlaceForWorkspace(context, membership.workspace);
   const isSameFleet = [invitation.stewardKey, ...(invitation.formerKeys ?? [])].includes(joined?.stewardKey ?? '');
   if (joined && (joined.agent !== invitation.agent || !isSameFleet)) {
     const as = isSameFleet ? `as "${joined.agent}"` : `another fleet, as "${joined.agent}"`;

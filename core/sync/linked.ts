@@ -4,6 +4,7 @@ import path from 'node:path';
 import { sure, type Problem } from '../../shared/errors.ts';
 import { attempt } from '../disk/errors.ts';
 import { withLock } from '../disk/lock.ts';
+import { checkFleetOutside } from '../fleet/apart.ts';
 import type { Fleet } from '../fleet/fleet.ts';
 import { localRecord } from '../fleet/records.ts';
 import { copyHistory, folderRemote } from '../git/folder-remote.ts';
@@ -90,5 +91,11 @@ export async function syncLinked(
     tips = await folderRemote(privateRemote(fleet)).fetch(fleet.store, [deployBranch(agent), ...reportBranches(agent)]);
   });
   const problem = failure ?? unread;
-  return { ...done, tips, problems: problem ? [problem] : (done.round?.problems ?? []) };
+  // Either folder can have been moved since the two were linked.
+  const nested = await attempt(async () => checkFleetOutside(fleet.context, fleet.root, folder));
+  return {
+    ...done,
+    tips,
+    problems: [...(problem ? [problem] : (done.round?.problems ?? [])), ...(nested ? [nested] : [])],
+  };
 }

@@ -1,13 +1,11 @@
 import type { ReactNode } from 'react';
-import { call } from '../api/client.ts';
 import { closeDialog } from '../app/store.ts';
-import { withUndo, type Fleet } from '../project/store.ts';
+import { callWithUndo, type Fleet } from '../project/store.ts';
 import { Dialog } from '../ui/Dialog.tsx';
 
 export function RetireDialog({ fleet: { root }, agent }: { fleet: Fleet; agent: string }): ReactNode {
   async function retire(): Promise<void> {
-    await withUndo(root, async () => {
-      const { warning } = await call('sync.retire', { root, agent });
+    await callWithUndo('sync.retire', { root, agent }, ({ warning }) => {
       closeDialog();
       return {
         text: `${agent} is retired. ${warning ? `${warning.message} ${warning.next}` : ''}`,

@@ -6,10 +6,9 @@ import { problemIn } from '../../shared/fleet/config.ts';
 import { CONFIG_FILE } from '../../shared/fleet/layout.ts';
 import { lineTexts } from '../../shared/text/lines.ts';
 import { withEndingsOf } from '../../shared/text/retyped.ts';
-import { call } from '../api/client.ts';
 import { useAnswer } from '../api/hooks.ts';
 import { closeDialog } from '../app/store.ts';
-import { withUndo } from '../project/store.ts';
+import { callWithUndo } from '../project/store.ts';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { Note, ProblemNote } from '../ui/Note.tsx';
@@ -40,12 +39,8 @@ function Settings({ root, text: seen, sound }: { root: string } & ResultOf<'flee
   useLayoutEffect(() => queueMicrotask(goToFault), []);
 
   async function save(): Promise<void> {
-    await withUndo(root, async () => {
-      const { mended } = await call('fleet.saveSettings', {
-        root,
-        seen,
-        text: text === sound ? sound : withEndingsOf(seen, text),
-      });
+    const input = { root, seen, text: text === sound ? sound : withEndingsOf(seen, text) };
+    await callWithUndo('fleet.saveSettings', input, ({ mended }) => {
       closeDialog();
       return mended ? 'The settings are mended.' : 'The settings are saved.';
     });

@@ -12,7 +12,7 @@ export type AgentPlan = ResultOf<'sync.plan'>[number];
 
 const MOST_FILES = 100;
 
-function Shift({ name, before, after, lost, regained }: BootShift): ReactNode {
+function Shift({ name, before, after, lost, regained, left }: BootShift): ReactNode {
   return (
     <li className="shift">
       <strong>{name}</strong>
@@ -23,6 +23,7 @@ function Shift({ name, before, after, lost, regained }: BootShift): ReactNode {
       </span>
       <span>
         {lost.length > 0 && <span className="red">Now cut: {named(lost)}. </span>}
+        {left.length > 0 && <span>Leaving the boot: {named(left)}. </span>}
         {regained.length > 0 && <span className="muted">No longer cut: {named(regained)}.</span>}
       </span>
     </li>

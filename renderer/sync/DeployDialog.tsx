@@ -1,15 +1,14 @@
 import './sync.css';
-import { useEffect, useState, type ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import type { ResultOf } from '../../core/commands.ts';
 import { mergedNote } from '../../shared/sync/delivery.ts';
+import { planVersion } from '../../shared/sync/version.ts';
 import { byName } from '../../shared/text/order.ts';
 import { count, named } from '../../shared/text/wording.ts';
 import { call } from '../api/client.ts';
-import { useAnswer } from '../api/hooks.ts';
 import { closeDialog, openDialog, useApp } from '../app/store.ts';
 import { useUnsaved } from '../files/store.ts';
 import { refresh, type Fleet } from '../project/store.ts';
-import { afterDecisions } from '../review/store.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
@@ -17,7 +16,8 @@ import { Empty } from '../ui/Empty.tsx';
 import { Note, ProblemNote } from '../ui/Note.tsx';
 import { AgentPlanView, type AgentPlan } from './AgentPlan.tsx';
 import { DeliveryBadge } from './DeliveryBadge.tsx';
-import { followUp, pull, useSync } from './store.ts';
+import { followUp, useSync } from './store.ts';
+import { usePlan } from './use-plan.ts';
 
 type Result = ResultOf<'sync.deploy'>;
 
@@ -27,8 +27,9 @@ function summaryOf({ files, decisions }: AgentPlan): string {
 }
 
 function Outcome({ fleet, result }: { fleet: Fleet; result: Result }): ReactNode {
-  function detailOf({ name, state, sent, reachable, reasons }: Result['agents'][number]): ReactNode {
+  function detailOf({ name, state, sent, failed, reachable, reasons }: Result['agents'][number]): ReactNode {
     if (!reachable) return 'The fleet has no remote.';
+    if (failed) return 'Deploy again once that is mended.';
     if (state !== 'sent')
       return reasons.join(' ') || (sent ? 'Its machine has confirmed it.' : 'It had everything already.');
     const health = fleet.members.find((member) => member.name === name)?.health;
@@ -58,7 +59,13 @@ function Outcome({ fleet, result }: { fleet: Fleet; result: Result }): ReactNode
               <td>
                 <strong className="wrapped">{agent.name}</strong>
               </td>
-              <td>{agent.reachable ? <DeliveryBadge state={agent.state} /> : <Badge tone="amber">Not sent</Badge>}</td>
+              <td>
+                {agent.reachable && !agent.failed ? (
+                  <DeliveryBadge state={agent.state} />
+                ) : (
+                  <Badge tone="amber">Not sent</Badge>
+                )}
+              </td>
               <td className="muted">{detailOf(agent)}</td>
             </tr>
           ))}
@@ -70,19 +77,14 @@ function Outcome({ fleet, result }: { fleet: Fleet; result: Result }): ReactNode
 
 export function DeployDialog({ fleet }: { fleet: Fleet }): ReactNode {
   const { root } = fleet;
-  // While it is sending, the plan on show stays the one that was agreed to.
-  const [agreed, setAgreed] = useState<string>();
-  const { result: planned, problem } = useAnswer('sync.plan', { root }, agreed ?? fleet.revision);
-  const plans = planned?.toSorted(byName);
+  const { plans, problem, isSettled, isOutdated, showNewest, hold } = usePlan(fleet);
   const [chosen, setChosen] = useState<string>();
-  const [message, setMessage] = useState('');
-  const [overrides, setOverrides] = useState(false);
+  const message = useSync((state) => state.note);
+  /** The faults that were on show when the override was ticked. */
+  const [overridden, setOverridden] = useState<readonly string[]>([]);
   const [result, setResult] = useState<Result>();
   const progress = useApp((state) => state.progress);
   const unsaved = useUnsaved(root);
-  // What was pushed to the fleet from elsewhere will go out too, so it must be in the plan first.
-  const pulling = useSync((state) => state.pulling);
-  useEffect(() => void pull(root), [root]);
   if (result) return <Outcome fleet={fleet} result={result} />;
 
   const plan =
@@ -91,18 +93,12 @@ export function DeployDialog({ fleet }: { fleet: Fleet }): ReactNode {
     plans?.find(({ files }) => files.length > 0) ??
     plans?.[0];
   const faults = [...new Set(plans?.flatMap((each) => each.faults.map((fault) => fault.message)))];
-  const force = faults.length > 0 && overrides;
+  const force = faults.length > 0 && faults.every((fault) => overridden.includes(fault));
 
   async function deploy(): Promise<void> {
-    setAgreed(fleet.revision);
-    await afterDecisions();
-    const sent = await call('sync.deploy', { root, message, force })
-      .finally(refresh)
-      .catch((error: unknown) => {
-        setAgreed(undefined);
-        throw error;
-      });
-    useSync.setState({ problems: sent.problems });
+    const version = planVersion(plans ?? []);
+    const sent = await hold(() => call('sync.deploy', { root, message, force, version }).finally(refresh));
+    useSync.setState({ problems: sent.problems, note: '' });
     setResult(sent);
     void followUp(root);
   }
@@ -114,7 +110,7 @@ export function DeployDialog({ fleet }: { fleet: Fleet }): ReactNode {
       onClose={closeDialog}
       submit={{
         label: force ? 'Deploy anyway' : 'Deploy',
-        disabled: !plans || pulling || !fleet.hasKey || (faults.length > 0 && !force),
+        disabled: !plans || !isSettled || !fleet.hasKey || (faults.length > 0 && !force),
         work: deploy,
       }}
       aside={(busy) =>
@@ -126,7 +122,7 @@ export function DeployDialog({ fleet }: { fleet: Fleet }): ReactNode {
             aria-label="What this deployment is for"
             placeholder="What it is for (optional)"
             value={message}
-            onChange={(event) => setMessage(event.target.value)}
+            onChange={(event) => useSync.setState({ note: event.target.value })}
           />
         )
       }
@@ -140,6 +136,14 @@ export function DeployDialog({ fleet }: { fleet: Fleet }): ReactNode {
         </Note>
       )}
       {unsaved.length > 0 && <Note tone="amber">Drafts are not deployed until you save them: {named(unsaved)}.</Note>}
+      {isOutdated && (
+        <Note tone="amber">
+          The plan has changed since this was shown.{' '}
+          <button type="button" className="link" onClick={showNewest}>
+            Show the new plan
+          </button>
+        </Note>
+      )}
       {problem && <ProblemNote problem={problem} />}
       <div className="plans">
         {!plans && !problem && <Empty title="Working out what changes…" busy />}
@@ -167,7 +171,11 @@ export function DeployDialog({ fleet }: { fleet: Fleet }): ReactNode {
       </div>
       {faults.length > 0 && (
         <label className="choice">
-          <input type="checkbox" checked={overrides} onChange={(event) => setOverrides(event.target.checked)} />
+          <input
+            type="checkbox"
+            checked={force}
+            onChange={(event) => setOverridden(event.target.checked ? faults : [])}
+          />
           <span>
             <strong>Deploy is refused over {count(faults.length, 'fault')}.</strong> Override that, and have the fleet’s
             history record it.

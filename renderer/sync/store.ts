@@ -15,9 +15,11 @@ interface SyncState {
   readonly pulling: boolean;
   /** What went wrong in the last pull or deployment. */
   readonly problems: readonly SyncProblem[];
+  /** What the next deployment is for. It outlasts the dialog, which closes on the way to a fix. */
+  readonly note: string;
 }
 
-const AT_REST: SyncState = { pulling: false, problems: [] };
+const AT_REST: SyncState = { pulling: false, problems: [], note: '' };
 export const useSync = create<SyncState>(() => AT_REST);
 
 useRoute.subscribe((route, before) => {

@@ -16,7 +16,15 @@ function withEdit(source: string, path: readonly string[], edit: (document: Docu
     } else if (parent.items.length === 0) parent.flow = false;
   }
   edit(document);
-  const edited = document.toString({ lineWidth: 0 }).replace(/\r?\n/g, usualEnding(text));
+  // Unquoted, a no-break space at either end would be read as an ordinary one.
+  visit(document, {
+    Scalar(_, node) {
+      if ((node.type ?? 'PLAIN') === 'PLAIN' && typeof node.value === 'string' && /^\s|\s$/m.test(node.value))
+        node.type = 'QUOTE_DOUBLE';
+    },
+  });
+  const ending = text.includes('\r') && !text.includes('\n') ? '\r' : usualEnding(text);
+  const edited = document.toString({ lineWidth: 0 }).replace(/\r?\n/g, ending);
   readConfig(edited);
   return bom + edited;
 }
@@ -25,7 +33,7 @@ function withEdit(source: string, path: readonly string[], edit: (document: Docu
 export const withSetting = (source: string, path: readonly string[], value: unknown): string =>
   withEdit(source, path, (document) => {
     if (value === undefined) document.deleteIn(path);
-    else document.setIn(path, typeof value === 'object' ? document.createNode(value) : value);
+    else document.setIn(path, typeof value === 'object' || !document.hasIn(path) ? document.createNode(value) : value);
   });
 
 /** Sets one item of a list, or with undefined removes it. An index past the end appends. As a `block`, each field has a line of its own. */

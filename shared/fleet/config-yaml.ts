@@ -2,7 +2,7 @@
 import { Composer, CST, isCollection, isMap, isNode, isScalar, isSeq, Lexer, Parser, visit, type Document } from 'yaml';
 import { messageOf, StewardError, sure, type Problem } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
-import { lineAt } from '../text/lines.ts';
+import { lineAt, splitBom } from '../text/lines.ts';
 import { number } from '../text/wording.ts';
 import { CONFIG_FILE } from './layout.ts';
 
@@ -31,6 +31,34 @@ export function offsetOf(document: Document, path: readonly PropertyKey[]): numb
   return 0;
 }
 
+const ODD_SPACE = /[\u00a0\u2000-\u200a\u202f\u205f\u3000]/g;
+/** A line's indentation, its dashes and its key with the colon; and the space at its end. */
+const STRUCTURE = /^[^\S\n]*(?:-[^\S\n]+)*(?:[\w./@*-]+[^\S\n]*:[^\S\n]*)?|(?<![^\S\n])[^\S\n]+$/gm;
+
+/**
+ * With the line endings and the spaces that YAML knows. Text that is pasted from a web page has no-break spaces,
+ * which YAML would take for part of a name. Every character keeps its place.
+ */
+export function plainYaml(source: string): string {
+  if (source.includes('\0'))
+    throw new StewardError(
+      'invalid',
+      `${CONFIG_FILE} is saved as UTF-16, or is no text. Windows PowerShell’s > and Notepad’s "Unicode" write UTF-16.`,
+      'Save it as UTF-8 and try again. Nothing was changed.',
+    );
+  const text = source.replace(/\r(?!\n)/g, '\n');
+  return text.search(ODD_SPACE) === -1 ? text : text.replace(STRUCTURE, (part) => part.replace(ODD_SPACE, ' '));
+}
+
+/** The fault at an offset. What cannot be seen on its line is named too, since that is the likely cause. */
+export function faultIn(text: string, offset: number, cause: string): StewardError {
+  const line = lineAt(text, offset);
+  const hidden = /[^\S \t\r\n]|\p{Cf}/u.exec(splitBom(text)[1].split('\n')[line - 1] ?? '')?.[0].codePointAt(0);
+  if (hidden === undefined) return brokenAt(line, cause);
+  const code = `U+${hidden.toString(16).toUpperCase().padStart(4, '0')}`;
+  return brokenAt(line, `${cause} That line has a no-break space or an invisible character (${code}): type it anew.`);
+}
+
 /** The library recurses for each level. No setting lies a quarter as deep. */
 const DEEPEST = 40;
 
@@ -42,7 +70,7 @@ export function documentOf(text: string): Document {
       `${CONFIG_FILE} has more than ${number(LIMITS.configCharacters)} characters.`,
       'Take out what is no longer needed, or split the fleet. Nothing was changed.',
     );
-  const faultAt = (offset: number, cause: string): StewardError => brokenAt(lineAt(text, offset), cause);
+  const faultAt = (offset: number, cause: string): StewardError => faultIn(text, offset, cause);
   const [parser, tokens] = [new Parser(), [] as CST.Token[]];
   let aliases = 0;
   for (const lexeme of new Lexer().lex(text)) {

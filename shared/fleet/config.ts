@@ -10,13 +10,14 @@ import { twinsAmong } from '../files/names.ts';
 import { leavesItsFolder } from '../files/paths.ts';
 import { LIMITS } from '../limits.ts';
 import { pinSchema } from '../pins/pin.ts';
-import { lineAt } from '../text/lines.ts';
 import { number, squeeze } from '../text/wording.ts';
-import { brokenAt, documentOf, offsetOf, valueOf } from './config-yaml.ts';
+import { documentOf, faultIn, offsetOf, plainYaml, valueOf } from './config-yaml.ts';
 import { AGENT_NAME, NAME_RULE } from './layout.ts';
 import { policySchema } from './policies.ts';
 
 const FLEET_FORMAT = 1;
+/** Tools that write YAML often put a number in quotes. */
+const formatSchema = z.union([z.number(), z.string().regex(/^\d+$/).transform(Number)]);
 
 /** YAML reads a key with nothing after it as null. */
 const orEmpty = <T extends z.ZodType>(schema: T): z.ZodPreprocess<T> => z.preprocess((value) => value ?? {}, schema);
@@ -65,7 +66,7 @@ export type AgentConfig = Omit<z.infer<typeof agentSchema>, 'runtime'> & {
 };
 
 const writtenSchema = z.strictObject({
-  format: z.literal(FLEET_FORMAT),
+  format: formatSchema.pipe(z.literal(FLEET_FORMAT)),
   name: optionalText,
   remote: optionalText,
   agents: orEmpty(z.record(z.string().regex(AGENT_NAME), orEmpty(agentSchema))),
@@ -139,11 +140,12 @@ function describe(issue: z.core.$ZodIssue): { path: PropertyKey[]; cause: string
   return { path, cause: `${path.join('.')} is wrong. ${issue.message.replace(/\.$/, '')}.` };
 }
 
-export function readConfig(text: string): { document: Document; config: FleetConfig } {
+export function readConfig(source: string): { document: Document; config: FleetConfig } {
+  const text = plainYaml(source);
   const document = documentOf(text);
 
-  const format = document.get('format');
-  if (typeof format === 'number' && format > FLEET_FORMAT) {
+  const format = formatSchema.safeParse(document.get('format')).data ?? 0;
+  if (format > FLEET_FORMAT) {
     throw new StewardError(
       'refused',
       `This fleet is in format ${format}, and this Steward reads format ${FLEET_FORMAT}.`,
@@ -167,7 +169,7 @@ export function readConfig(text: string): { document: Document; config: FleetCon
   const result = configSchema.safeParse(valueOf(document, text));
   if (result.success) return { document, config: result.data };
   const { path, cause } = result.error.issues.map(describe)[0] ?? { path: [], cause: 'it cannot be read.' };
-  throw brokenAt(lineAt(text, offsetOf(document, path)), cause);
+  throw faultIn(text, offsetOf(document, path), cause);
 }
 
 export const parseConfig = (text: string): FleetConfig => readConfig(text).config;

@@ -10,12 +10,16 @@ export type Policies = Readonly<Record<string, Policy>>;
 
 const LOCKED = new Set(['SOUL.md', 'IDENTITY.md', 'foundation.md', 'constraints.md']);
 
+/** Letter case does not count, as on most disks: a lock on tools.md must not pass over TOOLS.md. */
+export const namedBy =
+  (glob: string) =>
+  (name: string): boolean =>
+    [name, plainName(name)].some((each) => each === glob || picomatch.isMatch(each, glob, { nocase: true }));
+
 /** A shared file is never a log: what one agent writes there would reach the others unreviewed. */
 export function policyFor(name: string, policies: Policies, shared = false): Policy {
   const path = plainName(name);
-  const matching = Object.entries(policies).findLast(([glob]) =>
-    [name, path].some((each) => picomatch.isMatch(each, glob)),
-  );
+  const matching = Object.entries(policies).findLast(([glob]) => namedBy(glob)(name));
   const chosen = policies[name] ?? policies[path] ?? matching?.[1];
   const usual = LOCKED.has(path)
     ? 'locked'

@@ -1,5 +1,5 @@
 import { withoutBlock } from '../boot/block-region.ts';
-import { composeBlock, CONSTRAINTS, FOUNDATION, SOUL, type BlockMode, type BootBlock } from '../boot/block.ts';
+import { composeBlock, CONSTRAINTS, FOUNDATION, modeOf, SOUL, type BlockMode, type BootBlock } from '../boot/block.ts';
 import type { Profile } from '../boot/boot.ts';
 import { isInside } from '../boot/coding/place.ts';
 import { plainName, rootOf, type Layout } from '../boot/host.ts';
@@ -28,6 +28,22 @@ export interface Rendering {
 /** No agent's own file can take the place of these. */
 export const isAlwaysShared = (path: string): boolean => [FOUNDATION, CONSTRAINTS].includes(plainName(path));
 
+/** Share with all writes to these, so they must reach an agent that has its own file of that name too: under a second one. */
+const SECOND_NAMES = new Map([
+  ['memory/shared.md', 'memory/fleet-shared.md'],
+  ['memory/decisions.md', 'memory/fleet-decisions.md'],
+]);
+
+/** Where the shared file of this name goes in a workspace that has its own, if it goes anywhere. */
+export function besideOwn(path: string): string | undefined {
+  const second = SECOND_NAMES.get(plainName(path));
+  return second && path.slice(0, -plainName(path).length) + second;
+}
+
+/** What a shared file of a workspace is called under shared/. */
+export const sharedNameOf = (path: string): string =>
+  [...SECOND_NAMES].find(([, second]) => second === plainName(path))?.[0] ?? plainName(path);
+
 /** By their paths within the folder. */
 export const filesUnder = (files: Files, folder: string): Files =>
   Object.fromEntries(pathsUnder(files, folder).map((path) => [path.slice(folder.length), sure(files[path])]));
@@ -45,6 +61,10 @@ function sourcesFor(agent: string, files: Files, { rooted }: Profile): Record<st
       .filter((path) => folder === SHARED_FOLDER || !isAlwaysShared(path));
     for (const path of paths.filter((each) => !rootOf(each))) sources[rooted ? `@home/${path}` : path] = folder + path;
     for (const path of paths.filter((each) => rooted && rootOf(each))) sources[path] = folder + path;
+  }
+  for (const [name, second] of SECOND_NAMES) {
+    const [root, shared] = [rooted ? '@home/' : '', SHARED_FOLDER + name];
+    if (shared in files && sources[root + name] !== shared) sources[root + second] = shared;
   }
   return sources;
 }
@@ -74,13 +94,18 @@ export function renderFor(agent: string, fleet: FleetFiles, profile: Profile, ma
     // A file that the runtime loads by its name needs no help.
     !profile.bootFiles.includes(path) &&
     path !== profile.blockFile &&
-    (SHARED_FOLDER + plainName(path) in fleet.files || path === `@home/${SOUL}`);
+    (sources[path]?.startsWith(SHARED_FOLDER) === true ||
+      (SHARED_FOLDER + plainName(path) in fleet.files && !besideOwn(path)) ||
+      path === `@home/${SOUL}`);
   const block = composeBlock({
     agent,
     shared: Object.fromEntries(
       Object.entries(pickFiles(files, isCarried)).map(([path, text]) => [plainName(path), text]),
     ),
-    modes: fleet.blockModes,
+    modes: {
+      ...fleet.blockModes,
+      ...Object.fromEntries([...SECOND_NAMES].map(([name, second]) => [second, modeOf(name, fleet.blockModes)])),
+    },
     fileLimit: profile.blockFileLimit(machine.settings ?? {}),
     folder: profile.rooted && spokenPath('@home/', profile, machine.layout),
   });

@@ -38,3 +38,25 @@ test('an edit keeps comments, order and endings', () => {
 test.each(['007', 'true', 'null', 'constructor'])('an agent may be called %s', (name) => {
   expect(Object.keys(parseConfig(withSetting('format: 1\n', ['agents', name], {})).agents)).toEqual([name]);
 });
+
+const TIDY =
+  'format: 1\nagents:\n  ops:\n    policies:\n      TOOLS.md: locked\n    pins:\n      - { file: A.md, text: "10\u00a0km" }\n';
+
+test.each([
+  ['bare CR endings', TIDY.replaceAll('\n', '\r')],
+  ['a quoted format', TIDY.replace('1', '"1"')],
+  ['no-break spaces as indentation', TIDY.replace(/^ +/gm, (spaces) => '\u00a0'.repeat(spaces.length))],
+  ['no-break spaces around a colon, and at the end', TIDY.replace('md: locked', 'md\u00a0:\u00a0locked\u00a0')],
+])('steward.yaml with %s means the same, before and after an edit', (_, text) => {
+  expect(parseConfig(text)).toEqual(parseConfig(TIDY));
+  expect(parseConfig(withSetting(text, ['name'], 'Tea'))).toEqual({ ...parseConfig(TIDY), name: 'Tea' });
+});
+
+test.each([
+  ['UTF-16', Buffer.from(`\ufeff${TIDY}`, 'utf16le').toString('latin1')],
+  ['U+00A0', TIDY.replace('file: A', 'file:\u00a0A')],
+  ['U+200B', TIDY.replace('pins', '\u200bpins')],
+  ['in format 9', TIDY.replace('1', '"9"')],
+])('a steward.yaml that cannot be read names %s', (cause, text) => {
+  expect(() => parseConfig(text)).toThrow(cause);
+});

@@ -49,3 +49,17 @@ test('an override covers the faults that were shown, and no later one', async ()
   await expect(world.deploy({ version, force: true })).rejects.toMatchObject({ kind: 'outdated' });
   expect((await world.deploy({ version: await shownIn(world), force: true })).forced).toHaveLength(2);
 });
+
+test('sections that Make it fit moves out leave the boot, and only those that stay are no longer cut', async () => {
+  const section = (name) =>
+    `## ${name}\n\n${Array.from({ length: 60 }, (_, at) => `- ${name} fact ${at}: ${'word '.repeat(12)}\n`).join('')}\n`;
+  const names = ['Alpha', 'Bravo', 'Charlie', 'Delta', 'Echo', 'Foxtrot'];
+  const world = await new World().start({ files: { 'MEMORY.md': `# Memory\n\n${names.map(section).join('')}` } });
+  const { files } = await world.json(['fit', 'ops'], { cwd: 'fleet' });
+  await world.json(['fit', 'ops', '--apply', files[0].offers.find(({ kind }) => kind === 'move-out').id], {
+    cwd: 'fleet',
+  });
+  const moved = names.filter((name) => !world.read('fleet/agents/ops/MEMORY.md').includes(`${name} fact`));
+  const [{ left, regained }] = (await world.fleet('sync.plan'))[0].shifts;
+  expect([moved.length > 0, left, regained.filter((name) => moved.includes(name))]).toEqual([true, moved, []]);
+});
