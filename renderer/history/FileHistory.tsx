@@ -40,8 +40,15 @@ export function FileHistory({ project, path }: { project: Project; path: string 
   const listsVersions = view === 'versions' || view === 'machine';
   const versions = result?.versions ?? [];
   const current = versions.find(({ id }) => id === selected) ?? versions[0];
-  // A new version must not take the place of the one on screen.
-  if (listsVersions && current && current.id !== selected) setSelected(current.id);
+  if (listsVersions && current && current.id !== selected) {
+    // A link may lead to an older version than those listed. Otherwise the first is pinned, so that no new one takes its place.
+    if (selected !== undefined && result?.more) setMost(most * 4);
+    else setSelected(current.id);
+  }
+  function showView(next: View): void {
+    setSelected(undefined);
+    setView(next);
+  }
   function show(id: string): void {
     setSelected(id);
     setView('versions');
@@ -64,7 +71,7 @@ export function FileHistory({ project, path }: { project: Project; path: string 
               ...(agent ? [['machine', 'As it was on its machine'] as const] : []),
               ...(project.kind === 'folder' ? [['replaced', 'Replaced by Steward'] as const] : []),
             ]}
-            onChange={setView}
+            onChange={showView}
           />
         )}
       </header>

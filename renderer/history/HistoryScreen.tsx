@@ -43,7 +43,7 @@ export function HistoryScreen({ project }: { project: Project }): ReactNode {
 
   const row = (target: string, label: ReactNode, own?: Route['view']): ReactNode => (
     <button
-      key={target}
+      key={own ?? target}
       type="button"
       className="row"
       aria-current={target === path && view === own ? 'true' : undefined}

@@ -91,7 +91,11 @@ function Detail({
           <LongName name={path} />
         </h1>
         <span className="muted grow clipped">
-          {change.held ? 'held, so not live on this agent' : 'already live on this agent'}
+          {outdated
+            ? 'as it was shown'
+            : change.held
+              ? 'held, so not live on this agent'
+              : 'already live on this agent'}
           {since && (
             <>
               {' · written '}
