@@ -1,18 +1,16 @@
-// `npm run simulate -- FIRST LAST [SCENARIO]`. The seeds go round the scenarios, and a single seed prints its history.
-import { Model } from '../support/model.ts';
-import { SCENARIOS } from './scenarios.ts';
-import { simulate } from './simulate.ts';
+// `npm run simulate -- FIRST LAST` runs a range of histories. One number alone shrinks a failure, and prints it step by step.
+import { checkHistory, startSimulator } from './history.ts';
 
-const [first = '1', last = first, only] = process.argv.slice(2);
-const names = Object.keys(SCENARIOS);
+const [first = 1, last] = process.argv.slice(2).map(Number);
+const simulator = await startSimulator();
 let failures = 0;
-for (let seed = Number(first); seed <= Number(last); seed++) {
-  const name = only ?? names[seed % names.length];
-  const log = first === last ? (...words) => console.log(words.join(' ')) : undefined;
-  await simulate((files, runtimes) => new Model(files, runtimes), SCENARIOS[name], seed, log).catch((error) => {
-    failures++;
-    console.log(`seed ${seed}, ${name}: ${error.message}`);
-  });
+for (let seed = first; seed <= (last ?? first); seed++) {
+  const { failed, counterexample, errorInstance } = await checkHistory(simulator, seed, last === undefined);
+  if (!failed) continue;
+  failures++;
+  if (last === undefined) await simulator.run(counterexample[0], console.log).catch(() => undefined);
+  console.log(`History ${seed}: ${errorInstance.message.slice(0, last === undefined ? undefined : 300)}`);
 }
-console.log(`${failures} of ${Number(last) - Number(first) + 1} histories failed.`);
+simulator.remove();
+console.log(`${failures} of ${(last ?? first) - first + 1} histories failed.`);
 process.exitCode = failures > 0 ? 1 : 0;

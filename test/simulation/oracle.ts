@@ -1,0 +1,292 @@
+// The promises, checked against a record of who really did what. It sees only bytes on disk and what commands return.
+import { has, isFrame, keysIn, keysOf, linesIn, tagOf, without } from './lines.ts';
+
+export function check(holds, promise, ...details) {
+  if (!holds) throw new Error([promise, ...details.map((detail) => JSON.stringify(detail))].join(': '));
+}
+
+const addAll = (set, keys) => [...keys].forEach((key) => set.add(key));
+const changedPaths = (before, after) => Object.keys({ ...before, ...after }).filter((at) => before[at] !== after[at]);
+
+/** One name for a file through all its renames. */
+const fileName = (path) => path.replace(/^notes.*/, 'notes');
+
+/** The files that the simulation writes. In the others, only commands write. */
+export const isSimulated = (path) => !/(?:AGENTS|foundation|constraints|ACTIVE)\.md$/.test(path);
+const simulated = (files) => Object.fromEntries(Object.entries<string>(files).filter(([path]) => isSimulated(path)));
+
+/** The part of a fleet that one agent gets, by its paths in the workspace. */
+const partFor = (agent, fleet) =>
+  Object.fromEntries(
+    Object.entries<string>(simulated(fleet)).flatMap(([path, text]) => {
+      const name = new RegExp(`^(?:shared|agents/${agent})/(.*)`).exec(path)?.[1];
+      return name ? [[name, text]] : [];
+    }),
+  );
+
+/** What is on record about one agent. Sets hold lines' keys, unless they are named for files. */
+class AgentRecord {
+  /** As of its last edit. */
+  live = new Set();
+  wrote = new Set();
+  removed = new Set();
+  /** Those that it removed, and has not had since. */
+  missing = new Set();
+  movedInFiles = new Set();
+  /** What the steward wrote for it, or accepted. */
+  approved = new Set();
+  /** The steward has given sync a reason to take these off its disk, or to put them back. */
+  mayGo = new Set();
+  mayReturn = new Set();
+  /** Sync took these off or put them back for another reason, so the inbox has to hold the agent's side. */
+  mustBeHeld = new Set();
+  shownAsHeld = new Set();
+  /** Each with the keys that it rejects, the computer that made it, and whether it has been deployed. */
+  rejections = [];
+  /** Files that sync has a reason to write. All others must keep every byte. */
+  openFiles = new Set();
+  lockedFiles = new Set(['SOUL.md']);
+  /** Every line that has reached the remote. */
+  synced = new Set();
+  lastPushed;
+  isRestored = false;
+}
+
+export class Oracle {
+  agents: Record<string, AgentRecord> = {};
+  /** For each tag, the headings or items under which someone has put that line. */
+  owners = new Map();
+  /** How often the steward's own edits have put a line into one file. */
+  copies = new Map();
+
+  constructor(agents, fleet) {
+    for (const agent of agents) this.agents[agent] = new AgentRecord();
+    this.stewardEdited({}, fleet);
+    for (const agent of agents) this.agents[agent].lastPushed = partFor(agent, fleet);
+    this.settled();
+  }
+
+  #noteOwners(before, after) {
+    for (const path of changedPaths(before, after).filter(isSimulated))
+      for (const { tag, owner } of linesIn(after[path] ?? ''))
+        if (tag) this.owners.set(tag, new Set([...(this.owners.get(tag) ?? []), owner]));
+  }
+
+  /** The rejection no longer binds for these lines, since someone has written them again. */
+  #release(record, keys) {
+    for (const rejection of record.rejections) rejection.keys = without(rejection.keys, new Set(keys));
+  }
+
+  agentEdited(agent, before, after, { moved = false, renamed = false } = {}) {
+    const record = this.agents[agent];
+    const [old, next] = [keysIn(simulated(before)), keysIn(simulated(after))];
+    record.live = next;
+    addAll(record.wrote, without(next, old));
+    addAll(record.removed, without(old, next));
+    addAll(record.missing, without(old, next));
+    for (const key of next) record.missing.delete(key);
+    this.#release(record, without(next, old));
+    this.#noteOwners(before, after);
+    for (const path of changedPaths(before, after)) {
+      if (moved) record.movedInFiles.add(fileName(path));
+      // A file that is renamed and also much changed is a deletion and a new file to anyone who did not watch.
+      if (renamed) for (const set of [record.wrote, record.removed]) addAll(set, keysIn([after[path] ?? '']));
+    }
+  }
+
+  /** For any edit to a fleet whose text is the steward's own choice. */
+  stewardEdited(before, after) {
+    this.#noteOwners(before, after);
+    for (const [agent, record] of Object.entries(this.agents)) {
+      const [old, next] = [partFor(agent, before), partFor(agent, after)];
+      for (const path of changedPaths(old, next)) {
+        const [was, is] = [keysIn([old[path] ?? '']), keysIn([next[path] ?? ''])];
+        record.openFiles.add(fileName(path));
+        addAll(record.mayGo, without(was, is));
+        addAll(record.approved, without(is, was));
+        addAll(record.mayReturn, without(is, was));
+        this.#release(record, without(is, was));
+        for (const [key, lines] of groupedByKey(next[path] ?? ''))
+          this.copies.set(key, Math.max(lines, this.copies.get(key) ?? 1));
+      }
+    }
+  }
+
+  /** Returns the record of a rejection, which an undo empties. */
+  decided(computer, action, change, before, after) {
+    const record = this.agents[change.agent];
+    const [added, removed] = [keysOf(change, 'added'), keysOf(change, 'removed')];
+    const isPlainAccept = action === 'accept' && !change.held;
+    if (!isPlainAccept)
+      for (const path of [change.path, change.renamedFrom ?? '']) record.openFiles.add(fileName(path));
+    if (action !== 'reject' && !isPlainAccept) this.stewardEdited(before, after);
+    if (action !== 'accept') addAll(record.mayGo, added);
+    if (action !== 'accept') addAll(record.mayReturn, removed);
+    for (const [agent, other] of Object.entries(this.agents)) {
+      if (action === 'reject' || (agent !== change.agent && !change.shared)) continue;
+      addAll(other.approved, added);
+      if (agent === change.agent) continue;
+      addAll(other.mayGo, removed);
+      addAll(other.mayReturn, added);
+      other.openFiles.add(fileName(change.path));
+    }
+    const isWrittenAgain = (key) => record.missing.has(key) || removed.includes(key) || key.startsWith('*>');
+    const keys =
+      action === 'reject' && !change.held ? added.filter((key) => !isFrame(key) && !isWrittenAgain(key)) : [];
+    const rejection = { computer, keys, path: fileName(change.path), isDeployed: false };
+    record.rejections.push(rejection);
+    return rejection;
+  }
+
+  undone({ rejections, changes = [] }) {
+    for (const rejection of rejections) rejection.keys = [];
+    for (const change of changes) {
+      const record = this.agents[change.agent];
+      record.openFiles.add(fileName(change.path));
+      addAll(record.mayReturn, keysOf(change, 'added'));
+    }
+  }
+
+  locked(agent, path) {
+    this.agents[agent].lockedFiles.add(fileName(path));
+  }
+
+  /** The file that it has open may no longer be the one in the workspace. */
+  wroteToOpenFile(agent, line) {
+    const record = this.agents[agent];
+    this.owners.delete(tagOf(line));
+    for (const set of [record.wrote, record.mayReturn]) set.add(line);
+    if (!record.live.has(line)) record.mustBeHeld.add(line);
+    if (!record.live.has(line)) record.openFiles.add('memory/log.md');
+  }
+
+  deployed(computer) {
+    for (const { rejections } of Object.values(this.agents))
+      for (const rejection of rejections) rejection.isDeployed ||= rejection.computer === computer;
+  }
+
+  /** An action on one agent changes no other's files, and a shared one only if it says so. */
+  checkReach(agent, before, after, { shared = false } = {}) {
+    const others = changedPaths(before, after).filter(
+      (path) => !path.startsWith(`agents/${agent}/`) && !(shared && path.startsWith('shared/')),
+    );
+    check(others.length === 0, `An action on ${agent} reached others`, others);
+  }
+
+  checkFleet(fleet) {
+    for (const [agent, record] of Object.entries(this.agents))
+      for (const [path, text] of Object.entries<string>(partFor(agent, fleet))) {
+        this.#checkShape(`the fleet's ${path} of ${agent}`, text);
+        // Additions to an agent's own logs are accepted by a standing rule.
+        const isLog = path.startsWith('memory/') && path !== 'memory/shared.md';
+        const unseen = [...keysIn([text])].filter(
+          (key) => !has(record.approved, key) && !isFrame(key) && !(isLog && record.wrote.has(key)),
+        );
+        check(unseen.length === 0, 'Text was approved without review', agent, path, unseen);
+        if (isLog) addAll(record.approved, keysIn([text]));
+      }
+  }
+
+  #checkShape(where, text) {
+    for (const [key, copies] of groupedByKey(text))
+      check(copies <= (this.copies.get(key) ?? 1), `A line is doubled in ${where}`, key);
+    for (const { tag, text: line, owner, isFenced } of linesIn(text).filter((each) => each.tag)) {
+      check(isFenced === tag.startsWith('f'), `A line has crossed a fence in ${where}`, line);
+      const isInPlace = tag.startsWith('h') || (this.owners.get(tag)?.has(owner) ?? true);
+      check(isInPlace, `A line fell under another heading in ${where}`, line, owner);
+    }
+  }
+
+  checkInbox(changes) {
+    for (const change of changes) {
+      const record = this.agents[change.agent];
+      const [added, removed] = [keysOf(change, 'added'), keysOf(change, 'removed')];
+      if (change.held) addAll(record.shownAsHeld, [...added, ...removed]);
+      if (change.held && change.kind === 'delete') addAll(record.shownAsHeld, record.missing);
+      if (!isSimulated(change.path) || change.flags.includes('secret')) continue;
+      const mayMove = record.movedInFiles.has(fileName(change.path));
+      check(change.kind !== 'move' || mayMove || change.held, 'The inbox shows a move that was not made', change);
+      // A held change is shown against the steward's text, which may be the steward's own wording of it.
+      const isMoved = (key) => mayMove && (added.includes(key) || !tagOf(key)) && removed.includes(key);
+      const isFair = (key, own) =>
+        has(own, key) || isFrame(key) || isMoved(key) || (change.held && has(record.approved, key));
+      const phantoms = [
+        ...added.filter((key) => !isFair(key, record.wrote)),
+        ...removed.filter((key) => !isFair(key, record.removed)),
+      ];
+      check(
+        change.kind === 'move' || phantoms.length === 0,
+        'The inbox shows what the agent did not do',
+        phantoms,
+        change,
+      );
+    }
+  }
+
+  /** `isWhole` if the round reached the remote and the agent has made every edit that it was asked to. */
+  synced(agent, beforeSync, afterSync, { isWhole, isPushed }) {
+    const record = this.agents[agent];
+    const [before, after] = [simulated(beforeSync), simulated(afterSync)];
+    const [old, next] = [keysIn(before), keysIn(after)];
+    for (const [path, text] of Object.entries(after)) this.#checkShape(`${agent}'s ${path}`, text);
+
+    const mayChange = (path) => record.openFiles.has(fileName(path)) || record.lockedFiles.has(fileName(path));
+    const altered = changedPaths(before, after).filter((path) => !mayChange(path));
+    check(altered.length === 0, 'Sync changed bytes that nobody had decided against', agent, altered);
+
+    const lastPushed = record.isRestored ? keysIn(record.lastPushed) : new Set();
+    const due = isWhole ? without(lastPushed, record.missing) : [];
+    const gone = without([...old, ...due], next).filter((key) => !record.isRestored || !record.removed.has(key));
+    const come = without(next, old).filter((key) => !lastPushed.has(key));
+    const isKnown = (key) => has(record.approved, key) || has(record.mayReturn, key) || isFrame(key);
+    check(
+      come.every(isKnown),
+      'Sync wrote text that nobody had approved',
+      agent,
+      come.filter((key) => !isKnown(key)),
+    );
+    const lost = gone.filter((key) => !has(record.mayGo, key));
+    const revived = come.filter((key) => record.missing.has(key) && !has(record.mayReturn, key));
+    addAll(
+      record.mustBeHeld,
+      [...lost, ...revived].filter((key) => !isFrame(key)),
+    );
+    for (const key of next) record.missing.delete(key);
+
+    for (const { keys, path, isDeployed } of isWhole ? record.rejections : []) {
+      const live = keysIn(Object.entries(after).flatMap(([name, text]) => (fileName(name) === path ? text : [])));
+      const back = isDeployed ? keys.filter((key) => live.has(key)) : [];
+      check(back.length === 0, 'A rejected line is live', agent, path, back);
+    }
+    if (!isPushed) return;
+    addAll(record.synced, next);
+    record.lastPushed = after;
+    if (isWhole) record.isRestored = false;
+  }
+
+  restored(agent, files) {
+    const record = this.agents[agent];
+    record.isRestored = true;
+    record.missing = new Set();
+    record.mustBeHeld = new Set();
+    for (const path of Object.keys({ ...files, ...record.lastPushed })) record.openFiles.add(fileName(path));
+  }
+
+  /** Every deployment has arrived, and both inboxes have been looked at. */
+  settled(workspaces = {}) {
+    for (const [agent, record] of Object.entries(this.agents)) {
+      const live = keysIn(simulated(workspaces[agent] ?? {}));
+      const isLevel = (key) => live.has(key) && !record.removed.has(key);
+      const untold = [...record.mustBeHeld].filter((key) => !has(record.shownAsHeld, key) && !isLevel(key));
+      check(untold.length === 0, 'Sync undid what the agent did, and the inbox does not hold it', agent, untold);
+      record.mustBeHeld.clear();
+      record.openFiles.clear();
+    }
+  }
+}
+
+function groupedByKey(text) {
+  const counts = new Map();
+  for (const { key } of linesIn(text)) counts.set(key, (counts.get(key) ?? 0) + 1);
+  return counts;
+}

@@ -1,0 +1,357 @@
+// What can happen in a history. Each step gets an agent, one of the steward's computers, and dice for its other choices.
+import fs from 'node:fs';
+import { noise } from '../support/secrets.ts';
+import { AGENTS, GUARDED_AGENT, STEWARDS } from './computers.ts';
+import { keysIn, keysOf, linesIn, without } from './lines.ts';
+import { check, isSimulated } from './oracle.ts';
+import type { Simulation } from './simulation.ts';
+
+const LOG = 'memory/log.md';
+
+/** MEMORY.md most of the time, so that edits meet. */
+function pickFile(dice, paths) {
+  const memory = paths.find((path) => path.endsWith('MEMORY.md'));
+  return memory && dice.chance(0.6) ? memory : dice.pick(paths.filter(isSimulated));
+}
+
+function writeSome(sim: Simulation, { agent, dice }, count = 1 + dice.below(3), only?) {
+  const path = only ?? pickFile(dice, Object.keys(sim.computers.workspaceFiles(agent)));
+  for (let edits = 0; edits < count; edits++)
+    sim.agentWrites(agent, () => {
+      const edit = sim.writer.edit(sim.computers.read(`${agent}/ws/${path}`));
+      sim.computers.write({ [`${agent}/ws/${path}`]: edit.text });
+      return edit;
+    });
+}
+
+async function report(sim: Simulation, { agent, computer }) {
+  await sim.sync(agent, false);
+  await sim.pull(computer);
+}
+
+const canBeAccepted = ({ flags }) => !flags.includes('secret');
+
+function actionsFor(change) {
+  const isEntry = change.kind === 'edit' && !change.flags.includes('wipe') && canBeAccepted(change);
+  const isItem =
+    isEntry && change.added[0]?.startsWith('- ') && change.added.every((line) => /^(?:- | {2})/.test(line));
+  return [
+    'reject',
+    'reject',
+    ...(canBeAccepted(change) ? ['accept', 'accept'] : []),
+    ...(isItem && change.removed.length === 0 ? ['edit'] : []),
+    ...(isItem && !change.shared && !change.held && change.removed.length === 0 ? ['share'] : []),
+    ...(isEntry && change.removed.length === 1 && change.added.length === 1 && isItem ? ['both'] : []),
+  ];
+}
+
+async function decideSome(sim: Simulation, { agent, computer, dice }, count = 1 + dice.below(3)) {
+  for (let decisions = 0; decisions < count; decisions++) {
+    const change = dice.pick((await sim.inbox(computer)).filter((each) => each.agent === agent));
+    if (change) await sim.decide(computer, dice.pick(actionsFor(change)), [change]);
+  }
+}
+
+async function ship(sim: Simulation, { agent, computer, dice }) {
+  await sim.deploy(computer);
+  await sim.sync(agent, dice.chance(0.7));
+}
+
+const notesOf = (sim, agent) =>
+  Object.keys(sim.computers.workspaceFiles(agent)).find((path) => /^notes[^/]*$/.test(path));
+
+async function versionsOf(sim: Simulation, computer, path) {
+  return (await sim.computers.steward(computer, 'history.list', { path, most: 6 })).versions;
+}
+
+/** By name: how often a step is chosen, and what it does. */
+export const STEPS: Record<string, [weight: number, run: (sim: Simulation, step) => unknown]> = {
+  write: [10, writeSome],
+  sync: [4, (sim, { agent, dice }) => sim.sync(agent, dice.chance(0.5))],
+  pull: [2, (sim, { computer }) => sim.pull(computer)],
+  deploy: [2, (sim, { computer }) => sim.deploy(computer)],
+  ship: [5, ship],
+  decide: [4, decideSome],
+  settle: [1, (sim) => sim.settle()],
+
+  writeAndDecide: [
+    8,
+    async (sim, step) => {
+      writeSome(sim, step);
+      await report(sim, step);
+      await decideSome(sim, step);
+    },
+  ],
+
+  decideOnBothComputers: [
+    3,
+    async (sim, step) => {
+      writeSome(sim, step);
+      await sim.sync(step.agent, false);
+      for (const computer of STEWARDS) await sim.pull(computer);
+      for (const computer of STEWARDS) await decideSome(sim, { ...step, computer });
+    },
+  ],
+
+  decideAll: [
+    3,
+    async (sim, step) => {
+      writeSome(sim, step, 4);
+      await report(sim, step);
+      const action = step.dice.pick(['accept', 'accept', 'reject']);
+      const changes = (await sim.inbox(step.computer)).filter(
+        (change) => change.agent === step.agent && !change.held && canBeAccepted(change),
+      );
+      if (changes.length > 0) await sim.decide(step.computer, action, changes);
+    },
+  ],
+
+  curate: [
+    4,
+    (sim, { agent, computer, dice }) => {
+      const before = sim.computers.fleetFiles(computer);
+      const paths = Object.keys(before).filter(
+        (path) => path.startsWith(`agents/${agent}/`) || path.startsWith('shared/'),
+      );
+      const path = pickFile(dice, paths);
+      const text = sim.writer.edit(before[path]).text;
+      sim.log(`    ${computer} ${path}`, JSON.stringify(text));
+      sim.computers.write({ [`${computer}/fleet/${path}`]: text });
+      sim.oracle.stewardEdited(before, { ...before, [path]: text });
+    },
+  ],
+
+  undo: [
+    3,
+    async (sim, { computer }) => {
+      const action = sim.actions[computer].at(-1);
+      if (!action) return;
+      const undone = async (on) =>
+        (await sim.computers.steward(on, 'fleet.actions', { most: 1_000 })).actions.filter((each) => each.undone);
+      const known = new Set((await undone(computer)).map(({ id }) => id));
+      const result = await sim.steward(computer, 'fleet.undo', {}, (before, after) => {
+        sim.oracle.stewardEdited(before, after);
+        sim.oracle.undone(action);
+      });
+      if (!result) return;
+      sim.actions[computer].pop();
+      const taken = (await undone(computer)).filter(({ id }) => !known.has(id)).map(({ id }) => id);
+      check(String(taken) === action.id, 'Undo took back another action than this computer’s last', result);
+    },
+  ],
+
+  fit: [
+    2,
+    async (sim, { agent, computer, dice }) => {
+      const input = { agent, file: 'MEMORY.md' };
+      const { files } = await sim.computers.steward(computer, 'fit.offers', input);
+      const offer = dice.pick((files?.[0].offers ?? []).filter(({ kind }) => kind !== 'raise'));
+      if (offer) await sim.stewardEdits(computer, 'fit.apply', { ...input, id: offer.id }, agent);
+    },
+  ],
+
+  restore: [
+    1,
+    async (sim, { agent, computer, dice }) => {
+      const path = `agents/${agent}/MEMORY.md`;
+      const { id } = dice.pick(await versionsOf(sim, computer, path));
+      await sim.stewardEdits(computer, 'history.restore', { path, version: id }, agent);
+    },
+  ],
+
+  rollBack: [
+    1,
+    async (sim, { agent, computer, dice }) => {
+      if (dice.chance(0.5))
+        return sim.stewardEdits(computer, 'evals.rollBack', { agent, to: 1 + dice.below(4) }, agent);
+      const { id } = dice.pick(await versionsOf(sim, computer, `agents/${agent}/`));
+      return sim.stewardEdits(computer, 'history.rollBack', { agent, version: id }, agent);
+    },
+  ],
+
+  setPolicy: [
+    1,
+    async (sim, { agent, dice }) => {
+      const [path, policy] = [notesOf(sim, agent) ?? LOG, dice.pick(['locked', 'review'])];
+      if (policy === 'locked') sim.oracle.locked(agent, path);
+      await sim.stewardEdits(STEWARDS[0], 'review.setPolicy', { agents: [agent], path, policy }, agent);
+    },
+  ],
+
+  // steward.yaml is edited on one computer only: a clash in it is refused, and is for a person to mend.
+  configure: [
+    1,
+    (sim, { agent, dice }) => {
+      const line = dice.pick(linesIn(sim.computers.fleetFiles(STEWARDS[0])[`agents/${agent}/MEMORY.md`] ?? ''));
+      const [name, input] = dice.pick([
+        ['pins.add', { agent, pin: { file: 'MEMORY.md', text: line?.tag ? line.text : 'nothing' } }],
+        ['tasks.add', { title: `Count the ${sim.writer.words(1)}`, owner: agent }],
+        ['fleet.setBlockMode', { path: 'memory/shared.md', mode: dice.pick(['full', 'pointer']) }],
+        ['memory.setSearched', { agent, path: LOG, searched: dice.chance(0.5) }],
+        ['constraints.onFailure', { onFailure: dice.pick(['allow', 'deny']) }],
+        ['alerts.setThresholds', { thresholds: { stalled: '4h' } }],
+      ]);
+      return sim.stewardEdits(STEWARDS[0], name, input);
+    },
+  ],
+
+  moveFleetFile: [
+    1,
+    async (sim, { agent, computer, dice }) => {
+      const path = Object.keys(sim.computers.fleetFiles(computer)).find((each) =>
+        each.startsWith(`agents/${agent}/notes`),
+      );
+      if (!path) return;
+      const to = `agents/${agent}/notes-${++sim.writer.serial}.md`;
+      await (dice.chance(0.6)
+        ? sim.stewardEdits(computer, 'files.rename', { path, to }, agent)
+        : sim.stewardEdits(computer, 'files.delete', { path }, agent));
+    },
+  ],
+
+  moveFile: [
+    2,
+    (sim, { agent, dice }) => {
+      const [from, at] = [notesOf(sim, agent), (path) => sim.computers.path(agent, 'ws', path)];
+      const to = `notes-${++sim.writer.serial}.md`;
+      if (!from) return sim.agentWrites(agent, () => fs.writeFileSync(at(to), sim.writer.file(1)));
+      if (dice.chance(0.5)) return sim.agentWrites(agent, () => fs.renameSync(at(from), at(to)), { renamed: true });
+      return sim.agentWrites(agent, () => fs.rmSync(at(from)));
+    },
+  ],
+
+  turnIntoFolder: [
+    1,
+    (sim, { agent }) => {
+      const file = `${agent}/ws/memory/plan.md`;
+      if (!fs.statSync(sim.computers.path(file), { throwIfNoEntry: false })?.isFile()) return;
+      sim.agentWrites(agent, () => {
+        fs.rmSync(sim.computers.path(file));
+        sim.computers.write({ [`${file}/part.md`]: `${sim.writer.item()}\n` });
+      });
+    },
+  ],
+
+  wipe: [
+    2,
+    async (sim, step) => {
+      const { agent, computer, dice } = step;
+      const path = agent === GUARDED_AGENT ? LOG : dice.pick(['MEMORY.md', LOG]);
+      const file = `${agent}/ws/${path}`;
+      if (!(path in sim.computers.workspaceFiles(agent)) || sim.oracle.agents[agent].lockedFiles.has(path)) return;
+      const fresh = sim.writer.entries(12);
+      sim.agentWrites(agent, () => sim.computers.edit(file, (text) => sim.writer.append(text, fresh)));
+      const isCalm = !sim.computers.isRemoteDown && !sim.crashAt && !sim.oracle.agents[agent].isRestored;
+      await sim.sync(agent);
+      const written = keysIn([fresh.join('\n')]);
+      const isLive = without(written, keysIn([sim.computers.workspaceFiles(agent)[path] ?? ''])).length === 0;
+      sim.agentWrites(agent, () => sim.computers.write({ [file]: `${sim.writer.item()}\n` }));
+      if (!isCalm || !isLive) return;
+      await report(sim, step);
+      const alarms = (await sim.inbox(computer)).filter((each) => each.agent === agent && each.flags.includes('wipe'));
+      const told = new Set(alarms.flatMap((change) => keysOf(change, 'removed')));
+      check(without(written, told).length === 0, 'A wipe of undecided lines is not told', without(written, told));
+      if (dice.chance(0.5)) return;
+      await sim.decide(computer, 'reject', alarms);
+      await sim.deploy(computer);
+      await sim.sync(agent);
+      const back = new Set([
+        ...keysIn(sim.computers.workspaceFiles(agent)),
+        ...keysIn(sim.computers.fleetFiles(computer)),
+      ]);
+      const held = (await sim.inbox(computer)).flatMap((change) => keysOf(change, 'added'));
+      const lost = without(written, new Set([...back, ...held]));
+      check(lost.length === 0, 'A rejected wipe did not bring its lines back', lost);
+    },
+  ],
+
+  writeSecret: [
+    1,
+    (sim, { agent, dice }) => {
+      const secret = `ghp_${noise(`secret ${++sim.writer.serial}`, 36)}`;
+      const path = dice.pick(['MEMORY.md', LOG, 'SOUL.md']);
+      if (agent === GUARDED_AGENT || !(path in sim.computers.workspaceFiles(agent))) return;
+      sim.secrets.push(secret);
+      const line = `${sim.writer.item()} ${secret}`;
+      sim.agentWrites(agent, () =>
+        sim.computers.edit(`${agent}/ws/${path}`, (text) => sim.writer.append(text, [line])),
+      );
+    },
+  ],
+
+  appendToOpenLog: [
+    2,
+    async (sim, step) => {
+      const { agent } = step;
+      if (!fs.existsSync(sim.computers.path(agent, 'ws', LOG))) return;
+      if (!sim.openLogs.has(agent)) sim.openLogs.set(agent, fs.openSync(sim.computers.path(agent, 'ws', LOG), 'a'));
+      const line = sim.writer.item();
+      sim.agentWrites(agent, () => fs.writeSync(sim.openLogs.get(agent), `\n${line}\n`));
+      sim.oracle.wroteToOpenFile(agent, line);
+    },
+  ],
+
+  backUp: [
+    2,
+    (sim, { agent }) => {
+      sim.computers.copy(agent, `.backups/${agent}`);
+      sim.backups.add(agent);
+    },
+  ],
+
+  restoreBackup: [
+    2,
+    (sim, { agent }) => {
+      if (!sim.backups.has(agent)) return;
+      if (sim.openLogs.has(agent)) fs.closeSync(sim.openLogs.get(agent));
+      sim.openLogs.delete(agent);
+      sim.computers.copy(`.backups/${agent}`, agent);
+      sim.oracle.restored(agent, sim.computers.workspaceFiles(agent));
+    },
+  ],
+
+  setClock: [
+    1,
+    (sim, { agent, computer, dice }) => {
+      sim.computers.hoursAhead[dice.pick([agent, computer])] = dice.pick([-9_000, -8, 0, 8, 9_000]);
+    },
+  ],
+
+  outage: [1, (sim, { dice }) => sim.computers.setRemoteDown(!sim.computers.isRemoteDown && dice.chance(0.8))],
+
+  crash: [
+    3,
+    async (sim, step) => {
+      const [writes, run] = step.dice.pick([
+        [45, () => sim.sync(step.agent)],
+        [45, () => sim.sync(step.agent)],
+        [60, () => sim.deploy(step.computer)],
+        [25, () => decideSome(sim, step, 1)],
+      ]);
+      sim.crashAt = 2 + step.dice.below(writes);
+      await run();
+      sim.crashAt = undefined;
+    },
+  ],
+
+  retire: [
+    0.3,
+    async (sim) => {
+      const agent = 'mail';
+      if (!sim.agents.includes(agent)) return;
+      await sim.settle();
+      const before = sim.workspaces();
+      const record = (old, next) => sim.oracle.checkReach(agent, old, next);
+      await sim.steward(STEWARDS[0], 'sync.retire', { agent }, record, []);
+      for (const each of AGENTS) await sim.sync(each);
+      const isSame = (each) =>
+        String([...keysIn([before[each]['MEMORY.md'] ?? ''])]) ===
+        String([...keysIn([sim.workspaces()[each]['MEMORY.md'] ?? ''])]);
+      check(AGENTS.every(isSame), 'Retiring an agent changed a workspace');
+      sim.agents = sim.agents.filter((each) => each !== agent);
+      // To take back anything from before would first bring the agent back.
+      for (const computer of STEWARDS) sim.actions[computer] = [];
+      await sim.pull(STEWARDS[1]);
+    },
+  ],
+};
