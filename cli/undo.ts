@@ -8,7 +8,7 @@ export function addUndo(program: Command): void {
   define(
     inFleet(program.command('undo'))
       .description('take back a decision or an edit, deployed or not')
-      .argument('[id]', 'from --list (default: the last action that stands)')
+      .argument('[id]', 'from --list (default: the last action made on this computer that stands)')
       .option('--list [count]', 'only show the last actions (default: 20)'),
     'steward undo',
     async (run, id: string | undefined, { list }: { list?: string | true }) => {

@@ -11,10 +11,13 @@ import { MAIN, refOf } from '../git/remote.ts';
 import { isomorphicGit, oidOf, type Store } from '../git/store.ts';
 import { editsTo, editTree, leafEdits, leavesOf, textsOf, type Leaf, type Leaves } from '../git/trees.ts';
 import { secretRefusal, sieveFor } from '../secrets/fleet.ts';
+import { isUndoable, nextSequence } from './actions.ts';
+import { thisComputer } from './computer.ts';
 import type { Fleet } from './fleet.ts';
 import { clearJournal, finishFiles, readJournal, writeFilesOf } from './journal.ts';
 import { heldKeyOf } from './key.ts';
-import { vouched } from './vouch.ts';
+import { trailersOf, withTrailers } from './trailers.ts';
+import { signatureFor } from './vouch.ts';
 
 /** Where a fleet is, before its files are read. */
 type Site = Pick<Fleet, 'store' | 'root' | 'context'>;
@@ -135,7 +138,11 @@ export async function commitFiles(
   const isBehind =
     merged && (await store.readCommit(merged)).tree === tree && (!head || (await store.contains(merged, head)));
   const parents = [head, merged];
-  const text = vouched(message, heldKeyOf(fleet), tree, parents);
+  const text = withTrailers(message, {
+    Computer: thisComputer(fleet.context).id,
+    Sequence: String(await nextSequence(store, parents)),
+    Signature: signatureFor(heldKeyOf(fleet), tree, parents),
+  });
   const to = isEmpty
     ? head
     : isBehind && !evenIfEmpty
@@ -152,5 +159,6 @@ export async function commitFiles(
     await moveMain(fleet, head, to, edits);
     clearJournal(root);
   });
+  if (to !== head && isUndoable(trailersOf(text).Action)) fleet.context.onAction?.(to);
   return to;
 }

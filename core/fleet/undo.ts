@@ -7,30 +7,37 @@ import { replay } from '../../shared/sync/patch.ts';
 import { leafEdits } from '../git/trees.ts';
 import { decisionEdit, readDecisionFile } from '../review/decisions.ts';
 import { isRejectionFile } from '../review/rejections.ts';
-import { actionsFrom, type Action, type ActionKind } from './actions.ts';
+import { actionsFrom, labelled, undoMessage, type Action, type ActionKind } from './actions.ts';
 import { leavesAt } from './commit.ts';
+import { thisComputer } from './computer.ts';
 import type { Fleet } from './fleet.ts';
 
-/** The message for a commit that `undo` may take back. Agents' text in it stays on its line, and so cannot pass for a trailer. */
-export function undoable(subject: string, kind: ActionKind, detail: readonly string[] = []): string {
-  const [title, ...lines] = [subject, ...detail].map((line) => line.replace(/\s+/g, ' '));
-  return [title, lines.join('\n'), `Steward-Action: ${kind}`].filter(Boolean).join('\n\n');
-}
+/** The message for a commit that `undo` may take back. */
+export const undoable: (subject: string, kind: ActionKind, detail?: readonly string[]) => string = labelled;
 
-/** One action by the start of its id, or else the last one that stands. */
+/** One action by the start of its id, or else the last one made on this computer that stands. */
 export interface UndoChoice {
   readonly id?: string | undefined;
   readonly kind?: ActionKind | undefined;
 }
 
 async function chosenAction(fleet: Fleet, { id, kind }: UndoChoice): Promise<Action> {
+  const own = thisComputer(fleet.context).id;
+  const isChosen = (action: Action): boolean =>
+    id === undefined
+      ? !action.undone && action.kind === (kind ?? action.kind) && (action.computer ?? own) === own
+      : action.id.startsWith(id);
   for await (const action of actionsFrom(fleet.store, await fleet.commit())) {
-    if (id === undefined ? action.undone || action.kind !== (kind ?? action.kind) : !action.id.startsWith(id)) continue;
+    if (!isChosen(action)) continue;
     if (!action.undone) return action;
     throw new StewardError('outdated', `"${action.subject}" has been undone already.`, 'Nothing was changed.');
   }
   throw id === undefined
-    ? new StewardError('missing', `There is no ${kind ?? 'action'} left to undo.`, 'Nothing was changed.')
+    ? new StewardError(
+        'missing',
+        `There is no ${kind ?? 'action'} left to undo that was made on this computer.`,
+        'To undo another, give its id from `steward undo --list`. Nothing was changed.',
+      )
     : new StewardError(
         'missing',
         `No action has the id "${id}".`,
@@ -54,7 +61,8 @@ function settingsUndone(before = '', after = '', now = ''): string {
 /** Takes back an action, with a new commit. Returns what that action was. */
 export async function undo(fleet: Fleet, choice: UndoChoice = {}): Promise<string> {
   const { store } = fleet;
-  const { id: oid, subject } = await chosenAction(fleet, choice);
+  const action = await chosenAction(fleet, choice);
+  const { id: oid, subject } = action;
   const { parent } = await store.readCommit(oid);
   const [before, after] = [await leavesAt(store, parent[0]), await leavesAt(store, oid)];
 
@@ -72,6 +80,6 @@ export async function undo(fleet: Fleet, choice: UndoChoice = {}): Promise<strin
     decisions = { ...decisions, ...decisionEdit(fleet, found.agent, undoOf(found.name, found.decision)) };
   }
 
-  await fleet.change({ ...decisions, ...files }, `Undo: ${subject}\n\nSteward-Undoes: ${oid}`);
+  await fleet.change({ ...decisions, ...files }, undoMessage(action));
   return subject;
 }

@@ -10,8 +10,10 @@ import type { Origin } from '../../shared/history/version.ts';
 import { listed } from '../../shared/text/wording.ts';
 import type { Context } from '../context.ts';
 import { orNothing } from '../disk/errors.ts';
+import { kindOf } from '../fleet/actions.ts';
 import { isFleet } from '../fleet/is-fleet.ts';
 import { fleetStore } from '../fleet/store.ts';
+import { isMadeBySteward } from '../fleet/trailers.ts';
 import type { Commit, Oid } from '../git/formats.ts';
 import { MAIN, refOf } from '../git/remote.ts';
 import { Store } from '../git/store.ts';
@@ -31,14 +33,15 @@ export interface Source {
 
 const IN_STEWARD = 'You, in Steward';
 
-async function originInFleet(store: Store, { message, tree, parent, author }: Commit, file = ''): Promise<Origin> {
+async function originInFleet(store: Store, commit: Commit, file = ''): Promise<Origin> {
+  const [{ tree, parent, author }, kind] = [commit, kindOf(commit)];
   const steward = (by: string): Origin => ({ by, agents: [] });
-  if (author.email !== 'steward@localhost') return steward(`Committed with git, as ${author.name}`);
+  if (!isMadeBySteward(commit)) return steward(`Committed with git, as ${author.name}`);
   if (parent.length > 1) return steward('You, merging from elsewhere');
-  if (message.startsWith('Undo: ')) return steward('You, by an undo');
-  if (message.startsWith('Add the agent')) return steward(file === CONFIG_FILE ? IN_STEWARD : 'Imported');
-  if (message.startsWith('Close the task')) return steward('Steward');
-  if (message.includes('\nSteward-Action: edit')) return steward(IN_STEWARD);
+  if (kind === 'undo') return steward('You, by an undo');
+  if (kind === 'import') return steward(file === CONFIG_FILE ? IN_STEWARD : 'Imported');
+  if (kind === 'task') return steward('Steward');
+  if (kind === 'edit') return steward(IN_STEWARD);
   const records = (of: Oid | undefined): Promise<Oid | undefined> => oidAt(store, of, '.steward/agents/');
   const changed = await filesChanged(
     store,
@@ -52,7 +55,7 @@ async function originInFleet(store: Store, { message, tree, parent, author }: Co
   const agents = owner.length > 0 ? owner : all;
   if (agents.length === 0) return steward(parent.length === 0 ? 'Steward’s template' : 'Edited in the fleet’s folder');
   return {
-    by: `${listed(agents)}, ${message.includes('\nSteward-Action: decision') ? 'accepted by you' : 'taken in unasked'}`,
+    by: `${listed(agents)}, ${kind === 'decision' ? 'accepted by you' : 'taken in unasked'}`,
     agents,
   };
 }

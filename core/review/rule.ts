@@ -6,9 +6,10 @@ import { decide, type Ruling } from '../../shared/review/decide.ts';
 import { changesOf, inboxOf, isRoutineLog, type Item } from '../../shared/review/inbox.ts';
 import { MASK } from '../../shared/secrets/secret.ts';
 import { count, listed, number } from '../../shared/text/wording.ts';
-import { takenIn } from '../fleet/actions.ts';
+import { labelled } from '../fleet/actions.ts';
 import type { Fleet } from '../fleet/fleet.ts';
 import { recordEdit } from '../fleet/records.ts';
+import { withTrailers } from '../fleet/trailers.ts';
 import { undoable } from '../fleet/undo.ts';
 import { checkNoSecret, secretRefusal } from '../secrets/fleet.ts';
 import { loadAgent, loadAgents } from '../sync/agent.ts';
@@ -129,6 +130,12 @@ export async function acceptLogs(fleet: Fleet, agent: string): Promise<number> {
     fleet.published.push(...textsOf(additions));
     fleet.write({ ...edits, ...decisionEdit(fleet, agent, decision) });
   } else await finishAdoption(fleet, agent);
-  await fleet.commit(entries > 0 ? takenIn(entries, agent) : `Finish adopting ${agent}`);
+  await fleet.commit(
+    entries > 0
+      ? withTrailers(labelled(`Take in ${count(entries, 'log entry', 'log entries')} of ${agent}`, 'rule'), {
+          Changes: String(entries),
+        })
+      : `Finish adopting ${agent}`,
+  );
   return entries;
 }

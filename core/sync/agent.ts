@@ -12,6 +12,7 @@ import { refOf } from '../git/remote.ts';
 import { readFiles } from '../git/trees.ts';
 import { decisionsOf } from '../review/decisions.ts';
 import { rejectionsIn } from '../review/rejections.ts';
+import { unheardSince } from '../status/unheard.ts';
 import { agentBranch, deployBranch } from './branches.ts';
 import { readDeployments, type StoredDeployment } from './deployments.ts';
 import { readSnapshot, type StoredSnapshot } from './snapshots.ts';
@@ -71,6 +72,7 @@ export async function loadAgent(fleet: Fleet, name: string): Promise<Agent> {
     decided: outlasting(addUp(last?.approved ?? imported, pending), () => rejectionsIn(fleet, name)),
     underway: verdictsUnderway(reported?.snapshot, sent),
     adopting: record.adopting ?? false,
+    unheard: unheardSince(fleet, name, reported?.snapshot, deployTip),
   };
   return { standing, record, imported, reported, deployTip, sent, last, pending };
 }

@@ -4,6 +4,11 @@ import { holdSchema, type Hold } from '../sync/holds.ts';
 import { applyPatch, patchSchema, reversed } from '../sync/patch.ts';
 import { verdictSchema, type Verdict } from '../sync/verdicts.ts';
 
+export interface Computer {
+  readonly id: string;
+  readonly name: string;
+}
+
 /** What one act of review means for one agent. It is a file in the fleet until a deployment has carried it out. */
 export const decisionSchema = z.object({
   format: z.literal(1),

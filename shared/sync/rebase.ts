@@ -70,7 +70,7 @@ export function rebase(baseText: string, workText: string, approvedText: string,
   const approved = parseDoc(approvedText);
   const rejects = rejectsBy(verdicts);
   const fixed = new Set(verdicts.filter((verdict) => verdict.kind === 'move').map((verdict) => verdict.text));
-  const byAgent = compare(base, work, fixed.size > 0 ? (line) => fixed.has(line.text) : undefined);
+  const byAgent = compare(base, work, new Set(base.units.flatMap(({ text, index }) => (fixed.has(text) ? index : []))));
   const bySteward = compare(base, approved);
   const [agent, steward] = [meeting(byAgent, bySteward), meeting(bySteward, byAgent)];
 

@@ -5,6 +5,7 @@ import type { AgentConfig } from '../fleet/config.ts';
 import { SHARED_FOLDER } from '../fleet/layout.ts';
 import { renderFor, type FleetFiles, type Rendering } from '../fleet/render.ts';
 import type { Decided } from '../review/decision.ts';
+import type { Unheard } from '../status/unheard.ts';
 import { asJoining } from './apply.ts';
 import { rulesOf, type Deployment } from './deployment.ts';
 import { advance } from './machine.ts';
@@ -22,6 +23,8 @@ export interface Standing {
   readonly underway: readonly Verdict[];
   /** It came with no files, and the steward has not yet gone through those of its first snapshot. */
   readonly adopting: boolean;
+  /** Its machine has not reported since this changed. */
+  readonly unheard?: Unheard | undefined;
 }
 
 /** What the agent runs: its machine's word on the version goes before steward.yaml's. */

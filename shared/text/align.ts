@@ -87,15 +87,8 @@ function pairsBetween(a: readonly Alignable[], b: readonly Alignable[], after: P
   return pairs;
 }
 
-/**
- * Matches the lines of two texts as patience diff does: lines that stand once on each side go first, headings above all.
- * Where two lines changed places, the `loose` one is the one that moved.
- */
-export function align(
-  a: readonly Alignable[],
-  b: readonly Alignable[],
-  loose?: (line: Alignable) => boolean,
-): Alignment {
+/** Matches the lines of two texts as patience diff does: lines that stand once on each side go first, headings above all. */
+export function align(a: readonly Alignable[], b: readonly Alignable[]): Alignment {
   if (a === b) return { to: [...a.keys()], from: [...a.keys()], moved: new Set() };
   const to = a.map(() => -1);
   const from = b.map(() => -1);
@@ -106,7 +99,7 @@ export function align(
   };
 
   const unique = uniquePairs(a, b);
-  const anchors = heaviestRun(unique, ([i]) => (loose?.(sure(a[i])) ? 1 : sure(a[i]).level ? 1_500 : 1_000));
+  const anchors = heaviestRun(unique, ([i]) => (sure(a[i]).level ? 3 : 2));
   let after: Pair = [-1, -1];
   for (const anchor of [...anchors, [a.length, b.length] as const]) {
     pairsBetween(a, b, after, anchor).forEach(match);

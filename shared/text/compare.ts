@@ -1,8 +1,9 @@
 import { sure } from '../errors.ts';
-import { oncePer } from '../memoised.ts';
-import { align, heaviestRun, type Alignable, type Alignment, type Pair } from './align.ts';
-import { LIST_MARKER } from './markdown.ts';
-import { fieldName, type Doc, type Unit } from './units.ts';
+import { groupBy } from '../group-by.ts';
+import { memoised, oncePer } from '../memoised.ts';
+import { heaviestRun, type Alignment, type Pair } from './align.ts';
+import { childrenIn, Matcher } from './match.ts';
+import { fieldName, isNested, type Doc, type Unit } from './units.ts';
 import { likeness, wordsOf } from './words.ts';
 
 /** What one side did to a text. All indexes are of units; maps go from the old text to the new. */
@@ -18,47 +19,78 @@ const ALIKE_NEARBY = 0.5;
 const ALIKE_ELSEWHERE = 0.7;
 /** Beyond this many pairs, a removed line is compared only with the additions about as far through the file. */
 const MOST_PAIRS = 100_000;
+/** Each pass finds the reworded owners one level further down. */
+const MAX_PASSES = 8;
 
+/** A line that the other text does not have. */
 interface Stray {
   readonly unit: Unit;
-  readonly words: ReadonlySet<string>;
   /** How many lines that stayed in place stand above it. The same number on both sides is the same place. */
   readonly place: number;
 }
+type StrayPair = readonly [old: Stray, next: Stray];
 
-function straysOf(doc: Doc, partners: readonly number[], isMoved: (index: number) => boolean): Stray[] {
-  let place = 0;
-  return doc.units.flatMap((unit) => {
-    if (partners[unit.index] === -1) return [{ unit, words: wordsOf(unit.text), place }];
-    if (!isMoved(unit.index)) place++;
-    return [];
-  });
+const wordsIn = oncePer((unit: Unit) => wordsOf(unit.text));
+const linesIn = oncePer((fence: Unit) => new Set(fence.text.split('\n').slice(1, -1)));
+
+/** The old indexes of the lines that changed place. Where two swapped, a `loose` one is the one that moved. */
+function movedIn({ before, pairs }: Matcher, loose: ReadonlySet<number> | undefined): Set<number> {
+  const weightOf = ([i]: Pair): number => (loose?.has(i) ? 1 : sure(before.units[i]).level ? 1_500 : 1_000);
+  if (pairs.every(([, j], at) => j > (pairs[at - 1]?.[1] ?? -1))) return new Set();
+  const stayed = new Set(heaviestRun(pairs, weightOf));
+  return new Set(pairs.flatMap((pair) => (stayed.has(pair) ? [] : pair[0])));
+}
+
+function straysIn({ before, after, to, from }: Matcher, moved: ReadonlySet<number>): [Stray[], Stray[]] {
+  const straysOf = (doc: Doc, partners: readonly number[], isMoved: (index: number) => boolean): Stray[] => {
+    let place = 0;
+    return doc.units.flatMap((unit) => {
+      if (partners[unit.index] === -1) return [{ unit, place }];
+      if (!isMoved(unit.index)) place++;
+      return [];
+    });
+  };
+  return [straysOf(before, to, (i) => moved.has(i)), straysOf(after, from, (j) => moved.has(sure(from[j])))];
+}
+
+/** A block that has grown a lot is still the block whose lines it has. */
+function sharedLines(old: Unit, next: Unit): number {
+  if (old.kind !== 'fence' || next.kind !== 'fence') return 0;
+  const [ours, theirs] = [linesIn(old), linesIn(next)];
+  const shared = [...ours].filter((line) => theirs.has(line) && /\p{L}/u.test(line));
+  return (0.9 * shared.length) / Math.max(1, Math.min(ours.size, theirs.size));
 }
 
 /** How likely it is that one line is a rewording of the other; 0 for not at all. */
-function score(old: Stray, next: Stray): number {
-  if (Boolean(old.unit.level) !== Boolean(next.unit.level)) return 0;
+function score(matcher: Matcher, old: Stray, next: Stray): number {
+  const [ours, theirs] = [old.unit, next.unit];
+  const isSpecial = ({ kind }: Unit): boolean => kind === 'heading' || kind === 'fence' || kind === 'table';
+  if (ours.kind !== theirs.kind && (isSpecial(ours) || isSpecial(theirs))) return 0;
   const samePlace = old.place === next.place;
-  const sameSection = !old.unit.level && old.unit.under === next.unit.under;
-  const field = fieldName(old.unit.text);
-  if (field && !sameSection) return 0;
-  const sameField = field !== undefined && samePlace && field === fieldName(next.unit.text);
-  const alike = Math.max(likeness(old.words, next.words), sameField ? ALIKE_NEARBY : 0);
-  if (old.unit.level && !samePlace) return 0;
-  return alike >= (samePlace || sameSection ? ALIKE_NEARBY : ALIKE_ELSEWHERE) ? alike + (samePlace ? 0.1 : 0) : 0;
+  if (ours.text === theirs.text || (ours.level && !samePlace)) return 0;
+  const sameOwner = matcher.haveSameOwner(ours, theirs);
+  const field = fieldName(ours.text.trimStart());
+  if (!sameOwner && (field !== undefined || (isNested(ours) && isNested(theirs)))) return 0;
+  const sameField = field !== undefined && samePlace && field === fieldName(theirs.text.trimStart());
+  const alike = Math.max(
+    likeness(wordsIn(ours), wordsIn(theirs)),
+    sharedLines(ours, theirs),
+    sameField ? ALIKE_NEARBY : 0,
+  );
+  return alike >= (samePlace || sameOwner ? ALIKE_NEARBY : ALIKE_ELSEWHERE) ? alike + (samePlace ? 0.1 : 0) : 0;
 }
 
-function pairUp(removed: readonly Stray[], added: readonly Stray[]): [old: Stray, next: Stray][] {
+function pairUp(matcher: Matcher, removed: readonly Stray[], added: readonly Stray[]): StrayPair[] {
   const reach = Math.ceil(MOST_PAIRS / removed.length);
   const candidates = removed.flatMap((old, rank) => {
     const middle = Math.floor((rank / removed.length) * added.length);
     return added.slice(Math.max(0, middle - reach), middle + reach).flatMap((next) => {
-      const value = score(old, next);
+      const value = score(matcher, old, next);
       return value > 0 ? [{ old, next, value }] : [];
     });
   });
   const taken = new Set<Stray>();
-  const pairs: [Stray, Stray][] = [];
+  const pairs: StrayPair[] = [];
   for (const { old, next } of candidates.toSorted((a, b) => b.value - a.value)) {
     if (taken.has(old) || taken.has(next)) continue;
     taken.add(old).add(next);
@@ -67,61 +99,98 @@ function pairUp(removed: readonly Stray[], added: readonly Stray[]): [old: Stray
   return pairs;
 }
 
-const kindOf = ({ text, level }: Unit): string =>
-  level
-    ? 'heading'
-    : text.includes('\n')
-      ? 'fence'
-      : LIST_MARKER.test(text) || text.startsWith('|')
-        ? 'item'
-        : /\p{L}/u.test(text)
-          ? 'prose'
-          : 'other';
-
-/** Lines that stand alone where one of their kind stood, and headings over the very lines that the old one had. */
-function replacements(before: Doc, removed: readonly Stray[], added: readonly Stray[]): [old: Stray, next: Stray][] {
-  const byPlace = (strays: readonly Stray[]): Map<number, { last: Stray; count: number }> => {
-    const places = new Map<number, { last: Stray; count: number }>();
-    for (const last of strays) places.set(last.place, { last, count: (places.get(last.place)?.count ?? 0) + 1 });
-    return places;
-  };
-  const arrivals = byPlace(added);
-  return [...byPlace(removed)].flatMap(([place, old]): [Stray, Stray][] => {
-    const next = arrivals.get(place);
-    const { unit } = old.last;
-    if (!next || kindOf(unit) !== kindOf(next.last.unit) || kindOf(unit) === 'other') return [];
-    const fits = unit.level ? before.units[unit.index + 1]?.level === 0 : old.count === 1 && next.count === 1;
-    return fits ? [[old.last, next.last]] : [];
+/** Whatever its words, a heading or a table's header is a rewording of the one whose lines it now has. */
+function overSameLines(matcher: Matcher, removed: readonly Stray[], added: readonly Stray[]): StrayPair[] {
+  const { before, after, to, from } = matcher;
+  /** The owner, in the other text, of most of the lines under a unit that both texts have. */
+  const heirIn = (doc: Doc, other: Doc, partners: readonly number[]): ((unit: Unit) => Unit | undefined) =>
+    memoised((unit) => {
+      const kept = (childrenIn(doc).get(unit) ?? []).flatMap(({ index }) => other.units[sure(partners[index])] ?? []);
+      return [...groupBy(kept, ({ owner }) => owner)].find(([, own]) => own.length * 2 > kept.length)?.[0];
+    });
+  const [heirOf, sourceOf] = [heirIn(before, after, to), heirIn(after, before, from)];
+  const arrivals = new Map<Unit | undefined, Stray>(added.map((next) => [next.unit, next]));
+  return removed.flatMap((old): StrayPair[] => {
+    const next = arrivals.get(heirOf(old.unit));
+    return next?.unit.kind === old.unit.kind && sourceOf(next.unit) === old.unit ? [[old, next]] : [];
   });
 }
 
-function comparisonOf(before: Doc, after: Doc, loose?: (line: Alignable) => boolean): Comparison {
-  const alignment = align(before.units, after.units, loose);
-  const { to, from, moved } = alignment;
-  const removed = straysOf(before, to, (i) => moved.has(i));
-  const added = straysOf(after, from, (j) => moved.has(sure(from[j])));
-  const alike = pairUp(removed, added);
-  const paired = new Set(alike.flat());
-  const replaced = replacements(before, removed, added).filter((pair) => !pair.some((stray) => paired.has(stray)));
-  const isItem = ([old]: [Stray, Stray]): boolean => kindOf(old.unit) === 'item';
+/** Pairs the owners that were reworded, so that the lines under them are found again. Returns whether there were any. */
+function pairOwners(matcher: Matcher): boolean {
+  const { before, after, rewordedOwners, rewordings } = matcher;
+  const [gone, come] = straysIn(matcher, movedIn(matcher, undefined));
+  const removed = gone.filter(({ unit }) => childrenIn(before).has(unit) && !rewordedOwners.has(unit.index));
+  const added = come.filter(({ unit }) => childrenIn(after).has(unit) && !rewordings.has(unit.index));
+  const byLines = overSameLines(matcher, removed, added);
+  const pairs = byLines.length > 0 ? byLines : pairUp(matcher, removed, added);
+  for (const [old, next] of pairs) matcher.addRewordedOwner(old.unit, next.unit);
+  return pairs.length > 0;
+}
 
-  const pairs = [...alike, ...replaced.filter((pair) => !isItem(pair))].toSorted(
+const isListed = ({ kind }: Unit): boolean => kind === 'item' || kind === 'row';
+
+/** Lines that stand alone where one of their kind stood. */
+function replacements(matcher: Matcher, removed: readonly Stray[], added: readonly Stray[]): StrayPair[] {
+  const arrivals = groupBy(added, ({ place }) => place);
+  return [...groupBy(removed, ({ place }) => place)].flatMap(([place, [old, ...others]]): StrayPair[] => {
+    const [next, ...more] = arrivals.get(place) ?? [];
+    if (!old || !next || others.length + more.length > 0 || old.unit.kind !== next.unit.kind) return [];
+    const hasWords = [old, next].every(({ unit }) => /\p{L}/u.test(unit.text));
+    return hasWords && old.unit.text !== next.unit.text && matcher.haveSameOwner(old.unit, next.unit)
+      ? [[old, next]]
+      : [];
+  });
+}
+
+function matched(before: Doc, after: Doc): Matcher {
+  const matcher = new Matcher(before, after);
+  const hasStrays = (): boolean => matcher.to.includes(-1) && matcher.from.includes(-1);
+  for (let pass = 0; pass < MAX_PASSES && hasStrays(); pass++)
+    if (!pairOwners(matcher) && !matcher.matchInPlace()) break;
+  return matcher;
+}
+
+function comparisonOf(before: Doc, after: Doc, loose?: ReadonlySet<number>): Comparison {
+  if (before === after) {
+    const same = [...before.units.keys()];
+    return { to: same, from: same, moved: new Set(), reworded: new Map(), inPlace: new Map(), swapped: new Map() };
+  }
+  const matcher = matched(before, after);
+  const moved = movedIn(matcher, loose);
+  const [removed, added] = straysIn(matcher, moved);
+  const arrivals = new Map<number | undefined, Stray>(added.map((next) => [next.unit.index, next]));
+  const pairs = removed.flatMap((old): StrayPair[] => {
+    const next = arrivals.get(matcher.rewordedOwners.get(old.unit.index));
+    return next ? [[old, next]] : [];
+  });
+  const unpaired = (strays: readonly Stray[]): Stray[] => {
+    const paired = new Set(pairs.flat());
+    return strays.filter((stray) => !paired.has(stray));
+  };
+  for (const pair of pairUp(matcher, unpaired(removed), unpaired(added))) pairs.push(pair);
+  const free = new Set([...unpaired(removed), ...unpaired(added)]);
+  const replaced = replacements(matcher, removed, added).filter((pair) => pair.every((stray) => free.has(stray)));
+
+  const reworded = [...pairs, ...replaced.filter(([old]) => !isListed(old.unit))].toSorted(
     ([a], [b]) => a.unit.index - b.unit.index,
   );
-  const indexes = ([old, next]: [Stray, Stray]): Pair => [old.unit.index, next.unit.index];
-  const inPlace = heaviestRun(pairs.filter(([old, next]) => old.place === next.place).map(indexes), () => 1);
+  const indexes = ([old, next]: StrayPair): Pair => [old.unit.index, next.unit.index];
   return {
-    ...alignment,
-    reworded: new Map(pairs.map(indexes)),
-    inPlace: new Map(inPlace),
-    swapped: new Map(replaced.filter(isItem).map(indexes)),
+    to: matcher.to,
+    from: matcher.from,
+    moved,
+    reworded: new Map(reworded.map(indexes)),
+    inPlace: new Map(heaviestRun(reworded.filter(([old, next]) => old.place === next.place).map(indexes), () => 1)),
+    swapped: new Map(replaced.filter(([old]) => isListed(old.unit)).map(indexes)),
   };
 }
 
 const compared = oncePer((before: Doc) => oncePer((after: Doc) => comparisonOf(before, after)));
 
-export const compare = (before: Doc, after: Doc, loose?: (line: Alignable) => boolean): Comparison =>
-  loose ? comparisonOf(before, after, loose) : compared(before)(after);
+/** `loose` holds the old indexes of lines that are known to have moved, where another reading would also do. */
+export const compare = (before: Doc, after: Doc, loose?: ReadonlySet<number>): Comparison =>
+  loose?.size ? comparisonOf(before, after, loose) : compared(before)(after);
 
 /** Where the other side also put something else in a swapped item's place, both reworded it. */
 export function meeting(own: Comparison, other: Comparison): Comparison {

@@ -33,6 +33,10 @@ export const splitBom = (text: string): [bom: string, rest: string] =>
 export const usualEnding = (text: string): '\n' | '\r\n' =>
   text.split('\r\n').length * 2 > text.split('\n').length + 1 ? '\r\n' : '\n';
 
+/** The same, but CR for a text that ends its lines with that alone, as the merge reads it. */
+export const endingIn = (text: string): string =>
+  text.includes('\r') && !text.includes('\n') ? '\r' : usualEnding(text);
+
 export const isBlank = (text: string): boolean => text.trim() === '';
 
 /** Sorts ranges, and joins those that touch. */

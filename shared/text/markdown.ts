@@ -1,14 +1,30 @@
 // The little of markdown's block structure that works on single source lines.
-import { isBlank, splitBom, usualEnding } from './lines.ts';
+import { endingIn, isBlank, splitBom } from './lines.ts';
 
 const HEADING = /^ {0,3}(#{1,6})(?:[ \t]|$)/;
 const FENCE = /^\s*(`{3,}(?=[^`]*$)|~{3,})/;
 export const LIST_MARKER = /^\s*(?:[-*+]|\d{1,9}[.)])(?:[ \t]|$)/;
 
-/** 1 to 6, or 0 for a line that is no heading. */
-export const headingLevel = (line: string): number => HEADING.exec(line)?.[1]?.length ?? 0;
+const UNDERLINE = /^ {0,3}(={2,}|-{2,})[ \t]*$/;
 
-export const headingTitle = (line: string): string => line.replace(HEADING, '').trim();
+/** 1 or 2 if `next` underlines `line` and so makes it a heading, else 0. Only a line that starts a paragraph is asked about. */
+export function underlineLevel(line: string, next: string): number {
+  const mark = UNDERLINE.exec(next)?.[1];
+  if (!mark || !/^[^\s<>|`~]/.test(line) || !/[\p{L}\p{N}]/u.test(line)) return 0;
+  return mark.startsWith('=') ? 1 : 2;
+}
+
+/** 1 to 6, or 0 for a line that is no heading. An underlined heading is given with its underline. */
+export function headingLevel(text: string): number {
+  const [line = '', next] = text.includes('\n') ? text.split('\n', 2) : [text];
+  return HEADING.exec(line)?.[1]?.length ?? (next === undefined ? 0 : underlineLevel(line, next));
+}
+
+export const headingTitle = (text: string): string =>
+  text
+    .replace(HEADING, '')
+    .replace(/\n {0,3}(?:=+|-+)[ \t]*$/, '')
+    .trim();
 
 /** A line without the marks that make it a heading or a list item. */
 export const unmarked = (line: string): string => headingTitle(line).replace(LIST_MARKER, '').trim();
@@ -81,10 +97,11 @@ export function spokenText(source: string): string {
 
 /** The lines added at a text's end, in its own line ending. A list stays tight. */
 export function appended(text: string, lines: readonly string[]): string {
-  const ending = usualEnding(text);
-  const isTight = [text.trimEnd().split('\n').at(-1), lines[0]].every((line) => LIST_MARKER.test(line ?? ''));
-  const closed = isBlank(text) || text.endsWith('\n') ? text : text + ending;
-  const gap = isTight || isBlank(text) || /\n\r?\n$/.test(closed) ? '' : ending;
+  const ending = endingIn(text);
+  const inLf = text.replace(/\r\n?/g, '\n');
+  const isTight = [inLf.trimEnd().split('\n').at(-1), lines[0]].every((line) => LIST_MARKER.test(line ?? ''));
+  const closed = isBlank(text) || inLf.endsWith('\n') ? text : text + ending;
+  const gap = isTight || isBlank(text) || inLf.endsWith('\n\n') ? '' : ending;
   return closed + gap + lines.map((line) => line + ending).join('');
 }
 

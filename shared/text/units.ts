@@ -1,16 +1,21 @@
 import { sure } from '../errors.ts';
 import { recent } from '../memoised.ts';
-import { isBlank, joinLines, splitBom, splitLines, type Ending } from './lines.ts';
-import { fencedBlocks, headingLevel } from './markdown.ts';
+import { isBlank, splitBom } from './lines.ts';
+import { fencedBlocks, frontMatterLength, headingLevel, indentOf, LIST_MARKER, underlineLevel } from './markdown.ts';
 
-/** What the merge works on: a whole fenced block, or any other line that is not blank. */
+/**
+ * What the merge works on: a line that is not blank. Lines that mean nothing apart are one unit: a fenced block, an
+ * underlined heading, and a table's header with its rule.
+ */
 export interface Unit {
   readonly index: number;
-  /** What is compared: no ending, and LF inside a fenced block. */
+  readonly kind: 'heading' | 'fence' | 'item' | 'table' | 'row' | 'text';
+  /** What is compared: no ending, and LF between its lines. */
   readonly text: string;
   /** The same as it is written in the file. */
   readonly raw: string;
-  readonly ending: Ending;
+  /** LF, CRLF or CR; empty at the end of a file. */
+  readonly ending: string;
   /** The blank lines above it, as written. */
   readonly gap: string;
   /** 1 to 6 for a heading, else 0. */
@@ -19,6 +24,8 @@ export interface Unit {
   readonly under: string;
   /** The heading whose section it is in; for a heading, the next higher one. */
   readonly parent: Unit | undefined;
+  /** What it belongs to: the list item that it is indented under, its table's header, or else its `parent`. */
+  readonly owner: Unit | undefined;
   /** Where it starts: its line, counted from 1, and its offset. */
   readonly line: number;
   readonly offset: number;
@@ -26,47 +33,91 @@ export interface Unit {
 
 /** A file taken apart so that the parts put together give every byte back. */
 export interface Doc {
+  readonly source: string;
   readonly bom: string;
   readonly units: readonly Unit[];
   /** The blank lines after the last unit. */
   readonly tail: string;
 }
 
+const isTableRow = (line: string): boolean => /^\s*\|/.test(line);
+const isTableRule = (line: string): boolean => isTableRow(line) && line.includes('-') && /^[\s|:-]+$/.test(line);
+
+/** Whether `owner`, which stands above `unit`, still reaches down to it. */
+export function encloses(owner: Unit, unit: Pick<Unit, 'kind' | 'level' | 'text'>): boolean {
+  if (owner.level) return unit.level === 0 || unit.level > owner.level;
+  if (owner.kind === 'table') return unit.kind === 'row';
+  return owner.kind === 'item' && unit.level === 0 && indentOf(unit.text) > indentOf(owner.text);
+}
+
 function docOf(source: string): Doc {
   const [bom, body] = splitBom(source);
-  const lines = splitLines(body);
-  const fences = fencedBlocks(lines.map((line) => line.text));
+  const parts = body.split(/(\r\n|\r|\n)/);
+  const lines = parts.filter((_, at) => at % 2 === 0);
+  const fences = fencedBlocks(lines);
+  const bodyStart = bom.length + frontMatterLength(body);
   const units: Unit[] = [];
-  let gap = '';
-  let heading: Unit | undefined;
-  let offset = bom.length;
+  let [gap, offset] = ['', bom.length];
+
+  /** The kind of unit that starts at a line, and the line that it ends at. */
+  function shapeAt(at: number): { kind: Unit['kind']; end: number; level: number } {
+    const [line = '', next = ''] = [lines[at], lines[at + 1]];
+    const [fenceEnd, level] = [fences.get(at), headingLevel(line)];
+    if (fenceEnd !== undefined) return { kind: 'fence', end: fenceEnd, level: 0 };
+    if (level) return { kind: 'heading', end: at, level };
+    if (LIST_MARKER.test(line)) return { kind: 'item', end: at, level };
+    if (isTableRow(line))
+      return isTableRule(next) ? { kind: 'table', end: at + 1, level } : { kind: 'row', end: at, level };
+    const startsParagraph = offset >= bodyStart && (gap !== '' || (units.at(-1)?.level ?? 1) > 0);
+    const underlined = startsParagraph ? underlineLevel(line, next) : 0;
+    return underlined ? { kind: 'heading', end: at + 1, level: underlined } : { kind: 'text', end: at, level };
+  }
+
   for (let at = 0; at < lines.length; at++) {
-    const end = fences.get(at) ?? at;
-    const { text: last, ending } = sure(lines[end]);
-    const raw = end === at ? last : joinLines(lines.slice(at, end)) + last;
-    if (isBlank(raw)) {
-      gap += raw + ending;
-    } else {
-      const text = end === at ? raw : raw.replaceAll('\r\n', '\n');
-      const level = headingLevel(text);
-      let parent = heading;
-      while (level && parent && parent.level >= level) ({ parent } = parent);
-      const under = level ? '' : (heading?.text ?? '');
-      const unit = { index: units.length, text, raw, ending, gap, level, under, parent, line: at + 1, offset };
-      units.push(unit);
-      if (level) heading = unit;
-      gap = '';
+    if (isBlank(sure(lines[at]))) {
+      const blank = sure(lines[at]) + (parts[2 * at + 1] ?? '');
+      gap += blank;
+      offset += blank.length;
+      continue;
     }
+    const { kind, end, level } = shapeAt(at);
+    const raw = end === at ? sure(lines[at]) : parts.slice(2 * at, 2 * end + 1).join('');
+    const text = end === at ? raw : lines.slice(at, end + 1).join('\n');
+    const ending = parts[2 * end + 1] ?? '';
+    const shape = { kind, level, text };
+    let owner = units.at(-1);
+    while (owner && !encloses(owner, shape)) ({ owner } = owner);
+    const parent = owner?.level ? owner : owner?.parent;
+    const under = level ? '' : (parent?.text ?? '');
+    units.push({
+      index: units.length,
+      kind,
+      text,
+      raw,
+      ending,
+      gap,
+      level,
+      under,
+      parent,
+      owner,
+      line: at + 1,
+      offset,
+    });
+    gap = '';
     offset += raw.length + ending.length;
     at = end;
   }
-  return { bom, units, tail: gap };
+  return { source, bom, units, tail: gap };
 }
 
 /** An inbox, its costs and a decision each merge the same few texts again. */
 export const parseDoc = recent(16, docOf);
 
 export const unitTexts = (source: string): string[] => parseDoc(source).units.map((unit) => unit.text);
+
+/** The text of some units by themselves. */
+export const excerptOf = (units: readonly Unit[]): string =>
+  units.map((unit, at) => (at ? unit.gap : '') + unit.raw + (unit.ending || '\n')).join('');
 
 const sameTexts = (a: readonly string[], b: readonly string[]): boolean =>
   a.length === b.length && a.every((text, index) => text === b[index]);
@@ -80,18 +131,30 @@ export function sameLinesInAnyOrder(a: string, b: string): boolean {
   return ours.join('').length === theirs.join('').length && sameTexts(ours.toSorted(), theirs.toSorted());
 }
 
-/** The units under a heading, its subsections' included. */
-export function sectionOf(doc: Doc, heading: Unit): readonly Unit[] {
-  let end = heading.index + 1;
-  while (end < doc.units.length && (sure(doc.units[end]).level || 7) > heading.level) end++;
-  return doc.units.slice(heading.index + 1, end);
+/** All that belongs to a unit: a heading's section with its subsections, an item's indented lines, or a table's rows. */
+export function sectionOf(doc: Doc, owner: Unit): readonly Unit[] {
+  let end = owner.index + 1;
+  while (end < doc.units.length && encloses(owner, sure(doc.units[end]))) end++;
+  return doc.units.slice(owner.index + 1, end);
 }
 
 /** The headings whose sections hold a unit, nearest first. */
 export const headingsOver = ({ parent }: Unit): Unit[] => (parent ? [parent, ...headingsOver(parent)] : []);
 
+/** All that a unit belongs to, nearest first. */
+export function ownersOver(unit: Unit): Unit[] {
+  const owners: Unit[] = [];
+  for (let { owner } = unit; owner; { owner } = owner) owners.push(owner);
+  return owners;
+}
+
 /** The name of a `- name: value` line, such as a task's state. It means something only under its own heading. */
 export const fieldName = (text: string): string | undefined => /^[-*+] ([a-z]+): /.exec(text)?.[1];
+
+export const isNested = (unit: Unit): boolean => unit.owner?.kind === 'item';
+
+/** Whether the same words under another owner are another line, as one item's `status: open` is not another's. */
+export const needsOwner = (unit: Unit): boolean => isNested(unit) || fieldName(unit.text) !== undefined;
 
 /** The same for files, where undefined stands for none. */
 export const alike = (a: string | undefined, b: string | undefined): boolean =>
