@@ -16,6 +16,8 @@ export interface Problem {
   readonly next: string;
   /** The ids of the secrets that are its cause, which may be false alarms. */
   readonly secrets?: readonly string[] | undefined;
+  /** The line of steward.yaml that is its cause. */
+  readonly settingsLine?: number | undefined;
 }
 
 export class StewardError extends Error implements Problem {
@@ -24,12 +26,13 @@ export class StewardError extends Error implements Problem {
     message: string,
     readonly next: string,
     readonly secrets?: readonly string[],
+    readonly settingsLine?: number,
   ) {
     super(message);
   }
 
-  static from({ kind, message, next, secrets }: Problem): StewardError {
-    return new StewardError(kind, message, next, secrets);
+  static from({ kind, message, next, secrets, settingsLine }: Problem): StewardError {
+    return new StewardError(kind, message, next, secrets, settingsLine);
   }
 }
 
@@ -37,8 +40,8 @@ export const messageOf = (error: unknown): string => (error instanceof Error ? e
 
 export function problemOf(error: unknown): Problem {
   if (error instanceof StewardError) {
-    const { kind, message, next, secrets } = error;
-    return { kind, message, next, ...(secrets && { secrets }) };
+    const { kind, message, next, secrets, settingsLine } = error;
+    return { kind, message, next, ...(secrets && { secrets }), ...(settingsLine && { settingsLine }) };
   }
   return {
     kind: 'bug',

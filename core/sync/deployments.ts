@@ -1,5 +1,5 @@
 import { deploymentSchema, type Deployment } from '../../shared/sync/deployment.ts';
-import type { Oid } from '../git/formats.ts';
+import type { Commit, Oid } from '../git/formats.ts';
 import type { Store } from '../git/store.ts';
 import { readFiles, writeFiles } from '../git/trees.ts';
 import { seal, unseal, type Doubt, type Manifest } from './envelope.ts';
@@ -7,6 +7,8 @@ import type { PublicKey, SigningKey } from './keys.ts';
 
 export interface StoredDeployment extends Deployment {
   readonly time: string;
+  /** What the steward said that it was for. It is only shown. */
+  readonly note: string;
   readonly trees: Manifest['sets'];
 }
 
@@ -22,6 +24,8 @@ export interface Signer {
   readonly key: PublicKey;
   readonly before?: readonly { readonly key: PublicKey; readonly tip: Oid }[] | undefined;
 }
+
+export const noteOf = ({ message }: Commit): string => message.replace(/^Deployment \d+: /, '');
 
 /** Reads back from `tip` to the deployment that follows number `after`. Those past `upTo`, and commits that the steward did not sign, are passed over. */
 export async function readDeployments(
@@ -52,6 +56,7 @@ export async function readDeployments(
       base: await readFiles(store, base),
       imported: await readFiles(store, imported),
       time: manifest.time,
+      note: noteOf(await store.readCommit(oid)),
       trees: manifest.sets,
     });
     if (body.number <= after + 1) break;

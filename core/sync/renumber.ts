@@ -50,7 +50,7 @@ export async function renumber(fleet: Fleet, agent: string, own: Oid, tip: Oid):
 
   let parent = tip;
   for (const each of [...ours, ...theirs]) {
-    const sending = { agent, parent, time: new Date(each.time), message: 'Deploy', like: each.trees };
+    const sending = { agent, parent, time: new Date(each.time), message: each.note, like: each.trees };
     parent = await writeDeployment(store, key, each, sending);
   }
   await store.moveRef(refOf(deployBranch(agent)), own, parent);

@@ -6,16 +6,16 @@ import { lineAt, splitBom } from '../text/lines.ts';
 import { number } from '../text/wording.ts';
 import { CONFIG_FILE } from './layout.ts';
 
-export const brokenAt = (line: number, cause: string): StewardError =>
-  new StewardError(
-    'invalid',
-    `${CONFIG_FILE}, line ${line}: ${cause}`,
-    `Mend that line of ${CONFIG_FILE} and try again. Nothing was changed.`,
-  );
+export const brokenAt = (settingsLine: number, cause: string): StewardError =>
+  StewardError.from({
+    kind: 'invalid',
+    message: `${CONFIG_FILE}, line ${settingsLine}: ${cause}`,
+    next: `Mend that line of ${CONFIG_FILE} and try again. Nothing was changed.`,
+    settingsLine,
+  });
 
 /** The line of steward.yaml that a problem is about, if it is about one. */
-export const brokenLineOf = ({ message }: Problem): number | undefined =>
-  (message.startsWith(CONFIG_FILE) && Number(/^\S+, line (\d+):/.exec(message)?.[1])) || undefined;
+export const brokenLineOf = ({ settingsLine }: Problem): number | undefined => settingsLine;
 
 /** Where the deepest key of `path` that the document has is written. */
 export function offsetOf(document: Document, path: readonly PropertyKey[]): number {
@@ -41,11 +41,12 @@ const STRUCTURE = /^[^\S\n]*(?:-[^\S\n]+)*(?:[\w./@*-]+[^\S\n]*:[^\S\n]*)?|(?<![
  */
 export function plainYaml(source: string): string {
   if (source.includes('\0'))
-    throw new StewardError(
-      'invalid',
-      `${CONFIG_FILE} is saved as UTF-16, or is no text. Windows PowerShell’s > and Notepad’s "Unicode" write UTF-16.`,
-      'Save it as UTF-8 and try again. Nothing was changed.',
-    );
+    throw StewardError.from({
+      kind: 'invalid',
+      message: `${CONFIG_FILE} is saved as UTF-16, or is no text. Windows PowerShell’s > and Notepad’s "Unicode" write UTF-16.`,
+      next: 'Save it as UTF-8 and try again. Nothing was changed.',
+      settingsLine: 1,
+    });
   const text = source.replace(/\r(?!\n)/g, '\n');
   return text.search(ODD_SPACE) === -1 ? text : text.replace(STRUCTURE, (part) => part.replace(ODD_SPACE, ' '));
 }
@@ -71,6 +72,8 @@ export function documentOf(text: string): Document {
       'Take out what is no longer needed, or split the fleet. Nothing was changed.',
     );
   const faultAt = (offset: number, cause: string): StewardError => faultIn(text, offset, cause);
+  const fence = text.search(/^\ufeff?```/m);
+  if (fence !== -1) throw faultAt(fence, 'that is a markdown fence, and no setting. Take it out.');
   const [parser, tokens] = [new Parser(), [] as CST.Token[]];
   let aliases = 0;
   for (const lexeme of new Lexer().lex(text)) {

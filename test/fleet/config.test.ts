@@ -56,6 +56,7 @@ test.each([
   ['UTF-16', Buffer.from(`\ufeff${TIDY}`, 'utf16le').toString('latin1')],
   ['U+00A0', TIDY.replace('file: A', 'file:\u00a0A')],
   ['U+200B', TIDY.replace('pins', '\u200bpins')],
+  ['a markdown fence', `\`\`\`yaml\n${TIDY}\`\`\`\n`],
   ['in format 9', TIDY.replace('1', '"9"')],
 ])('a steward.yaml that cannot be read names %s', (cause, text) => {
   expect(() => parseConfig(text)).toThrow(cause);
