@@ -19,6 +19,7 @@ import { joinable } from '../sync/join.ts';
 import { locate, placesOf } from '../sync/places.ts';
 import { settle } from '../sync/setting.ts';
 import { diskFrom, readWorkspace } from '../sync/workspace.ts';
+import { labelled } from './actions.ts';
 import { checkFleetOutside } from './apart.ts';
 import { Fleet } from './fleet.ts';
 import { ensurePublicKey } from './key.ts';
@@ -149,7 +150,7 @@ export async function addAgent(context: Context, root: string, agent: NewAgent):
         ...recordEdit(fleet, name, adopting ? { adopting } : { imported: tree }),
         [CONFIG_FILE]: withSetting(fleet.files[CONFIG_FILE] ?? '', ['agents', name], { runtime: imported.runtime }),
       },
-      `Add the agent ${name}`,
+      labelled(`Add the agent ${name}`, 'import'),
     );
     const { links, homes = {} } = localRecord(fleet);
     const withOwn = (all: Files, folder: string | undefined): Files =>
