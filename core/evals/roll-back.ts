@@ -4,7 +4,7 @@ import { StewardError } from '../../shared/errors.ts';
 import { takeBack, type Conflict, type Keep } from '../../shared/evals/take-back.ts';
 import { editsBetween, pickFiles, withEdits, type Edits, type Files } from '../../shared/files/paths.ts';
 import { agentFolder, SHARED_FOLDER } from '../../shared/fleet/layout.ts';
-import { isAlwaysShared } from '../../shared/fleet/render.ts';
+import { isAlwaysShared, sharedNameOf } from '../../shared/fleet/render.ts';
 import type { Deployment } from '../../shared/sync/deployment.ts';
 import { unsentFor } from '../../shared/sync/steward.ts';
 import { TASKS } from '../../shared/tasks/task.ts';
@@ -86,7 +86,7 @@ export async function planRollBack(
   const inFleet = (files: Files, { shared }: Pick<Deployment, 'shared'> = {}): Files =>
     Object.fromEntries(
       Object.entries(pickFiles(files, (file) => plainName(file) !== TASKS)).map(([file, text]) => {
-        if (isAlwaysShared(file) || shared?.includes(file)) return [SHARED_FOLDER + plainName(file), text];
+        if (isAlwaysShared(file) || shared?.includes(file)) return [SHARED_FOLDER + sharedNameOf(file), text];
         return [sources[file]?.startsWith(own) ? sources[file] : own + file, text];
       }),
     );
@@ -99,7 +99,8 @@ export async function planRollBack(
     const swapped = Object.keys(editsBetween(step.before, step.after)).flatMap((file) =>
       file.startsWith(own) ? SHARED_FOLDER + plainName(file.slice(own.length)) : [],
     );
-    step.before = withEdits(step.before, Object.fromEntries(swapped.map((file) => [file, step.after[file] ?? null])));
+    const hidden = swapped.filter((file) => !(file in step.before && file in step.after));
+    step.before = withEdits(step.before, Object.fromEntries(hidden.map((file) => [file, step.after[file] ?? null])));
   }
   joinEdits(steps);
 

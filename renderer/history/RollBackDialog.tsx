@@ -14,6 +14,9 @@ interface Props {
   readonly to: string;
   /** The answer to a dry run of `rollBack`. */
   readonly plan: Answer<{ readonly files: readonly FileDifference[] }>;
+  /** What stands above the differences, and whether all that it asks is answered. */
+  readonly details?: ReactNode;
+  readonly isReady?: boolean;
   readonly rollBack: () => Promise<unknown>;
   /** Asks for the plan again, after `rollBack` was refused because it has changed. */
   readonly onOutdated?: () => void;
@@ -26,6 +29,8 @@ export function RollBackDialog({
   agent,
   to,
   plan: { result, problem },
+  details,
+  isReady = true,
   rollBack,
   onOutdated,
   onClose,
@@ -44,10 +49,11 @@ export function RollBackDialog({
       title={`Roll ${agent} back to ${to}`}
       wide
       onClose={onClose}
-      submit={{ label: 'Roll back, then deploy…', disabled: !result?.files.length, work }}
+      submit={{ label: 'Roll back, then deploy…', disabled: !result?.files.length || !isReady, work }}
     >
       <p>{children}</p>
       {problem ? <ProblemNote problem={problem} /> : !result && <p className="muted">Working out what changes…</p>}
+      {details}
       <div className="differences stack">
         {result?.files.map((file) => (
           <Difference key={file.path} file={file} open />
