@@ -53,11 +53,13 @@ export function addMemoryCommands(program: Command): void {
     inFleet(program.command('search'))
       .description('search all agents’ files and decisions, as they search their own')
       .argument('<query...>', 'a question, or a few words')
-      .option('--agent <name>', 'only what this agent would find'),
+      .option('--agent <name>', 'only what this agent finds now, as of the last pull'),
     'steward search when is payroll',
     async (run, query: string[], { agent }: { agent?: string }) => {
       const result = await run.call('memory.search', { root: run.root, query: query.join(' '), agent, most: 10 });
-      const lines = result.results.map((found) => `${found.agent ?? 'shared'}: ${foundLine(found)}`);
+      const lines = result.results.map(
+        (found) => `${found.agent ?? 'shared'}: ${foundLine(found)}${found.isDeployed ? '' : ' Not deployed.'}`,
+      );
       return { json: result, lines: lines.length > 0 ? lines : ['Nothing was found.'] };
     },
   );
@@ -83,7 +85,7 @@ export function addMemoryCommands(program: Command): void {
 
   define(
     inFleet(program.command('briefing'))
-      .description('what an agent would be told for a task')
+      .description('what an agent would be told for a task, after the next deployment')
       .argument('<agent>', 'the agent')
       .argument('<task>', 'in a few words')
       .option('--budget <characters>', 'the most that it may take', Number, 4_000),

@@ -14,8 +14,8 @@ import {
 } from '../../shared/ledger/chain.ts';
 import { eventSchema, timedSchema, type LedgerEvent, type Timed } from '../../shared/ledger/event.ts';
 import { withoutPasswords } from '../../shared/secrets/command-line.ts';
-import { writeDurably } from '../disk/atomic.ts';
-import { orNothing } from '../disk/errors.ts';
+import { appendWhole } from '../disk/append.ts';
+import { attempt, orNothing } from '../disk/errors.ts';
 import { checkFormat, FORMAT } from '../disk/format.ts';
 import { readRecord } from '../disk/json.ts';
 import { withLock } from '../disk/lock.ts';
@@ -27,6 +27,7 @@ import { hashOfLine, toSign } from './signing.ts';
 /** A segment of a hundred such is still a file that syncs. */
 const MOST_EVENT_BYTES = 40_000;
 const LONGEST_ACTION = 400;
+const MOST_UNWRITTEN = 1_000;
 
 const namesIn = (folder: string): string[] => (orNothing(() => fs.readdirSync(folder)) ?? []).toSorted();
 
@@ -44,7 +45,23 @@ async function masked({ time, event }: Timed): Promise<Timed> {
   };
 }
 
+async function entriesFor(time: Date, events: readonly LedgerEvent[]): Promise<Timed[]> {
+  const entries: Timed[] = [];
+  for (const event of events) {
+    if (Buffer.byteLength(JSON.stringify(event)) > MOST_EVENT_BYTES)
+      throw new StewardError(
+        'limit',
+        `That is more than the ledger takes in one entry, which is ${MOST_EVENT_BYTES / 1_000} KB.`,
+        'Say it in fewer words. Nothing was recorded.',
+      );
+    entries.push(await masked({ time: time.toISOString(), event }));
+  }
+  return entries;
+}
+
 export class Ledger {
+  #unwritten: readonly Timed[] = [];
+
   constructor(
     readonly folder: string,
     private readonly keyOf: () => SigningKey,
@@ -112,30 +129,25 @@ export class Ledger {
       head = { count: head.count + 1, hash: hashOfLine(line) };
       return { line, file: this.file(key.publicKey, segmentOf(head.count)) };
     });
-    for (const [file, own] of groupBy(lines, (each) => each.file)) {
-      fs.mkdirSync(path.dirname(file), { recursive: true });
-      const descriptor = fs.openSync(file, 'a');
-      try {
-        writeDurably(descriptor, own.map(({ line }) => `${line}\n`).join(''));
-      } finally {
-        fs.closeSync(descriptor);
-      }
-    }
+    for (const [file, own] of groupBy(lines, (each) => each.file))
+      appendWhole(file, own.map(({ line }) => `${line}\n`).join(''));
   }
 
   /** First takes in what the hook has noted, since that neither signs nor waits for a lock. */
   async append(time: Date, ...events: readonly LedgerEvent[]): Promise<void> {
-    if (events.length === 0 && this.desk.filesIn('ledger').length === 0) return;
-    const own: Timed[] = [];
-    for (const event of events) {
-      if (Buffer.byteLength(JSON.stringify(event)) > MOST_EVENT_BYTES)
-        throw new StewardError(
-          'limit',
-          `That is more than the ledger takes in one entry, which is ${MOST_EVENT_BYTES / 1_000} KB.`,
-          'Say it in fewer words. Nothing was recorded.',
-        );
-      own.push(await masked({ time: time.toISOString(), event }));
-    }
+    await this.#add(await entriesFor(time, events));
+  }
+
+  /** For a tool that only reads, and must answer on a full disk too. What cannot be written waits for the next entry. */
+  async appendWhenPossible(time: Date, ...events: readonly LedgerEvent[]): Promise<void> {
+    const entries = await entriesFor(time, events);
+    const problem = await attempt(() => this.#add(entries));
+    if (problem && problem.kind !== 'disk') throw StewardError.from(problem);
+    if (problem) this.#unwritten = [...this.#unwritten, ...entries].slice(-MOST_UNWRITTEN);
+  }
+
+  async #add(entries: readonly Timed[]): Promise<void> {
+    if (entries.length === 0 && this.desk.filesIn('ledger').length === 0) return;
     await this.locked(async () => {
       const files = this.desk.filesIn('ledger').toSorted();
       const noted: Timed[] = [];
@@ -143,7 +155,8 @@ export class Ledger {
         const entry = orNothing(() => readRecord(timedSchema, file));
         if (entry) noted.push(await masked(entry));
       }
-      this.write([...noted, ...own]);
+      this.write([...this.#unwritten, ...noted, ...entries]);
+      this.#unwritten = [];
       for (const file of files) fs.rmSync(file, { force: true });
     });
   }

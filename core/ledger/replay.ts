@@ -12,12 +12,11 @@ import type { Since } from '../../shared/memory/found.ts';
 import { planFor } from '../../shared/sync/machine.ts';
 import { diskOf, runtimeIn, type Snapshot } from '../../shared/sync/snapshot.ts';
 import type { Fleet } from '../fleet/fleet.ts';
-import { publicKeyOf } from '../fleet/key.ts';
 import type { Oid } from '../git/formats.ts';
 import { commitsFrom } from '../git/walk.ts';
 import { decisionsOf, sinceFor, type Reviewed } from '../memory/decisions.ts';
+import { deploymentNumbered } from '../memory/deployed.ts';
 import type { Agent } from '../sync/agent.ts';
-import { readDeployments } from '../sync/deployments.ts';
 import { readSnapshot, type StoredSnapshot } from '../sync/snapshots.ts';
 import { eventsOf } from './events.ts';
 import { ledgerAlert, reportedChains } from './witness.ts';
@@ -88,7 +87,6 @@ async function snapshotAt(
 }
 
 export async function replay(fleet: Fleet, agent: Agent, moment: Date | 'now'): Promise<Replay> {
-  const { store } = fleet;
   const { name } = agent.standing;
   const [all, time] = [await eventsOf(fleet, agent), (moment === 'now' ? fleet.context.now() : moment).toISOString()];
   // All that has been pulled has happened by now, whatever the machine's clock said.
@@ -103,16 +101,7 @@ export async function replay(fleet: Fleet, agent: Agent, moment: Date | 'now'): 
       agent.reported ? 'Give a later time.' : 'Join its machine, and pull.',
     );
   const { snapshot } = stored;
-  const signer = { key: publicKeyOf(fleet) ?? '', before: agent.record.signedBefore };
-  const { deployments } = await readDeployments(
-    store,
-    agent.deployTip,
-    name,
-    signer,
-    snapshot.applied - 1,
-    snapshot.applied,
-  );
-  const approved = deployments.find(({ number }) => number === snapshot.applied)?.approved ?? {};
+  const { approved = {} } = (await deploymentNumbered(fleet, agent, snapshot.applied)) ?? {};
   const profile = profileFor(runtimeIn(snapshot));
   const { prompt, files } = profile.boot(
     sourceOf(snapshot, diskOf(snapshot), profile, time.slice(0, 10), approved),

@@ -15,7 +15,7 @@ import { Fleet } from '../fleet/fleet.ts';
 import { undoable } from '../fleet/undo.ts';
 import { loadAgent, loadAgents } from '../sync/agent.ts';
 import { DECISIONS_FILE, decisionsOf, type Reviewed } from './decisions.ts';
-import { fleetIndex, groupsOf, indexFor, workOf, type FleetEntry } from './fleet.ts';
+import { currentView, fleetIndex, groupsOf, indexFor, nextView, workOf, type FleetEntry } from './fleet.ts';
 import { Library } from './library.ts';
 
 const root = z.string();
@@ -29,7 +29,7 @@ async function allDecisions(fleet: Fleet, name?: string): Promise<Reviewed[]> {
 }
 
 export const memoryCommands = {
-  /** With an agent, just what its own search would find. */
+  /** With an agent, just what its own search finds now. */
   'memory.search': command(
     z.object({
       root,
@@ -44,7 +44,7 @@ export const memoryCommands = {
         const work = await workOf(fleet, one);
         const failing = failingSources(work, context.now());
         return {
-          results: indexFor(fleet, one, work)
+          results: indexFor(fleet, one, work, await currentView(fleet, one))
             .search(query, most)
             .map(({ entry }) => foundOf(entry, failing)),
         };
@@ -73,7 +73,7 @@ export const memoryCommands = {
       const fleet = Fleet.read(context, input.root);
       const one = await loadAgent(fleet, input.agent);
       const work = await workOf(fleet, one);
-      const index = indexFor(fleet, one, work);
+      const index = indexFor(fleet, one, work, nextView(fleet, one));
       const constraints = toldRulesFor(fleet.files[CONSTRAINTS_FILE] ?? '', input.agent);
       return briefingFor(task, budget, {
         constraints,

@@ -2,8 +2,9 @@
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import { pathsOf } from '../../shared/files/paths.ts';
+import { pathsOf, type Files } from '../../shared/files/paths.ts';
 import { SHARED_FOLDER } from '../../shared/fleet/layout.ts';
+import { sharedNameOf } from '../../shared/fleet/render.ts';
 import { decisionEntries, SHARED_DECISIONS, withSuperseded, workIn, type Work } from '../../shared/memory/work.ts';
 import { rejectedFacts } from '../../shared/review/rejection.ts';
 import { DECISIONS, entriesIn, type Entry } from '../../shared/search/entry.ts';
@@ -17,58 +18,100 @@ import type { Fleet } from '../fleet/fleet.ts';
 import { eventsOf } from '../ledger/events.ts';
 import { rejectionsIn } from '../review/rejections.ts';
 import type { Agent } from '../sync/agent.ts';
+import { deploymentNumbered } from './deployed.ts';
 
 export interface FleetEntry extends Entry {
   /** Absent for an approved entry of a shared file. */
   readonly agent: string | undefined;
   /** The fleet's file that has it. */
   readonly source: string | undefined;
+  /** False for approved text that the agent has not been sent. */
+  readonly isDeployed: boolean;
 }
 
 export const workOf = async (fleet: Fleet, agent: Agent): Promise<Work> => workIn(await eventsOf(fleet, agent));
 
-/** One agent's files as they will be after the next deployment, by their names in its workspace. */
-export function groupsOf(fleet: Fleet, { standing }: Agent, { decisions }: Work): Map<string, Group<FleetEntry>> {
-  const { name: agent, expected } = standing;
+/** What an agent's search has to go on, by the names in its workspace. */
+export interface View {
+  readonly files: Files;
+  readonly approved: Files;
+  /** The fleet's file that each comes from. */
+  readonly sources: Readonly<Record<string, string>>;
+  /** The files once all that was sent has arrived, where those can differ. */
+  readonly deployed?: Files;
+  readonly rejected: ReadonlySet<string>;
+  readonly unsearched: readonly string[] | undefined;
+}
+
+/** After the next deployment. */
+export function nextView(fleet: Fleet, { standing }: Agent): View {
   const { deployment, rendering } = unsentFor(standing, fleet);
-  const { files } = advance(expected, [deployment]);
-  const rejected = new Set(rejectedFacts(rejectionsIn(fleet, agent)).map(({ fact }) => fact));
+  return {
+    files: advance(standing.expected, [deployment]).files,
+    approved: rendering.files,
+    sources: rendering.sources,
+    deployed: standing.expected.files,
+    rejected: new Set(rejectedFacts(rejectionsIn(fleet, standing.name)).map(({ fact }) => fact)),
+    unsearched: standing.config.unsearched,
+  };
+}
+
+/** As its machine last reported. One that has not joined finds nothing yet, so it gets the next deployment's. */
+export async function currentView(fleet: Fleet, agent: Agent): Promise<View> {
+  const snapshot = agent.reported?.snapshot;
+  const deployment = snapshot && (await deploymentNumbered(fleet, agent, snapshot.applied));
+  if (!deployment) return nextView(fleet, agent);
+  return {
+    files: snapshot.files,
+    approved: deployment.approved,
+    sources: unsentFor(agent.standing, fleet).rendering.sources,
+    rejected: new Set(deployment.rejected?.map(({ fact }) => fact)),
+    unsearched: deployment.unsearched,
+  };
+}
+
+export function groupsOf(
+  fleet: Fleet,
+  one: Agent,
+  { decisions }: Work,
+  view = nextView(fleet, one),
+): Map<string, Group<FleetEntry>> {
+  const [agent, { files, deployed = files, rejected }] = [one.standing.name, view];
   const groups = new Map<string, Group<FleetEntry>>();
-  for (const name of pathsOf(files, rendering.files)) {
-    const [text, approved, source] = [files[name], rendering.files[name], rendering.sources[name]];
+  for (const name of pathsOf(files, view.approved)) {
+    const [text, approved, source] = [files[name], view.approved[name], view.sources[name]];
+    const isSent = deployed[name] === text;
     const read = (): FleetEntry[] => {
       const stats = source ? fs.statSync(path.join(fleet.root, source), { throwIfNoEntry: false }) : undefined;
-      return withSuperseded(
-        entriesIn({
-          path: name,
-          text,
-          approved,
-          agent,
-          rejected,
-          changedOn: stats && localDay(stats.mtime),
-        }),
-        decisions,
-      ).map((entry) => ({
+      const entries = entriesIn({
+        path: name,
+        text,
+        approved,
+        agent,
+        rejected,
+        changedOn: stats && localDay(stats.mtime),
+      });
+      const sent = isSent ? [] : entriesIn({ path: name, text: deployed[name], approved: undefined, agent });
+      const sentTexts = new Set(sent.map((entry) => entry.text));
+      return withSuperseded(entries, decisions).map((entry) => ({
         ...entry,
         agent: entry.status === 'approved' && source?.startsWith(SHARED_FOLDER) ? undefined : agent,
         source: entry.status === 'unreviewed' ? undefined : source,
+        isDeployed: isSent || entry.status !== 'approved' || sentTexts.has(entry.text),
       }));
     };
     groups.set(name, {
       version: createHash('sha1')
-        .update(`${text}\0${approved}\0${rejected.size} ${name.endsWith(SHARED_DECISIONS) && decisions.length}`)
+        .update(`${text}\0${approved}\0${isSent || deployed[name]}\0`)
+        .update(`${rejected.size} ${sharedNameOf(name) === SHARED_DECISIONS && decisions.length}`)
         .digest('hex'),
       read,
     });
   }
-  const read = (): FleetEntry[] =>
-    decisionEntries(decisions, rendering.files).map((entry) => ({ ...entry, agent, source: undefined }));
+  const entries = decisionEntries(decisions, view.approved);
   return groups.set(DECISIONS, {
-    version: shortHash(
-      decisions.map(({ id }) => id),
-      fleet.files[SHARED_FOLDER + SHARED_DECISIONS],
-    ),
-    read,
+    version: shortHash(entries),
+    read: () => entries.map((entry) => ({ ...entry, agent, source: undefined, isDeployed: true })),
   });
 }
 
@@ -83,10 +126,10 @@ function indexNamed({ root }: Fleet, name: string): SearchIndex<FleetEntry> {
 }
 
 /** What that agent's own search finds in a private session. */
-export function indexFor(fleet: Fleet, agent: Agent, work: Work): SearchIndex<FleetEntry> {
-  const isLeftOut = leftOutBy(agent.standing.config.unsearched);
+export function indexFor(fleet: Fleet, agent: Agent, work: Work, view: View): SearchIndex<FleetEntry> {
+  const isLeftOut = leftOutBy(view.unsearched);
   const index = indexNamed(fleet, agent.standing.name);
-  index.update(new Map([...groupsOf(fleet, agent, work)].filter(([name]) => !isLeftOut(name))));
+  index.update(new Map([...groupsOf(fleet, agent, work, view)].filter(([name]) => !isLeftOut(name))));
   return index;
 }
 

@@ -8,7 +8,7 @@ import { profileFor } from '../../shared/boot/runtimes.ts';
 import { toldRulesFor } from '../../shared/constraints/check.ts';
 import type { Rule } from '../../shared/constraints/constraint.ts';
 import { pathsOf, pickFiles, type Files } from '../../shared/files/paths.ts';
-import { constraintsIn } from '../../shared/fleet/render.ts';
+import { constraintsIn, sharedNameOf } from '../../shared/fleet/render.ts';
 import { ofKind, type Cited, type Timed } from '../../shared/ledger/event.ts';
 import { inSequence } from '../../shared/ledger/order.ts';
 import {
@@ -170,7 +170,7 @@ export class Library {
       if (isLeftOut(name)) continue;
       const stats = orNothing(() => fs.lstatSync(path.join(...locate(places, name)), { throwIfNoEntry: false }));
       groups.set(name, {
-        version: `${versions[name]} ${stats?.ino} ${stats?.size} ${stats?.ctimeMs} ${name.endsWith(SHARED_DECISIONS) && decisions.length}`,
+        version: `${versions[name]} ${stats?.ino} ${stats?.size} ${stats?.ctimeMs} ${sharedNameOf(name) === SHARED_DECISIONS && decisions.length}`,
         read: () => withSuperseded(this.#entriesOf(name, stats && localDay(stats.mtime), synced), decisions),
       });
     }

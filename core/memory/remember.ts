@@ -1,13 +1,12 @@
 // The tool with which an agent keeps a fact.
-import fs from 'node:fs';
-import path from 'node:path';
 import { z } from 'zod';
 import { StewardError } from '../../shared/errors.ts';
 import { Kin } from '../../shared/flags/kin.ts';
 import { entriesIn, factOf, hasWords, noted, withoutNote } from '../../shared/search/entry.ts';
 import { appended } from '../../shared/text/markdown.ts';
 import { todayOf } from '../context.ts';
-import { placeIn, readText } from '../disk/folder.ts';
+import { appendWhole } from '../disk/append.ts';
+import { checkWritable, placeIn, readText } from '../disk/folder.ts';
 import { session, tool, words } from '../mcp/tool.ts';
 import { secretsIn } from '../secrets/scan.ts';
 import { locate } from '../sync/places.ts';
@@ -55,10 +54,9 @@ export const remember = tool(
         const why = rejection.reason ? `The reason: ${rejection.reason}` : 'No reason was given.';
         return `Your steward rejected that on ${rejection.time.slice(0, 10)}, so it was not added. ${why}`;
       }
-      fs.mkdirSync(path.dirname(file), { recursive: true });
-      fs.appendFileSync(file, appended(before || '# Remembered\n', [`- ${line}`]).slice(before.length), {
-        flush: true,
-      });
+      const after = appended(before || '# Remembered\n', [`- ${line}`]);
+      checkWritable(...locate(places, name), after);
+      appendWhole(file, after.slice(before.length));
       // The same words in another order can be a correction, so that is noted all the same.
       const like =
         kind === 'private' &&

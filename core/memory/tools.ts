@@ -5,23 +5,22 @@ import { briefingFor, LEAST_BUDGET, MOST_BUDGET } from '../../shared/memory/brie
 import { citedOf, foundLine, foundOf, type Found } from '../../shared/memory/found.ts';
 import { failingSources, workIn } from '../../shared/memory/work.ts';
 import { idOf } from '../../shared/search/entry.ts';
-import { record, session, tool, words, type Conversation } from '../mcp/tool.ts';
+import { session, tool, words, type Conversation } from '../mcp/tool.ts';
 import { withoutSecrets } from '../secrets/scan.ts';
 
 const MOST_GIVEN = 500;
 
-/** Nothing is told that has no receipt. */
 async function recordRetrieval(
   conversation: Conversation,
   name: 'search' | 'briefing',
   query: string,
   found: readonly Found[],
 ): Promise<void> {
-  const { given, context } = conversation;
+  const { given, context, library } = conversation;
   const entries: Cited[] = [];
   // Masked whole, before it is cut short. An id that was made from a secret could give that away.
   for (const entry of await withoutSecrets(found)) entries.push(citedOf({ ...entry, id: idOf(entry) }));
-  await record(conversation, { kind: 'retrieval', tool: name, query, entries });
+  await library.membership.ledger.appendWhenPossible(context.now(), { kind: 'retrieval', tool: name, query, entries });
   // The best last, since a decision that names no evidence is taken to rest on the last few.
   for (const [at, cited] of [...entries.entries()].toReversed()) {
     const id = found[at]?.id ?? '';
@@ -61,7 +60,7 @@ const briefing = tool(
     const { library, context } = conversation;
     const { constraints } = await library.synced();
     // For the failures that the hook has noted since the last entry.
-    await library.membership.ledger.append(context.now());
+    await library.membership.ledger.appendWhenPossible(context.now());
     const work = kind === 'private' ? library.work : workIn([]);
     const { text, entries } = briefingFor(given, budget, {
       constraints,

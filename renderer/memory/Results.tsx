@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import type { ResultOf } from '../../core/commands.ts';
 import { DECISIONS, type Status } from '../../shared/search/entry.ts';
 import { termsOf } from '../../shared/search/terms.ts';
+import { leftOutBy } from '../../shared/search/unsearched.ts';
 import { useLatestAnswer } from '../api/hooks.ts';
 import { go } from '../app/route.ts';
 import type { Fleet } from '../project/store.ts';
@@ -11,7 +12,7 @@ import { Badge, type Tone } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Empty } from '../ui/Empty.tsx';
 import { ProblemNote } from '../ui/Note.tsx';
-import { setSearched } from './Unsearched.tsx';
+import { setSearched, unsearchedOf } from './Unsearched.tsx';
 
 type Result = ResultOf<'memory.search'>['results'][number];
 
@@ -42,7 +43,7 @@ function Marked({ text, terms }: { text: string; terms: ReadonlySet<string> }): 
 }
 
 export function Results({
-  fleet: { root, revision },
+  fleet: { root, revision, members },
   agent,
   query,
 }: {
@@ -56,7 +57,12 @@ export function Results({
   if (result.results.length === 0)
     return (
       <Empty icon={SearchX} title="Nothing was found">
-        <p>Try other words. Text that you have rejected is never found.</p>
+        <p>
+          Try other words.{' '}
+          {agent
+            ? `This is what ${agent} finds now, without what has yet to reach it.`
+            : 'Text that you have rejected is never found.'}
+        </p>
       </Empty>
     );
   const terms = new Set(termsOf(query));
@@ -65,6 +71,7 @@ export function Results({
       {result.results.map((found) => {
         const { id, line, path, heading, date, status, text, warning } = found;
         const owner = agent ?? found.agent;
+        const isLeaving = leftOutBy(unsearchedOf(members.find(({ name }) => name === owner)))(path);
         return (
           <li key={`${found.agent} ${id} ${line}`} className="cluster">
             <button type="button" className="grow" onClick={() => open(found)}>
@@ -77,11 +84,13 @@ export function Results({
                 {warning && <span className="red"> · {warning}</span>}
               </p>
             </button>
+            {agent && isLeaving && <Badge tone="grey">Found until the next deployment</Badge>}
+            {!found.isDeployed && <Badge tone="grey">Not deployed</Badge>}
             <Badge tone={STATUSES[status][0]}>{STATUSES[status][1]}</Badge>
             <Button
               look="quiet"
               icon={EyeOff}
-              disabled={!owner || path === DECISIONS}
+              disabled={!owner || isLeaving || path === DECISIONS}
               aria-label={`Leave ${path} out of ${owner ?? 'an agent'}’s search`}
               onClick={() => owner && setSearched(root, owner, path, false)}
             />

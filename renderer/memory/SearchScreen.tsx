@@ -69,7 +69,7 @@ export function SearchScreen({ fleet }: { fleet: Fleet }): ReactNode {
             <p>
               {isBriefing
                 ? 'A briefing has the constraints that bear on it, the last checkpoint, what was tried, decisions and knowledge, in as much room as the agent can spare.'
-                : 'Connected agents have this same search over their own files. Choose one to see just what it would find.'}
+                : 'Connected agents have this same search over their own files. Choose one to see just what it finds now.'}
             </p>
           </Empty>
         )}

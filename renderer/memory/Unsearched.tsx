@@ -9,8 +9,11 @@ export function setSearched(root: string, agent: string, path: string, searched:
   callWithUndo('memory.setSearched', { root, agent, path, searched }, said).catch(toastError);
 }
 
-export function Unsearched({ root, member: { name, subject } }: { root: string; member: Member }): ReactNode {
-  const paths = subject.kind === 'agent' ? (subject.standing.config.unsearched ?? []) : [];
+export const unsearchedOf = (member: Member | undefined): readonly string[] =>
+  (member?.subject.kind === 'agent' && member.subject.standing.config.unsearched) || [];
+
+export function Unsearched({ root, member }: { root: string; member: Member }): ReactNode {
+  const [{ name }, paths] = [member, unsearchedOf(member)];
   return (
     paths.length > 0 && (
       <div className="cluster toggles">

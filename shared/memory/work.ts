@@ -1,6 +1,6 @@
 // An agent's decisions, attempts and checkpoints, as its ledger has them.
-import { plainName } from '../boot/host.ts';
-import type { Files } from '../files/paths.ts';
+import { pickFiles, type Files } from '../files/paths.ts';
+import { sharedNameOf } from '../fleet/render.ts';
 import { ofKind, type Recorded, type Timed } from '../ledger/event.ts';
 import { DECISIONS, idOf, type Entry } from '../search/entry.ts';
 import { distanceOf, isSameTask } from '../search/terms.ts';
@@ -79,7 +79,7 @@ export const isSharedIn = (text: string | undefined, id: string | undefined): bo
 
 /** A shared decision is superseded, to the agent that made it, as soon as it has made the next. */
 export function withSuperseded<Each extends Entry>(entries: Each[], decisions: readonly Decision[]): Each[] {
-  if (plainName(entries[0]?.path ?? '') !== SHARED_DECISIONS) return entries;
+  if (sharedNameOf(entries[0]?.path ?? '') !== SHARED_DECISIONS) return entries;
   return entries.map((entry) =>
     decisions.some(({ supersedes }) => isSharedIn(entry.text, supersedes)) ? { ...entry, status: 'superseded' } : entry,
   );
@@ -88,7 +88,7 @@ export function withSuperseded<Each extends Entry>(entries: Each[], decisions: r
 /** Less those that the `approved` files have. */
 export function decisionEntries(decisions: readonly Decision[], approved: Files): Entry[] {
   const superseded = supersededIn(decisions);
-  const shared = approved[SHARED_DECISIONS] ?? approved[`@home/${SHARED_DECISIONS}`];
+  const shared = Object.values(pickFiles(approved, (path) => sharedNameOf(path) === SHARED_DECISIONS)).join('\n');
   return decisions
     .filter(({ id }) => !isSharedIn(shared, id))
     .map((decision) => ({

@@ -23,9 +23,9 @@ test('the steward searches, previews a briefing, and follows a shaken decision i
   await expect(result('run at 03:00')).toContainText('Unreviewed');
   await expect(result('run at 02:00')).toContainText('Superseded');
   await button(result('run at 02:00'), /Leave MEMORY.md out/).click();
-  await expect(result('MEMORY.md')).toHaveCount(0);
+  await expect(result('run at 02:00')).toContainText('Found until the next deployment');
   await button(page, 'Search MEMORY.md again').click();
-  await expect(result('run at 02:00')).toBeVisible();
+  await expect(result('Found until')).toHaveCount(0);
 
   await button(page, 'Briefing').click();
   await page.getByLabel('The task').fill('Schedule the warehouse export');
