@@ -104,13 +104,14 @@ export function addEvalCommands(program: Command): void {
   define(
     inFleet(group.command('set'))
       .description('add an eval, or replace the one of that name')
-      .argument('<eval>', 'in YAML or JSON, as in steward.yaml'),
+      .argument('<eval>', 'in YAML or JSON, as in steward.yaml')
+      .option('--replaces <name>', 'the eval that this one renames; its tasks follow'),
     `steward evals set '{ name: Knows the payroll day, run: [ask-ops], question: When is payroll?, expect: ["25"] }'`,
-    async (run, text: string) => {
+    async (run, text: string, options: { replaces?: string }) => {
       const it = parseEval(text);
-      const replaces = (await run.call('evals.list', { root: run.root })).evals.find(({ name }) =>
-        isSameTitle(name, it.name),
-      )?.name;
+      const replaces =
+        options.replaces ??
+        (await run.call('evals.list', { root: run.root })).evals.find(({ name }) => isSameTitle(name, it.name))?.name;
       return {
         json: await run.call('evals.set', { root: run.root, eval: it, replaces }),
         lines: ['It runs from the next `steward deploy`, on the machines that allow evals.'],

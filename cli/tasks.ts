@@ -4,10 +4,11 @@ import type { ResultOf } from '../core/commands.ts';
 import { explain } from '../core/disk/errors.ts';
 import { StewardError } from '../shared/errors.ts';
 import { agentOn } from '../shared/tasks/board.ts';
+import { hasOpenQuestion } from '../shared/tasks/queue.ts';
 import { HEARTBEAT_OK, withoutOk } from '../shared/tasks/words.ts';
 import { mistakeNote } from '../shared/text/source-lines.ts';
 import { ago } from '../shared/text/time.ts';
-import { count } from '../shared/text/wording.ts';
+import { count, squeeze } from '../shared/text/wording.ts';
 import { table } from './output.ts';
 import { atWorkspace, define, inFleet, type Outcome } from './run.ts';
 
@@ -17,7 +18,9 @@ function listLines({ tasks }: ResultOf<'tasks.list'>, now: Date): string[] {
     const notes = [
       unreviewed && 'Unreviewed.',
       !isDeployed && state !== 'done' && 'Not deployed.',
-      state === 'waiting' && question,
+      question &&
+        hasOpenQuestion(task) &&
+        squeeze(task.isInherited ? `${task.questionFrom} asked: ${question}` : question),
       verification?.cause,
     ];
     return [
@@ -96,10 +99,14 @@ export function addTaskCommands(program: Command): void {
   );
 
   define(
-    onTask('answer', 'answer a waiting task’s question').argument('<text>', 'the answer'),
+    onTask('answer', 'answer a waiting task’s question')
+      .argument('<text>', 'the answer')
+      .option('--question <text>', 'the question that you saw; refuse if it has changed'),
     'steward task answer "Clear the old exports" "Yes, all from before June."',
-    async (run, task: string, answer: string) =>
-      edited(await run.call('tasks.answer', { root: run.root, task, answer }), 'Answered.'),
+    async (run, task: string, answer: string, { question }: { question?: string }) => {
+      const result = await run.call('tasks.answer', { root: run.root, task, answer, question });
+      return edited(result, result.question ? `Answered “${squeeze(result.question)}”.` : 'Answered.');
+    },
   );
 
   define(

@@ -9,12 +9,14 @@ import { differenceOf } from '../../shared/review/difference.ts';
 import { shortHash } from '../../shared/text/hash.ts';
 import { count, isSameTitle, listed } from '../../shared/text/wording.ts';
 import { command } from '../command.ts';
+import { checkSeen } from '../files/seen.ts';
 import { Fleet } from '../fleet/fleet.ts';
 import { localRecord } from '../fleet/records.ts';
 import { undoable } from '../fleet/undo.ts';
 import { loadAgent } from '../sync/agent.ts';
 import { joinedAt } from '../sync/join.ts';
 import { pull } from '../sync/pull.ts';
+import { followingEval } from '../tasks/board.ts';
 import { setAllowed } from './results.ts';
 import { planRollBack } from './roll-back.ts';
 import { runDueEvals, runEvals, snapshotOn } from './run.ts';
@@ -47,7 +49,7 @@ export const evalCommands = {
     evals: Fleet.read(context, input.root).config.evals,
   })),
 
-  /** Adds one, or puts it in the place of the one that it `replaces`. */
+  /** Adds one, or puts it in the place of the one that it `replaces`. Tasks follow a new name. */
   'evals.set': command(
     z.object({ root, eval: writtenEvalSchema, replaces: z.string().optional() }),
     (context, { eval: it, replaces, ...input }) =>
@@ -62,8 +64,12 @@ export const evalCommands = {
             `There is an eval called "${it.name}" already.`,
             'Give this one another name.',
           );
+        const old = config.evals[index];
         await fleet.change(
-          { [CONFIG_FILE]: withItem(fleet.files[CONFIG_FILE] ?? '', ['evals'], index, it, 'block') },
+          {
+            [CONFIG_FILE]: withItem(fleet.files[CONFIG_FILE] ?? '', ['evals'], index, it, 'block'),
+            ...(old && old.name !== it.name && followingEval(fleet, old, it.name)),
+          },
           undoable(`Set the eval “${it.name}”`, 'edit'),
         );
         return { eval: it };
@@ -104,12 +110,7 @@ export const evalCommands = {
         );
         const version = shortHash(steps, conflicts);
         if (!input.dryRun) {
-          if (input.seen !== undefined && input.seen !== version)
-            throw new StewardError(
-              'outdated',
-              `${agent}’s files have changed since this roll back was shown.`,
-              'Nothing was changed. Look at it again.',
-            );
+          checkSeen(input.seen, version, `What rolling ${agent} back would do`);
           checkChosen(conflicts);
           await fleet.change(edits, undoable(`Roll ${agent} back to deployment ${to}`, 'edit'));
         }

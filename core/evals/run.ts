@@ -3,6 +3,7 @@ import { StewardError } from '../../shared/errors.ts';
 import { afterRun, everyMs, RANKS, resultOf, versionOf, type Eval, type Result } from '../../shared/evals/eval.ts';
 import { withoutPasswords } from '../../shared/secrets/command-line.ts';
 import { firstSnapshot, type Snapshot } from '../../shared/sync/snapshot.ts';
+import type { Progress } from '../../shared/tasks/task.ts';
 import { ageOf } from '../../shared/text/time.ts';
 import { clipped, isSameTitle, listed, squeeze } from '../../shared/text/wording.ts';
 import type { Context } from '../context.ts';
@@ -12,7 +13,7 @@ import { lastStatusOn } from '../status/record.ts';
 import { joinedAt } from '../sync/join.ts';
 import { MachineState } from '../sync/machine-state.ts';
 import type { Membership } from '../sync/membership.ts';
-import { evalNamedBy } from '../tasks/deliverable.ts';
+import { claimOf, evalOf } from '../tasks/deliverable.ts';
 import { evalsReportOn, keepResults } from './results.ts';
 import { trialOf } from './trial.ts';
 
@@ -26,6 +27,11 @@ const circumstancesOn = (
   model: lastStatusOn(membership)?.parts.model?.value,
   runtime: machine?.version?.value,
 });
+
+const claimsOn = (it: Eval, { progress = [], rules: { evals = [] } }: Snapshot): Progress[] =>
+  progress.filter(
+    ({ verification, baseline }) => verification && evalOf(verification.deliverable, baseline, evals) === it,
+  );
 
 async function runEach(
   context: Context,
@@ -53,6 +59,7 @@ async function runEach(
         time,
         ms,
         passed,
+        claims: claimsOn(it, snapshot).map(claimOf),
         cause: cause && clipped(cause, 1_000),
         output: output && clipped(withoutPasswords(squeeze(output)), LONGEST_OUTPUT),
         ...circumstancesOn(membership, snapshot),
@@ -107,17 +114,11 @@ export async function runDueEvals(context: Context, workspace: string): Promise<
   if (!evalsReportOn(membership).allowed || isLocked(lock)) return [];
   return withLock(lock, async () => {
     const snapshot = await snapshotOn(membership, joined.agent);
-    const {
-      rules: { evals = [], retired },
-      progress = [],
-    } = snapshot;
+    const { evals = [], retired } = snapshot.rules;
     const [{ results }, { deployment, model, runtime }] = [
       evalsReportOn(membership),
       circumstancesOn(membership, snapshot),
     ];
-    const awaited = progress.map(({ verification }) =>
-      verification?.outcome === 'pending' ? evalNamedBy(verification.deliverable, evals) : undefined,
-    );
     const due = evals.filter((it) => {
       const last = resultOf(it, results);
       const isCurrent =
@@ -126,7 +127,8 @@ export async function runDueEvals(context: Context, workspace: string): Promise<
         last.model === model &&
         last.runtime === runtime &&
         Math.abs(ageOf(last.time, context.now())) < everyMs(it);
-      return !retired && (!isCurrent || awaited.includes(it));
+      const isAwaited = claimsOn(it, snapshot).some(({ verification }) => verification?.outcome === 'pending');
+      return !retired && (!isCurrent || isAwaited);
     });
     return runEach(context, membership, snapshot, due);
   });

@@ -82,13 +82,20 @@ export async function makePass(
     isLost,
     origin,
   );
-  const { progress, events } = await sheet.report(next.files[sheet.name], rules, before.progress, context.now());
-  const told = { ...next, progress: progress.length > 0 ? progress : undefined };
-
   const edits = pickFiles(
     editsBetween(reading.files, sheet.laidOver(withBootBlock(planFor(next), blockFile))),
     (file) => !(file in reading.skipped),
   );
+  const writes = mapStrings(edits, vault.restore);
+  const { progress, events } = await sheet.report(
+    next.files[sheet.name],
+    rules,
+    before.progress,
+    context.now(),
+    writes,
+  );
+  const told = { ...next, progress: progress.length > 0 ? progress : undefined };
+
   vault.forgetUnused([last, next, files], sieve);
   vault.save();
   for (const file of losingSecrets(before, next, blockFile))
@@ -109,7 +116,7 @@ export async function makePass(
   removeStrays(reading.strays);
 
   writeRequests(membership, next, vault.restore);
-  const writing = writeOut(membership, places, committed, unmasked.files, mapStrings(edits, vault.restore));
+  const writing = writeOut(membership, places, committed, unmasked.files, writes);
   const faults = [...new Set([...pass.faults, ...writing.problems].map((problem) => problem.message))];
   // What was written can change what the boot reads, as a new import or a new root does.
   const isSynced = (name: string): boolean => name in unmasked.files || name in edits;

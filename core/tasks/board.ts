@@ -1,7 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { profileFor } from '../../shared/boot/runtimes.ts';
-import { pickFiles, type Files } from '../../shared/files/paths.ts';
+import type { Eval } from '../../shared/evals/eval.ts';
+import { pickFiles, type Edits, type Files } from '../../shared/files/paths.ts';
+import { isCurated } from '../../shared/fleet/layout.ts';
 import { corrected } from '../../shared/status/health.ts';
 import { apply } from '../../shared/sync/apply.ts';
 import { unsentFor } from '../../shared/sync/steward.ts';
@@ -9,10 +11,12 @@ import { boardOf, SHARED_TASKS, type Board, type Worker } from '../../shared/tas
 import { stampOf } from '../../shared/tasks/dates.ts';
 import { withFields } from '../../shared/tasks/edit.ts';
 import { carriedOver } from '../../shared/tasks/namesakes.ts';
+import { tasksIn } from '../../shared/tasks/parse.ts';
 import { taskFileOf, TASKS } from '../../shared/tasks/task.ts';
 import type { Fleet } from '../fleet/fleet.ts';
 import { skewIn } from '../status/clocks.ts';
 import { loadAgents, type Agent } from '../sync/agent.ts';
+import { evalNamedBy } from './deliverable.ts';
 
 /** The fleet's file that is this agent's queue. */
 export const taskSourceOf = (fleet: Fleet, { standing }: Agent): string =>
@@ -48,6 +52,17 @@ export const readBoard = (fleet: Fleet, agents: readonly Agent[]): Board =>
         fs.statSync(path.join(fleet.root, source), { throwIfNoEntry: false })?.mtime ?? fleet.context.now()
       ).toISOString(),
   );
+
+/** The edits with which the tasks that name an eval follow it to its new name. */
+export function followingEval({ files }: Fleet, renamed: Eval, name: string): Edits {
+  const queues = Object.entries(pickFiles(files, (file) => isCurated(file) && file.endsWith(`/${TASKS}`)));
+  return Object.fromEntries(
+    queues.map(([file, text]) => {
+      const naming = tasksIn(text).filter(({ deliverable }) => deliverable && evalNamedBy(deliverable, [renamed]));
+      return [file, withFields(text, new Map(naming.map(({ id }) => [id, { deliverable: `eval: ${name}` }])))];
+    }),
+  );
+}
 
 /** So that the file says it too, and still does once the agent is gone. No word of the agent's goes in with it. */
 export async function closeVerified(fleet: Fleet): Promise<void> {

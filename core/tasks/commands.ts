@@ -3,14 +3,14 @@ import { StewardError } from '../../shared/errors.ts';
 import { agentConfig } from '../../shared/fleet/config.ts';
 import { groupBy } from '../../shared/group-by.ts';
 import { inboxOf } from '../../shared/review/inbox.ts';
-import type { BoardTask } from '../../shared/tasks/board.ts';
+import { agentOn, type BoardTask } from '../../shared/tasks/board.ts';
 import { stampOf } from '../../shared/tasks/dates.ts';
 import { clearable, withFields, withoutTasks, withTask } from '../../shared/tasks/edit.ts';
 import { tasksIn } from '../../shared/tasks/parse.ts';
-import { taskNamed } from '../../shared/tasks/queue.ts';
+import { hasOpenQuestion, stewardsNote, taskNamed } from '../../shared/tasks/queue.ts';
 import { TASKS, type FieldEdits } from '../../shared/tasks/task.ts';
 import { heartbeatText } from '../../shared/tasks/words.ts';
-import { count, isSameTitle } from '../../shared/text/wording.ts';
+import { count, isSameTitle, squeeze } from '../../shared/text/wording.ts';
 import { command } from '../command.ts';
 import { Fleet } from '../fleet/fleet.ts';
 import { undoable } from '../fleet/undo.ts';
@@ -18,7 +18,7 @@ import { Library } from '../memory/library.ts';
 import { rule } from '../review/rule.ts';
 import { loadAgent, loadAgents } from '../sync/agent.ts';
 import { readBoard, taskSourceOf } from './board.ts';
-import { evalNamedBy } from './deliverable.ts';
+import { evalNamedBy, namesAnEval } from './deliverable.ts';
 import { queueHere } from './here.ts';
 
 const root = z.string();
@@ -28,9 +28,12 @@ const task = text('The title', 300);
 
 const tasksOf = async (fleet: Fleet): Promise<readonly BoardTask[]> => readBoard(fleet, await loadAgents(fleet)).tasks;
 
+const namedTask = async (fleet: Fleet, name: string): Promise<BoardTask> =>
+  taskNamed(await tasksOf(fleet), name, '`steward task list` shows them.');
+
 /** To act on a task that an agent wrote is to accept it. */
 async function approvedTask(fleet: Fleet, name: string): Promise<BoardTask> {
-  const found = taskNamed(await tasksOf(fleet), name, '`steward task list` shows them.');
+  const found = await namedTask(fleet, name);
   if (!found.unreviewed) return found;
   const { standing } = await loadAgent(fleet, found.by ?? '');
   const ids = inboxOf(standing, fleet).flatMap(({ change: { id, path, added } }) =>
@@ -62,6 +65,28 @@ async function change(
     undoable(`${subject} “${title}”`, 'edit'),
   );
   return { title, source };
+}
+
+function checkAnswerable({ title, state, question = '' }: BoardTask, seen: string | undefined): void {
+  if (state === 'done')
+    throw new StewardError('refused', `"${title}" is done, so nobody would read an answer.`, 'Reopen it first.');
+  if (seen !== undefined && squeeze(seen) !== squeeze(question))
+    throw new StewardError(
+      'outdated',
+      question ? `The question has changed. It is now: “${question}”` : 'The agent has withdrawn that question.',
+      'Your answer was not sent. Read the task again before you answer.',
+    );
+}
+
+/** The question that stands, with who asked it and only its own answer, for an owner who did not. */
+function exchangeOn(found: BoardTask): FieldEdits {
+  const { question, answer } = found;
+  if (answer === undefined && !hasOpenQuestion(found)) return {};
+  return {
+    question,
+    questionFrom: found.questionFrom ?? agentOn(found) ?? found.owner,
+    ...(answer === undefined && { answer: null, answerFor: null }),
+  };
 }
 
 /** In the letter case of steward.yaml. */
@@ -96,7 +121,7 @@ export const taskCommands = {
             'Give this one another title.',
           );
         const { evals = [] } = agentConfig(fleet.config, owner);
-        if (deliverable && /^eval:/i.test(deliverable) && !evalNamedBy(deliverable, evals))
+        if (deliverable && namesAnEval(deliverable) && !evalNamedBy(deliverable, evals))
           throw new StewardError(
             'missing',
             `${owner} has no eval that "${deliverable}" names.`,
@@ -125,23 +150,23 @@ export const taskCommands = {
           `${owner} reads ${source}, and this task is in ${found.source}.`,
           'Close it, and add it anew for that agent.',
         );
-      return change(fleet, found, { owner, state: 'todo' }, `Give ${owner} the task`);
+      return change(fleet, found, { owner, state: 'todo', ...exchangeOn(found) }, `Give ${owner} the task`);
     }),
   ),
 
+  /** `question` is the one that was seen, or empty if there was none. */
   'tasks.answer': command(
-    z.object({ root, task, answer: text('The answer', 4_000) }),
-    (context, { answer, ...input }) =>
+    z.object({ root, task, answer: text('The answer', 4_000), question: z.string().optional() }),
+    (context, { answer, question: seen, ...input }) =>
       Fleet.edit(context, input.root, async (fleet) => {
+        checkAnswerable(await namedTask(fleet, input.task), seen);
         const found = await approvedTask(fleet, input.task);
-        if (found.state === 'done')
-          throw new StewardError(
-            'refused',
-            `"${found.title}" is done, so nobody would read an answer.`,
-            'Reopen it first.',
-          );
         // The agent wakes blank, so it needs its question beside the answer.
-        return change(fleet, found, { state: 'doing', question: found.question, answer }, 'Answer the task');
+        const [{ question }, agent] = [found, agentOn(found)];
+        const questionFrom = found.questionFrom ?? agent;
+        const answerFor = found.isInherited ? (agent ?? null) : null;
+        const fields = { state: 'doing', question, questionFrom, answer, answerFor };
+        return { ...(await change(fleet, found, fields, 'Answer the task')), question };
       }),
   ),
 
@@ -154,9 +179,12 @@ export const taskCommands = {
   'tasks.reopen': command(
     z.object({ root, task, note: text('The note', 2_000).optional() }),
     (context, { note, ...input }) =>
-      Fleet.edit(context, input.root, async (fleet) =>
-        change(fleet, await approvedTask(fleet, input.task), { state: 'todo', note }, 'Reopen the task'),
-      ),
+      Fleet.edit(context, input.root, async (fleet) => {
+        const found = await approvedTask(fleet, input.task);
+        // What the task was given with still holds.
+        const notes = note && [stewardsNote(found), note].filter(Boolean).join('\n');
+        return change(fleet, found, { state: 'todo', note: notes }, 'Reopen the task');
+      }),
   ),
 
   'tasks.clear': command(z.object({ root }), (context, input) =>

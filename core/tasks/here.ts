@@ -5,7 +5,7 @@ import { stampOf } from '../../shared/tasks/dates.ts';
 import { withFields, withTask } from '../../shared/tasks/edit.ts';
 import { tasksIn } from '../../shared/tasks/parse.ts';
 import { queueOf, taskNamed, type Queue, type Queued } from '../../shared/tasks/queue.ts';
-import { taskFileOf, TASKS, type State } from '../../shared/tasks/task.ts';
+import { taskFileOf, TASKS, WITHOUT_ANSWER, type State } from '../../shared/tasks/task.ts';
 import { isSameTitle, named } from '../../shared/text/wording.ts';
 import type { Context } from '../context.ts';
 import { existingFolder, readText, replaceText } from '../disk/folder.ts';
@@ -45,7 +45,7 @@ export function updateTask(context: Context, library: Library, update: Update, m
       state: update.state === 'done' ? 'claimed' : update.state,
       updated: stampOf(context.now()),
       question,
-      note,
+      agentNote: note,
     };
 
     if (update.isNew && !tasks.some((each) => isSameTitle(each.title, title) && each.state !== 'done')) {
@@ -63,6 +63,7 @@ export function updateTask(context: Context, library: Library, update: Update, m
         throw new StewardError('refused', `"${task.title}" is done.`, 'For more work on it, add a task with "isNew".');
       if (
         task.answer &&
+        !task.isAnswerInherited &&
         fields.state === 'waiting' &&
         isSameTitle(question ?? task.question ?? '', task.question ?? '')
       )
@@ -77,7 +78,9 @@ export function updateTask(context: Context, library: Library, update: Update, m
           `"${task.title}" was taken out of your ${TASKS}, and counts until your steward agrees.`,
           'Put its lines back, or ask your steward to close it.',
         );
-      replaceText(...place, before, withFields(before, new Map([[task.id, fields]])));
+      const isNewQuestion = question !== undefined && !isSameTitle(question, task.question ?? '');
+      const edits = { ...fields, ...(isNewQuestion && WITHOUT_ANSWER) };
+      replaceText(...place, before, withFields(before, new Map([[task.id, edits]])));
     }
     return taskNamed((await queueHere(context, library)).tasks, title, '');
   });

@@ -1,20 +1,37 @@
 // The task file's part in a pass over a workspace.
+import path from 'node:path';
 import type { Profile } from '../../shared/boot/boot.ts';
-import { withEdits, type Files } from '../../shared/files/paths.ts';
+import { withEdits, type Edits, type Files } from '../../shared/files/paths.ts';
 import type { LedgerEvent } from '../../shared/ledger/event.ts';
+import { MASK, MASKS } from '../../shared/secrets/secret.ts';
 import type { Rules } from '../../shared/sync/deployment.ts';
 import type { Snapshot } from '../../shared/sync/snapshot.ts';
+import { stateOf } from '../../shared/tasks/fields.ts';
 import { carriedOver } from '../../shared/tasks/namesakes.ts';
 import { tasksIn } from '../../shared/tasks/parse.ts';
-import { basisOf, stepFinder, withoutProgress, withProgress, type Step } from '../../shared/tasks/progress.ts';
+import {
+  basisOf,
+  lastNoteIn,
+  stepFinder,
+  withoutProgress,
+  withProgress,
+  type Step,
+} from '../../shared/tasks/progress.ts';
 import { queued } from '../../shared/tasks/queue.ts';
 import { isFor, taskFileOf, type Progress } from '../../shared/tasks/task.ts';
 import { clipped } from '../../shared/text/wording.ts';
 import { evalsReportOn } from '../evals/results.ts';
-import { withoutSecrets } from '../secrets/scan.ts';
+import { mapStrings, withoutSecrets } from '../secrets/scan.ts';
 import type { Joined, Membership } from '../sync/membership.ts';
-import { placesOf } from '../sync/places.ts';
-import { verify } from './deliverable.ts';
+import { locate, placesOf } from '../sync/places.ts';
+import { baselineOf, verify, type Grounds } from './deliverable.ts';
+
+/** Without a mask's id: an answer copies the question into the fleet, and no machine should put the secret back there. */
+const masked = (fields: Step['fields']): Promise<Step['fields']> =>
+  withoutSecrets(mapStrings(fields, (text) => text.replace(MASKS, MASK)));
+
+const byId = <Each extends Step>(steps: readonly Each[]): Map<string, Each> =>
+  new Map(steps.map((step) => [step.id, step]));
 
 /** A workspace's task file, taken apart into its text and the agent's progress. */
 export class TaskSheet {
@@ -52,36 +69,67 @@ export class TaskSheet {
     return { ...files, [this.name]: text ?? wanted };
   }
 
-  /** For each of the agent's open tasks in `text`, with what is new since `earlier` as events for the ledger. */
+  /**
+   * For each of the agent's open tasks in `text`, with what is new since `earlier` as events for the ledger. `writes` is what
+   * sync is about to put into the workspace.
+   */
   async report(
     text = '',
     { evals = [] }: Rules,
     earlier: Snapshot['progress'] = [],
     now: Date,
+    writes: Edits = {},
   ): Promise<{ progress: Progress[]; events: LedgerEvent[] }> {
     const { membership, joined, profile } = this;
-    const folders = [
-      membership.workspace,
-      ...placesOf(profile, membership.workspace, joined.setting?.roots).map(({ folder }) => folder),
-    ];
+    const places = placesOf(profile, membership.workspace, joined.setting?.roots);
+    const grounds: Grounds = {
+      folders: [membership.workspace, ...places.map(({ folder }) => folder)],
+      writes: new Map(
+        Object.entries(writes).flatMap(([name, next]) =>
+          next === null ? [] : [[path.join(...locate(places, name)), next]],
+        ),
+      ),
+      evals,
+      results: evalsReportOn(membership).results,
+    };
     const [progress, events]: [Progress[], LedgerEvent[]] = [[], []];
-    const stepOn = stepFinder(this.#carriedTo(text, this.#steps));
-    const lastOn = stepFinder(this.#carriedTo(text, earlier));
-    const grounds = { folders, evals, results: evalsReportOn(membership).results };
+    const [steps, reported] = [this.#carriedTo(text, this.#steps), this.#carriedTo(text, earlier)];
+    const [stepOn, lastOn] = [stepFinder(steps), stepFinder(reported)];
+    const [stepsById, reportedById] = [byId(steps), byId(reported)];
     for (const task of tasksIn(text).filter((each) => isFor(each, joined.agent) && each.state !== 'done')) {
-      const fields = await withoutSecrets(stepOn(task)?.fields ?? {});
+      const fields = await masked(stepOn(task)?.fields ?? {});
       const last = lastOn(task);
+      // What the agent had done before the steward's word on the task changed.
+      const lapsed = last ? undefined : reportedById.get(task.id);
+      const lapsedFields = lapsed && (await masked(stepsById.get(task.id)?.fields ?? lapsed.fields));
       const same = JSON.stringify(last?.fields) === JSON.stringify(fields) ? last : undefined;
-      const step = { id: task.id, basis: basisOf(task), fields, time: same?.time ?? now.toISOString() };
-      const { state, question, hasProgress } = queued(task, step);
+      const step = {
+        id: task.id,
+        basis: basisOf(task),
+        fields,
+        time: same?.time ?? now.toISOString(),
+        earlierNote: lapsedFields ? lastNoteIn({ ...lapsed, fields: lapsedFields }) : last?.earlierNote,
+      };
+      const { state, question, hasProgress } = queued(task, step, joined.agent);
       if (!same && hasProgress)
         events.push({
           kind: 'task',
           task: clipped(task.title, 1_000),
           state,
           question: state === 'waiting' && question ? clipped(question, 4_000) : undefined,
+          note: fields.note ? clipped(fields.note, 4_000) : undefined,
         });
 
+      const wasClaimed = stateOf(lapsedFields?.state ?? '') === 'claimed';
+      const isGiven = lapsed
+        ? wasClaimed || (task.state === 'todo' && task.updated !== lapsed.baseline?.updated)
+        : !last && !hasProgress;
+      const baseline = baselineOf(
+        task,
+        isGiven ? undefined : (last ?? lapsed)?.baseline,
+        isGiven || state === 'todo',
+        grounds,
+      );
       // A deliverable that was once there has been delivered, whatever becomes of it.
       const kept =
         same?.verification?.outcome === 'verified' && same.verification.deliverable === task.deliverable
@@ -89,9 +137,9 @@ export class TaskSheet {
           : undefined;
       const verification =
         state === 'claimed' && task.deliverable
-          ? (kept ?? (await withoutSecrets(verify(task.deliverable, step.time, grounds))))
+          ? (kept ?? (await withoutSecrets(verify(task.deliverable, { ...step, baseline }, grounds))))
           : undefined;
-      progress.push({ ...step, verification });
+      progress.push({ ...step, baseline, verification });
     }
     return { progress, events };
   }

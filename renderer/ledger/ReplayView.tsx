@@ -26,6 +26,25 @@ const goTo = (time: string | undefined, member = useRoute.getState().member): vo
 const localOf = (time: string | undefined): string =>
   time ? new Date(time).toLocaleString('sv').slice(0, 16).replace(' ', 'T') : '';
 
+/** While it has the focus it shows what is typed: on its way to 2026, a year is 0002, 0020 and 0202. */
+function MomentField({ time }: { time: string | undefined }): ReactNode {
+  const [typed, setTyped] = useState<string>();
+  return (
+    <input
+      className="input moment"
+      type="datetime-local"
+      max="9999-12-31T23:59"
+      aria-label="The moment"
+      value={typed ?? localOf(time)}
+      onChange={({ target: { value } }) => {
+        setTyped(value);
+        if (/^[1-9]/.test(value)) goTo(new Date(`${value}:59.999`).toISOString());
+      }}
+      onBlur={() => setTyped(undefined)}
+    />
+  );
+}
+
 function InForce({ replay: { boot, constraints, deployment, snapshotAt } }: { replay: Replay }): ReactNode {
   const [showsText, setShowsText] = useState(false);
   return (
@@ -79,14 +98,7 @@ function Moment({ fleet: { root, revision, members }, agent }: { fleet: Fleet; a
           options={members.map(({ name }) => [name, name] as const)}
           onChange={(name) => goTo(time, name)}
         />
-        <input
-          className="input moment"
-          type="datetime-local"
-          max="9999-12-31T23:59"
-          aria-label="The moment"
-          value={localOf(time ?? result?.at)}
-          onChange={({ target: { value } }) => value && goTo(new Date(`${value}:59.999`).toISOString())}
-        />
+        <MomentField time={time ?? result?.at} />
         <Button aria-pressed={!time} onClick={() => goTo(undefined)}>
           Now
         </Button>

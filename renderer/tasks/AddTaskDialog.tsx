@@ -33,7 +33,7 @@ export function AddTaskDialog({ fleet: { root, members } }: { fleet: Fleet }): R
         label="Deliverable"
         optional
         placeholder="memory/release-post.md"
-        hint="A file of its workspace, or “eval: NAME”. The task is done once the agent claims it and that holds. Without one, you confirm it yourself."
+        hint="A file of its workspace, or “eval: NAME”. The task is done once the agent claims it, and the file has changed or the eval passes. Without one, you confirm it yourself."
         value={deliverable}
         onChange={(value) => setForm({ ...form, deliverable: value })}
       />

@@ -1,4 +1,6 @@
+import './tasks.css';
 import { useState, type ReactNode } from 'react';
+import { problemOf } from '../../shared/errors.ts';
 import { agentOn, SHARED_TASKS } from '../../shared/tasks/board.ts';
 import { call } from '../api/client.ts';
 import { closeDialog, openDialog } from '../app/store.ts';
@@ -17,13 +19,21 @@ export function ReplyDialog({
   way: 'answer' | 'reopen';
 }): ReactNode {
   // As it was when the dialog opened: a pull must not take the question away from under the answer.
-  const [task] = useState(() => board.tasks.find((each) => each.id === id));
+  const [task, setTask] = useState(() => board.tasks.find((each) => each.id === id));
   const [text, setText] = useState('');
   if (!task) return null;
+  const question = task.question ?? '';
+  async function answer(): Promise<void> {
+    try {
+      await call('tasks.answer', { root, task: id, answer: text, question });
+    } catch (error) {
+      if (problemOf(error).kind === 'outdated')
+        setTask((await call('tasks.list', { root })).tasks.find((each) => each.id === id) ?? task);
+      throw error;
+    }
+  }
   async function send(): Promise<void> {
-    await (way === 'answer'
-      ? call('tasks.answer', { root, task: id, answer: text })
-      : call('tasks.reopen', { root, task: id, note: text.trim() || undefined }));
+    await (way === 'answer' ? answer() : call('tasks.reopen', { root, task: id, note: text.trim() || undefined }));
     await refresh();
     openDialog({ kind: 'deploy' });
   }
@@ -34,9 +44,9 @@ export function ReplyDialog({
       submit={{ label: way === 'answer' ? 'Answer, then deploy…' : 'Reopen, then deploy…', work: send }}
     >
       {way === 'answer' && (
-        <p className="quoted">
+        <p className="quoted task-text">
           {task.question
-            ? `${agentOn(task) ?? 'An agent'} asks: “${task.question}”`
+            ? `${task.questionFrom ?? agentOn(task) ?? 'An agent'} asks: “${task.question}”`
             : 'It is waiting, and has not said on what.'}
         </p>
       )}

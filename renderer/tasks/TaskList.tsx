@@ -2,7 +2,8 @@ import './tasks.css';
 import { Check, Ellipsis, FileText, Inbox, Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { thresholdsOf } from '../../shared/alerts/thresholds.ts';
-import { isStalled, type BoardTask } from '../../shared/tasks/board.ts';
+import { agentOn, isStalled, type BoardTask } from '../../shared/tasks/board.ts';
+import { hasOpenQuestion, stewardsNote } from '../../shared/tasks/queue.ts';
 import { STATE_WORDS, type State } from '../../shared/tasks/task.ts';
 import { isSameTitle, number } from '../../shared/text/wording.ts';
 import { openLine, useRoute } from '../app/route.ts';
@@ -31,26 +32,36 @@ const MOVES: Record<State, string> = {
   done: 'Closed',
 };
 
+function Quote({ label, text }: { label: string; text: string | false | undefined }): ReactNode {
+  return (
+    text && (
+      <p className="quoted task-text">
+        <span className="muted">{label}:</span> {text}
+      </p>
+    )
+  );
+}
+
+function Exchange({ task }: { task: BoardTask }): ReactNode {
+  const { question, questionFrom, answer, answerFor, agentNote, isAnswerInherited } = task;
+  const agent = agentOn(task) ?? 'An agent';
+  return (
+    <>
+      <Quote label={task.unreviewed ? 'Note' : 'Your note'} text={stewardsNote(task)} />
+      <Quote label={`${agent}’s note`} text={agentNote} />
+      <Quote
+        label={`${questionFrom ?? agent} asked`}
+        text={(answer !== undefined || hasOpenQuestion(task)) && question}
+      />
+      <Quote label={isAnswerInherited ? `Your answer to ${answerFor}` : 'Your answer'} text={answer} />
+    </>
+  );
+}
+
 const reveal = (row: HTMLElement | null): void => row?.scrollIntoView({ block: 'center' });
 
 function TaskRow({ fleet: { root, members, thresholds }, task }: { fleet: Fleet; task: BoardTask }): ReactNode {
-  const {
-    id,
-    title,
-    state,
-    owner,
-    since,
-    deliverable,
-    question,
-    answer,
-    note,
-    verification,
-    unreviewed,
-    isDeployed,
-    source,
-    line,
-    by,
-  } = task;
+  const { id, title, state, owner, since, deliverable, verification, unreviewed, isDeployed, source, line, by } = task;
   const isChosen = useRoute((route) => route.task === id);
   const hasStalled = isStalled(task, thresholdsOf(thresholds).stalled, useNow());
   const close = (): void =>
@@ -82,20 +93,10 @@ function TaskRow({ fleet: { root, members, thresholds }, task }: { fleet: Fleet;
           )}
           {verification && ` · ${verification.cause}`}
         </p>
-        {state !== 'done' && question && (answer ?? state === 'waiting') && <p className="quoted">“{question}”</p>}
-        {state !== 'done' && answer && (
-          <p className="quoted">
-            <span className="muted">Your answer:</span> {answer}
-          </p>
-        )}
-        {state !== 'done' && note && (
-          <p className="quoted">
-            <span className="muted">Note:</span> {note}
-          </p>
-        )}
+        {state !== 'done' && <Exchange task={task} />}
       </div>
       <div className="cluster steps">
-        {state === 'waiting' && (
+        {hasOpenQuestion(task) && (
           <Button look="primary" onClick={() => openDialog({ kind: 'answer', task: id })}>
             Answer…
           </Button>

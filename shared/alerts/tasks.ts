@@ -1,4 +1,5 @@
 import { agentOn, isStalled, type Board, type BoardTask } from '../tasks/board.ts';
+import { hasOpenQuestion } from '../tasks/queue.ts';
 import { mistakeNote } from '../text/source-lines.ts';
 import { ageOf, durationWords, MINUTE_MS } from '../text/time.ts';
 import { clipped } from '../text/wording.ts';
@@ -20,16 +21,19 @@ function alertOn(task: BoardTask, thresholds: Thresholds, now: Date): Raised | u
       next: 'Give it an owner with `steward task assign`.',
       action,
     };
-  if (state === 'waiting')
-    return {
-      kind: 'question',
-      about: [id, question],
-      tone: 'amber',
-      label: 'Question',
-      message: `${question ? `“${clipped(question, 400)}” On ${title}, waiting` : `${title} has been waiting on you`} for ${waited}.`,
-      next: 'Answer with `steward task answer`.',
-      action: { kind: 'answer', task: id },
-    };
+  const asked: Raised = {
+    kind: 'question',
+    about: [id, question],
+    tone: 'amber',
+    label: 'Question',
+    message:
+      task.isInherited && question
+        ? `“${clipped(question, 400)}” ${task.questionFrom} asked that on ${title}, before you reassigned it.`
+        : `${question ? `“${clipped(question, 400)}” On ${title}, waiting` : `${title} has been waiting on you`} for ${waited}.`,
+    next: 'Answer with `steward task answer`.',
+    action: { kind: 'answer', task: id },
+  };
+  if (state === 'waiting') return asked;
   if (needs === 'steward')
     return {
       kind: 'task-claimed',
@@ -58,6 +62,7 @@ function alertOn(task: BoardTask, thresholds: Thresholds, now: Date): Raised | u
       action: isDeployed ? action : { kind: 'deploy' },
     };
   }
+  if (hasOpenQuestion(task)) return asked;
   return agentOn(task) === undefined && agents.length > 1
     ? {
         kind: 'task-owner',

@@ -129,6 +129,8 @@ const resultSchema = circumstancesSchema.extend({
   owed: z.object({ files: z.array(z.string()), since: z.number() }).optional(),
   /** For one that fails and once passed: the runs on either side of that. */
   regression: z.object({ passed: circumstancesSchema, failed: circumstancesSchema }).optional(),
+  /** The claims on tasks that were waiting for it when it started. */
+  claims: z.array(z.string()).optional(),
   /** Whether each of the last runs passed, oldest first. */
   runs: z.array(z.boolean()),
 });

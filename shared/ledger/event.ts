@@ -65,7 +65,13 @@ export const eventSchema = z.discriminatedUnion('kind', [
     decisions: texts,
     next: texts,
   }),
-  z.object({ kind: z.literal('task'), task: z.string(), state: z.enum(STATES), question: z.string().optional() }),
+  z.object({
+    kind: z.literal('task'),
+    task: z.string(),
+    state: z.enum(STATES),
+    question: z.string().optional(),
+    note: z.string().optional(),
+  }),
   /** Only a run whose outcome is not that of the one before. */
   z.object({ kind: z.literal('eval'), name: z.string(), passed: z.boolean(), cause: z.string().optional() }),
   z.object({ kind: z.literal('loop'), action: z.string(), times: z.number() }),

@@ -31,7 +31,7 @@ export function eventWords(event: LedgerEvent): [label: string, text: string] {
     case 'checkpoint':
       return ['Checkpoint', `${event.task}: ${event.state}`];
     case 'task':
-      return ['Task', `${event.task}: ${event.state}${event.question ? `. ${event.question}` : ''}`];
+      return ['Task', [`${event.task}: ${event.state}`, event.question, event.note].filter(Boolean).join('. ')];
     case 'eval':
       return [event.passed ? 'Eval passed' : 'Eval failed', event.name + (event.cause ? `: ${event.cause}` : '')];
     case 'loop':

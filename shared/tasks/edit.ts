@@ -5,7 +5,7 @@ import { appended, headingLevel, indentOf, LIST_MARKER } from '../text/markdown.
 import { pastLimit, withoutColours, withRewrites, type Rewrites, type SourceLine } from '../text/source-lines.ts';
 import { squeeze } from '../text/wording.ts';
 import { CHECKBOX, parseTasks, tasksIn, type Placed, type TaskFile } from './parse.ts';
-import { FIELDS, nameOf, type Field, type FieldEdits } from './task.ts';
+import { FIELDS, labelOf, nameOf, PROSE_FIELDS, type Field, type FieldEdits } from './task.ts';
 
 /** By index, what stands in a line's place, and what follows it. */
 export class LineEdits {
@@ -36,16 +36,37 @@ export class LineEdits {
 const oneLine = (text: string): string =>
   squeeze(withoutColours(text)).replaceAll('<!--', '&lt;!--').replaceAll('\0', '');
 
-export const withMark = ({ raw, text }: SourceLine, mark: string): string => {
-  const [, before = '', old = ''] = CHECKBOX.exec(text) ?? [];
-  return raw.slice(0, before.length) + mark + raw.slice(before.length + old.length);
-};
+function written(field: Field, value: string): string {
+  if (!PROSE_FIELDS.includes(field)) return oneLine(value);
+  const lines = value
+    .trim()
+    .replaceAll('<br>', '&lt;br>')
+    .split(/\r\n?|\n/);
+  return lines.map(oneLine).join('<br>');
+}
+
+/** Where the character at this offset of a line's text stands in the line as written, with its colour codes. */
+function rawOffset({ raw }: SourceLine, offset: number): number {
+  const plain = withoutColours(raw);
+  let at = 0;
+  for (let done = 0; ; done++, at++) {
+    while (raw[at] === '\u001b' && plain[done] !== '\u001b') at += raw.slice(at).search(/[mK]/) + 1;
+    if (done >= offset) return at;
+  }
+}
+
+export function withMark(line: SourceLine, mark: string): string {
+  const [, before = '', old = ''] = CHECKBOX.exec(line.text) ?? [];
+  const at = rawOffset(line, before.length);
+  return line.raw.slice(0, at) + mark + line.raw.slice(at + old.length);
+}
 
 function setFields(edits: LineEdits, { head, isHeading, hasBox, entries, task }: Placed, wanted: FieldEdits): void {
   const last = entries.at(-1)?.line;
   const indent = isHeading
     ? ''
-    : head.raw.slice(0, indentOf(head.text)) + ' '.repeat(/^\s*(\d+\. )/.exec(head.text)?.[1]?.length ?? 2);
+    : withoutColours(head.raw).slice(0, indentOf(head.text)) +
+      ' '.repeat(/^\s*(\d+\. )/.exec(head.text)?.[1]?.length ?? 2);
   const marker = (last && LIST_MARKER.exec(last.text)?.[0]) ?? `${indent}- `;
   if (hasBox && wanted.state && (wanted.state === 'done') !== (task.state === 'done'))
     edits.replace(head, withMark(head, wanted.state === 'done' ? 'x' : ' '));
@@ -56,8 +77,14 @@ function setFields(edits: LineEdits, { head, isHeading, hasBox, entries, task }:
       own.length > 0 ? given === task[field] : field === 'state' && hasBox && (given === 'done' || given === 'todo');
     if (given === undefined || isSaid) continue;
     for (const { line, valueAt } of own)
-      edits.replace(line, given === null ? null : line.raw.slice(0, valueAt).replace(/[:：]$/, '$& ') + oneLine(given));
-    if (own.length === 0 && given !== null) edits.addAfter(last ?? head, `${marker}${field}: ${oneLine(given)}`);
+      edits.replace(
+        line,
+        given === null
+          ? null
+          : line.raw.slice(0, rawOffset(line, valueAt)).replace(/[:：]$/, '$& ') + written(field, given),
+      );
+    if (own.length === 0 && given !== null)
+      edits.addAfter(last ?? head, `${marker}${labelOf(field)}: ${written(field, given)}`);
   }
 }
 
@@ -73,7 +100,9 @@ export function withTask(
   title: string,
   fields: Partial<Record<Field, string | undefined>>,
 ): string {
-  const lines = FIELDS.flatMap((field) => (fields[field] ? `- ${field}: ${oneLine(fields[field])}` : []));
+  const lines = FIELDS.flatMap((field) =>
+    fields[field] ? `- ${labelOf(field)}: ${written(field, fields[field])}` : [],
+  );
   const text = appended(source ?? '# Tasks\n', [`## ${oneLine(title)}`, ...lines]);
   const unread = pastLimit(text);
   if (unread) throw new StewardError('limit', 'The file of tasks has no room for this one.', unread.mistake.message);

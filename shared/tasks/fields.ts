@@ -1,6 +1,6 @@
 // The `- name: value` lines of a task, as people write them.
 import { isWithinEdits } from '../text/near.ts';
-import { FIELDS, STATES, type Field, type State } from './task.ts';
+import { FIELDS, labelOf, STATES, type Field, type State } from './task.ts';
 
 const NAMED = /^\s*((?:[-*+•]|\d{1,9}[.)])\s*)?[*_`]{0,2}([a-z][a-z ]{2,14}?)[*_`]{0,2}\s*[:：](?:[*_]{2}(?=\s))?\s*/i;
 
@@ -27,7 +27,7 @@ export type FieldLine =
 export function fieldLine(text: string): FieldLine | undefined {
   const [opening = '', marker, written = ''] = NAMED.exec(text.slice(0, 200)) ?? [];
   const name = written.toLowerCase();
-  const field = FIELDS.find((each) => each === name) ?? OTHER_NAMES.get(name);
+  const field = FIELDS.find((each) => labelOf(each) === name) ?? OTHER_NAMES.get(name);
   if (field) return { field, valueAt: opening.length, isItem: marker !== undefined };
   const meant =
     marker && !ORDINARY.has(name) && TELLING.find((each) => isWithinEdits(name, each, each.length > 7 ? 2 : 1));

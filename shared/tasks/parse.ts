@@ -4,7 +4,6 @@ import { shortHash } from '../text/hash.ts';
 import { isBlank } from '../text/lines.ts';
 import { fencedLines, headingLevel, indentOf } from '../text/markdown.ts';
 import {
-  COLOUR_CODES,
   pastLimit,
   sourceLines,
   titleIn,
@@ -15,7 +14,7 @@ import {
 import { listed, squeeze } from '../text/wording.ts';
 import { readDate } from './dates.ts';
 import { fieldLine, isPlainly, nearMissIn, ownerOf, plainValue, stateOf, TELLING } from './fields.ts';
-import { nameOf, STATES, type Field, type Task } from './task.ts';
+import { nameOf, PROSE_FIELDS, STATES, type Field, type Task } from './task.ts';
 
 export const CHECKBOX = /^(\s*(?:#{1,6}\s+|(?:[-*+•]|\d{1,9}[.)])\s*)?\[)([ xX✓✔]?)\](?![([:])\s*/;
 const INLINE_OWNER = /\s(?:@([\w-]+)|\(owner: ?@?([\w-]+)\))$/i;
@@ -43,6 +42,7 @@ export interface Placed extends Block {
 }
 
 export interface TaskFile {
+  /** Their `text` is without a terminal's colour codes. */
   readonly lines: readonly SourceLine[];
   readonly tasks: readonly Placed[];
   /** Those that belong to no task. */
@@ -51,8 +51,10 @@ export interface TaskFile {
 
 const at = ({ index }: SourceLine, message: string): Mistake => ({ line: index + 1, message });
 
-const meansSomething = (text: string): boolean =>
-  headingLevel(text) > 0 || CHECKBOX.test(text) || fieldLine(text)?.field !== undefined;
+function valueIn(field: Field, written: string): string {
+  const value = plainValue(squeeze(written));
+  return PROSE_FIELDS.includes(field) ? value.replaceAll('<br>', '\n') : value;
+}
 
 function blocksIn(lines: readonly SourceLine[], mistakes: Mistake[]): Block[] {
   const blocks: Block[] = [];
@@ -67,8 +69,7 @@ function blocksIn(lines: readonly SourceLine[], mistakes: Mistake[]): Block[] {
     if (isBlank(text)) isAfterField = false;
     if (isBlank(text) || fenced[index]) continue;
     const [isHeading, hasBox, named] = [headingLevel(text) > 0, CHECKBOX.test(text), fieldLine(text)];
-    const isDisguised = !(isHeading || hasBox || named?.field) && meansSomething(withoutColours(text));
-    const nearMiss = isDisguised ? COLOUR_CODES : hasBox ? undefined : nearMissIn(text);
+    const nearMiss = hasBox ? undefined : nearMissIn(text);
     if (nearMiss) mistakes.push(at(line, nearMiss));
     const sibling = boxes.at(-1);
     const indent = isHeading ? 0 : indentOf(text);
@@ -94,7 +95,7 @@ function blocksIn(lines: readonly SourceLine[], mistakes: Mistake[]): Block[] {
     const block = boxes.at(-1) ?? heading;
     if (named?.field && (named.isItem || !isInProse || isPlainly(named.field, text.slice(named.valueAt)))) {
       const { field, valueAt } = named;
-      block?.entries.push({ field, line, valueAt, value: plainValue(squeeze(withoutColours(text.slice(valueAt)))) });
+      block?.entries.push({ field, line, valueAt, value: valueIn(field, text.slice(valueAt)) });
       if (!block && TELLING.includes(field))
         mistakes.push(at(line, `"${field}" belongs to no task. Put the task’s title above it, after "## ".`));
       [isAfterField, isInProse] = [true, false];
@@ -147,7 +148,7 @@ export function parseTasks(source: string): TaskFile {
       tasks: [],
       mistakes: [{ line: 1, message: 'The file is not plain text, or was saved as UTF-16. Save it as UTF-8.' }],
     };
-  const lines = sourceLines(source);
+  const lines = sourceLines(source).map((line) => ({ ...line, text: withoutColours(line.text) }));
   const mistakes: Mistake[] = [];
   const placed = new Map<Block | undefined, Placed>();
   const seen = new Map<string, number>();
@@ -155,7 +156,7 @@ export function parseTasks(source: string): TaskFile {
   for (const block of blocksIn(lines, mistakes)) {
     const { head, hasBox, entries, parent } = block;
     const [opening = '', , mark = ''] = CHECKBOX.exec(head.text) ?? [];
-    const written = squeeze(withoutColours(hasBox ? head.text.slice(opening.length) : titleIn(head)));
+    const written = squeeze(hasBox ? head.text.slice(opening.length) : titleIn(head));
     if (!(hasBox ? written : entries.some(({ field }) => TELLING.includes(field)))) {
       mistakes.push(...block.mistakes);
       continue;
@@ -174,8 +175,11 @@ export function parseTasks(source: string): TaskFile {
       deliverable: valueOf('deliverable'),
       updated: valueOf('updated'),
       question: valueOf('question'),
+      questionFrom: valueOf('questionFrom'),
       answer: valueOf('answer'),
+      answerFor: valueOf('answerFor'),
       note: valueOf('note'),
+      agentNote: valueOf('agentNote'),
       line: head.index + 1,
     };
     placed.set(block, { ...block, task, mistakes: mistakesIn(block) });

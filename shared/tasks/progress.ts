@@ -1,10 +1,21 @@
 // An agent's progress on its own tasks is no change to review. Like the boot block, it is taken out of the file before
 // any snapshot or merge, travels beside it, and is laid over the file again when that is written.
+import { sure } from '../errors.ts';
 import { groupBy } from '../group-by.ts';
 import { shortHash } from '../text/hash.ts';
 import { LineEdits, withFields, withMark } from './edit.ts';
 import { CHECKBOX, parseTasks, tasksIn, type Placed } from './parse.ts';
-import { isFor, nameOf, PROGRESS_FIELDS, type Field, type Progress, type Task } from './task.ts';
+import {
+  FIELDS,
+  isFor,
+  nameOf,
+  PROGRESS_FIELDS,
+  WITHOUT_ANSWER,
+  type Field,
+  type FieldEdits,
+  type Progress,
+  type Task,
+} from './task.ts';
 
 /** Progress without its time. */
 export type Step = Pick<Progress, 'id' | 'basis' | 'fields'>;
@@ -22,15 +33,34 @@ export function stepFinder<Each extends Step>(steps: readonly Each[]): (task: Ta
   return (task) => byKey.get(keyOf(placeOf(task)));
 }
 
-const isProgress = (field: Field): boolean => PROGRESS_FIELDS.some((each) => each === field);
+const isProgress = (field: Field): boolean => field === 'agentNote' || PROGRESS_FIELDS.some((each) => each === field);
+
+/** What the agent wrote over the steward's note is a note of its own. Undefined for no change. */
+function noteBetween(before: Task, after: Task): string | null | undefined {
+  const notes = (['note', 'agentNote'] as const).flatMap((field) =>
+    after[field] === before[field] ? [] : (after[field] ?? []),
+  );
+  return notes.length > 0 ? notes.join('\n') : after.agentNote === before.agentNote ? undefined : null;
+}
 
 function fieldsBetween(before: Task, after: Task): Step['fields'] {
   // An agent can only claim a task.
-  const now = { ...after, state: after.state === 'done' ? 'claimed' : after.state };
-  return Object.fromEntries(
-    PROGRESS_FIELDS.flatMap((field) => (now[field] === before[field] ? [] : [[field, now[field] ?? null]])),
-  );
+  const state = after.state === 'done' ? 'claimed' : after.state;
+  const note = noteBetween(before, after);
+  return {
+    ...(state !== before.state && { state }),
+    ...(after.updated !== before.updated && { updated: after.updated ?? null }),
+    ...(after.question !== before.question && { question: after.question ?? null }),
+    ...(note !== undefined && { note }),
+  };
 }
+
+/** How progress is written into the file. */
+const editsFor = ({ note, ...fields }: Step['fields']): FieldEdits => ({
+  ...fields,
+  ...(fields.question && WITHOUT_ANSWER),
+  ...(note !== undefined && { agentNote: note }),
+});
 
 function putBack(edits: LineEdits, before: Placed, after: Placed): void {
   if (before.hasBox && after.hasBox)
@@ -40,10 +70,11 @@ function putBack(edits: LineEdits, before: Placed, after: Placed): void {
   for (const { field, line } of before.entries) {
     const found = unmatched.get(field)?.pop();
     if (isProgress(field) && found) edits.replace(found.line, line.raw);
-    else if (isProgress(field)) edits.addAfter(above, line.raw);
+    else if (!found && (isProgress(field) || field in WITHOUT_ANSWER)) edits.addAfter(above, line.raw);
     above = found?.line ?? above;
   }
-  for (const field of PROGRESS_FIELDS) for (const { line } of unmatched.get(field) ?? []) edits.replace(line, null);
+  for (const field of FIELDS.filter(isProgress))
+    for (const { line } of unmatched.get(field) ?? []) edits.replace(line, null);
 }
 
 /** The text without what the agent has done to its own open tasks since it was `known`. What cannot be read stays in, for review. */
@@ -68,11 +99,24 @@ export function withoutProgress(text: string, known: string, agent: string): { t
     putBack(edits, before, after);
     return { ...placeOf(before.task), fields };
   });
-  return { text: edits.madeIn(text, file), steps };
+  const bare = edits.madeIn(text, file);
+  // The agent may have taken out a twin.
+  const twins = new Map(steps.length > 0 ? tasksIn(bare).map((task) => [task.id, task.twins]) : []);
+  return {
+    text: bare,
+    steps: steps.map((step) => ({
+      ...step,
+      basis: basisOf({ ...sure(earlier.get(step.id)).task, twins: twins.get(step.id) }),
+    })),
+  };
 }
+
+/** The agent's note outlasts the progress that it came with. */
+export const lastNoteIn = ({ fields, earlierNote }: Pick<Progress, 'fields' | 'earlierNote'>): string | undefined =>
+  fields.note === undefined ? earlierNote : (fields.note ?? undefined);
 
 /** Less the steps that have lapsed. */
 export function withProgress(text: string, steps: readonly Step[]): string {
   const stepOn = stepFinder(steps);
-  return withFields(text, new Map(tasksIn(text).map((task) => [task.id, stepOn(task)?.fields ?? {}])));
+  return withFields(text, new Map(tasksIn(text).map((task) => [task.id, editsFor(stepOn(task)?.fields ?? {})])));
 }

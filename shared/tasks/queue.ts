@@ -5,10 +5,16 @@ import { isSameTitle, listed } from '../text/wording.ts';
 import { readDate } from './dates.ts';
 import { stateOf } from './fields.ts';
 import { parseTasks, tasksIn } from './parse.ts';
-import { stepFinder } from './progress.ts';
+import { lastNoteIn, stepFinder } from './progress.ts';
 import { isFor, type Progress, type State, type Task, type Verification } from './task.ts';
 
 export interface Queued extends Task {
+  /** The steward's, or where there is none, the agent's. */
+  readonly note?: string | undefined;
+  /** Its question is another agent's, which had the task before. */
+  readonly isInherited: boolean;
+  /** Its answer was given to another agent. */
+  readonly isAnswerInherited: boolean;
   /** Who has to act next. `machine` is for a deliverable that has yet to be checked. */
   readonly needs: 'agent' | 'steward' | 'machine' | 'nobody';
   /** The agent wrote it, and the steward has not decided on it. */
@@ -26,13 +32,22 @@ function needsOf(state: State, { deliverable }: Task, verification: Verification
   return verification?.outcome === 'lacking' ? 'agent' : 'machine';
 }
 
-export function queued(task: Task, progress: Progress | undefined, unreviewed = false): Queued {
-  const { fields = {}, time, verification: found } = progress ?? {};
-  const valueOf = (field: 'question' | 'note'): string | undefined =>
-    field in fields ? (fields[field] ?? undefined) : task[field];
+/** `agent` is the one whose view this is. */
+export function queued(
+  task: Task,
+  progress: Partial<Progress> | undefined,
+  agent?: string,
+  unreviewed = false,
+): Queued {
+  const { fields = {}, time, verification: found, earlierNote = task.agentNote } = progress ?? {};
   const hasProgress = Object.keys(fields).length > 0;
-  // An answer belongs to its question. Asking that again changes nothing.
-  const answer = fields.question ? undefined : task.answer;
+  const isOthers = (name: string | undefined): boolean => agent !== undefined && !isFor({ owner: name }, agent);
+  // An answer belongs to its question, and to the agent that was given it. If that one asks again, nothing changes.
+  const isAskedAnew =
+    Boolean(fields.question) ||
+    (stateOf(fields.state ?? '') === 'waiting' && isOthers(task.answerFor ?? task.questionFrom));
+  const answer = isAskedAnew ? undefined : task.answer;
+  const agentNote = lastNoteIn({ fields, earlierNote });
   // The deliverable that counts is the steward's, whatever the agent's copy of the file says.
   const verification = found?.deliverable === task.deliverable ? found : undefined;
 
@@ -47,9 +62,14 @@ export function queued(task: Task, progress: Progress | undefined, unreviewed = 
   return {
     ...task,
     state,
-    question: valueOf('question'),
-    note: valueOf('note'),
+    question: fields.question === undefined ? task.question : (fields.question ?? undefined),
+    questionFrom: isAskedAnew ? agent : task.questionFrom,
     answer: state === 'waiting' ? undefined : answer,
+    answerFor: answer && (task.answerFor ?? task.questionFrom),
+    note: task.note ?? agentNote,
+    agentNote,
+    isInherited: !isAskedAnew && isOthers(task.questionFrom),
+    isAnswerInherited: answer !== undefined && isOthers(task.answerFor ?? task.questionFrom),
     needs:
       unreviewed && state === 'claimed' && verification?.outcome !== 'lacking'
         ? 'steward'
@@ -60,6 +80,13 @@ export function queued(task: Task, progress: Progress | undefined, unreviewed = 
     since: earliest === Infinity ? undefined : new Date(earliest).toISOString(),
   };
 }
+
+/** One that the steward has yet to answer, even if the agent that asked it no longer has the task. */
+export const hasOpenQuestion = ({ state, question, answer, isInherited }: Queued): boolean =>
+  state === 'waiting' || (state !== 'done' && isInherited && question !== undefined && answer === undefined);
+
+export const stewardsNote = ({ note, agentNote }: Queued): string | undefined =>
+  note === agentNote ? undefined : note;
 
 export interface Queue {
   readonly tasks: readonly Queued[];
@@ -80,15 +107,22 @@ export function queueOf(
 ): Queue {
   const [given, found] = [tasksIn(approved), parseTasks(own)];
   const states = new Map(given.map(({ id, state }) => [id, state]));
-  const stepOn = stepFinder(progress);
+  const [current, byId] = [stepFinder(progress), new Map(progress.map((each) => [each.id, each]))];
+  const ownTwins = new Map(found.tasks.map(({ task }) => [task.id, task.twins]));
+  function stepOn(task: Task): Partial<Progress> | undefined {
+    const lapsed = byId.get(task.id);
+    // Its own copy has other twins while one that it added or took out waits for review.
+    const step = current(task) ?? current({ ...task, twins: ownTwins.get(task.id) });
+    return step ?? (lapsed && { earlierNote: lastNoteIn(lapsed) });
+  }
   const added = found.tasks
     .map(({ task }) => task)
     .filter(({ id, state }) => !states.has(id) || (states.get(id) === 'done' && state !== 'done'));
   const tasks = [
-    ...given.filter((task) => isFor(task, agent)).map((task) => queued(task, stepOn(task))),
+    ...given.filter((task) => isFor(task, agent)).map((task) => queued(task, stepOn(task), agent)),
     ...added
       .filter((task) => isFor(task, agent) || !peers.some((peer) => isFor(task, peer)))
-      .map((task) => queued(task, stepOn(task), true)),
+      .map((task) => queued(task, stepOn(task), agent, true)),
   ];
   // A task's own mistake may be that it has two owners, or two tasks under one heading.
   const mayBeOwn = found.tasks.filter(

@@ -17,15 +17,35 @@ export const STATE_WORDS: Record<State, string> = {
   done: 'Done',
 };
 
-/** What an agent may change on its own task without review. */
+/** What an agent may change on its own task without review. This `note` is its own, and stands in the file as `agentNote`. */
 export const PROGRESS_FIELDS = ['state', 'updated', 'question', 'note'] as const;
 
-/** In the order in which they are written. */
-export const FIELDS = ['owner', 'state', 'deliverable', 'updated', 'question', 'answer', 'note'] as const;
+/** In the order in which they are written. `answerFor` is written only where it is not the agent that asked. */
+export const FIELDS = [
+  'owner',
+  'state',
+  'deliverable',
+  'updated',
+  'question',
+  'questionFrom',
+  'answer',
+  'answerFor',
+  'note',
+  'agentNote',
+] as const;
 export type Field = (typeof FIELDS)[number];
 
 /** Null takes a field out. */
 export type FieldEdits = Readonly<Partial<Record<Field, string | null>>>;
+
+/** As the file spells it. */
+export const labelOf = (field: Field): string => field.replace(/[A-Z]/, (letter) => ` ${letter.toLowerCase()}`);
+
+/** These may have several lines. In the file each stays on one, with `<br>` for a break. */
+export const PROSE_FIELDS: readonly Field[] = ['question', 'answer', 'note', 'agentNote'];
+
+/** For a new question: what belonged to the last one goes, or its answer would stand under this one. */
+export const WITHOUT_ANSWER = { questionFrom: null, answer: null, answerFor: null } satisfies FieldEdits;
 
 export interface Task extends Readonly<Partial<Record<Exclude<Field, 'state'>, string | undefined>>> {
   /** It holds while the title does. */
@@ -53,6 +73,16 @@ const verificationSchema = z.object({
 });
 export type Verification = z.infer<typeof verificationSchema>;
 
+/** How the deliverable was when the task was given or reopened. */
+const baselineSchema = z.object({
+  deliverable: z.string(),
+  /** The task's date then. */
+  updated: z.string().optional(),
+  /** Of the contents that are not the agent's work on it. For an eval, its version. */
+  hashes: z.array(z.string()),
+});
+export type Baseline = z.infer<typeof baselineSchema>;
+
 /** Where an agent stands on one of its open tasks. */
 export const progressSchema = z.object({
   id: z.string(),
@@ -62,5 +92,8 @@ export const progressSchema = z.object({
   /** When its machine first found it so. */
   time: z.iso.datetime(),
   verification: verificationSchema.optional(),
+  baseline: baselineSchema.optional(),
+  /** The agent's last note from before the steward's word changed. */
+  earlierNote: z.string().optional(),
 });
 export type Progress = z.infer<typeof progressSchema>;

@@ -1,32 +1,35 @@
 // Tasks as an agent is told them.
 import { mistakeNote } from '../text/source-lines.ts';
 import { count } from '../text/wording.ts';
-import type { Queue, Queued } from './queue.ts';
+import { hasOpenQuestion, stewardsNote, type Queue, type Queued } from './queue.ts';
 import { TASKS } from './task.ts';
 
 export const HEARTBEAT_OK = 'HEARTBEAT_OK';
 
-export function taskLines({
-  title,
-  state,
-  owner,
-  deliverable,
-  question,
-  answer,
-  note,
-  verification,
-  needs,
-}: Queued): string[] {
+function exchangeLines(task: Queued): (string | false | undefined)[] {
+  const { question, questionFrom, answer, answerFor, isInherited, isAnswerInherited } = task;
+  const asker = isInherited ? `Another agent, ${questionFrom},` : 'You';
+  return [
+    question && (answer ?? hasOpenQuestion(task)) && `${asker} asked: ${question}`,
+    isInherited && hasOpenQuestion(task) && 'Your steward has not answered that yet.',
+    answer && `Your steward answered${isAnswerInherited ? ` ${answerFor}` : ''}: ${answer}`,
+    isAnswerInherited && 'That answer was not given to you. Ask before you rely on it.',
+  ];
+}
+
+export function taskLines(task: Queued): string[] {
+  const { title, state, owner, deliverable, agentNote, verification, needs } = task;
+  const note = stewardsNote(task);
   const details = [
     owner === undefined && 'It has no owner. See that no other agent is on it before you start.',
     deliverable && `Deliverable: ${deliverable}`,
     verification?.outcome === 'lacking' && `Your claim does not hold yet. ${verification.cause}`,
-    question && (answer ?? state === 'waiting') && `You asked: ${question}`,
-    answer && `Your steward answered: ${answer}`,
+    ...exchangeLines(task),
     needs === 'steward' && 'It waits for your steward. Do not ask again.',
     note && `Note: ${note}`,
+    agentNote && `Your note: ${agentNote}`,
   ];
-  return [`- ${title} (${state})`, ...details.flatMap((line) => (line ? `  ${line}` : []))];
+  return [`- ${title} (${state})`, ...details.flatMap((line) => (line ? `  ${line.replaceAll('\n', '\n    ')}` : []))];
 }
 
 /** Whoever looks for the word in a heartbeat's output must not find it in a task's title. */

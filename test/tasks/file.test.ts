@@ -68,6 +68,8 @@ test.each<[string, (text: string) => string]>([
   ],
   ['a comment and an example', (text) => `<!-- - [ ] Not this -->\n${text}\n\`\`\`\n- [ ] Nor this\n\`\`\`\n`],
   ['colour codes in titles and values', (text) => text.replace(/(## |\] |: )(.*)/g, '$1\u001b[1;32m$2\u001b[0m')],
+  ['colour codes around whole lines', (text) => text.replace(/.+/g, '\u001b[1m$&\u001b[0m')],
+  ['colour codes around names', (text) => text.replace(/\w+(?=: )|#+|\[.\]/g, '\u001b[36m$&\u001b[m')],
   ['an owner under a checkbox', (text) => text.replace(' @ops', '\n  - owner: @ops').replace('[ ]', '[]')],
 ])('a file with %s reads the same', (_, vary) => {
   expect([read(vary(CLEAN)), mistakesIn(vary(CLEAN))]).toEqual([read(CLEAN), []]);
@@ -116,7 +118,7 @@ test('an edit touches only its own lines', () => {
   expect(withFields(crlf(CLEAN), edits)).toBe(
     crlf(
       CLEAN.replace('doing', 'waiting')
-        .replace('09:00Z', '09:00Z\n- question: Now? ## Or &lt;!-- later')
+        .replace('09:00Z', '09:00Z\n- question: Now?<br>## Or &lt;!-- later')
         .replace('[ ]', '[x]'),
     ),
   );
@@ -150,6 +152,10 @@ describe('for any text', () => {
     '- state:',
     '## [x] Head',
     '\r',
+    '\u001b[1m- [ ] Bold\u001b[0m',
+    '- \u001b[36mstate\u001b[m: todo',
+    '- answer: Yes.',
+    '- note: Mind<br>the gap.',
   ];
   const texts = fc
     .array(
@@ -193,9 +199,6 @@ test.each([
   ['> - [ ] Pay @ops', 1],
   ['| Task | Owner | State |\n|-|-|-|\n| Pay | ops | todo |', 1],
   ['# Tasks\n- Pay\n  - owner: ops\n- Renew\n  - owner: ops', 5],
-  ['# Tasks\n\u001b[1m## Pay\u001b[0m\n- owner: ops', 2],
-  ['\u001b[33m- [ ] Pay @ops\u001b[m', 1],
-  ['## Pay\n- \u001b[36mowner\u001b[0m: ops', 2],
   ['## Pay\n- state: done\n##Renew\n- owner: ops', 3],
 ])('what may hide a task is named with its line: %j', (text, line) => {
   expect(mistakesIn(text)).toMatchObject([{ line }]);
@@ -232,7 +235,16 @@ describe('among tasks of one title', () => {
     ['a twin is closed', ops + ops, ['doing', 'claimed'], closed + ops, ['done', 'claimed']],
     ['a twin comes', ops, ['doing'], ops + ops, ['doing', 'todo']],
     ['one of two claimed twins goes', ops + ops, ['claimed', 'claimed'], ops, ['claimed']],
-    ['a twin goes, and so the furthest on', ops + ops, ['claimed', 'doing'], ops, ['doing']],
+    ['a twin goes, and the other was begun', ops + ops, ['todo', 'doing'], ops, ['doing']],
+    [
+      'the twin of another section goes',
+      `## A\n${ops}## B\n${ops}`,
+      ['todo', 'claimed'],
+      `## A\n## B\n${ops}`,
+      ['claimed'],
+    ],
+    ['the begun twin goes, by its prose', `${ops}  May\n${ops}  June\n`, ['doing', 'todo'], `${ops}  June\n`, ['todo']],
+    ['a twin goes, and so the claimed one', ops + ops, ['claimed', 'doing'], ops, ['doing']],
     ['a twin goes, and no claim passes to one not begun', ops + ops, ['claimed', 'todo'], ops, ['todo']],
   ])('progress follows its own when %s', (_, before, states, after, expected) => {
     const written = withFields(before, new Map(tasksIn(before).map(({ id }, at) => [id, { state: states[at] }])));

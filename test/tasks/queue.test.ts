@@ -160,7 +160,7 @@ test('the steward typing what the agent had already put there leaves nothing wai
 test('a secret in a question does not leave the machine', async () => {
   const world = await withTask();
   world.edit(FILE, (text) => text.replace('todo', `waiting\n- question: Is ${SECRETS.GitHub.value} right?`));
-  expect(await world.alerts()).toEqual([expect.stringMatching(/^Question: “Is \[.*\] right\?/)]);
+  expect(await world.alerts()).toContainEqual(expect.stringMatching(/^Question: “Is \[.*\] right\?/));
   expect(world.git('remote.git', 'log', '--all', '-p')).not.toContain(SECRETS.GitHub.value);
 });
 
