@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { codeOf } from './errors.ts';
+import { giveTo, makeFolder, ownerFor, type Owner } from './owner.ts';
 import { renameOver } from './patience.ts';
 import { temporaryName } from './temporary.ts';
 
@@ -11,20 +12,16 @@ export function writeDurably(descriptor: number, data: Uint8Array | string): voi
 }
 
 /** Writes the new content beside `file`, with that file's mode and owner, and returns the temporary file's path. */
-export function stage(file: string, data: Uint8Array | string, mode?: number): string {
+export function stage(file: string, data: Uint8Array | string, mode?: number, owner?: Owner): string {
   const folder = path.dirname(file);
-  fs.mkdirSync(folder, { recursive: true });
+  makeFolder(folder, owner);
   const staged = path.join(folder, temporaryName());
   const old = fs.statSync(file, { throwIfNoEntry: false });
   const descriptor = fs.openSync(staged, 'wx', mode);
   try {
     // A disk that has no modes gives every file the same, and may refuse to set even that.
     if (old && old.mode !== fs.fstatSync(descriptor).mode) fs.fchmodSync(descriptor, old.mode);
-    // Sync run as root must not take a file away from the agent's own user.
-    if (process.getuid?.() === 0) {
-      const { uid, gid } = old ?? fs.statSync(folder);
-      if (uid !== 0) fs.fchownSync(descriptor, uid, gid);
-    }
+    giveTo(old ? ownerFor(file) : (owner ?? ownerFor(folder)), descriptor);
     writeDurably(descriptor, data);
   } catch (error) {
     fs.rmSync(staged, { force: true });

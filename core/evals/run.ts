@@ -111,7 +111,7 @@ export async function runEvals(context: Context, workspace: string, name: string
 export async function runDueEvals(context: Context, workspace: string): Promise<Result[]> {
   const { membership, joined } = joinedAt(context, workspace);
   const lock = membership.file('evals.lock');
-  if (!evalsReportOn(membership).allowed || isLocked(lock)) return [];
+  if (!evalsReportOn(membership).allowed || (await isLocked(lock))) return [];
   return withLock(lock, async () => {
     const snapshot = await snapshotOn(membership, joined.agent);
     const { evals = [], retired } = snapshot.rules;

@@ -9,6 +9,7 @@ import { tableOf, type Table } from '../../shared/table.ts';
 import { HOUR_MS } from '../../shared/text/time.ts';
 import { orNothing } from '../disk/errors.ts';
 import { FORMAT } from '../disk/format.ts';
+import { makeFolder, ownerFor } from '../disk/owner.ts';
 import { patiently } from '../disk/patience.ts';
 import { realPath } from '../disk/real-path.ts';
 import { membershipFolder } from '../sync/folder.ts';
@@ -61,8 +62,10 @@ export class Desk {
   /** Only its owner may read it, since a command can hold a password. It is not flushed: the agent is waiting. */
   note(name: Name | `${Tray}/${string}`, value: object): void {
     const file = this.file(name);
-    fs.mkdirSync(path.dirname(file), { recursive: true });
+    makeFolder(path.dirname(file));
     fs.writeFileSync(`${file}.${process.pid}`, JSON.stringify({ format: FORMAT, ...value }), { mode: 0o600 });
+    const owner = ownerFor(path.dirname(file));
+    if (owner) fs.lchownSync(`${file}.${process.pid}`, owner.uid, owner.gid);
     patiently(() => fs.renameSync(`${file}.${process.pid}`, file));
   }
 

@@ -44,9 +44,7 @@ export function join(
   const membership = joinable(context, folder, invitation);
   const { workspace, joined } = membership;
   const [config, install, home] = (['config', 'install', 'home'] as const).map((key) => given[key] ?? joined?.[key]);
-  return membership.locked(() =>
-    syncRound(context, membership, { ...invitation, workspace, config, install, home }, 'join'),
-  );
+  return syncRound(context, membership, { ...invitation, workspace, config, install, home }, 'join');
 }
 
 /** A workspace that has joined on this machine, even if its folder has gone. */
@@ -78,5 +76,5 @@ export async function syncWorkspace(context: Context, folder: string, isLocal = 
   // Loaded only here, so that an agent's own machine loads nothing of the steward's side.
   if (!isLocal && joined.fleet && isFleet(joined.fleet))
     return (await import('./pull.ts')).syncLinkedFolder(context, joined.fleet, membership, joined);
-  return membership.locked(() => syncRound(context, membership, joined, isLocal ? 'local' : 'sync'));
+  return syncRound(context, membership, joined, isLocal ? 'local' : 'sync');
 }

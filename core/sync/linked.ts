@@ -50,23 +50,21 @@ async function runRound(fleet: Fleet, agent: string, folder: string): Promise<Pi
   const membership = fs.existsSync(folder)
     ? joinable(context, folder, invitation)
     : joinedAt(context, folder).membership;
-  return membership.locked(async () => {
-    const known = membership.joined;
-    const joined = {
-      ...known,
-      ...invitation,
-      workspace: membership.workspace,
-      fleet: fleet.root,
-      home: localRecord(fleet).homes?.[agent],
-    };
-    if (
-      known &&
-      (known.remote !== joined.remote || known.fleet !== joined.fleet || known.stewardKey !== joined.stewardKey)
-    )
-      membership.record(joined);
-    const round = await syncRound(context, membership, joined, known ? 'sync' : 'join', privateRemote(fleet));
-    return { round, key: membership.key.publicKey };
-  });
+  const known = membership.joined;
+  const joined = {
+    ...known,
+    ...invitation,
+    workspace: membership.workspace,
+    fleet: fleet.root,
+    home: localRecord(fleet).homes?.[agent],
+  };
+  if (
+    known &&
+    (known.remote !== joined.remote || known.fleet !== joined.fleet || known.stewardKey !== joined.stewardKey)
+  )
+    membership.record(joined);
+  const round = await syncRound(context, membership, joined, known ? 'sync' : 'join', privateRemote(fleet));
+  return { round, key: membership.key.publicKey };
 }
 
 /**

@@ -64,7 +64,7 @@ export async function syncLinkedFolder(
   joined: Joined,
 ): Promise<RoundResult> {
   const { agent } = joined;
-  const first = await membership.locked(() => syncRound(context, membership, joined, 'sync', privateRemote({ root })));
+  const first = await syncRound(context, membership, joined, 'sync', privateRemote({ root }));
   const fleet = orNothing(() => Fleet.read(context, root));
   if (joined.remote === privateRemote({ root }) || (fleet && !(linkOf(fleet, agent) && agent in fleet.config.agents)))
     return first;

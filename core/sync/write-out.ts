@@ -9,6 +9,7 @@ import { putInPlace, stage, writeAtomically } from '../disk/atomic.ts';
 import { encode } from '../disk/codec.ts';
 import { explain } from '../disk/errors.ts';
 import { placeIn, readText, removeFile } from '../disk/folder.ts';
+import { ownerFor } from '../disk/owner.ts';
 import { checkNoTwin } from '../disk/spelling.ts';
 import type { Oid } from '../git/formats.ts';
 import type { Membership } from './membership.ts';
@@ -52,7 +53,10 @@ export function writeOut(
 
   const deletions = Object.keys(edits).filter((file) => edits[file] === null);
   const writes = Object.keys(edits).filter((file) => edits[file] !== null);
-  each(writes, (file) => (staged[file] = stage(placeIn(...locate(places, file)), encode(sure(edits[file])))));
+  each(writes, (file) => {
+    const [root, relative] = locate(places, file);
+    staged[file] = stage(placeIn(root, relative), encode(sure(edits[file])), undefined, ownerFor(root));
+  });
   if (Object.keys(staged).length > 0) membership.recordStaged(snapshot, staged);
   // Deletions go first: on a disk that ignores case, a file renamed only in case is in its own way.
   each(

@@ -1,0 +1,68 @@
+// Whether a lock's holder lives. Host names change and process ids are reused, above all in containers. But a socket
+// accepts connections for just as long as its process exists, even one that is busy or paused, in any container.
+import { once } from 'node:events';
+import fs from 'node:fs';
+import net from 'node:net';
+import path from 'node:path';
+import { codeOf, orNothing } from './errors.ts';
+
+/** A socket can be reached only on the kernel that made it. Undefined on other systems than Linux. */
+const bootId = (): string | undefined =>
+  process.platform === 'linux'
+    ? orNothing(() => fs.readFileSync('/proc/sys/kernel/random/boot_id', 'utf8').replace(/\W/g, ''))
+    : undefined;
+
+const nameOf = (beacon: string): string => `.lock-${beacon.slice(-12)}.sock`;
+
+/** A socket's path has room for 107 bytes, so its folder is named by a descriptor. */
+function addressOf(folder: string, beacon: string): { address: string; close: () => void } {
+  const descriptor = fs.openSync(folder, 'r');
+  return { address: `/proc/self/fd/${descriptor}/${nameOf(beacon)}`, close: () => fs.closeSync(descriptor) };
+}
+
+export interface Beacon {
+  /** Hexadecimal: the kernel's boot id, then a random part. */
+  readonly id: string;
+  close(): void;
+}
+
+/** Listens in `folder` until it is closed. Undefined where the system or the disk has no such sockets. */
+export function openBeacon(folder: string): Beacon | undefined {
+  const boot = bootId();
+  if (!boot) return undefined;
+  const id = boot + Buffer.from(crypto.getRandomValues(new Uint8Array(6))).toString('hex');
+  const place = orNothing(() => addressOf(folder, id));
+  if (!place) return undefined;
+  const server = net.createServer((socket) => socket.destroy()).on('error', () => undefined);
+  orNothing(() => server.listen({ path: place.address, exclusive: true, writableAll: true }).unref());
+  const close = (): void => {
+    server.close();
+    place.close();
+  };
+  if (server.listening) return { id, close };
+  close();
+  return undefined;
+}
+
+/** Undefined if that cannot be told from here. */
+export async function isAnswering(folder: string, beacon: string): Promise<boolean | undefined> {
+  if (beacon.slice(0, -12) !== bootId()) return undefined;
+  const place = orNothing(() => addressOf(folder, beacon));
+  if (!place) return undefined;
+  const socket = net.connect(place.address);
+  try {
+    await once(socket, 'connect');
+    return true;
+  } catch (error) {
+    const code = codeOf(error);
+    if (code === 'ECONNREFUSED' || code === 'ENOENT') return false;
+    // A paused holder's queue of connections fills up.
+    return code === 'EAGAIN' || undefined;
+  } finally {
+    socket.destroy();
+    place.close();
+  }
+}
+
+export const removeBeacon = (folder: string, beacon: string): void =>
+  fs.rmSync(path.join(folder, nameOf(beacon)), { force: true });
