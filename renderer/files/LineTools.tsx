@@ -2,7 +2,8 @@ import type { Editor } from '@tiptap/react';
 import { Pin, Radar, Shield } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { CONSTRAINTS_FILE } from '../../shared/fleet/layout.ts';
-import { fencedLines, headingLevel, headingTitle, unmarked } from '../../shared/text/markdown.ts';
+import { headingTitle, unmarked } from '../../shared/text/markdown.ts';
+import { parseDoc } from '../../shared/text/units.ts';
 import { useMenuAction } from '../app/actions.ts';
 import { toast } from '../app/store.ts';
 import { mainBootOf } from '../boot/outlook.ts';
@@ -23,16 +24,16 @@ function chosenIn({ state: { doc, selection } }: Editor): {
   section: string | undefined;
 } {
   const lines = placedLines(doc);
-  const fenced = fencedLines(lines.map(({ text }) => text));
   const at = Math.max(
     0,
     lines.findLastIndex((line) => line.at < selection.from),
   );
-  const heading = lines.findLast(({ text }, index) => index <= at && !fenced[index] && headingLevel(text));
+  const { units } = parseDoc(lines.map(({ text }) => text.replaceAll('\r', ' ')).join('\n'));
+  const heading = units.findLast(({ level, line }) => level > 0 && line <= at + 1);
   const selected = doc.textBetween(selection.from, selection.to, '\n').trim();
   return {
     words: selected || unmarked(lines[at]?.text ?? ''),
-    isHeading: heading !== undefined && heading === lines[at],
+    isHeading: heading !== undefined && at + 1 < heading.line + heading.text.split('\n').length,
     section: heading && headingTitle(heading.text),
   };
 }

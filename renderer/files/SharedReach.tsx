@@ -3,6 +3,7 @@ import { CONSTRAINTS, modeOf, type BlockMode } from '../../shared/boot/block.ts'
 import type { Session } from '../../shared/boot/boot.ts';
 import { bootOf, forecastOf } from '../../shared/boot/forecast.ts';
 import { plainName } from '../../shared/boot/host.ts';
+import { sharedNameOf } from '../../shared/fleet/render.ts';
 import { call } from '../api/client.ts';
 import { go } from '../app/route.ts';
 import { toastError } from '../app/store.ts';
@@ -51,7 +52,7 @@ export function SharedReach({
   const paused = usePaused(text);
   const statuses = useMemo(() => statusesOf(fleet, path, paused, boot.session), [fleet, path, paused, boot.session]);
   const setMode = (mode: BlockMode): void =>
-    void call('fleet.setBlockMode', { root: fleet.root, path: name, mode }).then(refresh, toastError);
+    void call('fleet.setBlockMode', { root: fleet.root, path: sharedNameOf(name), mode }).then(refresh, toastError);
 
   return (
     <>
@@ -71,7 +72,12 @@ export function SharedReach({
       {name !== CONSTRAINTS && forecast.block?.carried[name] && (
         <section className="stack">
           <h2>In the boot block</h2>
-          <Select label="In the boot block" value={modeOf(name, fleet.blockModes)} options={MODES} onChange={setMode} />
+          <Select
+            label="In the boot block"
+            value={modeOf(sharedNameOf(name), fleet.blockModes)}
+            options={MODES}
+            onChange={setMode}
+          />
         </section>
       )}
       <section aria-label="For each agent">

@@ -8,7 +8,6 @@ import { Dialog } from '../ui/Dialog.tsx';
 import { ProblemNote } from '../ui/Note.tsx';
 
 interface Props {
-  readonly root?: string;
   readonly agent: string;
   /** What it goes back to, for the title. */
   readonly to: string;

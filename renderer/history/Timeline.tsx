@@ -33,7 +33,6 @@ function RollBackTo({
   const plan = useAnswer('history.rollBack', { ...question, dryRun: true }, String(refusals));
   return (
     <RollBackDialog
-      root={root}
       agent={agent}
       to={momentOf(version.time)}
       plan={plan}

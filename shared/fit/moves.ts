@@ -1,8 +1,8 @@
 // The edits that Make it fit is built from. They move whole lines, and add only pointers and blank lines.
 import { sure } from '../errors.ts';
 import { groupBy } from '../group-by.ts';
-import { usualEnding, type Range } from '../text/lines.ts';
-import { headingLevel, headingTitle, LIST_MARKER } from '../text/markdown.ts';
+import { endingIn, type Range } from '../text/lines.ts';
+import { headingLevel, headingTitle, LIST_MARKER, underlineLevel } from '../text/markdown.ts';
 import { squeeze } from '../text/wording.ts';
 import { folded } from '../trace/find.ts';
 import { entryPartsOf, overlapping, sectionsOf, topsOf, type Part } from './parts.ts';
@@ -14,23 +14,32 @@ const DATE = /\d{4}-\d\d-\d\d/;
 const inOrder = <T extends Range>(ranges: readonly T[]): T[] => ranges.toSorted((a, b) => a.from - b.from);
 
 /** Without the lookbehind, a long run of blank lines would be tried again from each of them. */
-const withoutLastBlanks = (text: string): string => text.replace(/(?<!\n\r?)(\r?\n)(?:\r?\n)+$/, '$1');
+const withoutLastBlanks = (text: string): string => text.replace(/(?<![\r\n])(\r\n|\r(?!\n)|\n)[\r\n]+$/, '$1');
 
-/** `first` takes the place of the first part. */
-export function without(text: string, parts: readonly Range[], first = ''): string {
-  let [left, from] = ['', 0];
-  for (const [index, part] of inOrder(parts).entries()) {
-    left += text.slice(from, part.from) + (index === 0 ? first : '');
-    from = part.to;
-  }
-  const rest = text.slice(from);
-  return rest === '' ? withoutLastBlanks(left) : left + rest;
-}
+const endsLine = (text: string): boolean => /[\r\n]$/.test(text);
 
 /** The text, ending in a blank line if it is not empty. */
 function closed(text: string, ending: string): string {
-  if (text.trim() === '' || /\n\r?\n$/.test(text)) return text;
-  return text + (text.endsWith('\n') ? ending : ending + ending);
+  if (text.trim() === '' || /(?:\n\r?\n|\r\r)$/.test(text)) return text;
+  return text + (endsLine(text) ? ending : ending + ending);
+}
+
+/** Right below other text, an underlined heading would read as more of that text. */
+function joined(above: string, below: string, ending: string): string {
+  const [line = '', next = ''] = below.split(/\r\n|\r|\n/, 2);
+  return (underlineLevel(line, next) ? closed(above, ending) : above) + below;
+}
+
+/** `first` takes the place of the first part. */
+export function without(text: string, parts: readonly Range[], first = ''): string {
+  const ending = endingIn(text);
+  let [left, from] = ['', 0];
+  for (const [index, part] of inOrder(parts).entries()) {
+    left = joined(left, text.slice(from, part.from), ending) + (index === 0 ? first : '');
+    from = part.to;
+  }
+  const rest = text.slice(from);
+  return rest === '' ? withoutLastBlanks(left) : joined(left, rest, ending);
 }
 
 /** The parts one after another, each under a copy of the lines that give it its sense. */
@@ -44,11 +53,12 @@ function gathered(text: string, parts: readonly Part[], ending: string): string 
       // With nothing of its own over it, it would read as more of what stands above.
       const needsBreak = last && !part.level && !headingLevel(part.context[0] ?? '');
       const over = last && continues(part, last) ? [] : [...(needsBreak ? [BREAK] : []), ...part.context];
-      const own = over.map((line) => line + ending + ending).join('') + text.slice(part.from, part.to);
+      const own =
+        over.map((line) => line.replaceAll('\n', ending) + ending + ending).join('') + text.slice(part.from, part.to);
       const isListGoingOn =
         next && !next.level && continues(next, part) && LIST_MARKER.test(text.slice(next.from, next.to));
       if (next && !isListGoingOn) return closed(own, ending);
-      return own.endsWith('\n') ? own : own + ending;
+      return endsLine(own) ? own : own + ending;
     })
     .join('');
 }
@@ -69,14 +79,14 @@ export function movedOut(
   notes: string,
   path: string,
 ): [text: string, notes: string] {
-  const ending = usualEnding(text);
+  const ending = endingIn(text);
   const moved = closed(notes, ending) + gathered(text, parts, ending);
   return [without(text, parts, pointerTo(path, parts).join(ending)), withoutLastBlanks(moved)];
 }
 
 /** Puts parts of `from` at the top of `text`. */
 export function withOnTop(text: string, from: string, parts: readonly Part[]): string {
-  const ending = usualEnding(text);
+  const ending = endingIn(text);
   const { belowTitle, firstSection } = topsOf(text);
   const hasHeadings = parts.some(({ level, context }) => level > 0 || headingLevel(context[0] ?? ''));
   const at = (hasHeadings ? firstSection : undefined) ?? belowTitle;

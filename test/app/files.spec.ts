@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { button, caretAfter, editorIn, expect, lineWith, save, screen, test } from '../support/app.ts';
 
-const SOUL = '# Soul\n\n- Speak plainly.\n- Tell the truth.\n';
+const SOUL = 'Soul\n====\n\n- Speak plainly.\n- Tell the truth.\n';
 const openFile = (page, name) =>
   button(page.getByRole('navigation', { name: 'Files' }), new RegExp(`^${name}`)).click();
 const selected = (page) => page.getByRole('option', { selected: true }).and(page.locator('[cmdk-item]'));
@@ -117,12 +117,12 @@ test('the palette pins and traces, and “Go to line” goes there each time', a
     await inPalette(page, 'trace');
     await page.keyboard.press('Enter');
     await page.getByRole('dialog', { name: 'Trace' }).getByRole('searchbox').fill('Tell the truth');
-    await button(page, 'Go to line 4').click();
+    await button(page, 'Go to line 5').click();
     await expect.poll(() => page.evaluate(() => getSelection().toString())).toBe('- Tell the truth.');
   }
   await inPalette(page, 'pin');
   await page.keyboard.press('Enter');
-  await expect(page.getByRole('dialog', { name: /Pin/ })).toContainText('Tell the truth.');
+  await expect(page.getByRole('dialog', { name: /Pin/ })).toContainText(/Tell the truth\..*Soul/);
 });
 
 test('a file that is too long to edit follows the disk', async ({ page, box, open }) => {
@@ -147,7 +147,7 @@ test('a restore and a roll-back are refused over an unseen edit, and then show i
   await save(page);
   await inMenu(page, 'History');
   await button(page.getByRole('navigation', { name: 'Versions' }), /Imported/).click();
-  await expect(page.locator('.version-detail .added').first()).toHaveText('# Soul');
+  await expect(page.locator('.version-detail .added').first()).toHaveText('Soul');
   box.edit(file, (text) => `${text}- Unseen.\n`);
   await button(page, 'Restore this version').click();
   await expect(page.getByRole('alert')).toContainText('has changed since it was shown');

@@ -56,7 +56,7 @@ test('the app pulls by itself, and Fleet settles a secret, a roll-back and a ret
     'USER.md, line 1, holds what looks like a password',
   );
   await button(page, 'It is no secret').click();
-  await expect(page.getByText('syncs again once')).toBeVisible();
+  await expect(page.getByText('syncs unmasked once')).toBeVisible();
   await button(page, 'Check the set-up').click();
   await expect(page.getByRole('dialog')).toContainText('This computer can sign deployments.');
   await button(page, 'Close').click();
