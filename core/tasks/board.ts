@@ -13,6 +13,7 @@ import { withFields } from '../../shared/tasks/edit.ts';
 import { carriedOver } from '../../shared/tasks/namesakes.ts';
 import { tasksIn } from '../../shared/tasks/parse.ts';
 import { taskFileOf, TASKS } from '../../shared/tasks/task.ts';
+import { labelled } from '../fleet/actions.ts';
 import type { Fleet } from '../fleet/fleet.ts';
 import { skewIn } from '../status/clocks.ts';
 import { loadAgents, type Agent } from '../sync/agent.ts';
@@ -76,7 +77,7 @@ export async function closeVerified(fleet: Fleet): Promise<void> {
     const fields = { state: 'done', ...(claimedAt && { updated: stampOf(new Date(claimedAt)) }) };
     await fleet.change(
       { [source]: withFields(fleet.files[source] ?? '', new Map([[idInFile, fields]])) },
-      `Close the task “${title}”: its deliverable is verified`,
+      labelled(`Close the task “${title}”: its deliverable is verified`, 'task'),
     );
   }
 }
