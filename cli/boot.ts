@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import type { Preview } from '../core/boot/commands.ts';
 import { SESSION_NAMES, survivalOf, type BootFile } from '../shared/boot/boot.ts';
 import { isInFolder } from '../shared/boot/host.ts';
+import { isUncertain } from '../shared/boot/unseen.ts';
 import { pickFiles } from '../shared/files/paths.ts';
 import { about, amount, count, number, percent } from '../shared/text/wording.ts';
 import { print, table } from './output.ts';
@@ -59,13 +60,15 @@ function describe(boot: Preview): string[] {
     .map((file) => [
       file.name,
       statusOf(file),
-      file.written || file.charged ? `${number(file.charged)} / ${number(file.written)}` : '',
-      file.injected ? about(boot.cost.files[file.name] ?? 0) : '',
+      file.status !== 'unknown' && (file.written || file.charged)
+        ? `${number(file.charged)} / ${number(file.written)}`
+        : '',
+      file.status !== 'unknown' && file.injected ? about(boot.cost.files[file.name] ?? 0) : '',
       file.reason,
     ]);
   return [
     `${boot.title}, ${SESSION_NAMES[boot.session].toLowerCase()}`,
-    `${percent(survivalOf(boot))} of the boot files arrives. ${number(spent)}${total === null ? '' : ` of ${number(total)}`} ${boot.unit} are spent.`,
+    `${isUncertain(boot) ? 'It is unknown how much' : percent(survivalOf(boot))} of the boot files arrives. ${number(spent)}${total === null ? '' : ` of ${number(total)}`} ${boot.unit} are spent.`,
     costLine(boot),
     '',
     ...(rows.length > 0

@@ -6,10 +6,12 @@ import { define, inFleet } from './run.ts';
 export function addDoctor(program: Command): void {
   define(
     inFleet(program.command('doctor'))
-      .description('check a fleet or a workspace, and name each fault and its cure; it changes nothing')
-      .option('--workspace <dir>', 'an agent’s workspace on this machine (default: here, unless that is a fleet)'),
+      .description('check a fleet or a workspace, and name each fault and its cure')
+      .option('--workspace <dir>', 'an agent’s workspace on this machine (default: here, unless that is a fleet)')
+      .option('--repair', 'first make the fleet’s damaged records anew; without it, nothing is changed'),
     'steward doctor --workspace ~/.openclaw/workspace',
-    async (run, { workspace }: { workspace?: string }) => {
+    async (run, { workspace, repair }: { workspace?: string; repair?: boolean }) => {
+      const { repaired } = repair ? await run.call('doctor.repair', { root: run.root }) : { repaired: [] };
       const kind = workspace !== undefined ? 'workspace' : run.namesFleet ? 'fleet' : undefined;
       const result = await run.call('doctor.examine', {
         folder: workspace === undefined ? run.root : path.resolve(workspace),
@@ -22,8 +24,8 @@ export function addDoctor(program: Command): void {
       const faults = result.findings.filter(({ verdict }) => verdict === 'fault');
       const message = `${count(faults.length, 'fault')} found. ${faults[0]?.message}`;
       return {
-        json: result,
-        lines,
+        json: { ...result, ...(repair && { repaired }) },
+        lines: [...(repair ? [`${count(repaired.length, 'record')} repaired.`, ''] : []), ...lines],
         problems: faults[0] ? [{ kind: 'refused', message, next: faults[0].next ?? '' }] : [],
       };
     },

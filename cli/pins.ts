@@ -37,15 +37,21 @@ const pinFrom = (file: string, words: string, { section, session }: PinOptions):
 
 function checkLines({ problems, pins, constraints, versionChanges }: ResultOf<'fleet.check'>): string[] {
   const remarks = pins.flatMap(({ agent, pin, status, reason, remarkable, deep }) => [
-    ...(status === 'waits' || (status === 'holds' && remarkable) ? [`${agent}, ${labelOf(pin)}: ${reason}`] : []),
+    ...(status === 'waits' || status === 'changed' || (status === 'holds' && remarkable)
+      ? [`${agent}, ${labelOf(pin)}: ${reason}`]
+      : []),
     ...(deep ? [`${agent}’s ${labelOf(pin)} sits deep in the middle. ${DEEP_ADVICE}`] : []),
   ]);
+  const changed = pins.filter(({ status }) => status === 'changed').length;
   return [
     ...table(pins.map(({ agent, pin, status }) => [agent, PIN_WORDS[status], pin.file, labelOf(pin)])),
     ...remarks.flatMap((remark) => ['', remark]),
     ...versionChangeLines(versionChanges.map((change) => ({ ...change, faults: [] }))),
     ...(pins.length > 0 ? [''] : []),
     `${problems.length === 0 ? 'No problem' : count(problems.length, 'problem')}, with ${count(pins.length, 'pin')} and ${count(constraints, 'constraint')} checked.`,
+    ...(changed > 0
+      ? [`${count(changed, 'changed pin waits', 'changed pins wait')} for your decision: see \`steward review\`.`]
+      : []),
   ];
 }
 
@@ -55,7 +61,7 @@ export function addPinCommands(program: Command): void {
       .description('pin a line or section, so that no deployment cuts it unnoticed')
       .option(
         '--session <kinds>',
-        'the kinds of session that must get it, with commas between (default: main)',
+        'the kinds of session that must get it, with commas between (default: main, or those that it has)',
         someSessions,
       ),
     'steward pin ops MEMORY.md "Payroll runs on the 25th" --session main,cron',
@@ -89,16 +95,18 @@ export function addPinCommands(program: Command): void {
     'steward check',
     async (run) => {
       const result = await run.call('fleet.check', { root: run.root });
-      const problems = result.problems.map(({ agent, message, file }): Problem => ({
+      const problems = result.problems.map(({ agent, message, file, next }): Problem => ({
         kind: 'refused',
         message,
-        next: file
-          ? `\`steward fit ${agent}\` looks for a fix.`
-          : agent
-            ? 'Mend that, or deploy with --force.'
-            : message.startsWith(CONSTRAINTS_FILE)
-              ? 'Mend that line.'
-              : 'Otherwise take it out.',
+        next:
+          next ??
+          (file
+            ? `\`steward fit ${agent}\` looks for a fix.`
+            : agent
+              ? 'Mend that, or deploy with --force.'
+              : message.startsWith(CONSTRAINTS_FILE)
+                ? 'Mend that line.'
+                : 'Otherwise take it out.'),
       }));
       return { json: result, lines: checkLines(result), warnings: result.warnings, problems };
     },

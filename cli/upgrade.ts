@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
 import type { ResultOf } from '../core/commands.ts';
 import type { VersionChange } from '../core/fleet/check.ts';
-import { fileIn, isTried, survivalOf } from '../shared/boot/boot.ts';
+import { fileIn, isWanted, survivalOf } from '../shared/boot/boot.ts';
+import { isUncertain } from '../shared/boot/unseen.ts';
 import type { Section } from '../shared/boot/upgrade.ts';
 import { isBroken } from '../shared/pins/check.ts';
 import { labelOf } from '../shared/pins/pin.ts';
@@ -19,13 +20,13 @@ const sectionLine = ({ file, title, whole, lines }: Section): string =>
 
 function describe({ before, after, steps, lost, gained }: ResultOf<'boot.upgrade'>): string[] {
   const sides = [before, after];
-  const names = new Set(sides.flatMap(({ files }) => files.filter(isTried).map(({ name }) => name)));
+  const names = new Set(sides.flatMap(({ files }) => files.filter(isWanted).map(({ name }) => name)));
   const fateIn = (side: typeof before, name: string): string =>
     statusOf(fileIn(side, name) ?? { status: 'missing', survival: 0 });
   return [
     ...table([
       ['', ...sides.map(({ title }) => title)],
-      ['Arrives', ...sides.map((side) => percent(survivalOf(side)))],
+      ['Arrives', ...sides.map((side) => (isUncertain(side) ? 'unknown' : percent(survivalOf(side))))],
       ['Tokens', ...sides.map(({ cost }) => about(cost.tokens))],
       ...[...names].map((name) => [name, ...sides.map((side) => fateIn(side, name))]),
     ]),
@@ -37,6 +38,10 @@ function describe({ before, after, steps, lost, gained }: ResultOf<'boot.upgrade
     ...listOf(
       'These pins would not hold:',
       after.pins.filter(isBroken).map(({ pin, reason }) => `${labelOf(pin)}: ${reason}`),
+    ),
+    ...listOf(
+      'These pins cannot be checked:',
+      after.pins.flatMap(({ pin, status, reason }) => (status === 'unknown' ? `${labelOf(pin)}: ${reason}` : [])),
     ),
     ...listOf('Assumed:', after.assumptions),
   ];

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { z } from 'zod';
-import { grounded, raisedFor, type Alert } from '../../shared/alerts/alert.ts';
+import { grounded, WATCH_FAILING, type Alert } from '../../shared/alerts/alert.ts';
 import { alertSettingsSchema, THRESHOLD_NAMES } from '../../shared/alerts/thresholds.ts';
 import { MOST_IN_A_MESSAGE } from '../../shared/alerts/webhook.ts';
 import { StewardError, type Problem } from '../../shared/errors.ts';
@@ -19,10 +19,7 @@ import { post } from './webhook.ts';
 
 const root = z.string();
 
-const failing = ({ message, next }: Problem): Alert[] =>
-  raisedFor(undefined, [
-    { kind: 'sync-failed', about: 'watch', tone: 'red', label: 'Watch is failing', message, next },
-  ]);
+const failing = ({ message, next }: Problem): Alert[] => [{ ...WATCH_FAILING, message, next }];
 
 export const alertCommands = {
   /** Null wakes it. */
@@ -34,14 +31,15 @@ export const alertCommands = {
         throw new StewardError('invalid', `"${length}" is not a length of time, of up to a year.`, DURATION_RULE);
       const fleet = Fleet.read(context, input.root);
       const { alerts } = await overviewOf(fleet);
-      if (!alerts.some((alert) => alert.id === id))
+      const alert = alerts.find((each) => each.id === id);
+      if (!alert)
         throw new StewardError(
           'missing',
           `No alert has the id "${id}". It may have cleared.`,
           '`steward status` lists them.',
         );
       const snoozedUntil = length === null ? undefined : new Date(context.now().getTime() + ms).toISOString();
-      snooze(fleet.root, id, snoozedUntil);
+      snooze(fleet.root, alert, snoozedUntil);
       return { id, snoozedUntil };
     },
   ),
@@ -87,14 +85,14 @@ export const alertCommands = {
     });
     const failure = unpulled ?? unread;
     const all = grounded([...(failure ? failing(failure) : []), ...alerts]);
-    const [isWhole, address] = [!unread, webhook];
+    const address = webhook;
     const undelivered =
       address &&
       (await attempt(() =>
-        tell(folder, 'webhook', all, { isWhole, most: MOST_IN_A_MESSAGE, send: (fresh) => post(address, name, fresh) }),
+        tell(folder, 'webhook', all, { most: MOST_IN_A_MESSAGE, send: (fresh) => post(address, name, fresh) }),
       ));
     return {
-      alerts: await tell(folder, 'log', all, { isWhole }),
+      alerts: await tell(folder, 'log', all),
       hasWebhook: address !== undefined,
       problems: undelivered ? [undelivered] : [],
     };

@@ -1,10 +1,14 @@
 // Alerts from the way between the fleet and its machines.
 import { raisedFor, type Alert, type Raised } from '../../shared/alerts/alert.ts';
 import type { Thresholds } from '../../shared/alerts/thresholds.ts';
+import { oddityCure } from '../../shared/boot/unseen.ts';
 import { secretNote, withheldNote } from '../../shared/secrets/secret.ts';
+import { rejoinCure, UNHEARD_NOTES, type Unheard } from '../../shared/status/unheard.ts';
 import { DELIVERY_WORDS, skippedNote } from '../../shared/sync/delivery.ts';
 import { SILENT_CURE } from '../../shared/sync/snapshot.ts';
+import type { Standing } from '../../shared/sync/steward.ts';
 import { ageOf, durationWords } from '../../shared/text/time.ts';
+import { damageOf } from '../doctor/records.ts';
 import { constraintFaults } from '../fleet/check.ts';
 import type { Fleet } from '../fleet/fleet.ts';
 import { pushedProblem, pushedTo } from '../fleet/pushed.ts';
@@ -13,7 +17,7 @@ import { ledgerAlert } from '../ledger/witness.ts';
 import type { HeldSecret } from '../secrets/commands.ts';
 import type { Agent } from '../sync/agent.ts';
 import { deliveryTo } from '../sync/deploy.ts';
-import { distrustOf } from '../sync/pull.ts';
+import { distrustOf } from '../sync/take-in.ts';
 
 const doctor = { kind: 'doctor' } as const;
 
@@ -29,6 +33,7 @@ export const secretAlerts = (secrets: readonly HeldSecret[]): Alert[] =>
             tone: 'amber',
             label: 'False alarm',
             message: `${path} syncs unmasked once its machine has your next deployment.`,
+            next: 'Run `steward deploy`.',
             action: { kind: 'deploy' },
           }
         : {
@@ -37,10 +42,26 @@ export const secretAlerts = (secrets: readonly HeldSecret[]): Alert[] =>
             tone: 'red',
             label: 'Secret',
             message: held,
+            next: `If it is no secret, run \`steward secrets --false-alarm ${id}\`.`,
             action: { kind: 'false-alarm', secret: id },
           },
     ]);
   });
+
+export const damageAlerts = (fleet: Fleet): Alert[] =>
+  damageOf(fleet).flatMap(({ agent, message, next, repair }) =>
+    raisedFor(agent, [
+      {
+        kind: 'damaged-record',
+        about: message,
+        tone: 'red',
+        label: 'Damaged record',
+        message,
+        next,
+        action: repair ? { kind: 'repair' } : doctor,
+      },
+    ]),
+  );
 
 export async function fleetAlerts(fleet: Fleet, agents: readonly Agent[]): Promise<Alert[]> {
   const pushed = await pushedTo(fleet);
@@ -57,7 +78,8 @@ export async function fleetAlerts(fleet: Fleet, agents: readonly Agent[]): Promi
           about: agent ?? at,
           tone: 'red',
           label: 'Sync failed',
-          message: `${message} ${next}`,
+          message,
+          next,
           action: { kind: 'retry' },
         },
       ]),
@@ -68,6 +90,7 @@ export async function fleetAlerts(fleet: Fleet, agents: readonly Agent[]): Promi
     tone: 'red',
     label: 'Wrong constraint',
     message,
+    next: 'Mend that line.',
     action: { kind: 'constraints' },
   }));
   const unsigned: Raised[] = pushed
@@ -112,8 +135,21 @@ async function trustAlerts(fleet: Fleet, name: string): Promise<Raised[]> {
           next,
           action: { kind: 'trust' },
         }
-      : { kind: 'new-machine', tone: 'red', label: 'Set aside', message: `${message} ${next}`, action: doctor },
+      : { kind: 'new-machine', tone: 'red', label: 'Set aside', message, next, action: doctor },
   ];
+}
+
+export function unheardAlert(fleet: Fleet, { name, config }: Standing, unheard: Unheard): Raised {
+  const hasRemote = Boolean(config.remote ?? fleet.config.remote);
+  return {
+    kind: 'unheard',
+    about: unheard,
+    tone: 'red',
+    label: unheard === 'key' ? 'Old key' : 'Old remote',
+    message: `${UNHEARD_NOTES[unheard]}. Until it joins again, no deployment reaches it, and its state is unknown.`,
+    next: hasRemote ? rejoinCure(name) : 'Set a remote with `steward remote URL`.',
+    action: { kind: hasRemote ? 'invite' : 'remote' },
+  };
 }
 
 export async function deliveryAlerts(fleet: Fleet, agent: Agent, thresholds: Thresholds): Promise<Raised[]> {
@@ -122,25 +158,44 @@ export async function deliveryAlerts(fleet: Fleet, agent: Agent, thresholds: Thr
     reported,
     sent,
   } = agent;
+  const { unheard } = agent.standing;
+  if (unheard) return [unheardAlert(fleet, agent.standing, unheard), ...(await trustAlerts(fleet, name))];
   const { state, reasons } = deliveryTo(agent);
-  const alerts = reasons.map((message): Raised => ({
-    kind: 'delivery',
-    about: message,
-    tone: state === 'failed' ? 'red' : 'amber',
-    label: DELIVERY_WORDS[state],
-    message,
-    action: state === 'failed' ? doctor : { kind: 'review' },
-  }));
-  const { skipped = {}, machine, applied } = reported?.snapshot ?? {};
-  for (const message of Object.entries(skipped).map(([file, oddity]) => skippedNote(file, oddity)))
-    if (!reasons.includes(message))
-      alerts.push({ kind: 'not-synced', about: message, tone: 'amber', label: 'Not synced', message, action: doctor });
+  const { skipped = {}, machine, applied, owed = [] } = reported?.snapshot ?? {};
+  const alerts = Object.entries(skipped).map(([file, oddity]): Raised => {
+    const message = skippedNote(file, oddity);
+    return {
+      kind: 'not-synced',
+      about: message,
+      tone: 'amber',
+      label: 'Not synced',
+      message,
+      next: oddityCure(oddity),
+      action: doctor,
+    };
+  });
+  const waiting = owed.length > 0 ? 'Give the agent a turn in its main session.' : 'Let its machine sync, and pull.';
+  for (const message of reasons.filter((reason) => !alerts.some((alert) => alert.message === reason)))
+    alerts.push({
+      kind: 'delivery',
+      about: message,
+      message,
+      ...(state === 'failed'
+        ? {
+            tone: 'red',
+            label: DELIVERY_WORDS.failed,
+            next: 'Run `steward doctor` in its workspace, on its machine.',
+            action: doctor,
+          }
+        : { tone: 'amber', label: DELIVERY_WORDS.waiting, next: waiting, action: { kind: 'review' } }),
+    });
   if (machine?.problem)
     alerts.push({
       kind: 'runtime',
       tone: 'red',
       label: 'Broken config',
       message: `${machine.problem} Until that is mended, its limits are unknown.`,
+      next: 'Mend that config on its machine.',
       action: doctor,
     });
 
@@ -166,6 +221,9 @@ export async function deliveryAlerts(fleet: Fleet, agent: Agent, thresholds: Thr
       tone: 'amber',
       label: 'Not joined',
       message,
+      next: hasRemote
+        ? `Run \`steward invite ${name}\`, and its line on the agent’s machine.`
+        : 'Set one with `steward remote URL`.',
       action: { kind: hasRemote ? 'invite' : 'remote' },
     });
   }

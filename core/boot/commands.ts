@@ -3,6 +3,7 @@ import { SESSIONS, type Boot, type Evidence, type Profile, type SizeUnit } from 
 import { costOf, type Cost } from '../../shared/boot/cost.ts';
 import { bootOf, forecastOf } from '../../shared/boot/forecast.ts';
 import { checkLimits, checkSession, profileFor, specOf, titleOf } from '../../shared/boot/runtimes.ts';
+import { asShown } from '../../shared/boot/unseen.ts';
 import { upgradeOf, versionChangeOf, type Side } from '../../shared/boot/upgrade.ts';
 import { StewardError } from '../../shared/errors.ts';
 import type { Rates } from '../../shared/fleet/config.ts';
@@ -11,10 +12,11 @@ import { command } from '../command.ts';
 import { asRuntimeOf, targetOf, targetSchema } from './target.ts';
 
 const limit = z.number().int().positive().optional();
+export const limitsSchema = z.object({ fileLimit: limit, totalLimit: limit });
 const rate = z.number().nonnegative().optional();
 const input = targetSchema.extend({
   session: z.enum(SESSIONS).default('main'),
-  limits: z.object({ fileLimit: limit, totalLimit: limit }).optional(),
+  limits: limitsSchema.optional(),
   rates: z.object({ price: rate, startsPerDay: rate }).optional(),
 });
 
@@ -28,6 +30,7 @@ export interface Preview extends Boot {
 
 const previewOf = (profile: Profile, boot: Boot, rates: Rates): Preview => ({
   ...boot,
+  files: boot.files.map((file) => asShown(boot, file)),
   title: titleOf(profile),
   evidence: profile.evidence,
   unit: profile.unit,

@@ -65,7 +65,7 @@ export const constraintCommands = {
           .map(({ name, forecast, hook }) => ({
             agent: name,
             loading: loadingOf(forecast, constraint),
-            enforcing: enforcingOf(constraint, hook),
+            enforcing: enforcingOf(constraint, hook, forecast.unheard),
             firedAt: hook?.firedAt,
           })),
         stops: agents

@@ -1,7 +1,9 @@
 import { z } from 'zod';
 import { command } from '../command.ts';
+import { Fleet } from '../fleet/fleet.ts';
 import { isFleet } from '../fleet/is-fleet.ts';
 import { examineFleet } from './fleet.ts';
+import { repairRecords } from './records.ts';
 import { examineWorkspace } from './workspace.ts';
 
 export const doctorCommands = {
@@ -13,5 +15,10 @@ export const doctorCommands = {
         (kind ?? (isFleet(folder) ? 'fleet' : 'workspace')) === 'fleet' ? examineFleet : examineWorkspace
       )(context, folder),
     }),
+  ),
+
+  /** Makes each of the fleet's damaged records anew. */
+  'doctor.repair': command(z.object({ root: z.string() }), (context, { root }) =>
+    Fleet.edit(context, root, async (fleet) => ({ repaired: await repairRecords(fleet) })),
   ),
 };

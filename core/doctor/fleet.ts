@@ -2,20 +2,24 @@
 import fs from 'node:fs';
 import { thresholdsOf } from '../../shared/alerts/thresholds.ts';
 import { secretNote } from '../../shared/secrets/secret.ts';
+import { unheardAlert } from '../alerts/sync.ts';
 import type { Context } from '../context.ts';
 import { Fleet } from '../fleet/fleet.ts';
 import { heldKeyOf, keyFile, publicKeyOf, signingKeyOf } from '../fleet/key.ts';
 import { pushedProblem, pushedTo } from '../fleet/pushed.ts';
 import { linkOf } from '../fleet/records.ts';
-import { remoteAt } from '../git/address.ts';
 import { falseAlarmHint, undeployedSecrets } from '../secrets/fleet.ts';
+import { unheardSince } from '../status/unheard.ts';
 import { loadAgents, type Agent } from '../sync/agent.ts';
 import { agentBranch } from '../sync/branches.ts';
+import { fetchRemotes, type Fetched } from '../sync/fetch.ts';
 import { Membership } from '../sync/membership.ts';
-import { distrustOf } from '../sync/pull.ts';
 import { fleetRemote, publicRemote } from '../sync/routes.ts';
 import { readSnapshot } from '../sync/snapshots.ts';
+import { distrustOf } from '../sync/take-in.ts';
+import { diskFinding, REMOTE_UNCHECKED } from './disk.ts';
 import { checking, curedBy, fault, ok, warning, type Finding } from './finding.ts';
+import { damageOf } from './records.ts';
 import { snapshotFindings } from './snapshot.ts';
 import { checkStore } from './store.ts';
 import { examineWorkspace } from './workspace.ts';
@@ -46,7 +50,20 @@ async function linkedFindings(context: Context, folder: string): Promise<Finding
   );
 }
 
-async function agentFindings(fleet: Fleet, { standing: { name }, record, reported }: Agent): Promise<Finding[]> {
+function remoteFindings(fleet: Fleet, { unreachable }: Fetched): Finding[] {
+  const addresses = [fleetRemote(fleet), ...Object.keys(fleet.config.agents).map((name) => publicRemote(fleet, name))];
+  return [...new Set(addresses)].flatMap((address) => {
+    const problem = unreachable.get(address ?? '');
+    return problem ? fault('Remote', problem) : address ? ok('Remote', `${address} answers.`) : [];
+  });
+}
+
+async function agentFindings(
+  fleet: Fleet,
+  { standing, record, reported, deployTip }: Agent,
+  fetched: Fetched | undefined,
+): Promise<Finding[]> {
+  const { name } = standing;
   const { context, store } = fleet;
   const [linked, address] = [linkOf(fleet, name), publicRemote(fleet, name)];
   if (linked) return linkedFindings(context, linked);
@@ -54,11 +71,7 @@ async function agentFindings(fleet: Fleet, { standing: { name }, record, reporte
   if (distrust) return [curedBy(distrust.newMachine ? { kind: 'trust' } : undefined, fault('Machine', distrust))];
 
   // The remote may have heard from it since the last pull.
-  const tips = address
-    ? await remoteAt(context, address)
-        .fetch(store, [agentBranch(name)])
-        .catch(() => undefined)
-    : undefined;
+  const tips = address && !fetched?.unreachable.has(address) ? fetched?.tips : undefined;
   const tip = tips?.get(agentBranch(name));
   if (tips && !tip && reported)
     return [
@@ -72,6 +85,11 @@ async function agentFindings(fleet: Fleet, { standing: { name }, record, reporte
     ];
   const read = tip ? await readSnapshot(store, tip, name, record.machine) : undefined;
   const newest = read && !('fault' in read) ? read : reported;
+  const unheard = unheardSince(fleet, name, newest?.snapshot, deployTip);
+  if (unheard) {
+    const alert = unheardAlert(fleet, standing, unheard);
+    return [curedBy(alert.action, fault('Machine', alert))];
+  }
   if (!newest)
     return [
       curedBy(
@@ -101,19 +119,16 @@ export function examineFleet(context: Context, root: string): Promise<Finding[]>
         finding.verdict === 'fault' && !heldKeyOf(fleet) ? curedBy({ kind: 'key' }, finding) : finding,
       ),
     ];
-    for (const address of new Set([
-      fleetRemote(fleet),
-      ...Object.keys(fleet.config.agents).map((name) => publicRemote(fleet, name)),
-    ])) {
-      if (address)
-        findings.push(
-          ...(await checking('Remote', () =>
-            remoteAt(context, address)
-              .fetch(fleet.store, [])
-              .then(() => ok('Remote', `${address} answers.`)),
-          )),
-        );
-    }
+    const disk = diskFinding(fleet.store.gitdir);
+    const fetched = disk.verdict === 'ok' ? await fetchRemotes(fleet) : undefined;
+    findings.push(
+      disk,
+      ...(fetched ? remoteFindings(fleet, fetched) : [REMOTE_UNCHECKED]),
+      ...damageOf(fleet).map(({ agent, repair, ...damage }) => ({
+        ...curedBy(repair && { kind: 'repair' }, fault('Record', damage)),
+        agent,
+      })),
+    );
     const [pushed, agents] = [await pushedTo(fleet), await loadAgents(fleet)];
     if (pushed) findings.push(curedBy({ kind: 'pushed' }, fault('Remote', pushedProblem(pushed))));
     for (const secret of await undeployedSecrets(fleet, agents))
@@ -125,7 +140,7 @@ export function examineFleet(context: Context, root: string): Promise<Finding[]>
       );
     for (const agent of agents)
       findings.push(
-        ...(await checking('Machine', () => agentFindings(fleet, agent))).map((finding) => ({
+        ...(await checking('Machine', () => agentFindings(fleet, agent, fetched))).map((finding) => ({
           ...finding,
           agent: agent.standing.name,
         })),

@@ -1,6 +1,7 @@
 // What a machine's snapshot shows, wherever it is read.
 import { runtimeFaults } from '../../shared/alerts/runtime.ts';
 import { thresholdsOf } from '../../shared/alerts/thresholds.ts';
+import { oddityCure } from '../../shared/boot/unseen.ts';
 import { withheldNote } from '../../shared/secrets/secret.ts';
 import { CLOCK_SLACK_MS } from '../../shared/status/health.ts';
 import { owedNote, skippedNote } from '../../shared/sync/delivery.ts';
@@ -44,9 +45,7 @@ export function snapshotFindings(
       ? [ok('Hook', `It is in place, and last fired about ${ago(machine.hook.firedAt ?? time, now)}.`)]
       : []),
     ...(owed.length > 0 ? [warning('Guard', owedNote(owed), 'Give the agent a turn in its main session.')] : []),
-    ...Object.entries(skipped).map(([file, oddity]) =>
-      warning('Files', skippedNote(file, oddity), 'Put an ordinary file in its place.'),
-    ),
+    ...Object.entries(skipped).map(([file, oddity]) => warning('Files', skippedNote(file, oddity), oddityCure(oddity))),
     ...(machine?.problem ? [fault('Runtime', { message: machine.problem, next: 'Mend that config.' })] : []),
   ];
 }

@@ -4,6 +4,7 @@ import { profileFor } from '../../shared/boot/runtimes.ts';
 import { StewardError } from '../../shared/errors.ts';
 import { pathsOf } from '../../shared/files/paths.ts';
 import { runtimeIn, type Snapshot } from '../../shared/sync/snapshot.ts';
+import { recordOn } from '../connect/connection.ts';
 import type { Context } from '../context.ts';
 import { existingFolder } from '../disk/folder.ts';
 import { remoteAt } from '../git/address.ts';
@@ -18,6 +19,8 @@ import { placesOf } from '../sync/places.ts';
 import { hookReport } from '../sync/report.ts';
 import { readSnapshot, type StoredSnapshot } from '../sync/snapshots.ts';
 import { checkPresent, readWorkspace } from '../sync/workspace.ts';
+import { damageIn } from './damage.ts';
+import { diskFinding, REMOTE_UNCHECKED, spaceFindings } from './disk.ts';
 import { checking, curedBy, fault, ok, warning, type Finding } from './finding.ts';
 import { snapshotFindings } from './snapshot.ts';
 import { checkStore } from './store.ts';
@@ -75,6 +78,21 @@ async function branchFinding(
   );
 }
 
+function recordFindings(membership: Membership, tip: Oid): Finding[] {
+  const records: [read: () => unknown, next: string][] = [
+    [
+      () => membership.writtenSince(tip),
+      'Delete that file, and sync. Then look in the inbox for a line that stands twice.',
+    ],
+    [() => recordOn(membership.desk), 'Delete that file, and run `steward agent connect` again.'],
+    [() => installedFor(membership), 'Delete that file, and run `steward agent install` again.'],
+  ];
+  return records.flatMap(([read, next]) => {
+    const message = damageIn(read);
+    return message ? fault('Record', { message, next }) : [];
+  });
+}
+
 function serviceFinding(membership: Membership): Finding {
   const installed = installedFor(membership);
   if (!installed)
@@ -106,6 +124,12 @@ async function withHookAsItIs(
 
 export function examineWorkspace(context: Context, folder: string): Promise<Finding[]> {
   return checking('State', async () => {
+    const damage = damageIn(() => joinedAt(context, folder));
+    if (damage)
+      return fault('State', {
+        message: damage,
+        next: 'Delete that file. Then run `steward invite NAME` in the fleet and its line here, or `steward pull` for a linked folder.',
+      });
     const { membership, joined } = joinedAt(context, folder);
     const { agent, remote } = joined;
     const { oid, snapshot, manifest } = await lastSnapshot(membership, joined);
@@ -115,9 +139,15 @@ export function examineWorkspace(context: Context, folder: string): Promise<Find
         `${agent} has been retired, so nothing syncs.`,
         '`steward agent uninstall` removes its service.',
       );
+    const damaged = recordFindings(membership, oid);
+    if (damaged.length > 0) return damaged;
+    const disk = diskFinding(membership.folder);
     return [
+      disk,
+      ...(disk.verdict === 'ok' ? spaceFindings(joined.workspace) : []),
       ...(await checking('Workspace', async () => workspaceFinding(joined, snapshot))),
       ...(await checking('Remote', async () => {
+        if (disk.verdict !== 'ok') return REMOTE_UNCHECKED;
         const tips = await remoteAt(context, remote).fetch(membership.store, [agentBranch(agent), deployBranch(agent)]);
         const { refused } = await dueDeployments(membership, joined, tips.get(deployBranch(agent)), snapshot);
         return [

@@ -3,7 +3,8 @@ import { withoutBlock } from '../../shared/boot/block-region.ts';
 import { isLosing, SESSIONS } from '../../shared/boot/boot.ts';
 import { bootOf, forecastOf, type Forecast } from '../../shared/boot/forecast.ts';
 import { checkSession } from '../../shared/boot/runtimes.ts';
-import { StewardError } from '../../shared/errors.ts';
+import { oddityCure, whyUnseen } from '../../shared/boot/unseen.ts';
+import { StewardError, sure } from '../../shared/errors.ts';
 import { offersFor, type Offer, type Result } from '../../shared/fit/offers.ts';
 import { withSetting } from '../../shared/fleet/config-edit.ts';
 import { CONFIG_FILE } from '../../shared/fleet/layout.ts';
@@ -39,6 +40,8 @@ function offersIn({ members, texts }: Members, { agent, file, session }: z.infer
   checkSession(forecast.profile, session);
   const named = file === undefined ? undefined : pinnedFile(forecast, file);
   if (file !== undefined && named === undefined) throw noSuchFile(agent, file);
+  const unseen = named && whyUnseen(forecast.source, named);
+  if (unseen) throw new StewardError('refused', `${unseen}.`, oddityCure(sure(forecast.source.oddities[named])));
   const troubled = [
     ...pinStates(subject).flatMap((state) => (state.status === 'cut' ? (state.file ?? []) : [])),
     ...bootOf(forecast, session).files.flatMap((each) => (isLosing(each) ? each.name : [])),

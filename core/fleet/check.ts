@@ -5,7 +5,7 @@ import { strangersIn } from '../../shared/constraints/constraint.ts';
 import { parseConstraints } from '../../shared/constraints/parse.ts';
 import { CONSTRAINTS_FILE } from '../../shared/fleet/layout.ts';
 import { isBroken, pinFault, pinStates, type PinState } from '../../shared/pins/check.ts';
-import { faultsOf, type Fault } from '../../shared/sync/check.ts';
+import { faultsOf, unknownsOf, type Fault } from '../../shared/sync/check.ts';
 import { unsentFor } from '../../shared/sync/steward.ts';
 import { mistakeNote } from '../../shared/text/source-lines.ts';
 import { todayOf } from '../context.ts';
@@ -50,7 +50,7 @@ export function checkAgent(fleet: Fleet, agent: Agent): AgentCheck {
   const subject = subjectOf(fleet, agent);
   const pins = pinStates(subject);
   return {
-    faults: faultsOf(subject, unsentFor(agent.standing, fleet), pins),
+    faults: [...faultsOf(subject, unsentFor(agent.standing, fleet), pins), ...unknownsOf(subject, pins)],
     pins: pins.map((state) => ({ agent: agent.standing.name, ...state })),
     versionChanges: versionChangesOf(subject, pins),
   };

@@ -3,7 +3,10 @@ import type { Edits } from '../../shared/files/paths.ts';
 import { recordFile } from '../../shared/fleet/layout.ts';
 import { FORMAT } from '../disk/format.ts';
 import { format, parseRecord, readRecord, toJson, writeRecord } from '../disk/json.ts';
+import { damageIn, isDamage } from '../doctor/damage.ts';
+import { joinedOn } from '../sync/membership.ts';
 import type { Fleet } from './fleet.ts';
+import { lastGoodText } from './last-good.ts';
 
 /** What the fleet remembers about an agent, beside the settings that people edit. */
 const agentRecordSchema = z.object({
@@ -20,10 +23,19 @@ const agentRecordSchema = z.object({
 });
 export type AgentRecord = Omit<z.infer<typeof agentRecordSchema>, 'format'>;
 
-export function agentRecord(fleet: Fleet, agent: string): AgentRecord {
+export const parseAgentRecord = (agent: string, text: string | undefined): AgentRecord =>
+  text === undefined ? {} : parseRecord(agentRecordSchema, text, recordFile(agent));
+
+/** A damaged record is read as it last was good, so that its machine is still the only one that is trusted. */
+export function agentRecordText(fleet: Fleet, agent: string): string | undefined {
   const text = fleet.files[recordFile(agent)];
-  return text === undefined ? {} : parseRecord(agentRecordSchema, text, recordFile(agent));
+  return damageIn(() => parseAgentRecord(agent, text))
+    ? lastGoodText(fleet.store, recordFile(agent), (earlier) => parseAgentRecord(agent, earlier))
+    : text;
 }
+
+export const agentRecord = (fleet: Fleet, agent: string): AgentRecord =>
+  parseAgentRecord(agent, agentRecordText(fleet, agent));
 
 export const recordEdit = (fleet: Fleet, agent: string, changes: AgentRecord): Edits => ({
   [recordFile(agent)]: toJson({ format: FORMAT, ...agentRecord(fleet, agent), ...changes }),
@@ -46,8 +58,24 @@ const localSchema = z.object({
 });
 export type LocalRecord = Omit<z.infer<typeof localSchema>, 'format'>;
 
-export const localRecord = (fleet: Fleet): LocalRecord =>
+export const storedLocalRecord = (fleet: Fleet): LocalRecord =>
   readRecord(localSchema, fleet.localFile('local.json')) ?? { links: {} };
+
+/** Each linked folder's own sync state names its fleet, so the links outlive a damaged record. */
+export function localRecord(fleet: Fleet): LocalRecord {
+  try {
+    return storedLocalRecord(fleet);
+  } catch (error) {
+    if (!isDamage(error)) throw error;
+    const linked = joinedOn(fleet.context).filter(
+      ({ fleet: root, agent }) => root === fleet.root && Object.hasOwn(fleet.config.agents, agent),
+    );
+    return {
+      links: Object.fromEntries(linked.map(({ agent, workspace }) => [agent, workspace])),
+      homes: Object.fromEntries(linked.flatMap(({ agent, home }) => (home ? [[agent, home]] : []))),
+    };
+  }
+}
 
 export const updateLocalRecord = (fleet: Fleet, changes: Partial<LocalRecord>): void =>
   writeRecord(fleet.localFile('local.json'), { ...localRecord(fleet), ...changes });

@@ -169,7 +169,11 @@ export class Store {
     return /^ref: refs\/heads\/(.+)/.exec(this.#readIfThere('HEAD') ?? '')?.[1];
   }
 
-  async readRef(ref: string, aliasesLeft = 5): Promise<Oid | undefined> {
+  async readRef(ref: string): Promise<Oid | undefined> {
+    return this.refAt(ref);
+  }
+
+  refAt(ref: string, aliasesLeft = 5): Oid | undefined {
     const loose = this.#readIfThere(ref)?.trim();
     if (loose === undefined)
       return this.#readIfThere('packed-refs')
@@ -178,7 +182,7 @@ export class Store {
         ?.slice(0, 40);
     if (isOid(loose)) return loose;
     if (/^ref: refs\/(?!.*\.\.)/.test(loose) && aliasesLeft > 0)
-      return this.readRef(loose.slice('ref: '.length), aliasesLeft - 1);
+      return this.refAt(loose.slice('ref: '.length), aliasesLeft - 1);
     // Taking a torn ref for a missing one would start a new history.
     const file = path.join(this.gitdir, ref);
     throw new StewardError(

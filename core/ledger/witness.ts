@@ -1,5 +1,6 @@
 // The steward's side remembers each chain's head, outside all that syncs, since a chain with its tail cut still holds.
 import { z } from 'zod';
+import { StewardError } from '../../shared/errors.ts';
 import {
   CHAIN_VERDICTS,
   entriesBefore,
@@ -12,6 +13,7 @@ import {
   type Judgement,
 } from '../../shared/ledger/chain.ts';
 import { keepRecord, readRecord } from '../disk/json.ts';
+import { isDamage, REPAIR } from '../doctor/damage.ts';
 import type { Fleet } from '../fleet/fleet.ts';
 import { agentRecord } from '../fleet/records.ts';
 import type { Oid } from '../git/formats.ts';
@@ -34,8 +36,23 @@ type Witness = z.infer<typeof witnessSchema>;
 
 const fileOf = (fleet: Fleet, agent: string): string => fleet.localFile(`ledgers/${agent}.json`);
 
-export const witnessOf = (fleet: Fleet, agent: string): Witness =>
-  readRecord(witnessSchema, fileOf(fleet, agent)) ?? { heads: {} };
+export function storedWitness(fleet: Fleet, agent: string): Witness {
+  try {
+    return readRecord(witnessSchema, fileOf(fleet, agent)) ?? { heads: {} };
+  } catch (error) {
+    throw isDamage(error) ? new StewardError(error.kind, error.message, REPAIR) : error;
+  }
+}
+
+/** With a damaged record nothing counts as checked, and the record is left for the steward to repair. */
+export function witnessOf(fleet: Fleet, agent: string): Witness & { readonly isDamaged?: boolean } {
+  try {
+    return storedWitness(fleet, agent);
+  } catch (error) {
+    if (!isDamage(error)) throw error;
+    return { heads: {}, fault: { verdict: 'torn', message: error.message }, isDamaged: true };
+  }
+}
 
 /** Those in `tree`, and those that earlier machines left and it does not carry on. */
 export async function chainsOf(fleet: Fleet, agent: string, tree: Oid | undefined): Promise<Chains> {
@@ -83,7 +100,7 @@ export async function judgeChains(
 export async function witness(fleet: Fleet, agent: string, tree: Oid | undefined): Promise<void> {
   const { store } = fleet;
   const known = witnessOf(fleet, agent);
-  if (known.seen === tree) return;
+  if (known.seen === tree || known.isDamaged) return;
   const accepted = await chainsOf(fleet, agent, known.accepted);
   const results = await judgeChains(store, await chainsOf(fleet, agent, tree), known.heads, accepted);
   const broken = results.find((result) => !isSound(result));
@@ -109,6 +126,7 @@ export async function forgetHeads(fleet: Fleet, agent: string, tree: Oid | undef
 }
 
 export function ledgerAlert(fleet: Fleet, agent: string): string | undefined {
-  const { fault } = witnessOf(fleet, agent);
+  const { fault, isDamaged } = witnessOf(fleet, agent);
+  if (isDamaged) return undefined;
   return fault && `Its ledger is ${fault.verdict}. ${fault.message} Only what it had before that is shown.`;
 }

@@ -7,29 +7,19 @@ import { StewardError, sure } from '../../shared/errors.ts';
 import { withItem } from '../../shared/fleet/config-edit.ts';
 import { agentConfig } from '../../shared/fleet/config.ts';
 import { CONFIG_FILE } from '../../shared/fleet/layout.ts';
-import { noSuchFile, pinnedFile, pinStates } from '../../shared/pins/check.ts';
+import { noSuchFile, pinStates } from '../../shared/pins/check.ts';
+import { fileNamed, indexIn } from '../../shared/pins/existing.ts';
 import { copiesOf, inWholeWords } from '../../shared/pins/locate.ts';
-import { labelOf, pinSchema, type Pin } from '../../shared/pins/pin.ts';
+import { givenPinSchema, labelOf, type Pin } from '../../shared/pins/pin.ts';
 import { squeeze } from '../../shared/text/wording.ts';
 import { textIn } from '../../shared/trace/arrival.ts';
-import { folded } from '../../shared/trace/find.ts';
 import { command } from '../command.ts';
 import { todayOf } from '../context.ts';
 import { Fleet } from '../fleet/fleet.ts';
 import { undoable } from '../fleet/undo.ts';
 import { loadAgent } from '../sync/agent.ts';
 
-const input = z.object({ root: z.string(), agent: z.string(), pin: pinSchema });
-
-/** A file may be named as the workspace has it, or by its path in the fleet. */
-const fileNamed = (forecast: Forecast, file: string): string | undefined =>
-  pinnedFile(forecast, file) ?? Object.keys(forecast.sources).find((name) => forecast.sources[name] === file);
-
-/** Where the same pin stands in a list, however either names its file; or -1. */
-function indexIn(pins: readonly Pin[], pin: Pin, forecast: Forecast): number {
-  const keyOf = (each: Pin): string => `${fileNamed(forecast, each.file) ?? each.file}\n${folded(labelOf(each))}`;
-  return pins.map(keyOf).indexOf(keyOf(pin));
-}
+const input = z.object({ root: z.string(), agent: z.string(), pin: givenPinSchema });
 
 /** What the agent has, or else what is approved: a line that it has taken out can be pinned too. */
 const textsOf = (forecast: Forecast, file: string): string =>
@@ -75,23 +65,24 @@ function setPin(fleet: Fleet, agent: string, index: number, pin: Pin | undefined
 }
 
 export const pinCommands = {
-  /** Pinning the same text again sets its sessions. */
+  /** Pinning the same text again sets its sessions. With none given, it keeps those that it has. */
   'pins.add': command(input, (context, { root, agent, pin: given }) =>
     Fleet.edit(context, root, async (fleet) => {
       const subject = await subjectOf(fleet, agent);
       const forecast = forecastOf(subject, { owedMade: true });
-      const pin = pinIn(forecast, agent, given);
-      const passages = copiesOf(pin, textIn(forecast, pin.file)).length;
-
       const { pins } = subject.standing.config;
-      const known = indexIn(pins, pin, forecast);
+      const named = pinIn(forecast, agent, { ...given, sessions: given.sessions ?? ['main'] });
+      const known = indexIn(pins, named, forecast);
+      const pin = given.sessions ? named : { ...named, sessions: pins[known]?.sessions ?? named.sessions };
+      const passages = copiesOf(pin, textIn(forecast, pin.file)).length;
       await setPin(fleet, agent, known === -1 ? pins.length : known, pin, `Pin ${labelOf(pin)} for ${agent}`);
       return { ...sure(pinStates(subject, {}, [pin])[0]), passages };
     }),
   ),
 
-  'pins.remove': command(input, (context, { root, agent, pin }) =>
+  'pins.remove': command(input, (context, { root, agent, pin: given }) =>
     Fleet.edit(context, root, async (fleet) => {
+      const pin = { ...given, sessions: [] };
       const { pins } = agentConfig(fleet.config, agent);
       const index = indexIn(pins, pin, forecastOf(await subjectOf(fleet, agent)));
       if (index === -1)

@@ -7,7 +7,7 @@ import { bootSettings } from '../../shared/boot/settings.ts';
 import { pickFiles } from '../../shared/files/paths.ts';
 import { policyFor } from '../../shared/fleet/policies.ts';
 import { receiptSchema, type Receipt } from '../../shared/receipts/receipt.ts';
-import { deliveryOf } from '../../shared/sync/delivery.ts';
+import { waitingIn } from '../../shared/sync/delivery.ts';
 import type { Deployment } from '../../shared/sync/deployment.ts';
 import { planFor } from '../../shared/sync/machine.ts';
 import { runtimeIn, type Snapshot } from '../../shared/sync/snapshot.ts';
@@ -48,7 +48,7 @@ export function writeExpected(desk: Desk, snapshot: Snapshot, inForce: Deploymen
   const before = expectedOn(desk);
   keepRecord(desk.file('expected.json'), {
     deployment: applied,
-    onDisk: deliveryOf(applied, snapshot).reasons.length === 0,
+    onDisk: snapshot.faults.length === 0 && waitingIn(snapshot).length === 0,
     runtime,
     block: planFor(snapshot).block,
     locked: Object.fromEntries(

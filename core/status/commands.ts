@@ -23,7 +23,7 @@ export const statusCommands = {
       agents: agents.map((agent) => ({
         name: agent.standing.name,
         ...deliveryTo(agent),
-        hook: hookStateOf(agent.standing.expected.machine?.hook),
+        hook: hookStateOf(agent.standing.unheard ? undefined : agent.standing.expected.machine?.hook),
         ...agent.health,
         heardAt: agent.health.heardAt ?? null,
       })),

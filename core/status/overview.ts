@@ -12,11 +12,12 @@ import type { Appraised } from '../../shared/review/change.ts';
 import { healthOf, type Health } from '../../shared/status/health.ts';
 import type { Board } from '../../shared/tasks/board.ts';
 import { DAY_MS } from '../../shared/text/time.ts';
-import { withSnoozes } from '../alerts/record.ts';
-import { deliveryAlerts, fleetAlerts, secretAlerts } from '../alerts/sync.ts';
-import { todayOf } from '../context.ts';
+import { forgetterFor, hasSnoozes, withSnoozes } from '../alerts/record.ts';
+import { damageAlerts, deliveryAlerts, fleetAlerts, secretAlerts } from '../alerts/sync.ts';
+import { todayOf, type Context } from '../context.ts';
+import { attempt } from '../disk/errors.ts';
 import { withRollBacks } from '../evals/alerts.ts';
-import type { Fleet } from '../fleet/fleet.ts';
+import { Fleet, fleetFolder } from '../fleet/fleet.ts';
 import { linkOf } from '../fleet/records.ts';
 import { eventsOf } from '../ledger/events.ts';
 import { readInbox } from '../review/inbox.ts';
@@ -43,6 +44,7 @@ export function watched(fleet: Fleet, agent: Agent): Watched {
   const heard = reported && {
     snapshot: reported.snapshot,
     time: reported.manifest.time,
+    isOutdated: standing.unheard !== undefined,
     skewMs: skewIn(fleet, standing.name),
     sentAt: sent.find(({ number }) => number === reported.snapshot.applied)?.time,
     newest: sent.at(-1)?.number,
@@ -84,6 +86,7 @@ async function alertsOn(
 }
 
 export async function overviewOf(fleet: Fleet): Promise<Overview> {
+  const forgetCleared = forgetterFor(fleet.root);
   const agents = (await loadAgents(fleet)).map((agent) => watched(fleet, agent));
   const [changes, board, thresholds] = [
     await readInbox(fleet, agents),
@@ -91,11 +94,18 @@ export async function overviewOf(fleet: Fleet): Promise<Overview> {
     thresholdsOf(fleet.config.alerts),
   ];
   const alerts = [
+    ...damageAlerts(fleet),
     ...(await fleetAlerts(fleet, agents)),
     ...secretAlerts(await heldSecrets(fleet, agents)),
     ...taskAlerts(board, thresholds, fleet.context.now()),
   ];
   for (const agent of agents) alerts.push(...(await alertsOn(fleet, agent, changes, thresholds)));
   const distinct = [...new Map(alerts.map((alert) => [alert.id, alert])).values()];
+  forgetCleared(distinct);
   return { agents, changes, board, alerts: withSnoozes(fleet, grounded(distinct)).toSorted(byUrgency) };
+}
+
+/** After a pull or a deployment, which may have cleared a snoozed alert without anyone's looking. */
+export async function wakeCleared(context: Context, root: string): Promise<void> {
+  if (hasSnoozes(fleetFolder(root))) await attempt(() => overviewOf(Fleet.read(context, root)));
 }

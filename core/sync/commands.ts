@@ -13,6 +13,7 @@ import { decidePushed, pushedTo } from '../fleet/pushed.ts';
 import { changeSetting } from '../fleet/settings.ts';
 import { storeToken } from '../git/credentials.ts';
 import { heldSecrets } from '../secrets/commands.ts';
+import { wakeCleared } from '../status/overview.ts';
 import { loadAgent, loadAgents } from './agent.ts';
 import { deliveryTo, deploy, deployFaults } from './deploy.ts';
 import { invitationFor } from './invitation.ts';
@@ -47,11 +48,16 @@ export const syncCommands = {
 
   'sync.deploy': command(
     z.object({ root, message: z.string().optional(), force: z.boolean().optional(), version: z.string().optional() }),
-    (context, input) => deploy(context, input.root, { ...input, message: input.message?.trim() || undefined }),
+    async (context, input) => {
+      const result = await deploy(context, input.root, { ...input, message: input.message?.trim() || undefined });
+      await wakeCleared(context, input.root);
+      return result;
+    },
   ),
 
   'sync.pull': command(z.object({ root }), async (context, input) => {
     const result = await pull(context, input.root);
+    await wakeCleared(context, input.root);
     const fleet = Fleet.read(context, input.root);
     const agents = await loadAgents(fleet);
     return {

@@ -46,8 +46,8 @@ export interface DeployResult extends Merged {
   readonly problems: readonly AgentProblem[];
 }
 
-export const deliveryTo = ({ sent, reported }: Agent): Delivery =>
-  deliveryOf(sent.at(-1)?.number ?? 0, reported?.snapshot);
+export const deliveryTo = ({ standing, sent, reported }: Agent): Delivery =>
+  deliveryOf(sent.at(-1)?.number ?? 0, reported?.snapshot, standing.unheard);
 
 /** No override: the machine would take files that have only moved for deleted, or write into somebody's code. */
 function checkSamePlace({ standing: { name, config }, last }: Agent): void {

@@ -1,22 +1,33 @@
 import { z } from 'zod';
 import { forecastOf } from '../../shared/boot/forecast.ts';
+import { specSchema, titleOf } from '../../shared/boot/runtimes.ts';
 import { folded } from '../../shared/trace/find.ts';
 import { trace } from '../../shared/trace/trace.ts';
+import { limitsSchema } from '../boot/commands.ts';
 import { command } from '../command.ts';
 import { projectSchema, readMembers } from '../project/members.ts';
 
 const phrase = z.string().refine((text) => folded(text) !== '', 'There is no text to trace.');
 
 export const traceCommands = {
-  /** `drafts` are unsaved texts, by their paths in the project. */
+  /** `drafts` are unsaved texts, by their paths in the project. `supposed` tries another version or limits on one agent. */
   'trace.find': command(
-    projectSchema.extend({ text: phrase, drafts: z.record(z.string(), z.string()).optional() }),
-    async (context, { text, drafts, ...project }) => {
+    projectSchema.extend({
+      text: phrase,
+      drafts: z.record(z.string(), z.string()).optional(),
+      supposed: z
+        .object({ agent: z.string(), runtime: specSchema.optional(), limits: limitsSchema.optional() })
+        .optional(),
+    }),
+    async (context, { text, drafts, supposed, ...project }) => {
       const { members, texts } = await readMembers(context, project);
+      const traced = members.map(({ name, subject }) => {
+        const { runtime, limits } = supposed?.agent === name ? supposed : {};
+        return { name, forecast: forecastOf(subject, { drafts, runtime, limits }) };
+      });
       return {
-        cells: members.flatMap(({ name, subject }) =>
-          trace(name, forecastOf(subject, { drafts }), text, { ...texts, ...drafts }),
-        ),
+        cells: traced.flatMap(({ name, forecast }) => trace(name, forecast, text, { ...texts, ...drafts })),
+        runtimes: Object.fromEntries(traced.map(({ name, forecast }) => [name, titleOf(forecast.profile)])),
       };
     },
   ),

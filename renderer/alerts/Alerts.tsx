@@ -7,7 +7,9 @@ import { When } from '../history/When.tsx';
 import { Badge } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Menu, MenuItem } from '../ui/Menu.tsx';
+import { NextStep } from './NextStep.tsx';
 import { StepButton } from './StepButton.tsx';
+import { isTakenBy } from './steps.ts';
 import { snooze } from './store.ts';
 
 const SNOOZES = [
@@ -17,7 +19,7 @@ const SNOOZES = [
 ] as const;
 
 function AlertRow({ root, alert }: { root: string; alert: Alert }): ReactNode {
-  const { id, tone, label, agent, message, action, snoozedUntil } = alert;
+  const { id, tone, label, agent, message, next, action, snoozedUntil } = alert;
   const snoozeFor = (length: string | null): void => void snooze(root, id, length).catch(toastError);
   return (
     <tr>
@@ -34,6 +36,7 @@ function AlertRow({ root, alert }: { root: string; alert: Alert }): ReactNode {
             Snoozed until <When time={snoozedUntil} />.
           </span>
         )}
+        {next && !isTakenBy(action) && <NextStep text={next} />}
       </td>
       <td className="steps">
         <div className="cluster">

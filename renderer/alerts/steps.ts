@@ -2,9 +2,15 @@ import type { Action } from '../../shared/alerts/alert.ts';
 import { call } from '../api/client.ts';
 import { go, openLine } from '../app/route.ts';
 import { openDialog } from '../app/store.ts';
-import { withUndo } from '../project/store.ts';
+import { callWithUndo, refresh } from '../project/store.ts';
 import { openInbox } from '../review/store.ts';
 import { pull } from '../sync/store.ts';
+
+const ONLY_SHOW: readonly Action['kind'][] = ['agent', 'boot', 'constraints', 'doctor', 'retry'];
+
+/** Whether the button takes the next step, which then need not be spelled out. */
+export const isTakenBy = (action: Action | undefined): boolean =>
+  action !== undefined && !ONLY_SHOW.includes(action.kind);
 
 /** An alert's button. */
 export function stepOf(root: string, member: string, action: Action): [label: string, take: () => unknown] {
@@ -49,6 +55,8 @@ export function stepOf(root: string, member: string, action: Action): [label: st
       return ['Open the line', () => openLine(action.file, action.line)];
     case 'review':
       return ['Review', () => openInbox(member)];
+    case 'repair':
+      return ['Repair it', () => call('doctor.repair', { root }).then(refresh)];
     case 'retry':
       return ['Try again', () => pull(root)];
     case 'trust':
@@ -56,10 +64,7 @@ export function stepOf(root: string, member: string, action: Action): [label: st
     case 'false-alarm':
       return [
         'It is no secret',
-        () =>
-          withUndo(root, () =>
-            call('secrets.clear', { root, ids: [action.secret] }).then(() => 'Marked as a false alarm.'),
-          ),
+        () => callWithUndo('secrets.clear', { root, ids: [action.secret] }, 'Marked as a false alarm.'),
       ];
   }
 }

@@ -92,12 +92,20 @@ function MemberBoot({ project, member }: { project: Project; member: Member }): 
         )}
         <SessionPicker profile={profile} />
         {DOUBTS[profile.evidence] && <Badge tone="amber">{DOUBTS[profile.evidence]}</Badge>}
-        {forecast.configured && profile.evidence !== 'custom' ? (
+        {supposed.limits && Object.keys(supposed.limits).length > 0 ? (
+          <Badge tone="grey">Limits that you gave</Badge>
+        ) : forecast.configured && profile.evidence !== 'custom' && !boot.unheard ? (
           <Badge tone="green" icon={Check}>
             {project.kind === 'fleet' ? 'Limits reported by its machine' : 'Limits from its config'}
           </Badge>
         ) : (
-          <Badge tone="grey">{profile.evidence === 'custom' ? 'Limits from steward.yaml' : 'Default limits'}</Badge>
+          <Badge tone="grey">
+            {profile.evidence === 'custom'
+              ? 'Limits from steward.yaml'
+              : forecast.configured
+                ? 'Limits as last reported'
+                : 'Default limits'}
+          </Badge>
         )}
         <span className="cluster views">
           <Button aria-pressed={shows.whatIf} onClick={toggleWhatIf}>
@@ -113,6 +121,14 @@ function MemberBoot({ project, member }: { project: Project; member: Member }): 
       </header>
       {shows.whatIf && <WhatIf real={mainBootOf(subject).forecast} supposed={supposed} onChange={setSupposed} />}
       {member.problem && <ProblemNote problem={member.problem} banner />}
+      {boot.unheard && (
+        <Note tone="amber" banner>
+          {boot.unheard}, so what {member.name} boots from is unknown.{' '}
+          <button type="button" className="link" onClick={() => go({ screen: 'fleet' })}>
+            See what to do
+          </button>
+        </Note>
+      )}
       {change && (
         <Note tone="amber" banner>
           {member.name}’s machine now reports {own.version}, and steward.yaml says {profileFor(change.from).version}.{' '}
@@ -144,7 +160,7 @@ function MemberBoot({ project, member }: { project: Project; member: Member }): 
               undecided={(name) => live.filter(({ path }) => path === name).length}
               onOpen={open}
             />
-            <TraceSection project={project} />
+            <TraceSection project={project} supposed={isSupposed ? { agent: member.name, ...supposed } : undefined} />
             <LostText outlook={outlook} wanted={wanted} onOpen={open} onFit={fit} />
             {project.kind === 'fleet' && (
               <PinTable fleet={project} member={member} forecast={forecast} pins={pins} onFit={fit} />

@@ -40,7 +40,8 @@ function inTurn(files: readonly BootFile[], hasBudget: boolean): BootFile[] {
 export function BudgetTable({ outlook, cost, pins, undecided, onOpen }: Props): ReactNode {
   const { boot, forecast } = outlook;
   const [showsNested, setShowsNested] = useState(false);
-  const hasTurn = (file: BootFile): boolean => file.charged > 0 || file.status === 'dropped';
+  const hasTurn = (file: BootFile): boolean =>
+    file.charged > 0 || file.status === 'dropped' || file.status === 'unknown';
   const turns = inTurn(boot.files.filter(hasTurn), boot.budget.total !== null);
   const isNested = (file: BootFile): boolean =>
     file.status === 'not-loaded' &&
@@ -84,20 +85,24 @@ export function BudgetTable({ outlook, cost, pins, undecided, onOpen }: Props): 
                 width: `${(lengthOnChart(file) / scale) * 100}%`,
               }}
             >
-              {isTried(file) ? <FileMeter file={file} /> : <div className="meter placeholder" />}
+              {isTried(file) && !boot.unheard ? <FileMeter file={file} /> : <div className="meter placeholder" />}
             </div>
           )}
         </td>
         <td className="number muted">
-          {file.written + file.charged > 0 &&
+          {file.status !== 'unknown' &&
+            file.written + file.charged > 0 &&
             !carriedIn(forecast, file.name) &&
             `${number(file.charged)} / ${number(file.written)}`}
         </td>
-        <td className="number muted">{file.injected && about(cost.files[file.name] ?? 0)}</td>
+        <td className="number muted">
+          {file.status !== 'unknown' && file.injected && about(cost.files[file.name] ?? 0)}
+        </td>
         <td className="status">
           <StatusBadge status={statusOf(outlook, file.name)} />
         </td>
         <td className="muted">
+          {boot.unheard && isTried(file) && 'By its last report: '}
           {file.reason}
           {lost > 0 && `; ${count(lost, 'section')} ${lost === 1 ? 'loses' : 'lose'} text`}
           {broken > 0 && <span className="red">; {count(broken, 'pin')} cut</span>}

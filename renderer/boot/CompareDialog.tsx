@@ -1,7 +1,8 @@
 import { useMemo, useState, type ReactNode } from 'react';
-import { isTried, survivalOf } from '../../shared/boot/boot.ts';
+import { isTried, isWanted, survivalOf } from '../../shared/boot/boot.ts';
 import { costOf } from '../../shared/boot/cost.ts';
 import { profileFor, runtimeOf, specOf, titleOf } from '../../shared/boot/runtimes.ts';
+import { isUncertain } from '../../shared/boot/unseen.ts';
 import { upgradeOf, versionChangeOf, type Section, type Side } from '../../shared/boot/upgrade.ts';
 import { isBroken } from '../../shared/pins/check.ts';
 import { labelOf } from '../../shared/pins/pin.ts';
@@ -75,7 +76,7 @@ export function CompareDialog({ project, member }: { project: Project; member: M
   );
   const sides = [['from', before] as const, ['to', after] as const];
   const options = versionOptions(own, before.forecast.profile, after.forecast.profile);
-  const names = new Set([before, after].flatMap(({ boot }) => boot.files.filter(isTried).map(({ name }) => name)));
+  const names = new Set([before, after].flatMap(({ boot }) => boot.files.filter(isWanted).map(({ name }) => name)));
 
   async function record(): Promise<void> {
     await call('fleet.setRuntime', { root: project.root, agent: member.name, runtime: specOf(own) }).then(refresh);
@@ -103,7 +104,8 @@ export function CompareDialog({ project, member }: { project: Project; member: M
                   onChange={(spec) => setVersions({ ...versions, [key]: spec })}
                 />
                 <p className="muted">
-                  <strong>{percent(survivalOf(boot))}</strong> arrives · {about(costOf(boot).tokens)} tokens
+                  <strong>{isUncertain(boot) ? 'Unknown how much' : percent(survivalOf(boot))}</strong> arrives ·{' '}
+                  {about(costOf(boot).tokens)} tokens
                 </p>
               </td>
             ))}
@@ -130,11 +132,16 @@ export function CompareDialog({ project, member }: { project: Project; member: M
           </span>
         </label>
       )}
-      {after.pins.filter(isBroken).map(({ pin, reason }, index) => (
-        <Note key={index} tone="red">
-          <strong>The pin of {labelOf(pin)} does not hold.</strong> {reason}
-        </Note>
-      ))}
+      {after.pins
+        .filter((state) => isBroken(state) || state.status === 'unknown')
+        .map(({ pin, status, reason }, index) => (
+          <Note key={index} tone={status === 'unknown' ? 'amber' : 'red'}>
+            <strong>
+              The pin of {labelOf(pin)} {status === 'unknown' ? 'cannot be checked' : 'does not hold'}.
+            </strong>{' '}
+            {reason}
+          </Note>
+        ))}
       <div className="shifts">
         <Sections title="Stop arriving" tone="red" sections={lost} />
         <Sections title="Start arriving" tone="green" sections={gained} />

@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
 import type { Boot } from '../../shared/boot/boot.ts';
-import { number } from '../../shared/text/wording.ts';
+import { listed, number } from '../../shared/text/wording.ts';
 import { CopyButton } from '../ui/CopyButton.tsx';
+import { Note } from '../ui/Note.tsx';
 
 interface Run {
   readonly kind: '' | 'marker' | 'undecided';
@@ -11,6 +12,7 @@ interface Run {
 /** The prompt as it is sent. `undecided` are the lines that the agent wrote and nobody has approved. */
 export function ExactText({ boot, undecided }: { boot: Boot; undecided: ReadonlySet<string> }): ReactNode {
   const markers = new Set(boot.files.flatMap((file) => file.markers));
+  const unknown = boot.files.filter(({ status }) => status === 'unknown').map(({ name }) => name);
   const runs: Run[] = [];
   for (const text of boot.prompt.match(/[^\n]*\n|[^\n]+/g) ?? []) {
     const line = text.replace(/\r?\n$/, '');
@@ -36,6 +38,7 @@ export function ExactText({ boot, undecided }: { boot: Boot; undecided: Readonly
         </p>
         <CopyButton text={boot.prompt} />
       </div>
+      {unknown.length > 0 && <Note tone="amber">What the agent really gets of {listed(unknown)} is unknown.</Note>}
       <pre className="prompt card">
         {runs.map(({ kind, text }, index) =>
           kind ? (

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
-import { isLosing, isTried, survivalOf } from '../../shared/boot/boot.ts';
+import { isLosing, isTried, isWanted, survivalOf } from '../../shared/boot/boot.ts';
 import type { Cost } from '../../shared/boot/cost.ts';
+import { asShown } from '../../shared/boot/unseen.ts';
 import { isBroken, type PinState } from '../../shared/pins/check.ts';
 import { about, amount, number, percent } from '../../shared/text/wording.ts';
 import { FillMeter } from './Meter.tsx';
@@ -12,6 +13,14 @@ interface Props {
   readonly pins: readonly PinState[];
   readonly onPrice: () => void;
 }
+
+/** The worst first. */
+const PIN_FIGURES: readonly (readonly [words: string, test: (state: PinState) => boolean])[] = [
+  ['pins cut or gone', isBroken],
+  ['pins changed', ({ status }) => status === 'changed'],
+  ['pins unknown', ({ status }) => status === 'unknown'],
+  ['pins wait', ({ status }) => status === 'waits'],
+];
 
 function Share({
   some,
@@ -38,12 +47,16 @@ export function Figures({ outlook: { boot, forecast }, cost, pins, onPrice }: Pr
   const tried = boot.files.filter(isTried);
   const { spent, total } = boot.budget;
   const losing = tried.filter(isLosing).length;
-  const broken = pins.filter(isBroken).length;
+  const wanted = boot.files.filter(isWanted);
+  const unknown = wanted.filter((file) => asShown(boot, file).status === 'unknown').length;
+  const worst = PIN_FIGURES.map(([words, test]) => ({ words, some: pins.filter(test).length })).find(
+    ({ some }) => some > 0,
+  );
   return (
     <div className="figures">
       <div>
-        <p className="figure">{tried.length > 0 ? percent(survivalOf(boot)) : '–'}</p>
-        of the boot files arrives
+        <p className="figure">{unknown > 0 ? 'Unknown' : tried.length > 0 ? percent(survivalOf(boot)) : '–'}</p>
+        {unknown > 0 && 'how much '}of the boot files arrives
       </div>
       <div>
         <p className="figure">{number(spent)}</p>
@@ -62,12 +75,12 @@ export function Figures({ outlook: { boot, forecast }, cost, pins, onPrice }: Pr
           </button>
         </p>
       </div>
-      <Share some={losing} of={tried.length} isBad={losing > 0}>
-        boot files cut
+      <Share some={unknown || losing} of={wanted.length} isBad={unknown + losing > 0}>
+        boot files {unknown > 0 ? 'unknown' : 'cut'}
       </Share>
       {pins.length > 0 && (
-        <Share some={broken || pins.length} of={pins.length} isBad={broken > 0}>
-          {broken > 0 ? 'pins cut or gone' : 'pins hold'}
+        <Share some={worst?.some ?? pins.length} of={pins.length} isBad={worst !== undefined}>
+          {worst?.words ?? 'pins hold'}
         </Share>
       )}
     </div>

@@ -1,9 +1,10 @@
 // One wording and one colour for a file's fate, wherever it shows.
-import { Check, Minus, Scissors, type LucideIcon } from 'lucide-react';
+import { Check, CircleHelp, Minus, Scissors, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Carried } from '../../shared/boot/block.ts';
 import { fileIn, isLosing, isNearLimit, survivalOf, type Boot, type BootFile } from '../../shared/boot/boot.ts';
 import { carriedIn } from '../../shared/boot/forecast.ts';
+import { asShown, isUncertain } from '../../shared/boot/unseen.ts';
 import { percent } from '../../shared/text/wording.ts';
 import { Badge, type Tone } from '../ui/Badge.tsx';
 import type { Outlook } from './outlook.ts';
@@ -15,6 +16,7 @@ export interface Status {
 }
 
 const LOADS: Status = { tone: 'green', icon: Check, label: 'Loads' };
+export const UNKNOWN: Status = { tone: 'amber', icon: CircleHelp, label: 'Unknown' };
 const NEAR_LIMIT: Status = { tone: 'amber', label: 'Near limit' };
 const grey = (label: string): Status => ({ tone: 'grey', icon: Minus, label });
 const red = (label: string): Status => ({ tone: 'red', icon: Scissors, label });
@@ -30,22 +32,26 @@ const CARRIED: Record<Carried, Status> = {
 
 export function fateOf({ status, survival }: Pick<BootFile, 'status' | 'survival'>): Status {
   if (status === 'cut') return red(`${percent(1 - survival)} cut`);
+  if (status === 'unknown') return UNKNOWN;
   return { whole: LOADS, dropped: red('Dropped'), missing: grey('Missing'), 'not-loaded': grey('Not loaded') }[status];
 }
 
 export function statusOf({ forecast, boot }: Outlook, name: string): Status {
   const file = fileIn(boot, name);
   const carried = file?.status === 'not-loaded' ? carriedIn(forecast, name) : undefined;
-  if (carried)
-    return fileIn(boot, forecast.profile.blockFile)?.injected === null && carried !== 'empty'
-      ? grey('Not loaded')
-      : CARRIED[carried];
+  if (carried) {
+    const carrier = fileIn(boot, forecast.profile.blockFile);
+    if (carrier && CARRIED[carried] === LOADS && asShown(boot, carrier).status === 'unknown') return UNKNOWN;
+    return carrier?.injected === null && carried !== 'empty' ? grey('Not loaded') : CARRIED[carried];
+  }
   if (!file || file.status === 'not-loaded')
     return grey(/^(?:@home\/)?@?memory\//.test(name) ? 'On demand' : file?.reason === 'Empty' ? 'Empty' : 'Not loaded');
-  return isNearLimit(file) ? NEAR_LIMIT : fateOf(file);
+  const shown = asShown(boot, file);
+  return isNearLimit(shown) ? NEAR_LIMIT : fateOf(shown);
 }
 
 export function overallStatus(boot: Boot): Status {
+  if (isUncertain(boot)) return UNKNOWN;
   if (boot.files.some(isLosing)) return red(`${percent(1 - survivalOf(boot))} cut`);
   if (!boot.files.some((file) => file.status === 'whole')) return grey('No files');
   return boot.files.some(isNearLimit) ? NEAR_LIMIT : LOADS;

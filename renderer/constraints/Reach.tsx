@@ -8,6 +8,7 @@ import { OUTCOME_WORDS, type Stop } from '../../shared/preflight/enforcement.ts'
 import { count } from '../../shared/text/wording.ts';
 import { openDialog } from '../app/store.ts';
 import { mainBootOf } from '../boot/outlook.ts';
+import { StatusBadge, UNKNOWN } from '../boot/status.tsx';
 import type { Fleet } from '../project/store.ts';
 import { Ago } from '../ui/Ago.tsx';
 import { Badge, type Tone } from '../ui/Badge.tsx';
@@ -22,6 +23,7 @@ const TONES: Record<Enforcing['state'], Tone> = {
   earlier: 'amber',
   undeployed: 'amber',
   unenforced: 'amber',
+  unknown: 'amber',
 };
 const FIRST_STOPS = 6;
 const LONGEST_NAMES = 70;
@@ -30,6 +32,9 @@ const FIRST_TO_CONNECT = 4;
 
 export const membersUnder = (fleet: Fleet, constraint: Constraint): Fleet['members'] =>
   fleet.members.filter(({ name }) => appliesTo(constraint, name));
+
+export const enforcingOn = (member: Fleet['members'][number], constraint: Constraint): Enforcing =>
+  enforcingOf(constraint, hookOf(member), mainBootOf(member.subject).forecast.unheard);
 
 export const stopsUnder = (fleet: Fleet, constraint: Constraint): (Stop & { agent: string })[] =>
   fleet.members
@@ -40,8 +45,9 @@ export const stopsUnder = (fleet: Fleet, constraint: Constraint): (Stop & { agen
 function AgentsReach({ members, constraint }: { members: Fleet['members']; constraint: Constraint }): ReactNode {
   const member = sure(members[0]);
   const [loading, hook] = [loadingOf(mainBootOf(member.subject).forecast, constraint), hookOf(member)];
-  const { state, label, reason } = enforcingOf(constraint, hook);
-  const loads = loading.cut.length === 0 && loading.loads.length > 0;
+  const { state, label, reason } = enforcingOn(member, constraint);
+  const isUnknown = loading.cut.length === 0 && loading.unknown.length > 0;
+  const loads = !isUnknown && loading.cut.length === 0 && loading.loads.length > 0;
   const names = members.map(({ name }) => name).join(', ');
   const canConnect =
     state === 'unenforced' && constraint.mistakes.length === 0 && hook?.hindrance?.next.includes('agent connect');
@@ -52,15 +58,21 @@ function AgentsReach({ members, constraint }: { members: Fleet['members']; const
           {names.length > LONGEST_NAMES ? count(members.length, 'agent') : names}
         </strong>
         <span className="cluster">
-          <Badge tone={loads ? 'green' : 'red'} icon={loads ? Check : Scissors}>
-            {loads ? 'Loads in every session' : 'Cut at boot'}
-          </Badge>
+          {isUnknown ? (
+            state !== 'unknown' && <StatusBadge status={{ ...UNKNOWN, label: 'Unknown at boot' }} />
+          ) : (
+            <Badge tone={loads ? 'green' : 'red'} icon={loads ? Check : Scissors}>
+              {loads ? 'Loads in every session' : 'Cut at boot'}
+            </Badge>
+          )}
           <Badge tone={TONES[state]} icon={state === 'enforced' ? ShieldCheck : undefined}>
             {label}
           </Badge>
         </span>
       </div>
-      {!loads && <p className="muted">{loadingNote(loading)}.</p>}
+      {!loads && !(isUnknown && state === 'unknown') && (
+        <p className="muted">{isUnknown ? loading.reason : loadingNote(loading)}.</p>
+      )}
       {state !== 'enforced' && (
         <p className="muted">
           <span>{canConnect ? hook?.hindrance?.message : reason}</span>
@@ -87,7 +99,7 @@ export const Reach = memo(({ fleet, constraint }: { fleet: Fleet; constraint: Co
   const alike = groupBy(members, (member) =>
     JSON.stringify([
       loadingNote(loadingOf(mainBootOf(member.subject).forecast, constraint)),
-      enforcingOf(constraint, hookOf(member)),
+      enforcingOn(member, constraint),
     ]),
   );
   const [shown, more] = useShown(stops, FIRST_STOPS);

@@ -1,12 +1,11 @@
 import { memo, useDeferredValue, useMemo, type ReactNode } from 'react';
 import type { Checked } from '../../shared/constraints/check.ts';
 import { hasMatchers } from '../../shared/constraints/constraint.ts';
-import { enforcingOf, loadingOf } from '../../shared/constraints/reach.ts';
+import { loadingOf } from '../../shared/constraints/reach.ts';
 import { count } from '../../shared/text/wording.ts';
 import { mainBootOf } from '../boot/outlook.ts';
 import type { Fleet } from '../project/store.ts';
-import { membersUnder, stopsUnder } from './Reach.tsx';
-import { hookOf } from './store.ts';
+import { enforcingOn, membersUnder, stopsUnder } from './Reach.tsx';
 
 interface Props {
   readonly fleet: Fleet;
@@ -17,10 +16,12 @@ const Words = memo(({ fleet, constraint }: Props): ReactNode => {
   const members = membersUnder(fleet, constraint);
   if (constraint.mistakes.length > 0) return <span className="red">It has a mistake</span>;
   if (constraint.failures.length > 0) return <span className="red">An example fails</span>;
-  if (members.some(({ subject }) => loadingOf(mainBootOf(subject).forecast, constraint).cut.length > 0))
-    return <span className="red">Cut at boot</span>;
+  const loadings = members.map(({ subject }) => loadingOf(mainBootOf(subject).forecast, constraint));
+  if (loadings.some(({ cut }) => cut.length > 0)) return <span className="red">Cut at boot</span>;
+  const unknown = loadings.filter((loading) => loading.unknown.length > 0).length;
+  if (unknown > 0) return `Unknown on ${unknown} of ${members.length}`;
   if (!hasMatchers(constraint)) return 'Told at boot, not enforced';
-  const states = members.map((member) => enforcingOf(constraint, hookOf(member)).state);
+  const states = members.map((member) => enforcingOn(member, constraint).state);
   if (states.includes('earlier')) return 'Your edit is not deployed';
   const [enforced, stops] = [
     states.filter((state) => state === 'enforced').length,

@@ -3,6 +3,7 @@ import { useState, type ReactNode } from 'react';
 import type { Finding } from '../../core/doctor/finding.ts';
 import { byAgent } from '../../shared/text/order.ts';
 import { count } from '../../shared/text/wording.ts';
+import { NextStep } from '../alerts/NextStep.tsx';
 import { StepButton } from '../alerts/StepButton.tsx';
 import { useAnswer } from '../api/hooks.ts';
 import { closeDialog } from '../app/store.ts';
@@ -13,10 +14,6 @@ import { Empty } from '../ui/Empty.tsx';
 import { Note, ProblemNote } from '../ui/Note.tsx';
 
 const VERDICTS = { fault: ['red', 'Fault'], warning: ['amber', 'Warning'], ok: ['green', 'Fine'] } as const;
-
-/** A cure on another machine names its commands between backticks. */
-const withCode = (text: string): ReactNode =>
-  text.split('`').map((part, at) => (at % 2 === 1 ? <code key={at}>{part}</code> : part));
 
 export function DoctorDialog({ fleet: { root } }: { fleet: Fleet }): ReactNode {
   const [steps, setSteps] = useState(0);
@@ -39,7 +36,7 @@ export function DoctorDialog({ fleet: { root } }: { fleet: Fleet }): ReactNode {
             </td>
             <td className="text">
               {message}
-              {next && !action && <p className="muted">{withCode(next)}</p>}
+              {next && !action && <NextStep text={next} />}
             </td>
             <td className="steps">
               <div className="cluster">

@@ -1,7 +1,7 @@
 import { ChevronDown, ChevronRight, Clock, Plus } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { FOUNDATION } from '../../shared/boot/block.ts';
-import { isTried } from '../../shared/boot/boot.ts';
+import { isWanted } from '../../shared/boot/boot.ts';
 import { rootOf } from '../../shared/boot/host.ts';
 import { SHARED_FOLDER } from '../../shared/fleet/layout.ts';
 import { groupBy } from '../../shared/group-by.ts';
@@ -39,7 +39,7 @@ export function inLoadOrder(
   paths: readonly string[],
   { boot, forecast }: Outlook,
 ): string[] {
-  const loadable = boot.files.filter((file) => isTried(file) || forecast.profile.bootFiles.includes(file.name));
+  const loadable = boot.files.filter((file) => isWanted(file) || forecast.profile.bootFiles.includes(file.name));
   const ranks = new Map(loadable.map((file, index) => [forecast.sources[file.name], index]));
   const rankOf = (path: string): number => ranks.get(path) ?? loadable.length;
   return paths
@@ -146,7 +146,7 @@ export function FileList({ project, member, paths, unsaved, current, onNew }: Pr
   /** Files that some session loads stand in the list itself, and the rest fold into their folders. */
   function rows(some: readonly string[]): ReactNode {
     const loaded = new Set(
-      outlook?.boot.files.filter((file) => isTried(file)).map((file) => outlook.forecast.sources[file.name]),
+      outlook?.boot.files.filter((file) => isWanted(file)).map((file) => outlook.forecast.sources[file.name]),
     );
     const folderOf = (path: string): string => {
       const name = nameIn(project, path);

@@ -10,6 +10,7 @@ import {
 } from '../../shared/boot/boot.ts';
 import { bootOf } from '../../shared/boot/forecast.ts';
 import { doubtOf, titleOf } from '../../shared/boot/runtimes.ts';
+import { asShown } from '../../shared/boot/unseen.ts';
 import { count, listed, number, percent } from '../../shared/text/wording.ts';
 import { openDialog } from '../app/store.ts';
 import { FileMeter } from '../boot/Meter.tsx';
@@ -42,7 +43,8 @@ function explanation(file: BootFile, { title, unit }: Profile): string {
 }
 
 function Survival({ reach, member }: { reach: Reach; member: Member }): ReactNode {
-  const { file, forecast, boot, name } = reach;
+  const { forecast, boot, name } = reach;
+  const file = reach.file && asShown(boot, reach.file);
   const waits = forecast.owed.includes(name);
   if (!file)
     return (

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import type { AgentMember } from '../../core/project/view.ts';
 import { isLosing } from '../../shared/boot/boot.ts';
 import { titleOf } from '../../shared/boot/runtimes.ts';
+import { whyUnseen } from '../../shared/boot/unseen.ts';
 import { agentOn } from '../../shared/tasks/board.ts';
 import { amount, count, number } from '../../shared/text/wording.ts';
 import { go } from '../app/route.ts';
@@ -17,6 +18,9 @@ import { Badge } from '../ui/Badge.tsx';
 import { AgentMenu } from './AgentMenu.tsx';
 
 function bootNote({ boot, forecast }: Outlook, isSilent: boolean): string | undefined {
+  if (boot.unheard) return undefined;
+  const unseen = boot.files.find(({ name, status }) => status === 'unknown' && whyUnseen(forecast.source, name));
+  if (unseen) return `${unseen.name} cannot be seen`;
   const [losing, ...others] = boot.files.filter(isLosing);
   if (others.length > 0) return `of the boot, in ${count(others.length + 1, 'file')}`;
   if (losing) return losing.status === 'dropped' ? `${losing.name} is dropped` : `of the boot, in ${losing.name}`;
@@ -65,6 +69,7 @@ export function AgentRow({
   const outlook = mainBootOf(member.subject);
   const fate = overallStatus(outlook.boot);
   const isLate = fleet.alerts.some(({ kind, agent }) => kind === 'not-picked-up' && agent === name);
+  const costAlert = fleet.alerts.find(({ kind, agent }) => kind === 'cost' && agent === name);
   const open = (): void => go({ screen: 'fleet', view: 'agent', member: name });
   return (
     <tr>
@@ -90,7 +95,7 @@ export function AgentRow({
             {count(waiting, 'change')}
           </button>
         ) : (
-          <span className="muted">{heardAt && !isSilent ? 'None' : 'Unknown'}</span>
+          <span className="muted">{heardAt && !isSilent && !outlook.boot.unheard ? 'None' : 'Unknown'}</span>
         )}
       </td>
       <td data-label="Working on" className="work">
@@ -100,6 +105,8 @@ export function AgentRow({
             <>
               heard <Ago time={heardAt} />
             </>
+          ) : outlook.boot.unheard ? (
+            'not heard'
           ) : (
             'not joined'
           )}
@@ -116,7 +123,13 @@ export function AgentRow({
           <span className="muted">{hasOldStatus ? 'Unknown' : 'Not reported'}</span>
         ) : (
           <span className="cluster">
-            {amount(status.cost24h)}
+            {costAlert ? (
+              <Badge tone={costAlert.tone} title={costAlert.message}>
+                {amount(status.cost24h)}
+              </Badge>
+            ) : (
+              amount(status.cost24h)
+            )}
             <Sparkline days={days.slice(-7)} figure="cost24h" width={84} height={20} />
           </span>
         )}

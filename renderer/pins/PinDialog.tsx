@@ -1,14 +1,17 @@
 import './pins.css';
-import { useState, type ReactNode } from 'react';
+import { useMemo, useState, type ReactNode } from 'react';
 import { SESSION_NAMES, type Session } from '../../shared/boot/boot.ts';
 import { profileFor } from '../../shared/boot/runtimes.ts';
-import { isBroken } from '../../shared/pins/check.ts';
-import { labelOf } from '../../shared/pins/pin.ts';
-import { named } from '../../shared/text/wording.ts';
+import { isBroken, pinsOf, type PinState } from '../../shared/pins/check.ts';
+import { existingPin, sessionsLoading } from '../../shared/pins/existing.ts';
+import { labelOf, type Pin } from '../../shared/pins/pin.ts';
+import { listed, named } from '../../shared/text/wording.ts';
 import { call } from '../api/client.ts';
 import { toast } from '../app/store.ts';
+import { mainBootOf } from '../boot/outlook.ts';
 import { refresh, type Fleet, type Member } from '../project/store.ts';
 import { Dialog } from '../ui/Dialog.tsx';
+import { Note } from '../ui/Note.tsx';
 
 export interface Pinnable {
   /** The file as the workspace names it, or by its path in the fleet. */
@@ -29,6 +32,11 @@ interface Props extends Pinnable {
   readonly onClose: () => void;
 }
 
+function outcomeOf(state: PinState): string {
+  if (isBroken(state)) return 'It does not arrive, so Deploy will refuse until it does.';
+  return state.status === 'holds' ? 'It arrives.' : state.reason;
+}
+
 export function PinDialog({
   fleet,
   member,
@@ -41,24 +49,34 @@ export function PinDialog({
   onClose,
 }: Props): ReactNode {
   const [isSection, setIsSection] = useState(!text);
-  const [sessions, setSessions] = useState<readonly Session[]>([...new Set(['main' as const, session])]);
+  const [ticked, setTicked] = useState<readonly Session[]>();
   const [forAll, setForAll] = useState(false);
+  const wanted: Pin = { file, ...(isSection ? { section } : { text }), sessions: [] };
+  const pinOf = ({ subject }: Member): Pin | undefined =>
+    existingPin(pinsOf(subject), wanted, mainBootOf(subject).forecast);
+  const existing = pinOf(member);
+  const loading = useMemo(() => sessionsLoading(mainBootOf(member.subject).forecast, file), [member, file]);
+  const unable = profileFor(member.subject.runtime).sessions.filter((each) => !loading.includes(each));
+  const sessions = ticked ?? existing?.sessions ?? loading.filter((each) => each === 'main' || each === session);
+
+  /** Another agent keeps the sessions that it has, and gets only those in which it can load the file. */
+  function sessionsFor(other: Member): Session[] {
+    if (other === member) return [...sessions];
+    const able = sessionsLoading(mainBootOf(other.subject).forecast, file);
+    return [...new Set([...(pinOf(other)?.sessions ?? []), ...sessions.filter((each) => able.includes(each))])];
+  }
 
   async function pin(): Promise<void> {
     await save?.();
     const states = [];
-    for (const { name, subject } of forAll ? [member, ...others] : [member]) {
-      const own = sessions.filter((each) => profileFor(subject.runtime).sessions.includes(each));
-      const words = isSection ? { section } : { text };
-      if (own.length > 0)
-        states.push(await call('pins.add', { root: fleet.root, agent: name, pin: { file, ...words, sessions: own } }));
+    for (const each of forAll ? [member, ...others] : [member]) {
+      const own = { ...(pinOf(each) ?? wanted), sessions: sessionsFor(each) };
+      if (own.sessions.length > 0)
+        states.push(await call('pins.add', { root: fleet.root, agent: each.name, pin: own }));
     }
     await refresh();
-    const [shown] = [...states.filter(isBroken), ...states];
-    if (shown)
-      toast(
-        `Pinned ${labelOf(shown.pin)}. ${isBroken(shown) ? 'It does not arrive, so Deploy will refuse until it does.' : 'It arrives.'}`,
-      );
+    const [shown] = [...states.filter(isBroken), ...states.filter(({ status }) => status !== 'holds'), ...states];
+    if (shown) toast(`Pinned ${labelOf(shown.pin)}. ${outcomeOf(shown)}`);
     onClose();
   }
 
@@ -82,6 +100,11 @@ export function PinDialog({
         {choice(false, 'The line that holds', text)}
         {choice(true, 'The whole section', section)}
       </div>
+      {existing && (
+        <Note tone="grey">
+          This is pinned already, for {listed(existing.sessions.map((each) => SESSION_NAMES[each].toLowerCase()))}.
+        </Note>
+      )}
       <fieldset className="sessions">
         <legend>It must arrive in</legend>
         {profileFor(member.subject.runtime).sessions.map((each) => (
@@ -90,13 +113,18 @@ export function PinDialog({
               type="checkbox"
               checked={sessions.includes(each)}
               onChange={({ target }) =>
-                setSessions(target.checked ? [...sessions, each] : sessions.filter((other) => other !== each))
+                setTicked(target.checked ? [...sessions, each] : sessions.filter((other) => other !== each))
               }
             />
-            {SESSION_NAMES[each]}
+            <span className={loading.includes(each) ? '' : 'muted'}>{SESSION_NAMES[each]}</span>
           </label>
         ))}
       </fieldset>
+      {unable.length > 0 && (
+        <p className="muted">
+          This file is not loaded in: {listed(unable.map((each) => SESSION_NAMES[each].toLowerCase()))}.
+        </p>
+      )}
       {others.length > 0 && (
         <label className="choice">
           <input type="checkbox" checked={forAll} onChange={(event) => setForAll(event.target.checked)} />

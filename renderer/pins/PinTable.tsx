@@ -8,6 +8,7 @@ import { labelOf } from '../../shared/pins/pin.ts';
 import { go } from '../app/route.ts';
 import { StatusBadge } from '../boot/status.tsx';
 import type { Fleet, Member } from '../project/store.ts';
+import { openInbox } from '../review/store.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
 import { pinStatus, unpin } from './status.ts';
@@ -49,6 +50,7 @@ export function PinTable({ fleet, member, forecast, pins, onFit }: Props): React
         <td className="number">
           <span className="cluster">
             {isBroken(state) && file && onFit && <Button onClick={() => onFit(file)}>Bring it in…</Button>}
+            {state.status === 'changed' && <Button onClick={() => openInbox(member.name)}>Review it</Button>}
             <Button
               look="quiet"
               icon={PinOff}

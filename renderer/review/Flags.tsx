@@ -5,7 +5,8 @@ import { FLAG_WORDS, type Flag } from '../../shared/review/flag.ts';
 import { Badge, type Tone } from '../ui/Badge.tsx';
 import { Excerpt } from '../ui/Excerpt.tsx';
 
-const toneOf = (flag: Flag): Tone => (['wipe', 'evicts-pin', 'hidden-text'].includes(flag) ? 'red' : 'amber');
+const toneOf = (flag: Flag): Tone =>
+  ['wipe', 'secret', 'evicts-pin', 'changes-pin', 'hidden-text'].includes(flag) ? 'red' : 'amber';
 
 /** The riskiest flag by name, and how many more there are. */
 export function FlagBadge({ flags: [flag, ...more] }: { flags: readonly Flag[] }): ReactNode {

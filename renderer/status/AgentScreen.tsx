@@ -19,6 +19,7 @@ import { AgentMenu } from '../fleet/AgentMenu.tsx';
 import type { Fleet } from '../project/store.ts';
 import { TaskList } from '../tasks/TaskList.tsx';
 import { Ago } from '../ui/Ago.tsx';
+import { Badge } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Sparkline, type Figure } from './Sparkline.tsx';
 
@@ -37,19 +38,16 @@ function Trends({ fleet, member: { name, health } }: { fleet: Fleet; member: Age
     <section className="trends" aria-label="Trends">
       {TRENDS.map(({ figure, title, threshold, words }) => {
         const [value, past] = [latest[figure], days.flatMap((day) => day[figure] ?? [])];
+        const limit = threshold && thresholdsOf(fleet.thresholds)[threshold];
+        const isOver = value !== undefined && limit !== undefined && value > limit;
         return (
           <div key={figure} className="card stack">
             <h2 className="label">{title}</h2>
-            <p className={`figure ${value === undefined ? 'muted' : ''}`}>
-              {value === undefined ? 'Unknown' : words(value)}
+            <p className={`figure ${value === undefined ? 'muted' : isOver ? 'red' : ''}`}>
+              {value === undefined ? 'Unknown' : words(value)}{' '}
+              {isOver && <Badge tone="red">Over the limit of {words(limit)}</Badge>}
             </p>
-            <Sparkline
-              days={days}
-              figure={figure}
-              width={240}
-              height={44}
-              limit={threshold && thresholdsOf(fleet.thresholds)[threshold]}
-            />
+            <Sparkline days={days} figure={figure} width={240} height={44} limit={limit} />
             <p className="muted">
               {past.length > 1
                 ? `${words(Math.min(...past))} to ${words(Math.max(...past))} on ${count(past.length, 'day')}`
@@ -85,7 +83,7 @@ export function AgentScreen({ fleet, member }: { fleet: Fleet; member: AgentMemb
   const tasks = fleet.board.tasks.filter((task) => task.agents.includes(name) && task.state !== 'done');
   const rows: [string, string | undefined][] = [
     ...statusRows(health.status).filter(([label]) => !TRENDS.some(({ title }) => title === label)),
-    ['Constraints', HOOK_WORDS[hookStateOf(hookOf(member))]],
+    ['Constraints', HOOK_WORDS[hookStateOf(forecast.unheard ? undefined : hookOf(member))]],
     ['Workspace', linkedTo ? `${linkedTo}, on this computer` : health.heardAt && forecast.source.at],
   ];
   return (
@@ -99,6 +97,8 @@ export function AgentScreen({ fleet, member }: { fleet: Fleet; member: AgentMemb
             <>
               heard <Ago time={health.heardAt} />
             </>
+          ) : forecast.unheard ? (
+            'not heard'
           ) : (
             'not joined'
           )}

@@ -9,6 +9,7 @@ import { call } from '../api/client.ts';
 import { useAnswer } from '../api/hooks.ts';
 import { openDialog, toastError } from '../app/store.ts';
 import { choiceOf, useBoot } from '../boot/store.ts';
+import type { Supposed } from '../boot/WhatIf.tsx';
 import { makeConstraint } from '../constraints/store.ts';
 import type { Project } from '../project/store.ts';
 import { ProblemNote } from '../ui/Note.tsx';
@@ -19,6 +20,8 @@ interface Props {
   readonly project: Project;
   /** Unsaved texts to go by, in place of the saved ones. */
   readonly drafts?: Files;
+  /** Another version or other limits, for one agent. */
+  readonly supposed?: (Supposed & { readonly agent: string }) | undefined;
   readonly onLeave?: () => void;
 }
 
@@ -27,8 +30,8 @@ function showIfAsked(answer: HTMLElement | null): void {
   if (answer?.parentElement?.contains(document.activeElement)) answer.scrollIntoView({ block: 'nearest' });
 }
 
-function Answer({ project, text, drafts, onLeave }: Props & { text: string }): ReactNode {
-  const answer = useAnswer('trace.find', { ...choiceOf(project.root), text, drafts }, project.revision);
+function Answer({ project, text, drafts, supposed, onLeave }: Props & { text: string }): ReactNode {
+  const answer = useAnswer('trace.find', { ...choiceOf(project.root), text, drafts, supposed }, project.revision);
   // The last table stays while the next is worked out, so that typing does not make the page jump.
   const [last, setLast] = useState(answer.result);
   if (answer.result && answer.result !== last) setLast(answer.result);
@@ -46,6 +49,7 @@ function Answer({ project, text, drafts, onLeave }: Props & { text: string }): R
       <TraceTable
         project={project}
         cells={last.cells}
+        runtimes={last.runtimes}
         onLeave={onLeave}
         onConstrain={project.kind === 'fleet' ? (cell) => void constrain(cell).catch(toastError) : undefined}
         onPin={

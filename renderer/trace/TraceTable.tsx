@@ -2,7 +2,6 @@ import './trace.css';
 import { Check, CircleHelp, Minus, Scissors, type LucideIcon } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { SESSION_NAMES, SESSIONS } from '../../shared/boot/boot.ts';
-import { profileFor, titleOf } from '../../shared/boot/runtimes.ts';
 import { CONSTRAINTS_FILE } from '../../shared/fleet/layout.ts';
 import { summaryOf } from '../../shared/trace/summary.ts';
 import { cellWords, type Cell } from '../../shared/trace/trace.ts';
@@ -22,6 +21,8 @@ function lookOf({ status, arrival }: Cell): { tone: Tone; icon: LucideIcon } {
 interface Props {
   readonly project: Project;
   readonly cells: readonly Cell[];
+  /** By agent, the runtime and version that it was traced on. */
+  readonly runtimes: Readonly<Record<string, string>>;
   /** Called before a link leads elsewhere. */
   readonly onLeave?: () => void;
   readonly onConstrain?: ((cell: Cell | undefined) => void) | undefined;
@@ -38,7 +39,7 @@ function Link({ cell: { agent, path, line, undecided }, onLeave }: { cell: Cell 
 }
 
 /** Agents by kinds of session, and beneath them the reason for the chosen cell, or else for the worst. */
-export function TraceTable({ project, cells, onLeave, onConstrain, onPin }: Props): ReactNode {
+export function TraceTable({ project, cells, runtimes, onLeave, onConstrain, onPin }: Props): ReactNode {
   const [chosen, setChosen] = useState<Pick<Cell, 'agent' | 'session'>>();
   const sessions = SESSIONS.filter((session) => cells.some((cell) => cell.session === session));
   const cellAt = (agent?: string, session?: string): Cell | undefined =>
@@ -91,10 +92,10 @@ export function TraceTable({ project, cells, onLeave, onConstrain, onPin }: Prop
             </tr>
           </thead>
           <tbody>
-            {project.members.map(({ name, subject }) => (
+            {project.members.map(({ name }) => (
               <tr key={name}>
                 <td>
-                  <strong>{name}</strong> <span className="muted">{titleOf(profileFor(subject.runtime))}</span>
+                  <strong>{name}</strong> <span className="muted">{runtimes[name]}</span>
                 </td>
                 {rowOf(name)}
               </tr>

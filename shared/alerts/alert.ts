@@ -7,12 +7,16 @@ const KINDS = [
   'unsigned-edits',
   'secret',
   'sync-failed',
+  'damaged-record',
+  'unheard',
   'new-machine',
   'ledger',
   'eval-failed',
   'silent',
   'wipe',
   'pin-cut',
+  'pin-changed',
+  'pin-unknown',
   'constraint',
   'runtime',
   'delivery',
@@ -58,6 +62,7 @@ export type Action =
         | 'review'
         | 'replay'
         | 'agent'
+        | 'repair'
         | 'allow-evals';
     }
   | { readonly kind: 'fit'; readonly file: string }
@@ -76,11 +81,13 @@ export interface Alert {
   /** Null for one about the whole fleet. */
   readonly agent: string | null;
   readonly message: string;
-  /** What to do at a terminal, where the app has a button. */
-  readonly next?: string | undefined;
+  /** What to do. The app shows it unless its button does the same. */
+  readonly next: string;
   readonly action?: Action | undefined;
   /** Of the eval that fails. */
   readonly rank?: Rank | undefined;
+  /** The cost or latency that is over its limit. */
+  readonly figure?: number | undefined;
   readonly snoozedUntil?: string | undefined;
 }
 
@@ -94,14 +101,26 @@ export const raisedFor = (agent: string | undefined, raised: readonly Raised[]):
     ...alert,
   }));
 
-export const isRemoteDown = (alerts: readonly Alert[]): boolean =>
+/** Raised by `steward watch` alone, when it cannot look at the fleet. */
+export const WATCH_FAILING = {
+  id: shortHash(undefined, 'sync-failed', 'watch').slice(0, 8),
+  agent: null,
+  kind: 'sync-failed',
+  tone: 'red',
+  label: 'Watch is failing',
+} as const;
+
+const isRemoteDown = (alerts: readonly Alert[]): boolean =>
   alerts.some(({ kind, agent }) => kind === 'sync-failed' && agent === null);
 
 const NEED_NEWS: readonly AlertKind[] = ['silent', 'not-picked-up', 'task-stalled', 'eval-overdue'];
 
-/** Less those that would follow from the remote's being down alone. */
-export const grounded = (alerts: readonly Alert[]): readonly Alert[] =>
-  isRemoteDown(alerts) ? alerts.filter(({ kind }) => !NEED_NEWS.includes(kind)) : alerts;
+/** Less those that follow from the remote's being down, or from a machine's not having its new key or address. */
+export function grounded(alerts: readonly Alert[]): readonly Alert[] {
+  const isDown = isRemoteDown(alerts);
+  const unheard = new Set(alerts.flatMap(({ kind, agent }) => (kind === 'unheard' ? [agent] : [])));
+  return alerts.filter(({ kind, agent }) => !NEED_NEWS.includes(kind) || !(isDown || unheard.has(agent)));
+}
 
 const rankOf = ({ rank }: Alert): number => (rank ? RANKS.indexOf(rank) : 0);
 
@@ -110,5 +129,5 @@ export const byUrgency = (a: Alert, b: Alert): number =>
   KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind) ||
   rankOf(a) - rankOf(b);
 
-export const alertLine = ({ message, next }: Pick<Alert, 'message' | 'next'>): string =>
+export const alertLine = ({ message, next }: { message: string; next?: string | undefined }): string =>
   next ? `${message} ${next}` : message;

@@ -3,9 +3,9 @@ import { forecastOf } from '../boot/forecast.ts';
 import { profileFor, titleOf } from '../boot/runtimes.ts';
 import type { AgentSubject } from '../boot/subject.ts';
 import { upgradeOf, versionChangeOf } from '../boot/upgrade.ts';
-import { isBroken, pinStates } from '../pins/check.ts';
+import { pinStates, type PinState } from '../pins/check.ts';
 import { labelOf } from '../pins/pin.ts';
-import { constraintsCutIn } from '../sync/check.ts';
+import { constraintsCutIn, constraintsUnseenIn, unknownCure } from '../sync/check.ts';
 import { count, named } from '../text/wording.ts';
 import type { Raised } from './alert.ts';
 
@@ -25,28 +25,62 @@ function versionAlerts(subject: AgentSubject): Raised[] {
       tone: lost.length > 0 ? 'red' : 'amber',
       label: 'New version',
       message,
+      next: `See \`steward compare ${subject.standing.name}\`, and set its runtime in steward.yaml.`,
       action: { kind: 'compare' },
     },
   ];
 }
 
-export function bootAlerts(subject: AgentSubject): Raised[] {
-  const pins = pinStates(subject)
-    .filter(isBroken)
-    .map(({ pin, status, file, reason }): Raised => ({
+function pinAlert(subject: AgentSubject, { pin, status, file, reason }: PinState): Raised[] {
+  const { name, unheard, expected } = subject.standing;
+  const common = { about: pin, message: `${labelOf(pin)}: ${reason}` };
+  if (status === 'changed')
+    return [
+      {
+        ...common,
+        kind: 'pin-changed',
+        tone: 'red',
+        label: 'Pin changed',
+        next: 'Decide on it: see `steward review`.',
+        action: { kind: 'review' },
+      },
+    ];
+  if (status === 'unknown') {
+    const next = unknownCure(subject, file);
+    const tone = unheard || expected.machine?.problem ? 'amber' : 'red';
+    return [{ ...common, kind: 'pin-unknown', tone, label: 'Pin unknown', next, action: { kind: 'boot' } }];
+  }
+  if (status !== 'cut' && status !== 'gone') return [];
+  return [
+    {
+      ...common,
       kind: 'pin-cut',
-      about: pin,
       tone: 'red',
       label: status === 'cut' ? 'Pin cut' : 'Pin gone',
-      message: `${labelOf(pin)}: ${reason}`,
+      next: file ? `\`steward fit ${name}\` offers fixes.` : 'Bring its text back, or unpin it.',
       action: file ? { kind: 'fit', file } : { kind: 'boot' },
-    }));
-  const constraints = constraintsCutIn(subject.standing.name, forecastOf(subject)).map((message): Raised => ({
+    },
+  ];
+}
+
+export function bootAlerts(subject: AgentSubject): Raised[] {
+  const [{ name }, forecast] = [subject.standing, forecastOf(subject)];
+  const constraint = (label: string, message: string, next: string): Raised => ({
     kind: 'constraint',
     tone: 'red',
-    label: 'Constraint cut',
+    label,
     message,
+    next,
     action: { kind: 'constraints' },
-  }));
-  return [...pins, ...constraints, ...versionAlerts(subject)];
+  });
+  return [
+    ...pinStates(subject).flatMap((state) => pinAlert(subject, state)),
+    ...constraintsCutIn(name, forecast).map((message) =>
+      constraint('Constraint cut', message, `Shorten the constraints, or make room with \`steward fit ${name}\`.`),
+    ),
+    ...constraintsUnseenIn(name, forecast).map((message) =>
+      constraint('Constraints unknown', message, unknownCure(subject, forecast.profile.blockFile)),
+    ),
+    ...versionAlerts(subject),
+  ];
 }

@@ -3,6 +3,7 @@ import { RANK_WORDS } from '../evals/eval.ts';
 import { regressionNote, type Checked } from '../evals/verdict.ts';
 import type { Recorded } from '../ledger/event.ts';
 import { corrected, type Health } from '../status/health.ts';
+import { STATUS_FILE } from '../status/status.ts';
 import { SILENT_CURE } from '../sync/snapshot.ts';
 import { ageOf, ago, durationWords } from '../text/time.ts';
 import { amount, count, named } from '../text/wording.ts';
@@ -11,9 +12,16 @@ import type { Thresholds } from './thresholds.ts';
 
 const action = { kind: 'agent' } as const;
 
+/** Twice the limit or more is red. */
+const overBy = (figure: number, limit: number): Pick<Raised, 'tone' | 'figure'> => ({
+  tone: figure >= 2 * limit ? 'red' : 'amber',
+  figure,
+});
+
 function statusAlerts(
   { lastStatus: { inbox, crons = [], cost24h = 0, latencyMs = 0 }, statusProblem }: Health,
   thresholds: Thresholds,
+  agent: string,
 ): Raised[] {
   const alerts = crons
     .filter(({ ok }) => !ok)
@@ -23,31 +31,46 @@ function statusAlerts(
       tone: 'red',
       label: 'Cron failed',
       message: `The last run of its job “${name}” failed.`,
+      next: 'Read that job’s log on its machine, and run it again. This clears when it reports a good run.',
       action,
     }));
-  const amber = (kind: Raised['kind'], label: string, message: string): unknown =>
-    alerts.push({ kind, tone: 'amber', label, message, action });
   const { pending, waitedMs = 0 } = inbox ?? {};
   if (waitedMs > thresholds.backlog)
-    amber(
-      'backlog',
-      'Backlog',
-      `It has a backlog${pending ? ` of ${count(pending, 'message')}` : ''}, and the oldest has waited for ${durationWords(waitedMs)}.`,
-    );
+    alerts.push({
+      kind: 'backlog',
+      tone: 'amber',
+      label: 'Backlog',
+      message: `It has a backlog${pending ? ` of ${count(pending, 'message')}` : ''}, and the oldest has waited for ${durationWords(waitedMs)}.`,
+      next: 'Check on its machine that the runtime is up, and that no session is stuck.',
+      action,
+    });
   if (cost24h > thresholds.dailyCost)
-    amber(
-      'cost',
-      'High cost',
-      `It cost ${amount(cost24h)} in 24 hours, and the limit is ${amount(thresholds.dailyCost)}.`,
-    );
+    alerts.push({
+      kind: 'cost',
+      ...overBy(cost24h, thresholds.dailyCost),
+      label: 'High cost',
+      message: `It cost ${amount(cost24h)} in 24 hours, and the limit is ${amount(thresholds.dailyCost)}.`,
+      next: `Look for a loop or a job that runs too often, with \`steward replay ${agent}\`. If the cost is right, raise the limit with \`steward threshold dailyCost\`.`,
+      action,
+    });
   if (latencyMs > thresholds.latency)
-    amber(
-      'latency',
-      'Slow replies',
-      `Its latency is ${durationWords(latencyMs)}, and the limit is ${durationWords(thresholds.latency)}.`,
-    );
+    alerts.push({
+      kind: 'latency',
+      ...overBy(latencyMs, thresholds.latency),
+      label: 'Slow replies',
+      message: `Its latency is ${durationWords(latencyMs)}, and the limit is ${durationWords(thresholds.latency)}.`,
+      next: 'Check its model’s provider, and the load on its machine. If that speed will do, raise the limit with `steward threshold latency`.',
+      action,
+    });
   if (statusProblem)
-    amber('status-broken', 'Broken status', `${statusProblem} Its status is unknown until it reports again.`);
+    alerts.push({
+      kind: 'status-broken',
+      tone: 'amber',
+      label: 'Broken status',
+      message: `${statusProblem} Its status is unknown until it reports again.`,
+      next: `On its machine, mend ${STATUS_FILE} or the script that reports.`,
+      action,
+    });
   return alerts;
 }
 
@@ -77,7 +100,7 @@ function failure({ name, rank, result }: Checked, { evals }: Health, agent: stri
           action: { kind: 'roll-back', from, to },
           next: `\`steward rollback ${agent} --to ${to} --from ${from}\` takes that back.`,
         }
-      : { action }),
+      : { action, next: 'Run `steward eval` in its workspace, on its machine, to see it fail.' }),
   };
 }
 
@@ -91,7 +114,8 @@ function evalAlerts(health: Health, agent: string): Raised[] {
       kind: 'eval-overdue',
       tone: 'amber',
       label: 'Eval overdue',
-      message: `${named(overdue.map(({ name }) => `“${name}”`))} should have run by now. Evals run with \`steward agent sync\`.`,
+      message: `${named(overdue.map(({ name }) => `“${name}”`))} should have run by now.`,
+      next: 'Evals run with `steward agent sync`. Check on its machine that this is running.',
       action,
     });
   if (barred.length > 0)
@@ -115,7 +139,7 @@ export function healthAlerts(
   now: Date,
 ): Raised[] {
   const { heardAt, isSilent, skewMs } = health;
-  const alerts = [...evalAlerts(health, agent), ...statusAlerts(health, thresholds)];
+  const alerts = [...evalAlerts(health, agent), ...statusAlerts(health, thresholds, agent)];
   if (heardAt && isSilent)
     alerts.push({
       kind: 'silent',
@@ -130,7 +154,8 @@ export function healthAlerts(
       kind: 'clock',
       tone: 'amber',
       label: 'Wrong clock',
-      message: `Its machine’s clock is about ${durationWords(Math.abs(skewMs))} ${skewMs > 0 ? 'ahead of' : 'behind'} this computer’s, so its times are estimates. Set both clocks.`,
+      message: `Its machine’s clock is about ${durationWords(Math.abs(skewMs))} ${skewMs > 0 ? 'ahead of' : 'behind'} this computer’s, so its times are estimates.`,
+      next: 'Set both clocks.',
       action,
     });
   if (loop)

@@ -124,7 +124,7 @@ export const runtimeAlerts = (snapshot: Snapshot): Raised[] =>
     about: [about, label, message.match(/[\w-]+\.md/)?.[0]],
     tone,
     label,
-    // The app's button says what these would.
-    ...(action === 'connect' ? { message, next } : { message: `${message} ${next}` }),
+    message,
+    next,
     action: { kind: action ?? 'doctor' },
   }));

@@ -37,6 +37,8 @@ export interface BootSource {
   /** Every markdown file by its path. One that no session could load may be left unread, as null. */
   readonly files: Readonly<Record<string, string | null>>;
   readonly oddities: Readonly<Record<string, Oddity>>;
+  /** It comes from a machine's snapshot, and not from a folder on this computer. */
+  readonly isReported?: boolean;
   /** The workspace's absolute path on the agent's machine. */
   readonly at: string;
   readonly settings: BootSettings;
@@ -50,7 +52,7 @@ export interface BootSource {
   readonly today: string;
 }
 
-export type BootStatus = 'whole' | 'cut' | 'dropped' | 'missing' | 'not-loaded';
+export type BootStatus = 'whole' | 'cut' | 'dropped' | 'missing' | 'not-loaded' | 'unknown';
 
 export interface Removal extends Range {
   readonly reason: string;
@@ -101,6 +103,8 @@ export interface Boot {
   readonly refresh?: string | undefined;
   /** What Steward's plugin adds in place of dropped files. It is part of `prompt`. */
   readonly supplied?: string | undefined;
+  /** Why the machine's last report, on which this rests, may no longer be true. Without a full stop. */
+  readonly unheard?: string | undefined;
 }
 
 /** `characters` are UTF-16 code units, as JavaScript counts; `code points` are as Python does. */
@@ -209,6 +213,9 @@ export const isLosing = (file: BootFile): boolean => file.status === 'cut' || fi
 
 /** Whether the session tries to load it. */
 export const isTried = (file: BootFile): boolean => file.status === 'whole' || isLosing(file);
+
+/** The same, with the files whose fate is unknown. */
+export const isWanted = (file: BootFile): boolean => isTried(file) || file.status === 'unknown';
 
 /** The share that arrives, of the text in all the files that this session tries to load. */
 export function survivalOf(boot: Boot): number {

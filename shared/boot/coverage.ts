@@ -1,9 +1,20 @@
 // Maps a boot back onto the lines of a text: which arrive, which are cut, and which sections lose out.
 import { sure } from '../errors.ts';
 import { align, type Alignable } from '../text/align.ts';
-import { isBlank, lengthOf, lineTexts, splitBom, splitLines, subtract, unite, type Range } from '../text/lines.ts';
-import { fencedLines, headingLevel, headingTitle } from '../text/markdown.ts';
+import {
+  endingIn,
+  isBlank,
+  lengthOf,
+  lineTexts,
+  splitBom,
+  splitLines,
+  subtract,
+  unite,
+  type Range,
+} from '../text/lines.ts';
+import { headingLevel, headingTitle } from '../text/markdown.ts';
 import { asDecoded } from '../text/raw-bytes.ts';
+import { parseDoc } from '../text/units.ts';
 import { isLosing, type BootFile } from './boot.ts';
 import { rangesOver } from './ranges.ts';
 
@@ -123,30 +134,52 @@ export function cutsOf(text: string, fates: readonly LineFate[]): Cut[] {
   return cuts;
 }
 
+export interface SectionLine {
+  /** Counted from 0. */
+  readonly at: number;
+  readonly text: string;
+  readonly isHeading: boolean;
+}
+
+/** A text's lines, from each heading to the next. */
+export function sectionsIn(text: string): { title: string; lines: SectionLine[] }[] {
+  const headings = new Map(parseDoc(text).units.flatMap((unit) => (unit.level ? [[unit.offset, unit]] : [])));
+  const sections: ReturnType<typeof sectionsIn> = [];
+  const [bom, body] = splitBom(text);
+  // An underlined heading takes two lines.
+  let [offset, headingEnd] = [bom.length, 0];
+  splitLines(body).forEach((line, at) => {
+    const heading = headings.get(offset);
+    if (heading) headingEnd = offset + heading.raw.length;
+    if (heading || at === 0) sections.push({ title: heading ? headingTitle(heading.text) : UNTITLED, lines: [] });
+    sections.at(-1)?.lines.push({ at, text: line.text, isHeading: offset < headingEnd });
+    offset += line.text.length + line.ending.length;
+  });
+  return sections;
+}
+
 export function lostSections(text: string, fates: readonly LineFate[]): LostSection[] {
   if (fates.length === 0) return [];
-  const lines = lineTexts(splitBom(text)[1]);
-  const fenced = fencedLines(lines);
-  const starts = lines.flatMap((line, at) => (at === 0 || (!fenced[at] && headingLevel(line)) ? [at] : []));
-  return starts.flatMap((start, index) => {
-    const section = lines
-      .slice(start, starts[index + 1])
-      .map((line, offset) => ({ line, at: start + offset, fate: fates[start + offset] ?? KEPT }));
-    const written = section.filter(({ line }) => !isBlank(line));
-    const lost = written.filter(({ fate }) => fate.characters > 0);
-    const heading = sure(lines[start]);
+  const fateOf = ({ at }: SectionLine): LineFate => fates[at] ?? KEPT;
+  return sectionsIn(text).flatMap(({ title, lines }) => {
+    const written = lines.filter((line) => !isBlank(line.text));
+    const lost = written.filter((line) => fateOf(line).characters > 0);
     if (lost.length === 0) return [];
     return {
-      title: headingLevel(heading) ? headingTitle(heading) : UNTITLED,
+      title,
       firstLine: sure(lost[0]).at + 1,
       lastLine: sure(lost.at(-1)).at + 1,
-      characters: section.reduce((sum, { fate }) => sum + fate.characters, 0),
-      whole: written.every(({ fate }) => fate.fate === 'cut'),
+      characters: lines.reduce((sum, line) => sum + fateOf(line).characters, 0),
+      whole: written.every((line) => fateOf(line).fate === 'cut'),
     };
   });
 }
 
+/** A text whose lines end in CR alone, with LF in its place. No offset changes, so a boot's ranges still apply. */
+export const inLines = (text: string): string => (endingIn(text) === '\r' ? text.replaceAll('\r', '\n') : text);
+
 /** The sections that a booted file loses. */
 export function sectionsLostIn(file: BootFile, onDisk: string | null | undefined): LostSection[] {
-  return lostSections(onDisk ?? '', lineFates(onDisk ?? '', onDisk ?? '', file));
+  const text = inLines(onDisk ?? '');
+  return lostSections(text, lineFates(text, text, file));
 }

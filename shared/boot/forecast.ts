@@ -1,5 +1,6 @@
 // A subject's workspace as it will be on disk, with whatever is supposed, and its boot.
 import { pathFault, pickFiles, withEdits, type Edits, type Files } from '../files/paths.ts';
+import { UNHEARD_NOTES } from '../status/unheard.ts';
 import { droppedIn, suppliesMemory } from '../sync/guard.ts';
 import { advance, planFor, withBootBlock } from '../sync/machine.ts';
 import type { MachineReport } from '../sync/report.ts';
@@ -13,6 +14,7 @@ import { plainName, rootOf } from './host.ts';
 import { DEFAULT_RUNTIME, profileFor, specOf, titleOf, type Spec } from './runtimes.ts';
 import type { BootSettings } from './settings.ts';
 import type { AgentSubject, Subject } from './subject.ts';
+import { bootFrom } from './unseen.ts';
 
 /** A workspace as it will be on disk. */
 export interface Forecast {
@@ -29,6 +31,12 @@ export interface Forecast {
   readonly readOnly: readonly string[];
   /** Guarded files whose edit waits for the agent. */
   readonly owed: readonly string[];
+  /** Why its machine's last report may no longer be true. Without a full stop. */
+  readonly unheard?: string | undefined;
+  /** Files that are shown as they were before they held a secret. */
+  readonly withheld?: readonly string[];
+  /** Its runtime's config is broken, so that the limits are unknown. */
+  readonly hasBrokenConfig?: boolean;
 }
 
 export interface ForecastOptions {
@@ -58,14 +66,17 @@ export function sourceOf(
   approved: Files,
   unread: readonly string[] = [],
 ): BootSource {
-  const block = profile.blockFile in snapshot.skipped ? snapshot.foundBlock : disk.block;
-  const names = [...unread, ...Object.keys(snapshot.skipped)];
+  const textless = (names: readonly string[]): BootSource['files'] =>
+    Object.fromEntries(names.map((path) => [path, null]));
   return {
     files: {
       ...snapshot.machine?.readOnly,
-      ...Object.fromEntries(names.map((path) => [path, null])),
-      ...withBootBlock({ ...disk, block }, profile.blockFile),
+      ...textless(unread),
+      ...withBootBlock(disk, profile.blockFile),
+      // A snapshot keeps a skipped file's last text, which says nothing of what is there now.
+      ...textless(Object.keys(snapshot.skipped)),
     },
+    isReported: true,
     oddities: snapshot.skipped,
     at: snapshot.machine?.at ?? usualPath(profile),
     settings: snapshot.machine?.settings ?? {},
@@ -143,8 +154,10 @@ function agentForecast(subject: AgentSubject, options: ForecastOptions): Forecas
 
   const unseen = Object.keys(next.skipped).filter((path) => profile.bootFiles.includes(path));
   const isOwn = specOf(profile) === specOf(profileFor(subject.runtime));
+  const unheard = standing.unheard && UNHEARD_NOTES[standing.unheard];
   const assumptions = [
     ...whatIf(options.limits),
+    ...(unheard ? [`${unheard}: this goes by its last report`] : []),
     ...originsOf(subject.standing, profile, isOwn),
     ...(unseen.length > 0
       ? [`Sync does not read ${listed(unseen)} on that machine, so the text there is unknown`]
@@ -173,6 +186,9 @@ function agentForecast(subject: AgentSubject, options: ForecastOptions): Forecas
     sources: rendering.sources,
     readOnly: Object.keys(next.machine?.readOnly ?? {}),
     owed: next.owed,
+    unheard,
+    withheld: withheldIn(next),
+    hasBrokenConfig: reported.machine?.problem !== undefined && !options.settings,
   };
 }
 
@@ -200,10 +216,10 @@ export const carriedIn = ({ block, sources }: Forecast, name: string): Carried |
   name in sources ? block?.carried[plainName(name)] : undefined;
 
 export function bootOf(forecast: Forecast, session: Session): Boot {
-  const boot = forecast.profile.boot(forecast.source, session);
+  const boot = bootFrom(forecast.profile, forecast.source, session);
   const files = boot.files.map((file) => {
     const carried = file.status === 'not-loaded' ? carriedIn(forecast, file.name) : undefined;
     return carried ? { ...file, reason: CARRIED_WORDS[carried] } : file;
   });
-  return { ...boot, files, assumptions: [...forecast.assumptions, ...boot.assumptions] };
+  return { ...boot, files, unheard: forecast.unheard, assumptions: [...forecast.assumptions, ...boot.assumptions] };
 }

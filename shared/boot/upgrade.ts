@@ -1,10 +1,9 @@
 // One workspace on two versions of its runtime.
 import { pickFiles, type Files } from '../files/paths.ts';
 import { pinsOf, pinStatesIn, type PinState } from '../pins/check.ts';
-import { isBlank, lineTexts, splitBom } from '../text/lines.ts';
-import { fencedLines, headingLevel, headingTitle } from '../text/markdown.ts';
+import { isBlank } from '../text/lines.ts';
 import { isTried, type Boot, type Session } from './boot.ts';
-import { lineFates, UNTITLED } from './coverage.ts';
+import { inLines, lineFates, sectionsIn, UNTITLED } from './coverage.ts';
 import { bootOf, forecastOf, type Forecast, type ForecastOptions } from './forecast.ts';
 import { profileFor, specOf, type Spec } from './runtimes.ts';
 import type { Subject } from './subject.ts';
@@ -20,7 +19,7 @@ export interface Section {
   readonly file: string;
   readonly title: string;
   readonly lines: number;
-  /** None of its lines arrives as written on the other side. */
+  /** On the new version, none of a lost section arrives, or all of a gained one. */
   readonly whole: boolean;
 }
 
@@ -36,7 +35,8 @@ export interface Upgrade {
 interface Arrived {
   readonly file: string;
   readonly title: string;
-  readonly lines: string[];
+  readonly lines: readonly string[];
+  readonly isComplete: boolean;
 }
 
 /** The lines that arrive as written, by section. Each is known by its heading too, since a migration moves it between files. */
@@ -44,28 +44,37 @@ function arrivedIn({ forecast, boot }: Side): Arrived[] {
   return boot.files
     .filter((file) => !file.withheld && isTried(file))
     .flatMap((file) => {
-      const text = forecast.source.files[file.name] ?? '';
-      const [lines, fates] = [lineTexts(splitBom(text)[1]), lineFates(text, text, file)];
-      const fenced = fencedLines(lines);
-      const sections: Arrived[] = [{ file: file.name, title: UNTITLED, lines: [] }];
-      lines.forEach((line, at) => {
-        const section = sections.at(-1);
-        if (!fenced[at] && headingLevel(line)) sections.push({ file: file.name, title: headingTitle(line), lines: [] });
-        else if (!isBlank(line) && (fates[at]?.fate ?? 'kept') === 'kept') section?.lines.push(line.trim());
+      const text = inLines(forecast.source.files[file.name] ?? '');
+      const fates = lineFates(text, text, file);
+      return sectionsIn(text).map(({ title, lines }) => {
+        const written = lines
+          .filter((line) => !line.isHeading && !isBlank(line.text))
+          .map((line) => ({ line: line.text.trim(), fate: fates[line.at]?.fate ?? 'kept' }));
+        return {
+          file: file.name,
+          title,
+          lines: written.flatMap(({ line, fate }) => (fate === 'kept' ? line : [])),
+          isComplete: written.every(({ fate }) => fate === 'kept' || fate === 'removed'),
+        };
       });
-      return sections;
     });
 }
 
-function onlyIn(side: readonly Arrived[], other: readonly Arrived[]): Section[] {
+/** `isWhole` is told how many of a section's lines arrive on this side only. */
+function onlyIn(
+  side: readonly Arrived[],
+  other: readonly Arrived[],
+  isWhole: (section: Arrived, missing: number) => boolean,
+): Section[] {
   const titled = new Set(other.flatMap(({ title, lines }) => lines.map((line) => `${title}\n${line}`)));
   const anywhere = new Set(other.flatMap(({ lines }) => lines));
   const titles = new Set(other.map(({ title }) => title));
-  return side.flatMap(({ file, title, lines }) => {
+  return side.flatMap((section) => {
+    const { file, title, lines } = section;
     // A migration may put text under a heading of its own.
     const isRetitled = title === UNTITLED || !titles.has(title);
     const missing = lines.filter((line) => !(isRetitled ? anywhere.has(line) : titled.has(`${title}\n${line}`))).length;
-    return missing > 0 ? { file, title, lines: missing, whole: missing === lines.length } : [];
+    return missing > 0 ? { file, title, lines: missing, whole: isWhole(section, missing) } : [];
   });
 }
 
@@ -103,7 +112,13 @@ export function upgradeOf(subject: Subject, { from, to, session, migrate, ...sup
 
   const [before, after] = [sideOf(on(from, hasMigrated)), sideOf(migrate ? forecast : next)];
   const [had, has] = [arrivedIn(before), arrivedIn(after)];
-  return { before, after, steps, lost: onlyIn(had, has), gained: onlyIn(has, had) };
+  return {
+    before,
+    after,
+    steps,
+    lost: onlyIn(had, has, ({ lines }, missing) => missing === lines.length),
+    gained: onlyIn(has, had, ({ isComplete }) => isComplete),
+  };
 }
 
 /** Where a machine reports another version than the one that steward.yaml names. */

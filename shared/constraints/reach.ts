@@ -1,23 +1,25 @@
 // For one agent: the sessions in which a constraint loads, whether it is enforced, and what it has stopped.
 import { blockRange } from '../boot/block-region.ts';
 import { ruleLine } from '../boot/block.ts';
-import { isTried, SESSION_NAMES, type Session } from '../boot/boot.ts';
+import { isWanted, SESSION_NAMES, type Boot, type Session } from '../boot/boot.ts';
 import { bootOf, type Forecast } from '../boot/forecast.ts';
+import { whyUnseen } from '../boot/unseen.ts';
 import { oncePer } from '../memoised.ts';
 import { fingerprintOf, type HookReport, type Stop } from '../preflight/enforcement.ts';
 import { asDecoded } from '../text/raw-bytes.ts';
 import { isSameTitle, listed } from '../text/wording.ts';
-import { fateOf, textIn } from '../trace/arrival.ts';
+import { fateOf, textIn, type Fate } from '../trace/arrival.ts';
 import { hasMatchers, type Constraint, type Rule } from './constraint.ts';
 
 /** A session that loads nothing at all cannot be told anything. */
 const bootsOf = oncePer((forecast: Forecast) =>
-  forecast.profile.sessions.map((session) => bootOf(forecast, session)).filter(({ files }) => files.some(isTried)),
+  forecast.profile.sessions.map((session) => bootOf(forecast, session)).filter(({ files }) => files.some(isWanted)),
 );
 
 export interface Loading {
   readonly loads: readonly Session[];
   readonly cut: readonly Session[];
+  readonly unknown: readonly Session[];
   /** Why, without a full stop. */
   readonly reason: string;
 }
@@ -27,22 +29,27 @@ export function loadingOf(forecast: Forecast, rule: Rule): Loading {
   const [text, line] = [textIn(forecast, blockFile), asDecoded(ruleLine(rule, false))];
   const block = blockRange(text);
   const from = text.slice(0, block.to).indexOf(line, block.from);
-  const fates = bootsOf(forecast).map((boot) => ({
-    session: boot.session,
-    ...(from === -1
-      ? { arrival: 'cut', reason: 'The boot block has no room for it' }
-      : fateOf(forecast, boot, blockFile, { from, to: from + line.length })),
-  }));
-  const [whole, cut] = [true, false].map((isWhole) => fates.filter(({ arrival }) => (arrival === 'whole') === isWhole));
+  function fateIn(boot: Boot): Fate {
+    const unseen = whyUnseen(forecast.source, blockFile);
+    if (unseen) return { arrival: 'unknown', reason: unseen };
+    if (from === -1) return { arrival: 'cut', reason: 'The boot block has no room for it' };
+    const fate = fateOf(forecast, boot, blockFile, { from, to: from + line.length });
+    return fate.arrival === 'whole' && boot.unheard ? { arrival: 'unknown', reason: boot.unheard } : fate;
+  }
+  const fates = bootsOf(forecast).map((boot) => ({ session: boot.session, ...fateIn(boot) }));
+  const [whole, unknown] = ['whole', 'unknown'].map((wanted) => fates.filter(({ arrival }) => arrival === wanted));
+  const cut = fates.filter(({ arrival }) => arrival !== 'whole' && arrival !== 'unknown');
   const sessionsOf = (some = fates): Session[] => some.map(({ session }) => session);
   return {
     loads: sessionsOf(whole),
     cut: sessionsOf(cut),
-    reason: cut?.[0]?.reason ?? (fates.length > 0 ? '' : 'No session loads any file'),
+    unknown: sessionsOf(unknown),
+    reason: (cut[0] ?? unknown?.[0])?.reason ?? (fates.length > 0 ? '' : 'No session loads any file'),
   };
 }
 
-export function loadingNote({ loads, cut, reason }: Loading): string {
+export function loadingNote({ loads, cut, unknown, reason }: Loading): string {
+  if (cut.length === 0 && unknown.length > 0) return `Unknown. ${reason}`;
   if (cut.length === 0) return loads.length > 0 ? 'Every session' : reason;
   return loads.length === 0
     ? reason
@@ -50,12 +57,12 @@ export function loadingNote({ loads, cut, reason }: Loading): string {
 }
 
 export interface Enforcing {
-  readonly state: 'enforced' | 'told' | 'earlier' | 'undeployed' | 'unenforced';
+  readonly state: 'enforced' | 'told' | 'earlier' | 'undeployed' | 'unenforced' | 'unknown';
   readonly label: string;
   readonly reason: string;
 }
 
-export function enforcingOf(constraint: Constraint, hook: HookReport | undefined): Enforcing {
+export function enforcingOf(constraint: Constraint, hook: HookReport | undefined, unheard?: string): Enforcing {
   const not = (state: Enforcing['state'], reason: string, label = 'Not enforced'): Enforcing => ({
     state,
     label,
@@ -63,6 +70,7 @@ export function enforcingOf(constraint: Constraint, hook: HookReport | undefined
   });
   if (constraint.mistakes.length > 0) return not('unenforced', 'It has a mistake.');
   if (!hasMatchers(constraint)) return not('told', 'It has no matcher, so it is only told at boot.');
+  if (unheard) return not('unknown', `${unheard}.`, 'Unknown');
   if (!hook) return not('unenforced', 'Its machine has not reported yet.');
   if (hook.hindrance) return not('unenforced', `${hook.hindrance.message} ${hook.hindrance.next}`);
   const fingerprint = fingerprintOf(constraint);

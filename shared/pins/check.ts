@@ -4,6 +4,7 @@ import { bootOf, forecastOf, type Forecast, type ForecastOptions } from '../boot
 import { ROOTS } from '../boot/host.ts';
 import { doubtOf, titleOf } from '../boot/runtimes.ts';
 import type { Subject } from '../boot/subject.ts';
+import { whyUnseen } from '../boot/unseen.ts';
 import { StewardError, sure } from '../errors.ts';
 import { memoised, oncePer } from '../memoised.ts';
 import type { Range } from '../text/lines.ts';
@@ -12,17 +13,21 @@ import { asDecoded } from '../text/raw-bytes.ts';
 import { listed } from '../text/wording.ts';
 import { byArrival, fateOf, textIn, type Fate } from '../trace/arrival.ts';
 import { folded } from '../trace/find.ts';
-import { copiesOf, type Passage } from './locate.ts';
+import { linesChangedAround } from './context.ts';
+import { copiesOf, passagesOf, type Passage } from './locate.ts';
 import { labelOf, type Pin } from './pin.ts';
 
 export interface PinState {
   readonly pin: Pin;
-  /** `waits`: it arrives once the agent has made an edit that it owes. */
-  readonly status: 'holds' | 'waits' | 'cut' | 'gone';
+  /**
+   * `waits`: it arrives once the agent has made an edit that it owes. `changed`: it arrives, but the agent has changed
+   * it or the lines around it, and that is undecided. `unknown`: it cannot be checked.
+   */
+  readonly status: 'holds' | 'waits' | 'changed' | 'unknown' | 'cut' | 'gone';
   /** The workspace's file that holds its text now. */
   readonly file: string | undefined;
   readonly reason: string;
-  /** It holds, yet its reason has more to say: that it has moved or been reworded, or rests on unverified rules. */
+  /** It holds, yet its reason has more to say: that it has moved, or rests on unverified rules. */
   readonly remarkable?: boolean;
   /** It arrives, but in the middle of a long prompt. */
   readonly deep: boolean;
@@ -31,6 +36,8 @@ export interface PinState {
 export const PIN_WORDS: Record<PinState['status'], string> = {
   holds: 'Holds',
   waits: 'Waits',
+  changed: 'Changed',
+  unknown: 'Unknown',
   cut: 'Cut',
   gone: 'Gone',
 };
@@ -66,6 +73,31 @@ function isApprovedIn(forecast: Forecast, text: string, line: Range | undefined)
   return approvedTextsOf(forecast).some((approved) => approved.includes(words));
 }
 
+/** The lines around a pin in which the workspace's file differs from the approved one. */
+export const linesChangedIn = (forecast: Forecast, pin: Pin, file: string): string[] =>
+  forecast.approved && !forecast.readOnly.includes(file)
+    ? linesChangedAround(pin, asDecoded(forecast.approved[file] ?? ''), textIn(forecast, file))
+    : [];
+
+/** Why a pin that seems to arrive may not. */
+function doubtOver({ hasBrokenConfig, withheld, unheard }: Forecast, file: string): string | undefined {
+  if (hasBrokenConfig) return 'Its runtime’s config is broken, so the limits are unknown';
+  return withheld?.includes(file) ? `${file} holds a secret, and its machine has not sent its present text` : unheard;
+}
+
+/** Why a pin whose text is not found may be there all the same. */
+function doubtAbout(
+  { source, approved = {} }: Forecast,
+  main: Boot,
+  pin: Pin,
+  own: string | undefined,
+): string | undefined {
+  const movedTo = Object.keys(source.oddities).filter((file) => passagesOf(pin, approved[file] ?? '').length > 0);
+  const unseen = [own ?? pin.file, ...movedTo].map((file) => whyUnseen(source, file)).find(Boolean);
+  const isUnread = own !== undefined && (source.files[own] === null || fileIn(main, own)?.withheld);
+  return unseen ?? (isUnread ? `Steward does not have the text of ${own}` : undefined);
+}
+
 function stateIn(forecast: Forecast, boots: (session: Session) => Boot, pin: Pin, file: string): PinState | undefined {
   const text = textIn(forecast, file);
   const passages = copiesOf(pin, text);
@@ -77,25 +109,32 @@ function stateIn(forecast: Forecast, boots: (session: Session) => Boot, pin: Pin
   if (!isInPlace && !isApproved) return undefined;
   const failing = pin.sessions.flatMap((session) => {
     if (!forecast.profile.sessions.includes(session))
-      return { session, reason: `Steward knows no such session of ${titleOf(forecast.profile)}` };
+      return { session, arrival: 'cut', reason: `Steward knows no such session of ${titleOf(forecast.profile)}` };
     const fates = passages.map((copies) =>
       sure(copies.map((copy) => fateOfPassage(forecast, boots(session), file, copy)).toSorted(byArrival)[0]),
     );
     const worst = sure(fates.toSorted(byArrival).at(-1));
-    return worst.arrival === 'whole' ? [] : { session, reason: worst.reason };
+    return worst.arrival === 'whole' ? [] : { session, ...worst };
   });
-  const moved = isInPlace ? '' : `It has moved to ${file}. `;
-  const reworded = isApproved ? [] : ['The line is as the agent wrote it, and is not approved.'];
+  const moved = isInPlace ? '' : `It has moved to ${file}.`;
+  const isChanged = linesChangedIn(forecast, pin, file).length > 0;
+  const change = `The agent has changed ${pin.text === undefined ? 'the section' : 'the line, or what stands around it'}, and that is not approved.`;
   const sessions = (some: readonly Session[]): string =>
     listed(some.map((session) => SESSION_NAMES[session].toLowerCase()));
-  const told = (reason: string): string => [moved + reason, ...reworded, ...doubtOf(forecast.profile)].join(' ');
-  if (failing[0]) {
-    const reason = told(`${failing[0].reason} (${sessions(failing.map(({ session }) => session))}).`);
-    return { pin, status: 'cut', file, reason, deep: false };
+  const told = (reason: string): string =>
+    [moved, reason, isChanged && change, ...doubtOf(forecast.profile)].filter(Boolean).join(' ');
+  const cut = failing.filter(({ arrival }) => arrival !== 'unknown');
+  const worst = cut.length > 0 ? cut : failing;
+  if (worst[0]) {
+    const reason = told(`${worst[0].reason} (${sessions(worst.map(({ session }) => session))}).`);
+    return { pin, status: cut.length > 0 ? 'cut' : 'unknown', file, reason, deep: false };
   }
+  const doubt = doubtOver(forecast, file);
+  if (doubt) return { pin, status: 'unknown', file, reason: told(`${doubt}.`), deep: false };
   const { from, to } = sure(passages[0]?.[0]?.[0]);
   const deep = isDeep(boots(sure(pin.sessions[0])), text.slice(from, to));
   const plain = `It arrives whole (${sessions(pin.sessions)}).`;
+  if (isChanged) return { pin, status: 'changed', file, reason: told(''), deep };
   return { pin, status: 'holds', file, reason: told(plain), remarkable: told(plain) !== plain, deep };
 }
 
@@ -107,12 +146,12 @@ export function pinStatesIn(forecast: Forecast, pins: readonly Pin[]): PinState[
     const inPlace = own === undefined ? undefined : stateIn(forecast, boots, pin, own);
     if (inPlace) return inPlace;
     const elsewhere = Object.keys(forecast.source.files).flatMap((file) => stateIn(forecast, boots, pin, file) ?? []);
-    const isUnread = own !== undefined && (forecast.source.files[own] === null || fileIn(boots('main'), own)?.withheld);
-    const reason = isUnread
-      ? `Steward does not have the text of ${own}, so it cannot be checked.`
-      : `Its text is gone: it is not in ${pin.file}, nor in any other file that loads.`;
-    const gone = { pin, status: 'gone', file: undefined, reason, deep: false } as const;
-    return elsewhere.find((state) => !isBroken(state)) ?? elsewhere[0] ?? gone;
+    const moved = elsewhere.find((state) => !isBroken(state));
+    if (moved) return moved;
+    const doubt = doubtAbout(forecast, boots('main'), pin, own);
+    if (doubt) return { pin, status: 'unknown', file: own, reason: `${doubt}.`, deep: false };
+    const reason = `Its text is gone: it is not in ${pin.file}, nor in any other file that loads.`;
+    return elsewhere[0] ?? { pin, status: 'gone', file: undefined, reason, deep: false };
   });
 }
 
@@ -135,11 +174,11 @@ export function pinStates(subject: Subject, options: ForecastOptions = {}, pins 
         ...state,
         reason: 'Its text is gone: the agent has changed or removed it. Reject that in the inbox to bring it back.',
       };
-    const isWaiting = !isBroken(state) && isBroken(today[index] ?? state);
+    const isWaiting = state.status === 'holds' && isBroken(today[index] ?? state);
     const reason = `It arrives once the agent has made your edit to ${listed(wanted.owed)}, and not until then.`;
     return isWaiting ? { ...state, status: 'waits', reason } : state;
   });
 }
 
-export const pinFault = (agent: string, { pin, reason }: PinState): string =>
-  `${agent}’s pin of ${labelOf(pin)} in ${pin.file} does not hold. ${reason}`;
+export const pinFault = (agent: string, { pin, status, reason }: PinState): string =>
+  `${agent}’s pin of ${labelOf(pin)} in ${pin.file} ${status === 'unknown' ? 'cannot be checked' : 'does not hold'}. ${reason}`;

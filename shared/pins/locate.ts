@@ -10,6 +10,8 @@ import type { Pin } from './pin.ts';
 /** A line, or each of the lines of a section. */
 export type Passage = readonly Range[];
 
+const LINE_END = /[\r\n]/;
+
 /** A letter or digit of a script that puts spaces between its words. */
 const WORD = /(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Hangul}])[\p{L}\p{N}]/u;
 
@@ -29,17 +31,24 @@ export function inWholeWords(text: string, phrase: string): string {
 }
 
 /** "Up to 50" is not held by "up to 5000", nor "safe" by "unsafe". */
-function linesHolding(text: string, phrase: string): Passage[] {
+function linesHolding(text: string, phrase: string): Range[] {
   const lines: Range[] = [];
   // One long line may hold the phrase thousands of times, and is taken once.
   let takenTo = 0;
   for (const { from, to } of occurrences(text, phrase)) {
     if (to <= takenTo || runsOn(text, from) || runsOn(text, to)) continue;
-    const end = text.indexOf('\n', to);
-    const line = { from: text.lastIndexOf('\n', from) + 1, to: end === -1 ? text.length : end };
+    const line = { from, to };
+    while (line.from > 0 && !LINE_END.test(text.charAt(line.from - 1))) line.from--;
+    while (line.to < text.length && !LINE_END.test(text.charAt(line.to))) line.to++;
     lines.push(line);
-    if (!text.slice(from, to).includes('\n')) takenTo = line.to;
+    if (!LINE_END.test(text.slice(from, to))) takenTo = line.to;
   }
+  return lines;
+}
+
+/** A line that says just the phrase goes before those that say more. */
+function linesNamed(text: string, phrase: string): Passage[] {
+  const lines = linesHolding(text, phrase);
   const wanted = folded(unmarked(phrase));
   const exact = lines.filter(({ from, to }) => folded(unmarked(text.slice(from, to))) === wanted);
   return (exact.length > 0 ? exact : lines).map((line) => [line]);
@@ -58,7 +67,11 @@ function sectionsTitled(text: string, title: string): Passage[] {
 }
 
 export const passagesOf = (pin: Pin, text: string): Passage[] =>
-  pin.text === undefined ? sectionsTitled(text, pin.section ?? '') : linesHolding(text, pin.text);
+  pin.text === undefined ? sectionsTitled(text, pin.section ?? '') : linesNamed(text, pin.text);
+
+/** Its passages, and any other line that holds its words. */
+export const mentionsOf = (pin: Pin, text: string): Passage[] =>
+  pin.text === undefined ? passagesOf(pin, text) : linesHolding(text, pin.text).map((line) => [line]);
 
 /** Each different passage that the pin names, with its copies. One copy of each is enough. */
 export const copiesOf = (pin: Pin, text: string): Passage[][] => [

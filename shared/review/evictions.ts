@@ -1,18 +1,23 @@
-// Which changes are to blame for a pin that no longer holds.
-import { isTried } from '../boot/boot.ts';
-import { bootOf, carriedIn, forecastOf } from '../boot/forecast.ts';
+// Which changes are to blame for a pin that no longer holds, or that no longer says the same.
+import { isWanted } from '../boot/boot.ts';
+import { bootOf, carriedIn, forecastOf, type Forecast } from '../boot/forecast.ts';
 import type { AgentSubject } from '../boot/subject.ts';
 import { SHARED_FOLDER } from '../fleet/layout.ts';
-import { isBroken, pinStatesIn, type PinState } from '../pins/check.ts';
+import { isBroken, linesChangedIn, pinStatesIn, type PinState } from '../pins/check.ts';
+import { linesChangedAround } from '../pins/context.ts';
 import { passagesOf } from '../pins/locate.ts';
 import type { Pin } from '../pins/pin.ts';
-import { count } from '../text/wording.ts';
+import { asDecoded } from '../text/raw-bytes.ts';
+import { count, squeeze } from '../text/wording.ts';
 import { after } from './cost.ts';
 import type { Evidence } from './flag.ts';
 import type { Item } from './inbox.ts';
 
-/** Each try is a boot. Beyond this many suspects, they share the blame untried. */
+/** Each try is a boot. Beyond this many suspects, the rest are tried together and share the blame. */
 const MOST_TRIED = 60;
+
+const trialsOf = (items: readonly Item[]): Item[][] =>
+  [...items.slice(0, MOST_TRIED).map((item) => [item]), items.slice(MOST_TRIED)].filter((trial) => trial.length > 0);
 
 const grows = ({ change }: Item): boolean => change.added.join().length > change.removed.join().length;
 
@@ -20,16 +25,55 @@ function brokenIn(subject: AgentSubject, pins: readonly Pin[], approvedOnly: boo
   return pinStatesIn(forecastOf(subject, { owedMade: true, approvedOnly }), pins).filter(isBroken);
 }
 
-function evidenceOf(subject: AgentSubject, { change }: Item, { pin, status }: PinState, others: number): Evidence {
-  const { name } = subject.standing;
-  const what = `${change.agent === name ? 'this' : `${name}’s`} pinned ${pin.text === undefined ? 'section' : 'line'}`;
+const pinWords = ({ standing: { name } }: AgentSubject, { change }: Item, pin: Pin): string =>
+  `${change.agent === name ? 'this' : `${name}’s`} pinned ${pin.text === undefined ? 'section' : 'line'}`;
+
+const quoteOf = (pin: Pin): Pick<Evidence, 'quote' | 'path'> => ({
+  quote: [{ text: pin.text ?? pin.section ?? '', marked: false }],
+  path: pin.file,
+});
+
+function evidenceOf(subject: AgentSubject, item: Item, { pin, status }: PinState, others: number): Evidence {
+  const what = pinWords(subject, item, pin);
   const who = others > 0 ? `Together with ${count(others, 'other change')}, it` : 'It';
   return {
     flag: 'evicts-pin',
     reason: status === 'gone' ? `${who} changes or removes ${what}.` : `${who} pushes ${what} out of the boot.`,
-    quote: [{ text: pin.text ?? pin.section ?? '', marked: false }],
-    path: pin.file,
+    ...quoteOf(pin),
   };
+}
+
+/** The changes that leave a pin's words in place, and alter its line, its section or what stands around it. */
+function changesTo(
+  pin: Pin,
+  subject: AgentSubject,
+  forecast: Forecast,
+  suspects: readonly Item[],
+  pathOf: (item: Item) => string | undefined,
+): [Item, Evidence][] {
+  const file = pinStatesIn(forecast, [pin])[0]?.file;
+  if (file === undefined) return [];
+  const changed = new Set(linesChangedIn(forecast, pin, file));
+  const inFile = suspects.filter((item) => pathOf(item) === file);
+  const isLive = ({ change }: Item): boolean => change.agent === subject.standing.name && !change.held;
+  // Several live changes can do it together, as the two ends of a comment do.
+  const hasChangedLine = ({ change }: Item): boolean =>
+    [...change.removed, ...change.added].some((line) => changed.has(squeeze(asDecoded(line))));
+  // The others are tried: what is held is not in the workspace, and a new heading comes with the first line under it.
+  const changesIt = (trial: readonly Item[]): boolean => {
+    const accepted = forecastOf(after(subject, trial, 'accept'), { approvedOnly: true }).approved;
+    return linesChangedAround(pin, forecast.approved?.[file] ?? '', accepted?.[file] ?? '').length > 0;
+  };
+  const certain = new Set(inFile.filter((item) => isLive(item) && hasChangedLine(item)));
+  const doubtful = inFile.filter((item) => !certain.has(item) && (changed.size > 0 || !isLive(item)));
+  return [...certain, ...trialsOf(doubtful).filter(changesIt).flat()].map((item) => [
+    item,
+    {
+      flag: 'changes-pin',
+      reason: `It changes ${pinWords(subject, item, pin)}, or what stands around it.`,
+      ...quoteOf(pin),
+    },
+  ]);
 }
 
 /** The pins of one agent that hold on the approved text, against its own changes and anyone's to a shared file. */
@@ -43,7 +87,7 @@ export function evictionsIn(subject: AgentSubject, items: readonly Item[]): [Ite
   const loaded = new Set(
     [...sessions].flatMap((kind) =>
       bootOf(forecast, kind)
-        .files.filter(isTried)
+        .files.filter(isWanted)
         .map((file) => file.name),
     ),
   );
@@ -71,9 +115,9 @@ export function evictionsIn(subject: AgentSubject, items: readonly Item[]): [Ite
     item.change.agent === name && !item.change.held && loaded.has(item.change.path);
   const broken = brokenIn(subject, pins, false);
   const standing = pins.filter((pin) => !broken.some((state) => state.pin === pin));
-  for (const item of suspects.filter((each) => !isLive(each)).slice(0, MOST_TRIED)) {
-    for (const state of brokenIn(after(subject, [item], 'accept'), standing, false))
-      found.push([item, evidenceOf(subject, item, state, 0)]);
+  for (const trial of trialsOf(suspects.filter((each) => !isLive(each)))) {
+    for (const state of brokenIn(after(subject, trial, 'accept'), standing, false))
+      for (const item of trial) found.push([item, evidenceOf(subject, item, state, trial.length - 1)]);
   }
 
   for (const state of broken) {
@@ -90,5 +134,7 @@ export function evictionsIn(subject: AgentSubject, items: readonly Item[]): [Ite
     for (const item of blamed)
       found.push([item, evidenceOf(subject, item, state, blamed === alone ? 0 : blamed.length - 1)]);
   }
-  return found;
+  const evicting = new Set(found.map(([item]) => item));
+  const others = suspects.filter((item) => !evicting.has(item));
+  return [...found, ...config.pins.flatMap((pin) => changesTo(pin, subject, forecast, others, pathHere))];
 }

@@ -41,6 +41,8 @@ export interface Heard {
   readonly snapshot: Snapshot;
   readonly time: string;
   readonly skewMs: number;
+  /** It is from before a change of key or remote. */
+  readonly isOutdated?: boolean;
   /** When the deployment that it is at was sent, if that is still known. */
   readonly sentAt: string | undefined;
   /** The number of the last deployment that was sent to it. */
@@ -51,11 +53,12 @@ export function healthOf(heard: Heard | undefined, evals: readonly Eval[], thres
   const { snapshot, skewMs = 0 } = heard ?? {};
   const there = new Date(now.getTime() + skewMs);
   const isSilent = heard !== undefined && ageOf(heard.time, there) > thresholds.silent;
+  const isUnknown = isSilent || Boolean(heard?.isOutdated);
   const reported = snapshot?.machine?.status ?? NO_STATUS;
   const status = freshIn(
     reported,
     (time) =>
-      !isSilent && !reported.problem && ageOf(time, there) <= thresholds.stale && -ageOf(time, there) < CLOCK_SLACK_MS,
+      !isUnknown && !reported.problem && ageOf(time, there) <= thresholds.stale && -ageOf(time, there) < CLOCK_SLACK_MS,
   );
   const deployed = {
     evals: snapshot?.rules.evals ?? [],
@@ -64,7 +67,7 @@ export function healthOf(heard: Heard | undefined, evals: readonly Eval[], thres
     newest: heard?.newest,
   };
   const checked = checkedOf(evals, deployed, snapshot?.machine?.evals, there).map((each): Checked =>
-    isSilent && each.state === 'passes' ? { ...each, state: 'unknown' } : each,
+    isUnknown && each.state === 'passes' ? { ...each, state: 'unknown' } : each,
   );
   return {
     heardAt: heard && corrected(heard.time, skewMs),

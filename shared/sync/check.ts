@@ -3,14 +3,16 @@ import { CONSTRAINTS } from '../boot/block.ts';
 import { fileIn, isLosing, type BootFile } from '../boot/boot.ts';
 import { bootOf, forecastOf, type Forecast } from '../boot/forecast.ts';
 import type { AgentSubject } from '../boot/subject.ts';
+import { oddityCure, whyUnseen } from '../boot/unseen.ts';
 import { loadingNote, loadingOf } from '../constraints/reach.ts';
 import { editsBetween } from '../files/paths.ts';
 import { agentFolder } from '../fleet/layout.ts';
-import { isBroken, pinFault, pinStates } from '../pins/check.ts';
+import { isBroken, pinFault, pinStates, type PinState } from '../pins/check.ts';
+import { rejoinCure } from '../status/unheard.ts';
 import { unitTexts } from '../text/units.ts';
 import { count } from '../text/wording.ts';
-import { skippedNote } from './delivery.ts';
 import type { Unsent } from './steward.ts';
+import { withheldIn } from './withhold.ts';
 
 const hasConflictMarkers = (text: string): boolean => {
   const lines = text.includes('<<<<<<< ') ? unitTexts(text) : [];
@@ -19,11 +21,6 @@ const hasConflictMarkers = (text: string): boolean => {
 
 function blockFaults(name: string, forecast: Forecast): string[] {
   const { blockFile } = forecast.profile;
-  const oddity = forecast.source.oddities[blockFile];
-  if (oddity && forecast.block?.carried[CONSTRAINTS] === 'rules')
-    return [
-      `${name}'s constraints cannot be delivered. On its machine, ${skippedNote(blockFile, oddity)} Put an ordinary file there.`,
-    ];
   const carrierIn = (text: string): BootFile | undefined => {
     const source = { ...forecast.source, files: { ...forecast.source.files, [blockFile]: text } };
     return fileIn(bootOf({ ...forecast, source }, 'main'), blockFile);
@@ -46,11 +43,49 @@ export function constraintsCutIn(name: string, forecast: Forecast): string[] {
   return cut ? [`The boot block with ${name}'s constraints does not arrive. ${loadingNote(cut)}.`] : [];
 }
 
+/** The boot block is written into a file that cannot be seen. */
+export function constraintsUnseenIn(name: string, { source, profile, block }: Forecast): string[] {
+  const unseen = block?.carried[CONSTRAINTS] === 'rules' ? whyUnseen(source, profile.blockFile) : undefined;
+  return unseen ? [`${name}'s constraints cannot be delivered. ${unseen}.`] : [];
+}
+
 export interface Fault {
   readonly agent: string;
   readonly message: string;
   /** For a pin that is cut, the workspace's file that should be made to fit. */
   readonly file?: string | undefined;
+  /** Only for what cannot be checked: how to make it known. */
+  readonly next?: string | undefined;
+}
+
+/** How to bring back into sight what cannot be checked. `file` is the one that it stands in. */
+export function unknownCure({ standing: { name, unheard, expected } }: AgentSubject, file: string | undefined): string {
+  if (unheard) return rejoinCure(name);
+  if (expected.machine?.problem) return 'Mend the runtime’s config on its machine.';
+  if (withheldIn(expected).includes(file ?? '')) return 'Take the secret out, and let its machine sync.';
+  const oddity = expected.skipped[file ?? ''] ?? Object.values(expected.skipped)[0];
+  return oddity ? oddityCure(oddity) : 'Move the line to a file that syncs, or that git tracks.';
+}
+
+/** What cannot be checked. It fails `check`, and stops no deployment, since a deployment may be its cure. */
+export function unknownsOf(subject: AgentSubject, pins: readonly PinState[]): Fault[] {
+  const { name } = subject.standing;
+  const forecast = forecastOf(subject);
+  const unheard =
+    forecast.unheard && forecast.block?.rules.length
+      ? [`${name}'s constraints cannot be checked. ${forecast.unheard}.`]
+      : [];
+  return [
+    ...[...constraintsUnseenIn(name, forecast), ...unheard].map((message) => ({
+      agent: name,
+      message,
+      next: unknownCure(subject, forecast.profile.blockFile),
+    })),
+    // A broken config is a fault of its own, which speaks for all the pins.
+    ...pins
+      .filter(({ status }) => status === 'unknown' && !forecast.hasBrokenConfig)
+      .map((state) => ({ agent: name, message: pinFault(name, state), next: unknownCure(subject, state.file) })),
+  ];
 }
 
 /** What should stop a deployment to this agent, unless the steward overrides it. */

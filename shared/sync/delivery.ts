@@ -1,16 +1,18 @@
 import type { Oddity } from '../boot/boot.ts';
-import { inMegabytes, LIMITS } from '../limits.ts';
+import { ODDITY_WORDS } from '../boot/unseen.ts';
+import { policyFor } from '../fleet/policies.ts';
 import { confirmationOf, type Receipt } from '../receipts/receipt.ts';
 import type { Dispute } from '../review/dispute.ts';
+import { UNHEARD_NOTES, type Unheard } from '../status/unheard.ts';
 import { listed, thoseThatHold } from '../text/wording.ts';
 import { planFor } from './machine.ts';
 import type { Snapshot } from './snapshot.ts';
 
 /** How far an agent's newest deployment has come. Only a machine's own report makes it `on-disk`, and only a real prompt `loaded`. */
 export interface Delivery {
-  readonly state: 'none' | 'sent' | 'waiting' | 'on-disk' | 'loaded' | 'failed';
+  readonly state: 'none' | 'sent' | 'waiting' | 'on-disk' | 'loaded' | 'failed' | 'unknown';
   readonly deployment: number;
-  /** Why it is waiting or has failed. */
+  /** Why it is waiting, has failed or is unknown. */
   readonly reasons: readonly string[];
   readonly receipt?: Receipt;
 }
@@ -22,26 +24,18 @@ export const DELIVERY_WORDS: Record<Delivery['state'], string> = {
   'on-disk': 'On disk',
   loaded: 'Confirmed loaded',
   failed: 'Failed',
+  unknown: 'Unknown',
 };
 
-const SKIPPED_BECAUSE: Record<Oddity, string> = {
-  'too-large': `it is over ${inMegabytes(LIMITS.fileBytes)}`,
-  unreadable: 'it cannot be read',
-  'link-inside': 'it is a symbolic link',
-  'link-outside': 'it is, or lies behind, a symbolic link',
-  'hard-link': 'it is hard-linked',
-  'odd-name': 'its name holds a backslash, a control character or bytes that are not UTF-8',
-};
-
-export const skippedNote = (path: string, oddity: Oddity): string =>
-  `${path} does not sync: ${SKIPPED_BECAUSE[oddity]}.`;
+export const skippedNote = (path: string, oddity: Oddity): string => `${path} does not sync: ${ODDITY_WORDS[oddity]}.`;
 
 export const owedNote = (paths: readonly string[]): string =>
   `The edit to ${listed(paths)} waits for the agent. Its runtime can drop such a file from the prompt for good ` +
   'once anything else edits it, so Steward leaves it alone and asks the agent, in the boot block, to make the edit ' +
   'at its next turn in a main session. Until then the old text is live.';
 
-export function deliveryOf(deployment: number, snapshot: Snapshot | undefined): Delivery {
+export function deliveryOf(deployment: number, snapshot: Snapshot | undefined, unheard?: Unheard): Delivery {
+  if (unheard) return { state: 'unknown', deployment, reasons: [`${UNHEARD_NOTES[unheard]}.`] };
   if (snapshot && snapshot.faults.length > 0) return { state: 'failed', deployment, reasons: snapshot.faults };
   if (snapshot && snapshot.applied > deployment) {
     return {
@@ -55,11 +49,24 @@ export function deliveryOf(deployment: number, snapshot: Snapshot | undefined): 
   if (deployment === 0) return { state: 'none', deployment, reasons: [] };
   if (!snapshot || snapshot.applied < deployment) return { state: 'sent', deployment, reasons: [] };
 
+  const waiting = waitingIn(snapshot);
+  // Of the files that cannot be seen, a log steers nothing, and an agent's own new file was never deployed.
+  const unseen = Object.entries(snapshot.skipped)
+    .filter(([path]) => path in snapshot.files && policyFor(path, snapshot.rules.policies) !== 'log')
+    .map(([path, oddity]) => skippedNote(path, oddity));
+  if (unseen.length > 0) return { state: 'unknown', deployment, reasons: [...new Set([...unseen, ...waiting])] };
+  if (waiting.length > 0) return { state: 'waiting', deployment, reasons: waiting };
+  const receipt = confirmationOf(snapshot.machine?.hook?.receipts ?? [], deployment);
+  return { state: receipt ? 'loaded' : 'on-disk', deployment, reasons: [], ...(receipt && { receipt }) };
+}
+
+/** What the machine has yet to write of the deployment that it is at. */
+export function waitingIn(snapshot: Snapshot): string[] {
   const plan = planFor(snapshot);
   const unwritten = Object.keys(snapshot.found).filter(
     (path) => (snapshot.found[path] ?? undefined) !== plan.files[path],
   );
-  const reasons = [
+  return [
     ...(snapshot.owed.length > 0 ? [owedNote(snapshot.owed)] : []),
     ...Object.entries(snapshot.skipped).flatMap(([path, oddity]) =>
       path in snapshot.found ? [skippedNote(path, oddity)] : [],
@@ -67,9 +74,6 @@ export function deliveryOf(deployment: number, snapshot: Snapshot | undefined): 
     ...(unwritten.length > 0 ? [`${listed(unwritten)} will be written at the next sync.`] : []),
     ...(plan.block === snapshot.foundBlock ? [] : ['The boot block is not on disk yet.']),
   ];
-  if (reasons.length > 0) return { state: 'waiting', deployment, reasons };
-  const receipt = confirmationOf(snapshot.machine?.hook?.receipts ?? [], deployment);
-  return receipt ? { state: 'loaded', deployment, reasons, receipt } : { state: 'on-disk', deployment, reasons };
 }
 
 /** What came of merging the fleet with the remote's. */

@@ -3,6 +3,7 @@ import { survivalOf, type SizeUnit } from '../boot/boot.ts';
 import { sourceOf } from '../boot/forecast.ts';
 import { atVersion, doubtOf, profileFor } from '../boot/runtimes.ts';
 import { shiftsBetween, type Booted, type BootShift } from '../boot/shifts.ts';
+import { bootFrom } from '../boot/unseen.ts';
 import { editsBetween, type Files } from '../files/paths.ts';
 import { differenceOf, type FileDifference } from '../review/difference.ts';
 import { owedNote } from './delivery.ts';
@@ -27,7 +28,7 @@ export function planOf(expected: Snapshot, { deployment, rendering }: Unsent, to
     withBootBlock({ files: snapshot.files, block: planFor(snapshot).block }, profile.blockFile);
   const booted = (snapshot: Snapshot, approved: Files): Booted => {
     const source = sourceOf(snapshot, planFor(snapshot), profile, today, approved);
-    return { boot: profile.boot(source, 'main'), files: source.files };
+    return { boot: bootFrom(profile, source, 'main'), files: source.files };
   };
   const figures = ({ boot }: Booted): Plan['before'] => ({ survival: survivalOf(boot), ...boot.budget });
 
@@ -42,6 +43,9 @@ export function planOf(expected: Snapshot, { deployment, rendering }: Unsent, to
     shifts: shiftsBetween(before, after),
     notes: [
       ...doubtOf(profile),
+      ...after.boot.files.flatMap(({ name, status, reason }) =>
+        status === 'unknown' ? `What arrives of ${name} is unknown. ${reason}.` : [],
+      ),
       ...(deployment.limitsAcceptedIn === deployment.number
         ? ['Its limits were changed on its machine. Deploying accepts them.']
         : []),

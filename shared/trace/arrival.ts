@@ -10,7 +10,7 @@ import { asDecoded } from '../text/raw-bytes.ts';
 import { finderIn, folded } from './find.ts';
 
 /** From best to worst. `removed` is taken out on purpose, as comments are by some runtimes. */
-const ARRIVALS = ['whole', 'rewritten', 'part', 'cut', 'removed', 'not-loaded'] as const;
+const ARRIVALS = ['whole', 'unknown', 'rewritten', 'part', 'cut', 'removed', 'not-loaded'] as const;
 export type Arrival = (typeof ARRIVALS)[number];
 
 export interface Fate {
@@ -38,6 +38,7 @@ const sortedRangesOf = oncePer(({ kept, rewritten, removed }: BootFile) => {
 
 function fateInFile(file: BootFile, text: string, range: Range): Fate {
   const { name, reason } = file;
+  if (file.status === 'unknown') return { arrival: 'unknown', reason };
   if (!isTried(file)) return { arrival: 'not-loaded', reason: `It is in ${name}, which is not loaded. ${reason}` };
   const { kept, arriving, removals } = sortedRangesOf(file);
   // White space is no loss.
@@ -72,6 +73,7 @@ const foldedExtrasOf = oncePer(({ supplied = '', refresh = '' }: Boot) => ({
 
 /** The boot block leaves out a shared file's comments, and writes the constraints its own way, so this goes line by line. */
 function fateInBlock(forecast: Forecast, carrier: BootFile, passage: string): Fate {
+  if (carrier.status === 'unknown') return { arrival: 'unknown', reason: carrier.reason };
   const text = textIn(forecast, carrier.name);
   const block = blockOf(forecast);
   const fates = lineTexts(passage)

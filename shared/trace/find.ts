@@ -3,7 +3,7 @@ import { once, recent } from '../memoised.ts';
 import type { Range } from '../text/lines.ts';
 
 /** The marks of a block quote stand in the middle of a sentence that wraps. */
-const IGNORED = /(?:^|\n)(?:[ \t]*>)+|[\s*_`\u00ad\u200b-\u200d\u2060]/g;
+const IGNORED = /(?:^|[\r\n])(?:[ \t]*>)+|[\s*_`\u00ad\u200b-\u200d\u2060]/g;
 const LIKENESS: Readonly<Record<string, string>> = { '‘': "'", '’': "'", '“': '"', '”': '"', ς: 'σ' };
 
 const plain = (text: string): string =>

@@ -19,9 +19,11 @@ export function summaryOf(cells: readonly Cell[]): Summary {
   if (cut.length > 0) return about(cut, `It does not reach ${agentsOf(cut)} whole.`);
   const lacking = having('absent').filter((cell) => cell.path !== undefined);
   if (lacking.length > 0) return about(lacking, `It does not reach ${agentsOf(lacking)}.`);
+  const unknown = having('unknown');
+  const doubted = loaded.length + unloaded.length > 0 ? unknown : unknown.filter((cell) => cell.file !== undefined);
+  if (doubted.length > 0) return about(doubted, `It is unknown whether it reaches ${agentsOf(doubted)}.`);
   if (loaded.length === 0 && unloaded.length > 0) return about(unloaded, 'No session gets this text.');
   if (loaded.length === 0) {
-    const unknown = having('unknown');
     return about(
       unknown,
       unknown.length > 0 ? 'It is in none of the files that Steward has.' : 'No agent has this text.',

@@ -2,6 +2,7 @@ import { blockRange } from '../boot/block-region.ts';
 import type { Boot, Session } from '../boot/boot.ts';
 import { bootOf, type Forecast } from '../boot/forecast.ts';
 import { doubtOf } from '../boot/runtimes.ts';
+import { whyUnseen } from '../boot/unseen.ts';
 import type { Files } from '../files/paths.ts';
 import { lineAt, type Range } from '../text/lines.ts';
 import { listed } from '../text/wording.ts';
@@ -28,6 +29,7 @@ export interface Cell {
 
 const STATUSES: Record<Arrival, TraceStatus> = {
   whole: 'loaded',
+  unknown: 'unknown',
   rewritten: 'cut',
   part: 'cut',
   cut: 'cut',
@@ -37,6 +39,7 @@ const STATUSES: Record<Arrival, TraceStatus> = {
 
 const ARRIVAL_WORDS: Record<Arrival, string> = {
   whole: 'Loads',
+  unknown: 'Unknown',
   rewritten: 'In digest',
   part: 'In part',
   cut: 'Cut',
@@ -85,22 +88,24 @@ function placesIn(forecast: Forecast, file: string, phrase: string, project: Fil
 
 /** Where the phrase is approved, though the workspace will not have it. */
 function approvedOnly(
-  { sources, owed }: Forecast,
+  { source, sources, owed }: Forecast,
   phrase: string,
   project: Files,
-): Pick<Cell, 'file' | 'path' | 'line' | 'undecided' | 'reason'> | undefined {
+): Pick<Cell, 'file' | 'path' | 'line' | 'undecided' | 'reason' | 'status'> | undefined {
   for (const [file, path] of Object.entries(sources)) {
     const text = project[path] ?? '';
     const [found] = occurrences(text, phrase);
     if (!found) continue;
+    const place = { file, path, line: lineAt(text, found.from) };
+    const unseen = whyUnseen(source, file);
+    if (unseen) return { ...place, status: 'unknown', reason: `It is approved in ${file}. ${unseen}.` };
     const waits = owed.includes(file);
     const why = waits
       ? 'your edit waits for the agent to make it'
       : 'the agent has changed or removed it, and that is undecided';
     return {
-      file,
-      path,
-      line: lineAt(text, found.from),
+      ...place,
+      status: 'absent',
       undecided: !waits,
       reason: `It is approved in ${file}, but ${why}.`,
     };
@@ -109,11 +114,12 @@ function approvedOnly(
 }
 
 /** The files that this session may load, and whose text Steward does not have. */
-function unknownIn({ source, profile }: Forecast, boot: Boot): string[] {
-  const withheld = boot.files.filter((file) => file.withheld && file.status !== 'not-loaded');
-  const unread = profile.bootFiles.filter((name) => source.files[name] === null && source.oddities[name]);
-  return [...new Set([...withheld.map((file) => file.name), ...unread])];
-}
+const unknownIn = ({ source }: Forecast, boot: Boot): string[] =>
+  boot.files
+    .filter(({ name, status, withheld }) =>
+      withheld ? status !== 'not-loaded' : status === 'unknown' && source.files[name] === null,
+    )
+    .map(({ name }) => name);
 
 /** A cell for each kind of session that the runtime has. `project` holds the open project's texts, for the links. */
 export function trace(agent: string, forecast: Forecast, phrase: string, project: Files): Cell[] {
@@ -124,19 +130,21 @@ export function trace(agent: string, forecast: Forecast, phrase: string, project
 
   const withdrawn = places.length === 0 ? approvedOnly(forecast, phrase, project) : undefined;
 
-  return forecast.profile.sessions.map((session): Cell => {
+  const cells = forecast.profile.sessions.map((session): Cell => {
     const boot = bootOf(forecast, session);
     const unknown = unknownIn(forecast, boot);
     const [best] = places
       .map(({ range, ...place }) => ({ ...place, ...fateOf(forecast, boot, place.file, range) }))
       .toSorted(byArrival);
     const doubt = `Steward does not have the text of ${listed(unknown)}, which may hold it.`;
-    if (!best && withdrawn) return { agent, session, status: 'absent', ...withdrawn };
+    if (!best && withdrawn) return { agent, session, ...withdrawn };
     if (!best) {
       return unknown.length > 0
         ? { agent, session, status: 'unknown', reason: doubt }
         : { agent, session, status: 'absent', reason: `It is in none of ${agent}’s files.` };
     }
+    // A copy that does not arrive proves nothing while a file that loads cannot be seen.
+    const isOpen = best.arrival !== 'whole' && unknown.some((name) => whyUnseen(forecast.source, name));
     const remarks = [
       best.undecided && 'The agent wrote it, and it is not approved.',
       forecast.owed.includes(best.file) && `An edit to ${best.file} waits for the agent.`,
@@ -144,6 +152,14 @@ export function trace(agent: string, forecast: Forecast, phrase: string, project
       ...doubtOf(forecast.profile),
     ];
     const reason = [`${best.reason}.`, ...remarks.filter(Boolean)].join(' ');
-    return { agent, session, status: STATUSES[best.arrival], ...best, reason };
+    const arrival = isOpen ? 'unknown' : best.arrival;
+    return { agent, session, status: STATUSES[arrival], ...best, arrival, reason };
   });
+  if (!forecast.unheard) return cells;
+  return cells.map((cell) => ({
+    ...cell,
+    status: 'unknown',
+    arrival: 'unknown',
+    reason: `${forecast.unheard}. By its last report: ${cell.reason}`,
+  }));
 }

@@ -159,6 +159,6 @@ test('it is listed while an agent’s record is damaged', async () => {
   const world = await new World().start();
   const before = await world.fleet('history.list', { path: '', most: 20 });
   world.write({ 'fleet/.steward/agents/ops/record.json': '{' });
-  await expect(world.fleet('status.read')).rejects.toThrow('record.json');
+  expect((await world.fleet('status.read')).alerts).toMatchObject([{ kind: 'damaged-record' }]);
   expect(await world.fleet('history.list', { path: '', most: 20 })).toEqual(before);
 });

@@ -48,7 +48,7 @@ test('the whole line must arrive, in every session that the pin names', async ()
   const world = await new World().start();
   await pin(world, { text: 'Payroll runs', sessions: ['main', 'cron'] });
   expect(await problems(world)).toEqual([expect.stringMatching(/not loaded.*\(cron\)/)]);
-  await pin(world, { text: 'payroll  runs' });
+  await pin(world, { text: 'payroll  runs', sessions: ['main'] });
   world.write({ [MEMORY]: `${'x'.repeat(13_980)}\n${PAYROLL}\n${'y'.repeat(9_000)}` });
   expect(await problems(world)).toEqual([expect.stringContaining('Only part of it arrives')]);
   world.write({ [MEMORY]: `${PAYROLL}\n\n${LONG_MEMORY}` });
@@ -127,7 +127,7 @@ test.each([
   expect(await problems(world)).toEqual([expect.stringContaining('gone')]);
 });
 
-test('an emptied section is gone, an agent’s quotation stands in for no rule, and its rewording is remarked on', async () => {
+test('an emptied section is gone, an agent’s quotation stands in for no rule, and its rewording is a change', async () => {
   const world = await new World().start();
   await pin(world, { file: 'AGENTS.md', text: 'Be brief' });
   await pin(world, { file: 'AGENTS.md', section: 'Agents' });
@@ -141,7 +141,7 @@ test('an emptied section is gone, an agent’s quotation stands in for no rule, 
   expect((await world.fleet('fleet.check')).pins).toMatchObject([
     { status: 'gone' },
     { status: 'gone' },
-    { status: 'holds', reason: expect.stringContaining('not approved') },
+    { status: 'changed', reason: expect.stringContaining('not approved') },
   ]);
 });
 

@@ -216,7 +216,7 @@ describe('a workspace in trouble', () => {
     expect([await world.report(), readTree(world.path('outside')), (await world.delivery()).state]).toEqual([
       [],
       { 'secret.md': 'Secret.\n' },
-      'waiting',
+      'unknown',
     ]);
   });
 
