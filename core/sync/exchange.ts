@@ -1,5 +1,6 @@
 // One pull, deployment or retirement, as it talks to the remotes and the linked folders.
 // It takes the fleet's lock only between fetches and pushes, so that no other work waits for a network.
+import { isDeepStrictEqual } from 'node:util';
 import type { Problem } from '../../shared/errors.ts';
 import type { Merged } from '../../shared/sync/delivery.ts';
 import type { Deployment } from '../../shared/sync/deployment.ts';
@@ -9,7 +10,7 @@ import { Fleet } from '../fleet/fleet.ts';
 import { signingKeyOf } from '../fleet/key.ts';
 import { allMerged, NOTHING_MERGED } from '../fleet/merge-main.ts';
 import { pushedProblem, pushedTo, takeMain } from '../fleet/pushed.ts';
-import { linkOf, setUnpushed, updateLocalRecord } from '../fleet/records.ts';
+import { linkOf, localRecord, setUnpushed, updateLocalRecord } from '../fleet/records.ts';
 import type { Oid } from '../git/formats.ts';
 import { MAIN, refOf } from '../git/remote.ts';
 import { closeVerified } from '../tasks/board.ts';
@@ -53,6 +54,7 @@ export class Exchange {
   readonly rounds: RoundResult[] = [];
   #fleet: Fleet | undefined;
   #fetched: Fetched | undefined;
+  #isPullNoted = false;
   /** The remotes' branches, as last fetched or pushed. */
   #tips = new Map<string, Oid>();
   readonly #linked = new Map<string, LinkedSync>();
@@ -106,16 +108,26 @@ export class Exchange {
     return (this.#fleet ??= Fleet.read(this.context, this.root));
   }
 
+  /** With `only`, what is noted about the other agents stands, and so does the time of the last whole pull. */
+  #noteFailures(fleet: Fleet, { unreachable }: Fetched): void {
+    const { only } = this;
+    const noted = localRecord(fleet).failures ?? [];
+    const failures = [
+      ...noted.filter(({ agent }) => only && agent !== undefined && !only.includes(agent)),
+      ...this.#failures.map(({ agent, message, next }) => ({ ...(agent && { agent }), message, next })),
+    ];
+    const isPull = !only && !this.#isPullNoted && unreachable.size === 0;
+    this.#isPullNoted ||= isPull;
+    if (isPull || !isDeepStrictEqual(failures, noted))
+      updateLocalRecord(fleet, { failures, ...(isPull && { pulledAt: this.context.now().toISOString() }) });
+  }
+
   /** As the fleet's writer. It leaves a note of what has failed so far, for the alerts. */
   edit<T>(work: (fleet: Fleet) => Promise<T>): Promise<T> {
     return Fleet.edit(this.context, this.root, async (fleet) => {
       this.#fleet = fleet;
       const result = await work(fleet);
-      if (this.#fetched)
-        updateLocalRecord(fleet, {
-          failures: this.#failures,
-          ...(this.#fetched.unreachable.size === 0 && { pulledAt: this.context.now().toISOString() }),
-        });
+      if (this.#fetched) this.#noteFailures(fleet, this.#fetched);
       return result;
     });
   }

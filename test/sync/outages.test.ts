@@ -94,7 +94,9 @@ test('a linked folder that syncs by itself still reports to the remote, and gets
   world.edit('other/agents/desk/AGENTS.md', (text) => `${text}- From the office.\n`);
   await other('sync.deploy');
   world.write({ 'desk/MEMORY.md': `${MEMORY}- New.\n` });
+  const { pulledAt } = await world.fleet('project.read');
   expect(await world.sync('desk', 'laptop')).toMatchObject({ applied: [2], written: ['AGENTS.md'], problems: [] });
+  expect(await world.fleet('project.read')).toMatchObject({ pulledAt });
   expect(deskIn(await other('sync.pull')).state).toBe('on-disk');
   expect((await other('review.list')).changes).toMatchObject([{ added: ['- New.'] }]);
 });
