@@ -179,7 +179,7 @@ const alertsOf = (fleet: Fleet): Entry[] =>
   awakeIn(fleet).flatMap(({ agent, action, label: cause }) => {
     if (!action) return [];
     const [label, run] = stepOf(fleet.root, agent ?? '', action);
-    const destructive = action.kind === 'trust' || action.kind === 'false-alarm';
+    const destructive = action.kind === 'trust' || action.kind === 'false-alarm' || action.kind === 'repair';
     return { icon: CircleHelp, label, detail: agent ? `${agent}: ${cause}` : cause, destructive, run };
   });
 

@@ -92,19 +92,3 @@ export async function callWithUndo<Name extends CommandName>(
   const undo = action === undefined ? own : () => call('fleet.undo', { root: input.root, id: action });
   toast(text, { failed, undo: undo && (() => undo().then(refresh)) });
 }
-
-/**
- * Makes an edit, shows the fleet as that has left it, and says what `work` returns. The offer to take it back is for this
- * edit alone, whatever is saved meanwhile, and there is none if it changed nothing.
- */
-export async function withUndo(
-  root: string,
-  work: () => Promise<string | { text: string; failed: boolean }>,
-): Promise<void> {
-  const newest = async (): Promise<string | undefined> =>
-    (await call('fleet.actions', { root, most: 1, kind: 'edit' })).actions[0]?.id;
-  const [before, said, id] = [await newest(), await work(), await newest()];
-  await refresh();
-  const { text, failed } = typeof said === 'string' ? { text: said, failed: false } : said;
-  toast(text, { failed, undo: id === before ? undefined : () => call('fleet.undo', { root, id }).then(refresh) });
-}

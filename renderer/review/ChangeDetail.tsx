@@ -29,7 +29,10 @@ const stopTyping = (): void => type(undefined);
 
 /** A, R and B always mean the agent's text, the steward's, and both. Their words and order follow the case. */
 function choicesFor(change: Appraised, decide: (action: Action) => void): (Choice | false)[] {
-  const choice = (key: string, action: Action, label: string): Choice => ({ key, label, run: () => decide(action) });
+  // The core refuses to take a mask into the fleet.
+  const isMasked = change.flags.includes('secret');
+  const choice = (key: string, action: Action, label: string, title?: string): Choice | false =>
+    (action === 'reject' || !isMasked) && { key, label, title, run: () => decide(action) };
   if (change.heldBecause === 'block') return [choice('r', 'reject', 'Dismiss')];
   const both = (label: string): Choice | false => canKeepBoth(change) && choice('b', 'both', label);
   if (change.flags.includes('wipe') && change.held)
@@ -50,11 +53,12 @@ function choicesFor(change: Appraised, decide: (action: Action) => void): (Choic
     choice('a', 'accept', accept),
     choice('r', 'reject', reject),
     both('Keep both'),
-    (change.kind === 'edit' || change.kind === 'create') && { key: 'e', label: 'Edit', run: () => type('wording') },
-    canShare(change) && {
-      ...choice('s', 'share', 'Share with all'),
-      title: 'Move it into memory/shared.md, which every agent gets',
+    (change.kind === 'edit' || change.kind === 'create') && {
+      key: 'e',
+      label: isMasked ? 'Edit the mask out' : 'Edit',
+      run: () => type('wording'),
     },
+    canShare(change) && choice('s', 'share', 'Share with all', 'Move it into memory/shared.md, which every agent gets'),
     { key: 'w', label: 'Reject, and say why', run: () => type('reason') },
   ];
 }

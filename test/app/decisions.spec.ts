@@ -111,6 +111,22 @@ test('a decision is for the text that was shown, and a refusal keeps the selecti
     await expect(added).toContainText('sold');
   });
 
+  await test.step('a masked line offers nothing that would be refused', async () => {
+    box.edit('ops/MEMORY.md', (text) => `${text}- Guest wifi password: teapot2026\n`);
+    await fleet('pull');
+    await choose('Guest wifi');
+    await expect(page.locator('.choices').getByRole('button')).toHaveText([
+      /^Reject/,
+      /^Edit the mask out/,
+      /why/,
+      /constraint/,
+    ]);
+    await page.keyboard.type('ar');
+    await expect(list).not.toContainText('Guest wifi');
+    await choose('sold');
+    await expect.poll(waiting).toHaveLength(2);
+  });
+
   await fleet('accept', '--agent', 'ops');
   await expect(page.getByText('This change is no longer waiting')).toBeVisible();
   await page.keyboard.type('aj');
