@@ -79,7 +79,12 @@ export function addLedgerCommands(program: Command): void {
           folder ?? `machine ${machine.slice(0, 8)}`,
         ]),
       );
-      return { json: result, lines: lines.length > 0 ? lines : ['No machine has reported a ledger yet.'], problems };
+      const isEmpty = lines.length + result.unchecked.length === 0;
+      return {
+        json: result,
+        lines: isEmpty ? ['No machine has reported a ledger yet.'] : lines,
+        problems: [...problems, ...result.unchecked],
+      };
     },
   );
 

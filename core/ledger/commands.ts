@@ -5,6 +5,7 @@ import { judgeChain, NO_HEAD } from '../../shared/ledger/chain.ts';
 import { durationOf } from '../../shared/text/time.ts';
 import { command } from '../command.ts';
 import type { Context } from '../context.ts';
+import { attempt } from '../disk/errors.ts';
 import { Fleet } from '../fleet/fleet.ts';
 import { refOf } from '../git/remote.ts';
 import { loadAgent, loadAgents } from '../sync/agent.ts';
@@ -14,7 +15,7 @@ import { readSnapshot } from '../sync/snapshots.ts';
 import { chainsIn } from './carry.ts';
 import { replay } from './replay.ts';
 import { signingOf } from './signing.ts';
-import { forgetHeads, judgeChains, reportedChains, witnessOf, type ChainResult } from './witness.ts';
+import { forgetHeads, judgeChains, reportedChains, storedWitness, witnessOf, type ChainResult } from './witness.ts';
 
 const root = z.string();
 const agent = z.string();
@@ -72,16 +73,25 @@ export const ledgerCommands = {
   'ledger.verify': command(z.object({ root }), async (context, input) => {
     const fleet = Fleet.read(context, input.root);
     const chains: Verified[] = [];
+    const unchecked: Problem[] = [];
     for (const each of await loadAgents(fleet)) {
       const { name } = each.standing;
-      const results = await judgeChains(fleet.store, await reportedChains(fleet, each), witnessOf(fleet, name).heads);
-      chains.push(...results.map((result) => ({ agent: name, ...result })));
+      const problem = await attempt(async () => {
+        const results = await judgeChains(
+          fleet.store,
+          await reportedChains(fleet, each),
+          storedWitness(fleet, name).heads,
+        );
+        chains.push(...results.map((result) => ({ agent: name, ...result })));
+      });
+      if (problem) unchecked.push({ ...problem, message: `${name}’s ledger cannot be checked. ${problem.message}` });
     }
-    return { chains };
+    return { chains, unchecked };
   }),
 
   'ledger.verifyHere': command(z.object({ workspace: z.string() }), async (context, { workspace }) => ({
     chains: await verifyHere(context, workspace),
+    unchecked: [] as Problem[],
   })),
 
   'ledger.accept': command(z.object({ root, agent }), (context, input) =>

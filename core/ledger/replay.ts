@@ -1,7 +1,8 @@
 // An agent at a moment in its past, from its machine's snapshots and its ledger.
-import { isTried, type BootFile } from '../../shared/boot/boot.ts';
+import { isWanted, type BootFile } from '../../shared/boot/boot.ts';
 import { sourceOf } from '../../shared/boot/forecast.ts';
 import { profileFor, titleOf } from '../../shared/boot/runtimes.ts';
+import { bootFrom } from '../../shared/boot/unseen.ts';
 import { toldRulesFor } from '../../shared/constraints/check.ts';
 import type { Rule } from '../../shared/constraints/constraint.ts';
 import { StewardError } from '../../shared/errors.ts';
@@ -103,7 +104,8 @@ export async function replay(fleet: Fleet, agent: Agent, moment: Date | 'now'): 
   const { snapshot } = stored;
   const { approved = {} } = (await deploymentNumbered(fleet, agent, snapshot.applied)) ?? {};
   const profile = profileFor(runtimeIn(snapshot));
-  const { prompt, files } = profile.boot(
+  const { prompt, files } = bootFrom(
+    profile,
     sourceOf(snapshot, diskOf(snapshot), profile, time.slice(0, 10), approved),
     'main',
   );
@@ -118,7 +120,7 @@ export async function replay(fleet: Fleet, agent: Agent, moment: Date | 'now'): 
     boot: {
       runtime: titleOf(profile),
       prompt,
-      files: files.filter(isTried).map((file) => ({ name: file.name, status: file.status, survival: file.survival })),
+      files: files.filter(isWanted).map((file) => ({ name: file.name, status: file.status, survival: file.survival })),
       last: ofKind(past, 'boot').at(-1),
     },
     constraints: toldRulesFor(constraintsIn(approved), name),
