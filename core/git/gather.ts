@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { sure } from '../../shared/errors.ts';
+import { makeFolder } from '../disk/owner.ts';
 import type { Oid } from './formats.ts';
 import { isOid } from './objects.ts';
 import { Pack } from './pack.ts';
@@ -34,7 +35,7 @@ function* holdersIn(objects: string): Generator<Holder> {
 /** Nothing is deleted before each of its objects is in the new pack's index, which has their ids worked out afresh. */
 export async function gather(gitdir: string): Promise<void> {
   const [store, objects] = [new Store(gitdir), path.join(gitdir, 'objects')];
-  fs.mkdirSync(path.join(objects, 'pack'), { recursive: true });
+  makeFolder(path.join(objects, 'pack'));
   const [holders, oids] = [[] as Holder[], new Set<Oid>()];
   let bytes = 0;
   for (const holder of holdersIn(objects)) {

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { StewardError } from '../../shared/errors.ts';
 import { codeOf } from '../disk/errors.ts';
+import { makeFolder } from '../disk/owner.ts';
 import { patiently } from '../disk/patience.ts';
 
 const PATIENCE_MS = 3_000;
@@ -13,7 +14,7 @@ const PATIENCE_MS = 3_000;
  */
 export async function takeGitLock(file: string, staleAfterMs = Infinity): Promise<number> {
   const lock = `${file}.lock`;
-  fs.mkdirSync(path.dirname(file), { recursive: true });
+  makeFolder(path.dirname(file));
   for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await sleep(20)) {
     try {
       return patiently(() => fs.openSync(lock, 'wx'));

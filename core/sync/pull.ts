@@ -15,8 +15,6 @@ import type { Outgoing } from './push.ts';
 import { syncRound, type RoundResult } from './round.ts';
 import { privateRemote, publicRemote } from './routes.ts';
 
-export { distrustOf } from './take-in.ts';
-
 export interface PullResult extends Merged {
   /** How many additions to agents' own logs were accepted unasked. */
   readonly logged: number;
