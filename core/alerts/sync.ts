@@ -5,6 +5,7 @@ import { oddityCure } from '../../shared/boot/unseen.ts';
 import { secretNote, withheldNote } from '../../shared/secrets/secret.ts';
 import { rejoinCure, UNHEARD_NOTES, type Unheard } from '../../shared/status/unheard.ts';
 import { DELIVERY_WORDS, skippedNote } from '../../shared/sync/delivery.ts';
+import { setAsideNote } from '../../shared/sync/set-aside.ts';
 import { SILENT_CURE } from '../../shared/sync/snapshot.ts';
 import type { Standing } from '../../shared/sync/steward.ts';
 import { ageOf, durationWords } from '../../shared/text/time.ts';
@@ -188,6 +189,16 @@ export async function deliveryAlerts(fleet: Fleet, agent: Agent, thresholds: Thr
             action: doctor,
           }
         : { tone: 'amber', label: DELIVERY_WORDS.waiting, next: waiting, action: { kind: 'review' } }),
+    });
+  for (const each of reported?.snapshot.setAside ?? [])
+    alerts.push({
+      kind: 'set-aside',
+      about: each.keptAt,
+      tone: 'amber',
+      label: 'Moved aside',
+      message: setAsideNote(each),
+      next: 'Look at it there, and decide on that file’s held change if it has one.',
+      action: { kind: 'review' },
     });
   if (machine?.problem)
     alerts.push({

@@ -16,7 +16,8 @@ export function stage(file: string, data: Uint8Array | string, mode?: number, ow
   const folder = path.dirname(file);
   makeFolder(folder, owner);
   const staged = path.join(folder, temporaryName());
-  const old = fs.statSync(file, { throwIfNoEntry: false });
+  const stats = fs.statSync(file, { throwIfNoEntry: false });
+  const old = stats?.isFile() ? stats : undefined;
   const descriptor = fs.openSync(staged, 'wx', mode);
   try {
     // A disk that has no modes gives every file the same, and may refuse to set even that.

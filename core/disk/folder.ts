@@ -6,6 +6,7 @@ import { inMegabytes, LIMITS } from '../../shared/limits.ts';
 import { writeAtomically } from './atomic.ts';
 import { decode, encode } from './codec.ts';
 import { isAbsence } from './errors.ts';
+import { contentsOf, obstacleTo } from './obstacle.ts';
 import { realPath } from './real-path.ts';
 
 /** The real path of a folder that must exist. */
@@ -69,18 +70,29 @@ export const tooLarge = (name: string, bytes: number, most: number = LIMITS.file
     'Split it into smaller files, or move it out of the folder.',
   );
 
-/** Throws if the text is too large, or a file stands where its path needs a folder. */
-export function checkWritable(root: string, relative: string, text: string): void {
+export const clashRefusal = (file: string, other: string): StewardError =>
+  new StewardError(
+    'refused',
+    file.length > other.length
+      ? `${file} needs a folder where the file ${other} is.`
+      : `${file} cannot be a file, since ${other} is in a folder of that name.`,
+    'Rename or delete one of them. If the agent has deleted one, accept that first.',
+  );
+
+/** Throws if the text is too large, or a file that is not about to leave stands in its way. */
+export function checkWritable(
+  root: string,
+  relative: string,
+  text: string,
+  isLeaving: (file: string) => boolean = () => false,
+): void {
   const bytes = encode(text).length;
   if (bytes > mostBytesOf(relative)) throw tooLarge(relative, bytes, mostBytesOf(relative));
-  for (let folder = path.dirname(placeIn(root, relative)); folder.length > root.length; folder = path.dirname(folder)) {
-    if (!fs.existsSync(folder) || fs.statSync(folder).isDirectory()) continue;
-    throw new StewardError(
-      'refused',
-      `${relative} needs a folder where the file ${path.relative(root, folder)} is.`,
-      'Rename or delete one of them.',
-    );
-  }
+  placeIn(root, relative);
+  const obstacle = obstacleTo(root, relative);
+  const above = obstacle && obstacle.relative !== relative ? [obstacle.relative] : [];
+  const other = (obstacle?.kind === 'folder' ? contentsOf(root, relative) : above).find((file) => !isLeaving(file));
+  if (other) throw clashRefusal(relative, other);
 }
 
 export function readText(root: string, relative: string): string | undefined {

@@ -1,6 +1,7 @@
 // Steward run as root must make nothing that the agent's own user cannot write.
 import fs from 'node:fs';
 import path from 'node:path';
+import { orNothing } from './errors.ts';
 
 export interface Owner {
   readonly uid: number;
@@ -24,6 +25,13 @@ export function makeFolder(folder: string, owner?: Owner): void {
   if (first === undefined || !given) return;
   for (let at = path.resolve(folder); at.length >= path.resolve(first).length; at = path.dirname(at))
     fs.lchownSync(at, given.uid, given.gid);
+}
+
+/** For a folder of Steward's own that keeps an agent's files as they were, secrets included. */
+export function makePrivateFolder(folder: string): void {
+  makeFolder(folder);
+  // Some disks have no modes.
+  orNothing(() => fs.chmodSync(folder, 0o700));
 }
 
 export function giveTo(owner: Owner | undefined, descriptor: number): void {

@@ -2,14 +2,15 @@ import path from 'node:path';
 import { StewardError } from '../../shared/errors.ts';
 import { withEdits, type Edits, type Files } from '../../shared/files/paths.ts';
 import { parseConfig, type FleetConfig } from '../../shared/fleet/config.ts';
-import { CONFIG_FILE, isFleetFile } from '../../shared/fleet/layout.ts';
+import { CONFIG_FILE, isCurated, isFleetFile } from '../../shared/fleet/layout.ts';
 import type { FleetFiles } from '../../shared/fleet/render.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import type { Secret } from '../../shared/secrets/secret.ts';
+import { clashInFleet } from '../../shared/sync/clashes.ts';
 import type { Context } from '../context.ts';
 import { decode, encode } from '../disk/codec.ts';
 import { attempt } from '../disk/errors.ts';
-import { checkWritable, existingFolder, readText, removeFile } from '../disk/folder.ts';
+import { checkWritable, clashRefusal, existingFolder, readText, removeFile } from '../disk/folder.ts';
 import { withLock } from '../disk/lock.ts';
 import { list, read, type Scope } from '../disk/scan.ts';
 import type { Oid } from '../git/formats.ts';
@@ -130,7 +131,14 @@ export class Fleet implements FleetFiles {
   /** Edits `files`. Nothing reaches the disk before the next commit, and then all does. */
   write(edits: Edits): void {
     const config = edits[CONFIG_FILE] ? parseConfig(edits[CONFIG_FILE]) : this.config;
-    for (const [file, text] of Object.entries(edits)) if (text !== null) checkWritable(this.root, file, text);
+    const next = withEdits(this.files, edits);
+    const isLeaving = (file: string): boolean => !(file in next) && (file in this.files || file in this.unwritten);
+    for (const [file, text] of Object.entries(edits)) {
+      if (text === null) continue;
+      const other = isCurated(file) && !(file in this.files) && clashInFleet(next, Object.keys(config.agents), file);
+      if (other) throw clashRefusal(file, other);
+      checkWritable(this.root, file, text, isLeaving);
+    }
     const written: Record<string, string | null> = {};
     for (const [file, text] of Object.entries(edits)) {
       const { before } = this.unwritten[file] ?? { before: this.files[file] ?? null };

@@ -11,6 +11,8 @@ import { putInPlace, stage } from '../disk/atomic.ts';
 import { encode } from '../disk/codec.ts';
 import { checkUnchanged, placeIn, readText, removeFile, replaceText } from '../disk/folder.ts';
 import { format, readRecord, writeRecord } from '../disk/json.ts';
+import { obstacleTo, removeIfEmpty } from '../disk/obstacle.ts';
+import { makeFolder } from '../disk/owner.ts';
 import { twinOnDisk, twinRefusal } from '../disk/spelling.ts';
 
 const textSchema = z.string().nullable();
@@ -50,14 +52,20 @@ export const withJournal = (files: Files, journal: Journal | undefined): Files =
 
 const ignoresCase = (root: string): boolean => fs.existsSync(path.join(root, '.GIT'));
 
+const isFolder = (root: string, file: string): boolean => obstacleTo(root, file)?.kind === 'folder';
+
 /** Deletions go first: on a disk that ignores case, a file renamed only in case is in its own way. */
 export function finishFiles(root: string, journal: Journal): void {
   const mayBeTwin = ignoresCase(root);
   const textOf = (file: string): string | undefined =>
-    mayBeTwin && twinOnDisk(root, file) ? undefined : readText(root, file);
+    (mayBeTwin && twinOnDisk(root, file)) || isFolder(root, file) ? undefined : readText(root, file);
   const edits = Object.entries(unfinished(journal, textOf));
   for (const [file, text] of edits) if (text === null && textOf(file) !== undefined) removeFile(root, file);
-  for (const [file, text] of edits) if (text !== null) replaceText(root, file, textOf(file), text);
+  for (const [file, text] of edits) {
+    if (text === null) continue;
+    removeIfEmpty(placeIn(root, file));
+    replaceText(root, file, textOf(file), text);
+  }
 }
 
 /** The new files that take the place of one that this action deletes. Throws if any other would meet its twin. */
@@ -79,16 +87,24 @@ export function writeFilesOf(root: string, journal: Journal): void {
   const renamed = renamedInCase(root, journal);
   const staged = new Map<string, string>();
   try {
+    // A folder that takes the place of a file can be made only once that has gone.
     for (const [file, { after }] of edits)
-      if (after !== null) staged.set(file, stage(placeIn(root, file), encode(after)));
+      if (after !== null)
+        staged.set(file, stage(placeIn(root, obstacleTo(root, file)?.relative ?? file), encode(after)));
     for (const [file, { before }] of edits) {
-      if (!renamed.includes(file)) checkUnchanged(root, file, before ?? undefined);
+      if (!renamed.includes(file) && !(before === null && isFolder(root, file)))
+        checkUnchanged(root, file, before ?? undefined);
       // A rename would go through even where someone has made the file read-only.
       if (before !== null) fs.accessSync(placeIn(root, file), fs.constants.W_OK);
     }
     writeRecord(journalFile(root), journal);
     for (const [file] of edits) if (!staged.has(file)) removeFile(root, file);
-    for (const [file, temporary] of staged) putInPlace(temporary, placeIn(root, file));
+    for (const [file, temporary] of staged) {
+      const place = placeIn(root, file);
+      removeIfEmpty(place);
+      makeFolder(path.dirname(place));
+      putInPlace(temporary, place);
+    }
   } finally {
     for (const temporary of staged.values()) fs.rmSync(temporary, { force: true });
   }

@@ -48,6 +48,6 @@ export async function maskedFiles(
 }
 
 export async function maskedReport(sieve: Sieve, snapshot: Snapshot): Promise<Snapshot> {
-  const { machine, faults, skipped } = snapshot;
-  return { ...snapshot, ...(await withoutSecrets({ machine, faults, skipped }, sieve.passes)) };
+  const { machine, faults, skipped, setAside } = snapshot;
+  return { ...snapshot, ...(await withoutSecrets({ machine, faults, skipped, setAside }, sieve.passes)) };
 }

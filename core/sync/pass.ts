@@ -5,6 +5,7 @@ import type { Survey } from '../../shared/boot/host.ts';
 import type { Problem } from '../../shared/errors.ts';
 import { editsBetween, pathsOf, pickFiles, withEdits, type Files } from '../../shared/files/paths.ts';
 import { holdingLostSecrets, losingSecrets } from '../../shared/secrets/masks.ts';
+import { holdingClashes } from '../../shared/sync/clashes.ts';
 import type { Deployment } from '../../shared/sync/deployment.ts';
 import {
   absorb,
@@ -15,6 +16,7 @@ import {
   planFor,
   withBootBlock,
 } from '../../shared/sync/machine.ts';
+import { stillTold } from '../../shared/sync/set-aside.ts';
 import { diskOf, firstSnapshot, type Snapshot } from '../../shared/sync/snapshot.ts';
 import { taskFileOf } from '../../shared/tasks/task.ts';
 import type { Context } from '../context.ts';
@@ -25,12 +27,14 @@ import { maskedFiles, maskedReport, sieveOn } from '../secrets/machine.ts';
 import { mapStrings } from '../secrets/scan.ts';
 import { Vault } from '../secrets/vault.ts';
 import { TaskSheet } from '../tasks/progress.ts';
+import { withoutEscapes } from './lock-escapes.ts';
 import { MachineState } from './machine-state.ts';
 import type { Joined, Membership } from './membership.ts';
-import { placesOf } from './places.ts';
+import { OpenFiles } from './open-files.ts';
+import { placesOf, type Place } from './places.ts';
 import { hostFor, reportOf } from './report.ts';
-import { checkPresent, diskFrom, readWorkspace, removeStrays } from './workspace.ts';
-import { writeOut, writeRequests } from './write-out.ts';
+import { checkPresent, diskFrom, readWorkspace, removeStrays, type WorkspaceReading } from './workspace.ts';
+import { writeOut, writeRequests, type Writing } from './write-out.ts';
 
 export interface Pass {
   readonly joining: boolean;
@@ -43,25 +47,47 @@ export interface Pass {
   readonly earlier?: { readonly snapshot: Snapshot; readonly approved: Files } | undefined;
 }
 
+/** The workspace, with what the agent has since written to files that earlier passes replaced. */
+function readAll(
+  { joining, due, profile, survey }: Pass,
+  places: readonly Place[],
+  last: Snapshot,
+  openFiles: OpenFiles,
+): WorkspaceReading & { problems: Problem[] } {
+  const reach = {
+    globs: [...(due.at(-1) ?? last.rules).paths, ...profile.syncs, ...(survey.settings?.extraFiles ?? [])],
+    tracked: pathsOf(last.files, last.found, ...due.flatMap(({ base, approved }) => [base, approved])),
+  };
+  const first = readWorkspace(places, reach);
+  if (!joining) checkPresent(places, first, last);
+  const { hasChanged, problems } = openFiles.collect();
+  const reading = hasChanged ? readWorkspace(places, reach) : first;
+  return { ...reading, strays: reading.strays.filter((file) => !openFiles.uses(file)), problems };
+}
+
+const heldIn = ({ holds }: Snapshot): string[] => holds.map(({ path }) => path);
+
 /** Commits what the agent wrote before anything on disk is touched, then writes, then commits what is on disk. */
 export async function makePass(
   context: Context,
   membership: Membership,
   state: MachineState,
   pass: Pass,
-): Promise<ReturnType<typeof writeOut>> {
+): Promise<Writing> {
   const { joining, joined, profile, survey } = pass;
   const last = state.snapshot ?? firstSnapshot({}, pass.due[0]?.runtime ?? joined.runtime);
   const [vault, sieve] = [new Vault(membership), sieveOn(membership, last, pass.due)];
-  const { before, due } = vault.withoutFalseAlarms({ before: last, due: pass.due }, sieve);
-  const rules = due.at(-1) ?? before.rules;
+  const { cleared, due } = vault.withoutFalseAlarms({ cleared: last, due: pass.due }, sieve);
+  const rules = due.at(-1) ?? last.rules;
   const { blockFile } = profile;
   const places = placesOf(profile, membership.workspace, joined.setting?.roots);
-  const unmasked = readWorkspace(places, {
-    globs: [...rules.paths, ...profile.syncs, ...(survey.settings?.extraFiles ?? [])],
-    tracked: pathsOf(before.files, before.found, ...due.flatMap(({ base, approved }) => [base, approved])),
-  });
-  if (!joining) checkPresent(places, unmasked, before);
+  const openFiles = new OpenFiles(context, membership, places);
+  const { problems, ...found } = readAll(pass, places, last, openFiles);
+  const {
+    reading: unmasked,
+    before,
+    escapes,
+  } = joining ? { reading: found, before: cleared, escapes: {} } : withoutEscapes(places, found, cleared);
   const { files, inNames } = await maskedFiles(vault, sieve, unmasked.files, before, pass.earlier?.snapshot.files);
   const reading = { ...unmasked, files };
   // A machine that joins has only the deployment to tell the agent's progress by.
@@ -74,7 +100,7 @@ export async function makePass(
   const machine = await reportOf(context, membership, joined, profile, survey, (name) => name in unmasked.files);
   const origin = `after ${state.tip}`;
   const known = { ...(joining ? expectingMissing(before, disk) : before), skipped: reading.skipped, machine };
-  const merged = advance(absorb(known, disk, origin, joining), due);
+  const merged = holdingClashes(advance(absorb(known, disk, origin, joining), due), origin);
   const isLost = (mask: string): boolean =>
     !vault.has(mask) && !Object.values(due.at(-1)?.approved ?? {}).some((text) => text.includes(mask));
   const next = holdingLostSecrets(
@@ -94,6 +120,11 @@ export async function makePass(
     context.now(),
     writes,
   );
+  const stillAside = stillTold(before.setAside ?? [], {
+    held: [heldIn(before), heldIn(next)],
+    isDeployment: due.length > 0,
+    now: context.now(),
+  });
   const told = { ...next, progress: progress.length > 0 ? progress : undefined };
 
   vault.forgetUnused([last, next, files], sieve);
@@ -116,7 +147,16 @@ export async function makePass(
   removeStrays(reading.strays);
 
   writeRequests(membership, next, vault.restore);
-  const writing = writeOut(membership, places, committed, unmasked.files, writes);
+  const done = writeOut(context, membership, {
+    places,
+    snapshot: committed,
+    read: unmasked.files,
+    edits: writes,
+    escapes,
+    openFiles,
+  });
+  const writing = { ...done, problems: [...problems, ...done.problems] };
+  const setAside = [...new Map([...stillAside, ...writing.setAside].map((each) => [each.path, each])).values()];
   const faults = [...new Set([...pass.faults, ...writing.problems].map((problem) => problem.message))];
   // What was written can change what the boot reads, as a new import or a new root does.
   const isSynced = (name: string): boolean => name in unmasked.files || name in edits;
@@ -127,7 +167,12 @@ export async function makePass(
   // The steward may have typed just what the agent's progress had put there already.
   const isLevel = !(sheet.name in edits) && !(sheet.name in reading.skipped);
   await commit(
-    { ...afterWriting(told, [...writing.written, ...(isLevel ? [sheet.name] : [])]), machine: after, faults },
+    {
+      ...afterWriting(told, [...writing.written, ...(isLevel ? [sheet.name] : [])]),
+      machine: after,
+      faults,
+      setAside: setAside.length > 0 ? setAside : undefined,
+    },
     withEdits(files, Object.fromEntries(writing.written.map((file) => [file, edits[file] ?? null]))),
   );
   membership.clearJournal();

@@ -5,6 +5,7 @@ import { runtimeFaults } from '../../shared/alerts/runtime.ts';
 import type { Oddity } from '../../shared/boot/boot.ts';
 import { StewardError, type Problem } from '../../shared/errors.ts';
 import type { Secret } from '../../shared/secrets/secret.ts';
+import { setAsideNote } from '../../shared/sync/set-aside.ts';
 import { shortHash } from '../../shared/text/hash.ts';
 import type { Context } from '../context.ts';
 import { attempt } from '../disk/errors.ts';
@@ -30,7 +31,7 @@ export interface RoundResult {
   readonly owed: readonly string[];
   readonly skipped: Readonly<Record<string, Oddity>>;
   readonly secrets: readonly Secret[];
-  /** What is wrong with the runtime: its guard, its hook or its prompts. */
+  /** What was moved out of a file's way, and what is wrong with the runtime: its guard, its hook or its prompts. */
   readonly alerts: readonly string[];
   readonly retired: boolean;
   readonly pushed: boolean;
@@ -134,6 +135,7 @@ export async function syncRound(
     skipped: snapshot.skipped,
     secrets: snapshot.secrets,
     alerts: [
+      ...(snapshot.setAside ?? []).map(setAsideNote),
       ...runtimeFaults(snapshot).map(alertLine),
       ...(untold ? [`The other agents were not told what it works on. ${untold.message}`] : []),
     ],

@@ -37,6 +37,7 @@ const KINDS = [
   'new-version',
   'inbox-left',
   'not-synced',
+  'set-aside',
   'evals-not-allowed',
   'not-joined',
 ] as const;

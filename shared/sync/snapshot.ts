@@ -8,6 +8,7 @@ import { HOUR_MS } from '../text/time.ts';
 import { rulesSchema } from './deployment.ts';
 import { holdSchema } from './holds.ts';
 import { machineSchema } from './report.ts';
+import { setAsideSchema } from './set-aside.ts';
 
 /** All that a snapshot says, apart from its files. It is also the whole of the machine's sync state. */
 export const snapshotSchema = z.object({
@@ -25,6 +26,8 @@ export const snapshotSchema = z.object({
   faults: z.array(z.string()),
   /** Those that are on its disk. Its files have them masked. */
   secrets: z.array(secretSchema),
+  /** What it has moved out of the workspace to make way for a file. */
+  setAside: z.array(setAsideSchema).optional(),
   machine: machineSchema.optional(),
   /** Where the agent stands on each of its open tasks. No file here holds that. */
   progress: z.array(progressSchema).optional(),

@@ -1,0 +1,64 @@
+// What keeps a file from being written at its path, and how it is moved away.
+import fs from 'node:fs';
+import path from 'node:path';
+import { codeOf, orNothing } from './errors.ts';
+import { makeFolder } from './owner.ts';
+
+export interface Obstacle {
+  /** The path itself, or a folder on the way to it. */
+  readonly relative: string;
+  readonly kind: 'link' | 'folder' | 'file';
+}
+
+/** An ordinary file at the path itself is none. */
+export function obstacleTo(root: string, relative: string): Obstacle | undefined {
+  const parts = relative.split('/');
+  for (let depth = 1; depth <= parts.length; depth++) {
+    const at = parts.slice(0, depth).join('/');
+    const stats = fs.lstatSync(path.join(root, at), { throwIfNoEntry: false });
+    if (!stats) return undefined;
+    if (stats.isSymbolicLink()) return { relative: at, kind: 'link' };
+    if (at === relative ? !stats.isFile() : !stats.isDirectory())
+      return { relative: at, kind: stats.isDirectory() ? 'folder' : 'file' };
+  }
+  return undefined;
+}
+
+/** All but the folders in a folder, by their paths from `root`. */
+export const contentsOf = (root: string, folder: string): string[] =>
+  fs
+    .readdirSync(path.join(root, folder), { withFileTypes: true })
+    .flatMap((entry) =>
+      entry.isDirectory() ? contentsOf(root, `${folder}/${entry.name}`) : `${folder}/${entry.name}`,
+    );
+
+/** Removes a folder that holds only other folders. It leaves anything else. */
+export function removeIfEmpty(folder: string): void {
+  if (!orNothing(() => fs.lstatSync(folder).isDirectory())) return;
+  for (const name of orNothing(() => fs.readdirSync(folder)) ?? []) removeIfEmpty(path.join(folder, name));
+  orNothing(() => fs.rmdirSync(folder));
+}
+
+/** A link is moved, and never followed. */
+export function moveAway(from: string, to: string): void {
+  makeFolder(path.dirname(to));
+  try {
+    fs.renameSync(from, to);
+  } catch (error) {
+    if (codeOf(error) !== 'EXDEV') throw error;
+    const holdsData = (file: string): boolean => {
+      const stats = fs.lstatSync(file);
+      const needed = stats.isDirectory() ? 0o700 : stats.isFile() ? 0o400 : 0;
+      // Its owner may have taken away the right to read it, and can give that back.
+      if ((stats.mode & needed) !== needed) orNothing(() => fs.chmodSync(file, stats.mode | needed));
+      return needed > 0 || stats.isSymbolicLink();
+    };
+    try {
+      fs.cpSync(from, to, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true, filter: holdsData });
+    } catch (failure) {
+      fs.rmSync(to, { recursive: true, force: true });
+      throw failure;
+    }
+    fs.rmSync(from, { recursive: true });
+  }
+}

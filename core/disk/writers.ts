@@ -1,0 +1,20 @@
+import fs from 'node:fs';
+import { orNothing } from './errors.ts';
+
+const namesIn = (folder: string): string[] => orNothing(() => fs.readdirSync(folder)) ?? [];
+
+/** Tells one file from another, whatever its names. */
+export const identityOf = (file: string): string | undefined =>
+  orNothing(() => {
+    const { dev, ino } = fs.statSync(file, { bigint: true });
+    return `${dev}:${ino}`;
+  });
+
+/** The files that some process has open for writing, as far as Linux shows: not another user's, nor another container's. */
+export function openForWriting(): Set<string | undefined> {
+  const descriptors = namesIn('/proc')
+    .filter((name) => /^\d+$/.test(name))
+    .flatMap((pid) => namesIn(`/proc/${pid}/fd`).map((name) => `/proc/${pid}/fd/${name}`));
+  const writes = (descriptor: string): boolean => ((orNothing(() => fs.lstatSync(descriptor).mode) ?? 0) & 0o200) > 0;
+  return new Set(descriptors.filter(writes).flatMap((descriptor) => identityOf(descriptor) ?? []));
+}

@@ -1,0 +1,40 @@
+// A name cannot be both a file and a folder, on a disk or in a git tree.
+import { editsBetween, pathsUnder, pickFiles, type Files } from '../files/paths.ts';
+import { agentFolder, SHARED_FOLDER } from '../fleet/layout.ts';
+import { holdOf } from './holds.ts';
+import { withHolds } from './machine.ts';
+import { patchOf } from './patch.ts';
+import { diskOf, type Snapshot } from './snapshot.ts';
+
+const foldersOver = (path: string): string[] => [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
+
+/** The files that cannot stand beside one at this path: one with the name of a folder above it, or those inside it. */
+export const clashesWith = (files: Files, path: string): string[] => [
+  ...foldersOver(path).filter((folder) => folder in files),
+  ...pathsUnder(files, `${path}/`),
+];
+
+/** The same in a fleet, where an agent's own files and the shared ones end up in one workspace. */
+export function clashInFleet(files: Files, agents: readonly string[], path: string): string | undefined {
+  const owners = [SHARED_FOLDER, ...agents.map(agentFolder)];
+  const own = owners.find((folder) => path.startsWith(folder));
+  const beside = own === undefined ? [''] : own === SHARED_FOLDER ? owners : [own, SHARED_FOLDER];
+  return beside.flatMap((folder) => clashesWith(files, folder + path.slice(own?.length)))[0];
+}
+
+/** The agent's files that stand in the way of one that is to be written are held, and so leave the disk. */
+export function holdingClashes(snapshot: Snapshot, origin: string): Snapshot {
+  const missing = Object.keys(snapshot.found).filter((path) => snapshot.found[path] === null);
+  const inTheWay = new Set(missing.flatMap((path) => clashesWith(snapshot.files, path)));
+  // Of two that are both missing, the file wins over the folder's.
+  for (const path of missing) if (!foldersOver(path).some((folder) => missing.includes(folder))) inTheWay.delete(path);
+  if (inTheWay.size === 0) return snapshot;
+  const files = pickFiles(snapshot.files, (path) => !inTheWay.has(path));
+  const held = [...inTheWay].map((path) => holdOf(origin, 'deleted', patchOf(path, undefined, snapshot.files[path])));
+  return {
+    ...snapshot,
+    files,
+    found: editsBetween(files, diskOf(snapshot).files),
+    holds: withHolds(snapshot.holds, held),
+  };
+}
