@@ -160,7 +160,12 @@ export async function deliveryAlerts(fleet: Fleet, agent: Agent, thresholds: Thr
     sent,
   } = agent;
   const { unheard } = agent.standing;
-  if (unheard) return [unheardAlert(fleet, agent.standing, unheard), ...(await trustAlerts(fleet, name))];
+  const distrusted = await trustAlerts(fleet, name);
+  // A machine that waits to be trusted has reported, and needs no invitation.
+  if (unheard)
+    return distrusted.some(({ kind }) => kind === 'new-machine')
+      ? distrusted
+      : [unheardAlert(fleet, agent.standing, unheard), ...distrusted];
   const { state, reasons } = deliveryTo(agent);
   const { skipped = {}, machine, applied, owed = [] } = reported?.snapshot ?? {};
   const alerts = Object.entries(skipped).map(([file, oddity]): Raised => {
@@ -238,5 +243,5 @@ export async function deliveryAlerts(fleet: Fleet, agent: Agent, thresholds: Thr
       action: { kind: hasRemote ? 'invite' : 'remote' },
     });
   }
-  return [...alerts, ...(await trustAlerts(fleet, name))];
+  return [...alerts, ...distrusted];
 }

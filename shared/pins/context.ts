@@ -10,6 +10,9 @@ import { squeeze } from '../text/wording.ts';
 import { mentionsOf } from './locate.ts';
 import type { Pin } from './pin.ts';
 
+/** Each place takes a pass over the file. Of words that stand in more places, the others count by their own lines. */
+const MOST_PLACES = 50;
+
 const entriesIn = oncePer(entriesOf);
 
 /** Marks that can open lines before a rule, and hide it or strike it out. */
@@ -48,7 +51,8 @@ function entryAround(doc: Doc, unit: Unit): Unit[] {
 /** For each place that holds the pin's words, the lines that bear on them. Spacing and blank lines do not count. */
 export function contextsOf(pin: Pin, source: string): string[][] {
   const { text } = withoutBlock(source);
-  return mentionsOf(pin, text).map((passage) => {
+  return mentionsOf(pin, text).map((passage, index) => {
+    if (index >= MOST_PLACES) return passage.map(({ from, to }) => squeeze(text.slice(from, to)));
     const doc = parseDoc(text);
     const { from } = sure(passage[0]);
     const first = unitAt(doc, from);
@@ -74,11 +78,9 @@ export function linesChangedAround(pin: Pin, before: string, after: string): str
   if (before === after) return [];
   const old = contextsOf(pin, before);
   const known = new Set(old.map((lines) => lines.join('\n')));
-  const [had, has] = [old.flat(), contextsOf(pin, after).filter((lines) => !known.has(lines.join('\n')))];
-  const oldLines = new Set(had);
-  return has.flatMap((lines) => {
-    const own = new Set(lines);
-    const differing = [...lines.filter((line) => !oldLines.has(line)), ...had.filter((line) => !own.has(line))];
-    return differing.length > 0 ? differing : lines;
-  });
+  const changed = contextsOf(pin, after).filter((lines) => !known.has(lines.join('\n')));
+  if (changed.length === 0) return [];
+  const [had, has] = [new Set(old.flat()), new Set(changed.flat())];
+  const differing = [...has, ...had].filter((line) => had.has(line) !== has.has(line));
+  return differing.length > 0 ? differing : [...has];
 }

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { linesChangedAround } from '../../shared/pins/context.ts';
 import { isSafeInBulk } from '../../shared/review/bulk.ts';
 import { FILES, World } from '../support/world.ts';
 
@@ -63,4 +64,16 @@ test('pinning again with no sessions keeps those that the pin has', async () => 
   const pin = { file: 'AGENTS.md', section: 'Red lines' };
   await world.fleet('pins.add', { agent: 'ops', pin: { ...pin, sessions: ['main', 'cron'] } });
   expect((await world.fleet('pins.add', { agent: 'ops', pin })).pin.sessions).toEqual(['main', 'cron']);
+});
+
+test('words that stand in thousands of lines are compared quickly', () => {
+  const text = Array.from({ length: 20_000 }, (_, n) => `- Never refund order ${n}.\n`).join('');
+  const start = performance.now();
+  const changed = linesChangedAround(
+    { file: 'a.md', text: 'Never refund', sessions: ['main'] },
+    text,
+    `${text}- Never refund, mostly.\n`,
+  );
+  expect(changed).toContain('- Never refund, mostly.');
+  expect(performance.now() - start).toBeLessThan(10_000);
 });

@@ -119,3 +119,23 @@ test.each([
     expect((await world.fleet('fleet.check')).problems).toEqual([]);
   },
 );
+
+test('a coding agent’s linked instruction file is unknown', async () => {
+  const world = new World();
+  world.write({ 'server/.claude/CLAUDE.md': '# Mine\n\n- Never push to main.\n' });
+  await world.start({ files: { 'README.md': 'Code.\n' }, runtime: 'claude-code' });
+  await world.report();
+  await world.fleet('review.accept', { ids: (await world.changes()).map((change) => change.id) });
+  await world.fleet('pins.add', { agent: 'ops', pin: { file: 'CLAUDE.md', text: 'Never push' } });
+  await world.deploy();
+  await world.sync();
+  fs.renameSync(world.path('server/.claude/CLAUDE.md'), world.path('elsewhere.md'));
+  fs.symlinkSync(world.path('elsewhere.md'), world.path('server/.claude/CLAUDE.md'));
+  world.write({ 'elsewhere.md': '# Mine\n' });
+  await world.report();
+  expect((await world.fleet('fleet.check')).pins).toMatchObject([{ status: 'unknown' }]);
+  expect([await statuses(world), await traced(world, 'Never push')]).toMatchObject([
+    { '@home/CLAUDE.md': 'unknown' },
+    'unknown',
+  ]);
+});
