@@ -41,7 +41,7 @@ async function chosen(
   ids: string[],
   scope: Scope,
   isTaken: (change: Appraised) => boolean,
-): Promise<{ ids: string[]; left: number }> {
+): Promise<{ ids: string[]; how?: 'bulk'; left: number }> {
   if (ids.length > 0 === isNarrowed(scope))
     throw new StewardError(
       'invalid',
@@ -51,7 +51,7 @@ async function chosen(
   if (ids.length > 0) return { ids, left: 0 };
   const changes = await changesIn(run, scope);
   const taken = changes.filter(isTaken).map(({ id }) => id);
-  if (taken.length > 0) return { ids: taken, left: changes.length - taken.length };
+  if (taken.length > 0) return { ids: taken, how: 'bulk', left: changes.length - taken.length };
   throw changes.length > 0
     ? new StewardError(
         'refused',
@@ -125,10 +125,10 @@ function addDeciding(program: Command): void {
       const [{ root }, [id]] = [run, given];
       if (text !== undefined && given.length !== 1)
         throw new StewardError('invalid', 'One wording stands for one change.', 'Give --as with one id.');
-      const { ids, left } = await chosen(run, given, scope, (change) => isSafeInBulk(change, scope));
+      const { ids, how, left } = await chosen(run, given, scope, (change) => isSafeInBulk(change, scope));
       const result = await (text !== undefined && id
         ? run.call('review.edit', { root, id, text })
-        : run.call(both ? 'review.both' : 'review.accept', { root, ids }));
+        : run.call(both ? 'review.both' : 'review.accept', { root, ids, how }));
       return {
         json: { ...result, left },
         lines: decided(both ? 'Kept both sides of' : 'Accepted', result.accepted, left),
@@ -143,8 +143,8 @@ function addDeciding(program: Command): void {
     ),
     'steward reject --block 81b7e4c09a52 --reason "Scraps of chat"',
     async (run, given: string[], { reason, ...scope }: Scope & { reason?: string }) => {
-      const { ids } = await chosen(run, given, scope, () => true);
-      const result = await run.call('review.reject', { root: run.root, ids, reason });
+      const { ids, how } = await chosen(run, given, scope, () => true);
+      const result = await run.call('review.reject', { root: run.root, ids, how, reason });
       return { json: result, lines: decided('Rejected', result.rejected) };
     },
   );

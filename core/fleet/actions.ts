@@ -57,6 +57,20 @@ export async function nextSequence(store: Store, parents: readonly (Oid | undefi
 export const commitsInOrder = (store: Store, head: Oid | undefined): ReturnType<typeof commitsFrom> =>
   commitsFrom(store, head, sequenceOf);
 
+/** The commits that `tip` has and `fork` has not. */
+export async function commitsSince(store: Store, fork: Oid | undefined, tip: Oid): Promise<Map<Oid, Commit>> {
+  const atFork = fork ? sequenceOf(await store.readCommit(fork)) : -1;
+  const [commits, reached] = [new Map<Oid, Commit>(), new Set([tip])];
+  for (const id of reached) {
+    const commit = await store.readCommit(id);
+    const isLater = isMadeBySteward(commit) && sequenceOf(commit) > atFork;
+    if (!isLater && (await store.contains(fork, id))) continue;
+    commits.set(id, commit);
+    for (const parent of commit.parent) reached.add(parent);
+  }
+  return commits;
+}
+
 export async function* actionsFrom(store: Store, head: Oid | undefined): AsyncGenerator<Action> {
   const undone = new Set<string | undefined>();
   for await (const [id, commit] of commitsInOrder(store, head)) {
@@ -78,6 +92,3 @@ export async function loggedSince(store: Store, head: Oid | undefined, time: Dat
   }
   return entries;
 }
-
-/** Replaced by the decision's own record. */
-export const isRejection = ({ subject }: Pick<Action, 'subject'>): boolean => subject.startsWith('Reject');

@@ -13,7 +13,7 @@ import { readText, replaceText } from '../disk/folder.ts';
 import type { Oid } from '../git/formats.ts';
 import { oidOf } from '../git/store.ts';
 import { isFile, textsOf, type Leaf, type Leaves } from '../git/trees.ts';
-import { disputesSince } from '../review/disputes.ts';
+import { fitDecisions } from '../review/concurrent.ts';
 import { leavesAt } from './commit.ts';
 import type { Fleet } from './fleet.ts';
 
@@ -83,7 +83,9 @@ export async function mergeMain(fleet: Fleet, theirTip: Oid, signed: boolean): P
     fleet.files,
   ];
   const curated = (files: Files): Files => pickFiles(files, isCurated);
-  const { files, clashes } = mergeKeepingBoth(curated(base), curated(ours), curated(theirs));
+  const fitted = signed ? await fitDecisions(fleet, { fork: base, ours, theirs }, fork, theirTip) : undefined;
+  const sides = fitted?.fleets ?? { fork: base, ours, theirs };
+  const { files, clashes } = mergeKeepingBoth(curated(sides.fork), curated(sides.ours), curated(sides.theirs));
   const merged: Record<string, string | null> = { ...editsBetween(curated(ours), files) };
   for (const [file, text] of Object.entries(editsBetween(base, theirs))) {
     if (isCurated(file) || text === (ours[file] ?? null) || (!signed && file.startsWith('.steward/'))) continue;
@@ -91,11 +93,11 @@ export async function mergeMain(fleet: Fleet, theirTip: Oid, signed: boolean): P
     // Steward's own records are JSON, which does not merge by lines. Where both sides wrote one, the remote's stands.
     else if (file !== CONFIG_FILE) merged[file] = text;
   }
-  const disputes = signed ? await disputesSince(store, fork, head, theirTip) : [];
   const changes = await foreignChanges(fleet, baseLeaves, await leavesAt(store, head), theirLeaves);
   fleet.write(merged);
+  fitted?.writeRecords();
   fleet.published.push(...Object.values(theirs));
   const message = signed ? 'Merge the edits from another computer' : 'Merge the edits that were pushed to the remote';
   await fleet.commit(message, { merged: theirTip, changes, evenIfEmpty: !signed });
-  return { merged: Object.keys(merged).filter(isEdited), clashes, disputes };
+  return { merged: Object.keys(merged).filter(isEdited), clashes, disputes: eachOnce(fitted?.disputes ?? []) };
 }

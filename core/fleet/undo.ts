@@ -1,12 +1,11 @@
 import { applyPatch, structuredPatch } from 'diff';
 import { StewardError } from '../../shared/errors.ts';
-import type { Edits } from '../../shared/files/paths.ts';
 import { CONFIG_FILE, isCurated } from '../../shared/fleet/layout.ts';
-import { undoOf } from '../../shared/review/decision.ts';
+import { effectsOfUndoing, NO_EFFECTS, type Effects } from '../../shared/review/decision.ts';
 import { replay } from '../../shared/sync/patch.ts';
 import { leafEdits } from '../git/trees.ts';
-import { decisionEdit, readDecisionFile } from '../review/decisions.ts';
-import { isRejectionFile } from '../review/rejections.ts';
+import { decisionEdit } from '../review/decisions.ts';
+import { readDecision, type DecisionRecord } from '../review/records.ts';
 import { actionsFrom, labelled, undoMessage, type Action, type ActionKind } from './actions.ts';
 import { leavesAt } from './commit.ts';
 import { thisComputer } from './computer.ts';
@@ -58,6 +57,14 @@ function settingsUndone(before = '', after = '', now = ''): string {
   );
 }
 
+function effectsToUndo(
+  { files }: Fleet,
+  { file, decision: { action, effects = NO_EFFECTS } }: DecisionRecord,
+): Effects {
+  // Format 1 put the agent's text into its base also when the steward reworded it. Once deployed, that is over.
+  return effectsOfUndoing(action === 'accept' || file in files ? effects : { ...effects, base: [] });
+}
+
 /** Takes back an action, with a new commit. Returns what that action was. */
 export async function undo(fleet: Fleet, choice: UndoChoice = {}): Promise<string> {
   const { store } = fleet;
@@ -66,7 +73,6 @@ export async function undo(fleet: Fleet, choice: UndoChoice = {}): Promise<strin
   const { parent } = await store.readCommit(oid);
   const [before, after] = [await leavesAt(store, parent[0]), await leavesAt(store, oid)];
 
-  let decisions: Edits = {};
   const files: Record<string, string | null> = {};
   for (const file of leafEdits(before, after).keys()) {
     const [old, next] = [before.get(file)?.oid, after.get(file)?.oid];
@@ -74,12 +80,24 @@ export async function undo(fleet: Fleet, choice: UndoChoice = {}): Promise<strin
     fleet.published.push(oldText ?? '');
     if (file === CONFIG_FILE) files[file] = settingsUndone(oldText, nextText, fleet.files[file]);
     if (isCurated(file)) files[file] = replay(nextText, oldText, fleet.files[file]) ?? null;
-    if (isRejectionFile(file) && file in fleet.files) files[file] = null;
-    const found = nextText === undefined ? undefined : readDecisionFile(file, nextText);
-    if (!found) continue;
-    decisions = { ...decisions, ...decisionEdit(fleet, found.agent, undoOf(found.name, found.decision)) };
+    const record = nextText === undefined ? undefined : readDecision(file, nextText, fleet.files);
+    if (!record) continue;
+    const { agent, name, decision } = record;
+    // Format 1 kept a rejection's text in a file of its own.
+    if (!decision.effects) files[file] = null;
+    else
+      Object.assign(
+        files,
+        decisionEdit(fleet, agent, {
+          action: 'undo',
+          how: 'one',
+          changes: [],
+          undoes: name,
+          effects: effectsToUndo(fleet, record),
+        }),
+      );
   }
 
-  await fleet.change({ ...decisions, ...files }, undoMessage(action));
+  await fleet.change(files, undoMessage(action));
   return subject;
 }

@@ -5,13 +5,15 @@ import { deploymentSchema } from '../../shared/sync/deployment.ts';
 import { MINUTE_MS } from '../../shared/text/time.ts';
 import { count, listed } from '../../shared/text/wording.ts';
 import { orNothing } from '../disk/errors.ts';
-import { actionsFrom, isRejection } from '../fleet/actions.ts';
+import { actionsFrom } from '../fleet/actions.ts';
 import { Fleet } from '../fleet/fleet.ts';
 import { publicKeyOf } from '../fleet/key.ts';
 import { agentRecord } from '../fleet/records.ts';
 import { refOf } from '../git/remote.ts';
 import { commitsFrom, timeOf } from '../git/walk.ts';
+import { recordsAddedBy } from '../review/records.ts';
 import { deployBranch } from '../sync/branches.ts';
+import { noteOf } from '../sync/deployments.ts';
 import { unseal } from '../sync/envelope.ts';
 import type { Source } from './source.ts';
 
@@ -47,7 +49,7 @@ async function sentTo(fleet: Fleet, agent: string, { since, most }: Span): Promi
     if (timeOf(commit) < since) break;
     const { number } = deploymentSchema.parse(manifest.body);
     if (number < (sent.at(-1)?.number ?? Infinity))
-      sent.push({ agent, number, time: manifest.time, message: commit.message.replace(/^Deployment \d+: /, '') });
+      sent.push({ agent, number, time: manifest.time, message: noteOf(commit) });
   }
   return sent;
 }
@@ -90,9 +92,10 @@ async function decisions(
   for await (const { id, kind, time, subject, detail, undone } of actionsFrom(source.store, source.head)) {
     if (time < since || deeds.length > most) break;
     if (kind !== 'decision' || shown.has(id)) continue;
-    const { agents } = await source.originOf(await source.store.readCommit(id));
+    const records = await recordsAddedBy(source.store, await source.store.readCommit(id), {});
+    const agents = [...new Set(records.map((record) => record.agent))];
     if (agent !== undefined && !agents.includes(agent)) continue;
-    const title = `${listed(agents)}, ${isRejection({ subject }) ? 'rejected' : 'accepted'} by you`;
+    const title = `${listed(agents)}, ${records.every(({ decision }) => decision.action === 'reject') ? 'rejected' : 'accepted'} by you`;
     deeds.push({ kind, time, agents, title: undone ? `${title} (undone)` : title, subject, detail });
   }
   return deeds;

@@ -6,6 +6,7 @@ import type { Change, ChangeInContext } from '../../shared/review/change.ts';
 import { contextOf } from '../../shared/review/context.ts';
 import { costOfChanges, type ChangeCost } from '../../shared/review/cost.ts';
 import { editableSpan, type Ruling } from '../../shared/review/decide.ts';
+import type { Method } from '../../shared/review/decision.ts';
 import { inboxOf, type Item } from '../../shared/review/inbox.ts';
 import type { Standing } from '../../shared/sync/steward.ts';
 import { DAY_MS } from '../../shared/text/time.ts';
@@ -25,12 +26,20 @@ const root = z.string();
 const agent = z.string();
 const ids = z.array(z.string()).min(1);
 
+/** Whether the steward looked at each change. By default, that is so for a single one. */
+const how = z.enum(['one', 'bulk']).optional();
+
 const ruled = (
   context: Context,
-  input: { root: string; ids: readonly string[]; reason?: string | undefined },
+  input: { root: string; ids: readonly string[]; how?: Method | undefined; reason?: string | undefined },
   ruling: Ruling,
 ): Promise<Change[]> =>
-  Fleet.edit(context, input.root, (fleet) => rule(fleet, input.ids, ruling, input.reason || undefined));
+  Fleet.edit(context, input.root, (fleet) =>
+    rule(fleet, input.ids, ruling, {
+      how: input.how ?? (input.ids.length > 1 ? 'bulk' : 'one'),
+      reason: input.reason || undefined,
+    }),
+  );
 
 function costIn(fleet: Fleet, standing: Standing, items: readonly Item[]): ChangeCost {
   const paths = new Set(items.flatMap(({ change }) => [change.path, change.renamedFrom]));
@@ -69,7 +78,7 @@ export const reviewCommands = {
     return input.sets.map((set) => costIn(fleet, standing, itemsWithIds(items, set)));
   }),
 
-  'review.accept': command(z.object({ root, ids }), async (context, input) => ({
+  'review.accept': command(z.object({ root, ids, how }), async (context, input) => ({
     accepted: await ruled(context, input, { action: 'accept' }),
   })),
 
@@ -80,11 +89,11 @@ export const reviewCommands = {
     }),
   ),
 
-  'review.both': command(z.object({ root, ids }), async (context, input) => ({
+  'review.both': command(z.object({ root, ids, how }), async (context, input) => ({
     accepted: await ruled(context, input, { action: 'both' }),
   })),
 
-  'review.share': command(z.object({ root, ids }), async (context, input) => ({
+  'review.share': command(z.object({ root, ids, how }), async (context, input) => ({
     shared: await ruled(context, input, { action: 'share' }),
   })),
 
@@ -92,6 +101,7 @@ export const reviewCommands = {
     z.object({
       root,
       ids,
+      how,
       reason: z.string().trim().max(1_000, 'A reason can have 1,000 characters at most').optional(),
     }),
     async (context, input) => ({ rejected: await ruled(context, input, { action: 'reject' }) }),

@@ -1,33 +1,38 @@
-// Each decision is a file of its own, so that two computers' decisions merge without touching.
+// Decisions from when they are made until they are deployed.
 import { randomBytes } from 'node:crypto';
-import { pathsUnder, type Edits } from '../../shared/files/paths.ts';
-import { decisionsFolder } from '../../shared/fleet/layout.ts';
-import { decisionSchema, type Decision, type Decisions } from '../../shared/review/decision.ts';
-import { parseRecord, toJson } from '../disk/json.ts';
+import type { Edits } from '../../shared/files/paths.ts';
+import { decisionSchema, undoneAmong, type Decision, type Decisions } from '../../shared/review/decision.ts';
+import { rejectionsAmong } from '../../shared/review/rejection.ts';
+import { toJson } from '../disk/json.ts';
+import { thisComputer } from '../fleet/computer.ts';
 import type { Fleet } from '../fleet/fleet.ts';
+import { byName, decisionFile, recordsOf } from './records.ts';
 
-export const decisionFile = (agent: string, name: string): string => `${decisionsFolder(agent)}${name}.json`;
+/** Those that have not left the fleet with a deployment. */
+export const decisionsOf = (fleet: Fleet, agent: string): Decisions =>
+  byName(recordsOf(fleet, agent).filter(({ decision }) => decision.effects));
 
-export function readDecisionFile(
-  file: string,
-  text: string,
-): { agent: string; name: string; decision: Decision } | undefined {
-  const [, agent, name] = /^\.steward\/agents\/([^/]+)\/decisions\/([^/]+)\.json$/.exec(file) ?? [];
-  return agent && name ? { agent, name, decision: parseRecord(decisionSchema, text, file) } : undefined;
-}
+export type NewDecision = Omit<Decision, 'format' | 'sequence' | 'time' | 'computer'>;
 
-const filesOf = (fleet: Fleet, agent: string): string[] => pathsUnder(fleet.files, decisionsFolder(agent));
-
-export function decisionsOf(fleet: Fleet, agent: string): Decisions {
-  return filesOf(fleet, agent).flatMap((file) => {
-    const found = readDecisionFile(file, fleet.files[file] ?? '');
-    return found ? [[found.name, found.decision] as const] : [];
-  });
-}
-
-export function decisionEdit(fleet: Fleet, agent: string, decision: Decision): Edits {
-  const last = Number.parseInt(filesOf(fleet, agent).at(-1)?.slice(decisionsFolder(agent).length) ?? '', 10) || 0;
+export function decisionEdit(fleet: Fleet, agent: string, made: NewDecision): Edits {
+  const sequence = (recordsOf(fleet, agent).at(-1)?.decision.sequence ?? 0) + 1;
+  const [time, computer] = [fleet.context.now().toISOString(), thisComputer(fleet.context)];
+  const name = `${String(sequence).padStart(6, '0')}-${randomBytes(4).toString('hex')}`;
   return {
-    [decisionFile(agent, `${String(last + 1).padStart(6, '0')}-${randomBytes(4).toString('hex')}`)]: toJson(decision),
+    [decisionFile(agent, name)]: toJson(decisionSchema.parse({ ...made, format: 2, sequence, time, computer })),
   };
+}
+
+/** Once deployed, a decision leaves the fleet, whose history keeps it. A rejection stays, without its effects. */
+export function editsAfterDeploying(fleet: Fleet, agent: string): Edits {
+  const records = recordsOf(fleet, agent);
+  const undone = undoneAmong(byName(records));
+  return Object.fromEntries(
+    records.flatMap(({ name, file, decision }) => {
+      if (!decision.effects && !undone.has(name)) return [];
+      const stays = !undone.has(name) && rejectionsAmong(agent, [[name, decision]]).length > 0;
+      const changes = decision.changes.filter(({ isWipe }) => !isWipe).map((change) => ({ ...change, keys: [] }));
+      return [[file, stays ? toJson({ ...decision, changes, effects: undefined }) : null]];
+    }),
+  );
 }

@@ -1,21 +1,22 @@
 // Accepting and rejecting, as commits to the fleet.
 import { StewardError } from '../../shared/errors.ts';
 import type { Edits } from '../../shared/files/paths.ts';
+import { groupBy } from '../../shared/group-by.ts';
 import { summaryOf, type Change } from '../../shared/review/change.ts';
 import { decide, type Ruling } from '../../shared/review/decide.ts';
+import type { DecidedChange, Decision, Method } from '../../shared/review/decision.ts';
 import { changesOf, inboxOf, isRoutineLog, type Item } from '../../shared/review/inbox.ts';
+import { changesBetween, keyOfFile, keysOf } from '../../shared/review/keys.ts';
 import { MASK } from '../../shared/secrets/secret.ts';
 import { count, listed, number } from '../../shared/text/wording.ts';
 import { labelled } from '../fleet/actions.ts';
 import type { Fleet } from '../fleet/fleet.ts';
 import { recordEdit } from '../fleet/records.ts';
 import { withTrailers } from '../fleet/trailers.ts';
-import { undoable } from '../fleet/undo.ts';
 import { checkNoSecret, secretRefusal } from '../secrets/fleet.ts';
-import { loadAgent, loadAgents } from '../sync/agent.ts';
+import { loadAgent, loadAgents, type Agent } from '../sync/agent.ts';
 import { decisionEdit } from './decisions.ts';
 import { appraised, itemsOf, itemsWithIds } from './inbox.ts';
-import { rejectionEdit } from './rejections.ts';
 
 const MOST_TOLD = 3;
 
@@ -80,62 +81,106 @@ function detailOf(changes: readonly Change[], reason: string | undefined): strin
   return [...told, ...more, ...(reason ? [`Reason: ${reason}`] : [])];
 }
 
+function recordOf({ change, layer, rows, wipe }: Item): DecidedChange {
+  const { path, kind, renamedFrom, removed, added } = change;
+  const keys =
+    kind === 'delete' || kind === 'rename' ? [keyOfFile(kind)] : layer.merge ? keysOf(layer.merge, rows) : [];
+  return {
+    path,
+    source: layer.source,
+    kind,
+    renamedFrom,
+    isWipe: wipe && true,
+    removed: [...removed],
+    added: [...added],
+    keys,
+  };
+}
+
+const wordingOf = ({ files }: Fleet, edits: Edits): Decision['wording'] =>
+  Object.fromEntries(
+    Object.entries(edits).map(([file, text]) => [
+      file,
+      changesBetween(file, files[file], text ?? undefined).changes.flatMap(({ keys }) => keys),
+    ]),
+  );
+
+export interface Manner {
+  readonly how: Method;
+  readonly reason?: string | undefined;
+}
+
+/** Writes one agent's part of a decision: its record, and what it does to the fleet's files. */
+function write(
+  fleet: Fleet,
+  { standing, reported }: Agent,
+  items: readonly Item[],
+  ruling: Ruling,
+  manner: Manner,
+): void {
+  const ids = new Set(items.map(({ change }) => change.id));
+  const isChosen = (item: Item): boolean =>
+    ids.has(item.change.id) && (manner.how !== 'rule' || isRoutineLog(item, standing));
+  const { edits, effects } = decide(standing, fleet, isChosen, ruling);
+  const action = ruling.action === 'accept' && ruling.edited !== undefined ? 'edit' : ruling.action;
+  checkUnmasked(fleet, edits);
+  const record = decisionEdit(fleet, standing.name, {
+    action,
+    ...manner,
+    snapshot: reported?.oid,
+    changes: items.map(recordOf),
+    wording: action === 'accept' || action === 'reject' ? undefined : wordingOf(fleet, edits),
+    effects: { ...effects, count: manner.how === 'rule' ? 0 : ids.size },
+  });
+  fleet.write({ ...edits, ...record });
+}
+
 /** Decides all of `ids` in one commit, or none of them. */
-export async function rule(fleet: Fleet, ids: readonly string[], ruling: Ruling, reason?: string): Promise<Change[]> {
+export async function rule(
+  fleet: Fleet,
+  ids: readonly string[],
+  ruling: Ruling,
+  manner: Manner = { how: 'one' },
+): Promise<Change[]> {
   const items = itemsWithIds(itemsOf(fleet, await loadAgents(fleet)), ids);
   const changes = changesOf(items);
-  const chosen = new Set(ids);
-  const isChosen = ({ change }: Item): boolean => chosen.has(change.id);
-  const agents = [...new Set(changes.map((change) => change.agent))];
-  await checkNoSecret('That reason', reason);
+  await checkNoSecret('That reason', manner.reason);
   fleet.published.push(...textsOf(items));
 
   await fleet.commit();
   // A decision quotes the lines around its change.
   const beside = [...new Set(items.map(({ layer }) => layer.source))].flatMap((file) => fleet.withheld.get(file) ?? []);
   if (beside.length > 0) throw secretRefusal('Nothing was decided.', beside);
-  for (const agent of agents) {
-    const { standing } = await loadAgent(fleet, agent);
-    const own = items.filter(({ change }) => change.agent === agent);
-    if (agent !== agents[0]) checkStillThere(fleet, own, inboxOf(standing, fleet));
-    const { edits, decision } = decide(standing, fleet, isChosen, ruling);
-    const remembered = ruling.action === 'reject' ? rejectionEdit(fleet, agent, own, reason) : {};
-    checkUnmasked(fleet, edits);
-    fleet.write({
-      ...edits,
-      ...decisionEdit(fleet, agent, { ...decision, changes: changesOf(own).length }),
-      ...remembered,
-    });
-    if (standing.adopting) await finishAdoption(fleet, agent);
+  for (const [name, own] of groupBy(items, ({ change }) => change.agent)) {
+    const agent = await loadAgent(fleet, name);
+    if (name !== changes[0]?.agent) checkStillThere(fleet, own, inboxOf(agent.standing, fleet));
+    write(fleet, agent, own, ruling, manner);
+    if (agent.standing.adopting) await finishAdoption(fleet, name);
   }
-  await fleet.commit(undoable(subjectOf(ruling.action, changes), 'decision', detailOf(changes, reason)));
+  await fleet.commit(labelled(subjectOf(ruling.action, changes), 'decision', detailOf(changes, manner.reason)));
   return changes;
 }
 
 /** Returns how many log entries it took in. */
-export async function acceptLogs(fleet: Fleet, agent: string): Promise<number> {
-  const loaded = await loadAgent(fleet, agent);
-  const { standing } = loaded;
+export async function acceptLogs(fleet: Fleet, name: string): Promise<number> {
+  const agent = await loadAgent(fleet, name);
+  const { standing } = agent;
   const additions = standing.adopting ? [] : inboxOf(standing, fleet).filter((item) => isRoutineLog(item, standing));
   const unflagged = new Set(
-    appraised(fleet, [loaded], additions).flatMap(({ id, flags }) => (flags.length > 0 ? [] : id)),
+    appraised(fleet, [agent], additions).flatMap(({ id, flags }) => (flags.length > 0 ? [] : id)),
   );
-  const isLog = (item: Item): boolean => unflagged.has(item.change.id) && isRoutineLog(item, standing);
-  const entries = additions.filter(isLog).length;
-  if (entries === 0 && !standing.adopting) return 0;
+  const entries = additions.filter(({ change }) => unflagged.has(change.id));
+  if (entries.length === 0 && !standing.adopting) return 0;
 
   await fleet.commit();
-  if (entries > 0) {
-    const { edits, decision } = decide(standing, fleet, isLog, { action: 'accept' });
-    fleet.published.push(...textsOf(additions));
-    fleet.write({ ...edits, ...decisionEdit(fleet, agent, decision) });
-  } else await finishAdoption(fleet, agent);
-  await fleet.commit(
-    entries > 0
-      ? withTrailers(labelled(`Take in ${count(entries, 'log entry', 'log entries')} of ${agent}`, 'rule'), {
-          Changes: String(entries),
-        })
-      : `Finish adopting ${agent}`,
-  );
-  return entries;
+  if (entries.length === 0) {
+    await finishAdoption(fleet, name);
+    await fleet.commit(`Finish adopting ${name}`);
+    return 0;
+  }
+  fleet.published.push(...textsOf(entries));
+  write(fleet, agent, entries, { action: 'accept' }, { how: 'rule' });
+  const subject = `Take in ${count(entries.length, 'log entry', 'log entries')} of ${name}`;
+  await fleet.commit(withTrailers(labelled(subject, 'rule'), { Changes: String(entries.length) }));
+  return entries.length;
 }

@@ -2,8 +2,7 @@
 import type { Files } from '../../shared/files/paths.ts';
 import { agentConfig } from '../../shared/fleet/config.ts';
 import { addUp, type Decisions } from '../../shared/review/decision.ts';
-import { outlasting } from '../../shared/review/rejection.ts';
-import { expectedOf, verdictsUnderway, type Standing } from '../../shared/sync/steward.ts';
+import { expectedOf, type Standing } from '../../shared/sync/steward.ts';
 import type { Fleet } from '../fleet/fleet.ts';
 import { publicKeyOf } from '../fleet/key.ts';
 import { agentRecord, type AgentRecord } from '../fleet/records.ts';
@@ -11,7 +10,6 @@ import type { Oid } from '../git/formats.ts';
 import { refOf } from '../git/remote.ts';
 import { readFiles } from '../git/trees.ts';
 import { decisionsOf } from '../review/decisions.ts';
-import { rejectionsIn } from '../review/rejections.ts';
 import { unheardSince } from '../status/unheard.ts';
 import { agentBranch, deployBranch } from './branches.ts';
 import { readDeployments, type StoredDeployment } from './deployments.ts';
@@ -69,8 +67,7 @@ export async function loadAgent(fleet: Fleet, name: string): Promise<Agent> {
     name,
     config,
     expected: expectedOf(reported?.snapshot, sent, imported),
-    decided: outlasting(addUp(last?.approved ?? imported, pending), () => rejectionsIn(fleet, name)),
-    underway: verdictsUnderway(reported?.snapshot, sent),
+    decided: addUp(last?.approved ?? imported, pending),
     adopting: record.adopting ?? false,
     unheard: unheardSince(fleet, name, reported?.snapshot, deployTip),
   };

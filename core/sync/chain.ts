@@ -6,7 +6,7 @@ import { UPDATE } from '../disk/format.ts';
 import type { Fleet } from '../fleet/fleet.ts';
 import { agentRecord } from '../fleet/records.ts';
 import type { Oid } from '../git/formats.ts';
-import { decisionFile, decisionsOf } from '../review/decisions.ts';
+import { decisionsOf, editsAfterDeploying } from '../review/decisions.ts';
 import { rejectionsIn } from '../review/rejections.ts';
 import type { Agent } from './agent.ts';
 import { writeDeployment } from './deployments.ts';
@@ -62,8 +62,6 @@ export async function writeChain(
 
 /** Decisions that a deployment has carried out, or that came to nothing, leave the fleet. Its history keeps them. */
 export async function clearDecisions(fleet: Fleet, agents: readonly string[]): Promise<void> {
-  const done = agents.flatMap((agent) =>
-    decisionsOf(fleet, agent).map(([name]) => [decisionFile(agent, name), null] as const),
-  );
+  const done = agents.flatMap((agent) => Object.entries(editsAfterDeploying(fleet, agent)));
   if (done.length > 0) await fleet.change(Object.fromEntries(done), 'Clear the decisions that were deployed');
 }

@@ -1,6 +1,7 @@
 // A machine's state is its own newest snapshot. This finds it, whatever has happened to the machine or to its ref.
 import { StewardError } from '../../shared/errors.ts';
-import { afterWriting, restoredTo } from '../../shared/sync/machine.ts';
+import { afterWriting } from '../../shared/sync/machine.ts';
+import { restoredTo } from '../../shared/sync/restored.ts';
 import type { Snapshot } from '../../shared/sync/snapshot.ts';
 import { UPDATE } from '../disk/format.ts';
 import type { Oid } from '../git/formats.ts';
@@ -12,6 +13,9 @@ import { agentBranch } from './branches.ts';
 import type { PublicKey, SigningKey } from './keys.ts';
 import type { Membership } from './membership.ts';
 import { readSnapshot, writeSnapshot, type StoredSnapshot } from './snapshots.ts';
+
+/** A backup takes a while, so its workspace can be a few rounds newer than its state. */
+const MAX_REPLAYED = 20;
 
 export class MachineState {
   /** Undefined on a machine that has nothing to go on from. */
@@ -86,9 +90,21 @@ export class MachineState {
     const restored = fork ? await readSnapshot(this.store, fork, this.agent) : remote;
     const base = 'fault' in restored ? remote.snapshot : restored.snapshot;
     const holdsSince = this.snapshot?.holds.filter((hold) => !base.holds.some(({ id }) => id === hold.id)) ?? [];
-    this.snapshot = restoredTo(base, remote.snapshot, holdsSince);
+    this.snapshot = restoredTo(base, fork ? await this.#firstAfter(fork, remoteTip) : [], remote.snapshot, holdsSince);
     this.#last = remote;
     await takeOverLedger(this.ledger, this.store, remote.manifest.sets.ledger);
+  }
+
+  async #firstAfter(fork: Oid, tip: Oid): Promise<Snapshot[]> {
+    const later: Oid[] = [];
+    for (let oid: Oid | undefined = tip; oid && oid !== fork; [oid] = (await this.store.readCommit(oid)).parent)
+      later.push(oid);
+    const snapshots: Snapshot[] = [];
+    for (const oid of later.slice(1).toReversed().slice(0, MAX_REPLAYED)) {
+      const read = await readSnapshot(this.store, oid, this.agent, this.key.publicKey);
+      if (!('fault' in read)) snapshots.push(read.snapshot);
+    }
+    return snapshots;
   }
 
   /** `ledger` is its tree, where that was stored just now. */

@@ -10,7 +10,9 @@ import type { Item, Layer } from './inbox.ts';
 export const canKeepBoth = ({ kind, added, removed, heldBecause }: Change): boolean =>
   kind === 'edit' && added.length > 0 && removed.length > 0 && heldBecause !== 'block';
 
-export function textWithBoth({ merge, groups, approved = '' }: Layer, items: readonly Item[]): string {
+export function textWithBoth({ merge, groups, approved }: Layer, items: readonly Item[]): string | undefined {
+  // A wipe that wrote nothing has only the old text to keep.
+  if (items.every(({ wipe, change }) => wipe && change.added.length === 0)) return approved;
   const odd = items.find(({ change }) => !canKeepBoth(change));
   if (odd || !merge)
     throw new StewardError(
@@ -24,7 +26,7 @@ export function textWithBoth({ merge, groups, approved = '' }: Layer, items: rea
   // An agent that overwrote a whole file meant to append to it.
   if (items.some((item) => item.wipe) && !merge.rows.some((row) => row.approved && row.work)) {
     const written = [...chosen].map((row, at) => (at > 0 ? sure(row.work).gap : '') + row.text);
-    return appended(approved, written.flatMap(lineTexts));
+    return appended(approved ?? '', written.flatMap(lineTexts));
   }
   // A held line would take its rival's place.
   const beside = new Map(merge.rows.map((row): [Row, Row] => [row, { ...row, held: false }]));

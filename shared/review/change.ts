@@ -5,13 +5,18 @@ import { count } from '../text/wording.ts';
 import type { Span } from '../text/words.ts';
 import type { Evidence, Flag } from './flag.ts';
 
+/** A wipe is on the agent's disk like any other change, and so is not held. */
+export type HeldBecause = Exclude<HoldCause, 'wiped'>;
+
+export const CHANGE_KINDS = ['edit', 'move', 'create', 'delete', 'rename'] as const;
+
 /** One reviewable difference between a workspace and what is approved. */
 export interface Change {
   /** It holds while the change's text does. Identical changes under one heading share it. */
   readonly id: string;
   readonly agent: string;
   readonly path: string;
-  readonly kind: 'edit' | 'move' | 'create' | 'delete' | 'rename';
+  readonly kind: (typeof CHANGE_KINDS)[number];
   readonly renamedFrom?: string;
   readonly heading: string;
   /** Only the lines that differ, without endings. */
@@ -19,7 +24,7 @@ export interface Change {
   readonly added: readonly string[];
   /** A held change is kept for review, but is not on the agent's disk. */
   readonly held: boolean;
-  readonly heldBecause?: HoldCause;
+  readonly heldBecause?: HeldBecause;
   /** Whether accepting it changes a file that every agent gets. */
   readonly shared: boolean;
 }
@@ -51,12 +56,14 @@ export interface ChangeInContext {
   readonly editable?: string;
 }
 
-export const HELD_BECAUSE: Record<HoldCause, string> = {
-  conflict: 'you changed the same text, so yours goes to the agent and its version is kept here.',
+export const HELD_BECAUSE: Record<HeldBecause, string> = {
+  conflict: 'you changed or rejected the same text, so yours goes to the agent and its version is kept here.',
   deleted: 'you deleted this file while the agent had undecided lines in it.',
   locked: 'this file is locked, so the agent’s edit was put back.',
   block: 'Steward writes the boot block afresh, so an edit inside it can only be dismissed.',
   rejoined: 'its machine joined anew, and the workspace there lacks this undecided text.',
+  dispute: 'two of your computers decided it differently. The stricter decision stands until you decide here.',
+  clash: 'a file and a folder cannot have the same name, and the approved one came back.',
   undone: 'you undid a decision that had already been deployed.',
 };
 

@@ -1,6 +1,5 @@
 import { sure } from '../errors.ts';
 import type { Row } from '../sync/rows.ts';
-import { lineTexts } from '../text/lines.ts';
 import { markWords, type Span } from '../text/words.ts';
 import type { ChangeInContext, ContextLine } from './change.ts';
 import { incoming, outgoing, type Item } from './inbox.ts';
@@ -37,11 +36,14 @@ function wordMarks(rows: readonly Row[]): Map<Row, Span[]> {
   return marks;
 }
 
-/** A change among its neighbours and under its heading, with the words that differ marked. */
-export function contextOf({ change, layer, rows: own }: Item): ChangeInContext['lines'] {
+function linesAround({ change, layer, rows: own }: Item): ContextLine[] {
   if (own.length === 0) {
+    if (change.kind === 'edit') return [];
     const mark = change.kind === 'delete' ? 'removed' : 'same';
-    const lines = lineTexts((layer.approved ?? '').trimEnd()).slice(0, mark === 'same' ? 2 * CONTEXT_ROWS : undefined);
+    const lines = (layer.approved ?? '')
+      .trimEnd()
+      .split(/\r\n|\r|\n/)
+      .slice(0, mark === 'same' ? 2 * CONTEXT_ROWS : undefined);
     return lines.map((text, at) => ({ mark, spans: [{ text, marked: false }], line: at + 1 }));
   }
 
@@ -70,4 +72,13 @@ export function contextOf({ change, layer, rows: own }: Item): ChangeInContext['
     });
   });
   return lines;
+}
+
+/** A change among its neighbours and under its heading, with the words that differ marked. A wipe's undecided lines come last. */
+export function contextOf(item: Item): ChangeInContext['lines'] {
+  const around = linesAround(item);
+  const lost = (item.wipes ?? [])
+    .flatMap((wipe) => wipe.lost.flatMap(({ text }) => text.split('\n')))
+    .map((text): ContextLine => ({ mark: 'removed', spans: [{ text, marked: false }] }));
+  return [...around, ...(around.length > 0 && lost.length > 0 ? [GAP] : []), ...lost];
 }

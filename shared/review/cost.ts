@@ -11,7 +11,7 @@ import { guardedIn } from '../sync/guard.ts';
 import { isBlank, lineAt, lineTexts } from '../text/lines.ts';
 import { estimateTokens } from '../text/tokens.ts';
 import { outcomeOf } from './decide.ts';
-import { withDecision } from './decision.ts';
+import { withEffects } from './decision.ts';
 import type { Item } from './inbox.ts';
 
 /** An agent as it would be after a ruling. On another agent's changes, only what that does to the shared files counts. */
@@ -19,12 +19,12 @@ export function after(subject: AgentSubject, items: readonly Item[], action: 'ac
   const decidable = items.filter(({ change }) => change.heldBecause !== 'block');
   return [...groupBy(decidable, (item) => item.layer)].reduce((now, [layer, own]) => {
     const { fleet, standing } = now;
-    const { edits, decision } = outcomeOf(layer, own, fleet, { action });
+    const { edits, effects } = outcomeOf(layer, own, fleet, { action });
     const isOwn = own[0]?.change.agent === standing.name;
     return {
       ...now,
       fleet: { ...fleet, files: withEdits(fleet.files, edits) },
-      standing: isOwn ? { ...standing, decided: withDecision(standing.decided, decision) } : standing,
+      standing: isOwn ? { ...standing, decided: withEffects(standing.decided, effects) } : standing,
     };
   }, subject);
 }

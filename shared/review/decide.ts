@@ -3,18 +3,20 @@ import { withEdits, type Edits } from '../files/paths.ts';
 import type { FleetFiles } from '../fleet/render.ts';
 import { groupBy } from '../group-by.ts';
 import { holdOf, type Hold } from '../sync/holds.ts';
-import { take } from '../sync/layout.ts';
+import { take, type Lead } from '../sync/layout.ts';
+import type { FileMerge } from '../sync/merge-files.ts';
 import { patchOf, replay, type Patch } from '../sync/patch.ts';
 import { rebase } from '../sync/rebase.ts';
-import type { Row } from '../sync/rows.ts';
+import type { Merge, Row } from '../sync/rows.ts';
 import type { Standing } from '../sync/steward.ts';
-import { verdictOn, type Verdict } from '../sync/verdicts.ts';
+import { verdictOnFile, verdictsOn, type Verdict } from '../sync/verdicts.ts';
+import { compare } from '../text/compare.ts';
 import { shortHash } from '../text/hash.ts';
-import { usualEnding, type Range } from '../text/lines.ts';
-import { fieldName } from '../text/units.ts';
+import { endingIn, type Range } from '../text/lines.ts';
 import { textWithBoth } from './both.ts';
 import { editedRows } from './context.ts';
-import { NO_DECISION, withDecision, type Decision } from './decision.ts';
+import { NO_EFFECTS, withEffects, type Effects } from './decision.ts';
+import { Groups } from './groups.ts';
 import { inboxOf, incoming, type Item, type Layer } from './inbox.ts';
 import { SHARED_MEMORY, sharedWith } from './share.ts';
 
@@ -25,7 +27,7 @@ export type Ruling =
 /** What a ruling changes in the fleet's files, and what it leaves for the next deployment. */
 export interface Outcome {
   readonly edits: Edits;
-  readonly decision: Decision;
+  readonly effects: Effects;
 }
 
 const rowsOf = (items: readonly Item[]): Row[] => items.flatMap((item) => item.rows);
@@ -45,47 +47,109 @@ function editedText(item: Item, edited: string): string {
   const editable = editableSpan(item);
   if (!editable) throw new StewardError('invalid', 'This change has no text to edit.', 'Accept or reject it as it is.');
   const { text, span } = editable;
-  return text.slice(0, span.from) + edited.trimEnd().replace(/\r?\n/g, usualEnding(text)) + text.slice(span.to);
+  return text.slice(0, span.from) + edited.trimEnd().replace(/\r?\n/g, endingIn(text)) + text.slice(span.to);
+}
+
+/**
+ * Endings and blank lines are no change to review. With a file's last change the fleet takes the agent's all the same,
+ * so that the two are alike to the byte, unless other agents get that file too.
+ */
+function leadFor({ groups, live }: Layer, items: readonly Item[]): Lead {
+  const rows = new Set(rowsOf(items));
+  const isLast = groups?.all.every((group) => group.every((row) => rows.has(row)));
+  return live && isLast && !items.some(({ change }) => change.shared || change.held) ? 'work' : 'approved';
 }
 
 function acceptedText(layer: Layer, items: readonly Item[]): string | undefined {
   if (has(items, 'delete')) return undefined;
   const rows = rowsOf(items);
-  return rows.length > 0 ? take(sure(layer.merge), sure(layer.groups).withHeadings(rows)).text : layer.approved;
+  if (rows.length === 0) return layer.approved;
+  return take(sure(layer.merge), sure(layer.groups).withHeadings(rows), leadFor(layer, items)).text;
+}
+
+export function verdictsOnRows(path: string, { base, work }: Merge, rows: readonly Row[]): Verdict[] {
+  const added = rows.flatMap((row) => (row.change === 'add' ? sure(row.work) : []));
+  const old = (kind: 'remove' | 'move'): Verdict[] =>
+    verdictsOn(
+      path,
+      kind,
+      base,
+      rows.flatMap((row) => (row.change === kind && row.approved ? sure(row.base) : [])),
+    );
+  return [...verdictsOn(path, 'add', work, added), ...old('remove'), ...old('move')];
 }
 
 /** Takes the agent's lines off its disk, or off its list of holds. */
-function verdictsAgainst({ path, merge, hold }: Layer, items: readonly Item[]): Verdict[] {
-  const onLines = items.flatMap(({ change, rows }) =>
-    rows.map((row): Verdict => {
-      const side = row.approved ? 'base' : 'work';
-      const verdict = verdictOn(path, sure(row.change), sure(merge)[side], sure(row[side]));
-      // A conflict that was only predicted may not arise, and then the agent's wording is live, under whatever heading.
-      return change.heldBecause === 'conflict' && !fieldName(row.text)
-        ? { path, kind: verdict.kind, text: row.text }
-        : verdict;
-    }),
-  );
+function verdictsAgainst({ path, merge, hold, live }: Layer, items: readonly Item[]): Verdict[] {
+  // The steward may yet take back the move that brought some of these lines from another file.
+  const paths = new Set([path, ...(live?.origins ?? []).slice(1).map((origin) => origin.paths.work)]);
+  const onLines = merge ? [...paths].flatMap((each) => verdictsOnRows(each, merge, rowsOf(items))) : [];
   const onFile = (['delete', 'rename'] as const)
     .filter((kind) => has(items, kind))
-    .map((kind) => ({ path, kind, text: '' }));
+    .map((kind) => verdictOnFile(live?.paths.base ?? path, kind));
   return [...onLines, ...onFile].map((verdict) => ({ ...verdict, hold: hold?.id }));
 }
 
-/** The same lines taken into the agent's base, so that its machine no longer counts them as its own changes. */
-function basePatches(layer: Layer, items: readonly Item[]): Patch[] {
-  const { paths, texts, verdicts } = sure(layer.live);
-  if (has(items, 'delete')) return [patchOf(paths.base, texts.base, undefined)];
-  let text = texts.base;
-  const rows = rowsOf(items);
-  if (rows.length > 0) {
+/** Brings the undecided lines of a wipe back. Where it is one change with the approved ones, they all return in their order. */
+const verdictsToUnwipe = ({ path }: Layer, items: readonly Item[]): Verdict[] =>
+  items.flatMap(({ wipes = [], rows, change }) =>
+    wipes.flatMap(({ hold, doc, gone, lost }) => {
+      const verdicts = verdictsOn(path, 'unwipe', doc, rows.length > 0 || change.kind === 'delete' ? gone : lost);
+      return verdicts.map((verdict) => ({ ...verdict, hold: hold.id }));
+    }),
+  );
+
+/** Lets an accepted wipe go. Of one that stays open, no approved line whose removal is accepted may pass for lost. */
+function verdictsOnWipes({ path, merge, wipes = [] }: Layer, items: readonly Item[]): Verdict[] {
+  const dismissed = items.some((item) => item.wipes);
+  const removed = rowsOf(items).flatMap((row) => (row.change === 'remove' ? sure(row.base) : []));
+  return wipes.flatMap(({ hold }) => {
+    const verdicts = dismissed
+      ? [verdictOnFile(path, 'dismiss')]
+      : merge
+        ? verdictsOn(path, 'add', merge.base, removed)
+        : [];
+    return verdicts.map((verdict) => ({ ...verdict, hold: hold.id }));
+  });
+}
+
+/** The same lines taken into the base of each file that they really are in. */
+function basesWith(
+  live: FileMerge,
+  chosen: ReadonlySet<Row>,
+  lead: Lead,
+): (readonly [path: string, before: string | undefined, after: string])[] {
+  const { base, work } = sure(live.merge);
+  return (live.origins ?? [live]).flatMap(({ paths, texts }) => {
+    const own = rebase(texts.base ?? '', texts.work ?? '', texts.base ?? '', { verdicts: live.verdicts });
+    const [inBase, inWork] = [compare(base, own.base).to, compare(work, own.work).to];
+    const names = new Set(
+      [...chosen].map((row) =>
+        row.approved ? `base ${inBase[sure(row.base).index]}` : `work ${inWork[sure(row.work).index]}`,
+      ),
+    );
     const nameOf = (row: Row): string => (row.approved ? `base ${row.base?.index}` : `work ${row.work?.index}`);
-    const names = new Set([...sure(layer.groups).withHeadings(rows)].map(nameOf));
-    const own = rebase(texts.base ?? '', sure(texts.work), texts.base ?? '', { verdicts });
-    text = take(own, new Set(own.rows.filter((row) => row.change && names.has(nameOf(row))))).text;
-  }
-  if (has(items, 'rename')) return [patchOf(paths.base, texts.base, undefined), patchOf(paths.work, undefined, text)];
-  return text === texts.base ? [] : [patchOf(paths.base, texts.base, text)];
+    const rows = own.rows.filter((row) => row.change && names.has(nameOf(row)));
+    const { text } = take(own, new Groups(own, paths.base).withHeadings(rows), lead);
+    return rows.length > 0 ? [[paths.base, texts.base, text] as const] : [];
+  });
+}
+
+/** The accepted lines go into the agent's base, so that its machine no longer counts them as its own changes. */
+function basePatches(layer: Layer, items: readonly Item[]): Patch[] {
+  const [live, rows] = [layer.live, rowsOf(items)];
+  if (!live) return [];
+  const { paths, texts } = live.origins?.[0] ?? live;
+  if (has(items, 'delete')) return [patchOf(paths.base, texts.base, undefined)];
+  const bases = rows.length > 0 ? basesWith(live, sure(layer.groups).withHeadings(rows), leadFor(layer, items)) : [];
+  const isRenamed = ([path]: (typeof bases)[number]): boolean => has(items, 'rename') && path === paths.base;
+  const renamed = has(items, 'rename')
+    ? [
+        patchOf(paths.base, texts.base, undefined),
+        patchOf(paths.work, undefined, bases.find(isRenamed)?.[2] ?? texts.base),
+      ]
+    : [];
+  return [...renamed, ...bases.flatMap((each) => (isRenamed(each) ? [] : patchOf(...each)))];
 }
 
 function keptOf(layer: Layer, items: readonly Item[]): Hold[] {
@@ -104,8 +168,8 @@ function keptOf(layer: Layer, items: readonly Item[]): Hold[] {
   ];
 }
 
-/** `instead` is the file as the steward wants it, where that is not simply with the agent's changes taken in. */
-function accept(layer: Layer, items: readonly Item[], fleet: FleetFiles, instead?: string): Outcome {
+/** The fleet's file with `text` as its approved text. The two differ only where someone pasted a boot block into the file. */
+function editsFor(layer: Layer, items: readonly Item[], fleet: FleetFiles, approved: string | undefined): Edits {
   if (items.some((item) => item.change.heldBecause === 'block')) {
     throw new StewardError(
       'refused',
@@ -113,87 +177,63 @@ function accept(layer: Layer, items: readonly Item[], fleet: FleetFiles, instead
       'Reject it to dismiss it, and make the edit in the shared file that the line comes from.',
     );
   }
-  // The fleet's file differs from the approved text only where someone pasted a boot block into it.
-  const text = replay(layer.approved, instead ?? acceptedText(layer, items), fleet.files[layer.source]) ?? null;
+  const text = replay(layer.approved, approved, fleet.files[layer.source]) ?? null;
   const folder = layer.source.slice(0, -(layer.live?.paths.approved ?? layer.path).length);
-  const edits = has(items, 'rename') ? { [layer.source]: null, [folder + layer.path]: text } : { [layer.source]: text };
+  return has(items, 'rename') ? { [layer.source]: null, [folder + layer.path]: text } : { [layer.source]: text };
+}
 
+function accept(layer: Layer, items: readonly Item[], fleet: FleetFiles): Outcome {
   // A held change goes into the fleet alone: the agent's copy is dropped, and the fleet's arrives in its place.
   const held = items.filter((item) => item.change.held);
   const live = items.filter((item) => !item.change.held);
-  // From here on the fleet says where accepted lines stand, wherever the machine has put them meanwhile.
-  const placed = live.length > 0 && layer.groups ? incoming([...layer.groups.withHeadings(rowsOf(live))]) : [];
   return {
-    edits,
-    decision: {
-      ...NO_DECISION,
+    edits: editsFor(layer, items, fleet, acceptedText(layer, items)),
+    effects: {
+      ...NO_EFFECTS,
       base: live.length > 0 ? basePatches(layer, live) : [],
-      altered: instead !== undefined,
-      verdicts: [
-        ...verdictsAgainst(layer, held),
-        ...placed.map((row): Verdict => ({ path: layer.path, kind: 'move', text: row.text })),
-      ],
-      kept: keptOf(layer, instead === undefined ? held : items),
+      verdicts: [...verdictsAgainst(layer, held), ...verdictsOnWipes(layer, items)],
+      kept: [...keptOf(layer, held), ...items.flatMap(({ wipes = [] }) => wipes.map(({ hold }) => hold))],
     },
   };
 }
 
-const reject = (layer: Layer, items: readonly Item[]): Outcome => ({
-  edits: {},
-  decision: { ...NO_DECISION, verdicts: verdictsAgainst(layer, items), kept: keptOf(layer, items) },
+/** With `edits`, the steward's own text takes the place of the agent's. */
+const reject = (layer: Layer, items: readonly Item[], edits: Edits = {}): Outcome => ({
+  edits,
+  effects: {
+    ...NO_EFFECTS,
+    verdicts: [...verdictsAgainst(layer, items), ...verdictsToUnwipe(layer, items)],
+    kept: keptOf(layer, items),
+  },
 });
 
 function share(layer: Layer, items: readonly Item[], fleet: FleetFiles): Outcome {
-  const edits = { [SHARED_MEMORY]: sharedWith(fleet, items) };
+  const shared = { [SHARED_MEMORY]: sharedWith(fleet, items) };
   const replaced = new Set(rowsOf(items).filter((row) => row.approved));
-  const own =
-    replaced.size > 0 ? accept(layer, items, fleet, take(sure(layer.merge), replaced).text) : reject(layer, items);
-  return { ...own, edits: { ...edits, ...own.edits } };
+  const own = replaced.size > 0 ? editsFor(layer, items, fleet, take(sure(layer.merge), replaced).text) : {};
+  return reject(layer, items, { ...shared, ...own });
 }
 
 /** One ruling on some of one layer's changes. */
 export function outcomeOf(layer: Layer, items: readonly Item[], fleet: FleetFiles, ruling: Ruling): Outcome {
+  const instead = (text: string | undefined): Outcome => reject(layer, items, editsFor(layer, items, fleet, text));
   if (ruling.action === 'accept')
-    return accept(
-      layer,
-      items,
-      fleet,
-      ruling.edited === undefined ? undefined : editedText(sure(items[0]), ruling.edited),
-    );
-  if (ruling.action === 'both') return accept(layer, items, fleet, textWithBoth(layer, items));
+    return ruling.edited === undefined
+      ? accept(layer, items, fleet)
+      : instead(editedText(sure(items[0]), ruling.edited));
+  if (ruling.action === 'both') return instead(textWithBoth(layer, items));
   return ruling.action === 'share' ? share(layer, items, fleet) : reject(layer, items);
 }
 
 const together = (outcomes: readonly Outcome[]): Outcome => ({
   edits: Object.fromEntries(outcomes.flatMap((outcome) => Object.entries(outcome.edits))),
-  decision: {
-    ...NO_DECISION,
-    base: outcomes.flatMap(({ decision }) => decision.base),
-    altered: outcomes.some(({ decision }) => decision.altered) || undefined,
-    verdicts: [
-      ...new Map(
-        outcomes.flatMap(({ decision }) => decision.verdicts).map((verdict) => [JSON.stringify(verdict), verdict]),
-      ).values(),
-    ],
-    kept: outcomes.flatMap(({ decision }) => decision.kept),
+  effects: {
+    ...NO_EFFECTS,
+    base: outcomes.flatMap(({ effects }) => effects.base),
+    verdicts: outcomes.flatMap(({ effects }) => effects.verdicts),
+    kept: outcomes.flatMap(({ effects }) => effects.kept),
   },
 });
-
-/**
- * A rejection that is underway may yet find a line that the agent moves back under its heading. If that line has been
- * accepted meanwhile, its absence is not the agent's doing, and it returns.
- */
-function outlastingRejections({ underway }: Standing, accepted: readonly Item[]): Outcome {
-  const taken = new Set(
-    accepted.flatMap(({ layer, rows }) => incoming(rows).map(({ text }) => `${layer.path}\n${text}`)),
-  );
-  const verdicts = underway
-    .filter(
-      ({ kind, path, text, hold }) => kind === 'add' && !hold && !fieldName(text) && taken.has(`${path}\n${text}`),
-    )
-    .map(({ path, text }): Verdict => ({ path, kind: 'remove', text }));
-  return { edits: {}, decision: { ...NO_DECISION, verdicts } };
-}
 
 /** Rules on one agent's changes that `isChosen` picks. */
 export function decide(
@@ -205,32 +245,36 @@ export function decide(
   const outcomes: Outcome[] = [];
   const done = new Set<string>();
   const decided: Item[] = [];
-  let [now, files] = [standing, fleet];
+  let [now, files, rowsAtFirst] = [standing, fleet, 0];
   // Layers over one file go one a round, each on the text that the last one left.
   for (let more = true; more;) {
-    const byLayer = groupBy(inboxOf(now, files).filter(isChosen), (item) => item.layer);
+    const inbox = inboxOf(now, files);
+    rowsAtFirst ||= rowsOf(inbox).length;
+    const byLayer = groupBy(inbox.filter(isChosen), (item) => item.layer);
     const touched = new Set<string>();
     const round: Outcome[] = [];
     more = false;
     for (const [layer, items] of byLayer) {
       const name = layer.hold?.id ?? layer.path;
       if (done.has(name)) continue;
-      const target = ruling.action === 'share' ? SHARED_MEMORY : layer.source;
-      more ||= touched.has(target);
-      if (touched.has(target)) continue;
+      const bases = (layer.live?.origins ?? []).map(({ paths }) => paths.base);
+      const targets = [ruling.action === 'share' ? SHARED_MEMORY : layer.source, ...bases];
+      more ||= targets.some((target) => touched.has(target));
+      if (targets.some((target) => touched.has(target))) continue;
       done.add(name);
       for (const item of items) decided.push(item);
-      touched.add(target);
+      for (const target of targets) touched.add(target);
       round.push(outcomeOf(layer, items, files, ruling));
     }
     const outcome = together(round);
     outcomes.push(outcome);
-    now = { ...now, decided: withDecision(now.decided, outcome.decision) };
+    now = { ...now, decided: withEffects(now.decided, outcome.effects) };
     files = { blockModes: fleet.blockModes, files: withEdits(files.files, outcome.edits) };
   }
   // Among many equal headings and lines, one line taken in by itself can still be matched to none, and would come again and again.
   const ids = new Set(decided.flatMap(({ change }) => (change.kind === 'edit' ? [change.id] : [])));
-  const stuck = ruling.action !== 'reject' ? inboxOf(now, files).find(({ change }) => ids.has(change.id)) : undefined;
+  const left = ruling.action === 'accept' ? inboxOf(now, files) : [];
+  const stuck = rowsOf(left).length >= rowsAtFirst ? left.find(({ change }) => ids.has(change.id)) : undefined;
   if (stuck) {
     throw new StewardError(
       'refused',
@@ -238,5 +282,5 @@ export function decide(
       'Accept that file’s changes together, or decide the others first.',
     );
   }
-  return together(ruling.action === 'reject' ? outcomes : [...outcomes, outlastingRejections(standing, decided)]);
+  return together(outcomes);
 }

@@ -33,6 +33,8 @@ function withWordMarks(lines: readonly ContextLine[]): ContextLine[] {
   return marked;
 }
 
+const inLf = (text = ''): string => text.replace(/\r\n?/g, '\n');
+
 export function differenceOf(
   path: string,
   before: string | undefined,
@@ -40,13 +42,12 @@ export function differenceOf(
   waits: boolean,
   most = MOST_LINES,
 ): FileDifference {
-  const patch = structuredPatch(path, path, before ?? '', after ?? '', '', '', {
+  const patch = structuredPatch(path, path, inLf(before), inLf(after), '', '', {
     context: 2,
-    stripTrailingCr: true,
     maxEditLength: 5_000,
   });
   const signed = (sign: string, text = ''): string[] => (text ? text.split('\n').map((line) => sign + line) : []);
-  const hunks = patch?.hunks ?? [{ newStart: 1, lines: [...signed('-', before), ...signed('+', after)] }];
+  const hunks = patch?.hunks ?? [{ newStart: 1, lines: [...signed('-', inLf(before)), ...signed('+', inLf(after))] }];
   const lines = hunks.flatMap((hunk, index): ContextLine[] => {
     let line = hunk.newStart;
     const own = hunk.lines.flatMap((text): ContextLine[] => {

@@ -1,7 +1,7 @@
 import { plainName } from '../boot/host.ts';
 import { sure } from '../errors.ts';
 import { groupBy } from '../group-by.ts';
-import { isLive, type Merge, type Row } from '../sync/rows.ts';
+import type { Merge, Row } from '../sync/rows.ts';
 import { entriesOf, type Entry } from '../text/entries.ts';
 import { fieldName, headingsOver, sectionOf, type Doc, type Unit } from '../text/units.ts';
 
@@ -41,7 +41,6 @@ export class Groups {
   readonly #changed = new Map<Unit, Row>();
   /** New and removed headings that are no change by themselves, but come and go with the lines under them. */
   readonly #escorts = new Set<Row>();
-  readonly #headingsNeeded: ReadonlyMap<Row, readonly Row[]>;
 
   constructor(
     private readonly merge: Merge,
@@ -52,7 +51,6 @@ export class Groups {
     const groups = this.#group(rows, path);
     for (const [row, ...others] of groups)
       if (row && others.length === 0 && this.#hasChangesUnder(row)) this.#escorts.add(row);
-    this.#headingsNeeded = this.#findHeadingsNeeded();
     this.all = groups.filter(([row]) => !this.#escorts.has(sure(row)));
   }
 
@@ -64,6 +62,8 @@ export class Groups {
     const sets = new Sets<Entry | Row>();
 
     rows.forEach((row, at) => {
+      const owner = this.#inseparableOwnerOf(row);
+      if (owner) sets.join(owner, row);
       if (!row.change) {
         if (row.base && row.work) sets.join(sure(inBase[row.base.index]), sure(inWork[row.work.index]));
       } else if (row.change === 'move') {
@@ -84,30 +84,15 @@ export class Groups {
     return [...groupBy(changed, (row) => sets.rootOf(row)).values()];
   }
 
-  /**
-   * Without its heading's move, a new line would land in another section. A field or a repeated line is even known by
-   * its heading, so it needs every change that decides which that is: else, once accepted, it would still count as new.
-   */
-  #findHeadingsNeeded(): Map<Row, readonly Row[]> {
-    const { rows, work } = this.merge;
-    const copies = groupBy(work.units, (unit) => unit.text);
-    const needs = new Map<Row, readonly Row[]>();
-    let deciding: readonly Row[] = [];
-    for (const row of rows) {
-      if ((row.approved ?? row.work)?.level) {
-        if (isLive(row)) deciding = row.change ? [row] : [];
-        else if (row.approved) deciding = [...deciding, row];
-      } else if (row.change === 'add' && deciding.length > 0) {
-        const isKnownByHeading = fieldName(row.text) !== undefined || copies.get(row.text)?.length !== 1;
-        needs.set(
-          row,
-          isKnownByHeading
-            ? deciding
-            : deciding.slice(0, 1).filter((heading) => heading.change === 'move' && isLive(heading)),
-        );
-      }
-    }
-    return needs;
+  /** The changed row of the item or heading that a line cannot do without: one that moved with it, or is held with it. */
+  #inseparableOwnerOf(row: Row): Row | undefined {
+    const owner = row.work?.owner && !row.approved ? this.#changed.get(row.work.owner) : undefined;
+    if (row.held) return owner?.held && !owner.work?.level ? owner : undefined;
+    const old = row.base ?? row.replaces?.base;
+    const hasMoved = (each: Row): boolean => each.change === 'move' || Boolean(each.isElsewhere);
+    return owner && hasMoved(row) && hasMoved(owner) && old?.owner === (owner.base ?? owner.replaces?.base)
+      ? owner
+      : undefined;
   }
 
   #sectionUnder(row: Row): readonly Unit[] {
@@ -129,10 +114,6 @@ export class Groups {
       const isTaken = (unit: Unit): boolean => !this.#changed.has(unit) || chosen.has(sure(this.#changed.get(unit)));
       if (!row.approved || this.#sectionUnder(row).every(isTaken)) chosen.add(row);
     }
-    const needed = new Set(
-      rows.flatMap((row) => this.#headingsNeeded.get(row) ?? []).filter((row) => !chosen.has(row)),
-    );
-    const groups = needed.size > 0 ? this.all.filter((group) => group.some((row) => needed.has(row))) : [];
-    return new Set([...chosen, ...needed, ...groups.flat()]);
+    return chosen;
   }
 }

@@ -3,17 +3,20 @@ import { sure } from '../errors.ts';
 import { SHARED_FOLDER } from '../fleet/layout.ts';
 import { policyFor } from '../fleet/policies.ts';
 import { homeFor, type FleetFiles, type Rendering } from '../fleet/render.ts';
+import { groupBy } from '../group-by.ts';
 import { layOver } from '../sync/apply.ts';
-import { holdMerge, type Hold } from '../sync/holds.ts';
+import { clashesWith } from '../sync/clashes.ts';
+import { holdMerge, isOneChange, type Hold } from '../sync/holds.ts';
 import { take } from '../sync/layout.ts';
 import type { FileMerge } from '../sync/merge-files.ts';
 import type { Merge, Row } from '../sync/rows.ts';
 import { unsentFor, type Standing } from '../sync/steward.ts';
+import type { OpenWipe } from '../sync/wipes.ts';
 import { shortHash } from '../text/hash.ts';
-import { unitTexts } from '../text/units.ts';
+import { headingsOver, parseDoc, unitTexts, type Unit } from '../text/units.ts';
 import type { Change } from './change.ts';
 import { Groups } from './groups.ts';
-import { wipeOf, type Wipe } from './wipe.ts';
+import { sizeOf, wipeOf, type Wipe } from './wipe.ts';
 
 /** One set of edits laid over one approved file: the agent's live ones, or those of one hold. */
 export interface Layer {
@@ -25,6 +28,7 @@ export interface Layer {
   readonly hold?: Hold;
   readonly merge?: Merge;
   readonly groups?: Groups;
+  readonly wipes?: readonly OpenWipe[] | undefined;
 }
 
 /** A change with what it takes to decide it. A file's deletion or rename has no rows. */
@@ -33,9 +37,11 @@ export interface Item {
   readonly layer: Layer;
   readonly rows: readonly Row[];
   readonly wipe?: Wipe | undefined;
+  /** For a wipe or a deletion: the texts that still have the undecided lines which it took along. */
+  readonly wipes?: readonly OpenWipe[];
 }
 
-const isFenced = (text: string): boolean => text.includes('\n');
+const hasSeveralLines = (text: string): boolean => text.includes('\n');
 const physical = (texts: readonly string[]): string[] =>
   texts.flatMap((text) => text.split('\n')).filter((line) => line.trim() !== '');
 
@@ -47,7 +53,7 @@ export const incoming = (rows: readonly Row[]): Row[] => rows.filter((row) => !r
 function differingLines(removed: readonly string[], added: readonly string[]): Pick<Change, 'removed' | 'added'> {
   const lines = { removed: physical(removed), added: physical(added) };
   const parts =
-    removed.some(isFenced) && added.some(isFenced)
+    removed.some(hasSeveralLines) && added.some(hasSeveralLines)
       ? diffArrays(lines.removed, lines.added, { maxEditLength: 2_000 })
       : undefined;
   if (!parts?.some((part) => part.added || part.removed)) return lines;
@@ -57,12 +63,11 @@ function differingLines(removed: readonly string[], added: readonly string[]): P
   };
 }
 
-/** The heading as the workspace has it, so that deciding on the heading itself does not change the ids under it. */
-function headingOf(rows: readonly Row[], renamed: ReadonlyMap<string, string>): string {
-  const [added] = incoming(rows);
-  if (added) return sure(added.work).under;
-  const { under } = sure(rows[0]?.base);
-  return renamed.get(under) ?? under;
+/** The headings over a change as the workspace has them, so that deciding on a heading does not change the ids under it. */
+function headingsOf(rows: readonly Row[], renamed: ReadonlyMap<string, string>): string[] {
+  const unit = sure(incoming(rows)[0]?.work ?? rows[0]?.base);
+  const texts = headingsOver(unit).map(({ text }) => renamed.get(text) ?? text);
+  return unit.level ? ['', ...texts] : texts;
 }
 
 function wipeIn({ merge, approved }: Layer, changed: readonly Row[]): Wipe | undefined {
@@ -70,76 +75,78 @@ function wipeIn({ merge, approved }: Layer, changed: readonly Row[]): Wipe | und
   return wipeOf(approved, take(merge, new Set(changed.filter((row) => !row.held))).text);
 }
 
+/** One wipe for the approved lines and the undecided ones together. */
+function withLost(wipe: Wipe | undefined, { approved, live }: Layer, lost: readonly Unit[]): Wipe | undefined {
+  if (lost.length === 0) return wipe;
+  const [before, after] = [sizeOf(parseDoc(approved ?? '').units), sizeOf(parseDoc(live?.text ?? '').units)];
+  return { before: before + sizeOf(lost), after, lost: (wipe?.lost ?? 0) + sizeOf(lost) };
+}
+
+const textsOf = (some: readonly { readonly text: string }[]): string[] => some.map(({ text }) => text);
+
 function itemsOf(agent: string, layer: Layer, wholeFile: boolean): Item[] {
   const { path, live, hold, merge, groups } = layer;
+  const wipes = (layer.wipes ?? []).filter((each) => each.lost.length > 0);
+  const lost = wipes.flatMap((each) => each.lost);
   const item = (
     kind: Change['kind'],
     rows: readonly Row[],
-    heading: string,
-    removed: readonly string[],
-    added: readonly string[],
+    headings: readonly string[] = [],
+    removed: readonly string[] = textsOf(outgoing(rows)),
   ): Item => {
-    const displaced = live?.displaced ? (merge ? 'deleted' : 'conflict') : undefined;
-    const heldBecause = hold?.cause ?? displaced ?? (rows.some((row) => row.held) ? 'conflict' : undefined);
+    const added = textsOf(incoming(rows));
+    const displaced =
+      live?.displaced && (kind === 'delete' || rows.length > 0) ? (merge ? 'deleted' : 'conflict') : undefined;
+    const cause = hold?.cause === 'wiped' ? undefined : hold?.cause;
+    const heldBecause = cause ?? displaced ?? (rows.some((row) => row.held) ? 'conflict' : undefined);
     const renamedFrom = kind === 'rename' ? live?.paths.approved : undefined;
-    const id = shortHash(agent, path, kind, heldBecause === 'block', renamedFrom, heading, removed, added);
+    // Accepting takes in any new heading above, so the id is of all of them.
+    const id = shortHash(agent, path, kind, heldBecause === 'block', renamedFrom, headings, removed, added);
     const lines =
       kind === 'move' ? { removed: physical(removed), added: physical(added) } : differingLines(removed, added);
     const shared = layer.source.startsWith(SHARED_FOLDER);
+    const [heading = ''] = headings;
+    const held = Boolean(heldBecause);
     return {
       layer,
       rows,
-      change: {
-        id,
-        agent,
-        path,
-        kind,
-        renamedFrom,
-        heading,
-        ...lines,
-        held: Boolean(heldBecause),
-        heldBecause,
-        shared,
-      },
+      change: { id, agent, path, kind, renamedFrom, heading, ...lines, held, heldBecause, shared },
     };
   };
+  const asWipe = (kind: Change['kind'], rows: readonly Row[], removed: readonly string[], wipe?: Wipe): Item => ({
+    ...item(kind, rows, [], [...removed, ...textsOf(lost)]),
+    wipe: withLost(wipe, layer, lost),
+    wipes,
+  });
 
   if (live?.change === 'delete' || hold?.after === null)
-    return [
-      { ...item('delete', [], '', unitTexts(layer.approved ?? ''), []), wipe: wipeOf(layer.approved, undefined) },
-    ];
+    return [asWipe('delete', [], unitTexts(layer.approved ?? ''), wipeOf(layer.approved, undefined))];
   const changed = merge?.rows.filter((row) => row.change) ?? [];
   const renamed = new Map(
     changed.flatMap((row) => (row.work?.level && row.replaces ? [[row.replaces.text, row.text]] : [])),
   );
-  const ofRows = (rows: readonly Row[], heading = headingOf(rows, renamed)): Item => {
+  const ofRows = (rows: readonly Row[]): Item => {
     const kind = wholeFile ? 'create' : rows.every((row) => row.change === 'move') ? 'move' : 'edit';
-    const texts = (some: readonly Row[]): string[] => some.map((row) => row.text);
-    return item(kind, rows, heading, texts(outgoing(rows)), texts(incoming(rows)));
+    return item(kind, rows, headingsOf(rows, renamed));
   };
-  const asOne = wholeFile || hold?.cause === 'conflict' || hold?.cause === 'block';
+  const asOne = wholeFile || (hold !== undefined && isOneChange(hold));
   const wipe = asOne ? undefined : wipeIn(layer, changed);
+  const isWiped =
+    wipe !== undefined || (!asOne && !live?.displaced && wipes.some(({ doc }) => wipeOf(doc.source, live?.text)));
+  const each = asOne && changed.length > 0 ? [changed] : (groups?.all ?? []);
+  const unheld = changed.filter((row) => !row.held);
   // A wipe is one accident, not hundreds of removals.
-  const lineItems = wipe
-    ? [
-        {
-          ...ofRows(
-            changed.filter((row) => !row.held),
-            '',
-          ),
-          wipe,
-        },
-        ...changed.filter((row) => row.held).map((row) => ofRows([row])),
-      ]
-    : (asOne && changed.length > 0 ? [changed] : (groups?.all ?? [])).map((rows) => ofRows(rows));
-  return live?.change === 'rename' ? [item('rename', [], '', [], []), ...lineItems] : lineItems;
+  const lineItems = isWiped
+    ? [asWipe('edit', unheld, textsOf(outgoing(unheld)), wipe), ...each.filter((rows) => rows[0]?.held).map(ofRows)]
+    : [...(lost.length > 0 ? [asWipe('edit', [], [])] : []), ...each.map(ofRows)];
+  return live?.change === 'rename' ? [item('rename', []), ...lineItems] : lineItems;
 }
 
 function layerOf(
   agent: string,
   rendering: Rendering,
   approvedPath: string,
-  parts: Pick<Layer, 'path' | 'live' | 'hold' | 'merge'>,
+  parts: Pick<Layer, 'path' | 'live' | 'hold' | 'merge' | 'wipes'>,
 ): Layer {
   return {
     ...parts,
@@ -153,18 +160,30 @@ function layerOf(
 export function inboxOf(standing: Standing, fleet: FleetFiles): Item[] {
   const { name, expected, adopting } = standing;
   const { deployment, rendering } = unsentFor(standing, fleet);
-  const { merges, holds } = layOver(expected, deployment);
+  const { merges, holds, wipes } = layOver(expected, deployment);
 
   const held = holds.flatMap((hold) => {
     const merge = hold.after === null ? undefined : holdMerge(hold, rendering.files[hold.path]);
     return itemsOf(name, layerOf(name, rendering, hold.path, { path: hold.path, hold, merge }), false);
   });
+  const wipesByPath = groupBy(wipes, ({ hold }) => hold.path);
   const live = merges.flatMap((file) => {
-    if (!file.merge && !file.change) return [];
-    const layer = layerOf(name, rendering, file.paths.approved, { path: file.path, live: file, merge: file.merge });
+    const own = wipesByPath.get(file.path);
+    wipesByPath.delete(file.path);
+    if (!file.merge && !file.change && !own) return [];
+    const layer = layerOf(name, rendering, file.paths.approved, {
+      path: file.path,
+      live: file,
+      merge: file.merge,
+      wipes: own,
+    });
     return itemsOf(name, layer, adopting && layer.approved === undefined && !file.displaced);
   });
-  return [...held, ...live];
+  // These files were never approved, and are gone.
+  const gone = [...wipesByPath].flatMap(([path, own]) =>
+    itemsOf(name, layerOf(name, rendering, path, { path, wipes: own }), false),
+  );
+  return [...held, ...live, ...gone];
 }
 
 /** Only plain additions to an agent's own logs can be taken in unasked. Moving a file in among the logs does not make it one. */
@@ -172,6 +191,7 @@ export const isRoutineLog = ({ change, layer }: Item, standing: Standing): boole
   change.kind === 'edit' &&
   change.removed.length === 0 &&
   !change.held &&
+  clashesWith(standing.decided.base, change.path).length === 0 &&
   Object.values(layer.live?.paths ?? {}).every(
     (path) => policyFor(path, standing.config.policies, change.shared) === 'log',
   );

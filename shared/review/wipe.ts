@@ -18,7 +18,7 @@ export interface Wipe {
   readonly lost: number;
 }
 
-const sizeOf = (units: readonly Unit[]): number => units.reduce((sum, { text }) => sum + text.length, 0);
+export const sizeOf = (units: readonly Unit[]): number => units.reduce((sum, { text }) => sum + text.length, 0);
 
 /** Whether much of a file's text is gone. Undefined stands for no file. Find renames first: they are no wipes. */
 export function wipeOf(before: string | undefined, after: string | undefined): Wipe | undefined {

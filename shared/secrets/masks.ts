@@ -1,8 +1,7 @@
 // What sync does about masked lines, whose real text only their machine has.
 import { editsBetween, pathsOf, pickFiles, withEdits, type Files } from '../files/paths.ts';
 import { owedAfter } from '../sync/guard.ts';
-import { holdOf } from '../sync/holds.ts';
-import { withHolds } from '../sync/machine.ts';
+import { holdOf, withHolds } from '../sync/holds.ts';
 import { patchOf } from '../sync/patch.ts';
 import { diskOf, type Snapshot } from '../sync/snapshot.ts';
 import { lineTexts } from '../text/lines.ts';

@@ -1,7 +1,11 @@
 import type { Files } from '../files/paths.ts';
 import type { Deployment } from './deployment.ts';
+import { upgraded } from './format-1.ts';
 import { isAlreadyIn, settle, verdictsImpliedBy, type Hold } from './holds.ts';
 import { filesOf, holdsOf, mergeFiles, type FileMerge } from './merge-files.ts';
+import { sidesOf } from './patch.ts';
+import { findRenames } from './renames.ts';
+import { isWipe, openWipes, withWipesUndone, type OpenWipe } from './wipes.ts';
 
 /** The approved text with the agent's undecided changes laid over it. No file here holds the boot block. */
 export interface Workspace {
@@ -13,37 +17,53 @@ export interface Workspace {
 
 export interface Overlay {
   readonly merges: readonly FileMerge[];
-  /** The holds from before this deployment that it leaves open. */
+  /** The holds from before this deployment that it leaves open, and the same for wipes. */
   readonly holds: readonly Hold[];
+  readonly wipes: readonly OpenWipe[];
 }
 
 export function layOver(workspace: Workspace, deployment: Deployment): Overlay {
   const { base, approved } = deployment;
   // A workspace that has had no deployment did not delete the files that it lacks: it never had them.
-  const work = workspace.applied === 0 ? { ...base, ...workspace.files } : workspace.files;
-  const verdicts = [...deployment.verdicts, ...workspace.holds.flatMap(verdictsImpliedBy)];
-  const merges = mergeFiles({ base, work, approved }, { verdicts });
+  const files = workspace.applied === 0 ? { ...base, ...workspace.files } : workspace.files;
+  const all = [...workspace.holds, ...deployment.reopened];
+  const verdicts = upgraded(deployment.verdicts, ({ path, hold }) => {
+    const held = all.find(({ id }) => id === hold);
+    const oldPath = path in base ? path : [...findRenames(base, files)].find(([, to]) => to === path)?.[0];
+    return held ? sidesOf(held) : [base[oldPath ?? path], files[path]];
+  });
+
+  const wipes = all.filter(isWipe);
+  const onFiles = verdicts.filter(({ hold }) => !wipes.some(({ id }) => id === hold));
+  const merges = mergeFiles(
+    { base, work: withWipesUndone(files, wipes, verdicts), approved },
+    { verdicts: [...onFiles, ...workspace.holds.flatMap(verdictsImpliedBy)] },
+  );
 
   const newPaths = new Map(merges.map(({ paths }) => [paths.base, paths.approved]));
-  // A rejection misses a line that the agent has since moved to another section. Undoing it then has nothing to bring back.
-  const reopened = deployment.reopened.filter(
-    (hold) => !isAlreadyIn(hold, merges.find(({ path }) => path === hold.path)?.text),
-  );
-  const holds = [...workspace.holds, ...reopened].flatMap((hold) => {
+  // The agent may have written a rejected line again. Undoing the rejection then has nothing to bring back.
+  const isLiveAgain = (hold: Hold): boolean =>
+    deployment.reopened.includes(hold) && isAlreadyIn(hold, merges.find(({ path }) => path === hold.path)?.text);
+  const holds = all.flatMap((hold) => {
+    if (isWipe(hold) || isLiveAgain(hold)) return [];
     const path = newPaths.get(hold.path) ?? hold.path;
-    return settle({ ...hold, path }, deployment.verdicts, approved[path]) ?? [];
+    return settle({ ...hold, path }, verdicts, approved[path]) ?? [];
   });
-  return { merges, holds };
+  return { merges, holds, wipes: openWipes(wipes, merges, verdicts) };
 }
 
 /** What a machine does with one deployment. The steward runs the same function to predict it. */
 export function apply(workspace: Workspace, deployment: Deployment): Workspace {
-  const { merges, holds } = layOver(workspace, deployment);
+  const { merges, holds, wipes } = layOver(workspace, deployment);
   const origin = `deployment ${deployment.number}`;
   return {
     applied: deployment.number,
     files: filesOf(merges),
-    holds: [...holds, ...merges.flatMap((file) => holdsOf(file, origin))],
+    holds: [
+      ...holds,
+      ...wipes.flatMap(({ hold, lost }) => (lost.length > 0 ? hold : [])),
+      ...merges.flatMap((file) => holdsOf(file, origin)),
+    ],
   };
 }
 

@@ -1,8 +1,7 @@
 // A name cannot be both a file and a folder, on a disk or in a git tree.
 import { editsBetween, pathsUnder, pickFiles, type Files } from '../files/paths.ts';
 import { agentFolder, SHARED_FOLDER } from '../fleet/layout.ts';
-import { holdOf } from './holds.ts';
-import { withHolds } from './machine.ts';
+import { holdOf, withHolds } from './holds.ts';
 import { patchOf } from './patch.ts';
 import { diskOf, type Snapshot } from './snapshot.ts';
 
@@ -30,7 +29,7 @@ export function holdingClashes(snapshot: Snapshot, origin: string): Snapshot {
   for (const path of missing) if (!foldersOver(path).some((folder) => missing.includes(folder))) inTheWay.delete(path);
   if (inTheWay.size === 0) return snapshot;
   const files = pickFiles(snapshot.files, (path) => !inTheWay.has(path));
-  const held = [...inTheWay].map((path) => holdOf(origin, 'deleted', patchOf(path, undefined, snapshot.files[path])));
+  const held = [...inTheWay].map((path) => holdOf(origin, 'clash', patchOf(path, undefined, snapshot.files[path])));
   return {
     ...snapshot,
     files,

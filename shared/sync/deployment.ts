@@ -3,8 +3,8 @@ import { specSchema } from '../boot/runtimes.ts';
 import { evalSchema } from '../evals/eval.ts';
 import type { Files } from '../files/paths.ts';
 import { policySchema } from '../fleet/policies.ts';
+import { storedVerdictSchema } from './format-1.ts';
 import { holdSchema } from './holds.ts';
-import { verdictSchema } from './verdicts.ts';
 
 /** All that a deployment says, apart from its sets of files. */
 export const deploymentSchema = z.object({
@@ -36,8 +36,8 @@ export const deploymentSchema = z.object({
   peerKeys: z.record(z.string(), z.string()).optional(),
   /** The agent has left the fleet, and its machine is to rest. */
   retired: z.boolean().optional(),
-  verdicts: z.array(verdictSchema),
-  /** Rejections that were undone after they had been deployed. */
+  verdicts: z.array(storedVerdictSchema),
+  /** Rejections that were undone after they had been deployed, and disputes between the steward's computers. */
   reopened: z.array(holdSchema),
   /** The names of the fleet's decisions that this deployment carries out. */
   decisions: z.array(z.string()),

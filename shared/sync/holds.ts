@@ -1,16 +1,17 @@
 import { z } from 'zod';
+import { compare } from '../text/compare.ts';
 import { shortHash } from '../text/hash.ts';
-import { fieldName, unitTexts } from '../text/units.ts';
+import { needsOwner, parseDoc, unitTexts, type Doc, type Unit } from '../text/units.ts';
 import { liveText } from './layout.ts';
 import { patchSchema, sidesOf, type Patch } from './patch.ts';
 import { rebase } from './rebase.ts';
 import type { Merge } from './rows.ts';
-import type { Verdict } from './verdicts.ts';
+import { verdictsOn, type Verdict } from './verdicts.ts';
 
-/** An edit of the agent's that is off the disk, and kept until the steward decides on it. */
+/** Text that is off the agent's disk, and kept until the steward decides on it. For a wipe, `after` is the file from before it. */
 export const holdSchema = patchSchema.extend({
   id: z.string(),
-  cause: z.enum(['conflict', 'deleted', 'locked', 'block', 'undone', 'rejoined']),
+  cause: z.enum(['conflict', 'deleted', 'locked', 'block', 'undone', 'rejoined', 'dispute', 'clash', 'wiped']),
 });
 export type Hold = z.infer<typeof holdSchema>;
 export type HoldCause = Hold['cause'];
@@ -22,6 +23,8 @@ export const holdOf = (origin: string, cause: HoldCause, patch: Patch, text = ''
   cause,
 });
 
+export const isOneChange = ({ cause }: Hold): boolean => cause === 'block' || cause === 'conflict';
+
 /** The hold's edit laid over the approved text as it is now. */
 export function holdMerge(hold: Hold, approved: string | undefined): Merge {
   const [before = '', after = ''] = sidesOf(hold);
@@ -32,7 +35,7 @@ export function holdMerge(hold: Hold, approved: string | undefined): Merge {
 export function settle(hold: Hold, verdicts: readonly Verdict[], approved: string | undefined): Hold | undefined {
   const own = verdicts.filter((verdict) => verdict.hold === hold.id);
   if (hold.after === null) return own.length === 0 && approved !== undefined ? hold : undefined;
-  if (own.length > 0 && (hold.cause === 'block' || hold.cause === 'conflict')) return undefined;
+  if (own.length > 0 && isOneChange(hold)) return undefined;
 
   if (hold.cause === 'conflict' && isAlreadyIn(hold, approved)) return undefined;
 
@@ -52,20 +55,31 @@ export function settle(hold: Hold, verdicts: readonly Verdict[], approved: strin
   return differs ? left : undefined;
 }
 
-function linesAddedBy(hold: Hold): string[] {
-  const before = new Set(unitTexts(hold.before ?? ''));
-  return unitTexts(hold.after ?? '').filter((text) => !before.has(text));
+function linesAddedBy(hold: Hold): [after: Doc, added: Unit[]] {
+  const [before = '', after = ''] = sidesOf(hold);
+  const doc = parseDoc(after);
+  const { from } = compare(parseDoc(before), doc);
+  return [doc, doc.units.filter(({ index }) => from[index] === -1)];
 }
 
-/** Whether a text has all the lines that a hold would add, under whatever heading. A field counts only under its own. */
+/** Whether a text has all the lines that a hold would add, under whatever heading. A line that needs its owner counts only with it. */
 export function isAlreadyIn(hold: Hold, text: string | undefined): boolean {
   const live = new Set(unitTexts(text ?? ''));
-  const added = linesAddedBy(hold);
-  return added.length > 0 && added.every((line) => live.has(line) && !fieldName(line));
+  const [, added] = linesAddedBy(hold);
+  const isThere = (unit: Unit): boolean =>
+    live.has(unit.text) && (!needsOwner(unit) || added.some((other) => other === unit.owner));
+  return added.length > 0 && added.every(isThere);
 }
 
 /** A line that sync took out and holds was not removed by the agent, though it may since have entered the base. */
 export function verdictsImpliedBy(hold: Hold): Verdict[] {
-  if (hold.cause === 'block' || hold.cause === 'undone' || hold.cause === 'rejoined') return [];
-  return linesAddedBy(hold).map((text) => ({ path: hold.path, kind: 'remove', text }));
+  const wasTakenOut = ['conflict', 'deleted', 'locked', 'clash'].includes(hold.cause);
+  return wasTakenOut ? verdictsOn(hold.path, 'remove', ...linesAddedBy(hold)) : [];
+}
+
+/** An agent that makes the same edit at every turn is held once. */
+export function withHolds(holds: readonly Hold[], more: readonly Hold[]): Hold[] {
+  const keyOf = ({ path, before, after }: Hold): string => JSON.stringify([path, before, after]);
+  const seen = new Set(holds.map(keyOf));
+  return [...holds, ...more.filter((hold) => !seen.has(keyOf(hold)))];
 }

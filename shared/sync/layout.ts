@@ -3,11 +3,12 @@ import { sure } from '../errors.ts';
 import type { Range } from '../text/lines.ts';
 import { LIST_MARKER } from '../text/markdown.ts';
 import type { Unit } from '../text/units.ts';
+import { underOwners } from './owners.ts';
 import { isLive, type Merge, type Row } from './rows.ts';
 
 type Side = 'base' | 'work' | 'approved';
 /** Whose layout wins where both texts have one. `work` still gives way to whatever the steward changed. */
-type Lead = 'work' | 'approved';
+export type Lead = 'work' | 'approved';
 
 function choose<T>(lead: Lead, valueIn: (side: Side) => T | undefined): T | undefined {
   const approved = valueIn('approved');
@@ -31,11 +32,22 @@ function newGap(merge: Merge, above: Row | undefined, below: Row | undefined): s
   if (!above || !below) return '';
   const after = merge[above.approved ? 'approved' : 'work'].units[unitOf(above).index + 1]?.gap;
   const { gap, level, index } = unitOf(below);
+  // Without a blank line above, these would not be what they were: an underlined heading, a table, a rule under a paragraph.
+  const needsAir =
+    unitOf(below).kind === 'table' ||
+    /^ {0,3}(?:-+|=+)\s*$/m.test(level ? below.text : '') ||
+    (unitOf(above).kind === 'text' && /^ {0,3}(?:-+|=+)\s*$/.test(below.text));
+  if (needsAir) return gap || unitOf(above).ending || '\n';
   if (after === undefined) return index === 0 && level ? unitOf(above).ending || '\n' : gap;
   const [tight = '', wide = ''] = [gap, after].toSorted((a, b) => a.length - b.length);
+  if (unitOf(below).kind === 'row' && unitOf(below).owner?.kind === 'table') return tight;
   if (LIST_MARKER.test(below.text)) return LIST_MARKER.test(above.text) ? tight : wide;
   return level || unitOf(above).level || index === 0 ? wide : gap;
 }
+
+/** A CR and a blank line that is one LF would read as a single CRLF. */
+const afterEnding = (ending: string, gap: string): string =>
+  ending + (ending === '\r' && gap.startsWith('\n') ? gap.replaceAll('\n', '\r') : gap);
 
 interface LaidOut {
   readonly text: string;
@@ -43,7 +55,8 @@ interface LaidOut {
   readonly places: ReadonlyMap<Row, Range>;
 }
 
-function layOut(merge: Merge, rows: readonly Row[], lead: Lead): LaidOut {
+function layOut(merge: Merge, chosen: readonly Row[], lead: Lead): LaidOut {
+  const rows = underOwners(merge, chosen);
   const gapBetween = (above: Row | undefined, below: Row | undefined): string =>
     choose(lead, (side) => gapIn(merge, side, above, below)) ?? newGap(merge, above, below);
   const isEmpty = (side: Side): boolean => merge[side].units.length === 0 && !merge[side].bom;
@@ -52,7 +65,7 @@ function layOut(merge: Merge, rows: readonly Row[], lead: Lead): LaidOut {
   let text = choose(lead, (side) => (isEmpty(side) ? undefined : merge[side].bom)) ?? '';
   let ending = merge[lead].units[0]?.ending || merge.work.units[0]?.ending || '\n';
   rows.forEach((row, at) => {
-    text += (at > 0 ? ending : '') + gapBetween(rows[at - 1], row);
+    text += at > 0 ? afterEnding(ending, gapBetween(rows[at - 1], row)) : gapBetween(undefined, row);
     const raw = sure(choose(lead, (side) => row[side]?.raw));
     places.set(row, { from: text.length, to: text.length + raw.length });
     text += raw;
@@ -64,19 +77,19 @@ function layOut(merge: Merge, rows: readonly Row[], lead: Lead): LaidOut {
   const endsBare = choose(lead, (side) =>
     last?.[side]?.index === merge[side].units.length - 1 ? !last[side].ending : undefined,
   );
-  return { text: text + (!last || (endsBare && !tail) ? '' : ending) + tail, places };
+  return { text: text + (!last || (endsBare && !tail) ? tail : afterEnding(ending, tail)), places };
 }
 
 /** The workspace's text after the merge. */
 export const liveText = (merge: Merge): string => layOut(merge, merge.rows.filter(isLive), 'work').text;
 
 /** The approved text with only the chosen changes taken in. A held line takes its rival's place. */
-export function take(merge: Merge, chosen: ReadonlySet<Row>): LaidOut {
+export function take(merge: Merge, chosen: ReadonlySet<Row>, lead: Lead = 'approved'): LaidOut {
   const rivals = new Set([...chosen].flatMap((row) => (row.held ? [row.replaces] : [])));
   return layOut(
     merge,
     merge.rows.filter((row) => (row.approved ? !chosen.has(row) && !rivals.has(row) : chosen.has(row))),
-    'approved',
+    lead,
   );
 }
 

@@ -7,28 +7,23 @@ import { alike, sameLines } from '../text/units.ts';
 import { apply, type Workspace } from './apply.ts';
 import { rulesOf, type Deployment } from './deployment.ts';
 import { guardedIn, owedAfter, requestLine } from './guard.ts';
-import { holdOf, type Hold } from './holds.ts';
+import { holdOf, withHolds } from './holds.ts';
 import { take } from './layout.ts';
 import { filesOf, holdsOf, mergeFiles } from './merge-files.ts';
 import { patchOf } from './patch.ts';
 import { rebase } from './rebase.ts';
+import { caughtUp, type Restored } from './restored.ts';
 import { diskOf, type Disk, type Snapshot } from './snapshot.ts';
+import { withWipes } from './wipes.ts';
 import { withheldIn } from './withhold.ts';
-
-/** An agent that makes the same edit at every turn is held once. */
-export function withHolds(holds: readonly Hold[], more: readonly Hold[]): Hold[] {
-  const keyOf = ({ path, before, after }: Hold): string => JSON.stringify([path, before, after]);
-  const seen = new Set(holds.map(keyOf));
-  return [...holds, ...more.filter((hold) => !seen.has(keyOf(hold)))];
-}
 
 /**
  * Takes in what the agent did since the last round. An edit to a locked file or to the boot block is held instead.
  * `origin` names this round. A machine that is `joining` cannot tell who made a difference, so it locks nothing.
  */
-export function absorb(snapshot: Snapshot, disk: Disk, origin: string, joining = false): Snapshot {
+export function absorb(last: Restored, found: Disk, origin: string, joining = false): Snapshot {
+  const { snapshot, disk, held } = caughtUp(last, found, origin);
   const before = diskOf(snapshot);
-  const held: Hold[] = [];
   const written: Record<string, string | null> = {};
   for (const [path, text] of Object.entries(editsBetween(before.files, disk.files))) {
     const now = text ?? undefined;
@@ -60,12 +55,13 @@ export function absorb(snapshot: Snapshot, disk: Disk, origin: string, joining =
   const merges = mergeFiles(sets, { owed: true });
   const files = { ...pickFiles(withEdits(snapshot.files, written), (path) => !behind(path)), ...filesOf(merges) };
 
+  const holds = withHolds(snapshot.holds, [...held, ...merges.flatMap((file) => holdsOf(file, origin))]);
   const next = {
     ...snapshot,
     files,
-    found: editsBetween(files, disk.files),
+    found: editsBetween(files, found.files),
     foundBlock: disk.block,
-    holds: withHolds(snapshot.holds, [...held, ...merges.flatMap((file) => holdsOf(file, origin))]),
+    holds: joining ? holds : withWipes(holds, snapshot.files, files, Object.keys(written), origin),
   };
   return { ...next, owed: owedAfter(next, (path) => snapshot.owed.includes(path) && !(path in written)) };
 }
@@ -123,20 +119,6 @@ export function expectingMissing(snapshot: Snapshot, disk: Disk): Snapshot {
     pathsOf(snapshot.files).flatMap((path) => (path in disk.files ? [] : [[path, null]])),
   );
   return { ...snapshot, found: { ...snapshot.found, ...missing } };
-}
-
-/**
- * For a machine restored from a backup: its own `newest` snapshot, on a disk that is as `restored` left it.
- * The next round then brings the workspace forward, so that no deployment is undone.
- */
-export function restoredTo(restored: Snapshot, newest: Snapshot, holdsSince: readonly Hold[]): Snapshot {
-  const disk = diskOf(restored);
-  return {
-    ...newest,
-    found: editsBetween(newest.files, disk.files),
-    foundBlock: disk.block,
-    holds: withHolds(newest.holds, holdsSince),
-  };
 }
 
 /** For a machine that joins in place of an `earlier` one: what that one had and this one lacks is held, not forgotten. */

@@ -1,9 +1,10 @@
 import { sure } from '../errors.ts';
 import { pathsOf, type Files } from '../files/paths.ts';
 import { groupBy } from '../group-by.ts';
-import { sameLines } from '../text/units.ts';
+import { excerptOf, isNested, ownersOver, sameLines, type Unit } from '../text/units.ts';
 import { holdOf, type Hold } from './holds.ts';
 import { bothKeptText, liveText, take } from './layout.ts';
+import { followingMoves } from './moved-sections.ts';
 import { patchOf } from './patch.ts';
 import { rebase, type RebaseOptions } from './rebase.ts';
 import { findRenames } from './renames.ts';
@@ -16,6 +17,8 @@ type Sides<T> = Readonly<Record<'base' | 'work' | 'approved', T>>;
 export interface Track {
   readonly paths: Sides<string>;
   readonly texts: Sides<string | undefined>;
+  /** Where the steward moved text between files: the real files that `base` and `work` were put together from. */
+  readonly origins?: readonly Track[];
 }
 
 export interface FileMerge extends Track {
@@ -80,15 +83,31 @@ function mergeFile(track: Track, verdicts: readonly Verdict[], owed: boolean): F
   }
   const merge = rebase(base ?? '', work, approved ?? '', { verdicts, owed });
   const emptied = approved === undefined && merge.work.units.length > 0 && !merge.rows.some(isLive);
-  return { ...file, merge, text: emptied ? undefined : liveText(merge) };
+  const isUntouched = base === approved && verdicts.length === 0;
+  return { ...file, merge, text: emptied ? undefined : isUntouched ? work : liveText(merge) };
 }
 
-/** The merge of whole sets of files. Renames are found first, and undecided lines follow them. */
+/** For a rejection in a file that has another name by now, the name of the file that has the text which was seen. */
+function newNames(tracks: readonly Track[], verdicts: readonly Verdict[]): Map<string, string> {
+  const known = new Set(tracks.flatMap(({ paths }) => Object.values(paths)));
+  const lost = verdicts.filter(({ path, seen }) => seen !== '' && !known.has(path));
+  if (lost.length === 0) return new Map();
+  const written = tracks.flatMap(({ paths, texts }) =>
+    texts.work === undefined || texts.work === texts.base ? [] : [[paths.work, texts.work] as const],
+  );
+  return findRenames(Object.fromEntries(lost.map(({ path, seen }) => [path, seen])), Object.fromEntries(written));
+}
+
+/** The merge of whole sets of files. Renames and text that the steward moved are found first, and undecided lines follow them. */
 export function mergeFiles(sets: Sides<Files>, { verdicts = [], owed = false }: RebaseOptions = {}): FileMerge[] {
-  const byPath = groupBy(verdicts, (verdict) => verdict.path);
-  return tracksOf(sets).map((track) => {
-    const own = [...new Set(Object.values(track.paths))].flatMap((path) => byPath.get(path) ?? []);
-    return mergeFile(track, own, owed);
+  const tracks = tracksOf(sets);
+  const renamed = newNames(tracks, verdicts);
+  const byPath = groupBy(verdicts, ({ path }) => renamed.get(path) ?? path);
+  const verdictsOn = ({ paths }: Track): Verdict[] =>
+    [...new Set(Object.values(paths))].flatMap((path) => byPath.get(path) ?? []);
+  return followingMoves(tracks).map((track) => {
+    const followed = (track.origins ?? []).slice(1).flatMap(verdictsOn);
+    return mergeFile(track, [...verdictsOn(track), ...followed.filter(({ lines }) => lines.length > 0)], owed);
   });
 }
 
@@ -111,9 +130,10 @@ export function mergeKeepingBoth(base: Files, ours: Files, theirs: Files): { fil
 /** The undecided lines of a file that the steward deleted, under the headings that they had. */
 function orphanedText({ work, rows }: Merge): string {
   const added = rows.flatMap((row) => (row.work ? [row.work] : []));
-  const wanted = new Set(added.flatMap((unit) => [unit, unit.parent]));
-  const units = work.units.filter((unit) => wanted.has(unit));
-  return units.map((unit, at) => (at ? unit.gap : '') + unit.raw + (unit.ending || '\n')).join('');
+  const wanted = new Set(
+    added.flatMap((unit) => [unit, unit.parent, ...ownersOver(unit).filter(({ level }) => !level)]),
+  );
+  return excerptOf(work.units.filter((unit) => wanted.has(unit)));
 }
 
 /** What of the agent's work a merge leaves off the disk. */
@@ -123,10 +143,17 @@ export function holdsOf(file: FileMerge, origin: string): Hold[] {
   if (!merge) return [];
   if (file.displaced)
     return merge.rows.length > 0 ? [holdOf(origin, 'deleted', patchOf(path, undefined, orphanedText(merge)))] : [];
-  return merge.rows
-    .filter((row) => row.held)
-    .map((row) => {
-      const patch = patchOf(path, texts.approved, take(merge, new Set([row])).text);
-      return holdOf(origin, 'conflict', patch, `${row.text}\n${row.work?.under}`);
-    });
+  // An item is held together with its held sub-items.
+  const held = merge.rows.filter((row) => row.held);
+  const units = new Set(held.map((row) => sure(row.work)));
+  const topmost = (unit: Unit): Unit =>
+    isNested(unit) && units.has(sure(unit.owner)) ? topmost(sure(unit.owner)) : unit;
+  return [...groupBy(held, (row) => topmost(sure(row.work)))].map(([{ text, owner }, rows]) =>
+    holdOf(
+      origin,
+      'conflict',
+      patchOf(path, texts.approved, take(merge, new Set(rows)).text),
+      `${text}\n${owner?.text}`,
+    ),
+  );
 }

@@ -1,12 +1,12 @@
 import { z } from 'zod';
-import { parseDoc, unitTexts } from '../text/units.ts';
+import { ownersOver, parseDoc, unitTexts } from '../text/units.ts';
 import { bothKeptText } from './layout.ts';
 import { rebase } from './rebase.ts';
 
 /** One edit to a file, with enough around it to find its place. Null stands for no file. */
 export const patchSchema = z.object({
   path: z.string(),
-  /** The heading over the excerpts, with a newline, if they do not start with it. */
+  /** The headings, and the item or table, that the excerpts start under. */
   heading: z.string(),
   before: z.string().nullable(),
   after: z.string().nullable(),
@@ -29,7 +29,8 @@ function onlyPlaceOf(excerpt: string, text: string): number | undefined {
   const at = text.indexOf(excerpt);
   if (excerpt === '' || at === -1 || text.includes(excerpt, at + 1)) return undefined;
   const wholeLines =
-    (at === 0 || text[at - 1] === '\n') && (excerpt.endsWith('\n') || at + excerpt.length === text.length);
+    (at === 0 || /[\r\n]/.test(text.charAt(at - 1))) &&
+    (/[\r\n]$/.test(excerpt) || at + excerpt.length === text.length);
   return wholeLines ? at : undefined;
 }
 
@@ -51,8 +52,9 @@ export function patchOf(path: string, before: string | undefined, after: string 
     const cut = before.length - (units[last + context]?.offset ?? before.length);
     const [old, next] = [before.slice(from, before.length - cut), after.slice(from, after.length - cut)];
     const found = onlyPlaceOf(old, before) !== undefined && onlyPlaceOf(next, after) !== undefined;
-    if (found || from + cut === 0)
-      return { path, heading: start?.under ? `${start.under}\n` : '', before: old, after: next };
+    if (!found && from + cut > 0) continue;
+    const owners = start ? ownersOver(start).toReversed() : [];
+    return { path, heading: owners.map(({ text }) => `${text}\n\n`).join(''), before: old, after: next };
   }
 }
 

@@ -18,6 +18,8 @@ export class Placement {
   /** The agent's rows that go before each approved row, and last those that go at the end. */
   readonly #before: Row[][];
   #cursor = 0;
+  /** The approved row of the last line that the workspace has passed, wherever the steward has put it. */
+  #passed = -1;
   /** The stretch of approved rows under the heading that the workspace is in at this point, if it is one of theirs. */
   #section: { from: number; to: number } | undefined;
 
@@ -38,6 +40,10 @@ export class Placement {
 
   arriveAt(row: Row): void {
     this.#cursor = indexOf(row) + 1;
+  }
+
+  pass(row: Row): void {
+    this.#passed = indexOf(row);
   }
 
   /** The workspace passes a heading. `row` is that heading among the approved rows, if it is there. */
@@ -61,8 +67,9 @@ export class Placement {
       sure(this.#before[this.#cursor]).push(row);
       return;
     }
-    // The steward moved or split the line's section: it goes to that section's end, above any new heading there.
-    const rows = sure(this.#before[section.to]);
+    // The steward moved or split the line's section. It goes after the line that it followed, or else to the section's end.
+    const next = this.#passed + 1;
+    const rows = sure(this.#before[next >= section.from && next <= section.to ? next : section.to]);
     const heading = rows.findIndex((other) => other.work?.level);
     rows.splice(heading === -1 ? rows.length : heading, 0, row);
   }

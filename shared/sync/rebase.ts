@@ -1,12 +1,13 @@
 import { sure } from '../errors.ts';
-import { groupBy } from '../group-by.ts';
 import { heaviestRun, type Pair } from '../text/align.ts';
-import { compare, meeting, type Comparison } from '../text/compare.ts';
-import { fieldName, parseDoc, sectionOf, type Doc, type Unit } from '../text/units.ts';
+import { compare, meeting } from '../text/compare.ts';
+import { ownersOver, parseDoc, type Unit } from '../text/units.ts';
+import { Additions, type Sides } from './additions.ts';
+import { bothKeptText } from './layout.ts';
 import { Placement } from './placement.ts';
-import { droppedLines, restoredLines } from './rejections.ts';
+import { findRejected, type Rejected, type Revert } from './rejections.ts';
 import type { Merge, Row } from './rows.ts';
-import { rejectsBy, type Verdict } from './verdicts.ts';
+import type { Verdict } from './verdicts.ts';
 
 export interface RebaseOptions {
   readonly verdicts?: readonly Verdict[];
@@ -14,43 +15,47 @@ export interface RebaseOptions {
   readonly owed?: boolean;
 }
 
-/**
- * Additions that the steward made as well, each with the steward's row. Equal lines are kept once, but only under one
- * heading, unless a line `mayStandAnywhere`.
- */
-function twinsOf(
-  additions: readonly Unit[],
-  fresh: readonly Row[],
-  mayStandAnywhere: (unit: Unit) => boolean,
-): Map<Unit, Row> {
-  const twins = new Map<Unit, Row>();
-  function match(units: readonly Unit[], nameOf: (unit: Unit) => string): void {
-    const taken = new Set(twins.values());
-    const free = groupBy(fresh.filter((row) => !taken.has(row)).toReversed(), (row) => nameOf(sure(row.approved)));
-    for (const unit of units) {
-      const twin = twins.has(unit) ? undefined : free.get(nameOf(unit))?.pop();
-      if (twin) twins.set(unit, twin);
+const revert: Revert = (before, after, text) => {
+  const merge = rebase(after, text, before);
+  return merge.rows.some((row) => row.held && row.replaces) ? undefined : bothKeptText(merge);
+};
+
+/** The approved lines, each marked if the agent removed or moved it and that is still undecided. */
+function approvedRows(
+  { base, work, approved, agent, steward }: Sides,
+  rejected: Rejected,
+  additions: Additions,
+): Row[] {
+  const rows = approved.units.map((unit): Row => {
+    const i = sure(steward.from[unit.index]);
+    const row: Row = { text: unit.text, approved: unit, base: base.units[i], work: work.units[agent.to[i] ?? -1] };
+    if (row.base && !row.work && !rejected.removed.has(i)) row.change = 'remove';
+    if (agent.moved.has(i) && !steward.moved.has(i) && !rejected.moved.has(i)) row.change = 'move';
+    return row;
+  });
+  for (const [unit, twin] of additions.twins) sure(rows[twin.index]).work = unit;
+
+  // An owner that the agent removed returns with the first line under it that the agent does not have there.
+  for (const row of rows) {
+    const i = row.base?.index ?? -1;
+    if (row.change || (row.work && !rejected.moved.has(i) && !steward.moved.has(i))) continue;
+    for (const { index } of ownersOver(sure(row.approved))) {
+      const owner = sure(rows[index]);
+      if (owner.change === 'remove' && !agent.reworded.has(sure(owner.base).index)) owner.change = undefined;
     }
   }
-  match(additions, ({ text, under }) => `${text}\n${under}`);
-  match(additions.filter(mayStandAnywhere), ({ text }) => text);
-  return twins;
+  return rows;
 }
 
 /**
  * The lines of the workspace that mark a place among the approved rows: those that neither side moved or removed,
  * either side's rewording of one, and twins that agree with their order.
  */
-function marksOf(
-  work: Doc,
-  agent: Comparison,
-  steward: Comparison,
-  twins: ReadonlyMap<Unit, Row>,
-): Map<number, number> {
+function marksOf({ work, agent, steward }: Sides, twins: ReadonlyMap<Unit, Unit>): Map<number, number> {
   const rewordingOf = new Map([...agent.inPlace].map(([i, j]) => [j, i]));
   const pairs = work.units.flatMap((unit): Pair[] => {
     const twin = twins.get(unit);
-    if (twin) return [[unit.index, sure(twin.approved).index]];
+    if (twin) return [[unit.index, twin.index]];
     const i = rewordingOf.get(unit.index) ?? sure(agent.from[unit.index]);
     if (i === -1 || agent.moved.has(i) || steward.moved.has(i)) return [];
     const at = steward.inPlace.get(i) ?? sure(steward.to[i]);
@@ -59,83 +64,61 @@ function marksOf(
   return new Map(heaviestRun(pairs, ([j]) => (agent.from[j] === -1 ? 1 : pairs.length)));
 }
 
-/**
- * The one merge: lays the agent's changes (from `base` to `work`), less the rejected ones, over `approved`.
- * A machine runs it to apply a deployment; the steward runs it to predict that, and to find the inbox.
- */
-export function rebase(baseText: string, workText: string, approvedText: string, options: RebaseOptions = {}): Merge {
-  const { verdicts = [], owed = false } = options;
-  const base = parseDoc(baseText);
-  const work = parseDoc(workText);
-  const approved = parseDoc(approvedText);
-  const rejects = rejectsBy(verdicts);
-  const fixed = new Set(verdicts.filter((verdict) => verdict.kind === 'move').map((verdict) => verdict.text));
-  const byAgent = compare(base, work, new Set(base.units.flatMap(({ text, index }) => (fixed.has(text) ? index : []))));
-  const bySteward = compare(base, approved);
-  const [agent, steward] = [meeting(byAgent, bySteward), meeting(bySteward, byAgent)];
-
-  const rows = approved.units.map((unit): Row => {
-    const i = sure(steward.from[unit.index]);
-    return { text: unit.text, approved: unit, base: base.units[i], work: work.units[agent.to[i] ?? -1] };
-  });
+/** Sets the agent's lines in among the approved `rows`. */
+function allRows(sides: Sides, rows: readonly Row[], additions: Additions): Row[] {
+  const { work, agent, steward } = sides;
+  const { twins, dropped, held, outliving, oldLines } = additions;
   const rowOf = (i: number): Row | undefined => rows[steward.to[i] ?? -1];
   const rivalOf = (i: number): Row | undefined => rows[steward.reworded.get(i) ?? -1];
-
-  const fresh = rows.filter((row) => !row.base);
-  const restored = restoredLines(base, agent, rejects, new Set(fresh.map((row) => sure(row.approved).under)));
-  for (const row of rows) {
-    if (!row.base) continue;
-    const i = row.base.index;
-    if (!row.work && !restored.has(row.base)) row.change = 'remove';
-    if (agent.moved.has(i) && !steward.moved.has(i) && !fixed.has(row.text)) row.change = 'move';
-  }
-
-  const additions = work.units.filter((unit) => agent.from[unit.index] === -1);
-  const dropped = droppedLines(work, agent, rejects);
-  const oldLineOf = new Map([...agent.reworded].map(([i, j]) => [j, i]));
-  const isHeld = (unit: Unit): boolean => oldLineOf.has(unit.index) && !rowOf(sure(oldLineOf.get(unit.index)));
-  const twins = twinsOf(additions, fresh, (unit) => owed || (isHeld(unit) && !fieldName(unit.text)));
-  const marks = marksOf(work, agent, steward, twins);
+  const marks = marksOf(sides, twins);
   const placement = new Placement(rows, new Set([...marks.values()].map((at) => sure(rows[at]))));
-
-  /** The steward removed a whole section in which the agent has new lines. They keep their heading, as the agent's own. */
-  function outlivesItsSection(heading: Unit): boolean {
-    const from = (unit: Unit): number => sure(agent.from[unit.index]);
-    const section = heading.level ? sectionOf(work, heading) : [];
-    const stays = (unit: Unit): boolean => from(unit) === -1 && !dropped.has(unit) && !twins.has(unit) && !isHeld(unit);
-    return section.some(stays) && !section.some((unit) => rowOf(from(unit)) ?? rivalOf(from(unit)));
-  }
 
   /** Each returns the approved row that stands for the line, if one does. */
   function layKept(unit: Unit, i: number): Row | undefined {
     const row = rowOf(i);
-    if (!row && !rivalOf(i) && outlivesItsSection(unit))
-      placement.insert({ text: unit.text, work: unit, change: 'add' });
+    if (outliving.has(unit) || held.has(unit))
+      placement.insert({ text: unit.text, work: unit, change: 'add', held: held.has(unit) });
     if (row?.change !== 'move') return row ?? rivalOf(i);
     placement.insert({ text: unit.text, base: row.base, work: unit, change: 'move', replaces: row });
     return undefined;
   }
 
-  function layAdded(unit: Unit, mark: Row | undefined): Row | undefined {
+  function layAdded(unit: Unit, old: number): Row | undefined {
     const twin = twins.get(unit);
-    if (twin) return Object.assign(twin, { work: unit });
-    if (dropped.has(unit)) return mark;
-    const old = oldLineOf.get(unit.index) ?? -1;
-    const held = isHeld(unit);
-    const replaces = held ? rivalOf(old) : rowOf(old);
-    const row: Row = { text: unit.text, work: unit, change: 'add', held, replaces };
-    const beside = held ? replaces : mark;
+    if (twin) return rows[twin.index];
+    const replaces = rowOf(old) ?? rivalOf(old);
+    if (dropped.has(unit) && !outliving.has(unit)) return replaces;
+    const isElsewhere = old !== -1 && !agent.inPlace.has(old);
+    const row: Row = { text: unit.text, work: unit, change: 'add', held: held.has(unit), replaces, isElsewhere };
+    const beside = row.held || !isElsewhere ? replaces : undefined;
     if (beside) placement.insertAfter(beside, row);
     else placement.insert(row);
     return beside;
   }
 
   for (const unit of work.units) {
-    const i = sure(agent.from[unit.index]);
+    const old = sure(oldLines[unit.index]);
+    const row = additions.isNew(unit) ? layAdded(unit, old) : layKept(unit, old);
     const mark = rows[marks.get(unit.index) ?? -1];
-    const row = i === -1 ? layAdded(unit, mark) : layKept(unit, i);
     if (mark) placement.arriveAt(mark);
     if (unit.level) placement.enterSection(row);
+    if (row) placement.pass(row);
   }
-  return { base, work, approved, rows: placement.rows() };
+  return placement.rows();
+}
+
+/**
+ * The one merge: lays the agent's changes (from `base` to `work`), less the rejected ones, over `approved`.
+ * A machine runs it to apply a deployment; the steward runs it to predict that, and to find the inbox.
+ */
+export function rebase(baseText: string, workText: string, approvedText: string, options: RebaseOptions = {}): Merge {
+  const { verdicts = [], owed = false } = options;
+  const [base, approved] = [parseDoc(baseText), parseDoc(approvedText)];
+  const rejected = findRejected(base, parseDoc(workText), verdicts, revert);
+  const { work } = rejected;
+  const [byAgent, bySteward] = [compare(base, work, rejected.moved), compare(base, approved)];
+  const sides = { base, work, approved, agent: meeting(byAgent, bySteward), steward: meeting(bySteward, byAgent) };
+  const additions = new Additions(sides, rejected, owed);
+  const rows = allRows(sides, approvedRows(sides, rejected, additions), additions);
+  return { base, work, approved, rows, lineIds: additions.lineIds };
 }

@@ -9,10 +9,12 @@ export interface Row {
   work?: Unit;
   readonly approved?: Unit;
   change?: LineKind;
-  /** Both sides changed this line. The agent's wording is kept off the disk. */
+  /** The steward changed this line too, or took out the item that it belongs to. The agent's wording is kept off the disk. */
   held?: boolean;
   /** For an addition, the row of the line that it rewords; if it is held, that of the steward's wording. */
   replaces?: Row;
+  /** For a rewording: it does not stand where the old line did. */
+  isElsewhere?: boolean;
 }
 
 export interface Merge {
@@ -20,6 +22,8 @@ export interface Merge {
   readonly work: Doc;
   readonly approved: Doc;
   readonly rows: readonly Row[];
+  /** By each unit's index, a number that all wordings of one line share. */
+  readonly lineIds: Readonly<Record<'work' | 'approved', readonly number[]>>;
 }
 
 /** Whether the row stands in the workspace. */

@@ -8,9 +8,10 @@ import type { Decided } from '../review/decision.ts';
 import type { Unheard } from '../status/unheard.ts';
 import { asJoining } from './apply.ts';
 import { rulesOf, type Deployment } from './deployment.ts';
+import { isReleased } from './format-1.ts';
 import { advance } from './machine.ts';
 import { firstSnapshot, type Snapshot } from './snapshot.ts';
-import type { Verdict } from './verdicts.ts';
+import { combined } from './verdicts.ts';
 
 /** Where one agent stands, as far as the steward knows. */
 export interface Standing {
@@ -19,8 +20,6 @@ export interface Standing {
   /** Its workspace once the deployments already sent have arrived. */
   readonly expected: Snapshot;
   readonly decided: Decided;
-  /** The verdicts that are sent, and that its snapshot does not show yet. */
-  readonly underway: readonly Verdict[];
   /** It came with no files, and the steward has not yet gone through those of its first snapshot. */
   readonly adopting: boolean;
   /** Its machine has not reported since this changed. */
@@ -39,9 +38,6 @@ export function expectedOf(snapshot: Snapshot | undefined, sent: readonly Deploy
     sent.filter((deployment) => deployment.number > snapshot.applied),
   );
 }
-
-export const verdictsUnderway = (snapshot: Snapshot | undefined, sent: readonly Deployment[]): Verdict[] =>
-  sent.flatMap(({ number, verdicts }) => (number > (snapshot?.applied ?? 0) ? verdicts : []));
 
 /** The deployment that would be sent now, less what only a machine needs. */
 export interface Unsent {
@@ -72,7 +68,10 @@ export function unsentFor({ name, config, expected, decided }: Standing, fleet: 
     block: rendering.block.text,
     approved: rendering.files,
     base: decided.base,
-    verdicts: [...decided.verdicts],
+    verdicts: [
+      ...decided.verdicts.filter(isReleased),
+      ...combined(decided.verdicts.flatMap((each) => (isReleased(each) ? [] : each))),
+    ],
     reopened: [...decided.reopened],
     imported: {},
     decisions: [],

@@ -8,6 +8,9 @@ import { isNested, needsOwner, type Doc, type Unit } from './units.ts';
 export const childrenIn = oncePer((doc: Doc) => groupBy(doc.units, (unit) => unit.owner));
 export const copiesIn = oncePer((doc: Doc) => groupBy(doc.units, (unit) => unit.text));
 
+/** Beyond this many equal lines, they are matched by their order alone. */
+const MAX_COPIES = 50;
+
 export class Matcher {
   /** For each unit of the first text, its index in the second, or -1. */
   readonly to: number[];
@@ -85,6 +88,19 @@ export class Matcher {
     this.from[next.index] = old.index;
   }
 
+  /** Equal items or headings are told apart by the lines under them. */
+  #copyWithSameChildren(old: Unit, nextOwner: Unit | undefined): Unit | undefined {
+    const [children, copies] = [childrenIn(this.before).get(old), copiesIn(this.after).get(old.text) ?? []];
+    if (!children || this.to[old.index] !== -1 || copies.length > MAX_COPIES) return undefined;
+    const texts = new Set(children.map(({ text }) => text));
+    const shared = (next: Unit): number =>
+      (childrenIn(this.after).get(next) ?? []).filter(({ text }) => texts.has(text)).length;
+    const isInPlace = (next: Unit): number => Number(this.#flat.to[old.index] === next.index);
+    return copies
+      .filter((next) => next.owner === nextOwner && this.#areFree(old, next) && shared(next) > 0)
+      .toSorted((a, b) => shared(b) - shared(a) || isInPlace(b) - isInPlace(a))[0];
+  }
+
   #matchChildren(oldOwner: Unit | undefined, nextOwner: Unit | undefined): void {
     const olds = childrenIn(this.before).get(oldOwner);
     if (!olds) return;
@@ -94,7 +110,8 @@ export class Matcher {
       this.#match(old, next);
       found.push([old, next]);
     };
-    // Among equal lines under one owner, the diff knows best which is which.
+    for (const old of olds) take(old, this.#copyWithSameChildren(old, nextOwner));
+    // Among other equal lines under one owner, the diff knows best which is which.
     for (const old of olds)
       if (!this.#flat.moved.has(old.index)) take(old, this.after.units[sure(this.#flat.to[old.index])]);
     const left = olds.filter((old) => this.to[old.index] === -1);

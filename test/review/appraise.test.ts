@@ -5,7 +5,6 @@ import { appraise } from '../../shared/review/appraise.ts';
 import { isSafeInBulk } from '../../shared/review/bulk.ts';
 import { costOfChanges } from '../../shared/review/cost.ts';
 import { inboxOf } from '../../shared/review/inbox.ts';
-import { rejectedEntries } from '../../shared/review/rejection.ts';
 import { madeVisible } from '../../shared/review/visible.ts';
 import { Model, UNGUARDED } from '../support/model.ts';
 
@@ -102,7 +101,7 @@ test.each([
     agent: 'ops',
     time: '2026-09-01T09:00:00Z',
     reason: 'Coffee.',
-    entries: rejectedEntries(items()),
+    entries: changes.map(({ path, added }) => ({ path, kind: 'add', lines: added })),
   };
   model.decide('reject', changes);
   wrote({ 'USER.md': `${again}\n- The owner likes 2 teas.\n` }, 'mail');

@@ -119,18 +119,17 @@ test('an entry that shared memory has is not doubled, and an agent that would no
   expect(() => model.decide('share', [changes[1]])).toThrow('would lose this entry');
 });
 
-test('a line that is accepted while its rejection is underway stays, wherever the agent has moved it', () => {
-  const [underA, underB] = ['## A\n- a\n- new\n## B\n- b\n', '## A\n- a\n## B\n- b\n- new\n'];
-  const { model, changes } = reported(underA, '## A\n- a\n## B\n- b\n');
-  model.write({ 'MEMORY.md': underB });
+test('a rejection that is on its way finds its line, wherever the agent has moved it', () => {
+  const base = '## A\n- a\n## B\n- b\n';
+  const { model, changes } = reported('## A\n- a\n- new\n## B\n- b\n', base);
+  model.write({ 'MEMORY.md': `${base}- new\n` });
   model.sync();
   model.decide('reject', changes);
   model.deploy();
   model.pull();
-  model.decide('accept', model.inbox());
-  model.write({ 'MEMORY.md': underA });
+  expect(model.inbox()).toEqual([]);
   model.settle();
-  expect(sides(model)).toEqual([underB, underB, []]);
+  expect(sides(model)).toEqual([base, base, []]);
 });
 
 test.each([

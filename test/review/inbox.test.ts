@@ -84,27 +84,17 @@ test('a new heading comes with the first line accepted, and leaves with the last
   expect([model.read('MEMORY.md'), model.inbox()]).toEqual([`${BASE}\n## New\n\n- One.\n- Two.\n`, [one]]);
 });
 
-test('a line accepted under a heading that the agent moved stays under it', () => {
+test('a line accepted under a heading that the agent moved stays under it, and takes no move along', () => {
   const work = '## B\n- b\n- c\n## A\n- a\n- new\n';
   const { model, changes } = reported(work, '## A\n- a\n## B\n- b\n- c\n');
   model.decide(
     'accept',
     changes.filter(({ kind }) => kind === 'edit'),
   );
-  expect([model.fleet[SOURCE], model.inbox()]).toEqual([work, []]);
-});
-
-test('a line that would still count as new once accepted is refused rather than doubled', () => {
-  const [A, RULE] = ['## A\n', '- teal\n\n---\n'];
-  const { model } = reported(
-    `- x\n${A.repeat(4)}- teal tealish x\n${A}${RULE}${A}- teal\n${A}${A}`,
-    `${A.repeat(6)}## B\n${RULE}${A}- teal\n---\n${A}`,
-  );
-  const last = () => [model.inbox().findLast(({ kind, removed }) => kind === 'move' || removed.length === 0)];
-  model.decide('accept', last());
-  expect(() => model.decide('accept', last())).toThrow('cannot be accepted by itself');
-  model.decide('accept', model.inbox());
-  expect(model.inbox()).toEqual([]);
+  expect([model.fleet[SOURCE], model.inbox()]).toMatchObject([
+    '## A\n- a\n- new\n## B\n- b\n- c\n',
+    [{ kind: 'move' }],
+  ]);
 });
 
 test('identical changes share an id under one heading, and not under two', () => {

@@ -32,7 +32,13 @@ export function describe(texts, firstHeading = '') {
     const owner = belongsToLineAbove(text) ? item : heading;
     if (isHeading(text)) heading = tag;
     if (!belongsToLineAbove(text)) item = tag ?? '*';
-    return { text, tag, owner, isFenced, key: tag ? text : `${owner}>${text}` };
+    return {
+      text,
+      tag,
+      owner,
+      isFenced,
+      key: tag ? text.replace(/ (?:ghp_\w+|\[secret masked\]\S*)/, '') : `${owner}>${text}`,
+    };
   });
 }
 

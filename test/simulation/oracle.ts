@@ -203,7 +203,7 @@ export class Oracle {
       const [added, removed] = [keysOf(change, 'added'), keysOf(change, 'removed')];
       if (change.held) addAll(record.shownAsHeld, [...added, ...removed]);
       if (change.held && change.kind === 'delete') addAll(record.shownAsHeld, record.missing);
-      if (!isSimulated(change.path) || change.flags.includes('secret')) continue;
+      if (!isSimulated(change.path)) continue;
       const mayMove = record.movedInFiles.has(fileName(change.path));
       check(change.kind !== 'move' || mayMove || change.held, 'The inbox shows a move that was not made', change);
       // A held change is shown against the steward's text, which may be the steward's own wording of it.

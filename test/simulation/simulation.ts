@@ -208,9 +208,8 @@ export class Simulation {
   async checkHistory() {
     const [computer] = STEWARDS;
     for (const agent of this.agents) {
-      const isSecret = (key) => this.secrets.some((secret) => key.includes(secret));
       const live = keysIn(this.computers.workspaceFiles(agent));
-      let missing = without(this.oracle.agents[agent].synced, live).filter((key) => !isSecret(key));
+      let missing = without(this.oracle.agents[agent].synced, live);
       const held = new Set(this.oracle.agents[agent].shownAsHeld);
       missing = without(missing, held).map((key) => key.split('>').at(-1));
       for (const machine of missing.length > 0 ? [agent, undefined] : []) {

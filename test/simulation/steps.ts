@@ -163,7 +163,12 @@ export const STEPS: Record<string, [weight: number, run: (sim: Simulation, step)
     1,
     async (sim, { agent, computer, dice }) => {
       if (dice.chance(0.5))
-        return sim.stewardEdits(computer, 'evals.rollBack', { agent, to: 1 + dice.below(4) }, agent);
+        return sim.stewardEdits(
+          computer,
+          'evals.rollBack',
+          { agent, to: 1 + dice.below(4), keep: dice.pick(['earlier', 'current']) },
+          agent,
+        );
       const { id } = dice.pick(await versionsOf(sim, computer, `agents/${agent}/`));
       return sim.stewardEdits(computer, 'history.rollBack', { agent, version: id }, agent);
     },

@@ -1,10 +1,7 @@
 // Text as agents write it, and the edits that they and their steward make to it.
 import { isBlank, isFence, isHeading, join, split, tagOf } from './lines.ts';
 
-const WORDS = [
-  ...'apples boats clocks doors engines fences gloves hats inks jars kites lamps maps nets ovens pipes'.split(' '),
-  ...'备份 工资 客户 发票 倉庫 会議 기록 일정'.split(' '),
-];
+const WORDS = 'apples boats clocks doors engines fences gloves hats inks jars kites lamps maps nets ovens'.split(' ');
 const SUB_ITEMS = ['  - status: open', '  - priority: high', '  - Checked.'];
 const NOTHING = '- Nothing to report.';
 
@@ -29,7 +26,12 @@ export class Writer {
   serial = 0;
   dice = diceFrom(1);
 
-  words = (count = 3) => Array.from({ length: count }, () => this.dice.pick(WORDS)).join(' ');
+  /** Words seldom recur, so that two lines are alike only if one is a rewording of the other. */
+  word = () =>
+    this.dice.chance(0.3)
+      ? String.fromCodePoint(...[0x4e00, 0x5e00, 0xac00].map((first) => first + this.dice.below(2_000)))
+      : this.dice.pick(WORDS) + this.dice.pick(WORDS).slice(0, 3) + this.dice.pick(WORDS).slice(0, 1);
+  words = (count = 3) => Array.from({ length: count }, this.word).join(' ');
   tag = (letter) => `${letter}${++this.serial}`;
   item = () => `- ${this.words()} ${this.tag('k')}`;
   entry = () => [this.item(), ...(this.dice.chance(0.5) ? SUB_ITEMS.filter(() => this.dice.chance(0.7)) : [])];

@@ -1,12 +1,12 @@
 // A steward and its machines in memory, made of the product's own pure functions. Only git and the disks are left out.
 import { editsBetween, withEdits } from '../../shared/files/paths.ts';
 import { decide } from '../../shared/review/decide.ts';
-import { addUp, undoOf } from '../../shared/review/decision.ts';
+import { addUp, effectsOfUndoing } from '../../shared/review/decision.ts';
 import { changesOf, inboxOf, isRoutineLog } from '../../shared/review/inbox.ts';
 import { absorb, advance, afterWriting, planFor } from '../../shared/sync/machine.ts';
 import { replay } from '../../shared/sync/patch.ts';
 import { diskOf, firstSnapshot } from '../../shared/sync/snapshot.ts';
-import { expectedOf, unsentFor, verdictsUnderway } from '../../shared/sync/steward.ts';
+import { expectedOf, unsentFor } from '../../shared/sync/steward.ts';
 
 export const UNGUARDED = 'openclaw@2026.3.22';
 export const GUARDED = 'openclaw@2026.9.6';
@@ -40,7 +40,6 @@ export class Model {
       config,
       expected: expectedOf(pulled, sent, {}),
       decided,
-      underway: verdictsUnderway(pulled, sent),
       adopting: false,
     };
   }
@@ -84,10 +83,10 @@ export class Model {
         Object.keys(this.fleet).some((path) => path.startsWith(`agents/${name}/memory/`)) &&
         this.standing(name);
       if (!standing) continue;
-      const { edits, decision } = decide(standing, this.files, (item) => isRoutineLog(item, standing), {
+      const { edits, effects } = decide(standing, this.files, (item) => isRoutineLog(item, standing), {
         action: 'accept',
       });
-      agent.decisions.push([`logs ${++this.serial}`, decision]);
+      agent.decisions.push([`logs ${++this.serial}`, { effects }]);
       this.curate(edits);
     }
   }
@@ -114,20 +113,20 @@ export class Model {
   decide(action, changes, edited?) {
     const [{ agent }] = changes;
     const ids = new Set(changes.map((change) => change.id));
-    const { edits, decision } = decide(this.standing(agent), this.files, (item) => ids.has(item.change.id), {
+    const { edits, effects } = decide(this.standing(agent), this.files, (item) => ids.has(item.change.id), {
       action,
       edited,
     });
     const name = `decision ${++this.serial}`;
-    this.history.push({ agent, name, decision, edits, before: this.fleet });
-    this.agents[agent].decisions.push([name, decision]);
+    this.history.push({ agent, name, effects, edits, before: this.fleet });
+    this.agents[agent].decisions.push([name, { effects }]);
     this.curate(edits);
   }
 
   undo() {
-    const { agent, name, decision, edits, before } = this.history.pop();
+    const { agent, name, effects, edits, before } = this.history.pop();
     const { decisions } = this.agents[agent];
-    decisions.push([`undo ${++this.serial}`, undoOf(name, decision)]);
+    decisions.push([`undo ${++this.serial}`, { undoes: name, effects: effectsOfUndoing(effects) }]);
     for (const [path, text] of Object.entries(edits)) {
       this.curate({ [path]: replay(text ?? undefined, before[path], this.fleet[path]) ?? null });
     }

@@ -3,13 +3,18 @@ import { expect, test } from 'vitest';
 import { liveText } from '../../shared/sync/layout.ts';
 import { applyPatch, patchOf, reversed } from '../../shared/sync/patch.ts';
 import { rebase } from '../../shared/sync/rebase.ts';
-import { unitTexts } from '../../shared/text/units.ts';
 import { SEEDED, threeTexts } from '../support/arbitraries.ts';
 import { Model } from '../support/model.ts';
 
 const holds = (check, numRuns = 1_500) =>
   fc.assert(fc.property(threeTexts, check), { ...SEEDED, numRuns: Number(process.env.STEWARD_SEEDS ?? numRuns) });
 const SOURCE = 'agents/ops/MEMORY.md';
+
+const linesOf = (text) =>
+  text
+    .replace('\ufeff', '')
+    .split(/\r?\n/)
+    .filter((line) => line.trim());
 
 function reported(base, work) {
   const model = new Model({ [SOURCE]: base });
@@ -32,37 +37,29 @@ test('with no edit of the agent’s, the workspace gets the approved bytes', () 
 test('every line that either side wrote is live or held, and no other line appears', () => {
   holds(({ base, work, approved }) => {
     const merge = rebase(base, work, approved);
-    const kept = [...unitTexts(liveText(merge)), ...merge.rows.filter((row) => row.held).map((row) => row.text)];
-    const written = [work, approved].flatMap(unitTexts);
-    expect(kept).toEqual(expect.arrayContaining(written.filter((line) => !unitTexts(base).includes(line))));
+    const kept = [...linesOf(liveText(merge)), ...merge.rows.flatMap((row) => (row.held ? linesOf(row.text) : []))];
+    const written = [work, approved].flatMap(linesOf);
+    expect(kept).toEqual(expect.arrayContaining(written.filter((line) => !linesOf(base).includes(line))));
     expect(written).toEqual(expect.arrayContaining(kept));
   });
 });
 
-test('accepting every change gives the fleet the agent’s lines, and leaves the agent’s lines as they are', () => {
+test('accepting every change changes no byte of the agent’s, and gives the fleet its lines', () => {
   holds(({ base, work }) => {
     const { model, changes } = reported(base, work);
     if (changes.length > 0) model.decide('accept', changes);
     model.settle();
-    expect([model.fleet[SOURCE], model.read('MEMORY.md')].map(unitTexts)).toEqual([work, work].map(unitTexts));
+    expect([linesOf(model.fleet[SOURCE]), model.read('MEMORY.md')]).toEqual([linesOf(work), work]);
   }, 500);
 });
 
-// The fleet says where an accepted line stands, so among equal headings the order may differ from the agent's.
-test('accepting them one by one loses and doubles none, and both sides end alike', () => {
+test('accepting them one by one does the same', () => {
   holds(({ base, work }) => {
     const { model } = reported(base, work);
-    for (let changes, left = 40; (changes = model.inbox()).length > 0 && left--;) {
-      try {
-        model.decide('accept', changes.slice(-1));
-      } catch (error) {
-        expect(error.message).toContain('cannot be accepted by itself');
-        model.decide('accept', changes);
-      }
-    }
+    for (let changes, left = 40; (changes = model.inbox()).length > 0 && left--;)
+      model.decide('accept', changes.slice(-1));
     model.settle();
-    const lines = unitTexts(model.fleet[SOURCE]);
-    expect([lines.toSorted(), unitTexts(model.read('MEMORY.md'))]).toEqual([unitTexts(work).toSorted(), lines]);
+    expect([linesOf(model.fleet[SOURCE]), model.read('MEMORY.md')]).toEqual([linesOf(work), work]);
   }, 500);
 });
 
@@ -71,11 +68,7 @@ test('rejecting every change gives the agent the approved lines, and leaves the 
     const { model } = reported(base, work);
     for (let changes, left = 20; (changes = model.inbox()).length > 0 && left--;) model.decide('reject', changes);
     model.settle();
-    expect([model.fleet[SOURCE], unitTexts(model.read('MEMORY.md')), model.inbox()]).toEqual([
-      base,
-      unitTexts(base),
-      [],
-    ]);
+    expect([model.fleet[SOURCE], linesOf(model.read('MEMORY.md')), model.inbox()]).toEqual([base, linesOf(base), []]);
   }, 500);
 });
 
