@@ -52,7 +52,12 @@ async function passOver(
   });
   const written = new Set(writing.written);
   for (let passes = 1; writing.raced.length > 0 && passes < MOST_PASSES; passes++) {
-    writing = await makePass(context, membership, state, { ...pass, joining: false, due: [] });
+    writing = await makePass(context, membership, state, {
+      ...pass,
+      joining: false,
+      due: [],
+      isLastTry: passes + 1 === MOST_PASSES,
+    });
     for (const file of writing.written) written.add(file);
   }
   return {

@@ -1,5 +1,6 @@
 // A locked file that becomes a link, too large or unreadable is not read, and so would escape its lock.
-import { pickFiles } from '../../shared/files/paths.ts';
+import { sure } from '../../shared/errors.ts';
+import { pickFiles, type Files } from '../../shared/files/paths.ts';
 import { policyFor } from '../../shared/fleet/policies.ts';
 import type { SetAside } from '../../shared/sync/set-aside.ts';
 import { diskOf, type Snapshot } from '../../shared/sync/snapshot.ts';
@@ -43,3 +44,10 @@ export function withoutEscapes(
     before: { ...before, found: { ...before.found, ...Object.fromEntries(missing.map((name) => [name, null])) } },
   };
 }
+
+/** A second name gets a file refused at boot, and lets it be edited from elsewhere. Writing it afresh breaks that link. */
+export const hardLinkedLocks = ({ files, hardLinked }: WorkspaceReading, { applied, found, rules }: Snapshot): Files =>
+  pickFiles(
+    Object.fromEntries(hardLinked.flatMap((name) => (name in files ? [[name, sure(files[name])]] : []))),
+    (name) => applied > 0 && !(name in found) && policyFor(name, rules.policies) === 'locked',
+  );

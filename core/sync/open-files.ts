@@ -171,12 +171,17 @@ export class OpenFiles {
     this.#save();
   }
 
-  /** Links the file only for the moment of its replacement, since OpenClaw loads none that has two names. */
-  replacing(name: string, replace: () => void): void {
+  /**
+   * Links the file only for the moment of its replacement, since OpenClaw loads none that has two names. One that
+   * `hasGrown` since it was read is replaced only if it can be linked. Returns whether it was.
+   */
+  replacing(name: string, hasGrown: boolean, replace: () => void): boolean {
     const entry = this.#fresh.get(name);
     const link = entry && this.#placesOf(entry).find((to) => orNothing(() => (fs.linkSync(entry.was, to), true)));
+    if (hasGrown && !link) return false;
     try {
       replace();
+      return true;
     } catch (error) {
       if (link && identityOf(link) === identityOf(entry.was)) fs.rmSync(link, { force: true });
       throw error;
@@ -184,18 +189,19 @@ export class OpenFiles {
   }
 
   /**
-   * A link in the workspace stays only while a writer is seen. One that cannot be seen loses nothing either: the old
-   * file, which is out of sight, is given the new text and put back in place.
+   * Collects what was written during the pass. A link in the workspace stays only while a writer is seen. One that
+   * cannot be seen loses nothing either: the old file, which is out of sight, is given the new text and put back
+   * in place.
    */
-  clearWorkspace(): void {
+  finish(): void {
     const open = once(openForWriting);
     for (const entry of this.#fresh.values()) {
       const link = this.#linkOf(entry);
+      if (link && fs.statSync(link).size !== entry.size) this.#collect(entry, link);
       if (!link || path.dirname(link) === this.#folder || open().has(identityOf(link))) continue;
       const [root, relative] = locate(this.places, entry.name);
       const file = path.join(root, relative);
       if (obstacleTo(root, relative) || !fs.existsSync(file) || fs.statSync(link).nlink > 1) {
-        this.#collect(entry, link);
         this.#forget([entry]);
         continue;
       }
@@ -205,6 +211,7 @@ export class OpenFiles {
       orNothing(() => reuse(entry, link, file));
       fs.rmSync(link, { force: true });
     }
+    this.#save();
   }
 }
 

@@ -27,7 +27,7 @@ import { maskedFiles, maskedReport, sieveOn } from '../secrets/machine.ts';
 import { mapStrings } from '../secrets/scan.ts';
 import { Vault } from '../secrets/vault.ts';
 import { TaskSheet } from '../tasks/progress.ts';
-import { withoutEscapes } from './lock-escapes.ts';
+import { hardLinkedLocks, withoutEscapes } from './lock-escapes.ts';
 import { MachineState } from './machine-state.ts';
 import type { Joined, Membership } from './membership.ts';
 import { OpenFiles } from './open-files.ts';
@@ -43,6 +43,7 @@ export interface Pass {
   readonly profile: Profile;
   readonly survey: Survey;
   readonly faults: readonly Problem[];
+  readonly isLastTry?: boolean;
   /** The machine that this one replaces, as it would be by now. Holds never reach the disk, so its key need not be trusted. */
   readonly earlier?: { readonly snapshot: Snapshot; readonly approved: Files } | undefined;
 }
@@ -109,7 +110,10 @@ export async function makePass(
     origin,
   );
   const edits = pickFiles(
-    editsBetween(reading.files, sheet.laidOver(withBootBlock(planFor(next), blockFile))),
+    {
+      ...hardLinkedLocks(reading, next),
+      ...editsBetween(reading.files, sheet.laidOver(withBootBlock(planFor(next), blockFile))),
+    },
     (file) => !(file in reading.skipped),
   );
   const writes = mapStrings(edits, vault.restore);
@@ -154,6 +158,7 @@ export async function makePass(
     edits: writes,
     escapes,
     openFiles,
+    isLastTry: pass.isLastTry ?? false,
   });
   const writing = { ...done, problems: [...problems, ...done.problems] };
   const setAside = [...new Map([...stillAside, ...writing.setAside].map((each) => [each.path, each])).values()];
@@ -164,6 +169,9 @@ export async function makePass(
     writing.written.length > 0
       ? await reportOf(context, membership, joined, profile, profile.survey(hostFor(context, joined)), isSynced)
       : machine;
+  const hardLinked = reading.hardLinked.filter(
+    (name) => name in files && profile.mayLoad(name, survey.settings ?? {}) && !writing.written.includes(name),
+  );
   // The steward may have typed just what the agent's progress had put there already.
   const isLevel = !(sheet.name in edits) && !(sheet.name in reading.skipped);
   await commit(
@@ -171,6 +179,7 @@ export async function makePass(
       ...afterWriting(told, [...writing.written, ...(isLevel ? [sheet.name] : [])]),
       machine: after,
       faults,
+      hardLinked: hardLinked.length > 0 ? hardLinked : undefined,
       setAside: setAside.length > 0 ? setAside : undefined,
     },
     withEdits(files, Object.fromEntries(writing.written.map((file) => [file, edits[file] ?? null]))),

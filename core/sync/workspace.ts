@@ -24,6 +24,8 @@ export interface WorkspaceReading {
   /** As they are on disk, boot block included. */
   readonly files: Files;
   readonly skipped: Readonly<Record<string, Oddity>>;
+  /** Files that are read, and have a second name somewhere. */
+  readonly hardLinked: readonly string[];
   /** Steward's temporary files, by their absolute paths. */
   readonly strays: readonly string[];
 }
@@ -57,6 +59,7 @@ function readFolder(root: string, reach: Reach, usualToo: boolean): WorkspaceRea
   return {
     files: pickFiles(files, (file) => !(file in skipped)),
     skipped,
+    hardLinked: Object.keys(oddities).filter((file) => oddities[file] === 'hard-link'),
     strays: strays.map((stray) => path.join(root, stray)),
   };
 }
@@ -78,7 +81,7 @@ const isOwnedBy = ({ folder }: Place, places: readonly Place[], file: string): b
 const isUnmade = ({ prefix, folder }: Place): boolean => prefix !== '' && !fs.existsSync(folder);
 
 function readPlace(place: Place, reach: Reach, places: readonly Place[]): WorkspaceReading {
-  if (isUnmade(place)) return { files: {}, skipped: {}, strays: [] };
+  if (isUnmade(place)) return { files: {}, skipped: {}, hardLinked: [], strays: [] };
   const reading = readFolder(place.folder, ...reachIn(place, reach));
   if (places.length === 1 && place.prefix === '') return reading;
   const named = <T>(byPath: Readonly<Record<string, T>>): Record<string, T> =>
@@ -87,7 +90,12 @@ function readPlace(place: Place, reach: Reach, places: readonly Place[]): Worksp
         .filter(([file]) => isOwnedBy(place, places, file))
         .map(([file, value]) => [place.prefix + file, value]),
     );
-  return { ...reading, files: named(reading.files), skipped: named(reading.skipped) };
+  return {
+    ...reading,
+    files: named(reading.files),
+    skipped: named(reading.skipped),
+    hardLinked: reading.hardLinked.map((file) => place.prefix + file),
+  };
 }
 
 /** The names of the synced files, with none of them read. */
@@ -105,6 +113,7 @@ export function readWorkspace(places: readonly Place[], reach: Reach): Workspace
   return {
     files: Object.fromEntries(readings.flatMap(({ files }) => Object.entries(files))),
     skipped: Object.fromEntries(readings.flatMap(({ skipped }) => Object.entries(skipped))),
+    hardLinked: readings.flatMap(({ hardLinked }) => hardLinked),
     strays: readings.flatMap(({ strays }) => strays),
   };
 }

@@ -40,6 +40,8 @@ export interface Writes {
   readonly edits: Edits;
   readonly escapes: Escapes;
   readonly openFiles: OpenFiles;
+  /** A busy log is never as it was read. It is then replaced all the same, and what it has gained is appended. */
+  readonly isLastTry: boolean;
 }
 
 /** Moves whatever stands in a file's place into Steward's own folder. */
@@ -62,7 +64,7 @@ function moveAside(
 export function writeOut(
   context: Context,
   membership: Membership,
-  { places, snapshot, read, edits, escapes, openFiles }: Writes,
+  { places, snapshot, read, edits, escapes, openFiles, isLastTry }: Writes,
 ): Writing {
   const setAside: SetAside[] = [];
   const staged: Record<string, string> = {};
@@ -79,9 +81,10 @@ export function writeOut(
   const ifUnchanged =
     (work: (file: string) => void) =>
     (file: string): void => {
-      if (readText(...locate(places, file)) !== read[file]) return void raced.push(file);
-      openFiles.replacing(file, () => work(file));
-      written.push(file);
+      const [now, then] = [readText(...locate(places, file)), read[file]];
+      const hasGrown = isLastTry && now !== then && then !== undefined && now?.startsWith(then) === true;
+      const isDone = (now === then || hasGrown) && openFiles.replacing(file, hasGrown, () => work(file));
+      (isDone ? written : raced).push(file);
     };
 
   const remove = ifUnchanged((file) => removeFile(...locate(places, file)));
@@ -117,7 +120,7 @@ export function writeOut(
     if (read[file] === undefined) checkNoTwin(...locate(places, file));
     ifUnchanged(() => putInPlace(sure(staged[file]), path.join(...locate(places, file))))(file);
   });
-  openFiles.clearWorkspace();
+  openFiles.finish();
   return { written, raced, problems, setAside, leftovers: Object.values(staged).filter((file) => fs.existsSync(file)) };
 }
 

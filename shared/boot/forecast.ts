@@ -68,6 +68,10 @@ export function sourceOf(
 ): BootSource {
   const textless = (names: readonly string[]): BootSource['files'] =>
     Object.fromEntries(names.map((path) => [path, null]));
+  // Writing a file breaks the link.
+  const hardLinked = (snapshot.hardLinked ?? []).filter(
+    (path) => disk.files[path] === (snapshot.found[path] ?? snapshot.files[path]),
+  );
   return {
     files: {
       ...snapshot.machine?.readOnly,
@@ -77,7 +81,7 @@ export function sourceOf(
       ...textless(Object.keys(snapshot.skipped)),
     },
     isReported: true,
-    oddities: snapshot.skipped,
+    oddities: { ...Object.fromEntries(hardLinked.map((path) => [path, 'hard-link'])), ...snapshot.skipped },
     at: snapshot.machine?.at ?? usualPath(profile),
     settings: snapshot.machine?.settings ?? {},
     layout: snapshot.machine?.layout,

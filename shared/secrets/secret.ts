@@ -56,5 +56,5 @@ export const withheldNote = (secret: Secret): string =>
   `${secretNote(secret)} ${
     secret.line === 0
       ? 'That file stays on the agent’s machine until it is renamed.'
-      : 'It stays on the agent’s machine, and the file syncs with it masked. Reject that change to take it off the disk.'
+      : 'It stays on the agent’s machine, and the file syncs with it masked. Take it out there, or reject its change if one is in the inbox.'
   } Replace the secret if it was real.`;

@@ -22,6 +22,8 @@ export const snapshotSchema = z.object({
   owed: z.array(z.string()),
   /** Files that are neither read nor written. */
   skipped: z.record(z.string(), z.enum(ODDITIES)),
+  /** Boot files that have a second name on its disk, which OpenClaw refuses to load. */
+  hardLinked: z.array(z.string()).optional(),
   /** Why the last round left something undone: a refused deployment, or a file that could not be written. */
   faults: z.array(z.string()),
   /** Those that are on its disk. Its files have them masked. */

@@ -194,7 +194,7 @@ describe('a workspace in trouble', () => {
   });
 
   test('with links, a huge file or an odd name skips those, says so, and never takes them for deleted', async () => {
-    const world = await new World().start({ files: { ...FILES, 'memory/a.md': '- A.\n' } });
+    const world = await new World().start({ files: { ...FILES, 'USER.md': '- Tea.\n', 'memory/a.md': '- A.\n' } });
     world.write({ 'outside/secret.md': 'Secret.\n', 'ws/odd\\name.md': 'x' });
     for (const [name, target] of [
       ['MEMORY.md', 'outside/secret.md'],
@@ -203,14 +203,14 @@ describe('a workspace in trouble', () => {
       fs.rmSync(world.path('ws', name), { recursive: true });
       fs.symlinkSync(world.path(target), world.path('ws', name));
     }
-    fs.truncateSync(world.path('ws/SOUL.md'), 2 ** 23);
+    fs.truncateSync(world.path('ws/USER.md'), 2 ** 23);
     world.write({ 'fleet/agents/ops/MEMORY.md': 'New.\n', 'fleet/agents/ops/memory/b.md': 'New.\n' });
     await world.deploy();
 
     expect((await world.sync()).skipped).toMatchObject({
       'MEMORY.md': 'link-outside',
       'memory/b.md': 'link-outside',
-      'SOUL.md': 'too-large',
+      'USER.md': 'too-large',
       'odd?name.md': 'odd-name',
     });
     expect([await world.report(), readTree(world.path('outside')), (await world.delivery()).state]).toEqual([

@@ -86,6 +86,15 @@ test('so is one behind a folder that becomes a link, and one on another disk tha
   expect(setAside(world).includes(HUGE)).toBe(true);
 });
 
+test('a hard link, which OpenClaw refuses, is broken for a locked file, and fails the pins of another', async () => {
+  const world = await new World().start();
+  await world.json(['pin', 'ops', 'MEMORY.md', 'Payroll runs'], { cwd: 'fleet' });
+  for (const name of ['SOUL.md', 'MEMORY.md']) fs.linkSync(world.path('ws', name), world.path(name));
+  expect([await world.report(), fs.statSync(world.path('ws/SOUL.md')).nlink]).toEqual([[], 1]);
+  expect(JSON.stringify((await world.fleet('fleet.check')).problems)).toContain('hard-linked');
+  expect((await world.sync()).pushed).toBe(false);
+});
+
 test('a locked file that was a link from the start is left alone', async () => {
   const world = new World();
   world.write({ 'dotfiles/soul.md': '- Mine.\n', 'ws/AGENTS.md': '' });

@@ -48,6 +48,21 @@ test.each([
   expect(Object.keys(readTree(world.path('server/state'))).filter((file) => file.includes('old-files'))).toEqual([]);
 });
 
+test('a log that grows at every moment gets its deployment all the same', async () => {
+  let lines = '';
+  const { world } = await replacedBy({ 'memory/log.md': NEW }, (it) => {
+    const rename = fs.renameSync;
+    vi.spyOn(fs, 'renameSync').mockImplementation((from, to) => {
+      rename(from, to);
+      if (!String(to).startsWith(it.path('server')) || !String(to).endsWith('journal.json')) return;
+      const line = `- Line ${lines.length}.\n`;
+      fs.appendFileSync(it.path('ws/memory/log.md'), line);
+      lines += line;
+    });
+  });
+  expect(world.read('ws/memory/log.md')).toBe(NEW + lines);
+});
+
 test('a crash at any write neither loses those lines nor doubles them', async () => {
   const { world, log } = await replacedBy({ 'memory/log.md': NEW });
   let lines = '';
