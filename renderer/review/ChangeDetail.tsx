@@ -2,7 +2,6 @@ import { useState, type ReactNode } from 'react';
 import type { ResultOf } from '../../core/commands.ts';
 import { canKeepBoth } from '../../shared/review/both.ts';
 import { HELD_BECAUSE, linesOf, type Appraised } from '../../shared/review/change.ts';
-import { canShare } from '../../shared/review/share.ts';
 import { unmarked } from '../../shared/text/markdown.ts';
 import { number } from '../../shared/text/wording.ts';
 import { useAnswer, type Answer } from '../api/hooks.ts';
@@ -14,7 +13,8 @@ import { LongName } from '../ui/LongName.tsx';
 import { Note, ProblemNote } from '../ui/Note.tsx';
 import { AdoptAll } from './AdoptAll.tsx';
 import { ChangeText, hasTwoSides } from './ChangeText.tsx';
-import { Choices, type Choice } from './Choices.tsx';
+import { choicesFor } from './choices-for.ts';
+import { Choices } from './Choices.tsx';
 import { CostCard } from './CostCard.tsx';
 import { undoLastDecision, type Action, type Decide } from './decisions.ts';
 import { EditBox } from './EditBox.tsx';
@@ -26,42 +26,6 @@ import { Together } from './Together.tsx';
 
 const type = (typing: View['typing']): void => changeView({ typing });
 const stopTyping = (): void => type(undefined);
-
-/** A, R and B always mean the agent's text, the steward's, and both. Their words and order follow the case. */
-function choicesFor(change: Appraised, decide: (action: Action) => void): (Choice | false)[] {
-  // The core refuses to take a mask into the fleet.
-  const isMasked = change.flags.includes('secret');
-  const choice = (key: string, action: Action, label: string, title?: string): Choice | false =>
-    (action === 'reject' || !isMasked) && { key, label, title, run: () => decide(action) };
-  if (change.heldBecause === 'block') return [choice('r', 'reject', 'Dismiss')];
-  const both = (label: string): Choice | false => canKeepBoth(change) && choice('b', 'both', label);
-  if (change.flags.includes('wipe') && change.held)
-    return [
-      choice('r', 'reject', 'Keep my text'),
-      both('Keep mine, add the agent’s'),
-      choice('a', 'accept', 'Accept the loss'),
-    ];
-  if (change.flags.includes('wipe')) {
-    return [
-      both('Restore the old text, keep the new'),
-      choice('r', 'reject', canKeepBoth(change) ? 'Restore the old text only' : 'Restore the old text'),
-      choice('a', 'accept', 'Accept the loss'),
-    ];
-  }
-  const [accept, reject] = hasTwoSides(change) ? ['Keep the agent’s', 'Keep mine'] : ['Accept', 'Reject'];
-  return [
-    choice('a', 'accept', accept),
-    choice('r', 'reject', reject),
-    both('Keep both'),
-    (change.kind === 'edit' || change.kind === 'create') && {
-      key: 'e',
-      label: isMasked ? 'Edit the mask out' : 'Edit',
-      run: () => type('wording'),
-    },
-    canShare(change) && choice('s', 'share', 'Share with all', 'Move it into memory/shared.md, which every agent gets'),
-    { key: 'w', label: 'Reject, and say why', run: () => type('reason') },
-  ];
-}
 
 interface Props {
   readonly fleet: Fleet;
@@ -85,6 +49,9 @@ function Detail({
   const { agent, path, id, heldBecause, since, kind } = change;
   const typing = useReview((state) => state.typing);
   const decide = (action: Action, text?: string): void => onDecide({ action, changes: [change], how: 'one', text });
+  // Only approved lines have a number.
+  const losesUndecided =
+    change.flags.includes('wipe') && result?.lines.some(({ mark, line }) => mark === 'removed' && line === undefined);
   const words = (change.added.length > 0 ? change.added : change.removed).slice(0, 10).map(unmarked).join(' ').trim();
 
   return (
@@ -121,7 +88,17 @@ function Detail({
       </header>
       <div className="page change-detail">
         {outdated && <Outdated change={change} successor={outdated.successor} />}
-        {heldBecause && <Note tone="grey">Held, because {HELD_BECAUSE[heldBecause]}</Note>}
+        {heldBecause && (
+          <Note tone="grey">
+            Held, because {HELD_BECAUSE[heldBecause]}
+            {heldBecause === 'clash' && ' To accept this, rename or delete the approved one first.'}
+          </Note>
+        )}
+        {losesUndecided && (
+          <Note tone="amber">
+            Lines that you had not decided yet are gone too. Restoring brings them back to the agent, still undecided.
+          </Note>
+        )}
         {kind === 'rename' && (
           <Note tone={change.size.delta < 0 ? 'amber' : 'grey'}>
             The agent renamed {change.renamedFrom} to {path}.
@@ -150,7 +127,7 @@ function Detail({
         )}
         {!typing && (!outdated || outdated.successor) && (
           <div className="cluster choices">
-            <Choices leads choices={choicesFor(change, decide)} />
+            <Choices leads choices={choicesFor(change, decide, type)} />
             <Choices
               look="quiet"
               choices={[

@@ -41,7 +41,7 @@ const Row = memo(({ change, isCurrent, isPicked }: RowProps): ReactNode => (
       </span>
       <FlagBadge flags={change.flags} />
       {change.shared && change.flags.length === 0 && <Badge tone="grey">Shared</Badge>}
-      {change.held && <Badge tone="grey">Held</Badge>}
+      {change.held && <Badge tone="grey">{change.heldBecause === 'dispute' ? 'Disputed' : 'Held'}</Badge>}
     </span>
     <span className="clipped">
       <VisibleText text={lineFor(change)} />

@@ -18,6 +18,12 @@ function showDifference(side: HTMLElement | null): void {
   if (excerpt && line) excerpt.scrollTop += line.getBoundingClientRect().top - excerpt.getBoundingClientRect().top - 88;
 }
 
+/** Two sides of a change that is not held are those of a wipe. */
+function titlesOf({ agent, held, heldBecause }: Change): [own: string, other: string] {
+  if (heldBecause === 'dispute') return ['What stands', 'The other decision'];
+  return [held ? 'Your text' : 'The old text', `${agent}’s text`];
+}
+
 export function ChangeText({
   change,
   lines,
@@ -34,10 +40,11 @@ export function ChangeText({
       <Excerpt label={title} lines={linesWithout(lines, without)} />
     </div>
   );
+  const [own, other] = titlesOf(change);
   return (
     <div className="sides">
-      {side('Your text', 'added')}
-      {side(`${change.agent}’s text`, 'removed')}
+      {side(own, 'added')}
+      {side(other, 'removed')}
     </div>
   );
 }

@@ -53,10 +53,9 @@ function doneText({ action, changes }: Decision): string {
 
 async function record(root: string, { action, changes, how, text }: Decision): Promise<string | undefined> {
   const ids = changes.map(({ id }) => id);
-  const input = { root, ids, how, reason: text };
   const reply = await (action === 'edit'
     ? send('review.edit', { root, id: sure(ids[0]), text: text ?? '' })
-    : send(`review.${action}`, input));
+    : send(`review.${action}`, { root, ids, how, reason: text }));
   return reply.action;
 }
 
