@@ -100,7 +100,7 @@ function moveOut(misfit: Misfit, now: Trial, donor: string, goal: Goal): Idea[] 
   ];
   for (const partsOf of attempts) {
     // What the agent does not read today is the first to go, so that it loses as little as can be of what it does.
-    // The last is what it has changed undecided, since that change could not follow.
+    // The last is what it has changed undecided, since that is what it is working with.
     const shares = new Map(partsOf().map((part) => [part, isUndecided(part) ? -1 : lostShare(part)]));
     const rank = (part: Part): number => Math.ceil((shares.get(part) ?? 0) * 2);
     const ranked = [...shares.keys()].toSorted(
