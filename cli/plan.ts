@@ -14,6 +14,7 @@ export function describePlan({
   name,
   before,
   after,
+  isUnknown,
   unit,
   shifts,
   files,
@@ -21,7 +22,8 @@ export function describePlan({
   notes,
   decisions,
 }: ResultOf<'sync.plan'>[number]): string[] {
-  const boot = `${percent(before.survival)} → ${percent(after.survival)} of the boot files arrives, ${number(before.spent)} → ${number(after.spent)} ${unit}`;
+  const share = isUnknown ? 'it is unknown how much' : `${percent(before.survival)} → ${percent(after.survival)}`;
+  const boot = `${share} of the boot files arrives, ${number(before.spent)} → ${number(after.spent)} ${unit}`;
   const details = [
     ...faults.map(({ message }) => message),
     ...notes,

@@ -5,6 +5,7 @@ import { alertRecords } from '../alerts/record.ts';
 import type { Fleet } from '../fleet/fleet.ts';
 import { agentRecordText, parseAgentRecord, storedLocalRecord, updateLocalRecord } from '../fleet/records.ts';
 import { forgetHeads, storedWitness } from '../ledger/witness.ts';
+import { damagedRecords } from '../review/records.ts';
 import { loadAgent } from '../sync/agent.ts';
 import { damageIn, REPAIR } from './damage.ts';
 
@@ -54,11 +55,13 @@ export interface Damage {
   readonly repair?: () => unknown;
 }
 
-export const damageOf = (fleet: Fleet): Damage[] =>
-  recordsOf(fleet).flatMap(({ agent, read, meanwhile, repair }) => {
+export const damageOf = (fleet: Fleet): Damage[] => [
+  ...recordsOf(fleet).flatMap(({ agent, read, meanwhile, repair }) => {
     const damage = damageIn(read);
     return damage ? { agent, message: `${damage} ${meanwhile}`, next: REPAIR, repair } : [];
-  });
+  }),
+  ...damagedRecords(fleet),
+];
 
 /** Call it as the fleet's writer. Returns what was damaged. */
 export async function repairRecords(fleet: Fleet): Promise<string[]> {

@@ -41,7 +41,7 @@ export const syncCommands = {
         reachable: agentRemote(fleet, name) !== undefined,
         decisions: decided.changes,
         faults,
-        ...planOf(expected, unsent, todayOf(context)),
+        ...planOf(expected, unsent, todayOf(context), each.standing.unheard),
       };
     });
   }),

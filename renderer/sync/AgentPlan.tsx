@@ -66,8 +66,10 @@ export function AgentPlanView({ plan }: { plan: AgentPlan }): ReactNode {
       ))}
       <div className="figures">
         <div>
-          <p className="figure">{turn(percent(before.survival), percent(after.survival))}</p>
-          of the boot files arrives
+          <p className="figure">
+            {plan.isUnknown ? 'Unknown' : turn(percent(before.survival), percent(after.survival))}
+          </p>
+          {plan.isUnknown && 'how much '}of the boot files arrives
         </div>
         <div>
           <p className="figure">{turn(number(before.spent), number(after.spent))}</p>

@@ -82,7 +82,7 @@ export interface Merged {
   readonly merged: readonly string[];
   /** Those in which both sides reworded a line, so that it now stands in both wordings. */
   readonly clashes: readonly string[];
-  /** Where one side accepted a change that the other rejected. The fleet has it as accepted. */
+  /** Where the two sides decided one change differently. The stricter decision stands. */
   readonly disputes: readonly Dispute[];
 }
 
@@ -96,6 +96,6 @@ export const mergedNote = ({ merged, clashes, disputes }: Merged): string =>
     ],
     [
       disputes.length > 0,
-      `One of your computers accepted a change to ${listed(disputes.map(({ agent, path }) => `${agent}/${path}`))} that another rejected. It stays accepted: undo that, or edit the file, if you meant to reject it. Where the rejection has reached the agent, the inbox may show it as a change.`,
+      `Two of your computers decided a change to ${listed(disputes.map(({ agent, path }) => `${agent}/${path}`))} differently. The stricter decision stands, and the change waits in the inbox.`,
     ],
   ]).join(' ');

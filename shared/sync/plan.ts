@@ -3,9 +3,10 @@ import { survivalOf, type SizeUnit } from '../boot/boot.ts';
 import { sourceOf } from '../boot/forecast.ts';
 import { atVersion, doubtOf, profileFor } from '../boot/runtimes.ts';
 import { shiftsBetween, type Booted, type BootShift } from '../boot/shifts.ts';
-import { bootFrom } from '../boot/unseen.ts';
+import { bootFrom, isUncertain } from '../boot/unseen.ts';
 import { editsBetween, type Files } from '../files/paths.ts';
 import { differenceOf, type FileDifference } from '../review/difference.ts';
+import { UNHEARD_NOTES, type Unheard } from '../status/unheard.ts';
 import { owedNote } from './delivery.ts';
 import { advance, planFor, withBootBlock } from './machine.ts';
 import type { Snapshot } from './snapshot.ts';
@@ -15,13 +16,15 @@ export interface Plan {
   readonly files: readonly FileDifference[];
   readonly before: { readonly survival: number; readonly spent: number; readonly total: number | null };
   readonly after: Plan['before'];
+  /** Steward cannot see all that boots, so the survival figures do not hold. */
+  readonly isUnknown: boolean;
   readonly unit: SizeUnit;
   /** The files whose fate in the main session changes. */
   readonly shifts: readonly BootShift[];
   readonly notes: readonly string[];
 }
 
-export function planOf(expected: Snapshot, { deployment, rendering }: Unsent, today: string): Plan {
+export function planOf(expected: Snapshot, { deployment, rendering }: Unsent, today: string, unheard?: Unheard): Plan {
   const profile = profileFor(atVersion(deployment.runtime, expected.machine?.version?.value));
   const next = advance(expected, [deployment]);
   const wanted = (snapshot: Snapshot): Files =>
@@ -39,9 +42,11 @@ export function planOf(expected: Snapshot, { deployment, rendering }: Unsent, to
     ),
     before: figures(before),
     after: figures(after),
+    isUnknown: unheard !== undefined || isUncertain(after.boot),
     unit: profile.unit,
     shifts: shiftsBetween(before, after),
     notes: [
+      ...(unheard ? [`${UNHEARD_NOTES[unheard]}. It gets this once it has joined again.`] : []),
       ...doubtOf(profile),
       ...after.boot.files.flatMap(({ name, status, reason }) =>
         status === 'unknown' ? `What arrives of ${name} is unknown. ${reason}.` : [],

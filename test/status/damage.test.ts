@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { withFault } from '../support/faults.ts';
 import { writeTree } from '../support/sandbox.ts';
@@ -53,4 +54,16 @@ test('with the agent’s disk full, doctor names that disk and not the remote', 
   await world.deploy();
   const { result } = await withFault('full', 1, () => faults(world, 'ws', 'server'));
   expect(result).toMatchObject([{ check: 'Disk', message: expect.stringContaining(world.path('server')) }]);
+});
+
+test('an empty record of a rejection is named, and deleting it is the cure', async () => {
+  const world = await new World().start();
+  world.write({ 'ws/MEMORY.md': `${MEMORY}- Wrong.\n` });
+  await world.fleet('review.reject', { ids: [(await world.report())[0].id] });
+  const [file] = world.git('fleet', 'show', '--name-only', '--format=', 'HEAD').split('\n');
+  world.write({ [`fleet/${file}`]: '' });
+  const named = { agent: 'ops', message: expect.stringContaining(file), next: expect.stringContaining('Delete') };
+  expect([(await world.fleet('status.read')).alerts, await faults(world)]).toMatchObject([[named], [named]]);
+  fs.rmSync(world.path('fleet', file));
+  expect([await faults(world), await world.alerts()]).toEqual([[], []]);
 });

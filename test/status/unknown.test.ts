@@ -44,6 +44,8 @@ test.each([
   expect((await preview(world)).prompt).not.toContain('Payroll');
   expect([await traced(world, 'Payroll runs'), await traced(world, 'Tell the truth')]).toEqual(['unknown', 'loaded']);
   expect(await doctor(world)).toMatchObject([{ check: 'Files' }]);
+  const { boot } = await world.fleet('ledger.replay', { agent: 'ops', at: new Date().toISOString() });
+  expect(boot.files).toContainEqual(expect.objectContaining({ name: 'MEMORY.md', status: 'unknown' }));
   await expect(world.fleet('fit.offers', { agent: 'ops', file: 'MEMORY.md' })).rejects.toThrow('cannot see');
 
   world.edit('fleet/agents/ops/SOUL.md', (text) => `${text}- Be kind.\n`);
@@ -88,6 +90,7 @@ test.each([
     await world.deploy();
     await world.status();
     await change(world);
+    expect(await world.fleet('sync.plan')).toMatchObject([{ isUnknown: true }]);
     expect((await world.deploy()).agents).toMatchObject([{ state: 'unknown', reasons: [expect.any(String)] }]);
 
     // The machine goes on syncing as before, and its snapshots are dated after the change.
