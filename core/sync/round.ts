@@ -6,6 +6,7 @@ import type { Oddity } from '../../shared/boot/boot.ts';
 import { StewardError, type Problem } from '../../shared/errors.ts';
 import type { Secret } from '../../shared/secrets/secret.ts';
 import { setAsideNote } from '../../shared/sync/set-aside.ts';
+import { isWipe } from '../../shared/sync/wipes.ts';
 import { shortHash } from '../../shared/text/hash.ts';
 import type { Context } from '../context.ts';
 import { attempt } from '../disk/errors.ts';
@@ -130,7 +131,7 @@ export async function syncRound(
     deployment: snapshot.applied,
     applied: [...new Set(works.flatMap(({ applied }) => applied))],
     written: [...new Set(works.flatMap(({ written }) => written))],
-    held: snapshot.holds.length,
+    held: snapshot.holds.filter((hold) => !isWipe(hold)).length,
     owed: snapshot.owed,
     skipped: snapshot.skipped,
     secrets: snapshot.secrets,

@@ -98,6 +98,29 @@ test('of two secrets in equal lines, the rejected one leaves the disk and is kep
   expect([(await world.sync()).secrets.length, holders(world)]).toEqual([1, []]);
 });
 
+test('a secret that the agent wipes comes back with its file, as it was', async () => {
+  const world = await new World().start();
+  const facts = Array.from({ length: 12 }, (_, n) => `- Customer ${n} pays by invoice.\n`).join('');
+  world.write({ 'ws/MEMORY.md': `${MEMORY}${facts}${LEAK}\n` });
+  await world.sync();
+  world.write({ 'ws/MEMORY.md': MEMORY });
+  expect((await world.sync()).held).toBe(0);
+  await world.fleet('review.reject', { ids: [(await world.report())[0].id] });
+  await ship(world);
+  expect([world.read('ws/MEMORY.md'), holders(world)]).toEqual([`${MEMORY}${facts}${LEAK}\n`, []]);
+});
+
+test('a line accepted with its mask edited out replaces the secret on disk', async () => {
+  const world = await new World().start();
+  world.write({ 'ws/MEMORY.md': `${MEMORY}${LEAK}\n` });
+  await world.fleet('review.edit', { id: (await world.report())[0].id, text: '- Pushed.' });
+  expect([await ship(world), world.read('ws/MEMORY.md'), kept(world)]).toEqual([
+    [],
+    `${MEMORY}- Pushed.\n`,
+    [`${MEMORY}${LEAK}\n`],
+  ]);
+});
+
 test('a password stays masked once the words that gave it away are gone, and in other files', async () => {
   const world = await new World().start();
   const { line, value } = SECRETS.password;
