@@ -8,6 +8,8 @@ import { checkFormat, FORMAT } from './format.ts';
 
 export const format = z.number().int().min(1).max(FORMAT);
 
+const anyFormat = z.object({ format: z.number() });
+
 export const toJson = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
 
 /** Reads one of Steward's own records. `name` says where it is, for the error. */
@@ -24,7 +26,7 @@ export function parseRecord<T>(schema: z.ZodType<T>, text: string, name: string)
   } catch (error) {
     throw damaged(messageOf(error));
   }
-  checkFormat(z.object({ format: z.number() }).safeParse(value).data?.format, name);
+  checkFormat(anyFormat.safeParse(value).data?.format, name);
   const result = schema.safeParse(value);
   if (!result.success) throw damaged(z.prettifyError(result.error).replace(/\s+/g, ' '));
   return result.data;

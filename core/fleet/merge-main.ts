@@ -3,17 +3,18 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { messageOf, StewardError } from '../../shared/errors.ts';
 import { mergeDraft } from '../../shared/files/merge-draft.ts';
-import { editsBetween, pickFiles, type Files } from '../../shared/files/paths.ts';
+import { editsBetween, pickFiles } from '../../shared/files/paths.ts';
 import { parseConfig, problemIn } from '../../shared/fleet/config.ts';
 import { CONFIG_FILE, isCurated, isEdited, isFleetFile } from '../../shared/fleet/layout.ts';
 import { eachOnce } from '../../shared/review/dispute.ts';
+import { withoutClashes } from '../../shared/sync/clashes.ts';
 import type { Merged } from '../../shared/sync/delivery.ts';
 import { mergeKeepingBoth } from '../../shared/sync/merge-files.ts';
 import { readText, replaceText } from '../disk/folder.ts';
 import type { Oid } from '../git/formats.ts';
 import { oidOf } from '../git/store.ts';
 import { isFile, textsOf, type Leaf, type Leaves } from '../git/trees.ts';
-import { fitDecisions } from '../review/concurrent.ts';
+import { curatedIn, fitDecisions } from '../review/concurrent.ts';
 import { leavesAt } from './commit.ts';
 import type { Fleet } from './fleet.ts';
 
@@ -82,11 +83,10 @@ export async function mergeMain(fleet: Fleet, theirTip: Oid, signed: boolean): P
     await textsOf(store, theirLeaves, isFleetFile),
     fleet.files,
   ];
-  const curated = (files: Files): Files => pickFiles(files, isCurated);
   const fitted = signed ? await fitDecisions(fleet, { fork: base, ours, theirs }, fork, theirTip) : undefined;
-  const sides = fitted?.fleets ?? { fork: base, ours, theirs };
-  const { files, clashes } = mergeKeepingBoth(curated(sides.fork), curated(sides.ours), curated(sides.theirs));
-  const merged: Record<string, string | null> = { ...editsBetween(curated(ours), files) };
+  const sides = fitted?.fleets ?? curatedIn({ fork: base, ours, theirs });
+  const { files, clashes } = mergeKeepingBoth(sides.fork, sides.ours, sides.theirs);
+  const merged: Record<string, string | null> = { ...editsBetween(pickFiles(ours, isCurated), withoutClashes(files)) };
   for (const [file, text] of Object.entries(editsBetween(base, theirs))) {
     if (isCurated(file) || text === (ours[file] ?? null) || (!signed && file.startsWith('.steward/'))) continue;
     if (file === CONFIG_FILE && text !== null) merged[file] = mergedConfig(base[file] ?? '', ours[file] ?? '', text);

@@ -10,12 +10,13 @@ const PATIENCE_MS = 3_000;
 
 /**
  * Takes `<file>.lock` as git does, so that neither overwrites the other. Returns the open lock file.
- * One older than `staleAfterMs` is a crash's.
+ * One older than `staleAfterMs` is a crash's, and so is waited out.
  */
 export async function takeGitLock(file: string, staleAfterMs = Infinity): Promise<number> {
   const lock = `${file}.lock`;
   makeFolder(path.dirname(file));
-  for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await sleep(20)) {
+  const patience = PATIENCE_MS + (Number.isFinite(staleAfterMs) ? staleAfterMs : 0);
+  for (const deadline = Date.now() + patience; Date.now() < deadline; await sleep(20)) {
     try {
       return patiently(() => fs.openSync(lock, 'wx'));
     } catch (error) {

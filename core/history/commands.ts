@@ -10,6 +10,7 @@ import { LIMITS } from '../../shared/limits.ts';
 import { differenceOf } from '../../shared/review/difference.ts';
 import { command } from '../command.ts';
 import type { Context } from '../context.ts';
+import { orNothing } from '../disk/errors.ts';
 import { existingFolder, readText } from '../disk/folder.ts';
 import { replacedIn } from '../files/replaced.ts';
 import { versionOfText } from '../files/seen.ts';
@@ -116,7 +117,10 @@ export const historyCommands = {
     z.object({ root, path, from: z.string().nullable(), to: z.string() }),
     async (context, input) => {
       const [folder, file] = [existingFolder(input.root), fileNamed(input.path)];
-      const now = readText(folder, file);
+      // Past versions compare also where a folder has taken the file's name, or a file its folder's.
+      const now = [input.from, input.to].includes(NOW)
+        ? readText(folder, file)
+        : orNothing(() => readText(folder, file));
       const side = async (version: string | null): Promise<string | undefined> =>
         version === null ? undefined : version === NOW ? now : textAt(context, folder, version, file);
       const difference = differenceOf(file, await side(input.from), await side(input.to), false, LIMITS.editableLines);

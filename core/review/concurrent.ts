@@ -1,7 +1,12 @@
 // Fits this computer's decisions to those of the other, when main is merged. The reasoning is in shared/review/concurrent.ts.
-import type { Edits, Files } from '../../shared/files/paths.ts';
+import { profileFor } from '../../shared/boot/runtimes.ts';
+import { pickFiles, type Edits, type Files } from '../../shared/files/paths.ts';
+import { agentConfig } from '../../shared/fleet/config.ts';
+import { isCurated } from '../../shared/fleet/layout.ts';
+import { homeFor, renderFor } from '../../shared/fleet/render.ts';
 import { groupBy } from '../../shared/group-by.ts';
-import { reconcile, type Fleets } from '../../shared/review/concurrent.ts';
+import { oncePer } from '../../shared/memoised.ts';
+import { reconcile, type Fleets, type Names } from '../../shared/review/concurrent.ts';
 import { NO_EFFECTS, type Effects } from '../../shared/review/decision.ts';
 import type { Dispute } from '../../shared/review/dispute.ts';
 import { toJson } from '../disk/json.ts';
@@ -35,6 +40,12 @@ async function workspaceSeen(store: Store, records: readonly DecisionRecord[]): 
   return files;
 }
 
+export const curatedIn = ({ fork, ours, theirs }: Fleets): Fleets => ({
+  fork: pickFiles(fork, isCurated),
+  ours: pickFiles(ours, isCurated),
+  theirs: pickFiles(theirs, isCurated),
+});
+
 export interface Fitted {
   readonly fleets: Fleets;
   readonly disputes: readonly Dispute[];
@@ -42,32 +53,42 @@ export interface Fitted {
   writeRecords(): void;
 }
 
-export async function fitDecisions(fleet: Fleet, given: Fleets, fork: Oid | undefined, tip: Oid): Promise<Fitted> {
-  const unseen = (agent: string): DecisionRecord[] =>
-    recordsOf(fleet, agent).filter(({ file, decision }) => decision.effects && !(file in given.fork));
-  const hasUnseen = Object.keys(fleet.config.agents).some((agent) => unseen(agent).length > 0);
-  const theirs = hasUnseen ? await recordsSince(fleet.store, fork, tip, given.theirs) : [];
+function namesFor(fleet: Fleet, agent: string, fork: Files): Names {
+  const profile = profileFor(agentConfig(fleet.config, agent).runtime);
+  const sourcesIn = oncePer(
+    (files: Files) => renderFor(agent, { files, blockModes: fleet.blockModes }, profile).sources,
+  );
+  return {
+    sourceOf: (path) => sourcesIn(fork)[path] ?? sourcesIn(fleet.files)[path] ?? homeFor(agent, path),
+    pathOf: (source, files) => Object.entries(sourcesIn(files)).find(([, each]) => each === source)?.[0],
+  };
+}
 
-  let fleets = given;
+/** `given` are the whole fleets, and those that it returns only their curated files. */
+export async function fitDecisions(fleet: Fleet, given: Fleets, fork: Oid | undefined, tip: Oid): Promise<Fitted> {
+  const unseen = Object.keys(fleet.config.agents).flatMap((agent) =>
+    recordsOf(fleet, agent).filter(({ file, decision }) => decision.effects && !(file in given.fork)),
+  );
+  const theirs = unseen.length > 0 ? await recordsSince(fleet.store, fork, tip, given.theirs) : [];
+
+  let fleets = curatedIn(given);
   const [rewritten, added] = [new Array<Edits>(), new Map<string, Effects>()];
-  for (const [agent, others] of groupBy(theirs, (record) => record.agent)) {
-    const own = unseen(agent);
-    if (own.length === 0) continue;
-    const result = reconcile(
+  for (const [agent, own] of groupBy(unseen, (record) => record.agent)) {
+    const others = theirs.filter((record) => record.agent === agent);
+    const workspace = await workspaceSeen(fleet.store, [...own, ...others]);
+    const { base, disputes, ...result } = reconcile(
       fleets,
       byName(own),
       byName(others),
-      await workspaceSeen(fleet.store, [...own, ...others]),
+      workspace,
+      namesFor(fleet, agent, given.fork),
     );
     ({ fleets } = result);
-    for (const { file, decision } of own) {
-      const { effects = NO_EFFECTS } = decision;
-      const base = effects.base.filter(({ path }) => !result.paths.includes(path));
-      if (base.length < effects.base.length)
-        rewritten.push({ [file]: toJson({ ...decision, effects: { ...effects, base } }) });
-    }
-    if (result.base.length + result.disputes.length > 0)
-      added.set(agent, { ...NO_EFFECTS, base: [...result.base], reopened: [...result.disputes] });
+    for (const { file, decision } of base ? own : [])
+      if (decision.effects?.base.length)
+        rewritten.push({ [file]: toJson({ ...decision, effects: { ...decision.effects, base: [] } }) });
+    if (base?.length || disputes.length > 0)
+      added.set(agent, { ...NO_EFFECTS, base: [...(base ?? [])], reopened: [...disputes] });
   }
   return {
     fleets,

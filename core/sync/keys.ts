@@ -1,6 +1,7 @@
 import { createPrivateKey, createPublicKey, generateKeyPairSync, sign, verify, type KeyObject } from 'node:crypto';
 import fs from 'node:fs';
 import { StewardError, sure } from '../../shared/errors.ts';
+import { recent } from '../../shared/memoised.ts';
 import { writeAtomically } from '../disk/atomic.ts';
 
 /** An Ed25519 public key, in base64url. */
@@ -20,13 +21,16 @@ export class SigningKey {
 
   static load(file: string): SigningKey | undefined {
     if (!fs.existsSync(file)) return undefined;
-    const pem = fs.readFileSync(file);
+    const pem = fs.readFileSync(file, 'utf8');
     try {
-      return new SigningKey(createPrivateKey(pem));
+      return SigningKey.#parsed(pem);
     } catch {
       throw new StewardError('invalid', `The key in ${file} is damaged.`, 'Restore that file from a backup.');
     }
   }
+
+  /** Parsing a key takes longer than signing with it, and each commit asks for one. */
+  static readonly #parsed = recent(8, (pem: string) => new SigningKey(createPrivateKey(pem)));
 
   save(file: string): this {
     writeAtomically(file, this.key.export({ format: 'pem', type: 'pkcs8' }), 0o600);
@@ -38,7 +42,10 @@ export class SigningKey {
   }
 }
 
+const keyObjectOf = recent(8, (x: PublicKey) =>
+  createPublicKey({ format: 'jwk', key: { kty: 'OKP', crv: 'Ed25519', x } }),
+);
+
 export function isSignedBy(key: PublicKey, text: string, signature: string): boolean {
-  const publicKey = createPublicKey({ format: 'jwk', key: { kty: 'OKP', crv: 'Ed25519', x: key } });
-  return verify(null, Buffer.from(text), publicKey, Buffer.from(signature.trim(), 'base64url'));
+  return verify(null, Buffer.from(text), keyObjectOf(key), Buffer.from(signature.trim(), 'base64url'));
 }

@@ -10,6 +10,9 @@ export type Policies = Readonly<Record<string, Policy>>;
 
 const LOCKED = new Set(['SOUL.md', 'IDENTITY.md', 'foundation.md', 'constraints.md']);
 
+/** Make it fit moves reviewed text to a file of details, and the agent's undecided edits follow it there. */
+const NO_LOG = /^memory\/(?:shared|[^/]+-details)\.md$/;
+
 /** Letter case does not count, as on most disks: a lock on tools.md must not pass over TOOLS.md. */
 export const namedBy =
   (glob: string) =>
@@ -21,11 +24,7 @@ export function policyFor(name: string, policies: Policies, shared = false): Pol
   const path = plainName(name);
   const matching = Object.entries(policies).findLast(([glob]) => namedBy(glob)(name));
   const chosen = policies[name] ?? policies[path] ?? matching?.[1];
-  const usual = LOCKED.has(path)
-    ? 'locked'
-    : path.startsWith('memory/') && path !== 'memory/shared.md'
-      ? 'log'
-      : 'review';
+  const usual = LOCKED.has(path) ? 'locked' : path.startsWith('memory/') && !NO_LOG.test(path) ? 'log' : 'review';
   const policy = chosen ?? usual;
   return shared && policy === 'log' ? 'review' : policy;
 }

@@ -1,10 +1,11 @@
 // Two computers can decide on the same file before either has heard of the other. Merging their fleets line by line would
 // then revive rejected lines, double accepted ones, or put them in an order that the agent never wrote.
 // So the decisions are fitted together first. Where they disagree, the stricter stands, and the other waits in the inbox.
-import { withEdits, type Files } from '../files/paths.ts';
+import { editsBetween, withEdits, type Files } from '../files/paths.ts';
 import { groupBy } from '../group-by.ts';
 import { holdOf, type Hold } from '../sync/holds.ts';
 import { liveText, take } from '../sync/layout.ts';
+import { filesOf, mergeFiles } from '../sync/merge-files.ts';
 import { applyPatch, patchOf, type Patch } from '../sync/patch.ts';
 import { rebase } from '../sync/rebase.ts';
 import type { Row } from '../sync/rows.ts';
@@ -17,13 +18,14 @@ import { changesBetween, keyOfFile, type KeyedChanges } from './keys.ts';
 /** The fleet's files where the two computers parted, and as each has them now. */
 export type Fleets = Readonly<Record<'fork' | 'ours' | 'theirs', Files>>;
 type Side = 'ours' | 'theirs';
+/** `accepted` is the fork with what this computer accepted since, and none of its other edits. */
+type Versions = Fleets & { readonly accepted: Files };
 
 export interface Reconciled {
   /** To be merged in place of the real ones. */
   readonly fleets: Fleets;
-  /** The workspace's files for which `base` takes the place of this computer's own edits to the agent's base. */
-  readonly paths: readonly string[];
-  readonly base: readonly Patch[];
+  /** If given, it takes the place of all this computer's edits to the agent's base. */
+  readonly base?: readonly Patch[];
   readonly disputes: readonly Hold[];
 }
 
@@ -75,8 +77,11 @@ function overruledIn(ruled: Readonly<Record<Side, readonly Ruled[]>>): Record<Si
   const lost = { ours: new Set<Ruled>(), theirs: new Set<Ruled>() };
   for (const own of ruled.ours)
     for (const { each: other } of own.change.keys.flatMap((key) => byKey.get(key) ?? [])) {
+      // Text can have moved to another file between the two. But a log often repeats what the agent wrote elsewhere.
       const isSameFile =
-        own.change.source === other.change.source || pathsOf(own).some((path) => pathsOf(other).includes(path));
+        own.change.source === other.change.source ||
+        pathsOf(own).some((path) => pathsOf(other).includes(path)) ||
+        [own, other].every(({ decision }) => decision.how !== 'rule');
       const isSameWording = JSON.stringify(own.decision.wording) === JSON.stringify(other.decision.wording);
       if (!isSameFile) continue;
       if (strictness(own) > strictness(other)) lost.theirs.add(other);
@@ -86,12 +91,11 @@ function overruledIn(ruled: Readonly<Record<Side, readonly Ruled[]>>): Record<Si
 }
 
 class Reconciliation {
-  readonly base: Patch[] = [];
   readonly disputes: Hold[] = [];
 
-  constructor(public fleets: Fleets) {}
+  constructor(public fleets: Versions) {}
 
-  #set(side: keyof Fleets, source: string, text: string | undefined): void {
+  #set(side: keyof Versions, source: string, text: string | undefined): void {
     this.fleets = { ...this.fleets, [side]: withEdits(this.fleets[side], { [source]: text ?? null }) };
   }
 
@@ -101,7 +105,7 @@ class Reconciliation {
   }
 
   /** Takes what these decisions put into one side's fleet back out of it. */
-  overrule(side: Side, lost: readonly Ruled[]): void {
+  overrule(side: Side | 'accepted', lost: readonly Ruled[]): void {
     for (const { change } of lost.filter((each) => each.change.kind === 'rename')) {
       const renamed = change.source.slice(0, -(change.renamedFrom ?? '').length) + change.path;
       const text = this.fleets[side][renamed];
@@ -120,70 +124,110 @@ class Reconciliation {
       const [text, path] = [this.fleets[side][source], own[0]?.change.path ?? ''];
       const left = without(path, this.fleets.fork[source], text, new Set(own.flatMap(({ keys }) => keys)));
       this.#set(side, source, left);
-      if (own.some(({ change }) => change.source === source)) this.#dispute(path, left, text);
+      if (side !== 'accepted' && own.some(({ change }) => change.source === source)) this.#dispute(path, left, text);
     }
+    if (side === 'accepted') return;
     // What was shared never was in the agent's own file, so the agent's change itself is what waits.
     for (const { effects } of new Set(lost.flatMap(({ decision }) => (decision.action === 'share' ? decision : []))))
       for (const hold of effects?.kept ?? []) this.disputes.push({ ...hold, cause: 'dispute' });
   }
 
   /**
-   * Accepts again, on top of their file, what this computer accepted and the other has not decided. `workspace` is the
-   * agent's file as the later of the two saw it, which says where each line stands.
+   * Accepts again, on top of their fleet, what this computer accepted in these files and the other has not decided.
+   * Whatever no longer fits there is left out, and so is in the inbox again.
    */
-  acceptAgain(
-    path: string,
-    source: string,
-    patches: readonly Patch[],
-    theirKeys: ReadonlySet<string>,
-    workspace: string | undefined,
-  ): void {
-    const { [source]: fork } = this.fleets.fork;
-    const { [source]: theirs } = this.fleets.theirs;
-    const accepted = patches.reduce((text, patch) => applyPatch(patch, text), fork);
-    // A file that one side deleted or renamed is left to the merge of files, and the agent's base does without.
-    if (accepted === undefined || !(source in this.fleets.ours) || (theirs === undefined && fork !== undefined)) return;
-
-    const own = changesBetween(path, fork, accepted);
-    const open = new Set(own.changes.flatMap(({ keys }) => (keys.some((key) => theirKeys.has(key)) ? [] : keys)));
-    const live = changesBetween(path, theirs, workspace ?? theirs);
-    const taken = live.changes.flatMap(({ keys }) =>
-      keys.length > 0 && keys.every((key) => open.has(key)) ? keys : [],
-    );
-    const placed = take(live.merge, rowsWith(live, new Set(taken))).text;
-    const done = take(own.merge, rowsWith(own, new Set([...theirKeys, ...taken]))).text;
-    const text = sameLines(done, accepted) ? placed : liveText(rebase(done, accepted, placed));
-
-    const next = theirs === undefined && unitTexts(text).length === 0 ? undefined : text;
-    if (next !== theirs) this.base.push(patchOf(path, theirs, next));
-    this.#set('fork', source, accepted);
-    this.#set('theirs', source, next);
+  acceptAgain(sources: ReadonlyMap<string, string>, theirKeys: ReadonlySet<string>, workspace: Files): void {
+    const { fork, accepted, theirs } = this.fleets;
+    const [done, placed] = [new Map<string, string | null>(), new Map<string, string | null>()];
+    for (const [path, source] of sources) {
+      if (accepted[source] === undefined) continue;
+      const own = changesBetween(path, fork[source], accepted[source]);
+      const open = new Set(own.changes.flatMap(({ keys }) => (keys.some((key) => theirKeys.has(key)) ? [] : keys)));
+      const isThere = theirs[source] !== undefined || fork[source] === undefined;
+      const [text, taken] = isThere ? inWorkspaceOrder(path, fork[source], theirs[source], workspace[path], open) : [];
+      const rows = rowsWith(own, new Set([...theirKeys, ...(taken ?? [])]));
+      if (taken?.length) placed.set(source, text ?? null);
+      if (rows.size > 0) {
+        const { text: left } = take(own.merge, rows);
+        done.set(source, sameLines(left, accepted[source]) ? accepted[source] : left);
+      }
+    }
+    const merges = mergeFiles({
+      base: withEdits(fork, Object.fromEntries(done)),
+      work: accepted,
+      approved: withEdits(theirs, Object.fromEntries(placed)),
+    });
+    this.fleets = { ...this.fleets, fork: accepted, theirs: filesOf(merges) };
   }
 }
 
-/** For one agent: `ours` are this computer's decisions that the other has not seen, and `theirs` the other way round. */
-export function reconcile(fleets: Fleets, ours: Decisions, theirs: Decisions, workspace: Files): Reconciled {
-  const ruled = { ours: standing(ours), theirs: standing(theirs) };
-  const lost = overruledIn(ruled);
-  const work = new Reconciliation(fleets);
-  const sources = new Map(
-    [...ours, ...theirs].flatMap(([, { changes }]) => changes.map(({ path, source }) => [path, source] as const)),
+/** Their file with those of the workspace's changes whose keys are all `open`, each where the agent has it. Also those keys. */
+function inWorkspaceOrder(
+  path: string,
+  fork: string | undefined,
+  theirs: string | undefined,
+  workspace: string | undefined,
+  open: ReadonlySet<string>,
+): [text: string, taken: string[]] {
+  const live = changesBetween(path, theirs, workspace ?? theirs);
+  const known = new Set(unitTexts(fork ?? ''));
+  // A heading that they have taken out or moved away must not come back with a line.
+  const bringsOldHeading = (rows: readonly Row[]): boolean =>
+    [...live.groups.withHeadings(rows)].some((row) => row.change === 'add' && row.work?.level && known.has(row.text));
+  const fitting = live.changes.filter(
+    ({ rows, keys }) => keys.length > 0 && keys.every((key) => open.has(key)) && !bringsOldHeading(rows),
   );
-  const theirPaths = new Set(
-    theirs.flatMap(([, decision]) => decision.changes.flatMap((change) => pathsOf({ decision, change }))),
-  );
-  const patches = groupBy(
-    ours.flatMap(([, { effects }]) => effects?.base ?? []),
-    ({ path }) => path,
-  );
-  const paths = [...patches.keys()].filter((path) => theirPaths.has(path));
+  const { text } = take(live.merge, live.groups.withHeadings(fitting.flatMap(({ rows }) => rows)));
+  return [text, fitting.flatMap(({ keys }) => keys)];
+}
 
+/** One agent's files, by their names in its workspace and in a fleet. */
+export interface Names {
+  sourceOf(path: string): string;
+  /** Undefined for a file that this agent does not get. */
+  pathOf(source: string, fleet: Files): string | undefined;
+}
+
+/**
+ * For one agent: `ours` are this computer's decisions that the other has not seen, and `theirs` the other way round.
+ * `workspace` has the agent's files as the later of the two saw them. All the files given are curated ones.
+ */
+export function reconcile(
+  fleets: Fleets,
+  ours: Decisions,
+  theirs: Decisions,
+  workspace: Files,
+  names: Names,
+): Reconciled {
+  const ruled = { ours: standing(ours), theirs: standing(theirs) };
+  const theirPaths = new Set(ruled.theirs.flatMap(pathsOf));
+  const all = ours.flatMap(([, { effects }]) => effects?.base ?? []);
+  const sources = new Map(all.map(({ path }) => [path, names.sourceOf(path)]));
+  const isContested = [...sources].some(
+    ([path, source]) => theirPaths.has(path) || fleets.fork[source] !== fleets.theirs[source],
+  );
+  const accepted = all.reduce((files, patch) => {
+    const source = names.sourceOf(patch.path);
+    return withEdits(files, { [source]: applyPatch(patch, files[source]) ?? null });
+  }, fleets.fork);
+
+  const work = new Reconciliation({ ...fleets, accepted });
+  const lost = overruledIn(ruled);
   work.overrule('theirs', lost.theirs);
   work.overrule('ours', lost.ours);
-  for (const path of paths) {
-    const source = sources.get(path);
-    const theirKeys = keysIn(ruled.theirs.filter((each) => pathsOf(each).includes(path)));
-    if (source) work.acceptAgain(path, source, patches.get(path) ?? [], theirKeys, workspace[path]);
-  }
-  return { fleets: work.fleets, paths, base: work.base, disputes: work.disputes };
+  if (!isContested && lost.ours.length === 0) return { fleets: work.fleets, disputes: work.disputes };
+
+  work.overrule('accepted', lost.ours);
+  const before = work.fleets.theirs;
+  work.acceptAgain(
+    sources,
+    keysIn(ruled.theirs.filter(({ decision, change }) => decision.how !== 'rule' || sources.has(change.path))),
+    workspace,
+  );
+  const after = work.fleets.theirs;
+  const base = Object.entries(editsBetween(before, after)).flatMap(([source, text]) => {
+    const path = names.pathOf(source, text === null ? before : after);
+    return path === undefined ? [] : patchOf(path, before[source], text ?? undefined);
+  });
+  return { fleets: work.fleets, base, disputes: work.disputes };
 }

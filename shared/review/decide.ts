@@ -79,11 +79,24 @@ export function verdictsOnRows(path: string, { base, work }: Merge, rows: readon
   return [...verdictsOn(path, 'add', work, added), ...old('remove'), ...old('move')];
 }
 
+/** A line that the agent had reworded before a wipe comes back in that wording, undecided, and so not in the approved one too. */
+function rowsToTakeBack({ base }: Merge, items: readonly Item[]): Row[] {
+  const reworded = new Set(
+    items.flatMap(({ wipes = [] }) =>
+      wipes.flatMap(({ doc, gone }) => {
+        const returning = new Set(gone.map(({ index }) => index));
+        return [...compare(base, doc).reworded].flatMap(([i, j]) => (returning.has(j) ? i : []));
+      }),
+    ),
+  );
+  return rowsOf(items).filter((row) => row.change !== 'remove' || !reworded.has(sure(row.base).index));
+}
+
 /** Takes the agent's lines off its disk, or off its list of holds. */
 function verdictsAgainst({ path, merge, hold, live }: Layer, items: readonly Item[]): Verdict[] {
   // The steward may yet take back the move that brought some of these lines from another file.
   const paths = new Set([path, ...(live?.origins ?? []).slice(1).map((origin) => origin.paths.work)]);
-  const onLines = merge ? [...paths].flatMap((each) => verdictsOnRows(each, merge, rowsOf(items))) : [];
+  const onLines = merge ? [...paths].flatMap((each) => verdictsOnRows(each, merge, rowsToTakeBack(merge, items))) : [];
   const onFile = (['delete', 'rename'] as const)
     .filter((kind) => has(items, kind))
     .map((kind) => verdictOnFile(live?.paths.base ?? path, kind));

@@ -191,6 +191,7 @@ export const isRoutineLog = ({ change, layer }: Item, standing: Standing): boole
   change.kind === 'edit' &&
   change.removed.length === 0 &&
   !change.held &&
+  (layer.live?.origins?.length ?? 1) === 1 &&
   clashesWith(standing.decided.base, change.path).length === 0 &&
   Object.values(layer.live?.paths ?? {}).every(
     (path) => policyFor(path, standing.config.policies, change.shared) === 'log',

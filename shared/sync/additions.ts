@@ -68,10 +68,10 @@ export class Additions {
     return (this.sides.steward.to[i] ?? -1) !== -1 || this.sides.steward.reworded.has(i);
   }
 
-  /** It rewords a line that the steward changed too, or one that the steward rejected. */
+  /** It rewords a line that the steward changed too, asked back, or rejected. */
   #isContested(unit: Unit): boolean {
     const old = this.#oldLineOf(unit);
-    if (old !== -1 && this.sides.steward.to[old] === -1) return true;
+    if (old !== -1 && (this.sides.steward.to[old] === -1 || this.rejected.removed.has(old))) return true;
     return this.rejected.reworded.has(unit.index) && (old !== -1 || !isFrame(unit));
   }
 

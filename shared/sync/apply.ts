@@ -34,7 +34,10 @@ export function layOver(workspace: Workspace, deployment: Deployment): Overlay {
   });
 
   const wipes = all.filter(isWipe);
-  const onFiles = verdicts.filter(({ hold }) => !wipes.some(({ id }) => id === hold));
+  // A hold that was only predicted may not have arisen, and then the agent's lines are still in the file.
+  const onFiles = verdicts.filter(
+    ({ hold, kind }) => hold === undefined || (kind === 'add' && !all.some(({ id }) => id === hold)),
+  );
   const merges = mergeFiles(
     { base, work: withWipesUndone(files, wipes, verdicts), approved },
     { verdicts: [...onFiles, ...workspace.holds.flatMap(verdictsImpliedBy)] },

@@ -37,3 +37,15 @@ export function holdingClashes(snapshot: Snapshot, origin: string): Snapshot {
     holds: withHolds(snapshot.holds, held),
   };
 }
+
+/** Where one computer has a file and the other a folder of that name, the file takes another name, so that both are kept. */
+export function withoutClashes(files: Files): Files {
+  const folders = new Set(Object.keys(files).flatMap(foldersOver));
+  return Object.fromEntries(
+    Object.entries(files).map(([path, text]) => {
+      let name = path;
+      while (folders.has(name) || (name !== path && name in files)) name = name.replace(/\.md$/i, '-file$&');
+      return [name, text];
+    }),
+  );
+}

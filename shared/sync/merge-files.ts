@@ -9,6 +9,7 @@ import { patchOf } from './patch.ts';
 import { rebase, type RebaseOptions } from './rebase.ts';
 import { findRenames } from './renames.ts';
 import { isLive, type Merge } from './rows.ts';
+import { verdictsByTrack } from './verdict-files.ts';
 import type { Verdict } from './verdicts.ts';
 
 type Sides<T> = Readonly<Record<'base' | 'work' | 'approved', T>>;
@@ -87,27 +88,15 @@ function mergeFile(track: Track, verdicts: readonly Verdict[], owed: boolean): F
   return { ...file, merge, text: emptied ? undefined : isUntouched ? work : liveText(merge) };
 }
 
-/** For a rejection in a file that has another name by now, the name of the file that has the text which was seen. */
-function newNames(tracks: readonly Track[], verdicts: readonly Verdict[]): Map<string, string> {
-  const known = new Set(tracks.flatMap(({ paths }) => Object.values(paths)));
-  const lost = verdicts.filter(({ path, seen }) => seen !== '' && !known.has(path));
-  if (lost.length === 0) return new Map();
-  const written = tracks.flatMap(({ paths, texts }) =>
-    texts.work === undefined || texts.work === texts.base ? [] : [[paths.work, texts.work] as const],
-  );
-  return findRenames(Object.fromEntries(lost.map(({ path, seen }) => [path, seen])), Object.fromEntries(written));
-}
-
 /** The merge of whole sets of files. Renames and text that the steward moved are found first, and undecided lines follow them. */
 export function mergeFiles(sets: Sides<Files>, { verdicts = [], owed = false }: RebaseOptions = {}): FileMerge[] {
   const tracks = tracksOf(sets);
-  const renamed = newNames(tracks, verdicts);
-  const byPath = groupBy(verdicts, ({ path }) => renamed.get(path) ?? path);
-  const verdictsOn = ({ paths }: Track): Verdict[] =>
-    [...new Set(Object.values(paths))].flatMap((path) => byPath.get(path) ?? []);
+  const byTrack = verdictsByTrack(tracks, verdicts);
+  const verdictsOn = (track: Track): Verdict[] => byTrack.get(track) ?? [];
   return followingMoves(tracks).map((track) => {
-    const followed = (track.origins ?? []).slice(1).flatMap(verdictsOn);
-    return mergeFile(track, [...verdictsOn(track), ...followed.filter(({ lines }) => lines.length > 0)], owed);
+    const [own = track, ...others] = track.origins ?? [];
+    const followed = others.flatMap(verdictsOn).filter(({ lines }) => lines.length > 0);
+    return mergeFile(track, [...new Set([...verdictsOn(own), ...followed])], owed);
   });
 }
 

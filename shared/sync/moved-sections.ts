@@ -6,6 +6,7 @@ import { childrenIn, copiesIn } from '../text/match.ts';
 import {
   excerptOf,
   headingsOver,
+  isNested,
   needsOwner,
   parseDoc,
   sameLines,
@@ -61,10 +62,13 @@ function followersIn(
   const oldLines = [...from];
   for (const [i, j] of reworded) oldLines[j] = i;
   const followers: (Track | undefined)[] = [];
-  for (const { index, owner } of work.units) {
+  for (const unit of work.units) {
+    const { index, owner } = unit;
     const old = base.units[sure(oldLines[index])];
     const hasSameOwner = old && (old.owner?.index ?? -1) === (oldLines[owner?.index ?? -1] ?? -1);
-    followers.push(old && (hasSameOwner || old.level) ? destinations[old.index] : followers[owner?.index ?? -1]);
+    followers.push(
+      old && !isNested(unit) && (hasSameOwner || old.level) ? destinations[old.index] : followers[owner?.index ?? -1],
+    );
   }
   return [followers, oldLines];
 }

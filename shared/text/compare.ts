@@ -2,8 +2,8 @@ import { sure } from '../errors.ts';
 import { groupBy } from '../group-by.ts';
 import { memoised, oncePer } from '../memoised.ts';
 import { heaviestRun, type Alignment, type Pair } from './align.ts';
-import { childrenIn, Matcher } from './match.ts';
-import { fieldName, isNested, type Doc, type Unit } from './units.ts';
+import { childrenIn, copiesIn, Matcher } from './match.ts';
+import { fieldName, isNested, needsOwner, type Doc, type Unit } from './units.ts';
 import { likeness, wordsOf } from './words.ts';
 
 /** What one side did to a text. All indexes are of units; maps go from the old text to the new. */
@@ -19,6 +19,8 @@ const ALIKE_NEARBY = 0.5;
 const ALIKE_ELSEWHERE = 0.7;
 /** Beyond this many pairs, a removed line is compared only with the additions about as far through the file. */
 const MOST_PAIRS = 100_000;
+/** Two items can well have a short sub-item in common, such as "Done", and be about different things. */
+const TELLING_LENGTH = 20;
 /** Each pass finds the reworded owners one level further down. */
 const MAX_PASSES = 8;
 
@@ -99,14 +101,27 @@ function pairUp(matcher: Matcher, removed: readonly Stray[], added: readonly Str
   return pairs;
 }
 
-/** Whatever its words, a heading or a table's header is a rewording of the one whose lines it now has. */
+/** For a sub-item that is no field and stands once in each text, that in the other. */
+function distinctCopy({ text }: Unit, doc: Doc, other: Doc): Unit | undefined {
+  const [own, copies] = [copiesIn(doc).get(text), copiesIn(other).get(text)];
+  return own?.length === 1 && copies?.length === 1 && !fieldName(text.trimStart()) ? copies[0] : undefined;
+}
+
+/** Whatever its words, a heading, an item or a table's header is a rewording of the one whose lines it now has. */
 function overSameLines(matcher: Matcher, removed: readonly Stray[], added: readonly Stray[]): StrayPair[] {
   const { before, after, to, from } = matcher;
-  /** The owner, in the other text, of most of the lines under a unit that both texts have. */
+  const strays = new Set<Unit | undefined>([...removed, ...added].map(({ unit }) => unit));
+  /** The owner, in the other text, of at least half of the lines under a unit that both texts have. */
   const heirIn = (doc: Doc, other: Doc, partners: readonly number[]): ((unit: Unit) => Unit | undefined) =>
     memoised((unit) => {
-      const kept = (childrenIn(doc).get(unit) ?? []).flatMap(({ index }) => other.units[sure(partners[index])] ?? []);
-      return [...groupBy(kept, ({ owner }) => owner)].find(([, own]) => own.length * 2 > kept.length)?.[0];
+      const kept = (childrenIn(doc).get(unit) ?? []).flatMap(
+        (child) => other.units[sure(partners[child.index])] ?? distinctCopy(child, doc, other) ?? [],
+      );
+      if (unit.kind === 'item' && kept.reduce((sum, { text }) => sum + text.length, 0) < TELLING_LENGTH)
+        return undefined;
+      return [...groupBy(kept, ({ owner }) => owner)].find(
+        ([owner, own]) => strays.has(owner) && own.length * 2 >= kept.length,
+      )?.[0];
     });
   const [heirOf, sourceOf] = [heirIn(before, after, to), heirIn(after, before, from)];
   const arrivals = new Map<Unit | undefined, Stray>(added.map((next) => [next.unit, next]));
@@ -116,16 +131,44 @@ function overSameLines(matcher: Matcher, removed: readonly Stray[], added: reado
   });
 }
 
+/** A heading that stands where another stood, over nothing but repeated lines that the other had. */
+function overRepeatedLines(
+  { before, after }: Matcher,
+  removed: readonly Stray[],
+  added: readonly Stray[],
+): StrayPair[] {
+  const headings = groupBy(
+    removed.filter(({ unit }) => unit.level),
+    ({ place }) => place,
+  );
+  return added.flatMap((next): StrayPair[] => {
+    const lines = childrenIn(after).get(next.unit) ?? [];
+    const candidates = (next.unit.level ? headings.get(next.place) : undefined) ?? [];
+    const at = candidates.findIndex(({ unit }) => {
+      const had = new Set(
+        childrenIn(before)
+          .get(unit)
+          ?.map(({ text }) => text),
+      );
+      return lines.every((line) => had.has(line.text) && !needsOwner(line));
+    });
+    return at === -1 ? [] : candidates.splice(at, 1).map((old) => [old, next]);
+  });
+}
+
 /** Pairs the owners that were reworded, so that the lines under them are found again. Returns whether there were any. */
 function pairOwners(matcher: Matcher): boolean {
   const { before, after, rewordedOwners, rewordings } = matcher;
   const [gone, come] = straysIn(matcher, movedIn(matcher, undefined));
   const removed = gone.filter(({ unit }) => childrenIn(before).has(unit) && !rewordedOwners.has(unit.index));
   const added = come.filter(({ unit }) => childrenIn(after).has(unit) && !rewordings.has(unit.index));
-  const byLines = overSameLines(matcher, removed, added);
-  const pairs = byLines.length > 0 ? byLines : pairUp(matcher, removed, added);
-  for (const [old, next] of pairs) matcher.addRewordedOwner(old.unit, next.unit);
-  return pairs.length > 0;
+  // The surest way goes first, and what it finds helps the others in the next pass.
+  for (const find of [overSameLines, pairUp, overRepeatedLines]) {
+    const pairs = find(matcher, removed, added);
+    for (const [old, next] of pairs) matcher.addRewordedOwner(old.unit, next.unit);
+    if (pairs.length > 0) return true;
+  }
+  return false;
 }
 
 const isListed = ({ kind }: Unit): boolean => kind === 'item' || kind === 'row';

@@ -65,13 +65,13 @@ export class Matcher {
     this.#matchChildren(old, next);
   }
 
-  /** Takes the repeated lines that stand where they stood, though a heading has come or gone above them. */
+  /** Takes the lines that stand where they stood, though an owner has come or gone above them. */
   matchInPlace(): boolean {
     const { to, moved } = this.#flat;
     let found = false;
     for (const old of this.before.units) {
       const next = this.after.units[sure(to[old.index])];
-      if (!next || moved.has(old.index) || isNested(old) || isNested(next) || !this.#areFree(old, next)) continue;
+      if (!next || moved.has(old.index) || (isNested(old) && isNested(next)) || !this.#areFree(old, next)) continue;
       this.#match(old, next);
       this.#matchChildren(old, next);
       found = true;

@@ -50,6 +50,13 @@ export class Computers extends Sandbox {
     this.isRemoteDown = isDown;
   }
 
+  /** As if some seconds had passed since a crash, which the next push would otherwise wait for. */
+  ageGitLocks() {
+    const refs = this.path(this.isRemoteDown ? 'remote.down' : 'remote.git', 'refs');
+    for (const name of fs.readdirSync(refs, { recursive: true, encoding: 'utf8' }))
+      if (name.endsWith('.lock')) fs.utimesSync(path.join(refs, name), 0, 0);
+  }
+
   copy(from, to) {
     fs.rmSync(this.path(to), { recursive: true, force: true });
     fs.cpSync(this.path(from), this.path(to), { recursive: true });

@@ -4,7 +4,8 @@
 export const tagOf = (text) => /\b[hkpft]\d+\b/.exec(text)?.[0];
 export const isBlank = (text) => text.trim() === '';
 export const isFence = (text) => text.startsWith('```');
-export const isHeading = (text) => /^(?!- )/.test(text) && tagOf(text)?.startsWith('h');
+/** Make it fit writes the only headings that have no tag. */
+export const isHeading = (text) => text.startsWith('#') || (!text.startsWith('- ') && tagOf(text)?.startsWith('h'));
 const isUnderline = (text) => /^(?:={4,}|-{4,})$/.test(text);
 const belongsToLineAbove = (text) => text.startsWith('  ') || text.startsWith('| ---');
 
@@ -17,7 +18,11 @@ export function split(text) {
     .map(([, line, ending]) => ({ text: line, ending }));
 }
 
-export const join = (lines) => lines.map(({ text, ending }) => text + ending).join('');
+/** After a CR, a blank line that ends in LF would vanish into a CRLF. */
+export function join(lines) {
+  const endingAt = (at) => (lines[at].text === '' && at > 0 && endingAt(at - 1) === '\r' ? '\r' : lines[at].ending);
+  return lines.map(({ text }, at) => text + endingAt(at)).join('');
+}
 
 /**
  * Each line that says something, with a key that names it in the whole fleet. A line that repeats is named with the item
@@ -30,14 +35,14 @@ export function describe(texts, firstHeading = '') {
     if (isBlank(text) || isFence(text) || isUnderline(text)) return [];
     const tag = tagOf(text);
     const owner = belongsToLineAbove(text) ? item : heading;
-    if (isHeading(text)) heading = tag;
+    if (isHeading(text)) heading = tag ?? 'more';
     if (!belongsToLineAbove(text)) item = tag ?? '*';
     return {
       text,
       tag,
       owner,
       isFenced,
-      key: tag ? text.replace(/ (?:ghp_\w+|\[secret masked\]\S*)/, '') : `${owner}>${text}`,
+      key: tag || isHeading(text) ? text.replace(/ (?:ghp_\w+|\[secret masked\]\S*)/, '') : `${owner}>${text}`,
     };
   });
 }
@@ -46,8 +51,11 @@ export const linesIn = (text) => describe(split(text).map((line) => line.text));
 export const keysIn = (files) =>
   new Set(Object.values<string>(files).flatMap((text) => linesIn(text).map(({ key }) => key)));
 
-/** The keys of a change's `added` or `removed`. */
-export const keysOf = (change, side) => describe(change[side], tagOf(change.heading) ?? '').map(({ key }) => key);
+/** The keys of a change's `added` or `removed`. A wipe's lines come from all over its file, and do not show their owners. */
+export function keysOf(change, side) {
+  const lines = describe(change[side], tagOf(change.heading) ?? (change.heading && 'more'));
+  return lines.map(({ key }) => (change.flags.includes('wipe') ? key.replace(/^\w*>/, '*>') : key));
+}
 
 /** Whether a set has this key. On either side, `*` stands for any item. */
 export function has(keys, key) {

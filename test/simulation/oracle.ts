@@ -8,8 +8,12 @@ export function check(holds, promise, ...details) {
 const addAll = (set, keys) => [...keys].forEach((key) => set.add(key));
 const changedPaths = (before, after) => Object.keys({ ...before, ...after }).filter((at) => before[at] !== after[at]);
 
-/** One name for a file through all its renames. */
-const fileName = (path) => path.replace(/^notes.*/, 'notes');
+/** One name for a file through all its renames, for a folder that takes its place, and for the file that a fix moves text to. */
+const fileName = (path) =>
+  path
+    .replace(/^notes.*/, 'notes')
+    .replace('memory/memory-details.md', 'MEMORY.md')
+    .replace(/\.md\/.*/, '.md');
 
 /** The files that the simulation writes. In the others, only commands write. */
 export const isSimulated = (path) => !/(?:AGENTS|foundation|constraints|ACTIVE)\.md$/.test(path);
@@ -89,6 +93,9 @@ export class Oracle {
     this.#noteOwners(before, after);
     for (const path of changedPaths(before, after)) {
       if (moved) record.movedInFiles.add(fileName(path));
+      // Once the steward has put its two sections into different files, a move between them is a removal and an addition.
+      if (moved)
+        for (const set of [record.wrote, record.removed]) addAll(set, keysInOtherSection(before[path], after[path]));
       // A file that is renamed and also much changed is a deletion and a new file to anyone who did not watch.
       if (renamed) for (const set of [record.wrote, record.removed]) addAll(set, keysIn([after[path] ?? '']));
     }
@@ -123,14 +130,17 @@ export class Oracle {
     if (action !== 'accept') addAll(record.mayGo, added);
     if (action !== 'accept') addAll(record.mayReturn, removed);
     for (const [agent, other] of Object.entries(this.agents)) {
-      if (action === 'reject' || (agent !== change.agent && !change.shared)) continue;
-      addAll(other.approved, added);
+      if (agent !== change.agent && !change.shared && action !== 'share') continue;
+      if (action !== 'reject') addAll(other.approved, added);
       if (agent === change.agent) continue;
-      addAll(other.mayGo, removed);
-      addAll(other.mayReturn, added);
-      other.openFiles.add(fileName(change.path));
+      // A rejection reaches the others too, where the other computer had accepted that change.
+      addAll(other.mayGo, action === 'accept' ? removed : added);
+      addAll(other.mayReturn, action === 'accept' ? added : removed);
+      other.openFiles.add('memory/shared.md');
     }
-    const isWrittenAgain = (key) => record.missing.has(key) || removed.includes(key) || key.startsWith('*>');
+    // A line can be approved in one file and rejected in a copy of it.
+    const approved = keysIn(partFor(change.agent, before));
+    const isWrittenAgain = (key) => record.missing.has(key) || approved.has(key) || key.startsWith('*>');
     const keys =
       action === 'reject' && !change.held ? added.filter((key) => !isFrame(key) && !isWrittenAgain(key)) : [];
     const rejection = { computer, keys, path: fileName(change.path), isDeployed: false };
@@ -178,7 +188,7 @@ export class Oracle {
       for (const [path, text] of Object.entries<string>(partFor(agent, fleet))) {
         this.#checkShape(`the fleet's ${path} of ${agent}`, text);
         // Additions to an agent's own logs are accepted by a standing rule.
-        const isLog = path.startsWith('memory/') && path !== 'memory/shared.md';
+        const isLog = /^memory\/(?:log|plan)/.test(path);
         const unseen = [...keysIn([text])].filter(
           (key) => !has(record.approved, key) && !isFrame(key) && !(isLog && record.wrote.has(key)),
         );
@@ -289,4 +299,11 @@ function groupedByKey(text) {
   const counts = new Map();
   for (const { key } of linesIn(text)) counts.set(key, (counts.get(key) ?? 0) + 1);
   return counts;
+}
+
+function keysInOtherSection(before, after) {
+  const owners = new Map(linesIn(before).map(({ tag, owner }) => [tag, owner]));
+  const lines = linesIn(after);
+  const tags = lines.flatMap(({ tag, owner }) => (tag?.startsWith('k') && owners.get(tag) !== owner ? tag : []));
+  return lines.flatMap(({ tag, owner, key }) => (tags.includes(tag ?? owner) ? key : []));
 }

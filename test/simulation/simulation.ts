@@ -1,6 +1,7 @@
 // One history while it runs: the everyday acts of stewards and machines, each watched by the oracle.
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
+import { structuredPatch } from 'diff';
 import { withFault } from '../support/faults.ts';
 import { AGENTS, GUARDED_AGENT, STEWARDS, type Computers } from './computers.ts';
 import { keysIn, linesIn, without } from './lines.ts';
@@ -25,7 +26,7 @@ export class Simulation {
   constructor(
     public computers: Computers,
     public writer: Writer,
-    public log = (..._words) => {},
+    public log?,
   ) {
     this.oracle = new Oracle(AGENTS, computers.fleetFiles(STEWARDS[0]));
   }
@@ -35,8 +36,8 @@ export class Simulation {
     const { crashAt } = this;
     this.crashAt = undefined;
     const { struck, result } = crashAt ? await withFault('crash', crashAt, command) : { result: await command() };
-    this.log(`  ${name}`, struck ? 'crashed' : (result.error?.message ?? ''));
-    if (struck) return undefined;
+    this.log?.(`  ${name}`, struck ? 'crashed' : (result.error?.message ?? ''));
+    if (struck) return this.computers.ageGitLocks();
     const isExpected = refusals.includes(result.error?.kind) || this.computers.isRemoteDown;
     check(!result.error || isExpected, `${name} failed`, result.error);
     return result.error ? undefined : result;
@@ -46,13 +47,18 @@ export class Simulation {
     const before = this.computers.workspaceFiles(agent);
     const result = work();
     const after = this.computers.workspaceFiles(agent);
-    this.#show(agent, before, after);
+    this.show(agent, before, after);
     this.oracle.agentEdited(agent, before, after, result?.moved ? result : how);
   }
 
-  #show(who, before, after) {
-    for (const path of Object.keys({ ...before, ...after }))
-      if (before[path] !== after[path]) this.log(`    ${who} ${path}`, JSON.stringify(after[path] ?? null));
+  show(who, before, after) {
+    if (!this.log) return;
+    for (const path of Object.keys({ ...before, ...after }).filter((each) => before[each] !== after[each])) {
+      const texts = [before[path], after[path]].map((text = '') => text.replace(/\r\n?/g, '\n'));
+      const { hunks } = structuredPatch('', '', texts[0], texts[1], '', '', { context: 1 });
+      const lines = hunks.flatMap((hunk) => ['…', ...hunk.lines]).map((line) => `\n      ${line}`);
+      this.log?.(`    ${who} ${path}${path in after ? '' : ' deleted'}${lines.join('')}`);
+    }
   }
 
   #tipOf = (computer) => this.computers.read(`${computer}/fleet/.git/refs/heads/main`).trim();
@@ -77,7 +83,7 @@ export class Simulation {
       if (name.startsWith('review.') && (await this.#actionSince(computer, tip))) result = {};
     }
     const after = computers.fleetFiles(computer);
-    this.#show(computer, before, after);
+    this.show(computer, before, after);
     if (result) record(before, after);
     this.oracle.checkFleet(after);
     return result;
@@ -104,7 +110,7 @@ export class Simulation {
 
   async decide(computer, action, changes) {
     for (const { agent, path, kind, heldBecause, removed, added } of changes)
-      this.log(`  ${action}`, agent, path, kind, heldBecause ?? '', JSON.stringify({ removed, added }));
+      this.log?.(`  ${action}`, agent, path, kind, heldBecause ?? '', JSON.stringify({ removed, added }));
     const ids = changes.map(({ id }) => id);
     const input = action === 'edit' ? { id: ids[0], text: this.writer.item() } : { ids };
     const record = (before, after) => {
@@ -114,8 +120,10 @@ export class Simulation {
       const rejections = changes.map((change) => this.oracle.decided(computer, action, change, before, after));
       this.actions[computer].push({ id: this.#tipOf(computer), rejections, changes });
     };
-    // Only sharing has reasons of its own to refuse.
-    return this.steward(computer, `review.${action}`, input, record, action === 'share' ? REFUSALS : []);
+    // A file cannot be accepted while the fleet has a folder of its name, nor the other way round.
+    const mayRefuse =
+      action === 'share' || (action !== 'reject' && changes.some(({ path }) => path.includes('plan.md')));
+    return this.steward(computer, `review.${action}`, input, record, mayRefuse ? ['refused', 'invalid'] : []);
   }
 
   pull = (computer) => this.steward(computer, 'sync.pull', {}, undefined, []);
@@ -139,7 +147,7 @@ export class Simulation {
     const owed = result?.owed ?? [];
     if (obeys) for (const path of owed) this.#makeOwedEdit(agent, path);
     const after = computers.workspaceFiles(agent);
-    this.#show(agent, before, after);
+    this.show(agent, before, after);
     this.oracle.synced(agent, before, after, { isPushed, isWhole: isPushed && (obeys || owed.length === 0) });
     if (obeys && owed.length > 0 && isPushed) await this.sync(agent, false);
   }
@@ -216,12 +224,13 @@ export class Simulation {
         const { versions } = await this.computers.steward(computer, 'history.list', { machine, most: 1_000 });
         for (const { id, files } of versions)
           for (const { path, previous } of files.filter(({ removed }) => removed > 0 && missing.length > 0)) {
-            const { lines } = await this.computers.steward(computer, 'history.compare', {
+            const { lines, error } = await this.computers.steward(computer, 'history.compare', {
               path,
               from: previous,
               to: id,
             });
-            const shown = (lines ?? []).map(({ spans }) => spans.map(({ text }) => text).join('')).join('\n');
+            check(!error, 'History cannot show a version', path, error);
+            const shown = lines.map(({ spans }) => spans.map(({ text }) => text).join('')).join('\n');
             missing = missing.filter((text) => !shown.includes(text));
           }
       }

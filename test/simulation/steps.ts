@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import { noise } from '../support/secrets.ts';
 import { AGENTS, GUARDED_AGENT, STEWARDS } from './computers.ts';
-import { keysIn, keysOf, linesIn, without } from './lines.ts';
+import { has, keysIn, keysOf, linesIn, without } from './lines.ts';
 import { check, isSimulated } from './oracle.ts';
 import type { Simulation } from './simulation.ts';
 
@@ -115,7 +115,7 @@ export const STEPS: Record<string, [weight: number, run: (sim: Simulation, step)
       );
       const path = pickFile(dice, paths);
       const text = sim.writer.edit(before[path]).text;
-      sim.log(`    ${computer} ${path}`, JSON.stringify(text));
+      sim.show(computer, before, { ...before, [path]: text });
       sim.computers.write({ [`${computer}/fleet/${path}`]: text });
       sim.oracle.stewardEdited(before, { ...before, [path]: text });
     },
@@ -255,7 +255,8 @@ export const STEPS: Record<string, [weight: number, run: (sim: Simulation, step)
       await report(sim, step);
       const alarms = (await sim.inbox(computer)).filter((each) => each.agent === agent && each.flags.includes('wipe'));
       const told = new Set(alarms.flatMap((change) => keysOf(change, 'removed')));
-      check(without(written, told).length === 0, 'A wipe of undecided lines is not told', without(written, told));
+      const untold = [...written].filter((key) => !has(told, key));
+      check(untold.length === 0, 'A wipe of undecided lines is not told', untold);
       if (dice.chance(0.5)) return;
       await sim.decide(computer, 'reject', alarms);
       await sim.deploy(computer);

@@ -151,7 +151,11 @@ const EDITS = {
       (text) => /^[kpf]/.test(tagOf(text) ?? ''),
       (at) => reword(page, writer, at),
     ),
-  rewordHeading: (page, writer) => page.at(isSection, (at) => reword(page, writer, at)),
+  rewordHeading: (page, writer) =>
+    page.at(
+      (text) => isSection(text) && tagOf(text),
+      (at) => reword(page, writer, at),
+    ),
   removeEntry: (page) =>
     page.at(
       (text) => isItem(text) || isRow(text) || isChild(text),
