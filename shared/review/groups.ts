@@ -88,9 +88,8 @@ export class Groups {
   #inseparableOwnerOf(row: Row): Row | undefined {
     const owner = row.work?.owner && !row.approved ? this.#changed.get(row.work.owner) : undefined;
     if (row.held) return owner?.held && !owner.work?.level ? owner : undefined;
-    const old = row.base ?? row.replaces?.base;
-    const hasMoved = (each: Row): boolean => each.change === 'move' || Boolean(each.isElsewhere);
-    return owner && hasMoved(row) && hasMoved(owner) && old?.owner === (owner.base ?? owner.replaces?.base)
+    const hasMoved = owner?.change === 'move' || owner?.isElsewhere;
+    return row.change === 'move' && hasMoved && row.base?.owner === (owner.base ?? owner.replaces?.base)
       ? owner
       : undefined;
   }

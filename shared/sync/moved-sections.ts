@@ -66,9 +66,10 @@ function followersIn(
     const { index, owner } = unit;
     const old = base.units[sure(oldLines[index])];
     const hasSameOwner = old && (old.owner?.index ?? -1) === (oldLines[owner?.index ?? -1] ?? -1);
-    followers.push(
-      old && !isNested(unit) && (hasSameOwner || old.level) ? destinations[old.index] : followers[owner?.index ?? -1],
-    );
+    // An entry that the steward moved by itself goes, wherever the agent has put it meanwhile.
+    const movesAlone = old && destinations[old.index] && !destinations[old.owner?.index ?? -1];
+    const goesAsOld = old && !isNested(unit) && (hasSameOwner || old.level || movesAlone);
+    followers.push(goesAsOld ? destinations[old.index] : followers[owner?.index ?? -1]);
   }
   return [followers, oldLines];
 }

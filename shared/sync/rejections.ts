@@ -69,7 +69,8 @@ export function findRejected(base: Doc, written: Doc, verdicts: readonly Verdict
     find(ofKind('remove'), base),
   ];
   // What is left of such a block is the agent's newer edit of the approved one, which so does not come back beside it.
-  for (const [i, j] of reverted.size > 0 ? compare(base, work).reworded : []) if (reverted.has(j)) removed.delete(i);
+  for (const [i, j] of reverted.size > 0 ? compare(base, work).reworded : [])
+    if (reverted.has(j) && !added.has(j)) removed.delete(i);
   for (const j of reverted) reworded.delete(j);
   return { work, added, reworded, removed, moved: new Set([...find(ofKind('move'), base)].filter((i) => i !== -1)) };
 }

@@ -13,7 +13,7 @@ const fileName = (path) =>
   path
     .replace(/^notes.*/, 'notes')
     .replace('memory/memory-details.md', 'MEMORY.md')
-    .replace(/\.md\/.*/, '.md');
+    .replace(/(?:-file)*\.md(?:\/.*)?$/, '.md');
 
 /** The files that the simulation writes. In the others, only commands write. */
 export const isSimulated = (path) => !/(?:AGENTS|foundation|constraints|ACTIVE)\.md$/.test(path);

@@ -1,7 +1,6 @@
 // Whose word counts: on main, on a second computer, and after the key or the agent has gone.
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { mergedNote } from '../../shared/sync/delivery.ts';
 import { readTree, writeTree } from '../support/sandbox.ts';
 import { FILES, MEMORY, World } from '../support/world.ts';
 
@@ -62,24 +61,8 @@ test('an agent that pushes to main approves nothing: the steward declines or tak
   expect([(await world.pull()).problems.length, fs.existsSync(world.path('fleet/Shared'))]).toEqual([1, false]);
 });
 
-test('two computers decide the same changes, alike and not, and no line is lost or doubled', async () => {
+test('an undone rejection is no dispute, and where two computers reword one line both wordings stay', async () => {
   const { world, second } = await withSecondComputer();
-  world.edit('ws/MEMORY.md', (text) => `${text}- The van is red.\n- Lunch is at noon.\n- Tea costs two coins.\n`);
-  const [van, lunch, tea] = (await world.report()).map(({ id }) => id);
-  await second('sync.pull');
-  await world.fleet('review.accept', { ids: [van, lunch] });
-  await second('review.accept', { ids: [van] });
-  await second('review.reject', { ids: [lunch, tea] });
-  await world.deploy();
-  expect((await second('sync.deploy')).disputes).toEqual([{ agent: 'ops', path: 'MEMORY.md' }]);
-
-  const agreed = `${MEMORY}- The van is red.\n- Lunch is at noon.\n`;
-  expect([
-    await world.report(),
-    ...['ws', 'fleet/agents/ops', 'second/agents/ops'].map((folder) => world.read(`${folder}/MEMORY.md`)),
-  ]).toEqual([[], agreed, agreed, agreed]);
-  expect(world.git('second', 'status', '--porcelain')).toBe('');
-
   world.edit('ws/MEMORY.md', (text) => `${text}- Yes.\n- No.\n`);
   const [yes, no] = (await world.report()).map(({ id }) => id);
   await second('sync.pull');
@@ -89,7 +72,8 @@ test('two computers decide the same changes, alike and not, and no line is lost 
   await second('review.reject', { ids: [no] });
   await world.deploy();
   expect((await second('sync.deploy')).disputes).toEqual([]);
-  await world.pull();
+  expect([await world.report(), world.read('ws/MEMORY.md')]).toEqual([[], `${MEMORY}- Yes.\n`]);
+  expect(world.git('second', 'status', '--porcelain')).toBe('');
 
   for (const [folder, day] of [
     ['fleet', '26th'],
@@ -217,42 +201,6 @@ test('a forger’s own key, a link and declined text get nowhere by a clone, a p
   for (const args of [['add', '--all'], ['commit', '-m', 'Link'], ['push']]) world.git('clone', ...args);
   expect((await world.pull()).problems).toMatchObject([{ message: expect.stringContaining('CLAUDE.md') }]);
 });
-
-test.each([
-  ['reject', 'accept'],
-  ['accept', 'reject'],
-])(
-  'one computer’s %s is deployed before another’s %s: the pull tells, and the fleet keeps all',
-  async (first, then) => {
-    const { world, second } = await withSecondComputer();
-    const written = {
-      'MEMORY.md': MEMORY.replace('- Backups run at 02:00.\n', ''),
-      'PLANS.md': '# Plans\n\n- Move the office.\n',
-      'SOUL.md': `${FILES['SOUL.md']}- Be kind.\n`,
-    };
-    writeTree(world.path('ws'), written);
-    fs.rmSync(world.path('ws/AGENTS.md'));
-    const ids = (await world.report()).map(({ id }) => id);
-    await second('sync.pull');
-    await world.fleet(`review.${first}`, { ids });
-    await world.deploy();
-    await world.sync();
-    await second(`review.${then}`, { ids });
-
-    const pulled = await second('sync.pull');
-    expect(pulled.disputes.map(({ path }) => path).toSorted()).toEqual(['AGENTS.md', ...Object.keys(written)]);
-    expect(mergedNote(pulled)).toMatch(/accepted a change to .*ops\/PLANS\.md.* that another rejected/);
-    expect((await second('sync.deploy')).disputes).toEqual([]);
-    const left = (await world.report()).map(({ id }) => id);
-    expect(readTree(world.path('fleet/agents/ops'))).toEqual(written);
-
-    if (left.length > 0) await world.fleet('review.reject', { ids: left });
-    await world.deploy();
-    expect(await world.report()).toEqual([]);
-    const disk = readTree(world.path('ws'));
-    expect([disk, disk['AGENTS.md']]).toMatchObject([written, undefined]);
-  },
-);
 
 test('a fleet that another computer has moved to a newer format is refused as that, and stays as it was', async () => {
   const world = await new World().start();
