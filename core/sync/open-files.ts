@@ -6,8 +6,9 @@ import path from 'node:path';
 import { z } from 'zod';
 import { sure, type Problem } from '../../shared/errors.ts';
 import { withEdits, type Edits, type Files } from '../../shared/files/paths.ts';
-import { once } from '../../shared/memoised.ts';
+import { memoised, once } from '../../shared/memoised.ts';
 import { findRenames } from '../../shared/sync/renames.ts';
+import { shortHash } from '../../shared/text/hash.ts';
 import { isBlank, joinLines, lineTexts, splitLines } from '../../shared/text/lines.ts';
 import { ageOf, DAY_MS } from '../../shared/text/time.ts';
 import type { Context } from '../context.ts';
@@ -41,6 +42,8 @@ const entrySchema = z.object({
   hash: z.string(),
   time: z.string(),
   modified: z.number().optional(),
+  /** The hashes of the lines that sync has since taken out of that other file. */
+  removed: z.array(z.string()).optional(),
   /** The size of that other file when an append to it began, so that a crash doubles nothing. */
   appendingAt: z.number().optional(),
 });
@@ -50,16 +53,25 @@ const recordSchema = z.object({ format, files: z.array(entrySchema) });
 const hashOf = (body: Buffer): string => oidOfObject({ type: 'blob', body });
 const endsLine = (bytes: Buffer): boolean => [undefined, 0x0a, 0x0d].includes(bytes.at(-1));
 
-/** What was appended to the old file. Where its writer went over it instead, the lines that the `current` one lacks. */
-function gainOf({ size, hash }: Entry, old: Buffer, current: Buffer): Buffer {
+/**
+ * What was appended to the old file. Where its writer overwrote it instead, the lines that the `current` one lacks,
+ * except those that sync took out.
+ */
+function gainOf({ size, hash, removed }: Entry, old: Buffer, current: Buffer): Buffer {
   const isAppended = hashOf(old.subarray(0, size)) === hash;
   const known = new Set(isAppended ? [] : lineTexts(decode(current)));
+  const takenOut = new Set(removed);
+  const isNew = (text: string): boolean => !isBlank(text) && !known.has(text) && !takenOut.has(shortHash(text));
   const gain = isAppended
     ? old.subarray(size)
-    : encode(joinLines(splitLines(decode(old)).filter(({ text }) => !isBlank(text) && !known.has(text))));
+    : encode(joinLines(splitLines(decode(old)).filter(({ text }) => isNew(text))));
   const startsLine = gain.length > 0 && (!isAppended || endsLine(old.subarray(0, size)));
   return startsLine && !endsLine(current) ? Buffer.concat([Buffer.from('\n'), gain]) : gain;
 }
+
+/** A file with a second name and no writer is from now on somebody else's: what it gains is not this agent's writing. */
+const livesOnElsewhere = (file: string): boolean =>
+  (orNothing(() => fs.statSync(file).nlink) ?? 0) > 1 && !openForWriting().has(identityOf(file));
 
 export class OpenFiles {
   readonly #record: string;
@@ -166,7 +178,14 @@ export class OpenFiles {
       this.#fresh.set(name, { link: temporaryName(), root, was, name, size: bytes.length, hash: hashOf(bytes), time });
     }
     this.#entries.push(...this.#fresh.values());
-    for (const entry of this.#entries) entry.name = renames.get(entry.name) ?? entry.name;
+    const removedFrom = memoised((name: string) => {
+      const left = new Set(lineTexts(edits[renames.get(name) ?? name] ?? ''));
+      return lineTexts(sure(read[name])).flatMap((line) => (left.has(line) ? [] : shortHash(line)));
+    });
+    for (const entry of this.#entries.filter(({ name }) => this.#fresh.has(name))) {
+      entry.removed = [...new Set([...(entry.removed ?? []), ...removedFrom(entry.name)])];
+      entry.name = renames.get(entry.name) ?? entry.name;
+    }
     makePrivateFolder(this.#folder);
     this.#save();
   }
@@ -177,13 +196,16 @@ export class OpenFiles {
    */
   replacing(name: string, hasGrown: boolean, replace: () => void): boolean {
     const entry = this.#fresh.get(name);
-    const link = entry && this.#placesOf(entry).find((to) => orNothing(() => (fs.linkSync(entry.was, to), true)));
+    const link =
+      entry && !livesOnElsewhere(entry.was)
+        ? this.#placesOf(entry).find((to) => orNothing(() => (fs.linkSync(entry.was, to), true)))
+        : undefined;
     if (hasGrown && !link) return false;
     try {
       replace();
       return true;
     } catch (error) {
-      if (link && identityOf(link) === identityOf(entry.was)) fs.rmSync(link, { force: true });
+      if (entry && link && identityOf(link) === identityOf(entry.was)) fs.rmSync(link, { force: true });
       throw error;
     }
   }

@@ -48,6 +48,28 @@ test.each([
   expect(Object.keys(readTree(world.path('server/state'))).filter((file) => file.includes('old-files'))).toEqual([]);
 });
 
+test('a writer that goes over its old file brings back no line that sync took out', async () => {
+  let descriptor = 0;
+  const { world } = await replacedBy({ 'memory/log.md': NEW }, (it) => {
+    descriptor = fs.openSync(it.path('ws/memory/log.md'), 'r+');
+    onTestFinished(() => fs.closeSync(descriptor));
+  });
+  fs.writeSync(descriptor, `- Newest first.\n${OLD}`, 0);
+  await world.sync();
+  expect(world.read('ws/memory/log.md')).toBe(`${NEW}- Newest first.\n`);
+});
+
+test('what is written to a hard-linked copy of a replaced file stays out of the workspace', async () => {
+  const world = await new World().start({ files: { ...FILES, 'memory/log.md': OLD } });
+  fs.linkSync(world.path('ws/memory/log.md'), world.path('copy.md'));
+  world.write({ 'fleet/agents/ops/memory/log.md': NEW });
+  await world.deploy();
+  await world.sync();
+  fs.appendFileSync(world.path('copy.md'), '- Another agent wrote this.\n');
+  await world.sync();
+  expect(world.read('ws/memory/log.md')).toBe(NEW);
+});
+
 test('a log that grows at every moment gets its deployment all the same', async () => {
   let lines = '';
   const { world } = await replacedBy({ 'memory/log.md': NEW }, (it) => {
