@@ -3,6 +3,7 @@
 import type { Files } from '../../shared/files/paths.ts';
 import type { Deployment } from '../../shared/sync/deployment.ts';
 import { mergeKeepingBoth } from '../../shared/sync/merge-files.ts';
+import { firstSnapshot } from '../../shared/sync/snapshot.ts';
 import type { Fleet } from '../fleet/fleet.ts';
 import { heldKeyOf, publicKeysOf } from '../fleet/key.ts';
 import { pushedTo } from '../fleet/pushed.ts';
@@ -13,12 +14,20 @@ import { deployBranch } from './branches.ts';
 import { readDeployments, writeDeployment, type StoredDeployment } from './deployments.ts';
 import { unseal } from './envelope.ts';
 import type { PublicKey } from './keys.ts';
+import { mergeRules } from './merge-rules.ts';
 
 /** `theirs` as if it had been made after `ours`. Both go on from `common`. */
-function following(ours: Deployment, theirs: StoredDeployment, common: Files, number: number): StoredDeployment {
-  const withOurs = (files: Files): Files => mergeKeepingBoth(common, ours.approved, files).files;
+function following(
+  ours: Deployment,
+  theirs: StoredDeployment,
+  common: Deployment | undefined,
+  number: number,
+): StoredDeployment {
+  const withOurs = (files: Files): Files =>
+    mergeKeepingBoth(common?.approved ?? ours.imported, ours.approved, files).files;
   return {
     ...theirs,
+    ...mergeRules(common ?? firstSnapshot().rules, ours, theirs),
     number,
     base: withOurs(theirs.base),
     approved: withOurs(theirs.approved),
@@ -46,7 +55,7 @@ export async function renumber(fleet: Fleet, agent: string, own: Oid, tip: Oid):
   if (!last) return;
   const theirs = (await after(tip, key.publicKey, common?.number ?? 0))
     .filter(isLater)
-    .map((each, at) => following(last, each, common?.approved ?? last.imported, last.number + 1 + at));
+    .map((each, at) => following(last, each, common, last.number + 1 + at));
 
   let parent = tip;
   for (const each of [...ours, ...theirs]) {

@@ -88,6 +88,24 @@ test('numbers that another computer used during the outage follow this one’s, 
   expect(world.read('desk/SOUL.md')).toBe(`${FILES['SOUL.md']}- From the laptop.\n`);
 });
 
+test('a lock and a rule that were deployed during the outage outlast the other computer’s deployment', async () => {
+  const { world, server } = await withLinked();
+  const other = await secondComputer(world, server.url);
+  world.write({ 'other/shared/foundation.md': '- We sell tea.\n' });
+  await other('sync.deploy');
+
+  server.stop();
+  world.write({ 'fleet/shared/constraints.md': '- Never refund twice.\n' });
+  await world.fleet('review.setPolicy', { agents: ['desk'], path: 'MEMORY.md', policy: 'locked' });
+  await world.deploy();
+  await server.restart();
+  expect(deskIn(await world.pull())).toMatchObject({ state: 'on-disk', deployment: 3 });
+  world.write({ 'desk/MEMORY.md': `${MEMORY}- Slipped in.\n` });
+  await world.pull();
+  expect(world.read('desk/MEMORY.md')).toBe(MEMORY);
+  for (const line of ['Never refund twice', 'We sell tea']) expect(world.read('desk/AGENTS.md')).toContain(line);
+});
+
 test('a linked folder that syncs by itself still reports to the remote, and gets another computer’s deployment', async () => {
   const { world, server } = await withLinked();
   const other = await secondComputer(world, server.url);
