@@ -108,7 +108,7 @@ function receiptFor(input: z.infer<typeof promptSchema>, preview: Preview, time:
     text === undefined ? [] : [{ name: SUPPLIED, injected: text }];
   const read = (file: string): string | undefined => source.files[path.posix.relative(source.at, file)] ?? undefined;
   const prompt = supplied ? input.systemPrompt.replace(supplied, '') : input.systemPrompt;
-  const real = readSystemPrompt(prompt, { workspace: source.at, read }).files.filter(({ name }) =>
+  const real = readSystemPrompt(prompt, { workspace: source.at, read }, profile.version).files.filter(({ name }) =>
     /^.{1,200}\.md$/i.test(name),
   );
 

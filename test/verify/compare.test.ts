@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { unsent } from '../../shared/boot/boot.ts';
+import { openClawProfile } from '../../shared/boot/openclaw/profile.ts';
 import { readRequest } from '../../shared/boot/openclaw/request.ts';
 import { compare } from '../../shared/verify/compare.ts';
 import { showDifferences } from '../../shared/verify/show.ts';
@@ -51,11 +52,31 @@ test('a file that uses OpenClaw’s own headings is read to its end', () => {
   const injected = 'One\n## Runtime\nTwo\n## Heartbeats\nThree';
   const context = `# Project Context\nLoaded:\n## /ws/AGENTS.md\n${injected}\n`;
   const messages = [{ role: 'system', content: `Hello\n${context}## Runtime\nhost=x` }];
-  expect(readRequest({ messages }, { workspace: '/ws', read: () => injected })).toEqual({
+  expect(readRequest({ messages }, { workspace: '/ws', read: () => injected }, '2026.6.1')).toEqual({
     prompt: context,
     files: [{ name: 'AGENTS.md', injected }],
   });
 });
+
+test.each(['2026.4.15', '2026.6.1', '2026.8.1', '2026.9.6'])(
+  'in %s, a last file that ends with the stock heartbeat prompt is read as it is previewed',
+  (version) => {
+    const stock =
+      'Default heartbeat prompt:\n`Read HEARTBEAT.md if it exists (workspace context). Follow it strictly. Do not infer or repeat old tasks from prior chats. If nothing needs attention, reply HEARTBEAT_OK.`\n';
+    for (const above of ['', '\n', 'One\n', 'One\n\n\n\n', 'One\r\n\r\n']) {
+      const files = { 'MEMORY.md': above + stock, 'HEARTBEAT.md': above + stock };
+      const source = { files, oddities: {}, at: '/ws', settings: {}, today: '2026-01-01' };
+      const preview = openClawProfile(version).boot(source, 'main');
+      const messages = [{ role: 'system', content: `Hello\n${preview.prompt}\n\n## Runtime\nhost=x` }];
+      const host = { workspace: '/ws', read: (file) => files[file.slice('/ws/'.length)] };
+      expect(compare(preview, readRequest({ messages }, host, version)), JSON.stringify(above)).toEqual({
+        matches: true,
+        differences: [],
+        misplaced: [],
+      });
+    }
+  },
+);
 
 test('OpenClaw’s own text between its two sections of files is left out', () => {
   const steady = '# Project Context\n## /ws/AGENTS.md\nOne\n';
@@ -63,7 +84,7 @@ test('OpenClaw’s own text between its two sections of files is left out', () =
   const messages = [
     { role: 'system', content: `Hello\n${steady}## Silent Replies\nHush\n${dynamic}\n## Runtime\nhost=x` },
   ];
-  expect(readRequest({ messages }, { workspace: '/ws', read: () => '' }).prompt).toBe(steady + dynamic);
+  expect(readRequest({ messages }, { workspace: '/ws', read: () => '' }, '2026.6.1').prompt).toBe(steady + dynamic);
 });
 
 test.each([

@@ -40,7 +40,7 @@ export function absolutePath(at: string, path: string): string {
 export const countedText = (text: string | null | undefined): string => asDecoded(text ?? '').trimEnd();
 
 /** What the runtime does to injected text after charging for it. */
-function asSent(charged: string, { stockPrompt, squeezesBlankLines, sendsLf }: Release): string {
+export function asSent(charged: string, { stockPrompt, squeezesBlankLines, sendsLf }: Release): string {
   let text = stockPrompt ? charged.replace(stockPrompt, '') : charged;
   if (squeezesBlankLines) text = text.replace(/\n{3,}/g, '\n\n');
   if (sendsLf) text = text.replaceAll('\r\n', '\n');

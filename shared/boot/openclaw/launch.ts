@@ -122,6 +122,6 @@ export const openClawLaunch: Launch = {
   neverCopied: /\/(?:HOOK|SKILL|BOOT)\.md$/,
   configs: () => ({}),
   start,
-  read: (request, { host }) => readRequest(request, host),
+  read: (request, { host, version }) => readRequest(request, host, version),
   recordedConfig: (stage) => bootConfig(stage),
 };

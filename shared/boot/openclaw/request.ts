@@ -3,6 +3,8 @@ import { listOf, tableOf } from '../../table.ts';
 import { messageTexts } from '../../verify/data.ts';
 import type { Sent, SentFile } from '../../verify/launch.ts';
 import type { Host } from '../host.ts';
+import { asSent, countedText } from './budget.ts';
+import { nearestRelease } from './releases.ts';
 
 type Workspace = Pick<Host, 'workspace' | 'read'>;
 
@@ -28,10 +30,16 @@ const WARNING = /^⚠ Bootstrap truncation warning:\n(?:- .*\n)*/m;
 
 const lineFrom = (text: string, from: number): string => text.slice(from).split('\n', 1).join('');
 
+const lastFileIn = (text: string, { workspace }: Workspace): number => text.lastIndexOf(`\n## ${workspace}/`);
+
+function lastSource(text: string, host: Workspace): string {
+  const at = lastFileIn(text, host);
+  return at < 0 ? '' : (host.read(lineFrom(text, at + '\n## '.length)) ?? '');
+}
+
 /** A file may use the runtime's headings too. One is the file's own if the file goes on from it in the same words. */
-function endOfFiles(text: string, { workspace, read }: Workspace): number {
-  const lastFile = text.lastIndexOf(`\n## ${workspace}/`);
-  const source = lastFile < 0 ? '' : (read(lineFrom(text, lastFile + '\n## '.length)) ?? '').replaceAll('\r\n', '\n');
+function endOfFiles(text: string, lastText: string, host: Workspace): number {
+  const [lastFile, source] = [lastFileIn(text, host), lastText.replaceAll('\r\n', '\n')];
   const ends = FOLLOWERS.flatMap((heading) => {
     const at = text.lastIndexOf(`\n${heading}\n`);
     return at > lastFile && !source.includes(`${heading}\n${lineFrom(text, at + heading.length + 2)}`) ? [at] : [];
@@ -39,9 +47,20 @@ function endOfFiles(text: string, { workspace, read }: Workspace): number {
   return Math.min(text.length, ...ends);
 }
 
-function section(text: string, host: Workspace): Sent {
-  // Files are trimmed, so any blank lines before the next section are the runtime's.
-  const whole = text.slice(0, endOfFiles(text, host)).replace(/(?<!\n)\n+$/, '');
+/** Files are trimmed, but one ends in line breaks again if the stock heartbeat prompt is deleted from its end. */
+function endingOf(source: string, version: string): string {
+  const release = nearestRelease(version);
+  const sent = release.trimsLastFile ? '' : asSent(countedText(source), release);
+  const ending = /(?<!\n)\n+$/.exec(sent)?.[0] ?? '';
+  // A file of line breaks alone follows the one that ends its heading.
+  return sent !== '' && ending === sent ? `\n${ending}` : ending;
+}
+
+function section(text: string, host: Workspace, version: string): Sent {
+  const source = lastSource(text, host);
+  const all = text.slice(0, endOfFiles(text, source, host));
+  // Any other blank lines before the next section are the runtime's.
+  const whole = all.slice(0, all.replace(/(?<!\n)\n+$/, '').length + endingOf(source, version).length);
   const heading = `\n## ${host.workspace}/`;
   const [above = '', ...entries] = whole.split(heading);
   const files = entries.map((entry): SentFile => {
@@ -51,18 +70,19 @@ function section(text: string, host: Workspace): Sent {
   return { prompt: `${`${above}\n`.replace(WARNING, '').slice(0, -1)}${whole.slice(above.length)}\n`, files };
 }
 
-export function readRequest(request: unknown, host: Workspace): Sent {
+export function readRequest(request: unknown, host: Workspace, version: string): Sent {
   const messages = listOf(tableOf(request).messages);
   return readSystemPrompt(
     messageTexts(messages.filter((message) => tableOf(message).role !== 'user')).join('\n'),
     host,
+    version,
   );
 }
 
-export function readSystemPrompt(system: string, host: Workspace): Sent {
+export function readSystemPrompt(system: string, host: Workspace, version: string): Sent {
   // Some releases keep the files that change often in a second section, further down.
   const [steady, dynamic] = [system.indexOf(STEADY), system.lastIndexOf(DYNAMIC)];
   const starts = [steady, ...(dynamic > steady ? [dynamic] : [])].filter((at) => at >= 0);
-  const sections = starts.map((from, turn) => section(system.slice(from + 1, starts[turn + 1]), host));
+  const sections = starts.map((from, turn) => section(system.slice(from + 1, starts[turn + 1]), host, version));
   return { prompt: sections.map(({ prompt }) => prompt).join('\n'), files: sections.flatMap(({ files }) => files) };
 }
