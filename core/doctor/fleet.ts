@@ -85,7 +85,7 @@ async function agentFindings(
     ];
   const read = tip ? await readSnapshot(store, tip, name, record.machine) : undefined;
   const newest = read && !('fault' in read) ? read : reported;
-  const unheard = unheardSince(fleet, name, newest?.snapshot, deployTip);
+  const unheard = await unheardSince(fleet, name, newest?.snapshot, deployTip);
   if (unheard) {
     const alert = unheardAlert(fleet, standing, unheard);
     return [curedBy(alert.action, fault('Machine', alert))];

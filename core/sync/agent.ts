@@ -69,7 +69,7 @@ export async function loadAgent(fleet: Fleet, name: string): Promise<Agent> {
     expected: expectedOf(reported?.snapshot, sent, imported),
     decided: addUp(last?.approved ?? imported, pending),
     adopting: record.adopting ?? false,
-    unheard: unheardSince(fleet, name, reported?.snapshot, deployTip),
+    unheard: await unheardSince(fleet, name, reported?.snapshot, deployTip),
   };
   return { standing, record, imported, reported, deployTip, sent, last, pending };
 }

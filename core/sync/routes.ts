@@ -5,12 +5,14 @@ import type { Fleet } from '../fleet/fleet.ts';
 import { linkOf } from '../fleet/records.ts';
 import { checkAddress } from '../git/address.ts';
 
-export function fleetRemote(fleet: Fleet): string | undefined {
+type Settings = Pick<Fleet, 'context' | 'root' | 'config'>;
+
+export function fleetRemote(fleet: Settings): string | undefined {
   return fleet.config.remote && checkAddress(fleet.context, fleet.config.remote, fleet.root);
 }
 
 /** The remote that other machines can reach an agent's branches by. */
-export function publicRemote(fleet: Fleet, agent: string): string | undefined {
+export function publicRemote(fleet: Settings, agent: string): string | undefined {
   const { remote } = agentConfig(fleet.config, agent);
   return remote ? checkAddress(fleet.context, remote, fleet.root) : fleetRemote(fleet);
 }

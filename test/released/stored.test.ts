@@ -54,6 +54,20 @@ test.runIf(process.env.STEWARD_FREEZE && !fs.existsSync(archiveOf(FORMAT)))(
   },
 );
 
+test('a machine whose last snapshot is of format 1 is unknown after a change of remote, until it joins again', async () => {
+  const world = released(1);
+  const isOld = async () => (await world.fleet('status.read')).alerts.some(({ label }) => label === 'Old remote');
+  await world.fleet('files.create', { path: 'shared/notes.md', text: '- We sell tea.\n' });
+  expect(await isOld()).toBe(false);
+  world.git('', 'init', '--bare', 'new.git');
+  await world.fleet('fleet.setRemote', { remote: world.path('new.git') });
+  await world.deploy();
+  expect(await isOld()).toBe(true);
+  await world.join();
+  await world.pull();
+  expect(await isOld()).toBe(false);
+});
+
 test('a fleet, a remote, an agent’s state and a ledger of format 1 open whole, and sync on', async () => {
   const world = released(1);
   const fleet = (...args) => world.json(args, { cwd: 'fleet' });
