@@ -3,7 +3,6 @@ import type { ResultOf } from '../core/commands.ts';
 import { SESSIONS, type Session } from '../shared/boot/boot.ts';
 import { DEEP_ADVICE } from '../shared/boot/cost.ts';
 import type { Problem } from '../shared/errors.ts';
-import { CONSTRAINTS_FILE } from '../shared/fleet/layout.ts';
 import { isBroken, PIN_WORDS } from '../shared/pins/check.ts';
 import { labelOf } from '../shared/pins/pin.ts';
 import { count } from '../shared/text/wording.ts';
@@ -98,15 +97,7 @@ export function addPinCommands(program: Command): void {
       const problems = result.problems.map(({ agent, message, file, next }): Problem => ({
         kind: 'refused',
         message,
-        next:
-          next ??
-          (file
-            ? `\`steward fit ${agent}\` looks for a fix.`
-            : agent
-              ? 'Mend that, or deploy with --force.'
-              : message.startsWith(CONSTRAINTS_FILE)
-                ? 'Mend that line.'
-                : 'Otherwise take it out.'),
+        next: next ?? (file ? `\`steward fit ${agent}\` looks for a fix.` : 'Mend that, or deploy with --force.'),
       }));
       return { json: result, lines: checkLines(result), warnings: result.warnings, problems };
     },

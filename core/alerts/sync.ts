@@ -10,7 +10,7 @@ import { SILENT_CURE } from '../../shared/sync/snapshot.ts';
 import type { Standing } from '../../shared/sync/steward.ts';
 import { ageOf, durationWords } from '../../shared/text/time.ts';
 import { damageOf } from '../doctor/records.ts';
-import { constraintFaults } from '../fleet/check.ts';
+import { constraintMistakes } from '../fleet/check.ts';
 import type { Fleet } from '../fleet/fleet.ts';
 import { pushedProblem, pushedTo } from '../fleet/pushed.ts';
 import { linkOf, localRecord } from '../fleet/records.ts';
@@ -85,9 +85,9 @@ export async function fleetAlerts(fleet: Fleet, agents: readonly Agent[]): Promi
         },
       ]),
     );
-  const wrong = constraintFaults(fleet).map((message): Raised => ({
+  const wrong = constraintMistakes(fleet).map(({ cause, message }): Raised => ({
     kind: 'constraint',
-    about: message.replace(/line \d+/, ''),
+    about: cause,
     tone: 'red',
     label: 'Wrong constraint',
     message,

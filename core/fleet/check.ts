@@ -57,8 +57,13 @@ export function checkAgent(fleet: Fleet, agent: Agent): AgentCheck {
 }
 
 /** The mistakes in constraints.md, and its examples that fail. They stop a deployment to any agent. */
-export const constraintFaults = ({ files }: Fleet): string[] =>
-  checkConstraints(files[CONSTRAINTS_FILE] ?? '').faults.map((fault) => mistakeNote(CONSTRAINTS_FILE, fault));
+export const constraintMistakes = ({ files }: Fleet): { cause: string; message: string }[] =>
+  checkConstraints(files[CONSTRAINTS_FILE] ?? '').faults.map((fault) => ({
+    cause: fault.message,
+    message: mistakeNote(CONSTRAINTS_FILE, fault),
+  }));
+
+export const constraintFaults = (fleet: Fleet): string[] => constraintMistakes(fleet).map(({ message }) => message);
 
 /** No fault, since an agent may be retired or still to come. But a misspelt name leaves the one that was meant unguarded. */
 export const unknownAgentNotes = ({ files, config }: Fleet): string[] =>

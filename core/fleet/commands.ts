@@ -162,8 +162,12 @@ export const fleetCommands = {
       problems: [
         ...(await undeployedSecrets(fleet, agents)).map((secret): Partial<Fault> & { message: string } => ({
           message: `${secretNote(secret)} ${falseAlarmHint([secret])}`,
+          next: 'Otherwise take it out.',
         })),
-        ...constraintFaults(fleet).map((message): Partial<Fault> & { message: string } => ({ message })),
+        ...constraintFaults(fleet).map((message): Partial<Fault> & { message: string } => ({
+          message,
+          next: 'Mend that line.',
+        })),
         ...checks.flatMap(({ faults }) => faults),
       ],
       warnings: [

@@ -11,6 +11,8 @@ export interface RuntimeFault {
   readonly label: string;
   readonly message: string;
   readonly next: string;
+  /** The file that it is about, if any. */
+  readonly path?: string | undefined;
   /** The step that the app can offer. */
   readonly action?: 'connect' | 'deploy' | undefined;
 }
@@ -24,6 +26,7 @@ function guardFaults(snapshot: Snapshot): RuntimeFault[] {
     if (state === 'dropped') {
       return {
         about: 'Guard',
+        path,
         tone: isSupplied ? 'amber' : 'red',
         label: isSupplied ? 'Approved copy' : 'File dropped',
         message: `OpenClaw has dropped ${path} from every prompt, since it was edited from outside, or in a turn that it does not trust.`,
@@ -35,6 +38,7 @@ function guardFaults(snapshot: Snapshot): RuntimeFault[] {
     if (state !== 'at-risk' || isSupplied) return [];
     return {
       about: 'Guard',
+      path,
       tone: 'amber',
       label: 'File at risk',
       message: `${path} was edited by something other than the agent’s file tools, so OpenClaw will drop it at the agent’s next write.`,
@@ -89,7 +93,13 @@ function receiptFaults(snapshot: Snapshot): RuntimeFault[] {
     const differing = differingIn(receipt);
     const isTold = differing.every(({ name, real }) => !real && droppedIn(snapshot).includes(name));
     if (receipt.deployment !== snapshot.applied || isTold) return [];
-    const alert = { about: 'Receipt', tone: 'red', label: 'Prompt differs', message: receiptNote(receipt) } as const;
+    const alert = {
+      about: 'Receipt',
+      tone: 'red',
+      label: 'Prompt differs',
+      message: receiptNote(receipt),
+      path: differing[0]?.name,
+    } as const;
     if (receipt.verdict === 'stale')
       return {
         ...alert,
@@ -119,9 +129,9 @@ export function runtimeFaults(snapshot: Snapshot): RuntimeFault[] {
 }
 
 export const runtimeAlerts = (snapshot: Snapshot): Raised[] =>
-  runtimeFaults(snapshot).map(({ about, tone, label, message, next, action }) => ({
+  runtimeFaults(snapshot).map(({ about, path, tone, label, message, next, action }) => ({
     kind: 'runtime',
-    about: [about, label, message.match(/[\w-]+\.md/)?.[0]],
+    about: [about, label, path],
     tone,
     label,
     message,
