@@ -1,6 +1,7 @@
 // A linked folder gets a deployment before the remote does, so the steward's other computer may use the same number.
 // The folder has applied this computer's, so those keep their numbers, and the other's are sent again after them.
 import type { Files } from '../../shared/files/paths.ts';
+import { addUp, type Decisions } from '../../shared/review/decision.ts';
 import type { Deployment } from '../../shared/sync/deployment.ts';
 import { mergeKeepingBoth } from '../../shared/sync/merge-files.ts';
 import { firstSnapshot } from '../../shared/sync/snapshot.ts';
@@ -10,21 +11,26 @@ import { pushedTo } from '../fleet/pushed.ts';
 import { agentRecord } from '../fleet/records.ts';
 import type { Oid } from '../git/formats.ts';
 import { refOf } from '../git/remote.ts';
+import { decisionsOf } from '../review/decisions.ts';
 import { deployBranch } from './branches.ts';
 import { readDeployments, writeDeployment, type StoredDeployment } from './deployments.ts';
 import { unseal } from './envelope.ts';
 import type { PublicKey } from './keys.ts';
 import { mergeRules } from './merge-rules.ts';
 
-/** `theirs` as if it had been made after `ours`. Both go on from `common`. */
+/**
+ * `theirs` as if it had been made after `ours`. Both go on from `common`. The merge of main has already settled where
+ * this computer's accepted lines stand among theirs, in `merges`. In any other order they would be doubled.
+ */
 function following(
   ours: Deployment,
   theirs: StoredDeployment,
   common: Deployment | undefined,
+  merges: Decisions,
   number: number,
 ): StoredDeployment {
   const withOurs = (files: Files): Files =>
-    mergeKeepingBoth(common?.approved ?? ours.imported, ours.approved, files).files;
+    mergeKeepingBoth(common?.approved ?? ours.imported, ours.approved, addUp(files, merges).base).files;
   return {
     ...theirs,
     ...mergeRules(common ?? firstSnapshot().rules, ours, theirs),
@@ -53,9 +59,10 @@ export async function renumber(fleet: Fleet, agent: string, own: Oid, tip: Oid):
   const ours = await after(own, ownKey, common?.number ?? 0);
   const last = ours.at(-1);
   if (!last) return;
-  const theirs = (await after(tip, key.publicKey, common?.number ?? 0))
-    .filter(isLater)
-    .map((each, at) => following(last, each, common, last.number + 1 + at));
+  const sent = (await after(tip, key.publicKey, common?.number ?? 0)).filter(isLater);
+  const carried = new Set([...ours, ...sent].flatMap(({ decisions }) => decisions));
+  const merges = decisionsOf(fleet, agent).filter(([name, { action }]) => action === 'merge' && !carried.has(name));
+  const theirs = sent.map((each, at) => following(last, each, common, merges, last.number + 1 + at));
 
   let parent = tip;
   for (const each of [...ours, ...theirs]) {

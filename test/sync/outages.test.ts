@@ -88,6 +88,33 @@ test('numbers that another computer used during the outage follow this one’s, 
   expect(world.read('desk/SOUL.md')).toBe(`${FILES['SOUL.md']}- From the laptop.\n`);
 });
 
+test.each([
+  ['accept', 'reject'],
+  ['reject', 'accept'],
+])(
+  'with “%s” here during the outage and “%s” on the other computer, the line goes and is held',
+  async (here, there) => {
+    const { world, server } = await withLinked();
+    world.write({ 'desk/MEMORY.md': `${MEMORY}- Disputed.\n- Undecided.\n` });
+    await world.pull();
+    const [other, ids] = [await secondComputer(world, server.url), idsOf(await world.changes(), '- Disputed.')];
+    await other(`review.${there}`, { ids });
+    await other('sync.deploy');
+    server.stop();
+    await world.fleet(`review.${here}`, { ids });
+    await world.deploy();
+    await server.restart();
+    await world.pull();
+    await world.deploy();
+    await world.pull();
+    const changes = (await world.changes()).map(({ added, held }) => `${added.join()} ${held}`);
+    expect([world.read('desk/MEMORY.md'), changes.toSorted()]).toEqual([
+      `${MEMORY}- Undecided.\n`,
+      ['- Disputed. true', '- Undecided. false'],
+    ]);
+  },
+);
+
 test('a lock and a rule that were deployed during the outage outlast the other computer’s deployment', async () => {
   const { world, server } = await withLinked();
   const other = await secondComputer(world, server.url);
