@@ -56,7 +56,7 @@ export class Vault {
     return mapStrings(value, (text) => text.replace(MASKS, (mask) => cleared.get(mask)?.value ?? mask));
   }
 
-  /** Masks what was found, and any secret that is known already, since the words that gave it away may have gone. */
+  /** Masks what was found, and any secret that is known already, since the label that identified it may be gone. */
   #masker(sieve: Sieve): (text: string, findings?: readonly Finding[]) => string {
     const masks = new Map([...this.#entries].map(([mask, { value }]) => [value, mask]));
     const known = [...this.#entries.values()].filter(
@@ -96,7 +96,7 @@ export class Vault {
       masked[name] = !text.includes(MASK) && isSynced(name, text) ? text : withKnown(text);
       if (!isSynced(name, masked[name])) findings.set(name, await sieve.findingsIn(text));
     }
-    // Twice, since what one file gives away can stand unnamed in another.
+    // Two passes, since a secret that is labelled in one file can appear without a label in another.
     for (const [name, found] of findings) withKnown(files[name] ?? '', found);
     const withAll = this.#masker(sieve);
     for (const [name, found] of findings) masked[name] = withAll(files[name] ?? '', found);
@@ -116,7 +116,7 @@ export class Vault {
     return masked;
   }
 
-  /** What is told of the secrets in masked files. Lines are counted as they are on disk. */
+  /** The report on the secrets in masked files. Lines are counted as they are on disk. */
   secretsIn(files: Files, sieve: Sieve): Secret[] {
     return Object.keys(this.#entries.size > 0 ? files : {})
       .toSorted()

@@ -19,7 +19,7 @@ import { syncRound, type RoundResult } from './round.ts';
 import { agentRemote, privateRemote } from './routes.ts';
 
 export interface LinkedSync {
-  /** Both are absent if the folder could not be synced. The key needs nobody's word, since it is this computer's own. */
+  /** Both are absent if the folder could not be synced. The key is trusted, since it is this computer's own. */
   readonly round?: RoundResult;
   readonly key?: PublicKey;
   /** The deployment branch as the folder was given it, and the branches that its machine writes. */

@@ -152,7 +152,7 @@ export class OpenFiles {
         continue;
       }
       const isOld = (): boolean => age >= MOST_WATCHED || ageOf(entry.time, this.context.now()) > WATCHED_MS;
-      // Asked before the last look at it, since a writer's last words come just before it closes the file.
+      // Checked before the file is read: otherwise a write made just before it is closed would be missed.
       const isClosed = (path.dirname(link) !== this.#folder || isOld()) && !open().has(identityOf(link));
       try {
         hasChanged = this.#collect(entry, link) || hasChanged;

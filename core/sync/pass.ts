@@ -146,7 +146,7 @@ export async function makePass(
     return state.commit(await maskedReport(sieve, { ...snapshot, secrets }), context.now(), ledger);
   };
   const committed = await commit(told, files);
-  // The commit has taken in the last journal. Were that kept, its staged files would pass for applied once they are cleared away.
+  // The commit replaces the last journal. If that stayed, its staged files would count as applied once they are deleted.
   membership.clearJournal();
   removeStrays(reading.strays);
 
@@ -172,11 +172,11 @@ export async function makePass(
   const hardLinked = reading.hardLinked.filter(
     (name) => name in files && profile.mayLoad(name, survey.settings ?? {}) && !writing.written.includes(name),
   );
-  // The steward may have typed just what the agent's progress had put there already.
-  const isLevel = !(sheet.name in edits) && !(sheet.name in reading.skipped);
+  // The task file may need no write: the steward's edit can equal the progress that is on disk already.
+  const isTaskFileCurrent = !(sheet.name in edits) && !(sheet.name in reading.skipped);
   await commit(
     {
-      ...afterWriting(told, [...writing.written, ...(isLevel ? [sheet.name] : [])]),
+      ...afterWriting(told, [...writing.written, ...(isTaskFileCurrent ? [sheet.name] : [])]),
       machine: after,
       faults,
       hardLinked: hardLinked.length > 0 ? hardLinked : undefined,
