@@ -2,21 +2,20 @@ import { CircleAlert, X } from 'lucide-react';
 import { useEffect, type ReactNode } from 'react';
 import { FalseAlarm } from '../secrets/FalseAlarm.tsx';
 import { Button } from '../ui/Button.tsx';
-import { toastError, useApp } from './store.ts';
+import { dismissToast, toastError, useApp } from './store.ts';
 
 const SHOWN_MS = 8_000;
-const dismiss = (): void => useApp.setState({ toast: undefined });
 
 export function Toasts(): ReactNode {
   const toast = useApp((state) => state.toast);
   useEffect(() => {
     // A failure stays until it has been seen.
-    const timer = toast && !toast.failed ? setTimeout(dismiss, SHOWN_MS) : undefined;
+    const timer = toast && !toast.failed ? setTimeout(dismissToast, SHOWN_MS) : undefined;
     return () => clearTimeout(timer);
   }, [toast]);
 
   function undo(): void {
-    dismiss();
+    dismissToast();
     toast?.undo?.().catch(toastError);
   }
 
@@ -29,7 +28,7 @@ export function Toasts(): ReactNode {
             {toast.text} {toast.secrets && <FalseAlarm ids={toast.secrets} />}
           </span>
           {toast.undo && <Button onClick={undo}>Undo</Button>}
-          <Button look="quiet" icon={X} aria-label="Dismiss" onClick={dismiss} />
+          <Button look="quiet" icon={X} aria-label="Dismiss" onClick={dismissToast} />
         </div>
       )}
     </div>

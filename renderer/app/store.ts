@@ -64,6 +64,8 @@ let lastToast = 0;
 export const toast = (text: string, more: Omit<Toast, 'id' | 'text'> = {}): void =>
   useApp.setState({ toast: { id: ++lastToast, text, ...more } });
 
+export const dismissToast = (): void => useApp.setState({ toast: undefined });
+
 export function toastError(error: unknown): void {
   const { message, next, secrets } = problemOf(error);
   toast(secrets ? message : `${message} ${next}`, { failed: true, secrets });

@@ -7,7 +7,7 @@ import { count } from '../../shared/text/wording.ts';
 import { call, send } from '../api/client.ts';
 import { performOn } from '../app/actions.ts';
 import { useRoute } from '../app/route.ts';
-import { toast, toastError } from '../app/store.ts';
+import { dismissToast, toast, toastError, useApp } from '../app/store.ts';
 import { refresh, useProject } from '../project/store.ts';
 import { changeView, currentChanges, decisionTurns, select, useReview, type Refusal, type View } from './store.ts';
 
@@ -100,6 +100,8 @@ export function decide(root: string, decision: Decision, from: Refusal['view'], 
   const ids = new Set(decision.changes.map(({ id }) => id));
   const entry: (typeof made)[number] = { root, ids: [...ids] };
   made.push(entry);
+  // The change leaves the list at once, so any Undo on screen from now on is taken to be for this decision.
+  if (useApp.getState().toast?.undo) dismissToast();
   changeView({ selected: next, listed: currentChanges(), picked: undefined, typing: undefined });
   useReview.setState(({ deciding }) => ({ deciding: new Set([...deciding, ...ids]) }));
   const { moves } = useReview.getState();
@@ -108,7 +110,8 @@ export function decide(root: string, decision: Decision, from: Refusal['view'], 
     let problem: Problem | undefined;
     try {
       const action = (entry.action = await record(root, decision));
-      toast(doneText(decision), { undo: action === undefined ? undefined : () => undoDecision(root, action) });
+      if (made.at(-1) === entry)
+        toast(doneText(decision), { undo: action === undefined ? undefined : () => undoDecision(root, action) });
     } catch (error) {
       made = made.filter((other) => other !== entry);
       problem = problemOf(error);

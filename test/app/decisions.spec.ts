@@ -152,3 +152,31 @@ test('“Adopt all” and picking by hand pass over flagged files', async ({ pag
   await expect(page.getByText('Accepted 2 changes.')).toBeVisible();
   expect((await fleet('review')).changes).toMatchObject([{ path: 'TOOLS.md' }]);
 });
+
+test('no toast offers to undo an earlier decision while a later one is on its way', async ({ page, box, open }) => {
+  const { list, waiting, choose } = await start({ page, box, open });
+  const undo = button(page.locator('.toast'), 'Undo');
+  await choose('The van');
+  await page.keyboard.press('r');
+  await expect(undo).toBeVisible();
+
+  const [releaseRejection, releaseAccept] = [
+    await holdBack(page, 'review.reject'),
+    await holdBack(page, 'review.accept'),
+  ];
+  await choose('Our roof');
+  await page.keyboard.press('r');
+  await expect(list).not.toContainText('Our roof');
+  expect(await undo.count()).toBe(0);
+
+  const accepting = page.waitForRequest('**/api/review.accept');
+  await page.keyboard.press('a');
+  releaseRejection();
+  await accepting;
+  expect(await undo.count()).toBe(0);
+
+  releaseAccept();
+  await undo.click();
+  await expect(list).toContainText('Gate codes');
+  expect(await waiting()).toEqual([GATE]);
+});
