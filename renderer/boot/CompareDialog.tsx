@@ -104,8 +104,8 @@ export function CompareDialog({ project, member }: { project: Project; member: M
                   onChange={(spec) => setVersions({ ...versions, [key]: spec })}
                 />
                 <p className="muted">
-                  <strong>{isUncertain(boot) ? 'Unknown how much' : percent(survivalOf(boot))}</strong> arrives ·{' '}
-                  {about(costOf(boot).tokens)} tokens
+                  <strong>{isUncertain(boot) ? 'Unknown how much' : percent(survivalOf(boot))}</strong> arrives
+                  {!isUncertain(boot) && ` · ${about(costOf(boot).tokens)} tokens`}
                 </p>
               </td>
             ))}

@@ -59,13 +59,13 @@ export function Figures({ outlook: { boot, forecast }, cost, pins, onPrice }: Pr
         {unknown > 0 && 'how much '}of the boot files arrives
       </div>
       <div>
-        <p className="figure">{number(spent)}</p>
+        <p className="figure">{unknown > 0 ? '–' : number(spent)}</p>
         {total !== null && `of ${number(total)} `}
         {forecast.profile.unit} spent
-        {total !== null && <FillMeter used={spent} of={total} label="of the budget is spent" />}
+        {total !== null && unknown === 0 && <FillMeter used={spent} of={total} label="of the budget is spent" />}
       </div>
       <div>
-        <p className="figure">{about(cost.tokens)}</p>
+        <p className="figure">{unknown > 0 ? '–' : about(cost.tokens)}</p>
         tokens at every start
         <p>
           <button type="button" className="link" onClick={onPrice}>

@@ -37,6 +37,12 @@ interface Props {
   readonly onNext: (() => void) | undefined;
 }
 
+function whereItIs({ held, heldBecause }: Appraised): string {
+  // A dispute shows before the decision that stands has reached the agent.
+  if (heldBecause === 'dispute') return 'held, so not live once you have deployed';
+  return held ? 'held, so not live on this agent' : 'already live on this agent';
+}
+
 function Detail({
   fleet: { root },
   change,
@@ -62,11 +68,7 @@ function Detail({
           <LongName name={path} />
         </h1>
         <span className="muted grow clipped">
-          {outdated
-            ? 'as it was shown'
-            : change.held
-              ? 'held, so not live on this agent'
-              : 'already live on this agent'}
+          {outdated ? 'as it was shown' : whereItIs(change)}
           {since && (
             <>
               {' · written '}
@@ -91,6 +93,7 @@ function Detail({
         {heldBecause && (
           <Note tone="grey">
             Held, because {HELD_BECAUSE[heldBecause]}
+            {heldBecause === 'dispute' && ' The marked lines are what the other decision would change.'}
             {heldBecause === 'clash' && ' To accept this, rename or delete the approved one first.'}
           </Note>
         )}

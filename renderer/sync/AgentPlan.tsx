@@ -72,7 +72,7 @@ export function AgentPlanView({ plan }: { plan: AgentPlan }): ReactNode {
           {plan.isUnknown && 'how much '}of the boot files arrives
         </div>
         <div>
-          <p className="figure">{turn(number(before.spent), number(after.spent))}</p>
+          <p className="figure">{plan.isUnknown ? '–' : turn(number(before.spent), number(after.spent))}</p>
           {after.total !== null && `of ${number(after.total)} `}
           {plan.unit} spent
         </div>

@@ -85,6 +85,7 @@ test('what cannot be seen is unknown on Fleet, Boot and Files, and alerts say wh
   await expect(page.getByRole('table', { name: 'Load order' }).getByRole('row', { name: /USER.md/ })).toContainText(
     'Unknown',
   );
+  await expect(page.locator('.figure')).toHaveText(['Unknown', '–', '–', /1 of/, /1 of/]);
   await expect(page.getByRole('region', { name: 'Pins' })).toContainText(/Unknown.*Call me Sam.*Changed.*Never refund/);
   await button(page, 'USER.md').click();
   const reach = page.getByRole('complementary', { name: 'What reaches the agent' });
