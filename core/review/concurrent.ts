@@ -60,7 +60,7 @@ function namesFor(fleet: Fleet, agent: string, fork: Files): Names {
   );
   return {
     sourceOf: (path) => sourcesIn(fork)[path] ?? sourcesIn(fleet.files)[path] ?? homeFor(agent, path),
-    pathOf: (source, files) => Object.entries(sourcesIn(files)).find(([, each]) => each === source)?.[0],
+    pathsIn: (files) => new Map(Object.entries(sourcesIn(files)).map(([path, source]) => [source, path])),
   };
 }
 

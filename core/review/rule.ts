@@ -84,7 +84,11 @@ function detailOf(changes: readonly Change[], reason: string | undefined): strin
 function recordOf({ change, layer, rows, wipe }: Item): DecidedChange {
   const { path, kind, renamedFrom, removed, added } = change;
   const keys =
-    kind === 'delete' || kind === 'rename' ? [keyOfFile(kind)] : layer.merge ? keysOf(layer.merge, rows) : [];
+    kind === 'delete' || kind === 'rename'
+      ? [keyOfFile(kind, renamedFrom ?? path)]
+      : layer.merge
+        ? keysOf(layer.merge, rows)
+        : [];
   return {
     path,
     source: layer.source,
@@ -128,7 +132,7 @@ function write(
     action,
     ...manner,
     snapshot: reported?.oid,
-    changes: items.map(recordOf),
+    changes: [...new Map(items.map((item) => [item.change.id, item])).values()].map(recordOf),
     wording: action === 'accept' || action === 'reject' ? undefined : wordingOf(fleet, edits),
     effects: { ...effects, count: manner.how === 'rule' ? 0 : ids.size },
   });

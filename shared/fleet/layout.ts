@@ -13,7 +13,6 @@ export const agentFolder = (agent: string): string => `agents/${agent}/`;
 export const RECORDS_FOLDER = '.steward/agents/';
 export const recordFile = (agent: string): string => `${RECORDS_FOLDER}${agent}/record.json`;
 export const decisionsFolder = (agent: string): string => `${RECORDS_FOLDER}${agent}/decisions/`;
-export const rejectionsFolder = (agent: string): string => `${RECORDS_FOLDER}${agent}/rejections/`;
 
 /** Whether a path is that of a shared file or of an agent's own. */
 export const isCurated = (path: string): boolean => /^(?:shared|agents\/[^/]+)\//.test(path) && !pathFault(path);

@@ -118,3 +118,7 @@ export function renderFor(agent: string, fleet: FleetFiles, profile: Profile, ma
 
 /** The text of constraints.md among a workspace's files. */
 export const constraintsIn = (files: Files): string => files[CONSTRAINTS] ?? files[`@home/${CONSTRAINTS}`] ?? '';
+
+/** The fleet's file that `source` becomes when the agent renames it to `path`. A shared file stays shared. */
+export const renamedSource = (source: string, path: string): string =>
+  source.startsWith(SHARED_FOLDER) ? SHARED_FOLDER + plainName(path) : homeFor(source.split('/')[1] ?? '', path);

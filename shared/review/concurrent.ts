@@ -2,11 +2,12 @@
 // then revive rejected lines, double accepted ones, or put them in an order that the agent never wrote.
 // So the decisions are fitted together first. Where they disagree, the stricter stands, and the other waits in the inbox.
 import { editsBetween, withEdits, type Files } from '../files/paths.ts';
+import { renamedSource } from '../fleet/render.ts';
 import { groupBy } from '../group-by.ts';
 import { holdOf, type Hold } from '../sync/holds.ts';
 import { liveText, take } from '../sync/layout.ts';
 import { filesOf, mergeFiles } from '../sync/merge-files.ts';
-import { applyPatch, patchOf, type Patch } from '../sync/patch.ts';
+import { patchOf, withPatches, type Patch } from '../sync/patch.ts';
 import { rebase } from '../sync/rebase.ts';
 import type { Row } from '../sync/rows.ts';
 import { shortHash } from '../text/hash.ts';
@@ -60,7 +61,7 @@ function without(
   text: string | undefined,
   keys: ReadonlySet<string>,
 ): string | undefined {
-  if (text === undefined) return keys.has(keyOfFile('delete')) ? fork : undefined;
+  if (text === undefined) return keys.has(keyOfFile('delete', path)) ? fork : undefined;
   const changes = changesBetween(path, fork, text);
   const verdicts = verdictsOnRows(path, changes.merge, [...rowsWith(changes, keys)]);
   if (verdicts.length === 0) return text;
@@ -107,7 +108,7 @@ class Reconciliation {
   /** Takes what these decisions put into one side's fleet back out of it. */
   overrule(side: Side | 'accepted', lost: readonly Ruled[]): void {
     for (const { change } of lost.filter((each) => each.change.kind === 'rename')) {
-      const renamed = change.source.slice(0, -(change.renamedFrom ?? '').length) + change.path;
+      const renamed = renamedSource(change.source, change.path);
       const text = this.fleets[side][renamed];
       if (text === undefined || change.source in this.fleets[side]) continue;
       this.#set(side, change.source, text);
@@ -184,8 +185,8 @@ function inWorkspaceOrder(
 /** One agent's files, by their names in its workspace and in a fleet. */
 export interface Names {
   sourceOf(path: string): string;
-  /** Undefined for a file that this agent does not get. */
-  pathOf(source: string, fleet: Files): string | undefined;
+  /** By the fleet's name, the workspace's, for each file that this agent gets. */
+  pathsIn(fleet: Files): Map<string, string>;
 }
 
 /**
@@ -206,10 +207,10 @@ export function reconcile(
   const isContested = [...sources].some(
     ([path, source]) => theirPaths.has(path) || fleets.fork[source] !== fleets.theirs[source],
   );
-  const accepted = all.reduce((files, patch) => {
-    const source = names.sourceOf(patch.path);
-    return withEdits(files, { [source]: applyPatch(patch, files[source]) ?? null });
-  }, fleets.fork);
+  const accepted = withPatches(
+    fleets.fork,
+    all.map((patch) => ({ ...patch, path: names.sourceOf(patch.path) })),
+  );
 
   const work = new Reconciliation({ ...fleets, accepted });
   const lost = overruledIn(ruled);
@@ -225,8 +226,9 @@ export function reconcile(
     workspace,
   );
   const after = work.fleets.theirs;
+  const paths = new Map([...names.pathsIn(before), ...names.pathsIn(after)]);
   const base = Object.entries(editsBetween(before, after)).flatMap(([source, text]) => {
-    const path = names.pathOf(source, text === null ? before : after);
+    const path = paths.get(source);
     return path === undefined ? [] : patchOf(path, before[source], text ?? undefined);
   });
   return { fleets: work.fleets, base, disputes: work.disputes };

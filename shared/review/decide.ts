@@ -1,6 +1,6 @@
 import { StewardError, sure } from '../errors.ts';
 import { withEdits, type Edits } from '../files/paths.ts';
-import type { FleetFiles } from '../fleet/render.ts';
+import { renamedSource, type FleetFiles } from '../fleet/render.ts';
 import { groupBy } from '../group-by.ts';
 import { holdOf, type Hold } from '../sync/holds.ts';
 import { take, type Lead } from '../sync/layout.ts';
@@ -112,7 +112,7 @@ const verdictsToUnwipe = ({ path }: Layer, items: readonly Item[]): Verdict[] =>
     }),
   );
 
-/** Lets an accepted wipe go. Of one that stays open, no approved line whose removal is accepted may pass for lost. */
+/** Dismisses an accepted wipe. Other accepted removals are taken out of the wipe's text, or they would count as lost lines. */
 function verdictsOnWipes({ path, merge, wipes = [] }: Layer, items: readonly Item[]): Verdict[] {
   const dismissed = items.some((item) => item.wipes);
   const removed = rowsOf(items).flatMap((row) => (row.change === 'remove' ? sure(row.base) : []));
@@ -191,8 +191,8 @@ function editsFor(layer: Layer, items: readonly Item[], fleet: FleetFiles, appro
     );
   }
   const text = replay(layer.approved, approved, fleet.files[layer.source]) ?? null;
-  const folder = layer.source.slice(0, -(layer.live?.paths.approved ?? layer.path).length);
-  return has(items, 'rename') ? { [layer.source]: null, [folder + layer.path]: text } : { [layer.source]: text };
+  if (!has(items, 'rename')) return { [layer.source]: text };
+  return { [layer.source]: null, [renamedSource(layer.source, layer.path)]: text };
 }
 
 function accept(layer: Layer, items: readonly Item[], fleet: FleetFiles): Outcome {
@@ -271,7 +271,8 @@ export function decide(
       const name = layer.hold?.id ?? layer.path;
       if (done.has(name)) continue;
       const bases = (layer.live?.origins ?? []).map(({ paths }) => paths.base);
-      const targets = [ruling.action === 'share' ? SHARED_MEMORY : layer.source, ...bases];
+      const edited = ruling.action === 'share' ? SHARED_MEMORY : layer.source;
+      const targets = ruling.action === 'reject' ? [] : [edited, ...bases];
       more ||= targets.some((target) => touched.has(target));
       if (targets.some((target) => touched.has(target))) continue;
       done.add(name);

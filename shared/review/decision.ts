@@ -1,9 +1,9 @@
 // The one record of a decision, and what the records not yet deployed add up to.
 import { z } from 'zod';
-import { withEdits, type Files } from '../files/paths.ts';
+import type { Files } from '../files/paths.ts';
 import { storedVerdictSchema, type StoredVerdict } from '../sync/format-1.ts';
 import { holdSchema, type Hold } from '../sync/holds.ts';
-import { applyPatch, patchSchema, reversed } from '../sync/patch.ts';
+import { patchSchema, reversed, withPatches } from '../sync/patch.ts';
 import { CHANGE_KINDS } from './change.ts';
 
 /** What the next deployment has to do about a decision. */
@@ -48,10 +48,10 @@ export const decisionSchema = z.object({
   format: z.literal(2),
   /** `edit` accepts the steward's own wording. `merge` fits this computer's decisions to another's. */
   action: z.enum(['accept', 'reject', 'edit', 'both', 'share', 'undo', 'merge']),
-  /** One more than any that its computer had. Decisions are in this order, and `time` is only shown. */
+  /** One more than any among this agent's records on its computer. Decisions are in this order, and `time` is only shown. */
   sequence: z.number().int().nonnegative(),
   time: z.iso.datetime().optional(),
-  /** These three are missing from decisions of format 1. */
+  /** Format 1 did not record how a decision was made, where, or on what. */
   how: z.enum(METHODS).optional(),
   computer: computerSchema.optional(),
   /** The agent's newest snapshot on that computer. */
@@ -87,13 +87,8 @@ export interface Decided {
 }
 
 export function withEffects(decided: Decided, effects: Effects): Decided {
-  const edits: Record<string, string | null> = {};
-  for (const patch of effects.base) {
-    const text = patch.path in edits ? edits[patch.path] : decided.base[patch.path];
-    edits[patch.path] = applyPatch(patch, text ?? undefined) ?? null;
-  }
   return {
-    base: effects.base.length > 0 ? withEdits(decided.base, edits) : decided.base,
+    base: withPatches(decided.base, effects.base),
     verdicts: [...decided.verdicts, ...effects.verdicts],
     reopened: [...decided.reopened, ...effects.reopened],
     changes: decided.changes + effects.count,

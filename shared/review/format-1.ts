@@ -37,7 +37,7 @@ export interface Surroundings {
 /** Only their keys are filled in: the text of a rejection is in its other file. */
 function changesIn(patch: Patch, source: string): DecidedChange[] {
   const change = { path: patch.path, source, removed: [], added: [] };
-  if (patch.after === null) return [{ ...change, kind: 'delete', keys: [keyOfFile('delete')] }];
+  if (patch.after === null) return [{ ...change, kind: 'delete', keys: [keyOfFile('delete', patch.path)] }];
   return changesBetween(patch.path, ...sidesOf(patch)).changes.map(({ keys }) => ({
     ...change,
     kind: 'edit',

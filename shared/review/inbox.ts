@@ -13,7 +13,7 @@ import type { Merge, Row } from '../sync/rows.ts';
 import { unsentFor, type Standing } from '../sync/steward.ts';
 import type { OpenWipe } from '../sync/wipes.ts';
 import { shortHash } from '../text/hash.ts';
-import { headingsOver, parseDoc, unitTexts, type Unit } from '../text/units.ts';
+import { ownersOver, parseDoc, unitTexts, type Unit } from '../text/units.ts';
 import type { Change } from './change.ts';
 import { Groups } from './groups.ts';
 import { sizeOf, wipeOf, type Wipe } from './wipe.ts';
@@ -63,11 +63,18 @@ function differingLines(removed: readonly string[], added: readonly string[]): P
   };
 }
 
-/** The headings over a change as the workspace has them, so that deciding on a heading does not change the ids under it. */
-function headingsOf(rows: readonly Row[], renamed: ReadonlyMap<string, string>): string[] {
+/** Where a change stands, as the workspace words it, so that deciding on a heading or an item does not change the ids under it. */
+interface Place {
+  readonly heading: string;
+  readonly owners: readonly string[];
+}
+
+const WHOLE_FILE: Place = { heading: '', owners: [] };
+
+function placeOf(rows: readonly Row[], reworded: ReadonlyMap<Unit | undefined, string>): Place {
   const unit = sure(incoming(rows)[0]?.work ?? rows[0]?.base);
-  const texts = headingsOver(unit).map(({ text }) => renamed.get(text) ?? text);
-  return unit.level ? ['', ...texts] : texts;
+  const textOf = (owner: Unit): string => reworded.get(owner) ?? owner.text;
+  return { heading: unit.parent && !unit.level ? textOf(unit.parent) : '', owners: ownersOver(unit).map(textOf) };
 }
 
 function wipeIn({ merge, approved }: Layer, changed: readonly Row[]): Wipe | undefined {
@@ -91,7 +98,7 @@ function itemsOf(agent: string, layer: Layer, wholeFile: boolean): Item[] {
   const item = (
     kind: Change['kind'],
     rows: readonly Row[],
-    headings: readonly string[] = [],
+    { heading, owners }: Place = WHOLE_FILE,
     removed: readonly string[] = textsOf(outgoing(rows)),
   ): Item => {
     const added = textsOf(incoming(rows));
@@ -100,12 +107,11 @@ function itemsOf(agent: string, layer: Layer, wholeFile: boolean): Item[] {
     const cause = hold?.cause === 'wiped' ? undefined : hold?.cause;
     const heldBecause = cause ?? displaced ?? (rows.some((row) => row.held) ? 'conflict' : undefined);
     const renamedFrom = kind === 'rename' ? live?.paths.approved : undefined;
-    // Accepting takes in any new heading above, so the id is of all of them.
-    const id = shortHash(agent, path, kind, heldBecause === 'block', renamedFrom, headings, removed, added);
+    // The id covers the headings that an accept could take in, and tells one item's `status: done` from another's.
+    const id = shortHash(agent, path, kind, heldBecause === 'block', renamedFrom, owners, removed, added);
     const lines =
       kind === 'move' ? { removed: physical(removed), added: physical(added) } : differingLines(removed, added);
     const shared = layer.source.startsWith(SHARED_FOLDER);
-    const [heading = ''] = headings;
     const held = Boolean(heldBecause);
     return {
       layer,
@@ -114,7 +120,7 @@ function itemsOf(agent: string, layer: Layer, wholeFile: boolean): Item[] {
     };
   };
   const asWipe = (kind: Change['kind'], rows: readonly Row[], removed: readonly string[], wipe?: Wipe): Item => ({
-    ...item(kind, rows, [], [...removed, ...textsOf(lost)]),
+    ...item(kind, rows, WHOLE_FILE, [...removed, ...textsOf(lost)]),
     wipe: withLost(wipe, layer, lost),
     wipes,
   });
@@ -122,12 +128,12 @@ function itemsOf(agent: string, layer: Layer, wholeFile: boolean): Item[] {
   if (live?.change === 'delete' || hold?.after === null)
     return [asWipe('delete', [], unitTexts(layer.approved ?? ''), wipeOf(layer.approved, undefined))];
   const changed = merge?.rows.filter((row) => row.change) ?? [];
-  const renamed = new Map(
-    changed.flatMap((row) => (row.work?.level && row.replaces ? [[row.replaces.text, row.text]] : [])),
+  const reworded = new Map(
+    changed.flatMap((row) => (row.change === 'add' && row.replaces ? [[row.replaces.base, row.text]] : [])),
   );
   const ofRows = (rows: readonly Row[]): Item => {
     const kind = wholeFile ? 'create' : rows.every((row) => row.change === 'move') ? 'move' : 'edit';
-    return item(kind, rows, headingsOf(rows, renamed));
+    return item(kind, rows, placeOf(rows, reworded));
   };
   const asOne = wholeFile || (hold !== undefined && isOneChange(hold));
   const wipe = asOne ? undefined : wipeIn(layer, changed);

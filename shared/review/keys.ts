@@ -9,8 +9,8 @@ import { Groups } from './groups.ts';
 
 const keyOf = (...parts: unknown[]): string => shortHash(...parts).slice(0, 10);
 
-/** For a deletion or a rename. */
-export const keyOfFile = (kind: string): string => keyOf(kind);
+/** For a deletion or a rename, by the name that the file had. */
+export const keyOfFile = (kind: 'delete' | 'rename', path: string): string => keyOf(kind, path);
 
 export function keysOf(merge: Merge, rows: readonly Row[]): string[] {
   const linesOf = (isOld: boolean): Set<string> =>
@@ -21,7 +21,8 @@ export function keysOf(merge: Merge, rows: readonly Row[]): string[] {
     const repeats = copiesIn(approved ? merge.approved : merge.work).get(text)?.length !== 1;
     if (unit.kind !== 'fence') return keyOf(change, text, needsOwner(unit) || repeats ? unit.owner?.text : '');
     const own = text.split('\n').slice(1, -1);
-    return own.flatMap((line) => (change !== 'move' && (approved ? next : old).has(line) ? [] : keyOf(change, line)));
+    const differing = own.filter((line) => change === 'move' || !(approved ? next : old).has(line));
+    return (differing.length > 0 || approved ? differing : [text]).map((line) => keyOf(change, line));
   });
   return [...new Set(keys)];
 }

@@ -25,7 +25,7 @@ function entryOf({ path, added, removed }: Pick<Change, 'path' | 'added' | 'remo
   return { path, kind: added.length > 0 ? 'add' : 'remove', lines };
 }
 
-/** In the order in which they were made. Turning down a wipe or a file's deletion says nothing against any one line. */
+/** Turning down a wipe or a file's deletion says nothing against any one line. */
 export function rejectionsAmong(agent: string, decisions: Decisions): Rejection[] {
   const undone = undoneAmong(decisions);
   return decisions.flatMap(([name, { action, time, reason, changes }]) => {
@@ -34,6 +34,9 @@ export function rejectionsAmong(agent: string, decisions: Decisions): Rejection[
     return entries.length > 0 ? { agent, time, reason, entries } : [];
   });
 }
+
+/** Only for the date and the reason that are shown: different agents' rejections have no other order. */
+const byTime = (a: Rejection, b: Rejection): number => a.time.localeCompare(b.time);
 
 export interface Rejected extends RejectedEntry, Pick<Rejection, 'agent' | 'time' | 'reason'> {
   /** How often this was rejected. The rest is of the last time, and the reason is the last one given. */
@@ -48,7 +51,7 @@ const keyOf = (kind: RejectedEntry['kind'], lines: readonly string[]): string | 
 /** Finds a change among the rejections, whatever its case, spacing or punctuation, and whichever agent wrote it. */
 export function rejectedAmong(rejections: readonly Rejection[]): (change: Change) => Rejected | undefined {
   const known = new Map<string | undefined, Rejected>();
-  for (const { entries, agent, time, reason } of rejections) {
+  for (const { entries, agent, time, reason } of rejections.toSorted(byTime)) {
     for (const entry of entries) {
       const key = keyOf(entry.kind, entry.lines);
       const last = known.get(key);
@@ -71,7 +74,7 @@ export interface RejectedFact {
 
 /** The entries that were turned down, as search knows them, each with the last time. */
 export function rejectedFacts(rejections: readonly Rejection[]): RejectedFact[] {
-  const facts = rejections.flatMap(({ entries, time, reason }) =>
+  const facts = rejections.toSorted(byTime).flatMap(({ entries, time, reason }) =>
     entries
       .filter(({ kind }) => kind === 'add')
       .flatMap(({ path, lines }) => entriesIn({ path, text: lines.join('\n'), approved: undefined }))

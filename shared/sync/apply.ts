@@ -1,4 +1,5 @@
 import type { Files } from '../files/paths.ts';
+import { once } from '../memoised.ts';
 import type { Deployment } from './deployment.ts';
 import { upgraded } from './format-1.ts';
 import { isAlreadyIn, settle, verdictsImpliedBy, type Hold } from './holds.ts';
@@ -27,10 +28,10 @@ export function layOver(workspace: Workspace, deployment: Deployment): Overlay {
   // A workspace that has had no deployment did not delete the files that it lacks: it never had them.
   const files = workspace.applied === 0 ? { ...base, ...workspace.files } : workspace.files;
   const all = [...workspace.holds, ...deployment.reopened];
+  const oldPaths = once(() => new Map([...findRenames(base, files)].map(([from, to]) => [to, from])));
   const verdicts = upgraded(deployment.verdicts, ({ path, hold }) => {
     const held = all.find(({ id }) => id === hold);
-    const oldPath = path in base ? path : [...findRenames(base, files)].find(([, to]) => to === path)?.[0];
-    return held ? sidesOf(held) : [base[oldPath ?? path], files[path]];
+    return held ? sidesOf(held) : [base[path] ?? base[oldPaths().get(path) ?? path], files[path]];
   });
 
   const wipes = all.filter(isWipe);

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { sure } from '../errors.ts';
 import { entriesOf } from '../text/entries.ts';
 import { shortHash } from '../text/hash.ts';
-import { parseDoc, unitTexts, type Doc, type Unit } from '../text/units.ts';
+import { needsOwner, parseDoc, unitTexts, type Doc, type Unit } from '../text/units.ts';
 import { verdictOnFile, verdictSchema, verdictsOn, type Verdict } from './verdicts.ts';
 
 export const releasedVerdictSchema = z.object({
@@ -34,8 +34,13 @@ function unitsNamed(doc: Doc, { text, under, within }: ReleasedVerdict): Unit[] 
     const { parent, units } = sure(entries[unit.index]);
     return shortHash([...(parent?.units ?? []), ...units].map((each) => each.text)) === within;
   };
-  if (named.length === 1 || texts.size > 1) return named;
-  return named.filter((unit) => unit.under === (under ?? unit.under) && (within === undefined || isWithin(unit)));
+  if (texts.size > 1 || (named.length === 1 && !named.some(needsOwner))) return named;
+  const isUnder = ({ index, level }: Unit): boolean =>
+    under ===
+    (level
+      ? ''
+      : (doc.units.slice(0, index).findLast((above) => above.level && !above.text.includes('\n'))?.text ?? ''));
+  return named.filter((unit) => (under === undefined || isUnder(unit)) && (within === undefined || isWithin(unit)));
 }
 
 /** `sidesOf` gives the texts that a verdict is about: the agent's base, and what the agent made of that. */

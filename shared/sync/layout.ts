@@ -27,17 +27,17 @@ function gapIn(merge: Merge, side: Side, above: Row | undefined, below: Row | un
   return from === undefined || to !== from + 1 ? undefined : (units[to]?.gap ?? tail);
 }
 
-/** For rows that were neighbours nowhere: a list stays tight, and anything else keeps the air it had on either side. */
+/** For rows that were neighbours nowhere: a list stays tight, and anything else keeps the blank lines that it had on either side. */
 function newGap(merge: Merge, above: Row | undefined, below: Row | undefined): string {
   if (!above || !below) return '';
   const after = merge[above.approved ? 'approved' : 'work'].units[unitOf(above).index + 1]?.gap;
   const { gap, level, index } = unitOf(below);
   // Without a blank line above, these would not be what they were: an underlined heading, a table, a rule under a paragraph.
-  const needsAir =
+  const needsBlankLine =
     unitOf(below).kind === 'table' ||
     /^ {0,3}(?:-+|=+)\s*$/m.test(level ? below.text : '') ||
     (unitOf(above).kind === 'text' && /^ {0,3}(?:-+|=+)\s*$/.test(below.text));
-  if (needsAir) return gap || unitOf(above).ending || '\n';
+  if (needsBlankLine) return gap || unitOf(above).ending || '\n';
   if (after === undefined) return index === 0 && level ? unitOf(above).ending || '\n' : gap;
   const [tight = '', wide = ''] = [gap, after].toSorted((a, b) => a.length - b.length);
   if (unitOf(below).kind === 'row' && unitOf(below).owner?.kind === 'table') return tight;

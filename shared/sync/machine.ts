@@ -27,7 +27,7 @@ export function absorb(last: Restored, found: Disk, origin: string, joining = fa
   const written: Record<string, string | null> = {};
   for (const [path, text] of Object.entries(editsBetween(before.files, disk.files))) {
     const now = text ?? undefined;
-    // A file that format 1 withheld has had no say since it was found at joining, or since before it was locked.
+    // A file that format 1 withheld may hold edits from before it was locked, or from before the machine joined.
     const isWithheld = withheldIn(snapshot).includes(path);
     const locked =
       snapshot.applied > 0 && !joining && !isWithheld && policyFor(path, snapshot.rules.policies) === 'locked';

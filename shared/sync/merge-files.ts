@@ -137,12 +137,13 @@ export function holdsOf(file: FileMerge, origin: string): Hold[] {
   const units = new Set(held.map((row) => sure(row.work)));
   const topmost = (unit: Unit): Unit =>
     isNested(unit) && units.has(sure(unit.owner)) ? topmost(sure(unit.owner)) : unit;
-  return [...groupBy(held, (row) => topmost(sure(row.work)))].map(([{ text, owner }, rows]) =>
-    holdOf(
-      origin,
-      'conflict',
-      patchOf(path, texts.approved, take(merge, new Set(rows)).text),
-      `${text}\n${owner?.text}`,
-    ),
-  );
+  const counts = new Map<string, number>();
+  return [...groupBy(held, (row) => topmost(sure(row.work)))].map(([{ text, under }, rows]) => {
+    // The same line can be held twice, under headings or items that look alike.
+    const name = `${text}\n${under}`;
+    const earlier = counts.get(name) ?? 0;
+    counts.set(name, earlier + 1);
+    const patch = patchOf(path, texts.approved, take(merge, new Set(rows)).text);
+    return holdOf(origin, 'conflict', patch, earlier > 0 ? `${name}\n${earlier}` : name);
+  });
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { withEdits, type Files } from '../files/paths.ts';
 import { ownersOver, parseDoc, unitTexts } from '../text/units.ts';
 import { bothKeptText } from './layout.ts';
 import { rebase } from './rebase.ts';
@@ -47,7 +48,10 @@ export function patchOf(path: string, before: string | undefined, after: string 
   const first = units.findLastIndex((unit) => unit.offset <= head);
   const last = units.findLastIndex((unit) => unit.offset <= before.length - tail);
   for (let context = 2; ; context *= 4) {
-    const start = first - context > 0 ? units[first - context] : undefined;
+    let at = first - context;
+    // By itself, the middle of a paragraph could read as an underlined heading, and a rule as the start of front matter.
+    while (units[at]?.kind === 'text' && (units[at]?.gap === '' || units[at]?.text === '---')) at--;
+    const start = at > 0 ? units[at] : undefined;
     const from = start?.offset ?? 0;
     const cut = before.length - (units[last + context]?.offset ?? before.length);
     const [old, next] = [before.slice(from, before.length - cut), after.slice(from, after.length - cut)];
@@ -73,4 +77,13 @@ export function applyPatch(patch: Patch, text: string | undefined): string | und
     if (at !== undefined) return text.slice(0, at) + after + text.slice(at + before.length);
   }
   return replay(...sidesOf(patch), text);
+}
+
+export function withPatches(files: Files, patches: readonly Patch[]): Files {
+  const edits: Record<string, string | null> = {};
+  for (const patch of patches) {
+    const text = patch.path in edits ? edits[patch.path] : files[patch.path];
+    edits[patch.path] = applyPatch(patch, text ?? undefined) ?? null;
+  }
+  return patches.length > 0 ? withEdits(files, edits) : files;
 }

@@ -68,7 +68,7 @@ export function findRejected(base: Doc, written: Doc, verdicts: readonly Verdict
     find(onLive, work, 'reworded'),
     find(ofKind('remove'), base),
   ];
-  // What is left of such a block is the agent's newer edit of the approved one, which so does not come back beside it.
+  // What is left of such a block is the agent's newer edit of the approved one, so the approved one must not come back beside it.
   for (const [i, j] of reverted.size > 0 ? compare(base, work).reworded : [])
     if (reverted.has(j) && !added.has(j)) removed.delete(i);
   for (const j of reverted) reworded.delete(j);

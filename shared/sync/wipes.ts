@@ -59,13 +59,14 @@ export function withWipes(
 
 /** The workspace with the lines back that the steward asked for. They are the agent's, and undecided as they were. */
 export function withWipesUndone(work: Files, wipes: readonly Hold[], verdicts: readonly Verdict[]): Files {
-  return wipes.toReversed().reduce((files, { id, after }) => {
+  const restored: Record<string, string> = {};
+  for (const { id, after } of wipes.toReversed()) {
     const verdict = verdicts.find(({ hold, kind }) => hold === id && kind === 'unwipe');
-    if (!verdict) return files;
-    const old = sure(after);
-    const merge = rebase(old, files[verdict.path] ?? '', old, { verdicts: [{ ...verdict, kind: 'remove' }] });
-    return withEdits(files, { [verdict.path]: liveText(merge) });
-  }, work);
+    if (!verdict) continue;
+    const [old, now] = [sure(after), restored[verdict.path] ?? work[verdict.path] ?? ''];
+    restored[verdict.path] = liveText(rebase(old, now, old, { verdicts: [{ ...verdict, kind: 'remove' }] }));
+  }
+  return wipes.length > 0 ? withEdits(work, restored) : work;
 }
 
 /** A wipe that the steward has not decided on. With no `lost` lines it has nothing to tell, and is dropped. */
@@ -85,10 +86,13 @@ export function openWipes(
   verdicts: readonly Verdict[],
 ): OpenWipe[] {
   const everywhere = once(() => new Set(Object.values(filesOf(merges)).flatMap(unitTexts)));
+  const byPath = once(
+    () => new Map(merges.flatMap((file) => Object.values(file.paths).map((path) => [path, file] as const))),
+  );
   return wipes.flatMap((hold): OpenWipe[] => {
     const own = verdicts.filter((verdict) => verdict.hold === hold.id);
     if (own.some(({ kind }) => kind === 'unwipe' || kind === 'dismiss')) return [];
-    const file = merges.find(({ paths }) => Object.values(paths).includes(hold.path));
+    const file = byPath().get(hold.path);
     const { base = '', approved = '' } = (file?.origins?.[0] ?? file)?.texts ?? {};
     const onFile = verdicts.filter(({ path, hold: id }) => id === undefined && [hold.path, file?.path].includes(path));
     const text = liveText(rebase(base, sure(hold.after), approved, { verdicts: [...onFile, ...own] }));
@@ -96,11 +100,11 @@ export function openWipes(
     const doc = parseDoc(text);
     const gone = goneFrom(doc, parseDoc(file?.text ?? ''));
     const { from } = compare(parseDoc(approved), doc);
-    const lost = new Set<Unit>();
+    const [lost, missing] = [new Set<Unit>(), new Set(gone)];
     for (const unit of gone.filter(({ index }) => from[index] === -1)) {
       const { owner } = unit;
       const hasMovedAway = needsOwner(unit)
-        ? owner !== undefined && from[owner.index] === -1 && !isFrame(owner) && gone.includes(owner) && !lost.has(owner)
+        ? owner !== undefined && from[owner.index] === -1 && !isFrame(owner) && missing.has(owner) && !lost.has(owner)
         : everywhere().has(unit.text);
       if (!hasMovedAway && !isFrame(unit)) lost.add(unit);
     }

@@ -60,7 +60,7 @@ function sharedLines(old: Unit, next: Unit): number {
   if (old.kind !== 'fence' || next.kind !== 'fence') return 0;
   const [ours, theirs] = [linesIn(old), linesIn(next)];
   const shared = [...ours].filter((line) => theirs.has(line) && /\p{L}/u.test(line));
-  return (0.9 * shared.length) / Math.max(1, Math.min(ours.size, theirs.size));
+  return shared.length > 0 ? ALIKE_NEARBY + (0.4 * shared.length) / Math.min(ours.size, theirs.size) : 0;
 }
 
 /** How likely it is that one line is a rewording of the other; 0 for not at all. */

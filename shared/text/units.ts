@@ -1,10 +1,10 @@
 import { sure } from '../errors.ts';
 import { recent } from '../memoised.ts';
 import { isBlank, splitBom } from './lines.ts';
-import { fencedBlocks, frontMatterLength, headingLevel, indentOf, LIST_MARKER, underlineLevel } from './markdown.ts';
+import { fencedBlocks, headingLevel, indentOf, LIST_MARKER, underlineLevel } from './markdown.ts';
 
 /**
- * What the merge works on: a line that is not blank. Lines that mean nothing apart are one unit: a fenced block, an
+ * What the merge works on: a line that is not blank. Lines that mean nothing apart are one unit: a fenced block, front matter, an
  * underlined heading, and a table's header with its rule.
  */
 export interface Unit {
@@ -55,7 +55,11 @@ function docOf(source: string): Doc {
   const parts = body.split(/(\r\n|\r|\n)/);
   const lines = parts.filter((_, at) => at % 2 === 0);
   const fences = fencedBlocks(lines);
-  const bodyStart = bom.length + frontMatterLength(body);
+  // Front matter is read as a fenced block: half of it means nothing, and a comment in it is no heading.
+  const frontMatterEnd =
+    lines[0]?.trimEnd() === '---' ? lines.findIndex((line, at) => at > 0 && line.trimEnd() === '---') : -1;
+  const firstField = lines.slice(1, Math.max(1, frontMatterEnd)).find((line) => !line.startsWith('#'));
+  if (/^[\w-]+:(?: |$)/.test(firstField ?? '')) fences.set(0, frontMatterEnd);
   const units: Unit[] = [];
   let [gap, offset] = ['', bom.length];
 
@@ -68,7 +72,7 @@ function docOf(source: string): Doc {
     if (LIST_MARKER.test(line)) return { kind: 'item', end: at, level };
     if (isTableRow(line))
       return isTableRule(next) ? { kind: 'table', end: at + 1, level } : { kind: 'row', end: at, level };
-    const startsParagraph = offset >= bodyStart && (gap !== '' || (units.at(-1)?.level ?? 1) > 0);
+    const startsParagraph = gap !== '' || (units.at(-1)?.level ?? 1) > 0;
     const underlined = startsParagraph ? underlineLevel(line, next) : 0;
     return underlined ? { kind: 'heading', end: at + 1, level: underlined } : { kind: 'text', end: at, level };
   }

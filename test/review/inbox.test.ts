@@ -147,3 +147,40 @@ test.each([
   expect(model.inbox()).toMatchObject([{ id: changes[0].id, held }]);
   expect([model.fleet[SOURCE], model.read('MEMORY.md')]).toEqual([BASE, held ? BASE : `${BASE}- New.\n`]);
 });
+
+test('the same edit under two items is two changes', () => {
+  const list = (status) => ['Order paper', 'Pay the vendor'].map((job) => `- ${job}\n  - status: ${status}\n`).join('');
+  const { model, changes } = reported(list('approved'), list('open'));
+  model.decide('accept', [changes[0]]);
+  expect([model.fleet[SOURCE], model.inbox()]).toEqual([list('open').replace('open', 'approved'), [changes[1]]]);
+});
+
+test('front matter is one change, and is never cut in two', () => {
+  const front = '---\nname: x\n# a comment\npaths:\n  - src/a\n  - src/b\ntype: note\n---\n';
+  expect(reported(`${front}\n${BASE}`).changes).toHaveLength(1);
+
+  const { model, changes } = reported(`${front}\n- Wholly other.\n`, `${front}\nOne line.\n`);
+  model.decide('reject', changes);
+  model.settle();
+  model.undo();
+  model.decide('accept', model.inbox());
+  expect(model.fleet[SOURCE]).toBe(`${front}\n- Wholly other.\n`);
+});
+
+test('equal conflicts under equal headings are held and decided apart', () => {
+  const text = (day) => ['Apollo', 'Zeus'].map((name) => `## ${name}\n### Status\n- due on ${day} morning\n`).join('');
+  const { model } = reported(text('Friday'), text('Monday'));
+  model.curate({ [SOURCE]: text('Tuesday') });
+  model.settle();
+  const [first, second] = model.inbox();
+  model.decide('reject', [first]);
+  expect(model.inbox()).toEqual([second]);
+});
+
+test('a shared file that a coding agent renames stays shared', () => {
+  const text = '- The team meets on Mondays.\n';
+  const model = new Model({ 'shared/memory/team.md': text }, { ops: 'claude-code' });
+  model.write({ '@home/memory/team.md': null, '@home/memory/people.md': text });
+  model.decide('accept', model.report());
+  expect([model.fleet, model.inbox()]).toEqual([{ 'shared/memory/people.md': text }, []]);
+});

@@ -159,3 +159,16 @@ test('a file on one computer and a folder of its name on the other are both kept
     'plan.md/part.md': '- In a folder.\n',
   });
 });
+
+test('deletions of two different files are no dispute', async () => {
+  const { world, second } = await withTwoComputers({
+    files: { ...FILES, 'a.md': '- Apples.\n', 'b.md': '- Boats.\n' },
+  });
+  for (const file of ['ws/a.md', 'ws/b.md']) fs.rmSync(world.path(file));
+  const [a, b] = await world.report();
+  await second('sync.pull');
+  await world.fleet('review.accept', { ids: [a.id] });
+  await second('review.reject', { ids: [b.id] });
+  expect((await afterBothDeploy(world, second)).inboxes).toEqual([[], []]);
+  expect(['ws/a.md', 'ws/b.md'].map((file) => fs.existsSync(world.path(file)))).toEqual([false, true]);
+});

@@ -136,6 +136,7 @@ export class Oracle {
       // A rejection reaches the others too, where the other computer had accepted that change.
       addAll(other.mayGo, action === 'accept' ? removed : added);
       addAll(other.mayReturn, action === 'accept' ? added : removed);
+      if (action === 'edit') addAll(other.mayGo, without(keysIn(after), keysIn(before)));
       other.openFiles.add('memory/shared.md');
     }
     // A line can be approved in one file and rejected in a copy of it.

@@ -56,8 +56,15 @@ test('accepting every change changes no byte of the agent’s, and gives the fle
 test('accepting them one by one does the same', () => {
   holds(({ base, work }) => {
     const { model } = reported(base, work);
-    for (let changes, left = 40; (changes = model.inbox()).length > 0 && left--;)
-      model.decide('accept', changes.slice(-1));
+    for (let changes, left = 40; (changes = model.inbox()).length > 0 && left--;) {
+      try {
+        model.decide('accept', changes.slice(-1));
+      } catch (error) {
+        // Among equal lines a change can be impossible to tell from the rest, and the refusal's advice must then work.
+        expect(error.message).toContain('cannot be accepted by itself');
+        model.decide('accept', changes);
+      }
+    }
     model.settle();
     expect([linesOf(model.fleet[SOURCE]), model.read('MEMORY.md')]).toEqual([linesOf(work), work]);
   }, 500);
