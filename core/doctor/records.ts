@@ -60,7 +60,12 @@ export const damageOf = (fleet: Fleet): Damage[] => [
     const damage = damageIn(read);
     return damage ? { agent, message: `${damage} ${meanwhile}`, next: REPAIR, repair } : [];
   }),
-  ...damagedRecords(fleet),
+  ...damagedRecords(fleet).map(({ agent, file, lastGood }) => ({
+    agent,
+    message: `The record of a decision is damaged: ${file}. ${lastGood ? 'Its last good version is used.' : 'It is passed over.'}`,
+    next: REPAIR,
+    repair: () => fleet.change({ [file]: lastGood ?? null }, `Repair a decision about ${agent}`),
+  })),
 ];
 
 /** Call it as the fleet's writer. Returns what was damaged. */

@@ -7,6 +7,8 @@ import { policyFor } from '../../shared/fleet/policies.ts';
 import { filesUnder } from '../../shared/fleet/render.ts';
 import { shortId } from '../../shared/history/version.ts';
 import { differenceOf, type FileDifference } from '../../shared/review/difference.ts';
+import { masksIn } from '../../shared/secrets/masks.ts';
+import { placesOf, withoutLinesAt } from '../../shared/secrets/secret.ts';
 import type { Context } from '../context.ts';
 import { existingFolder, readText } from '../disk/folder.ts';
 import { act, type Step as Write } from '../files/act.ts';
@@ -21,13 +23,19 @@ export async function restore(
   input: { root: string; path: string; version: string; seen?: string | undefined },
 ): Promise<{ path: string; changed: boolean; replaced: string | null; text: string }> {
   const [folder, file] = [existingFolder(input.root), fileNamed(input.path)];
-  const [text, replaced] = [await textAt(context, folder, input.version, file), readText(folder, file)];
-  if (text === undefined)
+  const [then, replaced] = [await textAt(context, folder, input.version, file), readText(folder, file)];
+  if (then === undefined)
     throw new StewardError(
       'missing',
       `${file} did not exist at ${shortId(input.version)}.`,
       `Choose another version from \`steward history ${file}\`.`,
     );
+  // A machine's version can hold masks, whose secrets never left that machine.
+  const masks = masksIn(then).filter((mask) => !replaced?.includes(mask));
+  const text = withoutLinesAt(
+    then,
+    masks.flatMap((mask) => placesOf(mask, then)),
+  );
   checkSeen(input.seen, versionOfText(replaced), file);
   if (text !== replaced)
     await act(context, folder, `Restore ${file} to ${shortId(input.version)}`, () => [[file, replaced, text]]);

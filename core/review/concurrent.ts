@@ -15,6 +15,7 @@ import type { Fleet } from '../fleet/fleet.ts';
 import type { Oid } from '../git/formats.ts';
 import type { Store } from '../git/store.ts';
 import { oidAt } from '../git/walk.ts';
+import { loadAgent } from '../sync/agent.ts';
 import { decisionEdit } from './decisions.ts';
 import { byName, recordsAddedBy, recordsOf, type DecisionRecord } from './records.ts';
 
@@ -76,14 +77,15 @@ export async function fitDecisions(fleet: Fleet, given: Fleets, fork: Oid | unde
   for (const [agent, own] of groupBy(unseen, (record) => record.agent)) {
     const others = theirs.filter((record) => record.agent === agent);
     const workspace = await workspaceSeen(fleet.store, [...own, ...others]);
-    const { base, disputes, ...result } = reconcile(
-      fleets,
-      byName(own),
-      byName(others),
-      workspace,
-      namesFor(fleet, agent, given.fork),
-    );
+    const {
+      base: patches,
+      disputes,
+      ...result
+    } = reconcile(fleets, byName(own), byName(others), workspace, namesFor(fleet, agent, given.fork));
     ({ fleets } = result);
+    // A linked folder gets its deployment before the remote does, and its base then has these lines already.
+    const { pending } = await loadAgent(fleet, agent);
+    const base = pending.some(([, { effects }]) => effects?.base.length) ? patches : undefined;
     for (const { file, decision } of base ? own : [])
       if (decision.effects?.base.length)
         rewritten.push({ [file]: toJson({ ...decision, effects: { ...decision.effects, base: [] } }) });

@@ -1,7 +1,7 @@
 // Each decision is a file of its own, so that two computers' decisions merge without touching.
 import { z } from 'zod';
 import { plainName } from '../../shared/boot/host.ts';
-import { problemOf, type Problem } from '../../shared/errors.ts';
+import { problemOf } from '../../shared/errors.ts';
 import { pathsUnder, type Files } from '../../shared/files/paths.ts';
 import { agentFolder, decisionsFolder, RECORDS_FOLDER, SHARED_FOLDER } from '../../shared/fleet/layout.ts';
 import { groupBy } from '../../shared/group-by.ts';
@@ -16,6 +16,7 @@ import {
 import { orNothing } from '../disk/errors.ts';
 import { parseRecord } from '../disk/json.ts';
 import type { Fleet } from '../fleet/fleet.ts';
+import { lastGoodText } from '../fleet/last-good.ts';
 import type { Commit } from '../git/formats.ts';
 import type { Store } from '../git/store.ts';
 import { filesChanged, oidAt } from '../git/walk.ts';
@@ -52,42 +53,46 @@ export function readDecision(file: string, text: string, files: Files): Decision
   return { agent, name, file, decision };
 }
 
-export interface DamagedRecord extends Problem {
+export interface DamagedRecord {
   readonly agent: string;
+  readonly file: string;
+  /** From the fleet's history, if that has a version which can be read. It is used meanwhile. */
+  readonly lastGood: string | undefined;
 }
 
 const inOrder = (a: DecisionRecord, b: DecisionRecord): number =>
   a.decision.sequence - b.decision.sequence || (a.name < b.name ? -1 : 1);
 
-/** A damaged one is passed over, which only leaves its changes undecided. One of a newer format is refused. */
-const recordsIn = oncePer((files: Files) => {
-  const [records, damaged] = [new Array<DecisionRecord>(), new Array<DamagedRecord>()];
-  for (const file of pathsUnder(files, RECORDS_FOLDER)) {
+/** One of a newer format is refused. */
+function readAll(store: Store, files: Files): { byAgent: Map<string, DecisionRecord[]>; damaged: DamagedRecord[] } {
+  const damaged: DamagedRecord[] = [];
+  const records = pathsUnder(files, RECORDS_FOLDER).flatMap((file) => {
+    const read = (text: string | undefined): DecisionRecord | undefined =>
+      text === undefined ? undefined : readDecision(file, text, files);
     try {
-      const record = readDecision(file, files[file] ?? '', files);
-      if (record) records.push(record);
+      return read(files[file]) ?? [];
     } catch (error) {
       if (problemOf(error).kind !== 'invalid') throw error;
-      damaged.push({
-        kind: 'invalid',
-        agent: RECORD_FILE.exec(file)?.[1] ?? '',
-        message: `The record of a decision is damaged: ${file}.`,
-        next: 'Delete that file. If the decision was not deployed yet, its changes are in the inbox again.',
-      });
+      const lastGood = lastGoodText(store, file, read);
+      damaged.push({ agent: RECORD_FILE.exec(file)?.[1] ?? '', file, lastGood });
+      return read(lastGood) ?? [];
     }
-  }
+  });
   return { byAgent: groupBy(records.toSorted(inOrder), ({ agent }) => agent), damaged };
-});
+}
 
-export const damagedRecords = ({ files }: Fleet): readonly DamagedRecord[] => recordsIn(files).damaged;
+const readerFor = oncePer((store: Store) => oncePer((files: Files) => readAll(store, files)));
+const recordsIn = ({ store, files }: Fleet): ReturnType<typeof readAll> => readerFor(store)(files);
 
-export const recordsOf = ({ files }: Fleet, agent: string): readonly DecisionRecord[] =>
-  recordsIn(files).byAgent.get(agent) ?? [];
+export const damagedRecords = (fleet: Fleet): readonly DamagedRecord[] => recordsIn(fleet).damaged;
+
+export const recordsOf = (fleet: Fleet, agent: string): readonly DecisionRecord[] =>
+  recordsIn(fleet).byAgent.get(agent) ?? [];
 
 export const byName = (records: readonly DecisionRecord[]): Decisions =>
   records.map(({ name, decision }) => [name, decision]);
 
-export const agentsWithRecords = ({ files }: Fleet): string[] => [...recordsIn(files).byAgent.keys()];
+export const agentsWithRecords = (fleet: Fleet): string[] => [...recordsIn(fleet).byAgent.keys()];
 
 /** The records that a commit adds, as they were before any deployment. `files` are the fleet's. */
 export async function recordsAddedBy(store: Store, { tree, parent }: Commit, files: Files): Promise<DecisionRecord[]> {

@@ -47,7 +47,8 @@ function sizerOf(subject: AgentSubject): (item: Item) => Appraised['size'] {
     rows.reduce((sum, { text }) => sum + sizeIn(unit, text) + 1, 0);
   const loads = (path: string): boolean =>
     loaded.has(path) || bootFiles.includes(path) || ['full', 'rules'].includes(carriedIn(forecast, path) ?? '');
-  return ({ change: { kind, path, renamedFrom }, rows, layer }) => {
+  return ({ change: { kind, path, renamedFrom }, rows, layer, wipes = [] }) => {
+    const lost = size(wipes.flatMap((wipe) => wipe.lost));
     const whole = sizeIn(unit, kind === 'delete' || kind === 'rename' ? (layer.approved ?? '') : '');
     // A runtime loads a file by its name, so a rename can take all of it out of the boot, or into it.
     if (renamedFrom)
@@ -57,7 +58,7 @@ function sizerOf(subject: AgentSubject): (item: Item) => Appraised['size'] {
         loads: loads(path) || loads(renamedFrom),
       };
     return {
-      delta: kind === 'delete' ? -whole : size(incoming(rows)) - size(outgoing(rows)),
+      delta: (kind === 'delete' ? -whole : size(incoming(rows)) - size(outgoing(rows))) - lost,
       unit,
       loads: loads(path),
     };

@@ -25,7 +25,7 @@ function arrivalsIn(tracks: readonly Track[]): Map<string, Track> {
     const doc = parseDoc(approved);
     const { from } = compare(parseDoc(base ?? ''), doc);
     for (const unit of doc.units)
-      if (from[unit.index] === -1 && /\p{L}/u.test(unit.text)) arrivals.set(unit.text, track);
+      if (from[unit.index] === -1 && /[\p{L}\p{N}]/u.test(unit.text)) arrivals.set(unit.text, track);
   }
   return arrivals;
 }

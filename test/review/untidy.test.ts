@@ -114,12 +114,12 @@ test.each([
 
 test('edits that were not pulled follow the section that Make it fit moves, and still wait for a decision', async () => {
   const section = (n) =>
-    `## Customer ${n}\n\n${['pays late', 'orders by post', 'wants a call'].map((fact) => `- Customer ${n} ${fact}, ${'as noted '.repeat(30)}\n`).join('')}\n`;
+    `## 2026-04-${n}\n\n${['pays late', 'orders by post', 'wants a call'].map((fact) => `- Customer ${n} ${fact}, ${'as noted '.repeat(30)}\n`).join('')}\n`;
   const world = await started(`# Memory\n\n${Array.from({ length: 30 }, (_, n) => section(n)).join('')}`);
   const [{ offers }] = (await world.fleet('fit.offers', { agent: 'ops', file: 'MEMORY.md' })).files;
   await world.fleet('fit.apply', { agent: 'ops', file: 'MEMORY.md', id: offers[0].id });
   const [kept, moved] = ['MEMORY.md', 'memory/memory-details.md'].map((file) => world.read(`fleet/agents/ops/${file}`));
-  const n = /## Customer (\d+)/.exec(moved)[1];
+  const n = /## 2026-04-(\d+)/.exec(moved)[1];
   const edit = (text) =>
     text
       .replace(new RegExp(`- Customer ${n} pays late.*\n`), '')

@@ -90,9 +90,12 @@ export class Oracle {
     addAll(record.missing, without(old, next));
     for (const key of next) record.missing.delete(key);
     this.#release(record, without(next, old));
+    const rewritten = repeatedUnderRewordedHeadings(before, after);
+    for (const set of [record.wrote, record.removed]) addAll(set, rewritten);
     this.#noteOwners(before, after);
     for (const path of changedPaths(before, after)) {
-      if (moved) record.movedInFiles.add(fileName(path));
+      // To remove a line and write it again further down is to move it.
+      if (moved || without(next, old).some((key) => record.removed.has(key))) record.movedInFiles.add(fileName(path));
       // Once the steward has put its two sections into different files, a move between them is a removal and an addition.
       if (moved)
         for (const set of [record.wrote, record.removed]) addAll(set, keysInOtherSection(before[path], after[path]));
@@ -296,10 +299,25 @@ export class Oracle {
   }
 }
 
+/** How often each line stands in a text. An item that is kept in two wordings has its sub-items under each. */
 function groupedByKey(text) {
-  const counts = new Map();
-  for (const { key } of linesIn(text)) counts.set(key, (counts.get(key) ?? 0) + 1);
+  const [counts, seen] = [new Map(), new Map()];
+  let item;
+  for (const { key, tag, text: line } of linesIn(text)) {
+    if (tag) item = line;
+    const place = line.startsWith(' ') ? `${item}>${line}` : key;
+    seen.set(place, (seen.get(place) ?? 0) + 1);
+    counts.set(key, Math.max(counts.get(key) ?? 0, seen.get(place)));
+  }
   return counts;
+}
+
+/** Once a section has a new heading and new lines, nothing tells its one repeated line from a new one. */
+function repeatedUnderRewordedHeadings(before, after) {
+  const old = keysIn(before);
+  const lines = Object.values(after).flatMap(linesIn);
+  const tags = lines.flatMap(({ tag, key }) => (tag?.startsWith('h') && / v\d+/.test(key) && !old.has(key) ? tag : []));
+  return lines.flatMap(({ tag, owner, key }) => (!tag && tags.includes(owner) ? key : []));
 }
 
 function keysInOtherSection(before, after) {

@@ -56,14 +56,20 @@ test('with the agent’s disk full, doctor names that disk and not the remote', 
   expect(result).toMatchObject([{ check: 'Disk', message: expect.stringContaining(world.path('server')) }]);
 });
 
-test('an empty record of a rejection is named, and deleting it is the cure', async () => {
+test('an emptied record of a rejection is named, still counts, and is repaired', async () => {
   const world = await new World().start();
-  world.write({ 'ws/MEMORY.md': `${MEMORY}- Wrong.\n` });
-  await world.fleet('review.reject', { ids: [(await world.report())[0].id] });
-  const [file] = world.git('fleet', 'show', '--name-only', '--format=', 'HEAD').split('\n');
-  world.write({ [`fleet/${file}`]: '' });
-  const named = { agent: 'ops', message: expect.stringContaining(file), next: expect.stringContaining('Delete') };
-  expect([(await world.fleet('status.read')).alerts, await faults(world)]).toMatchObject([[named], [named]]);
-  fs.rmSync(world.path('fleet', file));
-  expect([await faults(world), await world.alerts()]).toEqual([[], []]);
+  const before = world.read('ws/MEMORY.md');
+  world.write({ 'ws/MEMORY.md': `${before}- Wrong.\n` });
+  await world.fleet('review.reject', { ids: (await world.report()).map(({ id }) => id) });
+  const folder = 'fleet/.steward/agents/ops/decisions';
+  const [name] = fs.readdirSync(world.path(folder));
+  world.write({ [`${folder}/${name}`]: '' });
+  expect(await world.alerts()).toContainEqual(expect.stringContaining(name));
+  expect([await world.changes(), (await world.run(['doctor'], { cwd: 'fleet' })).code]).toEqual([[], 1]);
+
+  await world.fleet('doctor.repair');
+  expect(await world.alerts()).not.toContainEqual(expect.stringContaining(name));
+  await world.deploy();
+  await world.sync();
+  expect(world.read('ws/MEMORY.md')).toBe(before);
 });

@@ -72,18 +72,18 @@ test('numbers that another computer used during the outage follow this one’s, 
   expect(deskIn(await world.deploy())).toMatchObject({ state: 'on-disk', deployment: 2 });
   await server.restart();
 
-  for (const fleet of [(name) => world.fleet(name), other]) {
+  // The first computer's next deployment puts the accepted lines back into the agent's order.
+  for (const [fleet, deployment] of [
+    [(name) => world.fleet(name), 4],
+    [other, 5],
+  ]) {
     const pulled = await fleet('sync.pull');
-    expect([pulled.problems, deskIn(pulled)]).toMatchObject([[], { state: 'on-disk', deployment: 4 }]);
+    expect([pulled.problems, deskIn(pulled)]).toMatchObject([[], { state: 'on-disk', deployment }]);
     expect((await fleet('review.list')).changes).toMatchObject([{ added: ['- Undecided.'], removed: [] }]);
     await fleet('sync.deploy');
   }
   await world.pull();
-  expect(world.read('desk/MEMORY.md').slice(MEMORY.length).trim().split('\n').toSorted()).toEqual([
-    '- Kept here.',
-    '- Kept there.',
-    '- Undecided.',
-  ]);
+  expect(world.read('desk/MEMORY.md')).toBe(`${MEMORY}- Kept here.\n- Kept there.\n- Undecided.\n`);
   expect(world.read('desk/AGENTS.md')).toBe(`${FILES['AGENTS.md']}- From the office.\n`);
   expect(world.read('desk/SOUL.md')).toBe(`${FILES['SOUL.md']}- From the laptop.\n`);
 });

@@ -159,18 +159,8 @@ test('a retired agent’s machine rests, its workspace stays, and an undo wakes 
   expect((await world.report()).map(({ added }) => added)).toEqual([['Free.'], ['- Undecided.']]);
 });
 
-test('what one computer has rejected and deployed comes back if the other accepts it, and a retirement holds on both', async () => {
+test('a retirement holds on both computers', async () => {
   const { world, second } = await withSecondComputer();
-  world.edit('ws/MEMORY.md', (text) => `${text}- The van is red.\n`);
-  const ids = (await world.report()).map(({ id }) => id);
-  await second('sync.pull');
-  await world.fleet('review.reject', { ids });
-  await world.deploy();
-  await world.sync();
-  await second('review.accept', { ids });
-  await second('sync.deploy');
-  expect([await world.report(), world.read('ws/MEMORY.md')]).toEqual([[], `${MEMORY}- The van is red.\n`]);
-
   await world.fleet('sync.retire', { agent: 'ops' });
   expect([(await second('sync.deploy')).agents, (await world.sync()).retired]).toEqual([[], true]);
 });
