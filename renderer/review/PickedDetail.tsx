@@ -104,9 +104,7 @@ export function PickedDetail({ fleet, picked: { title, scope, ids }, changes, cu
           </div>
         )}
         {left.length > 0 && (
-          <p className="muted">
-            {count(left.length, 'change')} can be accepted only one by one: see the end of this page.
-          </p>
+          <p className="muted">Accepting passes over {count(left.length, 'change')}, shown at the end of this page.</p>
         )}
         {[...groupBy(changes, (change) => change.agent)].map(([agent, own]) => (
           <AgentCost key={agent} fleet={fleet} agent={agent} changes={own} />
