@@ -145,6 +145,8 @@ export interface Migration {
   readonly files: Files;
   /** Each step, as a sentence. */
   readonly steps: readonly string[];
+  /** Why the result cannot be known, without a full stop. */
+  readonly doubt?: string | undefined;
 }
 
 /** One release of a runtime: all that the rest of Steward knows about it. */
@@ -182,7 +184,7 @@ export interface Profile {
   survey(host: Host): Survey;
   boot(source: BootSource, session: Session): Boot;
   /** The workspace once this version has migrated it from the version `from`. */
-  upgrade?(files: Files, from: string): Migration;
+  upgrade?(files: Files, from: string, unread?: readonly string[]): Migration;
 }
 
 export const unsent = (name: string, status: BootStatus, reason: string, written = 0): BootFile => ({

@@ -31,7 +31,7 @@ export interface Forecast {
   readonly readOnly: readonly string[];
   /** Guarded files whose edit waits for the agent. */
   readonly owed: readonly string[];
-  /** Why its machine's last report may no longer be true. Without a full stop. */
+  /** Why all of it is in doubt, as when its machine's last report may no longer be true. Without a full stop. */
   readonly unheard?: string | undefined;
   /** Files that are shown as they were before they held a secret. */
   readonly withheld?: readonly string[];

@@ -2,7 +2,7 @@
 import { pickFiles, type Files } from '../files/paths.ts';
 import { pinsOf, pinStatesIn, type PinState } from '../pins/check.ts';
 import { isBlank } from '../text/lines.ts';
-import { isTried, type Boot, type Session } from './boot.ts';
+import { isTried, type Boot, type Migration, type Session } from './boot.ts';
 import { inLines, lineFates, sectionsIn, UNTITLED } from './coverage.ts';
 import { bootOf, forecastOf, type Forecast, type ForecastOptions } from './forecast.ts';
 import { profileFor, specOf, type Spec } from './runtimes.ts';
@@ -83,9 +83,19 @@ function migrated(forecast: Forecast, from: string): { forecast: Forecast; steps
   const texts: Files = Object.fromEntries(
     Object.entries(source.files).flatMap(([name, text]) => (text === null ? [] : [[name, text]])),
   );
-  const { files, steps } = profile.upgrade?.(texts, from) ?? { files: texts, steps: [] };
   const unread = pickFiles(source.files, (name) => !(name in texts));
-  return { forecast: { ...forecast, source: { ...source, files: { ...unread, ...files } } }, steps };
+  const { files, steps, doubt }: Migration = profile.upgrade?.(texts, from, Object.keys(unread)) ?? {
+    files: texts,
+    steps: [],
+  };
+  return {
+    forecast: {
+      ...forecast,
+      source: { ...source, files: { ...unread, ...files } },
+      unheard: forecast.unheard ?? doubt,
+    },
+    steps,
+  };
 }
 
 export interface UpgradeOptions extends Pick<ForecastOptions, 'limits' | 'settings' | 'at'> {

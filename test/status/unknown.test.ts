@@ -142,3 +142,19 @@ test('a coding agent’s linked instruction file is unknown', async () => {
     'unknown',
   ]);
 });
+
+test.each(['AGENTS.md', 'TOOLS.md'])(
+  'an upgrade that merges the two is unknown where %s cannot be seen',
+  async (name) => {
+    const files = { 'AGENTS.md': '# Agents\n\n- Be brief.\n', 'TOOLS.md': '# Tools\n\n- Use the van.\n' };
+    const world = await new World().start({ files });
+    await world.json(['pin', 'ops', 'AGENTS.md', 'Be brief'], { cwd: 'fleet' });
+    link(world, name);
+    await world.report();
+    const { after, steps } = await world.json(['compare', 'ops', '--to', '2026.9.6'], { cwd: 'fleet' });
+    expect([after.pins, steps]).toMatchObject([
+      [{ status: 'unknown' }],
+      [expect.stringContaining(`cannot see ${name}`)],
+    ]);
+  },
+);

@@ -111,6 +111,6 @@ export function openClawProfile(version: string = sure(RELEASES.at(-1)).version)
     blockFileLimit: (settings) => limitsOf(release, settings).file,
     survey: surveyOpenClaw,
     boot: (source, session) => boot(version, release, source, session),
-    upgrade: (files, from) => upgrade(files, from, version),
+    upgrade: (files, from, unread) => upgrade(files, from, version, unread),
   };
 }

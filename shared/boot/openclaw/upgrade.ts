@@ -12,8 +12,13 @@ const MAX_HEARTBEAT_BYTES = 262_144;
 const without = (files: Files, name: string): Files =>
   Object.fromEntries(Object.entries(files).filter(([path]) => path !== name));
 
-function migrateTools(files: Files): Migration {
+function migrateTools(files: Files, unread: readonly string[]): Migration {
   const source = files['TOOLS.md'];
+  const unseen = ['TOOLS.md', ...(source === undefined ? [] : ['AGENTS.md'])].find((name) => unread.includes(name));
+  if (unseen) {
+    const doubt = `TOOLS.md is merged into AGENTS.md, and the result is unknown, since Steward cannot see ${unseen}`;
+    return { files: without(files, 'TOOLS.md'), steps: [`${doubt}.`], doubt };
+  }
   if (source === undefined) return { files, steps: [] };
   const tools = asDecoded(source);
   const before = asDecoded(files['AGENTS.md'] ?? '');
@@ -50,9 +55,9 @@ function migrateHeartbeat(files: Files): Migration {
   };
 }
 
-export function upgrade(files: Files, from: string, to: string): Migration {
+export function upgrade(files: Files, from: string, to: string, unread: readonly string[] = []): Migration {
   if (isAtLeast(from, RETIREMENT) || !isAtLeast(to, RETIREMENT)) return { files, steps: [] };
-  const tools = migrateTools(files);
+  const tools = migrateTools(files, unread);
   const heartbeat = migrateHeartbeat(tools.files);
   const steps = [...tools.steps, ...heartbeat.steps];
   // The merged text names an archive by the time of the run, so it cannot be given exactly.
@@ -60,5 +65,5 @@ export function upgrade(files: Files, from: string, to: string): Migration {
     steps.push(
       'memory.md is archived and, if it differs, added to the end of MEMORY.md. This preview leaves that out.',
     );
-  return { files: heartbeat.files, steps };
+  return { files: heartbeat.files, steps, doubt: tools.doubt };
 }
