@@ -8,6 +8,7 @@ import type { Problem } from '../../shared/errors.ts';
 import { baseName, isMarkdown } from '../../shared/files/paths.ts';
 import { todayOf, type Context } from '../context.ts';
 import { isOwnFolder, list, read } from '../disk/scan.ts';
+import { guardStates, nodesFor } from '../sync/guard-record.ts';
 import { hostOf, type HostOptions } from './host.ts';
 import { versionOnPath } from './install.ts';
 import { observe } from './observe.ts';
@@ -48,6 +49,8 @@ export interface FolderOptions extends HostOptions {
   readonly runtime?: Spec | undefined;
   /** Read the files that no session loads too. */
   readonly readsAll?: boolean;
+  /** Ask OpenClaw's record which files it has dropped. That starts a process. */
+  readonly readsGuard?: boolean;
 }
 
 /** `paths` are the workspace's markdown files, and `folder` is its place under `root`. */
@@ -74,6 +77,9 @@ export function folderSubject(
   // A coding agent passes over a link that leads to no file, so that one must not stand as a file that was left unread.
   const present = observed ? paths.filter((file) => host.stat(`${host.workspace}/${file}`)?.kind === 'file') : paths;
   const { files, oddities } = read(workspace, loadable);
+  const guard = options.readsGuard
+    ? guardStates(survey.guardRecord, workspace, profile.guarded, nodesFor(context))
+    : undefined;
   return {
     problem: survey.problem,
     subject: {
@@ -86,6 +92,7 @@ export function folderSubject(
         at: host.workspace,
         settings,
         layout: observed?.layout,
+        dropped: guard && profile.guarded.filter((file) => guard[file] === 'dropped'),
         today: todayOf(context),
       },
       configured: survey.settings !== undefined,

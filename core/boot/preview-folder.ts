@@ -25,7 +25,7 @@ export function workspaceSubject(context: Context, folder: string, options: Fold
       `Preview one of them:${choices.join('')}`,
     );
   }
-  const { subject, problem } = folderSubject(context, root, '', paths, options);
+  const { subject, problem } = folderSubject(context, root, '', paths, { ...options, readsGuard: true });
   if (problem) throw StewardError.from(problem);
   return subject;
 }

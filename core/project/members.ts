@@ -71,7 +71,7 @@ export function folderMembers(
       joined: joined && { agent: joined.agent, fleet: joined.fleet },
       name: isUnique ? name : folder.slice(0, -1) || '.',
       folder,
-      ...folderSubject(context, root, folder, own, { runtime, readsAll }),
+      ...folderSubject(context, root, folder, own, { runtime, readsAll, readsGuard: true }),
     };
   });
 }

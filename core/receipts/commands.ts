@@ -19,10 +19,10 @@ import { command } from '../command.ts';
 import type { Context } from '../context.ts';
 import { orNothing } from '../disk/errors.ts';
 import { readRecord } from '../disk/json.ts';
-import { guardStates } from '../sync/guard-record.ts';
+import { guardStates, nodesFor } from '../sync/guard-record.ts';
 import { joinedAt } from '../sync/join.ts';
 import type { Membership } from '../sync/membership.ts';
-import { hostFor, nodesFor } from '../sync/report.ts';
+import { hostFor } from '../sync/report.ts';
 import { approvedOn, expectedOn, hashOfFile, type Expected } from './expected.ts';
 
 /** The name under which a receipt lists what the plugin adds. */
@@ -54,7 +54,7 @@ function previewFor(context: Context, workspace: string, turn: TurnFacts): Previ
     ? {}
     : { [profile.blockFile]: withBlock(text, expected.block) ?? '' };
   const supplied = approvedOn(membership.desk);
-  const states = supplied && guardStates(guardRecord, root, profile.guarded, nodesFor(context, joined));
+  const states = supplied && guardStates(guardRecord, root, profile.guarded, nodesFor(context, joined.setting?.nodes));
   return {
     membership,
     expected,

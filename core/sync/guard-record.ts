@@ -6,6 +6,8 @@ import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { z } from 'zod';
 import type { GuardState } from '../../shared/sync/report.ts';
+import { programIn } from '../boot/install.ts';
+import type { Context } from '../context.ts';
 import { orNothing } from '../disk/errors.ts';
 
 /** Node 20 has no SQLite, but OpenClaw needs a Node that has, so the machine has one. */
@@ -42,6 +44,14 @@ function rowsIn(database: string, nodes: readonly string[]): z.infer<typeof rows
   }
   return undefined;
 }
+
+/** This Node, the one on the PATH at joining, and any on the PATH now. The desktop app is no Node: it would open again. */
+export const nodesFor = ({ isElectron, programFolders = [] }: Context, atJoining: readonly string[] = []): string[] =>
+  [
+    ...(isElectron ? [] : [process.execPath]),
+    ...atJoining,
+    ...programFolders.flatMap((folder) => programIn('node', [folder]) ?? []),
+  ].filter((node) => fs.existsSync(node));
 
 /** Undefined where the record cannot be read. `nodes` are the programs to try that with. */
 export function guardStates(

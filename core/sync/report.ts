@@ -10,7 +10,7 @@ import { NEVER_FIRED, type HookReport } from '../../shared/preflight/enforcement
 import { joinedWith } from '../../shared/status/unheard.ts';
 import { versionSchema, type MachineReport } from '../../shared/sync/report.ts';
 import { hostOf, runtimeVariablesOf } from '../boot/host.ts';
-import { findProgram, installedVersion, programIn } from '../boot/install.ts';
+import { findProgram, installedVersion } from '../boot/install.ts';
 import { observe, type Observation } from '../boot/observe.ts';
 import { connectionOn } from '../connect/connection.ts';
 import type { Context } from '../context.ts';
@@ -19,7 +19,7 @@ import { isomorphicGit } from '../git/store.ts';
 import { newsOn } from '../preflight/gate.ts';
 import { receiptsOn } from '../receipts/expected.ts';
 import { statusOn } from '../status/record.ts';
-import { guardStates } from './guard-record.ts';
+import { guardStates, nodesFor } from './guard-record.ts';
 import type { Joined, Membership } from './membership.ts';
 import { placesOf } from './places.ts';
 
@@ -79,14 +79,6 @@ async function readOnlyFiles(
   return texts;
 }
 
-/** This Node, the one on the PATH at joining, and any on the PATH now. The desktop app is no Node: it would open again. */
-export const nodesFor = ({ isElectron, programFolders = [] }: Context, { setting }: Joined): string[] =>
-  [
-    ...(isElectron ? [] : [process.execPath]),
-    ...(setting?.nodes ?? []),
-    ...programFolders.flatMap((folder) => programIn('node', [folder]) ?? []),
-  ].filter((node) => fs.existsSync(node));
-
 export async function hookReport(
   context: Context,
   { desk }: Membership,
@@ -119,7 +111,7 @@ export async function reportOf(
   return {
     at: joined.workspace,
     version,
-    guard: guardStates(survey.guardRecord, joined.workspace, running.guarded, nodesFor(context, joined)),
+    guard: guardStates(survey.guardRecord, joined.workspace, running.guarded, nodesFor(context, joined.setting?.nodes)),
     settings: survey.settings,
     assumptions: [...survey.assumptions],
     problem: survey.problem?.message,

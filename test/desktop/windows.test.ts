@@ -6,7 +6,7 @@ import { placeIn } from '../../core/disk/folder.ts';
 import { runProgram } from '../../core/disk/program.ts';
 import { windowsProgram } from '../../core/disk/windows-program.ts';
 import { kindOf } from '../../core/git/address.ts';
-import { nodesFor } from '../../core/sync/report.ts';
+import { nodesFor } from '../../core/sync/guard-record.ts';
 import { windowsFault } from '../../shared/files/names.ts';
 import { World } from '../support/world.ts';
 
@@ -96,5 +96,5 @@ test('a drive letter is no SSH host', () => {
 });
 
 test('the desktop app never starts itself as Node', () => {
-  expect([nodesFor({}, {}), nodesFor({ isElectron: true }, {})]).toEqual([[process.execPath], []]);
+  expect([nodesFor({}), nodesFor({ isElectron: true })]).toEqual([[process.execPath], []]);
 });
