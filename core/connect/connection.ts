@@ -56,7 +56,7 @@ export function connectionOn(
     const [site, configs] = [siteOf(host, joined, profile, record), new Configs(host)];
     const gone = record.program.find((file) => !fs.existsSync(file));
     const hindrance = gone
-      ? ({ kind: 'broken', message: `Its hook needs ${gone}, which is gone.`, next: AGAIN } as const)
+      ? ({ kind: 'broken', message: `Its hook needs ${gone}, which is gone.`, ...AGAIN } as const)
       : connector.hindrance(configs, site);
     return { hindrance, seesPrompts: !hindrance && (connector.seesPrompts?.(configs, site) ?? false) };
   } catch (error) {

@@ -24,7 +24,7 @@ import { checkOf } from './schema.ts';
 
 const root = z.string();
 const workspace = z.string();
-const number = z.number('A deployment is named by its number').int().positive();
+const number = z.number('A deployment is named by its number').int().positive('Deployments are numbered from 1');
 const keep = z.enum(KEEPS, `Keep ${listed(KEEPS, 'or')}`);
 
 function checkChosen(conflicts: readonly Conflict[]): void {

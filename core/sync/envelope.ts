@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { StewardError } from '../../shared/errors.ts';
 import { inMegabytes, LIMITS } from '../../shared/limits.ts';
-import { FORMAT, UPDATE } from '../disk/format.ts';
+import { FORMAT, NewerFormat } from '../disk/format.ts';
 import { format, parseRecord, toJson } from '../disk/json.ts';
 import type { Oid } from '../git/formats.ts';
 import type { Store } from '../git/store.ts';
@@ -77,7 +77,7 @@ export async function unseal(store: Store, oid: Oid, expected: Expectation): Pro
   } catch (error) {
     if (!(error instanceof StewardError)) return { fault: 'it cannot be read' };
     // Without the signature, anyone who can push could stop all deployments by naming a format.
-    const isNewer = error.next === UPDATE && (!expected.key || isSignedBy(expected.key, text, signature));
+    const isNewer = error instanceof NewerFormat && (!expected.key || isSignedBy(expected.key, text, signature));
     return { fault: error.message.replace(/\.$/, ''), isNewer };
   }
 

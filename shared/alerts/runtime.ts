@@ -72,7 +72,7 @@ function hookFaults({ machine }: Snapshot): RuntimeFault[] {
       label: 'Not enforced',
       message: `${count(rules.length, 'constraint is', 'constraints are')} not enforced. ${hindrance.message}`,
       next: hindrance.next,
-      action: hindrance.next.includes('agent connect') ? 'connect' : undefined,
+      action: hindrance.connects ? 'connect' : undefined,
     });
   }
   if (failure) {

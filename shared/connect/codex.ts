@@ -77,10 +77,10 @@ export const codexConnector: Connector = {
     const { trusted_hash: hash, enabled } = tableOf(
       settingIn(configs, file, ...trustPath(configs, site, 'PreToolUse')),
     );
-    if (enabled === false) return { ...switchedOff(file, 'enabled = false'), next: AGAIN };
+    if (enabled === false) return { ...switchedOff(file, 'enabled = false'), ...AGAIN };
     return hash === hashFor(site, 'PreToolUse')
       ? undefined
-      : { kind: 'untrusted', message: 'Codex does not trust the hook, and so skips it.', next: AGAIN };
+      : { kind: 'untrusted', message: 'Codex does not trust the hook, and so skips it.', ...AGAIN };
   },
 
   restart: 'Start a new session of Codex.',

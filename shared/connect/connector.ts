@@ -51,12 +51,12 @@ export const serverFor = ({ program: [command, ...script], host, stateFolder }: 
 export const isHookLine = (line: unknown, { runtime }: Site): boolean =>
   typeof line === 'string' && line.includes(` hook ${runtime} --workspace `) && line.includes(' --state ');
 
-export const AGAIN = 'Run `steward agent connect` on its machine again.';
+export const AGAIN = { next: 'Run `steward agent connect` on its machine again.', connects: true };
 
 export const takenOut = (file: string): Hindrance => ({
   kind: 'broken',
   message: `Steward’s entry in ${file} was changed or taken out.`,
-  next: AGAIN,
+  ...AGAIN,
 });
 
 export const switchedOff = (file: string, setting: string): Hindrance => ({

@@ -136,7 +136,7 @@ export const hermesConnector: Connector = {
   hindrance(configs, site) {
     if (!isHooked(configs, site)) return takenOut(configOf(site));
     if (hasConsent(configs, site) || settingIn(configs, site, ['hooks_auto_accept']) === true) return undefined;
-    return { kind: 'untrusted', message: 'Hermes has no consent to run the hook, and so skips it.', next: AGAIN };
+    return { kind: 'untrusted', message: 'Hermes has no consent to run the hook, and so skips it.', ...AGAIN };
   },
 
   restart: 'Restart Hermes. This hook is written from its source, and has not been run against it.',

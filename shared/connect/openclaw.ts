@@ -84,7 +84,7 @@ export const openClawConnector: Connector = {
     const lists = (path: JsonPath, item: string): boolean => listOf(dig(config, path)).includes(item);
     if (!lists(PATHS, folderOf(site)) || !lists(WORKSPACES, site.host.workspace)) return takenOut(file);
     if (pluginFiles(site).some(([name]) => configs.text(name) === undefined))
-      return { kind: 'broken', message: `The plugin’s files are gone from ${folderOf(site)}.`, next: AGAIN };
+      return { kind: 'broken', message: `The plugin’s files are gone from ${folderOf(site)}.`, ...AGAIN };
     // With no workspace in it, the environment may be what names this one.
     if (
       JSON.stringify(dig(config, ['agents']) ?? {}).includes('"workspace":') &&
@@ -98,9 +98,9 @@ export const openClawConnector: Connector = {
     if (dig(config, ['plugins', 'enabled']) === false) return switchedOff(file, 'plugins.enabled');
     if (lists(['plugins', 'deny'], ID)) return switchedOff(file, 'plugins.deny');
     if (dig(config, [...ENTRY, 'enabled']) === false)
-      return { ...switchedOff(file, `${ENTRY.join('.')}.enabled`), next: AGAIN };
+      return { ...switchedOff(file, `${ENTRY.join('.')}.enabled`), ...AGAIN };
     return listOf(dig(config, ALLOWED)).length > 0 && !lists(ALLOWED, ID)
-      ? { kind: 'untrusted', message: `plugins.allow in ${file} leaves the plugin out.`, next: AGAIN }
+      ? { kind: 'untrusted', message: `plugins.allow in ${file} leaves the plugin out.`, ...AGAIN }
       : undefined;
   },
 

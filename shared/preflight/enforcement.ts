@@ -25,7 +25,13 @@ export const OUTCOME_WORDS: Record<Stop['outcome'], string> = {
 
 const HINDRANCES = ['not-connected', 'disabled', 'untrusted', 'broken', 'never-fired'] as const;
 
-const hindranceSchema = z.object({ kind: z.enum(HINDRANCES), message: z.string(), next: z.string() });
+const hindranceSchema = z.object({
+  kind: z.enum(HINDRANCES),
+  message: z.string(),
+  next: z.string(),
+  /** Whether `agent connect` mends it. */
+  connects: z.boolean().optional(),
+});
 /** Why a hook cannot be counted on. */
 export type Hindrance = z.infer<typeof hindranceSchema>;
 
@@ -53,6 +59,7 @@ export const NOT_CONNECTED: Hindrance = {
   kind: 'not-connected',
   message: 'The runtime is not connected to Steward.',
   next: 'Run `steward agent connect` in its workspace, on its machine.',
+  connects: true,
 };
 
 export const NEVER_FIRED: Hindrance = {

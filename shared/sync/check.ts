@@ -46,7 +46,7 @@ export function constraintsCutIn(name: string, forecast: Forecast): string[] {
 /** The boot block is written into a file that cannot be seen. */
 export function constraintsUnseenIn(name: string, { source, profile, block }: Forecast): string[] {
   const unseen = block?.carried[CONSTRAINTS] === 'rules' ? whyUnseen(source, profile.blockFile) : undefined;
-  return unseen ? [`${name}'s constraints cannot be delivered. ${unseen}.`] : [];
+  return unseen ? [`Whether ${name}’s constraints arrive is unknown. ${unseen}.`] : [];
 }
 
 export interface Fault {
