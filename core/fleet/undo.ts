@@ -1,10 +1,10 @@
 import { applyPatch, structuredPatch } from 'diff';
 import { StewardError } from '../../shared/errors.ts';
 import { CONFIG_FILE, isCurated } from '../../shared/fleet/layout.ts';
-import { effectsOfUndoing, NO_EFFECTS, type Effects } from '../../shared/review/decision.ts';
+import { effectsOfUndoing, NO_EFFECTS } from '../../shared/review/decision.ts';
 import { replay } from '../../shared/sync/patch.ts';
 import { leafEdits } from '../git/trees.ts';
-import { decisionEdit } from '../review/decisions.ts';
+import { decisionEdit, decisionsOf, type NewDecision } from '../review/decisions.ts';
 import { readDecision, type DecisionRecord } from '../review/records.ts';
 import { actionsFrom, labelled, undoMessage, type Action, type ActionKind } from './actions.ts';
 import { leavesAt } from './commit.ts';
@@ -57,12 +57,19 @@ function settingsUndone(before = '', after = '', now = ''): string {
   );
 }
 
-function effectsToUndo(
-  { files }: Fleet,
-  { file, decision: { action, effects = NO_EFFECTS } }: DecisionRecord,
-): Effects {
+function undoOf(fleet: Fleet, { agent, name, decision }: DecisionRecord): NewDecision {
+  const { action, changes, effects = NO_EFFECTS } = decision;
+  const isDeployed = !decisionsOf(fleet, agent).some(([other]) => other === name);
   // Format 1 put the agent's text into its base also when the steward reworded it. Once deployed, that is over.
-  return effectsOfUndoing(action === 'accept' || file in files ? effects : { ...effects, base: [] });
+  const base = isDeployed && action !== 'accept' ? [] : effects.base;
+  return {
+    action: 'undo',
+    how: 'one',
+    undoes: name,
+    // These are off the agent's disk and come back as held, so another computer must not accept them as if they were live.
+    changes: isDeployed && effects.kept.length > 0 ? changes : [],
+    effects: effectsOfUndoing({ ...effects, base }),
+  };
 }
 
 /** Takes back an action, with a new commit. Returns what that action was. */
@@ -82,20 +89,11 @@ export async function undo(fleet: Fleet, choice: UndoChoice = {}): Promise<strin
     if (isCurated(file)) files[file] = replay(nextText, oldText, fleet.files[file]) ?? null;
     const record = nextText === undefined ? undefined : readDecision(file, nextText, fleet.files);
     if (!record) continue;
-    const { agent, name, decision } = record;
     // Format 1 kept a rejection's text in a file of its own.
-    if (!decision.effects) files[file] = null;
-    else
-      Object.assign(
-        files,
-        decisionEdit(fleet, agent, {
-          action: 'undo',
-          how: 'one',
-          changes: [],
-          undoes: name,
-          effects: effectsToUndo(fleet, record),
-        }),
-      );
+    Object.assign(
+      files,
+      record.decision.effects ? decisionEdit(fleet, record.agent, undoOf(fleet, record)) : { [file]: null },
+    );
   }
 
   await fleet.change(files, undoMessage(action));
