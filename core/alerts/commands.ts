@@ -10,8 +10,8 @@ import { DAY_MS, DURATION_RULE, durationOf } from '../../shared/text/time.ts';
 import { listed } from '../../shared/text/wording.ts';
 import { command } from '../command.ts';
 import { attempt } from '../disk/errors.ts';
+import { labelled } from '../fleet/actions.ts';
 import { Fleet, fleetFolder } from '../fleet/fleet.ts';
-import { undoable } from '../fleet/undo.ts';
 import { overviewOf } from '../status/overview.ts';
 import { pull } from '../sync/pull.ts';
 import { snooze, tell } from './record.ts';
@@ -58,7 +58,7 @@ export const alertCommands = {
           if (issue) throw new StewardError('invalid', `"${text}" will not do for ${name}.`, issue.message);
           config = withSetting(config, ['alerts', name], value);
         }
-        await fleet.change({ [CONFIG_FILE]: config }, undoable('Set the thresholds of alerts', 'edit'));
+        await fleet.change({ [CONFIG_FILE]: config }, labelled('Set the thresholds of alerts', 'edit'));
         return { thresholds: input.thresholds };
       }),
   ),

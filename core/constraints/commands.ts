@@ -13,9 +13,9 @@ import { patternFault } from '../../shared/preflight/pattern.ts';
 import { isSameTitle, squeeze } from '../../shared/text/wording.ts';
 import { command } from '../command.ts';
 import { todayOf } from '../context.ts';
+import { labelled } from '../fleet/actions.ts';
 import { Fleet } from '../fleet/fleet.ts';
 import { changeSetting } from '../fleet/settings.ts';
-import { undoable } from '../fleet/undo.ts';
 import { loadAgents } from '../sync/agent.ts';
 
 const root = z.string();
@@ -86,7 +86,7 @@ export const constraintCommands = {
         const edited = withConstraint(text, draft, seen && current(text, seen).line);
         await fleet.change(
           { [CONSTRAINTS_FILE]: edited },
-          undoable(`${seen ? 'Edit' : 'Add'} the constraint “${squeeze(draft.title)}”`, 'edit'),
+          labelled(`${seen ? 'Edit' : 'Add'} the constraint “${squeeze(draft.title)}”`, 'edit'),
         );
         return sure(checkConstraints(edited).constraints.find(({ title }) => isSameTitle(title, draft.title)));
       }),
@@ -97,7 +97,7 @@ export const constraintCommands = {
       const text = fleet.files[CONSTRAINTS_FILE] ?? '';
       await fleet.change(
         { [CONSTRAINTS_FILE]: withoutConstraint(text, current(text, seen).line) },
-        undoable(`Remove the constraint “${seen.title}”`, 'edit'),
+        labelled(`Remove the constraint “${seen.title}”`, 'edit'),
       );
       return { title: seen.title };
     }),

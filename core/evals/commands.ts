@@ -10,9 +10,9 @@ import { shortHash } from '../../shared/text/hash.ts';
 import { count, isSameTitle, listed } from '../../shared/text/wording.ts';
 import { command } from '../command.ts';
 import { checkSeen } from '../files/seen.ts';
+import { labelled } from '../fleet/actions.ts';
 import { Fleet } from '../fleet/fleet.ts';
 import { localRecord } from '../fleet/records.ts';
-import { undoable } from '../fleet/undo.ts';
 import { loadAgent } from '../sync/agent.ts';
 import { joinedAt } from '../sync/join.ts';
 import { pull } from '../sync/pull.ts';
@@ -70,7 +70,7 @@ export const evalCommands = {
             [CONFIG_FILE]: withItem(fleet.files[CONFIG_FILE] ?? '', ['evals'], index, it, 'block'),
             ...(old && old.name !== it.name && followingEval(fleet, old, it.name)),
           },
-          undoable(`Set the eval “${it.name}”`, 'edit'),
+          labelled(`Set the eval “${it.name}”`, 'edit'),
         );
         return { eval: it };
       }),
@@ -80,7 +80,7 @@ export const evalCommands = {
     Fleet.edit(context, input.root, async (fleet) => {
       await fleet.change(
         { [CONFIG_FILE]: withItem(fleet.files[CONFIG_FILE] ?? '', ['evals'], indexOf(fleet, name), undefined) },
-        undoable(`Remove the eval “${name}”`, 'edit'),
+        labelled(`Remove the eval “${name}”`, 'edit'),
       );
       return { name };
     }),
@@ -112,7 +112,7 @@ export const evalCommands = {
         if (!input.dryRun) {
           checkSeen(input.seen, version, `What rolling ${agent} back would do`);
           checkChosen(conflicts);
-          await fleet.change(edits, undoable(`Roll ${agent} back to deployment ${to}`, 'edit'));
+          await fleet.change(edits, labelled(`Roll ${agent} back to deployment ${to}`, 'edit'));
         }
         return { files: steps.map((step) => differenceOf(...step, false)), conflicts, sharedLeft, version };
       }),

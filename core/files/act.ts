@@ -6,9 +6,9 @@ import { isAlwaysShared } from '../../shared/fleet/render.ts';
 import type { Context } from '../context.ts';
 import { checkUnchanged, existingFolder, removeFile, replaceText } from '../disk/folder.ts';
 import { list } from '../disk/scan.ts';
+import { labelled } from '../fleet/actions.ts';
 import { Fleet } from '../fleet/fleet.ts';
 import { isFleet } from '../fleet/is-fleet.ts';
-import { undoable } from '../fleet/undo.ts';
 import { keepReplaced } from './replaced.ts';
 
 /** A file to write or delete, with the text that it must still hold. Undefined stands for no file. */
@@ -59,6 +59,6 @@ export async function act(
     await fleet.commit();
     for (const [file] of edits)
       if (fleet.withheld.has(file)) keepReplaced(context, root, file, fleet.files[file] ?? '');
-    await fleet.change(Object.fromEntries(edits), undoable(subject, 'edit'));
+    await fleet.change(Object.fromEntries(edits), labelled(subject, 'edit'));
   });
 }

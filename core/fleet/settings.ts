@@ -7,13 +7,13 @@ import { checkUnchanged, readText, replaceText } from '../disk/folder.ts';
 import { keepReplaced } from '../files/replaced.ts';
 import { MAIN, refOf } from '../git/remote.ts';
 import { commitsFrom, oidAt } from '../git/walk.ts';
+import { labelled } from './actions.ts';
 import { Fleet, fleetFolder } from './fleet.ts';
 import { fleetStore } from './store.ts';
-import { undoable } from './undo.ts';
 
 /** One setting of steward.yaml, as an action that can be undone. Undefined removes it. */
 export const changeSetting = (fleet: Fleet, keys: readonly string[], value: unknown, subject: string): Promise<void> =>
-  fleet.change({ [CONFIG_FILE]: withSetting(fleet.files[CONFIG_FILE] ?? '', keys, value) }, undoable(subject, 'edit'));
+  fleet.change({ [CONFIG_FILE]: withSetting(fleet.files[CONFIG_FILE] ?? '', keys, value) }, labelled(subject, 'edit'));
 
 /** The newest steward.yaml that can be read, and that passes `test`. With plain git, a broken one can have been committed too. */
 export async function lastSound(
@@ -57,7 +57,7 @@ export async function saveSettings(
   } else {
     await Fleet.edit(context, root, (fleet) => {
       checkUnchanged(root, CONFIG_FILE, seen);
-      return fleet.change({ [CONFIG_FILE]: text }, undoable(`Edit ${CONFIG_FILE}`, 'edit'));
+      return fleet.change({ [CONFIG_FILE]: text }, labelled(`Edit ${CONFIG_FILE}`, 'edit'));
     });
   }
   return { mended: broken !== undefined };

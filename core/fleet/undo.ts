@@ -6,13 +6,10 @@ import { replay } from '../../shared/sync/patch.ts';
 import { leafEdits } from '../git/trees.ts';
 import { decisionEdit, decisionsOf, type NewDecision } from '../review/decisions.ts';
 import { readDecision, type DecisionRecord } from '../review/records.ts';
-import { actionsFrom, labelled, undoMessage, type Action, type ActionKind } from './actions.ts';
+import { actionsFrom, undoMessage, type Action, type ActionKind } from './actions.ts';
 import { leavesAt } from './commit.ts';
 import { thisComputer } from './computer.ts';
 import type { Fleet } from './fleet.ts';
-
-/** The message for a commit that `undo` may take back. */
-export const undoable: (subject: string, kind: ActionKind, detail?: readonly string[]) => string = labelled;
 
 /** One action by the start of its id, or else the last one made on this computer that stands. */
 export interface UndoChoice {

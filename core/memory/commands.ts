@@ -11,8 +11,8 @@ import { leftOutBy } from '../../shared/search/unsearched.ts';
 import { appended } from '../../shared/text/markdown.ts';
 import { squeeze } from '../../shared/text/wording.ts';
 import { command } from '../command.ts';
+import { labelled } from '../fleet/actions.ts';
 import { Fleet } from '../fleet/fleet.ts';
-import { undoable } from '../fleet/undo.ts';
 import { loadAgent, loadAgents } from '../sync/agent.ts';
 import { DECISIONS_FILE, decisionsOf, type Reviewed } from './decisions.ts';
 import { currentView, fleetIndex, groupsOf, indexFor, nextView, workOf, type FleetEntry } from './fleet.ts';
@@ -113,7 +113,7 @@ export const memoryCommands = {
       if (!isShared)
         await fleet.change(
           { [DECISIONS_FILE]: appended(kept.join('\n'), [line]) },
-          undoable(`Share a decision of ${by}`, 'edit'),
+          labelled(`Share a decision of ${by}`, 'edit'),
         );
       return { id, path: DECISIONS_FILE };
     }),
@@ -132,7 +132,7 @@ export const memoryCommands = {
         );
         await fleet.change(
           { [CONFIG_FILE]: config },
-          undoable(`${searched ? 'Let' : 'Do not let'} ${input.agent} search ${path}`, 'edit'),
+          labelled(`${searched ? 'Let' : 'Do not let'} ${input.agent} search ${path}`, 'edit'),
         );
         const names = groupsOf(fleet, await loadAgent(fleet, input.agent), workIn([])).keys();
         return { agent: input.agent, unsearched, files: [...names].filter(leftOutBy([path])) };

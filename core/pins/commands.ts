@@ -15,8 +15,8 @@ import { squeeze } from '../../shared/text/wording.ts';
 import { textIn } from '../../shared/trace/arrival.ts';
 import { command } from '../command.ts';
 import { todayOf } from '../context.ts';
+import { labelled } from '../fleet/actions.ts';
 import { Fleet } from '../fleet/fleet.ts';
-import { undoable } from '../fleet/undo.ts';
 import { loadAgent } from '../sync/agent.ts';
 
 const input = z.object({ root: z.string(), agent: z.string(), pin: givenPinSchema });
@@ -61,7 +61,7 @@ const written = ({ sessions, ...pin }: Pin): object => (String(sessions) === 'ma
 
 function setPin(fleet: Fleet, agent: string, index: number, pin: Pin | undefined, subject: string): Promise<void> {
   const config = withItem(fleet.files[CONFIG_FILE] ?? '', ['agents', agent, 'pins'], index, pin && written(pin));
-  return fleet.change({ [CONFIG_FILE]: config }, undoable(subject, 'edit'));
+  return fleet.change({ [CONFIG_FILE]: config }, labelled(subject, 'edit'));
 }
 
 export const pinCommands = {

@@ -11,8 +11,8 @@ import { namedBy, policyFor, type Policy } from '../../shared/fleet/policies.ts'
 import { renderFor } from '../../shared/fleet/render.ts';
 import type { Standing } from '../../shared/sync/steward.ts';
 import { listed } from '../../shared/text/wording.ts';
+import { labelled } from '../fleet/actions.ts';
 import type { Fleet } from '../fleet/fleet.ts';
-import { undoable } from '../fleet/undo.ts';
 import { loadAgent } from '../sync/agent.ts';
 
 export interface FilePolicy {
@@ -100,6 +100,6 @@ export async function setPolicy(
         undefined,
       );
   }
-  await fleet.change({ [CONFIG_FILE]: config }, undoable(`Set ${path} to ${policy} for ${listed(agents)}`, 'edit'));
+  await fleet.change({ [CONFIG_FILE]: config }, labelled(`Set ${path} to ${policy} for ${listed(agents)}`, 'edit'));
   return path;
 }

@@ -4,8 +4,8 @@ import { CONFIG_FILE } from '../../shared/fleet/layout.ts';
 import type { Secret } from '../../shared/secrets/secret.ts';
 import { count } from '../../shared/text/wording.ts';
 import { command } from '../command.ts';
+import { labelled } from '../fleet/actions.ts';
 import { Fleet } from '../fleet/fleet.ts';
-import { undoable } from '../fleet/undo.ts';
 import { loadAgents, type Agent } from '../sync/agent.ts';
 import { undeployedSecrets } from './fleet.ts';
 
@@ -46,7 +46,7 @@ export const secretCommands = {
           ['falseAlarms'],
           [...new Set([...fleet.config.falseAlarms, ...ids])],
         );
-        await fleet.change({ [CONFIG_FILE]: config }, undoable(`Mark ${count(ids.length, 'false alarm')}`, 'edit'));
+        await fleet.change({ [CONFIG_FILE]: config }, labelled(`Mark ${count(ids.length, 'false alarm')}`, 'edit'));
         return { ids };
       }),
   ),

@@ -4,10 +4,10 @@ import { agentConfig } from '../../shared/fleet/config.ts';
 import { CONFIG_FILE } from '../../shared/fleet/layout.ts';
 import type { Context } from '../context.ts';
 import { attempt } from '../disk/errors.ts';
+import { labelled } from '../fleet/actions.ts';
 import type { Fleet } from '../fleet/fleet.ts';
 import { vouchedTip } from '../fleet/pushed.ts';
 import { isUnpushed } from '../fleet/records.ts';
-import { undoable } from '../fleet/undo.ts';
 import { loadAgent } from './agent.ts';
 import { Exchange } from './exchange.ts';
 import type { Chain } from './push.ts';
@@ -40,7 +40,7 @@ export async function retire(context: Context, root: string, name: string): Prom
   const failure = await attempt(() => tellMachine(exchange, name));
   const main = await exchange.edit(async (fleet) => {
     const config = withSetting(fleet.files[CONFIG_FILE] ?? '', ['agents', name], undefined);
-    await fleet.change({ [CONFIG_FILE]: config }, undoable(`Retire ${name}`, 'edit'));
+    await fleet.change({ [CONFIG_FILE]: config }, labelled(`Retire ${name}`, 'edit'));
     return vouchedTip(fleet);
   });
   // Or the steward's other computer would go on deploying to it.

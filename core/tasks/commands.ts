@@ -12,8 +12,8 @@ import { TASKS, type FieldEdits } from '../../shared/tasks/task.ts';
 import { heartbeatText } from '../../shared/tasks/words.ts';
 import { count, isSameTitle, squeeze } from '../../shared/text/wording.ts';
 import { command } from '../command.ts';
+import { labelled } from '../fleet/actions.ts';
 import { Fleet } from '../fleet/fleet.ts';
-import { undoable } from '../fleet/undo.ts';
 import { Library } from '../memory/library.ts';
 import { rule } from '../review/rule.ts';
 import { loadAgent, loadAgents } from '../sync/agent.ts';
@@ -62,7 +62,7 @@ async function change(
   const updated = stampOf(fleet.context.now(), found.updated);
   await fleet.change(
     { [source]: withFields(fleet.files[source] ?? '', new Map([[idInFile, { ...fields, updated }]])) },
-    undoable(`${subject} “${title}”`, 'edit'),
+    labelled(`${subject} “${title}”`, 'edit'),
   );
   return { title, source };
 }
@@ -134,7 +134,7 @@ export const taskCommands = {
           updated: stampOf(context.now()),
           note,
         });
-        await fleet.change({ [source]: edited }, undoable(`Give ${owner} the task “${title}”`, 'edit'));
+        await fleet.change({ [source]: edited }, labelled(`Give ${owner} the task “${title}”`, 'edit'));
         return { title, owner, source };
       }),
   ),
@@ -201,7 +201,7 @@ export const taskCommands = {
         edits[source] = withoutTasks(before, ids);
         cleared += ids.length;
       }
-      await fleet.change(edits, undoable(`Clear ${count(cleared, 'finished task')}`, 'edit'));
+      await fleet.change(edits, labelled(`Clear ${count(cleared, 'finished task')}`, 'edit'));
       return { cleared };
     }),
   ),
