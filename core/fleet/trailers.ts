@@ -10,7 +10,8 @@ export const isMadeBySteward = ({ author }: Commit): boolean => author.email ===
 
 export function trailersOf(message: string): Trailers {
   const lines = LAST_PARAGRAPH.exec(message)?.[0] ?? '';
-  return Object.fromEntries([...lines.matchAll(/Steward-(\w+): (.*)/g)].map(([, name, value]) => [name, value]));
+  const found = [...lines.matchAll(/Steward-(\w+): (.*)/g)];
+  return Object.fromEntries(found.map(([, name = '', value]) => [name, value] as const));
 }
 
 export const withoutTrailers = (message: string): string => message.replace(LAST_PARAGRAPH, '').trimEnd();

@@ -100,9 +100,9 @@ class Reconciliation {
     this.fleets = { ...this.fleets, [side]: withEdits(this.fleets[side], { [source]: text ?? null }) };
   }
 
-  #dispute(path: string, standing: string | undefined, overruled: string | undefined): void {
-    if (standing === overruled) return;
-    this.disputes.push(holdOf(shortHash(standing, overruled), 'dispute', patchOf(path, standing, overruled)));
+  #dispute(path: string, kept: string | undefined, overruled: string | undefined): void {
+    if (kept === overruled) return;
+    this.disputes.push(holdOf(shortHash(kept, overruled), 'dispute', patchOf(path, kept, overruled)));
   }
 
   /** Takes what these decisions put into one side's fleet back out of it. */

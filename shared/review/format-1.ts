@@ -30,8 +30,8 @@ export const releasedRejectionSchema = z.object({
 export interface Surroundings {
   readonly name: string;
   /** The fleet's file for one of the workspace's. */
-  sourceOf(path: string): string;
-  isPending(name: string): boolean;
+  readonly sourceOf: (path: string) => string;
+  readonly isPending: (name: string) => boolean;
 }
 
 /** Only their keys are filled in: the text of a rejection is in its other file. */

@@ -94,7 +94,7 @@ test.each([
   ['- 老板喜欢喝茶。', '<!-- promotion:2 -->\n- 老板，喜欢 喝茶'],
   ['- Владелец пьёт чай.', '- владелец ПЬЕТ чай'],
 ])('a rejection is known again on any agent: %s', (first, again) => {
-  const { model, items, inbox, wrote } = fleetOf({});
+  const { model, inbox, wrote } = fleetOf({});
   const changes = wrote({ 'MEMORY.md': `${first}\n` });
   const rejection = {
     format: 1,

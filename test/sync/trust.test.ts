@@ -1,7 +1,7 @@
 // Whose word counts: on main, on a second computer, and after the key or the agent has gone.
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { readTree, writeTree } from '../support/sandbox.ts';
+import { readTree } from '../support/sandbox.ts';
 import { FILES, MEMORY, World } from '../support/world.ts';
 
 function pushByHand(world, files) {
