@@ -1,9 +1,11 @@
 import { applyPatch, structuredPatch } from 'diff';
 import { StewardError } from '../../shared/errors.ts';
-import { CONFIG_FILE, isCurated } from '../../shared/fleet/layout.ts';
+import { pickFiles, withEdits } from '../../shared/files/paths.ts';
+import { CONFIG_FILE, curatedFolderOf, isCurated } from '../../shared/fleet/layout.ts';
 import { effectsOfUndoing, NO_EFFECTS } from '../../shared/review/decision.ts';
+import { newHomeOfEdits } from '../../shared/sync/merge-files.ts';
 import { replay } from '../../shared/sync/patch.ts';
-import { leafEdits } from '../git/trees.ts';
+import { leafEdits, textsOf, type Leaves } from '../git/trees.ts';
 import { decisionEdit, decisionsOf, type NewDecision } from '../review/decisions.ts';
 import { readDecision, type DecisionRecord } from '../review/records.ts';
 import { actionsFrom, undoMessage, type Action, type ActionKind } from './actions.ts';
@@ -69,6 +71,20 @@ function undoOf(fleet: Fleet, { agent, name, decision }: DecisionRecord): NewDec
   };
 }
 
+/** Taken back in the old file, an edit to text that has left it would do nothing, or put a second copy there. */
+async function refuseIfMoved(fleet: Fleet, after: Leaves, oldTexts: Record<string, string | null>): Promise<void> {
+  const folders = new Set(Object.keys(oldTexts).map(curatedFolderOf));
+  const isNear = (file: string): boolean => isCurated(file) && folders.has(curatedFolderOf(file));
+  const base = await textsOf(fleet.store, after, isNear);
+  const home = newHomeOfEdits({ base, work: withEdits(base, oldTexts), approved: pickFiles(fleet.files, isNear) });
+  if (home === undefined) return;
+  throw new StewardError(
+    'outdated',
+    `That text has been moved to ${home} since.`,
+    'Undo the move first, or edit the text there. Nothing was changed.',
+  );
+}
+
 /** Takes back an action, with a new commit. Returns what that action was. */
 export async function undo(fleet: Fleet, choice: UndoChoice = {}): Promise<string> {
   const { store } = fleet;
@@ -78,12 +94,14 @@ export async function undo(fleet: Fleet, choice: UndoChoice = {}): Promise<strin
   const [before, after] = [await leavesAt(store, parent[0]), await leavesAt(store, oid)];
 
   const files: Record<string, string | null> = {};
+  const editedSince: Record<string, string | null> = {};
   for (const file of leafEdits(before, after).keys()) {
     const [old, next] = [before.get(file)?.oid, after.get(file)?.oid];
     const [oldText, nextText] = [old && (await store.readText(old)), next && (await store.readText(next))];
     fleet.published.push(oldText ?? '');
     if (file === CONFIG_FILE) files[file] = settingsUndone(oldText, nextText, fleet.files[file]);
     if (isCurated(file)) files[file] = replay(nextText, oldText, fleet.files[file]) ?? null;
+    if (isCurated(file) && nextText !== fleet.files[file]) editedSince[file] = oldText ?? null;
     const record = nextText === undefined ? undefined : readDecision(file, nextText, fleet.files);
     if (!record) continue;
     // Format 1 kept a rejection's text in a file of its own.
@@ -93,6 +111,7 @@ export async function undo(fleet: Fleet, choice: UndoChoice = {}): Promise<strin
     );
   }
 
+  await refuseIfMoved(fleet, after, editedSince);
   await fleet.change(files, undoMessage(action));
   return subject;
 }

@@ -15,9 +15,12 @@ export const recordFile = (agent: string): string => `${RECORDS_FOLDER}${agent}/
 export const decisionsFolder = (agent: string): string => `${RECORDS_FOLDER}${agent}/decisions/`;
 
 /** Whether a path is that of a shared file or of an agent's own. */
-export const isCurated = (path: string): boolean => /^(?:shared|agents\/[^/]+)\//.test(path) && !pathFault(path);
+export const isCurated = (path: string): boolean => curatedFolderOf(path) !== '' && !pathFault(path);
 
-/** The same, or the settings: all that people write in a fleet. */
+/** The shared folder or the agent's own, for a curated path. */
+export const curatedFolderOf = (path: string): string => /^(?:shared|agents\/[^/]+)\//.exec(path)?.[0] ?? '';
+
+/** The curated files and the settings: all that people write in a fleet. */
 export const isEdited = (path: string): boolean => isCurated(path) || path === CONFIG_FILE;
 
 /** Whether Steward reads and commits this path. Whatever else people keep in the fleet is left as it is. */

@@ -4,12 +4,16 @@
 import { editsBetween, withEdits, type Files } from '../files/paths.ts';
 import { renamedSource } from '../fleet/render.ts';
 import { groupBy } from '../group-by.ts';
+import { isReleased } from '../sync/format-1.ts';
 import { holdOf, type Hold } from '../sync/holds.ts';
 import { liveText, take } from '../sync/layout.ts';
-import { filesOf, mergeFiles } from '../sync/merge-files.ts';
+import { filesOf, mergeFleets } from '../sync/merge-files.ts';
 import { patchOf, withPatches, type Patch } from '../sync/patch.ts';
 import { rebase } from '../sync/rebase.ts';
+import { findRejected } from '../sync/rejections.ts';
 import type { Row } from '../sync/rows.ts';
+import type { Verdict } from '../sync/verdicts.ts';
+import { unwiped } from '../sync/wipes.ts';
 import { shortHash } from '../text/hash.ts';
 import { sameLines, unitTexts } from '../text/units.ts';
 import { verdictsOnRows } from './decide.ts';
@@ -46,6 +50,19 @@ function standing(decisions: Decisions): Ruled[] {
   );
 }
 
+const verdictsOf = ({ effects }: Decision, kind: Verdict['kind']): Verdict[] =>
+  (effects?.verdicts ?? []).flatMap((verdict) => (!isReleased(verdict) && verdict.kind === kind ? verdict : []));
+
+/** A wiped file says nothing of the agent's order. The text that a rejection of the wipe brings back does. */
+function withoutRejectedWipes(workspace: Files, ruled: readonly Ruled[]): Files {
+  return [...new Set(ruled.map(({ decision }) => decision))]
+    .flatMap((decision) => verdictsOf(decision, 'unwipe'))
+    .reduce(
+      (files, verdict) => withEdits(files, { [verdict.path]: unwiped(verdict.seen, files[verdict.path], verdict) }),
+      workspace,
+    );
+}
+
 const keysIn = (ruled: readonly Ruled[]): Set<string> => new Set(ruled.flatMap(({ change }) => change.keys));
 
 function rowsWith({ changes, groups }: KeyedChanges, keys: ReadonlySet<string>): Set<Row> {
@@ -67,6 +84,24 @@ function without(
   if (verdicts.length === 0) return text;
   const left = liveText(rebase(fork ?? '', text, fork ?? '', { verdicts }));
   return fork === undefined && unitTexts(left).length === 0 ? undefined : left;
+}
+
+/**
+ * The agent may have reworded a line after one computer turned it down, and before the other accepted it.
+ * Returns, as more decided changes, what each such decision takes out of the `other` computer's fleet.
+ */
+function onLaterWordings(ruled: readonly Ruled[], fork: Files, other: Files): Ruled[] {
+  return [...groupBy(ruled, ({ decision }) => decision)].flatMap(([decision, own]) =>
+    [...new Map(own.map(({ change }) => [change.path, change])).values()].flatMap((change) => {
+      const { path, source } = change;
+      const verdicts = verdictsOf(decision, 'add').filter((verdict) => verdict.path === path);
+      if (verdicts.length === 0 || other[source] === fork[source]) return [];
+      const { merge, changes } = changesBetween(path, fork[source], other[source]);
+      const { reworded } = findRejected(merge.base, merge.work, verdicts, () => undefined);
+      const hit = changes.filter(({ rows }) => rows.some(({ work }) => reworded.has(work?.index ?? -1)));
+      return { decision, change: { ...change, keys: hit.flatMap(({ keys }) => keys) } };
+    }),
+  );
 }
 
 /** The decisions that give way, on each side. Between two wordings of the steward's own, the one on the remote stands. */
@@ -153,7 +188,7 @@ class Reconciliation {
         done.set(source, sameLines(left, accepted[source]) ? accepted[source] : left);
       }
     }
-    const merges = mergeFiles({
+    const merges = mergeFleets({
       base: withEdits(fork, Object.fromEntries(done)),
       work: accepted,
       approved: withEdits(theirs, Object.fromEntries(placed)),
@@ -200,7 +235,11 @@ export function reconcile(
   workspace: Files,
   names: Names,
 ): Reconciled {
-  const ruled = { ours: standing(ours), theirs: standing(theirs) };
+  const ruledOn = (decisions: Decisions, other: Files): Ruled[] => {
+    const own = standing(decisions);
+    return [...own, ...onLaterWordings(own, fleets.fork, other)];
+  };
+  const ruled = { ours: ruledOn(ours, fleets.theirs), theirs: ruledOn(theirs, fleets.ours) };
   const theirPaths = new Set(ruled.theirs.flatMap(pathsOf));
   const all = ours.flatMap(([, { effects }]) => effects?.base ?? []);
   const sources = new Map(all.map(({ path }) => [path, names.sourceOf(path)]));
@@ -223,7 +262,7 @@ export function reconcile(
   work.acceptAgain(
     sources,
     keysIn(ruled.theirs.filter(({ decision, change }) => decision.how !== 'rule' || sources.has(change.path))),
-    workspace,
+    withoutRejectedWipes(workspace, [...ruled.theirs, ...ruled.ours]),
   );
   const after = work.fleets.theirs;
   const paths = new Map([...names.pathsIn(before), ...names.pathsIn(after)]);

@@ -248,6 +248,12 @@ const together = (outcomes: readonly Outcome[]): Outcome => ({
   },
 });
 
+/** The agent may have written a held change again. Its live copy has the endings that are on disk, and settles the hold too. */
+function preferringLive(items: readonly Item[]): Item[] {
+  const liveIds = new Set(items.flatMap(({ layer, change }) => (layer.hold ? [] : change.id)));
+  return items.filter(({ layer, change }) => !layer.hold || !liveIds.has(change.id));
+}
+
 /** Rules on one agent's changes that `isChosen` picks. */
 export function decide(
   standing: Standing,
@@ -256,6 +262,7 @@ export function decide(
   ruling: Ruling,
 ): Outcome {
   const outcomes: Outcome[] = [];
+  const isPlainAccept = ruling.action === 'accept' && ruling.edited === undefined;
   const done = new Set<string>();
   const decided: Item[] = [];
   let [now, files, rowsAtFirst] = [standing, fleet, 0];
@@ -263,7 +270,8 @@ export function decide(
   for (let more = true; more;) {
     const inbox = inboxOf(now, files);
     rowsAtFirst ||= rowsOf(inbox).length;
-    const byLayer = groupBy(inbox.filter(isChosen), (item) => item.layer);
+    const chosen = inbox.filter(isChosen);
+    const byLayer = groupBy(isPlainAccept ? preferringLive(chosen) : chosen, (item) => item.layer);
     const touched = new Set<string>();
     const round: Outcome[] = [];
     more = false;

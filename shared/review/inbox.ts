@@ -50,17 +50,21 @@ export const outgoing = (rows: readonly Row[]): Row[] =>
   rows.flatMap((row) => (row.approved ? [row] : row.held && row.replaces ? [row.replaces] : []));
 export const incoming = (rows: readonly Row[]): Row[] => rows.filter((row) => !row.approved);
 
+/** Of a fence or a paragraph, only the lines that differ are listed. An entry of one line always is. */
 function differingLines(removed: readonly string[], added: readonly string[]): Pick<Change, 'removed' | 'added'> {
-  const lines = { removed: physical(removed), added: physical(added) };
+  const linesOf = (texts: readonly string[]): { line: string; isInBlock: boolean }[] =>
+    texts.flatMap((text) => physical([text]).map((line) => ({ line, isInBlock: hasSeveralLines(text) })));
   const parts =
     removed.some(hasSeveralLines) && added.some(hasSeveralLines)
-      ? diffArrays(lines.removed, lines.added, { maxEditLength: 2_000 })
+      ? diffArrays(linesOf(removed), linesOf(added), {
+          comparator: (old, next) => old.isInBlock && next.isInBlock && old.line === next.line,
+          maxEditLength: 2_000,
+        })
       : undefined;
-  if (!parts?.some((part) => part.added || part.removed)) return lines;
-  return {
-    removed: parts.flatMap((part) => (part.removed ? part.value : [])),
-    added: parts.flatMap((part) => (part.added ? part.value : [])),
-  };
+  if (!parts?.some((part) => part.added || part.removed)) return { removed: physical(removed), added: physical(added) };
+  const listed = (side: 'removed' | 'added'): string[] =>
+    parts.flatMap((part) => (part[side] ? part.value.map(({ line }) => line) : []));
+  return { removed: listed('removed'), added: listed('added') };
 }
 
 /** Where a change stands, as the workspace words it, so that deciding on a heading or an item does not change the ids under it. */

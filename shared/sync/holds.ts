@@ -74,7 +74,8 @@ export function isAlreadyIn(hold: Hold, text: string | undefined): boolean {
 /** A line that sync took out and holds was not removed by the agent, though it may since have entered the base. */
 export function verdictsImpliedBy(hold: Hold): Verdict[] {
   const wasTakenOut = ['conflict', 'deleted', 'locked', 'clash'].includes(hold.cause);
-  return wasTakenOut ? verdictsOn(hold.path, 'remove', ...linesAddedBy(hold)) : [];
+  const verdicts = wasTakenOut ? verdictsOn(hold.path, 'remove', ...linesAddedBy(hold)) : [];
+  return verdicts.map((verdict) => ({ ...verdict, hold: hold.id }));
 }
 
 /** An agent that makes the same edit at every turn is held once. */

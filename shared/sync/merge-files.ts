@@ -1,5 +1,6 @@
 import { sure } from '../errors.ts';
 import { pathsOf, type Files } from '../files/paths.ts';
+import { curatedFolderOf } from '../fleet/layout.ts';
 import { groupBy } from '../group-by.ts';
 import { excerptOf, isNested, ownersOver, sameLines, type Unit } from '../text/units.ts';
 import { holdOf, type Hold } from './holds.ts';
@@ -103,9 +104,33 @@ export function mergeFiles(sets: Sides<Files>, { verdicts = [], owed = false }: 
 export const filesOf = (merges: readonly FileMerge[]): Files =>
   Object.fromEntries(merges.flatMap(({ path, text }) => (text === undefined ? [] : [[path, text]])));
 
+/** Agents often have copies of one text, and an edit to one agent's must not follow it to another's. */
+const byFolder = (tracks: readonly Track[]): Track[][] => [
+  ...groupBy(tracks, ({ paths }) => curatedFolderOf(paths.base)).values(),
+];
+
+const withSidesSwapped = (tracks: readonly Track[]): Track[] =>
+  tracks.map((track) => ({
+    ...track,
+    texts: { base: track.texts.base, work: track.texts.approved, approved: track.texts.work },
+  }));
+
+/** The merge of two copies of the fleet. Either may have moved text that the other edited. */
+export function mergeFleets(sets: Sides<Files>): FileMerge[] {
+  return byFolder(tracksOf(sets))
+    .flatMap((tracks) => withSidesSwapped(followingMoves(withSidesSwapped(followingMoves(tracks)))))
+    .map((track) => mergeFile(track, [], false));
+}
+
+/** The file of `approved` that text which `work` has edited was moved to, if there is one. */
+export const newHomeOfEdits = (sets: Sides<Files>): string | undefined =>
+  byFolder(tracksOf(sets))
+    .flatMap(followingMoves)
+    .find(({ origins = [] }) => origins.length > 1)?.paths.approved;
+
 /** For two copies of the fleet, where both sides are the steward's and nothing can be held: no edit gives way to another. */
 export function mergeKeepingBoth(base: Files, ours: Files, theirs: Files): { files: Files; clashes: string[] } {
-  const merges = mergeFiles({ base, work: ours, approved: theirs });
+  const merges = mergeFleets({ base, work: ours, approved: theirs });
   return {
     files: filesOf(
       merges.map((file) =>

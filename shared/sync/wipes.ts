@@ -57,14 +57,16 @@ export function withWipes(
   return all.filter((hold) => !surplus.has(hold));
 }
 
+/** The text `now`, with the lines of `old` back that the verdict names. */
+export const unwiped = (old: string, now: string | undefined, verdict: Verdict): string =>
+  liveText(rebase(old, now ?? '', old, { verdicts: [{ ...verdict, kind: 'remove' }] }));
+
 /** The workspace with the lines back that the steward asked for. They are the agent's, and undecided as they were. */
 export function withWipesUndone(work: Files, wipes: readonly Hold[], verdicts: readonly Verdict[]): Files {
   const restored: Record<string, string> = {};
   for (const { id, after } of wipes.toReversed()) {
     const verdict = verdicts.find(({ hold, kind }) => hold === id && kind === 'unwipe');
-    if (!verdict) continue;
-    const [old, now] = [sure(after), restored[verdict.path] ?? work[verdict.path] ?? ''];
-    restored[verdict.path] = liveText(rebase(old, now, old, { verdicts: [{ ...verdict, kind: 'remove' }] }));
+    if (verdict) restored[verdict.path] = unwiped(sure(after), restored[verdict.path] ?? work[verdict.path], verdict);
   }
   return wipes.length > 0 ? withEdits(work, restored) : work;
 }

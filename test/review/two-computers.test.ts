@@ -172,3 +172,48 @@ test('deletions of two different files are no dispute', async () => {
   expect((await afterBothDeploy(world, second)).inboxes).toEqual([[], []]);
   expect(['ws/a.md', 'ws/b.md'].map((file) => fs.existsSync(world.path(file)))).toEqual([false, true]);
 });
+
+test('a rejected item stays out whole, though the other computer accepted a later wording of it', async () => {
+  const item = '- The van is red.\n  - status: open\n';
+  const { world, second, ids } = await seenOnBoth(MEMORY + item);
+  await world.fleet('review.reject', { ids });
+  world.write({ 'ws/MEMORY.md': MEMORY + item.replace('red', 'dark red') });
+  await world.sync();
+  await second('sync.pull');
+  await second('review.accept', { ids: (await second('review.list')).changes.map(({ id }) => id) });
+  const { texts, inboxes } = await afterBothDeploy(world, second);
+  expect(texts.slice(1)).toEqual([MEMORY, MEMORY]);
+  expect(inboxes.flat().flatMap(({ removed }) => removed)).toEqual([]);
+});
+
+test.each([
+  ['fleet', 'second'],
+  ['second', 'fleet'],
+])('an edit follows text that the other computer moved: moved in %s, edited in %s', async (mover, editor) => {
+  const [head, jobs] = ['# Memory\n\n- The van is red.\n', '## Jobs\n\n- Paint the door.\n  - status: open\n'];
+  const { world, second } = await withTwoComputers({ files: { ...FILES, 'MEMORY.md': `${head}\n${jobs}` } });
+  const done = jobs.replace('open', 'done');
+  world.write({
+    [`${mover}/agents/ops/MEMORY.md`]: head,
+    [`${mover}/agents/ops/jobs.md`]: jobs,
+    [`${editor}/agents/ops/MEMORY.md`]: `${head}\n${done}`,
+  });
+  expect(await afterBothDeploy(world, second)).toEqual({ texts: Array(3).fill(head), inboxes: [[], []] });
+  expect(world.read('ws/jobs.md')).toBe(done);
+});
+
+test('lines accepted before and after a rejected wipe stay in the agent’s order', async () => {
+  const { world, second, ids } = await seenOnBoth(`${MEMORY}${VAN}\n`);
+  await world.fleet('review.accept', { ids });
+  const written = `${MEMORY}${VAN}\n${Array.from({ length: 12 }, (_, at) => `- Shelf ${at} is counted.\n`).join('')}`;
+  for (const text of [written, '']) {
+    world.write({ 'ws/MEMORY.md': text });
+    await world.sync();
+  }
+  await second('sync.pull');
+  const idsOnSecond = async () => (await second('review.list')).changes.map(({ id }) => id);
+  await second('review.reject', { ids: await idsOnSecond() });
+  await second('review.accept', { ids: (await idsOnSecond()).slice(1) });
+  await second('sync.deploy');
+  expect(await afterBothDeploy(world, second)).toEqual({ texts: Array(3).fill(written), inboxes: [[], []] });
+});

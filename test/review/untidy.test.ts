@@ -191,3 +191,55 @@ test('undecided lines that moved to another file, or were rejected, are no wipe'
     Array(20).fill(['ORDERS.md', false]),
   );
 });
+
+test('a wipe lists every line that it adds, though the old text had the same sub-items and a block', async () => {
+  const names = ['Paint the door', 'Count the stock', 'Call the bank', 'Renew the lease', 'Water the plants'];
+  const world = await started(
+    `${jobs(...names.map((name) => job(`${name} before the end of the month, and tell the owner`)))}\n${BLOCK}`,
+  );
+  world.write({ 'ws/MEMORY.md': `${job('Order tea')}\n\`\`\`\nls\n\`\`\`\n` });
+  const [wipe] = await world.report();
+  expect(wipe.flags).toContain('wipe');
+  expect(wipe.added).toEqual(expect.arrayContaining(job('Order tea').trimEnd().split('\n')));
+});
+
+test('a line held from a locked file does not bring the same line back into a log that the agent cleared', async () => {
+  const QUIET = '- Nothing to report.\n';
+  const world = await new World().start({ files: { ...FILES, 'memory/log.md': `- Fed the cat.\n${QUIET}` } });
+  world.write({ 'ws/SOUL.md': `${world.read('ws/SOUL.md')}\n${QUIET}`, 'ws/memory/log.md': '- Fed the cat.\n' });
+  await world.report();
+  world.write({ 'fleet/agents/ops/MEMORY.md': `${MEMORY}- The van is red.\n` });
+  await shipped(world);
+  expect(world.read('ws/memory/log.md')).toBe('- Fed the cat.\n');
+});
+
+test('an undo whose text has moved to another file is refused, and works once the move is undone', async () => {
+  const [head, door] = ['# Memory\n\n- The van is red.\n', `## Jobs\n\n${job('Paint the door')}`];
+  const world = await started(`${head}\n${door}`);
+  world.write({ 'ws/MEMORY.md': `${head}\n${door.replace('  - owner: ops\n', '')}` });
+  await world.fleet('review.accept', { ids: idsOf(await world.report()) });
+  const [{ id }] = (await world.fleet('fleet.actions', { most: 1 })).actions;
+  const accepted = world.read('fleet/agents/ops/MEMORY.md');
+  world.write({ 'fleet/agents/ops/MEMORY.md': head, 'fleet/agents/ops/jobs.md': accepted.slice(head.length + 1) });
+  await expect(world.fleet('fleet.undo', { id })).rejects.toThrow('has been moved to agents/ops/jobs.md');
+
+  world.write({ 'fleet/agents/ops/MEMORY.md': accepted });
+  fs.rmSync(world.path('fleet/agents/ops/jobs.md'));
+  await world.fleet('fleet.undo', { id });
+  expect(world.read('fleet/agents/ops/MEMORY.md')).toBe(`${head}\n${door}`);
+});
+
+test('accepting a change that is both held and live again keeps the endings that are on disk', async () => {
+  const [old, edited] = [BLOCK, BLOCK.replace('make check', 'make check twice')].map((block) => `${SECTION}\n${block}`);
+  const world = await started(old);
+  await world.fleet('review.setPolicy', { agents: ['ops'], path: 'MEMORY.md', policy: 'locked' });
+  await shipped(world);
+  world.write({ 'ws/MEMORY.md': edited });
+  await world.report();
+  await world.fleet('review.setPolicy', { agents: ['ops'], path: 'MEMORY.md', policy: 'review' });
+  await shipped(world);
+  const written = edited.replaceAll('\n', '\r\n');
+  world.write({ 'ws/MEMORY.md': written });
+  await world.fleet('review.accept', { ids: idsOf(await world.report()) });
+  expect([await shipped(world), world.read('ws/MEMORY.md')]).toEqual([[], written]);
+});

@@ -30,8 +30,10 @@ export function join(lines) {
  */
 export function describe(texts, firstHeading = '') {
   let [heading, item, isFenced] = [firstHeading, '*', false];
-  return texts.flatMap((text) => {
+  let block = '';
+  return texts.flatMap((text, at) => {
     if (isFence(text)) isFenced = !isFenced;
+    if (isFence(text)) block = isFenced ? String(texts.slice(at, texts.indexOf('```', at + 1))) : '';
     if (isBlank(text) || isFence(text) || isUnderline(text)) return [];
     const tag = tagOf(text);
     const owner = belongsToLineAbove(text) ? item : heading;
@@ -42,6 +44,7 @@ export function describe(texts, firstHeading = '') {
       tag,
       owner,
       isFenced,
+      block,
       key: tag || isHeading(text) ? text.replace(/ (?:ghp_\w+|\[secret masked\]\S*)/, '') : `${owner}>${text}`,
     };
   });

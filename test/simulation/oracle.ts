@@ -299,13 +299,13 @@ export class Oracle {
   }
 }
 
-/** How often each line stands in a text. An item that is kept in two wordings has its sub-items under each. */
+/** How often each line stands in a text. An item or a block that is kept in two wordings has its lines in each. */
 function groupedByKey(text) {
   const [counts, seen] = [new Map(), new Map()];
   let item;
-  for (const { key, tag, text: line } of linesIn(text)) {
+  for (const { key, tag, text: line, block } of linesIn(text)) {
     if (tag) item = line;
-    const place = line.startsWith(' ') ? `${item}>${line}` : key;
+    const place = line.startsWith(' ') ? `${item}>${line}` : block + key;
     seen.set(place, (seen.get(place) ?? 0) + 1);
     counts.set(key, Math.max(counts.get(key) ?? 0, seen.get(place)));
   }

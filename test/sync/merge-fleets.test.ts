@@ -1,0 +1,19 @@
+import { expect, test } from 'vitest';
+import { mergeKeepingBoth } from '../../shared/sync/merge-files.ts';
+
+test('an edit follows moved text within its own agent, though another agent has a copy of that text', () => {
+  const [head, jobs] = ['# Memory\n\n- The van is red.\n', '## Jobs\n\n- Paint the door.\n'];
+  const forBoth = (files) =>
+    Object.fromEntries(
+      ['mail', 'ops'].flatMap((agent) =>
+        Object.entries(files).map(([path, text]) => [`agents/${agent}/${path}`, text]),
+      ),
+    );
+  const base = forBoth({ 'MEMORY.md': `${head}\n${jobs}` });
+  const moved = forBoth({ 'MEMORY.md': head, 'jobs.md': jobs });
+  const edited = { ...base, 'agents/mail/MEMORY.md': `${head}\n${jobs}- Call the bank.\n` };
+  expect(mergeKeepingBoth(base, edited, moved).files).toEqual({
+    ...moved,
+    'agents/mail/jobs.md': `${jobs}- Call the bank.\n`,
+  });
+});
