@@ -107,6 +107,8 @@ function distinctCopy({ text }: Unit, doc: Doc, other: Doc): Unit | undefined {
   return own?.length === 1 && copies?.length === 1 && !fieldName(text.trimStart()) ? copies[0] : undefined;
 }
 
+const lengthOf = (units: readonly Unit[] = []): number => units.reduce((sum, { text }) => sum + text.length, 0);
+
 /** Whatever its words, a heading, an item or a table's header is a rewording of the one whose lines it now has. */
 function overSameLines(matcher: Matcher, removed: readonly Stray[], added: readonly Stray[]): StrayPair[] {
   const { before, after, to, from } = matcher;
@@ -117,11 +119,14 @@ function overSameLines(matcher: Matcher, removed: readonly Stray[], added: reado
       const kept = (childrenIn(doc).get(unit) ?? []).flatMap(
         (child) => other.units[sure(partners[child.index])] ?? distinctCopy(child, doc, other) ?? [],
       );
-      if (unit.kind === 'item' && kept.reduce((sum, { text }) => sum + text.length, 0) < TELLING_LENGTH)
-        return undefined;
-      return [...groupBy(kept, ({ owner }) => owner)].find(
-        ([owner, own]) => strays.has(owner) && own.length * 2 >= kept.length,
-      )?.[0];
+      if (unit.kind === 'item' && lengthOf(kept) < TELLING_LENGTH) return undefined;
+      const [heir, own = []] =
+        [...groupBy(kept, ({ owner }) => owner)].find(
+          ([owner, lines]) => strays.has(owner) && lines.length * 2 >= kept.length,
+        ) ?? [];
+      // Two different sections can end in the same stock phrase.
+      const shorter = Math.min(lengthOf(childrenIn(doc).get(unit)), lengthOf(childrenIn(other).get(heir)));
+      return unit.level && lengthOf(own) * 2 < shorter ? undefined : heir;
     });
   const [heirOf, sourceOf] = [heirIn(before, after, to), heirIn(after, before, from)];
   const arrivals = new Map<Unit | undefined, Stray>(added.map((next) => [next.unit, next]));

@@ -243,3 +243,12 @@ test('accepting a change that is both held and live again keeps the endings that
   await world.fleet('review.accept', { ids: idsOf(await world.report()) });
   expect([await shipped(world), world.read('ws/MEMORY.md')]).toEqual([[], written]);
 });
+
+test('a new section is no rewording of a removed one because both end in the same phrase', async () => {
+  const section = (heading, line) => `# Log\n\n## ${heading}\n\n- ${line}\n- Nothing to report.\n`;
+  const files = { ...FILES, 'memory/log.md': section('Monday', 'Counted the stock in the back room.') };
+  const world = await new World().start({ files });
+  world.write({ 'ws/memory/log.md': section('Van', 'Took it to the garage for new tyres.') });
+  await world.report();
+  expect(world.read('fleet/agents/ops/memory/log.md')).toMatch(/## Van\n\n- Took it/);
+});
