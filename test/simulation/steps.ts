@@ -2,8 +2,9 @@
 import fs from 'node:fs';
 import { noise } from '../support/secrets.ts';
 import { AGENTS, GUARDED_AGENT, STEWARDS } from './computers.ts';
-import { has, keysIn, keysOf, linesIn, without } from './lines.ts';
+import { has, keysIn, keysOf, without } from './lines.ts';
 import { check, isSimulated } from './oracle.ts';
+import { settingsCommands } from './settings.ts';
 import type { Simulation } from './simulation.ts';
 
 const LOG = 'memory/log.md';
@@ -186,17 +187,15 @@ export const STEPS: Record<string, [weight: number, run: (sim: Simulation, step)
   // steward.yaml is edited on one computer only: a clash in it is refused, and is for a person to mend.
   configure: [
     1,
-    (sim, { agent, dice }) => {
-      const line = dice.pick(linesIn(sim.computers.fleetFiles(STEWARDS[0])[`agents/${agent}/MEMORY.md`] ?? ''));
-      const [name, input] = dice.pick([
-        ['pins.add', { agent, pin: { file: 'MEMORY.md', text: line?.tag ? line.text : 'nothing' } }],
-        ['tasks.add', { title: `Count the ${sim.writer.words(1)}`, owner: agent }],
-        ['fleet.setBlockMode', { path: 'memory/shared.md', mode: dice.pick(['full', 'pointer']) }],
-        ['memory.setSearched', { agent, path: LOG, searched: dice.chance(0.5) }],
-        ['constraints.onFailure', { onFailure: dice.pick(['allow', 'deny']) }],
-        ['alerts.setThresholds', { thresholds: { stalled: '4h' } }],
-      ]);
-      return sim.stewardEdits(STEWARDS[0], name, input);
+    async (sim, { agent, dice }) => {
+      const commands = settingsCommands({
+        agent,
+        files: sim.computers.fleetFiles(STEWARDS[0]),
+        writer: sim.writer,
+        dice,
+      });
+      for (const [name, input] of commands.slice(0, 1 + dice.below(commands.length)))
+        await sim.stewardEdits(STEWARDS[0], name, input);
     },
   ],
 
