@@ -98,7 +98,7 @@ function onLaterWordings(ruled: readonly Ruled[], fork: Files, other: Files): Ru
       if (verdicts.length === 0 || other[source] === fork[source]) return [];
       const { merge, changes } = changesBetween(path, fork[source], other[source]);
       const { reworded } = findRejected(merge.base, merge.work, verdicts, () => undefined);
-      const hit = changes.filter(({ rows }) => rows.some(({ work }) => reworded.has(work?.index ?? -1)));
+      const hit = changes.filter(({ rows }) => rows.some(({ work }) => work && reworded.has(work.index)));
       return { decision, change: { ...change, keys: hit.flatMap(({ keys }) => keys) } };
     }),
   );

@@ -1,19 +1,10 @@
 // Where the steward moves text to another file, as Make it fit does, the agent's edits to that text follow it.
 // The moved part is taken out of the old file's base and workspace, and added to the new file's. Each file then merges as ever.
 import { sure } from '../errors.ts';
+import { groupBy } from '../group-by.ts';
 import { compare } from '../text/compare.ts';
 import { childrenIn, copiesIn } from '../text/match.ts';
-import {
-  excerptOf,
-  headingsOver,
-  isNested,
-  needsOwner,
-  parseDoc,
-  sameLines,
-  sectionOf,
-  type Doc,
-  type Unit,
-} from '../text/units.ts';
+import { excerptOf, isNested, needsOwner, parseDoc, sameLines, sectionOf, type Doc, type Unit } from '../text/units.ts';
 import type { Track } from './merge-files.ts';
 
 /** By its text, the file that the steward has put a line into. */
@@ -74,16 +65,27 @@ function followersIn(
   return [followers, oldLines];
 }
 
-/** The moved lines, under copies of those of their headings that stay behind. */
-function movedText(units: readonly Unit[], headingsOf: (unit: Unit) => readonly Unit[]): string {
-  const [moved, copied] = [new Set(units), new Set<Unit>()];
+/** A file's title is not copied with the lines under it. */
+const sectionHeading = (heading: Unit | undefined): Unit | undefined =>
+  heading && heading.level > 1 ? heading : undefined;
+
+/** The moved lines, under one copy of each of their headings that stays behind. */
+function movedText(units: readonly Unit[], headingOf: (unit: Unit) => Unit | undefined): string {
+  const moved = new Set<Unit | undefined>(units);
+  const topmost = (unit: Unit): Unit => (moved.has(unit.owner) ? topmost(sure(unit.owner)) : unit);
+  const entries = groupBy(
+    units.filter((unit) => !topmost(unit).level),
+    (unit) => headingOf(topmost(unit)),
+  );
+  const copied = new Set<Unit | undefined>();
+  function copyOf(heading: Unit | undefined): Unit[] {
+    if (copied.has(heading)) return [];
+    copied.add(heading);
+    const above = heading ? [...copyOf(sectionHeading(heading.parent)), heading] : [];
+    return [...above, ...(entries.get(heading) ?? [])];
+  }
   return excerptOf(
-    units.flatMap((unit) => {
-      const isTopmost = !unit.owner || !moved.has(unit.owner);
-      const headings = (isTopmost ? headingsOf(unit) : []).filter((each) => each.level > 1 && !copied.has(each));
-      for (const heading of headings) copied.add(heading);
-      return [...headings.toReversed(), unit];
-    }),
+    units.flatMap((unit) => [...copyOf(headingOf(topmost(unit))), ...(topmost(unit).level ? [unit] : [])]),
   );
 }
 
@@ -109,22 +111,24 @@ export function followingMoves(tracks: readonly Track[]): readonly Track[] {
     const [base, work] = [parseDoc(sure(track.texts.base)), parseDoc(sure(track.texts.work))];
     const destinations = destinationsOf(track, base, arrivals);
     const [followers, oldLines] = followersIn(base, work, destinations);
-    const oldHeadings = ({ index }: Unit): Unit[] => {
-      const old = base.units[sure(oldLines[index])];
-      return old ? headingsOver(old) : [];
-    };
+    const oldLineOf = (unit: Unit | undefined): Unit | undefined => base.units[oldLines[unit?.index ?? -1] ?? -1];
     const followed = new Set<Track | undefined>();
     for (const to of new Set(destinations.flatMap((each) => each ?? []))) {
+      const moved = base.units.filter(({ index }) => destinations[index] === to);
+      const headings = new Set(moved.map(({ parent }) => sectionHeading(parent)));
+      // The agent's move of an entry goes along, if the heading that it chose does.
+      const headingOf = (unit: Unit): Unit | undefined => {
+        const chosen = oldLineOf(unit.parent);
+        const goesAlong = (chosen || !unit.parent) && !unit.level && headings.has(sectionHeading(chosen));
+        return sectionHeading(goesAlong ? chosen : oldLineOf(unit)?.parent);
+      };
       const part = {
         from: track,
         to,
-        base: movedText(
-          base.units.filter(({ index }) => destinations[index] === to),
-          headingsOver,
-        ),
+        base: movedText(moved, ({ parent }) => sectionHeading(parent)),
         work: movedText(
           work.units.filter(({ index }) => followers[index] === to),
-          oldHeadings,
+          headingOf,
         ),
       };
       parts.push(part);

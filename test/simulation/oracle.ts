@@ -60,6 +60,8 @@ export class Oracle {
   agents: Record<string, AgentRecord> = {};
   /** For each tag, the headings or items under which someone has put that line. */
   owners = new Map();
+  /** Make it fit copies no title, so the lines under one go to the top of the new file. */
+  titles = new Set();
   /** How often the steward's own edits have put a line into one file. */
   copies = new Map();
 
@@ -72,8 +74,10 @@ export class Oracle {
 
   #noteOwners(before, after) {
     for (const path of changedPaths(before, after).filter(isSimulated))
-      for (const { tag, owner } of linesIn(after[path] ?? ''))
+      for (const { tag, owner, text } of linesIn(after[path] ?? '')) {
         if (tag) this.owners.set(tag, new Set([...(this.owners.get(tag) ?? []), owner]));
+        if (text.startsWith('# ')) this.titles.add(tag);
+      }
   }
 
   /** The rejection no longer binds for these lines, since someone has written them again. */
@@ -206,7 +210,8 @@ export class Oracle {
       check(copies <= (this.copies.get(key) ?? 1), `A line is doubled in ${where}`, key);
     for (const { tag, text: line, owner, isFenced } of linesIn(text).filter((each) => each.tag)) {
       check(isFenced === tag.startsWith('f'), `A line has crossed a fence in ${where}`, line);
-      const isInPlace = tag.startsWith('h') || (this.owners.get(tag)?.has(owner) ?? true);
+      const owners = owner === '' && where.includes('details') ? ['', ...this.titles] : [owner];
+      const isInPlace = tag.startsWith('h') || owners.some((each) => this.owners.get(tag)?.has(each) ?? true);
       check(isInPlace, `A line fell under another heading in ${where}`, line, owner);
     }
   }

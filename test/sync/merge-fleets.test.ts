@@ -17,3 +17,15 @@ test('an edit follows moved text within its own agent, though another agent has 
     'agents/mail/jobs.md': `${jobs}- Call the bank.\n`,
   });
 });
+
+test('an entry that one side moved to another heading is there in the file that the other moved the entries to', () => {
+  const file = (open, done) => `## Open\n\n${open}\n## Done\n\n${done}`;
+  const [door, bank, van] = ['- Paint the door.\n', '- Call the bank.\n', '- Fix the van.\n'];
+  const base = { 'agents/ops/MEMORY.md': file(door, bank + van) };
+  const moved = { 'agents/ops/MEMORY.md': '## Open\n\n## Done\n', 'agents/ops/jobs.md': file(door, bank + van) };
+  const edited = { 'agents/ops/MEMORY.md': file(van + door, bank) };
+  expect(mergeKeepingBoth(base, edited, moved).files).toEqual({
+    ...moved,
+    'agents/ops/jobs.md': file(van + door, bank),
+  });
+});
