@@ -6,7 +6,7 @@ import { summaryOf, type Change } from '../../shared/review/change.ts';
 import { decide, type Ruling } from '../../shared/review/decide.ts';
 import type { DecidedChange, Decision, Method } from '../../shared/review/decision.ts';
 import { changesOf, inboxOf, isRoutineLog, type Item } from '../../shared/review/inbox.ts';
-import { changesBetween, keyOfFile, keysOf } from '../../shared/review/keys.ts';
+import { changesBetween, keyOfDeletedText, keyOfFile, keysOf } from '../../shared/review/keys.ts';
 import { MASK } from '../../shared/secrets/secret.ts';
 import { count, listed, number } from '../../shared/text/wording.ts';
 import { labelled } from '../fleet/actions.ts';
@@ -85,7 +85,7 @@ function recordOf({ change, layer, rows, wipe }: Item): DecidedChange {
   const { path, kind, renamedFrom, removed, added } = change;
   const keys =
     kind === 'delete' || kind === 'rename'
-      ? [keyOfFile(kind, renamedFrom ?? path)]
+      ? [keyOfFile(kind, renamedFrom ?? path), ...(kind === 'delete' ? [keyOfDeletedText(removed)] : [])]
       : layer.merge
         ? keysOf(layer.merge, rows)
         : [];

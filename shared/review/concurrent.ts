@@ -4,6 +4,7 @@
 import { editsBetween, withEdits, type Files } from '../files/paths.ts';
 import { renamedSource } from '../fleet/render.ts';
 import { groupBy } from '../group-by.ts';
+import { clashesWith } from '../sync/clashes.ts';
 import { isReleased } from '../sync/format-1.ts';
 import { holdOf, type Hold } from '../sync/holds.ts';
 import { liveText, take } from '../sync/layout.ts';
@@ -15,7 +16,7 @@ import type { Row } from '../sync/rows.ts';
 import type { Verdict } from '../sync/verdicts.ts';
 import { unwiped } from '../sync/wipes.ts';
 import { shortHash } from '../text/hash.ts';
-import { sameLines, unitTexts } from '../text/units.ts';
+import { alike, sameLines, unitTexts } from '../text/units.ts';
 import { verdictsOnRows } from './decide.ts';
 import { undoneAmong, type DecidedChange, type Decision, type Decisions } from './decision.ts';
 import { changesBetween, keyOfFile, type KeyedChanges } from './keys.ts';
@@ -23,8 +24,8 @@ import { changesBetween, keyOfFile, type KeyedChanges } from './keys.ts';
 /** The fleet's files where the two computers parted, and as each has them now. */
 export type Fleets = Readonly<Record<'fork' | 'ours' | 'theirs', Files>>;
 type Side = 'ours' | 'theirs';
-/** `accepted` is the fork with what this computer accepted since, and none of its other edits. */
-type Versions = Fleets & { readonly accepted: Files };
+/** `accepted` is the fork with what this computer accepted since, and none of its other edits. The same for the other. */
+type Versions = Fleets & { readonly accepted: Files; readonly acceptedThere: Files };
 
 export interface Reconciled {
   /** To be merged in place of the real ones. */
@@ -87,21 +88,34 @@ function without(
 }
 
 /**
- * The agent may have reworded a line after one computer turned it down, and before the other accepted it.
+ * The agent may have reworded a line, or the item above it, between one computer's rejection and the other's accept.
  * Returns, as more decided changes, what each such decision takes out of the `other` computer's fleet.
  */
-function onLaterWordings(ruled: readonly Ruled[], fork: Files, other: Files): Ruled[] {
+function onOtherWordings(ruled: readonly Ruled[], fork: Files, other: Files): Ruled[] {
   return [...groupBy(ruled, ({ decision }) => decision)].flatMap(([decision, own]) =>
     [...new Map(own.map(({ change }) => [change.path, change])).values()].flatMap((change) => {
       const { path, source } = change;
       const verdicts = verdictsOf(decision, 'add').filter((verdict) => verdict.path === path);
       if (verdicts.length === 0 || other[source] === fork[source]) return [];
       const { merge, changes } = changesBetween(path, fork[source], other[source]);
-      const { reworded } = findRejected(merge.base, merge.work, verdicts, () => undefined);
-      const hit = changes.filter(({ rows }) => rows.some(({ work }) => work && reworded.has(work.index)));
+      const { added, reworded } = findRejected(merge.base, merge.work, verdicts, () => undefined);
+      const hit = changes.filter(({ rows }) =>
+        rows.some(({ work }) => work && (added.has(work.index) || reworded.has(work.index))),
+      );
       return { decision, change: { ...change, keys: hit.flatMap(({ keys }) => keys) } };
     }),
   );
+}
+
+/** A file whose deletion is overruled comes back, so what was accepted in a folder of its name gives way too, and the reverse. */
+function withClashing(lost: readonly Ruled[], all: readonly Ruled[]): Ruled[] {
+  const returning = Object.fromEntries(
+    lost.flatMap(({ change }) => (change.kind === 'delete' ? [[change.path, '']] : [])),
+  );
+  const clashing = all.filter(
+    ({ decision, change }) => decision.action !== 'reject' && clashesWith(returning, change.path).length > 0,
+  );
+  return [...new Set([...lost, ...clashing])];
 }
 
 /** The decisions that give way, on each side. Between two wordings of the steward's own, the one on the remote stands. */
@@ -123,7 +137,7 @@ function overruledIn(ruled: Readonly<Record<Side, readonly Ruled[]>>): Record<Si
       if (strictness(own) > strictness(other)) lost.theirs.add(other);
       else if (strictness(own) < strictness(other) || !isSameWording) lost.ours.add(own);
     }
-  return { ours: [...lost.ours], theirs: [...lost.theirs] };
+  return { ours: withClashing([...lost.ours], ruled.ours), theirs: withClashing([...lost.theirs], ruled.theirs) };
 }
 
 class Reconciliation {
@@ -173,9 +187,13 @@ class Reconciliation {
    * Whatever no longer fits there is left out, and so is in the inbox again.
    */
   acceptAgain(sources: ReadonlyMap<string, string>, theirKeys: ReadonlySet<string>, workspace: Files): void {
-    const { fork, accepted, theirs } = this.fleets;
+    const { fork, accepted, acceptedThere, theirs } = this.fleets;
     const [done, placed] = [new Map<string, string | null>(), new Map<string, string | null>()];
     for (const [path, source] of sources) {
+      // What they accepted in a file, the agent has since deleted with it.
+      const isDeletedSince =
+        !(source in accepted) && !(path in workspace) && alike(theirs[source], acceptedThere[source]);
+      if (isDeletedSince && source in fork) done.set(source, theirs[source] ?? null);
       if (accepted[source] === undefined) continue;
       const own = changesBetween(path, fork[source], accepted[source]);
       const open = new Set(own.changes.flatMap(({ keys }) => (keys.some((key) => theirKeys.has(key)) ? [] : keys)));
@@ -237,21 +255,22 @@ export function reconcile(
 ): Reconciled {
   const ruledOn = (decisions: Decisions, other: Files): Ruled[] => {
     const own = standing(decisions);
-    return [...own, ...onLaterWordings(own, fleets.fork, other)];
+    return [...own, ...onOtherWordings(own, fleets.fork, other)];
   };
   const ruled = { ours: ruledOn(ours, fleets.theirs), theirs: ruledOn(theirs, fleets.ours) };
   const theirPaths = new Set(ruled.theirs.flatMap(pathsOf));
-  const all = ours.flatMap(([, { effects }]) => effects?.base ?? []);
-  const sources = new Map(all.map(({ path }) => [path, names.sourceOf(path)]));
+  const patchesIn = (decisions: Decisions): Patch[] => decisions.flatMap(([, { effects }]) => effects?.base ?? []);
+  const acceptedBy = (decisions: Decisions): Files =>
+    withPatches(
+      fleets.fork,
+      patchesIn(decisions).map((patch) => ({ ...patch, path: names.sourceOf(patch.path) })),
+    );
+  const sources = new Map(patchesIn(ours).map(({ path }) => [path, names.sourceOf(path)]));
   const isContested = [...sources].some(
     ([path, source]) => theirPaths.has(path) || fleets.fork[source] !== fleets.theirs[source],
   );
-  const accepted = withPatches(
-    fleets.fork,
-    all.map((patch) => ({ ...patch, path: names.sourceOf(patch.path) })),
-  );
 
-  const work = new Reconciliation({ ...fleets, accepted });
+  const work = new Reconciliation({ ...fleets, accepted: acceptedBy(ours), acceptedThere: acceptedBy(theirs) });
   const lost = overruledIn(ruled);
   work.overrule('theirs', lost.theirs);
   work.overrule('ours', lost.ours);

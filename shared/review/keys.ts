@@ -12,6 +12,9 @@ const keyOf = (...parts: unknown[]): string => shortHash(...parts).slice(0, 10);
 /** For a deletion or a rename, by the name that the file had. */
 export const keyOfFile = (kind: 'delete' | 'rename', path: string): string => keyOf(kind, path);
 
+/** The other computer may know a deleted file by another name. */
+export const keyOfDeletedText = (lines: readonly string[]): string => keyOf('delete', lines);
+
 export function keysOf(merge: Merge, rows: readonly Row[]): string[] {
   const linesOf = (isOld: boolean): Set<string> =>
     new Set(rows.flatMap((row) => (Boolean(row.approved) === isOld ? row.text.split('\n') : [])));

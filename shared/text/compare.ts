@@ -196,6 +196,7 @@ function matched(before: Doc, after: Doc): Matcher {
   const hasStrays = (): boolean => matcher.to.includes(-1) && matcher.from.includes(-1);
   for (let pass = 0; pass < MAX_PASSES && hasStrays(); pass++)
     if (!pairOwners(matcher) && !matcher.matchInPlace()) break;
+  if (hasStrays()) matcher.dropStockPhrases();
   return matcher;
 }
 

@@ -10,6 +10,8 @@ export const copiesIn = oncePer((doc: Doc) => groupBy(doc.units, (unit) => unit.
 
 /** Beyond this many equal lines, they are matched by their order alone. */
 const MAX_COPIES = 50;
+/** A longer line is not written twice by chance. */
+const MAX_PHRASE_LENGTH = 40;
 
 export class Matcher {
   /** For each unit of the first text, its index in the second, or -1. */
@@ -72,11 +74,30 @@ export class Matcher {
     for (const old of this.before.units) {
       const next = this.after.units[sure(to[old.index])];
       if (!next || moved.has(old.index) || (isNested(old) && isNested(next)) || !this.#areFree(old, next)) continue;
+      if (this.#areInUnrelatedSections(old, next)) continue;
       this.#match(old, next);
       this.#matchChildren(old, next);
       found = true;
     }
     return found;
+  }
+
+  /** Lets go of each short line that is all that two unrelated sections have in common, such as "Nothing to report". */
+  dropStockPhrases(): void {
+    const isLone = (doc: Doc, partners: readonly number[], unit: Unit): boolean => {
+      const others = sure(childrenIn(doc).get(unit.owner)).filter((other) => other !== unit);
+      return !childrenIn(doc).has(unit) && others.length > 0 && others.every(({ index }) => partners[index] === -1);
+    };
+    for (const [i, j] of this.pairs) {
+      const [old, next] = [sure(this.before.units[i]), sure(this.after.units[j])];
+      if (old.text.length > MAX_PHRASE_LENGTH || !this.#areInUnrelatedSections(old, next)) continue;
+      if (isLone(this.before, this.to, old) && isLone(this.after, this.from, next)) this.to[i] = this.from[j] = -1;
+    }
+  }
+
+  /** One section has gone, and another has come. */
+  #areInUnrelatedSections({ parent: old }: Unit, { parent: next }: Unit): boolean {
+    return old !== undefined && next !== undefined && this.#areFree(old, next);
   }
 
   #areFree(old: Unit, next: Unit): boolean {

@@ -217,3 +217,44 @@ test('lines accepted before and after a rejected wipe stay in the agent’s orde
   await second('sync.deploy');
   expect(await afterBothDeploy(world, second)).toEqual({ texts: Array(3).fill(written), inboxes: [[], []] });
 });
+
+test('an accepted deletion stands, though the other computer accepted an earlier edit to that file', async () => {
+  const { world, second } = await withTwoComputers({ files: { ...FILES, 'notes.md': '- One.\n' } });
+  world.write({ 'ws/notes.md': '- One.\n- Two.\n' });
+  await world.fleet('review.accept', { ids: (await world.report()).map(({ id }) => id) });
+  fs.rmSync(world.path('ws/notes.md'));
+  await world.sync();
+  await second('sync.pull');
+  await second('review.accept', { ids: (await second('review.list')).changes.map(({ id }) => id) });
+  expect((await afterBothDeploy(world, second)).inboxes).toEqual([[], []]);
+  expect(['ws', 'fleet/agents/ops'].filter((folder) => fs.existsSync(world.path(folder, 'notes.md')))).toEqual([]);
+});
+
+test('a file whose deletion is rejected keeps its name, though the other computer accepted a folder in its place', async () => {
+  const { world, second } = await withTwoComputers({ files: { ...FILES, 'memory/plan.md': '- One.\n' } });
+  fs.rmSync(world.path('ws/memory/plan.md'));
+  world.write({ 'ws/memory/plan.md/part.md': `${VAN}\n` });
+  const changes = await world.report();
+  await second('sync.pull');
+  await world.fleet('review.reject', { ids: [changes.find(({ kind }) => kind === 'delete').id] });
+  await second('review.accept', { ids: changes.map(({ id }) => id) });
+  const { inboxes } = await afterBothDeploy(world, second);
+  expect(['ws', 'fleet/agents/ops'].map((folder) => world.read(`${folder}/memory/plan.md`))).toEqual([
+    '- One.\n',
+    '- One.\n',
+  ]);
+  expect(inboxes[0].filter(({ heldBecause }) => !heldBecause)).toEqual([]);
+  expect(inboxes[0].flatMap(({ added }) => added)).toContain(VAN);
+});
+
+test('a rejected deletion stands under the file’s new name, though the other computer accepted it under the old', async () => {
+  const { world, second } = await withTwoComputers({ files: { ...FILES, 'notes.md': '- One.\n' } });
+  fs.rmSync(world.path('ws/notes.md'));
+  const ids = (await world.report()).map(({ id }) => id);
+  await second('sync.pull');
+  await second('review.accept', { ids });
+  await world.fleet('files.rename', { path: 'agents/ops/notes.md', to: 'agents/ops/list.md' });
+  await world.fleet('review.reject', { ids: (await world.changes()).map(({ id }) => id) });
+  await afterBothDeploy(world, second);
+  expect(['ws', 'fleet/agents/ops'].map((folder) => world.read(`${folder}/list.md`))).toEqual(['- One.\n', '- One.\n']);
+});

@@ -252,3 +252,16 @@ test('a new section is no rewording of a removed one because both end in the sam
   await world.report();
   expect(world.read('fleet/agents/ops/memory/log.md')).toMatch(/## Van\n\n- Took it/);
 });
+
+test.each([0, 1])(
+  'rejecting a section that replaced one with the same last line gives that back (%i more have it)',
+  async (more) => {
+    const section = (heading, line) => `## ${heading}\n\n- ${line}\n- Nothing to report.\n\n`;
+    const rest = section('Tuesday', 'Called the bank about the lease.').repeat(more);
+    const text = section('Monday', 'Counted the stock in the back room.') + rest;
+    const world = await started(text);
+    world.write({ 'ws/MEMORY.md': section('Van', 'Took it to a garage for new tyres.') + rest });
+    await world.fleet('review.reject', { ids: idsOf(await world.report()) });
+    expect([await shipped(world), world.read('ws/MEMORY.md')]).toEqual([[], text]);
+  },
+);
