@@ -6,9 +6,9 @@ import { useAnswer, useLatestAnswer } from '../api/hooks.ts';
 import type { Project } from '../project/store.ts';
 import { Button } from '../ui/Button.tsx';
 import { Empty } from '../ui/Empty.tsx';
-import { Excerpt } from '../ui/Excerpt.tsx';
 import { LongName } from '../ui/LongName.tsx';
 import { ProblemNote } from '../ui/Note.tsx';
+import { Difference } from './Difference.tsx';
 import { useRestore } from './use-restore.ts';
 import { When } from './When.tsx';
 
@@ -29,12 +29,7 @@ function CopyDetail({ project: { root, revision }, copy }: { project: Project; c
         </Button>
       </div>
       {[failure, problem].map((each) => each && <ProblemNote key={each.message} problem={each} />)}
-      {result &&
-        (result.lines.length > 0 ? (
-          <Excerpt label="The difference" lines={result.lines} />
-        ) : (
-          <p className="muted">No line differs.</p>
-        ))}
+      {result && <Difference lines={result.lines} />}
     </div>
   );
 }

@@ -3,9 +3,9 @@ import { NOW, type Version } from '../../shared/history/version.ts';
 import { useAnswer } from '../api/hooks.ts';
 import type { Project } from '../project/store.ts';
 import { Button } from '../ui/Button.tsx';
-import { Excerpt } from '../ui/Excerpt.tsx';
 import { Note, ProblemNote } from '../ui/Note.tsx';
 import { Select } from '../ui/Select.tsx';
+import { Difference } from './Difference.tsx';
 import { useRestore } from './use-restore.ts';
 
 const BEFORE = 'before';
@@ -64,12 +64,7 @@ export function VersionDetail({ project: { root, revision }, path, version, vers
         <Note tone="grey">This may hold text that you have not accepted. Restoring it approves all of it.</Note>
       )}
       {[failure, problem].map((each) => each && <ProblemNote key={each.message} problem={each} />)}
-      {result &&
-        (result.lines.length > 0 ? (
-          <Excerpt label="The difference" lines={result.lines} />
-        ) : (
-          <p className="muted">No line differs.</p>
-        ))}
+      {result && <Difference lines={result.lines} />}
     </div>
   );
 }

@@ -4,26 +4,22 @@
 import { editsBetween, withEdits, type Files } from '../files/paths.ts';
 import { renamedSource } from '../fleet/render.ts';
 import { groupBy } from '../group-by.ts';
-import { clashesWith } from '../sync/clashes.ts';
-import { isReleased } from '../sync/format-1.ts';
 import { holdOf, type Hold } from '../sync/holds.ts';
 import { liveText, take } from '../sync/layout.ts';
 import { filesOf, mergeFleets } from '../sync/merge-files.ts';
 import { patchOf, withPatches, type Patch } from '../sync/patch.ts';
 import { rebase } from '../sync/rebase.ts';
-import { findRejected } from '../sync/rejections.ts';
 import type { Row } from '../sync/rows.ts';
-import type { Verdict } from '../sync/verdicts.ts';
 import { unwiped } from '../sync/wipes.ts';
 import { shortHash } from '../text/hash.ts';
 import { alike, sameLines, unitTexts } from '../text/units.ts';
 import { verdictsOnRows } from './decide.ts';
-import { undoneAmong, type DecidedChange, type Decision, type Decisions } from './decision.ts';
+import type { Decisions } from './decision.ts';
 import { changesBetween, keyOfFile, type KeyedChanges } from './keys.ts';
+import { overruledIn, pathsOf, ruledBy, verdictsOf, type Ruled, type Side } from './overruled.ts';
 
 /** The fleet's files where the two computers parted, and as each has them now. */
 export type Fleets = Readonly<Record<'fork' | 'ours' | 'theirs', Files>>;
-type Side = 'ours' | 'theirs';
 /** `accepted` is the fork with what this computer accepted since, and none of its other edits. The same for the other. */
 type Versions = Fleets & { readonly accepted: Files; readonly acceptedThere: Files };
 
@@ -34,25 +30,6 @@ export interface Reconciled {
   readonly base?: readonly Patch[];
   readonly disputes: readonly Hold[];
 }
-
-interface Ruled {
-  readonly decision: Decision;
-  readonly change: DecidedChange;
-}
-
-const STRICTNESS: Partial<Record<Decision['action'], number>> = { accept: 0, edit: 1, both: 1, share: 1, reject: 2 };
-const strictness = ({ decision }: Ruled): number => STRICTNESS[decision.action] ?? 0;
-const pathsOf = ({ change }: Ruled): string[] => [change.path, change.renamedFrom ?? change.path];
-
-function standing(decisions: Decisions): Ruled[] {
-  const undone = undoneAmong(decisions);
-  return decisions.flatMap(([name, decision]) =>
-    undone.has(name) ? [] : decision.changes.map((change) => ({ decision, change })),
-  );
-}
-
-const verdictsOf = ({ effects }: Decision, kind: Verdict['kind']): Verdict[] =>
-  (effects?.verdicts ?? []).flatMap((verdict) => (!isReleased(verdict) && verdict.kind === kind ? verdict : []));
 
 /** A wiped file says nothing of the agent's order. The text that a rejection of the wipe brings back does. */
 function withoutRejectedWipes(workspace: Files, ruled: readonly Ruled[]): Files {
@@ -85,59 +62,6 @@ function without(
   if (verdicts.length === 0) return text;
   const left = liveText(rebase(fork ?? '', text, fork ?? '', { verdicts }));
   return fork === undefined && unitTexts(left).length === 0 ? undefined : left;
-}
-
-/**
- * The agent may have reworded a line, or the item above it, between one computer's rejection and the other's accept.
- * Returns, as more decided changes, what each such decision takes out of the `other` computer's fleet.
- */
-function onOtherWordings(ruled: readonly Ruled[], fork: Files, other: Files): Ruled[] {
-  return [...groupBy(ruled, ({ decision }) => decision)].flatMap(([decision, own]) =>
-    [...new Map(own.map(({ change }) => [change.path, change])).values()].flatMap((change) => {
-      const { path, source } = change;
-      const verdicts = verdictsOf(decision, 'add').filter((verdict) => verdict.path === path);
-      if (verdicts.length === 0 || other[source] === fork[source]) return [];
-      const { merge, changes } = changesBetween(path, fork[source], other[source]);
-      const { added, reworded } = findRejected(merge.base, merge.work, verdicts, () => undefined);
-      const hit = changes.filter(({ rows }) =>
-        rows.some(({ work }) => work && (added.has(work.index) || reworded.has(work.index))),
-      );
-      return { decision, change: { ...change, keys: hit.flatMap(({ keys }) => keys) } };
-    }),
-  );
-}
-
-/** A file whose deletion is overruled comes back, so what was accepted in a folder of its name gives way too, and the reverse. */
-function withClashing(lost: readonly Ruled[], all: readonly Ruled[]): Ruled[] {
-  const returning = Object.fromEntries(
-    lost.flatMap(({ change }) => (change.kind === 'delete' ? [[change.path, '']] : [])),
-  );
-  const clashing = all.filter(
-    ({ decision, change }) => decision.action !== 'reject' && clashesWith(returning, change.path).length > 0,
-  );
-  return [...new Set([...lost, ...clashing])];
-}
-
-/** The decisions that give way, on each side. Between two wordings of the steward's own, the one on the remote stands. */
-function overruledIn(ruled: Readonly<Record<Side, readonly Ruled[]>>): Record<Side, Ruled[]> {
-  const byKey = groupBy(
-    ruled.theirs.flatMap((each) => each.change.keys.map((key) => ({ key, each }))),
-    ({ key }) => key,
-  );
-  const lost = { ours: new Set<Ruled>(), theirs: new Set<Ruled>() };
-  for (const own of ruled.ours)
-    for (const { each: other } of own.change.keys.flatMap((key) => byKey.get(key) ?? [])) {
-      // Text can have moved to another file between the two. But a log often repeats what the agent wrote elsewhere.
-      const isSameFile =
-        own.change.source === other.change.source ||
-        pathsOf(own).some((path) => pathsOf(other).includes(path)) ||
-        [own, other].every(({ decision }) => decision.how !== 'rule');
-      const isSameWording = JSON.stringify(own.decision.wording) === JSON.stringify(other.decision.wording);
-      if (!isSameFile) continue;
-      if (strictness(own) > strictness(other)) lost.theirs.add(other);
-      else if (strictness(own) < strictness(other) || !isSameWording) lost.ours.add(own);
-    }
-  return { ours: withClashing([...lost.ours], ruled.ours), theirs: withClashing([...lost.theirs], ruled.theirs) };
 }
 
 class Reconciliation {
@@ -253,11 +177,7 @@ export function reconcile(
   workspace: Files,
   names: Names,
 ): Reconciled {
-  const ruledOn = (decisions: Decisions, other: Files): Ruled[] => {
-    const own = standing(decisions);
-    return [...own, ...onOtherWordings(own, fleets.fork, other)];
-  };
-  const ruled = { ours: ruledOn(ours, fleets.theirs), theirs: ruledOn(theirs, fleets.ours) };
+  const ruled = { ours: ruledBy(ours, fleets.fork, fleets.theirs), theirs: ruledBy(theirs, fleets.fork, fleets.ours) };
   const theirPaths = new Set(ruled.theirs.flatMap(pathsOf));
   const patchesIn = (decisions: Decisions): Patch[] => decisions.flatMap(([, { effects }]) => effects?.base ?? []);
   const acceptedBy = (decisions: Decisions): Files =>
