@@ -6,6 +6,7 @@ import { groupBy } from '../group-by.ts';
 import { once } from '../memoised.ts';
 import { wipeOf } from '../review/wipe.ts';
 import { compare } from '../text/compare.ts';
+import { MAX_PHRASE_LENGTH } from '../text/match.ts';
 import { needsOwner, parseDoc, unitTexts, type Doc, type Unit } from '../text/units.ts';
 import { isFrame } from './additions.ts';
 import { holdOf, type Hold } from './holds.ts';
@@ -105,9 +106,11 @@ export function openWipes(
     const [lost, missing] = [new Set<Unit>(), new Set(gone)];
     for (const unit of gone.filter(({ index }) => from[index] === -1)) {
       const { owner } = unit;
+      // A short line among lost ones may be in another file by chance.
+      const isPhrase = unit.text.length <= MAX_PHRASE_LENGTH && lost.has(doc.units[unit.index - 1] ?? unit);
       const hasMovedAway = needsOwner(unit)
         ? owner !== undefined && from[owner.index] === -1 && !isFrame(owner) && missing.has(owner) && !lost.has(owner)
-        : everywhere().has(unit.text);
+        : everywhere().has(unit.text) && !isPhrase;
       if (!hasMovedAway && !isFrame(unit)) lost.add(unit);
     }
     const told = isAlarming(text, file?.text, [...lost]) ? [...lost] : [];

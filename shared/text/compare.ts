@@ -2,7 +2,7 @@ import { sure } from '../errors.ts';
 import { groupBy } from '../group-by.ts';
 import { memoised, oncePer } from '../memoised.ts';
 import { heaviestRun, type Alignment, type Pair } from './align.ts';
-import { childrenIn, copiesIn, Matcher } from './match.ts';
+import { childrenIn, copiesIn, Matcher, MAX_PHRASE_LENGTH } from './match.ts';
 import { fieldName, isNested, needsOwner, type Doc, type Unit } from './units.ts';
 import { likeness, wordsOf } from './words.ts';
 
@@ -109,6 +109,15 @@ function distinctCopy({ text }: Unit, doc: Doc, other: Doc): Unit | undefined {
 
 const lengthOf = (units: readonly Unit[] = []): number => units.reduce((sum, { text }) => sum + text.length, 0);
 
+/** Two different sections can end in the same stock phrase. Then each has other lines, and none of those are alike. */
+function shareOnlyAPhrase({ text }: Unit, ours: readonly Unit[], theirs: readonly Unit[]): boolean {
+  const othersIn = (lines: readonly Unit[]): Unit[] => lines.filter((line) => line.text !== text);
+  const [old, next] = [othersIn(ours), othersIn(theirs)];
+  const pairs = old.length * next.length;
+  if (text.length > MAX_PHRASE_LENGTH || pairs === 0) return false;
+  return pairs > MOST_PAIRS || !old.some((a) => next.some((b) => likeness(wordsIn(a), wordsIn(b)) >= ALIKE_NEARBY));
+}
+
 /** Whatever its words, a heading, an item or a table's header is a rewording of the one whose lines it now has. */
 function overSameLines(matcher: Matcher, removed: readonly Stray[], added: readonly Stray[]): StrayPair[] {
   const { before, after, to, from } = matcher;
@@ -124,9 +133,8 @@ function overSameLines(matcher: Matcher, removed: readonly Stray[], added: reado
         [...groupBy(kept, ({ owner }) => owner)].find(
           ([owner, lines]) => strays.has(owner) && lines.length * 2 >= kept.length,
         ) ?? [];
-      // Two different sections can end in the same stock phrase.
-      const shorter = Math.min(lengthOf(childrenIn(doc).get(unit)), lengthOf(childrenIn(other).get(heir)));
-      return unit.level && lengthOf(own) * 2 < shorter ? undefined : heir;
+      const sections = [childrenIn(doc).get(unit) ?? [], childrenIn(other).get(heir) ?? []] as const;
+      return unit.level && own.length === 1 && shareOnlyAPhrase(sure(own[0]), ...sections) ? undefined : heir;
     });
   const [heirOf, sourceOf] = [heirIn(before, after, to), heirIn(after, before, from)];
   const arrivals = new Map<Unit | undefined, Stray>(added.map((next) => [next.unit, next]));

@@ -11,7 +11,7 @@ export const copiesIn = oncePer((doc: Doc) => groupBy(doc.units, (unit) => unit.
 /** Beyond this many equal lines, they are matched by their order alone. */
 const MAX_COPIES = 50;
 /** A longer line is not written twice by chance. */
-const MAX_PHRASE_LENGTH = 40;
+export const MAX_PHRASE_LENGTH = 40;
 
 export class Matcher {
   /** For each unit of the first text, its index in the second, or -1. */

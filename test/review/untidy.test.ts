@@ -265,3 +265,12 @@ test.each([0, 1])(
     expect([await shipped(world), world.read('ws/MEMORY.md')]).toEqual([[], text]);
   },
 );
+
+test('a section is found again under a new heading by one kept line and one reworded', async () => {
+  const world = await started('## Jobs\n\n- Paint the door.\n- Count the stock in the back room on Monday.\n');
+  world.write({ 'ws/MEMORY.md': '## Work\n\n- Paint the door.\n- Count the stock in the back room on Friday.\n' });
+  expect((await world.report()).map(({ added }) => added)).toEqual([
+    ['## Work'],
+    ['- Count the stock in the back room on Friday.'],
+  ]);
+});
