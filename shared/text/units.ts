@@ -72,7 +72,8 @@ function docOf(source: string): Doc {
     if (LIST_MARKER.test(line)) return { kind: 'item', end: at, level };
     if (isTableRow(line))
       return isTableRule(next) ? { kind: 'table', end: at + 1, level } : { kind: 'row', end: at, level };
-    const startsParagraph = gap !== '' || (units.at(-1)?.level ?? 1) > 0;
+    const above = units.at(-1);
+    const startsParagraph = gap !== '' || !above || above.level > 0 || above.kind === 'fence';
     const underlined = startsParagraph ? underlineLevel(line, next) : 0;
     return underlined ? { kind: 'heading', end: at + 1, level: underlined } : { kind: 'text', end: at, level };
   }

@@ -274,3 +274,10 @@ test('a section is found again under a new heading by one kept line and one rewo
     ['- Count the stock in the back room on Friday.'],
   ]);
 });
+
+test('a block written straight above an underlined heading leaves that heading as it is', async () => {
+  const text = 'Jobs\n----\n\n- Paint the door.\n';
+  const world = await started(text);
+  world.write({ 'ws/MEMORY.md': BLOCK + text });
+  expect(brief(await world.report())).toEqual([{ path: 'MEMORY.md', removed: [], added: BLOCK.trimEnd().split('\n') }]);
+});
