@@ -13,10 +13,10 @@ import type { Merge, Row } from '../sync/rows.ts';
 import { unsentFor, type Standing } from '../sync/steward.ts';
 import type { OpenWipe } from '../sync/wipes.ts';
 import { shortHash } from '../text/hash.ts';
-import { ownersOver, parseDoc, unitTexts, type Unit } from '../text/units.ts';
+import { ownersOver, parseDoc, sizeOf, unitTexts, type Unit } from '../text/units.ts';
 import type { Change } from './change.ts';
 import { Groups } from './groups.ts';
-import { sizeOf, wipeOf, type Wipe } from './wipe.ts';
+import { wipeOf, type Wipe } from './wipe.ts';
 
 /** One set of edits laid over one approved file: the agent's live ones, or those of one hold. */
 export interface Layer {

@@ -1,7 +1,7 @@
 import { sure } from '../errors.ts';
 import { TEMPLATES } from '../files/templates.ts';
 import { compare } from '../text/compare.ts';
-import { parseDoc, type Unit } from '../text/units.ts';
+import { parseDoc, sizeOf, type Unit } from '../text/units.ts';
 
 /** The accidents that people report took more than this share of a file. */
 const LEAST_SHARE = 0.4;
@@ -17,8 +17,6 @@ export interface Wipe {
   /** Those of the old text that are gone. A line that was reworded loses only what it shrank by. */
   readonly lost: number;
 }
-
-export const sizeOf = (units: readonly Unit[]): number => units.reduce((sum, { text }) => sum + text.length, 0);
 
 /** Whether much of a file's text is gone. Undefined stands for no file. Find renames first: they are no wipes. */
 export function wipeOf(before: string | undefined, after: string | undefined): Wipe | undefined {

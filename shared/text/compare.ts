@@ -3,7 +3,7 @@ import { groupBy } from '../group-by.ts';
 import { memoised, oncePer } from '../memoised.ts';
 import { heaviestRun, type Alignment, type Pair } from './align.ts';
 import { childrenIn, copiesIn, Matcher, MAX_PHRASE_LENGTH } from './match.ts';
-import { fieldName, isNested, needsOwner, type Doc, type Unit } from './units.ts';
+import { fieldName, isNested, needsOwner, sizeOf, type Doc, type Unit } from './units.ts';
 import { likeness, wordsOf } from './words.ts';
 
 /** What one side did to a text. All indexes are of units; maps go from the old text to the new. */
@@ -107,8 +107,6 @@ function distinctCopy({ text }: Unit, doc: Doc, other: Doc): Unit | undefined {
   return own?.length === 1 && copies?.length === 1 && !fieldName(text.trimStart()) ? copies[0] : undefined;
 }
 
-const lengthOf = (units: readonly Unit[] = []): number => units.reduce((sum, { text }) => sum + text.length, 0);
-
 /** Two different sections can end in the same stock phrase. Then each has other lines, and none of those are alike. */
 function shareOnlyAPhrase({ text }: Unit, ours: readonly Unit[], theirs: readonly Unit[]): boolean {
   const othersIn = (lines: readonly Unit[]): Unit[] => lines.filter((line) => line.text !== text);
@@ -128,7 +126,7 @@ function overSameLines(matcher: Matcher, removed: readonly Stray[], added: reado
       const kept = (childrenIn(doc).get(unit) ?? []).flatMap(
         (child) => other.units[sure(partners[child.index])] ?? distinctCopy(child, doc, other) ?? [],
       );
-      if (unit.kind === 'item' && lengthOf(kept) < TELLING_LENGTH) return undefined;
+      if (unit.kind === 'item' && sizeOf(kept) < TELLING_LENGTH) return undefined;
       const [heir, own = []] =
         [...groupBy(kept, ({ owner }) => owner)].find(
           ([owner, lines]) => strays.has(owner) && lines.length * 2 >= kept.length,

@@ -120,6 +120,9 @@ export const parseDoc = recent(16, docOf);
 
 export const unitTexts = (source: string): string[] => parseDoc(source).units.map((unit) => unit.text);
 
+/** In characters, without blank lines and endings. */
+export const sizeOf = (units: readonly Unit[]): number => units.reduce((sum, { text }) => sum + text.length, 0);
+
 /** The text of some units by themselves. */
 export const excerptOf = (units: readonly Unit[]): string =>
   units.map((unit, at) => (at ? unit.gap : '') + unit.raw + (unit.ending || '\n')).join('');
