@@ -41,7 +41,6 @@ export interface Item {
   readonly wipes?: readonly OpenWipe[];
 }
 
-const hasSeveralLines = (text: string): boolean => text.includes('\n');
 const physical = (texts: readonly string[]): string[] =>
   texts.flatMap((text) => text.split('\n')).filter((line) => line.trim() !== '');
 
@@ -50,12 +49,14 @@ export const outgoing = (rows: readonly Row[]): Row[] =>
   rows.flatMap((row) => (row.approved ? [row] : row.held && row.replaces ? [row.replaces] : []));
 export const incoming = (rows: readonly Row[]): Row[] => rows.filter((row) => !row.approved);
 
-/** Of a fence or a paragraph, only the lines that differ are listed. An entry of one line always is. */
+/** Of a reworded fence or paragraph, only the lines that differ are listed. One that only moved is listed whole. */
 function differingLines(removed: readonly string[], added: readonly string[]): Pick<Change, 'removed' | 'added'> {
+  const [before, after] = [new Set(removed), new Set(added)];
+  const isRewordedBlock = (text: string): boolean => text.includes('\n') && !(before.has(text) && after.has(text));
   const linesOf = (texts: readonly string[]): { line: string; isInBlock: boolean }[] =>
-    texts.flatMap((text) => physical([text]).map((line) => ({ line, isInBlock: hasSeveralLines(text) })));
+    texts.flatMap((text) => physical([text]).map((line) => ({ line, isInBlock: isRewordedBlock(text) })));
   const parts =
-    removed.some(hasSeveralLines) && added.some(hasSeveralLines)
+    removed.some(isRewordedBlock) && added.some(isRewordedBlock)
       ? diffArrays(linesOf(removed), linesOf(added), {
           comparator: (old, next) => old.isInBlock && next.isInBlock && old.line === next.line,
           maxEditLength: 2_000,

@@ -281,3 +281,17 @@ test('a block written straight above an underlined heading leaves that heading a
   world.write({ 'ws/MEMORY.md': BLOCK + text });
   expect(brief(await world.report())).toEqual([{ path: 'MEMORY.md', removed: [], added: BLOCK.trimEnd().split('\n') }]);
 });
+
+test('a change lists an underlined heading that moved with its reworded lines', async () => {
+  const [first, second] = [
+    'Doors\n-----\n\n- The front door is red.\n  - Checked.\n- Keys hang by it.\n',
+    `## Stock\n\n${job('Count')}${job('Order')}${job('Pay')}`,
+  ];
+  const world = await started(`${first}\n${second}`);
+  world.write({ 'ws/MEMORY.md': `${second}\n${first.replace('is red', 'is dark red')}` });
+  const [{ removed, added }] = await world.report();
+  expect([removed.slice(0, 2), added]).toEqual([
+    ['Doors', '-----'],
+    ['Doors', '-----', '- The front door is dark red.', '  - Checked.', '- Keys hang by it.'],
+  ]);
+});
