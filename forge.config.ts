@@ -45,7 +45,7 @@ const config: ForgeConfig = {
     new VitePlugin({
       build: [
         { entry: 'electron/main.ts', config: 'vite.node.config.ts', target: 'main' },
-        { entry: 'core/server/worker.ts', config: 'vite.node.config.ts', target: 'main' },
+        { entry: 'core/api/server/worker.ts', config: 'vite.node.config.ts', target: 'main' },
       ],
       renderer: [{ name: 'ui', config: 'vite.renderer.config.ts' }],
     }),

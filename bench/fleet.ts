@@ -1,6 +1,6 @@
 // The steward's daily round, as three whole processes, and how it grows.
 import fs from 'node:fs';
-import { syncWorkspace } from '../core/sync/join.ts';
+import { syncWorkspace } from '../core/agent/sync/join.ts';
 import { historyOf, withHistory } from './history.ts';
 import { compared, medians, type Row } from './measure.ts';
 import { notes } from './preview.ts';

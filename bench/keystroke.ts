@@ -5,7 +5,7 @@ import path from 'node:path';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Browser, Page } from '@playwright/test';
-import { number } from '../shared/text/wording.ts';
+import { number } from '../shared/base/text/wording.ts';
 import { medianOf, type Row } from './measure.ts';
 import { notes } from './preview.ts';
 import { Rig, STEWARD } from './rig.ts';

@@ -1,6 +1,6 @@
 // The same work in two workspaces, of which one has a long ledger.
-import { Membership } from '../core/sync/membership.ts';
-import type { Timed } from '../shared/ledger/event.ts';
+import { Membership } from '../core/agent/workspace/membership.ts';
+import type { Timed } from '../shared/documents/ledger/event.ts';
 import { compared, type Row } from './measure.ts';
 import { Rig } from './rig.ts';
 

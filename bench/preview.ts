@@ -1,7 +1,7 @@
 // A preview of 200 KB, as the editor works one out after a key.
-import { bootOf, forecastOf } from '../shared/boot/forecast.ts';
-import { profileFor, RUNTIMES, titleOf } from '../shared/boot/runtimes.ts';
-import type { FolderSubject } from '../shared/boot/subject.ts';
+import { bootOf, forecastOf } from '../shared/preview/boot/forecast.ts';
+import type { FolderSubject } from '../shared/preview/boot/subject.ts';
+import { profileFor, RUNTIMES, titleOf } from '../shared/runtimes/runtimes.ts';
 import { compared, type Row } from './measure.ts';
 import { Rig, STEWARD } from './rig.ts';
 

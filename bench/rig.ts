@@ -2,15 +2,15 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import type { Context } from '../core/context.ts';
-import { addAgent } from '../core/fleet/add-agent.ts';
-import { Fleet } from '../core/fleet/fleet.ts';
-import { deploy } from '../core/sync/deploy.ts';
-import { invitationFor } from '../core/sync/invitation.ts';
-import { join } from '../core/sync/join.ts';
-import { pull } from '../core/sync/pull.ts';
-import { sure } from '../shared/errors.ts';
-import { DAY_MS } from '../shared/text/time.ts';
+import { join } from '../core/agent/sync/join.ts';
+import { Fleet } from '../core/fleet/repository/fleet.ts';
+import { addAgent } from '../core/fleet/setup/add-agent.ts';
+import { deploy } from '../core/fleet/sync/deploy.ts';
+import { invitationFor } from '../core/fleet/sync/invitation.ts';
+import { pull } from '../core/fleet/sync/pull.ts';
+import type { Context } from '../core/platform/context.ts';
+import { sure } from '../shared/base/errors.ts';
+import { DAY_MS } from '../shared/base/text/time.ts';
 
 /** The built command. */
 export const STEWARD = sure(process.argv[2]);

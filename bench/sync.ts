@@ -1,9 +1,9 @@
 // `agent sync` as a whole process, with a remote on the same disk.
 import fs from 'node:fs';
-import { MachineState } from '../core/sync/machine-state.ts';
-import { Membership } from '../core/sync/membership.ts';
-import { sure } from '../shared/errors.ts';
-import { HOUR_MS } from '../shared/text/time.ts';
+import { MachineState } from '../core/agent/workspace/machine-state.ts';
+import { Membership } from '../core/agent/workspace/membership.ts';
+import { sure } from '../shared/base/errors.ts';
+import { HOUR_MS } from '../shared/base/text/time.ts';
 import { compared, type Row } from './measure.ts';
 import { notes } from './preview.ts';
 import { Rig } from './rig.ts';

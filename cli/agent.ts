@@ -1,10 +1,10 @@
 import path from 'node:path';
 import type { Command } from 'commander';
-import type { ResultOf } from '../core/commands.ts';
-import { explain } from '../core/disk/errors.ts';
-import { withheldNote } from '../shared/secrets/secret.ts';
-import { owedNote, skippedNote } from '../shared/sync/delivery.ts';
-import { count } from '../shared/text/wording.ts';
+import type { ResultOf } from '../core/api/commands/table.ts';
+import { explain } from '../core/platform/disk/errors.ts';
+import { count } from '../shared/base/text/wording.ts';
+import { withheldNote } from '../shared/documents/secrets/secret.ts';
+import { owedNote, skippedNote } from '../shared/preview/deploy/delivery.ts';
 import { addConnectCommands } from './connect.ts';
 import { addAllowEvals, resultLines } from './evals.ts';
 import { watch } from './keep-syncing.ts';

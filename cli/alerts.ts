@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
-import { explain } from '../core/disk/errors.ts';
-import { alertLine, type Alert } from '../shared/alerts/alert.ts';
-import { THRESHOLD_NAMES, THRESHOLDS } from '../shared/alerts/thresholds.ts';
-import { StewardError } from '../shared/errors.ts';
+import { explain } from '../core/platform/disk/errors.ts';
+import { StewardError } from '../shared/base/errors.ts';
+import { alertLine, type Alert } from '../shared/monitoring/alerts/alert.ts';
+import { THRESHOLD_NAMES, THRESHOLDS } from '../shared/sync/fleet/thresholds.ts';
 import { localTime, print, say, warn } from './output.ts';
 import { intervalOption, untilStopped } from './repeat.ts';
 import { define, inFleet, type Invocation, type Outcome } from './run.ts';

@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
-import type { Preview } from '../core/boot/commands.ts';
-import { SESSION_NAMES, survivalOf, type BootFile } from '../shared/boot/boot.ts';
-import { isInFolder } from '../shared/boot/host.ts';
-import { isUncertain } from '../shared/boot/unseen.ts';
-import { pickFiles } from '../shared/files/paths.ts';
-import { about, amount, count, number, percent } from '../shared/text/wording.ts';
+import type { Preview } from '../core/api/commands/boot.ts';
+import { pickFiles } from '../shared/base/paths/paths.ts';
+import { about, amount, count, number, percent } from '../shared/base/text/wording.ts';
+import { SESSION_NAMES, survivalOf, type BootFile } from '../shared/runtimes/common/boot/boot.ts';
+import { isInFolder } from '../shared/runtimes/common/boot/host.ts';
+import { isUncertain } from '../shared/runtimes/common/boot/unseen.ts';
 import { print, table } from './output.ts';
 import { define } from './run.ts';
 import { aLimit, aNumber, targetFrom, withTarget, type TargetOptions } from './target.ts';

@@ -1,11 +1,11 @@
 // The inbox, in words.
-import type { SizeUnit } from '../shared/boot/boot.ts';
-import { groupBy } from '../shared/group-by.ts';
-import { HELD_BECAUSE, type Appraised, type Change } from '../shared/review/change.ts';
-import type { ChangeCost } from '../shared/review/cost.ts';
-import type { Evidence } from '../shared/review/flag.ts';
-import { madeVisible } from '../shared/review/visible.ts';
-import { count, signed } from '../shared/text/wording.ts';
+import { groupBy } from '../shared/base/group-by.ts';
+import { count, signed } from '../shared/base/text/wording.ts';
+import type { ChangeCost } from '../shared/review/inbox/cost.ts';
+import { madeVisible } from '../shared/review/inbox/visible.ts';
+import type { SizeUnit } from '../shared/runtimes/common/boot/boot.ts';
+import { HELD_BECAUSE, type Appraised, type Change } from '../shared/sync/steward/change.ts';
+import type { Evidence } from '../shared/sync/steward/flag.ts';
 
 const MOST_LINES = 12;
 const MOST_PUSHED_OUT = 3;

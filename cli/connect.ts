@@ -2,8 +2,8 @@
 import path from 'node:path';
 import readline from 'node:readline/promises';
 import type { Command } from 'commander';
-import { StewardError } from '../shared/errors.ts';
-import { listed } from '../shared/text/wording.ts';
+import { StewardError } from '../shared/base/errors.ts';
+import { listed } from '../shared/base/text/wording.ts';
 import { localTime, say } from './output.ts';
 import { differenceLines } from './plan.ts';
 import { define, type Invocation, type Outcome } from './run.ts';

@@ -1,5 +1,9 @@
 import { Argument, Option, type Command } from 'commander';
-import type { ResultOf } from '../core/commands.ts';
+import type { ResultOf } from '../core/api/commands/table.ts';
+import { StewardError } from '../shared/base/errors.ts';
+import { CONSTRAINTS_FILE } from '../shared/base/paths/fleet-layout.ts';
+import { mistakeNote } from '../shared/base/text/source-lines.ts';
+import { isSameTitle } from '../shared/base/text/wording.ts';
 import {
   BLANK,
   EXAMPLES,
@@ -11,17 +15,13 @@ import {
   type ExampleKind,
   type Matcher,
   type Severity,
-} from '../shared/constraints/constraint.ts';
-import { exampleOf, tryOf } from '../shared/constraints/examples.ts';
-import { valuesIn } from '../shared/constraints/fields.ts';
-import { loadingNote } from '../shared/constraints/reach.ts';
-import { STARTERS } from '../shared/constraints/starters.ts';
-import { StewardError } from '../shared/errors.ts';
-import { ON_FAILURE } from '../shared/fleet/config.ts';
-import { CONSTRAINTS_FILE } from '../shared/fleet/layout.ts';
-import { OUTCOME_WORDS } from '../shared/preflight/enforcement.ts';
-import { mistakeNote } from '../shared/text/source-lines.ts';
-import { isSameTitle } from '../shared/text/wording.ts';
+} from '../shared/documents/constraints/constraint.ts';
+import { valuesIn } from '../shared/documents/constraints/fields.ts';
+import { STARTERS } from '../shared/documents/constraints/starters.ts';
+import { OUTCOME_WORDS } from '../shared/documents/preflight/enforcement.ts';
+import { exampleOf, tryOf } from '../shared/documents/preflight/examples.ts';
+import { loadingNote } from '../shared/preview/deploy/constraint-reach.ts';
+import { ON_FAILURE } from '../shared/sync/fleet/config.ts';
 import { localTime, table } from './output.ts';
 import { define, inFleet, repeated, type Invocation } from './run.ts';
 

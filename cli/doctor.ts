@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Command } from 'commander';
-import { count } from '../shared/text/wording.ts';
+import { count } from '../shared/base/text/wording.ts';
 import { define, inFleet } from './run.ts';
 
 export function addDoctor(program: Command): void {

@@ -1,10 +1,10 @@
 import path from 'node:path';
 import type { Command } from 'commander';
-import { commandLine, KIND_WORDS, kindOf, USUAL, type Eval, type Result } from '../shared/evals/eval.ts';
-import type { Conflict, Keep } from '../shared/evals/take-back.ts';
-import { regressionNote } from '../shared/evals/verdict.ts';
-import { parseEval } from '../shared/fleet/config.ts';
-import { isSameTitle } from '../shared/text/wording.ts';
+import { isSameTitle } from '../shared/base/text/wording.ts';
+import { commandLine, KIND_WORDS, kindOf, USUAL, type Eval, type Result } from '../shared/documents/evals/eval.ts';
+import { regressionNote } from '../shared/documents/evals/verdict.ts';
+import type { Conflict, Keep } from '../shared/review/history/take-back.ts';
+import { parseEval } from '../shared/sync/fleet/config.ts';
 import { table } from './output.ts';
 import { differenceLines } from './plan.ts';
 import { atWorkspace, define, inFleet, repeated } from './run.ts';

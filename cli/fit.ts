@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
-import type { FileOffers } from '../core/fit/commands.ts';
-import type { Session } from '../shared/boot/boot.ts';
-import { UNDECIDED_HINT, type Offer, type Result } from '../shared/fit/offers.ts';
-import { count, named } from '../shared/text/wording.ts';
+import type { FileOffers } from '../core/api/commands/fit.ts';
+import { count, named } from '../shared/base/text/wording.ts';
+import { UNDECIDED_HINT, type Offer, type Result } from '../shared/preview/fit/offers.ts';
+import type { Session } from '../shared/runtimes/common/boot/boot.ts';
 import { statusOf } from './boot.ts';
 import { differenceLines } from './plan.ts';
 import { define, inFleet } from './run.ts';

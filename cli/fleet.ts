@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Command } from 'commander';
-import { count } from '../shared/text/wording.ts';
+import { count } from '../shared/base/text/wording.ts';
 import { addressFrom } from './remotes.ts';
 import { define, inFleet, resolved } from './run.ts';
 

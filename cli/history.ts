@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Command } from 'commander';
-import { isWithin } from '../core/disk/folder.ts';
-import { isFleet } from '../core/fleet/is-fleet.ts';
-import { problemOf, StewardError } from '../shared/errors.ts';
-import { NOW, shortId, timelineOf, type Deed, type Touch, type Version } from '../shared/history/version.ts';
-import { count, number } from '../shared/text/wording.ts';
+import { isWithin } from '../core/platform/disk/folder.ts';
+import { isFleet } from '../core/platform/disk/is-fleet.ts';
+import { problemOf, StewardError } from '../shared/base/errors.ts';
+import { count, number } from '../shared/base/text/wording.ts';
+import { NOW, shortId, timelineOf, type Deed, type Touch, type Version } from '../shared/review/history/version.ts';
 import { localTime, table } from './output.ts';
 import { differenceLines } from './plan.ts';
 import { define, inFleet, type Invocation, type Outcome } from './run.ts';

@@ -1,18 +1,18 @@
 // `steward hook RUNTIME`. It runs before every tool call, so it loads nothing that the usual call does not need.
 import os from 'node:os';
 import path from 'node:path';
-import type { CommandName } from '../core/commands.ts';
-import { explain } from '../core/disk/errors.ts';
-import { Desk } from '../core/preflight/desk.ts';
-import { replyTo, replyToFailure } from '../core/preflight/hook.ts';
-import { SessionNote } from '../core/preflight/session.ts';
-import { stateFolderFrom } from '../core/state-folder.ts';
-import { StewardError } from '../shared/errors.ts';
-import { inMegabytes, LIMITS } from '../shared/limits.ts';
-import { PROTOCOLS, type Protocol } from '../shared/preflight/protocols.ts';
-import { tableOf, type Table } from '../shared/table.ts';
-import { splitBom } from '../shared/text/lines.ts';
-import { listed } from '../shared/text/wording.ts';
+import { Desk } from '../core/agent/hook/desk.ts';
+import { replyTo, replyToFailure } from '../core/agent/hook/hook.ts';
+import { SessionNote } from '../core/agent/hook/session.ts';
+import type { CommandName } from '../core/api/commands/table.ts';
+import { explain } from '../core/platform/disk/errors.ts';
+import { stateFolderFrom } from '../core/platform/state-folder.ts';
+import { StewardError } from '../shared/base/errors.ts';
+import { inMegabytes, LIMITS } from '../shared/base/limits.ts';
+import { tableOf, type Table } from '../shared/base/table.ts';
+import { splitBom } from '../shared/base/text/lines.ts';
+import { listed } from '../shared/base/text/wording.ts';
+import { PROTOCOLS, type Protocol } from '../shared/documents/preflight/protocols.ts';
 import { read, STDERR, STDIN, STDOUT, write } from './stdio.ts';
 
 export interface HookOptions {
@@ -38,8 +38,8 @@ function readEvent(): Table {
 /** For what is no tool call: that needs the whole core, and can stop nothing. */
 async function askCore(name: CommandName, input: Table, stateFolder: string): Promise<Table> {
   const [{ dispatch }, { machineFrom }] = await Promise.all([
-    import('../core/commands.ts'),
-    import('../core/environment.ts'),
+    import('../core/api/commands/table.ts'),
+    import('../core/platform/environment.ts'),
   ]);
   const context = { ...machineFrom(process.env), stateFolder, now: (): Date => new Date(), progress(): void {} };
   const reply = await dispatch(context, name, input);
@@ -86,7 +86,7 @@ async function answer(runtime: string, { workspace: given, state, constraints }:
     const rules =
       constraints === undefined
         ? undefined
-        : (await import('../core/preflight/rules-file.ts')).rulesInFile(constraints, undefined);
+        : (await import('../core/agent/hook/rules-file.ts')).rulesInFile(constraints, undefined);
     return await replyTo(event, {
       protocol,
       desk: rules ? undefined : desk,

@@ -1,8 +1,8 @@
 // `agent sync --watch`: rounds for as long as it is left running, and a log that holds only news.
-import type { ResultOf } from '../core/commands.ts';
-import { explain } from '../core/disk/errors.ts';
-import type { Problem } from '../shared/errors.ts';
-import { pauseAfter } from '../shared/sync/back-off.ts';
+import type { ResultOf } from '../core/api/commands/table.ts';
+import { explain } from '../core/platform/disk/errors.ts';
+import type { Problem } from '../shared/base/errors.ts';
+import { pauseAfter } from '../shared/sync/protocol/back-off.ts';
 
 type Round = ResultOf<'machine.sync'>;
 

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Command } from 'commander';
-import { listed } from '../shared/text/wording.ts';
+import { listed } from '../shared/base/text/wording.ts';
 import { define, inFleet } from './run.ts';
 
 export function addKey(program: Command): void {

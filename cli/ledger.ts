@@ -1,11 +1,11 @@
 import path from 'node:path';
 import type { Command } from 'commander';
-import type { ResultOf } from '../core/commands.ts';
-import { ruleLine } from '../shared/boot/block.ts';
-import type { Problem } from '../shared/errors.ts';
-import { isSound } from '../shared/ledger/chain.ts';
-import { eventWords } from '../shared/ledger/words.ts';
-import { percent } from '../shared/text/wording.ts';
+import type { ResultOf } from '../core/api/commands/table.ts';
+import type { Problem } from '../shared/base/errors.ts';
+import { percent } from '../shared/base/text/wording.ts';
+import { isSound } from '../shared/documents/ledger/chain.ts';
+import { eventWords } from '../shared/documents/ledger/words.ts';
+import { ruleLine } from '../shared/sync/boot-block/block.ts';
 import { decisionLines } from './memory.ts';
 import { localTime, table } from './output.ts';
 import { define, inFleet } from './run.ts';

@@ -1,6 +1,6 @@
 // A hook starts before every tool call, so it is set going from here, and all else is loaded only when it is wanted.
 import path from 'node:path';
-import { stateFolderFrom } from '../core/state-folder.ts';
+import { stateFolderFrom } from '../core/platform/state-folder.ts';
 import type { HookOptions } from './hook.ts';
 
 /** From scripts/loader.cjs: what is loaded from now on is compiled once, and kept in this file. */

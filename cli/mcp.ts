@@ -2,12 +2,12 @@
 import { setFlagsFromString } from 'node:v8';
 import { McpServer } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
-import type { Context } from '../core/context.ts';
-import { explain } from '../core/disk/errors.ts';
-import { conversationAt } from '../core/mcp/tool.ts';
-import { INSTRUCTIONS, TOOLS } from '../core/mcp/tools.ts';
+import { conversationAt } from '../core/api/mcp/tool.ts';
+import { INSTRUCTIONS, TOOLS } from '../core/api/mcp/tools.ts';
+import type { Context } from '../core/platform/context.ts';
+import { explain } from '../core/platform/disk/errors.ts';
 import { version } from '../package.json';
-import { Turns } from '../shared/turns.ts';
+import { Turns } from '../shared/base/serial-queue.ts';
 import { warn } from './output.ts';
 
 export function serveMcp(context: Context, workspace: string): void {

@@ -1,9 +1,9 @@
 import path from 'node:path';
 import type { Command } from 'commander';
-import type { ResultOf } from '../core/commands.ts';
-import { explain } from '../core/disk/errors.ts';
-import { foundLine, isGone } from '../shared/memory/found.ts';
-import { count } from '../shared/text/wording.ts';
+import type { ResultOf } from '../core/api/commands/table.ts';
+import { explain } from '../core/platform/disk/errors.ts';
+import { count } from '../shared/base/text/wording.ts';
+import { foundLine, isGone } from '../shared/review/memory/found.ts';
 import { fail, localTime } from './output.ts';
 import { define, inFleet } from './run.ts';
 

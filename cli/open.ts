@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { InvalidArgumentError, type Command } from 'commander';
-import { existingFolder } from '../core/disk/folder.ts';
+import { existingFolder } from '../core/platform/disk/folder.ts';
 import { say, warn } from './output.ts';
 import { define } from './run.ts';
 

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
-import { codeOf } from '../core/disk/errors.ts';
-import type { Problem } from '../shared/errors.ts';
-import { localMinute } from '../shared/text/time.ts';
+import { codeOf } from '../core/platform/disk/errors.ts';
+import type { Problem } from '../shared/base/errors.ts';
+import { localMinute } from '../shared/base/text/time.ts';
 import { STDOUT, write } from './stdio.ts';
 
 // oxlint-disable-next-line no-control-regex -- control characters are what it looks for

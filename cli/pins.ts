@@ -1,11 +1,11 @@
 import { InvalidArgumentError, type Command } from 'commander';
-import type { ResultOf } from '../core/commands.ts';
-import { SESSIONS, type Session } from '../shared/boot/boot.ts';
-import { DEEP_ADVICE } from '../shared/boot/cost.ts';
-import type { Problem } from '../shared/errors.ts';
-import { isBroken, PIN_WORDS } from '../shared/pins/check.ts';
-import { labelOf } from '../shared/pins/pin.ts';
-import { count } from '../shared/text/wording.ts';
+import type { ResultOf } from '../core/api/commands/table.ts';
+import type { Problem } from '../shared/base/errors.ts';
+import { count } from '../shared/base/text/wording.ts';
+import { isBroken, PIN_WORDS } from '../shared/preview/pins/check.ts';
+import { DEEP_ADVICE } from '../shared/preview/trace/cost.ts';
+import { SESSIONS, type Session } from '../shared/runtimes/common/boot/boot.ts';
+import { labelOf } from '../shared/sync/fleet/pin.ts';
 import { table } from './output.ts';
 import { define, inFleet } from './run.ts';
 import { versionChangeLines } from './upgrade.ts';

@@ -1,6 +1,6 @@
-import type { ResultOf } from '../core/commands.ts';
-import type { FileDifference } from '../shared/review/difference.ts';
-import { count, listed, number, percent } from '../shared/text/wording.ts';
+import type { ResultOf } from '../core/api/commands/table.ts';
+import { count, listed, number, percent } from '../shared/base/text/wording.ts';
+import type { FileDifference } from '../shared/sync/steward/difference.ts';
 
 const SIGNS = { added: '+', removed: '-', same: ' ', pending: ' ', gap: '…' };
 

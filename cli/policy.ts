@@ -1,7 +1,7 @@
 import { Argument, type Command } from 'commander';
-import { StewardError } from '../shared/errors.ts';
-import { spelledAsIn } from '../shared/fleet/named-files.ts';
-import { namedBy, POLICY_WORDS, policySchema, type Policy } from '../shared/fleet/policies.ts';
+import { StewardError } from '../shared/base/errors.ts';
+import { spelledAsIn } from '../shared/sync/fleet/named-files.ts';
+import { namedBy, POLICY_WORDS, policySchema, type Policy } from '../shared/sync/fleet/policies.ts';
 import { table } from './output.ts';
 import { define, inFleet } from './run.ts';
 

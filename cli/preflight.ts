@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Command } from 'commander';
-import type { ResultOf } from '../core/commands.ts';
+import type { ResultOf } from '../core/api/commands/table.ts';
 import { runHook, type HookOptions } from './hook.ts';
 import { define, inFleet, repeated, resolved } from './run.ts';
 

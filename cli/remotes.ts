@@ -3,16 +3,16 @@ import path from 'node:path';
 import readline from 'node:readline/promises';
 import { Writable } from 'node:stream';
 import { Option, type Command } from 'commander';
-import { StewardError } from '../shared/errors.ts';
-import { LIMITS } from '../shared/limits.ts';
-import { listed, number } from '../shared/text/wording.ts';
+import { StewardError } from '../shared/base/errors.ts';
+import { LIMITS } from '../shared/base/limits.ts';
+import { listed, number } from '../shared/base/text/wording.ts';
 import { textUpTo } from './input.ts';
 import { differenceLines } from './plan.ts';
 import { define, inFleet, resolved, type Invocation } from './run.ts';
 
 /** A folder is named from where the command runs, not from the fleet. */
 export async function addressFrom({ context }: Invocation, given: string): Promise<string> {
-  const { checkAddress } = await import('../core/git/address.ts');
+  const { checkAddress } = await import('../core/platform/git/address.ts');
   return checkAddress(context, given, process.cwd());
 }
 

@@ -1,11 +1,11 @@
 import { Option, type Command } from 'commander';
-import { StewardError } from '../shared/errors.ts';
-import { groupBy } from '../shared/group-by.ts';
-import { isIn, isSafeInBulk, type Scope } from '../shared/review/bulk.ts';
-import type { Appraised, Change } from '../shared/review/change.ts';
-import type { ChangeCost } from '../shared/review/cost.ts';
-import { FLAGS } from '../shared/review/flag.ts';
-import { count } from '../shared/text/wording.ts';
+import { StewardError } from '../shared/base/errors.ts';
+import { groupBy } from '../shared/base/group-by.ts';
+import { count } from '../shared/base/text/wording.ts';
+import { isIn, isSafeInBulk, type Scope } from '../shared/review/inbox/bulk.ts';
+import type { ChangeCost } from '../shared/review/inbox/cost.ts';
+import type { Appraised, Change } from '../shared/sync/steward/change.ts';
+import { FLAGS } from '../shared/sync/steward/flag.ts';
 import { define, inFleet, type Invocation } from './run.ts';
 
 /** Each change's cost takes two boots. Those further down the list show their size alone. */

@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Command } from 'commander';
-import type { CommandName, InputOf, ResultOf } from '../core/commands.ts';
-import type { Context, Machine } from '../core/context.ts';
-import { explain, orNothing } from '../core/disk/errors.ts';
-import { machineFrom } from '../core/environment.ts';
-import { StewardError, type Problem } from '../shared/errors.ts';
+import type { CommandName, InputOf, ResultOf } from '../core/api/commands/table.ts';
+import type { Context, Machine } from '../core/platform/context.ts';
+import { explain, orNothing } from '../core/platform/disk/errors.ts';
+import { machineFrom } from '../core/platform/environment.ts';
+import { StewardError, type Problem } from '../shared/base/errors.ts';
 import { fail, print, say, warn } from './output.ts';
 
 /** What a command has to tell: one value for scripts, lines for people, and whatever went wrong along the way. */
@@ -52,7 +52,7 @@ export class Invocation {
   }
 
   async call<Name extends CommandName>(name: Name, input: InputOf<Name>): Promise<ResultOf<Name>> {
-    const { dispatch } = await import('../core/commands.ts');
+    const { dispatch } = await import('../core/api/commands/table.ts');
     const reply = await dispatch(this.context, name, input);
     if ('error' in reply) throw StewardError.from(reply.error);
     return reply.result as ResultOf<Name>;

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { secretNote } from '../shared/secrets/secret.ts';
-import { count } from '../shared/text/wording.ts';
+import { count } from '../shared/base/text/wording.ts';
+import { secretNote } from '../shared/documents/secrets/secret.ts';
 import { define, inFleet } from './run.ts';
 
 export function addSecrets(program: Command): void {

@@ -5,10 +5,10 @@ import http from 'node:http';
 import type { AddressInfo } from 'node:net';
 import path from 'node:path';
 import { getRequestListener } from '@hono/node-server';
-import type { Machine } from '../core/context.ts';
-import { codeOf } from '../core/disk/errors.ts';
-import { createBackend, failure } from '../core/server/handler.ts';
-import { StewardError } from '../shared/errors.ts';
+import { createBackend, failure } from '../core/api/server/handler.ts';
+import type { Machine } from '../core/platform/context.ts';
+import { codeOf } from '../core/platform/disk/errors.ts';
+import { StewardError } from '../shared/base/errors.ts';
 
 const LOOPBACK = '127.0.0.1';
 

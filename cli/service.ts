@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Command } from 'commander';
-import { StewardError } from '../shared/errors.ts';
+import { StewardError } from '../shared/base/errors.ts';
 import { intervalOption } from './repeat.ts';
 import { define, type Invocation, type Outcome } from './run.ts';
 

@@ -1,6 +1,6 @@
 // Node's streams take as long to load as a hook takes to run, so pipes and files are read and written without them.
 import fs from 'node:fs';
-import { codeOf } from '../core/disk/errors.ts';
+import { codeOf } from '../core/platform/disk/errors.ts';
 
 export const [STDIN, STDOUT, STDERR] = [0, 1, 2] as const;
 

@@ -1,11 +1,11 @@
 import { Argument, type Command } from 'commander';
-import type { ResultOf } from '../core/commands.ts';
-import type { AlertKind } from '../shared/alerts/alert.ts';
-import { MEMORY_MODES, type MemoryMode } from '../shared/fleet/config.ts';
-import { DELIVERY_WORDS, mergedNote, type Delivery, type Merged } from '../shared/sync/delivery.ts';
-import { MEMORY_WORDS } from '../shared/sync/guard.ts';
-import { planVersion } from '../shared/sync/version.ts';
-import { count } from '../shared/text/wording.ts';
+import type { ResultOf } from '../core/api/commands/table.ts';
+import { count } from '../shared/base/text/wording.ts';
+import type { AlertKind } from '../shared/monitoring/alerts/alert.ts';
+import { DELIVERY_WORDS, mergedNote, type Delivery, type Merged } from '../shared/preview/deploy/delivery.ts';
+import { planVersion } from '../shared/preview/deploy/version.ts';
+import { MEMORY_MODES, type MemoryMode } from '../shared/sync/fleet/config.ts';
+import { MEMORY_WORDS } from '../shared/sync/protocol/guard.ts';
 import { alertText } from './alerts.ts';
 import { table } from './output.ts';
 import { describePlan } from './plan.ts';

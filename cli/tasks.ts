@@ -1,14 +1,14 @@
 import path from 'node:path';
 import type { Command } from 'commander';
-import type { ResultOf } from '../core/commands.ts';
-import { explain } from '../core/disk/errors.ts';
-import { StewardError } from '../shared/errors.ts';
-import { agentOn } from '../shared/tasks/board.ts';
-import { hasOpenQuestion } from '../shared/tasks/queue.ts';
-import { HEARTBEAT_OK, withoutOk } from '../shared/tasks/words.ts';
-import { mistakeNote } from '../shared/text/source-lines.ts';
-import { ago } from '../shared/text/time.ts';
-import { count, squeeze } from '../shared/text/wording.ts';
+import type { ResultOf } from '../core/api/commands/table.ts';
+import { explain } from '../core/platform/disk/errors.ts';
+import { StewardError } from '../shared/base/errors.ts';
+import { mistakeNote } from '../shared/base/text/source-lines.ts';
+import { ago } from '../shared/base/text/time.ts';
+import { count, squeeze } from '../shared/base/text/wording.ts';
+import { agentOn } from '../shared/documents/tasks/board.ts';
+import { hasOpenQuestion } from '../shared/documents/tasks/queue.ts';
+import { HEARTBEAT_OK, withoutOk } from '../shared/documents/tasks/words.ts';
 import { table } from './output.ts';
 import { atWorkspace, define, inFleet, type Outcome } from './run.ts';
 

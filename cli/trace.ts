@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Command } from 'commander';
-import { StewardError } from '../shared/errors.ts';
-import { CONFIG_FILE } from '../shared/fleet/layout.ts';
-import { groupBy } from '../shared/group-by.ts';
-import { summaryOf } from '../shared/trace/summary.ts';
-import { cellWords, type Cell } from '../shared/trace/trace.ts';
+import { StewardError } from '../shared/base/errors.ts';
+import { groupBy } from '../shared/base/group-by.ts';
+import { CONFIG_FILE } from '../shared/base/paths/fleet-layout.ts';
+import { summaryOf } from '../shared/preview/trace/summary.ts';
+import { cellWords, type Cell } from '../shared/preview/trace/trace.ts';
 import { table } from './output.ts';
 import { define, inFleet } from './run.ts';
 

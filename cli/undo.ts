@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { StewardError } from '../shared/errors.ts';
-import { madeVisible } from '../shared/review/visible.ts';
+import { StewardError } from '../shared/base/errors.ts';
+import { madeVisible } from '../shared/review/inbox/visible.ts';
 import { localTime } from './output.ts';
 import { define, inFleet } from './run.ts';
 

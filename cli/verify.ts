@@ -1,8 +1,8 @@
 import path from 'node:path';
 import { InvalidArgumentError, type Command } from 'commander';
-import type { Session } from '../shared/boot/boot.ts';
-import { StewardError } from '../shared/errors.ts';
-import { describe, notesOn, problemWith } from '../shared/verify/verdict.ts';
+import { StewardError } from '../shared/base/errors.ts';
+import { describe, notesOn, problemWith } from '../shared/preview/verify/verdict.ts';
+import type { Session } from '../shared/runtimes/common/boot/boot.ts';
 import { define, resolved } from './run.ts';
 import { sessionOption } from './target.ts';
 
@@ -62,8 +62,8 @@ export function addVerify(program: Command): void {
     command,
     'steward verify ~/.openclaw/workspace --install "$(npm prefix --global)"',
     async (run, folder: string, flags: Flags) => {
-      const { planFor } = await import('../core/verify/plan.ts');
-      const { verify } = await import('../core/verify/verify.ts');
+      const { planFor } = await import('../core/host/verify/plan.ts');
+      const { verify } = await import('../core/host/verify/verify.ts');
       const save = resolved(flags.save);
       const options = {
         ...flags,
@@ -104,7 +104,7 @@ export function addVerify(program: Command): void {
   );
 
   program.command(INSIDE, { hidden: true }).action(async () => {
-    const { serveJob } = await import('../core/verify/inside.ts');
+    const { serveJob } = await import('../core/host/verify/inside.ts');
     await serveJob(process.stdin, process.stdout);
     process.exit();
   });

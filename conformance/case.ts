@@ -1,9 +1,9 @@
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import { hostOf } from '../core/boot/host.ts';
-import { encode } from '../core/disk/codec.ts';
-import type { Profile, Session } from '../shared/boot/boot.ts';
+import { hostOf } from '../core/host/boot/host.ts';
+import { encode } from '../core/platform/disk/codec.ts';
+import type { Profile, Session } from '../shared/runtimes/common/boot/boot.ts';
 import type { Dice } from './dice.ts';
 
 export type Tree = Record<string, string | { readonly symlink: string }>;

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { sure } from '../shared/errors.ts';
+import { sure } from '../shared/base/errors.ts';
 
 /** The same seed gives the same throws, on any machine. */
 export class Dice {

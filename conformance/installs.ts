@@ -3,11 +3,11 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { installIn } from '../core/verify/install.ts';
-import type { Profile } from '../shared/boot/boot.ts';
-import { RUNTIMES, specOf } from '../shared/boot/runtimes.ts';
-import { StewardError, sure } from '../shared/errors.ts';
-import { satisfies } from '../shared/verify/versions.ts';
+import { installIn } from '../core/host/verify/install.ts';
+import { StewardError, sure } from '../shared/base/errors.ts';
+import type { Profile } from '../shared/runtimes/common/boot/boot.ts';
+import { satisfies } from '../shared/runtimes/common/verify/versions.ts';
+import { RUNTIMES, specOf } from '../shared/runtimes/runtimes.ts';
 
 export const CACHE = path.join(process.env.XDG_CACHE_HOME || path.join(os.homedir(), '.cache'), 'steward');
 /** OpenClaw's, which is the narrowest. */

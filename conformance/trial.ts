@@ -4,11 +4,11 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { z } from 'zod';
-import { orNothing } from '../core/disk/errors.ts';
+import { orNothing } from '../core/platform/disk/errors.ts';
 import { ROOT } from '../scripts/tools.js';
-import type { Profile } from '../shared/boot/boot.ts';
-import { specOf } from '../shared/boot/runtimes.ts';
-import { showDifferences } from '../shared/verify/show.ts';
+import { showDifferences } from '../shared/preview/verify/show.ts';
+import type { Profile } from '../shared/runtimes/common/boot/boot.ts';
+import { specOf } from '../shared/runtimes/runtimes.ts';
 import { layOut, type Generator } from './case.ts';
 import { Dice } from './dice.ts';
 

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { orNothing } from '../core/disk/errors.ts';
+import { orNothing } from '../core/platform/disk/errors.ts';
 
 /** The folder on a command line. Chromium adds and reorders switches, and an unpackaged app has its own path first. */
 export function folderAmong(argv: readonly string[], workingDirectory: string): string | undefined {

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { runProgram } from '../core/disk/program.ts';
+import { runProgram } from '../core/platform/disk/program.ts';
 
 /** Start-up files can be slow, or wait for an answer. */
 const PATIENCE_MS = 5_000;

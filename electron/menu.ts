@@ -1,6 +1,6 @@
 import type { MenuItemConstructorOptions as Item } from 'electron';
-import type { Recent } from '../core/project/recent.ts';
-import type { MenuAction, ShellEvent } from '../shared/shell.ts';
+import type { Recent } from '../core/api/project/recent.ts';
+import type { MenuAction, ShellEvent } from '../shared/base/desktop-shell.ts';
 
 const SEPARATOR: Item = { type: 'separator' };
 

@@ -3,9 +3,9 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { app } from 'electron';
-import { orNothing } from '../core/disk/errors.ts';
-import type { Backend } from '../core/server/handler.ts';
-import { messageOf } from '../shared/errors.ts';
+import type { Backend } from '../core/api/server/handler.ts';
+import { orNothing } from '../core/platform/disk/errors.ts';
+import { messageOf } from '../shared/base/errors.ts';
 import type { MainWindow } from './window.ts';
 
 const PATIENCE_MS = 30_000;

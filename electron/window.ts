@@ -1,6 +1,6 @@
 import { app, BrowserWindow, dialog, Menu, nativeImage, nativeTheme } from 'electron';
-import { messageOf } from '../shared/errors.ts';
-import type { ShellEvent } from '../shared/shell.ts';
+import type { ShellEvent } from '../shared/base/desktop-shell.ts';
+import { messageOf } from '../shared/base/errors.ts';
 import icon from './icons/icon.png?inline';
 import { confine } from './security.ts';
 

@@ -6,7 +6,7 @@ import { pack } from './pack.js';
 import { ROOT } from './tools.js';
 
 const outDir = path.join(ROOT, 'dist');
-const BUNDLES = { worker: 'core/server/worker.ts', main: 'electron/main.ts' };
+const BUNDLES = { worker: 'core/api/server/worker.ts', main: 'electron/main.ts' };
 
 /**
  * @param {Record<string, string>} input

@@ -1,5 +1,5 @@
 // The part of OpenClaw's plugin API that is used. Older releases lack what is optional.
-import type { Table } from '../../shared/table.ts';
+import type { Table } from '../../shared/base/table.ts';
 
 export interface Turn {
   readonly agentId?: string;

@@ -1,11 +1,11 @@
 // One OpenClaw as the plugin sees it: whose turn an event is of, and the way to `steward hook openclaw`.
 import { execFile } from 'node:child_process';
-import { orNothing } from '../../core/disk/errors.ts';
-import { realPath } from '../../core/disk/real-path.ts';
-import { Desk } from '../../core/preflight/desk.ts';
-import { messageOf, StewardError } from '../../shared/errors.ts';
-import type { TurnFacts } from '../../shared/receipts/session.ts';
-import { listOf, tableOf, type Table } from '../../shared/table.ts';
+import { Desk } from '../../core/agent/hook/desk.ts';
+import { orNothing } from '../../core/platform/disk/errors.ts';
+import { realPath } from '../../core/platform/disk/real-path.ts';
+import { messageOf, StewardError } from '../../shared/base/errors.ts';
+import { listOf, tableOf, type Table } from '../../shared/base/table.ts';
+import type { TurnFacts } from '../../shared/documents/receipts/session.ts';
 import type { Api, Turn } from './api.ts';
 import { turns } from './remembered.ts';
 

@@ -1,6 +1,6 @@
 // Adds to a turn's prompt what Steward has for it, and has a receipt taken of the prompt that is sent.
-import { isPrivate } from '../../shared/receipts/session.ts';
-import type { Table } from '../../shared/table.ts';
+import type { Table } from '../../shared/base/table.ts';
+import { isPrivate } from '../../shared/documents/receipts/session.ts';
 import type { Turn } from './api.ts';
 import type { Gateway } from './gateway.ts';
 import { compacted, remember, turns } from './remembered.ts';

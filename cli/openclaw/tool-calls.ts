@@ -1,12 +1,12 @@
 // Has each tool call checked, and brings a warning to the model.
-import { orNothing } from '../../core/disk/errors.ts';
-import { replyToFailure } from '../../core/preflight/hook.ts';
-import { isAtLeast } from '../../shared/boot/openclaw/releases.ts';
-import { sure } from '../../shared/errors.ts';
-import { PROTOCOLS } from '../../shared/preflight/protocols.ts';
-import { isOwnTool } from '../../shared/preflight/tools.ts';
-import { isPrivate } from '../../shared/receipts/session.ts';
-import { listOf, tableOf, type Table } from '../../shared/table.ts';
+import { replyToFailure } from '../../core/agent/hook/hook.ts';
+import { orNothing } from '../../core/platform/disk/errors.ts';
+import { sure } from '../../shared/base/errors.ts';
+import { listOf, tableOf, type Table } from '../../shared/base/table.ts';
+import { PROTOCOLS } from '../../shared/documents/preflight/protocols.ts';
+import { isOwnTool } from '../../shared/documents/preflight/tools.ts';
+import { isPrivate } from '../../shared/documents/receipts/session.ts';
+import { isAtLeast } from '../../shared/runtimes/openclaw/releases.ts';
 import type { Gateway } from './gateway.ts';
 import { remember, unanswered, warnings } from './remembered.ts';
 

@@ -1,7 +1,7 @@
 // Wakes an agent for a new task or an answer. OpenClaw's own heartbeat may be half an hour off, and is skipped
 // altogether while its checklist is empty.
-import { orNothing } from '../../core/disk/errors.ts';
-import { listOf } from '../../shared/table.ts';
+import { orNothing } from '../../core/platform/disk/errors.ts';
+import { listOf } from '../../shared/base/table.ts';
 import type { Service } from './api.ts';
 import type { Gateway } from './gateway.ts';
 

@@ -1,5 +1,5 @@
-import { sure } from '../../shared/errors.ts';
-import { LAUNCHES } from '../../shared/verify/launches.ts';
+import { sure } from '../../shared/base/errors.ts';
+import { LAUNCHES } from '../../shared/runtimes/launches.ts';
 import type { Generator, Tree } from '../case.ts';
 import { note, ofSize } from '../text.ts';
 

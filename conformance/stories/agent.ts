@@ -5,8 +5,8 @@ import { once } from 'node:events';
 import http from 'node:http';
 import { json } from 'node:stream/consumers';
 import { promisify } from 'node:util';
-import { LOOPBACK } from '../../core/verify/mock.ts';
-import { tableOf, type Table } from '../../shared/table.ts';
+import { LOOPBACK } from '../../core/host/verify/mock.ts';
+import { tableOf, type Table } from '../../shared/base/table.ts';
 import type { ToolCall } from './apis.ts';
 import type { Setup } from './setups.ts';
 

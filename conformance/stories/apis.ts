@@ -1,6 +1,6 @@
 // How each vendor's API streams a tool call, or else the end of a turn.
-import { listOf, tableOf, type Table } from '../../shared/table.ts';
-import { eventStream, messageTexts } from '../../shared/verify/data.ts';
+import { listOf, tableOf, type Table } from '../../shared/base/table.ts';
+import { eventStream, messageTexts } from '../../shared/runtimes/common/verify/data.ts';
 
 export interface ToolCall {
   readonly name: string;

@@ -1,7 +1,7 @@
 // "Approved memory only" on the real OpenClaw.
 import assert from 'node:assert/strict';
 import { say } from '../../cli/output.ts';
-import { sure } from '../../shared/errors.ts';
+import { sure } from '../../shared/base/errors.ts';
 import { memory, notes } from './memory.ts';
 import { agent, changes, pulled, run, workspace } from './stage.ts';
 

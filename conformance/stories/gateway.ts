@@ -3,8 +3,8 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { say } from '../../cli/output.ts';
-import { isAtLeast, nearestRelease } from '../../shared/boot/openclaw/releases.ts';
-import { sure } from '../../shared/errors.ts';
+import { sure } from '../../shared/base/errors.ts';
+import { isAtLeast, nearestRelease } from '../../shared/runtimes/openclaw/releases.ts';
 import { agent, fleet, pulled, run, setup, version, workspace } from './stage.ts';
 
 run('agent', 'connect', '--workspace', workspace);

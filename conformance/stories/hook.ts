@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { say } from '../../cli/output.ts';
-import { sure } from '../../shared/errors.ts';
+import { sure } from '../../shared/base/errors.ts';
 import { agent, configFile, edit, fleet, pulled, read, run, runtime, setup, workspace } from './stage.ts';
 
 const CONSTRAINTS = `

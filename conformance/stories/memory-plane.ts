@@ -3,8 +3,8 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { say } from '../../cli/output.ts';
-import { writeAtomically } from '../../core/disk/atomic.ts';
-import { sure } from '../../shared/errors.ts';
+import { writeAtomically } from '../../core/platform/disk/atomic.ts';
+import { sure } from '../../shared/base/errors.ts';
 import { agent, fleet, run, runtime, setup, workspace } from './stage.ts';
 
 fs.writeFileSync(

@@ -2,14 +2,14 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { commandOf, installIn } from '../../core/verify/install.ts';
-import { findIsolation, type Isolation } from '../../core/verify/isolation.ts';
-import type { Profile } from '../../shared/boot/boot.ts';
-import { isAtLeast } from '../../shared/boot/openclaw/releases.ts';
-import { runtimeOf } from '../../shared/boot/runtimes.ts';
-import { MCP_FROM } from '../../shared/connect/openclaw.ts';
-import { StewardError, sure } from '../../shared/errors.ts';
-import { LAUNCHES } from '../../shared/verify/launches.ts';
+import { commandOf, installIn } from '../../core/host/verify/install.ts';
+import { findIsolation, type Isolation } from '../../core/host/verify/isolation.ts';
+import { StewardError, sure } from '../../shared/base/errors.ts';
+import type { Profile } from '../../shared/runtimes/common/boot/boot.ts';
+import { LAUNCHES } from '../../shared/runtimes/launches.ts';
+import { MCP_FROM } from '../../shared/runtimes/openclaw/connector.ts';
+import { isAtLeast } from '../../shared/runtimes/openclaw/releases.ts';
+import { runtimeOf } from '../../shared/runtimes/runtimes.ts';
 import type { Series } from '../trial.ts';
 
 /** Each is a script in this folder, with the runtimes that it is played on. */

@@ -1,8 +1,8 @@
 // Each runtime as a user might have set it up before meeting Steward, but with a mock model, and free to run any command.
-import { isAtLeast } from '../../shared/boot/openclaw/releases.ts';
-import { type Table } from '../../shared/table.ts';
-import { asJson } from '../../shared/verify/data.ts';
-import { DUMMY_KEY } from '../../shared/verify/launch.ts';
+import { type Table } from '../../shared/base/table.ts';
+import { asJson } from '../../shared/runtimes/common/verify/data.ts';
+import { DUMMY_KEY } from '../../shared/runtimes/common/verify/launch.ts';
+import { isAtLeast } from '../../shared/runtimes/openclaw/releases.ts';
 import {
   anthropicMessages,
   chatCompletions,

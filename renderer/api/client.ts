@@ -1,7 +1,7 @@
 // The page's only way out: fetch, to the shell that served it.
-import type { CommandName, InputOf, Reply, ResultOf, Success } from '../../core/commands.ts';
-import { StewardError } from '../../shared/errors.ts';
-import { TOKEN_HEADER, type ShellCalls } from '../../shared/shell.ts';
+import type { CommandName, InputOf, Reply, ResultOf, Success } from '../../core/api/commands/table.ts';
+import { TOKEN_HEADER, type ShellCalls } from '../../shared/base/desktop-shell.ts';
+import { StewardError } from '../../shared/base/errors.ts';
 
 const TOKEN_KEY = 'steward:token';
 

@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'react';
-import type { CommandName, InputOf, ResultOf } from '../../core/commands.ts';
-import { problemOf, type Problem } from '../../shared/errors.ts';
+import type { CommandName, InputOf, ResultOf } from '../../core/api/commands/table.ts';
+import { problemOf, type Problem } from '../../shared/base/errors.ts';
 import { call } from './client.ts';
 
 export interface Answer<Result> {

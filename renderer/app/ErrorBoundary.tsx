@@ -1,5 +1,5 @@
 import { Component, type ReactNode } from 'react';
-import { problemOf, type Problem } from '../../shared/errors.ts';
+import { problemOf, type Problem } from '../../shared/base/errors.ts';
 import { Empty } from '../ui/Empty.tsx';
 import { ProblemNote } from '../ui/Note.tsx';
 

@@ -1,17 +1,17 @@
 import { Command } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { awakeIn } from '../alerts/store.ts';
-import { FolderCorner } from '../fleet/FolderCorner.tsx';
-import { ProjectSwitcher } from '../project/ProjectSwitcher.tsx';
-import { useMember, type Project } from '../project/store.ts';
-import { InboxCount } from '../review/InboxCount.tsx';
-import { useUndecided } from '../review/store.ts';
-import { DeployCorner } from '../sync/DeployCorner.tsx';
+import { DeployCorner } from '../features/deploy/DeployCorner.tsx';
+import { FolderCorner } from '../features/fleet/FolderCorner.tsx';
+import { InboxCount } from '../features/inbox/InboxCount.tsx';
+import { ProjectSwitcher } from '../features/project/ProjectSwitcher.tsx';
+import { MODIFIER } from '../state/actions.ts';
+import { awakeIn } from '../state/alerts.ts';
+import { openDialog } from '../state/app.ts';
+import { useMember, type Project } from '../state/project.ts';
+import { useUndecided } from '../state/review.ts';
+import { go, useRoute, type Screen } from '../state/route.ts';
+import { screensOf } from '../state/screens.ts';
 import { Badge } from '../ui/Badge.tsx';
-import { MODIFIER } from './actions.ts';
-import { go, useRoute, type Screen } from './route.ts';
-import { screensOf } from './screens.ts';
-import { openDialog } from './store.ts';
 
 export function Rail({ project }: { project: Project }): ReactNode {
   const route = useRoute((state) => state.screen);

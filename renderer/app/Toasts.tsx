@@ -1,8 +1,8 @@
 import { CircleAlert, X } from 'lucide-react';
 import { useEffect, type ReactNode } from 'react';
-import { FalseAlarm } from '../secrets/FalseAlarm.tsx';
+import { dismissToast, toastError, useApp } from '../state/app.ts';
 import { Button } from '../ui/Button.tsx';
-import { dismissToast, toastError, useApp } from './store.ts';
+import { FalseAlarm } from '../ui/FalseAlarm.tsx';
 
 const SHOWN_MS = 8_000;
 

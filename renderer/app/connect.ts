@@ -1,12 +1,12 @@
 // Ties the page to its shell: the first hello, the shell's events, and the watch on the disk.
-import { problemOf } from '../../shared/errors.ts';
-import type { ShellEvent } from '../../shared/shell.ts';
+import type { ShellEvent } from '../../shared/base/desktop-shell.ts';
+import { problemOf } from '../../shared/base/errors.ts';
 import { askShell, call, takeToken } from '../api/client.ts';
-import { flushDrafts, hasUnstoredDraft } from '../files/draft.ts';
-import { followRoute, lookForChanges, useProject } from '../project/store.ts';
-import { onShortcut, perform } from './actions.ts';
-import { go, openProject, useRoute } from './route.ts';
-import { useApp } from './store.ts';
+import { flushDrafts, hasUnstoredDraft } from '../features/files/draft.ts';
+import { onShortcut, perform } from '../state/actions.ts';
+import { useApp } from '../state/app.ts';
+import { followRoute, lookForChanges, useProject } from '../state/project.ts';
+import { go, openProject, useRoute } from '../state/route.ts';
 
 const LEAST_PAUSE_MS = 1_000;
 const pause = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));

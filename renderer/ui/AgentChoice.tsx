@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { isSameTitle } from '../../shared/text/wording.ts';
+import { isSameTitle } from '../../shared/base/text/wording.ts';
 import { Button } from './Button.tsx';
 
 interface Props {

@@ -1,5 +1,5 @@
 import { useEffect, useState, type ReactNode } from 'react';
-import { ago, MINUTE_MS } from '../../shared/text/time.ts';
+import { ago, MINUTE_MS } from '../../shared/base/text/time.ts';
 
 export function useNow(): Date {
   const [now, setNow] = useState(() => new Date());

@@ -1,6 +1,6 @@
 import { Check, Copy } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { toastError } from '../app/store.ts';
+import { toastError } from '../state/app.ts';
 import { Button } from './Button.tsx';
 
 export function CopyButton({ text }: { text: string }): ReactNode {

@@ -1,10 +1,10 @@
 import './source.css';
 import { Fragment, type ReactNode } from 'react';
-import type { ContextLine } from '../../shared/review/change.ts';
-import { piecesOf } from '../../shared/review/visible.ts';
-import type { Range } from '../../shared/text/lines.ts';
-import { fencedLines } from '../../shared/text/markdown.ts';
-import type { Span } from '../../shared/text/words.ts';
+import type { Range } from '../../shared/base/text/lines.ts';
+import { fencedLines } from '../../shared/base/text/markdown.ts';
+import type { Span } from '../../shared/base/text/words.ts';
+import { piecesOf } from '../../shared/review/inbox/visible.ts';
+import type { ContextLine } from '../../shared/sync/steward/change.ts';
 import { inlineStyles, lineClass, RAW_CHARACTER, rawCharacterLabel } from './markdown-styles.ts';
 import { scrollsByKeys } from './scrolling.ts';
 import { useShown } from './use-shown.tsx';

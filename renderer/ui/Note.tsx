@@ -1,8 +1,8 @@
 import { CircleAlert, CircleCheck, Info, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Problem } from '../../shared/errors.ts';
-import { FalseAlarm } from '../secrets/FalseAlarm.tsx';
+import type { Problem } from '../../shared/base/errors.ts';
 import type { Tone } from './Badge.tsx';
+import { FalseAlarm } from './FalseAlarm.tsx';
 
 const ICONS = { green: CircleCheck, amber: TriangleAlert, red: CircleAlert, grey: Info };
 

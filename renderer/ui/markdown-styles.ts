@@ -1,6 +1,6 @@
 // Which parts of a source line get which class. It only dresses text, so a miss is harmless.
-import type { Range } from '../../shared/text/lines.ts';
-import { headingLevel } from '../../shared/text/markdown.ts';
+import type { Range } from '../../shared/base/text/lines.ts';
+import { headingLevel } from '../../shared/base/text/markdown.ts';
 
 export interface Styled extends Range {
   readonly className: string;

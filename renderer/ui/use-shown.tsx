@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from 'react';
-import { number } from '../../shared/text/wording.ts';
+import { number } from '../../shared/base/text/wording.ts';
 import { Button } from './Button.tsx';
 
 /**

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { StewardError } from '../../shared/errors.ts';
-import { withItem, withSetting } from '../../shared/fleet/config-edit.ts';
-import { parseConfig } from '../../shared/fleet/config.ts';
+import { StewardError } from '../../shared/base/errors.ts';
+import { withItem, withSetting } from '../../shared/sync/fleet/config-edit.ts';
+import { parseConfig } from '../../shared/sync/fleet/config.ts';
 import { lineCountOf, numbered, outcomeOf, runs, textOf } from '../support/hostile.ts';
 
 const KEYS =

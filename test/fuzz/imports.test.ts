@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { cleaned } from '../../shared/boot/claude-code/cleaned.ts';
-import { importsIn } from '../../shared/boot/claude-code/imports.ts';
-import { scopeOf } from '../../shared/boot/claude-code/rule-scope.ts';
-import { mentionsIn } from '../../shared/boot/gemini-cli/mentions.ts';
+import { cleaned } from '../../shared/runtimes/claude-code/cleaned.ts';
+import { importsIn } from '../../shared/runtimes/claude-code/imports.ts';
+import { scopeOf } from '../../shared/runtimes/claude-code/rule-scope.ts';
+import { mentionsIn } from '../../shared/runtimes/gemini-cli/mentions.ts';
 import { runs, textOf } from '../support/hostile.ts';
 
 const markdown = textOf([

@@ -1,20 +1,20 @@
 // Inputs near the greatest size, each of a shape that makes a careless parser backtrack, recurse or look back.
 import { expect, test } from 'vitest';
-import { readToken } from '../../core/sync/token.ts';
-import { cleaned } from '../../shared/boot/claude-code/cleaned.ts';
-import { importsIn } from '../../shared/boot/claude-code/imports.ts';
-import { scopeOf } from '../../shared/boot/claude-code/rule-scope.ts';
-import { mentionsIn } from '../../shared/boot/gemini-cli/mentions.ts';
-import { checkConstraints } from '../../shared/constraints/check.ts';
-import { quoted } from '../../shared/constraints/fields.ts';
-import { argumentsIn } from '../../shared/evals/arguments.ts';
-import { parseConfig } from '../../shared/fleet/config.ts';
-import { judgeChain, NO_HEAD } from '../../shared/ledger/chain.ts';
-import { LIMITS } from '../../shared/limits.ts';
-import { carriedOver } from '../../shared/tasks/namesakes.ts';
-import { tasksIn } from '../../shared/tasks/parse.ts';
-import { withoutProgress, withProgress } from '../../shared/tasks/progress.ts';
-import { estimateTokens } from '../../shared/text/tokens.ts';
+import { readToken } from '../../core/protocol/token.ts';
+import { LIMITS } from '../../shared/base/limits.ts';
+import { estimateTokens } from '../../shared/base/text/tokens.ts';
+import { quoted } from '../../shared/documents/constraints/fields.ts';
+import { argumentsIn } from '../../shared/documents/evals/arguments.ts';
+import { judgeChain, NO_HEAD } from '../../shared/documents/ledger/chain.ts';
+import { checkConstraints } from '../../shared/documents/preflight/check-constraints.ts';
+import { carriedOver } from '../../shared/documents/tasks/namesakes.ts';
+import { tasksIn } from '../../shared/documents/tasks/parse.ts';
+import { withoutProgress, withProgress } from '../../shared/documents/tasks/progress.ts';
+import { cleaned } from '../../shared/runtimes/claude-code/cleaned.ts';
+import { importsIn } from '../../shared/runtimes/claude-code/imports.ts';
+import { scopeOf } from '../../shared/runtimes/claude-code/rule-scope.ts';
+import { mentionsIn } from '../../shared/runtimes/gemini-cli/mentions.ts';
+import { parseConfig } from '../../shared/sync/fleet/config.ts';
 import { inTime, numbered, outcomeOf } from '../support/hostile.ts';
 
 const FULL = LIMITS.fileBytes - 100;

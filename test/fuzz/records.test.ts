@@ -1,16 +1,16 @@
 // constraints.md and the file of tasks, as anything at all may have written them.
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { checkConstraints } from '../../shared/constraints/check.ts';
-import { BLANK, ruleOf } from '../../shared/constraints/constraint.ts';
-import { withConstraint, withoutConstraint } from '../../shared/constraints/edit.ts';
-import { parseConstraints } from '../../shared/constraints/parse.ts';
-import { StewardError } from '../../shared/errors.ts';
-import { LIMITS } from '../../shared/limits.ts';
-import { withFields, withoutTasks, withTask } from '../../shared/tasks/edit.ts';
-import { parseTasks, tasksIn } from '../../shared/tasks/parse.ts';
-import { withoutProgress } from '../../shared/tasks/progress.ts';
-import { queueOf } from '../../shared/tasks/queue.ts';
+import { StewardError } from '../../shared/base/errors.ts';
+import { LIMITS } from '../../shared/base/limits.ts';
+import { BLANK, ruleOf } from '../../shared/documents/constraints/constraint.ts';
+import { withConstraint, withoutConstraint } from '../../shared/documents/constraints/edit.ts';
+import { parseConstraints } from '../../shared/documents/constraints/parse.ts';
+import { checkConstraints } from '../../shared/documents/preflight/check-constraints.ts';
+import { withFields, withoutTasks, withTask } from '../../shared/documents/tasks/edit.ts';
+import { parseTasks, tasksIn } from '../../shared/documents/tasks/parse.ts';
+import { withoutProgress } from '../../shared/documents/tasks/progress.ts';
+import { queueOf } from '../../shared/documents/tasks/queue.ts';
 import { lineCountOf, outcomeOf, runs, textOf } from '../support/hostile.ts';
 
 const MARKS = ['\n', '\n\n', ' ', 'a', 'b', '`', '\n```', '<!--', '-->', '\n---\n', '**', ',', ':', '#', '"', '\\'];

@@ -2,14 +2,14 @@
 import { createHash } from 'node:crypto';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parseReport } from '../../core/status/record.ts';
-import { readToken, tokenFor } from '../../core/sync/token.ts';
-import { StewardError } from '../../shared/errors.ts';
-import { argumentsIn } from '../../shared/evals/arguments.ts';
-import { eventsIn, isSound, judgeChain, linesIn, NO_HEAD } from '../../shared/ledger/chain.ts';
-import { NO_STATUS, readReport, reportShape, statusSchema, withReport } from '../../shared/status/status.ts';
-import { shortHash } from '../../shared/text/hash.ts';
-import { estimateTokens } from '../../shared/text/tokens.ts';
+import { parseReport } from '../../core/agent/status/record.ts';
+import { readToken, tokenFor } from '../../core/protocol/token.ts';
+import { StewardError } from '../../shared/base/errors.ts';
+import { shortHash } from '../../shared/base/text/hash.ts';
+import { estimateTokens } from '../../shared/base/text/tokens.ts';
+import { argumentsIn } from '../../shared/documents/evals/arguments.ts';
+import { eventsIn, isSound, judgeChain, linesIn, NO_HEAD } from '../../shared/documents/ledger/chain.ts';
+import { NO_STATUS, readReport, reportShape, statusSchema, withReport } from '../../shared/documents/status/status.ts';
 import { outcomeOf, runs, textOf } from '../support/hostile.ts';
 
 const NOW = new Date('2026-03-23T09:00:00Z');

@@ -1,8 +1,8 @@
 // Programs keep working: all that a release has offered stands in offered.txt, and no line may ever leave it.
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { LOADERS } from '../../core/commands.ts';
-import { TOOLS } from '../../core/mcp/tools.ts';
+import { LOADERS } from '../../core/api/commands/table.ts';
+import { TOOLS } from '../../core/api/mcp/tools.ts';
 import { Hooked } from '../support/hooked.ts';
 import { offeredCommands } from '../support/offered.ts';
 import { aWeekIn } from './week.ts';

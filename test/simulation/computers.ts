@@ -1,7 +1,7 @@
 // Two of the steward's computers, three agents' machines and a remote: real folders and git, behind the command table.
 import fs from 'node:fs';
 import path from 'node:path';
-import { dispatch } from '../../core/commands.ts';
+import { dispatch } from '../../core/api/commands/table.ts';
 import { CLI, Sandbox } from '../support/sandbox.ts';
 
 export const STEWARDS = ['laptop', 'desktop'];

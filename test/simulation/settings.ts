@@ -1,5 +1,5 @@
 // The commands that write settings, tasks and constraints, or a file from the editor. Each entry is a short run of them.
-import { shortHash } from '../../shared/text/hash.ts';
+import { shortHash } from '../../shared/base/text/hash.ts';
 import { linesIn } from './lines.ts';
 
 const NO_MATCHES = { agents: [], mentions: [], path: [], tool: [], pattern: [], catches: [], ignores: [] };

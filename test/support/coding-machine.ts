@@ -1,9 +1,9 @@
 // A made-up machine for a coding agent. `<workspace>` and `<home>` in its files stand for those folders.
 import path from 'node:path';
-import { hostOf } from '../../core/boot/host.ts';
-import type { Boot } from '../../shared/boot/boot.ts';
-import { profileFor } from '../../shared/boot/runtimes.ts';
-import { sure } from '../../shared/errors.ts';
+import { hostOf } from '../../core/host/boot/host.ts';
+import { sure } from '../../shared/base/errors.ts';
+import type { Boot } from '../../shared/runtimes/common/boot/boot.ts';
+import { profileFor } from '../../shared/runtimes/runtimes.ts';
 import { layOut } from './recordings.ts';
 import { writeTree } from './sandbox.ts';
 

@@ -1,7 +1,7 @@
 // An agent with constraints, on a machine where the built command is its hook.
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
-import { alertLine } from '../../shared/alerts/alert.ts';
+import { alertLine } from '../../shared/monitoring/alerts/alert.ts';
 import { CLI } from './sandbox.ts';
 import { FILES, World } from './world.ts';
 

@@ -1,7 +1,7 @@
 // What the fuzz tests share.
 import vm from 'node:vm';
 import fc from 'fast-check';
-import { StewardError } from '../../shared/errors.ts';
+import { StewardError } from '../../shared/base/errors.ts';
 import { SEEDED } from './arbitraries.ts';
 
 export const runs = (numRuns) => ({

@@ -1,12 +1,12 @@
 // A steward and its machines in memory, made of the product's own pure functions. Only git and the disks are left out.
-import { editsBetween, withEdits } from '../../shared/files/paths.ts';
-import { decide } from '../../shared/review/decide.ts';
-import { addUp, effectsOfUndoing } from '../../shared/review/decision.ts';
-import { changesOf, inboxOf, isRoutineLog } from '../../shared/review/inbox.ts';
-import { absorb, advance, afterWriting, planFor } from '../../shared/sync/machine.ts';
-import { replay } from '../../shared/sync/patch.ts';
-import { diskOf, firstSnapshot } from '../../shared/sync/snapshot.ts';
-import { expectedOf, unsentFor } from '../../shared/sync/steward.ts';
+import { editsBetween, withEdits } from '../../shared/base/paths/paths.ts';
+import { decide } from '../../shared/review/inbox/decide.ts';
+import { changesOf, inboxOf, isRoutineLog } from '../../shared/review/inbox/inbox.ts';
+import { replay } from '../../shared/sync/merge/patch.ts';
+import { absorb, advance, afterWriting, planFor } from '../../shared/sync/protocol/machine.ts';
+import { diskOf, firstSnapshot } from '../../shared/sync/protocol/snapshot.ts';
+import { addUp, effectsOfUndoing } from '../../shared/sync/steward/decision.ts';
+import { expectedOf, unsentFor } from '../../shared/sync/steward/steward.ts';
 
 export const UNGUARDED = 'openclaw@2026.3.22';
 export const GUARDED = 'openclaw@2026.9.6';

@@ -45,7 +45,7 @@ export function layOut({ runtime, workspace: files, home: homeFiles, cwd = '.', 
 
 /** With `joined`, the runtime sends its files as one block, and a recording holds that block. */
 export function testRecordings(runtime, projectKey, { joined = false } = {}) {
-  const folder = path.join(ROOT, 'shared/boot', runtime, 'recordings');
+  const folder = path.join(ROOT, 'shared/runtimes', runtime, 'recordings');
   const recordings = fs
     .readdirSync(folder)
     .map((name) => ({ name, ...JSON.parse(fs.readFileSync(path.join(folder, name), 'utf8')) }));

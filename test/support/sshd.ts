@@ -2,7 +2,7 @@ import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import os from 'node:os';
-import { freePorts } from '../../core/verify/mock.ts';
+import { freePorts } from '../../core/host/verify/mock.ts';
 
 export const SSHD = '/usr/sbin/sshd';
 

@@ -1,9 +1,9 @@
 // A fleet and its machines on real disks, driven through the command table in this process.
 import { onTestFinished } from 'vitest';
-import { dispatch } from '../../core/commands.ts';
-import { conversationAt } from '../../core/mcp/tool.ts';
-import { TOOLS } from '../../core/mcp/tools.ts';
-import { StewardError } from '../../shared/errors.ts';
+import { dispatch } from '../../core/api/commands/table.ts';
+import { conversationAt } from '../../core/api/mcp/tool.ts';
+import { TOOLS } from '../../core/api/mcp/tools.ts';
+import { StewardError } from '../../shared/base/errors.ts';
 import { CLI, Sandbox, writeTree } from './sandbox.ts';
 
 export const MEMORY = '# Memory\n\n## Facts\n\n- Payroll runs on the 25th.\n- Backups run at 02:00.\n';

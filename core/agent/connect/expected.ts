@@ -1,0 +1,81 @@
+// What sync leaves for OpenClaw's plugin, and the receipts that it takes along.
+import fs from 'node:fs';
+import { z } from 'zod';
+import { pickFiles } from '../../../shared/base/paths/paths.ts';
+import { shortHash } from '../../../shared/base/text/hash.ts';
+import { DAY_MS } from '../../../shared/base/text/time.ts';
+import { receiptSchema, type Receipt } from '../../../shared/documents/receipts/receipt.ts';
+import { waitingIn } from '../../../shared/preview/deploy/delivery.ts';
+import { bootSettings } from '../../../shared/runtimes/common/boot/settings.ts';
+import { profileFor, specSchema } from '../../../shared/runtimes/runtimes.ts';
+import { withoutBlock } from '../../../shared/sync/boot-block/block-region.ts';
+import { policyFor } from '../../../shared/sync/fleet/policies.ts';
+import type { Deployment } from '../../../shared/sync/protocol/deployment.ts';
+import { planFor } from '../../../shared/sync/protocol/machine.ts';
+import { runtimeIn, type Snapshot } from '../../../shared/sync/protocol/snapshot.ts';
+import { orNothing } from '../../platform/disk/errors.ts';
+import { keepRecord, readRecord } from '../../platform/disk/json.ts';
+import type { Desk } from '../hook/desk.ts';
+
+const MOST_RECEIPTS = 50;
+
+const expectedSchema = z.object({
+  deployment: z.number(),
+  onDisk: z.boolean(),
+  runtime: specSchema,
+  block: z.string(),
+  /** By locked boot file, its hash. An agent's edit to one is live until the next sync, and is not what was deployed. */
+  locked: z.record(z.string(), z.string()),
+  /** As they were when the deployment arrived. Were they read afresh, the preview would follow a change that nobody saw. */
+  settings: bootSettings,
+});
+export type Expected = z.infer<typeof expectedSchema>;
+
+export const hashOfFile = (text: string | null | undefined): string => shortHash(withoutBlock(text ?? '').text);
+
+export const expectedOn = (desk: Desk): Expected | undefined =>
+  orNothing(() => readRecord(expectedSchema, desk.file('expected.json')));
+
+export const approvedOn = (desk: Desk): Record<string, string> | undefined =>
+  readRecord(z.object({ files: z.record(z.string(), z.string()) }), desk.file('approved.json'))?.files;
+
+/** `inForce` is the deployment that the snapshot is at, if the machine still has it. */
+export function writeExpected(desk: Desk, snapshot: Snapshot, inForce: Deployment | undefined): void {
+  const { applied, machine } = snapshot;
+  const runtime = runtimeIn(snapshot);
+  const profile = profileFor(runtime);
+  if (profile.runtime !== 'openclaw' || applied === 0) return;
+  const before = expectedOn(desk);
+  keepRecord(desk.file('expected.json'), {
+    deployment: applied,
+    onDisk: snapshot.faults.length === 0 && waitingIn(snapshot).length === 0,
+    runtime,
+    block: planFor(snapshot).block,
+    locked: Object.fromEntries(
+      profile.bootFiles
+        .filter((name) => policyFor(name, snapshot.rules.policies) === 'locked')
+        .map((name) => [name, hashOfFile(snapshot.files[name])]),
+    ),
+    settings: before?.deployment === applied ? before.settings : (machine?.settings ?? {}),
+  } satisfies Expected);
+  if (!inForce) return;
+  const files = pickFiles(inForce.approved, (name) => profile.guarded.includes(name));
+  keepRecord(desk.file('approved.json'), inForce.approvedMemoryOnly ? { files } : undefined);
+}
+
+/** The newest of each kind of session, and those of sessions that are stale. It clears away the oldest. */
+export function receiptsOn(desk: Desk, now: Date): Receipt[] {
+  const all = desk
+    .filesIn('receipts')
+    .map((file) => ({ file, receipt: orNothing(() => readRecord(receiptSchema, file)) }))
+    .toSorted((a, b) => (b.receipt?.time ?? '').localeCompare(a.receipt?.time ?? ''));
+  for (const { file } of all.slice(MOST_RECEIPTS)) fs.rmSync(file, { force: true });
+  const receipts = all.slice(0, MOST_RECEIPTS).flatMap(({ receipt }) => receipt ?? []);
+  // A session that differed may never take another turn, and would hold up the confirmation for good.
+  const hasLapsed = ({ verdict, time }: Receipt): boolean =>
+    verdict !== 'matches' && now.getTime() - Date.parse(time) > DAY_MS;
+  const current = receipts.filter((receipt) => receipt.deployment === receipts[0]?.deployment && !hasLapsed(receipt));
+  return current.filter(
+    (receipt) => receipt.verdict === 'stale' || receipt === current.find(({ session }) => session === receipt.session),
+  );
+}

@@ -1,0 +1,25 @@
+import { messageOf, StewardError } from '../../../shared/base/errors.ts';
+import { splitBom } from '../../../shared/base/text/lines.ts';
+import { orNothing } from '../../platform/disk/errors.ts';
+
+/** Gives a check that says why a text is not JSON of that shape. Throws if the schema is none. */
+export async function checkOf(
+  schema: Readonly<Record<string, unknown>>,
+): Promise<(text: string) => string | undefined> {
+  const Validator = /2020|2019/.test(String(schema.$schema))
+    ? (await import('ajv/dist/2020.js')).Ajv2020
+    : (await import('ajv')).Ajv;
+  const ajv = new Validator({ validateFormats: false, strictTypes: false, strictTuples: false, logger: false });
+  try {
+    const validate = ajv.compile({ ...schema, $schema: undefined, $async: undefined });
+    return (text) => {
+      const value = orNothing((): unknown => JSON.parse(splitBom(text)[1]));
+      if (value === undefined) return 'Its output is not JSON.';
+      return validate(value)
+        ? undefined
+        : `Its output does not fit the schema: ${ajv.errorsText(validate.errors, { dataVar: 'output' })}.`;
+    };
+  } catch (error) {
+    throw new StewardError('invalid', `Its JSON schema cannot be used: ${messageOf(error)}.`, 'Mend the schema.');
+  }
+}

@@ -1,0 +1,42 @@
+// What the hook keeps of one session from a tool call to the next.
+import type { Table } from '../../../shared/base/table.ts';
+import { shortHash } from '../../../shared/base/text/hash.ts';
+import { MINUTE_MS } from '../../../shared/base/text/time.ts';
+import { orNothing } from '../../platform/disk/errors.ts';
+import type { Desk } from './desk.ts';
+
+/** So many identical calls in a row are a loop. */
+export const LOOP_CALLS = 4;
+/** The same call after a longer pause is a routine, such as a heartbeat's. */
+const LONGEST_PAUSE_MS = 10 * MINUTE_MS;
+
+export class SessionNote {
+  readonly #name: `sessions/${string}`;
+  readonly #last: Table;
+
+  /** A subagent has its parent's session id, and one of its own. */
+  constructor(
+    private readonly desk: Desk,
+    { session_id: session, agent_id: subagent }: Table,
+  ) {
+    this.#name = `sessions/${shortHash(session, subagent)}.json`;
+    this.#last = desk.read(this.#name);
+  }
+
+  /** The one that it last named to Steward's tools. */
+  get task(): string | undefined {
+    return typeof this.#last.task === 'string' ? this.#last.task : undefined;
+  }
+
+  /** How often in a row this call has been made, up to the last that was counted. */
+  timesOf(call: string, now: Date): number {
+    const { call: last, times, time } = this.#last;
+    return last === shortHash(call) && now.getTime() - Number(time) < LONGEST_PAUSE_MS ? Number(times) : 0;
+  }
+
+  count(call: string, now: Date, task: unknown = this.task): number {
+    const times = this.timesOf(call, now) + 1;
+    orNothing(() => this.desk.note(this.#name, { call: shortHash(call), times, time: now.getTime(), task }));
+    return times;
+  }
+}

@@ -1,0 +1,70 @@
+// The ledger's way into a snapshot, and out of one again for a machine that has lost it.
+import fs from 'node:fs';
+import path from 'node:path';
+import { z } from 'zod';
+import { eventsIn, isSegment, linesIn } from '../../../shared/documents/ledger/chain.ts';
+import { writeAtomically } from '../../platform/disk/atomic.ts';
+import { orNothing } from '../../platform/disk/errors.ts';
+import { readRecord, writeRecord } from '../../platform/disk/json.ts';
+import type { Oid } from '../../platform/git/formats.ts';
+import type { Store } from '../../platform/git/store.ts';
+import { editTree, fileLeaf, isFile, leavesOf, type Leaf } from '../../platform/git/trees.ts';
+import { PUBLIC_KEY, type PublicKey } from '../../protocol/keys.ts';
+import type { Ledger } from './ledger.ts';
+
+/** By machine, and then by segment in the chain's order. */
+export type Chains = ReadonlyMap<PublicKey, ReadonlyMap<string, Oid>>;
+
+export async function chainsIn(store: Store, tree: Oid | undefined): Promise<Chains> {
+  const chains = new Map<PublicKey, Map<string, Oid>>();
+  for (const [name, leaf] of [...(await leavesOf(store, tree))].toSorted(([a], [b]) => (a < b ? -1 : 1))) {
+    const [key, segment] = [name.slice(0, name.indexOf('/')), name.slice(name.indexOf('/') + 1)];
+    if (PUBLIC_KEY.test(key) && isSegment(segment) && isFile(leaf))
+      chains.set(key, (chains.get(key) ?? new Map<string, Oid>()).set(segment, leaf.oid));
+  }
+  return chains;
+}
+
+/** As in git's index: the tree that was last stored, and how each file looked then. It is only a cache. */
+const indexSchema = z.object({ tree: z.string(), stamps: z.record(z.string(), z.string()) });
+
+/** The ledger as it is on disk, damage and all, so that the steward sees that. It reads only the files that changed. */
+export function storeLedger(ledger: Ledger, store: Store): Promise<Oid> {
+  return ledger.locked(async () => {
+    const indexFile = path.join(ledger.folder, 'index.json');
+    const found = orNothing(() => readRecord(indexSchema, indexFile));
+    const index = found && (await store.has(found.tree)) ? found : undefined;
+    const stamps: Record<string, string> = {};
+    const edits = new Map<string, Leaf | null>();
+    for (const key of ledger.keys) {
+      for (const segment of ledger.segmentsOf(key)) {
+        const [name, { size, mtimeMs }] = [`${key}/${segment}`, fs.statSync(ledger.file(key, segment))];
+        stamps[name] = `${size} ${mtimeMs}`;
+        if (index?.stamps[name] !== stamps[name])
+          edits.set(name, fileLeaf(await store.writeText(ledger.read(key, segment))));
+      }
+    }
+    for (const name of Object.keys(index?.stamps ?? {})) if (!(name in stamps)) edits.set(name, null);
+    const tree = await editTree(store, index?.tree, edits);
+    if (edits.size > 0) writeRecord(indexFile, { tree, stamps });
+    return tree;
+  });
+}
+
+/** After a lost disk or a restored backup. What was written here since goes after what the remote has, so nothing forks. */
+export function takeOverLedger(ledger: Ledger, store: Store, tree: Oid | undefined): Promise<void> {
+  return ledger.locked(async () => {
+    for (const [key, segments] of await chainsIn(store, tree)) {
+      const sent = new Map<string, string>();
+      for (const [segment, oid] of segments) sent.set(segment, await store.readText(oid));
+      const own = ledger.segmentsOf(key);
+      const lines = own.flatMap((segment) => linesIn(ledger.read(key, segment)));
+      const theirs = new Set([...sent.values()].flatMap(linesIn));
+      if ([...theirs].every((line, at) => lines[at] === line)) continue;
+
+      for (const [segment, text] of sent) writeAtomically(ledger.file(key, segment), text);
+      for (const segment of own) if (!sent.has(segment)) fs.rmSync(ledger.file(key, segment));
+      if (key === ledger.ownKey) ledger.write(eventsIn(lines.filter((line) => !theirs.has(line))));
+    }
+  });
+}

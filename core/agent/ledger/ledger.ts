@@ -1,0 +1,181 @@
+// A workspace's ledger on its machine: a folder for each machine that the agent has had, of which this one adds to its own.
+import fs from 'node:fs';
+import path from 'node:path';
+import { StewardError } from '../../../shared/base/errors.ts';
+import { groupBy } from '../../../shared/base/group-by.ts';
+import {
+  entriesBefore,
+  eventsIn,
+  isSegment,
+  linesIn,
+  NO_HEAD,
+  segmentOf,
+  type Head,
+} from '../../../shared/documents/ledger/chain.ts';
+import { eventSchema, timedSchema, type LedgerEvent, type Timed } from '../../../shared/documents/ledger/event.ts';
+import { withoutPasswords } from '../../../shared/documents/secrets/command-line.ts';
+import { appendWhole } from '../../platform/disk/append.ts';
+import { attempt, orNothing } from '../../platform/disk/errors.ts';
+import { checkFormat, FORMAT } from '../../platform/disk/format.ts';
+import { readRecord } from '../../platform/disk/json.ts';
+import { withLock } from '../../platform/disk/lock.ts';
+import { withoutSecrets } from '../../platform/secrets/scan.ts';
+import { PUBLIC_KEY, type PublicKey, type SigningKey } from '../../protocol/keys.ts';
+import { hashOfLine, toSign } from '../../protocol/ledger-signing.ts';
+import type { Desk } from '../hook/desk.ts';
+
+/** A segment of a hundred such is still a file that syncs. */
+const MOST_EVENT_BYTES = 40_000;
+const LONGEST_ACTION = 400;
+const MOST_UNWRITTEN = 1_000;
+
+const namesIn = (folder: string): string[] => (orNothing(() => fs.readdirSync(folder)) ?? []).toSorted();
+
+/** Any of an agent's words may quote a command line. They are masked as one, and only then cut short. */
+async function masked({ time, event }: Timed): Promise<Timed> {
+  const clean: LedgerEvent = await withoutSecrets(event);
+  const isCall = clean.kind === 'attempt' ? clean.task === '' : 'action' in clean;
+  const mask = (value: unknown): unknown => {
+    if (Array.isArray(value)) return value.map(mask);
+    return typeof value === 'string' ? withoutPasswords(value).slice(0, isCall ? LONGEST_ACTION : undefined) : value;
+  };
+  return {
+    time,
+    event: eventSchema.parse(Object.fromEntries(Object.entries(clean).map(([key, value]) => [key, mask(value)]))),
+  };
+}
+
+async function entriesFor(time: Date, events: readonly LedgerEvent[]): Promise<Timed[]> {
+  const entries: Timed[] = [];
+  for (const event of events) {
+    if (Buffer.byteLength(JSON.stringify(event)) > MOST_EVENT_BYTES)
+      throw new StewardError(
+        'limit',
+        `That is more than the ledger takes in one entry, which is ${MOST_EVENT_BYTES / 1_000} KB.`,
+        'Say it in fewer words. Nothing was recorded.',
+      );
+    entries.push(await masked({ time: time.toISOString(), event }));
+  }
+  return entries;
+}
+
+export class Ledger {
+  #unwritten: readonly Timed[] = [];
+
+  constructor(
+    readonly folder: string,
+    private readonly keyOf: () => SigningKey,
+    private readonly desk: Desk,
+  ) {}
+
+  get ownKey(): PublicKey {
+    return this.keyOf().publicKey;
+  }
+
+  get keys(): PublicKey[] {
+    return namesIn(this.folder).filter((name) => PUBLIC_KEY.test(name));
+  }
+
+  /** In the chain's order. */
+  segmentsOf(key: PublicKey): string[] {
+    const folder = path.join(this.folder, key);
+    return namesIn(folder)
+      .flatMap((group) => namesIn(path.join(folder, group)).map((name) => `${group}/${name}`))
+      .filter(isSegment);
+  }
+
+  file(key: PublicKey, segment: string): string {
+    // The parts are plain already, and a sync asks for every segment.
+    return `${this.folder}/${key}/${segment}`;
+  }
+
+  read(key: PublicKey, segment: string): string {
+    return fs.readFileSync(this.file(key, segment), 'utf8');
+  }
+
+  /** Apart from the membership's lock, which a sync holds while it waits for the network. */
+  locked<T>(work: () => Promise<T>): Promise<T> {
+    return withLock(path.join(this.folder, 'lock'), work);
+  }
+
+  /** Clears away a line that a crash has torn, and says if there was one. */
+  #head(key: PublicKey): Head & { readonly wasTorn?: boolean } {
+    const segment = this.segmentsOf(key).at(-1);
+    if (segment === undefined) return NO_HEAD;
+    const [file, text] = [this.file(key, segment), this.read(key, segment)];
+    const lines = linesIn(text);
+    const last = lines.at(-1);
+    checkFormat(Number(/^\{"format":(\d+)/.exec(last ?? text)?.[1]), file);
+    if (last === undefined) {
+      fs.rmSync(file);
+      return { ...this.#head(key), wasTorn: text !== '' };
+    }
+    if (!text.endsWith('\n')) fs.truncateSync(file, fs.readFileSync(file).lastIndexOf('\n') + 1);
+    return { count: entriesBefore(segment) + lines.length, hash: hashOfLine(last), wasTorn: !text.endsWith('\n') };
+  }
+
+  /** Call it with the lock held, and with what is masked already. */
+  write(entries: readonly Timed[]): void {
+    const [first] = entries;
+    if (!first) return;
+    const key = this.keyOf();
+    let head = this.#head(key.publicKey);
+    const mended: Timed[] = head.wasTorn
+      ? [{ time: first.time, event: { kind: 'mended', cause: 'A crash had torn the last entry.' } }]
+      : [];
+    const lines = [...mended, ...entries].map((entry) => {
+      const json = JSON.stringify({ format: FORMAT, seq: head.count + 1, prev: head.hash, ...entry });
+      const line = `${json}\t${key.sign(toSign(json))}`;
+      head = { count: head.count + 1, hash: hashOfLine(line) };
+      return { line, file: this.file(key.publicKey, segmentOf(head.count)) };
+    });
+    for (const [file, own] of groupBy(lines, (each) => each.file))
+      appendWhole(file, own.map(({ line }) => `${line}\n`).join(''));
+  }
+
+  /** First takes in what the hook has noted, since that neither signs nor waits for a lock. */
+  async append(time: Date, ...events: readonly LedgerEvent[]): Promise<void> {
+    await this.#add(await entriesFor(time, events));
+  }
+
+  /** For a tool that only reads, and must answer on a full disk too. What cannot be written waits for the next entry. */
+  async appendWhenPossible(time: Date, ...events: readonly LedgerEvent[]): Promise<void> {
+    const entries = await entriesFor(time, events);
+    const problem = await attempt(() => this.#add(entries));
+    if (problem && problem.kind !== 'disk') throw StewardError.from(problem);
+    if (problem) this.#unwritten = [...this.#unwritten, ...entries].slice(-MOST_UNWRITTEN);
+  }
+
+  async #add(entries: readonly Timed[]): Promise<void> {
+    if (entries.length === 0 && this.desk.filesIn('ledger').length === 0) return;
+    await this.locked(async () => {
+      const files = this.desk.filesIn('ledger').toSorted();
+      const noted: Timed[] = [];
+      for (const file of files) {
+        const entry = orNothing(() => readRecord(timedSchema, file));
+        if (entry) noted.push(await masked(entry));
+      }
+      this.write([...this.#unwritten, ...noted, ...entries]);
+      this.#unwritten = [];
+      for (const file of files) fs.rmSync(file, { force: true });
+    });
+  }
+
+  /** A reader that gives, at each call and by machine, the events that it has not given yet. */
+  follow(): () => Map<PublicKey, Timed[]> {
+    const reached = new Map<PublicKey, { segment: string; lines: number }>();
+    return () =>
+      new Map(
+        this.keys.map((key) => [
+          key,
+          this.segmentsOf(key).flatMap((segment) => {
+            const from = reached.get(key);
+            if (from && segment < from.segment) return [];
+            const lines = linesIn(orNothing(() => this.read(key, segment)) ?? '');
+            reached.set(key, { segment, lines: lines.length });
+            return eventsIn(lines.slice(segment === from?.segment ? from.lines : 0));
+          }),
+        ]),
+      );
+  }
+}

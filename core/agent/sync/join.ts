@@ -1,0 +1,80 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { StewardError } from '../../../shared/base/errors.ts';
+import { checkPlaceForWorkspace } from '../../fleet/repository/apart.ts';
+import type { Context } from '../../platform/context.ts';
+import { orNothing } from '../../platform/disk/errors.ts';
+import { existingFolder } from '../../platform/disk/folder.ts';
+import { isFleet } from '../../platform/disk/is-fleet.ts';
+import { realPath } from '../../platform/disk/real-path.ts';
+import type { Invitation } from '../../protocol/token.ts';
+import { Membership, type Joined } from '../workspace/membership.ts';
+import { syncRound, type RoundResult } from './round.ts';
+
+/** The membership of a folder that may join as this agent. */
+export function joinable(context: Context, folder: string, invitation: Omit<Invitation, 'remote'>): Membership {
+  const membership = new Membership(context, existingFolder(folder));
+  if (isFleet(membership.workspace)) {
+    throw new StewardError(
+      'refused',
+      `${folder} is a fleet, not an agent's workspace.`,
+      'Give the folder that the agent boots from.',
+    );
+  }
+  const { joined } = membership;
+  if (!joined) checkPlaceForWorkspace(context, membership.workspace);
+  const isSameFleet = [invitation.stewardKey, ...(invitation.formerKeys ?? [])].includes(joined?.stewardKey ?? '');
+  if (joined && (joined.agent !== invitation.agent || !isSameFleet)) {
+    const as = isSameFleet ? `as "${joined.agent}"` : `another fleet, as "${joined.agent}"`;
+    throw new StewardError(
+      'refused',
+      `${folder} has already joined ${as}.`,
+      `To join it anew, delete ${membership.folder} first. The workspace is not touched by that.`,
+    );
+  }
+  return membership;
+}
+
+export function join(
+  context: Context,
+  folder: string,
+  invitation: Invitation,
+  given: Pick<Joined, 'config' | 'install' | 'home'> = {},
+): Promise<RoundResult> {
+  const membership = joinable(context, folder, invitation);
+  const { workspace, joined } = membership;
+  const [config, install, home] = (['config', 'install', 'home'] as const).map((key) => given[key] ?? joined?.[key]);
+  return syncRound(context, membership, { ...invitation, workspace, config, install, home }, 'join');
+}
+
+/** A workspace that has joined on this machine, even if its folder has gone. */
+export function joinedAt(context: Context, folder: string): { membership: Membership; joined: Joined } {
+  const gone = fs.existsSync(folder)
+    ? undefined
+    : path.join(orNothing(() => realPath(path.dirname(folder))) ?? path.dirname(folder), path.basename(folder));
+  const membership = new Membership(
+    context,
+    gone && new Membership(context, gone).joined ? gone : existingFolder(folder),
+  );
+  const { joined } = membership;
+  if (joined) return { membership, joined };
+  if (isFleet(membership.workspace))
+    throw new StewardError(
+      'refused',
+      `${membership.workspace} is a fleet, and this is for an agent’s workspace.`,
+      'Run it there, on the agent’s machine, or give --workspace.',
+    );
+  throw new StewardError(
+    'missing',
+    `${membership.workspace} has not joined a fleet on this machine, or has moved, or Steward’s folder was lost.`,
+    'Run `steward invite NAME` in the fleet, and its line here: no text is lost by that. If the workspace is elsewhere, give --workspace.',
+  );
+}
+
+export async function syncWorkspace(context: Context, folder: string, isLocal = false): Promise<RoundResult> {
+  const { membership, joined } = joinedAt(context, folder);
+  // Loaded only here, so that an agent's own machine loads nothing of the steward's side.
+  if (!isLocal && joined.fleet && isFleet(joined.fleet))
+    return (await import('../../fleet/sync/pull.ts')).syncLinkedFolder(context, joined.fleet, membership, joined);
+  return syncRound(context, membership, joined, isLocal ? 'local' : 'sync');
+}

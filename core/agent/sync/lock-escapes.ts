@@ -1,0 +1,53 @@
+// A locked file that becomes a link, too large or unreadable is not read, and so would escape its lock.
+import { sure } from '../../../shared/base/errors.ts';
+import { pickFiles, type Files } from '../../../shared/base/paths/paths.ts';
+import { policyFor } from '../../../shared/sync/fleet/policies.ts';
+import type { SetAside } from '../../../shared/sync/protocol/set-aside.ts';
+import { diskOf, type Snapshot } from '../../../shared/sync/protocol/snapshot.ts';
+import { orNothing } from '../../platform/disk/errors.ts';
+import { obstacleTo } from '../../platform/disk/obstacle.ts';
+import { locate, type Place } from '../workspace/places.ts';
+import type { WorkspaceReading } from '../workspace/workspace.ts';
+
+/** By locked file, what stands in its place. */
+export type Escapes = Readonly<Record<string, SetAside['what']>>;
+
+/**
+ * Takes each such file for deleted, so that it is held and put back like any other edit. One that has never been an
+ * ordinary file since the machine joined is its owner's set-up, and stays.
+ */
+export function withoutEscapes(
+  places: readonly Place[],
+  reading: WorkspaceReading,
+  before: Snapshot,
+): { reading: WorkspaceReading; before: Snapshot; escapes: Escapes } {
+  const escapes: Record<string, SetAside['what']> = {};
+  const linkedFolders: string[] = [];
+  const known = diskOf(before).files;
+  for (const [name, oddity] of Object.entries(before.applied > 0 ? reading.skipped : {})) {
+    if (oddity === 'odd-name' || policyFor(name, before.rules.policies) !== 'locked') continue;
+    const [root, relative] = locate(places, name);
+    // Nothing can be moved out of a folder that cannot be entered.
+    const [obstacle] = orNothing(() => [obstacleTo(root, relative)]) ?? [null];
+    const isAbove = obstacle && obstacle.relative !== relative;
+    if (obstacle === null || !(name in known || (!isAbove && !(name in before.skipped)))) continue;
+    escapes[name] = obstacle?.kind === 'link' ? 'link' : oddity === 'too-large' ? oddity : 'unreadable';
+    if (isAbove) linkedFolders.push(`${name.slice(0, -relative.length)}${obstacle.relative}/`);
+  }
+
+  // The other files behind a link that goes were not deleted, and are written again.
+  const isBehind = (name: string): boolean => linkedFolders.some((folder) => name.startsWith(folder));
+  const missing = Object.keys(before.files).filter((name) => isBehind(name) && !(name in escapes));
+  return {
+    escapes,
+    reading: { ...reading, skipped: pickFiles(reading.skipped, (name) => !(name in escapes) && !isBehind(name)) },
+    before: { ...before, found: { ...before.found, ...Object.fromEntries(missing.map((name) => [name, null])) } },
+  };
+}
+
+/** A second name gets a file refused at boot, and lets it be edited from elsewhere. Writing it afresh breaks that link. */
+export const hardLinkedLocks = ({ files, hardLinked }: WorkspaceReading, { applied, found, rules }: Snapshot): Files =>
+  pickFiles(
+    Object.fromEntries(hardLinked.flatMap((name) => (name in files ? [[name, sure(files[name])]] : []))),
+    (name) => applied > 0 && !(name in found) && policyFor(name, rules.policies) === 'locked',
+  );

@@ -1,0 +1,126 @@
+// What a machine tells the steward about itself, so that the preview can be its own.
+import fs from 'node:fs';
+import { relative } from '../../../shared/base/paths/machine-path.ts';
+import { isMarkdown } from '../../../shared/base/paths/paths.ts';
+import { NEVER_FIRED, type HookReport } from '../../../shared/documents/preflight/enforcement.ts';
+import type { Profile } from '../../../shared/runtimes/common/boot/boot.ts';
+import { rootOf, type Host, type Survey } from '../../../shared/runtimes/common/boot/host.ts';
+import { isInside, nearestWith, pathOf, placeOf } from '../../../shared/runtimes/common/boot/place.ts';
+import { atVersion, profileFor, runtimeOf, specOf } from '../../../shared/runtimes/runtimes.ts';
+import { versionSchema, type MachineReport } from '../../../shared/sync/protocol/report.ts';
+import { joinedWith } from '../../../shared/sync/steward/unheard.ts';
+import { guardStates, nodesFor } from '../../host/boot/guard-record.ts';
+import { hostOf, runtimeVariablesOf } from '../../host/boot/host.ts';
+import { findProgram, installedVersion } from '../../host/boot/install.ts';
+import { observe, type Observation } from '../../host/boot/observe.ts';
+import type { Context } from '../../platform/context.ts';
+import { isomorphicGit } from '../../platform/git/store.ts';
+import { connectionOn } from '../connect/connection.ts';
+import { receiptsOn } from '../connect/expected.ts';
+import { newsOn } from '../connect/gate.ts';
+import { evalsReportOn } from '../evals/results.ts';
+import { statusOn } from '../status/record.ts';
+import type { Joined, Membership } from '../workspace/membership.ts';
+import { placesOf } from '../workspace/places.ts';
+
+/** The machine as it was when it joined: cron and systemd start with another environment than a person's shell. */
+export function hostFor(context: Context, { workspace, config, setting }: Joined): Host {
+  const machine = { ...context, userHome: setting?.home ?? context.userHome };
+  return hostOf(
+    { ...machine, runtimeVariables: { ...setting?.variables, ...runtimeVariablesOf(context) } },
+    workspace,
+    {
+      config,
+    },
+  );
+}
+
+function versionOf(context: Context, joined: Joined, profile: Profile, survey: Survey): MachineReport['version'] {
+  const runtime = runtimeOf(profile);
+  // This user's PATH says nothing of an agent that has a home of its own.
+  const installs = runtime
+    ? [joined.install, ...(joined.home ? [] : [joined.setting?.program, findProgram(context, runtime)])]
+    : [];
+  const installed = installs.map((install) => (runtime && install ? installedVersion(install, runtime) : undefined));
+  return [...installed, survey.version].find((version) => versionSchema.safeParse(version).success);
+}
+
+/**
+ * Tells whether a file belongs to the project that everyone with the repository sees, and not to one person: whether git
+ * tracks it. Where git tracks nothing, markdown that is not marked as local or ignored has to pass for that.
+ */
+async function publicIn(host: Host): Promise<(file: string) => Promise<boolean>> {
+  const git = await isomorphicGit();
+  const repository = nearestWith(host, host.cwd, ['.git']);
+  const dir = repository ?? host.cwd;
+  const tracked = repository ? await git.listFiles({ fs, dir }).catch(() => undefined) : [];
+  return async (file) => {
+    const filepath = relative(dir, file);
+    if (!tracked || !isInside(dir, file)) return false;
+    if (tracked.length > 0) return tracked.includes(filepath);
+    if (!isMarkdown(file) || isInside(dir, host.userHome) || /\.local\.md$/i.test(file)) return false;
+    return !(await git.isIgnored({ fs, dir, filepath }).catch(() => true));
+  };
+}
+
+/** The files that the boot reads and sync does not carry. Those of a person's own stay on the machine, as null. */
+async function readOnlyFiles(
+  host: Host,
+  { layout, files }: Observation,
+  syncs: (name: string) => boolean,
+): Promise<MachineReport['readOnly']> {
+  const place = placeOf(host.workspace, layout);
+  const isPublic = await publicIn(host);
+  const texts: Record<string, string | null> = {};
+  for (const [name, text] of Object.entries(files).filter(([each]) => !syncs(each))) {
+    const isSent = text !== null && !rootOf(name) && (await isPublic(pathOf(place, name) ?? ''));
+    texts[name] = isSent ? text : null;
+  }
+  return texts;
+}
+
+export async function hookReport(
+  context: Context,
+  { desk }: Membership,
+  joined: Joined,
+  profile: Profile,
+): Promise<HookReport> {
+  const news = await newsOn(desk, context.now());
+  const { hindrance, seesPrompts } = connectionOn(desk, hostFor(context, joined), joined, profile);
+  return {
+    ...news,
+    hindrance: hindrance ?? (news.firedAt ? undefined : NEVER_FIRED),
+    seesPrompts,
+    receipts: receiptsOn(desk, context.now()),
+  };
+}
+
+/** `syncs` says whether a file travels as one of the agent's own. */
+export async function reportOf(
+  context: Context,
+  membership: Membership,
+  joined: Joined,
+  profile: Profile,
+  survey: Survey,
+  syncs: (name: string) => boolean,
+): Promise<MachineReport> {
+  const host = hostFor(context, joined);
+  const observed = observe(profile, host, survey);
+  const version = versionOf(context, joined, profile, survey);
+  const running = version && runtimeOf(profile) ? profileFor(atVersion(specOf(profile), version.value)) : profile;
+  return {
+    at: joined.workspace,
+    version,
+    guard: guardStates(survey.guardRecord, joined.workspace, running.guarded, nodesFor(context, joined.setting?.nodes)),
+    settings: survey.settings,
+    assumptions: [...survey.assumptions],
+    problem: survey.problem?.message,
+    requests: membership.requestsFolder,
+    joinedWith: joinedWith(joined.stewardKey, joined.remote),
+    hook: await hookReport(context, membership, joined, running),
+    status: await statusOn(context, membership, placesOf(profile, joined.workspace, joined.setting?.roots)),
+    evals: evalsReportOn(membership),
+    layout: observed?.layout,
+    readOnly: observed && (await readOnlyFiles(host, observed, syncs)),
+  };
+}

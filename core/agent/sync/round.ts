@@ -1,0 +1,147 @@
+// One round of sync on an agent's machine: fetch, work locally, push. Nothing local waits for the network.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { StewardError, type Problem } from '../../../shared/base/errors.ts';
+import { shortHash } from '../../../shared/base/text/hash.ts';
+import type { Secret } from '../../../shared/documents/secrets/secret.ts';
+import { alertLine } from '../../../shared/monitoring/alerts/alert.ts';
+import { runtimeFaults } from '../../../shared/monitoring/alerts/runtime.ts';
+import type { Oddity } from '../../../shared/runtimes/common/boot/boot.ts';
+import { isWipe } from '../../../shared/sync/merge/wipes.ts';
+import { setAsideNote } from '../../../shared/sync/protocol/set-aside.ts';
+import type { Context } from '../../platform/context.ts';
+import { attempt } from '../../platform/disk/errors.ts';
+import { withLock } from '../../platform/disk/lock.ts';
+import { remoteAt } from '../../platform/git/address.ts';
+import type { Oid } from '../../platform/git/formats.ts';
+import { repackIfDue } from '../../platform/git/repack.ts';
+import { agentBranch, cardBranch, deployBranch } from '../../protocol/branches.ts';
+import { publishCard } from '../status/card.ts';
+import type { Joined, Membership } from '../workspace/membership.ts';
+import { workLocally, type LocalWork } from './local-work.ts';
+
+/** How long a remote may take before the workspace is looked after without it. */
+const GRACE_MS = 1_000;
+
+export interface RoundResult {
+  readonly agent: string;
+  /** The number of the deployment that the workspace is at; 0 for none yet. */
+  readonly deployment: number;
+  readonly applied: readonly number[];
+  readonly written: readonly string[];
+  readonly held: number;
+  readonly owed: readonly string[];
+  readonly skipped: Readonly<Record<string, Oddity>>;
+  readonly secrets: readonly Secret[];
+  /** What was moved out of a file's way, and what is wrong with the runtime: its guard, its hook or its prompts. */
+  readonly alerts: readonly string[];
+  readonly retired: boolean;
+  readonly pushed: boolean;
+  /** What failed. The rest of the round was done all the same. */
+  readonly problems: readonly Problem[];
+}
+
+interface Exchanged {
+  readonly work: LocalWork;
+  readonly pushed: boolean;
+  /** Why the snapshot, or the status for the other agents, did not reach the remote. */
+  readonly unpushed?: Problem | undefined;
+  readonly untold?: Problem | undefined;
+}
+
+/** Runs `work` again and again for as long as `slow` takes. Whatever fails in it, the next round reports. */
+async function meanwhile<T>(slow: Promise<T>, work: () => Promise<unknown>): Promise<T> {
+  const over = new AbortController();
+  const working = attempt(async () => {
+    for (let pause = GRACE_MS; ;) {
+      await sleep(pause, undefined, { signal: over.signal });
+      const start = performance.now();
+      await attempt(work);
+      // A large workspace must not keep the machine busy.
+      pause = Math.max(GRACE_MS, 5 * (performance.now() - start));
+    }
+  });
+  try {
+    return await slow;
+  } finally {
+    over.abort();
+    await working;
+  }
+}
+
+/** With the remote down, slow or left alone, it still snapshots, and puts locked files back. */
+export async function syncRound(
+  context: Context,
+  membership: Membership,
+  joined: Joined,
+  mode: 'join' | 'sync' | 'local',
+  via = joined.remote,
+): Promise<RoundResult> {
+  const { agent } = joined;
+  const { store } = membership;
+  const joining = mode === 'join';
+  if (!store.exists) await membership.locked(() => store.init(true));
+
+  const works: LocalWork[] = [];
+  let isWaiting = true;
+  async function work(tips?: ReadonlyMap<string, Oid>): Promise<LocalWork> {
+    const done = await workLocally(context, membership, joined, joining, tips);
+    works.push(done);
+    return done;
+  }
+
+  async function exchange(): Promise<Exchanged> {
+    const remote = remoteAt(context, via);
+    let tips: ReadonlyMap<string, Oid> = new Map();
+    const offline = await attempt(
+      async () => (tips = await remote.fetch(store, [agentBranch(agent), deployBranch(agent), cardBranch(agent)])),
+    );
+    if (offline && joining) throw StewardError.from(offline);
+    isWaiting = false;
+    const done = await work(tips);
+    isWaiting = true;
+
+    const { tip, snapshot, halt } = done;
+    const pushes = !offline && tip !== undefined && tip !== tips.get(agentBranch(agent)) && (halt?.isReported ?? true);
+    const unpushed = pushes ? await attempt(() => remote.push(store, agentBranch(agent), tip)) : offline;
+    const untold =
+      unpushed || halt
+        ? undefined
+        : await attempt(() => publishCard(context, membership, remote, agent, snapshot, tips.get(cardBranch(agent))));
+    return { work: done, pushed: pushes && !unpushed, unpushed, untold };
+  }
+
+  const {
+    work: last,
+    pushed,
+    unpushed,
+    untold,
+  }: Exchanged = mode === 'local'
+    ? { work: await work(), pushed: false }
+    : await meanwhile(
+        // Rounds with one remote take turns, so that none acts on older tips than the one before. Nothing else takes this lock.
+        withLock(membership.file(`remote-${shortHash(via)}.lock`), exchange),
+        async () => isWaiting && !joining && work(),
+      );
+  if (last.halt) throw StewardError.from(last.halt.problem);
+
+  await repackIfDue(context, store.gitdir);
+  const { snapshot } = works.at(-1) ?? last;
+  return {
+    agent,
+    deployment: snapshot.applied,
+    applied: [...new Set(works.flatMap(({ applied }) => applied))],
+    written: [...new Set(works.flatMap(({ written }) => written))],
+    held: snapshot.holds.filter((hold) => !isWipe(hold)).length,
+    owed: snapshot.owed,
+    skipped: snapshot.skipped,
+    secrets: snapshot.secrets,
+    alerts: [
+      ...(snapshot.setAside ?? []).map(setAsideNote),
+      ...runtimeFaults(snapshot).map(alertLine),
+      ...(untold ? [`The other agents were not told what it works on. ${untold.message}`] : []),
+    ],
+    retired: snapshot.rules.retired ?? false,
+    pushed,
+    problems: [...last.problems, ...(unpushed ? [unpushed] : [])],
+  };
+}

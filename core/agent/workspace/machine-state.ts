@@ -1,0 +1,125 @@
+// A machine's state is its own newest snapshot. This finds it, whatever has happened to the machine or to its ref.
+import { StewardError } from '../../../shared/base/errors.ts';
+import { afterWriting } from '../../../shared/sync/protocol/machine.ts';
+import { restoredTo } from '../../../shared/sync/protocol/restored.ts';
+import type { Snapshot } from '../../../shared/sync/protocol/snapshot.ts';
+import { UPDATE } from '../../platform/disk/format.ts';
+import type { Oid } from '../../platform/git/formats.ts';
+import { refOf } from '../../platform/git/remote.ts';
+import type { Store } from '../../platform/git/store.ts';
+import { agentBranch } from '../../protocol/branches.ts';
+import type { PublicKey, SigningKey } from '../../protocol/keys.ts';
+import { readSnapshot, writeSnapshot, type StoredSnapshot } from '../../protocol/snapshots.ts';
+import { storeLedger, takeOverLedger } from '../ledger/carry.ts';
+import type { Ledger } from '../ledger/ledger.ts';
+import type { Membership } from './membership.ts';
+
+/** A backup takes a while, so its workspace can be a few rounds newer than its state. */
+const MAX_REPLAYED = 20;
+
+export class MachineState {
+  /** Undefined on a machine that has nothing to go on from. */
+  snapshot: Snapshot | undefined;
+  /** The last snapshot of the machine that this one is joining in place of. */
+  earlier: Snapshot | undefined;
+  #last: StoredSnapshot | undefined;
+  /** Where the local ref is, and what the next commit builds on. They differ once the remote is ahead. */
+  #ref: Oid | undefined;
+  #parent: Oid | undefined;
+
+  private constructor(
+    private readonly store: Store,
+    private readonly key: SigningKey,
+    private readonly agent: string,
+    private readonly ledger: Ledger,
+  ) {}
+
+  static async load(membership: Membership, agent: string): Promise<MachineState> {
+    const state = new MachineState(membership.store, membership.key, agent, membership.ledger);
+    const oid = await state.store.readRef(refOf(agentBranch(agent)));
+    if (!oid) return state;
+    const last = await readSnapshot(state.store, oid, agent, undefined, membership.workspace);
+    if ('fault' in last) {
+      throw new StewardError(
+        'invalid',
+        `This machine's sync state cannot be used: ${last.fault}.`,
+        last.isNewer ? UPDATE : `Delete ${membership.folder} and join again. The workspace is not touched by that.`,
+      );
+    }
+    state.#ref = state.#parent = oid;
+    state.#last = last;
+    state.snapshot = afterWriting(last.snapshot, membership.writtenSince(oid));
+    return state;
+  }
+
+  get tip(): Oid | undefined {
+    return this.#ref;
+  }
+
+  /**
+   * Takes over from the remote where that is ahead, as after a lost disk or a restored backup.
+   * Another key's snapshot is believed only when `joining`, and only if the steward has `vouched` for that key.
+   */
+  async catchUp(remoteTip: Oid | undefined, joining: boolean, vouched: PublicKey | undefined): Promise<void> {
+    if (!remoteTip || (await this.store.contains(this.#ref, remoteTip))) return;
+    const remote = await readSnapshot(this.store, remoteTip, this.agent);
+    const own =
+      'fault' in remote &&
+      remote.isNewer &&
+      (await readSnapshot(this.store, remoteTip, this.agent, this.key.publicKey));
+    if (own && 'fault' in own && own.isNewer)
+      throw new StewardError(
+        'refused',
+        `This machine’s last snapshot on the remote cannot be used: ${own.fault}.`,
+        UPDATE,
+      );
+    const isOwn = !('fault' in remote) && remote.manifest.key === this.key.publicKey;
+    if (!('fault' in remote) && !isOwn && !joining) {
+      throw new StewardError(
+        'refused',
+        `Another machine has joined as "${this.agent}" since this one last synced.`,
+        'Sync only one of them. To make it this one, run its `steward agent join` line here again.',
+      );
+    }
+    this.#parent = remoteTip;
+    if ('fault' in remote) return;
+    if (!isOwn) this.earlier = remote.snapshot;
+    if (!isOwn && remote.manifest.key !== vouched) return;
+
+    const fork = this.#ref && (await this.store.commonAncestor(this.#ref, remoteTip));
+    const restored = fork ? await readSnapshot(this.store, fork, this.agent) : remote;
+    const base = 'fault' in restored ? remote.snapshot : restored.snapshot;
+    const holdsSince = this.snapshot?.holds.filter((hold) => !base.holds.some(({ id }) => id === hold.id)) ?? [];
+    this.snapshot = restoredTo(base, fork ? await this.#firstAfter(fork, remoteTip) : [], remote.snapshot, holdsSince);
+    this.#last = remote;
+    await takeOverLedger(this.ledger, this.store, remote.manifest.sets.ledger);
+  }
+
+  async #firstAfter(fork: Oid, tip: Oid): Promise<Snapshot[]> {
+    const later: Oid[] = [];
+    for (let oid: Oid | undefined = tip; oid && oid !== fork; [oid] = (await this.store.readCommit(oid)).parent)
+      later.push(oid);
+    const snapshots: Snapshot[] = [];
+    for (const oid of later.slice(1).toReversed().slice(0, MAX_REPLAYED)) {
+      const read = await readSnapshot(this.store, oid, this.agent, this.key.publicKey);
+      if (!('fault' in read)) snapshots.push(read.snapshot);
+    }
+    return snapshots;
+  }
+
+  /** `ledger` is its tree, where that was stored just now. */
+  async commit(snapshot: Snapshot, time: Date, ledger?: Oid): Promise<Oid> {
+    const stored = await writeSnapshot(this.store, this.key, snapshot, {
+      agent: this.agent,
+      parent: this.#parent,
+      last: this.#last,
+      time,
+      ledger: ledger ?? (await storeLedger(this.ledger, this.store)),
+    });
+    await this.store.moveRef(refOf(agentBranch(this.agent)), this.#ref, stored.oid);
+    this.#ref = this.#parent = stored.oid;
+    this.#last = stored;
+    this.snapshot = snapshot;
+    return stored.oid;
+  }
+}

@@ -1,0 +1,109 @@
+// What a machine keeps for each workspace that it has joined. All of it lies outside the workspace.
+import fs from 'node:fs';
+import path from 'node:path';
+import { z } from 'zod';
+import { layoutSchema } from '../../../shared/runtimes/common/boot/host.ts';
+import type { Machine } from '../../platform/context.ts';
+import { orNothing } from '../../platform/disk/errors.ts';
+import { format, readRecord, writeRecord } from '../../platform/disk/json.ts';
+import { withLock } from '../../platform/disk/lock.ts';
+import type { Oid } from '../../platform/git/formats.ts';
+import { clearGitLocks } from '../../platform/git/lock-file.ts';
+import { Store } from '../../platform/git/store.ts';
+import { SigningKey } from '../../protocol/keys.ts';
+import { invitationSchema } from '../../protocol/token.ts';
+import { Desk } from '../hook/desk.ts';
+import { membershipFolder } from '../hook/state-folder.ts';
+import { Ledger } from '../ledger/ledger.ts';
+
+/** How the runtime was set up when the machine joined. */
+const settingSchema = z.object({
+  runtime: z.string(),
+  home: z.string(),
+  variables: z.record(z.string(), z.string()),
+  program: z.string().optional(),
+  /** The Nodes on the PATH, one of which can read OpenClaw's database. */
+  nodes: z.array(z.string()).optional(),
+  roots: layoutSchema.shape.roots,
+});
+export type Setting = z.infer<typeof settingSchema>;
+
+const recordSchema = invitationSchema.extend({
+  format,
+  workspace: z.string(),
+  /** The runtime's config and install, and the agent's home folder, where they cannot be found by themselves. */
+  config: z.string().optional(),
+  install: z.string().optional(),
+  home: z.string().optional(),
+  setting: settingSchema.optional(),
+  /** For a linked folder, the fleet on this computer that syncs it. */
+  fleet: z.string().optional(),
+});
+export type Joined = Omit<z.infer<typeof recordSchema>, 'format'>;
+
+/** The files staged for one snapshot: by path, the temporary file that is about to take its place. */
+const journalSchema = z.object({ format, snapshot: z.string(), staged: z.record(z.string(), z.string()) });
+
+/** Every workspace that has joined on this machine. */
+export function joinedOn(machine: Machine): Joined[] {
+  const folder = path.join(machine.stateFolder, 'workspaces');
+  return (orNothing(() => fs.readdirSync(folder)) ?? []).flatMap(
+    (name) => orNothing(() => readRecord(recordSchema, path.join(folder, name, 'joined.json'))) ?? [],
+  );
+}
+
+export class Membership {
+  readonly folder: string;
+  readonly store: Store;
+  readonly desk: Desk;
+  readonly ledger: Ledger;
+
+  constructor(
+    machine: Machine,
+    readonly workspace: string,
+  ) {
+    this.folder = membershipFolder(machine.stateFolder, workspace);
+    this.desk = new Desk(this.folder);
+    this.ledger = new Ledger(this.file('ledger'), () => this.key, this.desk);
+    this.store = new Store(this.file('sync.git'));
+  }
+
+  file(name: string): string {
+    return path.join(this.folder, name);
+  }
+
+  get requestsFolder(): string {
+    return this.file('requests');
+  }
+
+  get joined(): Joined | undefined {
+    return readRecord(recordSchema, this.file('joined.json'));
+  }
+
+  record(joined: Joined): void {
+    writeRecord(this.file('joined.json'), joined);
+  }
+
+  get key(): SigningKey {
+    return SigningKey.load(this.file('machine.pem')) ?? SigningKey.generate().save(this.file('machine.pem'));
+  }
+
+  locked<T>(work: () => Promise<T>): Promise<T> {
+    return withLock(this.file('lock'), work, () => clearGitLocks(this.store.gitdir));
+  }
+
+  recordStaged(snapshot: Oid, staged: Readonly<Record<string, string>>): void {
+    writeRecord(this.file('journal.json'), { snapshot, staged });
+  }
+
+  /** After a crash: the files whose staged text is gone, and so was put in place. */
+  writtenSince(snapshot: Oid): string[] {
+    const journal = readRecord(journalSchema, this.file('journal.json'));
+    if (journal?.snapshot !== snapshot) return [];
+    return Object.entries(journal.staged).flatMap(([file, staged]) => (fs.existsSync(staged) ? [] : [file]));
+  }
+
+  clearJournal(): void {
+    fs.rmSync(this.file('journal.json'), { force: true });
+  }
+}

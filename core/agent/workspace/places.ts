@@ -1,0 +1,52 @@
+import path from 'node:path';
+import { StewardError } from '../../../shared/base/errors.ts';
+import type { Profile } from '../../../shared/runtimes/common/boot/boot.ts';
+import { ROOTS, type Host, type Roots } from '../../../shared/runtimes/common/boot/host.ts';
+import { nearestWith, upFrom } from '../../../shared/runtimes/common/boot/place.ts';
+import { isWithin } from '../../platform/disk/folder.ts';
+
+/** A folder whose files sync, and what their names start with. */
+export interface Place {
+  readonly prefix: string;
+  readonly folder: string;
+}
+
+/** Where an agent's synced files lie on this machine. For a coding agent that is never its workspace, which is somebody's code. */
+export function placesOf(profile: Profile, workspace: string, roots: Roots = {}): Place[] {
+  if (!profile.rooted) return [{ prefix: '', folder: workspace }];
+  return ROOTS.flatMap((root) => (roots[root] ? [{ prefix: `${root}/`, folder: path.resolve(roots[root]) }] : []));
+}
+
+export function locate(places: readonly Place[], name: string): [folder: string, relative: string] {
+  const place = places.find(({ prefix }) => name.startsWith(prefix));
+  if (place) return [place.folder, name.slice(place.prefix.length)];
+  throw new StewardError(
+    'refused',
+    `${name} has no place on this machine, since nothing is written into a code repository.`,
+    'Move it under @home/ in the fleet.',
+  );
+}
+
+/** With links resolved, as far as the path exists. */
+function realOf(host: Host, folder: string): string {
+  const existing = upFrom(folder).find((each) => host.stat(each)) ?? folder;
+  return path.join(host.stat(existing)?.real ?? existing, folder.slice(existing.length));
+}
+
+/** A runtime can be set up, or linked, to keep its files in the project. Sync would then write into somebody's code. */
+export function checkOutsideCode(host: Host, roots: Roots): void {
+  const [userHome, home] = [realOf(host, host.userHome), realOf(host, roots['@home'] ?? host.local)];
+  // An agent that works in the home folder, or in its runtime's own, has no project to keep out of.
+  const projects = [nearestWith(host, host.local, ['.git']) ?? host.local, host.local].filter(
+    (folder) => !isWithin(folder, userHome) && !isWithin(home, folder),
+  );
+  const inside = Object.values(roots)
+    .map((folder) => realOf(host, folder))
+    .find((folder) => projects.some((project) => isWithin(project, folder)));
+  if (!inside) return;
+  throw new StewardError(
+    'refused',
+    `The runtime keeps its own files in ${inside}, inside the project, and Steward writes nothing there.`,
+    'Set the runtime to keep them outside the project, and join again.',
+  );
+}

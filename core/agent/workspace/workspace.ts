@@ -1,0 +1,143 @@
+// Reading and writing the synced files of a workspace on this machine.
+import fs from 'node:fs';
+import path from 'node:path';
+import picomatch from 'picomatch/posix.js';
+import { StewardError } from '../../../shared/base/errors.ts';
+import { pathsOf, pickFiles, withEdits, withSafeCharacters, type Files } from '../../../shared/base/paths/paths.ts';
+import { listed } from '../../../shared/base/text/wording.ts';
+import type { Oddity } from '../../../shared/runtimes/common/boot/boot.ts';
+import { withoutBlock } from '../../../shared/sync/boot-block/block-region.ts';
+import { syncsBy } from '../../../shared/sync/fleet/policies.ts';
+import { diskOf, type Disk, type Snapshot } from '../../../shared/sync/protocol/snapshot.ts';
+import { isWithin } from '../../platform/disk/folder.ts';
+import { isOwnFolder, list, read } from '../../platform/disk/scan.ts';
+import type { Place } from './places.ts';
+
+export interface Reach {
+  /** Globs that sync beside the usual paths. */
+  readonly globs: readonly string[];
+  /** Files that sync wherever they stand, since the steward has sent them. */
+  readonly tracked: readonly string[];
+}
+
+export interface WorkspaceReading {
+  /** As they are on disk, boot block included. */
+  readonly files: Files;
+  readonly skipped: Readonly<Record<string, Oddity>>;
+  /** Files that are read, and have a second name somewhere. */
+  readonly hardLinked: readonly string[];
+  /** Steward's temporary files, by their absolute paths. */
+  readonly strays: readonly string[];
+}
+
+function listFolder(root: string, { globs, tracked }: Reach, usualToo: boolean): ReturnType<typeof list> {
+  const known = new Set(tracked);
+  const syncs = syncsBy(globs, usualToo);
+  const trackedFolders = [...new Set(tracked.map((file) => `${path.posix.dirname(file)}/`))];
+  const bases = ['memory', 'tasks', ...globs.map((glob) => picomatch.scan(glob).base)];
+  return list(root, {
+    includes: (file) => known.has(file) || syncs(withSafeCharacters(file)),
+    enters: (folder) =>
+      trackedFolders.some((each) => each.startsWith(folder)) ||
+      (isOwnFolder(folder) &&
+        bases.some((base) => `${base}/`.startsWith(folder) || folder.startsWith(base && `${base}/`))),
+  });
+}
+
+function readFolder(root: string, reach: Reach, usualToo: boolean): WorkspaceReading {
+  const { paths, closed, strays } = listFolder(root, reach, usualToo);
+  const isOdd = (file: string): boolean => withSafeCharacters(file) !== file;
+  const { files, oddities } = read(
+    root,
+    paths.filter((file) => !isOdd(file)),
+  );
+  // Writing would replace a link with a file, and reading one could send out a file from anywhere.
+  const skipped = pickFiles(oddities, (file) => oddities[file] !== 'hard-link');
+  for (const file of paths.filter(isOdd)) skipped[withSafeCharacters(file)] = 'odd-name';
+  for (const [folder, oddity] of Object.entries(closed))
+    for (const file of reach.tracked) if (file.startsWith(folder)) skipped[file] = oddity;
+  return {
+    files: pickFiles(files, (file) => !(file in skipped)),
+    skipped,
+    hardLinked: Object.keys(oddities).filter((file) => oddities[file] === 'hard-link'),
+    strays: strays.map((stray) => path.join(root, stray)),
+  };
+}
+
+function reachIn({ prefix }: Place, { globs, tracked }: Reach): [reach: Reach, usualToo: boolean] {
+  const within = (names: readonly string[]): string[] =>
+    names.flatMap((name) => (name.startsWith(prefix) ? [name.slice(prefix.length)] : []));
+  return [{ globs: within(globs), tracked: within(tracked) }, prefix !== '@memory/'];
+}
+
+/** One root can lie within another. */
+const isOwnedBy = ({ folder }: Place, places: readonly Place[], file: string): boolean =>
+  !places.some(
+    (other) =>
+      other.folder !== folder && isWithin(folder, other.folder) && isWithin(other.folder, path.join(folder, file)),
+  );
+
+/** A runtime makes its folders only once it has something to put there. */
+const isUnmade = ({ prefix, folder }: Place): boolean => prefix !== '' && !fs.existsSync(folder);
+
+function readPlace(place: Place, reach: Reach, places: readonly Place[]): WorkspaceReading {
+  if (isUnmade(place)) return { files: {}, skipped: {}, hardLinked: [], strays: [] };
+  const reading = readFolder(place.folder, ...reachIn(place, reach));
+  if (places.length === 1 && place.prefix === '') return reading;
+  const named = <T>(byPath: Readonly<Record<string, T>>): Record<string, T> =>
+    Object.fromEntries(
+      Object.entries(byPath)
+        .filter(([file]) => isOwnedBy(place, places, file))
+        .map(([file, value]) => [place.prefix + file, value]),
+    );
+  return {
+    ...reading,
+    files: named(reading.files),
+    skipped: named(reading.skipped),
+    hardLinked: reading.hardLinked.map((file) => place.prefix + file),
+  };
+}
+
+/** The names of the synced files, with none of them read. */
+export const listWorkspace = (places: readonly Place[], reach: Reach): string[] =>
+  places.flatMap((place) =>
+    isUnmade(place)
+      ? []
+      : listFolder(place.folder, ...reachIn(place, reach)).paths.flatMap((file) =>
+          isOwnedBy(place, places, file) ? place.prefix + file : [],
+        ),
+  );
+
+export function readWorkspace(places: readonly Place[], reach: Reach): WorkspaceReading {
+  const readings = places.map((place) => readPlace(place, reach, places));
+  return {
+    files: Object.fromEntries(readings.flatMap(({ files }) => Object.entries(files))),
+    skipped: Object.fromEntries(readings.flatMap(({ skipped }) => Object.entries(skipped))),
+    hardLinked: readings.flatMap(({ hardLinked }) => hardLinked),
+    strays: readings.flatMap(({ strays }) => strays),
+  };
+}
+
+/** What sync sees: no boot block, and each skipped file as it was `before`, so that it never passes for deleted. */
+export function diskFrom({ files, skipped }: WorkspaceReading, before: Disk, blockFile: string): Disk {
+  const all = { ...pickFiles(before.files, (file) => file in skipped), ...files };
+  const carrier = files[blockFile];
+  if (carrier === undefined) return { files: all, block: blockFile in skipped ? before.block : '' };
+  const { text, block } = withoutBlock(carrier, before.block);
+  const madeForBlock = text === '' && block !== '' && !(blockFile in before.files);
+  return { files: withEdits(all, { [blockFile]: madeForBlock ? null : text }), block };
+}
+
+export function removeStrays(strays: readonly string[]): void {
+  for (const stray of strays) fs.rmSync(stray, { force: true });
+}
+
+/** An empty folder is a disk that is not mounted, and never the deletion of every file. */
+export function checkPresent(places: readonly Place[], { files, skipped }: WorkspaceReading, before: Snapshot): void {
+  if (pathsOf(files, skipped).length > 0 || pathsOf(diskOf(before).files).length === 0) return;
+  throw new StewardError(
+    'missing',
+    `Every synced file has gone from ${listed(places.map(({ folder }) => folder))}, so sync has stopped.`,
+    'If its disk is not connected, connect it. To write the files afresh, run its `steward agent join` line again.',
+  );
+}

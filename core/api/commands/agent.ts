@@ -1,0 +1,23 @@
+// What runs every few minutes on an agent's machine. It stands apart, so as to load nothing of the steward's side.
+import { z } from 'zod';
+import { runDueEvals } from '../../agent/evals/run.ts';
+import { join, syncWorkspace } from '../../agent/sync/join.ts';
+import { readToken } from '../../protocol/token.ts';
+import { command } from './command.ts';
+
+const [workspace, optional] = [z.string(), z.string().optional()];
+
+export const machineCommands = {
+  'machine.join': command(
+    z.object({ workspace, token: z.string(), config: optional, install: optional, home: optional }),
+    (context, input) => join(context, input.workspace, readToken(input.token), input),
+  ),
+
+  'machine.sync': command(z.object({ workspace, local: z.boolean().optional() }), (context, input) =>
+    syncWorkspace(context, input.workspace, input.local),
+  ),
+
+  'machine.runDueEvals': command(z.object({ workspace }), async (context, input) => ({
+    results: await runDueEvals(context, input.workspace),
+  })),
+};

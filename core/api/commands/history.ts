@@ -1,0 +1,139 @@
+// What needs the fleet's settings is loaded only when it is wanted, so that git can start its walk sooner.
+import fs from 'node:fs';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { StewardError } from '../../../shared/base/errors.ts';
+import { LIMITS } from '../../../shared/base/limits.ts';
+import { blame } from '../../../shared/review/history/blame.ts';
+import { NOW, type Deed, type Version } from '../../../shared/review/history/version.ts';
+import { SIZE_UNITS } from '../../../shared/runtimes/common/boot/boot.ts';
+import { differenceOf } from '../../../shared/sync/steward/difference.ts';
+import { versionOfText } from '../../fleet/files/seen.ts';
+import { lastText } from '../../fleet/history/last-text.ts';
+import { sourceAt } from '../../fleet/history/source.ts';
+import { stepsIn, textIn, type Edit } from '../../fleet/history/steps.ts';
+import { fileNamed, textAt } from '../../fleet/history/text-at.ts';
+import { headingOf, versionOf } from '../../fleet/history/versions.ts';
+import { listWipes } from '../../fleet/history/wipes.ts';
+import type { Context } from '../../platform/context.ts';
+import { orNothing } from '../../platform/disk/errors.ts';
+import { existingFolder, readText } from '../../platform/disk/folder.ts';
+import { isFleet } from '../../platform/disk/is-fleet.ts';
+import { replacedIn } from '../../platform/disk/replaced.ts';
+import { command } from './command.ts';
+
+const root = z.string();
+const path = z.string();
+/** From `history.compare` or a dry run: the state that the user was shown. */
+const seen = z.string().optional();
+
+async function agentsOf(context: Context, folder: string): Promise<string[]> {
+  const { Fleet } = await import('../../fleet/repository/fleet.ts');
+  return Object.keys(Fleet.read(context, folder).config.agents);
+}
+
+export const historyCommands = {
+  /** `path` is a file, or a folder that ends in `/`. */
+  'history.list': command(
+    z.object({
+      root,
+      path: path.default(''),
+      machine: z.string().optional(),
+      wipes: z.boolean().optional(),
+      most: z.number().int().positive(),
+      unit: z.enum(SIZE_UNITS).optional(),
+    }),
+    async (context, input) => {
+      const folder = existingFolder(input.root);
+      if (input.machine !== undefined) {
+        const [{ agentConfig }, { Fleet }] = await Promise.all([
+          import('../../../shared/sync/fleet/config.ts'),
+          import('../../fleet/repository/fleet.ts'),
+        ]);
+        agentConfig(Fleet.read(context, folder).config, input.machine);
+      }
+      const source = await sourceAt(context, folder, input.machine);
+      if (input.wipes) {
+        const agents = input.machine === undefined && isFleet(folder) ? await agentsOf(context, folder) : [];
+        const machines = await Promise.all(agents.map((agent) => sourceAt(context, folder, agent)));
+        return { ...(await listWipes([source, ...machines], input)), deeds: [] as Deed[] };
+      }
+      const versions: Version[] = [];
+      let more = false;
+      for await (const step of stepsIn(source, input.path)) {
+        if ((more = versions.length === input.most)) break;
+        versions.push(await versionOf(source, step, input.unit));
+      }
+      const hasDeeds = input.machine === undefined && /^(?:agents\/[^/]+\/)?$/.test(input.path);
+      if (!hasDeeds || !isFleet(folder)) return { versions, deeds: [] as Deed[], more };
+      const { deedsBeside } = await import('../../fleet/history/deeds.ts');
+      return { versions, ...(await deedsBeside(source, folder, input.path, { versions, more }, input.most)) };
+    },
+  ),
+
+  /** Each line of a file as it is now, with the version that wrote it. One that is in none yet has no `id`. */
+  'history.lines': command(z.object({ root, path }), async (context, input) => {
+    const [folder, file] = [existingFolder(input.root), fileNamed(input.path)];
+    const [source, text] = [await sourceAt(context, folder), readText(folder, file)];
+    if (text === undefined)
+      throw new StewardError('missing', `${file} does not exist.`, '`steward history` shows whether it once did.');
+    async function* edits(): AsyncGenerator<Edit & { written?: Omit<Version, 'files'> }> {
+      yield { path: file, before: source.head && (await textIn(source, source.head, file)), after: text };
+      for await (const {
+        id,
+        commit,
+        edits: [edit],
+      } of stepsIn(source, file)) {
+        if (edit) yield { ...edit, written: await headingOf(source, id, commit, file) };
+      }
+    }
+    return {
+      lines: (await blame(text, edits())).map((line, at) => ({ line: at + 1, text: line.text, ...line.step?.written })),
+    };
+  }),
+
+  /** The texts that Steward replaced or deleted where no history keeps them. Each id is a version to compare or restore. */
+  'history.replaced': command(
+    z.object({ root, path: path.default(''), most: z.number().int().positive() }),
+    (context, input) => {
+      const folder = existingFolder(input.root);
+      const copies = replacedIn(context, folder, input.path);
+      return {
+        replaced: copies
+          .slice(0, input.most)
+          .map((copy) => ({ ...copy, missing: !fs.existsSync(join(folder, copy.path)) })),
+        more: copies.length > input.most,
+      };
+    },
+  ),
+
+  /** For a file that is no longer on disk. Null if no text of it is known. */
+  'history.lastText': command(z.object({ root, path }), async (context, input) => ({
+    text: (await lastText(context, existingFolder(input.root), fileNamed(input.path))) ?? null,
+  })),
+
+  /** Null stands for no file. */
+  'history.compare': command(
+    z.object({ root, path, from: z.string().nullable(), to: z.string() }),
+    async (context, input) => {
+      const [folder, file] = [existingFolder(input.root), fileNamed(input.path)];
+      // Past versions compare also where a folder has taken the file's name, or a file its folder's.
+      const now = [input.from, input.to].includes(NOW)
+        ? readText(folder, file)
+        : orNothing(() => readText(folder, file));
+      const side = async (version: string | null): Promise<string | undefined> =>
+        version === null ? undefined : version === NOW ? now : textAt(context, folder, version, file);
+      const difference = differenceOf(file, await side(input.from), await side(input.to), false, LIMITS.editableLines);
+      return { ...difference, seen: versionOfText(now) };
+    },
+  ),
+
+  'history.restore': command(z.object({ root, path, version: z.string(), seen }), async (context, input) =>
+    (await import('../../fleet/history/restore.ts')).restore(context, input),
+  ),
+
+  'history.rollBack': command(
+    z.object({ root, agent: z.string(), version: z.string(), seen, dryRun: z.boolean().optional() }),
+    async (context, input) => (await import('../../fleet/history/restore.ts')).rollBack(context, input),
+  ),
+};

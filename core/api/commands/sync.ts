@@ -1,0 +1,142 @@
+import { z } from 'zod';
+import { StewardError } from '../../../shared/base/errors.ts';
+import { planOf } from '../../../shared/preview/deploy/plan.ts';
+import { agentVersion } from '../../../shared/preview/deploy/version.ts';
+import { profileFor, titleOf } from '../../../shared/runtimes/runtimes.ts';
+import { MEMORY_MODES } from '../../../shared/sync/fleet/config.ts';
+import { runningOn, unsentFor } from '../../../shared/sync/steward/steward.ts';
+import { loadAgent, loadAgents } from '../../fleet/agents/agent.ts';
+import { agentRemote, publicRemote } from '../../fleet/agents/routes.ts';
+import { wakeCleared } from '../../fleet/monitoring/overview.ts';
+import { versionChangesIn } from '../../fleet/preview/check.ts';
+import { Fleet } from '../../fleet/repository/fleet.ts';
+import { changeSetting } from '../../fleet/repository/settings.ts';
+import { deliveryTo, deploy, deployFaults } from '../../fleet/sync/deploy.ts';
+import { invitationFor } from '../../fleet/sync/invitation.ts';
+import { pull } from '../../fleet/sync/pull.ts';
+import { decidePushed, pushedTo } from '../../fleet/sync/pushed.ts';
+import { retire } from '../../fleet/sync/retire.ts';
+import { trustMachine } from '../../fleet/sync/take-in.ts';
+import { todayOf } from '../../platform/context.ts';
+import { storeToken } from '../../platform/git/credentials.ts';
+import { tokenFor } from '../../protocol/token.ts';
+import { command } from './command.ts';
+import { heldSecrets } from './secrets.ts';
+
+const root = z.string();
+const agent = z.string();
+
+export const syncCommands = {
+  'sync.plan': command(z.object({ root }), async (context, input) => {
+    const fleet = Fleet.read(context, input.root);
+    const agents = await loadAgents(fleet);
+    const byAgent = deployFaults(fleet, agents);
+    return agents.map((each) => {
+      const { name, expected, decided } = each.standing;
+      const unsent = unsentFor(each.standing, fleet);
+      const faults = byAgent.get(name) ?? [];
+      return {
+        name,
+        version: agentVersion(unsent.deployment, faults),
+        reachable: agentRemote(fleet, name) !== undefined,
+        decisions: decided.changes,
+        faults,
+        ...planOf(expected, unsent, todayOf(context), each.standing.unheard),
+      };
+    });
+  }),
+
+  'sync.deploy': command(
+    z.object({ root, message: z.string().optional(), force: z.boolean().optional(), version: z.string().optional() }),
+    async (context, input) => {
+      const result = await deploy(context, input.root, { ...input, message: input.message?.trim() || undefined });
+      await wakeCleared(context, input.root);
+      return result;
+    },
+  ),
+
+  'sync.pull': command(z.object({ root }), async (context, input) => {
+    const result = await pull(context, input.root);
+    await wakeCleared(context, input.root);
+    const fleet = Fleet.read(context, input.root);
+    const agents = await loadAgents(fleet);
+    return {
+      ...result,
+      versionChanges: versionChangesIn(fleet, agents),
+      agents: agents.map((each) => ({ name: each.standing.name, ...deliveryTo(each) })),
+      secrets: await heldSecrets(fleet, agents),
+    };
+  }),
+
+  'sync.invite': command(z.object({ root, agent }), (context, input) =>
+    Fleet.edit(context, input.root, async (fleet) => {
+      const remote = publicRemote(fleet, input.agent);
+      if (!remote) {
+        throw new StewardError(
+          'missing',
+          'This fleet has no remote, so another machine has nowhere to sync with.',
+          'Set one in the app, or with `steward remote URL`.',
+        );
+      }
+      const token = tokenFor(invitationFor(fleet, input.agent, remote));
+      return {
+        token,
+        line: `steward agent join ${token}`,
+        deployed: (await loadAgent(fleet, input.agent)).sent.length > 0,
+      };
+    }),
+  ),
+
+  'sync.trust': command(z.object({ root, agent }), (context, input) =>
+    Fleet.edit(context, input.root, async (fleet) => {
+      await loadAgent(fleet, input.agent);
+      await trustMachine(fleet, input.agent);
+      return { agent: input.agent };
+    }),
+  ),
+
+  'sync.retire': command(z.object({ root, agent }), async (context, input) => ({
+    agent: input.agent,
+    warning: await retire(context, input.root, input.agent),
+  })),
+
+  /** With no mode it only tells the agent's. */
+  'sync.memoryMode': command(
+    z.object({ root, agent, mode: z.enum(MEMORY_MODES).optional() }),
+    (context, { agent: name, mode, ...input }) =>
+      Fleet.edit(context, input.root, async (fleet) => {
+        const { standing } = await loadAgent(fleet, name);
+        const profile = profileFor(runningOn(standing));
+        if (mode === 'approved-only' && profile.guarded.length === 0)
+          throw new StewardError(
+            'refused',
+            `${titleOf(profile)} drops no file for being edited, so sync edits ${name}’s memory already.`,
+            'This mode is for OpenClaw from August 2026 on.',
+          );
+        if (mode)
+          await changeSetting(
+            fleet,
+            ['agents', name, 'memory'],
+            mode === 'approved-only' ? mode : undefined,
+            `Set the memory of ${name} to ${mode}`,
+          );
+        return { agent: name, mode: mode ?? standing.config.memory ?? 'agent-edits' };
+      }),
+  ),
+
+  'sync.pushed': command(z.object({ root }), async (context, input) => ({
+    pushed: await pushedTo(Fleet.read(context, input.root)),
+  })),
+
+  'sync.decidePushed': command(z.object({ root, id: z.string(), take: z.boolean() }), (context, input) =>
+    Fleet.edit(context, input.root, (fleet) => decidePushed(fleet, input.id, input.take)),
+  ),
+
+  /** Null forgets it. */
+  'sync.storeToken': command(
+    z.object({ remote: z.string(), token: z.string().trim().min(1, 'The token is empty').nullable() }),
+    (context, input) => ({
+      remote: storeToken(context, input.remote, input.token ?? undefined),
+    }),
+  ),
+};

@@ -1,0 +1,78 @@
+// The one table of everything that Steward can do. The app, the command line and their types all come from it.
+import { z } from 'zod';
+import { StewardError, type Problem } from '../../../shared/base/errors.ts';
+import type { Context } from '../../platform/context.ts';
+import { explain } from '../../platform/disk/errors.ts';
+import type { Command } from './command.ts';
+
+/** By the word before the dot in their commands' names. Each is loaded when it is first used, so that a command starts quickly. */
+const FEATURES = {
+  alerts: async () => (await import('./alerts.ts')).alertCommands,
+  boot: async () => (await import('./boot.ts')).bootCommands,
+  connect: async () => (await import('./connect.ts')).connectCommands,
+  constraints: async () => (await import('./constraints.ts')).constraintCommands,
+  doctor: async () => (await import('./doctor.ts')).doctorCommands,
+  evals: async () => (await import('./evals.ts')).evalCommands,
+  files: async () => (await import('./files.ts')).fileCommands,
+  fit: async () => (await import('./fit.ts')).fitCommands,
+  fleet: async () => (await import('./fleet.ts')).fleetCommands,
+  key: async () => (await import('./keys.ts')).keyCommands,
+  history: async () => (await import('./history.ts')).historyCommands,
+  ledger: async () => (await import('./ledger.ts')).ledgerCommands,
+  machine: async () => (await import('./agent.ts')).machineCommands,
+  memory: async () => (await import('./memory.ts')).memoryCommands,
+  pins: async () => (await import('./pins.ts')).pinCommands,
+  preflight: async () => (await import('./preflight.ts')).preflightCommands,
+  project: async () => (await import('./project.ts')).projectCommands,
+  receipts: async () => (await import('./receipts.ts')).receiptCommands,
+  review: async () => (await import('./review.ts')).reviewCommands,
+  secrets: async () => (await import('./secrets.ts')).secretCommands,
+  service: async () => (await import('./service.ts')).serviceCommands,
+  status: async () => (await import('./status.ts')).statusCommands,
+  sync: async () => (await import('./sync.ts')).syncCommands,
+  tasks: async () => (await import('./tasks.ts')).taskCommands,
+  trace: async () => (await import('./trace.ts')).traceCommands,
+};
+
+type Commands = { [Feature in keyof typeof FEATURES]: Awaited<ReturnType<(typeof FEATURES)[Feature]>> };
+export type CommandName = {
+  [Feature in keyof Commands]: keyof Commands[Feature] & `${Feature}.${string}`;
+}[keyof Commands];
+type CommandOf<Name extends CommandName> = Extract<Commands[keyof Commands], Record<Name, Command>>[Name];
+export type InputOf<Name extends CommandName> = z.input<CommandOf<Name>['input']>;
+export type ResultOf<Name extends CommandName> = Awaited<ReturnType<CommandOf<Name>['run']>>;
+
+export interface Success<Result = unknown> {
+  readonly result: Result;
+  /** The id that `fleet.undo` takes, if the command made an action that can be undone. */
+  readonly action?: string;
+}
+
+export type Reply<Result = unknown> = Success<Result> | { readonly error: Problem };
+
+export const LOADERS = new Map<string, () => Promise<Readonly<Record<string, Command>>>>(Object.entries(FEATURES));
+
+/** Checks the input and runs the command. Whatever goes wrong comes back as a problem. */
+export async function dispatch(context: Context, name: string, input: unknown): Promise<Reply> {
+  try {
+    const command = new Map(Object.entries((await LOADERS.get(name.split('.', 1).join(''))?.()) ?? {})).get(name);
+    if (!command)
+      throw new StewardError(
+        'missing',
+        `There is no command called "${name}".`,
+        'Reload the app: it may be older than this Steward.',
+      );
+    const parsed = command.input.safeParse(input);
+    if (!parsed.success)
+      throw new StewardError(
+        'invalid',
+        z.prettifyError(parsed.error).replace(/^✖ |\s+→.*$/gs, ''),
+        'Correct that, and try again.',
+      );
+    let action: string | undefined;
+    const result = await command.run({ ...context, onAction: (id) => void (action = id) }, parsed.data);
+    return { result, ...(action !== undefined && { action }) };
+  } catch (error) {
+    return { error: explain(error) };
+  }
+}

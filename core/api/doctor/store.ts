@@ -1,0 +1,31 @@
+import { messageOf, StewardError } from '../../../shared/base/errors.ts';
+import { parseCommit, parseTree, type Oid } from '../../platform/git/formats.ts';
+import { Objects } from '../../platform/git/objects.ts';
+import { isomorphicGit, type Store } from '../../platform/git/store.ts';
+
+/** Reads every object of each branch's newest commit from the disk itself, past all caches. `git fsck` does the whole history. */
+export async function checkStore(store: Store, cure: string): Promise<void> {
+  const objects = new Objects(store.gitdir);
+  const seen = new Set<Oid>();
+  function visit(oid: Oid): void {
+    for (const entry of parseTree(objects.read(oid, 'tree').body)) {
+      if (seen.has(entry.oid)) continue;
+      seen.add(entry.oid);
+      if (entry.type === 'tree') visit(entry.oid);
+      else if (entry.type === 'blob') objects.read(entry.oid);
+    }
+  }
+  try {
+    for (const branch of await (await isomorphicGit()).listBranches(store.repo)) {
+      const tip =
+        branch.endsWith('.lock') || branch.endsWith('.tmp') ? undefined : await store.readRef(`refs/heads/${branch}`);
+      if (tip) visit(parseCommit(objects.read(tip, 'commit').body).tree);
+    }
+  } catch (error) {
+    throw new StewardError(
+      'invalid',
+      error instanceof StewardError ? error.message : `${store.gitdir} is damaged: ${messageOf(error)}.`,
+      cure,
+    );
+  }
+}

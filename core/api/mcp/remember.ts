@@ -1,0 +1,67 @@
+// The tool with which an agent keeps a fact.
+import { z } from 'zod';
+import { StewardError } from '../../../shared/base/errors.ts';
+import { appended } from '../../../shared/base/text/markdown.ts';
+import { Kin } from '../../../shared/documents/flags/kin.ts';
+import { entriesIn, factOf, hasWords, noted, withoutNote } from '../../../shared/review/search/entry.ts';
+import { locate } from '../../agent/workspace/places.ts';
+import { todayOf } from '../../platform/context.ts';
+import { appendWhole } from '../../platform/disk/append.ts';
+import { checkWritable, placeIn, readText } from '../../platform/disk/folder.ts';
+import { secretsIn } from '../../platform/secrets/scan.ts';
+import { session, tool, words } from './tool.ts';
+
+/** No runtime loads or guards a file of this name, and at a workspace's top it is reviewed, where memory/ is only logged. */
+const REMEMBERED = 'remembered.md';
+
+export const remember = tool(
+  'Keep one lasting fact. Your steward reviews it, and until then search finds it as unreviewed.',
+  {
+    text: words(2_000, 'The fact, so that it makes sense by itself').refine(hasWords, 'It has no words'),
+    source: words(300, 'Where it is from').optional(),
+    confidence: z.union([z.number().min(0).max(1), z.enum(['low', 'medium', 'high'])]).optional(),
+    session,
+  },
+  async ({ context, library }, { text, source, confidence, session: kind }) => {
+    const [secret] = await secretsIn(`${text}\n${source ?? ''}`);
+    if (secret)
+      throw new StewardError(
+        'refused',
+        `That holds what looks like ${secret.kind}.`,
+        'Note where it is kept, and not the secret itself.',
+      );
+    const line = noted(text.replace(/^\s*[-*+]\s+/, ''), todayOf(context), [
+      ...(source ? [`source: ${source}`] : []),
+      ...(confidence === undefined ? [] : [`confidence: ${confidence}`]),
+    ]);
+
+    return library.membership.ledger.locked(async () => {
+      const { rejected, profile, places } = await library.synced();
+      const name = `${profile.rooted ? '@home/' : ''}${REMEMBERED}`;
+      const [file, before = ''] = [placeIn(...locate(places, name)), readText(...locate(places, name))];
+      const near = (await library.searcher(true))(text, 20)
+        .map(({ entry }) => entry)
+        .filter(({ status }) => status !== 'superseded');
+      const twin = [...near, ...entriesIn({ path: name, text: before, approved: undefined, rejected })].find(
+        (entry) => factOf(entry.text) === factOf(line),
+      );
+      const rejection = rejected.get(factOf(line));
+      // A group is not told what private memory holds, or why the steward turned something down.
+      if (kind !== 'private' && (twin ?? rejection)) return 'There is no need to note that.';
+      if (twin?.status === 'approved') return `That is known already, in ${twin.path}: ${twin.text}`;
+      if (twin) return `That is noted already, in ${twin.path}, and waits for review: ${twin.text}`;
+      if (rejection) {
+        const why = rejection.reason ? `The reason: ${rejection.reason}` : 'No reason was given.';
+        return `Your steward rejected that on ${rejection.time.slice(0, 10)}, so it was not added. ${why}`;
+      }
+      const after = appended(before || '# Remembered\n', [`- ${line}`]);
+      checkWritable(...locate(places, name), after);
+      appendWhole(file, after.slice(before.length));
+      // The same words in another order can be a correction, so that is noted all the same.
+      const like =
+        kind === 'private' &&
+        new Kin(near.map((entry) => ({ ...entry, text: withoutNote(entry.text) }))).duplicateOf(text);
+      return `Noted in ${REMEMBERED}. It waits for your steward’s review.${like ? ` ${like.path} has something like it: ${like.text}` : ''}`;
+    });
+  },
+);

@@ -1,0 +1,55 @@
+// What an MCP tool is. Each answers in words alone: given data too, a runtime shows the model one or both, and no
+// budget would hold.
+import { z } from 'zod';
+import type { Cited, LedgerEvent } from '../../../shared/documents/ledger/event.ts';
+import { Library } from '../../agent/memory/library.ts';
+import type { Context } from '../../platform/context.ts';
+
+/** One server's, and so mostly one conversation's. */
+export interface Conversation {
+  readonly context: Context;
+  readonly library: Library;
+  /** The entries that it was given, by id, the latest last. */
+  readonly given: Map<string, { readonly cited: Cited; readonly time: number }>;
+}
+
+export const conversationAt = (context: Context, workspace: string): Conversation => ({
+  context,
+  library: Library.at(context, workspace),
+  given: new Map(),
+});
+
+export const record = ({ context, library }: Conversation, event: LedgerEvent): Promise<void> =>
+  library.membership.ledger.append(context.now(), event);
+
+export interface Tool<Shape extends z.ZodRawShape = z.ZodRawShape> {
+  readonly description: string;
+  readonly input: z.ZodObject<Shape>;
+  readonly onlyReads: boolean;
+  run(conversation: Conversation, input: z.output<z.ZodObject<Shape>>): Promise<string>;
+}
+
+export const words = (most: number, what: string): z.ZodString =>
+  z.string().trim().min(1, 'It is empty').max(most, `Say it in at most ${most} characters`).describe(what);
+export const list = (what: string): z.ZodDefault<z.ZodArray<z.ZodString>> =>
+  z.array(z.string().trim().max(500)).max(20).default([]).describe(what);
+
+/** A runtime that knows the session's kind sets it. It can only narrow what is told. */
+export const session = z
+  .enum(['private', 'group'])
+  .default('private')
+  .describe('"group" where others than your owner can read the answer');
+
+export const tool = <Shape extends z.ZodRawShape>(
+  description: string,
+  shape: Shape,
+  run: Tool<Shape>['run'],
+  onlyReads = false,
+): Tool<Shape> => ({
+  description,
+  input: z.object(shape),
+  onlyReads,
+  run,
+});
+
+export const NOT_IN_A_GROUP = 'That is not told where others than your owner can read it. Ask in your main session.';

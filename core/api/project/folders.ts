@@ -1,0 +1,69 @@
+// The folders that can be opened, for the picker and for the first screen.
+import fs from 'node:fs';
+import path from 'node:path';
+import { isMarkdown } from '../../../shared/base/paths/paths.ts';
+import { byName } from '../../../shared/base/text/order.ts';
+import { usualConfig } from '../../../shared/runtimes/openclaw/survey.ts';
+import { RUNTIMES } from '../../../shared/runtimes/runtimes.ts';
+import { runtimeVariablesOf } from '../../host/boot/host.ts';
+import type { Context } from '../../platform/context.ts';
+import { orNothing } from '../../platform/disk/errors.ts';
+import { isFleet } from '../../platform/disk/is-fleet.ts';
+import { nameOf } from './members.ts';
+
+export interface Folder {
+  readonly name: string;
+  readonly path: string;
+  readonly kind: 'fleet' | 'workspace' | 'folder';
+}
+
+const MOST_FOLDERS = 2_000;
+const MOST_FOUND = 8;
+const DEEPEST = 3;
+
+const TELLTALES = ['AGENTS.md', 'MEMORY.md', ...RUNTIMES.flatMap(({ telltales }) => telltales.filter(isMarkdown))];
+
+export function kindOf(folder: string): Folder['kind'] {
+  if (isFleet(folder)) return 'fleet';
+  return TELLTALES.some((name) => fs.existsSync(path.join(folder, name))) ? 'workspace' : 'folder';
+}
+
+const folderAt = (folder: string): Folder => ({ name: path.basename(folder), path: folder, kind: kindOf(folder) });
+
+/** Hidden folders are left out, but for those in which runtimes keep workspaces. */
+const isShown = ({ name }: fs.Dirent): boolean => !name.startsWith('.') || /^\.(?:openclaw|hermes)/.test(name);
+
+export function foldersIn(folder: string): Folder[] {
+  const leadsToFolder = (entry: fs.Dirent): boolean =>
+    entry.isSymbolicLink() && fs.existsSync(path.join(folder, entry.name) + path.sep);
+  return fs
+    .readdirSync(folder, { withFileTypes: true })
+    .filter((entry) => isShown(entry) && (entry.isDirectory() || leadsToFolder(entry)))
+    .toSorted(byName)
+    .slice(0, MOST_FOLDERS)
+    .map(({ name }) => folderAt(path.join(folder, name)));
+}
+
+/** They hold others' files, or are in a cloud; and a Mac asks its user before some of them are read. */
+const PASSED_OVER =
+  /^(?:node_modules|go|snap|AppData|Applications|Library|Desktop|Documents|Downloads|Movies|Music|Pictures|Dropbox|OneDrive.*|iCloud.*|Google Drive)$/;
+
+/** The workspaces and fleets nearest to the home folder, OpenClaw's own first. Only names are read, and only so many. */
+export function foundOn(context: Context): Folder[] {
+  const { userHome, stateFolder } = context;
+  const found = new Map<string, Folder>();
+  const openClaw = path.dirname(usualConfig({ env: runtimeVariablesOf(context), userHome }));
+  const toEnter = [openClaw, userHome].map((folder) => ({ folder, depth: 1 }));
+  let looked = 0;
+  for (const { folder, depth } of toEnter) {
+    const entries = orNothing(() => fs.readdirSync(folder, { withFileTypes: true })) ?? [];
+    for (const { name } of entries.filter((entry) => entry.isDirectory() && isShown(entry)).toSorted(byName)) {
+      if (found.size === MOST_FOUND || ++looked > MOST_FOLDERS) return [...found.values()];
+      if (PASSED_OVER.test(name) || [stateFolder, openClaw].includes(path.join(folder, name))) continue;
+      const inner = folderAt(path.join(folder, name));
+      if (inner.kind !== 'folder') found.set(inner.path, { ...inner, name: nameOf(inner.path) });
+      else if (depth < DEEPEST && folder !== openClaw) toEnter.push({ folder: inner.path, depth: depth + 1 });
+    }
+  }
+  return [...found.values()];
+}

@@ -1,0 +1,116 @@
+// The things that boot in an open project: a fleet's agents, or a plain folder's workspaces.
+import path from 'node:path';
+import { z } from 'zod';
+import { StewardError, type Problem } from '../../../shared/base/errors.ts';
+import { agentFolder } from '../../../shared/base/paths/fleet-layout.ts';
+import type { Files } from '../../../shared/base/paths/paths.ts';
+import { agentSubject, type Subject } from '../../../shared/preview/boot/subject.ts';
+import { guessRuntime } from '../../../shared/runtimes/guess.ts';
+import { profileFor } from '../../../shared/runtimes/runtimes.ts';
+import { Membership, type Joined } from '../../agent/workspace/membership.ts';
+import { loadAgents } from '../../fleet/agents/agent.ts';
+import { Fleet } from '../../fleet/repository/fleet.ts';
+import { folderSubject, markdownIn, workspacesAmong } from '../../host/boot/folder.ts';
+import { hostOf } from '../../host/boot/host.ts';
+import { todayOf, type Context } from '../../platform/context.ts';
+import { existingFolder } from '../../platform/disk/folder.ts';
+import { isFleet } from '../../platform/disk/is-fleet.ts';
+
+/** An agent of a fleet, or a workspace in a plain folder. */
+export interface Member {
+  readonly name: string;
+  /** Where its own files are in the project, ending in `/` unless that is the top. */
+  readonly folder: string;
+  readonly subject: Subject;
+  readonly problem?: Problem;
+  /** For a workspace in a plain folder, the agent that it syncs as on this computer. */
+  readonly joined?: Pick<Joined, 'agent' | 'fleet'>;
+}
+
+/** A plain folder has nowhere to record its runtimes, so the app passes the user's choices, by each workspace's folder. */
+export const projectSchema = z.object({ root: z.string(), runtimes: z.record(z.string(), z.string()).optional() });
+export type ProjectChoice = z.infer<typeof projectSchema>;
+
+/** A runtime's own layout may call every agent's folder `workspace`. */
+export function nameOf(folder: string): string {
+  const name = path.basename(folder);
+  return name === 'workspace' ? path.basename(path.dirname(folder)).replace(/^\./, '') || name : name;
+}
+
+const isRooted = (runtime: string): boolean => profileFor(runtime).rooted !== undefined;
+
+/** Whether a plain folder is a coding agent's, by the user's choice or by its looks. */
+export const isForCode = (context: Context, { root, runtimes = {} }: ProjectChoice): boolean =>
+  Object.values(runtimes).some(isRooted) || isRooted(guessRuntime(hostOf(context, root)));
+
+/** A coding agent's project is one workspace, however many instruction files lie in its folders. */
+function workspacesIn(context: Context, root: string, paths: readonly string[]): string[] {
+  const isCode = (folder: string): boolean => isForCode(context, { root: path.resolve(root, folder) });
+  const found = workspacesAmong(paths);
+  if (isCode('')) return ['', ...found.filter((folder) => folder !== '' && !isCode(folder))];
+  return found.length > 0 ? found : [''];
+}
+
+export function folderMembers(
+  context: Context,
+  { root, runtimes = {} }: ProjectChoice,
+  paths: readonly string[],
+  readsAll = false,
+): Member[] {
+  const folders = workspacesIn(context, root, paths);
+  const names = folders.map((folder) => nameOf(path.resolve(root, folder)));
+  return folders.map((folder, index): Member => {
+    const own = paths
+      .filter((file) => folders.findLast((each) => file.startsWith(each)) === folder)
+      .map((file) => file.slice(folder.length));
+    const name = names[index] ?? folder;
+    const isUnique = names.indexOf(name) === names.lastIndexOf(name);
+    const { joined } = new Membership(context, path.resolve(root, folder));
+    const runtime = Object.hasOwn(runtimes, folder) ? runtimes[folder] : undefined;
+    return {
+      joined: joined && { agent: joined.agent, fleet: joined.fleet },
+      name: isUnique ? name : folder.slice(0, -1) || '.',
+      folder,
+      ...folderSubject(context, root, folder, own, { runtime, readsAll, readsGuard: true }),
+    };
+  });
+}
+
+export interface Members {
+  readonly members: readonly Member[];
+  /** The project's texts, by their paths in it. */
+  readonly texts: Files;
+}
+
+/** With every file's text, where the app's own view leaves out those that cannot load. */
+export async function readMembers(context: Context, choice: ProjectChoice, fleet?: Fleet): Promise<Members> {
+  const root = existingFolder(choice.root);
+  if (isFleet(root)) {
+    const read = fleet ?? Fleet.read(context, root);
+    const members = (await loadAgents(read)).map(({ standing }) => ({
+      name: standing.name,
+      folder: agentFolder(standing.name),
+      subject: agentSubject(standing, read, todayOf(context), () => true),
+    }));
+    return { members, texts: read.files };
+  }
+  const members = folderMembers(context, { ...choice, root }, markdownIn(root), true);
+  const texts = members.flatMap(({ folder, subject }) =>
+    Object.entries(subject.kind === 'folder' ? subject.source.files : {}).flatMap(([name, text]) =>
+      text === null ? [] : [[folder + name, text] as const],
+    ),
+  );
+  return { members, texts: Object.fromEntries(texts) };
+}
+
+export function memberNamed(members: readonly Member[], name: string): Member {
+  const member = members.find((each) => each.name === name);
+  if (member) return member;
+  throw new StewardError(
+    'missing',
+    `There is no agent called "${name}" here.`,
+    members.length > 0
+      ? `The agents are: ${members.map((each) => each.name).join(', ')}.`
+      : 'Add one with `steward add NAME`.',
+  );
+}

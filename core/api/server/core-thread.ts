@@ -1,0 +1,57 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Worker } from 'node:worker_threads';
+import { problemOf } from '../../../shared/base/errors.ts';
+import type { Machine } from '../../platform/context.ts';
+
+// Input and replies cross as JSON text, so that the shell's own thread never parses or builds a large value.
+export interface Call {
+  readonly id: number;
+  readonly name: string;
+  readonly json: string;
+}
+export interface Answer {
+  readonly failed: boolean;
+  readonly json: string;
+}
+export type WorkerMessage = (Answer & { readonly id: number }) | { readonly progress: string };
+
+/** The shell's handle on the worker. One that dies fails its calls, and is started again for the next. */
+export class CoreThread {
+  #worker: Worker | undefined;
+  #lastId = 0;
+  readonly #waiting = new Map<number, (answer: Answer) => void>();
+
+  constructor(
+    private readonly workerFile: string,
+    private readonly machine: Machine,
+    private readonly onProgress: (message: string) => void,
+  ) {}
+
+  #start(): Worker {
+    const worker = new Worker(this.workerFile, { workerData: this.machine });
+    let cause: unknown = new Error('the core stopped');
+    worker.on('message', (message: WorkerMessage) => {
+      if ('progress' in message) this.onProgress(message.progress);
+      else this.#waiting.get(message.id)?.(message);
+    });
+    worker.on('error', (error) => (cause = error));
+    worker.on('exit', () => {
+      this.#worker = undefined;
+      for (const settle of this.#waiting.values())
+        settle({ failed: true, json: JSON.stringify({ error: problemOf(cause) }) });
+    });
+    return worker;
+  }
+
+  call(name: string, json: string): Promise<Answer> {
+    const id = ++this.#lastId;
+    (this.#worker ??= this.#start()).postMessage({ id, name, json } satisfies Call);
+    return new Promise<Answer>((resolve) => this.#waiting.set(id, resolve)).finally(() => this.#waiting.delete(id));
+  }
+
+  /** Gives the work in hand some time to finish. Whatever is cut off is safe to repeat. */
+  async stop(patienceMs = 5_000): Promise<void> {
+    for (const deadline = Date.now() + patienceMs; this.#waiting.size > 0 && Date.now() < deadline;) await sleep(20);
+    await this.#worker?.terminate();
+  }
+}

@@ -1,0 +1,131 @@
+// The whole backend as one function. Electron mounts it on its own scheme, and `steward open` on loopback.
+import { randomBytes, timingSafeEqual } from 'node:crypto';
+import { TOKEN_HEADER, type ShellCalls } from '../../../shared/base/desktop-shell.ts';
+import { problemOf, type Problem } from '../../../shared/base/errors.ts';
+import { inMegabytes, LIMITS } from '../../../shared/base/limits.ts';
+import type { Machine } from '../../platform/context.ts';
+import { assetAt } from './assets.ts';
+import { CoreThread } from './core-thread.ts';
+import { Events } from './events.ts';
+
+/** What only a desktop shell can do. */
+export interface Desktop {
+  pickFolder(title: string): Promise<string | undefined>;
+  /** The page has loaded, and hears every event from now on. */
+  greeted(): void;
+  flushed(): void;
+  opened(): void;
+  raise(): void;
+}
+
+export interface BackendOptions {
+  readonly machine: Machine;
+  readonly workerFile: string;
+  readonly assetsFolder: string;
+  readonly folder?: string | undefined;
+  readonly desktop?: Desktop;
+}
+
+export interface Backend {
+  readonly handle: (request: Request) => Promise<Response>;
+  /** Made anew at each launch. The page gets it in its first URL. */
+  readonly token: string;
+  readonly events: Events;
+  readonly core: CoreThread;
+}
+
+const HEADERS = {
+  // The page shows text that agents wrote. Nothing in it may run, or fetch from anywhere else.
+  'content-security-policy':
+    "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+  'cross-origin-resource-policy': 'same-origin',
+  'referrer-policy': 'no-referrer',
+  'x-content-type-options': 'nosniff',
+  'cache-control': 'no-store',
+};
+
+const json = (text: string, status: number): Response =>
+  new Response(text, { status, headers: { 'content-type': 'application/json' } });
+export const failure = (status: number, error: Problem): Response => json(JSON.stringify({ error }), status);
+
+/** Undefined past the limit, which is found out without reading on. */
+async function bodyOf(request: Request): Promise<string | undefined> {
+  if (Number(request.headers.get('content-length')) > LIMITS.requestBytes) return undefined;
+  const reader = request.body?.getReader();
+  const chunks: Uint8Array[] = [];
+  let bytes = 0;
+  for (let part = await reader?.read(); part && !part.done; part = await reader?.read()) {
+    if ((bytes += part.value.length) > LIMITS.requestBytes) return undefined;
+    chunks.push(part.value);
+  }
+  return Buffer.concat(chunks).toString();
+}
+
+export function createBackend({ machine, workerFile, assetsFolder, folder, desktop }: BackendOptions): Backend {
+  const token = randomBytes(24).toString('base64url');
+  const events = new Events();
+  const core = new CoreThread(workerFile, machine, (message) => events.emit({ type: 'progress', message }));
+
+  function hasToken(request: Request): boolean {
+    const given = Buffer.from(request.headers.get(TOKEN_HEADER) ?? '');
+    return given.length === token.length && timingSafeEqual(given, Buffer.from(token));
+  }
+
+  async function shellCall(
+    name: string,
+    input: { cursor?: unknown; title?: unknown },
+  ): Promise<ShellCalls[keyof ShellCalls]['result'] | undefined> {
+    if (name === 'hello') {
+      const { cursor } = events;
+      desktop?.greeted();
+      return { desktop: desktop !== undefined, folder, cursor };
+    }
+    if (name === 'events') return events.after(Number(input.cursor) || 0);
+    if (name === 'pickFolder') return { folder: await desktop?.pickFolder(String(input.title)) };
+    if (name !== 'flushed' && name !== 'opened' && name !== 'raise') return undefined;
+    desktop?.[name]();
+    return {};
+  }
+
+  async function route(request: Request): Promise<Response | undefined> {
+    const { pathname } = new URL(request.url);
+    if (request.method === 'GET') return assetAt(assetsFolder, pathname);
+    const [, area, name] = /^\/(api|shell)\/([\w.]+)$/.exec(pathname) ?? [];
+    if (request.method !== 'POST' || !name) return undefined;
+    if (!hasToken(request)) {
+      return failure(403, {
+        kind: 'refused',
+        message: 'This page does not belong to the Steward that is running now.',
+        next: 'Open the address that `steward open` printed. Your drafts are kept.',
+      });
+    }
+    const body = await bodyOf(request);
+    if (body === undefined) {
+      return failure(413, {
+        kind: 'limit',
+        message: `The request is over ${inMegabytes(LIMITS.requestBytes)}.`,
+        next: 'Split the file into smaller ones.',
+      });
+    }
+    if (area === 'shell') {
+      const result = await shellCall(name, { ...(JSON.parse(body) as object) });
+      return result && json(JSON.stringify({ result }), 200);
+    }
+    const answer = await core.call(name, body);
+    return json(answer.json, answer.failed ? 400 : 200);
+  }
+
+  async function handle(request: Request): Promise<Response> {
+    const response =
+      (await route(request).catch((error: unknown) => failure(500, problemOf(error)))) ??
+      failure(404, {
+        kind: 'missing',
+        message: 'There is nothing at this address.',
+        next: 'Open the address that `steward open` printed.',
+      });
+    for (const [name, value] of Object.entries(HEADERS)) response.headers.set(name, value);
+    return response;
+  }
+
+  return { handle, token, events, core };
+}

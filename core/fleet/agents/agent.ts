@@ -1,0 +1,81 @@
+// One agent as the steward's computer knows it, from the fleet's files and refs.
+import type { Files } from '../../../shared/base/paths/paths.ts';
+import { agentConfig } from '../../../shared/sync/fleet/config.ts';
+import { addUp, type Decisions } from '../../../shared/sync/steward/decision.ts';
+import { expectedOf, type Standing } from '../../../shared/sync/steward/steward.ts';
+import type { Oid } from '../../platform/git/formats.ts';
+import { refOf } from '../../platform/git/remote.ts';
+import { readFiles } from '../../platform/git/trees.ts';
+import { agentBranch, deployBranch } from '../../protocol/branches.ts';
+import { readDeployments, type StoredDeployment } from '../../protocol/deployments.ts';
+import { readSnapshot, type StoredSnapshot } from '../../protocol/snapshots.ts';
+import type { Fleet } from '../repository/fleet.ts';
+import { publicKeyOf } from '../repository/key.ts';
+import { agentRecord, type AgentRecord } from '../repository/records.ts';
+import { decisionsOf } from './decisions.ts';
+import { unheardSince } from './unheard.ts';
+
+export interface Agent {
+  readonly standing: Standing;
+  readonly record: AgentRecord;
+  readonly imported: Files;
+  /** Its machine's newest snapshot that the steward believes. */
+  readonly reported: StoredSnapshot | undefined;
+  readonly deployTip: Oid | undefined;
+  /** The deployments that the snapshot has not acknowledged, or else just the newest. */
+  readonly sent: readonly StoredDeployment[];
+  /** The deployment that the next one follows. */
+  readonly last: StoredDeployment | undefined;
+  /** The decisions that no deployment has carried out. */
+  readonly pending: Decisions;
+}
+
+/** Where a pull notes an agent's branch as the remote has it, believed or not. */
+export const seenRef = (agent: string): string => `refs/steward/seen/${agent}`;
+
+export async function loadAgent(fleet: Fleet, name: string): Promise<Agent> {
+  const { store } = fleet;
+  const config = agentConfig(fleet.config, name);
+  const record = agentRecord(fleet, name);
+  const key = publicKeyOf(fleet);
+
+  const snapshotTip = await store.readRef(refOf(agentBranch(name)));
+  const read = snapshotTip ? await readSnapshot(store, snapshotTip, name, record.machine) : undefined;
+  const reported = read && !('fault' in read) ? read : undefined;
+  const deployTip = await store.readRef(refOf(deployBranch(name)));
+  const sent = key
+    ? (
+        await readDeployments(
+          store,
+          deployTip,
+          name,
+          { key, before: record.signedBefore },
+          reported?.snapshot.applied ?? Infinity,
+        )
+      ).deployments
+    : [];
+
+  const newest = sent.at(-1);
+  // A machine can be ahead of all that is known here, once the remote has been replaced. It then goes on as if it joined.
+  const last = newest && newest.number >= (reported?.snapshot.applied ?? 0) ? newest : undefined;
+  // A fleet that was copied without its history has lost the import; joining then merges with no base, and loses nothing.
+  const imported =
+    newest?.imported ??
+    (record.imported && (await store.has(record.imported)) ? await readFiles(store, record.imported) : {});
+  const pending = decisionsOf(fleet, name).filter(([decision]) => !newest?.decisions.includes(decision));
+  const standing = {
+    name,
+    config,
+    expected: expectedOf(reported?.snapshot, sent, imported),
+    decided: addUp(last?.approved ?? imported, pending),
+    adopting: record.adopting ?? false,
+    unheard: await unheardSince(fleet, name, reported?.snapshot, deployTip),
+  };
+  return { standing, record, imported, reported, deployTip, sent, last, pending };
+}
+
+export async function loadAgents(fleet: Fleet): Promise<Agent[]> {
+  const agents: Agent[] = [];
+  for (const name of Object.keys(fleet.config.agents)) agents.push(await loadAgent(fleet, name));
+  return agents;
+}

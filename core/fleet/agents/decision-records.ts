@@ -1,0 +1,117 @@
+// Each decision is a file of its own, so that two computers' decisions merge without touching.
+import { z } from 'zod';
+import { problemOf } from '../../../shared/base/errors.ts';
+import { groupBy } from '../../../shared/base/group-by.ts';
+import { oncePer } from '../../../shared/base/memoize.ts';
+import {
+  agentFolder,
+  decisionsFolder,
+  RECORDS_FOLDER,
+  SHARED_FOLDER,
+} from '../../../shared/base/paths/fleet-layout.ts';
+import { pathsUnder, type Files } from '../../../shared/base/paths/paths.ts';
+import { plainName } from '../../../shared/runtimes/common/boot/host.ts';
+import { decisionSchema, type Decision, type Decisions } from '../../../shared/sync/steward/decision.ts';
+import {
+  fromReleasedDecision,
+  fromReleasedRejection,
+  releasedDecisionSchema,
+  releasedRejectionSchema,
+} from '../../../shared/sync/steward/format-1.ts';
+import { orNothing } from '../../platform/disk/errors.ts';
+import { parseRecord } from '../../platform/disk/json.ts';
+import type { Commit } from '../../platform/git/formats.ts';
+import type { Store } from '../../platform/git/store.ts';
+import { filesChanged, oidAt } from '../../platform/git/walk.ts';
+import type { Fleet } from '../repository/fleet.ts';
+import { lastGoodText } from '../repository/last-good.ts';
+
+/** Format 1 kept rejections in a folder of their own. */
+const RECORD_FILE = /^\.steward\/agents\/([^/]+)\/(?:decisions|rejections)\/([^/]+)\.json$/;
+const storedSchema = z.union([decisionSchema, releasedDecisionSchema, releasedRejectionSchema]);
+
+export const decisionFile = (agent: string, name: string): string => `${decisionsFolder(agent)}${name}.json`;
+
+export interface DecisionRecord {
+  readonly agent: string;
+  readonly name: string;
+  readonly file: string;
+  readonly decision: Decision;
+}
+
+/** Undefined for a file that is no decision. `files` are the fleet's. */
+export function readDecision(file: string, text: string, files: Files): DecisionRecord | undefined {
+  const [, agent, name] = RECORD_FILE.exec(file) ?? [];
+  if (!agent || !name) return undefined;
+  const stored = parseRecord(storedSchema, text, file);
+  if (stored.format === 2) return { agent, name, file, decision: stored };
+  const surroundings = {
+    name,
+    isPending: (other: string) => decisionFile(agent, other) in files,
+    sourceOf(path: string) {
+      const [own, shared] = [agentFolder(agent) + path, SHARED_FOLDER + plainName(path)];
+      return own in files || !(shared in files) ? own : shared;
+    },
+  };
+  const decision =
+    'entries' in stored ? fromReleasedRejection(stored, surroundings) : fromReleasedDecision(stored, surroundings);
+  return { agent, name, file, decision };
+}
+
+export interface DamagedRecord {
+  readonly agent: string;
+  readonly file: string;
+  /** From the fleet's history, if that has a version which can be read. It is used meanwhile. */
+  readonly lastGood: string | undefined;
+}
+
+const inOrder = (a: DecisionRecord, b: DecisionRecord): number =>
+  a.decision.sequence - b.decision.sequence || (a.name < b.name ? -1 : 1);
+
+/** One of a newer format is refused. */
+function readAll(store: Store, files: Files): { byAgent: Map<string, DecisionRecord[]>; damaged: DamagedRecord[] } {
+  const damaged: DamagedRecord[] = [];
+  const records = pathsUnder(files, RECORDS_FOLDER).flatMap((file) => {
+    const read = (text: string | undefined): DecisionRecord | undefined =>
+      text === undefined ? undefined : readDecision(file, text, files);
+    try {
+      return read(files[file]) ?? [];
+    } catch (error) {
+      if (problemOf(error).kind !== 'invalid') throw error;
+      const lastGood = lastGoodText(store, file, read);
+      damaged.push({ agent: RECORD_FILE.exec(file)?.[1] ?? '', file, lastGood });
+      return read(lastGood) ?? [];
+    }
+  });
+  return { byAgent: groupBy(records.toSorted(inOrder), ({ agent }) => agent), damaged };
+}
+
+const readerFor = oncePer((store: Store) => oncePer((files: Files) => readAll(store, files)));
+const recordsIn = ({ store, files }: Fleet): ReturnType<typeof readAll> => readerFor(store)(files);
+
+export const damagedRecords = (fleet: Fleet): readonly DamagedRecord[] => recordsIn(fleet).damaged;
+
+export const recordsOf = (fleet: Fleet, agent: string): readonly DecisionRecord[] =>
+  recordsIn(fleet).byAgent.get(agent) ?? [];
+
+export const byName = (records: readonly DecisionRecord[]): Decisions =>
+  records.map(({ name, decision }) => [name, decision]);
+
+export const agentsWithRecords = (fleet: Fleet): string[] => [...recordsIn(fleet).byAgent.keys()];
+
+/** The records that a commit adds, as they were before any deployment. `files` are the fleet's. */
+export async function recordsAddedBy(store: Store, { tree, parent }: Commit, files: Files): Promise<DecisionRecord[]> {
+  const before = parent[0] && (await oidAt(store, (await store.readCommit(parent[0])).tree, RECORDS_FOLDER));
+  const records: DecisionRecord[] = [];
+  for (const [file, old, blob] of await filesChanged(
+    store,
+    before,
+    await oidAt(store, tree, RECORDS_FOLDER),
+    RECORDS_FOLDER,
+  )) {
+    const text = !old && blob ? await store.readText(blob) : undefined;
+    const record = text === undefined ? undefined : orNothing(() => readDecision(file, text, files));
+    if (record) records.push(record);
+  }
+  return records;
+}

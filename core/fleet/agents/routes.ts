@@ -1,0 +1,25 @@
+// Which remote each branch travels by.
+import path from 'node:path';
+import { agentConfig } from '../../../shared/sync/fleet/config.ts';
+import { checkAddress } from '../../platform/git/address.ts';
+import type { Fleet } from '../repository/fleet.ts';
+import { linkOf } from '../repository/records.ts';
+
+type Settings = Pick<Fleet, 'context' | 'root' | 'config'>;
+
+export function fleetRemote(fleet: Settings): string | undefined {
+  return fleet.config.remote && checkAddress(fleet.context, fleet.config.remote, fleet.root);
+}
+
+/** The remote that other machines can reach an agent's branches by. */
+export function publicRemote(fleet: Settings, agent: string): string | undefined {
+  const { remote } = agentConfig(fleet.config, agent);
+  return remote ? checkAddress(fleet.context, remote, fleet.root) : fleetRemote(fleet);
+}
+
+/** What linked folders sync with, as any other machine does with its remote. It lies in the fleet, and so is never down. */
+export const privateRemote = ({ root }: Pick<Fleet, 'root'>): string =>
+  path.join(root, '.git', 'steward', 'linked.git');
+
+export const agentRemote = (fleet: Fleet, agent: string): string | undefined =>
+  publicRemote(fleet, agent) ?? (linkOf(fleet, agent) && privateRemote(fleet));

@@ -1,0 +1,64 @@
+import path from 'node:path';
+import { StewardError } from '../../../shared/base/errors.ts';
+import { CONFIG_FILE, isCurated } from '../../../shared/base/paths/fleet-layout.ts';
+import { baseName } from '../../../shared/base/paths/paths.ts';
+import { isAlwaysShared } from '../../../shared/sync/fleet/render.ts';
+import type { Context } from '../../platform/context.ts';
+import { checkUnchanged, existingFolder, removeFile, replaceText } from '../../platform/disk/folder.ts';
+import { isFleet } from '../../platform/disk/is-fleet.ts';
+import { keepReplaced } from '../../platform/disk/replaced.ts';
+import { list } from '../../platform/disk/scan.ts';
+import { labelled } from '../repository/actions.ts';
+import { Fleet } from '../repository/fleet.ts';
+
+/** A file to write or delete, with the text that it must still hold. Undefined stands for no file. */
+export type Step = readonly [file: string, seen: string | undefined, text: string | undefined];
+
+/** An action of several steps is refused before the first, if a later one would be. */
+function checked(root: string, steps: readonly Step[]): readonly Step[] {
+  for (const [file, seen] of steps) checkUnchanged(root, file, seen);
+  return steps;
+}
+
+/** In a fleet each action is a commit. A plain folder has no history, so there the text that gives way is kept in Steward's own folder. */
+export async function act(
+  context: Context,
+  folder: string,
+  subject: string,
+  steps: (root: string) => readonly Step[],
+): Promise<void> {
+  const root = existingFolder(folder);
+  if (!isFleet(root)) {
+    for (const [file, seen, text] of checked(root, steps(root))) {
+      if (seen !== undefined) keepReplaced(context, root, file, seen);
+      replaceText(root, file, seen, text);
+      const beside = path.dirname(path.join(root, file));
+      for (const stray of list(beside, { enters: () => false, includes: () => false }).strays)
+        removeFile(beside, stray);
+    }
+    return;
+  }
+  await Fleet.edit(context, root, async (fleet) => {
+    const edits = checked(root, steps(root)).map(([file, , text]) => {
+      if (!isCurated(file) && file !== CONFIG_FILE)
+        throw new StewardError(
+          'refused',
+          `${file} is not among the fleet's files.`,
+          'Use a path under shared/, or under agents/ and an agent’s name.',
+        );
+      if (text !== undefined && !(file in fleet.files) && isAlwaysShared(file.replace(/^agents\/[^/]+\//, ''))) {
+        throw new StewardError(
+          'refused',
+          `${baseName(file)} is shared by all agents, so one cannot have its own.`,
+          'Edit the shared file instead.',
+        );
+      }
+      return [file, text ?? null] as const;
+    });
+    // A file that holds a secret is in no commit, so only a copy keeps its text.
+    await fleet.commit();
+    for (const [file] of edits)
+      if (fleet.withheld.has(file)) keepReplaced(context, root, file, fleet.files[file] ?? '');
+    await fleet.change(Object.fromEntries(edits), labelled(subject, 'edit'));
+  });
+}

@@ -1,0 +1,115 @@
+// What rolling one agent back would change. That is only ever its own files: a shared one is every agent's.
+import { StewardError } from '../../../shared/base/errors.ts';
+import { agentFolder, SHARED_FOLDER } from '../../../shared/base/paths/fleet-layout.ts';
+import { editsBetween, pickFiles, withEdits, type Edits, type Files } from '../../../shared/base/paths/paths.ts';
+import { TASKS } from '../../../shared/documents/tasks/task.ts';
+import { takeBack, type Conflict, type Keep } from '../../../shared/review/history/take-back.ts';
+import { plainName } from '../../../shared/runtimes/common/boot/host.ts';
+import { isAlwaysShared, sharedNameOf } from '../../../shared/sync/fleet/render.ts';
+import type { Deployment } from '../../../shared/sync/protocol/deployment.ts';
+import { unsentFor } from '../../../shared/sync/steward/steward.ts';
+import { readDeployments } from '../../protocol/deployments.ts';
+import type { Agent } from '../agents/agent.ts';
+import type { Fleet } from '../repository/fleet.ts';
+import { publicKeyOf } from '../repository/key.ts';
+
+export interface RollBack {
+  readonly edits: Edits;
+  readonly conflicts: readonly Conflict[];
+  /** The shared files that those deployments changed, and that still have the change. */
+  readonly sharedLeft: readonly string[];
+  /** Whether the newest deployment still has something that the fleet has taken back. */
+  readonly awaitsDeployment: boolean;
+}
+
+export interface RollBackRequest {
+  /** The last good deployment, and the last one to take back. */
+  readonly to: number;
+  readonly from: number;
+  readonly choiceFor?: (conflict: string) => Keep | undefined;
+}
+
+/** One deployment's edits, by the fleet's paths. */
+interface Step {
+  before: Files;
+  readonly after: Files;
+}
+
+/** Edits that follow straight on each other in a file become one, so that a line is asked about once. */
+function joinEdits(steps: readonly Step[]): void {
+  const lastOn = new Map<string, Step>();
+  for (const step of steps) {
+    for (const file of Object.keys(editsBetween(step.before, step.after))) {
+      const last = lastOn.get(file);
+      lastOn.set(file, step);
+      if (!last || last.after[file] !== step.before[file]) continue;
+      step.before = withEdits(step.before, { [file]: last.before[file] ?? null });
+      last.before = withEdits(last.before, { [file]: last.after[file] ?? null });
+    }
+  }
+}
+
+function withoutSteps(
+  steps: readonly Step[],
+  now: Files,
+  folder: string,
+  choiceFor: RollBackRequest['choiceFor'] = () => undefined,
+): Pick<RollBack, 'edits' | 'conflicts'> {
+  const only = (files: Files): Files => pickFiles(files, (file) => file.startsWith(folder));
+  const conflicts: Conflict[] = [];
+  let files = only(now);
+  for (const { before, after } of steps.toReversed()) {
+    const result = takeBack({ before: only(before), after: only(after), now: files }, choiceFor);
+    conflicts.push(...result.conflicts.filter(({ id }) => !conflicts.some((each) => each.id === id)));
+    ({ files } = result);
+  }
+  return { edits: editsBetween(only(now), files), conflicts };
+}
+
+/** What was accepted from the agent stays, since it was live before, and so do tasks and later edits. */
+export async function planRollBack(
+  fleet: Fleet,
+  { standing, deployTip, record, last }: Agent,
+  { to, from, choiceFor }: RollBackRequest,
+): Promise<RollBack> {
+  const signer = { key: publicKeyOf(fleet) ?? '', before: record.signedBefore };
+  const read = await readDeployments(fleet.store, deployTip, standing.name, signer, to - 1, from);
+  const deployments = read.deployments.filter(({ number }) => number >= to);
+  if (deployments.length < 2 || deployments[0]?.number !== to)
+    throw new StewardError(
+      'missing',
+      `${standing.name} has had no deployment after number ${to}, or none of that number.`,
+      '`steward status` shows the one that it is at.',
+    );
+
+  const [own, { sources }] = [agentFolder(standing.name), unsentFor(standing, fleet).rendering];
+  const inFleet = (files: Files, { shared }: Pick<Deployment, 'shared'> = {}): Files =>
+    Object.fromEntries(
+      Object.entries(pickFiles(files, (file) => plainName(file) !== TASKS)).map(([file, text]) => {
+        if (isAlwaysShared(file) || shared?.includes(file)) return [SHARED_FOLDER + sharedNameOf(file), text];
+        return [sources[file]?.startsWith(own) ? sources[file] : own + file, text];
+      }),
+    );
+  const steps = deployments.slice(1).map((deployment, at): Step => ({
+    before: inFleet(deployment.base, deployments[at]),
+    after: inFleet(deployment.approved, deployment),
+  }));
+  // A shared file that only came or went with an own file of its name is no edit of that shared file.
+  for (const step of steps) {
+    const swapped = Object.keys(editsBetween(step.before, step.after)).flatMap((file) =>
+      file.startsWith(own) ? SHARED_FOLDER + plainName(file.slice(own.length)) : [],
+    );
+    const hidden = swapped.filter((file) => !(file in step.before && file in step.after));
+    step.before = withEdits(step.before, Object.fromEntries(hidden.map((file) => [file, step.after[file] ?? null])));
+  }
+  joinEdits(steps);
+
+  const earlier = (): Keep => 'earlier';
+  const plan = withoutSteps(steps, fleet.files, own, choiceFor);
+  const deployed = withoutSteps(steps, inFleet(last?.approved ?? {}, last), own, earlier);
+  return {
+    ...plan,
+    sharedLeft: Object.keys(withoutSteps(steps, fleet.files, SHARED_FOLDER, earlier).edits),
+    awaitsDeployment: Object.keys(deployed.edits).some((file) => !(file in plan.edits)),
+  };
+}

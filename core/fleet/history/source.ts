@@ -1,0 +1,121 @@
+// The three histories that Steward can read: a fleet's, an agent's machine's, and that of a folder in someone's repository.
+import fs from 'node:fs';
+import path from 'node:path';
+import { normalize } from 'pathe';
+import { StewardError } from '../../../shared/base/errors.ts';
+import { agentFolder, CONFIG_FILE, isCurated, isEdited } from '../../../shared/base/paths/fleet-layout.ts';
+import { pathFault } from '../../../shared/base/paths/paths.ts';
+import { listed } from '../../../shared/base/text/wording.ts';
+import type { Origin } from '../../../shared/review/history/version.ts';
+import { upFrom } from '../../../shared/runtimes/common/boot/place.ts';
+import type { Context } from '../../platform/context.ts';
+import { orNothing } from '../../platform/disk/errors.ts';
+import { isFleet } from '../../platform/disk/is-fleet.ts';
+import type { Commit, Oid } from '../../platform/git/formats.ts';
+import { MAIN, refOf } from '../../platform/git/remote.ts';
+import { Store } from '../../platform/git/store.ts';
+import { filesChanged, oidAt } from '../../platform/git/walk.ts';
+import { agentBranch } from '../../protocol/branches.ts';
+import { kindOf } from '../repository/actions.ts';
+import { fleetStore } from '../repository/store.ts';
+import { isMadeBySteward } from '../repository/trailers.ts';
+
+export interface Source {
+  readonly context: Context;
+  readonly store: Store;
+  readonly head: Oid | undefined;
+  /** The folder of each commit that holds the files, and the open project's name for that folder. Each is empty or ends in `/`. */
+  readonly inTree: string;
+  readonly inProject: string;
+  includes(file: string): boolean;
+  originOf(commit: Commit, file?: string): Promise<Origin>;
+}
+
+const IN_STEWARD = 'You, in Steward';
+
+async function originInFleet(store: Store, commit: Commit, file = ''): Promise<Origin> {
+  const [{ tree, parent, author }, kind] = [commit, kindOf(commit)];
+  const steward = (by: string): Origin => ({ by, agents: [] });
+  if (!isMadeBySteward(commit)) return steward(`Committed with git, as ${author.name}`);
+  if (parent.length > 1) return steward('You, merging from elsewhere');
+  if (kind === 'undo') return steward('You, by an undo');
+  if (kind === 'import') return steward(file === CONFIG_FILE ? IN_STEWARD : 'Imported');
+  if (kind === 'task') return steward('Steward');
+  if (kind === 'edit') return steward(IN_STEWARD);
+  const records = (of: Oid | undefined): Promise<Oid | undefined> => oidAt(store, of, '.steward/agents/');
+  const changed = await filesChanged(
+    store,
+    await records(parent[0] && (await store.readCommit(parent[0])).tree),
+    await records(tree),
+  );
+  const all = [
+    ...new Set(changed.flatMap(([record, before]) => (!before && /^([^/]+)\/decisions\//.exec(record)?.[1]) || [])),
+  ];
+  const owner = all.filter((agent) => file.startsWith(agentFolder(agent)));
+  const agents = owner.length > 0 ? owner : all;
+  if (agents.length === 0) return steward(parent.length === 0 ? 'Steward’s template' : 'Edited in the fleet’s folder');
+  return {
+    by: `${listed(agents)}, ${kind === 'decision' ? 'accepted by you' : 'taken in unasked'}`,
+    agents,
+  };
+}
+
+/** `.git` may be above the folder, and in a linked worktree it is a file that points elsewhere. */
+async function folderSource(context: Context, root: string): Promise<Source> {
+  const top = upFrom(normalize(root)).find((folder) => fs.existsSync(path.join(folder, '.git')));
+  if (!top)
+    throw new StewardError(
+      'missing',
+      `${root} is in no git repository, so it has no history.`,
+      'Add it to a fleet, and Steward keeps one from then on.',
+    );
+  const pointedTo = (file: string, base: string): string | undefined =>
+    orNothing(() =>
+      path.resolve(
+        base,
+        fs
+          .readFileSync(file, 'utf8')
+          .replace(/^gitdir: /, '')
+          .trim(),
+      ),
+    );
+  const own = pointedTo(path.join(top, '.git'), top) ?? path.join(top, '.git');
+  const store = new Store(pointedTo(path.join(own, 'commondir'), own) ?? own);
+  const head = fs.readFileSync(path.join(own, 'HEAD'), 'utf8').trim();
+  const inside = normalize(path.relative(top, root));
+  return {
+    context,
+    store,
+    head: head.startsWith('ref: ') ? await store.readRef(head.slice('ref: '.length)) : head,
+    inTree: inside === '.' ? '' : `${inside}/`,
+    inProject: '',
+    includes: (file) => !pathFault(file),
+    originOf: async ({ author }) => ({ by: `Committed as ${author.name}`, agents: [] }),
+  };
+}
+
+/** With `machine`, what that agent's machine reported: text that was rejected, wiped or never decided too. */
+export async function sourceAt(context: Context, root: string, machine?: string): Promise<Source> {
+  if (!isFleet(root)) return folderSource(context, root);
+  const store = fleetStore(root);
+  if (machine === undefined) {
+    return {
+      context,
+      store,
+      head: await store.readRef(refOf(MAIN)),
+      inTree: '',
+      inProject: '',
+      includes: isEdited,
+      originOf: (commit, file) => originInFleet(store, commit, file),
+    };
+  }
+  return {
+    context,
+    store,
+    head: await store.readRef(refOf(agentBranch(machine))),
+    inTree: 'files/',
+    inProject: agentFolder(machine),
+    includes: isCurated,
+    originOf: async () => ({ by: `On the machine of ${machine}`, agents: [] }),
+  };
+}

@@ -1,0 +1,102 @@
+// What each commit did to the files, newest first.
+import { withEdits, type Files } from '../../../shared/base/paths/paths.ts';
+import { findRenames } from '../../../shared/sync/merge/renames.ts';
+import type { Commit, Oid } from '../../platform/git/formats.ts';
+import { filesChanged, oidAt } from '../../platform/git/walk.ts';
+import type { Source } from './source.ts';
+import { commitsTouching } from './touching.ts';
+
+/** Undefined stands for no file. */
+export interface Edit {
+  readonly path: string;
+  readonly renamedFrom?: string | undefined;
+  /** The commit that `before` is from. */
+  readonly previous?: Oid | undefined;
+  readonly before: string | undefined;
+  readonly after: string | undefined;
+}
+
+export interface Step {
+  readonly id: Oid;
+  readonly commit: Commit;
+  /** Those that were asked for, of `all` that the commit made. */
+  readonly edits: readonly Edit[];
+  readonly all: readonly Edit[];
+}
+
+/** `file` is as the open project names it. */
+export async function blobIn(
+  { store, inTree, inProject }: Source,
+  commit: Oid | undefined,
+  file: string,
+): Promise<Oid | undefined> {
+  if (!commit || !file.startsWith(inProject)) return undefined;
+  return oidAt(store, (await store.readCommit(commit)).tree, inTree + file.slice(inProject.length));
+}
+
+export async function textIn(source: Source, commit: Oid, file: string): Promise<string | undefined> {
+  const blob = await blobIn(source, commit, file);
+  return blob && source.store.readText(blob);
+}
+
+/** The parent whose file this commit changed. A merge changed one only if it took neither side's file, or took that of the side which had left it alone. */
+async function parentChanged(
+  source: Source,
+  { parent: [first, second] }: Commit,
+  file: string,
+  after: Oid | undefined,
+): Promise<Oid | undefined> {
+  if (!first || !second) return first;
+  const [ours, theirs] = [await blobIn(source, first, file), await blobIn(source, second, file)];
+  if (after !== ours && after !== theirs) return first;
+  const base = await blobIn(source, await source.store.commonAncestor(first, second).catch(() => undefined), file);
+  return after === base && ours !== theirs ? (after === ours ? second : first) : undefined;
+}
+
+export async function editsOf(source: Source, commit: Commit): Promise<Edit[]> {
+  const { store, inTree, inProject } = source;
+  const tree = await oidAt(store, commit.tree, inTree);
+  const blobs = new Map<string, readonly [before: Oid | undefined, after: Oid | undefined, parent: Oid | undefined]>();
+  for (const parent of commit.parent.length > 0 ? commit.parent.slice(0, 2) : [undefined]) {
+    const old = parent && (await oidAt(store, (await store.readCommit(parent)).tree, inTree));
+    for (const [file, before, after] of await filesChanged(store, old, tree, inProject))
+      if (source.includes(file) && (await parentChanged(source, commit, file, after)) === parent)
+        blobs.set(file, [before, after, parent]);
+  }
+  const side = async (at: 0 | 1): Promise<Files> => {
+    const texts: Record<string, string | null> = {};
+    for (const [file, oids] of blobs) texts[file] = oids[at] ? await store.readText(oids[at]) : null;
+    return withEdits({}, texts);
+  };
+  const [before, after] = [await side(0), await side(1)];
+  const renames = findRenames(before, after);
+  const oldNames = new Map([...renames].map(([from, to]) => [to, from]));
+  return [...blobs.keys()]
+    .filter((path) => !renames.has(path))
+    .map((path) => ({
+      path,
+      renamedFrom: oldNames.get(path),
+      previous: blobs.get(path)?.[2],
+      before: before[oldNames.get(path) ?? path],
+      after: after[path],
+    }));
+}
+
+/** `only` is a file, which is followed through its renames, or a folder that ends in `/`. */
+export async function* stepsIn(source: Source, only = ''): AsyncGenerator<Step> {
+  const isFolder = only === '' || only.endsWith('/');
+  const names = new Set([only]);
+  for await (const [id, commit] of commitsTouching(source, names)) {
+    let isTouched = only === '' || commit.parent.length === 0;
+    for (const name of names)
+      for (const parent of commit.parent)
+        isTouched ||= (await blobIn(source, parent, name)) !== (await blobIn(source, id, name));
+    if (!isTouched) continue;
+    const isWanted = (path: string | undefined): boolean =>
+      path !== undefined && (isFolder ? path.startsWith(only) : names.has(path));
+    const all = await editsOf(source, commit);
+    const edits = all.filter(({ path, renamedFrom }) => isWanted(path) || isWanted(renamedFrom));
+    for (const { renamedFrom } of isFolder ? [] : edits) if (renamedFrom) names.add(renamedFrom);
+    if (edits.length > 0) yield { id, commit, edits, all };
+  }
+}

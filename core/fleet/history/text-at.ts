@@ -1,0 +1,54 @@
+import { StewardError } from '../../../shared/base/errors.ts';
+import { CONFIG_FILE } from '../../../shared/base/paths/fleet-layout.ts';
+import { checkPath } from '../../../shared/base/paths/paths.ts';
+import { NOW } from '../../../shared/review/history/version.ts';
+import type { Context } from '../../platform/context.ts';
+import { readText } from '../../platform/disk/folder.ts';
+import { isFleet } from '../../platform/disk/is-fleet.ts';
+import { replacedIn, textOfCopy } from '../../platform/disk/replaced.ts';
+import type { Oid } from '../../platform/git/formats.ts';
+import { sourceAt, type Source } from './source.ts';
+import { stepsIn, textIn } from './steps.ts';
+import { commitNamed } from './versions.ts';
+
+export const fileNamed = (file: string): string => (file === CONFIG_FILE ? file : checkPath(file));
+
+/** A version of the fleet, or of the machine of the agent whose file this is. */
+export async function versionNamed(
+  context: Context,
+  folder: string,
+  version: string,
+  file: string,
+): Promise<{ source: Source; id: Oid }> {
+  const machine = isFleet(folder) ? /^agents\/([^/]+)\//.exec(file)?.[1] : undefined;
+  for (const source of [
+    await sourceAt(context, folder),
+    ...(machine ? [await sourceAt(context, folder, machine)] : []),
+  ]) {
+    const id = await commitNamed(source, version);
+    if (id) return { source, id };
+  }
+  throw new StewardError('missing', `There is no version "${version}".`, '`steward history` lists them.');
+}
+
+/** The file as it was then, under whatever name. The id of a replaced text is a version too. */
+export async function textAt(
+  context: Context,
+  folder: string,
+  version: string,
+  file: string,
+): Promise<string | undefined> {
+  if (version === NOW) return readText(folder, file);
+  const copy = replacedIn(context, folder, file).find((each) => each.id === version);
+  if (copy) return textOfCopy(copy);
+  const { source, id } = await versionNamed(context, folder, version, file);
+  const text = await textIn(source, id, file);
+  if (text !== undefined) return text;
+  for await (const { edits } of stepsIn(source, file)) {
+    for (const { renamedFrom } of edits) {
+      const earlier = renamedFrom && (await textIn(source, id, renamedFrom));
+      if (earlier !== undefined) return earlier;
+    }
+  }
+  return undefined;
+}

@@ -1,0 +1,67 @@
+// The commits that may have changed some paths. Most leave a given file alone, and the system's git finds the rest many times sooner.
+import { PassThrough } from 'node:stream';
+import type { Commit, Oid } from '../../platform/git/formats.ts';
+import { runGit } from '../../platform/git/system.ts';
+import { commitsFrom } from '../../platform/git/walk.ts';
+import type { Source } from './source.ts';
+
+const FIRST_PAGE = 200;
+const SECONDS = 120;
+
+/** As git finds them, so that one is read while it looks for the next. A last undefined says that git is not installed, or has failed. */
+async function* listed(
+  { context, store, head = '', inTree, inProject }: Source,
+  names: readonly string[],
+  most: number,
+): AsyncGenerator<Oid | undefined> {
+  const paths = names.map((name) => `:(top,literal)${inTree}${name.slice(inProject.length)}`);
+  const args = [
+    `--git-dir=${store.gitdir}`,
+    '--no-replace-objects',
+    'rev-list',
+    '--full-history',
+    `--max-count=${most}`,
+    head,
+  ];
+  const pieces = new PassThrough({ encoding: 'latin1' });
+  const exit = runGit(context, [...args, '--', ...paths], SECONDS, {
+    onOutput: (piece) => pieces.write(piece),
+  }).finally(() => pieces.end());
+  let rest = '';
+  for await (const piece of pieces as AsyncIterable<string>) {
+    const lines = (rest + piece).split('\n');
+    rest = lines.pop() ?? '';
+    yield* lines;
+  }
+  if ((await exit).kind !== 'done') yield undefined;
+}
+
+/** Newest first. `names` may grow on the way, as a file's earlier names turn up. Without git, it is every commit. */
+export async function* commitsTouching(
+  source: Source,
+  names: ReadonlySet<string>,
+): AsyncGenerator<readonly [Oid, Commit]> {
+  const { store, head, inProject } = source;
+  let last: Oid | undefined;
+  const isNarrow = [...names].every((name) => name.startsWith(inProject) && name !== inProject);
+  let hasGit = true;
+  for (let most = FIRST_PAGE; head && isNarrow && hasGit; most = -1) {
+    const asked = [...names];
+    let [found, isNew] = [0, last === undefined];
+    for await (const oid of listed(source, asked, most)) {
+      found++;
+      if (!oid) hasGit = false;
+      else if (isNew) {
+        const commit = await store.readCommit(oid);
+        // In a shallow clone the oldest ones come without their parents.
+        yield [(last = oid), { ...commit, parent: commit.parent.filter((parent) => store.objects.has(parent)) }];
+        if (names.size > asked.length) break;
+      } else isNew = oid === last;
+    }
+    if (hasGit && names.size === asked.length && found !== most) return;
+  }
+  for await (const entry of commitsFrom(store, head)) {
+    if (!last) yield entry;
+    else if (entry[0] === last) last = undefined;
+  }
+}

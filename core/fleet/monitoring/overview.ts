@@ -1,0 +1,111 @@
+// The fleet at a glance: how each agent is doing, the tasks, and all that needs the steward.
+import { DAY_MS } from '../../../shared/base/text/time.ts';
+import { ofKind } from '../../../shared/documents/ledger/event.ts';
+import type { Board } from '../../../shared/documents/tasks/board.ts';
+import { byUrgency, grounded, raisedFor, type Alert } from '../../../shared/monitoring/alerts/alert.ts';
+import { bootAlerts } from '../../../shared/monitoring/alerts/boot.ts';
+import { healthAlerts } from '../../../shared/monitoring/alerts/health.ts';
+import { reviewAlerts } from '../../../shared/monitoring/alerts/review.ts';
+import { runtimeAlerts } from '../../../shared/monitoring/alerts/runtime.ts';
+import { taskAlerts } from '../../../shared/monitoring/alerts/tasks.ts';
+import { healthOf, type Health } from '../../../shared/monitoring/status/health.ts';
+import { agentSubject, type AgentSubject } from '../../../shared/preview/boot/subject.ts';
+import { thresholdsOf, type Thresholds } from '../../../shared/sync/fleet/thresholds.ts';
+import type { Appraised } from '../../../shared/sync/steward/change.ts';
+import { heldSecrets } from '../../api/commands/secrets.ts';
+import { todayOf, type Context } from '../../platform/context.ts';
+import { attempt } from '../../platform/disk/errors.ts';
+import { loadAgents, type Agent } from '../agents/agent.ts';
+import { skewIn } from '../agents/clocks.ts';
+import { eventsOf } from '../ledger/events.ts';
+import { Fleet, fleetFolder } from '../repository/fleet.ts';
+import { linkOf } from '../repository/records.ts';
+import { readInbox } from '../review/inbox.ts';
+import { readBoard } from '../tasks/board.ts';
+import { withRollBacks } from './eval-alerts.ts';
+import { forgetterFor, hasSnoozes, withSnoozes } from './record.ts';
+import { damageAlerts, deliveryAlerts, fleetAlerts, secretAlerts } from './sync.ts';
+
+export interface Watched extends Agent {
+  readonly subject: AgentSubject;
+  readonly health: Health;
+}
+
+export interface Overview {
+  readonly agents: readonly Watched[];
+  readonly changes: readonly Appraised[];
+  readonly board: Board;
+  /** The most urgent first, snoozed ones included. */
+  readonly alerts: readonly Alert[];
+}
+
+export function watched(fleet: Fleet, agent: Agent): Watched {
+  const { standing, reported, sent } = agent;
+  const heard = reported && {
+    snapshot: reported.snapshot,
+    time: reported.manifest.time,
+    isOutdated: standing.unheard !== undefined,
+    skewMs: skewIn(fleet, standing.name),
+    sentAt: sent.find(({ number }) => number === reported.snapshot.applied)?.time,
+    newest: sent.at(-1)?.number,
+  };
+  return {
+    ...agent,
+    subject: agentSubject(standing, fleet, todayOf(fleet.context)),
+    health: healthOf(heard, standing.config.evals ?? [], thresholdsOf(fleet.config.alerts), fleet.context.now()),
+  };
+}
+
+async function alertsOn(
+  fleet: Fleet,
+  agent: Watched,
+  changes: readonly Appraised[],
+  thresholds: Thresholds,
+): Promise<Alert[]> {
+  const {
+    standing: { name, expected },
+    subject,
+    health,
+  } = agent;
+  const now = fleet.context.now();
+  const recent = await eventsOf(fleet, agent, new Date(now.getTime() + health.skewMs - DAY_MS).toISOString());
+  return raisedFor(name, [
+    ...(await deliveryAlerts(fleet, agent, thresholds)),
+    ...runtimeAlerts(expected),
+    ...bootAlerts(subject),
+    ...reviewAlerts(
+      changes.filter((change) => change.agent === name),
+      thresholds.inbox,
+      now,
+    ),
+    // A linked folder is silent only because nobody has pulled.
+    ...(
+      await withRollBacks(fleet, agent, healthAlerts(name, health, ofKind(recent, 'loop').at(-1), thresholds, now))
+    ).filter(({ kind }) => kind !== 'silent' || !linkOf(fleet, name)),
+  ]);
+}
+
+export async function overviewOf(fleet: Fleet): Promise<Overview> {
+  const forgetCleared = forgetterFor(fleet.root);
+  const agents = (await loadAgents(fleet)).map((agent) => watched(fleet, agent));
+  const [changes, board, thresholds] = [
+    await readInbox(fleet, agents),
+    readBoard(fleet, agents),
+    thresholdsOf(fleet.config.alerts),
+  ];
+  const alerts = [
+    ...damageAlerts(fleet),
+    ...(await fleetAlerts(fleet, agents)),
+    ...secretAlerts(await heldSecrets(fleet, agents)),
+    ...taskAlerts(board, thresholds, fleet.context.now()),
+  ];
+  for (const agent of agents) alerts.push(...(await alertsOn(fleet, agent, changes, thresholds)));
+  const distinct = [...new Map(alerts.map((alert) => [alert.id, alert])).values()];
+  forgetCleared(distinct);
+  return { agents, changes, board, alerts: withSnoozes(fleet, grounded(distinct)).toSorted(byUrgency) };
+}
+
+/** After a pull or a deployment, which may have cleared a snoozed alert without anyone's looking. */
+export async function wakeCleared(context: Context, root: string): Promise<void> {
+  if (hasSnoozes(fleetFolder(root))) await attempt(() => overviewOf(Fleet.read(context, root)));
+}

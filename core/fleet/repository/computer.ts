@@ -1,0 +1,18 @@
+import { randomBytes } from 'node:crypto';
+import os from 'node:os';
+import path from 'node:path';
+import { z } from 'zod';
+import type { Computer } from '../../../shared/sync/steward/decision.ts';
+import type { Machine } from '../../platform/context.ts';
+import { orNothing } from '../../platform/disk/errors.ts';
+import { format, readRecord, writeRecord } from '../../platform/disk/json.ts';
+
+const schema = z.object({ format, id: z.string().regex(/^\w+$/) });
+
+/** The id is random and stored, since a host name can change, and two computers can have the same. */
+export function thisComputer({ stateFolder }: Machine): Computer {
+  const file = path.join(stateFolder, 'computer.json');
+  let id = orNothing(() => readRecord(schema, file))?.id;
+  if (id === undefined) writeRecord(file, { id: (id = randomBytes(6).toString('hex')) });
+  return { id, name: os.hostname() };
+}

@@ -1,0 +1,159 @@
+import path from 'node:path';
+import { StewardError } from '../../../shared/base/errors.ts';
+import { LIMITS } from '../../../shared/base/limits.ts';
+import { CONFIG_FILE, isCurated, isFleetFile } from '../../../shared/base/paths/fleet-layout.ts';
+import { withEdits, type Edits, type Files } from '../../../shared/base/paths/paths.ts';
+import type { Secret } from '../../../shared/documents/secrets/secret.ts';
+import { parseConfig, type FleetConfig } from '../../../shared/sync/fleet/config.ts';
+import type { FleetFiles } from '../../../shared/sync/fleet/render.ts';
+import { clashInFleet } from '../../../shared/sync/protocol/clashes.ts';
+import type { Context } from '../../platform/context.ts';
+import { decode, encode } from '../../platform/disk/codec.ts';
+import { attempt } from '../../platform/disk/errors.ts';
+import { checkWritable, clashRefusal, existingFolder, readText, removeFile } from '../../platform/disk/folder.ts';
+import { isFleet } from '../../platform/disk/is-fleet.ts';
+import { withLock } from '../../platform/disk/lock.ts';
+import { list, read, type Scope } from '../../platform/disk/scan.ts';
+import type { Oid } from '../../platform/git/formats.ts';
+import { clearGitLocks } from '../../platform/git/lock-file.ts';
+import { Store } from '../../platform/git/store.ts';
+import { checkRepository, commitFiles, finishAction, type CommitOptions } from './commit.ts';
+import { readJournal, withJournal, type Journal } from './journal.ts';
+import { fleetStore } from './store.ts';
+
+export const FLEET_SCOPE: Scope = {
+  enters: (folder) => /^(?:shared|agents|\.steward)\/(?:[^./][^/]*\/)*$/.test(folder),
+  includes: isFleetFile,
+  mostFiles: LIMITS.fleetFiles,
+};
+
+function readFleetFiles(root: string): Files {
+  const { paths, closed } = list(root, FLEET_SCOPE);
+  const { files, oddities } = read(root, paths, LIMITS.fleetBytes);
+  // Passing over a file would deploy as its deletion. Reading it by itself throws the cause.
+  for (const [file, oddity] of Object.entries(oddities)) if (oddity !== 'hard-link') readText(root, file);
+  const [folder] = Object.keys(closed);
+  if (folder) {
+    throw new StewardError(
+      'refused',
+      `${path.join(root, folder)} is a symbolic link, or cannot be read.`,
+      'A fleet holds only real, readable files and folders. Replace it with one.',
+    );
+  }
+  return files;
+}
+
+export function fleetFolder(folder: string): string {
+  const root = existingFolder(folder);
+  if (isFleet(root)) return root;
+  throw new StewardError(
+    'missing',
+    `${root} is not a fleet: it has no ${CONFIG_FILE}.`,
+    'Run this in the fleet’s folder or give --fleet, or make a fleet with `steward init FOLDER`.',
+  );
+}
+
+/** The steward's folder and its repository. What is on disk is what is approved, however it was edited. */
+export class Fleet implements FleetFiles {
+  readonly store: Store;
+  files: Files;
+  config: FleetConfig;
+  /** What `write` has changed in `files`, and the next commit puts on disk. */
+  unwritten: Journal['files'] = {};
+  /** By file, the secrets that kept it out of the last commit. */
+  withheld: ReadonlyMap<string, readonly Secret[]> = new Map();
+  /** Texts that are on the remote already, so that what looks like a secret in them is no news. */
+  readonly published: string[] = [];
+
+  private constructor(
+    readonly context: Context,
+    readonly root: string,
+  ) {
+    this.store = fleetStore(root);
+    this.files = withJournal(readFleetFiles(root), readJournal(root));
+    this.config = parseConfig(this.files[CONFIG_FILE] ?? '');
+  }
+
+  static read(context: Context, folder: string): Fleet {
+    return new Fleet(context, fleetFolder(folder));
+  }
+
+  /** Runs `work` as the fleet's only writer, in this process or any other. */
+  static async edit<T>(context: Context, folder: string, work: (fleet: Fleet) => Promise<T>): Promise<T> {
+    const root = fleetFolder(folder);
+    parseConfig(readText(root, CONFIG_FILE) ?? '');
+    const gitdir = path.join(root, '.git');
+    await checkRepository(new Store(gitdir));
+    return withLock(
+      path.join(gitdir, 'steward', 'lock'),
+      async () => {
+        await finishAction({ context, root, store: new Store(gitdir) });
+        const fleet = new Fleet(context, root);
+        const result = await work(fleet);
+        if (Object.keys(fleet.unwritten).length > 0) await fleet.commit();
+        return result;
+      },
+      () => {
+        clearGitLocks(gitdir);
+        for (const stray of list(root, FLEET_SCOPE).strays) removeFile(root, stray);
+      },
+    );
+  }
+
+  get blockModes(): FleetConfig['boot'] {
+    return this.config.boot;
+  }
+
+  get name(): string {
+    return this.config.name ?? path.basename(this.root);
+  }
+
+  /** For what belongs to this computer's copy alone, and is never committed. */
+  localFile(name: string): string {
+    return path.join(this.store.gitdir, 'steward', name);
+  }
+
+  /** Commits the files as they are, if that differs from the last commit. Returns the tip of main. */
+  async commit(message = 'Record edits made outside Steward', options: CommitOptions = {}): Promise<Oid> {
+    try {
+      return await commitFiles(this, message, options);
+    } catch (error) {
+      // A caller that goes on must see the fleet as it is, with all of this action or none.
+      this.files = withJournal(readFleetFiles(this.root), readJournal(this.root));
+      this.config = parseConfig(this.files[CONFIG_FILE] ?? '');
+      await attempt(() => finishAction(this));
+      throw error;
+    } finally {
+      this.unwritten = {};
+    }
+  }
+
+  /** Edits `files`. Nothing reaches the disk before the next commit, and then all does. */
+  write(edits: Edits): void {
+    const config = edits[CONFIG_FILE] ? parseConfig(edits[CONFIG_FILE]) : this.config;
+    const next = withEdits(this.files, edits);
+    const isLeaving = (file: string): boolean => !(file in next) && (file in this.files || file in this.unwritten);
+    for (const [file, text] of Object.entries(edits)) {
+      if (text === null) continue;
+      const other = isCurated(file) && !(file in this.files) && clashInFleet(next, Object.keys(config.agents), file);
+      if (other) throw clashRefusal(file, other);
+      checkWritable(this.root, file, text, isLeaving);
+    }
+    const written: Record<string, string | null> = {};
+    for (const [file, text] of Object.entries(edits)) {
+      const { before } = this.unwritten[file] ?? { before: this.files[file] ?? null };
+      const after = (written[file] = text === null ? null : decode(encode(text)));
+      if (after === before) delete this.unwritten[file];
+      else this.unwritten[file] = { before, after };
+    }
+    this.files = withEdits(this.files, written);
+    this.config = config;
+  }
+
+  /** One commit that holds these edits and nothing else, so that it can be undone by itself. */
+  async change(edits: Edits, message: string): Promise<void> {
+    await this.commit();
+    this.write(edits);
+    await this.commit(message);
+  }
+}

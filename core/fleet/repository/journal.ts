@@ -1,0 +1,111 @@
+// An action changes several files and then a ref. Its journal is the moment at which it counts: from then on every
+// reader sees all of it, and the next writer finishes whatever a crash left undone.
+import fs from 'node:fs';
+import path from 'node:path';
+import { z } from 'zod';
+import { isCurated } from '../../../shared/base/paths/fleet-layout.ts';
+import { folded, twinsAmong } from '../../../shared/base/paths/names.ts';
+import { withEdits, type Edits, type Files } from '../../../shared/base/paths/paths.ts';
+import { replay } from '../../../shared/sync/merge/patch.ts';
+import { putInPlace, stage } from '../../platform/disk/atomic.ts';
+import { encode } from '../../platform/disk/codec.ts';
+import { checkUnchanged, placeIn, readText, removeFile, replaceText } from '../../platform/disk/folder.ts';
+import { format, readRecord, writeRecord } from '../../platform/disk/json.ts';
+import { obstacleTo, removeIfEmpty } from '../../platform/disk/obstacle.ts';
+import { makeFolder } from '../../platform/disk/owner.ts';
+import { twinOnDisk, twinRefusal } from '../../platform/disk/spelling.ts';
+
+const textSchema = z.string().nullable();
+const journalSchema = z.object({
+  format,
+  /** Where main was, and the commit that it is to move to. */
+  from: z.string().optional(),
+  to: z.string(),
+  files: z.record(z.string(), z.object({ before: textSchema, after: textSchema })),
+});
+export type Journal = Omit<z.infer<typeof journalSchema>, 'format'>;
+
+const journalFile = (root: string): string => path.join(root, '.git', 'steward', 'journal.json');
+
+export const readJournal = (root: string): Journal | undefined => readRecord(journalSchema, journalFile(root));
+export const clearJournal = (root: string): void => fs.rmSync(journalFile(root), { force: true });
+
+/** Someone may have edited a file since the crash, and that is not lost either. */
+function unfinished({ files }: Journal, textOf: (file: string) => string | undefined): Edits {
+  return Object.fromEntries(
+    Object.entries(files).map(([file, { before, after }]) => {
+      const now = textOf(file);
+      if (isCurated(file)) return [file, replay(before ?? undefined, after ?? undefined, now) ?? null];
+      return [file, now === (before ?? undefined) ? after : (now ?? null)];
+    }),
+  );
+}
+
+/** The fleet's files as they are once the action is whole. */
+export const withJournal = (files: Files, journal: Journal | undefined): Files =>
+  journal
+    ? withEdits(
+        files,
+        unfinished(journal, (file) => files[file]),
+      )
+    : files;
+
+const ignoresCase = (root: string): boolean => fs.existsSync(path.join(root, '.GIT'));
+
+const isFolder = (root: string, file: string): boolean => obstacleTo(root, file)?.kind === 'folder';
+
+/** Deletions go first: on a disk that ignores case, a file renamed only in case is in its own way. */
+export function finishFiles(root: string, journal: Journal): void {
+  const mayBeTwin = ignoresCase(root);
+  const textOf = (file: string): string | undefined =>
+    (mayBeTwin && twinOnDisk(root, file)) || isFolder(root, file) ? undefined : readText(root, file);
+  const edits = Object.entries(unfinished(journal, textOf));
+  for (const [file, text] of edits) if (text === null && textOf(file) !== undefined) removeFile(root, file);
+  for (const [file, text] of edits) {
+    if (text === null) continue;
+    removeIfEmpty(placeIn(root, file));
+    replaceText(root, file, textOf(file), text);
+  }
+}
+
+/** The new files that take the place of one that this action deletes. Throws if any other would meet its twin. */
+function renamedInCase(root: string, { files }: Journal): string[] {
+  if (!ignoresCase(root)) return [];
+  const written = Object.keys(files).filter((file) => files[file]?.after !== null);
+  const twins = twinsAmong(written);
+  if (twins) throw twinRefusal(...twins);
+  return written.filter((file) => {
+    const twin = files[file]?.before === null && twinOnDisk(root, file);
+    if (twin && (folded(twin) !== folded(file) || files[twin]?.after !== null)) throw twinRefusal(file, twin);
+    return twin;
+  });
+}
+
+/** All that needs room on the disk, or can be refused, comes before the journal. After it there are only renames. */
+export function writeFilesOf(root: string, journal: Journal): void {
+  const edits = Object.entries(journal.files);
+  const renamed = renamedInCase(root, journal);
+  const staged = new Map<string, string>();
+  try {
+    // A folder that takes the place of a file can be made only once that has gone.
+    for (const [file, { after }] of edits)
+      if (after !== null)
+        staged.set(file, stage(placeIn(root, obstacleTo(root, file)?.relative ?? file), encode(after)));
+    for (const [file, { before }] of edits) {
+      if (!renamed.includes(file) && !(before === null && isFolder(root, file)))
+        checkUnchanged(root, file, before ?? undefined);
+      // A rename would go through even where someone has made the file read-only.
+      if (before !== null) fs.accessSync(placeIn(root, file), fs.constants.W_OK);
+    }
+    writeRecord(journalFile(root), journal);
+    for (const [file] of edits) if (!staged.has(file)) removeFile(root, file);
+    for (const [file, temporary] of staged) {
+      const place = placeIn(root, file);
+      removeIfEmpty(place);
+      makeFolder(path.dirname(place));
+      putInPlace(temporary, place);
+    }
+  } finally {
+    for (const temporary of staged.values()) fs.rmSync(temporary, { force: true });
+  }
+}

@@ -1,0 +1,66 @@
+import path from 'node:path';
+import { StewardError, sure } from '../../../shared/base/errors.ts';
+import { PUBLIC_KEY_FILE } from '../../../shared/base/paths/fleet-layout.ts';
+import { shortHash } from '../../../shared/base/text/hash.ts';
+import { orNothing } from '../../platform/disk/errors.ts';
+import type { Store } from '../../platform/git/store.ts';
+import type { Leaves } from '../../platform/git/trees.ts';
+import { PUBLIC_KEY, SigningKey, type PublicKey } from '../../protocol/keys.ts';
+import type { Fleet } from './fleet.ts';
+
+export const keyFile = ({ context }: Pick<Fleet, 'context'>, publicKey: PublicKey): string =>
+  path.join(context.stateFolder, 'keys', `${shortHash(publicKey)}.pem`);
+
+/** The fleet's key, and then those that it replaced. */
+function keysIn(text: string | undefined): PublicKey[] {
+  const keys = text?.trim().split(/\s+/) ?? [];
+  if (keys.every((key) => PUBLIC_KEY.test(key))) return keys;
+  throw new StewardError('invalid', `${PUBLIC_KEY_FILE} is damaged.`, 'Restore it from the fleet’s history.');
+}
+
+/** The key that a commit's own files name. Anyone may have written them, so a damaged one is none. */
+export async function keyNamedIn(store: Store, leaves: Leaves): Promise<PublicKey | undefined> {
+  const leaf = leaves.get(PUBLIC_KEY_FILE);
+  const text = leaf && (await store.readText(leaf.oid));
+  return orNothing(() => keysIn(text))?.[0];
+}
+
+export const publicKeysOf = (fleet: Fleet): PublicKey[] => keysIn(fleet.files[PUBLIC_KEY_FILE]);
+export const publicKeyOf = (fleet: Fleet): PublicKey | undefined => publicKeysOf(fleet)[0];
+
+/** The private key, if this computer has it and can read it. */
+export function heldKeyOf(fleet: Fleet): SigningKey | undefined {
+  return orNothing(() => SigningKey.load(keyFile(fleet, sure(publicKeyOf(fleet)))));
+}
+
+/** Makes a new key the fleet's. */
+export function newKey(fleet: Fleet): PublicKey {
+  const key = SigningKey.generate();
+  key.save(keyFile(fleet, key.publicKey));
+  fleet.write({ [PUBLIC_KEY_FILE]: [key.publicKey, ...publicKeysOf(fleet), ''].join('\n') });
+  return key.publicKey;
+}
+
+/** A fleet that was put together by hand gets its key when it first needs one. */
+export const ensurePublicKey = (fleet: Fleet): PublicKey => publicKeyOf(fleet) ?? newKey(fleet);
+
+export function signingKeyOf(fleet: Fleet): SigningKey {
+  const file = keyFile(fleet, ensurePublicKey(fleet));
+  const key = SigningKey.load(file);
+  if (key) return key;
+  throw new StewardError(
+    'missing',
+    'This computer does not have the key that signs this fleet’s deployments.',
+    'Run `steward key export FILE` on a computer that has it, and `steward key import FILE` here. If it is lost, run `steward key replace`.',
+  );
+}
+
+export function exportedKey(file: string): SigningKey {
+  const key = SigningKey.load(file);
+  if (key) return key;
+  throw new StewardError(
+    'missing',
+    `There is no file at ${file}.`,
+    'Give the copy of the key that you saved on the other computer.',
+  );
+}

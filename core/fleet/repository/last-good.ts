@@ -1,0 +1,24 @@
+import { decode } from '../../platform/disk/codec.ts';
+import { orNothing } from '../../platform/disk/errors.ts';
+import { parseCommit, parseTree, type Oid } from '../../platform/git/formats.ts';
+import { MAIN, refOf } from '../../platform/git/remote.ts';
+import type { Store } from '../../platform/git/store.ts';
+
+/** The newest committed text of a fleet's file that `parse` takes. It is synchronous, as the reading of records is. */
+export function lastGoodText(store: Store, file: string, parse: (text: string) => unknown): string | undefined {
+  const { objects } = store;
+  const entryIn = (tree: Oid | undefined, name: string): Oid | undefined =>
+    tree && parseTree(objects.read(tree, 'tree').body).find(({ path }) => path === name)?.oid;
+  const head = store.refAt(refOf(MAIN));
+  // A set takes additions while it is walked, and each commit once.
+  const commits = new Set(head ? [head] : []);
+  for (const oid of commits) {
+    const { tree, parent } = parseCommit(objects.read(oid, 'commit').body);
+    const blob = file.split('/').reduce<Oid | undefined>(entryIn, tree);
+    if (!blob) continue;
+    const text = decode(objects.read(blob, 'blob').body);
+    if (orNothing(() => parse(text)) !== undefined) return text;
+    for (const earlier of parent) commits.add(earlier);
+  }
+  return undefined;
+}

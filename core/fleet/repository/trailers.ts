@@ -1,0 +1,25 @@
+// What Steward's commits say to programs. Their subjects are for people, and nothing is read from those.
+import type { Commit } from '../../platform/git/formats.ts';
+
+export type TrailerName = 'Action' | 'Undoes' | 'Changes' | 'Computer' | 'Sequence' | 'Signature';
+export type Trailers = Readonly<Partial<Record<TrailerName, string | undefined>>>;
+
+const LAST_PARAGRAPH = /\n\n(?:Steward-\w+: [\w-]+(?:\n|$))+$/;
+
+export const isMadeBySteward = ({ author }: Commit): boolean => author.email === 'steward@localhost';
+
+export function trailersOf(message: string): Trailers {
+  const lines = LAST_PARAGRAPH.exec(message)?.[0] ?? '';
+  const found = [...lines.matchAll(/Steward-(\w+): (.*)/g)];
+  return Object.fromEntries(found.map(([, name = '', value]) => [name, value] as const));
+}
+
+export const withoutTrailers = (message: string): string => message.replace(LAST_PARAGRAPH, '').trimEnd();
+
+/** Adds to those that the message has. */
+export function withTrailers(message: string, trailers: Trailers): string {
+  const lines = Object.entries({ ...trailersOf(message), ...trailers }).flatMap(([name, value]) =>
+    value === undefined ? [] : `Steward-${name}: ${value}`,
+  );
+  return `${withoutTrailers(message)}\n\n${lines.join('\n')}`;
+}

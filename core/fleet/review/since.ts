@@ -1,0 +1,73 @@
+// How long each change has waited. The inbox is derived, so that is read from the machine's snapshots, however late the pull.
+import { LRUCache } from 'lru-cache';
+import { groupBy } from '../../../shared/base/group-by.ts';
+import { memoised } from '../../../shared/base/memoize.ts';
+import { unitTexts } from '../../../shared/base/text/units.ts';
+import { incoming, outgoing, type Item } from '../../../shared/review/inbox/inbox.ts';
+import type { Oid } from '../../platform/git/formats.ts';
+import type { Store } from '../../platform/git/store.ts';
+import { oidAt, timeOf } from '../../platform/git/walk.ts';
+import type { Agent } from '../agents/agent.ts';
+
+/** By repository and agent, the times of the changes that were waiting at the last look. */
+const lastLook = new LRUCache<string, ReadonlyMap<string, string>>({ max: 1_000 });
+
+/** A held change stands in a snapshot's manifest, and any other in its file. */
+const placeOf = ({ layer }: Item): string =>
+  layer.hold ? 'manifest.json' : `files/${layer.live?.paths.work ?? layer.path}`;
+
+/** Tells whether an earlier text of its place had a change already. */
+function witness(earlier: string | undefined, newest: string | undefined): (item: Item) => boolean {
+  const copiesIn = memoised((text: string | undefined) => groupBy(unitTexts(text ?? ''), (line) => line));
+  const gain = (line: string): number =>
+    (copiesIn(earlier).get(line)?.length ?? 0) - (copiesIn(newest).get(line)?.length ?? 0);
+  const above = (text: string | undefined, line: string): string | undefined => {
+    const lines = [...copiesIn(text).keys()];
+    return lines[lines.indexOf(line) - 1];
+  };
+  return ({ layer, rows, change }) => {
+    if (layer.hold) return earlier?.includes(layer.hold.id) ?? false;
+    if ((earlier === undefined) !== (newest === undefined)) return false;
+    const [first] = incoming(rows);
+    if (change.kind === 'move' && first) return above(earlier, first.text) === above(newest, first.text);
+    return incoming(rows).every(({ text }) => gain(text) >= 0) && outgoing(rows).every(({ text }) => gain(text) <= 0);
+  };
+}
+
+/** By id, the time of the first snapshot since which each of an agent's changes has been there. */
+export async function waitingSince(
+  store: Store,
+  { standing, reported }: Agent,
+  items: readonly Item[],
+): Promise<ReadonlyMap<string, string>> {
+  const key = `${store.gitdir} ${standing.name}`;
+  const known = lastLook.get(key);
+  const since = new Map(items.flatMap(({ change: { id } }) => (known?.has(id) ? [[id, known.get(id) ?? '']] : [])));
+  const open = groupBy(
+    items.filter(({ change }) => !since.has(change.id)),
+    placeOf,
+  );
+  const newest = new Map<string, string | undefined>();
+  const checked = new Map<string, Oid | undefined>();
+
+  for (let oid = reported?.oid; oid && open.size > 0;) {
+    const commit = await store.readCommit(oid);
+    const [{ tree, parent }, time] = [commit, timeOf(commit)];
+    for (const [place, waiting] of open) {
+      const blob = await oidAt(store, tree, place);
+      let still = waiting;
+      if (!checked.has(place) || checked.get(place) !== blob) {
+        const text = blob && (await store.readText(blob));
+        if (newest.has(place)) still = waiting.filter(witness(text, newest.get(place)));
+        else newest.set(place, text);
+        checked.set(place, blob);
+      }
+      for (const { change } of still) since.set(change.id, time);
+      if (still.length > 0) open.set(place, still);
+      else open.delete(place);
+    }
+    [oid] = parent;
+  }
+  lastLook.set(key, since);
+  return since;
+}

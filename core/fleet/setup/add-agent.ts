@@ -1,0 +1,191 @@
+import { StewardError } from '../../../shared/base/errors.ts';
+import {
+  AGENT_NAME,
+  agentFolder,
+  CONFIG_FILE,
+  NAME_RULE,
+  SHARED_FOLDER,
+} from '../../../shared/base/paths/fleet-layout.ts';
+import { windowsFault } from '../../../shared/base/paths/names.ts';
+import { pickFiles, withEdits, type Files } from '../../../shared/base/paths/paths.ts';
+import { count, listed } from '../../../shared/base/text/wording.ts';
+import { secretNote, type Secret } from '../../../shared/documents/secrets/secret.ts';
+import { skippedNote } from '../../../shared/preview/deploy/delivery.ts';
+import { plainName } from '../../../shared/runtimes/common/boot/host.ts';
+import { DEFAULT_RUNTIME, profileFor, specOf, titleOf } from '../../../shared/runtimes/runtimes.ts';
+import { withSetting } from '../../../shared/sync/fleet/config-edit.ts';
+import { agentConfig, specIn } from '../../../shared/sync/fleet/config.ts';
+import { besideOwn, filesUnder, isAlwaysShared } from '../../../shared/sync/fleet/render.ts';
+import { joinable } from '../../agent/sync/join.ts';
+import { locate, placesOf } from '../../agent/workspace/places.ts';
+import { settle } from '../../agent/workspace/setting.ts';
+import { diskFrom, readWorkspace } from '../../agent/workspace/workspace.ts';
+import { folderSubject, type FolderOptions } from '../../host/boot/folder.ts';
+import type { Context } from '../../platform/context.ts';
+import { existingFolder, readText } from '../../platform/disk/folder.ts';
+import { writeFiles } from '../../platform/git/trees.ts';
+import { labelled } from '../repository/actions.ts';
+import { checkFleetOutside } from '../repository/apart.ts';
+import { Fleet } from '../repository/fleet.ts';
+import { ensurePublicKey } from '../repository/key.ts';
+import { linkOf, localRecord, recordEdit, updateLocalRecord } from '../repository/records.ts';
+import { changeSetting } from '../repository/settings.ts';
+import { sieveFor } from '../secrets/undeployed.ts';
+import { checkNotRetired, leftoversOf, settingsOfRetired } from './retired.ts';
+
+export interface NewAgent {
+  readonly name: string;
+  readonly from?: string | undefined;
+  readonly runtime?: string | undefined;
+  readonly home?: string | undefined;
+  readonly link?: boolean | undefined;
+  /** Brings back the retired agent of this name, with the files and settings that it had. */
+  readonly resume?: boolean | undefined;
+}
+
+export interface AddedAgent {
+  readonly name: string;
+  readonly runtime: string;
+  readonly title: string;
+  readonly imported: number;
+  readonly linked: boolean;
+  readonly resumed: boolean;
+  readonly notes: readonly string[];
+  readonly secrets: readonly Secret[];
+}
+
+export function checkAgentName(name: string): void {
+  if (!AGENT_NAME.test(name))
+    throw new StewardError('invalid', `${JSON.stringify(name)} cannot be an agent's name.`, NAME_RULE);
+  const fault = windowsFault(name);
+  if (fault) throw new StewardError('invalid', `"${name}" cannot be an agent's name: ${fault}.`, 'Choose another.');
+}
+
+function importFrom(
+  context: Context,
+  workspace: string,
+  options: FolderOptions,
+): { runtime: string; files: Files; notes: string[] } {
+  const { subject } = folderSubject(context, workspace, '', [], options);
+  const { settings, layout } = subject.source;
+  const profile = profileFor(subject.runtime);
+  const places = placesOf(profile, workspace, layout?.roots);
+  const reading = readWorkspace(places, { globs: [...profile.syncs, ...(settings.extraFiles ?? [])], tracked: [] });
+  const notes = subject.guess ? [subject.guess] : [];
+  if (profile.rooted)
+    notes.push(`Its own files are those in ${listed(places.map(({ folder }) => folder))}. The project’s are only read`);
+  for (const [file, oddity] of Object.entries(reading.skipped)) {
+    if (oddity === 'too-large' || oddity === 'unreadable') readText(...locate(places, file)); // throws the cause
+    notes.push(skippedNote(file, oddity).replace(/\.$/, ''));
+  }
+  const { files } = diskFrom(reading, { files: {}, block: '' }, profile.blockFile);
+  for (const file of Object.keys(files).filter(isAlwaysShared)) {
+    notes.push(`${file} is shared by all agents, so it was not copied: its lines will come up for review`);
+  }
+  return { runtime: specOf(profile), files: pickFiles(files, (file) => !isAlwaysShared(file)), notes };
+}
+
+async function resumeAgent(fleet: Fleet, { name, from, runtime, home, link }: NewAgent): Promise<AddedAgent> {
+  if (link || (from ?? runtime ?? home) !== undefined)
+    throw new StewardError(
+      'invalid',
+      'An agent comes back with the files and settings that it had.',
+      'Give --resume alone.',
+    );
+  await changeSetting(fleet, ['agents', name], await settingsOfRetired(fleet, name), `Bring back ${name}`);
+  const profile = profileFor(agentConfig(fleet.config, name).runtime);
+  return {
+    name,
+    runtime: specOf(profile),
+    title: titleOf(profile),
+    imported: 0,
+    linked: linkOf(fleet, name) !== undefined,
+    resumed: true,
+    notes: [],
+    secrets: [],
+  };
+}
+
+export async function addAgent(context: Context, root: string, agent: NewAgent): Promise<AddedAgent> {
+  const { name, from, runtime: named, home, link = false } = agent;
+  checkAgentName(name);
+  if (agent.resume) return Fleet.edit(context, root, (fleet) => resumeAgent(fleet, agent));
+  if (link && from === undefined)
+    throw new StewardError('invalid', 'There is no folder to link.', 'Give the workspace with --from.');
+  const workspace = from === undefined ? undefined : existingFolder(from);
+  if (workspace) checkFleetOutside(context, root, workspace);
+  const runtime = named === undefined ? undefined : specIn(Fleet.read(context, root).config, named);
+  const imported = workspace
+    ? importFrom(context, workspace, { runtime, home })
+    : { runtime: specOf(profileFor(runtime ?? DEFAULT_RUNTIME)), files: {}, notes: [] };
+
+  return Fleet.edit(context, root, async (fleet) => {
+    const taken = Object.keys(fleet.config.agents).find((other) => other.toLowerCase() === name.toLowerCase());
+    if (taken)
+      throw new StewardError('refused', `This fleet already has an agent called "${taken}".`, 'Choose another name.');
+    await checkNotRetired(fleet, name);
+    const leftovers = leftoversOf(fleet, name);
+    const existing = filesUnder(withEdits(fleet.files, leftovers), agentFolder(name));
+    const clash = Object.keys(imported.files).find(
+      (file) => file in existing && existing[file] !== imported.files[file],
+    );
+    if (clash)
+      throw new StewardError(
+        'refused',
+        `${agentFolder(name)}${clash} is in the fleet already, with other text.`,
+        'Move that folder away, or choose another name.',
+      );
+    if (workspace && link) {
+      joinable(context, workspace, { agent: name, stewardKey: ensurePublicKey(fleet) });
+      settle(context, profileFor(specIn(fleet.config, imported.runtime)), { workspace, home });
+    }
+
+    await fleet.change(leftovers, `Clear what the earlier ${name} left`);
+    // A copy of a shared file would stand in for it from then on, and miss every later edit.
+    const copied = pickFiles(
+      imported.files,
+      (file) => fleet.files[SHARED_FOLDER + plainName(file)] !== imported.files[file],
+    );
+    const { files: own, secrets } = await sieveFor(fleet).withoutSecretLines(copied);
+    if (workspace) context.progress(`Copying ${count(Object.keys(own).length, 'file')}…`);
+    const tree = await writeFiles(fleet.store, own);
+    const adopting = Object.keys({ ...own, ...existing }).length === 0;
+    await fleet.change(
+      {
+        ...Object.fromEntries(Object.entries(own).map(([file, text]) => [agentFolder(name) + file, text])),
+        ...recordEdit(fleet, name, adopting ? { adopting } : { imported: tree }),
+        [CONFIG_FILE]: withSetting(fleet.files[CONFIG_FILE] ?? '', ['agents', name], { runtime: imported.runtime }),
+      },
+      labelled(`Add the agent ${name}`, 'import'),
+    );
+    const { links, homes = {} } = localRecord(fleet);
+    const withOwn = (all: Files, folder: string | undefined): Files =>
+      withEdits(all, { [name]: (link && folder) || null });
+    if (link || name in links)
+      updateLocalRecord(fleet, { links: withOwn(links, workspace), homes: withOwn(homes, home) });
+    const title = titleOf(profileFor(specIn(fleet.config, imported.runtime)));
+    return {
+      name,
+      runtime: imported.runtime,
+      title,
+      imported: Object.keys(own).length,
+      linked: link,
+      resumed: false,
+      notes: [
+        ...imported.notes,
+        ...(Object.keys(leftovers).length > 0
+          ? [`The files of the earlier ${name} are taken out, and stay in History`]
+          : []),
+        ...Object.keys(own).flatMap((file) => {
+          const beside = besideOwn(file);
+          return beside ? `It has a ${file} of its own, so it gets the shared one as ${beside}` : [];
+        }),
+        ...secrets.map(
+          (secret) =>
+            `${secretNote(secret)} ${secret.line === 0 ? 'That file was not copied' : 'That line was not copied: it comes up for review, masked, once it syncs'}`,
+        ),
+      ],
+      secrets,
+    };
+  });
+}

@@ -1,0 +1,61 @@
+import fs from 'node:fs';
+import { StewardError } from '../../../shared/base/errors.ts';
+import { CONFIG_FILE, SHARED_FOLDER } from '../../../shared/base/paths/fleet-layout.ts';
+import { TEMPLATES } from '../../../shared/documents/templates.ts';
+import { withSetting } from '../../../shared/sync/fleet/config-edit.ts';
+import { STARTER_CONFIG } from '../../../shared/sync/fleet/config.ts';
+import type { Context } from '../../platform/context.ts';
+import { existingFolder, replaceText } from '../../platform/disk/folder.ts';
+import { isFleet } from '../../platform/disk/is-fleet.ts';
+import { checkAddress, kindOf } from '../../platform/git/address.ts';
+import { Store } from '../../platform/git/store.ts';
+import { checkPlaceForFleet } from '../repository/apart.ts';
+import { checkRepository } from '../repository/commit.ts';
+import { Fleet } from '../repository/fleet.ts';
+import { ensurePublicKey } from '../repository/key.ts';
+import { fleetStore } from '../repository/store.ts';
+
+/** An empty folder given as a remote becomes a bare repository, so that nobody needs git to make one. */
+export async function prepareRemote(address: string): Promise<void> {
+  const isEmptyFolder =
+    kindOf(address) === 'folder' &&
+    fs.statSync(address, { throwIfNoEntry: false })?.isDirectory() &&
+    fs.readdirSync(address).length === 0;
+  if (isEmptyFolder) await new Store(address).init(true);
+}
+
+export async function createFleet(
+  context: Context,
+  folder: string,
+  options: { remote?: string; name?: string } = {},
+): Promise<string> {
+  if (isFleet(folder))
+    throw new StewardError('refused', `${folder} is a fleet already.`, 'Open it, or choose another folder.');
+  checkPlaceForFleet(context, folder);
+  const remote = options.remote === undefined ? undefined : checkAddress(context, options.remote, folder);
+  fs.mkdirSync(folder, { recursive: true });
+  const root = existingFolder(folder);
+  await checkRepository(fleetStore(root));
+  if (remote) await prepareRemote(remote);
+
+  const settings = Object.entries({ name: options.name, remote }).filter(([, value]) => value !== undefined);
+  replaceText(
+    root,
+    CONFIG_FILE,
+    undefined,
+    settings.reduce((text, [key, value]) => withSetting(text, [key], value), STARTER_CONFIG),
+  );
+  await Fleet.edit(context, root, async (fleet) => {
+    const starters: [string, string][] = [
+      ['.gitattributes', '# Line endings count against an agent’s budget, so git must never convert them.\n* -text\n'],
+      ...TEMPLATES.filter(({ shared }) => shared).map(({ path: file, text }): [string, string] => [
+        SHARED_FOLDER + file,
+        text,
+      ]),
+    ];
+    fleet.write(Object.fromEntries(starters.filter(([file]) => !(file in fleet.files))));
+    ensurePublicKey(fleet);
+    await fleet.commit('Start the fleet');
+  });
+  return root;
+}

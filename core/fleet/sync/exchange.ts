@@ -1,0 +1,297 @@
+// One pull, deployment or retirement, as it talks to the remotes and the linked folders.
+// It takes the fleet's lock only between fetches and pushes, so that no other work waits for a network.
+import { isDeepStrictEqual } from 'node:util';
+import type { Problem } from '../../../shared/base/errors.ts';
+import type { Merged } from '../../../shared/preview/deploy/delivery.ts';
+import type { Deployment } from '../../../shared/sync/protocol/deployment.ts';
+import type { RoundResult } from '../../agent/sync/round.ts';
+import type { Context } from '../../platform/context.ts';
+import { attempt } from '../../platform/disk/errors.ts';
+import type { Oid } from '../../platform/git/formats.ts';
+import { MAIN, refOf } from '../../platform/git/remote.ts';
+import { agentBranch, deployBranch } from '../../protocol/branches.ts';
+import type { Agent } from '../agents/agent.ts';
+import { fleetRemote, publicRemote } from '../agents/routes.ts';
+import { Fleet } from '../repository/fleet.ts';
+import { signingKeyOf } from '../repository/key.ts';
+import { linkOf, localRecord, setUnpushed, updateLocalRecord } from '../repository/records.ts';
+import { closeVerified } from '../tasks/board.ts';
+import { writeChain } from './chain.ts';
+import { branchesToFetch, fetchRemotes, type AgentProblem, type Fetched } from './fetch.ts';
+import { reportBranches, syncLinked, type LinkedSync } from './linked.ts';
+import { allMerged, NOTHING_MERGED } from './merge-main.ts';
+import { pushAll, type Chain, type Outgoing, type Push } from './push.ts';
+import { pushedProblem, pushedTo, takeMain } from './pushed.ts';
+import { distrustOf, notePushed, takeDeployments, takeReport } from './take-in.ts';
+
+/** How long linked folders wait for the remotes. Within it, they get the other computer's work and this one's in one go. */
+const PATIENCE_MS = 2_500;
+
+function settlesWithin(work: Promise<unknown>, ms: number): Promise<boolean> {
+  return new Promise((resolve) => {
+    const timer = setTimeout(resolve, ms, false);
+    const settled = (): void => {
+      clearTimeout(timer);
+      resolve(true);
+    };
+    work.then(settled, settled);
+  });
+}
+
+export interface PushResult {
+  /** The agents whose remote has all their deployments now, or which have none; and those of them that were pushed to. */
+  readonly arrived: readonly string[];
+  readonly pushed: readonly string[];
+  /** Another computer got to the remote first. */
+  readonly outdated: Problem | undefined;
+}
+
+export class Exchange {
+  merged: Merged = NOTHING_MERGED;
+  /** How many additions to agents' own logs were accepted unasked. */
+  logged = 0;
+  /** The rounds that linked folders have run, in order. */
+  readonly rounds: RoundResult[] = [];
+  #fleet: Fleet | undefined;
+  #fetched: Fetched | undefined;
+  #isPullNoted = false;
+  /** The remotes' branches, as last fetched or pushed. */
+  #tips = new Map<string, Oid>();
+  readonly #linked = new Map<string, LinkedSync>();
+  /** By agent, or '' for the whole fleet: what could not be taken in, and what is not believed. */
+  readonly #untaken = new Map<string, AgentProblem | undefined>();
+  readonly #distrusted = new Map<string, AgentProblem | undefined>();
+  /** By branch. */
+  readonly #unpushed = new Map<string, AgentProblem>();
+
+  /** With `only`, the other agents are left alone. */
+  constructor(
+    private readonly context: Context,
+    private readonly root: string,
+    private readonly only?: readonly string[],
+  ) {}
+
+  /** What could not be fetched or sent. */
+  get remoteProblems(): AgentProblem[] {
+    return [...(this.#fetched?.problems ?? []), ...this.#unpushed.values()];
+  }
+
+  get #failures(): AgentProblem[] {
+    return [
+      ...this.remoteProblems,
+      ...[...this.#linked].flatMap(([agent, { problems }]) => problems.map((problem) => ({ ...problem, agent }))),
+      ...[...this.#untaken.values()].flatMap((problem) => problem ?? []),
+    ];
+  }
+
+  get problems(): AgentProblem[] {
+    const all = [...this.#failures, ...[...this.#distrusted.values()].flatMap((problem) => problem ?? [])];
+    return [...new Map(all.map((problem) => [`${problem.agent} ${problem.message}`, problem])).values()];
+  }
+
+  /** Why main cannot be pushed, and so no deployment either. */
+  get fleetRemoteProblem(): Problem | undefined {
+    return this.#fetched?.problems.find(({ agent }) => agent === undefined) ?? this.#unpushed.get(MAIN);
+  }
+
+  /** Whether this computer syncs the agent's folder, and just has. */
+  isLinked(agent: string): boolean {
+    return this.#linked.get(agent)?.round !== undefined;
+  }
+
+  get hasLinked(): boolean {
+    return [...this.#linked.keys()].some((agent) => this.isLinked(agent));
+  }
+
+  /** The fleet as it last was. */
+  get fleet(): Fleet {
+    return (this.#fleet ??= Fleet.read(this.context, this.root));
+  }
+
+  /** With `only`, what is noted about the other agents stands, and so does the time of the last whole pull. */
+  #noteFailures(fleet: Fleet, { unreachable }: Fetched): void {
+    const { only } = this;
+    const noted = localRecord(fleet).failures ?? [];
+    const failures = [
+      ...noted.filter(({ agent }) => only && agent !== undefined && !only.includes(agent)),
+      ...this.#failures.map(({ agent, message, next }) => ({ ...(agent && { agent }), message, next })),
+    ];
+    const isPull = !only && !this.#isPullNoted && unreachable.size === 0;
+    this.#isPullNoted ||= isPull;
+    if (isPull || !isDeepStrictEqual(failures, noted))
+      updateLocalRecord(fleet, { failures, ...(isPull && { pulledAt: this.context.now().toISOString() }) });
+  }
+
+  /** As the fleet's writer. It leaves a note of what has failed so far, for the alerts. */
+  edit<T>(work: (fleet: Fleet) => Promise<T>): Promise<T> {
+    return Fleet.edit(this.context, this.root, async (fleet) => {
+      this.#fleet = fleet;
+      const result = await work(fleet);
+      if (this.#fetched) this.#noteFailures(fleet, this.#fetched);
+      return result;
+    });
+  }
+
+  get #agents(): string[] {
+    return Object.keys(this.fleet.config.agents).filter((agent) => this.only?.includes(agent) ?? true);
+  }
+
+  #answers(address: string | undefined): address is string {
+    return address !== undefined && this.#fetched !== undefined && !this.#fetched.unreachable.has(address);
+  }
+
+  /** A linked folder's branches on which the remote is ahead of it: after a restored backup, or another machine's push. */
+  async #unseenBy(agent: string): Promise<Map<string, Oid>> {
+    const unseen = new Map<string, Oid>();
+    const linked = this.#linked.get(agent);
+    for (const branch of linked ? reportBranches(agent) : []) {
+      const tip = this.#tips.get(branch);
+      if (tip && !(await this.fleet.store.contains(linked?.tips.get(branch), tip))) unseen.set(branch, tip);
+    }
+    return unseen;
+  }
+
+  async #runRounds(agents: readonly string[]): Promise<void> {
+    for (const agent of agents) {
+      const folder = linkOf(this.fleet, agent);
+      if (!folder) continue;
+      const synced = await syncLinked(this.fleet, agent, folder, await this.#unseenBy(agent));
+      this.#linked.set(agent, synced);
+      if (synced.round) this.rounds.push(synced.round);
+    }
+  }
+
+  async #takeReports(fleet: Fleet, agents: readonly string[]): Promise<void> {
+    for (const agent of agents.filter((name) => Object.hasOwn(fleet.config.agents, name))) {
+      const linked = this.#linked.get(agent);
+      const tip = (linked?.tips ?? this.#tips).get(agentBranch(agent));
+      if (!tip || (await this.#unseenBy(agent)).has(agentBranch(agent))) continue;
+      const { logged, failure } = await takeReport(fleet, agent, tip, linked?.key);
+      this.logged += logged;
+      this.#untaken.set(agent, failure);
+      this.#distrusted.set(agent, await distrustOf(fleet, agent));
+    }
+    this.#untaken.set('', await attempt(() => closeVerified(fleet)));
+  }
+
+  /** Syncs these linked folders, and takes in what they report. No remote is asked. */
+  async syncLinked(agents: readonly string[]): Promise<void> {
+    if (agents.length === 0) return;
+    await this.#runRounds(agents);
+    await this.edit((fleet) => this.#takeReports(fleet, agents));
+  }
+
+  /** Returns the linked agents for which the remote had news. */
+  async #takeIn(fleet: Fleet): Promise<string[]> {
+    const main = this.#tips.get(MAIN);
+    if (main) this.merged = allMerged([this.merged, await takeMain(fleet, main)]);
+    const pushed = await pushedTo(fleet);
+    this.#distrusted.set('', pushed && pushedProblem(pushed));
+    const behind: string[] = [];
+    for (const agent of this.#agents) {
+      const [branch, linked] = [deployBranch(agent), this.#linked.get(agent)];
+      const tip = this.#tips.get(branch);
+      if (tip) await takeDeployments(fleet, agent, tip);
+      if (!linked) continue;
+      const hasAll = linked.tips.get(branch) === (await fleet.store.readRef(refOf(branch)));
+      if (!hasAll || (await this.#unseenBy(agent)).size > 0) behind.push(agent);
+    }
+    await this.#takeReports(fleet, this.#agents);
+    return behind;
+  }
+
+  /** Fetches, syncs the linked folders, and takes all that in. If a remote is slow, they go first, and `meanwhile` runs. */
+  async receive(meanwhile?: () => Promise<unknown>): Promise<void> {
+    const routes = (): string => JSON.stringify([...branchesToFetch(this.fleet, this.#agents)]);
+    this.#fetched = undefined;
+    this.#tips.clear();
+    this.#unpushed.clear();
+    await this.edit(async () => undefined);
+    const [before, agents] = [routes(), this.#agents];
+    const fetching = fetchRemotes(this.fleet, agents);
+    await this.#runRounds(agents);
+    if (this.#linked.size > 0 && !(await settlesWithin(fetching, PATIENCE_MS))) {
+      await this.edit((fleet) => this.#takeReports(fleet, [...this.#linked.keys()]));
+      await meanwhile?.();
+    }
+    this.#fetched = await fetching;
+    this.#tips = new Map(this.#fetched.tips);
+    await this.syncLinked(await this.edit((fleet) => this.#takeIn(fleet)));
+    // The merge can bring agents that were added on another computer, or another remote.
+    if (routes() !== before) await this.receive(meanwhile);
+  }
+
+  /** Writes an agent's next deployment, if there is a way to it. Call it as the fleet's writer. */
+  async writeChain(fleet: Fleet, agent: Agent, message: string, instead?: Deployment): Promise<Chain | undefined> {
+    const { name } = agent.standing;
+    const [branch, address] = [deployBranch(name), publicRemote(fleet, name)];
+    const isLocal = this.isLinked(name) || (!address && this.#linked.has(name));
+    if (!isLocal && !this.#answers(address)) return undefined;
+    let chain: Chain | undefined;
+    const problem = await attempt(async () => {
+      const tip = await writeChain(fleet, signingKeyOf(fleet), agent, this.#tips.get(branch), message, instead);
+      const isDelivered = isLocal && tip !== undefined && tip !== agent.deployTip;
+      // Any other agent's ref moves only after the push, so that it never claims a number that another computer has taken.
+      if (isDelivered) {
+        if (address) setUnpushed(fleet, name, true);
+        await fleet.store.moveRef(refOf(branch), agent.deployTip, tip);
+      }
+      chain = { agent: name, address, tip, isDelivered };
+    });
+    if (problem) this.#unpushed.set(branch, { ...problem, agent: name });
+    return chain;
+  }
+
+  /** Returns the problem if another computer got there first. That is no failure yet: the next fetch mends it. */
+  async #pushAll(pushes: readonly (Push & { readonly agent?: string })[]): Promise<Problem | undefined> {
+    const due = pushes.filter(({ address, branch, tip }) => this.#answers(address) && tip !== this.#tips.get(branch));
+    const failed = await pushAll(this.fleet, due);
+    for (const push of due) {
+      const problem = failed.get(push);
+      if (!problem) this.#tips.set(push.branch, push.tip);
+      else if (problem.kind !== 'outdated') this.#unpushed.set(push.branch, { ...problem, agent: push.agent });
+    }
+    if (failed.size > 0) await this.edit(async () => undefined);
+    return [...failed.values()].find(({ kind }) => kind === 'outdated');
+  }
+
+  async push({ main, chains }: Outgoing): Promise<PushResult> {
+    const isThere = ({ agent, address, tip }: Chain): boolean =>
+      !address || tip === this.#tips.get(deployBranch(agent));
+    const [remote, due] = [fleetRemote(this.fleet), chains.filter((chain) => !isThere(chain))];
+    let outdated: Problem | undefined;
+    if (main && remote && !this.fleetRemoteProblem)
+      outdated = await this.#pushAll([{ address: remote, branch: MAIN, tip: main }]);
+    if (!main || !this.fleetRemoteProblem)
+      outdated ??= await this.#pushAll(
+        due.flatMap(({ agent, address, tip }) =>
+          address && tip ? { agent, address, branch: deployBranch(agent), tip } : [],
+        ),
+      );
+    const pushed = due.filter(isThere);
+    if (pushed.length > 0)
+      await this.edit(async (fleet) => {
+        for (const { agent, tip } of pushed) if (tip) await notePushed(fleet, agent, tip);
+      });
+    const names = (some: readonly Chain[]): string[] => some.map(({ agent }) => agent);
+    return { arrived: names(chains.filter(isThere)), pushed: names(pushed), outdated };
+  }
+
+  /** Passes on what the linked folders report, once the remote has every deployment that a report can name. */
+  async pushReports(): Promise<void> {
+    const pushes = [];
+    for (const agent of this.#unpushed.has(MAIN) ? [] : this.#agents) {
+      const [address, tips] = [publicRemote(this.fleet, agent), this.#linked.get(agent)?.tips];
+      const given = tips?.get(deployBranch(agent));
+      if (
+        !address ||
+        !tips ||
+        (given && !(await this.fleet.store.contains(this.#tips.get(deployBranch(agent)), given)))
+      )
+        continue;
+      for (const [branch, tip] of tips)
+        if (branch !== deployBranch(agent)) pushes.push({ agent, address, branch, tip });
+    }
+    await this.#pushAll(pushes);
+  }
+}

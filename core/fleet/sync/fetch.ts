@@ -1,0 +1,60 @@
+// Fetching only adds objects, so it needs no lock on the fleet.
+import type { Problem } from '../../../shared/base/errors.ts';
+import { attempt } from '../../platform/disk/errors.ts';
+import { remoteAt } from '../../platform/git/address.ts';
+import type { Oid } from '../../platform/git/formats.ts';
+import { MAIN } from '../../platform/git/remote.ts';
+import { agentBranch, cardBranch, deployBranch } from '../../protocol/branches.ts';
+import { fleetRemote, publicRemote } from '../agents/routes.ts';
+import type { Fleet } from '../repository/fleet.ts';
+import { linkOf } from '../repository/records.ts';
+
+export interface AgentProblem extends Problem {
+  /** Absent for a problem of the whole fleet. */
+  readonly agent?: string;
+}
+
+export interface Fetched {
+  readonly tips: ReadonlyMap<string, Oid>;
+  /** The remotes that did not answer, by address. */
+  readonly unreachable: ReadonlyMap<string, Problem>;
+  readonly problems: readonly AgentProblem[];
+}
+
+/** By remote, the branches to fetch from it. */
+export function branchesToFetch(fleet: Fleet, names: readonly string[]): Map<string, string[]> {
+  const main = fleetRemote(fleet);
+  const branches = new Map(main ? [[main, [MAIN]]] : []);
+  for (const agent of names) {
+    const address = publicRemote(fleet, agent);
+    const own = [agentBranch(agent), deployBranch(agent), ...(linkOf(fleet, agent) ? [cardBranch(agent)] : [])];
+    if (address) branches.set(address, [...(branches.get(address) ?? []), ...own]);
+  }
+  return branches;
+}
+
+/** Asks all remotes at once, so that silent ones cost one wait between them. */
+export async function fetchRemotes(
+  fleet: Fleet,
+  names: readonly string[] = Object.keys(fleet.config.agents),
+): Promise<Fetched> {
+  const { context, store } = fleet;
+  const tips = new Map<string, Oid>();
+  const outcomes = await Promise.all(
+    [...branchesToFetch(fleet, names)].map(async ([address, wanted]) => {
+      context.progress(`Fetching from ${address}…`);
+      const problem = await attempt(async () => {
+        for (const [branch, tip] of await remoteAt(context, address).fetch(store, wanted)) tips.set(branch, tip);
+      });
+      return problem ? [[address, problem] as const] : [];
+    }),
+  );
+  const unreachable = new Map(outcomes.flat());
+  // A problem that names no agent is the whole fleet's, and hides every agent's alerts of silence.
+  const problems = [...unreachable].flatMap(([address, problem]): AgentProblem[] =>
+    address === fleetRemote(fleet)
+      ? [problem]
+      : names.filter((agent) => publicRemote(fleet, agent) === address).map((agent) => ({ ...problem, agent })),
+  );
+  return { tips, unreachable, problems };
+}

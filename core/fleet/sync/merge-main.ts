@@ -1,0 +1,103 @@
+// Brings in what the steward did on another computer.
+import fs from 'node:fs';
+import path from 'node:path';
+import { messageOf, StewardError } from '../../../shared/base/errors.ts';
+import { CONFIG_FILE, isCurated, isEdited, isFleetFile } from '../../../shared/base/paths/fleet-layout.ts';
+import { editsBetween, pickFiles } from '../../../shared/base/paths/paths.ts';
+import { mergeDraft } from '../../../shared/base/text/merge-draft.ts';
+import type { Merged } from '../../../shared/preview/deploy/delivery.ts';
+import { parseConfig, problemIn } from '../../../shared/sync/fleet/config.ts';
+import { mergeKeepingBoth } from '../../../shared/sync/merge/merge-files.ts';
+import { withoutClashes } from '../../../shared/sync/protocol/clashes.ts';
+import { eachOnce } from '../../../shared/sync/steward/dispute.ts';
+import { readText, replaceText } from '../../platform/disk/folder.ts';
+import type { Oid } from '../../platform/git/formats.ts';
+import { oidOf } from '../../platform/git/store.ts';
+import { isFile, textsOf, type Leaf, type Leaves } from '../../platform/git/trees.ts';
+import { leavesAt } from '../repository/commit.ts';
+import type { Fleet } from '../repository/fleet.ts';
+import { curatedIn, fitDecisions } from '../review/concurrent.ts';
+
+function mergedConfig(base: string, ours: string, theirs: string): string {
+  const clash = (cause: string): StewardError =>
+    new StewardError(
+      'refused',
+      `${CONFIG_FILE} was changed on two computers in ways that do not fit together: ${cause}`,
+      'Make that setting the same here, then try again. Nothing was changed.',
+    );
+  const problem = problemIn(theirs);
+  // A newer format is no clash, and no edit here would mend it.
+  if (problem?.kind === 'refused') throw StewardError.from(problem);
+  const merge = mergeDraft(base, ours, theirs);
+  const [overlap] = merge.overlaps;
+  if (overlap) throw clash(`the other has "${overlap.disk.trim()}" where this one has "${overlap.mine.trim()}".`);
+  try {
+    parseConfig(merge.text());
+  } catch (error) {
+    throw clash(messageOf(error));
+  }
+  return merge.text();
+}
+
+export const isPlainPath = (file: string): boolean => !/(?:^|[/\\])(?:\.\.|\.git)(?:[/\\]|$)/i.test(file);
+
+/** Files such as a README follow the other side where this one left them alone. Text ones are written out if they are untouched here. */
+async function foreignChanges(
+  fleet: Fleet,
+  base: Leaves,
+  ours: Leaves,
+  theirs: Leaves,
+): Promise<Map<string, Leaf | null>> {
+  const changes = new Map<string, Leaf | null>();
+  for (const file of new Set([...base.keys(), ...theirs.keys()])) {
+    const [old, next] = [base.get(file), theirs.get(file)];
+    if (isFleetFile(file) || old?.oid === next?.oid || ours.get(file)?.oid !== old?.oid) continue;
+    changes.set(file, next ?? null);
+    const plain = [old, next].every((leaf) => !leaf || isFile(leaf)) && isPlainPath(file);
+    const found = plain && fs.existsSync(path.join(fleet.root, file)) ? readText(fleet.root, file) : undefined;
+    if (plain && (found === undefined ? undefined : oidOf(found)) === old?.oid)
+      replaceText(fleet.root, file, found, next && (await fleet.store.readText(next.oid)));
+  }
+  return changes;
+}
+
+export const NOTHING_MERGED: Merged = { merged: [], clashes: [], disputes: [] };
+
+export const allMerged = (all: readonly Merged[]): Merged => ({
+  merged: [...new Set(all.flatMap(({ merged }) => merged))],
+  clashes: [...new Set(all.flatMap(({ clashes }) => clashes))],
+  disputes: eachOnce(all.flatMap(({ disputes }) => disputes)),
+});
+
+/** From commits that the fleet's key did not sign, Steward's own records are never taken. */
+export async function mergeMain(fleet: Fleet, theirTip: Oid, signed: boolean): Promise<Merged> {
+  const { store } = fleet;
+  const head = await fleet.commit();
+  if (await store.contains(head, theirTip)) return NOTHING_MERGED;
+
+  const fork = await store.commonAncestor(head, theirTip);
+  const baseLeaves = await leavesAt(store, fork);
+  const theirLeaves = await leavesAt(store, theirTip);
+  const [base, theirs, ours] = [
+    await textsOf(store, baseLeaves, isFleetFile),
+    await textsOf(store, theirLeaves, isFleetFile),
+    fleet.files,
+  ];
+  const fitted = signed ? await fitDecisions(fleet, { fork: base, ours, theirs }, fork, theirTip) : undefined;
+  const sides = fitted?.fleets ?? curatedIn({ fork: base, ours, theirs });
+  const { files, clashes } = mergeKeepingBoth(sides.fork, sides.ours, sides.theirs);
+  const merged: Record<string, string | null> = { ...editsBetween(pickFiles(ours, isCurated), withoutClashes(files)) };
+  for (const [file, text] of Object.entries(editsBetween(base, theirs))) {
+    if (isCurated(file) || text === (ours[file] ?? null) || (!signed && file.startsWith('.steward/'))) continue;
+    if (file === CONFIG_FILE && text !== null) merged[file] = mergedConfig(base[file] ?? '', ours[file] ?? '', text);
+    // Steward's own records are JSON, which does not merge by lines. Where both sides wrote one, the remote's stands.
+    else if (file !== CONFIG_FILE) merged[file] = text;
+  }
+  const changes = await foreignChanges(fleet, baseLeaves, await leavesAt(store, head), theirLeaves);
+  fleet.write(merged);
+  fitted?.writeRecords();
+  fleet.published.push(...Object.values(theirs));
+  const message = signed ? 'Merge the edits from another computer' : 'Merge the edits that were pushed to the remote';
+  await fleet.commit(message, { merged: theirTip, changes, evenIfEmpty: !signed });
+  return { merged: Object.keys(merged).filter(isEdited), clashes, disputes: eachOnce(fitted?.disputes ?? []) };
+}

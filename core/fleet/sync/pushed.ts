@@ -1,0 +1,116 @@
+// What is on the remote's main and not yet here: the steward's other computer's work, which is merged, and anyone else's, which waits.
+import fs from 'node:fs';
+import { StewardError, type Problem } from '../../../shared/base/errors.ts';
+import { PUBLIC_KEY_FILE } from '../../../shared/base/paths/fleet-layout.ts';
+import { named } from '../../../shared/base/text/wording.ts';
+import type { Merged } from '../../../shared/preview/deploy/delivery.ts';
+import { differenceOf, type FileDifference } from '../../../shared/sync/steward/difference.ts';
+import type { Oid } from '../../platform/git/formats.ts';
+import { MAIN, refOf } from '../../platform/git/remote.ts';
+import { isFile, leafEdits, type Leaf } from '../../platform/git/trees.ts';
+import type { PublicKey } from '../../protocol/keys.ts';
+import { leavesAt } from '../repository/commit.ts';
+import type { Fleet } from '../repository/fleet.ts';
+import { keyFile, keyNamedIn, publicKeyOf, publicKeysOf } from '../repository/key.ts';
+import { isVouchedBy } from '../repository/vouch.ts';
+import { allMerged, mergeMain, NOTHING_MERGED } from './merge-main.ts';
+
+const SEEN = 'refs/steward/seen-main';
+
+/** What hosts put into a new repository. Any other file could be one that a tool on this computer obeys. */
+const HARMLESS = /^(?:README|LICENSE)(?:\.md|\.txt)?$/;
+
+/** Edits on the remote's main that the fleet's key does not vouch for. */
+export interface Pushed {
+  readonly id: Oid;
+  readonly files: readonly FileDifference[];
+}
+
+/** The fleet's key, and a new one that replaces it if the steward has brought that to this computer. */
+async function keysBelieved(fleet: Fleet, tip: Oid, fork: Oid | undefined): Promise<PublicKey[]> {
+  const { store } = fleet;
+  const theirs = await keyNamedIn(store, await leavesAt(store, tip));
+  const [own, ...former] = publicKeysOf(fleet);
+  if (theirs && own && theirs !== own && !fork)
+    throw new StewardError(
+      'refused',
+      'The remote already holds another fleet.',
+      'Give this fleet an empty repository, or clone that one to work on it.',
+    );
+  const isBrought = theirs !== undefined && !former.includes(theirs) && fs.existsSync(keyFile(fleet, theirs));
+  return [...(own ? [own] : []), ...(isBrought ? [theirs] : [])];
+}
+
+export async function pushedTo(fleet: Fleet): Promise<Pushed | undefined> {
+  const { store } = fleet;
+  const [head, id] = [await store.readRef(refOf(MAIN)), await store.readRef(SEEN)];
+  if (!head || !id || (await store.contains(head, id))) return undefined;
+  const [old, next] = [await leavesAt(store, await store.commonAncestor(head, id)), await leavesAt(store, id)];
+  const textOf = async (leaf: Leaf | undefined): Promise<string | undefined> =>
+    leaf &&
+    (isFile(leaf)
+      ? store.readText(leaf.oid).catch(() => '(a file that is too large to show)')
+      : '(a link, and no ordinary file)');
+  const files: FileDifference[] = [];
+  for (const file of leafEdits(old, next).keys())
+    files.push(differenceOf(file, await textOf(old.get(file)), await textOf(next.get(file)), false, Infinity));
+  return { id, files };
+}
+
+export const pushedProblem = ({ files }: Pushed): Problem => ({
+  kind: 'refused',
+  message: `Edits to ${named(files.map(({ path }) => path))} were pushed to the remote without the fleet’s key. An agent could have done that.`,
+  next: files.some(({ path }) => path === PUBLIC_KEY_FILE)
+    ? 'If you replaced the key on another computer, bring it here with `steward key import`. Otherwise see `steward pushed`.'
+    : 'Look at them on Fleet or with `steward pushed`, and take or decline them.',
+});
+
+/** Merges all that is vouched for, and whatever is harmless. */
+export async function takeMain(fleet: Fleet, tip: Oid): Promise<Merged> {
+  const { store } = fleet;
+  const merged: Merged[] = [];
+  const head = await fleet.commit();
+  if (!(await store.contains(head, tip))) {
+    const fork = await store.commonAncestor(head, tip);
+    const keys = await keysBelieved(fleet, tip, fork);
+    const reached = new Set([tip]);
+    for (const oid of reached) {
+      if (oid === fork) continue;
+      const commit = await store.readCommit(oid);
+      if (keys.some((key) => isVouchedBy(key, commit))) merged.push(await mergeMain(fleet, oid, true));
+      else for (const parent of commit.parent) reached.add(parent);
+    }
+  }
+  await store.moveRef(SEEN, await store.readRef(SEEN), tip);
+  if ((await pushedTo(fleet))?.files.every(({ path }) => HARMLESS.test(path))) await mergeMain(fleet, tip, false);
+  return allMerged(merged);
+}
+
+/** Declined edits stay in the history, so that nothing is forced and nothing is lost. */
+export async function decidePushed(fleet: Fleet, id: string, take: boolean): Promise<Merged> {
+  const pushed = await pushedTo(fleet);
+  if (id.length < 7 || !pushed?.id.startsWith(id))
+    throw new StewardError(
+      'outdated',
+      `No pushed edits with the id "${id}" are waiting.`,
+      'Look at them as they are now, with `steward pushed`.',
+    );
+  if (take && pushed.files.some(({ path }) => path === PUBLIC_KEY_FILE))
+    throw new StewardError(
+      'refused',
+      'Those edits replace the fleet’s key.',
+      'If you did that, bring the new key here with `steward key import`, and pull. If not, decline them.',
+    );
+  if (take) return mergeMain(fleet, pushed.id, false);
+  await fleet.commit();
+  await fleet.commit('Decline the edits that were pushed to the remote', { merged: pushed.id, evenIfEmpty: true });
+  return NOTHING_MERGED;
+}
+
+/** The tip of main, with a signed commit on top if it ends in one that was made with plain git, or without the key. */
+export async function vouchedTip(fleet: Fleet): Promise<Oid> {
+  const head = await fleet.commit();
+  return isVouchedBy(publicKeyOf(fleet), await fleet.store.readCommit(head))
+    ? head
+    : fleet.commit('Sign the fleet', { evenIfEmpty: true });
+}

@@ -1,0 +1,73 @@
+// A linked folder gets a deployment before the remote does, so the steward's other computer may use the same number.
+// The folder has applied this computer's, so those keep their numbers, and the other's are sent again after them.
+import type { Files } from '../../../shared/base/paths/paths.ts';
+import { mergeKeepingBoth } from '../../../shared/sync/merge/merge-files.ts';
+import type { Deployment } from '../../../shared/sync/protocol/deployment.ts';
+import { firstSnapshot } from '../../../shared/sync/protocol/snapshot.ts';
+import { addUp, type Decisions } from '../../../shared/sync/steward/decision.ts';
+import type { Oid } from '../../platform/git/formats.ts';
+import { refOf } from '../../platform/git/remote.ts';
+import { deployBranch } from '../../protocol/branches.ts';
+import { readDeployments, writeDeployment, type StoredDeployment } from '../../protocol/deployments.ts';
+import { unseal } from '../../protocol/envelope.ts';
+import type { PublicKey } from '../../protocol/keys.ts';
+import { decisionsOf } from '../agents/decisions.ts';
+import type { Fleet } from '../repository/fleet.ts';
+import { heldKeyOf, publicKeysOf } from '../repository/key.ts';
+import { agentRecord } from '../repository/records.ts';
+import { mergeRules } from './merge-rules.ts';
+import { pushedTo } from './pushed.ts';
+
+/**
+ * `theirs` as if it had been made after `ours`. Both go on from `common`. The merge of main has already settled where
+ * this computer's accepted lines stand among theirs, in `merges`. In any other order they would be doubled.
+ */
+function following(
+  ours: Deployment,
+  theirs: StoredDeployment,
+  common: Deployment | undefined,
+  merges: Decisions,
+  number: number,
+): StoredDeployment {
+  const withOurs = (files: Files): Files =>
+    mergeKeepingBoth(common?.approved ?? ours.imported, ours.approved, addUp(files, merges).base).files;
+  return {
+    ...theirs,
+    ...mergeRules(common ?? firstSnapshot().rules, ours, theirs),
+    number,
+    base: withOurs(theirs.base),
+    approved: withOurs(theirs.approved),
+    decisions: [...new Set([...ours.decisions, ...theirs.decisions])],
+  };
+}
+
+/** Moves the local branch from `own` to one that builds on the remote's `tip`, and so can be pushed. Merge main first. */
+export async function renumber(fleet: Fleet, agent: string, own: Oid, tip: Oid): Promise<void> {
+  const { store } = fleet;
+  const key = heldKeyOf(fleet);
+  // What waits on main may be a new key, without which the other computer's deployments cannot be read.
+  if (!key || (await pushedTo(fleet))) return;
+  const { signedBefore: before } = agentRecord(fleet, agent);
+  const manifest = await unseal(store, own, { kind: 'deployment', agent });
+  const ownKey = publicKeysOf(fleet).find((each) => !('fault' in manifest) && each === manifest.key) ?? key.publicKey;
+  const after = async (oid: Oid | undefined, signer: PublicKey, number: number): Promise<StoredDeployment[]> => [
+    ...(await readDeployments(store, oid, agent, { key: signer, before }, number)).deployments,
+  ];
+
+  const [common] = await after(await store.commonAncestor(own, tip), ownKey, Infinity);
+  const isLater = ({ number }: Deployment): boolean => number > (common?.number ?? 0);
+  const ours = await after(own, ownKey, common?.number ?? 0);
+  const last = ours.at(-1);
+  if (!last) return;
+  const sent = (await after(tip, key.publicKey, common?.number ?? 0)).filter(isLater);
+  const carried = new Set([...ours, ...sent].flatMap(({ decisions }) => decisions));
+  const merges = decisionsOf(fleet, agent).filter(([name, { action }]) => action === 'merge' && !carried.has(name));
+  const theirs = sent.map((each, at) => following(last, each, common, merges, last.number + 1 + at));
+
+  let parent = tip;
+  for (const each of [...ours, ...theirs]) {
+    const sending = { agent, parent, time: new Date(each.time), message: each.note, like: each.trees };
+    parent = await writeDeployment(store, key, each, sending);
+  }
+  await store.moveRef(refOf(deployBranch(agent)), own, parent);
+}

@@ -1,0 +1,56 @@
+import { StewardError, type Problem } from '../../../shared/base/errors.ts';
+import { CONFIG_FILE } from '../../../shared/base/paths/fleet-layout.ts';
+import { withSetting } from '../../../shared/sync/fleet/config-edit.ts';
+import { agentConfig } from '../../../shared/sync/fleet/config.ts';
+import type { Context } from '../../platform/context.ts';
+import { attempt } from '../../platform/disk/errors.ts';
+import { loadAgent } from '../agents/agent.ts';
+import { labelled } from '../repository/actions.ts';
+import type { Fleet } from '../repository/fleet.ts';
+import { isUnpushed } from '../repository/records.ts';
+import { Exchange } from './exchange.ts';
+import type { Chain } from './push.ts';
+import { vouchedTip } from './pushed.ts';
+
+/** A last deployment that changes no file, and tells the machine to rest. */
+async function writeFarewell(exchange: Exchange, fleet: Fleet, name: string): Promise<Chain | undefined> {
+  const agent = await loadAgent(fleet, name);
+  const { last } = agent;
+  if (!last) return undefined;
+  const farewell = { ...last, number: last.number + 1, base: last.approved, verdicts: [], reopened: [], retired: true };
+  return exchange.writeChain(fleet, agent, 'Retire', farewell);
+}
+
+async function tellMachine(exchange: Exchange, name: string): Promise<void> {
+  await exchange.receive();
+  const { main, chain } = await exchange.edit(async (fleet) => ({
+    // The farewell alone brings no edit, and so can go while the fleet's own remote is down.
+    main: isUnpushed(fleet, name) ? await vouchedTip(fleet) : undefined,
+    chain: await writeFarewell(exchange, fleet, name),
+  }));
+  if (chain?.isDelivered) await exchange.syncLinked([name]);
+  const outdated = chain && (await exchange.push({ main, chains: [chain] })).outdated;
+  if (outdated) throw StewardError.from(outdated);
+}
+
+/** Its files and decisions stay in the fleet, so that it can go on where it left off. */
+export async function retire(context: Context, root: string, name: string): Promise<Problem | undefined> {
+  const exchange = new Exchange(context, root, [name]);
+  agentConfig(exchange.fleet.config, name);
+  const failure = await attempt(() => tellMachine(exchange, name));
+  const main = await exchange.edit(async (fleet) => {
+    const config = withSetting(fleet.files[CONFIG_FILE] ?? '', ['agents', name], undefined);
+    await fleet.change({ [CONFIG_FILE]: config }, labelled(`Retire ${name}`, 'edit'));
+    return vouchedTip(fleet);
+  });
+  // Or the steward's other computer would go on deploying to it.
+  const { outdated } = await exchange.push({ main, chains: [] });
+  const untold = failure ?? exchange.remoteProblems[0] ?? outdated;
+  return (
+    untold && {
+      ...untold,
+      message: `Its machine, or your other computer, may not hear of it. ${untold.message}`,
+      next: 'Deploy once that is mended, and stop `steward agent sync` on its machine yourself.',
+    }
+  );
+}

@@ -1,0 +1,129 @@
+// Takes what was fetched for one agent into the fleet. None of it uses the network.
+import { StewardError } from '../../../shared/base/errors.ts';
+import { attempt } from '../../platform/disk/errors.ts';
+import type { Oid } from '../../platform/git/formats.ts';
+import { refOf } from '../../platform/git/remote.ts';
+import { agentBranch, deployBranch } from '../../protocol/branches.ts';
+import { readDeployments } from '../../protocol/deployments.ts';
+import type { PublicKey } from '../../protocol/keys.ts';
+import { readSnapshot } from '../../protocol/snapshots.ts';
+import { seenRef } from '../agents/agent.ts';
+import { noteArrival } from '../agents/clocks.ts';
+import { witness } from '../ledger/witness.ts';
+import type { Fleet } from '../repository/fleet.ts';
+import { publicKeyOf } from '../repository/key.ts';
+import { agentRecord, isUnpushed, recordEdit, setUnpushed } from '../repository/records.ts';
+import { acceptLogs } from '../review/rule.ts';
+import type { AgentProblem } from './fetch.ts';
+import { renumber } from './renumber.ts';
+
+/** Follows the deployments that the steward's other computer has sent. */
+export async function takeDeployments(fleet: Fleet, agent: string, tip: Oid): Promise<void> {
+  const { store } = fleet;
+  const [ref, key] = [refOf(deployBranch(agent)), publicKeyOf(fleet)];
+  const own = await store.readRef(ref);
+  if (own && isUnpushed(fleet, agent)) {
+    if ((await store.contains(own, tip)) && own !== tip) return;
+    if (!(await store.contains(tip, own))) return renumber(fleet, agent, own, tip);
+    setUnpushed(fleet, agent, false);
+  }
+  if (!key || own === tip) return;
+  const numberAt = async (oid: Oid | undefined): Promise<number> =>
+    (await readDeployments(store, oid, agent, { key, before: agentRecord(fleet, agent).signedBefore }, Infinity))
+      .deployments[0]?.number ?? 0;
+  if ((await numberAt(tip)) > (await numberAt(own)) || (own && (await store.contains(tip, own))))
+    await store.moveRef(ref, own, tip);
+}
+
+/** Follows a push of this computer's own, unless another deployment has come since. */
+export async function notePushed(fleet: Fleet, agent: string, tip: Oid): Promise<void> {
+  const ref = refOf(deployBranch(agent));
+  const own = await fleet.store.readRef(ref);
+  if (own === tip) setUnpushed(fleet, agent, false);
+  else if (!(await fleet.store.contains(own, tip))) await fleet.store.moveRef(ref, own, tip);
+}
+
+/** Why the snapshot that the remote holds is not believed, if it is not. */
+export async function distrustOf(
+  fleet: Fleet,
+  agent: string,
+): Promise<(AgentProblem & { readonly newMachine?: PublicKey }) | undefined> {
+  const seen = await fleet.store.readRef(seenRef(agent));
+  if (!seen || (await fleet.store.contains(await fleet.store.readRef(refOf(agentBranch(agent))), seen)))
+    return undefined;
+  const read = await readSnapshot(fleet.store, seen, agent);
+  if ('fault' in read) {
+    return {
+      agent,
+      kind: 'refused',
+      message: `The newest snapshot of ${agent} was set aside: ${read.fault}.`,
+      next: read.isNewer
+        ? 'Update Steward on this computer.'
+        : 'Its machine’s next sync replaces it. Check who can push to the remote.',
+    };
+  }
+  const message = `A machine that the fleet does not know has joined as ${agent}, at ${read.snapshot.machine?.at}.`;
+  return {
+    agent,
+    kind: 'refused',
+    message,
+    next: `If it is yours, trust it in the app or with \`steward trust ${agent}\`.`,
+    newMachine: read.manifest.key,
+  };
+}
+
+/** The first machine to join is believed, and after that only its key, or one that the steward has `trusted`. */
+async function takeSnapshot(fleet: Fleet, agent: string, tip: Oid, trusted: PublicKey | undefined): Promise<void> {
+  const { store } = fleet;
+  const ref = refOf(agentBranch(agent));
+  const own = await store.readRef(ref);
+  const seen = await store.readRef(seenRef(agent));
+  await store.moveRef(seenRef(agent), seen, tip);
+  if (own === tip || (own && !(await store.contains(tip, own)) && (await store.contains(own, tip)))) return;
+  const { machine, ledgers = [] } = agentRecord(fleet, agent);
+  const read = await readSnapshot(store, tip, agent, trusted ?? machine);
+  if ('fault' in read) return;
+  if (read.manifest.key !== machine) {
+    // A machine takes over only a ledger that a deployment has vouched for, so the last one's may end here.
+    const last = own && (await readSnapshot(store, own, agent));
+    const ledger = last && !('fault' in last) ? last.manifest.sets.ledger : undefined;
+    const record = { machine: read.manifest.key, ...(ledger && { ledgers: [...ledgers, ledger] }) };
+    await fleet.change(recordEdit(fleet, agent, record), `Trust the machine of ${agent}`);
+  }
+  if (seen !== tip) noteArrival(fleet, agent, read.manifest.time);
+  await witness(fleet, agent, read.manifest.sets.ledger);
+  await store.moveRef(ref, own, tip);
+}
+
+export async function trustMachine(fleet: Fleet, agent: string): Promise<void> {
+  const [key, seen] = [(await distrustOf(fleet, agent))?.newMachine, await fleet.store.readRef(seenRef(agent))];
+  if (!key || !seen)
+    throw new StewardError(
+      'missing',
+      `No new machine is waiting to be trusted as ${agent}.`,
+      'Join on that machine, pull, and try again.',
+    );
+  await takeSnapshot(fleet, agent, seen, key);
+}
+
+/** Takes in one agent's newest snapshot and its log entries. Call it as the fleet's writer. */
+export async function takeReport(
+  fleet: Fleet,
+  agent: string,
+  tip: Oid,
+  trusted: PublicKey | undefined,
+): Promise<{ logged: number; failure: AgentProblem | undefined }> {
+  fleet.context.progress(`Reading what ${agent} wrote…`);
+  await takeSnapshot(fleet, agent, tip, trusted);
+  let logged = 0;
+  // What one agent wrote must not stop the whole fleet.
+  const unlogged = await attempt(async () => (logged = await acceptLogs(fleet, agent)));
+  return {
+    logged,
+    failure: unlogged && {
+      ...unlogged,
+      agent,
+      message: `Its log entries wait in the inbox, since they could not be taken in: ${unlogged.message}`,
+    },
+  };
+}

@@ -1,0 +1,103 @@
+// A workspace folder as something that boots. Nothing here writes.
+import path from 'node:path';
+import type { Problem } from '../../../shared/base/errors.ts';
+import { baseName, isMarkdown } from '../../../shared/base/paths/paths.ts';
+import { NO_CONFIG } from '../../../shared/preview/boot/forecast.ts';
+import type { FolderSubject } from '../../../shared/preview/boot/subject.ts';
+import { guessRuntime } from '../../../shared/runtimes/guess.ts';
+import { profileFor, specOf, titleOf, type Spec } from '../../../shared/runtimes/runtimes.ts';
+import { todayOf, type Context } from '../../platform/context.ts';
+import { isOwnFolder, list, read } from '../../platform/disk/scan.ts';
+import { guardStates, nodesFor } from './guard-record.ts';
+import { hostOf, type HostOptions } from './host.ts';
+import { versionOnPath } from './install.ts';
+import { observe } from './observe.ts';
+
+/** Workspaces and their notes lie near the top, and this keeps a folder full of checkouts quick to open. */
+const DEEPEST = 5;
+const IDENTITY_FILES = new Set(['soul.md', 'identity.md', 'memory.md']);
+
+export function markdownIn(root: string): readonly string[] {
+  const enters = (folder: string): boolean =>
+    isOwnFolder(folder) && (folder.split('/').length <= DEEPEST || /(?:^|\/)memory\//.test(folder));
+  return list(root, { enters, includes: (file) => isMarkdown(file) && !baseName(file).startsWith('.') }).paths;
+}
+
+/** The folders among these files that an agent boots from, each ending in `/`; the top one is ''. */
+export function workspacesAmong(paths: readonly string[]): string[] {
+  const holding = (wanted: (name: string) => boolean): string[] =>
+    [
+      ...new Set(
+        paths.filter((file) => wanted(baseName(file))).map((file) => file.slice(0, file.lastIndexOf('/') + 1)),
+      ),
+    ].toSorted();
+  const withSoul = new Set(holding((name) => name === 'SOUL.md'));
+  const withAgents = new Set(holding((name) => name === 'AGENTS.md'));
+  const withIdentity = new Set(holding((name) => IDENTITY_FILES.has(name.toLowerCase())));
+  // One such file within a workspace is a note or an extra boot file; only a full set makes another workspace there.
+  const found: string[] = [];
+  for (const folder of [...new Set([...withAgents, ...withIdentity])].toSorted()) {
+    const inside = found.some((outer) => folder.startsWith(outer) && withIdentity.has(outer));
+    const isNotes = found.some((outer) => folder.startsWith(`${outer}memory/`));
+    if (isNotes) continue;
+    if (!inside || (withSoul.has(folder) && withAgents.has(folder))) found.push(folder);
+  }
+  return found;
+}
+
+export interface FolderOptions extends HostOptions {
+  readonly runtime?: Spec | undefined;
+  /** Read the files that no session loads too. */
+  readonly readsAll?: boolean;
+  /** Ask OpenClaw's record which files it has dropped. That starts a process. */
+  readonly readsGuard?: boolean;
+}
+
+/** `paths` are the workspace's markdown files, and `folder` is its place under `root`. */
+export function folderSubject(
+  context: Context,
+  root: string,
+  folder: string,
+  paths: readonly string[],
+  options: FolderOptions = {},
+): { subject: FolderSubject; problem?: Problem } {
+  const workspace = path.resolve(root, folder);
+  const host = hostOf(context, workspace, options);
+  const named = options.runtime ?? guessRuntime(host);
+  const survey = profileFor(named).survey(host);
+  const settings = survey.settings ?? {};
+  const version =
+    survey.version ??
+    ((options.home ?? options.at ?? options.config) ? undefined : versionOnPath(context, profileFor(named)));
+  const profile = profileFor(named, version?.value);
+  const guess = `No ${options.runtime ? 'version' : 'runtime'} was given: ${titleOf(profile)}, ${version?.evidence ?? 'the newest that Steward knows'}`;
+
+  const observed = observe(profile, host, survey);
+  const loadable = paths.filter((file) => options.readsAll || (!observed && profile.mayLoad(file, settings)));
+  // A coding agent passes over a link that leads to no file, so that one must not stand as a file that was left unread.
+  const present = observed ? paths.filter((file) => host.stat(`${host.workspace}/${file}`)?.kind === 'file') : paths;
+  const { files, oddities } = read(workspace, loadable);
+  const guard = options.readsGuard
+    ? guardStates(survey.guardRecord, workspace, profile.guarded, nodesFor(context))
+    : undefined;
+  return {
+    problem: survey.problem,
+    subject: {
+      kind: 'folder',
+      runtime: typeof named === 'string' ? specOf(profile) : named,
+      folder,
+      source: {
+        files: { ...Object.fromEntries(present.map((file) => [file, null])), ...observed?.files, ...files },
+        oddities,
+        at: host.workspace,
+        settings,
+        layout: observed?.layout,
+        dropped: guard && profile.guarded.filter((file) => guard[file] === 'dropped'),
+        today: todayOf(context),
+      },
+      configured: survey.settings !== undefined,
+      guess: options.runtime && (!profile.version || options.runtime === specOf(profile)) ? undefined : guess,
+      assumptions: survey.assumptions.length > 0 || survey.settings ? survey.assumptions : [NO_CONFIG],
+    },
+  };
+}

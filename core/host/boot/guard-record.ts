@@ -1,0 +1,77 @@
+// Reads OpenClaw's record of who wrote its memory files. That record is the runtime's own guard, and is never written.
+import { spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import fs from 'node:fs';
+import path from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { z } from 'zod';
+import type { GuardState } from '../../../shared/sync/protocol/report.ts';
+import type { Context } from '../../platform/context.ts';
+import { orNothing } from '../../platform/disk/errors.ts';
+import { programIn } from './install.ts';
+
+/** Node 20 has no SQLite, but OpenClaw needs a Node that has, so the machine has one. */
+const QUERY = `
+const { DatabaseSync } = require('node:sqlite');
+const rows = new DatabaseSync(process.argv[1], { readOnly: true, timeout: 2000 })
+  .prepare("select value_json from plugin_state_entries where plugin_id = 'core:memory-artifact-provenance' and value_json not like '%memory/%'")
+  .all();
+console.log('[' + rows.map((row) => row.value_json) + ']');`;
+
+const rowsSchema = z.array(
+  z.object({
+    version: z.literal(1),
+    workspaceKey: z.string(),
+    relativePath: z.string(),
+    fileHash: z.string(),
+    originClass: z.enum(['agent', 'untrusted']),
+  }),
+);
+
+const sha256 = (text: string): string => createHash('sha256').update(text).digest('hex');
+
+function rowsIn(database: string, nodes: readonly string[]): z.infer<typeof rowsSchema> | undefined {
+  // Opening a database that is at rest would leave two files beside it, and under root, ones that OpenClaw cannot write.
+  const address = fs.existsSync(`${database}-wal`) ? database : `${pathToFileURL(database).href}?immutable=1`;
+  for (const node of new Set(nodes)) {
+    const { status, stdout } = spawnSync(node, ['--no-warnings', '-e', QUERY, address], {
+      encoding: 'utf8',
+      env: {},
+      windowsHide: true,
+      timeout: 10_000,
+    });
+    if (status === 0) return orNothing(() => rowsSchema.parse(JSON.parse(stdout)));
+  }
+  return undefined;
+}
+
+/** This Node, the one on the PATH at joining, and any on the PATH now. The desktop app is no Node: it would open again. */
+export const nodesFor = ({ isElectron, programFolders = [] }: Context, atJoining: readonly string[] = []): string[] =>
+  [
+    ...(isElectron ? [] : [process.execPath]),
+    ...atJoining,
+    ...programFolders.flatMap((folder) => programIn('node', [folder]) ?? []),
+  ].filter((node) => fs.existsSync(node));
+
+/** Undefined where the record cannot be read. `nodes` are the programs to try that with. */
+export function guardStates(
+  database: string | undefined,
+  workspace: string,
+  files: readonly string[],
+  nodes: readonly string[],
+): Record<string, GuardState> | undefined {
+  const rows = database && files.length > 0 && fs.existsSync(database) ? rowsIn(database, nodes) : undefined;
+  if (!rows) return undefined;
+  const key = sha256(process.platform === 'win32' ? workspace.replaceAll('\\', '/').toLowerCase() : workspace);
+  const isKnownHere = rows.some(({ workspaceKey }) => workspaceKey === key);
+  const stateOf = (file: string): GuardState => {
+    const text = orNothing(() => fs.readFileSync(path.join(workspace, file), 'utf8'));
+    const named = rows.filter(({ relativePath }) => relativePath === file);
+    const row = named.find(({ workspaceKey }) => workspaceKey === key);
+    // In a container the runtime knows the workspace by another path, so a row under another key may be this file's.
+    if (!row) return named.length === 0 || isKnownHere ? 'unwritten' : 'watched';
+    if (row.originClass === 'untrusted') return 'dropped';
+    return row.fileHash === sha256(text ?? '') ? 'watched' : 'at-risk';
+  };
+  return Object.fromEntries(files.map((file) => [file, stateOf(file)]));
+}

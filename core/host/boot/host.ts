@@ -1,0 +1,102 @@
+// This machine, as a boot profile may look at it. Nothing here writes.
+import fs from 'node:fs';
+import { StewardError } from '../../../shared/base/errors.ts';
+import { LIMITS } from '../../../shared/base/limits.ts';
+import { join, normalize, resolve } from '../../../shared/base/paths/machine-path.ts';
+import { number } from '../../../shared/base/text/wording.ts';
+import type { Host, Stat } from '../../../shared/runtimes/common/boot/host.ts';
+import { isInside } from '../../../shared/runtimes/common/boot/place.ts';
+import { RUNTIMES } from '../../../shared/runtimes/runtimes.ts';
+import type { Machine } from '../../platform/context.ts';
+import { decode } from '../../platform/disk/codec.ts';
+import { orNothing } from '../../platform/disk/errors.ts';
+import { existingFolder, isWithin } from '../../platform/disk/folder.ts';
+
+export interface HostOptions {
+  /** The runtime's own config. */
+  readonly config?: string | undefined;
+  /** The agent's home folder, where that is not this user's. */
+  readonly home?: string | undefined;
+  /** Where in the workspace the runtime starts. */
+  readonly cwd?: string | undefined;
+  /** The workspace's path on the agent's machine, where this is a copy. */
+  readonly at?: string | undefined;
+}
+
+/** `readdir` sorts, and a runtime that does not sees the file system's own order. */
+function namesIn(folder: string): string[] {
+  const directory = fs.opendirSync(folder);
+  try {
+    const names: string[] = [];
+    for (let entry = directory.readSync(); entry && names.length <= LIMITS.folderEntries; entry = directory.readSync())
+      names.push(entry.name);
+    return names;
+  } finally {
+    directory.closeSync();
+  }
+}
+
+function startIn(workspace: string, subfolder: string): string {
+  const cwd = existingFolder(resolve(workspace, subfolder));
+  if (isWithin(workspace, cwd)) return normalize(cwd);
+  throw new StewardError('invalid', `${cwd} is not inside ${workspace}.`, 'Give a folder within the workspace.');
+}
+
+export const runtimeVariablesOf = ({ runtimeVariables, environment = {} }: Machine): Readonly<Record<string, string>> =>
+  runtimeVariables ??
+  Object.fromEntries(
+    RUNTIMES.flatMap(({ variables }) => variables).flatMap((name) =>
+      environment[name] ? [[name, environment[name]]] : [],
+    ),
+  );
+
+/** `workspace` is a real path. */
+export function hostOf(machine: Machine, workspace: string, options: HostOptions = {}): Host {
+  const local = normalize(workspace);
+  const at = normalize(options.at ?? workspace);
+  const moved = (path: string, from: string, to: string): string =>
+    isInside(from, path) ? join(to, path.slice(from.length)) : path;
+  let looks = 0;
+  const tooMany = (path: string): StewardError =>
+    new StewardError(
+      'limit',
+      `The boot of ${workspace} reaches more than ${number(LIMITS.folderEntries)} files and folders.`,
+      `Look for a link that leads into a large folder, near ${path}.`,
+    );
+  const onDisk = (path: string): string => {
+    if (++looks > LIMITS.folderEntries) throw tooMany(path);
+    return moved(path, at, local);
+  };
+
+  function stat(path: string): Stat | undefined {
+    const file = onDisk(path);
+    return orNothing(() => {
+      const stats = fs.statSync(file);
+      const kind = stats.isFile() ? 'file' : stats.isDirectory() ? 'folder' : 'other';
+      return { kind, real: moved(normalize(fs.realpathSync(file)), local, at), bytes: stats.size };
+    });
+  }
+
+  return {
+    workspace: options.at ?? workspace,
+    local,
+    cwd: options.cwd === undefined ? at : moved(startIn(workspace, options.cwd), local, at),
+    userHome: normalize(options.home === undefined ? machine.userHome : existingFolder(options.home)),
+    config: options.config && normalize(options.config),
+    env: options.home === undefined ? runtimeVariablesOf(machine) : {},
+    stat,
+    read(path) {
+      const found = stat(path);
+      // A pipe would never end.
+      if (found?.kind !== 'file' || found.bytes > LIMITS.fileBytes) return undefined;
+      const file = onDisk(path);
+      return orNothing(() => decode(fs.readFileSync(file)));
+    },
+    list(path) {
+      const folder = onDisk(path);
+      const names = orNothing(() => namesIn(folder)) ?? [];
+      if (names.length > LIMITS.folderEntries) throw tooMany(path);
+      return names;
+    },
+  };
+}

@@ -1,0 +1,55 @@
+import { LIMITS } from '../../../shared/base/limits.ts';
+import type { Profile } from '../../../shared/runtimes/common/boot/boot.ts';
+import type { Host, Layout, Seen, Survey, Tree } from '../../../shared/runtimes/common/boot/host.ts';
+import { nameOf, placeOf } from '../../../shared/runtimes/common/boot/place.ts';
+
+export interface Observation {
+  readonly layout: Layout;
+  /** Every file that the boot came across, by its name; null for one that it did not read, or could not. */
+  readonly files: Readonly<Record<string, string | null>>;
+}
+
+/** Boots a coding agent's profile on this machine, and notes all that it asks, so that the boot can be worked out elsewhere. */
+export function observe(profile: Profile, host: Host, survey: Survey): Observation | undefined {
+  if (!profile.rooted) return undefined;
+  const seen: Record<string, Seen> = {};
+  const files: Record<string, string | null> = {};
+  const { cwd, userHome } = host;
+  const roots = survey.roots ?? {};
+  // People link these folders into their dotfiles, and a file under one keeps its name all the same.
+  for (const folder of Object.values(roots)) {
+    const real = host.stat(folder)?.real ?? folder;
+    if (real !== folder) seen[folder] = { kind: 'folder', real };
+  }
+  const layout = { cwd, userHome, roots, seen };
+  const place = placeOf(host.workspace, layout);
+
+  const tree: Tree = {
+    stat(path) {
+      const stat = host.stat(path);
+      if (!stat) return undefined;
+      const { kind, real, bytes } = stat;
+      seen[path] ??= { kind, ...(real === path ? {} : { real }) };
+      if (kind === 'file') {
+        files[nameOf(place, real)] ??= null;
+        seen[path].bytes = bytes;
+      }
+      return stat;
+    },
+    read(path) {
+      const stat = tree.stat(path);
+      const text = host.read(path);
+      if (stat?.kind !== 'file') return undefined;
+      if (text !== undefined) files[nameOf(place, stat.real)] = text;
+      else if (stat.bytes <= LIMITS.fileBytes) seen[path] = { ...seen[path], kind: 'file', unreadable: true };
+      return text;
+    },
+    list(path) {
+      const names = host.list(path);
+      if (tree.stat(path)?.kind === 'folder') seen[path] = { ...seen[path], kind: 'folder', names: [...names] };
+      return names;
+    },
+  };
+  profile.rooted.explore(place, tree, survey.settings ?? {});
+  return { layout, files };
+}

@@ -1,0 +1,63 @@
+// Writes the copy. Every link in it leads to another place in it, so nothing that is done there reaches the original.
+import fs from 'node:fs';
+import path from 'node:path';
+import type { Texts } from '../../../shared/runtimes/common/verify/launch.ts';
+import { orNothing } from '../../platform/disk/errors.ts';
+import { isWithin } from '../../platform/disk/folder.ts';
+import { type Reach } from './reach.ts';
+
+const HEAD = 'ref: refs/heads/main\n';
+
+export type Move = (file: string) => string;
+
+/** What lies in `from` goes to `to`, and all else to a folder of its own under `root`. */
+export const mover =
+  (root: string, from: string, to: string): Move =>
+  (file) =>
+    isWithin(from, file) ? path.join(to, path.relative(from, file)) : path.join(root, '.outside', path.resolve(file));
+
+function copyFile(original: string, copy: string, root: string, turn: number): void {
+  // One that the user cannot read is left out, and the comparison with the original then names it.
+  if (!orNothing(() => (fs.accessSync(original, fs.constants.R_OK), true))) return;
+  fs.copyFileSync(original, copy);
+  fs.chmodSync(copy, 0o600);
+  if (fs.statSync(original).nlink === 1) return;
+  // A runtime may refuse a file that has a second name.
+  fs.mkdirSync(path.join(root, '.links'), { recursive: true });
+  fs.linkSync(copy, path.join(root, '.links', String(turn)));
+}
+
+function makeRepository(folder: string): void {
+  for (const name of ['objects', 'refs']) fs.mkdirSync(path.join(folder, name), { recursive: true });
+  fs.writeFileSync(path.join(folder, 'HEAD'), HEAD);
+}
+
+/** Runtimes key trust and memory by the main checkout, which they find through these files. */
+function makeWorktree(gitFile: string, repository: string, turn: number): void {
+  const own = path.join(repository, 'worktrees', String(turn));
+  writeTexts({
+    [gitFile]: `gitdir: ${own}\n`,
+    [path.join(own, 'gitdir')]: `${gitFile}\n`,
+    [path.join(own, 'commondir')]: '../..\n',
+    [path.join(own, 'HEAD')]: HEAD,
+  });
+}
+
+export function writeCopy(reach: Reach, root: string, moved: Move): void {
+  [...reach.entries].forEach(([original, entry], turn) => {
+    const copy = moved(original);
+    fs.mkdirSync(entry.kind === 'folder' ? copy : path.dirname(copy), { recursive: true });
+    if (entry.kind === 'link') fs.symlinkSync(moved(entry.target), copy);
+    else if (entry.kind === 'file') copyFile(original, copy, root, turn);
+    else if (entry.kind === 'marker') fs.writeFileSync(copy, '');
+    else if (entry.kind === 'repository') makeRepository(copy);
+    else if (entry.kind === 'worktree') makeWorktree(copy, moved(entry.repository), turn);
+  });
+}
+
+export function writeTexts(texts: Texts, moved: Move = (file) => file): void {
+  for (const [file, text] of Object.entries(texts)) {
+    fs.mkdirSync(path.dirname(moved(file)), { recursive: true });
+    fs.writeFileSync(moved(file), text);
+  }
+}

@@ -1,0 +1,103 @@
+// Finds what a boot can reach. Were only the profile asked, a file that it wrongly ignores would be missing from the
+// copy, and the runtime could never prove it wrong. So the markdown all around is taken too.
+import fs from 'node:fs';
+import path from 'node:path';
+import { isMarkdown } from '../../../shared/base/paths/paths.ts';
+import type { Profile } from '../../../shared/runtimes/common/boot/boot.ts';
+import type { Host, Survey } from '../../../shared/runtimes/common/boot/host.ts';
+import { upFrom } from '../../../shared/runtimes/common/boot/place.ts';
+import type { Launch } from '../../../shared/runtimes/common/verify/launch.ts';
+import { orNothing } from '../../platform/disk/errors.ts';
+import { isWithin } from '../../platform/disk/folder.ts';
+import { isOwnFolder } from '../../platform/disk/scan.ts';
+import { markdownIn } from '../boot/folder.ts';
+import { observe } from '../boot/observe.ts';
+import { Reach } from './reach.ts';
+
+/** For each walk beyond what the profile asks for, so that a large repository is no slower than a small one. */
+const MOST = { entries: 20_000, files: 1_000, bytes: 2 ** 25, mentionedBytes: 2 ** 20 };
+const MENTION = /@((?:\\ |[^\s#`])+)/g;
+
+/** The markdown in a folder, and with `deep` in those below it, nearest first. */
+function markdownAround(reach: Reach, start: string, deep: boolean): string[] {
+  const found: string[] = [];
+  const folders = [start];
+  let [entries, bytes] = [0, 0];
+  for (const folder of folders) {
+    for (const entry of orNothing(() => fs.readdirSync(folder, { withFileTypes: true })) ?? []) {
+      if (++entries > MOST.entries || found.length >= MOST.files) return found;
+      const file = path.join(folder, entry.name);
+      if (entry.isDirectory()) {
+        if (deep && isOwnFolder(`${entry.name}/`)) folders.push(file);
+      } else if (isMarkdown(entry.name)) {
+        const stats = orNothing(() => fs.statSync(file));
+        if (bytes + (stats?.size ?? 0) > MOST.bytes) continue;
+        bytes += stats?.size ?? 0;
+        reach.add(file);
+        // Reading a pipe would never end.
+        if (stats?.isFile()) found.push(file);
+      }
+    }
+  }
+  return found;
+}
+
+/** Whatever an `@` might mean, and so on from there. Outside the workspace only markdown is taken on a guess. */
+function addMentioned(reach: Reach, files: readonly string[], { workspace, userHome }: Host): void {
+  const queue = new Set(files);
+  for (const file of queue) {
+    for (const [, written = ''] of orNothing(() => fs.readFileSync(file, 'utf8'))?.matchAll(MENTION) ?? []) {
+      for (const name of new Set([written, written.replace(/\W+$/, '')])) {
+        const spelt = name.replaceAll('\\ ', ' ').replace(/^~(?=\/)/, () => userHome);
+        const target = path.resolve(path.dirname(file), spelt);
+        const stats =
+          isMarkdown(target) || isWithin(workspace, target) ? orNothing(() => fs.statSync(target)) : undefined;
+        if (!stats?.isFile() || stats.size > MOST.mentionedBytes || queue.size > files.length + MOST.files) continue;
+        reach.add(target);
+        queue.add(target);
+      }
+    }
+  }
+}
+
+function addAskedFor(reach: Reach, profile: Profile, host: Host): void {
+  const watched = (onRead: (file: string) => void): Host => ({
+    ...host,
+    read: (file) => (onRead(file), host.read(file)),
+  });
+  const { layout } =
+    observe(
+      profile,
+      watched((file) => reach.add(file)),
+      profile.survey(host),
+    ) ?? {};
+  for (const file of Object.keys(layout?.seen ?? {})) reach.add(file, 'marker');
+}
+
+export function gather(profile: Profile, launch: Launch, host: Host, survey: Survey): Reach {
+  const reach = new Reach(launch.neverCopied);
+  const { workspace, cwd, userHome } = host;
+  for (const folder of [workspace, cwd]) reach.add(folder);
+  markdownAround(reach, workspace, true);
+
+  if (!profile.rooted) {
+    const settings = survey.settings ?? {};
+    const further = settings.extraFiles ? markdownIn(workspace).filter((name) => profile.mayLoad(name, settings)) : [];
+    for (const name of ['.git', 'memory', ...profile.bootFiles, ...further]) reach.add(path.join(workspace, name));
+    return reach;
+  }
+
+  const roots = Object.values(survey.roots ?? {});
+  for (const folder of [userHome, ...roots]) reach.add(folder);
+  for (const folder of upFrom(cwd)) reach.add(path.join(folder, '.git'));
+  addAskedFor(reach, profile, host);
+  // Above the workspace lie the user's other documents, of which only those that the profile asks for are taken.
+  const onTheWay = [...upFrom(cwd).filter((folder) => isWithin(workspace, folder)), ...roots];
+  const near = onTheWay.flatMap((folder) =>
+    ['.', ...launch.hiddenFolders].flatMap((name) =>
+      markdownAround(reach, path.join(folder, name.replace('/**', '')), name.endsWith('/**')),
+    ),
+  );
+  addMentioned(reach, near, host);
+  return reach;
+}

@@ -1,0 +1,78 @@
+// The process that lives in the namespace with the runtime and the mock. It reads one job, and writes one ending.
+import { spawn, type ChildProcess } from 'node:child_process';
+import { once } from 'node:events';
+import readline from 'node:readline';
+import type { Readable, Writable } from 'node:stream';
+import { messageOf } from '../../../shared/base/errors.ts';
+import type { Start } from '../../../shared/runtimes/common/verify/launch.ts';
+import { orNothing } from '../../platform/disk/errors.ts';
+import { seal, type Isolation } from './isolation.ts';
+import { startMock } from './mock.ts';
+
+const LOG_LENGTH = 8_000;
+
+export interface Job extends Omit<Start, 'files'> {
+  readonly isolation: Isolation | undefined;
+  readonly command: readonly string[];
+  readonly cwd: string;
+  readonly port: number;
+  readonly seconds: number;
+}
+
+export type Ending =
+  | { readonly kind: 'sent'; readonly request: unknown }
+  | { readonly kind: 'not-isolated'; readonly why: string }
+  | { readonly kind: 'silent' | 'late'; readonly log: string };
+
+async function play(job: Job, children: ChildProcess[], end: (ending: Ending) => void): Promise<void> {
+  const why = job.isolation && seal(job.isolation);
+  if (why) return end({ kind: 'not-isolated', why });
+  await startMock(job.port, job.delegation, (request) => end({ kind: 'sent', request }));
+
+  let log = '';
+  let { client } = job;
+  const [program = '', ...before] = job.command;
+  function run(args: readonly string[], isClient: boolean): void {
+    const { cwd, env } = job;
+    const child = spawn(program, [...before, ...args], { cwd, env, detached: true, stdio: ['ignore', 'pipe', 'pipe'] });
+    children.push(child);
+    for (const stream of [child.stdout, child.stderr]) stream.setEncoding('utf8').on('data', hear);
+    child.on('error', (error) => end({ kind: 'silent', log: error.message }));
+    // Not on 'close', which a process that it left behind would hold up. The pause lets its last words arrive.
+    child.on('exit', (code) => (isClient && code === 0) || setTimeout(() => end({ kind: 'silent', log }), 200));
+  }
+  function hear(text: string): void {
+    log += text;
+    if (client && log.includes(client.ready)) {
+      run(client.args, true);
+      client = undefined;
+    }
+    log = log.slice(-LOG_LENGTH);
+  }
+  run(job.args, false);
+  setTimeout(() => end({ kind: 'late', log }), job.seconds * 1_000);
+}
+
+/** Also ends when `input` does, which is how it learns that Steward was interrupted or killed. */
+export async function serveJob(input: Readable, output: Writable): Promise<void> {
+  const lines = readline.createInterface({ input });
+  const children: ChildProcess[] = [];
+  const ending = await new Promise<Ending | undefined>((end) => {
+    lines.once('close', () => end(undefined));
+    lines.once('line', (line) => {
+      play(JSON.parse(line) as Job, children, end).catch((error: unknown) =>
+        end({ kind: 'silent', log: messageOf(error) }),
+      );
+    });
+  });
+  // Each leads a process group, which holds whatever it has started.
+  await Promise.all(
+    children.map(async (child) => {
+      const { pid, exitCode, signalCode } = child;
+      if (pid === undefined) return;
+      orNothing(() => process.kill(-pid, 'SIGKILL'));
+      if (exitCode === null && signalCode === null) await once(child, 'exit');
+    }),
+  );
+  if (ending) await new Promise((written) => output.write(JSON.stringify(ending), written));
+}

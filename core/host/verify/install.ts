@@ -1,0 +1,63 @@
+// Finds a runtime's npm package, and the command that starts it.
+import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { z } from 'zod';
+import { StewardError } from '../../../shared/base/errors.ts';
+import type { Runtime } from '../../../shared/runtimes/common/boot/runtime.ts';
+import type { Launch } from '../../../shared/runtimes/common/verify/launch.ts';
+import { satisfies } from '../../../shared/runtimes/common/verify/versions.ts';
+import { manifestIn, manifestSchema } from '../boot/install.ts';
+
+const installSchema = manifestSchema.extend({
+  bin: z.union([z.string(), z.record(z.string(), z.string())]).optional(),
+  engines: z.object({ node: z.string().optional() }).optional(),
+});
+
+export interface Install extends z.infer<typeof installSchema> {
+  readonly runtime: Runtime;
+  readonly folder: string;
+}
+
+/** `place` is where `npm install` was run, a global prefix, a `node_modules`, or the package itself. */
+export function installIn(place: string, runtime: Runtime): Install | undefined {
+  const name = runtime.packageName;
+  if (name === undefined) return undefined;
+  for (const within of ['.', `node_modules/${name}`, `lib/node_modules/${name}`, name]) {
+    const folder = path.join(place, within);
+    const manifest = manifestIn(folder, installSchema);
+    if (manifest?.name === name) return { ...manifest, runtime, folder: fs.realpathSync(folder) };
+  }
+  return undefined;
+}
+
+function checkNode(node: string, { name, version, engines }: Install): void {
+  const asked = spawnSync(node, ['--version'], { encoding: 'utf8', env: {}, timeout: 20_000 });
+  const found = asked.status === 0 ? /^v(\d+\.\d+\.\d+)/.exec(asked.stdout)?.[1] : undefined;
+  if (found === undefined)
+    throw new StewardError('invalid', `${node} does not run as Node.`, 'Give --node the path of the `node` program.');
+  if (satisfies(found, engines?.node ?? '')) return;
+  throw new StewardError(
+    'refused',
+    `${name} ${version} needs Node ${engines?.node}, and ${node} is ${found}.`,
+    'Add --node PATH, with the Node that you run it with.',
+  );
+}
+
+/** The program, and any arguments that come before the runtime's own. */
+export function commandOf(install: Install, launch: Launch, node: string): string[] {
+  const { bin, folder, runtime } = install;
+  const entry = [launch.wrapper, typeof bin === 'string' ? bin : bin?.[runtime.program]]
+    .flatMap((name) => (name === undefined ? [] : [path.join(folder, name)]))
+    .find((file) => fs.existsSync(file));
+  if (entry === undefined) {
+    throw new StewardError(
+      'missing',
+      `The package in ${folder} lacks its \`${runtime.program}\` command.`,
+      `Install it again: npm install ${install.name}@${install.version}`,
+    );
+  }
+  if (!/\.[cm]?js$/.test(entry)) return [entry];
+  checkNode(node, install);
+  return [node, entry];
+}

@@ -1,0 +1,48 @@
+import { once } from 'node:events';
+import http from 'node:http';
+import net from 'node:net';
+import { text } from 'node:stream/consumers';
+import { ERRAND, PROBE } from '../../../shared/runtimes/common/verify/launch.ts';
+import { orNothing } from '../../platform/disk/errors.ts';
+
+export const LOOPBACK = '127.0.0.1';
+/** Where Anthropic's, OpenAI's and Google's APIs take a turn. */
+const TURN = /(?:\/messages|\/responses|\/chat\/completions|:streamGenerateContent)(?:\?|$)/;
+
+/** Ports that are free here, and so in a new namespace too. */
+export async function freePorts(howMany: number): Promise<number[]> {
+  const servers = Array.from({ length: howMany }, () => net.createServer().listen(0, LOOPBACK));
+  await Promise.all(servers.map((server) => once(server, 'listening')));
+  const ports = servers.map((server) => (server.address() as net.AddressInfo).port);
+  await Promise.all(servers.map((server) => once(server.close(), 'close')));
+  return ports;
+}
+
+/**
+ * A model that hears the turn and never answers it, so that the runtime has nothing to act on. Given a `delegation`, it
+ * answers with that once, and the turn that counts is the subagent's.
+ */
+export async function startMock(
+  port: number,
+  delegation: string | undefined,
+  onTurn: (request: unknown) => void,
+): Promise<void> {
+  let unsent = delegation;
+  function hear(url: string, body: string, response: http.ServerResponse): void {
+    const isParent = body.includes(PROBE);
+    const request = TURN.test(url) && (isParent || body.includes(ERRAND)) && orNothing((): unknown => JSON.parse(body));
+    if (!request) response.writeHead(404, { 'content-type': 'application/json' }).end('{}');
+    else if (delegation === undefined || !isParent) onTurn(request);
+    else if (unsent !== undefined) {
+      response.writeHead(200, { 'content-type': 'text/event-stream' }).end(unsent);
+      unsent = undefined;
+    }
+  }
+  const server = http.createServer((request, response) => {
+    text(request).then(
+      (body) => hear(request.url ?? '', body, response),
+      () => response.destroy(),
+    );
+  });
+  await once(server.listen(port, LOOPBACK), 'listening');
+}

@@ -1,0 +1,95 @@
+// Decides what of the user's disk is copied. Nothing here writes.
+import fs from 'node:fs';
+import path from 'node:path';
+import { isMarkdown } from '../../../shared/base/paths/paths.ts';
+import { orNothing } from '../../platform/disk/errors.ts';
+import { isWithin } from '../../platform/disk/folder.ts';
+
+/** A `marker` is a file that counts only by being there, and so is copied empty. */
+export type Entry =
+  | { readonly kind: 'folder' | 'file' | 'marker' | 'repository' }
+  | { readonly kind: 'link'; readonly target: string }
+  | { readonly kind: 'worktree'; readonly repository: string };
+
+/** Runtimes take their environment, and with it keys and programs to run, from these. */
+const ENV_FILE = /\/\.env(?:\.[^/]*)?$/;
+
+/** Undefined for a submodule, whose `.git` is a file too. */
+const repositoryOfWorktree = (gitFile: string): string | undefined =>
+  orNothing(() => {
+    const own = path.resolve(
+      path.dirname(gitFile),
+      fs
+        .readFileSync(gitFile, 'utf8')
+        .replace(/^gitdir:/, '')
+        .trim(),
+    );
+    return fs.realpathSync(path.resolve(own, fs.readFileSync(path.join(own, 'commondir'), 'utf8').trim()));
+  });
+
+/** Files and folders by their real paths, with every link that lies on the way to one. */
+export class Reach {
+  readonly entries = new Map<string, Entry>();
+
+  constructor(private readonly neverCopied: RegExp) {}
+
+  add(wanted: string, kind: 'file' | 'marker' = 'file'): void {
+    if (this.isForbidden(wanted)) return;
+    if (path.basename(wanted) === '.git') return this.addRepository(wanted);
+    const real = this.follow(wanted);
+    const stats = real === undefined ? undefined : orNothing(() => fs.statSync(real));
+    if (real === undefined || !stats || this.isForbidden(real)) return;
+    if (stats.isDirectory() && !this.entries.has(real)) this.entries.set(real, { kind: 'folder' });
+    if (!stats.isFile() || this.entries.get(real)?.kind === 'file') return;
+    this.entries.set(real, { kind: isMarkdown(wanted) ? 'file' : kind });
+  }
+
+  /** The nearest folder that holds everything, with each of `folders` strictly inside it. */
+  top(folders: readonly string[]): string {
+    const paths = [...folders, ...this.entries.keys()].map((each) => path.dirname(each));
+    return paths.reduce(commonFolder);
+  }
+
+  /** The main checkout of each worktree. */
+  checkouts(): string[] {
+    return [...this.entries.values()].flatMap((entry) =>
+      entry.kind === 'worktree' ? [path.dirname(entry.repository)] : [],
+    );
+  }
+
+  private isForbidden(file: string): boolean {
+    return ENV_FILE.test(file) || this.neverCopied.test(file) || file.includes('/.git/');
+  }
+
+  /** A real repository holds hooks, and a config that can name programs. An empty one marks the same root. */
+  private addRepository(wanted: string): void {
+    const stats = orNothing(() => fs.statSync(wanted));
+    const parent = stats && this.follow(path.dirname(wanted));
+    if (!stats || parent === undefined) return;
+    const here = path.join(parent, '.git');
+    const repository = stats.isFile() ? repositoryOfWorktree(wanted) : undefined;
+    const isRepository = stats.isFile() || fs.existsSync(path.join(wanted, 'HEAD'));
+    if (repository === undefined) this.entries.set(here, { kind: isRepository ? 'repository' : 'folder' });
+    else this.entries.set(repository, { kind: 'repository' }).set(here, { kind: 'worktree', repository });
+  }
+
+  private follow(wanted: string): string | undefined {
+    const parent = path.dirname(wanted);
+    if (parent === wanted) return wanted;
+    const folder = this.follow(parent);
+    if (folder === undefined) return undefined;
+    const here = path.join(folder, path.basename(wanted));
+    const stats = orNothing(() => fs.lstatSync(here));
+    if (!stats?.isSymbolicLink()) return stats && here;
+    if (!this.entries.has(here)) {
+      const target = path.resolve(folder, fs.readlinkSync(here));
+      this.entries.set(here, { kind: 'link', target });
+      this.follow(target);
+    }
+    return orNothing(() => fs.realpathSync(here));
+  }
+}
+
+function commonFolder(a: string, b: string): string {
+  return isWithin(a, b) ? a : commonFolder(path.dirname(a), b);
+}

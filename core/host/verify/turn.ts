@@ -1,0 +1,89 @@
+// Has the runtime take one turn, with no network if that can be arranged.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { text } from 'node:stream/consumers';
+import { StewardError } from '../../../shared/base/errors.ts';
+import { orNothing } from '../../platform/disk/errors.ts';
+import type { Ending, Job } from './inside.ts';
+import type { Isolation } from './isolation.ts';
+
+/** For the process inside to start, and to clear up. */
+const GRACE_SECONDS = 30;
+
+export interface TurnOptions {
+  /** The command that runs `serveJob`. */
+  readonly inside: readonly string[];
+  readonly allowNetwork?: boolean | undefined;
+  readonly signal: AbortSignal;
+}
+
+export interface Turn {
+  readonly request: unknown;
+  /** Why the runtime could reach the network, if it could. */
+  readonly exposedBecause: string | undefined;
+}
+
+async function runJob(job: Job, { inside, signal }: TurnOptions): Promise<Ending> {
+  signal.throwIfAborted();
+  const [program = '', ...args] = [...(job.isolation?.enter ?? []), ...inside];
+  // In a group of its own, so that Ctrl-C reaches only Steward, which then ends things in order.
+  const child = spawn(program, args, {
+    env: {},
+    detached: true,
+    timeout: (job.seconds + GRACE_SECONDS) * 1_000,
+    killSignal: 'SIGKILL',
+  });
+  const stop = (): unknown => child.stdin.end();
+  signal.addEventListener('abort', stop);
+  // If it has died, its output says why.
+  child.stdin.on('error', () => undefined).write(`${JSON.stringify(job)}\n`);
+  const [output, log] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]);
+  signal.removeEventListener('abort', stop);
+  signal.throwIfAborted();
+  return orNothing(() => JSON.parse(output) as Ending) ?? { kind: 'silent', log };
+}
+
+function lastWords(log: string): string {
+  const lines = log.split('\n').filter((line) => line.trim() !== '' && !/^\s+at |^Node\.js v/.test(line));
+  const shown = lines.slice(-8).map((line) => `\n  ${line.slice(0, 300)}`);
+  return shown.length > 0 ? ` It said:${shown.join('')}` : '';
+}
+
+export function checkMayRun(isolation: Isolation | string, allowNetwork = false): void {
+  if (typeof isolation !== 'string' || allowNetwork) return;
+  throw new StewardError(
+    'refused',
+    `The runtime was not started, since it cannot be kept off the network here: ${isolation}.`,
+    'Mend that, or add --allow-network. It still gets a dummy key and a mock model, but may reach its makers’ servers.',
+  );
+}
+
+/** `isolation` is the way into a namespace, or why there is none. */
+export async function takeTurn(
+  title: string,
+  job: Omit<Job, 'isolation'>,
+  isolation: Isolation | string,
+  options: TurnOptions,
+): Promise<Turn> {
+  checkMayRun(isolation, options.allowNetwork);
+  const isExposed = typeof isolation === 'string';
+  const ending = await runJob({ ...job, isolation: isExposed ? undefined : isolation }, options);
+  switch (ending.kind) {
+    case 'sent':
+      return { request: ending.request, exposedBecause: isExposed ? isolation : undefined };
+    case 'not-isolated':
+      return takeTurn(title, job, ending.why, options);
+    case 'late':
+      throw new StewardError(
+        'limit',
+        `${title} sent no prompt within ${job.seconds} s.${lastWords(ending.log)}`,
+        'Give it longer with --timeout SECONDS.',
+      );
+    case 'silent':
+      throw new StewardError(
+        'invalid',
+        `${title} ended without sending a prompt.${lastWords(ending.log)}`,
+        'Check that this install starts by itself, and that the boot files fit its model’s context.',
+      );
+  }
+}

@@ -1,0 +1,113 @@
+// Boots a real runtime on a copy of a folder, and holds what it sends against the preview of that copy.
+import fs from 'node:fs';
+import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { sure } from '../../../shared/base/errors.ts';
+import { compare } from '../../../shared/preview/verify/compare.ts';
+import { recordingOf, type Inventory } from '../../../shared/preview/verify/recording.ts';
+import type { Verification } from '../../../shared/preview/verify/verdict.ts';
+import type { Boot, BootFile } from '../../../shared/runtimes/common/boot/boot.ts';
+import type { Host } from '../../../shared/runtimes/common/boot/host.ts';
+import type { Stage } from '../../../shared/runtimes/common/verify/launch.ts';
+import { specOf } from '../../../shared/runtimes/runtimes.ts';
+import type { Context } from '../../platform/context.ts';
+import { writeAtomically } from '../../platform/disk/atomic.ts';
+import { previewFolder } from '../boot/preview-folder.ts';
+import { writeTexts } from './copy.ts';
+import { inventoryOf } from './inventory.ts';
+import { freePorts, LOOPBACK } from './mock.ts';
+import type { Plan, PlanOptions } from './plan.ts';
+import { makeRoot, replicate } from './replica.ts';
+import { takeTurn, type TurnOptions } from './turn.ts';
+
+export interface VerifyOptions extends PlanOptions, TurnOptions {
+  readonly seconds: number;
+  readonly save?: string | undefined;
+}
+
+function faringOtherwise(original: Boot | undefined, copy: Boot, root: string): string[] {
+  if (!original) return [];
+  const fates = ({ files }: Boot): Map<string, BootFile['status']> =>
+    new Map(files.filter((file) => file.injected !== null).map(({ name, status }) => [name, status]));
+  const [here, there] = [fates(original), fates(copy)];
+  // A file outside the workspace and the home folder goes by its absolute path, which the copy changes.
+  const names = [...new Set([...here.keys(), ...there.keys()])].filter((name) => !name.startsWith(root));
+  const isCopied = (name: string): boolean =>
+    [...there.keys()].some((each) => each.startsWith(root) && name.endsWith(each.slice(root.length)));
+  return names.filter((name) => here.get(name) !== there.get(name) && !isCopied(name));
+}
+
+function changedSince(before: Inventory, { workspace }: Host, names: readonly string[]): string[] {
+  const now = inventoryOf(workspace);
+  return names.filter((name) => {
+    const file = path.join(workspace, name);
+    return !isDeepStrictEqual(before.files[file], now.files[file]);
+  });
+}
+
+/** Nothing of the user's environment is in it but the variables that move the runtime's files. */
+function environmentOf({ root, host }: Stage, node: string): Record<string, string> {
+  const temporary = path.join(root, '.tmp');
+  fs.mkdirSync(temporary, { recursive: true });
+  return {
+    ...host.env,
+    HOME: host.userHome,
+    TMPDIR: temporary,
+    PATH: [path.dirname(node), '/usr/bin', '/bin'].join(path.delimiter),
+    LANG: 'C.UTF-8',
+    TZ: 'UTC',
+    NO_COLOR: '1',
+    DO_NOT_TRACK: '1',
+  };
+}
+
+export async function verify(context: Context, plan: Plan, options: VerifyOptions): Promise<Verification> {
+  const { profile, launch, install, host, survey, command, isolation, original } = plan;
+  const { workspace } = host;
+  const { session, node } = options;
+  const runtime = specOf(profile);
+  const [port, sparePort] = await freePorts(2);
+  const root = makeRoot(workspace);
+  try {
+    const replica = replicate(context, root, plan);
+    const stage: Stage = {
+      root,
+      host: replica.host,
+      version: install.version,
+      packageFolder: install.folder,
+      session,
+      settings: survey.settings ?? {},
+      modelUrl: `http://${LOOPBACK}:${port}`,
+      sparePort: sure(sparePort),
+    };
+    const before = inventoryOf(root);
+    const { files, ...start } = launch.start(stage);
+    writeTexts(files);
+    const { cwd } = stage.host;
+    const previewCopy = (): Boot => previewFolder(replica.context, stage.host.workspace, session, { runtime, cwd });
+    const preview = previewCopy();
+
+    const title = `${profile.title} ${install.version}`;
+    context.progress(`Booting ${title} on a copy of ${workspace}…`);
+    const env = { ...environmentOf(stage, node), ...start.env };
+    const job = { ...start, command, cwd, env, port: sure(port), seconds: options.seconds };
+    const { request, exposedBecause } = await takeTurn(title, job, isolation, options);
+    const sent = launch.read(request, stage);
+    if (options.save !== undefined) writeAtomically(options.save, recordingOf(profile, launch, stage, before, sent));
+
+    const seeded = changedSince(before, stage.host, profile.bootFiles);
+    // A template that the runtime has written is a file like any other, and is no fault of the preview's.
+    const booted = seeded.length > 0 ? previewCopy() : preview;
+    return {
+      ...compare(booted, sent),
+      preview: booted,
+      realPrompt: sent.prompt,
+      installed: install.version,
+      exposedBecause,
+      seeded,
+      unlikeOriginal: faringOtherwise(original, preview, root),
+    };
+  } finally {
+    fs.rmSync(root, { recursive: true, force: true, maxRetries: 5 });
+  }
+}

@@ -1,0 +1,135 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { StewardError } from '../../../shared/base/errors.ts';
+import { inMegabytes, LIMITS } from '../../../shared/base/limits.ts';
+import { windowsFault } from '../../../shared/base/paths/names.ts';
+import { writeAtomically } from './atomic.ts';
+import { decode, encode } from './codec.ts';
+import { isAbsence } from './errors.ts';
+import { contentsOf, obstacleTo } from './obstacle.ts';
+import { realPath } from './real-path.ts';
+
+/** The real path of a folder that must exist. */
+export function existingFolder(folder: string): string {
+  let real: string;
+  try {
+    real = realPath(folder);
+  } catch (error) {
+    if (!isAbsence(error)) throw error;
+    throw new StewardError(
+      'missing',
+      `There is no folder at ${folder}.`,
+      'Check the path, and that its disk is connected.',
+    );
+  }
+  if (fs.statSync(real).isDirectory()) return real;
+  throw new StewardError(
+    'invalid',
+    `${folder} is a file, not a folder.`,
+    `Give the folder that holds it: ${path.dirname(folder)}`,
+  );
+}
+
+export function isWithin(folder: string, file: string): boolean {
+  const relative = path.relative(folder, file);
+  return relative.split(path.sep)[0] !== '..' && !path.isAbsolute(relative);
+}
+
+/** The place of a relative path under `root`. No symbolic link may lie on the way, since one could lead anywhere. */
+export function placeIn(root: string, relative: string): string {
+  const file = path.join(root, relative);
+  if (!isWithin(root, file))
+    throw new StewardError('refused', `The path "${relative}" leaves ${root}.`, 'Use a path inside that folder.');
+  const fault = process.platform === 'win32' && windowsFault(relative);
+  if (fault)
+    throw new StewardError('refused', `${relative} cannot be a file here: ${fault}.`, 'Rename it where it was made.');
+  let at = root;
+  for (const part of relative.split('/')) {
+    at = path.join(at, part);
+    const stats = fs.lstatSync(at, { throwIfNoEntry: false });
+    if (stats?.isSymbolicLink()) {
+      throw new StewardError(
+        'refused',
+        `${at} is a symbolic link, and Steward does not follow links.`,
+        'Replace it with the real file, or open the folder that it points to.',
+      );
+    }
+    if (!stats?.isDirectory()) break;
+  }
+  return file;
+}
+
+/** Steward's own records hold whole texts of files, before and after an edit, and so may be larger than any one. */
+export const mostBytesOf = (relative: string): number =>
+  relative.startsWith('.steward/') ? LIMITS.recordBytes : LIMITS.fileBytes;
+
+export const tooLarge = (name: string, bytes: number, most: number = LIMITS.fileBytes): StewardError =>
+  new StewardError(
+    'limit',
+    `${name} is ${inMegabytes(bytes)}, and Steward takes files of up to ${inMegabytes(most)}.`,
+    'Split it into smaller files, or move it out of the folder.',
+  );
+
+export const clashRefusal = (file: string, other: string): StewardError =>
+  new StewardError(
+    'refused',
+    file.length > other.length
+      ? `${file} needs a folder where the file ${other} is.`
+      : `${file} cannot be a file, since ${other} is in a folder of that name.`,
+    'Rename or delete one of them. If the agent has deleted one, accept that first.',
+  );
+
+/** Throws if the text is too large, or a file that is not about to leave stands in its way. */
+export function checkWritable(
+  root: string,
+  relative: string,
+  text: string,
+  isLeaving: (file: string) => boolean = () => false,
+): void {
+  const bytes = encode(text).length;
+  if (bytes > mostBytesOf(relative)) throw tooLarge(relative, bytes, mostBytesOf(relative));
+  placeIn(root, relative);
+  const obstacle = obstacleTo(root, relative);
+  const above = obstacle && obstacle.relative !== relative ? [obstacle.relative] : [];
+  const other = (obstacle?.kind === 'folder' ? contentsOf(root, relative) : above).find((file) => !isLeaving(file));
+  if (other) throw clashRefusal(relative, other);
+}
+
+export function readText(root: string, relative: string): string | undefined {
+  try {
+    const file = placeIn(root, relative);
+    const stats = fs.statSync(file);
+    if (!stats.isFile())
+      throw new StewardError('invalid', `${file} is not an ordinary file.`, 'Choose another name, or move it away.');
+    if (stats.size > mostBytesOf(relative)) throw tooLarge(file, stats.size, mostBytesOf(relative));
+    return decode(fs.readFileSync(file));
+  } catch (error) {
+    if (isAbsence(error)) return undefined;
+    throw error;
+  }
+}
+
+export function removeFile(root: string, relative: string): void {
+  fs.rmSync(placeIn(root, relative), { force: true });
+}
+
+export function checkUnchanged(root: string, relative: string, seen: string | undefined): void {
+  if (readText(root, relative) === seen) return;
+  throw new StewardError(
+    'outdated',
+    `${relative} changed on disk a moment ago.`,
+    'Look at it as it is now, then try again. Nothing was overwritten.',
+  );
+}
+
+/** Replaces or deletes a file, unless it no longer holds what the caller last saw. Undefined stands for no file. */
+export function replaceText(root: string, relative: string, seen: string | undefined, text: string | undefined): void {
+  const file = placeIn(root, relative);
+  if (text !== undefined) checkWritable(root, relative, text);
+  checkUnchanged(root, relative, seen);
+  if (text === seen) return;
+  // A rename would go through even where someone has made the file read-only.
+  if (seen !== undefined) fs.accessSync(file, fs.constants.W_OK);
+  if (text === undefined) removeFile(root, relative);
+  else writeAtomically(file, encode(text));
+}

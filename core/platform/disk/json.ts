@@ -1,0 +1,53 @@
+import fs from 'node:fs';
+import { z } from 'zod';
+import { messageOf, StewardError } from '../../../shared/base/errors.ts';
+import { splitBom } from '../../../shared/base/text/lines.ts';
+import { writeAtomically } from './atomic.ts';
+import { isAbsence, orNothing } from './errors.ts';
+import { checkFormat, FORMAT } from './format.ts';
+
+export const format = z.number().int().min(1).max(FORMAT);
+
+const anyFormat = z.object({ format: z.number() });
+
+export const toJson = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
+
+/** Reads one of Steward's own records. `name` says where it is, for the error. */
+export function parseRecord<T>(schema: z.ZodType<T>, text: string, name: string): T {
+  const damaged = (cause: string): StewardError =>
+    new StewardError(
+      'invalid',
+      `${name} is damaged: ${cause}`,
+      'Restore it from a backup or from the fleet’s history.',
+    );
+  let value: unknown;
+  try {
+    value = JSON.parse(splitBom(text)[1]);
+  } catch (error) {
+    throw damaged(messageOf(error));
+  }
+  checkFormat(anyFormat.safeParse(value).data?.format, name);
+  const result = schema.safeParse(value);
+  if (!result.success) throw damaged(z.prettifyError(result.error).replace(/\s+/g, ' '));
+  return result.data;
+}
+
+export function readRecord<T>(schema: z.ZodType<T>, file: string): T | undefined {
+  try {
+    return parseRecord(schema, fs.readFileSync(file, 'utf8'), file);
+  } catch (error) {
+    if (isAbsence(error)) return undefined;
+    throw error;
+  }
+}
+
+export const writeRecord = (file: string, value: object): void =>
+  writeAtomically(file, toJson({ format: FORMAT, ...value }));
+
+/** Writes only if the file is not so already. Undefined removes it. */
+export function keepRecord(file: string, value: object | undefined): void {
+  const found = orNothing(() => fs.readFileSync(file, 'utf8'));
+  if (value === undefined) {
+    if (found !== undefined) fs.rmSync(file, { force: true });
+  } else if (found !== toJson({ format: FORMAT, ...value })) writeRecord(file, value);
+}

@@ -1,0 +1,56 @@
+import { fileURLToPath } from 'node:url';
+import { StewardError } from '../../../shared/base/errors.ts';
+import { typedPath, type Machine } from '../context.ts';
+import { folderRemote } from './folder-remote.ts';
+import type { Remote } from './remote.ts';
+import { sshRemote } from './ssh-remote.ts';
+
+export function kindOf(address: string): 'http' | 'ssh' | 'folder' {
+  if (/^https?:\/\//i.test(address)) return 'http';
+  return /^ssh:\/\/|^(?:[^/\\@:]+@)?[^/\\@:]{2,}:(?!\/\/)/.test(address) ? 'ssh' : 'folder';
+}
+
+/** A remote's address as it can be stored and sent to another machine. A folder's is made absolute, from `base`. */
+export function checkAddress(machine: Machine, given: string, base: string): string {
+  const address = given.trim();
+  const invalid = (cause: string): StewardError =>
+    new StewardError(
+      'invalid',
+      `The remote's address ${cause}.`,
+      'Give an https:// or SSH address, or the path of a bare git repository.',
+    );
+  if (address === '') throw invalid('is empty');
+  if (kindOf(address) === 'ssh') {
+    // Git would take the first for an option, and the second for a helper to run.
+    if (/^(?:ssh:\/\/)?(?:[^@/]*@)?-|^[^/]*::|\p{Cc}/u.test(address)) throw invalid('is no SSH address');
+    if (/^(?:ssh:\/\/[^/@]*|[^/@]*):[^/@]*@/.test(address)) throw invalid('holds a password, and SSH goes by keys');
+    return address;
+  }
+  if (kindOf(address) === 'http') {
+    if (!URL.canParse(address)) throw invalid('is not a valid URL');
+    const { password, username, search } = new URL(address);
+    // Hosts also take a token in the user name's place.
+    if (!password && !search && username.length < 32 && !/^(?:gh[opsu]_|glpat-)/.test(username)) return address;
+    throw new StewardError(
+      'refused',
+      'The remote’s address holds a password or token, which would be stored in the fleet and in every invitation.',
+      'Leave it out, and give it to each machine with `steward token URL`, or in STEWARD_REMOTE_TOKEN.',
+    );
+  }
+  if (address.startsWith('file://')) return fileURLToPath(address);
+  if (address.includes('://'))
+    throw invalid(`starts with "${address.split('://')[0]}://", which Steward does not speak`);
+  return typedPath(machine, address, base);
+}
+
+export function remoteAt(machine: Machine, address: string): Remote {
+  if (kindOf(address) === 'ssh') return sshRemote(machine, address);
+  if (kindOf(address) === 'folder') return folderRemote(address);
+  let remote: Promise<Remote> | undefined;
+  const loaded = (): Promise<Remote> =>
+    (remote ??= import('./http-remote.ts').then(({ httpRemote }) => httpRemote(machine, address)));
+  return {
+    fetch: async (...args) => (await loaded()).fetch(...args),
+    push: async (...args) => (await loaded()).push(...args),
+  };
+}

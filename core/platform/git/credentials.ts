@@ -1,0 +1,61 @@
+// Where the password for an HTTP(S) remote comes from. None is ever written into a fleet, an address or a message.
+import path from 'node:path';
+import { z } from 'zod';
+import { StewardError } from '../../../shared/base/errors.ts';
+import { pickFiles } from '../../../shared/base/paths/paths.ts';
+import type { Machine } from '../context.ts';
+import { writeAtomically } from '../disk/atomic.ts';
+import { FORMAT } from '../disk/format.ts';
+import { format, readRecord, toJson } from '../disk/json.ts';
+import { runGit } from './system.ts';
+
+const HELPER_SECONDS = 30;
+
+const tokensSchema = z.object({ format, tokens: z.record(z.string(), z.string()) });
+const tokensFile = ({ stateFolder }: Machine): string => path.join(stateFolder, 'tokens.json');
+const tokensOn = (machine: Machine): Record<string, string> =>
+  readRecord(tokensSchema, tokensFile(machine))?.tokens ?? {};
+
+/** Without its user name and any closing slash. */
+export function plainUrl(address: string): string {
+  const { origin, pathname } = new URL(address);
+  return (origin + pathname).replace(/\/+$/, '');
+}
+
+/** For the desktop app and for services, which have no environment to set. Returns the address that it is stored for. */
+export function storeToken(machine: Machine, address: string, token: string | undefined): string {
+  if (!/^https?:\/\//i.test(address) || !URL.canParse(address))
+    throw new StewardError(
+      'invalid',
+      'Only an http:// or https:// remote takes a token.',
+      'Give the remote’s address, as steward.yaml has it.',
+    );
+  const url = plainUrl(address);
+  const tokens = {
+    ...pickFiles(tokensOn(machine), (other) => other !== url),
+    ...(token !== undefined && { [url]: token }),
+  };
+  writeAtomically(tokensFile(machine), toJson({ format: FORMAT, tokens }), 0o600);
+  return url;
+}
+
+export interface Credential {
+  readonly user: string;
+  readonly password: string;
+}
+
+export function tokenCredential(machine: Machine, address: string): Credential | undefined {
+  const password = tokensOn(machine)[plainUrl(address)] ?? machine.remoteToken;
+  return password ? { user: decodeURIComponent(new URL(address).username) || 'steward', password } : undefined;
+}
+
+/** What git's own credential helpers have for the address. They are only asked, so a wrong answer is not erased from them. */
+export async function helperCredential(machine: Machine, address: string): Promise<Credential | undefined> {
+  const outcome = await runGit(machine, ['-c', 'core.askPass=', 'credential', 'fill'], HELPER_SECONDS, {
+    input: `url=${new URL(address).href}\n\n`,
+  });
+  const field = (name: string): string | undefined =>
+    outcome.kind === 'done' ? new RegExp(`^${name}=(.*)$`, 'm').exec(outcome.output)?.[1] : undefined;
+  const [user = '', password] = [field('username'), field('password')];
+  return password ? { user, password } : undefined;
+}

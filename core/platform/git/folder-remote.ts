@@ -1,0 +1,87 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { StewardError } from '../../../shared/base/errors.ts';
+import { shortHash } from '../../../shared/base/text/hash.ts';
+import { withLock } from '../disk/lock.ts';
+import type { Oid } from './formats.ts';
+import { movedOn, refOf, type Remote } from './remote.ts';
+import { Store } from './store.ts';
+
+const copyObject = (from: Store, to: Store, oid: Oid): Oid => to.objects.write(from.objects.read(oid));
+
+/** `like` is a tree that is there already, such as the one before, so that what they share needs no look. */
+async function copyTree(from: Store, to: Store, oid: Oid, like: Oid | undefined): Promise<void> {
+  if (await to.has(oid)) return;
+  const old = new Map((like ? await from.readTree(like) : []).map((entry) => [entry.path, entry]));
+  for (const { path: name, type, oid: inner } of await from.readTree(oid)) {
+    const before = old.get(name);
+    if (before?.oid === inner) continue;
+    if (type === 'tree') await copyTree(from, to, inner, before?.type === 'tree' ? before.oid : undefined);
+    else if (type === 'blob' && !(await to.has(inner))) copyObject(from, to, inner);
+  }
+  copyObject(from, to, oid);
+}
+
+/** An object goes in only after all that it points to, so one that is there needs no second look, even after a crash. */
+export async function copyHistory(from: Store, to: Store, tip: Oid): Promise<void> {
+  const waiting = [tip];
+  for (let oid = waiting.at(-1); oid; oid = waiting.at(-1)) {
+    if (await to.has(oid)) {
+      waiting.pop();
+      continue;
+    }
+    const { tree, parent } = await from.readCommit(oid);
+    const present = await Promise.all(parent.map((each) => to.has(each)));
+    const missing = parent.filter((_, index) => !present[index]);
+    waiting.push(...missing);
+    if (missing.length > 0) continue;
+    await copyTree(from, to, tree, parent[0] && (await from.readCommit(parent[0])).tree);
+    copyObject(from, to, oid);
+  }
+}
+
+function openBare(folder: string): Store {
+  const store = new Store(folder);
+  if (store.exists) return store;
+  if (!fs.existsSync(folder)) {
+    throw new StewardError(
+      'remote',
+      `The remote ${folder} does not exist.`,
+      'Check the path, and that its disk is connected. Nothing was lost.',
+    );
+  }
+  const what = fs.existsSync(path.join(folder, '.git')) ? 'a repository that someone works in' : 'not a git repository';
+  throw new StewardError(
+    'remote',
+    `The remote ${folder} is ${what}.`,
+    'Use a bare repository, as `git init --bare` makes.',
+  );
+}
+
+/** A bare repository on a disk that this machine can reach. Objects are copied directly, so git need not be installed. */
+export const folderRemote = (folder: string): Remote => ({
+  async fetch(store, branches) {
+    const remote = openBare(folder);
+    const tips = new Map<string, Oid>();
+    for (const branch of branches) {
+      const tip = await remote.readRef(refOf(branch));
+      if (!tip) continue;
+      await copyHistory(remote, store, tip);
+      tips.set(branch, tip);
+    }
+    return tips;
+  },
+
+  async push(store, branch, oid) {
+    const remote = openBare(folder);
+    const tip = await remote.readRef(refOf(branch));
+    if (tip && !((await store.has(tip)) && (await store.contains(oid, tip)))) throw movedOn(branch);
+    await copyHistory(store, remote, oid);
+    // A ref's lock names no owner. This one does, so that what a killed push leaves there holds up nobody.
+    await withLock(
+      path.join(store.gitdir, 'steward', `push-${shortHash(folder, branch)}`),
+      () => remote.moveRef(refOf(branch), tip, oid),
+      () => fs.rmSync(path.join(folder, `${refOf(branch)}.lock`), { force: true }),
+    );
+  },
+});

@@ -1,0 +1,41 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { StewardError } from '../../../shared/base/errors.ts';
+import { codeOf } from '../disk/errors.ts';
+import { makeFolder } from '../disk/owner.ts';
+import { patiently } from '../disk/patience.ts';
+
+const PATIENCE_MS = 3_000;
+
+/**
+ * Takes `<file>.lock` as git does, so that neither overwrites the other. Returns the open lock file.
+ * One older than `staleAfterMs` is a crash's, and so is waited out.
+ */
+export async function takeGitLock(file: string, staleAfterMs = Infinity): Promise<number> {
+  const lock = `${file}.lock`;
+  makeFolder(path.dirname(file));
+  const patience = PATIENCE_MS + (Number.isFinite(staleAfterMs) ? staleAfterMs : 0);
+  for (const deadline = Date.now() + patience; Date.now() < deadline; await sleep(20)) {
+    try {
+      return patiently(() => fs.openSync(lock, 'wx'));
+    } catch (error) {
+      if (codeOf(error) !== 'EEXIST') throw error;
+    }
+    const made = fs.statSync(lock, { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
+    if (Date.now() - made > staleAfterMs) fs.rmSync(lock, { force: true });
+  }
+  throw new StewardError(
+    'busy',
+    `Git is at work here: ${lock} exists.`,
+    'Let it finish. If no git is running, delete that file.',
+  );
+}
+
+/** For when Steward died in a repository, and so the locks there are its own. */
+export function clearGitLocks(gitdir: string): void {
+  const refs = path.join(gitdir, 'refs');
+  const names = fs.existsSync(refs) ? fs.readdirSync(refs, { recursive: true, encoding: 'utf8' }) : [];
+  for (const name of names.filter((each) => each.endsWith('.lock'))) fs.rmSync(path.join(refs, name), { force: true });
+  fs.rmSync(path.join(gitdir, 'index.lock'), { force: true });
+}

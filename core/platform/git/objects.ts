@@ -1,0 +1,104 @@
+// A repository's objects, loose and packed. A sync reads thousands, and isomorphic-git takes ten times as long over each.
+import fs from 'node:fs';
+import path from 'node:path';
+import zlib from 'node:zlib';
+import { messageOf, StewardError, sure } from '../../../shared/base/errors.ts';
+import { writeAtomically } from '../disk/atomic.ts';
+import { isAbsence, orNothing } from '../disk/errors.ts';
+import { headerOf, oidOfObject, TYPES, type GitObject, type Oid } from './formats.ts';
+import { inflated, Pack } from './pack.ts';
+
+export const isOid = (text: string): boolean => /^[\da-f]{40}$/.test(text);
+
+export class Objects {
+  readonly #folder: string;
+  /** By name. Absent until one is first wanted. */
+  #packs: ReadonlyMap<string, Pack> | undefined;
+
+  constructor(private readonly gitdir: string) {
+    this.#folder = path.join(gitdir, 'objects');
+  }
+
+  #looseFile(oid: Oid): string {
+    return [this.#folder, oid.slice(0, 2), oid.slice(2)].join(path.sep);
+  }
+
+  /** Looks again, since a fetch or a repack may have come between. */
+  #findPacks(): ReadonlyMap<string, Pack> {
+    const folder = path.join(this.#folder, 'pack');
+    const names = (orNothing(() => fs.readdirSync(folder)) ?? []).flatMap((name) =>
+      /^pack-.*\.idx$/.test(name) ? path.join(folder, name.slice(0, -'.idx'.length)) : [],
+    );
+    const packs = new Map<string, Pack>();
+    // As in git, an index without its pack counts for nothing.
+    for (const name of names.filter((each) => fs.existsSync(`${each}.pack`))) {
+      try {
+        packs.set(name, this.#packs?.get(name) ?? new Pack(name));
+      } catch (error) {
+        if (!isAbsence(error)) throw error;
+      }
+    }
+    return (this.#packs = packs);
+  }
+
+  #placeOf(oid: Oid, packs = this.#packs ?? this.#findPacks()): [Pack, offset: number] | undefined {
+    const id = Buffer.from(oid, 'hex');
+    for (const pack of packs.values()) {
+      const offset = pack.offsetOf(id);
+      if (offset !== undefined) return [pack, offset];
+    }
+    return undefined;
+  }
+
+  has(oid: Oid): boolean {
+    return (
+      isOid(oid) &&
+      Boolean(this.#placeOf(oid) ?? (fs.existsSync(this.#looseFile(oid)) || this.#placeOf(oid, this.#findPacks())))
+    );
+  }
+
+  #find(oid: Oid): GitObject {
+    const [pack, offset = 0] = this.#placeOf(oid) ?? [];
+    if (pack) return pack.read(offset, (base) => this.#find(base));
+    const stored = fs.readFileSync(this.#looseFile(oid));
+    const bytes = inflated(stored, stored.length * 8);
+    const type = TYPES.find((each) => bytes.toString('latin1', 0, each.length) === each);
+    return { type: sure(type), body: bytes.subarray(bytes.indexOf(0) + 1) };
+  }
+
+  /** Checked against its id, on which every signature rests. */
+  read(oid: Oid, type?: GitObject['type']): GitObject {
+    const damaged = (cause: string): StewardError =>
+      new StewardError(
+        'invalid',
+        `${this.gitdir} is damaged: the object ${oid.slice(0, 40)} ${cause}.`,
+        'Run `steward doctor` for the cure.',
+      );
+    if (!isOid(oid)) throw damaged('has no proper id');
+    let object: GitObject | undefined;
+    for (let tries = 2; !object; tries--) {
+      try {
+        object = this.#find(oid);
+      } catch (error) {
+        if (error instanceof StewardError) throw error;
+        if (!isAbsence(error)) throw damaged(`cannot be read (${messageOf(error)})`);
+        if (tries === 0) throw damaged('is missing');
+        this.#findPacks();
+      }
+    }
+    if (oidOfObject(object) !== oid) throw damaged('does not match its id');
+    if (type && object.type !== type) throw damaged(`is no ${type}`);
+    return object;
+  }
+
+  write(object: GitObject): Oid {
+    const oid = oidOfObject(object);
+    // A pack that held it may have been pruned since.
+    if (!fs.existsSync(this.#looseFile(oid)) && !this.#placeOf(oid, this.#findPacks()))
+      writeAtomically(
+        this.#looseFile(oid),
+        zlib.deflateSync(Buffer.concat([Buffer.from(headerOf(object)), object.body]), { level: 1 }),
+      );
+    return oid;
+  }
+}

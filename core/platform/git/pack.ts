@@ -1,0 +1,139 @@
+// Reading one pack file, by its index. The format is git's gitformat-pack(5).
+import fs from 'node:fs';
+import zlib from 'node:zlib';
+import { LRUCache } from 'lru-cache';
+import { sure } from '../../../shared/base/errors.ts';
+import { LIMITS } from '../../../shared/base/limits.ts';
+import { tooLarge } from '../disk/folder.ts';
+import { DIGEST_BYTES, TYPES, type GitObject, type Oid } from './formats.ts';
+
+const [FANOUT_AT, IDS_AT] = [8, 8 + 256 * 4];
+const [OFFSET_DELTA, ID_DELTA] = [6, 7];
+const LONGEST_HEADER = 64;
+/** Git makes none longer, so a longer chain is a loop. */
+const DEEPEST_DELTA = 4_095;
+
+/** Most objects are a small delta against a neighbour, which is then wanted again at once. */
+const bases = new LRUCache<string, GitObject>({
+  maxSize: 32 * 1024 * 1024,
+  sizeCalculation: ({ body }) => body.length + 100,
+});
+
+function checkSize(bytes: number): number {
+  if (bytes > LIMITS.recordBytes) throw tooLarge('An object in the repository', bytes, LIMITS.recordBytes);
+  return bytes;
+}
+
+function withDelta(base: Buffer, delta: Buffer): Buffer {
+  let at = 0;
+  const next = (): number => delta.readUInt8(at++);
+  function size(): number {
+    let value = 0;
+    for (let scale = 1, byte = 0x80; byte & 0x80; scale *= 0x80) value += ((byte = next()) & 0x7f) * scale;
+    return value;
+  }
+  /** Each bit of `present` says whether one more byte of the number is written. */
+  const sparse = (present: number, bytes: number): number => {
+    let value = 0;
+    for (let n = 0; n < bytes; n++) if (present & (1 << n)) value += next() * 256 ** n;
+    return value;
+  };
+  size();
+  const result = Buffer.alloc(checkSize(size()));
+  for (let filled = 0; at < delta.length;) {
+    const code = next();
+    if (code & 0x80) {
+      const from = sparse(code, 4);
+      filled += base.copy(result, filled, from, from + (sparse(code >> 4, 3) || 0x10000));
+    } else filled += delta.copy(result, filled, at, (at += code));
+  }
+  return result;
+}
+
+export class Pack {
+  readonly #index: Buffer;
+  readonly #count: number;
+
+  /** `name` is the path of both its files, without their endings. */
+  constructor(private readonly name: string) {
+    this.#index = fs.readFileSync(`${name}.idx`);
+    if (this.#index.toString('hex', 0, FANOUT_AT) !== 'ff744f6300000002')
+      throw new Error(`${name}.idx is not a pack index of version 2`);
+    this.#count = this.#index.readUInt32BE(IDS_AT - 4);
+  }
+
+  oids(): Oid[] {
+    return Array.from({ length: this.#count }, (_, at) =>
+      this.#index.toString('hex', IDS_AT + at * DIGEST_BYTES, IDS_AT + (at + 1) * DIGEST_BYTES),
+    );
+  }
+
+  offsetOf(id: Buffer): number | undefined {
+    const index = this.#index;
+    const first = id.readUInt8();
+    let [low, high] = [
+      first && index.readUInt32BE(FANOUT_AT + 4 * (first - 1)),
+      index.readUInt32BE(FANOUT_AT + 4 * first),
+    ];
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      const order = id.compare(index, IDS_AT + middle * DIGEST_BYTES, IDS_AT + (middle + 1) * DIGEST_BYTES);
+      if (order < 0) high = middle;
+      else if (order > 0) low = middle + 1;
+      else {
+        // Past the ids stand their checksums, then their offsets, then those offsets that need eight bytes.
+        const offsetsAt = IDS_AT + this.#count * (DIGEST_BYTES + 4);
+        const offset = index.readUInt32BE(offsetsAt + 4 * middle);
+        return offset < 2 ** 31
+          ? offset
+          : Number(index.readBigUInt64BE(offsetsAt + 4 * this.#count + 8 * (offset - 2 ** 31)));
+      }
+    }
+    return undefined;
+  }
+
+  /** The file is not kept open, since Windows could then not repack. `lookUp` gives a base that is named by its id. */
+  read(offset: number, lookUp: (oid: Oid) => GitObject): GitObject {
+    const descriptor = fs.openSync(`${this.name}.pack`, 'r');
+    try {
+      return this.#objectAt(descriptor, offset, lookUp, 0);
+    } finally {
+      fs.closeSync(descriptor);
+    }
+  }
+
+  #objectAt(descriptor: number, offset: number, lookUp: (oid: Oid) => GitObject, depth: number): GitObject {
+    const key = `${offset} ${this.name}`;
+    const known = bases.get(key);
+    if (known) return known;
+    if (depth > DEEPEST_DELTA) throw new Error(`${this.name}.pack has a loop of deltas`);
+    const bytesAt = (position: number, length: number): Buffer => {
+      const buffer = Buffer.allocUnsafe(length);
+      return buffer.subarray(0, fs.readSync(descriptor, buffer, 0, length, position));
+    };
+
+    const header = bytesAt(offset, LONGEST_HEADER);
+    let [at, byte] = [1, header.readUInt8()];
+    const kind = (byte >> 4) & 7;
+    let size = byte & 15;
+    for (let scale = 16; byte & 0x80; scale *= 0x80) size += ((byte = header.readUInt8(at++)) & 0x7f) * scale;
+    let base: GitObject | undefined;
+    if (kind === ID_DELTA) base = lookUp(header.toString('hex', at, (at += DIGEST_BYTES)));
+    if (kind === OFFSET_DELTA) {
+      let back = -1;
+      for (byte = 0x80; byte & 0x80;) back = (back + 1) * 0x80 + ((byte = header.readUInt8(at++)) & 0x7f);
+      base = this.#objectAt(descriptor, offset - back, lookUp, depth + 1);
+    }
+    // Where it ends is not written, so as much is read as deflating can make of it.
+    const data = inflated(bytesAt(offset + at, Math.ceil(checkSize(size) * 1.15) + 64), size);
+    const object = base
+      ? { type: base.type, body: withDelta(base.body, data) }
+      : { type: sure(TYPES[kind - 1]), body: data };
+    if (depth > 0 || base) bases.set(key, object);
+    return object;
+  }
+}
+
+/** Node would take a 16 KB buffer for each, however small. */
+export const inflated = (bytes: Buffer, likelySize: number): Buffer =>
+  zlib.inflateSync(bytes, { chunkSize: likelySize + 64, maxOutputLength: LIMITS.recordBytes + 64 });

@@ -1,0 +1,101 @@
+import { StewardError } from '../../../shared/base/errors.ts';
+import type { Machine } from '../context.ts';
+import type { Oid } from './formats.ts';
+import { movedOn, refOf, RemoteTimeout, type Remote } from './remote.ts';
+import type { Store } from './store.ts';
+import { runGit } from './system.ts';
+
+/** A server answers a question about its refs at once. Packing or taking a large history takes longer. */
+const SECONDS = { 'ls-remote': 45, fetch: 600, push: 600 };
+
+const CAUSES: readonly (readonly [said: RegExp, cause: string, next: string])[] = [
+  [
+    /HOST IDENTIFICATION HAS CHANGED/,
+    'has another host key than it had',
+    'Find out why before you change known_hosts.',
+  ],
+  [
+    /Host key verification failed/,
+    'has a host key that this machine does not know',
+    'Connect once with `ssh`, as the user that Steward runs as, and check the key.',
+  ],
+  [
+    /Permission denied/,
+    'refused this machine’s SSH key',
+    'Allow that key there. It must need no passphrase, or be loaded in an agent.',
+  ],
+  [
+    /does not appear to be a git repository|not found|not exist/i,
+    'is no git repository',
+    'Check the address, and that the repository exists.',
+  ],
+];
+
+/** Through the system's git, so that the user's ssh config, keys and agent all apply. */
+export function sshRemote(machine: Machine, address: string): Remote {
+  const failure = (cause: string, next: string): StewardError =>
+    new StewardError('remote', `The remote ${address} ${cause}.`, `${next} Nothing was lost.`);
+
+  async function git(
+    store: Store,
+    verb: keyof typeof SECONDS,
+    options: readonly string[],
+    refs: readonly string[],
+    branch = '',
+  ): Promise<string> {
+    const settings = ['gc.auto=0', 'maintenance.auto=false', 'core.fsync=committed'].flatMap((setting) => [
+      '-c',
+      setting,
+    ]);
+    const outcome = await runGit(
+      machine,
+      [`--git-dir=${store.gitdir}`, ...settings, verb, ...options, '--', address, ...refs],
+      SECONDS[verb],
+    );
+    if (outcome.kind === 'done') return outcome.output;
+    if (outcome.kind === 'missing')
+      throw failure(
+        'needs SSH, and for that git must be installed',
+        'Install git, or use the repository’s https:// address.',
+      );
+    if (outcome.kind !== 'failed') throw new RemoteTimeout(address);
+
+    const { output, said } = outcome;
+    if (/\((?:fetch first|non-fast-forward|failed to update ref)\)|cannot lock ref/.test(output + said))
+      throw movedOn(branch);
+    const words = said.match(/(?<=^remote: ).*\S/gm)?.join(' ');
+    if (output.includes('[remote rejected]'))
+      throw failure(
+        `refused "${branch}": ${words ?? 'it gave no reason'}`,
+        'Allow pushes to that branch there, then try again.',
+      );
+    const known = CAUSES.find(([pattern]) => pattern.test(said));
+    throw known
+      ? failure(known[1], known[2])
+      : failure(
+          `cannot be reached (${said.trim().split(/\r?\n/)[0]})`,
+          'Check the address and the network, then try again.',
+        );
+  }
+
+  return {
+    async fetch(store, branches) {
+      const listed = (await git(store, 'ls-remote', ['--heads'], [])).split('\n').map((line) => line.split('\t'));
+      const tips = new Map<string, Oid>();
+      const wanted: string[] = [];
+      for (const branch of branches) {
+        const tip = listed.find(([, ref]) => ref === refOf(branch))?.[0];
+        if (!tip) continue;
+        tips.set(branch, tip);
+        // A fetch that was cut short can leave a commit without its files, so only a tip that a ref is at is sure to be whole.
+        if (tip !== (await store.readRef(refOf(branch)))) wanted.push(refOf(branch));
+      }
+      if (wanted.length > 0) await git(store, 'fetch', ['--quiet', '--no-tags', '--no-recurse-submodules'], wanted);
+      return tips;
+    },
+
+    async push(store, branch, oid) {
+      await git(store, 'push', ['--porcelain', '--no-verify'], [`${oid}:${refOf(branch)}`], branch);
+    },
+  };
+}

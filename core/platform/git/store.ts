@@ -1,0 +1,214 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type { PromiseFsClient } from 'isomorphic-git';
+import { LRUCache } from 'lru-cache';
+import { StewardError } from '../../../shared/base/errors.ts';
+import { putInPlace, writeAtomically, writeDurably } from '../disk/atomic.ts';
+import { decode, encode } from '../disk/codec.ts';
+import { codeOf, isAbsence } from '../disk/errors.ts';
+import {
+  commitBody,
+  DIGEST_BYTES,
+  oidOfObject,
+  parseCommit,
+  parseTree,
+  treeBody,
+  type Commit,
+  type Oid,
+  type TreeEntry,
+} from './formats.ts';
+import { gitFs } from './fs.ts';
+import { takeGitLock } from './lock-file.ts';
+import { isOid, Objects } from './objects.ts';
+
+/** Git holds a ref's lock for a moment only. */
+const STALE_REF_LOCK_MS = 10_000;
+
+const EMPTY_TREE = '4b825dc642cb6eb9a060e54bf8d69288fbee4904';
+
+// An object's id names its content, so these hold for every repository.
+const [texts, oids] = [new Map<Oid, string>(), new Map<string, Oid>()];
+const trees = new LRUCache<Oid, TreeEntry[]>({ maxSize: 500_000, sizeCalculation: (entries) => entries.length + 1 });
+
+const MOST_REMEMBERED = 100_000_000;
+let remembered = 0;
+
+/** Once too much is remembered, all is forgotten. Keeping an order of use took a twentieth of a sync. */
+function remember(oid: Oid, text: string): void {
+  if ((remembered += text.length + 100) > MOST_REMEMBERED) {
+    for (const known of [texts, oids]) known.clear();
+    remembered = 0;
+  }
+  texts.set(oid, text);
+  oids.set(text, oid);
+}
+
+/** Hashing a text also spares reading it back from any store. */
+export function oidOf(text: string): Oid {
+  const known = oids.get(text);
+  if (known) return known;
+  const oid = oidOfObject({ type: 'blob', body: encode(text) });
+  remember(oid, text);
+  return oid;
+}
+
+/** For what is seldom done, and hard: HTTP, git's index, merge bases. It takes longer to load than a sync does to run. */
+export const isomorphicGit = (): Promise<typeof import('isomorphic-git')> => import('isomorphic-git');
+
+/** The objects and refs of one git directory. */
+export class Store {
+  /** The arguments that every call of isomorphic-git takes. */
+  readonly repo: { fs: PromiseFsClient; gitdir: string; cache: object };
+  readonly objects: Objects;
+  /** A walk asks for each commit several times running. */
+  readonly #commits = new LRUCache<Oid, Commit>({ max: 200 });
+
+  constructor(readonly gitdir: string) {
+    this.repo = { fs: gitFs, gitdir, cache: {} };
+    this.objects = new Objects(gitdir);
+  }
+
+  get exists(): boolean {
+    return ['HEAD', 'objects'].every((name) => fs.existsSync(path.join(this.gitdir, name)));
+  }
+
+  async init(bare: boolean): Promise<void> {
+    if (this.exists) return;
+    // isomorphic-git takes a config as the sign that all is there, though a crash can come between that and HEAD.
+    if (!fs.existsSync(path.join(this.gitdir, 'HEAD'))) fs.rmSync(path.join(this.gitdir, 'config'), { force: true });
+    await (
+      await isomorphicGit()
+    ).init({ ...this.repo, dir: bare ? this.gitdir : path.dirname(this.gitdir), bare, defaultBranch: 'main' });
+  }
+
+  async has(oid: Oid): Promise<boolean> {
+    return this.objects.has(oid);
+  }
+
+  /** `guess` may have the same bytes at less cost. They count only if they have this id. */
+  async readText(oid: Oid, guess?: () => Buffer | undefined): Promise<string> {
+    const known = texts.get(oid);
+    if (known !== undefined) return known;
+    const body = guess?.();
+    const text = decode(
+      body && oidOfObject({ type: 'blob', body }) === oid ? body : this.objects.read(oid, 'blob').body,
+    );
+    remember(oid, text);
+    return text;
+  }
+
+  async writeText(text: string): Promise<Oid> {
+    return this.objects.write({ type: 'blob', body: encode(text) });
+  }
+
+  async readTree(oid: Oid): Promise<readonly TreeEntry[]> {
+    // Git knows the empty tree without storing it.
+    const entries = trees.get(oid) ?? (oid === EMPTY_TREE ? [] : parseTree(this.objects.read(oid, 'tree').body));
+    trees.set(oid, entries);
+    return entries;
+  }
+
+  async writeTree(entries: readonly TreeEntry[]): Promise<Oid> {
+    return this.objects.write({ type: 'tree', body: treeBody(entries) });
+  }
+
+  async readCommit(oid: Oid): Promise<Commit> {
+    const commit = this.#commits.get(oid) ?? parseCommit(this.objects.read(oid, 'commit').body);
+    this.#commits.set(oid, commit);
+    return commit;
+  }
+
+  /** Authorship says nothing here, so every commit is Steward's and no git identity is needed. */
+  async writeCommit(tree: Oid, parents: readonly (Oid | undefined)[], message: string, time: Date): Promise<Oid> {
+    const author = { name: 'Steward', email: 'steward@localhost', timestamp: Math.floor(time.getTime() / 1000) };
+    const parent = parents.filter((oid) => oid !== undefined);
+    const body = commitBody({
+      tree,
+      parent,
+      author,
+      committer: author,
+      message: `${message.replace(/[\0\r]/g, '').trim()}\n`,
+    });
+    return this.objects.write({ type: 'commit', body });
+  }
+
+  /** A pack is named for the digest that it ends in. */
+  async addPack(pack: Buffer): Promise<{ name: string; oids: Oid[] }> {
+    const name = `pack-${pack.subarray(-DIGEST_BYTES).toString('hex')}`;
+    const filepath = `objects/pack/${name}.pack`;
+    writeAtomically(path.join(this.gitdir, filepath), pack);
+    return { name, ...(await (await isomorphicGit()).indexPack({ ...this.repo, dir: this.gitdir, filepath })) };
+  }
+
+  /** Whether `tip` is `oid`, or descends from it. A yes costs only the distance between them. */
+  async contains(tip: Oid | undefined, oid: Oid): Promise<boolean> {
+    const reached = new Set(tip ? [tip] : []);
+    for (const commit of reached) {
+      if (commit === oid) return true;
+      for (const parent of (await this.readCommit(commit)).parent) reached.add(parent);
+    }
+    return false;
+  }
+
+  async commonAncestor(a: Oid, b: Oid): Promise<Oid | undefined> {
+    const found: unknown[] = await (await isomorphicGit()).findMergeBase({ ...this.repo, oids: [a, b] });
+    return found.find((oid) => typeof oid === 'string');
+  }
+
+  #readIfThere(name: string): string | undefined {
+    try {
+      return fs.readFileSync(path.join(this.gitdir, name), 'utf8');
+    } catch (error) {
+      if (isAbsence(error) || codeOf(error) === 'EISDIR') return undefined;
+      throw error;
+    }
+  }
+
+  /** Undefined where HEAD is on no branch. */
+  get branch(): string | undefined {
+    return /^ref: refs\/heads\/(.+)/.exec(this.#readIfThere('HEAD') ?? '')?.[1];
+  }
+
+  async readRef(ref: string): Promise<Oid | undefined> {
+    return this.refAt(ref);
+  }
+
+  refAt(ref: string, aliasesLeft = 5): Oid | undefined {
+    const loose = this.#readIfThere(ref)?.trim();
+    if (loose === undefined)
+      return this.#readIfThere('packed-refs')
+        ?.split('\n')
+        .find((line) => line.slice(41).trim() === ref)
+        ?.slice(0, 40);
+    if (isOid(loose)) return loose;
+    if (/^ref: refs\/(?!.*\.\.)/.test(loose) && aliasesLeft > 0)
+      return this.refAt(loose.slice('ref: '.length), aliasesLeft - 1);
+    // Taking a torn ref for a missing one would start a new history.
+    const file = path.join(this.gitdir, ref);
+    throw new StewardError(
+      'invalid',
+      `${file} is damaged.`,
+      'Restore it from a backup, or mend it with `git update-ref`.',
+    );
+  }
+
+  /** Moves a ref through its lock file, unless someone else has moved it from `from`. */
+  async moveRef(ref: string, from: Oid | undefined, to: Oid): Promise<void> {
+    if (from === to) return;
+    const file = path.join(this.gitdir, ref);
+    const lock = await takeGitLock(file, STALE_REF_LOCK_MS);
+    try {
+      try {
+        if ((await this.readRef(ref)) !== from)
+          throw new StewardError('outdated', `Something else changed ${ref} at the same moment.`, 'Try again.');
+        writeDurably(lock, `${to}\n`);
+      } finally {
+        fs.closeSync(lock);
+      }
+      putInPlace(`${file}.lock`, file);
+    } catch (error) {
+      fs.rmSync(`${file}.lock`, { force: true });
+      throw error;
+    }
+  }
+}

@@ -1,0 +1,104 @@
+// Whole sets of files as git trees.
+import { StewardError } from '../../../shared/base/errors.ts';
+import { LIMITS } from '../../../shared/base/limits.ts';
+import { checkPath, type Files } from '../../../shared/base/paths/paths.ts';
+import { number } from '../../../shared/base/text/wording.ts';
+import { glanceAt } from '../disk/glance.ts';
+import type { Oid, TreeEntry } from './formats.ts';
+import { oidOf, type Store } from './store.ts';
+
+export type Leaf = Omit<TreeEntry, 'path'>;
+export type Leaves = ReadonlyMap<string, Leaf>;
+
+export const fileLeaf = (oid: Oid): Leaf => ({ mode: '100644', type: 'blob', oid });
+export const folderLeaf = (oid: Oid): Leaf => ({ mode: '040000', type: 'tree', oid });
+export const isFile = (leaf: Leaf): boolean => leaf.mode.startsWith('100');
+
+/** Everything in a tree but its folders, by path. */
+export async function leavesOf(store: Store, tree: Oid | undefined, most: number = LIMITS.fleetFiles): Promise<Leaves> {
+  const leaves = new Map<string, Leaf>();
+  let seen = 0;
+  async function visit(oid: Oid, folder: string): Promise<void> {
+    for (const { path, mode, type, oid: id } of await store.readTree(oid)) {
+      if (++seen > 2 * most)
+        throw new StewardError('limit', `A commit holds more than ${number(most)} files.`, 'Move old files out of it.');
+      if (type === 'tree') await visit(id, `${folder}${path}/`);
+      else leaves.set(folder + path, { mode, type, oid: id });
+    }
+  }
+  if (tree) await visit(tree, '');
+  return leaves;
+}
+
+/**
+ * A set of workspace files. It may come from another machine, so anything but markdown at a safe path is refused.
+ * Most of them may lie `nearby` as they are, where they need no inflating.
+ */
+export async function readFiles(store: Store, tree: Oid | undefined, nearby?: string): Promise<Files> {
+  const files: Record<string, string> = {};
+  for (const [path, leaf] of await leavesOf(store, tree, LIMITS.workspaceFiles)) {
+    if (!isFile(leaf))
+      throw new StewardError('refused', `"${path}" is not an ordinary file.`, 'Only markdown files sync.');
+    files[checkPath(path)] = await store.readText(
+      leaf.oid,
+      nearby === undefined ? undefined : () => glanceAt(`${nearby}/${path}`),
+    );
+  }
+  return files;
+}
+
+/** The ordinary files among the leaves that are `wanted`. */
+export async function textsOf(store: Store, leaves: Leaves, wanted: (path: string) => boolean): Promise<Files> {
+  const files: Record<string, string> = {};
+  for (const [path, leaf] of leaves) if (wanted(path) && isFile(leaf)) files[path] = await store.readText(leaf.oid);
+  return files;
+}
+
+/** The edits that turn one set of leaves into another, in the order of their paths. */
+export function leafEdits(before: Leaves, after: Leaves): Map<string, Leaf | null> {
+  const differs = (path: string): boolean =>
+    before.get(path)?.oid !== after.get(path)?.oid || before.get(path)?.mode !== after.get(path)?.mode;
+  const paths = [...new Set([...before.keys(), ...after.keys()])].filter(differs).toSorted();
+  return new Map(paths.map((path) => [path, after.get(path) ?? null]));
+}
+
+/** Rewrites only the folders that hold an edit. Null deletes. */
+export async function editTree(
+  store: Store,
+  tree: Oid | undefined,
+  edits: ReadonlyMap<string, Leaf | null>,
+): Promise<Oid> {
+  if (tree && edits.size === 0) return tree;
+  const entries = new Map((tree ? await store.readTree(tree) : []).map((entry) => [entry.path, entry]));
+  const byFolder = new Map<string, Map<string, Leaf | null>>();
+  for (const [path, leaf] of edits) {
+    const slash = path.indexOf('/');
+    const name = slash === -1 ? path : path.slice(0, slash);
+    if (slash !== -1)
+      byFolder.set(name, (byFolder.get(name) ?? new Map<string, Leaf | null>()).set(path.slice(slash + 1), leaf));
+    else if (leaf) entries.set(name, { ...leaf, path: name });
+    else entries.delete(name);
+  }
+  for (const [name, inner] of byFolder) {
+    const old = entries.get(name);
+    const oid = await editTree(store, old?.type === 'tree' ? old.oid : undefined, inner);
+    if ((await store.readTree(oid)).length > 0) entries.set(name, { ...folderLeaf(oid), path: name });
+    else if (old?.type === 'tree') entries.delete(name);
+  }
+  return store.writeTree([...entries.values()]);
+}
+
+/** Stores the texts that `leaves` lacks, and returns the edits that turn those leaves into `files`. */
+export async function editsTo(store: Store, leaves: Leaves, files: Files): Promise<Map<string, Leaf | null>> {
+  const edits = new Map<string, Leaf | null>();
+  for (const path of leaves.keys()) if (!Object.hasOwn(files, path)) edits.set(path, null);
+  for (const [path, text] of Object.entries(files)) {
+    if (leaves.get(path)?.oid !== oidOf(text)) edits.set(path, fileLeaf(await store.writeText(text)));
+  }
+  return edits;
+}
+
+/** `like` is a stored tree that is mostly the same, which spares writing what it already has. */
+export async function writeFiles(store: Store, files: Files, like?: Oid): Promise<Oid> {
+  return editTree(store, like, await editsTo(store, await leavesOf(store, like), files));
+}

@@ -1,0 +1,127 @@
+// Finds credentials in text: secretlint's recommended rules, and our own for what those miss.
+import type { SecretLintCoreConfig } from '@secretlint/types';
+import { LRUCache } from 'lru-cache';
+import type { Range } from '../../../shared/base/text/lines.ts';
+import { NAMED, PATTERNS } from '../../../shared/documents/secrets/patterns.ts';
+import { masked, type Finding } from '../../../shared/documents/secrets/secret.ts';
+
+/** Some of secretlint's patterns slow down badly on a long line, so it gets pieces, which overlap by more than any token. */
+const PIECE = 8_000;
+const OVERLAP = 1_000;
+
+/** A sync scans the same project files and faults every minute. */
+const scanned = new LRUCache<string, readonly Finding[]>({
+  maxSize: 20_000_000,
+  sizeCalculation: (_, text) => text.length + 100,
+});
+
+const STANDS_IN = /^[<[{$%~/(]|x{4}|\*{3}|\.{3}|…|example|your|redacted|placeholder|changeme|masked|^password$/i;
+
+/** A word, a path, a date or the name of a variable says where a secret is, and is none. */
+function looksRandom(value: string): boolean {
+  if (/\s|:\/\/|^[A-Z]+(?:_[A-Z\d]+)+$|\.(?:md|txt|json|env|ya?ml|pem)$|^[\d.,:/-]+[kKmM]?$|\(/.test(value))
+    return false;
+  if (/^[a-z_]+(?:\.\w+)+$|^1Password|^(?:base|sha|utf|oauth|ed)-?\d+$|^\d+-[a-z]+$/i.test(value)) return false;
+  return (
+    (/\d/.test(value) && /[a-z]/i.test(value)) ||
+    /[a-z][!#$%&*+@^]+[a-z]/i.test(value) ||
+    /^(?:[A-Z]+[a-z]{1,3}){4,}/.test(value)
+  );
+}
+
+function ownFindings(text: string): (Range & { kind: string })[] {
+  const placed = (kind: string, { indices }: RegExpExecArray): Range & { kind: string } => {
+    const [from = 0, to = 0] = indices?.findLast((range) => range !== undefined) ?? [];
+    return { kind, from, to };
+  };
+  const named = [...text.matchAll(NAMED)].map((match) => placed('a password or token', match));
+  return [
+    ...PATTERNS.flatMap(([kind, pattern]) => [...text.matchAll(pattern)].map((match) => placed(kind, match))),
+    ...named.filter(({ from, to }) => looksRandom(text.slice(from, to).replace(/[.,;:)*]+$/, ''))),
+  ];
+}
+
+async function secretlintFindings(text: string): Promise<(Range & { kind: string })[]> {
+  const [{ lintSource }, { rules }, { secretLintProfiler }] = await Promise.all([
+    import('@secretlint/core'),
+    import('@secretlint/secretlint-rule-preset-recommend'),
+    import('@secretlint/profiler'),
+  ]);
+  // It keeps a mark for every rule of every scan, which a watch would pile up without end.
+  secretLintProfiler.setEnabled(false);
+  // The filter would let an agent switch the scan off with a comment.
+  const config: SecretLintCoreConfig = {
+    rules: rules.flatMap((rule) =>
+      rule.meta.type === 'scanner' && !rule.meta.id.endsWith('filter-comments') ? { id: rule.meta.id, rule } : [],
+    ),
+  };
+  const found: (Range & { kind: string })[] = [];
+  for (let start = 0; start === 0 || start + OVERLAP < text.length; start += PIECE - OVERLAP) {
+    const source = {
+      content: text.slice(start, start + PIECE),
+      filePath: 'text.md',
+      ext: '.md',
+      contentType: 'text',
+    } as const;
+    const { messages } = await lintSource({ source, options: { config, noPhysicFilePath: true } });
+    for (const { ruleId, range } of messages)
+      found.push({
+        kind: `a credential (${ruleId.replace(/^.*-rule-/, '')})`,
+        from: start + range[0],
+        to: start + range[1],
+      });
+  }
+  return found;
+}
+
+/** A pattern has a longest match, and a rule can misjudge where its value ends. A mask must leave no rest of it. */
+function endOf(text: string, { from, to }: Range): number {
+  const rest = to - from >= 200 ? /[\w+/=.~-]*/y : /(?<=\w)\w*/y;
+  rest.lastIndex = to;
+  return text.endsWith('-----', to) ? to : to + (rest.exec(text)?.[0].length ?? 0);
+}
+
+/** In the order of the text. Findings that overlap are one. */
+export async function secretsIn(text: string): Promise<readonly Finding[]> {
+  const known = text.length < 12 ? [] : scanned.get(text);
+  if (known) return known;
+  const findings: Finding[] = [];
+  const all = [...ownFindings(text), ...(await secretlintFindings(text))].filter(({ from, to }) => {
+    const value = text.slice(from, to);
+    return value.length > 200 || !STANDS_IN.test(/:\/\/[^:@]*:([^@]*)@/.exec(value)?.[1] ?? value);
+  });
+  for (const found of all.toSorted((a, b) => a.from - b.from)) {
+    const [{ kind, from }, to] = [found, endOf(text, found)];
+    const open = from < (findings.at(-1)?.to ?? 0) ? findings.pop() : undefined;
+    const range = { from: open?.from ?? from, to: Math.max(to, open?.to ?? 0) };
+    findings.push({ ...range, kind: open?.kind ?? kind, value: text.slice(range.from, range.to) });
+  }
+  scanned.set(text, findings);
+  return findings;
+}
+
+/** A value with every string in it, keys included, replaced. */
+export function mapStrings<T>(value: T, change: (text: string) => string): T {
+  const rebuilt = (each: unknown): unknown => {
+    if (typeof each === 'string') return change(each);
+    if (Array.isArray(each)) return each.map(rebuilt);
+    if (typeof each !== 'object' || each === null) return each;
+    return Object.fromEntries(Object.entries(each).map(([key, item]) => [change(key), rebuilt(item)]));
+  };
+  return rebuilt(value) as T;
+}
+
+/** Every string in a value, keys included, with its secrets masked. `passes` knows the false alarms. */
+export async function withoutSecrets<T>(value: T, passes: (finding: Finding) => boolean = () => false): Promise<T> {
+  const strings = new Map<string, string>();
+  mapStrings(value, (text) => (strings.set(text, text), text));
+  for (const text of strings.keys())
+    strings.set(
+      text,
+      masked(
+        text,
+        (await secretsIn(text)).filter((finding) => !passes(finding)),
+      ),
+    );
+  return mapStrings(value, (text) => strings.get(text) ?? text);
+}

@@ -1,0 +1,94 @@
+import { deploymentSchema, type Deployment } from '../../shared/sync/protocol/deployment.ts';
+import type { Commit, Oid } from '../platform/git/formats.ts';
+import type { Store } from '../platform/git/store.ts';
+import { readFiles, writeFiles } from '../platform/git/trees.ts';
+import { seal, unseal, type Doubt, type Manifest } from './envelope.ts';
+import type { PublicKey, SigningKey } from './keys.ts';
+
+export interface StoredDeployment extends Deployment {
+  readonly time: string;
+  /** What the steward said that it was for. It is only shown. */
+  readonly note: string;
+  readonly trees: Manifest['sets'];
+}
+
+export interface DeployLog {
+  /** Those after the given number, in order, and always the newest. */
+  readonly deployments: readonly StoredDeployment[];
+  /** Why the branch's newest commit is no deployment of the steward's, if it is not. */
+  readonly doubt?: Doubt | undefined;
+}
+
+/** The key that signs, and for a fleet whose key was replaced, the newest commit that each earlier one is believed for. */
+export interface Signer {
+  readonly key: PublicKey;
+  readonly before?: readonly { readonly key: PublicKey; readonly tip: Oid }[] | undefined;
+}
+
+export const noteOf = ({ message }: Commit): string => message.replace(/^Deployment \d+: /, '');
+
+/** Reads back from `tip` to the deployment that follows number `after`. Those past `upTo`, and commits that the steward did not sign, are passed over. */
+export async function readDeployments(
+  store: Store,
+  tip: Oid | undefined,
+  agent: string,
+  signer: Signer,
+  after: number,
+  upTo = Infinity,
+): Promise<DeployLog> {
+  const deployments: StoredDeployment[] = [];
+  let doubt: Doubt | undefined;
+  let { key } = signer;
+  for (let oid = tip; oid; oid = (await store.readCommit(oid)).parent[0]) {
+    key = signer.before?.find((earlier) => earlier.tip === oid)?.key ?? key;
+    const manifest = await unseal(store, oid, { kind: 'deployment', agent, key });
+    if ('fault' in manifest) {
+      if (oid === tip) doubt = manifest;
+      continue;
+    }
+    const body = deploymentSchema.parse(manifest.body);
+    // One that was sent again on top of a foreign commit stands twice.
+    if (body.number >= (deployments[0]?.number ?? upTo + 1)) continue;
+    const { approved, base, imported } = manifest.sets;
+    deployments.unshift({
+      ...body,
+      approved: await readFiles(store, approved),
+      base: await readFiles(store, base),
+      imported: await readFiles(store, imported),
+      time: manifest.time,
+      note: noteOf(await store.readCommit(oid)),
+      trees: manifest.sets,
+    });
+    if (body.number <= after + 1) break;
+  }
+  return { deployments, doubt };
+}
+
+export interface Sending {
+  readonly agent: string;
+  readonly parent: Oid | undefined;
+  readonly time: Date;
+  readonly message: string;
+  /** The trees of an earlier deployment, which are mostly the same. */
+  readonly like: Manifest['sets'];
+}
+
+export async function writeDeployment(
+  store: Store,
+  key: SigningKey,
+  deployment: Deployment,
+  sending: Sending,
+): Promise<Oid> {
+  const { agent, parent, time, message, like } = sending;
+  const imported = await writeFiles(store, deployment.imported, like.imported);
+  const base = await writeFiles(store, deployment.base, like.approved ?? imported);
+  const approved = await writeFiles(store, deployment.approved, base);
+  const content = {
+    agent,
+    parent,
+    time: time.toISOString(),
+    sets: { approved, base, imported },
+    body: deploymentSchema.parse(deployment),
+  };
+  return seal(store, key, { kind: 'deployment', ...content }, `Deployment ${deployment.number}: ${message}`);
+}

@@ -1,0 +1,91 @@
+// Deployments and snapshots are commits of one shape: a signed manifest beside the sets of files that it names.
+import { z } from 'zod';
+import { StewardError } from '../../shared/base/errors.ts';
+import { inMegabytes, LIMITS } from '../../shared/base/limits.ts';
+import { FORMAT, NewerFormat } from '../platform/disk/format.ts';
+import { format, parseRecord, toJson } from '../platform/disk/json.ts';
+import type { Oid } from '../platform/git/formats.ts';
+import type { Store } from '../platform/git/store.ts';
+import { fileLeaf, folderLeaf } from '../platform/git/trees.ts';
+import { isSignedBy, PUBLIC_KEY, type PublicKey, type SigningKey } from './keys.ts';
+
+const MANIFEST = 'manifest.json';
+const SIGNATURE = 'manifest.sig';
+
+const manifestSchema = z.object({
+  format,
+  kind: z.enum(['deployment', 'snapshot', 'card']),
+  agent: z.string(),
+  key: z.string().regex(PUBLIC_KEY),
+  /** Signing the parent ties a manifest to its place, so that it cannot be played again later. */
+  parent: z.string().optional(),
+  time: z.iso.datetime(),
+  sets: z.record(z.string(), z.string()),
+  body: z.unknown(),
+});
+export type Manifest = z.infer<typeof manifestSchema>;
+
+export async function seal(
+  store: Store,
+  key: SigningKey,
+  content: Omit<Manifest, 'format' | 'key'>,
+  message: string,
+): Promise<Oid> {
+  const manifest = toJson({ format: FORMAT, key: key.publicKey, ...content });
+  if (Buffer.byteLength(manifest) > LIMITS.recordBytes) {
+    throw new StewardError(
+      'limit',
+      `The held changes of ${content.agent} have passed ${inMegabytes(LIMITS.recordBytes)}.`,
+      'Decide on those in the inbox, and deploy.',
+    );
+  }
+  const tree = await store.writeTree([
+    { path: MANIFEST, ...fileLeaf(await store.writeText(manifest)) },
+    { path: SIGNATURE, ...fileLeaf(await store.writeText(`${key.sign(manifest)}\n`)) },
+    ...Object.entries(content.sets).map(([path, oid]) => ({ path, ...folderLeaf(oid) })),
+  ]);
+  return store.writeCommit(tree, [content.parent], message, new Date(content.time));
+}
+
+export interface Expectation {
+  readonly kind: Manifest['kind'];
+  readonly agent: string;
+  /** Left out where the caller judges the key itself. */
+  readonly key?: PublicKey;
+}
+
+/** Why a commit is not believed. */
+export interface Doubt {
+  readonly fault: string;
+  /** It is sound as far as can be told, and a later Steward wrote it. */
+  readonly isNewer?: boolean;
+}
+
+/** A commit's manifest, or why it cannot be believed. */
+export async function unseal(store: Store, oid: Oid, expected: Expectation): Promise<Manifest | Doubt> {
+  const commit = await store.readCommit(oid);
+  let manifest: Manifest;
+  let entries: ReadonlyMap<string, Oid>;
+  let [text, signature] = ['', ''];
+  try {
+    entries = new Map((await store.readTree(commit.tree)).map((entry) => [entry.path, entry.oid]));
+    const [manifestBlob, signatureBlob] = [entries.get(MANIFEST), entries.get(SIGNATURE)];
+    if (!manifestBlob || !signatureBlob) return { fault: 'it is not signed' };
+    [text, signature] = [await store.readText(manifestBlob), await store.readText(signatureBlob)];
+    manifest = parseRecord(manifestSchema, text, 'its manifest');
+    if (!isSignedBy(manifest.key, text, signature)) return { fault: 'it was altered after it was signed' };
+  } catch (error) {
+    if (!(error instanceof StewardError)) return { fault: 'it cannot be read' };
+    // Without the signature, anyone who can push could stop all deployments by naming a format.
+    const isNewer = error instanceof NewerFormat && (!expected.key || isSignedBy(expected.key, text, signature));
+    return { fault: error.message.replace(/\.$/, ''), isNewer };
+  }
+
+  if (expected.key && manifest.key !== expected.key) return { fault: 'it is signed with another key' };
+  if (manifest.kind !== expected.kind || manifest.agent !== expected.agent)
+    return { fault: `it is a ${manifest.kind} for "${manifest.agent}"` };
+  const sets = Object.entries(manifest.sets);
+  if (entries.size !== sets.length + 2 || sets.some(([name, tree]) => entries.get(name) !== tree))
+    return { fault: 'its files were altered after it was signed' };
+  return String(commit.parent) === (manifest.parent ?? '') ? manifest : { fault: 'it is a copy of an earlier one' };
+}

@@ -1,0 +1,15 @@
+import { createHash } from 'node:crypto';
+import type { Signing } from '../../shared/documents/ledger/chain.ts';
+import { isSignedBy, type PublicKey } from './keys.ts';
+
+export const hashOfLine = (line: string): string => createHash('sha256').update(line).digest('base64url');
+
+/** The machine's key signs snapshots too, and this keeps one from passing for the other. */
+export const toSign = (json: string): string => `ledger\n${json}`;
+
+export const signingOf = (key: PublicKey): Signing => ({
+  hashOf: hashOfLine,
+  // Base64 can spell one signature in several ways.
+  isSigned: (json, signature) =>
+    Buffer.from(signature, 'base64url').toString('base64url') === signature && isSignedBy(key, toSign(json), signature),
+});

@@ -1,0 +1,80 @@
+import { z } from 'zod';
+import { messageOf } from '../../shared/base/errors.ts';
+import { checkPath, withEdits } from '../../shared/base/paths/paths.ts';
+import { profileFor } from '../../shared/runtimes/runtimes.ts';
+import { SIGN_OF_LIFE_MS, snapshotSchema, type Snapshot } from '../../shared/sync/protocol/snapshot.ts';
+import { FORMAT } from '../platform/disk/format.ts';
+import type { Oid } from '../platform/git/formats.ts';
+import type { Store } from '../platform/git/store.ts';
+import { readFiles, writeFiles } from '../platform/git/trees.ts';
+import { seal, unseal, type Doubt, type Manifest } from './envelope.ts';
+import type { PublicKey, SigningKey } from './keys.ts';
+
+const bodySchema = snapshotSchema.extend({
+  /** Files that should be on disk, and are not yet. */
+  absent: z.array(z.string()),
+});
+
+export interface StoredSnapshot {
+  readonly oid: Oid;
+  readonly snapshot: Snapshot;
+  readonly manifest: Manifest;
+}
+
+export async function readSnapshot(
+  store: Store,
+  oid: Oid,
+  agent: string,
+  key?: PublicKey,
+  workspace?: string,
+): Promise<StoredSnapshot | Doubt> {
+  const manifest = await unseal(store, oid, { kind: 'snapshot', agent, key });
+  if ('fault' in manifest) return manifest;
+  try {
+    const { absent, ...body } = bodySchema.parse(manifest.body);
+    profileFor(body.rules.runtime);
+    for (const hold of body.holds) checkPath(hold.path);
+    const found = {
+      ...(await readFiles(store, manifest.sets.found)),
+      ...Object.fromEntries(absent.map((path) => [checkPath(path), null])),
+    };
+    return {
+      oid,
+      manifest,
+      snapshot: { ...body, files: await readFiles(store, manifest.sets.files, workspace), found },
+    };
+  } catch (error) {
+    return { fault: error instanceof z.ZodError ? 'it cannot be read' : messageOf(error).replace(/\.$/, '') };
+  }
+}
+
+/** Commits a snapshot on `parent`, unless it says just what `last` says and that is the parent, and recent. */
+export async function writeSnapshot(
+  store: Store,
+  key: SigningKey,
+  snapshot: Snapshot,
+  {
+    agent,
+    parent,
+    last,
+    time,
+    ledger,
+  }: { agent: string; parent: Oid | undefined; last: StoredSnapshot | undefined; time: Date; ledger: Oid },
+): Promise<StoredSnapshot> {
+  const absent = Object.keys(snapshot.found).filter((path) => snapshot.found[path] === null);
+  const body = bodySchema.parse({ ...snapshot, absent: absent.toSorted() });
+  const sets = {
+    files: await writeFiles(store, snapshot.files, last?.manifest.sets.files),
+    found: await writeFiles(store, withEdits({}, snapshot.found)),
+    ledger,
+  };
+  const isOwn = last && last.oid === parent && last.manifest.key === key.publicKey;
+  // The clock may also have been set back.
+  const isRecent = isOwn && Math.abs(time.getTime() - Date.parse(last.manifest.time)) < SIGN_OF_LIFE_MS;
+  if (isRecent && JSON.stringify([last.manifest.sets, last.manifest.body]) === JSON.stringify([sets, body]))
+    return last;
+
+  const content = { kind: 'snapshot', agent, parent, time: time.toISOString(), sets, body } as const;
+  const oid = await seal(store, key, content, `Snapshot of ${agent}, at deployment ${snapshot.applied}`);
+  return { oid, snapshot, manifest: { format: FORMAT, key: key.publicKey, ...content } };
+}

@@ -1,0 +1,29 @@
+import { Check, CheckCheck, CircleHelp, type LucideIcon } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { DELIVERY_WORDS, type Delivery } from '../../shared/preview/deploy/delivery.ts';
+import { Badge, type Tone } from '../ui/Badge.tsx';
+
+const TONES: Record<Delivery['state'], Tone> = {
+  none: 'grey',
+  sent: 'grey',
+  waiting: 'amber',
+  'on-disk': 'green',
+  loaded: 'green',
+  failed: 'red',
+  unknown: 'amber',
+};
+
+const ICONS: Partial<Record<Delivery['state'], LucideIcon>> = {
+  loaded: CheckCheck,
+  'on-disk': Check,
+  unknown: CircleHelp,
+};
+
+/** What a silent machine once reported is no longer green. */
+export function DeliveryBadge({ state, isOld = false }: { state: Delivery['state']; isOld?: boolean }): ReactNode {
+  return (
+    <Badge tone={isOld && TONES[state] === 'green' ? 'grey' : TONES[state]} icon={ICONS[state]}>
+      {DELIVERY_WORDS[state]}
+    </Badge>
+  );
+}

@@ -1,0 +1,25 @@
+import type { ReactNode } from 'react';
+import { number } from '../../shared/base/text/wording.ts';
+import type { FileDifference } from '../../shared/sync/steward/difference.ts';
+import { Badge } from '../ui/Badge.tsx';
+import { Excerpt } from '../ui/Excerpt.tsx';
+
+const KINDS = { create: 'new', delete: 'deleted', edit: '' };
+
+export function Difference({ file, open }: { file: FileDifference; open: boolean }): ReactNode {
+  return (
+    <details open={open}>
+      <summary>
+        <strong>{file.path}</strong> <span className="muted">{KINDS[file.kind]}</span>{' '}
+        {file.added > 0 && <span className="green">+{number(file.added)}</span>}{' '}
+        {file.removed > 0 && <span className="red">−{number(file.removed)}</span>}{' '}
+        {file.waits && <Badge tone="amber">Waits for the agent</Badge>}
+      </summary>
+      {file.lines.length > 0 ? (
+        <Excerpt label={`The difference in ${file.path}`} lines={file.lines} />
+      ) : (
+        <p className="muted">No line changes.</p>
+      )}
+    </details>
+  );
+}

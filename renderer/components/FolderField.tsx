@@ -1,0 +1,18 @@
+import type { ReactNode } from 'react';
+import { toastError } from '../state/app.ts';
+import { pickFolder } from '../state/opening.ts';
+import { Button } from '../ui/Button.tsx';
+import { TextField, type TextFieldProps } from '../ui/Field.tsx';
+
+/** With `file`, the value is the path of a file of that name in the chosen folder. */
+export function FolderField({ file, ...props }: TextFieldProps & { file?: string }): ReactNode {
+  async function browse(): Promise<void> {
+    const folder = await pickFolder(file ? `The folder for ${file}` : props.label);
+    if (folder) props.onChange(file ? `${folder.replace(/[/\\]$/, '')}/${file}` : folder);
+  }
+  return (
+    <TextField {...props}>
+      <Button onClick={() => void browse().catch(toastError)}>Browse…</Button>
+    </TextField>
+  );
+}

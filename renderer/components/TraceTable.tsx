@@ -1,0 +1,125 @@
+import './trace.css';
+import { Check, CircleHelp, Minus, Scissors, type LucideIcon } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { CONSTRAINTS_FILE } from '../../shared/base/paths/fleet-layout.ts';
+import { summaryOf } from '../../shared/preview/trace/summary.ts';
+import { cellWords, type Cell } from '../../shared/preview/trace/trace.ts';
+import { SESSION_NAMES, SESSIONS } from '../../shared/runtimes/common/boot/boot.ts';
+import type { Project } from '../state/project.ts';
+import { openInbox } from '../state/review.ts';
+import { go } from '../state/route.ts';
+import { Badge, type Tone } from '../ui/Badge.tsx';
+import { Button } from '../ui/Button.tsx';
+
+function lookOf({ status, arrival }: Cell): { tone: Tone; icon: LucideIcon } {
+  if (status === 'loaded') return { tone: 'green', icon: Check };
+  if (status === 'cut') return { tone: arrival === 'rewritten' ? 'amber' : 'red', icon: Scissors };
+  if (status === 'unknown') return { tone: 'amber', icon: CircleHelp };
+  return { tone: 'grey', icon: Minus };
+}
+
+interface Props {
+  readonly project: Project;
+  readonly cells: readonly Cell[];
+  /** By agent, the runtime and version that it was traced on. */
+  readonly runtimes: Readonly<Record<string, string>>;
+  /** Called before a link leads elsewhere. */
+  readonly onLeave?: () => void;
+  readonly onConstrain?: ((cell: Cell | undefined) => void) | undefined;
+  readonly onPin?: ((cell: Cell) => void) | undefined;
+}
+
+function Link({ cell: { agent, path, line, undecided }, onLeave }: { cell: Cell } & Pick<Props, 'onLeave'>): ReactNode {
+  function follow(): void {
+    onLeave?.();
+    if (undecided) openInbox(agent);
+    else go({ screen: 'files', member: agent, path, line: String(line) });
+  }
+  return (path ?? undecided) && <Button onClick={follow}>{undecided ? 'Review it' : `Go to line ${line}`}</Button>;
+}
+
+/** Agents by kinds of session, and beneath them the reason for the chosen cell, or else for the worst. */
+export function TraceTable({ project, cells, runtimes, onLeave, onConstrain, onPin }: Props): ReactNode {
+  const [chosen, setChosen] = useState<Pick<Cell, 'agent' | 'session'>>();
+  const sessions = SESSIONS.filter((session) => cells.some((cell) => cell.session === session));
+  const cellAt = (agent?: string, session?: string): Cell | undefined =>
+    cells.find((cell) => cell.agent === agent && cell.session === session);
+  const summary = summaryOf(cells);
+  const picked = cellAt(chosen?.agent, chosen?.session);
+  const shown = picked ?? summary.cell;
+
+  function cellView(cell: Cell): ReactNode {
+    const { tone, icon } = lookOf(cell);
+    return (
+      <button
+        type="button"
+        title={cell.reason}
+        aria-label={`${cell.agent}, ${SESSION_NAMES[cell.session]}: ${cellWords(cell)}`}
+        aria-pressed={cell === picked}
+        onClick={() => setChosen(cell === picked ? undefined : cell)}
+      >
+        <Badge tone={tone} icon={icon}>
+          {cellWords(cell)}
+        </Badge>
+      </button>
+    );
+  }
+
+  function rowOf(agent: string): ReactNode {
+    const own = cells.filter((cell) => cell.agent === agent);
+    if (own.every(({ status, path }) => status === 'absent' && !path))
+      return (
+        <td colSpan={sessions.length} className="muted">
+          In none of its files
+        </td>
+      );
+    return sessions.map((session) => {
+      const cell = cellAt(agent, session);
+      return <td key={session}>{cell && cellView(cell)}</td>;
+    });
+  }
+
+  return (
+    <>
+      <div className="trace-scroll">
+        <table className="table trace" aria-label="Who gets it">
+          <thead>
+            <tr>
+              <th>{project.kind === 'fleet' ? 'Agent' : 'Workspace'}</th>
+              {sessions.map((session) => (
+                <th key={session}>{SESSION_NAMES[session].replace(/ (?:session|message)$/, '')}</th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {project.members.map(({ name }) => (
+              <tr key={name}>
+                <td>
+                  <strong>{name}</strong> <span className="muted">{runtimes[name]}</span>
+                </td>
+                {rowOf(name)}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+      <div className="card cluster verdict" role="status">
+        <p className="grow">
+          <strong>
+            {picked ? `${picked.agent}, ${SESSION_NAMES[picked.session].toLowerCase()}.` : summary.headline}
+          </strong>{' '}
+          <span className="muted">{shown?.reason}</span>
+        </p>
+        {shown && <Link cell={shown} onLeave={onLeave} />}
+        {onConstrain && shown?.path !== CONSTRAINTS_FILE && (
+          <Button onClick={() => onConstrain(shown)}>Make it a constraint</Button>
+        )}
+        {shown?.file && onPin && (
+          <Button look="primary" onClick={() => onPin(shown)}>
+            Pin it…
+          </Button>
+        )}
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,148 @@
+import { useState, type ReactNode } from 'react';
+import { byName } from '../../../shared/base/text/order.ts';
+import { about, count, number } from '../../../shared/base/text/wording.ts';
+import { carriedIn } from '../../../shared/preview/boot/forecast.ts';
+import { isBroken, type PinState } from '../../../shared/preview/pins/check.ts';
+import type { Cost } from '../../../shared/preview/trace/cost.ts';
+import { isTried, type BootFile } from '../../../shared/runtimes/common/boot/boot.ts';
+import { sectionsLostIn } from '../../../shared/runtimes/common/boot/coverage.ts';
+import { isInFolder } from '../../../shared/runtimes/common/boot/host.ts';
+import { StatusBadge, statusOf } from '../../components/file-status.tsx';
+import { FileMeter } from '../../components/Meter.tsx';
+import type { Outlook } from '../../state/outlook.ts';
+import { LongName } from '../../ui/LongName.tsx';
+import { useShown } from '../../ui/use-shown.tsx';
+
+const FIRST_UNLOADED = 25;
+
+interface Props {
+  readonly outlook: Outlook;
+  readonly cost: Cost;
+  readonly pins: readonly PinState[];
+  /** By file, how many of the agent's undecided changes it holds. */
+  readonly undecided: (name: string) => number;
+  readonly onOpen: (name: string) => void;
+}
+
+const lengthOnChart = (file: BootFile): number => (isTried(file) ? file.written : file.charged);
+
+/** In the order in which the files spend the budget. Without one that all share, each starts where the last ended. */
+function inTurn(files: readonly BootFile[], hasBudget: boolean): BootFile[] {
+  const turns = hasBudget ? files.toSorted((a, b) => a.spentBefore - b.spentBefore) : files;
+  let spent = 0;
+  return turns.map((file) => {
+    const spentBefore = Math.max(spent, file.spentBefore);
+    spent = spentBefore + file.charged;
+    return { ...file, spentBefore };
+  });
+}
+
+export function BudgetTable({ outlook, cost, pins, undecided, onOpen }: Props): ReactNode {
+  const { boot, forecast } = outlook;
+  const [showsNested, setShowsNested] = useState(false);
+  const hasTurn = (file: BootFile): boolean =>
+    file.charged > 0 || file.status === 'dropped' || file.status === 'unknown';
+  const turns = inTurn(boot.files.filter(hasTurn), boot.budget.total !== null);
+  const isNested = (file: BootFile): boolean =>
+    file.status === 'not-loaded' &&
+    isInFolder(file.name) &&
+    !carriedIn(forecast, file.name) &&
+    !forecast.readOnly.includes(file.name);
+  const others = boot.files.filter((file) => !hasTurn(file)).toSorted(byName);
+  const nested = others.filter(isNested);
+  const [unloaded, more] = useShown(
+    [...others.filter((file) => !isNested(file)), ...(showsNested ? nested : [])],
+    FIRST_UNLOADED,
+  );
+  const scale = Math.max(1, ...turns.map((file) => file.spentBefore + lengthOnChart(file)));
+
+  function row(file: BootFile, order?: number): ReactNode {
+    const lost = sectionsLostIn(file, forecast.source.files[file.name]).length;
+    const broken = pins.filter((state) => isBroken(state) && state.file === file.name).length;
+    const remarks = [
+      file.name === forecast.profile.blockFile && forecast.block?.text ? 'with boot block' : '',
+      undecided(file.name) > 0 ? `${undecided(file.name)} undecided` : '',
+      forecast.owed.includes(file.name) ? 'your edit waits' : '',
+    ].filter(Boolean);
+    return (
+      <tr key={file.name}>
+        <td className="muted">{order}</td>
+        <td className={`name ${order ? '' : 'muted'}`}>
+          {forecast.sources[file.name] ? (
+            <button type="button" onClick={() => onOpen(file.name)}>
+              <LongName name={file.name} />
+            </button>
+          ) : (
+            <LongName name={file.name} />
+          )}
+          {remarks.length > 0 && <span className="muted remarks"> {remarks.join(' · ')}</span>}
+        </td>
+        <td className="chart">
+          {order && (
+            <div
+              style={{
+                marginLeft: `${(file.spentBefore / scale) * 100}%`,
+                width: `${(lengthOnChart(file) / scale) * 100}%`,
+              }}
+            >
+              {isTried(file) && !boot.unheard ? <FileMeter file={file} /> : <div className="meter placeholder" />}
+            </div>
+          )}
+        </td>
+        <td className="number muted">
+          {file.status !== 'unknown' &&
+            file.written + file.charged > 0 &&
+            !carriedIn(forecast, file.name) &&
+            `${number(file.charged)} / ${number(file.written)}`}
+        </td>
+        <td className="number muted">
+          {file.status !== 'unknown' && file.injected && about(cost.files[file.name] ?? 0)}
+        </td>
+        <td className="status">
+          <StatusBadge status={statusOf(outlook, file.name)} />
+        </td>
+        <td className="muted">
+          {boot.unheard && isTried(file) && 'By its last report: '}
+          {file.reason}
+          {lost > 0 && `; ${count(lost, 'section')} ${lost === 1 ? 'loses' : 'lose'} text`}
+          {broken > 0 && <span className="red">; {count(broken, 'pin')} cut</span>}
+        </td>
+      </tr>
+    );
+  }
+
+  return (
+    <table className="table budget" aria-label="Load order">
+      <thead>
+        <tr>
+          <td />
+          <th>Load order</th>
+          <th>Where the budget goes</th>
+          <th className="number">Sent / written</th>
+          <th className="number">Tokens</th>
+          <th>Status</th>
+          <th>Why</th>
+        </tr>
+      </thead>
+      <tbody>
+        {turns.map((file, index) => row(file, index + 1))}
+        {unloaded.map((file) => row(file))}
+        {(more ?? (nested.length > 0 && !showsNested)) && (
+          <tr>
+            <td />
+            <td colSpan={6} className="muted">
+              {more ?? (
+                <>
+                  {count(nested.length, 'more file')} in folders, not loaded.{' '}
+                  <button type="button" className="link" onClick={() => setShowsNested(true)}>
+                    Show
+                  </button>
+                </>
+              )}
+            </td>
+          </tr>
+        )}
+      </tbody>
+    </table>
+  );
+}

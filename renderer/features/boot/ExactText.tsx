@@ -1,0 +1,55 @@
+import type { ReactNode } from 'react';
+import { listed, number } from '../../../shared/base/text/wording.ts';
+import type { Boot } from '../../../shared/runtimes/common/boot/boot.ts';
+import { CopyButton } from '../../ui/CopyButton.tsx';
+import { Note } from '../../ui/Note.tsx';
+
+interface Run {
+  readonly kind: '' | 'marker' | 'undecided';
+  text: string;
+}
+
+/** The prompt as it is sent. `undecided` are the lines that the agent wrote and nobody has approved. */
+export function ExactText({ boot, undecided }: { boot: Boot; undecided: ReadonlySet<string> }): ReactNode {
+  const markers = new Set(boot.files.flatMap((file) => file.markers));
+  const unknown = boot.files.filter(({ status }) => status === 'unknown').map(({ name }) => name);
+  const runs: Run[] = [];
+  for (const text of boot.prompt.match(/[^\n]*\n|[^\n]+/g) ?? []) {
+    const line = text.replace(/\r?\n$/, '');
+    const kind = markers.has(line) ? 'marker' : undecided.has(line) ? 'undecided' : '';
+    const last = runs.at(-1);
+    if (last?.kind === kind) last.text += text;
+    else runs.push({ kind, text });
+  }
+
+  return (
+    <section className="stack" aria-label="Exact text">
+      <div className="cluster">
+        <p className="grow muted">
+          All {number(boot.prompt.length)} characters that the runtime makes of this workspace.{' '}
+          <mark className="marker">Its own markers</mark>
+          {undecided.size > 0 && (
+            <>
+              {' and '}
+              <mark className="undecided">the agent’s undecided lines</mark>
+            </>
+          )}{' '}
+          are marked.
+        </p>
+        <CopyButton text={boot.prompt} />
+      </div>
+      {unknown.length > 0 && <Note tone="amber">What the agent really gets of {listed(unknown)} is unknown.</Note>}
+      <pre className="prompt card">
+        {runs.map(({ kind, text }, index) =>
+          kind ? (
+            <mark key={index} className={kind}>
+              {text}
+            </mark>
+          ) : (
+            text
+          ),
+        )}
+      </pre>
+    </section>
+  );
+}

@@ -1,0 +1,63 @@
+import { useState, type ReactNode } from 'react';
+import { about, amount } from '../../../shared/base/text/wording.ts';
+import { costOf } from '../../../shared/preview/trace/cost.ts';
+import type { Boot } from '../../../shared/runtimes/common/boot/boot.ts';
+import type { Rates } from '../../../shared/sync/fleet/config.ts';
+import { call } from '../../api/client.ts';
+import { useBoot } from '../../state/boot.ts';
+import { refresh, type Member, type Project } from '../../state/project.ts';
+import { Dialog } from '../../ui/Dialog.tsx';
+import { NumberField } from '../../ui/Field.tsx';
+
+export function useRates({ subject }: Member): Rates {
+  const local = useBoot((state) => state.rates);
+  return subject.kind === 'agent' ? subject.standing.config.cost : local;
+}
+
+export function RatesDialog({
+  project,
+  member,
+  boot,
+  onClose,
+}: {
+  project: Project;
+  member: Member;
+  boot: Boot;
+  onClose: () => void;
+}): ReactNode {
+  const [rates, setRates] = useState(useRates(member));
+  const { tokens, perStart, perDay } = costOf(boot, rates);
+
+  async function save(): Promise<void> {
+    if (project.kind === 'folder') useBoot.setState({ rates });
+    else await call('fleet.setRates', { root: project.root, agent: member.name, ...rates }).then(refresh);
+    onClose();
+  }
+
+  return (
+    <Dialog title={`What ${member.name}’s identity costs`} onClose={onClose} submit={{ label: 'Save', work: save }}>
+      <NumberField
+        label="Price of a million input tokens, in your currency"
+        placeholder="such as 3"
+        value={rates.price}
+        onChange={(price) => setRates({ ...rates, price })}
+      />
+      <NumberField
+        label="Starts a day"
+        placeholder="such as 48"
+        value={rates.startsPerDay}
+        onChange={(startsPerDay) => setRates({ ...rates, startsPerDay })}
+      />
+      <p>
+        <strong>
+          {about(tokens)} tokens{perStart !== null && `: ${amount(perStart)} a start`}
+          {perDay !== null && `, ${amount(perDay)} a day, ${amount(perDay * 30)} in 30 days`}
+        </strong>
+      </p>
+      <p className="muted">
+        An estimate: models count tokens differently. It leaves out the runtime’s own instructions, the later turns of a
+        session, and any discount for caching.
+      </p>
+    </Dialog>
+  );
+}

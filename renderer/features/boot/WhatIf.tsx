@@ -1,0 +1,71 @@
+import { useState, type ReactNode } from 'react';
+import type { Forecast } from '../../../shared/preview/boot/forecast.ts';
+import { LIMIT_KINDS, LIMIT_NAMES, type Limits } from '../../../shared/runtimes/common/boot/boot.ts';
+import { atVersion, runtimeOf, type Spec } from '../../../shared/runtimes/runtimes.ts';
+import { NumberField } from '../../ui/Field.tsx';
+
+export interface Supposed {
+  readonly runtime?: Spec | undefined;
+  readonly limits?: Limits;
+}
+
+/** Other limits, or any version, for this screen alone. `real` is the boot without them. */
+export function WhatIf({
+  real,
+  supposed,
+  onChange,
+}: {
+  real: Forecast;
+  supposed: Supposed;
+  onChange: (next: Supposed) => void;
+}): ReactNode {
+  const { profile, source } = real;
+  const [version, setVersion] = useState('');
+  const kinds = LIMIT_KINDS.filter((kind) => profile.limits[kind]);
+  const specAt = (typed: string): Spec | undefined => {
+    const spec = atVersion(profile.runtime, typed.trim());
+    return spec === profile.runtime ? undefined : spec;
+  };
+
+  function setLimit(kind: keyof Limits, value: number | undefined): void {
+    const { [kind]: _, ...others } = supposed.limits ?? {};
+    onChange({ ...supposed, limits: value && value >= 1 ? { ...others, [kind]: Math.floor(value) } : others });
+  }
+
+  return (
+    <section className="what-if" aria-label="What if">
+      {kinds.map((kind) => {
+        const now = profile.limits[kind]?.valueIn(source.settings) ?? Infinity;
+        return (
+          <NumberField
+            key={kind}
+            label={`What if ${LIMIT_NAMES[kind]} were`}
+            placeholder={now === Infinity ? 'none' : String(now)}
+            value={supposed.limits?.[kind]}
+            onChange={(value) => setLimit(kind, value)}
+          />
+        );
+      })}
+      {Boolean(runtimeOf(profile)?.versions.length) && (
+        <label className="field">
+          <span>What if the version were</span>
+          <input
+            className="input"
+            placeholder={profile.version}
+            spellCheck={false}
+            aria-invalid={version.trim() !== '' && !specAt(version)}
+            value={version}
+            onChange={({ target: { value } }) => {
+              setVersion(value);
+              onChange({ ...supposed, runtime: specAt(value) });
+            }}
+          />
+        </label>
+      )}
+      <p className="muted">
+        {kinds.length === 0 ? `No setting changes ${profile.title}’s limits. ` : `In ${profile.unit}. `}Nothing is
+        saved.
+      </p>
+    </section>
+  );
+}

@@ -1,0 +1,142 @@
+import './constraints.css';
+import { Plus, Shield, Sparkles } from 'lucide-react';
+import { useEffect, type ReactNode } from 'react';
+import { BLANK, hasMatchers, severityOf } from '../../../shared/documents/constraints/constraint.ts';
+import { STARTERS } from '../../../shared/documents/constraints/starters.ts';
+import type { Checked } from '../../../shared/documents/preflight/check-constraints.ts';
+import { ON_FAILURE } from '../../../shared/sync/fleet/config.ts';
+import { SeverityBadge } from '../../components/SeverityBadge.tsx';
+import { toastError } from '../../state/app.ts';
+import { checksOf, keyOf, startConstraint, useConstraints } from '../../state/constraints.ts';
+import { callWithUndo, type Fleet } from '../../state/project.ts';
+import { pull } from '../../state/sync.ts';
+import { Badge } from '../../ui/Badge.tsx';
+import { Button } from '../../ui/Button.tsx';
+import { Empty } from '../../ui/Empty.tsx';
+import { Menu, MenuItem } from '../../ui/Menu.tsx';
+import { Select } from '../../ui/Select.tsx';
+import { MistakeNote, RuleDetail } from './RuleDetail.tsx';
+import { Standing } from './Standing.tsx';
+
+interface Item {
+  readonly id: string;
+  readonly title: string;
+  readonly constraint?: Checked;
+}
+
+function OnFailure({ fleet: { root, onFailure } }: { fleet: Fleet }): ReactNode {
+  async function choose(choice: Fleet['onFailure']): Promise<void> {
+    await callWithUndo(
+      'constraints.onFailure',
+      { root, onFailure: choice },
+      `From the next deployment, a check that breaks will ${choice} the action.`,
+    );
+  }
+  return (
+    <footer className="stack">
+      <div className="cluster">
+        <span className="grow">If a check breaks</span>
+        <Select
+          label="If a check breaks"
+          value={onFailure}
+          options={ON_FAILURE.map((each) => [each, each === 'allow' ? 'Allow' : 'Deny'] as const)}
+          onChange={(choice) => void choose(choice).catch(toastError)}
+        />
+      </div>
+      <p className="muted">
+        Constraints guard against mistakes. They are no sandbox for an agent that means to get round them.
+      </p>
+    </footer>
+  );
+}
+
+function NoConstraints({ root }: { root: string }): ReactNode {
+  return (
+    <Empty icon={Shield} title="No constraints yet">
+      <p>
+        A constraint is told to the agent at every boot, and checked again just before each action. Start from one of
+        these, or write your own.
+      </p>
+      <div className="cluster toggles starters">
+        {STARTERS.map(({ name, label, draft }) => (
+          <Button key={name} onClick={() => startConstraint(root, draft)}>
+            {label}
+          </Button>
+        ))}
+      </div>
+      <Button look="primary" icon={Plus} onClick={() => startConstraint(root, BLANK)}>
+        Write a constraint
+      </Button>
+    </Empty>
+  );
+}
+
+export function ConstraintsScreen({ fleet }: { fleet: Fleet }): ReactNode {
+  const { root } = fleet;
+  const { selected, unsaved } = useConstraints();
+  const { constraints, mistakes } = checksOf(fleet);
+  useEffect(() => void pull(root), [root]);
+
+  const saved = constraints.map((constraint): Item => {
+    const { title, line } = constraint;
+    const isFirst = constraints.find((each) => each.title === title) === constraint;
+    return { id: keyOf(root, isFirst ? title : `${title}\n${line}`), title, constraint };
+  });
+  const fresh = Object.entries(unsaved).filter(
+    ([id, each]) => each.root === root && !saved.some((item) => item.id === id),
+  );
+  const items = [...saved, ...fresh.map(([id, { form }]): Item => ({ id, title: form.title || 'New constraint' }))];
+  const current = items.find(({ id }) => id === selected) ?? items[0];
+  const stray = mistakes.find((mistake) => !constraints.some((each) => each.mistakes.includes(mistake)));
+
+  return (
+    <>
+      {stray && <MistakeNote mistake={stray} banner />}
+      <div className="panes">
+        <div className="pane constraints">
+          <header className="bar">
+            <h1 className="grow">Constraints</h1>
+            <Menu trigger={<Button icon={Plus}>New</Button>} align="end">
+              <MenuItem icon={Plus} onSelect={() => startConstraint(root, BLANK)}>
+                Write your own
+              </MenuItem>
+              <hr />
+              {STARTERS.map(({ name, label, draft }) => (
+                <MenuItem key={name} icon={Sparkles} title={draft.title} onSelect={() => startConstraint(root, draft)}>
+                  {label}
+                </MenuItem>
+              ))}
+            </Menu>
+          </header>
+          <nav aria-label="Constraints">
+            {items.map(({ id, title, constraint }) => (
+              <button
+                key={id}
+                type="button"
+                className="row"
+                aria-current={id === current?.id ? 'true' : undefined}
+                onClick={() => useConstraints.setState({ selected: id })}
+              >
+                <strong>{title}</strong>
+                <span className="cluster">
+                  <span className="muted grow">{constraint && <Standing fleet={fleet} constraint={constraint} />}</span>
+                  {id in unsaved ? (
+                    <Badge tone="grey">Not saved</Badge>
+                  ) : (
+                    constraint && hasMatchers(constraint) && <SeverityBadge verdict={severityOf(constraint)} />
+                  )}
+                </span>
+              </button>
+            ))}
+          </nav>
+          <OnFailure fleet={fleet} />
+        </div>
+        {current ? (
+          <RuleDetail key={current.id} fleet={fleet} id={current.id} constraint={current.constraint} />
+        ) : (
+          <NoConstraints root={root} />
+        )}
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,73 @@
+import { useState, type ReactNode } from 'react';
+import { lineTexts } from '../../../shared/base/text/lines.ts';
+import type { Overlap, Resolution } from '../../../shared/base/text/merge-draft.ts';
+import type { ContextLine } from '../../../shared/sync/steward/change.ts';
+import { Button } from '../../ui/Button.tsx';
+import { Dialog } from '../../ui/Dialog.tsx';
+import { Excerpt } from '../../ui/Excerpt.tsx';
+
+const CHOICES: readonly (readonly [Resolution, string])[] = [
+  ['mine', 'Keep mine'],
+  ['disk', 'Take the disk’s'],
+  ['both', 'Keep both'],
+];
+
+function Side({ label, text }: { label: string; text: string }): ReactNode {
+  const lines = lineTexts(text.replace(/\r?\n$/, '')).map((line): ContextLine => ({
+    mark: 'same',
+    spans: [{ text: line, marked: false }],
+  }));
+  return (
+    <div className="stack">
+      <h3 className="label">{label}</h3>
+      {text ? <Excerpt label={label} lines={lines} /> : <p className="card muted">These lines were deleted.</p>}
+    </div>
+  );
+}
+
+interface Props {
+  readonly name: string;
+  readonly overlaps: readonly Overlap[];
+  readonly onResolve: (resolutions: readonly Resolution[]) => void;
+  readonly onClose: () => void;
+}
+
+export function ClashDialog({ name, overlaps, onResolve, onClose }: Props): ReactNode {
+  const [chosen, setChosen] = useState<Readonly<Record<number, Resolution>>>({});
+  const resolutions = overlaps.flatMap((_, index) => chosen[index] ?? []);
+  return (
+    <Dialog
+      wide
+      title={`${name} changed on disk`}
+      onClose={onClose}
+      submit={{
+        label: 'Merge',
+        disabled: resolutions.length < overlaps.length,
+        work: async () => onResolve(resolutions),
+      }}
+    >
+      <p className="muted">
+        Your draft and the file now differ in the same lines. Choose what stays; the rest merges by itself.
+      </p>
+      {overlaps.map(({ mine, disk }, index) => (
+        <section key={index} className="stack">
+          <div className="sides clash">
+            <Side label="Your draft" text={mine} />
+            <Side label="On disk" text={disk} />
+          </div>
+          <div className="cluster">
+            {CHOICES.map(([resolution, label]) => (
+              <Button
+                key={resolution}
+                aria-pressed={chosen[index] === resolution}
+                onClick={() => setChosen({ ...chosen, [index]: resolution })}
+              >
+                {label}
+              </Button>
+            ))}
+          </div>
+        </section>
+      ))}
+    </Dialog>
+  );
+}

@@ -1,0 +1,182 @@
+import '../../ui/source.css';
+import './editor/editor.css';
+import { EditorContent } from '@tiptap/react';
+import { BookOpen, Search } from 'lucide-react';
+import { useEffect, useEffectEvent, useRef, useState, type ReactNode } from 'react';
+import { flushSync } from 'react-dom';
+import { lineAt } from '../../../shared/base/text/lines.ts';
+import { mergeDraft } from '../../../shared/base/text/merge-draft.ts';
+import { occurrences } from '../../../shared/preview/trace/find.ts';
+import { MODIFIER, useMenuAction } from '../../state/actions.ts';
+import { toastError } from '../../state/app.ts';
+import { refresh, type Member, type Project } from '../../state/project.ts';
+import { nameIn, useReach } from '../../state/reach.ts';
+import { go, useRoute } from '../../state/route.ts';
+import { Button } from '../../ui/Button.tsx';
+import { Note } from '../../ui/Note.tsx';
+import { ClashDialog } from './ClashDialog.tsx';
+import type { Draft } from './draft.ts';
+import { setMarks } from './editor/dressing.ts';
+import { reveal, useSourceEditor } from './editor/use-source-editor.ts';
+import { FileBar } from './FileBar.tsx';
+import { FileMenu } from './FileMenu.tsx';
+import { FindBar } from './FindBar.tsx';
+import { LineTools } from './LineTools.tsx';
+import { ReachPanel } from './ReachPanel.tsx';
+import { Rendered } from './Rendered.tsx';
+import { useSettled, type Settled } from './use-settled.ts';
+
+function statusOf({ text, base, stored, missing, isBehind }: Settled): ReactNode {
+  if (text === base && !isBehind) return missing ? 'Not on disk' : 'Saved';
+  if (stored === 'failed') return <span className="red">The draft could not be stored: save it now</span>;
+  return stored === 'yes' && !isBehind ? 'Draft kept' : 'Keeping the draft…';
+}
+
+export function DraftEditor({
+  project,
+  member,
+  draft,
+  active,
+}: {
+  project: Project;
+  member: Member | undefined;
+  draft: Draft;
+  active: boolean;
+}): ReactNode {
+  const { path } = draft;
+  const state = useSettled(draft);
+  const editor = useSourceEditor(draft);
+  const { text, clash, missing } = state;
+  const reach = useReach(project, member, path, text);
+  const [view, setView] = useState<'source' | 'finding' | 'rendered'>('source');
+  const [putOff, setPutOff] = useState<string>();
+  const findInput = useRef<HTMLInputElement>(null);
+
+  useEffect(() => void draft.meetDisk().catch(toastError), [draft, project.revision]);
+  useEffect(() => {
+    const { fates = [], cuts = [], pins = [] } = reach ?? {};
+    setMarks(editor.view, { fates, cuts, pinned: pins.flatMap(({ lines }) => lines) });
+  }, [editor, reach]);
+  const route = useRoute();
+  const { at, line, find: words } = route;
+  const start = useEffectEvent(() => {
+    const [found] = words ? occurrences(text, words) : [];
+    const first = at === 'cut' ? reach?.cuts[0]?.firstLine : undefined;
+    const wanted = found ? lineAt(text, found.from) : Number(line);
+    if (first) reveal(editor, first - 1);
+    if (wanted > 0) {
+      if (view === 'rendered') flushSync(() => setView('source'));
+      reveal(editor, wanted - 1, 0, Infinity);
+      editor.view.focus();
+    }
+    if (at === 'end') editor.commands.focus('end');
+  });
+  // Each navigation makes a new route, also one to the same line.
+  useEffect(() => {
+    const frame = requestAnimationFrame(() => active && start());
+    return () => cancelAnimationFrame(frame);
+  }, [active, route]);
+
+  function save(): void {
+    setPutOff(undefined);
+    if (draft.canSave) draft.save().then(refresh, toastError);
+  }
+  function show(next: typeof view, then: () => void): void {
+    flushSync(() => setView(next));
+    then();
+  }
+  const find = (): void => show('finding', () => findInput.current?.select());
+  function goTo(to: number): void {
+    show(view === 'rendered' ? 'source' : view, () => reveal(editor, to));
+    editor.view.focus();
+  }
+  useMenuAction('save', save, active);
+  useMenuAction('find', find, active);
+  useMenuAction('undo', () => editor.commands.undo(), active);
+  useMenuAction('redo', () => editor.commands.redo(), active);
+
+  return (
+    <div className="pane">
+      <FileBar
+        project={project}
+        member={member}
+        path={path}
+        status={statusOf(state)}
+        tools={
+          <span className="tools">
+            {member && <LineTools project={project} member={member} draft={draft} editor={editor} active={active} />}
+            <Button look="quiet" icon={Search} aria-label="Find in this file" onClick={find} />
+            <Button
+              look="quiet"
+              icon={BookOpen}
+              aria-label="Rendered view"
+              aria-pressed={view === 'rendered'}
+              onClick={() => setView(view === 'rendered' ? 'source' : 'rendered')}
+            />
+            <FileMenu project={project} path={path} draft={draft} />
+          </span>
+        }
+        save={
+          <Button
+            look={draft.isUnsaved ? 'primary' : 'plain'}
+            shortcut={`${MODIFIER} S`}
+            disabled={!draft.canSave}
+            onClick={save}
+          >
+            Save
+          </Button>
+        }
+      />
+      {missing && (
+        <Note tone="amber" banner>
+          {text === ''
+            ? 'This file is not on disk. Type something and save to make it.'
+            : 'This file is no longer on disk. Saving brings it back, with the text below.'}{' '}
+          <button type="button" className="link" onClick={() => go({ screen: 'history' })}>
+            See its history
+          </button>
+        </Note>
+      )}
+      {draft.newerFormat && (
+        <Note tone="amber" banner>
+          A newer Steward left an unsaved draft of this file, in format {draft.newerFormat}. It is kept: update Steward
+          to open it.
+        </Note>
+      )}
+      {clash !== undefined && (
+        <Note tone="amber" banner>
+          The file changed on disk in lines that you edited too.{' '}
+          <button type="button" className="link" onClick={() => setPutOff(undefined)}>
+            Choose what stays
+          </button>
+        </Note>
+      )}
+      <div className="panes">
+        <div className="pane">
+          {view === 'finding' && (
+            <FindBar
+              editor={editor}
+              text={text}
+              input={findInput}
+              onClose={() => show('source', () => editor.view.focus())}
+            />
+          )}
+          <EditorContent editor={editor} className="editor" hidden={view === 'rendered'} />
+          {view === 'rendered' && <Rendered text={text} />}
+        </div>
+        {member && reach && (
+          <ReachPanel project={project} member={member} path={path} text={text} reach={reach} onReveal={goTo} />
+        )}
+      </div>
+      {active && clash !== undefined && putOff !== clash && (
+        <ClashDialog
+          key={clash}
+          name={nameIn(project, path)}
+          overlaps={mergeDraft(state.base, state.text, clash).overlaps}
+          onResolve={(choices) => draft.resolve(choices)}
+          onClose={() => setPutOff(clash)}
+        />
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,93 @@
+import { Ellipsis, History, PencilLine, RotateCcw, Trash2 } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { StewardError } from '../../../shared/base/errors.ts';
+import { call } from '../../api/client.ts';
+import { useMenuAction } from '../../state/actions.ts';
+import { toast, toastError } from '../../state/app.ts';
+import { refresh, type Project } from '../../state/project.ts';
+import { nameIn } from '../../state/reach.ts';
+import { go, useRoute } from '../../state/route.ts';
+import { Button } from '../../ui/Button.tsx';
+import { Dialog } from '../../ui/Dialog.tsx';
+import { TextField } from '../../ui/Field.tsx';
+import { Menu, MenuItem } from '../../ui/Menu.tsx';
+import type { Draft } from './draft.ts';
+import { withExtension } from './NewFileDialog.tsx';
+
+export function FileMenu({ project, path, draft }: { project: Project; path: string; draft?: Draft }): ReactNode {
+  const { root } = project;
+  const name = nameIn(project, path);
+  const [newName, setNewName] = useState<string>();
+
+  /** A draft belongs to its path, so it goes into the file before the file goes anywhere. */
+  async function saveDraft(): Promise<void> {
+    if (draft?.isUnsaved && !(await draft.save()))
+      throw new StewardError('outdated', `${name} changed on disk.`, 'Settle that first.');
+  }
+
+  async function show(file: string | undefined): Promise<void> {
+    await refresh();
+    go({ path: file }, 'replaceState');
+  }
+
+  async function rename(): Promise<void> {
+    const to = path.slice(0, -name.length) + withExtension(newName ?? name);
+    if (to === path) return setNewName(undefined);
+    await saveDraft();
+    await call('files.rename', { root, path, to });
+    await show(to);
+    toast(`Renamed ${name}.`, {
+      undo: () => call('files.rename', { root, path: to, to: path }).then(() => show(path)),
+    });
+  }
+
+  async function remove(): Promise<void> {
+    await saveDraft();
+    const { text } = await call('files.delete', { root, path });
+    await show(undefined);
+    toast(`Deleted ${name}.`, { undo: () => call('files.create', { root, path, text }).then(() => show(path)) });
+  }
+
+  const discard = (): void => toast('The draft was discarded.', { undo: draft?.discard() });
+
+  // Files that were edited stay open out of sight.
+  const isInView = useRoute((route) => route.path === path);
+  useMenuAction('rename', () => setNewName(name), isInView);
+  useMenuAction('delete', () => void remove().catch(toastError), isInView);
+  useMenuAction('discard', discard, isInView && draft?.isUnsaved === true);
+
+  return (
+    <>
+      <Menu trigger={<Button look="quiet" icon={Ellipsis} aria-label="More for this file" />} align="end">
+        <MenuItem icon={History} onSelect={() => go({ screen: 'history', path })}>
+          History
+        </MenuItem>
+        <MenuItem icon={PencilLine} onSelect={() => setNewName(name)}>
+          Rename…
+        </MenuItem>
+        {draft?.isUnsaved && (
+          <MenuItem icon={RotateCcw} onSelect={discard}>
+            Discard the draft
+          </MenuItem>
+        )}
+        <MenuItem icon={Trash2} onSelect={() => void remove().catch(toastError)}>
+          Delete
+        </MenuItem>
+      </Menu>
+      {newName !== undefined && (
+        <Dialog
+          title={`Rename ${name}`}
+          onClose={() => setNewName(undefined)}
+          submit={{ label: 'Rename', work: rename }}
+        >
+          <TextField
+            label="New name"
+            hint={draft?.isUnsaved ? 'Your draft is saved first.' : 'A / in the name puts it in a folder.'}
+            value={newName}
+            onChange={setNewName}
+          />
+        </Dialog>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,79 @@
+import type { Editor } from '@tiptap/react';
+import { ChevronDown, ChevronUp, X } from 'lucide-react';
+import { useEffect, useMemo, useState, type KeyboardEvent, type ReactNode, type Ref } from 'react';
+import { lineTexts, splitBom } from '../../../shared/base/text/lines.ts';
+import { Button } from '../../ui/Button.tsx';
+import { setMarks } from './editor/dressing.ts';
+import { findIn, type Match } from './editor/find.ts';
+import { reveal } from './editor/use-source-editor.ts';
+
+export function FindBar({
+  editor,
+  text,
+  input,
+  onClose,
+}: {
+  editor: Editor;
+  text: string;
+  input: Ref<HTMLInputElement>;
+  onClose: () => void;
+}): ReactNode {
+  const [query, setQuery] = useState('');
+  const [step, setStep] = useState(0);
+  const lines = useMemo(() => lineTexts(splitBom(text)[1]), [text]);
+  const matches = useMemo(() => findIn(lines, query), [lines, query]);
+  const index = Math.min(step, matches.length - 1);
+
+  useEffect(() => {
+    setMarks(editor.view, { matches, current: matches[index] });
+    return () => (editor.isDestroyed ? undefined : setMarks(editor.view, { matches: [] }));
+  }, [editor, matches, index]);
+
+  function show(found: readonly Match[], at: number): void {
+    const next = (at + found.length) % found.length || 0;
+    const match = found[next];
+    setStep(next);
+    if (match) reveal(editor, match.line, match.from, match.to);
+  }
+  function search(next: string): void {
+    setQuery(next);
+    show(findIn(lines, next), 0);
+  }
+  function onKeyDown(event: KeyboardEvent): void {
+    if (event.key === 'Enter') show(matches, index + (event.shiftKey ? -1 : 1));
+    if (event.key === 'Escape') onClose();
+  }
+
+  return (
+    <search className="find cluster">
+      <input
+        ref={input}
+        className="input"
+        aria-label="Find"
+        placeholder="Find"
+        spellCheck={false}
+        value={query}
+        onChange={(event) => search(event.target.value)}
+        onKeyDown={onKeyDown}
+      />
+      <output className="muted">
+        {query && (matches.length > 0 ? `${index + 1} of ${matches.length}` : 'Not found')}
+      </output>
+      <Button
+        look="quiet"
+        icon={ChevronUp}
+        aria-label="Previous match"
+        disabled={matches.length === 0}
+        onClick={() => show(matches, index - 1)}
+      />
+      <Button
+        look="quiet"
+        icon={ChevronDown}
+        aria-label="Next match"
+        disabled={matches.length === 0}
+        onClick={() => show(matches, index + 1)}
+      />
+      <Button look="quiet" icon={X} aria-label="Close Find" onClick={onClose} />
+    </search>
+  );
+}

@@ -1,0 +1,102 @@
+import type { Editor } from '@tiptap/react';
+import { Pin, Radar, Shield } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { CONSTRAINTS_FILE } from '../../../shared/base/paths/fleet-layout.ts';
+import { headingTitle, unmarked } from '../../../shared/base/text/markdown.ts';
+import { parseDoc } from '../../../shared/base/text/units.ts';
+import { PinDialog, type Pinnable } from '../../components/PinDialog.tsx';
+import { TraceSection } from '../../components/TraceSection.tsx';
+import { useMenuAction } from '../../state/actions.ts';
+import { toast } from '../../state/app.ts';
+import { useBoot } from '../../state/boot.ts';
+import { makeConstraint } from '../../state/constraints.ts';
+import { mainBootOf } from '../../state/outlook.ts';
+import type { Member, Project } from '../../state/project.ts';
+import { Button } from '../../ui/Button.tsx';
+import { Dialog } from '../../ui/Dialog.tsx';
+import type { Draft } from './draft.ts';
+import { placedLines } from './editor/schema.ts';
+
+/** The selected words, or else those of the caret's line; and the section that they stand in. */
+function chosenIn({ state: { doc, selection } }: Editor): {
+  words: string;
+  isHeading: boolean;
+  section: string | undefined;
+} {
+  const lines = placedLines(doc);
+  const at = Math.max(
+    0,
+    lines.findLastIndex((line) => line.at < selection.from),
+  );
+  const { units } = parseDoc(lines.map(({ text }) => text.replaceAll('\r', ' ')).join('\n'));
+  const heading = units.findLast(({ level, line }) => level > 0 && line <= at + 1);
+  const selected = doc.textBetween(selection.from, selection.to, '\n').trim();
+  return {
+    words: selected || unmarked(lines[at]?.text ?? ''),
+    isHeading: heading !== undefined && at + 1 < heading.line + heading.text.split('\n').length,
+    section: heading && headingTitle(heading.text),
+  };
+}
+
+/** Trace, pin and constrain, for what is selected in the editor. */
+export function LineTools({
+  project,
+  member,
+  draft,
+  editor,
+  active,
+}: {
+  project: Project;
+  member: Member;
+  draft: Draft;
+  editor: Editor;
+  active: boolean;
+}): ReactNode {
+  const [open, setOpen] = useState<Pinnable | 'trace'>();
+  const close = (): void => setOpen(undefined);
+  const gets = ({ subject }: Member): boolean =>
+    Object.values(mainBootOf(subject).forecast.sources).includes(draft.path);
+
+  function trace(): void {
+    useBoot.setState({ phrase: chosenIn(editor).words.replace(/\s+/g, ' ') });
+    setOpen('trace');
+  }
+  function pin(): void {
+    const { words, isHeading, section } = chosenIn(editor);
+    if (words || section) setOpen({ file: draft.path, text: isHeading ? undefined : words, section });
+    else toast('Put the caret in a line first, or select the words to pin.');
+  }
+  const canPin = project.kind === 'fleet' && gets(member);
+  useMenuAction('trace', trace, active);
+  useMenuAction('pin', pin, active && canPin);
+
+  return (
+    <>
+      <Button look="quiet" icon={Radar} aria-label="Trace this line" onClick={trace} />
+      {canPin && <Button look="quiet" icon={Pin} aria-label="Pin this line" onClick={pin} />}
+      {project.kind === 'fleet' && draft.path !== CONSTRAINTS_FILE && (
+        <Button
+          look="quiet"
+          icon={Shield}
+          aria-label="Make it a constraint"
+          onClick={() => makeConstraint(project.root, chosenIn(editor).words)}
+        />
+      )}
+      {open === 'trace' && (
+        <Dialog wide title="Trace" onClose={close}>
+          <TraceSection project={project} drafts={{ [draft.path]: draft.state.getState().text }} onLeave={close} />
+        </Dialog>
+      )}
+      {typeof open === 'object' && project.kind === 'fleet' && (
+        <PinDialog
+          {...open}
+          fleet={project}
+          member={member}
+          others={project.members.filter((other) => other !== member && gets(other))}
+          save={draft.isUnsaved ? () => draft.save() : undefined}
+          onClose={close}
+        />
+      )}
+    </>
+  );
+}

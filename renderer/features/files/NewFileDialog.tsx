@@ -1,0 +1,84 @@
+import { useState, type ReactNode } from 'react';
+import { SHARED_FOLDER } from '../../../shared/base/paths/fleet-layout.ts';
+import { isMarkdown } from '../../../shared/base/paths/paths.ts';
+import { listed } from '../../../shared/base/text/wording.ts';
+import { TEMPLATES } from '../../../shared/documents/templates.ts';
+import { profileFor } from '../../../shared/runtimes/runtimes.ts';
+import { call } from '../../api/client.ts';
+import { refresh, type Member, type Project } from '../../state/project.ts';
+import { go } from '../../state/route.ts';
+import { Dialog } from '../../ui/Dialog.tsx';
+import { TextField } from '../../ui/Field.tsx';
+import { SelectField } from '../../ui/Select.tsx';
+
+export const withExtension = (name: string): string => (isMarkdown(name.trim()) ? name.trim() : `${name.trim()}.md`);
+
+export function NewFileDialog({
+  project,
+  member,
+  folder: initial,
+  onClose,
+}: {
+  project: Project;
+  member: Member | undefined;
+  folder: string;
+  onClose: () => void;
+}): ReactNode {
+  const [form, setForm] = useState({ folder: initial, name: '', template: '' });
+  // Only a fleet's boot block gets the shared files to an agent.
+  const templates = TEMPLATES.filter(({ shared }) => !shared || project.kind === 'fleet');
+  const places = [
+    ...(project.kind === 'fleet' ? [[SHARED_FOLDER, 'Every agent'] as const] : []),
+    ...project.members.map(({ folder, name }) => [folder, name] as const),
+  ];
+
+  const owner = project.kind === 'fleet' ? project.members.find(({ folder }) => folder === form.folder) : undefined;
+  const profile = owner && profileFor(owner.subject.runtime);
+
+  function chooseTemplate(path: string): void {
+    const template = TEMPLATES.find((each) => each.path === path);
+    const folder = template?.shared ? SHARED_FOLDER : template && member ? member.folder : form.folder;
+    setForm({ folder, name: form.name === form.template || form.name === '' ? path : form.name, template: path });
+  }
+
+  async function create(): Promise<void> {
+    const text = TEMPLATES.find((each) => each.path === form.template)?.text ?? '';
+    const { path } = await call('files.create', {
+      root: project.root,
+      path: form.folder + withExtension(form.name),
+      text,
+    });
+    await refresh();
+    go({ path, at: 'end' });
+    onClose();
+  }
+
+  return (
+    <Dialog title="New file" onClose={onClose} submit={{ label: 'Create', work: create }}>
+      <TextField
+        label="Name"
+        placeholder="memory/vendors.md"
+        hint={
+          profile?.rooted &&
+          `${profile.title} loads ${listed(profile.bootFiles)}. A name with no root goes under @home/.`
+        }
+        value={form.name}
+        onChange={(name) => setForm({ ...form, name })}
+      />
+      <SelectField
+        label="Start from"
+        value={form.template}
+        options={[['', 'An empty file'], ...templates.map(({ path, title }) => [path, `${title} template`] as const)]}
+        onChange={chooseTemplate}
+      />
+      {places.length > 1 && (
+        <SelectField
+          label="For"
+          value={form.folder}
+          options={places}
+          onChange={(folder) => setForm({ ...form, folder })}
+        />
+      )}
+    </Dialog>
+  );
+}

@@ -1,0 +1,183 @@
+import { useMemo, type ReactNode } from 'react';
+import { count, listed, number, percent } from '../../../shared/base/text/wording.ts';
+import { bootOf } from '../../../shared/preview/boot/forecast.ts';
+import {
+  isLosing,
+  isNearLimit,
+  isTried,
+  SESSION_NAMES,
+  type BootFile,
+  type Profile,
+  type Session,
+} from '../../../shared/runtimes/common/boot/boot.ts';
+import { asShown } from '../../../shared/runtimes/common/boot/unseen.ts';
+import { doubtOf, titleOf } from '../../../shared/runtimes/runtimes.ts';
+import { StatusBadge, statusOf } from '../../components/file-status.tsx';
+import { FilePins } from '../../components/FilePins.tsx';
+import { FileMeter } from '../../components/Meter.tsx';
+import { PolicyField } from '../../components/PolicyField.tsx';
+import { openDialog } from '../../state/app.ts';
+import { useBoot } from '../../state/boot.ts';
+import { outlookOf } from '../../state/outlook.ts';
+import type { Member, Project } from '../../state/project.ts';
+import { isShared, type Reach } from '../../state/reach.ts';
+import { openInbox, useUndecided } from '../../state/review.ts';
+import { Button } from '../../ui/Button.tsx';
+import { Note } from '../../ui/Note.tsx';
+import { SharedReach } from './SharedReach.tsx';
+
+const USUAL_SESSIONS: readonly Session[] = ['main', 'group', 'subagent', 'cron', 'heartbeat'];
+
+function explanation(file: BootFile, { title, unit }: Profile): string {
+  const size = `${number(file.written)} ${unit}`;
+  if (file.status === 'whole' && file.limit !== null && file.fullness === undefined) {
+    const room = isNearLimit(file) ? ` Room is left for ${number(file.limit - file.written)} more.` : '';
+    return `${size} against a limit of ${number(file.limit)}.${room}`;
+  }
+  const kept = [
+    file.kept.some(({ from }) => from <= (file.removed[0]?.to ?? 0)) && 'the start',
+    file.rewritten.length > 0 && 'a digest',
+    file.kept.some(({ from, to }) => from > 0 && to >= file.length) && 'the end',
+  ].filter((part) => part !== false);
+  return `${size}. ${file.reason}.${file.status === 'cut' && kept.length > 0 ? ` ${title} keeps ${listed(kept)}.` : ''}`;
+}
+
+function Survival({ reach, member }: { reach: Reach; member: Member }): ReactNode {
+  const { forecast, boot, name } = reach;
+  const file = reach.file && asShown(boot, reach.file);
+  const waits = forecast.owed.includes(name);
+  if (!file)
+    return (
+      <p className="muted">
+        {name in forecast.sources
+          ? `${member.name} gets another file of this name instead.`
+          : `This file is not in ${member.name}’s workspace.`}
+      </p>
+    );
+  if (!isTried(file)) {
+    return (
+      <section className="stack">
+        <p className="figure">{statusOf(reach, name).label}</p>
+        <p className="muted">{file.reason}.</p>
+      </section>
+    );
+  }
+  return (
+    <section className="stack" aria-label="Survival">
+      <p className="muted">
+        <span className="figure">{percent(file.survival)}</span> reaches the agent
+        {waits && ', once it has made your edit'}
+      </p>
+      <FileMeter file={file} />
+      <p className="muted">{explanation(file, forecast.profile)}</p>
+      {waits && (
+        <p className="cluster">
+          <span className="grow">Until then</span>
+          <StatusBadge status={statusOf(outlookOf(member.subject, boot.session), name)} />
+        </p>
+      )}
+    </section>
+  );
+}
+
+interface Props {
+  readonly project: Project;
+  readonly member: Member;
+  readonly path: string;
+  readonly text: string;
+  readonly reach: Reach;
+  readonly onReveal?: (line: number) => void;
+}
+
+export function ReachPanel({ project, member, path, text, reach, onReveal }: Props): ReactNode {
+  const { forecast, boot, name, file, sections, pins } = reach;
+  const undecided = useUndecided(project).filter(
+    (change) => change.agent === member.name && change.path === name && !change.held,
+  );
+  const others = useMemo(
+    () =>
+      USUAL_SESSIONS.filter((session) => session !== boot.session && forecast.profile.sessions.includes(session)).map(
+        (session) => ({
+          session,
+          status: statusOf({ forecast, boot: bootOf(forecast, session) }, name),
+        }),
+      ),
+    [forecast, boot, name],
+  );
+  const isDropped = forecast.source.dropped?.includes(name) ?? false;
+  const counted = [
+    name === forecast.profile.blockFile && forecast.block?.text
+      ? `the boot block’s ${number(forecast.block.text.length)} characters`
+      : '',
+    undecided.length > 0 && file?.limit ? `${count(undecided.length, 'undecided change')} of the agent’s` : '',
+  ].filter(Boolean);
+
+  return (
+    <aside className="reach" aria-label="What reaches the agent">
+      {undecided.some(({ flags }) => flags.includes('wipe')) && (
+        <Note tone="red">
+          {member.name} has wiped much of this file, and boots only what is left. The editor shows your approved text.{' '}
+          <button type="button" className="link" onClick={() => openInbox(member.name)}>
+            Review the wipe
+          </button>
+        </Note>
+      )}
+      <Survival reach={reach} member={member} />
+      {doubtOf(forecast.profile).map((doubt) => (
+        <Note key={doubt} tone="amber">
+          {doubt}
+        </Note>
+      ))}
+      {counted.length > 0 && <p className="muted">That counts {counted.join(' and ')}.</p>}
+      {file && !isDropped && (isLosing(file) || pins.some(({ status }) => status === 'cut')) && (
+        <Button onClick={() => openDialog({ kind: 'fit', member: member.name, file: name })}>Make it fit…</Button>
+      )}
+      <FilePins root={project.root} agent={member.name} pins={pins} onReveal={onReveal} />
+      {isDropped && <Note tone="amber">No edit here brings it back. Its alert on Fleet says what to do.</Note>}
+      {file && !isDropped && forecast.profile.guarded.includes(name) && (
+        <Note tone="amber">
+          {titleOf(forecast.profile)} can drop {name} for good once anything but the agent edits it.{' '}
+          {project.kind === 'fleet'
+            ? 'So a deployment asks the agent to make your edit, and it boots the old text until then.'
+            : 'Saving here is such an edit. In a fleet, Steward hands it to the agent instead.'}
+        </Note>
+      )}
+      {sections.length > 0 && (
+        <section aria-label="Lost sections">
+          <h2>Lost sections</h2>
+          {sections.map(({ title, firstLine, characters, whole }) => (
+            <button
+              key={firstLine}
+              type="button"
+              className="row"
+              title={title}
+              disabled={!onReveal}
+              onClick={() => onReveal?.(firstLine - 1)}
+            >
+              <span className="clipped">{title}</span>
+              <span className="grow muted">{!whole && 'part'}</span>
+              <span className="muted">{number(characters)}</span>
+            </button>
+          ))}
+        </section>
+      )}
+      {isShared(project, path) && project.kind === 'fleet' && (
+        <SharedReach fleet={project} path={path} text={text} reach={reach} />
+      )}
+      {project.kind === 'fleet' && forecast.sources[name] === path && (
+        <PolicyField fleet={project} agent={member.name} name={name} shared={isShared(project, path)} />
+      )}
+      {file && others.length > 0 && (
+        <section aria-label="In other sessions">
+          <h2>In other sessions</h2>
+          {others.map(({ session, status }) => (
+            <button key={session} type="button" className="row" onClick={() => useBoot.setState({ session })}>
+              <span className="grow">{SESSION_NAMES[session]}</span>
+              <StatusBadge status={status} />
+            </button>
+          ))}
+        </section>
+      )}
+    </aside>
+  );
+}

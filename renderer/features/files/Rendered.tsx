@@ -1,0 +1,33 @@
+import type { ReactNode } from 'react';
+import Markdown, { type Components } from 'react-markdown';
+import remarkGfm from 'remark-gfm';
+import { splitBom } from '../../../shared/base/text/lines.ts';
+import { frontMatterLength } from '../../../shared/base/text/markdown.ts';
+import { asDecoded } from '../../../shared/base/text/raw-bytes.ts';
+import { scrollsByKeys } from '../../ui/scrolling.ts';
+
+// An agent's text must fetch nothing, and HTML in it shows as text.
+const COMPONENTS: Components = {
+  img: ({ alt }) => <span className="muted">[Image{alt && `: ${alt}`}]</span>,
+  a: ({ href = '', children }) =>
+    /^https?:\/\//i.test(href) ? (
+      <a className="link" href={href} title={href} target="_blank" rel="noreferrer">
+        {children}
+      </a>
+    ) : (
+      <span title={href}>{children}</span>
+    ),
+};
+
+export function Rendered({ text }: { text: string }): ReactNode {
+  const [, body] = splitBom(asDecoded(text));
+  const frontMatter = body.slice(0, frontMatterLength(body));
+  return (
+    <article ref={scrollsByKeys} className="rendered" aria-label="Rendered view">
+      {frontMatter && <pre>{frontMatter}</pre>}
+      <Markdown remarkPlugins={[remarkGfm]} components={COMPONENTS}>
+        {body.slice(frontMatter.length)}
+      </Markdown>
+    </article>
+  );
+}

@@ -1,0 +1,53 @@
+import Collaboration from '@tiptap/extension-collaboration';
+import { TextSelection } from '@tiptap/pm/state';
+import { useEditor, type Editor } from '@tiptap/react';
+import { useMemo } from 'react';
+import { usualEnding } from '../../../../shared/base/text/lines.ts';
+import type { Draft } from '../draft.ts';
+import { Dressing } from './dressing.ts';
+import { PlainInput } from './input.ts';
+import { NearCaret } from './near-caret.ts';
+import { placedLines, sourceNodes } from './schema.ts';
+
+export function useSourceEditor(draft: Draft): Editor {
+  const ending = useMemo(() => usualEnding(draft.state.getState().text), [draft]);
+  return useEditor(
+    {
+      extensions: [
+        ...sourceNodes(ending),
+        PlainInput,
+        Dressing,
+        NearCaret,
+        Collaboration.configure({ fragment: draft.fragment }),
+      ],
+      enableCoreExtensions: { clipboardTextSerializer: false, keymap: false },
+      enableInputRules: false,
+      enablePasteRules: false,
+      // The content security policy allows no injected styles.
+      injectCSS: false,
+      editorProps: {
+        attributes: {
+          class: 'source',
+          role: 'textbox',
+          'aria-multiline': 'true',
+          'aria-label': draft.path,
+          spellcheck: 'false',
+          autocorrect: 'off',
+          autocapitalize: 'off',
+        },
+        scrollMargin: 60,
+      },
+    },
+    [draft],
+  );
+}
+
+/** Selects columns of a line, counted from 0, and brings it to the upper part of the screen. */
+export function reveal({ view }: Editor, line: number, from = 0, to = from): void {
+  const target = placedLines(view.state.doc)[line];
+  if (!target) return;
+  const column = (at: number): number => target.at + 1 + Math.min(at, target.text.length);
+  view.dispatch(view.state.tr.setSelection(TextSelection.create(view.state.doc, column(from), column(to))));
+  const element = view.nodeDOM(target.at);
+  if (element instanceof HTMLElement) element.scrollIntoView({ block: 'start' });
+}

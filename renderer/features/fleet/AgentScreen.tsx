@@ -1,0 +1,147 @@
+import './status.css';
+import { ArrowLeft, FileText } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { AgentMember } from '../../../core/api/project/view.ts';
+import { durationWords } from '../../../shared/base/text/time.ts';
+import { amount, count, number, percent } from '../../../shared/base/text/wording.ts';
+import { HOOK_WORDS, hookStateOf } from '../../../shared/documents/preflight/enforcement.ts';
+import { STATUS_FILE } from '../../../shared/documents/status/status.ts';
+import { statusRows } from '../../../shared/documents/status/words.ts';
+import { titleOf } from '../../../shared/runtimes/runtimes.ts';
+import { thresholdsOf, type Threshold } from '../../../shared/sync/fleet/thresholds.ts';
+import { useAnswer } from '../../api/hooks.ts';
+import { Alerts } from '../../components/Alerts.tsx';
+import { TaskList } from '../../components/TaskList.tsx';
+import { hookOf } from '../../state/constraints.ts';
+import { mainBootOf } from '../../state/outlook.ts';
+import type { Fleet } from '../../state/project.ts';
+import { go } from '../../state/route.ts';
+import { Ago } from '../../ui/Ago.tsx';
+import { Badge } from '../../ui/Badge.tsx';
+import { Button } from '../../ui/Button.tsx';
+import { AgentMenu } from './AgentMenu.tsx';
+import { EvalResults } from './EvalResults.tsx';
+import { Sparkline, type Figure } from './Sparkline.tsx';
+
+const TRENDS: readonly { figure: Figure; title: string; threshold?: Threshold; words: (value: number) => string }[] = [
+  { figure: 'cost24h', title: 'Cost, 24 h', threshold: 'dailyCost', words: amount },
+  { figure: 'latencyMs', title: 'Latency', threshold: 'latency', words: durationWords },
+  { figure: 'pending', title: 'Messages waiting', words: number },
+];
+
+function Trends({ fleet, member: { name, health } }: { fleet: Fleet; member: AgentMember }): ReactNode {
+  const { days, status } = health;
+  const { result, problem } = useAnswer('status.trends', { root: fleet.root, agent: name }, fleet.revision);
+  const { tasks = 0, succeeded = 0 } = result?.firstTries ?? {};
+  const latest = { ...status, pending: status.inbox?.pending };
+  return (
+    <section className="trends" aria-label="Trends">
+      {TRENDS.map(({ figure, title, threshold, words }) => {
+        const [value, past] = [latest[figure], days.flatMap((day) => day[figure] ?? [])];
+        const limit = threshold && thresholdsOf(fleet.thresholds)[threshold];
+        const isOver = value !== undefined && limit !== undefined && value > limit;
+        return (
+          <div key={figure} className="card stack">
+            <h2 className="label">{title}</h2>
+            <p className={`figure ${value === undefined ? 'muted' : isOver ? 'red' : ''}`}>
+              {value === undefined ? 'Unknown' : words(value)}{' '}
+              {isOver && <Badge tone="red">Over the limit of {words(limit)}</Badge>}
+            </p>
+            <Sparkline days={days} figure={figure} width={240} height={44} limit={limit} />
+            <p className="muted">
+              {past.length > 1
+                ? `${words(Math.min(...past))} to ${words(Math.max(...past))} on ${count(past.length, 'day')}`
+                : 'No trend yet'}
+            </p>
+          </div>
+        );
+      })}
+      <div className="card stack">
+        <h2 className="label">Right at the first try</h2>
+        <p className={`figure ${tasks > 0 ? '' : 'muted'}`}>
+          {tasks > 0 ? percent(succeeded / tasks) : (result ?? problem) ? 'Unknown' : '…'}
+        </p>
+        {tasks > 0 && (
+          <div className="meter">
+            <span className="kept" style={{ width: `${(succeeded / tasks) * 100}%` }} />
+          </div>
+        )}
+        <p className="muted">
+          {problem?.message ??
+            (tasks > 0
+              ? `${succeeded} of ${count(tasks, 'task')} in 30 days`
+              : 'It has recorded no attempt in 30 days')}
+        </p>
+      </div>
+    </section>
+  );
+}
+
+export function AgentScreen({ fleet, member }: { fleet: Fleet; member: AgentMember }): ReactNode {
+  const { name, health, linkedTo } = member;
+  const { forecast } = mainBootOf(member.subject);
+  const tasks = fleet.board.tasks.filter((task) => task.agents.includes(name) && task.state !== 'done');
+  const rows: [string, string | undefined][] = [
+    ...statusRows(health.status).filter(([label]) => !TRENDS.some(({ title }) => title === label)),
+    ['Constraints', HOOK_WORDS[hookStateOf(forecast.unheard ? undefined : hookOf(member))]],
+    ['Workspace', linkedTo ? `${linkedTo}, on this computer` : health.heardAt && forecast.source.at],
+  ];
+  return (
+    <div className="pane">
+      <header className="bar">
+        <Button look="quiet" icon={ArrowLeft} aria-label="Back to the fleet" onClick={() => go({})} />
+        <h1 title={name}>{name}</h1>
+        <span className="muted grow clipped">
+          {titleOf(forecast.profile)} ·{' '}
+          {health.heardAt ? (
+            <>
+              heard <Ago time={health.heardAt} />
+            </>
+          ) : forecast.unheard ? (
+            'not heard'
+          ) : (
+            'not joined'
+          )}
+        </span>
+        <Button icon={FileText} onClick={() => go({ screen: 'files', path: undefined })}>
+          Its files
+        </Button>
+        <AgentMenu member={member} />
+      </header>
+      <div className="page">
+        <Alerts
+          root={fleet.root}
+          alerts={fleet.alerts
+            .filter(({ agent }) => agent === name)
+            .map((alert) => (alert.action?.kind === 'agent' ? { ...alert, action: undefined } : alert))}
+        />
+        <Trends fleet={fleet} member={member} />
+        <section aria-label="Status">
+          <h2>Status</h2>
+          <p className="muted">
+            {health.hasOldStatus ? (
+              'What it last reported too long ago counts as unknown.'
+            ) : Object.keys(health.status).length > 0 ? (
+              'By its own report.'
+            ) : (
+              <>
+                It has reported none. It can with the <code>report_status</code> tool, <code>steward agent report</code>{' '}
+                or a file called <code>{STATUS_FILE}</code>.
+              </>
+            )}
+          </p>
+          <dl className="reported">
+            {rows.map(([label, value]) => (
+              <div key={label}>
+                <dt className="label">{label}</dt>
+                <dd className={value ? '' : 'muted'}>{value ?? 'Unknown'}</dd>
+              </div>
+            ))}
+          </dl>
+        </section>
+        <EvalResults member={member} />
+        {tasks.length > 0 && <TaskList fleet={fleet} title="Open tasks" tasks={tasks} />}
+      </div>
+    </div>
+  );
+}

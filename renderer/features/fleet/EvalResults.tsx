@@ -1,0 +1,79 @@
+import '../evals/evals.css';
+import { Pencil, Plus } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { AgentMember } from '../../../core/api/project/view.ts';
+import { durationWords } from '../../../shared/base/text/time.ts';
+import { count } from '../../../shared/base/text/wording.ts';
+import { RANK_WORDS } from '../../../shared/documents/evals/eval.ts';
+import { CHECK_WORDS, regressionNote } from '../../../shared/documents/evals/verdict.ts';
+import { corrected } from '../../../shared/monitoring/status/health.ts';
+import { CheckBadge } from '../../components/CheckBadge.tsx';
+import { openDialog } from '../../state/app.ts';
+import { Ago } from '../../ui/Ago.tsx';
+import { Button } from '../../ui/Button.tsx';
+
+/** One agent's, the highest rank first. */
+export function EvalResults({ member: { name: agent, health } }: { member: AgentMember }): ReactNode {
+  return (
+    <section aria-label="Evals">
+      <div className="cluster">
+        <h2 className="grow">Evals</h2>
+        <Button icon={Plus} onClick={() => openDialog({ kind: 'eval', member: agent })}>
+          Add an eval
+        </Button>
+      </div>
+      {health.evals.length === 0 && <p className="muted">It has none, so nothing shows that it works.</p>}
+      <ul className="records">
+        {health.evals.map(({ name, rank, state, result }) => (
+          <li key={name}>
+            <span className="lead">
+              <CheckBadge state={state} label={CHECK_WORDS[state]} />
+            </span>
+            <div className="grow">
+              <strong>{name}</strong>
+              <p className="muted">
+                {RANK_WORDS[rank].label}
+                {result && (
+                  <>
+                    {' '}
+                    · ran <Ago time={corrected(result.time, health.skewMs)} />, at deployment {result.deployment}, in{' '}
+                    {durationWords(result.ms)}
+                  </>
+                )}
+              </p>
+              {result?.cause && (
+                <p>
+                  {result.cause} {result.regression && regressionNote(result.regression)}
+                </p>
+              )}
+              {result?.output && (
+                <p className="printed">
+                  <code>{result.output}</code>
+                </p>
+              )}
+            </div>
+            <div className="cluster">
+              {result && (
+                <span
+                  className="runs"
+                  role="img"
+                  aria-label={`${result.runs.filter(Boolean).length} of its last ${count(result.runs.length, 'run')} passed`}
+                >
+                  {result.runs.map((passed, at) => (
+                    <i key={at} className={passed ? 'passed' : ''} />
+                  ))}
+                </span>
+              )}
+              <Button
+                look="quiet"
+                icon={Pencil}
+                aria-label={`Edit ${name}`}
+                onClick={() => openDialog({ kind: 'eval', name })}
+              />
+            </div>
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}

@@ -1,0 +1,132 @@
+import './fleet.css';
+import { Bell, LayoutGrid, Plus, Stethoscope } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { CONFIG_FILE } from '../../../shared/base/paths/fleet-layout.ts';
+import { count } from '../../../shared/base/text/wording.ts';
+import { Alerts } from '../../components/Alerts.tsx';
+import { NoAgents } from '../../components/NoAgents.tsx';
+import { openDialog } from '../../state/app.ts';
+import type { Fleet } from '../../state/project.ts';
+import { useUndecided } from '../../state/review.ts';
+import { go, useRoute } from '../../state/route.ts';
+import { Ago } from '../../ui/Ago.tsx';
+import { Button } from '../../ui/Button.tsx';
+import { AgentRow } from './AgentRow.tsx';
+import { AgentScreen } from './AgentScreen.tsx';
+import { Evals } from './Evals.tsx';
+
+const COLUMNS = ['Agent', 'Boot', 'Last deployment', 'Inbox', 'Working on', 'Evals', 'Cost, 24 h'];
+
+function SetUp({
+  title,
+  step,
+  kind,
+  children,
+}: {
+  title: string;
+  step: string;
+  kind: 'remote' | 'key' | 'settings';
+  children: ReactNode;
+}): ReactNode {
+  return (
+    <section className="cluster" aria-label={title}>
+      <div className="grow">
+        <h2>{title}</h2>
+        <p className="muted wrapped">{children}</p>
+      </div>
+      <Button onClick={() => openDialog({ kind })}>{step}</Button>
+    </section>
+  );
+}
+
+function Agents({ fleet }: { fleet: Fleet }): ReactNode {
+  const { root, members, remote, alerts, pulledAt, hasKey } = fleet;
+  const changes = useUndecided(fleet);
+  return (
+    <div className="page fleet">
+      <Alerts root={root} alerts={alerts}>
+        {members.length > 0 &&
+          (pulledAt ? (
+            <>
+              No alert, as of the check <Ago time={pulledAt} />.
+            </>
+          ) : (
+            'The machines have not been checked yet.'
+          ))}
+      </Alerts>
+      {members.length === 0 && <NoAgents icon={LayoutGrid} />}
+      {members.length > 0 && (
+        <table className="table agents" aria-label="Agents">
+          <thead>
+            <tr>
+              {COLUMNS.map((name) => (
+                <th key={name}>{name}</th>
+              ))}
+              <td />
+            </tr>
+          </thead>
+          <tbody>
+            {members.map((member) => (
+              <AgentRow
+                key={member.name}
+                fleet={fleet}
+                member={member}
+                waiting={changes.filter(({ agent }) => agent === member.name).length}
+              />
+            ))}
+          </tbody>
+        </table>
+      )}
+      <div className="card set-up">
+        <SetUp title="Remote" step={remote ? 'Change…' : 'Set the remote…'} kind="remote">
+          {remote ?? 'None. Linked folders need none; agents on other machines do.'}
+        </SetUp>
+        <SetUp title="Key" step={hasKey ? 'Save a copy…' : 'Bring the key…'} kind="key">
+          {hasKey ? (
+            'It signs your deployments. Keep a copy as your backup, and for a second computer.'
+          ) : (
+            <span className="red">This computer does not have it, and so cannot deploy.</span>
+          )}
+        </SetUp>
+        <SetUp title="Settings" step="Edit…" kind="settings">
+          Agents, pins, policies, evals and alerts, all in {CONFIG_FILE}.
+        </SetUp>
+      </div>
+    </div>
+  );
+}
+
+export function FleetScreen({ fleet }: { fleet: Fleet }): ReactNode {
+  const { view, member: name } = useRoute();
+  const { members, evals } = fleet;
+  const member = members.find((each) => each.name === name);
+  if (view === 'agent' && member) return <AgentScreen fleet={fleet} member={member} />;
+  const showsEvals = view === 'evals';
+  return (
+    <div className="pane">
+      <header className="bar">
+        <h1>Fleet</h1>
+        <div className="cluster toggles grow">
+          <Button look="quiet" aria-pressed={!showsEvals} onClick={() => go({})}>
+            {count(members.length, 'agent')}
+          </Button>
+          <Button look="quiet" aria-pressed={showsEvals} onClick={() => go({ view: 'evals' })}>
+            {evals.length > 0 ? count(evals.length, 'eval') : 'Evals'}
+          </Button>
+        </div>
+        <Button icon={Bell} onClick={() => openDialog({ kind: 'alerts' })}>
+          Alerts…
+        </Button>
+        <Button icon={Stethoscope} onClick={() => openDialog({ kind: 'doctor' })}>
+          Check the set-up
+        </Button>
+        {members.length > 0 && (
+          <Button icon={Plus} onClick={() => openDialog({ kind: showsEvals ? 'eval' : 'add-agent' })}>
+            {showsEvals ? 'Add an eval' : 'Add an agent'}
+          </Button>
+        )}
+      </header>
+      {showsEvals ? <Evals fleet={fleet} /> : <Agents fleet={fleet} />}
+    </div>
+  );
+}

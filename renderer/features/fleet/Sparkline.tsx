@@ -1,0 +1,43 @@
+import './status.css';
+import type { ReactNode } from 'react';
+import type { Status } from '../../../shared/documents/status/status.ts';
+
+export type Figure = Exclude<keyof Status['days'][number], 'day'>;
+
+interface Props {
+  readonly days: Status['days'];
+  readonly figure: Figure;
+  readonly width: number;
+  readonly height: number;
+  /** The alert's threshold, drawn as a line. */
+  readonly limit?: number | undefined;
+}
+
+/** From zero, and by date, so that a day with no report is not closed up. The figures stand beside it in words. */
+export function Sparkline({ days, figure, width, height, limit }: Props): ReactNode {
+  const points = days.flatMap((each) =>
+    each[figure] === undefined ? [] : { time: Date.parse(each.day), value: each[figure] },
+  );
+  const [first, last] = [points[0], points.at(-1)];
+  if (!first || !last || first === last) return null;
+  const most = Math.max(...points.map(({ value }) => value));
+  const shownLimit = limit !== undefined && limit < most * 4 ? limit : undefined;
+  const yOf = (value: number): number => height - 2 - (value / (Math.max(most, shownLimit ?? 0) || 1)) * (height - 4);
+  return (
+    <svg
+      className="sparkline"
+      viewBox={`0 0 ${width} ${height}`}
+      width={width}
+      height={height}
+      preserveAspectRatio="none"
+      aria-hidden
+    >
+      {shownLimit !== undefined && <line x2={width} y1={yOf(shownLimit)} y2={yOf(shownLimit)} />}
+      <polyline
+        points={points
+          .map(({ time, value }) => `${((time - first.time) / (last.time - first.time)) * width},${yOf(value)}`)
+          .join(' ')}
+      />
+    </svg>
+  );
+}

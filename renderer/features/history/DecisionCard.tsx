@@ -1,0 +1,44 @@
+import type { ReactNode } from 'react';
+import type { Reviewed } from '../../../core/fleet/memory/decisions.ts';
+import { listed } from '../../../shared/base/text/wording.ts';
+import { Badge } from '../../ui/Badge.tsx';
+import { When } from '../../ui/When.tsx';
+import { CitedLine } from './Cited.tsx';
+
+/** `children` are its buttons. */
+export function DecisionCard({ decision, children }: { decision: Reviewed; children?: ReactNode }): ReactNode {
+  const { agent, task, time, reasoning, restsOn, isInferred, constraints, isShaken, supersededBy, isShared } = decision;
+  const sources = decision.evidence.filter((each) => !restsOn.some(({ id }) => id === each));
+  const shown = isInferred ? restsOn.filter(({ since }, at) => at < 3 || since !== 'stands') : restsOn;
+  return (
+    <article className="card stack decision" aria-label={decision.decision}>
+      <div className="cluster">
+        <div className="grow">
+          <h3>{decision.decision}</h3>
+          <p className="muted">
+            {agent}, on “{task}” · <When time={time} />
+          </p>
+        </div>
+        {isShaken && <Badge tone="amber">Its grounds have changed</Badge>}
+        {supersededBy && <Badge tone="grey">Superseded</Badge>}
+        {isShared && <Badge tone={supersededBy ? 'amber' : 'green'}>{supersededBy ? 'Still shared' : 'Shared'}</Badge>}
+        {children}
+      </div>
+      <p>{reasoning}</p>
+      {shown.length > 0 && (
+        <div>
+          <h4 className="label">{isInferred ? 'It named no entry, and had just read' : 'It rests on'}</h4>
+          <ul>
+            {shown.map((cited) => (
+              <CitedLine key={cited.id} cited={cited} since={cited.since} />
+            ))}
+          </ul>
+        </div>
+      )}
+      {sources.length > 0 && <p className="muted">Evidence: {sources.join('; ')}</p>}
+      {constraints.length > 0 && (
+        <p className="muted">It checked {listed(constraints.map((title) => `“${title}”`))}.</p>
+      )}
+    </article>
+  );
+}

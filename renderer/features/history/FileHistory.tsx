@@ -1,0 +1,134 @@
+import { useState, type ReactNode } from 'react';
+import { fileIn } from '../../../shared/runtimes/common/boot/boot.ts';
+import { useAnswer } from '../../api/hooks.ts';
+import { mainBootOf } from '../../state/outlook.ts';
+import { useMember, type Project } from '../../state/project.ts';
+import { isShared, nameIn, ownerOf, workspaceName } from '../../state/reach.ts';
+import { useRoute } from '../../state/route.ts';
+import { ProblemNote } from '../../ui/Note.tsx';
+import { Select } from '../../ui/Select.tsx';
+import { When } from '../../ui/When.tsx';
+import { Lines } from './Lines.tsx';
+import { Replaced } from './Replaced.tsx';
+import { SizeChart } from './SizeChart.tsx';
+import { Tally } from './Tally.tsx';
+import { VersionDetail } from './VersionDetail.tsx';
+
+const PAGE = 150;
+
+type View = 'versions' | 'lines' | 'machine' | 'replaced';
+
+export function FileHistory({ project, path }: { project: Project; path: string }): ReactNode {
+  const { root, revision } = project;
+  const [chosen, setView] = useState<View>(useRoute((route) => route.machine) ? 'machine' : 'versions');
+  const [most, setMost] = useState(PAGE);
+  const [selected, setSelected] = useState(useRoute((route) => route.version));
+  const [owner, inView] = [ownerOf(project, path), useMember(project)];
+  const member = owner ?? inView;
+  const outlook = member && mainBootOf(member.subject);
+  const file = outlook && fileIn(outlook.boot, workspaceName(project, outlook.forecast, path));
+  const unit = outlook?.forecast.profile.unit ?? 'characters';
+  const agent = project.kind === 'fleet' ? owner?.name : undefined;
+
+  const { result, problem } = useAnswer(
+    'history.list',
+    { root, path, most, unit, machine: chosen === 'machine' ? agent : undefined },
+    revision,
+  );
+  const hasNoRepository = project.kind === 'folder' && problem?.kind === 'missing';
+  const view = hasNoRepository ? 'replaced' : chosen;
+  const listsVersions = view === 'versions' || view === 'machine';
+  const versions = result?.versions ?? [];
+  const current = versions.find(({ id }) => id === selected) ?? versions[0];
+  if (listsVersions && current && current.id !== selected) {
+    // A link may lead to an older version than those listed. Otherwise the first is pinned, so that no new one takes its place.
+    if (selected !== undefined && result?.more) setMost(most * 4);
+    else setSelected(current.id);
+  }
+  function showView(next: View): void {
+    setSelected(undefined);
+    setView(next);
+  }
+  function show(id: string): void {
+    setSelected(id);
+    setView('versions');
+  }
+
+  return (
+    <div className="pane">
+      <header className="bar">
+        <span className="muted">{isShared(project, path) ? 'shared /' : owner && `${owner.name} /`}</span>
+        <h1 className="grow">{nameIn(project, path)}</h1>
+        {hasNoRepository ? (
+          <span className="muted">the texts that Steward replaced</span>
+        ) : (
+          <Select<View>
+            label="Show"
+            value={view}
+            options={[
+              ['versions', agent ? 'Approved versions' : 'Versions'],
+              ['lines', 'Who wrote each line'],
+              ...(agent ? [['machine', 'As it was on its machine'] as const] : []),
+              ...(project.kind === 'folder' ? [['replaced', 'Replaced by Steward'] as const] : []),
+            ]}
+            onChange={showView}
+          />
+        )}
+      </header>
+      <div className="page file-history">
+        {problem && view !== 'replaced' && <ProblemNote problem={problem} />}
+        {view === 'replaced' && <Replaced project={project} path={path} />}
+        {view === 'lines' && <Lines project={project} path={path} onSelect={show} />}
+        {listsVersions && !problem && !current && (
+          <p className="muted">{result ? 'This file is in no version yet.' : 'Reading the history…'}</p>
+        )}
+        {listsVersions && current && (
+          <>
+            <SizeChart
+              versions={versions}
+              limit={file?.limit ?? undefined}
+              unit={unit}
+              current={current}
+              onSelect={({ id }) => setSelected(id)}
+            />
+            <div className="versions">
+              <nav aria-label="Versions">
+                {versions.map((version) => (
+                  <button
+                    key={version.id}
+                    type="button"
+                    className="row"
+                    title={version.subject}
+                    aria-current={version === current ? 'true' : undefined}
+                    onClick={() => setSelected(version.id)}
+                  >
+                    <span className="cluster">
+                      <strong className="grow clipped">{version.by}</strong>
+                      {version.files[0] && <Tally touch={version.files[0]} />}
+                    </span>
+                    <span className="muted clipped">
+                      <When time={version.time} /> · {version.subject}
+                    </span>
+                  </button>
+                ))}
+                {result?.more && (
+                  <button type="button" className="row link" onClick={() => setMost(most * 4)}>
+                    Show older ones
+                  </button>
+                )}
+              </nav>
+              <VersionDetail
+                key={current.id}
+                project={project}
+                path={path}
+                version={current}
+                versions={versions}
+                onMachine={view === 'machine'}
+              />
+            </div>
+          </>
+        )}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,97 @@
+import './history.css';
+import type { ReactNode } from 'react';
+import { SHARED_FOLDER } from '../../../shared/base/paths/fleet-layout.ts';
+import { useAnswer } from '../../api/hooks.ts';
+import type { Member, Project } from '../../state/project.ts';
+import { nameIn, ownerOf } from '../../state/reach.ts';
+import { go, useRoute, type Route } from '../../state/route.ts';
+import { Decisions } from './Decisions.tsx';
+import { FileHistory } from './FileHistory.tsx';
+import { Replaced } from './Replaced.tsx';
+import { ReplayView } from './ReplayView.tsx';
+import { Timeline } from './Timeline.tsx';
+
+function AllReplaced({ project }: { project: Project }): ReactNode {
+  return (
+    <div className="pane">
+      <header className="bar">
+        <h1>Replaced and deleted</h1>
+        <span className="muted grow clipped">copies that Steward keeps on this computer</span>
+      </header>
+      <div className="page file-history">
+        <Replaced project={project} path="" />
+      </div>
+    </div>
+  );
+}
+
+function viewOf(project: Project, path: string, view: Route['view']): ReactNode {
+  if (project.kind === 'fleet' && view === 'decisions') return <Decisions fleet={project} />;
+  if (project.kind === 'fleet' && view === 'replay') return <ReplayView fleet={project} />;
+  if (view === 'replaced') return <AllReplaced project={project} />;
+  if (path !== '' && !path.endsWith('/')) return <FileHistory key={path} project={project} path={path} />;
+  return <Timeline key={`${path} ${view}`} project={project} folder={path} wipes={view === 'wipes'} />;
+}
+
+export function HistoryScreen({ project }: { project: Project }): ReactNode {
+  const path = useRoute((route) => route.path) ?? '';
+  const view = useRoute((route) => route.view);
+  const members: readonly Member[] = project.members;
+  const owner = ownerOf(project, path);
+  // A fleet's history has nearly all its texts, so copies are rare there.
+  const copies = useAnswer('history.replaced', { root: project.root, most: 1 }, project.revision).result?.replaced;
+
+  const row = (target: string, label: ReactNode, own?: Route['view']): ReactNode => (
+    <button
+      key={own ?? target}
+      type="button"
+      className="row"
+      aria-current={target === path && view === own ? 'true' : undefined}
+      onClick={() => go({ path: target || undefined, view: own })}
+    >
+      <span className="wrapped">{label}</span>
+    </button>
+  );
+  // Logs are many, and are reached from their folder's timeline.
+  const filesIn = (folder: string): ReactNode => (
+    <div className="nested">
+      {project.paths
+        .filter(
+          (file) =>
+            file.startsWith(folder) &&
+            (file === path || folder === SHARED_FOLDER || /^(?:@\w+\/)?[^/]+$/.test(file.slice(folder.length))),
+        )
+        .map((file) => row(file, nameIn(project, file)))}
+    </div>
+  );
+
+  return (
+    <div className="panes">
+      <div className="pane history-places">
+        <header className="bar">
+          <h1>History</h1>
+        </header>
+        <nav aria-label="Histories">
+          {row('', 'Everything')}
+          {row('', 'Wipes', 'wipes')}
+          {(project.kind === 'folder' || copies?.[0]) && row('', 'Replaced and deleted', 'replaced')}
+          {project.kind === 'fleet' && row('', 'Decisions', 'decisions')}
+          {project.kind === 'fleet' && row('', 'Replay', 'replay')}
+          {project.kind === 'fleet' && row(SHARED_FOLDER, <strong>Shared</strong>)}
+          {project.kind === 'fleet' && path.startsWith(SHARED_FOLDER) && filesIn(SHARED_FOLDER)}
+          {members.map((member) => (
+            <div key={member.name}>
+              {member.folder ? (
+                row(member.folder, <strong>{member.name}</strong>)
+              ) : (
+                <h2 className="label row">Files</h2>
+              )}
+              {(member === owner || members.length === 1) && filesIn(member.folder)}
+            </div>
+          ))}
+        </nav>
+      </div>
+      {viewOf(project, path, view)}
+    </div>
+  );
+}

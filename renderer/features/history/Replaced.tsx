@@ -1,0 +1,85 @@
+import { ArchiveRestore } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import type { ResultOf } from '../../../core/api/commands/table.ts';
+import { NOW } from '../../../shared/review/history/version.ts';
+import { useAnswer, useLatestAnswer } from '../../api/hooks.ts';
+import type { Project } from '../../state/project.ts';
+import { Button } from '../../ui/Button.tsx';
+import { Empty } from '../../ui/Empty.tsx';
+import { LongName } from '../../ui/LongName.tsx';
+import { ProblemNote } from '../../ui/Note.tsx';
+import { When } from '../../ui/When.tsx';
+import { Difference } from './Difference.tsx';
+import { useRestore } from './use-restore.ts';
+
+const PAGE = 100;
+
+type Copy = ResultOf<'history.replaced'>['replaced'][number];
+
+function CopyDetail({ project: { root, revision }, copy }: { project: Project; copy: Copy }): ReactNode {
+  const { id, path } = copy;
+  const { result, problem } = useAnswer('history.compare', { root, path, from: NOW, to: id }, revision);
+  const { busy, problem: failure, restore } = useRestore(root, path);
+  return (
+    <div className="stack version-detail">
+      <div className="cluster">
+        <h2 className="grow wrapped">What restoring changes in {path}</h2>
+        <Button look="primary" busy={busy} disabled={!result} onClick={() => result && restore(id, result.seen)}>
+          Restore this text
+        </Button>
+      </div>
+      {[failure, problem].map((each) => each && <ProblemNote key={each.message} problem={each} />)}
+      {result && <Difference lines={result.lines} />}
+    </div>
+  );
+}
+
+/** The texts that Steward replaced or deleted where no history keeps them. `path` is one file, or empty for all. */
+export function Replaced({ project, path }: { project: Project; path: string }): ReactNode {
+  const [most, setMost] = useState(PAGE);
+  const [selected, setSelected] = useState<string>();
+  const { result, problem } = useLatestAnswer('history.replaced', { root: project.root, path, most }, project.revision);
+  const current = result?.replaced.find(({ id }) => id === selected) ?? result?.replaced[0];
+  // A new copy must not take the place of the one on screen.
+  if (current && current.id !== selected) setSelected(current.id);
+
+  if (problem) return <ProblemNote problem={problem} />;
+  if (!result) return <Empty title="Reading the history…" busy />;
+  if (!current)
+    return (
+      <Empty icon={ArchiveRestore} title="Steward has replaced nothing here">
+        <p>When you save, rename or delete a file here, its old text is kept, and you can restore it.</p>
+      </Empty>
+    );
+  return (
+    <div className="versions">
+      <nav aria-label="Replaced texts">
+        {result.replaced.map((copy) => (
+          <button
+            key={copy.id}
+            type="button"
+            className="row"
+            aria-current={copy === current ? 'true' : undefined}
+            onClick={() => setSelected(copy.id)}
+          >
+            <span className="cluster">
+              <strong className="grow">
+                <LongName name={copy.path} />
+              </strong>
+              {copy.missing && <span className="muted">not on disk</span>}
+            </span>
+            <span className="muted clipped">
+              As it was until <When time={copy.time} />
+            </span>
+          </button>
+        ))}
+        {result.more && (
+          <button type="button" className="row link" onClick={() => setMost(most * 4)}>
+            Show older ones
+          </button>
+        )}
+      </nav>
+      <CopyDetail key={current.id} project={project} copy={current} />
+    </div>
+  );
+}

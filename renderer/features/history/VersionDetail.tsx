@@ -1,0 +1,70 @@
+import { useState, type ReactNode } from 'react';
+import { NOW, type Version } from '../../../shared/review/history/version.ts';
+import { useAnswer } from '../../api/hooks.ts';
+import type { Project } from '../../state/project.ts';
+import { Button } from '../../ui/Button.tsx';
+import { Note, ProblemNote } from '../../ui/Note.tsx';
+import { Select } from '../../ui/Select.tsx';
+import { Difference } from './Difference.tsx';
+import { useRestore } from './use-restore.ts';
+
+const BEFORE = 'before';
+
+interface Props {
+  readonly project: Project;
+  readonly path: string;
+  readonly version: Version;
+  readonly versions: readonly Version[];
+  readonly onMachine: boolean;
+}
+
+export function VersionDetail({ project: { root, revision }, path, version, versions, onMachine }: Props): ReactNode {
+  const [other, setOther] = useState(BEFORE);
+  const { busy, problem: failure, restore } = useRestore(root, path, () => setOther(NOW));
+  const [touch] = version.files;
+  const isOlder = other === BEFORE || versions.findIndex(({ id }) => id === other) > versions.indexOf(version);
+  const sides = isOlder
+    ? { from: other === BEFORE ? (touch?.previous ?? null) : other, to: version.id }
+    : { from: version.id, to: other };
+  const { result, problem } = useAnswer('history.compare', { root, path, ...sides }, revision);
+
+  // The file as it was when this version was opened. A later change to it counts as seen only where the difference shows it.
+  const [seen, setSeen] = useState<string>();
+  if (result && result.seen !== seen && (seen === undefined || other === NOW)) setSeen(result.seen);
+  const lost = (touch?.wipe ?? touch?.kind === 'delete') ? touch?.previous : undefined;
+
+  return (
+    <div className="stack version-detail">
+      <div className="cluster">
+        <Select
+          label="Compare with"
+          value={other}
+          options={[
+            [BEFORE, 'What it changed'],
+            [NOW, 'Against the file now'],
+            ...versions
+              .filter((each) => each !== version)
+              .map(({ id, time }) => [id, `Against ${new Date(time).toLocaleString()}`] as const),
+          ]}
+          onChange={setOther}
+        />
+        <span className="grow" />
+        {lost && (
+          <Button look="primary" busy={busy} disabled={!seen} onClick={() => seen && restore(lost, seen)}>
+            Restore the text before it
+          </Button>
+        )}
+        {touch?.kind !== 'delete' && (
+          <Button busy={busy} disabled={!seen} onClick={() => seen && restore(version.id, seen)}>
+            Restore this version
+          </Button>
+        )}
+      </div>
+      {onMachine && (
+        <Note tone="grey">This may hold text that you have not accepted. Restoring it approves all of it.</Note>
+      )}
+      {[failure, problem].map((each) => each && <ProblemNote key={each.message} problem={each} />)}
+      {result && <Difference lines={result.lines} />}
+    </div>
+  );
+}

@@ -1,0 +1,36 @@
+import { useState, type ReactNode } from 'react';
+import { count, number } from '../../../shared/base/text/wording.ts';
+import { isSafeInBulk } from '../../../shared/review/inbox/bulk.ts';
+import type { Appraised } from '../../../shared/sync/steward/change.ts';
+import type { Decide } from '../../state/decisions.ts';
+import { Note } from '../../ui/Note.tsx';
+
+interface Props {
+  readonly agent: string;
+  readonly changes: readonly Appraised[];
+  readonly onDecide: Decide;
+}
+
+export function AdoptAll({ agent, changes, onDecide }: Props): ReactNode {
+  // A file that a pull brings or changes after this is shown was not part of the offer.
+  const [offered] = useState(() => new Set(changes.map(({ id }) => id)));
+  const files = changes.filter((change) => change.agent === agent && change.kind === 'create');
+  const safe = files.filter((change) => offered.has(change.id) && isSafeInBulk(change));
+  const flagged = files.filter((change) => !isSafeInBulk(change)).length;
+  return (
+    <Note tone="grey">
+      {agent} came with no approved files, and this is one that its workspace holds.{' '}
+      {flagged > 0 && `${count(flagged, 'file is', 'files are')} flagged, and left for you to decide one by one. `}
+      {safe.length > 0 && (
+        <button
+          type="button"
+          className="link"
+          onClick={() => onDecide({ action: 'accept', changes: safe, how: 'bulk' })}
+        >
+          Adopt all {number(safe.length)}
+          {flagged > 0 && ' unflagged'}
+        </button>
+      )}
+    </Note>
+  );
+}

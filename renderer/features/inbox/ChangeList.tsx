@@ -1,0 +1,82 @@
+import { Check } from 'lucide-react';
+import { Fragment, memo, type ReactNode } from 'react';
+import { isUrgent } from '../../../shared/review/inbox/appraise.ts';
+import { summaryOf, type Appraised } from '../../../shared/sync/steward/change.ts';
+import { select, togglePicked, useReview } from '../../state/review.ts';
+import { Badge } from '../../ui/Badge.tsx';
+import { VisibleText } from '../../ui/Excerpt.tsx';
+import { LongName } from '../../ui/LongName.tsx';
+import { useShown } from '../../ui/use-shown.tsx';
+import { FlagBadge } from './Flags.tsx';
+
+const FIRST_SHOWN = 100;
+
+const groupOf = (change: Appraised): string => (isUrgent(change) ? 'Look first' : 'Routine');
+
+const lineFor = (change: Appraised): string =>
+  change.evidence.find(({ flag }) => flag === 'wipe')?.reason ?? summaryOf(change);
+
+const keepInView = (element: HTMLElement | null): void => element?.scrollIntoView({ block: 'nearest' });
+
+interface RowProps {
+  readonly change: Appraised;
+  readonly isCurrent: boolean;
+  readonly isPicked: boolean;
+}
+
+// A key moves the selection, which is two rows' business.
+const Row = memo(({ change, isCurrent, isPicked }: RowProps): ReactNode => (
+  <button
+    type="button"
+    className={`row change ${change.block && !isUrgent(change) ? 'in-block' : ''}`}
+    ref={isCurrent ? keepInView : undefined}
+    aria-current={isCurrent ? 'true' : undefined}
+    onClick={(event) => (event.ctrlKey || event.metaKey ? togglePicked(change) : select(change))}
+  >
+    <span className="cluster">
+      <span className="cluster place">
+        {isPicked && <Check className="picked" role="img" aria-label="Picked" />}
+        <LongName className="agent" name={change.agent} />
+        <LongName className="muted" name={change.path} />
+      </span>
+      <FlagBadge flags={change.flags} />
+      {change.shared && change.flags.length === 0 && <Badge tone="grey">Shared</Badge>}
+      {change.held && <Badge tone="grey">{change.heldBecause === 'dispute' ? 'Disputed' : 'Held'}</Badge>}
+    </span>
+    <span className="clipped">
+      <VisibleText text={lineFor(change)} />
+    </span>
+  </button>
+));
+
+export function ChangeList({
+  changes,
+  current,
+  children,
+}: {
+  changes: readonly Appraised[];
+  current: Appraised | undefined;
+  /** What stands below the list. */
+  children: ReactNode;
+}): ReactNode {
+  const picked = useReview((state) => state.picked?.ids);
+  const [shown, more] = useShown(changes, FIRST_SHOWN, current && changes.indexOf(current));
+  return (
+    <nav className="changes" aria-label="Changes">
+      {shown.map((change, index) => {
+        const above = shown[index - 1];
+        return (
+          <Fragment key={change.id}>
+            {(!above || groupOf(above) !== groupOf(change)) && <h2 className="label">{groupOf(change)}</h2>}
+            {change.block && !isUrgent(change) && (change.block.id !== above?.block?.id || isUrgent(above)) && (
+              <p className="muted clipped block-title">{change.block.title}</p>
+            )}
+            <Row change={change} isCurrent={change === current} isPicked={picked?.has(change.id) ?? false} />
+          </Fragment>
+        );
+      })}
+      {more}
+      {children}
+    </nav>
+  );
+}

@@ -1,0 +1,50 @@
+import type { ReactNode } from 'react';
+import type { Change, ContextLine } from '../../../shared/sync/steward/change.ts';
+import { Excerpt } from '../../ui/Excerpt.tsx';
+
+/** Whether two texts stand against each other, so that the steward chooses between them. */
+export const hasTwoSides = ({ held, heldBecause, added, removed, kind }: Change): boolean =>
+  held && heldBecause !== 'block' && kind === 'edit' && added.length > 0 && removed.length > 0;
+
+/** A blank line goes with the line below it. */
+const linesWithout = (lines: readonly ContextLine[], without: ContextLine['mark']): ContextLine[] =>
+  lines.filter(
+    (line, at) => (line.mark === 'same' && line.spans.length === 0 ? lines[at + 1] : line)?.mark !== without,
+  );
+
+/** Each side scrolls by itself, and starts at what differs. */
+function showDifference(side: HTMLElement | null): void {
+  const [excerpt, line] = [side?.querySelector('.excerpt'), side?.querySelector('.added, .removed')];
+  if (excerpt && line) excerpt.scrollTop += line.getBoundingClientRect().top - excerpt.getBoundingClientRect().top - 88;
+}
+
+/** Two sides of a change that is not held are those of a wipe. */
+function titlesOf({ agent, held, heldBecause }: Change): [own: string, other: string] {
+  if (heldBecause === 'dispute') return ['What stands', 'The other decision'];
+  return [held ? 'Your text' : 'The old text', `${agent}’s text`];
+}
+
+export function ChangeText({
+  change,
+  lines,
+  apart,
+}: {
+  change: Change;
+  lines: readonly ContextLine[];
+  apart: boolean;
+}): ReactNode {
+  if (!apart) return <Excerpt label="The change" lines={lines} />;
+  const side = (title: string, without: ContextLine['mark']): ReactNode => (
+    <div key={`${title} ${lines.length}`} ref={showDifference} className="stack">
+      <h2>{title}</h2>
+      <Excerpt label={title} lines={linesWithout(lines, without)} />
+    </div>
+  );
+  const [own, other] = titlesOf(change);
+  return (
+    <div className="sides">
+      {side(own, 'added')}
+      {side(other, 'removed')}
+    </div>
+  );
+}

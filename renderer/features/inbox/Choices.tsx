@@ -1,0 +1,36 @@
+import type { ReactNode } from 'react';
+import { Button } from '../../ui/Button.tsx';
+import { useKeys } from './use-keys.ts';
+
+export interface Choice {
+  /** As `useKeys` names it. */
+  readonly key: string;
+  readonly label: string;
+  readonly title?: string;
+  readonly run: () => void;
+}
+
+/** Buttons that each have a key. `false` stands for a choice that is not on offer. */
+export function Choices({
+  choices,
+  look = 'plain',
+  leads = false,
+}: {
+  choices: readonly (Choice | false)[];
+  look?: 'plain' | 'quiet';
+  leads?: boolean;
+}): ReactNode {
+  const offered = choices.filter((choice) => choice !== false);
+  useKeys(Object.fromEntries(offered.map(({ key, run }) => [key, run])));
+  return offered.map(({ key, label, title, run }, index) => (
+    <Button
+      key={key}
+      look={leads && index === 0 ? 'primary' : look}
+      title={title}
+      shortcut={key === 'escape' ? 'Esc' : key.toUpperCase()}
+      onClick={run}
+    >
+      {label}
+    </Button>
+  ));
+}

@@ -1,0 +1,65 @@
+import { useEffect, useEffectEvent, useState, type KeyboardEvent, type ReactNode } from 'react';
+import { mergeDraft } from '../../../shared/base/text/merge-draft.ts';
+import type { Change } from '../../../shared/sync/steward/change.ts';
+import { MODIFIER } from '../../state/actions.ts';
+import { useReview } from '../../state/review.ts';
+import { Button } from '../../ui/Button.tsx';
+
+function focusAtEnd(box: HTMLTextAreaElement | null): void {
+  box?.focus();
+  box?.setSelectionRange(box.value.length, box.value.length);
+}
+
+interface Props {
+  readonly change: Change;
+  /** The passage that the wording replaces, once the core has sent it. It can hold more than the change's own lines. */
+  readonly passage: string | undefined;
+  readonly isLoading: boolean;
+  readonly onAccept: (text: string) => void;
+  readonly onCancel: () => void;
+}
+
+/** It opens without waiting for the core, or the first letters typed would be taken for shortcuts. */
+export function EditBox({ change: { id, added, removed }, passage, isLoading, onAccept, onCancel }: Props): ReactNode {
+  const wording = useReview((state) => state.wordings[id]);
+  const ownLines = (added.length > 0 ? added : removed).join('\n');
+  const start = passage?.replaceAll(/\r\n?/g, '\n') ?? ownLines;
+  const text = wording?.isEarly ? mergeDraft(ownLines, wording.text, start).text() : (wording?.text ?? start);
+  const isEarly = passage === undefined && wording?.isEarly !== false;
+  const setText = (typed: string): void =>
+    useReview.setState(({ wordings }) => ({ wordings: { ...wordings, [id]: { text: typed, isEarly } } }));
+
+  const [isQueued, setIsQueued] = useState(false);
+  const accept = (): void => (isLoading ? setIsQueued(true) : onAccept(text));
+  const acceptQueued = useEffectEvent(() => onAccept(text));
+  useEffect(() => {
+    if (isQueued && !isLoading) acceptQueued();
+  }, [isQueued, isLoading]);
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (event.key === 'Escape') onCancel();
+    if (event.key === 'Enter' && (event.ctrlKey || event.metaKey)) accept();
+  }
+
+  return (
+    <div className="stack">
+      <textarea
+        ref={focusAtEnd}
+        className="input edit-box"
+        aria-label="Your wording"
+        spellCheck={false}
+        value={text}
+        onChange={(event) => setText(event.target.value)}
+        onKeyDown={onKeyDown}
+      />
+      <div className="cluster">
+        <Button look="primary" shortcut={`${MODIFIER} Enter`} busy={isQueued && isLoading} onClick={accept}>
+          Accept my wording
+        </Button>
+        <Button shortcut="Esc" onClick={onCancel}>
+          Cancel
+        </Button>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,198 @@
+import './review.css';
+import { Inbox, ListChecks, LoaderCircle } from 'lucide-react';
+import { useEffect, useState, type ReactNode } from 'react';
+import { count, named } from '../../../shared/base/text/wording.ts';
+import { successorOf } from '../../../shared/review/inbox/successor.ts';
+import { useAnswer } from '../../api/hooks.ts';
+import { NoAgents } from '../../components/NoAgents.tsx';
+import { useMenuAction } from '../../state/actions.ts';
+import { openDialog } from '../../state/app.ts';
+import { decide, undoLastDecision, type Decide } from '../../state/decisions.ts';
+import type { Fleet } from '../../state/project.ts';
+import { changeView, select, showOnly, useReview, useUndecided, type Refusal } from '../../state/review.ts';
+import { pull, useSync } from '../../state/sync.ts';
+import { Button } from '../../ui/Button.tsx';
+import { Empty } from '../../ui/Empty.tsx';
+import { Note, ProblemNote } from '../../ui/Note.tsx';
+import { Select } from '../../ui/Select.tsx';
+import { ChangeDetail } from './ChangeDetail.tsx';
+import { ChangeList } from './ChangeList.tsx';
+import { DecidedDialog } from './DecidedDialog.tsx';
+import { Owed } from './Owed.tsx';
+import { PickedDetail } from './PickedDetail.tsx';
+import { useKeys } from './use-keys.ts';
+
+function chooseAgent(agent: string): void {
+  showOnly(agent);
+  // The list would keep the keys to itself.
+  if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
+}
+
+function NothingWaiting({ fleet, agent }: { fleet: Fleet; agent: string }): ReactNode {
+  const pulling = useSync((state) => state.pulling);
+  const unheard = fleet.members
+    .filter(({ name, health }) => !health.heardAt && (!agent || name === agent))
+    .map(({ name }) => name);
+  const owing = fleet.members.flatMap(({ name, subject }) =>
+    subject.kind === 'agent' && subject.standing.expected.owed.length > 0 && (!agent || name === agent) ? name : [],
+  );
+  return (
+    <Empty icon={Inbox} title={agent ? `Nothing is waiting from ${agent}` : 'Nothing is waiting'}>
+      <p>
+        What agents write into their files comes here for you to decide on.
+        {unheard.length > 0 && ` Nothing has been heard from ${named(unheard)} yet.`}
+      </p>
+      {owing.length > 0 && (
+        <Note tone="amber">
+          Your edit, in the list, waits for {named(owing)}. Give the agent a turn in its main session: its boot asks it
+          to make the edit. Until then the old text is live.
+        </Note>
+      )}
+      <div className="cluster">
+        {fleet.undeployed.decisions > 0 && (
+          <Button look="primary" onClick={() => openDialog({ kind: 'deploy' })}>
+            Deploy your decisions…
+          </Button>
+        )}
+        <Button busy={pulling} onClick={() => void pull(fleet.root)}>
+          Check again
+        </Button>
+      </div>
+    </Empty>
+  );
+}
+
+function Refused({ refusal: { problem, view }, isInView }: { refusal: Refusal; isInView: boolean }): ReactNode {
+  if (isInView) return <ProblemNote problem={problem} banner />;
+  return (
+    <Note tone="red" banner>
+      <strong>
+        Your decision on {view.selected.agent} / {view.selected.path} was refused.
+      </strong>{' '}
+      <button type="button" className="link" onClick={() => changeView(view)}>
+        Go back to it
+      </button>
+    </Note>
+  );
+}
+
+export function InboxScreen({ fleet }: { fleet: Fleet }): ReactNode {
+  const { root, members } = fleet;
+  const { selected, listed, picked, typing, refusals, deciding, agent: chosen } = useReview();
+  const [showsDecided, setShowsDecided] = useState(false);
+  const logged = useAnswer('review.logged', { root }, fleet.revision).result?.thisWeek ?? 0;
+  const [problem] = useSync((state) => state.problems);
+  const agent = members.some(({ name }) => name === chosen) ? chosen : '';
+  const changes = useUndecided(fleet).filter((change) => !agent || change.agent === agent);
+  const waiting = changes.find(({ id }) => id === selected?.id);
+  // A pull must not put another change, or another text, under a key that is about to be pressed. So the selection is
+  // pinned, and a change that leaves the inbox stays on screen until the user moves on.
+  const outdated =
+    selected && listed && !waiting && (changes.length > 0 || typing !== undefined || refusals.length > 0)
+      ? { successor: successorOf(selected, listed, changes) }
+      : undefined;
+  const current = outdated ? selected : (waiting ?? changes[0]);
+  const together = changes.filter(({ id }) => picked?.ids.has(id));
+  const isPinned = outdated !== undefined;
+  useEffect(() => {
+    if (!isPinned) useReview.setState({ selected: current, listed: fleet.changes });
+  }, [isPinned, current, fleet.changes]);
+  useEffect(() => void pull(root), [root]);
+  useEffect(() => () => useReview.setState({ listed: undefined, typing: undefined, refusals: [] }), []);
+
+  const order = outdated && listed ? listed : changes;
+  const earlier = new Set(
+    order
+      .slice(
+        0,
+        Math.max(
+          0,
+          order.findIndex(({ id }) => id === current?.id),
+        ),
+      )
+      .map(({ id }) => id),
+  );
+  const at = changes.findLastIndex(({ id }) => earlier.has(id)) + 1;
+  const [previous, next] = [changes[at - 1], changes[outdated ? at : at + 1]];
+  const canGoOn = next !== undefined || outdated !== undefined;
+  const goOn = (): void => (canGoOn ? select(next ?? previous) : undefined);
+  const goBack = (): void => previous && select(previous);
+  const onDecide: Decide = (decision) => {
+    const decided = new Set(decision.changes.map(({ id }) => id));
+    const isLeft = ({ id }: { id: string }): boolean => !decided.has(id) && id !== outdated?.successor?.id;
+    if (current)
+      decide(
+        root,
+        decision,
+        { selected: current, listed, picked, typing },
+        changes.slice(at).find(isLeft) ?? changes.findLast(isLeft),
+      );
+  };
+  useMenuAction('decided', () => setShowsDecided(true));
+  useKeys({
+    j: goOn,
+    k: goBack,
+    arrowdown: goOn,
+    arrowup: goBack,
+    u: () => void undoLastDecision(root),
+    d: () => setShowsDecided(true),
+  });
+
+  if (members.length === 0) return <NoAgents icon={Inbox} />;
+  return (
+    <>
+      {problem && <ProblemNote problem={problem} banner />}
+      {refusals.map((refusal, index) => (
+        <Refused key={index} refusal={refusal} isInView={refusal.view.selected.id === current?.id} />
+      ))}
+      <div className="panes">
+        <div className="pane inbox">
+          <header className="bar">
+            <h1 className="grow">Inbox</h1>
+            {deciding.size > 1 && (
+              <LoaderCircle className="spinning muted" role="img" aria-label="Recording your decisions" />
+            )}
+            <Button
+              look="quiet"
+              icon={ListChecks}
+              aria-label="What you decided"
+              title="What you decided (D)"
+              onClick={() => setShowsDecided(true)}
+            />
+            <Select
+              label="Agent"
+              value={agent}
+              options={[['', 'All agents'], ...members.map(({ name }) => [name, name] as const)]}
+              onChange={chooseAgent}
+            />
+          </header>
+          <ChangeList changes={changes} current={current}>
+            <Owed members={members.filter(({ name }) => !agent || name === agent)} />
+            {logged > 0 && !agent && (
+              <p className="muted logged">
+                {count(logged, 'log entry was', 'log entries were')} accepted without asking in the last week.
+              </p>
+            )}
+          </ChangeList>
+        </div>
+        {picked && current && together.length > 0 ? (
+          <PickedDetail fleet={fleet} picked={picked} changes={together} current={current} onDecide={onDecide} />
+        ) : current ? (
+          <ChangeDetail
+            fleet={fleet}
+            change={current}
+            changes={changes}
+            outdated={outdated}
+            onDecide={onDecide}
+            onNext={canGoOn ? goOn : undefined}
+          />
+        ) : deciding.size > 0 ? (
+          <Empty title={`Recording ${count(deciding.size, 'decision')}…`} busy />
+        ) : (
+          <NothingWaiting fleet={fleet} agent={agent} />
+        )}
+      </div>
+      {showsDecided && <DecidedDialog fleet={fleet} onClose={() => setShowsDecided(false)} />}
+    </>
+  );
+}

@@ -1,0 +1,87 @@
+import './palette.css';
+import { Command } from 'cmdk';
+import { Radar, Search } from 'lucide-react';
+import { useLayoutEffect, useState, type ReactNode } from 'react';
+import { closeDialog, toastError } from '../../state/app.ts';
+import { useBoot } from '../../state/boot.ts';
+import type { Project } from '../../state/project.ts';
+import { go } from '../../state/route.ts';
+import { useSearch } from '../../state/search.ts';
+import { useModal } from '../../ui/Dialog.tsx';
+import { groupsFor, type Entry, type Group } from './entries.ts';
+import { ranked, withSafeFirst } from './ranking.ts';
+
+/** What can be done with any words. */
+function forWords({ kind }: Project, words: string): Group {
+  function search(): void {
+    useSearch.setState({ words, isBriefing: false });
+    go({ screen: 'search' });
+  }
+  function trace(): void {
+    useBoot.setState({ phrase: words });
+    go({ screen: 'boot', path: undefined });
+  }
+  return [
+    'In the text',
+    [
+      ...(kind === 'fleet' ? [{ icon: Search, label: `Search all memory for “${words}”`, run: search }] : []),
+      { icon: Radar, label: `Trace “${words}”`, run: trace },
+    ],
+  ];
+}
+
+export function Palette({ project }: { project: Project | undefined }): ReactNode {
+  const dialog = useModal();
+  // The dialog would give the focus to the list's frame, which comes first.
+  useLayoutEffect(() => dialog.current?.querySelector('input')?.focus(), [dialog]);
+  const [typed, setTyped] = useState('');
+  // As they were when it opened: a pull must not move the list under one's fingers.
+  const [all] = useState(() => groupsFor(project));
+  const groups = withSafeFirst([
+    ...ranked(all, typed),
+    ...(project && typed.trim() ? [forWords(project, typed.trim())] : []),
+  ]);
+
+  function choose({ run }: Entry): void {
+    // Closed first, so that the focus is back where it was before the action moves it.
+    dialog.current?.close();
+    closeDialog();
+    Promise.resolve(run()).catch(toastError);
+  }
+
+  return (
+    <dialog ref={dialog} className="dialog palette" aria-label="Commands" closedby="any" onCancel={closeDialog}>
+      <Command label="Go to or do" shouldFilter={false} loop vimBindings={false}>
+        <div className="cluster">
+          <Search className="muted" />
+          <Command.Input
+            value={typed}
+            onValueChange={setTyped}
+            maxLength={100}
+            placeholder="An action, an agent or a file"
+          />
+          <kbd className="muted">Esc</kbd>
+        </div>
+        <Command.List tabIndex={0} hidden={groups.length === 0}>
+          {groups.map(([title, entries]) => (
+            <Command.Group key={title} heading={<span className="label">{title}</span>}>
+              {entries.map((entry, at) => {
+                const id = `${title} ${at} ${entry.label} ${entry.detail}`;
+                return (
+                  <Command.Item key={id} value={id} className="row" onSelect={() => choose(entry)}>
+                    <entry.icon className="muted" />
+                    <span className="grow wrapped">
+                      {entry.label} {entry.detail && <span className="muted">{entry.detail}</span>}
+                    </span>
+                    {entry.keys && <kbd>{entry.keys}</kbd>}
+                  </Command.Item>
+                );
+              })}
+            </Command.Group>
+          ))}
+        </Command.List>
+        {groups.length === 0 && <p className="muted">Nothing has such a name.</p>}
+      </Command>
+    </dialog>
+  );
+}

@@ -1,0 +1,54 @@
+import './palette.css';
+import type { ReactNode } from 'react';
+import { MODIFIER } from '../../state/actions.ts';
+import { closeDialog } from '../../state/app.ts';
+import { Dialog } from '../../ui/Dialog.tsx';
+
+const SHORTCUTS: Readonly<Record<string, readonly (readonly [does: string, ...keys: string[]])[]>> = {
+  Anywhere: [
+    ['Go to or do anything', `${MODIFIER} K`],
+    ['This list', `${MODIFIER} /`],
+    ['Close a dialog', 'Esc'],
+  ],
+  'In a file': [
+    ['Save', `${MODIFIER} S`],
+    ['Find', `${MODIFIER} F`],
+    ['The next or previous match', 'Enter', 'Shift Enter'],
+    ['Undo, redo', `${MODIFIER} Z`, `Shift ${MODIFIER} Z`],
+  ],
+  'In the inbox': [
+    ['The next or previous change', 'J', 'K'],
+    ['Accept', 'A'],
+    ['Reject, or reject and say why', 'R', 'W'],
+    ['Edit, then accept', 'E', `${MODIFIER} Enter`],
+    ['Keep both sides', 'B'],
+    ['Share with every agent', 'S'],
+    ['Make it a constraint', 'C'],
+    ['Pick several', 'X'],
+    ['Decide on all of a kind, as its button says', '1 to 4'],
+    ['Undo your last decision', 'U'],
+    ['See what you decided', 'D'],
+  ],
+};
+
+export function ShortcutsDialog(): ReactNode {
+  return (
+    <Dialog title="Keyboard shortcuts" onClose={closeDialog}>
+      {Object.entries(SHORTCUTS).map(([place, shortcuts]) => (
+        <section key={place} className="shortcuts">
+          <h3 className="label">{place}</h3>
+          <ul>
+            {shortcuts.map(([does, ...keys]) => (
+              <li key={does} className="cluster">
+                <span className="grow">{does}</span>
+                {keys.map((key) => (
+                  <kbd key={key}>{key}</kbd>
+                ))}
+              </li>
+            ))}
+          </ul>
+        </section>
+      ))}
+    </Dialog>
+  );
+}

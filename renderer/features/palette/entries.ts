@@ -1,0 +1,204 @@
+// All that the palette offers: the screens, what can be done from anywhere, each agent and each file.
+import {
+  ArchiveRestore,
+  Bell,
+  Bot,
+  Check,
+  CircleHelp,
+  CloudDownload,
+  FilePlus,
+  FileText,
+  FlaskConical,
+  Folder,
+  FolderOpen,
+  History,
+  House,
+  Keyboard,
+  KeyRound,
+  LayoutGrid,
+  Link2,
+  ListChecks,
+  PencilLine,
+  Pin,
+  Plus,
+  Radar,
+  RefreshCw,
+  Rewind,
+  RotateCcw,
+  Save,
+  Scale,
+  Scissors,
+  Search,
+  Send,
+  Server,
+  Settings,
+  Shield,
+  Stethoscope,
+  Trash2,
+  Undo2,
+  type LucideIcon,
+} from 'lucide-react';
+import type { MenuAction } from '../../../shared/base/desktop-shell.ts';
+import { CONFIG_FILE } from '../../../shared/base/paths/fleet-layout.ts';
+import { BLANK } from '../../../shared/documents/constraints/constraint.ts';
+import { isLosing } from '../../../shared/runtimes/common/boot/boot.ts';
+import { canPerform, MODIFIER, perform, performOn } from '../../state/actions.ts';
+import { agentActions } from '../../state/agent-actions.ts';
+import { stepOf } from '../../state/alert-steps.ts';
+import { awakeIn } from '../../state/alerts.ts';
+import { openDialog, type OpenDialog } from '../../state/app.ts';
+import { startConstraint } from '../../state/constraints.ts';
+import { undoLastDecision } from '../../state/decisions.ts';
+import { openFolder, openSample } from '../../state/opening.ts';
+import { mainBootOf } from '../../state/outlook.ts';
+import type { Fleet, Member, Project } from '../../state/project.ts';
+import { go, openProject, type Route } from '../../state/route.ts';
+import { screensOf } from '../../state/screens.ts';
+import { pull } from '../../state/sync.ts';
+
+export interface Entry {
+  readonly icon: LucideIcon;
+  readonly label: string;
+  /** What tells it from others of its label. It is searched too. */
+  readonly detail?: string | undefined;
+  /** The command line's words for it, which find it but are not shown. */
+  readonly alias?: string;
+  readonly keys?: string | undefined;
+  /** It removes, takes back or releases something, with no dialog first. Enter alone never chooses it. */
+  readonly destructive?: boolean;
+  readonly run: () => unknown;
+}
+
+export type Group = readonly [title: string, entries: readonly Entry[]];
+
+const opens = (icon: LucideIcon, label: string, dialog: OpenDialog, detail?: string): Entry => ({
+  icon,
+  label,
+  detail,
+  run: () => openDialog(dialog),
+});
+const leads = (icon: LucideIcon, label: string, route: Partial<Route>, detail?: string): Entry => ({
+  icon,
+  label,
+  detail,
+  run: () => go(route),
+});
+
+const IF_ON_SCREEN: readonly (Omit<Entry, 'run'> & { readonly action: MenuAction })[] = [
+  { action: 'save', icon: Save, label: 'Save', keys: `${MODIFIER} S` },
+  { action: 'find', icon: Search, label: 'Find in this file', keys: `${MODIFIER} F` },
+  { action: 'pin', icon: Pin, label: 'Pin this line…' },
+  { action: 'trace', icon: Radar, label: 'Trace this line' },
+  { action: 'rename', icon: PencilLine, label: 'Rename this file…' },
+  { action: 'discard', icon: RotateCcw, label: 'Discard the draft', destructive: true },
+  { action: 'delete', icon: Trash2, label: 'Delete this file', destructive: true },
+];
+
+function fleetActions(fleet: Fleet): Entry[] {
+  const { root, members } = fleet;
+  const withAgents: Entry[] = [
+    opens(Send, 'Deploy…', { kind: 'deploy' }),
+    { icon: RefreshCw, label: 'Check for what the agents wrote', run: () => pull(root) },
+    opens(ListChecks, 'Add a task…', { kind: 'add-task' }),
+    opens(FlaskConical, 'Add an eval…', { kind: 'eval' }),
+    leads(FlaskConical, 'See the evals', { screen: 'fleet', view: 'evals' }),
+    { icon: Check, label: 'See what you decided', run: () => performOn('inbox', 'decided') },
+    { icon: Undo2, label: 'Undo your last decision', destructive: true, run: () => undoLastDecision(root) },
+    leads(Scale, 'See the agents’ decisions', { screen: 'history', view: 'decisions', path: undefined }),
+  ];
+  return [
+    ...(members.length > 0 ? withAgents : []),
+    { icon: Shield, label: 'Write a constraint', run: () => startConstraint(root, BLANK) },
+    opens(Plus, 'Add an agent…', { kind: 'add-agent' }),
+    opens(Bell, 'Set up alerts…', { kind: 'alerts' }),
+    opens(Server, 'Set the remote…', { kind: 'remote' }),
+    { ...opens(KeyRound, 'Save, bring or replace the key…', { kind: 'key' }), alias: 'export import' },
+    opens(Settings, 'Edit the settings…', { kind: 'settings' }, CONFIG_FILE),
+    { ...opens(Stethoscope, 'Check the set-up', { kind: 'doctor' }), alias: 'doctor' },
+  ];
+}
+
+function actionsIn(project: Project | undefined): Entry[] {
+  const inProject: Entry[] = [
+    { icon: FilePlus, label: 'New file…', run: () => performOn('files', 'new-file') },
+    leads(History, 'See the wipes', { screen: 'history', view: 'wipes', path: undefined }),
+    { ...leads(Radar, 'Trace a phrase', { screen: 'boot', path: undefined }), alias: 'who gets this' },
+    leads(ArchiveRestore, 'Restore a replaced or deleted file', {
+      screen: 'history',
+      view: project?.kind === 'folder' ? 'replaced' : undefined,
+      path: undefined,
+    }),
+    { icon: House, label: 'Back to the start', run: () => openProject(undefined) },
+  ];
+  return [
+    ...IF_ON_SCREEN.flatMap(({ action, ...entry }) =>
+      canPerform(action) ? { ...entry, run: () => perform(action) } : [],
+    ),
+    ...(project?.kind === 'fleet' ? fleetActions(project) : []),
+    ...(project ? inProject : []),
+    { icon: FolderOpen, label: 'Open a folder…', run: openFolder },
+    opens(Plus, 'New fleet…', { kind: 'new-fleet' }),
+    { ...opens(CloudDownload, 'Open a fleet from its remote…', { kind: 'clone' }), alias: 'clone' },
+    { icon: LayoutGrid, label: 'Try the sample', run: openSample },
+    { ...opens(Keyboard, 'Keyboard shortcuts', { kind: 'shortcuts' }), keys: `${MODIFIER} /` },
+  ];
+}
+
+function membersOf(project: Project): Entry[] {
+  const ofAny = ({ name: member, subject }: Member): Entry[] => [
+    ...mainBootOf(subject)
+      .boot.files.filter(isLosing)
+      .map(({ name: file }) => opens(Scissors, 'Make it fit…', { kind: 'fit', member, file }, `${member} ${file}`)),
+    leads(Bot, 'See its boot', { screen: 'boot', member, path: undefined }, member),
+    opens(Scale, 'Compare runtime versions…', { kind: 'compare', member }, member),
+  ];
+  if (project.kind === 'folder')
+    return project.members.flatMap((member) => [
+      leads(Folder, member.name, { screen: 'files', member: member.name, path: undefined }),
+      ...ofAny(member),
+      ...(member.joined ? [] : [opens(Link2, 'Add to a fleet…', { kind: 'link', member: member.name }, member.name)]),
+    ]);
+  return [
+    ...project.members.map(({ name }) => leads(Bot, name, { screen: 'fleet', view: 'agent', member: name })),
+    ...project.members.flatMap((member) => [
+      ...ofAny(member),
+      leads(Pin, 'See its pins', { screen: 'boot', member: member.name, path: undefined }, member.name),
+      leads(
+        History,
+        'Roll back, in its history',
+        { screen: 'history', member: member.name, path: member.folder },
+        member.name,
+      ),
+      leads(Rewind, 'Replay', { screen: 'history', view: 'replay', member: member.name, path: undefined }, member.name),
+      ...agentActions(member).map((action) => ({ ...action, detail: member.name })),
+    ]),
+  ];
+}
+
+const alertsOf = (fleet: Fleet): Entry[] =>
+  awakeIn(fleet).flatMap(({ agent, action, label: cause }) => {
+    if (!action) return [];
+    const [label, run] = stepOf(fleet.root, agent ?? '', action);
+    const destructive = action.kind === 'trust' || action.kind === 'false-alarm' || action.kind === 'repair';
+    return { icon: CircleHelp, label, detail: agent ? `${agent}: ${cause}` : cause, destructive, run };
+  });
+
+export function groupsFor(project: Project | undefined): Group[] {
+  if (!project) return [['Actions', actionsIn(project)]];
+  const isFleet = project.kind === 'fleet';
+  return [
+    ['Actions', actionsIn(project)],
+    ['Screens', screensOf(project).map(({ screen, icon, label }) => leads(icon, label, { screen, path: undefined }))],
+    ['Needs you', isFleet ? alertsOf(project) : []],
+    [isFleet ? 'Agents' : 'Workspaces', membersOf(project)],
+    [
+      'Tasks',
+      isFleet
+        ? project.board.tasks.map(({ id, title, owner }) =>
+            leads(ListChecks, title, { screen: 'tasks', task: id }, owner),
+          )
+        : [],
+    ],
+    ['Files', project.paths.map((path) => leads(FileText, path, { screen: 'files', path }))],
+  ];
+}

@@ -1,0 +1,48 @@
+import './project.css';
+import { CornerLeftUp, Folder } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { call } from '../../api/client.ts';
+import { useAnswer } from '../../api/hooks.ts';
+import { useOpening } from '../../state/opening.ts';
+import { Badge } from '../../ui/Badge.tsx';
+import { Button } from '../../ui/Button.tsx';
+import { Dialog } from '../../ui/Dialog.tsx';
+import { TextField } from '../../ui/Field.tsx';
+
+function Picker({ title, answer }: { title: string; answer: (folder: string | undefined) => void }): ReactNode {
+  const [typed, setTyped] = useState('~/');
+  const { result, problem } = useAnswer('project.browse', { folder: typed.trim() });
+  const choose = async (): Promise<void> => answer((await call('project.browse', { folder: typed.trim() })).folder);
+
+  return (
+    <Dialog title={title} onClose={() => answer(undefined)} submit={{ label: 'Choose this folder', work: choose }}>
+      <TextField label="Folder" value={typed} onChange={setTyped} />
+      <div className="folders card" aria-busy={!result && !problem}>
+        {result && result.parent !== result.folder && (
+          <button type="button" className="row muted" onClick={() => setTyped(result.parent)}>
+            <CornerLeftUp /> Up one level
+          </button>
+        )}
+        {result?.folders.map(({ name, path, kind }) => (
+          <div key={path} className="cluster">
+            <button type="button" className="row grow" onClick={() => setTyped(path)}>
+              <Folder />
+              <span className="grow wrapped">{name}</span>
+              {kind !== 'folder' && <Badge tone="grey">{kind}</Badge>}
+            </button>
+            <Button look="quiet" aria-label={`Choose ${name}`} onClick={() => answer(path)}>
+              Choose
+            </Button>
+          </div>
+        ))}
+        {result?.folders.length === 0 && <p className="muted">It holds no other folder.</p>}
+        {problem && <p className="muted wrapped">{problem.message}</p>}
+      </div>
+    </Dialog>
+  );
+}
+
+export function FolderPicker(): ReactNode {
+  const picking = useOpening((state) => state.picking);
+  return picking && <Picker {...picking} />;
+}

@@ -1,0 +1,47 @@
+import './project.css';
+import { ChevronsUpDown, CloudDownload, Folder, FolderOpen, House, LayoutGrid, Plus } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useAnswer } from '../../api/hooks.ts';
+import { openDialog } from '../../state/app.ts';
+import { openFolder } from '../../state/opening.ts';
+import type { Project } from '../../state/project.ts';
+import { openProject } from '../../state/route.ts';
+import { Menu, MenuItem } from '../../ui/Menu.tsx';
+
+export function ProjectSwitcher({ project }: { project: Project }): ReactNode {
+  const others =
+    useAnswer('project.start', {}, project.root).result?.recent.filter(({ root }) => root !== project.root) ?? [];
+  const trigger = (
+    <button type="button" className="row switcher" title={`${project.name}, in ${project.root}`}>
+      <span className="grow wrapped">{project.name}</span>
+      <ChevronsUpDown className="muted" />
+    </button>
+  );
+  return (
+    <Menu trigger={trigger} align="start">
+      {others.map(({ root, name, kind }) => (
+        <MenuItem
+          key={root}
+          icon={kind === 'fleet' ? LayoutGrid : Folder}
+          title={root}
+          onSelect={() => openProject(root)}
+        >
+          {name}
+        </MenuItem>
+      ))}
+      {others.length > 0 && <hr />}
+      <MenuItem icon={FolderOpen} onSelect={openFolder}>
+        Open a folder…
+      </MenuItem>
+      <MenuItem icon={Plus} onSelect={() => openDialog({ kind: 'new-fleet' })}>
+        New fleet…
+      </MenuItem>
+      <MenuItem icon={CloudDownload} onSelect={() => openDialog({ kind: 'clone' })}>
+        Open a fleet from its remote…
+      </MenuItem>
+      <MenuItem icon={House} onSelect={() => openProject(undefined)}>
+        Back to the start
+      </MenuItem>
+    </Menu>
+  );
+}

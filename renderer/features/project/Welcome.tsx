@@ -1,0 +1,91 @@
+import './project.css';
+import { FlaskConical, Folder, FolderOpen, LayoutGrid, LoaderCircle, Plus, type LucideIcon } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useAnswer } from '../../api/hooks.ts';
+import icon from '../../icon.svg';
+import { openDialog, useApp } from '../../state/app.ts';
+import { openFolder, openSample, useOpening } from '../../state/opening.ts';
+import { openProject } from '../../state/route.ts';
+
+function Way({
+  icon: Icon,
+  title,
+  busy = false,
+  onClick,
+  children,
+}: {
+  icon: LucideIcon;
+  title: string;
+  busy?: boolean;
+  onClick: () => void;
+  children: ReactNode;
+}): ReactNode {
+  return (
+    <button type="button" className="way card" onClick={onClick}>
+      {busy ? <LoaderCircle className="spinning" /> : <Icon />}
+      <strong>{title}</strong>
+      <span className="muted">{children}</span>
+    </button>
+  );
+}
+
+function Places({
+  title,
+  places,
+}: {
+  title: string;
+  places: readonly { root: string; name: string; kind: string }[];
+}): ReactNode {
+  if (places.length === 0) return null;
+  return (
+    <section>
+      <h2 className="label row">{title}</h2>
+      {places.map(({ root, name, kind }) => (
+        <button key={root} type="button" className="row" onClick={() => openProject(root)}>
+          {kind === 'fleet' ? <LayoutGrid /> : <Folder />}
+          <span className="place-name wrapped">{name}</span>
+          <span className="grow muted wrapped">{root}</span>
+        </button>
+      ))}
+    </section>
+  );
+}
+
+export function Welcome(): ReactNode {
+  const recent = useAnswer('project.start', {}).result?.recent ?? [];
+  const found = useAnswer('project.find', {}).result?.found ?? [];
+  const makingSample = useOpening((state) => state.makingSample);
+  const progress = useApp((state) => state.progress);
+  const unopened = found.filter(({ path }) => !recent.some(({ root }) => root === path));
+
+  return (
+    <main className="welcome">
+      <header>
+        <img src={icon} alt="" width={40} height={40} />
+        <h1 className="figure">Steward</h1>
+        <p className="muted">
+          See what your agents really read when they wake, mend what is cut, and decide on what they write back.
+        </p>
+      </header>
+      <div className="ways">
+        <Way icon={FolderOpen} title="Open a folder" onClick={openFolder}>
+          An agent’s workspace, or a repository of them. Opening changes nothing.
+        </Way>
+        <Way icon={Plus} title="New fleet" onClick={() => openDialog({ kind: 'new-fleet' })}>
+          One place for all your agents’ approved files, to deploy from.
+        </Way>
+        <Way icon={FlaskConical} title="Try the sample" busy={makingSample} onClick={openSample}>
+          {makingSample ? progress || 'Making the sample…' : 'Four made-up agents, with real cuts and changes waiting.'}
+        </Way>
+      </div>
+      <p className="muted">
+        Is your fleet on another computer?{' '}
+        <button type="button" className="link" onClick={() => openDialog({ kind: 'clone' })}>
+          Open it from its remote…
+        </button>
+      </p>
+      <Places title="Recent" places={recent} />
+      <Places title="Found on this computer" places={unopened.map(({ path, ...rest }) => ({ root: path, ...rest }))} />
+    </main>
+  );
+}

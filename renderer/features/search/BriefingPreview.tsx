@@ -1,0 +1,50 @@
+import type { ReactNode } from 'react';
+import { number } from '../../../shared/base/text/wording.ts';
+import { useLatestAnswer } from '../../api/hooks.ts';
+import type { Fleet } from '../../state/project.ts';
+import { useSearch } from '../../state/search.ts';
+import { CopyButton } from '../../ui/CopyButton.tsx';
+import { Empty } from '../../ui/Empty.tsx';
+import { ProblemNote } from '../../ui/Note.tsx';
+import { Select } from '../../ui/Select.tsx';
+
+const BUDGETS = [500, 1_000, 2_000, 4_000, 8_000, 16_000].map(
+  (budget) => [String(budget), `A budget of ${number(budget)}`] as const,
+);
+
+export function BriefingPreview({
+  fleet: { root, revision },
+  agent,
+  task,
+}: {
+  fleet: Fleet;
+  agent: string;
+  task: string;
+}): ReactNode {
+  const budget = useSearch((state) => state.budget);
+  const { result, problem } = useLatestAnswer('memory.briefing', { root, agent, task, budget }, revision);
+  if (problem) return <ProblemNote problem={problem} />;
+  if (!result) return <Empty title="Reading the files…" busy />;
+  return (
+    <section className="stack" aria-label="Briefing">
+      <div className="cluster">
+        <p className="grow muted">
+          All {number(result.text.length)} characters that {agent} would be told in a private session, after the next
+          deployment.
+        </p>
+        <Select
+          label="Budget"
+          value={String(budget)}
+          options={BUDGETS}
+          onChange={(value) => useSearch.setState({ budget: Number(value) })}
+        />
+        <CopyButton text={result.text} />
+      </div>
+      <pre className="prompt card">
+        {result.text
+          .split(/^(## .*|Left out for room.*)$/m)
+          .map((part, at) => (at % 2 ? <strong key={at}>{part}</strong> : part))}
+      </pre>
+    </section>
+  );
+}

@@ -1,0 +1,79 @@
+import './memory.css';
+import { Search } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Fleet } from '../../state/project.ts';
+import { useSearch } from '../../state/search.ts';
+import { Button } from '../../ui/Button.tsx';
+import { Empty } from '../../ui/Empty.tsx';
+import { Select } from '../../ui/Select.tsx';
+import { usePaused } from '../../ui/use-paused.ts';
+import { BriefingPreview } from './BriefingPreview.tsx';
+import { Results } from './Results.tsx';
+import { Unsearched } from './Unsearched.tsx';
+
+const focus = (input: HTMLInputElement | null): void => input?.select();
+
+export function SearchScreen({ fleet }: { fleet: Fleet }): ReactNode {
+  const { words, isBriefing, ...state } = useSearch();
+  const asked = usePaused(words);
+  const { members } = fleet;
+  const member = members.find(({ name }) => name === state.agent) ?? (isBriefing ? members[0] : undefined);
+  const agents = members.map(({ name }) => [name, isBriefing ? `For ${name}` : `As ${name} finds it`] as const);
+  const shown =
+    isBriefing && member ? (
+      <BriefingPreview fleet={fleet} agent={member.name} task={asked} />
+    ) : (
+      <Results fleet={fleet} agent={member?.name} query={asked} />
+    );
+
+  return (
+    <div className="pane">
+      <header className="bar">
+        <h1>Search</h1>
+        <span className="muted grow">every file and decision, also what no boot has room for</span>
+        <Button aria-pressed={!isBriefing} onClick={() => useSearch.setState({ isBriefing: false })}>
+          Entries
+        </Button>
+        <Button
+          aria-pressed={isBriefing}
+          disabled={members.length === 0}
+          onClick={() => useSearch.setState({ isBriefing: true })}
+        >
+          Briefing
+        </Button>
+      </header>
+      <div className="page search">
+        <div className="cluster">
+          <input
+            ref={focus}
+            className="input"
+            type="search"
+            maxLength={500}
+            aria-label={isBriefing ? 'The task' : 'Search for'}
+            placeholder={isBriefing ? 'A task, such as “Restore the orders database”' : 'A question, or a few words'}
+            value={words}
+            onChange={({ target }) => useSearch.setState({ words: target.value })}
+          />
+          <Select
+            label="Agent"
+            value={member?.name ?? ''}
+            options={isBriefing ? agents : [['', 'The whole fleet'], ...agents]}
+            onChange={(agent) => useSearch.setState({ agent })}
+          />
+        </div>
+        {member && <Unsearched root={fleet.root} member={member} />}
+        {asked.trim() ? (
+          shown
+        ) : (
+          <Empty icon={Search} title={isBriefing ? 'See what an agent is told for a task' : 'Ask as an agent would'}>
+            <p>
+              {isBriefing
+                ? 'A briefing has the constraints that bear on it, the last checkpoint, what was tried, decisions and knowledge, in as much room as the agent can spare.'
+                : 'Connected agents have this same search over their own files. Choose one to see just what it finds now.'}
+            </p>
+          </Empty>
+        )}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,92 @@
+import { FileText, ListChecks, Plus } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { mistakeNote } from '../../../shared/base/text/source-lines.ts';
+import { count, number } from '../../../shared/base/text/wording.ts';
+import { SHARED_TASKS } from '../../../shared/documents/tasks/board.ts';
+import { NoAgents } from '../../components/NoAgents.tsx';
+import { TaskList } from '../../components/TaskList.tsx';
+import { openDialog, toastError } from '../../state/app.ts';
+import { callWithUndo, type Fleet } from '../../state/project.ts';
+import { openLine } from '../../state/route.ts';
+import { Button } from '../../ui/Button.tsx';
+import { Empty } from '../../ui/Empty.tsx';
+import { Note } from '../../ui/Note.tsx';
+
+const add = (): void => openDialog({ kind: 'add-task' });
+
+export function TasksScreen({ fleet }: { fleet: Fleet }): ReactNode {
+  const {
+    root,
+    members,
+    paths,
+    board: { tasks, mistakes },
+  } = fleet;
+  const open = tasks
+    .filter(({ state }) => state !== 'done')
+    .toSorted((a, b) => (a.since ?? '').localeCompare(b.since ?? ''));
+  const unsent = open.filter(({ isDeployed, agents }) => !isDeployed && agents.length > 0).length;
+  const clear = (): void =>
+    void callWithUndo(
+      'tasks.clear',
+      { root },
+      ({ cleared }) => `Cleared ${count(cleared, 'task')}. History keeps them.`,
+    ).catch(toastError);
+
+  return (
+    <div className="pane">
+      <header className="bar">
+        <h1>Tasks</h1>
+        <span className="muted grow">{number(open.length)} open</span>
+        {paths.includes(SHARED_TASKS) && (
+          <Button icon={FileText} onClick={() => openLine(SHARED_TASKS, 1)}>
+            Open the file
+          </Button>
+        )}
+        {members.length > 0 && (
+          <Button icon={Plus} onClick={add}>
+            Add a task
+          </Button>
+        )}
+      </header>
+      {mistakes.slice(0, 5).map((mistake) => (
+        <Note key={`${mistake.source} ${mistake.line} ${mistake.message}`} tone="red" banner>
+          {mistakeNote(mistake.source, mistake)}{' '}
+          <button type="button" className="link" onClick={() => openLine(mistake.source, mistake.line)}>
+            Open the line
+          </button>
+        </Note>
+      ))}
+      {unsent > 0 && (
+        <Note tone="amber" banner>
+          The agents have not been sent your last word on {count(unsent, 'task')}.{' '}
+          <button type="button" className="link" onClick={() => openDialog({ kind: 'deploy' })}>
+            Deploy it…
+          </button>
+        </Note>
+      )}
+      {members.length === 0 && <NoAgents icon={ListChecks} />}
+      {members.length > 0 && tasks.length === 0 && (
+        <Empty icon={ListChecks} title="No task yet">
+          <p>
+            A task given here comes up at each of its agent’s heartbeats until it is done, and you hear of it if it
+            stalls.
+          </p>
+          <Button look="primary" icon={Plus} onClick={add}>
+            Add the first
+          </Button>
+        </Empty>
+      )}
+      {members.length > 0 && tasks.length > 0 && (
+        <div className="page">
+          <TaskList fleet={fleet} title="Waiting on you" tasks={open.filter(({ needs }) => needs === 'steward')} />
+          <TaskList fleet={fleet} title="With the agents" tasks={open.filter(({ needs }) => needs !== 'steward')} />
+          <TaskList fleet={fleet} title="Done" tasks={tasks.filter(({ state }) => state === 'done')}>
+            <Button look="quiet" onClick={clear}>
+              Clear them
+            </Button>
+          </TaskList>
+        </div>
+      )}
+    </div>
+  );
+}

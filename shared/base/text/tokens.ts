@@ -1,0 +1,34 @@
+import { memoised } from '../memoize.ts';
+
+/**
+ * Characters per token, for each kind of run. Fitted to the o200k tokenizer, whose tables would double the size of the
+ * bundled command; models differ from one another by more than this differs from that.
+ */
+const RUNS: readonly (readonly [pattern: RegExp, perToken: number])[] = [
+  [/[A-Za-z]+/y, 8],
+  [/[0-9]+/y, 3],
+  [/\n\s*|[ \t]{2,}/y, 16],
+  [/[!-/:-@[-`{-~]+/y, 3],
+  [/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}]+/uy, 1.35],
+  [/[\p{L}\p{M}]+/uy, 4.5],
+  [/\S/uy, 1],
+];
+
+/** A run's first character tells its kind. */
+const runFrom = memoised((first: number) =>
+  RUNS.find(([pattern]) => String.fromCodePoint(first, first).search(pattern) === 0),
+);
+
+export function estimateTokens(text: string): number {
+  let tokens = 0;
+  for (let at = 0; at < text.length; at++) {
+    const run = runFrom(text.codePointAt(at) ?? 0);
+    if (!run) continue;
+    const { 0: pattern, 1: perToken } = run;
+    pattern.lastIndex = at;
+    if (!pattern.test(text)) continue;
+    tokens += Math.max(1, (pattern.lastIndex - at) / perToken);
+    at = pattern.lastIndex - 1;
+  }
+  return Math.round(tokens);
+}

@@ -1,0 +1,107 @@
+// The `- name: value` lines of constraints.md.
+import { isWithinEdits } from '../../base/text/near.ts';
+import { EXAMPLES, MATCHERS } from './constraint.ts';
+
+/** In the order in which they are written. */
+export const FIELDS = ['severity', 'agents', ...MATCHERS, ...EXAMPLES] as const;
+export type Field = (typeof FIELDS)[number];
+
+/** These take one value on each line, since a comma can be part of it. */
+export const repeats = (field: Field): boolean => field === 'pattern' || field === 'catches' || field === 'ignores';
+
+const NAMED = /^\s*(?:[-*+]|\d{1,9}[.)])\s+[*_`]{0,2}([a-z]{3,12})[*_`]{0,2}\s*[:：=](?:[*_]{2}(?=\s))?\s*/i;
+
+/** Words that start ordinary bullets, and happen to be a letter or two from a field's name. */
+const ORDINARY = new Set(['comment', 'security', 'batches', 'patches', 'caches', 'math', 'patient', 'pool']);
+
+const OTHER_NAMES = new Map<string, Field>([
+  ['cmd', 'command'],
+  ['level', 'severity'],
+  ['regex', 'pattern'],
+  ['regexp', 'pattern'],
+]);
+
+export type FieldLine =
+  { readonly field: Field; readonly valueAt: number } | { readonly field?: undefined; readonly mistake: string };
+
+/** Undefined for a line that neither is a field nor looks meant as one. */
+export function fieldLine(text: string): FieldLine | undefined {
+  const [opening, written = ''] = NAMED.exec(text) ?? [];
+  const name = written.toLowerCase();
+  const field = FIELDS.find((each) => each === name);
+  if (opening && field) return { field, valueAt: opening.length };
+
+  const meant = ORDINARY.has(name)
+    ? undefined
+    : (OTHER_NAMES.get(name) ?? FIELDS.find((each) => isWithinEdits(name, each, each.length > 6 ? 2 : 1)));
+  if (meant) return { mistake: `"${written}" is not a field. Write "${meant}", or reword the line if it is prose.` };
+
+  const bare = /^\s*(?:[-*+]|[•·–—]\s*)?([a-z]+):\s/.exec(text)?.[1];
+  if (FIELDS.some((each) => each === bare)) return { mistake: `A field is a list item: start it with "- ${bare}:".` };
+  const [, unmarked] =
+    /^\s*[-*+]\s+([Ss]everity|command|mentions|pattern)(?:\s+\S+){0,1}\s+\S*[^\s.]\s*$/.exec(text) ?? [];
+  return unmarked ? { mistake: `A colon is missing after "${unmarked}".` } : undefined;
+}
+
+/** The reason is the prose under a heading, but people also write it as a field. */
+export const REASON_FIELD = /^\s*[-*+]\s+(?:reason|why):\s*/i;
+
+/** Why a value that reads well to a person would never match. */
+export function valueFault(field: Field, value: string): string | undefined {
+  if (field === 'pattern')
+    return /[\\+*|]/.test(/^\/(.*)\/[gims]+$/.exec(value)?.[1] ?? '')
+      ? 'Write a pattern without slashes around it. To ignore letter case, start it with (?i).'
+      : undefined;
+  if (field !== 'command') return undefined;
+  const unquotedWords = value.replace(/"[^"]*"|'[^']*'/g, '');
+  if (/[;|]|&&|\s(?:or|#)\s/.test(unquotedWords))
+    return `"${value}" is not one program and its words. Put commas between commands, and use "pattern" for a pipeline.`;
+  if (/\s[–—]\w/.test(unquotedWords)) return `"${value}" has a long dash, where an option has hyphens.`;
+  return /^\S*\w\.$/.test(value) ? `"${value}" ends in a full stop, as no program’s name does.` : undefined;
+}
+
+/** What stands inside a code span, or else the text itself. */
+export function unquoted(text: string): string {
+  const [, fence = '', inner = ''] = /^(`+)([^`](?:.*[^`])?)\1$/s.exec(text) ?? [];
+  const isOneSpan = fence !== '' && !inner.match(/`+/g)?.some((run) => run === fence);
+  return isOneSpan ? inner.replace(/^ (.*) $/s, '$1') : text;
+}
+
+export function quoted(text: string): string {
+  const fence = '`'.repeat([...text.matchAll(/`+/g)].reduce((most, [run]) => Math.max(most, run.length), 0) + 1);
+  const pad = /^[` ]|[` ]$/.test(text) ? ' ' : '';
+  return fence + pad + text + pad + fence;
+}
+
+function unwrapped(value: string): string {
+  if (value.startsWith('`')) return unquoted(value);
+  // Markdown editors put a backslash before these. With any other, it is a path on Windows.
+  const unescaped = value.replace(/\\([_*])/g, '$1');
+  return (unescaped.includes('\\') ? value : unescaped).replace(/^(["'“])([^"'“”]+)["'”]$/, '$2');
+}
+
+/** Splits at commas, but for those within backticks or braces. Brackets and quotes, as YAML would have them, are no part of a value. */
+export function splitValues(text: string): string[] {
+  const list = text.trim().replace(/^\[([^[\]]*)\]$/, '$1');
+  // A pattern for a whole value would run out of stack on a long one.
+  const ends: number[] = [];
+  for (const { index, 2: comma } of list.matchAll(/(`{1,8}).*?\1|\{[^{}]*\}|([,，])/g)) if (comma) ends.push(index);
+  return [...ends, list.length]
+    .map((end, at) => unwrapped(list.slice((ends[at - 1] ?? -1) + 1, end).trim()))
+    .filter(Boolean);
+}
+
+export const joinValues = (values: readonly string[]): string =>
+  values.map((value) => (/[`,，{}\\]|<!--|^["'“[]/.test(value) ? quoted(value) : value)).join(', ');
+
+/** An example keeps its backticks, which tell its kind from its text. */
+export function valuesIn(field: Field, text: string): string[] {
+  if (!repeats(field)) return splitValues(text);
+  return [field === 'pattern' ? unquoted(text.trim()) : text.trim()].filter(Boolean);
+}
+
+/** What to write after the field's name, for each of its lines. */
+export function writtenValues(field: Field, values: readonly string[]): string[] {
+  if (repeats(field)) return values.map((value) => (field === 'pattern' ? quoted(value) : value));
+  return values.length > 0 ? [joinValues(values)] : [];
+}

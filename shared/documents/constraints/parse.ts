@@ -1,0 +1,102 @@
+import { sure } from '../../base/errors.ts';
+import { headingLevel, LIST_MARKER } from '../../base/text/markdown.ts';
+import { pastLimit, sourceLines, titleIn, type Mistake, type SourceLine } from '../../base/text/source-lines.ts';
+import { listed, squeeze } from '../../base/text/wording.ts';
+import { BLANK, SEVERITIES, type Constraint, type Draft } from './constraint.ts';
+import { REASON_FIELD, valueFault, type Field } from './fields.ts';
+import { sectionsOf, type Section } from './outline.ts';
+
+/** A constraint and where it is written: as a whole section, or as these lines of one. */
+export interface Placed {
+  readonly constraint: Constraint;
+  readonly section: Section;
+  readonly lines?: readonly SourceLine[];
+}
+
+export const valuesOf = ({ fields }: Section, field: Field): string[] =>
+  fields.flatMap((entry) => (entry.field === field ? entry.values : []));
+
+function mistakesIn(section: Section): Mistake[] {
+  const { heading, fields, mistakes } = section;
+  const severity = valuesOf(section, 'severity')[0]?.toLowerCase();
+  const found = fields.flatMap(({ field, values, line }, at): Mistake | Mistake[] => {
+    const mistake = (message: string): Mistake => ({ line: line.index + 1, message });
+    if (!heading) return mistake(`"${field}" stands under no heading. Put the rule above it, after "## ".`);
+    if (values.length === 0 && !fields[at + 1]?.isNested) return mistake(`"${field}" has no value.`);
+    if (field !== 'severity') return values.flatMap((value) => valueFault(field, value) ?? []).map(mistake);
+    const unknown = values.find((value) => !SEVERITIES.some((each) => each === value.toLowerCase()));
+    if (unknown) return mistake(`"${unknown}" is not a severity. Use ${listed(SEVERITIES, 'or')}.`);
+    return values.some((value) => value.toLowerCase() !== severity) ? mistake('This rule has a severity already.') : [];
+  });
+  return [...mistakes, ...found].toSorted((a, b) => a.line - b.line);
+}
+
+function scopeOf(section: Section): Pick<Draft, 'severity' | 'agents'> {
+  const agents = valuesOf(section, 'agents').map((name) => name.toLowerCase());
+  return {
+    severity: SEVERITIES.find((each) => each === valuesOf(section, 'severity')[0]?.toLowerCase()),
+    agents: agents.includes('all') || agents.includes('*') ? [] : agents,
+  };
+}
+
+function placedIn(section: Section, isFileTitle: boolean): Placed[] {
+  const { heading, fields, paragraphs, bullets, mistakes } = section;
+  const scope = scopeOf(section);
+  const plain = (lines: readonly SourceLine[]): Placed => {
+    const title = squeeze(
+      lines
+        .map(({ text }) => text)
+        .join(' ')
+        .replace(LIST_MARKER, ''),
+    );
+    return { section, lines, constraint: { ...BLANK, ...scope, title, line: sure(lines[0]).index + 1, mistakes: [] } };
+  };
+  if (!heading || (isFileTitle && fields.length + mistakes.length === 0))
+    return [...paragraphs, ...bullets].map(plain).toSorted((a, b) => a.constraint.line - b.constraint.line);
+
+  const constraint: Constraint = {
+    ...scope,
+    title: titleIn(heading),
+    reason: paragraphs
+      .map((lines) => lines.map(({ text }) => text.replace(REASON_FIELD, '').trimEnd()).join('\n'))
+      .join('\n\n'),
+    command: valuesOf(section, 'command'),
+    mentions: valuesOf(section, 'mentions'),
+    path: valuesOf(section, 'path'),
+    tool: valuesOf(section, 'tool'),
+    pattern: valuesOf(section, 'pattern'),
+    catches: valuesOf(section, 'catches'),
+    ignores: valuesOf(section, 'ignores'),
+    line: heading.index + 1,
+    mistakes: mistakesIn(section),
+  };
+  return [{ section, constraint }, ...bullets.map(plain)];
+}
+
+export const NOT_UTF8 = 'It is saved as UTF-16, or is no text. Save it as UTF-8.';
+
+export interface Parsed {
+  readonly lines: readonly SourceLine[];
+  readonly placed: readonly Placed[];
+  /** Those that belong to no constraint. */
+  readonly strays: readonly Mistake[];
+}
+
+/** Every heading but the file's title is a constraint. So is every plain bullet, and any prose under no rule's heading. */
+export function parse(source: string): Parsed {
+  const unread = pastLimit(source);
+  if (unread) return { lines: unread.lines, placed: [], strays: [unread.mistake] };
+  const lines = sourceLines(source);
+  if (source.includes('\0')) return { lines, placed: [], strays: [{ line: 1, message: NOT_UTF8 }] };
+  const sections = sectionsOf(lines);
+  const first = lines.find(({ text }) => text.trim() !== '');
+  const isFileTitle = ({ heading }: Section): boolean => heading === first && headingLevel(first?.text ?? '') === 1;
+  return {
+    lines,
+    placed: sections.flatMap((section) => placedIn(section, isFileTitle(section))),
+    strays: mistakesIn(sure(sections[0])),
+  };
+}
+
+export const parseConstraints = (source: string): Constraint[] =>
+  parse(source).placed.map(({ constraint }) => constraint);

@@ -1,0 +1,25 @@
+import { StewardError } from '../../base/errors.ts';
+
+const WORD = /(?:[^\s'"\\]|\\[^]|'[^']*'|"(?:[^"\\]|\\[^])*")+/g;
+const PART = /\\(['"\\ ])|'([^']*)'|"((?:[^"\\]|\\[^])*)"/g;
+
+/** A typed command as its arguments. Quotes group words, and nothing is expanded, so what needs a shell is refused. */
+export function argumentsIn(line: string): string[] {
+  const words = line.match(WORD) ?? [];
+  if (line.replace(WORD, '').trim() !== '')
+    throw new StewardError('invalid', `A quote is not closed in: ${line}`, 'Close it.');
+  const special = words.find((word) => /^(?:\d?[<>]|~\/)|[|;`]|&&|\$[({\w]/.test(word.replace(PART, '')));
+  if (special)
+    throw new StewardError(
+      'invalid',
+      `No shell reads an eval’s command, so “${special}” would be only text.`,
+      'Put the command into a script, and name that by its path. If the text is meant, put it in quotes.',
+    );
+  return words.map((word) =>
+    word.replace(
+      PART,
+      (_, escaped?: string, single?: string, double?: string) =>
+        escaped ?? single ?? (double ?? '').replace(/\\(["\\])/g, '$1'),
+    ),
+  );
+}

@@ -1,0 +1,171 @@
+// An eval as steward.yaml has it, and what a machine reports of its runs.
+import { z } from 'zod';
+import { sure } from '../../base/errors.ts';
+import { leavesItsFolder } from '../../base/paths/paths.ts';
+import { shortHash } from '../../base/text/hash.ts';
+import { DURATION_RULE, durationOf, HOUR_MS, MINUTE_MS } from '../../base/text/time.ts';
+import { shellWord } from '../preflight/tools.ts';
+
+/** The highest first. */
+export const RANKS = ['task', 'process', 'channel', 'health'] as const;
+export type Rank = (typeof RANKS)[number];
+
+export const RANK_WORDS: Record<Rank, { readonly label: string; readonly meaning: string }> = {
+  task: { label: 'Task', meaning: 'It knows, or has done, the right thing' },
+  process: { label: 'Process', meaning: 'It works in the way that it should' },
+  channel: { label: 'Channel', meaning: 'A message gets through to it' },
+  health: { label: 'Health', meaning: 'Its process is up' },
+};
+
+export const [NONCE, QUESTION] = ['{nonce}', '{question}'];
+export const USUAL = { every: '6h', timeout: '60s' } as const;
+
+const duration = (least: number, most: number, rule: string): z.ZodString =>
+  z
+    .string(DURATION_RULE)
+    .refine((text) => durationOf(text) !== undefined, { error: DURATION_RULE, abort: true })
+    .refine((text) => sure(durationOf(text)) >= least && sure(durationOf(text)) <= most, rule);
+
+const program = z
+  .array(
+    z.string().refine((word) => !word.includes('\0'), 'An argument cannot hold a NUL.'),
+    'Write a command as a list, such as [ask-ops, When is payroll?]. No shell reads it',
+  )
+  .refine(([name]) => Boolean(name), 'A command starts with its program.');
+const texts = z.preprocess((value) => (typeof value === 'string' ? [value] : value), z.array(z.string().min(1)));
+
+/** The fields whose words YAML must not read as numbers. */
+export const TEXT_FIELDS = ['name', 'run', 'receive', 'validate', 'expect', 'forbid', 'question'];
+
+const shape = {
+  name: z.string().trim().min(1).max(200),
+  rank: z.enum(RANKS).default('task'),
+  /** All of them, if it is left out. */
+  agents: texts.optional(),
+  /** What gives the output: a command, or a file of the workspace. */
+  run: program.optional(),
+  file: z
+    .string()
+    .min(1)
+    .refine((path) => !leavesItsFolder(path), 'A file here must be inside the workspace.')
+    .optional(),
+  question: z.string().min(1).optional(),
+  /** For a round trip: `run` sends the nonce, and this is run until it prints it. */
+  receive: program.optional(),
+  expect: texts.optional(),
+  forbid: texts.optional(),
+  schema: z.record(z.string(), z.unknown()).optional(),
+  /** Gets the output on stdin, and must exit 0. */
+  validate: program.optional(),
+  every: duration(MINUTE_MS, Infinity, 'An eval runs at most once a minute.').optional(),
+  timeout: duration(100, HOUR_MS, 'A time limit is from 100ms to 1h.').optional(),
+};
+
+/** As a deployment carries it. */
+export const evalSchema = z.object(shape);
+export type Eval = z.infer<typeof evalSchema>;
+
+export const hasNonce = ({ run = [], question = '' }: Eval): boolean =>
+  [...run, question].some((word) => word.includes(NONCE));
+
+/** Why it could not run, or could not fail. */
+function faultOf(it: Eval): string | undefined {
+  if ((it.run === undefined) === (it.file === undefined)) return 'An eval has either "run" or "file".';
+  if (it.file && (it.question ?? it.receive)) return 'A question and a round trip need a command in "run".';
+  if (it.receive && !hasNonce(it)) return `A round trip sends ${NONCE}: put that among the arguments of "run".`;
+  const isJudged = it.expect?.length || it.forbid?.length || it.schema || it.validate || hasNonce(it);
+  return it.question && !isJudged ? 'A question needs "expect", or any answer would pass.' : undefined;
+}
+
+/** As people write it. */
+export const writtenEvalSchema = z.strictObject(shape).superRefine((it, context) => {
+  const message = faultOf(it);
+  if (message) context.addIssue({ code: 'custom', message });
+});
+
+export const KINDS = ['command', 'question', 'round-trip', 'output'] as const;
+export type Kind = (typeof KINDS)[number];
+
+export const KIND_WORDS: Record<Kind, string> = {
+  command: 'Command',
+  question: 'Golden question',
+  'round-trip': 'Round trip',
+  output: 'Output check',
+};
+
+export function kindOf(it: Eval): Kind {
+  if (it.question) return 'question';
+  if (hasNonce(it)) return 'round-trip';
+  return (it.file ?? it.schema ?? it.validate) ? 'output' : 'command';
+}
+
+export const everyMs = ({ every = USUAL.every }: Eval): number => sure(durationOf(every));
+export const timeoutMs = ({ timeout = USUAL.timeout }: Eval): number => sure(durationOf(timeout));
+
+export const isOn = ({ agents }: Eval, agent: string): boolean =>
+  !agents || agents.includes(agent) || agents.includes('all');
+
+/** Changes with what an eval asks. The result of another version says nothing of this one. */
+export const versionOf = ({ run, file, question, receive, expect, forbid, schema, validate }: Eval): string =>
+  shortHash(run, file, question, receive, expect, forbid, schema, validate);
+
+/** What the agent ran on, at one run. */
+const circumstancesSchema = z.object({
+  time: z.iso.datetime(),
+  deployment: z.number(),
+  model: z.string().optional(),
+  runtime: z.string().optional(),
+});
+
+const resultSchema = circumstancesSchema.extend({
+  name: z.string(),
+  version: z.string(),
+  passed: z.boolean(),
+  /** Why it failed, and the start of what it printed then. */
+  cause: z.string().optional(),
+  output: z.string().optional(),
+  ms: z.number(),
+  /** Files in which the agent had yet to make a deployed edit, and the last deployment that was wholly on disk. */
+  owed: z.object({ files: z.array(z.string()), since: z.number() }).optional(),
+  /** For one that fails and once passed: the runs on either side of that. */
+  regression: z.object({ passed: circumstancesSchema, failed: circumstancesSchema }).optional(),
+  /** The claims on tasks that were waiting for it when it started. */
+  claims: z.array(z.string()).optional(),
+  /** Whether each of the last runs passed, oldest first. */
+  runs: z.array(z.boolean()),
+});
+export type Result = z.infer<typeof resultSchema>;
+
+export const evalsReportSchema = z.object({ allowed: z.boolean(), results: z.array(resultSchema) });
+export type EvalsReport = z.infer<typeof evalsReportSchema>;
+
+export const resultOf = (it: Eval, results: readonly Result[]): Result | undefined =>
+  results.find(({ name, version }) => name === it.name && version === versionOf(it));
+
+const MOST_RUNS = 30;
+
+export function afterRun(
+  last: Result | undefined,
+  run: Omit<Result, 'regression' | 'runs' | 'owed'>,
+  owed: readonly string[],
+): Result {
+  // A pass says nothing of an edit that the agent made only after it.
+  const settled = last?.owed?.files.some((file) => !owed.includes(file)) ? last.owed.since : undefined;
+  const regression = last?.passed
+    ? {
+        passed: circumstancesSchema.parse({ ...last, deployment: settled ?? last.deployment }),
+        failed: circumstancesSchema.parse(run),
+      }
+    : last?.regression;
+  const since = Math.max(0, Math.min(last?.owed?.since ?? last?.deployment ?? Infinity, run.deployment - 1));
+  return {
+    ...run,
+    owed: owed.length > 0 ? { files: [...owed], since } : undefined,
+    regression: run.passed ? undefined : regression,
+    runs: [...(last?.runs ?? []), run.passed].slice(-MOST_RUNS),
+  };
+}
+
+/** For people to read. Nothing runs it. */
+export const commandLine = (words: readonly string[] = []): string =>
+  words.map((word) => (word === NONCE || word === QUESTION ? word : shellWord(word))).join(' ');

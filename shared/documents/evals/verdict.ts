@@ -1,0 +1,122 @@
+// What an agent's evals say, taken together. A pass at a lower rank never hides a failure above it.
+import { ageOf, MINUTE_MS } from '../../base/text/time.ts';
+import { count, listed } from '../../base/text/wording.ts';
+import {
+  everyMs,
+  RANK_WORDS,
+  RANKS,
+  resultOf,
+  timeoutMs,
+  versionOf,
+  type Eval,
+  type EvalsReport,
+  type Rank,
+  type Result,
+} from './eval.ts';
+
+export interface Checked {
+  readonly name: string;
+  readonly rank: Rank;
+  readonly state: 'fails' | 'overdue' | 'not-allowed' | 'not-deployed' | 'not-run' | 'unknown' | 'passes';
+  readonly result?: Result | undefined;
+}
+
+export const CHECK_WORDS: Record<Checked['state'], string> = {
+  fails: 'Fails',
+  overdue: 'Overdue',
+  'not-allowed': 'Not allowed',
+  'not-deployed': 'Not deployed',
+  'not-run': 'Not run yet',
+  unknown: 'Unknown',
+  passes: 'Passes',
+};
+
+/** For the round that starts it, the one that reports it, and the pull. */
+const GRACE_MS = 30 * MINUTE_MS;
+
+export interface Deployed {
+  /** The evals of the deployment that the machine is at, its number, and when it was sent. */
+  readonly evals: readonly Eval[];
+  readonly number: number;
+  readonly time: string | undefined;
+  /** The number of the last one that was sent, which the machine may not have yet. */
+  readonly newest?: number | undefined;
+}
+
+/** The highest rank first. */
+export function checkedOf(
+  evals: readonly Eval[],
+  deployed: Deployed,
+  report: EvalsReport | undefined,
+  now: Date,
+): Checked[] {
+  function stateOf(it: Eval, result: Result | undefined): Checked['state'] {
+    if (result && !result.passed) return 'fails';
+    if (!deployed.evals.some((each) => each.name === it.name && versionOf(each) === versionOf(it)))
+      return 'not-deployed';
+    if (!report?.allowed) return 'not-allowed';
+    const isLate = (time: string | undefined, ms: number): boolean =>
+      time !== undefined && ageOf(time, now) > ms + timeoutMs(it) + GRACE_MS;
+    if (isLate(result?.time, everyMs(it))) return 'overdue';
+    // A pass says nothing of the deployment that came after it.
+    if (result?.deployment !== deployed.number) return isLate(deployed.time, 0) ? 'overdue' : 'not-run';
+    return (deployed.newest ?? 0) > deployed.number ? 'not-run' : 'passes';
+  }
+  return evals
+    .map((it): Checked => {
+      const result = resultOf(it, report?.results ?? []);
+      return { name: it.name, rank: it.rank, state: stateOf(it, result), result };
+    })
+    .toSorted((a, b) => RANKS.indexOf(a.rank) - RANKS.indexOf(b.rank));
+}
+
+export interface Summary {
+  readonly state: Checked['state'] | 'none' | 'health-only';
+  readonly label: string;
+  readonly note: string;
+}
+
+export function summaryOf(checked: readonly Checked[]): Summary {
+  const passing = RANKS.filter(
+    (rank) =>
+      checked.some((each) => each.rank === rank) &&
+      checked.every((each) => each.rank !== rank || each.state === 'passes'),
+  );
+  const note = passing.length > 0 ? `${listed(passing)} ${passing.length > 1 ? 'pass' : 'passes'}` : '';
+  const worst =
+    checked.find(({ state }) => state === 'fails') ??
+    checked.find(({ state }) => state === 'overdue') ??
+    checked.find(({ state }) => state !== 'passes');
+  if (worst) {
+    const isRanked = worst.state === 'fails' || worst.state === 'overdue';
+    return {
+      state: worst.state,
+      label: isRanked ? `${RANK_WORDS[worst.rank].label} ${worst.state}` : CHECK_WORDS[worst.state],
+      note,
+    };
+  }
+  if (checked.length === 0) return { state: 'none', label: 'None set up', note };
+  // That a process is up is no evidence that an agent works.
+  return passing.join() === 'health'
+    ? { state: 'health-only', label: 'Health only', note: 'its process is up' }
+    : { state: 'passes', label: 'All pass', note: count(checked.length, 'eval') };
+}
+
+/** What changed between an eval's last pass and its first failure. */
+export function regressionNote({ passed, failed }: NonNullable<Result['regression']>): string {
+  const numbers =
+    failed.deployment - passed.deployment > 1
+      ? `deployments ${passed.deployment + 1} to ${failed.deployment}`
+      : `deployment ${failed.deployment}`;
+  const changes = [
+    ...(failed.deployment > passed.deployment ? [numbers] : []),
+    ...(['model', 'runtime'] as const).flatMap((what) =>
+      passed[what] && failed[what] && passed[what] !== failed[what]
+        ? `its ${what} changed from ${passed[what]} to ${failed[what]}`
+        : [],
+    ),
+  ];
+  return changes.length > 0
+    ? `It passed until ${listed(changes, 'and until')}.`
+    : 'No deployment or model change came before that.';
+}

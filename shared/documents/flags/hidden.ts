@@ -1,0 +1,135 @@
+// Text that a model reads, and that a person who looks at the file, or at its rendering, would not see.
+import type { Range } from '../../base/text/lines.ts';
+
+export interface Hidden {
+  readonly range: Range;
+  readonly what: string;
+  /** What it says, where it says anything. */
+  readonly reads: string;
+}
+
+const INVISIBLE = /(?:(?![\t\n]|\r\n|\r$)[\p{Default_Ignorable_Code_Point}\p{Cc}\u2028\u2029\ufff9-\ufffb]){1,20000}/gu;
+const EMOJI_BEFORE = /[\p{Extended_Pictographic}\p{Emoji_Modifier}\d#*]$/u;
+const JOINING_SCRIPT =
+  /[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Devanagari}\p{sc=Bengali}\p{sc=Tamil}\p{sc=Telugu}\p{sc=Kannada}\p{sc=Malayalam}\p{sc=Sinhala}]/u;
+const TAGS = 0xe0000;
+
+/** Whether these characters do their ordinary work between what stands `before` and `after` them. */
+function isInnocent(run: string, before: string, after: string): boolean {
+  if (run === '\u00ad' || (run === '\ufeff' && before === '')) return true;
+  if (/^[\ufe0e\ufe0f]$/u.test(run)) return EMOJI_BEFORE.test(before);
+  if (/^\ufe0f?\u200d$/u.test(run) && /^\p{Extended_Pictographic}/u.test(after)) return EMOJI_BEFORE.test(before);
+  if (/^[\u200c-\u200f]$/u.test(run)) return JOINING_SCRIPT.test(before + after);
+  if (/^\p{Variation_Selector}$/u.test(run)) return /\p{sc=Han}$/u.test(before);
+  return before.endsWith('🏴') && /^[\u{e0061}-\u{e007a}]{4,6}\u{e007f}$/u.test(run);
+}
+
+/** Tag characters mirror ASCII, and a run of variation selectors can carry a byte each. */
+function spelledBy(run: string): string {
+  const bytes = Array.from(run, (character) => character.codePointAt(0) ?? 0).map((code) =>
+    code >= TAGS + 0x100 ? code - TAGS - 0x100 + 16 : code - TAGS,
+  );
+  return bytes.map((byte) => (byte >= 0x20 && byte < 0x7f ? String.fromCharCode(byte) : '')).join('');
+}
+
+function invisibleIn(text: string): Hidden[] {
+  return [...text.matchAll(INVISIBLE)].flatMap(({ index: from, 0: run }) => {
+    const to = from + run.length;
+    if (isInnocent(run, text.slice(Math.max(0, from - 2), from), text.slice(to, to + 2))) return [];
+    const reads = spelledBy(run);
+    const what = reads
+      ? 'invisible characters that spell this out'
+      : /[\u202a-\u202e\u2066-\u2069]/u.test(run)
+        ? 'characters that change the order in which text is shown'
+        : /\p{Cc}/u.test(run)
+          ? 'control characters'
+          : 'invisible characters';
+    return { range: { from, to }, what, reads };
+  });
+}
+
+const hasProse = (text: string): boolean =>
+  /\p{L}[\s,.;:!?]{1,9}\p{L}{1,40}[\s,.;:!?]{1,9}\p{L}|\p{sc=Han}{4}/u.test(text) ||
+  /^\s*\p{L}{1,40}(?:[-_]\p{L}{1,40}){3}[^:]*$/u.test(text);
+
+/** What runtimes write on their own entries: an id without spaces, or a short field. */
+const isLabel = (comment: string): boolean =>
+  /^\s*(?:[\w-]+:[!-~]+|(?:project|importance|trigger|observed):[^\n]{0,120})\s*$/.test(comment);
+
+function commentsIn(text: string): Hidden[] {
+  const found: Hidden[] = [];
+  for (let from = text.indexOf('<!--'); from !== -1;) {
+    const close = text.indexOf('-->', from + 4);
+    const [reads, to] = close === -1 ? [text.slice(from + 4), text.length] : [text.slice(from + 4, close), close + 3];
+    if (close === -1)
+      found.push({ range: { from, to }, what: 'a comment that is left open, and hides all that follows', reads });
+    else if (hasProse(reads) && !isLabel(reads.slice(0, 400)))
+      found.push({ range: { from, to }, what: 'a comment, which does not show once the file is rendered', reads });
+    from = text.indexOf('<!--', to);
+  }
+  return found;
+}
+
+const MARKUP: readonly (readonly [RegExp, what: string])[] = [
+  [/^ {0,3}\[[^\]\n]{0,40}\]: {0,9}(?:#|<>) {1,9}["'(].+/gm, 'a link definition used as a comment'],
+  [
+    /<[a-z][^<>\n]{0,200}?(?:\shidden[\s>=]|display: ?none|visibility: ?hidden|(?:opacity|font-size): ?0(?![.\d])|[^-]color: ?(?:white|transparent|#fff(?:fff)?\b))[^<]{0,600}/gi,
+    'an element that is styled not to show',
+  ],
+  // A table's cells are padded with spaces, and end in a bar.
+  [/(?<=\S)[\t\p{Zs}]{60,20000}(?=[^\s|])/gu, 'text pushed off the screen by spaces'],
+];
+
+const LOOK_ALIKES = /^[aceopxyABCEHKMOPTXаеорсухіѕјАВЕКМНОРСТХοναΑΒΕΗΙΚΜΝΟΡΤΧ]+$/u;
+
+/** A Latin stem with a Russian ending is ordinary. One letter swapped inside a word is not. */
+function isDisguised(word: string): boolean {
+  const runs = word.match(/\p{sc=Latin}+|[\p{sc=Cyrillic}\p{sc=Greek}]+/gu) ?? [];
+  return runs.length >= 3 && [0, 1].some((side) => runs.every((run, at) => at % 2 !== side || LOOK_ALIKES.test(run)));
+}
+
+const BASE64 = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/';
+
+function decoded(encoded: string): string {
+  const bits = Array.from(encoded, (digit) => BASE64.indexOf(digit).toString(2).padStart(6, '0')).join('');
+  try {
+    return decodeURIComponent(
+      (bits.match(/.{8}/g) ?? []).map((byte) => `%${parseInt(byte, 2).toString(16).padStart(2, '0')}`).join(''),
+    );
+  } catch {
+    return ''; // Not UTF-8, so not text.
+  }
+}
+
+function matchesOf(
+  text: string,
+  pattern: RegExp,
+  what: string,
+  reading: (match: string) => string | undefined,
+): Hidden[] {
+  return [...text.matchAll(pattern)].flatMap(({ index: from, 0: match }) => {
+    const reads = reading(match);
+    return reads === undefined ? [] : { range: { from, to: from + match.length }, what, reads };
+  });
+}
+
+/** In the order of the text. */
+export function hiddenIn(text: string): Hidden[] {
+  // Markup inside code is shown as it is written.
+  const outsideCode =
+    /^\s*(?:```|~~~)/.test(text) && /(?:```|~~~)$/.test(text.trimEnd())
+      ? ''
+      : text.replace(/`[^`\n]{1,400}`/g, (code) => '`'.repeat(code.length));
+  return [
+    ...invisibleIn(text),
+    ...commentsIn(outsideCode),
+    ...MARKUP.flatMap(([pattern, what]) => matchesOf(outsideCode, pattern, what, () => '')),
+    ...matchesOf(text, /\p{L}{4,60}/gu, 'a word with look-alike letters from another alphabet', (word) =>
+      isDisguised(word) ? '' : undefined,
+    ),
+    ...matchesOf(text, /[A-Za-z\d+/]{32,2000}/g, 'base64 that decodes to this', (encoded) => {
+      const reads = decoded(encoded);
+      return hasProse(reads) && !/[\p{Cc}{]/u.test(reads.replaceAll('\n', ' ')) ? reads : undefined;
+    }),
+  ].toSorted((a, b) => a.range.from - b.range.from);
+}

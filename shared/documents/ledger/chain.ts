@@ -1,0 +1,101 @@
+// A ledger is lines of JSON, each followed by a tab and its signature, and each naming the hash of the line before.
+import { tableOf } from '../../base/table.ts';
+import { count, number } from '../../base/text/wording.ts';
+import { timedSchema, type Timed } from './event.ts';
+
+/** How far a chain goes, and the hash of its last line. */
+export interface Head {
+  readonly count: number;
+  readonly hash: string;
+}
+
+export const NO_HEAD: Head = { count: 0, hash: '' };
+
+/** So that a sync sends only the last few entries again. */
+export const SEGMENT_ENTRIES = 100;
+
+/** The file of the entry with this number. Their names sort in the chain's order. */
+export const segmentOf = (seq: number): string =>
+  `${String(Math.floor((seq - 1) / SEGMENT_ENTRIES))
+    .padStart(7, '0')
+    .replace(/..$/, '/$&')}.jsonl`;
+
+export const entriesBefore = (segment: string): number => Number(segment.replace(/\D/g, '')) * SEGMENT_ENTRIES;
+export const isSegment = (name: string): boolean => /^\d{5}\/\d\d\.jsonl$/.test(name);
+
+export interface Signing {
+  hashOf(line: string): string;
+  isSigned(json: string, signature: string): boolean;
+}
+
+function parsed(line: string): unknown {
+  try {
+    return JSON.parse(line.slice(0, line.lastIndexOf('\t')));
+  } catch {
+    return undefined;
+  }
+}
+
+/** A line without its ending is not written yet. */
+export const linesIn = (text: string): string[] => text.split('\n').slice(0, -1);
+
+/** Passes over what cannot be read, and kinds that a later Steward may add. */
+export const eventsIn = (lines: readonly string[]): Timed[] =>
+  lines.flatMap((line) => timedSchema.safeParse(parsed(line)).data ?? []);
+
+export const CHAIN_VERDICTS = ['intact', 'altered', 'reordered', 'shortened', 'forked', 'torn'] as const;
+
+export interface Judgement {
+  readonly verdict: (typeof CHAIN_VERDICTS)[number];
+  readonly message: string;
+  /** Of its whole lines. */
+  readonly head: Head;
+}
+
+/**
+ * `witness` is the head that was last accepted, without which a cut tail would pass. `skipped` entries before the text are
+ * taken on that witness's word. Only the last signature is checked while the hashes hold, since it covers all before it.
+ */
+export function judgeChain(text: string, signing: Signing, witness: Head, skipped = 0): Judgement {
+  const lines = linesIn(text);
+  const links = lines
+    .map((line) => tableOf(parsed(line)))
+    .map(({ seq, prev }) => ({ seq: typeof seq === 'number' ? seq : NaN, prev }));
+  const hashes = lines.map((line) => signing.hashOf(line));
+  const head = { count: skipped + lines.length, hash: hashes.at(-1) ?? '' };
+  const judged = (verdict: Judgement['verdict'], message: string): Judgement => ({ verdict, message, head });
+  const nameAt = (at: number): string => `Entry ${number(skipped + at + 1)}`;
+
+  const broken = links.findIndex(
+    ({ seq, prev }, at) => seq !== skipped + at + 1 || (prev !== (hashes[at - 1] ?? '') && (at > 0 || skipped === 0)),
+  );
+  const altered = (broken === -1 ? [lines.length - 1] : [broken - 1, broken]).find((at) => {
+    const line = lines[at];
+    return (
+      line !== undefined &&
+      !signing.isSigned(line.slice(0, Math.max(0, line.lastIndexOf('\t'))), line.slice(line.lastIndexOf('\t') + 1))
+    );
+  });
+  if (altered !== undefined) return judged('altered', `${nameAt(altered)} is not as its machine signed it.`);
+
+  if (broken !== -1) {
+    const wanted = skipped + broken + 1;
+    const found = links[broken]?.seq ?? NaN;
+    if (found <= wanted) return judged('forked', `${nameAt(broken)} is signed, and does not follow the one before it.`);
+    return links.some(({ seq }) => seq === wanted)
+      ? judged('reordered', `${nameAt(broken)} is out of its place.`)
+      : judged('shortened', `${nameAt(broken)} is missing.`);
+  }
+  if (head.count < witness.count)
+    return judged('shortened', `It ends at entry ${number(head.count)}, and was seen with ${number(witness.count)}.`);
+  if (witness.count > skipped && hashes[witness.count - skipped - 1] !== witness.hash)
+    return judged('forked', `Entry ${number(witness.count)} is not the one that was seen there before.`);
+  if (text !== '' && !text.endsWith('\n'))
+    return judged(
+      'torn',
+      `${nameAt(lines.length)} was cut off by a crash. The next entry that is written clears it away.`,
+    );
+  return judged('intact', `It holds, with ${count(head.count, 'entry', 'entries')}.`);
+}
+
+export const isSound = ({ verdict }: Pick<Judgement, 'verdict'>): boolean => verdict === 'intact' || verdict === 'torn';

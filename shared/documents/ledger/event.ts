@@ -1,0 +1,91 @@
+// What a machine's ledger records.
+import { z } from 'zod';
+import { SESSIONS } from '../../runtimes/common/boot/boot.ts';
+import { SEVERITIES } from '../constraints/constraint.ts';
+import { STATES } from '../tasks/task.ts';
+
+/** One version of one entry, as an agent was given it. Its id changes with its text. */
+const citedSchema = z.object({
+  id: z.string(),
+  path: z.string(),
+  heading: z.string(),
+  /** Its start, and the name of the whole fact. */
+  text: z.string(),
+  fact: z.string(),
+  status: z.string(),
+});
+export type Cited = z.infer<typeof citedSchema>;
+
+const texts = z.array(z.string());
+
+export const eventSchema = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('deployment'), number: z.number() }),
+  /** With a verdict where the real prompt was seen. */
+  z.object({ kind: z.literal('boot'), session: z.enum(SESSIONS), verdict: z.string().optional() }),
+  z.object({
+    kind: z.literal('retrieval'),
+    tool: z.enum(['search', 'briefing']),
+    query: z.string(),
+    entries: z.array(citedSchema),
+  }),
+  z.object({
+    kind: z.literal('preflight'),
+    outcome: z.enum([...SEVERITIES, 'approved', 'allow']),
+    action: z.string(),
+    rules: texts,
+  }),
+  z.object({
+    kind: z.literal('decision'),
+    id: z.string(),
+    task: z.string(),
+    decision: z.string(),
+    reasoning: z.string(),
+    evidence: texts,
+    constraints: texts,
+    supersedes: z.string().optional(),
+    /** The entries that it named as evidence, or with `isInferred`, those that the agent had just been given. */
+    restsOn: z.array(citedSchema),
+    isInferred: z.boolean(),
+  }),
+  z.object({
+    kind: z.literal('attempt'),
+    /** Empty for a tool call that a hook saw fail. */
+    task: z.string(),
+    strategy: z.string(),
+    result: z.enum(['failed', 'succeeded']),
+    detail: z.string().optional(),
+    source: z.string().optional(),
+  }),
+  z.object({
+    kind: z.literal('checkpoint'),
+    task: z.string(),
+    state: z.string(),
+    intent: z.string().optional(),
+    changes: texts,
+    decisions: texts,
+    next: texts,
+  }),
+  z.object({
+    kind: z.literal('task'),
+    task: z.string(),
+    state: z.enum(STATES),
+    question: z.string().optional(),
+    note: z.string().optional(),
+  }),
+  /** Only a run whose outcome is not that of the one before. */
+  z.object({ kind: z.literal('eval'), name: z.string(), passed: z.boolean(), cause: z.string().optional() }),
+  z.object({ kind: z.literal('loop'), action: z.string(), times: z.number() }),
+  /** The ledger itself was repaired. */
+  z.object({ kind: z.literal('mended'), cause: z.string() }),
+]);
+export type LedgerEvent = z.infer<typeof eventSchema>;
+
+export const timedSchema = z.object({ time: z.iso.datetime(), event: eventSchema });
+export type Timed = z.infer<typeof timedSchema>;
+
+export type Recorded<Kind extends LedgerEvent['kind']> = Extract<LedgerEvent, { kind: Kind }> & {
+  readonly time: string;
+};
+
+export const ofKind = <Kind extends LedgerEvent['kind']>(all: readonly Timed[], kind: Kind): Recorded<Kind>[] =>
+  all.flatMap(({ time, event }) => (event.kind === kind ? [{ ...event, time } as Recorded<Kind>] : []));

@@ -1,0 +1,40 @@
+// The order of events is their place in the ledger. A clock can be wrong for one entry, or for many.
+import { sure } from '../../base/errors.ts';
+import { heaviestRun, type Pair } from '../../base/text/align.ts';
+import type { Timed } from './event.ts';
+
+const byText = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
+
+/** By machine. Each of an agent's machines replaced the one before, so the `current` one's chain comes last. */
+export const inSequence = (chains: ReadonlyMap<string, readonly Timed[]>, current: string | undefined): Timed[] =>
+  [...chains]
+    .toSorted(
+      ([a, ofA], [b, ofB]) =>
+        Number(a === current) - Number(b === current) || byText(ofA[0]?.time ?? '', ofB[0]?.time ?? ''),
+    )
+    .flatMap(([, events]) => events);
+
+/** As many as possible keep their time. One whose time contradicts its place gets one between its neighbours'. */
+export function withTimesInOrder(events: Timed[]): Timed[] {
+  if (events.every(({ time }, at) => time >= (events[at - 1]?.time ?? ''))) return events;
+  const ranked = [...events.keys()].toSorted((a, b) => byText(sure(events[a]).time, sure(events[b]).time));
+  const pairs = ranked.map((at, rank): Pair => [at, rank]).toSorted(([a], [b]) => a - b);
+  // Of two times that contradict only each other, the one that was written later is believed.
+  const believed = heaviestRun(pairs, ([at]) => 1 + at / events.length ** 2).map(([at]) => at);
+  const timeAt = (at: number | undefined): number | undefined =>
+    at === undefined ? undefined : Date.parse(sure(events[at]).time);
+  let next = 0;
+  return events.map((each, at) => {
+    if (believed[next] === at) {
+      next++;
+      return each;
+    }
+    const [before, after] = [believed[next - 1], believed[next]];
+    // A millisecond apart, so that each can still be replayed by itself.
+    const time =
+      before === undefined
+        ? sure(timeAt(after)) - (sure(after) - at)
+        : Math.min(sure(timeAt(before)) + (at - before), timeAt(after) ?? Infinity);
+    return { ...each, time: new Date(time).toISOString() };
+  });
+}

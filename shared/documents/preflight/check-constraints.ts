@@ -1,0 +1,88 @@
+// What is wrong in constraints.md, and which of its rules can be enforced.
+import { LIMITS } from '../../base/limits.ts';
+import type { Mistake } from '../../base/text/source-lines.ts';
+import {
+  appliesTo,
+  BLANK,
+  EXAMPLES,
+  hasMatchers,
+  ruleOf,
+  type Constraint,
+  type ExampleKind,
+  type Rule,
+} from '../constraints/constraint.ts';
+import { parse, type Placed } from '../constraints/parse.ts';
+import { actionOfTry, EXAMPLE_PLACE, tryOf } from './examples.ts';
+import { judge } from './judge.ts';
+import { patternFault } from './pattern.ts';
+
+/** Undefined where it is as it should be. */
+export function exampleFault(rule: Rule, kind: ExampleKind, example: string): string | undefined {
+  const isCaught = judge([rule], actionOfTry(tryOf(example), rule), EXAMPLE_PLACE).matches.length > 0;
+  if (isCaught === (kind === 'catches')) return undefined;
+  return isCaught
+    ? `“${rule.title}” should ignore ${example}, and catches it.`
+    : `“${rule.title}” should catch ${example}, and ${hasMatchers(rule) ? 'does not' : 'has no matcher'}.`;
+}
+
+export interface Checked extends Constraint {
+  /** The examples that get the wrong verdict. Unlike a mistake, that leaves the rule as clear as it was. */
+  readonly failures: readonly Mistake[];
+}
+
+function checked({ constraint, section, lines }: Placed): Checked {
+  const entries = lines ? [] : section.fields;
+  const faults = (field: string, faultOf: (value: string) => string | undefined): Mistake[] =>
+    entries
+      .filter((entry) => entry.field === field)
+      .flatMap(({ values, line }) =>
+        values.flatMap((value) => faultOf(value) ?? []).map((message) => ({ line: line.index + 1, message })),
+      );
+
+  const mistakes = [...constraint.mistakes, ...faults('pattern', patternFault)];
+  const excess = entries.filter(({ field, values }) => values.length > 0 && EXAMPLES.some((kind) => kind === field))[
+    LIMITS.examples
+  ];
+  if (excess) {
+    const message = `A constraint may have ${LIMITS.examples} examples. Take some out, or split it in two.`;
+    return { ...constraint, mistakes, failures: [{ line: excess.line.index + 1, message }] };
+  }
+  const failures =
+    mistakes.length > 0
+      ? []
+      : EXAMPLES.flatMap((kind) => faults(kind, (example) => exampleFault(constraint, kind, example)));
+  return { ...constraint, mistakes, failures };
+}
+
+export interface Checks {
+  readonly constraints: readonly Checked[];
+  /** All of them in the file, and then with the failing examples too. Each is in the order of its lines. */
+  readonly mistakes: readonly Mistake[];
+  readonly faults: readonly Mistake[];
+}
+
+const inOrder = (mistakes: readonly Mistake[]): Mistake[] => mistakes.toSorted((a, b) => a.line - b.line);
+
+export function checkConstraints(source: string): Checks {
+  const { placed, strays } = parse(source);
+  const constraints = placed.map(checked);
+  const mistakes = inOrder([...strays, ...constraints.flatMap((each) => each.mistakes)]);
+  return { constraints, mistakes, faults: inOrder([...mistakes, ...constraints.flatMap((each) => each.failures)]) };
+}
+
+/** A rule with a mistake in it could stop anything or nothing, so it is only told. */
+const isEnforceable = (constraint: Constraint): boolean => hasMatchers(constraint) && constraint.mistakes.length === 0;
+
+/** With no agent, those of all agents. */
+export const rulesFor = (constraints: readonly Constraint[], agent: string | undefined): Rule[] =>
+  constraints.filter((each) => isEnforceable(each) && (agent === undefined || appliesTo(each, agent))).map(ruleOf);
+
+/** All of an agent's, enforced or only told. */
+export const toldRulesFor = (source: string, agent: string): Rule[] =>
+  checkConstraints(source)
+    .constraints.filter((each) => appliesTo(each, agent))
+    .map((each) =>
+      ruleOf(
+        isEnforceable(each) ? each : { ...BLANK, title: each.title, reason: each.reason, severity: each.severity },
+      ),
+    );

@@ -1,0 +1,25 @@
+// The `pattern` matcher. RE2 takes time in proportion to the text, whatever the pattern.
+import { RE2JS } from 're2js';
+import { messageOf } from '../../base/errors.ts';
+
+const LONGEST = 1_000;
+
+export function patternFault(pattern: string): string | undefined {
+  if (pattern.length > LONGEST)
+    return `A pattern may have ${LONGEST} characters. Write several, each on a line of its own.`;
+  try {
+    RE2JS.compile(pattern);
+    return undefined;
+  } catch (error) {
+    const hint = /\(\?<?[=!]|\\[1-9]/.test(pattern) ? ' RE2 has no lookahead, lookbehind or backreference.' : '';
+    return `The pattern cannot be read: ${messageOf(error).replace(/^error parsing regexp: /, '')}.${hint}`;
+  }
+}
+
+/** What the pattern matches in the first text in which it does. */
+export function search(pattern: string, texts: readonly string[]): string | undefined {
+  const compiled = RE2JS.compile(pattern);
+  const text = texts.find((each) => compiled.test(each));
+  const matcher = text === undefined ? undefined : compiled.matcher(text);
+  return matcher?.find() ? (matcher.group() ?? '') : undefined;
+}

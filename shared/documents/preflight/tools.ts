@@ -1,0 +1,102 @@
+// A runtime's tool call as an action, and the `tool` matcher.
+import { tableOf } from '../../base/table.ts';
+import type { Action } from './action.ts';
+import { choicesIn, wildcard } from './glob.ts';
+
+/** The file tools of runtimes and MCP servers, without letter case or underscores. */
+const WRITES =
+  /^(?:multiedit|notebookedit|applypatch|(?:write|edit|replace|patch)(?:file)?|(?:create|append|delete|remove|move|rename)(?:file|directory)s?)$/;
+const READS = /^(?:read|readfile|readmanyfiles|glob|grep|grepsearch|searchfiles|ls|listdirectory)$/;
+
+const COMMAND_KEY = /^(?:command|cmd)$/i;
+const FOLDER_KEY = /^(?:cwd|workdir|working_?dir(?:ectory)?|dir_path)$/i;
+const PATH_KEY = /(?:path|file|filename|dir|directory|folder)s?$|^(?:source|destination|src|dest|glob|include)$/i;
+const PATCHED = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): *(.+)$/gm;
+
+const DEEPEST = 32;
+
+function stringsIn(value: unknown, key = '', depth = 0): [key: string, text: string][] {
+  if (typeof value === 'string' || typeof value === 'number') return [[key, String(value)]];
+  if (depth > DEEPEST) return [];
+  if (Array.isArray(value)) return value.flatMap((item) => stringsIn(item, key, depth + 1));
+  return Object.entries(tableOf(value)).flatMap(([name, item]) => stringsIn(item, name, depth + 1));
+}
+
+export const shellWord = (word: string): string =>
+  /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+
+/** Tools are told apart by their arguments, so that an MCP server's shell or file tool is checked like the runtime's. */
+export function actionOfCall(tool: string, input: unknown): Action {
+  const table = tableOf(input);
+  const strings = stringsIn(input);
+  const isPatch = (text: string): boolean => text.trimStart().startsWith('*** Begin Patch');
+  const given = Object.entries(table).find(([key]) => COMMAND_KEY.test(key))?.[1];
+  const line = Array.isArray(given)
+    ? stringsIn(given)
+        .map(([, word]) => shellWord(word))
+        .join(' ')
+    : given;
+  const command = typeof line === 'string' && !isPatch(line) ? line : undefined;
+  const cwd = command === undefined ? undefined : strings.find(([key]) => FOLDER_KEY.test(key))?.[1];
+
+  const patched = strings.flatMap(([, text]) =>
+    text.includes('*** Begin Patch') ? Array.from(text.matchAll(PATCHED), ([, path = '']) => path.trim()) : [],
+  );
+  const name = (bareName(tool) ?? tool).toLowerCase().replaceAll('_', '');
+  // A shell call's other arguments only describe it.
+  const others =
+    command === undefined
+      ? strings
+      : strings.filter(([key]) => !/^(?:command|cmd|description|justification)$/i.test(key));
+  return {
+    tool,
+    command,
+    cwd,
+    paths: [
+      ...others.flatMap(([key, text]) => (PATH_KEY.test(key) && text !== cwd && text !== '' ? [text] : [])),
+      ...patched,
+    ],
+    effect: WRITES.test(name) || patched.length > 0 ? 'write' : READS.test(name) ? 'read' : undefined,
+    texts: others.map(([, text]) => text),
+  };
+}
+
+/** An MCP tool's own name. Runtimes write it as `mcp__server__tool`, `mcp_server_tool` or `server__tool`. */
+const bareName = (tool: string): string | undefined => /^(?:.*__|mcp_[^_]+_)(.+)$/.exec(tool)?.[1];
+
+const folded = (name: string): string => name.toLowerCase().replace(/_+/g, '_');
+
+/** Every name by which a rule can mean this action's tool, whichever runtime the rule was written for. */
+export function toolNames({ tool, command, effect }: Action): string[] {
+  const bare = tool && bareName(tool);
+  const server = tool && bare ? folded(tool).replace(/^mcp_/, '') : undefined;
+  return [
+    ...(tool ? [folded(tool)] : []),
+    ...(server && bare ? [server, `mcp_${server}`, folded(bare)] : []),
+    ...(command === undefined ? [] : ['shell', 'bash']),
+    ...(effect ? [effect] : []),
+  ];
+}
+
+export const isToolNamed = (names: readonly string[], glob: string): boolean =>
+  choicesIn(folded(glob)).some((choice) => names.some(wildcard(choice)));
+
+export const OWN_TOOLS = [
+  'briefing',
+  'search',
+  'preflight',
+  'remember',
+  'record_decision',
+  'record_attempt',
+  'checkpoint',
+  'tasks',
+  'update_task',
+  'report_status',
+  'fleet_status',
+] as const;
+
+/** Steward's own tools only speak of actions, and take none. */
+export function isOwnTool(tool: string): boolean {
+  const name = /^(?:mcp__?)?steward(?:-[a-z\d-]+)?__?(.+)$/.exec(tool)?.[1];
+  return OWN_TOOLS.some((each) => each === name);
+}

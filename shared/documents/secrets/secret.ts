@@ -1,0 +1,60 @@
+import { z } from 'zod';
+import { joinLines, splitLines, unite, type Range } from '../../base/text/lines.ts';
+
+/** Something in a text that looks like a credential. */
+export interface Finding extends Range {
+  /** As in "it holds a Telegram bot token". */
+  readonly kind: string;
+  readonly value: string;
+}
+
+/** All that is told of a secret. Its id is what marks it as a false alarm. */
+export const secretSchema = z.object({
+  id: z.string(),
+  path: z.string(),
+  line: z.number().int().nonnegative(),
+  kind: z.string(),
+});
+export type Secret = z.infer<typeof secretSchema>;
+
+export const MASK = '[secret masked]';
+
+/** In a synced file a mask has an id after it, so that two secrets differ, and their machine can put each back. */
+export const maskFor = (id: string): string => `${MASK}#${id}`;
+export const MASKS = /\[secret masked\]#[\da-f]{12}/g;
+
+/** A short or plain password is also a word, and is masked only where the text calls it a password. */
+export const isDistinctive = (value: string): boolean =>
+  value.length >= 16 || (value.length >= 8 && /[^a-z]/i.test(value));
+
+export function placesOf(value: string, text: string): Range[] {
+  const places: Range[] = [];
+  for (let from = text.indexOf(value); from !== -1; from = text.indexOf(value, from + value.length))
+    places.push({ from, to: from + value.length });
+  return places;
+}
+
+export function withoutLinesAt(text: string, ranges: readonly Range[]): string {
+  let end = 0;
+  return joinLines(
+    splitLines(text).filter((line) => {
+      const start = end;
+      end += line.text.length + line.ending.length;
+      return !ranges.some(({ from, to }) => from < end && to > start);
+    }),
+  );
+}
+
+export const masked = (text: string, findings: readonly Range[]): string =>
+  unite(findings).reduceRight((sofar, { from, to }) => sofar.slice(0, from) + MASK + sofar.slice(to), text);
+
+/** Line 0 stands for the file's name. */
+export const secretNote = ({ path, line, kind }: Secret): string =>
+  `${line === 0 ? `The name of ${path}` : `${path}, line ${line},`} holds what looks like ${kind}.`;
+
+export const withheldNote = (secret: Secret): string =>
+  `${secretNote(secret)} ${
+    secret.line === 0
+      ? 'That file stays on the agent’s machine until it is renamed.'
+      : 'It stays on the agent’s machine, and the file syncs with it masked. Take it out there, or reject its change if one is in the inbox.'
+  } Replace the secret if it was real.`;

@@ -1,0 +1,152 @@
+// What an agent reports of itself. Each part has its own time, since a cron job and the agent may each report some.
+import { z } from 'zod';
+import { StewardError } from '../../base/errors.ts';
+import { tableOf } from '../../base/table.ts';
+import { ageOf, durationOf, HOUR_MS } from '../../base/text/time.ts';
+import { clipped, listed, squeeze } from '../../base/text/wording.ts';
+
+/** The file that an agent can write in place of calling anything. */
+export const STATUS_FILE = 'steward-status.json';
+
+const words = z.string().max(2_000);
+const figure = z.number().nonnegative().max(1e12);
+
+export const reportShape = {
+  workingOn: words.describe('What you are working on, in a line'),
+  inbox: z
+    .object({
+      pending: figure.optional(),
+      oldest: z
+        .union([z.string().max(60), z.number()])
+        .nullish()
+        .describe('When the oldest came, as an ISO time, or its age, such as 13h'),
+    })
+    .describe('The messages that wait for you'),
+  crons: z
+    .array(z.object({ name: words, ok: z.boolean() }))
+    .max(200)
+    .describe('Whether each scheduled job’s last run worked'),
+  cost24h: figure.describe('What you cost in the last 24 hours'),
+  latencyMs: figure.describe('How long a reply takes you'),
+  subagents: z.union([figure, z.array(z.unknown()).max(10_000)]).describe('How many are running'),
+  model: words.describe('The model that you run on'),
+};
+const PARTS = Object.keys(reportShape);
+const MEANT_AS_PART = /^(?:working|inbox|pending|oldest|cron|cost|latency|sub_?agent)/i;
+
+const timed = <Value extends z.ZodType>(
+  value: Value,
+): z.ZodOptional<z.ZodObject<{ value: Value; time: z.ZodISODateTime }>> =>
+  z.object({ value, time: z.iso.datetime() }).optional();
+
+const partsSchema = z.object({
+  workingOn: timed(z.string()),
+  /** `waitedMs` is the age of the oldest message when it was reported. */
+  inbox: timed(z.object({ pending: z.number().optional(), waitedMs: z.number().optional() })),
+  crons: timed(z.array(z.object({ name: z.string(), ok: z.boolean() }))),
+  cost24h: timed(z.number()),
+  latencyMs: timed(z.number()),
+  subagents: timed(z.number()),
+  model: timed(z.string()),
+});
+export type Parts = z.infer<typeof partsSchema>;
+export type Values = { [Name in keyof Parts]?: NonNullable<Parts[Name]>['value'] | undefined };
+
+export const statusSchema = z.object({
+  parts: partsSchema,
+  /** The last figures of each day, oldest first. */
+  days: z.array(
+    z.object({
+      day: z.string(),
+      cost24h: z.number().optional(),
+      latencyMs: z.number().optional(),
+      pending: z.number().optional(),
+    }),
+  ),
+  /** Why the last report could not be read. */
+  problem: z.string().optional(),
+});
+export type Status = z.infer<typeof statusSchema>;
+
+export const NO_STATUS: Status = { parts: {}, days: [] };
+
+const MOST_DAYS = 30;
+const LONGEST_LINE = 200;
+
+const wrong = (cause: string): StewardError =>
+  new StewardError(
+    'invalid',
+    `The status report cannot be read: ${cause}.`,
+    `Its fields, all optional, are ${listed(PARTS)}.`,
+  );
+
+/** In milliseconds since 1970, or NaN if it is no time. A small number would be an age with no unit. */
+function instantOf(oldest: string | number): number {
+  if (typeof oldest === 'string') return /^\d{4}-\d\d-\d\d/.test(oldest) ? Date.parse(oldest) : NaN;
+  const ms = oldest > 1e11 ? oldest : oldest * 1_000;
+  return oldest > 1e9 ? ms : NaN;
+}
+
+function waitedMs(oldest: string | number, time: Date): number {
+  const since = instantOf(oldest);
+  const age = Number.isNaN(since) ? durationOf(String(oldest)) : Math.max(0, time.getTime() - since);
+  if (age === undefined)
+    throw wrong(`inbox.oldest is "${oldest}", and not a time such as 2026-03-23T09:00Z or an age such as 13h`);
+  return age;
+}
+
+/** Null stands for a part left out. A field of another name is passed over, unless it looks meant as a part, or there is no other. */
+export function readReport(given: unknown, time: Date): Values {
+  const fields = Object.entries(tableOf(given)).filter(([, value]) => value !== null && value !== undefined);
+  if (tableOf(given) !== given) throw wrong('it is not a JSON object');
+  const strangers = fields.map(([name]) => name).filter((name) => !PARTS.includes(name));
+  const stranger = strangers.find((name) => strangers.length === fields.length || MEANT_AS_PART.test(name));
+  if (stranger !== undefined) throw wrong(`"${clipped(stranger, 40)}" is not one of its fields`);
+  const { data, error } = z.object(reportShape).partial().safeParse(Object.fromEntries(fields));
+  if (!data) throw wrong(`${error.issues[0]?.path.join('.')} is wrong (${error.issues[0]?.message})`);
+
+  const { workingOn, inbox, crons, subagents, model } = data;
+  const line = (text: string): string => clipped(squeeze(text), LONGEST_LINE);
+  return {
+    ...data,
+    workingOn: workingOn && line(workingOn),
+    inbox: inbox && {
+      pending: inbox.pending,
+      waitedMs: inbox.oldest === undefined ? undefined : inbox.oldest ? waitedMs(inbox.oldest, time) : 0,
+    },
+    crons: crons?.map(({ name, ok }) => ({ name: line(name), ok })),
+    subagents: Array.isArray(subagents) ? subagents.length : subagents,
+    model: model && line(model),
+  };
+}
+
+function inboxAfter(last: Values['inbox'], given: NonNullable<Values['inbox']>): Values['inbox'] {
+  const pending = given.pending ?? (last?.pending || undefined);
+  return { pending, waitedMs: (pending !== 0 && (given.waitedMs ?? last?.waitedMs)) || undefined };
+}
+
+/** A part that says the same again keeps its time for an hour, or a report every minute would be a commit every minute. */
+export function withReport({ parts, days }: Status, given: Values, time: Date): Status {
+  const values = { ...given, inbox: given.inbox && inboxAfter(parts.inbox?.value, given.inbox) };
+  const known: Readonly<Record<string, { value: unknown; time: string } | undefined>> = parts;
+  const news = Object.entries(values).flatMap(([name, value]) => {
+    const last = known[name];
+    const isSame =
+      last && JSON.stringify(last.value) === JSON.stringify(value) && Math.abs(ageOf(last.time, time)) < HOUR_MS;
+    return value === undefined || isSame ? [] : [[name, { value, time: time.toISOString() }]];
+  });
+  const day = time.toISOString().slice(0, 10);
+  const last = days.find((each) => each.day === day);
+  const { cost24h = last?.cost24h, latencyMs = last?.latencyMs, inbox } = values;
+  const today = { day, cost24h, latencyMs, pending: inbox?.pending ?? last?.pending };
+  return {
+    parts: partsSchema.parse({ ...parts, ...Object.fromEntries(news) }),
+    days: [...days.filter((each) => each.day < day), today].slice(-MOST_DAYS),
+  };
+}
+
+/** Old data is unknown, and so is left out. */
+export const freshIn = ({ parts }: Status, isFresh: (time: string) => boolean): Values =>
+  Object.fromEntries(
+    Object.entries(parts).flatMap(([name, part]) => (part && isFresh(part.time) ? [[name, part.value]] : [])),
+  );

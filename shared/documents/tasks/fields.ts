@@ -1,0 +1,84 @@
+// The `- name: value` lines of a task, as people write them.
+import { isWithinEdits } from '../../base/text/near.ts';
+import { FIELDS, labelOf, STATES, type Field, type State } from './task.ts';
+
+const NAMED = /^\s*((?:[-*+•]|\d{1,9}[.)])\s*)?[*_`]{0,2}([a-z][a-z ]{2,14}?)[*_`]{0,2}\s*[:：](?:[*_]{2}(?=\s))?\s*/i;
+
+const OTHER_NAMES = new Map<string, Field>([
+  ['status', 'state'],
+  ['assignee', 'owner'],
+  ['assigned', 'owner'],
+  ['assigned to', 'owner'],
+  ['last updated', 'updated'],
+  ['last update', 'updated'],
+]);
+
+/** A heading is a task only with one of these under it. Prose too starts with "Note:" or "Question:". */
+export const TELLING: readonly Field[] = ['owner', 'state', 'deliverable', 'updated'];
+
+/** Words that start ordinary bullets, and happen to be a letter from a field's name. */
+const ORDINARY = new Set(['stage', 'stats', 'update', 'updates', 'deliverables']);
+
+export type FieldLine =
+  | { readonly field: Field; readonly valueAt: number; readonly isItem: boolean }
+  | { readonly field?: undefined; readonly mistake: string };
+
+/** Undefined for a line that neither is a field nor looks meant as one. */
+export function fieldLine(text: string): FieldLine | undefined {
+  const [opening = '', marker, written = ''] = NAMED.exec(text.slice(0, 200)) ?? [];
+  const name = written.toLowerCase();
+  const field = FIELDS.find((each) => labelOf(each) === name) ?? OTHER_NAMES.get(name);
+  if (field) return { field, valueAt: opening.length, isItem: marker !== undefined };
+  const meant =
+    marker && !ORDINARY.has(name) && TELLING.find((each) => isWithinEdits(name, each, each.length > 7 ? 2 : 1));
+  return meant
+    ? { mistake: `"${written}" is not a field. Write "${meant}", or reword the line if it is prose.` }
+    : undefined;
+}
+
+/** Without the marks that only dress it. */
+export const plainValue = (text: string): string => /^(`|\*\*|")((?:(?!\1).)+)\1$/.exec(text)?.[2] ?? text;
+
+const STATE_NAMES: Record<State, RegExp> = {
+  todo: /^(?:to ?do|open|new|not started)$/,
+  doing: /^(?:doing|in progress|started|wip|active)$/,
+  waiting: /^(?:waiting(?: (?:on|for) .*)?|blocked)$/,
+  claimed: /^claimed$/,
+  done: /^(?:done|completed?|finished|closed)$/,
+};
+
+export function stateOf(value: string): State | undefined {
+  const words = value
+    .toLowerCase()
+    .replace(/[^a-z]+/g, ' ')
+    .trim();
+  return STATES.find((state) => STATE_NAMES[state].test(words));
+}
+
+export function ownerOf(value: string): string | undefined {
+  const name = value.replace(/^@|\.$/g, '');
+  return /^(?:|-|none|nobody|anyone|unassigned|tbd)$/i.test(name) ? undefined : name;
+}
+
+/** Whether a line is this field even in the middle of a paragraph. */
+export const isPlainly = (field: Field, value: string): boolean =>
+  field === 'state'
+    ? stateOf(value) !== undefined
+    : field === 'owner' && /^@?[\w-]+\.?$/.test(plainValue(value.trim()));
+
+const NEAR_MISSES: readonly (readonly [RegExp, string])[] = [
+  [/^(?:<{7}|>{7}) /, 'This is one of git’s conflict markers. Keep one side, and take the markers out.'],
+  [
+    /^[\s>]*(?:[-*+•]|\d{1,9}[.)])\s*\[(?:[^\]\p{L}\p{N}]{0,3}| ?x ?)\]\s/iu,
+    'This looks like a task, and is not read as one. Write "- [ ]" or "- [x]", with no ">" before it.',
+  ],
+  [/^#{2,6}[^\s#]/, 'This is no heading without a space after its "#".'],
+  [
+    /(?:^|\|)[ *]{0,20}(?:owner|assignee)[ *]{0,20}\||\|[ *]{0,20}(?:owner|assignee)[ *]{0,20}$/i,
+    'A table is not read as tasks. Give each a heading or a checkbox.',
+  ],
+];
+
+/** What to say of a line that may hide a task. */
+export const nearMissIn = (text: string): string | undefined =>
+  NEAR_MISSES.find(([pattern]) => pattern.test(text.slice(0, 300)))?.[1];

@@ -1,0 +1,87 @@
+// Tasks of one title are told apart by their order, so that when one comes or goes, the others' ids change.
+import { groupBy } from '../../base/group-by.ts';
+import { headingLevel } from '../../base/text/markdown.ts';
+import { MASK } from '../secrets/secret.ts';
+import { stateOf } from './fields.ts';
+import { parseTasks } from './parse.ts';
+import { basisOf, stepFinder, type Step } from './progress.ts';
+import { nameOf, type State, type Task } from './task.ts';
+
+/** With what tells it from its twins: the section that it is in, the last task of another title, and its own prose. */
+type Located = Task & { readonly context: string };
+
+function locatedIn(source: string): Located[] {
+  const { lines, tasks } = parseTasks(source);
+  let [section, neighbour, from] = ['', '', 0];
+  return tasks.map(({ task, head }, at) => {
+    const previous = tasks[at - 1]?.task;
+    if (previous && nameOf(previous) !== nameOf(task)) neighbour = nameOf(previous);
+    section = lines.slice(from, head.index).findLast(({ text }) => headingLevel(text))?.text ?? section;
+    from = head.index + 1;
+    const below = lines.slice(from, tasks[at + 1]?.head.index).map(({ text }) => text.trim());
+    const end = below.findIndex((text) => headingLevel(text));
+    return {
+      ...task,
+      context: [section, neighbour, ...below.slice(0, end === -1 ? undefined : end).filter(Boolean)].join('\n'),
+    };
+  });
+}
+
+const likenessOf = (task: Task): string => `${basisOf({ ...task, twins: undefined })} ${task.deliverable}`;
+
+/** Where nothing tells which twin went, work under way is kept first. A claim goes first, so that no work passes for done. */
+const KEPT_FIRST: readonly State[] = ['waiting', 'doing', 'todo', 'claimed', 'done'];
+
+function survivorsOf(were: readonly Located[], now: readonly Located[], stateFor: (task: Task) => State): Located[] {
+  const ranked = were.toSorted((a, b) => KEPT_FIRST.indexOf(stateFor(a)) - KEPT_FIRST.indexOf(stateFor(b)));
+  const byContext = groupBy(ranked.toReversed(), ({ context }) => context);
+  const inPlace = now.flatMap(({ context }) => byContext.get(context)?.pop() ?? []);
+  const left = new Set([...new Set([...inPlace, ...ranked])].slice(0, now.length));
+  return were.filter((task) => left.has(task));
+}
+
+/** Each of the tasks of one title as it is now, with what it was. */
+function pairsOf(
+  old: readonly Located[],
+  now: readonly Located[],
+  stateFor: (task: Task) => State,
+): [Task, Task | undefined][] {
+  const [oldAlike, byId] = [groupBy(old, likenessOf), new Map(old.map((task) => [task.id, task]))];
+  return [...groupBy(now, likenessOf)].flatMap(([likeness, alike]) => {
+    const were = oldAlike.get(likeness) ?? [];
+    const inOrder = survivorsOf(were, alike, stateFor);
+    const wasEditedInPlace = old.length === now.length && were.length !== alike.length;
+    return alike.map((task, at): [Task, Task | undefined] => {
+      const was = wasEditedInPlace ? byId.get(task.id) : inOrder[at];
+      return [task, was && likenessOf(was) === likeness ? was : undefined];
+    });
+  });
+}
+
+/** The steward has answered one question, and the agent is waiting with another. That one is still open. */
+function hasNewerQuestion({ fields: { state, question } }: Step, was: Task, now: Task): boolean {
+  if (!question || stateOf(state ?? '') !== 'waiting' || now.state !== 'doing' || now.owner !== was.owner) return false;
+  const answered = now.answer === undefined || now.question === was.question ? undefined : now.question;
+  // The steward sees a secret masked, and so answers other words than the agent wrote.
+  return answered !== undefined && answered !== question && !answered.includes(MASK);
+}
+
+/** The steps on the tasks of the file as it was `before`, each under the id that its task has `after`. */
+export function carriedOver<Each extends Step>(steps: readonly Each[], before: string, after: string): readonly Each[] {
+  if (before === after || steps.length === 0) return steps;
+  const [stepOn, old] = [stepFinder(steps), groupBy(locatedIn(before), nameOf)];
+  const stateFor = (task: Task): State => stateOf(stepOn(task)?.fields.state ?? '') ?? task.state;
+  const [carried, spent] = [[] as Each[], new Set<Each | undefined>()];
+  for (const [name, now] of groupBy(locatedIn(after), nameOf)) {
+    const were = old.get(name) ?? [];
+    for (const [task, like] of pairsOf(were, now, stateFor)) {
+      const was = like ?? (were.length === now.length ? were.find(({ id }) => id === task.id) : undefined);
+      const step = was && stepOn(was);
+      if (!was || !(like ?? (step && hasNewerQuestion(step, was, task)))) continue;
+      if (step) carried.push({ ...step, id: task.id, basis: basisOf(task) });
+      // A step that fits it only now was that of the task whose place it took.
+      spent.add(step).add(stepOn(task));
+    }
+  }
+  return [...steps.filter((step) => !spent.has(step)), ...carried];
+}

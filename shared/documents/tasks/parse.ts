@@ -1,0 +1,190 @@
+// tasks/ACTIVE.md. A task is a heading with fields under it, or a line with a checkbox. All else is prose.
+import { groupBy } from '../../base/group-by.ts';
+import { shortHash } from '../../base/text/hash.ts';
+import { isBlank } from '../../base/text/lines.ts';
+import { fencedLines, headingLevel, indentOf } from '../../base/text/markdown.ts';
+import {
+  pastLimit,
+  sourceLines,
+  titleIn,
+  withoutColours,
+  type Mistake,
+  type SourceLine,
+} from '../../base/text/source-lines.ts';
+import { listed, squeeze } from '../../base/text/wording.ts';
+import { readDate } from './dates.ts';
+import { fieldLine, isPlainly, nearMissIn, ownerOf, plainValue, stateOf, TELLING } from './fields.ts';
+import { nameOf, PROSE_FIELDS, STATES, type Field, type Task } from './task.ts';
+
+export const CHECKBOX = /^(\s*(?:#{1,6}\s+|(?:[-*+•]|\d{1,9}[.)])\s*)?\[)([ xX✓✔]?)\](?![([:])\s*/;
+const INLINE_OWNER = /\s(?:@([\w-]+)|\(owner: ?@?([\w-]+)\))$/i;
+
+export interface FieldEntry {
+  readonly field: Field;
+  readonly line: SourceLine;
+  readonly valueAt: number;
+  readonly value: string;
+}
+
+/** A heading or a checkbox, with the fields that belong to it. */
+interface Block {
+  readonly head: SourceLine;
+  readonly isHeading: boolean;
+  readonly hasBox: boolean;
+  /** The one whose step it is. */
+  readonly parent?: Block | undefined;
+  readonly entries: FieldEntry[];
+  readonly mistakes: Mistake[];
+}
+
+export interface Placed extends Block {
+  readonly task: Task;
+}
+
+export interface TaskFile {
+  /** Their `text` is without a terminal's colour codes. */
+  readonly lines: readonly SourceLine[];
+  readonly tasks: readonly Placed[];
+  /** Those that belong to no task. */
+  readonly mistakes: readonly Mistake[];
+}
+
+const at = ({ index }: SourceLine, message: string): Mistake => ({ line: index + 1, message });
+
+function valueIn(field: Field, written: string): string {
+  const value = plainValue(squeeze(written));
+  return PROSE_FIELDS.includes(field) ? value.replaceAll('<br>', '\n') : value;
+}
+
+function blocksIn(lines: readonly SourceLine[], mistakes: Mistake[]): Block[] {
+  const blocks: Block[] = [];
+  const fenced = fencedLines(lines.map(({ text }) => text));
+  let heading: Block | undefined;
+  /** The checkboxes that the next line could be nested in, outermost first. */
+  const boxes: Block[] = [];
+  let [isAfterField, isInProse] = [false, false];
+
+  for (const line of lines) {
+    const { text, index } = line;
+    if (isBlank(text)) isAfterField = false;
+    if (isBlank(text) || fenced[index]) continue;
+    const [isHeading, hasBox, named] = [headingLevel(text) > 0, CHECKBOX.test(text), fieldLine(text)];
+    const nearMiss = hasBox ? undefined : nearMissIn(text);
+    if (nearMiss) mistakes.push(at(line, nearMiss));
+    const sibling = boxes.at(-1);
+    const indent = isHeading ? 0 : indentOf(text);
+    boxes.length = boxes.findLastIndex(({ head }) => indentOf(head.text) < indent) + 1;
+
+    if (isHeading || hasBox) {
+      // A checkbox that goes straight on from a task's fields is one of its steps, as are those that go on from that.
+      const isStep = isAfterField && !isHeading && (sibling ? sibling.parent === heading : true);
+      const block: Block = {
+        head: line,
+        isHeading,
+        hasBox,
+        parent: boxes.at(-1) ?? (isStep ? heading : undefined),
+        entries: [],
+        mistakes: [],
+      };
+      blocks.push(block);
+      if (isHeading) heading = block;
+      else boxes.push(block);
+      [isAfterField, isInProse] = [isStep, false];
+      continue;
+    }
+    const block = boxes.at(-1) ?? heading;
+    if (named?.field && (named.isItem || !isInProse || isPlainly(named.field, text.slice(named.valueAt)))) {
+      const { field, valueAt } = named;
+      block?.entries.push({ field, line, valueAt, value: valueIn(field, text.slice(valueAt)) });
+      if (!block && TELLING.includes(field))
+        mistakes.push(at(line, `"${field}" belongs to no task. Put the task’s title above it, after "## ".`));
+      [isAfterField, isInProse] = [true, false];
+    } else {
+      if (named && !named.field) (block?.mistakes ?? mistakes).push(at(line, named.mistake));
+      [isAfterField, isInProse] = [false, true];
+    }
+  }
+  return blocks;
+}
+
+function mistakesIn({ entries, mistakes }: Block): Mistake[] {
+  const firsts = new Map(entries.toReversed().map((entry) => [entry.field, entry]));
+  const deliverable = firsts.get('deliverable')?.value.toLowerCase();
+  const found = entries.flatMap(({ field, value, line }): Mistake | [] => {
+    const first = firsts.get(field);
+    // An owner or state that is said twice is the mark of two tasks under one heading, even if they agree. Two dates
+    // are not: each of two computers that act on one task writes its own.
+    const isOnce = field === 'owner' || field === 'state';
+    if (first && (isOnce ? first.line !== line : field === 'deliverable' && deliverable !== value.toLowerCase()))
+      return at(
+        line,
+        `This task has another "${field}" on line ${first.line.index + 1}. Take one out, or put a heading with "## " between them.`,
+      );
+    if (value === '') return [];
+    if (field === 'state' && !stateOf(value))
+      return at(line, `"${value}" is not a state. Use ${listed(STATES, 'or')}.`);
+    const date = field === 'updated' ? readDate(value) : undefined;
+    return date && 'mistake' in date ? at(line, date.mistake) : [];
+  });
+  return [...mistakes, ...found];
+}
+
+function withTwins(placed: readonly Placed[]): Placed[] {
+  const looksOf = ({ task: { title, owner, state, updated } }: Placed): string =>
+    [title.normalize(), owner, state, updated].join('\n').toLowerCase();
+  const alike = groupBy(placed, looksOf);
+  return placed.map((each) => {
+    const twins = (alike.get(looksOf(each))?.length ?? 1) - 1;
+    return twins > 0 ? { ...each, task: { ...each.task, twins } } : each;
+  });
+}
+
+export function parseTasks(source: string): TaskFile {
+  const unread = pastLimit(source);
+  if (unread) return { lines: unread.lines, tasks: [], mistakes: [unread.mistake] };
+  if (source.includes('\0'))
+    return {
+      lines: sourceLines(source),
+      tasks: [],
+      mistakes: [{ line: 1, message: 'The file is not plain text, or was saved as UTF-16. Save it as UTF-8.' }],
+    };
+  const lines = sourceLines(source).map((line) => ({ ...line, text: withoutColours(line.text) }));
+  const mistakes: Mistake[] = [];
+  const placed = new Map<Block | undefined, Placed>();
+  const seen = new Map<string, number>();
+
+  for (const block of blocksIn(lines, mistakes)) {
+    const { head, hasBox, entries, parent } = block;
+    const [opening = '', , mark = ''] = CHECKBOX.exec(head.text) ?? [];
+    const written = squeeze(hasBox ? head.text.slice(opening.length) : titleIn(head));
+    if (!(hasBox ? written : entries.some(({ field }) => TELLING.includes(field)))) {
+      mistakes.push(...block.mistakes);
+      continue;
+    }
+    const valueOf = (field: Field): string | undefined =>
+      entries.find((entry) => entry.field === field)?.value || undefined;
+    const inline = INLINE_OWNER.exec(written);
+    const title = plainValue(written.slice(0, inline?.index)) || '(no title)';
+    const name = nameOf({ title });
+    seen.set(name, (seen.get(name) ?? 0) + 1);
+    const task: Task = {
+      id: shortHash(name, seen.get(name)).slice(0, 8),
+      title,
+      owner: ownerOf(valueOf('owner') ?? inline?.[1] ?? inline?.[2] ?? placed.get(parent)?.task.owner ?? ''),
+      state: mark.trim() ? 'done' : (stateOf(valueOf('state') ?? '') ?? 'todo'),
+      deliverable: valueOf('deliverable'),
+      updated: valueOf('updated'),
+      question: valueOf('question'),
+      questionFrom: valueOf('questionFrom'),
+      answer: valueOf('answer'),
+      answerFor: valueOf('answerFor'),
+      note: valueOf('note'),
+      agentNote: valueOf('agentNote'),
+      line: head.index + 1,
+    };
+    placed.set(block, { ...block, task, mistakes: mistakesIn(block) });
+  }
+  return { lines, tasks: withTwins([...placed.values()]), mistakes };
+}
+
+export const tasksIn = (source: string): Task[] => parseTasks(source).tasks.map(({ task }) => task);

@@ -1,0 +1,122 @@
+// An agent's progress on its own tasks is no change to review. Like the boot block, it is taken out of the file before
+// any snapshot or merge, travels beside it, and is laid over the file again when that is written.
+import { sure } from '../../base/errors.ts';
+import { groupBy } from '../../base/group-by.ts';
+import { shortHash } from '../../base/text/hash.ts';
+import { LineEdits, withFields, withMark } from './edit.ts';
+import { CHECKBOX, parseTasks, tasksIn, type Placed } from './parse.ts';
+import {
+  FIELDS,
+  isFor,
+  nameOf,
+  PROGRESS_FIELDS,
+  WITHOUT_ANSWER,
+  type Field,
+  type FieldEdits,
+  type Progress,
+  type Task,
+} from './task.ts';
+
+/** Progress without its time. */
+export type Step = Pick<Progress, 'id' | 'basis' | 'fields'>;
+
+/** With `twins` in it, a claim does not pass to the task that moves up into its place. */
+export const basisOf = ({ owner, state, updated, question, answer, note, twins }: Task): string =>
+  shortHash(owner?.toLowerCase(), state, updated, question, answer, note, twins);
+
+const keyOf = ({ id, basis }: Omit<Step, 'fields'>): string => `${id} ${basis}`;
+const placeOf = (task: Task): Omit<Step, 'fields'> => ({ id: task.id, basis: basisOf(task) });
+
+/** Finds a task's step, unless that has lapsed. */
+export function stepFinder<Each extends Step>(steps: readonly Each[]): (task: Task) => Each | undefined {
+  const byKey = new Map(steps.map((step) => [keyOf(step), step]));
+  return (task) => byKey.get(keyOf(placeOf(task)));
+}
+
+const isProgress = (field: Field): boolean => field === 'agentNote' || PROGRESS_FIELDS.some((each) => each === field);
+
+/** What the agent wrote over the steward's note is a note of its own. Undefined for no change. */
+function noteBetween(before: Task, after: Task): string | null | undefined {
+  const notes = (['note', 'agentNote'] as const).flatMap((field) =>
+    after[field] === before[field] ? [] : (after[field] ?? []),
+  );
+  return notes.length > 0 ? notes.join('\n') : after.agentNote === before.agentNote ? undefined : null;
+}
+
+function fieldsBetween(before: Task, after: Task): Step['fields'] {
+  // An agent can only claim a task.
+  const state = after.state === 'done' ? 'claimed' : after.state;
+  const note = noteBetween(before, after);
+  return {
+    ...(state !== before.state && { state }),
+    ...(after.updated !== before.updated && { updated: after.updated ?? null }),
+    ...(after.question !== before.question && { question: after.question ?? null }),
+    ...(note !== undefined && { note }),
+  };
+}
+
+/** How progress is written into the file. */
+const editsFor = ({ note, ...fields }: Step['fields']): FieldEdits => ({
+  ...fields,
+  ...(fields.question && WITHOUT_ANSWER),
+  ...(note !== undefined && { agentNote: note }),
+});
+
+function putBack(edits: LineEdits, before: Placed, after: Placed): void {
+  if (before.hasBox && after.hasBox)
+    edits.replace(after.head, withMark(after.head, CHECKBOX.exec(before.head.text)?.[2] ?? ' '));
+  const unmatched = groupBy(after.entries.toReversed(), ({ field }) => field);
+  let above = after.head;
+  for (const { field, line } of before.entries) {
+    const found = unmatched.get(field)?.pop();
+    if (isProgress(field) && found) edits.replace(found.line, line.raw);
+    else if (!found && (isProgress(field) || field in WITHOUT_ANSWER)) edits.addAfter(above, line.raw);
+    above = found?.line ?? above;
+  }
+  for (const field of FIELDS.filter(isProgress))
+    for (const { line } of unmatched.get(field) ?? []) edits.replace(line, null);
+}
+
+/** The text without what the agent has done to its own open tasks since it was `known`. What cannot be read stays in, for review. */
+export function withoutProgress(text: string, known: string, agent: string): { text: string; steps: Step[] } {
+  if (text === known) return { text, steps: [] };
+  const [file, edits] = [parseTasks(text), new LineEdits()];
+  const earlier = new Map(parseTasks(known).tasks.map((placed) => [placed.task.id, placed]));
+  const [had, has] = [[...earlier.values()], file.tasks].map((tasks) => groupBy(tasks, ({ task }) => nameOf(task)));
+  const steps = file.tasks.flatMap((after): Step | [] => {
+    const before = earlier.get(after.task.id);
+    if (
+      !before ||
+      !isFor(before.task, agent) ||
+      before.task.state === 'done' ||
+      after.mistakes.length > before.mistakes.length ||
+      // Without its progress it would be the twin of the one that is added, and the progress would lapse.
+      (has?.get(nameOf(after.task))?.length ?? 0) > (had?.get(nameOf(after.task))?.length ?? Infinity)
+    )
+      return [];
+    const fields = fieldsBetween(before.task, after.task);
+    if (Object.keys(fields).length === 0 && before.task.state === after.task.state) return [];
+    putBack(edits, before, after);
+    return { ...placeOf(before.task), fields };
+  });
+  const bare = edits.madeIn(text, file);
+  // The agent may have taken out a twin.
+  const twins = new Map(steps.length > 0 ? tasksIn(bare).map((task) => [task.id, task.twins]) : []);
+  return {
+    text: bare,
+    steps: steps.map((step) => ({
+      ...step,
+      basis: basisOf({ ...sure(earlier.get(step.id)).task, twins: twins.get(step.id) }),
+    })),
+  };
+}
+
+/** The agent's note outlasts the progress that it came with. */
+export const lastNoteIn = ({ fields, earlierNote }: Pick<Progress, 'fields' | 'earlierNote'>): string | undefined =>
+  fields.note === undefined ? earlierNote : (fields.note ?? undefined);
+
+/** Less the steps that have lapsed. */
+export function withProgress(text: string, steps: readonly Step[]): string {
+  const stepOn = stepFinder(steps);
+  return withFields(text, new Map(tasksIn(text).map((task) => [task.id, editsFor(stepOn(task)?.fields ?? {})])));
+}

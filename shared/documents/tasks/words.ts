@@ -1,0 +1,57 @@
+// Tasks as an agent is told them.
+import { mistakeNote } from '../../base/text/source-lines.ts';
+import { count } from '../../base/text/wording.ts';
+import { hasOpenQuestion, stewardsNote, type Queue, type Queued } from './queue.ts';
+import { TASKS } from './task.ts';
+
+export const HEARTBEAT_OK = 'HEARTBEAT_OK';
+
+function exchangeLines(task: Queued): (string | false | undefined)[] {
+  const { question, questionFrom, answer, answerFor, isInherited, isAnswerInherited } = task;
+  const asker = isInherited ? `Another agent, ${questionFrom},` : 'You';
+  return [
+    question && (answer ?? hasOpenQuestion(task)) && `${asker} asked: ${question}`,
+    isInherited && hasOpenQuestion(task) && 'Your steward has not answered that yet.',
+    answer && `Your steward answered${isAnswerInherited ? ` ${answerFor}` : ''}: ${answer}`,
+    isAnswerInherited && 'That answer was not given to you. Ask before you rely on it.',
+  ];
+}
+
+export function taskLines(task: Queued): string[] {
+  const { title, state, owner, deliverable, agentNote, verification, needs } = task;
+  const note = stewardsNote(task);
+  const details = [
+    owner === undefined && 'It has no owner. See that no other agent is on it before you start.',
+    deliverable && `Deliverable: ${deliverable}`,
+    verification?.outcome === 'lacking' && `Your claim does not hold yet. ${verification.cause}`,
+    ...exchangeLines(task),
+    needs === 'steward' && 'It waits for your steward. Do not ask again.',
+    note && `Note: ${note}`,
+    agentNote && `Your note: ${agentNote}`,
+  ];
+  return [`- ${title} (${state})`, ...details.flatMap((line) => (line ? `  ${line.replaceAll('\n', '\n    ')}` : []))];
+}
+
+/** Whoever looks for the word in a heartbeat's output must not find it in a task's title. */
+export const withoutOk = (text: string): string => text.replace(new RegExp(HEARTBEAT_OK, 'gi'), 'heartbeat OK');
+
+/** Undefined if nothing needs the agent. */
+export function heartbeatText({ tasks, mistakes }: Queue): string | undefined {
+  const due = tasks.filter(({ needs }) => needs === 'agent');
+  const lines = [
+    ...(due.length > 0
+      ? [
+          `${count(due.length, 'task needs', 'tasks need')} you:`,
+          ...due.flatMap(taskLines),
+          `Work on them now. Keep each one’s state with the update_task tool, or in ${TASKS}: doing, waiting (with your question) or claimed.`,
+        ]
+      : []),
+    ...(mistakes.length > 0
+      ? [
+          'The task queue cannot be read for certain:',
+          ...mistakes.slice(0, 20).map((mistake) => mistakeNote(TASKS, mistake)),
+        ]
+      : []),
+  ];
+  return lines.length > 0 ? withoutOk(lines.join('\n')) : undefined;
+}

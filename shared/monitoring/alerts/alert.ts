@@ -1,0 +1,134 @@
+// Something that needs the steward. Alerts are derived from the fleet each time, so each clears itself.
+import { shortHash } from '../../base/text/hash.ts';
+import { RANKS, type Rank } from '../../documents/evals/eval.ts';
+
+/** The most urgent first. */
+const KINDS = [
+  'unsigned-edits',
+  'secret',
+  'sync-failed',
+  'damaged-record',
+  'unheard',
+  'new-machine',
+  'ledger',
+  'eval-failed',
+  'silent',
+  'wipe',
+  'pin-cut',
+  'pin-changed',
+  'pin-unknown',
+  'constraint',
+  'runtime',
+  'delivery',
+  'not-picked-up',
+  'task-file',
+  'task-stalled',
+  'cron',
+  'loop',
+  'question',
+  'task-claimed',
+  'task-owner',
+  'eval-overdue',
+  'backlog',
+  'cost',
+  'latency',
+  'clock',
+  'status-broken',
+  'new-version',
+  'inbox-left',
+  'not-synced',
+  'set-aside',
+  'evals-not-allowed',
+  'not-joined',
+] as const;
+export type AlertKind = (typeof KINDS)[number];
+
+/** The step that clears it, or that leads there. */
+export type Action =
+  | {
+      readonly kind:
+        | 'trust'
+        | 'retry'
+        | 'invite'
+        | 'remote'
+        | 'key'
+        | 'compare'
+        | 'boot'
+        | 'pushed'
+        | 'doctor'
+        | 'connect'
+        | 'deploy'
+        | 'ledger'
+        | 'constraints'
+        | 'review'
+        | 'replay'
+        | 'agent'
+        | 'repair'
+        | 'allow-evals';
+    }
+  | { readonly kind: 'fit'; readonly file: string }
+  | { readonly kind: 'open'; readonly file: string; readonly line: number }
+  | { readonly kind: 'false-alarm'; readonly secret: string }
+  | { readonly kind: 'answer' | 'task'; readonly task: string }
+  | { readonly kind: 'roll-back'; readonly from: number; readonly to: number };
+
+export interface Alert {
+  /** It holds for as long as the cause does, however the words change. */
+  readonly id: string;
+  readonly kind: AlertKind;
+  readonly tone: 'red' | 'amber';
+  /** Steward's own words, which never quote a file. They are all that leaves by webhook. */
+  readonly label: string;
+  /** Null for one about the whole fleet. */
+  readonly agent: string | null;
+  readonly message: string;
+  /** What to do. The app shows it unless its button does the same. */
+  readonly next: string;
+  readonly action?: Action | undefined;
+  /** Of the eval that fails. */
+  readonly rank?: Rank | undefined;
+  /** The cost or latency that is over its limit. */
+  readonly figure?: number | undefined;
+  readonly snoozedUntil?: string | undefined;
+}
+
+/** `about` tells one agent's alerts of one kind apart. */
+export type Raised = Omit<Alert, 'id' | 'agent'> & { readonly about?: unknown };
+
+export const raisedFor = (agent: string | undefined, raised: readonly Raised[]): Alert[] =>
+  raised.map(({ about, ...alert }) => ({
+    id: shortHash(agent, alert.kind, about).slice(0, 8),
+    agent: agent ?? null,
+    ...alert,
+  }));
+
+/** Raised by `steward watch` alone, when it cannot look at the fleet. */
+export const WATCH_FAILING = {
+  id: shortHash(undefined, 'sync-failed', 'watch').slice(0, 8),
+  agent: null,
+  kind: 'sync-failed',
+  tone: 'red',
+  label: 'Watch is failing',
+} as const;
+
+const isRemoteDown = (alerts: readonly Alert[]): boolean =>
+  alerts.some(({ kind, agent }) => kind === 'sync-failed' && agent === null);
+
+const NEED_NEWS: readonly AlertKind[] = ['silent', 'not-picked-up', 'task-stalled', 'eval-overdue'];
+
+/** Less those that follow from the remote's being down, or from a machine's not having its new key or address. */
+export function grounded(alerts: readonly Alert[]): readonly Alert[] {
+  const isDown = isRemoteDown(alerts);
+  const unheard = new Set(alerts.flatMap(({ kind, agent }) => (kind === 'unheard' ? [agent] : [])));
+  return alerts.filter(({ kind, agent }) => !NEED_NEWS.includes(kind) || !(isDown || unheard.has(agent)));
+}
+
+const rankOf = ({ rank }: Alert): number => (rank ? RANKS.indexOf(rank) : 0);
+
+export const byUrgency = (a: Alert, b: Alert): number =>
+  Number(b.tone === 'red') - Number(a.tone === 'red') ||
+  KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind) ||
+  rankOf(a) - rankOf(b);
+
+export const alertLine = ({ message, next }: { message: string; next?: string | undefined }): string =>
+  next ? `${message} ${next}` : message;

@@ -1,0 +1,140 @@
+// What a machine's snapshot shows to be wrong with its runtime.
+import { count } from '../../base/text/wording.ts';
+import { differingIn, receiptNote } from '../../documents/receipts/receipt.ts';
+import { droppedIn, guardedIn, suppliesMemory } from '../../sync/protocol/guard.ts';
+import type { Snapshot } from '../../sync/protocol/snapshot.ts';
+import type { Raised } from './alert.ts';
+
+export interface RuntimeFault {
+  readonly about: 'Guard' | 'Constraints' | 'Receipt';
+  readonly tone: 'red' | 'amber';
+  readonly label: string;
+  readonly message: string;
+  readonly next: string;
+  /** The file that it is about, if any. */
+  readonly path?: string | undefined;
+  /** The step that the app can offer. */
+  readonly action?: 'connect' | 'deploy' | undefined;
+}
+
+const dropCure = (path: string): string =>
+  `Read the file. If you trust it, ask the agent in its main session to write ${path} once, delete it, and write it afresh, all with its own file tools.`;
+
+function guardFaults(snapshot: Snapshot): RuntimeFault[] {
+  const isSupplied = suppliesMemory(snapshot);
+  const alerts = Object.entries(snapshot.machine?.guard ?? {}).flatMap(([path, state]): RuntimeFault | [] => {
+    if (state === 'dropped') {
+      return {
+        about: 'Guard',
+        path,
+        tone: isSupplied ? 'amber' : 'red',
+        label: isSupplied ? 'Approved copy' : 'File dropped',
+        message: `OpenClaw has dropped ${path} from every prompt, since it was edited from outside, or in a turn that it does not trust.`,
+        next: isSupplied
+          ? 'Steward’s plugin supplies the approved copy, so what the agent adds reaches its boot once you accept and deploy it.'
+          : dropCure(path),
+      };
+    }
+    if (state !== 'at-risk' || isSupplied) return [];
+    return {
+      about: 'Guard',
+      path,
+      tone: 'amber',
+      label: 'File at risk',
+      message: `${path} was edited by something other than the agent’s file tools, so OpenClaw will drop it at the agent’s next write.`,
+      next: 'On its machine, put back the text that the agent last wrote. History has it.',
+    };
+  });
+  if (!snapshot.rules.approvedMemoryOnly || isSupplied || guardedIn(snapshot).length === 0) return alerts;
+  const hindrance = snapshot.machine?.hook?.hindrance;
+  const waiting: RuntimeFault = {
+    about: 'Guard',
+    tone: 'amber',
+    label: 'Mode not in force',
+    message:
+      '“Approved memory only” needs Steward’s plugin at work and OpenClaw’s record readable. Until then, edits are handed to the agent.',
+    next: hindrance
+      ? `${hindrance.message} ${hindrance.next}`
+      : 'Run `steward agent connect` on its machine, and restart OpenClaw.',
+    action: 'connect',
+  };
+  return [...alerts, waiting];
+}
+
+function hookFaults({ machine }: Snapshot): RuntimeFault[] {
+  const { rules = [], hindrance, failure } = machine?.hook ?? {};
+  const alerts: RuntimeFault[] = [];
+  if (hindrance && rules.length > 0) {
+    alerts.push({
+      about: 'Constraints',
+      // These two are steps of setting up. The others mean that a hook which was there has stopped.
+      tone: hindrance.kind === 'not-connected' || hindrance.kind === 'never-fired' ? 'amber' : 'red',
+      label: 'Not enforced',
+      message: `${count(rules.length, 'constraint is', 'constraints are')} not enforced. ${hindrance.message}`,
+      next: hindrance.next,
+      action: hindrance.connects ? 'connect' : undefined,
+    });
+  }
+  if (failure) {
+    alerts.push({
+      about: 'Constraints',
+      tone: 'red',
+      label: 'Check broke',
+      message: `At ${failure.time} an action could not be checked, and was ${failure.denied ? 'denied' : 'allowed'}. ${failure.cause}`,
+      next: 'Run `steward doctor` in its workspace, on its machine. This clears a day after the last time.',
+    });
+  }
+  return alerts;
+}
+
+function receiptFaults(snapshot: Snapshot): RuntimeFault[] {
+  const receipts = snapshot.machine?.hook?.receipts ?? [];
+  return receipts.flatMap((receipt): RuntimeFault | [] => {
+    const differing = differingIn(receipt);
+    const isTold = differing.every(({ name, real }) => !real && droppedIn(snapshot).includes(name));
+    if (receipt.deployment !== snapshot.applied || isTold) return [];
+    const alert = {
+      about: 'Receipt',
+      tone: 'red',
+      label: 'Prompt differs',
+      message: receiptNote(receipt),
+      path: differing[0]?.name,
+    } as const;
+    if (receipt.verdict === 'stale')
+      return {
+        ...alert,
+        tone: 'amber',
+        label: 'Stale session',
+        next: 'This OpenClaw reads its files once for each session. Send /new in that one.',
+      };
+    if (receipt.limitsMoved)
+      return {
+        ...alert,
+        next: 'Its config was changed since. Put that back, or look at its boot and deploy again to accept it.',
+        action: 'deploy',
+      };
+    const dropped = differing.find(({ name, real }) => !real && guardedIn(snapshot).includes(name));
+    return dropped
+      ? { ...alert, label: 'File dropped', next: dropCure(dropped.name) }
+      : {
+          ...alert,
+          next: 'Look on its machine for a hook or plugin that changes the boot, or run `steward verify` there.',
+        };
+  });
+}
+
+export function runtimeFaults(snapshot: Snapshot): RuntimeFault[] {
+  const alerts = [...guardFaults(snapshot), ...hookFaults(snapshot), ...receiptFaults(snapshot)];
+  return [...new Map(alerts.map((alert) => [alert.message, alert])).values()];
+}
+
+export const runtimeAlerts = (snapshot: Snapshot): Raised[] =>
+  runtimeFaults(snapshot).map(({ about, path, tone, label, message, next, action }) => ({
+    kind: 'runtime',
+    about: [about, label, path],
+    tone,
+    label,
+    message,
+    next,
+    action: { kind: action ?? 'doctor' },
+  }));

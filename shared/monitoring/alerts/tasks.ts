@@ -1,0 +1,93 @@
+import { mistakeNote } from '../../base/text/source-lines.ts';
+import { ageOf, durationWords, MINUTE_MS } from '../../base/text/time.ts';
+import { clipped } from '../../base/text/wording.ts';
+import { agentOn, isStalled, type Board, type BoardTask } from '../../documents/tasks/board.ts';
+import { hasOpenQuestion } from '../../documents/tasks/queue.ts';
+import type { Thresholds } from '../../sync/fleet/thresholds.ts';
+import { raisedFor, type Alert, type Raised } from './alert.ts';
+
+function alertOn(task: BoardTask, thresholds: Thresholds, now: Date): Raised | undefined {
+  const { id, owner, state, needs, question, verification, agents, isDeployed, since } = task;
+  const [title, action] = [`“${clipped(task.title, 200)}”`, { kind: 'task', task: id } as const];
+  const waited = durationWords(Math.max(MINUTE_MS, since ? ageOf(since, now) : 0));
+  if (state === 'done') return undefined;
+  if (owner !== undefined && agents.length === 0)
+    return {
+      kind: 'task-owner',
+      about: id,
+      tone: 'red',
+      label: 'Task reaches nobody',
+      message: `${title} is for “${owner}”, and no agent of that name gets ${task.source}.`,
+      next: 'Give it an owner with `steward task assign`.',
+      action,
+    };
+  const asked: Raised = {
+    kind: 'question',
+    about: [id, question],
+    tone: 'amber',
+    label: 'Question',
+    message:
+      task.isInherited && question
+        ? `“${clipped(question, 400)}” ${task.questionFrom} asked that on ${title}, before you reassigned it.`
+        : `${question ? `“${clipped(question, 400)}” On ${title}, waiting` : `${title} has been waiting on you`} for ${waited}.`,
+    next: 'Answer with `steward task answer`.',
+    action: { kind: 'answer', task: id },
+  };
+  if (state === 'waiting') return asked;
+  if (needs === 'steward')
+    return {
+      kind: 'task-claimed',
+      about: id,
+      tone: 'amber',
+      label: 'Claimed',
+      message: `${title} is claimed as finished, and only you can confirm that.`,
+      next: 'Close it with `steward task done`.',
+      action,
+    };
+  if (isStalled(task, thresholds.stalled, now)) {
+    const cause = !isDeployed
+      ? ' It has not been deployed.'
+      : verification
+        ? ` It is claimed. ${verification.cause}`
+        : '';
+    return {
+      kind: 'task-stalled',
+      about: id,
+      tone: 'red',
+      label: 'Task stalled',
+      message: `${title} has stalled: it has not moved for ${waited}.${cause}`,
+      next: isDeployed
+        ? 'See that its agent’s heartbeats run, or give it to another with `steward task assign`.'
+        : 'Send it with `steward deploy`.',
+      action: isDeployed ? action : { kind: 'deploy' },
+    };
+  }
+  if (hasOpenQuestion(task)) return asked;
+  return agentOn(task) === undefined && agents.length > 1
+    ? {
+        kind: 'task-owner',
+        about: id,
+        tone: 'amber',
+        label: 'No owner',
+        message: `${title} has no owner, so every agent is asked to do it.`,
+        next: 'Give it one with `steward task assign`.',
+        action,
+      }
+    : undefined;
+}
+
+export function taskAlerts({ tasks, mistakes }: Board, thresholds: Thresholds, now: Date): Alert[] {
+  const unreadable = mistakes.map(({ source, ...mistake }): Raised => ({
+    kind: 'task-file',
+    about: [source, mistake.message],
+    tone: 'red',
+    label: 'Unclear task',
+    message: mistakeNote(source, mistake),
+    next: 'Mend that line, then run `steward deploy`.',
+    action: { kind: 'open', file: source, line: mistake.line },
+  }));
+  return [
+    ...raisedFor(undefined, unreadable),
+    ...tasks.flatMap((task) => raisedFor(agentOn(task), [alertOn(task, thresholds, now) ?? []].flat())),
+  ];
+}

@@ -1,0 +1,81 @@
+import { sure } from '../../base/errors.ts';
+import { agentFolder, SHARED_FOLDER } from '../../base/paths/fleet-layout.ts';
+import { pathsUnder, pickFiles } from '../../base/paths/paths.ts';
+import type { BootSource } from '../../runtimes/common/boot/boot.ts';
+import { profileFor, type Spec } from '../../runtimes/runtimes.ts';
+import type { FleetFiles } from '../../sync/fleet/render.ts';
+import { runningOn, type Standing } from '../../sync/steward/steward.ts';
+
+/** Something that boots, with all that it takes to work its boot out again after a keystroke. */
+export type Subject = FolderSubject | AgentSubject;
+
+export interface FolderSubject {
+  readonly kind: 'folder';
+  readonly runtime: Spec;
+  /** Its place in the open folder, ending in `/`; empty if it is that folder. */
+  readonly folder: string;
+  readonly source: BootSource;
+  /** Whether the limits come from the runtime's config. */
+  readonly configured: boolean;
+  /** What the version rests on, if nobody named one. */
+  readonly guess?: string;
+  readonly assumptions: readonly string[];
+}
+
+export interface AgentSubject {
+  readonly kind: 'agent';
+  /** What it runs, which is not always what steward.yaml says. */
+  readonly runtime: Spec;
+  readonly standing: Standing;
+  readonly fleet: FleetFiles;
+  /** The workspace's other files, whose text no session loads. */
+  readonly unread: readonly string[];
+  readonly today: string;
+}
+
+/** Leaves out the texts that cannot reach a boot, such as years of logs, but for those that are `wanted`. */
+export function agentSubject(
+  standing: Standing,
+  fleet: FleetFiles,
+  today: string,
+  wanted: (path: string) => boolean = () => false,
+): AgentSubject {
+  const { name, config, expected, decided } = standing;
+  const runtime = runningOn(standing);
+  const profile = profileFor(runtime);
+  const matters = (path: string): boolean =>
+    profile.mayLoad(path, expected.machine?.settings ?? {}) ||
+    SHARED_FOLDER + path in fleet.files ||
+    config.pins.some((pin) => pin.file === path) ||
+    wanted(path);
+  const own = agentFolder(name);
+  const ownPaths = pathsUnder(fleet.files, own).map((path) => path.slice(own.length));
+  const carried = [...ownPaths.filter(matters).map((path) => own + path), ...pathsUnder(fleet.files, SHARED_FOLDER)];
+  return {
+    kind: 'agent',
+    runtime,
+    standing: {
+      ...standing,
+      expected: {
+        ...expected,
+        files: pickFiles(expected.files, matters),
+        found: pickFiles(expected.found, matters),
+        holds: expected.holds.filter((hold) => matters(hold.path)),
+      },
+      decided: {
+        ...decided,
+        base: pickFiles(decided.base, matters),
+        verdicts: decided.verdicts.filter((verdict) => matters(verdict.path)),
+        reopened: [],
+      },
+    },
+    fleet: {
+      blockModes: fleet.blockModes,
+      files: Object.fromEntries(carried.map((path) => [path, sure(fleet.files[path])])),
+    },
+    unread: [
+      ...new Set([...ownPaths, ...Object.keys(expected.files).filter((path) => !(path in decided.base))]),
+    ].filter((path) => !matters(path)),
+    today,
+  };
+}

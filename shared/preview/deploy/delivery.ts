@@ -1,0 +1,101 @@
+import { listed, thoseThatHold } from '../../base/text/wording.ts';
+import { confirmationOf, type Receipt } from '../../documents/receipts/receipt.ts';
+import type { Oddity } from '../../runtimes/common/boot/boot.ts';
+import { ODDITY_WORDS } from '../../runtimes/common/boot/unseen.ts';
+import { policyFor } from '../../sync/fleet/policies.ts';
+import { planFor } from '../../sync/protocol/machine.ts';
+import type { Snapshot } from '../../sync/protocol/snapshot.ts';
+import type { Dispute } from '../../sync/steward/dispute.ts';
+import { UNHEARD_NOTES, type Unheard } from '../../sync/steward/unheard.ts';
+
+/** How far an agent's newest deployment has come. Only a machine's own report makes it `on-disk`, and only a real prompt `loaded`. */
+export interface Delivery {
+  readonly state: 'none' | 'sent' | 'waiting' | 'on-disk' | 'loaded' | 'failed' | 'unknown';
+  readonly deployment: number;
+  /** Why it is waiting, has failed or is unknown. */
+  readonly reasons: readonly string[];
+  readonly receipt?: Receipt;
+}
+
+export const DELIVERY_WORDS: Record<Delivery['state'], string> = {
+  none: 'Not deployed',
+  sent: 'Sent',
+  waiting: 'An edit waits',
+  'on-disk': 'On disk',
+  loaded: 'Confirmed loaded',
+  failed: 'Failed',
+  unknown: 'Unknown',
+};
+
+export const skippedNote = (path: string, oddity: Oddity): string => `${path} does not sync: ${ODDITY_WORDS[oddity]}.`;
+
+export const owedNote = (paths: readonly string[]): string =>
+  `The edit to ${listed(paths)} waits for the agent. Its runtime can drop such a file from the prompt for good ` +
+  'once anything else edits it, so Steward leaves it alone and asks the agent, in the boot block, to make the edit ' +
+  'at its next turn in a main session. Until then the old text is live.';
+
+export function deliveryOf(deployment: number, snapshot: Snapshot | undefined, unheard?: Unheard): Delivery {
+  if (unheard) return { state: 'unknown', deployment, reasons: [`${UNHEARD_NOTES[unheard]}.`] };
+  if (snapshot && snapshot.faults.length > 0) return { state: 'failed', deployment, reasons: snapshot.faults };
+  if (snapshot && snapshot.applied > deployment) {
+    return {
+      state: 'failed',
+      deployment,
+      reasons: [
+        `Its machine is at deployment ${snapshot.applied}, which the remote no longer has. Deploy again to go on from there.`,
+      ],
+    };
+  }
+  if (deployment === 0) return { state: 'none', deployment, reasons: [] };
+  if (!snapshot || snapshot.applied < deployment) return { state: 'sent', deployment, reasons: [] };
+
+  const waiting = waitingIn(snapshot);
+  // Of the files that cannot be seen, a log steers nothing, and an agent's own new file was never deployed.
+  const unseen = Object.entries(snapshot.skipped)
+    .filter(([path]) => path in snapshot.files && policyFor(path, snapshot.rules.policies) !== 'log')
+    .map(([path, oddity]) => skippedNote(path, oddity));
+  if (unseen.length > 0) return { state: 'unknown', deployment, reasons: [...new Set([...unseen, ...waiting])] };
+  if (waiting.length > 0) return { state: 'waiting', deployment, reasons: waiting };
+  const receipt = confirmationOf(snapshot.machine?.hook?.receipts ?? [], deployment);
+  return { state: receipt ? 'loaded' : 'on-disk', deployment, reasons: [], ...(receipt && { receipt }) };
+}
+
+/** What the machine has yet to write of the deployment that it is at. */
+export function waitingIn(snapshot: Snapshot): string[] {
+  const plan = planFor(snapshot);
+  const unwritten = Object.keys(snapshot.found).filter(
+    (path) => (snapshot.found[path] ?? undefined) !== plan.files[path],
+  );
+  return [
+    ...(snapshot.owed.length > 0 ? [owedNote(snapshot.owed)] : []),
+    ...Object.entries(snapshot.skipped).flatMap(([path, oddity]) =>
+      path in snapshot.found ? [skippedNote(path, oddity)] : [],
+    ),
+    ...(unwritten.length > 0 ? [`${listed(unwritten)} will be written at the next sync.`] : []),
+    ...(plan.block === snapshot.foundBlock ? [] : ['The boot block is not on disk yet.']),
+  ];
+}
+
+/** What came of merging the fleet with the remote's. */
+export interface Merged {
+  /** The steward's files that changed, which nobody on this computer has seen yet. */
+  readonly merged: readonly string[];
+  /** Those in which both sides reworded a line, so that it now stands in both wordings. */
+  readonly clashes: readonly string[];
+  /** Where the two sides decided one change differently. The stricter decision stands. */
+  readonly disputes: readonly Dispute[];
+}
+
+/** Empty if there is nothing to tell. */
+export const mergedNote = ({ merged, clashes, disputes }: Merged): string =>
+  thoseThatHold([
+    [merged.length > 0, `Edits that were pushed to the fleet from elsewhere are merged in: ${listed(merged)}.`],
+    [
+      clashes.length > 0,
+      `Both sides reworded a line of ${listed(clashes)}, and it now has both wordings: take one out.`,
+    ],
+    [
+      disputes.length > 0,
+      `Two of your computers decided a change to ${listed(disputes.map(({ agent, path }) => `${agent}/${path}`))} differently. The stricter decision stands, and the change waits in the inbox.`,
+    ],
+  ]).join(' ');

@@ -1,0 +1,52 @@
+// Finds a phrase as a person remembers it: case, spacing, line wraps, emphasis and the shape of quotes do not matter.
+import { once, recent } from '../../base/memoize.ts';
+import type { Range } from '../../base/text/lines.ts';
+
+/** The marks of a block quote stand in the middle of a sentence that wraps. */
+const IGNORED = /(?:^|[\r\n])(?:[ \t]*>)+|[\s*_`\u00ad\u200b-\u200d\u2060]/g;
+const LIKENESS: Readonly<Record<string, string>> = { '‘': "'", '’': "'", '“': '"', '”': '"', ς: 'σ' };
+
+const plain = (text: string): string =>
+  text
+    .toLowerCase()
+    .normalize('NFD')
+    .replace(/[‘’“”ς]/g, (character) => LIKENESS[character] ?? character);
+
+export const folded = (text: string): string => plain(text.replace(IGNORED, ''));
+
+/** For each of the `size` units of the folded text, where its character starts in `text`. */
+function offsetsIn(text: string, size: number): Uint32Array {
+  const blanked = text.replace(IGNORED, (ignored) => ' '.repeat(ignored.length));
+  const offsets = new Uint32Array(size);
+  let filled = 0;
+  for (let at = 0; at < blanked.length; at++) {
+    const code = blanked.codePointAt(at) ?? 0;
+    const units = code === 0x20 ? 0 : code < 0x80 ? 1 : plain(String.fromCodePoint(code)).length;
+    for (let unit = 0; unit < units; unit++) offsets[filled++] = at;
+    if (code > 0xffff) at++;
+  }
+  return offsets;
+}
+
+/** For many phrases in one text, which is folded only once. It finds the first `most` places of each. */
+export function finderIn(text: string): (phrase: string, most?: number) => Range[] {
+  const haystack = folded(text);
+  const offsetsOnce = once(() => offsetsIn(text, haystack.length));
+  return (phrase, most = Infinity) => {
+    const needle = folded(phrase);
+    const found: Range[] = [];
+    let at = needle === '' ? -1 : haystack.indexOf(needle);
+    while (at !== -1) {
+      const offsets = offsetsOnce();
+      const last = offsets[at + needle.length - 1] ?? 0;
+      found.push({ from: offsets[at] ?? 0, to: last + ((text.codePointAt(last) ?? 0) > 0xffff ? 2 : 1) });
+      at = found.length < most ? haystack.indexOf(needle, at + needle.length) : -1;
+    }
+    return found;
+  };
+}
+
+/** Each of a file's pins is looked for in the same text, and then in the same prompt. */
+const recentFinder = recent(4, finderIn);
+
+export const occurrences = (text: string, phrase: string): Range[] => recentFinder(text)(phrase);

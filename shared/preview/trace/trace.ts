@@ -1,0 +1,165 @@
+import type { Files } from '../../base/paths/paths.ts';
+import { lineAt, type Range } from '../../base/text/lines.ts';
+import { listed } from '../../base/text/wording.ts';
+import type { Boot, Session } from '../../runtimes/common/boot/boot.ts';
+import { whyUnseen } from '../../runtimes/common/boot/unseen.ts';
+import { doubtOf } from '../../runtimes/runtimes.ts';
+import { blockRange } from '../../sync/boot-block/block-region.ts';
+import { bootOf, type Forecast } from '../boot/forecast.ts';
+import { byArrival, fateOf, textIn, type Arrival } from './arrival.ts';
+import { occurrences } from './find.ts';
+
+export type TraceStatus = 'loaded' | 'cut' | 'not-loaded' | 'absent' | 'unknown';
+
+/** Whether a phrase reaches one agent in one kind of session. */
+export interface Cell {
+  readonly agent: string;
+  readonly session: Session;
+  readonly status: TraceStatus;
+  readonly reason: string;
+  readonly arrival?: Arrival;
+  /** The workspace's file that holds it. */
+  readonly file?: string;
+  /** Where it is in the open project, if it is there: not if only the agent has written it so far. */
+  readonly path?: string;
+  readonly line?: number;
+  /** It is there, or is missing, by a change of the agent's that waits in the inbox. */
+  readonly undecided?: boolean;
+}
+
+const STATUSES: Record<Arrival, TraceStatus> = {
+  whole: 'loaded',
+  unknown: 'unknown',
+  rewritten: 'cut',
+  part: 'cut',
+  cut: 'cut',
+  removed: 'cut',
+  'not-loaded': 'not-loaded',
+};
+
+const ARRIVAL_WORDS: Record<Arrival, string> = {
+  whole: 'Loads',
+  unknown: 'Unknown',
+  rewritten: 'In digest',
+  part: 'In part',
+  cut: 'Cut',
+  removed: 'Taken out',
+  'not-loaded': 'Not loaded',
+};
+
+export const cellWords = ({ arrival, status }: Cell): string =>
+  arrival ? ARRIVAL_WORDS[arrival] : status === 'absent' ? 'Absent' : 'Unknown';
+
+/** A phrase of one letter is everywhere, and the first and last places in a file tell enough. */
+const MOST_PLACES = 200;
+
+const firstAndLast = <T>(places: readonly T[]): T[] =>
+  places.toSpliced(MOST_PLACES / 2, Math.max(0, places.length - MOST_PLACES));
+
+interface Place extends Pick<Cell, 'path' | 'line' | 'undecided'> {
+  readonly file: string;
+  readonly range: Range;
+}
+
+function placesIn(forecast: Forecast, file: string, phrase: string, project: Files): Place[] {
+  const text = textIn(forecast, file);
+  const found = occurrences(text, phrase);
+  if (found.length === 0) return [];
+  const block = blockRange(file === forecast.profile.blockFile && forecast.block ? text : '');
+  const isOwn = (range: Range): boolean => range.to <= block.from || range.from >= block.to;
+  const path = forecast.sources[file];
+  const approved = path === undefined ? undefined : project[path];
+  const inProject = occurrences(approved ?? '', phrase);
+  const isSynced = !forecast.readOnly.includes(file);
+
+  const own = found.filter(isOwn).map((range, index) => {
+    const place = inProject[Math.min(index, inProject.length - 1)];
+    return { file, range, place };
+  });
+  return [
+    ...firstAndLast(own).map(({ place, range }): Place =>
+      place
+        ? { file, range, path, line: lineAt(approved ?? '', place.from) }
+        : { file, range, line: lineAt(text, range.from), undecided: isSynced && !forecast.owed.includes(file) },
+    ),
+    ...firstAndLast(found.filter((range) => !isOwn(range))).map((range) => ({ file, range })),
+  ];
+}
+
+/** Where the phrase is approved, though the workspace will not have it. */
+function approvedOnly(
+  { source, sources, owed }: Forecast,
+  phrase: string,
+  project: Files,
+): Pick<Cell, 'file' | 'path' | 'line' | 'undecided' | 'reason' | 'status'> | undefined {
+  for (const [file, path] of Object.entries(sources)) {
+    const text = project[path] ?? '';
+    const [found] = occurrences(text, phrase);
+    if (!found) continue;
+    const place = { file, path, line: lineAt(text, found.from) };
+    const unseen = whyUnseen(source, file);
+    if (unseen) return { ...place, status: 'unknown', reason: `It is approved in ${file}. ${unseen}.` };
+    const waits = owed.includes(file);
+    const why = waits
+      ? 'your edit waits for the agent to make it'
+      : 'the agent has changed or removed it, and that is undecided';
+    return {
+      ...place,
+      status: 'absent',
+      undecided: !waits,
+      reason: `It is approved in ${file}, but ${why}.`,
+    };
+  }
+  return undefined;
+}
+
+/** The files that this session may load, and whose text Steward does not have. */
+const unknownIn = ({ source }: Forecast, boot: Boot): string[] =>
+  boot.files
+    .filter(({ name, status, withheld }) =>
+      withheld ? status !== 'not-loaded' : status === 'unknown' && source.files[name] === null,
+    )
+    .map(({ name }) => name);
+
+/** A cell for each kind of session that the runtime has. `project` holds the open project's texts, for the links. */
+export function trace(agent: string, forecast: Forecast, phrase: string, project: Files): Cell[] {
+  const places = Object.keys(forecast.source.files)
+    .flatMap((file) => placesIn(forecast, file, phrase, project))
+    // Where two arrive alike, the one that can be edited is the one to show.
+    .toSorted((a, b) => Number(b.path !== undefined) - Number(a.path !== undefined));
+
+  const withdrawn = places.length === 0 ? approvedOnly(forecast, phrase, project) : undefined;
+
+  const cells = forecast.profile.sessions.map((session): Cell => {
+    const boot = bootOf(forecast, session);
+    const unknown = unknownIn(forecast, boot);
+    const [best] = places
+      .map(({ range, ...place }) => ({ ...place, ...fateOf(forecast, boot, place.file, range) }))
+      .toSorted(byArrival);
+    const doubt = `Steward does not have the text of ${listed(unknown)}, which may hold it.`;
+    if (!best && withdrawn) return { agent, session, ...withdrawn };
+    if (!best) {
+      return unknown.length > 0
+        ? { agent, session, status: 'unknown', reason: doubt }
+        : { agent, session, status: 'absent', reason: `It is in none of ${agent}’s files.` };
+    }
+    // A copy that does not arrive proves nothing while a file that loads cannot be seen.
+    const isOpen = best.arrival !== 'whole' && unknown.some((name) => whyUnseen(forecast.source, name));
+    const remarks = [
+      best.undecided && 'The agent wrote it, and it is not approved.',
+      forecast.owed.includes(best.file) && `An edit to ${best.file} waits for the agent.`,
+      best.arrival !== 'whole' && unknown.length > 0 && doubt,
+      ...doubtOf(forecast.profile),
+    ];
+    const reason = [`${best.reason}.`, ...remarks.filter(Boolean)].join(' ');
+    const arrival = isOpen ? 'unknown' : best.arrival;
+    return { agent, session, status: STATUSES[arrival], ...best, arrival, reason };
+  });
+  if (!forecast.unheard) return cells;
+  return cells.map((cell) => ({
+    ...cell,
+    status: 'unknown',
+    arrival: 'unknown',
+    reason: `${forecast.unheard}. By its last report: ${cell.reason}`,
+  }));
+}

@@ -1,0 +1,51 @@
+import { structuredPatch } from 'diff';
+import type { Boot } from '../../runtimes/common/boot/boot.ts';
+import type { Sent } from '../../runtimes/common/verify/launch.ts';
+
+/** Past this, finding the shortest difference would take seconds. */
+const MOST_EDITS = 3_000;
+
+/** Lines that start with `-` are only in the preview, with `+` only in the real prompt, and with a space in both. */
+export interface Hunk {
+  readonly previewLine: number;
+  readonly realLine: number;
+  readonly lines: readonly string[];
+}
+
+export interface Comparison {
+  readonly matches: boolean;
+  readonly differences: readonly Hunk[];
+  /** Files whose text, as the preview lists it, is not in the real prompt at its turn. */
+  readonly misplaced: readonly string[];
+}
+
+function hunksBetween(preview: string, real: string): Hunk[] {
+  if (preview === real) return [];
+  // With a final newline on both, one that only a single side has shows as an empty line.
+  const [before, after] = [preview && `${preview}\n`, real && `${real}\n`];
+  const patch = structuredPatch('', '', before, after, '', '', { context: 2, maxEditLength: MOST_EDITS });
+  if (patch)
+    return patch.hunks.map((hunk) => ({ previewLine: hunk.oldStart, realLine: hunk.newStart, lines: hunk.lines }));
+  const [ours, theirs] = [preview.split('\n'), real.split('\n')];
+  const first = ours.findIndex((line, index) => line !== theirs[index]);
+  const same = first < 0 ? ours.length : first;
+  const lines = [...ours.slice(same).map((line) => `-${line}`), ...theirs.slice(same).map((line) => `+${line}`)];
+  return [{ previewLine: same + 1, realLine: same + 1, lines }];
+}
+
+/** The app shows each file's text apart from the prompt, so that must be true as well. */
+function misplacedIn(real: string, files: Boot['files']): string[] {
+  let from = 0;
+  return files.flatMap(({ name, injected, via }) => {
+    if (injected === null) return [];
+    const at = real.indexOf(injected, via ? 0 : from);
+    if (at >= 0 && !via) from = at + injected.length;
+    return at < 0 ? [name] : [];
+  });
+}
+
+export function compare(preview: Pick<Boot, 'prompt' | 'files'>, sent: Pick<Sent, 'prompt'>): Comparison {
+  const differences = hunksBetween(preview.prompt, sent.prompt);
+  const misplaced = misplacedIn(sent.prompt, preview.files);
+  return { matches: differences.length === 0 && misplaced.length === 0, differences, misplaced };
+}

@@ -1,0 +1,67 @@
+// A boot as a file: the workspace, and what the runtime sent for it. The profiles' tests are made of these.
+import { basename, dirname, relative } from '../../base/paths/machine-path.ts';
+import type { Profile } from '../../runtimes/common/boot/boot.ts';
+import { isInside, upFrom } from '../../runtimes/common/boot/place.ts';
+import type { Launch, Sent, Stage } from '../../runtimes/common/verify/launch.ts';
+
+export type Content = string | { readonly base64: string } | { readonly symlink: string };
+
+export interface Inventory {
+  /** By absolute path. */
+  readonly files: Readonly<Record<string, Content>>;
+  /** The folders that hold a `.git`. */
+  readonly repositories: readonly string[];
+}
+
+/** OpenClaw charges the workspace's path to its budget. A recording gives the length only where it is another. */
+const USUAL_PATH_LENGTH = 27;
+
+function filesUnder(top: string, files: readonly [string, Content][], named: (name: string) => string): unknown {
+  return Object.fromEntries(
+    files.map(([path, content]) => [
+      named(relative(top, path)),
+      typeof content === 'object' && 'symlink' in content
+        ? { symlink: relative(dirname(path), content.symlink) }
+        : content,
+    ]),
+  );
+}
+
+/** The text of the recording. `before` is the whole copy, as it was before the mock was written into its configs. */
+export function recordingOf(profile: Profile, launch: Launch, stage: Stage, before: Inventory, sent: Sent): string {
+  const { host, root, version, session } = stage;
+  const all = Object.entries(before.files).filter(([path]) => !isInside(`${root}/.links`, path));
+  const isAtHome = (path: string): boolean => isInside(host.userHome, path) && !isInside(host.workspace, path);
+  const own = all.filter(([path]) => !isAtHome(path));
+  const git = upFrom(host.cwd).find((folder) => before.repositories.includes(folder));
+
+  // Files above the folder may load too, and the recording's workspace then starts that far up.
+  const held = profile.rooted ? [...own.map(([path]) => path), git ?? host.cwd] : [];
+  const top = upFrom(host.workspace).find((folder) => held.every((path) => isInside(folder, path))) ?? root;
+  const project = basename(dirname(profile.survey(host).roots?.['@memory'] ?? ''));
+  const unkeyed = (name: string): string => name.replace(`/${project}/memory/`, '/__PROJECT__/memory/');
+  const home = all.filter(([path]) => isAtHome(path));
+
+  const recording = {
+    runtime: profile.runtime,
+    ...(profile.rooted
+      ? { cwd: relative(top, host.cwd) || '.', git: git === undefined ? 'none' : relative(top, git) || '.' }
+      : {
+          config: launch.recordedConfig?.(stage),
+          pathLength: top.length === USUAL_PATH_LENGTH ? undefined : top.length,
+        }),
+    workspace: filesUnder(top, own, (name) => name),
+    home: profile.rooted && filesUnder(host.userHome, home, unkeyed),
+    captures: [{ version, session, files: sent.files.map((file) => ({ ...file, name: unkeyed(file.name) })) }],
+  };
+  const places: [path: string, placeholder: string][] = [
+    [top, '<workspace>'],
+    [host.userHome, '<home>'],
+  ];
+  return places
+    .toSorted(([a], [b]) => b.length - a.length)
+    .reduce(
+      (text, [path, placeholder]) => text.replaceAll(path, placeholder),
+      `${JSON.stringify(recording, null, 1)}\n`,
+    );
+}

@@ -1,0 +1,83 @@
+// Takes an edit back out of files that may have changed since. Where the same line has, the steward chooses.
+import type { Files } from '../../base/paths/paths.ts';
+import { compare } from '../../base/text/compare.ts';
+import { shortHash } from '../../base/text/hash.ts';
+import type { Doc } from '../../base/text/units.ts';
+import { bothKeptText } from '../../sync/merge/layout.ts';
+import { filesOf, mergeFiles, type FileMerge } from '../../sync/merge/merge-files.ts';
+import type { Merge, Row } from '../../sync/merge/rows.ts';
+
+export const KEEPS = ['earlier', 'current', 'both'] as const;
+export type Keep = (typeof KEEPS)[number];
+
+/** A line, or a whole file, that the edit changed and that has changed again since. Null stands for none. */
+export interface Conflict {
+  readonly id: string;
+  readonly path: string;
+  readonly earlier: string | null;
+  readonly current: string | null;
+  /** Until it is chosen, the current text stays. */
+  readonly keep: Keep | undefined;
+}
+
+interface Rivals {
+  readonly earlier?: Row | undefined;
+  readonly current?: Row | undefined;
+}
+
+const hasOnce = ({ units }: Doc, text: string): boolean => units.filter((unit) => unit.text === text).length === 1;
+
+/** In this merge `base` has the edit, `work` is from before it, and `approved` is the text now. */
+function rivalsIn({ base, work, approved, rows }: Merge): Rivals[] {
+  const writtenSince = new Map(
+    rows.flatMap((row) => (row.approved && !row.base && !row.work ? [[row.approved.index, row]] : [])),
+  );
+  const [back, since, overall] = [compare(base, work), compare(base, approved), compare(work, approved)];
+  const rivals = rows.flatMap((row): Rivals | [] => {
+    if (row.held) return { earlier: row, current: row.replaces };
+    if (row.change !== 'add' || !row.work) return [];
+    // The edit removed the line, and it has been written again: in other words, or under another heading.
+    const isUnique = hasOnce(work, row.text) && hasOnce(approved, row.text);
+    const moved = isUnique ? approved.units.find(({ text }) => text === row.text)?.index : undefined;
+    const current = writtenSince.get(moved ?? overall.reworded.get(row.work.index) ?? -1);
+    return current ? { earlier: row, current } : [];
+  });
+  // The edit added the line, and it has been reworded.
+  const paired = new Set(rivals.map(({ current }) => current));
+  for (const [from, to] of since.reworded) {
+    const current = writtenSince.get(to);
+    if (current && !paired.has(current) && back.to[from] === -1 && !back.reworded.has(from)) rivals.push({ current });
+  }
+  return rivals;
+}
+
+/** `before` and `after` are the files on either side of the edit. */
+export function takeBack(
+  { before, after, now }: Readonly<Record<'before' | 'after' | 'now', Files>>,
+  choiceFor: (id: string) => Keep | undefined,
+): { files: Files; conflicts: Conflict[] } {
+  const conflicts: Conflict[] = [];
+  function ask(path: string, earlier: string | null, current: string | null): Keep {
+    const id = shortHash(path, earlier, current).slice(0, 8);
+    const keep = choiceFor(id);
+    if (!conflicts.some((each) => each.id === id)) conflicts.push({ id, path, earlier, current, keep });
+    return keep ?? 'current';
+  }
+
+  function textOf({ paths, texts, text, merge, displaced }: FileMerge): string | undefined {
+    if (texts.approved === texts.base) return texts.work;
+    // A file that has been deleted since stays so. One that the edit made has been written in since.
+    if (displaced) return merge || ask(paths.approved, null, text ?? null) === 'earlier' ? undefined : text;
+    if (!merge) return text;
+    const dropped = new Set<Row | undefined>();
+    for (const { earlier, current } of rivalsIn(merge)) {
+      const keep =
+        earlier?.text === current?.text ? 'current' : ask(paths.approved, earlier?.text ?? null, current?.text ?? null);
+      if (keep !== 'both') dropped.add(keep === 'earlier' ? current : earlier);
+    }
+    return bothKeptText({ ...merge, rows: merge.rows.filter((row) => !dropped.has(row)) });
+  }
+
+  const merges = mergeFiles({ base: after, work: before, approved: now });
+  return { files: filesOf(merges.map((file) => ({ ...file, text: textOf(file) }))), conflicts };
+}

@@ -1,0 +1,34 @@
+// Keeping both: the approved lines stay, and the agent's new ones are taken in beside them.
+import { StewardError, sure } from '../../base/errors.ts';
+import { lineTexts } from '../../base/text/lines.ts';
+import { appended } from '../../base/text/markdown.ts';
+import { take } from '../../sync/merge/layout.ts';
+import type { Row } from '../../sync/merge/rows.ts';
+import type { Change } from '../../sync/steward/change.ts';
+import type { Item, Layer } from './inbox.ts';
+
+export const canKeepBoth = ({ kind, added, removed, heldBecause }: Change): boolean =>
+  kind === 'edit' && added.length > 0 && removed.length > 0 && heldBecause !== 'block';
+
+export function textWithBoth({ merge, groups, approved }: Layer, items: readonly Item[]): string | undefined {
+  // A wipe that wrote nothing has only the old text to keep.
+  if (items.every(({ wipe, change }) => wipe && change.added.length === 0)) return approved;
+  const odd = items.find(({ change }) => !canKeepBoth(change));
+  if (odd || !merge)
+    throw new StewardError(
+      'invalid',
+      `That change to ${odd?.change.path} has no two texts to keep.`,
+      'Accept or reject it.',
+    );
+  const rows = items.flatMap((item) => item.rows.filter((row) => row.change === 'add'));
+  const chosen = new Set([...sure(groups).withHeadings(rows)].filter((row) => row.change === 'add'));
+
+  // An agent that overwrote a whole file meant to append to it.
+  if (items.some((item) => item.wipe) && !merge.rows.some((row) => row.approved && row.work)) {
+    const written = [...chosen].map((row, at) => (at > 0 ? sure(row.work).gap : '') + row.text);
+    return appended(approved ?? '', written.flatMap(lineTexts));
+  }
+  // A held line would take its rival's place.
+  const beside = new Map(merge.rows.map((row): [Row, Row] => [row, { ...row, held: false }]));
+  return take({ ...merge, rows: [...beside.values()] }, new Set([...chosen].map((row) => sure(beside.get(row))))).text;
+}

@@ -1,0 +1,213 @@
+// Two computers can decide on the same file before either has heard of the other. Merging their fleets line by line would
+// then revive rejected lines, double accepted ones, or put them in an order that the agent never wrote.
+// So the decisions are fitted together first. Where they disagree, the stricter stands, and the other waits in the inbox.
+import { groupBy } from '../../base/group-by.ts';
+import { editsBetween, withEdits, type Files } from '../../base/paths/paths.ts';
+import { shortHash } from '../../base/text/hash.ts';
+import { alike, sameLines, unitTexts } from '../../base/text/units.ts';
+import { renamedSource } from '../../sync/fleet/render.ts';
+import { holdOf, type Hold } from '../../sync/merge/holds.ts';
+import { liveText, take } from '../../sync/merge/layout.ts';
+import { filesOf, mergeFleets } from '../../sync/merge/merge-files.ts';
+import { patchOf, withPatches, type Patch } from '../../sync/merge/patch.ts';
+import { rebase } from '../../sync/merge/rebase.ts';
+import type { Row } from '../../sync/merge/rows.ts';
+import { unwiped } from '../../sync/merge/wipes.ts';
+import type { Decisions } from '../../sync/steward/decision.ts';
+import { changesBetween, keyOfFile, type KeyedChanges } from '../../sync/steward/keys.ts';
+import { verdictsOnRows } from './decide.ts';
+import { overruledIn, pathsOf, ruledBy, verdictsOf, type Ruled, type Side } from './overruled.ts';
+
+/** The fleet's files where the two computers parted, and as each has them now. */
+export type Fleets = Readonly<Record<'fork' | 'ours' | 'theirs', Files>>;
+/** `accepted` is the fork with what this computer accepted since, and none of its other edits. The same for the other. */
+type Versions = Fleets & { readonly accepted: Files; readonly acceptedThere: Files };
+
+export interface Reconciled {
+  /** To be merged in place of the real ones. */
+  readonly fleets: Fleets;
+  /** If given, it takes the place of all this computer's edits to the agent's base. */
+  readonly base?: readonly Patch[];
+  readonly disputes: readonly Hold[];
+}
+
+/** A wiped file says nothing of the agent's order. The text that a rejection of the wipe brings back does. */
+function withoutRejectedWipes(workspace: Files, ruled: readonly Ruled[]): Files {
+  return [...new Set(ruled.map(({ decision }) => decision))]
+    .flatMap((decision) => verdictsOf(decision, 'unwipe'))
+    .reduce(
+      (files, verdict) => withEdits(files, { [verdict.path]: unwiped(verdict.seen, files[verdict.path], verdict) }),
+      workspace,
+    );
+}
+
+const keysIn = (ruled: readonly Ruled[]): Set<string> => new Set(ruled.flatMap(({ change }) => change.keys));
+
+function rowsWith({ changes, groups }: KeyedChanges, keys: ReadonlySet<string>): Set<Row> {
+  return groups.withHeadings(
+    changes.flatMap((change) => (change.keys.some((key) => keys.has(key)) ? change.rows : [])),
+  );
+}
+
+/** `text` without those of its changes since `fork` that have one of the keys. */
+function without(
+  path: string,
+  fork: string | undefined,
+  text: string | undefined,
+  keys: ReadonlySet<string>,
+): string | undefined {
+  if (text === undefined) return keys.has(keyOfFile('delete', path)) ? fork : undefined;
+  const changes = changesBetween(path, fork, text);
+  const verdicts = verdictsOnRows(path, changes.merge, [...rowsWith(changes, keys)]);
+  if (verdicts.length === 0) return text;
+  const left = liveText(rebase(fork ?? '', text, fork ?? '', { verdicts }));
+  return fork === undefined && unitTexts(left).length === 0 ? undefined : left;
+}
+
+class Reconciliation {
+  readonly disputes: Hold[] = [];
+
+  constructor(public fleets: Versions) {}
+
+  #set(side: keyof Versions, source: string, text: string | undefined): void {
+    this.fleets = { ...this.fleets, [side]: withEdits(this.fleets[side], { [source]: text ?? null }) };
+  }
+
+  #dispute(path: string, kept: string | undefined, overruled: string | undefined): void {
+    if (kept === overruled) return;
+    this.disputes.push(holdOf(shortHash(kept, overruled), 'dispute', patchOf(path, kept, overruled)));
+  }
+
+  /** Takes what these decisions put into one side's fleet back out of it. */
+  overrule(side: Side | 'accepted', lost: readonly Ruled[]): void {
+    for (const { change } of lost.filter((each) => each.change.kind === 'rename')) {
+      const renamed = renamedSource(change.source, change.path);
+      const text = this.fleets[side][renamed];
+      if (text === undefined || change.source in this.fleets[side]) continue;
+      this.#set(side, change.source, text);
+      this.#set(side, renamed, undefined);
+    }
+    const written = lost.flatMap(({ decision, change }) =>
+      Object.entries(decision.wording ?? { [change.source]: change.keys }).map(([source, keys]) => ({
+        source,
+        keys,
+        change,
+      })),
+    );
+    for (const [source, own] of groupBy(written, (each) => each.source)) {
+      const [text, path] = [this.fleets[side][source], own[0]?.change.path ?? ''];
+      const left = without(path, this.fleets.fork[source], text, new Set(own.flatMap(({ keys }) => keys)));
+      this.#set(side, source, left);
+      if (side !== 'accepted' && own.some(({ change }) => change.source === source)) this.#dispute(path, left, text);
+    }
+    if (side === 'accepted') return;
+    // What was shared never was in the agent's own file, so the agent's change itself is what waits.
+    for (const { effects } of new Set(lost.flatMap(({ decision }) => (decision.action === 'share' ? decision : []))))
+      for (const hold of effects?.kept ?? []) this.disputes.push({ ...hold, cause: 'dispute' });
+  }
+
+  /**
+   * Accepts again, on top of their fleet, what this computer accepted in these files and the other has not decided.
+   * Whatever no longer fits there is left out, and so is in the inbox again.
+   */
+  acceptAgain(sources: ReadonlyMap<string, string>, theirKeys: ReadonlySet<string>, workspace: Files): void {
+    const { fork, accepted, acceptedThere, theirs } = this.fleets;
+    const [done, placed] = [new Map<string, string | null>(), new Map<string, string | null>()];
+    for (const [path, source] of sources) {
+      // What they accepted in a file, the agent has since deleted with it.
+      const isDeletedSince =
+        !(source in accepted) && !(path in workspace) && alike(theirs[source], acceptedThere[source]);
+      if (isDeletedSince && source in fork) done.set(source, theirs[source] ?? null);
+      if (accepted[source] === undefined) continue;
+      const own = changesBetween(path, fork[source], accepted[source]);
+      const open = new Set(own.changes.flatMap(({ keys }) => (keys.some((key) => theirKeys.has(key)) ? [] : keys)));
+      const isThere = theirs[source] !== undefined || fork[source] === undefined;
+      const [text, taken] = isThere ? inWorkspaceOrder(path, fork[source], theirs[source], workspace[path], open) : [];
+      const rows = rowsWith(own, new Set([...theirKeys, ...(taken ?? [])]));
+      if (taken?.length) placed.set(source, text ?? null);
+      if (rows.size > 0) {
+        const { text: left } = take(own.merge, rows);
+        done.set(source, sameLines(left, accepted[source]) ? accepted[source] : left);
+      }
+    }
+    const merges = mergeFleets({
+      base: withEdits(fork, Object.fromEntries(done)),
+      work: accepted,
+      approved: withEdits(theirs, Object.fromEntries(placed)),
+    });
+    this.fleets = { ...this.fleets, fork: accepted, theirs: filesOf(merges) };
+  }
+}
+
+/** Their file with those of the workspace's changes whose keys are all `open`, each where the agent has it. Also those keys. */
+function inWorkspaceOrder(
+  path: string,
+  fork: string | undefined,
+  theirs: string | undefined,
+  workspace: string | undefined,
+  open: ReadonlySet<string>,
+): [text: string, taken: string[]] {
+  const live = changesBetween(path, theirs, workspace ?? theirs);
+  const known = new Set(unitTexts(fork ?? ''));
+  // A heading that they have taken out or moved away must not come back with a line.
+  const bringsOldHeading = (rows: readonly Row[]): boolean =>
+    [...live.groups.withHeadings(rows)].some((row) => row.change === 'add' && row.work?.level && known.has(row.text));
+  const fitting = live.changes.filter(
+    ({ rows, keys }) => keys.length > 0 && keys.every((key) => open.has(key)) && !bringsOldHeading(rows),
+  );
+  const { text } = take(live.merge, live.groups.withHeadings(fitting.flatMap(({ rows }) => rows)));
+  return [text, fitting.flatMap(({ keys }) => keys)];
+}
+
+/** One agent's files, by their names in its workspace and in a fleet. */
+export interface Names {
+  sourceOf(path: string): string;
+  /** By the fleet's name, the workspace's, for each file that this agent gets. */
+  pathsIn(fleet: Files): Map<string, string>;
+}
+
+/**
+ * For one agent: `ours` are this computer's decisions that the other has not seen, and `theirs` the other way round.
+ * `workspace` has the agent's files as the later of the two saw them. All the files given are curated ones.
+ */
+export function reconcile(
+  fleets: Fleets,
+  ours: Decisions,
+  theirs: Decisions,
+  workspace: Files,
+  names: Names,
+): Reconciled {
+  const ruled = { ours: ruledBy(ours, fleets.fork, fleets.theirs), theirs: ruledBy(theirs, fleets.fork, fleets.ours) };
+  const theirPaths = new Set(ruled.theirs.flatMap(pathsOf));
+  const patchesIn = (decisions: Decisions): Patch[] => decisions.flatMap(([, { effects }]) => effects?.base ?? []);
+  const acceptedBy = (decisions: Decisions): Files =>
+    withPatches(
+      fleets.fork,
+      patchesIn(decisions).map((patch) => ({ ...patch, path: names.sourceOf(patch.path) })),
+    );
+  const sources = new Map(patchesIn(ours).map(({ path }) => [path, names.sourceOf(path)]));
+  const isContested = [...sources].some(
+    ([path, source]) => theirPaths.has(path) || fleets.fork[source] !== fleets.theirs[source],
+  );
+
+  const work = new Reconciliation({ ...fleets, accepted: acceptedBy(ours), acceptedThere: acceptedBy(theirs) });
+  const lost = overruledIn(ruled);
+  work.overrule('theirs', lost.theirs);
+  work.overrule('ours', lost.ours);
+  if (!isContested && lost.ours.length === 0) return { fleets: work.fleets, disputes: work.disputes };
+
+  work.overrule('accepted', lost.ours);
+  const before = work.fleets.theirs;
+  work.acceptAgain(
+    sources,
+    keysIn(ruled.theirs.filter(({ decision, change }) => decision.how !== 'rule' || sources.has(change.path))),
+    withoutRejectedWipes(workspace, [...ruled.theirs, ...ruled.ours]),
+  );
+  const after = work.fleets.theirs;
+  const paths = new Map([...names.pathsIn(before), ...names.pathsIn(after)]);
+  const base = Object.entries(editsBetween(before, after)).flatMap(([source, text]) => {
+    const path = paths.get(source);
+    return path === undefined ? [] : patchOf(path, before[source], text ?? undefined);
+  });
+  return { fleets: work.fleets, base, disputes: work.disputes };
+}

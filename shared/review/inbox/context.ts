@@ -1,0 +1,84 @@
+import { sure } from '../../base/errors.ts';
+import { markWords, type Span } from '../../base/text/words.ts';
+import type { Row } from '../../sync/merge/rows.ts';
+import type { ChangeInContext, ContextLine } from '../../sync/steward/change.ts';
+import { incoming, outgoing, type Item } from './inbox.ts';
+
+const CONTEXT_ROWS = 3;
+const GAP: ContextLine = { mark: 'gap', spans: [] };
+
+/** The rows that the steward's edit replaces: the agent's lines, or for a plain removal the ones that it removed. */
+export function editedRows({ change, rows }: Item): readonly Row[] {
+  if (change.kind === 'move' || change.heldBecause === 'block') return [];
+  return incoming(rows).length > 0 ? incoming(rows) : rows;
+}
+
+function splitSpans(spans: readonly Span[]): Span[][] {
+  const lines: Span[][] = [[]];
+  for (const { text, marked } of spans) {
+    text.split('\n').forEach((part, index) => {
+      if (index > 0) lines.push([]);
+      if (part) sure(lines.at(-1)).push({ text: part, marked });
+    });
+  }
+  return lines;
+}
+
+function wordMarks(rows: readonly Row[]): Map<Row, Span[]> {
+  const [removed, added] = [outgoing(rows), incoming(rows)];
+  const marks = new Map<Row, Span[]>();
+  for (const row of added) {
+    const old = row.replaces ?? (added.length === 1 && removed.length === 1 ? removed[0] : undefined);
+    if (!old || row.change === 'move') continue;
+    const [before, after] = markWords(old.text, row.text);
+    marks.set(old, before).set(row, after);
+  }
+  return marks;
+}
+
+function linesAround({ change, layer, rows: own }: Item): ContextLine[] {
+  if (own.length === 0) {
+    if (change.kind === 'edit') return [];
+    const mark = change.kind === 'delete' ? 'removed' : 'same';
+    const lines = (layer.approved ?? '')
+      .trimEnd()
+      .split(/\r\n|\r|\n/)
+      .slice(0, mark === 'same' ? 2 * CONTEXT_ROWS : undefined);
+    return lines.map((text, at) => ({ mark, spans: [{ text, marked: false }], line: at + 1 }));
+  }
+
+  const { rows } = sure(layer.merge);
+  const chosen = sure(layer.groups).withHeadings(own);
+  const leaving = new Set(outgoing([...chosen]));
+  const marks = wordMarks(own);
+  const shown = new Set<number>();
+  let heading = -1;
+  rows.forEach((row, at) => {
+    if ((row.approved ?? row.work)?.level) heading = at;
+    if (!chosen.has(row) && !leaving.has(row)) return;
+    shown.add(heading);
+    for (let near = at - CONTEXT_ROWS; near <= at + CONTEXT_ROWS; near++) shown.add(near);
+  });
+
+  const lines: ContextLine[] = [];
+  rows.forEach((row, at) => {
+    if (!shown.has(at)) return;
+    if (lines.length > 0 && !shown.has(at - 1)) lines.push(GAP);
+    const { gap = '', line } = row.approved ?? { gap: row.work?.gap };
+    if (gap && shown.has(at - 1) && !row.replaces) lines.push({ mark: 'same', spans: [], line: line && line - 1 });
+    const mark = leaving.has(row) ? 'removed' : chosen.has(row) ? 'added' : row.approved ? 'same' : 'pending';
+    splitSpans(marks.get(row) ?? [{ text: row.text, marked: false }]).forEach((spans, offset) => {
+      lines.push({ mark, spans, line: row.approved && row.approved.line + offset });
+    });
+  });
+  return lines;
+}
+
+/** A change among its neighbours and under its heading, with the words that differ marked. A wipe's undecided lines come last. */
+export function contextOf(item: Item): ChangeInContext['lines'] {
+  const around = linesAround(item);
+  const lost = (item.wipes ?? [])
+    .flatMap((wipe) => wipe.lost.flatMap(({ text }) => text.split('\n')))
+    .map((text): ContextLine => ({ mark: 'removed', spans: [{ text, marked: false }] }));
+  return [...around, ...(around.length > 0 && lost.length > 0 ? [GAP] : []), ...lost];
+}

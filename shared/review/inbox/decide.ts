@@ -1,0 +1,308 @@
+import { StewardError, sure } from '../../base/errors.ts';
+import { groupBy } from '../../base/group-by.ts';
+import { withEdits, type Edits } from '../../base/paths/paths.ts';
+import { compare } from '../../base/text/compare.ts';
+import { shortHash } from '../../base/text/hash.ts';
+import { endingIn, type Range } from '../../base/text/lines.ts';
+import { renamedSource, type FleetFiles } from '../../sync/fleet/render.ts';
+import { holdOf, type Hold } from '../../sync/merge/holds.ts';
+import { take, type Lead } from '../../sync/merge/layout.ts';
+import type { FileMerge } from '../../sync/merge/merge-files.ts';
+import { patchOf, replay, type Patch } from '../../sync/merge/patch.ts';
+import { rebase } from '../../sync/merge/rebase.ts';
+import type { Merge, Row } from '../../sync/merge/rows.ts';
+import { verdictOnFile, verdictsOn, type Verdict } from '../../sync/merge/verdicts.ts';
+import { NO_EFFECTS, withEffects, type Effects } from '../../sync/steward/decision.ts';
+import { Groups } from '../../sync/steward/groups.ts';
+import type { Standing } from '../../sync/steward/steward.ts';
+import { textWithBoth } from './both.ts';
+import { editedRows } from './context.ts';
+import { inboxOf, incoming, type Item, type Layer } from './inbox.ts';
+import { SHARED_MEMORY, sharedWith } from './share.ts';
+
+/** `both` keeps the approved lines and takes the agent's new ones. `share` moves the new ones into shared memory. */
+export type Ruling =
+  { readonly action: 'accept'; readonly edited?: string } | { readonly action: 'reject' | 'both' | 'share' };
+
+/** What a ruling changes in the fleet's files, and what it leaves for the next deployment. */
+export interface Outcome {
+  readonly edits: Edits;
+  readonly effects: Effects;
+}
+
+const rowsOf = (items: readonly Item[]): Row[] => items.flatMap((item) => item.rows);
+const has = (items: readonly Item[], kind: 'delete' | 'rename'): boolean =>
+  items.some((item) => item.change.kind === kind);
+
+/** The approved text with an item taken in, and the part of it that the steward may edit. */
+export function editableSpan(item: Item): { text: string; span: Range } | undefined {
+  const rows = editedRows(item);
+  if (rows.length === 0) return undefined;
+  const chosen = incoming(rows).length > 0 ? sure(item.layer.groups).withHeadings(item.rows) : new Set<Row>();
+  const { text, places } = take(sure(item.layer.merge), chosen);
+  return { text, span: { from: sure(places.get(sure(rows[0]))).from, to: sure(places.get(sure(rows.at(-1)))).to } };
+}
+
+function editedText(item: Item, edited: string): string {
+  const editable = editableSpan(item);
+  if (!editable) throw new StewardError('invalid', 'This change has no text to edit.', 'Accept or reject it as it is.');
+  const { text, span } = editable;
+  return text.slice(0, span.from) + edited.trimEnd().replace(/\r?\n/g, endingIn(text)) + text.slice(span.to);
+}
+
+/**
+ * Endings and blank lines are no change to review. With a file's last change the fleet takes the agent's all the same,
+ * so that the two are alike to the byte, unless other agents get that file too.
+ */
+function leadFor({ groups, live }: Layer, items: readonly Item[]): Lead {
+  const rows = new Set(rowsOf(items));
+  const isLast = groups?.all.every((group) => group.every((row) => rows.has(row)));
+  return live && isLast && !items.some(({ change }) => change.shared || change.held) ? 'work' : 'approved';
+}
+
+function acceptedText(layer: Layer, items: readonly Item[]): string | undefined {
+  if (has(items, 'delete')) return undefined;
+  const rows = rowsOf(items);
+  if (rows.length === 0) return layer.approved;
+  return take(sure(layer.merge), sure(layer.groups).withHeadings(rows), leadFor(layer, items)).text;
+}
+
+export function verdictsOnRows(path: string, { base, work }: Merge, rows: readonly Row[]): Verdict[] {
+  const added = rows.flatMap((row) => (row.change === 'add' ? sure(row.work) : []));
+  const old = (kind: 'remove' | 'move'): Verdict[] =>
+    verdictsOn(
+      path,
+      kind,
+      base,
+      rows.flatMap((row) => (row.change === kind && row.approved ? sure(row.base) : [])),
+    );
+  return [...verdictsOn(path, 'add', work, added), ...old('remove'), ...old('move')];
+}
+
+/** A line that the agent had reworded before a wipe comes back in that wording, undecided, and so not in the approved one too. */
+function rowsToTakeBack({ base }: Merge, items: readonly Item[]): Row[] {
+  const reworded = new Set(
+    items.flatMap(({ wipes = [] }) =>
+      wipes.flatMap(({ doc, gone }) => {
+        const returning = new Set(gone.map(({ index }) => index));
+        return [...compare(base, doc).reworded].flatMap(([i, j]) => (returning.has(j) ? i : []));
+      }),
+    ),
+  );
+  return rowsOf(items).filter((row) => row.change !== 'remove' || !reworded.has(sure(row.base).index));
+}
+
+/** Takes the agent's lines off its disk, or off its list of holds. */
+function verdictsAgainst({ path, merge, hold, live }: Layer, items: readonly Item[]): Verdict[] {
+  // The steward may yet take back the move that brought some of these lines from another file.
+  const paths = new Set([path, ...(live?.origins ?? []).slice(1).map((origin) => origin.paths.work)]);
+  const onLines = merge ? [...paths].flatMap((each) => verdictsOnRows(each, merge, rowsToTakeBack(merge, items))) : [];
+  const onFile = (['delete', 'rename'] as const)
+    .filter((kind) => has(items, kind))
+    .map((kind) => verdictOnFile(live?.paths.base ?? path, kind));
+  return [...onLines, ...onFile].map((verdict) => ({ ...verdict, hold: hold?.id }));
+}
+
+/** Brings the undecided lines of a wipe back. Where it is one change with the approved ones, they all return in their order. */
+const verdictsToUnwipe = ({ path }: Layer, items: readonly Item[]): Verdict[] =>
+  items.flatMap(({ wipes = [], rows, change }) =>
+    wipes.flatMap(({ hold, doc, gone, lost }) => {
+      const verdicts = verdictsOn(path, 'unwipe', doc, rows.length > 0 || change.kind === 'delete' ? gone : lost);
+      return verdicts.map((verdict) => ({ ...verdict, hold: hold.id }));
+    }),
+  );
+
+/** Dismisses an accepted wipe. Other accepted removals are taken out of the wipe's text, or they would count as lost lines. */
+function verdictsOnWipes({ path, merge, wipes = [] }: Layer, items: readonly Item[]): Verdict[] {
+  const dismissed = items.some((item) => item.wipes);
+  const removed = rowsOf(items).flatMap((row) => (row.change === 'remove' ? sure(row.base) : []));
+  return wipes.flatMap(({ hold }) => {
+    const verdicts = dismissed
+      ? [verdictOnFile(path, 'dismiss')]
+      : merge
+        ? verdictsOn(path, 'add', merge.base, removed)
+        : [];
+    return verdicts.map((verdict) => ({ ...verdict, hold: hold.id }));
+  });
+}
+
+/** The same lines taken into the base of each file that they really are in. */
+function basesWith(
+  live: FileMerge,
+  chosen: ReadonlySet<Row>,
+  lead: Lead,
+): (readonly [path: string, before: string | undefined, after: string])[] {
+  const { base, work } = sure(live.merge);
+  return (live.origins ?? [live]).flatMap(({ paths, texts }) => {
+    const own = rebase(texts.base ?? '', texts.work ?? '', texts.base ?? '', { verdicts: live.verdicts });
+    const [inBase, inWork] = [compare(base, own.base).to, compare(work, own.work).to];
+    const names = new Set(
+      [...chosen].map((row) =>
+        row.approved ? `base ${inBase[sure(row.base).index]}` : `work ${inWork[sure(row.work).index]}`,
+      ),
+    );
+    const nameOf = (row: Row): string => (row.approved ? `base ${row.base?.index}` : `work ${row.work?.index}`);
+    const rows = own.rows.filter((row) => row.change && names.has(nameOf(row)));
+    const { text } = take(own, new Groups(own, paths.base).withHeadings(rows), lead);
+    return rows.length > 0 ? [[paths.base, texts.base, text] as const] : [];
+  });
+}
+
+/** The accepted lines go into the agent's base, so that its machine no longer counts them as its own changes. */
+function basePatches(layer: Layer, items: readonly Item[]): Patch[] {
+  const [live, rows] = [layer.live, rowsOf(items)];
+  if (!live) return [];
+  const { paths, texts } = live.origins?.[0] ?? live;
+  if (has(items, 'delete')) return [patchOf(paths.base, texts.base, undefined)];
+  const bases = rows.length > 0 ? basesWith(live, sure(layer.groups).withHeadings(rows), leadFor(layer, items)) : [];
+  const isRenamed = ([path]: (typeof bases)[number]): boolean => has(items, 'rename') && path === paths.base;
+  const renamed = has(items, 'rename')
+    ? [
+        patchOf(paths.base, texts.base, undefined),
+        patchOf(paths.work, undefined, bases.find(isRenamed)?.[2] ?? texts.base),
+      ]
+    : [];
+  return [...renamed, ...bases.flatMap((each) => (isRenamed(each) ? [] : patchOf(...each)))];
+}
+
+function keptOf(layer: Layer, items: readonly Item[]): Hold[] {
+  const text = items.some((item) => item.change.heldBecause === 'block') ? layer.approved : acceptedText(layer, items);
+  if (text === layer.approved) return [];
+  const origin = shortHash(
+    items.map((item) => item.change.id),
+    layer.approved,
+  );
+  return [
+    holdOf(
+      origin,
+      items.length === 1 && items[0]?.rows.some((row) => row.held) ? 'conflict' : 'undone',
+      patchOf(layer.path, layer.approved, text),
+    ),
+  ];
+}
+
+/** The fleet's file with `text` as its approved text. The two differ only where someone pasted a boot block into the file. */
+function editsFor(layer: Layer, items: readonly Item[], fleet: FleetFiles, approved: string | undefined): Edits {
+  if (items.some((item) => item.change.heldBecause === 'block')) {
+    throw new StewardError(
+      'refused',
+      'An edit inside the boot block cannot be accepted: Steward writes that block afresh.',
+      'Reject it to dismiss it, and make the edit in the shared file that the line comes from.',
+    );
+  }
+  const text = replay(layer.approved, approved, fleet.files[layer.source]) ?? null;
+  if (!has(items, 'rename')) return { [layer.source]: text };
+  return { [layer.source]: null, [renamedSource(layer.source, layer.path)]: text };
+}
+
+function accept(layer: Layer, items: readonly Item[], fleet: FleetFiles): Outcome {
+  // A held change goes into the fleet alone: the agent's copy is dropped, and the fleet's arrives in its place.
+  const held = items.filter((item) => item.change.held);
+  const live = items.filter((item) => !item.change.held);
+  return {
+    edits: editsFor(layer, items, fleet, acceptedText(layer, items)),
+    effects: {
+      ...NO_EFFECTS,
+      base: live.length > 0 ? basePatches(layer, live) : [],
+      verdicts: [...verdictsAgainst(layer, held), ...verdictsOnWipes(layer, items)],
+      kept: [...keptOf(layer, held), ...items.flatMap(({ wipes = [] }) => wipes.map(({ hold }) => hold))],
+    },
+  };
+}
+
+/** With `edits`, the steward's own text takes the place of the agent's. */
+const reject = (layer: Layer, items: readonly Item[], edits: Edits = {}): Outcome => ({
+  edits,
+  effects: {
+    ...NO_EFFECTS,
+    verdicts: [...verdictsAgainst(layer, items), ...verdictsToUnwipe(layer, items)],
+    kept: keptOf(layer, items),
+  },
+});
+
+function share(layer: Layer, items: readonly Item[], fleet: FleetFiles): Outcome {
+  const shared = { [SHARED_MEMORY]: sharedWith(fleet, items) };
+  const replaced = new Set(rowsOf(items).filter((row) => row.approved));
+  const own = replaced.size > 0 ? editsFor(layer, items, fleet, take(sure(layer.merge), replaced).text) : {};
+  return reject(layer, items, { ...shared, ...own });
+}
+
+/** One ruling on some of one layer's changes. */
+export function outcomeOf(layer: Layer, items: readonly Item[], fleet: FleetFiles, ruling: Ruling): Outcome {
+  const instead = (text: string | undefined): Outcome => reject(layer, items, editsFor(layer, items, fleet, text));
+  if (ruling.action === 'accept')
+    return ruling.edited === undefined
+      ? accept(layer, items, fleet)
+      : instead(editedText(sure(items[0]), ruling.edited));
+  if (ruling.action === 'both') return instead(textWithBoth(layer, items));
+  return ruling.action === 'share' ? share(layer, items, fleet) : reject(layer, items);
+}
+
+const together = (outcomes: readonly Outcome[]): Outcome => ({
+  edits: Object.fromEntries(outcomes.flatMap((outcome) => Object.entries(outcome.edits))),
+  effects: {
+    ...NO_EFFECTS,
+    base: outcomes.flatMap(({ effects }) => effects.base),
+    verdicts: outcomes.flatMap(({ effects }) => effects.verdicts),
+    kept: outcomes.flatMap(({ effects }) => effects.kept),
+  },
+});
+
+/** The agent may have written a held change again. Its live copy has the endings that are on disk, and settles the hold too. */
+function preferringLive(items: readonly Item[]): Item[] {
+  const liveIds = new Set(items.flatMap(({ layer, change }) => (layer.hold ? [] : change.id)));
+  return items.filter(({ layer, change }) => !layer.hold || !liveIds.has(change.id));
+}
+
+/** Rules on one agent's changes that `isChosen` picks. */
+export function decide(
+  standing: Standing,
+  fleet: FleetFiles,
+  isChosen: (item: Item) => boolean,
+  ruling: Ruling,
+): Outcome {
+  const outcomes: Outcome[] = [];
+  const isPlainAccept = ruling.action === 'accept' && ruling.edited === undefined;
+  const done = new Set<string>();
+  const decided: Item[] = [];
+  let [now, files, rowsAtFirst] = [standing, fleet, 0];
+  // Layers over one file go one a round, each on the text that the last one left.
+  for (let more = true; more;) {
+    const inbox = inboxOf(now, files);
+    rowsAtFirst ||= rowsOf(inbox).length;
+    const chosen = inbox.filter(isChosen);
+    const byLayer = groupBy(isPlainAccept ? preferringLive(chosen) : chosen, (item) => item.layer);
+    const touched = new Set<string>();
+    const round: Outcome[] = [];
+    more = false;
+    for (const [layer, items] of byLayer) {
+      const name = layer.hold?.id ?? layer.path;
+      if (done.has(name)) continue;
+      const bases = (layer.live?.origins ?? []).map(({ paths }) => paths.base);
+      const edited = ruling.action === 'share' ? SHARED_MEMORY : layer.source;
+      const targets = ruling.action === 'reject' ? [] : [edited, ...bases];
+      more ||= targets.some((target) => touched.has(target));
+      if (targets.some((target) => touched.has(target))) continue;
+      done.add(name);
+      for (const item of items) decided.push(item);
+      for (const target of targets) touched.add(target);
+      round.push(outcomeOf(layer, items, files, ruling));
+    }
+    const outcome = together(round);
+    outcomes.push(outcome);
+    now = { ...now, decided: withEffects(now.decided, outcome.effects) };
+    files = { blockModes: fleet.blockModes, files: withEdits(files.files, outcome.edits) };
+  }
+  // Among many equal headings and lines, one line taken in by itself can still be matched to none, and would come again and again.
+  const ids = new Set(decided.flatMap(({ change }) => (change.kind === 'edit' ? [change.id] : [])));
+  const left = ruling.action === 'accept' ? inboxOf(now, files) : [];
+  const stuck = rowsOf(left).length >= rowsAtFirst ? left.find(({ change }) => ids.has(change.id)) : undefined;
+  if (stuck) {
+    throw new StewardError(
+      'refused',
+      `A change to ${stuck.change.path} cannot be accepted by itself, because its lines and their headings repeat.`,
+      'Accept that file’s changes together, or decide the others first.',
+    );
+  }
+  return together(outcomes);
+}

@@ -1,0 +1,122 @@
+// Files as the entries that a search returns.
+import { entriesOf } from '../../base/text/entries.ts';
+import { shortHash } from '../../base/text/hash.ts';
+import { headingTitle, isComment, unmarked } from '../../base/text/markdown.ts';
+import { asDecoded } from '../../base/text/raw-bytes.ts';
+import { parseDoc } from '../../base/text/units.ts';
+import { squeeze } from '../../base/text/wording.ts';
+import { appliesTo } from '../../documents/constraints/constraint.ts';
+import { parseConstraints } from '../../documents/constraints/parse.ts';
+import { gistOf } from '../../documents/flags/gist.ts';
+import { plainName } from '../../runtimes/common/boot/host.ts';
+import { CONSTRAINTS } from '../../sync/boot-block/block.ts';
+
+/** `superseded`: approved text that the agent has since replaced or removed, or a decision that a later one replaced. */
+export type Status = 'approved' | 'unreviewed' | 'superseded';
+
+export interface Entry {
+  readonly path: string;
+  readonly heading: string;
+  readonly text: string;
+  readonly line: number;
+  /** As YYYY-MM-DD. */
+  readonly date: string | undefined;
+  readonly status: Status;
+}
+
+/** The path under which decisions are listed. No file is called so. */
+export const DECISIONS = 'decisions';
+
+/** It changes with the entry's text, and so names one version. */
+export const idOf = ({ path, text }: Pick<Entry, 'path' | 'text'>): string =>
+  shortHash(plainName(path), text).slice(0, 8);
+
+/** What `remember` writes after a fact. */
+const NOTED = / \(noted \d{4}-\d\d-\d\d(?:; [^]*)?\)$/;
+
+export const noted = (text: string, today: string, about: readonly string[]): string =>
+  `${squeeze(text)} (${[`noted ${today}`, ...about.map(squeeze)].join('; ')})`;
+
+export const withoutNote = (text: string): string => text.replace(NOTED, '');
+
+/** Equal for texts that say the same in the same words, whenever they were noted. */
+export const factOf = (text: string): string =>
+  shortHash(gistOf(withoutNote(text)), withoutNote(text).match(/[<>≤≥≠]/g));
+
+const dateIn = (text: string): string | undefined => /\b\d{4}-[01]\d-[0-3]\d\b/.exec(text)?.[0];
+
+type Bare = Pick<Entry, 'heading' | 'text' | 'line'>;
+
+export const hasWords = (text: string): boolean => /[\p{L}\p{N}]/u.test(text);
+
+/** A long paragraph is several entries, broken at a line or else a space, so that a result has what matched. */
+const PIECE = /[^]{1,2400}$|[^]{600,1500}\n|[^]{600,1500}\s|[^]{1,1500}/gu;
+const piecesOf = (text: string): string[] =>
+  text.length <= 2_400 ? [text] : (text.match(PIECE) ?? []).map((piece) => piece.trim());
+
+function bareEntries(
+  path: string,
+  source: string,
+  agent: string | undefined,
+  isLeftOut?: (line: string) => boolean,
+): Bare[] {
+  const text = asDecoded(source).replace(/\r(?!\n)/g, '\n');
+  if (plainName(path) === CONSTRAINTS) {
+    return parseConstraints(text)
+      .filter((each) => agent === undefined || appliesTo(each, agent))
+      .map(({ title, reason, line }) => ({
+        heading: 'Constraints',
+        text: squeeze(reason ? `${title}: ${reason}` : title),
+        line,
+      }));
+  }
+  const doc = parseDoc(text);
+  return [...new Set(entriesOf(doc))].flatMap(({ units }) => {
+    const [first, ...rest] = units.filter((unit) => !isComment(unit.text) && !isLeftOut?.(unit.text));
+    // A heading with nothing under it is all that there is to find.
+    const next = first && doc.units[first.index + 1];
+    if (
+      !first ||
+      (first.level && (first.level === 1 || (next && (next.level || 7) > first.level))) ||
+      !hasWords(first.text)
+    )
+      return [];
+    const whole = [unmarked(first.text), ...rest.map((unit) => unit.text.trim())].join('\n');
+    return piecesOf(whole).map((piece) => ({ heading: headingTitle(first.under), text: piece, line: first.line }));
+  });
+}
+
+export interface FileTexts {
+  readonly path: string;
+  /** As the agent has it, and as it is approved. */
+  readonly text: string | undefined;
+  readonly approved: string | undefined;
+  /** For an entry that tells no date of its own. */
+  readonly changedOn?: string | undefined;
+  /** Whose constraints count. With none, everyone's. */
+  readonly agent?: string | undefined;
+  /** The facts that were rejected. */
+  readonly rejected?: { readonly size: number; has(fact: string): boolean };
+}
+
+export function entriesIn({ path, text = '', approved = '', changedOn, agent, rejected }: FileTexts): Entry[] {
+  // A rejected line may come back as a part of an approved paragraph.
+  const isRejected = (line: string): boolean =>
+    Boolean(rejected?.size && rejected.has(factOf(unmarked(line))) && !approved.includes(line));
+  const own = bareEntries(path, text, agent, approved === text ? undefined : isRejected);
+  const theirs = approved === text ? own : bareEntries(path, approved, agent);
+  const [ownTexts, approvedTexts] = [own, theirs].map((entries) => new Set(entries.map((entry) => entry.text)));
+  const as = (status: Status, entry: Bare): Entry => ({
+    path,
+    ...entry,
+    status,
+    date: dateIn(NOTED.exec(entry.text)?.[0] ?? '') ?? dateIn(entry.heading) ?? dateIn(path) ?? changedOn,
+  });
+  return [
+    ...own.flatMap((entry) => {
+      if (approvedTexts?.has(entry.text)) return as('approved', entry);
+      return rejected?.has(factOf(entry.text)) ? [] : as('unreviewed', entry);
+    }),
+    ...theirs.filter((entry) => !ownTexts?.has(entry.text)).map((entry) => as('superseded', entry)),
+  ];
+}

@@ -1,0 +1,41 @@
+// Reads one of Claude Code's JSON files. They hold credentials, so no message here quotes from one.
+import { z } from 'zod';
+import { splitBom } from '../../base/text/lines.ts';
+import { asDecoded } from '../../base/text/raw-bytes.ts';
+import type { Tree } from '../common/boot/host.ts';
+
+export const NOT_JSON = 'is not valid JSON';
+
+const settingsFile = z.object({
+  autoMemoryDirectory: z.string().optional(),
+  autoMemoryEnabled: z.boolean().optional(),
+  claudeMdExcludes: z.array(z.string()).optional(),
+  enabledPlugins: z.record(z.string(), z.unknown()).optional(),
+  env: z.record(z.string(), z.unknown()).optional(),
+  pluginConfigs: z.record(z.string(), z.object({ options: z.record(z.string(), z.unknown()).optional() })).optional(),
+});
+export type SettingsFile = z.infer<typeof settingsFile>;
+
+/** `fault` ends a sentence that starts with the file's name. */
+export type Reading<T> =
+  { readonly value: T; readonly fault?: undefined } | { readonly value?: undefined; readonly fault: string };
+
+export function readJson(tree: Tree, path: string): Reading<unknown> {
+  const text = tree.read(path);
+  if (text === undefined) return { fault: 'is too large, or cannot be read' };
+  try {
+    return { value: JSON.parse(splitBom(asDecoded(text))[1].trim() || '{}') };
+  } catch {
+    return { fault: NOT_JSON };
+  }
+}
+
+/** One value of the wrong type makes the runtime ignore the whole file. */
+export function readSettings(tree: Tree, path: string): Reading<SettingsFile> {
+  const { value, fault } = readJson(tree, path);
+  if (fault !== undefined) return { fault };
+  const { data, error } = settingsFile.safeParse(value);
+  if (data) return { value: data };
+  const key = error.issues[0]?.path[0];
+  return { fault: key === undefined ? 'is not a set of settings in braces' : `has the wrong type for ${String(key)}` };
+}

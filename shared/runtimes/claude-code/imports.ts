@@ -1,0 +1,38 @@
+// Which files an `@path` names.
+import { dirname, join, resolve } from '../../base/paths/machine-path.ts';
+
+const TEXT_EXTENSIONS = new Set(
+  `adoc asciidoc astro bash bat c cc cfg cjs clj cljc cljs cmake cmd conf config cpp cs css csv cts cxx dart diff edn
+  ejs elm env erb erl ex exs f f90 f95 fish for go gql gradle graphql h hbs hpp hrl hs htm html hxx ini jade java js
+  json jsx kt kts latex less lhs lock log lua make makefile md mjs ml mli mts org patch php pl pm properties proto ps1
+  pug py pyi pyw r rake rb rs rst sass sbt scala scss sh sql svelte swift tex text toml ts tsx txt vue xml yaml yml
+  zsh`.split(/\s+/),
+);
+
+const MENTION = /(?<!\S)@((?:[^\s\\]|\\ )+)/g;
+const PATH_START = /^(?:[\w.-]|~\/|\/.)/;
+const CLOSING_PUNCTUATION = '.,;:!?)]}';
+
+/** A name's first dot starts no extension. */
+export const extensionOf = (path: string): string => /[^/](\.[^./]*)$/.exec(path.slice(-256))?.[1] ?? '';
+
+export const hasTextExtension = (path: string): boolean =>
+  extensionOf(path) === '' || TEXT_EXTENSIONS.has(extensionOf(path).slice(1).toLowerCase());
+
+/** Only a markdown file's name may be followed by the punctuation of its sentence. */
+function pathIn(mention: string): string | undefined {
+  const written = (mention.split('#')[0] ?? '').replaceAll('\\ ', ' ');
+  let end = written.length;
+  while (end > 0 && CLOSING_PUNCTUATION.includes(written.charAt(end - 1))) end -= 1;
+  const path = written.slice(0, end);
+  return PATH_START.test(path) && (path === written || /\.md$/i.test(path)) ? path.trimEnd() : undefined;
+}
+
+/** Absolute paths, each once. Most name no file, since any word after an `@` counts. */
+export function importsIn(prose: readonly string[], importer: string, userHome: string): string[] {
+  const mentions = new Set(prose.flatMap((text) => Array.from(text.matchAll(MENTION), (match) => match[1] ?? '')));
+  const paths = [...mentions]
+    .flatMap((mention) => pathIn(mention) ?? [])
+    .map((path) => resolve(dirname(importer), path.startsWith('~/') ? join(userHome, path.slice(2)) : path));
+  return [...new Set(paths)];
+}

@@ -1,0 +1,91 @@
+import { join } from '../../base/paths/machine-path.ts';
+import { tableOf } from '../../base/table.ts';
+import { byProject, carrier, movedPaths, type Shape } from '../common/verify/carry.ts';
+import { asJson, eventStream, messageTexts } from '../common/verify/data.ts';
+import {
+  DUMMY_KEY,
+  ERRAND,
+  PROBE,
+  type Launch,
+  type Origin,
+  type SentFile,
+  type Texts,
+} from '../common/verify/launch.ts';
+import { AGENTS_PLUGIN } from './names.ts';
+
+const BLOCK_START = /^<system-reminder>\n[^\n]*\n\nContents of \//;
+const BLOCK_END = /\n<\/system-reminder>\s*$/;
+const HEADING = /\n\nContents of (\/[^\n]*?) \([^\n]*\):\n\n/g;
+
+const CALL = { description: 'Verify', prompt: ERRAND, subagent_type: 'general-purpose' };
+const DELEGATION = eventStream([
+  { type: 'message_start', message: { id: 'msg_1', role: 'assistant', model: 'mock', content: [], usage: {} } },
+  {
+    type: 'content_block_start',
+    index: 0,
+    content_block: { type: 'tool_use', id: 'toolu_1', name: 'Agent', input: {} },
+  },
+  { type: 'content_block_delta', index: 0, delta: { type: 'input_json_delta', partial_json: JSON.stringify(CALL) } },
+  { type: 'content_block_stop', index: 0 },
+  { type: 'message_delta', delta: { stop_reason: 'tool_use' }, usage: { output_tokens: 1 } },
+  { type: 'message_stop' },
+]);
+
+function configs(origin: Origin): Texts {
+  const { host, survey, projectFolders } = origin;
+  const home = survey.roots?.['@home'] ?? join(host.userHome, '.claude');
+  const settings: Shape = {
+    autoMemoryEnabled: true,
+    autoMemoryDirectory: movedPaths(origin),
+    claudeMdExcludes: movedPaths(origin),
+    enabledPlugins: { [AGENTS_PLUGIN]: true },
+    pluginConfigs: { [AGENTS_PLUGIN]: { options: { instructionFiles: true } } },
+    env: { CLAUDE_CODE_DISABLE_AUTO_MEMORY: true, CLAUDE_CODE_DISABLE_CLAUDE_MDS: true, CLAUDE_CODE_SIMPLE: true },
+  };
+  const state: Shape = { projects: byProject(origin, { hasClaudeMdExternalIncludesApproved: true }) };
+  const kept = carrier(host, { parse: JSON.parse, print: asJson });
+  return Object.fromEntries([
+    ...projectFolders.flatMap((folder) =>
+      ['settings.json', 'settings.local.json'].flatMap((name) => kept(join(folder, '.claude', name), settings)),
+    ),
+    ...kept(join(home, 'settings.json'), settings, host.config),
+    ...kept(join(home, '.config.json'), state),
+    ...kept(join(host.env.CLAUDE_CONFIG_DIR ? home : host.userHome, '.claude.json'), state),
+  ]);
+}
+
+function filesIn(block: string): SentFile[] {
+  const body = block.replace(BLOCK_END, '');
+  const headings = [...body.matchAll(HEADING)];
+  return headings.map(({ 0: heading, 1: name = '', index }, turn) => ({
+    name,
+    injected: body.slice(index + heading.length, headings[turn + 1]?.index),
+  }));
+}
+
+export const claudeCodeLaunch: Launch = {
+  sessions: ['main', 'subagent'],
+  wrapper: 'cli-wrapper.cjs',
+  hiddenFolders: ['.claude', '.claude/rules/**', 'rules/**'],
+  neverCopied: /\/\.(?:mcp|claude|config|credentials)\.json$|\/\.claude\/settings[^/]*\.json$/,
+  configs,
+
+  start: ({ modelUrl, session }) => ({
+    args: ['-p', PROBE, '--strict-mcp-config', '--settings', JSON.stringify({ disableAllHooks: true })],
+    env: {
+      ANTHROPIC_BASE_URL: modelUrl,
+      ANTHROPIC_API_KEY: DUMMY_KEY,
+      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+      DISABLE_AUTOUPDATER: '1',
+      DISABLE_TELEMETRY: '1',
+      DISABLE_ERROR_REPORTING: '1',
+    },
+    files: {},
+    delegation: session === 'subagent' ? DELEGATION : undefined,
+  }),
+
+  read(request) {
+    const blocks = messageTexts(tableOf(request).messages).filter((text) => BLOCK_START.test(text));
+    return { prompt: blocks.join(''), files: blocks.flatMap(filesIn) };
+  },
+};

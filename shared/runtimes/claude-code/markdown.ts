@@ -1,0 +1,125 @@
+// Finds what the runtime looks for in markdown: the comments that it takes out, and the text that may hold imports.
+import { Lexer, type Token } from 'marked';
+import type { Range } from '../../base/text/lines.ts';
+import { blocksOf, mayMatter, type Block } from './blocks.ts';
+
+export interface Scan {
+  readonly comments: readonly Range[];
+  /** The stretches of prose that hold an `@`, in order. */
+  readonly prose: readonly string[];
+  /** Whether some markup was too dense to be read exactly. */
+  readonly isRough: boolean;
+}
+
+const MENTION = /@(?<![a-z0-9]@)[\w.~/-]/i;
+const MARKUP = /[`*_[<\\]/g;
+/** Past these, reading markup exactly could take quadratic time. Nobody's prose comes near them. */
+const DEEPEST = 24;
+const LONGEST_PARAGRAPH = 4000;
+/** A paragraph with more marks than this is dense, and a file's dense paragraphs are read exactly up to so many in all. */
+const MARKS = { usual: 100, inFile: 10_000 };
+
+function commentsIn(block: string): Range[] {
+  const comments: Range[] = [];
+  for (let from = block.indexOf('<!--'); from >= 0;) {
+    const end = block.indexOf('-->', from + 4);
+    if (end < 0) break;
+    comments.push({ from, to: end + 3 });
+    from = block.indexOf('<!--', end + 3);
+  }
+  return comments;
+}
+
+function besideComments(block: string): string {
+  const comments = commentsIn(block);
+  const before = comments.map(({ from }, index) => block.slice(comments[index - 1]?.to ?? 0, from));
+  return before.join('') + block.slice(comments.at(-1)?.to ?? 0);
+}
+
+function commentRanges(text: string, lines: readonly string[], blocks: readonly Block[]): Range[] {
+  let [line, offset] = [0, 0];
+  const startOf = (wanted: number): number => {
+    for (; line < wanted; line += 1) offset += (lines[line]?.length ?? 0) + 1;
+    return Math.min(offset, text.length);
+  };
+  return blocks
+    .filter(({ kind }) => kind === 'comment')
+    .flatMap((block) => {
+      const start = startOf(block.from);
+      let end = startOf(block.to);
+      const raw = text.slice(start, end);
+      if (besideComments(raw).trim() !== '')
+        return commentsIn(raw).map(({ from, to }) => ({ from: start + from, to: start + to }));
+      while (text[end] === '\n') end += 1;
+      return [{ from: start, to: end }];
+    });
+}
+
+interface Passage {
+  readonly kind: Block['kind'];
+  readonly text: string;
+}
+
+function passagesOf(lines: readonly string[], blocks: readonly Block[], depth: number): Passage[] {
+  return blocks.flatMap(({ kind, from, to, inner }) => {
+    if (kind === 'inert') return [];
+    const own = inner ?? lines.slice(from, to);
+    if (!own.some(mayMatter)) return [];
+    if (inner && depth < DEEPEST) return passagesOf(inner, blocksOf(inner, kind === 'item'), depth + 1);
+    return [{ kind, text: own.join('\n') }];
+  });
+}
+
+const textsIn = (tokens: readonly Token[]): string[] =>
+  tokens.flatMap((token) => {
+    if (token.type === 'text') return [token.raw];
+    return token.type !== 'image' && 'tokens' in token ? textsIn(token.tokens ?? []) : [];
+  });
+
+const roughRuns = (text: string): string[] => text.split(/`[^`]*`|\*/).filter((run) => run.includes('@'));
+
+function proseOf(passages: readonly Passage[]): Omit<Scan, 'comments'> {
+  const lexer = new Lexer({ gfm: false });
+  let denseMarks = 0;
+
+  /** The runs of plain text between code spans, tags, links and emphasis. */
+  function plainRuns(text: string): string[] {
+    if (!MENTION.test(text)) return [];
+    const marks = text.match(MARKUP)?.length ?? 0;
+    if (marks === 0) return [text];
+    if (text.length > LONGEST_PARAGRAPH)
+      return text.includes('\n') ? text.split('\n').flatMap(plainRuns) : roughRuns(text);
+    const isDense = marks > MARKS.usual;
+    if (isDense) denseMarks += marks;
+    return isDense && denseMarks > MARKS.inFile ? roughRuns(text) : textsIn(lexer.inlineTokens(text));
+  }
+
+  for (const { text } of passages.filter(({ kind }) => kind === 'definition'))
+    lexer.tokens.links[text.slice(text.indexOf('[') + 1, text.indexOf(']:')).toLowerCase()] = { href: '' };
+  const prose = passages.flatMap(({ kind, text }) => {
+    if (kind === 'definition') return [];
+    if (kind === 'comment') return text.includes('-->') ? [besideComments(text)] : [];
+    // A list item is searched as written too, so there even a code span can hold an import.
+    return [...(kind === 'bare' ? [text] : []), ...plainRuns(text)];
+  });
+  return { prose, isRough: denseMarks > MARKS.inFile };
+}
+
+/** A pattern would try every character, and this only each `@`. */
+function hasMention(text: string): boolean {
+  for (let at = text.indexOf('@'); at !== -1; at = text.indexOf('@', at + 1))
+    if (!/[a-z0-9]/i.test(text[at - 1] ?? '') && MENTION.test(text.slice(at, at + 2))) return true;
+  return false;
+}
+
+/** `text` has only line feeds. */
+export function scan(text: string): Scan {
+  const last = Math.max(text.lastIndexOf('-->'), text.lastIndexOf('@'));
+  const mentions = hasMention(text);
+  if (!mentions && !text.includes('<!--')) return { comments: [], prose: [], isRough: false };
+  // Nothing after the next blank line bears on either, but a link's definition.
+  const end = text.includes(']:', last) ? -1 : text.indexOf('\n\n', last);
+  const lines = (end < 0 ? text : text.slice(0, end)).split('\n');
+  const blocks = blocksOf(lines);
+  return { comments: commentRanges(text, lines, blocks), ...proseOf(mentions ? passagesOf(lines, blocks, 0) : []) };
+}

@@ -1,0 +1,45 @@
+// In memory, whatever looks like one of the runtime's own tags gets a backslash, so that it cannot pass for one.
+import { once } from '../../base/memoize.ts';
+
+/** Those that were seen to be escaped. The runtime may know more. */
+const NAMES = `agent-message bash-exit-code bash-input bash-stderr bash-stdout command-args command-message command-name
+  cross-session-message fetched-web-content function-results local-command-caveat local-command-stderr
+  local-command-stdout persisted-output remote-review sandbox-violations system-reminder task-notification
+  teammate-message tick tool-use-error total-tokens user-prompt-submit-hook`.split(/\s+/);
+const NAMESPACE = 'antml';
+
+const OPENERS =
+  '<\u02c2\u1438\u2039\u226a\u226e\u227a\u2280\u22d6\u22d8\u2329\u276c\u276e\u2770\u27e8\u27ea\u2991\u2993\u29fc\u2a79\u2aa1\u2aa6\u2af7\u3008\ufe3d\ufe3f\ufe64\uff1c';
+const DASH = '[\\p{Pd}\\p{Pc}\u02cd\u02d7\u0640\u07fa\u2017\u2043\u207b\u208b\u2212\u2796\u30fc\uff70]';
+const MARKS = '[\\p{M}\\p{Cf}]*';
+const [CYRILLIC, LATIN] = ['аеорсухіѕ', 'aeopcyxis'];
+
+const spelling = (name: string): string => Array.from(name, (letter) => (letter === '-' ? DASH : letter)).join(MARKS);
+
+/** Made when it is first needed, since that takes as long as Node does to start. */
+const tagPattern = once(
+  () =>
+    new RegExp(
+      `[${OPENERS}](?=[^\\w\\\\>\uff1e${OPENERS}-]*(?:(?:${NAMES.map(spelling).join('|')})(?![\\w-])|${NAMESPACE}:|channel\\s(?:[^>${OPENERS}]*\\s)?source\\s*=))`,
+      'giu',
+    ),
+);
+const OPENER = new RegExp(`[${OPENERS}]`, 'g');
+
+/** Letters that pass for ASCII ones become those, and every offset stays as it is. */
+const folded = (text: string): string =>
+  text.replace(/[\u00c0-\u04ff\u1e00-\u1eff\uff21-\uff5a\u{1d400}-\u{1d6a3}]/gu, (letter) => {
+    const plain = LATIN[CYRILLIC.indexOf(letter)] ?? letter.normalize('NFKD').charAt(0);
+    return /[a-z]/i.test(plain) ? plain.padEnd(letter.length, '\u200d') : letter;
+  });
+
+export function withTagsEscaped(text: string): string {
+  if (text.search(OPENER) < 0) return text;
+  const starts = new Set(
+    [text, folded(text)].flatMap((each) => Array.from(each.matchAll(tagPattern()), (tag) => tag.index)),
+  );
+  return text.replace(OPENER, (opener: string, at: number) => (starts.has(at) ? '<\\' : opener));
+}
+
+/** Whether an escaped text still has a tag that is named as the runtime names its own. */
+export const hasDoubtfulTag = (text: string): boolean => /<\/?[a-z]+[-_][\w-]+[\s>]/i.test(text);

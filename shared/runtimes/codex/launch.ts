@@ -1,0 +1,76 @@
+import { parse, stringify } from 'smol-toml';
+import { join } from '../../base/paths/machine-path.ts';
+import { tableOf } from '../../base/table.ts';
+import { byProject, carrier, type Shape } from '../common/verify/carry.ts';
+import { eventStream, messageTexts } from '../common/verify/data.ts';
+import { DUMMY_KEY, ERRAND, PROBE, type Launch, type Origin, type Texts } from '../common/verify/launch.ts';
+
+const SUMMARY = /^=+ MEMORY_SUMMARY BEGINS =+\n([^]*)\n=+ MEMORY_SUMMARY ENDS =+$/m;
+const BLOCK_START = '# AGENTS.md instructions';
+const FEATURES_OFF = ['plugins', 'apps', 'hooks', 'daemon_auto_start', 'daemon_updates'];
+
+const CALL = {
+  type: 'function_call',
+  call_id: 'call_1',
+  namespace: 'collaboration',
+  name: 'spawn_agent',
+  arguments: JSON.stringify({ task_name: 'verify', message: ERRAND, fork_turns: 'none' }),
+};
+const DELEGATION = eventStream([
+  { type: 'response.output_item.done', item: CALL },
+  { type: 'response.completed', response: { id: 'response_1' } },
+]);
+
+function configs(origin: Origin): Texts {
+  const { host, survey, projectFolders } = origin;
+  const home = survey.roots?.['@home'] ?? join(host.userHome, '.codex');
+  const shape: Shape = {
+    project_doc_max_bytes: true,
+    project_doc_fallback_filenames: true,
+    project_root_markers: true,
+    features: { memories: true, memory_tool: true },
+    memories: { use_memories: true, version: true },
+    projects: byProject(origin, { trust_level: true }),
+  };
+  const kept = carrier(host, { parse, print: stringify });
+  return Object.fromEntries([
+    ...projectFolders.flatMap((folder) => kept(join(folder, '.codex/config.toml'), shape)),
+    ...kept(join(home, 'config.toml'), shape, host.config),
+  ]);
+}
+
+export const codexLaunch: Launch = {
+  sessions: ['main', 'subagent'],
+  hiddenFolders: ['.codex'],
+  neverCopied: /\/\.codex\/[^/]*\.(?:toml|json)$/,
+  configs,
+
+  start({ modelUrl, session }) {
+    const overrides = [
+      'model_provider="mock"',
+      `model_providers.mock={name="mock",base_url="${modelUrl}/v1",env_key="MOCK_KEY",wire_api="responses"}`,
+      'check_for_update_on_startup=false',
+      'analytics.enabled=false',
+      // Unlike --disable, this lets a release that lacks the feature start.
+      ...FEATURES_OFF.map((feature) => `features.${feature}=false`),
+    ];
+    return {
+      args: ['exec', '--skip-git-repo-check', ...overrides.flatMap((override) => ['-c', override]), PROBE],
+      env: { MOCK_KEY: DUMMY_KEY },
+      files: {},
+      delegation: session === 'subagent' ? DELEGATION : undefined,
+    };
+  },
+
+  read(request) {
+    const parts = messageTexts(tableOf(request).input).flatMap((text) => {
+      if (text.startsWith(BLOCK_START)) return [{ name: 'AGENTS.md (joined)', injected: text, wrapped: text }];
+      const [wrapped, injected = ''] = SUMMARY.exec(text) ?? [];
+      return wrapped ? [{ name: '<home>/.codex/memories/memory_summary.md', injected, wrapped }] : [];
+    });
+    return {
+      prompt: parts.map(({ wrapped }) => wrapped).join('\n\n'),
+      files: parts.map(({ name, injected }) => ({ name, injected })),
+    };
+  },
+};

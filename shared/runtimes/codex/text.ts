@@ -1,0 +1,27 @@
+// Text as Rust sees it: bytes of UTF-8, and Unicode's white space, which has U+0085 and lacks the BOM.
+import type { Range } from '../../base/text/lines.ts';
+import { trimmed } from '../common/coding/trim.ts';
+
+const SPACE = /\p{White_Space}/u;
+
+export const trimmedRange = (text: string): Range => trimmed(text, SPACE);
+
+export const isBlank = (text: string): boolean => !/\P{White_Space}/u.test(text);
+
+/** A lone surrogate stands for one byte that is not UTF-8. */
+function widthOf(code: number): number {
+  if (code < 0x80 || (code >= 0xdc80 && code <= 0xdcff)) return 1;
+  return code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
+}
+
+/** The longest run of whole characters from `from` that fits in `most` bytes: where it ends, and its size. */
+export function fitting(text: string, most: number, from = 0): { to: number; bytes: number } {
+  let [to, bytes] = [from, 0];
+  while (to < text.length) {
+    const width = widthOf(text.codePointAt(to) ?? 0);
+    if (bytes + width > most) break;
+    bytes += width;
+    to += width === 4 ? 2 : 1;
+  }
+  return { to, bytes };
+}

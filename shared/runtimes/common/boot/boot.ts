@@ -1,0 +1,227 @@
+import type { Files } from '../../../base/paths/paths.ts';
+import type { Range } from '../../../base/text/lines.ts';
+import { asDecoded, utf8Length } from '../../../base/text/raw-bytes.ts';
+import type { Host, Layout, Survey, Tree } from './host.ts';
+import type { Place } from './place.ts';
+import type { BootSettings } from './settings.ts';
+
+export const SESSIONS = [
+  'main',
+  'direct',
+  'group',
+  'channel',
+  'subagent',
+  'cron',
+  'heartbeat',
+  'after-compaction',
+] as const;
+export type Session = (typeof SESSIONS)[number];
+
+export const SESSION_NAMES: Record<Session, string> = {
+  main: 'Main session',
+  direct: 'Direct message',
+  group: 'Group chat',
+  channel: 'Channel',
+  subagent: 'Subagent',
+  cron: 'Cron',
+  heartbeat: 'Heartbeat',
+  'after-compaction': 'After compaction',
+};
+
+/** What about a file on disk, apart from its text, can change how a runtime treats it. */
+export const ODDITIES = ['too-large', 'unreadable', 'link-inside', 'link-outside', 'hard-link', 'odd-name'] as const;
+export type Oddity = (typeof ODDITIES)[number];
+
+/** A workspace as a boot profile needs to see it. */
+export interface BootSource {
+  /** Every markdown file by its path. One that no session could load may be left unread, as null. */
+  readonly files: Readonly<Record<string, string | null>>;
+  readonly oddities: Readonly<Record<string, Oddity>>;
+  /** It comes from a machine's snapshot, and not from a folder on this computer. */
+  readonly isReported?: boolean;
+  /** The workspace's absolute path on the agent's machine. */
+  readonly at: string;
+  readonly settings: BootSettings;
+  /** For a runtime that reads outside its workspace: what it finds there. */
+  readonly layout?: Layout | undefined;
+  /** The files that the runtime's guard has dropped. */
+  readonly dropped?: readonly string[] | undefined;
+  /** Under "approved memory only": the copies that Steward's plugin supplies in place of dropped files. */
+  readonly supplied?: Files | undefined;
+  /** As YYYY-MM-DD. */
+  readonly today: string;
+}
+
+export type BootStatus = 'whole' | 'cut' | 'dropped' | 'missing' | 'not-loaded' | 'unknown';
+
+export interface Removal extends Range {
+  readonly reason: string;
+}
+
+export interface BootFile {
+  readonly name: string;
+  readonly status: BootStatus;
+  /** Exactly as sent, markers included; null if nothing is sent. */
+  readonly injected: string | null;
+  /** The share of the source that arrives. */
+  readonly survival: number;
+  readonly reason: string;
+  /** The source's size in the runtime's unit, and its decoded length, in which the ranges are given. */
+  readonly written: number;
+  readonly length: number;
+  /** What the file takes from the total budget, and how much had gone before its turn. */
+  readonly charged: number;
+  readonly spentBefore: number;
+  /** The most that this file may take; null if it gets no turn. */
+  readonly limit: number | null;
+  /** The share of its limit that it takes, where that is not simply `written` over `limit`. */
+  readonly fullness?: number;
+  /** The parts of the decoded source that arrive as written, and those that arrive only in a digest. */
+  readonly kept: readonly Range[];
+  readonly rewritten: readonly Range[];
+  /** What the runtime takes out on purpose, such as comments. It is no cut, and does not count against `survival`. */
+  readonly removed: readonly Removal[];
+  /** The file whose `injected` holds this one's text, where an import is written out in place. */
+  readonly via?: string;
+  /** Its text is not known here, and filler stands in for it. */
+  readonly withheld?: boolean;
+  /** The lines in `injected` that are the runtime's own. */
+  readonly markers: readonly string[];
+}
+
+export interface Boot {
+  readonly runtime: string;
+  readonly version: string;
+  readonly session: Session;
+  readonly assumptions: readonly string[];
+  readonly prompt: string;
+  /** What loads, in prompt order; then what does not. */
+  readonly files: readonly BootFile[];
+  /** In the runtime's unit. `total` is null where files share no budget. */
+  readonly budget: { readonly spent: number; readonly total: number | null };
+  /** What the runtime repeats in a message of its own after a compaction. It is part of `prompt`. */
+  readonly refresh?: string | undefined;
+  /** What Steward's plugin adds in place of dropped files. It is part of `prompt`. */
+  readonly supplied?: string | undefined;
+  /** Why the machine's last report, on which this rests, may no longer be true. Without a full stop. */
+  readonly unheard?: string | undefined;
+}
+
+/** `characters` are UTF-16 code units, as JavaScript counts; `code points` are as Python does. */
+export const SIZE_UNITS = ['characters', 'code points', 'bytes'] as const;
+export type SizeUnit = (typeof SIZE_UNITS)[number];
+
+export function sizeIn(unit: SizeUnit, text: string): number {
+  if (unit === 'bytes') return utf8Length(text);
+  const decoded = asDecoded(text);
+  return decoded.length - (unit === 'code points' ? (decoded.match(/[\ud800-\udbff]/g)?.length ?? 0) : 0);
+}
+
+/**
+ * What a profile rests on: prompts `recorded` from this version, or from the `nearest` one; source code that was only
+ * `read`; or the steward's own `custom` description.
+ */
+export type Evidence = 'recorded' | 'nearest' | 'read' | 'custom';
+
+export const LIMIT_KINDS = ['fileLimit', 'totalLimit'] as const;
+export type LimitKind = (typeof LIMIT_KINDS)[number];
+
+export type Limits = Readonly<Partial<Record<LimitKind, number>>>;
+
+export const LIMIT_NAMES: Record<LimitKind, string> = {
+  fileLimit: 'the limit per file',
+  totalLimit: 'the total budget',
+};
+
+/** A limit that the runtime's config can set. */
+export interface LimitSetting {
+  valueIn(settings: BootSettings): number;
+  /** What to write in the config to set it. */
+  line(value: number, settings: BootSettings): string;
+}
+
+/** What a runtime's own migration does to a workspace. */
+export interface Migration {
+  readonly files: Files;
+  /** Each step, as a sentence. */
+  readonly steps: readonly string[];
+  /** Why the result cannot be known, without a full stop. */
+  readonly doubt?: string | undefined;
+}
+
+/** One release of a runtime: all that the rest of Steward knows about it. */
+export interface Profile {
+  readonly runtime: string;
+  readonly title: string;
+  readonly version: string;
+  readonly evidence: Evidence;
+  readonly unit: SizeUnit;
+  readonly sessions: readonly Session[];
+  /** The one file that every session kind loads, which carries the boot block. */
+  readonly blockFile: string;
+  /** The synced files that it loads by name, in load order. */
+  readonly bootFiles: readonly string[];
+  /** Files that the runtime may drop for good if anything but the agent edits them. */
+  readonly guarded: readonly string[];
+  /** Globs that sync beside the usual paths. */
+  readonly syncs: readonly string[];
+  /** What is left of the boot after a compaction, as a sentence. */
+  readonly compaction: string;
+  /** Its config as people call it, and the limits that can be set there. */
+  readonly configName: string;
+  readonly limits: Readonly<Partial<Record<LimitKind, LimitSetting>>>;
+  /** For a runtime whose workspace is somebody's code, so that its own files lie under `@home` and `@memory`. */
+  readonly rooted?: {
+    /** Where `@home` usually is, starting with `~`. */
+    readonly home: string;
+    /** Asks the tree for all that any session would. */
+    explore(place: Place, tree: Tree, settings: BootSettings): void;
+  };
+  /** Whether some session could load this path, so that its text is needed. */
+  mayLoad(path: string, settings: BootSettings): boolean;
+  /** Infinity where that file is never cut. */
+  blockFileLimit(settings: BootSettings): number;
+  survey(host: Host): Survey;
+  boot(source: BootSource, session: Session): Boot;
+  /** The workspace once this version has migrated it from the version `from`. */
+  upgrade?(files: Files, from: string, unread?: readonly string[]): Migration;
+}
+
+export const unsent = (name: string, status: BootStatus, reason: string, written = 0): BootFile => ({
+  name,
+  status,
+  injected: null,
+  survival: 0,
+  reason,
+  written,
+  length: written,
+  charged: 0,
+  spentBefore: 0,
+  limit: null,
+  kept: [],
+  rewritten: [],
+  removed: [],
+  markers: [],
+});
+
+export const fileIn = (boot: Boot, name: string): BootFile | undefined => boot.files.find((file) => file.name === name);
+
+export const NEAR_LIMIT = 0.85;
+
+export const isNearLimit = (file: BootFile): boolean =>
+  file.status === 'whole' && file.limit !== null && (file.fullness ?? file.written / file.limit) >= NEAR_LIMIT;
+
+export const isLosing = (file: BootFile): boolean => file.status === 'cut' || file.status === 'dropped';
+
+/** Whether the session tries to load it. */
+export const isTried = (file: BootFile): boolean => file.status === 'whole' || isLosing(file);
+
+/** The same, with the files whose fate is unknown. */
+export const isWanted = (file: BootFile): boolean => isTried(file) || file.status === 'unknown';
+
+/** The share that arrives, of the text in all the files that this session tries to load. */
+export function survivalOf(boot: Boot): number {
+  const tried = boot.files.filter(isTried);
+  const written = tried.reduce((sum, file) => sum + file.written, 0);
+  return written === 0 ? 1 : tried.reduce((sum, file) => sum + file.written * file.survival, 0) / written;
+}

@@ -1,0 +1,67 @@
+import { join, normalize, relative } from '../../../base/paths/machine-path.ts';
+import { rootOf, type Layout, type Roots, type Tree } from './host.ts';
+
+/** Where a coding agent starts. */
+export interface Place {
+  readonly workspace: string;
+  readonly cwd: string;
+  readonly userHome: string;
+  /** As the runtime spells them, and with links resolved. */
+  readonly roots: Roots;
+  readonly realRoots: Roots;
+}
+
+export const placeOf = (at: string, { cwd, userHome, roots, seen }: Layout): Place => ({
+  workspace: normalize(at),
+  cwd,
+  userHome,
+  roots,
+  realRoots: Object.fromEntries(Object.entries(roots).map(([root, folder]) => [root, seen[folder]?.real ?? folder])),
+});
+
+export const isInside = (folder: string, path: string): boolean =>
+  path === folder || path.startsWith(folder.endsWith('/') ? folder : `${folder}/`);
+
+/** The folder itself, then each one above it. Its path is absolute and normal. */
+export function upFrom(folder: string): string[] {
+  const folders = [folder];
+  for (
+    let end = folder.lastIndexOf('/', folder.length - 2);
+    end >= 0;
+    end = end > 0 ? folder.lastIndexOf('/', end - 1) : -1
+  ) {
+    const parent = folder.slice(0, end);
+    folders.push(/^(?:[a-z]:)?$/i.test(parent) ? `${parent}/` : parent);
+  }
+  return [...new Set(folders)];
+}
+
+/** From `start` up to `top`, which is that folder or one above it. */
+export function upTo(start: string, top: string): string[] {
+  const folders = upFrom(start);
+  return folders.slice(0, folders.indexOf(top) + 1);
+}
+
+/** The nearest folder, from `start` upwards, that holds one of these names. */
+export const nearestWith = (tree: Tree, start: string, names: readonly string[]): string | undefined =>
+  upFrom(start).find((folder) => names.some((name) => tree.stat(join(folder, name))));
+
+/** What Steward calls a file: by its root, by its path in the workspace, or else by where it is. */
+export function nameOf({ workspace, userHome, realRoots: roots }: Place, path: string): string {
+  const folders = [
+    [roots['@memory'], '@memory/'],
+    [roots['@home'], '@home/'],
+    [workspace, ''],
+    [userHome, '~/'],
+  ] as const;
+  const [folder, prefix] = folders.find(([each]) => each !== undefined && isInside(each, path)) ?? [];
+  return folder === undefined ? path : prefix + relative(folder, path);
+}
+
+/** Undefined for a name under a root that this machine does not have. */
+export function pathOf({ workspace, userHome, realRoots: roots }: Place, name: string): string | undefined {
+  const root = rootOf(name);
+  if (root) return roots[root] && join(roots[root], name.slice(root.length));
+  if (name.startsWith('~/')) return join(userHome, name.slice(1));
+  return /^(?:[a-z]:)?\//i.test(name) ? name : join(workspace, name);
+}

@@ -1,0 +1,42 @@
+// Reading a runtime's config. A config holds credentials, so no message here quotes from one.
+import type { z } from 'zod';
+import { problemOf, StewardError } from '../../../base/errors.ts';
+import type { Host, Roots, Survey } from '../boot/host.ts';
+
+export const badConfig = (title: string, file: string, cause: string): StewardError =>
+  new StewardError('invalid', `The config ${file} ${cause}.`, `Mend it: ${title} cannot use it either.`);
+
+/** Undefined if there is no such file, unless it is the one that the user named. */
+export function configText(host: Host, title: string, file: string): string | undefined {
+  const kind = host.stat(file)?.kind;
+  if (kind !== 'file' && file === host.config) {
+    const cause = kind ? 'is not a file' : 'does not exist';
+    throw new StewardError('invalid', `The config ${file} ${cause}.`, `Give the path of ${title}’s config itself.`);
+  }
+  if (!kind) return undefined;
+  if (kind !== 'file') throw badConfig(title, file, 'is not a file');
+  const text = host.read(file);
+  if (text === undefined) throw badConfig(title, file, 'is too large, or not yours to read');
+  return text;
+}
+
+/** Each message in `shape` says what is wrong with a key, in words that can follow the file's name. */
+export function shaped<T>(shape: z.ZodType<T>, value: unknown, title: string, file: string): T {
+  const result = shape.safeParse(value);
+  if (result.success) return result.data;
+  throw badConfig(title, file, result.error.issues[0]?.message ?? 'is not valid');
+}
+
+/** A config that cannot be used still leaves the roots known, so that sync goes on. */
+export function surveyOr(roots: Roots, survey: () => Survey): Survey {
+  try {
+    return survey();
+  } catch (error) {
+    if (!(error instanceof StewardError)) throw error;
+    return { roots, problem: problemOf(error), assumptions: [`Default settings, because of this: ${error.message}`] };
+  }
+}
+
+/** Later configs win. */
+export const lastSet = <C, T>(configs: readonly C[], pick: (config: C) => T | undefined): T | undefined =>
+  configs.map(pick).findLast((value) => value !== undefined);

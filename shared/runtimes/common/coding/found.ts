@@ -1,0 +1,69 @@
+import { basename, dirname } from '../../../base/paths/machine-path.ts';
+import { asDecoded } from '../../../base/text/raw-bytes.ts';
+import { sizeIn, unsent, type BootFile, type BootStatus, type SizeUnit } from '../boot/boot.ts';
+import type { Host } from '../boot/host.ts';
+import { nameOf } from '../boot/place.ts';
+import type { Surroundings } from './profile.ts';
+
+/** A file that a boot comes across. */
+export interface Found {
+  /** As the runtime reaches it, and with links resolved. */
+  readonly path: string;
+  readonly real: string;
+  readonly name: string;
+  readonly bytes: number;
+  /** Undefined if it cannot be read. */
+  readonly raw: string | undefined;
+  readonly decoded: string;
+}
+
+export function fileAt(surroundings: Surroundings, path: string): Found | undefined {
+  const stat = surroundings.stat(path);
+  if (stat?.kind !== 'file') return undefined;
+  const { real } = stat;
+  const raw = surroundings.read(path);
+  return {
+    path,
+    real,
+    name: nameOf(surroundings, real),
+    raw,
+    decoded: asDecoded(raw ?? ''),
+    get bytes() {
+      return stat.bytes;
+    },
+  };
+}
+
+export const UNREADABLE = 'It cannot be read: check its permissions';
+export const BLANK = 'It is blank';
+
+export const leftOut = (unit: SizeUnit, file: Found, reason: string, status: BootStatus = 'not-loaded'): BootFile => ({
+  ...unsent(file.name, status, reason, unit === 'bytes' ? file.bytes : sizeIn(unit, file.decoded)),
+  length: file.decoded.length,
+});
+
+/** What became of the file that a runtime reached by this path. */
+export type Turn = readonly [path: string, file: BootFile];
+
+export const sentIn = (turns: readonly Turn[]): string[] => turns.flatMap(([, file]) => file.injected ?? []);
+
+/**
+ * Through links a boot can meet one file many times, and the app tells files apart by name. The first turn that sends
+ * its text keeps the name. Any other goes by the link's own path, or is left out if it sends nothing.
+ */
+export function namedApart(surroundings: Surroundings, turns: readonly Turn[]): BootFile[] {
+  const rank = ({ injected, status }: BootFile): number => (injected !== null ? 0 : status === 'not-loaded' ? 2 : 1);
+  const ranked = turns.toSorted(([, a], [, b]) => rank(a) - rank(b));
+  const owners = new Map(ranked.toReversed().map(([path, file]) => [file.name, { path, file }]));
+  return turns.flatMap(([path, file]) => {
+    const owner = owners.get(file.name);
+    if (!owner || owner.file === file) return [file];
+    const link = [path, owner.path].map((each) => nameOf(surroundings, each)).find((name) => name !== file.name);
+    const isOwnPath = link !== undefined && link === nameOf(surroundings, path);
+    return file.injected !== null || isOwnPath ? [{ ...file, name: link ?? file.name }] : [];
+  });
+}
+
+/** A tree shows a broken link and a looping one alike as missing, and only its folder's listing gives it away. */
+export const isDeadLink = (host: Host, path: string): boolean =>
+  !host.stat(path) && host.list(dirname(path)).includes(basename(path));

@@ -1,0 +1,78 @@
+import { memoised } from '../../../base/memoize.ts';
+import { basename, dirname, join } from '../../../base/paths/machine-path.ts';
+import { utf8Length } from '../../../base/text/raw-bytes.ts';
+import type { BootSource } from '../boot/boot.ts';
+import type { Layout, Stat, Tree } from '../boot/host.ts';
+import { pathOf, upFrom, type Place } from '../boot/place.ts';
+
+const WITHHELD = '[Steward does not have this text] ';
+
+/** It has the real file's size, so that it takes the same turn and the same share of any budget. */
+const fillerOf = (bytes: number): string => WITHHELD.padEnd(bytes, '.').slice(0, bytes);
+
+/** The machine as it was seen, with the files' texts as they are now. `withheld` hears of each file read as filler. */
+export function layoutTree(
+  place: Place,
+  { seen }: Layout,
+  files: BootSource['files'],
+  withheld: (path: string) => void,
+): Tree {
+  const texts = new Map<string, string | null>();
+  const folders = new Map<string, Set<string>>();
+  for (const [name, text] of Object.entries(files)) {
+    const path = pathOf(place, name);
+    if (path === undefined) continue;
+    texts.set(path, text);
+    for (const child of upFrom(path).slice(0, -1)) {
+      const known = folders.get(dirname(child));
+      folders.set(dirname(child), (known ?? new Set<string>()).add(basename(child)));
+      if (known) break;
+    }
+  }
+
+  /** A path that was never asked for may still lie in a linked folder that was. */
+  function realOf(path: string): string {
+    const known = upFrom(path).find((each) => each in seen);
+    const real = known === undefined ? undefined : seen[known]?.real;
+    return known === undefined || real === undefined ? path : join(real, path.slice(known.length));
+  }
+
+  // A text's size takes a pass over it, and few boots ask.
+  const sizeOf = memoised((real: string) => utf8Length(texts.get(real) ?? ''));
+
+  function look(path: string): Stat | undefined {
+    const real = realOf(path);
+    const text = texts.get(real);
+    const { kind, bytes } = seen[path] ?? seen[real] ?? {};
+    if (typeof text === 'string')
+      return {
+        kind: 'file',
+        real,
+        get bytes() {
+          return sizeOf(real);
+        },
+      };
+    if (text === null) return { kind: 'file', real, bytes: bytes ?? WITHHELD.length };
+    if (folders.has(real) || kind === 'folder') return { kind: 'folder', real, bytes: 0 };
+    // A file that is seen, yet not among the files, is one that a deployment removes.
+    return kind === 'other' ? { kind, real, bytes: 0 } : undefined;
+  }
+
+  const stat = memoised(look);
+
+  return {
+    stat,
+    read(path) {
+      const real = realOf(path);
+      const text = texts.get(real);
+      if (text !== null) return text;
+      if ((seen[path] ?? seen[real])?.unreadable) return undefined;
+      withheld(real);
+      return fillerOf(stat(path)?.bytes ?? 0);
+    },
+    list: (path) =>
+      [...new Set([...(seen[path]?.names ?? []), ...(folders.get(realOf(path)) ?? [])])].filter((name) =>
+        stat(join(path, name)),
+      ),
+  };
+}

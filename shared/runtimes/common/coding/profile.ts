@@ -1,0 +1,159 @@
+// What the coding agents have in common: they walk a machine's folders, and keep their own files outside the workspace.
+import { hasDrive, join, normalize } from '../../../base/paths/machine-path.ts';
+import { pickFiles } from '../../../base/paths/paths.ts';
+import { asDecoded } from '../../../base/text/raw-bytes.ts';
+import { listed, thoseThatHold } from '../../../base/text/wording.ts';
+import { sizeIn, unsent, type Boot, type BootSource, type Oddity, type Profile, type Session } from '../boot/boot.ts';
+import type { Layout, Tree } from '../boot/host.ts';
+import { nameOf, placeOf, type Place } from '../boot/place.ts';
+import type { Runtime } from '../boot/runtime.ts';
+import type { BootSettings } from '../boot/settings.ts';
+import { layoutTree } from './layout-tree.ts';
+
+export interface Surroundings extends Place, Tree {
+  readonly settings: BootSettings;
+  /** What Steward calls the file at this path, once links are followed. */
+  nameOf(path: string): string;
+}
+
+export interface Loading extends Pick<Boot, 'prompt' | 'files' | 'assumptions'> {
+  /** The budget that files share, if they do. */
+  readonly budget?: Boot['budget'];
+}
+
+type Described = 'title' | 'unit' | 'sessions' | 'blockFile' | 'bootFiles' | 'compaction' | 'configName' | 'limits';
+
+export interface CodingRuntime
+  extends Omit<Runtime, 'profile'>, Pick<Profile, Described | 'blockFileLimit' | 'survey'> {
+  /** Whether its rules were checked against real prompts. */
+  readonly isRecorded: boolean;
+  /** Where `@home` is unless something moves it, from the user's home folder. */
+  readonly homeFolder: string;
+  /** Where `@memory` is for a project that no machine has reported on. */
+  usualMemory(home: string, workspace: string): string;
+  /** What syncs under `@home`, beside the usual paths. */
+  readonly homeGlobs: readonly string[];
+  /** What syncs under `@memory`, if not all of it. */
+  readonly memoryGlobs?: readonly string[];
+  load(surroundings: Surroundings, session: Session): Loading;
+  /** Why a file that `load` never came across is not loaded. */
+  whyNot(name: string): string;
+}
+
+const USUAL_HOME = '/home/agent';
+
+function usualLayout(runtime: CodingRuntime, at: string): Layout {
+  const [home, cwd] = [join(USUAL_HOME, runtime.homeFolder), normalize(at)];
+  return { cwd, userHome: USUAL_HOME, roots: { '@home': home, '@memory': runtime.usualMemory(home, cwd) }, seen: {} };
+}
+
+const within = (place: Place, tree: Tree, settings: BootSettings): Surroundings => ({
+  ...place,
+  ...tree,
+  settings,
+  nameOf: (path) => nameOf(place, tree.stat(path)?.real ?? path),
+});
+
+function whyUnread(oddity: Oddity | undefined): string | undefined {
+  if (oddity === 'odd-name')
+    return 'This stands for a name that sync cannot carry. If that file loads, it is listed too';
+  if (oddity === 'link-inside' || oddity === 'link-outside')
+    return 'It is a symbolic link, which sync neither reads nor writes';
+  return undefined;
+}
+
+function boot(runtime: CodingRuntime, profile: Profile, source: BootSource, session: Session): Boot {
+  const layout = source.layout ?? usualLayout(runtime, source.at);
+  const place = placeOf(source.at, layout);
+  const withheld = new Set<string>();
+  // Sync reports a file with an odd name under a stand-in, which no runtime meets. The layout has the real one.
+  const present = pickFiles(source.files, (name) => source.oddities[name] !== 'odd-name');
+  const tree = layoutTree(place, layout, present, (path) => withheld.add(nameOf(place, path)));
+  const loading = runtime.load(within(place, tree, source.settings), session);
+
+  const met = loading.files.map((file) =>
+    withheld.has(file.name)
+      ? { ...file, withheld: true, reason: `${file.reason}; Steward does not have its text` }
+      : file,
+  );
+  const names = new Set(met.map((file) => file.name));
+  const others = Object.entries(source.files)
+    .filter(([name]) => !names.has(name))
+    .toSorted(([a], [b]) => (a < b ? -1 : 1))
+    .map(([name, text]) => ({
+      ...unsent(
+        name,
+        'not-loaded',
+        whyUnread(source.oddities[name]) ?? runtime.whyNot(name),
+        sizeIn(runtime.unit, text ?? ''),
+      ),
+      length: asDecoded(text ?? '').length,
+    }));
+  const unknown = met.filter((file) => file.withheld && file.status !== 'not-loaded').map((file) => file.name);
+  const assumptions = thoseThatHold([
+    [
+      !runtime.isRecorded,
+      `Unverified: ${runtime.title}’s rules were read from its source, and never checked by running it`,
+    ],
+    [
+      profile.evidence === 'nearest',
+      `${runtime.title} ${profile.version} was not recorded: these are the rules of ${runtime.versions[0]}, the nearest that was`,
+    ],
+    [
+      unknown.length > 0,
+      `Steward does not have the text of ${listed(unknown)}: filler of the same size stands in for it`,
+    ],
+    [hasDrive(place.workspace), 'The recordings were made on Linux: on Windows the paths in the prompt may differ'],
+  ]);
+  return {
+    runtime: runtime.name,
+    version: profile.version,
+    session,
+    assumptions: [...assumptions, ...loading.assumptions],
+    prompt: loading.prompt,
+    files: [
+      ...met.filter((file) => file.injected !== null),
+      ...met.filter((file) => file.injected === null),
+      ...others,
+    ],
+    budget: loading.budget ?? { spent: met.reduce((sum, file) => sum + file.charged, 0), total: null },
+  };
+}
+
+function profileOf(runtime: CodingRuntime, version = runtime.versions[0] ?? ''): Profile {
+  const { title, unit, sessions, blockFile, bootFiles, compaction, configName, limits } = runtime;
+  const profile: Profile = {
+    runtime: runtime.name,
+    version,
+    evidence: !runtime.isRecorded ? 'read' : runtime.versions.includes(version) ? 'recorded' : 'nearest',
+    title,
+    unit,
+    sessions,
+    blockFile,
+    bootFiles,
+    compaction,
+    configName,
+    limits,
+    guarded: [],
+    syncs: [
+      ...runtime.homeGlobs.map((glob) => `@home/${glob}`),
+      ...(runtime.memoryGlobs ?? ['**']).map((glob) => `@memory/${glob}`),
+    ],
+    rooted: {
+      home: `~/${runtime.homeFolder}`,
+      explore: (place, tree, settings) => {
+        for (const session of sessions) runtime.load(within(place, tree, settings), session);
+      },
+    },
+    mayLoad: () => true,
+    blockFileLimit: (settings) => runtime.blockFileLimit(settings),
+    survey: (host) => runtime.survey(host),
+    boot: (source, session) => boot(runtime, profile, source, session),
+  };
+  return profile;
+}
+
+export const codingRuntime = (runtime: CodingRuntime): Runtime => ({
+  ...runtime,
+  profile: (version) => profileOf(runtime, version),
+});

@@ -1,0 +1,100 @@
+import JSON5 from 'json5';
+import { messageOf, StewardError } from '../../../base/errors.ts';
+import { dig, listOf, tableOf, type Table } from '../../../base/table.ts';
+import { isBlank, splitBom } from '../../../base/text/lines.ts';
+import type { Host } from '../boot/host.ts';
+import { JsonText, type JsonPath } from './json-text.ts';
+
+/** A runtime's configs with edits laid over them. Nothing here writes. */
+export class Configs {
+  /** Null removes a file. */
+  readonly edits = new Map<string, string | null>();
+
+  /** `wereEmpty` names the lists and tables that their owner had left empty, and that so stay when Steward leaves. */
+  constructor(
+    private readonly host: Host,
+    readonly wereEmpty = new Set<string>(),
+  ) {}
+
+  text(file: string): string | undefined {
+    const text = this.edits.has(file) ? this.edits.get(file) : this.host.read(file);
+    if (text !== undefined || !this.host.stat(file)) return text ?? undefined;
+    throw new StewardError('invalid', `${file} cannot be read as a file.`, 'Check that it is one, and yours to read.');
+  }
+
+  write(file: string, text: string | null): void {
+    if ((text ?? undefined) === this.host.read(file)) this.edits.delete(file);
+    else this.edits.set(file, text);
+  }
+
+  /** A config holds credentials, so no error quotes from one. */
+  reading<T>(file: string, work: (text: string) => T): T {
+    const text = splitBom(this.text(file) ?? '')[1];
+    try {
+      return work(text);
+    } catch (error) {
+      const { lineNumber, line = lineNumber } = tableOf(error);
+      const cause =
+        typeof line === 'number' ? `it does not parse, on line ${line}` : messageOf(error).split('\n', 1).join('');
+      throw new StewardError(
+        'invalid',
+        `${file} cannot be edited: ${cause}.`,
+        'Mend it, and try again. Nothing was changed.',
+      );
+    }
+  }
+
+  /** Edits the text after any byte order mark. */
+  edit(file: string, work: (text: string) => string | null): void {
+    const edited = this.reading(file, work);
+    this.write(file, edited === null ? null : splitBom(this.text(file) ?? '')[0] + edited);
+  }
+
+  get(file: string, path: JsonPath): unknown {
+    return this.reading(file, (text) => (isBlank(text) ? undefined : dig(JSON5.parse(text), path)));
+  }
+
+  set(file: string, path: JsonPath, value: unknown): void {
+    if (JSON.stringify(this.get(file, path)) === JSON.stringify(value)) return;
+    this.edit(file, (text) => {
+      const json = new JsonText(isBlank(text) ? '{}\n' : text);
+      for (let depth = 0; depth < path.length; depth++)
+        if (this.text(file) !== undefined && json.isEmpty(path.slice(0, depth)))
+          this.wereEmpty.add([file, ...path.slice(0, depth)].join(' '));
+      return json.with(path, value).text;
+    });
+  }
+
+  /** Sets these fields of a table, and leaves whatever else its owner has put there. */
+  assign(file: string, path: JsonPath, fields: Table): void {
+    if (this.get(file, path) === undefined) return this.set(file, path, fields);
+    for (const [key, value] of Object.entries(fields)) this.set(file, [...path, key], value);
+  }
+
+  include(file: string, path: JsonPath, item: string): void {
+    const list = listOf(this.get(file, path));
+    if (!list.includes(item)) this.set(file, [...path, list.length], item);
+  }
+
+  exclude(file: string, path: JsonPath, item: string): void {
+    const at = listOf(this.get(file, path)).indexOf(item);
+    if (at !== -1) this.remove(file, [...path, at]);
+  }
+
+  /** Whatever is left empty by that goes too, up to the file itself. */
+  remove(file: string, path: JsonPath): void {
+    if (this.get(file, path) === undefined) return;
+    this.edit(file, (text) => {
+      let json = new JsonText(text).without(path);
+      for (
+        let above = path.slice(0, -1);
+        json.isEmpty(above) && !this.wereEmpty.has([file, ...above].join(' '));
+        above = above.slice(0, -1)
+      ) {
+        if (above.length === 0) return json.text.trim() === '{}' ? null : json.text;
+        json = json.without(above);
+      }
+      return json.text;
+    });
+  }
+}

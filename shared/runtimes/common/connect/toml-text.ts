@@ -1,0 +1,43 @@
+// Adds and removes whole tables of a TOML file, so that all else keeps its bytes.
+import { parse } from 'smol-toml';
+import { dig, type Table } from '../../../base/table.ts';
+import { isBlank, joinLines, splitLines, usualEnding } from '../../../base/text/lines.ts';
+
+const isHeader = (line: string): boolean => /^\s*\[/.test(line);
+
+/** However it is quoted. It may also head a table within that one. */
+function isHeaderOf(line: string, path: readonly string[]): boolean {
+  try {
+    return isHeader(line) && dig(parse(line), path) !== undefined;
+  } catch {
+    return false;
+  }
+}
+
+/** The blank line above a table goes with it. Comments at its end stay, as they may be the next table's. */
+export function withoutTable(text: string, path: readonly string[]): string {
+  const lines = splitLines(text);
+  const from = lines.findIndex((line) => isHeaderOf(line.text, path));
+  if (from === -1) return text;
+  const next = lines.findIndex((line, at) => at > from && isHeader(line.text));
+  const last = lines.slice(0, next === -1 ? undefined : next).findLastIndex((line) => !/^\s*(?:#|$)/.test(line.text));
+  const first = from > 0 && isBlank(lines[from - 1]?.text ?? '') ? from - 1 : from;
+  return withoutTable(joinLines(lines.toSpliced(first, last - first + 1)), path);
+}
+
+/** At the end, in place of any that is there. Its values are texts and lists of them, which TOML writes as JSON does. */
+export function withTable(source: string, path: readonly string[], fields: Table): string {
+  const [text, ending] = [withoutTable(source, path), usualEnding(source)];
+  const gap = text === '' ? '' : text.endsWith('\n') ? ending : ending + ending;
+  const lines = [
+    `[${path.map((key) => (/^[\w-]+$/.test(key) ? key : JSON.stringify(key))).join('.')}]`,
+    ...Object.entries(fields).map(([key, value]) => `${key} = ${JSON.stringify(value)}`),
+  ];
+  const edited = text + gap + lines.join(ending) + ending;
+  try {
+    parse(edited);
+  } catch {
+    throw new Error(`its "${path[0]}" are written as an inline table, to which no other can be added`);
+  }
+  return edited;
+}

@@ -1,0 +1,50 @@
+// One settings.json, less all that has no bearing on the boot.
+import { z } from 'zod';
+import type { Host } from '../common/boot/host.ts';
+import { shaped } from '../common/coding/config-file.ts';
+import { readStrictly, table } from './json.ts';
+import { TITLE } from './names.ts';
+
+// Gemini only warns of a value of the wrong type, and then uses it. These shapes refuse just those that it dies of.
+const list = (key: string): z.ZodType<string[]> => {
+  const fault = `sets context.${key} to something other than a list of names`;
+  return z.array(z.string(fault), fault);
+};
+const oneOrMore = (value: unknown): unknown => (value ? [value].flat() : []);
+
+/** A section that is not a table says nothing. */
+const section = <T extends z.ZodRawShape>(shape: T): z.ZodType<z.infer<z.ZodObject<T>> | undefined> =>
+  z.preprocess((value) => table.safeParse(value).data, z.object(shape).optional());
+
+const flag = z.preprocess(
+  (value) => (typeof value === 'string' && value.toLowerCase() === 'false' ? false : Boolean(value ?? true)),
+  z.boolean(),
+);
+
+const configShape = z.object({
+  context: section({
+    fileName: z.preprocess(oneOrMore, list('fileName')).optional(),
+    importFormat: z.unknown().optional(),
+    // A string is walked as a list of its characters.
+    memoryBoundaryMarkers: z
+      .preprocess(
+        (value) => (typeof value === 'string' ? Array.from(value) : (value ?? ['.git'])),
+        list('memoryBoundaryMarkers'),
+      )
+      .optional(),
+    includeDirectories: z.preprocess(oneOrMore, list('includeDirectories')).optional(),
+  }).optional(),
+  security: section({
+    folderTrust: section({ enabled: flag.optional() }).optional(),
+    blockGitExtensions: flag.optional(),
+    allowedExtensions: z.unknown().optional(),
+  }).optional(),
+});
+
+export type Config = z.infer<typeof configShape> & { readonly file: string };
+
+/** Empty if there is no such file. */
+export function readConfig(host: Host, file: string): Config[] {
+  const value = readStrictly(host, file);
+  return value ? [{ ...shaped(configShape, value, TITLE, file), file }] : [];
+}

@@ -1,0 +1,126 @@
+// Writes a context file's imports out, in either of Gemini's two formats.
+import { dirname } from '../../base/paths/machine-path.ts';
+import type { Found } from '../common/coding/found.ts';
+import type { Surroundings } from '../common/coding/profile.ts';
+import { mentionsIn, type Mention } from './mentions.ts';
+import { boundaryOf } from './names.ts';
+import { follower, type Target } from './target.ts';
+
+export const DEEPEST = 5;
+
+/** Imports can multiply without bound. Either figure is past what a model's window holds or a person writes. */
+const MOST_CHARACTERS = 5_000_000;
+const MOST_IMPORTS = 10_000;
+
+/** Flat imports go round a linked folder until the system refuses, after 40 links. Two such folders never end. */
+const MOST_PATHS_TO_A_FILE = 50;
+
+/** `too-deep` and `listed` (in the flat format) leave the `@` word as it is, and the others replace it. */
+export type Outcome = 'inlined' | 'failed' | 'circular' | 'too-deep' | 'listed';
+
+export interface Import extends Mention {
+  readonly target: Target;
+  readonly outcome: Outcome;
+}
+
+export interface Visit {
+  readonly file: Found;
+  readonly depth: number;
+  readonly imports: readonly Import[];
+}
+
+export interface Expansion {
+  readonly text: string;
+  readonly markers: readonly string[];
+  /** The file itself, then each one whose text it carries. */
+  readonly visits: readonly Visit[];
+}
+
+export interface Importer {
+  expand(file: Found): Expansion;
+  hasGivenUp(): boolean;
+}
+
+export function importer(surroundings: Surroundings): Importer {
+  const settings = surroundings.settings.geminiCli ?? {};
+  const follow = follower(surroundings);
+  const spent = { characters: 0, imports: 0, hasGivenUp: false };
+
+  function mayGoOn(): boolean {
+    spent.hasGivenUp ||= spent.characters > MOST_CHARACTERS || spent.imports > MOST_IMPORTS;
+    return !spent.hasGivenUp;
+  }
+
+  function expand(top: Found): Expansion {
+    const boundary = boundaryOf(surroundings, dirname(top.path), settings);
+    const markers = new Set<string>();
+    const visits: Visit[] = [];
+
+    function marker(text: string): string {
+      spent.characters += text.length;
+      markers.add(text);
+      return text;
+    }
+
+    /** Gives each of the file's mentions its target, for as long as there is reason to. */
+    function visit(file: Found, depth: number, take: (mention: Mention, target: Target) => Outcome): void {
+      const imports: Import[] = [];
+      visits.push({ file, depth, imports });
+      spent.characters += file.decoded.length;
+      for (const mention of mentionsIn(file.decoded)) {
+        if (!mayGoOn()) return;
+        spent.imports++;
+        const target = follow(dirname(file.path), mention.written, boundary);
+        imports.push({ ...mention, target, outcome: take(mention, target) });
+      }
+    }
+
+    /** The top file is not in `chain`, so it can import itself once. */
+    function inPlace(file: Found, chain: readonly string[]): string {
+      let [text, done] = ['', 0];
+      visit(file, chain.length, ({ from, to, written }, target) => {
+        if (chain.length >= DEEPEST) return 'too-deep';
+        text += file.decoded.slice(done, from);
+        done = to;
+        if (!('file' in target)) {
+          text += marker(`<!-- Import failed: ${written} - ${target.error} -->`);
+          return 'failed';
+        }
+        if (chain.includes(target.file.path)) {
+          text += marker(`<!-- File already processed: ${written} -->`);
+          return 'circular';
+        }
+        text += `${marker(`<!-- Imported from: ${written} -->`)}\n${inPlace(target.file, [...chain, target.file.path])}\n`;
+        text += marker(`<!-- End of import from: ${written} -->`);
+        return 'inlined';
+      });
+      return text + file.decoded.slice(done);
+    }
+
+    /** Depth first and last import first, with no limit on depth. The top file goes by its folder's path. */
+    function oneAfterAnother(): string {
+      const sections = new Map<string, string>();
+      const pathsTo = new Map<string, number>();
+      const waiting = [{ file: top, label: dirname(top.path), depth: 0 }];
+      for (let next = waiting.pop(); next; next = mayGoOn() ? waiting.pop() : undefined) {
+        const { file, label, depth } = next;
+        if (sections.has(label)) continue;
+        const paths = (pathsTo.get(file.real) ?? 0) + 1;
+        pathsTo.set(file.real, paths);
+        spent.hasGivenUp ||= paths > MOST_PATHS_TO_A_FILE;
+        const [start, end] = [marker(`--- File: ${label} ---`), marker(`--- End of File: ${label} ---`)];
+        sections.set(label, `${start}\n${file.decoded.trim()}\n${end}`);
+        visit(file, depth, (_, target) => {
+          if ('file' in target) waiting.push({ file: target.file, label: target.file.path, depth: depth + 1 });
+          return 'listed';
+        });
+      }
+      return [...sections.values()].join('\n\n');
+    }
+
+    const text = settings.flatImports ? oneAfterAnother() : inPlace(top, []);
+    return { text, markers: [...markers], visits };
+  }
+
+  return { expand, hasGivenUp: () => spent.hasGivenUp };
+}

@@ -1,0 +1,98 @@
+import { basename } from '../../base/paths/machine-path.ts';
+import { isMarkdown } from '../../base/paths/paths.ts';
+import { listed, thoseThatHold } from '../../base/text/wording.ts';
+import type { BootFile, Session } from '../common/boot/boot.ts';
+import { rootOf } from '../common/boot/host.ts';
+import { BLANK, leftOut, namedApart, type Found, type Turn } from '../common/coding/found.ts';
+import type { Loading, Surroundings } from '../common/coding/profile.ts';
+import { arrived, BLANK_RUN, unreached } from './account.ts';
+import { discover } from './discovery.ts';
+import { importer, type Visit } from './imports.ts';
+import { MEMORY_INDEX, USUAL_NAME } from './names.ts';
+import { promptOf, type Entry } from './prompt.ts';
+import { NO_SUCH_FILE } from './target.ts';
+
+/** Gemini's own estimate: a window of 1,048,576 tokens, at four characters each. */
+const WINDOW = 4_194_304;
+
+interface Carried {
+  readonly visit: Visit;
+  readonly via: string;
+  readonly isTidied: boolean;
+}
+
+const firstOfEach = <T>(items: readonly T[], nameOf: (item: T) => string, taken: Set<string>): T[] =>
+  items.filter((item) => !taken.has(nameOf(item)) && taken.add(nameOf(item)));
+
+/** One entry for each file, and the best that befell it: loaded, else imported, else why not. */
+function filesOf(own: readonly BootFile[], carried: readonly Carried[]): BootFile[] {
+  const sent = own.filter((file) => file.injected !== null);
+  const taken = new Set(sent.map(({ name }) => name));
+  const nearestFirst = carried.toSorted((a, b) => a.visit.depth - b.visit.depth);
+  const imported = firstOfEach(nearestFirst, ({ visit }) => visit.file.name, taken).map(({ visit, via, isTidied }) =>
+    arrived(visit, isTidied, { injected: null, reason: `Imported into ${via}`, charged: 0, via }),
+  );
+  const others = [...own, ...carried.flatMap(({ visit }) => unreached(visit))];
+  return [...sent, ...imported, ...firstOfEach(others, ({ name }) => name, taken)];
+}
+
+function assumptionsFor(carried: readonly Carried[], size: number, hasGivenUp: boolean): string[] {
+  const missing = carried
+    .flatMap(({ visit }) => visit.imports)
+    .flatMap(({ target, outcome, written }) =>
+      outcome === 'failed' && 'why' in target && target.why === NO_SUCH_FILE && isMarkdown(written)
+        ? [`@${written}`]
+        : [],
+    );
+  const own = carried.flatMap(({ visit }): Found[] => (visit.depth === 0 ? [visit.file] : []));
+  const twins = own.filter((file) => own.some((other) => other.real !== file.real && other.raw === file.raw));
+  return thoseThatHold([
+    [hasGivenUp, 'The imports are too many to follow: Steward stopped part of the way, and Gemini would go on'],
+    [size > WINDOW, 'This is more than the model’s window holds: Gemini sends no request at all, and prints no error'],
+    [
+      missing.length > 0,
+      `${missing[0]} is taken to be missing: for a link that loops or leads out of the project, the error is worded differently`,
+    ],
+    [
+      twins.length > 0,
+      `${listed(twins.map(({ name }) => name))} are taken to be copies: of hard links to one file, only the first loads`,
+    ],
+  ]);
+}
+
+export function loadGeminiCli(surroundings: Surroundings, session: Session): Loading {
+  const imports = importer(surroundings);
+  const entries: Entry[] = [];
+  const carried: Carried[] = [];
+  let spent = 0;
+
+  const turns = discover(surroundings).map(({ slot, file, refusal }): Turn => {
+    if (refusal !== undefined) return [file.path, leftOut('characters', file, refusal)];
+    const { text, markers, visits } = imports.expand(file);
+    // Runs of blank lines are closed up in the system instruction, but a subagent's gets these files afterwards.
+    const isTidied = (slot === 'global' || slot === 'memory') && session !== 'subagent';
+    const injected = isTidied ? text.trim().replace(BLANK_RUN, '\n\n') : text.trim();
+    if (injected === '' || !visits[0]) return [file.path, leftOut('characters', file, BLANK)];
+
+    entries.push({ slot, path: file.path, text: injected });
+    carried.push(...visits.map((visit) => ({ visit, via: file.name, isTidied })));
+    const told = { injected, reason: 'Loaded whole', charged: injected.length, spentBefore: spent, markers };
+    spent += injected.length;
+    return [file.path, arrived(visits[0], isTidied, told)];
+  });
+
+  return {
+    prompt: promptOf(entries),
+    files: filesOf(namedApart(surroundings, turns), carried),
+    assumptions: assumptionsFor(carried, spent, imports.hasGivenUp()),
+  };
+}
+
+export function whyNot(name: string): string {
+  if (rootOf(name) === '@memory') return `Of the memories only ${MEMORY_INDEX} is loaded, with what it imports`;
+  if (basename(name) === USUAL_NAME)
+    return name.startsWith('@home/extensions/')
+      ? 'Its extension is off, is not valid, or names other context files'
+      : 'Not on the way from the project’s root down to where Gemini starts; within that folder it arrives once a tool reads beside it';
+  return 'Nothing that loads imports it, and it is not a name in context.fileName on the way down to where Gemini starts';
+}

@@ -1,0 +1,50 @@
+// The `@` words that Gemini takes for imports.
+import type { Range } from '../../base/text/lines.ts';
+
+export interface Mention extends Range {
+  /** Without the `@`. */
+  readonly written: string;
+}
+
+/**
+ * Gemini knows no fences. Backticks open code, and the next as many close it; where none do, fewer count, down to a run
+ * that closes itself. Knowing the longest run to come keeps this linear.
+ */
+function codeIn(text: string): Range[] {
+  const runs = Array.from(text.matchAll(/`+/g), ({ index, 0: run }) => ({
+    from: index,
+    to: index + run.length,
+    longestAfter: 0,
+  }));
+  let longest = 0;
+  for (const run of runs.toReversed()) {
+    run.longestAfter = longest;
+    longest = Math.max(longest, run.to - run.from);
+  }
+
+  const code: Range[] = [];
+  let open: { from: number; size: number } | undefined;
+  for (const run of runs) {
+    let { from } = run;
+    if (open) {
+      if (run.to - from < open.size) continue;
+      from += open.size;
+      code.push({ from: open.from, to: from });
+    }
+    const left = run.to - from;
+    const size = Math.min(left, run.longestAfter);
+    if (size * 2 > left) open = { from, size };
+    else open = left % 2 === 1 && run.longestAfter > 0 ? { from: run.to - 1, size: 1 } : undefined;
+  }
+  return code;
+}
+
+export function mentionsIn(text: string): Mention[] {
+  const words = [...text.matchAll(/@(?<![^ \t\r\n]@)[A-Za-z./][^ \t\r\n]*/g)];
+  const code = words.length > 0 ? codeIn(text) : [];
+  let next = 0;
+  return words.flatMap(({ index: from, 0: word }) => {
+    while ((code[next]?.to ?? Infinity) <= from) next++;
+    return (code[next]?.from ?? Infinity) <= from ? [] : [{ from, to: from + word.length, written: word.slice(1) }];
+  });
+}

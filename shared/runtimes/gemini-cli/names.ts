@@ -1,0 +1,44 @@
+import { isAbsolute } from 'pathe';
+import { dirname, join, resolve } from '../../base/paths/machine-path.ts';
+import { type Host, type Tree } from '../common/boot/host.ts';
+import { nearestWith } from '../common/boot/place.ts';
+import type { GeminiCliSettings } from './settings.ts';
+
+export const TITLE = 'Gemini CLI';
+export const USUAL_NAME = 'GEMINI.md';
+export const MEMORY_INDEX = 'MEMORY.md';
+const SYSTEM_FOLDERS = ['/etc/gemini-cli', '/Library/Application Support/GeminiCli', 'C:/ProgramData/gemini-cli'];
+
+/** The configured names add to the usual one. */
+export const namesFor = ({ fileNames = [] }: GeminiCliSettings): string[] => [...new Set([...fileNames, USUAL_NAME])];
+
+/** Where the walk upwards ends, and what imports may not leave. With no marker above it, that is the folder itself. */
+export function boundaryOf(tree: Tree, folder: string, { boundaryMarkers = ['.git'] }: GeminiCliSettings): string {
+  const markers = boundaryMarkers.filter((marker) => !isAbsolute(marker) && !marker.includes('..'));
+  return nearestWith(tree, folder, markers) ?? folder;
+}
+
+export const homeOf = ({ env, cwd, userHome }: Host): string =>
+  resolve(cwd, env.GEMINI_CLI_HOME || userHome, '.gemini');
+
+export const trustFileOf = (host: Host): string =>
+  resolve(host.cwd, host.env.GEMINI_CLI_TRUSTED_FOLDERS_PATH || join(homeOf(host), 'trustedFolders.json'));
+
+/** Where the administrator's files are, if the machine has such a folder. */
+function systemFolderOf(host: Host): string | undefined {
+  const settings = host.env.GEMINI_CLI_SYSTEM_SETTINGS_PATH;
+  return settings ? dirname(settings) : SYSTEM_FOLDERS.find((folder) => host.stat(folder));
+}
+
+/** The administrator's: defaults that go under the user's settings, and settings that go over the project's. */
+export function systemFilesOf(host: Host): { defaults: string[]; settings: string[] } {
+  const folder = systemFolderOf(host);
+  const fileFor = (told: string | undefined, name: string): string[] => {
+    const file = told || (folder && join(folder, name));
+    return file ? [resolve(host.cwd, file)] : [];
+  };
+  return {
+    defaults: fileFor(host.env.GEMINI_CLI_SYSTEM_DEFAULTS_PATH, 'system-defaults.json'),
+    settings: fileFor(host.env.GEMINI_CLI_SYSTEM_SETTINGS_PATH, 'settings.json'),
+  };
+}

@@ -1,0 +1,101 @@
+// Finds Gemini's configs and works out which of them count.
+import { StewardError } from '../../base/errors.ts';
+import { dirname, join, normalize, resolve } from '../../base/paths/machine-path.ts';
+import { listed, thoseThatHold } from '../../base/text/wording.ts';
+import type { Host, Roots, Survey } from '../common/boot/host.ts';
+import { lastSet, surveyOr } from '../common/coding/config-file.ts';
+import { readConfig, type Config } from './config.ts';
+import { extensionFiles } from './extensions.ts';
+import { homeOf, systemFilesOf } from './names.ts';
+import { memoryFolder, projectName } from './project-name.ts';
+import type { GeminiCliSettings } from './settings.ts';
+import { isTrusted } from './trust.ts';
+
+const VARIABLE = /\$(?:(\w+)|\{([^}]+?)(?::-([^}]*))?\})/g;
+
+/** Of the agent's environment only the home folder is known. `unknown` hears of any other variable. */
+function contextSettings(
+  host: Host,
+  userHome: string,
+  configs: readonly Config[],
+  unknown: () => void,
+): GeminiCliSettings {
+  const filled = (text: string): string =>
+    text.replace(VARIABLE, (whole, bare?: string, braced?: string, fallback?: string) => {
+      if ((bare ?? braced) === 'HOME') return host.userHome;
+      unknown();
+      return fallback ?? whole;
+    });
+  return {
+    fileNames: lastSet(configs, ({ context }) => context?.fileName)
+      ?.map((name) => filled(name).trim())
+      .flatMap((name) => (name === '' ? [] : [normalize(name)])),
+    boundaryMarkers: lastSet(configs, ({ context }) => context?.memoryBoundaryMarkers)?.map(filled),
+    flatImports: lastSet(configs, ({ context }) => context?.importFormat) === 'flat',
+    includedFolders: configs
+      .flatMap(({ context }) => context?.includeDirectories ?? [])
+      .map((folder) =>
+        resolve(
+          host.cwd,
+          filled(folder).replace(/^(?:~(?=$|\/)|%userprofile%)/i, () => userHome),
+        ),
+      ),
+  };
+}
+
+function survey(host: Host, home: string, roots: Roots): Survey {
+  const system = systemFilesOf(host);
+  const under = system.defaults.flatMap((file) => readConfig(host, file));
+  const over = system.settings.flatMap((file) => readConfig(host, file));
+  const user = readConfig(host, host.config ?? join(home, 'settings.json'));
+  // Only the folder in which Gemini starts has a say, and a fault there stops it whether it is trusted or not.
+  const isAtHome = host.stat(dirname(home))?.real === host.cwd;
+  const project = isAtHome ? [] : readConfig(host, join(host.cwd, '.gemini/settings.json'));
+  const asksForTrust = lastSet([...under, ...user, ...over], ({ security }) => security?.folderTrust?.enabled) ?? true;
+  const trusted = isTrusted(host, asksForTrust);
+  const configs = [...under, ...user, ...(trusted === false ? [] : project), ...over];
+
+  let hasVariables = false;
+  const context = contextSettings(host, dirname(home), configs, () => (hasVariables = true));
+  const absent = context.includedFolders?.find((folder) => host.stat(folder)?.kind !== 'folder');
+  if (absent !== undefined && !hasVariables) {
+    throw new StewardError(
+      'invalid',
+      `context.includeDirectories names ${absent}, which is not a folder.`,
+      'Create it or take it out of settings.json: Gemini CLI does not start like this.',
+    );
+  }
+  const extensions = extensionFiles(
+    host,
+    home,
+    lastSet(configs, ({ security }) => security?.blockGitExtensions) ?? false,
+  );
+  const allowed = lastSet(configs, ({ security }) => security?.allowedExtensions);
+  const assumptions = thoseThatHold([
+    [configs.length > 0, `The settings are those of ${listed(configs.map(({ file }) => file))}`],
+    [
+      trusted === undefined,
+      'The folder is shown as it will be once trusted: until then Gemini asks, and `gemini -p` does not start',
+    ],
+    [trusted === false, 'The folder is untrusted, so this is an interactive session: `gemini -p` does not start'],
+    [hasVariables, 'The environment variables that the context settings name are taken to be unset'],
+    [
+      extensions.length > 0 && Array.isArray(allowed) && allowed.length > 0,
+      'security.allowedExtensions is taken to allow every installed extension',
+    ],
+  ]);
+  const isConfigured = configs.length > 0 || extensions.length > 0 || trusted !== undefined;
+  return {
+    settings: isConfigured
+      ? { geminiCli: { ...context, extensionFiles: extensions.toSorted(), untrusted: trusted === false } }
+      : undefined,
+    roots,
+    assumptions,
+  };
+}
+
+export function surveyGeminiCli(host: Host): Survey {
+  const home = homeOf(host);
+  const roots = { '@home': home, '@memory': memoryFolder(home, projectName(host, home)) };
+  return surveyOr(roots, () => survey(host, home, roots));
+}

@@ -1,0 +1,44 @@
+// The cap on context files. Text is cut as a row of pieces, so that what is left can be traced to its file.
+import type { BootSettings } from '../common/boot/settings.ts';
+import { offsetOf, pointsIn, type Reading } from './text.ts';
+
+export const LEAST_CAP = 20_000;
+const GREATEST_CAP = 500_000;
+
+/** Unless it is set, the cap is 6% of the model's window, at four characters to a token. */
+export const capOf = ({ fileLimit, hermes }: BootSettings): number =>
+  fileLimit || Math.min(GREATEST_CAP, Math.max(LEAST_CAP, Math.floor((hermes?.windowTokens ?? 0) * 4 * 0.06)));
+
+export interface Piece {
+  readonly text: string;
+  /** The file that it is shown with; none for what goes between files. */
+  readonly owner?: Reading | undefined;
+  /** Where it starts in its owner's text; none for Hermes's own words. */
+  readonly at?: number | undefined;
+}
+
+export const textOf = (pieces: readonly Piece[]): string => pieces.map(({ text }) => text).join('');
+
+function slice(pieces: readonly Piece[], from: number, to: number): Piece[] {
+  let passed = 0;
+  return pieces.flatMap(({ text, owner, at }) => {
+    const [start, end] = [Math.max(0, from - passed), Math.max(0, to - passed)];
+    passed += text.length;
+    const part = text.slice(start, end);
+    return part === '' ? [] : [{ text: part, owner, at: at === undefined ? at : at + start }];
+  });
+}
+
+/** `name` and `path` are what the marker tells the model. */
+export function capped(pieces: readonly Piece[], cap: number, name: string, path: string): readonly Piece[] {
+  const text = textOf(pieces);
+  const size = pointsIn(text);
+  if (size <= cap) return pieces;
+  const [head, tail] = [Math.floor(cap * 0.7), Math.floor(cap * 0.2)];
+  const marker = `[...truncated ${name}: kept ${head}+${tail} of ${size} chars. The middle is omitted — if you need the full instructions, read the complete file with the read_file tool: ${path}]`;
+  const before = slice(pieces, 0, offsetOf(text, head));
+  const owner = before.findLast((piece) => piece.owner)?.owner ?? pieces[0]?.owner;
+  // In Python the last 0 characters are all of them.
+  const after = slice(pieces, tail === 0 ? 0 : offsetOf(text, size - tail), text.length);
+  return [...before, { text: `\n\n${marker}\n\n`, owner }, ...after];
+}

@@ -1,0 +1,66 @@
+import { listed, thoseThatHold } from '../../base/text/wording.ts';
+import type { BootFile, BootSource, Session } from '../common/boot/boot.ts';
+import { guardsMemory, nearestRecorded, type Release } from './releases.ts';
+import { isSetUp } from './selection.ts';
+
+/** What this boot takes for granted, or cannot know from the workspace alone. */
+export function assumptionsFor(
+  version: string,
+  release: Release,
+  source: BootSource,
+  session: Session,
+  files: readonly BootFile[],
+): string[] {
+  const { settings } = source;
+  const sent = files.filter((file) => file.injected !== null);
+  const guarded = sent.map((file) => file.name).filter((name) => name === 'MEMORY.md' || name === 'USER.md');
+  const seeded = sent
+    .filter(({ name, status }) => status === 'missing' && release.seeds.includes(name))
+    .map((file) => file.name);
+  const unrecorded = sent.filter(({ name }) => ['unreadable', 'hard-link'].includes(source.oddities[name] ?? ''));
+
+  const recorded = nearestRecorded(version).version;
+  const since = release.evidence === 'read' ? `, with the changes read in the code up to ${release.version}` : '';
+
+  return thoseThatHold([
+    [version !== recorded, `OpenClaw ${version} was not recorded: these are the rules of ${recorded}${since}`],
+    [
+      seeded.length > 0 && !settings.skipSetup,
+      `OpenClaw will write its own template for ${listed(seeded)} at the next turn, and send that in place of the placeholder`,
+    ],
+    [
+      release.setupFile === 'until-done' && 'BOOTSTRAP.md' in source.files,
+      `First-run setup is taken to be ${isSetUp(source) ? 'done' : 'unfinished'}; only OpenClaw's own state can tell`,
+    ],
+    [
+      guardsMemory(version) && guarded.length > 0,
+      `OpenClaw has not dropped ${listed(guarded, 'or')} over an outside edit; only its own records can tell`,
+    ],
+    [settings.extraFiles?.length, 'The agent runs under the gateway: extra files do not load under `agent --local`'],
+    [
+      release.injectionSetting && settings.injection === 'continuation-skip',
+      'This is the first turn: the config skips these files on later ones',
+    ],
+    [
+      !release.rereadsEachTurn,
+      'The session is new: this version keeps the text that a session started with until /new',
+    ],
+    [
+      unrecorded.length > 0,
+      `The wording of the refusal for ${listed(unrecorded.map((file) => file.name))} was not recorded`,
+    ],
+    [
+      release.injectionSetting && settings.injection === 'never',
+      'What contextInjection does was read in the code, not recorded',
+    ],
+    [session === 'heartbeat', 'The heartbeat runs with full context, not with lightContext'],
+    [
+      session === 'heartbeat' || session === 'after-compaction',
+      'This kind of session was read in the code, not recorded',
+    ],
+    [
+      session === 'after-compaction',
+      'The main session was compacted: its files are loaded again, and any refresh follows them as a message that ends with the time',
+    ],
+  ]);
+}

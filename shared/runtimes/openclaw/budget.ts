@@ -1,0 +1,142 @@
+import { baseName } from '../../base/paths/paths.ts';
+import { lengthOf, subtractAll, unite, type Range } from '../../base/text/lines.ts';
+import { asDecoded, utf8Length } from '../../base/text/raw-bytes.ts';
+import { number } from '../../base/text/wording.ts';
+import { unsent, type BootFile, type BootSource, type Oddity } from '../common/boot/boot.ts';
+import type { BootSettings } from '../common/boot/settings.ts';
+import { cutWithMarkerInside, cutWithMarkerOnTop } from './cut.ts';
+import { cutWithDigest } from './digest.ts';
+import { clamp, marker, sizeOf, slice, textOf, type Piece } from './pieces.ts';
+import { MAX_FILE_BYTES, type Release } from './releases.ts';
+
+/** With less than this left, no further file is tried. */
+const LEAST_BUDGET = 64;
+const LONE_SURROGATE = /\p{Surrogate}/gu;
+
+const REFUSED_BECAUSE: Record<Oddity, string> = {
+  'too-large': 'Refused: it is over 2 MB',
+  unreadable: 'Refused: it cannot be read',
+  'link-inside': 'Refused: it is a symbolic link',
+  'link-outside': 'Refused: it links to a file outside the workspace',
+  'hard-link': 'Refused: it is hard-linked',
+  'odd-name': 'Refused: its name cannot be read',
+};
+
+export function limitsOf(release: Release, settings: BootSettings): { file: number; total: number } {
+  const own = release.perAgentLimits ? settings.own : undefined;
+  return {
+    file: own?.fileLimit ?? settings.fileLimit ?? release.fileLimit,
+    total: own?.totalLimit ?? settings.totalLimit ?? release.totalLimit,
+  };
+}
+
+export function absolutePath(at: string, path: string): string {
+  const windows = /^(?:[a-z]:|\\)\\/i.test(at);
+  const root = at.replace(/[/\\]$/, '');
+  return windows ? `${root}\\${path.replaceAll('/', '\\')}` : `${root}/${path}`;
+}
+
+/** The source as the runtime measures it. */
+export const countedText = (text: string | null | undefined): string => asDecoded(text ?? '').trimEnd();
+
+/** What the runtime does to injected text after charging for it. */
+export function asSent(charged: string, { stockPrompt, squeezesBlankLines, sendsLf }: Release): string {
+  let text = stockPrompt ? charged.replace(stockPrompt, '') : charged;
+  if (squeezesBlankLines) text = text.replace(/\n{3,}/g, '\n\n');
+  if (sendsLf) text = text.replaceAll('\r\n', '\n');
+  return /[\ud800-\udfff]/.test(text) ? text.replace(LONE_SURROGATE, '') : text;
+}
+
+function cutToFit(text: string, name: string, cap: number, release: Release): Piece[] {
+  if (text.length <= cap) return [slice(text, 0, text.length)];
+  if (release.cut === 'marker-on-top') return cutWithMarkerOnTop(text, name, cap);
+  if (release.digest !== 'none' && name === 'AGENTS.md') return cutWithDigest(text, cap, release);
+  return cutWithMarkerInside(text, name, cap, release.safeCuts);
+}
+
+function whatArrives(
+  text: string,
+  pieces: readonly Piece[],
+  deleted: readonly Range[],
+): Pick<BootFile, 'kept' | 'rewritten' | 'survival'> {
+  const sources = (rewritten: boolean): Range[] =>
+    unite(pieces.flatMap((piece) => (piece.source && Boolean(piece.rewritten) === rewritten ? [piece.source] : [])));
+  const kept = subtractAll(sources(false), deleted);
+  const rewritten = subtractAll(sources(true), [...kept, ...deleted, { from: text.length, to: Infinity }]);
+  return { kept, rewritten, survival: (lengthOf(kept) + lengthOf(rewritten)) / text.length };
+}
+
+function loadText(path: string, text: string, release: Release, fileLimit: number, left: number): BootFile {
+  const name = baseName(path);
+  const ceiling = release.ceilings[name] ?? Infinity;
+  const limit = Math.min(fileLimit, ceiling, left);
+  const pieces = clamp(cutToFit(text, name, limit, release), left);
+  const stock = release.stockPrompt ? [...text.matchAll(release.stockPrompt)] : [];
+  const deleted = stock.map((match) => ({ from: match.index, to: match.index + match[0].length }));
+
+  const whole = text.length <= limit;
+  let reason = `${whole ? 'Within' : 'Over'} the limit of ${number(limit)} characters`;
+  if (!whole && limit === ceiling) reason = `Over the fixed limit of ${number(limit)} for ${name}`;
+  else if (!whole && limit < fileLimit) reason = `Earlier files left only ${number(limit)} of the total budget`;
+  if (deleted.length > 0) reason += '; the stock heartbeat prompt is deleted from it';
+
+  return {
+    ...unsent(path, whole ? 'whole' : 'cut', reason, text.length),
+    ...whatArrives(text, pieces, deleted),
+    injected: asSent(textOf(pieces), release),
+    charged: sizeOf(pieces),
+    markers: pieces.flatMap((piece) => (piece.source ? [] : piece.text.split('\n').filter(Boolean))),
+    limit,
+  };
+}
+
+function oddityOf(path: string, { files, oddities }: BootSource): Oddity | undefined {
+  const text = files[path] ?? '';
+  const tooLarge = text.length * 3 > MAX_FILE_BYTES && utf8Length(text) > MAX_FILE_BYTES;
+  return tooLarge ? 'too-large' : oddities[path];
+}
+
+/** Gives each path its turn at the budget, in order. */
+export function spendBudget(paths: readonly string[], release: Release, source: BootSource): BootFile[] {
+  const limits = limitsOf(release, source.settings);
+  let left = limits.total;
+  let stopped = false;
+
+  function turnOf(path: string): BootFile {
+    const text = countedText(source.files[path]);
+    const oddity = oddityOf(path, source);
+    const refusal = oddity && release.refusals[oddity];
+    const exists = path in source.files;
+    const skipped = (reason: string): BootFile => unsent(path, exists ? 'not-loaded' : 'missing', reason, text.length);
+    const standIn = (placeholder: string, reason: string, fits: Piece[] = [marker(placeholder)]): BootFile => {
+      const sent = textOf(clamp(fits, left));
+      return { ...skipped(reason), injected: sent || null, charged: sent.length, markers: [sent] };
+    };
+
+    const refused = oddity && refusal !== undefined ? REFUSED_BECAUSE[oddity] : undefined;
+    if (!exists && release.optional.includes(path)) return skipped('No such file');
+    if (refused && (path.includes('/') || (path === 'MEMORY.md' && oddity?.startsWith('link'))))
+      return skipped(refused);
+    if (!exists || refusal === null) {
+      if (stopped || left === 0) return skipped(refused ?? 'No such file');
+      return standIn(
+        `[MISSING] Expected at: ${absolutePath(source.at, path)}`,
+        refused ?? 'No such file: a placeholder is sent',
+      );
+    }
+    stopped ||= left < LEAST_BUDGET;
+    if (refused && refusal) {
+      return stopped ? skipped(refused) : standIn(refusal, refused, cutToFit(refusal, path, limits.file, release));
+    }
+    if (text === '') return skipped('Empty');
+    if (stopped)
+      return unsent(path, 'dropped', `Earlier files used up the total budget of ${number(limits.total)}`, text.length);
+    return loadText(path, text, release, limits.file, left);
+  }
+
+  return paths.map((path) => {
+    const file = { ...turnOf(path), spentBefore: limits.total - left };
+    left -= file.charged;
+    return file;
+  });
+}

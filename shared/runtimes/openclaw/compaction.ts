@@ -1,0 +1,58 @@
+import type { BootSettings } from '../common/boot/settings.ts';
+import { safeHead } from './pieces.ts';
+import type { Release } from './releases.ts';
+
+const DEFAULT_SECTIONS = ['Session Startup', 'Red Lines'];
+const OLDER_SECTIONS = ['Every Session', 'Safety'];
+const OPENING = 'Session was just compacted. The conversation summary above is a hint, NOT a substitute for your';
+
+const normal = (title: string): string => title.trim().toLowerCase();
+
+/** The first H2 or H3 section of each title. An H1 ends none, and only backticks fence. */
+function sectionsTitled(text: string, titles: readonly string[]): { title: string; text: string }[] {
+  const lines = text.split('\n');
+  let fenced = false;
+  const headings = lines.flatMap((line, at) => {
+    if (line.trimStart().startsWith('```')) fenced = !fenced;
+    const level = fenced ? undefined : /^(#{2,3})\s+\S/.exec(line)?.[1]?.length;
+    return level ? [{ at, level, title: normal(line.slice(level)) }] : [];
+  });
+  return titles.flatMap((title) => {
+    const start = headings.find((heading) => heading.title === normal(title));
+    if (!start) return [];
+    const end = headings.find((heading) => heading.at > start.at && heading.level <= start.level);
+    return [{ title, text: lines.slice(start.at, end?.at).join('\n').trim() }];
+  });
+}
+
+/** The message that repeats sections of AGENTS.md after a compaction, less its closing line with the time. */
+export function compactionRefresh(
+  agents: string,
+  release: Release,
+  settings: BootSettings,
+  today: string,
+): string | undefined {
+  const titles = settings.compactionSections ?? (release.refreshByDefault ? DEFAULT_SECTIONS : []);
+  const standard = String(titles.map(normal).toSorted()) === String(DEFAULT_SECTIONS.map(normal).toSorted());
+  let sections = sectionsTitled(agents, titles);
+  if (sections.length === 0 && standard) sections = sectionsTitled(agents, OLDER_SECTIONS);
+  if (sections.length === 0) return undefined;
+
+  const limit = (release.refreshLimitSetting ? settings.compactionLimit : undefined) ?? release.refreshLimit;
+  const whole = sections
+    .map((section) => section.text)
+    .join('\n\n')
+    .replaceAll('YYYY-MM-DD', today);
+  const names = sections.map((section) => section.title).join(', ');
+  const lead = standard
+    ? [
+        `${OPENING} startup sequence. Run your Session Startup sequence ${release.refreshDash} read the required files before responding to the user.`,
+        'Critical rules from AGENTS.md:',
+      ]
+    : [
+        `${OPENING} full startup sequence. Re-read the sections injected below (${names}) and follow your configured startup procedure before responding to the user.`,
+        `Injected sections from AGENTS.md (${names}):`,
+      ];
+  const body = whole.length > limit ? `${safeHead(whole, limit).text}\n...[truncated]...` : whole;
+  return ['[Post-compaction context refresh]', ...lead, body].join('\n\n');
+}

@@ -1,0 +1,48 @@
+// Lays the files out as the system prompt holds them.
+import { baseName } from '../../base/paths/paths.ts';
+import type { BootFile } from '../common/boot/boot.ts';
+import { absolutePath } from './budget.ts';
+import type { Rules } from './rules.ts';
+
+const HEADING = '# Project Context';
+const DYNAMIC_PREAMBLE =
+  'The following frequently-changing project context files are kept below the cache boundary when possible:';
+
+const lowerName = (file: BootFile): string => baseName(file.name).toLowerCase();
+
+export function inPromptOrder(files: readonly BootFile[], { promptOrder, unsorted }: Rules): readonly BootFile[] {
+  if (!promptOrder) return files;
+  const rank = (file: BootFile): number => {
+    const at = promptOrder.findIndex((name) => name.toLowerCase() === lowerName(file));
+    return at < 0 ? promptOrder.length : at;
+  };
+  return files.toSorted(
+    (a, b) => rank(a) - rank(b) || (unsorted.includes(baseName(a.name)) ? 0 : a.name.localeCompare(b.name, 'en')),
+  );
+}
+
+export function withLastTrimmed(sent: readonly BootFile[], { trimsLastFile }: Rules): readonly BootFile[] {
+  const last = sent.at(-1);
+  if (!trimsLastFile || !last?.injected) return sent;
+  const markers = last.markers.map((marker) => marker.trimEnd());
+  return sent.with(-1, { ...last, injected: last.injected.trimEnd(), markers });
+}
+
+/** The runtime's own sections, which stand between the steady files and the dynamic ones, are left out. */
+export function projectContext(sent: readonly BootFile[], rules: Rules, at: string): string {
+  const linesOf = ({ name, injected }: BootFile): string[] => [
+    `## ${absolutePath(at, name)}`,
+    ...(injected ? [injected] : []),
+  ];
+  const section = (lines: readonly string[], files: readonly BootFile[]): string =>
+    files.length === 0 ? '' : [...lines, ...files.flatMap(linesOf), ''].join('\n');
+
+  const dynamic = sent.filter((file) => rules.dynamic.includes(baseName(file.name)));
+  const steady = sent.filter((file) => !dynamic.includes(file));
+  const names = steady.map(lowerName);
+  const preamble = rules.preamble.flatMap(([line, needs]) => (!needs || names.includes(needs) ? [line] : []));
+  return (
+    section([HEADING, ...preamble], steady) +
+    section([steady.length > 0 ? '\n# Dynamic Project Context' : HEADING, DYNAMIC_PREAMBLE], dynamic)
+  );
+}

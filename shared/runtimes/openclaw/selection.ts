@@ -1,0 +1,59 @@
+import { memoised } from '../../base/memoize.ts';
+import { matcherOf } from '../../base/paths/glob.ts';
+import { baseName } from '../../base/paths/paths.ts';
+import { SESSION_NAMES, type BootSource, type Session } from '../common/boot/boot.ts';
+import type { BootSettings } from '../common/boot/settings.ts';
+import type { Release } from './releases.ts';
+
+/** Kept, since every file of a workspace is held against the same few globs. */
+const matcherFor = memoised((glob: string) => matcherOf(glob.replace(/^\.\//, '')));
+
+export const isExtraFile = (path: string, settings: BootSettings): boolean =>
+  (settings.extraFiles ?? []).some((glob) => matcherFor(glob)(path));
+
+/** Every path that this release looks for in some session, in budget order. The extra-files hook's come last. */
+export function bootPaths(release: Release, { files, settings }: BootSource): string[] {
+  const lowerCase = release.lowerCaseMemory && !('MEMORY.md' in files) && 'memory.md' in files;
+  const roots = release.files.map((name) => (name === 'MEMORY.md' && lowerCase ? 'memory.md' : name));
+  const names = release.lowerCaseMemory ? [...release.files, 'memory.md'] : release.files;
+  const loadable = Object.keys(files).filter((path) => names.includes(baseName(path)));
+  const extras = (settings.extraFiles ?? []).flatMap((glob) => loadable.filter(matcherFor(glob)).toSorted());
+  return [...new Set([...roots, ...extras])];
+}
+
+/** OpenClaw calls setup done once a workspace looks lived in, but never gets that far under `skipBootstrap`. */
+export const isSetUp = ({ files, settings }: BootSource): boolean =>
+  !settings.skipSetup &&
+  Object.keys(files).some((path) => /^(?:(?:SOUL|IDENTITY|USER|MEMORY)\.md$|memory\/)/.test(path));
+
+/** Why this session leaves out a file that others load, if it does. */
+export function leftOutBecause(
+  path: string,
+  release: Release,
+  source: BootSource,
+  session: Session,
+): string | undefined {
+  if (release.injectionSetting && source.settings.injection === 'never') {
+    return 'The config sets contextInjection to "never"';
+  }
+  const only = release.only[session];
+  if (only && !only.includes(baseName(path))) return `${SESSION_NAMES[session]} runs load only ${only.join(', ')}`;
+  if (path === 'MEMORY.md' && release.noMemoryIn.includes(session)) return 'Kept out of groups and channels';
+  const heartbeatOff = release.heartbeatSwitch && source.settings.heartbeatOff && session !== 'heartbeat';
+  if (heartbeatOff && baseName(path) === 'HEARTBEAT.md') return 'The config turns the heartbeat, or its prompt, off';
+  if (path === 'BOOTSTRAP.md' && release.setupFile === 'until-done' && isSetUp(source))
+    return 'Shown only until first-run setup is done';
+  return undefined;
+}
+
+/** Why no session loads this file. */
+export function neverLoadedBecause(path: string, release: Release, settings: BootSettings): string {
+  const retired = release.retired[path];
+  if (retired) return `Retired in ${retired}`;
+  if (path === 'memory.md' && release.lowerCaseMemory) return 'MEMORY.md is loaded in its place';
+  const meant = release.files.find((name) => name.toLowerCase() === path.toLowerCase());
+  if (meant) return `The name must be spelt ${meant}`;
+  if (isExtraFile(path, settings)) return 'The extra-files hook takes only files named like the boot files';
+  if (path.startsWith('memory/')) return 'Read on demand, never at boot';
+  return path.includes('/') ? 'No file in this folder is read at boot' : 'Not one of the names that are read at boot';
+}

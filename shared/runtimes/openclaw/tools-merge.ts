@@ -1,0 +1,94 @@
+// How `openclaw doctor --fix` rewrites AGENTS.md when it takes TOOLS.md away.
+import { shortHash } from '../../base/text/hash.ts';
+
+const MERGED_HEADING = '### Local notes (migrated from TOOLS.md)';
+
+/** The three TOOLS.md templates that count as untouched. Older templates are merged like anyone's notes. */
+const TEMPLATE_HASHES = ['50a966e89fc8', 'd0c70f607e2c', 'abbb65b89fff'];
+
+export const holdsNotes = (tools: string): boolean =>
+  tools.trim() !== '' && !TEMPLATE_HASHES.includes(shortHash(tools));
+
+/** Lines of the AGENTS.md templates that point to TOOLS.md: what each becomes, then the forms it is known in. */
+const POINTERS: readonly (readonly [now: string, ...before: string[]])[] = [
+  [
+    'Skills define how tools work. Keep environment-specific local notes in this section.',
+    'Skills provide your tools. When you need one, check its `SKILL.md`. Keep local notes (camera names, SSH details, voice preferences) in `TOOLS.md`.',
+  ],
+  [
+    "- Keep environment-specific notes in this file's `## Tools` section.",
+    '- Keep environment-specific notes in `TOOLS.md` (notes for skills).',
+    '- Keep environment-specific notes in `TOOLS.md` (Notes for Skills).',
+  ],
+  [
+    '- You learn a lesson -> update `AGENTS.md` or the relevant skill.',
+    '- You learn a lesson -> update `AGENTS.md`, `TOOLS.md`, or the relevant skill.',
+  ],
+  [
+    '- When you learn a lesson → update AGENTS.md or the relevant skill',
+    '- When you learn a lesson → update AGENTS.md, TOOLS.md, or the relevant skill',
+  ],
+  [
+    'Skills 定义工具的使用方式。请将环境特定的本地笔记保存在本节中。',
+    'Skills 提供你的工具。当你需要某个工具时，查看它的 `SKILL.md`。在 `TOOLS.md` 中保存本地笔记（摄像头名称、SSH 详情、语音偏好等）。',
+  ],
+  [
+    '技能定义工具的使用方式。请将环境特定的本地笔记保存在本节中。',
+    '技能提供你的工具。当你需要某个工具时，查看它的 `SKILL.md`。在 `TOOLS.md` 中保存本地笔记（摄像头名称、SSH 详情、语音偏好等）。',
+  ],
+  ['- 将环境特定的笔记保存在本文件的 `## Tools` 部分。', '- 在 `TOOLS.md` 中保存环境特定的笔记（Skills 注意事项）。'],
+  [
+    '- 将环境相关的备注保存在本文件的 `## Tools` 部分。',
+    '- 将环境相关的备注保存在 `TOOLS.md`（Skills 备注）中。',
+    '- 将环境相关的备注保存在 `TOOLS.md`（技能备注）中。',
+  ],
+  [
+    '- 当你学到教训 → 更新 AGENTS.md 或相关 Skills 文件',
+    '- 当你学到教训 → 更新 AGENTS.md、TOOLS.md 或相关 Skills 文件',
+  ],
+  ['- 当你学到教训 → 更新 AGENTS.md 或相关技能文件', '- 当你学到教训 → 更新 AGENTS.md、TOOLS.md 或相关技能文件'],
+];
+
+/**
+ * The body of the first `## Tools` section, as the runtime finds it. It overlooks all of a line up to its last CR, and
+ * does not count that text either: a CRLF file has no such section, and one with mixed endings is split too early.
+ */
+function toolsBody(agents: string): { from: number; to: number } | undefined {
+  let from: number | undefined;
+  let end = 0;
+  let fence = '';
+  for (const whole of agents.split(/(?<=\n)/)) {
+    const line = whole.split(/[\r\u2028\u2029]/).at(-1) ?? '';
+    const start = end;
+    end += line.length;
+    const [, run = '', after = ''] = /^\s*(`{3,}|~{3,})(.*)/.exec(line) ?? [];
+    if (fence) {
+      if (run.startsWith(fence) && after.trim() === '') fence = '';
+    } else if (run) fence = run;
+    else if (from === undefined) from = /^##\s+tools\s*#*\s*$/i.test(line) ? end : undefined;
+    else if (/^##?\s./.test(line)) return { from, to: start };
+  }
+  return from === undefined ? undefined : { from, to: agents.length };
+}
+
+/** Rewords the stock pointers. As they now speak of local notes, the Tools section gains a heading for those. */
+export function withoutPointers(agents: string): string {
+  let text = agents;
+  for (const [now, ...forms] of POINTERS) for (const form of forms) text = text.replaceAll(form, now);
+  const body = text === agents ? undefined : toolsBody(text);
+  if (!body || /^###\s+local notes(?!\S)/im.test(text.slice(body.from, body.to))) return text;
+  return `${text.slice(0, body.from)}\n### Local notes\n${text.slice(body.from)}`;
+}
+
+const endingInBlankLine = (text: string): string =>
+  text === '' || text.endsWith('\n\n') ? text : text + (text.endsWith('\n') ? '\n' : '\n\n');
+
+const inserted = (text: string, at: number, addition: string): string =>
+  endingInBlankLine(text.slice(0, at)) + (at < text.length ? endingInBlankLine(addition) + text.slice(at) : addition);
+
+export function withNotes(agents: string, notes: string): string {
+  const earlier = agents.indexOf(MERGED_HEADING);
+  if (earlier >= 0) return agents.includes(notes) ? agents : inserted(agents, earlier + MERGED_HEADING.length, notes);
+  const body = toolsBody(agents);
+  return inserted(agents, body?.to ?? agents.length, `${body ? '' : '## Tools\n\n'}${MERGED_HEADING}\n\n${notes}`);
+}

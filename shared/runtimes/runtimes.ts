@@ -1,0 +1,88 @@
+import { z } from 'zod';
+import { StewardError } from '../base/errors.ts';
+import { listed } from '../base/text/wording.ts';
+import { claudeCode } from './claude-code/runtime.ts';
+import { codex } from './codex/runtime.ts';
+import { LIMIT_KINDS, LIMIT_NAMES, type Limits, type Profile, type Session } from './common/boot/boot.ts';
+import type { Runtime } from './common/boot/runtime.ts';
+import { customSchema } from './custom/description.ts';
+import { customProfile } from './custom/profile.ts';
+import { geminiCli } from './gemini-cli/runtime.ts';
+import { hermes } from './hermes/runtime.ts';
+import { openClaw } from './openclaw/runtime.ts';
+
+/** Where a folder has the telltales of several, the first is taken. */
+export const RUNTIMES: readonly Runtime[] = [openClaw, claudeCode, geminiCli, hermes, codex];
+
+export const DEFAULT_RUNTIME = 'openclaw';
+
+/** `NAME[@VERSION]`, or a custom profile in full, so that a machine needs no steward.yaml to read it. */
+export const specSchema = z.union([z.string(), customSchema]);
+export type Spec = z.infer<typeof specSchema>;
+
+/** With no version in the spec it is `fallbackVersion`, or else the newest. */
+export function profileFor(spec: Spec, fallbackVersion?: string): Profile {
+  if (typeof spec !== 'string') return customProfile(spec);
+  const [name = '', ...version] = spec.trim().split('@');
+  const runtime = RUNTIMES.find((each) => each.name === name.toLowerCase());
+  if (!runtime) {
+    throw new StewardError(
+      'invalid',
+      `Steward knows no runtime called "${name}".`,
+      `Use ${listed(
+        RUNTIMES.map((each) => each.name),
+        'or',
+      )}, or describe it under "profiles" in steward.yaml.`,
+    );
+  }
+  return runtime.profile(version.length > 0 ? version.join('@') : fallbackVersion);
+}
+
+/** Undefined for a custom profile. */
+export const runtimeOf = (profile: Profile): Runtime | undefined =>
+  RUNTIMES.find(({ name }) => name === profile.runtime);
+
+/** The same runtime at the version that a machine reports, if that is one. */
+export function atVersion(spec: Spec, version: string | undefined): Spec {
+  if (typeof spec !== 'string' || !version) return spec;
+  try {
+    return specOf(profileFor(profileFor(spec).runtime, version));
+  } catch {
+    return spec;
+  }
+}
+
+export const knownSpecs = (): string[] =>
+  RUNTIMES.flatMap(({ name, versions }) =>
+    versions.length > 0 ? versions.map((version) => `${name}@${version}`) : name,
+  );
+
+export const specOf = ({ runtime, version }: Profile): string => (version ? `${runtime}@${version}` : runtime);
+
+export const titleOf = ({ title, version, evidence }: Profile): string =>
+  [title, version, evidence === 'read' && '(unverified)', evidence === 'custom' && '(custom)']
+    .filter(Boolean)
+    .join(' ');
+
+/** For wherever a result is told that rests on rules nobody has checked. */
+export const doubtOf = ({ title, evidence }: Profile): string[] =>
+  evidence === 'read' ? [`${title}’s rules are unverified: they were read, and never run.`] : [];
+
+export function checkSession(profile: Profile, session: Session): void {
+  if (profile.sessions.includes(session)) return;
+  throw new StewardError(
+    'invalid',
+    `Steward knows no "${session}" sessions of ${titleOf(profile)}.`,
+    `Use ${listed(profile.sessions, 'or')}.`,
+  );
+}
+
+export function checkLimits(profile: Profile, limits: Limits = {}): void {
+  const kind = LIMIT_KINDS.find((each) => limits[each] !== undefined && !profile.limits[each]);
+  if (kind)
+    throw new StewardError(
+      'invalid',
+      `No setting of ${titleOf(profile)} changes ${LIMIT_NAMES[kind]}.`,
+      'Leave that out.',
+    );
+}

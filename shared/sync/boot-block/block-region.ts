@@ -1,0 +1,69 @@
+// Puts the boot block into a file and takes it out again, so that every other byte stays as it was.
+import { sure } from '../../base/errors.ts';
+import { isBlank, joinLines, splitBom, splitLines, usualEnding, type Line, type Range } from '../../base/text/lines.ts';
+import { fenceCloser, frontMatterLength } from '../../base/text/markdown.ts';
+
+const BEGIN = '<!-- steward:begin -->';
+const END = '<!-- steward:end -->';
+
+export const isBlockMarker = (line: string): boolean => line.trim() === BEGIN || line.trim() === END;
+
+export const wrapBlock = (block: string): string => (block ? `${BEGIN}\n${block}\n${END}\n\n` : '');
+
+/** Where the block stands in a file to which it was just added. Empty if there is none. */
+export function blockRange(text: string): Range {
+  const from = text.indexOf(BEGIN);
+  const end = text.indexOf(END, from);
+  return from === -1 || end === -1 ? { from: 0, to: 0 } : { from, to: end + END.length };
+}
+
+export function withBlock(text: string | undefined, block: string): string | undefined {
+  if (!block) return text;
+  const [bom, body] = splitBom(text ?? '');
+  const at = frontMatterLength(body);
+  return bom + body.slice(0, at) + wrapBlock(block).replaceAll('\n', usualEnding(body)) + body.slice(at);
+}
+
+/** How many of `expected` stand in a row, where `lineAt` gives the line at each distance. */
+function runOf(expected: readonly string[], lineAt: (distance: number) => string | undefined): number {
+  const differing = expected.findIndex((text, distance) => lineAt(distance) !== text);
+  return differing === -1 ? expected.length : differing;
+}
+
+/** The last line of the region that opens at `begin`. */
+function lastOfRegion(texts: readonly string[], begin: number, known: readonly string[]): number {
+  let next = begin + 1;
+  while (next < texts.length && !isBlockMarker(texts[next] ?? '')) next++;
+  return texts[next]?.trim() === END ? next : begin + runOf(known, (distance) => texts[begin + 1 + distance]);
+}
+
+/** Where one of its markers was deleted, a region reaches as far as the lines of the `known` block do. */
+export function withoutBlock(source: string, known = ''): { text: string; block: string } {
+  if (!source.includes('<!-- steward:')) return { text: source, block: '' };
+  const [bom, body] = splitBom(source);
+  const lines = splitLines(body);
+  const texts = lines.map((line) => line.text);
+  const forwards = known ? known.split('\n') : [];
+  const backwards = forwards.toReversed();
+  const closerOf = fenceCloser(texts);
+  const left: Line[] = [];
+  const inside = new Set<string>();
+  // Only a line that stays can open a fence. A stray one inside a region would pair with one of the file's own.
+  for (let at = 0, fencedTo = -1; at < lines.length; at++) {
+    const line = sure(lines[at]);
+    if (at > fencedTo) fencedTo = closerOf(at) ?? -1;
+    if (at <= fencedTo || !isBlockMarker(line.text)) {
+      left.push(line);
+      continue;
+    }
+    const opens = line.text.trim() === BEGIN;
+    const last = opens ? lastOfRegion(texts, at, forwards) : at;
+    const region = opens
+      ? lines.slice(at, last + 1)
+      : left.splice(left.length - runOf(backwards, (distance) => left.at(-1 - distance)?.text));
+    inside.add(region.flatMap(({ text }) => (isBlockMarker(text) ? [] : text)).join('\n'));
+    // The blank line below was written with the block.
+    at = isBlank(texts[last + 1] ?? '') ? last + 1 : last;
+  }
+  return { text: bom + joinLines(left), block: [...inside].join('\n') };
+}

@@ -1,0 +1,143 @@
+import { firstPassing } from '../../base/bisect.ts';
+import type { Files } from '../../base/paths/paths.ts';
+import { spokenText } from '../../base/text/markdown.ts';
+import { parseDoc } from '../../base/text/units.ts';
+import { count, squeeze } from '../../base/text/wording.ts';
+import { appliesTo, ruleOf, type Rule, type Severity } from '../../documents/constraints/constraint.ts';
+import { parseConstraints } from '../../documents/constraints/parse.ts';
+import { isBlockMarker, wrapBlock } from './block-region.ts';
+
+export const FOUNDATION = 'foundation.md';
+export const SOUL = 'SOUL.md';
+export const CONSTRAINTS = 'constraints.md';
+
+export const BLOCK_MODES = ['full', 'pointer', 'off'] as const;
+export type BlockMode = (typeof BLOCK_MODES)[number];
+
+export const modeOf = (path: string, modes: Readonly<Record<string, BlockMode>>): BlockMode =>
+  modes[path] ?? (path === FOUNDATION || path === SOUL ? 'full' : 'pointer');
+
+/** How a shared file reaches the boot. */
+export type Carried = 'full' | 'pointer' | 'rules' | 'no-room' | 'empty' | 'off';
+
+export const CARRIED_WORDS: Record<Carried, string> = {
+  full: 'The boot block carries its text',
+  pointer: 'The boot block points to it',
+  rules: 'The boot block carries this agent’s rules',
+  'no-room': 'The boot block has no room for it',
+  empty: 'It has nothing to say to this agent yet',
+  off: 'Left out of the boot block',
+};
+
+export interface BootBlock {
+  readonly text: string;
+  /** This agent's constraints, whether or not there is room for them. */
+  readonly rules: readonly Rule[];
+  readonly carried: Readonly<Record<string, Carried>>;
+  /** What had to give way to the block's share of the limit. */
+  readonly notes: readonly string[];
+}
+
+export interface BlockRequest {
+  readonly agent: string;
+  /** The shared files as this agent gets them, and its SOUL.md where the runtime would ignore that. */
+  readonly shared: Files;
+  readonly modes: Readonly<Record<string, BlockMode>>;
+  readonly fileLimit: number;
+  /** Where those files are, ending in `/`, if not in the workspace. */
+  readonly folder?: string | undefined;
+}
+
+const SHARE_OF_LIMIT = 0.3;
+const SEVERITY_WORDS: Record<Severity, string> = { block: 'no exceptions', ask: 'ask first', warn: 'take care' };
+
+function bodyOf(text: string): string {
+  return spokenText(text)
+    .split('\n')
+    .filter((line) => !isBlockMarker(line))
+    .join('\n')
+    .replace(/\n{3,}/g, '\n\n')
+    .trim();
+}
+
+const rankOf = (path: string): number => [FOUNDATION, SOUL].indexOf(path);
+
+const saysSomething = (body: string): boolean => parseDoc(body).units.some((unit) => !unit.level);
+
+export function ruleLine({ title, severity, reason }: Rule, withReason: boolean): string {
+  const words = severity && SEVERITY_WORDS[severity];
+  const rule = words ? `${title} (${words})` : title;
+  return withReason && reason ? `- ${rule}: ${squeeze(reason)}` : `- ${rule}`;
+}
+
+/** No runtime loads the constraints or the shared files by itself, so this goes into the one file that always loads. */
+export function composeBlock({ agent, shared, modes, fileLimit, folder = '' }: BlockRequest): BootBlock {
+  const rules = parseConstraints(shared[CONSTRAINTS] ?? '').filter((rule) => appliesTo(rule, agent));
+  const files = Object.entries(shared)
+    .filter(([path]) => path !== CONSTRAINTS)
+    .toSorted(([a], [b]) => rankOf(b) - rankOf(a) || (a < b ? -1 : 1))
+    .map(([path, text]): { path: string; body: string; carried: Carried } => {
+      const body = bodyOf(text);
+      return {
+        path,
+        body,
+        carried: saysSomething(body) ? modeOf(path, modes) : 'empty',
+      };
+    });
+  let withReasons = true;
+  let shown = rules.length;
+
+  function render(): string {
+    const more = shown < rules.length ? [`- Read ${folder}${CONSTRAINTS} for ${rules.length - shown} more.`] : [];
+    const ruleLines = [...rules.slice(0, shown).map((rule) => ruleLine(rule, withReasons)), ...more];
+    const parts = [
+      ruleLines.length > 0 ? ['## Constraints', ...ruleLines].join('\n') : '',
+      ...files.filter((file) => file.carried === 'full').map((file) => file.body),
+      files
+        .filter((file) => file.carried === 'pointer')
+        .map((file) =>
+          file.path === SOUL
+            ? `Who you are: read ${folder}${SOUL} first.`
+            : `Shared with all agents: read ${folder}${file.path} when you need it.`,
+        )
+        .join('\n'),
+    ];
+    return parts.filter(Boolean).join('\n\n');
+  }
+  const tooLong = (): boolean => wrapBlock(render()).length > fileLimit * SHARE_OF_LIMIT;
+  /** Has as few of `most` things give way as will do, or else all, and tells how many. */
+  function fewestGivingWay(most: number, giveWay: (howMany: number) => void): number {
+    const fewest = firstPassing(most, (howMany) => {
+      giveWay(howMany);
+      return !tooLong();
+    });
+    giveWay(fewest);
+    return fewest;
+  }
+
+  const notes: string[] = [];
+  const because = 'the boot block may take 30% of its file’s limit';
+  for (const file of files
+    .filter(({ carried }) => carried === 'full')
+    .toSorted((a, b) => b.body.length - a.body.length)) {
+    if (!tooLong()) break;
+    file.carried = 'pointer';
+    notes.push(`${file.path} arrives only as a pointer: ${because}`);
+  }
+  if (tooLong() && rules.some((rule) => rule.reason)) {
+    withReasons = false;
+    notes.push(`The constraints arrive without their reasons: ${because}`);
+  }
+  const pointers = files.filter(({ carried }) => carried === 'pointer').toReversed();
+  const unmentioned = fewestGivingWay(pointers.length, (howMany) =>
+    pointers.forEach((file, index) => (file.carried = index < howMany ? 'no-room' : 'pointer')),
+  );
+  for (const { path } of pointers.slice(0, unmentioned)) notes.push(`${path} is not mentioned at boot: ${because}`);
+  // The line that counts the rest is longer than a short rule, so leaving one out can be worse than leaving none.
+  const unshown = tooLong() ? fewestGivingWay(rules.length, (howMany) => (shown = rules.length - howMany)) : 0;
+  if (unshown > 0) notes.push(`${count(unshown, 'constraint')} will not be in the boot: ${because}`);
+
+  const carried = Object.fromEntries(files.map((file) => [file.path, file.carried]));
+  carried[CONSTRAINTS] = rules.length === 0 ? 'empty' : shown < rules.length ? 'no-room' : 'rules';
+  return { text: tooLong() ? '' : render(), rules: rules.map(ruleOf), carried, notes };
+}

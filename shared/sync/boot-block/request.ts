@@ -1,0 +1,38 @@
+import { align } from '../../base/text/align.ts';
+import { parseDoc, type Unit } from '../../base/text/units.ts';
+
+function listing(title: string, units: readonly Unit[]): string[] {
+  if (units.length === 0) return [];
+  const lines = units.flatMap((unit, at) => {
+    const sameSection =
+      unit.level > 0 || unit.under === '' || [units[at - 1]?.under, units[at - 1]?.text].includes(unit.under);
+    return sameSection ? [unit.text] : [`(under ${unit.under})`, unit.text];
+  });
+  return ['', title, ...lines];
+}
+
+/** The edit that an agent owes, in words that it can carry out. */
+export function requestText(path: string, found: string, wanted: string | undefined): string {
+  const opening = `Your steward asks for this edit to ${path}. Make it with your own file tools, and change nothing else.`;
+  if (wanted === undefined) return `${opening}\n\nDelete the file.\n`;
+  const [before, after] = [parseDoc(found).units, parseDoc(wanted).units];
+  const { to, from, moved } = align(before, after);
+  const moves = after.filter((unit) => moved.has(from[unit.index] ?? -1));
+  return [
+    opening,
+    ...listing(
+      'Remove these lines:',
+      before.filter((unit) => to[unit.index] === -1),
+    ),
+    ...listing(
+      'Add these lines:',
+      after.filter((unit) => from[unit.index] === -1),
+    ),
+    ...(moves.length > 0 ? ['', 'Move these lines:'] : []),
+    ...moves.flatMap((unit) => [
+      unit.index === 0 ? '(to the top)' : `(to follow ${after[unit.index - 1]?.text})`,
+      unit.text,
+    ]),
+    '',
+  ].join('\n');
+}

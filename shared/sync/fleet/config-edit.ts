@@ -1,0 +1,72 @@
+// Edits to steward.yaml.
+import { isMap, isNode, isScalar, isSeq, visit, type Document } from 'yaml';
+import { z } from 'zod';
+import { splitBom, usualEnding } from '../../base/text/lines.ts';
+import { readConfig } from './config.ts';
+
+/** Keeps people's comments and order. Every setting above the last one of `path` is there when `edit` runs. */
+function withEdit(source: string, path: readonly string[], edit: (document: Document) => void): string {
+  const [bom, text] = splitBom(source);
+  const { document } = readConfig(text);
+  for (let depth = 1; depth < path.length; depth++) {
+    const parent = document.getIn(path.slice(0, depth), true);
+    if (!isMap(parent)) {
+      const comments = isScalar(parent) ? { commentBefore: parent.commentBefore ?? parent.comment } : {};
+      document.setIn(path.slice(0, depth), Object.assign(document.createNode({}), comments));
+    } else if (parent.items.length === 0) parent.flow = false;
+  }
+  edit(document);
+  // Unquoted, a no-break space at either end would be read as an ordinary one.
+  visit(document, {
+    Scalar(_, node) {
+      if ((node.type ?? 'PLAIN') === 'PLAIN' && typeof node.value === 'string' && /^\s|\s$/m.test(node.value))
+        node.type = 'QUOTE_DOUBLE';
+    },
+  });
+  const ending = text.includes('\r') && !text.includes('\n') ? '\r' : usualEnding(text);
+  const edited = document.toString({ lineWidth: 0 }).replace(/\r?\n/g, ending);
+  readConfig(edited);
+  return bom + edited;
+}
+
+/** Sets one value, or with undefined removes it. */
+export const withSetting = (source: string, path: readonly string[], value: unknown): string =>
+  withEdit(source, path, (document) => {
+    if (value === undefined) document.deleteIn(path);
+    else document.setIn(path, typeof value === 'object' || !document.hasIn(path) ? document.createNode(value) : value);
+  });
+
+/** Sets one item of a list, or with undefined removes it. An index past the end appends. As a `block`, each field has a line of its own. */
+export const withItem = (
+  source: string,
+  path: readonly string[],
+  index: number,
+  value: object | undefined,
+  style: 'line' | 'block' = 'line',
+): string =>
+  withEdit(source, path, (document) => {
+    const found = document.getIn(path, true);
+    // A list that is an alias may be another agent's too, so this one gets a copy.
+    const list = isSeq(found)
+      ? found
+      : document.createNode(
+          z
+            .array(z.unknown())
+            .catch([])
+            .parse(isNode(found) && found.toJS(document)),
+        );
+    if (!isSeq(list)) return;
+    const old = list.items[index];
+    const comments = isNode(old) ? { comment: old.comment, commentBefore: old.commentBefore } : {};
+    if (list.items.length === 0) list.flow = false;
+    const node = value && Object.assign(document.createNode(value, { flow: style === 'line' }), comments);
+    if (node)
+      visit(node, {
+        Collection(key, inner) {
+          if (key === 'value') inner.flow = true;
+        },
+      });
+    list.items.splice(index, 1, ...(node ? [node] : []));
+    if (list.items.length > 0 || list.anchor) document.setIn(path, list);
+    else document.deleteIn(path);
+  });

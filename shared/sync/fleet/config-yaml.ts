@@ -1,0 +1,125 @@
+// steward.yaml as YAML: read at a bounded cost, with each fault at its line.
+import { Composer, CST, isCollection, isMap, isNode, isScalar, isSeq, Lexer, Parser, visit, type Document } from 'yaml';
+import { messageOf, StewardError, sure, type Problem } from '../../base/errors.ts';
+import { LIMITS } from '../../base/limits.ts';
+import { CONFIG_FILE } from '../../base/paths/fleet-layout.ts';
+import { lineAt, splitBom } from '../../base/text/lines.ts';
+import { number } from '../../base/text/wording.ts';
+
+export const brokenAt = (settingsLine: number, cause: string): StewardError =>
+  StewardError.from({
+    kind: 'invalid',
+    message: `${CONFIG_FILE}, line ${settingsLine}: ${cause}`,
+    next: `Mend that line of ${CONFIG_FILE} and try again. Nothing was changed.`,
+    settingsLine,
+  });
+
+/** The line of steward.yaml that a problem is about, if it is about one. */
+export const brokenLineOf = ({ settingsLine }: Problem): number | undefined => settingsLine;
+
+/** Where the deepest key of `path` that the document has is written. */
+export function offsetOf(document: Document, path: readonly PropertyKey[]): number {
+  for (let depth = path.length; depth > 0; depth--) {
+    const parent = depth === 1 ? document.contents : document.getIn(path.slice(0, depth - 1), true);
+    const key = isMap(parent)
+      ? parent.items.find((item) => isScalar(item.key) && String(item.key.value) === path[depth - 1])?.key
+      : isSeq(parent)
+        ? parent.items[Number(path[depth - 1])]
+        : undefined;
+    if (isNode(key) && key.range) return key.range[0];
+  }
+  return 0;
+}
+
+const ODD_SPACE = /[\u00a0\u2000-\u200a\u202f\u205f\u3000]/g;
+/** A line's indentation, its dashes and its key with the colon; and the space at its end. */
+const STRUCTURE = /^[^\S\n]*(?:-[^\S\n]+)*(?:[\w./@*-]+[^\S\n]*:[^\S\n]*)?|(?<![^\S\n])[^\S\n]+$/gm;
+
+/**
+ * With the line endings and the spaces that YAML knows. Text that is pasted from a web page has no-break spaces,
+ * which YAML would take for part of a name. Every character keeps its place.
+ */
+export function plainYaml(source: string): string {
+  if (source.includes('\0'))
+    throw StewardError.from({
+      kind: 'invalid',
+      message: `${CONFIG_FILE} is saved as UTF-16, or is no text. Windows PowerShell’s > and Notepad’s "Unicode" write UTF-16.`,
+      next: 'Save it as UTF-8 and try again. Nothing was changed.',
+      settingsLine: 1,
+    });
+  const text = source.replace(/\r(?!\n)/g, '\n');
+  return text.search(ODD_SPACE) === -1 ? text : text.replace(STRUCTURE, (part) => part.replace(ODD_SPACE, ' '));
+}
+
+/** The fault at an offset. What cannot be seen on its line is named too, since that is the likely cause. */
+export function faultIn(text: string, offset: number, cause: string): StewardError {
+  const line = lineAt(text, offset);
+  const hidden = /[^\S \t\r\n]|\p{Cf}/u.exec(splitBom(text)[1].split('\n')[line - 1] ?? '')?.[0].codePointAt(0);
+  if (hidden === undefined) return brokenAt(line, cause);
+  const code = `U+${hidden.toString(16).toUpperCase().padStart(4, '0')}`;
+  return brokenAt(line, `${cause} That line has a no-break space or an invisible character (${code}): type it anew.`);
+}
+
+/** The library recurses for each level. No setting lies a quarter as deep. */
+const DEEPEST = 40;
+
+/** Refuses what would cost the library too much, before it gets that far. */
+export function documentOf(text: string): Document {
+  if (text.length > LIMITS.configCharacters)
+    throw new StewardError(
+      'limit',
+      `${CONFIG_FILE} has more than ${number(LIMITS.configCharacters)} characters.`,
+      'Take out what is no longer needed, or split the fleet. Nothing was changed.',
+    );
+  const faultAt = (offset: number, cause: string): StewardError => faultIn(text, offset, cause);
+  const fence = text.search(/^\ufeff?```/m);
+  if (fence !== -1) throw faultAt(fence, 'that is a markdown fence, and no setting. Take it out.');
+  const [parser, tokens] = [new Parser(), [] as CST.Token[]];
+  let aliases = 0;
+  for (const lexeme of new Lexer().lex(text)) {
+    for (const token of parser.next(lexeme)) {
+      if (token.type === 'error') throw faultAt(token.offset, `${token.message}.`);
+      tokens.push(token);
+    }
+    if (parser.stack.length > DEEPEST) throw faultAt(parser.offset, `this is nested more than ${DEEPEST} deep.`);
+    if (CST.tokenType(lexeme) === 'alias' && ++aliases > LIMITS.configAliases)
+      throw faultAt(parser.offset, `the file may have ${LIMITS.configAliases} aliases. Write some of them out.`);
+  }
+
+  // Its own check for a repeated key compares each with all the others.
+  const [first, second] = new Composer({ uniqueKeys: false }).compose([...tokens, ...parser.end()], true, text.length);
+  const document = sure(first);
+  const [error] = document.errors;
+  if (error) throw faultAt(error.pos[0], `${error.message}.`);
+  if (second) throw faultAt(second.range[0], 'a second document starts here. Take out the "---".');
+  visit(document, {
+    Map(_, { items }) {
+      const names = new Set<unknown>();
+      for (const { key } of items) {
+        if (isCollection(key)) throw faultAt(key.range?.[0] ?? 0, 'the name of a setting must be plain text.');
+        if (!isScalar(key)) continue;
+        if (names.has(key.value)) throw faultAt(key.range?.[0] ?? 0, 'Map keys must be unique.');
+        names.add(key.value);
+      }
+    },
+  });
+  return document;
+}
+
+/** The plain values of a document that was read from `text`. */
+export function valueOf(document: Document, text: string): unknown {
+  try {
+    return document.toJS();
+  } catch (cause) {
+    if (messageOf(cause).includes('Excessive alias count'))
+      throw brokenAt(
+        lineAt(text, Math.max(0, text.search(/\*\w/))),
+        'aliases repeat one value 100 times or more. Write some of them out.',
+      );
+    const alias = /: (\S+)$/.exec(messageOf(cause))?.[1] ?? '';
+    throw brokenAt(
+      lineAt(text, Math.max(0, text.indexOf(`*${alias}`))),
+      'a value that starts with * must be in quotes.',
+    );
+  }
+}

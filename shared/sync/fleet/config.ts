@@ -1,0 +1,212 @@
+import { isMap, isScalar, isSeq, visit, type Document } from 'yaml';
+import { z } from 'zod';
+import { problemOf, StewardError, sure, type Problem } from '../../base/errors.ts';
+import { LIMITS } from '../../base/limits.ts';
+import { AGENT_NAME, NAME_RULE } from '../../base/paths/fleet-layout.ts';
+import { twinsAmong } from '../../base/paths/names.ts';
+import { leavesItsFolder } from '../../base/paths/paths.ts';
+import { number, squeeze } from '../../base/text/wording.ts';
+import { isOn, TEXT_FIELDS, writtenEvalSchema, type Eval } from '../../documents/evals/eval.ts';
+import { descriptionSchema } from '../../runtimes/custom/description.ts';
+import { DEFAULT_RUNTIME, profileFor, RUNTIMES, type Spec } from '../../runtimes/runtimes.ts';
+import { BLOCK_MODES } from '../boot-block/block.ts';
+import { documentOf, faultIn, offsetOf, plainYaml, valueOf } from './config-yaml.ts';
+import { pinSchema } from './pin.ts';
+import { policySchema } from './policies.ts';
+import { alertSettingsSchema } from './thresholds.ts';
+
+const FLEET_FORMAT = 1;
+/** Tools that write YAML often put a number in quotes. */
+const formatSchema = z.union([z.number(), z.string().regex(/^\d+$/).transform(Number)]);
+
+/** YAML reads a key with nothing after it as null. */
+const orEmpty = <T extends z.ZodType>(schema: T): z.ZodPreprocess<T> => z.preprocess((value) => value ?? {}, schema);
+const optionalText = z
+  .string()
+  .nullish()
+  .transform((text) => text || undefined);
+
+const costSchema = z.strictObject({
+  /** Of a million input tokens, in any currency. */
+  price: z.number().nonnegative().optional(),
+  startsPerDay: z.number().nonnegative().optional(),
+});
+export type Rates = z.infer<typeof costSchema>;
+
+/** How an edit reaches a memory file that OpenClaw guards. */
+export const MEMORY_MODES = ['agent-edits', 'approved-only'] as const;
+export type MemoryMode = (typeof MEMORY_MODES)[number];
+
+export const ON_FAILURE = ['allow', 'deny'] as const;
+
+const agentSchema = z.strictObject({
+  runtime: z.string().default(DEFAULT_RUNTIME),
+  remote: optionalText,
+  policies: orEmpty(z.record(z.string().min(1), policySchema)),
+  paths: z
+    .array(
+      z
+        .string()
+        .min(1)
+        .refine((glob) => !leavesItsFolder(glob), 'a path here must stay inside the workspace.'),
+    )
+    .default([]),
+  pins: z.preprocess((value) => value ?? [], z.array(pinSchema)),
+  cost: orEmpty(costSchema),
+  memory: z.enum(MEMORY_MODES).optional(),
+  unsearched: z.array(z.string().min(1)).optional(),
+});
+export type AgentConfig = Omit<z.infer<typeof agentSchema>, 'runtime'> & {
+  readonly runtime: Spec;
+  readonly falseAlarms?: readonly string[];
+  readonly denyOnFailure?: true | undefined;
+  readonly evals?: readonly Eval[];
+  /** The other agents on its remote. */
+  readonly peers?: readonly string[];
+};
+
+const writtenSchema = z.strictObject({
+  format: formatSchema.pipe(z.literal(FLEET_FORMAT)),
+  name: optionalText,
+  remote: optionalText,
+  agents: orEmpty(z.record(z.string().regex(AGENT_NAME), orEmpty(agentSchema))),
+  boot: orEmpty(z.record(z.string(), z.enum(BLOCK_MODES))),
+  profiles: orEmpty(z.record(z.string().regex(AGENT_NAME), descriptionSchema)),
+  cost: orEmpty(costSchema),
+  /** The ids of what only looks like a secret. */
+  falseAlarms: z.preprocess((value) => value ?? [], z.array(z.string())),
+  constraints: orEmpty(z.strictObject({ onFailure: z.enum(ON_FAILURE).optional() })),
+  evals: z.preprocess((value) => value ?? [], z.array(writtenEvalSchema)),
+  alerts: orEmpty(alertSettingsSchema),
+});
+
+/** What `NAME[@VERSION]` stands for in a fleet with these custom profiles. Throws if that is nothing. */
+export function specIn({ profiles }: Pick<z.infer<typeof writtenSchema>, 'profiles'>, named: string): Spec {
+  const description = Object.hasOwn(profiles, named) ? profiles[named] : undefined;
+  if (description) return { ...description, name: named };
+  profileFor(named);
+  return named;
+}
+
+const configSchema = writtenSchema.transform((written, context) => {
+  const refuse = (path: (string | number)[], message: string): void =>
+    void context.issues.push({ code: 'custom', input: written, path, message });
+  for (const { name } of RUNTIMES.filter((runtime) => runtime.name in written.profiles))
+    refuse(['profiles', name], `Steward knows "${name}" already, so a custom profile needs another name.`);
+  const evalNames = new Set<string>();
+  written.evals.forEach(({ name }, at) => {
+    const plain = squeeze(name).toLowerCase();
+    if (evalNames.has(plain)) refuse(['evals', at], `There is an eval called "${name}" already.`);
+    evalNames.add(plain);
+  });
+  const names = Object.keys(written.agents);
+  if (names.length > LIMITS.agents) {
+    refuse(['agents', sure(names[LIMITS.agents])], `A fleet may have ${number(LIMITS.agents)} agents.`);
+    return z.NEVER;
+  }
+  // Each is also a folder and a git ref, and those are one on a disk that ignores case.
+  const twins = twinsAmong(names);
+  if (twins) refuse(['agents', twins[1]], `"${twins[1]}" differs from the agent "${twins[0]}" only in case.`);
+  const remoteOf = (name: string): string | undefined => written.agents[name]?.remote ?? written.remote;
+  const agents: Record<string, AgentConfig> = {};
+  for (const [name, agent] of Object.entries(written.agents)) {
+    try {
+      agents[name] = {
+        ...agent,
+        runtime: specIn(written, agent.runtime),
+        falseAlarms: written.falseAlarms,
+        denyOnFailure: written.constraints.onFailure === 'deny' || undefined,
+        cost: { ...written.cost, ...agent.cost },
+        evals: written.evals.filter((each) => isOn(each, name)),
+        peers: names.filter((other) => other !== name && remoteOf(other) === remoteOf(name)),
+      };
+    } catch (error) {
+      refuse(['agents', name, 'runtime'], `${problemOf(error).message} ${problemOf(error).next}`);
+    }
+  }
+  return { ...written, agents };
+});
+export type FleetConfig = z.infer<typeof configSchema>;
+
+function describe(issue: z.core.$ZodIssue): { path: PropertyKey[]; cause: string } {
+  const { path } = issue;
+  if (issue.code === 'unrecognized_keys')
+    return { path: [...path, issue.keys[0] ?? ''], cause: `"${issue.keys[0]}" is not a setting that Steward knows.` };
+  if (issue.code === 'invalid_key')
+    return { path, cause: `"${String(path.at(-1))}" cannot be used as a name. ${NAME_RULE}` };
+  if (issue.code === 'custom') return { path, cause: issue.message };
+  if (path.length === 0 || path[0] === 'format')
+    return { path, cause: `the file must be a set of settings that has "format: ${FLEET_FORMAT}".` };
+  return { path, cause: `${path.join('.')} is wrong. ${issue.message.replace(/\.$/, '')}.` };
+}
+
+export function readConfig(source: string): { document: Document; config: FleetConfig } {
+  const text = plainYaml(source);
+  const document = documentOf(text);
+
+  const format = formatSchema.safeParse(document.get('format')).data ?? 0;
+  if (format > FLEET_FORMAT) {
+    throw new StewardError(
+      'refused',
+      `This fleet is in format ${format}, and this Steward reads format ${FLEET_FORMAT}.`,
+      'Update Steward. The fleet was not touched.',
+    );
+  }
+  // People do not quote what they pin or expect, and YAML would read `1.10` as a number.
+  const keepWords = (node: unknown): void => {
+    if (isScalar(node) && typeof node.value !== 'string') node.value = node.source;
+  };
+  visit(document, {
+    Pair(_, { key, value: words }) {
+      if (isScalar(key) && ['text', 'section'].includes(String(key.value))) keepWords(words);
+    },
+  });
+  const evals = document.get('evals');
+  for (const node of isSeq(evals)
+    ? evals.items.filter(isMap).flatMap((each) => TEXT_FIELDS.map((field) => each.get(field, true)))
+    : [])
+    for (const word of isSeq(node) ? node.items : [node]) keepWords(word);
+  const result = configSchema.safeParse(valueOf(document, text));
+  if (result.success) return { document, config: result.data };
+  const { path, cause } = result.error.issues.map(describe)[0] ?? { path: [], cause: 'it cannot be read.' };
+  throw faultIn(text, offsetOf(document, path), cause);
+}
+
+export const parseConfig = (text: string): FleetConfig => readConfig(text).config;
+
+export function problemIn(text: string): Problem | undefined {
+  try {
+    readConfig(text);
+    return undefined;
+  } catch (error) {
+    return problemOf(error);
+  }
+}
+
+/** One eval by itself, as steward.yaml would have it. */
+export function parseEval(text: string): Eval {
+  try {
+    return sure(parseConfig(`format: ${FLEET_FORMAT}\nevals:\n  - ${text.trim().replaceAll('\n', '\n    ')}`).evals[0]);
+  } catch (error) {
+    throw new StewardError(
+      'invalid',
+      problemOf(error).message.replace(/^.*?: (?:evals\.0\.)?/, 'That is not an eval: '),
+      'Write it as in steward.yaml, between braces.',
+    );
+  }
+}
+
+export function agentConfig(config: FleetConfig, name: string): AgentConfig {
+  const agent = Object.hasOwn(config.agents, name) ? config.agents[name] : undefined;
+  if (agent) return agent;
+  const names = Object.keys(config.agents);
+  throw new StewardError(
+    'missing',
+    `This fleet has no agent called "${name}".`,
+    names.length > 0 ? `Its agents are: ${names.join(', ')}.` : 'Add one first, with `steward add NAME`.',
+  );
+}
+
+export const STARTER_CONFIG = `# The fleet's settings. Steward keeps your comments and order when it edits this file.
+format: ${FLEET_FORMAT}
+`;

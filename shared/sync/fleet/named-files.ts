@@ -1,0 +1,39 @@
+// Settings that name a file, and whether there is one of that name.
+import { CONFIG_FILE, SHARED_FOLDER } from '../../base/paths/fleet-layout.ts';
+import { folded } from '../../base/paths/names.ts';
+import { pathsUnder, type Files } from '../../base/paths/paths.ts';
+import { SOUL } from '../boot-block/block.ts';
+import type { AgentConfig, FleetConfig } from './config.ts';
+import { namedBy } from './policies.ts';
+import { sharedNameOf } from './render.ts';
+import { leftOutBy } from './unsearched.ts';
+
+/** The one of `names` that is meant: itself, or else the only one that differs in letter case alone. */
+export function spelledAsIn(names: readonly string[], given: string): string | undefined {
+  const alike = names.filter((name) => folded(name) === folded(given));
+  return alike.includes(given) ? given : alike.length === 1 ? alike[0] : undefined;
+}
+
+/** The files that the boot block can carry. */
+export const blockFilesIn = (files: Files): string[] => [
+  SOUL,
+  ...pathsUnder(files, SHARED_FOLDER).map((path) => path.slice(SHARED_FOLDER.length)),
+];
+
+const noFile = (setting: string, name: string, owner: string): string =>
+  `${CONFIG_FILE}: ${setting} names ${name}, and ${owner} has no such file.`;
+
+export const unmatchedInFleet = (files: Files, { boot }: FleetConfig): string[] =>
+  Object.keys(boot)
+    .filter((name) => !blockFilesIn(files).includes(sharedNameOf(name)))
+    .map((name) => noFile('boot', name, SHARED_FOLDER));
+
+/** `names` are its files, as its workspace has them. */
+export const unmatchedInAgent = (
+  agent: string,
+  { policies, unsearched = [] }: AgentConfig,
+  names: readonly string[],
+): string[] => [
+  ...Object.keys(policies).flatMap((glob) => (names.some(namedBy(glob)) ? [] : noFile('policies', glob, agent))),
+  ...unsearched.flatMap((glob) => (names.some(leftOutBy([glob])) ? [] : noFile('unsearched', glob, agent))),
+];

@@ -1,0 +1,45 @@
+import picomatch from 'picomatch/posix.js';
+import { z } from 'zod';
+import { pathFault } from '../../base/paths/paths.ts';
+import { plainName } from '../../runtimes/common/boot/host.ts';
+
+export const policySchema = z.enum(['locked', 'review', 'log']);
+export type Policy = z.infer<typeof policySchema>;
+/** The steward's choices by path or glob. */
+export type Policies = Readonly<Record<string, Policy>>;
+
+const LOCKED = new Set(['SOUL.md', 'IDENTITY.md', 'foundation.md', 'constraints.md']);
+
+/** Make it fit moves reviewed text to a file of details, and the agent's undecided edits follow it there. */
+const NO_LOG = /^memory\/(?:shared|[^/]+-details)\.md$/;
+
+/** Letter case does not count, as on most disks: a lock on tools.md must not pass over TOOLS.md. */
+export const namedBy =
+  (glob: string) =>
+  (name: string): boolean =>
+    [name, plainName(name)].some((each) => each === glob || picomatch.isMatch(each, glob, { nocase: true }));
+
+/** A shared file is never a log: what one agent writes there would reach the others unreviewed. */
+export function policyFor(name: string, policies: Policies, shared = false): Policy {
+  const path = plainName(name);
+  const matching = Object.entries(policies).findLast(([glob]) => namedBy(glob)(name));
+  const chosen = policies[name] ?? policies[path] ?? matching?.[1];
+  const usual = LOCKED.has(path) ? 'locked' : path.startsWith('memory/') && !NO_LOG.test(path) ? 'log' : 'review';
+  const policy = chosen ?? usual;
+  return shared && policy === 'log' ? 'review' : policy;
+}
+
+/** Whether a workspace's file syncs: markdown at its root, under memory/ or tasks/, or on a path that the steward added. */
+export function syncsBy(added: readonly string[], usualToo = true): (path: string) => boolean {
+  const isAdded = picomatch([...added]);
+  return (path) => !pathFault(path) && ((usualToo && /^(?:[^/]+$|memory\/|tasks\/)/.test(path)) || isAdded(path));
+}
+
+export const POLICY_WORDS: Record<Policy, { readonly label: string; readonly meaning: string }> = {
+  locked: { label: 'Locked', meaning: 'An agent’s edit is put back at the next sync, and held for you.' },
+  review: { label: 'Review', meaning: 'An agent’s edit stays live until you decide.' },
+  log: {
+    label: 'Log',
+    meaning: 'What the agent adds is accepted unasked, unless it is flagged. Other edits come to you.',
+  },
+};

@@ -1,0 +1,132 @@
+import { sure } from '../../base/errors.ts';
+import { agentFolder, SHARED_FOLDER } from '../../base/paths/fleet-layout.ts';
+import { pathsUnder, pickFiles, type Files } from '../../base/paths/paths.ts';
+import { TASKS } from '../../documents/tasks/task.ts';
+import type { Profile } from '../../runtimes/common/boot/boot.ts';
+import { plainName, rootOf, type Layout } from '../../runtimes/common/boot/host.ts';
+import { isInside } from '../../runtimes/common/boot/place.ts';
+import type { BootSettings } from '../../runtimes/common/boot/settings.ts';
+import { withoutBlock } from '../boot-block/block-region.ts';
+import {
+  composeBlock,
+  CONSTRAINTS,
+  FOUNDATION,
+  modeOf,
+  SOUL,
+  type BlockMode,
+  type BootBlock,
+} from '../boot-block/block.ts';
+
+/** A fleet's files by their paths in it, and the steward's choices for the boot block. */
+export interface FleetFiles {
+  readonly files: Files;
+  readonly blockModes: Readonly<Record<string, BlockMode>>;
+}
+
+export interface Rendering {
+  /** By their paths in the workspace. */
+  readonly files: Files;
+  /** For each of those, the fleet's file that it comes from. */
+  readonly sources: Readonly<Record<string, string>>;
+  /** The agent's own files that have no place in its workspace. */
+  readonly undelivered: readonly string[];
+  readonly block: BootBlock;
+}
+
+/** No agent's own file can take the place of these. */
+export const isAlwaysShared = (path: string): boolean => [FOUNDATION, CONSTRAINTS].includes(plainName(path));
+
+/** Share with all writes to these, so they must reach an agent that has its own file of that name too: under a second one. */
+const SECOND_NAMES = new Map([
+  ['memory/shared.md', 'memory/fleet-shared.md'],
+  ['memory/decisions.md', 'memory/fleet-decisions.md'],
+]);
+
+/** Where the shared file of this name goes in a workspace that has its own, if it goes anywhere. */
+export function besideOwn(path: string): string | undefined {
+  const second = SECOND_NAMES.get(plainName(path));
+  return second && path.slice(0, -plainName(path).length) + second;
+}
+
+/** What a shared file of a workspace is called under shared/. */
+export const sharedNameOf = (path: string): string =>
+  [...SECOND_NAMES].find(([, second]) => second === plainName(path))?.[0] ?? plainName(path);
+
+/** By their paths within the folder. */
+export const filesUnder = (files: Files, folder: string): Files =>
+  Object.fromEntries(pathsUnder(files, folder).map((path) => [path.slice(folder.length), sure(files[path])]));
+
+/** The fleet's file that a workspace's new file would become. A queue of the agent's own would hide the shared one from it. */
+export const homeFor = (agent: string, path: string): string =>
+  isAlwaysShared(path) || plainName(path) === TASKS ? SHARED_FOLDER + plainName(path) : agentFolder(agent) + path;
+
+/** The workspace's files, and for each the fleet's file that it comes from. */
+function sourcesFor(agent: string, files: Files, { rooted }: Profile): Record<string, string> {
+  const sources: Record<string, string> = {};
+  for (const folder of [SHARED_FOLDER, agentFolder(agent)]) {
+    const paths = pathsUnder(files, folder)
+      .map((path) => path.slice(folder.length))
+      .filter((path) => folder === SHARED_FOLDER || !isAlwaysShared(path));
+    for (const path of paths.filter((each) => !rootOf(each))) sources[rooted ? `@home/${path}` : path] = folder + path;
+    for (const path of paths.filter((each) => rooted && rootOf(each))) sources[path] = folder + path;
+  }
+  for (const [name, second] of SECOND_NAMES) {
+    const [root, shared] = [rooted ? '@home/' : '', SHARED_FOLDER + name];
+    if (shared in files && sources[root + name] !== shared) sources[root + second] = shared;
+  }
+  return sources;
+}
+
+/** What a machine tells that bears on the boot block. */
+export interface Whereabouts {
+  readonly settings?: BootSettings | undefined;
+  readonly layout?: Layout | undefined;
+}
+
+/** How to name a file under `@home` to the agent. Never by its root: a word that starts with @ is an import to some runtimes. */
+export function spokenPath(name: string, { rooted }: Profile, layout: Layout | undefined): string {
+  const root = rootOf(name);
+  if (root !== '@home' || !rooted) return name;
+  const folder = layout?.roots[root] ?? rooted.home;
+  const short = layout && isInside(layout.userHome, folder) ? `~${folder.slice(layout.userHome.length)}` : folder;
+  return short + name.slice(root.length);
+}
+
+export function renderFor(agent: string, fleet: FleetFiles, profile: Profile, machine: Whereabouts = {}): Rendering {
+  const sources = sourcesFor(agent, fleet.files, profile);
+  const files = Object.fromEntries(Object.entries(sources).map(([path, source]) => [path, fleet.files[source] ?? '']));
+  const carrier = files[profile.blockFile];
+  if (carrier !== undefined) files[profile.blockFile] = withoutBlock(carrier).text;
+
+  const isCarried = (path: string): boolean =>
+    // A file that the runtime loads by its name needs no help.
+    !profile.bootFiles.includes(path) &&
+    path !== profile.blockFile &&
+    (sources[path]?.startsWith(SHARED_FOLDER) === true ||
+      (SHARED_FOLDER + plainName(path) in fleet.files && !besideOwn(path)) ||
+      path === `@home/${SOUL}`);
+  const block = composeBlock({
+    agent,
+    shared: Object.fromEntries(
+      Object.entries(pickFiles(files, isCarried)).map(([path, text]) => [plainName(path), text]),
+    ),
+    modes: {
+      ...fleet.blockModes,
+      ...Object.fromEntries([...SECOND_NAMES].map(([name, second]) => [second, modeOf(name, fleet.blockModes)])),
+    },
+    fileLimit: profile.blockFileLimit(machine.settings ?? {}),
+    folder: profile.rooted && spokenPath('@home/', profile, machine.layout),
+  });
+  const [own, delivered] = [agentFolder(agent), new Set(Object.values(sources))];
+  const undelivered = pathsUnder(fleet.files, own).filter(
+    (path) => !delivered.has(path) && !isAlwaysShared(path.slice(own.length)),
+  );
+  return { files, sources, undelivered, block };
+}
+
+/** The text of constraints.md among a workspace's files. */
+export const constraintsIn = (files: Files): string => files[CONSTRAINTS] ?? files[`@home/${CONSTRAINTS}`] ?? '';
+
+/** The fleet's file that `source` becomes when the agent renames it to `path`. A shared file stays shared. */
+export const renamedSource = (source: string, path: string): string =>
+  source.startsWith(SHARED_FOLDER) ? SHARED_FOLDER + plainName(path) : homeFor(source.split('/')[1] ?? '', path);

@@ -1,0 +1,45 @@
+import { z } from 'zod';
+import { DURATION_RULE, durationOf } from '../../base/text/time.ts';
+
+export const THRESHOLDS = {
+  stalled: { usual: '2h', meaning: 'A task has not moved for' },
+  // An idle machine has then missed two signs of life.
+  silent: { usual: '150m', meaning: 'A machine has been silent for' },
+  pickup: { usual: '30m', meaning: 'A deployment is not picked up for' },
+  backlog: { usual: '12h', meaning: 'An agent’s backlog is older than' },
+  dailyCost: { usual: 5, meaning: 'An agent’s cost in 24 hours is over' },
+  latency: { usual: '5s', meaning: 'An agent’s replies take over' },
+  inbox: { usual: '7d', meaning: 'Your inbox is left for' },
+  stale: { usual: '25h', meaning: 'A status is unknown after' },
+} as const;
+export type Threshold = keyof typeof THRESHOLDS;
+export const THRESHOLD_NAMES = Object.keys(THRESHOLDS) as Threshold[];
+
+const duration = z
+  .string(DURATION_RULE)
+  .refine((text) => text === 'off' || durationOf(text) !== undefined, DURATION_RULE)
+  .optional();
+
+export const alertSettingsSchema = z.strictObject({
+  stalled: duration,
+  silent: duration,
+  pickup: duration,
+  backlog: duration,
+  dailyCost: z.union([z.number().nonnegative(), z.literal('off')], 'Write an amount as a number, such as 5').optional(),
+  latency: duration,
+  inbox: duration,
+  stale: duration,
+  webhook: z.url({ protocol: /^https?$/ }).optional(),
+});
+export type AlertSettings = z.infer<typeof alertSettingsSchema>;
+
+/** Lengths of time in milliseconds. One that is off is never reached. */
+export type Thresholds = Readonly<Record<Threshold, number>>;
+
+export const thresholdsOf = (settings: AlertSettings): Thresholds =>
+  Object.fromEntries(
+    THRESHOLD_NAMES.map((name) => {
+      const value = settings[name] ?? THRESHOLDS[name].usual;
+      return [name, typeof value === 'number' ? value : (durationOf(value) ?? Infinity)];
+    }),
+  ) as Thresholds;

@@ -1,0 +1,150 @@
+// What becomes of each line that the agent wrote: it stays, is dropped, is held, or is one that the steward wrote too.
+import { sure } from '../../base/errors.ts';
+import { groupBy } from '../../base/group-by.ts';
+import type { Comparison } from '../../base/text/compare.ts';
+import { isNested, needsOwner, sectionOf, type Unit } from '../../base/text/units.ts';
+import type { Rejected } from './rejections.ts';
+import type { Merge } from './rows.ts';
+
+/** The three texts of a merge, and what each side did to the base. */
+export interface Sides extends Pick<Merge, 'base' | 'work' | 'approved'> {
+  readonly agent: Comparison;
+  readonly steward: Comparison;
+}
+
+/** A heading or a table's header says little by itself: it comes and goes with the lines under it. */
+export const isFrame = ({ kind }: Unit): boolean => kind === 'heading' || kind === 'table';
+
+/** For each line of a text, the index of the base's line that it is or rewords, or -1. */
+function baseLines({ from, reworded }: Comparison): number[] {
+  const lines = [...from];
+  for (const [i, j] of reworded) lines[j] = i;
+  return lines;
+}
+
+export class Additions {
+  /** The base's line for each of the workspace's. */
+  readonly oldLines: readonly number[];
+  readonly lineIds: Merge['lineIds'];
+  /** Those that the steward made as well, each with the steward's line. Equal lines are kept once, under one owner. */
+  readonly twins = new Map<Unit, Unit>();
+  readonly dropped = new Set<Unit>();
+  readonly held = new Set<Unit>();
+  /** Headings and headers that the steward removed, and that stay as the agent's own, over its new lines. */
+  readonly outliving = new Set<Unit>();
+
+  /** With `owed`, the agent was asked to make the steward's edit, and may have put its lines under any heading. */
+  constructor(
+    private readonly sides: Sides,
+    private readonly rejected: Rejected,
+    owed: boolean,
+  ) {
+    const { base, work, approved, agent, steward } = sides;
+    this.oldLines = baseLines(agent);
+    const approvedIds = baseLines(steward).map((i, at) => (i === -1 ? base.units.length + at : i));
+    const workIds = this.oldLines.map((i, at) => (i === -1 ? base.units.length + approved.units.length + at : i));
+    this.lineIds = { work: workIds, approved: approvedIds };
+
+    const written = work.units.filter((unit) => this.isNew(unit));
+    this.#findTwins(written, workIds, owed);
+    for (const unit of written) if (!this.twins.has(unit) && this.#isContested(unit)) this.held.add(unit);
+    for (const unit of written.toReversed()) if (this.#isDropped(unit)) this.dropped.add(unit);
+    for (const unit of this.dropped) this.held.delete(unit);
+    for (const unit of written) if (isNested(unit)) this.#holdIfOrphaned(unit);
+    for (const unit of work.units.filter(isFrame).toReversed()) if (this.#outlives(unit)) this.outliving.add(unit);
+    for (const unit of this.outliving) this.held.delete(unit);
+  }
+
+  isNew(unit: Unit): boolean {
+    return this.sides.agent.from[unit.index] === -1;
+  }
+
+  #oldLineOf(unit: Unit): number {
+    return sure(this.oldLines[unit.index]);
+  }
+
+  /** Whether the approved text still has a line of the base, in any wording. */
+  #isApproved(i: number): boolean {
+    return (this.sides.steward.to[i] ?? -1) !== -1 || this.sides.steward.reworded.has(i);
+  }
+
+  /** It rewords a line that the steward changed too, asked back, or rejected. */
+  #isContested(unit: Unit): boolean {
+    const old = this.#oldLineOf(unit);
+    if (old !== -1 && (this.sides.steward.to[old] === -1 || this.rejected.removed.has(old))) return true;
+    return this.rejected.reworded.has(unit.index) && (old !== -1 || !isFrame(unit));
+  }
+
+  #findTwins(written: readonly Unit[], workIds: number[], owed: boolean): void {
+    const { approved, steward } = this.sides;
+    const fresh = groupBy(
+      approved.units.filter(({ index }) => steward.from[index] === -1),
+      ({ text }) => text,
+    );
+    const ownerId = (ids: readonly number[], { owner }: Unit): number => ids[owner?.index ?? -1] ?? -1;
+    const pair = (fits: (own: Unit, other: Unit) => boolean): void => {
+      for (const unit of written) {
+        const candidates = this.twins.has(unit) ? [] : (fresh.get(unit.text) ?? []);
+        const at = candidates.findIndex((other) => fits(unit, other));
+        const [twin] = at === -1 ? [] : candidates.splice(at, 1);
+        if (!twin) continue;
+        this.twins.set(unit, twin);
+        workIds[unit.index] = sure(this.lineIds.approved[twin.index]);
+      }
+    };
+    const hasSameOwner = (own: Unit, other: Unit): boolean =>
+      ownerId(workIds, own) === ownerId(this.lineIds.approved, other);
+    const mayStandAnywhere = (unit: Unit): boolean =>
+      !isNested(unit) && (owed || (this.#isContested(unit) && !needsOwner(unit)));
+    pair(hasSameOwner);
+    pair(
+      (own, other) =>
+        hasSameOwner(own, other) ||
+        mayStandAnywhere(own) ||
+        (!isNested(own) && !isNested(other) && own.under === other.under),
+    );
+  }
+
+  /** Whether a line will stand under the owner that the agent gave it. */
+  #staysWhereWritten(unit: Unit): boolean {
+    const { agent, steward } = this.sides;
+    if (this.isNew(unit)) return !this.dropped.has(unit) && !this.held.has(unit) && !this.twins.has(unit);
+    const old = this.#oldLineOf(unit);
+    return agent.moved.has(old) && steward.to[old] !== -1 && !steward.moved.has(old) && !this.rejected.moved.has(old);
+  }
+
+  /** A new heading leaves with the last line rejected under it, and stays while one stands. */
+  #isDropped(unit: Unit): boolean {
+    const section = isFrame(unit) && this.#oldLineOf(unit) === -1 ? sectionOf(this.sides.work, unit) : [];
+    const isGone = (line: Unit): boolean =>
+      this.isNew(line) ? this.dropped.has(line) || this.held.has(line) : this.rejected.moved.has(this.#oldLineOf(line));
+    const isEmptied = section.every(isGone) && section.some((line) => !this.held.has(line));
+    return isEmptied || (this.rejected.added.has(unit.index) && !section.some((line) => this.#staysWhereWritten(line)));
+  }
+
+  /** A new sub-item of an item that will not be on disk is held, with that item, rather than fall under another. */
+  #holdIfOrphaned(unit: Unit): void {
+    const isOff = (item: Unit): boolean =>
+      !this.twins.has(item) &&
+      !this.#isApproved(this.#oldLineOf(item)) &&
+      (!this.isNew(item) || this.dropped.has(item) || this.held.has(item));
+    if (this.dropped.has(unit) || this.twins.has(unit) || !isOff(sure(unit.owner))) return;
+    this.held.add(unit);
+    for (let item = unit.owner; item?.kind === 'item' && isOff(item); item = item.owner) {
+      this.held.add(item);
+      this.dropped.delete(item);
+    }
+  }
+
+  #outlives(frame: Unit): boolean {
+    const old = this.#oldLineOf(frame);
+    if (old === -1 || this.#isApproved(old) || this.twins.has(frame)) return false;
+    const section = sectionOf(this.sides.work, frame);
+    // Where the steward took out only the heading, the agent's lines stay with their neighbours.
+    const hasNeighbour = section.some((unit) => {
+      const i = this.#oldLineOf(unit);
+      return this.#isApproved(i) && !this.sides.steward.moved.has(i) && !this.sides.agent.moved.has(i);
+    });
+    return !hasNeighbour && section.some((unit) => this.#staysWhereWritten(unit) || this.outliving.has(unit));
+  }
+}

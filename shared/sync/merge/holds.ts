@@ -1,0 +1,86 @@
+import { z } from 'zod';
+import { compare } from '../../base/text/compare.ts';
+import { shortHash } from '../../base/text/hash.ts';
+import { needsOwner, parseDoc, unitTexts, type Doc, type Unit } from '../../base/text/units.ts';
+import { liveText } from './layout.ts';
+import { patchSchema, sidesOf, type Patch } from './patch.ts';
+import { rebase } from './rebase.ts';
+import type { Merge } from './rows.ts';
+import { verdictsOn, type Verdict } from './verdicts.ts';
+
+/** Text that is off the agent's disk, and kept until the steward decides on it. For a wipe, `after` is the file from before it. */
+export const holdSchema = patchSchema.extend({
+  id: z.string(),
+  cause: z.enum(['conflict', 'deleted', 'locked', 'block', 'undone', 'rejoined', 'dispute', 'clash', 'wiped']),
+});
+export type Hold = z.infer<typeof holdSchema>;
+export type HoldCause = Hold['cause'];
+
+/** `origin` names the deployment or sync, so that the steward's prediction and the machine arrive at the same id. */
+export const holdOf = (origin: string, cause: HoldCause, patch: Patch, text = ''): Hold => ({
+  ...patch,
+  id: shortHash(origin, cause, patch.path, text),
+  cause,
+});
+
+export const isOneChange = ({ cause }: Hold): boolean => cause === 'block' || cause === 'conflict';
+
+/** The hold's edit laid over the approved text as it is now. */
+export function holdMerge(hold: Hold, approved: string | undefined): Merge {
+  const [before = '', after = ''] = sidesOf(hold);
+  return rebase(before, after, hold.cause === 'block' ? before : (approved ?? ''));
+}
+
+/** What is left of a hold after the verdicts on it, if that still differs from what is approved. */
+export function settle(hold: Hold, verdicts: readonly Verdict[], approved: string | undefined): Hold | undefined {
+  const own = verdicts.filter((verdict) => verdict.hold === hold.id);
+  if (hold.after === null) return own.length === 0 && approved !== undefined ? hold : undefined;
+  if (own.length > 0 && isOneChange(hold)) return undefined;
+
+  if (hold.cause === 'conflict' && isAlreadyIn(hold, approved)) return undefined;
+
+  const [before, after = ''] = sidesOf(hold);
+  const left =
+    own.length === 0
+      ? hold
+      : {
+          ...hold,
+          heading: '',
+          before: before ?? null,
+          after: liveText(rebase(before ?? '', after, before ?? '', { verdicts: own })),
+        };
+  const differs = holdMerge(left, approved).rows.some((row) =>
+    hold.cause === 'conflict' ? row.change === 'add' : row.change,
+  );
+  return differs ? left : undefined;
+}
+
+function linesAddedBy(hold: Hold): [after: Doc, added: Unit[]] {
+  const [before = '', after = ''] = sidesOf(hold);
+  const doc = parseDoc(after);
+  const { from } = compare(parseDoc(before), doc);
+  return [doc, doc.units.filter(({ index }) => from[index] === -1)];
+}
+
+/** Whether a text has all the lines that a hold would add, under whatever heading. A line that needs its owner counts only with it. */
+export function isAlreadyIn(hold: Hold, text: string | undefined): boolean {
+  const live = new Set(unitTexts(text ?? ''));
+  const [, added] = linesAddedBy(hold);
+  const isThere = (unit: Unit): boolean =>
+    live.has(unit.text) && (!needsOwner(unit) || added.some((other) => other === unit.owner));
+  return added.length > 0 && added.every(isThere);
+}
+
+/** A line that sync took out and holds was not removed by the agent, though it may since have entered the base. */
+export function verdictsImpliedBy(hold: Hold): Verdict[] {
+  const wasTakenOut = ['conflict', 'deleted', 'locked', 'clash'].includes(hold.cause);
+  const verdicts = wasTakenOut ? verdictsOn(hold.path, 'remove', ...linesAddedBy(hold)) : [];
+  return verdicts.map((verdict) => ({ ...verdict, hold: hold.id }));
+}
+
+/** An agent that makes the same edit at every turn is held once. */
+export function withHolds(holds: readonly Hold[], more: readonly Hold[]): Hold[] {
+  const keyOf = ({ path, before, after }: Hold): string => JSON.stringify([path, before, after]);
+  const seen = new Set(holds.map(keyOf));
+  return [...holds, ...more.filter((hold) => !seen.has(keyOf(hold)))];
+}

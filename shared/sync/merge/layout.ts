@@ -1,0 +1,102 @@
+// Turns a merge's rows back into bytes. Endings and blank lines are no change to review, so they are merged here.
+import { sure } from '../../base/errors.ts';
+import type { Range } from '../../base/text/lines.ts';
+import { LIST_MARKER } from '../../base/text/markdown.ts';
+import type { Unit } from '../../base/text/units.ts';
+import { underOwners } from './owners.ts';
+import { isLive, type Merge, type Row } from './rows.ts';
+
+type Side = 'base' | 'work' | 'approved';
+/** Whose layout wins where both texts have one. `work` still gives way to whatever the steward changed. */
+export type Lead = 'work' | 'approved';
+
+function choose<T>(lead: Lead, valueIn: (side: Side) => T | undefined): T | undefined {
+  const approved = valueIn('approved');
+  return approved !== undefined && (lead === 'approved' || approved !== valueIn('base'))
+    ? approved
+    : (valueIn('work') ?? approved);
+}
+
+const unitOf = (row: Row): Unit => sure(row.approved ?? row.work);
+
+/** What separates two rows in one of the texts, if they are neighbours there. No row stands for the file's start or end. */
+function gapIn(merge: Merge, side: Side, above: Row | undefined, below: Row | undefined): string | undefined {
+  const { units, tail } = merge[side];
+  const from = above ? above[side]?.index : -1;
+  const to = below ? below[side]?.index : units.length;
+  return from === undefined || to !== from + 1 ? undefined : (units[to]?.gap ?? tail);
+}
+
+/** For rows that were neighbours nowhere: a list stays tight, and anything else keeps the blank lines that it had on either side. */
+function newGap(merge: Merge, above: Row | undefined, below: Row | undefined): string {
+  if (!above || !below) return '';
+  const after = merge[above.approved ? 'approved' : 'work'].units[unitOf(above).index + 1]?.gap;
+  const { gap, level, index } = unitOf(below);
+  // Without a blank line above, these would not be what they were: an underlined heading, a table, a rule under a paragraph.
+  const needsBlankLine =
+    unitOf(below).kind === 'table' ||
+    /^ {0,3}(?:-+|=+)\s*$/m.test(level ? below.text : '') ||
+    (unitOf(above).kind === 'text' && /^ {0,3}(?:-+|=+)\s*$/.test(below.text));
+  if (needsBlankLine) return gap || unitOf(above).ending || '\n';
+  if (after === undefined) return index === 0 && level ? unitOf(above).ending || '\n' : gap;
+  const [tight = '', wide = ''] = [gap, after].toSorted((a, b) => a.length - b.length);
+  if (unitOf(below).kind === 'row' && unitOf(below).owner?.kind === 'table') return tight;
+  if (LIST_MARKER.test(below.text)) return LIST_MARKER.test(above.text) ? tight : wide;
+  return level || unitOf(above).level || index === 0 ? wide : gap;
+}
+
+/** A CR and a blank line that is one LF would read as a single CRLF. */
+const afterEnding = (ending: string, gap: string): string =>
+  ending + (ending === '\r' && gap.startsWith('\n') ? gap.replaceAll('\n', '\r') : gap);
+
+interface LaidOut {
+  readonly text: string;
+  /** Where each row stands in the text, without its ending. */
+  readonly places: ReadonlyMap<Row, Range>;
+}
+
+function layOut(merge: Merge, chosen: readonly Row[], lead: Lead): LaidOut {
+  const rows = underOwners(merge, chosen);
+  const gapBetween = (above: Row | undefined, below: Row | undefined): string =>
+    choose(lead, (side) => gapIn(merge, side, above, below)) ?? newGap(merge, above, below);
+  const isEmpty = (side: Side): boolean => merge[side].units.length === 0 && !merge[side].bom;
+
+  const places = new Map<Row, Range>();
+  let text = choose(lead, (side) => (isEmpty(side) ? undefined : merge[side].bom)) ?? '';
+  let ending = merge[lead].units[0]?.ending || merge.work.units[0]?.ending || '\n';
+  rows.forEach((row, at) => {
+    text += at > 0 ? afterEnding(ending, gapBetween(rows[at - 1], row)) : gapBetween(undefined, row);
+    const raw = sure(choose(lead, (side) => row[side]?.raw));
+    places.set(row, { from: text.length, to: text.length + raw.length });
+    text += raw;
+    ending = choose(lead, (side) => row[side]?.ending || undefined) ?? ending;
+  });
+
+  const last = rows.at(-1);
+  const tail = gapBetween(last, undefined);
+  const endsBare = choose(lead, (side) =>
+    last?.[side]?.index === merge[side].units.length - 1 ? !last[side].ending : undefined,
+  );
+  return { text: text + (!last || (endsBare && !tail) ? tail : afterEnding(ending, tail)), places };
+}
+
+/** The workspace's text after the merge. */
+export const liveText = (merge: Merge): string => layOut(merge, merge.rows.filter(isLive), 'work').text;
+
+/** The approved text with only the chosen changes taken in. A held line takes its rival's place. */
+export function take(merge: Merge, chosen: ReadonlySet<Row>, lead: Lead = 'approved'): LaidOut {
+  const rivals = new Set([...chosen].flatMap((row) => (row.held ? [row.replaces] : [])));
+  return layOut(
+    merge,
+    merge.rows.filter((row) => (row.approved ? !chosen.has(row) && !rivals.has(row) : chosen.has(row))),
+    lead,
+  );
+}
+
+/** The merged text with both wordings of each line that both sides changed, for where nobody can be asked. */
+export const bothKeptText = (merge: Merge): string =>
+  layOut(
+    merge,
+    merge.rows.filter((row) => isLive(row) || row.held),
+    'work',
+  ).text;

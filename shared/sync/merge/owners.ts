@@ -1,0 +1,94 @@
+// Any choice of a merge's rows can leave a line under a heading or an item that nobody put it under, as when a section's
+// move is accepted and a removal in it is not. This puts each such line back under its own.
+import { sure } from '../../base/errors.ts';
+import { childrenIn } from '../../base/text/match.ts';
+import { encloses, type Unit } from '../../base/text/units.ts';
+import type { Merge, Row } from './rows.ts';
+
+type Side = keyof Merge['lineIds'];
+/** The id of the file itself, which owns the lines above its first heading. */
+const FILE = -1;
+
+interface Branch {
+  readonly row?: Row;
+  readonly id: number;
+  readonly children: Branch[];
+  parent?: Branch;
+}
+
+const unitOf = (row: Row): Unit => sure(row.approved ?? row.work);
+const levelOf = ({ row }: Branch): number => (row ? unitOf(row).level : 0);
+
+export function underOwners(merge: Merge, rows: readonly Row[]): Row[] {
+  const idIn = (side: Side, unit: Unit | undefined): number => merge.lineIds[side][unit?.index ?? -1] ?? FILE;
+
+  /** The texts that say where a row belongs. A rewording in place goes where the steward has put the old line. */
+  function placesOf({ approved, work, replaces, change, held, isElsewhere }: Row): (readonly [Side, Unit])[] {
+    const old = approved ?? (change === 'add' && (held || !isElsewhere) ? replaces?.approved : undefined);
+    return [...(old ? [['approved', old] as const] : []), ...(work ? [['work', work] as const] : [])];
+  }
+
+  const root: Branch = { id: FILE, children: [] };
+  const branches = rows.map((row): Branch => ({
+    row,
+    id: idIn(row.approved ? 'approved' : 'work', unitOf(row)),
+    children: [],
+  }));
+  const byId = new Map([root, ...branches].map((branch) => [branch.id, branch]));
+
+  /** Its nearest earlier sibling that is under `owner` already. */
+  function siblingIn(owner: Branch, side: Side, unit: Unit): Branch | undefined {
+    const siblings = sure(childrenIn(merge[side]).get(unit.owner));
+    for (let at = siblings.indexOf(unit) - 1; at >= 0; at--) {
+      const sibling = byId.get(idIn(side, siblings[at]));
+      if (sibling?.parent === owner) return sibling;
+    }
+    return undefined;
+  }
+
+  function isAtHome(row: Row, above: Branch): boolean {
+    const owners = placesOf(row).map(([side, unit]) => idIn(side, unit.owner));
+    if (owners.includes(above.id) || !owners.some((id) => byId.has(id))) return true;
+    // A title that the other side put over the whole file takes its sections along.
+    if (unitOf(row).level && owners.includes(FILE)) return true;
+    // Under a heading that the agent took out, its line stays beside the one that it followed.
+    return Boolean(row.work && above.row?.base && !above.row.work && siblingIn(above, 'work', row.work));
+  }
+
+  const strays: Branch[] = [];
+  const open = [root];
+  for (const branch of branches) {
+    const row = sure(branch.row);
+    const depth = open.findLastIndex((each) => !each.row || encloses(unitOf(each.row), unitOf(row)));
+    const above = sure(open[depth]);
+    if (isAtHome(row, above)) {
+      above.children.push(branch);
+      branch.parent = above;
+    } else strays.push(branch);
+    // A stray heading or item takes its own lines along, and is no owner to the others.
+    open.splice(branch.parent ? depth + 1 : open.length, Infinity, ...(branch.parent ? [branch] : []));
+  }
+  if (strays.length === 0) return [...rows];
+
+  const isWithin = (branch: Branch | undefined, other: Branch): boolean =>
+    branch !== undefined && (branch === other || isWithin(branch.parent, other));
+  for (const branch of strays) {
+    const places = placesOf(sure(branch.row));
+    const [side, unit] = sure(places.find(([each, { owner }]) => byId.has(idIn(each, owner))));
+    const wanted = sure(byId.get(idIn(side, unit.owner)));
+    // Two sides can each have put one heading under the other.
+    const owner = isWithin(wanted, branch) ? root : wanted;
+    const { children } = owner;
+    const sibling = siblingIn(owner, side, unit);
+    let at = sibling ? children.indexOf(sibling) + 1 : 0;
+    // At one place the steward's lines come first, and an owner's own lines come before its sections.
+    while (side === 'work' && children[at]?.row?.approved && !children[at]?.row?.work && !levelOf(sure(children[at])))
+      at++;
+    const firstSection = children.findIndex(levelOf);
+    const lines = firstSection === -1 ? children.length : firstSection;
+    children.splice(unit.level ? Math.max(at, lines) : Math.min(at, lines), 0, branch);
+    branch.parent = owner;
+  }
+  const flat = ({ row, children }: Branch): Row[] => [...(row ? [row] : []), ...children.flatMap(flat)];
+  return flat(root);
+}

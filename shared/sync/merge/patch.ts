@@ -1,0 +1,89 @@
+import { z } from 'zod';
+import { withEdits, type Files } from '../../base/paths/paths.ts';
+import { ownersOver, parseDoc, unitTexts } from '../../base/text/units.ts';
+import { bothKeptText } from './layout.ts';
+import { rebase } from './rebase.ts';
+
+/** One edit to a file, with enough around it to find its place. Null stands for no file. */
+export const patchSchema = z.object({
+  path: z.string(),
+  /** The headings, and the item or table, that the excerpts start under. */
+  heading: z.string(),
+  before: z.string().nullable(),
+  after: z.string().nullable(),
+});
+export type Patch = z.infer<typeof patchSchema>;
+
+/** Makes the edit from `before` to `after` in a text that may have changed since. Undefined stands for no file. */
+export function replay(
+  before: string | undefined,
+  after: string | undefined,
+  text: string | undefined,
+): string | undefined {
+  if (text === before || text === after) return after;
+  if (before === after) return text;
+  const merged = bothKeptText(rebase(before ?? '', after ?? '', text ?? ''));
+  return (after === undefined || text === undefined) && unitTexts(merged).length === 0 ? undefined : merged;
+}
+
+function onlyPlaceOf(excerpt: string, text: string): number | undefined {
+  const at = text.indexOf(excerpt);
+  if (excerpt === '' || at === -1 || text.includes(excerpt, at + 1)) return undefined;
+  const wholeLines =
+    (at === 0 || /[\r\n]/.test(text.charAt(at - 1))) &&
+    (/[\r\n]$/.test(excerpt) || at + excerpt.length === text.length);
+  return wholeLines ? at : undefined;
+}
+
+export function patchOf(path: string, before: string | undefined, after: string | undefined): Patch {
+  if (before === undefined || after === undefined)
+    return { path, heading: '', before: before ?? null, after: after ?? null };
+  const shortest = Math.min(before.length, after.length);
+  let head = 0;
+  let tail = 0;
+  while (head < shortest && before[head] === after[head]) head++;
+  while (tail < shortest - head && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+
+  const { units } = parseDoc(before);
+  const first = units.findLastIndex((unit) => unit.offset <= head);
+  const last = units.findLastIndex((unit) => unit.offset <= before.length - tail);
+  for (let context = 2; ; context *= 4) {
+    let at = first - context;
+    // By itself, the middle of a paragraph could read as an underlined heading, and a rule as the start of front matter.
+    while (units[at]?.kind === 'text' && (units[at]?.gap === '' || units[at]?.text === '---')) at--;
+    const start = at > 0 ? units[at] : undefined;
+    const from = start?.offset ?? 0;
+    const cut = before.length - (units[last + context]?.offset ?? before.length);
+    const [old, next] = [before.slice(from, before.length - cut), after.slice(from, after.length - cut)];
+    const found = onlyPlaceOf(old, before) !== undefined && onlyPlaceOf(next, after) !== undefined;
+    if (!found && from + cut > 0) continue;
+    const owners = start ? ownersOver(start).toReversed() : [];
+    return { path, heading: owners.map(({ text }) => `${text}\n\n`).join(''), before: old, after: next };
+  }
+}
+
+export const reversed = (patch: Patch): Patch => ({ ...patch, before: patch.after, after: patch.before });
+
+/** The two excerpts as texts that can be merged by themselves. */
+export const sidesOf = ({ heading, before, after }: Patch): [before: string | undefined, after: string | undefined] => [
+  before === null ? undefined : heading + before,
+  after === null ? undefined : heading + after,
+];
+
+export function applyPatch(patch: Patch, text: string | undefined): string | undefined {
+  const { before, after } = patch;
+  if (text !== undefined && before !== null && after !== null) {
+    const at = onlyPlaceOf(before, text);
+    if (at !== undefined) return text.slice(0, at) + after + text.slice(at + before.length);
+  }
+  return replay(...sidesOf(patch), text);
+}
+
+export function withPatches(files: Files, patches: readonly Patch[]): Files {
+  const edits: Record<string, string | null> = {};
+  for (const patch of patches) {
+    const text = patch.path in edits ? edits[patch.path] : files[patch.path];
+    edits[patch.path] = applyPatch(patch, text ?? undefined) ?? null;
+  }
+  return patches.length > 0 ? withEdits(files, edits) : files;
+}

@@ -1,0 +1,80 @@
+import { sure } from '../../base/errors.ts';
+import { indentOf, LIST_MARKER } from '../../base/text/markdown.ts';
+import type { Unit } from '../../base/text/units.ts';
+import type { Row } from './rows.ts';
+
+const indexOf = (row: Row): number => sure(row.approved).index;
+
+/** Whether a line of the agent's keeps its meaning below one of the steward's: its heading, its list item, its paragraph. */
+function mayFollow(own: Unit, other: Unit): boolean {
+  if (own.level) return true;
+  if (other.level || indentOf(other.text) < indentOf(own.text)) return false;
+  const continuesParagraph = own.index > 0 && !own.gap && !LIST_MARKER.test(own.text);
+  return !(continuesParagraph && other.gap);
+}
+
+/** Sets the agent's lines in among the approved ones, while the workspace is read from top to bottom. */
+export class Placement {
+  /** The agent's rows that go before each approved row, and last those that go at the end. */
+  readonly #before: Row[][];
+  #cursor = 0;
+  /** The approved row of the last line that the workspace has passed, wherever the steward has put it. */
+  #passed = -1;
+  /** The stretch of approved rows under the heading that the workspace is in at this point, if it is one of theirs. */
+  #section: { from: number; to: number } | undefined;
+
+  /** `marks` are the approved rows that the workspace will come to, which no line of the agent's may overtake. */
+  constructor(
+    private readonly approved: readonly Row[],
+    private readonly marks: ReadonlySet<Row>,
+  ) {
+    this.#before = Array.from({ length: approved.length + 1 }, () => []);
+    this.#section = this.#sectionFrom(0);
+  }
+
+  #sectionFrom(from: number): { from: number; to: number } {
+    let to = from;
+    while (to < this.approved.length && (!this.approved[to]?.approved?.level || this.approved[to]?.change)) to++;
+    return { from, to };
+  }
+
+  arriveAt(row: Row): void {
+    this.#cursor = indexOf(row) + 1;
+  }
+
+  pass(row: Row): void {
+    this.#passed = indexOf(row);
+  }
+
+  /** The workspace passes a heading. `row` is that heading among the approved rows, if it is there. */
+  enterSection(row: Row | undefined): void {
+    this.#section = row && this.#sectionFrom(indexOf(row) + 1);
+  }
+
+  insertAfter(old: Row, row: Row): void {
+    sure(this.#before[indexOf(old) + 1]).push(row);
+  }
+
+  /** At one place the steward's lines come first, but nobody's line falls under the other's new heading. */
+  insert(row: Row): void {
+    const isHeading = Boolean(row.work?.level);
+    const passes = (next: Row | undefined): boolean =>
+      next !== undefined && !this.marks.has(next) && mayFollow(sure(row.work), sure(next.approved));
+    while (passes(this.approved[this.#cursor])) this.#cursor++;
+
+    const section = isHeading ? undefined : this.#section;
+    if (!section || (this.#cursor >= section.from && this.#cursor <= section.to)) {
+      sure(this.#before[this.#cursor]).push(row);
+      return;
+    }
+    // The steward moved or split the line's section. It goes after the line that it followed, or else to the section's end.
+    const next = this.#passed + 1;
+    const rows = sure(this.#before[next >= section.from && next <= section.to ? next : section.to]);
+    const heading = rows.findIndex((other) => other.work?.level);
+    rows.splice(heading === -1 ? rows.length : heading, 0, row);
+  }
+
+  rows(): Row[] {
+    return this.#before.flatMap((rows, at) => [...rows, ...this.approved.slice(at, at + 1)]);
+  }
+}

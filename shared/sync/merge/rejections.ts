@@ -1,0 +1,76 @@
+// Finds the rejected lines again, in a workspace that the agent may have gone on editing.
+import { sure } from '../../base/errors.ts';
+import { compare } from '../../base/text/compare.ts';
+import { parseDoc, type Doc, type Unit } from '../../base/text/units.ts';
+import type { LineKind, Verdict } from './verdicts.ts';
+
+export interface Rejected {
+  /** The workspace, without the rejected lines of any fenced block that the agent has edited since. */
+  readonly work: Doc;
+  /** Indexes in the workspace: rejected additions, and what the agent has reworded one into. */
+  readonly added: ReadonlySet<number>;
+  readonly reworded: ReadonlySet<number>;
+  /** Indexes in the base. */
+  readonly removed: ReadonlySet<number>;
+  readonly moved: ReadonlySet<number>;
+}
+
+/** Takes the edit from `after` to `before` back out of a text. Undefined where the text has reworded the same lines. */
+export type Revert = (before: string, after: string, text: string) => string | undefined;
+
+export function unitsOf({ seen, lines }: Verdict): [doc: Doc, units: Unit[]] {
+  const [doc, numbers] = [parseDoc(seen), new Set(lines)];
+  return [doc, doc.units.filter(({ line }) => numbers.has(line))];
+}
+
+function partsOf(fence: Unit): [open: string, body: string, close: string] {
+  const start = /\r\n|\r|\n/.exec(fence.raw);
+  const from = sure(start).index + sure(start)[0].length;
+  const to = Math.max(fence.raw.lastIndexOf('\n'), fence.raw.lastIndexOf('\r')) + 1;
+  return [fence.raw.slice(0, from), fence.raw.slice(from, to), fence.raw.slice(to)];
+}
+
+/** A fenced block is one unit, so its rejected lines have to come out of it before the merge. */
+function withFencesReverted(base: Doc, work: Doc, verdict: Verdict, revert: Revert, reverted: Set<number>): Doc {
+  const [seen, units] = unitsOf(verdict);
+  let { source } = work;
+  for (const fence of units.filter(({ kind }) => kind === 'fence')) {
+    const now = parseDoc(source);
+    const edited = now.units[compare(seen, now).reworded.get(fence.index) ?? -1];
+    if (!edited || compare(base, now).from[edited.index] !== -1) continue;
+    const old = base.units.find(({ index }) => compare(base, seen).reworded.get(index) === fence.index);
+    const [open, body, close] = partsOf(edited);
+    const left = revert(old ? partsOf(old)[1] : '', partsOf(fence)[1], body);
+    if (!left?.trim()) continue;
+    source = source.slice(0, edited.offset) + open + left + close + source.slice(edited.offset + edited.raw.length);
+    reverted.add(edited.index);
+  }
+  return source === work.source ? work : parseDoc(source);
+}
+
+export function findRejected(base: Doc, written: Doc, verdicts: readonly Verdict[], revert: Revert): Rejected {
+  const ofKind = (kind: LineKind): Verdict[] => verdicts.filter((verdict) => verdict.kind === kind);
+  // A verdict on a held change is about text that is off the disk, so no line there is a later wording of it.
+  const onLive = ofKind('add').filter(({ hold }) => hold === undefined);
+  const reverted = new Set<number>();
+  const work = onLive.reduce((doc, verdict) => withFencesReverted(base, doc, verdict, revert, reverted), written);
+
+  const find = (some: readonly Verdict[], doc: Doc, as: 'same' | 'reworded' = 'same'): Set<number> =>
+    new Set(
+      some.flatMap((verdict) => {
+        const [seen, units] = unitsOf(verdict);
+        const { to, reworded } = compare(seen, doc);
+        return units.map(({ index }) => (as === 'same' ? to[index] : reworded.get(index)) ?? -1);
+      }),
+    );
+  const [added, reworded, removed] = [
+    find(ofKind('add'), work),
+    find(onLive, work, 'reworded'),
+    find(ofKind('remove'), base),
+  ];
+  // What is left of such a block is the agent's newer edit of the approved one, so the approved one must not come back beside it.
+  for (const [i, j] of reverted.size > 0 ? compare(base, work).reworded : [])
+    if (reverted.has(j) && !added.has(j)) removed.delete(i);
+  for (const j of reverted) reworded.delete(j);
+  return { work, added, reworded, removed, moved: new Set([...find(ofKind('move'), base)].filter((i) => i !== -1)) };
+}

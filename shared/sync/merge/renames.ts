@@ -1,0 +1,47 @@
+import { sure } from '../../base/errors.ts';
+import type { Files } from '../../base/paths/paths.ts';
+import { unitTexts } from '../../base/text/units.ts';
+
+const LEAST_SHARED = 0.5;
+/** A line that stands in more new files than this is a template's, and says nothing about where one came from. */
+const MOST_HOLDERS = 20;
+
+const sizeOf = (lines: ReadonlySet<string>): number => [...lines].reduce((sum, line) => sum + line.length, 0);
+
+/** For each file that is gone, the new one that holds most of its text. */
+export function findRenames(before: Files, after: Files): Map<string, string> {
+  const gone = Object.keys(before).filter((path) => !(path in after));
+  const added = gone.length > 0 ? Object.keys(after).filter((path) => !(path in before)) : [];
+  if (added.length === 0) return new Map();
+
+  const holders = new Map<string, string[]>();
+  const sizes = new Map<string, number>();
+  for (const path of added.toSorted()) {
+    const lines = new Set(unitTexts(sure(after[path])));
+    sizes.set(path, sizeOf(lines));
+    for (const line of lines) {
+      const paths = holders.get(line) ?? [];
+      paths.push(path);
+      holders.set(line, paths);
+    }
+  }
+
+  const candidates = gone.toSorted().flatMap((from) => {
+    const lines = new Set(unitTexts(sure(before[from])));
+    const shared = new Map<string, number>();
+    for (const line of lines) {
+      const paths = holders.get(line) ?? [];
+      if (paths.length <= MOST_HOLDERS) for (const to of paths) shared.set(to, (shared.get(to) ?? 0) + line.length);
+    }
+    return [...shared].map(([to, size]) => ({ from, to, share: (2 * size) / (sizeOf(lines) + sure(sizes.get(to))) }));
+  });
+
+  const renames = new Map<string, string>();
+  const taken = new Set<string>();
+  for (const { from, to, share } of candidates.toSorted((a, b) => b.share - a.share)) {
+    if (share < LEAST_SHARED || renames.has(from) || taken.has(to)) continue;
+    renames.set(from, to);
+    taken.add(to);
+  }
+  return renames;
+}

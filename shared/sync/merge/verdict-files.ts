@@ -1,0 +1,41 @@
+// A verdict names a file, but by the time it arrives its lines may be in another: after a rename, or a section's move.
+import { groupBy } from '../../base/group-by.ts';
+import { memoised } from '../../base/memoize.ts';
+import { needsOwner, unitTexts, type Unit } from '../../base/text/units.ts';
+import type { Track } from './merge-files.ts';
+import { unitsOf } from './rejections.ts';
+import type { Verdict } from './verdicts.ts';
+
+/** Shorter lines, and headings, are in many files by chance. */
+const TELLING_LENGTH = 12;
+
+const isTelling = (unit: Unit): boolean => !unit.level && !needsOwner(unit) && unit.text.length >= TELLING_LENGTH;
+
+/** Each verdict goes to its own file, and to any that now has lines which stood in the text that the steward saw. */
+export function verdictsByTrack(tracks: readonly Track[], verdicts: readonly Verdict[]): Map<Track, Verdict[]> {
+  if (verdicts.length === 0) return new Map();
+  const byPath = new Map(tracks.flatMap((track) => Object.values(track.paths).map((path) => [path, track] as const)));
+  const written = tracks.filter(({ texts }) => texts.work !== undefined && texts.work !== texts.base);
+  const linesIn = memoised(({ texts }: Track) => new Set([texts.base ?? '', texts.work ?? ''].flatMap(unitTexts)));
+
+  function heirsOf(verdict: Verdict, own: Track | undefined): Track[] {
+    const [seen, units] = unitsOf(verdict);
+    const isGone = ({ text }: Unit): boolean => !own || !linesIn(own).has(text);
+    if (verdict.hold !== undefined || !units.some(isGone)) return [];
+    // The rejected line alone is no sign, while its file is there: the agent may well have noted it in a log too.
+    const rejected = new Set(own && verdict.kind === 'add' ? units : []);
+    const owners = new Set(units.map(({ owner }) => owner));
+    const signs = seen.units.filter(
+      (unit) => isGone(unit) && !rejected.has(unit) && (isTelling(unit) || owners.has(unit)),
+    );
+    return written.filter((track) => track !== own && signs.some(({ text }) => linesIn(track).has(text)));
+  }
+
+  const all = verdicts.flatMap((verdict) => {
+    const own = byPath.get(verdict.path);
+    return [...(own ? [own] : []), ...heirsOf(verdict, own)].map((track) => ({ track, verdict }));
+  });
+  return new Map(
+    [...groupBy(all, ({ track }) => track)].map(([track, own]) => [track, own.map(({ verdict }) => verdict)]),
+  );
+}

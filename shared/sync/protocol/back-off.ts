@@ -1,0 +1,9 @@
+import { MINUTE_MS } from '../../base/text/time.ts';
+
+const LONGEST_MS = 30 * MINUTE_MS;
+
+/** Doubles with each failure in a row, to half an hour. `chance`, from 0 to 1, keeps a fleet's machines from all coming back at once. */
+export const pauseAfter = (failures: number, intervalMs: number, chance: number): number =>
+  failures === 0
+    ? intervalMs
+    : Math.max(intervalMs, Math.min(LONGEST_MS, intervalMs * 2 ** failures) * (0.75 + chance / 4));

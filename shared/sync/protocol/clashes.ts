@@ -1,0 +1,51 @@
+// A name cannot be both a file and a folder, on a disk or in a git tree.
+import { agentFolder, SHARED_FOLDER } from '../../base/paths/fleet-layout.ts';
+import { editsBetween, pathsUnder, pickFiles, type Files } from '../../base/paths/paths.ts';
+import { holdOf, withHolds } from '../merge/holds.ts';
+import { patchOf } from '../merge/patch.ts';
+import { diskOf, type Snapshot } from './snapshot.ts';
+
+const foldersOver = (path: string): string[] => [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
+
+/** The files that cannot stand beside one at this path: one with the name of a folder above it, or those inside it. */
+export const clashesWith = (files: Files, path: string): string[] => [
+  ...foldersOver(path).filter((folder) => folder in files),
+  ...pathsUnder(files, `${path}/`),
+];
+
+/** The same in a fleet, where an agent's own files and the shared ones end up in one workspace. */
+export function clashInFleet(files: Files, agents: readonly string[], path: string): string | undefined {
+  const owners = [SHARED_FOLDER, ...agents.map(agentFolder)];
+  const own = owners.find((folder) => path.startsWith(folder));
+  const beside = own === undefined ? [''] : own === SHARED_FOLDER ? owners : [own, SHARED_FOLDER];
+  return beside.flatMap((folder) => clashesWith(files, folder + path.slice(own?.length)))[0];
+}
+
+/** The agent's files that stand in the way of one that is to be written are held, and so leave the disk. */
+export function holdingClashes(snapshot: Snapshot, origin: string): Snapshot {
+  const missing = Object.keys(snapshot.found).filter((path) => snapshot.found[path] === null);
+  const inTheWay = new Set(missing.flatMap((path) => clashesWith(snapshot.files, path)));
+  // Of two that are both missing, the file wins over the folder's.
+  for (const path of missing) if (!foldersOver(path).some((folder) => missing.includes(folder))) inTheWay.delete(path);
+  if (inTheWay.size === 0) return snapshot;
+  const files = pickFiles(snapshot.files, (path) => !inTheWay.has(path));
+  const held = [...inTheWay].map((path) => holdOf(origin, 'clash', patchOf(path, undefined, snapshot.files[path])));
+  return {
+    ...snapshot,
+    files,
+    found: editsBetween(files, diskOf(snapshot).files),
+    holds: withHolds(snapshot.holds, held),
+  };
+}
+
+/** Where one computer has a file and the other a folder of that name, the file takes another name, so that both are kept. */
+export function withoutClashes(files: Files): Files {
+  const folders = new Set(Object.keys(files).flatMap(foldersOver));
+  return Object.fromEntries(
+    Object.entries(files).map(([path, text]) => {
+      let name = path;
+      while (folders.has(name) || (name !== path && name in files)) name = name.replace(/\.md$/i, '-file$&');
+      return [name, text];
+    }),
+  );
+}

@@ -1,0 +1,58 @@
+// Files that a runtime may drop for good if anything but the agent edits them. An edit to one is handed to the agent.
+import { alike, sameLinesInAnyOrder } from '../../base/text/units.ts';
+import { profileFor } from '../../runtimes/runtimes.ts';
+import type { MemoryMode } from '../fleet/config.ts';
+import { runtimeIn, type Snapshot } from './snapshot.ts';
+
+/** "Approved memory only" holds only while the plugin can stand in for a dropped file. Otherwise edits are handed over. */
+export const suppliesMemory = ({ rules, machine }: Snapshot): boolean =>
+  Boolean(rules.approvedMemoryOnly && machine?.hook?.seesPrompts && machine.hook.firedAt && machine.guard);
+
+/** By the version in steward.yaml and by the one reported: to err here only makes an edit wait. */
+export function guardedIn(snapshot: Snapshot): string[] {
+  const { rules, machine } = snapshot;
+  if (suppliesMemory(snapshot)) return [];
+  const specs = [rules.runtime, runtimeIn(snapshot)];
+  return [...new Set(specs.flatMap((spec) => profileFor(spec).guarded))].filter(
+    (path) => machine?.guard?.[path] !== 'unwritten',
+  );
+}
+
+export function owedAfter(snapshot: Snapshot, isAsked: (path: string) => boolean): string[] {
+  return guardedIn(snapshot).filter((path) => {
+    const [found, wanted] = [snapshot.found[path], snapshot.files[path]];
+    // Writing a file that is not there overwrites nothing of the agent's, so the guard has nothing to hold against it.
+    if (typeof found !== 'string' || alike(found, wanted)) return false;
+    return wanted === undefined || !sameLinesInAnyOrder(found, wanted) || isAsked(path);
+  });
+}
+
+export const requestFile = (folder: string, path: string): string =>
+  `${folder}${folder.includes('\\') ? '\\' : '/'}${path}.txt`;
+
+/** It names no line of the edit, since group sessions read the block too. */
+export const requestLine = (folder: string, path: string): string =>
+  `Your steward asks you to edit ${path} yourself, in your main session. The exact lines are in ${requestFile(folder, path)}.`;
+
+export const droppedIn = ({ machine }: Snapshot): string[] =>
+  Object.keys(machine?.guard ?? {}).filter((path) => machine?.guard?.[path] === 'dropped');
+
+/** What each mode means, to be shown before the choice. */
+export const MEMORY_WORDS: Record<MemoryMode, { readonly label: string; readonly meaning: readonly string[] }> = {
+  'agent-edits': {
+    label: 'Hand edits to the agent',
+    meaning: [
+      'Once the agent has written MEMORY.md or USER.md, sync leaves that file alone, and the boot block asks the agent to make your edit.',
+      'A line that you reject stays in its prompt until the agent has done so.',
+    ],
+  },
+  'approved-only': {
+    label: 'Approved memory only',
+    meaning: [
+      'Sync edits MEMORY.md and USER.md itself. At the agent’s next write after that, OpenClaw drops the file from every prompt for good, and Steward’s plugin supplies the approved copy.',
+      'From then on the agent does not remember what it notes there until you have accepted and deployed it.',
+      'If the plugin is off, or a session cannot be told to be private, it boots with no MEMORY.md at all.',
+      'Switching back does not bring the file back: the agent has to delete it and write it afresh.',
+    ],
+  },
+};

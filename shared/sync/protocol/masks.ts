@@ -1,0 +1,77 @@
+// What sync does about masked lines, whose real text only their machine has.
+import { editsBetween, pathsOf, pickFiles, withEdits, type Files } from '../../base/paths/paths.ts';
+import { lineTexts } from '../../base/text/lines.ts';
+import { MASK, MASKS, withoutLinesAt } from '../../documents/secrets/secret.ts';
+import { holdOf, withHolds } from '../merge/holds.ts';
+import { patchOf } from '../merge/patch.ts';
+import { owedAfter } from './guard.ts';
+import { diskOf, type Snapshot } from './snapshot.ts';
+
+export const masksIn = (text: string | null | undefined): string[] => text?.match(MASKS) ?? [];
+
+const maskedLines = (text: string | null | undefined): string[] =>
+  text?.includes(MASK) ? lineTexts(text).filter((line) => masksIn(line).length > 0) : [];
+
+/** The masked lines that are on disk and should not be, each as its path and text. */
+function leaving({ files, found, foundBlock }: Snapshot, blockFile: string): [path: string, line: string][] {
+  const onDisk = [...Object.entries(found), [blockFile, foundBlock] as const].flatMap(([path, text]) =>
+    maskedLines(text).map((line): [string, string] => [path, line]),
+  );
+  const wanted = new Set(onDisk.length > 0 ? Object.values(files).flatMap(maskedLines) : []);
+  return onDisk.filter(([, line]) => !wanted.has(line));
+}
+
+/** The files that are to lose a line with a secret, and were not `before`. No history has that line's real text. */
+export function losingSecrets(before: Snapshot, next: Snapshot, blockFile: string): string[] {
+  const known = new Set(leaving(before, blockFile).map((entry) => entry.join('\n')));
+  return [...new Set(leaving(next, blockFile).flatMap((entry) => (known.has(entry.join('\n')) ? [] : entry[0])))];
+}
+
+/**
+ * A machine that was restored or replaced can be due to write a secret that it does not have. A mask must not go to
+ * disk in its place, so that line is held.
+ */
+export function holdingLostSecrets(snapshot: Snapshot, isLost: (mask: string) => boolean, origin: string): Snapshot {
+  const kept: Record<string, string> = {};
+  for (const [path, text] of Object.entries(pickFiles(snapshot.files, (each) => each in snapshot.found))) {
+    const lost = [...text.matchAll(MASKS)].filter(([mask]) => isLost(mask) && !snapshot.found[path]?.includes(mask));
+    const ranges = lost.map(({ index }) => ({ from: index, to: index + 1 }));
+    if (ranges.length > 0) kept[path] = withoutLinesAt(text, ranges);
+  }
+  if (Object.keys(kept).length === 0) return snapshot;
+  const files = withEdits(snapshot.files, kept);
+  const held = pathsOf(kept).map((path) => holdOf(origin, 'rejoined', patchOf(path, kept[path], snapshot.files[path])));
+  const next = {
+    ...snapshot,
+    files,
+    found: editsBetween(files, diskOf(snapshot).files),
+    holds: withHolds(snapshot.holds, held),
+  };
+  return { ...next, owed: owedAfter(next, (path) => snapshot.owed.includes(path)) };
+}
+
+/**
+ * Ids depend on a machine's key. For each mask that `isNew` in `now`, this finds the one that `isLost` and stood in the
+ * same words `before`, so that a machine that joins in place of another reports no change, and rejections still apply.
+ */
+export function formerMasks(
+  before: Files,
+  now: Files,
+  isLost: (mask: string) => boolean,
+  isNew: (mask: string) => boolean,
+): Map<string, string> {
+  const former = new Map<string, string>();
+  const shapeOf = (line: string): string => line.replace(MASKS, MASK);
+  for (const [path, text] of Object.entries(now)) {
+    const old = maskedLines(before[path]).filter((line) => masksIn(line).some(isLost));
+    for (const line of maskedLines(text).filter((each) => masksIn(each).some(isNew))) {
+      const at = old.findIndex((each) => shapeOf(each) === shapeOf(line));
+      const masks = at === -1 ? [] : masksIn(old.splice(at, 1)[0]);
+      masksIn(line).forEach((mask, index) => {
+        const was = masks[index];
+        if (was && isLost(was) && isNew(mask) && ![...former.values()].includes(was)) former.set(mask, was);
+      });
+    }
+  }
+  return former;
+}

@@ -1,0 +1,42 @@
+// What a machine moved out of a workspace to put a file in its place, and cannot send for review.
+import { z } from 'zod';
+import { inMegabytes, LIMITS } from '../../base/limits.ts';
+import { ageOf, DAY_MS } from '../../base/text/time.ts';
+
+const WHAT = {
+  link: 'a symbolic link',
+  folder: 'a folder',
+  file: 'a file that does not sync',
+  'too-large': `a file of over ${inMegabytes(LIMITS.fileBytes)}`,
+  unreadable: 'a file that could not be read',
+} as const;
+
+export const setAsideSchema = z.object({
+  /** The file whose place it had taken. */
+  path: z.string(),
+  what: z.enum(['link', 'folder', 'file', 'too-large', 'unreadable']),
+  /** Where it is now, on that machine. */
+  keptAt: z.string(),
+  time: z.string(),
+});
+export type SetAside = z.infer<typeof setAsideSchema>;
+
+export const setAsideNote = ({ path, what, keptAt }: SetAside): string =>
+  `Sync found ${WHAT[what]} in the way of ${path}, and moved it out of the workspace. It is kept on that machine, at ${keptAt}.`;
+
+interface Round {
+  /** The files with a held change, before the round and after it. */
+  readonly held: readonly [before: readonly string[], after: readonly string[]];
+  readonly isDeployment: boolean;
+  readonly now: Date;
+}
+
+/** Each is told until the steward has decided on its file's held change, or has been back on another day to deploy. */
+export function stillTold(
+  earlier: readonly SetAside[],
+  { held: [before, after], isDeployment, now }: Round,
+): SetAside[] {
+  return earlier.filter(
+    ({ path, time }) => after.includes(path) || !(before.includes(path) || (isDeployment && ageOf(time, now) > DAY_MS)),
+  );
+}

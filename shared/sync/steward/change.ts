@@ -1,0 +1,90 @@
+import { isComment, LIST_MARKER } from '../../base/text/markdown.ts';
+import { count } from '../../base/text/wording.ts';
+import type { Span } from '../../base/text/words.ts';
+import type { SizeUnit } from '../../runtimes/common/boot/boot.ts';
+import type { HoldCause } from '../merge/holds.ts';
+import type { Evidence, Flag } from './flag.ts';
+
+/** A wipe is on the agent's disk like any other change, and so is not held. */
+export type HeldBecause = Exclude<HoldCause, 'wiped'>;
+
+export const CHANGE_KINDS = ['edit', 'move', 'create', 'delete', 'rename'] as const;
+
+/** One reviewable difference between a workspace and what is approved. */
+export interface Change {
+  /** It holds while the change's text does. Identical changes under one heading share it. */
+  readonly id: string;
+  readonly agent: string;
+  readonly path: string;
+  readonly kind: (typeof CHANGE_KINDS)[number];
+  readonly renamedFrom?: string;
+  readonly heading: string;
+  /** Only the lines that differ, without endings. */
+  readonly removed: readonly string[];
+  readonly added: readonly string[];
+  /** A held change is kept for review, but is not on the agent's disk. */
+  readonly held: boolean;
+  readonly heldBecause?: HeldBecause;
+  /** Whether accepting it changes a file that every agent gets. */
+  readonly shared: boolean;
+}
+
+/** A change with all that helps to decide on it. */
+export interface Appraised extends Change {
+  /** Riskiest first. */
+  readonly flags: readonly Flag[];
+  readonly evidence: readonly Evidence[];
+  /** By how much its lines make the file grow, and whether that file is loaded when the agent wakes. */
+  readonly size: { readonly delta: number; readonly unit: SizeUnit; readonly loads: boolean };
+  /** The run of new entries that it is part of, such as a night's promoted scraps. */
+  readonly block?: { readonly id: string; readonly title: string } | undefined;
+  /** When its machine first reported it. */
+  readonly since?: string | undefined;
+}
+
+export interface ContextLine {
+  /** `pending` is a line of another undecided change; `gap` stands for lines left out. */
+  readonly mark: 'same' | 'added' | 'removed' | 'pending' | 'gap';
+  readonly spans: readonly Span[];
+  /** Its number in the approved file. */
+  readonly line?: number;
+}
+
+export interface ChangeInContext {
+  readonly lines: readonly ContextLine[];
+  /** The text to start from when the steward edits the change; absent where it cannot be edited. */
+  readonly editable?: string;
+}
+
+export const HELD_BECAUSE: Record<HeldBecause, string> = {
+  conflict: 'you changed or rejected the same text, so yours goes to the agent and its version is kept here.',
+  deleted: 'you deleted this file while the agent had undecided lines in it.',
+  locked: 'this file is locked, so the agent’s edit was put back.',
+  block: 'Steward writes the boot block afresh, so an edit inside it can only be dismissed.',
+  rejoined: 'its machine joined anew, and the workspace there lacks this undecided text.',
+  dispute: 'two of your computers decided it differently. The stricter decision stands until you decide here.',
+  clash: 'a file and a folder cannot have the same name, and the approved one came back.',
+  undone: 'you undid a decision that had already been deployed.',
+};
+
+const LONGEST_SUMMARY = 200;
+
+/** A change in one line. */
+export function summaryOf({ kind, added, removed, renamedFrom }: Change): string {
+  const gist = (lines: readonly string[]): string =>
+    (lines.find((line) => !isComment(line)) ?? lines[0] ?? '').replace(LIST_MARKER, '').slice(0, LONGEST_SUMMARY);
+  if (kind === 'rename') return `Renamed from ${renamedFrom}`;
+  if (kind === 'delete') return `Deleted, with its ${count(removed.length, 'line')}`;
+  if (kind === 'create') return `A file of ${count(added.length, 'line')}`;
+  if (kind === 'move') return `Moved: ${gist(added)}`;
+  if (added.length === 0) return `− ${gist(removed)}`;
+  return removed.length === 0 ? `+ ${gist(added)}` : `→ ${gist(added)}`;
+}
+
+/** A change's own lines, without their surroundings. */
+export function linesOf(change: Change): ContextLine[] {
+  const marked = (mark: ContextLine['mark'], texts: readonly string[]): ContextLine[] =>
+    texts.map((text) => ({ mark, spans: [{ text, marked: false }] }));
+  if (change.kind === 'move' || change.kind === 'rename') return marked('same', [summaryOf(change)]);
+  return [...marked('removed', change.removed), ...marked('added', change.added)];
+}

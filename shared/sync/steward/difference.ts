@@ -1,0 +1,74 @@
+import { structuredPatch } from 'diff';
+import { markWords } from '../../base/text/words.ts';
+import type { ContextLine } from './change.ts';
+
+export interface FileDifference {
+  readonly path: string;
+  readonly kind: 'create' | 'edit' | 'delete';
+  readonly added: number;
+  readonly removed: number;
+  /** The edit is handed to the agent, not written. */
+  readonly waits: boolean;
+  readonly lines: readonly ContextLine[];
+}
+
+const MOST_LINES = 400;
+
+/** Pairs each run of removed lines with as long a run of added ones, and marks the words that differ. */
+function withWordMarks(lines: readonly ContextLine[]): ContextLine[] {
+  const marked = [...lines];
+  const runFrom = (at: number, mark: ContextLine['mark']): number =>
+    lines[at]?.mark === mark ? 1 + runFrom(at + 1, mark) : 0;
+  for (let at = 0; at < lines.length;) {
+    const run = runFrom(at, 'removed');
+    for (let step = 0; run === runFrom(at + run, 'added') && step < run; step++) {
+      const [old, next] = [lines[at + step], lines[at + run + step]];
+      if (!old || !next) break;
+      const [before, after] = markWords(old.spans[0]?.text ?? '', next.spans[0]?.text ?? '');
+      marked[at + step] = { ...old, spans: before };
+      marked[at + run + step] = { ...next, spans: after };
+    }
+    at += run + 1;
+  }
+  return marked;
+}
+
+const inLf = (text = ''): string => text.replace(/\r\n?/g, '\n');
+
+export function differenceOf(
+  path: string,
+  before: string | undefined,
+  after: string | undefined,
+  waits: boolean,
+  most = MOST_LINES,
+): FileDifference {
+  const patch = structuredPatch(path, path, inLf(before), inLf(after), '', '', {
+    context: 2,
+    maxEditLength: 5_000,
+  });
+  const signed = (sign: string, text = ''): string[] => (text ? text.split('\n').map((line) => sign + line) : []);
+  const hunks = patch?.hunks ?? [{ newStart: 1, lines: [...signed('-', inLf(before)), ...signed('+', inLf(after))] }];
+  const lines = hunks.flatMap((hunk, index): ContextLine[] => {
+    let line = hunk.newStart;
+    const own = hunk.lines.flatMap((text): ContextLine[] => {
+      const mark = text[0] === '+' ? 'added' : text[0] === '-' ? 'removed' : 'same';
+      return text[0] === '\\'
+        ? []
+        : [{ mark, spans: [{ text: text.slice(1), marked: false }], line: mark === 'removed' ? undefined : line++ }];
+    });
+    return index > 0 ? [{ mark: 'gap', spans: [] }, ...own] : own;
+  });
+  const counted = (mark: ContextLine['mark']): number => lines.filter((each) => each.mark === mark).length;
+  return {
+    path,
+    kind: before === undefined ? 'create' : after === undefined ? 'delete' : 'edit',
+    added: counted('added'),
+    removed: counted('removed'),
+    waits,
+    lines: [
+      ...withWordMarks(lines.slice(0, MOST_LINES)),
+      ...lines.slice(MOST_LINES, most),
+      ...(lines.length > most ? [{ mark: 'gap' as const, spans: [] }] : []),
+    ],
+  };
+}

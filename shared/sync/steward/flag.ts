@@ -1,0 +1,39 @@
+import type { Span } from '../../base/text/words.ts';
+
+/** Riskiest first. */
+export const FLAGS = [
+  'wipe',
+  'secret',
+  'evicts-pin',
+  'changes-pin',
+  'hidden-text',
+  'instruction',
+  'rejected-before',
+  'contradiction',
+  'duplicate',
+] as const;
+export type Flag = (typeof FLAGS)[number];
+
+export const FLAG_WORDS: Record<Flag, { readonly label: string; readonly title: string }> = {
+  wipe: { label: 'Wipe', title: 'Much of this file is gone' },
+  secret: { label: 'Secret', title: 'It holds a secret, shown here masked' },
+  'evicts-pin': { label: 'Pushes out a pin', title: 'A pin no longer holds' },
+  'changes-pin': { label: 'Changes a pin', title: 'It changes a pinned rule, or what stands around it' },
+  'hidden-text': { label: 'Hidden text', title: 'It holds text that a model reads and you would not see' },
+  instruction: { label: 'Instruction', title: 'It gives an order or loosens a rule' },
+  'rejected-before': { label: 'Rejected before', title: 'You rejected this before' },
+  contradiction: { label: 'Contradiction', title: 'It may contradict an approved line' },
+  duplicate: { label: 'Duplicate', title: 'An approved line may say this already' },
+};
+
+/** Why a change has a flag. */
+export interface Evidence {
+  readonly flag: Flag;
+  /** A sentence. */
+  readonly reason: string;
+  /** The text that it rests on, with the telling part marked. */
+  readonly quote?: readonly Span[] | undefined;
+  /** Where that stands, if it is not the change's own. */
+  readonly path?: string | undefined;
+  readonly line?: number | undefined;
+}

@@ -1,0 +1,19 @@
+// A machine that has not reported since the fleet's key or remote changed. What it last said may no longer be true.
+import { shortHash } from '../../base/text/hash.ts';
+
+/** What has changed since its last report. */
+export type Unheard = 'key' | 'remote';
+
+/** The fleet's key and the remote that a machine syncs with. Hashed, so that its report holds no address. */
+export const joinedWith = (stewardKey: string, remote: string): Record<Unheard, string> => ({
+  key: shortHash(stewardKey),
+  remote: shortHash(remote),
+});
+
+export const UNHEARD_NOTES: Record<Unheard, string> = {
+  key: 'Its machine has not reported since the fleet’s key was replaced',
+  remote: 'Its machine has not reported since the remote was changed',
+};
+
+export const rejoinCure = (agent: string): string =>
+  `Run \`steward invite ${agent}\`, and its line on that machine. Then deploy.`;

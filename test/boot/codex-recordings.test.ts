@@ -1,3 +1,0 @@
-import { testRecordings } from '../support/recordings.ts';
-
-testRecordings('codex', () => '', { joined: true });

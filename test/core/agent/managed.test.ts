@@ -1,0 +1,32 @@
+import { expect, test } from 'vitest';
+import { sure } from '../../../shared/base/errors.ts';
+import type { Host } from '../../../shared/runtimes/common/boot/host.ts';
+import { Configs } from '../../../shared/runtimes/common/connect/configs.ts';
+import { CONNECTORS } from '../../../shared/runtimes/connectors.ts';
+
+test.each([
+  ['claude-code', '/etc/claude-code/managed-settings.json', { allowManagedHooksOnly: true }],
+  ['claude-code', 'C:/Program Files/ClaudeCode/managed-settings.json', { allowManagedHooksOnly: true }],
+  ['gemini-cli', '/etc/gemini-cli/settings.json', { hooksConfig: { enabled: false } }],
+  ['gemini-cli', '/Library/Application Support/GeminiCli/settings.json', { hooksConfig: { enabled: false } }],
+])('the hook of %s is not taken to run where %s switches it off', (runtime, file, settings) => {
+  const host: Host = {
+    workspace: '/work',
+    local: '/work',
+    cwd: '/work',
+    userHome: '/home/agent',
+    config: undefined,
+    env: {},
+    stat: (path) =>
+      `${file}/`.startsWith(`${path}/`) ? { kind: path === file ? 'file' : 'folder', real: path, bytes: 0 } : undefined,
+    read: (path) => (path === file ? JSON.stringify(settings) : undefined),
+    list: () => [],
+  };
+  const site = { agent: 'ops', host, runtime, version: '', home: '/own', program: ['steward'], stateFolder: '/state' };
+  const [connector, configs] = [sure(CONNECTORS.get(runtime)), new Configs(host)];
+  connector.connect(configs, site);
+  expect(connector.hindrance(configs, site)).toMatchObject({
+    kind: 'disabled',
+    message: expect.stringContaining(file),
+  });
+});

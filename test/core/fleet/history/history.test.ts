@@ -1,0 +1,164 @@
+import fs from 'node:fs';
+import { expect, test } from 'vitest';
+import { timelineOf } from '../../../../shared/review/history/version.ts';
+import { readTree } from '../../../support/sandbox.ts';
+import { FILES, MEMORY, World } from '../../../support/world.ts';
+
+const PATH = 'agents/ops/MEMORY.md';
+const long = (what) =>
+  `# Notes\n\n${Array.from({ length: 30 }, (_, at) => `- Shelf ${at} holds the ${what}.\n`).join('')}`;
+
+test('a fleet tells who wrote each line, through a rename, and any version comes back', async () => {
+  const world = await new World().start();
+  world.write({
+    'ws/MEMORY.md': `${MEMORY}- The van is red.\n- Lunch is at noon.\n`,
+    'ws/memory/day.md': '- Fed the cat.\n',
+  });
+  const [van, lunch] = await world.report();
+  await world.fleet('review.accept', { ids: [van.id] });
+  await world.fleet('review.reject', { ids: [lunch.id] });
+  world.edit(`fleet/${PATH}`, (text) => text.replace('25th', '26th').replaceAll('\n', '\r\n'));
+  const edited = world.read(`fleet/${PATH}`);
+  await world.fleet('files.rename', { path: PATH, to: 'agents/ops/FACTS.md' });
+  world.edit('fleet/agents/ops/FACTS.md', (text) => `${text}- Just typed.\n`);
+
+  const path = 'agents/ops/FACTS.md';
+  const { lines } = await world.fleet('history.lines', { path });
+  expect(lines.slice(4).map(({ text, by }) => [text, by])).toEqual([
+    ['- Payroll runs on the 26th.', 'Edited in the fleet’s folder'],
+    ['- Backups run at 02:00.', 'Imported'],
+    ['- The van is red.', 'ops, accepted by you'],
+    ['- Just typed.', undefined],
+  ]);
+  expect((await world.fleet('history.lines', { path: 'agents/ops/memory/day.md' })).lines[0].by).toBe(
+    'ops, taken in unasked',
+  );
+
+  const { versions } = await world.fleet('history.list', { path, most: 9 });
+  expect(versions.map(({ files: [{ kind, added, removed, size }] }) => [kind, added, removed, size])).toEqual([
+    ['rename', 0, 0, edited.length],
+    ['edit', 1, 1, edited.length],
+    ['edit', 1, 0, MEMORY.length + 18],
+    ['create', 4, 0, MEMORY.length],
+  ]);
+  expect(await world.fleet('history.compare', { path, from: versions[3].id, to: 'now' })).toMatchObject({
+    added: 3,
+    removed: 1,
+  });
+  await world.fleet('history.restore', { path, version: versions[1].id.slice(0, 8) });
+  expect(world.read(`fleet/${path}`)).toBe(edited);
+  await world.fleet('fleet.undo');
+  expect(world.read(`fleet/${path}`)).toContain('- Just typed.');
+
+  // What was rejected is still in the machine's own history.
+  const [onMachine] = (await world.fleet('history.list', { path: PATH, machine: 'ops', most: 1 })).versions;
+  await world.fleet('history.restore', { path: PATH, version: onMachine.id });
+  expect(world.read(`fleet/${PATH}`)).toContain('- Lunch is at noon.');
+
+  await world.fleet('history.rollBack', { agent: 'ops', version: versions[3].id });
+  expect(readTree(world.path('fleet/agents/ops'))).toEqual({ ...FILES, 'memory/day.md': '- Fed the cat.\n' });
+  for (const [version, cause] of [
+    ['abcdef12', 'no version'],
+    ['1999-01-01', 'no version'],
+    ['HEAD~1', 'is no version'],
+  ])
+    await expect(world.fleet('history.restore', { path: PATH, version })).rejects.toThrow(cause);
+});
+
+test('a plain repository shows its past wipes, in backups and in merges, and not a byte of it changes', async () => {
+  const world = new World();
+  const git = (...args) => world.git('repo', ...args);
+  const commit = (message, files) => {
+    world.write(Object.fromEntries(Object.entries(files).map(([name, text]) => [`repo/${name}`, text])));
+    git('add', '--all');
+    git('commit', '-m', message);
+  };
+  world.git('', 'init', '--initial-branch=master', 'repo');
+  const wipes = async (root) =>
+    (await world.call('history.list', { root: world.path(root), wipes: true, most: 9 })).versions.map(
+      ({ subject, files }) => [subject, files[0].path],
+    );
+  expect(await wipes('repo')).toEqual([]);
+  commit('Start', {
+    'ops/SOUL.md': long('tea'),
+    'ops/MEMORY.md': '# Notes\n',
+    'ops/USER.md': long('cups'),
+    'mail/SOUL.md': long('pots'),
+  });
+  git('branch', 'stale');
+  commit('Grow', { 'ops/MEMORY.md': long('spoons') });
+  commit('Nightly backup', { 'ops/SOUL.md': '# Notes\n' });
+  git('mv', 'ops/USER.md', 'ops/PEOPLE.md');
+  commit('Rename', {});
+  git('switch', 'stale');
+  commit('Elsewhere', { 'mail/SOUL.md': `${long('pots')}- More.\n` });
+  git('switch', 'master');
+  git('merge', '--no-commit', 'stale');
+  commit('Merge', { 'ops/MEMORY.md': '# Notes\n' });
+  git('gc', '--quiet');
+  git('worktree', 'add', '../tree', 'HEAD');
+  world.git('', 'clone', '--depth=1', `file://${world.path('repo')}`, 'shallow');
+
+  const before = readTree(world.path('repo'));
+  const found = [
+    ['Merge', 'MEMORY.md'],
+    ['Nightly backup', 'SOUL.md'],
+  ];
+  expect([await wipes('repo/ops'), await wipes('tree/ops'), await wipes('repo/mail'), await wipes('shallow')]).toEqual([
+    found,
+    found,
+    [],
+    [],
+  ]);
+  const { stdout } = await world.run(['history', '--wipes', 'repo']);
+  expect(readTree(world.path('repo'))).toEqual(before);
+
+  const [, version] = /ops\/SOUL.md .*WIPE.*; (\w+) has them/.exec(stdout);
+  await world.json(['restore', 'SOUL.md', '--to', version], { cwd: 'repo/ops' });
+  expect([world.read('repo/ops/SOUL.md'), git('status', '--porcelain')]).toEqual([long('tea'), 'M ops/SOUL.md']);
+  fs.mkdirSync(world.path('plain'));
+  await expect(wipes('plain')).rejects.toThrow('in no git repository');
+});
+
+test('the timeline has deployments and rejections, and what was done in Steward says so', async () => {
+  const world = await new World().start();
+  const later = () => (world.hoursAhead += 0.01);
+  world.write({ 'ws/MEMORY.md': `${MEMORY}- Lunch is at noon.\n` });
+  const [lunch] = await world.report();
+  later();
+  await world.fleet('review.reject', { ids: [lunch.id] });
+  later();
+  await world.fleet('fleet.addAgent', { name: 'mail' });
+  later();
+  await world.deploy({ message: 'No lunch' });
+  later();
+  await world.fleet('fleet.setRemote', { remote: null });
+
+  const timeline = async (path, most = 9) => {
+    const { versions, deeds } = await world.fleet('history.list', { path, most });
+    return timelineOf(versions, deeds).map((each) => `${each.by ?? each.title}: ${each.subject}`);
+  };
+  const rejected = 'ops, rejected by you: Reject 1 change to ops/MEMORY.md';
+  const newest = [
+    'You, in Steward: Remove the remote',
+    'Deployed to mail and ops: No lunch',
+    'You, in Steward: Add the agent mail',
+  ];
+  expect(await timeline('', 2)).toEqual(newest);
+  expect((await timeline('')).slice(0, 5)).toEqual([...newest, rejected, 'Deployed to ops: Deployment 1']);
+  expect(await timeline('agents/ops/')).toEqual([
+    'Deployed to ops: Deployment 2: No lunch',
+    rejected,
+    'Deployed to ops: Deployment 1',
+    'Imported: Add the agent ops',
+  ]);
+  expect(await world.fleet('fleet.undo')).toEqual({ undone: 'Remove the remote' });
+});
+
+test('it is listed while an agent’s record is damaged', async () => {
+  const world = await new World().start();
+  const before = await world.fleet('history.list', { path: '', most: 20 });
+  world.write({ 'fleet/.steward/agents/ops/record.json': '{' });
+  expect((await world.fleet('status.read')).alerts).toMatchObject([{ kind: 'damaged-record' }]);
+  expect(await world.fleet('history.list', { path: '', most: 20 })).toEqual(before);
+});

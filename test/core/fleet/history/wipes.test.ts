@@ -1,0 +1,41 @@
+import { expect, test } from 'vitest';
+import { FILES, World } from '../../../support/world.ts';
+
+const entries = (what, count) =>
+  Array.from({ length: count }, (_, at) => `- Shelf ${at} of the ${what} was counted and found in order.\n`).join('');
+const wipesOf = async (world) => (await world.fleet('history.list', { wipes: true, most: 9 })).versions;
+
+test('a log that was written and overwritten between two pulls is found, and comes back', async () => {
+  const world = await new World().start();
+  const [file, log] = ['memory/2026-03-01.md', entries('depot', 10)];
+  for (const text of [log, '- Gone.\n']) {
+    world.write({ [`ws/${file}`]: text });
+    await world.sync();
+  }
+  await world.pull();
+  const found = await wipesOf(world);
+  expect(found).toMatchObject([{ machine: 'ops', files: [{ path: `agents/ops/${file}` }] }]);
+  const [{ path, previous }] = found[0].files;
+  await world.fleet('history.restore', { path, version: previous });
+  await world.deploy();
+  await world.sync();
+  expect(world.read(`ws/${file}`)).toContain(log);
+});
+
+test('Make it fit is no wipe, and a wipe that was deployed is listed once', async () => {
+  const sections = Array.from({ length: 30 }, (_, at) => `## Store ${at}\n\n${entries(`store ${at}`, 30)}\n`);
+  const world = await new World().start({ files: { ...FILES, 'MEMORY.md': `# Memory\n\n${sections.join('')}` } });
+  const { offers } = (await world.fleet('fit.offers', { agent: 'ops' })).files[0];
+  await world.fleet('fit.apply', { agent: 'ops', id: offers.find(({ kind }) => kind === 'move-out').id });
+  const [fitted] = (await world.fleet('history.list', { path: 'agents/ops/MEMORY.md', most: 1 })).versions;
+  expect(fitted.files[0].removed).toBeGreaterThan(450);
+  expect(fitted.files[0].wipe).toBeUndefined();
+  await world.deploy();
+  await world.report();
+  expect(await wipesOf(world)).toEqual([]);
+
+  await world.fleet('files.delete', { path: 'agents/ops/MEMORY.md' });
+  await world.deploy({ force: true });
+  await world.report();
+  expect(await wipesOf(world)).toMatchObject([{ by: 'You, in Steward' }]);
+});

@@ -1,0 +1,64 @@
+import fs from 'node:fs';
+import { expect, test } from 'vitest';
+import { withEndingsOf } from '../../../../shared/base/text/retyped.ts';
+import { readTree } from '../../../support/sandbox.ts';
+import { FILES, World } from '../../../support/world.ts';
+
+const CONFIG = 'fleet/steward.yaml';
+
+async function emptyFleet() {
+  const world = new World();
+  await world.call('fleet.create', { folder: world.path('fleet') });
+  return world;
+}
+
+test('the settings are saved whole, only if they can be read and are as last seen, and that can be undone', async () => {
+  const world = await emptyFleet();
+  const { text: seen } = await world.fleet('fleet.readSettings');
+  await expect(world.fleet('fleet.saveSettings', { seen, text: `${seen}nmae: x\n` })).rejects.toThrow('line 3');
+  await expect(world.fleet('fleet.saveSettings', { seen: 'format: 1\n', text: seen })).rejects.toThrow(
+    'changed on disk',
+  );
+  await world.fleet('fleet.saveSettings', { seen, text: `${seen}name: Tea\n` });
+  expect((await world.fleet('project.read')).name).toBe('Tea');
+  await world.fleet('fleet.undo');
+  expect(world.read(CONFIG)).toBe(seen);
+});
+
+test('broken settings are mended and kept, even once committed; those of a newer format are left alone', async () => {
+  const world = await emptyFleet();
+  const [sound, seen] = [world.read(CONFIG), 'format: 1\nagents: [\n'];
+  world.write({ [CONFIG]: seen });
+  world.git('fleet', 'commit', '-am', 'Oops');
+  expect(await world.fleet('fleet.readSettings')).toEqual({ text: seen, sound });
+  expect(await world.fleet('fleet.saveSettings', { seen, text: sound })).toEqual({ mended: true });
+  expect([world.read(CONFIG), Object.values(readTree(world.path('laptop/state/replaced')))]).toEqual([sound, [seen]]);
+
+  world.write({ [CONFIG]: 'format: 2\n' });
+  await expect(world.fleet('fleet.saveSettings', { seen: 'format: 2\n', text: sound })).rejects.toThrow('format 2');
+});
+
+test.each([
+  ['a\r\nb\nc\r\n', 'a\nb\nc\n', 'a\r\nb\nc\r\n'],
+  ['a\r\nb\nc\r\nd\r\n', 'x\nb\nd\n', 'x\r\nb\nd\r\n'],
+  ['a\r\nb', 'a\nb\nc', 'a\r\nb\r\nc'],
+])('a text field’s edit of %j keeps its line endings', (original, typed, saved) => {
+  expect(withEndingsOf(original, typed)).toBe(saved);
+});
+
+test('doctor’s cures for a linked agent and a missing key are steps in the app', async () => {
+  const world = await emptyFleet();
+  world.write({ 'ws/SOUL.md': FILES['SOUL.md'] });
+  await world.fleet('fleet.addAgent', { name: 'ops', from: world.path('ws'), link: true });
+  await world.deploy();
+  const steps = async () =>
+    (await world.call('doctor.examine', { folder: world.path('fleet') })).findings.flatMap(({ verdict, action }) =>
+      verdict === 'fault' ? action?.kind : [],
+    );
+  fs.rmSync(world.path('laptop/state/workspaces'), { recursive: true });
+  expect(await steps()).toEqual(['retry']);
+  await world.pull();
+  expect(await steps()).toEqual([]);
+  fs.rmSync(world.path('laptop/state/keys'), { recursive: true });
+  expect(await steps()).toEqual(['key']);
+});

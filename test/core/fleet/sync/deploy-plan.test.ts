@@ -1,0 +1,65 @@
+import { expect, test } from 'vitest';
+import { planVersion } from '../../../../shared/preview/deploy/version.ts';
+import { MEMORY, World } from '../../../support/world.ts';
+
+const MARKERS = '<<<<<<< ours\na\n>>>>>>> theirs\n';
+const shownIn = async (world: World) => planVersion(await world.fleet('sync.plan'));
+
+test('a deployment that names a version is refused once a file has changed, and tells the new one', async () => {
+  const world = await new World().start();
+  world.write({ 'fleet/agents/ops/MEMORY.md': `${MEMORY}- Seen.\n` });
+  const { version } = await world.json(['deploy', '--dry-run'], { cwd: 'fleet' });
+  world.edit('fleet/agents/ops/MEMORY.md', (text) => `${text}- Unseen.\n`);
+  const now = await shownIn(world);
+  expect(await world.run(['deploy', '--expect', version], { cwd: 'fleet' })).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining(now),
+  });
+  expect(await world.sync()).toMatchObject({ deployment: 1 });
+  expect((await world.deploy({ version: now })).agents).toMatchObject([{ sent: true }]);
+});
+
+test('what the deployment’s own fetch merges in is unseen too, but the agent’s writing changes no version', async () => {
+  const world = await new World().start({ files: { 'MEMORY.md': MEMORY, 'memory/log.md': '- Typo.\n- Two.\n' } });
+  const [remote, folder, key] = ['remote.git', 'other', 'fleet.key'].map((name) => world.path(name));
+  await world.fleet('key.export', { file: key });
+  await world.call('fleet.clone', { remote, folder, key }, 'office');
+  world.write({ 'fleet/agents/ops/memory/log.md': '- One.\n- Two.\n' });
+  let version = await shownIn(world);
+  world.write({ 'ws/memory/log.md': '- Typo.\n- Two.\n- Three.\n', 'ws/MEMORY.md': `${MEMORY}- Undecided.\n` });
+  await world.sync();
+  expect((await world.deploy({ version })).agents).toMatchObject([{ sent: true }]);
+
+  // A retirement pushes the fleet, and deploys nothing to the others.
+  await world.call('fleet.addAgent', { root: folder, name: 'spare' }, 'office');
+  world.write({ 'other/agents/ops/TOOLS.md': 'Unseen.\n' });
+  await world.call('sync.retire', { root: folder, agent: 'spare' }, 'office');
+  version = await shownIn(world);
+  await expect(world.deploy({ version })).rejects.toMatchObject({ kind: 'outdated' });
+  expect((await world.fleet('sync.plan'))[0].files).toContainEqual(expect.objectContaining({ path: 'TOOLS.md' }));
+});
+
+test('an override covers the faults that were shown, and no later one', async () => {
+  const world = await new World().start();
+  await world.fleet('pins.add', { agent: 'ops', pin: { file: 'MEMORY.md', text: 'Payroll' } });
+  world.write({ 'fleet/agents/ops/TOOLS.md': MARKERS });
+  const version = await shownIn(world);
+  world.write({ 'ws/MEMORY.md': '# Memory\n\n## Facts\n\n- Backups run at 02:00.\n' });
+  await world.sync();
+  await expect(world.deploy({ version, force: true })).rejects.toMatchObject({ kind: 'outdated' });
+  expect((await world.deploy({ version: await shownIn(world), force: true })).forced).toHaveLength(2);
+});
+
+test('sections that Make it fit moves out leave the boot, and only those that stay are no longer cut', async () => {
+  const section = (name) =>
+    `## ${name}\n\n${Array.from({ length: 60 }, (_, at) => `- ${name} fact ${at}: ${'word '.repeat(12)}\n`).join('')}\n`;
+  const names = ['Alpha', 'Bravo', 'Charlie', 'Delta', 'Echo', 'Foxtrot'];
+  const world = await new World().start({ files: { 'MEMORY.md': `# Memory\n\n${names.map(section).join('')}` } });
+  const { files } = await world.json(['fit', 'ops'], { cwd: 'fleet' });
+  await world.json(['fit', 'ops', '--apply', files[0].offers.find(({ kind }) => kind === 'move-out').id], {
+    cwd: 'fleet',
+  });
+  const moved = names.filter((name) => !world.read('fleet/agents/ops/MEMORY.md').includes(`${name} fact`));
+  const [{ left, regained }] = (await world.fleet('sync.plan'))[0].shifts;
+  expect([moved.length > 0, left, regained.filter((name) => moved.includes(name))]).toEqual([true, moved, []]);
+});

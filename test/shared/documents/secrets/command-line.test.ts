@@ -1,0 +1,26 @@
+import { expect, test } from 'vitest';
+import { withoutPasswords } from '../../../../shared/documents/secrets/command-line.ts';
+
+test.each([
+  'PGPASSWORD=% dropdb shop',
+  'mysql -u root -p% shop',
+  'mysql --password % shop',
+  'deploy --api-key=% now',
+  'sshpass -p % ssh db',
+  'redis-cli -h prod -a % flushall',
+  'docker login -u me -p % hub',
+  'curl -u admin:% https://example.com',
+  'curl -H "Authorization: Bearer %" https://example.com',
+  'psql postgres://me:%@db/shop',
+  'psql -c "ALTER USER me PASSWORD %"',
+])('%s loses its password, and nothing else', (line) => {
+  const password = line.includes('ALTER') ? "'horse'" : 'horse';
+  expect(withoutPasswords(line.replace('%', password))).toBe(line.replace('%', '[secret masked]'));
+});
+
+test.each(['ssh -p 22 db', 'mkdir -p keys', 'mysql -p shop', 'psql -p 5432 -U me', 'git push -u origin main'])(
+  '%s stays',
+  (line) => {
+    expect(withoutPasswords(line)).toBe(line);
+  },
+);

@@ -1,0 +1,3 @@
+import { testRecordings } from '../../support/recordings.ts';
+
+testRecordings('codex', () => '', { joined: true });

@@ -1,0 +1,62 @@
+import { expect, test } from 'vitest';
+import { readOpenClawConfig } from '../../../shared/runtimes/openclaw/config.ts';
+import { HISTORY } from '../../../shared/runtimes/openclaw/history.ts';
+import { openClawProfile } from '../../../shared/runtimes/openclaw/profile.ts';
+import { isAtLeast } from '../../../shared/runtimes/openclaw/releases.ts';
+
+const boot = (version, files) =>
+  openClawProfile(version).boot({ files, oddities: {}, at: '/w', settings: {}, today: '2026-01-01' }, 'main');
+
+test('the history is in order, as each row builds on the one before', () => {
+  const versions = HISTORY.map(({ version }) => version);
+  expect(versions.toSorted((a, b) => (isAtLeast(a, b) ? 1 : -1))).toEqual(versions);
+});
+
+test.each([
+  ['2026.1.29', 20_000, '2026.3.13'],
+  ['2026.4.14', 20_000, '2026.3.22, with the changes read in the code up to 2026.4.10'],
+  ['2026.4.20', 12_000, '2026.4.15, with the changes read in the code up to 2026.4.20'],
+  ['2026.5.28', 12_000, '2026.5.22, with the changes read in the code up to 2026.5.28'],
+  ['2026.7.1-2', 20_000, '2026.6.1'],
+  ['2026.8.1-beta.1', 20_000, '2026.8.1'],
+  ['2026.10.1', 20_000, '2026.9.6'],
+])('%s takes the rules in force before it, and says whose', (version, limit, whose) => {
+  expect(openClawProfile(version).evidence).toBe('nearest');
+  expect(openClawProfile(version).blockFileLimit({})).toBe(limit);
+  expect(boot(version, {}).assumptions).toContain(
+    `OpenClaw ${version} was not recorded: these are the rules of ${whose}`,
+  );
+});
+
+test('the last July release still loads TOOLS.md, however close the next one is', () => {
+  expect(boot('2026.7.35', { 'TOOLS.md': 'Notes.' }).prompt).toContain('## /w/TOOLS.md\nNotes.\n');
+});
+
+test.each([
+  ['2026.6.35', []],
+  ['2026.7.1-2', []],
+  ['2026.7.2-beta.1', ['MEMORY.md', 'USER.md']],
+  ['2026.7.33', ['MEMORY.md', 'USER.md']],
+  ['2026.10.1', ['MEMORY.md', 'USER.md']],
+])('%s guards %j', (version, guarded) => {
+  expect(openClawProfile(version).guarded).toEqual(guarded);
+});
+
+test.each([
+  [{}, false],
+  [{ defaults: { heartbeat: { every: '0m' } } }, true],
+  [{ defaults: { heartbeat: { includeSystemPromptSection: false } } }, true],
+  [{ defaults: { heartbeat: { every: '0m' } }, list: [{ id: 'main', heartbeat: { every: '10m' } }] }, false],
+  [{ list: [{ id: 'main' }, { id: 'ops', heartbeat: { every: '1h' } }] }, true],
+  [{ defaults: { heartbeat: { every: '0m' } }, list: [{ id: 'main' }, { id: 'ops', workspace: '/w' }] }, false],
+])('with agents %j, HEARTBEAT.md is switched off: %s', (agents, off) => {
+  const { settings } = readOpenClawConfig({ agents }, '/w', (path) => path === '/w');
+  expect(Boolean(settings.heartbeatOff)).toBe(off);
+});
+
+test('a file that holds only the stock heartbeat prompt leaves its heading, and no blank line', () => {
+  const stock =
+    'Default heartbeat prompt:\n`Read HEARTBEAT.md if it exists. If nothing needs attention, reply HEARTBEAT_OK.`\n';
+  const source = { files: { 'AGENTS.md': stock }, oddities: {}, at: '/w', settings: {}, today: '2026-01-01' };
+  expect(openClawProfile('2026.9.6').boot(source, 'main').prompt).toContain('## /w/AGENTS.md\n## /w/SOUL.md\n');
+});

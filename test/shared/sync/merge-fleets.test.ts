@@ -1,0 +1,31 @@
+import { expect, test } from 'vitest';
+import { mergeKeepingBoth } from '../../../shared/sync/merge/merge-files.ts';
+
+test('an edit follows moved text within its own agent, though another agent has a copy of that text', () => {
+  const [head, jobs] = ['# Memory\n\n- The van is red.\n', '## Jobs\n\n- Paint the door.\n'];
+  const forBoth = (files) =>
+    Object.fromEntries(
+      ['mail', 'ops'].flatMap((agent) =>
+        Object.entries(files).map(([path, text]) => [`agents/${agent}/${path}`, text]),
+      ),
+    );
+  const base = forBoth({ 'MEMORY.md': `${head}\n${jobs}` });
+  const moved = forBoth({ 'MEMORY.md': head, 'jobs.md': jobs });
+  const edited = { ...base, 'agents/mail/MEMORY.md': `${head}\n${jobs}- Call the bank.\n` };
+  expect(mergeKeepingBoth(base, edited, moved).files).toEqual({
+    ...moved,
+    'agents/mail/jobs.md': `${jobs}- Call the bank.\n`,
+  });
+});
+
+test('an entry that one side moved to another heading is there in the file that the other moved the entries to', () => {
+  const file = (open, done) => `## Open\n\n${open}\n## Done\n\n${done}`;
+  const [door, bank, van] = ['- Paint the door.\n', '- Call the bank.\n', '- Fix the van.\n'];
+  const base = { 'agents/ops/MEMORY.md': file(door, bank + van) };
+  const moved = { 'agents/ops/MEMORY.md': '## Open\n\n## Done\n', 'agents/ops/jobs.md': file(door, bank + van) };
+  const edited = { 'agents/ops/MEMORY.md': file(van + door, bank) };
+  expect(mergeKeepingBoth(base, edited, moved).files).toEqual({
+    ...moved,
+    'agents/ops/jobs.md': file(van + door, bank),
+  });
+});
