@@ -12,7 +12,6 @@ import { healthOf, type Health } from '../../../shared/monitoring/status/health.
 import { agentSubject, type AgentSubject } from '../../../shared/preview/boot/subject.ts';
 import { thresholdsOf, type Thresholds } from '../../../shared/sync/fleet/thresholds.ts';
 import type { Appraised } from '../../../shared/sync/steward/change.ts';
-import { heldSecrets } from '../../api/commands/secrets.ts';
 import { todayOf, type Context } from '../../platform/context.ts';
 import { attempt } from '../../platform/disk/errors.ts';
 import { loadAgents, type Agent } from '../agents/agent.ts';
@@ -21,6 +20,7 @@ import { eventsOf } from '../ledger/events.ts';
 import { Fleet, fleetFolder } from '../repository/fleet.ts';
 import { linkOf } from '../repository/records.ts';
 import { readInbox } from '../review/inbox.ts';
+import { heldSecrets } from '../secrets/undeployed.ts';
 import { readBoard } from '../tasks/board.ts';
 import { withRollBacks } from './eval-alerts.ts';
 import { forgetterFor, hasSnoozes, withSnoozes } from './record.ts';

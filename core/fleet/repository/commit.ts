@@ -10,12 +10,12 @@ import { takeGitLock } from '../../platform/git/lock-file.ts';
 import { MAIN, refOf } from '../../platform/git/remote.ts';
 import { isomorphicGit, oidOf, type Store } from '../../platform/git/store.ts';
 import { editsTo, editTree, leafEdits, leavesOf, textsOf, type Leaf, type Leaves } from '../../platform/git/trees.ts';
-import { secretRefusal, sieveFor } from '../secrets/undeployed.ts';
 import { isUndoable, nextSequence } from './actions.ts';
 import { thisComputer } from './computer.ts';
 import type { Fleet } from './fleet.ts';
 import { clearJournal, finishFiles, readJournal, writeFilesOf } from './journal.ts';
 import { heldKeyOf } from './key.ts';
+import { secretRefusal, sieveFor } from './secrets.ts';
 import { trailersOf, withTrailers } from './trailers.ts';
 import { signatureFor } from './vouch.ts';
 

@@ -14,8 +14,8 @@ import { decisionEdit } from '../agents/decisions.ts';
 import { labelled } from '../repository/actions.ts';
 import type { Fleet } from '../repository/fleet.ts';
 import { recordEdit } from '../repository/records.ts';
+import { checkNoSecret, secretRefusal } from '../repository/secrets.ts';
 import { withTrailers } from '../repository/trailers.ts';
-import { checkNoSecret, secretRefusal } from '../secrets/undeployed.ts';
 import { appraised, itemsOf, itemsWithIds } from './inbox.ts';
 
 const MOST_TOLD = 3;

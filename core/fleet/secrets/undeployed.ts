@@ -1,17 +1,10 @@
-// Secrets on the steward's own computer. The fleet's history is pushed, so none may enter a commit.
-import { StewardError } from '../../../shared/base/errors.ts';
+// The secrets that keep text from syncing, in the fleet's files and on the machines.
 import { agentFolder, CONFIG_FILE, isEdited, SHARED_FOLDER } from '../../../shared/base/paths/fleet-layout.ts';
 import { pickFiles } from '../../../shared/base/paths/paths.ts';
-import { shortHash } from '../../../shared/base/text/hash.ts';
-import { secretNote, type Secret } from '../../../shared/documents/secrets/secret.ts';
-import { Sieve } from '../../platform/secrets/files.ts';
-import { secretsIn } from '../../platform/secrets/scan.ts';
+import type { Secret } from '../../../shared/documents/secrets/secret.ts';
 import type { Agent } from '../agents/agent.ts';
 import type { Fleet } from '../repository/fleet.ts';
-
-/** `known` are texts that are on the remote, or in the history, already. An id here is only stored once it is known to be no secret's. */
-export const sieveFor = (fleet: Fleet, known: () => readonly string[] = () => []): Sieve =>
-  new Sieve((value) => shortHash('false alarm', value), fleet.config.falseAlarms, known);
+import { sieveFor } from '../repository/secrets.ts';
 
 /** Those in the fleet's files that no deployment has carried, and that came with no accepted change. */
 export async function undeployedSecrets(fleet: Fleet, agents: readonly Agent[]): Promise<Secret[]> {
@@ -28,23 +21,20 @@ export async function undeployedSecrets(fleet: Fleet, agents: readonly Agent[]):
   return [...(await sieveFor(fleet, () => known).secretsIn(fresh)).values()].flat();
 }
 
-export const falseAlarmHint = (secrets: readonly Secret[]): string =>
-  `If it is none, run \`steward secrets --false-alarm ${[...new Set(secrets.map(({ id }) => id))].join(' ')}\`.`;
-
-export const secretRefusal = (outcome: string, secrets: readonly Secret[]): StewardError =>
-  new StewardError(
-    'refused',
-    [outcome, ...secrets.map(secretNote)].join(' '),
-    `Take it out. ${falseAlarmHint(secrets)}`,
-    [...new Set(secrets.map(({ id }) => id))],
-  );
-
-/** For words that go into the fleet's history beside its files. `what` starts the sentence. */
-export async function checkNoSecret(what: string, text: string | undefined): Promise<void> {
-  if (text && (await secretsIn(text)).length > 0)
-    throw new StewardError(
-      'refused',
-      `${what} holds what looks like a secret, and it would be stored.`,
-      'Say it without.',
-    );
+export interface HeldSecret extends Secret {
+  /** Absent for one in the fleet's own files. */
+  readonly agent?: string;
+  /** It is marked as a false alarm, and its machine has yet to hear of that. */
+  readonly cleared: boolean;
 }
+
+export async function heldSecrets(fleet: Fleet, agents: readonly Agent[]): Promise<HeldSecret[]> {
+  const onMachines = agents.flatMap(({ standing: { name, expected } }) =>
+    expected.secrets.map((secret) => ({ ...secret, agent: name })),
+  );
+  return [...(await undeployedSecrets(fleet, agents)), ...onMachines].map((secret) => ({
+    ...secret,
+    cleared: fleet.config.falseAlarms.includes(secret.id),
+  }));
+}
+export { falseAlarmHint } from '../repository/secrets.ts';

@@ -29,8 +29,8 @@ import { checkFleetOutside } from '../repository/apart.ts';
 import { Fleet } from '../repository/fleet.ts';
 import { ensurePublicKey } from '../repository/key.ts';
 import { linkOf, localRecord, recordEdit, updateLocalRecord } from '../repository/records.ts';
+import { sieveFor } from '../repository/secrets.ts';
 import { changeSetting } from '../repository/settings.ts';
-import { sieveFor } from '../secrets/undeployed.ts';
 import { checkNotRetired, leftoversOf, settingsOfRetired } from './retired.ts';
 
 export interface NewAgent {

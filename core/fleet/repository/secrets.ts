@@ -1,0 +1,32 @@
+// Secrets on the steward's own computer. The fleet's history is pushed, so none may enter a commit.
+import { StewardError } from '../../../shared/base/errors.ts';
+import { shortHash } from '../../../shared/base/text/hash.ts';
+import { secretNote, type Secret } from '../../../shared/documents/secrets/secret.ts';
+import { Sieve } from '../../platform/secrets/files.ts';
+import { secretsIn } from '../../platform/secrets/scan.ts';
+import type { Fleet } from './fleet.ts';
+
+/** `known` are texts that are on the remote, or in the history, already. An id here is only stored once it is known to be no secret's. */
+export const sieveFor = (fleet: Fleet, known: () => readonly string[] = () => []): Sieve =>
+  new Sieve((value) => shortHash('false alarm', value), fleet.config.falseAlarms, known);
+
+export const falseAlarmHint = (secrets: readonly Secret[]): string =>
+  `If it is none, run \`steward secrets --false-alarm ${[...new Set(secrets.map(({ id }) => id))].join(' ')}\`.`;
+
+export const secretRefusal = (outcome: string, secrets: readonly Secret[]): StewardError =>
+  new StewardError(
+    'refused',
+    [outcome, ...secrets.map(secretNote)].join(' '),
+    `Take it out. ${falseAlarmHint(secrets)}`,
+    [...new Set(secrets.map(({ id }) => id))],
+  );
+
+/** For words that go into the fleet's history beside its files. `what` starts the sentence. */
+export async function checkNoSecret(what: string, text: string | undefined): Promise<void> {
+  if (text && (await secretsIn(text)).length > 0)
+    throw new StewardError(
+      'refused',
+      `${what} holds what looks like a secret, and it would be stored.`,
+      'Say it without.',
+    );
+}
