@@ -1,14 +1,7 @@
-import { claudeCodeConnector } from './claude-code/connector.ts';
-import { codexConnector } from './codex/connector.ts';
+// Separate from runtimes.ts, so that the page and `steward preview` do not load the connectors.
+import { byRuntime } from './common/boot/runtime.ts';
 import type { Connector } from './common/connect/connector.ts';
-import { geminiCliConnector } from './gemini-cli/connector.ts';
-import { hermesConnector } from './hermes/connector.ts';
-import { openClawConnector } from './openclaw/connector.ts';
 
-export const CONNECTORS: ReadonlyMap<string, Connector> = new Map([
-  ['openclaw', openClawConnector],
-  ['claude-code', claudeCodeConnector],
-  ['codex', codexConnector],
-  ['gemini-cli', geminiCliConnector],
-  ['hermes', hermesConnector],
-]);
+export const CONNECTORS = byRuntime(
+  import.meta.glob<Connector>('./*/connector.ts', { eager: true, import: 'connector' }),
+);

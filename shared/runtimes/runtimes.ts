@@ -1,10 +1,14 @@
 import { z } from 'zod';
 import { StewardError } from '../base/errors.ts';
+import { join } from '../base/paths/machine-path.ts';
 import { listed } from '../base/text/wording.ts';
 import { claudeCode } from './claude-code/runtime.ts';
 import { codex } from './codex/runtime.ts';
 import { LIMIT_KINDS, LIMIT_NAMES, type Limits, type Profile, type Session } from './common/boot/boot.ts';
+import { limitsSchema, type Host } from './common/boot/host.ts';
+import { isInside, upFrom } from './common/boot/place.ts';
 import type { Runtime } from './common/boot/runtime.ts';
+import type { BootSettings } from './common/boot/settings.ts';
 import { customSchema } from './custom/description.ts';
 import { customProfile } from './custom/profile.ts';
 import { geminiCli } from './gemini-cli/runtime.ts';
@@ -14,7 +18,21 @@ import { openClaw } from './openclaw/runtime.ts';
 /** Where a folder has the telltales of several, the first is taken. */
 export const RUNTIMES: readonly Runtime[] = [openClaw, claudeCode, geminiCli, hermes, codex];
 
-export const DEFAULT_RUNTIME = 'openclaw';
+export const DEFAULT_RUNTIME = openClaw.name;
+
+export const bootSettings: z.ZodType<BootSettings> = limitsSchema.extend(
+  Object.fromEntries(RUNTIMES.flatMap(({ settings }) => Object.entries(settings))),
+);
+
+/** The runtime that a folder seems meant for. */
+export function guessRuntime(host: Host): string {
+  const folders = [host.local, ...upFrom(host.cwd).filter((folder) => isInside(host.workspace, folder))];
+  const has = (name: string): boolean => folders.some((folder) => host.stat(join(folder, name)));
+  const runtime =
+    RUNTIMES.find((each) => each.isOwner?.(host) || each.telltales.some(has)) ??
+    RUNTIMES.find((each) => each.isLikelyOwner?.(host));
+  return runtime?.name ?? DEFAULT_RUNTIME;
+}
 
 /** `NAME[@VERSION]`, or a custom profile in full, so that a machine needs no steward.yaml to read it. */
 export const specSchema = z.union([z.string(), customSchema]);

@@ -15,7 +15,7 @@ const ALLOWED = ['permissions', 'allow'];
 const groupsIn = (configs: Configs, site: Site, event = 'PreToolUse'): HookGroups =>
   new HookGroups(configs, site, settingsOf(site), event);
 
-export const claudeCodeConnector: Connector = {
+export const connector: Connector = {
   connect(configs, site) {
     for (const event of EVENTS) groupsIn(configs, site, event).add(hookFor(site));
     configs.include(settingsOf(site), ALLOWED, `mcp__${SERVER}`);

@@ -63,7 +63,7 @@ function filesIn(block: string): SentFile[] {
   }));
 }
 
-export const claudeCodeLaunch: Launch = {
+export const launch: Launch = {
   sessions: ['main', 'subagent'],
   wrapper: 'cli-wrapper.cjs',
   hiddenFolders: ['.claude', '.claude/rules/**', 'rules/**'],

@@ -5,6 +5,7 @@ import { instructionsOf } from './instructions.ts';
 import { memoryOf } from './memory.ts';
 import { usualMemory } from './project.ts';
 import { isSent, promptOf, type Entry } from './prompt.ts';
+import { claudeCodeSettings } from './settings.ts';
 import { surveyClaudeCode, VARIABLES } from './survey.ts';
 import { hasDoubtfulTag } from './tags.ts';
 
@@ -41,11 +42,11 @@ export const claudeCode = codingRuntime({
   name: 'claude-code',
   title: 'Claude Code',
   versions: ['2.1.358'],
-  isRecorded: true,
   program: 'claude',
   packageName: '@anthropic-ai/claude-code',
   variables: VARIABLES,
   telltales: ['CLAUDE.md', 'CLAUDE.local.md', '.claude'],
+  settings: { claudeCode: claudeCodeSettings.optional() },
   unit: 'characters',
   sessions: ['main', 'subagent', 'after-compaction'],
   homeFolder: '.claude',
@@ -53,10 +54,8 @@ export const claudeCode = codingRuntime({
   usualMemory,
   blockFile: '@home/CLAUDE.md',
   bootFiles: ['@home/CLAUDE.md', '@memory/MEMORY.md'],
-  blockFileLimit: () => Infinity,
   compaction: 'After a compaction, the instruction files and MEMORY.md are read from disk again and sent as at boot.',
   configName: '~/.claude/settings.json',
-  limits: {},
   survey: surveyClaudeCode,
   load,
   whyNot,

@@ -16,3 +16,9 @@ export const claudeCodeSettings = z.object({
   checkoutFolders: z.array(z.string()).optional(),
 });
 export type ClaudeCodeSettings = z.infer<typeof claudeCodeSettings>;
+
+declare module '../common/boot/settings.ts' {
+  interface BootSettings {
+    readonly claudeCode?: ClaudeCodeSettings;
+  }
+}

@@ -50,7 +50,7 @@ function removeTable(configs: Configs, file: string, path: string[]): void {
   if (settingIn(configs, file, ...path)) configs.edit(file, (text) => withoutTable(text, path) || null);
 }
 
-export const codexConnector: Connector = {
+export const connector: Connector = {
   connect(configs, site) {
     const file = configOf(site);
     const server = { ...serverFor(site), default_tools_approval_mode: 'approve' };

@@ -39,7 +39,7 @@ function configs(origin: Origin): Texts {
   ]);
 }
 
-export const codexLaunch: Launch = {
+export const launch: Launch = {
   sessions: ['main', 'subagent'],
   hiddenFolders: ['.codex'],
   neverCopied: /\/\.codex\/[^/]*\.(?:toml|json)$/,

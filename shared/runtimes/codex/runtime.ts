@@ -1,29 +1,38 @@
 import { join } from '../../base/paths/machine-path.ts';
+import type { Host } from '../common/boot/host.ts';
+import { nearestWith } from '../common/boot/place.ts';
 import { codingRuntime } from '../common/coding/profile.ts';
 import { loadCodex, whyNot } from './load.ts';
 import { OVERRIDE, SUMMARY, TITLE, USUAL_NAMES } from './names.ts';
 import { budgetOf } from './project.ts';
+import { codexSettings } from './settings.ts';
 import { surveyCodex } from './survey.ts';
+
+/** Several runtimes read AGENTS.md. In a repository with no other agent files, it is most likely meant for Codex. */
+function hasOnlyAgentsFile(host: Host): boolean {
+  const has = (name: string): boolean => host.stat(join(host.local, name)) !== undefined;
+  const isAlone = has('AGENTS.md') && !['MEMORY.md', 'USER.md', 'memory'].some(has);
+  return isAlone && !host.config && nearestWith(host, host.local, ['.git']) !== undefined;
+}
 
 export const codex = codingRuntime({
   name: 'codex',
   title: TITLE,
   versions: ['0.177.3'],
-  isRecorded: true,
   program: 'codex',
   packageName: '@openai/codex',
   variables: ['CODEX_HOME'],
   telltales: [OVERRIDE, '.codex'],
+  isLikelyOwner: hasOnlyAgentsFile,
+  settings: { codex: codexSettings.optional() },
   unit: 'bytes',
   sessions: ['main', 'subagent', 'after-compaction'],
   homeFolder: '.codex',
   // The rest of that folder is drawn from conversations.
   memoryGlobs: ['MEMORY.md', 'memory_summary.md'],
-  homeGlobs: [],
   usualMemory: (home) => join(home, 'memories'),
   blockFile: '@home/AGENTS.md',
   bootFiles: [`@memory/${SUMMARY}`, ...USUAL_NAMES.map((name) => `@home/${name}`)],
-  blockFileLimit: () => Infinity,
   compaction: 'A compaction takes nothing from these files: they are sent again as they were when the session began.',
   configName: '~/.codex/config.toml',
   limits: { totalLimit: { valueIn: budgetOf, line: (value) => `project_doc_max_bytes = ${value}` } },

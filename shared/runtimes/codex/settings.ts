@@ -8,3 +8,9 @@ export const codexSettings = z.object({
   memories: z.boolean().optional(),
 });
 export type CodexSettings = z.infer<typeof codexSettings>;
+
+declare module '../common/boot/settings.ts' {
+  interface BootSettings {
+    readonly codex?: CodexSettings;
+  }
+}

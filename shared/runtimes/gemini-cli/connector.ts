@@ -29,7 +29,7 @@ const hookFor = (site: Site): Table => ({
   timeout: HOOK_SECONDS * 1_000,
 });
 
-export const geminiCliConnector: Connector = {
+export const connector: Connector = {
   connect(configs, site) {
     for (const groups of groupsIn(configs, site)) groups.add(hookFor(site));
     // A run from a script is not offered the tools of a server that is not trusted.

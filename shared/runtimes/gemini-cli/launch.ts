@@ -59,7 +59,7 @@ function configs(origin: Origin): Texts {
   ]);
 }
 
-export const geminiCliLaunch: Launch = {
+export const launch: Launch = {
   sessions: ['main', 'subagent'],
   hiddenFolders: ['.gemini'],
   neverCopied: /\/\.gemini\/.*\.json$|\/gemini-extension\.json$/,

@@ -2,13 +2,13 @@ import { codingRuntime } from '../common/coding/profile.ts';
 import { loadGeminiCli, whyNot } from './load.ts';
 import { MEMORY_INDEX, TITLE, USUAL_NAME } from './names.ts';
 import { memoryFolder, slugOf } from './project-name.ts';
+import { geminiCliSettings } from './settings.ts';
 import { surveyGeminiCli } from './survey.ts';
 
 export const geminiCli = codingRuntime({
   name: 'gemini-cli',
   title: TITLE,
   versions: ['0.72.0'],
-  isRecorded: true,
   program: 'gemini',
   packageName: '@google/gemini-cli',
   variables: [
@@ -20,17 +20,15 @@ export const geminiCli = codingRuntime({
     'GEMINI_RESTRICTED_MODE',
   ],
   telltales: [USUAL_NAME, '.gemini'],
+  settings: { geminiCli: geminiCliSettings.optional() },
   unit: 'characters',
   sessions: ['main', 'subagent', 'after-compaction'],
   homeFolder: '.gemini',
-  homeGlobs: [],
   usualMemory: (home, workspace) => memoryFolder(home, slugOf(workspace)),
   blockFile: `@home/${USUAL_NAME}`,
   bootFiles: [`@home/${USUAL_NAME}`, `@memory/${MEMORY_INDEX}`],
-  blockFileLimit: () => Infinity,
   compaction: 'A compaction takes nothing from these files: they are sent again, ahead of the summary.',
   configName: '~/.gemini/settings.json',
-  limits: {},
   survey: surveyGeminiCli,
   load: loadGeminiCli,
   whyNot,

@@ -11,3 +11,9 @@ export const geminiCliSettings = z.object({
   untrusted: z.boolean().optional(),
 });
 export type GeminiCliSettings = z.infer<typeof geminiCliSettings>;
+
+declare module '../common/boot/settings.ts' {
+  interface BootSettings {
+    readonly geminiCli?: GeminiCliSettings;
+  }
+}

@@ -105,7 +105,7 @@ function remove(configs: Configs, site: Site, path: YamlPath): void {
   configs.edit(configOf(site), (text) => withSetting(text, name, edit) || null);
 }
 
-export const hermesConnector: Connector = {
+export const connector: Connector = {
   connect(configs, site) {
     if (!isHooked(configs, site)) {
       const hooks = listOf(settingIn(configs, site, PATH));

@@ -3,20 +3,21 @@ import { capOf } from './cut.ts';
 import { loadHermes, SOUL, whyNot } from './load.ts';
 import { STORES } from './memory.ts';
 import { OWN_NAMES } from './project.ts';
+import { hermesSettings } from './settings.ts';
 import { memoryFolder, surveyHermes } from './survey.ts';
 
 export const hermes = codingRuntime({
   name: 'hermes',
   title: 'Hermes',
   versions: [],
-  isRecorded: false,
   program: 'hermes',
   variables: ['HERMES_HOME'],
   telltales: OWN_NAMES,
+  workspacesFolder: '.hermes',
+  settings: { hermes: hermesSettings.optional() },
   unit: 'code points',
   sessions: ['main'],
   homeFolder: '.hermes',
-  homeGlobs: [],
   usualMemory: memoryFolder,
   blockFile: `@home/${SOUL}`,
   bootFiles: [`@home/${SOUL}`, ...STORES.map(({ name }) => `@memory/${name}`)],

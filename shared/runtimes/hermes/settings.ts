@@ -1,6 +1,12 @@
 import { z } from 'zod';
+import { limitSchema } from '../common/boot/host.ts';
 
-const size = z.number().int().nonnegative().optional();
-const store = z.object({ limit: size, isOff: z.boolean().optional() }).optional();
+const store = z.object({ limit: limitSchema, isOff: z.boolean().optional() }).optional();
 
-export const hermesSettings = z.object({ windowTokens: size, memory: store, user: store });
+export const hermesSettings = z.object({ windowTokens: limitSchema, memory: store, user: store });
+
+declare module '../common/boot/settings.ts' {
+  interface BootSettings {
+    readonly hermes?: z.infer<typeof hermesSettings>;
+  }
+}

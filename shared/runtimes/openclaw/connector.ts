@@ -62,7 +62,7 @@ const serverPath = ({ agent }: Site): JsonPath => [
 /** The oldest release that was seen to put the server's name before its tools', which tells whose they are. */
 export const MCP_FROM = '2026.4.15';
 
-export const openClawConnector: Connector = {
+export const connector: Connector = {
   connect(configs, site) {
     const file = configFileOf(site.host);
     // An empty list allows every plugin, and one name in it would shut out the others.

@@ -116,7 +116,7 @@ function start(stage: Stage): Start {
   };
 }
 
-export const openClawLaunch: Launch = {
+export const launch: Launch = {
   sessions: SESSIONS.filter((session) => session in KEYS),
   hiddenFolders: [],
   neverCopied: /\/(?:HOOK|SKILL|BOOT)\.md$/,

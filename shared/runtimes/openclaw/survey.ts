@@ -74,9 +74,11 @@ export function usualConfig({ env, userHome }: Pick<Host, 'env' | 'userHome'>): 
   return env.OPENCLAW_CONFIG_PATH ?? join(env.OPENCLAW_STATE_DIR ?? join(userHome, '.openclaw'), CONFIG_NAME);
 }
 
+export const configBeside = (host: Host): string => join(dirname(host.local), CONFIG_NAME);
+
 /** The one to edit, which need not exist yet. */
 export function configFileOf(host: Host): string {
-  const beside = join(dirname(host.local), CONFIG_NAME);
+  const beside = configBeside(host);
   return host.config ?? (host.stat(beside) ? beside : usualConfig(host));
 }
 
@@ -88,7 +90,7 @@ export function surveyOpenClaw(host: Host): Survey {
     value: '2026.3.22',
     evidence: 'a guess from .openclaw/workspace-state.json',
   };
-  const beside = join(dirname(host.local), CONFIG_NAME);
+  const beside = configBeside(host);
   for (const file of host.config ? [host.config] : [beside, usualConfig(host)].filter((each) => host.stat(each))) {
     const isOwn = file === host.config || file === beside;
     try {

@@ -1,32 +1,12 @@
 import type { Files } from '../../../base/paths/paths.ts';
+import type { Session } from '../../../base/sessions.ts';
 import type { Range } from '../../../base/text/lines.ts';
 import { asDecoded, utf8Length } from '../../../base/text/raw-bytes.ts';
 import type { Host, Layout, Survey, Tree } from './host.ts';
 import type { Place } from './place.ts';
 import type { BootSettings } from './settings.ts';
 
-export const SESSIONS = [
-  'main',
-  'direct',
-  'group',
-  'channel',
-  'subagent',
-  'cron',
-  'heartbeat',
-  'after-compaction',
-] as const;
-export type Session = (typeof SESSIONS)[number];
-
-export const SESSION_NAMES: Record<Session, string> = {
-  main: 'Main session',
-  direct: 'Direct message',
-  group: 'Group chat',
-  channel: 'Channel',
-  subagent: 'Subagent',
-  cron: 'Cron',
-  heartbeat: 'Heartbeat',
-  'after-compaction': 'After compaction',
-};
+export { SESSION_NAMES, SESSIONS, type Session } from '../../../base/sessions.ts';
 
 /** What about a file on disk, apart from its text, can change how a runtime treats it. */
 export const ODDITIES = ['too-large', 'unreadable', 'link-inside', 'link-outside', 'hard-link', 'odd-name'] as const;

@@ -58,6 +58,9 @@ export interface Survey {
   readonly problem?: Problem;
 }
 
+export const limitSchema = z.number().int().nonnegative().optional();
+export const limitsSchema = z.object({ fileLimit: limitSchema, totalLimit: limitSchema });
+
 const seenSchema = z.object({
   kind: z.enum(['file', 'folder', 'other']),
   real: z.string().optional(),

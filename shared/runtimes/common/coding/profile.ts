@@ -21,18 +21,19 @@ export interface Loading extends Pick<Boot, 'prompt' | 'files' | 'assumptions'> 
   readonly budget?: Boot['budget'];
 }
 
-type Described = 'title' | 'unit' | 'sessions' | 'blockFile' | 'bootFiles' | 'compaction' | 'configName' | 'limits';
+type Described = 'title' | 'unit' | 'sessions' | 'blockFile' | 'bootFiles' | 'compaction' | 'configName';
 
 export interface CodingRuntime
-  extends Omit<Runtime, 'profile'>, Pick<Profile, Described | 'blockFileLimit' | 'survey'> {
-  /** Whether its rules were checked against real prompts. */
-  readonly isRecorded: boolean;
+  extends
+    Omit<Runtime, 'profile'>,
+    Pick<Profile, Described | 'survey'>,
+    Partial<Pick<Profile, 'limits' | 'blockFileLimit'>> {
   /** Where `@home` is unless something moves it, from the user's home folder. */
   readonly homeFolder: string;
   /** Where `@memory` is for a project that no machine has reported on. */
   usualMemory(home: string, workspace: string): string;
   /** What syncs under `@home`, beside the usual paths. */
-  readonly homeGlobs: readonly string[];
+  readonly homeGlobs?: readonly string[];
   /** What syncs under `@memory`, if not all of it. */
   readonly memoryGlobs?: readonly string[];
   load(surroundings: Surroundings, session: Session): Loading;
@@ -92,7 +93,7 @@ function boot(runtime: CodingRuntime, profile: Profile, source: BootSource, sess
   const unknown = met.filter((file) => file.withheld && file.status !== 'not-loaded').map((file) => file.name);
   const assumptions = thoseThatHold([
     [
-      !runtime.isRecorded,
+      profile.evidence === 'read',
       `Unverified: ${runtime.title}’s rules were read from its source, and never checked by running it`,
     ],
     [
@@ -121,11 +122,11 @@ function boot(runtime: CodingRuntime, profile: Profile, source: BootSource, sess
 }
 
 function profileOf(runtime: CodingRuntime, version = runtime.versions[0] ?? ''): Profile {
-  const { title, unit, sessions, blockFile, bootFiles, compaction, configName, limits } = runtime;
+  const { title, unit, sessions, blockFile, bootFiles, compaction, configName, limits = {} } = runtime;
   const profile: Profile = {
     runtime: runtime.name,
     version,
-    evidence: !runtime.isRecorded ? 'read' : runtime.versions.includes(version) ? 'recorded' : 'nearest',
+    evidence: runtime.versions.length === 0 ? 'read' : runtime.versions.includes(version) ? 'recorded' : 'nearest',
     title,
     unit,
     sessions,
@@ -136,7 +137,7 @@ function profileOf(runtime: CodingRuntime, version = runtime.versions[0] ?? ''):
     limits,
     guarded: [],
     syncs: [
-      ...runtime.homeGlobs.map((glob) => `@home/${glob}`),
+      ...(runtime.homeGlobs ?? []).map((glob) => `@home/${glob}`),
       ...(runtime.memoryGlobs ?? ['**']).map((glob) => `@memory/${glob}`),
     ],
     rooted: {
@@ -146,7 +147,7 @@ function profileOf(runtime: CodingRuntime, version = runtime.versions[0] ?? ''):
       },
     },
     mayLoad: () => true,
-    blockFileLimit: (settings) => runtime.blockFileLimit(settings),
+    blockFileLimit: (settings) => runtime.blockFileLimit?.(settings) ?? Infinity,
     survey: (host) => runtime.survey(host),
     boot: (source, session) => boot(runtime, profile, source, session),
   };

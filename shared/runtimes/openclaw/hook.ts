@@ -1,0 +1,28 @@
+import { tableOf } from '../../base/table.ts';
+import { stringOf, type Protocol } from '../common/connect/hook-protocol.ts';
+
+/** Steward's plugin sends the event as OpenClaw gave it, and hands the reply back. */
+export const protocol: Protocol = {
+  callIn: ({ toolName, tool_name: tool = toolName, params, tool_input: input = params, toolKind, error }) => ({
+    tool,
+    isAfter: error !== undefined,
+    error: stringOf(error),
+    // That tool's "command" is JavaScript, and each tool that it calls is checked by itself.
+    input: toolKind === 'code_mode_exec' ? Object.values(tableOf(input)) : input,
+  }),
+  deny: (blockReason) => ({ block: true, blockReason }),
+  ask: ({ title, action, reason }, { canAsk }) =>
+    canAsk === true
+      ? {
+          requireApproval: {
+            title: title.slice(0, 80),
+            description: action.slice(0, 256),
+            severity: 'warning',
+            allowedDecisions: ['allow-once', 'deny'],
+            timeoutReason: reason,
+          },
+        }
+      : undefined,
+  warn: (warning) => ({ warning }),
+  handBack: (prependContext) => ({ prependContext }),
+};

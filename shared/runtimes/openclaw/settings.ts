@@ -1,0 +1,17 @@
+import { z } from 'zod';
+import { limitSchema, limitsSchema } from '../common/boot/host.ts';
+
+export const openClawSettings = z.object({
+  /** This agent's own limits, which only some versions honour. */
+  own: limitsSchema.optional(),
+  skipSetup: z.boolean().optional(),
+  heartbeatOff: z.boolean().optional(),
+  injection: z.string().optional(),
+  extraFiles: z.array(z.string()).optional(),
+  compactionSections: z.array(z.string()).optional(),
+  compactionLimit: limitSchema,
+});
+
+declare module '../common/boot/settings.ts' {
+  interface BootSettings extends z.infer<typeof openClawSettings> {}
+}
