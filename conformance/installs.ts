@@ -7,7 +7,7 @@ import { installIn } from '../core/host/verify/install.ts';
 import { StewardError, sure } from '../shared/base/errors.ts';
 import type { Profile } from '../shared/runtimes/common/boot/boot.ts';
 import { satisfies } from '../shared/runtimes/common/verify/versions.ts';
-import { RUNTIMES, specOf } from '../shared/runtimes/runtimes.ts';
+import { runtimeOf, specOf } from '../shared/runtimes/runtimes.ts';
 
 export const CACHE = path.join(process.env.XDG_CACHE_HOME || path.join(os.homedir(), '.cache'), 'steward');
 /** OpenClaw's, which is the narrowest. */
@@ -31,16 +31,15 @@ export function suitableNode(): string {
 }
 
 /** Any folder directly inside `parent` that holds this very release. */
-export function existingInstall(parent: string, { runtime, version }: Profile): string | undefined {
-  const described = sure(RUNTIMES.find(({ name }) => name === runtime));
+export function existingInstall(parent: string, profile: Profile): string | undefined {
   return (fs.existsSync(parent) ? fs.readdirSync(parent) : [])
     .filter((name) => !name.startsWith('.'))
     .map((name) => path.join(parent, name))
-    .find((folder) => installIn(folder, described)?.version === version);
+    .find((folder) => installIn(folder, sure(runtimeOf(profile)))?.version === profile.version);
 }
 
 export function freshInstall(parent: string, profile: Profile, node: string): string {
-  const { packageName } = sure(RUNTIMES.find(({ name }) => name === profile.runtime));
+  const { packageName } = sure(runtimeOf(profile));
   const wanted = `${packageName}@${profile.version}`;
   const folder = path.join(parent, specOf(profile));
   // Hidden until it is whole, so that an interrupted install is never reused.

@@ -4,6 +4,15 @@ import { splitBom } from '../../base/text/lines.ts';
 import { asDecoded } from '../../base/text/raw-bytes.ts';
 import type { Tree } from '../common/boot/host.ts';
 
+export const AGENTS_PLUGIN = 'cc-plugin-agents-md@builtin';
+
+/** Where an administrator's policy lies on Linux, macOS and Windows. */
+export const MANAGED_FOLDERS = [
+  '/etc/claude-code',
+  '/Library/Application Support/ClaudeCode',
+  'C:/Program Files/ClaudeCode',
+];
+
 export const NOT_JSON = 'is not valid JSON';
 
 const settingsFile = z.object({

@@ -2,7 +2,7 @@ import { join } from '../../base/paths/machine-path.ts';
 import type { Configs } from '../common/connect/configs.ts';
 import { SERVER, serverFor, switchedOff, takenOut, type Connector, type Site } from '../common/connect/connector.ts';
 import { hookFor, HookGroups } from '../common/connect/hook-groups.ts';
-import { MANAGED_FOLDERS } from './names.ts';
+import { MANAGED_FOLDERS } from './config.ts';
 
 const MANAGED = MANAGED_FOLDERS.map((folder) => `${folder}/managed-settings.json`);
 

@@ -5,9 +5,8 @@ import { listed } from '../../base/text/wording.ts';
 import { unsent, type BootFile } from '../common/boot/boot.ts';
 import { isInside } from '../common/boot/place.ts';
 import type { Surroundings } from '../common/coding/profile.ts';
-import { arrived } from './cleaned.ts';
+import { arrived, emptied, opened, passedOver } from './cleaned.ts';
 import { extensionOf, hasTextExtension, importsIn } from './imports.ts';
-import { emptied, opened, passedOver } from './opened.ts';
 import type { Entry, Scope } from './prompt.ts';
 import { scopeOf } from './rule-scope.ts';
 

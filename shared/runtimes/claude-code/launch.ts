@@ -11,7 +11,7 @@ import {
   type SentFile,
   type Texts,
 } from '../common/verify/launch.ts';
-import { AGENTS_PLUGIN } from './names.ts';
+import { AGENTS_PLUGIN } from './config.ts';
 
 const BLOCK_START = /^<system-reminder>\n[^\n]*\n\nContents of \//;
 const BLOCK_END = /\n<\/system-reminder>\s*$/;

@@ -4,11 +4,10 @@ import { unite } from '../../base/text/lines.ts';
 import { number } from '../../base/text/wording.ts';
 import { unsent, type BootFile } from '../common/boot/boot.ts';
 import type { Surroundings } from '../common/coding/profile.ts';
-import { arrived, type Cleaned } from './cleaned.ts';
+import { arrived, emptied, opened, passedOver, type Cleaned } from './cleaned.ts';
 import { MEMORY_LINES, MEMORY_UNITS, memoryCut } from './memory-cut.ts';
-import { emptied, opened, passedOver } from './opened.ts';
 import { isSent, type Entry } from './prompt.ts';
-import { HIDDEN, sanitised } from './sanitise.ts';
+import { HIDDEN, sanitised } from './tags.ts';
 import { originOf, rangesOf } from './traced.ts';
 
 const NOTICE = 'Each line\'s leading "> " was added here: leave it out of edits to the file.';

@@ -7,8 +7,7 @@ import { listed } from '../../base/text/wording.ts';
 import type { Host, Survey } from '../common/boot/host.ts';
 import { isInside } from '../common/boot/place.ts';
 import { lastSet } from '../common/coding/config-file.ts';
-import { NOT_JSON, readJson, readSettings, type SettingsFile } from './config.ts';
-import { AGENTS_PLUGIN, MANAGED_FOLDERS } from './names.ts';
+import { AGENTS_PLUGIN, MANAGED_FOLDERS, NOT_JSON, readJson, readSettings, type SettingsFile } from './config.ts';
 import { projectOf, usualMemory } from './project.ts';
 import { instructionFiles, type ClaudeCodeSettings } from './settings.ts';
 

@@ -33,7 +33,7 @@ const folded = (text: string): string =>
     return /[a-z]/i.test(plain) ? plain.padEnd(letter.length, '\u200d') : letter;
   });
 
-export function withTagsEscaped(text: string): string {
+function withTagsEscaped(text: string): string {
   if (text.search(OPENER) < 0) return text;
   const starts = new Set(
     [text, folded(text)].flatMap((each) => Array.from(each.matchAll(tagPattern()), (tag) => tag.index)),
@@ -43,3 +43,9 @@ export function withTagsEscaped(text: string): string {
 
 /** Whether an escaped text still has a tag that is named as the runtime names its own. */
 export const hasDoubtfulTag = (text: string): boolean => /<\/?[a-z]+[-_][\w-]+[\s>]/i.test(text);
+
+export const HIDDEN =
+  /(?![\t\n\r]|\u200c|\u200d|\ufe0e|\ufe0f)[\p{Cc}\p{Cf}\p{Co}\p{Cn}\p{Default_Ignorable_Code_Point}]/gu;
+
+export const sanitised = (text: string): string =>
+  withTagsEscaped(text.replace(/\r\n?|[\u2028\u2029]/g, '\n').replace(HIDDEN, ''));

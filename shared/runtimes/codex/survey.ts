@@ -1,8 +1,9 @@
 // Finds Codex's configs and works out which of them count.
 import { StewardError } from '../../base/errors.ts';
-import { dirname, join, resolve } from '../../base/paths/machine-path.ts';
+import { basename, dirname, hasDrive, join, normalize, resolve } from '../../base/paths/machine-path.ts';
 import { listed, thoseThatHold } from '../../base/text/wording.ts';
 import type { Host, Roots, Survey } from '../common/boot/host.ts';
+import { upFrom } from '../common/boot/place.ts';
 import type { BootSettings } from '../common/boot/settings.ts';
 import { lastSet, surveyOr } from '../common/coding/config-file.ts';
 import { isDeadLink } from '../common/coding/found.ts';
@@ -10,9 +11,30 @@ import { textIn } from '../common/coding/trim.ts';
 import { readConfig, type Config } from './config.ts';
 import { namesFor, projectFolders } from './names.ts';
 import { trimmedRange } from './text.ts';
-import { checkoutOf, entryFor } from './trust.ts';
 
 const SYSTEM_CONFIG = '/etc/codex/config.toml';
+
+/** Trust goes by the main checkout, also in a linked worktree. */
+function checkoutOf(host: Host): string | undefined {
+  const folder = upFrom(host.cwd).find(
+    (each) => host.stat(join(each, '.git'))?.kind === 'file' || host.stat(join(each, '.git/HEAD')),
+  );
+  if (folder === undefined || host.stat(join(folder, '.git'))?.kind === 'folder') return folder;
+  const target = /^gitdir:(.+)/.exec(host.read(join(folder, '.git'))?.trim() ?? '')?.[1];
+  const worktrees = target === undefined ? '' : dirname(resolve(folder, target.trim()));
+  return basename(worktrees) === 'worktrees' ? dirname(dirname(worktrees)) : undefined;
+}
+
+type Entry = NonNullable<Config['projects']>[string];
+
+/** A key must spell the folder's real path exactly: one with a final slash, or through a link, matches nothing. */
+function entryFor(configs: readonly Config[], folder: string | undefined): Entry | undefined {
+  if (folder === undefined) return undefined;
+  const isWindows = hasDrive(folder);
+  const matches = (key: string): boolean =>
+    isWindows ? normalize(key).toLowerCase() === folder.toLowerCase() : key === folder;
+  return lastSet(configs, ({ projects = {} }) => Object.entries(projects).find(([key]) => matches(key))?.[1]);
+}
 
 const rootsOf = (home: string, version?: string): Roots => ({
   '@home': home,

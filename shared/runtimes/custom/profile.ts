@@ -15,7 +15,7 @@ import {
   type SizeUnit,
 } from '../common/boot/boot.ts';
 import type { BootSettings } from '../common/boot/settings.ts';
-import { loaded } from '../common/coding/loaded.ts';
+import { loaded } from '../common/coding/found.ts';
 import { isGlob, type Custom } from './description.ts';
 
 /** The length of as many whole characters as fit in `size`. */

@@ -2,8 +2,7 @@
 import { subtract } from '../../base/text/lines.ts';
 import { count, listed } from '../../base/text/wording.ts';
 import { unsent, type BootFile, type Removal } from '../common/boot/boot.ts';
-import { leftOut } from '../common/coding/found.ts';
-import { loaded } from '../common/coding/loaded.ts';
+import { leftOut, loaded } from '../common/coding/found.ts';
 import { trimmed } from '../common/coding/trim.ts';
 import { DEEPEST, type Import, type Visit } from './imports.ts';
 

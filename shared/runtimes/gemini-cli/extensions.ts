@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { join, resolve } from '../../base/paths/machine-path.ts';
 import type { Host } from '../common/boot/host.ts';
 import { badConfig } from '../common/coding/config-file.ts';
-import { readLeniently } from './json.ts';
+import { readLeniently } from './config.ts';
 import { TITLE, USUAL_NAME } from './names.ts';
 
 const MANIFEST = 'gemini-extension.json';

@@ -6,14 +6,42 @@ import { rootOf } from '../common/boot/host.ts';
 import { BLANK, leftOut, namedApart, type Found, type Turn } from '../common/coding/found.ts';
 import type { Loading, Surroundings } from '../common/coding/profile.ts';
 import { arrived, BLANK_RUN, unreached } from './account.ts';
-import { discover } from './discovery.ts';
+import { discover, type Slot } from './discovery.ts';
 import { importer, type Visit } from './imports.ts';
 import { MEMORY_INDEX, USUAL_NAME } from './names.ts';
-import { promptOf, type Entry } from './prompt.ts';
 import { NO_SUCH_FILE } from './target.ts';
 
 /** Gemini's own estimate: a window of 1,048,576 tokens, at four characters each. */
 const WINDOW = 4_194_304;
+
+interface Entry {
+  readonly slot: Slot;
+  readonly path: string;
+  readonly text: string;
+}
+
+const tagged = (tag: string, text: string): string => text && `<${tag}>\n${text}\n</${tag}>`;
+
+const context = (...sections: string[]): string => tagged('loaded_context', sections.filter(Boolean).join('\n'));
+
+const INDEX = 'Private Project Memory Index';
+
+/** The end of the system instruction, then the part of the first user message. */
+function promptOf(entries: readonly Entry[]): string {
+  const textFor = (wanted: Slot): string =>
+    entries
+      .filter(({ slot }) => slot === wanted)
+      .map(({ path, text }) => `--- Context from: ${path} ---\n${text}\n--- End of Context from: ${path} ---`)
+      .join('\n\n');
+  const [global, memory] = [textFor('global'), textFor('memory')];
+  const index = `--- ${INDEX} (private, not committed to repo) ---\n${memory}\n--- End ${INDEX} ---`;
+  return [
+    memory ? context(tagged('global_context', global), tagged('user_project_memory', index)) : context(global),
+    context(tagged('extension_context', textFor('extension')), tagged('project_context', textFor('project'))),
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}
 
 interface Carried {
   readonly visit: Visit;

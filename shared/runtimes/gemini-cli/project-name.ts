@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { basename, hasDrive, join, resolve } from '../../base/paths/machine-path.ts';
 import type { Host } from '../common/boot/host.ts';
-import { readLeniently } from './json.ts';
+import { readLeniently } from './config.ts';
 
 const STORES = ['tmp', 'history'];
 const registryShape = z.object({ projects: z.record(z.string(), z.string().regex(/^[a-z0-9-]+$/)) });

@@ -1,15 +1,16 @@
 // Finds Gemini's configs and works out which of them count.
+import { z } from 'zod';
 import { StewardError } from '../../base/errors.ts';
 import { dirname, join, normalize, resolve } from '../../base/paths/machine-path.ts';
 import { listed, thoseThatHold } from '../../base/text/wording.ts';
 import type { Host, Roots, Survey } from '../common/boot/host.ts';
-import { lastSet, surveyOr } from '../common/coding/config-file.ts';
-import { readConfig, type Config } from './config.ts';
+import { isInside } from '../common/boot/place.ts';
+import { lastSet, shaped, surveyOr } from '../common/coding/config-file.ts';
+import { readConfig, readStrictly, type Config } from './config.ts';
 import { extensionFiles } from './extensions.ts';
-import { homeOf, systemFilesOf } from './names.ts';
+import { homeOf, systemFilesOf, TITLE, trustFileOf } from './names.ts';
 import { memoryFolder, projectName } from './project-name.ts';
 import type { GeminiCliSettings } from './settings.ts';
-import { isTrusted } from './trust.ts';
 
 const VARIABLE = /\$(?:(\w+)|\{([^}]+?)(?::-([^}]*))?\})/g;
 
@@ -41,6 +42,29 @@ function contextSettings(
         ),
       ),
   };
+}
+
+const LEVELS = ['TRUST_FOLDER', 'TRUST_PARENT', 'DO_NOT_TRUST'] as const;
+const rulesShape = z.record(z.string(), z.enum(LEVELS, `has a trust level other than ${LEVELS.join(', ')}`));
+
+/** Undefined where nobody has said yet. */
+function isTrusted(host: Host, asksForTrust: boolean): boolean | undefined {
+  const { GEMINI_RESTRICTED_MODE: restricted, GEMINI_CLI_TRUST_WORKSPACE: told } = host.env;
+  if (restricted === 'true' || told === 'false') return false;
+  if (told === 'true' || !asksForTrust) return true;
+
+  const file = trustFileOf(host);
+  // Gemini writes these paths in lower case on macOS and Windows.
+  const folded = (path: string): string =>
+    /^(?:[a-z]:|\/Users\/|\/Volumes\/)/i.test(host.cwd) ? path.toLowerCase() : path;
+  const [longest] = Object.entries(shaped(rulesShape, readStrictly(host, file) ?? {}, TITLE, file))
+    .map(([path, level]) => ({ path: resolve(host.cwd, path), level }))
+    .filter(({ path, level }) => {
+      const folder = level === 'TRUST_PARENT' ? dirname(path) : path;
+      return isInside(folded(host.stat(folder)?.real ?? folder), folded(host.cwd));
+    })
+    .toSorted((a, b) => b.path.length - a.path.length);
+  return longest && longest.level !== 'DO_NOT_TRUST';
 }
 
 function survey(host: Host, home: string, roots: Roots): Survey {

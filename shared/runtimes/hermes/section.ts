@@ -2,8 +2,7 @@
 import { unite, type Range } from '../../base/text/lines.ts';
 import { number } from '../../base/text/wording.ts';
 import type { BootFile } from '../common/boot/boot.ts';
-import { leftOut, type Turn } from '../common/coding/found.ts';
-import { loaded } from '../common/coding/loaded.ts';
+import { leftOut, loaded, type Turn } from '../common/coding/found.ts';
 import { oddEnds, textIn } from '../common/coding/trim.ts';
 import { textOf, type Piece } from './cut.ts';
 import { threatsIn, type Threats } from './scan.ts';

@@ -1,12 +1,10 @@
 // Finds and reads Hermes's config.
 import { parseDocument } from 'yaml';
-import { z } from 'zod';
 import { join, resolve } from '../../base/paths/machine-path.ts';
+import { tableOf, type Table } from '../../base/table.ts';
 import { asDecoded } from '../../base/text/raw-bytes.ts';
 import type { Host, Roots, Survey } from '../common/boot/host.ts';
 import { configText, surveyOr } from '../common/coding/config-file.ts';
-
-const table = z.record(z.string(), z.unknown()).catch({});
 
 export const memoryFolder = (home: string): string => join(home, 'memories');
 
@@ -34,20 +32,20 @@ function survey(host: Host, file: string, roots: Roots): Survey {
     };
 
   const assumptions = [`The settings are those of ${file}`];
-  const size = (owner: Record<string, unknown>, key: string): number | undefined => {
+  const size = (owner: Table, key: string): number | undefined => {
     const value = owner[key] ?? undefined;
     if (typeof value === 'number' && value >= 1) return Math.min(Math.floor(value), Number.MAX_SAFE_INTEGER);
     if (value !== undefined) assumptions.push(`${key} in the config is not a positive number: it is taken as unset`);
     return undefined;
   };
-  const config = table.parse(result.value);
-  const memory = table.parse(config.memory);
+  const config = tableOf(result.value);
+  const memory = tableOf(config.memory);
   const isOff = (key: string): boolean => memory[key] !== undefined && !memory[key];
   return {
     settings: {
       fileLimit: size(config, 'context_file_max_chars'),
       hermes: {
-        windowTokens: size(table.parse(config.model), 'context_length'),
+        windowTokens: size(tableOf(config.model), 'context_length'),
         memory: { limit: size(memory, 'memory_char_limit'), isOff: isOff('memory_enabled') },
         user: { limit: size(memory, 'user_char_limit'), isOff: isOff('user_profile_enabled') },
       },

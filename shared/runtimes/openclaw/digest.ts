@@ -1,6 +1,6 @@
 import { readOn } from './cut.ts';
+import type { Rules } from './history.ts';
 import { clip, endsOf, joined, marker, safeHead, sizeOf, type Piece } from './pieces.ts';
-import type { Rules } from './rules.ts';
 
 const URGENT_WORDS = 'AGENTS\\.md,scoped,required,must,never,do not,before subtree,security,secret,credential';
 const ORDINARY_WORDS = 'owner,test,validation,command,commit,push,github,pr';

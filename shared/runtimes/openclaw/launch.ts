@@ -123,5 +123,5 @@ export const launch: Launch = {
   configs: () => ({}),
   start,
   read: (request, { host, version }) => readRequest(request, host, version),
-  recordedConfig: (stage) => bootConfig(stage),
+  recordedConfig: bootConfig,
 };

@@ -7,13 +7,14 @@ import {
   type Boot,
   type BootFile,
   type BootSource,
+  type LimitKind,
+  type LimitSetting,
   type Profile,
   type Session,
 } from '../common/boot/boot.ts';
 import { assumptionsFor } from './assumptions.ts';
 import { countedText, limitsOf, spendBudget } from './budget.ts';
 import { compactionRefresh } from './compaction.ts';
-import { limitSettings } from './limits.ts';
 import { inPromptOrder, projectContext, withLastTrimmed } from './prompt.ts';
 import { guardsMemory, nearestRecorded, nearestRelease, RELEASES, type Release } from './releases.ts';
 import { bootPaths, isExtraFile, leftOutBecause, neverLoadedBecause } from './selection.ts';
@@ -61,14 +62,8 @@ function boot(version: string, release: Release, source: BootSource, session: Se
     if (!reason) return [];
     const { length } = countedText(source.files[path]);
     if (reason !== DROPPED) return [unsent(path, 'not-loaded', reason, length)];
-    return [
-      unsent(
-        path,
-        'dropped',
-        source.supplied?.[path] ? `${reason}. Steward’s plugin supplies the approved copy` : reason,
-        length,
-      ),
-    ];
+    const supply = source.supplied?.[path] ? '. Steward’s plugin supplies the approved copy' : '';
+    return [unsent(path, 'dropped', reason + supply, length)];
   });
   const files = [...sent, ...turns.filter((file) => file.injected === null), ...others];
 
@@ -96,6 +91,20 @@ function boot(version: string, release: Release, source: BootSource, session: Se
       spent: turns.reduce((sum, file) => sum + file.charged, 0),
       total: limitsOf(release, source.settings).total,
     },
+  };
+}
+
+function limitSettings(release: Release): Profile['limits'] {
+  const setting = (kind: LimitKind, key: string, which: 'file' | 'total'): LimitSetting => ({
+    valueIn: (settings) => limitsOf(release, settings)[which],
+    line(value, settings) {
+      const isOwn = release.perAgentLimits && settings.own?.[kind] !== undefined;
+      return `"${key}": ${value}, // in ${isOwn ? 'this agent’s own entry under "agents"' : 'agents.defaults'}`;
+    },
+  });
+  return {
+    fileLimit: setting('fileLimit', 'bootstrapMaxChars', 'file'),
+    totalLimit: setting('totalLimit', 'bootstrapTotalMaxChars', 'total'),
   };
 }
 

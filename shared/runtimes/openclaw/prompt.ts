@@ -2,7 +2,7 @@
 import { baseName } from '../../base/paths/paths.ts';
 import type { BootFile } from '../common/boot/boot.ts';
 import { absolutePath } from './budget.ts';
-import type { Rules } from './rules.ts';
+import type { Rules } from './history.ts';
 
 const HEADING = '# Project Context';
 const DYNAMIC_PREAMBLE =

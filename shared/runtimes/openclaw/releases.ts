@@ -1,6 +1,5 @@
 import { StewardError, sure } from '../../base/errors.ts';
-import { FIRST_RULES, HISTORY, type RuleChange } from './history.ts';
-import type { Rules } from './rules.ts';
+import { FIRST_RULES, HISTORY, type RuleChange, type Rules } from './history.ts';
 
 /** How one OpenClaw release boots. */
 export type Release = Rules & Pick<RuleChange, 'version' | 'evidence'>;

@@ -1,5 +1,5 @@
 // What `openclaw doctor --fix` does to a workspace from before TOOLS.md and HEARTBEAT.md were retired.
-import type { Files } from '../../base/paths/paths.ts';
+import { pickFiles, type Files } from '../../base/paths/paths.ts';
 import { asDecoded, RAW_BYTE, utf8Length } from '../../base/text/raw-bytes.ts';
 import { number } from '../../base/text/wording.ts';
 import type { Migration } from '../common/boot/boot.ts';
@@ -9,8 +9,7 @@ import { holdsNotes, withNotes, withoutPointers } from './tools-merge.ts';
 
 const MAX_HEARTBEAT_BYTES = 262_144;
 
-const without = (files: Files, name: string): Files =>
-  Object.fromEntries(Object.entries(files).filter(([path]) => path !== name));
+const without = (files: Files, name: string): Files => pickFiles(files, (path) => path !== name);
 
 function migrateTools(files: Files, unread: readonly string[]): Migration {
   const source = files['TOOLS.md'];

@@ -1,4 +1,5 @@
 // Maps a boot back onto the lines of a text: which arrive, which are cut, and which sections lose out.
+import { firstPassing } from '../../../base/bisect.ts';
 import { sure } from '../../../base/errors.ts';
 import { align, type Alignable } from '../../../base/text/align.ts';
 import {
@@ -16,7 +17,6 @@ import { headingLevel, headingTitle } from '../../../base/text/markdown.ts';
 import { asDecoded } from '../../../base/text/raw-bytes.ts';
 import { parseDoc } from '../../../base/text/units.ts';
 import { isLosing, type BootFile } from './boot.ts';
-import { rangesOver } from './ranges.ts';
 
 /** `rewritten` arrives only in a digest, and `removed` is taken out on purpose. `part` loses the columns in `lost`. */
 export interface LineFate {
@@ -29,6 +29,13 @@ export interface LineFate {
 const KEPT: LineFate = { fate: 'kept', lost: [], characters: 0 };
 const REMOVED: LineFate = { fate: 'removed', lost: [], characters: 0 };
 const cutLine = (characters: number): LineFate => ({ fate: 'cut', lost: [], characters });
+
+/** Those that overlap `range`, with no look at the thousands that may not. `sorted` must rise at both ends. */
+export function rangesOver<T extends Range>(sorted: readonly T[], range: Range): T[] {
+  const first = firstPassing(sorted.length, (at) => sure(sorted[at]).to > range.from);
+  const end = firstPassing(sorted.length, (at) => sure(sorted[at]).from >= range.to);
+  return sorted.slice(first, end);
+}
 
 const covers = (sorted: readonly Range[], range: Range): boolean =>
   rangesOver(sorted, range).some(({ from, to }) => from <= range.from && range.to <= to);

@@ -1,4 +1,5 @@
 import { basename, dirname } from '../../../base/paths/machine-path.ts';
+import { lengthOf, subtract, subtractAll } from '../../../base/text/lines.ts';
 import { asDecoded } from '../../../base/text/raw-bytes.ts';
 import { sizeIn, unsent, type BootFile, type BootStatus, type SizeUnit } from '../boot/boot.ts';
 import type { Host } from '../boot/host.ts';
@@ -41,6 +42,28 @@ export const leftOut = (unit: SizeUnit, file: Found, reason: string, status: Boo
   ...unsent(file.name, status, reason, unit === 'bytes' ? file.bytes : sizeIn(unit, file.decoded)),
   length: file.decoded.length,
 });
+
+type Told = Pick<BootFile, 'injected' | 'reason' | 'written'>;
+
+/**
+ * A file that had its turn. `decoded` is the text that the ranges refer to; without `kept`, all of it arrives but what
+ * is `removed`. Its status and survival follow from the ranges.
+ */
+export function loaded(name: string, decoded: string, told: Told & Partial<BootFile>): BootFile {
+  const removed = told.removed ?? [];
+  const meant = subtract({ from: 0, to: decoded.length }, removed);
+  const kept = told.kept ? subtractAll(told.kept, removed) : meant;
+  const isWhole =
+    kept === meant || subtractAll(meant, kept).every(({ from, to }) => decoded.slice(from, to).trim() === '');
+  return {
+    ...unsent(name, isWhole ? 'whole' : 'cut', told.reason),
+    length: decoded.length,
+    charged: told.written,
+    survival: isWhole ? 1 : lengthOf(kept) / lengthOf(meant),
+    ...told,
+    kept,
+  };
+}
 
 /** What became of the file that a runtime reached by this path. */
 export type Turn = readonly [path: string, file: BootFile];
