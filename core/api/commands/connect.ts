@@ -1,23 +1,5 @@
-import fs from 'node:fs';
 import { z } from 'zod';
-import { StewardError } from '../../../shared/base/errors.ts';
-import { shortHash } from '../../../shared/base/text/hash.ts';
-import type { Hindrance } from '../../../shared/documents/preflight/enforcement.ts';
-import { Configs } from '../../../shared/runtimes/common/connect/configs.ts';
-import { CONNECTORS } from '../../../shared/runtimes/connectors.ts';
-import { profileFor } from '../../../shared/runtimes/runtimes.ts';
-import { firstSnapshot, runtimeIn } from '../../../shared/sync/protocol/snapshot.ts';
-import { differenceOf, type FileDifference } from '../../../shared/sync/steward/difference.ts';
-import { connectionOn, noHookFor, recordOn, siteOf, type Connection } from '../../agent/connect/connection.ts';
-import { joinedAt } from '../../agent/sync/join.ts';
-import { hostFor } from '../../agent/sync/report.ts';
-import { MachineState } from '../../agent/workspace/machine-state.ts';
-import type { Context } from '../../platform/context.ts';
-import { putInPlace, stage } from '../../platform/disk/atomic.ts';
-import { encode } from '../../platform/disk/codec.ts';
-import { orNothing } from '../../platform/disk/errors.ts';
-import { keepRecord } from '../../platform/disk/json.ts';
-import { withoutSecrets } from '../../platform/secrets/scan.ts';
+import { rewire } from '../../agent/connect/rewire.ts';
 import { command } from './command.ts';
 
 const input = z.object({
@@ -26,82 +8,6 @@ const input = z.object({
   /** The id of the edit that the user was shown. Any other is refused. */
   shown: z.string().optional(),
 });
-
-export interface Connecting {
-  readonly agent: string;
-  readonly runtime: string;
-  readonly id: string;
-  readonly files: readonly FileDifference[];
-  readonly restart: string;
-  /** What still keeps the hook from running. */
-  readonly hindrance?: Hindrance | undefined;
-}
-
-/** All are staged before any is put in place. A config that is a link, as among dotfiles, stays one. */
-function writeAll(edits: readonly (readonly [file: string, text: string | null])[]): void {
-  const staged: [staged: string, file: string][] = [];
-  try {
-    for (const [file, text] of edits) {
-      const real = orNothing(() => fs.realpathSync(file));
-      if (real) fs.accessSync(real, fs.constants.W_OK);
-      if (text !== null) staged.push([stage(real ?? file, encode(text)), real ?? file]);
-    }
-    // A plugin's files are in place before the config names them, and go only once it does not.
-    for (const [from, to] of staged.toReversed()) putInPlace(from, to);
-  } finally {
-    for (const [file] of staged) fs.rmSync(file, { force: true });
-  }
-  for (const [file, text] of edits) if (text === null) fs.rmSync(file, { force: true });
-}
-
-export function rewire(
-  context: Context,
-  { workspace, dryRun, shown }: z.infer<typeof input>,
-  way: 'connect' | 'disconnect',
-): Promise<Connecting> {
-  const { membership, joined } = joinedAt(context, workspace);
-  const { desk } = membership;
-  return membership.locked(async () => {
-    const { snapshot = firstSnapshot({}, joined.runtime) } = await MachineState.load(membership, joined.agent);
-    const profile = profileFor(runtimeIn(snapshot));
-    const connector = CONNECTORS.get(profile.runtime);
-    if (!connector) throw StewardError.from({ ...noHookFor(profile), kind: 'refused' });
-    const { program = [], stateFolder } = context;
-    if (way === 'connect' && program.length === 0)
-      throw new StewardError(
-        'refused',
-        'A hook needs the `steward` command, and the desktop app is not that.',
-        'Install the command, and run `steward agent connect` in the workspace.',
-      );
-
-    const host = hostFor(context, joined);
-    const configs = new Configs(host, new Set(orNothing(() => recordOn(desk))?.wereEmpty));
-    connector[way](configs, siteOf(host, joined, profile, { program: [...program], stateFolder }));
-    const edits = [...configs.edits];
-    const id = shortHash(edits);
-    if (shown !== undefined && shown !== id)
-      throw new StewardError(
-        'outdated',
-        'The config was changed since the edit was shown.',
-        'Look at the new edit. Nothing was changed.',
-      );
-
-    const files: FileDifference[] = [];
-    for (const [file, text] of edits) {
-      const [before, after] = await withoutSecrets([host.read(file), text ?? undefined]);
-      files.push(differenceOf(file, before, after, false));
-    }
-    const result = { agent: joined.agent, runtime: profile.title, id, files, restart: connector.restart };
-    if (dryRun) return result;
-
-    writeAll(edits);
-    const record: Connection = { program: [...program], stateFolder, wereEmpty: [...configs.wereEmpty] };
-    keepRecord(desk.file('connection.json'), way === 'connect' ? record : undefined);
-    // That the old hook fired says nothing of the new one.
-    if (edits.length > 0) keepRecord(desk.file('fired.json'), undefined);
-    return way === 'connect' ? { ...result, hindrance: connectionOn(desk, host, joined, profile).hindrance } : result;
-  });
-}
 
 export const connectCommands = {
   'connect.add': command(input, (context, given) => rewire(context, given, 'connect')),

@@ -18,12 +18,10 @@ import { enforcingOf, loadingOf, stopsOf } from '../../../shared/preview/deploy/
 import { ON_FAILURE } from '../../../shared/sync/fleet/config.ts';
 import { loadAgents } from '../../fleet/agents/agent.ts';
 import { labelled } from '../../fleet/repository/actions.ts';
-import { Fleet } from '../../fleet/repository/fleet.ts';
 import { changeSetting } from '../../fleet/repository/settings.ts';
 import { todayOf } from '../../platform/context.ts';
-import { command } from './command.ts';
+import { fleetEdit, fleetQuery } from './fleet-command.ts';
 
-const root = z.string();
 const values = z.array(z.string()).readonly();
 const draftSchema = z.object({
   title: z.string(),
@@ -52,11 +50,10 @@ function current(text: string, seen: Draft): Constraint {
 }
 
 export const constraintCommands = {
-  'constraints.list': command(z.object({ root }), async (context, input) => {
-    const fleet = Fleet.read(context, input.root);
+  'constraints.list': fleetQuery({}, async (fleet) => {
     const agents = (await loadAgents(fleet)).map(({ standing }) => ({
       name: standing.name,
-      forecast: forecastOf(agentSubject(standing, fleet, todayOf(context))),
+      forecast: forecastOf(agentSubject(standing, fleet, todayOf(fleet.context))),
       hook: standing.expected.machine?.hook,
     }));
     const { constraints, faults } = checkConstraints(fleet.files[CONSTRAINTS_FILE] ?? '');
@@ -81,44 +78,32 @@ export const constraintCommands = {
   }),
 
   /** Adds one, or rewrites the one that was `seen`. */
-  'constraints.save': command(
-    z.object({ root, draft: draftSchema, seen: draftSchema.optional() }),
-    (context, { draft, seen, ...input }) =>
-      Fleet.edit(context, input.root, async (fleet) => {
-        const [fault] = draft.pattern.flatMap((pattern) => patternFault(pattern) ?? []);
-        if (fault) throw new StewardError('invalid', fault, 'Mend the pattern. Nothing was changed.');
-        const text = fleet.files[CONSTRAINTS_FILE] ?? '# Constraints\n';
-        const edited = withConstraint(text, draft, seen && current(text, seen).line);
-        await fleet.change(
-          { [CONSTRAINTS_FILE]: edited },
-          labelled(`${seen ? 'Edit' : 'Add'} the constraint “${squeeze(draft.title)}”`, 'edit'),
-        );
-        return sure(checkConstraints(edited).constraints.find(({ title }) => isSameTitle(title, draft.title)));
-      }),
-  ),
-
-  'constraints.remove': command(z.object({ root, seen: draftSchema }), (context, { seen, ...input }) =>
-    Fleet.edit(context, input.root, async (fleet) => {
-      const text = fleet.files[CONSTRAINTS_FILE] ?? '';
+  'constraints.save': fleetEdit(
+    { draft: draftSchema, seen: draftSchema.optional() },
+    async (fleet, { draft, seen }) => {
+      const [fault] = draft.pattern.flatMap((pattern) => patternFault(pattern) ?? []);
+      if (fault) throw new StewardError('invalid', fault, 'Mend the pattern. Nothing was changed.');
+      const text = fleet.files[CONSTRAINTS_FILE] ?? '# Constraints\n';
+      const edited = withConstraint(text, draft, seen && current(text, seen).line);
       await fleet.change(
-        { [CONSTRAINTS_FILE]: withoutConstraint(text, current(text, seen).line) },
-        labelled(`Remove the constraint “${seen.title}”`, 'edit'),
+        { [CONSTRAINTS_FILE]: edited },
+        labelled(`${seen ? 'Edit' : 'Add'} the constraint “${squeeze(draft.title)}”`, 'edit'),
       );
-      return { title: seen.title };
-    }),
+      return sure(checkConstraints(edited).constraints.find(({ title }) => isSameTitle(title, draft.title)));
+    },
   ),
 
-  'constraints.onFailure': command(
-    z.object({ root, onFailure: z.enum(ON_FAILURE) }),
-    (context, { onFailure, ...input }) =>
-      Fleet.edit(context, input.root, async (fleet) => {
-        await changeSetting(
-          fleet,
-          ['constraints', 'onFailure'],
-          onFailure,
-          `When a check breaks, ${onFailure} the action`,
-        );
-        return { onFailure };
-      }),
-  ),
+  'constraints.remove': fleetEdit({ seen: draftSchema }, async (fleet, { seen }) => {
+    const text = fleet.files[CONSTRAINTS_FILE] ?? '';
+    await fleet.change(
+      { [CONSTRAINTS_FILE]: withoutConstraint(text, current(text, seen).line) },
+      labelled(`Remove the constraint “${seen.title}”`, 'edit'),
+    );
+    return { title: seen.title };
+  }),
+
+  'constraints.onFailure': fleetEdit({ onFailure: z.enum(ON_FAILURE) }, async (fleet, { onFailure }) => {
+    await changeSetting(fleet, ['constraints', 'onFailure'], onFailure, `When a check breaks, ${onFailure} the action`);
+    return { onFailure };
+  }),
 };

@@ -1,24 +1,20 @@
 import { z } from 'zod';
 import { repairRecords } from '../../fleet/monitoring/damaged-records.ts';
-import { Fleet } from '../../fleet/repository/fleet.ts';
 import { isFleet } from '../../platform/disk/is-fleet.ts';
 import { examineFleet } from '../doctor/fleet.ts';
 import { examineWorkspace } from '../doctor/workspace.ts';
 import { command } from './command.ts';
+import { fleetEdit } from './fleet-command.ts';
 
 export const doctorCommands = {
   /** Without a `kind`, the folder is taken for what it looks like. */
   'doctor.examine': command(
     z.object({ folder: z.string(), kind: z.enum(['fleet', 'workspace']).optional() }),
-    async (context, { folder, kind }) => ({
-      findings: await (
-        (kind ?? (isFleet(folder) ? 'fleet' : 'workspace')) === 'fleet' ? examineFleet : examineWorkspace
-      )(context, folder),
+    async (context, { folder, kind = isFleet(folder) ? 'fleet' : 'workspace' }) => ({
+      findings: await (kind === 'fleet' ? examineFleet : examineWorkspace)(context, folder),
     }),
   ),
 
   /** Makes each of the fleet's damaged records anew. */
-  'doctor.repair': command(z.object({ root: z.string() }), (context, { root }) =>
-    Fleet.edit(context, root, async (fleet) => ({ repaired: await repairRecords(fleet) })),
-  ),
+  'doctor.repair': fleetEdit({}, async (fleet) => ({ repaired: await repairRecords(fleet) })),
 };

@@ -1,71 +1,14 @@
 import { z } from 'zod';
-import { StewardError, sure } from '../../../shared/base/errors.ts';
-import { CONFIG_FILE } from '../../../shared/base/paths/fleet-layout.ts';
-import { sameLines } from '../../../shared/base/text/units.ts';
-import { bootOf, forecastOf, type Forecast } from '../../../shared/preview/boot/forecast.ts';
-import { offersFor, type Offer, type Result } from '../../../shared/preview/fit/offers.ts';
-import { noSuchFile, pinnedFile, pinStates } from '../../../shared/preview/pins/check.ts';
-import { isLosing, SESSIONS } from '../../../shared/runtimes/common/boot/boot.ts';
-import { oddityCure, whyUnseen } from '../../../shared/runtimes/common/boot/unseen.ts';
-import { checkSession } from '../../../shared/runtimes/runtimes.ts';
-import { withoutBlock } from '../../../shared/sync/boot-block/block-region.ts';
-import { withSetting } from '../../../shared/sync/fleet/config-edit.ts';
-import { act, type Step } from '../../fleet/files/act.ts';
-import { memberNamed, projectSchema, readMembers, type Members } from '../project/members.ts';
+import { SESSIONS } from '../../../shared/runtimes/common/boot/boot.ts';
+import { applyOffer, offersIn } from '../project/fit.ts';
+import { projectSchema, readMembers } from '../project/members.ts';
 import { command } from './command.ts';
 
 const input = projectSchema.extend({
   agent: z.string(),
-  /** Without one: each file that holds a cut pin, or is cut. */
   file: z.string().optional(),
   session: z.enum(SESSIONS).default('main'),
 });
-
-export interface FileOffers {
-  readonly file: string;
-  readonly now: Result;
-  /** Whether the agent has undecided changes in it. Rejecting those may be the smallest fix of all. */
-  readonly undecided: boolean;
-  readonly offers: readonly Offer[];
-}
-
-function isUndecided({ source, approved }: Forecast, name: string): boolean {
-  const text = approved?.[name];
-  return text !== undefined && !sameLines(text, withoutBlock(source.files[name] ?? '').text);
-}
-
-function offersIn({ members, texts }: Members, { agent, file, session }: z.infer<typeof input>): FileOffers[] {
-  const { subject } = memberNamed(members, agent);
-  const forecast = forecastOf(subject, { owedMade: true });
-  checkSession(forecast.profile, session);
-  const named = file === undefined ? undefined : pinnedFile(forecast, file);
-  if (file !== undefined && named === undefined) throw noSuchFile(agent, file);
-  const unseen = named && whyUnseen(forecast.source, named);
-  if (unseen) throw new StewardError('refused', `${unseen}.`, oddityCure(sure(forecast.source.oddities[named])));
-  const troubled = [
-    ...pinStates(subject).flatMap((state) => (state.status === 'cut' ? (state.file ?? []) : [])),
-    ...bootOf(forecast, session).files.flatMap((each) => (isLosing(each) ? each.name : [])),
-  ];
-  const others = members.flatMap((member) => (member.name === agent ? [] : member.subject));
-  return [...new Set(named === undefined ? troubled : [named])].map((name) => ({
-    file: name,
-    undecided: isUndecided(forecast, name),
-    ...offersFor({ subject, texts, file: name, session }, others),
-  }));
-}
-
-function stepsOf({ change: { drafts, blockModes = {}, locks } }: Offer, agent: string, { texts }: Members): Step[] {
-  const settings = [
-    ...Object.entries(blockModes).map(([path, mode]) => [['boot', path], mode] as const),
-    ...(locks ? [[['agents', agent, 'policies', locks], 'locked'] as const] : []),
-  ];
-  const config = settings.reduce((text, [path, value]) => withSetting(text, path, value), texts[CONFIG_FILE] ?? '');
-  const edits = { ...drafts, ...(settings.length > 0 && { [CONFIG_FILE]: config }) };
-  // The file that takes the text is written first, so that a crash doubles a section rather than lose it.
-  return Object.entries(edits)
-    .toReversed()
-    .map(([path, text]) => [path, texts[path], text]);
-}
 
 export const fitCommands = {
   'fit.offers': command(input, async (context, given) => {
@@ -73,29 +16,7 @@ export const fitCommands = {
     return { files: offersIn(await readMembers(context, given), given) };
   }),
 
-  /** `undo` is for a plain folder, which has no history to go back in. */
-  'fit.apply': command(input.extend({ id: z.string() }), async (context, given) => {
-    const project = await readMembers(context, given);
-    const offer = offersIn(project, given)
-      .flatMap(({ offers }) => offers)
-      .find(({ id }) => id === given.id);
-    if (!offer)
-      throw new StewardError(
-        'outdated',
-        'That fix is not on offer: the files may have changed since.',
-        'Look at the offers again. Nothing was changed.',
-      );
-    if (offer.kind === 'raise')
-      throw new StewardError(
-        'refused',
-        'Steward does not edit a runtime’s limits.',
-        `Set this on the agent’s machine: ${offer.configLines.join(' ')}`,
-      );
-    const steps = stepsOf(offer, given.agent, project);
-    await act(context, given.root, offer.title, () => steps);
-    const undo = steps
-      .toReversed()
-      .map(([path, before, after]) => ({ path, seen: after ?? null, text: before ?? null }));
-    return { title: offer.title, result: offer.result, undo };
-  }),
+  'fit.apply': command(input.extend({ id: z.string() }), applyOffer),
 };
+
+export type { FileOffers } from '../project/fit.ts';

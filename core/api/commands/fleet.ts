@@ -1,27 +1,18 @@
 import { z } from 'zod';
 import { StewardError, type Problem } from '../../../shared/base/errors.ts';
-import { CONSTRAINTS_FILE } from '../../../shared/base/paths/fleet-layout.ts';
-import { parseConstraints } from '../../../shared/documents/constraints/parse.ts';
-import { secretNote } from '../../../shared/documents/secrets/secret.ts';
-import type { Fault } from '../../../shared/preview/deploy/check.ts';
 import { profileFor, specOf } from '../../../shared/runtimes/runtimes.ts';
 import { BLOCK_MODES } from '../../../shared/sync/boot-block/block.ts';
 import { agentConfig, specIn } from '../../../shared/sync/fleet/config.ts';
-import {
-  blockFilesIn,
-  spelledAsIn,
-  unmatchedInAgent,
-  unmatchedInFleet,
-} from '../../../shared/sync/fleet/named-files.ts';
+import { blockFilesIn, spelledAsIn } from '../../../shared/sync/fleet/named-files.ts';
 import { sharedNameOf } from '../../../shared/sync/fleet/render.ts';
-import { loadAgents } from '../../fleet/agents/agent.ts';
-import { checkAgent, constraintFaults, unknownAgentNotes } from '../../fleet/preview/check.ts';
+import { checkFleet } from '../../fleet/preview/check-fleet.ts';
+import { actionsFrom, type Action } from '../../fleet/repository/actions.ts';
 import { checkFleetOutside } from '../../fleet/repository/apart.ts';
-import { Fleet } from '../../fleet/repository/fleet.ts';
+import { Fleet, fleetFolder } from '../../fleet/repository/fleet.ts';
 import { exportedKey, heldKeyOf } from '../../fleet/repository/key.ts';
 import { changeSetting, readSettings, saveSettings } from '../../fleet/repository/settings.ts';
-import { fileNamesOf } from '../../fleet/review/policy.ts';
-import { falseAlarmHint, undeployedSecrets } from '../../fleet/secrets/undeployed.ts';
+import { fleetStore } from '../../fleet/repository/store.ts';
+import { undo } from '../../fleet/review/undo.ts';
 import { addAgent, checkAgentName, type NewAgent } from '../../fleet/setup/add-agent.ts';
 import { cloneFleet } from '../../fleet/setup/clone.ts';
 import { createFleet, prepareRemote } from '../../fleet/setup/create.ts';
@@ -32,9 +23,10 @@ import { typedPath, type Context } from '../../platform/context.ts';
 import { attempt } from '../../platform/disk/errors.ts';
 import { isFleet } from '../../platform/disk/is-fleet.ts';
 import { checkAddress, remoteAt } from '../../platform/git/address.ts';
+import { MAIN, refOf } from '../../platform/git/remote.ts';
 import { createSample } from '../sample/create.ts';
 import { command } from './command.ts';
-import { undoCommands } from './undo.ts';
+import { fleetEdit, fleetQuery } from './fleet-command.ts';
 
 const root = z.string();
 const newAgent = {
@@ -45,6 +37,8 @@ const newAgent = {
   link: z.boolean().optional(),
   resume: z.boolean().optional(),
 };
+
+const actionKind = z.enum(['decision', 'edit']).optional();
 
 /** A remote that is down now may be up later, so this only warns. */
 const probe = (fleet: Fleet, address: string): Promise<Problem | undefined> =>
@@ -62,8 +56,6 @@ async function addAndSync(
 }
 
 export const fleetCommands = {
-  ...undoCommands,
-
   'fleet.create': command(
     z.object({ folder: z.string(), remote: z.string().optional() }),
     async (context, { folder, remote }) => ({
@@ -93,9 +85,7 @@ export const fleetCommands = {
     addAndSync(context, input.root, input),
   ),
 
-  'fleet.retired': command(z.object({ root }), async (context, input) => ({
-    agents: await retiredAgents(Fleet.read(context, input.root)),
-  })),
+  'fleet.retired': fleetQuery({}, async (fleet) => ({ agents: await retiredAgents(fleet) })),
 
   /** Makes an open folder a linked agent, of a fleet that is made on the spot if need be. */
   'fleet.link': command(
@@ -130,73 +120,67 @@ export const fleetCommands = {
     },
   ),
 
-  'fleet.setRuntime': command(z.object({ root, agent: z.string(), runtime: z.string() }), (context, input) =>
-    Fleet.edit(context, input.root, async (fleet) => {
-      agentConfig(fleet.config, input.agent);
-      const runtime = specOf(profileFor(specIn(fleet.config, input.runtime)));
-      await changeSetting(fleet, ['agents', input.agent, 'runtime'], runtime, `Set ${input.agent} to ${runtime}`);
-      return { runtime };
-    }),
-  ),
+  'fleet.setRuntime': fleetEdit({ agent: z.string(), runtime: z.string() }, async (fleet, input) => {
+    agentConfig(fleet.config, input.agent);
+    const runtime = specOf(profileFor(specIn(fleet.config, input.runtime)));
+    await changeSetting(fleet, ['agents', input.agent, 'runtime'], runtime, `Set ${input.agent} to ${runtime}`);
+    return { runtime };
+  }),
 
-  'fleet.setRates': command(
-    z.object({
-      root,
+  'fleet.setRates': fleetEdit(
+    {
       agent: z.string(),
       price: z.number().nonnegative().optional(),
       startsPerDay: z.number().nonnegative().optional(),
-    }),
-    (context, { root: folder, agent, ...rates }) =>
-      Fleet.edit(context, folder, async (fleet) => {
-        agentConfig(fleet.config, agent);
-        await changeSetting(
-          fleet,
-          ['agents', agent, 'cost'],
-          Object.keys(rates).length > 0 ? rates : undefined,
-          `Set what ${agent}’s starts cost`,
-        );
-        return rates;
-      }),
+    },
+    async (fleet, { root: _, agent, ...rates }) => {
+      agentConfig(fleet.config, agent);
+      await changeSetting(
+        fleet,
+        ['agents', agent, 'cost'],
+        Object.keys(rates).length > 0 ? rates : undefined,
+        `Set what ${agent}’s starts cost`,
+      );
+      return rates;
+    },
   ),
 
-  'fleet.check': command(z.object({ root }), async (context, input) => {
-    const fleet = Fleet.read(context, input.root);
-    const agents = await loadAgents(fleet);
-    const checks = agents.map((agent) => checkAgent(fleet, agent));
-    return {
-      problems: [
-        ...(await undeployedSecrets(fleet, agents)).map((secret): Partial<Fault> & { message: string } => ({
-          message: `${secretNote(secret)} ${falseAlarmHint([secret])}`,
-          next: 'Otherwise take it out.',
-        })),
-        ...constraintFaults(fleet).map((message): Partial<Fault> & { message: string } => ({
-          message,
-          next: 'Mend that line.',
-        })),
-        ...checks.flatMap(({ faults }) => faults),
-      ],
-      warnings: [
-        ...unknownAgentNotes(fleet),
-        ...unmatchedInFleet(fleet.files, fleet.config),
-        ...agents.flatMap(({ standing }) =>
-          unmatchedInAgent(standing.name, standing.config, fileNamesOf(fleet, standing)),
-        ),
-      ],
-      constraints: parseConstraints(fleet.files[CONSTRAINTS_FILE] ?? '').length,
-      pins: checks.flatMap(({ pins }) => pins),
-      versionChanges: checks.flatMap(({ versionChanges }) => versionChanges),
-    };
-  }),
+  'fleet.check': fleetQuery({}, checkFleet),
 
-  'fleet.setBlockMode': command(
-    z.object({ root, path: z.string(), mode: z.enum(BLOCK_MODES) }),
-    (context, { root: folder, path: given, mode }) =>
-      Fleet.edit(context, folder, async (fleet) => {
-        const path = spelledAsIn(blockFilesIn(fleet.files), sharedNameOf(given));
-        if (!path)
-          throw new StewardError('missing', `No shared file is called ${given}.`, 'Save it under shared/ first.');
-        await changeSetting(fleet, ['boot', path], mode, `Set ${path} to ${mode} in the boot block`);
-        return { mode };
-      }),
+  'fleet.setBlockMode': fleetEdit(
+    { path: z.string(), mode: z.enum(BLOCK_MODES) },
+    async (fleet, { path: given, mode }) => {
+      const path = spelledAsIn(blockFilesIn(fleet.files), sharedNameOf(given));
+      if (!path)
+        throw new StewardError('missing', `No shared file is called ${given}.`, 'Save it under shared/ first.');
+      await changeSetting(fleet, ['boot', path], mode, `Set ${path} to ${mode} in the boot block`);
+      return { mode };
+    },
+  ),
+
+  /** The newest actions that can be, or were, taken back. */
+  'fleet.actions': command(
+    z.object({ root, most: z.number().int().positive(), kind: actionKind }),
+    async (_context, input) => {
+      const store = fleetStore(fleetFolder(input.root));
+      const actions: Action[] = [];
+      for await (const action of actionsFrom(store, await store.readRef(refOf(MAIN)))) {
+        if (action.kind !== (input.kind ?? action.kind)) continue;
+        if (actions.length === input.most) return { actions, more: true };
+        actions.push(action);
+      }
+      return { actions, more: false };
+    },
+  ),
+
+  'fleet.undo': fleetEdit(
+    {
+      id: z
+        .string()
+        .regex(/^[\da-f]{7,40}$/, 'That is no action’s id: `steward undo --list` shows them')
+        .optional(),
+      kind: actionKind,
+    },
+    async (fleet, input) => ({ undone: await undo(fleet, input) }),
   ),
 };

@@ -1,24 +1,22 @@
-// What needs the fleet's settings is loaded only when it is wanted, so that git can start its walk sooner.
+// Code that needs the fleet's settings is loaded only when it is used, so that git can start its walk sooner.
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { LIMITS } from '../../../shared/base/limits.ts';
 import { blame } from '../../../shared/review/history/blame.ts';
-import { NOW, type Deed, type Version } from '../../../shared/review/history/version.ts';
+import { NOW, type Version } from '../../../shared/review/history/version.ts';
 import { SIZE_UNITS } from '../../../shared/runtimes/common/boot/boot.ts';
 import { differenceOf } from '../../../shared/sync/steward/difference.ts';
 import { versionOfText } from '../../fleet/files/seen.ts';
 import { lastText } from '../../fleet/history/last-text.ts';
+import { listHistory } from '../../fleet/history/list.ts';
 import { sourceAt } from '../../fleet/history/source.ts';
 import { stepsIn, textIn, type Edit } from '../../fleet/history/steps.ts';
 import { fileNamed, textAt } from '../../fleet/history/text-at.ts';
-import { headingOf, versionOf } from '../../fleet/history/versions.ts';
-import { listWipes } from '../../fleet/history/wipes.ts';
-import type { Context } from '../../platform/context.ts';
+import { headingOf } from '../../fleet/history/versions.ts';
 import { orNothing } from '../../platform/disk/errors.ts';
 import { existingFolder, readText } from '../../platform/disk/folder.ts';
-import { isFleet } from '../../platform/disk/is-fleet.ts';
 import { replacedIn } from '../../platform/disk/replaced.ts';
 import { command } from './command.ts';
 
@@ -27,13 +25,7 @@ const path = z.string();
 /** From `history.compare` or a dry run: the state that the user was shown. */
 const seen = z.string().optional();
 
-async function agentsOf(context: Context, folder: string): Promise<string[]> {
-  const { Fleet } = await import('../../fleet/repository/fleet.ts');
-  return Object.keys(Fleet.read(context, folder).config.agents);
-}
-
 export const historyCommands = {
-  /** `path` is a file, or a folder that ends in `/`. */
   'history.list': command(
     z.object({
       root,
@@ -43,32 +35,7 @@ export const historyCommands = {
       most: z.number().int().positive(),
       unit: z.enum(SIZE_UNITS).optional(),
     }),
-    async (context, input) => {
-      const folder = existingFolder(input.root);
-      if (input.machine !== undefined) {
-        const [{ agentConfig }, { Fleet }] = await Promise.all([
-          import('../../../shared/sync/fleet/config.ts'),
-          import('../../fleet/repository/fleet.ts'),
-        ]);
-        agentConfig(Fleet.read(context, folder).config, input.machine);
-      }
-      const source = await sourceAt(context, folder, input.machine);
-      if (input.wipes) {
-        const agents = input.machine === undefined && isFleet(folder) ? await agentsOf(context, folder) : [];
-        const machines = await Promise.all(agents.map((agent) => sourceAt(context, folder, agent)));
-        return { ...(await listWipes([source, ...machines], input)), deeds: [] as Deed[] };
-      }
-      const versions: Version[] = [];
-      let more = false;
-      for await (const step of stepsIn(source, input.path)) {
-        if ((more = versions.length === input.most)) break;
-        versions.push(await versionOf(source, step, input.unit));
-      }
-      const hasDeeds = input.machine === undefined && /^(?:agents\/[^/]+\/)?$/.test(input.path);
-      if (!hasDeeds || !isFleet(folder)) return { versions, deeds: [] as Deed[], more };
-      const { deedsBeside } = await import('../../fleet/history/deeds.ts');
-      return { versions, ...(await deedsBeside(source, folder, input.path, { versions, more }, input.most)) };
-    },
+    listHistory,
   ),
 
   /** Each line of a file as it is now, with the version that wrote it. One that is in none yet has no `id`. */

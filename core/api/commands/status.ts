@@ -9,16 +9,14 @@ import { joinedAt } from '../../agent/sync/join.ts';
 import { loadAgent } from '../../fleet/agents/agent.ts';
 import { eventsOf } from '../../fleet/ledger/events.ts';
 import { overviewOf, watched } from '../../fleet/monitoring/overview.ts';
-import { Fleet } from '../../fleet/repository/fleet.ts';
 import { deliveryTo } from '../../fleet/sync/deploy.ts';
 import { command } from './command.ts';
-
-const root = z.string();
+import { fleetQuery } from './fleet-command.ts';
 
 export const statusCommands = {
   /** As of the last pull. */
-  'status.read': command(z.object({ root }), async (context, input) => {
-    const { agents, alerts, changes } = await overviewOf(Fleet.read(context, input.root));
+  'status.read': fleetQuery({}, async (fleet) => {
+    const { agents, alerts, changes } = await overviewOf(fleet);
     return {
       agents: agents.map((agent) => ({
         name: agent.standing.name,
@@ -34,11 +32,10 @@ export const statusCommands = {
   }),
 
   /** One agent over the last 30 days. */
-  'status.trends': command(z.object({ root, agent: z.string() }), async (context, input) => {
-    const fleet = Fleet.read(context, input.root);
+  'status.trends': fleetQuery({ agent: z.string() }, async (fleet, input) => {
     const agent = watched(fleet, await loadAgent(fleet, input.agent));
     const { attempts } = workIn(
-      await eventsOf(fleet, agent, new Date(context.now().getTime() - 30 * DAY_MS).toISOString()),
+      await eventsOf(fleet, agent, new Date(fleet.context.now().getTime() - 30 * DAY_MS).toISOString()),
     );
     return { name: input.agent, ...agent.health, firstTries: firstTries(attempts) };
   }),

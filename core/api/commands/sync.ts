@@ -21,14 +21,14 @@ import { todayOf } from '../../platform/context.ts';
 import { storeToken } from '../../platform/git/credentials.ts';
 import { tokenFor } from '../../protocol/token.ts';
 import { command } from './command.ts';
+import { fleetEdit, fleetQuery } from './fleet-command.ts';
 import { heldSecrets } from './secrets.ts';
 
 const root = z.string();
 const agent = z.string();
 
 export const syncCommands = {
-  'sync.plan': command(z.object({ root }), async (context, input) => {
-    const fleet = Fleet.read(context, input.root);
+  'sync.plan': fleetQuery({}, async (fleet) => {
     const agents = await loadAgents(fleet);
     const byAgent = deployFaults(fleet, agents);
     return agents.map((each) => {
@@ -41,7 +41,7 @@ export const syncCommands = {
         reachable: agentRemote(fleet, name) !== undefined,
         decisions: decided.changes,
         faults,
-        ...planOf(expected, unsent, todayOf(context), each.standing.unheard),
+        ...planOf(expected, unsent, todayOf(fleet.context), each.standing.unheard),
       };
     });
   }),
@@ -68,32 +68,28 @@ export const syncCommands = {
     };
   }),
 
-  'sync.invite': command(z.object({ root, agent }), (context, input) =>
-    Fleet.edit(context, input.root, async (fleet) => {
-      const remote = publicRemote(fleet, input.agent);
-      if (!remote) {
-        throw new StewardError(
-          'missing',
-          'This fleet has no remote, so another machine has nowhere to sync with.',
-          'Set one in the app, or with `steward remote URL`.',
-        );
-      }
-      const token = tokenFor(invitationFor(fleet, input.agent, remote));
-      return {
-        token,
-        line: `steward agent join ${token}`,
-        deployed: (await loadAgent(fleet, input.agent)).sent.length > 0,
-      };
-    }),
-  ),
+  'sync.invite': fleetEdit({ agent }, async (fleet, input) => {
+    const remote = publicRemote(fleet, input.agent);
+    if (!remote) {
+      throw new StewardError(
+        'missing',
+        'This fleet has no remote, so another machine has nowhere to sync with.',
+        'Set one in the app, or with `steward remote URL`.',
+      );
+    }
+    const token = tokenFor(invitationFor(fleet, input.agent, remote));
+    return {
+      token,
+      line: `steward agent join ${token}`,
+      deployed: (await loadAgent(fleet, input.agent)).sent.length > 0,
+    };
+  }),
 
-  'sync.trust': command(z.object({ root, agent }), (context, input) =>
-    Fleet.edit(context, input.root, async (fleet) => {
-      await loadAgent(fleet, input.agent);
-      await trustMachine(fleet, input.agent);
-      return { agent: input.agent };
-    }),
-  ),
+  'sync.trust': fleetEdit({ agent }, async (fleet, input) => {
+    await loadAgent(fleet, input.agent);
+    await trustMachine(fleet, input.agent);
+    return { agent: input.agent };
+  }),
 
   'sync.retire': command(z.object({ root, agent }), async (context, input) => ({
     agent: input.agent,
@@ -101,35 +97,32 @@ export const syncCommands = {
   })),
 
   /** With no mode it only tells the agent's. */
-  'sync.memoryMode': command(
-    z.object({ root, agent, mode: z.enum(MEMORY_MODES).optional() }),
-    (context, { agent: name, mode, ...input }) =>
-      Fleet.edit(context, input.root, async (fleet) => {
-        const { standing } = await loadAgent(fleet, name);
-        const profile = profileFor(runningOn(standing));
-        if (mode === 'approved-only' && profile.guarded.length === 0)
-          throw new StewardError(
-            'refused',
-            `${titleOf(profile)} drops no file for being edited, so sync edits ${name}’s memory already.`,
-            'This mode is for OpenClaw from August 2026 on.',
-          );
-        if (mode)
-          await changeSetting(
-            fleet,
-            ['agents', name, 'memory'],
-            mode === 'approved-only' ? mode : undefined,
-            `Set the memory of ${name} to ${mode}`,
-          );
-        return { agent: name, mode: mode ?? standing.config.memory ?? 'agent-edits' };
-      }),
+  'sync.memoryMode': fleetEdit(
+    { agent, mode: z.enum(MEMORY_MODES).optional() },
+    async (fleet, { agent: name, mode }) => {
+      const { standing } = await loadAgent(fleet, name);
+      const profile = profileFor(runningOn(standing));
+      if (mode === 'approved-only' && profile.guarded.length === 0)
+        throw new StewardError(
+          'refused',
+          `${titleOf(profile)} drops no file for being edited, so sync edits ${name}’s memory already.`,
+          'This mode is for OpenClaw from August 2026 on.',
+        );
+      if (mode)
+        await changeSetting(
+          fleet,
+          ['agents', name, 'memory'],
+          mode === 'approved-only' ? mode : undefined,
+          `Set the memory of ${name} to ${mode}`,
+        );
+      return { agent: name, mode: mode ?? standing.config.memory ?? 'agent-edits' };
+    },
   ),
 
-  'sync.pushed': command(z.object({ root }), async (context, input) => ({
-    pushed: await pushedTo(Fleet.read(context, input.root)),
-  })),
+  'sync.pushed': fleetQuery({}, async (fleet) => ({ pushed: await pushedTo(fleet) })),
 
-  'sync.decidePushed': command(z.object({ root, id: z.string(), take: z.boolean() }), (context, input) =>
-    Fleet.edit(context, input.root, (fleet) => decidePushed(fleet, input.id, input.take)),
+  'sync.decidePushed': fleetEdit({ id: z.string(), take: z.boolean() }, (fleet, { id, take }) =>
+    decidePushed(fleet, id, take),
   ),
 
   /** Null forgets it. */

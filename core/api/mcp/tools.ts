@@ -1,15 +1,38 @@
+import { StewardError } from '../../../shared/base/errors.ts';
 import type { OWN_TOOLS } from '../../../shared/documents/preflight/tools.ts';
+import { preflight } from '../../agent/hook/preflight.ts';
 import { memoryTools } from './memory-tools.ts';
-import { preflightTools } from './preflight-tools.ts';
 import { remember } from './remember.ts';
 import { statusTools } from './status-tools.ts';
 import { taskTools } from './task-tools.ts';
-import type { Tool } from './tool.ts';
+import { tool, words, type Tool } from './tool.ts';
 import { workTools } from './work-tools.ts';
+
+const preflightTool = tool(
+  'Before a risky action: check it against your constraints. Give a command, a path that you would write, or the action in words.',
+  {
+    command: words(100_000, 'A shell command').optional(),
+    path: words(4_000, 'A file').optional(),
+    action: words(2_000, 'What you mean to do').optional(),
+  },
+  async ({ context, library }, { command, path: file, action }) => {
+    if (!command && !file && !action)
+      throw new StewardError('invalid', 'There is no action to check.', 'Give "command", "path" or "action".');
+    const result = await preflight(context, {
+      workspace: library.membership.workspace,
+      command,
+      action,
+      paths: file ? [file] : [],
+    });
+    const lines = result.constraints.map(({ title, reason, severity }) => `- ${title} (${severity}). ${reason}`.trim());
+    return [`Verdict: ${result.verdict}.`, ...lines, result.failure ?? ''].join('\n').trim();
+  },
+  true,
+);
 
 export const TOOLS: Readonly<Record<(typeof OWN_TOOLS)[number], Tool>> = {
   ...memoryTools,
-  ...preflightTools,
+  preflight: preflightTool,
   remember,
   ...workTools,
   ...taskTools,

@@ -83,16 +83,16 @@ export interface Members {
 }
 
 /** With every file's text, where the app's own view leaves out those that cannot load. */
-export async function readMembers(context: Context, choice: ProjectChoice, fleet?: Fleet): Promise<Members> {
+export async function readMembers(context: Context, choice: ProjectChoice): Promise<Members> {
   const root = existingFolder(choice.root);
   if (isFleet(root)) {
-    const read = fleet ?? Fleet.read(context, root);
-    const members = (await loadAgents(read)).map(({ standing }) => ({
+    const fleet = Fleet.read(context, root);
+    const members = (await loadAgents(fleet)).map(({ standing }) => ({
       name: standing.name,
       folder: agentFolder(standing.name),
-      subject: agentSubject(standing, read, todayOf(context), () => true),
+      subject: agentSubject(standing, fleet, todayOf(context), () => true),
     }));
-    return { members, texts: read.files };
+    return { members, texts: fleet.files };
   }
   const members = folderMembers(context, { ...choice, root }, markdownIn(root), true);
   const texts = members.flatMap(({ folder, subject }) =>

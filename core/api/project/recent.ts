@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
 import type { Machine } from '../../platform/context.ts';
+import { orNothing } from '../../platform/disk/errors.ts';
 import { format, readRecord, writeRecord } from '../../platform/disk/json.ts';
 
 const MOST_RECENT = 8;
@@ -13,19 +14,11 @@ const fileOf = (machine: Machine): string => path.join(machine.stateFolder, 'rec
 
 /** Newest first. The list is a convenience, so trouble with it never stops anything. */
 export function recentProjects(machine: Machine): Recent[] {
-  try {
-    const record = readRecord(z.object({ format, recent: z.array(recentSchema) }), fileOf(machine));
-    return record?.recent.filter(({ root }) => fs.existsSync(root)) ?? [];
-  } catch {
-    return [];
-  }
+  const record = orNothing(() => readRecord(z.object({ format, recent: z.array(recentSchema) }), fileOf(machine)));
+  return record?.recent.filter(({ root }) => fs.existsSync(root)) ?? [];
 }
 
 export function remember(machine: Machine, { root, name, kind }: Recent): void {
   const others = recentProjects(machine).filter((recent) => recent.root !== root);
-  try {
-    writeRecord(fileOf(machine), { recent: [{ root, name, kind }, ...others].slice(0, MOST_RECENT) });
-  } catch {
-    // As above.
-  }
+  orNothing(() => writeRecord(fileOf(machine), { recent: [{ root, name, kind }, ...others].slice(0, MOST_RECENT) }));
 }

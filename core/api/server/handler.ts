@@ -1,10 +1,11 @@
 // The whole backend as one function. Electron mounts it on its own scheme, and `steward open` on loopback.
 import { randomBytes, timingSafeEqual } from 'node:crypto';
+import fs from 'node:fs/promises';
+import path from 'node:path';
 import { TOKEN_HEADER, type ShellCalls } from '../../../shared/base/desktop-shell.ts';
 import { problemOf, type Problem } from '../../../shared/base/errors.ts';
 import { inMegabytes, LIMITS } from '../../../shared/base/limits.ts';
 import type { Machine } from '../../platform/context.ts';
-import { assetAt } from './assets.ts';
 import { CoreThread } from './core-thread.ts';
 import { Events } from './events.ts';
 
@@ -43,6 +44,24 @@ const HEADERS = {
   'x-content-type-options': 'nosniff',
   'cache-control': 'no-store',
 };
+
+const TYPES = new Map([
+  ['.html', 'text/html; charset=utf-8'],
+  ['.js', 'text/javascript; charset=utf-8'],
+  ['.css', 'text/css; charset=utf-8'],
+  ['.svg', 'image/svg+xml'],
+  ['.woff2', 'font/woff2'],
+]);
+
+/** The build puts everything in one flat folder, so no other shape of path needs to reach the disk. */
+const ASSET = /^\/assets\/\w[\w.-]*$/;
+
+async function assetAt(folder: string, pathname: string): Promise<Response | undefined> {
+  const file = pathname === '/' ? 'index.html' : ASSET.test(pathname) ? pathname : '';
+  const type = TYPES.get(path.extname(file));
+  const body = type && (await fs.readFile(path.join(folder, file)).catch(() => undefined));
+  return type && body ? new Response(new Uint8Array(body), { headers: { 'content-type': type } }) : undefined;
+}
 
 const json = (text: string, status: number): Response =>
   new Response(text, { status, headers: { 'content-type': 'application/json' } });

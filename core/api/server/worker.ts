@@ -2,6 +2,7 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { sure } from '../../../shared/base/errors.ts';
 import type { Context, Machine } from '../../platform/context.ts';
+import { orNothing } from '../../platform/disk/errors.ts';
 import { dispatch } from '../commands/table.ts';
 import type { Call, WorkerMessage } from './core-thread.ts';
 
@@ -13,16 +14,10 @@ const context: Context = {
   progress: (progress) => post({ progress }),
 };
 
-function parsed(json: string): unknown {
-  try {
-    return JSON.parse(json);
-  } catch {
-    return undefined; // which no command's schema accepts
-  }
-}
-
 port.on('message', ({ id, name, json }: Call) => {
-  void dispatch(context, name, parsed(json)).then((reply) =>
+  // Invalid JSON becomes undefined, which no command's schema accepts.
+  const input = orNothing((): unknown => JSON.parse(json));
+  void dispatch(context, name, input).then((reply) =>
     post({ id, failed: 'error' in reply, json: JSON.stringify(reply) }),
   );
 });

@@ -1,12 +1,14 @@
 // A workspace folder as something that boots. Nothing here writes.
 import path from 'node:path';
-import type { Problem } from '../../../shared/base/errors.ts';
+import { StewardError, type Problem } from '../../../shared/base/errors.ts';
 import { baseName, isMarkdown } from '../../../shared/base/paths/paths.ts';
-import { NO_CONFIG } from '../../../shared/preview/boot/forecast.ts';
+import { bootOf, forecastOf, NO_CONFIG } from '../../../shared/preview/boot/forecast.ts';
 import type { FolderSubject } from '../../../shared/preview/boot/subject.ts';
+import type { Boot, Session } from '../../../shared/runtimes/common/boot/boot.ts';
 import { guessRuntime } from '../../../shared/runtimes/guess.ts';
-import { profileFor, specOf, titleOf, type Spec } from '../../../shared/runtimes/runtimes.ts';
+import { checkSession, profileFor, specOf, titleOf, type Spec } from '../../../shared/runtimes/runtimes.ts';
 import { todayOf, type Context } from '../../platform/context.ts';
+import { existingFolder } from '../../platform/disk/folder.ts';
 import { isOwnFolder, list, read } from '../../platform/disk/scan.ts';
 import { guardStates, nodesFor } from './guard-record.ts';
 import { hostOf, type HostOptions } from './host.ts';
@@ -100,4 +102,30 @@ export function folderSubject(
       assumptions: survey.assumptions.length > 0 || survey.settings ? survey.assumptions : [NO_CONFIG],
     },
   };
+}
+
+/** A folder that must itself be a workspace, with a config that its runtime could start with. */
+export function workspaceSubject(context: Context, folder: string, options: FolderOptions): FolderSubject {
+  const root = existingFolder(folder);
+  const paths = markdownIn(root);
+  const profile = profileFor(options.runtime ?? guessRuntime(hostOf(context, root, options)));
+  // A coding agent starts in any folder, and instruction files further down are part of its one project.
+  const workspaces = profile.rooted || profile.evidence === 'custom' ? [] : workspacesAmong(paths);
+  if (workspaces.length > 0 && !workspaces.includes('')) {
+    const choices = workspaces.map((workspace) => `\n  ${path.resolve(folder, workspace)}`);
+    throw new StewardError(
+      'invalid',
+      `No agent boots from ${folder} itself, but it holds workspaces.`,
+      `Preview one of them:${choices.join('')}`,
+    );
+  }
+  const { subject, problem } = folderSubject(context, root, '', paths, { ...options, readsGuard: true });
+  if (problem) throw StewardError.from(problem);
+  return subject;
+}
+
+export function previewFolder(context: Context, folder: string, session: Session, options: FolderOptions): Boot {
+  const forecast = forecastOf(workspaceSubject(context, folder, options));
+  checkSession(forecast.profile, session);
+  return bootOf(forecast, session);
 }

@@ -1,10 +1,12 @@
 // Writes the copy. Every link in it leads to another place in it, so nothing that is done there reaches the original.
+import { isUtf8 } from 'node:buffer';
 import fs from 'node:fs';
 import path from 'node:path';
+import type { Content, Inventory } from '../../../shared/preview/verify/recording.ts';
 import type { Texts } from '../../../shared/runtimes/common/verify/launch.ts';
 import { orNothing } from '../../platform/disk/errors.ts';
 import { isWithin } from '../../platform/disk/folder.ts';
-import { type Reach } from './reach.ts';
+import type { Reach } from './reach.ts';
 
 const HEAD = 'ref: refs/heads/main\n';
 
@@ -60,4 +62,28 @@ export function writeTexts(texts: Texts, moved: Move = (file) => file): void {
     fs.mkdirSync(path.dirname(moved(file)), { recursive: true });
     fs.writeFileSync(moved(file), text);
   }
+}
+
+function contentOf(file: string, entry: fs.Dirent): Content | undefined {
+  if (entry.isSymbolicLink()) return { symlink: fs.readlinkSync(file) };
+  if (!entry.isFile()) return undefined;
+  const bytes = fs.readFileSync(file);
+  return isUtf8(bytes) ? bytes.toString() : { base64: bytes.toString('base64') };
+}
+
+/** All that a folder of the copy holds at this moment. */
+export function inventoryOf(top: string): Inventory {
+  const files: Record<string, Content> = {};
+  const repositories: string[] = [];
+  const folders = [top];
+  for (const folder of folders) {
+    for (const entry of fs.readdirSync(folder, { withFileTypes: true })) {
+      const file = path.join(folder, entry.name);
+      const content = contentOf(file, entry);
+      if (entry.name === '.git') repositories.push(folder);
+      else if (entry.isDirectory()) folders.push(file);
+      else if (content !== undefined) files[file] = content;
+    }
+  }
+  return { files, repositories };
 }

@@ -1,7 +1,8 @@
 // What runs every few minutes on an agent's machine. It stands apart, so as to load nothing of the steward's side.
 import { z } from 'zod';
 import { runDueEvals } from '../../agent/evals/run.ts';
-import { join, syncWorkspace } from '../../agent/sync/join.ts';
+import { join } from '../../agent/sync/join.ts';
+import { syncWorkspace } from '../../fleet/sync/workspace.ts';
 import { readToken } from '../../protocol/token.ts';
 import { command } from './command.ts';
 

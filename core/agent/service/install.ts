@@ -1,0 +1,143 @@
+// Keeps a workspace syncing with nobody logged in, by the machine's own service manager.
+import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { z } from 'zod';
+import { StewardError } from '../../../shared/base/errors.ts';
+import type { Context } from '../../platform/context.ts';
+import { writeAtomically } from '../../platform/disk/atomic.ts';
+import { format, readRecord, writeRecord } from '../../platform/disk/json.ts';
+import { joinedAt } from '../sync/join.ts';
+import type { Membership } from '../workspace/membership.ts';
+import { launchdPlist, systemdUnit, type Service } from './units.ts';
+
+/** What git, ssh and TLS go by. A token is never among them, since units can be read by others. */
+const VARIABLES = ['HOME', 'PATH', 'NODE_EXTRA_CA_CERTS', 'GIT_SSH_COMMAND'];
+
+const installedSchema = z.object({
+  format,
+  file: z.string(),
+  command: z.array(z.string()),
+  stop: z.array(z.array(z.string())),
+});
+const recordFile = (membership: Membership): string => membership.file('service.json');
+
+export const installedFor = (membership: Membership): z.infer<typeof installedSchema> | undefined =>
+  readRecord(installedSchema, recordFile(membership));
+
+interface Plan {
+  readonly file: string;
+  readonly text: string;
+  readonly start: string[][];
+  readonly stop: string[][];
+}
+
+function planFor(
+  { userHome, environment }: Context,
+  service: Service,
+  manager: 'systemd' | 'launchd',
+  isSystemWide: boolean,
+): Plan {
+  if (manager === 'launchd') {
+    if (isSystemWide)
+      throw new StewardError(
+        'invalid',
+        'Under launchd, Steward installs only a service of your own.',
+        'Leave out --system.',
+      );
+    const [file, domain] = [
+      path.join(userHome, 'Library/LaunchAgents', `${service.name}.plist`),
+      `gui/${process.getuid?.()}`,
+    ];
+    return {
+      file,
+      text: launchdPlist(service),
+      start: [['launchctl', 'bootstrap', domain, file]],
+      stop: [['launchctl', 'bootout', `${domain}/${service.name}`]],
+    };
+  }
+  const [unit, systemctl] = [`${service.name}.service`, ['systemctl', ...(isSystemWide ? [] : ['--user'])]];
+  const folder = isSystemWide
+    ? '/etc/systemd/system'
+    : path.join(environment?.XDG_CONFIG_HOME || path.join(userHome, '.config'), 'systemd/user');
+  return {
+    file: path.join(folder, unit),
+    text: systemdUnit(service, isSystemWide),
+    start: [
+      [...systemctl, 'daemon-reload'],
+      [...systemctl, 'enable', '--now', unit],
+    ],
+    stop: [[...systemctl, 'disable', '--now', unit]],
+  };
+}
+
+/** Why it failed, if it did. */
+function run({ environment }: Context, [program = '', ...args]: readonly string[]): string | undefined {
+  const { status, stderr, error } = spawnSync(program, args, { env: environment, encoding: 'utf8', timeout: 60_000 });
+  return status === 0
+    ? undefined
+    : `\`${[program, ...args].join(' ')}\` failed: ${error ? 'it is not installed, or did not answer' : stderr.trim().split('\n')[0]}`;
+}
+
+export function uninstallService(context: Context, membership: Membership): string | undefined {
+  const installed = installedFor(membership);
+  // One that is not running cannot be stopped, and that is as well.
+  for (const step of installed?.stop ?? []) run(context, step);
+  for (const file of installed ? [installed.file, recordFile(membership)] : []) fs.rmSync(file, { force: true });
+  return installed?.file;
+}
+
+export const serviceOptionsSchema = z.object({
+  workspace: z.string(),
+  /** `program` is Node and the script that it runs. */
+  program: z.array(z.string()).min(1),
+  seconds: z.number(),
+  manager: z.enum(['systemd', 'launchd']),
+  system: z.boolean().optional(),
+  dryRun: z.boolean().optional(),
+});
+
+export function installService(
+  context: Context,
+  input: z.infer<typeof serviceOptionsSchema>,
+): Omit<Plan, 'stop'> & { needsToken: boolean; remote: string } {
+  const { membership, joined } = joinedAt(context, input.workspace);
+  const { environment = {}, stateFolder } = context;
+  const service: Service = {
+    name: `steward-${joined.agent}-${path.basename(membership.folder)}`,
+    command: [
+      ...input.program,
+      'agent',
+      'sync',
+      '--watch',
+      '--interval',
+      String(input.seconds),
+      '--workspace',
+      membership.workspace,
+    ],
+    variables: {
+      ...Object.fromEntries(VARIABLES.flatMap((name) => (environment[name] ? [[name, environment[name]]] : []))),
+      STEWARD_HOME: stateFolder,
+    },
+    log: path.join(membership.folder, 'sync.log'),
+  };
+  const { file, text, start, stop } = planFor(context, service, input.manager, input.system ?? false);
+  const needsToken = context.remoteToken !== undefined && joined.remote.startsWith('http');
+  const result = { file, text, start, needsToken, remote: joined.remote };
+  if (input.dryRun) return result;
+
+  uninstallService(context, membership);
+  writeAtomically(file, text);
+  writeRecord(recordFile(membership), { file, command: service.command, stop });
+  for (const step of start) {
+    const failure = run(context, step);
+    if (!failure) continue;
+    uninstallService(context, membership);
+    throw new StewardError(
+      'refused',
+      `The service was not installed. ${failure}.`,
+      `${input.manager === 'systemd' ? 'As root, add --system. ' : ''}With no service manager, run \`steward agent sync --workspace DIR\` every minute from cron.`,
+    );
+  }
+  return result;
+}

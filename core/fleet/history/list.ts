@@ -1,0 +1,54 @@
+// What needs the fleet's settings is loaded only when it is wanted, so that git can start its walk sooner.
+import type { Deed, Version } from '../../../shared/review/history/version.ts';
+import type { SizeUnit } from '../../../shared/runtimes/common/boot/boot.ts';
+import type { Context } from '../../platform/context.ts';
+import { existingFolder } from '../../platform/disk/folder.ts';
+import { isFleet } from '../../platform/disk/is-fleet.ts';
+import { Fleet } from '../repository/fleet.ts';
+import { sourceAt } from './source.ts';
+import { stepsIn } from './steps.ts';
+import { versionOf } from './versions.ts';
+import { listWipes } from './wipes.ts';
+
+interface HistoryQuery {
+  readonly root: string;
+  /** A file, or a folder that ends in `/`. */
+  readonly path: string;
+  readonly machine?: string;
+  readonly wipes?: boolean;
+  readonly most: number;
+  readonly unit?: SizeUnit;
+}
+
+async function readConfig(context: Context, folder: string): Promise<Fleet['config']> {
+  const repository = await import('../repository/fleet.ts');
+  return repository.Fleet.read(context, folder).config;
+}
+
+export async function listHistory(
+  context: Context,
+  input: HistoryQuery,
+): Promise<{ versions: Version[]; deeds: Deed[]; more: boolean }> {
+  const folder = existingFolder(input.root);
+  if (input.machine !== undefined) {
+    const { agentConfig } = await import('../../../shared/sync/fleet/config.ts');
+    agentConfig(await readConfig(context, folder), input.machine);
+  }
+  const source = await sourceAt(context, folder, input.machine);
+  if (input.wipes) {
+    const agents =
+      input.machine === undefined && isFleet(folder) ? Object.keys((await readConfig(context, folder)).agents) : [];
+    const machines = await Promise.all(agents.map((agent) => sourceAt(context, folder, agent)));
+    return { ...(await listWipes([source, ...machines], input)), deeds: [] };
+  }
+  const versions: Version[] = [];
+  let more = false;
+  for await (const step of stepsIn(source, input.path)) {
+    if ((more = versions.length === input.most)) break;
+    versions.push(await versionOf(source, step, input.unit));
+  }
+  const hasDeeds = input.machine === undefined && /^(?:agents\/[^/]+\/)?$/.test(input.path);
+  if (!hasDeeds || !isFleet(folder)) return { versions, deeds: [], more };
+  const { deedsBeside } = await import('./deeds.ts');
+  return { versions, ...(await deedsBeside(source, folder, input.path, { versions, more }, input.most)) };
+}

@@ -1,0 +1,65 @@
+import path from 'node:path';
+import type { Problem } from '../../../shared/base/errors.ts';
+import { judgeChain, NO_HEAD } from '../../../shared/documents/ledger/chain.ts';
+import { chainsIn } from '../../agent/ledger/carry.ts';
+import { joinedAt } from '../../agent/sync/join.ts';
+import type { Context } from '../../platform/context.ts';
+import { attempt } from '../../platform/disk/errors.ts';
+import { refOf } from '../../platform/git/remote.ts';
+import { agentBranch } from '../../protocol/branches.ts';
+import { signingOf } from '../../protocol/ledger-signing.ts';
+import { readSnapshot } from '../../protocol/snapshots.ts';
+import { loadAgents } from '../agents/agent.ts';
+import { Fleet } from '../repository/fleet.ts';
+import { judgeChains, reportedChains, storedWitness, type ChainResult } from './witness.ts';
+
+interface LedgerVerification {
+  readonly chains: (ChainResult & { readonly agent: string; readonly folder?: string })[];
+  readonly unchecked: Problem[];
+}
+
+export async function verifyFleetLedgers(fleet: Fleet): Promise<LedgerVerification> {
+  const { chains, unchecked }: LedgerVerification = { chains: [], unchecked: [] };
+  for (const each of await loadAgents(fleet)) {
+    const { name } = each.standing;
+    const problem = await attempt(async () => {
+      const results = await judgeChains(
+        fleet.store,
+        await reportedChains(fleet, each),
+        storedWitness(fleet, name).heads,
+      );
+      chains.push(...results.map((result) => ({ agent: name, ...result })));
+    });
+    if (problem) unchecked.push({ ...problem, message: `${name}’s ledger cannot be checked. ${problem.message}` });
+  }
+  return { chains, unchecked };
+}
+
+/** The files on this machine, with its own last snapshot for a witness. */
+export async function verifyWorkspaceLedger(context: Context, workspace: string): Promise<LedgerVerification> {
+  const { membership, joined } = joinedAt(context, workspace);
+  const { store, ledger } = membership;
+  const tip = await store.readRef(refOf(agentBranch(joined.agent)));
+  const read = tip ? await readSnapshot(store, tip, joined.agent) : undefined;
+  const sent = await judgeChains(
+    store,
+    await chainsIn(store, read && !('fault' in read) ? read.manifest.sets.ledger : undefined),
+    {},
+  );
+  const chains = await ledger.locked(async () =>
+    [...new Set([...ledger.keys, ...sent.map(({ machine }) => machine)])].map((machine) => {
+      const text = ledger
+        .segmentsOf(machine)
+        .map((segment) => ledger.read(machine, segment))
+        .join('');
+      const witness = sent.find((each) => each.machine === machine)?.head ?? NO_HEAD;
+      return {
+        agent: joined.agent,
+        machine,
+        folder: path.join(ledger.folder, machine),
+        ...judgeChain(text, signingOf(machine), witness),
+      };
+    }),
+  );
+  return { chains, unchecked: [] };
+}

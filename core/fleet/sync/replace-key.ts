@@ -1,0 +1,23 @@
+import { StewardError } from '../../../shared/base/errors.ts';
+import type { Context } from '../../platform/context.ts';
+import { loadAgents } from '../agents/agent.ts';
+import { Fleet } from '../repository/fleet.ts';
+import { ensurePublicKey, newKey } from '../repository/key.ts';
+import { linkOf, recordEdit } from '../repository/records.ts';
+import { pull } from './pull.ts';
+
+/** What the old key has signed until now is still believed here, and nothing that it signs later. */
+export async function replaceKey(context: Context, root: string): Promise<{ toInvite: string[] }> {
+  const down = (await pull(context, root)).problems.find(({ kind }) => kind === 'remote');
+  if (down) throw StewardError.from(down);
+  return Fleet.edit(context, root, async (fleet) => {
+    const [key, agents] = [ensurePublicKey(fleet), await loadAgents(fleet)];
+    await fleet.commit();
+    for (const { standing, record, deployTip: tip } of agents)
+      if (tip)
+        fleet.write(recordEdit(fleet, standing.name, { signedBefore: [...(record.signedBefore ?? []), { key, tip }] }));
+    newKey(fleet);
+    await fleet.commit('Replace the key');
+    return { toInvite: agents.map(({ standing }) => standing.name).filter((name) => !linkOf(fleet, name)) };
+  });
+}

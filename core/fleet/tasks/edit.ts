@@ -1,0 +1,170 @@
+// What the steward can do to a task.
+import { StewardError } from '../../../shared/base/errors.ts';
+import { groupBy } from '../../../shared/base/group-by.ts';
+import { count, isSameTitle, squeeze } from '../../../shared/base/text/wording.ts';
+import { agentOn, type BoardTask } from '../../../shared/documents/tasks/board.ts';
+import { stampOf } from '../../../shared/documents/tasks/dates.ts';
+import { clearable, withFields, withoutTasks, withTask } from '../../../shared/documents/tasks/edit.ts';
+import { tasksIn } from '../../../shared/documents/tasks/parse.ts';
+import { hasOpenQuestion, stewardsNote, taskNamed } from '../../../shared/documents/tasks/queue.ts';
+import { TASKS, type FieldEdits } from '../../../shared/documents/tasks/task.ts';
+import { inboxOf } from '../../../shared/review/inbox/inbox.ts';
+import { agentConfig } from '../../../shared/sync/fleet/config.ts';
+import { evalNamedBy, namesAnEval } from '../../agent/evals/deliverable.ts';
+import { loadAgent, loadAgents } from '../agents/agent.ts';
+import { labelled } from '../repository/actions.ts';
+import { Fleet } from '../repository/fleet.ts';
+import { rule } from '../review/rule.ts';
+import { readBoard, taskSourceOf } from './board.ts';
+
+type EditedTask = Pick<BoardTask, 'title' | 'source'>;
+
+const tasksOf = async (fleet: Fleet): Promise<readonly BoardTask[]> => readBoard(fleet, await loadAgents(fleet)).tasks;
+
+const namedTask = async (fleet: Fleet, name: string): Promise<BoardTask> =>
+  taskNamed(await tasksOf(fleet), name, '`steward task list` shows them.');
+
+/** To act on a task that an agent wrote is to accept it. */
+async function approvedTask(fleet: Fleet, name: string): Promise<BoardTask> {
+  const found = await namedTask(fleet, name);
+  if (!found.unreviewed) return found;
+  const { standing } = await loadAgent(fleet, found.by ?? '');
+  const ids = inboxOf(standing, fleet).flatMap(({ change: { id, path, added } }) =>
+    path.endsWith(TASKS) && tasksIn(added.join('\n')).some(({ title }) => title === found.title) ? id : [],
+  );
+  await rule(fleet, ids, { action: 'accept' });
+  const accepted = (await tasksOf(fleet)).find(
+    (each) => !each.unreviewed && each.source === found.source && each.idInFile === found.idInFile,
+  );
+  if (accepted) return accepted;
+  throw new StewardError(
+    'refused',
+    `"${found.title}" is a part of a larger change.`,
+    'Decide on that in the inbox first.',
+  );
+}
+
+/** The steward's new word on a task. The agent's progress on it lapses with the old date. */
+async function change(fleet: Fleet, found: BoardTask, fields: FieldEdits, subject: string): Promise<EditedTask> {
+  const { source, idInFile, title } = found;
+  const updated = stampOf(fleet.context.now(), found.updated);
+  await fleet.change(
+    { [source]: withFields(fleet.files[source] ?? '', new Map([[idInFile, { ...fields, updated }]])) },
+    labelled(`${subject} “${title}”`, 'edit'),
+  );
+  return { title, source };
+}
+
+function checkAnswerable({ title, state, question = '' }: BoardTask, seen: string | undefined): void {
+  if (state === 'done')
+    throw new StewardError('refused', `"${title}" is done, so nobody would read an answer.`, 'Reopen it first.');
+  if (seen !== undefined && squeeze(seen) !== squeeze(question))
+    throw new StewardError(
+      'outdated',
+      question ? `The question has changed. It is now: “${question}”` : 'The agent has withdrawn that question.',
+      'Your answer was not sent. Read the task again before you answer.',
+    );
+}
+
+/** The question that stands, with who asked it and only its own answer, for an owner who did not. */
+function exchangeOn(found: BoardTask): FieldEdits {
+  const { question, answer } = found;
+  if (answer === undefined && !hasOpenQuestion(found)) return {};
+  return {
+    question,
+    questionFrom: found.questionFrom ?? agentOn(found) ?? found.owner,
+    ...(answer === undefined && { answer: null, answerFor: null }),
+  };
+}
+
+/** In the letter case of steward.yaml. */
+function agentNamed({ config }: Fleet, name: string): string {
+  const agent = Object.keys(config.agents).find((each) => isSameTitle(each, name)) ?? name;
+  agentConfig(config, agent);
+  return agent;
+}
+
+export async function addTask(
+  fleet: Fleet,
+  { title, deliverable, note, ...input }: { title: string; owner: string; deliverable?: string; note?: string },
+): Promise<EditedTask & { owner: string }> {
+  const owner = agentNamed(fleet, input.owner);
+  const source = taskSourceOf(fleet, await loadAgent(fleet, owner));
+  if ((await tasksOf(fleet)).some((each) => isSameTitle(each.title, title) && each.state !== 'done'))
+    throw new StewardError(
+      'refused',
+      `There is an open task called "${title}" already.`,
+      'Give this one another title.',
+    );
+  const { evals = [] } = agentConfig(fleet.config, owner);
+  if (deliverable && namesAnEval(deliverable) && !evalNamedBy(deliverable, evals))
+    throw new StewardError(
+      'missing',
+      `${owner} has no eval that "${deliverable}" names.`,
+      '`steward evals list` shows them.',
+    );
+  const edited = withTask(fleet.files[source], title, {
+    owner,
+    state: 'todo',
+    deliverable,
+    updated: stampOf(fleet.context.now()),
+    note,
+  });
+  await fleet.change({ [source]: edited }, labelled(`Give ${owner} the task “${title}”`, 'edit'));
+  return { title, owner, source };
+}
+
+export async function assignTask(fleet: Fleet, input: { task: string; owner: string }): Promise<EditedTask> {
+  const owner = agentNamed(fleet, input.owner);
+  const found = await approvedTask(fleet, input.task);
+  const source = taskSourceOf(fleet, await loadAgent(fleet, owner));
+  if (source !== found.source)
+    throw new StewardError(
+      'refused',
+      `${owner} reads ${source}, and this task is in ${found.source}.`,
+      'Close it, and add it anew for that agent.',
+    );
+  return change(fleet, found, { owner, state: 'todo', ...exchangeOn(found) }, `Give ${owner} the task`);
+}
+
+/** `question` is the one that was seen, or empty if there was none. */
+export async function answerTask(
+  fleet: Fleet,
+  { task, answer, question: seen }: { task: string; answer: string; question?: string },
+): Promise<EditedTask & Pick<BoardTask, 'question'>> {
+  checkAnswerable(await namedTask(fleet, task), seen);
+  const found = await approvedTask(fleet, task);
+  // The agent wakes blank, so it needs its question beside the answer.
+  const [{ question }, agent] = [found, agentOn(found)];
+  const questionFrom = found.questionFrom ?? agent;
+  const answerFor = found.isInherited ? (agent ?? null) : null;
+  const fields = { state: 'doing', question, questionFrom, answer, answerFor };
+  return { ...(await change(fleet, found, fields, 'Answer the task')), question };
+}
+
+export const closeTask = async (fleet: Fleet, { task }: { task: string }): Promise<EditedTask> =>
+  change(fleet, await approvedTask(fleet, task), { state: 'done' }, 'Close the task');
+
+export async function reopenTask(fleet: Fleet, { task, note }: { task: string; note?: string }): Promise<EditedTask> {
+  const found = await approvedTask(fleet, task);
+  // What the task was given with still holds.
+  const notes = note && [stewardsNote(found), note].filter(Boolean).join('\n');
+  return change(fleet, found, { state: 'todo', note: notes }, 'Reopen the task');
+}
+
+export async function clearDoneTasks(fleet: Fleet): Promise<{ cleared: number }> {
+  const done = (await tasksOf(fleet)).filter(({ state }) => state === 'done');
+  const edits: Record<string, string> = {};
+  let cleared = 0;
+  for (const [source, own] of groupBy(done, (each) => each.source)) {
+    const before = fleet.files[source] ?? '';
+    const ids = clearable(
+      before,
+      own.map(({ idInFile }) => idInFile),
+    );
+    edits[source] = withoutTasks(before, ids);
+    cleared += ids.length;
+  }
+  await fleet.change(edits, labelled(`Clear ${count(cleared, 'finished task')}`, 'edit'));
+  return { cleared };
+}
