@@ -1,12 +1,14 @@
 import { firstPassing } from '../bisect.ts';
 import { StewardError, sure } from '../errors.ts';
 import { oncePer } from '../memoize.ts';
+import { getFileKind } from './file-kinds.ts';
+
+export { isMarkdown } from './file-kinds.ts';
 
 /** Texts by relative path, with `/` between folders on every platform. */
 export type Files = Readonly<Record<string, string>>;
 
 export const baseName = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
-export const isMarkdown = (path: string): boolean => /[^/]\.md$/i.test(path);
 
 // oxlint-disable-next-line no-control-regex -- control characters are what it looks for
 const UNSAFE_CHARACTER = /[\\\u0000-\u001f\u007f\ufffd]/g;
@@ -27,7 +29,8 @@ export function pathFault(path: string): string | undefined {
   if (withSafeCharacters(path) !== path) return 'holds a backslash or a control character';
   if (parts.some((part) => part === '')) return 'has an empty part';
   if (parts.some((part) => part.startsWith('.'))) return 'is hidden, or in a hidden folder';
-  return isMarkdown(path) ? undefined : 'is not a markdown file';
+  // The workspace's own path may follow a prefix, such as `agents/ops/` or `@home/`.
+  return parts.some((_, at) => getFileKind(parts.slice(at).join('/'))) ? undefined : 'is not a markdown file';
 }
 
 export function checkPath(path: string): string {

@@ -1,17 +1,14 @@
 import picomatch from 'picomatch/posix.js';
 import { z } from 'zod';
+import { getFileKind, POLICIES, type Policy } from '../../base/paths/file-kinds.ts';
 import { pathFault } from '../../base/paths/paths.ts';
 import { plainName } from '../../runtimes/common/boot/host.ts';
 
-export const policySchema = z.enum(['locked', 'review', 'log']);
-export type Policy = z.infer<typeof policySchema>;
+export type { Policy } from '../../base/paths/file-kinds.ts';
+
+export const policySchema = z.enum(POLICIES);
 /** The steward's choices by path or glob. */
 export type Policies = Readonly<Record<string, Policy>>;
-
-const LOCKED = new Set(['SOUL.md', 'IDENTITY.md', 'foundation.md', 'constraints.md']);
-
-/** Make it fit moves reviewed text to a file of details, and the agent's undecided edits follow it there. */
-const NO_LOG = /^memory\/(?:shared|[^/]+-details)\.md$/;
 
 /** Letter case does not count, as on most disks: a lock on tools.md must not pass over TOOLS.md. */
 export const namedBy =
@@ -24,15 +21,14 @@ export function policyFor(name: string, policies: Policies, shared = false): Pol
   const path = plainName(name);
   const matching = Object.entries(policies).findLast(([glob]) => namedBy(glob)(name));
   const chosen = policies[name] ?? policies[path] ?? matching?.[1];
-  const usual = LOCKED.has(path) ? 'locked' : path.startsWith('memory/') && !NO_LOG.test(path) ? 'log' : 'review';
-  const policy = chosen ?? usual;
+  const policy = chosen ?? getFileKind(path)?.defaultPolicy ?? 'review';
   return shared && policy === 'log' ? 'review' : policy;
 }
 
-/** Whether a workspace's file syncs: markdown at its root, under memory/ or tasks/, or on a path that the steward added. */
+/** Whether a workspace's file syncs: because its kind does by default, or because the steward added its path. */
 export function syncsBy(added: readonly string[], usualToo = true): (path: string) => boolean {
   const isAdded = picomatch([...added]);
-  return (path) => !pathFault(path) && ((usualToo && /^(?:[^/]+$|memory\/|tasks\/)/.test(path)) || isAdded(path));
+  return (path) => !pathFault(path) && ((usualToo && getFileKind(path)?.syncsByDefault) || isAdded(path));
 }
 
 export const POLICY_WORDS: Record<Policy, { readonly label: string; readonly meaning: string }> = {

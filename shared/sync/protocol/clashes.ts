@@ -44,7 +44,7 @@ export function withoutClashes(files: Files): Files {
   return Object.fromEntries(
     Object.entries(files).map(([path, text]) => {
       let name = path;
-      while (folders.has(name) || (name !== path && name in files)) name = name.replace(/\.md$/i, '-file$&');
+      while (folders.has(name) || (name !== path && name in files)) name = name.replace(/(?:\.[^./]*)?$/, '-file$&');
       return [name, text];
     }),
   );

@@ -1,16 +1,14 @@
 import { sure } from '../../base/errors.ts';
 import { groupBy } from '../../base/group-by.ts';
+import { getFileKind } from '../../base/paths/file-kinds.ts';
 import { entriesOf, type Entry } from '../../base/text/entries.ts';
 import { fieldName, headingsOver, sectionOf, type Doc, type Unit } from '../../base/text/units.ts';
 import { plainName } from '../../runtimes/common/boot/host.ts';
 import type { Merge, Row } from '../merge/rows.ts';
 
-/** In these files a heading with fields under it is one record, and one change. */
-const RECORD_FILE = /^(?:constraints\.md|tasks\/.*)$/;
-
 function entriesIn(doc: Doc, path: string): Entry[] {
   const entries = entriesOf(doc);
-  if (!RECORD_FILE.test(plainName(path))) return entries;
+  if (getFileKind(plainName(path))?.mergeUnit !== 'record') return entries;
   let record: Entry | undefined;
   return doc.units.map((unit) => {
     if (unit.level)
