@@ -9,3 +9,19 @@ export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) =>
   }
   return groups;
 }
+
+/** One item for each key: the last one, in the position of the first. */
+export const uniqueBy = <Item>(items: readonly Item[], getKey: (item: Item) => unknown): Item[] => [
+  ...new Map(items.map((item) => [getKey(item), item])).values(),
+];
+
+/** The first of 0 to `length - 1` that passes, or else `length`. Once one passes, all later ones must. */
+export function firstPassing(length: number, passes: (index: number) => boolean): number {
+  let [low, high] = [0, length];
+  while (low < high) {
+    const middle = Math.floor((low + high) / 2);
+    if (passes(middle)) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}

@@ -1,5 +1,5 @@
 // Where things stand in a fleet's folder.
-import { pathFault } from './paths.ts';
+import { pathFault } from './names.ts';
 
 export const CONFIG_FILE = 'steward.yaml';
 export const SHARED_FOLDER = 'shared/';

@@ -1,4 +1,6 @@
-// Names that not every disk can hold.
+// Which paths Steward accepts, and which names are not safe on every file system.
+import { StewardError } from '../errors.ts';
+import { getFileKind } from './file-kinds.ts';
 
 /** Equal for names that are one file on a disk that ignores case. */
 export const folded = (name: string): string => name.normalize().toLowerCase();
@@ -26,4 +28,37 @@ export function windowsFault(path: string): string | undefined {
     if (/^git~\d$/i.test(part)) return `Windows takes ${part} for .git`;
   }
   return undefined;
+}
+
+// oxlint-disable-next-line no-control-regex -- control characters are what it looks for
+const UNSAFE_CHARACTER = /[\\\u0000-\u001f\u007f\ufffd]/g;
+
+/** The path with a stand-in for each character that would not be the same on every machine. */
+export const withSafeCharacters = (path: string): string => path.replace(UNSAFE_CHARACTER, '?');
+
+export const leavesItsFolder = (path: string): boolean =>
+  /^(?:\/|~\/|[a-z]:)/i.test(path) || path.split('/').includes('..');
+
+const PLAIN_PATH = /^(?:[\w-]+\/){0,9}[\w-]+\.md$/;
+
+/** Why Steward would not touch a file at this relative path, if it would not. */
+export function pathFault(path: string): string | undefined {
+  if (PLAIN_PATH.test(path)) return undefined;
+  const parts = path.split('/');
+  if (leavesItsFolder(path)) return 'leaves its folder';
+  if (withSafeCharacters(path) !== path) return 'holds a backslash or a control character';
+  if (parts.some((part) => part === '')) return 'has an empty part';
+  if (parts.some((part) => part.startsWith('.'))) return 'is hidden, or in a hidden folder';
+  // The workspace's own path may follow a prefix, such as `agents/ops/` or `@home/`.
+  return parts.some((_, at) => getFileKind(parts.slice(at).join('/'))) ? undefined : 'is not a markdown file';
+}
+
+export function checkPath(path: string): string {
+  const fault = pathFault(path);
+  if (!fault) return path;
+  throw new StewardError(
+    'refused',
+    `The path ${JSON.stringify(path)} ${fault}.`,
+    'Use a relative path that ends in .md, such as memory/vendors.md.',
+  );
 }

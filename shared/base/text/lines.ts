@@ -37,6 +37,8 @@ export const usualEnding = (text: string): '\n' | '\r\n' =>
 export const endingIn = (text: string): string =>
   text.includes('\r') && !text.includes('\n') ? '\r' : usualEnding(text);
 
+export const toLf = (text = ''): string => text.replace(/\r\n?/g, '\n');
+
 export const isBlank = (text: string): boolean => text.trim() === '';
 
 /** Sorts ranges, and joins those that touch. */

@@ -1,5 +1,5 @@
 // The little of markdown's block structure that works on single source lines.
-import { endingIn, isBlank, splitBom } from './lines.ts';
+import { endingIn, isBlank, splitBom, toLf } from './lines.ts';
 
 const HEADING = /^ {0,3}(#{1,6})(?:[ \t]|$)/;
 const FENCE = /^\s*(`{3,}(?=[^`]*$)|~{3,})/;
@@ -91,14 +91,14 @@ function withoutComments(text: string): string {
 
 /** What a shared file says to an agent, in LF. Its comments and front matter are notes to the steward. */
 export function spokenText(source: string): string {
-  const body = splitBom(source)[1].replace(/\r\n?/g, '\n');
+  const body = toLf(splitBom(source)[1]);
   return withoutComments(body.slice(frontMatterLength(body)));
 }
 
 /** The lines added at a text's end, in its own line ending. A list stays tight. */
 export function appended(text: string, lines: readonly string[]): string {
   const ending = endingIn(text);
-  const inLf = text.replace(/\r\n?/g, '\n');
+  const inLf = toLf(text);
   const isTight = [inLf.trimEnd().split('\n').at(-1), lines[0]].every((line) => LIST_MARKER.test(line ?? ''));
   const closed = isBlank(text) || inLf.endsWith('\n') ? text : text + ending;
   const gap = isTight || isBlank(text) || inLf.endsWith('\n\n') ? '' : ending;

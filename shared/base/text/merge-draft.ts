@@ -1,7 +1,7 @@
 // A draft meets a change on disk. Unlike sync this can ask, and blank lines and endings matter, so it works on exact lines.
 import { diffArrays } from 'diff';
 import { sure } from '../errors.ts';
-import { splitBom, usualEnding } from './lines.ts';
+import { joinLines, lineTexts, splitBom, splitLines, usualEnding, type Line } from './lines.ts';
 
 export interface Overlap {
   readonly mine: string;
@@ -71,11 +71,11 @@ function mergeLines(base: readonly string[], mine: readonly string[], disk: read
       cluster.push(hunk);
       to = Math.max(to, hunk.to);
     }
-    const [own, other] = [true, false].map((isMine) => cluster.filter((hunk) => hunk.isMine === isMine));
-    const overlap = { mine: applied(base, from, to, sure(own)), disk: applied(base, from, to, sure(other)) };
+    const [own, other] = [cluster.filter((hunk) => hunk.isMine), cluster.filter((hunk) => !hunk.isMine)];
+    const overlap = { mine: applied(base, from, to, own), disk: applied(base, from, to, other) };
     parts.push(base.slice(at, from).join(''));
-    if (own?.length === 0) parts.push(overlap.disk);
-    else if (other?.length === 0 || overlap.mine === overlap.disk) parts.push(overlap.mine);
+    if (own.length === 0) parts.push(overlap.disk);
+    else if (other.length === 0 || overlap.mine === overlap.disk) parts.push(overlap.mine);
     else parts.push(from === to ? overlap.mine + overlap.disk : overlap);
     at = to;
   }
@@ -91,14 +91,14 @@ export interface DraftMerge {
 export function mergeDraft(base: string, mine: string, disk: string): DraftMerge {
   // The BOM and a missing final newline are merged by themselves, so that appending a line does not edit the one above.
   const ending = usualEnding(disk);
-  const [old, own, other] = [base, mine, disk].map((source) => {
+  function split(source: string): { bom: string; bare: boolean; lines: string[] } {
     const [bom, body] = splitBom(source);
     const bare = body !== '' && !body.endsWith('\n');
     return { bom, bare, lines: (bare ? body + ending : body).match(/[^\n]*\n/g) ?? [] };
-  });
-  const changed = <K extends 'bom' | 'bare'>(key: K): NonNullable<typeof old>[K] =>
-    (sure(own)[key] === sure(old)[key] ? sure(other) : sure(own))[key];
-  const parts = mergeLines(sure(old).lines, sure(own).lines, sure(other).lines);
+  }
+  const [old, own, other] = [split(base), split(mine), split(disk)];
+  const changed = <K extends 'bom' | 'bare'>(key: K): (typeof old)[K] => (own[key] === old[key] ? other : own)[key];
+  const parts = mergeLines(old.lines, own.lines, other.lines);
   const overlaps = parts.filter((part) => typeof part !== 'string');
 
   function text(resolutions: readonly Resolution[] = []): string {
@@ -111,9 +111,23 @@ export function mergeDraft(base: string, mine: string, disk: string): DraftMerge
       })
       .join('');
     // Only the side whose line ends the text says whether that line has an ending.
-    const [ownEnds, otherEnds] = [own, other].map((side) => body.endsWith(sure(side).lines.at(-1) ?? ''));
-    const bare = ownEnds === otherEnds ? changed('bare') : sure(ownEnds ? own : other).bare && changed('bare');
+    const [ownEnds, otherEnds] = [own, other].map((side) => body.endsWith(side.lines.at(-1) ?? ''));
+    const bare = ownEnds === otherEnds ? changed('bare') : (ownEnds ? own : other).bare && changed('bare');
     return changed('bom') + (bare ? body.replace(/\r?\n$/, '') : body);
   }
   return { overlaps, text };
+}
+
+/** A text field knows only LF. This gives each line that was left alone the ending that it had. */
+export function withEndingsOf(original: string, typed: string): string {
+  if (!original.includes('\r\n')) return typed;
+  const [old, usual] = [splitLines(original), usualEnding(original)];
+  let at = 0;
+  const lines = diffArrays(lineTexts(original), lineTexts(typed)).flatMap(({ value, added, removed }) =>
+    value.flatMap((text): Line | [] => {
+      const ending = (!added && old[at++]?.ending) || usual;
+      return removed ? [] : { text, ending };
+    }),
+  );
+  return joinLines(lines).replace(/\r?\n$/, '');
 }

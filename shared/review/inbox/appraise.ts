@@ -1,6 +1,6 @@
 // The inbox as the steward reads it: each change with its flags, its size and its block, riskiest first.
 import { groupBy } from '../../base/group-by.ts';
-import { memoised } from '../../base/memoize.ts';
+import { once } from '../../base/memoize.ts';
 import { naturally } from '../../base/text/order.ts';
 import { parseDoc } from '../../base/text/units.ts';
 import { Kin } from '../../documents/flags/kin.ts';
@@ -16,7 +16,7 @@ import { unsentFor, type Standing } from '../../sync/steward/steward.ts';
 import { blocksOf } from './blocks.ts';
 import { evictionsIn } from './evictions.ts';
 import { evidenceIn, type ApprovedLine } from './evidence.ts';
-import { incoming, outgoing, type Item } from './inbox.ts';
+import { incoming, outgoing, uniqueItems, type Item } from './inbox.ts';
 import { rejectedAmong, type Rejection } from './rejection.ts';
 
 /** What changes are held against. */
@@ -91,18 +91,18 @@ export function appraise(items: readonly Item[], { standings, fleet, rejections,
     ([item]) => item.change.id,
   );
   const blocks = blocksOf(items);
-  const byAgent = groupBy(new Map(items.map((item) => [item.change.id, item])).values(), (item) => item.change.agent);
+  const byAgent = groupBy(uniqueItems(items), (item) => item.change.agent);
 
   const changes = standings.flatMap((standing, at) => {
     const [own, subject] = [byAgent.get(standing.name), subjects[at]];
     if (!own || !subject) return [];
     const sizeOf = sizerOf(subject);
-    const kin = memoised((of: Standing) => kinOf(of, fleet));
+    const kin = once(() => kinOf(standing, fleet));
     return own.toSorted(byFile).map((item): Appraised => {
       const { change } = item;
       const isLog = policyFor(change.path, standing.config.policies, change.shared) === 'log';
       const evidence = [
-        ...evidenceIn(item, rejected(change), isLog ? undefined : kin(standing)),
+        ...evidenceIn(item, rejected(change), isLog ? undefined : kin()),
         ...(evictions.get(change.id) ?? []).map(([, eviction]) => eviction),
       ].toSorted((a, b) => FLAGS.indexOf(a.flag) - FLAGS.indexOf(b.flag));
       return {

@@ -11,7 +11,7 @@ import type { FileMerge } from '../../sync/merge/merge-files.ts';
 import { patchOf, replay, type Patch } from '../../sync/merge/patch.ts';
 import { rebase } from '../../sync/merge/rebase.ts';
 import type { Merge, Row } from '../../sync/merge/rows.ts';
-import { verdictOnFile, verdictsOn, type Verdict } from '../../sync/merge/verdicts.ts';
+import { verdictOnFile, verdictsOn, withHoldId, type Verdict } from '../../sync/merge/verdicts.ts';
 import { NO_EFFECTS, withEffects, type Effects } from '../../sync/steward/decision.ts';
 import { Groups } from '../../sync/steward/groups.ts';
 import type { Standing } from '../../sync/steward/steward.ts';
@@ -100,30 +100,23 @@ function verdictsAgainst({ path, merge, hold, live }: Layer, items: readonly Ite
   const onFile = (['delete', 'rename'] as const)
     .filter((kind) => has(items, kind))
     .map((kind) => verdictOnFile(live?.paths.base ?? path, kind));
-  return [...onLines, ...onFile].map((verdict) => ({ ...verdict, hold: hold?.id }));
+  return withHoldId([...onLines, ...onFile], hold?.id);
 }
 
 /** Brings the undecided lines of a wipe back. Where it is one change with the approved ones, they all return in their order. */
 const verdictsToUnwipe = ({ path }: Layer, items: readonly Item[]): Verdict[] =>
   items.flatMap(({ wipes = [], rows, change }) =>
-    wipes.flatMap(({ hold, doc, gone, lost }) => {
-      const verdicts = verdictsOn(path, 'unwipe', doc, rows.length > 0 || change.kind === 'delete' ? gone : lost);
-      return verdicts.map((verdict) => ({ ...verdict, hold: hold.id }));
-    }),
+    wipes.flatMap(({ hold, doc, gone, lost }) =>
+      withHoldId(verdictsOn(path, 'unwipe', doc, rows.length > 0 || change.kind === 'delete' ? gone : lost), hold.id),
+    ),
   );
 
 /** Dismisses an accepted wipe. Other accepted removals are taken out of the wipe's text, or they would count as lost lines. */
 function verdictsOnWipes({ path, merge, wipes = [] }: Layer, items: readonly Item[]): Verdict[] {
   const dismissed = items.some((item) => item.wipes);
   const removed = rowsOf(items).flatMap((row) => (row.change === 'remove' ? sure(row.base) : []));
-  return wipes.flatMap(({ hold }) => {
-    const verdicts = dismissed
-      ? [verdictOnFile(path, 'dismiss')]
-      : merge
-        ? verdictsOn(path, 'add', merge.base, removed)
-        : [];
-    return verdicts.map((verdict) => ({ ...verdict, hold: hold.id }));
-  });
+  const onLines = merge ? verdictsOn(path, 'add', merge.base, removed) : [];
+  return wipes.flatMap(({ hold }) => withHoldId(dismissed ? [verdictOnFile(path, 'dismiss')] : onLines, hold.id));
 }
 
 /** The same lines taken into the base of each file that they really are in. */

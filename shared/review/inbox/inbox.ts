@@ -1,6 +1,6 @@
 import { diffArrays } from 'diff';
 import { sure } from '../../base/errors.ts';
-import { groupBy } from '../../base/group-by.ts';
+import { groupBy, uniqueBy } from '../../base/group-by.ts';
 import { SHARED_FOLDER } from '../../base/paths/fleet-layout.ts';
 import { shortHash } from '../../base/text/hash.ts';
 import { ownersOver, parseDoc, sizeOf, unitTexts, type Unit } from '../../base/text/units.ts';
@@ -208,7 +208,7 @@ export const isRoutineLog = ({ change, layer }: Item, standing: Standing): boole
     (path) => policyFor(path, standing.config.policies, change.shared) === 'log',
   );
 
-/** Each change once. */
-export const changesOf = (items: readonly Item[]): Change[] => [
-  ...new Map(items.map(({ change }) => [change.id, change])).values(),
-];
+/** Identical changes share an id. */
+export const uniqueItems = (items: readonly Item[]): Item[] => uniqueBy(items, ({ change }) => change.id);
+
+export const changesOf = (items: readonly Item[]): Change[] => uniqueItems(items).map(({ change }) => change);

@@ -1,5 +1,5 @@
 // Which of two computers' decisions are about the same change, and which of those gives way.
-import { groupBy } from '../../base/group-by.ts';
+import { groupBy, uniqueBy } from '../../base/group-by.ts';
 import type { Files } from '../../base/paths/paths.ts';
 import { isReleased } from '../../sync/merge/format-1.ts';
 import { findRejected } from '../../sync/merge/rejections.ts';
@@ -35,7 +35,7 @@ export const verdictsOf = ({ effects }: Decision, kind: Verdict['kind']): Verdic
  */
 function onOtherWordings(ruled: readonly Ruled[], fork: Files, other: Files): Ruled[] {
   return [...groupBy(ruled, ({ decision }) => decision)].flatMap(([decision, own]) =>
-    [...new Map(own.map(({ change }) => [change.path, change])).values()].flatMap((change) => {
+    uniqueBy(own, ({ change }) => change.path).flatMap(({ change }) => {
       const { path, source } = change;
       const verdicts = verdictsOf(decision, 'add').filter((verdict) => verdict.path === path);
       if (verdicts.length === 0 || other[source] === fork[source]) return [];

@@ -1,26 +1,26 @@
 // What the steward has turned down, so that it is known when it comes back.
+import { uniqueBy } from '../../base/group-by.ts';
 import { headingLevel, isComment } from '../../base/text/markdown.ts';
 import { gistOf } from '../../documents/flags/gist.ts';
 import type { Change } from '../../sync/steward/change.ts';
-import { undoneAmong, type Decisions } from '../../sync/steward/decision.ts';
+import { undoneAmong, type Decision, type Decisions } from '../../sync/steward/decision.ts';
 import { entriesIn, factOf, withoutNote } from '../search/entry.ts';
 
-interface RejectedEntry {
+/** One rejected change, derived from its `Decision`. */
+export interface Rejection extends Pick<Decision, 'reason'> {
+  readonly agent: string;
+  readonly time: string;
   readonly path: string;
   readonly kind: 'add' | 'remove';
   readonly lines: readonly string[];
 }
 
-/** What one decision turned down. */
-export interface Rejection {
-  readonly agent: string;
-  readonly time: string;
-  readonly reason?: string | undefined;
-  readonly entries: readonly RejectedEntry[];
-}
-
 /** What a change says: its new lines, or else that its old ones should go. A label's id differs each time, so that is left out. */
-function entryOf({ path, added, removed }: Pick<Change, 'path' | 'added' | 'removed'>): RejectedEntry {
+function entryOf({
+  path,
+  added,
+  removed,
+}: Pick<Change, 'path' | 'added' | 'removed'>): Pick<Rejection, 'path' | 'kind' | 'lines'> {
   const lines = (added.length > 0 ? added : removed).filter((line) => !isComment(line));
   return { path, kind: added.length > 0 ? 'add' : 'remove', lines };
 }
@@ -30,20 +30,20 @@ export function rejectionsAmong(agent: string, decisions: Decisions): Rejection[
   const undone = undoneAmong(decisions);
   return decisions.flatMap(([name, { action, time, reason, changes }]) => {
     if (action !== 'reject' || time === undefined || undone.has(name)) return [];
-    const entries = changes.filter(({ kind, isWipe }) => kind === 'edit' && !isWipe).map(entryOf);
-    return entries.length > 0 ? { agent, time, reason, entries } : [];
+    const edits = changes.filter(({ kind, isWipe }) => kind === 'edit' && !isWipe);
+    return edits.map((change) => ({ ...entryOf(change), agent, time, reason }));
   });
 }
 
 /** Only for the date and the reason that are shown: different agents' rejections have no other order. */
 const byTime = (a: Rejection, b: Rejection): number => a.time.localeCompare(b.time);
 
-export interface Rejected extends RejectedEntry, Pick<Rejection, 'agent' | 'time' | 'reason'> {
+export interface Rejected extends Rejection {
   /** How often this was rejected. The rest is of the last time, and the reason is the last one given. */
   readonly times: number;
 }
 
-const keyOf = (kind: RejectedEntry['kind'], lines: readonly string[]): string | undefined => {
+const keyOf = (kind: Rejection['kind'], lines: readonly string[]): string | undefined => {
   const gist = lines.map((line) => gistOf(withoutNote(line))).join('');
   return gist ? `${kind} ${gist}` : undefined;
 };
@@ -51,12 +51,10 @@ const keyOf = (kind: RejectedEntry['kind'], lines: readonly string[]): string | 
 /** Finds a change among the rejections, whatever its case, spacing or punctuation, and whichever agent wrote it. */
 export function rejectedAmong(rejections: readonly Rejection[]): (change: Change) => Rejected | undefined {
   const known = new Map<string | undefined, Rejected>();
-  for (const { entries, agent, time, reason } of rejections.toSorted(byTime)) {
-    for (const entry of entries) {
-      const key = keyOf(entry.kind, entry.lines);
-      const last = known.get(key);
-      if (key) known.set(key, { ...entry, agent, time, reason: reason ?? last?.reason, times: (last?.times ?? 0) + 1 });
-    }
+  for (const rejection of rejections.toSorted(byTime)) {
+    const key = keyOf(rejection.kind, rejection.lines);
+    const last = known.get(key);
+    if (key) known.set(key, { ...rejection, reason: rejection.reason ?? last?.reason, times: (last?.times ?? 0) + 1 });
   }
   return (change) => {
     if (known.size === 0 || (change.kind !== 'edit' && change.kind !== 'create')) return undefined;
@@ -66,19 +64,17 @@ export function rejectedAmong(rejections: readonly Rejection[]): (change: Change
   };
 }
 
-export interface RejectedFact {
-  readonly fact: string;
-  readonly time: string;
-  readonly reason?: string | undefined;
-}
+export type RejectedFact = { readonly fact: string } & Pick<Rejection, 'time' | 'reason'>;
 
 /** The entries that were turned down, as search knows them, each with the last time. */
 export function rejectedFacts(rejections: readonly Rejection[]): RejectedFact[] {
-  const facts = rejections.toSorted(byTime).flatMap(({ entries, time, reason }) =>
-    entries
-      .filter(({ kind }) => kind === 'add')
-      .flatMap(({ path, lines }) => entriesIn({ path, text: lines.join('\n'), approved: undefined }))
-      .map(({ text }) => ({ fact: factOf(text), time, reason })),
+  const additions = rejections.filter(({ kind }) => kind === 'add').toSorted(byTime);
+  const facts = additions.flatMap(({ path, lines, time, reason }) =>
+    entriesIn({ path, text: lines.join('\n'), approved: undefined }).map(({ text }) => ({
+      fact: factOf(text),
+      time,
+      reason,
+    })),
   );
-  return [...new Map(facts.map((each) => [each.fact, each])).values()];
+  return uniqueBy(facts, ({ fact }) => fact);
 }

@@ -1,4 +1,4 @@
-import { firstPassing } from '../../base/bisect.ts';
+import { firstPassing } from '../../base/group-by.ts';
 import type { Files } from '../../base/paths/paths.ts';
 import { spokenText } from '../../base/text/markdown.ts';
 import { parseDoc } from '../../base/text/units.ts';

@@ -1,7 +1,7 @@
 // Edits to steward.yaml.
 import { isMap, isNode, isScalar, isSeq, visit, type Document } from 'yaml';
 import { z } from 'zod';
-import { splitBom, usualEnding } from '../../base/text/lines.ts';
+import { endingIn, splitBom } from '../../base/text/lines.ts';
 import { readConfig } from './config.ts';
 
 /** Keeps people's comments and order. Every setting above the last one of `path` is there when `edit` runs. */
@@ -23,8 +23,7 @@ function withEdit(source: string, path: readonly string[], edit: (document: Docu
         node.type = 'QUOTE_DOUBLE';
     },
   });
-  const ending = text.includes('\r') && !text.includes('\n') ? '\r' : usualEnding(text);
-  const edited = document.toString({ lineWidth: 0 }).replace(/\r?\n/g, ending);
+  const edited = document.toString({ lineWidth: 0 }).replace(/\r?\n/g, endingIn(text));
   readConfig(edited);
   return bom + edited;
 }

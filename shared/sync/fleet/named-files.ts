@@ -4,9 +4,8 @@ import { folded } from '../../base/paths/names.ts';
 import { pathsUnder, type Files } from '../../base/paths/paths.ts';
 import { SOUL } from '../boot-block/block.ts';
 import type { AgentConfig, FleetConfig } from './config.ts';
-import { namedBy } from './policies.ts';
+import { leftOutBy, namedBy } from './policies.ts';
 import { sharedNameOf } from './render.ts';
-import { leftOutBy } from './unsearched.ts';
 
 /** The one of `names` that is meant: itself, or else the only one that differs in letter case alone. */
 export function spelledAsIn(names: readonly string[], given: string): string | undefined {

@@ -1,7 +1,7 @@
 import picomatch from 'picomatch/posix.js';
 import { z } from 'zod';
 import { getFileKind, POLICIES, type Policy } from '../../base/paths/file-kinds.ts';
-import { pathFault } from '../../base/paths/paths.ts';
+import { pathFault } from '../../base/paths/names.ts';
 import { plainName } from '../../runtimes/common/boot/host.ts';
 
 export type { Policy } from '../../base/paths/file-kinds.ts';
@@ -39,3 +39,12 @@ export const POLICY_WORDS: Record<Policy, { readonly label: string; readonly mea
     meaning: 'What the agent adds is accepted unasked, unless it is flagged. Other edits come to you.',
   },
 };
+
+/** Whether the steward has left a file out of an agent's search. A folder stands for all in it, and letter case does not count. */
+export function leftOutBy(globs: readonly string[] = []): (name: string) => boolean {
+  const matches = picomatch(
+    globs.flatMap((glob) => [glob, `${glob.replace(/\/$/, '')}/**`]),
+    { nocase: true },
+  );
+  return (name) => matches(name) || matches(plainName(name));
+}

@@ -16,7 +16,7 @@ export interface Sides extends Pick<Merge, 'base' | 'work' | 'approved'> {
 export const isFrame = ({ kind }: Unit): boolean => kind === 'heading' || kind === 'table';
 
 /** For each line of a text, the index of the base's line that it is or rewords, or -1. */
-function baseLines({ from, reworded }: Comparison): number[] {
+export function baseLines({ from, reworded }: Comparison): number[] {
   const lines = [...from];
   for (const [i, j] of reworded) lines[j] = i;
   return lines;

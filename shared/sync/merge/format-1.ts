@@ -5,7 +5,7 @@ import { sure } from '../../base/errors.ts';
 import { entriesOf } from '../../base/text/entries.ts';
 import { shortHash } from '../../base/text/hash.ts';
 import { needsOwner, parseDoc, unitTexts, type Doc, type Unit } from '../../base/text/units.ts';
-import { verdictOnFile, verdictSchema, verdictsOn, type Verdict } from './verdicts.ts';
+import { verdictOnFile, verdictSchema, verdictsOn, withHoldId, type Verdict } from './verdicts.ts';
 
 export const releasedVerdictSchema = z.object({
   path: z.string(),
@@ -53,6 +53,6 @@ export function upgraded(
     const { path, kind, hold } = verdict;
     if (kind === 'delete' || kind === 'rename') return [{ ...verdictOnFile(path, kind), hold }];
     const doc = parseDoc(sidesOf(verdict)[kind === 'add' ? 1 : 0] ?? '');
-    return verdictsOn(path, kind, doc, unitsNamed(doc, verdict)).map((each) => ({ ...each, hold }));
+    return withHoldId(verdictsOn(path, kind, doc, unitsNamed(doc, verdict)), hold);
   });
 }

@@ -6,7 +6,7 @@ import { liveText } from './layout.ts';
 import { patchSchema, sidesOf, type Patch } from './patch.ts';
 import { rebase } from './rebase.ts';
 import type { Merge } from './rows.ts';
-import { verdictsOn, type Verdict } from './verdicts.ts';
+import { verdictsOn, withHoldId, type Verdict } from './verdicts.ts';
 
 /** Text that is off the agent's disk, and kept until the steward decides on it. For a wipe, `after` is the file from before it. */
 export const holdSchema = patchSchema.extend({
@@ -74,8 +74,7 @@ export function isAlreadyIn(hold: Hold, text: string | undefined): boolean {
 /** A line that sync took out and holds was not removed by the agent, though it may since have entered the base. */
 export function verdictsImpliedBy(hold: Hold): Verdict[] {
   const wasTakenOut = ['conflict', 'deleted', 'locked', 'clash'].includes(hold.cause);
-  const verdicts = wasTakenOut ? verdictsOn(hold.path, 'remove', ...linesAddedBy(hold)) : [];
-  return verdicts.map((verdict) => ({ ...verdict, hold: hold.id }));
+  return wasTakenOut ? withHoldId(verdictsOn(hold.path, 'remove', ...linesAddedBy(hold)), hold.id) : [];
 }
 
 /** An agent that makes the same edit at every turn is held once. */

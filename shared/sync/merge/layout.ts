@@ -2,9 +2,8 @@
 import { sure } from '../../base/errors.ts';
 import type { Range } from '../../base/text/lines.ts';
 import { LIST_MARKER } from '../../base/text/markdown.ts';
-import type { Unit } from '../../base/text/units.ts';
 import { underOwners } from './owners.ts';
-import { isLive, type Merge, type Row } from './rows.ts';
+import { isLive, unitOf, type Merge, type Row } from './rows.ts';
 
 type Side = 'base' | 'work' | 'approved';
 /** Whose layout wins where both texts have one. `work` still gives way to whatever the steward changed. */
@@ -16,8 +15,6 @@ function choose<T>(lead: Lead, valueIn: (side: Side) => T | undefined): T | unde
     ? approved
     : (valueIn('work') ?? approved);
 }
-
-const unitOf = (row: Row): Unit => sure(row.approved ?? row.work);
 
 /** What separates two rows in one of the texts, if they are neighbours there. No row stands for the file's start or end. */
 function gapIn(merge: Merge, side: Side, above: Row | undefined, below: Row | undefined): string | undefined {

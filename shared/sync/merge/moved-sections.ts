@@ -14,6 +14,7 @@ import {
   type Doc,
   type Unit,
 } from '../../base/text/units.ts';
+import { baseLines } from './additions.ts';
 import type { Track } from './merge-files.ts';
 
 /** By its text, the file that the steward has put a line into. */
@@ -58,9 +59,7 @@ function followersIn(
   work: Doc,
   destinations: readonly (Track | undefined)[],
 ): [(Track | undefined)[], number[]] {
-  const { from, reworded } = compare(base, work);
-  const oldLines = [...from];
-  for (const [i, j] of reworded) oldLines[j] = i;
+  const oldLines = baseLines(compare(base, work));
   const followers: (Track | undefined)[] = [];
   for (const unit of work.units) {
     const { index, owner } = unit;
@@ -112,10 +111,8 @@ export function followingMoves(tracks: readonly Track[]): readonly Track[] {
   const arrivals = editedByBoth.length > 0 ? arrivalsIn(tracks) : new Map<string, Track>();
   if (arrivals.size === 0) return tracks;
 
-  const [left, parts] = [
-    new Map<Track, Track['texts']>(),
-    new Array<{ from: Track; to: Track; base: string; work: string }>(),
-  ];
+  const left = new Map<Track, Track['texts']>();
+  const parts: { from: Track; to: Track; base: string; work: string }[] = [];
   for (const track of editedByBoth) {
     const [base, work] = [parseDoc(sure(track.texts.base)), parseDoc(sure(track.texts.work))];
     const destinations = destinationsOf(track, base, arrivals);

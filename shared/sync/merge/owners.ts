@@ -3,7 +3,7 @@
 import { sure } from '../../base/errors.ts';
 import { childrenIn } from '../../base/text/match.ts';
 import { encloses, type Unit } from '../../base/text/units.ts';
-import type { Merge, Row } from './rows.ts';
+import { unitOf, type Merge, type Row } from './rows.ts';
 
 type Side = keyof Merge['lineIds'];
 /** The id of the file itself, which owns the lines above its first heading. */
@@ -16,7 +16,6 @@ interface Branch {
   parent?: Branch;
 }
 
-const unitOf = (row: Row): Unit => sure(row.approved ?? row.work);
 const levelOf = ({ row }: Branch): number => (row ? unitOf(row).level : 0);
 
 export function underOwners(merge: Merge, rows: readonly Row[]): Row[] {

@@ -1,3 +1,4 @@
+import { sure } from '../../base/errors.ts';
 import type { Doc, Unit } from '../../base/text/units.ts';
 import type { LineKind } from './verdicts.ts';
 
@@ -28,3 +29,9 @@ export interface Merge {
 
 /** Whether the row stands in the workspace. */
 export const isLive = (row: Row): boolean => (row.approved ? !row.change : !row.held);
+
+/** The row's line in the approved text, or else in the workspace. */
+export const unitOf = (row: Row): Unit => sure(row.approved ?? row.work);
+
+/** For a changed row: the line that the agent took out of the base, or put into the workspace. */
+export const getChangedUnit = (row: Row): Unit => sure(row.approved ? row.base : row.work);

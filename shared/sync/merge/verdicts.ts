@@ -25,6 +25,9 @@ export const verdictsOn = (path: string, kind: Verdict['kind'], doc: Doc, units:
 
 export const verdictOnFile = (path: string, kind: Verdict['kind']): Verdict => ({ path, kind, seen: '', lines: [] });
 
+export const withHoldId = (verdicts: readonly Verdict[], hold: string | undefined): Verdict[] =>
+  verdicts.map((verdict) => ({ ...verdict, hold }));
+
 /** Verdicts on the same text become one, so that it is sent and compared once. */
 export function combined(verdicts: readonly Verdict[]): Verdict[] {
   const all: Verdict[] = [];

@@ -1,9 +1,9 @@
 // A name cannot be both a file and a folder, on a disk or in a git tree.
 import { agentFolder, SHARED_FOLDER } from '../../base/paths/fleet-layout.ts';
-import { editsBetween, pathsUnder, pickFiles, type Files } from '../../base/paths/paths.ts';
-import { holdOf, withHolds } from '../merge/holds.ts';
+import { pathsUnder, pickFiles, type Files } from '../../base/paths/paths.ts';
+import { holdOf } from '../merge/holds.ts';
 import { patchOf } from '../merge/patch.ts';
-import { diskOf, type Snapshot } from './snapshot.ts';
+import { withWantedFiles, type Snapshot } from './snapshot.ts';
 
 const foldersOver = (path: string): string[] => [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
 
@@ -30,12 +30,7 @@ export function holdingClashes(snapshot: Snapshot, origin: string): Snapshot {
   if (inTheWay.size === 0) return snapshot;
   const files = pickFiles(snapshot.files, (path) => !inTheWay.has(path));
   const held = [...inTheWay].map((path) => holdOf(origin, 'clash', patchOf(path, undefined, snapshot.files[path])));
-  return {
-    ...snapshot,
-    files,
-    found: editsBetween(files, diskOf(snapshot).files),
-    holds: withHolds(snapshot.holds, held),
-  };
+  return withWantedFiles(snapshot, files, held);
 }
 
 /** Where one computer has a file and the other a folder of that name, the file takes another name, so that both are kept. */

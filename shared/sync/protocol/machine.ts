@@ -14,8 +14,7 @@ import { apply, type Workspace } from './apply.ts';
 import { rulesOf, type Deployment } from './deployment.ts';
 import { guardedIn, owedAfter, requestLine } from './guard.ts';
 import { caughtUp, type Restored } from './restored.ts';
-import { diskOf, type Disk, type Snapshot } from './snapshot.ts';
-import { withheldIn } from './withhold.ts';
+import { diskOf, withheldIn, type Disk, type Snapshot } from './snapshot.ts';
 
 /**
  * Takes in what the agent did since the last round. An edit to a locked file or to the boot block is held instead.

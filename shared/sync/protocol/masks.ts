@@ -1,11 +1,11 @@
 // What sync does about masked lines, whose real text only their machine has.
-import { editsBetween, pathsOf, pickFiles, withEdits, type Files } from '../../base/paths/paths.ts';
+import { pathsOf, pickFiles, withEdits, type Files } from '../../base/paths/paths.ts';
 import { lineTexts } from '../../base/text/lines.ts';
 import { MASK, MASKS, withoutLinesAt } from '../../documents/secrets/secret.ts';
-import { holdOf, withHolds } from '../merge/holds.ts';
+import { holdOf } from '../merge/holds.ts';
 import { patchOf } from '../merge/patch.ts';
 import { owedAfter } from './guard.ts';
-import { diskOf, type Snapshot } from './snapshot.ts';
+import { withWantedFiles, type Snapshot } from './snapshot.ts';
 
 export const masksIn = (text: string | null | undefined): string[] => text?.match(MASKS) ?? [];
 
@@ -39,14 +39,8 @@ export function holdingLostSecrets(snapshot: Snapshot, isLost: (mask: string) =>
     if (ranges.length > 0) kept[path] = withoutLinesAt(text, ranges);
   }
   if (Object.keys(kept).length === 0) return snapshot;
-  const files = withEdits(snapshot.files, kept);
   const held = pathsOf(kept).map((path) => holdOf(origin, 'rejoined', patchOf(path, kept[path], snapshot.files[path])));
-  const next = {
-    ...snapshot,
-    files,
-    found: editsBetween(files, diskOf(snapshot).files),
-    holds: withHolds(snapshot.holds, held),
-  };
+  const next = withWantedFiles(snapshot, withEdits(snapshot.files, kept), held);
   return { ...next, owed: owedAfter(next, (path) => snapshot.owed.includes(path)) };
 }
 

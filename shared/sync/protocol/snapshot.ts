@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import { withEdits, type Edits, type Files } from '../../base/paths/paths.ts';
+import { editsBetween, withEdits, type Edits, type Files } from '../../base/paths/paths.ts';
 import { HOUR_MS } from '../../base/text/time.ts';
-import { secretSchema } from '../../documents/secrets/secret.ts';
+import { MASK, secretSchema } from '../../documents/secrets/secret.ts';
 import { progressSchema } from '../../documents/tasks/task.ts';
 import { ODDITIES } from '../../runtimes/common/boot/boot.ts';
 import { atVersion, DEFAULT_RUNTIME, type Spec } from '../../runtimes/runtimes.ts';
-import { holdSchema } from '../merge/holds.ts';
+import { holdSchema, withHolds, type Hold } from '../merge/holds.ts';
 import { rulesSchema } from './deployment.ts';
 import { machineSchema } from './report.ts';
 import { setAsideSchema } from './set-aside.ts';
@@ -36,7 +36,7 @@ export const snapshotSchema = z.object({
 });
 
 export interface Snapshot extends Readonly<Omit<z.infer<typeof snapshotSchema>, 'holds'>> {
-  readonly holds: readonly z.infer<typeof holdSchema>[];
+  readonly holds: readonly Hold[];
   /** The workspace as it should be. */
   readonly files: Files;
   /** Where the disk is not so yet, what it has instead. */
@@ -67,6 +67,14 @@ export const diskOf = (snapshot: Snapshot): Disk => ({
   block: snapshot.foundBlock,
 });
 
+/** Changes what the workspace should contain, and adds holds. The disk stays as it was found. */
+export const withWantedFiles = (snapshot: Snapshot, files: Files, holds: readonly Hold[]): Snapshot => ({
+  ...snapshot,
+  files,
+  found: editsBetween(files, diskOf(snapshot).files),
+  holds: withHolds(snapshot.holds, holds),
+});
+
 /** An idle machine says this often that it is still there. */
 export const SIGN_OF_LIFE_MS = HOUR_MS;
 
@@ -75,3 +83,10 @@ export const SILENT_CURE =
 
 /** Its machine's word on the version goes before the deployment's. */
 export const runtimeIn = ({ rules, machine }: Snapshot): Spec => atVersion(rules.runtime, machine?.version?.value);
+
+/**
+ * The files whose text a snapshot lacks because of a secret: those with one in their name, and in a snapshot of
+ * format 1, which has the last clean version instead, all that hold one.
+ */
+export const withheldIn = ({ secrets, files, found }: Snapshot): string[] =>
+  [...new Set(secrets.map(({ path }) => path))].filter((path) => !(found[path] ?? files[path])?.includes(MASK));

@@ -1,5 +1,6 @@
 // The one record of a decision, and what the records not yet deployed add up to.
 import { z } from 'zod';
+import { uniqueBy } from '../../base/group-by.ts';
 import type { Files } from '../../base/paths/paths.ts';
 import { storedVerdictSchema, type StoredVerdict } from '../merge/format-1.ts';
 import { holdSchema, type Hold } from '../merge/holds.ts';
@@ -108,3 +109,13 @@ export function addUp(lastApproved: Files, decisions: Decisions): Decided {
   }
   return decisions.map(effectsOf).reduce(withEffects, { base: lastApproved, verdicts: [], reopened: [], changes: 0 });
 }
+
+/** A file with a change that two of the steward's computers decided differently. */
+export interface Dispute {
+  readonly agent: string;
+  /** As the agent's workspace names it. */
+  readonly path: string;
+}
+
+export const eachOnce = (disputes: readonly Dispute[]): Dispute[] =>
+  uniqueBy(disputes, ({ agent, path }) => `${agent}/${path}`);

@@ -1,4 +1,5 @@
 import { structuredPatch } from 'diff';
+import { toLf } from '../../base/text/lines.ts';
 import { markWords } from '../../base/text/words.ts';
 import type { ContextLine } from './change.ts';
 
@@ -33,8 +34,6 @@ function withWordMarks(lines: readonly ContextLine[]): ContextLine[] {
   return marked;
 }
 
-const inLf = (text = ''): string => text.replace(/\r\n?/g, '\n');
-
 export function differenceOf(
   path: string,
   before: string | undefined,
@@ -42,12 +41,12 @@ export function differenceOf(
   waits: boolean,
   most = MOST_LINES,
 ): FileDifference {
-  const patch = structuredPatch(path, path, inLf(before), inLf(after), '', '', {
+  const patch = structuredPatch(path, path, toLf(before), toLf(after), '', '', {
     context: 2,
     maxEditLength: 5_000,
   });
   const signed = (sign: string, text = ''): string[] => (text ? text.split('\n').map((line) => sign + line) : []);
-  const hunks = patch?.hunks ?? [{ newStart: 1, lines: [...signed('-', inLf(before)), ...signed('+', inLf(after))] }];
+  const hunks = patch?.hunks ?? [{ newStart: 1, lines: [...signed('-', toLf(before)), ...signed('+', toLf(after))] }];
   const lines = hunks.flatMap((hunk, index): ContextLine[] => {
     let line = hunk.newStart;
     const own = hunk.lines.flatMap((text): ContextLine[] => {

@@ -4,7 +4,7 @@ import { getFileKind } from '../../base/paths/file-kinds.ts';
 import { entriesOf, type Entry } from '../../base/text/entries.ts';
 import { fieldName, headingsOver, sectionOf, type Doc, type Unit } from '../../base/text/units.ts';
 import { plainName } from '../../runtimes/common/boot/host.ts';
-import type { Merge, Row } from '../merge/rows.ts';
+import { getChangedUnit, type Merge, type Row } from '../merge/rows.ts';
 
 function entriesIn(doc: Doc, path: string): Entry[] {
   const entries = entriesOf(doc);
@@ -45,7 +45,7 @@ export class Groups {
     path: string,
   ) {
     const rows = merge.rows.filter((row) => row.change);
-    for (const row of rows) this.#changed.set(sure(row.approved ? row.base : row.work), row);
+    for (const row of rows) this.#changed.set(getChangedUnit(row), row);
     const groups = this.#group(rows, path);
     for (const [row, ...others] of groups)
       if (row && others.length === 0 && this.#hasChangesUnder(row)) this.#escorts.add(row);
@@ -55,8 +55,7 @@ export class Groups {
   #group(changed: readonly Row[], path: string): Row[][] {
     const { base, work, rows } = this.merge;
     const [inBase, inWork] = [entriesIn(base, path), entriesIn(work, path)];
-    const entryOf = (row: Row): Entry =>
-      sure(row.approved ? inBase[sure(row.base).index] : inWork[sure(row.work).index]);
+    const entryOf = (row: Row): Entry => sure((row.approved ? inBase : inWork)[getChangedUnit(row).index]);
     const sets = new Sets<Entry | Row>();
 
     rows.forEach((row, at) => {
@@ -93,7 +92,7 @@ export class Groups {
   }
 
   #sectionUnder(row: Row): readonly Unit[] {
-    const unit = sure(row.approved ? row.base : row.work);
+    const unit = getChangedUnit(row);
     return unit.level ? sectionOf(row.approved ? this.merge.base : this.merge.work, unit) : [];
   }
 
@@ -104,7 +103,7 @@ export class Groups {
   /** The rows with their escorts: a new heading comes with the first line under it, a removed one goes with the last. */
   withHeadings(rows: readonly Row[]): Set<Row> {
     const chosen = new Set(rows);
-    const headings = new Set(rows.flatMap((row) => headingsOver(sure(row.approved ? row.base : row.work))));
+    const headings = new Set(rows.flatMap((row) => headingsOver(getChangedUnit(row))));
     for (const heading of [...headings].toSorted((a, b) => b.level - a.level)) {
       const row = this.#changed.get(heading);
       if (!row || !this.#escorts.has(row)) continue;

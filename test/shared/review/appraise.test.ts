@@ -96,16 +96,11 @@ test.each([
 ])('a rejection is known again on any agent: %s', (first, again) => {
   const { model, inbox, wrote } = fleetOf({});
   const changes = wrote({ 'MEMORY.md': `${first}\n` });
-  const rejection = {
-    format: 1,
-    agent: 'ops',
-    time: '2026-09-01T09:00:00Z',
-    reason: 'Coffee.',
-    entries: changes.map(({ path, added }) => ({ path, kind: 'add', lines: added })),
-  };
+  const decided = { agent: 'ops', time: '2026-09-01T09:00:00Z', reason: 'Coffee.' };
+  const rejections = changes.map(({ path, added }) => ({ ...decided, path, kind: 'add', lines: added }));
   model.decide('reject', changes);
   wrote({ 'USER.md': `${again}\n- The owner likes 2 teas.\n` }, 'mail');
-  expect(inbox([rejection]).map(({ evidence }) => evidence.map(({ reason }) => reason))).toEqual([
+  expect(inbox(rejections).map(({ evidence }) => evidence.map(({ reason }) => reason))).toEqual([
     ['You rejected it on 2026-09-01, from ops. Your reason: Coffee.'],
     [],
   ]);
