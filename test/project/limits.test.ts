@@ -1,4 +1,4 @@
-// The table in docs/formats.md, row by row, on the built command. The editor's row is in test/renderer/editor.spec.ts.
+// The table in docs/reference/formats.md, row by row, on the built command. The editor's row is in test/renderer/editor.spec.ts.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
