@@ -7,10 +7,11 @@ import { offeredCommands } from '../support/offered.ts';
 import { CLI, ROOT, writeTree } from '../support/sandbox.ts';
 import { FILES, World } from '../support/world.ts';
 
-const PAGES = [
-  'README.md',
-  ...fs.readdirSync(path.join(ROOT, 'docs')).flatMap((name) => (name.endsWith('.md') ? `docs/${name}` : [])),
-];
+const MANUAL = fs
+  .readdirSync(path.join(ROOT, 'docs'), { recursive: true, encoding: 'utf8' })
+  .flatMap((name) => (name.endsWith('.md') ? `docs/${name}` : []));
+/** The tutorial comes first, because it makes the fleet that the other pages use. */
+const PAGES = [...new Set(['README.md', 'docs/tutorial.md', ...MANUAL.toSorted()])];
 const textOf = (page) => fs.readFileSync(path.join(ROOT, page), 'utf8');
 const linesIn = (page) => [...textOf(page).matchAll(/^```sh\n(.*?)^```/gms)].flatMap(([, block]) => block.split('\n'));
 
@@ -27,6 +28,7 @@ test('the guides’ commands run', async () => {
   fs.chmodSync(path.join(home, 'bin/steward'), 0o755);
   writeTree(path.join(home, '.openclaw/workspace'), FILES);
   writeTree(path.join(home, 'notes'), FILES);
+  fs.mkdirSync(path.join(home, 'mail'));
   for (const args of [['init', '--bare', '../remote.git'], ['init'], ['add', '.'], ['commit', '-m', 'First']])
     world.git('laptop/notes', ...args);
 
@@ -44,8 +46,7 @@ test('the guides’ commands run', async () => {
       encoding: 'utf8',
     });
     expect(status, `${line}\n${stdout}${stderr}`).toBe(line.includes('exit 2') ? 2 : 0);
-    if (line.startsWith('steward invite'))
-      run(`cd ~/.openclaw/workspace && ${/steward agent join \S+/.exec(stdout)[0]}`);
+    if (line.startsWith('steward invite')) run(`cd ~/mail && ${/steward agent join \S+/.exec(stdout)[0]}`);
   }
   const lines = PAGES.flatMap(linesIn).filter((line) => line.startsWith('steward ') && !NOT_HERE.test(line));
   expect(lines.length).toBeGreaterThan(25);
@@ -54,7 +55,7 @@ test('the guides’ commands run', async () => {
 
 test('each command and flag that the manual names exists, and so does each page, heading and picture that it links to', async () => {
   const commands = await offeredCommands();
-  for (const page of PAGES.filter((each) => each !== 'docs/commands.md')) {
+  for (const page of PAGES.filter((each) => each !== 'docs/reference/commands.md')) {
     const inline = [...textOf(page).matchAll(/`(steward [^`]+)`/g)].map(([, line]) => line.replaceAll('\n', ' '));
     for (const line of [...inline, ...linesIn(page)].flatMap(
       (each) => each.match(/(?<=\bsteward )[a-z][^#&|)$`]*/g) ?? [],
