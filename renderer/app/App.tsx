@@ -1,25 +1,29 @@
 import './app.css';
 import type { ReactNode } from 'react';
 import { brokenLineOf } from '../../shared/sync/fleet/config-yaml.ts';
+import { openNewFleetDialog } from '../dialogs/NewFleetDialog.tsx';
+import { openSettingsDialog } from '../dialogs/SettingsDialog.tsx';
 import { BootScreen } from '../features/boot/BootScreen.tsx';
 import { ConstraintsScreen } from '../features/constraints/ConstraintsScreen.tsx';
 import { FilesScreen } from '../features/files/FilesScreen.tsx';
 import { FleetScreen } from '../features/fleet/FleetScreen.tsx';
 import { HistoryScreen } from '../features/history/HistoryScreen.tsx';
 import { InboxScreen } from '../features/inbox/InboxScreen.tsx';
+import { openPalette } from '../features/palette/Palette.tsx';
+import { openShortcutsDialog } from '../features/palette/ShortcutsDialog.tsx';
 import { FolderPicker } from '../features/project/FolderPicker.tsx';
 import { Welcome } from '../features/project/Welcome.tsx';
 import { SearchScreen } from '../features/search/SearchScreen.tsx';
 import { TasksScreen } from '../features/tasks/TasksScreen.tsx';
 import { hasOpenDialog, useMenuAction } from '../state/actions.ts';
-import { openDialog, useApp } from '../state/app.ts';
+import { useApp } from '../state/app.ts';
+import { useDialog } from '../state/dialog.ts';
 import { openFolder, openSample } from '../state/opening.ts';
 import { useProject, type Project } from '../state/project.ts';
 import { openProject, useRoute, type Screen } from '../state/route.ts';
-import { Button } from '../ui/Button.tsx';
+import { Button, LinkButton } from '../ui/Button.tsx';
 import { Empty } from '../ui/Empty.tsx';
 import { Note, ProblemNote } from '../ui/Note.tsx';
-import { Dialogs } from './Dialogs.tsx';
 import { ErrorBoundary } from './ErrorBoundary.tsx';
 import { Rail } from './Rail.tsx';
 import { Toasts } from './Toasts.tsx';
@@ -34,8 +38,6 @@ function screenFor(project: Project, screen: Screen): ReactNode {
   if (screen === 'tasks' && project.kind === 'fleet') return <TasksScreen fleet={project} />;
   return <FilesScreen project={project} />;
 }
-
-const mend = (): void => openDialog({ kind: 'settings' });
 
 function Content(): ReactNode {
   const { root, screen } = useRoute();
@@ -52,9 +54,7 @@ function Content(): ReactNode {
           {isMendable && (
             <Note tone="red" banner>
               <strong>{problem.message}</strong> Nothing can be saved or deployed until that is mended.{' '}
-              <button type="button" className="link" onClick={mend}>
-                Mend it…
-              </button>
+              <LinkButton onClick={openSettingsDialog}>Mend it…</LinkButton>
             </Note>
           )}
           <ErrorBoundary key={`${project.root} ${screen}`}>{screenFor(project, screen)}</ErrorBoundary>
@@ -72,7 +72,7 @@ function Content(): ReactNode {
             <div className="cluster">
               <Button onClick={() => openProject(undefined)}>Back to the start</Button>
               {isMendable && (
-                <Button look="primary" onClick={mend}>
+                <Button look="primary" onClick={openSettingsDialog}>
                   Mend it…
                 </Button>
               )}
@@ -85,17 +85,23 @@ function Content(): ReactNode {
   return ready && !root ? <Welcome /> : <Empty title="Opening…" busy />;
 }
 
+function OpenDialog(): ReactNode {
+  const render = useDialog((state) => state.render);
+  const project = useProject((state) => state.project);
+  return render?.(project);
+}
+
 export function App(): ReactNode {
   useMenuAction('open-folder', openFolder);
-  useMenuAction('new-fleet', () => openDialog({ kind: 'new-fleet' }));
+  useMenuAction('new-fleet', openNewFleetDialog);
   useMenuAction('sample', openSample);
   // Neither takes the place of a dialog in which something may have been typed.
-  useMenuAction('palette', () => hasOpenDialog() || openDialog({ kind: 'palette' }));
-  useMenuAction('shortcuts', () => hasOpenDialog() || openDialog({ kind: 'shortcuts' }));
+  useMenuAction('palette', () => hasOpenDialog() || openPalette());
+  useMenuAction('shortcuts', () => hasOpenDialog() || openShortcutsDialog());
   return (
     <>
       <Content />
-      <Dialogs />
+      <OpenDialog />
       <FolderPicker />
       <Toasts />
     </>

@@ -1,17 +1,40 @@
 import { Command } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { DeployCorner } from '../features/deploy/DeployCorner.tsx';
-import { FolderCorner } from '../features/fleet/FolderCorner.tsx';
-import { InboxCount } from '../features/inbox/InboxCount.tsx';
+import { ageOf, durationWords, MINUTE_MS } from '../../shared/base/text/time.ts';
+import { count, number } from '../../shared/base/text/wording.ts';
+import type { Appraised } from '../../shared/sync/steward/change.ts';
+import { openPalette } from '../features/palette/Palette.tsx';
 import { ProjectSwitcher } from '../features/project/ProjectSwitcher.tsx';
 import { MODIFIER } from '../state/actions.ts';
 import { awakeIn } from '../state/alerts.ts';
-import { openDialog } from '../state/app.ts';
 import { useMember, type Project } from '../state/project.ts';
 import { useUndecided } from '../state/review.ts';
 import { go, useRoute, type Screen } from '../state/route.ts';
 import { screensOf } from '../state/screens.ts';
+import { useNow } from '../ui/Ago.tsx';
 import { Badge } from '../ui/Badge.tsx';
+import { RowButton } from '../ui/Button.tsx';
+import { DeployCorner } from './DeployCorner.tsx';
+import { FolderCorner } from './FolderCorner.tsx';
+
+/** How many changes wait, and for how long the oldest has. A queue fails by filling up unseen. */
+function InboxCount({ changes, isLeft }: { changes: readonly Appraised[]; isLeft: boolean }): ReactNode {
+  const [oldest] = changes.flatMap(({ since }) => since ?? []).toSorted();
+  const now = useNow();
+  if (changes.length === 0) return null;
+  const age = durationWords(Math.max(MINUTE_MS, oldest ? ageOf(oldest, now) : 0));
+  const title = `${count(changes.length, 'change')}${oldest ? `, the oldest waiting for ${age}` : ''}`;
+  const text = `${number(changes.length)}${oldest ? ` · ${age.replace(/ days$/, ' d')}` : ''}`;
+  return isLeft ? (
+    <Badge tone="amber" title={title}>
+      {text}
+    </Badge>
+  ) : (
+    <span className="muted inbox-count" title={title}>
+      {text}
+    </span>
+  );
+}
 
 export function Rail({ project }: { project: Project }): ReactNode {
   const route = useRoute((state) => state.screen);
@@ -34,10 +57,8 @@ export function Rail({ project }: { project: Project }): ReactNode {
       <ProjectSwitcher project={project} />
       <nav aria-label="Screens">
         {places.map(({ screen, icon: Icon, label }) => (
-          <button
+          <RowButton
             key={screen}
-            type="button"
-            className="row"
             aria-current={screen === current ? 'page' : undefined}
             // History also shows folders and deleted files, which no other screen can open.
             onClick={() =>
@@ -47,14 +68,14 @@ export function Rail({ project }: { project: Project }): ReactNode {
             <Icon />
             <span className="grow">{label}</span>
             {badges[screen]}
-          </button>
+          </RowButton>
         ))}
       </nav>
-      <button type="button" className="row muted to-palette" onClick={() => openDialog({ kind: 'palette' })}>
+      <RowButton className="muted to-palette" onClick={openPalette}>
         <Command />
         <span className="grow">Commands</span>
         <kbd>{MODIFIER} K</kbd>
-      </button>
+      </RowButton>
       {isFleet ? <DeployCorner fleet={project} /> : member && <FolderCorner member={member} />}
     </aside>
   );

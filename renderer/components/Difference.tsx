@@ -1,10 +1,21 @@
 import type { ReactNode } from 'react';
 import { number } from '../../shared/base/text/wording.ts';
+import type { ContextLine } from '../../shared/sync/steward/change.ts';
 import type { FileDifference } from '../../shared/sync/steward/difference.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { Excerpt } from '../ui/Excerpt.tsx';
 
 const KINDS = { create: 'new', delete: 'deleted', edit: '' };
+
+export function LineDiff({
+  label = 'The difference',
+  lines,
+}: {
+  label?: string;
+  lines: readonly ContextLine[];
+}): ReactNode {
+  return lines.length > 0 ? <Excerpt label={label} lines={lines} /> : <p className="muted">No line changes.</p>;
+}
 
 export function Difference({ file, open }: { file: FileDifference; open: boolean }): ReactNode {
   return (
@@ -15,11 +26,7 @@ export function Difference({ file, open }: { file: FileDifference; open: boolean
         {file.removed > 0 && <span className="red">−{number(file.removed)}</span>}{' '}
         {file.waits && <Badge tone="amber">Waits for the agent</Badge>}
       </summary>
-      {file.lines.length > 0 ? (
-        <Excerpt label={`The difference in ${file.path}`} lines={file.lines} />
-      ) : (
-        <p className="muted">No line changes.</p>
-      )}
+      <LineDiff label={`The difference in ${file.path}`} lines={file.lines} />
     </details>
   );
 }

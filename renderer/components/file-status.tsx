@@ -1,8 +1,9 @@
 // One wording and one colour for a file's fate, wherever it shows.
-import { Check, CircleHelp, Minus, Scissors, type LucideIcon } from 'lucide-react';
+import { Check, CircleHelp, Clock, Minus, PencilLine, Scissors, SearchX, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { percent } from '../../shared/base/text/wording.ts';
 import { carriedIn } from '../../shared/preview/boot/forecast.ts';
+import { PIN_WORDS, type PinState } from '../../shared/preview/pins/check.ts';
 import {
   fileIn,
   isLosing,
@@ -13,7 +14,10 @@ import {
 } from '../../shared/runtimes/common/boot/boot.ts';
 import { asShown, isUncertain } from '../../shared/runtimes/common/boot/unseen.ts';
 import type { Carried } from '../../shared/sync/boot-block/block.ts';
+import { labelOf, type Pin } from '../../shared/sync/fleet/pin.ts';
+import { toastError } from '../state/app.ts';
 import type { Outlook } from '../state/outlook.ts';
+import { callWithUndo } from '../state/project.ts';
 import { Badge, type Tone } from '../ui/Badge.tsx';
 
 export interface Status {
@@ -71,4 +75,19 @@ export function StatusBadge({ status, compact = false }: { status: Status; compa
       {compact ? status.label.toLowerCase() : status.label}
     </Badge>
   );
+}
+
+const LOOKS: Record<PinState['status'], Omit<Status, 'label'>> = {
+  holds: { tone: 'green', icon: Check },
+  waits: { tone: 'amber', icon: Clock },
+  changed: { tone: 'red', icon: PencilLine },
+  unknown: { tone: 'amber', icon: CircleHelp },
+  cut: { tone: 'red', icon: Scissors },
+  gone: { tone: 'red', icon: SearchX },
+};
+
+export const pinStatus = ({ status }: PinState): Status => ({ ...LOOKS[status], label: PIN_WORDS[status] });
+
+export function unpin(root: string, agent: string, pin: Pin): void {
+  callWithUndo('pins.remove', { root, agent, pin }, `Unpinned ${labelOf(pin)}.`).catch(toastError);
 }

@@ -1,7 +1,13 @@
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
-import type { Profile, Session } from '../../shared/runtimes/common/boot/boot.ts';
+import type { Limits, Profile, Session } from '../../shared/runtimes/common/boot/boot.ts';
+import type { Spec } from '../../shared/runtimes/runtimes.ts';
 import type { Rates } from '../../shared/sync/fleet/config.ts';
+
+export interface Supposed {
+  readonly runtime?: Spec | undefined;
+  readonly limits?: Limits;
+}
 
 interface BootState {
   readonly session: Session;

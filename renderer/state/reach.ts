@@ -3,7 +3,7 @@ import { useMemo } from 'react';
 import { SHARED_FOLDER } from '../../shared/base/paths/fleet-layout.ts';
 import { lineAt } from '../../shared/base/text/lines.ts';
 import { bootOf, carriedIn, forecastOf, type Forecast } from '../../shared/preview/boot/forecast.ts';
-import { pinnedFile, pinsOf, pinStatesIn } from '../../shared/preview/pins/check.ts';
+import { pinnedFile, pinsOf, pinStatesIn, type PinState } from '../../shared/preview/pins/check.ts';
 import { passagesOf } from '../../shared/preview/pins/locate.ts';
 import { fileIn, type BootFile, type Session } from '../../shared/runtimes/common/boot/boot.ts';
 import {
@@ -15,10 +15,14 @@ import {
   type LostSection,
 } from '../../shared/runtimes/common/boot/coverage.ts';
 import type { Pin } from '../../shared/sync/fleet/pin.ts';
-import type { PlacedPin } from '../components/FilePins.tsx';
 import { sessionFor, useBoot } from './boot.ts';
 import type { Outlook } from './outlook.ts';
 import type { Member, Project } from './project.ts';
+
+/** A pin of the open file, with the lines that it names there, counted from 0. */
+export interface PlacedPin extends PinState {
+  readonly lines: readonly number[];
+}
 
 export interface Reach extends Outlook {
   /** The file's path in the workspace. */

@@ -34,3 +34,17 @@ export function Button({
     </button>
   );
 }
+
+/** A button that looks like a link, for use inside a sentence. */
+export function LinkButton(props: ComponentProps<'button'>): ReactNode {
+  return <button type="button" className="link" {...props} />;
+}
+
+interface RowProps extends ComponentProps<'button'> {
+  readonly isCurrent?: boolean;
+}
+
+/** One row of a list to choose from. */
+export function RowButton({ isCurrent = false, className = '', ...rest }: RowProps): ReactNode {
+  return <button type="button" className={`row ${className}`} aria-current={isCurrent || undefined} {...rest} />;
+}

@@ -34,6 +34,13 @@ export function VisibleText({ text }: { text: string }): ReactNode {
     );
 }
 
+/** A line with nothing marked in it. */
+export const plainLine = ({ line, text }: { line?: number; text: string }): ContextLine => ({
+  mark: 'same',
+  line,
+  spans: [{ text, marked: false }],
+});
+
 const textOf = (line: ContextLine): string => line.spans.map((span) => span.text).join('');
 
 function placed(spans: readonly Span[]): (Range & { marked: boolean })[] {

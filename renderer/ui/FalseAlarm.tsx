@@ -2,6 +2,7 @@ import { useState, type ReactNode } from 'react';
 import { call } from '../api/client.ts';
 import { useAction } from '../api/hooks.ts';
 import { useRoute } from '../state/route.ts';
+import { LinkButton } from './Button.tsx';
 
 /** The next step after a refusal over secrets, in place of the command that the core names. */
 export function FalseAlarm({ ids }: { ids: readonly string[] }): ReactNode {
@@ -13,9 +14,9 @@ export function FalseAlarm({ ids }: { ids: readonly string[] }): ReactNode {
   return (
     <>
       Take it out, unless this is a false alarm.{' '}
-      <button type="button" className="link" disabled={busy} onClick={() => run(mark)}>
+      <LinkButton disabled={busy} onClick={() => run(mark)}>
         {ids.length === 1 ? 'It is no secret' : 'They are no secrets'}
-      </button>
+      </LinkButton>
       {problem && `\n${problem.message} ${problem.next}`}
     </>
   );

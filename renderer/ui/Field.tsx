@@ -115,3 +115,26 @@ export function LinesField({
     </Field>
   );
 }
+
+interface ChoiceProps {
+  /** Makes it a radio button of this group. Without it, it is a checkbox. */
+  readonly group?: string;
+  readonly isCard?: boolean;
+  readonly checked: boolean;
+  readonly onChange: (checked: boolean) => void;
+  readonly children: ReactNode;
+}
+
+export function Choice({ group, isCard = false, checked, onChange, children }: ChoiceProps): ReactNode {
+  return (
+    <label className={isCard ? 'choice card' : 'choice'}>
+      <input
+        type={group ? 'radio' : 'checkbox'}
+        name={group}
+        checked={checked}
+        onChange={(event) => onChange(event.target.checked)}
+      />
+      {children}
+    </label>
+  );
+}

@@ -1,36 +1,59 @@
 import './boot.css';
 import { Check, Gauge } from 'lucide-react';
 import { useMemo, useState, type ReactNode } from 'react';
-import { bootOf, forecastOf } from '../../../shared/preview/boot/forecast.ts';
+import { count } from '../../../shared/base/text/wording.ts';
+import { bootOf, forecastOf, type Forecast } from '../../../shared/preview/boot/forecast.ts';
 import { pinStates } from '../../../shared/preview/pins/check.ts';
 import { costOf } from '../../../shared/preview/trace/cost.ts';
 import { versionChangeOf } from '../../../shared/preview/upgrade/upgrade.ts';
 import type { Evidence } from '../../../shared/runtimes/common/boot/boot.ts';
 import { profileFor, runtimeOf, specOf } from '../../../shared/runtimes/runtimes.ts';
 import { call } from '../../api/client.ts';
-import { NoAgents } from '../../components/NoAgents.tsx';
 import { FolderRuntimePicker, SessionPicker, versionOptions } from '../../components/pickers.tsx';
-import { PinTable } from '../../components/PinTable.tsx';
-import { TraceSection } from '../../components/TraceSection.tsx';
-import { openDialog, toastError } from '../../state/app.ts';
-import { useSession } from '../../state/boot.ts';
+import { openCompareDialog } from '../../dialogs/CompareDialog.tsx';
+import { openFitDialog } from '../../dialogs/FitDialog.tsx';
+import { toastError } from '../../state/app.ts';
+import { useSession, type Supposed } from '../../state/boot.ts';
 import { mainBootOf } from '../../state/outlook.ts';
 import { refresh, useMember, type Member, type Project } from '../../state/project.ts';
 import { useUndecided } from '../../state/review.ts';
 import { go } from '../../state/route.ts';
 import { Badge } from '../../ui/Badge.tsx';
-import { Button } from '../../ui/Button.tsx';
+import { Button, LinkButton } from '../../ui/Button.tsx';
 import { Note, ProblemNote } from '../../ui/Note.tsx';
 import { Select } from '../../ui/Select.tsx';
-import { AfterCompaction } from './AfterCompaction.tsx';
+import { NoAgents } from '../../widgets/NoAgents.tsx';
+import { TraceSection } from '../../widgets/TraceSection.tsx';
 import { BudgetTable } from './BudgetTable.tsx';
 import { ExactText } from './ExactText.tsx';
 import { Figures } from './Figures.tsx';
 import { LostText } from './LostText.tsx';
+import { PinTable } from './PinTable.tsx';
 import { RatesDialog, useRates } from './RatesDialog.tsx';
-import { WhatIf, type Supposed } from './WhatIf.tsx';
+import { WhatIf } from './WhatIf.tsx';
 
 const DOUBTS: Partial<Record<Evidence, string>> = { nearest: 'Nearest known rules', read: 'Unverified' };
+
+function AfterCompaction({ forecast }: { forecast: Forecast }): ReactNode {
+  const { profile } = forecast;
+  const reminder = useMemo(
+    () =>
+      forecast.profile.sessions.includes('after-compaction') ? bootOf(forecast, 'after-compaction').refresh : undefined,
+    [forecast],
+  );
+  return (
+    <section className="stack" aria-label="After compaction">
+      <h2>After compaction</h2>
+      <p className="muted">{profile.compaction}</p>
+      {reminder && (
+        <details>
+          <summary>It also repeats {count(reminder.length, 'character')} in a message of its own</summary>
+          <pre className="prompt card">{reminder}</pre>
+        </details>
+      )}
+    </section>
+  );
+}
 
 function MemberBoot({ project, member }: { project: Project; member: Member }): ReactNode {
   const { subject } = member;
@@ -56,9 +79,9 @@ function MemberBoot({ project, member }: { project: Project; member: Member }): 
 
   const open = (name: string): void =>
     go({ screen: 'files', member: member.name, path: forecast.sources[name], at: 'cut' });
-  const compare = (): void => openDialog({ kind: 'compare', member: member.name });
+  const compare = (): void => openCompareDialog(member.name);
   // A fix is worked out for the real boot, so none is offered for a supposed one.
-  const fit = isSupposed ? undefined : (file: string): void => openDialog({ kind: 'fit', member: member.name, file });
+  const fit = isSupposed ? undefined : (file: string): void => openFitDialog(member.name, file);
   function keepVersion(): void {
     call('fleet.setRuntime', { root: project.root, agent: member.name, runtime: specOf(profile) }).then(
       refresh,
@@ -124,26 +147,20 @@ function MemberBoot({ project, member }: { project: Project; member: Member }): 
       {boot.unheard && (
         <Note tone="amber" banner>
           {boot.unheard}, so what {member.name} boots from is unknown.{' '}
-          <button type="button" className="link" onClick={() => go({ screen: 'fleet' })}>
-            See what to do
-          </button>
+          <LinkButton onClick={() => go({ screen: 'fleet' })}>See what to do</LinkButton>
         </Note>
       )}
       {change && (
         <Note tone="amber" banner>
           {member.name}’s machine now reports {own.version}, and steward.yaml says {profileFor(change.from).version}.{' '}
-          <button type="button" className="link" onClick={compare}>
-            See what changed
-          </button>
+          <LinkButton onClick={compare}>See what changed</LinkButton>
         </Note>
       )}
       {isOtherVersion && (
         <Note tone="grey" banner>
           This is how {member.name} would boot on {profile.version}, with its files as they are. Nothing is saved.{' '}
           {project.kind === 'fleet' && !isReported && (
-            <button type="button" className="link" onClick={keepVersion}>
-              It runs this version
-            </button>
+            <LinkButton onClick={keepVersion}>It runs this version</LinkButton>
           )}
         </Note>
       )}

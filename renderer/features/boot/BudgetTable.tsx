@@ -10,6 +10,7 @@ import { isInFolder } from '../../../shared/runtimes/common/boot/host.ts';
 import { StatusBadge, statusOf } from '../../components/file-status.tsx';
 import { FileMeter } from '../../components/Meter.tsx';
 import type { Outlook } from '../../state/outlook.ts';
+import { LinkButton } from '../../ui/Button.tsx';
 import { LongName } from '../../ui/LongName.tsx';
 import { useShown } from '../../ui/use-shown.tsx';
 
@@ -134,9 +135,7 @@ export function BudgetTable({ outlook, cost, pins, undecided, onOpen }: Props): 
               {more ?? (
                 <>
                   {count(nested.length, 'more file')} in folders, not loaded.{' '}
-                  <button type="button" className="link" onClick={() => setShowsNested(true)}>
-                    Show
-                  </button>
+                  <LinkButton onClick={() => setShowsNested(true)}>Show</LinkButton>
                 </>
               )}
             </td>

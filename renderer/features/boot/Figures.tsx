@@ -6,6 +6,7 @@ import { isLosing, isTried, isWanted, survivalOf } from '../../../shared/runtime
 import { asShown } from '../../../shared/runtimes/common/boot/unseen.ts';
 import { FillMeter } from '../../components/Meter.tsx';
 import type { Outlook } from '../../state/outlook.ts';
+import { LinkButton } from '../../ui/Button.tsx';
 
 interface Props {
   readonly outlook: Outlook;
@@ -68,11 +69,11 @@ export function Figures({ outlook: { boot, forecast }, cost, pins, onPrice }: Pr
         <p className="figure">{unknown > 0 ? '–' : about(cost.tokens)}</p>
         tokens at every start
         <p>
-          <button type="button" className="link" onClick={onPrice}>
+          <LinkButton onClick={onPrice}>
             {cost.perStart === null
               ? 'Set a price…'
               : `${amount(cost.perStart)} a start${cost.perDay === null ? '' : ` · ${amount(cost.perDay)} a day`}`}
-          </button>
+          </LinkButton>
         </p>
       </div>
       <Share some={unknown || losing} of={wanted.length} isBad={unknown + losing > 0}>

@@ -2,12 +2,8 @@ import { useState, type ReactNode } from 'react';
 import type { Forecast } from '../../../shared/preview/boot/forecast.ts';
 import { LIMIT_KINDS, LIMIT_NAMES, type Limits } from '../../../shared/runtimes/common/boot/boot.ts';
 import { atVersion, runtimeOf, type Spec } from '../../../shared/runtimes/runtimes.ts';
+import type { Supposed } from '../../state/boot.ts';
 import { NumberField } from '../../ui/Field.tsx';
-
-export interface Supposed {
-  readonly runtime?: Spec | undefined;
-  readonly limits?: Limits;
-}
 
 /** Other limits, or any version, for this screen alone. `real` is the boot without them. */
 export function WhatIf({

@@ -11,7 +11,7 @@ import { checksOf, keyOf, startConstraint, useConstraints } from '../../state/co
 import { callWithUndo, type Fleet } from '../../state/project.ts';
 import { pull } from '../../state/sync.ts';
 import { Badge } from '../../ui/Badge.tsx';
-import { Button } from '../../ui/Button.tsx';
+import { Button, RowButton } from '../../ui/Button.tsx';
 import { Empty } from '../../ui/Empty.tsx';
 import { Menu, MenuItem } from '../../ui/Menu.tsx';
 import { Select } from '../../ui/Select.tsx';
@@ -110,11 +110,9 @@ export function ConstraintsScreen({ fleet }: { fleet: Fleet }): ReactNode {
           </header>
           <nav aria-label="Constraints">
             {items.map(({ id, title, constraint }) => (
-              <button
+              <RowButton
                 key={id}
-                type="button"
-                className="row"
-                aria-current={id === current?.id ? 'true' : undefined}
+                isCurrent={id === current?.id}
                 onClick={() => useConstraints.setState({ selected: id })}
               >
                 <strong>{title}</strong>
@@ -126,7 +124,7 @@ export function ConstraintsScreen({ fleet }: { fleet: Fleet }): ReactNode {
                     constraint && hasMatchers(constraint) && <SeverityBadge verdict={severityOf(constraint)} />
                   )}
                 </span>
-              </button>
+              </RowButton>
             ))}
           </nav>
           <OnFailure fleet={fleet} />

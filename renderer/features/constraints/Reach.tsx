@@ -14,12 +14,13 @@ import {
 } from '../../../shared/preview/deploy/constraint-reach.ts';
 import { StatusBadge, UNKNOWN } from '../../components/file-status.tsx';
 import { SeverityBadge } from '../../components/SeverityBadge.tsx';
-import { openDialog } from '../../state/app.ts';
+import { openConnectDialog } from '../../dialogs/ConnectDialog.tsx';
 import { hookOf } from '../../state/constraints.ts';
 import { mainBootOf } from '../../state/outlook.ts';
 import type { Fleet } from '../../state/project.ts';
 import { Ago } from '../../ui/Ago.tsx';
 import { Badge, type Tone } from '../../ui/Badge.tsx';
+import { LinkButton } from '../../ui/Button.tsx';
 import { useShown } from '../../ui/use-shown.tsx';
 import { Matched } from './Matched.tsx';
 
@@ -84,14 +85,9 @@ function AgentsReach({ members, constraint }: { members: Fleet['members']; const
           <span>{canConnect ? hook?.hindrance?.message : reason}</span>
           {canConnect &&
             members.slice(0, FIRST_TO_CONNECT).map(({ name }) => (
-              <button
-                key={name}
-                type="button"
-                className="link"
-                onClick={() => openDialog({ kind: 'connect', member: name })}
-              >
+              <LinkButton key={name} onClick={() => openConnectDialog(name, 'connect')}>
                 Connect {name}…
-              </button>
+              </LinkButton>
             ))}
         </p>
       )}

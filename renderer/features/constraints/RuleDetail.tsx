@@ -12,7 +12,7 @@ import { draftOf, formOf, laidOver, saysTheSame, type Form } from '../../state/c
 import { checksOf, keep, keyOf, useConstraints } from '../../state/constraints.ts';
 import { callWithUndo, refresh, type Fleet } from '../../state/project.ts';
 import { openLine } from '../../state/route.ts';
-import { Button } from '../../ui/Button.tsx';
+import { Button, LinkButton } from '../../ui/Button.tsx';
 import { Note, ProblemNote } from '../../ui/Note.tsx';
 import { Reach } from './Reach.tsx';
 import { RuleFields } from './RuleFields.tsx';
@@ -30,9 +30,7 @@ export function MistakeNote({
   return (
     <Note tone="red" banner={banner}>
       <strong>{message}</strong> Nothing is deployed until that is mended.{' '}
-      <button type="button" className="link" onClick={() => showLine(line)}>
-        Go to line {line}
-      </button>
+      <LinkButton onClick={() => showLine(line)}>Go to line {line}</LinkButton>
     </Note>
   );
 }

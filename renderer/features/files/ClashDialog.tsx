@@ -1,10 +1,9 @@
 import { useState, type ReactNode } from 'react';
 import { lineTexts } from '../../../shared/base/text/lines.ts';
 import type { Overlap, Resolution } from '../../../shared/base/text/merge-draft.ts';
-import type { ContextLine } from '../../../shared/sync/steward/change.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Dialog } from '../../ui/Dialog.tsx';
-import { Excerpt } from '../../ui/Excerpt.tsx';
+import { Excerpt, plainLine } from '../../ui/Excerpt.tsx';
 
 const CHOICES: readonly (readonly [Resolution, string])[] = [
   ['mine', 'Keep mine'],
@@ -13,10 +12,7 @@ const CHOICES: readonly (readonly [Resolution, string])[] = [
 ];
 
 function Side({ label, text }: { label: string; text: string }): ReactNode {
-  const lines = lineTexts(text.replace(/\r?\n$/, '')).map((line): ContextLine => ({
-    mark: 'same',
-    spans: [{ text: line, marked: false }],
-  }));
+  const lines = lineTexts(text.replace(/\r?\n$/, '')).map((line) => plainLine({ text: line }));
   return (
     <div className="stack">
       <h3 className="label">{label}</h3>

@@ -12,7 +12,7 @@ import { toastError } from '../../state/app.ts';
 import { refresh, type Member, type Project } from '../../state/project.ts';
 import { nameIn, useReach } from '../../state/reach.ts';
 import { go, useRoute } from '../../state/route.ts';
-import { Button } from '../../ui/Button.tsx';
+import { Button, LinkButton } from '../../ui/Button.tsx';
 import { Note } from '../../ui/Note.tsx';
 import { ClashDialog } from './ClashDialog.tsx';
 import type { Draft } from './draft.ts';
@@ -132,9 +132,7 @@ export function DraftEditor({
           {text === ''
             ? 'This file is not on disk. Type something and save to make it.'
             : 'This file is no longer on disk. Saving brings it back, with the text below.'}{' '}
-          <button type="button" className="link" onClick={() => go({ screen: 'history' })}>
-            See its history
-          </button>
+          <LinkButton onClick={() => go({ screen: 'history' })}>See its history</LinkButton>
         </Note>
       )}
       {draft.newerFormat && (
@@ -146,9 +144,7 @@ export function DraftEditor({
       {clash !== undefined && (
         <Note tone="amber" banner>
           The file changed on disk in lines that you edited too.{' '}
-          <button type="button" className="link" onClick={() => setPutOff(undefined)}>
-            Choose what stays
-          </button>
+          <LinkButton onClick={() => setPutOff(undefined)}>Choose what stays</LinkButton>
         </Note>
       )}
       <div className="panes">

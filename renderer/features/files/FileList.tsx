@@ -13,7 +13,7 @@ import { outlookOf, type Outlook } from '../../state/outlook.ts';
 import type { Member, Project } from '../../state/project.ts';
 import { isShared, nameIn, ownerOf } from '../../state/reach.ts';
 import { go } from '../../state/route.ts';
-import { Button } from '../../ui/Button.tsx';
+import { Button, RowButton } from '../../ui/Button.tsx';
 import { LongName } from '../../ui/LongName.tsx';
 import { useShown } from '../../ui/use-shown.tsx';
 
@@ -68,12 +68,12 @@ function Folder({ name, paths, current, row }: RowsProps & { name: string }): Re
   const isOpen = toggled ?? paths.includes(current ?? '');
   return (
     <>
-      <button type="button" className="row muted" aria-expanded={isOpen} onClick={() => setToggled(!isOpen)}>
+      <RowButton className="muted" aria-expanded={isOpen} onClick={() => setToggled(!isOpen)}>
         <span className="grow clipped">
           {name} · {count(paths.length, 'file')}
         </span>
         {isOpen ? <ChevronDown /> : <ChevronRight />}
-      </button>
+      </RowButton>
       {isOpen && (
         <div className="nested">
           {/* Logs are named by date, and the newest matter most. */}
@@ -118,12 +118,10 @@ export function FileList({ project, member, paths, unsaved, current, onNew }: Pr
       const name = nameIn(project, path);
       const root = skip === 0 ? rootOf(name) : undefined;
       return (
-        <button
+        <RowButton
           key={path}
-          type="button"
-          className="row"
           title={path}
-          aria-current={path === current ? 'true' : undefined}
+          isCurrent={path === current}
           onClick={() => go({ path, member: member?.name })}
         >
           <LongName name={name.slice(root ? root.length + 1 : skip)} />
@@ -139,7 +137,7 @@ export function FileList({ project, member, paths, unsaved, current, onNew }: Pr
           {hasBadge && outlook && names.has(path) && (
             <StatusBadge compact status={statusOf(outlook, names.get(path) ?? name)} />
           )}
-        </button>
+        </RowButton>
       );
     };
 
@@ -192,15 +190,10 @@ export function FileList({ project, member, paths, unsaved, current, onNew }: Pr
       {others.length > 0 && (
         <Group title={project.kind === 'fleet' ? 'Other agents' : 'Other workspaces'}>
           {others.map((other) => (
-            <button
-              key={other.name}
-              type="button"
-              className="row"
-              onClick={() => go({ member: other.name, path: undefined })}
-            >
+            <RowButton key={other.name} onClick={() => go({ member: other.name, path: undefined })}>
               <LongName className="grow" name={other.name} />
               <StatusBadge compact status={overallStatus(outlookOf(other.subject, session).boot)} />
-            </button>
+            </RowButton>
           ))}
         </Group>
       )}

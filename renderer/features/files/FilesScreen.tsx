@@ -1,9 +1,9 @@
-import { useMenuAction } from '../../state/actions.ts';
 import './files.css';
 import { FileText } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
 import { SHARED_FOLDER } from '../../../shared/base/paths/fleet-layout.ts';
 import { isLosing } from '../../../shared/runtimes/common/boot/boot.ts';
+import { useMenuAction } from '../../state/actions.ts';
 import { useUnsaved } from '../../state/files.ts';
 import { mainBootOf } from '../../state/outlook.ts';
 import { useMember, type Member, type Project } from '../../state/project.ts';

@@ -3,9 +3,22 @@ import { ChevronDown, ChevronUp, X } from 'lucide-react';
 import { useEffect, useMemo, useState, type KeyboardEvent, type ReactNode, type Ref } from 'react';
 import { lineTexts, splitBom } from '../../../shared/base/text/lines.ts';
 import { Button } from '../../ui/Button.tsx';
-import { setMarks } from './editor/dressing.ts';
-import { findIn, type Match } from './editor/find.ts';
+import { setMarks, type Match } from './editor/dressing.ts';
 import { reveal } from './editor/use-source-editor.ts';
+
+const MOST_MATCHES = 5_000;
+
+function findIn(lines: readonly string[], query: string): Match[] {
+  if (query === '') return [];
+  const pattern = new RegExp(query.replace(/[.*+?^${}()|[\]\\]/g, '\\$&'), 'gi');
+  const matches: Match[] = [];
+  for (const [line, text] of lines.entries()) {
+    for (const { index, 0: found } of text.matchAll(pattern)) {
+      if (matches.push({ line, from: index, to: index + found.length }) === MOST_MATCHES) return matches;
+    }
+  }
+  return matches;
+}
 
 export function FindBar({
   editor,

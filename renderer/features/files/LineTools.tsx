@@ -4,8 +4,7 @@ import { useState, type ReactNode } from 'react';
 import { CONSTRAINTS_FILE } from '../../../shared/base/paths/fleet-layout.ts';
 import { headingTitle, unmarked } from '../../../shared/base/text/markdown.ts';
 import { parseDoc } from '../../../shared/base/text/units.ts';
-import { PinDialog, type Pinnable } from '../../components/PinDialog.tsx';
-import { TraceSection } from '../../components/TraceSection.tsx';
+import { PinDialog, type Pinnable } from '../../dialogs/PinDialog.tsx';
 import { useMenuAction } from '../../state/actions.ts';
 import { toast } from '../../state/app.ts';
 import { useBoot } from '../../state/boot.ts';
@@ -14,6 +13,7 @@ import { mainBootOf } from '../../state/outlook.ts';
 import type { Member, Project } from '../../state/project.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Dialog } from '../../ui/Dialog.tsx';
+import { TraceSection } from '../../widgets/TraceSection.tsx';
 import type { Draft } from './draft.ts';
 import { placedLines } from './editor/schema.ts';
 
@@ -90,7 +90,7 @@ export function LineTools({
       {typeof open === 'object' && project.kind === 'fleet' && (
         <PinDialog
           {...open}
-          fleet={project}
+          root={project.root}
           member={member}
           others={project.members.filter((other) => other !== member && gets(other))}
           save={draft.isUnsaved ? () => draft.save() : undefined}

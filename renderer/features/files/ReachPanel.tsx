@@ -13,17 +13,17 @@ import {
 import { asShown } from '../../../shared/runtimes/common/boot/unseen.ts';
 import { doubtOf, titleOf } from '../../../shared/runtimes/runtimes.ts';
 import { StatusBadge, statusOf } from '../../components/file-status.tsx';
-import { FilePins } from '../../components/FilePins.tsx';
 import { FileMeter } from '../../components/Meter.tsx';
-import { PolicyField } from '../../components/PolicyField.tsx';
-import { openDialog } from '../../state/app.ts';
+import { openFitDialog } from '../../dialogs/FitDialog.tsx';
 import { useBoot } from '../../state/boot.ts';
 import { outlookOf } from '../../state/outlook.ts';
 import type { Member, Project } from '../../state/project.ts';
 import { isShared, type Reach } from '../../state/reach.ts';
 import { openInbox, useUndecided } from '../../state/review.ts';
-import { Button } from '../../ui/Button.tsx';
+import { Button, LinkButton, RowButton } from '../../ui/Button.tsx';
 import { Note } from '../../ui/Note.tsx';
+import { FilePins } from './FilePins.tsx';
+import { PolicyField } from './PolicyField.tsx';
 import { SharedReach } from './SharedReach.tsx';
 
 const USUAL_SESSIONS: readonly Session[] = ['main', 'group', 'subagent', 'cron', 'heartbeat'];
@@ -117,9 +117,7 @@ export function ReachPanel({ project, member, path, text, reach, onReveal }: Pro
       {undecided.some(({ flags }) => flags.includes('wipe')) && (
         <Note tone="red">
           {member.name} has wiped much of this file, and boots only what is left. The editor shows your approved text.{' '}
-          <button type="button" className="link" onClick={() => openInbox(member.name)}>
-            Review the wipe
-          </button>
+          <LinkButton onClick={() => openInbox(member.name)}>Review the wipe</LinkButton>
         </Note>
       )}
       <Survival reach={reach} member={member} />
@@ -130,7 +128,7 @@ export function ReachPanel({ project, member, path, text, reach, onReveal }: Pro
       ))}
       {counted.length > 0 && <p className="muted">That counts {counted.join(' and ')}.</p>}
       {file && !isDropped && (isLosing(file) || pins.some(({ status }) => status === 'cut')) && (
-        <Button onClick={() => openDialog({ kind: 'fit', member: member.name, file: name })}>Make it fit…</Button>
+        <Button onClick={() => openFitDialog(member.name, name)}>Make it fit…</Button>
       )}
       <FilePins root={project.root} agent={member.name} pins={pins} onReveal={onReveal} />
       {isDropped && <Note tone="amber">No edit here brings it back. Its alert on Fleet says what to do.</Note>}
@@ -146,18 +144,11 @@ export function ReachPanel({ project, member, path, text, reach, onReveal }: Pro
         <section aria-label="Lost sections">
           <h2>Lost sections</h2>
           {sections.map(({ title, firstLine, characters, whole }) => (
-            <button
-              key={firstLine}
-              type="button"
-              className="row"
-              title={title}
-              disabled={!onReveal}
-              onClick={() => onReveal?.(firstLine - 1)}
-            >
+            <RowButton key={firstLine} title={title} disabled={!onReveal} onClick={() => onReveal?.(firstLine - 1)}>
               <span className="clipped">{title}</span>
               <span className="grow muted">{!whole && 'part'}</span>
               <span className="muted">{number(characters)}</span>
-            </button>
+            </RowButton>
           ))}
         </section>
       )}
@@ -171,10 +162,10 @@ export function ReachPanel({ project, member, path, text, reach, onReveal }: Pro
         <section aria-label="In other sessions">
           <h2>In other sessions</h2>
           {others.map(({ session, status }) => (
-            <button key={session} type="button" className="row" onClick={() => useBoot.setState({ session })}>
+            <RowButton key={session} onClick={() => useBoot.setState({ session })}>
               <span className="grow">{SESSION_NAMES[session]}</span>
               <StatusBadge status={status} />
-            </button>
+            </RowButton>
           ))}
         </section>
       )}

@@ -11,6 +11,7 @@ import { sessionFor } from '../../state/boot.ts';
 import { refresh, type Fleet } from '../../state/project.ts';
 import { workspaceName, type Reach } from '../../state/reach.ts';
 import { go } from '../../state/route.ts';
+import { LinkButton, RowButton } from '../../ui/Button.tsx';
 import { LongName } from '../../ui/LongName.tsx';
 import { Note } from '../../ui/Note.tsx';
 import { Select } from '../../ui/Select.tsx';
@@ -64,9 +65,7 @@ export function SharedReach({
       {name === CONSTRAINTS && (
         <p className="muted">
           Agents are told these rules at every start, and a connected agent’s actions are checked against them.{' '}
-          <button type="button" className="link" onClick={() => go({ screen: 'constraints' })}>
-            See where each holds
-          </button>
+          <LinkButton onClick={() => go({ screen: 'constraints' })}>See where each holds</LinkButton>
         </p>
       )}
       {name !== CONSTRAINTS && forecast.block?.carried[name] && (
@@ -83,10 +82,10 @@ export function SharedReach({
       <section aria-label="For each agent">
         <h2>For each agent</h2>
         {statuses.map(({ member, status }) => (
-          <button key={member} type="button" className="row" onClick={() => go({ member, path })}>
+          <RowButton key={member} onClick={() => go({ member, path })}>
             <LongName className="grow" name={member} />
             <StatusBadge status={status} />
-          </button>
+          </RowButton>
         ))}
       </section>
     </>

@@ -1,3 +1,4 @@
+import { Ellipsis } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { AgentMember } from '../../../core/api/project/view.ts';
 import { amount, count, number } from '../../../shared/base/text/wording.ts';
@@ -5,7 +6,6 @@ import { agentOn } from '../../../shared/documents/tasks/board.ts';
 import { isLosing } from '../../../shared/runtimes/common/boot/boot.ts';
 import { whyUnseen } from '../../../shared/runtimes/common/boot/unseen.ts';
 import { titleOf } from '../../../shared/runtimes/runtimes.ts';
-import { CheckBadge } from '../../components/CheckBadge.tsx';
 import { DeliveryBadge } from '../../components/DeliveryBadge.tsx';
 import { overallStatus, StatusBadge } from '../../components/file-status.tsx';
 import { mainBootOf, type Outlook } from '../../state/outlook.ts';
@@ -14,7 +14,10 @@ import { openInbox } from '../../state/review.ts';
 import { go } from '../../state/route.ts';
 import { Ago } from '../../ui/Ago.tsx';
 import { Badge } from '../../ui/Badge.tsx';
-import { AgentMenu } from './AgentMenu.tsx';
+import { Button, LinkButton } from '../../ui/Button.tsx';
+import { Menu, MenuItem } from '../../ui/Menu.tsx';
+import { agentActions } from '../../widgets/agent-actions.ts';
+import { CheckBadge } from './EvalResults.tsx';
 import { Sparkline } from './Sparkline.tsx';
 
 function bootNote({ boot, forecast }: Outlook, isSilent: boolean): string | undefined {
@@ -55,6 +58,27 @@ function workOf({ name, health: { status, statusProblem, skewMs } }: AgentMember
   );
 }
 
+export function AgentMenu({ member }: { member: AgentMember }): ReactNode {
+  return (
+    <Menu trigger={<Button look="quiet" icon={Ellipsis} aria-label={`More for ${member.name}`} />} align="end">
+      {agentActions(member).map(({ icon, label, run }) => (
+        <MenuItem key={label} icon={icon} onSelect={run}>
+          {label}
+        </MenuItem>
+      ))}
+    </Menu>
+  );
+}
+
+export function LastSync({ member: { health, subject } }: { member: AgentMember }): ReactNode {
+  if (!health.heardAt) return mainBootOf(subject).forecast.unheard ? 'not heard' : 'not joined';
+  return (
+    <>
+      heard <Ago time={health.heardAt} />
+    </>
+  );
+}
+
 export function AgentRow({
   fleet,
   member,
@@ -91,9 +115,7 @@ export function AgentRow({
       </td>
       <td data-label="Inbox">
         {waiting > 0 ? (
-          <button type="button" className="link" onClick={() => openInbox(name)}>
-            {count(waiting, 'change')}
-          </button>
+          <LinkButton onClick={() => openInbox(name)}>{count(waiting, 'change')}</LinkButton>
         ) : (
           <span className="muted">{heardAt && !isSilent && !outlook.boot.unheard ? 'None' : 'Unknown'}</span>
         )}
@@ -101,15 +123,7 @@ export function AgentRow({
       <td data-label="Working on" className="work">
         {workOf(member, fleet)}
         <p className={isSilent && !member.linkedTo ? 'red' : 'muted'}>
-          {heardAt ? (
-            <>
-              heard <Ago time={heardAt} />
-            </>
-          ) : outlook.boot.unheard ? (
-            'not heard'
-          ) : (
-            'not joined'
-          )}
+          <LastSync member={member} />
         </p>
       </td>
       <td data-label="Evals">

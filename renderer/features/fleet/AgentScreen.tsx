@@ -10,16 +10,15 @@ import { statusRows } from '../../../shared/documents/status/words.ts';
 import { titleOf } from '../../../shared/runtimes/runtimes.ts';
 import { thresholdsOf, type Threshold } from '../../../shared/sync/fleet/thresholds.ts';
 import { useAnswer } from '../../api/hooks.ts';
-import { Alerts } from '../../components/Alerts.tsx';
-import { TaskList } from '../../components/TaskList.tsx';
 import { hookOf } from '../../state/constraints.ts';
 import { mainBootOf } from '../../state/outlook.ts';
 import type { Fleet } from '../../state/project.ts';
 import { go } from '../../state/route.ts';
-import { Ago } from '../../ui/Ago.tsx';
 import { Badge } from '../../ui/Badge.tsx';
 import { Button } from '../../ui/Button.tsx';
-import { AgentMenu } from './AgentMenu.tsx';
+import { TaskList } from '../../widgets/TaskList.tsx';
+import { AgentMenu, LastSync } from './AgentRow.tsx';
+import { Alerts } from './Alerts.tsx';
 import { EvalResults } from './EvalResults.tsx';
 import { Sparkline, type Figure } from './Sparkline.tsx';
 
@@ -92,16 +91,7 @@ export function AgentScreen({ fleet, member }: { fleet: Fleet; member: AgentMemb
         <Button look="quiet" icon={ArrowLeft} aria-label="Back to the fleet" onClick={() => go({})} />
         <h1 title={name}>{name}</h1>
         <span className="muted grow clipped">
-          {titleOf(forecast.profile)} ·{' '}
-          {health.heardAt ? (
-            <>
-              heard <Ago time={health.heardAt} />
-            </>
-          ) : forecast.unheard ? (
-            'not heard'
-          ) : (
-            'not joined'
-          )}
+          {titleOf(forecast.profile)} · <LastSync member={member} />
         </span>
         <Button icon={FileText} onClick={() => go({ screen: 'files', path: undefined })}>
           Its files

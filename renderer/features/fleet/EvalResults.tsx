@@ -1,16 +1,26 @@
-import '../evals/evals.css';
 import { Pencil, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { AgentMember } from '../../../core/api/project/view.ts';
 import { durationWords } from '../../../shared/base/text/time.ts';
 import { count } from '../../../shared/base/text/wording.ts';
 import { RANK_WORDS } from '../../../shared/documents/evals/eval.ts';
-import { CHECK_WORDS, regressionNote } from '../../../shared/documents/evals/verdict.ts';
+import { CHECK_WORDS, regressionNote, type Summary } from '../../../shared/documents/evals/verdict.ts';
 import { corrected } from '../../../shared/monitoring/status/health.ts';
-import { CheckBadge } from '../../components/CheckBadge.tsx';
-import { openDialog } from '../../state/app.ts';
+import { openEvalDialog } from '../../dialogs/EvalDialog.tsx';
 import { Ago } from '../../ui/Ago.tsx';
+import { Badge, type Tone } from '../../ui/Badge.tsx';
 import { Button } from '../../ui/Button.tsx';
+
+const TONES: Partial<Record<Summary['state'], Tone>> = {
+  fails: 'red',
+  overdue: 'amber',
+  'not-allowed': 'amber',
+  passes: 'green',
+};
+
+export function CheckBadge({ state, label }: Pick<Summary, 'state' | 'label'>): ReactNode {
+  return <Badge tone={TONES[state] ?? 'grey'}>{label}</Badge>;
+}
 
 /** One agent's, the highest rank first. */
 export function EvalResults({ member: { name: agent, health } }: { member: AgentMember }): ReactNode {
@@ -18,7 +28,7 @@ export function EvalResults({ member: { name: agent, health } }: { member: Agent
     <section aria-label="Evals">
       <div className="cluster">
         <h2 className="grow">Evals</h2>
-        <Button icon={Plus} onClick={() => openDialog({ kind: 'eval', member: agent })}>
+        <Button icon={Plus} onClick={() => openEvalDialog({ agent })}>
           Add an eval
         </Button>
       </div>
@@ -64,12 +74,7 @@ export function EvalResults({ member: { name: agent, health } }: { member: Agent
                   ))}
                 </span>
               )}
-              <Button
-                look="quiet"
-                icon={Pencil}
-                aria-label={`Edit ${name}`}
-                onClick={() => openDialog({ kind: 'eval', name })}
-              />
+              <Button look="quiet" icon={Pencil} aria-label={`Edit ${name}`} onClick={() => openEvalDialog({ name })} />
             </div>
           </li>
         ))}

@@ -1,16 +1,15 @@
-import '../evals/evals.css';
 import { FlaskConical, Pencil, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { durationWords } from '../../../shared/base/text/time.ts';
 import { commandLine, everyMs, KIND_WORDS, kindOf, RANK_WORDS, RANKS } from '../../../shared/documents/evals/eval.ts';
 import { CHECK_WORDS } from '../../../shared/documents/evals/verdict.ts';
-import { CheckBadge } from '../../components/CheckBadge.tsx';
-import { openDialog } from '../../state/app.ts';
+import { openEvalDialog } from '../../dialogs/EvalDialog.tsx';
 import type { Fleet } from '../../state/project.ts';
 import { go } from '../../state/route.ts';
 import { Badge } from '../../ui/Badge.tsx';
 import { Button } from '../../ui/Button.tsx';
 import { Empty } from '../../ui/Empty.tsx';
+import { CheckBadge } from './EvalResults.tsx';
 
 /** All of the fleet's, by rank. */
 export function Evals({ fleet: { evals, members } }: { fleet: Fleet }): ReactNode {
@@ -22,7 +21,7 @@ export function Evals({ fleet: { evals, members } }: { fleet: Fleet }): ReactNod
           message or checks its output, on a schedule and after each deployment.
         </p>
         {members.length > 0 && (
-          <Button look="primary" icon={Plus} onClick={() => openDialog({ kind: 'eval' })}>
+          <Button look="primary" icon={Plus} onClick={() => openEvalDialog()}>
             Add the first
           </Button>
         )}
@@ -63,7 +62,7 @@ export function Evals({ fleet: { evals, members } }: { fleet: Fleet }): ReactNod
                         look="quiet"
                         icon={Pencil}
                         aria-label={`Edit ${it.name}`}
-                        onClick={() => openDialog({ kind: 'eval', name: it.name })}
+                        onClick={() => openEvalDialog({ name: it.name })}
                       />
                     </div>
                   </li>

@@ -3,16 +3,22 @@ import { Bell, LayoutGrid, Plus, Stethoscope } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { CONFIG_FILE } from '../../../shared/base/paths/fleet-layout.ts';
 import { count } from '../../../shared/base/text/wording.ts';
-import { Alerts } from '../../components/Alerts.tsx';
-import { NoAgents } from '../../components/NoAgents.tsx';
-import { openDialog } from '../../state/app.ts';
+import { openAddAgentDialog } from '../../dialogs/AddAgentDialog.tsx';
+import { openAlertsDialog } from '../../dialogs/AlertsDialog.tsx';
+import { openDoctorDialog } from '../../dialogs/DoctorDialog.tsx';
+import { openEvalDialog } from '../../dialogs/EvalDialog.tsx';
+import { openKeyDialog } from '../../dialogs/KeyDialog.tsx';
+import { openRemoteDialog } from '../../dialogs/RemoteDialog.tsx';
+import { openSettingsDialog } from '../../dialogs/SettingsDialog.tsx';
 import type { Fleet } from '../../state/project.ts';
 import { useUndecided } from '../../state/review.ts';
 import { go, useRoute } from '../../state/route.ts';
 import { Ago } from '../../ui/Ago.tsx';
 import { Button } from '../../ui/Button.tsx';
+import { NoAgents } from '../../widgets/NoAgents.tsx';
 import { AgentRow } from './AgentRow.tsx';
 import { AgentScreen } from './AgentScreen.tsx';
+import { Alerts } from './Alerts.tsx';
 import { Evals } from './Evals.tsx';
 
 const COLUMNS = ['Agent', 'Boot', 'Last deployment', 'Inbox', 'Working on', 'Evals', 'Cost, 24 h'];
@@ -20,12 +26,12 @@ const COLUMNS = ['Agent', 'Boot', 'Last deployment', 'Inbox', 'Working on', 'Eva
 function SetUp({
   title,
   step,
-  kind,
+  onOpen,
   children,
 }: {
   title: string;
   step: string;
-  kind: 'remote' | 'key' | 'settings';
+  onOpen: () => void;
   children: ReactNode;
 }): ReactNode {
   return (
@@ -34,7 +40,7 @@ function SetUp({
         <h2>{title}</h2>
         <p className="muted wrapped">{children}</p>
       </div>
-      <Button onClick={() => openDialog({ kind })}>{step}</Button>
+      <Button onClick={onOpen}>{step}</Button>
     </section>
   );
 }
@@ -78,17 +84,17 @@ function Agents({ fleet }: { fleet: Fleet }): ReactNode {
         </table>
       )}
       <div className="card set-up">
-        <SetUp title="Remote" step={remote ? 'Change…' : 'Set the remote…'} kind="remote">
+        <SetUp title="Remote" step={remote ? 'Change…' : 'Set the remote…'} onOpen={() => openRemoteDialog()}>
           {remote ?? 'None. Linked folders need none; agents on other machines do.'}
         </SetUp>
-        <SetUp title="Key" step={hasKey ? 'Save a copy…' : 'Bring the key…'} kind="key">
+        <SetUp title="Key" step={hasKey ? 'Save a copy…' : 'Bring the key…'} onOpen={openKeyDialog}>
           {hasKey ? (
             'It signs your deployments. Keep a copy as your backup, and for a second computer.'
           ) : (
             <span className="red">This computer does not have it, and so cannot deploy.</span>
           )}
         </SetUp>
-        <SetUp title="Settings" step="Edit…" kind="settings">
+        <SetUp title="Settings" step="Edit…" onOpen={openSettingsDialog}>
           Agents, pins, policies, evals and alerts, all in {CONFIG_FILE}.
         </SetUp>
       </div>
@@ -114,14 +120,14 @@ export function FleetScreen({ fleet }: { fleet: Fleet }): ReactNode {
             {evals.length > 0 ? count(evals.length, 'eval') : 'Evals'}
           </Button>
         </div>
-        <Button icon={Bell} onClick={() => openDialog({ kind: 'alerts' })}>
+        <Button icon={Bell} onClick={openAlertsDialog}>
           Alerts…
         </Button>
-        <Button icon={Stethoscope} onClick={() => openDialog({ kind: 'doctor' })}>
+        <Button icon={Stethoscope} onClick={openDoctorDialog}>
           Check the set-up
         </Button>
         {members.length > 0 && (
-          <Button icon={Plus} onClick={() => openDialog({ kind: showsEvals ? 'eval' : 'add-agent' })}>
+          <Button icon={Plus} onClick={() => (showsEvals ? openEvalDialog() : openAddAgentDialog())}>
             {showsEvals ? 'Add an eval' : 'Add an agent'}
           </Button>
         )}

@@ -1,9 +1,31 @@
 import type { ReactNode } from 'react';
 import type { Reviewed } from '../../../core/fleet/memory/decisions.ts';
 import { listed } from '../../../shared/base/text/wording.ts';
+import type { Cited } from '../../../shared/documents/ledger/event.ts';
+import type { Since } from '../../../shared/review/memory/found.ts';
+import { When } from '../../ui/Ago.tsx';
 import { Badge } from '../../ui/Badge.tsx';
-import { When } from '../../ui/When.tsx';
-import { CitedLine } from './Cited.tsx';
+
+/** An entry as the agent was given it, with what has become of it. */
+export function CitedLine({
+  cited: { text, path, status },
+  since,
+}: {
+  cited: Cited;
+  since: Since | undefined;
+}): ReactNode {
+  return (
+    <li className="quoted">
+      {text}{' '}
+      <span className="muted">
+        {path}
+        {status !== 'approved' && `, then ${status}`}
+      </span>{' '}
+      {since === 'changed' && <Badge tone="amber">Changed since</Badge>}
+      {since === 'rejected' && <Badge tone="red">Rejected since</Badge>}
+    </li>
+  );
+}
 
 /** `children` are its buttons. */
 export function DecisionCard({ decision, children }: { decision: Reviewed; children?: ReactNode }): ReactNode {

@@ -2,9 +2,10 @@ import type { ReactNode } from 'react';
 import type { Replay } from '../../../core/fleet/memory/replay.ts';
 import type { LedgerEvent } from '../../../shared/documents/ledger/event.ts';
 import { eventWords } from '../../../shared/documents/ledger/words.ts';
+import { When } from '../../ui/Ago.tsx';
 import { Badge, type Tone } from '../../ui/Badge.tsx';
-import { When } from '../../ui/When.tsx';
-import { CitedLine } from './Cited.tsx';
+import { LinkButton } from '../../ui/Button.tsx';
+import { CitedLine } from './DecisionCard.tsx';
 
 function toneOf(event: LedgerEvent): Tone {
   if (event.kind === 'attempt') return event.result === 'failed' ? 'red' : 'green';
@@ -28,9 +29,9 @@ export function Events({
           return (
             <tr key={`${time} ${at}`}>
               <td>
-                <button type="button" className="link" title="Replay this moment" onClick={() => onGoTo(time)}>
+                <LinkButton title="Replay this moment" onClick={() => onGoTo(time)}>
                   <When time={time} />
-                </button>
+                </LinkButton>
               </td>
               <td>
                 <Badge tone={toneOf(event)}>{label}</Badge>

@@ -5,9 +5,10 @@ import { mainBootOf } from '../../state/outlook.ts';
 import { useMember, type Project } from '../../state/project.ts';
 import { isShared, nameIn, ownerOf, workspaceName } from '../../state/reach.ts';
 import { useRoute } from '../../state/route.ts';
+import { When } from '../../ui/Ago.tsx';
+import { RowButton } from '../../ui/Button.tsx';
 import { ProblemNote } from '../../ui/Note.tsx';
 import { Select } from '../../ui/Select.tsx';
-import { When } from '../../ui/When.tsx';
 import { Lines } from './Lines.tsx';
 import { Replaced } from './Replaced.tsx';
 import { SizeChart } from './SizeChart.tsx';
@@ -94,12 +95,10 @@ export function FileHistory({ project, path }: { project: Project; path: string 
             <div className="versions">
               <nav aria-label="Versions">
                 {versions.map((version) => (
-                  <button
+                  <RowButton
                     key={version.id}
-                    type="button"
-                    className="row"
                     title={version.subject}
-                    aria-current={version === current ? 'true' : undefined}
+                    isCurrent={version === current}
                     onClick={() => setSelected(version.id)}
                   >
                     <span className="cluster">
@@ -109,12 +108,12 @@ export function FileHistory({ project, path }: { project: Project; path: string 
                     <span className="muted clipped">
                       <When time={version.time} /> · {version.subject}
                     </span>
-                  </button>
+                  </RowButton>
                 ))}
                 {result?.more && (
-                  <button type="button" className="row link" onClick={() => setMost(most * 4)}>
+                  <RowButton className="link" onClick={() => setMost(most * 4)}>
                     Show older ones
-                  </button>
+                  </RowButton>
                 )}
               </nav>
               <VersionDetail

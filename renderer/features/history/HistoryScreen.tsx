@@ -5,6 +5,7 @@ import { useAnswer } from '../../api/hooks.ts';
 import type { Member, Project } from '../../state/project.ts';
 import { nameIn, ownerOf } from '../../state/reach.ts';
 import { go, useRoute, type Route } from '../../state/route.ts';
+import { RowButton } from '../../ui/Button.tsx';
 import { Decisions } from './Decisions.tsx';
 import { FileHistory } from './FileHistory.tsx';
 import { Replaced } from './Replaced.tsx';
@@ -42,15 +43,13 @@ export function HistoryScreen({ project }: { project: Project }): ReactNode {
   const copies = useAnswer('history.replaced', { root: project.root, most: 1 }, project.revision).result?.replaced;
 
   const row = (target: string, label: ReactNode, own?: Route['view']): ReactNode => (
-    <button
+    <RowButton
       key={own ?? target}
-      type="button"
-      className="row"
-      aria-current={target === path && view === own ? 'true' : undefined}
+      isCurrent={target === path && view === own}
       onClick={() => go({ path: target || undefined, view: own })}
     >
       <span className="wrapped">{label}</span>
-    </button>
+    </RowButton>
   );
   // Logs are many, and are reached from their folder's timeline.
   const filesIn = (folder: string): ReactNode => (

@@ -1,10 +1,10 @@
 import { useState, type ReactNode } from 'react';
 import { useAnswer } from '../../api/hooks.ts';
 import type { Project } from '../../state/project.ts';
+import { dateOf } from '../../ui/Ago.tsx';
 import { Button } from '../../ui/Button.tsx';
-import { Excerpt } from '../../ui/Excerpt.tsx';
+import { Excerpt, plainLine } from '../../ui/Excerpt.tsx';
 import { ProblemNote } from '../../ui/Note.tsx';
-import { dateOf } from '../../ui/When.tsx';
 
 const PAGE = 1_000;
 
@@ -37,14 +37,7 @@ export function Lines({
               <strong>{by ?? 'In no version yet'}</strong>
               <span className="muted">{time && dateOf(time)}</span>
             </button>
-            <Excerpt
-              label={`From line ${line}`}
-              lines={run.map((each) => ({
-                mark: 'same',
-                line: each.line,
-                spans: [{ text: each.text, marked: false }],
-              }))}
-            />
+            <Excerpt label={`From line ${line}`} lines={run.map(plainLine)} />
           </div>
         );
       })}

@@ -3,13 +3,13 @@ import { useState, type ReactNode } from 'react';
 import type { ResultOf } from '../../../core/api/commands/table.ts';
 import { NOW } from '../../../shared/review/history/version.ts';
 import { useAnswer, useLatestAnswer } from '../../api/hooks.ts';
+import { LineDiff } from '../../components/Difference.tsx';
 import type { Project } from '../../state/project.ts';
-import { Button } from '../../ui/Button.tsx';
+import { When } from '../../ui/Ago.tsx';
+import { Button, RowButton } from '../../ui/Button.tsx';
 import { Empty } from '../../ui/Empty.tsx';
 import { LongName } from '../../ui/LongName.tsx';
 import { ProblemNote } from '../../ui/Note.tsx';
-import { When } from '../../ui/When.tsx';
-import { Difference } from './Difference.tsx';
 import { useRestore } from './use-restore.ts';
 
 const PAGE = 100;
@@ -29,7 +29,7 @@ function CopyDetail({ project: { root, revision }, copy }: { project: Project; c
         </Button>
       </div>
       {[failure, problem].map((each) => each && <ProblemNote key={each.message} problem={each} />)}
-      {result && <Difference lines={result.lines} />}
+      {result && <LineDiff lines={result.lines} />}
     </div>
   );
 }
@@ -55,13 +55,7 @@ export function Replaced({ project, path }: { project: Project; path: string }):
     <div className="versions">
       <nav aria-label="Replaced texts">
         {result.replaced.map((copy) => (
-          <button
-            key={copy.id}
-            type="button"
-            className="row"
-            aria-current={copy === current ? 'true' : undefined}
-            onClick={() => setSelected(copy.id)}
-          >
+          <RowButton key={copy.id} isCurrent={copy === current} onClick={() => setSelected(copy.id)}>
             <span className="cluster">
               <strong className="grow">
                 <LongName name={copy.path} />
@@ -71,12 +65,12 @@ export function Replaced({ project, path }: { project: Project; path: string }):
             <span className="muted clipped">
               As it was until <When time={copy.time} />
             </span>
-          </button>
+          </RowButton>
         ))}
         {result.more && (
-          <button type="button" className="row link" onClick={() => setMost(most * 4)}>
+          <RowButton className="link" onClick={() => setMost(most * 4)}>
             Show older ones
-          </button>
+          </RowButton>
         )}
       </nav>
       <CopyDetail key={current.id} project={project} copy={current} />

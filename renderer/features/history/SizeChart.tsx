@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { number } from '../../../shared/base/text/wording.ts';
 import type { Version } from '../../../shared/review/history/version.ts';
-import { dateOf } from '../../ui/When.tsx';
+import { dateOf } from '../../ui/Ago.tsx';
 
 interface Props {
   /** Newest first. */

@@ -4,14 +4,14 @@ import { SHARED_FOLDER } from '../../../shared/base/paths/fleet-layout.ts';
 import { count } from '../../../shared/base/text/wording.ts';
 import { timelineOf, type Deed, type Version } from '../../../shared/review/history/version.ts';
 import { useAnswer } from '../../api/hooks.ts';
-import { RollBackDialog } from '../../components/RollBackDialog.tsx';
+import { RollBackDialog } from '../../dialogs/RollBackDialog.tsx';
 import { callWithUndo, type Project } from '../../state/project.ts';
 import { ownerOf } from '../../state/reach.ts';
 import { go, useRoute } from '../../state/route.ts';
-import { Button } from '../../ui/Button.tsx';
+import { momentOf, When } from '../../ui/Ago.tsx';
+import { Button, LinkButton } from '../../ui/Button.tsx';
 import { Empty } from '../../ui/Empty.tsx';
 import { Select } from '../../ui/Select.tsx';
-import { momentOf, When } from '../../ui/When.tsx';
 import { Tally } from './Tally.tsx';
 
 const PAGE = 50;
@@ -81,9 +81,9 @@ function Touches({ version: { id, files, machine }, folder }: { version: Version
     <td className="touches wrapped">
       {files.slice(0, showsAll ? undefined : MOST_FILES).map((touch) => (
         <p key={touch.path} className="cluster">
-          <button type="button" className="link" onClick={() => go({ path: touch.path, version: id, machine })}>
+          <LinkButton onClick={() => go({ path: touch.path, version: id, machine })}>
             {touch.path.slice(folder.length).replace(/^agents\//, '')}
-          </button>
+          </LinkButton>
           <Tally touch={touch} />
         </p>
       ))}

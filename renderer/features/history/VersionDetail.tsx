@@ -1,11 +1,11 @@
 import { useState, type ReactNode } from 'react';
 import { NOW, type Version } from '../../../shared/review/history/version.ts';
 import { useAnswer } from '../../api/hooks.ts';
+import { LineDiff } from '../../components/Difference.tsx';
 import type { Project } from '../../state/project.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Note, ProblemNote } from '../../ui/Note.tsx';
 import { Select } from '../../ui/Select.tsx';
-import { Difference } from './Difference.tsx';
 import { useRestore } from './use-restore.ts';
 
 const BEFORE = 'before';
@@ -64,7 +64,7 @@ export function VersionDetail({ project: { root, revision }, path, version, vers
         <Note tone="grey">This may hold text that you have not accepted. Restoring it approves all of it.</Note>
       )}
       {[failure, problem].map((each) => each && <ProblemNote key={each.message} problem={each} />)}
-      {result && <Difference lines={result.lines} />}
+      {result && <LineDiff lines={result.lines} />}
     </div>
   );
 }

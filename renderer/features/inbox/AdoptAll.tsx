@@ -3,6 +3,7 @@ import { count, number } from '../../../shared/base/text/wording.ts';
 import { isSafeInBulk } from '../../../shared/review/inbox/bulk.ts';
 import type { Appraised } from '../../../shared/sync/steward/change.ts';
 import type { Decide } from '../../state/decisions.ts';
+import { LinkButton } from '../../ui/Button.tsx';
 import { Note } from '../../ui/Note.tsx';
 
 interface Props {
@@ -22,14 +23,10 @@ export function AdoptAll({ agent, changes, onDecide }: Props): ReactNode {
       {agent} came with no approved files, and this is one that its workspace holds.{' '}
       {flagged > 0 && `${count(flagged, 'file is', 'files are')} flagged, and left for you to decide one by one. `}
       {safe.length > 0 && (
-        <button
-          type="button"
-          className="link"
-          onClick={() => onDecide({ action: 'accept', changes: safe, how: 'bulk' })}
-        >
+        <LinkButton onClick={() => onDecide({ action: 'accept', changes: safe, how: 'bulk' })}>
           Adopt all {number(safe.length)}
           {flagged > 0 && ' unflagged'}
-        </button>
+        </LinkButton>
       )}
     </Note>
   );

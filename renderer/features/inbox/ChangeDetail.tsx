@@ -6,11 +6,11 @@ import { canKeepBoth } from '../../../shared/review/inbox/both.ts';
 import { HELD_BECAUSE, linesOf, type Appraised } from '../../../shared/sync/steward/change.ts';
 import { useAnswer, type Answer } from '../../api/hooks.ts';
 import { makeConstraint } from '../../state/constraints.ts';
-import { undoLastDecision, type Action, type Decide } from '../../state/decisions.ts';
+import { carryTyping, undoLastDecision, type Action, type Decide } from '../../state/decisions.ts';
 import type { Fleet } from '../../state/project.ts';
-import { changeView, useReview, type View } from '../../state/review.ts';
+import { changeView, currentChanges, useReview, type View } from '../../state/review.ts';
 import { Ago } from '../../ui/Ago.tsx';
-import { Button } from '../../ui/Button.tsx';
+import { Button, LinkButton } from '../../ui/Button.tsx';
 import { LongName } from '../../ui/LongName.tsx';
 import { Note, ProblemNote } from '../../ui/Note.tsx';
 import { AdoptAll } from './AdoptAll.tsx';
@@ -20,7 +20,6 @@ import { Choices } from './Choices.tsx';
 import { CostCard } from './CostCard.tsx';
 import { EditBox } from './EditBox.tsx';
 import { EvidenceCards } from './Flags.tsx';
-import { Outdated } from './Outdated.tsx';
 import { ReasonBox } from './ReasonBox.tsx';
 import { Together } from './Together.tsx';
 
@@ -35,6 +34,24 @@ interface Props {
   readonly outdated: { readonly successor: Appraised | undefined } | undefined;
   readonly onDecide: Decide;
   readonly onNext: (() => void) | undefined;
+}
+
+/** For a change that has left the inbox while it was on screen. */
+function Outdated({ change, successor }: { change: Appraised; successor: Appraised | undefined }): ReactNode {
+  if (!successor)
+    return (
+      <Note tone="amber">This change is no longer waiting. It was decided elsewhere, or the agent took it back.</Note>
+    );
+  function show(next: Appraised): void {
+    carryTyping(change, next);
+    changeView({ selected: next, listed: currentChanges() });
+  }
+  return (
+    <Note tone="amber">
+      {change.agent} has changed this text since it was shown.{' '}
+      <LinkButton onClick={() => show(successor)}>Show the new text</LinkButton>
+    </Note>
+  );
 }
 
 function whereItIs({ held, heldBecause }: Appraised): string {

@@ -4,6 +4,7 @@ import { isUrgent } from '../../../shared/review/inbox/appraise.ts';
 import { summaryOf, type Appraised } from '../../../shared/sync/steward/change.ts';
 import { select, togglePicked, useReview } from '../../state/review.ts';
 import { Badge } from '../../ui/Badge.tsx';
+import { RowButton } from '../../ui/Button.tsx';
 import { VisibleText } from '../../ui/Excerpt.tsx';
 import { LongName } from '../../ui/LongName.tsx';
 import { useShown } from '../../ui/use-shown.tsx';
@@ -26,11 +27,10 @@ interface RowProps {
 
 // A key moves the selection, which is two rows' business.
 const Row = memo(({ change, isCurrent, isPicked }: RowProps): ReactNode => (
-  <button
-    type="button"
-    className={`row change ${change.block && !isUrgent(change) ? 'in-block' : ''}`}
+  <RowButton
+    className={`change ${change.block && !isUrgent(change) ? 'in-block' : ''}`}
     ref={isCurrent ? keepInView : undefined}
-    aria-current={isCurrent ? 'true' : undefined}
+    isCurrent={isCurrent}
     onClick={(event) => (event.ctrlKey || event.metaKey ? togglePicked(change) : select(change))}
   >
     <span className="cluster">
@@ -46,7 +46,7 @@ const Row = memo(({ change, isCurrent, isPicked }: RowProps): ReactNode => (
     <span className="clipped">
       <VisibleText text={lineFor(change)} />
     </span>
-  </button>
+  </RowButton>
 ));
 
 export function ChangeList({

@@ -4,7 +4,7 @@ import { count, number, signed } from '../../../shared/base/text/wording.ts';
 import type { BootLine, ChangeCost } from '../../../shared/review/inbox/cost.ts';
 import { isLosing, isTried } from '../../../shared/runtimes/common/boot/boot.ts';
 import { FileMeter, FillMeter } from '../../components/Meter.tsx';
-import { Excerpt } from '../../ui/Excerpt.tsx';
+import { Excerpt, plainLine } from '../../ui/Excerpt.tsx';
 
 function PushedOut({ lines }: { lines: readonly BootLine[] }): ReactNode {
   return [...groupBy(lines, (line) => line.path)].map(([path, own]) => {
@@ -19,10 +19,7 @@ function PushedOut({ lines }: { lines: readonly BootLine[] }): ReactNode {
           :
         </p>
         <div className="pushed-out">
-          <Excerpt
-            label={`Pushed out of ${path}`}
-            lines={shown.map(({ line, text }) => ({ mark: 'same', line, spans: [{ text, marked: false }] }))}
-          />
+          <Excerpt label={`Pushed out of ${path}`} lines={shown.map(plainLine)} />
         </div>
       </div>
     );

@@ -1,24 +1,25 @@
-import './review.css';
+import './inbox.css';
 import { Inbox, ListChecks, LoaderCircle } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
 import { count, named } from '../../../shared/base/text/wording.ts';
 import { successorOf } from '../../../shared/review/inbox/successor.ts';
+import { differenceOf } from '../../../shared/sync/steward/difference.ts';
 import { useAnswer } from '../../api/hooks.ts';
-import { NoAgents } from '../../components/NoAgents.tsx';
+import { Difference } from '../../components/Difference.tsx';
+import { openDeployDialog } from '../../dialogs/DeployDialog.tsx';
 import { useMenuAction } from '../../state/actions.ts';
-import { openDialog } from '../../state/app.ts';
 import { decide, undoLastDecision, type Decide } from '../../state/decisions.ts';
 import type { Fleet } from '../../state/project.ts';
 import { changeView, select, showOnly, useReview, useUndecided, type Refusal } from '../../state/review.ts';
 import { pull, useSync } from '../../state/sync.ts';
-import { Button } from '../../ui/Button.tsx';
+import { Button, LinkButton } from '../../ui/Button.tsx';
 import { Empty } from '../../ui/Empty.tsx';
 import { Note, ProblemNote } from '../../ui/Note.tsx';
 import { Select } from '../../ui/Select.tsx';
+import { NoAgents } from '../../widgets/NoAgents.tsx';
 import { ChangeDetail } from './ChangeDetail.tsx';
 import { ChangeList } from './ChangeList.tsx';
 import { DecidedDialog } from './DecidedDialog.tsx';
-import { Owed } from './Owed.tsx';
 import { PickedDetail } from './PickedDetail.tsx';
 import { useKeys } from './use-keys.ts';
 
@@ -50,7 +51,7 @@ function NothingWaiting({ fleet, agent }: { fleet: Fleet; agent: string }): Reac
       )}
       <div className="cluster">
         {fleet.undeployed.decisions > 0 && (
-          <Button look="primary" onClick={() => openDialog({ kind: 'deploy' })}>
+          <Button look="primary" onClick={openDeployDialog}>
             Deploy your decisions…
           </Button>
         )}
@@ -62,6 +63,27 @@ function NothingWaiting({ fleet, agent }: { fleet: Fleet; agent: string }): Reac
   );
 }
 
+/** Decisions that are deployed, and wait for the agent to carry them out. */
+function Owed({ members }: { members: Fleet['members'] }): ReactNode {
+  const owed = members.flatMap(({ name, subject }) => {
+    const snapshot = subject.kind === 'agent' ? subject.standing.expected : undefined;
+    return (
+      snapshot?.owed.map((path) =>
+        differenceOf(`${name} / ${path}`, snapshot.found[path] ?? undefined, snapshot.files[path], false),
+      ) ?? []
+    );
+  });
+  if (owed.length === 0) return null;
+  return (
+    <section className="differences owed" aria-label="Waiting for the agent">
+      <h2 className="label">Waiting for the agent to make your edit</h2>
+      {owed.map((file) => (
+        <Difference key={file.path} file={file} open={false} />
+      ))}
+    </section>
+  );
+}
+
 function Refused({ refusal: { problem, view }, isInView }: { refusal: Refusal; isInView: boolean }): ReactNode {
   if (isInView) return <ProblemNote problem={problem} banner />;
   return (
@@ -69,9 +91,7 @@ function Refused({ refusal: { problem, view }, isInView }: { refusal: Refusal; i
       <strong>
         Your decision on {view.selected.agent} / {view.selected.path} was refused.
       </strong>{' '}
-      <button type="button" className="link" onClick={() => changeView(view)}>
-        Go back to it
-      </button>
+      <LinkButton onClick={() => changeView(view)}>Go back to it</LinkButton>
     </Note>
   );
 }

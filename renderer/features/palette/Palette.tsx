@@ -2,8 +2,9 @@ import './palette.css';
 import { Command } from 'cmdk';
 import { Radar, Search } from 'lucide-react';
 import { useLayoutEffect, useState, type ReactNode } from 'react';
-import { closeDialog, toastError } from '../../state/app.ts';
+import { toastError } from '../../state/app.ts';
 import { useBoot } from '../../state/boot.ts';
+import { closeDialog, openDialog } from '../../state/dialog.ts';
 import type { Project } from '../../state/project.ts';
 import { go } from '../../state/route.ts';
 import { useSearch } from '../../state/search.ts';
@@ -30,7 +31,7 @@ function forWords({ kind }: Project, words: string): Group {
   ];
 }
 
-export function Palette({ project }: { project: Project | undefined }): ReactNode {
+function Palette({ project }: { project: Project | undefined }): ReactNode {
   const dialog = useModal();
   // The dialog would give the focus to the list's frame, which comes first.
   useLayoutEffect(() => dialog.current?.querySelector('input')?.focus(), [dialog]);
@@ -85,3 +86,5 @@ export function Palette({ project }: { project: Project | undefined }): ReactNod
     </dialog>
   );
 }
+
+export const openPalette = (): void => openDialog((project) => <Palette project={project} />);

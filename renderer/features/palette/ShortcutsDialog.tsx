@@ -1,7 +1,7 @@
 import './palette.css';
 import type { ReactNode } from 'react';
 import { MODIFIER } from '../../state/actions.ts';
-import { closeDialog } from '../../state/app.ts';
+import { closeDialog, openDialog } from '../../state/dialog.ts';
 import { Dialog } from '../../ui/Dialog.tsx';
 
 const SHORTCUTS: Readonly<Record<string, readonly (readonly [does: string, ...keys: string[]])[]>> = {
@@ -31,7 +31,7 @@ const SHORTCUTS: Readonly<Record<string, readonly (readonly [does: string, ...ke
   ],
 };
 
-export function ShortcutsDialog(): ReactNode {
+function ShortcutsDialog(): ReactNode {
   return (
     <Dialog title="Keyboard shortcuts" onClose={closeDialog}>
       {Object.entries(SHORTCUTS).map(([place, shortcuts]) => (
@@ -52,3 +52,5 @@ export function ShortcutsDialog(): ReactNode {
     </Dialog>
   );
 }
+
+export const openShortcutsDialog = (): void => openDialog(() => <ShortcutsDialog />);

@@ -42,11 +42,23 @@ import type { MenuAction } from '../../../shared/base/desktop-shell.ts';
 import { CONFIG_FILE } from '../../../shared/base/paths/fleet-layout.ts';
 import { BLANK } from '../../../shared/documents/constraints/constraint.ts';
 import { isLosing } from '../../../shared/runtimes/common/boot/boot.ts';
+import { openAddAgentDialog } from '../../dialogs/AddAgentDialog.tsx';
+import { openAddTaskDialog } from '../../dialogs/AddTaskDialog.tsx';
+import { openAlertsDialog } from '../../dialogs/AlertsDialog.tsx';
+import { openCloneDialog } from '../../dialogs/CloneDialog.tsx';
+import { openCompareDialog } from '../../dialogs/CompareDialog.tsx';
+import { openDeployDialog } from '../../dialogs/DeployDialog.tsx';
+import { openDoctorDialog } from '../../dialogs/DoctorDialog.tsx';
+import { openEvalDialog } from '../../dialogs/EvalDialog.tsx';
+import { openFitDialog } from '../../dialogs/FitDialog.tsx';
+import { openKeyDialog } from '../../dialogs/KeyDialog.tsx';
+import { openLinkDialog } from '../../dialogs/LinkDialog.tsx';
+import { openNewFleetDialog } from '../../dialogs/NewFleetDialog.tsx';
+import { openRemoteDialog } from '../../dialogs/RemoteDialog.tsx';
+import { openSettingsDialog } from '../../dialogs/SettingsDialog.tsx';
+import { stepOf } from '../../dialogs/StepButton.tsx';
 import { canPerform, MODIFIER, perform, performOn } from '../../state/actions.ts';
-import { agentActions } from '../../state/agent-actions.ts';
-import { stepOf } from '../../state/alert-steps.ts';
 import { awakeIn } from '../../state/alerts.ts';
-import { openDialog, type OpenDialog } from '../../state/app.ts';
 import { startConstraint } from '../../state/constraints.ts';
 import { undoLastDecision } from '../../state/decisions.ts';
 import { openFolder, openSample } from '../../state/opening.ts';
@@ -55,6 +67,8 @@ import type { Fleet, Member, Project } from '../../state/project.ts';
 import { go, openProject, type Route } from '../../state/route.ts';
 import { screensOf } from '../../state/screens.ts';
 import { pull } from '../../state/sync.ts';
+import { agentActions } from '../../widgets/agent-actions.ts';
+import { openShortcutsDialog } from './ShortcutsDialog.tsx';
 
 export interface Entry {
   readonly icon: LucideIcon;
@@ -71,12 +85,6 @@ export interface Entry {
 
 export type Group = readonly [title: string, entries: readonly Entry[]];
 
-const opens = (icon: LucideIcon, label: string, dialog: OpenDialog, detail?: string): Entry => ({
-  icon,
-  label,
-  detail,
-  run: () => openDialog(dialog),
-});
 const leads = (icon: LucideIcon, label: string, route: Partial<Route>, detail?: string): Entry => ({
   icon,
   label,
@@ -97,10 +105,10 @@ const IF_ON_SCREEN: readonly (Omit<Entry, 'run'> & { readonly action: MenuAction
 function fleetActions(fleet: Fleet): Entry[] {
   const { root, members } = fleet;
   const withAgents: Entry[] = [
-    opens(Send, 'Deploy…', { kind: 'deploy' }),
+    { icon: Send, label: 'Deploy…', run: openDeployDialog },
     { icon: RefreshCw, label: 'Check for what the agents wrote', run: () => pull(root) },
-    opens(ListChecks, 'Add a task…', { kind: 'add-task' }),
-    opens(FlaskConical, 'Add an eval…', { kind: 'eval' }),
+    { icon: ListChecks, label: 'Add a task…', run: openAddTaskDialog },
+    { icon: FlaskConical, label: 'Add an eval…', run: openEvalDialog },
     leads(FlaskConical, 'See the evals', { screen: 'fleet', view: 'evals' }),
     { icon: Check, label: 'See what you decided', run: () => performOn('inbox', 'decided') },
     { icon: Undo2, label: 'Undo your last decision', destructive: true, run: () => undoLastDecision(root) },
@@ -109,12 +117,12 @@ function fleetActions(fleet: Fleet): Entry[] {
   return [
     ...(members.length > 0 ? withAgents : []),
     { icon: Shield, label: 'Write a constraint', run: () => startConstraint(root, BLANK) },
-    opens(Plus, 'Add an agent…', { kind: 'add-agent' }),
-    opens(Bell, 'Set up alerts…', { kind: 'alerts' }),
-    opens(Server, 'Set the remote…', { kind: 'remote' }),
-    { ...opens(KeyRound, 'Save, bring or replace the key…', { kind: 'key' }), alias: 'export import' },
-    opens(Settings, 'Edit the settings…', { kind: 'settings' }, CONFIG_FILE),
-    { ...opens(Stethoscope, 'Check the set-up', { kind: 'doctor' }), alias: 'doctor' },
+    { icon: Plus, label: 'Add an agent…', run: openAddAgentDialog },
+    { icon: Bell, label: 'Set up alerts…', run: openAlertsDialog },
+    { icon: Server, label: 'Set the remote…', run: openRemoteDialog },
+    { icon: KeyRound, label: 'Save, bring or replace the key…', alias: 'export import', run: openKeyDialog },
+    { icon: Settings, label: 'Edit the settings…', detail: CONFIG_FILE, run: openSettingsDialog },
+    { icon: Stethoscope, label: 'Check the set-up', alias: 'doctor', run: openDoctorDialog },
   ];
 }
 
@@ -137,10 +145,10 @@ function actionsIn(project: Project | undefined): Entry[] {
     ...(project?.kind === 'fleet' ? fleetActions(project) : []),
     ...(project ? inProject : []),
     { icon: FolderOpen, label: 'Open a folder…', run: openFolder },
-    opens(Plus, 'New fleet…', { kind: 'new-fleet' }),
-    { ...opens(CloudDownload, 'Open a fleet from its remote…', { kind: 'clone' }), alias: 'clone' },
+    { icon: Plus, label: 'New fleet…', run: openNewFleetDialog },
+    { icon: CloudDownload, label: 'Open a fleet from its remote…', alias: 'clone', run: openCloneDialog },
     { icon: LayoutGrid, label: 'Try the sample', run: openSample },
-    { ...opens(Keyboard, 'Keyboard shortcuts', { kind: 'shortcuts' }), keys: `${MODIFIER} /` },
+    { icon: Keyboard, label: 'Keyboard shortcuts', keys: `${MODIFIER} /`, run: openShortcutsDialog },
   ];
 }
 
@@ -148,15 +156,22 @@ function membersOf(project: Project): Entry[] {
   const ofAny = ({ name: member, subject }: Member): Entry[] => [
     ...mainBootOf(subject)
       .boot.files.filter(isLosing)
-      .map(({ name: file }) => opens(Scissors, 'Make it fit…', { kind: 'fit', member, file }, `${member} ${file}`)),
+      .map(({ name: file }) => ({
+        icon: Scissors,
+        label: 'Make it fit…',
+        detail: `${member} ${file}`,
+        run: () => openFitDialog(member, file),
+      })),
     leads(Bot, 'See its boot', { screen: 'boot', member, path: undefined }, member),
-    opens(Scale, 'Compare runtime versions…', { kind: 'compare', member }, member),
+    { icon: Scale, label: 'Compare runtime versions…', detail: member, run: () => openCompareDialog(member) },
   ];
   if (project.kind === 'folder')
     return project.members.flatMap((member) => [
       leads(Folder, member.name, { screen: 'files', member: member.name, path: undefined }),
       ...ofAny(member),
-      ...(member.joined ? [] : [opens(Link2, 'Add to a fleet…', { kind: 'link', member: member.name }, member.name)]),
+      ...(member.joined
+        ? []
+        : [{ icon: Link2, label: 'Add to a fleet…', detail: member.name, run: () => openLinkDialog(member.name) }]),
     ]);
   return [
     ...project.members.map(({ name }) => leads(Bot, name, { screen: 'fleet', view: 'agent', member: name })),
@@ -178,7 +193,7 @@ function membersOf(project: Project): Entry[] {
 const alertsOf = (fleet: Fleet): Entry[] =>
   awakeIn(fleet).flatMap(({ agent, action, label: cause }) => {
     if (!action) return [];
-    const [label, run] = stepOf(fleet.root, agent ?? '', action);
+    const [label, run] = stepOf(fleet.root, agent ?? '', action, openDoctorDialog);
     const destructive = action.kind === 'trust' || action.kind === 'false-alarm' || action.kind === 'repair';
     return { icon: CircleHelp, label, detail: agent ? `${agent}: ${cause}` : cause, destructive, run };
   });

@@ -5,7 +5,7 @@ import { call } from '../../api/client.ts';
 import { useAnswer } from '../../api/hooks.ts';
 import { useOpening } from '../../state/opening.ts';
 import { Badge } from '../../ui/Badge.tsx';
-import { Button } from '../../ui/Button.tsx';
+import { Button, RowButton } from '../../ui/Button.tsx';
 import { Dialog } from '../../ui/Dialog.tsx';
 import { TextField } from '../../ui/Field.tsx';
 
@@ -19,17 +19,17 @@ function Picker({ title, answer }: { title: string; answer: (folder: string | un
       <TextField label="Folder" value={typed} onChange={setTyped} />
       <div className="folders card" aria-busy={!result && !problem}>
         {result && result.parent !== result.folder && (
-          <button type="button" className="row muted" onClick={() => setTyped(result.parent)}>
+          <RowButton className="muted" onClick={() => setTyped(result.parent)}>
             <CornerLeftUp /> Up one level
-          </button>
+          </RowButton>
         )}
         {result?.folders.map(({ name, path, kind }) => (
           <div key={path} className="cluster">
-            <button type="button" className="row grow" onClick={() => setTyped(path)}>
+            <RowButton className="grow" onClick={() => setTyped(path)}>
               <Folder />
               <span className="grow wrapped">{name}</span>
               {kind !== 'folder' && <Badge tone="grey">{kind}</Badge>}
-            </button>
+            </RowButton>
             <Button look="quiet" aria-label={`Choose ${name}`} onClick={() => answer(path)}>
               Choose
             </Button>

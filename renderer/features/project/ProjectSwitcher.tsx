@@ -2,20 +2,22 @@ import './project.css';
 import { ChevronsUpDown, CloudDownload, Folder, FolderOpen, House, LayoutGrid, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useAnswer } from '../../api/hooks.ts';
-import { openDialog } from '../../state/app.ts';
+import { openCloneDialog } from '../../dialogs/CloneDialog.tsx';
+import { openNewFleetDialog } from '../../dialogs/NewFleetDialog.tsx';
 import { openFolder } from '../../state/opening.ts';
 import type { Project } from '../../state/project.ts';
 import { openProject } from '../../state/route.ts';
+import { RowButton } from '../../ui/Button.tsx';
 import { Menu, MenuItem } from '../../ui/Menu.tsx';
 
 export function ProjectSwitcher({ project }: { project: Project }): ReactNode {
   const others =
     useAnswer('project.start', {}, project.root).result?.recent.filter(({ root }) => root !== project.root) ?? [];
   const trigger = (
-    <button type="button" className="row switcher" title={`${project.name}, in ${project.root}`}>
+    <RowButton className="switcher" title={`${project.name}, in ${project.root}`}>
       <span className="grow wrapped">{project.name}</span>
       <ChevronsUpDown className="muted" />
-    </button>
+    </RowButton>
   );
   return (
     <Menu trigger={trigger} align="start">
@@ -33,10 +35,10 @@ export function ProjectSwitcher({ project }: { project: Project }): ReactNode {
       <MenuItem icon={FolderOpen} onSelect={openFolder}>
         Open a folder…
       </MenuItem>
-      <MenuItem icon={Plus} onSelect={() => openDialog({ kind: 'new-fleet' })}>
+      <MenuItem icon={Plus} onSelect={openNewFleetDialog}>
         New fleet…
       </MenuItem>
-      <MenuItem icon={CloudDownload} onSelect={() => openDialog({ kind: 'clone' })}>
+      <MenuItem icon={CloudDownload} onSelect={openCloneDialog}>
         Open a fleet from its remote…
       </MenuItem>
       <MenuItem icon={House} onSelect={() => openProject(undefined)}>

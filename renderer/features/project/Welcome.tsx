@@ -2,10 +2,13 @@ import './project.css';
 import { FlaskConical, Folder, FolderOpen, LayoutGrid, LoaderCircle, Plus, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useAnswer } from '../../api/hooks.ts';
-import icon from '../../icon.svg';
-import { openDialog, useApp } from '../../state/app.ts';
+import { openCloneDialog } from '../../dialogs/CloneDialog.tsx';
+import { openNewFleetDialog } from '../../dialogs/NewFleetDialog.tsx';
+import { useApp } from '../../state/app.ts';
 import { openFolder, openSample, useOpening } from '../../state/opening.ts';
 import { openProject } from '../../state/route.ts';
+import { LinkButton, RowButton } from '../../ui/Button.tsx';
+import icon from '../../ui/icon.svg';
 
 function Way({
   icon: Icon,
@@ -41,11 +44,11 @@ function Places({
     <section>
       <h2 className="label row">{title}</h2>
       {places.map(({ root, name, kind }) => (
-        <button key={root} type="button" className="row" onClick={() => openProject(root)}>
+        <RowButton key={root} onClick={() => openProject(root)}>
           {kind === 'fleet' ? <LayoutGrid /> : <Folder />}
           <span className="place-name wrapped">{name}</span>
           <span className="grow muted wrapped">{root}</span>
-        </button>
+        </RowButton>
       ))}
     </section>
   );
@@ -71,7 +74,7 @@ export function Welcome(): ReactNode {
         <Way icon={FolderOpen} title="Open a folder" onClick={openFolder}>
           An agent’s workspace, or a repository of them. Opening changes nothing.
         </Way>
-        <Way icon={Plus} title="New fleet" onClick={() => openDialog({ kind: 'new-fleet' })}>
+        <Way icon={Plus} title="New fleet" onClick={openNewFleetDialog}>
           One place for all your agents’ approved files, to deploy from.
         </Way>
         <Way icon={FlaskConical} title="Try the sample" busy={makingSample} onClick={openSample}>
@@ -79,10 +82,7 @@ export function Welcome(): ReactNode {
         </Way>
       </div>
       <p className="muted">
-        Is your fleet on another computer?{' '}
-        <button type="button" className="link" onClick={() => openDialog({ kind: 'clone' })}>
-          Open it from its remote…
-        </button>
+        Is your fleet on another computer? <LinkButton onClick={openCloneDialog}>Open it from its remote…</LinkButton>
       </p>
       <Places title="Recent" places={recent} />
       <Places title="Found on this computer" places={unopened.map(({ path, ...rest }) => ({ root: path, ...rest }))} />

@@ -1,4 +1,4 @@
-import './memory.css';
+import './search.css';
 import { Search } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Fleet } from '../../state/project.ts';

@@ -3,16 +3,16 @@ import type { ReactNode } from 'react';
 import { mistakeNote } from '../../../shared/base/text/source-lines.ts';
 import { count, number } from '../../../shared/base/text/wording.ts';
 import { SHARED_TASKS } from '../../../shared/documents/tasks/board.ts';
-import { NoAgents } from '../../components/NoAgents.tsx';
-import { TaskList } from '../../components/TaskList.tsx';
-import { openDialog, toastError } from '../../state/app.ts';
+import { openAddTaskDialog } from '../../dialogs/AddTaskDialog.tsx';
+import { openDeployDialog } from '../../dialogs/DeployDialog.tsx';
+import { toastError } from '../../state/app.ts';
 import { callWithUndo, type Fleet } from '../../state/project.ts';
 import { openLine } from '../../state/route.ts';
-import { Button } from '../../ui/Button.tsx';
+import { Button, LinkButton } from '../../ui/Button.tsx';
 import { Empty } from '../../ui/Empty.tsx';
 import { Note } from '../../ui/Note.tsx';
-
-const add = (): void => openDialog({ kind: 'add-task' });
+import { NoAgents } from '../../widgets/NoAgents.tsx';
+import { TaskList } from '../../widgets/TaskList.tsx';
 
 export function TasksScreen({ fleet }: { fleet: Fleet }): ReactNode {
   const {
@@ -43,7 +43,7 @@ export function TasksScreen({ fleet }: { fleet: Fleet }): ReactNode {
           </Button>
         )}
         {members.length > 0 && (
-          <Button icon={Plus} onClick={add}>
+          <Button icon={Plus} onClick={openAddTaskDialog}>
             Add a task
           </Button>
         )}
@@ -51,17 +51,13 @@ export function TasksScreen({ fleet }: { fleet: Fleet }): ReactNode {
       {mistakes.slice(0, 5).map((mistake) => (
         <Note key={`${mistake.source} ${mistake.line} ${mistake.message}`} tone="red" banner>
           {mistakeNote(mistake.source, mistake)}{' '}
-          <button type="button" className="link" onClick={() => openLine(mistake.source, mistake.line)}>
-            Open the line
-          </button>
+          <LinkButton onClick={() => openLine(mistake.source, mistake.line)}>Open the line</LinkButton>
         </Note>
       ))}
       {unsent > 0 && (
         <Note tone="amber" banner>
           The agents have not been sent your last word on {count(unsent, 'task')}.{' '}
-          <button type="button" className="link" onClick={() => openDialog({ kind: 'deploy' })}>
-            Deploy it…
-          </button>
+          <LinkButton onClick={openDeployDialog}>Deploy it…</LinkButton>
         </Note>
       )}
       {members.length === 0 && <NoAgents icon={ListChecks} />}
@@ -71,7 +67,7 @@ export function TasksScreen({ fleet }: { fleet: Fleet }): ReactNode {
             A task given here comes up at each of its agent’s heartbeats until it is done, and you hear of it if it
             stalls.
           </p>
-          <Button look="primary" icon={Plus} onClick={add}>
+          <Button look="primary" icon={Plus} onClick={openAddTaskDialog}>
             Add the first
           </Button>
         </Empty>

@@ -5,12 +5,17 @@ import { Plugin, PluginKey, type PluginView, type Transaction } from '@tiptap/pm
 import { ReplaceStep } from '@tiptap/pm/transform';
 import { Decoration, DecorationSet, type EditorView } from '@tiptap/pm/view';
 import { firstPassing } from '../../../../shared/base/bisect.ts';
+import type { Range } from '../../../../shared/base/text/lines.ts';
 import { fencedLines } from '../../../../shared/base/text/markdown.ts';
 import { count, number } from '../../../../shared/base/text/wording.ts';
 import type { Cut, LineFate } from '../../../../shared/runtimes/common/boot/coverage.ts';
 import { commentedLines, inlineStyles, lineClass } from '../../../ui/markdown-styles.ts';
-import type { Match } from './find.ts';
 import { linesBefore, placedLines, textOf, type PlacedLine } from './schema.ts';
+
+export interface Match extends Range {
+  /** Counted from 0. `from` and `to` are columns. */
+  readonly line: number;
+}
 
 export interface Marks {
   readonly fates: readonly LineFate[];

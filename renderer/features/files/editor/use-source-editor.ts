@@ -1,13 +1,29 @@
+import { Extension } from '@tiptap/core';
 import Collaboration from '@tiptap/extension-collaboration';
-import { TextSelection } from '@tiptap/pm/state';
+import { Plugin, TextSelection, type EditorState } from '@tiptap/pm/state';
+import { Decoration, DecorationSet } from '@tiptap/pm/view';
 import { useEditor, type Editor } from '@tiptap/react';
 import { useMemo } from 'react';
 import { usualEnding } from '../../../../shared/base/text/lines.ts';
 import type { Draft } from '../draft.ts';
 import { Dressing } from './dressing.ts';
 import { PlainInput } from './input.ts';
-import { NearCaret } from './near-caret.ts';
 import { placedLines, sourceNodes } from './schema.ts';
+
+// Marks the sheets that the next key can take the caret into, so that they stay laid out while they are off the screen.
+function decorations({ doc, selection }: EditorState): DecorationSet {
+  const near: Decoration[] = [];
+  doc.forEach((sheet, at, index) => {
+    if (Math.abs(index - selection.$head.index(0)) <= 1)
+      near.push(Decoration.node(at, at + sheet.nodeSize, { class: 'near-caret' }));
+  });
+  return DecorationSet.create(doc, near);
+}
+
+const NearCaret = Extension.create({
+  name: 'nearCaret',
+  addProseMirrorPlugins: () => [new Plugin({ props: { decorations } })],
+});
 
 export function useSourceEditor(draft: Draft): Editor {
   const ending = useMemo(() => usualEnding(draft.state.getState().text), [draft]);

@@ -1,0 +1,100 @@
+import { useState, type ReactNode } from 'react';
+import type { ResultOf } from '../../core/api/commands/table.ts';
+import { NAME_RULE } from '../../shared/base/paths/fleet-layout.ts';
+import { count } from '../../shared/base/text/wording.ts';
+import { DEFAULT_RUNTIME, profileFor, titleOf } from '../../shared/runtimes/runtimes.ts';
+import { call } from '../api/client.ts';
+import { useAnswer } from '../api/hooks.ts';
+import { FolderField } from '../components/FolderField.tsx';
+import { runtimeOptions } from '../components/pickers.tsx';
+import { toast } from '../state/app.ts';
+import { closeDialog, openFleetDialog } from '../state/dialog.ts';
+import { refresh, type Fleet } from '../state/project.ts';
+import { go } from '../state/route.ts';
+import { Dialog } from '../ui/Dialog.tsx';
+import { Choice, TextField } from '../ui/Field.tsx';
+import { Note } from '../ui/Note.tsx';
+import { SelectField } from '../ui/Select.tsx';
+import { openInviteDialog } from './InviteDialog.tsx';
+
+export function announce({ name, imported, resumed, notes, problems }: ResultOf<'fleet.addAgent'>): void {
+  const added = imported > 0 ? `Added ${name}, with ${count(imported, 'file')}.` : `Added ${name}.`;
+  const sentences = [
+    resumed ? `${name} is back. Its machine goes on after the next deployment.` : added,
+    ...notes.map((note) => `${note}.`),
+    ...problems.map(({ message, next }) => `${message} ${next}`),
+  ];
+  toast(sentences.join(' '), { failed: problems.length > 0 });
+}
+
+function AddAgentDialog({ fleet }: { fleet: Fleet }): ReactNode {
+  const [form, setForm] = useState({ name: '', from: '', runtime: '', link: true });
+  const change = (changes: Partial<typeof form>): void => setForm((old) => ({ ...old, ...changes }));
+  const from = form.from.trim() || undefined;
+  const retired = useAnswer('fleet.retired', { root: fleet.root }).result?.agents.find(
+    (name) => name.toLowerCase() === form.name.trim().toLowerCase(),
+  );
+
+  async function add(): Promise<void> {
+    const added = await call('fleet.addAgent', {
+      root: fleet.root,
+      ...(retired
+        ? { name: retired, resume: true }
+        : { name: form.name.trim(), from, runtime: form.runtime || undefined, link: from !== undefined && form.link }),
+    });
+    await refresh();
+    go({ screen: 'fleet', member: added.name, path: undefined });
+    announce(added);
+    if (added.linked || added.resumed) closeDialog();
+    else openInviteDialog(added.name);
+  }
+
+  return (
+    <Dialog
+      title="Add an agent"
+      onClose={closeDialog}
+      submit={{ label: retired ? `Bring ${retired} back` : 'Add', work: add }}
+    >
+      <TextField
+        label="Name"
+        placeholder="ops"
+        hint={NAME_RULE}
+        value={form.name}
+        onChange={(name) => change({ name })}
+      />
+      {retired ? (
+        <Note tone="amber">
+          {retired} is a retired agent. Bring it back with the files and settings that it had, or give a new agent
+          another name.
+        </Note>
+      ) : (
+        <>
+          <FolderField
+            optional
+            label="Its files (optional)"
+            hint="Its workspace, or a copy of it. These files count as approved. Without any, you adopt what its machine has when it joins."
+            value={form.from}
+            onChange={(folder) => change({ from: folder })}
+          />
+          {from && (
+            <Choice checked={form.link} onChange={(link) => change({ link })}>
+              The agent runs from this folder: link it, and keep it in step from this computer
+            </Choice>
+          )}
+          <SelectField
+            label="Runtime"
+            value={form.runtime}
+            options={[
+              ['', from ? 'As its files suggest' : `The default: ${titleOf(profileFor(DEFAULT_RUNTIME))}`],
+              ...runtimeOptions(),
+              ...fleet.profiles.map((name) => [name, `${name} (custom)`] as const),
+            ]}
+            onChange={(runtime) => change({ runtime })}
+          />
+        </>
+      )}
+    </Dialog>
+  );
+}
+
+export const openAddAgentDialog = (): void => openFleetDialog((fleet) => <AddAgentDialog fleet={fleet} />);

@@ -1,0 +1,45 @@
+import { useState, type ReactNode } from 'react';
+import { closeDialog, openFleetDialog } from '../state/dialog.ts';
+import { callWithUndo, type Fleet } from '../state/project.ts';
+import { Dialog } from '../ui/Dialog.tsx';
+import { LinesField, TextField } from '../ui/Field.tsx';
+import { SelectField } from '../ui/Select.tsx';
+
+function AddTaskDialog({ fleet: { root, members } }: { fleet: Fleet }): ReactNode {
+  const [form, setForm] = useState({ title: '', owner: members[0]?.name ?? '', deliverable: '', note: '' });
+  const { title, owner, deliverable, note } = form;
+  async function add(): Promise<void> {
+    const input = { root, title, owner, deliverable: deliverable.trim() || undefined, note: note.trim() || undefined };
+    await callWithUndo('tasks.add', input, () => {
+      closeDialog();
+      return `${owner} gets the task with the next deployment.`;
+    });
+  }
+  return (
+    <Dialog title="Add a task" onClose={closeDialog} submit={{ label: 'Add', work: add }}>
+      <TextField
+        label="Title"
+        placeholder="Publish the release post"
+        value={title}
+        onChange={(value) => setForm({ ...form, title: value })}
+      />
+      <SelectField
+        label="Owner"
+        value={owner}
+        options={members.map(({ name }) => [name, name])}
+        onChange={(value) => setForm({ ...form, owner: value })}
+      />
+      <TextField
+        label="Deliverable"
+        optional
+        placeholder="memory/release-post.md"
+        hint="A file of its workspace, or “eval: NAME”. The task is done once the agent claims it, and the file has changed or the eval passes. Without one, you confirm it yourself."
+        value={deliverable}
+        onChange={(value) => setForm({ ...form, deliverable: value })}
+      />
+      <LinesField label="Note" optional value={note} onChange={(value) => setForm({ ...form, note: value })} />
+    </Dialog>
+  );
+}
+
+export const openAddTaskDialog = (): void => openFleetDialog((fleet) => <AddTaskDialog fleet={fleet} />);

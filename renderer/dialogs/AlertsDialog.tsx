@@ -1,0 +1,68 @@
+import { BellRing } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { THRESHOLD_NAMES, THRESHOLDS } from '../../shared/sync/fleet/thresholds.ts';
+import { notify, notifying } from '../state/alerts.ts';
+import { toastError } from '../state/app.ts';
+import { closeDialog, openFleetDialog } from '../state/dialog.ts';
+import { callWithUndo, type Fleet } from '../state/project.ts';
+import { Button } from '../ui/Button.tsx';
+import { Dialog } from '../ui/Dialog.tsx';
+import { TextField } from '../ui/Field.tsx';
+
+const NOTIFYING = {
+  granted: 'Each new alert is a desktop notification, while this window is open.',
+  default: 'This browser has not been asked to show notifications.',
+  denied: 'This browser blocks notifications. Allow them in its settings for this address.',
+  none: 'This browser shows no notifications.',
+};
+
+function AlertsDialog({ fleet: { root, thresholds } }: { fleet: Fleet }): ReactNode {
+  const [typed, setTyped] = useState<Record<string, string>>({});
+  const [permission, setPermission] = useState(notifying);
+  async function turnOn(): Promise<void> {
+    setPermission(await Notification.requestPermission());
+    await notify(root);
+  }
+  async function save(): Promise<void> {
+    await callWithUndo('alerts.setThresholds', { root, thresholds: typed }, () => {
+      closeDialog();
+      return 'The thresholds are set.';
+    });
+  }
+  return (
+    <Dialog
+      title="Alerts"
+      onClose={closeDialog}
+      submit={{ label: 'Save', disabled: Object.keys(typed).length === 0, work: save }}
+    >
+      <div className="card cluster">
+        <p className="grow">
+          {NOTIFYING[permission]}{' '}
+          <span className="muted">
+            For Slack or Discord, keep <code>steward watch</code> running.
+          </span>
+        </p>
+        {permission === 'default' && (
+          <Button icon={BellRing} onClick={() => void turnOn().catch(toastError)}>
+            Turn on
+          </Button>
+        )}
+      </div>
+      <div className="field-pairs">
+        {THRESHOLD_NAMES.map((name) => (
+          <TextField
+            key={name}
+            optional
+            label={THRESHOLDS[name].meaning}
+            placeholder={String(THRESHOLDS[name].usual)}
+            value={typed[name] ?? String(thresholds[name] ?? '')}
+            onChange={(value) => setTyped({ ...typed, [name]: value })}
+          />
+        ))}
+      </div>
+      <p className="muted">Write a length of time as 30s, 15m, 2h or 7d. “off” turns one off.</p>
+    </Dialog>
+  );
+}
+
+export const openAlertsDialog = (): void => openFleetDialog((fleet) => <AlertsDialog fleet={fleet} />);

@@ -1,0 +1,52 @@
+import { useState, type ReactNode } from 'react';
+import { call } from '../api/client.ts';
+import { FolderField, KeyFileField } from '../components/FolderField.tsx';
+import { closeDialog, openDialog } from '../state/dialog.ts';
+import { openProject } from '../state/route.ts';
+import { Dialog } from '../ui/Dialog.tsx';
+import { Note } from '../ui/Note.tsx';
+import { useNewFolder } from './NewFleetDialog.tsx';
+import { NO_REMOTE, RemoteFields, settleRemote } from './RemoteFields.tsx';
+
+function CloneDialog(): ReactNode {
+  const [folder, setFolder] = useNewFolder();
+  const [remote, setRemote] = useState(NO_REMOTE);
+  const [key, setKey] = useState('');
+
+  async function clone(): Promise<void> {
+    const { root } = await call('fleet.clone', {
+      remote: await settleRemote(remote),
+      folder: folder.trim(),
+      key: key.trim() || undefined,
+    });
+    closeDialog();
+    openProject(root);
+  }
+
+  return (
+    <Dialog title="Open a fleet from its remote" onClose={closeDialog} submit={{ label: 'Open', work: clone }}>
+      <RemoteFields hint="As the Fleet screen shows it on the other computer." value={remote} onChange={setRemote} />
+      <FolderField
+        label="Folder"
+        hint="A new or empty one, for this computer’s copy."
+        value={folder}
+        onChange={setFolder}
+      />
+      <KeyFileField
+        optional
+        label="Key file"
+        hint="On the other computer, save a copy under Key on the Fleet screen, and carry it here."
+        value={key}
+        onChange={setKey}
+      />
+      {!key.trim() && (
+        <Note tone="amber">
+          Without the key you cannot deploy, and nothing shows that you wrote these files: anyone who can write to the
+          remote could have.
+        </Note>
+      )}
+    </Dialog>
+  );
+}
+
+export const openCloneDialog = (): void => openDialog(() => <CloneDialog />);

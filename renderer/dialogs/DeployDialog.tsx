@@ -1,0 +1,184 @@
+import './plan.css';
+import { useState, type ReactNode } from 'react';
+import type { ResultOf } from '../../core/api/commands/table.ts';
+import { byName } from '../../shared/base/text/order.ts';
+import { count, named } from '../../shared/base/text/wording.ts';
+import { mergedNote } from '../../shared/preview/deploy/delivery.ts';
+import { planVersion } from '../../shared/preview/deploy/version.ts';
+import { call } from '../api/client.ts';
+import { DeliveryBadge } from '../components/DeliveryBadge.tsx';
+import { useApp } from '../state/app.ts';
+import { closeDialog, openFleetDialog } from '../state/dialog.ts';
+import { useUnsaved } from '../state/files.ts';
+import { refresh, type Fleet } from '../state/project.ts';
+import { followUp, useSync } from '../state/sync.ts';
+import { Badge } from '../ui/Badge.tsx';
+import { Button, LinkButton, RowButton } from '../ui/Button.tsx';
+import { Dialog } from '../ui/Dialog.tsx';
+import { Empty } from '../ui/Empty.tsx';
+import { Choice } from '../ui/Field.tsx';
+import { Note, ProblemNote } from '../ui/Note.tsx';
+import { AgentPlanView, type AgentPlan } from './AgentPlan.tsx';
+import { openFitDialog } from './FitDialog.tsx';
+import { openInviteDialog } from './InviteDialog.tsx';
+import { openKeyDialog } from './KeyDialog.tsx';
+import { usePlan } from './use-plan.ts';
+
+type Result = ResultOf<'sync.deploy'>;
+
+function summaryOf({ files, decisions }: AgentPlan): string {
+  if (files.length > 0) return count(files.length, 'file');
+  return decisions > 0 ? count(decisions, 'decision') : 'no change';
+}
+
+function Outcome({ fleet, result }: { fleet: Fleet; result: Result }): ReactNode {
+  function detailOf({ name, state, sent, failed, reachable, reasons }: Result['agents'][number]): ReactNode {
+    if (!reachable) return 'The fleet has no remote.';
+    if (failed) return 'Deploy again once that is mended.';
+    if (state !== 'sent')
+      return reasons.join(' ') || (sent ? 'Its machine has confirmed it.' : 'It had everything already.');
+    const health = fleet.members.find((member) => member.name === name)?.health;
+    if (health?.isSilent) return 'Its machine is silent. It picks this up once it syncs again.';
+    if (health?.heardAt) return 'Its machine picks it up at its next sync.';
+    return (
+      <span className="cluster">
+        <span className="grow">No machine has joined yet.</span>
+        <Button onClick={() => openInviteDialog(name)}>Invite…</Button>
+      </span>
+    );
+  }
+  return (
+    <Dialog
+      title={result.problems.length > 0 ? 'Deployed, with problems' : 'Deployed'}
+      wide={result.agents.some(({ reasons }) => reasons.length > 0)}
+      onClose={closeDialog}
+    >
+      {mergedNote(result) && <Note tone="amber">{mergedNote(result)}</Note>}
+      {result.problems.map((problem) => (
+        <ProblemNote key={`${problem.agent} ${problem.message}`} problem={problem} />
+      ))}
+      <table className="table outcome">
+        <tbody>
+          {result.agents.toSorted(byName).map((agent) => (
+            <tr key={agent.name}>
+              <td>
+                <strong className="wrapped">{agent.name}</strong>
+              </td>
+              <td>
+                {agent.reachable && !agent.failed ? (
+                  <DeliveryBadge state={agent.state} />
+                ) : (
+                  <Badge tone="amber">Not sent</Badge>
+                )}
+              </td>
+              <td className="muted">{detailOf(agent)}</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </Dialog>
+  );
+}
+
+function DeployDialog({ fleet }: { fleet: Fleet }): ReactNode {
+  const { root } = fleet;
+  const { plans, problem, isSettled, isOutdated, showNewest, hold } = usePlan(fleet);
+  const [chosen, setChosen] = useState<string>();
+  const message = useSync((state) => state.note);
+  /** The faults that were on show when the override was ticked. */
+  const [overridden, setOverridden] = useState<readonly string[]>([]);
+  const [result, setResult] = useState<Result>();
+  const progress = useApp((state) => state.progress);
+  const unsaved = useUnsaved(root);
+  if (result) return <Outcome fleet={fleet} result={result} />;
+
+  const plan =
+    plans?.find(({ name }) => name === chosen) ??
+    plans?.find((each) => each.faults.length > 0) ??
+    plans?.find(({ files }) => files.length > 0) ??
+    plans?.[0];
+  const faults = [...new Set(plans?.flatMap((each) => each.faults.map((fault) => fault.message)))];
+  const force = faults.length > 0 && faults.every((fault) => overridden.includes(fault));
+
+  async function deploy(): Promise<void> {
+    const version = planVersion(plans ?? []);
+    const sent = await hold(() => call('sync.deploy', { root, message, force, version }).finally(refresh));
+    useSync.setState({ problems: sent.problems, note: '' });
+    setResult(sent);
+    void followUp(root);
+  }
+
+  return (
+    <Dialog
+      wide
+      title="Deploy"
+      onClose={closeDialog}
+      submit={{
+        label: force ? 'Deploy anyway' : 'Deploy',
+        disabled: !plans || !isSettled || !fleet.hasKey || (faults.length > 0 && !force),
+        work: deploy,
+      }}
+      aside={(busy) =>
+        busy ? (
+          <output className="muted clipped">{progress || 'Deploying…'}</output>
+        ) : (
+          <input
+            className="input"
+            aria-label="What this deployment is for"
+            placeholder="What it is for (optional)"
+            value={message}
+            onChange={(event) => useSync.setState({ note: event.target.value })}
+          />
+        )
+      }
+    >
+      {!fleet.hasKey && (
+        <Note tone="red">
+          This computer does not have the key that signs deployments.{' '}
+          <LinkButton onClick={openKeyDialog}>Bring the key…</LinkButton>
+        </Note>
+      )}
+      {unsaved.length > 0 && <Note tone="amber">Drafts are not deployed until you save them: {named(unsaved)}.</Note>}
+      {isOutdated && (
+        <Note tone="amber">
+          The plan has changed since this was shown. <LinkButton onClick={showNewest}>Show the new plan</LinkButton>
+        </Note>
+      )}
+      {problem && <ProblemNote problem={problem} />}
+      <div className="plans">
+        {!plans && !problem && <Empty title="Working out what changes…" busy />}
+        {plans && (
+          <nav aria-label="Agents">
+            {plans.map((each) => (
+              <RowButton key={each.name} isCurrent={each === plan} onClick={() => setChosen(each.name)}>
+                <span className="grow wrapped">{each.name}</span>
+                {each.faults.length > 0 || each.shifts.some(({ lost }) => lost.length > 0) ? (
+                  <Badge tone="red">{each.faults.length > 0 ? 'fault' : 'new cut'}</Badge>
+                ) : (
+                  <span className="muted">{summaryOf(each)}</span>
+                )}
+              </RowButton>
+            ))}
+          </nav>
+        )}
+        {plan && (
+          <AgentPlanView
+            key={plan.name}
+            plan={plan}
+            onFit={(agent, file) => openFitDialog(agent, file, openDeployDialog)}
+          />
+        )}
+      </div>
+      {faults.length > 0 && (
+        <Choice checked={force} onChange={(checked) => setOverridden(checked ? faults : [])}>
+          <span>
+            <strong>Deploy is refused over {count(faults.length, 'fault')}.</strong> Override that, and have the fleet’s
+            history record it.
+          </span>
+        </Choice>
+      )}
+    </Dialog>
+  );
+}
+
+export const openDeployDialog = (): void => openFleetDialog((fleet) => <DeployDialog fleet={fleet} />);

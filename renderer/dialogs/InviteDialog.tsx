@@ -1,0 +1,48 @@
+import './dialogs.css';
+import { useState, type ReactNode } from 'react';
+import { useAnswer } from '../api/hooks.ts';
+import { closeDialog, openFleetDialog } from '../state/dialog.ts';
+import type { Fleet } from '../state/project.ts';
+import { useSync } from '../state/sync.ts';
+import { CopyButton } from '../ui/CopyButton.tsx';
+import { Dialog } from '../ui/Dialog.tsx';
+import { Note, ProblemNote } from '../ui/Note.tsx';
+import { setRemote } from './RemoteDialog.tsx';
+import { NO_REMOTE, RemoteFields } from './RemoteFields.tsx';
+
+function Invitation({ root, agent }: { root: string; agent: string }): ReactNode {
+  const { result, problem: refusal } = useAnswer('sync.invite', { root, agent });
+  const problem = useSync((state) => refusal ?? state.problems.find(({ kind }) => kind === 'remote'));
+  return (
+    <Dialog title={`Invite ${agent}`} onClose={closeDialog} aside={() => result && <CopyButton text={result.line} />}>
+      {problem && <ProblemNote problem={problem} />}
+      <p>Run this once in its workspace, on its machine. The line holds no secret.</p>
+      {!refusal && <pre className="card command">{result?.line ?? '…'}</pre>}
+      <p className="muted">
+        That machine needs Node 20.19 and the <code>steward</code> command; a copy of <code>dist/steward.cjs</code> will
+        do. Then <code>steward agent install</code> keeps it syncing, and <code>steward agent connect</code> enforces
+        your constraints.
+      </p>
+      {result && !result.deployed && <Note tone="grey">{agent} gets its files once you deploy.</Note>}
+    </Dialog>
+  );
+}
+
+function InviteDialog({ fleet, agent }: { fleet: Fleet; agent: string }): ReactNode {
+  const [remote, setValue] = useState(NO_REMOTE);
+  if (fleet.members.find(({ name }) => name === agent)?.hasRemote)
+    return <Invitation root={fleet.root} agent={agent} />;
+  return (
+    <Dialog
+      title={`Invite ${agent}`}
+      onClose={closeDialog}
+      submit={{ label: 'Continue', work: () => setRemote(fleet.root, remote) }}
+    >
+      <p>Another machine syncs through a remote, and this fleet has none yet.</p>
+      <RemoteFields value={remote} onChange={setValue} />
+    </Dialog>
+  );
+}
+
+export const openInviteDialog = (agent: string): void =>
+  openFleetDialog((fleet) => <InviteDialog fleet={fleet} agent={agent} />);

@@ -1,0 +1,46 @@
+import './dialogs.css';
+import { useState, type ReactNode } from 'react';
+import { MEMORY_MODES } from '../../shared/sync/fleet/config.ts';
+import { MEMORY_WORDS } from '../../shared/sync/protocol/guard.ts';
+import { closeDialog, openMemberDialog } from '../state/dialog.ts';
+import { callWithUndo, type Member } from '../state/project.ts';
+import { Dialog } from '../ui/Dialog.tsx';
+import { Choice } from '../ui/Field.tsx';
+
+function MemoryDialog({ root, member: { name, subject } }: { root: string; member: Member }): ReactNode {
+  const saved = (subject.kind === 'agent' && subject.standing.config.memory) || 'agent-edits';
+  const [mode, setMode] = useState(saved);
+  async function choose(): Promise<void> {
+    await callWithUndo('sync.memoryMode', { root, agent: name, mode }, () => {
+      closeDialog();
+      return `${MEMORY_WORDS[mode].label}: it holds for ${name} from the next deployment.`;
+    });
+  }
+  return (
+    <Dialog
+      title={`Your edits to ${name}’s memory`}
+      onClose={closeDialog}
+      submit={{ label: 'Choose', disabled: mode === saved, work: choose }}
+    >
+      <p>
+        This OpenClaw drops a memory file from the prompt if anything but the agent edits it. There are two ways to live
+        with that.
+      </p>
+      {MEMORY_MODES.map((each) => (
+        <Choice key={each} group="mode" isCard checked={mode === each} onChange={() => setMode(each)}>
+          <span className="stack meanings">
+            <strong>{MEMORY_WORDS[each].label}</strong>
+            {MEMORY_WORDS[each].meaning.map((line) => (
+              <span key={line} className="muted">
+                {line}
+              </span>
+            ))}
+          </span>
+        </Choice>
+      ))}
+    </Dialog>
+  );
+}
+
+export const openMemoryDialog = (agent: string): void =>
+  openMemberDialog(agent, ({ root }, member) => <MemoryDialog root={root} member={member} />);

@@ -1,0 +1,43 @@
+import { useState, type ReactNode } from 'react';
+import { call } from '../api/client.ts';
+import { useAnswer } from '../api/hooks.ts';
+import { FolderField } from '../components/FolderField.tsx';
+import { closeDialog, openDialog } from '../state/dialog.ts';
+import { openProject } from '../state/route.ts';
+import { Dialog } from '../ui/Dialog.tsx';
+import { NO_REMOTE, RemoteFields, settleRemote } from './RemoteFields.tsx';
+
+/** An unused folder, until another is typed. */
+export function useNewFolder(): [folder: string, set: (folder: string) => void] {
+  const suggested = useAnswer('project.start', {}).result?.newFleet;
+  const [typed, setTyped] = useState<string>();
+  return [typed ?? suggested ?? '', setTyped];
+}
+
+function NewFleetDialog(): ReactNode {
+  const [folder, setFolder] = useNewFolder();
+  const [remote, setRemote] = useState(NO_REMOTE);
+
+  async function create(): Promise<void> {
+    const { root } = await call('fleet.create', {
+      folder: folder.trim(),
+      remote: (await settleRemote(remote)) || undefined,
+    });
+    closeDialog();
+    openProject(root);
+  }
+
+  return (
+    <Dialog title="New fleet" onClose={closeDialog} submit={{ label: 'Create', work: create }}>
+      <FolderField
+        label="Folder"
+        hint="It will hold your agents’ approved files as plain markdown, with their history."
+        value={folder}
+        onChange={setFolder}
+      />
+      <RemoteFields optional value={remote} onChange={setRemote} />
+    </Dialog>
+  );
+}
+
+export const openNewFleetDialog = (): void => openDialog(() => <NewFleetDialog />);

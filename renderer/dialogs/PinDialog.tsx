@@ -1,0 +1,142 @@
+import './dialogs.css';
+import { useMemo, useState, type ReactNode } from 'react';
+import { listed, named } from '../../shared/base/text/wording.ts';
+import { isBroken, pinsOf, type PinState } from '../../shared/preview/pins/check.ts';
+import { existingPin, sessionsLoading } from '../../shared/preview/pins/existing.ts';
+import { SESSION_NAMES, type Session } from '../../shared/runtimes/common/boot/boot.ts';
+import { profileFor } from '../../shared/runtimes/runtimes.ts';
+import { labelOf, type Pin } from '../../shared/sync/fleet/pin.ts';
+import { call } from '../api/client.ts';
+import { toast } from '../state/app.ts';
+import { closeDialog, openMemberDialog } from '../state/dialog.ts';
+import { mainBootOf } from '../state/outlook.ts';
+import { refresh, type Member } from '../state/project.ts';
+import { Dialog } from '../ui/Dialog.tsx';
+import { Choice } from '../ui/Field.tsx';
+import { Note } from '../ui/Note.tsx';
+
+export interface Pinnable {
+  /** The file as the workspace names it, or by its path in the fleet. */
+  readonly file: string;
+  readonly text?: string | undefined;
+  /** The title of the section in which the text stands. */
+  readonly section?: string | undefined;
+  readonly session?: Session | undefined;
+}
+
+interface Props extends Pinnable {
+  readonly root: string;
+  readonly member: Member;
+  /** The other agents that get the same file. */
+  readonly others?: readonly Member[];
+  /** Saves the draft, since a pin goes by the saved text. */
+  readonly save?: (() => Promise<unknown>) | undefined;
+  readonly onClose: () => void;
+}
+
+function outcomeOf(state: PinState): string {
+  if (isBroken(state)) return 'It does not arrive, so Deploy will refuse until it does.';
+  return state.status === 'holds' ? 'It arrives.' : state.reason;
+}
+
+export function PinDialog({
+  root,
+  member,
+  others = [],
+  file,
+  text,
+  section,
+  session = 'main',
+  save,
+  onClose,
+}: Props): ReactNode {
+  const [isSection, setIsSection] = useState(!text);
+  const [ticked, setTicked] = useState<readonly Session[]>();
+  const [forAll, setForAll] = useState(false);
+  const wanted: Pin = { file, ...(isSection ? { section } : { text }), sessions: [] };
+  const pinOf = ({ subject }: Member): Pin | undefined =>
+    existingPin(pinsOf(subject), wanted, mainBootOf(subject).forecast);
+  const existing = pinOf(member);
+  const loading = useMemo(() => sessionsLoading(mainBootOf(member.subject).forecast, file), [member, file]);
+  const unable = profileFor(member.subject.runtime).sessions.filter((each) => !loading.includes(each));
+  const sessions = ticked ?? existing?.sessions ?? loading.filter((each) => each === 'main' || each === session);
+
+  /** Another agent keeps the sessions that it has, and gets only those in which it can load the file. */
+  function sessionsFor(other: Member): Session[] {
+    if (other === member) return [...sessions];
+    const able = sessionsLoading(mainBootOf(other.subject).forecast, file);
+    return [...new Set([...(pinOf(other)?.sessions ?? []), ...sessions.filter((each) => able.includes(each))])];
+  }
+
+  async function pin(): Promise<void> {
+    await save?.();
+    const states = [];
+    for (const each of forAll ? [member, ...others] : [member]) {
+      const own = { ...(pinOf(each) ?? wanted), sessions: sessionsFor(each) };
+      if (own.sessions.length > 0) states.push(await call('pins.add', { root, agent: each.name, pin: own }));
+    }
+    await refresh();
+    const [shown] = [...states.filter(isBroken), ...states.filter(({ status }) => status !== 'holds'), ...states];
+    if (shown) toast(`Pinned ${labelOf(shown.pin)}. ${outcomeOf(shown)}`);
+    onClose();
+  }
+
+  const choice = (value: boolean, title: string, words: string | undefined): ReactNode =>
+    words && (
+      <Choice group="pinned" checked={isSection === value} onChange={() => setIsSection(value)}>
+        <span className="pinned-words">
+          {title} <strong>“{words}”</strong>
+        </span>
+      </Choice>
+    );
+
+  return (
+    <Dialog
+      title={`Pin for ${member.name}`}
+      onClose={onClose}
+      submit={{ label: save ? 'Save and pin' : 'Pin', disabled: sessions.length === 0, work: pin }}
+    >
+      <div className="stack">
+        {choice(false, 'The line that holds', text)}
+        {choice(true, 'The whole section', section)}
+      </div>
+      {existing && (
+        <Note tone="grey">
+          This is pinned already, for {listed(existing.sessions.map((each) => SESSION_NAMES[each].toLowerCase()))}.
+        </Note>
+      )}
+      <fieldset className="sessions">
+        <legend>It must arrive in</legend>
+        {profileFor(member.subject.runtime).sessions.map((each) => (
+          <Choice
+            key={each}
+            checked={sessions.includes(each)}
+            onChange={(checked) =>
+              setTicked(checked ? [...sessions, each] : sessions.filter((other) => other !== each))
+            }
+          >
+            <span className={loading.includes(each) ? '' : 'muted'}>{SESSION_NAMES[each]}</span>
+          </Choice>
+        ))}
+      </fieldset>
+      {unable.length > 0 && (
+        <p className="muted">
+          This file is not loaded in: {listed(unable.map((each) => SESSION_NAMES[each].toLowerCase()))}.
+        </p>
+      )}
+      {others.length > 0 && (
+        <Choice checked={forAll} onChange={setForAll}>
+          Pin it for {named(others.map(({ name }) => name))} too
+        </Choice>
+      )}
+      <p className="muted">
+        The pin is kept in steward.yaml, so it costs no budget. It follows its text, and Deploy refuses to cut it.
+      </p>
+    </Dialog>
+  );
+}
+
+export const openPinDialog = (agent: string, target: Pinnable): void =>
+  openMemberDialog(agent, ({ root }, member) => (
+    <PinDialog {...target} root={root} member={member} onClose={closeDialog} />
+  ));

@@ -1,0 +1,62 @@
+import type { ReactNode } from 'react';
+import { call } from '../api/client.ts';
+import { FolderField } from '../components/FolderField.tsx';
+import { Field } from '../ui/Field.tsx';
+
+export interface TypedRemote {
+  readonly address: string;
+  readonly token: string;
+}
+
+export const NO_REMOTE: TypedRemote = { address: '', token: '' };
+
+const takesToken = (address: string): boolean => /^\s*https?:/i.test(address);
+
+/** Stores the token if one was typed, and returns the address. */
+export async function settleRemote({ address, token }: TypedRemote): Promise<string> {
+  const remote = address.trim();
+  if (takesToken(remote) && token.trim()) await call('sync.storeToken', { remote, token });
+  return remote;
+}
+
+interface Props {
+  readonly value: TypedRemote;
+  readonly optional?: boolean;
+  readonly hint?: string;
+  readonly onChange: (remote: TypedRemote) => void;
+}
+
+const NEW_REMOTE =
+  'A private git repository that this computer and the agents’ machines can both reach: its HTTPS or SSH address, or a folder on a shared disk. An empty folder will do.';
+
+export function RemoteFields({ value, optional = false, hint = NEW_REMOTE, onChange }: Props): ReactNode {
+  return (
+    <>
+      <FolderField
+        label={optional ? 'Remote (optional)' : 'Remote'}
+        placeholder="https://git.example.com/acme/fleet.git"
+        hint={hint}
+        optional={optional}
+        value={value.address}
+        onChange={(address) => onChange({ ...value, address })}
+      />
+      {takesToken(value.address) && (
+        <Field
+          label="Token (optional)"
+          hint="It stays on this computer, outside the fleet. Leave it empty to keep the one that is stored, or to use git’s credential helper."
+        >
+          {(id) => (
+            <input
+              id={id}
+              className="input"
+              type="password"
+              autoComplete="off"
+              value={value.token}
+              onChange={(event) => onChange({ ...value, token: event.target.value })}
+            />
+          )}
+        </Field>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,27 @@
+import type { ReactNode } from 'react';
+import { closeDialog, openFleetDialog } from '../state/dialog.ts';
+import { callWithUndo, type Fleet } from '../state/project.ts';
+import { Dialog } from '../ui/Dialog.tsx';
+
+function RetireDialog({ fleet: { root }, agent }: { fleet: Fleet; agent: string }): ReactNode {
+  async function retire(): Promise<void> {
+    await callWithUndo('sync.retire', { root, agent }, ({ warning }) => {
+      closeDialog();
+      return {
+        text: `${agent} is retired. ${warning ? `${warning.message} ${warning.next}` : ''}`,
+        failed: warning !== undefined,
+      };
+    });
+  }
+  return (
+    <Dialog title={`Retire ${agent}`} onClose={closeDialog} submit={{ label: 'Retire', work: retire }}>
+      <p>
+        It gets no more deployments, and its machine stops reporting. Its workspace stays as it is, and so do its files
+        and its history here.
+      </p>
+    </Dialog>
+  );
+}
+
+export const openRetireDialog = (agent: string): void =>
+  openFleetDialog((fleet) => <RetireDialog fleet={fleet} agent={agent} />);

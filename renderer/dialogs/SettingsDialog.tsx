@@ -1,0 +1,114 @@
+import './dialogs.css';
+import { useDeferredValue, useLayoutEffect, useMemo, useRef, useState, type ReactNode } from 'react';
+import type { ResultOf } from '../../core/api/commands/table.ts';
+import { CONFIG_FILE } from '../../shared/base/paths/fleet-layout.ts';
+import { lineTexts } from '../../shared/base/text/lines.ts';
+import { withEndingsOf } from '../../shared/base/text/retyped.ts';
+import { brokenLineOf } from '../../shared/sync/fleet/config-yaml.ts';
+import { problemIn } from '../../shared/sync/fleet/config.ts';
+import { useAnswer } from '../api/hooks.ts';
+import { closeDialog, openDialog } from '../state/dialog.ts';
+import { callWithUndo } from '../state/project.ts';
+import { useRoute } from '../state/route.ts';
+import { Button, LinkButton } from '../ui/Button.tsx';
+import { Dialog } from '../ui/Dialog.tsx';
+import { Note, ProblemNote } from '../ui/Note.tsx';
+
+const TITLE = `The fleet’s settings, in ${CONFIG_FILE}`;
+
+function Settings({ root, text: seen, sound }: { root: string } & ResultOf<'fleet.readSettings'>): ReactNode {
+  const [text, setText] = useState(seen);
+  const [discarded, setDiscarded] = useState<string>();
+  const checked = useDeferredValue(text);
+  const problem = useMemo(() => problemIn(checked), [checked]);
+  const line = problem && brokenLineOf(problem);
+  const lines = lineTexts(text);
+
+  const frame = useRef<HTMLDivElement>(null);
+  function goToFault(): void {
+    const [field, mark] = [frame.current?.querySelector('textarea'), frame.current?.querySelector('.broken')];
+    const caret =
+      field?.value
+        .split('\n')
+        .slice(0, mark ? Number(mark.textContent) : 0)
+        .join('\n').length ?? 0;
+    field?.setSelectionRange(caret, caret);
+    field?.focus({ preventScroll: true });
+    mark?.scrollIntoView({ block: 'center' });
+  }
+  // Once the dialog is open, which is after its content's own effects.
+  useLayoutEffect(() => queueMicrotask(goToFault), []);
+
+  async function save(): Promise<void> {
+    const input = { root, seen, text: text === sound ? sound : withEndingsOf(seen, text) };
+    await callWithUndo('fleet.saveSettings', input, ({ mended }) => {
+      closeDialog();
+      return mended ? 'The settings are mended.' : 'The settings are saved.';
+    });
+  }
+
+  return (
+    <Dialog
+      wide
+      title={TITLE}
+      onClose={closeDialog}
+      submit={{ label: 'Save', disabled: text === seen || problem !== undefined, work: save }}
+      aside={() =>
+        sound !== undefined &&
+        (text === sound && discarded !== undefined ? (
+          <Button onClick={() => setText(discarded)}>Back to the broken text</Button>
+        ) : (
+          <Button
+            onClick={() => {
+              setDiscarded(text);
+              setText(sound);
+            }}
+          >
+            Use the last settings that worked
+          </Button>
+        ))
+      }
+    >
+      <div ref={frame} className="settings">
+        <div aria-hidden>
+          {lines.map((_, at) => (
+            <div key={at} className={at + 1 === line ? 'broken' : undefined}>
+              {at + 1}
+            </div>
+          ))}
+        </div>
+        <textarea
+          aria-label={CONFIG_FILE}
+          aria-invalid={problem !== undefined}
+          wrap="off"
+          spellCheck={false}
+          value={text}
+          onChange={(event) => setText(event.target.value)}
+        />
+      </div>
+      {problem ? (
+        <Note tone="red">
+          {problem.message} {line ? <LinkButton onClick={goToFault}>Go to that line</LinkButton> : problem.next}
+        </Note>
+      ) : (
+        <Note tone="green">Steward can read these settings. Your agents get a change with the next deployment.</Note>
+      )}
+    </Dialog>
+  );
+}
+
+function SettingsDialog(): ReactNode {
+  const root = useRoute((route) => route.root) ?? '';
+  const { result, problem } = useAnswer('fleet.readSettings', { root });
+  if (result) return <Settings root={root} {...result} />;
+  return (
+    problem && (
+      <Dialog title={TITLE} onClose={closeDialog}>
+        <ProblemNote problem={problem} />
+      </Dialog>
+    )
+  );
+}
+
+/** It does not need the project, so it also opens for a fleet that cannot be read. */
+export const openSettingsDialog = (): void => openDialog(() => <SettingsDialog />);

@@ -1,0 +1,78 @@
+import { PinOff } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Forecast } from '../../../shared/preview/boot/forecast.ts';
+import { isBroken, type PinState } from '../../../shared/preview/pins/check.ts';
+import { DEEP_ADVICE } from '../../../shared/preview/trace/cost.ts';
+import { labelOf } from '../../../shared/sync/fleet/pin.ts';
+import { pinStatus, StatusBadge, unpin } from '../../components/file-status.tsx';
+import type { Fleet, Member } from '../../state/project.ts';
+import { openInbox } from '../../state/review.ts';
+import { go } from '../../state/route.ts';
+import { Badge } from '../../ui/Badge.tsx';
+import { Button } from '../../ui/Button.tsx';
+
+interface Props {
+  readonly fleet: Fleet;
+  readonly member: Member;
+  readonly forecast: Forecast;
+  readonly pins: readonly PinState[];
+  readonly onFit: ((file: string) => void) | undefined;
+}
+
+export function PinTable({ fleet, member, forecast, pins, onFit }: Props): ReactNode {
+  function row(state: PinState, index: number): ReactNode {
+    const { pin, file, reason, deep } = state;
+    const path = file && forecast.sources[file];
+    const open = (): void => go({ screen: 'files', member: member.name, path, find: pin.text ?? pin.section });
+    return (
+      <tr key={index}>
+        <td className="status">
+          <StatusBadge status={pinStatus(state)} />
+        </td>
+        <td className="words">
+          {path ? (
+            <button type="button" onClick={open}>
+              {labelOf(pin)}
+            </button>
+          ) : (
+            labelOf(pin)
+          )}
+          <p className="muted">{reason}</p>
+          {deep && (
+            <p className="muted">
+              <Badge tone="amber">Deep in the middle</Badge> {DEEP_ADVICE}
+            </p>
+          )}
+        </td>
+        <td className="muted">{file ?? pin.file}</td>
+        <td className="number">
+          <span className="cluster">
+            {isBroken(state) && file && onFit && <Button onClick={() => onFit(file)}>Bring it in…</Button>}
+            {state.status === 'changed' && <Button onClick={() => openInbox(member.name)}>Review it</Button>}
+            <Button
+              look="quiet"
+              icon={PinOff}
+              aria-label={`Unpin ${labelOf(pin)}`}
+              onClick={() => unpin(fleet.root, member.name, pin)}
+            />
+          </span>
+        </td>
+      </tr>
+    );
+  }
+
+  return (
+    <section className="stack" aria-label="Pins">
+      <h2>Pins</h2>
+      {pins.length === 0 ? (
+        <p className="muted">
+          None yet. Pin a line in the editor, or from a trace, and no deployment can cut it unnoticed.
+        </p>
+      ) : (
+        <table className="table pins">
+          <tbody>{pins.map(row)}</tbody>
+        </table>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,58 @@
+import type { ReactNode } from 'react';
+import { plainName } from '../../../shared/runtimes/common/boot/host.ts';
+import { POLICY_WORDS, policyFor, policySchema, type Policy } from '../../../shared/sync/fleet/policies.ts';
+import { toastError } from '../../state/app.ts';
+import { callWithUndo, type Fleet } from '../../state/project.ts';
+import { Select } from '../../ui/Select.tsx';
+
+/** `name` is the file's in the workspace. A shared file's policy is set for every agent at once. */
+export function PolicyField({
+  fleet,
+  agent,
+  name,
+  shared,
+}: {
+  fleet: Fleet;
+  agent: string;
+  name: string;
+  shared: boolean;
+}): ReactNode {
+  const policyOf = new Map(
+    fleet.members.flatMap(({ name: member, subject }) =>
+      subject.kind === 'agent' && (shared || member === agent)
+        ? [[member, policyFor(name, subject.standing.config.policies, shared)]]
+        : [],
+    ),
+  );
+  const policy = policyOf.get(agent) ?? 'review';
+  const others = [...policyOf].filter(([, other]) => other !== policy);
+
+  async function set(chosen: Policy): Promise<void> {
+    const path = shared ? plainName(name) : name;
+    await callWithUndo(
+      'review.setPolicy',
+      { root: fleet.root, agents: [...policyOf.keys()], path, policy: chosen },
+      `${path} is set to ${chosen}, from the next deployment.`,
+    );
+  }
+
+  return (
+    <section className="stack" aria-label="The agent’s edits">
+      <div className="cluster">
+        <h2 className="grow">{shared ? 'Agents’ edits' : 'The agent’s edits'}</h2>
+        <Select
+          label="Policy"
+          value={policy}
+          options={policySchema.options
+            .filter((each) => !shared || each !== 'log')
+            .map((each) => [each, POLICY_WORDS[each].label] as const)}
+          onChange={(chosen) => void set(chosen).catch(toastError)}
+        />
+      </div>
+      <p className="muted">
+        {POLICY_WORDS[policy].meaning}
+        {others.map(([member, other]) => ` For ${member} it is ${other}.`)}
+      </p>
+    </section>
+  );
+}

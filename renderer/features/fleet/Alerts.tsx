@@ -1,0 +1,114 @@
+import '../../ui/alerts.css';
+import { BellOff, BellRing, Clock } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import type { Alert } from '../../../shared/monitoring/alerts/alert.ts';
+import { openDoctorDialog } from '../../dialogs/DoctorDialog.tsx';
+import { isTakenBy, NextStep, StepButton, stepOf } from '../../dialogs/StepButton.tsx';
+import { snooze } from '../../state/alerts.ts';
+import { toastError } from '../../state/app.ts';
+import { When } from '../../ui/Ago.tsx';
+import { Badge } from '../../ui/Badge.tsx';
+import { Button } from '../../ui/Button.tsx';
+import { Menu, MenuItem } from '../../ui/Menu.tsx';
+
+const SNOOZES = [
+  ['1h', 'For an hour'],
+  ['1d', 'For a day'],
+  ['7d', 'For a week'],
+] as const;
+
+function AlertRow({ root, alert }: { root: string; alert: Alert }): ReactNode {
+  const { id, tone, label, agent, message, next, action, snoozedUntil } = alert;
+  const snoozeFor = (length: string | null): void => void snooze(root, id, length).catch(toastError);
+  return (
+    <tr>
+      <td>
+        <Badge tone={snoozedUntil ? 'grey' : tone}>{label}</Badge>
+      </td>
+      <td>
+        <strong className="wrapped">{agent}</strong>
+      </td>
+      <td className="text">
+        {message}{' '}
+        {snoozedUntil && (
+          <span className="muted">
+            Snoozed until <When time={snoozedUntil} />.
+          </span>
+        )}
+        {next && !isTakenBy(action) && <NextStep text={next} />}
+      </td>
+      <td className="steps">
+        <div className="cluster">
+          {action && <StepButton step={stepOf(root, agent ?? '', action, openDoctorDialog)} />}
+          {snoozedUntil ? (
+            <Button look="quiet" icon={BellRing} aria-label="End the snooze" onClick={() => snoozeFor(null)} />
+          ) : (
+            <Menu trigger={<Button look="quiet" icon={BellOff} aria-label="Snooze" />} align="end">
+              {SNOOZES.map(([length, words]) => (
+                <MenuItem key={length} icon={Clock} onSelect={() => snoozeFor(length)}>
+                  {words}
+                </MenuItem>
+              ))}
+            </Menu>
+          )}
+        </div>
+      </td>
+    </tr>
+  );
+}
+
+const tableOf = (root: string, alerts: readonly Alert[]): ReactNode => (
+  <table className="table alerts">
+    <tbody>
+      {alerts.map((alert) => (
+        <AlertRow key={alert.id} root={root} alert={alert} />
+      ))}
+    </tbody>
+  </table>
+);
+
+/** So that the agents stay in sight on a bad day. */
+const MOST_SHOWN = 7;
+
+/** `children` stands in for an empty list. */
+export function Alerts({
+  root,
+  alerts,
+  children,
+}: {
+  root: string;
+  alerts: readonly Alert[];
+  children?: ReactNode;
+}): ReactNode {
+  const [showsAll, setShowsAll] = useState(false);
+  const [awake, snoozed] = [
+    alerts.filter(({ snoozedUntil }) => !snoozedUntil),
+    alerts.filter(({ snoozedUntil }) => snoozedUntil),
+  ];
+  // One fault of twenty agents must not hide every other.
+  const isFirstOfKind = (alert: Alert): boolean => awake.find(({ kind }) => kind === alert.kind) === alert;
+  const few = [...awake.filter(isFirstOfKind), ...awake.filter((alert) => !isFirstOfKind(alert))].slice(0, MOST_SHOWN);
+  const shown = showsAll || awake.length === MOST_SHOWN + 1 ? awake : awake.filter((alert) => few.includes(alert));
+  if (alerts.length === 0 && !children) return null;
+  return (
+    <section aria-label="Needs you">
+      <h2>Needs you</h2>
+      {awake.length > 0 ? (
+        tableOf(root, shown)
+      ) : (
+        <p className="muted more-alerts">{children ?? 'Nothing that is not snoozed.'}</p>
+      )}
+      {shown.length < awake.length && (
+        <button type="button" className="link more-alerts" onClick={() => setShowsAll(true)}>
+          Show {awake.length - shown.length} more
+        </button>
+      )}
+      {snoozed.length > 0 && (
+        <details className="more-alerts">
+          <summary className="muted">{snoozed.length} snoozed</summary>
+          {tableOf(root, snoozed)}
+        </details>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,28 @@
+// The one dialog that is open above the screens. Each file in renderer/dialogs exports a function that opens its dialog.
+import type { ReactNode } from 'react';
+import { create } from 'zustand';
+import { useApp } from './app.ts';
+import type { Fleet, Member, Project } from './project.ts';
+
+/** It is called again whenever the project is read again, so the dialog always has current data. */
+type RenderDialog = (project: Project | undefined) => ReactNode;
+
+export const useDialog = create<{ readonly render?: RenderDialog | undefined }>(() => ({}));
+
+export function openDialog(render: RenderDialog): void {
+  useApp.setState({ progress: '' });
+  useDialog.setState({ render });
+}
+
+export const closeDialog = (): void => useDialog.setState({ render: undefined });
+
+/** The dialog shows only while a fleet is open. */
+export const openFleetDialog = (render: (fleet: Fleet) => ReactNode): void =>
+  openDialog((project) => project?.kind === 'fleet' && render(project));
+
+/** The dialog shows only while the project has an agent or workspace of this name. */
+export const openMemberDialog = (name: string, render: (project: Project, member: Member) => ReactNode): void =>
+  openDialog((project) => {
+    const member = project?.members.find((each) => each.name === name);
+    return project && member && render(project, member);
+  });

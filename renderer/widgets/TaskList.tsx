@@ -1,0 +1,186 @@
+import './tasks.css';
+import { Check, Ellipsis, FileText, Inbox, Undo2 } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { isSameTitle, number } from '../../shared/base/text/wording.ts';
+import { agentOn, isStalled, type BoardTask } from '../../shared/documents/tasks/board.ts';
+import { hasOpenQuestion, stewardsNote } from '../../shared/documents/tasks/queue.ts';
+import { STATE_WORDS, type State } from '../../shared/documents/tasks/task.ts';
+import { thresholdsOf } from '../../shared/sync/fleet/thresholds.ts';
+import { openReplyDialog } from '../dialogs/ReplyDialog.tsx';
+import { toastError } from '../state/app.ts';
+import { callWithUndo, type Fleet } from '../state/project.ts';
+import { openInbox } from '../state/review.ts';
+import { openLine, useRoute } from '../state/route.ts';
+import { Ago, useNow } from '../ui/Ago.tsx';
+import { Badge } from '../ui/Badge.tsx';
+import { Button } from '../ui/Button.tsx';
+import { Menu, MenuItem } from '../ui/Menu.tsx';
+import { Select } from '../ui/Select.tsx';
+import { useShown } from '../ui/use-shown.tsx';
+
+const FIRST_SHOWN = 25;
+
+function StateBadge({ task: { state, needs }, hasStalled }: { task: BoardTask; hasStalled: boolean }): ReactNode {
+  if (hasStalled) return <Badge tone="red">Stalled</Badge>;
+  return <Badge tone={state === 'done' ? 'green' : needs === 'steward' ? 'amber' : 'grey'}>{STATE_WORDS[state]}</Badge>;
+}
+
+const MOVES: Record<State, string> = {
+  todo: 'Given',
+  doing: 'Last moved',
+  waiting: 'Asked',
+  claimed: 'Claimed',
+  done: 'Closed',
+};
+
+function Quote({ label, text }: { label: string; text: string | false | undefined }): ReactNode {
+  return (
+    text && (
+      <p className="quoted task-text">
+        <span className="muted">{label}:</span> {text}
+      </p>
+    )
+  );
+}
+
+function Exchange({ task }: { task: BoardTask }): ReactNode {
+  const { question, questionFrom, answer, answerFor, agentNote, isAnswerInherited } = task;
+  const agent = agentOn(task) ?? 'An agent';
+  return (
+    <>
+      <Quote label={task.unreviewed ? 'Note' : 'Your note'} text={stewardsNote(task)} />
+      <Quote label={`${agent}’s note`} text={agentNote} />
+      <Quote
+        label={`${questionFrom ?? agent} asked`}
+        text={(answer !== undefined || hasOpenQuestion(task)) && question}
+      />
+      <Quote label={isAnswerInherited ? `Your answer to ${answerFor}` : 'Your answer'} text={answer} />
+    </>
+  );
+}
+
+const reveal = (row: HTMLElement | null): void => row?.scrollIntoView({ block: 'center' });
+
+function TaskRow({ fleet: { root, members, thresholds }, task }: { fleet: Fleet; task: BoardTask }): ReactNode {
+  const { id, title, state, owner, since, deliverable, verification, unreviewed, isDeployed, source, line, by } = task;
+  const isChosen = useRoute((route) => route.task === id);
+  const hasStalled = isStalled(task, thresholdsOf(thresholds).stalled, useNow());
+  const close = (): void =>
+    void callWithUndo('tasks.close', { root, task: id }, 'The task is closed.').catch(toastError);
+  const ownerName = members.find(({ name }) => isSameTitle(name, owner ?? ''))?.name;
+  const owners = members.map(({ name }) => [name, name] as const);
+
+  return (
+    <li aria-label={title} className={isChosen ? 'task chosen' : 'task'} ref={isChosen ? reveal : undefined}>
+      <span className="lead">
+        <StateBadge task={task} hasStalled={hasStalled} />
+      </span>
+      <div className="grow">
+        <strong>{title}</strong> {unreviewed && <Badge tone="amber">Added by {by}, unreviewed</Badge>}{' '}
+        {!isDeployed && state !== 'done' && <Badge tone="grey">Not deployed</Badge>}
+        <p className="muted">
+          {since && (
+            <>
+              {MOVES[state]} <Ago time={since} />
+            </>
+          )}
+          {by && !owner && ` by ${by}`}
+          {deliverable && (
+            <>
+              {' '}
+              · delivers <code>{deliverable}</code>
+            </>
+          )}
+          {verification && ` · ${verification.cause}`}
+        </p>
+        {state !== 'done' && <Exchange task={task} />}
+      </div>
+      <div className="cluster steps">
+        {hasOpenQuestion(task) && (
+          <Button look="primary" onClick={() => openReplyDialog(id, 'answer')}>
+            Answer…
+          </Button>
+        )}
+        {state === 'claimed' && (
+          <Button icon={Check} onClick={close}>
+            Confirm
+          </Button>
+        )}
+        {state === 'done' ? (
+          <span className="muted">{owner}</span>
+        ) : (
+          <Select
+            label="Owner"
+            value={ownerName ?? ''}
+            options={ownerName ? owners : [['', owner ?? 'Anyone'], ...owners]}
+            onChange={(name) =>
+              void callWithUndo(
+                'tasks.assign',
+                { root, task: id, owner: name },
+                `The task is ${name}’s from the next deployment.`,
+              ).catch(toastError)
+            }
+          />
+        )}
+        <Menu trigger={<Button look="quiet" icon={Ellipsis} aria-label="More" />} align="end">
+          {state !== 'done' && (
+            <MenuItem icon={Check} onSelect={close}>
+              Close it
+            </MenuItem>
+          )}
+          {state !== 'todo' && (
+            <MenuItem icon={Undo2} onSelect={() => openReplyDialog(id, 'reopen')}>
+              {state === 'done' ? 'Reopen…' : 'Send it back…'}
+            </MenuItem>
+          )}
+          {unreviewed ? (
+            <MenuItem icon={Inbox} onSelect={() => openInbox(by ?? '')}>
+              Review it
+            </MenuItem>
+          ) : (
+            <MenuItem icon={FileText} onSelect={() => openLine(source, line)}>
+              Edit it in the file
+            </MenuItem>
+          )}
+        </Menu>
+      </div>
+    </li>
+  );
+}
+
+/** `children` stands beside the title. */
+export function TaskList({
+  fleet,
+  title,
+  tasks,
+  children,
+}: {
+  fleet: Fleet;
+  title: string;
+  tasks: readonly BoardTask[];
+  children?: ReactNode;
+}): ReactNode {
+  const chosen = useRoute((route) => route.task);
+  const [shown, more] = useShown(
+    tasks,
+    FIRST_SHOWN,
+    tasks.findIndex(({ id }) => id === chosen),
+  );
+  if (tasks.length === 0) return null;
+  return (
+    <section aria-label={title}>
+      <div className="cluster">
+        <h2 className="grow">
+          {title} <span className="muted">{number(tasks.length)}</span>
+        </h2>
+        {children}
+      </div>
+      <ul className="records">
+        {shown.map((task) => (
+          <TaskRow key={task.id} fleet={fleet} task={task} />
+        ))}
+      </ul>
+      {more}
+    </section>
+  );
+}
