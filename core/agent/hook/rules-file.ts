@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { inMegabytes, LIMITS } from '../../../shared/base/limits.ts';
-import { mistakeNote } from '../../../shared/base/text/source-lines.ts';
 import type { Rule } from '../../../shared/documents/constraints/constraint.ts';
+import { mistakeNote } from '../../../shared/documents/outline.ts';
 import { checkConstraints, rulesFor } from '../../../shared/documents/preflight/check-constraints.ts';
 import { decode } from '../../platform/disk/codec.ts';
 

@@ -1,5 +1,5 @@
-import type { Mistake } from '../../base/text/source-lines.ts';
 import { squeeze } from '../../base/text/wording.ts';
+import type { Mistake } from '../outline.ts';
 
 /** From the weakest to the strongest. */
 export const SEVERITIES = ['warn', 'ask', 'block'] as const;

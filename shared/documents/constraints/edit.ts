@@ -2,12 +2,13 @@
 import { StewardError, sure } from '../../base/errors.ts';
 import { isBlank } from '../../base/text/lines.ts';
 import { appended, LIST_MARKER } from '../../base/text/markdown.ts';
-import { pastLimit, withRewrites, type Rewrites, type SourceLine } from '../../base/text/source-lines.ts';
 import { isSameTitle, squeeze } from '../../base/text/wording.ts';
+import { assertWithinLineLimit, OutlineEditor } from '../outline-editor.ts';
+import type { SourceLine } from '../outline.ts';
 import { hasMatchers, MATCHERS, type Draft } from './constraint.ts';
-import { FIELDS, repeats, valueFault, writtenValues, type Field } from './fields.ts';
-import type { Section } from './outline.ts';
-import { NOT_UTF8, parse, type Parsed, type Placed } from './parse.ts';
+import { CONSTRAINT_SYNTAX, FIELDS, repeats, valueFault, writtenValues, type Field } from './fields.ts';
+import { parse, type Parsed, type Placed } from './parse.ts';
+import type { Section } from './sections.ts';
 
 function valuesFor(draft: Draft, field: Field): readonly string[] {
   if (field === 'severity') return draft.severity ? [draft.severity] : [];
@@ -32,25 +33,27 @@ const reworded = ({ raw, text }: SourceLine, from: number, words: string): strin
   raw.slice(0, from).replace(/:$/, ': ') + words + raw.slice(Math.max(from, text.trimEnd().length));
 
 /** A line goes, but not a note to the steward that starts or ends on it. */
-function remove(rewrites: Rewrites, lines: readonly SourceLine[]): void {
-  for (const { index, raw, text } of lines) {
-    const note = raw.replace(/[^]/g, (character, at: number) => (text[at] === ' ' ? character : ' ')).trim();
-    rewrites.set(index, note ? [note] : []);
+function remove(editor: OutlineEditor, lines: readonly SourceLine[]): void {
+  for (const line of lines) {
+    const note = line.raw.replace(/[^]/g, (character, at: number) => (line.text[at] === ' ' ? character : ' ')).trim();
+    if (note) editor.replace(line, note);
+    else editor.remove(line);
   }
 }
 
 /** The blank line that set these lines off from those above goes with them. */
-function removeBlock(rewrites: Rewrites, all: readonly SourceLine[], lines: readonly SourceLine[]): void {
-  remove(rewrites, lines);
-  const [above, below] = [all[sure(lines[0]).index - 1], all[sure(lines.at(-1)).index + 1]];
-  if (above && isBlank(above.raw) && isBlank(below?.raw ?? '')) rewrites.set(above.index, []);
+function removeBlock(editor: OutlineEditor, lines: readonly SourceLine[]): void {
+  remove(editor, lines);
+  const [above, below] = [editor.lines[sure(lines[0]).index - 1], editor.lines[sure(lines.at(-1)).index + 1]];
+  if (above && isBlank(above.raw) && isBlank(below?.raw ?? '')) editor.remove(above);
 }
 
-function insertAfter(rewrites: Rewrites, { index, raw }: SourceLine, lines: readonly string[]): void {
-  rewrites.set(index, [...(rewrites.get(index) ?? [raw]), ...lines]);
-}
-
-function rewriteField(rewrites: Rewrites, { heading, fields }: Section, field: Field, values: readonly string[]): void {
+function rewriteField(
+  editor: OutlineEditor,
+  { heading, fields }: Section,
+  field: Field,
+  values: readonly string[],
+): void {
   const own = fields.filter((entry) => entry.field === field);
   const isListed = own.some((entry) => entry.isNested);
   const kept = own.filter((entry) => repeats(field) && !isListed && values.includes(entry.values[0] ?? ''));
@@ -62,36 +65,35 @@ function rewriteField(rewrites: Rewrites, { heading, fields }: Section, field: F
 
   for (const entry of own.filter((each) => !kept.includes(each))) {
     const words = entry.isNested ? undefined : fresh.shift();
-    if (words === undefined) remove(rewrites, [entry.line]);
-    else rewrites.set(entry.line.index, [reworded(entry.line, entry.valueAt, words)]);
+    if (words === undefined) remove(editor, [entry.line]);
+    else editor.replace(entry.line, reworded(entry.line, entry.valueAt, words));
   }
   const before = own.at(-1) ?? fields.findLast((entry) => FIELDS.indexOf(entry.field) < FIELDS.indexOf(field));
   const marker = /^\s*[-*+]\s/.exec(fields[0]?.line.raw ?? '')?.[0] ?? '- ';
-  const lines = fresh.map((words) => `${marker}${field}: ${words}`);
-  if (lines.length > 0) insertAfter(rewrites, before?.line ?? sure(heading), lines);
+  for (const words of fresh) editor.insertAfter(before?.line ?? sure(heading), `${marker}${field}: ${words}`);
 }
 
-function rewriteSection(all: readonly SourceLine[], { section, constraint }: Placed, draft: Draft): Rewrites {
-  const rewrites: Rewrites = new Map();
+function rewriteSection(editor: OutlineEditor, { section, constraint }: Placed, draft: Draft): void {
   const heading = sure(section.heading);
   if (draft.title !== constraint.title)
-    rewrites.set(heading.index, [reworded(heading, /^\s*#+\s*/.exec(heading.text)?.[0].length ?? 0, draft.title)]);
+    editor.replace(heading, reworded(heading, /^\s*#+\s*/.exec(heading.text)?.[0].length ?? 0, draft.title));
   for (const field of FIELDS) {
     const isMistaken = section.fields.some(
       (entry) => entry.field === field && constraint.mistakes.some(({ line }) => line === entry.line.index + 1),
     );
     if (isMistaken || !isSameIn(draft, constraint, field))
-      rewriteField(rewrites, section, field, valuesFor(draft, field));
+      rewriteField(editor, section, field, valuesFor(draft, field));
   }
-  if (draft.reason.trim() === constraint.reason.trim()) return rewrites;
+  if (draft.reason.trim() === constraint.reason.trim()) return;
 
   const [reason, [first, ...rest]] = [reasonLines(draft), section.paragraphs];
-  for (const paragraph of reason.length > 0 ? rest : section.paragraphs) removeBlock(rewrites, all, paragraph);
-  if (reason.length > 0 && first) {
-    remove(rewrites, first);
-    insertAfter(rewrites, sure(first[0]), reason);
-  } else if (reason.length > 0) insertAfter(rewrites, section.fields.at(-1)?.line ?? heading, ['', ...reason]);
-  return rewrites;
+  for (const paragraph of reason.length > 0 ? rest : section.paragraphs) removeBlock(editor, paragraph);
+  if (reason.length === 0) return;
+  // The new reason takes the place of the first paragraph, or else follows the fields.
+  const anchor = first?.[0] ?? section.fields.at(-1)?.line ?? heading;
+  if (first) remove(editor, first);
+  else editor.insertAfter(anchor, '');
+  for (const text of reason) editor.insertAfter(anchor, text);
 }
 
 function placedAt({ placed }: Parsed, line: number): Placed {
@@ -108,7 +110,6 @@ const matchersIn = (placed: readonly Placed[]): string =>
 export function withoutConstraint(source: string, line: number): string {
   const parsed = parse(source);
   const { section, lines: own } = placedAt(parsed, line);
-  const rewrites: Rewrites = new Map();
   if (!own && section.bullets.length > 0) {
     throw new StewardError(
       'refused',
@@ -123,8 +124,9 @@ export function withoutConstraint(source: string, line: number): string {
       ({ index }) => index,
     ),
   );
-  removeBlock(rewrites, parsed.lines, own ?? parsed.lines.slice(line - 1, last + 1));
-  const text = withRewrites(source, parsed.lines, rewrites);
+  const editor = new OutlineEditor(source, parsed.lines);
+  removeBlock(editor, own ?? parsed.lines.slice(line - 1, last + 1));
+  const text = editor.toText();
   // Without one of its fences, code would turn into rules, or rules into code.
   const others = parsed.placed.filter(({ constraint }) => constraint.line !== line);
   if (matchersIn(parse(text).placed) === matchersIn(others)) return text;
@@ -138,19 +140,21 @@ export function withoutConstraint(source: string, line: number): string {
 function rewritten(source: string, parsed: Parsed, draft: Draft, line: number | undefined): string {
   if (line === undefined) return appended(source, sectionLines(draft));
   const placed = placedAt(parsed, line);
-  if (!placed.lines) return withRewrites(source, parsed.lines, rewriteSection(parsed.lines, placed, draft));
+  const editor = new OutlineEditor(source, parsed.lines);
+  if (!placed.lines) {
+    rewriteSection(editor, placed, draft);
+    return editor.toText();
+  }
 
   // A plain line has nowhere to keep more than its words, so with more it becomes a section.
   const isPlain =
     isBlank(draft.reason) && !hasMatchers(draft) && FIELDS.every((field) => isSameIn(draft, placed.constraint, field));
   if (!isPlain) return appended(withoutConstraint(source, line), sectionLines(draft));
   if (draft.title === placed.constraint.title) return source;
-  const [first, ...rest] = placed.lines;
-  const rewrites: Rewrites = new Map([
-    [line - 1, [reworded(sure(first), LIST_MARKER.exec(sure(first).text)?.[0].length ?? 0, draft.title)]],
-  ]);
-  remove(rewrites, rest);
-  return withRewrites(source, parsed.lines, rewrites);
+  const first = sure(placed.lines[0]);
+  editor.replace(first, reworded(first, LIST_MARKER.exec(first.text)?.[0].length ?? 0, draft.title));
+  remove(editor, placed.lines.slice(1));
+  return editor.toText();
 }
 
 const refusal = (message: string, next: string): StewardError => new StewardError('invalid', message, next);
@@ -163,19 +167,16 @@ export function withConstraint(source: string, given: Draft, line?: number): str
     agents: given.agents.map((name) => name.toLowerCase()).filter((name) => name !== 'all'),
   };
   const before = parse(source);
-  if (source.includes('\0')) throw refusal('constraints.md cannot be edited.', NOT_UTF8);
+  if (source.includes('\0')) throw refusal('constraints.md cannot be edited.', CONSTRAINT_SYNTAX.notTextMessage);
   const [fault] = MATCHERS.flatMap((field) => draft[field].flatMap((value) => valueFault(field, value) ?? []));
   if (fault) throw refusal(fault, 'Nothing was changed.');
-  if (
-    reasonLines(draft).some((text) => LIST_MARKER.test(text)) &&
-    draft.reason !== before.placed.find(({ constraint }) => constraint.line === line)?.constraint.reason
-  )
+  const old = before.placed.find(({ constraint }) => constraint.line === line)?.constraint;
+  if (reasonLines(draft).some((text) => LIST_MARKER.test(text)) && draft.reason !== old?.reason)
     throw refusal(
       'The reason holds a list, and in constraints.md each bullet is a constraint of its own.',
       'Write it as sentences.',
     );
   if (!draft.title) throw refusal('The rule has no words.', 'Say in a few what the agent must or must not do.');
-  const old = before.placed.find(({ constraint }) => constraint.line === line)?.constraint;
   if (
     old?.title !== draft.title &&
     before.placed.some(({ constraint }) => constraint !== old && isSameTitle(constraint.title, draft.title))
@@ -187,8 +188,7 @@ export function withConstraint(source: string, given: Draft, line?: number): str
 
   // Whatever would be read back as something else, such as a list in the reason, is refused and not written.
   const text = rewritten(source, before, draft, line);
-  const unread = pastLimit(text);
-  if (unread) throw new StewardError('limit', 'constraints.md has no room for this rule.', unread.mistake.message);
+  assertWithinLineLimit(text, 'constraints.md has no room for this rule.');
   const after = parse(text).placed.map(({ constraint }) => constraint);
   const sorted = (each: Draft): string =>
     JSON.stringify(FIELDS.map((field) => [...new Set(valuesFor(each, field))].toSorted()));

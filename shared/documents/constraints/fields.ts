@@ -1,5 +1,6 @@
 // The `- name: value` lines of constraints.md.
 import { isWithinEdits } from '../../base/text/near.ts';
+import type { OutlineSyntax } from '../outline.ts';
 import { EXAMPLES, MATCHERS } from './constraint.ts';
 
 /** In the order in which they are written. */
@@ -9,7 +10,7 @@ export type Field = (typeof FIELDS)[number];
 /** These take one value on each line, since a comma can be part of it. */
 export const repeats = (field: Field): boolean => field === 'pattern' || field === 'catches' || field === 'ignores';
 
-const NAMED = /^\s*(?:[-*+]|\d{1,9}[.)])\s+[*_`]{0,2}([a-z]{3,12})[*_`]{0,2}\s*[:：=](?:[*_]{2}(?=\s))?\s*/i;
+const NAMED = /^\s*([-*+]|\d{1,9}[.)])\s+[*_`]{0,2}([a-z]{3,12})[*_`]{0,2}\s*[:：=](?:[*_]{2}(?=\s))?\s*/i;
 
 /** Words that start ordinary bullets, and happen to be a letter or two from a field's name. */
 const ORDINARY = new Set(['comment', 'security', 'batches', 'patches', 'caches', 'math', 'patient', 'pool']);
@@ -21,26 +22,24 @@ const OTHER_NAMES = new Map<string, Field>([
   ['regexp', 'pattern'],
 ]);
 
-export type FieldLine =
-  { readonly field: Field; readonly valueAt: number } | { readonly field?: undefined; readonly mistake: string };
+export const CONSTRAINT_SYNTAX: OutlineSyntax<Field> = {
+  matchField: (text) => NAMED.exec(text),
+  fields: new Map(FIELDS.map((field) => [field, field])),
+  suggestField: (name) =>
+    ORDINARY.has(name)
+      ? undefined
+      : (OTHER_NAMES.get(name) ?? FIELDS.find((field) => isWithinEdits(name, field, field.length > 6 ? 2 : 1))),
+  stripsColours: false,
+  notTextMessage: 'It is saved as UTF-16, or is no text. Save it as UTF-8.',
+};
 
-/** Undefined for a line that neither is a field nor looks meant as one. */
-export function fieldLine(text: string): FieldLine | undefined {
-  const [opening, written = ''] = NAMED.exec(text) ?? [];
-  const name = written.toLowerCase();
-  const field = FIELDS.find((each) => each === name);
-  if (opening && field) return { field, valueAt: opening.length };
-
-  const meant = ORDINARY.has(name)
-    ? undefined
-    : (OTHER_NAMES.get(name) ?? FIELDS.find((each) => isWithinEdits(name, each, each.length > 6 ? 2 : 1)));
-  if (meant) return { mistake: `"${written}" is not a field. Write "${meant}", or reword the line if it is prose.` };
-
+/** The message for a line that is a field except for a missing list marker or colon. */
+export function findMalformedField(text: string): string | undefined {
   const bare = /^\s*(?:[-*+]|[•·–—]\s*)?([a-z]+):\s/.exec(text)?.[1];
-  if (FIELDS.some((each) => each === bare)) return { mistake: `A field is a list item: start it with "- ${bare}:".` };
+  if (FIELDS.some((each) => each === bare)) return `A field is a list item: start it with "- ${bare}:".`;
   const [, unmarked] =
     /^\s*[-*+]\s+([Ss]everity|command|mentions|pattern)(?:\s+\S+){0,1}\s+\S*[^\s.]\s*$/.exec(text) ?? [];
-  return unmarked ? { mistake: `A colon is missing after "${unmarked}".` } : undefined;
+  return unmarked && `A colon is missing after "${unmarked}".`;
 }
 
 /** The reason is the prose under a heading, but people also write it as a field. */

@@ -1,10 +1,10 @@
 import { sure } from '../../base/errors.ts';
 import { headingLevel, LIST_MARKER } from '../../base/text/markdown.ts';
-import { pastLimit, sourceLines, titleIn, type Mistake, type SourceLine } from '../../base/text/source-lines.ts';
 import { listed, squeeze } from '../../base/text/wording.ts';
+import { mistakeAt, parseOutline, sortMistakes, titleIn, type Mistake, type SourceLine } from '../outline.ts';
 import { BLANK, SEVERITIES, type Constraint, type Draft } from './constraint.ts';
-import { REASON_FIELD, valueFault, type Field } from './fields.ts';
-import { sectionsOf, type Section } from './outline.ts';
+import { CONSTRAINT_SYNTAX, REASON_FIELD, valueFault, type Field } from './fields.ts';
+import { sectionsOf, type Section } from './sections.ts';
 
 /** A constraint and where it is written: as a whole section, or as these lines of one. */
 export interface Placed {
@@ -13,14 +13,14 @@ export interface Placed {
   readonly lines?: readonly SourceLine[];
 }
 
-export const valuesOf = ({ fields }: Section, field: Field): string[] =>
+const valuesOf = ({ fields }: Section, field: Field): string[] =>
   fields.flatMap((entry) => (entry.field === field ? entry.values : []));
 
 function mistakesIn(section: Section): Mistake[] {
   const { heading, fields, mistakes } = section;
   const severity = valuesOf(section, 'severity')[0]?.toLowerCase();
   const found = fields.flatMap(({ field, values, line }, at): Mistake | Mistake[] => {
-    const mistake = (message: string): Mistake => ({ line: line.index + 1, message });
+    const mistake = (message: string): Mistake => mistakeAt(line, message);
     if (!heading) return mistake(`"${field}" stands under no heading. Put the rule above it, after "## ".`);
     if (values.length === 0 && !fields[at + 1]?.isNested) return mistake(`"${field}" has no value.`);
     if (field !== 'severity') return values.flatMap((value) => valueFault(field, value) ?? []).map(mistake);
@@ -28,7 +28,7 @@ function mistakesIn(section: Section): Mistake[] {
     if (unknown) return mistake(`"${unknown}" is not a severity. Use ${listed(SEVERITIES, 'or')}.`);
     return values.some((value) => value.toLowerCase() !== severity) ? mistake('This rule has a severity already.') : [];
   });
-  return [...mistakes, ...found].toSorted((a, b) => a.line - b.line);
+  return sortMistakes([...mistakes, ...found]);
 }
 
 function scopeOf(section: Section): Pick<Draft, 'severity' | 'agents'> {
@@ -73,8 +73,6 @@ function placedIn(section: Section, isFileTitle: boolean): Placed[] {
   return [{ section, constraint }, ...bullets.map(plain)];
 }
 
-export const NOT_UTF8 = 'It is saved as UTF-16, or is no text. Save it as UTF-8.';
-
 export interface Parsed {
   readonly lines: readonly SourceLine[];
   readonly placed: readonly Placed[];
@@ -84,10 +82,8 @@ export interface Parsed {
 
 /** Every heading but the file's title is a constraint. So is every plain bullet, and any prose under no rule's heading. */
 export function parse(source: string): Parsed {
-  const unread = pastLimit(source);
-  if (unread) return { lines: unread.lines, placed: [], strays: [unread.mistake] };
-  const lines = sourceLines(source);
-  if (source.includes('\0')) return { lines, placed: [], strays: [{ line: 1, message: NOT_UTF8 }] };
+  const { lines, unreadable } = parseOutline(source, CONSTRAINT_SYNTAX);
+  if (unreadable) return { lines, placed: [], strays: [unreadable] };
   const sections = sectionsOf(lines);
   const first = lines.find(({ text }) => text.trim() !== '');
   const isFileTitle = ({ heading }: Section): boolean => heading === first && headingLevel(first?.text ?? '') === 1;

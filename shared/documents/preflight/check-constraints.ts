@@ -1,6 +1,5 @@
 // What is wrong in constraints.md, and which of its rules can be enforced.
 import { LIMITS } from '../../base/limits.ts';
-import type { Mistake } from '../../base/text/source-lines.ts';
 import {
   appliesTo,
   BLANK,
@@ -12,6 +11,7 @@ import {
   type Rule,
 } from '../constraints/constraint.ts';
 import { parse, type Placed } from '../constraints/parse.ts';
+import { mistakeAt, sortMistakes, type Mistake } from '../outline.ts';
 import { actionOfTry, EXAMPLE_PLACE, tryOf } from './examples.ts';
 import { judge } from './judge.ts';
 import { patternFault } from './pattern.ts';
@@ -36,7 +36,7 @@ function checked({ constraint, section, lines }: Placed): Checked {
     entries
       .filter((entry) => entry.field === field)
       .flatMap(({ values, line }) =>
-        values.flatMap((value) => faultOf(value) ?? []).map((message) => ({ line: line.index + 1, message })),
+        values.flatMap((value) => faultOf(value) ?? []).map((message) => mistakeAt(line, message)),
       );
 
   const mistakes = [...constraint.mistakes, ...faults('pattern', patternFault)];
@@ -45,7 +45,7 @@ function checked({ constraint, section, lines }: Placed): Checked {
   ];
   if (excess) {
     const message = `A constraint may have ${LIMITS.examples} examples. Take some out, or split it in two.`;
-    return { ...constraint, mistakes, failures: [{ line: excess.line.index + 1, message }] };
+    return { ...constraint, mistakes, failures: [mistakeAt(excess.line, message)] };
   }
   const failures =
     mistakes.length > 0
@@ -61,13 +61,15 @@ export interface Checks {
   readonly faults: readonly Mistake[];
 }
 
-const inOrder = (mistakes: readonly Mistake[]): Mistake[] => mistakes.toSorted((a, b) => a.line - b.line);
-
 export function checkConstraints(source: string): Checks {
   const { placed, strays } = parse(source);
   const constraints = placed.map(checked);
-  const mistakes = inOrder([...strays, ...constraints.flatMap((each) => each.mistakes)]);
-  return { constraints, mistakes, faults: inOrder([...mistakes, ...constraints.flatMap((each) => each.failures)]) };
+  const mistakes = sortMistakes([...strays, ...constraints.flatMap((each) => each.mistakes)]);
+  return {
+    constraints,
+    mistakes,
+    faults: sortMistakes([...mistakes, ...constraints.flatMap((each) => each.failures)]),
+  };
 }
 
 /** A rule with a mistake in it could stop anything or nothing, so it is only told. */

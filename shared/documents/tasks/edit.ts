@@ -2,41 +2,11 @@
 import { StewardError, sure } from '../../base/errors.ts';
 import { isBlank } from '../../base/text/lines.ts';
 import { appended, headingLevel, indentOf, LIST_MARKER } from '../../base/text/markdown.ts';
-import {
-  pastLimit,
-  withoutColours,
-  withRewrites,
-  type Rewrites,
-  type SourceLine,
-} from '../../base/text/source-lines.ts';
 import { squeeze } from '../../base/text/wording.ts';
-import { CHECKBOX, parseTasks, tasksIn, type Placed, type TaskFile } from './parse.ts';
+import { assertWithinLineLimit, OutlineEditor } from '../outline-editor.ts';
+import { withoutColours, type SourceLine } from '../outline.ts';
+import { CHECKBOX, parseTasks, tasksIn, type Placed } from './parse.ts';
 import { FIELDS, labelOf, nameOf, PROSE_FIELDS, type Field, type FieldEdits } from './task.ts';
-
-/** By index, what stands in a line's place, and what follows it. */
-export class LineEdits {
-  readonly #replaced = new Map<number, string | null>();
-  readonly #added = new Map<number, string[]>();
-
-  replace({ index }: SourceLine, raw: string | null): void {
-    this.#replaced.set(index, raw);
-  }
-
-  addAfter({ index }: SourceLine, raw: string): void {
-    const added = this.#added.get(index) ?? [];
-    added.push(raw);
-    this.#added.set(index, added);
-  }
-
-  madeIn(source: string, { lines }: TaskFile): string {
-    const rewrites: Rewrites = new Map();
-    for (const { index, raw } of lines) {
-      const own = this.#replaced.has(index) ? this.#replaced.get(index) : raw;
-      rewrites.set(index, [...(typeof own === 'string' ? [own] : []), ...(this.#added.get(index) ?? [])]);
-    }
-    return withRewrites(source, lines, rewrites);
-  }
-}
 
 /** A value stays on its line, and opens no comment that would hide the tasks after it. */
 const oneLine = (text: string): string =>
@@ -67,7 +37,11 @@ export function withMark(line: SourceLine, mark: string): string {
   return line.raw.slice(0, at) + mark + line.raw.slice(at + old.length);
 }
 
-function setFields(edits: LineEdits, { head, isHeading, hasBox, entries, task }: Placed, wanted: FieldEdits): void {
+function setFields(
+  editor: OutlineEditor,
+  { head, isHeading, hasBox, entries, task }: Placed,
+  wanted: FieldEdits,
+): void {
   const last = entries.at(-1)?.line;
   const indent = isHeading
     ? ''
@@ -75,30 +49,29 @@ function setFields(edits: LineEdits, { head, isHeading, hasBox, entries, task }:
       ' '.repeat(/^\s*(\d+\. )/.exec(head.text)?.[1]?.length ?? 2);
   const marker = (last && LIST_MARKER.exec(last.text)?.[0]) ?? `${indent}- `;
   if (hasBox && wanted.state && (wanted.state === 'done') !== (task.state === 'done'))
-    edits.replace(head, withMark(head, wanted.state === 'done' ? 'x' : ' '));
+    editor.replace(head, withMark(head, wanted.state === 'done' ? 'x' : ' '));
 
   for (const field of FIELDS) {
     const [given, own] = [wanted[field], entries.filter((each) => each.field === field)];
     const isSaid =
       own.length > 0 ? given === task[field] : field === 'state' && hasBox && (given === 'done' || given === 'todo');
     if (given === undefined || isSaid) continue;
-    for (const { line, valueAt } of own)
-      edits.replace(
-        line,
-        given === null
-          ? null
-          : line.raw.slice(0, rawOffset(line, valueAt)).replace(/[:：]$/, '$& ') + written(field, given),
-      );
+    for (const { line, valueAt } of own) {
+      const prefix = line.raw.slice(0, rawOffset(line, valueAt)).replace(/[:：]$/, '$& ');
+      if (given === null) editor.remove(line);
+      else editor.replace(line, prefix + written(field, given));
+    }
     if (own.length === 0 && given !== null)
-      edits.addAfter(last ?? head, `${marker}${labelOf(field)}: ${written(field, given)}`);
+      editor.insertAfter(last ?? head, `${marker}${labelOf(field)}: ${written(field, given)}`);
   }
 }
 
 /** `wanted` is by task id. */
 export function withFields(source: string, wanted: ReadonlyMap<string, FieldEdits>): string {
-  const [file, edits] = [parseTasks(source), new LineEdits()];
-  for (const placed of file.tasks) setFields(edits, placed, wanted.get(placed.task.id) ?? {});
-  return edits.madeIn(source, file);
+  const file = parseTasks(source);
+  const editor = new OutlineEditor(source, file.lines);
+  for (const placed of file.tasks) setFields(editor, placed, wanted.get(placed.task.id) ?? {});
+  return editor.toText();
 }
 
 export function withTask(
@@ -110,8 +83,7 @@ export function withTask(
     fields[field] ? `- ${labelOf(field)}: ${written(field, fields[field])}` : [],
   );
   const text = appended(source ?? '# Tasks\n', [`## ${oneLine(title)}`, ...lines]);
-  const unread = pastLimit(text);
-  if (unread) throw new StewardError('limit', 'The file of tasks has no room for this one.', unread.mistake.message);
+  assertWithinLineLimit(text, 'The file of tasks has no room for this one.');
   const tasks = tasksIn(text);
   if (
     tasks.length === tasksIn(source ?? '').length + 1 &&
@@ -128,20 +100,21 @@ export function withTask(
 
 /** A heading goes with its prose, up to the next heading or task. A checkbox goes with what is nested in it. */
 export function withoutTasks(source: string, ids: readonly string[]): string {
-  const [file, edits, unwanted] = [parseTasks(source), new LineEdits(), new Set(ids)];
+  const [file, unwanted] = [parseTasks(source), new Set(ids)];
+  const editor = new OutlineEditor(source, file.lines);
   file.tasks.forEach(({ head, isHeading, task }, at) => {
     if (!unwanted.has(task.id)) return;
-    edits.replace(head, null);
+    editor.remove(head);
     const end = file.tasks[at + 1]?.head.index ?? file.lines.length - Number(sure(file.lines.at(-1)).raw === '');
     for (const line of file.lines.slice(head.index + 1, end)) {
       const isOwn = isHeading
         ? !headingLevel(line.text)
         : !isBlank(line.text) && indentOf(line.text) > indentOf(head.text);
       if (!isOwn) break;
-      edits.replace(line, null);
+      editor.remove(line);
     }
   });
-  return edits.madeIn(source, file);
+  return editor.toText();
 }
 
 /** Of these finished tasks, those that no other leans on: an open step for its owner, or an open namesake for its id. */

@@ -1,5 +1,6 @@
 // The `- name: value` lines of a task, as people write them.
 import { isWithinEdits } from '../../base/text/near.ts';
+import type { OutlineSyntax } from '../outline.ts';
 import { FIELDS, labelOf, STATES, type Field, type State } from './task.ts';
 
 const NAMED = /^\s*((?:[-*+•]|\d{1,9}[.)])\s*)?[*_`]{0,2}([a-z][a-z ]{2,14}?)[*_`]{0,2}\s*[:：](?:[*_]{2}(?=\s))?\s*/i;
@@ -19,22 +20,14 @@ export const TELLING: readonly Field[] = ['owner', 'state', 'deliverable', 'upda
 /** Words that start ordinary bullets, and happen to be a letter from a field's name. */
 const ORDINARY = new Set(['stage', 'stats', 'update', 'updates', 'deliverables']);
 
-export type FieldLine =
-  | { readonly field: Field; readonly valueAt: number; readonly isItem: boolean }
-  | { readonly field?: undefined; readonly mistake: string };
-
-/** Undefined for a line that neither is a field nor looks meant as one. */
-export function fieldLine(text: string): FieldLine | undefined {
-  const [opening = '', marker, written = ''] = NAMED.exec(text.slice(0, 200)) ?? [];
-  const name = written.toLowerCase();
-  const field = FIELDS.find((each) => labelOf(each) === name) ?? OTHER_NAMES.get(name);
-  if (field) return { field, valueAt: opening.length, isItem: marker !== undefined };
-  const meant =
-    marker && !ORDINARY.has(name) && TELLING.find((each) => isWithinEdits(name, each, each.length > 7 ? 2 : 1));
-  return meant
-    ? { mistake: `"${written}" is not a field. Write "${meant}", or reword the line if it is prose.` }
-    : undefined;
-}
+export const TASK_SYNTAX: OutlineSyntax<Field> = {
+  matchField: (text) => NAMED.exec(text.slice(0, 200)),
+  fields: new Map([...FIELDS.map((field) => [labelOf(field), field] as const), ...OTHER_NAMES]),
+  suggestField: (name) =>
+    ORDINARY.has(name) ? undefined : TELLING.find((field) => isWithinEdits(name, field, field.length > 7 ? 2 : 1)),
+  stripsColours: true,
+  notTextMessage: 'The file is not plain text, or was saved as UTF-16. Save it as UTF-8.',
+};
 
 /** Without the marks that only dress it. */
 export const plainValue = (text: string): string => /^(`|\*\*|")((?:(?!\1).)+)\1$/.exec(text)?.[2] ?? text;

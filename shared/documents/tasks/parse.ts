@@ -2,29 +2,23 @@
 import { groupBy } from '../../base/group-by.ts';
 import { shortHash } from '../../base/text/hash.ts';
 import { isBlank } from '../../base/text/lines.ts';
-import { fencedLines, headingLevel, indentOf } from '../../base/text/markdown.ts';
-import {
-  pastLimit,
-  sourceLines,
-  titleIn,
-  withoutColours,
-  type Mistake,
-  type SourceLine,
-} from '../../base/text/source-lines.ts';
+import { indentOf } from '../../base/text/markdown.ts';
 import { listed, squeeze } from '../../base/text/wording.ts';
+import {
+  mistakeAt,
+  parseOutline,
+  titleIn,
+  type FieldLine,
+  type Mistake,
+  type OutlineLine,
+  type SourceLine,
+} from '../outline.ts';
 import { readDate } from './dates.ts';
-import { fieldLine, isPlainly, nearMissIn, ownerOf, plainValue, stateOf, TELLING } from './fields.ts';
+import { isPlainly, nearMissIn, ownerOf, plainValue, stateOf, TASK_SYNTAX, TELLING } from './fields.ts';
 import { nameOf, PROSE_FIELDS, STATES, type Field, type Task } from './task.ts';
 
 export const CHECKBOX = /^(\s*(?:#{1,6}\s+|(?:[-*+•]|\d{1,9}[.)])\s*)?\[)([ xX✓✔]?)\](?![([:])\s*/;
 const INLINE_OWNER = /\s(?:@([\w-]+)|\(owner: ?@?([\w-]+)\))$/i;
-
-export interface FieldEntry {
-  readonly field: Field;
-  readonly line: SourceLine;
-  readonly valueAt: number;
-  readonly value: string;
-}
 
 /** A heading or a checkbox, with the fields that belong to it. */
 interface Block {
@@ -33,7 +27,7 @@ interface Block {
   readonly hasBox: boolean;
   /** The one whose step it is. */
   readonly parent?: Block | undefined;
-  readonly entries: FieldEntry[];
+  readonly entries: (FieldLine<Field> & { readonly value: string })[];
   readonly mistakes: Mistake[];
 }
 
@@ -49,28 +43,25 @@ export interface TaskFile {
   readonly mistakes: readonly Mistake[];
 }
 
-const at = ({ index }: SourceLine, message: string): Mistake => ({ line: index + 1, message });
-
 function valueIn(field: Field, written: string): string {
   const value = plainValue(squeeze(written));
   return PROSE_FIELDS.includes(field) ? value.replaceAll('<br>', '\n') : value;
 }
 
-function blocksIn(lines: readonly SourceLine[], mistakes: Mistake[]): Block[] {
+function blocksIn(lines: readonly OutlineLine<Field>[], mistakes: Mistake[]): Block[] {
   const blocks: Block[] = [];
-  const fenced = fencedLines(lines.map(({ text }) => text));
   let heading: Block | undefined;
   /** The checkboxes that the next line could be nested in, outermost first. */
   const boxes: Block[] = [];
   let [isAfterField, isInProse] = [false, false];
 
   for (const line of lines) {
-    const { text, index } = line;
+    const { text, isFenced, isHeading, entry, typo } = line;
     if (isBlank(text)) isAfterField = false;
-    if (isBlank(text) || fenced[index]) continue;
-    const [isHeading, hasBox, named] = [headingLevel(text) > 0, CHECKBOX.test(text), fieldLine(text)];
+    if (isBlank(text) || isFenced) continue;
+    const hasBox = CHECKBOX.test(text);
     const nearMiss = hasBox ? undefined : nearMissIn(text);
-    if (nearMiss) mistakes.push(at(line, nearMiss));
+    if (nearMiss) mistakes.push(mistakeAt(line, nearMiss));
     const sibling = boxes.at(-1);
     const indent = isHeading ? 0 : indentOf(text);
     boxes.length = boxes.findLastIndex(({ head }) => indentOf(head.text) < indent) + 1;
@@ -93,14 +84,14 @@ function blocksIn(lines: readonly SourceLine[], mistakes: Mistake[]): Block[] {
       continue;
     }
     const block = boxes.at(-1) ?? heading;
-    if (named?.field && (named.isItem || !isInProse || isPlainly(named.field, text.slice(named.valueAt)))) {
-      const { field, valueAt } = named;
-      block?.entries.push({ field, line, valueAt, value: valueIn(field, text.slice(valueAt)) });
+    if (entry && (entry.isListItem || !isInProse || isPlainly(entry.field, text.slice(entry.valueAt)))) {
+      const { field, valueAt } = entry;
+      block?.entries.push({ ...entry, value: valueIn(field, text.slice(valueAt)) });
       if (!block && TELLING.includes(field))
-        mistakes.push(at(line, `"${field}" belongs to no task. Put the task’s title above it, after "## ".`));
+        mistakes.push(mistakeAt(line, `"${field}" belongs to no task. Put the task’s title above it, after "## ".`));
       [isAfterField, isInProse] = [true, false];
     } else {
-      if (named && !named.field) (block?.mistakes ?? mistakes).push(at(line, named.mistake));
+      if (typo) (block?.mistakes ?? mistakes).push(mistakeAt(line, typo));
       [isAfterField, isInProse] = [false, true];
     }
   }
@@ -116,15 +107,15 @@ function mistakesIn({ entries, mistakes }: Block): Mistake[] {
     // are not: each of two computers that act on one task writes its own.
     const isOnce = field === 'owner' || field === 'state';
     if (first && (isOnce ? first.line !== line : field === 'deliverable' && deliverable !== value.toLowerCase()))
-      return at(
+      return mistakeAt(
         line,
         `This task has another "${field}" on line ${first.line.index + 1}. Take one out, or put a heading with "## " between them.`,
       );
     if (value === '') return [];
     if (field === 'state' && !stateOf(value))
-      return at(line, `"${value}" is not a state. Use ${listed(STATES, 'or')}.`);
+      return mistakeAt(line, `"${value}" is not a state. Use ${listed(STATES, 'or')}.`);
     const date = field === 'updated' ? readDate(value) : undefined;
-    return date && 'mistake' in date ? at(line, date.mistake) : [];
+    return date && 'mistake' in date ? mistakeAt(line, date.mistake) : [];
   });
   return [...mistakes, ...found];
 }
@@ -140,15 +131,8 @@ function withTwins(placed: readonly Placed[]): Placed[] {
 }
 
 export function parseTasks(source: string): TaskFile {
-  const unread = pastLimit(source);
-  if (unread) return { lines: unread.lines, tasks: [], mistakes: [unread.mistake] };
-  if (source.includes('\0'))
-    return {
-      lines: sourceLines(source),
-      tasks: [],
-      mistakes: [{ line: 1, message: 'The file is not plain text, or was saved as UTF-16. Save it as UTF-8.' }],
-    };
-  const lines = sourceLines(source).map((line) => ({ ...line, text: withoutColours(line.text) }));
+  const { lines, unreadable } = parseOutline(source, TASK_SYNTAX);
+  if (unreadable) return { lines, tasks: [], mistakes: [unreadable] };
   const mistakes: Mistake[] = [];
   const placed = new Map<Block | undefined, Placed>();
   const seen = new Map<string, number>();

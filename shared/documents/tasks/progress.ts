@@ -3,7 +3,8 @@
 import { sure } from '../../base/errors.ts';
 import { groupBy } from '../../base/group-by.ts';
 import { shortHash } from '../../base/text/hash.ts';
-import { LineEdits, withFields, withMark } from './edit.ts';
+import { OutlineEditor } from '../outline-editor.ts';
+import { withFields, withMark } from './edit.ts';
 import { CHECKBOX, parseTasks, tasksIn, type Placed } from './parse.ts';
 import {
   FIELDS,
@@ -62,25 +63,25 @@ const editsFor = ({ note, ...fields }: Step['fields']): FieldEdits => ({
   ...(note !== undefined && { agentNote: note }),
 });
 
-function putBack(edits: LineEdits, before: Placed, after: Placed): void {
+function putBack(editor: OutlineEditor, before: Placed, after: Placed): void {
   if (before.hasBox && after.hasBox)
-    edits.replace(after.head, withMark(after.head, CHECKBOX.exec(before.head.text)?.[2] ?? ' '));
+    editor.replace(after.head, withMark(after.head, CHECKBOX.exec(before.head.text)?.[2] ?? ' '));
   const unmatched = groupBy(after.entries.toReversed(), ({ field }) => field);
   let above = after.head;
   for (const { field, line } of before.entries) {
     const found = unmatched.get(field)?.pop();
-    if (isProgress(field) && found) edits.replace(found.line, line.raw);
-    else if (!found && (isProgress(field) || field in WITHOUT_ANSWER)) edits.addAfter(above, line.raw);
+    if (isProgress(field) && found) editor.replace(found.line, line.raw);
+    else if (!found && (isProgress(field) || field in WITHOUT_ANSWER)) editor.insertAfter(above, line.raw);
     above = found?.line ?? above;
   }
-  for (const field of FIELDS.filter(isProgress))
-    for (const { line } of unmatched.get(field) ?? []) edits.replace(line, null);
+  for (const field of FIELDS.filter(isProgress)) for (const { line } of unmatched.get(field) ?? []) editor.remove(line);
 }
 
 /** The text without what the agent has done to its own open tasks since it was `known`. What cannot be read stays in, for review. */
 export function withoutProgress(text: string, known: string, agent: string): { text: string; steps: Step[] } {
   if (text === known) return { text, steps: [] };
-  const [file, edits] = [parseTasks(text), new LineEdits()];
+  const file = parseTasks(text);
+  const editor = new OutlineEditor(text, file.lines);
   const earlier = new Map(parseTasks(known).tasks.map((placed) => [placed.task.id, placed]));
   const [had, has] = [[...earlier.values()], file.tasks].map((tasks) => groupBy(tasks, ({ task }) => nameOf(task)));
   const steps = file.tasks.flatMap((after): Step | [] => {
@@ -96,10 +97,10 @@ export function withoutProgress(text: string, known: string, agent: string): { t
       return [];
     const fields = fieldsBetween(before.task, after.task);
     if (Object.keys(fields).length === 0 && before.task.state === after.task.state) return [];
-    putBack(edits, before, after);
+    putBack(editor, before, after);
     return { ...placeOf(before.task), fields };
   });
-  const bare = edits.madeIn(text, file);
+  const bare = editor.toText();
   // The agent may have taken out a twin.
   const twins = new Map(steps.length > 0 ? tasksIn(bare).map((task) => [task.id, task.twins]) : []);
   return {

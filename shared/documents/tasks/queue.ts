@@ -1,7 +1,7 @@
 // Where each task stands: the steward's word, with the agent's progress on top. Both sides work it out alike.
 import { StewardError } from '../../base/errors.ts';
-import type { Mistake } from '../../base/text/source-lines.ts';
 import { isSameTitle, listed } from '../../base/text/wording.ts';
+import type { Mistake } from '../outline.ts';
 import { readDate } from './dates.ts';
 import { stateOf } from './fields.ts';
 import { parseTasks, tasksIn } from './parse.ts';

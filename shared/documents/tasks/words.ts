@@ -1,6 +1,6 @@
 // Tasks as an agent is told them.
-import { mistakeNote } from '../../base/text/source-lines.ts';
 import { count } from '../../base/text/wording.ts';
+import { mistakeNote } from '../outline.ts';
 import { hasOpenQuestion, stewardsNote, type Queue, type Queued } from './queue.ts';
 import { TASKS } from './task.ts';
 

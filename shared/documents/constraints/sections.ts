@@ -1,0 +1,92 @@
+// Groups the lines of constraints.md into sections: a heading with its fields, paragraphs and bullets.
+import { sure } from '../../base/errors.ts';
+import { isBlank } from '../../base/text/lines.ts';
+import { LIST_MARKER } from '../../base/text/markdown.ts';
+import {
+  mistakeAt,
+  withoutColours,
+  type FieldLine,
+  type Mistake,
+  type OutlineLine,
+  type SourceLine,
+} from '../outline.ts';
+import { findMalformedField, REASON_FIELD, repeats, valuesIn, type Field } from './fields.ts';
+
+export interface FieldEntry extends FieldLine<Field> {
+  readonly values: readonly string[];
+  /** A value on a line of its own, under its field's. */
+  readonly isNested?: boolean;
+}
+
+export interface Section {
+  /** Absent before the first. */
+  readonly heading?: SourceLine;
+  readonly fields: FieldEntry[];
+  readonly paragraphs: SourceLine[][];
+  readonly bullets: SourceLine[][];
+  readonly mistakes: Mistake[];
+}
+
+const COLOUR_CODES = 'This line is misread because of a terminal’s colour codes in it. Take them out.';
+const NOT_A_HEADING = 'This is no heading, so the fields under it would join the rule above. Start it with "## ".';
+
+/** The line just above a field, if it only looks like a heading: in bold, underlined, or with no space after its marks. */
+function wouldBeHeading(
+  lines: readonly SourceLine[],
+  { paragraphs, fields }: Section,
+  index: number,
+): SourceLine | undefined {
+  const paragraph = paragraphs.at(-1);
+  if (!paragraph || sure(paragraph[0]).index < (fields.at(-1)?.line.index ?? 0)) return undefined;
+  const last = paragraph.findLast(({ text }) => !/^\s*=+\s*$/.test(text));
+  if (!last) return undefined;
+  const isUnderlined = last.index + 1 < index && /^\s*(?:=+|-+)\s*$/.test(lines[last.index + 1]?.text ?? '');
+  return isUnderlined || /^\s*(?:#+\S|\*\*.*[^:]\*\*\s*$)/.test(last.text) ? last : undefined;
+}
+
+export function sectionsOf(lines: readonly OutlineLine<Field>[]): Section[] {
+  const sections: Section[] = [{ fields: [], paragraphs: [], bullets: [], mistakes: [] }];
+  /** The paragraph or bullet that the next line goes on with, and the field whose values are being listed. */
+  let open: SourceLine[] | undefined;
+  let listing: FieldEntry | undefined;
+
+  for (const line of lines) {
+    const { text, index, isFenced, isHeading, entry } = line;
+    const section = sure(sections.at(-1));
+    if (isBlank(text) || (!isFenced && /^[\s*_-]+$/.test(text))) {
+      open = undefined;
+      continue;
+    }
+    if (!isFenced && withoutColours(text) !== text) section.mistakes.push(mistakeAt(line, COLOUR_CODES));
+    const marker = isFenced ? undefined : LIST_MARKER.exec(text)?.[0];
+    const typo = isFenced || entry ? undefined : (line.typo ?? findMalformedField(text));
+    const addNested = ({ field }: FieldEntry, valueAt: number): void => {
+      section.fields.push({ field, line, valueAt, values: valuesIn(field, text.slice(valueAt)), isNested: true });
+    };
+
+    if (listing && marker && !entry && text.search(/\S/) > listing.line.text.search(/\S/)) {
+      addNested(listing, marker.length);
+      continue;
+    }
+    listing = undefined;
+    const above = section.fields.at(-1);
+    const followsComma = above?.line.index === index - 1 && !repeats(above.field) && /,\s*$/.test(above.line.text);
+
+    if (isHeading) {
+      sections.push({ heading: line, fields: [], paragraphs: [], bullets: [], mistakes: [] });
+      open = undefined;
+    } else if (entry) {
+      const falseHeading = above && wouldBeHeading(lines, section, index);
+      if (falseHeading) section.mistakes.push(mistakeAt(falseHeading, NOT_A_HEADING));
+      const field = { ...entry, values: valuesIn(entry.field, text.slice(entry.valueAt)) };
+      section.fields.push(field);
+      [listing, open] = [field.values.length === 0 ? field : undefined, undefined];
+    } else if (typo) section.mistakes.push(mistakeAt(line, typo));
+    else if (followsComma && !marker) addNested(above, 0);
+    else if (marker && section.heading && REASON_FIELD.test(text)) section.paragraphs.push((open = [line]));
+    else if (marker) section.bullets.push((open = [line]));
+    else if (open) open.push(line);
+    else section.paragraphs.push((open = [line]));
+  }
+  return sections;
+}

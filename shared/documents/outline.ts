@@ -1,0 +1,129 @@
+// Reads markdown that people write as headings with `- name: value` fields: constraints.md and tasks/ACTIVE.md.
+// Each line keeps its position, so that a mistake has a line number and an edit changes no other line.
+import { sure } from '../base/errors.ts';
+import { LIMITS } from '../base/limits.ts';
+import { splitBom } from '../base/text/lines.ts';
+import { fencedLines, frontMatterLength, headingLevel, headingTitle } from '../base/text/markdown.ts';
+import { number } from '../base/text/wording.ts';
+
+export interface SourceLine {
+  /** Counted from 0. */
+  readonly index: number;
+  /** As written, and its ending. */
+  readonly raw: string;
+  readonly ending: string;
+  /** The same with notes to the steward blanked out, so that offsets agree. */
+  readonly text: string;
+}
+
+export interface FieldLine<Name> {
+  readonly field: Name;
+  readonly line: SourceLine;
+  /** Where the value starts in the line's `text`. */
+  readonly valueAt: number;
+}
+
+export interface OutlineLine<Name> extends SourceLine {
+  /** A line of a code block is never a heading or a field. */
+  readonly isFenced: boolean;
+  readonly isHeading: boolean;
+  readonly entry?: FieldLine<Name> & { readonly isListItem: boolean };
+  /** The message for a list item that looks like a misspelled field. */
+  readonly typo?: string;
+}
+
+/** How one kind of file writes its fields. */
+export interface OutlineSyntax<Name> {
+  /** Matches a line up to its value. The groups are the list marker and the name. */
+  matchField(text: string): RegExpExecArray | null;
+  /** By each accepted spelling, in lower case. */
+  readonly fields: ReadonlyMap<string, Name>;
+  /** The field that an unknown name was probably meant to be. */
+  suggestField(name: string): string | undefined;
+  /** Whether a terminal's colour codes are removed from each line's `text`. */
+  readonly stripsColours: boolean;
+  readonly notTextMessage: string;
+}
+
+export interface Outline<Name> {
+  readonly lines: readonly OutlineLine<Name>[];
+  /** Why none of the file can be read. */
+  readonly unreadable?: Mistake;
+}
+
+export interface Mistake {
+  /** Counted from 1. */
+  readonly line: number;
+  /** A sentence that names the cause, and the cure where that is not plain. */
+  readonly message: string;
+}
+
+export const mistakeAt = ({ index }: SourceLine, message: string): Mistake => ({ line: index + 1, message });
+
+export const sortMistakes = (mistakes: readonly Mistake[]): Mistake[] => mistakes.toSorted((a, b) => a.line - b.line);
+
+export const mistakeNote = (file: string, { line, message }: Mistake): string => `${file}, line ${line}: ${message}`;
+
+/** What a program prints for a terminal keeps these when it is sent to a file. */
+// oxlint-disable-next-line no-control-regex -- they start with the escape character
+export const withoutColours = (text: string): string => text.replace(/\u001b\[[\d;:]*[mK]/g, '');
+
+const blanked = (text: string): string => text.replace(/[^\r\n]/g, ' ');
+
+/** Front matter and comments are notes to the steward. In backticks a comment's marks are part of a value. */
+function spoken(body: string): string {
+  const between = frontMatterLength(body.replace(/\r(?!\n)/g, '\n'));
+  // A file may just as well start with a rule between two lines across.
+  const matter = /[\r\n]##+ /.test(body.slice(0, between)) ? 0 : between;
+  let text = blanked(body.slice(0, matter));
+  const marks = /(?<!`)(`{1,8})[^`\r\n].*?(?<!`)\1(?!`)|<!--/g;
+  const lastClose = body.lastIndexOf('-->');
+  marks.lastIndex = matter;
+  for (let mark = marks.exec(body); mark && mark.index < lastClose; mark = marks.exec(body)) {
+    if (mark[0] !== '<!--') continue;
+    marks.lastIndex = body.indexOf('-->', mark.index) + '-->'.length;
+    text += body.slice(text.length, mark.index) + blanked(body.slice(mark.index, marks.lastIndex));
+  }
+  // Text pasted from a page has no-break spaces where its author typed ordinary ones.
+  return (text + body.slice(text.length)).replaceAll('\u00a0', ' ');
+}
+
+export function checkLineLimit(source: string): Mistake | undefined {
+  const starts = /(?:\r\n|\r(?!\n)|\n)(?!$)/g;
+  for (let line = 1; line <= LIMITS.recordLines; line++) if (!starts.test(source)) return undefined;
+  return {
+    line: LIMITS.recordLines + 1,
+    message: `The file has more than ${number(LIMITS.recordLines)} lines, so none of it is read. Take out what is no longer needed.`,
+  };
+}
+
+function parseField<Name>(line: SourceLine, syntax: OutlineSyntax<Name>): Pick<OutlineLine<Name>, 'entry' | 'typo'> {
+  const [prefix = '', marker, written = ''] = syntax.matchField(line.text) ?? [];
+  const field = syntax.fields.get(written.toLowerCase());
+  if (field) return { entry: { field, line, valueAt: prefix.length, isListItem: marker !== undefined } };
+  const meant = marker && syntax.suggestField(written.toLowerCase());
+  return meant ? { typo: `"${written}" is not a field. Write "${meant}", or reword the line if it is prose.` } : {};
+}
+
+export function parseOutline<Name>(source: string, syntax: OutlineSyntax<Name>): Outline<Name> {
+  const [, body] = splitBom(source);
+  const unreadable =
+    checkLineLimit(source) ?? (source.includes('\0') ? { line: 1, message: syntax.notTextMessage } : undefined);
+  // The whole file counts as one blank line, so that an edit loses none of it.
+  if (unreadable)
+    return { lines: [{ index: 0, raw: body, ending: '', text: '', isFenced: false, isHeading: false }], unreadable };
+
+  const parts = body.split(/(\r\n?|\n)/);
+  const texts = spoken(body)
+    .split(/\r\n?|\n/)
+    .map((text) => (syntax.stripsColours ? withoutColours(text) : text));
+  const fenced = fencedLines(texts);
+  const lines = texts.map((text, index): OutlineLine<Name> => {
+    const line = { index, text, raw: sure(parts[2 * index]), ending: parts[2 * index + 1] ?? '' };
+    if (fenced[index]) return { ...line, isFenced: true, isHeading: false };
+    return { ...line, isFenced: false, isHeading: headingLevel(text) > 0, ...parseField(line, syntax) };
+  });
+  return { lines };
+}
+
+export const titleIn = ({ text }: SourceLine): string => headingTitle(text).replace(/\s#+$/, '').trim();
