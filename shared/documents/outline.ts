@@ -45,7 +45,7 @@ export interface OutlineSyntax<Name> {
   readonly notTextMessage: string;
 }
 
-export interface Outline<Name> {
+interface Outline<Name> {
   readonly lines: readonly OutlineLine<Name>[];
   /** Why none of the file can be read. */
   readonly unreadable?: Mistake;

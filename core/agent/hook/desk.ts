@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { tableOf, type Table } from '../../../shared/base/table.ts';
+import { shortHash } from '../../../shared/base/text/hash.ts';
 import { HOUR_MS } from '../../../shared/base/text/time.ts';
 import type { Rule } from '../../../shared/documents/constraints/constraint.ts';
 import type { LedgerEvent } from '../../../shared/documents/ledger/event.ts';
@@ -12,7 +13,10 @@ import { FORMAT } from '../../platform/disk/format.ts';
 import { makeFolder, ownerFor } from '../../platform/disk/owner.ts';
 import { patiently } from '../../platform/disk/patience.ts';
 import { realPath } from '../../platform/disk/real-path.ts';
-import { membershipFolder } from './state-folder.ts';
+
+/** Where a machine keeps what it knows of a workspace, given by its real path. */
+export const membershipFolder = (stateFolder: string, workspace: string): string =>
+  path.join(stateFolder, 'workspaces', shortHash(workspace));
 
 /** The signed deployment's rules for this agent. */
 export interface Gate {

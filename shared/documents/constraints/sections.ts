@@ -12,7 +12,7 @@ import {
 } from '../outline.ts';
 import { findMalformedField, REASON_FIELD, repeats, valuesIn, type Field } from './fields.ts';
 
-export interface FieldEntry extends FieldLine<Field> {
+interface FieldEntry extends FieldLine<Field> {
   readonly values: readonly string[];
   /** A value on a line of its own, under its field's. */
   readonly isNested?: boolean;

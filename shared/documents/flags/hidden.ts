@@ -88,14 +88,11 @@ function isDisguised(word: string): boolean {
   return runs.length >= 3 && [0, 1].some((side) => runs.every((run, at) => at % 2 !== side || LOOK_ALIKES.test(run)));
 }
 
-const BASE64 = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/';
-
 function decoded(encoded: string): string {
-  const bits = Array.from(encoded, (digit) => BASE64.indexOf(digit).toString(2).padStart(6, '0')).join('');
+  // A last digit by itself is less than a byte, and atob refuses it.
+  const bytes = atob(encoded.length % 4 === 1 ? encoded.slice(0, -1) : encoded);
   try {
-    return decodeURIComponent(
-      (bits.match(/.{8}/g) ?? []).map((byte) => `%${parseInt(byte, 2).toString(16).padStart(2, '0')}`).join(''),
-    );
+    return decodeURIComponent(bytes.replace(/[^]/g, (byte) => `%${byte.charCodeAt(0).toString(16).padStart(2, '0')}`));
   } catch {
     return ''; // Not UTF-8, so not text.
   }

@@ -73,19 +73,12 @@ export function boardOf(files: Files, workers: readonly Worker[], changedAt: (so
       };
     }),
   );
-  const proposed = seen.flatMap(({ task, name, source }): BoardTask | [] =>
-    task.unreviewed
-      ? {
-          ...task,
-          id: shortHash(name, task.id).slice(0, 8),
-          idInFile: task.id,
-          source,
-          agents: [name],
-          by: name,
-          isDeployed: true,
-        }
-      : [],
-  );
+  const proposed = seen
+    .filter(({ task }) => task.unreviewed)
+    .map(({ task, name, source }): BoardTask => {
+      const id = shortHash(name, task.id).slice(0, 8);
+      return { ...task, id, idInFile: task.id, source, agents: [name], by: name, isDeployed: true };
+    });
   return {
     tasks: [...approved, ...proposed].map((task) => ({ ...task, since: task.since ?? changedAt(task.source) })),
     mistakes: parsed.flatMap(({ source, tasks, mistakes }) =>
