@@ -87,6 +87,8 @@ export const FOLDER_ORDER = [
   'renderer/state',
   'renderer/ui',
   'renderer/components',
+  'renderer/dialogs',
+  'renderer/widgets',
   'renderer/features/*',
   'renderer/app',
   'renderer',
