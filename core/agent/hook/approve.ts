@@ -4,7 +4,7 @@ import { StewardError } from '../../../shared/base/errors.ts';
 import { orNothing } from '../../platform/disk/errors.ts';
 import { readRecord } from '../../platform/disk/json.ts';
 import { askedName, grantedName } from './approvals.ts';
-import { Desk } from './desk.ts';
+import type { Desk } from './desk.ts';
 
 const askedSchema = z.object({
   id: z.string(),

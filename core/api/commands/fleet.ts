@@ -5,7 +5,7 @@ import { BLOCK_MODES } from '../../../shared/sync/boot-block/block.ts';
 import { agentConfig, specIn } from '../../../shared/sync/fleet/config.ts';
 import { blockFilesIn, spelledAsIn } from '../../../shared/sync/fleet/named-files.ts';
 import { sharedNameOf } from '../../../shared/sync/fleet/render.ts';
-import { checkFleet } from '../../fleet/preview/check-fleet.ts';
+import { checkFleet } from '../../fleet/monitoring/check-fleet.ts';
 import { actionsFrom, type Action } from '../../fleet/repository/actions.ts';
 import { checkFleetOutside } from '../../fleet/repository/apart.ts';
 import { Fleet, fleetFolder } from '../../fleet/repository/fleet.ts';
@@ -37,7 +37,8 @@ const newAgent = {
   link: z.boolean().optional(),
   resume: z.boolean().optional(),
 };
-
+const rate = z.number().nonnegative().optional();
+const ratesSchema = z.object({ price: rate, startsPerDay: rate });
 const actionKind = z.enum(['decision', 'edit']).optional();
 
 /** A remote that is down now may be up later, so this only warns. */
@@ -127,23 +128,17 @@ export const fleetCommands = {
     return { runtime };
   }),
 
-  'fleet.setRates': fleetEdit(
-    {
-      agent: z.string(),
-      price: z.number().nonnegative().optional(),
-      startsPerDay: z.number().nonnegative().optional(),
-    },
-    async (fleet, { root: _, agent, ...rates }) => {
-      agentConfig(fleet.config, agent);
-      await changeSetting(
-        fleet,
-        ['agents', agent, 'cost'],
-        Object.keys(rates).length > 0 ? rates : undefined,
-        `Set what ${agent}’s starts cost`,
-      );
-      return rates;
-    },
-  ),
+  'fleet.setRates': fleetEdit({ agent: z.string(), ...ratesSchema.shape }, async (fleet, { agent, ...input }) => {
+    const rates = ratesSchema.parse(input);
+    agentConfig(fleet.config, agent);
+    await changeSetting(
+      fleet,
+      ['agents', agent, 'cost'],
+      Object.keys(rates).length > 0 ? rates : undefined,
+      `Set what ${agent}’s starts cost`,
+    );
+    return rates;
+  }),
 
   'fleet.check': fleetQuery({}, checkFleet),
 

@@ -14,7 +14,7 @@ import { DECISIONS_FILE, decisionsOf, type Reviewed } from '../../fleet/memory/d
 import { groupsOf, indexFor, nextView, workOf } from '../../fleet/memory/entries.ts';
 import { searchFleet } from '../../fleet/memory/search.ts';
 import { labelled } from '../../fleet/repository/actions.ts';
-import { Fleet } from '../../fleet/repository/fleet.ts';
+import type { Fleet } from '../../fleet/repository/fleet.ts';
 import { changeSetting } from '../../fleet/repository/settings.ts';
 import { command } from './command.ts';
 import { fleetEdit, fleetQuery } from './fleet-command.ts';

@@ -12,7 +12,7 @@ import type { Method } from '../../../shared/sync/steward/decision.ts';
 import type { Standing } from '../../../shared/sync/steward/steward.ts';
 import { loadAgent, loadAgents } from '../../fleet/agents/agent.ts';
 import { loggedSince } from '../../fleet/repository/actions.ts';
-import { Fleet } from '../../fleet/repository/fleet.ts';
+import type { Fleet } from '../../fleet/repository/fleet.ts';
 import { itemsWithIds, readInbox } from '../../fleet/review/inbox.ts';
 import { policiesOf, setPolicy } from '../../fleet/review/policy.ts';
 import { rule } from '../../fleet/review/rule.ts';

@@ -11,6 +11,7 @@ import { wakeCleared } from '../../fleet/monitoring/overview.ts';
 import { versionChangesIn } from '../../fleet/preview/check.ts';
 import { Fleet } from '../../fleet/repository/fleet.ts';
 import { changeSetting } from '../../fleet/repository/settings.ts';
+import { heldSecrets } from '../../fleet/secrets/undeployed.ts';
 import { deliveryTo, deploy, deployFaults } from '../../fleet/sync/deploy.ts';
 import { invitationFor } from '../../fleet/sync/invitation.ts';
 import { pull } from '../../fleet/sync/pull.ts';
@@ -22,7 +23,6 @@ import { storeToken } from '../../platform/git/credentials.ts';
 import { tokenFor } from '../../protocol/token.ts';
 import { command } from './command.ts';
 import { fleetEdit, fleetQuery } from './fleet-command.ts';
-import { heldSecrets } from './secrets.ts';
 
 const root = z.string();
 const agent = z.string();

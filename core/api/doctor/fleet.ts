@@ -124,8 +124,8 @@ export function examineFleet(context: Context, root: string): Promise<Finding[]>
     findings.push(
       disk,
       ...(fetched ? remoteFindings(fleet, fetched) : [REMOTE_UNCHECKED]),
-      ...damageOf(fleet).map(({ agent, repair, ...damage }) => ({
-        ...curedBy(repair && { kind: 'repair' }, fault('Record', damage)),
+      ...damageOf(fleet).map(({ agent, ...damage }) => ({
+        ...curedBy({ kind: 'repair' }, fault('Record', damage)),
         agent,
       })),
     );

@@ -31,7 +31,9 @@ export function kindOf(folder: string): Folder['kind'] {
 const folderAt = (folder: string): Folder => ({ name: path.basename(folder), path: folder, kind: kindOf(folder) });
 
 /** Hidden folders are left out, but for those in which runtimes keep workspaces. */
-const isShown = ({ name }: fs.Dirent): boolean => !name.startsWith('.') || /^\.(?:openclaw|hermes)/.test(name);
+const isShown = ({ name }: fs.Dirent): boolean =>
+  !name.startsWith('.') ||
+  RUNTIMES.some(({ workspacesFolder }) => workspacesFolder && name.startsWith(workspacesFolder));
 
 export function foldersIn(folder: string): Folder[] {
   const leadsToFolder = (entry: fs.Dirent): boolean =>

@@ -4,7 +4,7 @@ import type { SizeUnit } from '../../../shared/runtimes/common/boot/boot.ts';
 import type { Context } from '../../platform/context.ts';
 import { existingFolder } from '../../platform/disk/folder.ts';
 import { isFleet } from '../../platform/disk/is-fleet.ts';
-import { Fleet } from '../repository/fleet.ts';
+import type { Fleet } from '../repository/fleet.ts';
 import { sourceAt } from './source.ts';
 import { stepsIn } from './steps.ts';
 import { versionOf } from './versions.ts';

@@ -10,7 +10,7 @@ import { agentBranch } from '../../protocol/branches.ts';
 import { signingOf } from '../../protocol/ledger-signing.ts';
 import { readSnapshot } from '../../protocol/snapshots.ts';
 import { loadAgents } from '../agents/agent.ts';
-import { Fleet } from '../repository/fleet.ts';
+import type { Fleet } from '../repository/fleet.ts';
 import { judgeChains, reportedChains, storedWitness, type ChainResult } from './witness.ts';
 
 interface LedgerVerification {

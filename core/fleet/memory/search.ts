@@ -1,7 +1,7 @@
 import { foundOf, type Found } from '../../../shared/review/memory/found.ts';
 import { failingSources } from '../../../shared/review/memory/work.ts';
 import { loadAgent, loadAgents } from '../agents/agent.ts';
-import { Fleet } from '../repository/fleet.ts';
+import type { Fleet } from '../repository/fleet.ts';
 import { currentView, fleetIndex, indexFor, workOf, type FleetEntry } from './entries.ts';
 
 /** With an agent, finds only what that agent's own search would find now. */

@@ -17,7 +17,7 @@ import { givenPinSchema, labelOf, type Pin } from '../../../shared/sync/fleet/pi
 import { todayOf } from '../../platform/context.ts';
 import { loadAgent } from '../agents/agent.ts';
 import { labelled } from '../repository/actions.ts';
-import { Fleet } from '../repository/fleet.ts';
+import type { Fleet } from '../repository/fleet.ts';
 
 type GivenPin = z.output<typeof givenPinSchema>;
 

@@ -13,7 +13,7 @@ import { agentConfig } from '../../../shared/sync/fleet/config.ts';
 import { evalNamedBy, namesAnEval } from '../../agent/evals/deliverable.ts';
 import { loadAgent, loadAgents } from '../agents/agent.ts';
 import { labelled } from '../repository/actions.ts';
-import { Fleet } from '../repository/fleet.ts';
+import type { Fleet } from '../repository/fleet.ts';
 import { rule } from '../review/rule.ts';
 import { readBoard, taskSourceOf } from './board.ts';
 

@@ -8,7 +8,7 @@ import { withItem } from '../../../shared/sync/fleet/config-edit.ts';
 import { agentConfig } from '../../../shared/sync/fleet/config.ts';
 import { checkOf } from '../../agent/evals/schema.ts';
 import { labelled } from '../repository/actions.ts';
-import { Fleet } from '../repository/fleet.ts';
+import type { Fleet } from '../repository/fleet.ts';
 import { followingEval } from './board.ts';
 
 function indexOf({ config }: Fleet, name: string): number {

@@ -4,10 +4,10 @@ import { secretNote } from '../../../shared/documents/secrets/secret.ts';
 import type { Fault } from '../../../shared/preview/deploy/check.ts';
 import { unmatchedInAgent, unmatchedInFleet } from '../../../shared/sync/fleet/named-files.ts';
 import { loadAgents } from '../agents/agent.ts';
-import { Fleet } from '../repository/fleet.ts';
+import { checkAgent, constraintFaults, unknownAgentNotes } from '../preview/check.ts';
+import type { Fleet } from '../repository/fleet.ts';
 import { fileNamesOf } from '../review/policy.ts';
 import { falseAlarmHint, undeployedSecrets } from '../secrets/undeployed.ts';
-import { checkAgent, constraintFaults, unknownAgentNotes } from './check.ts';
 
 type AgentCheck = ReturnType<typeof checkAgent>;
 
