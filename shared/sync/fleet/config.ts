@@ -64,7 +64,7 @@ export type AgentConfig = Omit<z.infer<typeof agentSchema>, 'runtime'> & {
   readonly peers?: readonly string[];
 };
 
-const writtenSchema = z.strictObject({
+export const writtenSchema = z.strictObject({
   format: formatSchema.pipe(z.literal(FLEET_FORMAT)),
   name: optionalText,
   remote: optionalText,
