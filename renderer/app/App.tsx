@@ -1,6 +1,5 @@
 import './app.css';
 import type { ReactNode } from 'react';
-import { brokenLineOf } from '../../shared/sync/fleet/config-yaml.ts';
 import { openNewFleetDialog } from '../dialogs/NewFleetDialog.tsx';
 import { openSettingsDialog } from '../dialogs/SettingsDialog.tsx';
 import { BootScreen } from '../features/boot/BootScreen.tsx';
@@ -43,7 +42,7 @@ function Content(): ReactNode {
   const { root, screen } = useRoute();
   const ready = useApp((state) => state.ready);
   const { project, problem } = useProject();
-  const isMendable = problem && brokenLineOf(problem) !== undefined;
+  const isMendable = problem?.settingsLine !== undefined;
 
   if (project) {
     return (

@@ -4,7 +4,6 @@ import type { ResultOf } from '../../core/api/commands/table.ts';
 import { CONFIG_FILE } from '../../shared/base/paths/fleet-layout.ts';
 import { lineTexts } from '../../shared/base/text/lines.ts';
 import { withEndingsOf } from '../../shared/base/text/retyped.ts';
-import { brokenLineOf } from '../../shared/sync/fleet/config-yaml.ts';
 import { problemIn } from '../../shared/sync/fleet/config.ts';
 import { useAnswer } from '../api/hooks.ts';
 import { closeDialog, openDialog } from '../state/dialog.ts';
@@ -21,7 +20,7 @@ function Settings({ root, text: seen, sound }: { root: string } & ResultOf<'flee
   const [discarded, setDiscarded] = useState<string>();
   const checked = useDeferredValue(text);
   const problem = useMemo(() => problemIn(checked), [checked]);
-  const line = problem && brokenLineOf(problem);
+  const line = problem?.settingsLine;
   const lines = lineTexts(text);
 
   const frame = useRef<HTMLDivElement>(null);
