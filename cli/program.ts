@@ -1,37 +1,67 @@
 import { Command, Option } from 'commander';
 import { config } from 'zod';
 import { version } from '../package.json';
+import { formatExample } from './common/run.ts';
 import { print } from './output.ts';
 
-/** In the order of the help, each with the commands that it adds. */
-const PARTS: readonly (readonly [names: string, load: () => Promise<(program: Command) => void>])[] = [
-  ['open', async () => (await import('./open.ts')).addOpen],
-  ['preview', async () => (await import('./boot.ts')).addPreview],
-  ['compare', async () => (await import('./upgrade.ts')).addCompare],
-  ['trace', async () => (await import('./trace.ts')).addTrace],
-  ['pin unpin check', async () => (await import('./pins.ts')).addPinCommands],
-  ['fit', async () => (await import('./fit.ts')).addFit],
-  ['verify', async () => (await import('./verify.ts')).addVerify],
-  ['demo init add remove', async () => (await import('./fleet.ts')).addFleetCommands],
-  ['remote token clone pushed', async () => (await import('./remotes.ts')).addRemoteCommands],
-  ['key', async () => (await import('./keys.ts')).addKey],
-  ['deploy invite pull memory trust', async () => (await import('./sync.ts')).addSyncCommands],
-  ['agent', async () => (await import('./agent.ts')).addAgentSide],
-  ['constraint', async () => (await import('./constraints.ts')).addConstraintCommands],
-  ['preflight hook', async () => (await import('./preflight.ts')).addPreflightCommands],
-  ['mcp search unsearch briefing decisions', async () => (await import('./memory.ts')).addMemoryCommands],
-  ['ledger replay', async () => (await import('./ledger.ts')).addLedgerCommands],
-  ['status', async () => (await import('./status.ts')).addStatus],
-  ['heartbeat task', async () => (await import('./tasks.ts')).addTaskCommands],
-  ['eval evals rollback', async () => (await import('./evals.ts')).addEvalCommands],
-  ['watch snooze threshold', async () => (await import('./alerts.ts')).addAlertCommands],
-  ['secrets', async () => (await import('./secrets.ts')).addSecrets],
-  ['doctor', async () => (await import('./doctor.ts')).addDoctor],
-  ['review accept reject share', async () => (await import('./review.ts')).addReviewCommands],
-  ['undo', async () => (await import('./undo.ts')).addUndo],
-  ['policy', async () => (await import('./policy.ts')).addPolicy],
-  ['history restore', async () => (await import('./history.ts')).addHistoryCommands],
-];
+type LoadCommands = () => Promise<(program: Command) => void>;
+
+/** The groups of `--help`, in order. Each key lists the commands that one file adds, so that only that file is loaded. */
+const GROUPS: Record<string, Record<string, LoadCommands>> = {
+  'Everyday work:': {
+    open: async () => (await import('./commands/daily/open.ts')).addOpen,
+    status: async () => (await import('./commands/daily/status.ts')).addStatus,
+    'pull deploy': async () => (await import('./commands/daily/sync.ts')).addSyncCommands,
+    'review accept reject share': async () => (await import('./commands/daily/review.ts')).addReviewCommands,
+    undo: async () => (await import('./commands/daily/undo.ts')).addUndo,
+  },
+  'See what reaches the prompt:': {
+    preview: async () => (await import('./commands/prompt/preview.ts')).addPreview,
+    trace: async () => (await import('./commands/prompt/trace.ts')).addTrace,
+    'pin unpin check': async () => (await import('./commands/prompt/pins.ts')).addPinCommands,
+    fit: async () => (await import('./commands/prompt/fit.ts')).addFit,
+    compare: async () => (await import('./commands/prompt/compare.ts')).addCompare,
+    verify: async () => (await import('./commands/prompt/verify.ts')).addVerify,
+  },
+  'Set up a fleet:': {
+    'demo init add invite remove': async () => (await import('./commands/setup/fleet.ts')).addFleetCommands,
+    'remote token clone': async () => (await import('./commands/setup/remotes.ts')).addRemoteCommands,
+    'policy memory': async () => (await import('./commands/setup/policy.ts')).addPolicyCommands,
+  },
+  'Constraints:': {
+    constraint: async () => (await import('./commands/constraints/constraints.ts')).addConstraintCommands,
+    preflight: async () => (await import('./commands/constraints/preflight.ts')).addPreflightCommand,
+  },
+  'Tasks and evals:': {
+    task: async () => (await import('./commands/tasks/tasks.ts')).addTaskCommands,
+    evals: async () => (await import('./commands/tasks/evals.ts')).addEvalsCommands,
+  },
+  'History:': {
+    'history restore': async () => (await import('./commands/history/history.ts')).addHistoryCommands,
+    rollback: async () => (await import('./commands/history/rollback.ts')).addRollbackCommand,
+  },
+  'What agents know:': {
+    'search unsearch briefing': async () => (await import('./commands/memory/search.ts')).addSearchCommands,
+    'decisions replay': async () => (await import('./commands/memory/decisions.ts')).addDecisionCommands,
+  },
+  'Monitoring:': {
+    'watch snooze threshold': async () => (await import('./commands/monitoring/alerts.ts')).addAlertCommands,
+    doctor: async () => (await import('./commands/monitoring/doctor.ts')).addDoctor,
+  },
+  'Security:': {
+    key: async () => (await import('./commands/security/keys.ts')).addKey,
+    'trust pushed': async () => (await import('./commands/security/trust.ts')).addTrustCommands,
+    secrets: async () => (await import('./commands/security/secrets.ts')).addSecrets,
+    ledger: async () => (await import('./commands/security/ledger.ts')).addLedgerCommands,
+  },
+  'On an agent’s machine:': {
+    agent: async () => (await import('./commands/agent/agent.ts')).addAgentSide,
+    heartbeat: async () => (await import('./commands/agent/heartbeat.ts')).addHeartbeatCommand,
+    eval: async () => (await import('./commands/agent/evals.ts')).addEvalCommand,
+    mcp: async () => (await import('./commands/agent/mcp.ts')).addMcpCommand,
+    hook: async () => (await import('./hook-command.ts')).addHookCommand,
+  },
+};
 
 /** If `name` is a command's, only its part is loaded. */
 export async function createProgram(name = ''): Promise<Command> {
@@ -45,8 +75,16 @@ export async function createProgram(name = ''): Promise<Command> {
     .addOption(new Option('--json').hideHelp())
     .addOption(new Option('--fleet <dir>').hideHelp())
     .showHelpAfterError('Add --help to see how it is used.')
-    .addHelpText('after', '\nExample:\n  steward preview ~/.openclaw/workspace');
-  const own = PARTS.filter(([names]) => names.split(' ').includes(name));
-  for (const [, load] of own.length > 0 ? own : PARTS) (await load())(program);
-  return program;
+    // The list of commands shows each name with the first sentence of its description.
+    .configureHelp({
+      subcommandTerm: (command) => command.name(),
+      subcommandDescription: (command) => command.description().replace(/\. .*/, ''),
+    })
+    .addHelpText('after', formatExample('steward preview ~/.openclaw/workspace'));
+  const files = Object.entries(GROUPS).flatMap(([heading, group]) =>
+    Object.entries(group).map(([names, load]) => ({ heading, names: names.split(' '), load })),
+  );
+  const needed = files.filter(({ names }) => names.includes(name));
+  for (const { heading, load } of needed.length > 0 ? needed : files) (await load())(program.commandsGroup(heading));
+  return program.commandsGroup('Help:').helpCommand(true);
 }

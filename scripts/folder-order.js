@@ -79,6 +79,8 @@ export const FOLDER_ORDER = [
   'core/api/commands',
   'core/api/server',
 
+  'cli/common',
+  'cli/commands/*',
   'cli/openclaw',
   'cli',
   'electron',

@@ -1,0 +1,123 @@
+import type { Command } from 'commander';
+import type { ResultOf } from '../../../core/api/commands/table.ts';
+import { explain } from '../../../core/platform/disk/errors.ts';
+import { count } from '../../../shared/base/text/wording.ts';
+import { withheldNote } from '../../../shared/documents/secrets/secret.ts';
+import { owedNote, skippedNote } from '../../../shared/preview/deploy/delivery.ts';
+import { atWorkspace, intervalOption, toAbsolutePath } from '../../common/options.ts';
+import { define, defineGroup, Invocation, untilStopped, type Outcome } from '../../common/run.ts';
+import { watch } from '../../keep-syncing.ts';
+import { print, say, warn } from '../../output.ts';
+import { addConnectCommands } from './connect.ts';
+import { addAllowEvals, resultLines } from './evals.ts';
+import { addReport } from './report.ts';
+import { addServiceCommands } from './service.ts';
+
+const AFTER_JOINING =
+  'This was one sync. `steward agent install` keeps it syncing, and `steward agent connect` enforces the constraints.';
+
+function roundOutcome(round: ResultOf<'machine.sync'>): Outcome {
+  if (round.retired)
+    return {
+      json: round,
+      lines: [
+        `${round.agent} has been retired, so nothing syncs. Its files stay. \`steward agent uninstall\` removes its service.`,
+      ],
+      problems: round.problems,
+    };
+  const at = round.deployment === 0 ? 'has had no deployment yet' : `is at deployment ${round.deployment}`;
+  const lines = [
+    `${round.agent} ${at}. ${round.written.length > 0 ? `Changed ${count(round.written.length, 'file')}.` : 'No file was changed.'}${round.pushed ? ' Reported to the steward.' : ''}`,
+    ...(round.held > 0
+      ? [`${count(round.held, 'edit')} of the agent’s ${round.held === 1 ? 'is' : 'are'} held for review.`]
+      : []),
+    ...(round.owed.length > 0 ? [owedNote(round.owed)] : []),
+    ...Object.entries(round.skipped).map(([file, oddity]) => skippedNote(file, oddity)),
+  ];
+  return {
+    json: round,
+    lines,
+    problems: round.problems,
+    warnings: [...round.secrets.map(withheldNote), ...round.alerts],
+  };
+}
+
+/** The evals that are due run after the round, and a second one reports them. */
+async function syncOnce(run: Invocation, workspace: string): Promise<Outcome> {
+  const round = await run.call('machine.sync', { workspace });
+  const { results } = await run.call('machine.runDueEvals', { workspace });
+  const after =
+    results.length > 0 && round.problems.length === 0 ? await run.call('machine.sync', { workspace }) : round;
+  const both = {
+    ...after,
+    applied: [...new Set([...round.applied, ...after.applied])],
+    written: [...new Set([...round.written, ...after.written])],
+  };
+  const outcome = roundOutcome(both);
+  return { ...outcome, json: { ...both, evals: results }, lines: [...outcome.lines, ...resultLines(results)] };
+}
+
+/** With --json, each piece of news is one document on a line of its own. */
+async function keepSyncing(run: Invocation, workspace: string, intervalMs: number): Promise<undefined> {
+  await watch({
+    intervalMs,
+    ...untilStopped(),
+    async round(local) {
+      const round = await run.call('machine.sync', { workspace, local });
+      // Beside the rounds, so that an eval that hangs delays none. The next one takes the results along.
+      run.call('machine.runDueEvals', { workspace }).catch((error: unknown) => warn(explain(error).message));
+      return round;
+    },
+    tell(round, problems) {
+      const [time, outcome] = [new Date().toISOString(), round && roundOutcome(round)];
+      if (run.wantsJson) return print(`${JSON.stringify({ time, ...round, problems })}\n`);
+      say(...(outcome?.lines ?? []).map((line) => `${time} ${line}`));
+      for (const line of [...(outcome?.warnings ?? []), ...problems.map(({ message, next }) => `${message} ${next}`)])
+        warn(`${time} ${line}`);
+    },
+  });
+  return undefined;
+}
+
+export function addAgentSide(program: Command): void {
+  const agent = defineGroup(program, 'agent', 'commands for an agent’s machine', 'steward agent sync');
+  const inWorkspace = (name: string): Command => atWorkspace(agent.command(name));
+
+  define(
+    inWorkspace('join')
+      .description('join the workspace to a fleet, and sync once')
+      .argument('<token>', 'from `steward invite`')
+      .option(
+        '--config <file>',
+        'the runtime’s config, if it is neither beside the workspace nor in the home folder',
+        toAbsolutePath,
+      )
+      .option('--home <dir>', 'the agent’s home folder, if it is not yours', toAbsolutePath)
+      .option(
+        '--install <dir>',
+        'where the runtime is installed, to read its version from, if it is not on the PATH',
+        toAbsolutePath,
+      ),
+    'steward agent join steward1.eyJyZW1v… --workspace ~/.openclaw/workspace',
+    async (run, token: string, options: { workspace: string; config?: string; home?: string; install?: string }) => {
+      const round = await run.call('machine.join', { token, ...options });
+      const outcome = roundOutcome(round);
+      return round.retired ? outcome : { ...outcome, lines: [...outcome.lines, AFTER_JOINING] };
+    },
+  );
+
+  define(
+    inWorkspace('sync')
+      .description('report what the agent wrote, and apply new deployments')
+      .option('--watch', 'keep going; a remote that fails is tried ever less often')
+      .addOption(intervalOption()),
+    'steward agent sync --workspace ~/.openclaw/workspace',
+    (run, { workspace, ...options }: { workspace: string; watch?: boolean; interval: number }) =>
+      options.watch ? keepSyncing(run, workspace, options.interval * 1_000) : syncOnce(run, workspace),
+  );
+
+  addConnectCommands(inWorkspace);
+  addReport(inWorkspace('report'));
+  addAllowEvals(inWorkspace('allow-evals'));
+  addServiceCommands(inWorkspace);
+}

@@ -1,0 +1,102 @@
+// The agent-side commands that put the hook in place, and that answer it.
+import readline from 'node:readline/promises';
+import type { Command } from 'commander';
+import { StewardError } from '../../../shared/base/errors.ts';
+import { listed } from '../../../shared/base/text/wording.ts';
+import { differenceLines } from '../../common/format.ts';
+import { define, Invocation, type Outcome } from '../../common/run.ts';
+import { localTime, say } from '../../output.ts';
+
+interface Options {
+  readonly workspace: string;
+  readonly dryRun?: boolean;
+  readonly yes?: boolean;
+}
+
+async function confirm(): Promise<void> {
+  const terminal = readline.createInterface({ input: process.stdin, output: process.stdout });
+  const answer = await terminal.question('\nMake this edit? [y/N] ').catch(() => '');
+  terminal.close();
+  if (!/^y(?:es)?$/i.test(answer.trim()))
+    throw new StewardError('refused', 'Nothing was changed.', 'Run it again, and answer y.');
+}
+
+async function rewire(run: Invocation, name: 'connect.add' | 'connect.remove', options: Options): Promise<Outcome> {
+  const { workspace } = options;
+  const plan = await run.call(name, { workspace, dryRun: true });
+  const shown = plan.files.flatMap(differenceLines);
+  if (options.dryRun)
+    return {
+      json: plan,
+      lines: [...shown, shown.length > 0 ? '\nNothing was changed.' : 'There is nothing to change.'],
+    };
+  if (!run.wantsJson && shown.length > 0) {
+    say(...shown);
+    if (!options.yes && process.stdin.isTTY && process.stdout.isTTY) await confirm();
+    say('');
+  }
+
+  const result = await run.call(name, { workspace, shown: plan.id });
+  const { agent, runtime, restart, hindrance } = result;
+  const state = name === 'connect.add' ? 'connected' : 'disconnected';
+  const next =
+    name === 'connect.add'
+      ? ' The steward sees it as enforced once the hook has fired and this workspace has synced.'
+      : '';
+  return {
+    json: result,
+    lines: [
+      shown.length > 0
+        ? `${agent}’s ${runtime} is now ${state}. ${restart}${next}`
+        : `${agent}’s ${runtime} is ${state} already. Nothing was changed.`,
+    ],
+    warnings: hindrance ? [`Its constraints are not enforced yet. ${hindrance.message} ${hindrance.next}`] : [],
+  };
+}
+
+export function addConnectCommands(inWorkspace: (name: string) => Command): void {
+  const editing = (name: string): Command =>
+    inWorkspace(name)
+      .option('--dry-run', 'only show the edit')
+      .option('-y, --yes', 'do not ask at a terminal; a script is never asked');
+
+  define(
+    editing('connect').description(
+      'add the hook that checks constraints to the runtime’s config; it shows the edit first',
+    ),
+    'steward agent connect --workspace ~/.openclaw/workspace',
+    (run, options: Options) => rewire(run, 'connect.add', options),
+  );
+
+  define(
+    editing('disconnect').description('take out what `agent connect` added'),
+    'steward agent disconnect --workspace ~/.openclaw/workspace',
+    (run, options: Options) => rewire(run, 'connect.remove', options),
+  );
+
+  define(
+    inWorkspace('approve')
+      .description('let one action through that a constraint has held, once and within an hour')
+      .argument('[id]', 'as the agent was told it; leave it out to list what waits'),
+    'steward agent approve 3f9a1c07',
+    async (run, id: string | undefined, options: Options) => {
+      const result = await run.call('preflight.approve', { workspace: options.workspace, id });
+      const { approved, waiting } = result;
+      const list = waiting.flatMap((each) => [
+        `${each.id}  ${localTime(each.time)}  ${listed(each.rules)}`,
+        `  ${each.action}`,
+        `  in ${each.cwd}`,
+      ]);
+      if (approved)
+        return {
+          json: result,
+          lines: [
+            'Approved, once and within an hour. Tell the agent to try again:',
+            `  ${approved.action}`,
+            `  in ${approved.cwd}`,
+          ],
+        };
+      return { json: result, lines: list, ifEmpty: 'No action waits for approval.' };
+    },
+  );
+}

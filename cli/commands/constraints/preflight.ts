@@ -1,0 +1,64 @@
+import type { Command } from 'commander';
+import type { ResultOf } from '../../../core/api/commands/table.ts';
+import { inFleet, repeated, toAbsolutePath } from '../../common/options.ts';
+import { define } from '../../common/run.ts';
+
+interface Options {
+  readonly command?: string;
+  readonly path?: string[];
+  readonly tool?: string;
+  readonly action?: string;
+  readonly constraints?: string;
+  readonly workspace?: string;
+  readonly agent?: string;
+  readonly cwd?: string;
+}
+
+const VERDICTS = {
+  allow: 'allow: no constraint matches.',
+  warn: 'warn: go ahead, with care.',
+  ask: 'ask: get a person’s approval first.',
+  block: 'block: do not do this.',
+};
+
+const verdictLines = ({ verdict, constraints, failure }: ResultOf<'preflight.check'>): string[] => [
+  failure ? `${verdict}: the action was not checked.` : VERDICTS[verdict],
+  ...constraints.flatMap(({ title, reason, severity, matched }) => [
+    '',
+    `${title} (${severity})`,
+    ...(reason ? [`  ${reason}`] : []),
+    ...(matched.length > 0 ? [`  It matched: ${matched.join('; ')}`] : []),
+  ]),
+];
+
+export function addPreflightCommand(program: Command): void {
+  define(
+    inFleet(program.command('preflight'))
+      .description('check an action against the constraints; exit 2 for ask and block')
+      .option('--command <text>', 'a shell command')
+      .option('--path <path>', 'a file that is to be written; repeat it for several', repeated)
+      .option('--tool <call>', 'a tool’s name, and perhaps its arguments as JSON')
+      .option('--action <text>', 'the action in words, matched by mentions and pattern alone')
+      .option(
+        '--constraints <file>',
+        'in place of those deployed to the workspace, or in a fleet, of its own',
+        toAbsolutePath,
+      )
+      .option('--workspace <dir>', 'the agent’s workspace (default: here)', toAbsolutePath)
+      .option('--agent <name>', 'with a file or a fleet: only this agent’s constraints')
+      .option('--cwd <dir>', 'where relative paths start (default: the workspace)', toAbsolutePath),
+    'steward preflight --command "sudo dropdb -h orders-live shop"',
+    async (run, { path: paths, workspace = run.root, ...options }: Options) => {
+      const result = await run.call('preflight.check', { ...options, workspace, paths });
+      const { verdict, failure } = result;
+      const [strongest] = result.constraints;
+      const isStopped = verdict === 'ask' || verdict === 'block';
+      // A runtime that runs this as its hook passes on only stderr.
+      const told =
+        isStopped && strongest && !process.stderr.isTTY
+          ? [`steward: ${strongest.title}. ${strongest.reason}`.trim()]
+          : [];
+      return { json: result, lines: verdictLines(result), warnings: failure ? [failure] : told, isStopped };
+    },
+  );
+}

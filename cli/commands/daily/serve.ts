@@ -1,0 +1,72 @@
+// The browser shell: the handler on loopback.
+import { once } from 'node:events';
+import fs from 'node:fs';
+import http from 'node:http';
+import type { AddressInfo } from 'node:net';
+import path from 'node:path';
+import { getRequestListener } from '@hono/node-server';
+import { createBackend, failure } from '../../../core/api/server/handler.ts';
+import type { Machine } from '../../../core/platform/context.ts';
+import { codeOf } from '../../../core/platform/disk/errors.ts';
+import { StewardError } from '../../../shared/base/errors.ts';
+
+const LOOPBACK = '127.0.0.1';
+
+/** Returns the address to open, token included. */
+export async function serve(
+  { stateFolder, userHome, programFolders, program, remoteToken, environment }: Machine,
+  port: number,
+  folder: string | undefined,
+  proxy?: string,
+): Promise<string> {
+  const workerFile = path.join(__dirname, 'worker.cjs');
+  const assetsFolder = path.join(__dirname, 'ui');
+  if (![workerFile, assetsFolder].every((file) => fs.existsSync(file))) {
+    throw new StewardError(
+      'missing',
+      `The app is not beside this copy of the command, in ${__dirname}.`,
+      'Copy the whole dist folder, or install the package. The other commands work without it.',
+    );
+  }
+  const backend = createBackend({
+    machine: { stateFolder, userHome, programFolders, program, remoteToken, environment },
+    workerFile,
+    assetsFolder,
+    folder,
+  });
+
+  const server = http.createServer();
+  const listeningOn = (): number => (server.address() as AddressInfo).port;
+  // A web page can point a name of its own at loopback, but it cannot make the browser send ours as the Host.
+  const isOurs = (host: string | null): boolean =>
+    host === proxy?.toLowerCase() || [LOOPBACK, 'localhost'].some((name) => host === `${name}:${listeningOn()}`);
+  const listener = getRequestListener(
+    (request) =>
+      isOurs(request.headers.get('host'))
+        ? backend.handle(request)
+        : failure(403, {
+            kind: 'refused',
+            message: 'Steward answers only to its own address.',
+            next: 'Open the address that `steward open` printed.',
+          }),
+    { overrideGlobalObjects: false },
+  );
+  server.on('request', (request, response) => void listener(request, response));
+
+  try {
+    await once(server.listen(port, LOOPBACK), 'listening');
+  } catch (error) {
+    const cause =
+      codeOf(error) === 'EADDRINUSE'
+        ? 'is in use, perhaps by a Steward that is already running'
+        : `cannot be used (${codeOf(error)})`;
+    throw new StewardError(
+      'busy',
+      `Port ${port} ${cause}.`,
+      'Use or stop that one, or choose another port with --port.',
+    );
+  }
+  for (const signal of ['SIGINT', 'SIGTERM'])
+    process.once(signal, () => void backend.core.stop().then(() => process.exit()));
+  return `http://${LOOPBACK}:${listeningOn()}/?token=${backend.token}`;
+}

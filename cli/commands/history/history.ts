@@ -1,0 +1,196 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type { Command } from 'commander';
+import { isWithin } from '../../../core/platform/disk/folder.ts';
+import { isFleet } from '../../../core/platform/disk/is-fleet.ts';
+import { problemOf, StewardError } from '../../../shared/base/errors.ts';
+import { count, number } from '../../../shared/base/text/wording.ts';
+import {
+  NOW,
+  shortId,
+  timelineOf,
+  type Deed,
+  type Touch,
+  type Version,
+} from '../../../shared/review/history/version.ts';
+import { differenceLines } from '../../common/format.ts';
+import { inFleet } from '../../common/options.ts';
+import { define, Invocation, type Outcome } from '../../common/run.ts';
+import { localTime, table } from '../../output.ts';
+
+const MOST_FILES = 8;
+const MORE = 'There are older ones: raise --limit.';
+
+/** The fleet that the command runs in, or else the folder itself; and a path in it, typed from here or from its top. */
+function placeOf(run: Invocation, typed = ''): { root: string; path: string } {
+  let root = run.root;
+  for (let folder = root; !run.namesFleet && folder !== path.dirname(folder); folder = path.dirname(folder))
+    if (isFleet(folder) && /^(?:shared|agents)(?:$|[/\\])/.test(path.relative(folder, run.root))) root = folder;
+  const file = [path.resolve(typed), path.resolve(root, typed)].find((each) => isWithin(root, each));
+  // A plain folder can be named from anywhere.
+  if (!file && fs.existsSync(typed)) {
+    const whole = path.resolve(typed);
+    return fs.statSync(whole).isDirectory()
+      ? { root: whole, path: '' }
+      : { root: path.dirname(whole), path: path.basename(whole) };
+  }
+  if (!file)
+    throw new StewardError('missing', `${typed} is not in ${root}.`, 'Give a path such as agents/ops/MEMORY.md.');
+  const relative = path.relative(root, file).split(path.sep).join('/');
+  if (relative && fs.existsSync(path.join(file, '.git'))) return { root: file, path: '' };
+  return {
+    root,
+    path: relative && fs.statSync(file, { throwIfNoEntry: false })?.isDirectory() ? `${relative}/` : relative,
+  };
+}
+
+function touchLine({ path: file, kind, renamedFrom, added, removed, size, wipe, previous }: Touch): string {
+  const what = { create: ', new', delete: ', deleted', edit: '', rename: `, was ${renamedFrom}` }[kind];
+  const alarm = wipe
+    ? `  WIPE: ${number(wipe.lost)} of ${count(wipe.before, 'character')} gone; ${shortId(previous ?? '')} has them`
+    : '';
+  return `    ${file}${what}  +${number(added)} −${number(removed)}, to ${count(size, 'character')}${alarm}`;
+}
+
+const versionLines = ({ id, time, by, subject, files }: Version): string[] => [
+  `${shortId(id)}  ${localTime(time)}  ${by}: ${subject}`,
+  ...files.slice(0, MOST_FILES).map(touchLine),
+  ...(files.length > MOST_FILES ? [`    and ${count(files.length - MOST_FILES, 'more file')}`] : []),
+];
+
+const deedLines = ({ time, title, subject, detail }: Deed): string[] => [
+  `${' '.repeat(10)}  ${localTime(time)}  ${subject ? `${title}: ${subject}` : title}`,
+  ...detail.map((line) => `    ${line}`),
+];
+
+const unchanged = (seen: string): string =>
+  `Nothing was changed. With --seen ${seen} in place of --dry-run, exactly this is done.`;
+
+interface Options {
+  readonly lines?: boolean;
+  readonly compare?: string;
+  readonly with?: string;
+  readonly wipes?: boolean;
+  readonly replaced?: boolean;
+  readonly machine?: string;
+  readonly limit: string;
+}
+
+async function listReplaced(run: Invocation, place: { root: string; path: string }, most: number): Promise<Outcome> {
+  const result = await run.call('history.replaced', { ...place, most });
+  const rows = result.replaced.map(({ id, time, path: file, missing }) => [
+    id,
+    localTime(time),
+    missing ? `${file}, not on disk` : file,
+  ]);
+  const closing =
+    rows.length > 0
+      ? 'Each is the text that a file had until Steward replaced or deleted it. `steward restore PATH --to ID` brings one back.'
+      : 'Steward has replaced nothing here.';
+  return { json: result, lines: [...table(rows), ...(result.more ? [MORE] : []), closing] };
+}
+
+export function addHistoryCommands(program: Command): void {
+  define(
+    inFleet(program.command('history'))
+      .description('who changed what and when, in a fleet or in any git repository, which is only read')
+      .argument('[path]', 'a file or folder (default: all)')
+      .option('--lines', 'who wrote each line of the file')
+      .option('--compare <version>', 'what has changed in the file since an id or a date')
+      .option('--with <version>', 'compare with this, and not with the file as it is')
+      .option('--wipes', 'only the versions that lost much of a file, on the agents’ machines too')
+      .option('--replaced', 'the texts that Steward replaced or deleted outside a fleet’s history')
+      .option('--machine <agent>', 'what was on that agent’s machine, approved or not')
+      .option('--limit <count>', 'how many versions to list', '30'),
+    'steward history agents/ops/MEMORY.md --lines',
+    async (run, typed: string | undefined, options: Options) => {
+      const place = placeOf(run, typed);
+      if ((options.lines ?? options.compare) && /(?:^|\/)$/.test(place.path))
+        throw new StewardError(
+          'invalid',
+          'That option is for one file.',
+          'Give its path, such as agents/ops/MEMORY.md.',
+        );
+      if (options.lines) {
+        const result = await run.call('history.lines', place);
+        const rows = result.lines.map(({ line, text, id, time, by }) => [
+          shortId(id ?? ''),
+          time ? localTime(time) : '',
+          by ?? (text.trim() && 'In no version yet'),
+          `${line}`,
+          text,
+        ]);
+        return { json: result, lines: table(rows) };
+      }
+      if (options.compare !== undefined) {
+        const difference = await run.call('history.compare', {
+          ...place,
+          from: options.compare,
+          to: options.with ?? NOW,
+        });
+        return { json: difference, lines: differenceLines(difference) };
+      }
+      const [{ wipes, machine }, most] = [options, Number(options.limit)];
+      if (options.replaced) return listReplaced(run, place, most);
+      const result = await run
+        .call('history.list', { ...place, wipes, machine, most })
+        .catch(async (error: unknown) => {
+          // Outside a repository, the replaced texts are all the history that there is.
+          const isPlain = problemOf(error).kind === 'missing' && !wipes && !isFleet(place.root);
+          if (!isPlain || (await run.call('history.replaced', { ...place, most })).replaced.length === 0) throw error;
+        });
+      if (!result) return listReplaced(run, place, most);
+      if (result.versions.length === 0 && !wipes && place.path && !fs.existsSync(path.join(place.root, place.path)))
+        throw new StewardError(
+          'missing',
+          `There has never been a ${place.path} here.`,
+          'In a fleet, give a path such as agents/ops/MEMORY.md.',
+        );
+      const closing = result.more
+        ? [MORE]
+        : result.versions.length > 0
+          ? []
+          : [wipes ? 'No wipe was found.' : 'There is no version yet.'];
+      const lines = timelineOf(result.versions, result.deeds).flatMap((each) =>
+        'files' in each ? versionLines(each) : deedLines(each),
+      );
+      return { json: result, lines: [...lines, ...closing] };
+    },
+  );
+
+  define(
+    inFleet(program.command('restore'))
+      .description('bring a file back as it was, or roll an agent back')
+      .argument('<path>', 'a file; or an agent’s folder, for all its files but its logs')
+      .requiredOption('--to <version>', 'an id from `steward history`, or a date')
+      .option('--dry-run', 'only show what that would change')
+      .option('--seen <id>', 'refuse if that has changed since the dry run that printed this id'),
+    'steward restore agents/ops/MEMORY.md --to 5d41402abc',
+    async (run, typed: string, { to: version, dryRun, seen }: { to: string; dryRun?: boolean; seen?: string }) => {
+      const place = placeOf(run, typed);
+      const agent = /^agents\/([^/]+)\/?$/.exec(place.path)?.[1];
+      const after = isFleet(place.root)
+        ? ' That takes effect with the next `steward deploy`, and `steward undo` takes it back.'
+        : ' Any text that it replaced is kept: `steward history --replaced` lists it.';
+      if (agent !== undefined && isFleet(place.root)) {
+        const result = await run.call('history.rollBack', { root: place.root, agent, version, dryRun, seen });
+        const done =
+          result.files.length === 0
+            ? 'Its files are as they were then.'
+            : dryRun
+              ? unchanged(result.seen)
+              : `Rolled ${agent} back.${after}`;
+        return { json: result, lines: [...result.files.flatMap(differenceLines), done] };
+      }
+      if (dryRun) {
+        const difference = await run.call('history.compare', { ...place, from: NOW, to: version });
+        return { json: difference, lines: [...differenceLines(difference), unchanged(difference.seen)] };
+      }
+      const { path: file, changed } = await run.call('history.restore', { ...place, version, seen });
+      return {
+        json: { path: file, changed },
+        lines: [changed ? `Restored ${file}.${after}` : `${file} is as it was then.`],
+      };
+    },
+  );
+}

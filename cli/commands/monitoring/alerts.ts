@@ -1,0 +1,96 @@
+import type { Command } from 'commander';
+import { explain } from '../../../core/platform/disk/errors.ts';
+import { StewardError } from '../../../shared/base/errors.ts';
+import { alertLine } from '../../../shared/monitoring/alerts/alert.ts';
+import { THRESHOLD_NAMES, THRESHOLDS } from '../../../shared/sync/fleet/thresholds.ts';
+import { alertText } from '../../common/format.ts';
+import { inFleet, intervalOption } from '../../common/options.ts';
+import { define, Invocation, untilStopped, type Outcome } from '../../common/run.ts';
+import { localTime, print, say, warn } from '../../output.ts';
+
+interface WatchOptions {
+  readonly webhook?: string;
+  readonly interval: number;
+  readonly once?: boolean;
+}
+
+/** With --json, each piece of news is one document on a line of its own. */
+async function watch(
+  run: Invocation,
+  { webhook = process.env.STEWARD_WEBHOOK || undefined, interval, once }: WatchOptions,
+): Promise<Outcome | undefined> {
+  const { root } = run;
+  if (webhook !== undefined && !(URL.canParse(webhook) && /^https?:\/\/[^@/]+(?:\/|$)/.test(webhook)))
+    throw new StewardError(
+      'invalid',
+      'The webhook is not an HTTP(S) address without a user name.',
+      'Give it whole, as Slack or Discord shows it.',
+    );
+  if (once) {
+    await run.call('evals.runLinked', { root }).catch(() => undefined);
+    const round = await run.call('alerts.watch', { root, webhook });
+    return { json: round, lines: round.alerts.map(alertText), problems: round.problems };
+  }
+
+  const { stop, sleep } = untilStopped();
+  for (let said: string | undefined; !stop.aborted; await sleep(interval * 1_000)) {
+    const { alerts, problems, hasWebhook } = await run
+      .call('alerts.watch', { root, webhook })
+      .catch((error: unknown) => {
+        // Only a start in the wrong folder ends it.
+        if (said === undefined) throw error;
+        return { alerts: [], problems: [explain(error)], hasWebhook: true };
+      });
+    run.call('evals.runLinked', { root }).catch(() => undefined);
+    const [time, trouble] = [new Date().toISOString(), problems.map(alertLine).join(' ')];
+    if (said === undefined)
+      warn(
+        `Watching ${root}.${hasWebhook ? '' : ' With no --webhook, alerts are only printed.'} Press Ctrl+C to stop.`,
+      );
+    if (!run.wantsJson) say(...alerts.map((alert) => `${time} ${alertText(alert)}`));
+    else if (alerts.length > 0) print(`${JSON.stringify({ time, alerts })}\n`);
+    if (trouble && trouble !== said) warn(`${time} ${trouble}`);
+    said = trouble;
+  }
+  return undefined;
+}
+
+export function addAlertCommands(program: Command): void {
+  define(
+    inFleet(program.command('watch'))
+      .description('keep pulling, and tell of each alert once; for a machine that is always on')
+      .option('--webhook <url>', 'a Slack or Discord webhook; $STEWARD_WEBHOOK keeps it out of the process list')
+      .addOption(intervalOption())
+      .option('--once', 'one round, as for cron'),
+    'STEWARD_WEBHOOK=https://hooks.slack.com/services/… steward watch',
+    watch,
+  );
+
+  define(
+    inFleet(program.command('snooze'))
+      .description('put an alert aside on this computer; it fires again if it is still there afterwards')
+      .argument('<id>', 'from `steward status`')
+      .option('--for <time>', 'how long', '1d')
+      .option('--wake', 'end its snooze now'),
+    'steward snooze 3f9a1c07 --for 4h',
+    async (run, id: string, options: { for: string; wake?: boolean }) => {
+      const result = await run.call('alerts.snooze', { root: run.root, id, length: options.wake ? null : options.for });
+      return {
+        json: result,
+        lines: [result.snoozedUntil ? `Snoozed until ${localTime(result.snoozedUntil)}.` : 'It is no longer snoozed.'],
+      };
+    },
+  );
+
+  define(
+    inFleet(program.command('threshold'))
+      .description('set when an alert is raised')
+      .argument('<name>', THRESHOLD_NAMES.map((name) => `${name} (${THRESHOLDS[name].usual})`).join(', '))
+      .argument('[value]', 'or off; leave it out to go back to the usual one'),
+    'steward threshold stalled 4h',
+    async (run, name: string, value: string | undefined) => ({
+      json: await run.call('alerts.setThresholds', { root: run.root, thresholds: { [name]: value ?? '' } }),
+      lines: [`${name} is now ${value ?? 'as usual'}.`],
+    }),
+  );
+}

@@ -1,0 +1,34 @@
+import type { Command } from 'commander';
+import { count } from '../../../shared/base/text/wording.ts';
+import { inFleet, toAbsolutePath } from '../../common/options.ts';
+import { define } from '../../common/run.ts';
+
+export function addDoctor(program: Command): void {
+  define(
+    inFleet(program.command('doctor'))
+      .description('check a fleet or a workspace, and name each fault and its cure')
+      .option(
+        '--workspace <dir>',
+        'an agent’s workspace on this machine (default: here, unless that is a fleet)',
+        toAbsolutePath,
+      )
+      .option('--repair', 'first make the fleet’s damaged records anew; without it, nothing is changed'),
+    'steward doctor --workspace ~/.openclaw/workspace',
+    async (run, { workspace, repair }: { workspace?: string; repair?: boolean }) => {
+      const { repaired } = repair ? await run.call('doctor.repair', { root: run.root }) : { repaired: [] };
+      const kind = workspace !== undefined ? 'workspace' : run.namesFleet ? 'fleet' : undefined;
+      const result = await run.call('doctor.examine', { folder: workspace ?? run.root, kind });
+      const lines = result.findings.flatMap(({ verdict, check, agent, message, next }) => [
+        `${verdict.padEnd(8)}${agent ? `${agent}: ` : ''}${check}. ${message}`,
+        ...(next ? [`        ${next}`] : []),
+      ]);
+      const faults = result.findings.filter(({ verdict }) => verdict === 'fault');
+      const message = `${count(faults.length, 'fault')} found. ${faults[0]?.message}`;
+      return {
+        json: { ...result, ...(repair && { repaired }) },
+        lines: [...(repair ? [`${count(repaired.length, 'record')} repaired.`, ''] : []), ...lines],
+        problems: faults[0] ? [{ kind: 'refused', message, next: faults[0].next ?? '' }] : [],
+      };
+    },
+  );
+}

@@ -1,0 +1,79 @@
+import type { Command } from 'commander';
+import type { FileOffers } from '../../../core/api/commands/fit.ts';
+import { count, named } from '../../../shared/base/text/wording.ts';
+import { UNDECIDED_HINT, type Offer, type Result } from '../../../shared/preview/fit/offers.ts';
+import type { Session } from '../../../shared/runtimes/common/boot/boot.ts';
+import { differenceLines } from '../../common/format.ts';
+import { inFleet } from '../../common/options.ts';
+import { define } from '../../common/run.ts';
+import { statusOf } from './preview.ts';
+import { sessionOption } from './target.ts';
+
+const resultWords = (file: string, result: Result): string =>
+  `${file} is ${statusOf(result)}${result.brokenPins > 0 ? `, and the agent has ${count(result.brokenPins, 'pin')} not holding` : ''}`;
+
+function offerLines(file: string, offer: Offer, showsDiff: boolean): string[] {
+  const details = [
+    offer.detail,
+    offer.kind === 'move-in' ? 'Then the pinned text arrives.' : `Then ${resultWords(file, offer.result)}.`,
+    ...(offer.newlyCut.length > 0 ? [`It pushes out: ${named(offer.newlyCut)}.`] : []),
+    ...offer.configLines,
+    ...offer.differences.flatMap((difference) =>
+      showsDiff ? differenceLines(difference) : `${difference.path}: +${difference.added} −${difference.removed} lines`,
+    ),
+  ];
+  return [
+    '',
+    `${offer.kind === 'raise' ? ' '.repeat(offer.id.length) : offer.id}  ${offer.title}`,
+    ...details.map((line) => `    ${line}`),
+  ];
+}
+
+function describe(agent: string, files: readonly FileOffers[], showsDiff: boolean): string[] {
+  if (files.length === 0) return [`Nothing of ${agent}’s is cut.`];
+  return [
+    ...files.flatMap(({ file, now, undecided, offers }) => [
+      `${resultWords(file, now)}.${offers.length === 0 ? ' Steward has no fix to offer.' : ''}`,
+      ...(undecided ? [UNDECIDED_HINT] : []),
+      ...offers.flatMap((offer) => offerLines(file, offer, showsDiff)),
+      '',
+    ]),
+    ...(files.some(({ offers }) => offers.length > 0)
+      ? ['Nothing was changed. --diff shows the lines, and --apply ID makes one fix.']
+      : []),
+  ];
+}
+
+export function addFit(program: Command): void {
+  define(
+    inFleet(program.command('fit'))
+      .description('offer the smallest edits that bring a file or its pins in; no text is reworded or lost')
+      .argument('<agent>', 'the agent')
+      .argument('[file]', 'as its workspace names it (default: every file that is cut)')
+      .addOption(sessionOption())
+      .option('--diff', 'show each offer line by line')
+      .option('--apply <id>', 'make that fix, as one step that `steward undo` takes back'),
+    'steward fit ops MEMORY.md --diff',
+    async (
+      run,
+      agent: string,
+      file: string | undefined,
+      options: { session: Session; diff?: boolean; apply?: string },
+    ) => {
+      const given = { root: run.root, agent, file, session: options.session };
+      if (options.apply !== undefined) {
+        const { title, result } = await run.call('fit.apply', { ...given, id: options.apply });
+        return {
+          json: { title, result },
+          lines: [`Done: ${title}.`, '`steward deploy` sends it, and `steward undo` takes it back.'],
+        };
+      }
+      const { files } = await run.call('fit.offers', given);
+      const json = files.map((each) => ({
+        ...each,
+        offers: each.offers.map((offer) => ({ ...offer, change: undefined })),
+      }));
+      return { json: { files: json }, lines: describe(agent, files, options.diff ?? false) };
+    },
+  );
+}

@@ -1,0 +1,106 @@
+import { InvalidArgumentError, type Command } from 'commander';
+import type { ResultOf } from '../../../core/api/commands/table.ts';
+import type { Problem } from '../../../shared/base/errors.ts';
+import { count } from '../../../shared/base/text/wording.ts';
+import { isBroken, PIN_WORDS } from '../../../shared/preview/pins/check.ts';
+import { DEEP_ADVICE } from '../../../shared/preview/trace/cost.ts';
+import { SESSIONS, type Session } from '../../../shared/runtimes/common/boot/boot.ts';
+import { labelOf } from '../../../shared/sync/fleet/pin.ts';
+import { versionChangeLines } from '../../common/format.ts';
+import { inFleet } from '../../common/options.ts';
+import { define } from '../../common/run.ts';
+import { table } from '../../output.ts';
+
+function someSessions(value: string, earlier: Session[] = []): Session[] {
+  const sessions = value.split(',').map((name) => SESSIONS.find((session) => session === name.trim()));
+  if (sessions.includes(undefined)) throw new InvalidArgumentError(`The kinds are ${SESSIONS.join(', ')}.`);
+  return [...earlier, ...sessions.filter((session) => session !== undefined)];
+}
+
+const withPin = (command: Command): Command =>
+  inFleet(command)
+    .argument('<agent>', 'the agent')
+    .argument('<file>', 'as its workspace names it, such as MEMORY.md')
+    .argument('<text>', 'words from the line; put -- before the agent if they start with a dash')
+    .option('--section', 'the text is a heading: take its whole section');
+
+interface PinOptions {
+  readonly section?: boolean;
+  readonly session?: Session[];
+}
+
+const pinFrom = (file: string, words: string, { section, session }: PinOptions): { file: string } => ({
+  file,
+  ...(section ? { section: words } : { text: words }),
+  ...(session && { sessions: session }),
+});
+
+function checkLines({ problems, pins, constraints, versionChanges }: ResultOf<'fleet.check'>): string[] {
+  const remarks = pins.flatMap(({ agent, pin, status, reason, remarkable, deep }) => [
+    ...(status === 'waits' || status === 'changed' || (status === 'holds' && remarkable)
+      ? [`${agent}, ${labelOf(pin)}: ${reason}`]
+      : []),
+    ...(deep ? [`${agent}’s ${labelOf(pin)} sits deep in the middle. ${DEEP_ADVICE}`] : []),
+  ]);
+  const changed = pins.filter(({ status }) => status === 'changed').length;
+  return [
+    ...table(pins.map(({ agent, pin, status }) => [agent, PIN_WORDS[status], pin.file, labelOf(pin)])),
+    ...remarks.flatMap((remark) => ['', remark]),
+    ...versionChangeLines(versionChanges.map((change) => ({ ...change, faults: [] }))),
+    ...(pins.length > 0 ? [''] : []),
+    `${problems.length === 0 ? 'No problem' : count(problems.length, 'problem')}, with ${count(pins.length, 'pin')} and ${count(constraints, 'constraint')} checked.`,
+    ...(changed > 0
+      ? [`${count(changed, 'changed pin waits', 'changed pins wait')} for your decision: see \`steward review\`.`]
+      : []),
+  ];
+}
+
+export function addPinCommands(program: Command): void {
+  define(
+    withPin(program.command('pin'))
+      .description('pin a line or section, so that no deployment cuts it unnoticed')
+      .option(
+        '--session <kinds>',
+        'the kinds of session that must get it, with commas between (default: main, or those that it has)',
+        someSessions,
+      ),
+    'steward pin ops MEMORY.md "Payroll runs on the 25th" --session main,cron',
+    async (run, agent: string, file: string, words: string, options: PinOptions) => {
+      const state = await run.call('pins.add', { root: run.root, agent, pin: pinFrom(file, words, options) });
+      const lines = [
+        `Pinned ${labelOf(state.pin)} in ${agent}’s ${state.pin.file}. ${state.reason}`,
+        ...(state.passages > 1
+          ? [`${state.passages} different places hold those words, and all must arrive. More words would pick one.`]
+          : []),
+        ...(isBroken(state) ? [`Deploy will refuse until it arrives. \`steward fit ${agent}\` offers fixes.`] : []),
+        ...(state.deep ? [`It sits deep in the middle. ${DEEP_ADVICE}`] : []),
+      ];
+      return { json: state, lines };
+    },
+  );
+
+  define(
+    withPin(program.command('unpin')).description('remove a pin'),
+    'steward unpin ops MEMORY.md "Payroll runs on the 25th"',
+    async (run, agent: string, file: string, words: string, options: PinOptions) => {
+      const removed = await run.call('pins.remove', { root: run.root, agent, pin: pinFrom(file, words, options) });
+      return { json: removed, lines: [`Unpinned ${labelOf(removed.pin)} in ${agent}’s ${removed.pin.file}.`] };
+    },
+  );
+
+  define(
+    inFleet(program.command('check')).description(
+      'fail if a pin or a constraint would not survive the next boot, or a constraint or its example is wrong',
+    ),
+    'steward check',
+    async (run) => {
+      const result = await run.call('fleet.check', { root: run.root });
+      const problems = result.problems.map(({ agent, message, file, next }): Problem => ({
+        kind: 'refused',
+        message,
+        next: next ?? (file ? `\`steward fit ${agent}\` looks for a fix.` : 'Mend that, or deploy with --force.'),
+      }));
+      return { json: result, lines: checkLines(result), warnings: result.warnings, problems };
+    },
+  );
+}

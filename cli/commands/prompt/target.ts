@@ -1,0 +1,69 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import type { InputOf } from '../../../core/api/commands/table.ts';
+import { StewardError } from '../../../shared/base/errors.ts';
+import { AGENT_NAME, agentFolder, CONFIG_FILE } from '../../../shared/base/paths/fleet-layout.ts';
+import { SESSIONS, type Session } from '../../../shared/runtimes/common/boot/boot.ts';
+import { inFleet, toAbsolutePath } from '../../common/options.ts';
+import { Invocation } from '../../common/run.ts';
+
+export interface TargetOptions {
+  readonly runtime?: string;
+  readonly session: Session;
+  readonly config?: string;
+  readonly home?: string;
+  readonly cwd?: string;
+  readonly at?: string;
+}
+
+export const sessionOption = (): Option =>
+  new Option('--session <kind>', 'the kind of session').choices(SESSIONS).default('main');
+
+/** People copy figures with their commas. */
+export function aNumber(value: string): number {
+  const number = Number(value.replace(/[,_](?=\d{3})/g, ''));
+  if (value.trim() === '' || !Number.isFinite(number) || number < 0)
+    throw new InvalidArgumentError('It must be a number, and not below 0.');
+  return number;
+}
+
+/** The argument and options of a command that looks at one boot. */
+export const withTarget = (command: Command): Command =>
+  inFleet(command)
+    .argument('<folder|agent>', 'a workspace, which is only read; or an agent, as it will be after the next deployment')
+    .option('--runtime <name[@version]>', 'the runtime (default: guessed)')
+    .addOption(sessionOption())
+    .option(
+      '--config <file>',
+      'the runtime’s own config (default: found beside the workspace, or in the home folder)',
+      toAbsolutePath,
+    )
+    .option('--home <dir>', 'the agent’s home folder', toAbsolutePath)
+    .option('--cwd <subdir>', 'where in the workspace the runtime starts')
+    .option('--at <path>', 'the workspace’s absolute path on the agent’s machine');
+
+export function targetFrom(run: Invocation, target: string, options: TargetOptions): InputOf<'boot.preview'> {
+  const { runtime, session, at, cwd, home, config } = options;
+  const inAFleet = run.namesFleet || fs.existsSync(path.join(run.root, CONFIG_FILE));
+  const given = { runtime, session, at, cwd, home, config };
+  const isAgent =
+    inAFleet &&
+    AGENT_NAME.test(target) &&
+    (!fs.existsSync(target) || fs.existsSync(path.join(run.root, agentFolder(target))));
+  if (isAgent) return { root: run.root, agent: target, ...given };
+  if (fs.existsSync(path.join(target, CONFIG_FILE))) {
+    throw new StewardError(
+      'invalid',
+      `${path.resolve(target)} is a fleet, and no agent boots from it.`,
+      'Name one of its agents: `steward preview NAME --fleet FOLDER`.',
+    );
+  }
+  return { root: inAFleet ? run.root : undefined, folder: path.resolve(target), ...given };
+}
+
+export function aLimit(value: string): number {
+  if (!Number.isInteger(aNumber(value)) || aNumber(value) < 1)
+    throw new InvalidArgumentError('It must be a whole number above 0.');
+  return aNumber(value);
+}

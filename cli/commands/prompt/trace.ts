@@ -1,0 +1,47 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type { Command } from 'commander';
+import { StewardError } from '../../../shared/base/errors.ts';
+import { groupBy } from '../../../shared/base/group-by.ts';
+import { CONFIG_FILE } from '../../../shared/base/paths/fleet-layout.ts';
+import { summaryOf } from '../../../shared/preview/trace/summary.ts';
+import { cellWords, type Cell } from '../../../shared/preview/trace/trace.ts';
+import { inFleet } from '../../common/options.ts';
+import { define } from '../../common/run.ts';
+import { table } from '../../output.ts';
+
+/** Sessions that fare alike share a line. */
+function describe(cells: readonly Cell[]): string[] {
+  const agents = [...groupBy(cells, (cell) => cell.agent)].flatMap(([agent, own]) => [
+    '',
+    agent,
+    ...[...groupBy(own, (cell) => cell.reason).values()].flatMap((alike) =>
+      alike
+        .slice(0, 1)
+        .flatMap((cell) => [
+          ...table([[' ', cellWords(cell).padEnd(10), alike.map(({ session }) => session).join(', ')]]),
+          `${' '.repeat(15)}${cell.reason}${cell.path ? ` (${cell.path}:${cell.line})` : ''}`,
+        ]),
+    ),
+  ]);
+  return [summaryOf(cells).headline, ...agents];
+}
+
+export function addTrace(program: Command): void {
+  define(
+    inFleet(program.command('trace'))
+      .description('show which agents get a phrase, in which kinds of session, and why')
+      .argument('<text...>', 'case, spacing and line wraps do not matter'),
+    'steward trace "payroll runs on the 25th"',
+    async (run, words: string[]) => {
+      if (!fs.existsSync(path.join(run.root, CONFIG_FILE)))
+        throw new StewardError(
+          'missing',
+          `${run.root} is not a fleet: it has no ${CONFIG_FILE}.`,
+          'Run this in the fleet’s folder, or give --fleet.',
+        );
+      const found = await run.call('trace.find', { root: run.root, text: words.join(' ') });
+      return { json: found, lines: describe(found.cells) };
+    },
+  );
+}

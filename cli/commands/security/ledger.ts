@@ -1,0 +1,56 @@
+import type { Command } from 'commander';
+import type { Problem } from '../../../shared/base/errors.ts';
+import { isSound } from '../../../shared/documents/ledger/chain.ts';
+import { inFleet, toAbsolutePath } from '../../common/options.ts';
+import { define, defineGroup } from '../../common/run.ts';
+import { table } from '../../output.ts';
+
+export function addLedgerCommands(program: Command): void {
+  const ledger = defineGroup(program, 'ledger', 'each machine’s signed log', 'steward ledger verify');
+
+  define(
+    inFleet(ledger.command('verify'))
+      .description('check every agent’s chain against the head that this computer last saw')
+      .option('--workspace <dir>', 'check this workspace’s own files instead, on the agent’s machine', toAbsolutePath),
+    'steward ledger verify',
+    async (run, { workspace }: { workspace?: string }) => {
+      const result = await (workspace === undefined
+        ? run.call('ledger.verify', { root: run.root })
+        : run.call('ledger.verifyHere', { workspace }));
+      const problems = result.chains
+        .filter((chain) => !isSound(chain))
+        .map(({ agent, verdict, message }): Problem => ({
+          kind: 'refused',
+          message: `${agent}’s ledger is ${verdict}. ${message}`,
+          next: 'Find out who can write to Steward’s folder on its machine. `steward ledger accept AGENT` goes on from what is left.',
+        }));
+      const lines = table(
+        result.chains.map(({ agent, machine, folder, verdict, message }) => [
+          agent,
+          verdict,
+          message,
+          folder ?? `machine ${machine.slice(0, 8)}`,
+        ]),
+      );
+      const isEmpty = lines.length + result.unchecked.length === 0;
+      return {
+        json: result,
+        lines: isEmpty ? ['No machine has reported a ledger yet.'] : lines,
+        problems: [...problems, ...result.unchecked],
+      };
+    },
+  );
+
+  define(
+    inFleet(ledger.command('accept'))
+      .description('believe an agent’s ledger as it now is, once you have looked into a loss')
+      .argument('<agent>', 'the agent'),
+    'steward ledger accept ops',
+    async (run, agent: string) => {
+      const result = await run.call('ledger.accept', { root: run.root, agent });
+      return result.problem
+        ? { json: result, lines: [], problems: [result.problem] }
+        : { json: result, lines: [`${agent}’s ledger is believed as it now is.`] };
+    },
+  );
+}

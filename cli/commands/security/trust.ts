@@ -1,0 +1,49 @@
+import { Option, type Command } from 'commander';
+import { listed } from '../../../shared/base/text/wording.ts';
+import { differenceLines } from '../../common/format.ts';
+import { inFleet } from '../../common/options.ts';
+import { define } from '../../common/run.ts';
+
+export function addTrustCommands(program: Command): void {
+  define(
+    inFleet(program.command('trust'))
+      .description('believe the machine that has newly joined as an agent, in place of its old one')
+      .argument('<name>', 'the agent'),
+    'steward trust ops',
+    async (run, agent: string) => ({
+      json: await run.call('sync.trust', { root: run.root, agent }),
+      lines: [`The new machine of ${agent} is trusted.`],
+    }),
+  );
+
+  define(
+    inFleet(program.command('pushed'))
+      .description('show the edits that reached the remote without the fleet’s key, as of the last pull')
+      .addOption(new Option('--take <id>', 'merge them into the fleet').conflicts('decline'))
+      .option('--decline <id>', 'leave them out; the history keeps them'),
+    'steward pushed --take 5d41402abc',
+    async (run, { take, decline }: { take?: string; decline?: string }) => {
+      const id = take ?? decline;
+      if (id !== undefined) {
+        const result = await run.call('sync.decidePushed', { root: run.root, id, take: take !== undefined });
+        return {
+          json: result,
+          lines: [
+            take === undefined
+              ? 'Declined.'
+              : `Taken in: ${listed(result.merged) || 'nothing that is not here already'}.`,
+          ],
+        };
+      }
+      const { pushed } = await run.call('sync.pushed', { root: run.root });
+      const short = pushed?.id.slice(0, 10);
+      const lines = pushed
+        ? [
+            ...pushed.files.flatMap(differenceLines),
+            `Decide with \`steward pushed --take ${short}\` or \`--decline ${short}\`. Edits under .steward/ are never taken.`,
+          ]
+        : ['Nothing is waiting.'];
+      return { json: { pushed: pushed ?? null }, lines };
+    },
+  );
+}

@@ -1,0 +1,99 @@
+import readline from 'node:readline/promises';
+import { Writable } from 'node:stream';
+import type { Command } from 'commander';
+import { StewardError } from '../../../shared/base/errors.ts';
+import { LIMITS } from '../../../shared/base/limits.ts';
+import { number } from '../../../shared/base/text/wording.ts';
+import { inFleet, toAbsolutePath } from '../../common/options.ts';
+import { define, Invocation, textUpTo } from '../../common/run.ts';
+
+/** A folder is named from where the command runs, not from the fleet. */
+export async function addressFrom({ context }: Invocation, given: string): Promise<string> {
+  const { checkAddress } = await import('../../../core/platform/git/address.ts');
+  return checkAddress(context, given, process.cwd());
+}
+
+/** Never an argument, which the shell's history and other users would see. */
+async function typedToken({ wantsJson }: Invocation): Promise<string> {
+  if (!process.stdin.isTTY) {
+    const token = await textUpTo(process.stdin, LIMITS.tokenCharacters);
+    if (token.length <= LIMITS.tokenCharacters) return token;
+    throw new StewardError(
+      'limit',
+      `The token is over ${number(LIMITS.tokenCharacters)} characters.`,
+      'Pipe in the token alone.',
+    );
+  }
+  if (wantsJson) throw new StewardError('invalid', 'With --json nothing is asked.', 'Pipe the token in.');
+  process.stderr.write('Token: ');
+  const lines = readline.createInterface({
+    input: process.stdin,
+    output: new Writable({ write: (_chunk, _encoding, done) => done() }),
+    terminal: true,
+  });
+  return lines.question('').finally(() => (lines.close(), process.stderr.write('\n')));
+}
+
+export function addRemoteCommands(program: Command): void {
+  define(
+    inFleet(program.command('remote'))
+      .description('set the remote that the fleet and its agents sync through')
+      .argument('<url>', 'as for init; "none" removes it')
+      .option(
+        '--agent <name>',
+        'give this agent a remote of its own, with only its files; the fleet’s remote still holds everyone’s',
+      ),
+    'steward remote git@git.example.com:acme/fleet.git',
+    async (run, url: string, { agent }: { agent?: string }) => {
+      const set = await run.call('fleet.setRemote', {
+        root: run.root,
+        agent,
+        remote: url === 'none' ? null : await addressFrom(run, url),
+      });
+      return {
+        json: set,
+        lines: [
+          set.remote ? `The remote${agent ? ` of ${agent}` : ''} is now ${set.remote}.` : 'That remote is removed.',
+          'Deploy, and then give machines that have joined already a new invitation.',
+        ],
+        warnings: set.warning ? [`${set.warning.message} ${set.warning.next}`] : [],
+      };
+    },
+  );
+
+  define(
+    program
+      .command('token')
+      .description('store a token for an HTTP(S) remote on this machine; it is read from stdin')
+      .argument('<url>', 'the remote')
+      .option('--forget', 'remove the stored one'),
+    'steward token https://git.example.com/acme/fleet.git < token.txt',
+    async (run, remote: string, { forget }: { forget?: boolean }) => {
+      const result = await run.call('sync.storeToken', { remote, token: forget ? null : await typedToken(run) });
+      return { json: result, lines: [`${forget ? 'Forgot' : 'Stored'} the token for ${result.remote}.`] };
+    },
+  );
+
+  define(
+    program
+      .command('clone')
+      .description('make this computer’s copy of a fleet')
+      .argument('<url>', 'its remote')
+      .argument('<folder>', 'a new or empty folder', toAbsolutePath)
+      .option('--key <file>', 'from `steward key export`; only what it signed is believed', toAbsolutePath),
+    'steward clone git@git.example.com:acme/fleet.git ~/fleet --key ~/fleet.key',
+    async (run, url: string, folder: string, { key }: { key?: string }) => {
+      const made = await run.call('fleet.clone', {
+        remote: await addressFrom(run, url),
+        folder,
+        key,
+      });
+      const next = made.hasKey
+        ? []
+        : [
+            'Without --key, nothing shows that you wrote these files: anyone who can push could have. If the key is lost, read them before `steward key replace`.',
+          ];
+      return { json: made, lines: [`The fleet is in ${made.root}.`, ...next], problems: made.problems };
+    },
+  );
+}

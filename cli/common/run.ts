@@ -1,0 +1,118 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type { Readable } from 'node:stream';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Command } from 'commander';
+import type { CommandName, InputOf, ResultOf } from '../../core/api/commands/table.ts';
+import type { Context, Machine } from '../../core/platform/context.ts';
+import { explain, orNothing } from '../../core/platform/disk/errors.ts';
+import { machineFrom } from '../../core/platform/environment.ts';
+import { StewardError, type Problem } from '../../shared/base/errors.ts';
+import { fail, print, say, warn } from '../output.ts';
+
+/** What a command has to tell: one value for scripts, lines for people, and whatever went wrong along the way. */
+export interface Outcome {
+  readonly json: unknown;
+  readonly lines: readonly string[];
+  /** Printed if there are no lines. */
+  readonly ifEmpty?: string;
+  /** Told on stderr, without failing the command. */
+  readonly warnings?: readonly string[];
+  readonly problems?: readonly Problem[];
+  /** A constraint stops the action: the one cause of exit 2. */
+  readonly isStopped?: boolean;
+  /** A check found something, which `lines` tell of. */
+  readonly hasFailed?: boolean;
+}
+
+/** Node by its name on the PATH where that is this one, since an upgrade moves what the name links to. */
+function thisProgram({ programFolders = [] }: Machine): string[] {
+  const named = programFolders
+    .map((folder) => path.join(folder, 'node'))
+    .find((node) => orNothing(() => fs.realpathSync(node)) === process.execPath);
+  // A version manager can make such a link for one terminal, and remove it with that.
+  return [named && !/multishells|^\/(?:tmp|run)\//.test(named) ? named : process.execPath, __filename];
+}
+
+export class Invocation {
+  readonly wantsJson: boolean;
+  readonly context: Context;
+  /** The fleet's folder, and whether it was named. */
+  readonly root: string;
+  readonly namesFleet: boolean;
+
+  constructor(command: Command) {
+    const { json = false, fleet } = command.optsWithGlobals<{ json?: boolean; fleet?: string }>();
+    this.wantsJson = json;
+    this.root = path.resolve(fleet ?? '.');
+    this.namesFleet = fleet !== undefined;
+    const machine = machineFrom(process.env);
+    this.context = {
+      ...machine,
+      program: thisProgram(machine),
+      now: () => new Date(),
+      progress: (message) => (!json && process.stderr.isTTY ? warn(message) : undefined),
+    };
+  }
+
+  async call<Name extends CommandName>(name: Name, input: InputOf<Name>): Promise<ResultOf<Name>> {
+    const { dispatch } = await import('../../core/api/commands/table.ts');
+    const reply = await dispatch(this.context, name, input);
+    if ('error' in reply) throw StewardError.from(reply.error);
+    return reply.result as ResultOf<Name>;
+  }
+
+  async report(work: () => Promise<Outcome | undefined>): Promise<void> {
+    const outcome = await work().catch((error: unknown): Outcome => ({
+      json: { error: explain(error) },
+      lines: [],
+      problems: [explain(error)],
+    }));
+    if (!outcome) return;
+    if (this.wantsJson) print(`${JSON.stringify(outcome.json, null, 2)}\n`);
+    else if (outcome.lines.length === 0 && outcome.ifEmpty) say(outcome.ifEmpty);
+    else say(...outcome.lines);
+    outcome.warnings?.forEach(warn);
+    outcome.problems?.forEach(fail);
+    if (outcome.hasFailed) process.exitCode = 1;
+    if (outcome.isStopped) process.exitCode = 2;
+  }
+}
+
+export const formatExample = (example: string): string => `\nExample:\n  ${example}`;
+
+/** Gives a command its example and its work. `work` gets the command's arguments and options as commander parsed them. */
+export function define<Args extends unknown[]>(
+  command: Command,
+  example: string,
+  work: (run: Invocation, ...args: Args) => Promise<Outcome | undefined>,
+): void {
+  command
+    .option('--json', 'print one JSON document')
+    .addHelpText('after', formatExample(example))
+    .action((...args: unknown[]) => {
+      const run = new Invocation(command);
+      return run.report(() => work(run, ...(args as Args)));
+    });
+}
+
+/** A command that only holds subcommands. */
+export const defineGroup = (program: Command, name: string, description: string, example: string): Command =>
+  program.command(name).description(description).addHelpText('after', formatExample(example));
+
+/** Ctrl+C cuts a pause short, and lets the round in hand finish. */
+export function untilStopped(): { stop: AbortSignal; sleep: (ms: number) => Promise<unknown> } {
+  const stopping = new AbortController();
+  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => stopping.abort());
+  return {
+    stop: stopping.signal,
+    sleep: (ms) => sleep(ms, undefined, { signal: stopping.signal }).catch(() => undefined),
+  };
+}
+
+/** Stops as soon as it has more than `most` characters, so that the caller can refuse what has no end. */
+export async function textUpTo(stream: Readable, most: number): Promise<string> {
+  let text = '';
+  for await (const piece of stream.setEncoding('utf8')) if ((text += String(piece)).length > most) break;
+  return text;
+}
