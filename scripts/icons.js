@@ -1,4 +1,4 @@
-// Makes electron/icons/ from renderer/icon.svg. Both icon formats are a short index in front of PNG files.
+// Makes electron/icons/ from renderer/ui/icon.svg. Both icon formats are a short index in front of PNG files.
 import fs from 'node:fs';
 import path from 'node:path';
 import { chromium } from '@playwright/test';
@@ -10,7 +10,7 @@ const ICNS_SIZES = { ic11: 32, ic12: 64, ic07: 128, ic08: 256, ic13: 256, ic09: 
 /** Icons in the Dock leave this much of each side clear. */
 const MAC_MARGIN = 0.1;
 
-const svg = fs.readFileSync(path.join(ROOT, 'renderer', 'icon.svg'), 'utf8');
+const svg = fs.readFileSync(path.join(ROOT, 'renderer', 'ui', 'icon.svg'), 'utf8');
 const browser = await chromium.launch({ executablePath: findChromium() });
 const page = await browser.newPage();
 
