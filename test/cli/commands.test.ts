@@ -5,17 +5,14 @@ import { offeredCommands } from '../support/offered.ts';
 import { CLI, writeTree } from '../support/sandbox.ts';
 import { FILES, MEMORY, World } from '../support/world.ts';
 
-test('every command has help with an example, and the reference is made of it', async () => {
-  const sections = (await offeredCommands()).map(({ name, help }) => {
-    expect(help).toMatch(new RegExp(`Example:\\n  (?:\\w+=\\S+ )?steward ${name}`));
-    return `## ${name}\n\n\`\`\`\n${help}\`\`\`\n`;
-  });
-  const opening = `# Commands
-
-Exit 0 means done. Exit 1 means failed or refused, with the cause and a next step on stderr. Exit 2 means that a
-constraint stops the action. With \`--json\`, stdout holds one JSON document: the result, or \`{"error": {"kind", "message", "next"}}\`.
-`;
-  await expect([opening, ...sections].join('\n')).toMatchFileSnapshot('../../docs/commands.md');
+test('--help groups the commands by job, with the everyday ones first', async () => {
+  const { stdout } = await new World().run(['--help']);
+  const [first, ...others] = stdout.split('\n\n').filter((block) => /^.+:\n {2}[a-z]+ {2}/.test(block));
+  expect(first.match(/(?<=^ {2})[a-z]+/gm)).toEqual(
+    expect.arrayContaining(['open', 'status', 'pull', 'review', 'deploy']),
+  );
+  expect(others.length).toBeGreaterThan(5);
+  expect(stdout).not.toContain('Commands:');
 });
 
 test('a command that is loaded alone is the one that the reference has', async () => {

@@ -1,14 +1,14 @@
 import { createProgram } from '../../cli/program.ts';
 
-/** Every command that can be run, with its flags and help. With `first`, those that a command line starting so would load. */
+/** Every command that can be run, with its group, flags and help. With `first`, those that a command line starting so would load. */
 export async function offeredCommands(first?: string) {
-  const leavesOf = (command, words) => {
+  const leavesOf = (command, words, group?) => {
     if (command.commands.length > 0)
       return command
         .createHelp()
         .visibleCommands(command)
         .filter((each) => each.name() !== 'help')
-        .flatMap((each) => leavesOf(each, [...words, each.name()]));
+        .flatMap((each) => leavesOf(each, [...words, each.name()], group ?? each.helpGroup().replace(/:$/, '')));
     let help = '';
     command.configureOutput({
       writeOut: (text) => (help += text),
@@ -17,7 +17,7 @@ export async function offeredCommands(first?: string) {
     });
     command.outputHelp();
     const flags = command.options.flatMap(({ short, long }) => [short, long]).filter(Boolean);
-    return [{ name: words.join(' '), flags, help }];
+    return [{ name: words.join(' '), group, flags, help }];
   };
   return leavesOf(await createProgram(first), []);
 }
