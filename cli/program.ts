@@ -1,10 +1,10 @@
-import { Command, Option } from 'commander';
+import { Option } from 'commander';
 import { config } from 'zod';
 import { version } from '../package.json';
-import { formatExample } from './common/run.ts';
+import { CliCommand } from './common/command.ts';
 import { print } from './output.ts';
 
-type LoadCommands = () => Promise<(program: Command) => void>;
+type LoadCommands = () => Promise<(program: CliCommand) => void>;
 
 /** The groups of `--help`, in order. Each key lists the commands that one file adds, so that only that file is loaded. */
 const GROUPS: Record<string, Record<string, LoadCommands>> = {
@@ -64,10 +64,10 @@ const GROUPS: Record<string, Record<string, LoadCommands>> = {
 };
 
 /** If `name` is a command's, only its part is loaded. */
-export async function createProgram(name = ''): Promise<Command> {
+export async function createProgram(name = ''): Promise<CliCommand> {
   // A command uses most schemas once, and compiling one takes longer than that.
   config({ jitless: true });
-  const program = new Command('steward')
+  const program = new CliCommand('steward')
     .description('Curate what your agents boot from, see what survives, deploy it, and review what they write back.')
     .version(version)
     .configureOutput({ writeOut: print })
@@ -80,7 +80,7 @@ export async function createProgram(name = ''): Promise<Command> {
       subcommandTerm: (command) => command.name(),
       subcommandDescription: (command) => command.description().replace(/\. .*/, ''),
     })
-    .addHelpText('after', formatExample('steward preview ~/.openclaw/workspace'));
+    .example('steward preview ~/.openclaw/workspace');
   const files = Object.entries(GROUPS).flatMap(([heading, group]) =>
     Object.entries(group).map(([names, load]) => ({ heading, names: names.split(' '), load })),
   );

@@ -1,11 +1,10 @@
-import type { Command } from 'commander';
 import type { ResultOf } from '../../../core/api/commands/table.ts';
 import { explain } from '../../../core/platform/disk/errors.ts';
 import { count } from '../../../shared/base/text/wording.ts';
 import { withheldNote } from '../../../shared/documents/secrets/secret.ts';
 import { owedNote, skippedNote } from '../../../shared/preview/deploy/delivery.ts';
-import { atWorkspace, intervalOption, toAbsolutePath } from '../../common/options.ts';
-import { define, defineGroup, Invocation, untilStopped, type Outcome } from '../../common/run.ts';
+import { Invocation, untilStopped, type CliCommand, type Outcome } from '../../common/command.ts';
+import { intervalOption, toAbsolutePath } from '../../common/options.ts';
 import { watch } from '../../keep-syncing.ts';
 import { print, say, warn } from '../../output.ts';
 import { addConnectCommands } from './connect.ts';
@@ -79,45 +78,45 @@ async function keepSyncing(run: Invocation, workspace: string, intervalMs: numbe
   return undefined;
 }
 
-export function addAgentSide(program: Command): void {
-  const agent = defineGroup(program, 'agent', 'commands for an agent’s machine', 'steward agent sync');
-  const inWorkspace = (name: string): Command => atWorkspace(agent.command(name));
+export function addAgentSide(program: CliCommand): void {
+  const agent = program.parentCommand('agent', 'commands for an agent’s machine', 'steward agent sync');
 
-  define(
-    inWorkspace('join')
-      .description('join the workspace to a fleet, and sync once')
-      .argument('<token>', 'from `steward invite`')
-      .option(
-        '--config <file>',
-        'the runtime’s config, if it is neither beside the workspace nor in the home folder',
-        toAbsolutePath,
-      )
-      .option('--home <dir>', 'the agent’s home folder, if it is not yours', toAbsolutePath)
-      .option(
-        '--install <dir>',
-        'where the runtime is installed, to read its version from, if it is not on the PATH',
-        toAbsolutePath,
-      ),
-    'steward agent join steward1.eyJyZW1v… --workspace ~/.openclaw/workspace',
-    async (run, token: string, options: { workspace: string; config?: string; home?: string; install?: string }) => {
-      const round = await run.call('machine.join', { token, ...options });
-      const outcome = roundOutcome(round);
-      return round.retired ? outcome : { ...outcome, lines: [...outcome.lines, AFTER_JOINING] };
-    },
-  );
+  agent
+    .workspaceCommand('join')
+    .description('join the workspace to a fleet, and sync once')
+    .argument('<token>', 'from `steward invite`')
+    .option(
+      '--config <file>',
+      'the runtime’s config, if it is neither beside the workspace nor in the home folder',
+      toAbsolutePath,
+    )
+    .option('--home <dir>', 'the agent’s home folder, if it is not yours', toAbsolutePath)
+    .option(
+      '--install <dir>',
+      'where the runtime is installed, to read its version from, if it is not on the PATH',
+      toAbsolutePath,
+    )
+    .example('steward agent join steward1.eyJyZW1v… --workspace ~/.openclaw/workspace')
+    .handle(
+      async (run, token: string, options: { workspace: string; config?: string; home?: string; install?: string }) => {
+        const round = await run.call('machine.join', { token, ...options });
+        const outcome = roundOutcome(round);
+        return round.retired ? outcome : { ...outcome, lines: [...outcome.lines, AFTER_JOINING] };
+      },
+    );
 
-  define(
-    inWorkspace('sync')
-      .description('report what the agent wrote, and apply new deployments')
-      .option('--watch', 'keep going; a remote that fails is tried ever less often')
-      .addOption(intervalOption()),
-    'steward agent sync --workspace ~/.openclaw/workspace',
-    (run, { workspace, ...options }: { workspace: string; watch?: boolean; interval: number }) =>
+  agent
+    .workspaceCommand('sync')
+    .description('report what the agent wrote, and apply new deployments')
+    .option('--watch', 'keep going; a remote that fails is tried ever less often')
+    .addOption(intervalOption())
+    .example('steward agent sync --workspace ~/.openclaw/workspace')
+    .handle((run, { workspace, ...options }: { workspace: string; watch?: boolean; interval: number }) =>
       options.watch ? keepSyncing(run, workspace, options.interval * 1_000) : syncOnce(run, workspace),
-  );
+    );
 
-  addConnectCommands(inWorkspace);
-  addReport(inWorkspace('report'));
-  addAllowEvals(inWorkspace('allow-evals'));
-  addServiceCommands(inWorkspace);
+  addConnectCommands(agent);
+  addReport(agent);
+  addAllowEvals(agent);
+  addServiceCommands(agent);
 }

@@ -1,10 +1,9 @@
 // The agent-side commands that put the hook in place, and that answer it.
 import readline from 'node:readline/promises';
-import type { Command } from 'commander';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { listed } from '../../../shared/base/text/wording.ts';
+import { Invocation, type CliCommand, type Outcome } from '../../common/command.ts';
 import { differenceLines } from '../../common/format.ts';
-import { define, Invocation, type Outcome } from '../../common/run.ts';
 import { localTime, say } from '../../output.ts';
 
 interface Options {
@@ -54,32 +53,29 @@ async function rewire(run: Invocation, name: 'connect.add' | 'connect.remove', o
   };
 }
 
-export function addConnectCommands(inWorkspace: (name: string) => Command): void {
-  const editing = (name: string): Command =>
-    inWorkspace(name)
+export function addConnectCommands(agent: CliCommand): void {
+  const editing = (name: string): CliCommand =>
+    agent
+      .workspaceCommand(name)
       .option('--dry-run', 'only show the edit')
       .option('-y, --yes', 'do not ask at a terminal; a script is never asked');
 
-  define(
-    editing('connect').description(
-      'add the hook that checks constraints to the runtime’s config; it shows the edit first',
-    ),
-    'steward agent connect --workspace ~/.openclaw/workspace',
-    (run, options: Options) => rewire(run, 'connect.add', options),
-  );
+  editing('connect')
+    .description('add the hook that checks constraints to the runtime’s config; it shows the edit first')
+    .example('steward agent connect --workspace ~/.openclaw/workspace')
+    .handle((run, options: Options) => rewire(run, 'connect.add', options));
 
-  define(
-    editing('disconnect').description('take out what `agent connect` added'),
-    'steward agent disconnect --workspace ~/.openclaw/workspace',
-    (run, options: Options) => rewire(run, 'connect.remove', options),
-  );
+  editing('disconnect')
+    .description('take out what `agent connect` added')
+    .example('steward agent disconnect --workspace ~/.openclaw/workspace')
+    .handle((run, options: Options) => rewire(run, 'connect.remove', options));
 
-  define(
-    inWorkspace('approve')
-      .description('let one action through that a constraint has held, once and within an hour')
-      .argument('[id]', 'as the agent was told it; leave it out to list what waits'),
-    'steward agent approve 3f9a1c07',
-    async (run, id: string | undefined, options: Options) => {
+  agent
+    .workspaceCommand('approve')
+    .description('let one action through that a constraint has held, once and within an hour')
+    .argument('[id]', 'as the agent was told it; leave it out to list what waits')
+    .example('steward agent approve 3f9a1c07')
+    .handle(async (run, id: string | undefined, options: Options) => {
       const result = await run.call('preflight.approve', { workspace: options.workspace, id });
       const { approved, waiting } = result;
       const list = waiting.flatMap((each) => [
@@ -97,6 +93,5 @@ export function addConnectCommands(inWorkspace: (name: string) => Command): void
           ],
         };
       return { json: result, lines: list, ifEmpty: 'No action waits for approval.' };
-    },
-  );
+    });
 }

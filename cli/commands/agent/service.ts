@@ -1,7 +1,6 @@
-import type { Command } from 'commander';
 import { StewardError } from '../../../shared/base/errors.ts';
+import { Invocation, type CliCommand, type Outcome } from '../../common/command.ts';
 import { intervalOption } from '../../common/options.ts';
-import { define, Invocation, type Outcome } from '../../common/run.ts';
 
 interface InstallOptions {
   readonly workspace: string;
@@ -41,21 +40,21 @@ async function install(run: Invocation, { workspace, interval, system, dryRun }:
   return { json: result, lines, warnings };
 }
 
-export function addServiceCommands(inWorkspace: (name: string) => Command): void {
-  define(
-    inWorkspace('install')
-      .description('keep `agent sync --watch` running, under systemd or launchd')
-      .addOption(intervalOption())
-      .option('--system', 'as a systemd service of the whole machine, which needs root')
-      .option('--dry-run', 'only show what it would write and run'),
-    'steward agent install --workspace ~/.openclaw/workspace',
-    install,
-  );
+export function addServiceCommands(agent: CliCommand): void {
+  agent
+    .workspaceCommand('install')
+    .description('keep `agent sync --watch` running, under systemd or launchd')
+    .addOption(intervalOption())
+    .option('--system', 'as a systemd service of the whole machine, which needs root')
+    .option('--dry-run', 'only show what it would write and run')
+    .example('steward agent install --workspace ~/.openclaw/workspace')
+    .handle(install);
 
-  define(
-    inWorkspace('uninstall').description('stop and remove the service that `agent install` made'),
-    'steward agent uninstall --workspace ~/.openclaw/workspace',
-    async (run, options: { workspace: string }) => {
+  agent
+    .workspaceCommand('uninstall')
+    .description('stop and remove the service that `agent install` made')
+    .example('steward agent uninstall --workspace ~/.openclaw/workspace')
+    .handle(async (run, options: { workspace: string }) => {
       const result = await run.call('service.uninstall', { workspace: options.workspace });
       return {
         json: result,
@@ -65,6 +64,5 @@ export function addServiceCommands(inWorkspace: (name: string) => Command): void
             : 'No service was installed for this workspace.',
         ],
       };
-    },
-  );
+    });
 }

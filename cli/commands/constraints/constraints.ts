@@ -1,4 +1,4 @@
-import { Argument, Option, type Command } from 'commander';
+import { Argument, Option } from 'commander';
 import type { ResultOf } from '../../../core/api/commands/table.ts';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { CONSTRAINTS_FILE } from '../../../shared/base/paths/fleet-layout.ts';
@@ -22,8 +22,8 @@ import { OUTCOME_WORDS } from '../../../shared/documents/preflight/enforcement.t
 import { exampleOf, tryOf } from '../../../shared/documents/preflight/examples.ts';
 import { loadingNote } from '../../../shared/preview/deploy/constraint-reach.ts';
 import { ON_FAILURE } from '../../../shared/sync/fleet/config.ts';
-import { inFleet, repeated } from '../../common/options.ts';
-import { define, defineGroup, Invocation } from '../../common/run.ts';
+import { Invocation, type CliCommand } from '../../common/command.ts';
+import { repeated } from '../../common/options.ts';
 import { localTime, table } from '../../output.ts';
 
 type Listed = ResultOf<'constraints.list'>['constraints'][number];
@@ -85,15 +85,14 @@ function draftFrom(base: Draft, title: string, options: SetOptions): Draft {
   return draft;
 }
 
-export function addConstraintCommands(program: Command): void {
-  const group = defineGroup(program, 'constraint', 'the rules in constraints.md', 'steward constraint list');
+export function addConstraintCommands(program: CliCommand): void {
+  const group = program.parentCommand('constraint', 'the rules in constraints.md', 'steward constraint list');
 
-  define(
-    inFleet(group.command('list')).description(
-      'each constraint: where it loads, where it is enforced, and what it has stopped',
-    ),
-    'steward constraint list',
-    async (run) => {
+  group
+    .fleetCommand('list')
+    .description('each constraint: where it loads, where it is enforced, and what it has stopped')
+    .example('steward constraint list')
+    .handle(async (run) => {
       const result = await run.call('constraints.list', { root: run.root });
       return {
         json: result,
@@ -101,27 +100,26 @@ export function addConstraintCommands(program: Command): void {
         ifEmpty: 'There is no constraint yet. Try `steward constraint set --starter force-pushes`.',
         warnings: result.faults.map((fault) => mistakeNote(CONSTRAINTS_FILE, fault)),
       };
-    },
-  );
+    });
 
-  define(
-    inFleet(group.command('set'))
-      .description('add a constraint, or change what is given of one; an empty value clears a field')
-      .argument('[title]', 'the rule, in a few plain words')
-      .addOption(new Option('--starter <name>', 'start from a ready one').choices(STARTERS.map(({ name }) => name)))
-      .option('--rename <title>', 'other words for it')
-      .option('--reason <text>', 'why; the agent is told this')
-      .addOption(new Option('--severity <severity>').choices(SEVERITIES))
-      .option('--agents <names>', 'with commas between, or all', repeated)
-      .option('--command <values>', 'a program, then words that must follow it', repeated)
-      .option('--mentions <globs>', 'a word anywhere in the action', repeated)
-      .option('--path <globs>', 'a file that the action names', repeated)
-      .option('--tool <globs>', 'a tool’s name, or shell, read or write', repeated)
-      .option('--pattern <pattern>', 'an RE2 pattern; repeat it for several', repeated)
-      .option('--catches <example>', 'a command that it must catch; repeat it for several', repeated)
-      .option('--ignores <example>', 'one that it must let pass', repeated),
-    'steward constraint set "Keep the live orders" --command dropdb --mentions "orders-live*"',
-    async (run, given: string | undefined, options: SetOptions) => {
+  group
+    .fleetCommand('set')
+    .description('add a constraint, or change what is given of one; an empty value clears a field')
+    .argument('[title]', 'the rule, in a few plain words')
+    .addOption(new Option('--starter <name>', 'start from a ready one').choices(STARTERS.map(({ name }) => name)))
+    .option('--rename <title>', 'other words for it')
+    .option('--reason <text>', 'why; the agent is told this')
+    .addOption(new Option('--severity <severity>').choices(SEVERITIES))
+    .option('--agents <names>', 'with commas between, or all', repeated)
+    .option('--command <values>', 'a program, then words that must follow it', repeated)
+    .option('--mentions <globs>', 'a word anywhere in the action', repeated)
+    .option('--path <globs>', 'a file that the action names', repeated)
+    .option('--tool <globs>', 'a tool’s name, or shell, read or write', repeated)
+    .option('--pattern <pattern>', 'an RE2 pattern; repeat it for several', repeated)
+    .option('--catches <example>', 'a command that it must catch; repeat it for several', repeated)
+    .option('--ignores <example>', 'one that it must let pass', repeated)
+    .example('steward constraint set "Keep the live orders" --command dropdb --mentions "orders-live*"')
+    .handle(async (run, given: string | undefined, options: SetOptions) => {
       const starter = STARTERS.find(({ name }) => name === options.starter)?.draft;
       const title = given ?? starter?.title ?? '';
       const seen = await titled(run, title);
@@ -133,13 +131,14 @@ export function addConstraintCommands(program: Command): void {
         lines: [`${seen ? 'Changed' : 'Added'} “${saved.title}”.${told} It takes effect with the next deployment.`],
         warnings: [...saved.mistakes, ...saved.failures].map((fault) => mistakeNote(CONSTRAINTS_FILE, fault)),
       };
-    },
-  );
+    });
 
-  define(
-    inFleet(group.command('remove')).description('remove a constraint').argument('<title>', 'its words'),
-    'steward constraint remove "Keep the live orders"',
-    async (run, title: string) => {
+  group
+    .fleetCommand('remove')
+    .description('remove a constraint')
+    .argument('<title>', 'its words')
+    .example('steward constraint remove "Keep the live orders"')
+    .handle(async (run, title: string) => {
       const seen = await titled(run, title);
       if (!seen)
         throw new StewardError(
@@ -151,17 +150,15 @@ export function addConstraintCommands(program: Command): void {
         json: await run.call('constraints.remove', { root: run.root, seen }),
         lines: [`Removed “${seen.title}”. \`steward undo\` brings it back.`],
       };
-    },
-  );
+    });
 
-  define(
-    inFleet(group.command('on-failure'))
-      .description('what becomes of an action when the check itself breaks; either way you get an alert')
-      .addArgument(new Argument('<choice>').choices(ON_FAILURE)),
-    'steward constraint on-failure deny',
-    async (run, onFailure: (typeof ON_FAILURE)[number]) => ({
+  group
+    .fleetCommand('on-failure')
+    .description('what becomes of an action when the check itself breaks; either way you get an alert')
+    .addArgument(new Argument('<choice>').choices(ON_FAILURE))
+    .example('steward constraint on-failure deny')
+    .handle(async (run, onFailure: (typeof ON_FAILURE)[number]) => ({
       json: await run.call('constraints.onFailure', { root: run.root, onFailure }),
       lines: [`From the next deployment, a check that breaks will ${onFailure} the action.`],
-    }),
-  );
+    }));
 }

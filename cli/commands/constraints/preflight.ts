@@ -1,7 +1,6 @@
-import type { Command } from 'commander';
 import type { ResultOf } from '../../../core/api/commands/table.ts';
-import { inFleet, repeated, toAbsolutePath } from '../../common/options.ts';
-import { define } from '../../common/run.ts';
+import type { CliCommand } from '../../common/command.ts';
+import { repeated, toAbsolutePath } from '../../common/options.ts';
 
 interface Options {
   readonly command?: string;
@@ -31,24 +30,24 @@ const verdictLines = ({ verdict, constraints, failure }: ResultOf<'preflight.che
   ]),
 ];
 
-export function addPreflightCommand(program: Command): void {
-  define(
-    inFleet(program.command('preflight'))
-      .description('check an action against the constraints; exit 2 for ask and block')
-      .option('--command <text>', 'a shell command')
-      .option('--path <path>', 'a file that is to be written; repeat it for several', repeated)
-      .option('--tool <call>', 'a tool’s name, and perhaps its arguments as JSON')
-      .option('--action <text>', 'the action in words, matched by mentions and pattern alone')
-      .option(
-        '--constraints <file>',
-        'in place of those deployed to the workspace, or in a fleet, of its own',
-        toAbsolutePath,
-      )
-      .option('--workspace <dir>', 'the agent’s workspace (default: here)', toAbsolutePath)
-      .option('--agent <name>', 'with a file or a fleet: only this agent’s constraints')
-      .option('--cwd <dir>', 'where relative paths start (default: the workspace)', toAbsolutePath),
-    'steward preflight --command "sudo dropdb -h orders-live shop"',
-    async (run, { path: paths, workspace = run.root, ...options }: Options) => {
+export function addPreflightCommand(program: CliCommand): void {
+  program
+    .fleetCommand('preflight')
+    .description('check an action against the constraints; exit 2 for ask and block')
+    .option('--command <text>', 'a shell command')
+    .option('--path <path>', 'a file that is to be written; repeat it for several', repeated)
+    .option('--tool <call>', 'a tool’s name, and perhaps its arguments as JSON')
+    .option('--action <text>', 'the action in words, matched by mentions and pattern alone')
+    .option(
+      '--constraints <file>',
+      'in place of those deployed to the workspace, or in a fleet, of its own',
+      toAbsolutePath,
+    )
+    .option('--workspace <dir>', 'the agent’s workspace (default: here)', toAbsolutePath)
+    .option('--agent <name>', 'with a file or a fleet: only this agent’s constraints')
+    .option('--cwd <dir>', 'where relative paths start (default: the workspace)', toAbsolutePath)
+    .example('steward preflight --command "sudo dropdb -h orders-live shop"')
+    .handle(async (run, { path: paths, workspace = run.root, ...options }: Options) => {
       const result = await run.call('preflight.check', { ...options, workspace, paths });
       const { verdict, failure } = result;
       const [strongest] = result.constraints;
@@ -59,6 +58,5 @@ export function addPreflightCommand(program: Command): void {
           ? [`steward: ${strongest.title}. ${strongest.reason}`.trim()]
           : [];
       return { json: result, lines: verdictLines(result), warnings: failure ? [failure] : told, isStopped };
-    },
-  );
+    });
 }

@@ -1,7 +1,7 @@
 import path from 'node:path';
-import { InvalidArgumentError, type Command } from 'commander';
+import { InvalidArgumentError } from 'commander';
 import { existingFolder } from '../../../core/platform/disk/folder.ts';
-import { define } from '../../common/run.ts';
+import type { CliCommand } from '../../common/command.ts';
 import { say, warn } from '../../output.ts';
 
 /** Fixed, because the browser keeps drafts by origin. */
@@ -12,8 +12,8 @@ function portFrom(text: string): number {
   throw new InvalidArgumentError('Give a number from 0 to 65535.');
 }
 
-export function addOpen(program: Command): void {
-  const command = program
+export function addOpen(program: CliCommand): void {
+  program
     .command('open')
     .description('serve the app on this computer, and open it in the browser')
     .argument('[folder]', 'a fleet, a workspace, or a repository of workspaces')
@@ -22,12 +22,9 @@ export function addOpen(program: Command): void {
       '--behind <name>',
       'also answer to this host name, for a private proxy on this computer, such as `tailscale serve`',
     )
-    .option('--no-browser', 'only print the address');
-
-  define(
-    command,
-    'steward open ~/.openclaw/workspace',
-    async (run, given: string | undefined, options: { port: number; browser: boolean; behind?: string }) => {
+    .option('--no-browser', 'only print the address')
+    .example('steward open ~/.openclaw/workspace')
+    .handle(async (run, given: string | undefined, options: { port: number; browser: boolean; behind?: string }) => {
       const named = given ?? (run.namesFleet ? run.root : undefined);
       const folder = named === undefined ? undefined : existingFolder(path.resolve(named));
       const { serve } = await import('./serve.ts');
@@ -41,6 +38,5 @@ export function addOpen(program: Command): void {
         await open(url).then((child) => child.on('error', unopened), unopened);
       }
       return undefined;
-    },
-  );
+    });
 }

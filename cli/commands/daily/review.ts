@@ -1,4 +1,4 @@
-import { Option, type Command } from 'commander';
+import { Option } from 'commander';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { groupBy } from '../../../shared/base/group-by.ts';
 import { count } from '../../../shared/base/text/wording.ts';
@@ -6,14 +6,13 @@ import { isIn, isSafeInBulk, type Scope } from '../../../shared/review/inbox/bul
 import type { ChangeCost } from '../../../shared/review/inbox/cost.ts';
 import type { Appraised, Change } from '../../../shared/sync/steward/change.ts';
 import { FLAGS } from '../../../shared/sync/steward/flag.ts';
-import { inFleet } from '../../common/options.ts';
-import { define, Invocation } from '../../common/run.ts';
+import { Invocation, type CliCommand } from '../../common/command.ts';
 
 /** Each change's cost takes two boots. Those further down the list show their size alone. */
 const MOST_COSTED = 20;
 
-const scoped = (command: Command): Command =>
-  inFleet(command)
+const scoped = (command: CliCommand): CliCommand =>
+  command
     .option('--agent <name>', 'only this agent’s changes')
     .option('--file <path>', 'only those to this file, as the workspace names it')
     .addOption(new Option('--flag <flag>', 'only those with this flag').choices(FLAGS))
@@ -71,13 +70,12 @@ const decided = (verb: string, changes: readonly Change[], left = 0): string[] =
   ...(left > 0 ? [`Left for a look each, being flagged, held, deletions or renames: ${count(left, 'change')}.`] : []),
 ];
 
-export function addReviewCommands(program: Command): void {
-  define(
-    scoped(program.command('review'))
-      .description('list the undecided changes, riskiest first, as of the last pull')
-      .argument('[id...]', 'show only these, in full, with what each costs at boot'),
-    'steward review --flag instruction',
-    async (run, ids: string[], scope: Scope) => {
+export function addReviewCommands(program: CliCommand): void {
+  scoped(program.fleetCommand('review'))
+    .description('list the undecided changes, riskiest first, as of the last pull')
+    .argument('[id...]', 'show only these, in full, with what each costs at boot')
+    .example('steward review --flag instruction')
+    .handle(async (run, ids: string[], scope: Scope) => {
       const all = await changesIn(run, scope);
       const unknown = ids.find((id) => !all.some((change) => change.id === id));
       if (unknown)
@@ -106,21 +104,19 @@ export function addReviewCommands(program: Command): void {
             : `No ${isNarrowed(scope) ? 'such ' : ''}change is waiting. \`steward pull\` fetches new ones.`,
         ],
       };
-    },
-  );
+    });
 
-  const deciding = (name: string, description: string): Command =>
-    scoped(program.command(name)).description(description).argument('[id...]', 'from `steward review`');
+  const deciding = (name: string, description: string): CliCommand =>
+    scoped(program.fleetCommand(name)).description(description).argument('[id...]', 'from `steward review`');
 
-  define(
-    deciding(
-      'accept',
-      'take changes into the fleet; in bulk, none that is held, deletes or renames a file, or has a flag that you did not name',
-    )
-      .addOption(new Option('--as <text>', 'accept one change in your own wording').conflicts('both'))
-      .option('--both', 'keep the approved lines too; after a wipe, that restores the old text and keeps the new'),
-    'steward accept 3f9c2a71d0be',
-    async (run, given: string[], { as: text, both, ...scope }: Scope & { as?: string; both?: boolean }) => {
+  deciding(
+    'accept',
+    'take changes into the fleet; in bulk, none that is held, deletes or renames a file, or has a flag that you did not name',
+  )
+    .addOption(new Option('--as <text>', 'accept one change in your own wording').conflicts('both'))
+    .option('--both', 'keep the approved lines too; after a wipe, that restores the old text and keeps the new')
+    .example('steward accept 3f9c2a71d0be')
+    .handle(async (run, given: string[], { as: text, both, ...scope }: Scope & { as?: string; both?: boolean }) => {
       const [{ root }, [id]] = [run, given];
       if (text !== undefined && given.length !== 1)
         throw new StewardError('invalid', 'One wording stands for one change.', 'Give --as with one id.');
@@ -132,30 +128,24 @@ export function addReviewCommands(program: Command): void {
         json: { ...result, left },
         lines: decided(both ? 'Kept both sides of' : 'Accepted', result.accepted, left),
       };
-    },
-  );
+    });
 
-  define(
-    deciding('reject', 'take changes off the agent').option(
-      '--reason <text>',
-      'why; it is shown if the text comes back',
-    ),
-    'steward reject --block 81b7e4c09a52 --reason "Scraps of chat"',
-    async (run, given: string[], { reason, ...scope }: Scope & { reason?: string }) => {
+  deciding('reject', 'take changes off the agent')
+    .option('--reason <text>', 'why; it is shown if the text comes back')
+    .example('steward reject --block 81b7e4c09a52 --reason "Scraps of chat"')
+    .handle(async (run, given: string[], { reason, ...scope }: Scope & { reason?: string }) => {
       const { ids, how } = await chosen(run, given, scope, () => true);
       const result = await run.call('review.reject', { root: run.root, ids, how, reason });
       return { json: result, lines: decided('Rejected', result.rejected) };
-    },
-  );
+    });
 
-  define(
-    inFleet(program.command('share'))
-      .description('move new entries from an agent’s own file into memory/shared.md, which every agent gets')
-      .argument('<id...>', 'from `steward review`'),
-    'steward share 3f9c2a71d0be',
-    async (run, ids: string[]) => {
+  program
+    .fleetCommand('share')
+    .description('move new entries from an agent’s own file into memory/shared.md, which every agent gets')
+    .argument('<id...>', 'from `steward review`')
+    .example('steward share 3f9c2a71d0be')
+    .handle(async (run, ids: string[]) => {
       const result = await run.call('review.share', { root: run.root, ids });
       return { json: result, lines: decided('Shared', result.shared) };
-    },
-  );
+    });
 }

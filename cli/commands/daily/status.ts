@@ -1,13 +1,11 @@
-import type { Command } from 'commander';
 import type { ResultOf } from '../../../core/api/commands/table.ts';
 import { amount, clipped, count, percent } from '../../../shared/base/text/wording.ts';
 import { CHECK_WORDS, regressionNote } from '../../../shared/documents/evals/verdict.ts';
 import { HOOK_WORDS } from '../../../shared/documents/preflight/enforcement.ts';
 import { statusRows } from '../../../shared/documents/status/words.ts';
 import { DELIVERY_WORDS } from '../../../shared/preview/deploy/delivery.ts';
+import type { CliCommand } from '../../common/command.ts';
 import { alertText } from '../../common/format.ts';
-import { inFleet } from '../../common/options.ts';
-import { define } from '../../common/run.ts';
 import { localTime, table } from '../../output.ts';
 
 function fleetLines({ agents, alerts, snoozed }: ResultOf<'status.read'>): string[] {
@@ -59,19 +57,18 @@ function agentLines({ status, evals, firstTries: { tasks, succeeded }, days }: R
   ];
 }
 
-export function addStatus(program: Command): void {
-  define(
-    inFleet(program.command('status'))
-      .description('each agent’s delivery and health, and what needs you, as of the last pull')
-      .argument('[agent]', 'only this one, with its evals and trends'),
-    'steward status',
-    async (run, agent: string | undefined) => {
+export function addStatus(program: CliCommand): void {
+  program
+    .fleetCommand('status')
+    .description('each agent’s delivery and health, and what needs you, as of the last pull')
+    .argument('[agent]', 'only this one, with its evals and trends')
+    .example('steward status')
+    .handle(async (run, agent: string | undefined) => {
       if (agent !== undefined) {
         const trends = await run.call('status.trends', { root: run.root, agent });
         return { json: trends, lines: agentLines(trends) };
       }
       const result = await run.call('status.read', { root: run.root });
       return { json: result, lines: fleetLines(result) };
-    },
-  );
+    });
 }

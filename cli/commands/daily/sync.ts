@@ -1,12 +1,10 @@
-import type { Command } from 'commander';
 import type { ResultOf } from '../../../core/api/commands/table.ts';
 import { count, listed, number, percent } from '../../../shared/base/text/wording.ts';
 import type { AlertKind } from '../../../shared/monitoring/alerts/alert.ts';
 import { DELIVERY_WORDS, mergedNote, type Delivery, type Merged } from '../../../shared/preview/deploy/delivery.ts';
 import { planVersion } from '../../../shared/preview/deploy/version.ts';
+import type { CliCommand } from '../../common/command.ts';
 import { alertText, differenceLines, versionChangeLines } from '../../common/format.ts';
-import { inFleet } from '../../common/options.ts';
-import { define } from '../../common/run.ts';
 import { table } from '../../output.ts';
 
 /** A pull says these in its own lines. */
@@ -68,59 +66,64 @@ function deployLines({ agents, forced, ...merged }: ResultOf<'sync.deploy'>): st
   ];
 }
 
-export function addSyncCommands(program: Command): void {
-  define(inFleet(program.command('pull')).description('fetch what the agents wrote'), 'steward pull', async (run) => {
-    const result = await run.call('sync.pull', { root: run.root });
-    await run.call('evals.runLinked', { root: run.root });
-    const { waiting, alerts } = await run.call('status.read', { root: run.root });
-    const lines = [
-      ...mergedLines(result),
-      ...table(
-        result.agents.map(({ name, state, deployment }) => [
-          name,
-          DELIVERY_WORDS[state],
-          deployment === 0 ? '' : `deployment ${deployment}`,
-        ]),
-      ),
-      ...reasonLines(result.agents),
-      ...versionChangeLines(result.versionChanges),
-      '',
-      waiting === 0 ? 'No change is waiting.' : `${count(waiting, 'change')} to decide on: see \`steward review\`.`,
-      ...(result.logged > 0
-        ? [`${count(result.logged, 'log entry was', 'log entries were')} accepted without asking.`]
-        : []),
-    ];
-    const warnings = alerts.filter(({ kind }) => !TOLD_BY_PULL.includes(kind)).map(alertText);
-    return { json: { ...result, waiting, alerts }, lines, warnings, problems: result.problems };
-  });
-
-  define(
-    inFleet(program.command('deploy'))
-      .description('commit the fleet’s files, however they were edited, and send each agent its update')
-      .option('-m, --message <text>', 'what this deployment is for')
-      .option('--force', 'send it even if a check fails; the fleet’s history records that')
-      .option('--expect <version>', 'refuse unless the plan is still the version that --dry-run printed')
-      .option('--dry-run', 'only show what would change on each agent, and its boot before and after'),
-    'steward deploy -m "Move the incident notes out of MEMORY.md"',
-    async (
-      run,
-      { message, force, expect, dryRun }: { message?: string; force?: boolean; expect?: string; dryRun?: boolean },
-    ) => {
-      if (dryRun) {
-        const agents = await run.call('sync.plan', { root: run.root });
-        const version = planVersion(agents);
-        return {
-          json: { agents, version },
-          lines: [
-            ...agents.flatMap(describePlan),
-            `To send exactly this: steward deploy --expect ${version}`,
-            'Nothing was sent.',
-          ],
-        };
-      }
-      const result = await run.call('sync.deploy', { root: run.root, message, force, version: expect });
+export function addSyncCommands(program: CliCommand): void {
+  program
+    .fleetCommand('pull')
+    .description('fetch what the agents wrote')
+    .example('steward pull')
+    .handle(async (run) => {
+      const result = await run.call('sync.pull', { root: run.root });
       await run.call('evals.runLinked', { root: run.root });
-      return { json: result, lines: deployLines(result), problems: result.problems };
-    },
-  );
+      const { waiting, alerts } = await run.call('status.read', { root: run.root });
+      const lines = [
+        ...mergedLines(result),
+        ...table(
+          result.agents.map(({ name, state, deployment }) => [
+            name,
+            DELIVERY_WORDS[state],
+            deployment === 0 ? '' : `deployment ${deployment}`,
+          ]),
+        ),
+        ...reasonLines(result.agents),
+        ...versionChangeLines(result.versionChanges),
+        '',
+        waiting === 0 ? 'No change is waiting.' : `${count(waiting, 'change')} to decide on: see \`steward review\`.`,
+        ...(result.logged > 0
+          ? [`${count(result.logged, 'log entry was', 'log entries were')} accepted without asking.`]
+          : []),
+      ];
+      const warnings = alerts.filter(({ kind }) => !TOLD_BY_PULL.includes(kind)).map(alertText);
+      return { json: { ...result, waiting, alerts }, lines, warnings, problems: result.problems };
+    });
+
+  program
+    .fleetCommand('deploy')
+    .description('commit the fleet’s files, however they were edited, and send each agent its update')
+    .option('-m, --message <text>', 'what this deployment is for')
+    .option('--force', 'send it even if a check fails; the fleet’s history records that')
+    .option('--expect <version>', 'refuse unless the plan is still the version that --dry-run printed')
+    .option('--dry-run', 'only show what would change on each agent, and its boot before and after')
+    .example('steward deploy -m "Move the incident notes out of MEMORY.md"')
+    .handle(
+      async (
+        run,
+        { message, force, expect, dryRun }: { message?: string; force?: boolean; expect?: string; dryRun?: boolean },
+      ) => {
+        if (dryRun) {
+          const agents = await run.call('sync.plan', { root: run.root });
+          const version = planVersion(agents);
+          return {
+            json: { agents, version },
+            lines: [
+              ...agents.flatMap(describePlan),
+              `To send exactly this: steward deploy --expect ${version}`,
+              'Nothing was sent.',
+            ],
+          };
+        }
+        const result = await run.call('sync.deploy', { root: run.root, message, force, version: expect });
+        await run.call('evals.runLinked', { root: run.root });
+        return { json: result, lines: deployLines(result), problems: result.problems };
+      },
+    );
 }

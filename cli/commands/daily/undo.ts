@@ -1,18 +1,16 @@
-import type { Command } from 'commander';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { madeVisible } from '../../../shared/review/inbox/visible.ts';
-import { inFleet } from '../../common/options.ts';
-import { define } from '../../common/run.ts';
+import type { CliCommand } from '../../common/command.ts';
 import { localTime } from '../../output.ts';
 
-export function addUndo(program: Command): void {
-  define(
-    inFleet(program.command('undo'))
-      .description('take back a decision or an edit, deployed or not')
-      .argument('[id]', 'from --list (default: the last action made on this computer that stands)')
-      .option('--list [count]', 'only show the last actions (default: 20)'),
-    'steward undo',
-    async (run, id: string | undefined, { list }: { list?: string | true }) => {
+export function addUndo(program: CliCommand): void {
+  program
+    .fleetCommand('undo')
+    .description('take back a decision or an edit, deployed or not')
+    .argument('[id]', 'from --list (default: the last action made on this computer that stands)')
+    .option('--list [count]', 'only show the last actions (default: 20)')
+    .example('steward undo')
+    .handle(async (run, id: string | undefined, { list }: { list?: string | true }) => {
       if (list === undefined) {
         const result = await run.call('fleet.undo', { root: run.root, id });
         return { json: result, lines: [`Undone: ${result.undone}`] };
@@ -29,6 +27,5 @@ export function addUndo(program: Command): void {
         ...action.detail.map((line) => `    ${madeVisible(line)}`),
       ]);
       return { json: result, lines, ifEmpty: 'Nothing has been done that could be taken back.' };
-    },
-  );
+    });
 }

@@ -1,6 +1,5 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import type { Command } from 'commander';
 import { isWithin } from '../../../core/platform/disk/folder.ts';
 import { isFleet } from '../../../core/platform/disk/is-fleet.ts';
 import { problemOf, StewardError } from '../../../shared/base/errors.ts';
@@ -13,9 +12,8 @@ import {
   type Touch,
   type Version,
 } from '../../../shared/review/history/version.ts';
+import { Invocation, type CliCommand, type Outcome } from '../../common/command.ts';
 import { differenceLines } from '../../common/format.ts';
-import { inFleet } from '../../common/options.ts';
-import { define, Invocation, type Outcome } from '../../common/run.ts';
 import { localTime, table } from '../../output.ts';
 
 const MOST_FILES = 8;
@@ -90,20 +88,20 @@ async function listReplaced(run: Invocation, place: { root: string; path: string
   return { json: result, lines: [...table(rows), ...(result.more ? [MORE] : []), closing] };
 }
 
-export function addHistoryCommands(program: Command): void {
-  define(
-    inFleet(program.command('history'))
-      .description('who changed what and when, in a fleet or in any git repository, which is only read')
-      .argument('[path]', 'a file or folder (default: all)')
-      .option('--lines', 'who wrote each line of the file')
-      .option('--compare <version>', 'what has changed in the file since an id or a date')
-      .option('--with <version>', 'compare with this, and not with the file as it is')
-      .option('--wipes', 'only the versions that lost much of a file, on the agents’ machines too')
-      .option('--replaced', 'the texts that Steward replaced or deleted outside a fleet’s history')
-      .option('--machine <agent>', 'what was on that agent’s machine, approved or not')
-      .option('--limit <count>', 'how many versions to list', '30'),
-    'steward history agents/ops/MEMORY.md --lines',
-    async (run, typed: string | undefined, options: Options) => {
+export function addHistoryCommands(program: CliCommand): void {
+  program
+    .fleetCommand('history')
+    .description('who changed what and when, in a fleet or in any git repository, which is only read')
+    .argument('[path]', 'a file or folder (default: all)')
+    .option('--lines', 'who wrote each line of the file')
+    .option('--compare <version>', 'what has changed in the file since an id or a date')
+    .option('--with <version>', 'compare with this, and not with the file as it is')
+    .option('--wipes', 'only the versions that lost much of a file, on the agents’ machines too')
+    .option('--replaced', 'the texts that Steward replaced or deleted outside a fleet’s history')
+    .option('--machine <agent>', 'what was on that agent’s machine, approved or not')
+    .option('--limit <count>', 'how many versions to list', '30')
+    .example('steward history agents/ops/MEMORY.md --lines')
+    .handle(async (run, typed: string | undefined, options: Options) => {
       const place = placeOf(run, typed);
       if ((options.lines ?? options.compare) && /(?:^|\/)$/.test(place.path))
         throw new StewardError(
@@ -155,42 +153,42 @@ export function addHistoryCommands(program: Command): void {
         'files' in each ? versionLines(each) : deedLines(each),
       );
       return { json: result, lines: [...lines, ...closing] };
-    },
-  );
+    });
 
-  define(
-    inFleet(program.command('restore'))
-      .description('bring a file back as it was, or roll an agent back')
-      .argument('<path>', 'a file; or an agent’s folder, for all its files but its logs')
-      .requiredOption('--to <version>', 'an id from `steward history`, or a date')
-      .option('--dry-run', 'only show what that would change')
-      .option('--seen <id>', 'refuse if that has changed since the dry run that printed this id'),
-    'steward restore agents/ops/MEMORY.md --to 5d41402abc',
-    async (run, typed: string, { to: version, dryRun, seen }: { to: string; dryRun?: boolean; seen?: string }) => {
-      const place = placeOf(run, typed);
-      const agent = /^agents\/([^/]+)\/?$/.exec(place.path)?.[1];
-      const after = isFleet(place.root)
-        ? ' That takes effect with the next `steward deploy`, and `steward undo` takes it back.'
-        : ' Any text that it replaced is kept: `steward history --replaced` lists it.';
-      if (agent !== undefined && isFleet(place.root)) {
-        const result = await run.call('history.rollBack', { root: place.root, agent, version, dryRun, seen });
-        const done =
-          result.files.length === 0
-            ? 'Its files are as they were then.'
-            : dryRun
-              ? unchanged(result.seen)
-              : `Rolled ${agent} back.${after}`;
-        return { json: result, lines: [...result.files.flatMap(differenceLines), done] };
-      }
-      if (dryRun) {
-        const difference = await run.call('history.compare', { ...place, from: NOW, to: version });
-        return { json: difference, lines: [...differenceLines(difference), unchanged(difference.seen)] };
-      }
-      const { path: file, changed } = await run.call('history.restore', { ...place, version, seen });
-      return {
-        json: { path: file, changed },
-        lines: [changed ? `Restored ${file}.${after}` : `${file} is as it was then.`],
-      };
-    },
-  );
+  program
+    .fleetCommand('restore')
+    .description('bring a file back as it was, or roll an agent back')
+    .argument('<path>', 'a file; or an agent’s folder, for all its files but its logs')
+    .requiredOption('--to <version>', 'an id from `steward history`, or a date')
+    .option('--dry-run', 'only show what that would change')
+    .option('--seen <id>', 'refuse if that has changed since the dry run that printed this id')
+    .example('steward restore agents/ops/MEMORY.md --to 5d41402abc')
+    .handle(
+      async (run, typed: string, { to: version, dryRun, seen }: { to: string; dryRun?: boolean; seen?: string }) => {
+        const place = placeOf(run, typed);
+        const agent = /^agents\/([^/]+)\/?$/.exec(place.path)?.[1];
+        const after = isFleet(place.root)
+          ? ' That takes effect with the next `steward deploy`, and `steward undo` takes it back.'
+          : ' Any text that it replaced is kept: `steward history --replaced` lists it.';
+        if (agent !== undefined && isFleet(place.root)) {
+          const result = await run.call('history.rollBack', { root: place.root, agent, version, dryRun, seen });
+          const done =
+            result.files.length === 0
+              ? 'Its files are as they were then.'
+              : dryRun
+                ? unchanged(result.seen)
+                : `Rolled ${agent} back.${after}`;
+          return { json: result, lines: [...result.files.flatMap(differenceLines), done] };
+        }
+        if (dryRun) {
+          const difference = await run.call('history.compare', { ...place, from: NOW, to: version });
+          return { json: difference, lines: [...differenceLines(difference), unchanged(difference.seen)] };
+        }
+        const { path: file, changed } = await run.call('history.restore', { ...place, version, seen });
+        return {
+          json: { path: file, changed },
+          lines: [changed ? `Restored ${file}.${after}` : `${file} is as it was then.`],
+        };
+      },
+    );
 }

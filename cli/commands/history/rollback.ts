@@ -1,8 +1,7 @@
-import type { Command } from 'commander';
 import type { Conflict, Keep } from '../../../shared/review/history/take-back.ts';
+import type { CliCommand } from '../../common/command.ts';
 import { differenceLines } from '../../common/format.ts';
-import { inFleet, repeated } from '../../common/options.ts';
-import { define } from '../../common/run.ts';
+import { repeated } from '../../common/options.ts';
 
 interface RollBackOptions {
   readonly to: number;
@@ -26,24 +25,24 @@ const conflictLines = ({ id, path: file, earlier, current, keep }: Conflict): st
   `  current: ${current ?? '(deleted)'}`,
 ];
 
-export function addRollbackCommand(program: Command): void {
-  define(
-    inFleet(program.command('rollback'))
-      .description(
-        'take back what later deployments changed in an agent’s own files; shared files, tasks and its own changes stay',
-      )
-      .argument('<agent>', 'the agent')
-      .requiredOption('--to <number>', 'the last good deployment', Number)
-      .option('--from <number>', 'the last one to take back (default: the newest)', Number)
-      .option(
-        '--keep <which>',
-        'where a line has changed again since: earlier, current or both; ID=earlier for one line (repeatable)',
-        repeated,
-      )
-      .option('--dry-run', 'only show what that would change')
-      .option('--seen <version>', 'refuse unless it is still as the dry run with this version showed it'),
-    'steward rollback ops --to 6',
-    async (run, agent: string, { keep = [], ...options }: RollBackOptions) => {
+export function addRollbackCommand(program: CliCommand): void {
+  program
+    .fleetCommand('rollback')
+    .description(
+      'take back what later deployments changed in an agent’s own files; shared files, tasks and its own changes stay',
+    )
+    .argument('<agent>', 'the agent')
+    .requiredOption('--to <number>', 'the last good deployment', Number)
+    .option('--from <number>', 'the last one to take back (default: the newest)', Number)
+    .option(
+      '--keep <which>',
+      'where a line has changed again since: earlier, current or both; ID=earlier for one line (repeatable)',
+      repeated,
+    )
+    .option('--dry-run', 'only show what that would change')
+    .option('--seen <version>', 'refuse unless it is still as the dry run with this version showed it')
+    .example('steward rollback ops --to 6')
+    .handle(async (run, agent: string, { keep = [], ...options }: RollBackOptions) => {
       const result = await run.call('evals.rollBack', { root: run.root, agent, ...options, ...choicesIn(keep) });
       const { files, conflicts, sharedLeft, version } = result;
       const done = options.dryRun
@@ -60,6 +59,5 @@ export function addRollbackCommand(program: Command): void {
           files.length + conflicts.length > 0 ? done : `No file of ${agent}’s own has an edit of those deployments.`,
         ],
       };
-    },
-  );
+    });
 }

@@ -1,11 +1,9 @@
-import type { Command } from 'commander';
 import type { ResultOf } from '../../../core/api/commands/table.ts';
 import { percent } from '../../../shared/base/text/wording.ts';
 import { eventWords } from '../../../shared/documents/ledger/words.ts';
 import { isGone } from '../../../shared/review/memory/found.ts';
 import { ruleLine } from '../../../shared/sync/boot-block/block.ts';
-import { inFleet } from '../../common/options.ts';
-import { define } from '../../common/run.ts';
+import type { CliCommand } from '../../common/command.ts';
 import { localTime, table } from '../../output.ts';
 
 function decisionLines(recorded: ResultOf<'memory.decisions'>['decisions'][number]): string[] {
@@ -54,15 +52,15 @@ function replayLines(replay: ResultOf<'ledger.replay'>): string[] {
   ];
 }
 
-export function addDecisionCommands(program: Command): void {
-  define(
-    inFleet(program.command('decisions'))
-      .description('what the agents have decided, and why')
-      .option('--agent <name>', 'only this agent’s')
-      .option('--shaken', 'only those that rest on text since changed or rejected')
-      .option('--share <id>', 'add this one to the decisions that all agents get'),
-    'steward decisions --shaken',
-    async (run, { agent, shaken, share }: { agent?: string; shaken?: boolean; share?: string }) => {
+export function addDecisionCommands(program: CliCommand): void {
+  program
+    .fleetCommand('decisions')
+    .description('what the agents have decided, and why')
+    .option('--agent <name>', 'only this agent’s')
+    .option('--shaken', 'only those that rest on text since changed or rejected')
+    .option('--share <id>', 'add this one to the decisions that all agents get')
+    .example('steward decisions --shaken')
+    .handle(async (run, { agent, shaken, share }: { agent?: string; shaken?: boolean; share?: string }) => {
       if (share !== undefined) {
         const shared = await run.call('memory.shareDecision', { root: run.root, id: share });
         return { json: shared, lines: [`It is in ${shared.path}. All agents can find it after the next deployment.`] };
@@ -71,18 +69,16 @@ export function addDecisionCommands(program: Command): void {
         (each) => !shaken || each.isShaken,
       );
       return { json: { decisions }, lines: decisions.flatMap(decisionLines), ifEmpty: 'There is none.' };
-    },
-  );
+    });
 
-  define(
-    inFleet(program.command('replay'))
-      .description('an agent at a moment: what booted, what it retrieved, its constraints and its decisions')
-      .argument('<agent>', 'the agent')
-      .option('--at <time>', 'such as 2026-03-23T09:00, or "2h ago"', 'now'),
-    'steward replay ops --at 2026-03-23T09:00',
-    async (run, agent: string, { at }: { at: string }) => {
+  program
+    .fleetCommand('replay')
+    .description('an agent at a moment: what booted, what it retrieved, its constraints and its decisions')
+    .argument('<agent>', 'the agent')
+    .option('--at <time>', 'such as 2026-03-23T09:00, or "2h ago"', 'now')
+    .example('steward replay ops --at 2026-03-23T09:00')
+    .handle(async (run, agent: string, { at }: { at: string }) => {
       const result = await run.call('ledger.replay', { root: run.root, agent, at });
       return { json: result, lines: replayLines(result), warnings: result.doubt ? [result.doubt] : [] };
-    },
-  );
+    });
 }

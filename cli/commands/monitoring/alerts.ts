@@ -1,11 +1,10 @@
-import type { Command } from 'commander';
 import { explain } from '../../../core/platform/disk/errors.ts';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { alertLine } from '../../../shared/monitoring/alerts/alert.ts';
 import { THRESHOLD_NAMES, THRESHOLDS } from '../../../shared/sync/fleet/thresholds.ts';
+import { Invocation, untilStopped, type CliCommand, type Outcome } from '../../common/command.ts';
 import { alertText } from '../../common/format.ts';
-import { inFleet, intervalOption } from '../../common/options.ts';
-import { define, Invocation, untilStopped, type Outcome } from '../../common/run.ts';
+import { intervalOption } from '../../common/options.ts';
 import { localTime, print, say, warn } from '../../output.ts';
 
 interface WatchOptions {
@@ -55,42 +54,39 @@ async function watch(
   return undefined;
 }
 
-export function addAlertCommands(program: Command): void {
-  define(
-    inFleet(program.command('watch'))
-      .description('keep pulling, and tell of each alert once; for a machine that is always on')
-      .option('--webhook <url>', 'a Slack or Discord webhook; $STEWARD_WEBHOOK keeps it out of the process list')
-      .addOption(intervalOption())
-      .option('--once', 'one round, as for cron'),
-    'STEWARD_WEBHOOK=https://hooks.slack.com/services/… steward watch',
-    watch,
-  );
+export function addAlertCommands(program: CliCommand): void {
+  program
+    .fleetCommand('watch')
+    .description('keep pulling, and tell of each alert once; for a machine that is always on')
+    .option('--webhook <url>', 'a Slack or Discord webhook; $STEWARD_WEBHOOK keeps it out of the process list')
+    .addOption(intervalOption())
+    .option('--once', 'one round, as for cron')
+    .example('STEWARD_WEBHOOK=https://hooks.slack.com/services/… steward watch')
+    .handle(watch);
 
-  define(
-    inFleet(program.command('snooze'))
-      .description('put an alert aside on this computer; it fires again if it is still there afterwards')
-      .argument('<id>', 'from `steward status`')
-      .option('--for <time>', 'how long', '1d')
-      .option('--wake', 'end its snooze now'),
-    'steward snooze 3f9a1c07 --for 4h',
-    async (run, id: string, options: { for: string; wake?: boolean }) => {
+  program
+    .fleetCommand('snooze')
+    .description('put an alert aside on this computer; it fires again if it is still there afterwards')
+    .argument('<id>', 'from `steward status`')
+    .option('--for <time>', 'how long', '1d')
+    .option('--wake', 'end its snooze now')
+    .example('steward snooze 3f9a1c07 --for 4h')
+    .handle(async (run, id: string, options: { for: string; wake?: boolean }) => {
       const result = await run.call('alerts.snooze', { root: run.root, id, length: options.wake ? null : options.for });
       return {
         json: result,
         lines: [result.snoozedUntil ? `Snoozed until ${localTime(result.snoozedUntil)}.` : 'It is no longer snoozed.'],
       };
-    },
-  );
+    });
 
-  define(
-    inFleet(program.command('threshold'))
-      .description('set when an alert is raised')
-      .argument('<name>', THRESHOLD_NAMES.map((name) => `${name} (${THRESHOLDS[name].usual})`).join(', '))
-      .argument('[value]', 'or off; leave it out to go back to the usual one'),
-    'steward threshold stalled 4h',
-    async (run, name: string, value: string | undefined) => ({
+  program
+    .fleetCommand('threshold')
+    .description('set when an alert is raised')
+    .argument('<name>', THRESHOLD_NAMES.map((name) => `${name} (${THRESHOLDS[name].usual})`).join(', '))
+    .argument('[value]', 'or off; leave it out to go back to the usual one')
+    .example('steward threshold stalled 4h')
+    .handle(async (run, name: string, value: string | undefined) => ({
       json: await run.call('alerts.setThresholds', { root: run.root, thresholds: { [name]: value ?? '' } }),
       lines: [`${name} is now ${value ?? 'as usual'}.`],
-    }),
-  );
+    }));
 }

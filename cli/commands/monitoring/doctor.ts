@@ -1,20 +1,19 @@
-import type { Command } from 'commander';
 import { count } from '../../../shared/base/text/wording.ts';
-import { inFleet, toAbsolutePath } from '../../common/options.ts';
-import { define } from '../../common/run.ts';
+import type { CliCommand } from '../../common/command.ts';
+import { toAbsolutePath } from '../../common/options.ts';
 
-export function addDoctor(program: Command): void {
-  define(
-    inFleet(program.command('doctor'))
-      .description('check a fleet or a workspace, and name each fault and its cure')
-      .option(
-        '--workspace <dir>',
-        'an agent’s workspace on this machine (default: here, unless that is a fleet)',
-        toAbsolutePath,
-      )
-      .option('--repair', 'first make the fleet’s damaged records anew; without it, nothing is changed'),
-    'steward doctor --workspace ~/.openclaw/workspace',
-    async (run, { workspace, repair }: { workspace?: string; repair?: boolean }) => {
+export function addDoctor(program: CliCommand): void {
+  program
+    .fleetCommand('doctor')
+    .description('check a fleet or a workspace, and name each fault and its cure')
+    .option(
+      '--workspace <dir>',
+      'an agent’s workspace on this machine (default: here, unless that is a fleet)',
+      toAbsolutePath,
+    )
+    .option('--repair', 'first make the fleet’s damaged records anew; without it, nothing is changed')
+    .example('steward doctor --workspace ~/.openclaw/workspace')
+    .handle(async (run, { workspace, repair }: { workspace?: string; repair?: boolean }) => {
       const { repaired } = repair ? await run.call('doctor.repair', { root: run.root }) : { repaired: [] };
       const kind = workspace !== undefined ? 'workspace' : run.namesFleet ? 'fleet' : undefined;
       const result = await run.call('doctor.examine', { folder: workspace ?? run.root, kind });
@@ -29,6 +28,5 @@ export function addDoctor(program: Command): void {
         lines: [...(repair ? [`${count(repaired.length, 'record')} repaired.`, ''] : []), ...lines],
         problems: faults[0] ? [{ kind: 'refused', message, next: faults[0].next ?? '' }] : [],
       };
-    },
-  );
+    });
 }

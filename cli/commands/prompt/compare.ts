@@ -1,4 +1,3 @@
-import type { Command } from 'commander';
 import type { ResultOf } from '../../../core/api/commands/table.ts';
 import { about, count, percent } from '../../../shared/base/text/wording.ts';
 import { isBroken } from '../../../shared/preview/pins/check.ts';
@@ -6,7 +5,7 @@ import type { Section } from '../../../shared/preview/upgrade/upgrade.ts';
 import { fileIn, isWanted, survivalOf } from '../../../shared/runtimes/common/boot/boot.ts';
 import { isUncertain } from '../../../shared/runtimes/common/boot/unseen.ts';
 import { labelOf } from '../../../shared/sync/fleet/pin.ts';
-import { define } from '../../common/run.ts';
+import type { CliCommand } from '../../common/command.ts';
 import { table } from '../../output.ts';
 import { previewJson, statusOf } from './preview.ts';
 import { targetFrom, withTarget, type TargetOptions } from './target.ts';
@@ -46,14 +45,13 @@ function describe({ before, after, steps, lost, gained }: ResultOf<'boot.upgrade
   ];
 }
 
-export function addCompare(program: Command): void {
-  define(
-    withTarget(program.command('compare'))
-      .description('preview an upgrade: two versions side by side, and the sections that stop arriving')
-      .option('--to <version>', 'the other version (default: the one that its machine reports, or else the newest)')
-      .option('--no-migration', 'leave out what the runtime’s own migration does to the files'),
-    'steward compare ops --to 2026.9.6',
-    async (run, target: string, options: TargetOptions & { to?: string; migration: boolean }) => {
+export function addCompare(program: CliCommand): void {
+  withTarget(program.fleetCommand('compare'))
+    .description('preview an upgrade: two versions side by side, and the sections that stop arriving')
+    .option('--to <version>', 'the other version (default: the one that its machine reports, or else the newest)')
+    .option('--no-migration', 'leave out what the runtime’s own migration does to the files')
+    .example('steward compare ops --to 2026.9.6')
+    .handle(async (run, target: string, options: TargetOptions & { to?: string; migration: boolean }) => {
       const upgrade = await run.call('boot.upgrade', {
         ...targetFrom(run, target, options),
         to: options.to,
@@ -61,6 +59,5 @@ export function addCompare(program: Command): void {
       });
       const json = { ...upgrade, before: previewJson(upgrade.before), after: previewJson(upgrade.after) };
       return { json, lines: describe(upgrade) };
-    },
-  );
+    });
 }

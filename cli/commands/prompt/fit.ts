@@ -1,11 +1,9 @@
-import type { Command } from 'commander';
 import type { FileOffers } from '../../../core/api/commands/fit.ts';
 import { count, named } from '../../../shared/base/text/wording.ts';
 import { UNDECIDED_HINT, type Offer, type Result } from '../../../shared/preview/fit/offers.ts';
 import type { Session } from '../../../shared/runtimes/common/boot/boot.ts';
+import type { CliCommand } from '../../common/command.ts';
 import { differenceLines } from '../../common/format.ts';
-import { inFleet } from '../../common/options.ts';
-import { define } from '../../common/run.ts';
 import { statusOf } from './preview.ts';
 import { sessionOption } from './target.ts';
 
@@ -44,36 +42,37 @@ function describe(agent: string, files: readonly FileOffers[], showsDiff: boolea
   ];
 }
 
-export function addFit(program: Command): void {
-  define(
-    inFleet(program.command('fit'))
-      .description('offer the smallest edits that bring a file or its pins in; no text is reworded or lost')
-      .argument('<agent>', 'the agent')
-      .argument('[file]', 'as its workspace names it (default: every file that is cut)')
-      .addOption(sessionOption())
-      .option('--diff', 'show each offer line by line')
-      .option('--apply <id>', 'make that fix, as one step that `steward undo` takes back'),
-    'steward fit ops MEMORY.md --diff',
-    async (
-      run,
-      agent: string,
-      file: string | undefined,
-      options: { session: Session; diff?: boolean; apply?: string },
-    ) => {
-      const given = { root: run.root, agent, file, session: options.session };
-      if (options.apply !== undefined) {
-        const { title, result } = await run.call('fit.apply', { ...given, id: options.apply });
-        return {
-          json: { title, result },
-          lines: [`Done: ${title}.`, '`steward deploy` sends it, and `steward undo` takes it back.'],
-        };
-      }
-      const { files } = await run.call('fit.offers', given);
-      const json = files.map((each) => ({
-        ...each,
-        offers: each.offers.map((offer) => ({ ...offer, change: undefined })),
-      }));
-      return { json: { files: json }, lines: describe(agent, files, options.diff ?? false) };
-    },
-  );
+export function addFit(program: CliCommand): void {
+  program
+    .fleetCommand('fit')
+    .description('offer the smallest edits that bring a file or its pins in; no text is reworded or lost')
+    .argument('<agent>', 'the agent')
+    .argument('[file]', 'as its workspace names it (default: every file that is cut)')
+    .addOption(sessionOption())
+    .option('--diff', 'show each offer line by line')
+    .option('--apply <id>', 'make that fix, as one step that `steward undo` takes back')
+    .example('steward fit ops MEMORY.md --diff')
+    .handle(
+      async (
+        run,
+        agent: string,
+        file: string | undefined,
+        options: { session: Session; diff?: boolean; apply?: string },
+      ) => {
+        const given = { root: run.root, agent, file, session: options.session };
+        if (options.apply !== undefined) {
+          const { title, result } = await run.call('fit.apply', { ...given, id: options.apply });
+          return {
+            json: { title, result },
+            lines: [`Done: ${title}.`, '`steward deploy` sends it, and `steward undo` takes it back.'],
+          };
+        }
+        const { files } = await run.call('fit.offers', given);
+        const json = files.map((each) => ({
+          ...each,
+          offers: each.offers.map((offer) => ({ ...offer, change: undefined })),
+        }));
+        return { json: { files: json }, lines: describe(agent, files, options.diff ?? false) };
+      },
+    );
 }

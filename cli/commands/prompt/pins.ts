@@ -1,4 +1,4 @@
-import { InvalidArgumentError, type Command } from 'commander';
+import { InvalidArgumentError } from 'commander';
 import type { ResultOf } from '../../../core/api/commands/table.ts';
 import type { Problem } from '../../../shared/base/errors.ts';
 import { count } from '../../../shared/base/text/wording.ts';
@@ -6,9 +6,8 @@ import { isBroken, PIN_WORDS } from '../../../shared/preview/pins/check.ts';
 import { DEEP_ADVICE } from '../../../shared/preview/trace/cost.ts';
 import { SESSIONS, type Session } from '../../../shared/runtimes/common/boot/boot.ts';
 import { labelOf } from '../../../shared/sync/fleet/pin.ts';
+import type { CliCommand } from '../../common/command.ts';
 import { versionChangeLines } from '../../common/format.ts';
-import { inFleet } from '../../common/options.ts';
-import { define } from '../../common/run.ts';
 import { table } from '../../output.ts';
 
 function someSessions(value: string, earlier: Session[] = []): Session[] {
@@ -17,8 +16,8 @@ function someSessions(value: string, earlier: Session[] = []): Session[] {
   return [...earlier, ...sessions.filter((session) => session !== undefined)];
 }
 
-const withPin = (command: Command): Command =>
-  inFleet(command)
+const withPin = (command: CliCommand): CliCommand =>
+  command
     .argument('<agent>', 'the agent')
     .argument('<file>', 'as its workspace names it, such as MEMORY.md')
     .argument('<text>', 'words from the line; put -- before the agent if they start with a dash')
@@ -55,17 +54,16 @@ function checkLines({ problems, pins, constraints, versionChanges }: ResultOf<'f
   ];
 }
 
-export function addPinCommands(program: Command): void {
-  define(
-    withPin(program.command('pin'))
-      .description('pin a line or section, so that no deployment cuts it unnoticed')
-      .option(
-        '--session <kinds>',
-        'the kinds of session that must get it, with commas between (default: main, or those that it has)',
-        someSessions,
-      ),
-    'steward pin ops MEMORY.md "Payroll runs on the 25th" --session main,cron',
-    async (run, agent: string, file: string, words: string, options: PinOptions) => {
+export function addPinCommands(program: CliCommand): void {
+  withPin(program.fleetCommand('pin'))
+    .description('pin a line or section, so that no deployment cuts it unnoticed')
+    .option(
+      '--session <kinds>',
+      'the kinds of session that must get it, with commas between (default: main, or those that it has)',
+      someSessions,
+    )
+    .example('steward pin ops MEMORY.md "Payroll runs on the 25th" --session main,cron')
+    .handle(async (run, agent: string, file: string, words: string, options: PinOptions) => {
       const state = await run.call('pins.add', { root: run.root, agent, pin: pinFrom(file, words, options) });
       const lines = [
         `Pinned ${labelOf(state.pin)} in ${agent}’s ${state.pin.file}. ${state.reason}`,
@@ -76,24 +74,23 @@ export function addPinCommands(program: Command): void {
         ...(state.deep ? [`It sits deep in the middle. ${DEEP_ADVICE}`] : []),
       ];
       return { json: state, lines };
-    },
-  );
+    });
 
-  define(
-    withPin(program.command('unpin')).description('remove a pin'),
-    'steward unpin ops MEMORY.md "Payroll runs on the 25th"',
-    async (run, agent: string, file: string, words: string, options: PinOptions) => {
+  withPin(program.fleetCommand('unpin'))
+    .description('remove a pin')
+    .example('steward unpin ops MEMORY.md "Payroll runs on the 25th"')
+    .handle(async (run, agent: string, file: string, words: string, options: PinOptions) => {
       const removed = await run.call('pins.remove', { root: run.root, agent, pin: pinFrom(file, words, options) });
       return { json: removed, lines: [`Unpinned ${labelOf(removed.pin)} in ${agent}’s ${removed.pin.file}.`] };
-    },
-  );
+    });
 
-  define(
-    inFleet(program.command('check')).description(
+  program
+    .fleetCommand('check')
+    .description(
       'fail if a pin or a constraint would not survive the next boot, or a constraint or its example is wrong',
-    ),
-    'steward check',
-    async (run) => {
+    )
+    .example('steward check')
+    .handle(async (run) => {
       const result = await run.call('fleet.check', { root: run.root });
       const problems = result.problems.map(({ agent, message, file, next }): Problem => ({
         kind: 'refused',
@@ -101,6 +98,5 @@ export function addPinCommands(program: Command): void {
         next: next ?? (file ? `\`steward fit ${agent}\` looks for a fix.` : 'Mend that, or deploy with --force.'),
       }));
       return { json: result, lines: checkLines(result), warnings: result.warnings, problems };
-    },
-  );
+    });
 }

@@ -1,11 +1,10 @@
-import type { Command } from 'commander';
 import type { Preview } from '../../../core/api/commands/boot.ts';
 import { pickFiles } from '../../../shared/base/paths/paths.ts';
 import { about, amount, count, number, percent } from '../../../shared/base/text/wording.ts';
 import { SESSION_NAMES, survivalOf, type BootFile } from '../../../shared/runtimes/common/boot/boot.ts';
 import { isInFolder } from '../../../shared/runtimes/common/boot/host.ts';
 import { isUncertain } from '../../../shared/runtimes/common/boot/unseen.ts';
-import { define } from '../../common/run.ts';
+import type { CliCommand } from '../../common/command.ts';
 import { print, table } from '../../output.ts';
 import { aLimit, aNumber, targetFrom, withTarget, type TargetOptions } from './target.ts';
 
@@ -87,19 +86,16 @@ function describe(boot: Preview): string[] {
 const given = <T extends Record<string, unknown>>(values: T): Partial<T> =>
   pickFiles(values, (key) => values[key] !== undefined) as Partial<T>;
 
-export function addPreview(program: Command): void {
-  const command = withTarget(program.command('preview'))
+export function addPreview(program: CliCommand): void {
+  withTarget(program.fleetCommand('preview'))
     .description('show what a runtime loads at boot, what it cuts, and what that costs')
     .option('--file-limit <n>', 'what if the limit per file were this', aLimit)
     .option('--total-limit <n>', 'what if the total budget were this', aLimit)
     .option('--price <n>', 'of a million input tokens (default: as in steward.yaml)', aNumber)
     .option('--starts-per-day <n>', 'how often the agent boots (default: as in steward.yaml)', aNumber)
-    .option('--text', 'print the exact text');
-
-  define(
-    command,
-    'steward preview ~/.openclaw/workspace --runtime openclaw@2026.9.6 --session cron',
-    async (run, target: string, options: PreviewOptions) => {
+    .option('--text', 'print the exact text')
+    .example('steward preview ~/.openclaw/workspace --runtime openclaw@2026.9.6 --session cron')
+    .handle(async (run, target: string, options: PreviewOptions) => {
       const { fileLimit, totalLimit, price, startsPerDay } = options;
       const boot = await run.call('boot.preview', {
         ...targetFrom(run, target, options),
@@ -111,6 +107,5 @@ export function addPreview(program: Command): void {
         return undefined;
       }
       return { json: previewJson(boot), lines: options.text ? [boot.prompt] : describe(boot) };
-    },
-  );
+    });
 }

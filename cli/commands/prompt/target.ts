@@ -1,12 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { InvalidArgumentError, Option, type Command } from 'commander';
+import { InvalidArgumentError, Option } from 'commander';
 import type { InputOf } from '../../../core/api/commands/table.ts';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { AGENT_NAME, agentFolder, CONFIG_FILE } from '../../../shared/base/paths/fleet-layout.ts';
 import { SESSIONS, type Session } from '../../../shared/runtimes/common/boot/boot.ts';
-import { inFleet, toAbsolutePath } from '../../common/options.ts';
-import { Invocation } from '../../common/run.ts';
+import { Invocation, type CliCommand } from '../../common/command.ts';
+import { toAbsolutePath } from '../../common/options.ts';
 
 export interface TargetOptions {
   readonly runtime?: string;
@@ -29,8 +29,8 @@ export function aNumber(value: string): number {
 }
 
 /** The argument and options of a command that looks at one boot. */
-export const withTarget = (command: Command): Command =>
-  inFleet(command)
+export const withTarget = (command: CliCommand): CliCommand =>
+  command
     .argument('<folder|agent>', 'a workspace, which is only read; or an agent, as it will be after the next deployment')
     .option('--runtime <name[@version]>', 'the runtime (default: guessed)')
     .addOption(sessionOption())

@@ -1,13 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import type { Command } from 'commander';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { groupBy } from '../../../shared/base/group-by.ts';
 import { CONFIG_FILE } from '../../../shared/base/paths/fleet-layout.ts';
 import { summaryOf } from '../../../shared/preview/trace/summary.ts';
 import { cellWords, type Cell } from '../../../shared/preview/trace/trace.ts';
-import { inFleet } from '../../common/options.ts';
-import { define } from '../../common/run.ts';
+import type { CliCommand } from '../../common/command.ts';
 import { table } from '../../output.ts';
 
 /** Sessions that fare alike share a line. */
@@ -27,13 +25,13 @@ function describe(cells: readonly Cell[]): string[] {
   return [summaryOf(cells).headline, ...agents];
 }
 
-export function addTrace(program: Command): void {
-  define(
-    inFleet(program.command('trace'))
-      .description('show which agents get a phrase, in which kinds of session, and why')
-      .argument('<text...>', 'case, spacing and line wraps do not matter'),
-    'steward trace "payroll runs on the 25th"',
-    async (run, words: string[]) => {
+export function addTrace(program: CliCommand): void {
+  program
+    .fleetCommand('trace')
+    .description('show which agents get a phrase, in which kinds of session, and why')
+    .argument('<text...>', 'case, spacing and line wraps do not matter')
+    .example('steward trace "payroll runs on the 25th"')
+    .handle(async (run, words: string[]) => {
       if (!fs.existsSync(path.join(run.root, CONFIG_FILE)))
         throw new StewardError(
           'missing',
@@ -42,6 +40,5 @@ export function addTrace(program: Command): void {
         );
       const found = await run.call('trace.find', { root: run.root, text: words.join(' ') });
       return { json: found, lines: describe(found.cells) };
-    },
-  );
+    });
 }

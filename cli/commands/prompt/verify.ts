@@ -1,9 +1,9 @@
 import path from 'node:path';
-import { InvalidArgumentError, type Command } from 'commander';
+import { InvalidArgumentError } from 'commander';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { describe, notesOn, problemWith } from '../../../shared/preview/verify/verdict.ts';
+import type { CliCommand } from '../../common/command.ts';
 import { toAbsolutePath } from '../../common/options.ts';
-import { define } from '../../common/run.ts';
 import { sessionOption, type TargetOptions } from './target.ts';
 
 /** The command starts itself again under this name, inside the network namespace. */
@@ -37,8 +37,8 @@ async function interruptibly<T>(work: (signal: AbortSignal) => Promise<T>): Prom
   }
 }
 
-export function addVerify(program: Command): void {
-  const command = program
+export function addVerify(program: CliCommand): void {
+  program
     .command('verify')
     .description('boot your own install of a runtime with no network, and compare its prompt with the preview')
     .argument('<folder>', 'a workspace, which is only read: a copy is booted')
@@ -55,12 +55,9 @@ export function addVerify(program: Command): void {
     .option('--node <path>', 'the Node that runs the runtime (default: this one)', toAbsolutePath)
     .option('--timeout <seconds>', 'how long to wait for the prompt', seconds, 300)
     .option('--allow-network', 'go on where the runtime cannot be kept off the network')
-    .option('--save <file>', 'save the boot files and what was sent, as a recording', toAbsolutePath);
-
-  define(
-    command,
-    'steward verify ~/.openclaw/workspace --install "$(npm prefix --global)"',
-    async (run, folder: string, flags: Flags) => {
+    .option('--save <file>', 'save the boot files and what was sent, as a recording', toAbsolutePath)
+    .example('steward verify ~/.openclaw/workspace --install "$(npm prefix --global)"')
+    .handle(async (run, folder: string, flags: Flags) => {
       const { planFor } = await import('../../../core/host/verify/plan.ts');
       const { verify } = await import('../../../core/host/verify/verify.ts');
       const { save } = flags;
@@ -95,8 +92,7 @@ export function addVerify(program: Command): void {
         lines: [...describe(found), ...(save ? ['', `The recording is in ${save}.`] : [])],
         problems: problem && [problem],
       };
-    },
-  );
+    });
 
   program.command(INSIDE, { hidden: true }).action(async () => {
     const { serveJob } = await import('../../../core/host/verify/inside.ts');

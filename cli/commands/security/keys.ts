@@ -1,31 +1,28 @@
-import type { Command } from 'commander';
 import { listed } from '../../../shared/base/text/wording.ts';
-import { inFleet, toAbsolutePath } from '../../common/options.ts';
-import { define, defineGroup } from '../../common/run.ts';
+import type { CliCommand } from '../../common/command.ts';
+import { toAbsolutePath } from '../../common/options.ts';
 
-export function addKey(program: Command): void {
-  const key = defineGroup(
-    program,
+export function addKey(program: CliCommand): void {
+  const key = program.parentCommand(
     'key',
     'move or replace the key that signs deployments',
     'steward key export ~/fleet.key',
   );
-  define(
-    inFleet(key.command('export'))
-      .description('write the key to a file, as a backup or for another computer')
-      .argument('<file>', 'outside the fleet', toAbsolutePath),
-    'steward key export ~/fleet.key',
-    async (run, file: string) => ({
+  key
+    .fleetCommand('export')
+    .description('write the key to a file, as a backup or for another computer')
+    .argument('<file>', 'outside the fleet', toAbsolutePath)
+    .example('steward key export ~/fleet.key')
+    .handle(async (run, file: string) => ({
       json: await run.call('key.export', { root: run.root, file }),
       lines: [`The key is in ${file}. Whoever has that file can deploy to your agents.`],
-    }),
-  );
-  define(
-    inFleet(key.command('import'))
-      .description('give this computer the key')
-      .argument('<file>', 'from `steward key export`', toAbsolutePath),
-    'steward key import ~/fleet.key',
-    async (run, file: string) => {
+    }));
+  key
+    .fleetCommand('import')
+    .description('give this computer the key')
+    .argument('<file>', 'from `steward key export`', toAbsolutePath)
+    .example('steward key import ~/fleet.key')
+    .handle(async (run, file: string) => {
       const result = await run.call('key.import', { root: run.root, file });
       return {
         json: result,
@@ -35,12 +32,12 @@ export function addKey(program: Command): void {
             : 'Stored, but it is not this fleet’s key as this computer knows it. If it replaced that one, run `steward pull`. If not, this copy may be forged: clone again with --key.',
         ],
       };
-    },
-  );
-  define(
-    inFleet(key.command('replace')).description('make a new key, in place of one that is lost or leaked'),
-    'steward key replace',
-    async (run) => {
+    });
+  key
+    .fleetCommand('replace')
+    .description('make a new key, in place of one that is lost or leaked')
+    .example('steward key replace')
+    .handle(async (run) => {
       const result = await run.call('key.replace', { root: run.root });
       const joining =
         result.toInvite.length > 0
@@ -49,6 +46,5 @@ export function addKey(program: Command): void {
             ]
           : [];
       return { json: result, lines: ['The fleet has a new key. Run `steward deploy`.', ...joining] };
-    },
-  );
+    });
 }

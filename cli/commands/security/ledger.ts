@@ -1,19 +1,18 @@
-import type { Command } from 'commander';
 import type { Problem } from '../../../shared/base/errors.ts';
 import { isSound } from '../../../shared/documents/ledger/chain.ts';
-import { inFleet, toAbsolutePath } from '../../common/options.ts';
-import { define, defineGroup } from '../../common/run.ts';
+import type { CliCommand } from '../../common/command.ts';
+import { toAbsolutePath } from '../../common/options.ts';
 import { table } from '../../output.ts';
 
-export function addLedgerCommands(program: Command): void {
-  const ledger = defineGroup(program, 'ledger', 'each machine’s signed log', 'steward ledger verify');
+export function addLedgerCommands(program: CliCommand): void {
+  const ledger = program.parentCommand('ledger', 'each machine’s signed log', 'steward ledger verify');
 
-  define(
-    inFleet(ledger.command('verify'))
-      .description('check every agent’s chain against the head that this computer last saw')
-      .option('--workspace <dir>', 'check this workspace’s own files instead, on the agent’s machine', toAbsolutePath),
-    'steward ledger verify',
-    async (run, { workspace }: { workspace?: string }) => {
+  ledger
+    .fleetCommand('verify')
+    .description('check every agent’s chain against the head that this computer last saw')
+    .option('--workspace <dir>', 'check this workspace’s own files instead, on the agent’s machine', toAbsolutePath)
+    .example('steward ledger verify')
+    .handle(async (run, { workspace }: { workspace?: string }) => {
       const result = await (workspace === undefined
         ? run.call('ledger.verify', { root: run.root })
         : run.call('ledger.verifyHere', { workspace }));
@@ -38,19 +37,17 @@ export function addLedgerCommands(program: Command): void {
         lines: isEmpty ? ['No machine has reported a ledger yet.'] : lines,
         problems: [...problems, ...result.unchecked],
       };
-    },
-  );
+    });
 
-  define(
-    inFleet(ledger.command('accept'))
-      .description('believe an agent’s ledger as it now is, once you have looked into a loss')
-      .argument('<agent>', 'the agent'),
-    'steward ledger accept ops',
-    async (run, agent: string) => {
+  ledger
+    .fleetCommand('accept')
+    .description('believe an agent’s ledger as it now is, once you have looked into a loss')
+    .argument('<agent>', 'the agent')
+    .example('steward ledger accept ops')
+    .handle(async (run, agent: string) => {
       const result = await run.call('ledger.accept', { root: run.root, agent });
       return result.problem
         ? { json: result, lines: [], problems: [result.problem] }
         : { json: result, lines: [`${agent}’s ledger is believed as it now is.`] };
-    },
-  );
+    });
 }

@@ -1,16 +1,14 @@
-import type { Command } from 'commander';
 import { count } from '../../../shared/base/text/wording.ts';
 import { secretNote } from '../../../shared/documents/secrets/secret.ts';
-import { inFleet } from '../../common/options.ts';
-import { define } from '../../common/run.ts';
+import type { CliCommand } from '../../common/command.ts';
 
-export function addSecrets(program: Command): void {
-  define(
-    inFleet(program.command('secrets'))
-      .description('list what is masked or held back for looking like a secret, as of the last pull')
-      .option('--false-alarm <id...>', 'mark these as no secrets, so that they sync unmasked'),
-    'steward secrets --false-alarm 3f9c2a71d0be',
-    async (run, { falseAlarm: ids }: { falseAlarm?: string[] }) => {
+export function addSecrets(program: CliCommand): void {
+  program
+    .fleetCommand('secrets')
+    .description('list what is masked or held back for looking like a secret, as of the last pull')
+    .option('--false-alarm <id...>', 'mark these as no secrets, so that they sync unmasked')
+    .example('steward secrets --false-alarm 3f9c2a71d0be')
+    .handle(async (run, { falseAlarm: ids }: { falseAlarm?: string[] }) => {
       if (ids) {
         const cleared = await run.call('secrets.clear', { root: run.root, ids });
         return {
@@ -26,6 +24,5 @@ export function addSecrets(program: Command): void {
           `${secret.id}  ${secret.agent ?? 'fleet'}: ${secretNote(secret)}${secret.cleared ? ' It is marked as a false alarm.' : ''}`,
       );
       return { json: result, lines, ifEmpty: 'Nothing is held back.' };
-    },
-  );
+    });
 }

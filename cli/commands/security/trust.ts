@@ -1,28 +1,26 @@
-import { Option, type Command } from 'commander';
+import { Option } from 'commander';
 import { listed } from '../../../shared/base/text/wording.ts';
+import type { CliCommand } from '../../common/command.ts';
 import { differenceLines } from '../../common/format.ts';
-import { inFleet } from '../../common/options.ts';
-import { define } from '../../common/run.ts';
 
-export function addTrustCommands(program: Command): void {
-  define(
-    inFleet(program.command('trust'))
-      .description('believe the machine that has newly joined as an agent, in place of its old one')
-      .argument('<name>', 'the agent'),
-    'steward trust ops',
-    async (run, agent: string) => ({
+export function addTrustCommands(program: CliCommand): void {
+  program
+    .fleetCommand('trust')
+    .description('believe the machine that has newly joined as an agent, in place of its old one')
+    .argument('<name>', 'the agent')
+    .example('steward trust ops')
+    .handle(async (run, agent: string) => ({
       json: await run.call('sync.trust', { root: run.root, agent }),
       lines: [`The new machine of ${agent} is trusted.`],
-    }),
-  );
+    }));
 
-  define(
-    inFleet(program.command('pushed'))
-      .description('show the edits that reached the remote without the fleet’s key, as of the last pull')
-      .addOption(new Option('--take <id>', 'merge them into the fleet').conflicts('decline'))
-      .option('--decline <id>', 'leave them out; the history keeps them'),
-    'steward pushed --take 5d41402abc',
-    async (run, { take, decline }: { take?: string; decline?: string }) => {
+  program
+    .fleetCommand('pushed')
+    .description('show the edits that reached the remote without the fleet’s key, as of the last pull')
+    .addOption(new Option('--take <id>', 'merge them into the fleet').conflicts('decline'))
+    .option('--decline <id>', 'leave them out; the history keeps them')
+    .example('steward pushed --take 5d41402abc')
+    .handle(async (run, { take, decline }: { take?: string; decline?: string }) => {
       const id = take ?? decline;
       if (id !== undefined) {
         const result = await run.call('sync.decidePushed', { root: run.root, id, take: take !== undefined });
@@ -44,6 +42,5 @@ export function addTrustCommands(program: Command): void {
           ]
         : ['Nothing is waiting.'];
       return { json: { pushed: pushed ?? null }, lines };
-    },
-  );
+    });
 }

@@ -1,22 +1,21 @@
-import { Argument, type Command } from 'commander';
+import { Argument } from 'commander';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { MEMORY_MODES, type MemoryMode } from '../../../shared/sync/fleet/config.ts';
 import { spelledAsIn } from '../../../shared/sync/fleet/named-files.ts';
 import { namedBy, POLICY_WORDS, policySchema, type Policy } from '../../../shared/sync/fleet/policies.ts';
 import { MEMORY_WORDS } from '../../../shared/sync/protocol/guard.ts';
-import { inFleet } from '../../common/options.ts';
-import { define } from '../../common/run.ts';
+import type { CliCommand } from '../../common/command.ts';
 import { table } from '../../output.ts';
 
-export function addPolicyCommands(program: Command): void {
-  define(
-    inFleet(program.command('policy'))
-      .description('show or set what happens to an agent’s edits to a file')
-      .argument('<agent>')
-      .argument('[file]', 'as the workspace names it, or a glob')
-      .addArgument(new Argument('[policy]').choices(policySchema.options)),
-    'steward policy ops TOOLS.md locked',
-    async (run, agent: string, path: string | undefined, policy: Policy | undefined) => {
+export function addPolicyCommands(program: CliCommand): void {
+  program
+    .fleetCommand('policy')
+    .description('show or set what happens to an agent’s edits to a file')
+    .argument('<agent>')
+    .argument('[file]', 'as the workspace names it, or a glob')
+    .addArgument(new Argument('[policy]').choices(policySchema.options))
+    .example('steward policy ops TOOLS.md locked')
+    .handle(async (run, agent: string, path: string | undefined, policy: Policy | undefined) => {
       if (path !== undefined && policy) {
         const set = await run.call('review.setPolicy', { root: run.root, agents: [agent], path, policy });
         const { files } = await run.call('review.policies', { root: run.root, agent });
@@ -41,16 +40,15 @@ export function addPolicyCommands(program: Command): void {
         json: { files },
         lines: table(files.map((file) => [file.policy, file.path, file.shared ? 'shared' : ''])),
       };
-    },
-  );
+    });
 
-  define(
-    inFleet(program.command('memory'))
-      .description('choose how your edits reach the memory files that OpenClaw guards; with no mode it explains both')
-      .argument('<agent>', 'the agent')
-      .addArgument(new Argument('[mode]').choices(MEMORY_MODES)),
-    'steward memory ops approved-only',
-    async (run, agent: string, mode: MemoryMode | undefined) => {
+  program
+    .fleetCommand('memory')
+    .description('choose how your edits reach the memory files that OpenClaw guards; with no mode it explains both')
+    .argument('<agent>', 'the agent')
+    .addArgument(new Argument('[mode]').choices(MEMORY_MODES))
+    .example('steward memory ops approved-only')
+    .handle(async (run, agent: string, mode: MemoryMode | undefined) => {
       const result = await run.call('sync.memoryMode', { root: run.root, agent, mode });
       const explained = (mode ? [mode] : MEMORY_MODES).flatMap((each) => [
         '',
@@ -61,6 +59,5 @@ export function addPolicyCommands(program: Command): void {
         json: result,
         lines: [`${agent} is set to ${result.mode}${mode ? ', from the next deployment' : ''}.`, ...explained],
       };
-    },
-  );
+    });
 }

@@ -1,11 +1,10 @@
 import readline from 'node:readline/promises';
 import { Writable } from 'node:stream';
-import type { Command } from 'commander';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { LIMITS } from '../../../shared/base/limits.ts';
 import { number } from '../../../shared/base/text/wording.ts';
-import { inFleet, toAbsolutePath } from '../../common/options.ts';
-import { define, Invocation, textUpTo } from '../../common/run.ts';
+import { Invocation, textUpTo, type CliCommand } from '../../common/command.ts';
+import { toAbsolutePath } from '../../common/options.ts';
 
 /** A folder is named from where the command runs, not from the fleet. */
 export async function addressFrom({ context }: Invocation, given: string): Promise<string> {
@@ -34,17 +33,17 @@ async function typedToken({ wantsJson }: Invocation): Promise<string> {
   return lines.question('').finally(() => (lines.close(), process.stderr.write('\n')));
 }
 
-export function addRemoteCommands(program: Command): void {
-  define(
-    inFleet(program.command('remote'))
-      .description('set the remote that the fleet and its agents sync through')
-      .argument('<url>', 'as for init; "none" removes it')
-      .option(
-        '--agent <name>',
-        'give this agent a remote of its own, with only its files; the fleet’s remote still holds everyone’s',
-      ),
-    'steward remote git@git.example.com:acme/fleet.git',
-    async (run, url: string, { agent }: { agent?: string }) => {
+export function addRemoteCommands(program: CliCommand): void {
+  program
+    .fleetCommand('remote')
+    .description('set the remote that the fleet and its agents sync through')
+    .argument('<url>', 'as for init; "none" removes it')
+    .option(
+      '--agent <name>',
+      'give this agent a remote of its own, with only its files; the fleet’s remote still holds everyone’s',
+    )
+    .example('steward remote git@git.example.com:acme/fleet.git')
+    .handle(async (run, url: string, { agent }: { agent?: string }) => {
       const set = await run.call('fleet.setRemote', {
         root: run.root,
         agent,
@@ -58,31 +57,27 @@ export function addRemoteCommands(program: Command): void {
         ],
         warnings: set.warning ? [`${set.warning.message} ${set.warning.next}`] : [],
       };
-    },
-  );
+    });
 
-  define(
-    program
-      .command('token')
-      .description('store a token for an HTTP(S) remote on this machine; it is read from stdin')
-      .argument('<url>', 'the remote')
-      .option('--forget', 'remove the stored one'),
-    'steward token https://git.example.com/acme/fleet.git < token.txt',
-    async (run, remote: string, { forget }: { forget?: boolean }) => {
+  program
+    .command('token')
+    .description('store a token for an HTTP(S) remote on this machine; it is read from stdin')
+    .argument('<url>', 'the remote')
+    .option('--forget', 'remove the stored one')
+    .example('steward token https://git.example.com/acme/fleet.git < token.txt')
+    .handle(async (run, remote: string, { forget }: { forget?: boolean }) => {
       const result = await run.call('sync.storeToken', { remote, token: forget ? null : await typedToken(run) });
       return { json: result, lines: [`${forget ? 'Forgot' : 'Stored'} the token for ${result.remote}.`] };
-    },
-  );
+    });
 
-  define(
-    program
-      .command('clone')
-      .description('make this computer’s copy of a fleet')
-      .argument('<url>', 'its remote')
-      .argument('<folder>', 'a new or empty folder', toAbsolutePath)
-      .option('--key <file>', 'from `steward key export`; only what it signed is believed', toAbsolutePath),
-    'steward clone git@git.example.com:acme/fleet.git ~/fleet --key ~/fleet.key',
-    async (run, url: string, folder: string, { key }: { key?: string }) => {
+  program
+    .command('clone')
+    .description('make this computer’s copy of a fleet')
+    .argument('<url>', 'its remote')
+    .argument('<folder>', 'a new or empty folder', toAbsolutePath)
+    .option('--key <file>', 'from `steward key export`; only what it signed is believed', toAbsolutePath)
+    .example('steward clone git@git.example.com:acme/fleet.git ~/fleet --key ~/fleet.key')
+    .handle(async (run, url: string, folder: string, { key }: { key?: string }) => {
       const made = await run.call('fleet.clone', {
         remote: await addressFrom(run, url),
         folder,
@@ -94,6 +89,5 @@ export function addRemoteCommands(program: Command): void {
             'Without --key, nothing shows that you wrote these files: anyone who can push could have. If the key is lost, read them before `steward key replace`.',
           ];
       return { json: made, lines: [`The fleet is in ${made.root}.`, ...next], problems: made.problems };
-    },
-  );
+    });
 }

@@ -1,12 +1,10 @@
-import type { Command } from 'commander';
 import type { ResultOf } from '../../../core/api/commands/table.ts';
 import { mistakeNote } from '../../../shared/base/text/source-lines.ts';
 import { ago } from '../../../shared/base/text/time.ts';
 import { count, squeeze } from '../../../shared/base/text/wording.ts';
 import { agentOn } from '../../../shared/documents/tasks/board.ts';
 import { hasOpenQuestion } from '../../../shared/documents/tasks/queue.ts';
-import { inFleet } from '../../common/options.ts';
-import { define, defineGroup, type Outcome } from '../../common/run.ts';
+import type { CliCommand, Outcome } from '../../common/command.ts';
 import { table } from '../../output.ts';
 
 function listLines({ tasks }: ResultOf<'tasks.list'>, now: Date): string[] {
@@ -38,71 +36,70 @@ const edited = (json: unknown, done: string): Outcome => ({
   lines: [`${done} The agent hears of it with the next \`steward deploy\`.`],
 });
 
-export function addTaskCommands(program: Command): void {
-  const group = defineGroup(program, 'task', 'the task queue, in tasks/ACTIVE.md', 'steward task list');
-  const onTask = (name: string, description: string): Command =>
-    inFleet(group.command(name)).description(description).argument('<title>', 'the task’s');
+export function addTaskCommands(program: CliCommand): void {
+  const group = program.parentCommand('task', 'the task queue, in tasks/ACTIVE.md', 'steward task list');
+  const onTask = (name: string, description: string): CliCommand =>
+    group.fleetCommand(name).description(description).argument('<title>', 'the task’s');
 
-  define(
-    inFleet(group.command('list')).description('all tasks, with the agents’ progress as of the last pull'),
-    'steward task list',
-    async (run) => {
+  group
+    .fleetCommand('list')
+    .description('all tasks, with the agents’ progress as of the last pull')
+    .example('steward task list')
+    .handle(async (run) => {
       const board = await run.call('tasks.list', { root: run.root });
       const problems = board.mistakes.map(
         (mistake) =>
           ({ kind: 'invalid', message: mistakeNote(mistake.source, mistake), next: 'Mend that line.' }) as const,
       );
       return { json: board, lines: listLines(board, run.context.now()), problems };
-    },
-  );
+    });
 
-  define(
-    onTask('add', 'give an agent a task')
-      .requiredOption('--owner <name>', 'the agent')
-      .option('--deliverable <what>', 'a file of its workspace, or "eval: NAME"; without one, you confirm it yourself')
-      .option('--note <text>', 'what else it should know'),
-    'steward task add "Publish the release post" --owner research --deliverable memory/release-post.md',
-    async (run, title: string, { owner, deliverable, note }: { owner: string; deliverable?: string; note?: string }) =>
-      edited(await run.call('tasks.add', { root: run.root, title, owner, deliverable, note }), 'Added.'),
-  );
+  onTask('add', 'give an agent a task')
+    .requiredOption('--owner <name>', 'the agent')
+    .option('--deliverable <what>', 'a file of its workspace, or "eval: NAME"; without one, you confirm it yourself')
+    .option('--note <text>', 'what else it should know')
+    .example('steward task add "Publish the release post" --owner research --deliverable memory/release-post.md')
+    .handle(
+      async (
+        run,
+        title: string,
+        { owner, deliverable, note }: { owner: string; deliverable?: string; note?: string },
+      ) => edited(await run.call('tasks.add', { root: run.root, title, owner, deliverable, note }), 'Added.'),
+    );
 
-  define(
-    onTask('assign', 'give a task to another agent').argument('<owner>', 'the agent'),
-    'steward task assign "Publish the release post" ops',
-    async (run, task: string, owner: string) =>
+  onTask('assign', 'give a task to another agent')
+    .argument('<owner>', 'the agent')
+    .example('steward task assign "Publish the release post" ops')
+    .handle(async (run, task: string, owner: string) =>
       edited(await run.call('tasks.assign', { root: run.root, task, owner }), 'Assigned.'),
-  );
+    );
 
-  define(
-    onTask('answer', 'answer a waiting task’s question')
-      .argument('<text>', 'the answer')
-      .option('--question <text>', 'the question that you saw; refuse if it has changed'),
-    'steward task answer "Clear the old exports" "Yes, all from before June."',
-    async (run, task: string, answer: string, { question }: { question?: string }) => {
+  onTask('answer', 'answer a waiting task’s question')
+    .argument('<text>', 'the answer')
+    .option('--question <text>', 'the question that you saw; refuse if it has changed')
+    .example('steward task answer "Clear the old exports" "Yes, all from before June."')
+    .handle(async (run, task: string, answer: string, { question }: { question?: string }) => {
       const result = await run.call('tasks.answer', { root: run.root, task, answer, question });
       return edited(result, result.question ? `Answered “${squeeze(result.question)}”.` : 'Answered.');
-    },
-  );
+    });
 
-  define(
-    onTask('done', 'close a task, on your own word'),
-    'steward task done "Publish the release post"',
-    async (run, task: string) => edited(await run.call('tasks.close', { root: run.root, task }), 'Closed.'),
-  );
+  onTask('done', 'close a task, on your own word')
+    .example('steward task done "Publish the release post"')
+    .handle(async (run, task: string) => edited(await run.call('tasks.close', { root: run.root, task }), 'Closed.'));
 
-  define(
-    onTask('reopen', 'send a claimed or closed task back').option('--note <text>', 'what is still lacking'),
-    'steward task reopen "Publish the release post" --note "The date is wrong."',
-    async (run, task: string, { note }: { note?: string }) =>
+  onTask('reopen', 'send a claimed or closed task back')
+    .option('--note <text>', 'what is still lacking')
+    .example('steward task reopen "Publish the release post" --note "The date is wrong."')
+    .handle(async (run, task: string, { note }: { note?: string }) =>
       edited(await run.call('tasks.reopen', { root: run.root, task, note }), 'Reopened.'),
-  );
+    );
 
-  define(
-    inFleet(group.command('clear')).description('take the finished tasks out of the file; history keeps them'),
-    'steward task clear',
-    async (run) => {
+  group
+    .fleetCommand('clear')
+    .description('take the finished tasks out of the file; history keeps them')
+    .example('steward task clear')
+    .handle(async (run) => {
       const result = await run.call('tasks.clear', { root: run.root });
       return { json: result, lines: [`Cleared ${count(result.cleared, 'task')}.`] };
-    },
-  );
+    });
 }

@@ -2,13 +2,14 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Command } from 'commander';
+import { Command, Option } from 'commander';
 import type { CommandName, InputOf, ResultOf } from '../../core/api/commands/table.ts';
 import type { Context, Machine } from '../../core/platform/context.ts';
 import { explain, orNothing } from '../../core/platform/disk/errors.ts';
 import { machineFrom } from '../../core/platform/environment.ts';
 import { StewardError, type Problem } from '../../shared/base/errors.ts';
 import { fail, print, say, warn } from '../output.ts';
+import { toAbsolutePath } from './options.ts';
 
 /** What a command has to tell: one value for scripts, lines for people, and whatever went wrong along the way. */
 export interface Outcome {
@@ -79,26 +80,40 @@ export class Invocation {
   }
 }
 
-export const formatExample = (example: string): string => `\nExample:\n  ${example}`;
+/** Commander's command, with what all of Steward's commands have in common. */
+export class CliCommand extends Command {
+  override createCommand(name?: string): CliCommand {
+    return new CliCommand(name);
+  }
 
-/** Gives a command its example and its work. `work` gets the command's arguments and options as commander parsed them. */
-export function define<Args extends unknown[]>(
-  command: Command,
-  example: string,
-  work: (run: Invocation, ...args: Args) => Promise<Outcome | undefined>,
-): void {
-  command
-    .option('--json', 'print one JSON document')
-    .addHelpText('after', formatExample(example))
-    .action((...args: unknown[]) => {
-      const run = new Invocation(command);
+  /** Adds a subcommand that works on a fleet. */
+  fleetCommand(name: string): CliCommand {
+    return this.command(name).option('--fleet <dir>', 'the fleet’s folder (default: here)');
+  }
+
+  /** Adds a subcommand that runs on an agent's machine. */
+  workspaceCommand(name: string): CliCommand {
+    const option = new Option('--workspace <dir>', 'the agent’s workspace');
+    return this.command(name).addOption(option.argParser(toAbsolutePath).default(process.cwd(), '"."'));
+  }
+
+  /** Adds a subcommand that only contains other subcommands. */
+  parentCommand(name: string, description: string, example: string): CliCommand {
+    return this.command(name).description(description).example(example);
+  }
+
+  example(line: string): this {
+    return this.addHelpText('after', `\nExample:\n  ${line}`);
+  }
+
+  /** Sets what the command does. `work` gets the arguments and then the options, as commander parsed them. */
+  handle<Args extends unknown[]>(work: (run: Invocation, ...args: Args) => Promise<Outcome | undefined>): void {
+    this.option('--json', 'print one JSON document').action((...args: unknown[]) => {
+      const run = new Invocation(this);
       return run.report(() => work(run, ...(args as Args)));
     });
+  }
 }
-
-/** A command that only holds subcommands. */
-export const defineGroup = (program: Command, name: string, description: string, example: string): Command =>
-  program.command(name).description(description).addHelpText('after', formatExample(example));
 
 /** Ctrl+C cuts a pause short, and lets the round in hand finish. */
 export function untilStopped(): { stop: AbortSignal; sleep: (ms: number) => Promise<unknown> } {
