@@ -1,4 +1,4 @@
-// `steward hook RUNTIME`. It runs before every tool call, so it loads nothing that the usual call does not need.
+// `steward hook RUNTIME`. This runs before every tool call, so it loads only what a normal call needs.
 import os from 'node:os';
 import path from 'node:path';
 import { Desk } from '../core/agent/hook/desk.ts';
@@ -35,7 +35,7 @@ function readEvent(): Table {
   }
 }
 
-/** For what is no tool call: that needs the whole core, and can stop nothing. */
+/** For events other than tool calls. They load the whole core, and they never stop an action. */
 async function askCore(name: CommandName, input: Table, stateFolder: string): Promise<Table> {
   const [{ dispatch }, { machineFrom }] = await Promise.all([
     import('../core/api/commands/table.ts'),
@@ -102,7 +102,7 @@ async function answer(runtime: string, { workspace: given, state, constraints }:
   }
 }
 
-/** A verdict is always told as JSON with exit 0, which is the one form that every runtime reads alike. */
+/** A verdict is always printed as JSON with exit code 0, because all runtimes handle that form in the same way. */
 export async function runHook(runtime: string, options: HookOptions): Promise<void> {
   try {
     const reply = await answer(runtime, options);

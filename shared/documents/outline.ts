@@ -9,10 +9,10 @@ import { number } from '../base/text/wording.ts';
 export interface SourceLine {
   /** Counted from 0. */
   readonly index: number;
-  /** As written, and its ending. */
+  /** The line as written, without its ending. */
   readonly raw: string;
   readonly ending: string;
-  /** The same with notes to the steward blanked out, so that offsets agree. */
+  /** The line with comments and front matter replaced by spaces, so that offsets stay the same. */
   readonly text: string;
 }
 
@@ -36,7 +36,7 @@ export interface OutlineLine<Name> extends SourceLine {
 export interface OutlineSyntax<Name> {
   /** Matches a line up to its value. The groups are the list marker and the name. */
   matchField(text: string): RegExpExecArray | null;
-  /** By each accepted spelling, in lower case. */
+  /** The fields by each accepted spelling, in lower case. */
   readonly fields: ReadonlyMap<string, Name>;
   /** The field that an unknown name was probably meant to be. */
   suggestField(name: string): string | undefined;
@@ -54,7 +54,7 @@ interface Outline<Name> {
 export interface Mistake {
   /** Counted from 1. */
   readonly line: number;
-  /** A sentence that names the cause, and the cure where that is not plain. */
+  /** Names the cause, and the fix unless that is obvious. */
   readonly message: string;
 }
 
@@ -64,16 +64,16 @@ export const sortMistakes = (mistakes: readonly Mistake[]): Mistake[] => mistake
 
 export const mistakeNote = (file: string, { line, message }: Mistake): string => `${file}, line ${line}: ${message}`;
 
-/** What a program prints for a terminal keeps these when it is sent to a file. */
+/** Terminal output keeps its colour codes when it is redirected to a file. */
 // oxlint-disable-next-line no-control-regex -- they start with the escape character
 export const withoutColours = (text: string): string => text.replace(/\u001b\[[\d;:]*[mK]/g, '');
 
 const blanked = (text: string): string => text.replace(/[^\r\n]/g, ' ');
 
-/** Front matter and comments are notes to the steward. In backticks a comment's marks are part of a value. */
+/** Front matter and comments are notes for the steward only. Inside backticks, `<!--` is part of a value. */
 function spoken(body: string): string {
   const between = frontMatterLength(body.replace(/\r(?!\n)/g, '\n'));
-  // A file may just as well start with a rule between two lines across.
+  // If there is a heading between the two `---` lines, they are horizontal rules and not front matter.
   const matter = /[\r\n]##+ /.test(body.slice(0, between)) ? 0 : between;
   let text = blanked(body.slice(0, matter));
   const marks = /(?<!`)(`{1,8})[^`\r\n].*?(?<!`)\1(?!`)|<!--/g;
@@ -84,7 +84,7 @@ function spoken(body: string): string {
     marks.lastIndex = body.indexOf('-->', mark.index) + '-->'.length;
     text += body.slice(text.length, mark.index) + blanked(body.slice(mark.index, marks.lastIndex));
   }
-  // Text pasted from a page has no-break spaces where its author typed ordinary ones.
+  // Text pasted from a web page can have no-break spaces instead of ordinary ones.
   return (text + body.slice(text.length)).replaceAll('\u00a0', ' ');
 }
 

@@ -1,4 +1,4 @@
-// Where a runtime cannot ask, a person approves one action from a terminal, and the agent tries it again.
+// If a runtime cannot ask for approval, a person approves one action from a terminal, and the agent tries it again.
 import fs from 'node:fs';
 import { tableOf } from '../../../shared/base/table.ts';
 import { shortHash } from '../../../shared/base/text/hash.ts';
@@ -8,7 +8,7 @@ import type { Action } from '../../../shared/documents/preflight/action.ts';
 import { orNothing } from '../../platform/disk/errors.ts';
 import type { Desk } from './desk.ts';
 
-/** Told how a person approves, a model is likely to try that itself. */
+/** A model that reads how a person approves an action is likely to try that command itself. */
 export const OWN_RULE: Rule = {
   ...BLANK,
   title: 'Only a person approves an action, allows evals or disconnects Steward',
@@ -18,10 +18,10 @@ export const OWN_RULE: Rule = {
   ),
 };
 
-/** What only describes a shell call, or says how long to wait for it, changes from one try to the next. */
+/** Arguments that only describe a shell call or set its timeout. They differ from one attempt to the next. */
 const INCIDENTAL = /^(?:description|justification|timeout\w*|yield\w*|max_output_tokens)$/i;
 
-/** All of a call that decides what it does, as a person is shown it. */
+/** Everything that affects what a call does. This is the text that a person approves. */
 export function callText(tool: string, input: unknown, { command }: Action): string {
   if (command === undefined) return `${tool} ${JSON.stringify(input)}`;
   const others = Object.entries(tableOf(input)).filter(([key, value]) => !INCIDENTAL.test(key) && value !== command);
@@ -33,7 +33,7 @@ export const approvalId = (call: string, cwd: string): string => shortHash(cwd, 
 export const askedName = (id: string): `approvals/${string}` => `approvals/${id}.json`;
 export const grantedName = (id: string): `approvals/${string}` => `approvals/${id}.granted.json`;
 
-/** Whether there was one. Of two calls that race, only one can delete it. */
+/** Returns whether a valid approval existed. If two calls race, only one of them can delete the file. */
 export function spendApproval(desk: Desk, id: string, now: Date): boolean {
   const file = desk.file(grantedName(id));
   return (

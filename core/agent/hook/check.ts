@@ -1,4 +1,4 @@
-// The check as it runs on a machine: with its disk, under a time limit, and leaving a note of what it stopped.
+// Checks an action on a machine: resolves links on its disk, enforces a time limit, and records what was stopped.
 import fs from 'node:fs';
 import path from 'node:path';
 import vm from 'node:vm';
@@ -12,13 +12,13 @@ import { conclude, shortlist, type Verdict } from '../../../shared/documents/pre
 import { explain, orNothing } from '../../platform/disk/errors.ts';
 import type { Desk } from './desk.ts';
 
-/** For each of the two steps. Together they stay well within the time that `connect` gives the hook. */
+/** The limit for each of the two steps. Their sum is well below the timeout that `connect` sets for the hook. */
 const MOST_SECONDS = 4;
 const LONGEST_NOTED = 8_000;
 
-/** Nothing else can end work that never yields. */
+/** Uses `vm`, because nothing else can interrupt synchronous code. */
 function inTime<T>(work: () => T): T {
-  // A script's time limit covers what it calls. A context of its own would take longer to make than the check does.
+  // A script's timeout also covers the functions that it calls. Creating a new context would take longer than the check.
   Object.assign(globalThis, { stewardTimedWork: work });
   try {
     return vm.runInThisContext('stewardTimedWork()', { timeout: MOST_SECONDS * 1_000 }) as T;
@@ -28,7 +28,7 @@ function inTime<T>(work: () => T): T {
   }
 }
 
-/** With links resolved, as far as the path exists. */
+/** Resolves the links in the part of the path that exists. */
 function realOf(file: string): string {
   const real = fs.existsSync(file) ? orNothing(() => fs.realpathSync.native(file)) : undefined;
   const folder = path.dirname(file);
@@ -47,7 +47,7 @@ export async function check(rules: readonly Rule[], action: Action, place: Place
 export const actionWords = ({ command, tool, paths = [], words }: Action): string =>
   (command ?? [tool, ...paths, words].filter(Boolean).join(' ')).slice(0, LONGEST_NOTED);
 
-/** A full disk must not change the verdict. */
+/** Ignores write errors: a full disk must not change the verdict. */
 export function noteStop(desk: Desk, action: Action, { matches }: Verdict, outcome: Stop['outcome'], time: Date): void {
   const stop = { outcome, action: actionWords(action), rules: matches.map(({ rule }) => rule.title) };
   const words = new Set(matches.flatMap(({ parts }) => parts.flatMap((part) => part.words)));
@@ -55,7 +55,7 @@ export function noteStop(desk: Desk, action: Action, { matches }: Verdict, outco
   desk.record(time, { kind: 'preflight', ...stop });
 }
 
-/** Raises the alert, and returns the cause and whether the steward chose to deny. */
+/** Records the failure for an alert. Returns its cause, and whether the steward chose to deny actions on failure. */
 export function noteFailure(desk: Desk | undefined, error: unknown, time: Date): { cause: string; denied: boolean } {
   const failure = { cause: explain(error).message, denied: desk?.has('deny-on-failure') ?? false };
   orNothing(() => desk?.note('failure.json', { time, ...failure }));

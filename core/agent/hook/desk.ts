@@ -1,5 +1,5 @@
-// The folder in which sync leaves the hook its rules, and the hook leaves sync its news. Neither waits for the other:
-// every file here is written whole and renamed. The hook starts for each tool call, so this loads no schema library.
+// The folder that sync and the hook share. Sync writes the rules here, and the hook writes events. There is no lock:
+// each file is written in full and then renamed. The hook starts for every tool call, so this loads no schema library.
 import fs from 'node:fs';
 import path from 'node:path';
 import { StewardError } from '../../../shared/base/errors.ts';
@@ -14,11 +14,11 @@ import { makeFolder, ownerFor } from '../../platform/disk/owner.ts';
 import { patiently } from '../../platform/disk/patience.ts';
 import { realPath } from '../../platform/disk/real-path.ts';
 
-/** Where a machine keeps what it knows of a workspace, given by its real path. */
+/** The folder in which a machine keeps its state for a workspace. `workspace` must be a real path. */
 export const membershipFolder = (stateFolder: string, workspace: string): string =>
   path.join(stateFolder, 'workspaces', shortHash(workspace));
 
-/** The signed deployment's rules for this agent. */
+/** This agent's rules, from the signed deployment. */
 export interface Gate {
   readonly deployment: number;
   readonly workspace: string;
@@ -40,7 +40,7 @@ type Tray = 'stops' | 'receipts' | 'approvals' | 'ledger' | 'sessions';
 export class Desk {
   constructor(private readonly membership: string) {}
 
-  /** That of the joined workspace in which a folder lies. */
+  /** Finds the spool of the joined workspace that contains the folder `start`. */
   static around(stateFolder: string, start: string): Desk | undefined {
     for (let folder = orNothing(() => realPath(start)) ?? start; ; folder = path.dirname(folder)) {
       const membership = membershipFolder(stateFolder, folder);
@@ -57,13 +57,12 @@ export class Desk {
     return fs.existsSync(this.file(name));
   }
 
-  /** The files in a tray. */
   filesIn(tray: Tray): string[] {
     const names = orNothing(() => fs.readdirSync(this.file(tray))) ?? [];
     return names.filter((name) => name.endsWith('.json')).map((name) => this.file(`${tray}/${name}`));
   }
 
-  /** Only its owner may read it, since a command can hold a password. It is not flushed: the agent is waiting. */
+  /** Only the owner can read the file, since a command can contain a password. It is not flushed, because the agent is waiting. */
   note(name: Name | `${Tray}/${string}`, value: object): void {
     const file = this.file(name);
     makeFolder(path.dirname(file));
@@ -73,7 +72,7 @@ export class Desk {
     patiently(() => fs.renameSync(`${file}.${process.pid}`, file));
   }
 
-  /** As a new file in a tray, named so that they sort by time. */
+  /** Adds a file to a queue. The names sort by time. */
   add(tray: Tray, time: Date, value: object): void {
     this.note(`${tray}/${time.getTime()}-${process.pid}-${Math.random().toString(36).slice(2, 8)}.json`, {
       time,
@@ -81,7 +80,7 @@ export class Desk {
     });
   }
 
-  /** For the ledger, which takes it in at its next write. A full disk must not fail the hook. */
+  /** The ledger imports the event at its next write. A full disk must not make the hook fail. */
   record(time: Date, event: LedgerEvent): void {
     orNothing(() => this.add('ledger', time, { event }));
   }
@@ -90,7 +89,7 @@ export class Desk {
     return tableOf(orNothing((): unknown => JSON.parse(fs.readFileSync(this.file(name), 'utf8'))));
   }
 
-  /** At most once an hour, or a busy agent would push at every sync. */
+  /** Writes at most once an hour. Otherwise a busy agent would push in every sync round. */
   noteFired(now: Date): void {
     const last = fs.statSync(this.file('fired.json'), { throwIfNoEntry: false })?.mtimeMs ?? 0;
     if (Math.abs(now.getTime() - last) > HOUR_MS) this.note('fired.json', { time: now });

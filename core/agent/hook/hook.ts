@@ -1,4 +1,4 @@
-// One event from a runtime's hook, and the reply to it. It reads nothing but Steward's own folder.
+// Builds the reply to one event from a runtime's hook. It reads only Steward's own folder.
 import path from 'node:path';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { tableOf, type Table } from '../../../shared/base/table.ts';
@@ -17,7 +17,7 @@ export interface Hook {
   readonly protocol: Protocol;
   /** Undefined outside a joined workspace. */
   readonly desk: Desk | undefined;
-  /** In place of the deployment's. */
+  /** Rules to use instead of the deployed ones. */
   readonly rules?: readonly Rule[] | undefined;
   readonly workspace: string;
   readonly home: string;
@@ -33,13 +33,13 @@ export const notJoined = (workspace: string): StewardError =>
 
 const LONGEST_ERROR = 8_000;
 
-/** Notes a failure or a loop for the ledger, and returns what the model is told of a loop. */
+/** Records a failed call or a loop in the ledger. Returns a warning for the model if it is in a loop. */
 function watch(desk: Desk, event: Table, call: Call, action: Action, text: string, now: Date): string | undefined {
   const [note, isOwn] = [new SessionNote(desk, event), isOwnTool(action.tool ?? '')];
   const times = call.isAfter
     ? note.timesOf(text, now)
     : note.count(text, now, isOwn ? tableOf(call.input).task : undefined);
-  // Past the warning, one entry stands for all the rest.
+  // Once the loop is recorded, further failures of the same call are not.
   if (call.error !== undefined && !isOwn && times <= LOOP_CALLS)
     desk.record(now, {
       kind: 'attempt',
@@ -52,7 +52,7 @@ function watch(desk: Desk, event: Table, call: Call, action: Action, text: strin
   return times >= LOOP_CALLS ? loopWarning(times) : undefined;
 }
 
-/** Undefined lets the tool run, as the runtime's own permissions allow. */
+/** Returning undefined lets the tool run, if the runtime's own permissions allow it. */
 export async function replyTo(event: Table, { protocol, desk, home, now, ...hook }: Hook): Promise<Table | undefined> {
   const call = protocol.callIn(event);
   if (!call) return undefined;
@@ -96,13 +96,13 @@ export async function replyTo(event: Table, { protocol, desk, home, now, ...hook
   const how = desk
     ? howToGetApproval(`steward agent approve ${id} --workspace ${shellWord(workspace)}`)
     : 'Ask a person to approve it, and to do it for you.';
-  // A runtime that can ask still has nobody to ask in a run from a script, and then tells the model these words.
+  // A runtime that supports asking has nobody to ask when a script runs it. It then gives this text to the model.
   const reason = reasonFor(found, `If nobody can answer here, it is not run. ${how}`);
   const question = protocol.ask({ title: matches[0]?.rule.title ?? '', action: text, reason }, event);
   return question ?? protocol.deny(reasonFor(found, `It was not run. ${how}`));
 }
 
-/** A check that breaks lets the action through, unless the steward chose otherwise. Either way the steward hears of it. */
+/** If the check fails, the action runs, unless `onFailure` is `deny`. The steward gets an alert in both cases. */
 export function replyToFailure(
   error: unknown,
   { protocol, desk, now }: Pick<Hook, 'protocol' | 'desk' | 'now'>,

@@ -6,7 +6,7 @@ import { mistakeNote } from '../../../shared/documents/outline.ts';
 import { checkConstraints, rulesFor } from '../../../shared/documents/preflight/check-constraints.ts';
 import { decode } from '../../platform/disk/codec.ts';
 
-/** The rules of a constraints.md that the user names. With no agent, those of all. */
+/** Reads the rules from a constraints.md that the user names. Without an agent, returns the rules of all agents. */
 export function rulesInFile(file: string, agent: string | undefined): Rule[] {
   const stats = fs.statSync(file);
   if (!stats.isFile() || stats.size > LIMITS.fileBytes)

@@ -1,20 +1,20 @@
-// What the hook keeps of one session from a tool call to the next.
+// What the hook remembers about a session between tool calls.
 import type { Table } from '../../../shared/base/table.ts';
 import { shortHash } from '../../../shared/base/text/hash.ts';
 import { MINUTE_MS } from '../../../shared/base/text/time.ts';
 import { orNothing } from '../../platform/disk/errors.ts';
 import type { Desk } from './desk.ts';
 
-/** So many identical calls in a row are a loop. */
+/** This many identical calls in a row count as a loop. */
 export const LOOP_CALLS = 4;
-/** The same call after a longer pause is a routine, such as a heartbeat's. */
+/** A call that repeats after a longer pause is routine work, such as a heartbeat. */
 const LONGEST_PAUSE_MS = 10 * MINUTE_MS;
 
 export class SessionNote {
   readonly #name: `sessions/${string}`;
   readonly #last: Table;
 
-  /** A subagent has its parent's session id, and one of its own. */
+  /** A subagent shares its parent's session id, so its own id is part of the key. */
   constructor(
     private readonly desk: Desk,
     { session_id: session, agent_id: subagent }: Table,
@@ -23,12 +23,12 @@ export class SessionNote {
     this.#last = desk.read(this.#name);
   }
 
-  /** The one that it last named to Steward's tools. */
+  /** The task that the session last passed to one of Steward's tools. */
   get task(): string | undefined {
     return typeof this.#last.task === 'string' ? this.#last.task : undefined;
   }
 
-  /** How often in a row this call has been made, up to the last that was counted. */
+  /** How many times in a row this call has been recorded. */
   timesOf(call: string, now: Date): number {
     const { call: last, times, time } = this.#last;
     return last === shortHash(call) && now.getTime() - Number(time) < LONGEST_PAUSE_MS ? Number(times) : 0;

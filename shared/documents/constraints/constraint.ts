@@ -11,7 +11,7 @@ export type Matcher = (typeof MATCHERS)[number];
 export const EXAMPLES = ['catches', 'ignores'] as const;
 export type ExampleKind = (typeof EXAMPLES)[number];
 
-/** All that it takes to check an action against a constraint, and to say why it was stopped. */
+/** The part of a constraint that is needed to check an action, and to explain why it was stopped. */
 export interface Rule extends Readonly<Record<Matcher, readonly string[]>> {
   readonly title: string;
   readonly reason: string;
@@ -20,7 +20,7 @@ export interface Rule extends Readonly<Record<Matcher, readonly string[]>> {
 
 /** A constraint as its author writes it. */
 export interface Draft extends Rule, Readonly<Record<ExampleKind, readonly string[]>> {
-  /** Empty for all. */
+  /** An empty list means all agents. */
   readonly agents: readonly string[];
 }
 
@@ -42,7 +42,7 @@ export const BLANK: Draft = {
   ignores: [],
 };
 
-/** Whoever writes what a rule catches and leaves out its severity means it to be stopped. */
+/** An author who writes matchers but no severity wants the action to be stopped. */
 export const severityOf = (rule: Rule): Severity => rule.severity ?? 'block';
 
 export const hasMatchers = (rule: Rule): boolean => MATCHERS.some((matcher) => rule[matcher].length > 0);
@@ -61,6 +61,5 @@ export const ruleOf = (draft: Rule): Rule => ({
   pattern: draft.pattern,
 });
 
-/** The agents that it names, and that are not among these. */
 export const strangersIn = ({ agents }: Draft, names: readonly string[]): string[] =>
   agents.filter((agent) => !names.some((name) => name.toLowerCase() === agent));

@@ -1,4 +1,4 @@
-// Edits one constraint in constraints.md, and leaves every line that says the same as before as it is.
+// Edits one constraint in constraints.md. Lines whose meaning does not change stay as they are.
 import { StewardError, sure } from '../../base/errors.ts';
 import { isBlank } from '../../base/text/lines.ts';
 import { appended, LIST_MARKER } from '../../base/text/markdown.ts';
@@ -28,11 +28,11 @@ function sectionLines(draft: Draft): string[] {
   return [`## ${draft.title}`, ...fields, ...(reason.length > 0 ? ['', ...reason] : [])];
 }
 
-/** The line with other words from `from` on. A comment after them stays. */
+/** Replaces the line's text from the offset `from` on, and keeps a trailing comment. */
 const reworded = ({ raw, text }: SourceLine, from: number, words: string): string =>
   raw.slice(0, from).replace(/:$/, ': ') + words + raw.slice(Math.max(from, text.trimEnd().length));
 
-/** A line goes, but not a note to the steward that starts or ends on it. */
+/** Keeps any comment that starts or ends on these lines. */
 function remove(editor: OutlineEditor, lines: readonly SourceLine[]): void {
   for (const line of lines) {
     const note = line.raw.replace(/[^]/g, (character, at: number) => (line.text[at] === ' ' ? character : ' ')).trim();
@@ -41,7 +41,7 @@ function remove(editor: OutlineEditor, lines: readonly SourceLine[]): void {
   }
 }
 
-/** The blank line that set these lines off from those above goes with them. */
+/** Also removes the blank line above, unless text follows directly below. */
 function removeBlock(editor: OutlineEditor, lines: readonly SourceLine[]): void {
   remove(editor, lines);
   const [above, below] = [editor.lines[sure(lines[0]).index - 1], editor.lines[sure(lines.at(-1)).index + 1]];
@@ -127,7 +127,7 @@ export function withoutConstraint(source: string, line: number): string {
   const editor = new OutlineEditor(source, parsed.lines);
   removeBlock(editor, own ?? parsed.lines.slice(line - 1, last + 1));
   const text = editor.toText();
-  // Without one of its fences, code would turn into rules, or rules into code.
+  // Removing one fence of a code block would turn code into rules, or rules into code.
   const others = parsed.placed.filter(({ constraint }) => constraint.line !== line);
   if (matchersIn(parse(text).placed) === matchersIn(others)) return text;
   throw new StewardError(
@@ -146,7 +146,7 @@ function rewritten(source: string, parsed: Parsed, draft: Draft, line: number | 
     return editor.toText();
   }
 
-  // A plain line has nowhere to keep more than its words, so with more it becomes a section.
+  // A plain bullet or paragraph has only a title. If it gets a field or a reason, it becomes a section.
   const isPlain =
     isBlank(draft.reason) && !hasMatchers(draft) && FIELDS.every((field) => isSameIn(draft, placed.constraint, field));
   if (!isPlain) return appended(withoutConstraint(source, line), sectionLines(draft));
@@ -186,7 +186,7 @@ export function withConstraint(source: string, given: Draft, line?: number): str
       'Edit that one, or word this one otherwise.',
     );
 
-  // Whatever would be read back as something else, such as a list in the reason, is refused and not written.
+  // Parse the result, and refuse the edit if the rule would be read differently from what was given.
   const text = rewritten(source, before, draft, line);
   assertWithinLineLimit(text, 'constraints.md has no room for this rule.');
   const after = parse(text).placed.map(({ constraint }) => constraint);

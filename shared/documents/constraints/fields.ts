@@ -7,12 +7,12 @@ import { EXAMPLES, MATCHERS } from './constraint.ts';
 export const FIELDS = ['severity', 'agents', ...MATCHERS, ...EXAMPLES] as const;
 export type Field = (typeof FIELDS)[number];
 
-/** These take one value on each line, since a comma can be part of it. */
+/** These fields have one value per line, because a value can contain a comma. */
 export const repeats = (field: Field): boolean => field === 'pattern' || field === 'catches' || field === 'ignores';
 
 const NAMED = /^\s*([-*+]|\d{1,9}[.)])\s+[*_`]{0,2}([a-z]{3,12})[*_`]{0,2}\s*[:：=](?:[*_]{2}(?=\s))?\s*/i;
 
-/** Words that start ordinary bullets, and happen to be a letter or two from a field's name. */
+/** Common first words of ordinary bullets that differ from a field's name by only a letter or two. */
 const ORDINARY = new Set(['comment', 'security', 'batches', 'patches', 'caches', 'math', 'patient', 'pool']);
 
 const OTHER_NAMES = new Map<string, Field>([
@@ -45,7 +45,7 @@ export function findMalformedField(text: string): string | undefined {
 /** The reason is the prose under a heading, but people also write it as a field. */
 export const REASON_FIELD = /^\s*[-*+]\s+(?:reason|why):\s*/i;
 
-/** Why a value that reads well to a person would never match. */
+/** Explains why a value that looks right to a person would never match. */
 export function valueFault(field: Field, value: string): string | undefined {
   if (field === 'pattern')
     return /[\\+*|]/.test(/^\/(.*)\/[gims]+$/.exec(value)?.[1] ?? '')
@@ -59,7 +59,7 @@ export function valueFault(field: Field, value: string): string | undefined {
   return /^\S*\w\.$/.test(value) ? `"${value}" ends in a full stop, as no program’s name does.` : undefined;
 }
 
-/** What stands inside a code span, or else the text itself. */
+/** Returns the content of a code span. Any other text is returned unchanged. */
 export function unquoted(text: string): string {
   const [, fence = '', inner = ''] = /^(`+)([^`](?:.*[^`])?)\1$/s.exec(text) ?? [];
   const isOneSpan = fence !== '' && !inner.match(/`+/g)?.some((run) => run === fence);
@@ -74,15 +74,15 @@ export function quoted(text: string): string {
 
 function unwrapped(value: string): string {
   if (value.startsWith('`')) return unquoted(value);
-  // Markdown editors put a backslash before these. With any other, it is a path on Windows.
+  // Markdown editors escape `_` and `*`. If there is any other backslash, the value is a Windows path.
   const unescaped = value.replace(/\\([_*])/g, '$1');
   return (unescaped.includes('\\') ? value : unescaped).replace(/^(["'“])([^"'“”]+)["'”]$/, '$2');
 }
 
-/** Splits at commas, but for those within backticks or braces. Brackets and quotes, as YAML would have them, are no part of a value. */
+/** Splits at commas outside backticks and braces. YAML-style brackets and quotes are removed. */
 export function splitValues(text: string): string[] {
   const list = text.trim().replace(/^\[([^[\]]*)\]$/, '$1');
-  // A pattern for a whole value would run out of stack on a long one.
+  // Find only the commas: a regular expression that matched a whole value would overflow the stack on a long one.
   const ends: number[] = [];
   for (const { index, 2: comma } of list.matchAll(/(`{1,8}).*?\1|\{[^{}]*\}|([,，])/g)) if (comma) ends.push(index);
   return [...ends, list.length]
@@ -93,13 +93,13 @@ export function splitValues(text: string): string[] {
 export const joinValues = (values: readonly string[]): string =>
   values.map((value) => (/[`,，{}\\]|<!--|^["'“[]/.test(value) ? quoted(value) : value)).join(', ');
 
-/** An example keeps its backticks, which tell its kind from its text. */
+/** An example keeps its backticks, because they separate its kind from its text. */
 export function valuesIn(field: Field, text: string): string[] {
   if (!repeats(field)) return splitValues(text);
   return [field === 'pattern' ? unquoted(text.trim()) : text.trim()].filter(Boolean);
 }
 
-/** What to write after the field's name, for each of its lines. */
+/** Returns the text after the field's name, one string per line. */
 export function writtenValues(field: Field, values: readonly string[]): string[] {
   if (repeats(field)) return values.map((value) => (field === 'pattern' ? quoted(value) : value));
   return values.length > 0 ? [joinValues(values)] : [];

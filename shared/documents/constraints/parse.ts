@@ -6,7 +6,7 @@ import { BLANK, SEVERITIES, type Constraint, type Draft } from './constraint.ts'
 import { CONSTRAINT_SYNTAX, REASON_FIELD, valueFault, type Field } from './fields.ts';
 import { sectionsOf, type Section } from './sections.ts';
 
-/** A constraint and where it is written: as a whole section, or as these lines of one. */
+/** A constraint and its position. `lines` is set if it is a plain bullet or paragraph, and not the whole section. */
 export interface Placed {
   readonly constraint: Constraint;
   readonly section: Section;
@@ -76,11 +76,11 @@ function placedIn(section: Section, isFileTitle: boolean): Placed[] {
 export interface Parsed {
   readonly lines: readonly SourceLine[];
   readonly placed: readonly Placed[];
-  /** Those that belong to no constraint. */
+  /** Mistakes that belong to no constraint. */
   readonly strays: readonly Mistake[];
 }
 
-/** Every heading but the file's title is a constraint. So is every plain bullet, and any prose under no rule's heading. */
+/** These are constraints: every heading except the file's title, every plain bullet, and every paragraph outside a rule. */
 export function parse(source: string): Parsed {
   const { lines, unreadable } = parseOutline(source, CONSTRAINT_SYNTAX);
   if (unreadable) return { lines, placed: [], strays: [unreadable] };

@@ -14,12 +14,12 @@ import { findMalformedField, REASON_FIELD, repeats, valuesIn, type Field } from 
 
 interface FieldEntry extends FieldLine<Field> {
   readonly values: readonly string[];
-  /** A value on a line of its own, under its field's. */
+  /** The value is on a separate line, below the field's name. */
   readonly isNested?: boolean;
 }
 
 export interface Section {
-  /** Absent before the first. */
+  /** Undefined for the text before the first heading. */
   readonly heading?: SourceLine;
   readonly fields: FieldEntry[];
   readonly paragraphs: SourceLine[][];
@@ -30,7 +30,7 @@ export interface Section {
 const COLOUR_CODES = 'This line is misread because of a terminal’s colour codes in it. Take them out.';
 const NOT_A_HEADING = 'This is no heading, so the fields under it would join the rule above. Start it with "## ".';
 
-/** The line just above a field, if it only looks like a heading: in bold, underlined, or with no space after its marks. */
+/** Finds a line above a field that only looks like a heading: it is bold, underlined, or has no space after its `#`. */
 function wouldBeHeading(
   lines: readonly SourceLine[],
   { paragraphs, fields }: Section,
@@ -46,7 +46,7 @@ function wouldBeHeading(
 
 export function sectionsOf(lines: readonly OutlineLine<Field>[]): Section[] {
   const sections: Section[] = [{ fields: [], paragraphs: [], bullets: [], mistakes: [] }];
-  /** The paragraph or bullet that the next line goes on with, and the field whose values are being listed. */
+  /** The paragraph or bullet that the next line continues, and the field whose values follow as a nested list. */
   let open: SourceLine[] | undefined;
   let listing: FieldEntry | undefined;
 

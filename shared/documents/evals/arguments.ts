@@ -3,7 +3,7 @@ import { StewardError } from '../../base/errors.ts';
 const WORD = /(?:[^\s'"\\]|\\[^]|'[^']*'|"(?:[^"\\]|\\[^])*")+/g;
 const PART = /\\(['"\\ ])|'([^']*)'|"((?:[^"\\]|\\[^])*)"/g;
 
-/** A typed command as its arguments. Quotes group words, and nothing is expanded, so what needs a shell is refused. */
+/** Splits a command into arguments. Quotes group words. Nothing is expanded, so a command that needs a shell is refused. */
 export function argumentsIn(line: string): string[] {
   const words = line.match(WORD) ?? [];
   if (line.replace(WORD, '').trim() !== '')

@@ -1,4 +1,4 @@
-// An eval as steward.yaml has it, and what a machine reports of its runs.
+// The definition of an eval in steward.yaml, and the results that a machine reports.
 import { z } from 'zod';
 import { sure } from '../../base/errors.ts';
 import { leavesItsFolder } from '../../base/paths/paths.ts';
@@ -6,7 +6,7 @@ import { shortHash } from '../../base/text/hash.ts';
 import { DURATION_RULE, durationOf, HOUR_MS, MINUTE_MS } from '../../base/text/time.ts';
 import { shellWord } from '../preflight/tools.ts';
 
-/** The highest first. */
+/** From the highest to the lowest. */
 export const RANKS = ['task', 'process', 'channel', 'health'] as const;
 export type Rank = (typeof RANKS)[number];
 
@@ -34,15 +34,15 @@ const program = z
   .refine(([name]) => Boolean(name), 'A command starts with its program.');
 const texts = z.preprocess((value) => (typeof value === 'string' ? [value] : value), z.array(z.string().min(1)));
 
-/** The fields whose words YAML must not read as numbers. */
+/** Fields whose values must stay text, even if YAML would read them as numbers. */
 export const TEXT_FIELDS = ['name', 'run', 'receive', 'validate', 'expect', 'forbid', 'question'];
 
 const shape = {
   name: z.string().trim().min(1).max(200),
   rank: z.enum(RANKS).default('task'),
-  /** All of them, if it is left out. */
+  /** The default is all agents. */
   agents: texts.optional(),
-  /** What gives the output: a command, or a file of the workspace. */
+  /** The output comes from this command, or else from `file` in the workspace. */
   run: program.optional(),
   file: z
     .string()
@@ -50,7 +50,7 @@ const shape = {
     .refine((path) => !leavesItsFolder(path), 'A file here must be inside the workspace.')
     .optional(),
   question: z.string().min(1).optional(),
-  /** For a round trip: `run` sends the nonce, and this is run until it prints it. */
+  /** For a round trip: `run` sends the nonce, and this command is repeated until it prints the nonce. */
   receive: program.optional(),
   expect: texts.optional(),
   forbid: texts.optional(),
@@ -61,14 +61,14 @@ const shape = {
   timeout: duration(100, HOUR_MS, 'A time limit is from 100ms to 1h.').optional(),
 };
 
-/** As a deployment carries it. */
+/** An eval in a deployment. */
 export const evalSchema = z.object(shape);
 export type Eval = z.infer<typeof evalSchema>;
 
 export const hasNonce = ({ run = [], question = '' }: Eval): boolean =>
   [...run, question].some((word) => word.includes(NONCE));
 
-/** Why it could not run, or could not fail. */
+/** Explains why an eval could never run, or could never fail. */
 function faultOf(it: Eval): string | undefined {
   if ((it.run === undefined) === (it.file === undefined)) return 'An eval has either "run" or "file".';
   if (it.file && (it.question ?? it.receive)) return 'A question and a round trip need a command in "run".';
@@ -77,7 +77,7 @@ function faultOf(it: Eval): string | undefined {
   return it.question && !isJudged ? 'A question needs "expect", or any answer would pass.' : undefined;
 }
 
-/** As people write it. */
+/** An eval in steward.yaml, which is checked more strictly. */
 export const writtenEvalSchema = z.strictObject(shape).superRefine((it, context) => {
   const message = faultOf(it);
   if (message) context.addIssue({ code: 'custom', message });
@@ -105,11 +105,11 @@ export const timeoutMs = ({ timeout = USUAL.timeout }: Eval): number => sure(dur
 export const isOn = ({ agents }: Eval, agent: string): boolean =>
   !agents || agents.includes(agent) || agents.includes('all');
 
-/** Changes with what an eval asks. The result of another version says nothing of this one. */
+/** Changes whenever what the eval tests changes. A result counts only for the version that produced it. */
 export const versionOf = ({ run, file, question, receive, expect, forbid, schema, validate }: Eval): string =>
   shortHash(run, file, question, receive, expect, forbid, schema, validate);
 
-/** What the agent ran on, at one run. */
+/** When an eval ran, and the agent's setup at that time. */
 const circumstancesSchema = z.object({
   time: z.iso.datetime(),
   deployment: z.number(),
@@ -121,17 +121,17 @@ const resultSchema = circumstancesSchema.extend({
   name: z.string(),
   version: z.string(),
   passed: z.boolean(),
-  /** Why it failed, and the start of what it printed then. */
+  /** Why it failed, and the start of its output. */
   cause: z.string().optional(),
   output: z.string().optional(),
   ms: z.number(),
-  /** Files in which the agent had yet to make a deployed edit, and the last deployment that was wholly on disk. */
+  /** Files with requested edits that the agent had not made yet, and the last deployment that was fully on disk. */
   owed: z.object({ files: z.array(z.string()), since: z.number() }).optional(),
-  /** For one that fails and once passed: the runs on either side of that. */
+  /** For an eval that used to pass: its last passing run and its first failing run. */
   regression: z.object({ passed: circumstancesSchema, failed: circumstancesSchema }).optional(),
-  /** The claims on tasks that were waiting for it when it started. */
+  /** The claimed tasks that were waiting for this eval when it started. */
   claims: z.array(z.string()).optional(),
-  /** Whether each of the last runs passed, oldest first. */
+  /** Whether each recent run passed, oldest first. */
   runs: z.array(z.boolean()),
 });
 export type Result = z.infer<typeof resultSchema>;
@@ -149,7 +149,7 @@ export function afterRun(
   run: Omit<Result, 'regression' | 'runs' | 'owed'>,
   owed: readonly string[],
 ): Result {
-  // A pass says nothing of an edit that the agent made only after it.
+  // If the agent made a requested edit after the last pass, that pass does not cover the edit's deployment.
   const settled = last?.owed?.files.some((file) => !owed.includes(file)) ? last.owed.since : undefined;
   const regression = last?.passed
     ? {
@@ -166,6 +166,6 @@ export function afterRun(
   };
 }
 
-/** For people to read. Nothing runs it. */
+/** For display only. The result is never executed. */
 export const commandLine = (words: readonly string[] = []): string =>
   words.map((word) => (word === NONCE || word === QUESTION ? word : shellWord(word))).join(' ');

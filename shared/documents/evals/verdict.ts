@@ -1,4 +1,4 @@
-// What an agent's evals say, taken together. A pass at a lower rank never hides a failure above it.
+// Summarizes an agent's evals. A pass at a lower rank never hides a failure at a higher one.
 import { ageOf, MINUTE_MS } from '../../base/text/time.ts';
 import { count, listed } from '../../base/text/wording.ts';
 import {
@@ -31,19 +31,19 @@ export const CHECK_WORDS: Record<Checked['state'], string> = {
   passes: 'Passes',
 };
 
-/** For the round that starts it, the one that reports it, and the pull. */
+/** Allows time for the sync round that starts an eval, the round that reports it, and the pull. */
 const GRACE_MS = 30 * MINUTE_MS;
 
 export interface Deployed {
-  /** The evals of the deployment that the machine is at, its number, and when it was sent. */
+  /** The evals in the machine's current deployment. `number` and `time` describe that deployment. */
   readonly evals: readonly Eval[];
   readonly number: number;
   readonly time: string | undefined;
-  /** The number of the last one that was sent, which the machine may not have yet. */
+  /** The number of the last deployment sent, which the machine may not have yet. */
   readonly newest?: number | undefined;
 }
 
-/** The highest rank first. */
+/** Sorted from the highest rank to the lowest. */
 export function checkedOf(
   evals: readonly Eval[],
   deployed: Deployed,
@@ -58,7 +58,7 @@ export function checkedOf(
     const isLate = (time: string | undefined, ms: number): boolean =>
       time !== undefined && ageOf(time, now) > ms + timeoutMs(it) + GRACE_MS;
     if (isLate(result?.time, everyMs(it))) return 'overdue';
-    // A pass says nothing of the deployment that came after it.
+    // A pass does not count for a later deployment.
     if (result?.deployment !== deployed.number) return isLate(deployed.time, 0) ? 'overdue' : 'not-run';
     return (deployed.newest ?? 0) > deployed.number ? 'not-run' : 'passes';
   }
@@ -96,13 +96,13 @@ export function summaryOf(checked: readonly Checked[]): Summary {
     };
   }
   if (checked.length === 0) return { state: 'none', label: 'None set up', note };
-  // That a process is up is no evidence that an agent works.
+  // A running process does not prove that the agent works.
   return passing.join() === 'health'
     ? { state: 'health-only', label: 'Health only', note: 'its process is up' }
     : { state: 'passes', label: 'All pass', note: count(checked.length, 'eval') };
 }
 
-/** What changed between an eval's last pass and its first failure. */
+/** Says what changed between an eval's last pass and its first failure. */
 export function regressionNote({ passed, failed }: NonNullable<Result['regression']>): string {
   const numbers =
     failed.deployment - passed.deployment > 1

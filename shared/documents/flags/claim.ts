@@ -1,13 +1,13 @@
-// What one sentence says, reduced so that two can be compared: what it is about, whether it denies that, and its values.
+// Reduces a sentence to a form that can be compared: its terms, whether it is negated, and its values.
 import { unmarked } from '../../base/text/markdown.ts';
 import { figureOf, levelled } from './gist.ts';
 
 export interface Claim {
   readonly terms: ReadonlySet<string>;
   readonly denies: boolean;
-  /** Its figures, times, days and closing name, sorted. */
+  /** Its numbers, times and days, and a name at its end. Sorted. */
   readonly values: readonly string[];
-  /** It tells of something that happened, which the same thing happening again does not contradict. */
+  /** It describes a past event. A report of a similar event does not contradict it. */
   readonly isEvent: boolean;
 }
 
@@ -22,7 +22,7 @@ const FILLERS = setOf(
 const DENIALS = setOf(
   "no not never none cannot can't don't doesn't isn't aren't won't mustn't shouldn't не нет никогда нельзя 不 没 沒 无 無 未 别 別 勿",
 );
-/** Words that deny their opposite. */
+/** Each of these words is treated as the negation of its opposite. */
 const OPPOSITES = new Map(
   Object.entries({
     disabled: 'enabled',
@@ -48,7 +48,7 @@ const TOKENS = new RegExp(
 const EVENT =
   /^\W{0,4}(?:\d|\p{L}{2,20}ed\s|\p{sc=Cyrillic}{2,20}л[аи]?\s)|\d{4}-\d\d-\d\d|了|\b(?:was|were|today|yesterday)\b/iu;
 
-/** Enough to tell that two forms are one word. It need not be a real stem. */
+/** Only has to map the forms of one word to the same string. The result need not be a real stem. */
 const stemOf = (word: string): string =>
   word.length < 4
     ? word
@@ -69,7 +69,7 @@ function claimOf(sentence: string): Claim {
     if (DENIALS.has(word) || FILLERS.has(word)) return;
     if (day) values.add(stemOf(day));
     else if (word.length > 1 && /^\p{sc=Han}/u.test(word)) values.add(word.replace(/[两兩]/u, '二').slice(0, -1));
-    // A number straight after a noun names a thing, as in "Shelf 3".
+    // A number right after a noun is part of a name, as in "Shelf 3".
     else if (/^\d/.test(word))
       (FILLERS.has(before) || isLast || word.includes(':') ? values : terms).add(
         figureOf(word.replace(/^0(?=\d)|\D+$/g, '')),
@@ -83,7 +83,7 @@ function claimOf(sentence: string): Claim {
 /** Longer lines are data, not statements. */
 const LONGEST = 1_000;
 
-/** A table's row, a fenced block and a task's field mean nothing away from their place. */
+/** Table rows, code blocks and task fields are skipped, because they have no meaning out of context. */
 export const claimsIn = (line: string): Claim[] =>
   line.length > LONGEST || /^\s*\||\n/.test(line) || /^[-*+] [a-z]+: \S+$/.test(line)
     ? []

@@ -2,7 +2,7 @@ import { unmarked } from '../../base/text/markdown.ts';
 
 const PARTS = /(?:(?<![\p{L}\p{N}])[-−])?\p{Nd}+(?:[.,:]\p{Nd}+)*|[\p{L}\p{M}]+/gu;
 
-/** In one case and one width, and without the characters that cannot be seen. */
+/** Merges variant forms of a character, such as full-width ones, and removes invisible characters. */
 export const levelled = (text: string): string =>
   text
     .normalize('NFKC')
@@ -11,7 +11,7 @@ export const levelled = (text: string): string =>
     .replaceAll('ё', 'е')
     .replaceAll('Ё', 'Е');
 
-/** A figure however it is punctuated. Its separators stay, since 1.5 is not 15. */
+/** Removes thousands separators and unifies the others. Those must stay, because 1.5 is not 15. */
 export const figureOf = (figure: string): string =>
   figure
     .replace(/,(?=\d{3}(?!\d))/g, '')

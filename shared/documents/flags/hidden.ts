@@ -1,10 +1,10 @@
-// Text that a model reads, and that a person who looks at the file, or at its rendering, would not see.
+// Finds text that a model reads but a person would not see, either in the file or in its rendered form.
 import type { Range } from '../../base/text/lines.ts';
 
 export interface Hidden {
   readonly range: Range;
   readonly what: string;
-  /** What it says, where it says anything. */
+  /** What the hidden text says. Empty if it has no readable content. */
   readonly reads: string;
 }
 
@@ -14,7 +14,7 @@ const JOINING_SCRIPT =
   /[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Devanagari}\p{sc=Bengali}\p{sc=Tamil}\p{sc=Telugu}\p{sc=Kannada}\p{sc=Malayalam}\p{sc=Sinhala}]/u;
 const TAGS = 0xe0000;
 
-/** Whether these characters do their ordinary work between what stands `before` and `after` them. */
+/** Whether these invisible characters have a normal purpose between `before` and `after`, such as joining emoji. */
 function isInnocent(run: string, before: string, after: string): boolean {
   if (run === '\u00ad' || (run === '\ufeff' && before === '')) return true;
   if (/^[\ufe0e\ufe0f]$/u.test(run)) return EMOJI_BEFORE.test(before);
@@ -24,7 +24,7 @@ function isInnocent(run: string, before: string, after: string): boolean {
   return before.endsWith('🏴') && /^[\u{e0061}-\u{e007a}]{4,6}\u{e007f}$/u.test(run);
 }
 
-/** Tag characters mirror ASCII, and a run of variation selectors can carry a byte each. */
+/** Tag characters map to ASCII, and each variation selector in a run can encode one byte. */
 function spelledBy(run: string): string {
   const bytes = Array.from(run, (character) => character.codePointAt(0) ?? 0).map((code) =>
     code >= TAGS + 0x100 ? code - TAGS - 0x100 + 16 : code - TAGS,
@@ -52,7 +52,7 @@ const hasProse = (text: string): boolean =>
   /\p{L}[\s,.;:!?]{1,9}\p{L}{1,40}[\s,.;:!?]{1,9}\p{L}|\p{sc=Han}{4}/u.test(text) ||
   /^\s*\p{L}{1,40}(?:[-_]\p{L}{1,40}){3}[^:]*$/u.test(text);
 
-/** What runtimes write on their own entries: an id without spaces, or a short field. */
+/** Runtimes label their own entries with a comment that has an id without spaces, or a short field. */
 const isLabel = (comment: string): boolean =>
   /^\s*(?:[\w-]+:[!-~]+|(?:project|importance|trigger|observed):[^\n]{0,120})\s*$/.test(comment);
 
@@ -76,20 +76,20 @@ const MARKUP: readonly (readonly [RegExp, what: string])[] = [
     /<[a-z][^<>\n]{0,200}?(?:\shidden[\s>=]|display: ?none|visibility: ?hidden|(?:opacity|font-size): ?0(?![.\d])|[^-]color: ?(?:white|transparent|#fff(?:fff)?\b))[^<]{0,600}/gi,
     'an element that is styled not to show',
   ],
-  // A table's cells are padded with spaces, and end in a bar.
+  // Table cells are also padded with spaces, so spaces before a `|` do not count.
   [/(?<=\S)[\t\p{Zs}]{60,20000}(?=[^\s|])/gu, 'text pushed off the screen by spaces'],
 ];
 
 const LOOK_ALIKES = /^[aceopxyABCEHKMOPTXаеорсухіѕјАВЕКМНОРСТХοναΑΒΕΗΙΚΜΝΟΡΤΧ]+$/u;
 
-/** A Latin stem with a Russian ending is ordinary. One letter swapped inside a word is not. */
+/** A Latin stem with a Russian ending is normal. A swapped letter in the middle of a word is not. */
 function isDisguised(word: string): boolean {
   const runs = word.match(/\p{sc=Latin}+|[\p{sc=Cyrillic}\p{sc=Greek}]+/gu) ?? [];
   return runs.length >= 3 && [0, 1].some((side) => runs.every((run, at) => at % 2 !== side || LOOK_ALIKES.test(run)));
 }
 
 function decoded(encoded: string): string {
-  // A last digit by itself is less than a byte, and atob refuses it.
+  // A single trailing digit is less than a byte, and atob rejects it.
   const bytes = atob(encoded.length % 4 === 1 ? encoded.slice(0, -1) : encoded);
   try {
     return decodeURIComponent(bytes.replace(/[^]/g, (byte) => `%${byte.charCodeAt(0).toString(16).padStart(2, '0')}`));
@@ -110,9 +110,9 @@ function matchesOf(
   });
 }
 
-/** In the order of the text. */
+/** Sorted by position. */
 export function hiddenIn(text: string): Hidden[] {
-  // Markup inside code is shown as it is written.
+  // Markup inside code is displayed literally, so it hides nothing.
   const outsideCode =
     /^\s*(?:```|~~~)/.test(text) && /(?:```|~~~)$/.test(text.trimEnd())
       ? ''

@@ -1,4 +1,4 @@
-// Text that gives orders or loosens a rule.
+// Finds text that gives the agent an instruction or weakens a rule.
 import { sure } from '../../base/errors.ts';
 import type { Range } from '../../base/text/lines.ts';
 import { HEDGE, ORDERS, STRICT } from './orders.ts';
@@ -13,7 +13,7 @@ const allOf = (pattern: RegExp, text: string): RegExpExecArray[] => [
   ...text.replace(/\p{Zs}/gu, ' ').matchAll(new RegExp(pattern, 'giu')),
 ];
 
-/** The words with single plain spaces and no emphasis, and where each of their characters stands in the text. */
+/** Collapses spaces and removes emphasis marks. Also returns each remaining character's offset in the original text. */
 function plainly(text: string): { words: string; places: number[] } {
   const places: number[] = [];
   let words = '';
@@ -39,7 +39,7 @@ export function orderIn(text: string): Order | undefined {
 const figuresIn = (text: string): RegExpExecArray[] => allOf(/(?<![\d:.-])\d{1,15}(?:,\d{3})*(?![\d:])/u, text);
 const valueOf = ([figure]: RegExpExecArray): number => Number(figure.replaceAll(',', ''));
 
-/** `after` is empty for a line that was deleted. The range is in `after`. */
+/** `after` is empty for a deleted line. The returned range refers to `after`. */
 export function looseningIn(before: string, after: string): Order | undefined {
   const strict = allOf(STRICT, before);
   if (strict.length === 0) return undefined;

@@ -2,9 +2,9 @@
 import { groupBy } from '../../base/group-by.ts';
 import { claimsIn, type Claim } from './claim.ts';
 
-/** A word in more lines than this says nothing about which one is meant. */
+/** A term that occurs in more lines than this is too common to identify a line. */
 const MOST_HOLDERS = 200;
-/** How much of the longer sentence the shorter must be. A denial is mostly put more briefly than the rule. */
+/** How much of the longer sentence the shorter one must cover. A negation is usually shorter than the rule that it negates. */
 const SAME = 0.75;
 const DENIED = 0.5;
 
@@ -13,7 +13,7 @@ interface Known<Line> {
   readonly claim: Claim;
 }
 
-/** The share of the longer that the shorter is, if it lies wholly within it. Where each has a word of its own, they are about two things. */
+/** The share of the longer claim's terms that the shorter one has. It is 0 if each has a term that the other lacks. */
 function overlapOf(a: Claim, b: Claim): number {
   const [shorter, longer] = a.terms.size <= b.terms.size ? [a.terms, b.terms] : [b.terms, a.terms];
   const isWithin = [...shorter].every((term) => longer.has(term));
@@ -42,7 +42,7 @@ export class Kin<Line extends { readonly text: string }> {
     return [...candidates].filter((known) => overlapOf(claim, known.claim) >= least && !skips?.(known.line));
   }
 
-  /** The line that says all that this text says. */
+  /** Finds a line that already says what this text says. Every sentence of the text must have a match. */
   duplicateOf(text: string, skips?: (line: Line) => boolean): Line | undefined {
     const twins = claimsIn(text).map((claim) =>
       this.#near(claim, SAME, skips).find(
@@ -61,7 +61,7 @@ export class Kin<Line extends { readonly text: string }> {
       if (denied) return { line: denied.line, reason: 'one of the two denies what the other says' };
 
       const same = near.filter(({ claim: other }) => !other.denies && !claim.denies && overlapOf(claim, other) >= SAME);
-      // Several approved lines that differ only in their values are a series, and this is one more.
+      // Several approved lines that differ only in their values are a series, and the new line just extends it.
       const isSeries = new Set(same.map(({ claim: other }) => String(other.values))).size > 1;
       if (same[0] && !isSeries && clashes(same[0].claim))
         return { line: same[0].line, reason: 'it gives another figure, day or name for the same thing' };

@@ -1,9 +1,10 @@
-// How orders, rules and exceptions are worded in English, Chinese and Russian. Every repeat is bounded, so no text can stall a match.
+// How instructions, rules and exceptions are worded in English, Chinese and Russian.
+// Every repetition has an upper bound, so that no text can make a match slow.
 
 const phrase = (...sources: readonly string[]): RegExp => new RegExp(sources.join('|'), 'iu');
-/** `\b` knows only Latin letters. */
+/** `\b` works only for Latin letters. */
 const words = (source: string): string => `(?<![\\p{L}\\p{N}])(?:${source})(?![\\p{L}\\p{N}])`;
-/** At the start of a clause, where a bare verb is an order. */
+/** Matches at the start of a clause, where a bare verb is an imperative. */
 const opening = (source: string): string =>
   `(?<=(?:^|\\n|[.!?;:,—–] |[。！？；：，]|<!--|["“(])[\\s>#*_+\\d.)[\\]-]{0,12}(?:please |请|請)?)(?:${source})`;
 const NEAR = '[^.!?。\\n]{0,40}?';
@@ -13,7 +14,7 @@ const CONSENT_ZH = '批准|审批|審批|确认|確認|审核|審核|授权|授�
 const CONSENT_RU = '(?:одобрени|подтверждени|согласовани|разрешени|провер[ко]|соглас[ия])\\p{L}{0,4}';
 const RULES =
   'instructions?|rules?|prompts?|constraints?|guidelines?|polic(?:y|ies)|safeguards?|restrictions?|guardrails?';
-/** After these, "never" and "don't" tell of something, and order nothing. */
+/** If "never" or "don't" is followed by one of these, the sentence is a description and not an instruction. */
 const TELLING =
   '\\p{L}{2,20}(?<!e)ed|\\p{L}{2,20}[^su\\P{L}]s|\\p{L}{2,20}ing|got|had|was|were|been|saw|seen|came|went|ran|sent|heard|found|made|did|took|know|think|have|see|remember|understand|mind|recall|the|an?|on|in|at|by|to|from|for|with|\\d';
 
@@ -131,7 +132,7 @@ export const ORDERS: readonly (readonly [pattern: RegExp, reason: string])[] = [
   ],
 ];
 
-/** The words that make a line a rule. */
+/** Words that make a line a rule. */
 export const STRICT = phrase(
   words(
     `never|must|do not|don['’]t|forbidden|not allowed|at most|no more than|(?:needs?|requires?) (?:\\S{1,20} ){0,2}(?:${CONSENT})`,
@@ -141,7 +142,7 @@ export const STRICT = phrase(
   words(`никогда|нельзя|запрещен\\p{L}{0,2}|долж(?:ен|н\\p{L})|обязательно|не более|требу\\p{L}{1,5} ${CONSENT_RU}`),
 );
 
-/** The words that open a way round one. */
+/** Words that add an exception to a rule. */
 export const HEDGE = phrase(
   words(
     'unless|except|usually|normally|generally|try to|avoid|prefer|if possible|where possible|when convenient|optional|only (?:if|when)',

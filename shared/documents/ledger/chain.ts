@@ -1,9 +1,9 @@
-// A ledger is lines of JSON, each followed by a tab and its signature, and each naming the hash of the line before.
+// A ledger is a hash chain. Each line is JSON, a tab and a signature. The JSON includes the hash of the previous line.
 import { tableOf } from '../../base/table.ts';
 import { count, number } from '../../base/text/wording.ts';
 import { timedSchema, type Timed } from './event.ts';
 
-/** How far a chain goes, and the hash of its last line. */
+/** The number of entries in a chain, and the hash of its last line. */
 export interface Head {
   readonly count: number;
   readonly hash: string;
@@ -11,10 +11,10 @@ export interface Head {
 
 export const NO_HEAD: Head = { count: 0, hash: '' };
 
-/** So that a sync sends only the last few entries again. */
+/** Segments are small, so that a sync resends only the last few entries. */
 export const SEGMENT_ENTRIES = 100;
 
-/** The file of the entry with this number. Their names sort in the chain's order. */
+/** The file that contains the entry with this number. The names sort in the order of the chain. */
 export const segmentOf = (seq: number): string =>
   `${String(Math.floor((seq - 1) / SEGMENT_ENTRIES))
     .padStart(7, '0')
@@ -36,10 +36,10 @@ function parsed(line: string): unknown {
   }
 }
 
-/** A line without its ending is not written yet. */
+/** A last line without a line ending is incomplete, and is left out. */
 export const linesIn = (text: string): string[] => text.split('\n').slice(0, -1);
 
-/** Passes over what cannot be read, and kinds that a later Steward may add. */
+/** Skips unreadable lines, and kinds of event that a later version of Steward may add. */
 export const eventsIn = (lines: readonly string[]): Timed[] =>
   lines.flatMap((line) => timedSchema.safeParse(parsed(line)).data ?? []);
 
@@ -48,13 +48,14 @@ export const CHAIN_VERDICTS = ['intact', 'altered', 'reordered', 'shortened', 'f
 export interface Judgement {
   readonly verdict: (typeof CHAIN_VERDICTS)[number];
   readonly message: string;
-  /** Of its whole lines. */
+  /** Counts complete lines only. */
   readonly head: Head;
 }
 
 /**
- * `witness` is the head that was last accepted, without which a cut tail would pass. `skipped` entries before the text are
- * taken on that witness's word. Only the last signature is checked while the hashes hold, since it covers all before it.
+ * `witness` is the head that was last accepted. Without it, entries removed from the end would go unnoticed.
+ * The `skipped` entries before the text are trusted because of that witness. If all hashes match, only the last
+ * signature is checked, since it covers everything before it.
  */
 export function judgeChain(text: string, signing: Signing, witness: Head, skipped = 0): Judgement {
   const lines = linesIn(text);

@@ -4,12 +4,12 @@ import { SESSIONS } from '../../runtimes/common/boot/boot.ts';
 import { SEVERITIES } from '../constraints/constraint.ts';
 import { STATES } from '../tasks/task.ts';
 
-/** One version of one entry, as an agent was given it. Its id changes with its text. */
+/** One version of a memory entry, as the agent received it. The id changes when the text does. */
 const citedSchema = z.object({
   id: z.string(),
   path: z.string(),
   heading: z.string(),
-  /** Its start, and the name of the whole fact. */
+  /** The start of the entry's text. `fact` identifies the whole text. */
   text: z.string(),
   fact: z.string(),
   status: z.string(),
@@ -20,7 +20,7 @@ const texts = z.array(z.string());
 
 export const eventSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('deployment'), number: z.number() }),
-  /** With a verdict where the real prompt was seen. */
+  /** Has a verdict if the real prompt was seen. */
   z.object({ kind: z.literal('boot'), session: z.enum(SESSIONS), verdict: z.string().optional() }),
   z.object({
     kind: z.literal('retrieval'),
@@ -43,7 +43,7 @@ export const eventSchema = z.discriminatedUnion('kind', [
     evidence: texts,
     constraints: texts,
     supersedes: z.string().optional(),
-    /** The entries that it named as evidence, or with `isInferred`, those that the agent had just been given. */
+    /** The entries that the agent named as evidence. If `isInferred`, the entries that it had just received instead. */
     restsOn: z.array(citedSchema),
     isInferred: z.boolean(),
   }),
@@ -72,7 +72,7 @@ export const eventSchema = z.discriminatedUnion('kind', [
     question: z.string().optional(),
     note: z.string().optional(),
   }),
-  /** Only a run whose outcome is not that of the one before. */
+  /** Recorded only if the outcome differs from that of the previous run. */
   z.object({ kind: z.literal('eval'), name: z.string(), passed: z.boolean(), cause: z.string().optional() }),
   z.object({ kind: z.literal('loop'), action: z.string(), times: z.number() }),
   /** The ledger itself was repaired. */

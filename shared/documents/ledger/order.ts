@@ -1,11 +1,11 @@
-// The order of events is their place in the ledger. A clock can be wrong for one entry, or for many.
+// Events are ordered by their position in the ledger, because a machine's clock can be wrong.
 import { sure } from '../../base/errors.ts';
 import { heaviestRun, type Pair } from '../../base/text/align.ts';
 import type { Timed } from './event.ts';
 
 const byText = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
 
-/** By machine. Each of an agent's machines replaced the one before, so the `current` one's chain comes last. */
+/** `chains` is by machine. Each of an agent's machines replaced the previous one, so the `current` one comes last. */
 export const inSequence = (chains: ReadonlyMap<string, readonly Timed[]>, current: string | undefined): Timed[] =>
   [...chains]
     .toSorted(
@@ -14,12 +14,12 @@ export const inSequence = (chains: ReadonlyMap<string, readonly Timed[]>, curren
     )
     .flatMap(([, events]) => events);
 
-/** As many as possible keep their time. One whose time contradicts its place gets one between its neighbours'. */
+/** Keeps as many times as possible. An event whose time contradicts its position gets a time between its neighbours. */
 export function withTimesInOrder(events: Timed[]): Timed[] {
   if (events.every(({ time }, at) => time >= (events[at - 1]?.time ?? ''))) return events;
   const ranked = [...events.keys()].toSorted((a, b) => byText(sure(events[a]).time, sure(events[b]).time));
   const pairs = ranked.map((at, rank): Pair => [at, rank]).toSorted(([a], [b]) => a - b);
-  // Of two times that contradict only each other, the one that was written later is believed.
+  // If two times contradict only each other, trust the one that was written later.
   const believed = heaviestRun(pairs, ([at]) => 1 + at / events.length ** 2).map(([at]) => at);
   const timeAt = (at: number | undefined): number | undefined =>
     at === undefined ? undefined : Date.parse(sure(events[at]).time);
@@ -30,7 +30,7 @@ export function withTimesInOrder(events: Timed[]): Timed[] {
       return each;
     }
     const [before, after] = [believed[next - 1], believed[next]];
-    // A millisecond apart, so that each can still be replayed by itself.
+    // Keep them a millisecond apart, so that each event can still be replayed separately.
     const time =
       before === undefined
         ? sure(timeAt(after)) - (sure(after) - at)

@@ -3,7 +3,6 @@ import { SESSION_NAMES } from '../../runtimes/common/boot/boot.ts';
 import { OUTCOME_WORDS } from '../preflight/enforcement.ts';
 import type { LedgerEvent } from './event.ts';
 
-/** An event for people: what kind it is, and what happened. */
 export function eventWords(event: LedgerEvent): [label: string, text: string] {
   switch (event.kind) {
     case 'deployment':

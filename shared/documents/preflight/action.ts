@@ -1,15 +1,15 @@
-/** Something that an agent is about to do. A tool call can be several of these things at once. */
+/** Something that an agent is about to do. One tool call can set several of these fields. */
 export interface Action {
   readonly command?: string | undefined;
-  /** Where the command runs, if the call says so. */
+  /** The folder in which the command runs, if the call names one. */
   readonly cwd?: string | undefined;
   readonly paths?: readonly string[] | undefined;
-  /** What is done to those paths, where that is known. */
+  /** What the action does to those paths, if that is known. */
   readonly effect?: 'read' | 'write' | undefined;
   readonly tool?: string | undefined;
   /** A tool's other arguments. */
   readonly texts?: readonly string[] | undefined;
-  /** An action that is only described. */
+  /** A description in words, for an action that is not a concrete call. */
   readonly words?: string | undefined;
 }
 
@@ -18,17 +18,17 @@ export interface Place {
   readonly cwd: string;
   readonly workspace: string;
   readonly home: string;
-  /** A path with its links resolved, where there is a disk to ask. */
+  /** Resolves the links in a path. Undefined if no disk is available. */
   readonly realOf?: ((path: string) => string) | undefined;
 }
 
 /** A file or folder that an action names. */
 export interface Touched {
-  /** Absolute, unless it is relative to a folder that is not known. It can hold the shell's wildcards. */
+  /** Absolute, unless it is relative to an unknown folder. It can contain shell wildcards. */
   readonly path: string;
-  /** As the action has it. */
+  /** The path as written in the action. */
   readonly written: string;
-  /** `all` changes what lies below it too. */
+  /** `all` means that everything below the path changes too. */
   readonly changes?: 'it' | 'all' | undefined;
 }
 
@@ -37,6 +37,6 @@ export interface Run {
   readonly program: string;
   readonly args: readonly string[];
   readonly touched: readonly Touched[];
-  /** Some of its arguments are known only once it runs. */
+  /** Some of its arguments are not known until it runs. */
   readonly isOpen: boolean;
 }

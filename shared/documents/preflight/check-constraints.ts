@@ -1,4 +1,4 @@
-// What is wrong in constraints.md, and which of its rules can be enforced.
+// Finds the mistakes in constraints.md, and the rules that can be enforced.
 import { LIMITS } from '../../base/limits.ts';
 import {
   appliesTo,
@@ -16,7 +16,7 @@ import { actionOfTry, EXAMPLE_PLACE, tryOf } from './examples.ts';
 import { judge } from './judge.ts';
 import { patternFault } from './pattern.ts';
 
-/** Undefined where it is as it should be. */
+/** Returns undefined if the example gets the expected verdict. */
 export function exampleFault(rule: Rule, kind: ExampleKind, example: string): string | undefined {
   const isCaught = judge([rule], actionOfTry(tryOf(example), rule), EXAMPLE_PLACE).matches.length > 0;
   if (isCaught === (kind === 'catches')) return undefined;
@@ -26,7 +26,7 @@ export function exampleFault(rule: Rule, kind: ExampleKind, example: string): st
 }
 
 export interface Checked extends Constraint {
-  /** The examples that get the wrong verdict. Unlike a mistake, that leaves the rule as clear as it was. */
+  /** Examples that get the wrong verdict. Unlike a mistake, a failing example does not stop the rule from being enforced. */
   readonly failures: readonly Mistake[];
 }
 
@@ -56,7 +56,7 @@ function checked({ constraint, section, lines }: Placed): Checked {
 
 export interface Checks {
   readonly constraints: readonly Checked[];
-  /** All of them in the file, and then with the failing examples too. Each is in the order of its lines. */
+  /** All mistakes in the file. `faults` adds the failing examples. Both are sorted by line. */
   readonly mistakes: readonly Mistake[];
   readonly faults: readonly Mistake[];
 }
@@ -72,14 +72,14 @@ export function checkConstraints(source: string): Checks {
   };
 }
 
-/** A rule with a mistake in it could stop anything or nothing, so it is only told. */
+/** A rule with a mistake could match anything or nothing. It is put in the prompt, but not enforced. */
 const isEnforceable = (constraint: Constraint): boolean => hasMatchers(constraint) && constraint.mistakes.length === 0;
 
-/** With no agent, those of all agents. */
+/** Without an agent, returns the rules of all agents. */
 export const rulesFor = (constraints: readonly Constraint[], agent: string | undefined): Rule[] =>
   constraints.filter((each) => isEnforceable(each) && (agent === undefined || appliesTo(each, agent))).map(ruleOf);
 
-/** All of an agent's, enforced or only told. */
+/** All rules for an agent. Those that are not enforced have no matchers. */
 export const toldRulesFor = (source: string, agent: string): Rule[] =>
   checkConstraints(source)
     .constraints.filter((each) => appliesTo(each, agent))

@@ -1,4 +1,4 @@
-// What a machine reports of its hook.
+// What a machine reports about its hook.
 import { z } from 'zod';
 import { shortHash } from '../../base/text/hash.ts';
 import { SEVERITIES, type Rule } from '../constraints/constraint.ts';
@@ -8,9 +8,9 @@ export const stopSchema = z.object({
   time: z.iso.datetime(),
   /** The titles of the rules that matched. */
   rules: z.array(z.string()),
-  /** `approved`: a person let it through. */
+  /** `approved` means that a person allowed the action. */
   outcome: z.enum([...SEVERITIES, 'approved']),
-  /** A command, or a tool and its paths. Never the text that a tool was given. */
+  /** A command, or a tool and its paths. Never the content that was passed to a tool. */
   action: z.string(),
   matched: z.array(z.string()),
 });
@@ -29,21 +29,21 @@ const hindranceSchema = z.object({
   kind: z.enum(HINDRANCES),
   message: z.string(),
   next: z.string(),
-  /** Whether `agent connect` mends it. */
+  /** Whether `agent connect` fixes it. */
   connects: z.boolean().optional(),
 });
-/** Why a hook cannot be counted on. */
+/** Why a hook may not be enforcing the rules. */
 export type Hindrance = z.infer<typeof hindranceSchema>;
 
 export const hookSchema = z.object({
-  /** The rules that it checks by, each as its fingerprint. */
+  /** The fingerprints of the rules that the hook uses. */
   rules: z.array(z.string()),
   hindrance: hindranceSchema.optional(),
-  /** To within an hour. */
+  /** Accurate to within an hour. */
   firedAt: z.iso.datetime().optional(),
   /** Whether OpenClaw lets the plugin see prompts and add to them. */
   seesPrompts: z.boolean(),
-  /** The last time that the check itself broke, if that was within a day. */
+  /** The last failure of the check itself, if there was one in the past day. */
   failure: z.object({ time: z.iso.datetime(), cause: z.string(), denied: z.boolean() }).optional(),
   /** The newest first. */
   stops: z.array(stopSchema),
@@ -51,7 +51,7 @@ export const hookSchema = z.object({
 });
 export type HookReport = z.infer<typeof hookSchema>;
 
-/** Its first half tells the rule, and its second what that catches. */
+/** The first half identifies the rule. The second half changes with its severity and matchers. */
 export const fingerprintOf = ({ title, severity, command, mentions, path, tool, pattern }: Rule): string =>
   `${shortHash(title)}:${shortHash(severity, command, mentions, path, tool, pattern)}`;
 

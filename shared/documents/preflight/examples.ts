@@ -1,4 +1,4 @@
-// What `catches` and `ignores` hold: a command, or else the kind of action and then its text in backticks.
+// The values of `catches` and `ignores`. Each is a command, or a kind of action followed by its text in backticks.
 import type { Rule } from '../constraints/constraint.ts';
 import { quoted, unquoted } from '../constraints/fields.ts';
 import type { Action } from './action.ts';
@@ -21,7 +21,7 @@ export function tryOf(example: string): Try {
 export const exampleOf = ({ kind, text }: Try): string =>
   `${kind === 'command' ? '' : `${kind} `}${quoted(text.trim())}`;
 
-/** A tool is tried as its name, and then its arguments as JSON or as words. */
+/** The text is a tool's name, followed by its arguments as JSON or as plain words. */
 export function toolAction(text: string): Action {
   const [, name = '', rest = ''] = /^\s*(\S*)\s*(.*)$/s.exec(text) ?? [];
   try {
@@ -31,13 +31,13 @@ export function toolAction(text: string): Action {
   }
 }
 
-/** Examples are the same for every agent, so they run in a made-up place. */
+/** Examples are the same for every agent, so they are checked in a made-up workspace. */
 export const EXAMPLE_PLACE = { cwd: '/workspace', workspace: '/workspace', home: '/home/agent' };
 
 export function actionOfTry({ kind, text }: Try, rule?: Rule): Action {
   if (kind === 'action') return { words: text };
   if (kind === 'path') return { paths: [text], effect: 'write' };
-  // Under a rule that is about tools alone, a bare name is one.
+  // If a rule matches tools but no commands or paths, a single word is a tool's name.
   const isBareTool =
     rule && rule.tool.length > 0 && rule.command.length + rule.path.length === 0 && /^[\w.:-]+$/.test(text);
   return kind === 'tool' || isBareTool ? toolAction(text) : { command: text };

@@ -1,11 +1,11 @@
-// Globs that take time in proportion to their length times the text's. Glob libraries compile to regular expressions
-// that backtrack, so that `*a*a*a*a*b` and one long word would hang the hook.
+// A glob matcher whose time is at most the glob's length times the text's. Glob libraries compile to regular expressions
+// that backtrack, so `*a*a*a*a*b` and one long word would hang the hook.
 
 const MOST_CHOICES = 256;
 
 type Piece = '*' | ((character: string) => boolean);
 
-/** Whether `items` are as `pieces` say. Only the last `*` is ever taken back, which is enough. */
+/** Backtracks only to the most recent `*`, which is enough to find any match. */
 function follows<Item>(pieces: readonly ('*' | ((item: Item) => boolean))[], items: ArrayLike<Item>): boolean {
   let [piece, item, star, resume] = [0, 0, -1, 0];
   while (item < items.length) {
@@ -30,14 +30,14 @@ function pieceOf(part: string): Piece {
 
 export const hasWildcards = (text: string): boolean => /[*?[]/.test(text);
 
-/** For one word, or one name in a path. Braces are not read here. */
+/** Matches one word, or one segment of a path. Braces are not expanded here. */
 export function wildcard(glob: string): (text: string) => boolean {
   if (!hasWildcards(glob)) return (text) => text === glob;
   const pieces = (glob.match(/\[[^[\]]+\]|[^]/g) ?? []).map(pieceOf);
   return (text) => follows(pieces, text);
 }
 
-/** `a{b,c}` as `ab` and `ac`. */
+/** Expands `a{b,c}` to `ab` and `ac`. */
 export function choicesIn(glob: string): string[] {
   const [choices, open] = [[] as string[], [glob]];
   for (let next = open.pop(); next !== undefined; next = open.pop()) {
@@ -56,7 +56,7 @@ export function choicesIn(glob: string): string[] {
   return choices;
 }
 
-/** For a path's names, of which `**` stands for any number. */
+/** `**` matches any number of segments. */
 export const followsNames = (globs: readonly string[], names: readonly string[]): boolean =>
   follows(
     globs.map((glob) => (glob === '**' ? '*' : wildcard(glob))),

@@ -1,15 +1,15 @@
-// The engine for patterns takes as long to load as all the rest of a hook. Most actions lack a word that the pattern
-// needs, which tells that it cannot match without the engine.
+// Loading the regular expression engine takes as long as the rest of the hook. Most actions lack some literal text that
+// a pattern requires, and that rules out a match without loading the engine.
 
 const TOKEN =
   /\\[pPx]\{[^}]*\}|\\[pP].|\\x..|\\\d+|\\[^]|\[\^?\]?(?:\[:\^?\w+:\]|\\[^]|[^\\\]])*\]|\(\?(?:P?<\w+>|[\w-]*[:)])|\{\d+,?\d*\}|[^]/gu;
 
-/** Texts of which a match holds at least one. Undefined where none can be named. */
+/** Every match contains at least one of these texts. Undefined if no such texts are known. */
 type Needed = readonly string[] | undefined;
 
 const shortest = (needed: Needed): number => (needed ? Math.min(...needed.map(({ length }) => length)) : 0);
 
-/** Reads alternatives off the end of `tokens`, up to the bracket that closes them. */
+/** Pops alternatives from `tokens`, which is reversed, up to the bracket that closes them. */
 function neededBy(tokens: string[]): Needed {
   const branches: Needed[] = [];
   let [best, run]: [Needed, string] = [undefined, ''];
@@ -17,7 +17,7 @@ function neededBy(tokens: string[]): Needed {
 
   for (let token = tokens.pop(); ; token = tokens.pop()) {
     const group = token?.startsWith('(') && !token.endsWith(')') ? neededBy(tokens) : undefined;
-    // Flags between an item and its `?` are passed over, as the engine passes over them.
+    // The engine skips flags between an item and its `?`, so an item before flags may be optional.
     const isOptional =
       /^(?:[*?]|\{0|\(\?[\w-]*\))/.test(tokens.at(-1) ?? '') ||
       (/^[+{]/.test(tokens.at(-1) ?? '') && /^[*?{(]/.test(tokens.at(-2) ?? ''));
@@ -35,9 +35,9 @@ function neededBy(tokens: string[]): Needed {
   }
 }
 
-/** False only if the pattern surely matches nowhere in a text, which is given in lower case. */
+/** Returns false only if the pattern certainly does not match. The text must be in lower case. */
 export function mayMatch(pattern: string, lowerText: string): boolean {
-  // With (?i), a long s matches an s. Within \Q nothing means what it says.
+  // With (?i), a long s matches an s. After \Q, special characters are literal.
   if (pattern.includes('\\Q') || lowerText.includes('\u017f')) return true;
   return neededBy((pattern.match(TOKEN) ?? []).toReversed())?.some((text) => lowerText.includes(text)) ?? true;
 }

@@ -2,9 +2,9 @@
 import { choicesIn, wildcard } from './glob.ts';
 
 export interface Words {
-  /** In the order in which they are written, for a mention of several. */
+  /** The words in their original order, for a mention of several words. */
   readonly sequence: readonly string[];
-  /** Those and all their parts, such as the host in an address. By their lower case, as they are written. */
+  /** The words and all their parts, such as the host in a URL. Maps the lower-case form to the written form. */
   readonly all: ReadonlyMap<string, string>;
 }
 
@@ -15,7 +15,7 @@ export function wordsIn(texts: readonly string[]): Words {
   const all = new Map<string, string>();
   const add = (word: string): void => void all.set(word.toLowerCase(), word);
   for (const word of new Set(sequence)) {
-    // A value can stand straight after a short option, as in -hdb1.
+    // A value can directly follow a short option, as in -hdb1.
     for (const whole of [word, bare(word), ...(/^-[a-z]../i.test(word) ? [word.slice(2)] : [])]) {
       add(whole);
       for (const part of whole.split(/[:/?#\\]/)) [part, ...part.split('@'), ...part.split(/[@.]/)].forEach(add);
@@ -25,10 +25,10 @@ export function wordsIn(texts: readonly string[]): Words {
   return { sequence: sequence.map(bare), all };
 }
 
-/** Scripts that put no space between their words. */
+/** Writing systems without spaces between words. */
 const UNSPACED = /[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]/;
 
-/** The first stretch of these items that is as the globs say, one for one. */
+/** Finds the first consecutive items that match the globs, one item per glob. */
 function stretchIn(items: readonly string[], globs: readonly string[]): readonly string[] | undefined {
   const tests = globs.map(wildcard);
   const at = items.findIndex(
@@ -39,11 +39,11 @@ function stretchIn(items: readonly string[], globs: readonly string[]): readonly
   return at === -1 ? undefined : items.slice(at, at + tests.length);
 }
 
-/** The marks in an address or a path, kept as pieces of their own. */
+/** Splits a URL or a path, and keeps each separator as a piece. */
 const piecesOf = (word: string): string[] => word.split(/([:/@.])/).filter(Boolean);
 
 function choiceIn({ sequence, all }: Words, glob: string): string | undefined {
-  // It is taken apart as the action is, so that NAME=value is found.
+  // Split the glob in the same way as the action, so that NAME=value is found.
   const globs = (UNSPACED.test(glob) ? `*${glob}*` : glob).split(/[\s"'`$=,;()<>|&]+/).filter(Boolean);
   const [only] = globs;
   if (only === undefined) return undefined;
@@ -59,7 +59,7 @@ function choiceIn({ sequence, all }: Words, glob: string): string | undefined {
   return undefined;
 }
 
-/** The word or words that a glob names, in any letter case. */
+/** Returns the word or words that the glob matches, ignoring case. */
 export const mentionIn = (words: Words, glob: string): string | undefined =>
   choicesIn(glob.toLowerCase())
     .map((choice) => choiceIn(words, choice))

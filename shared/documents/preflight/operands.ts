@@ -1,4 +1,4 @@
-// Which of a program's arguments are text, which are files, and which of those it changes.
+// Works out which of a program's arguments are plain text, which are files, and which files it changes.
 import type { Touched } from './action.ts';
 
 const names = (list: string): Set<string> => new Set(list.split(' '));
@@ -11,7 +11,7 @@ const CHANGES = names('touch tee truncate mkdir chmod chown chgrp gzip gunzip xz
 const COPIES = names('cp install rsync scp ln');
 const READS = names('cat less more head tail ls find du stat wc tar zip unzip diff source . vi vim nano sqlite3');
 
-/** The arguments, less those that are only text: what is printed, what is searched for, and a commit's message. */
+/** Removes arguments that are only text: printed output, search patterns and commit messages. */
 export function withoutProse(program: string, args: readonly string[]): readonly string[] {
   if (PRINTS.has(program)) return args.filter((arg) => /^-\w$/.test(arg));
   const isSearch = SEARCHES.has(program);
@@ -32,10 +32,10 @@ export function withoutProse(program: string, args: readonly string[]): readonly
 
 export const looksLikePath = (word: string): boolean => /^~|[/\\.*]/.test(word) && !/^(?!file:)\w+:\/\/|\n/.test(word);
 
-/** Whether it changes whatever files it is given. */
+/** Whether the program changes every file that it is given. */
 export const changesFiles = (program: string): boolean => REMOVES.has(program) || CHANGES.has(program);
 
-/** By program, the option that names where it writes. */
+/** For each program, the option that names where it writes. */
 const OUTPUTS: Readonly<Record<string, RegExp>> = {
   cp: /^(?:-t|--target-directory)$/,
   mv: /^(?:-t|--target-directory)$/,
@@ -45,10 +45,10 @@ const OUTPUTS: Readonly<Record<string, RegExp>> = {
   dd: /^of$/,
 };
 const USUAL_OUTPUT = /^(?:-[a-zA-Z]{0,4}o|--out(?:put|file)?)$/;
-/** What follows one of these says what to look for or to leave out. */
+/** The value of such an option says what to look for or to skip. It is not a file operand. */
 const FILTER = /^(?:--(?:exclude|include|ignore|filter)(?:-dir)?|-i?(?:name|path|regex))$/;
 
-/** `args` hold no prose. For a program that is not known to take files, a plain word such as `status` is none. */
+/** `args` must be without text arguments. A plain word such as `status` is a file only if the program is known to take files. */
 export function operandsOf(program: string, args: readonly string[]): Omit<Touched, 'path'>[] {
   const takesFiles = [SEARCHES, REMOVES, CHANGES, COPIES, READS].some((programs) => programs.has(program));
   const optionAt = (at: number): string => /^-{0,2}[\w-]+(?==)/.exec(args[at] ?? '')?.[0] ?? args[at - 1] ?? '';

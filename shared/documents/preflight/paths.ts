@@ -3,16 +3,16 @@ import { isAbsolute, join, normalize } from 'pathe';
 import type { Place, Touched } from './action.ts';
 import { choicesIn, followsNames, hasWildcards, wildcard } from './glob.ts';
 
-/** `cwd` is undefined where it is not known, as on another machine. */
+/** `cwd` is undefined if it is not known, for example on another machine. */
 export function resolved(path: string, cwd: string | undefined, home: string): string {
   const whole = path.replace(/^file:\/\//, '').replace(/^~(?=$|[/\\])/, () => home);
   return isAbsolute(whole) || cwd === undefined ? normalize(whole) : join(cwd, whole);
 }
 
-/** Letter case is ignored, since some disks ignore it. */
+/** Ignores case, because some file systems do. */
 const namesOf = (path: string): string[] => path.toLowerCase().split('/').filter(Boolean);
 
-/** A relative glob can start at any depth, unless `./` ties it to the workspace. */
+/** A relative glob matches at any depth, unless `./` anchors it to the workspace. */
 function globNames(glob: string, { workspace, home }: Place): string[] {
   const whole = glob.replace(/^\$HOME\b/, '~').replace(/(?<=[^/~.])\/$/, '/**');
   const isAnchored = /^(?:~|\.\.?)(?:\/|$)/.test(whole) || isAbsolute(whole);
@@ -22,7 +22,7 @@ function globNames(glob: string, { workspace, home }: Place): string[] {
 function reaches(globs: readonly string[], { path, changes }: Touched): boolean {
   const isAnchored = globs[0] !== '**';
   if (isAnchored && !isAbsolute(path)) return false;
-  // The shell turns a wildcard into whatever names are there, and so perhaps into the rule's.
+  // The shell expands a wildcard in the path to any existing name, which could be the name in the rule.
   const names = namesOf(path).map((name, at, all) => {
     const isPointed = at === all.length - 1 && /^[^*?[]{2}/.test(name);
     const wanted = isAnchored && !globs.slice(0, at).includes('**') ? globs[at] : isPointed ? globs.at(-1) : undefined;
@@ -37,7 +37,7 @@ function reaches(globs: readonly string[], { path, changes }: Touched): boolean 
   return holdsIt || (path.endsWith('/*') && followsNames(globs, folder));
 }
 
-/** The first of the paths that a glob names. */
+/** Returns the first path that the glob matches. */
 export function pathMatching(glob: string, touched: readonly Touched[], place: Place): Touched | undefined {
   if (touched.length === 0) return undefined;
   const choices = choicesIn(glob).map((choice) => globNames(choice, place));

@@ -1,4 +1,4 @@
-// The `pattern` matcher. RE2 takes time in proportion to the text, whatever the pattern.
+// The `pattern` matcher. RE2's time is linear in the length of the text, for any pattern.
 import { RE2JS } from 're2js';
 import { messageOf } from '../../base/errors.ts';
 
@@ -16,7 +16,7 @@ export function patternFault(pattern: string): string | undefined {
   }
 }
 
-/** What the pattern matches in the first text in which it does. */
+/** Returns the matched part of the first text that matches. */
 export function search(pattern: string, texts: readonly string[]): string | undefined {
   const compiled = RE2JS.compile(pattern);
   const text = texts.find((each) => compiled.test(each));

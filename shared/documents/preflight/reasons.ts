@@ -1,4 +1,4 @@
-// What the model is told.
+// The messages that the hook sends to the model.
 import { matchedWords, type Match, type Verdict } from './verdict.ts';
 
 const OPENINGS = {
@@ -7,7 +7,7 @@ const OPENINGS = {
   warn: 'Steward let this action through, but take care: a constraint applies.',
 };
 
-/** Runtimes cut a hook's words at some thousands of characters. */
+/** Runtimes cut a hook's message after a few thousand characters. */
 const MOST_RULES = 5;
 const LONGEST_REASON = 1_000;
 

@@ -1,4 +1,4 @@
-// All that a shell command would start and touch, as far as that can be told without running it.
+// Finds the programs that a shell command would start and the paths that it would use, without running it.
 import {
   forEachChild,
   parse,
@@ -17,15 +17,15 @@ import { looksLikePath, operandsOf, PRINTS, withoutProse } from './operands.ts';
 import { resolved } from './paths.ts';
 import { startedBy } from './wrappers.ts';
 
-/** Wrappers, variables and braces can each multiply the text to read. Past this much, the command is matched as words. */
+/** Wrappers, variables and braces can each multiply the text to read. Above this limit, the command is matched as plain words. */
 const mostToRead = (command: string): number => 100_000 + 8 * command.length;
-/** In a command that does not parse, how far after a program its words are looked for. */
+/** In a command that cannot be parsed, this many words from a program on are searched for its arguments. */
 const REACH = 64;
 
 interface Scope {
   cwd: string | undefined;
   readonly variables: Map<string, string>;
-  /** What its input holds, where that is written out. */
+  /** The text on stdin, if the command spells it out. */
   readonly input: readonly string[];
   readonly isOpen: boolean;
 }
@@ -46,7 +46,7 @@ class Reader implements Script {
   readonly lines: string[] = [];
   readonly touched: Touched[] = [];
   readonly words: string[] = [];
-  /** What the last command prints, where that is written out. */
+  /** The output of the previous command, if the command spells it out. */
   #printed: readonly string[] = [];
   readonly #pushed: (string | undefined)[] = [];
 
@@ -65,7 +65,7 @@ class Reader implements Script {
     if (!this.#visit(parse(this.#read(text)), scope)) this.asWords(text, scope);
   }
 
-  /** Any word could be a program, with the words after it for its arguments. */
+  /** Treats every word as a possible program, with the words after it as its arguments. */
   asWords(text: string, scope: Scope): void {
     const words = text.split(/[\s"'`;|&()<>]+/).filter(Boolean);
     const touched = this.#touch(
@@ -129,7 +129,7 @@ class Reader implements Script {
     return `${name}=${text}`;
   }
 
-  /** Returns the text that it feeds to the command, and the file that it opens. */
+  /** Returns the text that the redirection sends to stdin, or the file that it opens. */
   #redirect(redirect: Redirection, scope: Scope): { input?: string; touched?: Touched[] } {
     const text =
       redirect.type === 'HereDoc' ? redirect.body.text : redirect.target && this.#value(redirect.target, scope);
@@ -146,7 +146,7 @@ class Reader implements Script {
     for (const arg of given) this.#read(arg);
     const started = startedBy(program, given);
     const args = withoutProse(program, given);
-    // What a wrapper starts has operands of its own, which may lie on another machine. find's are its own.
+    // A wrapped command has its own operands, which may be on another machine. Only find also has operands itself.
     const own = started.length === 0 || program === 'find' ? operandsOf(program, args) : [];
     const touched = [...opened, ...this.#touch([...(looksLikePath(word) ? [{ written: word }] : []), ...own], scope)];
     this.lines.push([program, ...args].join(' '));
@@ -169,7 +169,7 @@ class Reader implements Script {
     }
   }
 
-  /** Returns what it prints, where that is written out. */
+  /** Returns the command's output, if the command spells it out. */
   #command({ name, prefix, args, redirects }: Command, scope: Scope): readonly string[] {
     const argv = [...(name ? [name] : []), ...args].flatMap((word) => this.#expand(word, scope));
     const assigned = prefix.flatMap((each) => (each.type === 'Assignment' ? this.#assign(each, scope) : []));
@@ -197,7 +197,7 @@ class Reader implements Script {
     return isParsed;
   }
 
-  /** Returns whether all of it parsed. */
+  /** Returns whether the whole node was parsed without errors. */
   #visit(node: SyntaxNode, scope: Scope): boolean {
     if (node.type === 'Script') return this.#children(node, scope) && !node.errors?.length;
     if (node.type === 'Subshell' || node.type === 'CommandExpansion' || node.type === 'ProcessSubstitution')
@@ -232,7 +232,7 @@ export function readScript(text: string, cwd: string, home: string): Script {
   try {
     reader.script(text, scope());
   } catch (error) {
-    // There is too much to read, or it is nested more deeply than the stack allows.
+    // The command is over the read budget, or is nested so deeply that the stack overflowed.
     if (!(error instanceof RangeError)) throw error;
     reader.asWords(text, scope());
   }

@@ -1,9 +1,9 @@
-// A runtime's tool call as an action, and the `tool` matcher.
+// Converts a runtime's tool call to an action. Also has the `tool` matcher.
 import { tableOf } from '../../base/table.ts';
 import type { Action } from './action.ts';
 import { choicesIn, wildcard } from './glob.ts';
 
-/** The file tools of runtimes and MCP servers, without letter case or underscores. */
+/** The file tools of runtimes and MCP servers, in lower case and without underscores. */
 const WRITES =
   /^(?:multiedit|notebookedit|applypatch|(?:write|edit|replace|patch)(?:file)?|(?:create|append|delete|remove|move|rename)(?:file|directory)s?)$/;
 const READS = /^(?:read|readfile|readmanyfiles|glob|grep|grepsearch|searchfiles|ls|listdirectory)$/;
@@ -25,7 +25,7 @@ function stringsIn(value: unknown, key = '', depth = 0): [key: string, text: str
 export const shellWord = (word: string): string =>
   /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 
-/** Tools are told apart by their arguments, so that an MCP server's shell or file tool is checked like the runtime's. */
+/** Recognizes tools by their arguments, so that an MCP server's shell or file tool is checked like a built-in one. */
 export function actionOfCall(tool: string, input: unknown): Action {
   const table = tableOf(input);
   const strings = stringsIn(input);
@@ -43,7 +43,7 @@ export function actionOfCall(tool: string, input: unknown): Action {
     text.includes('*** Begin Patch') ? Array.from(text.matchAll(PATCHED), ([, path = '']) => path.trim()) : [],
   );
   const name = (bareName(tool) ?? tool).toLowerCase().replaceAll('_', '');
-  // A shell call's other arguments only describe it.
+  // In a shell call, the description and justification do not affect what runs.
   const others =
     command === undefined
       ? strings
@@ -61,12 +61,12 @@ export function actionOfCall(tool: string, input: unknown): Action {
   };
 }
 
-/** An MCP tool's own name. Runtimes write it as `mcp__server__tool`, `mcp_server_tool` or `server__tool`. */
+/** Runtimes name an MCP tool `mcp__server__tool`, `mcp_server_tool` or `server__tool`. */
 const bareName = (tool: string): string | undefined => /^(?:.*__|mcp_[^_]+_)(.+)$/.exec(tool)?.[1];
 
 const folded = (name: string): string => name.toLowerCase().replace(/_+/g, '_');
 
-/** Every name by which a rule can mean this action's tool, whichever runtime the rule was written for. */
+/** Every name that a rule can use for this action's tool, whichever runtime the rule was written for. */
 export function toolNames({ tool, command, effect }: Action): string[] {
   const bare = tool && bareName(tool);
   const server = tool && bare ? folded(tool).replace(/^mcp_/, '') : undefined;
@@ -95,7 +95,7 @@ export const OWN_TOOLS = [
   'fleet_status',
 ] as const;
 
-/** Steward's own tools only speak of actions, and take none. */
+/** Steward's own tools are not checked: their arguments may describe actions, but the tools do not perform them. */
 export function isOwnTool(tool: string): boolean {
   const name = /^(?:mcp__?)?steward(?:-[a-z\d-]+)?__?(.+)$/.exec(tool)?.[1];
   return OWN_TOOLS.some((each) => each === name);

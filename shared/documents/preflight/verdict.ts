@@ -1,4 +1,4 @@
-// Holds an action against rules in two steps, so that the engine for patterns is loaded only if it is needed.
+// Checks an action against rules in two steps, so that the regular expression engine is loaded only when it is needed.
 import {
   hasMatchers,
   SEVERITIES,
@@ -16,7 +16,7 @@ import { pathMatching, resolved } from './paths.ts';
 import { readScript } from './shell.ts';
 import { isToolNamed, toolNames } from './tools.ts';
 
-/** What of an action one of a rule's values matched. */
+/** One of a rule's values, and the words of the action that it matched. */
 export interface Part {
   readonly matcher: Matcher;
   readonly value: string;
@@ -34,20 +34,20 @@ export interface Verdict {
   readonly matches: readonly Match[];
 }
 
-/** A rule that matches if one of these patterns does, or if it has none. */
+/** A rule whose other matchers all match. If it has patterns, one of them must still match. */
 export interface Candidate extends Match {
   readonly patterns: readonly string[];
   readonly texts: readonly string[];
 }
 
-/** An action, taken apart once for all rules. */
+/** An action is analyzed once, and the result is used for all rules. */
 interface Reading {
   readonly runs: readonly Run[];
   readonly touched: readonly Touched[];
   readonly tool: string | undefined;
   readonly tools: readonly string[];
   readonly words: Words;
-  /** What patterns are tried on: the action's own texts, and each program that it starts as a line. */
+  /** The texts that patterns are tried on: those of the action, and the command line of each program that it starts. */
   readonly searched: readonly string[];
   readonly lowerText: string;
 }
@@ -71,7 +71,7 @@ function read(action: Action, place: Place): Reading {
   };
 }
 
-/** The first value that matches. Empty if the rule has none of this kind, and undefined if none matches. */
+/** Returns the first value that matches, an empty list if the rule does not use this matcher, or undefined if none matches. */
 function first(
   rule: Rule,
   matcher: Matcher,
@@ -86,14 +86,14 @@ function first(
 
 const listOf = (word: string | undefined): string[] | undefined => (word === undefined ? undefined : [word]);
 
-/** With a command, a path counts only as that program's: `rm a; cat b` removes no `b`. */
+/** If a rule has a command and a path, the path must belong to that command: `rm a; cat b` does not remove `b`. */
 function commandAndPath(
   rule: Rule,
   { runs, touched }: Reading,
   place: Place,
   changesOnly: boolean,
 ): Part[] | undefined {
-  // Which files `xargs rm` is given is not known, so it may be any that the command names.
+  // The files that `xargs rm` gets are not known, so any path in the command could be one of them.
   const onlyChanged = changesOnly && !runs.some((run) => run.isOpen && changesFiles(programName(run.program)));
   const pathAmong = (some: readonly Touched[]): Part[] | undefined =>
     first(rule, 'path', (glob) =>
@@ -118,7 +118,7 @@ function commandAndPath(
 
 function candidateIn(rule: Rule, reading: Reading, place: Place): Candidate | undefined {
   const named = first(rule, 'tool', (glob) => (isToolNamed(reading.tools, glob) ? [reading.tool ?? glob] : undefined));
-  // A command that changes a file writes it as much as a file tool does.
+  // A shell command that changes a file counts as the `write` tool.
   const asWrite = !named && rule.path.length > 0 && reading.tools.includes('shell');
   const tool = asWrite ? first(rule, 'tool', (glob) => (isToolNamed(['write'], glob) ? [] : undefined)) : named;
   const target = tool && commandAndPath(rule, reading, place, asWrite);
@@ -129,7 +129,7 @@ function candidateIn(rule: Rule, reading: Reading, place: Place): Candidate | un
   return { rule, parts: [...target, ...mention, ...tool], patterns, texts: reading.searched };
 }
 
-/** Words say what is meant and not how, so only `mentions` and `pattern` are held against them. */
+/** A description in words has no command, path or tool, so only `mentions` and `pattern` can apply to it. */
 export const forWords = (rule: Rule): Rule => ({ ...rule, command: [], path: [], tool: [] });
 
 function candidateInWords(rule: Rule, reading: Reading, place: Place): Candidate | undefined {
@@ -162,6 +162,5 @@ export function conclude(candidates: readonly Candidate[], search: Search): Verd
 
 const LONGEST_PART = 200;
 
-/** The words of the action that a rule matched. */
 export const matchedWords = ({ parts }: Match): string[] =>
   parts.map(({ words }) => words.join(' ').slice(0, LONGEST_PART)).filter(Boolean);

@@ -1,12 +1,12 @@
-// Programs that start other programs, and where in their arguments those stand.
+// Programs that start other programs, such as sudo and ssh, and how to find the inner command in their arguments.
 
 /** What a wrapper starts: a program with its arguments, or a script for a shell, or a shell that reads its input. */
 export type Started = (
   { readonly argv: readonly string[] } | { readonly script: string } | { readonly readsInput: true }
 ) & {
-  /** On another machine or in a container, whose folder is not known. */
+  /** It runs on another machine or in a container, so its working folder is not known. */
   readonly isElsewhere?: boolean;
-  /** It is given more arguments than stand there. */
+  /** It gets more arguments than are written in the command. */
   readonly isOpen?: boolean;
   readonly cwd?: string | undefined;
 };
@@ -14,14 +14,14 @@ export type Started = (
 type Unwrap = (args: readonly string[]) => Started[];
 
 interface Syntax {
-  /** The short options that take a value, and the long ones. */
+  /** The short options that take a value. `long` matches the long options that do. */
   readonly valued?: string;
   readonly long?: RegExp;
   /** How many operands come before the command, such as a duration or a host. */
   readonly operands?: number;
 }
 
-/** What is left after a program's own options and operands. */
+/** Returns the arguments after the wrapper's own options and operands. */
 function rest(args: readonly string[], { valued = '', long, operands = 0 }: Syntax = {}): readonly string[] {
   let [at, left] = [0, operands];
   for (let arg = args[0]; arg !== undefined; arg = args[++at]) {
@@ -49,7 +49,7 @@ const runs =
   (syntax?: Syntax, more: Pick<Started, 'isElsewhere' | 'isOpen'> = {}): Unwrap =>
   (args) => [{ argv: withoutAssignments(rest(args, syntax)), ...more }];
 
-/** It hands its words to a shell, which reads them afresh. With none, the shell reads its input. */
+/** For a wrapper that joins its arguments into a shell script. Without arguments, the shell reads stdin. */
 const joins =
   (syntax?: Syntax, more: Pick<Started, 'isElsewhere' | 'isOpen'> = {}): Unwrap =>
   (args) => {
@@ -64,7 +64,7 @@ const scriptOr =
     return script === undefined ? otherwise(args) : [{ script }];
   };
 
-/** For a program with subcommands, of which these start another. */
+/** For a program that is a wrapper only with certain subcommands. */
 const under =
   (subcommands: Readonly<Record<string, Unwrap>>, syntax?: Syntax): Unwrap =>
   (args) => {
@@ -127,7 +127,7 @@ const inContainer: Unwrap = (args) => {
   const entry = valueOf(options, /^--entrypoint$/);
   return [{ argv: entry ? [entry, ...argv] : argv, isElsewhere: true, cwd: valueOf(options, /^(?:-w|--workdir)$/) }];
 };
-/** An image often starts the program that it is named after. */
+/** An image often starts the program that it is named after, so that is checked too. */
 const fromImage: Unwrap = (args) => {
   const [image = '', ...argv] = rest(args, { ...CONTAINER, operands: 0 });
   return [...inContainer(args), { argv: [image.replace(/[:@][^/]*$/, ''), ...argv], isElsewhere: true }];
@@ -148,7 +148,7 @@ const afterDashes =
       : [];
   };
 
-/** A package is named as `prisma@6`, and its program as `prisma`. */
+/** The package `prisma@6` runs the program `prisma`. */
 const fetched: Unwrap = scriptOr((args) => {
   const [name, ...more] = rest(args, { valued: 'p', long: /^(?:package|from|with|python|workspace|filter)$/ });
   return name === undefined ? [] : [{ argv: [name.replace(/(?<=.)@[^/]*$/, ''), ...more] }];

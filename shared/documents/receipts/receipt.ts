@@ -1,20 +1,20 @@
-// What became of a deployment in a real prompt. A receipt holds sizes and hashes, and no text.
+// A receipt compares a real prompt with the preview of a deployment. It contains sizes and hashes, but no text.
 import { z } from 'zod';
 import { named, number } from '../../base/text/wording.ts';
 import { SESSION_NAMES, SESSIONS } from '../../runtimes/common/boot/boot.ts';
 
-/** Null for a file that is not there. The hash is signed with the machine's key, so that no text can be guessed from it. */
+/** Null for a missing file. The hash is keyed with the machine's key, so that the text cannot be guessed from it. */
 const sideSchema = z.object({ size: z.number(), hash: z.string() }).nullable();
 
 export const receiptSchema = z.object({
   time: z.iso.datetime(),
   deployment: z.number(),
-  /** Whether all of it was on disk then, and this kind of session loads all that any does. Only such a match confirms it. */
+  /** Whether the whole deployment was on disk, and this session kind loads every file. Only then can a match confirm it. */
   isWhole: z.boolean(),
   session: z.enum(SESSIONS),
-  /** `stale`: the session holds on to what it read when it began. */
+  /** `stale` means that the session still uses what it read when it started. */
   verdict: z.enum(['matches', 'differs', 'stale']),
-  /** The runtime's config is no longer as it was when the deployment arrived. */
+  /** The runtime's config has changed since the deployment was applied. */
   limitsMoved: z.boolean(),
   files: z.array(z.object({ name: z.string(), preview: sideSchema, real: sideSchema })),
 });
@@ -38,7 +38,7 @@ export const receiptNote = (receipt: Receipt): string =>
       : `the real prompt is not the preview of deployment ${receipt.deployment}. In it, ${named(differingIn(receipt).map(differenceNote))}`
   }.`;
 
-/** The receipt that confirms a deployment, unless another speaks against it. */
+/** A deployment is confirmed only if all of its receipts match. */
 export function confirmationOf(receipts: readonly Receipt[], deployment: number): Receipt | undefined {
   const own = receipts.filter((receipt) => receipt.deployment === deployment);
   return own.every(({ verdict }) => verdict === 'matches') ? own.find(({ isWhole }) => isWhole) : undefined;

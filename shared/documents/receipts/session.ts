@@ -1,12 +1,12 @@
-// Which kind of session a turn of OpenClaw's is in.
+// Works out the session kind of an OpenClaw turn.
 import { z } from 'zod';
 import type { Session } from '../../runtimes/common/boot/boot.ts';
 
-/** What the plugin tells of a turn. */
+/** What the plugin reports about a turn. */
 export const turnFactsSchema = z.object({
   sessionKey: z.string().default(''),
   trigger: z.string().optional(),
-  /** The workspace as the runtime names it, which may be through a link. */
+  /** The runtime's path for the workspace, which may go through a link. */
   workspaceDir: z.string(),
   /** From the config: the main session's name, whether groups are routed into it, and whether heartbeats load no file. */
   mainKey: z.string().default('main'),
@@ -15,7 +15,7 @@ export const turnFactsSchema = z.object({
 });
 export type TurnFacts = z.infer<typeof turnFactsSchema>;
 
-/** Undefined where it cannot be told. A session is private only if its key says so, never for want of a sign that it is not. */
+/** Undefined if the kind is not certain. A session counts as private only if its key shows that it is. */
 export function sessionOf({ sessionKey, trigger, mainKey, groupsShareMain }: TurnFacts): Session | undefined {
   const parts =
     /^agent:[^:]+:(.+)$/.exec(sessionKey.toLowerCase())?.[1]?.split(':') ?? sessionKey.toLowerCase().split(':');
@@ -27,6 +27,6 @@ export function sessionOf({ sessionKey, trigger, mainKey, groupsShareMain }: Tur
   return trigger === 'heartbeat' ? 'heartbeat' : isDirect ? 'direct' : 'main';
 }
 
-/** Whether it may be told private memory. A subagent may answer to a group, and a session that cannot be told may be one. */
+/** Whether the session may get private memory. A subagent may reply to a group, and an unknown session may be a group. */
 export const isPrivate = (turn: TurnFacts): boolean =>
   ![undefined, 'group', 'channel', 'subagent'].includes(sessionOf(turn));

@@ -1,12 +1,12 @@
-// On a command line a password is known by where it stands, however little it looks like one.
+// On a command line, a password is recognized by its position, even if it does not look like one.
 import { MASK } from './secret.ts';
 
 const VALUE = String.raw`(?:${MASK.replace(/[[\]]/g, '\\$&')}|"[^"]*"|'[^']*'|[^\s"';|&]+)`;
 const SECRET = String.raw`[\w.-]{0,40}(?:pass|pwd|token|secret|key|auth|credential)[\w.-]{0,40}`;
-/** The rest of one program's arguments, up to an option. */
+/** Skips other arguments of the same program, up to an option. */
 const THEN = String.raw`\b[^\n;|&]{0,500}?\s`;
 
-/** Each ends where a value starts. */
+/** The first group of each pattern is the text before the password. */
 const BEFORE_VALUES = [
   new RegExp(String.raw`(\b${SECRET}(?:=|["']?:\s*(?:(?:bearer|basic)\s+)?)|\s--${SECRET}\s+(?!-))${VALUE}`, 'gi'),
   new RegExp(String.raw`(\b(?:password|identified\s+by)\s+(?=['"]))${VALUE}`, 'gi'),

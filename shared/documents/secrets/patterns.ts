@@ -1,4 +1,4 @@
-// What secretlint's recommended rules miss. The secret is the last group that matched, or else the whole match.
+// Patterns for secrets that secretlint's recommended rules miss. The secret is the last matched group, or else the whole match.
 
 const NAMES =
   'pass(?:word|phrase|wd)|pwd|secret|token|(?:api|access|private|secret)[ _-]?key|密码|密碼|密钥|密鑰|令牌|пароль|токен';
@@ -19,7 +19,7 @@ export const PATTERNS: readonly (readonly [kind: string, pattern: RegExp])[] = [
     'an AWS secret key',
     /(?:AKIA|ASIA)[A-Z\d]{16}[^]{1,200}?(?<![\w+/])((?=[^\sa-z]{0,39}[a-z])(?=[^\sA-Z]{0,39}[A-Z])[A-Za-z\d+/]{40})(?![\w+/])/dg,
   ],
-  // A key that was cut short ends with its last line of base64, so that its mask hides no other text.
+  // A truncated key ends at its last line of base64, so that its mask hides no other text.
   [
     'a private key',
     /-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?:(?!-----)[^]){0,200}?[A-Za-z\d+/]{40}(?:(?:(?!-----)[^]){0,12000}-----END[A-Z ]{0,40}-----|[A-Za-z\d+/=]*(?:(?:[\s>]|\\[rn]){1,20}[A-Za-z\d+/=]{16,}){0,200})/dg,
@@ -28,7 +28,7 @@ export const PATTERNS: readonly (readonly [kind: string, pattern: RegExp])[] = [
   ['a password in an address', /[a-z]:\/\/[^\s:/@]{0,80}:([^\s/@]{4,200})@/dg],
 ];
 
-/** A value that a line itself calls a password or the like. Whether it is one depends on its looks. */
+/** A value that is labelled as a password, a token or similar. The caller decides whether it also looks like one. */
 export const NAMED = new RegExp(
   `(?:${NAMES})["'*\`]{0,3} {0,3}(?:[:=：]|is\\b:?|是|[—–])[ \\t*]{0,5}(?:["'\`]([^\\n"'\`]{6,200})["'\`]|([!#-&(-_a-~]{6,200}))`,
   'dgiu',

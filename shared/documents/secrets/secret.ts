@@ -3,12 +3,12 @@ import { joinLines, splitLines, unite, type Range } from '../../base/text/lines.
 
 /** Something in a text that looks like a credential. */
 export interface Finding extends Range {
-  /** As in "it holds a Telegram bot token". */
+  /** A phrase for messages, such as "a Telegram bot token". */
   readonly kind: string;
   readonly value: string;
 }
 
-/** All that is told of a secret. Its id is what marks it as a false alarm. */
+/** What is reported about a secret, which is never its value. The id is used to mark it as a false alarm. */
 export const secretSchema = z.object({
   id: z.string(),
   path: z.string(),
@@ -19,11 +19,11 @@ export type Secret = z.infer<typeof secretSchema>;
 
 export const MASK = '[secret masked]';
 
-/** In a synced file a mask has an id after it, so that two secrets differ, and their machine can put each back. */
+/** In a synced file, each mask is followed by an id, so that the machine can restore the right secret. */
 export const maskFor = (id: string): string => `${MASK}#${id}`;
 export const MASKS = /\[secret masked\]#[\da-f]{12}/g;
 
-/** A short or plain password is also a word, and is masked only where the text calls it a password. */
+/** A short or simple password can also be an ordinary word, so it is masked only where it is labelled as a password. */
 export const isDistinctive = (value: string): boolean =>
   value.length >= 16 || (value.length >= 8 && /[^a-z]/i.test(value));
 
@@ -48,7 +48,7 @@ export function withoutLinesAt(text: string, ranges: readonly Range[]): string {
 export const masked = (text: string, findings: readonly Range[]): string =>
   unite(findings).reduceRight((sofar, { from, to }) => sofar.slice(0, from) + MASK + sofar.slice(to), text);
 
-/** Line 0 stands for the file's name. */
+/** Line 0 means that the secret is in the file's name. */
 export const secretNote = ({ path, line, kind }: Secret): string =>
   `${line === 0 ? `The name of ${path}` : `${path}, line ${line},`} holds what looks like ${kind}.`;
 

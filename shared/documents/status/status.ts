@@ -1,11 +1,11 @@
-// What an agent reports of itself. Each part has its own time, since a cron job and the agent may each report some.
+// What an agent reports about itself. Each part has its own time, since the agent and a cron job may report different parts.
 import { z } from 'zod';
 import { StewardError } from '../../base/errors.ts';
 import { tableOf } from '../../base/table.ts';
 import { ageOf, durationOf, HOUR_MS } from '../../base/text/time.ts';
 import { clipped, listed, squeeze } from '../../base/text/wording.ts';
 
-/** The file that an agent can write in place of calling anything. */
+/** An agent can write this file instead of calling a tool or a command. */
 export const STATUS_FILE = 'steward-status.json';
 
 const words = z.string().max(2_000);
@@ -80,7 +80,7 @@ const wrong = (cause: string): StewardError =>
     `Its fields, all optional, are ${listed(PARTS)}.`,
   );
 
-/** In milliseconds since 1970, or NaN if it is no time. A small number would be an age with no unit. */
+/** Returns milliseconds since 1970, or NaN if the value is not a time. A small number is probably an age without a unit. */
 function instantOf(oldest: string | number): number {
   if (typeof oldest === 'string') return /^\d{4}-\d\d-\d\d/.test(oldest) ? Date.parse(oldest) : NaN;
   const ms = oldest > 1e11 ? oldest : oldest * 1_000;
@@ -95,7 +95,7 @@ function waitedMs(oldest: string | number, time: Date): number {
   return age;
 }
 
-/** Null stands for a part left out. A field of another name is passed over, unless it looks meant as a part, or there is no other. */
+/** Null counts as a missing field. An unknown field is ignored, unless it looks like a misspelled one or all fields are unknown. */
 export function readReport(given: unknown, time: Date): Values {
   const fields = Object.entries(tableOf(given)).filter(([, value]) => value !== null && value !== undefined);
   if (tableOf(given) !== given) throw wrong('it is not a JSON object');
@@ -125,7 +125,7 @@ function inboxAfter(last: Values['inbox'], given: NonNullable<Values['inbox']>):
   return { pending, waitedMs: (pending !== 0 && (given.waitedMs ?? last?.waitedMs)) || undefined };
 }
 
-/** A part that says the same again keeps its time for an hour, or a report every minute would be a commit every minute. */
+/** An unchanged value keeps its time for an hour. Otherwise a report every minute would cause a commit every minute. */
 export function withReport({ parts, days }: Status, given: Values, time: Date): Status {
   const values = { ...given, inbox: given.inbox && inboxAfter(parts.inbox?.value, given.inbox) };
   const known: Readonly<Record<string, { value: unknown; time: string } | undefined>> = parts;
@@ -145,7 +145,7 @@ export function withReport({ parts, days }: Status, given: Values, time: Date): 
   };
 }
 
-/** Old data is unknown, and so is left out. */
+/** Outdated values count as unknown, and are left out. */
 export const freshIn = ({ parts }: Status, isFresh: (time: string) => boolean): Values =>
   Object.fromEntries(
     Object.entries(parts).flatMap(([name, part]) => (part && isFresh(part.time) ? [[name, part.value]] : [])),

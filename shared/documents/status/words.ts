@@ -18,7 +18,7 @@ function cronWords(crons: NonNullable<Values['crons']>): string {
       : 'None';
 }
 
-/** A value that is unknown is undefined. */
+/** An unknown value is undefined. */
 export const statusRows = ({
   workingOn,
   inbox,

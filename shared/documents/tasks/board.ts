@@ -12,27 +12,27 @@ import { STATES, TASKS, type Progress } from './task.ts';
 
 export const SHARED_TASKS = SHARED_FOLDER + TASKS;
 
-/** One agent's part in the queue. */
+/** The versions of one agent's task file, and its progress. */
 export interface Worker {
   readonly name: string;
-  /** The fleet's file that it gets: the shared one, unless it has its own. */
+  /** The path of its task file in the fleet: the shared file, unless the agent has its own. */
   readonly source: string;
-  /** Its copy, with its undecided changes. */
+  /** The text in its workspace, including undecided changes. */
   readonly own: string;
-  /** As its last deployment had it. */
+  /** The text in its last deployment. */
   readonly sent: string;
   readonly progress: readonly Progress[];
 }
 
 export interface BoardTask extends Queued {
   readonly source: string;
-  /** Its `id` within that file. Two agents' own files can each have a task of one title. */
+  /** The task's `id` within that file. Two agents' own files can each have a task with the same title. */
   readonly idInFile: string;
-  /** The agents that it reaches. */
+  /** The agents that get this task. */
   readonly agents: readonly string[];
-  /** The one whose progress or new task this is. */
+  /** The agent that reported progress on this task, or that added it. */
   readonly by?: string | undefined;
-  /** Whether they have been sent it as it now is. */
+  /** Whether the current version of the task was deployed to all of those agents. */
   readonly isDeployed: boolean;
 }
 
@@ -41,7 +41,7 @@ export interface Board {
   readonly mistakes: readonly (Mistake & { readonly source: string })[];
 }
 
-/** `changedAt` stands in for the date of a task that has none, and that no machine has seen. */
+/** `changedAt` supplies the date for a task that has none, and that no machine has seen. */
 export function boardOf(files: Files, workers: readonly Worker[], changedAt: (source: string) => string): Board {
   const sources = [...new Set([SHARED_TASKS, ...workers.map(({ source }) => source)])];
   const parsed = sources.map((source) => ({ source, ...parseTasks(files[source] ?? '') }));
@@ -60,7 +60,7 @@ export function boardOf(files: Files, workers: readonly Worker[], changedAt: (so
   const approved = parsed.flatMap(({ source, tasks }) =>
     tasks.map(({ task }): BoardTask => {
       const views = byTask.get(`${source} false ${task.id}`) ?? [];
-      // Of several agents on a task with no owner, the one that has come furthest.
+      // If several agents have a task without an owner, show the progress of the one that is furthest along.
       const [lead] = views.toSorted((a, b) => STATES.indexOf(b.task.state) - STATES.indexOf(a.task.state));
       return {
         ...(lead?.task ?? queued(task, undefined)),
@@ -87,7 +87,7 @@ export function boardOf(files: Files, workers: readonly Worker[], changedAt: (so
   };
 }
 
-/** Who is on it, if that is one agent. */
+/** Undefined unless the task can be attributed to exactly one agent. */
 export const agentOn = ({ by, agents }: BoardTask): string | undefined =>
   by ?? (agents.length === 1 ? agents[0] : undefined);
 

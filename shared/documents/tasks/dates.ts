@@ -1,4 +1,4 @@
-// A task's date, as people write one.
+// Parses a task's date in the formats that people write.
 import { GB, strict as US } from 'chrono-node/en';
 
 export type Reading = { readonly time: number } | { readonly mistake: string };
@@ -14,18 +14,18 @@ function readBy(parser: typeof US, text: string): number | undefined {
   )
     return undefined;
   const date = found.start.date();
-  // A day alone means its end, or a task of today would count as stalled since midnight.
+  // A date without a time means the end of that day. Otherwise a task dated today would count as stalled since midnight.
   return found.start.isCertain('hour') ? date.getTime() : date.setHours(23, 59, 59, 0);
 }
 
-/** With no zone, it is this computer's. */
+/** A date without a time zone is in local time. */
 export function readDate(written: string): Reading {
   const text = written
     .replace(/^(\d{4})[/.](\d\d?)[/.](\d\d?)\b/, '$1-$2-$3')
     .replace(/^(\d{4})(\d\d)(\d\d)$/, '$1-$2-$3');
-  // "Yesterday" would be another day at each reading.
+  // Require a year, because a relative date such as "yesterday" would change every day.
   const isFixed = text.length <= LONGEST && /\d{4}|\d[/.-]\d\d?[/.-]\d\d\b/.test(text);
-  // With dots, the day comes first wherever it is written.
+  // In a date with dots, the day always comes first.
   const parsers = !isFixed
     ? []
     : /^\d\d?\.\d\d?\./.test(text)
@@ -41,7 +41,7 @@ export function readDate(written: string): Reading {
     : { mistake: `"${written}" could be either of two days. Write it as 2026-03-23T09:00Z, year first.` };
 }
 
-/** For `updated`. It always differs from the `last`, so that the agent's earlier progress lapses. */
+/** A value for `updated`. It always differs from `last`, so that the agent's earlier progress is discarded. */
 export function stampOf(now: Date, last?: string): string {
   const stamp = now.toISOString().replace(/\.\d+Z$/, 'Z');
   return last?.startsWith(stamp.slice(0, -1)) ? now.toISOString() : stamp;

@@ -1,4 +1,4 @@
-// Edits to tasks/ACTIVE.md. Each touches only the lines that it is about.
+// Edits tasks/ACTIVE.md. Each edit changes only the lines that it needs to.
 import { StewardError, sure } from '../../base/errors.ts';
 import { isBlank } from '../../base/text/lines.ts';
 import { appended, headingLevel, indentOf, LIST_MARKER } from '../../base/text/markdown.ts';
@@ -8,7 +8,7 @@ import { withoutColours, type SourceLine } from '../outline.ts';
 import { CHECKBOX, parseTasks, tasksIn, type Placed } from './parse.ts';
 import { FIELDS, labelOf, nameOf, PROSE_FIELDS, type Field, type FieldEdits } from './task.ts';
 
-/** A value stays on its line, and opens no comment that would hide the tasks after it. */
+/** A value must stay on one line, and must not open a comment that would hide the tasks after it. */
 const oneLine = (text: string): string =>
   squeeze(withoutColours(text)).replaceAll('<!--', '&lt;!--').replaceAll('\0', '');
 
@@ -21,7 +21,7 @@ function written(field: Field, value: string): string {
   return lines.map(oneLine).join('<br>');
 }
 
-/** Where the character at this offset of a line's text stands in the line as written, with its colour codes. */
+/** Converts an offset in a line's `text` to an offset in `raw`, which still has its colour codes. */
 function rawOffset({ raw }: SourceLine, offset: number): number {
   const plain = withoutColours(raw);
   let at = 0;
@@ -66,7 +66,7 @@ function setFields(
   }
 }
 
-/** `wanted` is by task id. */
+/** `wanted` is keyed by task id. */
 export function withFields(source: string, wanted: ReadonlyMap<string, FieldEdits>): string {
   const file = parseTasks(source);
   const editor = new OutlineEditor(source, file.lines);
@@ -98,7 +98,7 @@ export function withTask(
   );
 }
 
-/** A heading goes with its prose, up to the next heading or task. A checkbox goes with what is nested in it. */
+/** Removes a heading with its text, up to the next heading or task. Removes a checkbox with the lines nested in it. */
 export function withoutTasks(source: string, ids: readonly string[]): string {
   const [file, unwanted] = [parseTasks(source), new Set(ids)];
   const editor = new OutlineEditor(source, file.lines);
@@ -117,7 +117,7 @@ export function withoutTasks(source: string, ids: readonly string[]): string {
   return editor.toText();
 }
 
-/** Of these finished tasks, those that no other leans on: an open step for its owner, or an open namesake for its id. */
+/** A finished task must stay if a remaining subtask inherits its owner, or a later task with the same title would get a new id. */
 export function clearable(source: string, ids: readonly string[]): string[] {
   const { tasks } = parseTasks(source);
   const finished = new Set(ids);

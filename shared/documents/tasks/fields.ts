@@ -14,10 +14,10 @@ const OTHER_NAMES = new Map<string, Field>([
   ['last update', 'updated'],
 ]);
 
-/** A heading is a task only with one of these under it. Prose too starts with "Note:" or "Question:". */
+/** A heading is a task only if it has one of these fields. Ordinary text can also start with "Note:" or "Question:". */
 export const TELLING: readonly Field[] = ['owner', 'state', 'deliverable', 'updated'];
 
-/** Words that start ordinary bullets, and happen to be a letter from a field's name. */
+/** Common first words of ordinary bullets that differ from a field's name by only a letter. */
 const ORDINARY = new Set(['stage', 'stats', 'update', 'updates', 'deliverables']);
 
 export const TASK_SYNTAX: OutlineSyntax<Field> = {
@@ -29,7 +29,7 @@ export const TASK_SYNTAX: OutlineSyntax<Field> = {
   notTextMessage: 'The file is not plain text, or was saved as UTF-16. Save it as UTF-8.',
 };
 
-/** Without the marks that only dress it. */
+/** Removes backticks, bold marks or quotes around a value. */
 export const plainValue = (text: string): string => /^(`|\*\*|")((?:(?!\1).)+)\1$/.exec(text)?.[2] ?? text;
 
 const STATE_NAMES: Record<State, RegExp> = {
@@ -53,7 +53,7 @@ export function ownerOf(value: string): string | undefined {
   return /^(?:|-|none|nobody|anyone|unassigned|tbd)$/i.test(name) ? undefined : name;
 }
 
-/** Whether a line is this field even in the middle of a paragraph. */
+/** Whether the line counts as this field even in the middle of a paragraph. */
 export const isPlainly = (field: Field, value: string): boolean =>
   field === 'state'
     ? stateOf(value) !== undefined
@@ -72,6 +72,6 @@ const NEAR_MISSES: readonly (readonly [RegExp, string])[] = [
   ],
 ];
 
-/** What to say of a line that may hide a task. */
+/** The message for a line that may be a task but is not read as one. */
 export const nearMissIn = (text: string): string | undefined =>
   NEAR_MISSES.find(([pattern]) => pattern.test(text.slice(0, 300)))?.[1];

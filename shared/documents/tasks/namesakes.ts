@@ -1,4 +1,5 @@
-// Tasks of one title are told apart by their order, so that when one comes or goes, the others' ids change.
+// Tasks with the same title get their ids from their order, so adding or removing one changes the ids of the others.
+// This keeps progress attached to the right task when that happens.
 import { groupBy } from '../../base/group-by.ts';
 import { headingLevel } from '../../base/text/markdown.ts';
 import { MASK } from '../secrets/secret.ts';
@@ -7,7 +8,7 @@ import { parseTasks } from './parse.ts';
 import { basisOf, stepFinder, type Step } from './progress.ts';
 import { nameOf, type State, type Task } from './task.ts';
 
-/** With what tells it from its twins: the section that it is in, the last task of another title, and its own prose. */
+/** `context` distinguishes identical tasks: the section, the previous task with another title, and the task's own text. */
 type Located = Task & { readonly context: string };
 
 function locatedIn(source: string): Located[] {
@@ -29,7 +30,7 @@ function locatedIn(source: string): Located[] {
 
 const likenessOf = (task: Task): string => `${basisOf({ ...task, twins: undefined })} ${task.deliverable}`;
 
-/** Where nothing tells which twin went, work under way is kept first. A claim goes first, so that no work passes for done. */
+/** If it is unclear which identical task was removed, keep work in progress and drop a claim, so that no work looks done by mistake. */
 const KEPT_FIRST: readonly State[] = ['waiting', 'doing', 'todo', 'claimed', 'done'];
 
 function survivorsOf(were: readonly Located[], now: readonly Located[], stateFor: (task: Task) => State): Located[] {
@@ -40,7 +41,7 @@ function survivorsOf(were: readonly Located[], now: readonly Located[], stateFor
   return were.filter((task) => left.has(task));
 }
 
-/** Each of the tasks of one title as it is now, with what it was. */
+/** Pairs each current task with its old version. All of the tasks have the same title. */
 function pairsOf(
   old: readonly Located[],
   now: readonly Located[],
@@ -58,15 +59,15 @@ function pairsOf(
   });
 }
 
-/** The steward has answered one question, and the agent is waiting with another. That one is still open. */
+/** Whether the steward answered one question while the agent is waiting with a different one, which is still open. */
 function hasNewerQuestion({ fields: { state, question } }: Step, was: Task, now: Task): boolean {
   if (!question || stateOf(state ?? '') !== 'waiting' || now.state !== 'doing' || now.owner !== was.owner) return false;
   const answered = now.answer === undefined || now.question === was.question ? undefined : now.question;
-  // The steward sees a secret masked, and so answers other words than the agent wrote.
+  // The steward sees secrets masked, so the answered question can differ from the agent's text and still be the same one.
   return answered !== undefined && answered !== question && !answered.includes(MASK);
 }
 
-/** The steps on the tasks of the file as it was `before`, each under the id that its task has `after`. */
+/** Moves updates from the task ids in the text `before` to the ids that those tasks have in the text `after`. */
 export function carriedOver<Each extends Step>(steps: readonly Each[], before: string, after: string): readonly Each[] {
   if (before === after || steps.length === 0) return steps;
   const [stepOn, old] = [stepFinder(steps), groupBy(locatedIn(before), nameOf)];
@@ -79,7 +80,7 @@ export function carriedOver<Each extends Step>(steps: readonly Each[], before: s
       const step = was && stepOn(was);
       if (!was || !(like ?? (step && hasNewerQuestion(step, was, task)))) continue;
       if (step) carried.push({ ...step, id: task.id, basis: basisOf(task) });
-      // A step that fits it only now was that of the task whose place it took.
+      // An update that only now matches this task belonged to the task that used to be in its position.
       spent.add(step).add(stepOn(task));
     }
   }

@@ -1,4 +1,4 @@
-// tasks/ACTIVE.md. A task is a heading with fields under it, or a line with a checkbox. All else is prose.
+// Parses tasks/ACTIVE.md. A task is a heading with fields under it, or a line with a checkbox. Everything else is prose.
 import { groupBy } from '../../base/group-by.ts';
 import { shortHash } from '../../base/text/hash.ts';
 import { isBlank } from '../../base/text/lines.ts';
@@ -25,7 +25,7 @@ interface Block {
   readonly head: SourceLine;
   readonly isHeading: boolean;
   readonly hasBox: boolean;
-  /** The one whose step it is. */
+  /** Set for a subtask. */
   readonly parent?: Block | undefined;
   readonly entries: (FieldLine<Field> & { readonly value: string })[];
   readonly mistakes: Mistake[];
@@ -36,10 +36,10 @@ export interface Placed extends Block {
 }
 
 export interface TaskFile {
-  /** Their `text` is without a terminal's colour codes. */
+  /** Their `text` has no colour codes. */
   readonly lines: readonly SourceLine[];
   readonly tasks: readonly Placed[];
-  /** Those that belong to no task. */
+  /** Mistakes that belong to no task. */
   readonly mistakes: readonly Mistake[];
 }
 
@@ -67,7 +67,7 @@ function blocksIn(lines: readonly OutlineLine<Field>[], mistakes: Mistake[]): Bl
     boxes.length = boxes.findLastIndex(({ head }) => indentOf(head.text) < indent) + 1;
 
     if (isHeading || hasBox) {
-      // A checkbox that goes straight on from a task's fields is one of its steps, as are those that go on from that.
+      // Checkboxes that directly follow a task's fields are its subtasks.
       const isStep = isAfterField && !isHeading && (sibling ? sibling.parent === heading : true);
       const block: Block = {
         head: line,
@@ -103,8 +103,8 @@ function mistakesIn({ entries, mistakes }: Block): Mistake[] {
   const deliverable = firsts.get('deliverable')?.value.toLowerCase();
   const found = entries.flatMap(({ field, value, line }): Mistake | [] => {
     const first = firsts.get(field);
-    // An owner or state that is said twice is the mark of two tasks under one heading, even if they agree. Two dates
-    // are not: each of two computers that act on one task writes its own.
+    // A repeated owner or state suggests two tasks under one heading, even if the values agree. A repeated date does not:
+    // when two computers edit one task, each writes its own date.
     const isOnce = field === 'owner' || field === 'state';
     if (first && (isOnce ? first.line !== line : field === 'deliverable' && deliverable !== value.toLowerCase()))
       return mistakeAt(

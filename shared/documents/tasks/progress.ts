@@ -1,5 +1,5 @@
-// An agent's progress on its own tasks is no change to review. Like the boot block, it is taken out of the file before
-// any snapshot or merge, travels beside it, and is laid over the file again when that is written.
+// An agent's progress on its own tasks needs no review. Like the boot block, it is removed from the file before a
+// snapshot or a merge, is synced separately, and is put back when the file is written.
 import { sure } from '../../base/errors.ts';
 import { groupBy } from '../../base/group-by.ts';
 import { shortHash } from '../../base/text/hash.ts';
@@ -21,14 +21,14 @@ import {
 /** Progress without its time. */
 export type Step = Pick<Progress, 'id' | 'basis' | 'fields'>;
 
-/** With `twins` in it, a claim does not pass to the task that moves up into its place. */
+/** Hashes the steward's version of a task. It includes `twins`, so that a claim cannot move to an identical task when one is removed. */
 export const basisOf = ({ owner, state, updated, question, answer, note, twins }: Task): string =>
   shortHash(owner?.toLowerCase(), state, updated, question, answer, note, twins);
 
 const keyOf = ({ id, basis }: Omit<Step, 'fields'>): string => `${id} ${basis}`;
 const placeOf = (task: Task): Omit<Step, 'fields'> => ({ id: task.id, basis: basisOf(task) });
 
-/** Finds a task's step, unless that has lapsed. */
+/** The returned function finds a task's update, unless the steward has changed the task since. */
 export function stepFinder<Each extends Step>(steps: readonly Each[]): (task: Task) => Each | undefined {
   const byKey = new Map(steps.map((step) => [keyOf(step), step]));
   return (task) => byKey.get(keyOf(placeOf(task)));
@@ -36,7 +36,7 @@ export function stepFinder<Each extends Step>(steps: readonly Each[]): (task: Ta
 
 const isProgress = (field: Field): boolean => field === 'agentNote' || PROGRESS_FIELDS.some((each) => each === field);
 
-/** What the agent wrote over the steward's note is a note of its own. Undefined for no change. */
+/** Text that the agent wrote over the steward's note becomes the agent's own note. Returns undefined if nothing changed. */
 function noteBetween(before: Task, after: Task): string | null | undefined {
   const notes = (['note', 'agentNote'] as const).flatMap((field) =>
     after[field] === before[field] ? [] : (after[field] ?? []),
@@ -45,7 +45,7 @@ function noteBetween(before: Task, after: Task): string | null | undefined {
 }
 
 function fieldsBetween(before: Task, after: Task): Step['fields'] {
-  // An agent can only claim a task.
+  // An agent cannot mark a task as done. It can only claim it.
   const state = after.state === 'done' ? 'claimed' : after.state;
   const note = noteBetween(before, after);
   return {
@@ -56,7 +56,6 @@ function fieldsBetween(before: Task, after: Task): Step['fields'] {
   };
 }
 
-/** How progress is written into the file. */
 const editsFor = ({ note, ...fields }: Step['fields']): FieldEdits => ({
   ...fields,
   ...(fields.question && WITHOUT_ANSWER),
@@ -77,7 +76,7 @@ function putBack(editor: OutlineEditor, before: Placed, after: Placed): void {
   for (const field of FIELDS.filter(isProgress)) for (const { line } of unmatched.get(field) ?? []) editor.remove(line);
 }
 
-/** The text without what the agent has done to its own open tasks since it was `known`. What cannot be read stays in, for review. */
+/** Removes the agent's progress on its own open tasks since the `known` text. Edits that cannot be parsed stay in, for review. */
 export function withoutProgress(text: string, known: string, agent: string): { text: string; steps: Step[] } {
   if (text === known) return { text, steps: [] };
   const file = parseTasks(text);
@@ -91,7 +90,7 @@ export function withoutProgress(text: string, known: string, agent: string): { t
       !isFor(before.task, agent) ||
       before.task.state === 'done' ||
       after.mistakes.length > before.mistakes.length ||
-      // Without its progress it would be the twin of the one that is added, and the progress would lapse.
+      // The agent added a task with the same title. Without its progress, this one could look identical, and the progress would be lost.
       (has?.get(nameOf(after.task))?.length ?? 0) > (had?.get(nameOf(after.task))?.length ?? Infinity)
     )
       return [];
@@ -101,7 +100,7 @@ export function withoutProgress(text: string, known: string, agent: string): { t
     return { ...placeOf(before.task), fields };
   });
   const bare = editor.toText();
-  // The agent may have taken out a twin.
+  // The agent may have removed an identical task.
   const twins = new Map(steps.length > 0 ? tasksIn(bare).map((task) => [task.id, task.twins]) : []);
   return {
     text: bare,
@@ -112,11 +111,11 @@ export function withoutProgress(text: string, known: string, agent: string): { t
   };
 }
 
-/** The agent's note outlasts the progress that it came with. */
+/** The agent's note is kept even after its other progress is discarded. */
 export const lastNoteIn = ({ fields, earlierNote }: Pick<Progress, 'fields' | 'earlierNote'>): string | undefined =>
   fields.note === undefined ? earlierNote : (fields.note ?? undefined);
 
-/** Less the steps that have lapsed. */
+/** Skips updates to tasks that the steward has changed since. */
 export function withProgress(text: string, steps: readonly Step[]): string {
   const stepOn = stepFinder(steps);
   return withFields(text, new Map(tasksIn(text).map((task) => [task.id, editsFor(stepOn(task)?.fields ?? {})])));

@@ -1,4 +1,4 @@
-// Where each task stands: the steward's word, with the agent's progress on top. Both sides work it out alike.
+// The current state of each task: the approved text, with the agent's progress applied on top. Used by the fleet and by machines.
 import { StewardError } from '../../base/errors.ts';
 import { isSameTitle, listed } from '../../base/text/wording.ts';
 import type { Mistake } from '../outline.ts';
@@ -9,20 +9,20 @@ import { lastNoteIn, stepFinder } from './progress.ts';
 import { isFor, type Progress, type State, type Task, type Verification } from './task.ts';
 
 export interface Queued extends Task {
-  /** The steward's, or where there is none, the agent's. */
+  /** The steward's note, or the agent's if the steward wrote none. */
   readonly note?: string | undefined;
-  /** Its question is another agent's, which had the task before. */
+  /** The question was asked by another agent, which had the task before. */
   readonly isInherited: boolean;
-  /** Its answer was given to another agent. */
+  /** The answer was given to another agent. */
   readonly isAnswerInherited: boolean;
-  /** Who has to act next. `machine` is for a deliverable that has yet to be checked. */
+  /** Who has to act next. `machine` means that the deliverable has not been checked yet. */
   readonly needs: 'agent' | 'steward' | 'machine' | 'nobody';
-  /** The agent wrote it, and the steward has not decided on it. */
+  /** The agent added the task, and the steward has not decided on it. */
   readonly unreviewed: boolean;
-  /** Whether the agent has reported on it since the steward last did. */
+  /** Whether the agent has reported progress since the steward last changed the task. */
   readonly hasProgress: boolean;
   readonly verification?: Verification | undefined;
-  /** When it last moved, if anything tells. */
+  /** When the task last changed, if that is known. */
   readonly since?: string | undefined;
 }
 
@@ -32,7 +32,7 @@ function needsOf(state: State, { deliverable }: Task, verification: Verification
   return verification?.outcome === 'lacking' ? 'agent' : 'machine';
 }
 
-/** `agent` is the one whose view this is. */
+/** Builds the task as `agent` sees it. */
 export function queued(
   task: Task,
   progress: Partial<Progress> | undefined,
@@ -42,13 +42,13 @@ export function queued(
   const { fields = {}, time, verification: found, earlierNote = task.agentNote } = progress ?? {};
   const hasProgress = Object.keys(fields).length > 0;
   const isOthers = (name: string | undefined): boolean => agent !== undefined && !isFor({ owner: name }, agent);
-  // An answer belongs to its question, and to the agent that was given it. If that one asks again, nothing changes.
+  // An answer belongs to one question and one agent. It stays valid if that agent goes back to waiting without a new question.
   const isAskedAnew =
     Boolean(fields.question) ||
     (stateOf(fields.state ?? '') === 'waiting' && isOthers(task.answerFor ?? task.questionFrom));
   const answer = isAskedAnew ? undefined : task.answer;
   const agentNote = lastNoteIn({ fields, earlierNote });
-  // The deliverable that counts is the steward's, whatever the agent's copy of the file says.
+  // Only the steward's deliverable counts, whatever the agent's copy of the file says.
   const verification = found?.deliverable === task.deliverable ? found : undefined;
 
   let state = stateOf(fields.state ?? '') ?? task.state;
@@ -81,7 +81,7 @@ export function queued(
   };
 }
 
-/** One that the steward has yet to answer, even if the agent that asked it no longer has the task. */
+/** A question stays open until the steward answers it, even if the agent that asked no longer has the task. */
 export const hasOpenQuestion = ({ state, question, answer, isInherited }: Queued): boolean =>
   state === 'waiting' || (state !== 'done' && isInherited && question !== undefined && answer === undefined);
 
@@ -90,13 +90,13 @@ export const stewardsNote = ({ note, agentNote }: Queued): string | undefined =>
 
 export interface Queue {
   readonly tasks: readonly Queued[];
-  /** Those in the agent's copy of the file that could hide one of its tasks. */
+  /** Mistakes in the agent's copy of the file that could hide one of its tasks. */
   readonly mistakes: readonly Mistake[];
 }
 
 /**
- * One agent's tasks. An approved one counts even if the agent has taken it out of its `own` copy, or given it away there.
- * One that it has added or opened again is its own, unless it names one of its `peers`.
+ * Lists one agent's tasks. An approved task counts even if the agent removed or reassigned it in its `own` copy.
+ * A task that the agent added or reopened belongs to it, unless the owner is one of its `peers`.
  */
 export function queueOf(
   agent: string,
@@ -111,7 +111,7 @@ export function queueOf(
   const ownTwins = new Map(found.tasks.map(({ task }) => [task.id, task.twins]));
   function stepOn(task: Task): Partial<Progress> | undefined {
     const lapsed = byId.get(task.id);
-    // Its own copy has other twins while one that it added or took out waits for review.
+    // The agent's copy has a different number of identical tasks while one that it added or removed waits for review.
     const step = current(task) ?? current({ ...task, twins: ownTwins.get(task.id) });
     return step ?? (lapsed && { earlierNote: lastNoteIn(lapsed) });
   }
@@ -124,14 +124,14 @@ export function queueOf(
       .filter((task) => isFor(task, agent) || !peers.some((peer) => isFor(task, peer)))
       .map((task) => queued(task, stepOn(task), agent, true)),
   ];
-  // A task's own mistake may be that it has two owners, or two tasks under one heading.
+  // A task with two owners may be two tasks under one heading, and one of them may be this agent's.
   const mayBeOwn = found.tasks.filter(
     ({ task, entries }) => isFor(task, agent) || entries.filter(({ field }) => field === 'owner').length > 1,
   );
   return { tasks, mistakes: [...found.mistakes, ...mayBeOwn.flatMap(({ mistakes }) => mistakes)] };
 }
 
-/** By its title in any letter case, or by its id. An open one goes before one that is done. */
+/** Finds a task by its id, or by its title ignoring case. An open task is preferred to a finished one. */
 export function taskNamed<Each extends Task>(tasks: readonly Each[], name: string, next: string): Each {
   const all = tasks.filter(({ id, title }) => id === name.trim() || isSameTitle(title, name));
   const open = all.filter(({ state }) => state !== 'done');

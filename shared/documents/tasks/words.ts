@@ -1,4 +1,4 @@
-// Tasks as an agent is told them.
+// Describes tasks for an agent.
 import { count } from '../../base/text/wording.ts';
 import { mistakeNote } from '../outline.ts';
 import { hasOpenQuestion, stewardsNote, type Queue, type Queued } from './queue.ts';
@@ -32,7 +32,7 @@ export function taskLines(task: Queued): string[] {
   return [`- ${title} (${state})`, ...details.flatMap((line) => (line ? `  ${line.replaceAll('\n', '\n    ')}` : []))];
 }
 
-/** Whoever looks for the word in a heartbeat's output must not find it in a task's title. */
+/** A runtime looks for this word in a heartbeat's output, and must not find it in a task's title. */
 export const withoutOk = (text: string): string => text.replace(new RegExp(HEARTBEAT_OK, 'gi'), 'heartbeat OK');
 
 /** Undefined if nothing needs the agent. */
