@@ -79,3 +79,16 @@ export async function loadAgents(fleet: Fleet): Promise<Agent[]> {
   for (const name of Object.keys(fleet.config.agents)) agents.push(await loadAgent(fleet, name));
   return agents;
 }
+
+/** One of the deployments that an agent has been sent. */
+export async function deploymentNumbered(
+  fleet: Fleet,
+  { standing, sent, deployTip, record }: Agent,
+  wanted: number,
+): Promise<StoredDeployment | undefined> {
+  const isWanted = ({ number }: StoredDeployment): boolean => number === wanted;
+  if (sent.some(isWanted)) return sent.find(isWanted);
+  const signer = { key: publicKeyOf(fleet) ?? '', before: record.signedBefore };
+  const { deployments } = await readDeployments(fleet.store, deployTip, standing.name, signer, wanted - 1, wanted);
+  return deployments.find(isWanted);
+}

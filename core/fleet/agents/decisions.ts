@@ -1,16 +1,131 @@
-// Decisions from when they are made until they are deployed.
+// The steward's decisions. Each is a file of its own, so that two computers' decisions merge without touching.
 import { randomBytes } from 'node:crypto';
-import type { Edits } from '../../../shared/base/paths/paths.ts';
-import { rejectionsAmong } from '../../../shared/review/inbox/rejection.ts';
+import { z } from 'zod';
+import { problemOf } from '../../../shared/base/errors.ts';
+import { groupBy } from '../../../shared/base/group-by.ts';
+import { oncePer } from '../../../shared/base/memoize.ts';
+import {
+  agentFolder,
+  decisionsFolder,
+  RECORDS_FOLDER,
+  SHARED_FOLDER,
+} from '../../../shared/base/paths/fleet-layout.ts';
+import { pathsUnder, type Edits, type Files } from '../../../shared/base/paths/paths.ts';
+import { rejectionsAmong, type Rejection } from '../../../shared/review/inbox/rejection.ts';
+import { plainName } from '../../../shared/runtimes/common/boot/host.ts';
 import { decisionSchema, undoneAmong, type Decision, type Decisions } from '../../../shared/sync/steward/decision.ts';
-import { toJson } from '../../platform/disk/json.ts';
+import {
+  fromReleasedDecision,
+  fromReleasedRejection,
+  releasedDecisionSchema,
+  releasedRejectionSchema,
+} from '../../../shared/sync/steward/format-1.ts';
+import { orNothing } from '../../platform/disk/errors.ts';
+import { parseRecord, toJson } from '../../platform/disk/json.ts';
+import type { Commit } from '../../platform/git/formats.ts';
+import type { Store } from '../../platform/git/store.ts';
+import { filesChanged, oidAt } from '../../platform/git/walk.ts';
 import { thisComputer } from '../repository/computer.ts';
 import type { Fleet } from '../repository/fleet.ts';
-import { byName, decisionFile, recordsOf } from './decision-records.ts';
+import { lastGoodText } from '../repository/last-good.ts';
+
+/** Format 1 kept rejections in a folder of their own. */
+const RECORD_FILE = /^\.steward\/agents\/([^/]+)\/(?:decisions|rejections)\/([^/]+)\.json$/;
+const storedSchema = z.union([decisionSchema, releasedDecisionSchema, releasedRejectionSchema]);
+
+const decisionFile = (agent: string, name: string): string => `${decisionsFolder(agent)}${name}.json`;
+
+export interface DecisionRecord {
+  readonly agent: string;
+  readonly name: string;
+  readonly file: string;
+  readonly decision: Decision;
+}
+
+/** Undefined for a file that is no decision. `files` are the fleet's. */
+export function readDecision(file: string, text: string, files: Files): DecisionRecord | undefined {
+  const [, agent, name] = RECORD_FILE.exec(file) ?? [];
+  if (!agent || !name) return undefined;
+  const stored = parseRecord(storedSchema, text, file);
+  if (stored.format === 2) return { agent, name, file, decision: stored };
+  const surroundings = {
+    name,
+    isPending: (other: string) => decisionFile(agent, other) in files,
+    sourceOf(path: string) {
+      const [own, shared] = [agentFolder(agent) + path, SHARED_FOLDER + plainName(path)];
+      return own in files || !(shared in files) ? own : shared;
+    },
+  };
+  const decision =
+    'entries' in stored ? fromReleasedRejection(stored, surroundings) : fromReleasedDecision(stored, surroundings);
+  return { agent, name, file, decision };
+}
+
+export interface DamagedRecord {
+  readonly agent: string;
+  readonly file: string;
+  /** From the fleet's history, if that has a version which can be read. It is used meanwhile. */
+  readonly lastGood: string | undefined;
+}
+
+const inOrder = (a: DecisionRecord, b: DecisionRecord): number =>
+  a.decision.sequence - b.decision.sequence || (a.name < b.name ? -1 : 1);
+
+/** One of a newer format is refused. */
+function readAll(store: Store, files: Files): { byAgent: Map<string, DecisionRecord[]>; damaged: DamagedRecord[] } {
+  const damaged: DamagedRecord[] = [];
+  const records = pathsUnder(files, RECORDS_FOLDER).flatMap((file) => {
+    const read = (text: string | undefined): DecisionRecord | undefined =>
+      text === undefined ? undefined : readDecision(file, text, files);
+    try {
+      return read(files[file]) ?? [];
+    } catch (error) {
+      if (problemOf(error).kind !== 'invalid') throw error;
+      const lastGood = lastGoodText(store, file, read);
+      damaged.push({ agent: RECORD_FILE.exec(file)?.[1] ?? '', file, lastGood });
+      return read(lastGood) ?? [];
+    }
+  });
+  return { byAgent: groupBy(records.toSorted(inOrder), ({ agent }) => agent), damaged };
+}
+
+const readerFor = oncePer((store: Store) => oncePer((files: Files) => readAll(store, files)));
+const recordsIn = ({ store, files }: Fleet): ReturnType<typeof readAll> => readerFor(store)(files);
+
+export const damagedRecords = (fleet: Fleet): readonly DamagedRecord[] => recordsIn(fleet).damaged;
+
+export const recordsOf = (fleet: Fleet, agent: string): readonly DecisionRecord[] =>
+  recordsIn(fleet).byAgent.get(agent) ?? [];
+
+export const byName = (records: readonly DecisionRecord[]): Decisions =>
+  records.map(({ name, decision }) => [name, decision]);
+
+/** The records that a commit adds, as they were before any deployment. `files` are the fleet's. */
+export async function recordsAddedBy(store: Store, { tree, parent }: Commit, files: Files): Promise<DecisionRecord[]> {
+  const before = parent[0] && (await oidAt(store, (await store.readCommit(parent[0])).tree, RECORDS_FOLDER));
+  const records: DecisionRecord[] = [];
+  for (const [file, old, blob] of await filesChanged(
+    store,
+    before,
+    await oidAt(store, tree, RECORDS_FOLDER),
+    RECORDS_FOLDER,
+  )) {
+    const text = !old && blob ? await store.readText(blob) : undefined;
+    const record = text === undefined ? undefined : orNothing(() => readDecision(file, text, files));
+    if (record) records.push(record);
+  }
+  return records;
+}
 
 /** Those that have not left the fleet with a deployment. */
 export const decisionsOf = (fleet: Fleet, agent: string): Decisions =>
   byName(recordsOf(fleet, agent).filter(({ decision }) => decision.effects));
+
+/** One agent's, or everyone's, retired agents' too. */
+export const rejectionsIn = (fleet: Fleet, agent?: string): Rejection[] =>
+  (agent === undefined ? [...recordsIn(fleet).byAgent.keys()] : [agent]).flatMap((each) =>
+    rejectionsAmong(each, byName(recordsOf(fleet, each))),
+  );
 
 export type NewDecision = Omit<Decision, 'format' | 'sequence' | 'time' | 'computer'>;
 
@@ -23,8 +138,8 @@ export function decisionEdit(fleet: Fleet, agent: string, made: NewDecision): Ed
   };
 }
 
-/** Once deployed, a decision leaves the fleet, whose history keeps it. A rejection stays, without its effects. */
-export function editsAfterDeploying(fleet: Fleet, agent: string): Edits {
+/** A rejection stays, without its effects. */
+function editsAfterDeploying(fleet: Fleet, agent: string): Edits {
   const records = recordsOf(fleet, agent);
   const undone = undoneAmong(byName(records));
   return Object.fromEntries(
@@ -35,4 +150,10 @@ export function editsAfterDeploying(fleet: Fleet, agent: string): Edits {
       return [[file, stays ? toJson({ ...decision, changes, effects: undefined }) : null]];
     }),
   );
+}
+
+/** Decisions that a deployment has carried out, or that came to nothing, leave the fleet. Its history keeps them. */
+export async function clearDecisions(fleet: Fleet, agents: readonly string[]): Promise<void> {
+  const done = agents.flatMap((agent) => Object.entries(editsAfterDeploying(fleet, agent)));
+  if (done.length > 0) await fleet.change(Object.fromEntries(done), 'Clear the decisions that were deployed');
 }

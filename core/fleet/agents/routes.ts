@@ -2,7 +2,9 @@
 import path from 'node:path';
 import { agentConfig } from '../../../shared/sync/fleet/config.ts';
 import { checkAddress } from '../../platform/git/address.ts';
+import type { Invitation } from '../../protocol/token.ts';
 import type { Fleet } from '../repository/fleet.ts';
+import { ensurePublicKey, publicKeysOf } from '../repository/key.ts';
 import { linkOf } from '../repository/records.ts';
 
 type Settings = Pick<Fleet, 'context' | 'root' | 'config'>;
@@ -23,3 +25,15 @@ export const privateRemote = ({ root }: Pick<Fleet, 'root'>): string =>
 
 export const agentRemote = (fleet: Fleet, agent: string): string | undefined =>
   publicRemote(fleet, agent) ?? (linkOf(fleet, agent) && privateRemote(fleet));
+
+export function invitationFor(fleet: Fleet, agent: string, remote: string): Invitation {
+  const { runtime } = agentConfig(fleet.config, agent);
+  const [stewardKey, former] = [ensurePublicKey(fleet), publicKeysOf(fleet).slice(1)];
+  return {
+    remote,
+    agent,
+    stewardKey,
+    formerKeys: former.length > 0 ? former : undefined,
+    runtime: typeof runtime === 'string' ? runtime : undefined,
+  };
+}

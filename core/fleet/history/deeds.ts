@@ -10,7 +10,7 @@ import { commitsFrom, timeOf } from '../../platform/git/walk.ts';
 import { deployBranch } from '../../protocol/branches.ts';
 import { noteOf } from '../../protocol/deployments.ts';
 import { unseal } from '../../protocol/envelope.ts';
-import { recordsAddedBy } from '../agents/decision-records.ts';
+import { recordsAddedBy } from '../agents/decisions.ts';
 import { actionsFrom } from '../repository/actions.ts';
 import { Fleet } from '../repository/fleet.ts';
 import { publicKeyOf } from '../repository/key.ts';

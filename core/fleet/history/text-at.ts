@@ -1,4 +1,4 @@
-import { StewardError } from '../../../shared/base/errors.ts';
+import { problemOf, StewardError } from '../../../shared/base/errors.ts';
 import { CONFIG_FILE } from '../../../shared/base/paths/fleet-layout.ts';
 import { checkPath } from '../../../shared/base/paths/paths.ts';
 import { NOW } from '../../../shared/review/history/version.ts';
@@ -7,6 +7,7 @@ import { readText } from '../../platform/disk/folder.ts';
 import { isFleet } from '../../platform/disk/is-fleet.ts';
 import { replacedIn, textOfCopy } from '../../platform/disk/replaced.ts';
 import type { Oid } from '../../platform/git/formats.ts';
+import { timeOf } from '../../platform/git/walk.ts';
 import { sourceAt, type Source } from './source.ts';
 import { stepsIn, textIn } from './steps.ts';
 import { commitNamed } from './versions.ts';
@@ -51,4 +52,31 @@ export async function textAt(
     }
   }
   return undefined;
+}
+
+async function lastCommitted(
+  context: Context,
+  root: string,
+  file: string,
+): Promise<{ text: string | undefined; time: string } | undefined> {
+  const source = await sourceAt(context, root);
+  for await (const { id, edits } of stepsIn(source, file)) {
+    const edit = edits.find(({ path }) => path === file) ?? edits[0];
+    const [text, commit] =
+      edit?.path === file && edit.after !== undefined ? [edit.after, id] : [edit?.before, edit?.previous];
+    return { text, time: timeOf(await source.store.readCommit(commit ?? id)) };
+  }
+  return undefined;
+}
+
+/** The newest text that is known of a file that is no longer on disk: from git, or from the copies that Steward keeps. */
+export async function lastText(context: Context, root: string, file: string): Promise<string | undefined> {
+  const [copy] = replacedIn(context, root, file);
+  const committed = await lastCommitted(context, root, file).catch((error: unknown) => {
+    // A plain folder need not be in a repository.
+    if (problemOf(error).kind !== 'missing') throw error;
+  });
+  return copy && (!committed || Date.parse(copy.time) >= Date.parse(committed.time))
+    ? textOfCopy(copy)
+    : committed?.text;
 }

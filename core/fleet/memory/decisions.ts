@@ -8,7 +8,7 @@ import { isSharedIn, SHARED_DECISIONS, supersededIn, type Decision } from '../..
 import { DECISIONS, idOf } from '../../../shared/review/search/entry.ts';
 import { withheldIn } from '../../../shared/sync/protocol/withhold.ts';
 import type { Agent } from '../agents/agent.ts';
-import { rejectionsIn } from '../agents/rejections.ts';
+import { rejectionsIn } from '../agents/decisions.ts';
 import type { Fleet } from '../repository/fleet.ts';
 import { groupsOf, workOf } from './entries.ts';
 

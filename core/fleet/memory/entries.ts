@@ -20,9 +20,8 @@ import { sharedNameOf } from '../../../shared/sync/fleet/render.ts';
 import { leftOutBy } from '../../../shared/sync/fleet/unsearched.ts';
 import { advance } from '../../../shared/sync/protocol/machine.ts';
 import { unsentFor } from '../../../shared/sync/steward/steward.ts';
-import type { Agent } from '../agents/agent.ts';
-import { deploymentNumbered } from '../agents/deployed.ts';
-import { rejectionsIn } from '../agents/rejections.ts';
+import { deploymentNumbered, type Agent } from '../agents/agent.ts';
+import { rejectionsIn } from '../agents/decisions.ts';
 import { eventsOf } from '../ledger/events.ts';
 import type { Fleet } from '../repository/fleet.ts';
 

@@ -15,8 +15,7 @@ import { diskOf, runtimeIn, type Snapshot } from '../../../shared/sync/protocol/
 import type { Oid } from '../../platform/git/formats.ts';
 import { commitsFrom } from '../../platform/git/walk.ts';
 import { readSnapshot, type StoredSnapshot } from '../../protocol/snapshots.ts';
-import type { Agent } from '../agents/agent.ts';
-import { deploymentNumbered } from '../agents/deployed.ts';
+import { deploymentNumbered, type Agent } from '../agents/agent.ts';
 import { eventsOf } from '../ledger/events.ts';
 import { ledgerAlert, reportedChains } from '../ledger/witness.ts';
 import type { Fleet } from '../repository/fleet.ts';

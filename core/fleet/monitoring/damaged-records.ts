@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import { recordFile } from '../../../shared/base/paths/fleet-layout.ts';
 import { damageIn, REPAIR } from '../../platform/disk/damage.ts';
 import { loadAgent } from '../agents/agent.ts';
-import { damagedRecords } from '../agents/decision-records.ts';
+import { damagedRecords } from '../agents/decisions.ts';
 import { forgetHeads, storedWitness } from '../ledger/witness.ts';
 import type { Fleet } from '../repository/fleet.ts';
 import { agentRecordText, parseAgentRecord, storedLocalRecord, updateLocalRecord } from '../repository/records.ts';

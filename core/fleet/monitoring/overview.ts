@@ -1,8 +1,10 @@
 // The fleet at a glance: how each agent is doing, the tasks, and all that needs the steward.
+import { StewardError } from '../../../shared/base/errors.ts';
 import { DAY_MS } from '../../../shared/base/text/time.ts';
+import { listed } from '../../../shared/base/text/wording.ts';
 import { ofKind } from '../../../shared/documents/ledger/event.ts';
 import type { Board } from '../../../shared/documents/tasks/board.ts';
-import { byUrgency, grounded, raisedFor, type Alert } from '../../../shared/monitoring/alerts/alert.ts';
+import { byUrgency, grounded, raisedFor, type Alert, type Raised } from '../../../shared/monitoring/alerts/alert.ts';
 import { bootAlerts } from '../../../shared/monitoring/alerts/boot.ts';
 import { healthAlerts } from '../../../shared/monitoring/alerts/health.ts';
 import { reviewAlerts } from '../../../shared/monitoring/alerts/review.ts';
@@ -15,14 +17,13 @@ import type { Appraised } from '../../../shared/sync/steward/change.ts';
 import { todayOf, type Context } from '../../platform/context.ts';
 import { attempt } from '../../platform/disk/errors.ts';
 import { loadAgents, type Agent } from '../agents/agent.ts';
-import { skewIn } from '../agents/clocks.ts';
+import { planRollBack } from '../history/roll-back.ts';
 import { eventsOf } from '../ledger/events.ts';
 import { Fleet, fleetFolder } from '../repository/fleet.ts';
-import { linkOf } from '../repository/records.ts';
+import { linkOf, skewIn } from '../repository/records.ts';
 import { readInbox } from '../review/inbox.ts';
 import { heldSecrets } from '../secrets/undeployed.ts';
 import { readBoard } from '../tasks/board.ts';
-import { withRollBacks } from './eval-alerts.ts';
 import { forgetterFor, hasSnoozes, withSnoozes } from './record.ts';
 import { damageAlerts, deliveryAlerts, fleetAlerts, secretAlerts } from './sync.ts';
 
@@ -54,6 +55,39 @@ export function watched(fleet: Fleet, agent: Agent): Watched {
     subject: agentSubject(standing, fleet, todayOf(fleet.context)),
     health: healthOf(heard, standing.config.evals ?? [], thresholdsOf(fleet.config.alerts), fleet.context.now()),
   };
+}
+
+async function nextStep(fleet: Fleet, agent: Agent, to: number, from: number): Promise<Partial<Raised>> {
+  const plan = await planRollBack(fleet, agent, { to, from }).catch((error: unknown) => {
+    // A remote that was replaced no longer has those deployments.
+    if (error instanceof StewardError && error.kind === 'missing') return undefined;
+    throw error;
+  });
+  if (plan && Object.keys(plan.edits).length + plan.conflicts.length > 0) return {};
+  if (plan?.awaitsDeployment)
+    return { action: { kind: 'deploy' }, next: 'That has been taken back. Send it with `steward deploy`.' };
+  const [file] = plan?.sharedLeft ?? [];
+  if (plan && file)
+    return {
+      action: { kind: 'open', file, line: 1 },
+      next: `Look at what changed in ${listed(plan.sharedLeft)}, which all agents get: \`steward history ${file}\`.`,
+    };
+  return {
+    action: { kind: 'agent' },
+    next: `Nothing of that is left to roll back. \`steward status ${agent.standing.name}\` shows its last run.`,
+  };
+}
+
+/** An alert offers a roll back only while that would change something. */
+async function withRollBacks(fleet: Fleet, agent: Agent, alerts: readonly Raised[]): Promise<Raised[]> {
+  const checked: Raised[] = [];
+  for (const alert of alerts) {
+    const { action } = alert;
+    checked.push(
+      action?.kind === 'roll-back' ? { ...alert, ...(await nextStep(fleet, agent, action.to, action.from)) } : alert,
+    );
+  }
+  return checked;
 }
 
 async function alertsOn(

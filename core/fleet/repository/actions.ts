@@ -2,7 +2,6 @@
 import type { Commit, Oid } from '../../platform/git/formats.ts';
 import type { Store } from '../../platform/git/store.ts';
 import { commitsFrom, timeOf } from '../../platform/git/walk.ts';
-import { releasedKindOf, releasedLogEntries } from './format-1.ts';
 import { isMadeBySteward, trailersOf, withoutTrailers, withTrailers } from './trailers.ts';
 
 /** The kinds that `undo` can take back. */
@@ -30,6 +29,16 @@ export function labelled(subject: string, kind: CommitKind, detail: readonly str
 export const undoMessage = ({ subject, id }: Action): string => withTrailers(`Undo: ${subject}`, { Undoes: id });
 
 export const isUndoable = (kind: string | undefined): kind is ActionKind => kind === 'decision' || kind === 'edit';
+
+/** Format 1 gave a trailer only to the commits that could be undone, so only its subjects are ever parsed. */
+function releasedKindOf(message: string): 'import' | 'task' | 'rule' | undefined {
+  if (message.startsWith('Add the agent')) return 'import';
+  if (message.startsWith('Close the task')) return 'task';
+  return message.startsWith('Take in ') ? 'rule' : undefined;
+}
+
+const releasedLogEntries = (message: string): number =>
+  Number(/^Take in ([\d,]+) log entr/.exec(message)?.[1]?.replaceAll(',', '') ?? 0);
 
 export function kindOf({ message }: Commit): string | undefined {
   const { Action, Undoes, Sequence } = trailersOf(message);

@@ -14,10 +14,9 @@ import { isUndoable, nextSequence } from './actions.ts';
 import { thisComputer } from './computer.ts';
 import type { Fleet } from './fleet.ts';
 import { clearJournal, finishFiles, readJournal, writeFilesOf } from './journal.ts';
-import { heldKeyOf } from './key.ts';
+import { heldKeyOf, signatureFor } from './key.ts';
 import { secretRefusal, sieveFor } from './secrets.ts';
 import { trailersOf, withTrailers } from './trailers.ts';
-import { signatureFor } from './vouch.ts';
 
 /** Where a fleet is, before its files are read. */
 type Site = Pick<Fleet, 'store' | 'root' | 'context'>;

@@ -3,10 +3,12 @@ import { StewardError, sure } from '../../../shared/base/errors.ts';
 import { PUBLIC_KEY_FILE } from '../../../shared/base/paths/fleet-layout.ts';
 import { shortHash } from '../../../shared/base/text/hash.ts';
 import { orNothing } from '../../platform/disk/errors.ts';
+import type { Commit, Oid } from '../../platform/git/formats.ts';
 import type { Store } from '../../platform/git/store.ts';
 import type { Leaves } from '../../platform/git/trees.ts';
-import { PUBLIC_KEY, SigningKey, type PublicKey } from '../../protocol/keys.ts';
+import { isSignedBy, PUBLIC_KEY, SigningKey, type PublicKey } from '../../protocol/keys.ts';
 import type { Fleet } from './fleet.ts';
+import { trailersOf } from './trailers.ts';
 
 export const keyFile = ({ context }: Pick<Fleet, 'context'>, publicKey: PublicKey): string =>
   path.join(context.stateFolder, 'keys', `${shortHash(publicKey)}.pem`);
@@ -63,4 +65,20 @@ export function exportedKey(file: string): SigningKey {
     `There is no file at ${file}.`,
     'Give the copy of the key that you saved on the other computer.',
   );
+}
+
+// An agent's machine can push to the remote, and so to main. Steward therefore signs each commit that it makes there,
+// in a trailer of its message. A signed commit vouches for all that it descends from.
+const claimOf = (tree: Oid, parents: readonly (Oid | undefined)[]): string =>
+  `main\n${tree}\n${parents.filter(Boolean).join()}`;
+
+export const signatureFor = (
+  key: SigningKey | undefined,
+  tree: Oid,
+  parents: readonly (Oid | undefined)[],
+): string | undefined => key?.sign(claimOf(tree, parents));
+
+export function isVouchedBy(key: PublicKey | undefined, { message, tree, parent }: Commit): boolean {
+  const signature = trailersOf(message).Signature;
+  return key !== undefined && signature !== undefined && isSignedBy(key, claimOf(tree, parent), signature);
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { recordFile } from '../../../shared/base/paths/fleet-layout.ts';
 import type { Edits } from '../../../shared/base/paths/paths.ts';
+import { skewOf } from '../../../shared/monitoring/status/health.ts';
 import { joinedOn } from '../../agent/workspace/membership.ts';
 import { damageIn, isDamage } from '../../platform/disk/damage.ts';
 import { FORMAT } from '../../platform/disk/format.ts';
@@ -89,4 +90,13 @@ export const isUnpushed = (fleet: Fleet, agent: string): boolean =>
 export function setUnpushed(fleet: Fleet, agent: string, is: boolean): void {
   const others = localRecord(fleet).unpushed?.filter((name) => name !== agent) ?? [];
   updateLocalRecord(fleet, { unpushed: is ? [...others, agent] : others });
+}
+
+/** How far the machine's clock is from this computer's, judged when its snapshot arrives. */
+export const skewIn = (fleet: Fleet, agent: string): number => localRecord(fleet).skews?.[agent] ?? 0;
+
+export function noteArrival(fleet: Fleet, agent: string, signed: string): void {
+  const { skews, pulledAt } = localRecord(fleet);
+  const skewMs = skewOf(signed, pulledAt, fleet.context.now());
+  if (skewMs !== (skews?.[agent] ?? 0)) updateLocalRecord(fleet, { skews: { ...skews, [agent]: skewMs } });
 }

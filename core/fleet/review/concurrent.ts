@@ -14,8 +14,7 @@ import type { Oid } from '../../platform/git/formats.ts';
 import type { Store } from '../../platform/git/store.ts';
 import { oidAt } from '../../platform/git/walk.ts';
 import { loadAgent } from '../agents/agent.ts';
-import { byName, recordsAddedBy, recordsOf, type DecisionRecord } from '../agents/decision-records.ts';
-import { decisionEdit } from '../agents/decisions.ts';
+import { byName, decisionEdit, recordsAddedBy, recordsOf, type DecisionRecord } from '../agents/decisions.ts';
 import { commitsSince } from '../repository/actions.ts';
 import type { Fleet } from '../repository/fleet.ts';
 

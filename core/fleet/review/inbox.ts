@@ -5,7 +5,7 @@ import { inboxOf, type Item } from '../../../shared/review/inbox/inbox.ts';
 import type { Appraised } from '../../../shared/sync/steward/change.ts';
 import { todayOf } from '../../platform/context.ts';
 import type { Agent } from '../agents/agent.ts';
-import { rejectionsIn } from '../agents/rejections.ts';
+import { rejectionsIn } from '../agents/decisions.ts';
 import type { Fleet } from '../repository/fleet.ts';
 import { waitingSince } from './since.ts';
 

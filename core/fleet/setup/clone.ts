@@ -14,9 +14,8 @@ import type { SigningKey } from '../../protocol/keys.ts';
 import { checkPlaceForFleet } from '../repository/apart.ts';
 import { finishAction, leavesAt } from '../repository/commit.ts';
 import { writeFilesOf } from '../repository/journal.ts';
-import { keyFile, keyNamedIn } from '../repository/key.ts';
+import { isVouchedBy, keyFile, keyNamedIn } from '../repository/key.ts';
 import { fleetStore } from '../repository/store.ts';
-import { isVouchedBy } from '../repository/vouch.ts';
 import { isPlainPath } from '../sync/merge-main.ts';
 
 /** Without a `key`, a commit is taken at its own word on whose signature counts. */

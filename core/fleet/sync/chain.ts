@@ -8,8 +8,7 @@ import { writeDeployment } from '../../protocol/deployments.ts';
 import { unseal } from '../../protocol/envelope.ts';
 import type { PublicKey, SigningKey } from '../../protocol/keys.ts';
 import type { Agent } from '../agents/agent.ts';
-import { decisionsOf, editsAfterDeploying } from '../agents/decisions.ts';
-import { rejectionsIn } from '../agents/rejections.ts';
+import { decisionsOf, rejectionsIn } from '../agents/decisions.ts';
 import type { Fleet } from '../repository/fleet.ts';
 import { agentRecord } from '../repository/records.ts';
 
@@ -58,10 +57,4 @@ export async function writeChain(
     tip = await writeDeployment(store, key, each, { agent: name, parent: tip, time: context.now(), message, like });
   }
   return tip;
-}
-
-/** Decisions that a deployment has carried out, or that came to nothing, leave the fleet. Its history keeps them. */
-export async function clearDecisions(fleet: Fleet, agents: readonly string[]): Promise<void> {
-  const done = agents.flatMap((agent) => Object.entries(editsAfterDeploying(fleet, agent)));
-  if (done.length > 0) await fleet.change(Object.fromEntries(done), 'Clear the decisions that were deployed');
 }

@@ -12,11 +12,10 @@ import { refOf } from '../../platform/git/remote.ts';
 import { Store } from '../../platform/git/store.ts';
 import { agentBranch, cardBranch, deployBranch } from '../../protocol/branches.ts';
 import type { PublicKey } from '../../protocol/keys.ts';
-import { agentRemote, privateRemote } from '../agents/routes.ts';
+import { agentRemote, invitationFor, privateRemote } from '../agents/routes.ts';
 import { checkFleetOutside } from '../repository/apart.ts';
 import type { Fleet } from '../repository/fleet.ts';
 import { localRecord } from '../repository/records.ts';
-import { invitationFor } from './invitation.ts';
 
 export interface LinkedSync {
   /** Both are absent if the folder could not be synced. The key is trusted, since it is this computer's own. */

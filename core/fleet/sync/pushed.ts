@@ -11,8 +11,7 @@ import { isFile, leafEdits, type Leaf } from '../../platform/git/trees.ts';
 import type { PublicKey } from '../../protocol/keys.ts';
 import { leavesAt } from '../repository/commit.ts';
 import type { Fleet } from '../repository/fleet.ts';
-import { keyFile, keyNamedIn, publicKeyOf, publicKeysOf } from '../repository/key.ts';
-import { isVouchedBy } from '../repository/vouch.ts';
+import { isVouchedBy, keyFile, keyNamedIn, publicKeyOf, publicKeysOf } from '../repository/key.ts';
 import { allMerged, mergeMain, NOTHING_MERGED } from './merge-main.ts';
 
 const SEEN = 'refs/steward/seen-main';

@@ -1,8 +1,10 @@
 // A linked folder gets a deployment before the remote does, so the steward's other computer may use the same number.
 // The folder has applied this computer's, so those keep their numbers, and the other's are sent again after them.
+import { isDeepStrictEqual } from 'node:util';
 import type { Files } from '../../../shared/base/paths/paths.ts';
+import { isTable, listOf, tableOf, type Table } from '../../../shared/base/table.ts';
 import { mergeKeepingBoth } from '../../../shared/sync/merge/merge-files.ts';
-import type { Deployment } from '../../../shared/sync/protocol/deployment.ts';
+import { rulesOf, rulesSchema, type Deployment, type Rules } from '../../../shared/sync/protocol/deployment.ts';
 import { firstSnapshot } from '../../../shared/sync/protocol/snapshot.ts';
 import { addUp, type Decisions } from '../../../shared/sync/steward/decision.ts';
 import type { Oid } from '../../platform/git/formats.ts';
@@ -15,8 +17,39 @@ import { decisionsOf } from '../agents/decisions.ts';
 import type { Fleet } from '../repository/fleet.ts';
 import { heldKeyOf, publicKeysOf } from '../repository/key.ts';
 import { agentRecord } from '../repository/records.ts';
-import { mergeRules } from './merge-rules.ts';
 import { pushedTo } from './pushed.ts';
+
+const has = (list: readonly unknown[], item: unknown): boolean => list.some((each) => isDeepStrictEqual(each, item));
+
+/** Where both changed one value, theirs stands. */
+function merged(base: unknown, ours: unknown, theirs: unknown): unknown {
+  if (isDeepStrictEqual(theirs, base)) return ours;
+  if (Array.isArray(ours) && Array.isArray(theirs)) {
+    const old = listOf(base);
+    const kept = listOf(theirs).filter((item) => has(ours, item) || !has(old, item));
+    return [...kept, ...listOf(ours).filter((item) => !has(old, item) && !has(theirs, item))];
+  }
+  return isTable(ours) && isTable(theirs) ? mergedTable(isTable(base) ? base : {}, ours, theirs) : theirs;
+}
+
+const mergedTable = (base: Table, ours: Table, theirs: Table): Table =>
+  Object.fromEntries(
+    Object.keys({ ...ours, ...theirs }).map((key) => [key, merged(base[key], ours[key], theirs[key])]),
+  );
+
+/** The rules with both computers' changes to `base`. The next deployment sends them as the merged fleet has them. */
+function mergeRules(base: Rules, ours: Rules, theirs: Rules): Rules {
+  const asFile = ({ block }: Rules): Record<string, string> => ({ 'block.md': block });
+  const { files } = mergeKeepingBoth(asFile(base), asFile(ours), asFile(theirs));
+  const { policies, ...rest } = mergedTable(rulesOf(base), rulesOf(ours), rulesOf(theirs));
+  return rulesSchema.parse({
+    ...rest,
+    policies: Object.fromEntries(Object.entries(tableOf(policies)).filter(([, policy]) => policy !== undefined)),
+    // A custom runtime is a table too, but half of each would describe neither.
+    runtime: isDeepStrictEqual(theirs.runtime, base.runtime) ? ours.runtime : theirs.runtime,
+    block: files['block.md'] ?? '',
+  });
+}
 
 /**
  * `theirs` as if it had been made after `ours`. Both go on from `common`. The merge of main has already settled where

@@ -15,9 +15,9 @@ import { apply } from '../../../shared/sync/protocol/apply.ts';
 import { unsentFor } from '../../../shared/sync/steward/steward.ts';
 import { evalNamedBy } from '../../agent/evals/deliverable.ts';
 import { loadAgents, type Agent } from '../agents/agent.ts';
-import { skewIn } from '../agents/clocks.ts';
 import { labelled } from '../repository/actions.ts';
 import type { Fleet } from '../repository/fleet.ts';
+import { skewIn } from '../repository/records.ts';
 
 /** The fleet's file that is this agent's queue. */
 export const taskSourceOf = (fleet: Fleet, { standing }: Agent): string =>

@@ -3,6 +3,8 @@ import { ageOf, DAY_MS, MINUTE_MS } from '../../base/text/time.ts';
 import type { Eval } from '../../documents/evals/eval.ts';
 import { checkedOf, summaryOf, type Checked, type Summary } from '../../documents/evals/verdict.ts';
 import { freshIn, NO_STATUS, type Status, type Values } from '../../documents/status/status.ts';
+import type { Attempt } from '../../review/memory/work.ts';
+import { isSameTask } from '../../review/search/terms.ts';
 import type { Thresholds } from '../../sync/fleet/thresholds.ts';
 import { SIGN_OF_LIFE_MS, type Snapshot } from '../../sync/protocol/snapshot.ts';
 
@@ -81,4 +83,19 @@ export function healthOf(heard: Heard | undefined, evals: readonly Eval[], thres
     evals: checked,
     checks: summaryOf(checked),
   };
+}
+
+/** Of the tasks that the agent recorded attempts on, how many worked at the first. A success ends a task, so the next attempt starts another. */
+export function firstTries(attempts: readonly Attempt[]): { tasks: number; succeeded: number } {
+  let open: string[] = [];
+  const tally = { tasks: 0, succeeded: 0 };
+  for (const { task, result } of attempts.filter((attempt) => attempt.task !== '')) {
+    const others = open.filter((each) => !isSameTask(each, task));
+    if (others.length === open.length) {
+      tally.tasks++;
+      if (result === 'succeeded') tally.succeeded++;
+    }
+    open = result === 'failed' ? [...others, task] : others;
+  }
+  return tally;
 }

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { readReport } from '../../../../shared/documents/status/status.ts';
-import { firstTries } from '../../../../shared/monitoring/status/first-try.ts';
+import { firstTries } from '../../../../shared/monitoring/status/health.ts';
 import { readTree, writeTree } from '../../../support/sandbox.ts';
 import { FILES, World } from '../../../support/world.ts';
 
