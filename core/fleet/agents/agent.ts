@@ -30,30 +30,35 @@ export interface Agent {
   readonly pending: Decisions;
 }
 
+export const DEFAULT_DEPLOY_MESSAGE = 'Deploy';
+
 /** Where a pull notes an agent's branch as the remote has it, believed or not. */
 export const seenRef = (agent: string): string => `refs/steward/seen/${agent}`;
+
+/** The deployments at `tip` that the fleet's keys signed, after number `after` and up to `upTo`. The newest of those up to `upTo` is always included. */
+export async function readSentDeployments(
+  fleet: Fleet,
+  agent: string,
+  tip: Oid | undefined,
+  after: number,
+  upTo?: number,
+): Promise<readonly StoredDeployment[]> {
+  const key = publicKeyOf(fleet);
+  if (!key) return [];
+  const signer = { key, before: agentRecord(fleet, agent).signedBefore };
+  return (await readDeployments(fleet.store, tip, agent, signer, after, upTo)).deployments;
+}
 
 export async function loadAgent(fleet: Fleet, name: string): Promise<Agent> {
   const { store } = fleet;
   const config = agentConfig(fleet.config, name);
   const record = agentRecord(fleet, name);
-  const key = publicKeyOf(fleet);
 
   const snapshotTip = await store.readRef(refOf(agentBranch(name)));
   const read = snapshotTip ? await readSnapshot(store, snapshotTip, name, record.machine) : undefined;
   const reported = read && !('fault' in read) ? read : undefined;
   const deployTip = await store.readRef(refOf(deployBranch(name)));
-  const sent = key
-    ? (
-        await readDeployments(
-          store,
-          deployTip,
-          name,
-          { key, before: record.signedBefore },
-          reported?.snapshot.applied ?? Infinity,
-        )
-      ).deployments
-    : [];
+  const sent = await readSentDeployments(fleet, name, deployTip, reported?.snapshot.applied ?? Infinity);
 
   const newest = sent.at(-1);
   // A machine can be ahead of all that is known here, once the remote has been replaced. It then goes on as if it joined.
@@ -83,12 +88,12 @@ export async function loadAgents(fleet: Fleet): Promise<Agent[]> {
 /** One of the deployments that an agent has been sent. */
 export async function deploymentNumbered(
   fleet: Fleet,
-  { standing, sent, deployTip, record }: Agent,
+  { standing, sent, deployTip }: Agent,
   wanted: number,
 ): Promise<StoredDeployment | undefined> {
   const isWanted = ({ number }: StoredDeployment): boolean => number === wanted;
-  if (sent.some(isWanted)) return sent.find(isWanted);
-  const signer = { key: publicKeyOf(fleet) ?? '', before: record.signedBefore };
-  const { deployments } = await readDeployments(fleet.store, deployTip, standing.name, signer, wanted - 1, wanted);
-  return deployments.find(isWanted);
+  return (
+    sent.find(isWanted) ??
+    (await readSentDeployments(fleet, standing.name, deployTip, wanted - 1, wanted)).find(isWanted)
+  );
 }

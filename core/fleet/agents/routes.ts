@@ -1,11 +1,11 @@
 // Which remote each branch travels by.
-import path from 'node:path';
 import { agentConfig } from '../../../shared/sync/fleet/config.ts';
 import { checkAddress } from '../../platform/git/address.ts';
 import type { Invitation } from '../../protocol/token.ts';
 import type { Fleet } from '../repository/fleet.ts';
 import { ensurePublicKey, publicKeysOf } from '../repository/key.ts';
 import { linkOf } from '../repository/records.ts';
+import { localFile } from '../repository/store.ts';
 
 type Settings = Pick<Fleet, 'context' | 'root' | 'config'>;
 
@@ -20,8 +20,7 @@ export function publicRemote(fleet: Settings, agent: string): string | undefined
 }
 
 /** What linked folders sync with, as any other machine does with its remote. It lies in the fleet, and so is never down. */
-export const privateRemote = ({ root }: Pick<Fleet, 'root'>): string =>
-  path.join(root, '.git', 'steward', 'linked.git');
+export const privateRemote = ({ root }: Pick<Fleet, 'root'>): string => localFile(root, 'linked.git');
 
 export const agentRemote = (fleet: Fleet, agent: string): string | undefined =>
   publicRemote(fleet, agent) ?? (linkOf(fleet, agent) && privateRemote(fleet));

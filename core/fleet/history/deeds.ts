@@ -10,6 +10,7 @@ import { commitsFrom, timeOf } from '../../platform/git/walk.ts';
 import { deployBranch } from '../../protocol/branches.ts';
 import { noteOf } from '../../protocol/deployments.ts';
 import { unseal } from '../../protocol/envelope.ts';
+import { DEFAULT_DEPLOY_MESSAGE } from '../agents/agent.ts';
 import { recordsAddedBy } from '../agents/decisions.ts';
 import { actionsFrom } from '../repository/actions.ts';
 import { Fleet } from '../repository/fleet.ts';
@@ -76,7 +77,9 @@ async function deployments(fleet: Fleet, agents: readonly string[], span: Span):
       time,
       agents: names,
       title: `Deployed to ${names.length > MOST_NAMED ? count(names.length, 'agent') : listed(names)}`,
-      subject: [run.length === 1 && `Deployment ${number}`, purpose !== 'Deploy' && purpose].filter(Boolean).join(': '),
+      subject: [run.length === 1 && `Deployment ${number}`, purpose !== DEFAULT_DEPLOY_MESSAGE && purpose]
+        .filter(Boolean)
+        .join(': '),
       detail,
     };
   });

@@ -8,10 +8,8 @@ import { plainName } from '../../../shared/runtimes/common/boot/host.ts';
 import { isAlwaysShared, sharedNameOf } from '../../../shared/sync/fleet/render.ts';
 import type { Deployment } from '../../../shared/sync/protocol/deployment.ts';
 import { unsentFor } from '../../../shared/sync/steward/steward.ts';
-import { readDeployments } from '../../protocol/deployments.ts';
-import type { Agent } from '../agents/agent.ts';
+import { readSentDeployments, type Agent } from '../agents/agent.ts';
 import type { Fleet } from '../repository/fleet.ts';
-import { publicKeyOf } from '../repository/key.ts';
 
 export interface RollBack {
   readonly edits: Edits;
@@ -69,12 +67,11 @@ function withoutSteps(
 /** What was accepted from the agent stays, since it was live before, and so do tasks and later edits. */
 export async function planRollBack(
   fleet: Fleet,
-  { standing, deployTip, record, last }: Agent,
+  { standing, deployTip, last }: Agent,
   { to, from, choiceFor }: RollBackRequest,
 ): Promise<RollBack> {
-  const signer = { key: publicKeyOf(fleet) ?? '', before: record.signedBefore };
-  const read = await readDeployments(fleet.store, deployTip, standing.name, signer, to - 1, from);
-  const deployments = read.deployments.filter(({ number }) => number >= to);
+  const sent = await readSentDeployments(fleet, standing.name, deployTip, to - 1, from);
+  const deployments = sent.filter(({ number }) => number >= to);
   if (deployments.length < 2 || deployments[0]?.number !== to)
     throw new StewardError(
       'missing',

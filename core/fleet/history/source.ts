@@ -27,6 +27,8 @@ export interface Source {
   /** The folder of each commit that holds the files, and the open project's name for that folder. Each is empty or ends in `/`. */
   readonly inTree: string;
   readonly inProject: string;
+  /** The agent whose machine this is the history of, if any. */
+  readonly machine?: string;
   includes(file: string): boolean;
   originOf(commit: Commit, file?: string): Promise<Origin>;
 }
@@ -115,6 +117,7 @@ export async function sourceAt(context: Context, root: string, machine?: string)
     head: await store.readRef(refOf(agentBranch(machine))),
     inTree: 'files/',
     inProject: agentFolder(machine),
+    machine,
     includes: isCurated,
     originOf: async () => ({ by: `On the machine of ${machine}`, agents: [] }),
   };

@@ -43,8 +43,7 @@ export const versionOf = async (
   unit: SizeUnit = 'characters',
 ): Promise<Version> => ({
   ...(await headingOf(source, id, commit, edits.length === 1 ? edits[0]?.path : undefined)),
-  // Only a machine's files stand under an agent's folder in the project.
-  machine: /^agents\/(.+)\/$/.exec(source.inProject)?.[1],
+  machine: source.machine,
   files: edits.map((edit) => touchOf(edit, all, unit)),
 });
 

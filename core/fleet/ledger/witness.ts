@@ -22,6 +22,7 @@ import { signingOf } from '../../protocol/ledger-signing.ts';
 import type { Agent } from '../agents/agent.ts';
 import type { Fleet } from '../repository/fleet.ts';
 import { agentRecord } from '../repository/records.ts';
+import { localFile } from '../repository/store.ts';
 
 const witnessSchema = z.object({
   /** The newest ledger that was looked at, and the newest that held. */
@@ -34,7 +35,7 @@ const witnessSchema = z.object({
 });
 type Witness = z.infer<typeof witnessSchema>;
 
-const fileOf = (fleet: Fleet, agent: string): string => fleet.localFile(`ledgers/${agent}.json`);
+const fileOf = (fleet: Fleet, agent: string): string => localFile(fleet.root, `ledgers/${agent}.json`);
 
 export function storedWitness(fleet: Fleet, agent: string): Witness {
   try {

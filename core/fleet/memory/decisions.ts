@@ -2,15 +2,13 @@ import { memoised } from '../../../shared/base/memoize.ts';
 import { SHARED_FOLDER } from '../../../shared/base/paths/fleet-layout.ts';
 import type { Cited } from '../../../shared/documents/ledger/event.ts';
 import { MASK } from '../../../shared/documents/secrets/secret.ts';
-import { rejectedFacts } from '../../../shared/review/inbox/rejection.ts';
 import { isGone, type Since } from '../../../shared/review/memory/found.ts';
 import { isSharedIn, SHARED_DECISIONS, supersededIn, type Decision } from '../../../shared/review/memory/work.ts';
 import { DECISIONS, idOf } from '../../../shared/review/search/entry.ts';
 import { withheldIn } from '../../../shared/sync/protocol/withhold.ts';
 import type { Agent } from '../agents/agent.ts';
-import { rejectionsIn } from '../agents/decisions.ts';
 import type { Fleet } from '../repository/fleet.ts';
-import { groupsOf, workOf } from './entries.ts';
+import { groupsOf, nextView, workOf } from './entries.ts';
 
 export const DECISIONS_FILE = SHARED_FOLDER + SHARED_DECISIONS;
 
@@ -24,8 +22,8 @@ export interface Reviewed extends Omit<Decision, 'restsOn'> {
 }
 
 export async function sinceFor(fleet: Fleet, agent: Agent): Promise<(cited: Cited) => Since> {
-  const groups = groupsOf(fleet, agent, await workOf(fleet, agent));
-  const rejected = new Set(rejectedFacts(rejectionsIn(fleet, agent.standing.name)).map(({ fact }) => fact));
+  const view = nextView(fleet, agent);
+  const groups = groupsOf(fleet, agent, await workOf(fleet, agent), view);
   const standingIn = memoised((path: string) =>
     (groups.get(path)?.read() ?? []).filter(({ status }) => status !== 'superseded'),
   );
@@ -33,7 +31,7 @@ export async function sinceFor(fleet: Fleet, agent: Agent): Promise<(cited: Cite
   const withheld = withheldIn(agent.standing.expected);
   return ({ id, path, text, fact }) => {
     if (idsIn(path).has(id)) return 'stands';
-    if (rejected.has(fact)) return 'rejected';
+    if (view.rejected.has(fact)) return 'rejected';
     // A text that was only moved, as by Share with all, is the same text.
     if (
       [...groups.keys()].some((other) =>

@@ -51,8 +51,7 @@ export interface Damage {
   readonly agent?: string | undefined;
   readonly message: string;
   readonly next: string;
-  /** Absent if `doctor --repair` is not its cure. */
-  readonly repair?: () => unknown;
+  readonly repair: () => unknown;
 }
 
 export const damageOf = (fleet: Fleet): Damage[] => [
@@ -70,7 +69,7 @@ export const damageOf = (fleet: Fleet): Damage[] => [
 
 /** Call it as the fleet's writer. Returns what was damaged. */
 export async function repairRecords(fleet: Fleet): Promise<string[]> {
-  const repairable = damageOf(fleet).filter(({ repair }) => repair);
-  for (const { repair } of repairable) await repair?.();
-  return repairable.map(({ message }) => message);
+  const damage = damageOf(fleet);
+  for (const { repair } of damage) await repair();
+  return damage.map(({ message }) => message);
 }

@@ -1,5 +1,4 @@
 // Which alerts this computer has snoozed, and which it has told of. An alert that clears is forgotten, so that it fires again if it returns.
-import path from 'node:path';
 import { z } from 'zod';
 import { pickFiles } from '../../../shared/base/paths/paths.ts';
 import { WATCH_FAILING, type Alert } from '../../../shared/monitoring/alerts/alert.ts';
@@ -7,6 +6,7 @@ import { orNothing } from '../../platform/disk/errors.ts';
 import { keepRecord, readRecord } from '../../platform/disk/json.ts';
 import { withLock } from '../../platform/disk/lock.ts';
 import type { Fleet } from '../repository/fleet.ts';
+import { localFile } from '../repository/store.ts';
 
 const CHANNELS = ['desktop', 'log', 'webhook'] as const;
 export type Channel = (typeof CHANNELS)[number];
@@ -19,8 +19,7 @@ const snoozesSchema = z.object({
 type Snoozes = z.infer<typeof snoozesSchema>;
 const toldSchema = z.object({ ids: z.array(z.string()) });
 
-const fileOf = (root: string, name: Channel | 'snoozed'): string =>
-  path.join(root, '.git', 'steward', 'alerts', `${name}.json`);
+const fileOf = (root: string, name: Channel | 'snoozed'): string => localFile(root, `alerts/${name}.json`);
 
 export const alertRecords = (root: string): { file: string; read: () => unknown }[] =>
   (['snoozed', ...CHANNELS] as const).map((name) => ({

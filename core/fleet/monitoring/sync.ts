@@ -50,7 +50,7 @@ export const secretAlerts = (secrets: readonly HeldSecret[]): Alert[] =>
   });
 
 export const damageAlerts = (fleet: Fleet): Alert[] =>
-  damageOf(fleet).flatMap(({ agent, message, next, repair }) =>
+  damageOf(fleet).flatMap(({ agent, message, next }) =>
     raisedFor(agent, [
       {
         kind: 'damaged-record',
@@ -59,7 +59,7 @@ export const damageAlerts = (fleet: Fleet): Alert[] =>
         label: 'Damaged record',
         message,
         next,
-        action: repair ? { kind: 'repair' } : doctor,
+        action: { kind: 'repair' },
       },
     ]),
   );
@@ -154,32 +154,25 @@ export function unheardAlert(fleet: Fleet, { name, config }: Standing, unheard: 
 }
 
 export async function deliveryAlerts(fleet: Fleet, agent: Agent, thresholds: Thresholds): Promise<Raised[]> {
-  const {
-    standing: { name, config },
-    reported,
-    sent,
-  } = agent;
-  const { unheard } = agent.standing;
+  const { standing, reported, sent } = agent;
+  const { name, config, unheard } = standing;
   const distrusted = await trustAlerts(fleet, name);
   // A machine that waits to be trusted has reported, and needs no invitation.
   if (unheard)
     return distrusted.some(({ kind }) => kind === 'new-machine')
       ? distrusted
-      : [unheardAlert(fleet, agent.standing, unheard), ...distrusted];
+      : [unheardAlert(fleet, standing, unheard), ...distrusted];
   const { state, reasons } = deliveryTo(agent);
   const { skipped = {}, machine, applied, owed = [] } = reported?.snapshot ?? {};
-  const alerts = Object.entries(skipped).map(([file, oddity]): Raised => {
-    const message = skippedNote(file, oddity);
-    return {
-      kind: 'not-synced',
-      about: message,
-      tone: 'amber',
-      label: 'Not synced',
-      message,
-      next: oddityCure(oddity),
-      action: doctor,
-    };
-  });
+  const alerts = Object.entries(skipped).map(([file, oddity]): Raised => ({
+    kind: 'not-synced',
+    about: [file, oddity],
+    tone: 'amber',
+    label: 'Not synced',
+    message: skippedNote(file, oddity),
+    next: oddityCure(oddity),
+    action: doctor,
+  }));
   const waiting = owed.length > 0 ? 'Give the agent a turn in its main session.' : 'Let its machine sync, and pull.';
   for (const message of reasons.filter((reason) => !alerts.some((alert) => alert.message === reason)))
     alerts.push({

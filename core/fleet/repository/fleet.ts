@@ -19,7 +19,7 @@ import { clearGitLocks } from '../../platform/git/lock-file.ts';
 import { Store } from '../../platform/git/store.ts';
 import { checkRepository, commitFiles, finishAction, type CommitOptions } from './commit.ts';
 import { readJournal, withJournal, type Journal } from './journal.ts';
-import { fleetStore } from './store.ts';
+import { fleetStore, localFile } from './store.ts';
 
 export const FLEET_SCOPE: Scope = {
   enters: (folder) => /^(?:shared|agents|\.steward)\/(?:[^./][^/]*\/)*$/.test(folder),
@@ -82,19 +82,18 @@ export class Fleet implements FleetFiles {
   static async edit<T>(context: Context, folder: string, work: (fleet: Fleet) => Promise<T>): Promise<T> {
     const root = fleetFolder(folder);
     parseConfig(readText(root, CONFIG_FILE) ?? '');
-    const gitdir = path.join(root, '.git');
-    await checkRepository(new Store(gitdir));
+    await checkRepository(fleetStore(root));
     return withLock(
-      path.join(gitdir, 'steward', 'lock'),
+      localFile(root, 'lock'),
       async () => {
-        await finishAction({ context, root, store: new Store(gitdir) });
+        await finishAction({ context, root, store: fleetStore(root) });
         const fleet = new Fleet(context, root);
         const result = await work(fleet);
         if (Object.keys(fleet.unwritten).length > 0) await fleet.commit();
         return result;
       },
       () => {
-        clearGitLocks(gitdir);
+        clearGitLocks(fleetStore(root).gitdir);
         for (const stray of list(root, FLEET_SCOPE).strays) removeFile(root, stray);
       },
     );
@@ -106,11 +105,6 @@ export class Fleet implements FleetFiles {
 
   get name(): string {
     return this.config.name ?? path.basename(this.root);
-  }
-
-  /** For what belongs to this computer's copy alone, and is never committed. */
-  localFile(name: string): string {
-    return path.join(this.store.gitdir, 'steward', name);
   }
 
   /** Commits the files as they are, if that differs from the last commit. Returns the tip of main. */

@@ -14,6 +14,7 @@ import { format, readRecord, writeRecord } from '../../platform/disk/json.ts';
 import { obstacleTo, removeIfEmpty } from '../../platform/disk/obstacle.ts';
 import { makeFolder } from '../../platform/disk/owner.ts';
 import { twinOnDisk, twinRefusal } from '../../platform/disk/spelling.ts';
+import { localFile } from './store.ts';
 
 const textSchema = z.string().nullable();
 const journalSchema = z.object({
@@ -25,7 +26,7 @@ const journalSchema = z.object({
 });
 export type Journal = Omit<z.infer<typeof journalSchema>, 'format'>;
 
-const journalFile = (root: string): string => path.join(root, '.git', 'steward', 'journal.json');
+const journalFile = (root: string): string => localFile(root, 'journal.json');
 
 export const readJournal = (root: string): Journal | undefined => readRecord(journalSchema, journalFile(root));
 export const clearJournal = (root: string): void => fs.rmSync(journalFile(root), { force: true });

@@ -8,6 +8,7 @@ import { FORMAT } from '../../platform/disk/format.ts';
 import { format, parseRecord, readRecord, toJson, writeRecord } from '../../platform/disk/json.ts';
 import type { Fleet } from './fleet.ts';
 import { lastGoodText } from './last-good.ts';
+import { localFile } from './store.ts';
 
 /** What the fleet remembers about an agent, beside the settings that people edit. */
 const agentRecordSchema = z.object({
@@ -60,7 +61,7 @@ const localSchema = z.object({
 export type LocalRecord = Omit<z.infer<typeof localSchema>, 'format'>;
 
 export const storedLocalRecord = (fleet: Fleet): LocalRecord =>
-  readRecord(localSchema, fleet.localFile('local.json')) ?? { links: {} };
+  readRecord(localSchema, localFile(fleet.root, 'local.json')) ?? { links: {} };
 
 /** Each linked folder's own sync state names its fleet, so the links outlive a damaged record. */
 export function localRecord(fleet: Fleet): LocalRecord {
@@ -79,7 +80,7 @@ export function localRecord(fleet: Fleet): LocalRecord {
 }
 
 export const updateLocalRecord = (fleet: Fleet, changes: Partial<LocalRecord>): void =>
-  writeRecord(fleet.localFile('local.json'), { ...localRecord(fleet), ...changes });
+  writeRecord(localFile(fleet.root, 'local.json'), { ...localRecord(fleet), ...changes });
 
 export const linkOf = (fleet: Fleet, agent: string): string | undefined =>
   new Map(Object.entries(localRecord(fleet).links)).get(agent);

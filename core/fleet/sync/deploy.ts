@@ -6,7 +6,7 @@ import { agentVersion, contentOf, contentOnceSent, planVersion } from '../../../
 import { profileFor } from '../../../shared/runtimes/runtimes.ts';
 import { saysAnythingNew, unsentFor } from '../../../shared/sync/steward/steward.ts';
 import type { Context } from '../../platform/context.ts';
-import { loadAgents, type Agent } from '../agents/agent.ts';
+import { DEFAULT_DEPLOY_MESSAGE, loadAgents, type Agent } from '../agents/agent.ts';
 import { clearDecisions, decisionsOf } from '../agents/decisions.ts';
 import { agentRemote } from '../agents/routes.ts';
 import { constraintFaults, faultsFor } from '../preview/check.ts';
@@ -119,7 +119,7 @@ class Deploying {
 
   /** Throws if anything stops the deployment. Returns its message, with the faults that were overridden. */
   async #check(fleet: Fleet, agents: readonly Agent[]): Promise<string> {
-    const { message = 'Deploy', force } = this.options;
+    const { message = DEFAULT_DEPLOY_MESSAGE, force } = this.options;
     const pushed = await pushedTo(fleet);
     if (pushed)
       throw StewardError.from({

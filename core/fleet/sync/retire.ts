@@ -1,13 +1,11 @@
 import { StewardError, type Problem } from '../../../shared/base/errors.ts';
-import { CONFIG_FILE } from '../../../shared/base/paths/fleet-layout.ts';
-import { withSetting } from '../../../shared/sync/fleet/config-edit.ts';
 import { agentConfig } from '../../../shared/sync/fleet/config.ts';
 import type { Context } from '../../platform/context.ts';
 import { attempt } from '../../platform/disk/errors.ts';
 import { loadAgent } from '../agents/agent.ts';
-import { labelled } from '../repository/actions.ts';
 import type { Fleet } from '../repository/fleet.ts';
 import { isUnpushed } from '../repository/records.ts';
+import { changeSetting } from '../repository/settings.ts';
 import { Exchange } from './exchange.ts';
 import type { Chain } from './push.ts';
 import { vouchedTip } from './pushed.ts';
@@ -39,8 +37,7 @@ export async function retire(context: Context, root: string, name: string): Prom
   agentConfig(exchange.fleet.config, name);
   const failure = await attempt(() => tellMachine(exchange, name));
   const main = await exchange.edit(async (fleet) => {
-    const config = withSetting(fleet.files[CONFIG_FILE] ?? '', ['agents', name], undefined);
-    await fleet.change({ [CONFIG_FILE]: config }, labelled(`Retire ${name}`, 'edit'));
+    await changeSetting(fleet, ['agents', name], undefined, `Retire ${name}`);
     return vouchedTip(fleet);
   });
   // Or the steward's other computer would go on deploying to it.

@@ -4,10 +4,9 @@ import { attempt } from '../../platform/disk/errors.ts';
 import type { Oid } from '../../platform/git/formats.ts';
 import { refOf } from '../../platform/git/remote.ts';
 import { agentBranch, deployBranch } from '../../protocol/branches.ts';
-import { readDeployments } from '../../protocol/deployments.ts';
 import type { PublicKey } from '../../protocol/keys.ts';
 import { readSnapshot } from '../../protocol/snapshots.ts';
-import { seenRef } from '../agents/agent.ts';
+import { readSentDeployments, seenRef } from '../agents/agent.ts';
 import { witness } from '../ledger/witness.ts';
 import type { Fleet } from '../repository/fleet.ts';
 import { publicKeyOf } from '../repository/key.ts';
@@ -19,17 +18,16 @@ import { renumber } from './renumber.ts';
 /** Follows the deployments that the steward's other computer has sent. */
 export async function takeDeployments(fleet: Fleet, agent: string, tip: Oid): Promise<void> {
   const { store } = fleet;
-  const [ref, key] = [refOf(deployBranch(agent)), publicKeyOf(fleet)];
+  const ref = refOf(deployBranch(agent));
   const own = await store.readRef(ref);
   if (own && isUnpushed(fleet, agent)) {
     if ((await store.contains(own, tip)) && own !== tip) return;
     if (!(await store.contains(tip, own))) return renumber(fleet, agent, own, tip);
     setUnpushed(fleet, agent, false);
   }
-  if (!key || own === tip) return;
+  if (!publicKeyOf(fleet) || own === tip) return;
   const numberAt = async (oid: Oid | undefined): Promise<number> =>
-    (await readDeployments(store, oid, agent, { key, before: agentRecord(fleet, agent).signedBefore }, Infinity))
-      .deployments[0]?.number ?? 0;
+    (await readSentDeployments(fleet, agent, oid, Infinity))[0]?.number ?? 0;
   if ((await numberAt(tip)) > (await numberAt(own)) || (own && (await store.contains(tip, own))))
     await store.moveRef(ref, own, tip);
 }

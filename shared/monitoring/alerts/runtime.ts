@@ -7,6 +7,8 @@ import type { Raised } from './alert.ts';
 
 export interface RuntimeFault {
   readonly about: 'Guard' | 'Constraints' | 'Receipt';
+  /** Part of the alert's id, which must not depend on its wording. */
+  readonly code: string;
   readonly tone: 'red' | 'amber';
   readonly label: string;
   readonly message: string;
@@ -26,6 +28,7 @@ function guardFaults(snapshot: Snapshot): RuntimeFault[] {
     if (state === 'dropped') {
       return {
         about: 'Guard',
+        code: isSupplied ? 'supplied' : 'dropped',
         path,
         tone: isSupplied ? 'amber' : 'red',
         label: isSupplied ? 'Approved copy' : 'File dropped',
@@ -38,6 +41,7 @@ function guardFaults(snapshot: Snapshot): RuntimeFault[] {
     if (state !== 'at-risk' || isSupplied) return [];
     return {
       about: 'Guard',
+      code: 'at-risk',
       path,
       tone: 'amber',
       label: 'File at risk',
@@ -49,6 +53,7 @@ function guardFaults(snapshot: Snapshot): RuntimeFault[] {
   const hindrance = snapshot.machine?.hook?.hindrance;
   const waiting: RuntimeFault = {
     about: 'Guard',
+    code: 'mode-inactive',
     tone: 'amber',
     label: 'Mode not in force',
     message:
@@ -67,6 +72,7 @@ function hookFaults({ machine }: Snapshot): RuntimeFault[] {
   if (hindrance && rules.length > 0) {
     alerts.push({
       about: 'Constraints',
+      code: 'not-enforced',
       // These two are steps of setting up. The others mean that a hook which was there has stopped.
       tone: hindrance.kind === 'not-connected' || hindrance.kind === 'never-fired' ? 'amber' : 'red',
       label: 'Not enforced',
@@ -78,6 +84,7 @@ function hookFaults({ machine }: Snapshot): RuntimeFault[] {
   if (failure) {
     alerts.push({
       about: 'Constraints',
+      code: 'check-failed',
       tone: 'red',
       label: 'Check broke',
       message: `At ${failure.time} an action could not be checked, and was ${failure.denied ? 'denied' : 'allowed'}. ${failure.cause}`,
@@ -95,6 +102,7 @@ function receiptFaults(snapshot: Snapshot): RuntimeFault[] {
     if (receipt.deployment !== snapshot.applied || isTold) return [];
     const alert = {
       about: 'Receipt',
+      code: 'prompt-differs',
       tone: 'red',
       label: 'Prompt differs',
       message: receiptNote(receipt),
@@ -103,6 +111,7 @@ function receiptFaults(snapshot: Snapshot): RuntimeFault[] {
     if (receipt.verdict === 'stale')
       return {
         ...alert,
+        code: 'stale-session',
         tone: 'amber',
         label: 'Stale session',
         next: 'This OpenClaw reads its files once for each session. Send /new in that one.',
@@ -115,7 +124,7 @@ function receiptFaults(snapshot: Snapshot): RuntimeFault[] {
       };
     const dropped = differing.find(({ name, real }) => !real && guardedIn(snapshot).includes(name));
     return dropped
-      ? { ...alert, label: 'File dropped', next: dropCure(dropped.name) }
+      ? { ...alert, code: 'missing-from-prompt', label: 'File dropped', next: dropCure(dropped.name) }
       : {
           ...alert,
           next: 'Look on its machine for a hook or plugin that changes the boot, or run `steward verify` there.',
@@ -129,9 +138,9 @@ export function runtimeFaults(snapshot: Snapshot): RuntimeFault[] {
 }
 
 export const runtimeAlerts = (snapshot: Snapshot): Raised[] =>
-  runtimeFaults(snapshot).map(({ about, path, tone, label, message, next, action }) => ({
+  runtimeFaults(snapshot).map(({ code, path, tone, label, message, next, action }) => ({
     kind: 'runtime',
-    about: [about, label, path],
+    about: [code, path],
     tone,
     label,
     message,
