@@ -1,4 +1,4 @@
-// One agent as the steward's computer knows it, from the fleet's files and refs.
+// Loads what this computer knows about an agent, from the fleet's files and refs.
 import type { Files } from '../../../shared/base/paths/paths.ts';
 import { agentConfig } from '../../../shared/sync/fleet/config.ts';
 import { addUp, type Decisions } from '../../../shared/sync/steward/decision.ts';
@@ -19,23 +19,23 @@ export interface Agent {
   readonly standing: Standing;
   readonly record: AgentRecord;
   readonly imported: Files;
-  /** Its machine's newest snapshot that the steward believes. */
+  /** The newest trusted snapshot from its machine. */
   readonly reported: StoredSnapshot | undefined;
   readonly deployTip: Oid | undefined;
-  /** The deployments that the snapshot has not acknowledged, or else just the newest. */
+  /** The deployments that the snapshot has not acknowledged. If there are none, only the newest. */
   readonly sent: readonly StoredDeployment[];
-  /** The deployment that the next one follows. */
+  /** The deployment that the next one builds on. */
   readonly last: StoredDeployment | undefined;
-  /** The decisions that no deployment has carried out. */
+  /** The decisions that are not deployed yet. */
   readonly pending: Decisions;
 }
 
 export const DEFAULT_DEPLOY_MESSAGE = 'Deploy';
 
-/** Where a pull notes an agent's branch as the remote has it, believed or not. */
+/** The ref in which a pull records the tip of an agent's branch on the remote, even if it is not trusted. */
 export const seenRef = (agent: string): string => `refs/steward/seen/${agent}`;
 
-/** The deployments at `tip` that the fleet's keys signed, after number `after` and up to `upTo`. The newest of those up to `upTo` is always included. */
+/** Reads the signed deployments after number `after` and up to `upTo`. If none is after `after`, returns the last one. */
 export async function readSentDeployments(
   fleet: Fleet,
   agent: string,
@@ -61,9 +61,9 @@ export async function loadAgent(fleet: Fleet, name: string): Promise<Agent> {
   const sent = await readSentDeployments(fleet, name, deployTip, reported?.snapshot.applied ?? Infinity);
 
   const newest = sent.at(-1);
-  // A machine can be ahead of all that is known here, once the remote has been replaced. It then goes on as if it joined.
+  // After the remote is replaced, a machine can be ahead of every deployment known here. It is then treated as newly joined.
   const last = newest && newest.number >= (reported?.snapshot.applied ?? 0) ? newest : undefined;
-  // A fleet that was copied without its history has lost the import; joining then merges with no base, and loses nothing.
+  // A fleet that was copied without its history has lost the imported files. Joining then merges with no base, which loses nothing.
   const imported =
     newest?.imported ??
     (record.imported && (await store.has(record.imported)) ? await readFiles(store, record.imported) : {});
@@ -85,7 +85,6 @@ export async function loadAgents(fleet: Fleet): Promise<Agent[]> {
   return agents;
 }
 
-/** One of the deployments that an agent has been sent. */
 export async function deploymentNumbered(
   fleet: Fleet,
   { standing, sent, deployTip }: Agent,

@@ -1,4 +1,4 @@
-// The steward's decisions. Each is a file of its own, so that two computers' decisions merge without touching.
+// Stores the steward's decisions. Each has its own file, so decisions from two computers merge without conflicts.
 import { randomBytes } from 'node:crypto';
 import { z } from 'zod';
 import { problemOf } from '../../../shared/base/errors.ts';
@@ -29,7 +29,7 @@ import { thisComputer } from '../repository/computer.ts';
 import type { Fleet } from '../repository/fleet.ts';
 import { lastGoodText } from '../repository/last-good.ts';
 
-/** Format 1 kept rejections in a folder of their own. */
+/** Format 1 kept rejections in a separate folder. */
 const RECORD_FILE = /^\.steward\/agents\/([^/]+)\/(?:decisions|rejections)\/([^/]+)\.json$/;
 const storedSchema = z.union([decisionSchema, releasedDecisionSchema, releasedRejectionSchema]);
 
@@ -42,7 +42,7 @@ export interface DecisionRecord {
   readonly decision: Decision;
 }
 
-/** Undefined for a file that is no decision. `files` are the fleet's. */
+/** Returns undefined if the file is not a decision record. `files` are the fleet's files. */
 export function readDecision(file: string, text: string, files: Files): DecisionRecord | undefined {
   const [, agent, name] = RECORD_FILE.exec(file) ?? [];
   if (!agent || !name) return undefined;
@@ -64,14 +64,14 @@ export function readDecision(file: string, text: string, files: Files): Decision
 export interface DamagedRecord {
   readonly agent: string;
   readonly file: string;
-  /** From the fleet's history, if that has a version which can be read. It is used meanwhile. */
+  /** The last valid version in the fleet's history, if there is one. It is used until the record is repaired. */
   readonly lastGood: string | undefined;
 }
 
 const inOrder = (a: DecisionRecord, b: DecisionRecord): number =>
   a.decision.sequence - b.decision.sequence || (a.name < b.name ? -1 : 1);
 
-/** One of a newer format is refused. */
+/** Collects damaged records, but throws on a record in a newer format. */
 function readAll(store: Store, files: Files): { byAgent: Map<string, DecisionRecord[]>; damaged: DamagedRecord[] } {
   const damaged: DamagedRecord[] = [];
   const records = pathsUnder(files, RECORDS_FOLDER).flatMap((file) => {
@@ -100,7 +100,7 @@ export const recordsOf = (fleet: Fleet, agent: string): readonly DecisionRecord[
 export const byName = (records: readonly DecisionRecord[]): Decisions =>
   records.map(({ name, decision }) => [name, decision]);
 
-/** The records that a commit adds, as they were before any deployment. `files` are the fleet's. */
+/** Reads the records that a commit added, as they were before any deployment. `files` are the fleet's files. */
 export async function recordsAddedBy(store: Store, { tree, parent }: Commit, files: Files): Promise<DecisionRecord[]> {
   const before = parent[0] && (await oidAt(store, (await store.readCommit(parent[0])).tree, RECORDS_FOLDER));
   const records: DecisionRecord[] = [];
@@ -117,11 +117,11 @@ export async function recordsAddedBy(store: Store, { tree, parent }: Commit, fil
   return records;
 }
 
-/** Those that have not left the fleet with a deployment. */
+/** A deployment removes a decision's effects, so a decision that has effects is not deployed yet. */
 export const decisionsOf = (fleet: Fleet, agent: string): Decisions =>
   byName(recordsOf(fleet, agent).filter(({ decision }) => decision.effects));
 
-/** One agent's, or everyone's, retired agents' too. */
+/** Without `agent`, lists the rejections of all agents, including retired ones. */
 export const rejectionsIn = (fleet: Fleet, agent?: string): Rejection[] =>
   (agent === undefined ? [...recordsIn(fleet).byAgent.keys()] : [agent]).flatMap((each) =>
     rejectionsAmong(each, byName(recordsOf(fleet, each))),
@@ -138,7 +138,7 @@ export function decisionEdit(fleet: Fleet, agent: string, made: NewDecision): Ed
   };
 }
 
-/** A rejection stays, without its effects. */
+/** Deletes each deployed decision. A rejection is kept, without its effects. */
 function editsAfterDeploying(fleet: Fleet, agent: string): Edits {
   const records = recordsOf(fleet, agent);
   const undone = undoneAmong(byName(records));
@@ -152,7 +152,7 @@ function editsAfterDeploying(fleet: Fleet, agent: string): Edits {
   );
 }
 
-/** Decisions that a deployment has carried out, or that came to nothing, leave the fleet. Its history keeps them. */
+/** Removes the decisions that were deployed or had no effect. The fleet's history keeps them. */
 export async function clearDecisions(fleet: Fleet, agents: readonly string[]): Promise<void> {
   const done = agents.flatMap((agent) => Object.entries(editsAfterDeploying(fleet, agent)));
   if (done.length > 0) await fleet.change(Object.fromEntries(done), 'Clear the decisions that were deployed');

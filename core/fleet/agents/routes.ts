@@ -1,4 +1,4 @@
-// Which remote each branch travels by.
+// Chooses the remote for each agent's branches, and invites machines to it.
 import { agentConfig } from '../../../shared/sync/fleet/config.ts';
 import { checkAddress } from '../../platform/git/address.ts';
 import type { Invitation } from '../../protocol/token.ts';
@@ -13,13 +13,13 @@ export function fleetRemote(fleet: Settings): string | undefined {
   return fleet.config.remote && checkAddress(fleet.context, fleet.config.remote, fleet.root);
 }
 
-/** The remote that other machines can reach an agent's branches by. */
+/** The remote through which other machines can reach an agent's branches. */
 export function publicRemote(fleet: Settings, agent: string): string | undefined {
   const { remote } = agentConfig(fleet.config, agent);
   return remote ? checkAddress(fleet.context, remote, fleet.root) : fleetRemote(fleet);
 }
 
-/** What linked folders sync with, as any other machine does with its remote. It lies in the fleet, and so is never down. */
+/** The repository that linked folders use as their remote. It is inside the fleet, so it is never down. */
 export const privateRemote = ({ root }: Pick<Fleet, 'root'>): string => localFile(root, 'linked.git');
 
 export const agentRemote = (fleet: Fleet, agent: string): string | undefined =>

@@ -12,7 +12,7 @@ import { agentRecord, linkOf } from '../repository/records.ts';
 import { isMadeBySteward, trailersOf } from '../repository/trailers.ts';
 import { publicRemote } from './routes.ts';
 
-/** Whether the agent's remote is another than in the last commit of format 1, which numbered none of its commits. */
+/** Compares the agent's remote with the one in the last format 1 commit. Such a commit has no sequence number. */
 async function hasMovedSinceFormat1(fleet: Fleet, agent: string): Promise<boolean> {
   const { context, root, store } = fleet;
   for await (const [, commit] of commitsFrom(store, await store.readRef(refOf(MAIN)))) {
@@ -26,8 +26,8 @@ async function hasMovedSinceFormat1(fleet: Fleet, agent: string): Promise<boolea
 }
 
 /**
- * Compares the key and remote that the machine's last snapshot names with the fleet's. No time comes into it, so every
- * computer of the steward's gets the same answer, however the change was made.
+ * Finds out whether the machine still uses an old key or an old remote, by comparing its last snapshot with the fleet.
+ * It uses no timestamps, so all of the steward's computers get the same answer, however the change was made.
  */
 export async function unheardSince(
   fleet: Fleet,
@@ -35,13 +35,13 @@ export async function unheardSince(
   snapshot: Snapshot | undefined,
   deployTip: Oid | undefined,
 ): Promise<Unheard | undefined> {
-  // Each pull and deployment hands a linked folder the key, and syncs it directly.
+  // Each pull and deployment gives a linked folder the current key, and syncs it directly.
   if (linkOf(fleet, agent)) return undefined;
   const { machine, signedBefore } = agentRecord(fleet, agent);
-  // A machine has joined, yet a fresh clone of a new remote finds no snapshot of it.
+  // If a machine has joined but has no snapshot here, this fleet was cloned from a new remote.
   if (!snapshot) return machine ? 'remote' : undefined;
   const reported = snapshot.machine?.joinedWith;
-  // A snapshot of format 1 names neither.
+  // A format 1 snapshot records neither the key nor the remote.
   if (!reported) {
     if (deployTip && signedBefore?.at(-1)?.tip === deployTip) return 'key';
     return (await hasMovedSinceFormat1(fleet, agent)) ? 'remote' : undefined;

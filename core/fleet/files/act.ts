@@ -11,16 +11,16 @@ import { list } from '../../platform/disk/scan.ts';
 import { labelled } from '../repository/actions.ts';
 import { Fleet } from '../repository/fleet.ts';
 
-/** A file to write or delete, with the text that it must still hold. Undefined stands for no file. */
+/** A file to write or delete, with the text that it must still contain. Undefined means that the file does not exist. */
 export type Step = readonly [file: string, seen: string | undefined, text: string | undefined];
 
-/** An action of several steps is refused before the first, if a later one would be. */
+/** Checks all writes first, so that none is made if a later one would be refused. */
 function checked(root: string, steps: readonly Step[]): readonly Step[] {
   for (const [file, seen] of steps) checkUnchanged(root, file, seen);
   return steps;
 }
 
-/** In a fleet each action is a commit. A plain folder has no history, so there the text that gives way is kept in Steward's own folder. */
+/** In a fleet the writes become one commit. A plain folder has no history, so each replaced text is copied to Steward's own folder. */
 export async function act(
   context: Context,
   folder: string,
@@ -55,7 +55,7 @@ export async function act(
       }
       return [file, text ?? null] as const;
     });
-    // A file that holds a secret is in no commit, so only a copy keeps its text.
+    // A file that contains a secret is never committed, so only a copy can keep its text.
     await fleet.commit();
     for (const [file] of edits)
       if (fleet.withheld.has(file)) keepReplaced(context, root, file, fleet.files[file] ?? '');

@@ -1,4 +1,4 @@
-// Deployments and rejections change no approved file, so they are read beside the versions.
+// Lists deployments and rejections. They change no approved file, so the list of versions does not include them.
 import { agentFolder } from '../../../shared/base/paths/fleet-layout.ts';
 import { MINUTE_MS } from '../../../shared/base/text/time.ts';
 import { count, listed } from '../../../shared/base/text/wording.ts';
@@ -21,7 +21,7 @@ import type { Source } from './source.ts';
 const MOST_NAMED = 4;
 
 interface Span {
-  /** The time of the oldest to tell of. */
+  /** The time of the oldest event to list. */
   readonly since: string;
   readonly most: number;
 }
@@ -35,10 +35,10 @@ interface Sent {
 
 const newestFirst = (a: { time: string }, b: { time: string }): number => Date.parse(b.time) - Date.parse(a.time);
 
-/** Only what the steward signed, and one that was sent again over a foreign commit only once. */
+/** Lists only signed deployments. One that was sent again on top of someone else's commit is listed once. */
 async function sentTo(fleet: Fleet, agent: string, { since, most }: Span): Promise<Sent[]> {
   const { store } = fleet;
-  // A damaged record must not hide the history. Status and doctor tell of it.
+  // A damaged record must not hide the history. `status` and `doctor` report the damage.
   const signedBefore = orNothing(() => agentRecord(fleet, agent))?.signedBefore;
   const sent: Sent[] = [];
   let key = publicKeyOf(fleet);
@@ -55,7 +55,7 @@ async function sentTo(fleet: Fleet, agent: string, { since, most }: Span): Promi
   return sent;
 }
 
-/** One press of Deploy sends to each agent in turn, and is one deed. */
+/** One run of `deploy` sends to each agent in turn. These deployments are grouped into one event. */
 async function deployments(fleet: Fleet, agents: readonly string[], span: Span): Promise<Deed[]> {
   const all: Sent[] = [];
   for (const agent of agents) all.push(...(await sentTo(fleet, agent, span)));
@@ -104,7 +104,7 @@ async function decisions(
   return deeds;
 }
 
-/** For all of a fleet or one agent's folder, over the time that its listed versions cover. */
+/** Lists the events of the whole fleet, or of one agent's folder, for the period that `versions` covers. */
 export async function deedsBeside(
   source: Source,
   root: string,
@@ -112,7 +112,7 @@ export async function deedsBeside(
   { versions, more }: { versions: readonly Version[]; more: boolean },
   most: number,
 ): Promise<{ deeds: Deed[]; more: boolean }> {
-  // The versions must show even while steward.yaml is broken: one of them mends it.
+  // The versions must be listed even while steward.yaml is broken, because restoring one of them fixes it.
   const fleet = orNothing(() => Fleet.read(source.context, root));
   if (!fleet) return { deeds: [], more };
   const all = Object.keys(fleet.config.agents);

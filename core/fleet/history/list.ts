@@ -1,4 +1,4 @@
-// What needs the fleet's settings is loaded only when it is wanted, so that git can start its walk sooner.
+// Modules that need the fleet's settings are imported only when used, so that git can start listing commits sooner.
 import type { Deed, Version } from '../../../shared/review/history/version.ts';
 import type { SizeUnit } from '../../../shared/runtimes/common/boot/boot.ts';
 import type { Context } from '../../platform/context.ts';

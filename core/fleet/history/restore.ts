@@ -1,4 +1,4 @@
-// Bringing an earlier version back.
+// Restores earlier versions of files.
 import { StewardError } from '../../../shared/base/errors.ts';
 import { agentFolder } from '../../../shared/base/paths/fleet-layout.ts';
 import { pathFault, pathsOf } from '../../../shared/base/paths/paths.ts';
@@ -30,7 +30,7 @@ export async function restore(
       `${file} did not exist at ${shortId(input.version)}.`,
       `Choose another version from \`steward history ${file}\`.`,
     );
-  // A machine's version can hold masks, whose secrets never left that machine.
+  // A version from a machine can contain masks. Their secrets never left that machine, so those lines are dropped.
   const masks = masksIn(then).filter((mask) => !replaced?.includes(mask));
   const text = withoutLinesAt(
     then,
@@ -42,7 +42,7 @@ export async function restore(
   return { path: file, changed: text !== replaced, replaced: replaced ?? null, text };
 }
 
-/** All of an agent's own files as they were, but for its logs, which tell what happened and so stay. */
+/** Restores all of an agent's own files to one version. Its logs are left alone, because they record what happened. */
 export async function rollBack(
   context: Context,
   input: { root: string; agent: string; version: string; seen?: string | undefined; dryRun?: boolean | undefined },
@@ -57,7 +57,7 @@ export async function rollBack(
       `${input.agent} had no files at ${shortId(input.version)}.`,
       'Choose a later version.',
     );
-  // People keep other files beside an agent's, which are not Steward's to put back.
+  // People may keep other files in an agent's folder. Steward does not restore those.
   const then = await textsOf(source.store, await leavesOf(source.store, tree), (file) => !pathFault(file));
   const now = filesUnder(fleet.files, own);
   const writes = pathsOf(then, now)

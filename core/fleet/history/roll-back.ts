@@ -1,4 +1,4 @@
-// What rolling one agent back would change. That is only ever its own files: a shared one is every agent's.
+// Plans the rollback of an agent's deployments. It changes only the agent's own files, because shared files affect all agents.
 import { StewardError } from '../../../shared/base/errors.ts';
 import { agentFolder, SHARED_FOLDER } from '../../../shared/base/paths/fleet-layout.ts';
 import { editsBetween, pickFiles, withEdits, type Edits, type Files } from '../../../shared/base/paths/paths.ts';
@@ -16,24 +16,24 @@ export interface RollBack {
   readonly conflicts: readonly Conflict[];
   /** The shared files that those deployments changed, and that still have the change. */
   readonly sharedLeft: readonly string[];
-  /** Whether the newest deployment still has something that the fleet has taken back. */
+  /** Whether the newest deployment still contains something that has been undone in the fleet. */
   readonly awaitsDeployment: boolean;
 }
 
 export interface RollBackRequest {
-  /** The last good deployment, and the last one to take back. */
+  /** `to` is the last good deployment, and `from` is the newest one to undo. */
   readonly to: number;
   readonly from: number;
   readonly choiceFor?: (conflict: string) => Keep | undefined;
 }
 
-/** One deployment's edits, by the fleet's paths. */
+/** One deployment's edits, with paths as in the fleet. */
 interface Step {
   before: Files;
   readonly after: Files;
 }
 
-/** Edits that follow straight on each other in a file become one, so that a line is asked about once. */
+/** Joins consecutive edits to a file, so that the user is asked about each line only once. */
 function joinEdits(steps: readonly Step[]): void {
   const lastOn = new Map<string, Step>();
   for (const step of steps) {
@@ -64,7 +64,7 @@ function withoutSteps(
   return { edits: editsBetween(only(now), files), conflicts };
 }
 
-/** What was accepted from the agent stays, since it was live before, and so do tasks and later edits. */
+/** Keeps tasks and later edits. It also keeps changes accepted from the agent, because they were live before the deployment. */
 export async function planRollBack(
   fleet: Fleet,
   { standing, deployTip, last }: Agent,
@@ -91,7 +91,7 @@ export async function planRollBack(
     before: inFleet(deployment.base, deployments[at]),
     after: inFleet(deployment.approved, deployment),
   }));
-  // A shared file that only came or went with an own file of its name is no edit of that shared file.
+  // An agent's own file hides the shared file of the same name. Adding or removing it is not an edit to the shared file.
   for (const step of steps) {
     const swapped = Object.keys(editsBetween(step.before, step.after)).flatMap((file) =>
       file.startsWith(own) ? SHARED_FOLDER + plainName(file.slice(own.length)) : [],

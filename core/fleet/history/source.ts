@@ -1,4 +1,4 @@
-// The three histories that Steward can read: a fleet's, an agent's machine's, and that of a folder in someone's repository.
+// Opens one of three kinds of history: of a fleet, of an agent's machine, or of a folder in any git repository.
 import fs from 'node:fs';
 import path from 'node:path';
 import { normalize } from 'pathe';
@@ -24,10 +24,10 @@ export interface Source {
   readonly context: Context;
   readonly store: Store;
   readonly head: Oid | undefined;
-  /** The folder of each commit that holds the files, and the open project's name for that folder. Each is empty or ends in `/`. */
+  /** The folder that contains the files: its path in each commit, and its path in the open project. Each is empty or ends in `/`. */
   readonly inTree: string;
   readonly inProject: string;
-  /** The agent whose machine this is the history of, if any. */
+  /** The agent, if this is the history of its machine. */
   readonly machine?: string;
   includes(file: string): boolean;
   originOf(commit: Commit, file?: string): Promise<Origin>;
@@ -62,7 +62,7 @@ async function originInFleet(store: Store, commit: Commit, file = ''): Promise<O
   };
 }
 
-/** `.git` may be above the folder, and in a linked worktree it is a file that points elsewhere. */
+/** `.git` may be in a parent folder. In a linked worktree it is a file that points to the real folder. */
 async function folderSource(context: Context, root: string): Promise<Source> {
   const top = upFrom(normalize(root)).find((folder) => fs.existsSync(path.join(folder, '.git')));
   if (!top)
@@ -96,7 +96,7 @@ async function folderSource(context: Context, root: string): Promise<Source> {
   };
 }
 
-/** With `machine`, what that agent's machine reported: text that was rejected, wiped or never decided too. */
+/** With `machine`, opens the snapshots of that agent's machine. They also contain rejected, wiped and undecided text. */
 export async function sourceAt(context: Context, root: string, machine?: string): Promise<Source> {
   if (!isFleet(root)) return folderSource(context, root);
   const store = fleetStore(root);

@@ -1,4 +1,4 @@
-// What each commit did to the files, newest first.
+// Reads how each commit changed the files, newest first.
 import { withEdits, type Files } from '../../../shared/base/paths/paths.ts';
 import { findRenames } from '../../../shared/sync/merge/renames.ts';
 import type { Commit, Oid } from '../../platform/git/formats.ts';
@@ -6,7 +6,7 @@ import { filesChanged, oidAt } from '../../platform/git/walk.ts';
 import type { Source } from './source.ts';
 import { commitsTouching } from './touching.ts';
 
-/** Undefined stands for no file. */
+/** An undefined text means that the file does not exist. */
 export interface Edit {
   readonly path: string;
   readonly renamedFrom?: string | undefined;
@@ -19,12 +19,12 @@ export interface Edit {
 export interface Step {
   readonly id: Oid;
   readonly commit: Commit;
-  /** Those that were asked for, of `all` that the commit made. */
+  /** `edits` are those to the requested path, and `all` are all edits of the commit. */
   readonly edits: readonly Edit[];
   readonly all: readonly Edit[];
 }
 
-/** `file` is as the open project names it. */
+/** `file` is a path in the open project. */
 export async function blobIn(
   { store, inTree, inProject }: Source,
   commit: Oid | undefined,
@@ -39,7 +39,10 @@ export async function textIn(source: Source, commit: Oid, file: string): Promise
   return blob && source.store.readText(blob);
 }
 
-/** The parent whose file this commit changed. A merge changed one only if it took neither side's file, or took that of the side which had left it alone. */
+/**
+ * Finds the parent to compare a file with. A merge counts as changing the file only if it kept neither side's version,
+ * or kept the version of the side that had not edited it.
+ */
 async function parentChanged(
   source: Source,
   { parent: [first, second] }: Commit,
@@ -82,7 +85,7 @@ export async function editsOf(source: Source, commit: Commit): Promise<Edit[]> {
     }));
 }
 
-/** `only` is a file, which is followed through its renames, or a folder that ends in `/`. */
+/** `only` is either a file, which is followed through renames, or a folder that ends in `/`. */
 export async function* stepsIn(source: Source, only = ''): AsyncGenerator<Step> {
   const isFolder = only === '' || only.endsWith('/');
   const names = new Set([only]);

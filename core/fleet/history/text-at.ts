@@ -14,7 +14,7 @@ import { commitNamed } from './versions.ts';
 
 export const fileNamed = (file: string): string => (file === CONFIG_FILE ? file : checkPath(file));
 
-/** A version of the fleet, or of the machine of the agent whose file this is. */
+/** Looks for the version in the fleet's history, and then in the snapshots of the agent that owns the file. */
 export async function versionNamed(
   context: Context,
   folder: string,
@@ -32,7 +32,7 @@ export async function versionNamed(
   throw new StewardError('missing', `There is no version "${version}".`, '`steward history` lists them.');
 }
 
-/** The file as it was then, under whatever name. The id of a replaced text is a version too. */
+/** Follows renames. `version` can also be the id of a copy that Steward kept of a replaced text. */
 export async function textAt(
   context: Context,
   folder: string,
@@ -69,11 +69,11 @@ async function lastCommitted(
   return undefined;
 }
 
-/** The newest text that is known of a file that is no longer on disk: from git, or from the copies that Steward keeps. */
+/** Reads the newest known text of a deleted file, from git or from the copies that Steward keeps. */
 export async function lastText(context: Context, root: string, file: string): Promise<string | undefined> {
   const [copy] = replacedIn(context, root, file);
   const committed = await lastCommitted(context, root, file).catch((error: unknown) => {
-    // A plain folder need not be in a repository.
+    // A plain folder may not be in a repository.
     if (problemOf(error).kind !== 'missing') throw error;
   });
   return copy && (!committed || Date.parse(copy.time) >= Date.parse(committed.time))

@@ -1,4 +1,5 @@
-// The commits that may have changed some paths. Most leave a given file alone, and the system's git finds the rest many times sooner.
+// Finds the commits that may have changed some paths. Most commits do not, and in a long history the system's git
+// skips those more than ten times faster than Steward can.
 import { PassThrough } from 'node:stream';
 import type { Commit, Oid } from '../../platform/git/formats.ts';
 import { runGit } from '../../platform/git/system.ts';
@@ -8,7 +9,7 @@ import type { Source } from './source.ts';
 const FIRST_PAGE = 200;
 const SECONDS = 120;
 
-/** As git finds them, so that one is read while it looks for the next. A last undefined says that git is not installed, or has failed. */
+/** Yields each id as soon as git finds it. A final undefined means that git is not installed, or has failed. */
 async function* listed(
   { context, store, head = '', inTree, inProject }: Source,
   names: readonly string[],
@@ -36,7 +37,7 @@ async function* listed(
   if ((await exit).kind !== 'done') yield undefined;
 }
 
-/** Newest first. `names` may grow on the way, as a file's earlier names turn up. Without git, it is every commit. */
+/** Yields the newest first. The caller may add a file's earlier names to `names` during the walk. Without git, yields every commit. */
 export async function* commitsTouching(
   source: Source,
   names: ReadonlySet<string>,
@@ -53,7 +54,7 @@ export async function* commitsTouching(
       if (!oid) hasGit = false;
       else if (isNew) {
         const commit = await store.readCommit(oid);
-        // In a shallow clone the oldest ones come without their parents.
+        // In a shallow clone, the parents of the oldest commits are missing.
         yield [(last = oid), { ...commit, parent: commit.parent.filter((parent) => store.objects.has(parent)) }];
         if (names.size > asked.length) break;
       } else isNew = oid === last;

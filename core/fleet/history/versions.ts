@@ -24,7 +24,7 @@ const touchOf = (
   wipe: wipeAmong({ before, after }, all),
 });
 
-/** Who made a version, when and why. With `file`, who wrote that part of it. */
+/** Says who made a version, when and why. With `file`, says who wrote that file's part of it. */
 export const headingOf = async (
   source: Source,
   id: Oid,
@@ -49,13 +49,13 @@ export const versionOf = async (
 
 const DATE = /^\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d.*)?$/;
 
-/** A version is the start of its id, or a date, which stands for the last version by the end of that day or minute. */
+/** `version` is the start of a commit id, or a date. A date means the last version up to the end of that day or minute. */
 export async function commitNamed({ store, head }: Source, version: string): Promise<Oid | undefined> {
   if (DATE.test(version)) {
     const time = Date.parse(
       version.length === 10 ? `${version}T23:59:59` : version.replace(' ', 'T').replace(/T\d\d:\d\d$/, '$&:59'),
     );
-    // A merge's second side was never approved as it stood, and may have been declined.
+    // Follow first parents only. The second side of a merge was never approved in that form, and may have been declined.
     for (let id = head; id;) {
       const { committer, parent } = await store.readCommit(id);
       if (committer.timestamp * 1000 <= time) return id;

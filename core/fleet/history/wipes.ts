@@ -1,4 +1,4 @@
-// The past wipes of a folder. In a fleet, also those on its agents' machines, which may never have reached the inbox.
+// Finds past wipes in a folder. For a fleet it also searches the agents' snapshots, since a wipe there may never have reached the inbox.
 import { shortHash } from '../../../shared/base/text/hash.ts';
 import type { Version } from '../../../shared/review/history/version.ts';
 import { wipeAmong } from '../../../shared/review/history/wipe.ts';
@@ -10,7 +10,7 @@ import type { Source } from './source.ts';
 import { editsOf, type Step } from './steps.ts';
 import { versionOf } from './versions.ts';
 
-/** A first look, which spares most commits the search for renames. Most only add a file, or append to one. */
+/** A quick check that avoids the slow search for renames. Most commits only add a file or append to one. */
 async function mayWipe(source: Source, commit: Commit, only: string): Promise<boolean> {
   const { store, inTree, inProject } = source;
   const tree = await oidAt(store, commit.tree, inTree);
@@ -25,7 +25,7 @@ async function mayWipe(source: Source, commit: Commit, only: string): Promise<bo
   return false;
 }
 
-/** The steps that wiped a file, with only those edits. */
+/** Yields the steps that wiped a file, without their other edits. */
 async function* wipesIn(source: Source, only: string): AsyncGenerator<Step> {
   for await (const [id, commit] of commitsFrom(source.store, source.head)) {
     const all = (await mayWipe(source, commit, only)) ? await editsOf(source, commit) : [];
@@ -34,7 +34,7 @@ async function* wipesIn(source: Source, only: string): AsyncGenerator<Step> {
   }
 }
 
-/** Newest first. A wipe that was accepted or deployed is in two sources, and is listed for the first of them. */
+/** Lists the newest first. A wipe that was accepted or deployed appears in two sources, and is listed only for the first. */
 export async function listWipes(
   sources: readonly Source[],
   { path, most, unit }: { path: string; most: number; unit?: SizeUnit | undefined },

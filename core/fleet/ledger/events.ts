@@ -1,4 +1,4 @@
-// An agent's ledger as the steward reads it.
+// Reads an agent's ledger on the steward's computer.
 import { LRUCache } from 'lru-cache';
 import { eventsIn, linesIn } from '../../../shared/documents/ledger/chain.ts';
 import type { Timed } from '../../../shared/documents/ledger/event.ts';
@@ -8,7 +8,7 @@ import type { Agent } from '../agents/agent.ts';
 import type { Fleet } from '../repository/fleet.ts';
 import { chainsOf, witnessOf } from './witness.ts';
 
-/** Segments never change once they are full, and an app reads them again after every pull. */
+/** A full segment never changes, and the app reads all segments again after every pull. */
 const parsed = new LRUCache<Oid, Timed[]>({ max: 2_000 });
 
 async function eventsInChain({ store }: Fleet, segments: Iterable<Oid>, after: string): Promise<Timed[]> {
@@ -22,7 +22,7 @@ async function eventsInChain({ store }: Fleet, segments: Iterable<Oid>, after: s
   return read.toReversed().flat();
 }
 
-/** In the order in which they were written, and only from a ledger that held. With `after`, older segments are not read. */
+/** Returns the events in the order of writing, and only from ledgers that passed verification. Skips segments older than `after`. */
 export async function eventsOf(fleet: Fleet, { standing: { name }, reported }: Agent, after = ''): Promise<Timed[]> {
   const { fault, accepted, kept = [] } = witnessOf(fleet, name);
   const chains = new Map<string, Timed[]>();

@@ -35,7 +35,7 @@ export async function verifyFleetLedgers(fleet: Fleet): Promise<LedgerVerificati
   return { chains, unchecked };
 }
 
-/** The files on this machine, with its own last snapshot for a witness. */
+/** Verifies the ledger files on this machine against the chain heads in its own last snapshot. */
 export async function verifyWorkspaceLedger(context: Context, workspace: string): Promise<LedgerVerification> {
   const { membership, joined } = joinedAt(context, workspace);
   const { store, ledger } = membership;

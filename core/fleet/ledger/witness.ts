@@ -1,4 +1,5 @@
-// The steward's side remembers each chain's head, outside all that syncs, since a chain with its tail cut still holds.
+// Verifies agents' ledgers. A chain is still valid after its end is cut off, so this computer remembers the head of
+// each chain, in a file that does not sync.
 import { z } from 'zod';
 import { StewardError } from '../../../shared/base/errors.ts';
 import {
@@ -25,10 +26,10 @@ import { agentRecord } from '../repository/records.ts';
 import { localFile } from '../repository/store.ts';
 
 const witnessSchema = z.object({
-  /** The newest ledger that was looked at, and the newest that held. */
+  /** `seen` is the newest ledger that was checked, and `accepted` is the newest that was valid. */
   seen: z.string().optional(),
   accepted: z.string().optional(),
-  /** The ledgers that held before a loss which the steward has accepted. They are still read. */
+  /** The last valid ledger before each loss that the steward has accepted. These are still read. */
   kept: z.array(z.string()).optional(),
   heads: z.record(z.string(), z.object({ count: z.number(), hash: z.string() })),
   fault: z.object({ verdict: z.enum(CHAIN_VERDICTS), message: z.string() }).optional(),
@@ -45,7 +46,7 @@ export function storedWitness(fleet: Fleet, agent: string): Witness {
   }
 }
 
-/** With a damaged record nothing counts as checked, and the record is left for the steward to repair. */
+/** If the record is damaged, nothing counts as verified. The file is left for the steward to repair. */
 export function witnessOf(fleet: Fleet, agent: string): Witness & { readonly isDamaged?: boolean } {
   try {
     return storedWitness(fleet, agent);
@@ -55,7 +56,7 @@ export function witnessOf(fleet: Fleet, agent: string): Witness & { readonly isD
   }
 }
 
-/** Those in `tree`, and those that earlier machines left and it does not carry on. */
+/** Reads the chains in `tree`, and the chains of earlier machines that `tree` does not continue. */
 export async function chainsOf(fleet: Fleet, agent: string, tree: Oid | undefined): Promise<Chains> {
   const all: Chains[] = [];
   for (const each of [...(agentRecord(fleet, agent).ledgers ?? []), tree])
@@ -70,7 +71,7 @@ export interface ChainResult extends Judgement {
   readonly machine: PublicKey;
 }
 
-/** With the chains as they were `accepted`, what has not changed since is not read again. */
+/** With `accepted`, segments that have not changed since then are not read again. */
 export async function judgeChains(
   store: Store,
   chains: Chains,
@@ -97,7 +98,7 @@ export async function judgeChains(
   return results;
 }
 
-/** Called at each pull. Of a ledger that does not hold, the old head is kept. */
+/** Runs at each pull. If a chain is not valid, its old head is kept. */
 export async function witness(fleet: Fleet, agent: string, tree: Oid | undefined): Promise<void> {
   const { store } = fleet;
   const known = witnessOf(fleet, agent);
@@ -119,7 +120,7 @@ export async function witness(fleet: Fleet, agent: string, tree: Oid | undefined
   } satisfies Witness);
 }
 
-/** For a loss that the steward has looked into: the ledger is believed from what it now holds. */
+/** Trusts the ledger as it is now. Use it after the steward has investigated a loss. */
 export async function forgetHeads(fleet: Fleet, agent: string, tree: Oid | undefined): Promise<void> {
   const { kept = [], accepted } = witnessOf(fleet, agent);
   keepRecord(fileOf(fleet, agent), { kept: accepted ? [...kept, accepted] : kept, heads: {} } satisfies Witness);

@@ -15,7 +15,7 @@ export const DECISIONS_FILE = SHARED_FOLDER + SHARED_DECISIONS;
 export interface Reviewed extends Omit<Decision, 'restsOn'> {
   readonly agent: string;
   readonly restsOn: readonly (Cited & { readonly since: Since })[];
-  /** It rests on text that was changed or rejected since, and no later decision has replaced it. */
+  /** True if it cites text that has since been changed or rejected, and no later decision replaces it. */
   readonly isShaken: boolean;
   readonly supersededBy: string | undefined;
   readonly isShared: boolean;
@@ -32,7 +32,7 @@ export async function sinceFor(fleet: Fleet, agent: Agent): Promise<(cited: Cite
   return ({ id, path, text, fact }) => {
     if (idsIn(path).has(id)) return 'stands';
     if (view.rejected.has(fact)) return 'rejected';
-    // A text that was only moved, as by Share with all, is the same text.
+    // Text that was only moved, for example by Share with all, is still current.
     if (
       [...groups.keys()].some((other) =>
         standingIn(other).some(
@@ -47,7 +47,7 @@ export async function sinceFor(fleet: Fleet, agent: Agent): Promise<(cited: Cite
   };
 }
 
-/** The newest first. */
+/** Lists the newest first. */
 export async function decisionsOf(fleet: Fleet, agent: Agent): Promise<Reviewed[]> {
   const { decisions } = await workOf(fleet, agent);
   if (decisions.length === 0) return [];

@@ -1,4 +1,4 @@
-// The memory plane as the steward sees it: the same search and briefing, over what each machine last reported.
+// Builds the agents' search indexes on the steward's computer, from what each machine last reported.
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
@@ -28,27 +28,27 @@ import type { Fleet } from '../repository/fleet.ts';
 export interface FleetEntry extends Entry {
   /** Absent for an approved entry of a shared file. */
   readonly agent: string | undefined;
-  /** The fleet's file that has it. */
+  /** The file in the fleet that contains it. */
   readonly source: string | undefined;
-  /** False for approved text that the agent has not been sent. */
+  /** False for approved text that has not been sent to the agent. */
   readonly isDeployed: boolean;
 }
 
 export const workOf = async (fleet: Fleet, agent: Agent): Promise<Work> => workIn(await eventsOf(fleet, agent));
 
-/** What an agent's search has to go on, by the names in its workspace. */
+/** The input of an agent's search, with paths as in its workspace. */
 export interface View {
   readonly files: Files;
   readonly approved: Files;
-  /** The fleet's file that each comes from. */
+  /** For each path, the file in the fleet that it comes from. */
   readonly sources: Readonly<Record<string, string>>;
-  /** The files once all that was sent has arrived, where those can differ. */
+  /** The files after all sent deployments are applied, if they can differ from `files`. */
   readonly deployed?: Files;
   readonly rejected: ReadonlySet<string>;
   readonly unsearched: readonly string[] | undefined;
 }
 
-/** After the next deployment. */
+/** The view after the next deployment. */
 export function nextView(fleet: Fleet, { standing }: Agent): View {
   const { deployment, rendering } = unsentFor(standing, fleet);
   return {
@@ -61,7 +61,7 @@ export function nextView(fleet: Fleet, { standing }: Agent): View {
   };
 }
 
-/** As its machine last reported. One that has not joined finds nothing yet, so it gets the next deployment's. */
+/** The view as the machine last reported it. An agent that has not joined yet gets the view after the next deployment. */
 export async function currentView(fleet: Fleet, agent: Agent): Promise<View> {
   const snapshot = agent.reported?.snapshot;
   const deployment = snapshot && (await deploymentNumbered(fleet, agent, snapshot.applied));
@@ -120,7 +120,7 @@ export function groupsOf(
   });
 }
 
-/** The last fleet's are kept, since the app searches at every key. */
+/** Keeps the indexes of the last fleet, because the app searches on every keystroke. */
 let kept: { root: string; indexes: Map<string, SearchIndex<FleetEntry>> } | undefined;
 
 function indexNamed({ root }: Fleet, name: string): SearchIndex<FleetEntry> {
@@ -130,7 +130,7 @@ function indexNamed({ root }: Fleet, name: string): SearchIndex<FleetEntry> {
   return index;
 }
 
-/** What that agent's own search finds in a private session. */
+/** The index that the agent's own search uses in a private session. */
 export function indexFor(fleet: Fleet, agent: Agent, work: Work, view: View): SearchIndex<FleetEntry> {
   const isLeftOut = leftOutBy(view.unsearched);
   const index = indexNamed(fleet, agent.standing.name);

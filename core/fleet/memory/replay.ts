@@ -1,4 +1,4 @@
-// An agent at a moment in its past, from its machine's snapshots and its ledger.
+// Reconstructs an agent's state at a past moment, from its machine's snapshots and its ledger.
 import { StewardError } from '../../../shared/base/errors.ts';
 import { editsBetween } from '../../../shared/base/paths/paths.ts';
 import type { Rule } from '../../../shared/documents/constraints/constraint.ts';
@@ -27,7 +27,7 @@ const MOST_DECISIONS = 20;
 export interface Replay {
   readonly agent: string;
   readonly at: string;
-  /** The files are as its machine's last snapshot before then has them. */
+  /** The time of the last snapshot before `at`. The files come from that snapshot. */
   readonly snapshotAt: string;
   readonly deployment: number;
   readonly boot: {
@@ -37,13 +37,13 @@ export interface Replay {
     readonly last: Recorded<'boot'> | undefined;
   };
   readonly constraints: readonly Rule[];
-  /** The newest first, as are the decisions. */
+  /** Events and decisions are listed newest first. */
   readonly events: readonly Timed[];
   readonly hasEarlier: boolean;
-  /** By id, what has become of each entry that those events name. */
+  /** For each entry that the events cite, by id: what has happened to it since. */
   readonly since: Readonly<Record<string, Since>>;
   readonly decisions: readonly Reviewed[];
-  /** Why the ledger cannot be relied on, if it cannot. */
+  /** Why the ledger cannot be trusted, if there is a problem. */
   readonly doubt: string | undefined;
 }
 
@@ -53,8 +53,8 @@ function hasWritesDue(snapshot: Snapshot): boolean {
 }
 
 /**
- * The last snapshot before then. A machine notes a deployment in its ledger just before it commits the files, so the ledger
- * says which one was in force: at least number `applied`, and not yet the `next`.
+ * Finds the last snapshot before `until`. A machine logs a deployment in its ledger just before it commits the files,
+ * so the ledger decides which deployment was active: at least number `applied`, and lower than `next`.
  */
 async function snapshotAt(
   fleet: Fleet,
@@ -78,7 +78,7 @@ async function snapshotAt(
     later.push(oid);
   }
   while (later.length > 0 && (found?.snapshot.applied ?? 0) < applied) found = (await read(later.pop())) ?? found;
-  // A sync commits once before it writes and once after.
+  // A sync round commits once before it writes the files, and once after.
   const written = found && hasWritesDue(found.snapshot) ? await read(later.pop()) : undefined;
   const isSameSync =
     written?.snapshot.applied === found?.snapshot.applied &&
@@ -89,7 +89,7 @@ async function snapshotAt(
 export async function replay(fleet: Fleet, agent: Agent, moment: Date | 'now'): Promise<Replay> {
   const { name } = agent.standing;
   const [all, time] = [await eventsOf(fleet, agent), (moment === 'now' ? fleet.context.now() : moment).toISOString()];
-  // All that has been pulled has happened by now, whatever the machine's clock said.
+  // Everything that has been pulled is in the past, even if the machine's clock is ahead.
   const until = moment === 'now' ? Infinity : moment.getTime();
   const past = all.filter((each) => Date.parse(each.time) <= until);
   const [applied, next] = [ofKind(past, 'deployment').at(-1), ofKind(all.slice(past.length), 'deployment')[0]];

@@ -18,7 +18,7 @@ export async function searchFleet(
     const hits = indexFor(fleet, one, work, await currentView(fleet, one)).search(query, most);
     return hits.map(({ entry }) => foundOf(entry, failing));
   }
-  // A shared file is indexed with each agent that gets it.
+  // A shared file is indexed once for each agent that gets it, so duplicates are dropped.
   const seen = new Set<string>();
   const isFirst = ({ agent: owner, source, line, text }: FleetEntry): boolean =>
     owner !== undefined || seen.size < seen.add(`${source} ${line} ${text}`).size;

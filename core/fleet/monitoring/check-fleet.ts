@@ -14,7 +14,7 @@ type AgentCheck = ReturnType<typeof checkAgent>;
 interface FleetCheck extends Pick<AgentCheck, 'pins' | 'versionChanges'> {
   readonly problems: (Partial<Fault> & { message: string })[];
   readonly warnings: string[];
-  /** How many there are. */
+  /** The number of constraints. */
   readonly constraints: number;
 }
 

@@ -1,4 +1,4 @@
-// Steward's own records in a fleet: which are damaged, and how each is repaired.
+// Finds and repairs damage to Steward's own records in a fleet.
 import fs from 'node:fs';
 import { recordFile } from '../../../shared/base/paths/fleet-layout.ts';
 import { damageIn, REPAIR } from '../../platform/disk/damage.ts';
@@ -12,7 +12,7 @@ import { alertRecords } from './record.ts';
 interface StoredRecord {
   readonly agent?: string;
   readonly read: () => unknown;
-  /** What Steward does without it, as a sentence. */
+  /** A sentence that says what Steward does until the record is repaired. */
   readonly meanwhile: string;
   readonly repair: () => unknown;
 }
@@ -67,7 +67,7 @@ export const damageOf = (fleet: Fleet): Damage[] => [
   })),
 ];
 
-/** Call it as the fleet's writer. Returns what was damaged. */
+/** Call it inside `Fleet.edit`. Returns a description of each damage that was repaired. */
 export async function repairRecords(fleet: Fleet): Promise<string[]> {
   const damage = damageOf(fleet);
   for (const { repair } of damage) await repair();

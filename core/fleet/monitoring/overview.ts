@@ -1,4 +1,4 @@
-// The fleet at a glance: how each agent is doing, the tasks, and all that needs the steward.
+// Reads the state of the whole fleet: each agent's health, the inbox, the tasks and the alerts.
 import { StewardError } from '../../../shared/base/errors.ts';
 import { DAY_MS } from '../../../shared/base/text/time.ts';
 import { listed } from '../../../shared/base/text/wording.ts';
@@ -36,7 +36,7 @@ export interface Overview {
   readonly agents: readonly Watched[];
   readonly changes: readonly Appraised[];
   readonly board: Board;
-  /** The most urgent first, snoozed ones included. */
+  /** Sorted by urgency. Includes snoozed alerts. */
   readonly alerts: readonly Alert[];
 }
 
@@ -59,7 +59,7 @@ export function watched(fleet: Fleet, agent: Agent): Watched {
 
 async function nextStep(fleet: Fleet, agent: Agent, to: number, from: number): Promise<Partial<Raised>> {
   const plan = await planRollBack(fleet, agent, { to, from }).catch((error: unknown) => {
-    // A remote that was replaced no longer has those deployments.
+    // If the remote was replaced, those deployments no longer exist.
     if (error instanceof StewardError && error.kind === 'missing') return undefined;
     throw error;
   });
@@ -78,7 +78,7 @@ async function nextStep(fleet: Fleet, agent: Agent, to: number, from: number): P
   };
 }
 
-/** An alert offers a roll back only while that would change something. */
+/** An alert offers a rollback only if that would change something. */
 async function withRollBacks(fleet: Fleet, agent: Agent, alerts: readonly Raised[]): Promise<Raised[]> {
   const checked: Raised[] = [];
   for (const alert of alerts) {
@@ -112,7 +112,7 @@ async function alertsOn(
       thresholds.inbox,
       now,
     ),
-    // A linked folder is silent only because nobody has pulled.
+    // A linked folder syncs only during a pull, so a long silence is not a problem.
     ...(
       await withRollBacks(fleet, agent, healthAlerts(name, health, ofKind(recent, 'loop').at(-1), thresholds, now))
     ).filter(({ kind }) => kind !== 'silent' || !linkOf(fleet, name)),
@@ -139,7 +139,7 @@ export async function overviewOf(fleet: Fleet): Promise<Overview> {
   return { agents, changes, board, alerts: withSnoozes(fleet, grounded(distinct)).toSorted(byUrgency) };
 }
 
-/** After a pull or a deployment, which may have cleared a snoozed alert without anyone's looking. */
+/** Call it after a pull or a deployment, which may clear a snoozed alert while nobody is reading the alerts. */
 export async function wakeCleared(context: Context, root: string): Promise<void> {
   if (hasSnoozes(fleetFolder(root))) await attempt(() => overviewOf(Fleet.read(context, root)));
 }

@@ -1,4 +1,5 @@
-// Which alerts this computer has snoozed, and which it has told of. An alert that clears is forgotten, so that it fires again if it returns.
+// Records which alerts this computer has snoozed, and which it has sent notifications for. An alert that clears is
+// removed from both records, so that it is reported again if it returns.
 import { z } from 'zod';
 import { pickFiles } from '../../../shared/base/paths/paths.ts';
 import { WATCH_FAILING, type Alert } from '../../../shared/monitoring/alerts/alert.ts';
@@ -13,7 +14,7 @@ export type Channel = (typeof CHANNELS)[number];
 
 const snoozesSchema = z.object({
   until: z.record(z.string(), z.iso.datetime()),
-  /** The figure that each alert had when it was snoozed, if it has one. */
+  /** The cost or latency of each alert when it was snoozed, if it has one. */
   figures: z.record(z.string(), z.number()).optional(),
 });
 type Snoozes = z.infer<typeof snoozesSchema>;
@@ -35,7 +36,7 @@ const toldIn = (root: string, channel: Channel): string[] =>
 
 export const hasSnoozes = (root: string): boolean => Object.keys(snoozesIn(root).until).length > 0;
 
-/** A snooze does not cover a figure that has grown by this factor. The alert may have cleared between two pulls. */
+/** A snooze ends if the cost or latency grows by this factor. It may be a new problem, if the old one cleared between two pulls. */
 const FAR_WORSE = 2;
 
 export function withSnoozes({ root, context }: Fleet, alerts: readonly Alert[]): Alert[] {
@@ -59,7 +60,7 @@ function forgetTold(root: string, isForgotten: (id: string) => boolean): void {
   }
 }
 
-/** With no time, it wakes the alert. */
+/** Without a time, ends the snooze. */
 export function snooze(root: string, { id, figure }: Alert, time: string | undefined): void {
   const { until, figures } = snoozesIn(root);
   if (!time) return keepSnoozes(root, { until, figures }, (other) => other !== id);
@@ -68,20 +69,21 @@ export function snooze(root: string, { id, figure }: Alert, time: string | undef
     figures: { ...figures, ...(figure !== undefined && { [id]: figure }) },
   };
   keepSnoozes(root, added, () => true);
-  // It is news again when the snooze ends, even if nobody looks in between.
+  // Notify again when the snooze ends, even if nobody reads the alerts in between.
   forgetTold(root, (other) => other === id);
 }
 
 /**
- * Returns what forgets the snoozed and told alerts that have cleared. Whoever works out the alerts does that, since one
- * can clear and return while `watch` is not running. Call this first: one that is told meanwhile is newer than that look.
+ * Returns a function that removes cleared alerts from the records. Every reader of the alerts must clean up, because an
+ * alert can clear and return while `watch` is not running. Call this before computing the alerts, so that an alert
+ * which another process reports in the meantime is not removed.
  */
 export function forgetterFor(root: string): (alerts: readonly Alert[]) => void {
   const cleared = new Set([...Object.keys(snoozesIn(root).until), ...CHANNELS.flatMap((each) => toldIn(root, each))]);
   return (alerts) => {
     for (const { id } of alerts) cleared.delete(id);
     cleared.delete(WATCH_FAILING.id);
-    // A fleet on a full or read-only disk can still be looked at.
+    // The fleet must stay readable on a full or read-only disk.
     orNothing(() => {
       const snoozes = snoozesIn(root);
       if (Object.keys(snoozes.until).some((id) => cleared.has(id)))
@@ -92,8 +94,8 @@ export function forgetterFor(root: string): (alerts: readonly Alert[]) => void {
 }
 
 /**
- * Gives `send` the alerts that this channel has not been told of, `most` at a time, and returns them. They count as told
- * only once it has returned.
+ * Passes the alerts that are new for this channel to `send`, at most `most` at a time, and returns them.
+ * They are recorded as sent only after `send` has succeeded.
  */
 export function tell(
   root: string,

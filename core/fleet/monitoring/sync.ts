@@ -1,4 +1,4 @@
-// Alerts from the way between the fleet and its machines.
+// Alerts about sync between the fleet and its machines.
 import { ageOf, durationWords } from '../../../shared/base/text/time.ts';
 import { secretNote, withheldNote } from '../../../shared/documents/secrets/secret.ts';
 import { raisedFor, type Alert, type Raised } from '../../../shared/monitoring/alerts/alert.ts';
@@ -157,7 +157,7 @@ export async function deliveryAlerts(fleet: Fleet, agent: Agent, thresholds: Thr
   const { standing, reported, sent } = agent;
   const { name, config, unheard } = standing;
   const distrusted = await trustAlerts(fleet, name);
-  // A machine that waits to be trusted has reported, and needs no invitation.
+  // A machine that is waiting to be trusted has already joined, so it needs no invitation.
   if (unheard)
     return distrusted.some(({ kind }) => kind === 'new-machine')
       ? distrusted

@@ -4,20 +4,20 @@ import { codeOf } from '../../platform/disk/errors.ts';
 
 const PATIENCE_MS = 15_000;
 
-/** Discord takes 2,000 characters, and a line is at most 100. */
+/** Discord accepts 2,000 characters, and a line has at most 100. */
 export const MOST_IN_A_MESSAGE = 18;
 
-/** Slack reads `text` and Discord `content`. It names agents and kinds of trouble, and quotes nothing that anyone wrote. */
+/** Slack reads `text`, and Discord reads `content`. The message has only names and labels, and never quotes a file. */
 function webhookBody(fleet: string, alerts: readonly Pick<Alert, 'agent' | 'label' | 'tone'>[]): object {
   const lines = alerts.map(
     ({ agent, label, tone }) => `${tone === 'red' ? '🔴' : '🟠'} ${agent ?? 'The fleet'}: ${label}`,
   );
-  // Slack would take these three for markup, such as a mention of everyone.
+  // Slack treats <, > and & as markup, which could mention everyone in a channel.
   const text = [`Steward: ${fleet.replace(/[<>&]/g, ' ').slice(0, 100)} needs you.`, ...lines].join('\n');
   return { text, content: text, allowed_mentions: { parse: [] } };
 }
 
-/** No error has more of the address than its host, since the rest is a secret. */
+/** Errors name only the host, because the rest of the address is a secret. */
 export async function post(address: string, fleet: string, alerts: readonly Alert[]): Promise<void> {
   const failed = (cause: string): StewardError =>
     new StewardError(

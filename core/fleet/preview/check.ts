@@ -18,7 +18,7 @@ const subjectOf = (fleet: Fleet, { standing }: Agent): AgentSubject =>
 export const faultsFor = (fleet: Fleet, agent: Agent): Fault[] =>
   faultsOf(subjectOf(fleet, agent), unsentFor(agent.standing, fleet));
 
-/** An agent whose machine reports another version than steward.yaml has, and what that costs it. */
+/** An agent whose machine reports a different runtime version than steward.yaml, and what it loses because of that. */
 export interface VersionChange {
   readonly agent: string;
   readonly from: string;
@@ -45,7 +45,7 @@ interface AgentCheck {
   readonly versionChanges: readonly VersionChange[];
 }
 
-/** All three rest on the pins' states, which take a boot for each kind of session. */
+/** The pin states are computed once for all three results, because they need a boot for each session kind. */
 export function checkAgent(fleet: Fleet, agent: Agent): AgentCheck {
   const subject = subjectOf(fleet, agent);
   const pins = pinStates(subject);
@@ -56,7 +56,7 @@ export function checkAgent(fleet: Fleet, agent: Agent): AgentCheck {
   };
 }
 
-/** The mistakes in constraints.md, and its examples that fail. They stop a deployment to any agent. */
+/** Finds mistakes and failing examples in constraints.md. They block deployment to all agents. */
 export const constraintMistakes = ({ files }: Fleet): { cause: string; message: string }[] =>
   checkConstraints(files[CONSTRAINTS_FILE] ?? '').faults.map((fault) => ({
     cause: fault.message,
@@ -65,7 +65,7 @@ export const constraintMistakes = ({ files }: Fleet): { cause: string; message: 
 
 export const constraintFaults = (fleet: Fleet): string[] => constraintMistakes(fleet).map(({ message }) => message);
 
-/** No fault, since an agent may be retired or still to come. But a misspelt name leaves the one that was meant unguarded. */
+/** Only a warning, because the agent may be retired or not added yet. But a misspelled name leaves the intended agent unprotected. */
 export const unknownAgentNotes = ({ files, config }: Fleet): string[] =>
   parseConstraints(files[CONSTRAINTS_FILE] ?? '').flatMap((constraint) =>
     strangersIn(constraint, Object.keys(config.agents)).map((name) =>

@@ -21,11 +21,11 @@ import type { Fleet } from '../repository/fleet.ts';
 
 type GivenPin = z.output<typeof givenPinSchema>;
 
-/** What the agent has, or else what is approved: a line that it has taken out can be pinned too. */
+/** The agent's text and the approved text, so that a line which the agent has removed can still be pinned. */
 const textsOf = (forecast: Forecast, file: string): string =>
   `${textIn(forecast, file)}\n${forecast.approved?.[file] ?? ''}`;
 
-/** The pin as it is kept. A coding agent can have several files of one name, and the one that holds the words is meant. */
+/** Returns the pin in its stored form. A coding agent can have several files with one name, so this picks the one that contains the text. */
 function pinIn(forecast: Forecast, agent: string, given: Pin): Pin {
   for (const session of given.sessions) checkSession(forecast.profile, session);
   const named = [fileNamed(forecast, given.file), ...ROOTS.map((root) => `${root}/${given.file}`)];
@@ -56,7 +56,7 @@ async function subjectOf(fleet: Fleet, agent: string): Promise<AgentSubject> {
   return agentSubject((await loadAgent(fleet, agent)).standing, fleet, todayOf(fleet.context), () => true);
 }
 
-/** Main alone is what a pin means by itself, so that is left unsaid. */
+/** Omits `sessions` if it has the default value. */
 const written = ({ sessions, ...pin }: Pin): object => (String(sessions) === 'main' ? pin : { ...pin, sessions });
 
 function setPin(fleet: Fleet, agent: string, index: number, pin: Pin | undefined, subject: string): Promise<void> {
@@ -64,7 +64,7 @@ function setPin(fleet: Fleet, agent: string, index: number, pin: Pin | undefined
   return fleet.change({ [CONFIG_FILE]: config }, labelled(subject, 'edit'));
 }
 
-/** Pinning the same text again sets its sessions. With none given, it keeps those that it has. */
+/** Pinning the same text again updates the pin's sessions. If none are given, it keeps the current ones. */
 export async function addPin(
   fleet: Fleet,
   agent: string,

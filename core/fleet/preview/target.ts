@@ -1,4 +1,4 @@
-// What a preview is of: an agent of a fleet, or a folder.
+// Loads the target of a preview: either an agent in a fleet, or a folder.
 import { z } from 'zod';
 import { StewardError } from '../../../shared/base/errors.ts';
 import type { ForecastOptions } from '../../../shared/preview/boot/forecast.ts';
@@ -11,7 +11,7 @@ import type { Context } from '../../platform/context.ts';
 
 const text = z.string().optional();
 
-/** With a `folder`, the fleet at `root` only lends its custom profiles. */
+/** With `folder`, the fleet at `root` is used only for its custom profiles. */
 export const targetSchema = z.object({
   root: text,
   agent: text,
@@ -30,7 +30,7 @@ export interface Target {
   readonly rates: Rates;
 }
 
-/** Another version of the same runtime, named in full or by its number alone; by default the newest. */
+/** Resolves another version of the same runtime, given by its full name or only its number. The default is the newest. */
 export function asRuntimeOf(own: Profile, named: string | undefined): string {
   if (!runtimeOf(own)?.versions.length)
     throw new StewardError('invalid', `Steward knows no versions of ${titleOf(own)}.`, 'There is nothing to compare.');
@@ -49,7 +49,7 @@ export function asRuntimeOf(own: Profile, named: string | undefined): string {
   );
 }
 
-/** A folder's preview starts sooner without all that a fleet needs. */
+/** Imported only when used, so that the preview of a folder starts faster. */
 const inFleet = (): Promise<typeof import('./fleet-target.ts')> => import('./fleet-target.ts');
 
 async function folderTarget(

@@ -1,12 +1,11 @@
-// What has been done to the fleet, read back from the trailers of its commits.
+// Reads the fleet's past actions from the trailers of its commits.
 import type { Commit, Oid } from '../../platform/git/formats.ts';
 import type { Store } from '../../platform/git/store.ts';
 import { commitsFrom, timeOf } from '../../platform/git/walk.ts';
 import { isMadeBySteward, trailersOf, withoutTrailers, withTrailers } from './trailers.ts';
 
-/** The kinds that `undo` can take back. */
 export type ActionKind = 'decision' | 'edit';
-/** A `rule` accepted log entries unasked, and a `task` was closed because its deliverable was verified. */
+/** A `rule` commit accepts log entries automatically. A `task` commit closes a task whose deliverable was verified. */
 export type CommitKind = ActionKind | 'import' | 'rule' | 'task';
 
 export interface Action {
@@ -16,11 +15,11 @@ export interface Action {
   readonly subject: string;
   readonly detail: readonly string[];
   readonly undone: boolean;
-  /** The id of the computer that it was made on. Format 1 did not record that. */
+  /** The id of the computer that made it. Format 1 did not record this. */
   readonly computer: string | undefined;
 }
 
-/** A commit's message, with its kind. Agents' text in it stays on its line, and so cannot pass for a trailer. */
+/** Removes line breaks from the subject and the details, so that an agent's text cannot look like a trailer. */
 export function labelled(subject: string, kind: CommitKind, detail: readonly string[] = []): string {
   const [title, ...lines] = [subject, ...detail].map((line) => line.replace(/\s+/g, ' '));
   return `${[title, lines.join('\n')].filter(Boolean).join('\n\n')}\n\nSteward-Action: ${kind}`;
@@ -30,7 +29,7 @@ export const undoMessage = ({ subject, id }: Action): string => withTrailers(`Un
 
 export const isUndoable = (kind: string | undefined): kind is ActionKind => kind === 'decision' || kind === 'edit';
 
-/** Format 1 gave a trailer only to the commits that could be undone, so only its subjects are ever parsed. */
+/** Format 1 added trailers only to undoable commits. For its other commits, the subject has to be parsed. */
 function releasedKindOf(message: string): 'import' | 'task' | 'rule' | undefined {
   if (message.startsWith('Add the agent')) return 'import';
   if (message.startsWith('Close the task')) return 'task';
@@ -45,11 +44,11 @@ export function kindOf({ message }: Commit): string | undefined {
   return Action ?? (Undoes ? 'undo' : Sequence ? undefined : releasedKindOf(message));
 }
 
-/** A commit that someone made with git has no number, and is passed through at once. Format 1's come last. */
+/** A commit made with plain git has no number, and is walked first. Format 1 commits are walked last. */
 const sequenceOf = (commit: Commit): number =>
   isMadeBySteward(commit) ? Number(trailersOf(commit.message).Sequence ?? 0) : Infinity;
 
-/** One more than any commit that a new one follows. Actions are in this order, whatever the clocks said. */
+/** Returns one more than the highest number among the ancestors. Actions are ordered by this number, not by the clock. */
 export async function nextSequence(store: Store, parents: readonly (Oid | undefined)[]): Promise<number> {
   let highest = 0;
   for (const parent of parents) {
@@ -62,11 +61,11 @@ export async function nextSequence(store: Store, parents: readonly (Oid | undefi
   return highest + 1;
 }
 
-/** Each commit comes before all those that its computer had seen. */
+/** Yields each commit before all commits that its computer had seen. */
 export const commitsInOrder = (store: Store, head: Oid | undefined): ReturnType<typeof commitsFrom> =>
   commitsFrom(store, head, sequenceOf);
 
-/** The commits that `tip` has and `fork` has not. */
+/** Lists the commits that are reachable from `tip` but not from `fork`. */
 export async function commitsSince(store: Store, fork: Oid | undefined, tip: Oid): Promise<Map<Oid, Commit>> {
   const atFork = fork ? sequenceOf(await store.readCommit(fork)) : -1;
   const [commits, reached] = [new Map<Oid, Commit>(), new Set([tip])];
@@ -91,7 +90,7 @@ export async function* actionsFrom(store: Store, head: Oid | undefined): AsyncGe
   }
 }
 
-/** How many log entries were taken in unasked after a time. */
+/** Counts the log entries that were accepted automatically after `time`. */
 export async function loggedSince(store: Store, head: Oid | undefined, time: Date): Promise<number> {
   let entries = 0;
   for await (const [, commit] of commitsFrom(store, head)) {

@@ -1,4 +1,4 @@
-// Commits to a repository that people also run git in.
+// Commits to the fleet's repository. People may run git in it at the same time.
 import fs from 'node:fs';
 import path from 'node:path';
 import { messageOf, StewardError } from '../../../shared/base/errors.ts';
@@ -18,7 +18,7 @@ import { heldKeyOf, signatureFor } from './key.ts';
 import { secretRefusal, sieveFor } from './secrets.ts';
 import { trailersOf, withTrailers } from './trailers.ts';
 
-/** Where a fleet is, before its files are read. */
+/** The part of a fleet that is known before its files are read. */
 type Site = Pick<Fleet, 'store' | 'root' | 'context'>;
 
 export async function checkRepository(store: Store): Promise<void> {
@@ -48,7 +48,7 @@ export async function leavesAt(store: Store, commit: Oid | undefined): Promise<L
 const ownLeavesAt = async (store: Store, commit: Oid | undefined): Promise<Leaves> =>
   new Map([...(await leavesAt(store, commit))].filter(([file]) => isFleetFile(file)));
 
-/** Moves main, and brings git's index along for the files that changed, so that `git status` stays true. */
+/** Also updates git's index for the changed files, so that `git status` stays correct. */
 async function moveMain(
   { store, root, context }: Site,
   from: Oid | undefined,
@@ -64,14 +64,14 @@ async function moveMain(
     if (present.length > 0) await git.add({ ...repo, filepath: present, force: true, parallel: false });
     if (gone.length > 0) await git.remove({ ...repo, filepath: gone });
   } catch (error) {
-    // The commit stands, and Steward itself never reads the index.
+    // The commit has succeeded, and Steward never reads the index, so a warning is enough.
     context.progress(
       `Git's index could not be updated (${messageOf(error).split('\n')[0]}). \`git reset\` in the fleet mends it.`,
     );
   }
 }
 
-/** While this is held, git commits nothing here. */
+/** Git cannot commit while this lock is held. */
 async function withIndex(store: Store, work: () => Promise<void>): Promise<void> {
   const index = path.join(store.gitdir, 'index');
   fs.closeSync(await takeGitLock(index));
@@ -82,7 +82,7 @@ async function withIndex(store: Store, work: () => Promise<void>): Promise<void>
   }
 }
 
-/** Finishes the action that a crash or a full disk cut short, if there is one. Call it as the fleet's writer. */
+/** Finishes an action that a crash or a full disk interrupted, if there is one. The caller must hold the fleet's lock. */
 export async function finishAction(site: Site): Promise<void> {
   const { store, root } = site;
   const journal = readJournal(root);
@@ -91,13 +91,13 @@ export async function finishAction(site: Site): Promise<void> {
     finishFiles(root, journal);
     const edits = leafEdits(await leavesAt(store, journal.from), await leavesAt(store, journal.to));
     const head = await store.readRef(refOf(MAIN));
-    // If someone has committed since, the next commit takes the files in as they are.
+    // If someone has committed since, main is not moved. The next commit then includes these files.
     if (head === journal.from || head === journal.to) await moveMain(site, head, journal.to, edits);
     clearJournal(root);
   });
 }
 
-/** The fleet's files with those that have gained a secret left as they were. An action that writes such a file is refused. */
+/** A file with a new secret keeps its last committed text. Throws if the current action writes such a file. */
 async function committable(fleet: Fleet, own: Leaves): Promise<Files> {
   const changed = pickFiles(
     fleet.files,
@@ -113,14 +113,14 @@ async function committable(fleet: Fleet, own: Leaves): Promise<Files> {
 }
 
 export interface CommitOptions {
-  /** A second parent, and the edits that it brings to files that are not Steward's. */
+  /** The second parent of a merge, and its changes to files that Steward does not manage. */
   readonly merged?: Oid;
   readonly changes?: ReadonlyMap<string, Leaf | null>;
-  /** For a deed that changes no file, yet belongs in the history. */
+  /** For an event that changes no file, but belongs in the history. */
   readonly evenIfEmpty?: boolean;
 }
 
-/** Puts the fleet's unwritten edits on disk and commits all its files, as one step. Returns the tip of main. */
+/** Writes the fleet's pending edits to disk and commits all its files, as one step. Returns the tip of main. */
 export async function commitFiles(
   fleet: Fleet,
   message: string,

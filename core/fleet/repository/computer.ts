@@ -9,7 +9,7 @@ import { format, readRecord, writeRecord } from '../../platform/disk/json.ts';
 
 const schema = z.object({ format, id: z.string().regex(/^\w+$/) });
 
-/** The id is random and stored, since a host name can change, and two computers can have the same. */
+/** The id is random and stored, because a host name can change and two computers can have the same name. */
 export function thisComputer({ stateFolder }: Machine): Computer {
   const file = path.join(stateFolder, 'computer.json');
   let id = orNothing(() => readRecord(schema, file))?.id;

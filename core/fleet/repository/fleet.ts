@@ -30,7 +30,7 @@ export const FLEET_SCOPE: Scope = {
 function readFleetFiles(root: string): Files {
   const { paths, closed } = list(root, FLEET_SCOPE);
   const { files, oddities } = read(root, paths, LIMITS.fleetBytes);
-  // Passing over a file would deploy as its deletion. Reading it by itself throws the cause.
+  // A skipped file would be deployed as a deletion. Read it again, which throws an error with the cause.
   for (const [file, oddity] of Object.entries(oddities)) if (oddity !== 'hard-link') readText(root, file);
   const [folder] = Object.keys(closed);
   if (folder) {
@@ -53,16 +53,16 @@ export function fleetFolder(folder: string): string {
   );
 }
 
-/** The steward's folder and its repository. What is on disk is what is approved, however it was edited. */
+/** The steward's folder and its repository. Whatever is on disk counts as approved, no matter how it was edited. */
 export class Fleet implements FleetFiles {
   readonly store: Store;
   files: Files;
   config: FleetConfig;
-  /** What `write` has changed in `files`, and the next commit puts on disk. */
+  /** The edits made with `write`. The next commit writes them to disk. */
   unwritten: Journal['files'] = {};
-  /** By file, the secrets that kept it out of the last commit. */
+  /** For each file that was left out of the last commit, the secrets that caused it. */
   withheld: ReadonlyMap<string, readonly Secret[]> = new Map();
-  /** Texts that are on the remote already, so that what looks like a secret in them is no news. */
+  /** Texts that are already on the remote. Anything in them that looks like a secret does not block a commit. */
   readonly published: string[] = [];
 
   private constructor(
@@ -78,7 +78,7 @@ export class Fleet implements FleetFiles {
     return new Fleet(context, fleetFolder(folder));
   }
 
-  /** Runs `work` as the fleet's only writer, in this process or any other. */
+  /** Runs `work` under the fleet's lock, so that nothing else writes to it, in this process or another. */
   static async edit<T>(context: Context, folder: string, work: (fleet: Fleet) => Promise<T>): Promise<T> {
     const root = fleetFolder(folder);
     parseConfig(readText(root, CONFIG_FILE) ?? '');
@@ -107,12 +107,12 @@ export class Fleet implements FleetFiles {
     return this.config.name ?? path.basename(this.root);
   }
 
-  /** Commits the files as they are, if that differs from the last commit. Returns the tip of main. */
+  /** Commits the files, if they differ from the last commit. Returns the tip of main. */
   async commit(message = 'Record edits made outside Steward', options: CommitOptions = {}): Promise<Oid> {
     try {
       return await commitFiles(this, message, options);
     } catch (error) {
-      // A caller that goes on must see the fleet as it is, with all of this action or none.
+      // A caller that continues must see the real state of the fleet, with either all of this action or none of it.
       this.files = withJournal(readFleetFiles(this.root), readJournal(this.root));
       this.config = parseConfig(this.files[CONFIG_FILE] ?? '');
       await attempt(() => finishAction(this));
@@ -122,7 +122,7 @@ export class Fleet implements FleetFiles {
     }
   }
 
-  /** Edits `files`. Nothing reaches the disk before the next commit, and then all does. */
+  /** Edits `files` in memory. The next commit writes all edits to disk together. */
   write(edits: Edits): void {
     const config = edits[CONFIG_FILE] ? parseConfig(edits[CONFIG_FILE]) : this.config;
     const next = withEdits(this.files, edits);
@@ -144,7 +144,7 @@ export class Fleet implements FleetFiles {
     this.config = config;
   }
 
-  /** One commit that holds these edits and nothing else, so that it can be undone by itself. */
+  /** Makes a commit that contains only these edits, so that it can be undone separately. */
   async change(edits: Edits, message: string): Promise<void> {
     await this.commit();
     this.write(edits);

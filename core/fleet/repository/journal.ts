@@ -1,5 +1,5 @@
-// An action changes several files and then a ref. Its journal is the moment at which it counts: from then on every
-// reader sees all of it, and the next writer finishes whatever a crash left undone.
+// Makes an action atomic, although it changes several files and then a ref. The action counts as done once its journal
+// is written. From then on, every reader sees all of it, and the next writer finishes whatever a crash left undone.
 import fs from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
@@ -19,7 +19,7 @@ import { localFile } from './store.ts';
 const textSchema = z.string().nullable();
 const journalSchema = z.object({
   format,
-  /** Where main was, and the commit that it is to move to. */
+  /** The commit that main was at, and the commit that it moves to. */
   from: z.string().optional(),
   to: z.string(),
   files: z.record(z.string(), z.object({ before: textSchema, after: textSchema })),
@@ -31,7 +31,7 @@ const journalFile = (root: string): string => localFile(root, 'journal.json');
 export const readJournal = (root: string): Journal | undefined => readRecord(journalSchema, journalFile(root));
 export const clearJournal = (root: string): void => fs.rmSync(journalFile(root), { force: true });
 
-/** Someone may have edited a file since the crash, and that is not lost either. */
+/** Keeps any edits that someone has made to the files since the crash. */
 function unfinished({ files }: Journal, textOf: (file: string) => string | undefined): Edits {
   return Object.fromEntries(
     Object.entries(files).map(([file, { before, after }]) => {
@@ -42,7 +42,7 @@ function unfinished({ files }: Journal, textOf: (file: string) => string | undef
   );
 }
 
-/** The fleet's files as they are once the action is whole. */
+/** Returns the fleet's files as they will be when the action is finished. */
 export const withJournal = (files: Files, journal: Journal | undefined): Files =>
   journal
     ? withEdits(
@@ -55,7 +55,7 @@ const ignoresCase = (root: string): boolean => fs.existsSync(path.join(root, '.G
 
 const isFolder = (root: string, file: string): boolean => obstacleTo(root, file)?.kind === 'folder';
 
-/** Deletions go first: on a disk that ignores case, a file renamed only in case is in its own way. */
+/** Deletes before it writes. On a case-insensitive disk, a file whose name changes only in case would otherwise block itself. */
 export function finishFiles(root: string, journal: Journal): void {
   const mayBeTwin = ignoresCase(root);
   const textOf = (file: string): string | undefined =>
@@ -69,7 +69,7 @@ export function finishFiles(root: string, journal: Journal): void {
   }
 }
 
-/** The new files that take the place of one that this action deletes. Throws if any other would meet its twin. */
+/** Finds the new files whose name differs only in case from a file that this action deletes. Throws on any other collision of case. */
 function renamedInCase(root: string, { files }: Journal): string[] {
   if (!ignoresCase(root)) return [];
   const written = Object.keys(files).filter((file) => files[file]?.after !== null);
@@ -82,20 +82,20 @@ function renamedInCase(root: string, { files }: Journal): string[] {
   });
 }
 
-/** All that needs room on the disk, or can be refused, comes before the journal. After it there are only renames. */
+/** Every step that needs disk space or can be refused happens before the journal is written. Only renames and deletions follow. */
 export function writeFilesOf(root: string, journal: Journal): void {
   const edits = Object.entries(journal.files);
   const renamed = renamedInCase(root, journal);
   const staged = new Map<string, string>();
   try {
-    // A folder that takes the place of a file can be made only once that has gone.
+    // A folder that replaces a file cannot be created until that file is deleted, so stage next to the file.
     for (const [file, { after }] of edits)
       if (after !== null)
         staged.set(file, stage(placeIn(root, obstacleTo(root, file)?.relative ?? file), encode(after)));
     for (const [file, { before }] of edits) {
       if (!renamed.includes(file) && !(before === null && isFolder(root, file)))
         checkUnchanged(root, file, before ?? undefined);
-      // A rename would go through even where someone has made the file read-only.
+      // A rename would succeed even if someone has made the file read-only, so check for that here.
       if (before !== null) fs.accessSync(placeIn(root, file), fs.constants.W_OK);
     }
     writeRecord(journalFile(root), journal);

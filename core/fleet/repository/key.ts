@@ -13,14 +13,14 @@ import { trailersOf } from './trailers.ts';
 export const keyFile = ({ context }: Pick<Fleet, 'context'>, publicKey: PublicKey): string =>
   path.join(context.stateFolder, 'keys', `${shortHash(publicKey)}.pem`);
 
-/** The fleet's key, and then those that it replaced. */
+/** Returns the fleet's current key, followed by its former keys. */
 function keysIn(text: string | undefined): PublicKey[] {
   const keys = text?.trim().split(/\s+/) ?? [];
   if (keys.every((key) => PUBLIC_KEY.test(key))) return keys;
   throw new StewardError('invalid', `${PUBLIC_KEY_FILE} is damaged.`, 'Restore it from the fleet’s history.');
 }
 
-/** The key that a commit's own files name. Anyone may have written them, so a damaged one is none. */
+/** Reads the public key from a commit's files. Anyone could have written them, so a damaged key file gives undefined. */
 export async function keyNamedIn(store: Store, leaves: Leaves): Promise<PublicKey | undefined> {
   const leaf = leaves.get(PUBLIC_KEY_FILE);
   const text = leaf && (await store.readText(leaf.oid));
@@ -30,12 +30,12 @@ export async function keyNamedIn(store: Store, leaves: Leaves): Promise<PublicKe
 export const publicKeysOf = (fleet: Fleet): PublicKey[] => keysIn(fleet.files[PUBLIC_KEY_FILE]);
 export const publicKeyOf = (fleet: Fleet): PublicKey | undefined => publicKeysOf(fleet)[0];
 
-/** The private key, if this computer has it and can read it. */
+/** Returns the private key, if this computer has it and can read it. */
 export function heldKeyOf(fleet: Fleet): SigningKey | undefined {
   return orNothing(() => SigningKey.load(keyFile(fleet, sure(publicKeyOf(fleet)))));
 }
 
-/** Makes a new key the fleet's. */
+/** Generates a key, and makes it the fleet's current key. */
 export function newKey(fleet: Fleet): PublicKey {
   const key = SigningKey.generate();
   key.save(keyFile(fleet, key.publicKey));
@@ -43,7 +43,7 @@ export function newKey(fleet: Fleet): PublicKey {
   return key.publicKey;
 }
 
-/** A fleet that was put together by hand gets its key when it first needs one. */
+/** A fleet that was created by hand gets its key when it first needs one. */
 export const ensurePublicKey = (fleet: Fleet): PublicKey => publicKeyOf(fleet) ?? newKey(fleet);
 
 export function signingKeyOf(fleet: Fleet): SigningKey {
@@ -67,8 +67,8 @@ export function exportedKey(file: string): SigningKey {
   );
 }
 
-// An agent's machine can push to the remote, and so to main. Steward therefore signs each commit that it makes there,
-// in a trailer of its message. A signed commit vouches for all that it descends from.
+// An agent's machine can push to the remote, including to main. Steward therefore signs each of its own commits, in a
+// trailer of the message. A signed commit also approves all its ancestors.
 const claimOf = (tree: Oid, parents: readonly (Oid | undefined)[]): string =>
   `main\n${tree}\n${parents.filter(Boolean).join()}`;
 

@@ -4,13 +4,13 @@ import { parseCommit, parseTree, type Oid } from '../../platform/git/formats.ts'
 import { MAIN, refOf } from '../../platform/git/remote.ts';
 import type { Store } from '../../platform/git/store.ts';
 
-/** The newest committed text of a fleet's file that `parse` takes. It is synchronous, as the reading of records is. */
+/** Finds the newest committed text of a file that `parse` accepts. It is synchronous, because records are read synchronously. */
 export function lastGoodText(store: Store, file: string, parse: (text: string) => unknown): string | undefined {
   const { objects } = store;
   const entryIn = (tree: Oid | undefined, name: string): Oid | undefined =>
     tree && parseTree(objects.read(tree, 'tree').body).find(({ path }) => path === name)?.oid;
   const head = store.refAt(refOf(MAIN));
-  // A set takes additions while it is walked, and each commit once.
+  // Iterating a Set also visits the items added during the loop, each only once.
   const commits = new Set(head ? [head] : []);
   for (const oid of commits) {
     const { tree, parent } = parseCommit(objects.read(oid, 'commit').body);

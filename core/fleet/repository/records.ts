@@ -10,17 +10,17 @@ import type { Fleet } from './fleet.ts';
 import { lastGoodText } from './last-good.ts';
 import { localFile } from './store.ts';
 
-/** What the fleet remembers about an agent, beside the settings that people edit. */
+/** What Steward stores about an agent, apart from the settings that people edit. */
 const agentRecordSchema = z.object({
   format,
   /** The tree of the files that `add --from` copied in. */
   imported: z.string().optional(),
   adopting: z.boolean().optional(),
-  /** The key of the machine whose snapshots are believed. */
+  /** The key of the trusted machine. */
   machine: z.string().optional(),
-  /** The trees of the ledgers of the machines that it had before. */
+  /** The ledger trees of the agent's earlier machines. */
   ledgers: z.array(z.string()).optional(),
-  /** For each key that the fleet has replaced, its last deployment. */
+  /** For each former key of the fleet, the last deployment that it signed. */
   signedBefore: z.array(z.object({ key: z.string(), tip: z.string() })).optional(),
 });
 export type AgentRecord = Omit<z.infer<typeof agentRecordSchema>, 'format'>;
@@ -28,7 +28,7 @@ export type AgentRecord = Omit<z.infer<typeof agentRecordSchema>, 'format'>;
 export const parseAgentRecord = (agent: string, text: string | undefined): AgentRecord =>
   text === undefined ? {} : parseRecord(agentRecordSchema, text, recordFile(agent));
 
-/** A damaged record is read as it last was good, so that its machine is still the only one that is trusted. */
+/** If the record is damaged, returns its last valid version, so that the same machine remains the only trusted one. */
 export function agentRecordText(fleet: Fleet, agent: string): string | undefined {
   const text = fleet.files[recordFile(agent)];
   return damageIn(() => parseAgentRecord(agent, text))
@@ -43,19 +43,19 @@ export const recordEdit = (fleet: Fleet, agent: string, changes: AgentRecord): E
   [recordFile(agent)]: toJson({ format: FORMAT, ...agentRecord(fleet, agent), ...changes }),
 });
 
-/** What only this computer's copy of the fleet knows. */
+/** State that belongs only to this computer's copy of the fleet. */
 const localSchema = z.object({
   format,
-  /** By agent, the workspace on this computer that pull and deploy sync. */
+  /** For each linked agent, its workspace on this computer. */
   links: z.record(z.string(), z.string()),
-  /** The home folders of those linked agents that have their own. */
+  /** The home folders of the linked agents that have their own. */
   homes: z.record(z.string(), z.string()).optional(),
-  /** The linked agents that have had a deployment which the remote does not have yet. */
+  /** The linked agents with a deployment that is not on the remote yet. */
   unpushed: z.array(z.string()).optional(),
   pulledAt: z.string().optional(),
-  /** What could not be reached or synced at the last pull. */
+  /** What the last pull could not reach or sync. */
   failures: z.array(z.object({ agent: z.string().optional(), message: z.string(), next: z.string() })).optional(),
-  /** By agent, how many milliseconds its machine's clock is ahead. */
+  /** For each agent, how many milliseconds its machine's clock is ahead. */
   skews: z.record(z.string(), z.number()).optional(),
 });
 export type LocalRecord = Omit<z.infer<typeof localSchema>, 'format'>;
@@ -63,7 +63,7 @@ export type LocalRecord = Omit<z.infer<typeof localSchema>, 'format'>;
 export const storedLocalRecord = (fleet: Fleet): LocalRecord =>
   readRecord(localSchema, localFile(fleet.root, 'local.json')) ?? { links: {} };
 
-/** Each linked folder's own sync state names its fleet, so the links outlive a damaged record. */
+/** If the record is damaged, rebuilds the links from the sync state of each linked folder, which names its fleet. */
 export function localRecord(fleet: Fleet): LocalRecord {
   try {
     return storedLocalRecord(fleet);
@@ -93,7 +93,7 @@ export function setUnpushed(fleet: Fleet, agent: string, is: boolean): void {
   updateLocalRecord(fleet, { unpushed: is ? [...others, agent] : others });
 }
 
-/** How far the machine's clock is from this computer's, judged when its snapshot arrives. */
+/** How many milliseconds the machine's clock is ahead of this computer's, as estimated when its last snapshot was pulled. */
 export const skewIn = (fleet: Fleet, agent: string): number => localRecord(fleet).skews?.[agent] ?? 0;
 
 export function noteArrival(fleet: Fleet, agent: string, signed: string): void {

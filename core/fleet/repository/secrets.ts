@@ -1,4 +1,4 @@
-// Secrets on the steward's own computer. The fleet's history is pushed, so none may enter a commit.
+// Checks for secrets on the steward's computer. The fleet's history is pushed, so no secret may be committed.
 import { StewardError } from '../../../shared/base/errors.ts';
 import { shortHash } from '../../../shared/base/text/hash.ts';
 import { secretNote, type Secret } from '../../../shared/documents/secrets/secret.ts';
@@ -6,7 +6,7 @@ import { Sieve } from '../../platform/secrets/files.ts';
 import { secretsIn } from '../../platform/secrets/scan.ts';
 import type { Fleet } from './fleet.ts';
 
-/** `known` are texts that are on the remote, or in the history, already. An id here is only stored once it is known to be no secret's. */
+/** `known` returns texts that are already on the remote or in the history. An id is a plain hash, and is stored only for a false alarm. */
 export const sieveFor = (fleet: Fleet, known: () => readonly string[] = () => []): Sieve =>
   new Sieve((value) => shortHash('false alarm', value), fleet.config.falseAlarms, known);
 
@@ -21,7 +21,7 @@ export const secretRefusal = (outcome: string, secrets: readonly Secret[]): Stew
     [...new Set(secrets.map(({ id }) => id))],
   );
 
-/** For words that go into the fleet's history beside its files. `what` starts the sentence. */
+/** Checks text that is stored in the history but not in a file, such as a reason. `what` is the subject of the error message. */
 export async function checkNoSecret(what: string, text: string | undefined): Promise<void> {
   if (text && (await secretsIn(text)).length > 0)
     throw new StewardError(

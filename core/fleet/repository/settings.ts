@@ -11,11 +11,11 @@ import { labelled } from './actions.ts';
 import { Fleet, fleetFolder } from './fleet.ts';
 import { fleetStore } from './store.ts';
 
-/** One setting of steward.yaml, as an action that can be undone. Undefined removes it. */
+/** Changes one setting in steward.yaml, as an undoable action. An undefined value removes the setting. */
 export const changeSetting = (fleet: Fleet, keys: readonly string[], value: unknown, subject: string): Promise<void> =>
   fleet.change({ [CONFIG_FILE]: withSetting(fleet.files[CONFIG_FILE] ?? '', keys, value) }, labelled(subject, 'edit'));
 
-/** The newest steward.yaml that can be read, and that passes `test`. With plain git, a broken one can have been committed too. */
+/** Finds the newest valid steward.yaml that passes `test`. Someone may have committed a broken one with plain git. */
 export async function lastSound(
   root: string,
   test: (config: FleetConfig) => boolean = () => true,
@@ -32,14 +32,14 @@ export async function lastSound(
   return undefined;
 }
 
-/** Works on a fleet that cannot be read otherwise. `sound` is then the newest version that can. */
+/** Also works if steward.yaml is broken. The result then includes the newest valid version. */
 export async function readSettings(folder: string): Promise<{ text: string; sound?: string | undefined }> {
   const root = fleetFolder(folder);
   const text = readText(root, CONFIG_FILE) ?? '';
   return { text, sound: problemIn(text) && (await lastSound(root)) };
 }
 
-/** Replaces all of steward.yaml, if it is still as `seen`. Mending a broken one is no action to undo. */
+/** Replaces all of steward.yaml, if it still equals `seen`. Fixing a broken file cannot be undone. */
 export async function saveSettings(
   context: Context,
   folder: string,
@@ -51,7 +51,7 @@ export async function saveSettings(
   parseConfig(text);
   checkUnchanged(root, CONFIG_FILE, seen);
   if (broken) {
-    // No commit holds the broken text, and it may hold more than its fault.
+    // The broken text is in no commit, and may contain useful edits besides the mistake, so keep a copy.
     keepReplaced(context, root, CONFIG_FILE, seen);
     replaceText(root, CONFIG_FILE, seen, text);
   } else {

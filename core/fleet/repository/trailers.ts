@@ -1,4 +1,4 @@
-// What Steward's commits say to programs. Their subjects are for people, and nothing is read from those.
+// Trailers are the machine-readable part of Steward's commit messages. Subjects are only for people.
 import type { Commit } from '../../platform/git/formats.ts';
 
 export type TrailerName = 'Action' | 'Undoes' | 'Changes' | 'Computer' | 'Sequence' | 'Signature';
@@ -16,7 +16,7 @@ export function trailersOf(message: string): Trailers {
 
 export const withoutTrailers = (message: string): string => message.replace(LAST_PARAGRAPH, '').trimEnd();
 
-/** Adds to those that the message has. */
+/** Keeps the trailers that the message already has. */
 export function withTrailers(message: string, trailers: Trailers): string {
   const lines = Object.entries({ ...trailersOf(message), ...trailers }).flatMap(([name, value]) =>
     value === undefined ? [] : `Steward-${name}: ${value}`,

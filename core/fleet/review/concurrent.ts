@@ -1,4 +1,4 @@
-// Fits this computer's decisions to those of the other, when main is merged. The reasoning is in shared/review/inbox/concurrent.ts.
+// Reconciles this computer's decisions with another computer's when main is merged. shared/review/inbox/concurrent.ts explains the rules.
 import { groupBy } from '../../../shared/base/group-by.ts';
 import { oncePer } from '../../../shared/base/memoize.ts';
 import { isCurated } from '../../../shared/base/paths/fleet-layout.ts';
@@ -18,7 +18,7 @@ import { byName, decisionEdit, recordsAddedBy, recordsOf, type DecisionRecord } 
 import { commitsSince } from '../repository/actions.ts';
 import type { Fleet } from '../repository/fleet.ts';
 
-/** A deployed decision has left the fleet's files, so the other computer's are read from its commits. */
+/** Reads the other computer's decisions from its commits, because deployed decisions are no longer in its files. */
 async function recordsSince(store: Store, fork: Oid | undefined, tip: Oid, files: Files): Promise<DecisionRecord[]> {
   const records: DecisionRecord[] = [];
   for (const commit of (await commitsSince(store, fork, tip)).values())
@@ -26,7 +26,7 @@ async function recordsSince(store: Store, fork: Oid | undefined, tip: Oid, files
   return records;
 }
 
-/** The files that were decided on, as the newest of the snapshots behind these decisions has them. */
+/** Reads the files that these decisions are about, from the newest snapshot that any of them was based on. */
 async function workspaceSeen(store: Store, records: readonly DecisionRecord[]): Promise<Files> {
   let newest: Oid | undefined;
   for (const snapshot of new Set(records.flatMap(({ decision }) => decision.snapshot ?? [])))
@@ -49,7 +49,7 @@ export const curatedIn = ({ fork, ours, theirs }: Fleets): Fleets => ({
 export interface Fitted {
   readonly fleets: Fleets;
   readonly disputes: readonly Dispute[];
-  /** Writes what that means for the records. Call it once the fleet has both sides'. */
+  /** Updates the decision records. Call it after the records of both sides are in the fleet. */
   writeRecords(): void;
 }
 
@@ -64,7 +64,7 @@ function namesFor(fleet: Fleet, agent: string, fork: Files): Names {
   };
 }
 
-/** `given` are the whole fleets, and those that it returns only their curated files. */
+/** `given` contains all files of each fleet. The returned fleets contain only their curated files. */
 export async function fitDecisions(fleet: Fleet, given: Fleets, fork: Oid | undefined, tip: Oid): Promise<Fitted> {
   const unseen = Object.keys(fleet.config.agents).flatMap((agent) =>
     recordsOf(fleet, agent).filter(({ file, decision }) => decision.effects && !(file in given.fork)),
@@ -82,7 +82,7 @@ export async function fitDecisions(fleet: Fleet, given: Fleets, fork: Oid | unde
       ...result
     } = reconcile(fleets, byName(own), byName(others), workspace, namesFor(fleet, agent, given.fork));
     ({ fleets } = result);
-    // A linked folder gets its deployment before the remote does, and its base then has these lines already.
+    // A linked folder gets its deployment before the remote does. In that case its base already has these lines.
     const { pending } = await loadAgent(fleet, agent);
     const base = pending.some(([, { effects }]) => effects?.base.length) ? patches : undefined;
     for (const { file, decision } of base ? own : [])

@@ -1,4 +1,4 @@
-// The inbox of a fleet on disk.
+// Reads the inbox of a fleet.
 import { StewardError } from '../../../shared/base/errors.ts';
 import { appraise } from '../../../shared/review/inbox/appraise.ts';
 import { inboxOf, type Item } from '../../../shared/review/inbox/inbox.ts';
@@ -18,7 +18,7 @@ export function appraised(fleet: Fleet, agents: readonly Agent[], items: readonl
   return appraise(items, { standings, fleet, rejections: rejectionsIn(fleet), today: todayOf(fleet.context) });
 }
 
-/** Every undecided change, riskiest first. */
+/** Returns all undecided changes, the riskiest first. */
 export async function readInbox(fleet: Fleet, agents: readonly Agent[]): Promise<Appraised[]> {
   const items = itemsOf(fleet, agents);
   const since = new Map<string, string>();
@@ -29,7 +29,7 @@ export async function readInbox(fleet: Fleet, agents: readonly Agent[]): Promise
   return appraised(fleet, agents, items).map((change) => ({ ...change, since: since.get(change.id) }));
 }
 
-/** Refuses them all if one is outdated. Identical changes share an id. */
+/** Throws if any id is outdated. Identical changes have the same id. */
 export function itemsWithIds(items: readonly Item[], ids: readonly string[]): Item[] {
   const [wanted, known] = [new Set(ids), new Set(items.map(({ change }) => change.id))];
   const outdated = ids.find((id) => !known.has(id));

@@ -1,4 +1,4 @@
-// What happens to an agent's edits, file by file.
+// Reads and sets the policy of each file, which decides how an agent's edits to it are treated.
 import { StewardError } from '../../../shared/base/errors.ts';
 import { CONFIG_FILE, isCurated, SHARED_FOLDER } from '../../../shared/base/paths/fleet-layout.ts';
 import { checkPath, pickFiles } from '../../../shared/base/paths/paths.ts';
@@ -29,7 +29,7 @@ export function policiesOf(fleet: Fleet, agent: string): FilePolicy[] {
   });
 }
 
-/** An agent's files, as its workspace names them: the approved ones, and those that it has made. */
+/** Lists the approved files and the files that the agent has created, with paths as in its workspace. */
 export const fileNamesOf = (fleet: Fleet, { name, expected }: Standing): string[] => [
   ...new Set([
     ...policiesOf(fleet, name).map(({ path }) => path),
@@ -37,7 +37,7 @@ export const fileNamesOf = (fleet: Fleet, { name, expected }: Standing): string[
   ]),
 ];
 
-/** The name as the agents' files spell it. A glob may be for files that are still to come, and so may a name that a runtime loads. */
+/** Returns the name as the agents' files spell it. A glob, or the name of a boot file, may refer to a file that does not exist yet. */
 async function fileMeant(fleet: Fleet, agents: readonly string[], given: string): Promise<string> {
   if (given.includes('*')) return given;
   checkPath(given);
@@ -61,8 +61,8 @@ async function fileMeant(fleet: Fleet, agents: readonly string[], given: string)
 }
 
 /**
- * `given` is as the workspace has it, and may be a glob. Returns it as it was stored.
- * A choice that only repeats the default leaves no line in steward.yaml.
+ * `given` is a path in the workspace, or a glob. Returns the path as it was stored.
+ * A policy that equals the default is not written to steward.yaml.
  */
 export async function setPolicy(
   fleet: Fleet,

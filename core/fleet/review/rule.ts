@@ -1,4 +1,4 @@
-// Accepting and rejecting, as commits to the fleet.
+// Commits the steward's decisions, such as accepting and rejecting, to the fleet.
 import { StewardError } from '../../../shared/base/errors.ts';
 import { groupBy } from '../../../shared/base/group-by.ts';
 import type { Edits } from '../../../shared/base/paths/paths.ts';
@@ -20,7 +20,7 @@ import { appraised, itemsOf, itemsWithIds } from './inbox.ts';
 
 const MOST_TOLD = 3;
 
-/** A machine sent these, so its own scan has let them through. */
+/** A machine sent these texts, so they have passed its secret scan. */
 const textsOf = (items: readonly Item[]): string[] => [
   ...new Set(items.map(({ layer }) => layer.hold?.after ?? layer.live?.texts.work ?? '')),
 ];
@@ -36,7 +36,7 @@ function checkUnmasked(fleet: Fleet, edits: Edits): void {
     );
 }
 
-/** Taking one agent's change into a shared file can make another's into a different change. One that it has made too is done. */
+/** Accepting one agent's change to a shared file can alter another agent's change. That is fine only if both made the same change. */
 function checkStillThere({ files }: Fleet, chosen: readonly Item[], now: readonly Item[]): void {
   const ids = new Set(now.map(({ change }) => change.id));
   const rival = chosen.find(
@@ -50,7 +50,7 @@ function checkStillThere({ files }: Fleet, chosen: readonly Item[], now: readonl
     );
 }
 
-/** Adoption is over once the steward has gone through the files of the first snapshot. */
+/** Adoption ends when the steward has decided on all files of the first snapshot. */
 async function finishAdoption(fleet: Fleet, agent: string): Promise<void> {
   const { standing, reported } = await loadAgent(fleet, agent);
   if (!standing.adopting || !reported || inboxOf(standing, fleet).some(({ change }) => change.kind === 'create'))
@@ -71,7 +71,7 @@ function subjectOf(action: Ruling['action'], changes: readonly Change[]): string
   return `${VERBS[action]} ${count(changes.length, 'change')} to ${where}`;
 }
 
-/** What was decided on, for those who later look for a decision to take back. */
+/** Describes the changes, so that people can later find the decision that they want to undo. */
 function detailOf(changes: readonly Change[], reason: string | undefined): string[] {
   const more = changes.length > MOST_TOLD ? [`and ${number(changes.length - MOST_TOLD)} more`] : [];
   const isOneFile = changes.every(({ path }) => path === changes[0]?.path);
@@ -114,7 +114,7 @@ export interface Manner {
   readonly reason?: string | undefined;
 }
 
-/** Writes one agent's part of a decision: its record, and what it does to the fleet's files. */
+/** Writes one agent's part of a decision: the record, and the edits to the fleet's files. */
 function write(
   fleet: Fleet,
   { standing, reported }: Agent,
@@ -139,7 +139,7 @@ function write(
   fleet.write({ ...edits, ...record });
 }
 
-/** Decides all of `ids` in one commit, or none of them. */
+/** Decides all of `ids` in one commit. If one fails, none is decided. */
 export async function rule(
   fleet: Fleet,
   ids: readonly string[],
@@ -152,7 +152,7 @@ export async function rule(
   fleet.published.push(...textsOf(items));
 
   await fleet.commit();
-  // A decision quotes the lines around its change.
+  // A decision record quotes the lines around its change, so it could leak a secret in the same file.
   const beside = [...new Set(items.map(({ layer }) => layer.source))].flatMap((file) => fleet.withheld.get(file) ?? []);
   if (beside.length > 0) throw secretRefusal('Nothing was decided.', beside);
   for (const [name, own] of groupBy(items, ({ change }) => change.agent)) {
@@ -165,7 +165,7 @@ export async function rule(
   return changes;
 }
 
-/** Returns how many log entries it took in. */
+/** Returns the number of log entries that were accepted. */
 export async function acceptLogs(fleet: Fleet, name: string): Promise<number> {
   const agent = await loadAgent(fleet, name);
   const { standing } = agent;

@@ -1,4 +1,4 @@
-// How long each change has waited. The inbox is derived, so that is read from the machine's snapshots, however late the pull.
+// Finds out how long each change has waited. The times come from the machine's snapshots, so a late pull does not affect them.
 import { LRUCache } from 'lru-cache';
 import { groupBy } from '../../../shared/base/group-by.ts';
 import { memoised } from '../../../shared/base/memoize.ts';
@@ -9,14 +9,14 @@ import type { Store } from '../../platform/git/store.ts';
 import { oidAt, timeOf } from '../../platform/git/walk.ts';
 import type { Agent } from '../agents/agent.ts';
 
-/** By repository and agent, the times of the changes that were waiting at the last look. */
+/** For each repository and agent, the start times of the changes that were in the inbox at the last call. */
 const lastLook = new LRUCache<string, ReadonlyMap<string, string>>({ max: 1_000 });
 
-/** A held change stands in a snapshot's manifest, and any other in its file. */
+/** A held change is stored in a snapshot's manifest. Any other change is in its file. */
 const placeOf = ({ layer }: Item): string =>
   layer.hold ? 'manifest.json' : `files/${layer.live?.paths.work ?? layer.path}`;
 
-/** Tells whether an earlier text of its place had a change already. */
+/** Returns a function that checks whether a change was already present in the `earlier` text. */
 function witness(earlier: string | undefined, newest: string | undefined): (item: Item) => boolean {
   const copiesIn = memoised((text: string | undefined) => groupBy(unitTexts(text ?? ''), (line) => line));
   const gain = (line: string): number =>
@@ -34,7 +34,7 @@ function witness(earlier: string | undefined, newest: string | undefined): (item
   };
 }
 
-/** By id, the time of the first snapshot since which each of an agent's changes has been there. */
+/** For each change, by id: the time of the oldest snapshot since which it has always been present. */
 export async function waitingSince(
   store: Store,
   { standing, reported }: Agent,

@@ -12,7 +12,7 @@ import { leavesAt } from '../repository/commit.ts';
 import { thisComputer } from '../repository/computer.ts';
 import type { Fleet } from '../repository/fleet.ts';
 
-/** One action by the start of its id, or else the last one made on this computer that stands. */
+/** Selects an action by the start of its id. Without an id, selects this computer's last action that is not undone yet. */
 export interface UndoChoice {
   readonly id?: string | undefined;
   readonly kind?: ActionKind | undefined;
@@ -42,7 +42,7 @@ async function chosenAction(fleet: Fleet, { id, kind }: UndoChoice): Promise<Act
       );
 }
 
-/** The markdown merge knows nothing of YAML's nesting, so here the lines around the change must be as they were. */
+/** A line merge ignores YAML's nesting, and could move a later setting under another key. A patch requires the surrounding lines to be unchanged. */
 function settingsUndone(before = '', after = '', now = ''): string {
   for (const context of [3, 1]) {
     const undone = applyPatch(now, structuredPatch('', '', after, before, '', '', { context }));
@@ -58,19 +58,19 @@ function settingsUndone(before = '', after = '', now = ''): string {
 function undoOf(fleet: Fleet, { agent, name, decision }: DecisionRecord): NewDecision {
   const { action, changes, effects = NO_EFFECTS } = decision;
   const isDeployed = !decisionsOf(fleet, agent).some(([other]) => other === name);
-  // Format 1 put the agent's text into its base also when the steward reworded it. Once deployed, that is over.
+  // Format 1 added the agent's text to its base even if the steward reworded it. After a deployment, that no longer applies.
   const base = isDeployed && action !== 'accept' ? [] : effects.base;
   return {
     action: 'undo',
     how: 'one',
     undoes: name,
-    // These are off the agent's disk and come back as held, so another computer must not accept them as if they were live.
+    // These changes have left the workspace and return as held changes, so another computer must not accept them as live ones.
     changes: isDeployed && effects.kept.length > 0 ? changes : [],
     effects: effectsOfUndoing({ ...effects, base }),
   };
 }
 
-/** Taken back in the old file, an edit to text that has left it would do nothing, or put a second copy there. */
+/** If the edited text has moved to another file, undoing the edit in the old file would do nothing, or would duplicate the text. */
 async function refuseIfMoved(fleet: Fleet, after: Leaves, oldTexts: Record<string, string | null>): Promise<void> {
   const folders = new Set(Object.keys(oldTexts).map(curatedFolderOf));
   const isNear = (file: string): boolean => isCurated(file) && folders.has(curatedFolderOf(file));
@@ -84,7 +84,7 @@ async function refuseIfMoved(fleet: Fleet, after: Leaves, oldTexts: Record<strin
   );
 }
 
-/** Takes back an action, with a new commit. Returns what that action was. */
+/** Undoes an action with a new commit. Returns the subject of that action. */
 export async function undo(fleet: Fleet, choice: UndoChoice = {}): Promise<string> {
   const { store } = fleet;
   const action = await chosenAction(fleet, choice);
@@ -103,7 +103,7 @@ export async function undo(fleet: Fleet, choice: UndoChoice = {}): Promise<strin
     if (isCurated(file) && nextText !== fleet.files[file]) editedSince[file] = oldText ?? null;
     const record = nextText === undefined ? undefined : readDecision(file, nextText, fleet.files);
     if (!record) continue;
-    // Format 1 kept a rejection's text in a file of its own.
+    // A record without effects is deleted: format 1 kept a rejection's text in such a separate file.
     Object.assign(
       files,
       record.decision.effects ? decisionEdit(fleet, record.agent, undoOf(fleet, record)) : { [file]: null },

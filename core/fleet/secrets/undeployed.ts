@@ -1,4 +1,4 @@
-// The secrets that keep text from syncing, in the fleet's files and on the machines.
+// Lists the secrets that stop text from syncing, in the fleet's files and on the machines.
 import { agentFolder, CONFIG_FILE, isEdited, SHARED_FOLDER } from '../../../shared/base/paths/fleet-layout.ts';
 import { pickFiles } from '../../../shared/base/paths/paths.ts';
 import type { Secret } from '../../../shared/documents/secrets/secret.ts';
@@ -6,7 +6,7 @@ import type { Agent } from '../agents/agent.ts';
 import type { Fleet } from '../repository/fleet.ts';
 import { sieveFor } from '../repository/secrets.ts';
 
-/** Those in the fleet's files that no deployment has carried, and that came with no accepted change. */
+/** Finds secrets in the fleet's files. Ignores any that were already deployed, or that came from an accepted change. */
 export async function undeployedSecrets(fleet: Fleet, agents: readonly Agent[]): Promise<Secret[]> {
   const known = agents.flatMap(({ standing: { decided, expected }, last }) => [
     ...[last?.approved ?? {}, decided.base, expected.files].flatMap((files) => Object.values(files)),
@@ -22,9 +22,9 @@ export async function undeployedSecrets(fleet: Fleet, agents: readonly Agent[]):
 }
 
 export interface HeldSecret extends Secret {
-  /** Absent for one in the fleet's own files. */
+  /** Absent if the secret is in the fleet's own files. */
   readonly agent?: string;
-  /** It is marked as a false alarm, and its machine has yet to hear of that. */
+  /** True if it is marked as a false alarm, but the machine has not received that setting yet. */
   readonly cleared: boolean;
 }
 

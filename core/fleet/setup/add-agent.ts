@@ -39,7 +39,7 @@ export interface NewAgent {
   readonly runtime?: string | undefined;
   readonly home?: string | undefined;
   readonly link?: boolean | undefined;
-  /** Brings back the retired agent of this name, with the files and settings that it had. */
+  /** Restores the retired agent with this name, with its files and settings. */
   readonly resume?: boolean | undefined;
 }
 
@@ -141,7 +141,7 @@ export async function addAgent(context: Context, root: string, agent: NewAgent):
     }
 
     await fleet.change(leftovers, `Clear what the earlier ${name} left`);
-    // A copy of a shared file would stand in for it from then on, and miss every later edit.
+    // An agent's copy of a shared file would hide the shared file, and miss all later edits to it.
     const copied = pickFiles(
       imported.files,
       (file) => fleet.files[SHARED_FOLDER + plainName(file)] !== imported.files[file],

@@ -18,7 +18,7 @@ import { isVouchedBy, keyFile, keyNamedIn } from '../repository/key.ts';
 import { fleetStore } from '../repository/store.ts';
 import { isPlainPath } from '../sync/merge-main.ts';
 
-/** Without a `key`, a commit is taken at its own word on whose signature counts. */
+/** Without `key`, each commit is checked against the public key in its own files. */
 async function lastSigned(context: Context, store: Store, address: string, key: SigningKey | undefined): Promise<Oid> {
   const tips = await remoteAt(context, address).fetch(store, [MAIN]);
   for await (const [id, commit] of commitsFrom(store, tips.get(MAIN))) {
@@ -33,7 +33,7 @@ async function lastSigned(context: Context, store: Store, address: string, key: 
   );
 }
 
-/** Makes this computer's copy of a fleet, as of its last signed commit. What was pushed on top of that waits, as it does elsewhere. */
+/** Clones a fleet at its last signed commit. Unsigned commits on top of that wait for a decision, as on any other computer. */
 export async function cloneFleet(
   context: Context,
   given: string,
@@ -48,7 +48,7 @@ export async function cloneFleet(
   const hadStore = fs.existsSync(store.gitdir);
   await store.init(false);
   const to = await lastSigned(context, store, address, key).catch((error: unknown) => {
-    // A mistyped address must leave nothing behind.
+    // A mistyped address must not leave any files behind.
     if (!hadStore) fs.rmSync(store.gitdir, { recursive: true });
     if (!existed) orNothing(() => fs.rmdirSync(folder));
     throw error;

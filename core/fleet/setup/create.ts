@@ -15,7 +15,7 @@ import { Fleet } from '../repository/fleet.ts';
 import { ensurePublicKey } from '../repository/key.ts';
 import { fleetStore } from '../repository/store.ts';
 
-/** An empty folder given as a remote becomes a bare repository, so that nobody needs git to make one. */
+/** If the remote is an empty folder, turns it into a bare repository, so that the user does not need git. */
 export async function prepareRemote(address: string): Promise<void> {
   const isEmptyFolder =
     kindOf(address) === 'folder' &&

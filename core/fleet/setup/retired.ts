@@ -1,4 +1,4 @@
-// A retired agent keeps its name: its branches on the remote, its ledger and its machine all go by that.
+// A retired agent's name stays reserved, because its branches on the remote, its ledger and its machine still use it.
 import { z } from 'zod';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { agentFolder, RECORDS_FOLDER } from '../../../shared/base/paths/fleet-layout.ts';
@@ -13,7 +13,7 @@ import { lastSound } from '../repository/settings.ts';
 const namesUnder = ({ files }: Fleet, folder: string): string[] =>
   pathsUnder(files, folder).flatMap((file) => file.slice(folder.length).split('/', 1));
 
-/** Those that have left steward.yaml after a deployment, or after a machine had joined. */
+/** An agent is retired if it was removed from steward.yaml after a deployment, or after a machine had joined. */
 export async function retiredAgents(fleet: Fleet): Promise<string[]> {
   const retired: string[] = [];
   for (const name of new Set([...namesUnder(fleet, RECORDS_FOLDER), ...namesUnder(fleet, 'agents/')])) {
@@ -33,15 +33,15 @@ export async function checkNotRetired(fleet: Fleet, name: string): Promise<void>
     );
 }
 
-/** Deletes what an agent of this name left that was added and removed again before any deployment. */
+/** Returns edits that delete the files of an earlier agent with this name, which was removed before any deployment. */
 export function leftoversOf({ files }: Fleet, name: string): Edits {
   const records = pathsUnder(files, `${RECORDS_FOLDER}${name}/`);
-  // With no record, the folder is one that the steward has prepared for the new agent.
+  // If there are no records, the steward has prepared the folder for the new agent, so keep it.
   const left = records.length > 0 ? [...records, ...pathsUnder(files, agentFolder(name))] : [];
   return Object.fromEntries(left.map((file) => [file, null]));
 }
 
-/** A retired agent's part of steward.yaml, as it last stood. */
+/** Reads the last version of a retired agent's settings from the history of steward.yaml. */
 export async function settingsOfRetired(fleet: Fleet, name: string): Promise<unknown> {
   const retired = await retiredAgents(fleet);
   if (!retired.includes(name))

@@ -12,7 +12,7 @@ import { decisionsOf, rejectionsIn } from '../agents/decisions.ts';
 import type { Fleet } from '../repository/fleet.ts';
 import { agentRecord } from '../repository/records.ts';
 
-/** By agent, the key of its machine, where one is trusted. */
+/** Leaves out the agents that have no trusted machine. */
 const machinesOf = (fleet: Fleet, agents: readonly string[]): Record<string, PublicKey> =>
   Object.fromEntries(
     agents.flatMap((agent) => {
@@ -21,7 +21,7 @@ const machinesOf = (fleet: Fleet, agents: readonly string[]): Record<string, Pub
     }),
   );
 
-/** Builds on the remote's tip. If that is not the steward's own last commit, all that is unacknowledged goes on top again. */
+/** Builds on the remote's tip. If that is not the steward's own last commit, all unacknowledged deployments are written again on top of it. */
 export async function writeChain(
   fleet: Fleet,
   key: SigningKey,
@@ -45,7 +45,7 @@ export async function writeChain(
   const next = {
     ...(instead ?? deployment),
     imported,
-    // What is sent in place of the fleet carries out no new decision.
+    // A replacement deployment includes no new decisions.
     decisions: instead?.decisions ?? decisions,
     machine: record.machine,
     peerKeys: deployment.peers && machinesOf(fleet, deployment.peers),

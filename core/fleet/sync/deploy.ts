@@ -19,21 +19,21 @@ import type { AgentProblem } from './fetch.ts';
 import type { Outgoing } from './push.ts';
 import { pushedProblem, pushedTo, vouchedTip } from './pushed.ts';
 
-/** How often to start over when the steward's other computer gets to the remote first. */
+/** How many times to try if the steward's other computer keeps pushing first. */
 const MOST_TRIES = 4;
 
 export interface DeployOptions {
   readonly message?: string | undefined;
   readonly force?: boolean | undefined;
-  /** The version of the plan that the steward saw. Nothing else is sent, and `force` covers only its faults. */
+  /** The version of the plan that the steward saw. Only that plan is sent, and `force` overrides only its problems. */
   readonly version?: string | undefined;
 }
 
 export interface Deployed extends Delivery {
   readonly name: string;
-  /** Whether this run sent it anything. */
+  /** Whether this run sent anything to the agent. */
   readonly sent: boolean;
-  /** Whether there is something for it that could not be sent. The problems say why. */
+  /** Whether something could not be sent to the agent. `problems` gives the reason. */
   readonly failed: boolean;
   /** False for an agent with neither a remote nor a linked folder. */
   readonly reachable: boolean;
@@ -41,7 +41,7 @@ export interface Deployed extends Delivery {
 
 export interface DeployResult extends Merged {
   readonly agents: readonly Deployed[];
-  /** The faults that --force overrode. */
+  /** The problems that --force overrode. */
   readonly forced: readonly string[];
   readonly problems: readonly AgentProblem[];
 }
@@ -49,7 +49,7 @@ export interface DeployResult extends Merged {
 export const deliveryTo = ({ standing, sent, reported }: Agent): Delivery =>
   deliveryOf(sent.at(-1)?.number ?? 0, reported?.snapshot, standing.unheard);
 
-/** No override: the machine would take files that have only moved for deleted, or write into somebody's code. */
+/** This check cannot be overridden. The machine would treat moved files as deleted, or write into somebody's code. */
 function checkSamePlace({ standing: { name, config }, last }: Agent): void {
   const [before, now] = [profileFor(last?.runtime ?? config.runtime), profileFor(config.runtime)];
   if (before.runtime === now.runtime || !(before.rooted ?? now.rooted)) return;
@@ -60,7 +60,7 @@ function checkSamePlace({ standing: { name, config }, last }: Agent): void {
   );
 }
 
-/** By agent, all that stops a deployment unless it is overridden. */
+/** For each agent, the problems that block a deployment unless it is forced. */
 export function deployFaults(fleet: Fleet, agents: readonly Agent[]): Map<string, Fault[]> {
   const shared = constraintFaults(fleet);
   return new Map(
@@ -74,13 +74,13 @@ export function deployFaults(fleet: Fleet, agents: readonly Agent[]): Map<string
 const hasNews = (fleet: Fleet, { standing, last }: Agent): boolean =>
   saysAnythingNew(unsentFor(standing, fleet).deployment, last);
 
-/** One press of Deploy, which may take several tries. */
+/** One run of `deploy`, which may need several attempts. */
 class Deploying {
   readonly sent = new Set<string>();
   readonly forced = new Set<string>();
-  /** By agent, the decisions that it has been sent, and that can leave the fleet once the remote has that deployment. */
+  /** For each agent, the decisions in its deployment. They can be cleared once the remote has that deployment. */
   readonly #carried = new Map<string, readonly string[]>();
-  /** Once the version has been checked: by agent, what may be left to send, before it has had it and after. */
+  /** Set after the version check. For each agent, the two allowed contents of its next deployment: before sending, and after. */
   #agreed: ReadonlyMap<string, readonly string[]> | undefined;
   #isForceRecorded = false;
 
@@ -89,7 +89,7 @@ class Deploying {
     private readonly options: DeployOptions,
   ) {}
 
-  /** The start of a refusal. */
+  /** The first sentence of an error message. */
   get #outcome(): string {
     return this.sent.size === 0 ? 'Nothing was sent.' : `${listed([...this.sent])} got it, and nothing else was sent.`;
   }
@@ -117,7 +117,7 @@ class Deploying {
     );
   }
 
-  /** Throws if anything stops the deployment. Returns its message, with the faults that were overridden. */
+  /** Throws if anything blocks the deployment. Returns the deployment's message, which lists any overridden problems. */
   async #check(fleet: Fleet, agents: readonly Agent[]): Promise<string> {
     const { message = DEFAULT_DEPLOY_MESSAGE, force } = this.options;
     const pushed = await pushedTo(fleet);
@@ -144,7 +144,7 @@ class Deploying {
       );
     for (const fault of faults) this.forced.add(fault);
     const label = `${message}\n\n${faults.map((fault) => `Forced past: ${fault}`).join('\n')}`;
-    // On main too, where the other stewards and the fleet's history see it.
+    // Record the override on main too, so that other stewards and the fleet's history show it.
     if (!this.#isForceRecorded && agents.some((agent) => hasNews(fleet, agent))) {
       await fleet.commit(`Deploy with --force: ${label}`, { evenIfEmpty: true });
       this.#isForceRecorded = true;
@@ -152,7 +152,7 @@ class Deploying {
     return label;
   }
 
-  /** Writes the deployments of those agents that can be reached, and gives the linked folders theirs. */
+  /** Writes a deployment for each agent that can be reached, and delivers those for linked folders. */
   async write(): Promise<Outgoing> {
     const { exchange } = this;
     const outgoing = await exchange.edit(async (fleet) => {
@@ -176,14 +176,14 @@ class Deploying {
     return outgoing;
   }
 
-  /** Returns the problem if the steward's other computer got to the remote first. */
+  /** Returns a problem if the steward's other computer pushed first. */
   async push(outgoing: Outgoing): Promise<Problem | undefined> {
     const { exchange } = this;
     const { arrived, pushed, outdated } = await exchange.push(outgoing);
     for (const agent of pushed) if (!exchange.isLinked(agent)) this.sent.add(agent);
     if (outdated) return outdated;
     const main = await exchange.edit(async (fleet) => {
-      // Where something was decided during the push, the next deployment clears them all.
+      // If a decision was made during the push, keep all of that agent's decisions. The next deployment clears them.
       const done = arrived.filter((agent) =>
         decisionsOf(fleet, agent).every(([name]) => this.#carried.get(agent)?.includes(name)),
       );
@@ -195,8 +195,8 @@ class Deploying {
 }
 
 /**
- * Commits the fleet, merges and pushes main, and sends each agent whatever is new for it.
- * Linked folders get theirs whether or not the remote answers.
+ * Commits the fleet, merges and pushes main, and sends each agent its changes.
+ * Linked folders get their deployment even if the remote is down.
  */
 export async function deploy(context: Context, root: string, options: DeployOptions): Promise<DeployResult> {
   await checkNoSecret('That message', options.message);

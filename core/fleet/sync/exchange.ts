@@ -1,5 +1,5 @@
-// One pull, deployment or retirement, as it talks to the remotes and the linked folders.
-// It takes the fleet's lock only between fetches and pushes, so that no other work waits for a network.
+// Communicates with the remotes and the linked folders during one pull, deployment or retirement.
+// It takes the fleet's lock only between fetches and pushes, so that other work never waits for the network.
 import { isDeepStrictEqual } from 'node:util';
 import type { Problem } from '../../../shared/base/errors.ts';
 import type { Merged } from '../../../shared/preview/deploy/delivery.ts';
@@ -24,7 +24,7 @@ import { pushAll, type Chain, type Outgoing, type Push } from './push.ts';
 import { pushedProblem, pushedTo, takeMain } from './pushed.ts';
 import { distrustOf, notePushed, takeDeployments, takeReport } from './take-in.ts';
 
-/** How long linked folders wait for the remotes. Within it, they get the other computer's work and this one's in one go. */
+/** How long linked folders wait for the remotes. If these answer in time, the folders get the work of both computers in one deployment. */
 const PATIENCE_MS = 2_500;
 
 function settlesWithin(work: Promise<unknown>, ms: number): Promise<boolean> {
@@ -39,18 +39,18 @@ function settlesWithin(work: Promise<unknown>, ms: number): Promise<boolean> {
 }
 
 export interface PushResult {
-  /** The agents whose remote has all their deployments now, or which have none; and those of them that were pushed to. */
+  /** `arrived` lists the agents whose remote now has all their deployments, or that have no remote. `pushed` lists those that needed a push. */
   readonly arrived: readonly string[];
   readonly pushed: readonly string[];
-  /** Another computer got to the remote first. */
+  /** Set if another computer pushed first. */
   readonly outdated: Problem | undefined;
 }
 
 export class Exchange {
   merged: Merged = NOTHING_MERGED;
-  /** How many additions to agents' own logs were accepted unasked. */
+  /** The number of entries in agents' own logs that were accepted automatically. */
   logged = 0;
-  /** The rounds that linked folders have run, in order. */
+  /** The sync rounds that linked folders have run, in order. */
   readonly rounds: RoundResult[] = [];
   #fleet: Fleet | undefined;
   #fetched: Fetched | undefined;
@@ -58,13 +58,13 @@ export class Exchange {
   /** The remotes' branches, as last fetched or pushed. */
   #tips = new Map<string, Oid>();
   readonly #linked = new Map<string, LinkedSync>();
-  /** By agent, or '' for the whole fleet: what could not be taken in, and what is not believed. */
+  /** What could not be imported, and what is not trusted. The key is an agent, or '' for the whole fleet. */
   readonly #untaken = new Map<string, AgentProblem | undefined>();
   readonly #distrusted = new Map<string, AgentProblem | undefined>();
-  /** By branch. */
+  /** The key is a branch. */
   readonly #unpushed = new Map<string, AgentProblem>();
 
-  /** With `only`, the other agents are left alone. */
+  /** With `only`, all other agents are skipped. */
   constructor(
     private readonly context: Context,
     private readonly root: string,
@@ -89,12 +89,12 @@ export class Exchange {
     return [...new Map(all.map((problem) => [`${problem.agent} ${problem.message}`, problem])).values()];
   }
 
-  /** Why main cannot be pushed, and so no deployment either. */
+  /** Why main cannot be pushed. Without main, no deployment is pushed either. */
   get fleetRemoteProblem(): Problem | undefined {
     return this.#fetched?.problems.find(({ agent }) => agent === undefined) ?? this.#unpushed.get(MAIN);
   }
 
-  /** Whether this computer syncs the agent's folder, and just has. */
+  /** Whether the agent is a linked folder that has synced during this exchange. */
   isLinked(agent: string): boolean {
     return this.#linked.get(agent)?.round !== undefined;
   }
@@ -103,12 +103,12 @@ export class Exchange {
     return [...this.#linked.keys()].some((agent) => this.isLinked(agent));
   }
 
-  /** The fleet as it last was. */
+  /** The fleet as it was last read or edited. */
   get fleet(): Fleet {
     return (this.#fleet ??= Fleet.read(this.context, this.root));
   }
 
-  /** With `only`, what is noted about the other agents stands, and so does the time of the last whole pull. */
+  /** With `only`, keeps the recorded failures of other agents, and the time of the last full pull. */
   #noteFailures(fleet: Fleet, { unreachable }: Fetched): void {
     const { only } = this;
     const noted = localRecord(fleet).failures ?? [];
@@ -122,7 +122,7 @@ export class Exchange {
       updateLocalRecord(fleet, { failures, ...(isPull && { pulledAt: this.context.now().toISOString() }) });
   }
 
-  /** As the fleet's writer. It leaves a note of what has failed so far, for the alerts. */
+  /** Runs `work` under the fleet's lock, and then records the failures so far for the alerts. */
   edit<T>(work: (fleet: Fleet) => Promise<T>): Promise<T> {
     return Fleet.edit(this.context, this.root, async (fleet) => {
       this.#fleet = fleet;
@@ -140,7 +140,7 @@ export class Exchange {
     return address !== undefined && this.#fetched !== undefined && !this.#fetched.unreachable.has(address);
   }
 
-  /** A linked folder's branches on which the remote is ahead of it: after a restored backup, or another machine's push. */
+  /** Finds the branches on which the remote is ahead of a linked folder, for example after a restored backup or another machine's push. */
   async #unseenBy(agent: string): Promise<Map<string, Oid>> {
     const unseen = new Map<string, Oid>();
     const linked = this.#linked.get(agent);
@@ -174,14 +174,14 @@ export class Exchange {
     this.#untaken.set('', await attempt(() => closeVerified(fleet)));
   }
 
-  /** Syncs these linked folders, and takes in what they report. No remote is asked. */
+  /** Syncs these linked folders and imports their reports, without contacting any remote. */
   async syncLinked(agents: readonly string[]): Promise<void> {
     if (agents.length === 0) return;
     await this.#runRounds(agents);
     await this.edit((fleet) => this.#takeReports(fleet, agents));
   }
 
-  /** Returns the linked agents for which the remote had news. */
+  /** Returns the linked agents that must sync again, because the remote had something new for them. */
   async #takeIn(fleet: Fleet): Promise<string[]> {
     const main = this.#tips.get(MAIN);
     if (main) this.merged = allMerged([this.merged, await takeMain(fleet, main)]);
@@ -200,7 +200,7 @@ export class Exchange {
     return behind;
   }
 
-  /** Fetches, syncs the linked folders, and takes all that in. If a remote is slow, they go first, and `meanwhile` runs. */
+  /** Fetches, syncs the linked folders, and imports the results. If a remote is slow, imports the linked folders first and runs `meanwhile`. */
   async receive(meanwhile?: () => Promise<unknown>): Promise<void> {
     const routes = (): string => JSON.stringify([...branchesToFetch(this.fleet, this.#agents)]);
     this.#fetched = undefined;
@@ -217,11 +217,11 @@ export class Exchange {
     this.#fetched = await fetching;
     this.#tips = new Map(this.#fetched.tips);
     await this.syncLinked(await this.edit((fleet) => this.#takeIn(fleet)));
-    // The merge can bring agents that were added on another computer, or another remote.
+    // The merge can add agents from another computer, or change the remote.
     if (routes() !== before) await this.receive(meanwhile);
   }
 
-  /** Writes an agent's next deployment, if there is a way to it. Call it as the fleet's writer. */
+  /** Writes an agent's next deployment, if the agent can be reached. The caller must hold the fleet's lock. */
   async writeChain(fleet: Fleet, agent: Agent, message: string, instead?: Deployment): Promise<Chain | undefined> {
     const { name } = agent.standing;
     const [branch, address] = [deployBranch(name), publicRemote(fleet, name)];
@@ -231,7 +231,7 @@ export class Exchange {
     const problem = await attempt(async () => {
       const tip = await writeChain(fleet, signingKeyOf(fleet), agent, this.#tips.get(branch), message, instead);
       const isDelivered = isLocal && tip !== undefined && tip !== agent.deployTip;
-      // Any other agent's ref moves only after the push, so that it never claims a number that another computer has taken.
+      // For other agents the ref moves only after the push, so that it never uses a number that another computer has taken.
       if (isDelivered) {
         if (address) setUnpushed(fleet, name, true);
         await fleet.store.moveRef(refOf(branch), agent.deployTip, tip);
@@ -242,7 +242,7 @@ export class Exchange {
     return chain;
   }
 
-  /** Returns the problem if another computer got there first. That is no failure yet: the next fetch mends it. */
+  /** Returns a problem if another computer pushed first. That is not a failure yet, because the next fetch resolves it. */
   async #pushAll(pushes: readonly (Push & { readonly agent?: string })[]): Promise<Problem | undefined> {
     const due = pushes.filter(({ address, branch, tip }) => this.#answers(address) && tip !== this.#tips.get(branch));
     const failed = await pushAll(this.fleet, due);
@@ -277,7 +277,7 @@ export class Exchange {
     return { arrived: names(chains.filter(isThere)), pushed: names(pushed), outdated };
   }
 
-  /** Passes on what the linked folders report, once the remote has every deployment that a report can name. */
+  /** Pushes the reports of linked folders, but only once the remote has every deployment that a report can mention. */
   async pushReports(): Promise<void> {
     const pushes = [];
     for (const agent of this.#unpushed.has(MAIN) ? [] : this.#agents) {

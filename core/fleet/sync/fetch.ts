@@ -1,4 +1,4 @@
-// Fetching only adds objects, so it needs no lock on the fleet.
+// Fetching only adds git objects, so it does not need the fleet's lock.
 import type { Problem } from '../../../shared/base/errors.ts';
 import { attempt } from '../../platform/disk/errors.ts';
 import { remoteAt } from '../../platform/git/address.ts';
@@ -10,7 +10,7 @@ import type { Fleet } from '../repository/fleet.ts';
 import { linkOf } from '../repository/records.ts';
 
 export interface AgentProblem extends Problem {
-  /** Absent for a problem of the whole fleet. */
+  /** Absent if the problem affects the whole fleet. */
   readonly agent?: string;
 }
 
@@ -21,7 +21,6 @@ export interface Fetched {
   readonly problems: readonly AgentProblem[];
 }
 
-/** By remote, the branches to fetch from it. */
 export function branchesToFetch(fleet: Fleet, names: readonly string[]): Map<string, string[]> {
   const main = fleetRemote(fleet);
   const branches = new Map(main ? [[main, [MAIN]]] : []);
@@ -33,7 +32,7 @@ export function branchesToFetch(fleet: Fleet, names: readonly string[]): Map<str
   return branches;
 }
 
-/** Asks all remotes at once, so that silent ones cost one wait between them. */
+/** Fetches from all remotes in parallel, so that their timeouts do not add up. */
 export async function fetchRemotes(
   fleet: Fleet,
   names: readonly string[] = Object.keys(fleet.config.agents),
@@ -50,7 +49,7 @@ export async function fetchRemotes(
     }),
   );
   const unreachable = new Map(outcomes.flat());
-  // A problem that names no agent is the whole fleet's, and hides every agent's alerts of silence.
+  // A problem without an agent affects the whole fleet, and hides the "silent" alerts of all agents.
   const problems = [...unreachable].flatMap(([address, problem]): AgentProblem[] =>
     address === fleetRemote(fleet)
       ? [problem]

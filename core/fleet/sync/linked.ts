@@ -1,4 +1,4 @@
-// A linked folder syncs with a repository inside the fleet, and so never waits for a network.
+// A linked folder syncs with a repository inside the fleet, so it never waits for the network.
 import fs from 'node:fs';
 import path from 'node:path';
 import { sure, type Problem } from '../../../shared/base/errors.ts';
@@ -18,10 +18,10 @@ import type { Fleet } from '../repository/fleet.ts';
 import { localRecord } from '../repository/records.ts';
 
 export interface LinkedSync {
-  /** Both are absent if the folder could not be synced. The key is trusted, since it is this computer's own. */
+  /** Both are absent if the folder could not be synced. The key is trusted, because it belongs to this computer. */
   readonly round?: RoundResult;
   readonly key?: PublicKey;
-  /** The deployment branch as the folder was given it, and the branches that its machine writes. */
+  /** The tip of the deployment branch that the folder was given, and the tips of the branches that it writes. */
   readonly tips: ReadonlyMap<string, Oid>;
   readonly problems: readonly Problem[];
 }
@@ -37,7 +37,7 @@ async function handOver(fleet: Fleet, agent: string, fetched: ReadonlyMap<string
       const tip = branch === deployBranch(agent) ? own : (fetched.get(branch) ?? there ?? own);
       if (!tip || tip === there) continue;
       await copyHistory(fleet.store, store, tip);
-      // Another pull may have been here since that fetch.
+      // Another pull may have moved the branch since that fetch.
       if (!(await store.contains(there, tip))) await store.moveRef(refOf(branch), there, tip);
     }
   });
@@ -67,8 +67,8 @@ async function runRound(fleet: Fleet, agent: string, folder: string): Promise<Pi
 }
 
 /**
- * Gives the folder its deployments, syncs it, and brings what it reports into the fleet's store. It needs no lock on the fleet.
- * `fetched` has those of its own branches on which the real remote holds something that it has not seen.
+ * Gives the folder its deployments, syncs it, and copies its reports into the fleet's store. It does not need the fleet's lock.
+ * `fetched` contains the folder's own branches on which the real remote is ahead.
  */
 export async function syncLinked(
   fleet: Fleet,
@@ -82,13 +82,13 @@ export async function syncLinked(
     await handOver(fleet, agent, fetched);
     done = await runRound(fleet, agent, folder);
   });
-  // A round that was halted has reported that, too.
+  // Fetch even after a failure, because a round that stopped has reported the reason.
   let tips: LinkedSync['tips'] = new Map();
   const unread = await attempt(async () => {
     tips = await folderRemote(privateRemote(fleet)).fetch(fleet.store, [deployBranch(agent), ...reportBranches(agent)]);
   });
   const problem = failure ?? unread;
-  // Either folder can have been moved since the two were linked.
+  // Either folder may have been moved since they were linked.
   const nested = await attempt(async () => checkFleetOutside(fleet.context, fleet.root, folder));
   return {
     ...done,

@@ -1,4 +1,4 @@
-// Brings in what the steward did on another computer.
+// Merges the steward's work from another computer.
 import fs from 'node:fs';
 import path from 'node:path';
 import { messageOf, StewardError } from '../../../shared/base/errors.ts';
@@ -26,7 +26,7 @@ function mergedConfig(base: string, ours: string, theirs: string): string {
       'Make that setting the same here, then try again. Nothing was changed.',
     );
   const problem = problemIn(theirs);
-  // A newer format is no clash, and no edit here would mend it.
+  // A newer format is not a conflict, and no edit here would fix it.
   if (problem?.kind === 'refused') throw StewardError.from(problem);
   const merge = mergeDraft(base, ours, theirs);
   const [overlap] = merge.overlaps;
@@ -41,7 +41,7 @@ function mergedConfig(base: string, ours: string, theirs: string): string {
 
 export const isPlainPath = (file: string): boolean => !/(?:^|[/\\])(?:\.\.|\.git)(?:[/\\]|$)/i.test(file);
 
-/** Files such as a README follow the other side where this one left them alone. Text ones are written out if they are untouched here. */
+/** Takes the other side's version of files such as a README, if this side has not committed a change. Updates them on disk if they have no local edits. */
 async function foreignChanges(
   fleet: Fleet,
   base: Leaves,
@@ -69,7 +69,7 @@ export const allMerged = (all: readonly Merged[]): Merged => ({
   disputes: eachOnce(all.flatMap(({ disputes }) => disputes)),
 });
 
-/** From commits that the fleet's key did not sign, Steward's own records are never taken. */
+/** Steward's own records are never taken from unsigned commits. */
 export async function mergeMain(fleet: Fleet, theirTip: Oid, signed: boolean): Promise<Merged> {
   const { store } = fleet;
   const head = await fleet.commit();
@@ -90,7 +90,7 @@ export async function mergeMain(fleet: Fleet, theirTip: Oid, signed: boolean): P
   for (const [file, text] of Object.entries(editsBetween(base, theirs))) {
     if (isCurated(file) || text === (ours[file] ?? null) || (!signed && file.startsWith('.steward/'))) continue;
     if (file === CONFIG_FILE && text !== null) merged[file] = mergedConfig(base[file] ?? '', ours[file] ?? '', text);
-    // Steward's own records are JSON, which does not merge by lines. Where both sides wrote one, the remote's stands.
+    // Steward's own records are JSON, which cannot be merged by lines. If both sides wrote one, the remote's version wins.
     else if (file !== CONFIG_FILE) merged[file] = text;
   }
   const changes = await foreignChanges(fleet, baseLeaves, await leavesAt(store, head), theirLeaves);

@@ -16,12 +16,12 @@ import type { Outgoing } from './push.ts';
 import { pushedTo, vouchedTip } from './pushed.ts';
 
 export interface PullResult extends Merged {
-  /** How many additions to agents' own logs were accepted unasked. */
+  /** The number of entries in agents' own logs that were accepted automatically. */
   readonly logged: number;
   readonly problems: readonly AgentProblem[];
 }
 
-/** The deployments that linked folders got while the remote was down, unless what stops a deployment stops them. */
+/** Lists the deployments that linked folders got while the remote was down. Unsigned edits and secrets block these too. */
 async function leftToPush(fleet: Fleet): Promise<Outgoing> {
   const agents = await loadAgents(fleet);
   if ((await pushedTo(fleet)) || (await undeployedSecrets(fleet, agents)).length > 0)
@@ -41,7 +41,7 @@ async function run(context: Context, exchange: Exchange): Promise<void> {
   if (!exchange.fleetRemoteProblem && names.some((name) => isUnpushed(fleet, name)))
     await exchange.push(await exchange.edit(leftToPush));
   await exchange.pushReports();
-  // A remote on a disk has no server to do this for it.
+  // A remote that is a folder has no server to repack it.
   const folders = new Set(
     names.flatMap((name) => publicRemote(fleet, name) ?? []).filter((address) => kindOf(address) === 'folder'),
   );
@@ -54,7 +54,7 @@ export async function pull(context: Context, root: string): Promise<PullResult> 
   return { logged: exchange.logged, ...exchange.merged, problems: exchange.problems };
 }
 
-/** `agent sync` in a linked folder. Its way to the remote leads through the fleet, which so pulls for this one agent. */
+/** Runs `agent sync` in a linked folder. The folder reaches the remote through the fleet, so the fleet pulls for this one agent. */
 export async function syncLinkedFolder(
   context: Context,
   root: string,

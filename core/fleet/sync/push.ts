@@ -1,4 +1,4 @@
-// Pushing changes nothing in the fleet, so it needs no lock on it.
+// Pushing changes nothing in the fleet, so it does not need the fleet's lock.
 import type { Problem } from '../../../shared/base/errors.ts';
 import { groupBy } from '../../../shared/base/group-by.ts';
 import { explain } from '../../platform/disk/errors.ts';
@@ -13,23 +13,23 @@ export interface Push {
   readonly tip: Oid;
 }
 
-/** One agent's deployment branch, as it was just written. */
+/** The new state of one agent's deployment branch. */
 export interface Chain {
   readonly agent: string;
-  /** Undefined where there is nothing to push it to. */
+  /** Undefined if the agent has no remote. */
   readonly address: string | undefined;
   readonly tip: Oid | undefined;
-  /** Whether it holds a new deployment for a linked folder, which has that without any push. */
+  /** Whether it contains a new deployment for a linked folder, which gets it without a push. */
   readonly isDelivered: boolean;
 }
 
 export interface Outgoing {
-  /** It goes first: another computer that had a deployment without its edits would take them back with its next. */
+  /** Main is pushed first. If another computer had a deployment but not its edits, its next deployment would undo them. */
   readonly main: Oid | undefined;
   readonly chains: readonly Chain[];
 }
 
-/** To all remotes at once, and to each in turn. Returns those that failed, with the cause. */
+/** Pushes to all remotes in parallel, one branch at a time for each. Returns the failed pushes, with their causes. */
 export async function pushAll<P extends Push>(
   { context, store }: Pick<Fleet, 'context' | 'store'>,
   pushes: readonly P[],

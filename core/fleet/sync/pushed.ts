@@ -1,4 +1,4 @@
-// What is on the remote's main and not yet here: the steward's other computer's work, which is merged, and anyone else's, which waits.
+// Handles new commits on the remote's main. Signed commits are merged. Unsigned commits wait for the steward's decision.
 import fs from 'node:fs';
 import { StewardError, type Problem } from '../../../shared/base/errors.ts';
 import { PUBLIC_KEY_FILE } from '../../../shared/base/paths/fleet-layout.ts';
@@ -16,16 +16,16 @@ import { allMerged, mergeMain, NOTHING_MERGED } from './merge-main.ts';
 
 const SEEN = 'refs/steward/seen-main';
 
-/** What hosts put into a new repository. Any other file could be one that a tool on this computer obeys. */
+/** The files that git hosts add to a new repository. Any other file could control a tool on this computer. */
 const HARMLESS = /^(?:README|LICENSE)(?:\.md|\.txt)?$/;
 
-/** Edits on the remote's main that the fleet's key does not vouch for. */
+/** Edits on the remote's main that are not signed with the fleet's key. */
 export interface Pushed {
   readonly id: Oid;
   readonly files: readonly FileDifference[];
 }
 
-/** The fleet's key, and a new one that replaces it if the steward has brought that to this computer. */
+/** Lists the fleet's key. Also lists its replacement, if the steward has imported that on this computer. */
 async function keysBelieved(fleet: Fleet, tip: Oid, fork: Oid | undefined): Promise<PublicKey[]> {
   const { store } = fleet;
   const theirs = await keyNamedIn(store, await leavesAt(store, tip));
@@ -64,7 +64,7 @@ export const pushedProblem = ({ files }: Pushed): Problem => ({
     : 'Look at them on Fleet or with `steward pushed`, and take or decline them.',
 });
 
-/** Merges all that is vouched for, and whatever is harmless. */
+/** Merges all signed commits, and unsigned commits that change only harmless files. */
 export async function takeMain(fleet: Fleet, tip: Oid): Promise<Merged> {
   const { store } = fleet;
   const merged: Merged[] = [];
@@ -85,7 +85,7 @@ export async function takeMain(fleet: Fleet, tip: Oid): Promise<Merged> {
   return allMerged(merged);
 }
 
-/** Declined edits stay in the history, so that nothing is forced and nothing is lost. */
+/** Declined edits stay in the history, so that no force push is needed and nothing is lost. */
 export async function decidePushed(fleet: Fleet, id: string, take: boolean): Promise<Merged> {
   const pushed = await pushedTo(fleet);
   if (id.length < 7 || !pushed?.id.startsWith(id))
@@ -106,7 +106,7 @@ export async function decidePushed(fleet: Fleet, id: string, take: boolean): Pro
   return NOTHING_MERGED;
 }
 
-/** The tip of main, with a signed commit on top if it ends in one that was made with plain git, or without the key. */
+/** Returns the tip of main. If that was made with plain git or without the key, first adds a signed commit on top. */
 export async function vouchedTip(fleet: Fleet): Promise<Oid> {
   const head = await fleet.commit();
   return isVouchedBy(publicKeyOf(fleet), await fleet.store.readCommit(head))

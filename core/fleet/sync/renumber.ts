@@ -1,5 +1,5 @@
 // A linked folder gets a deployment before the remote does, so the steward's other computer may use the same number.
-// The folder has applied this computer's, so those keep their numbers, and the other's are sent again after them.
+// The folder has already applied this computer's deployments, so they keep their numbers. The other computer's are sent again after them.
 import { isDeepStrictEqual } from 'node:util';
 import type { Files } from '../../../shared/base/paths/paths.ts';
 import { isTable, listOf, tableOf, type Table } from '../../../shared/base/table.ts';
@@ -21,7 +21,7 @@ import { pushedTo } from './pushed.ts';
 
 const has = (list: readonly unknown[], item: unknown): boolean => list.some((each) => isDeepStrictEqual(each, item));
 
-/** Where both changed one value, theirs stands. */
+/** If both sides changed a value, theirs wins. */
 function merged(base: unknown, ours: unknown, theirs: unknown): unknown {
   if (isDeepStrictEqual(theirs, base)) return ours;
   if (Array.isArray(ours) && Array.isArray(theirs)) {
@@ -37,7 +37,7 @@ const mergedTable = (base: Table, ours: Table, theirs: Table): Table =>
     Object.keys({ ...ours, ...theirs }).map((key) => [key, merged(base[key], ours[key], theirs[key])]),
   );
 
-/** The rules with both computers' changes to `base`. The next deployment sends them as the merged fleet has them. */
+/** Combines both computers' changes to the rules. The next deployment sends the rules of the merged fleet. */
 function mergeRules(base: Rules, ours: Rules, theirs: Rules): Rules {
   const asFile = ({ block }: Rules): Record<string, string> => ({ 'block.md': block });
   const { files } = mergeKeepingBoth(asFile(base), asFile(ours), asFile(theirs));
@@ -45,15 +45,15 @@ function mergeRules(base: Rules, ours: Rules, theirs: Rules): Rules {
   return rulesSchema.parse({
     ...rest,
     policies: Object.fromEntries(Object.entries(tableOf(policies)).filter(([, policy]) => policy !== undefined)),
-    // A custom runtime is a table too, but half of each would describe neither.
+    // A custom runtime is also a table, but a mix of two would describe neither.
     runtime: isDeepStrictEqual(theirs.runtime, base.runtime) ? ours.runtime : theirs.runtime,
     block: files['block.md'] ?? '',
   });
 }
 
 /**
- * `theirs` as if it had been made after `ours`. Both go on from `common`. The merge of main has already settled where
- * this computer's accepted lines stand among theirs, in `merges`. In any other order they would be doubled.
+ * Rewrites `theirs` as if it had been made after `ours`. Both are based on `common`. `merges` records the order that the
+ * merge of main chose for both computers' accepted lines. Any other order would duplicate lines.
  */
 function following(
   ours: Deployment,
@@ -74,11 +74,11 @@ function following(
   };
 }
 
-/** Moves the local branch from `own` to one that builds on the remote's `tip`, and so can be pushed. Merge main first. */
+/** Moves the local branch from `own` to a commit based on the remote's `tip`, so that it can be pushed. Merge main first. */
 export async function renumber(fleet: Fleet, agent: string, own: Oid, tip: Oid): Promise<void> {
   const { store } = fleet;
   const key = heldKeyOf(fleet);
-  // What waits on main may be a new key, without which the other computer's deployments cannot be read.
+  // Unsigned edits on main may contain a new key, which is needed to read the other computer's deployments.
   if (!key || (await pushedTo(fleet))) return;
   const { signedBefore: before } = agentRecord(fleet, agent);
   const manifest = await unseal(store, own, { kind: 'deployment', agent });

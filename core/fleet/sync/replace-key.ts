@@ -6,7 +6,7 @@ import { ensurePublicKey, newKey } from '../repository/key.ts';
 import { linkOf, recordEdit } from '../repository/records.ts';
 import { pull } from './pull.ts';
 
-/** What the old key has signed until now is still believed here, and nothing that it signs later. */
+/** The fleet still trusts what the old key has signed so far, but nothing that it signs later. */
 export async function replaceKey(context: Context, root: string): Promise<{ toInvite: string[] }> {
   const down = (await pull(context, root)).problems.find(({ kind }) => kind === 'remote');
   if (down) throw StewardError.from(down);

@@ -10,7 +10,7 @@ import { Exchange } from './exchange.ts';
 import type { Chain } from './push.ts';
 import { vouchedTip } from './pushed.ts';
 
-/** A last deployment that changes no file, and tells the machine to rest. */
+/** The final deployment changes no files. It tells the machine that the agent is retired. */
 async function writeFarewell(exchange: Exchange, fleet: Fleet, name: string): Promise<Chain | undefined> {
   const agent = await loadAgent(fleet, name);
   const { last } = agent;
@@ -22,7 +22,7 @@ async function writeFarewell(exchange: Exchange, fleet: Fleet, name: string): Pr
 async function tellMachine(exchange: Exchange, name: string): Promise<void> {
   await exchange.receive();
   const { main, chain } = await exchange.edit(async (fleet) => ({
-    // The farewell alone brings no edit, and so can go while the fleet's own remote is down.
+    // The final deployment contains no edits, so on its own it can be sent while the fleet's remote is down.
     main: isUnpushed(fleet, name) ? await vouchedTip(fleet) : undefined,
     chain: await writeFarewell(exchange, fleet, name),
   }));
@@ -31,7 +31,7 @@ async function tellMachine(exchange: Exchange, name: string): Promise<void> {
   if (outdated) throw StewardError.from(outdated);
 }
 
-/** Its files and decisions stay in the fleet, so that it can go on where it left off. */
+/** The agent's files and decisions stay in the fleet, so that it can be resumed later. */
 export async function retire(context: Context, root: string, name: string): Promise<Problem | undefined> {
   const exchange = new Exchange(context, root, [name]);
   agentConfig(exchange.fleet.config, name);
@@ -40,7 +40,7 @@ export async function retire(context: Context, root: string, name: string): Prom
     await changeSetting(fleet, ['agents', name], undefined, `Retire ${name}`);
     return vouchedTip(fleet);
   });
-  // Or the steward's other computer would go on deploying to it.
+  // Push main, or the steward's other computer would keep deploying to the agent.
   const { outdated } = await exchange.push({ main, chains: [] });
   const untold = failure ?? exchange.remoteProblems[0] ?? outdated;
   return (

@@ -1,4 +1,4 @@
-// Takes what was fetched for one agent into the fleet. None of it uses the network.
+// Imports the data that was fetched for one agent into the fleet. Nothing here uses the network.
 import { StewardError } from '../../../shared/base/errors.ts';
 import { attempt } from '../../platform/disk/errors.ts';
 import type { Oid } from '../../platform/git/formats.ts';
@@ -15,7 +15,7 @@ import { acceptLogs } from '../review/rule.ts';
 import type { AgentProblem } from './fetch.ts';
 import { renumber } from './renumber.ts';
 
-/** Follows the deployments that the steward's other computer has sent. */
+/** Imports the deployments that the steward's other computer has sent. */
 export async function takeDeployments(fleet: Fleet, agent: string, tip: Oid): Promise<void> {
   const { store } = fleet;
   const ref = refOf(deployBranch(agent));
@@ -32,7 +32,7 @@ export async function takeDeployments(fleet: Fleet, agent: string, tip: Oid): Pr
     await store.moveRef(ref, own, tip);
 }
 
-/** Follows a push of this computer's own, unless another deployment has come since. */
+/** Moves the local ref after this computer's own push, unless there has been another deployment since. */
 export async function notePushed(fleet: Fleet, agent: string, tip: Oid): Promise<void> {
   const ref = refOf(deployBranch(agent));
   const own = await fleet.store.readRef(ref);
@@ -40,7 +40,7 @@ export async function notePushed(fleet: Fleet, agent: string, tip: Oid): Promise
   else if (!(await fleet.store.contains(own, tip))) await fleet.store.moveRef(ref, own, tip);
 }
 
-/** Why the snapshot that the remote holds is not believed, if it is not. */
+/** Returns the reason if the snapshot on the remote is not trusted. */
 export async function distrustOf(
   fleet: Fleet,
   agent: string,
@@ -69,7 +69,7 @@ export async function distrustOf(
   };
 }
 
-/** The first machine to join is believed, and after that only its key, or one that the steward has `trusted`. */
+/** The first machine to join is trusted. After that, a snapshot must be signed with its key, or with the `trusted` key. */
 async function takeSnapshot(fleet: Fleet, agent: string, tip: Oid, trusted: PublicKey | undefined): Promise<void> {
   const { store } = fleet;
   const ref = refOf(agentBranch(agent));
@@ -81,7 +81,7 @@ async function takeSnapshot(fleet: Fleet, agent: string, tip: Oid, trusted: Publ
   const read = await readSnapshot(store, tip, agent, trusted ?? machine);
   if ('fault' in read) return;
   if (read.manifest.key !== machine) {
-    // A machine takes over only a ledger that a deployment has vouched for, so the last one's may end here.
+    // A new machine continues a ledger only if a deployment names the old machine's key, so the old ledger may end here. Keep it.
     const last = own && (await readSnapshot(store, own, agent));
     const ledger = last && !('fault' in last) ? last.manifest.sets.ledger : undefined;
     const record = { machine: read.manifest.key, ...(ledger && { ledgers: [...ledgers, ledger] }) };
@@ -103,7 +103,7 @@ export async function trustMachine(fleet: Fleet, agent: string): Promise<void> {
   await takeSnapshot(fleet, agent, seen, key);
 }
 
-/** Takes in one agent's newest snapshot and its log entries. Call it as the fleet's writer. */
+/** Imports an agent's newest snapshot, and accepts its log entries. The caller must hold the fleet's lock. */
 export async function takeReport(
   fleet: Fleet,
   agent: string,
@@ -113,7 +113,7 @@ export async function takeReport(
   fleet.context.progress(`Reading what ${agent} wrote…`);
   await takeSnapshot(fleet, agent, tip, trusted);
   let logged = 0;
-  // What one agent wrote must not stop the whole fleet.
+  // A problem with one agent's text must not stop the whole fleet.
   const unlogged = await attempt(async () => (logged = await acceptLogs(fleet, agent)));
   return {
     logged,

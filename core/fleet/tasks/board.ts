@@ -19,7 +19,7 @@ import { labelled } from '../repository/actions.ts';
 import type { Fleet } from '../repository/fleet.ts';
 import { skewIn } from '../repository/records.ts';
 
-/** The fleet's file that is this agent's queue. */
+/** Returns the file in the fleet that contains this agent's tasks. */
 export const taskSourceOf = (fleet: Fleet, { standing }: Agent): string =>
   unsentFor(standing, fleet).rendering.sources[taskFileOf(profileFor(standing.config.runtime))] ?? SHARED_TASKS;
 
@@ -54,7 +54,7 @@ export const readBoard = (fleet: Fleet, agents: readonly Agent[]): Board =>
       ).toISOString(),
   );
 
-/** The edits with which the tasks that name an eval follow it to its new name. */
+/** Returns the edits that update the tasks whose deliverable is the renamed eval. */
 export function followingEval({ files }: Fleet, renamed: Eval, name: string): Edits {
   const queues = Object.entries(pickFiles(files, (file) => isCurated(file) && file.endsWith(`/${TASKS}`)));
   return Object.fromEntries(
@@ -65,13 +65,13 @@ export function followingEval({ files }: Fleet, renamed: Eval, name: string): Ed
   );
 }
 
-/** So that the file says it too, and still does once the agent is gone. No word of the agent's goes in with it. */
+/** Marks verified tasks as done in the file, so that they stay done if the agent is removed. It copies none of the agent's text. */
 export async function closeVerified(fleet: Fleet): Promise<void> {
   if (!Object.keys(fleet.files).some((file) => file.endsWith(TASKS))) return;
   const agents = await loadAgents(fleet);
   const verified = readBoard(fleet, agents).tasks.filter(({ state, verification }) => state === 'done' && verification);
   for (const { source, idInFile, title, by } of verified) {
-    // By the machine's own clock, so that two computers write the same line.
+    // Use the machine's own timestamp, so that two computers write the same line.
     const { progress = [] } = agents.find(({ standing }) => standing.name === by)?.standing.expected ?? {};
     const claimedAt = progress.find(({ id }) => id === idInFile)?.time;
     const fields = { state: 'done', ...(claimedAt && { updated: stampOf(new Date(claimedAt)) }) };

@@ -1,4 +1,4 @@
-// What the steward can do to a task.
+// The steward's actions on tasks.
 import { StewardError } from '../../../shared/base/errors.ts';
 import { groupBy } from '../../../shared/base/group-by.ts';
 import { count, isSameTitle, squeeze } from '../../../shared/base/text/wording.ts';
@@ -24,7 +24,7 @@ const tasksOf = async (fleet: Fleet): Promise<readonly BoardTask[]> => readBoard
 const namedTask = async (fleet: Fleet, name: string): Promise<BoardTask> =>
   taskNamed(await tasksOf(fleet), name, '`steward task list` shows them.');
 
-/** To act on a task that an agent wrote is to accept it. */
+/** Acting on a task that an agent wrote also accepts that task. */
 async function approvedTask(fleet: Fleet, name: string): Promise<BoardTask> {
   const found = await namedTask(fleet, name);
   if (!found.unreviewed) return found;
@@ -44,7 +44,7 @@ async function approvedTask(fleet: Fleet, name: string): Promise<BoardTask> {
   );
 }
 
-/** The steward's new word on a task. The agent's progress on it lapses with the old date. */
+/** Also sets a new `updated` time, which discards the agent's progress on the task. */
 async function change(fleet: Fleet, found: BoardTask, fields: FieldEdits, subject: string): Promise<EditedTask> {
   const { source, idInFile, title } = found;
   const updated = stampOf(fleet.context.now(), found.updated);
@@ -66,7 +66,7 @@ function checkAnswerable({ title, state, question = '' }: BoardTask, seen: strin
     );
 }
 
-/** The question that stands, with who asked it and only its own answer, for an owner who did not. */
+/** Passes the current question to a new owner, with the name of the agent that asked it. Removes any answer to an earlier question. */
 function exchangeOn(found: BoardTask): FieldEdits {
   const { question, answer } = found;
   if (answer === undefined && !hasOpenQuestion(found)) return {};
@@ -77,7 +77,7 @@ function exchangeOn(found: BoardTask): FieldEdits {
   };
 }
 
-/** In the letter case of steward.yaml. */
+/** Returns the name with the same capitalization as in steward.yaml. */
 function agentNamed({ config }: Fleet, name: string): string {
   const agent = Object.keys(config.agents).find((each) => isSameTitle(each, name)) ?? name;
   agentConfig(config, agent);
@@ -127,14 +127,14 @@ export async function assignTask(fleet: Fleet, input: { task: string; owner: str
   return change(fleet, found, { owner, state: 'todo', ...exchangeOn(found) }, `Give ${owner} the task`);
 }
 
-/** `question` is the one that was seen, or empty if there was none. */
+/** `question` is the question that the user saw. It is empty if there was none. */
 export async function answerTask(
   fleet: Fleet,
   { task, answer, question: seen }: { task: string; answer: string; question?: string },
 ): Promise<EditedTask & Pick<BoardTask, 'question'>> {
   checkAnswerable(await namedTask(fleet, task), seen);
   const found = await approvedTask(fleet, task);
-  // The agent wakes blank, so it needs its question beside the answer.
+  // The agent starts each session with no memory, so it needs its question next to the answer.
   const [{ question }, agent] = [found, agentOn(found)];
   const questionFrom = found.questionFrom ?? agent;
   const answerFor = found.isInherited ? (agent ?? null) : null;
@@ -147,7 +147,7 @@ export const closeTask = async (fleet: Fleet, { task }: { task: string }): Promi
 
 export async function reopenTask(fleet: Fleet, { task, note }: { task: string; note?: string }): Promise<EditedTask> {
   const found = await approvedTask(fleet, task);
-  // What the task was given with still holds.
+  // The original note still applies, so keep it.
   const notes = note && [stewardsNote(found), note].filter(Boolean).join('\n');
   return change(fleet, found, { state: 'todo', note: notes }, 'Reopen the task');
 }

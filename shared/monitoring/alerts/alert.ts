@@ -1,8 +1,8 @@
-// Something that needs the steward. Alerts are derived from the fleet each time, so each clears itself.
+// An alert is something that needs the steward's attention. Alerts are computed from the fleet each time, so they clear automatically.
 import { shortHash } from '../../base/text/hash.ts';
 import { RANKS, type Rank } from '../../documents/evals/eval.ts';
 
-/** The most urgent first. */
+/** In order of urgency. */
 const KINDS = [
   'unsigned-edits',
   'secret',
@@ -43,7 +43,7 @@ const KINDS = [
 ] as const;
 export type AlertKind = (typeof KINDS)[number];
 
-/** The step that clears it, or that leads there. */
+/** The step that clears an alert, or that leads to the fix. */
 export type Action =
   | {
       readonly kind:
@@ -73,26 +73,26 @@ export type Action =
   | { readonly kind: 'roll-back'; readonly from: number; readonly to: number };
 
 export interface Alert {
-  /** It holds for as long as the cause does, however the words change. */
+  /** It stays the same for as long as the cause lasts. */
   readonly id: string;
   readonly kind: AlertKind;
   readonly tone: 'red' | 'amber';
-  /** Steward's own words, which never quote a file. They are all that leaves by webhook. */
+  /** Never quotes a file, because the label is sent to webhooks. */
   readonly label: string;
-  /** Null for one about the whole fleet. */
+  /** Null if the alert is about the whole fleet. */
   readonly agent: string | null;
   readonly message: string;
-  /** What to do. The app shows it unless its button does the same. */
+  /** The next step. The app shows it, unless the alert's button does the same thing. */
   readonly next: string;
   readonly action?: Action | undefined;
-  /** Of the eval that fails. */
+  /** The rank of the failing eval. */
   readonly rank?: Rank | undefined;
   /** The cost or latency that is over its limit. */
   readonly figure?: number | undefined;
   readonly snoozedUntil?: string | undefined;
 }
 
-/** `about` tells one agent's alerts of one kind apart. */
+/** `about` distinguishes alerts that have the same agent and kind. */
 export type Raised = Omit<Alert, 'id' | 'agent'> & { readonly about?: unknown };
 
 export const raisedFor = (agent: string | undefined, raised: readonly Raised[]): Alert[] =>
@@ -102,7 +102,7 @@ export const raisedFor = (agent: string | undefined, raised: readonly Raised[]):
     ...alert,
   }));
 
-/** Raised by `steward watch` alone, when it cannot look at the fleet. */
+/** Only `steward watch` raises this, when it cannot pull or read the fleet. */
 export const WATCH_FAILING = {
   id: shortHash(undefined, 'sync-failed', 'watch').slice(0, 8),
   agent: null,
@@ -116,7 +116,7 @@ const isRemoteDown = (alerts: readonly Alert[]): boolean =>
 
 const NEED_NEWS: readonly AlertKind[] = ['silent', 'not-picked-up', 'task-stalled', 'eval-overdue'];
 
-/** Less those that follow from the remote's being down, or from a machine's not having its new key or address. */
+/** Removes the alerts that only result from another problem: the remote is down, or a machine has an old key or remote. */
 export function grounded(alerts: readonly Alert[]): readonly Alert[] {
   const isDown = isRemoteDown(alerts);
   const unheard = new Set(alerts.flatMap(({ kind, agent }) => (kind === 'unheard' ? [agent] : [])));

@@ -1,4 +1,4 @@
-// Alerts from what an agent will boot from.
+// Alerts about an agent's boot: its pins, its constraints and its runtime version.
 import { count, named } from '../../base/text/wording.ts';
 import { forecastOf } from '../../preview/boot/forecast.ts';
 import type { AgentSubject } from '../../preview/boot/subject.ts';

@@ -1,4 +1,4 @@
-// Alerts from what an agent reports of itself, and from its evals.
+// Alerts about an agent's reported status and its evals.
 import { ageOf, ago, durationWords } from '../../base/text/time.ts';
 import { amount, count, named } from '../../base/text/wording.ts';
 import { RANK_WORDS } from '../../documents/evals/eval.ts';
@@ -12,7 +12,7 @@ import type { Raised } from './alert.ts';
 
 const action = { kind: 'agent' } as const;
 
-/** Twice the limit or more is red. */
+/** The alert is red at twice the limit or more. */
 const overBy = (figure: number, limit: number): Pick<Raised, 'tone' | 'figure'> => ({
   tone: figure >= 2 * limit ? 'red' : 'amber',
   figure,
@@ -107,7 +107,7 @@ function failure({ name, rank, result }: Checked, { evals }: Health, agent: stri
 function evalAlerts(health: Health, agent: string): Raised[] {
   const inState = (state: Checked['state']): Checked[] => health.evals.filter((each) => each.state === state);
   const alerts = inState('fails').map((each) => failure(each, health, agent));
-  // A silent machine's own alert says it all.
+  // A silent machine has its own alert, which explains the overdue evals.
   const [overdue, barred] = [health.isSilent ? [] : inState('overdue'), inState('not-allowed')];
   if (overdue.length > 0)
     alerts.push({
@@ -130,7 +130,7 @@ function evalAlerts(health: Health, agent: string): Raised[] {
   return alerts;
 }
 
-/** `loop` is the last one, if it is recent. */
+/** `loop` is the agent's last loop, if that is recent. */
 export function healthAlerts(
   agent: string,
   health: Health,

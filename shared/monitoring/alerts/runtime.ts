@@ -1,4 +1,4 @@
-// What a machine's snapshot shows to be wrong with its runtime.
+// Finds problems with a runtime in its machine's snapshot.
 import { count } from '../../base/text/wording.ts';
 import { differingIn, receiptNote } from '../../documents/receipts/receipt.ts';
 import { droppedIn, guardedIn, suppliesMemory } from '../../sync/protocol/guard.ts';
@@ -73,7 +73,7 @@ function hookFaults({ machine }: Snapshot): RuntimeFault[] {
     alerts.push({
       about: 'Constraints',
       code: 'not-enforced',
-      // These two are steps of setting up. The others mean that a hook which was there has stopped.
+      // These two only mean that setup is not finished. The others mean that a working hook has stopped.
       tone: hindrance.kind === 'not-connected' || hindrance.kind === 'never-fired' ? 'amber' : 'red',
       label: 'Not enforced',
       message: `${count(rules.length, 'constraint is', 'constraints are')} not enforced. ${hindrance.message}`,

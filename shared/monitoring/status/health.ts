@@ -1,4 +1,4 @@
-// How one agent is doing, as far as its machine's last report can still be believed.
+// Computes an agent's health from its machine's last report. Data that is too old counts as unknown.
 import { ageOf, DAY_MS, MINUTE_MS } from '../../base/text/time.ts';
 import type { Eval } from '../../documents/evals/eval.ts';
 import { checkedOf, summaryOf, type Checked, type Summary } from '../../documents/evals/verdict.ts';
@@ -11,8 +11,8 @@ import { SIGN_OF_LIFE_MS, type Snapshot } from '../../sync/protocol/snapshot.ts'
 export const CLOCK_SLACK_MS = 15 * MINUTE_MS;
 
 /**
- * By how much a machine's clock is at least ahead, or if negative behind, going by a snapshot that came between two
- * pulls. A machine signs anew before it pushes one that is older than a sign of life.
+ * Returns the minimum time by which a machine's clock is ahead (or behind, if negative), based on a snapshot that was
+ * pushed between two pulls. A machine never pushes an old signature: it signs again after `SIGN_OF_LIFE_MS`.
  */
 export function skewOf(signed: string, lastPull: string | undefined, now: Date): number {
   if (-ageOf(signed, now) > CLOCK_SLACK_MS) return -ageOf(signed, now);
@@ -21,13 +21,13 @@ export function skewOf(signed: string, lastPull: string | undefined, now: Date):
 }
 
 export interface Health {
-  /** By this computer's clock. */
+  /** The time of the last report, on this computer's clock. */
   readonly heardAt?: string | undefined;
   readonly isSilent: boolean;
   readonly skewMs: number;
-  /** Only what is recent. */
+  /** Only the recent values. */
   readonly status: Values;
-  /** With the last week's too: a report that grows old or breaks has mended nothing, so its alerts stay. */
+  /** Also includes last week's values. A report that gets old or breaks has fixed nothing, so its alerts must stay. */
   readonly lastStatus: Values;
   readonly hasOldStatus: boolean;
   readonly statusProblem?: string | undefined;
@@ -36,18 +36,18 @@ export interface Health {
   readonly checks: Summary;
 }
 
-/** A machine's time by this computer's clock. */
+/** Converts a time on the machine's clock to this computer's clock. */
 export const corrected = (time: string, skewMs: number): string => new Date(Date.parse(time) - skewMs).toISOString();
 
 export interface Heard {
   readonly snapshot: Snapshot;
   readonly time: string;
   readonly skewMs: number;
-  /** It is from before a change of key or remote. */
+  /** True if the report was made before the key or the remote changed. */
   readonly isOutdated?: boolean;
-  /** When the deployment that it is at was sent, if that is still known. */
+  /** When the machine's current deployment was sent, if that is still known. */
   readonly sentAt: string | undefined;
-  /** The number of the last deployment that was sent to it. */
+  /** The number of the last deployment that was sent to the machine. */
   readonly newest?: number | undefined;
 }
 
@@ -85,7 +85,7 @@ export function healthOf(heard: Heard | undefined, evals: readonly Eval[], thres
   };
 }
 
-/** Of the tasks that the agent recorded attempts on, how many worked at the first. A success ends a task, so the next attempt starts another. */
+/** Counts the tasks with recorded attempts, and those that succeeded at the first attempt. An attempt after a success starts a new task. */
 export function firstTries(attempts: readonly Attempt[]): { tasks: number; succeeded: number } {
   let open: string[] = [];
   const tally = { tasks: 0, succeeded: 0 };
