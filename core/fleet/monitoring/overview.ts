@@ -1,5 +1,6 @@
 // Reads the state of the whole fleet: each agent's health, the inbox, the tasks and the alerts.
 import { StewardError } from '../../../shared/base/errors.ts';
+import { uniqueBy } from '../../../shared/base/group-by.ts';
 import { DAY_MS } from '../../../shared/base/text/time.ts';
 import { listed } from '../../../shared/base/text/wording.ts';
 import { ofKind } from '../../../shared/documents/ledger/event.ts';
@@ -134,7 +135,7 @@ export async function overviewOf(fleet: Fleet): Promise<Overview> {
     ...taskAlerts(board, thresholds, fleet.context.now()),
   ];
   for (const agent of agents) alerts.push(...(await alertsOn(fleet, agent, changes, thresholds)));
-  const distinct = [...new Map(alerts.map((alert) => [alert.id, alert])).values()];
+  const distinct = uniqueBy(alerts, ({ id }) => id);
   forgetCleared(distinct);
   return { agents, changes, board, alerts: withSnoozes(fleet, grounded(distinct)).toSorted(byUrgency) };
 }

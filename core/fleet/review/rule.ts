@@ -5,7 +5,7 @@ import type { Edits } from '../../../shared/base/paths/paths.ts';
 import { count, listed, number } from '../../../shared/base/text/wording.ts';
 import { MASK } from '../../../shared/documents/secrets/secret.ts';
 import { decide, type Ruling } from '../../../shared/review/inbox/decide.ts';
-import { changesOf, inboxOf, isRoutineLog, type Item } from '../../../shared/review/inbox/inbox.ts';
+import { changesOf, inboxOf, isRoutineLog, uniqueItems, type Item } from '../../../shared/review/inbox/inbox.ts';
 import { summaryOf, type Change } from '../../../shared/sync/steward/change.ts';
 import type { DecidedChange, Decision, Method } from '../../../shared/sync/steward/decision.ts';
 import { changesBetween, keyOfDeletedText, keyOfFile, keysOf } from '../../../shared/sync/steward/keys.ts';
@@ -132,7 +132,7 @@ function write(
     action,
     ...manner,
     snapshot: reported?.oid,
-    changes: [...new Map(items.map((item) => [item.change.id, item])).values()].map(recordOf),
+    changes: uniqueItems(items).map(recordOf),
     wording: action === 'accept' || action === 'reject' ? undefined : wordingOf(fleet, edits),
     effects: { ...effects, count: manner.how === 'rule' ? 0 : ids.size },
   });

@@ -2,6 +2,7 @@
 // It takes the fleet's lock only between fetches and pushes, so that other work never waits for the network.
 import { isDeepStrictEqual } from 'node:util';
 import type { Problem } from '../../../shared/base/errors.ts';
+import { uniqueBy } from '../../../shared/base/group-by.ts';
 import type { Merged } from '../../../shared/preview/deploy/delivery.ts';
 import type { Deployment } from '../../../shared/sync/protocol/deployment.ts';
 import type { RoundResult } from '../../agent/sync/round.ts';
@@ -86,7 +87,7 @@ export class Exchange {
 
   get problems(): AgentProblem[] {
     const all = [...this.#failures, ...[...this.#distrusted.values()].flatMap((problem) => problem ?? [])];
-    return [...new Map(all.map((problem) => [`${problem.agent} ${problem.message}`, problem])).values()];
+    return uniqueBy(all, ({ agent, message }) => `${agent} ${message}`);
   }
 
   /** Why main cannot be pushed. Without main, no deployment is pushed either. */

@@ -1,4 +1,5 @@
 // Finds problems with a runtime in its machine's snapshot.
+import { uniqueBy } from '../../base/group-by.ts';
 import { count } from '../../base/text/wording.ts';
 import { differingIn, receiptNote } from '../../documents/receipts/receipt.ts';
 import { droppedIn, guardedIn, suppliesMemory } from '../../sync/protocol/guard.ts';
@@ -134,7 +135,7 @@ function receiptFaults(snapshot: Snapshot): RuntimeFault[] {
 
 export function runtimeFaults(snapshot: Snapshot): RuntimeFault[] {
   const alerts = [...guardFaults(snapshot), ...hookFaults(snapshot), ...receiptFaults(snapshot)];
-  return [...new Map(alerts.map((alert) => [alert.message, alert])).values()];
+  return uniqueBy(alerts, ({ message }) => message);
 }
 
 export const runtimeAlerts = (snapshot: Snapshot): Raised[] =>
