@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import path from 'node:path';
 import { problemOf, StewardError, type Problem } from '../../../shared/base/errors.ts';
 import { isTemporary } from './temporary.ts';
@@ -55,3 +56,6 @@ export function orNothing<T>(work: () => T): T | undefined {
     return undefined;
   }
 }
+
+/** The sorted names in a folder, or none if it cannot be read. */
+export const listNames = (folder: string): string[] => orNothing(() => fs.readdirSync(folder).toSorted()) ?? [];

@@ -41,13 +41,13 @@ export function readRecord<T>(schema: z.ZodType<T>, file: string): T | undefined
   }
 }
 
-export const writeRecord = (file: string, value: object): void =>
-  writeAtomically(file, toJson({ format: FORMAT, ...value }));
+export const writeRecord = (file: string, value: object, mode?: number): void =>
+  writeAtomically(file, toJson({ format: FORMAT, ...value }), mode);
 
 /** Writes only if the file is not so already. Undefined removes it. */
-export function keepRecord(file: string, value: object | undefined): void {
+export function keepRecord(file: string, value: object | undefined, mode?: number): void {
   const found = orNothing(() => fs.readFileSync(file, 'utf8'));
   if (value === undefined) {
     if (found !== undefined) fs.rmSync(file, { force: true });
-  } else if (found !== toJson({ format: FORMAT, ...value })) writeRecord(file, value);
+  } else if (found !== toJson({ format: FORMAT, ...value })) writeRecord(file, value, mode);
 }

@@ -1,7 +1,7 @@
 // What keeps a file from being written at its path, and how it is moved away.
 import fs from 'node:fs';
 import path from 'node:path';
-import { codeOf, orNothing } from './errors.ts';
+import { codeOf, listNames, orNothing } from './errors.ts';
 import { makeFolder } from './owner.ts';
 
 export interface Obstacle {
@@ -35,7 +35,7 @@ export const contentsOf = (root: string, folder: string): string[] =>
 /** Removes a folder that holds only other folders. It leaves anything else. */
 export function removeIfEmpty(folder: string): void {
   if (!orNothing(() => fs.lstatSync(folder).isDirectory())) return;
-  for (const name of orNothing(() => fs.readdirSync(folder)) ?? []) removeIfEmpty(path.join(folder, name));
+  for (const name of listNames(folder)) removeIfEmpty(path.join(folder, name));
   orNothing(() => fs.rmdirSync(folder));
 }
 

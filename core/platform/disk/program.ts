@@ -3,7 +3,6 @@ import { spawn, spawnSync, type ChildProcess, type ChildProcessWithoutNullStream
 import path from 'node:path';
 import type { Machine } from '../context.ts';
 import { codeOf, orNothing } from './errors.ts';
-import { endWithThisProcess } from './signals.ts';
 import { variableIn, windowsProgram } from './windows-program.ts';
 
 export interface Run {
@@ -25,6 +24,29 @@ export interface Exit {
 
 /** For the pipes of a program that has ended, which something that it left running may still hold. */
 const DRAIN_MS = 1_000;
+
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+const minders = new Set<unknown>();
+
+/** A program in a session of its own gets none of this one's signals, and would outlive its time limit. Returns how to stop minding it. */
+function endWithThisProcess(kill: () => void): () => void {
+  const release = (): void => {
+    process.off('exit', kill);
+    for (const signal of SIGNALS) process.off(signal, onSignal);
+    minders.delete(onSignal);
+  };
+  function onSignal(signal: NodeJS.Signals): void {
+    // Another listener means to end in good order, and will wait for the program.
+    if (process.listeners(signal).some((listener) => !minders.has(listener))) return;
+    kill();
+    release();
+    if (minders.size === 0) process.kill(process.pid, signal);
+  }
+  minders.add(onSignal);
+  process.on('exit', kill);
+  for (const signal of SIGNALS) process.prependListener(signal, onSignal);
+  return release;
+}
 
 function killTree(environment: Machine['environment'], child: ChildProcess): void {
   if (!child.pid) return;

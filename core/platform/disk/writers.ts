@@ -1,7 +1,5 @@
 import fs from 'node:fs';
-import { orNothing } from './errors.ts';
-
-const namesIn = (folder: string): string[] => orNothing(() => fs.readdirSync(folder)) ?? [];
+import { listNames, orNothing } from './errors.ts';
 
 /** Tells one file from another, whatever its names. */
 export const identityOf = (file: string): string | undefined =>
@@ -12,9 +10,9 @@ export const identityOf = (file: string): string | undefined =>
 
 /** The files that some process has open for writing, as far as Linux shows: not another user's, nor another container's. */
 export function openForWriting(): Set<string | undefined> {
-  const descriptors = namesIn('/proc')
+  const descriptors = listNames('/proc')
     .filter((name) => /^\d+$/.test(name))
-    .flatMap((pid) => namesIn(`/proc/${pid}/fd`).map((name) => `/proc/${pid}/fd/${name}`));
+    .flatMap((pid) => listNames(`/proc/${pid}/fd`).map((name) => `/proc/${pid}/fd/${name}`));
   const writes = (descriptor: string): boolean => ((orNothing(() => fs.lstatSync(descriptor).mode) ?? 0) & 0o200) > 0;
   return new Set(descriptors.filter(writes).flatMap((descriptor) => identityOf(descriptor) ?? []));
 }

@@ -4,9 +4,7 @@ import { z } from 'zod';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { pickFiles } from '../../../shared/base/paths/paths.ts';
 import type { Machine } from '../context.ts';
-import { writeAtomically } from '../disk/atomic.ts';
-import { FORMAT } from '../disk/format.ts';
-import { format, readRecord, toJson } from '../disk/json.ts';
+import { format, readRecord, writeRecord } from '../disk/json.ts';
 import { runGit } from './system.ts';
 
 const HELPER_SECONDS = 30;
@@ -35,7 +33,7 @@ export function storeToken(machine: Machine, address: string, token: string | un
     ...pickFiles(tokensOn(machine), (other) => other !== url),
     ...(token !== undefined && { [url]: token }),
   };
-  writeAtomically(tokensFile(machine), toJson({ format: FORMAT, tokens }), 0o600);
+  writeRecord(tokensFile(machine), { tokens }, 0o600);
   return url;
 }
 

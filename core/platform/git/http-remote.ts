@@ -1,15 +1,46 @@
 import { createHash } from 'node:crypto';
-import git, { Errors } from 'isomorphic-git';
+import { buffer } from 'node:stream/consumers';
+import git, { Errors, type GitHttpRequest, type HttpClient } from 'isomorphic-git';
 import { messageOf, StewardError } from '../../../shared/base/errors.ts';
 import type { Machine } from '../context.ts';
 import { codeOf } from '../disk/errors.ts';
 import { helperCredential, plainUrl, tokenCredential, type Credential } from './credentials.ts';
 import { DIGEST_BYTES, type Oid } from './formats.ts';
-import { httpClient, send } from './http-client.ts';
 import { movedOn, refOf, RemoteTimeout, type Remote } from './remote.ts';
 import type { Store } from './store.ts';
 
 const KEPT = 'Nothing was lost.';
+
+/** A server answers a question about its refs at once. Packing or taking a large history takes longer. */
+const TIMEOUT_MS = { GET: 20_000, POST: 600_000 };
+
+async function send(url: string, headers: Record<string, string>, body?: Uint8Array): Promise<Response> {
+  const method = body ? 'POST' : 'GET';
+  return fetch(url, {
+    method,
+    headers,
+    body: body && new Uint8Array(body),
+    signal: AbortSignal.timeout(TIMEOUT_MS[method]),
+  });
+}
+
+async function* whole(chunk: Uint8Array): AsyncIterableIterator<Uint8Array> {
+  yield chunk;
+}
+
+/** Reads each reply whole before isomorphic-git sees it, since its own client takes a cut stream for a finished one. */
+const httpClient: HttpClient = {
+  async request({ url, headers = {}, body }: GitHttpRequest) {
+    const response = await send(url, headers, body && (await buffer(body)));
+    return {
+      url: response.url,
+      statusCode: response.status,
+      statusMessage: response.statusText,
+      headers: Object.fromEntries(response.headers),
+      body: whole(new Uint8Array(await response.arrayBuffer())),
+    };
+  },
+};
 
 function refusal(url: string, status: number): StewardError {
   if (status === 401 || status === 403) {

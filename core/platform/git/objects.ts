@@ -4,7 +4,7 @@ import path from 'node:path';
 import zlib from 'node:zlib';
 import { messageOf, StewardError, sure } from '../../../shared/base/errors.ts';
 import { writeAtomically } from '../disk/atomic.ts';
-import { isAbsence, orNothing } from '../disk/errors.ts';
+import { isAbsence, listNames } from '../disk/errors.ts';
 import { headerOf, oidOfObject, TYPES, type GitObject, type Oid } from './formats.ts';
 import { inflated, Pack } from './pack.ts';
 
@@ -26,7 +26,7 @@ export class Objects {
   /** Looks again, since a fetch or a repack may have come between. */
   #findPacks(): ReadonlyMap<string, Pack> {
     const folder = path.join(this.#folder, 'pack');
-    const names = (orNothing(() => fs.readdirSync(folder)) ?? []).flatMap((name) =>
+    const names = listNames(folder).flatMap((name) =>
       /^pack-.*\.idx$/.test(name) ? path.join(folder, name.slice(0, -'.idx'.length)) : [],
     );
     const packs = new Map<string, Pack>();

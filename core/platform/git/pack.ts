@@ -62,12 +62,6 @@ export class Pack {
     this.#count = this.#index.readUInt32BE(IDS_AT - 4);
   }
 
-  oids(): Oid[] {
-    return Array.from({ length: this.#count }, (_, at) =>
-      this.#index.toString('hex', IDS_AT + at * DIGEST_BYTES, IDS_AT + (at + 1) * DIGEST_BYTES),
-    );
-  }
-
   offsetOf(id: Buffer): number | undefined {
     const index = this.#index;
     const first = id.readUInt8();

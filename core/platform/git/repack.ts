@@ -1,9 +1,10 @@
-// Each sync leaves a few small files in a store, and each fetch over HTTP a pack. The system's git joins them best.
+// Each sync leaves a few small files in a store, and each fetch over HTTP a pack. The system's git combines them.
 import fs from 'node:fs';
 import path from 'node:path';
+import type { Problem } from '../../../shared/base/errors.ts';
 import { DAY_MS } from '../../../shared/base/text/time.ts';
 import type { Context } from '../context.ts';
-import { attempt, orNothing } from '../disk/errors.ts';
+import { listNames, orNothing } from '../disk/errors.ts';
 import type { Exit } from '../disk/program.ts';
 import { runGit } from './system.ts';
 
@@ -12,15 +13,17 @@ const MOST_LOOSE_IN_ONE = 12;
 const MOST_PACKS = 40;
 const SECONDS = 600;
 
-/** It deletes no object, so whatever works in the repository meanwhile loses none. Where it fails, it waits a day. */
-export async function repackIfDue(context: Context, gitdir: string): Promise<void> {
-  const namesIn = (folder: string): string[] =>
-    orNothing(() => fs.readdirSync(path.join(gitdir, 'objects', folder))) ?? [];
+/**
+ * Returns the problem if git could not do it. After a failure, it waits a day before it tries again.
+ * It deletes no object, so other programs can keep working in the repository.
+ */
+export async function repackIfDue(context: Context, gitdir: string): Promise<Problem | undefined> {
   const isDue = (): boolean =>
-    namesIn('17').length > MOST_LOOSE_IN_ONE ||
-    namesIn('pack').filter((name) => name.endsWith('.pack')).length > MOST_PACKS;
+    listNames(path.join(gitdir, 'objects', '17')).length > MOST_LOOSE_IN_ONE ||
+    listNames(path.join(gitdir, 'objects', 'pack')).filter((name) => name.endsWith('.pack')).length > MOST_PACKS;
   const failed = path.join(gitdir, 'steward-repack-failed');
-  if (!isDue() || Date.now() - (fs.statSync(failed, { throwIfNoEntry: false })?.mtimeMs ?? 0) < DAY_MS) return;
+  if (!isDue() || Date.now() - (fs.statSync(failed, { throwIfNoEntry: false })?.mtimeMs ?? 0) < DAY_MS)
+    return undefined;
 
   context.progress('Packing old versions…');
   const git = (...args: string[]): Promise<Exit> =>
@@ -30,8 +33,10 @@ export async function repackIfDue(context: Context, gitdir: string): Promise<voi
       SECONDS,
     );
   const { kind } = await git('repack', '-a', '-d', '--keep-unreachable', '--quiet');
+  const message = `${gitdir} keeps growing, because old versions could not be packed.`;
+  if (kind === 'missing') return { kind, message, next: 'Install git on this machine.' };
   // With the graph, git finds one file's history without opening each commit.
   if (kind === 'done') await git('commit-graph', 'write', '--reachable', '--changed-paths', '--no-progress');
-  else await attempt(async () => (await import('./gather.ts')).gather(gitdir));
   orNothing(() => (isDue() ? fs.writeFileSync(failed, '') : fs.rmSync(failed, { force: true })));
+  return kind === 'done' ? undefined : { kind: 'disk', message, next: 'Run `git repack -adk` there to see why.' };
 }

@@ -6,6 +6,7 @@ import { StewardError } from '../../../shared/base/errors.ts';
 import { putInPlace, writeAtomically, writeDurably } from '../disk/atomic.ts';
 import { decode, encode } from '../disk/codec.ts';
 import { codeOf, isAbsence } from '../disk/errors.ts';
+import { makeFolder } from '../disk/owner.ts';
 import {
   commitBody,
   DIGEST_BYTES,
@@ -17,7 +18,6 @@ import {
   type Oid,
   type TreeEntry,
 } from './formats.ts';
-import { gitFs } from './fs.ts';
 import { takeGitLock } from './lock-file.ts';
 import { isOid, Objects } from './objects.ts';
 
@@ -51,6 +51,19 @@ export function oidOf(text: string): Oid {
   remember(oid, text);
   return oid;
 }
+
+/** isomorphic-git writes in place and never flushes, and it does not rewrite an object that a crash left torn. */
+const gitFs: PromiseFsClient = {
+  promises: {
+    ...fs.promises,
+    writeFile: async (file: string, data: Uint8Array | string): Promise<void> => writeAtomically(file, data),
+    mkdir: async (folder: string): Promise<void> => makeFolder(folder),
+    // Objects are many and small, and a trip through the thread pool costs several times the read.
+    readFile: async (file: string, options?: Parameters<typeof fs.readFileSync>[1]): Promise<string | Buffer> =>
+      fs.readFileSync(file, options),
+    stat: async (file: string): Promise<fs.Stats> => fs.statSync(file),
+  },
+};
 
 /** For what is seldom done, and hard: HTTP, git's index, merge bases. It takes longer to load than a sync does to run. */
 export const isomorphicGit = (): Promise<typeof import('isomorphic-git')> => import('isomorphic-git');
@@ -133,11 +146,10 @@ export class Store {
   }
 
   /** A pack is named for the digest that it ends in. */
-  async addPack(pack: Buffer): Promise<{ name: string; oids: Oid[] }> {
-    const name = `pack-${pack.subarray(-DIGEST_BYTES).toString('hex')}`;
-    const filepath = `objects/pack/${name}.pack`;
+  async addPack(pack: Buffer): Promise<void> {
+    const filepath = `objects/pack/pack-${pack.subarray(-DIGEST_BYTES).toString('hex')}.pack`;
     writeAtomically(path.join(this.gitdir, filepath), pack);
-    return { name, ...(await (await isomorphicGit()).indexPack({ ...this.repo, dir: this.gitdir, filepath })) };
+    await (await isomorphicGit()).indexPack({ ...this.repo, dir: this.gitdir, filepath });
   }
 
   /** Whether `tip` is `oid`, or descends from it. A yes costs only the distance between them. */

@@ -1,9 +1,10 @@
 // Whole sets of files as git trees.
+import fs from 'node:fs';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { LIMITS } from '../../../shared/base/limits.ts';
 import { checkPath, type Files } from '../../../shared/base/paths/paths.ts';
 import { number } from '../../../shared/base/text/wording.ts';
-import { glanceAt } from '../disk/glance.ts';
+import { orNothing } from '../disk/errors.ts';
 import type { Oid, TreeEntry } from './formats.ts';
 import { oidOf, type Store } from './store.ts';
 
@@ -29,6 +30,20 @@ export async function leavesOf(store: Store, tree: Oid | undefined, most: number
   if (tree) await visit(tree, '');
   return leaves;
 }
+
+const room = Buffer.allocUnsafe(64 * 1024);
+const { O_RDONLY, O_NONBLOCK, O_NOFOLLOW } = fs.constants;
+
+/** The start of a file, at the least cost and with no wait at a pipe. It holds until the next call. */
+const glanceAt = (file: string): Buffer | undefined =>
+  orNothing(() => {
+    const handle = fs.openSync(file, O_RDONLY | O_NONBLOCK | O_NOFOLLOW);
+    try {
+      return room.subarray(0, fs.readSync(handle, room, 0, room.length, 0));
+    } finally {
+      fs.closeSync(handle);
+    }
+  });
 
 /**
  * A set of workspace files. It may come from another machine, so anything but markdown at a safe path is refused.

@@ -31,10 +31,7 @@ test.each(['true', 'false'])('every object that git has packed reads back, with 
   for (const [oid] of listed.map((line) => line.split(' '))) expect(oidOfObject(objects.read(oid))).toBe(oid);
 });
 
-test.each([
-  ['with', {}],
-  ['without', { PATH: '' }],
-])('a sync repacks a store that has grown, %s git', async (_way, environment) => {
+test('a sync repacks a store that has grown, and asks for git where there is none', async () => {
   const world = await new World().start();
   const { store } = new Membership(world.context('server'), world.path('ws'));
   const blobs = Array.from({ length: 12_000 }, (_, n) => ({ type: 'blob', body: Buffer.from(String(n)) }) as const);
@@ -50,8 +47,10 @@ test.each([
   written.push(...more.filter(isInCrowd).map((blob) => store.objects.write(blob)));
   const before = git('cat-file', '--batch-all-objects', '--batch-check').split('\n');
 
-  world.environment = environment;
-  expect((await world.sync()).problems).toEqual([]);
+  world.environment = { PATH: '' };
+  expect(await world.sync()).toMatchObject({ problems: [], alerts: [expect.stringContaining('Install git')] });
+  world.environment = {};
+  expect(await world.sync()).toMatchObject({ problems: [], alerts: [] });
   expect(git('count-objects', '-v')).toMatch(/^count: 0\n[^]*^packs: 1$/m);
   expect(git('cat-file', '--batch-all-objects', '--batch-check').split('\n')).toEqual(expect.arrayContaining(before));
   expect(git('fsck', '--full', '--no-dangling')).toBe('');
