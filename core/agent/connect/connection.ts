@@ -1,16 +1,25 @@
 // Whether a workspace's runtime would run Steward's hook, going by its configs as they are now.
 import fs from 'node:fs';
 import { z } from 'zod';
-import { NOT_CONNECTED, type Hindrance } from '../../../shared/documents/preflight/enforcement.ts';
+import {
+  NEVER_FIRED,
+  NOT_CONNECTED,
+  type Hindrance,
+  type HookReport,
+} from '../../../shared/documents/preflight/enforcement.ts';
 import type { Profile } from '../../../shared/runtimes/common/boot/boot.ts';
 import type { Host } from '../../../shared/runtimes/common/boot/host.ts';
 import { Configs } from '../../../shared/runtimes/common/connect/configs.ts';
 import { AGAIN, type Site } from '../../../shared/runtimes/common/connect/connector.ts';
 import { CONNECTORS } from '../../../shared/runtimes/connectors.ts';
+import type { Context } from '../../platform/context.ts';
 import { explain } from '../../platform/disk/errors.ts';
 import { readRecord } from '../../platform/disk/json.ts';
 import type { Desk } from '../hook/desk.ts';
-import type { Joined } from '../workspace/membership.ts';
+import type { Joined, Membership } from '../workspace/membership.ts';
+import { hostFor } from '../workspace/setting.ts';
+import { receiptsOn } from './expected.ts';
+import { newsOn } from './gate.ts';
 
 const connectionSchema = z.object({
   program: z.array(z.string()),
@@ -65,4 +74,20 @@ export function connectionOn(
       seesPrompts: false,
     };
   }
+}
+
+export async function hookReport(
+  context: Context,
+  { desk }: Membership,
+  joined: Joined,
+  profile: Profile,
+): Promise<HookReport> {
+  const news = await newsOn(desk, context.now());
+  const { hindrance, seesPrompts } = connectionOn(desk, hostFor(context, joined), joined, profile);
+  return {
+    ...news,
+    hindrance: hindrance ?? (news.firedAt ? undefined : NEVER_FIRED),
+    seesPrompts,
+    receipts: receiptsOn(desk, context.now()),
+  };
 }

@@ -10,12 +10,13 @@ import { bootSettings } from '../../../shared/runtimes/common/boot/settings.ts';
 import { profileFor, specSchema } from '../../../shared/runtimes/runtimes.ts';
 import { withoutBlock } from '../../../shared/sync/boot-block/block-region.ts';
 import { policyFor } from '../../../shared/sync/fleet/policies.ts';
-import type { Deployment } from '../../../shared/sync/protocol/deployment.ts';
 import { planFor } from '../../../shared/sync/protocol/machine.ts';
 import { runtimeIn, type Snapshot } from '../../../shared/sync/protocol/snapshot.ts';
 import { orNothing } from '../../platform/disk/errors.ts';
 import { keepRecord, readRecord } from '../../platform/disk/json.ts';
 import type { Desk } from '../hook/desk.ts';
+import { Vault } from '../secrets/vault.ts';
+import type { SyncRound } from '../workspace/round.ts';
 
 const MOST_RECEIPTS = 50;
 
@@ -39,13 +40,15 @@ export const expectedOn = (desk: Desk): Expected | undefined =>
 export const approvedOn = (desk: Desk): Record<string, string> | undefined =>
   readRecord(z.object({ files: z.record(z.string(), z.string()) }), desk.file('approved.json'))?.files;
 
-/** `inForce` is the deployment that the snapshot is at, if the machine still has it. */
-export function writeExpected(desk: Desk, snapshot: Snapshot, inForce: Deployment | undefined): void {
+export function writeExpected({ membership, inForce }: SyncRound, snapshot: Snapshot): void {
+  const { desk } = membership;
   const { applied, machine } = snapshot;
   const runtime = runtimeIn(snapshot);
   const profile = profileFor(runtime);
   if (profile.runtime !== 'openclaw' || applied === 0) return;
   const before = expectedOn(desk);
+  // A real prompt is compared with the files' real text.
+  const unmask = snapshot.secrets.length > 0 ? new Vault(membership).restore : (text: string) => text;
   keepRecord(desk.file('expected.json'), {
     deployment: applied,
     onDisk: snapshot.faults.length === 0 && waitingIn(snapshot).length === 0,
@@ -54,7 +57,7 @@ export function writeExpected(desk: Desk, snapshot: Snapshot, inForce: Deploymen
     locked: Object.fromEntries(
       profile.bootFiles
         .filter((name) => policyFor(name, snapshot.rules.policies) === 'locked')
-        .map((name) => [name, hashOfFile(snapshot.files[name])]),
+        .map((name) => [name, hashOfFile(unmask(snapshot.files[name] ?? ''))]),
     ),
     settings: before?.deployment === applied ? before.settings : (machine?.settings ?? {}),
   } satisfies Expected);

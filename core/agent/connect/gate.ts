@@ -13,12 +13,11 @@ import {
 } from '../../../shared/documents/preflight/enforcement.ts';
 import { withoutPasswords } from '../../../shared/documents/secrets/command-line.ts';
 import { constraintsIn } from '../../../shared/sync/fleet/render.ts';
-import type { Deployment } from '../../../shared/sync/protocol/deployment.ts';
 import { orNothing } from '../../platform/disk/errors.ts';
 import { keepRecord, readRecord } from '../../platform/disk/json.ts';
 import { withoutSecrets } from '../../platform/secrets/scan.ts';
 import type { Desk, Gate } from '../hook/desk.ts';
-import type { Joined } from '../workspace/membership.ts';
+import type { SyncRound } from '../workspace/round.ts';
 
 const MOST_STOPS = 200;
 /** So that one rule that an agent keeps running into does not crowd out the others'. */
@@ -26,8 +25,9 @@ const MOST_STOPS_OF_A_RULE = 20;
 const LONGEST_ACTION = 400;
 
 /** Called at every round, so that whatever was done to these files is undone. */
-export function writeGate(desk: Desk, { agent, workspace }: Joined, deployment: Deployment | undefined): void {
-  const { approved = {}, number = 0, denyOnFailure } = deployment ?? {};
+export function writeGate({ membership: { desk }, joined: { agent, workspace }, state, inForce }: SyncRound): void {
+  if (!inForce && state.snapshot?.applied) return;
+  const { approved = {}, number = 0, denyOnFailure } = inForce ?? {};
   const { constraints } = checkConstraints(constraintsIn(approved));
   keepRecord(desk.file('gate.json'), {
     deployment: number,

@@ -3,6 +3,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
 import { eventsIn, isSegment, linesIn } from '../../../shared/documents/ledger/chain.ts';
+import type { LedgerEvent } from '../../../shared/documents/ledger/event.ts';
+import type { Deployment } from '../../../shared/sync/protocol/deployment.ts';
 import { writeAtomically } from '../../platform/disk/atomic.ts';
 import { orNothing } from '../../platform/disk/errors.ts';
 import { readRecord, writeRecord } from '../../platform/disk/json.ts';
@@ -67,4 +69,15 @@ export function takeOverLedger(ledger: Ledger, store: Store, tree: Oid | undefin
       if (key === ledger.ownKey) ledger.write(eventsIn(lines.filter((line) => !theirs.has(line))));
     }
   });
+}
+
+/** Records the deployments and events of a pass, and returns the ledger's tree for the snapshot. */
+export async function updateLedger(
+  { ledger, store }: { readonly ledger: Ledger; readonly store: Store },
+  time: Date,
+  deployments: readonly Deployment[],
+  events: readonly LedgerEvent[],
+): Promise<Oid> {
+  await ledger.append(time, ...deployments.map(({ number }) => ({ kind: 'deployment', number }) as const), ...events);
+  return storeLedger(ledger, store);
 }

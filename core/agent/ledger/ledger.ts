@@ -15,7 +15,7 @@ import {
 import { eventSchema, timedSchema, type LedgerEvent, type Timed } from '../../../shared/documents/ledger/event.ts';
 import { withoutPasswords } from '../../../shared/documents/secrets/command-line.ts';
 import { appendWhole } from '../../platform/disk/append.ts';
-import { attempt, orNothing } from '../../platform/disk/errors.ts';
+import { attempt, listNames, orNothing } from '../../platform/disk/errors.ts';
 import { checkFormat, FORMAT } from '../../platform/disk/format.ts';
 import { readRecord } from '../../platform/disk/json.ts';
 import { withLock } from '../../platform/disk/lock.ts';
@@ -28,8 +28,6 @@ import type { Desk } from '../hook/desk.ts';
 const MOST_EVENT_BYTES = 40_000;
 const LONGEST_ACTION = 400;
 const MOST_UNWRITTEN = 1_000;
-
-const namesIn = (folder: string): string[] => (orNothing(() => fs.readdirSync(folder)) ?? []).toSorted();
 
 /** Any of an agent's words may quote a command line. They are masked as one, and only then cut short. */
 async function masked({ time, event }: Timed): Promise<Timed> {
@@ -73,14 +71,14 @@ export class Ledger {
   }
 
   get keys(): PublicKey[] {
-    return namesIn(this.folder).filter((name) => PUBLIC_KEY.test(name));
+    return listNames(this.folder).filter((name) => PUBLIC_KEY.test(name));
   }
 
   /** In the chain's order. */
   segmentsOf(key: PublicKey): string[] {
     const folder = path.join(this.folder, key);
-    return namesIn(folder)
-      .flatMap((group) => namesIn(path.join(folder, group)).map((name) => `${group}/${name}`))
+    return listNames(folder)
+      .flatMap((group) => listNames(path.join(folder, group)).map((name) => `${group}/${name}`))
       .filter(isSegment);
   }
 

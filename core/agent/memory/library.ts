@@ -34,9 +34,8 @@ import { refOf } from '../../platform/git/remote.ts';
 import { agentBranch, deployBranch } from '../../protocol/branches.ts';
 import { readDeployments } from '../../protocol/deployments.ts';
 import type { PublicKey } from '../../protocol/keys.ts';
-import { joinedAt } from '../sync/join.ts';
 import { MachineState } from '../workspace/machine-state.ts';
-import type { Joined, Membership } from '../workspace/membership.ts';
+import { joinedAt, type Joined, type Membership } from '../workspace/membership.ts';
 import { locate, placesOf, type Place } from '../workspace/places.ts';
 import { listWorkspace } from '../workspace/workspace.ts';
 

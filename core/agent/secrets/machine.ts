@@ -4,50 +4,76 @@ import { pickFiles, withEdits, type Files } from '../../../shared/base/paths/pat
 import { shortHash } from '../../../shared/base/text/hash.ts';
 import type { Secret } from '../../../shared/documents/secrets/secret.ts';
 import { withoutBlock } from '../../../shared/sync/boot-block/block-region.ts';
-import type { Deployment } from '../../../shared/sync/protocol/deployment.ts';
-import { diskOf, type Snapshot } from '../../../shared/sync/protocol/snapshot.ts';
+import { holdingLostSecrets, losingSecrets } from '../../../shared/sync/protocol/masks.ts';
+import { diskOf, type Disk, type Snapshot } from '../../../shared/sync/protocol/snapshot.ts';
+import { keepReplaced } from '../../platform/disk/replaced.ts';
 import { Sieve } from '../../platform/secrets/files.ts';
-import { withoutSecrets } from '../../platform/secrets/scan.ts';
-import type { Membership } from '../workspace/membership.ts';
-import type { Vault } from './vault.ts';
+import { mapStrings, withoutSecrets } from '../../platform/secrets/scan.ts';
+import type { PassReading, SyncPass } from '../workspace/round.ts';
+import { Vault } from './vault.ts';
 
-/** An id is signed with the machine's key, so that no password can be guessed from it. */
-export function sieveOn({ key }: Membership, before: Snapshot, due: readonly Deployment[]): Sieve {
-  const sets = [before.files, withEdits({}, before.found), ...due.map(({ approved }) => approved)];
-  return new Sieve(
-    memoised((value: string) => shortHash(key.sign(`secret\n${value}`))),
-    (due.at(-1) ?? before.rules).falseAlarms,
-    () => sets.flatMap((files) => Object.values(files)),
-  );
-}
+export class PassSecrets {
+  readonly #vault: Vault;
+  readonly #sieve: Sieve;
+  #inNames: Secret[] = [];
 
-/**
- * The files with their secrets masked, less those with one in their name. Only what differs from the last snapshot is
- * scanned. `earlier` are the files of the machine that this one replaces.
- */
-export async function maskedFiles(
-  vault: Vault,
-  sieve: Sieve,
-  files: Files,
-  before: Snapshot,
-  earlier: Files = {},
-): Promise<{ files: Files; inNames: Secret[] }> {
-  const last = diskOf(before);
-  const isSynced = (name: string, text: string): boolean => {
-    if (text === last.files[name]) return true;
-    const parts = withoutBlock(text, last.block);
-    return parts.text === last.files[name] && parts.block === last.block;
-  };
-  const newNames = Object.keys(files).filter((name) => !(name in last.files));
-  const inNames = await sieve.secretsIn(Object.fromEntries(newNames.map((name) => [name, ''])));
-  const named = pickFiles(files, (name) => !inNames.has(name));
-  return {
-    files: await vault.mask(named, sieve, isSynced, { ...earlier, ...before.files, ...last.files }),
-    inNames: [...inNames.values()].flat(),
-  };
-}
+  constructor(private readonly pass: SyncPass) {
+    const { membership, last, due } = pass;
+    const { key } = membership;
+    const sets = [last.files, withEdits({}, last.found), ...due.map(({ approved }) => approved)];
+    this.#vault = new Vault(membership);
+    this.#sieve = new Sieve(
+      // An id is signed with the machine's key, so that no password can be guessed from it.
+      memoised((value: string) => shortHash(key.sign(`secret\n${value}`))),
+      (due.at(-1) ?? last.rules).falseAlarms,
+      () => sets.flatMap((files) => Object.values(files)),
+    );
+  }
 
-export async function maskedReport(sieve: Sieve, snapshot: Snapshot): Promise<Snapshot> {
-  const { machine, faults, skipped, setAside } = snapshot;
-  return { ...snapshot, ...(await withoutSecrets({ machine, faults, skipped, setAside }, sieve.passes)) };
+  /** The pass, with the real text in place of each mask that the steward has called a false alarm. */
+  revealFalseAlarms(): SyncPass {
+    const { last, due } = this.pass;
+    return { ...this.pass, ...this.#vault.withoutFalseAlarms({ last, due }, this.#sieve) };
+  }
+
+  /** Leaves out each file with a secret in its name. Only what differs from the last snapshot is scanned. */
+  async maskFiles(reading: PassReading): Promise<PassReading> {
+    const last = diskOf(reading.before);
+    const isSynced = (name: string, text: string): boolean => {
+      if (text === last.files[name]) return true;
+      const parts = withoutBlock(text, last.block);
+      return parts.text === last.files[name] && parts.block === last.block;
+    };
+    const newNames = reading.names.filter((name) => !(name in last.files));
+    const inNames = await this.#sieve.secretsIn(Object.fromEntries(newNames.map((name) => [name, ''])));
+    this.#inNames = [...inNames.values()].flat();
+    const files = pickFiles(reading.files, (name) => !inNames.has(name));
+    const earlier = { ...this.pass.earlier?.snapshot.files, ...reading.before.files, ...last.files };
+    return { ...reading, files: await this.#vault.mask(files, this.#sieve, isSynced, earlier) };
+  }
+
+  holdLostSecrets(snapshot: Snapshot): Snapshot {
+    const approved = Object.values(this.pass.due.at(-1)?.approved ?? {});
+    const isLost = (mask: string): boolean => !this.#vault.has(mask) && !approved.some((text) => text.includes(mask));
+    return holdingLostSecrets(snapshot, isLost, this.pass.origin);
+  }
+
+  readonly restore = <T>(value: T): T => mapStrings(value, this.#vault.restore);
+
+  /** Saves the vault, and a copy of each file that is about to lose a secret, since no snapshot has its real text. */
+  save(unmasked: PassReading, { before, files }: PassReading, disk: Disk, next: Snapshot): void {
+    const { context, membership, profile, last } = this.pass;
+    this.#vault.forgetUnused([last, next, files], this.#sieve);
+    this.#vault.save();
+    for (const file of losingSecrets(before, next, profile.blockFile))
+      keepReplaced(context, membership.workspace, file, unmasked.files[file] ?? this.restore(disk.files[file] ?? ''));
+  }
+
+  /** Lists the secrets that are in the masked files `onDisk`, and masks the parts of the snapshot that are not files. */
+  async maskSnapshot(snapshot: Snapshot, onDisk: Files): Promise<Snapshot> {
+    const { machine, faults, skipped, setAside } = snapshot;
+    const secrets = [...this.#inNames, ...this.#vault.secretsIn(onDisk, this.#sieve)];
+    const masked = await withoutSecrets({ machine, faults, skipped, setAside }, this.#sieve.passes);
+    return { ...snapshot, ...masked, secrets };
+  }
 }

@@ -1,6 +1,5 @@
 // The secrets in one workspace's files, by their masks. Sync masks them as it reads the disk and puts them back as it
 // writes, so the merge, the snapshots and the steward only ever see masks.
-import fs from 'node:fs';
 import { z } from 'zod';
 import { sure } from '../../../shared/base/errors.ts';
 import { pickFiles, type Files } from '../../../shared/base/paths/paths.ts';
@@ -15,10 +14,8 @@ import {
   type Secret,
 } from '../../../shared/documents/secrets/secret.ts';
 import { formerMasks, masksIn } from '../../../shared/sync/protocol/masks.ts';
-import { writeAtomically } from '../../platform/disk/atomic.ts';
 import { orNothing } from '../../platform/disk/errors.ts';
-import { FORMAT } from '../../platform/disk/format.ts';
-import { format, readRecord, toJson } from '../../platform/disk/json.ts';
+import { format, keepRecord, readRecord } from '../../platform/disk/json.ts';
 import { MOST_TOLD, type Sieve } from '../../platform/secrets/files.ts';
 import { mapStrings } from '../../platform/secrets/scan.ts';
 import type { Membership } from '../workspace/membership.ts';
@@ -31,17 +28,11 @@ const vaultSchema = z.object({ format, masks: z.record(z.string(), entrySchema) 
 export class Vault {
   readonly #file: string;
   readonly #entries: Map<string, Entry>;
-  #saved: string;
 
   constructor(membership: Membership) {
     this.#file = membership.file('secrets.json');
     // A damaged one is filled again from the files.
     this.#entries = new Map(Object.entries(orNothing(() => readRecord(vaultSchema, this.#file))?.masks ?? {}));
-    this.#saved = this.#text;
-  }
-
-  get #text(): string {
-    return toJson({ format: FORMAT, masks: Object.fromEntries(this.#entries) });
   }
 
   readonly has = (mask: string): boolean => this.#entries.has(mask);
@@ -139,10 +130,6 @@ export class Vault {
   }
 
   save(): void {
-    const text = this.#text;
-    if (text === this.#saved) return;
-    if (this.#entries.size === 0) fs.rmSync(this.#file, { force: true });
-    else writeAtomically(this.#file, text, 0o600);
-    this.#saved = text;
+    keepRecord(this.#file, this.#entries.size > 0 ? { masks: Object.fromEntries(this.#entries) } : undefined, 0o600);
   }
 }

@@ -2,14 +2,18 @@
 import type { Problem } from '../../../shared/base/errors.ts';
 import { profileFor } from '../../../shared/runtimes/runtimes.ts';
 import { asJoining } from '../../../shared/sync/protocol/apply.ts';
-import type { Deployment } from '../../../shared/sync/protocol/deployment.ts';
+import { advance } from '../../../shared/sync/protocol/machine.ts';
 import type { Snapshot } from '../../../shared/sync/protocol/snapshot.ts';
 import { explain } from '../../platform/disk/errors.ts';
 import { UPDATE } from '../../platform/disk/format.ts';
 import type { Oid } from '../../platform/git/formats.ts';
+import { refOf } from '../../platform/git/remote.ts';
+import { agentBranch, deployBranch } from '../../protocol/branches.ts';
 import { readDeployments } from '../../protocol/deployments.ts';
 import type { Doubt } from '../../protocol/envelope.ts';
+import { MachineState } from '../workspace/machine-state.ts';
 import type { Joined, Membership } from '../workspace/membership.ts';
+import type { RoundSetup, SyncRound } from '../workspace/round.ts';
 
 const refusal = ({ fault, isNewer }: Doubt): Problem => ({
   kind: 'refused',
@@ -19,10 +23,7 @@ const refusal = ({ fault, isNewer }: Doubt): Problem => ({
     : 'Nothing of it was applied. Have the steward deploy again, and check who can push to the remote. If the fleet’s key was replaced, run a new invitation’s line here.',
 });
 
-interface Due {
-  readonly due: readonly Deployment[];
-  /** The newest that is due, or else the one that the workspace is at, if the branch still has it. */
-  readonly inForce?: Deployment | undefined;
+interface Due extends Pick<SyncRound, 'due' | 'inForce'> {
   readonly refused?: Problem | undefined;
 }
 
@@ -54,4 +55,24 @@ export async function dueDeployments(
   } catch (error) {
     return { due: [], refused: refusal({ fault: explain(error).message.replace(/\.$/, '') }) };
   }
+}
+
+/** Loads the machine's state, catches up with the remote's `tips`, and finds the deployments to apply. */
+export async function receiveDeployments(setup: RoundSetup, tips?: ReadonlyMap<string, Oid>): Promise<SyncRound> {
+  const { membership, joined, joining } = setup;
+  const deployRef = refOf(deployBranch(joined.agent));
+  const known = await membership.store.readRef(deployRef);
+  const deployTip = tips?.get(deployBranch(joined.agent)) ?? known;
+  if (deployTip) await membership.store.moveRef(deployRef, known, deployTip);
+  const findDue = (snapshot?: Snapshot): Promise<Due> => dueDeployments(membership, joined, deployTip, snapshot);
+
+  const state = await MachineState.load(membership, joined.agent);
+  const [newest] = joining ? (await findDue()).due : [];
+  await state.catchUp(tips?.get(agentBranch(joined.agent)), joining, newest?.machine);
+  const earlier = state.earlier && {
+    snapshot: advance(state.earlier, (await findDue(state.earlier)).due),
+    approved: newest?.approved ?? {},
+  };
+  const { due, inForce, refused } = await findDue(state.snapshot);
+  return { ...setup, state, due, inForce, earlier, faults: refused ? [refused] : [] };
 }

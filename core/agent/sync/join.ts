@@ -1,14 +1,10 @@
-import fs from 'node:fs';
-import path from 'node:path';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { checkPlaceForWorkspace } from '../../fleet/repository/apart.ts';
 import type { Context } from '../../platform/context.ts';
-import { orNothing } from '../../platform/disk/errors.ts';
 import { existingFolder } from '../../platform/disk/folder.ts';
 import { isFleet } from '../../platform/disk/is-fleet.ts';
-import { realPath } from '../../platform/disk/real-path.ts';
 import type { Invitation } from '../../protocol/token.ts';
-import { Membership, type Joined } from '../workspace/membership.ts';
+import { joinedAt, Membership, type Joined } from '../workspace/membership.ts';
 import { syncRound, type RoundResult } from './round.ts';
 
 /** The membership of a folder that may join as this agent. */
@@ -47,29 +43,7 @@ export function join(
   return syncRound(context, membership, { ...invitation, workspace, config, install, home }, 'join');
 }
 
-/** A workspace that has joined on this machine, even if its folder has gone. */
-export function joinedAt(context: Context, folder: string): { membership: Membership; joined: Joined } {
-  const gone = fs.existsSync(folder)
-    ? undefined
-    : path.join(orNothing(() => realPath(path.dirname(folder))) ?? path.dirname(folder), path.basename(folder));
-  const membership = new Membership(
-    context,
-    gone && new Membership(context, gone).joined ? gone : existingFolder(folder),
-  );
-  const { joined } = membership;
-  if (joined) return { membership, joined };
-  if (isFleet(membership.workspace))
-    throw new StewardError(
-      'refused',
-      `${membership.workspace} is a fleet, and this is for an agent’s workspace.`,
-      'Run it there, on the agent’s machine, or give --workspace.',
-    );
-  throw new StewardError(
-    'missing',
-    `${membership.workspace} has not joined a fleet on this machine, or has moved, or Steward’s folder was lost.`,
-    'Run `steward invite NAME` in the fleet, and its line here: no text is lost by that. If the workspace is elsewhere, give --workspace.',
-  );
-}
+export { joinedAt } from '../workspace/membership.ts';
 
 export async function syncWorkspace(context: Context, folder: string, isLocal = false): Promise<RoundResult> {
   const { membership, joined } = joinedAt(context, folder);

@@ -6,21 +6,17 @@ import type { SetAside } from '../../../shared/sync/protocol/set-aside.ts';
 import { diskOf, type Snapshot } from '../../../shared/sync/protocol/snapshot.ts';
 import { orNothing } from '../../platform/disk/errors.ts';
 import { obstacleTo } from '../../platform/disk/obstacle.ts';
-import { locate, type Place } from '../workspace/places.ts';
+import { locate } from '../workspace/places.ts';
+import type { PassReading, SyncPass } from '../workspace/round.ts';
 import type { WorkspaceReading } from '../workspace/workspace.ts';
-
-/** By locked file, what stands in its place. */
-export type Escapes = Readonly<Record<string, SetAside['what']>>;
 
 /**
  * Takes each such file for deleted, so that it is held and put back like any other edit. One that has never been an
  * ordinary file since the machine joined is its owner's set-up, and stays.
  */
-export function withoutEscapes(
-  places: readonly Place[],
-  reading: WorkspaceReading,
-  before: Snapshot,
-): { reading: WorkspaceReading; before: Snapshot; escapes: Escapes } {
+export function detectLockEscapes({ places, joining }: SyncPass, reading: PassReading): PassReading {
+  if (joining) return reading;
+  const { before } = reading;
   const escapes: Record<string, SetAside['what']> = {};
   const linkedFolders: string[] = [];
   const known = diskOf(before).files;
@@ -39,8 +35,9 @@ export function withoutEscapes(
   const isBehind = (name: string): boolean => linkedFolders.some((folder) => name.startsWith(folder));
   const missing = Object.keys(before.files).filter((name) => isBehind(name) && !(name in escapes));
   return {
+    ...reading,
     escapes,
-    reading: { ...reading, skipped: pickFiles(reading.skipped, (name) => !(name in escapes) && !isBehind(name)) },
+    skipped: pickFiles(reading.skipped, (name) => !(name in escapes) && !isBehind(name)),
     before: { ...before, found: { ...before.found, ...Object.fromEntries(missing.map((name) => [name, null])) } },
   };
 }

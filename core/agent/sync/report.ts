@@ -2,7 +2,6 @@
 import fs from 'node:fs';
 import { relative } from '../../../shared/base/paths/machine-path.ts';
 import { isMarkdown } from '../../../shared/base/paths/paths.ts';
-import { NEVER_FIRED, type HookReport } from '../../../shared/documents/preflight/enforcement.ts';
 import type { Profile } from '../../../shared/runtimes/common/boot/boot.ts';
 import { rootOf, type Host, type Survey } from '../../../shared/runtimes/common/boot/host.ts';
 import { isInside, nearestWith, pathOf, placeOf } from '../../../shared/runtimes/common/boot/place.ts';
@@ -10,30 +9,16 @@ import { atVersion, profileFor, runtimeOf, specOf } from '../../../shared/runtim
 import { versionSchema, type MachineReport } from '../../../shared/sync/protocol/report.ts';
 import { joinedWith } from '../../../shared/sync/steward/unheard.ts';
 import { guardStates, nodesFor } from '../../host/boot/guard-record.ts';
-import { hostOf, runtimeVariablesOf } from '../../host/boot/host.ts';
 import { findProgram, installedVersion } from '../../host/boot/install.ts';
 import { observe, type Observation } from '../../host/boot/observe.ts';
 import type { Context } from '../../platform/context.ts';
 import { isomorphicGit } from '../../platform/git/store.ts';
-import { connectionOn } from '../connect/connection.ts';
-import { receiptsOn } from '../connect/expected.ts';
-import { newsOn } from '../connect/gate.ts';
+import { hookReport } from '../connect/connection.ts';
 import { evalsReportOn } from '../evals/results.ts';
 import { statusOn } from '../status/record.ts';
-import type { Joined, Membership } from '../workspace/membership.ts';
-import { placesOf } from '../workspace/places.ts';
-
-/** The machine as it was when it joined: cron and systemd start with another environment than a person's shell. */
-export function hostFor(context: Context, { workspace, config, setting }: Joined): Host {
-  const machine = { ...context, userHome: setting?.home ?? context.userHome };
-  return hostOf(
-    { ...machine, runtimeVariables: { ...setting?.variables, ...runtimeVariablesOf(context) } },
-    workspace,
-    {
-      config,
-    },
-  );
-}
+import type { Joined } from '../workspace/membership.ts';
+import type { SyncPass } from '../workspace/round.ts';
+import { hostFor } from '../workspace/setting.ts';
 
 function versionOf(context: Context, joined: Joined, profile: Profile, survey: Survey): MachineReport['version'] {
   const runtime = runtimeOf(profile);
@@ -67,42 +52,25 @@ async function publicIn(host: Host): Promise<(file: string) => Promise<boolean>>
 async function readOnlyFiles(
   host: Host,
   { layout, files }: Observation,
-  syncs: (name: string) => boolean,
+  synced: readonly string[],
 ): Promise<MachineReport['readOnly']> {
   const place = placeOf(host.workspace, layout);
   const isPublic = await publicIn(host);
   const texts: Record<string, string | null> = {};
-  for (const [name, text] of Object.entries(files).filter(([each]) => !syncs(each))) {
+  for (const [name, text] of Object.entries(files).filter(([each]) => !synced.includes(each))) {
     const isSent = text !== null && !rootOf(name) && (await isPublic(pathOf(place, name) ?? ''));
     texts[name] = isSent ? text : null;
   }
   return texts;
 }
 
-export async function hookReport(
-  context: Context,
-  { desk }: Membership,
-  joined: Joined,
-  profile: Profile,
-): Promise<HookReport> {
-  const news = await newsOn(desk, context.now());
-  const { hindrance, seesPrompts } = connectionOn(desk, hostFor(context, joined), joined, profile);
-  return {
-    ...news,
-    hindrance: hindrance ?? (news.firedAt ? undefined : NEVER_FIRED),
-    seesPrompts,
-    receipts: receiptsOn(desk, context.now()),
-  };
-}
+export { hookReport } from '../connect/connection.ts';
+export { hostFor } from '../workspace/setting.ts';
 
-/** `syncs` says whether a file travels as one of the agent's own. */
+/** `synced` names the files that travel as the agent's own. */
 export async function reportOf(
-  context: Context,
-  membership: Membership,
-  joined: Joined,
-  profile: Profile,
-  survey: Survey,
-  syncs: (name: string) => boolean,
+  { context, membership, joined, profile, survey, places }: SyncPass,
+  synced: readonly string[],
 ): Promise<MachineReport> {
   const host = hostFor(context, joined);
   const observed = observe(profile, host, survey);
@@ -118,9 +86,9 @@ export async function reportOf(
     requests: membership.requestsFolder,
     joinedWith: joinedWith(joined.stewardKey, joined.remote),
     hook: await hookReport(context, membership, joined, running),
-    status: await statusOn(context, membership, placesOf(profile, joined.workspace, joined.setting?.roots)),
+    status: await statusOn(context, membership, places),
     evals: evalsReportOn(membership),
     layout: observed?.layout,
-    readOnly: observed && (await readOnlyFiles(host, observed, syncs)),
+    readOnly: observed && (await readOnlyFiles(host, observed, synced)),
   };
 }

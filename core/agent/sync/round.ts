@@ -17,7 +17,8 @@ import { repackIfDue } from '../../platform/git/repack.ts';
 import { agentBranch, cardBranch, deployBranch } from '../../protocol/branches.ts';
 import { publishCard } from '../status/card.ts';
 import type { Joined, Membership } from '../workspace/membership.ts';
-import { workLocally, type LocalWork } from './local-work.ts';
+import type { LocalWork } from './local-work.ts';
+import { workLocally } from './stages.ts';
 
 /** How long a remote may take before the workspace is looked after without it. */
 const GRACE_MS = 1_000;
@@ -84,7 +85,7 @@ export async function syncRound(
   const works: LocalWork[] = [];
   let isWaiting = true;
   async function work(tips?: ReadonlyMap<string, Oid>): Promise<LocalWork> {
-    const done = await workLocally(context, membership, joined, joining, tips);
+    const done = await membership.locked(() => workLocally({ context, membership, joined, joining }, tips));
     works.push(done);
     return done;
   }
@@ -124,7 +125,7 @@ export async function syncRound(
       );
   if (last.halt) throw StewardError.from(last.halt.problem);
 
-  await repackIfDue(context, store.gitdir);
+  const unpacked = await repackIfDue(context, store.gitdir);
   const { snapshot } = works.at(-1) ?? last;
   return {
     agent,
@@ -139,6 +140,7 @@ export async function syncRound(
       ...(snapshot.setAside ?? []).map(setAsideNote),
       ...runtimeFaults(snapshot).map(alertLine),
       ...(untold ? [`The other agents were not told what it works on. ${untold.message}`] : []),
+      ...(unpacked ? [`${unpacked.message} ${unpacked.next}`] : []),
     ],
     retired: snapshot.rules.retired ?? false,
     pushed,

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { sure, type Problem } from '../../../shared/base/errors.ts';
-import type { Edits, Files } from '../../../shared/base/paths/paths.ts';
+import type { Edits } from '../../../shared/base/paths/paths.ts';
 import { shortHash } from '../../../shared/base/text/hash.ts';
 import { requestText } from '../../../shared/sync/boot-block/request.ts';
 import { clashesWith } from '../../../shared/sync/protocol/clashes.ts';
@@ -11,15 +11,15 @@ import type { Snapshot } from '../../../shared/sync/protocol/snapshot.ts';
 import type { Context } from '../../platform/context.ts';
 import { putInPlace, stage, writeAtomically } from '../../platform/disk/atomic.ts';
 import { encode } from '../../platform/disk/codec.ts';
-import { explain } from '../../platform/disk/errors.ts';
+import { explain, listNames } from '../../platform/disk/errors.ts';
 import { placeIn, readText, removeFile } from '../../platform/disk/folder.ts';
 import { moveAway, obstacleTo, removeIfEmpty } from '../../platform/disk/obstacle.ts';
 import { makePrivateFolder, ownerFor } from '../../platform/disk/owner.ts';
 import { checkNoTwin } from '../../platform/disk/spelling.ts';
 import type { Oid } from '../../platform/git/formats.ts';
 import type { Membership } from '../workspace/membership.ts';
-import { locate, type Place } from '../workspace/places.ts';
-import type { Escapes } from './lock-escapes.ts';
+import { locate } from '../workspace/places.ts';
+import type { PassReading, SyncPass } from '../workspace/round.ts';
 import type { OpenFiles } from './open-files.ts';
 
 export interface Writing {
@@ -30,18 +30,6 @@ export interface Writing {
   /** Staged files that were not used. They must outlast the journal's snapshot, or they would pass for applied. */
   readonly leftovers: readonly string[];
   readonly setAside: readonly SetAside[];
-}
-
-export interface Writes {
-  readonly places: readonly Place[];
-  /** The commit that has all that is about to be replaced. */
-  readonly snapshot: Oid;
-  readonly read: Files;
-  readonly edits: Edits;
-  readonly escapes: Escapes;
-  readonly openFiles: OpenFiles;
-  /** A busy log is never as it was read. It is then replaced all the same, and what it has gained is appended. */
-  readonly isLastTry: boolean;
 }
 
 /** Moves whatever stands in a file's place into Steward's own folder. */
@@ -60,15 +48,20 @@ function moveAside(
   return { ...found, keptAt, time };
 }
 
-/** Stages each new text beside its file, records that, checks that the file is still as it was `read`, and renames. */
+/**
+ * Stages each new text beside its file, records that, checks that the file is still as it was `read`, and renames.
+ * `snapshot` is the commit that has all that is about to be replaced.
+ */
 export function writeOut(
-  context: Context,
-  membership: Membership,
-  { places, snapshot, read, edits, escapes, openFiles, isLastTry }: Writes,
+  { context, membership, places, isLastTry }: SyncPass,
+  { files: read, escapes, problems: readProblems }: PassReading,
+  edits: Edits,
+  snapshot: Oid,
+  openFiles: OpenFiles,
 ): Writing {
   const setAside: SetAside[] = [];
   const staged: Record<string, string> = {};
-  const [written, raced, problems]: [string[], string[], Problem[]] = [[], [], []];
+  const [written, raced, problems]: [string[], string[], Problem[]] = [[], [], [...readProblems]];
   const each = (files: readonly string[], work: (file: string) => void): void => {
     for (const file of files) {
       try {
@@ -134,7 +127,7 @@ export function writeRequests(
     owed.map((file) => [requestFile(requestsFolder, file), requestText(file, found[file] ?? '', files[file])]),
   );
   for (const [file, text] of wanted) writeAtomically(file, encode(unmask(text)));
-  for (const name of fs.existsSync(requestsFolder) ? fs.readdirSync(requestsFolder) : []) {
+  for (const name of listNames(requestsFolder)) {
     if (!wanted.has(path.join(requestsFolder, name))) fs.rmSync(path.join(requestsFolder, name));
   }
 }

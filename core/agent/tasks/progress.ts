@@ -19,12 +19,14 @@ import { queued } from '../../../shared/documents/tasks/queue.ts';
 import { isFor, taskFileOf, type Progress } from '../../../shared/documents/tasks/task.ts';
 import type { Profile } from '../../../shared/runtimes/common/boot/boot.ts';
 import type { Rules } from '../../../shared/sync/protocol/deployment.ts';
-import type { Snapshot } from '../../../shared/sync/protocol/snapshot.ts';
+import { afterWriting } from '../../../shared/sync/protocol/machine.ts';
+import { diskOf, type Snapshot } from '../../../shared/sync/protocol/snapshot.ts';
 import { mapStrings, withoutSecrets } from '../../platform/secrets/scan.ts';
 import { baselineOf, verify, type Grounds } from '../evals/deliverable.ts';
 import { evalsReportOn } from '../evals/results.ts';
 import type { Joined, Membership } from '../workspace/membership.ts';
 import { locate, placesOf } from '../workspace/places.ts';
+import type { PassReading, SyncPass } from '../workspace/round.ts';
 
 /** Without a mask's id: an answer copies the question into the fleet, and no machine should put the secret back there. */
 const masked = (fields: Step['fields']): Promise<Step['fields']> =>
@@ -57,8 +59,15 @@ export class TaskSheet {
     return carriedOver(steps, this.text ?? '', text);
   }
 
-  takenOutOf(files: Files): Files {
-    return this.text === undefined ? files : withEdits(files, { [this.name]: this.text });
+  removeProgress(reading: PassReading): PassReading {
+    return this.text === undefined
+      ? reading
+      : { ...reading, files: withEdits(reading.files, { [this.name]: this.text }) };
+  }
+
+  /** The task file may need no write: the steward's edit can equal the progress that is on disk already. */
+  markCurrent(snapshot: Snapshot, { skipped }: PassReading, edits: Edits): Snapshot {
+    return this.name in edits || this.name in skipped ? snapshot : afterWriting(snapshot, [this.name]);
   }
 
   /** A file that no deployment has changed stays byte for byte as the agent wrote it. */
@@ -143,4 +152,25 @@ export class TaskSheet {
     }
     return { progress, events };
   }
+}
+
+export function readTaskFile(
+  { membership, joined, profile, due }: SyncPass,
+  { files, before }: PassReading,
+): TaskSheet {
+  // A machine that joins can find the agent's progress only by comparing the file with the deployment.
+  const known = { ...due.at(-1)?.approved, ...diskOf(before).files };
+  return new TaskSheet(membership, joined, profile, files[taskFileOf(profile)], known);
+}
+
+/** Adds the agent's progress to the snapshot, and returns what is new as events for the ledger. */
+export async function reportProgress(
+  { context, last }: SyncPass,
+  sheet: TaskSheet,
+  snapshot: Snapshot,
+  writes: Edits,
+): Promise<{ next: Snapshot; events: LedgerEvent[] }> {
+  const text = snapshot.files[sheet.name];
+  const { progress, events } = await sheet.report(text, snapshot.rules, last.progress, context.now(), writes);
+  return { next: { ...snapshot, progress: progress.length > 0 ? progress : undefined }, events };
 }

@@ -2,11 +2,15 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
+import { StewardError } from '../../../shared/base/errors.ts';
 import { layoutSchema } from '../../../shared/runtimes/common/boot/host.ts';
-import type { Machine } from '../../platform/context.ts';
-import { orNothing } from '../../platform/disk/errors.ts';
+import type { Context, Machine } from '../../platform/context.ts';
+import { listNames, orNothing } from '../../platform/disk/errors.ts';
+import { existingFolder } from '../../platform/disk/folder.ts';
+import { isFleet } from '../../platform/disk/is-fleet.ts';
 import { format, readRecord, writeRecord } from '../../platform/disk/json.ts';
 import { withLock } from '../../platform/disk/lock.ts';
+import { realPath } from '../../platform/disk/real-path.ts';
 import type { Oid } from '../../platform/git/formats.ts';
 import { clearGitLocks } from '../../platform/git/lock-file.ts';
 import { Store } from '../../platform/git/store.ts';
@@ -47,7 +51,7 @@ const journalSchema = z.object({ format, snapshot: z.string(), staged: z.record(
 /** Every workspace that has joined on this machine. */
 export function joinedOn(machine: Machine): Joined[] {
   const folder = path.join(machine.stateFolder, 'workspaces');
-  return (orNothing(() => fs.readdirSync(folder)) ?? []).flatMap(
+  return listNames(folder).flatMap(
     (name) => orNothing(() => readRecord(recordSchema, path.join(folder, name, 'joined.json'))) ?? [],
   );
 }
@@ -103,7 +107,32 @@ export class Membership {
     return Object.entries(journal.staged).flatMap(([file, staged]) => (fs.existsSync(staged) ? [] : [file]));
   }
 
-  clearJournal(): void {
-    fs.rmSync(this.file('journal.json'), { force: true });
+  /** The journal goes first. Otherwise its staged files would count as applied once they are deleted. */
+  clearJournal(temporaryFiles: readonly string[]): void {
+    for (const file of [this.file('journal.json'), ...temporaryFiles]) fs.rmSync(file, { force: true });
   }
+}
+
+/** A workspace that has joined on this machine, even if its folder has gone. */
+export function joinedAt(context: Context, folder: string): { membership: Membership; joined: Joined } {
+  const gone = fs.existsSync(folder)
+    ? undefined
+    : path.join(orNothing(() => realPath(path.dirname(folder))) ?? path.dirname(folder), path.basename(folder));
+  const membership = new Membership(
+    context,
+    gone && new Membership(context, gone).joined ? gone : existingFolder(folder),
+  );
+  const { joined } = membership;
+  if (joined) return { membership, joined };
+  if (isFleet(membership.workspace))
+    throw new StewardError(
+      'refused',
+      `${membership.workspace} is a fleet, and this is for an agent’s workspace.`,
+      'Run it there, on the agent’s machine, or give --workspace.',
+    );
+  throw new StewardError(
+    'missing',
+    `${membership.workspace} has not joined a fleet on this machine, or has moved, or Steward’s folder was lost.`,
+    'Run `steward invite NAME` in the fleet, and its line here: no text is lost by that. If the workspace is elsewhere, give --workspace.',
+  );
 }

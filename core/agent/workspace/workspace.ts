@@ -128,10 +128,6 @@ export function diskFrom({ files, skipped }: WorkspaceReading, before: Disk, blo
   return { files: withEdits(all, { [blockFile]: madeForBlock ? null : text }), block };
 }
 
-export function removeStrays(strays: readonly string[]): void {
-  for (const stray of strays) fs.rmSync(stray, { force: true });
-}
-
 /** An empty folder is a disk that is not mounted, and never the deletion of every file. */
 export function checkPresent(places: readonly Place[], { files, skipped }: WorkspaceReading, before: Snapshot): void {
   if (pathsOf(files, skipped).length > 0 || pathsOf(diskOf(before).files).length === 0) return;
