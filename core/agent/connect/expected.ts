@@ -7,6 +7,7 @@ import { DAY_MS } from '../../../shared/base/text/time.ts';
 import { receiptSchema, type Receipt } from '../../../shared/documents/receipts/receipt.ts';
 import { waitingIn } from '../../../shared/preview/deploy/delivery.ts';
 import { bootSettings } from '../../../shared/runtimes/common/boot/settings.ts';
+import { CONNECTORS } from '../../../shared/runtimes/connectors.ts';
 import { profileFor, specSchema } from '../../../shared/runtimes/runtimes.ts';
 import { withoutBlock } from '../../../shared/sync/boot-block/block-region.ts';
 import { policyFor } from '../../../shared/sync/fleet/policies.ts';
@@ -45,7 +46,7 @@ export function writeExpected({ membership, inForce }: SyncRound, snapshot: Snap
   const { applied, machine } = snapshot;
   const runtime = runtimeIn(snapshot);
   const profile = profileFor(runtime);
-  if (profile.runtime !== 'openclaw' || applied === 0) return;
+  if (!CONNECTORS.get(profile.runtime)?.seesPrompts || applied === 0) return;
   const before = expectedOn(desk);
   // A real prompt is compared with the files' real text.
   const unmask = snapshot.secrets.length > 0 ? new Vault(membership).restore : (text: string) => text;

@@ -19,9 +19,8 @@ import { guardStates, nodesFor } from '../../host/boot/guard-record.ts';
 import type { Context } from '../../platform/context.ts';
 import { orNothing } from '../../platform/disk/errors.ts';
 import { readRecord } from '../../platform/disk/json.ts';
-import { joinedAt } from '../sync/join.ts';
-import { hostFor } from '../sync/report.ts';
-import type { Membership } from '../workspace/membership.ts';
+import { joinedAt, type Membership } from '../workspace/membership.ts';
+import { hostFor } from '../workspace/setting.ts';
 import { approvedOn, expectedOn, hashOfFile, type Expected } from './expected.ts';
 
 /** The name under which a receipt lists what the plugin adds. */

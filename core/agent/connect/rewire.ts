@@ -14,9 +14,9 @@ import { encode } from '../../platform/disk/codec.ts';
 import { orNothing } from '../../platform/disk/errors.ts';
 import { keepRecord } from '../../platform/disk/json.ts';
 import { withoutSecrets } from '../../platform/secrets/scan.ts';
-import { joinedAt } from '../sync/join.ts';
-import { hostFor } from '../sync/report.ts';
 import { MachineState } from '../workspace/machine-state.ts';
+import { joinedAt } from '../workspace/membership.ts';
+import { hostFor } from '../workspace/setting.ts';
 import { connectionOn, noHookFor, recordOn, siteOf, type Connection } from './connection.ts';
 
 export interface Connecting {

@@ -7,8 +7,7 @@ import { StewardError } from '../../../shared/base/errors.ts';
 import type { Context } from '../../platform/context.ts';
 import { writeAtomically } from '../../platform/disk/atomic.ts';
 import { format, readRecord, writeRecord } from '../../platform/disk/json.ts';
-import { joinedAt } from '../sync/join.ts';
-import type { Membership } from '../workspace/membership.ts';
+import { joinedAt, type Membership } from '../workspace/membership.ts';
 import { launchdPlist, systemdUnit, type Service } from './units.ts';
 
 /** What git, ssh and TLS go by. A token is never among them, since units can be read by others. */

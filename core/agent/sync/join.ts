@@ -45,10 +45,4 @@ export function join(
 
 export { joinedAt } from '../workspace/membership.ts';
 
-export async function syncWorkspace(context: Context, folder: string, isLocal = false): Promise<RoundResult> {
-  const { membership, joined } = joinedAt(context, folder);
-  // Loaded only here, so that an agent's own machine loads nothing of the steward's side.
-  if (!isLocal && joined.fleet && isFleet(joined.fleet))
-    return (await import('../../fleet/sync/pull.ts')).syncLinkedFolder(context, joined.fleet, membership, joined);
-  return syncRound(context, membership, joined, isLocal ? 'local' : 'sync');
-}
+export { syncWorkspace } from '../../fleet/sync/workspace.ts';

@@ -1,5 +1,6 @@
 // Makes passes over a workspace until its files are in sync, and reports what stopped that.
 import type { Problem } from '../../../shared/base/errors.ts';
+import { uniqueBy } from '../../../shared/base/group-by.ts';
 import { firstSnapshot, type Snapshot } from '../../../shared/sync/protocol/snapshot.ts';
 import { explain } from '../../platform/disk/errors.ts';
 import type { Oid } from '../../platform/git/formats.ts';
@@ -42,8 +43,8 @@ async function makePasses(round: SyncRound, makePass: MakePass): Promise<Outcome
     });
     for (const file of writing.written) written.add(file);
     if (writing.raced.length > 0 && count < MOST_PASSES) continue;
-    const problems = new Map(writing.problems.map((problem) => [problem.message, problem]));
-    return { written: [...written], problems: [...runtime.faults, ...problems.values()] };
+    const problems = uniqueBy(writing.problems, ({ message }) => message);
+    return { written: [...written], problems: [...runtime.faults, ...problems] };
   }
 }
 

@@ -1,4 +1,5 @@
 // The stages of a pass that belong to sync itself: the I/O around shared/sync/protocol/machine.ts.
+import { uniqueBy } from '../../../shared/base/group-by.ts';
 import {
   editsBetween,
   pathsOf,
@@ -82,7 +83,7 @@ export async function describeResult(
     isDeployment: pass.due.length > 0,
     now: context.now(),
   });
-  const setAside = [...new Map([...stillAside, ...justSetAside].map((each) => [each.path, each])).values()];
+  const setAside = uniqueBy([...stillAside, ...justSetAside], ({ path }) => path);
   const hardLinked = reading.hardLinked.filter(
     (name) => name in reading.files && profile.mayLoad(name, survey.settings ?? {}) && !written.includes(name),
   );

@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import picomatch from 'picomatch/posix.js';
 import { StewardError } from '../../../shared/base/errors.ts';
+import { DEFAULT_SYNCED_FOLDERS } from '../../../shared/base/paths/file-kinds.ts';
 import { pathsOf, pickFiles, withEdits, withSafeCharacters, type Files } from '../../../shared/base/paths/paths.ts';
 import { listed } from '../../../shared/base/text/wording.ts';
 import type { Oddity } from '../../../shared/runtimes/common/boot/boot.ts';
@@ -34,7 +35,7 @@ function listFolder(root: string, { globs, tracked }: Reach, usualToo: boolean):
   const known = new Set(tracked);
   const syncs = syncsBy(globs, usualToo);
   const trackedFolders = [...new Set(tracked.map((file) => `${path.posix.dirname(file)}/`))];
-  const bases = ['memory', 'tasks', ...globs.map((glob) => picomatch.scan(glob).base)];
+  const bases = [...DEFAULT_SYNCED_FOLDERS, ...globs.map((glob) => picomatch.scan(glob).base)];
   return list(root, {
     includes: (file) => known.has(file) || syncs(withSafeCharacters(file)),
     enters: (folder) =>
