@@ -58,13 +58,8 @@ async function makePass(given: SyncPass): Promise<Writing> {
   const writing = writeOut(pass, unmasked, writes, commit, openFiles);
 
   // Commit what is now on disk.
-  const { snapshot, files } = await describeResult(
-    pass,
-    reading,
-    tasks.markCurrent(next, reading, edits),
-    edits,
-    writing,
-  );
+  const planned = tasks.markCurrent(next, reading, edits);
+  const { snapshot, files } = await describeResult(pass, reading, planned, edits, writing);
   await pass.state.commit(await secrets.maskSnapshot(snapshot, files), pass.context.now(), ledger);
   pass.membership.clearJournal(writing.leftovers);
   return writing;
