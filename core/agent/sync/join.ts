@@ -4,7 +4,7 @@ import type { Context } from '../../platform/context.ts';
 import { existingFolder } from '../../platform/disk/folder.ts';
 import { isFleet } from '../../platform/disk/is-fleet.ts';
 import type { Invitation } from '../../protocol/token.ts';
-import { joinedAt, Membership, type Joined } from '../workspace/membership.ts';
+import { Membership, type Joined } from '../workspace/membership.ts';
 import { syncRound, type RoundResult } from './round.ts';
 
 /** The membership of a folder that may join as this agent. */
