@@ -7,7 +7,7 @@ import { json } from 'node:stream/consumers';
 import { promisify } from 'node:util';
 import { LOOPBACK } from '../../core/host/verify/mock.ts';
 import { tableOf, type Table } from '../../shared/base/table.ts';
-import type { ToolCall } from './apis.ts';
+import type { ToolCall } from '../../shared/runtimes/common/verify/data.ts';
 import type { Setup } from './setups.ts';
 
 /** Gets the system prompt, yields each tool call, and is given what it is told of that. It may return its last words. */

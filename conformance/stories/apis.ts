@@ -1,12 +1,12 @@
 // How each vendor's API streams a tool call, or else the end of a turn.
 import { listOf, tableOf, type Table } from '../../shared/base/table.ts';
-import { eventStream, messageTexts } from '../../shared/runtimes/common/verify/data.ts';
-
-export interface ToolCall {
-  readonly name: string;
-  /** A string for a tool that takes a script. */
-  readonly arguments: Table | string;
-}
+import {
+  anthropicReply,
+  eventStream,
+  geminiReply,
+  messageTexts,
+  type ToolCall,
+} from '../../shared/runtimes/common/verify/data.ts';
 
 export interface Api {
   readonly path: RegExp;
@@ -43,25 +43,7 @@ export const anthropicMessages: Api = {
   path: /\/messages(?:\?|$)/,
   promptIn: ({ messages }) => JSON.stringify(messages),
   newsIn: ({ messages }) => JSON.stringify(since(messages, ({ role }) => role === 'assistant')),
-  reply: (call, id) =>
-    eventStream([
-      { type: 'message_start', message: { id, role: 'assistant', model: 'mock', content: [], usage: {} } },
-      {
-        type: 'content_block_start',
-        index: 0,
-        content_block: call ? { type: 'tool_use', id, name: call.name, input: {} } : { type: 'text', text: '' },
-      },
-      {
-        type: 'content_block_delta',
-        index: 0,
-        delta: call
-          ? { type: 'input_json_delta', partial_json: JSON.stringify(call.arguments) }
-          : { type: 'text_delta', text: 'Done.' },
-      },
-      { type: 'content_block_stop', index: 0 },
-      { type: 'message_delta', delta: { stop_reason: call ? 'tool_use' : 'end_turn' }, usage: { output_tokens: 1 } },
-      { type: 'message_stop' },
-    ]),
+  reply: anthropicReply,
 };
 
 export const openAiResponses: Api = {
@@ -87,8 +69,5 @@ export const geminiContents: Api = {
   path: /:streamGenerateContent/,
   promptIn: ({ systemInstruction }) => JSON.stringify(systemInstruction),
   newsIn: ({ contents }) => JSON.stringify(since(contents, ({ role }) => role === 'model')),
-  reply(call) {
-    const part = call ? { functionCall: { name: call.name, args: call.arguments } } : { text: 'Done.' };
-    return eventStream([{ candidates: [{ content: { role: 'model', parts: [part] }, finishReason: 'STOP' }] }]);
-  },
+  reply: geminiReply,
 };

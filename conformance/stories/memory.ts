@@ -1,7 +1,7 @@
 // An OpenClaw agent that writes its memory with its own tool.
 import path from 'node:path';
+import type { ToolCall } from '../../shared/runtimes/common/verify/data.ts';
 import type { Script } from './agent.ts';
-import type { ToolCall } from './apis.ts';
 import { read, workspace } from './stage.ts';
 
 export const memoryFile = path.join(workspace, 'MEMORY.md');

@@ -1,16 +1,9 @@
 // Each runtime as a user might have set it up before meeting Steward, but with a mock model, and free to run any command.
-import { type Table } from '../../shared/base/table.ts';
-import { asJson } from '../../shared/runtimes/common/verify/data.ts';
+import type { Table } from '../../shared/base/table.ts';
+import { asJson, type ToolCall } from '../../shared/runtimes/common/verify/data.ts';
 import { DUMMY_KEY } from '../../shared/runtimes/common/verify/launch.ts';
 import { isAtLeast } from '../../shared/runtimes/openclaw/releases.ts';
-import {
-  anthropicMessages,
-  chatCompletions,
-  geminiContents,
-  openAiResponses,
-  type Api,
-  type ToolCall,
-} from './apis.ts';
+import { anthropicMessages, chatCompletions, geminiContents, openAiResponses, type Api } from './apis.ts';
 
 export interface Setup {
   readonly api: Api;

@@ -1,7 +1,7 @@
 import { join } from '../../base/paths/machine-path.ts';
 import { tableOf } from '../../base/table.ts';
 import { byProject, carrier, movedPaths, type Shape } from '../common/verify/carry.ts';
-import { asJson, eventStream, messageTexts } from '../common/verify/data.ts';
+import { anthropicReply, asJson, messageTexts } from '../common/verify/data.ts';
 import {
   DUMMY_KEY,
   ERRAND,
@@ -18,18 +18,7 @@ const BLOCK_END = /\n<\/system-reminder>\s*$/;
 const HEADING = /\n\nContents of (\/[^\n]*?) \([^\n]*\):\n\n/g;
 
 const CALL = { description: 'Verify', prompt: ERRAND, subagent_type: 'general-purpose' };
-const DELEGATION = eventStream([
-  { type: 'message_start', message: { id: 'msg_1', role: 'assistant', model: 'mock', content: [], usage: {} } },
-  {
-    type: 'content_block_start',
-    index: 0,
-    content_block: { type: 'tool_use', id: 'toolu_1', name: 'Agent', input: {} },
-  },
-  { type: 'content_block_delta', index: 0, delta: { type: 'input_json_delta', partial_json: JSON.stringify(CALL) } },
-  { type: 'content_block_stop', index: 0 },
-  { type: 'message_delta', delta: { stop_reason: 'tool_use' }, usage: { output_tokens: 1 } },
-  { type: 'message_stop' },
-]);
+const DELEGATION = anthropicReply({ name: 'Agent', arguments: CALL }, 'toolu_1');
 
 function configs(origin: Origin): Texts {
   const { host, survey, projectFolders } = origin;

@@ -1,7 +1,7 @@
 import { join, resolve } from '../../base/paths/machine-path.ts';
 import { listOf, tableOf } from '../../base/table.ts';
 import { carrier, movedPaths, parsedAt, type Shape } from '../common/verify/carry.ts';
-import { asJson, eventStream, messageTexts } from '../common/verify/data.ts';
+import { asJson, geminiReply, messageTexts } from '../common/verify/data.ts';
 import { DUMMY_KEY, ERRAND, PROBE, type Launch, type Origin, type Texts } from '../common/verify/launch.ts';
 import { homeOf, trustFileOf } from './names.ts';
 
@@ -10,8 +10,7 @@ const MODEL = 'gemini-2.5-pro';
 const BLOCK = /^<loaded_context>\n[^]*\n<\/loaded_context>$/m;
 const FILE = /--- Context from: ([^\n]+) ---\n([^]*?)\n--- End of Context from: \1 ---/g;
 
-const CALL = { functionCall: { name: 'invoke_agent', args: { agent_name: 'generalist', prompt: ERRAND } } };
-const DELEGATION = eventStream([{ candidates: [{ content: { role: 'model', parts: [CALL] }, finishReason: 'STOP' }] }]);
+const DELEGATION = geminiReply({ name: 'invoke_agent', arguments: { agent_name: 'generalist', prompt: ERRAND } });
 
 /** An extension keeps its context files, and loses its servers and hooks. */
 function extensions(origin: Origin): [string, string][] {

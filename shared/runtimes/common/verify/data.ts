@@ -10,6 +10,38 @@ export const eventStream = (events: readonly Table[]): string =>
     )
     .join('');
 
+export interface ToolCall {
+  readonly name: string;
+  /** A string for a tool that takes a script. */
+  readonly arguments: Table | string;
+}
+
+/** A streamed reply that makes the tool call, or else ends the turn. */
+export const anthropicReply = (call: ToolCall | undefined, id: string): string =>
+  eventStream([
+    { type: 'message_start', message: { id, role: 'assistant', model: 'mock', content: [], usage: {} } },
+    {
+      type: 'content_block_start',
+      index: 0,
+      content_block: call ? { type: 'tool_use', id, name: call.name, input: {} } : { type: 'text', text: '' },
+    },
+    {
+      type: 'content_block_delta',
+      index: 0,
+      delta: call
+        ? { type: 'input_json_delta', partial_json: JSON.stringify(call.arguments) }
+        : { type: 'text_delta', text: 'Done.' },
+    },
+    { type: 'content_block_stop', index: 0 },
+    { type: 'message_delta', delta: { stop_reason: call ? 'tool_use' : 'end_turn' }, usage: { output_tokens: 1 } },
+    { type: 'message_stop' },
+  ]);
+
+export function geminiReply(call: ToolCall | undefined): string {
+  const part = call ? { functionCall: { name: call.name, args: call.arguments } } : { text: 'Done.' };
+  return eventStream([{ candidates: [{ content: { role: 'model', parts: [part] }, finishReason: 'STOP' }] }]);
+}
+
 /** The texts of a message's content, which the APIs give as one string or as parts. */
 export const textsOf = (content: unknown): string[] =>
   typeof content === 'string'
