@@ -56,7 +56,7 @@ export const claudeCode = codingRuntime({
   bootFiles: ['@home/CLAUDE.md', '@memory/MEMORY.md'],
   compaction: 'After a compaction, the instruction files and MEMORY.md are read from disk again and sent as at boot.',
   configName: '~/.claude/settings.json',
-  survey: surveyClaudeCode,
+  detectConfig: surveyClaudeCode,
   load,
   whyNot,
 });

@@ -36,7 +36,7 @@ export const codex = codingRuntime({
   compaction: 'A compaction takes nothing from these files: they are sent again as they were when the session began.',
   configName: '~/.codex/config.toml',
   limits: { totalLimit: { valueIn: budgetOf, line: (value) => `project_doc_max_bytes = ${value}` } },
-  survey: surveyCodex,
+  detectConfig: surveyCodex,
   load: loadCodex,
   whyNot,
 });

@@ -29,7 +29,7 @@ export const geminiCli = codingRuntime({
   bootFiles: [`@home/${USUAL_NAME}`, `@memory/${MEMORY_INDEX}`],
   compaction: 'A compaction takes nothing from these files: they are sent again, ahead of the summary.',
   configName: '~/.gemini/settings.json',
-  survey: surveyGeminiCli,
+  detectConfig: surveyGeminiCli,
   load: loadGeminiCli,
   whyNot,
 });

@@ -25,7 +25,7 @@ export const hermes = codingRuntime({
   compaction: 'These files are part of the system prompt, so a compaction should leave them; this was not observed.',
   configName: '~/.hermes/config.yaml',
   limits: { fileLimit: { valueIn: capOf, line: (value) => `context_file_max_chars: ${value}` } },
-  survey: surveyHermes,
+  detectConfig: surveyHermes,
   load: loadHermes,
   whyNot,
 });

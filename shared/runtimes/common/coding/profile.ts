@@ -4,7 +4,7 @@ import { pickFiles } from '../../../base/paths/paths.ts';
 import { asDecoded } from '../../../base/text/raw-bytes.ts';
 import { listed, thoseThatHold } from '../../../base/text/wording.ts';
 import { sizeIn, unsent, type Boot, type BootSource, type Oddity, type Profile, type Session } from '../boot/boot.ts';
-import type { Layout, Tree } from '../boot/host.ts';
+import type { Host, Layout, Survey, Tree } from '../boot/host.ts';
 import { nameOf, placeOf, type Place } from '../boot/place.ts';
 import type { Runtime } from '../boot/runtime.ts';
 import type { BootSettings } from '../boot/settings.ts';
@@ -24,10 +24,7 @@ export interface Loading extends Pick<Boot, 'prompt' | 'files' | 'assumptions'> 
 type Described = 'title' | 'unit' | 'sessions' | 'blockFile' | 'bootFiles' | 'compaction' | 'configName';
 
 export interface CodingRuntime
-  extends
-    Omit<Runtime, 'profile'>,
-    Pick<Profile, Described | 'survey'>,
-    Partial<Pick<Profile, 'limits' | 'blockFileLimit'>> {
+  extends Omit<Runtime, 'profile'>, Pick<Profile, Described>, Partial<Pick<Profile, 'limits' | 'blockFileLimit'>> {
   /** Where `@home` is unless something moves it, from the user's home folder. */
   readonly homeFolder: string;
   /** Where `@memory` is for a project that no machine has reported on. */
@@ -36,6 +33,7 @@ export interface CodingRuntime
   readonly homeGlobs?: readonly string[];
   /** What syncs under `@memory`, if not all of it. */
   readonly memoryGlobs?: readonly string[];
+  detectConfig(host: Host): Survey;
   load(surroundings: Surroundings, session: Session): Loading;
   /** Why a file that `load` never came across is not loaded. */
   whyNot(name: string): string;
@@ -148,7 +146,7 @@ function profileOf(runtime: CodingRuntime, version = runtime.versions[0] ?? ''):
     },
     mayLoad: () => true,
     blockFileLimit: (settings) => runtime.blockFileLimit?.(settings) ?? Infinity,
-    survey: (host) => runtime.survey(host),
+    survey: (host) => runtime.detectConfig(host),
     boot: (source, session) => boot(runtime, profile, source, session),
   };
   return profile;
