@@ -7,7 +7,7 @@ import { importing, project, scatter, sessionAt } from './project.ts';
 const NAMES = ['CLAUDE.md', '.claude/CLAUDE.md', 'CLAUDE.local.md'];
 const OTHERS = ['AGENTS.md', '.claude/AGENTS.md', 'AGENTS.override.md', 'MEMORY.md'];
 const RULES = ['style.md', 'Zebra.md', '.hidden.md', 'deep/er.md', 'notes.txt'].map((name) => `.claude/rules/${name}`);
-const [MEMORY_LINES, MEMORY_SIZE, MOST_HOPS] = [200, 25_000, 4];
+const [MEMORY_LINES, MEMORY_SIZE, MAX_IMPORT_DEPTH] = [200, 25_000, 4];
 
 const MEMORIES: readonly ((dice: Dice) => string)[] = [
   (dice) => ofLines(dice, dice.around(MEMORY_LINES)),
@@ -27,7 +27,11 @@ export const claudeCodeCases: Generator = {
       ...scatter(dice, [...folders, path.join(cwd, 'below')], [...names, ...OTHERS], 35),
       ...scatter(dice, folders, RULES, 25),
       [path.join(dice.pick(folders), '.claude/rules/scoped.md')]: `---\npaths: ${scope}\n---\n${note(dice)}`,
-      ...importing(dice, path.join(dice.pick([cwd, ...folders]), dice.pick(names)), dice.between(0, MOST_HOPS + 2)),
+      ...importing(
+        dice,
+        path.join(dice.pick([cwd, ...folders]), dice.pick(names)),
+        dice.between(0, MAX_IMPORT_DEPTH + 2),
+      ),
     };
     if (dice.chance(20)) workspace[path.join(cwd, '.claude/rules/linked.md')] = { symlink: '../../style.md' };
 
