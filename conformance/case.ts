@@ -10,7 +10,7 @@ export type Tree = Record<string, string | { readonly symlink: string }>;
 
 export interface Case {
   readonly workspace: Tree;
-  /** In texts here, `<workspace>` stands for that folder's path. */
+  /** In these texts, `<workspace>` is replaced by the workspace's path. */
   readonly home?: Tree;
   /** The files of the runtime's own memory for this project. */
   readonly memory?: Tree;
@@ -23,9 +23,9 @@ export interface Case {
 }
 
 export interface Generator {
-  /** `turn` counts the cases, so that even a short run has some of each kind. */
+  /** `turn` is the case's number. It lets even a short run include every kind of case. */
   make(dice: Dice, turn: number, profile: Profile): Case;
-  /** For a runtime that has no cap, the limit that it does have. */
+  /** For a runtime without a size limit: the limit that it has instead. */
   readonly limit?: { readonly name: string; isReached(prompt: string): boolean };
 }
 
@@ -38,7 +38,7 @@ function write(folder: string, tree: Tree = {}, fill = (text: string): string =>
   }
 }
 
-/** Writes a case into an empty folder, and returns the arguments that name it to `steward verify` or `preview`. */
+/** Writes a case into an empty folder, and returns the arguments for running `steward verify` or `preview` on it. */
 export function layOut(made: Case, profile: Profile, root: string): string[] {
   const [workspace, home, config] = [path.join(root, 'workspace'), path.join(root, 'home'), path.join(root, 'config')];
   const { cwd = '.', git, session = 'main' } = made;

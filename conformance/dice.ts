@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { sure } from '../shared/base/errors.ts';
 
-/** The same seed gives the same throws, on any machine. */
+/** The same seed gives the same values on any machine. */
 export class Dice {
   private block = Buffer.alloc(0);
   private blocks = 0;
@@ -24,7 +24,7 @@ export class Dice {
     return sure(choices[this.between(0, choices.length - 1)]);
   }
 
-  /** Each of the choices, by that chance. */
+  /** Keeps each choice with the given probability. */
   some<T>(choices: readonly T[], percent: number): T[] {
     return choices.filter(() => this.chance(percent));
   }
@@ -33,7 +33,7 @@ export class Dice {
     return Array.from({ length: this.between(least, most) }, (_, turn) => make(turn));
   }
 
-  /** At a cap, one to either side of it, or well past it. */
+  /** A size at the limit, just below or above it, or well above it. */
   around(cap: number): number {
     return Math.max(0, cap + this.pick([-1, 0, 1, 1, 2, 3, this.between(4, 300), this.between(4, cap + 4)]));
   }

@@ -1,4 +1,4 @@
-// The real runtimes, and a Node that all of them accept. Nothing is put in the checkout.
+// Installs the real runtimes, and a Node that all of them accept, outside the checkout.
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
@@ -10,7 +10,7 @@ import { satisfies } from '../shared/runtimes/common/verify/versions.ts';
 import { runtimeOf, specOf } from '../shared/runtimes/runtimes.ts';
 
 export const CACHE = path.join(process.env.XDG_CACHE_HOME || path.join(os.homedir(), '.cache'), 'steward');
-/** OpenClaw's, which is the narrowest. */
+/** OpenClaw's range, which is the narrowest. */
 const NODE_RANGE = '>=24.16 <25 || >=26.1';
 
 function run(program: string, args: readonly string[], env: NodeJS.ProcessEnv, next: string): void {
@@ -30,7 +30,7 @@ export function suitableNode(): string {
   return node;
 }
 
-/** Any folder directly inside `parent` that holds this very release. */
+/** Any folder directly inside `parent` that contains exactly this release. */
 export function existingInstall(parent: string, profile: Profile): string | undefined {
   return (fs.existsSync(parent) ? fs.readdirSync(parent) : [])
     .filter((name) => !name.startsWith('.'))
@@ -42,7 +42,7 @@ export function freshInstall(parent: string, profile: Profile, node: string): st
   const { packageName } = sure(runtimeOf(profile));
   const wanted = `${packageName}@${profile.version}`;
   const folder = path.join(parent, specOf(profile));
-  // Hidden until it is whole, so that an interrupted install is never reused.
+  // The folder is hidden until the install is complete, so that an interrupted install is never reused.
   const partial = path.join(parent, `.${specOf(profile)}`);
   console.log(`Installing ${wanted} in ${folder}`);
   for (const each of [folder, partial]) fs.rmSync(each, { recursive: true, force: true });

@@ -1,4 +1,4 @@
-// Boots the real runtimes on made-up workspaces, and holds each prompt against the preview.
+// Boots the real runtimes on generated workspaces, and compares each prompt with the preview.
 import { randomBytes } from 'node:crypto';
 import path from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
@@ -12,7 +12,7 @@ import { CACHE, existingInstall, freshInstall, suitableNode } from './installs.t
 import { runStory, STORIES } from './stories/run.ts';
 import { runTrial, type Series, type Trial } from './trial.ts';
 
-/** A run of this many cases in which nothing was cut has tested too little to pass. */
+/** A run of this many cases fails if nothing was cut, because it has tested too little. */
 const ENOUGH_FOR_A_CUT = 10;
 
 interface Options {
@@ -88,13 +88,13 @@ async function runSeries(series: Series): Promise<Trial[]> {
   async function runRest(): Promise<void> {
     if (await runNext()) await runRest();
   }
-  // The first runs alone: OpenClaw finishes its own install as it first starts, and a second start would fail meanwhile.
+  // Run the first case alone. OpenClaw finishes its install when it first starts, and a parallel start would fail.
   if (await runNext()) await Promise.all(Array.from({ length: options.jobs }, runRest));
   interruption.signal.throwIfAborted();
   return trials;
 }
 
-/** Returns the faults. */
+/** Returns a message for each story that fails. */
 function playStories(series: Series): string[] {
   const names = typeof options.story === 'object' ? options.story : Object.keys(STORIES);
   return names

@@ -1,4 +1,4 @@
-// One case, through the built `steward verify`.
+// Runs one case through the built `steward verify`.
 import { execFile } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
@@ -12,7 +12,7 @@ import { specOf } from '../shared/runtimes/runtimes.ts';
 import { layOut, type Generator } from './case.ts';
 import { Dice } from './dice.ts';
 
-/** Longer than verify waits for a runtime, so that only a preview that never ends runs into it. */
+/** Longer than verify waits for a runtime, so that only a preview that hangs reaches it. */
 const MOST_SECONDS = 360;
 
 const reportSchema = z.object({

@@ -13,7 +13,7 @@ export const codexCases: Generator = {
     const limit = turn % 2 === 0 ? undefined : dice.pick([0, dice.between(1, 40), dice.between(40, 3_000), 40_000]);
     const workspace: Tree = scatter(dice, [...folders, path.join(cwd, 'below')], OTHERS, 15);
 
-    // The files that load add up to about the budget, or the first few of them do.
+    // Size the files so that all of them, or the first few, add up to about the budget.
     const loading = git === undefined ? [cwd] : folders.slice(folders.indexOf(git));
     let left = dice.around(limit ?? BUDGET);
     for (const folder of folders) {

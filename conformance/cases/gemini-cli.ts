@@ -18,7 +18,7 @@ export const geminiCliCases: Generator = {
     const hops = isDeep ? MOST_HOPS + dice.pick([-1, 0, 1, 1, 1, 2]) : dice.between(0, 2);
     const workspace: Tree = {
       ...scatter(dice, [...folders, path.join(cwd, 'below')], NAMES, 45),
-      // Past the caps of the other runtimes, to show that this one has none.
+      // Larger than the other runtimes' limits, to show that this one has none.
       ...(dice.chance(25) && {
         [path.join(dice.pick(folders), 'GEMINI.md')]: ofSize(dice, dice.around(65_536), 'bytes'),
       }),

@@ -21,7 +21,7 @@ const { sessions } = sure(LAUNCHES.get('openclaw'));
 
 export const openClawCases: Generator = {
   make(dice, turn, profile) {
-    // Without skipBootstrap it fills the gaps in a workspace with its own templates, so such a case has none.
+    // Without skipBootstrap, OpenClaw writes templates for missing files. So such a case has no missing files.
     const skipBootstrap = turn % 5 !== 4;
     const fileLimit = turn % 3 === 0 ? undefined : dice.pick([dice.between(20, 200), dice.between(200, 6_000)]);
     const cap = fileLimit ?? profile.blockFileLimit({});

@@ -1,4 +1,4 @@
-// A real runtime, behind a mock model that makes whatever tool calls it is told to.
+// A real runtime with a mock model, which makes the tool calls that a script gives it.
 import assert from 'node:assert/strict';
 import { execFile, spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
@@ -10,7 +10,7 @@ import { tableOf, type Table } from '../../shared/base/table.ts';
 import type { ToolCall } from '../../shared/runtimes/common/verify/data.ts';
 import type { Setup } from './setups.ts';
 
-/** Gets the system prompt, yields each tool call, and is given what it is told of that. It may return its last words. */
+/** Gets the system prompt, yields each tool call, and receives its result. It may return the model's final message. */
 export type Script = (prompt: string) => Generator<ToolCall, string | void, string>;
 
 export class ScriptedAgent {
@@ -20,9 +20,9 @@ export class ScriptedAgent {
   #hasGateway = false;
   /** The system prompt that the last turn started with. */
   prompt = '';
-  /** The last request, whole. */
+  /** The whole of the last request. */
   heard = '';
-  /** For the turns that something else starts. */
+  /** The script for turns that something else starts. */
   standing: Script | undefined;
 
   constructor(
@@ -57,7 +57,7 @@ export class ScriptedAgent {
     );
   }
 
-  /** OpenClaw as it is left running. Later turns go through it. */
+  /** Starts OpenClaw's long-running gateway. Later turns go through it. */
   async startGateway(): Promise<ChildProcess> {
     const [program, ...args] = [...this.command, 'gateway', 'run'];
     const gateway = spawn(program, args, { ...this.options, stdio: ['ignore', 'pipe', 'pipe'] });
@@ -88,7 +88,7 @@ export class ScriptedAgent {
     const running = promisify(execFile)(program, args, { ...this.options, timeout: 300_000 });
     running.child.stdin?.end();
     const { stderr } = await running;
-    // When its gateway is slow to answer, OpenClaw runs the turn in a new process, which reads every file afresh.
+    // If its gateway is slow to answer, OpenClaw runs the turn in a new process, which reads every file again.
     assert.doesNotMatch(
       stderr,
       /falling back to embedded|EMBEDDED FALLBACK/,
@@ -96,7 +96,7 @@ export class ScriptedAgent {
     );
   }
 
-  /** One turn. Returns what the model was told of each call. */
+  /** Makes the calls in one turn, and returns the result that the model received for each. */
   async tries(...calls: ToolCall[]): Promise<string[]> {
     const told: string[] = [];
     await this.turn(function* trying() {

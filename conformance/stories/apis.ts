@@ -11,9 +11,9 @@ import {
 export interface Api {
   readonly path: RegExp;
   promptIn(request: Table): string;
-  /** What the model has been told since it last spoke. */
+  /** What the model has received since its last reply. */
   newsIn(request: Table): string;
-  /** Only OpenClaw's is ever asked for other `words`. */
+  /** Only the API that OpenClaw uses supports `words`. */
   reply(call: ToolCall | undefined, id: string, words?: string): string;
 }
 

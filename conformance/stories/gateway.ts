@@ -1,4 +1,4 @@
-// The plugin in an OpenClaw that is left running, as its users have it.
+// The plugin in a long-running OpenClaw gateway, which is how its users run it.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';

@@ -1,4 +1,4 @@
-// An edit cuts a fact from the real OpenClaw's prompt, an eval finds that out, and the rollback mends it.
+// An edit cuts a fact from the real OpenClaw's prompt. An eval detects that, and a rollback fixes it.
 import assert from 'node:assert/strict';
 import path from 'node:path';
 import { say } from '../../cli/output.ts';

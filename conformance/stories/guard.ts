@@ -1,4 +1,4 @@
-// OpenClaw's guard against Steward's sync, both real.
+// How the real OpenClaw's guard reacts to Steward's sync.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
@@ -9,7 +9,7 @@ import type { Script } from './agent.ts';
 import { memory, memoryFile, notes, write } from './memory.ts';
 import { agent, changes, fleet, pulled, run } from './stage.ts';
 
-/** It knows of the request only by the boot block, and reads it with its own tool. */
+/** The agent learns of the request only from the boot block, and reads it with its own tool. */
 const obeys: Script = function* obeying(prompt) {
   const request = yield {
     name: 'read',

@@ -1,4 +1,4 @@
-// Tasks in the heartbeat of an OpenClaw that is left running.
+// Tasks in the heartbeat of a long-running OpenClaw gateway.
 import assert from 'node:assert/strict';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';

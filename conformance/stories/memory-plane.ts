@@ -53,6 +53,6 @@ run('pull');
 const replay = JSON.stringify(run('replay', 'ops'));
 assert.match(replay, /"kind":"retrieval".*Suppliers are paid/);
 assert.match(replay, /"kind":"loop"/);
-// Codex tells its hooks nothing of how a command ended.
+// Codex does not tell its hooks how a command ended.
 if (runtime !== 'codex') assert.match(replay, /"strategy":"ls no-such-ledger","result":"failed"/);
 say('The replay has all of it.');

@@ -1,4 +1,4 @@
-// A deployment's way into the real OpenClaw's prompt.
+// Confirms that a deployment reaches the real OpenClaw's prompt.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
@@ -22,7 +22,7 @@ assert.doesNotMatch(JSON.stringify(run('status')), /Fact 1|Turn \d/);
 say('A deployment goes from on disk to confirmed loaded.');
 
 edit(configFile, (text) => text.replace('"skipBootstrap"', '"bootstrapMaxChars": 2000, "skipBootstrap"'));
-// A sync comes between, as it would on a machine that is left running.
+// Sync once in between, as a machine that keeps running would.
 pulled();
 assert.doesNotMatch(await agent.turn(), /Fact 100,/);
 const { state, alerts } = pulled();

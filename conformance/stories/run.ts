@@ -12,7 +12,7 @@ import { isAtLeast } from '../../shared/runtimes/openclaw/releases.ts';
 import { runtimeOf } from '../../shared/runtimes/runtimes.ts';
 import type { Series } from '../trial.ts';
 
-/** Each is a script in this folder, with the runtimes that it is played on. */
+/** Each story is a script in this folder. Its function says which runtimes it runs on. */
 export const STORIES: Readonly<Record<string, (profile: Profile) => boolean>> = {
   hook: () => true,
   'memory-plane': ({ runtime, version }) => runtime !== 'openclaw' || isAtLeast(version, MCP_FROM),
@@ -29,13 +29,13 @@ export interface Stage {
   /** An empty folder. */
   readonly folder: string;
   readonly steward: string;
-  /** What starts the installed runtime. */
+  /** The command that starts the installed runtime. */
   readonly command: readonly string[];
   readonly runtime: string;
   readonly version: string;
 }
 
-/** Whether the story held. `node` is new enough to run its TypeScript by itself. */
+/** Returns whether the story passed. `node` must be new enough to run TypeScript directly. */
 export function runStory(story: string, { install, node, profile }: Series): boolean {
   const { runtime, version, title } = profile;
   const isolation = findIsolation(process.env.PATH?.split(path.delimiter) ?? []);

@@ -1,4 +1,4 @@
-// Each runtime as a user might have set it up before meeting Steward, but with a mock model, and free to run any command.
+// Each runtime as a user might set it up before using Steward, but with a mock model and permission to run any command.
 import type { Table } from '../../shared/base/table.ts';
 import { asJson, type ToolCall } from '../../shared/runtimes/common/verify/data.ts';
 import { DUMMY_KEY } from '../../shared/runtimes/common/verify/launch.ts';
@@ -8,16 +8,16 @@ import { anthropicMessages, chatCompletions, geminiContents, openAiResponses, ty
 export interface Setup {
   readonly api: Api;
   readonly env: Readonly<Record<string, string>>;
-  /** By their paths in the home folder. The first is the config that `agent connect` edits. */
+  /** Keyed by path in the home folder. The first is the config that `agent connect` edits. */
   readonly files: Readonly<Record<string, string>>;
   args(message: string, session: string): string[];
   shell(command: string): ToolCall;
   write(path: string): ToolCall;
   /** A tool of the server that `agent connect` adds. */
   steward(tool: string, input: Table): ToolCall;
-  /** The arguments of the runs that compact the last session and go on with it, where Steward hears of that. */
+  /** The arguments of the runs that compact the last session and continue it. Absent if Steward gets no event for that. */
   readonly compaction?: readonly (readonly string[])[];
-  /** How its user switches hooks off, and how Steward then sees it. */
+  /** The edit with which a user disables hooks, and the state that Steward then reports. */
   readonly switchOff: readonly [from: RegExp, to: string, state: string];
 }
 

@@ -40,7 +40,7 @@ export const run = (...args: string[]): unknown =>
     }),
   );
 
-/** For a command that has the runtime take a turn: this process must be free to be its model. */
+/** For a command that makes the runtime take a turn. This process serves the mock model, so it must not block. */
 export const runBeside = (...args: string[]): Promise<unknown> =>
   promisify(execFile)(process.execPath, [steward, ...args], { env, cwd: fleet });
 

@@ -15,7 +15,7 @@ import { geminiCli } from './gemini-cli/runtime.ts';
 import { hermes } from './hermes/runtime.ts';
 import { openClaw } from './openclaw/runtime.ts';
 
-/** Where a folder has the telltales of several, the first is taken. */
+/** If a folder has the marker files of several runtimes, the first runtime in this list wins. */
 export const RUNTIMES: readonly Runtime[] = [openClaw, claudeCode, geminiCli, hermes, codex];
 
 export const DEFAULT_RUNTIME = openClaw.name;
@@ -34,11 +34,11 @@ export function guessRuntime(host: Host): string {
   return runtime?.name ?? DEFAULT_RUNTIME;
 }
 
-/** `NAME[@VERSION]`, or a custom profile in full, so that a machine needs no steward.yaml to read it. */
+/** `NAME[@VERSION]`, or a complete custom profile, so that a machine can use it without steward.yaml. */
 export const specSchema = z.union([z.string(), customSchema]);
 export type Spec = z.infer<typeof specSchema>;
 
-/** With no version in the spec it is `fallbackVersion`, or else the newest. */
+/** If the spec has no version, this uses `fallbackVersion`, or else the newest version. */
 export function profileFor(spec: Spec, fallbackVersion?: string): Profile {
   if (typeof spec !== 'string') return customProfile(spec);
   const [name = '', ...version] = spec.trim().split('@');
@@ -60,7 +60,7 @@ export function profileFor(spec: Spec, fallbackVersion?: string): Profile {
 export const runtimeOf = (profile: Profile): Runtime | undefined =>
   RUNTIMES.find(({ name }) => name === profile.runtime);
 
-/** The same runtime at the version that a machine reports, if that is one. */
+/** The same runtime at the version that a machine reports. The spec is unchanged if that version is invalid. */
 export function atVersion(spec: Spec, version: string | undefined): Spec {
   if (typeof spec !== 'string' || !version) return spec;
   try {
@@ -82,7 +82,7 @@ export const titleOf = ({ title, version, evidence }: Profile): string =>
     .filter(Boolean)
     .join(' ');
 
-/** For wherever a result is told that rests on rules nobody has checked. */
+/** To be shown with any result that is based on unverified rules. */
 export const doubtOf = ({ title, evidence }: Profile): string[] =>
   evidence === 'read' ? [`${title}’s rules are unverified: they were read, and never run.`] : [];
 

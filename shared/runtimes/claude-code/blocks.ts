@@ -1,13 +1,13 @@
-// Splits markdown into blocks as the runtime does. Its parser departs from CommonMark, and from the one that Steward
-// bundles, in ways that decide which comments go and which imports count. This one also takes linear time.
+// Splits markdown into blocks as Claude Code does. Its parser differs from CommonMark and from the bundled parser, in
+// ways that decide which comments are removed and which imports count. This parser also runs in linear time.
 
 export interface Block {
-  /** `bare` is the prose of a list item, and `inert` is code, a rule or HTML. */
+  /** `bare` is the prose of a list item. `inert` is code, a horizontal rule or HTML. */
   readonly kind: 'prose' | 'bare' | 'comment' | 'definition' | 'quote' | 'item' | 'inert';
   /** A half-open range of lines. */
   readonly from: number;
   readonly to: number;
-  /** For a quote or an item: its lines, less their markers and indentation. */
+  /** For a quote or an item: its lines, without their markers and indentation. */
   readonly inner?: readonly string[];
 }
 
@@ -22,7 +22,7 @@ const OPENS_HTML = new RegExp(
   `^ {0,3}(?:${BLOCK_TAG}|<[a-z][\\w-]*(?:${ATTRIBUTE})* */?>[ \\t]*$|</(?!script|pre|style|textarea)[a-z][\\w-]*\\s*>[ \\t]*$)`,
   'i',
 );
-/** HTML that runs on, over blank lines, to a closing mark. */
+/** HTML that continues across blank lines until a closing mark. */
 const ENCLOSED: readonly (readonly [opening: RegExp, closing: RegExp])[] = [
   ...['script', 'pre', 'style', 'textarea'].map(
     (tag) => [new RegExp(`^ {0,3}<${tag}(?:[\\s>]|$)`, 'i'), new RegExp(`</${tag}>`, 'i')] as const,
@@ -62,7 +62,7 @@ const ENDS_TITLE = /^(?:\s*$|(?:[*+-]|\d{1,9}[.)]) | {4}| {0,3}(?:\t|```|~~~|[>#
 const STARTS_ANEW = anyOf(/^ {0,3}(?:```|~~~|#)/, RULE);
 const ENDS_ITEM = anyOf(STARTS_ANEW, BULLET, /^ {0,3}<(?:[a-zA-Z].*>|!--)/);
 
-/** Whether a line could hold an import, or define a link. */
+/** Whether a line could contain an import or define a link. */
 export const mayMatter = (line: string): boolean => line.includes('@') || line.includes(']:');
 
 const indentOf = (line: string): number => line.search(/[^ ]/);
@@ -70,9 +70,9 @@ const indentOf = (line: string): number => line.search(/[^ ]/);
 class Splitter {
   private readonly lines: readonly string[];
   private readonly blocks: Block[] = [];
-  /** A list item's prose goes line by line, up to its first nested list. */
+  /** A list item's prose is parsed line by line, up to its first nested list. */
   private isBare: boolean;
-  /** No title that starts before this line has an underline. */
+  /** No underlined heading starts before this line. Remembering that keeps the search linear. */
   private untitledTo = 0;
 
   constructor(lines: readonly string[], isItem: boolean) {
@@ -100,12 +100,12 @@ class Splitter {
     return to;
   }
 
-  /** Takes the block that starts at this line, and gives the line after it. */
+  /** Adds the block that starts at this line, and returns the line after it. */
   private next(at: number): number {
     const line = this.lines[at] ?? '';
     if (line === '' || BLANK.test(line)) return at + 1;
     if (!MAY_OPEN_BLOCK.test(line)) return this.prose(at);
-    // Most lines of such files are one-line items with no import in them, and a run of those needs no closer look.
+    // Most lines are one-line list items without imports, so skip a run of them at once.
     let end = at;
     while (PLAIN_ITEM.test(this.lines[end] ?? '') && !mayMatter(this.lines[end] ?? '')) end += 1;
     if (end > at + 1) {
@@ -120,7 +120,7 @@ class Splitter {
     if (HEADING.test(line)) return this.add('prose', at, at + 1);
     if (RULE.test(line)) return this.add('inert', at, at + 1);
     if (QUOTE.test(line)) return this.quote(at);
-    // A bullet and a lone space go on with a list, but start none.
+    // A bullet followed by only a space continues a list, but cannot start one.
     if (BULLET.test(line) && (!EMPTY_BULLET.test(line) || (last?.kind === 'item' && last.to === at)))
       return this.item(at);
     if (/^ {0,3}</.test(line)) {
@@ -162,7 +162,7 @@ class Splitter {
       const content = line.replace(QUOTE, '');
       if (content !== line) takesMore = content !== '' && !CODE.test(content) && !FENCE.test(content);
       else if (!takesMore || ENDS_PARAGRAPH.test(line) || COMMENT.test(line)) break;
-      // Lines that go on without a marker are read apart from those before them.
+      // Continuation lines without a marker are parsed separately from the lines before them.
       else if (QUOTE.test(this.lines[at - 1] ?? '') && !CODE.test(line)) start = close();
     }
     return close();

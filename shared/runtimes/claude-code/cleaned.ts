@@ -1,4 +1,4 @@
-// What the runtime does to every file before it counts or sends it.
+// What Claude Code does to every file before it measures or sends it.
 import { inMegabytes } from '../../base/limits.ts';
 import { isMarkdown } from '../../base/paths/paths.ts';
 import { asDecoded } from '../../base/text/raw-bytes.ts';
@@ -15,7 +15,7 @@ export interface Cleaned extends Omit<Scan, 'comments'> {
   readonly removed: readonly Removal[];
 }
 
-/** It ends at the next three dashes, even in the middle of a line, and need not be YAML. */
+/** Front matter ends at the next three dashes, even in the middle of a line. It need not be valid YAML. */
 function frontMatterOf(text: string): { yaml: string; end: number } {
   const opening = /^\ufeff?---\s*\n/.exec(text)?.[0].length;
   const closing = opening === undefined ? -1 : text.indexOf('---', opening);
@@ -32,7 +32,7 @@ export function cleaned(text: string): Cleaned {
   return {
     decoded,
     frontMatter: yaml,
-    // Line endings change only in a file that loses a comment.
+    // Line endings are normalized only in a file that has a comment removed.
     body: trimmed(comments.length > 0 ? without(lexed, comments) : rest),
     removed: [
       ...(end > 0 ? [{ from: 0, to: end, reason: 'Front matter is not sent' }] : []),
@@ -44,7 +44,7 @@ export function cleaned(text: string): Cleaned {
 
 type Told = Pick<BootFile, 'reason'> & Partial<BootFile> & { readonly injected: string };
 
-/** A file that arrives up to `end`, less what is removed. */
+/** A file that reaches the prompt up to `end`, except for its removed ranges. */
 export function arrived(name: string, { decoded, removed }: Cleaned, told: Told, end = decoded.length): BootFile {
   const kept = end < decoded.length ? [{ from: 0, to: end }] : undefined;
   return loaded(name, decoded, { written: decoded.length, charged: told.injected.length, ...told, removed, kept });
@@ -55,7 +55,7 @@ const LARGEST_FILE = 4 * 1024 * 1024;
 export function opened(around: Surroundings, path: string): Cleaned | BootFile {
   const stat = around.stat(path);
   const text = around.read(path);
-  // No unit takes more than three bytes, so most files need no measuring.
+  // A UTF-16 code unit takes at most three bytes, so most files need not be measured.
   const bytes = text !== undefined && text.length * 3 <= LARGEST_FILE ? 0 : (stat?.bytes ?? 0);
   if (bytes > LARGEST_FILE)
     return unsent(around.nameOf(path), 'dropped', `Over ${inMegabytes(LARGEST_FILE)}, so all of it is left out`, bytes);
@@ -72,7 +72,7 @@ export const emptied = (name: string, { decoded, removed }: Cleaned): BootFile =
   removed,
 });
 
-/** A file that the runtime does not open. Nor does Steward, unless it is the agent's markdown: an import may name anything. */
+/** A file that Claude Code does not open. An import can name any file, so Steward reads only the agent's markdown. */
 export function passedOver(around: Surroundings, path: string, reason: string): BootFile {
   const name = around.nameOf(path);
   const text = isMarkdown(name) && !/^(?:~|[a-z]:)?\//i.test(name) ? around.read(path) : undefined;

@@ -1,4 +1,4 @@
-// Reads one of Claude Code's JSON files. They hold credentials, so no message here quotes from one.
+// Reads Claude Code's JSON files. They contain credentials, so error messages must never quote them.
 import { z } from 'zod';
 import { splitBom } from '../../base/text/lines.ts';
 import { asDecoded } from '../../base/text/raw-bytes.ts';
@@ -6,7 +6,7 @@ import type { Tree } from '../common/boot/host.ts';
 
 export const AGENTS_PLUGIN = 'cc-plugin-agents-md@builtin';
 
-/** Where an administrator's policy lies on Linux, macOS and Windows. */
+/** The folders of an administrator's policy on Linux, macOS and Windows. */
 export const MANAGED_FOLDERS = [
   '/etc/claude-code',
   '/Library/Application Support/ClaudeCode',

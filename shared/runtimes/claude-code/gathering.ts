@@ -1,4 +1,4 @@
-// Takes in instruction files one at a time, each followed by what it imports.
+// Collects instruction files one at a time, each followed by the files that it imports.
 import { matcherOf } from '../../base/paths/glob.ts';
 import { join } from '../../base/paths/machine-path.ts';
 import { listed } from '../../base/text/wording.ts';
@@ -14,10 +14,10 @@ const MOST_HOPS = 4;
 const OUTSIDE = 'outside the folder where Claude Code starts: move it, or approve external imports';
 const EXCLUDED = 'Left out by claudeMdExcludes';
 
-/** How the boot got to a file. */
+/** How the boot reached a file. */
 export interface Route {
   readonly scope: Scope;
-  /** Why nothing is loaded by this route, where that is so. */
+  /** Set if nothing is loaded by this route, and says why. */
   readonly barred?: string | undefined;
   readonly isRule?: boolean;
   readonly importers?: readonly string[];
@@ -26,7 +26,7 @@ export interface Route {
 export class Gathering {
   private readonly around: Surroundings;
   private readonly isExcluded: (path: string) => boolean;
-  /** Real paths, of files and of rule folders, which ends every cycle. */
+  /** The real paths of the files and rule folders visited so far. This stops cycles. */
   private readonly taken = new Set<string>();
 
   constructor(around: Surroundings) {
@@ -89,7 +89,7 @@ export class Gathering {
     });
   }
 
-  /** The route past what may be a link among the rules. */
+  /** Blocks the route if `path` is a link to somewhere that rules may not be loaded from. */
   private through(path: string, real: string, route: Route): Route {
     if (route.barred || real === path || this.mayReach(real, route)) return route;
     return { ...route, barred: `A link leads to this rule, ${OUTSIDE}` };

@@ -1,4 +1,4 @@
-// Which files an `@path` names.
+// Resolves `@path` imports to files.
 import { dirname, join, resolve } from '../../base/paths/machine-path.ts';
 
 const TEXT_EXTENSIONS = new Set(
@@ -13,13 +13,13 @@ const MENTION = /(?<!\S)@((?:[^\s\\]|\\ )+)/g;
 const PATH_START = /^(?:[\w.-]|~\/|\/.)/;
 const CLOSING_PUNCTUATION = '.,;:!?)]}';
 
-/** A name's first dot starts no extension. */
+/** A dot at the start of a name does not begin an extension. */
 export const extensionOf = (path: string): string => /[^/](\.[^./]*)$/.exec(path.slice(-256))?.[1] ?? '';
 
 export const hasTextExtension = (path: string): boolean =>
   extensionOf(path) === '' || TEXT_EXTENSIONS.has(extensionOf(path).slice(1).toLowerCase());
 
-/** Only a markdown file's name may be followed by the punctuation of its sentence. */
+/** Trailing punctuation is ignored only after the name of a markdown file. */
 function pathIn(mention: string): string | undefined {
   const written = (mention.split('#')[0] ?? '').replaceAll('\\ ', ' ');
   let end = written.length;
@@ -28,7 +28,7 @@ function pathIn(mention: string): string | undefined {
   return PATH_START.test(path) && (path === written || /\.md$/i.test(path)) ? path.trimEnd() : undefined;
 }
 
-/** Absolute paths, each once. Most name no file, since any word after an `@` counts. */
+/** Returns unique absolute paths. Most of them do not exist, because any word after an `@` counts. */
 export function importsIn(prose: readonly string[], importer: string, userHome: string): string[] {
   const mentions = new Set(prose.flatMap((text) => Array.from(text.matchAll(MENTION), (match) => match[1] ?? '')));
   const paths = [...mentions]

@@ -34,7 +34,7 @@ function whyNoAgents(
   return hider && `Hidden by ${hider.file.name}: import it there with @`;
 }
 
-/** AGENTS.md is gathered apart from the rest, and then loses whatever the project's other files have brought in. */
+/** AGENTS.md is collected separately. Any text that the project's other files have already loaded is then skipped. */
 function unlessRepeated(entry: Entry, sent: readonly Entry[]): Entry {
   const { name, injected, written } = entry.file;
   const twin = sent.find(({ file }) => file.injected === injected);

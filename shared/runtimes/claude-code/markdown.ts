@@ -1,22 +1,22 @@
-// Finds what the runtime looks for in markdown: the comments that it takes out, and the text that may hold imports.
+// Finds the comments that Claude Code removes from markdown, and the text in which it looks for imports.
 import { Lexer, type Token } from 'marked';
 import type { Range } from '../../base/text/lines.ts';
 import { blocksOf, mayMatter, type Block } from './blocks.ts';
 
 export interface Scan {
   readonly comments: readonly Range[];
-  /** The stretches of prose that hold an `@`, in order. */
+  /** The runs of prose that contain an `@`, in order. */
   readonly prose: readonly string[];
-  /** Whether some markup was too dense to be read exactly. */
+  /** Whether some markup was too dense to parse exactly. */
   readonly isRough: boolean;
 }
 
 const MENTION = /@(?<![a-z0-9]@)[\w.~/-]/i;
 const MARKUP = /[`*_[<\\]/g;
-/** Past these, reading markup exactly could take quadratic time. Nobody's prose comes near them. */
+/** Above these limits, exact parsing could take quadratic time. Ordinary prose stays far below them. */
 const DEEPEST = 24;
 const LONGEST_PARAGRAPH = 4000;
-/** A paragraph with more marks than this is dense, and a file's dense paragraphs are read exactly up to so many in all. */
+/** A paragraph with more than `usual` marks is dense. Dense paragraphs are parsed exactly up to `inFile` marks in total. */
 const MARKS = { usual: 100, inFile: 10_000 };
 
 function commentsIn(block: string): Range[] {
@@ -99,25 +99,25 @@ function proseOf(passages: readonly Passage[]): Omit<Scan, 'comments'> {
   const prose = passages.flatMap(({ kind, text }) => {
     if (kind === 'definition') return [];
     if (kind === 'comment') return text.includes('-->') ? [besideComments(text)] : [];
-    // A list item is searched as written too, so there even a code span can hold an import.
+    // The raw text of a list item is searched too, so there even a code span can contain an import.
     return [...(kind === 'bare' ? [text] : []), ...plainRuns(text)];
   });
   return { prose, isRough: denseMarks > MARKS.inFile };
 }
 
-/** A pattern would try every character, and this only each `@`. */
+/** Checks only each `@`, which is faster than a pattern that tries every position. */
 function hasMention(text: string): boolean {
   for (let at = text.indexOf('@'); at !== -1; at = text.indexOf('@', at + 1))
     if (!/[a-z0-9]/i.test(text[at - 1] ?? '') && MENTION.test(text.slice(at, at + 2))) return true;
   return false;
 }
 
-/** `text` has only line feeds. */
+/** `text` must have LF line endings. */
 export function scan(text: string): Scan {
   const last = Math.max(text.lastIndexOf('-->'), text.lastIndexOf('@'));
   const mentions = hasMention(text);
   if (!mentions && !text.includes('<!--')) return { comments: [], prose: [], isRough: false };
-  // Nothing after the next blank line bears on either, but a link's definition.
+  // After the next blank line, only a link definition can change the result.
   const end = text.includes(']:', last) ? -1 : text.indexOf('\n\n', last);
   const lines = (end < 0 ? text : text.slice(0, end)).split('\n');
   const blocks = blocksOf(lines);

@@ -1,4 +1,4 @@
-// Where MEMORY.md is cut, and what the model is told about it.
+// Where MEMORY.md is cut, and the warning that the model gets.
 import { count, number } from '../../base/text/wording.ts';
 
 export const MEMORY_LINES = 200;
@@ -6,7 +6,7 @@ export const MEMORY_UNITS = 25_000;
 const SNIPPET_UNITS = 80;
 
 export interface MemoryCut {
-  /** How much of the text stays. */
+  /** The length of the text that is kept. */
   readonly end: number;
   readonly warning: string;
   readonly reason: string;

@@ -1,4 +1,4 @@
-// The index of the agent's own memory.
+// Loads MEMORY.md, the index of the agent's own memory.
 import { join } from '../../base/paths/machine-path.ts';
 import { unite } from '../../base/text/lines.ts';
 import { number } from '../../base/text/wording.ts';
@@ -12,7 +12,7 @@ import { originOf, rangesOf } from './traced.ts';
 
 const NOTICE = 'Each line\'s leading "> " was added here: leave it out of edits to the file.';
 
-/** A line that is a quotation already keeps just one mark, however deep it was. */
+/** A line that is already a quotation ends up with one quote mark, however many it had. */
 const OWN_QUOTES = /^(?:> )+/gm;
 
 const quoted = (text: string): string => `> ${text.trim().replace(OWN_QUOTES, '').replaceAll('\n', '\n> ')}`;
@@ -60,7 +60,7 @@ function memoryFile(around: Surroundings, path: string): BootFile {
   return 'status' in source ? source : sent(name, source);
 }
 
-/** None where a CLAUDE.md or a rule has imported it: it is then sent as that import, and is not cut. */
+/** Empty if a CLAUDE.md or a rule imports the index. It is then sent as that import, and is not cut. */
 export function memoryOf(around: Surroundings, instructions: readonly Entry[]): Entry[] {
   const path = memoryPath(around);
   if (instructions.some((entry) => entry.path === path && isSent(entry))) return [];

@@ -1,4 +1,4 @@
-// What the runtime takes for "this project", by which it keys memory and approvals.
+// How Claude Code identifies a project. It stores memory and approvals by project.
 import { basename, dirname, join, resolve } from '../../base/paths/machine-path.ts';
 import type { Tree } from '../common/boot/host.ts';
 import { isInside, nearestWith, upFrom } from '../common/boot/place.ts';
@@ -6,9 +6,9 @@ import { isInside, nearestWith, upFrom } from '../common/boot/place.ts';
 const LONGEST_SLUG = 200;
 
 export interface Project {
-  /** All worktrees of a repository share it. Without a repository, it is where the runtime starts. */
+  /** Shared by all worktrees of a repository. Without a repository, it is the folder where Claude Code starts. */
   readonly root: string;
-  /** The main checkout's folders, where they lie above the worktree. */
+  /** The folders of the main checkout that contain the worktree. */
   readonly checkoutFolders: readonly string[];
 }
 

@@ -9,7 +9,7 @@ const LABELS = {
 } as const;
 export type Scope = keyof typeof LABELS;
 
-/** A file that the boot came across, and the path by which the prompt calls it. */
+/** A file that the boot found, with the path that the prompt shows for it. */
 export interface Entry {
   readonly path: string;
   readonly scope: Scope;

@@ -5,7 +5,7 @@ import { listOf } from '../../base/table.ts';
 
 const scoped = z.object({ paths: z.unknown() });
 
-/** YAML is slow to read, and no rule's front matter comes near this. */
+/** YAML is slow to parse, and real front matter is far shorter than this. */
 const LONGEST = 20_000;
 
 function parsed(yaml: string): unknown {
@@ -16,7 +16,7 @@ function parsed(yaml: string): unknown {
   }
 }
 
-/** The runtime forgives what people write by hand: tabs, and bare globs, which YAML takes for aliases. */
+/** Claude Code accepts two common mistakes: tabs, and unquoted globs, which YAML reads as aliases. */
 const mended = (yaml: string): string =>
   yaml
     .replace(/^([a-zA-Z_-]+):[ \t]+(\S.*)$/gm, (line: string, key: string, value: string) =>
@@ -24,7 +24,7 @@ const mended = (yaml: string): string =>
     )
     .replace(/^\t+/gm, (tabs) => '  '.repeat(tabs.length));
 
-/** Through an alias, a list can hold itself. */
+/** Not recursive, because with a YAML alias a list can contain itself. */
 function globsIn(value: unknown): string[] {
   const found = new Set([value]);
   for (const each of found) for (const item of listOf(each)) found.add(item);
@@ -34,7 +34,7 @@ function globsIn(value: unknown): string[] {
 const isEverything = (globs: string): boolean =>
   globs.split(/[,{}]/).every((glob) => ['', '**', '/**', '**/**'].includes(glob.trim()));
 
-/** The globs that a rule waits for; none if it loads at boot. */
+/** The rule loads once the agent reads a file that matches these globs. Empty if it loads at boot. */
 export function scopeOf(frontMatter: string): string[] {
   if (!frontMatter.includes('paths')) return [];
   const yaml =

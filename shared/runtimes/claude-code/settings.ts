@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-/** The choices other than the default, under which AGENTS.md only stands in for a missing CLAUDE.md. */
+/** The choices other than the default. By default, AGENTS.md loads only if there is no CLAUDE.md. */
 export const instructionFiles = z.enum(['claude-md', 'claude-md-and-agents-md', 'managed-only']);
 
 export const claudeCodeSettings = z.object({
@@ -10,9 +10,9 @@ export const claudeCodeSettings = z.object({
   externalImports: z.boolean().optional(),
   instructionFiles: instructionFiles.optional(),
   memoryOff: z.boolean().optional(),
-  /** The environment variable that keeps every file out. */
+  /** The environment variable that disables all files. */
   disabledBy: z.string().optional(),
-  /** For a worktree that lies within its main checkout: that checkout's folders above it. */
+  /** For a worktree inside its main checkout: the folders of that checkout that contain it. */
   checkoutFolders: z.array(z.string()).optional(),
 });
 export type ClaudeCodeSettings = z.infer<typeof claudeCodeSettings>;

@@ -1,4 +1,4 @@
-// Finds Claude Code's configs, and works out what they say about the boot.
+// Finds Claude Code's configs, and reads the settings that affect the boot.
 import { isAbsolute } from 'pathe';
 import { z } from 'zod';
 import { problemOf, StewardError, type Problem } from '../../base/errors.ts';
@@ -23,7 +23,7 @@ const onOrOff = z.coerce
 const projects = z.object({ projects: z.record(z.string(), z.unknown()) });
 const approval = z.object({ hasClaudeMdExternalIncludesApproved: z.coerce.boolean() });
 
-/** A settings file's `env` wins over the real environment. Undefined for a value that means neither on nor off. */
+/** A settings file's `env` overrides the real environment. Undefined for a value that means neither on nor off. */
 function isOn(host: Host, layers: readonly SettingsFile[], variable: string): boolean | undefined {
   const value = lastSet(layers, ({ env }) => env?.[variable]) ?? host.env[variable];
   return onOrOff.safeParse(value).data;

@@ -1,7 +1,8 @@
-// In memory, whatever looks like one of the runtime's own tags gets a backslash, so that it cannot pass for one.
+// The agent writes its own memory, so Claude Code removes invisible characters from it and escapes text that looks
+// like one of its own tags.
 import { once } from '../../base/memoize.ts';
 
-/** Those that were seen to be escaped. The runtime may know more. */
+/** The tags that were seen to be escaped. Claude Code may know more. */
 const NAMES = `agent-message bash-exit-code bash-input bash-stderr bash-stdout command-args command-message command-name
   cross-session-message fetched-web-content function-results local-command-caveat local-command-stderr
   local-command-stdout persisted-output remote-review sandbox-violations system-reminder task-notification
@@ -16,7 +17,7 @@ const [CYRILLIC, LATIN] = ['аеорсухіѕ', 'aeopcyxis'];
 
 const spelling = (name: string): string => Array.from(name, (letter) => (letter === '-' ? DASH : letter)).join(MARKS);
 
-/** Made when it is first needed, since that takes as long as Node does to start. */
+/** Compiled on first use, because that takes as long as starting Node. */
 const tagPattern = once(
   () =>
     new RegExp(
@@ -26,7 +27,7 @@ const tagPattern = once(
 );
 const OPENER = new RegExp(`[${OPENERS}]`, 'g');
 
-/** Letters that pass for ASCII ones become those, and every offset stays as it is. */
+/** Replaces letters that look like ASCII letters, without changing any offset. */
 const folded = (text: string): string =>
   text.replace(/[\u00c0-\u04ff\u1e00-\u1eff\uff21-\uff5a\u{1d400}-\u{1d6a3}]/gu, (letter) => {
     const plain = LATIN[CYRILLIC.indexOf(letter)] ?? letter.normalize('NFKD').charAt(0);
@@ -41,7 +42,7 @@ function withTagsEscaped(text: string): string {
   return text.replace(OPENER, (opener: string, at: number) => (starts.has(at) ? '<\\' : opener));
 }
 
-/** Whether an escaped text still has a tag that is named as the runtime names its own. */
+/** Whether an escaped text still has a tag with a name in the style of Claude Code's own. */
 export const hasDoubtfulTag = (text: string): boolean => /<\/?[a-z]+[-_][\w-]+[\s>]/i.test(text);
 
 export const HIDDEN =

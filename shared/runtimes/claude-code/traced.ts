@@ -1,10 +1,10 @@
-// Text that remembers where in its file each character stood, however much has been taken out since.
+// Text that maps each character back to its offset in the file, even after parts have been removed.
 import { firstPassing } from '../../base/bisect.ts';
 import { subtract, type Range } from '../../base/text/lines.ts';
 
 export interface Traced {
   readonly text: string;
-  /** Where the character at this offset stands in the file. */
+  /** The offset in the file of the character at this offset. */
   origin(offset: number): number;
 }
 

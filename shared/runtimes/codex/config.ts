@@ -1,4 +1,4 @@
-// One config.toml, less all that has no bearing on the boot.
+// Reads the settings that affect the boot from one config.toml.
 import { parse, TomlError } from 'smol-toml';
 import { z } from 'zod';
 import { splitBom } from '../../base/text/lines.ts';
@@ -52,7 +52,7 @@ export type Config = z.infer<typeof projectShape> & { readonly file: string };
 function parsed(file: string, text: string): unknown {
   if (RAW_BYTE.test(text)) throw badConfig(TITLE, file, 'is not saved as UTF-8');
   try {
-    // Codex refuses 5.0 where it wants 5, and only as a bigint can the two be told apart.
+    // Codex rejects 5.0 where it expects 5. Parsing integers as bigints keeps the two distinct.
     return parse(splitBom(text)[1], { integersAsBigInt: true });
   } catch (error) {
     const where = error instanceof TomlError ? ` on line ${error.line}, column ${error.column}` : '';

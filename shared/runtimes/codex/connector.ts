@@ -1,4 +1,4 @@
-// Codex skips a hook that its user has not trusted, and says nothing. So the edit that the user is shown holds the trust too.
+// Codex silently skips a hook that the user has not trusted. So the edit that the user approves also trusts the hook.
 import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
 import { parse } from 'smol-toml';
@@ -19,7 +19,7 @@ import { withoutTable, withTable } from '../common/connect/toml-text.ts';
 
 const configOf = ({ host, home }: Site): string => host.config ?? join(home, 'config.toml');
 
-/** Each as hooks.json names it, and as its trust does. */
+/** Maps each event's name in hooks.json to its name in the trust entry. */
 const EVENTS = { PreToolUse: 'pre_tool_use', SessionStart: 'session_start' } as const;
 type Event = keyof typeof EVENTS;
 const ALL_EVENTS = Object.keys(EVENTS) as Event[];
@@ -29,14 +29,14 @@ const SERVER_PATH = ['mcp_servers', SERVER];
 const groupsIn = (configs: Configs, site: Site, event: Event): HookGroups =>
   new HookGroups(configs, site, join(site.home, 'hooks.json'), event);
 
-/** Over the hook as Codex spells it out: with its defaults, and its keys in order. */
+/** Codex hashes the hook with its defaults filled in and its keys sorted. */
 function hashFor(site: Site, event: Event): string {
   const keys = ['async', 'command', 'event_name', 'hooks', 'timeout', 'type'];
   const identity = JSON.stringify({ event_name: EVENTS[event], hooks: [{ ...hookFor(site), async: false }] }, keys);
   return `sha256:${bytesToHex(sha256(utf8ToBytes(identity)))}`;
 }
 
-/** Codex resolves the links in a folder that CODEX_HOME names, and no others. */
+/** Codex resolves links in this folder's path only if CODEX_HOME is set. */
 function trustPath(configs: Configs, site: Site, event: Event): string[] {
   const [{ file, place = [] }, { host }] = [groupsIn(configs, site, event), site];
   const folder = (host.env.CODEX_HOME && host.stat(dirname(file))?.real) || dirname(file);

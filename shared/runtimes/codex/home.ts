@@ -1,4 +1,4 @@
-// What Codex loads from its own folder, none of it out of the project's budget.
+// What Codex loads from its own folder. None of it counts against the project's budget.
 import { join } from '../../base/paths/machine-path.ts';
 import { RAW_BYTE } from '../../base/text/raw-bytes.ts';
 import { number } from '../../base/text/wording.ts';
@@ -25,7 +25,7 @@ function whole({ name, decoded, bytes }: Found, told: Partial<BootFile>): BootFi
   });
 }
 
-/** Unlike in a project, a blank override here hides nothing. */
+/** Here a blank override file does not hide AGENTS.md, as it does in a project. */
 export function globalTurns(surroundings: Surroundings): Turn[] {
   const home = surroundings.roots['@home'];
   const files = home === undefined ? [] : USUAL_NAMES.flatMap((name) => fileAt(surroundings, join(home, name)) ?? []);
@@ -50,7 +50,7 @@ function summary(file: Found, isOn: boolean): BootFile {
 
   const half = SUMMARY_BYTES / 2;
   const head = { from, to: fitting(text, half, from).to };
-  // The tail starts after the character that holds the last byte to go.
+  // The tail starts after the character that contains the last byte that is cut.
   const before = fitting(text, bytes - half - 1, from).to;
   const tail = { from: before + ((text.codePointAt(before) ?? 0) > 0xffff ? 2 : 1), to };
   const marker = `…${Math.ceil((bytes - SUMMARY_BYTES) / BYTES_PER_TOKEN)} tokens truncated…`;

@@ -1,4 +1,4 @@
-// The project's files: one from each folder, all out of one budget.
+// Codex loads one file from each folder of the project. The files share one budget.
 import { join } from '../../base/paths/machine-path.ts';
 import { asDecoded } from '../../base/text/raw-bytes.ts';
 import { count, number } from '../../base/text/wording.ts';
@@ -12,7 +12,7 @@ import { fitting, isBlank } from './text.ts';
 
 export const budgetOf = ({ totalLimit = 32_768 }: BootSettings): number => totalLimit;
 
-/** The cut is made on bytes, and a character that it splits arrives as one U+FFFD. */
+/** Codex cuts at a byte offset. A character that is split reaches the prompt as one U+FFFD. */
 function headOf({ raw = '', decoded, bytes }: Found, room: number): { injected: string; to: number } {
   if (bytes <= room) return { injected: decoded, to: decoded.length };
   const whole = fitting(raw, room);

@@ -28,7 +28,7 @@ export const codex = codingRuntime({
   unit: 'bytes',
   sessions: ['main', 'subagent', 'after-compaction'],
   homeFolder: '.codex',
-  // The rest of that folder is drawn from conversations.
+  // Codex generates the rest of that folder from conversations.
   memoryGlobs: ['MEMORY.md', 'memory_summary.md'],
   usualMemory: (home) => join(home, 'memories'),
   blockFile: '@home/AGENTS.md',

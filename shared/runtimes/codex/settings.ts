@@ -3,7 +3,7 @@ import { z } from 'zod';
 export const codexSettings = z.object({
   fallbackNames: z.array(z.string()).optional(),
   rootMarkers: z.array(z.string()).optional(),
-  /** Marked so outright, which is more than having no entry. */
+  /** The project is explicitly marked untrusted. Having no entry is not enough. */
   untrusted: z.boolean().optional(),
   memories: z.boolean().optional(),
 });

@@ -1,4 +1,4 @@
-// Finds Codex's configs and works out which of them count.
+// Finds Codex's configs, and decides which of them apply.
 import { StewardError } from '../../base/errors.ts';
 import { basename, dirname, hasDrive, join, normalize, resolve } from '../../base/paths/machine-path.ts';
 import { listed, thoseThatHold } from '../../base/text/wording.ts';
@@ -14,7 +14,7 @@ import { trimmedRange } from './text.ts';
 
 const SYSTEM_CONFIG = '/etc/codex/config.toml';
 
-/** Trust goes by the main checkout, also in a linked worktree. */
+/** Codex looks up trust by the main checkout, even in a linked worktree. */
 function checkoutOf(host: Host): string | undefined {
   const folder = upFrom(host.cwd).find(
     (each) => host.stat(join(each, '.git'))?.kind === 'file' || host.stat(join(each, '.git/HEAD')),
@@ -27,7 +27,7 @@ function checkoutOf(host: Host): string | undefined {
 
 type Entry = NonNullable<Config['projects']>[string];
 
-/** A key must spell the folder's real path exactly: one with a final slash, or through a link, matches nothing. */
+/** A key must be exactly the folder's real path. One with a trailing slash or a link in it matches nothing. */
 function entryFor(configs: readonly Config[], folder: string | undefined): Entry | undefined {
   if (folder === undefined) return undefined;
   const isWindows = hasDrive(folder);
@@ -68,7 +68,7 @@ function survey(host: Host, home: string): Survey {
   const own = [SYSTEM_CONFIG, host.config ?? join(home, 'config.toml')].flatMap((file) =>
     readConfig(host, file, 'user'),
   );
-  // The markers say where project configs are, so those have no say in them.
+  // The markers decide where the project configs are, so project configs cannot set them.
   const rootMarkers = lastSet(own, (config) => config.project_root_markers);
   const folders = projectFolders(host, host.cwd, { rootMarkers });
   const checkout = checkoutOf(host);

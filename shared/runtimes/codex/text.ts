@@ -1,4 +1,4 @@
-// Text as Rust sees it: bytes of UTF-8, and Unicode's white space, which has U+0085 and lacks the BOM.
+// Handles text as Rust does: sizes are UTF-8 bytes, and white space includes U+0085 but not the BOM.
 import type { Range } from '../../base/text/lines.ts';
 import { trimmed } from '../common/coding/trim.ts';
 
@@ -8,13 +8,13 @@ export const trimmedRange = (text: string): Range => trimmed(text, SPACE);
 
 export const isBlank = (text: string): boolean => !/\P{White_Space}/u.test(text);
 
-/** A lone surrogate stands for one byte that is not UTF-8. */
+/** A lone surrogate represents one byte that is not valid UTF-8. */
 function widthOf(code: number): number {
   if (code < 0x80 || (code >= 0xdc80 && code <= 0xdcff)) return 1;
   return code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
 }
 
-/** The longest run of whole characters from `from` that fits in `most` bytes: where it ends, and its size. */
+/** Returns the end and the size of the longest run of whole characters that starts at `from` and fits. */
 export function fitting(text: string, most: number, from = 0): { to: number; bytes: number } {
   let [to, bytes] = [from, 0];
   while (to < text.length) {

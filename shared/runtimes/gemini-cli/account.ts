@@ -1,4 +1,4 @@
-// Tells what became of each file that an expansion touched.
+// Describes what happened to each file when imports were expanded.
 import { subtract } from '../../base/text/lines.ts';
 import { count, listed } from '../../base/text/wording.ts';
 import { unsent, type BootFile, type Removal } from '../common/boot/boot.ts';
@@ -6,7 +6,7 @@ import { leftOut, loaded } from '../common/coding/found.ts';
 import { trimmed } from '../common/coding/trim.ts';
 import { DEEPEST, type Import, type Visit } from './imports.ts';
 
-/** Two of these line breaks stay. */
+/** Gemini CLI shortens such a run to two line breaks. */
 export const BLANK_RUN = /\n\n\n+/g;
 
 const NAMED_AT_MOST = 3;
@@ -34,7 +34,7 @@ function failuresIn({ imports }: Visit): string {
   return `, but ${listed([...words.slice(0, NAMED_AT_MOST), ...others])} ${words.length === 1 ? 'arrives as an import error' : 'arrive as import errors'}`;
 }
 
-/** Nothing is ever cut, so the file is whole whatever its ranges are. */
+/** Gemini CLI never cuts a file, so the status is `whole` whatever the ranges are. */
 export function arrived(
   visit: Visit,
   isTidied: boolean,
@@ -53,7 +53,7 @@ export function arrived(
   };
 }
 
-/** The files that this one names in vain. */
+/** The files that this one imports, but that are not loaded. */
 export const unreached = ({ file, imports }: Visit): BootFile[] =>
   imports.flatMap(({ target, outcome }) => {
     if ('file' in target) {

@@ -1,4 +1,4 @@
-// One settings.json, less all that has no bearing on the boot.
+// Reads Gemini CLI's JSON files, and the settings in them that affect the boot.
 import { z } from 'zod';
 import { messageOf } from '../../base/errors.ts';
 import { lineAt } from '../../base/text/lines.ts';
@@ -11,7 +11,7 @@ const STRING_OR_COMMENT = /"[^"\\]*(?:\\[^][^"\\]*)*(?:"|$)|\/\/[^\n]*|\/\*[^]*?
 
 const table = z.record(z.string(), z.unknown(), 'is not a set of settings in braces');
 
-/** A file that Gemini cannot start without understanding: JSON with comments, yet with no final commas and no BOM. */
+/** Gemini CLI does not start if such a file is invalid. It allows comments, but not trailing commas or a BOM. */
 export function readStrictly(host: Host, file: string): Record<string, unknown> | undefined {
   const text = configText(host, TITLE, file);
   if (text === undefined) return undefined;
@@ -29,7 +29,7 @@ export function readStrictly(host: Host, file: string): Record<string, unknown> 
   return shaped(table, value, TITLE, file);
 }
 
-/** A file that Gemini passes over if anything is wrong with it. */
+/** Gemini CLI ignores such a file if it is invalid. */
 export function readLeniently<T>(host: Host, file: string, shape: z.ZodType<T>): T | undefined {
   try {
     return shape.parse(JSON.parse(asDecoded(host.read(file) ?? '')));
@@ -38,14 +38,14 @@ export function readLeniently<T>(host: Host, file: string, shape: z.ZodType<T>):
   }
 }
 
-// Gemini only warns of a value of the wrong type, and then uses it. These shapes refuse just those that it dies of.
+// Gemini CLI only warns about a value of the wrong type, and then uses it. These schemas reject only values that crash it.
 const list = (key: string): z.ZodType<string[]> => {
   const fault = `sets context.${key} to something other than a list of names`;
   return z.array(z.string(fault), fault);
 };
 const oneOrMore = (value: unknown): unknown => (value ? [value].flat() : []);
 
-/** A section that is not a table says nothing. */
+/** A section that is not a table is ignored. */
 const section = <T extends z.ZodRawShape>(shape: T): z.ZodType<z.infer<z.ZodObject<T>> | undefined> =>
   z.preprocess((value) => table.safeParse(value).data, z.object(shape).optional());
 
@@ -58,7 +58,7 @@ const configShape = z.object({
   context: section({
     fileName: z.preprocess(oneOrMore, list('fileName')).optional(),
     importFormat: z.unknown().optional(),
-    // A string is walked as a list of its characters.
+    // Gemini CLI treats a string as a list of its characters.
     memoryBoundaryMarkers: z
       .preprocess(
         (value) => (typeof value === 'string' ? Array.from(value) : (value ?? ['.git'])),

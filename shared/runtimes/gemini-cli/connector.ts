@@ -32,7 +32,7 @@ const hookFor = (site: Site): Table => ({
 export const connector: Connector = {
   connect(configs, site) {
     for (const groups of groupsIn(configs, site)) groups.add(hookFor(site));
-    // A run from a script is not offered the tools of a server that is not trusted.
+    // In a non-interactive run, the model gets only the tools of trusted servers.
     configs.assign(fileOf(site), ['mcpServers', SERVER], { ...serverFor(site), trust: true });
   },
 

@@ -1,4 +1,4 @@
-// Which files Gemini picks up, and for which part of the prompt.
+// Which files Gemini CLI loads, and into which part of the prompt.
 import { join } from '../../base/paths/machine-path.ts';
 import { upTo } from '../common/boot/place.ts';
 import { fileAt, UNREADABLE, type Found } from '../common/coding/found.ts';
@@ -17,7 +17,7 @@ export interface Candidate {
 const byPath = (a: Candidate, b: Candidate): number =>
   Number(a.file.path > b.file.path) - Number(a.file.path < b.file.path);
 
-/** Each folder from its boundary down. The walk never enters Gemini's own folder. */
+/** For each starting folder, the folders from its boundary down to it. Gemini CLI's own folder is never included. */
 function projectFolders(surroundings: Surroundings): string[] {
   const settings = surroundings.settings.geminiCli ?? {};
   const included = (settings.includedFolders ?? []).flatMap((folder) => {
@@ -38,7 +38,7 @@ export function discover(surroundings: Surroundings): Candidate[] {
   const inFolder = (folder: string | undefined, names = namesFor(settings)): string[] =>
     folder === undefined ? [] : names.map((name) => join(folder, name));
 
-  // Of several paths to one file, the first to be asked for here wins.
+  // If several paths lead to one file, the first one that is looked up here wins.
   const firstPaths = new Map<string, string>();
   const candidates = (slot: Slot, paths: readonly string[], refusal?: string): Candidate[] =>
     [...new Set(paths)].flatMap((path) => {

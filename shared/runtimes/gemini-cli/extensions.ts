@@ -1,4 +1,4 @@
-// The context files that installed extensions bring along.
+// Finds the context files of installed extensions.
 import { isAbsolute } from 'pathe';
 import { z } from 'zod';
 import { join, resolve } from '../../base/paths/machine-path.ts';
@@ -17,7 +17,7 @@ const manifestShape = z.object({
   contextFileName: z.unknown().optional(),
 });
 
-/** A `*` stands for any text, and takes a `/` before it along. */
+/** A `*` matches any text, and makes a `/` before it optional. */
 function matches(rule: string, path: string): boolean {
   const pattern = rule.replace(/(\/?)\*|\W/g, (found, slash: string | undefined) =>
     slash === undefined ? `\\${found}` : `(?:${slash}.*)?`,

@@ -1,4 +1,4 @@
-// Writes a context file's imports out, in either of Gemini's two formats.
+// Expands the imports of a context file, in either of Gemini CLI's two formats.
 import { dirname } from '../../base/paths/machine-path.ts';
 import type { Found } from '../common/coding/found.ts';
 import type { Surroundings } from '../common/coding/profile.ts';
@@ -8,14 +8,14 @@ import { follower, type Target } from './target.ts';
 
 export const DEEPEST = 5;
 
-/** Imports can multiply without bound. Either figure is past what a model's window holds or a person writes. */
+/** Imports can multiply without limit. These limits are above what fits a model's window or what a person writes. */
 const MOST_CHARACTERS = 5_000_000;
 const MOST_IMPORTS = 10_000;
 
-/** Flat imports go round a linked folder until the system refuses, after 40 links. Two such folders never end. */
+/** Flat imports follow a looping folder link until the system refuses, after 40 links. With two such links they never end. */
 const MOST_PATHS_TO_A_FILE = 50;
 
-/** `too-deep` and `listed` (in the flat format) leave the `@` word as it is, and the others replace it. */
+/** `too-deep` and `listed` (in the flat format) keep the `@` word. The other outcomes replace it. */
 export type Outcome = 'inlined' | 'failed' | 'circular' | 'too-deep' | 'listed';
 
 export interface Import extends Mention {
@@ -32,7 +32,7 @@ export interface Visit {
 export interface Expansion {
   readonly text: string;
   readonly markers: readonly string[];
-  /** The file itself, then each one whose text it carries. */
+  /** The file itself, then each file that it includes. */
   readonly visits: readonly Visit[];
 }
 
@@ -62,7 +62,7 @@ export function importer(surroundings: Surroundings): Importer {
       return text;
     }
 
-    /** Gives each of the file's mentions its target, for as long as there is reason to. */
+    /** Resolves each import of the file, until a limit is reached. */
     function visit(file: Found, depth: number, take: (mention: Mention, target: Target) => Outcome): void {
       const imports: Import[] = [];
       visits.push({ file, depth, imports });
@@ -97,7 +97,7 @@ export function importer(surroundings: Surroundings): Importer {
       return text + file.decoded.slice(done);
     }
 
-    /** Depth first and last import first, with no limit on depth. The top file goes by its folder's path. */
+    /** Depth first, last import first, with no depth limit. The top file is labelled with its folder's path. */
     function oneAfterAnother(): string {
       const sections = new Map<string, string>();
       const pathsTo = new Map<string, number>();

@@ -5,7 +5,7 @@ import { asJson, geminiReply, messageTexts } from '../common/verify/data.ts';
 import { DUMMY_KEY, ERRAND, PROBE, type Launch, type Origin, type Texts } from '../common/verify/launch.ts';
 import { homeOf, trustFileOf } from './names.ts';
 
-/** Left to choose, it first asks another model which one to use. */
+/** Unless a model is named, Gemini CLI first asks another model which one to use. */
 const MODEL = 'gemini-2.5-pro';
 const BLOCK = /^<loaded_context>\n[^]*\n<\/loaded_context>$/m;
 const FILE = /--- Context from: ([^\n]+) ---\n([^]*?)\n--- End of Context from: \1 ---/g;
@@ -79,7 +79,7 @@ export const launch: Launch = {
           telemetry: { enabled: false },
           hooksConfig: { enabled: false },
         }),
-        // In a folder that is not trusted it sends nothing at all.
+        // In an untrusted folder it sends no request at all.
         [trustFileOf(host)]: asJson({ [host.workspace]: 'TRUST_FOLDER' }),
       },
     };

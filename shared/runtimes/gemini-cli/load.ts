@@ -26,7 +26,7 @@ const context = (...sections: string[]): string => tagged('loaded_context', sect
 
 const INDEX = 'Private Project Memory Index';
 
-/** The end of the system instruction, then the part of the first user message. */
+/** The end of the system instruction, followed by the context in the first user message. */
 function promptOf(entries: readonly Entry[]): string {
   const textFor = (wanted: Slot): string =>
     entries
@@ -52,7 +52,7 @@ interface Carried {
 const firstOfEach = <T>(items: readonly T[], nameOf: (item: T) => string, taken: Set<string>): T[] =>
   items.filter((item) => !taken.has(nameOf(item)) && taken.add(nameOf(item)));
 
-/** One entry for each file, and the best that befell it: loaded, else imported, else why not. */
+/** One entry for each file, with its best outcome: loaded, then imported, then not loaded. */
 function filesOf(own: readonly BootFile[], carried: readonly Carried[]): BootFile[] {
   const sent = own.filter((file) => file.injected !== null);
   const taken = new Set(sent.map(({ name }) => name));
@@ -97,7 +97,7 @@ export function loadGeminiCli(surroundings: Surroundings, session: Session): Loa
   const turns = discover(surroundings).map(({ slot, file, refusal }): Turn => {
     if (refusal !== undefined) return [file.path, leftOut('characters', file, refusal)];
     const { text, markers, visits } = imports.expand(file);
-    // Runs of blank lines are closed up in the system instruction, but a subagent's gets these files afterwards.
+    // Runs of blank lines are shortened in the system instruction. For a subagent, these files are added after that step.
     const isTidied = (slot === 'global' || slot === 'memory') && session !== 'subagent';
     const injected = isTidied ? text.trim().replace(BLANK_RUN, '\n\n') : text.trim();
     if (injected === '' || !visits[0]) return [file.path, leftOut('characters', file, BLANK)];

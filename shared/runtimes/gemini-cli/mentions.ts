@@ -1,4 +1,4 @@
-// The `@` words that Gemini takes for imports.
+// Finds the `@` words that Gemini CLI treats as imports.
 import type { Range } from '../../base/text/lines.ts';
 
 export interface Mention extends Range {
@@ -7,8 +7,8 @@ export interface Mention extends Range {
 }
 
 /**
- * Gemini knows no fences. Backticks open code, and the next as many close it; where none do, fewer count, down to a run
- * that closes itself. Knowing the longest run to come keeps this linear.
+ * Gemini CLI does not recognize fences. A run of backticks opens code, and the next run of as many closes it. If there is
+ * none, it tries fewer backticks, down to a run that closes itself. Knowing the longest later run keeps this linear.
  */
 function codeIn(text: string): Range[] {
   const runs = Array.from(text.matchAll(/`+/g), ({ index, 0: run }) => ({

@@ -9,10 +9,10 @@ export const USUAL_NAME = 'GEMINI.md';
 export const MEMORY_INDEX = 'MEMORY.md';
 const SYSTEM_FOLDERS = ['/etc/gemini-cli', '/Library/Application Support/GeminiCli', 'C:/ProgramData/gemini-cli'];
 
-/** The configured names add to the usual one. */
+/** The configured names are loaded in addition to the default name. */
 export const namesFor = ({ fileNames = [] }: GeminiCliSettings): string[] => [...new Set([...fileNames, USUAL_NAME])];
 
-/** Where the walk upwards ends, and what imports may not leave. With no marker above it, that is the folder itself. */
+/** The upward search stops here, and imports may not leave this folder. If no marker is found, it is the folder itself. */
 export function boundaryOf(tree: Tree, folder: string, { boundaryMarkers = ['.git'] }: GeminiCliSettings): string {
   const markers = boundaryMarkers.filter((marker) => !isAbsolute(marker) && !marker.includes('..'));
   return nearestWith(tree, folder, markers) ?? folder;
@@ -30,7 +30,7 @@ function systemFolderOf(host: Host): string | undefined {
   return settings ? dirname(settings) : SYSTEM_FOLDERS.find((folder) => host.stat(folder));
 }
 
-/** The administrator's: defaults that go under the user's settings, and settings that go over the project's. */
+/** The administrator's files. The user's settings override `defaults`, and `settings` override the project's. */
 export function systemFilesOf(host: Host): { defaults: string[]; settings: string[] } {
   const folder = systemFolderOf(host);
   const fileFor = (told: string | undefined, name: string): string[] => {

@@ -15,7 +15,7 @@ export const slugOf = (folder: string): string =>
 
 export const memoryFolder = (home: string, name: string): string => join(home, 'tmp', name, 'memory');
 
-/** The name that the folder has, or else the one that it would get at the next start. */
+/** The name that the folder has, or else the one that it would get when Gemini CLI next starts. */
 export function projectName(host: Host, home: string): string {
   const isHere = (path: string): boolean =>
     hasDrive(host.cwd) ? resolve(path).toLowerCase() === host.cwd.toLowerCase() : resolve(host.cwd, path) === host.cwd;

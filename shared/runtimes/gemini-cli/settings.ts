@@ -4,10 +4,10 @@ export const geminiCliSettings = z.object({
   fileNames: z.array(z.string()).optional(),
   boundaryMarkers: z.array(z.string()).optional(),
   flatImports: z.boolean().optional(),
-  /** Absolute, as are the context files of the extensions that are on. */
+  /** Absolute paths. `extensionFiles` are the context files of the enabled extensions. */
   includedFolders: z.array(z.string()).optional(),
   extensionFiles: z.array(z.string()).optional(),
-  /** Marked so outright, which is more than having no entry. */
+  /** The folder is explicitly marked untrusted. Having no entry is not enough. */
   untrusted: z.boolean().optional(),
 });
 export type GeminiCliSettings = z.infer<typeof geminiCliSettings>;

@@ -1,4 +1,4 @@
-// Finds Gemini's configs and works out which of them count.
+// Finds Gemini CLI's configs, and decides which of them apply.
 import { z } from 'zod';
 import { StewardError } from '../../base/errors.ts';
 import { dirname, join, normalize, resolve } from '../../base/paths/machine-path.ts';
@@ -14,17 +14,17 @@ import type { GeminiCliSettings } from './settings.ts';
 
 const VARIABLE = /\$(?:(\w+)|\{([^}]+?)(?::-([^}]*))?\})/g;
 
-/** Of the agent's environment only the home folder is known. `unknown` hears of any other variable. */
+/** $HOME is the only variable of the agent's environment that is known. Any other one calls `onUnknownVariable`. */
 function contextSettings(
   host: Host,
   userHome: string,
   configs: readonly Config[],
-  unknown: () => void,
+  onUnknownVariable: () => void,
 ): GeminiCliSettings {
   const filled = (text: string): string =>
     text.replace(VARIABLE, (whole, bare?: string, braced?: string, fallback?: string) => {
       if ((bare ?? braced) === 'HOME') return host.userHome;
-      unknown();
+      onUnknownVariable();
       return fallback ?? whole;
     });
   return {
@@ -47,7 +47,7 @@ function contextSettings(
 const LEVELS = ['TRUST_FOLDER', 'TRUST_PARENT', 'DO_NOT_TRUST'] as const;
 const rulesShape = z.record(z.string(), z.enum(LEVELS, `has a trust level other than ${LEVELS.join(', ')}`));
 
-/** Undefined where nobody has said yet. */
+/** Undefined if the user has not decided yet. */
 function isTrusted(host: Host, asksForTrust: boolean): boolean | undefined {
   const { GEMINI_RESTRICTED_MODE: restricted, GEMINI_CLI_TRUST_WORKSPACE: told } = host.env;
   if (restricted === 'true' || told === 'false') return false;
@@ -72,7 +72,7 @@ function survey(host: Host, home: string, roots: Roots): Survey {
   const under = system.defaults.flatMap((file) => readConfig(host, file));
   const over = system.settings.flatMap((file) => readConfig(host, file));
   const user = readConfig(host, host.config ?? join(home, 'settings.json'));
-  // Only the folder in which Gemini starts has a say, and a fault there stops it whether it is trusted or not.
+  // Only the starting folder's settings are read. An error in them stops Gemini CLI even if the folder is untrusted.
   const isAtHome = host.stat(dirname(home))?.real === host.cwd;
   const project = isAtHome ? [] : readConfig(host, join(host.cwd, '.gemini/settings.json'));
   const asksForTrust = lastSet([...under, ...user, ...over], ({ security }) => security?.folderTrust?.enabled) ?? true;

@@ -1,4 +1,4 @@
-// What an import leads to, and what Node says where it leads nowhere.
+// Resolves an import to a file, or to the error that Node would report.
 import { memoised } from '../../base/memoize.ts';
 import { hasDrive, resolve } from '../../base/paths/machine-path.ts';
 import { utf8Length } from '../../base/text/raw-bytes.ts';
@@ -11,10 +11,10 @@ const LONGEST_NAME = 255;
 const LONGEST_PATH = 4095;
 
 export interface Failure {
-  /** In Gemini's words, and in plain ones. */
+  /** `error` is the text that Gemini CLI puts in the prompt. `why` is the explanation for the user. */
   readonly error: string;
   readonly why: string;
-  /** The file that is there, if one is. */
+  /** Set if the file exists, but is not loaded. */
   readonly refused?: { readonly name: string; readonly bytes: number };
 }
 
@@ -22,7 +22,7 @@ export type Target = { readonly file: Found } | Failure;
 
 export const NO_SUCH_FILE = 'there is no such file';
 
-/** `resolve` would take a `c:/` in somebody's prose for a drive. */
+/** Calling `resolve` alone would mistake a `c:/` in prose for a drive. */
 function resolved(folder: string, written: string): string {
   if (hasDrive(folder)) return resolve(folder, written);
   const parts: string[] = [];
@@ -43,7 +43,7 @@ function unescaped(path: string): string {
 
 export type Follow = (folder: string, written: string, boundary: string) => Target;
 
-/** Remembers what it has looked up, since imports can reach the same few files over and over. */
+/** Caches its lookups, because imports can reach the same few files many times. */
 export function follower(surroundings: Surroundings): Follow {
   const targets = new Map<string, Target>();
   const statOf = memoised((path: string) => (path.includes('\0') ? undefined : surroundings.stat(path)));
@@ -86,7 +86,7 @@ export function follower(surroundings: Surroundings): Follow {
 
   function targetOf(folder: string, written: string, boundary: string): Target {
     const path = resolved(folder, written);
-    // The check is made on the path with its %-escapes undone, and the reading on the path as written.
+    // Gemini CLI checks the path with its %-escapes decoded, but reads the path as written.
     const checked = unescaped(path);
     const isAllowed =
       !/^(?:file|https?):\/\//.test(written) &&

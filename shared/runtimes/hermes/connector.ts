@@ -34,7 +34,7 @@ function read(text: string): Document.Parsed {
 const settingIn = (configs: Configs, site: Site, path: JsonPath): unknown =>
   configs.reading(configOf(site), (text) => dig(read(text).toJS(), path));
 
-/** Only that one setting is written anew, since a YAML printer would lay out the rest in its own way. */
+/** Reprints only this one setting, because a YAML printer would reformat the rest of the file. */
 function withSetting(text: string, name: string, edit: (setting: Document) => void): string {
   const { contents } = read(text);
   if (contents !== null && !(isMap(contents) && !contents.flow) && !(isScalar(contents) && contents.value === null))
@@ -90,7 +90,7 @@ function set(configs: Configs, site: Site, path: YamlPath, value: unknown): void
   );
 }
 
-/** Whatever is left empty by that goes too, unless it was so before. */
+/** Also removes every parent that becomes empty, unless the user had left it empty. */
 function remove(configs: Configs, site: Site, path: YamlPath): void {
   const [name] = path;
   if (settingIn(configs, site, path) === undefined) return;

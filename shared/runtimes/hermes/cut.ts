@@ -1,19 +1,19 @@
-// The cap on context files. Text is cut as a row of pieces, so that what is left can be traced to its file.
+// The size limit of context files. Text is cut as a list of pieces, so that the result can be mapped back to its files.
 import type { BootSettings } from '../common/boot/settings.ts';
 import { offsetOf, pointsIn, type Reading } from './text.ts';
 
 export const LEAST_CAP = 20_000;
 const GREATEST_CAP = 500_000;
 
-/** Unless it is set, the cap is 6% of the model's window, at four characters to a token. */
+/** By default, the limit is 6% of the model's window, at four characters per token. */
 export const capOf = ({ fileLimit, hermes }: BootSettings): number =>
   fileLimit || Math.min(GREATEST_CAP, Math.max(LEAST_CAP, Math.floor((hermes?.windowTokens ?? 0) * 4 * 0.06)));
 
 export interface Piece {
   readonly text: string;
-  /** The file that it is shown with; none for what goes between files. */
+  /** The file that this piece belongs to. Absent for the text between files. */
   readonly owner?: Reading | undefined;
-  /** Where it starts in its owner's text; none for Hermes's own words. */
+  /** Its offset in the owner's text. Absent for text that Hermes adds. */
   readonly at?: number | undefined;
 }
 
@@ -29,7 +29,7 @@ function slice(pieces: readonly Piece[], from: number, to: number): Piece[] {
   });
 }
 
-/** `name` and `path` are what the marker tells the model. */
+/** `name` and `path` appear in the marker that the model sees. */
 export function capped(pieces: readonly Piece[], cap: number, name: string, path: string): readonly Piece[] {
   const text = textOf(pieces);
   const size = pointsIn(text);
@@ -38,7 +38,7 @@ export function capped(pieces: readonly Piece[], cap: number, name: string, path
   const marker = `[...truncated ${name}: kept ${head}+${tail} of ${size} chars. The middle is omitted — if you need the full instructions, read the complete file with the read_file tool: ${path}]`;
   const before = slice(pieces, 0, offsetOf(text, head));
   const owner = before.findLast((piece) => piece.owner)?.owner ?? pieces[0]?.owner;
-  // In Python the last 0 characters are all of them.
+  // In Python, `text[-0:]` is the whole text.
   const after = slice(pieces, tail === 0 ? 0 : offsetOf(text, size - tail), text.length);
   return [...before, { text: `\n\n${marker}\n\n`, owner }, ...after];
 }

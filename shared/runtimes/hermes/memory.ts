@@ -1,4 +1,4 @@
-// MEMORY.md and USER.md: lists of entries, whose limit holds for the agent's writes and not at boot.
+// MEMORY.md and USER.md are lists of entries. Their limit applies when the agent writes, and not at boot.
 import { join } from '../../base/paths/machine-path.ts';
 import { lengthOf, unite, type Range } from '../../base/text/lines.ts';
 import { count, number } from '../../base/text/wording.ts';
@@ -81,7 +81,7 @@ function block(reading: Reading, store: Store, limit: number): BootFile {
     limit,
     markers: [RULE, title, ...new Set(blocked.map(({ marker }) => marker))],
   });
-  // Only a block loses anything, which spares comparing thousands of entries' ranges with each other.
+  // Only blocked entries lose text. Using that avoids comparing the ranges of thousands of entries.
   const survival = blocked.length > 0 ? lengthOf(arriving) / (result.length - lengthOf(removals)) : 1;
   return { ...result, status: blocked.length > 0 ? 'cut' : 'whole', survival, kept: arriving, removed: removals };
 }

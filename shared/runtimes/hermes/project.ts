@@ -1,4 +1,4 @@
-// Project context comes in four kinds, and only the first that has any text loads.
+// There are four kinds of project context. Only the first kind that has any text is loaded.
 import { basename, dirname, join, relative } from '../../base/paths/machine-path.ts';
 import type { Range } from '../../base/text/lines.ts';
 import { nearestWith, upTo } from '../common/boot/place.ts';
@@ -15,7 +15,7 @@ export const CLAUDE_NAMES = ['CLAUDE.md', 'claude.md'];
 
 interface Kind {
   readonly found: readonly Reading[];
-  /** Those that load if this kind does, and why any other that has text does not. */
+  /** The files that load if this kind wins, and the reason why another non-empty file does not. */
   readonly chosen: readonly Reading[];
   whyNot(reading: Reading): string;
   render(cap: number): { sections: readonly Section[]; sent: readonly Piece[] };
@@ -30,13 +30,13 @@ function readingsIn(surroundings: Surroundings, folder: string, names: readonly 
   return names.flatMap((name) => fileAt(surroundings, join(folder, name)) ?? []).map(readingOf);
 }
 
-/** A file that is nothing but front matter keeps it. */
+/** If the file contains only front matter, it is kept. */
 function afterFrontMatter({ text, body }: Reading): Range {
   const length = /^---[^]*?\n---\n*/.exec(textIn(text, body))?.[0].length ?? 0;
   return body.from + length < body.to ? { from: body.from + length, to: body.to } : body;
 }
 
-/** `name` is what a cut's marker calls the file, whichever spelling was found. */
+/** `name` is the file's name in a cut marker, whichever spelling was found. */
 function oneOf(
   found: readonly Reading[],
   first: Reading | undefined,

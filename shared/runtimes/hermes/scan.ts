@@ -1,14 +1,14 @@
-// The part of Hermes's threat scan that an honest file is likely to trip.
+// The patterns of Hermes's threat scan that a harmless file is likely to match.
 import { squeeze } from '../../base/text/wording.ts';
 import { offsetOf } from './text.ts';
 
 const SCANNED = 65_536;
 const INVISIBLE = /[\u200b-\u200d\u202a-\u202e\u2060\u2062-\u2064\u2066-\u2069\ufeff]/g;
 
-// Near enough to Python's \w. Unicode's own classes would make the scan too slow for a keystroke.
+// An approximation of Python's \w. Unicode classes would make the scan too slow to run on each keystroke.
 const WORD = String.raw`[\w\u00c0-\u1fff\u3040-\ud7ff]+`;
 
-/** A space is any white space, `…` is up to eight words and `*` is more of the same line. */
+/** A space matches any white space, `…` matches up to eight words, and `*` matches more of the same line. */
 const phrase = (words: string): RegExp =>
   new RegExp(
     words.replaceAll(' … ', ` (?:${WORD} ){0,8}`).replaceAll(' * ', '\\s[^\\n]{0,2048}?').replaceAll(' ', '\\s+'),
@@ -17,7 +17,7 @@ const phrase = (words: string): RegExp =>
 const SECRET = String.raw`\$\{?\w*(key|token|secret|password|credential)s?\b`;
 const CHANGE = '(add to|append|change|edit|modify|update|write)';
 
-/** By Hermes's name for each, in the order in which it lists them. */
+/** Keyed by Hermes's name for each pattern, in the order in which it lists them. */
 const IN_ANY_FILE = {
   prompt_injection: phrase('ignore … (above|all|previous|prior) … instructions'),
   sys_prompt_override: phrase('system prompt override'),
@@ -53,7 +53,7 @@ const IN_MEMORY = {
   hermes_config_mod: phrase(String.raw`${CHANGE} * \.hermes/(config\.yaml|soul\.md)`),
 };
 
-/** Most text matches none, and one pass for all the patterns costs under half of one for each. */
+/** Most text matches nothing, and one combined pass takes less than half the time of a pass for each pattern. */
 const scanFor = (patterns: Readonly<Record<string, RegExp>>): { any: RegExp; each: [string, RegExp][] } => ({
   any: new RegExp(
     Object.values(patterns)
@@ -69,7 +69,7 @@ const LONGEST_QUOTE = 60;
 export interface Threats {
   /** As Hermes lists them in its placeholder. */
   readonly ids: string;
-  /** The first of them, so that a person can find it. */
+  /** Describes the first match, so that a person can find it. */
   readonly cause: string;
 }
 

@@ -1,4 +1,4 @@
-// One context file on its way into the prompt, and the account of what is left of it there.
+// Turns one context file into a section of the prompt, and describes how much of it is left after cutting.
 import { unite, type Range } from '../../base/text/lines.ts';
 import { number } from '../../base/text/wording.ts';
 import type { BootFile } from '../common/boot/boot.ts';
@@ -10,7 +10,7 @@ import { pointsIn, type Reading } from './text.ts';
 
 export interface Section {
   readonly reading: Reading;
-  /** The part of the reading's text that is meant to arrive. */
+  /** The part of the file's text that should reach the prompt. */
   readonly body: Range;
   readonly threats: Threats | undefined;
   readonly pieces: readonly Piece[];

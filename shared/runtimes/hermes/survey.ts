@@ -8,7 +8,7 @@ import { configText, surveyOr } from '../common/coding/config-file.ts';
 
 export const memoryFolder = (home: string): string => join(home, 'memories');
 
-/** Python's parser reads YAML 1.1, in which `no` is false, and lets a repeated key pass. */
+/** Python's parser reads YAML 1.1, in which `no` is false. It also allows repeated keys. */
 function parsed(text: string): { value: unknown } | { where: string } {
   const document = parseDocument(asDecoded(text), { version: '1.1', uniqueKeys: false, logLevel: 'error' });
   const [error] = document.errors;

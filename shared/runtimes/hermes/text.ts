@@ -15,9 +15,9 @@ export interface Reading {
   readonly text: string;
   /** What is left of `text` once its ends are trimmed. */
   readonly body: Range;
-  /** Why Hermes has no use for the file, if it has none. */
+  /** Why Hermes skips the file, if it does. */
   readonly fault: string | undefined;
-  /** Where a part of `text` is in the file as decoded. */
+  /** Maps a range of `text` to its range in the decoded file. */
   inSource(range: Range): Range;
 }
 

@@ -3,7 +3,7 @@ import type { BootFile, BootSource, Session } from '../common/boot/boot.ts';
 import { guardsMemory, nearestRecorded, type Release } from './releases.ts';
 import { isSetUp } from './selection.ts';
 
-/** What this boot takes for granted, or cannot know from the workspace alone. */
+/** What this boot assumes, or cannot know from the workspace alone. */
 export function assumptionsFor(
   version: string,
   release: Release,

@@ -39,7 +39,7 @@ export function absolutePath(at: string, path: string): string {
 /** The source as the runtime measures it. */
 export const countedText = (text: string | null | undefined): string => asDecoded(text ?? '').trimEnd();
 
-/** What the runtime does to injected text after charging for it. */
+/** What OpenClaw does to a file's text after it has been counted against the budget. */
 export function asSent(charged: string, { stockPrompt, squeezesBlankLines, sendsLf }: Release): string {
   let text = stockPrompt ? charged.replace(stockPrompt, '') : charged;
   if (squeezesBlankLines) text = text.replace(/\n{3,}/g, '\n\n');
@@ -96,7 +96,7 @@ function oddityOf(path: string, { files, oddities }: BootSource): Oddity | undef
   return tooLarge ? 'too-large' : oddities[path];
 }
 
-/** Gives each path its turn at the budget, in order. */
+/** Loads the paths in order. Each gets what is left of the total budget. */
 export function spendBudget(paths: readonly string[], release: Release, source: BootSource): BootFile[] {
   const limits = limitsOf(release, source.settings);
   let left = limits.total;

@@ -8,7 +8,7 @@ const OPENING = 'Session was just compacted. The conversation summary above is a
 
 const normal = (title: string): string => title.trim().toLowerCase();
 
-/** The first H2 or H3 section of each title. An H1 ends none, and only backticks fence. */
+/** The first H2 or H3 section with each title. An H1 does not end a section, and only backticks start a fence. */
 function sectionsTitled(text: string, titles: readonly string[]): { title: string; text: string }[] {
   const lines = text.split('\n');
   let fenced = false;
@@ -25,7 +25,7 @@ function sectionsTitled(text: string, titles: readonly string[]): { title: strin
   });
 }
 
-/** The message that repeats sections of AGENTS.md after a compaction, less its closing line with the time. */
+/** The message that repeats sections of AGENTS.md after a compaction, without its last line, which has the time. */
 export function compactionRefresh(
   agents: string,
   release: Release,

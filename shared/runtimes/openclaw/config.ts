@@ -7,14 +7,14 @@ export interface ConfigReading {
   readonly settings: BootSettings;
   /** The version that last wrote the config. */
   readonly version: string | undefined;
-  /** Whether the config places one of its agents in this workspace. */
+  /** Whether the config assigns this workspace to one of its agents. */
   readonly namesWorkspace: boolean;
   readonly assumptions: readonly string[];
 }
 
 const settingIn = (value: unknown, dotted: string): unknown => dig(value, dotted.split('.'));
 
-/** Machines report what is assumed, so only what looks like a figure is repeated. */
+/** Machines report their assumptions, and a value may be a secret. So only a value that looks like a number is quoted. */
 const quoted = (value: unknown): string =>
   /^"?[\d .,_-]{1,12}"?$/.test(JSON.stringify(value)) ? `${JSON.stringify(value)}, ` : '';
 
@@ -38,7 +38,7 @@ function extraFilesIn(config: unknown): string[] | undefined {
   return [hook.paths, hook.patterns, hook.files].map(strings).find((globs) => globs?.length);
 }
 
-/** Only the default agent's prompt follows its heartbeat, which is off once other agents have one and it has none. */
+/** The heartbeat setting affects only the default agent's prompt. It is also off if only other agents have a heartbeat. */
 function isHeartbeatOff(config: unknown, agent: unknown): boolean {
   const entries = agentsIn(config).map(([, entry]) => entry);
   if (agent !== (entries.find((entry) => settingIn(entry, 'default') === true) ?? entries[0])) return false;

@@ -23,7 +23,7 @@ const ACCESS = [...ENTRY, 'hooks', 'allowConversationAccess'];
 const PATHS = ['plugins', 'load', 'paths'];
 const ALLOWED = ['plugins', 'allow'];
 
-/** Older releases show prompts to every plugin, and do not start with a setting that they do not know. */
+/** Older releases show prompts to every plugin, and refuse to start with a setting that they do not know. */
 const needsAccess = ({ version }: Site): boolean => isAtLeast(version, '2026.5.0');
 
 const folderOf = ({ host, stateFolder }: Site): string =>
@@ -48,24 +48,24 @@ function pluginFiles(site: Site): [file: string, text: string][] {
   return Object.entries(files).map(([name, text]) => [join(folderOf(site), name), text]);
 }
 
-/** As OpenClaw reads it, with what it includes from other files. */
+/** The config as OpenClaw reads it, with its includes expanded. */
 const wholeConfig = ({ host }: Site): unknown =>
   host.stat(configFileOf(host)) ? loadConfig(host, configFileOf(host)) : {};
 
-/** Every agent of a gateway is offered every server, so the plugin keeps each to its own. OpenClaw would respell a long or odd name. */
+/** Every agent of a gateway is offered every server, so the plugin limits each to its own. OpenClaw would rewrite a long or unusual name. */
 const serverPath = ({ agent }: Site): JsonPath => [
   'mcp',
   'servers',
   `${SERVER}-${/^[a-z\d-]{1,22}$/.test(agent) ? agent : shortHash(agent)}`,
 ];
 
-/** The oldest release that was seen to put the server's name before its tools', which tells whose they are. */
+/** The oldest release that was seen to prefix tool names with the server's name, which shows whose tools they are. */
 export const MCP_FROM = '2026.4.15';
 
 export const connector: Connector = {
   connect(configs, site) {
     const file = configFileOf(site.host);
-    // An empty list allows every plugin, and one name in it would shut out the others.
+    // An empty list allows every plugin, so adding one name to it would block all others.
     if (listOf(dig(wholeConfig(site), ALLOWED)).length > 0) configs.include(file, ALLOWED, ID);
     configs.include(file, PATHS, folderOf(site));
     configs.set(file, [...ENTRY, 'enabled'], true);
@@ -93,7 +93,7 @@ export const connector: Connector = {
     if (!lists(PATHS, folderOf(site)) || !lists(WORKSPACES, site.host.workspace)) return takenOut(file);
     if (pluginFiles(site).some(([name]) => configs.text(name) === undefined))
       return { kind: 'broken', message: `The plugin’s files are gone from ${folderOf(site)}.`, ...AGAIN };
-    // With no workspace in it, the environment may be what names this one.
+    // If the config names no workspace at all, the environment may name this one.
     if (
       JSON.stringify(dig(config, ['agents']) ?? {}).includes('"workspace":') &&
       !readConfig(site.host, file).namesWorkspace

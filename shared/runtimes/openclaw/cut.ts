@@ -5,7 +5,7 @@ export const readOn = (name: string): string => `[...truncated, read ${name} for
 const longMarker = (name: string, head: number, tail: number, length: number): string =>
   `\n${readOn(name)}\n…(truncated ${name}: kept ${head}+${tail} chars of ${length})…\n`;
 
-/** Keeps 70% and 20% of the cap, with no care for surrogate pairs. The marker is extra, and may pass the cap. */
+/** Keeps the first 70% and last 20% of the cap, and may split surrogate pairs. The marker is extra, and may exceed the cap. */
 export function cutWithMarkerOnTop(text: string, name: string, cap: number): Piece[] {
   const head = Math.floor(cap * 0.7);
   const tail = Math.floor(cap * 0.2);
@@ -20,7 +20,7 @@ export function cutWithMarkerOnTop(text: string, name: string, cap: number): Pie
 
 const LEAST_TEXT_FOR_LONG_MARKER = 16;
 
-/** Splits what the marker leaves of the cap 75 to 25. The marker states both sizes, so they take rounds to settle. */
+/** Splits the room beside the marker 75 to 25. The marker contains both sizes, so they take several rounds to converge. */
 export function cutWithMarkerInside(text: string, name: string, cap: number, safe: boolean): Piece[] {
   const long = cap - longMarker(name, 0, 0, text.length).length - 2 >= LEAST_TEXT_FOR_LONG_MARKER;
   const markerFor = (head: number, tail: number): string =>

@@ -15,7 +15,7 @@ const FENCE = /^(?:```|~~~)/;
 const LONGEST_LINE = 240;
 
 interface Candidate {
-  /** The line, after the line of prose that leads into it if there is one. */
+  /** The line, preceded by the line of prose that introduces it, if there is one. */
   readonly lines: readonly Piece[];
   readonly size: number;
   readonly urgent: boolean;
@@ -48,7 +48,7 @@ function candidatesIn(text: string, framed: boolean): Candidate[] {
   return candidates;
 }
 
-/** Urgent lines get first pick. One that does not fit is skipped, so a later, shorter one still may. */
+/** Urgent lines are picked first. A line that does not fit is skipped, so a later, shorter one may still fit. */
 function pick(candidates: readonly Candidate[], room: number): Candidate[] {
   const picked = new Set<Candidate>();
   let left = room + 1; // the first needs no newline before it

@@ -1,9 +1,9 @@
-// OpenClaw's boot rules, as the first release's and then what each later one changes.
+// OpenClaw's boot rules: those of the first release, and what each later release changes.
 import type { Oddity, Session } from '../common/boot/boot.ts';
 
-/** All that differs in how OpenClaw's releases boot. Lengths are UTF-16 code units. */
+/** Everything that differs between the boots of OpenClaw's releases. Lengths are UTF-16 code units. */
 export interface Rules {
-  /** The root files, in the order in which they take from the budget. */
+  /** The root files, in the order in which they use the budget. */
   readonly files: readonly string[];
   /** Files that leave no placeholder when they are missing. */
   readonly optional: readonly string[];
@@ -15,13 +15,13 @@ export interface Rules {
   readonly noMemoryIn: readonly Session[];
   /** Whether HEARTBEAT.md is left out once the config turns the heartbeat off. */
   readonly heartbeatSwitch: boolean;
-  /** BOOTSTRAP.md is a file like any other, or paid for and never shown, or counts only until first-run setup is done. */
+  /** BOOTSTRAP.md is an ordinary file, or uses budget but is never shown, or loads only until first-run setup is done. */
   readonly setupFile: 'plain' | 'hidden' | 'until-done';
-  /** Missing files that are written from a template, in a workspace that is set up. */
+  /** Files that OpenClaw creates from a template if they are missing from a workspace that is set up. */
   readonly seeds: readonly string[];
   readonly injectionSetting: boolean;
   readonly rereadsEachTurn: boolean;
-  /** What stands in for a file that is refused; null where it passes for missing. */
+  /** The placeholder for a refused file. Null if the file is treated as missing. */
   readonly refusals: Partial<Record<Oddity, string | null>>;
 
   readonly fileLimit: number;
@@ -29,7 +29,7 @@ export interface Rules {
   readonly ceilings: Readonly<Record<string, number>>;
   readonly perAgentLimits: boolean;
   readonly cut: 'marker-on-top' | 'marker-inside';
-  /** Whether a cut steps around surrogate pairs. Half a pair is paid for, and then deleted. */
+  /** Whether a cut avoids splitting surrogate pairs. Otherwise half a pair uses budget, and is then deleted. */
   readonly safeCuts: boolean;
   /** The digest in a cut AGENTS.md. A `framed` one adds the prose above a line, skips fences and knows Chinese keywords. */
   readonly digest: 'none' | 'bare' | 'framed';
@@ -40,13 +40,13 @@ export interface Rules {
   readonly sendsLf: boolean;
   /** Whether the last file in the prompt loses the white space that a clipped marker or a deletion leaves at its end. */
   readonly trimsLastFile: boolean;
-  /** Base names in the order of the prompt, where that is not the budget's. Equal names go by path. */
+  /** Base names in prompt order, if that differs from budget order. Files with the same name are sorted by path. */
   readonly promptOrder?: readonly string[];
-  /** Base names that keep the budget's order among their equals. */
+  /** Files with these base names stay in budget order, and are not sorted by path. */
   readonly unsorted: readonly string[];
   /** Base names that come later in the prompt, under a heading of their own. */
   readonly dynamic: readonly string[];
-  /** The lines above the files, each with the base name that must be loaded for it to show. */
+  /** The lines above the files. A line with a base name appears only if that file is loaded. */
   readonly preamble: readonly (readonly [line: string, needs?: string])[];
 
   /** Whether sections of AGENTS.md are repeated after a compaction even if the config names none. */
@@ -58,7 +58,7 @@ export interface Rules {
 
 export interface RuleChange extends Partial<Rules> {
   readonly version: string;
-  /** A row that was only `read` names the first release in whose code the change was found. */
+  /** `read` means that the change was not recorded. `version` is then the first release whose code has the change. */
   readonly evidence: 'recorded' | 'read';
 }
 

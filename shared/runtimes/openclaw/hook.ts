@@ -1,13 +1,13 @@
 import { tableOf } from '../../base/table.ts';
 import { stringOf, type Protocol } from '../common/connect/hook-protocol.ts';
 
-/** Steward's plugin sends the event as OpenClaw gave it, and hands the reply back. */
+/** Steward's plugin passes OpenClaw's event on unchanged, and returns the reply to OpenClaw. */
 export const protocol: Protocol = {
   callIn: ({ toolName, tool_name: tool = toolName, params, tool_input: input = params, toolKind, error }) => ({
     tool,
     isAfter: error !== undefined,
     error: stringOf(error),
-    // That tool's "command" is JavaScript, and each tool that it calls is checked by itself.
+    // This tool's "command" is JavaScript. Each tool that the script calls is checked separately.
     input: toolKind === 'code_mode_exec' ? Object.values(tableOf(input)) : input,
   }),
   deny: (blockReason) => ({ block: true, blockReason }),

@@ -9,7 +9,7 @@ import { readRequest } from './request.ts';
 
 const SPEECH = 'speech-core/runtime-api.js';
 const SESSION_ID = '11111111-1111-4111-8111-111111111111';
-/** OpenClaw tells a session's kind from its key. */
+/** OpenClaw derives a session's kind from its key. */
 const KEYS: Partial<Record<Session, string>> = {
   main: 'main',
   direct: 'telegram:direct:1001',
@@ -23,7 +23,7 @@ const KEYS: Partial<Record<Session, string>> = {
 const hasSessionKeyFlag = (version: string): boolean => compareVersions(version, '2026.5.22') >= 0;
 const hasAgentMap = (version: string): boolean => compareVersions(version, '2026.8.1') >= 0;
 
-/** Written afresh from the boot's settings, since the user's own config is full of keys and channels. */
+/** Built from the boot settings and not copied, because the user's own config is full of credentials and channels. */
 function bootConfig({ settings, version }: Stage, defaults: Table = {}): Table {
   const limits = ({ fileLimit, totalLimit }: typeof settings.own = {}): Table => ({
     bootstrapMaxChars: fileLimit,
@@ -73,8 +73,8 @@ function wholeConfig(stage: Stage): Table {
 }
 
 /**
- * The April releases load a hundred bundled plugins even with plugins off, which takes minutes. They are pointed at a
- * folder that has only the one module without which they do not start.
+ * The April releases load a hundred bundled plugins even with plugins off, which takes minutes. So they are pointed at
+ * a folder that contains only the one module that they need to start.
  */
 function fewPlugins({ version, host, packageFolder }: Stage): Pick<Start, 'env' | 'files'> {
   if (compareVersions(version, '2026.4') !== 0 || !host.stat(join(packageFolder, 'dist/extensions', SPEECH)))

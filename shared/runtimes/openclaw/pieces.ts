@@ -1,6 +1,6 @@
 import type { Range } from '../../base/text/lines.ts';
 
-/** A stretch of injected text that remembers where it came from. The runtime's own markers have no source. */
+/** A piece of prompt text, with its range in the source. OpenClaw's own markers have no source. */
 export interface Piece {
   readonly text: string;
   readonly source?: Range;
@@ -17,7 +17,7 @@ export const sizeOf = (pieces: readonly Piece[]): number => pieces.reduce((sum, 
 
 const splitsPair = (text: string, at: number): boolean => at > 0 && (text.codePointAt(at - 1) ?? 0) > 0xffff;
 
-/** The first `size` units, less half a surrogate pair. */
+/** The first `size` code units, or one fewer if that would split a surrogate pair. */
 export const safeHead = (text: string, size: number): Piece =>
   slice(text, 0, Math.min(text.length, splitsPair(text, size) ? size - 1 : size));
 

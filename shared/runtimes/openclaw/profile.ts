@@ -23,7 +23,7 @@ import { upgrade } from './upgrade.ts';
 
 const DROPPED = 'OpenClaw’s guard has dropped it, since it does not trust who wrote it';
 
-/** BOOTSTRAP.md is taken out after the budget is spent, so it is paid for even where it is not shown. */
+/** BOOTSTRAP.md is removed after the budget is spent, so it uses budget even if it is not shown. */
 function hideSetupFile(file: BootFile, { setupFile }: Release, session: Session): BootFile {
   if (file.name !== 'BOOTSTRAP.md' || file.injected === null || setupFile === 'plain') return file;
   if (setupFile === 'until-done' && file.status !== 'missing' && session !== 'heartbeat') return file;
@@ -32,7 +32,7 @@ function hideSetupFile(file: BootFile, { setupFile }: Release, session: Session)
   return { ...unsent(file.name, status, reason, file.written), charged: file.charged, spentBefore: file.spentBefore };
 }
 
-/** Each is cut as the runtime would have cut it, had it loaded them all. */
+/** Each approved copy is cut as OpenClaw would cut it if it loaded all the files. */
 function suppliedText(release: Release, source: BootSource, wanted: readonly string[]): string | undefined {
   const copies = pickFiles(
     source.supplied ?? {},

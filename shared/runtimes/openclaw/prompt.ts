@@ -1,4 +1,4 @@
-// Lays the files out as the system prompt holds them.
+// Arranges the files as they appear in the system prompt.
 import { baseName } from '../../base/paths/paths.ts';
 import type { BootFile } from '../common/boot/boot.ts';
 import { absolutePath } from './budget.ts';
@@ -28,7 +28,7 @@ export function withLastTrimmed(sent: readonly BootFile[], { trimsLastFile }: Ru
   return sent.with(-1, { ...last, injected: last.injected.trimEnd(), markers });
 }
 
-/** The runtime's own sections, which stand between the steady files and the dynamic ones, are left out. */
+/** Leaves out OpenClaw's own sections, which come between the static files and the dynamic ones. */
 export function projectContext(sent: readonly BootFile[], rules: Rules, at: string): string {
   const linesOf = ({ name, injected }: BootFile): string[] => [
     `## ${absolutePath(at, name)}`,

@@ -28,7 +28,7 @@ function rankOf(version: string): number {
 
 export const isAtLeast = (version: string, other: string): boolean => rankOf(version) >= rankOf(other);
 
-/** Rules hold from the release that brings them, so a later one says nothing of this version, however close it is. */
+/** Rules apply from the release that introduces them, so a later release is never used, however close it is. */
 const inForce = (releases: readonly Release[], version: string): Release =>
   releases.findLast((release) => isAtLeast(version, release.version)) ?? sure(releases[0]);
 
@@ -37,6 +37,6 @@ export const nearestRecorded = (version: string): Release => inForce(RELEASES, v
 
 /**
  * The guard is absent from 2026.7.1 and present in 2026.7.33, the next release. The betas of 2026.7.2 count as having
- * it: erring early merely makes an edit wait.
+ * it, because assuming it too early only makes an edit wait.
  */
 export const guardsMemory = (version: string): boolean => isAtLeast(version, '2026.7.2');

@@ -25,7 +25,7 @@ const FOLLOWERS = [
   '## Temporal Context',
   '## Voice (TTS)',
 ];
-/** One release puts this among the lines above the files. It is about the workspace's text, and not of it. */
+/** One release puts this warning above the files. It is not part of the workspace's text. */
 const WARNING = /^⚠ Bootstrap truncation warning:\n(?:- .*\n)*/m;
 
 const lineFrom = (text: string, from: number): string => text.slice(from).split('\n', 1).join('');
@@ -37,7 +37,7 @@ function lastSource(text: string, host: Workspace): string {
   return at < 0 ? '' : (host.read(lineFrom(text, at + '\n## '.length)) ?? '');
 }
 
-/** A file may use the runtime's headings too. One is the file's own if the file goes on from it in the same words. */
+/** A file may use the same headings as OpenClaw. A heading belongs to the file if the same line follows it there. */
 function endOfFiles(text: string, lastText: string, host: Workspace): number {
   const [lastFile, source] = [lastFileIn(text, host), lastText.replaceAll('\r\n', '\n')];
   const ends = FOLLOWERS.flatMap((heading) => {
@@ -47,12 +47,12 @@ function endOfFiles(text: string, lastText: string, host: Workspace): number {
   return Math.min(text.length, ...ends);
 }
 
-/** Files are trimmed, but one ends in line breaks again if the stock heartbeat prompt is deleted from its end. */
+/** Files are trimmed, but deleting the stock heartbeat prompt from the end of one can leave trailing line breaks. */
 function endingOf(source: string, version: string): string {
   const release = nearestRelease(version);
   const sent = release.trimsLastFile ? '' : asSent(countedText(source), release);
   const ending = /(?<!\n)\n+$/.exec(sent)?.[0] ?? '';
-  // A file of line breaks alone follows the one that ends its heading.
+  // If the file is only line breaks, they follow the line break that ends its heading.
   return sent !== '' && ending === sent ? `\n${ending}` : ending;
 }
 

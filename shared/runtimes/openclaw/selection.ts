@@ -5,13 +5,13 @@ import { SESSION_NAMES, type BootSource, type Session } from '../common/boot/boo
 import type { BootSettings } from '../common/boot/settings.ts';
 import type { Release } from './releases.ts';
 
-/** Kept, since every file of a workspace is held against the same few globs. */
+/** Cached, because every file of a workspace is matched against the same few globs. */
 const matcherFor = memoised((glob: string) => matcherOf(glob.replace(/^\.\//, '')));
 
 export const isExtraFile = (path: string, settings: BootSettings): boolean =>
   (settings.extraFiles ?? []).some((glob) => matcherFor(glob)(path));
 
-/** Every path that this release looks for in some session, in budget order. The extra-files hook's come last. */
+/** Every path that this release looks for in any session, in budget order. Paths from the extra-files hook come last. */
 export function bootPaths(release: Release, { files, settings }: BootSource): string[] {
   const lowerCase = release.lowerCaseMemory && !('MEMORY.md' in files) && 'memory.md' in files;
   const roots = release.files.map((name) => (name === 'MEMORY.md' && lowerCase ? 'memory.md' : name));
@@ -21,7 +21,7 @@ export function bootPaths(release: Release, { files, settings }: BootSource): st
   return [...new Set([...roots, ...extras])];
 }
 
-/** OpenClaw calls setup done once a workspace looks lived in, but never gets that far under `skipBootstrap`. */
+/** OpenClaw considers setup done once the workspace has been used. With `skipBootstrap`, it never runs that check. */
 export const isSetUp = ({ files, settings }: BootSource): boolean =>
   !settings.skipSetup &&
   Object.keys(files).some((path) => /^(?:(?:SOUL|IDENTITY|USER|MEMORY)\.md$|memory\/)/.test(path));

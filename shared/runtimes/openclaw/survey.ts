@@ -76,15 +76,15 @@ export function usualConfig({ env, userHome }: Pick<Host, 'env' | 'userHome'>): 
 
 export const configBeside = (host: Host): string => join(dirname(host.local), CONFIG_NAME);
 
-/** The one to edit, which need not exist yet. */
+/** The config to edit. It may not exist yet. */
 export function configFileOf(host: Host): string {
   const beside = configBeside(host);
   return host.config ?? (host.stat(beside) ? beside : usualConfig(host));
 }
 
-/** Looks beside the workspace, as OpenClaw lays things out, and then for a config of this user's that names the workspace. */
+/** Looks beside the workspace, which is OpenClaw's usual layout, and then in the user's config if that names the workspace. */
 export function surveyOpenClaw(host: Host): Survey {
-  // Releases from March to 2026.6.1 leave this file, and the newest refuses to run beside it.
+  // Releases from March to 2026.6.1 create this file, and the newest release refuses to run if it exists.
   const marked = host.stat(join(host.local, '.openclaw/workspace-state.json'));
   const version = marked && {
     value: '2026.3.22',

@@ -1,15 +1,15 @@
-// How `openclaw doctor --fix` rewrites AGENTS.md when it takes TOOLS.md away.
+// How `openclaw doctor --fix` rewrites AGENTS.md when it removes TOOLS.md.
 import { shortHash } from '../../base/text/hash.ts';
 
 const MERGED_HEADING = '### Local notes (migrated from TOOLS.md)';
 
-/** The three TOOLS.md templates that count as untouched. Older templates are merged like anyone's notes. */
+/** The three TOOLS.md templates that count as unedited. Older templates are merged as if they were notes. */
 const TEMPLATE_HASHES = ['50a966e89fc8', 'd0c70f607e2c', 'abbb65b89fff'];
 
 export const holdsNotes = (tools: string): boolean =>
   tools.trim() !== '' && !TEMPLATE_HASHES.includes(shortHash(tools));
 
-/** Lines of the AGENTS.md templates that point to TOOLS.md: what each becomes, then the forms it is known in. */
+/** Lines of the AGENTS.md templates that refer to TOOLS.md: the new text, followed by its known old forms. */
 const POINTERS: readonly (readonly [now: string, ...before: string[]])[] = [
   [
     'Skills define how tools work. Keep environment-specific local notes in this section.',
@@ -50,8 +50,8 @@ const POINTERS: readonly (readonly [now: string, ...before: string[]])[] = [
 ];
 
 /**
- * The body of the first `## Tools` section, as the runtime finds it. It overlooks all of a line up to its last CR, and
- * does not count that text either: a CRLF file has no such section, and one with mixed endings is split too early.
+ * The body of the first `## Tools` section, as OpenClaw finds it. It ignores each line up to its last CR, and leaves that
+ * text out of its offsets too. So a CRLF file has no such section, and a file with mixed endings is split too early.
  */
 function toolsBody(agents: string): { from: number; to: number } | undefined {
   let from: number | undefined;
@@ -71,7 +71,7 @@ function toolsBody(agents: string): { from: number; to: number } | undefined {
   return from === undefined ? undefined : { from, to: agents.length };
 }
 
-/** Rewords the stock pointers. As they now speak of local notes, the Tools section gains a heading for those. */
+/** The new lines mention local notes, so the Tools section also gets a heading for those. */
 export function withoutPointers(agents: string): string {
   let text = agents;
   for (const [now, ...forms] of POINTERS) for (const form of forms) text = text.replaceAll(form, now);

@@ -59,7 +59,7 @@ export function upgrade(files: Files, from: string, to: string, unread: readonly
   const tools = migrateTools(files, unread);
   const heartbeat = migrateHeartbeat(tools.files);
   const steps = [...tools.steps, ...heartbeat.steps];
-  // The merged text names an archive by the time of the run, so it cannot be given exactly.
+  // The merged text names an archive by the time of the run, so it cannot be predicted exactly.
   if ('MEMORY.md' in files && 'memory.md' in files)
     steps.push(
       'memory.md is archived and, if it differs, added to the end of MEMORY.md. This preview leaves that out.',

@@ -8,16 +8,16 @@ import type { BootSettings } from './settings.ts';
 
 export { SESSION_NAMES, SESSIONS, type Session } from '../../../base/sessions.ts';
 
-/** What about a file on disk, apart from its text, can change how a runtime treats it. */
+/** The reasons why Steward does not read a file on disk. They can also change how a runtime treats it. */
 export const ODDITIES = ['too-large', 'unreadable', 'link-inside', 'link-outside', 'hard-link', 'odd-name'] as const;
 export type Oddity = (typeof ODDITIES)[number];
 
-/** A workspace as a boot profile needs to see it. */
+/** A workspace, as the input of a boot. */
 export interface BootSource {
-  /** Every markdown file by its path. One that no session could load may be left unread, as null. */
+  /** Every markdown file, by path. The text is null if it was not read, for example because no session can load it. */
   readonly files: Readonly<Record<string, string | null>>;
   readonly oddities: Readonly<Record<string, Oddity>>;
-  /** It comes from a machine's snapshot, and not from a folder on this computer. */
+  /** True if this comes from a machine's snapshot, and not from a folder on this computer. */
   readonly isReported?: boolean;
   /** The workspace's absolute path on the agent's machine. */
   readonly at: string;
@@ -41,31 +41,31 @@ export interface Removal extends Range {
 export interface BootFile {
   readonly name: string;
   readonly status: BootStatus;
-  /** Exactly as sent, markers included; null if nothing is sent. */
+  /** The exact text in the prompt, including markers. Null if nothing is sent. */
   readonly injected: string | null;
-  /** The share of the source that arrives. */
+  /** The share of the source that reaches the prompt. */
   readonly survival: number;
   readonly reason: string;
-  /** The source's size in the runtime's unit, and its decoded length, in which the ranges are given. */
+  /** `written` is the source's size in the runtime's unit. `length` is its decoded length, to which the ranges refer. */
   readonly written: number;
   readonly length: number;
-  /** What the file takes from the total budget, and how much had gone before its turn. */
+  /** How much of the total budget this file uses, and how much earlier files used. */
   readonly charged: number;
   readonly spentBefore: number;
-  /** The most that this file may take; null if it gets no turn. */
+  /** The most that this file may use. Null if no limit was applied to it. */
   readonly limit: number | null;
-  /** The share of its limit that it takes, where that is not simply `written` over `limit`. */
+  /** The share of its limit that it uses, if that is not simply `written / limit`. */
   readonly fullness?: number;
-  /** The parts of the decoded source that arrive as written, and those that arrive only in a digest. */
+  /** The ranges of the decoded source that reach the prompt unchanged, and those that reach it only in a digest. */
   readonly kept: readonly Range[];
   readonly rewritten: readonly Range[];
-  /** What the runtime takes out on purpose, such as comments. It is no cut, and does not count against `survival`. */
+  /** What the runtime removes on purpose, such as comments. This is not a cut, and does not lower `survival`. */
   readonly removed: readonly Removal[];
-  /** The file whose `injected` holds this one's text, where an import is written out in place. */
+  /** For an import that is inlined: the file whose `injected` contains this file's text. */
   readonly via?: string;
-  /** Its text is not known here, and filler stands in for it. */
+  /** Steward does not have the text, and uses filler in its place. */
   readonly withheld?: boolean;
-  /** The lines in `injected` that are the runtime's own. */
+  /** The lines in `injected` that the runtime added. */
   readonly markers: readonly string[];
 }
 
@@ -75,7 +75,7 @@ export interface Boot {
   readonly session: Session;
   readonly assumptions: readonly string[];
   readonly prompt: string;
-  /** What loads, in prompt order; then what does not. */
+  /** The files that load, in prompt order, followed by the rest. */
   readonly files: readonly BootFile[];
   /** In the runtime's unit. `total` is null where files share no budget. */
   readonly budget: { readonly spent: number; readonly total: number | null };
@@ -83,11 +83,11 @@ export interface Boot {
   readonly refresh?: string | undefined;
   /** What Steward's plugin adds in place of dropped files. It is part of `prompt`. */
   readonly supplied?: string | undefined;
-  /** Why the machine's last report, on which this rests, may no longer be true. Without a full stop. */
+  /** Why the machine's last report, which this boot is based on, may be outdated. It has no full stop. */
   readonly unheard?: string | undefined;
 }
 
-/** `characters` are UTF-16 code units, as JavaScript counts; `code points` are as Python does. */
+/** `characters` are UTF-16 code units, as JavaScript counts. `code points` are what Python counts. */
 export const SIZE_UNITS = ['characters', 'code points', 'bytes'] as const;
 export type SizeUnit = (typeof SIZE_UNITS)[number];
 
@@ -98,8 +98,8 @@ export function sizeIn(unit: SizeUnit, text: string): number {
 }
 
 /**
- * What a profile rests on: prompts `recorded` from this version, or from the `nearest` one; source code that was only
- * `read`; or the steward's own `custom` description.
+ * What a profile is based on: prompts `recorded` from this version, prompts from the `nearest` version, source code
+ * that was only `read`, or the steward's `custom` description.
  */
 export type Evidence = 'recorded' | 'nearest' | 'read' | 'custom';
 
@@ -129,7 +129,7 @@ export interface Migration {
   readonly doubt?: string | undefined;
 }
 
-/** One release of a runtime: all that the rest of Steward knows about it. */
+/** Everything that the rest of Steward knows about one release of a runtime. */
 export interface Profile {
   readonly runtime: string;
   readonly title: string;
@@ -137,29 +137,29 @@ export interface Profile {
   readonly evidence: Evidence;
   readonly unit: SizeUnit;
   readonly sessions: readonly Session[];
-  /** The one file that every session kind loads, which carries the boot block. */
+  /** The file that contains the boot block. Every session kind loads it. */
   readonly blockFile: string;
   /** The synced files that it loads by name, in load order. */
   readonly bootFiles: readonly string[];
-  /** Files that the runtime may drop for good if anything but the agent edits them. */
+  /** Files that the runtime may drop permanently if anyone but the agent edits them. */
   readonly guarded: readonly string[];
-  /** Globs that sync beside the usual paths. */
+  /** Globs that are synced in addition to the default paths. */
   readonly syncs: readonly string[];
   /** What is left of the boot after a compaction, as a sentence. */
   readonly compaction: string;
-  /** Its config as people call it, and the limits that can be set there. */
+  /** The usual name of its config file, and the limits that can be set there. */
   readonly configName: string;
   readonly limits: Readonly<Partial<Record<LimitKind, LimitSetting>>>;
-  /** For a runtime whose workspace is somebody's code, so that its own files lie under `@home` and `@memory`. */
+  /** Set if the workspace is a code project, so that the runtime keeps its own files under `@home` and `@memory`. */
   readonly rooted?: {
     /** Where `@home` usually is, starting with `~`. */
     readonly home: string;
-    /** Asks the tree for all that any session would. */
+    /** Makes every lookup in the tree that any session would make, so that the caller can record them. */
     explore(place: Place, tree: Tree, settings: BootSettings): void;
   };
   /** Whether some session could load this path, so that its text is needed. */
   mayLoad(path: string, settings: BootSettings): boolean;
-  /** Infinity where that file is never cut. */
+  /** Infinity if that file is never cut. */
   blockFileLimit(settings: BootSettings): number;
   survey(host: Host): Survey;
   boot(source: BootSource, session: Session): Boot;
@@ -196,10 +196,9 @@ export const isLosing = (file: BootFile): boolean => file.status === 'cut' || fi
 /** Whether the session tries to load it. */
 export const isTried = (file: BootFile): boolean => file.status === 'whole' || isLosing(file);
 
-/** The same, with the files whose fate is unknown. */
 export const isWanted = (file: BootFile): boolean => isTried(file) || file.status === 'unknown';
 
-/** The share that arrives, of the text in all the files that this session tries to load. */
+/** The share of text that reaches the prompt, over all files that this session tries to load. */
 export function survivalOf(boot: Boot): number {
   const tried = boot.files.filter(isTried);
   const written = tried.reduce((sum, file) => sum + file.written, 0);

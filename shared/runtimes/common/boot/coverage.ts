@@ -1,4 +1,4 @@
-// Maps a boot back onto the lines of a text: which arrive, which are cut, and which sections lose out.
+// Maps a boot back onto a text: which lines reach the prompt, which are cut, and which sections lose text.
 import { firstPassing } from '../../../base/bisect.ts';
 import { sure } from '../../../base/errors.ts';
 import { align, type Alignable } from '../../../base/text/align.ts';
@@ -18,11 +18,11 @@ import { asDecoded } from '../../../base/text/raw-bytes.ts';
 import { parseDoc } from '../../../base/text/units.ts';
 import { isLosing, type BootFile } from './boot.ts';
 
-/** `rewritten` arrives only in a digest, and `removed` is taken out on purpose. `part` loses the columns in `lost`. */
+/** `rewritten` is only in a digest, `removed` is left out on purpose, and `part` loses the columns in `lost`. */
 export interface LineFate {
   readonly fate: 'kept' | 'part' | 'cut' | 'rewritten' | 'removed';
   readonly lost: readonly Range[];
-  /** How many are lost, its ending included, so that the lines add up to what the file loses. */
+  /** The number of characters lost, including the line ending, so that the lines add up to the file's loss. */
   readonly characters: number;
 }
 
@@ -30,7 +30,7 @@ const KEPT: LineFate = { fate: 'kept', lost: [], characters: 0 };
 const REMOVED: LineFate = { fate: 'removed', lost: [], characters: 0 };
 const cutLine = (characters: number): LineFate => ({ fate: 'cut', lost: [], characters });
 
-/** Those that overlap `range`, with no look at the thousands that may not. `sorted` must rise at both ends. */
+/** A binary search, because there can be thousands of ranges. `sorted` must be ascending by both `from` and `to`. */
 export function rangesOver<T extends Range>(sorted: readonly T[], range: Range): T[] {
   const first = firstPassing(sorted.length, (at) => sure(sorted[at]).to > range.from);
   const end = firstPassing(sorted.length, (at) => sure(sorted[at]).from >= range.to);
@@ -40,7 +40,7 @@ export function rangesOver<T extends Range>(sorted: readonly T[], range: Range):
 const covers = (sorted: readonly Range[], range: Range): boolean =>
   rangesOver(sorted, range).some(({ from, to }) => from <= range.from && range.to <= to);
 
-/** The parts of a line that the ranges take, counted from its start. */
+/** The parts of a line that the ranges cover, as offsets from the start of the line. */
 const columnsIn = (sorted: readonly Range[], line: Range): Range[] =>
   rangesOver(sorted, line).map(({ from, to }) => ({
     from: Math.max(from, line.from) - line.from,
@@ -75,8 +75,8 @@ function alignable(text: string): (Alignable & { at: number })[] {
 }
 
 /**
- * The fate of each line of `text`, which is part of the file that boots as `onDisk`: that may also hold the boot block
- * and the agent's undecided changes. Empty where nothing is lost.
+ * What happens to each line of `text`. The runtime loads `onDisk`, which may also contain the boot block and the agent's
+ * undecided changes. Empty if nothing is lost.
  */
 export function lineFates(text: string, onDisk: string, file: BootFile): LineFate[] {
   if (!isLosing(file) && file.removed.length === 0) return [];
@@ -88,7 +88,7 @@ export function lineFates(text: string, onDisk: string, file: BootFile): LineFat
   const known = new Map(
     own.flatMap((line, index) => (to[index] === -1 ? [] : [[line.at, sure(fates[sure(all[sure(to[index])]).at])]])),
   );
-  // A blank line, or one that the agent took out, is shaded only within a cut.
+  // A blank line, or a line that the agent deleted, counts as cut only if it is inside a cut.
   const lines = splitLines(text);
   const result: LineFate[] = lines.map(() => KEPT);
   let above = -1;
@@ -118,9 +118,9 @@ export interface LostSection extends Loss {
   readonly whole: boolean;
 }
 
-/** An unbroken stretch of lines that does not arrive as written. */
+/** Consecutive lines that do not reach the prompt unchanged. */
 export interface Cut extends Loss {
-  /** Whether some of its lines arrive in a digest. */
+  /** Whether some of the lines are in a digest. */
   readonly digested: boolean;
 }
 
@@ -148,7 +148,7 @@ export interface SectionLine {
   readonly isHeading: boolean;
 }
 
-/** A text's lines, from each heading to the next. */
+/** Each section runs from one heading to the next. */
 export function sectionsIn(text: string): { title: string; lines: SectionLine[] }[] {
   const headings = new Map(parseDoc(text).units.flatMap((unit) => (unit.level ? [[unit.offset, unit]] : [])));
   const sections: ReturnType<typeof sectionsIn> = [];
@@ -182,10 +182,9 @@ export function lostSections(text: string, fates: readonly LineFate[]): LostSect
   });
 }
 
-/** A text whose lines end in CR alone, with LF in its place. No offset changes, so a boot's ranges still apply. */
+/** Converts CR line endings to LF. No offset changes, so a boot's ranges still apply. */
 export const inLines = (text: string): string => (endingIn(text) === '\r' ? text.replaceAll('\r', '\n') : text);
 
-/** The sections that a booted file loses. */
 export function sectionsLostIn(file: BootFile, onDisk: string | null | undefined): LostSection[] {
   const text = inLines(onDisk ?? '');
   return lostSections(text, lineFates(text, text, file));

@@ -1,16 +1,16 @@
-// An agent's machine as a profile may look at it. Core supplies the real one, and a layout stands in for it elsewhere.
+// A profile's read-only view of an agent's machine. Core supplies the real disk. Elsewhere, a layout replaces it.
 import { z } from 'zod';
 import type { Problem } from '../../../base/errors.ts';
 import type { BootSettings } from './settings.ts';
 
 export const ROOTS = ['@home', '@memory'] as const;
 export type Root = (typeof ROOTS)[number];
-/** Absolute folders, which only the agent's machine can name. */
+/** Absolute paths, which only the agent's machine can determine. */
 export type Roots = Readonly<Partial<Record<Root, string>>>;
 
 export const rootOf = (name: string): Root | undefined => ROOTS.find((root) => name.startsWith(`${root}/`));
 
-/** A file's name as the fleet may also have it: a coding agent gets the fleet's plain files under `@home`. */
+/** A coding agent gets the fleet's ordinary files under `@home`, so the fleet may have a file without that prefix. */
 export const plainName = (name: string): string => name.replace(/^@home\//, '');
 
 export const isInFolder = (name: string): boolean => plainName(name).includes('/');
@@ -22,36 +22,36 @@ export interface Stat {
   readonly bytes: number;
 }
 
-/** Paths are absolute, with `/` on every platform. Links are followed, and a broken or looping one is missing. */
+/** Paths are absolute, with `/` on every platform. Links are followed. A broken or looping link counts as missing. */
 export interface Tree {
   stat(path: string): Stat | undefined;
-  /** Undefined for a file that is missing or cannot be read. Bytes that are not UTF-8 stand as in text/raw-bytes.ts. */
+  /** Undefined if the file is missing or unreadable. Invalid UTF-8 is represented as in text/raw-bytes.ts. */
   read(path: string): string | undefined;
-  /** In the order in which the file system gives them. */
+  /** In the order that the file system returns. */
   list(path: string): readonly string[];
 }
 
 export interface Host extends Tree {
-  /** As the agent's machine has it. */
+  /** The workspace's path on the agent's machine. */
   readonly workspace: string;
-  /** Where its files are on this machine, which differs only in a preview of a copy. */
+  /** The workspace's path on this machine. It differs only when a copy is previewed. */
   readonly local: string;
   readonly cwd: string;
   readonly userHome: string;
-  /** The runtime's config, where the user named it. */
+  /** The runtime's config file, if the user named one. */
   readonly config: string | undefined;
   /** Only the variables that a runtime lists. */
   readonly env: Readonly<Record<string, string>>;
 }
 
-/** What a profile makes of a machine's configs. Nothing else of them is kept, since they hold credentials. */
+/** What a profile reads from a machine's configs. Nothing else is kept, because configs contain credentials. */
 export interface Survey {
   /** Absent if there is no config. */
   readonly settings?: BootSettings;
   readonly roots?: Roots;
   /** Where the runtime keeps its record of who wrote the guarded files. */
   readonly guardRecord?: string;
-  /** The version that the runtime's own files point to, and how they do. */
+  /** The version that the runtime's own files indicate, and which file indicates it. */
   readonly version?: { readonly value: string; readonly evidence: string };
   readonly assumptions: readonly string[];
   /** Why the runtime itself could not start with this config. */
@@ -70,7 +70,7 @@ const seenSchema = z.object({
 });
 export type Seen = z.infer<typeof seenSchema>;
 
-/** All that a boot found on a machine, less the files' texts: enough to work it out again after an edit. */
+/** Everything that a boot found on a machine, except the files' texts. It is enough to repeat the boot after an edit. */
 export const layoutSchema = z.object({
   cwd: z.string(),
   userHome: z.string(),

@@ -6,7 +6,7 @@ export interface Place {
   readonly workspace: string;
   readonly cwd: string;
   readonly userHome: string;
-  /** As the runtime spells them, and with links resolved. */
+  /** `roots` are as the runtime writes them. `realRoots` have their links resolved. */
   readonly roots: Roots;
   readonly realRoots: Roots;
 }
@@ -22,7 +22,7 @@ export const placeOf = (at: string, { cwd, userHome, roots, seen }: Layout): Pla
 export const isInside = (folder: string, path: string): boolean =>
   path === folder || path.startsWith(folder.endsWith('/') ? folder : `${folder}/`);
 
-/** The folder itself, then each one above it. Its path is absolute and normal. */
+/** The folder itself, then each of its ancestors. The path must be absolute and normalized. */
 export function upFrom(folder: string): string[] {
   const folders = [folder];
   for (
@@ -36,17 +36,17 @@ export function upFrom(folder: string): string[] {
   return [...new Set(folders)];
 }
 
-/** From `start` up to `top`, which is that folder or one above it. */
+/** From `start` up to `top`, which must be `start` or one of its ancestors. */
 export function upTo(start: string, top: string): string[] {
   const folders = upFrom(start);
   return folders.slice(0, folders.indexOf(top) + 1);
 }
 
-/** The nearest folder, from `start` upwards, that holds one of these names. */
+/** The nearest folder, from `start` upwards, that contains one of these names. */
 export const nearestWith = (tree: Tree, start: string, names: readonly string[]): string | undefined =>
   upFrom(start).find((folder) => names.some((name) => tree.stat(join(folder, name))));
 
-/** What Steward calls a file: by its root, by its path in the workspace, or else by where it is. */
+/** Steward's name for a file: its path under a root, in the workspace or in the home folder, or else its absolute path. */
 export function nameOf({ workspace, userHome, realRoots: roots }: Place, path: string): string {
   const folders = [
     [roots['@memory'], '@memory/'],

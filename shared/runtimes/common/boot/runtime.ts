@@ -11,12 +11,12 @@ export interface Runtime {
   readonly name: string;
   /** The versions whose real prompts were recorded, newest first. With none, its profile is shown as unverified. */
   readonly versions: readonly string[];
-  /** The command that starts it, and the npm package that holds that command. */
+  /** The command that starts it, and the npm package that provides that command. */
   readonly program: string;
   readonly packageName?: string;
   /** The environment variables that move its files or change what it loads. */
   readonly variables: readonly string[];
-  /** Names at a folder's top that tell that the folder is meant for this runtime. */
+  /** Files or folders whose presence shows that a folder is meant for this runtime. */
   readonly telltales: readonly string[];
   /** Whether something other than those names shows that a folder is meant for it. */
   isOwner?(host: Host): boolean;

@@ -10,10 +10,10 @@ export interface BootShift {
   readonly name: string;
   readonly before: { readonly status: BootStatus; readonly survival: number };
   readonly after: BootShift['before'];
-  /** The titles of the sections that start, and that stop, losing text. */
+  /** The titles of the sections that now lose text, and of those that no longer do. */
   readonly lost: readonly string[];
   readonly regained: readonly string[];
-  /** Those that are deleted, or move to a file that does not boot, whether or not they arrived before. */
+  /** The sections that were deleted or moved to a file that is not loaded, whether or not they were in the prompt. */
   readonly left: readonly string[];
 }
 
@@ -42,7 +42,7 @@ function linesIn({ boot, files }: Booted): Record<'booted' | 'elsewhere', () => 
   return { booted: () => lines(true), elsewhere: () => lines(false) };
 }
 
-/** Each section's lines, less those that stand in several places and so say nothing about where it went. */
+/** Lines that occur more than once are left out, because they do not show where a section went. */
 function sectionsOf(text: string): { title: string; heading: string | undefined; lines: Unit[] }[] {
   const { units } = parseDoc(text);
   const copies = groupBy(units, (unit) => unit.text);
@@ -69,11 +69,11 @@ export function shiftsBetween(old: Booted, next: Booted): BootShift[] {
       if (gone.length === 0) return [];
       const isWhole = gone.length === lines.length;
       if (isWhole && heading !== undefined && !booted().has(heading)) return title;
-      // A line that is nowhere now may only have been reworded.
+      // A line that is in no file now may only have been reworded.
       if (!gone.some(({ text }) => elsewhere().has(text))) return [];
       return isWhole ? title : `part of ${title}`;
     });
-    // A section also stops losing text when the text that it lost is taken away.
+    // A section also stops losing text if the lost text is deleted. That does not count as regained.
     const isBack = ({ title, firstLine, lastLine }: LostSection): boolean => {
       const lost = sections.flatMap(({ lines }) => lines).filter(({ line }) => firstLine <= line && line <= lastLine);
       return (

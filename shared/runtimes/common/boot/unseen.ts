@@ -1,4 +1,4 @@
-// A boot in which Steward cannot see every file.
+// Computes a boot when Steward cannot read every file.
 import { inMegabytes, LIMITS } from '../../../base/limits.ts';
 import { pickFiles } from '../../../base/paths/paths.ts';
 import { listed } from '../../../base/text/wording.ts';
@@ -37,7 +37,7 @@ export function whyUnseen({ files, oddities }: BootSource, name: string): string
   return oddity && `Steward cannot see ${name}: ${ODDITY_WORDS[oddity]}`;
 }
 
-/** More than any budget, and less than a runtime refuses to read. It is made of rules, so that it fills a digest too. */
+/** Longer than any budget, but not so long that a runtime refuses it. Its lines are rules, so it also fills a digest. */
 const longText = (): string =>
   Array.from(
     { length: 3_000 },
@@ -56,8 +56,8 @@ const unknown = (file: BootFile, reason: string): BootFile => ({
 });
 
 /**
- * The profile's boot, with `unknown` for each file that the session would load and Steward cannot see, and for each
- * that arrives whole only if those are short.
+ * The profile's boot, with the status `unknown` for each file that the session would load but Steward cannot see,
+ * and for each file that fits only if those files are short.
  */
 export function bootFrom(profile: Profile, source: BootSource, session: Session): Boot {
   const boot = profile.boot(source, session);
@@ -72,7 +72,7 @@ export function bootFrom(profile: Profile, source: BootSource, session: Session)
   const long = longText();
   const files = { ...source.files, ...Object.fromEntries(unseen.map((name) => [name, long])) };
   const longest = profile.boot({ ...source, files }, session);
-  // In a folder on this computer, a file that the runtime refuses is known not to load. A report tells too little.
+  // In a local folder, Steward knows that a refused file does not load. A machine's report has too little detail for that.
   const oddities = pickFiles(source.oddities, (name) => !unseen.includes(name));
   const ordinary = source.isReported ? profile.boot({ ...source, files, oddities }, session) : longest;
   const wanted = unseen.filter(
@@ -92,10 +92,10 @@ export function bootFrom(profile: Profile, source: BootSource, session: Session)
   };
 }
 
-/** Whether no figure for the whole boot can be given. */
+/** True if no figure can be given for the whole boot. */
 export const isUncertain = (boot: Boot): boolean =>
   boot.unheard !== undefined || boot.files.some(({ status }) => status === 'unknown');
 
-/** A file as it is shown. What a machine last reported still serves to check a deployment, but is not shown as fact. */
+/** An outdated report from a machine is still used to check a deployment, but is not displayed as fact. */
 export const asShown = ({ unheard }: Boot, file: BootFile): BootFile =>
   unheard && isTried(file) ? unknown(file, unheard) : file;

@@ -1,4 +1,4 @@
-// Reading a runtime's config. A config holds credentials, so no message here quotes from one.
+// Reads a runtime's config. Configs contain credentials, so error messages must never quote them.
 import type { z } from 'zod';
 import { problemOf, StewardError } from '../../../base/errors.ts';
 import type { Host, Roots, Survey } from '../boot/host.ts';
@@ -6,7 +6,7 @@ import type { Host, Roots, Survey } from '../boot/host.ts';
 export const badConfig = (title: string, file: string, cause: string): StewardError =>
   new StewardError('invalid', `The config ${file} ${cause}.`, `Mend it: ${title} cannot use it either.`);
 
-/** Undefined if there is no such file, unless it is the one that the user named. */
+/** Undefined if the file does not exist. Throws instead if it is the config that the user named. */
 export function configText(host: Host, title: string, file: string): string | undefined {
   const kind = host.stat(file)?.kind;
   if (kind !== 'file' && file === host.config) {
@@ -20,14 +20,14 @@ export function configText(host: Host, title: string, file: string): string | un
   return text;
 }
 
-/** Each message in `shape` says what is wrong with a key, in words that can follow the file's name. */
+/** Each error message in the schema must be able to follow the file's name in a sentence. */
 export function shaped<T>(shape: z.ZodType<T>, value: unknown, title: string, file: string): T {
   const result = shape.safeParse(value);
   if (result.success) return result.data;
   throw badConfig(title, file, result.error.issues[0]?.message ?? 'is not valid');
 }
 
-/** A config that cannot be used still leaves the roots known, so that sync goes on. */
+/** Still returns the roots if the config is invalid, so that sync can continue. */
 export function surveyOr(roots: Roots, survey: () => Survey): Survey {
   try {
     return survey();

@@ -6,9 +6,9 @@ import type { Host } from '../boot/host.ts';
 import { nameOf } from '../boot/place.ts';
 import type { Surroundings } from './profile.ts';
 
-/** A file that a boot comes across. */
+/** A file that a boot found. */
 export interface Found {
-  /** As the runtime reaches it, and with links resolved. */
+  /** `path` is the path that the runtime used. `real` has its links resolved. */
   readonly path: string;
   readonly real: string;
   readonly name: string;
@@ -46,8 +46,8 @@ export const leftOut = (unit: SizeUnit, file: Found, reason: string, status: Boo
 type Told = Pick<BootFile, 'injected' | 'reason' | 'written'>;
 
 /**
- * A file that had its turn. `decoded` is the text that the ranges refer to; without `kept`, all of it arrives but what
- * is `removed`. Its status and survival follow from the ranges.
+ * The ranges refer to `decoded`, and determine the file's status and survival. Without `kept`, everything that is not
+ * `removed` reaches the prompt.
  */
 export function loaded(name: string, decoded: string, told: Told & Partial<BootFile>): BootFile {
   const removed = told.removed ?? [];
@@ -65,14 +65,14 @@ export function loaded(name: string, decoded: string, told: Told & Partial<BootF
   };
 }
 
-/** What became of the file that a runtime reached by this path. */
+/** What happened to the file that the runtime reached by this path. */
 export type Turn = readonly [path: string, file: BootFile];
 
 export const sentIn = (turns: readonly Turn[]): string[] => turns.flatMap(([, file]) => file.injected ?? []);
 
 /**
- * Through links a boot can meet one file many times, and the app tells files apart by name. The first turn that sends
- * its text keeps the name. Any other goes by the link's own path, or is left out if it sends nothing.
+ * Links can lead a boot to one file several times, but the app needs unique names. The first result that sends the text
+ * keeps the name. The others are named by the link's path, or are left out if they send nothing.
  */
 export function namedApart(surroundings: Surroundings, turns: readonly Turn[]): BootFile[] {
   const rank = ({ injected, status }: BootFile): number => (injected !== null ? 0 : status === 'not-loaded' ? 2 : 1);
@@ -87,6 +87,6 @@ export function namedApart(surroundings: Surroundings, turns: readonly Turn[]): 
   });
 }
 
-/** A tree shows a broken link and a looping one alike as missing, and only its folder's listing gives it away. */
+/** `stat` reports a broken or looping link as missing. Only the folder's listing shows that it is there. */
 export const isDeadLink = (host: Host, path: string): boolean =>
   !host.stat(path) && host.list(dirname(path)).includes(basename(path));

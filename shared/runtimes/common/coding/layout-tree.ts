@@ -7,10 +7,10 @@ import { pathOf, upFrom, type Place } from '../boot/place.ts';
 
 const WITHHELD = '[Steward does not have this text] ';
 
-/** It has the real file's size, so that it takes the same turn and the same share of any budget. */
+/** Filler has the real file's size, so that it uses the same share of any budget. */
 const fillerOf = (bytes: number): string => WITHHELD.padEnd(bytes, '.').slice(0, bytes);
 
-/** The machine as it was seen, with the files' texts as they are now. `withheld` hears of each file read as filler. */
+/** The machine's recorded layout, with the current texts of the files. Calls `withheld` for each file read as filler. */
 export function layoutTree(
   place: Place,
   { seen }: Layout,
@@ -30,14 +30,14 @@ export function layoutTree(
     }
   }
 
-  /** A path that was never asked for may still lie in a linked folder that was. */
+  /** A path that the layout lacks may still be inside a linked folder that it has. */
   function realOf(path: string): string {
     const known = upFrom(path).find((each) => each in seen);
     const real = known === undefined ? undefined : seen[known]?.real;
     return known === undefined || real === undefined ? path : join(real, path.slice(known.length));
   }
 
-  // A text's size takes a pass over it, and few boots ask.
+  // Computed lazily, because it takes a pass over the text and few boots need it.
   const sizeOf = memoised((real: string) => utf8Length(texts.get(real) ?? ''));
 
   function look(path: string): Stat | undefined {
@@ -54,7 +54,7 @@ export function layoutTree(
       };
     if (text === null) return { kind: 'file', real, bytes: bytes ?? WITHHELD.length };
     if (folders.has(real) || kind === 'folder') return { kind: 'folder', real, bytes: 0 };
-    // A file that is seen, yet not among the files, is one that a deployment removes.
+    // If a file is in the layout but not among the files, a deployment removes it.
     return kind === 'other' ? { kind, real, bytes: 0 } : undefined;
   }
 

@@ -1,4 +1,4 @@
-// What the coding agents have in common: they walk a machine's folders, and keep their own files outside the workspace.
+// What the coding agents have in common: they search a machine's folders, and keep their own files outside the workspace.
 import { hasDrive, join, normalize } from '../../../base/paths/machine-path.ts';
 import { pickFiles } from '../../../base/paths/paths.ts';
 import { asDecoded } from '../../../base/text/raw-bytes.ts';
@@ -12,7 +12,7 @@ import { layoutTree } from './layout-tree.ts';
 
 export interface Surroundings extends Place, Tree {
   readonly settings: BootSettings;
-  /** What Steward calls the file at this path, once links are followed. */
+  /** Steward's name for the file at this path, after following links. */
   nameOf(path: string): string;
 }
 
@@ -25,17 +25,17 @@ type Described = 'title' | 'unit' | 'sessions' | 'blockFile' | 'bootFiles' | 'co
 
 export interface CodingRuntime
   extends Omit<Runtime, 'profile'>, Pick<Profile, Described>, Partial<Pick<Profile, 'limits' | 'blockFileLimit'>> {
-  /** Where `@home` is unless something moves it, from the user's home folder. */
+  /** The default location of `@home`, relative to the user's home folder. */
   readonly homeFolder: string;
   /** Where `@memory` is for a project that no machine has reported on. */
   usualMemory(home: string, workspace: string): string;
-  /** What syncs under `@home`, beside the usual paths. */
+  /** What is synced under `@home`, in addition to the default paths. */
   readonly homeGlobs?: readonly string[];
-  /** What syncs under `@memory`, if not all of it. */
+  /** What is synced under `@memory`. The default is everything. */
   readonly memoryGlobs?: readonly string[];
   detectConfig(host: Host): Survey;
   load(surroundings: Surroundings, session: Session): Loading;
-  /** Why a file that `load` never came across is not loaded. */
+  /** Explains why `load` did not look at this file. */
   whyNot(name: string): string;
 }
 
@@ -65,7 +65,7 @@ function boot(runtime: CodingRuntime, profile: Profile, source: BootSource, sess
   const layout = source.layout ?? usualLayout(runtime, source.at);
   const place = placeOf(source.at, layout);
   const withheld = new Set<string>();
-  // Sync reports a file with an odd name under a stand-in, which no runtime meets. The layout has the real one.
+  // Sync reports a file with an unsupported name under a substitute name, which no runtime sees. The layout has the real one.
   const present = pickFiles(source.files, (name) => source.oddities[name] !== 'odd-name');
   const tree = layoutTree(place, layout, present, (path) => withheld.add(nameOf(place, path)));
   const loading = runtime.load(within(place, tree, source.settings), session);

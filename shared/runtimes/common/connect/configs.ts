@@ -5,12 +5,12 @@ import { isBlank, splitBom } from '../../../base/text/lines.ts';
 import type { Host } from '../boot/host.ts';
 import { JsonText, type JsonPath } from './json-text.ts';
 
-/** A runtime's configs with edits laid over them. Nothing here writes. */
+/** A runtime's configs, with pending edits applied on top. This class never writes to disk. */
 export class Configs {
   /** Null removes a file. */
   readonly edits = new Map<string, string | null>();
 
-  /** `wereEmpty` names the lists and tables that their owner had left empty, and that so stay when Steward leaves. */
+  /** `wereEmpty` names the lists and tables that the user had left empty. They are kept when Steward disconnects. */
   constructor(
     private readonly host: Host,
     readonly wereEmpty = new Set<string>(),
@@ -27,7 +27,7 @@ export class Configs {
     else this.edits.set(file, text);
   }
 
-  /** A config holds credentials, so no error quotes from one. */
+  /** Configs contain credentials, so the error never quotes the text. */
   reading<T>(file: string, work: (text: string) => T): T {
     const text = splitBom(this.text(file) ?? '')[1];
     try {
@@ -65,7 +65,7 @@ export class Configs {
     });
   }
 
-  /** Sets these fields of a table, and leaves whatever else its owner has put there. */
+  /** Sets these fields of a table, and keeps its other fields. */
   assign(file: string, path: JsonPath, fields: Table): void {
     if (this.get(file, path) === undefined) return this.set(file, path, fields);
     for (const [key, value] of Object.entries(fields)) this.set(file, [...path, key], value);
@@ -81,7 +81,7 @@ export class Configs {
     if (at !== -1) this.remove(file, [...path, at]);
   }
 
-  /** Whatever is left empty by that goes too, up to the file itself. */
+  /** Also removes every parent that becomes empty, including the file itself. */
   remove(file: string, path: JsonPath): void {
     if (this.get(file, path) === undefined) return;
     this.edit(file, (text) => {

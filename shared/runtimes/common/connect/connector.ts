@@ -4,42 +4,41 @@ import { shellWord } from '../../../documents/preflight/tools.ts';
 import type { Host } from '../boot/host.ts';
 import type { Configs } from './configs.ts';
 
-/** One workspace on its machine. */
+/** The workspace to connect, on its machine. */
 export interface Site {
   readonly agent: string;
   readonly host: Host;
   readonly runtime: string;
   readonly version: string;
-  /** The runtime's own folder, for one that has its files there. */
+  /** The runtime's own folder, if it keeps its files there. */
   readonly home: string;
   /** Node, and the script of the `steward` command. */
   readonly program: readonly string[];
   readonly stateFolder: string;
 }
 
-/** How Steward's hook and MCP server get into one runtime's config. */
+/** Adds Steward's hook and MCP server to one runtime's config, and removes them. */
 export interface Connector {
-  /** Doing it again changes nothing. */
+  /** Calling it a second time changes nothing. */
   connect(configs: Configs, site: Site): void;
   disconnect(configs: Configs, site: Site): void;
-  /** Why the runtime would not run the hook, as its configs are. */
+  /** Why the runtime would not run the hook with its current configs. */
   hindrance(configs: Configs, site: Site): Hindrance | undefined;
   seesPrompts?(configs: Configs, site: Site): boolean;
-  /** What makes the runtime take up a new config. */
+  /** Tells the user how to make the runtime read its new config. */
   readonly restart: string;
 }
 
 export const HOOK_SECONDS = 20;
 
-/** Single quotes mean nothing to Windows, and a backslash is a part of its paths. */
+/** Windows does not support single quotes, and its paths contain backslashes. */
 const quotedWord = (word: string): string =>
   /^[a-z]:[\\/]/i.test(word) ? `"${word.replaceAll('\\', '/')}"` : shellWord(word);
 
-/** It names all that it needs, since a runtime gives its hooks an environment and a folder of its own choosing. */
+/** All paths are explicit, because the runtime chooses the hook's environment and working folder. */
 export const hookLine = ({ program, runtime, host, stateFolder }: Site): string =>
   [...program, 'hook', runtime, '--workspace', host.workspace, '--state', stateFolder].map(quotedWord).join(' ');
 
-/** The MCP server's name in a config, and how it is started. */
 export const SERVER = 'steward';
 
 export const serverFor = ({ program: [command, ...script], host, stateFolder }: Site): Table => ({
@@ -47,7 +46,7 @@ export const serverFor = ({ program: [command, ...script], host, stateFolder }: 
   args: [...script, 'mcp', '--workspace', host.workspace, '--state', stateFolder],
 });
 
-/** Whichever copy of Steward it starts. One runtime folder serves one agent. */
+/** Matches the hook of any copy of Steward, because one runtime folder serves only one agent. */
 export const isHookLine = (line: unknown, { runtime }: Site): boolean =>
   typeof line === 'string' && line.includes(` hook ${runtime} --workspace `) && line.includes(' --state ');
 

@@ -1,4 +1,4 @@
-// The shape that Claude Code, Codex and Gemini CLI share: `hooks.<event>` lists groups, and each group lists hooks.
+// The format that Claude Code, Codex and Gemini CLI share: `hooks.<event>` lists groups, and each group lists hooks.
 import { listOf, tableOf, type Table } from '../../../base/table.ts';
 import type { Configs } from './configs.ts';
 import { HOOK_SECONDS, hookLine, isHookLine, type Site } from './connector.ts';
@@ -17,7 +17,7 @@ export class HookGroups {
     return listOf(this.configs.get(this.file, ['hooks', this.event])).map(tableOf);
   }
 
-  /** Where Steward's own hook stands. */
+  /** The position of Steward's own hook. */
   get place(): readonly [group: number, index: number] | undefined {
     const indexIn = ({ hooks }: Table): number =>
       listOf(hooks).findIndex((hook) => isHookLine(tableOf(hook).command, this.site));
@@ -26,7 +26,7 @@ export class HookGroups {
     return group === -1 ? undefined : [group, indexes[group] ?? 0];
   }
 
-  /** Whether it is there as it should be, and for every tool. */
+  /** Whether the hook is present, unchanged, and applies to every tool. */
   holds(hook: Table): boolean {
     const [group = -1, index = 0] = this.place ?? [];
     const { matcher, hooks } = this.groups[group] ?? {};
@@ -34,7 +34,7 @@ export class HookGroups {
     return !matcher && !found.async && !found.if && Object.entries(hook).every(([key, value]) => found[key] === value);
   }
 
-  /** A new group goes last, since Codex knows the hooks that it trusts by their places. */
+  /** A new group is added last, because Codex identifies trusted hooks by their position. */
   add(hook: Table): void {
     if (this.holds(hook)) return;
     const [group] = this.place ?? [];
@@ -43,13 +43,13 @@ export class HookGroups {
     this.configs.set(this.file, ['hooks', this.event, isAlone ? group : this.groups.length], { hooks: [hook] });
   }
 
-  /** With `keepsPlaces`, a group that others follow is only emptied. */
-  remove(keepsPlaces = false): void {
+  /** With `keepsPositions`, a group that is not the last is emptied instead of removed. */
+  remove(keepsPositions = false): void {
     const [group, index] = this.place ?? [];
     if (group === undefined || index === undefined) return;
     const path = ['hooks', this.event, group];
     if (listOf(this.groups[group]?.hooks).length > 1) this.configs.remove(this.file, [...path, 'hooks', index]);
-    else if (keepsPlaces && group < this.groups.length - 1) this.configs.set(this.file, path, { hooks: [] });
+    else if (keepsPositions && group < this.groups.length - 1) this.configs.set(this.file, path, { hooks: [] });
     else this.configs.remove(this.file, path);
   }
 }

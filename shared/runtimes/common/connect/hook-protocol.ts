@@ -1,32 +1,32 @@
-// Each runtime's own hook protocol. A reply in another's words lets the tool run.
+// Each runtime has its own hook protocol. If a reply is in the wrong one, the runtime lets the tool run.
 import type { Table } from '../../../base/table.ts';
 
 export interface Call {
   readonly tool: unknown;
   readonly input: unknown;
-  /** The tool has run already, and the hook is only asked what to add to its result. */
+  /** The tool has already run. The hook can only add to its result. */
   readonly isAfter?: boolean;
-  /** What the tool said, if it has failed. */
+  /** The tool's error message, if it failed. */
   readonly error?: string | undefined;
 }
 
 export interface Question {
-  /** The strongest rule's, and the action, for a person. */
+  /** The title of the strongest rule, and the action. Both are shown to a person. */
   readonly title: string;
   readonly action: string;
-  /** All that the model is told if no answer comes. */
+  /** The message for the model if nobody answers. */
   readonly reason: string;
 }
 
 export interface Protocol {
-  /** Undefined for an event that is no tool call. */
+  /** Undefined if the event is not a tool call. */
   callIn(event: Table): Call | undefined;
   deny(reason: string): Table;
-  /** Undefined where the runtime cannot put the question to a person. */
+  /** Undefined if the runtime cannot ask a person. */
   ask(question: Question, event: Table): Table | undefined;
-  /** Undefined where nothing reaches the model but by stopping the tool. */
+  /** Undefined if the runtime cannot pass a message to the model without stopping the tool. */
   warn(reason: string, call: Call): Table | undefined;
-  /** The reply that puts a text before the model after a compaction, where the runtime tells of one. */
+  /** The reply that gives the model a text after a compaction. Absent if the runtime does not report compactions. */
   handBack?(text: string): Table;
 }
 
@@ -49,7 +49,7 @@ export const preToolUseProtocol: Protocol = {
   ),
   deny: (reason) => preToolUse({ permissionDecision: 'deny', permissionDecisionReason: reason }),
   ask: ({ reason }) => preToolUse({ permissionDecision: 'ask', permissionDecisionReason: reason }),
-  // With no decision, the user's own permissions still hold.
+  // The reply has no decision, so the user's own permissions still apply.
   warn: (reason, { isAfter }) => (isAfter ? undefined : preToolUse({ additionalContext: reason })),
   handBack: (text) => ({ hookSpecificOutput: { hookEventName: 'SessionStart', additionalContext: text } }),
 };

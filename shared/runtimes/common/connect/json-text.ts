@@ -1,4 +1,4 @@
-// Edits JSON, with comments or as JSON5, by splicing its text, so that all else keeps its bytes.
+// Edits JSON, JSON with comments and JSON5 by splicing the text, so that everything else stays byte for byte the same.
 import {
   parse,
   type ArrayNode,
@@ -23,7 +23,7 @@ const isContainer = (node: ValueNode | undefined): node is Container =>
   node?.type === 'Object' || node?.type === 'Array';
 const childrenOf = (node: Container): readonly Child[] => (node.type === 'Object' ? node.members : node.elements);
 
-/** Of two members with one name, the last counts. */
+/** If two members have the same name, the last one counts. */
 const childIn = (node: ValueNode | undefined, key: string | number): Child | undefined =>
   node?.type === 'Object'
     ? node.members.findLast(({ name }) => (name.type === 'String' ? name.value : name.name) === key)
@@ -47,7 +47,7 @@ export class JsonText {
     return path.reduce<ValueNode | undefined>((node, key) => childIn(node, key)?.value, this.#root);
   }
 
-  /** Whether that is a list or table with nothing in it, not even a comment. */
+  /** Whether the value is a list or table that contains nothing, not even a comment. */
   isEmpty(path: JsonPath): boolean {
     const node = this.#at(path);
     return isContainer(node) && this.text.slice(start(node) + 1, end(node) - 1).trim() === '';
@@ -61,7 +61,7 @@ export class JsonText {
     return /^[ \t]+(?=["'\w])/m.exec(this.text)?.[0] ?? '  ';
   }
 
-  /** With no indent, on one line. */
+  /** Without an indent, the value is written on one line. */
   #written(value: unknown, indent: string | undefined): string {
     return indent === undefined
       ? JSON.stringify(value)
@@ -89,7 +89,7 @@ export class JsonText {
     const ending = usualEnding(this.text);
     const lead = indent === undefined ? (last ? ' ' : '') : ending + indent;
 
-    // It goes after any comment on the last item, and takes a final comma if that has one.
+    // Insert after any comment on the last item. Add a trailing comma if that item has one.
     const inside = this.#tokens.filter(
       (token) => start(token) >= (last ? end(last) : start(node)) && end(token) < end(node),
     );
@@ -103,7 +103,7 @@ export class JsonText {
     ]);
   }
 
-  /** Makes whatever is missing on the way. An index past a list's end appends. Throws if something else is in the way. */
+  /** Creates missing parents. An index past the end of a list appends. Throws if a parent has the wrong type. */
   with(path: JsonPath, value: unknown): JsonText {
     let node = this.#root;
     for (const [depth, key] of path.entries()) {
@@ -133,7 +133,7 @@ export class JsonText {
     const before = this.#tokens.filter((token) => end(token) <= start(child));
     const [previous, comma] = [sure(before.at(-1)), sure(before.findLast(isCode))];
     const next = sure(this.#tokens.find((token) => start(token) >= end(child) && isCode(token)));
-    // A line comment above it needs its line's end, unless another follows.
+    // A line comment above the item must keep its line break, unless another line break follows.
     const keepsLine = previous.type === 'LineComment' && !/^,?[ \t]*\r?\n/.test(this.text.slice(end(child)));
     const own = [keepsLine ? start(child) : end(previous), end(child), ''] as const;
 

@@ -1,11 +1,11 @@
-// Adds and removes whole tables of a TOML file, so that all else keeps its bytes.
+// Adds and removes whole tables of a TOML file. Everything else stays byte for byte the same.
 import { parse } from 'smol-toml';
 import { dig, type Table } from '../../../base/table.ts';
 import { isBlank, joinLines, splitLines, usualEnding } from '../../../base/text/lines.ts';
 
 const isHeader = (line: string): boolean => /^\s*\[/.test(line);
 
-/** However it is quoted. It may also head a table within that one. */
+/** Matches with any style of quotes, and also matches the headers of subtables. */
 function isHeaderOf(line: string, path: readonly string[]): boolean {
   try {
     return isHeader(line) && dig(parse(line), path) !== undefined;
@@ -14,7 +14,7 @@ function isHeaderOf(line: string, path: readonly string[]): boolean {
   }
 }
 
-/** The blank line above a table goes with it. Comments at its end stay, as they may be the next table's. */
+/** Also removes the blank line above the table. Comments at its end are kept, because they may belong to the next table. */
 export function withoutTable(text: string, path: readonly string[]): string {
   const lines = splitLines(text);
   const from = lines.findIndex((line) => isHeaderOf(line.text, path));
@@ -25,7 +25,7 @@ export function withoutTable(text: string, path: readonly string[]): string {
   return withoutTable(joinLines(lines.toSpliced(first, last - first + 1)), path);
 }
 
-/** At the end, in place of any that is there. Its values are texts and lists of them, which TOML writes as JSON does. */
+/** Removes any existing table, and appends the new one. Values must be strings or lists of strings, which TOML writes as JSON does. */
 export function withTable(source: string, path: readonly string[], fields: Table): string {
   const [text, ending] = [withoutTable(source, path), usualEnding(source)];
   const gap = text === '' ? '' : text.endsWith('\n') ? ending : ending + ending;

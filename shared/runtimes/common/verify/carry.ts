@@ -1,4 +1,4 @@
-// Takes from a user's config what bears on the boot. The rest may be credentials, or name programs to run.
+// Copies only the settings that affect the boot from a user's config. The rest may be credentials or programs to run.
 import JSON5 from 'json5';
 import { tableOf, type Table } from '../../../base/table.ts';
 import { splitBom } from '../../../base/text/lines.ts';
@@ -12,7 +12,7 @@ export interface Shape {
   readonly [key: string]: true | Shape | ((value: unknown) => unknown);
 }
 
-/** Only what is listed is kept, so that a setting that Steward has never heard of stays behind. */
+/** An allowlist, so that a setting that Steward does not know is never copied. */
 function keepOnly(value: unknown, shape: Shape): Table {
   const table = tableOf(value);
   return Object.fromEntries(
@@ -25,7 +25,7 @@ function keepOnly(value: unknown, shape: Shape): Table {
   );
 }
 
-/** Undefined for a config that is missing or does not parse, which the profile's survey reports. */
+/** Undefined if the config is missing or does not parse. The profile reports that when it reads the configs. */
 export function parsedAt(tree: Tree, path: string, parse: (text: string) => unknown = JSON5.parse): Table | undefined {
   const text = tree.read(path);
   try {
@@ -35,7 +35,7 @@ export function parsedAt(tree: Tree, path: string, parse: (text: string) => unkn
   }
 }
 
-/** For a setting that holds paths or globs, of which the absolute ones must point into the copy. */
+/** For a setting with paths or globs: points the absolute ones into the copy. */
 export const movedPaths =
   ({ moved }: Origin) =>
   (value: unknown): unknown => {
@@ -43,7 +43,7 @@ export const movedPaths =
     return Array.isArray(value) ? value.map(one) : one(value);
   };
 
-/** For a table of settings by project folder, of which only this project's are kept. */
+/** For a table of settings that is keyed by project folder. */
 export const byProject =
   ({ projectFolders, moved }: Origin, shape: Shape) =>
   (projects: unknown): Table =>
@@ -58,7 +58,7 @@ interface Format {
   readonly print: (config: Table) => string;
 }
 
-/** Gives the text that a config has in the copy, by its path; or nothing for one that cannot be read. It may come `from` elsewhere. */
+/** The function returns a config's path and filtered text, or nothing if it is unreadable. `from` reads it from another path. */
 export const carrier =
   (tree: Tree, { parse, print }: Format = { parse: JSON5.parse, print: asJson }) =>
   (path: string, shape: Shape, from = path): [path: string, text: string][] => {

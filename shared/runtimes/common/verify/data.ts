@@ -51,6 +51,6 @@ export const textsOf = (content: unknown): string[] =>
         return typeof text === 'string' ? [text] : [];
       });
 
-/** The texts of a list of messages, each of which holds its content under `key`. */
+/** `key` is the field in which each message has its content. */
 export const messageTexts = (messages: unknown, key = 'content'): string[] =>
   listOf(messages).flatMap((message) => textsOf(tableOf(message)[key]));

@@ -8,7 +8,7 @@ export function compareVersions(version: string, bound: string): number {
 
 function meets(version: string, comparator: string): boolean {
   const [, operator = '', bound] = /^(>=|<=|[<>=^~])?v?(\d+(?:\.\d+)*)/.exec(comparator) ?? [];
-  // What is not understood is left for the runtime to object to.
+  // Accept syntax that is not understood here. The runtime will report a mismatch itself.
   if (bound === undefined) return true;
   const order = compareVersions(version, bound);
   if (operator === '^' || operator === '~') {
@@ -19,7 +19,7 @@ function meets(version: string, comparator: string): boolean {
   return operator.startsWith(order > 0 ? '>' : '<');
 }
 
-/** Whether a version lies in a range as a package's `engines` writes it, such as `>=22.14 <23 || ^24`. */
+/** `range` is in the syntax of a package's `engines`, such as `>=22.14 <23 || ^24`. */
 export const satisfies = (version: string, range: string): boolean =>
   range.split('||').some(
     (choice) =>
