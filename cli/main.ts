@@ -3,8 +3,8 @@ import path from 'node:path';
 import { stateFolderFrom } from '../core/platform/state-folder.ts';
 import type { HookOptions } from './hook.ts';
 
-/** From scripts/loader.cjs: what is loaded from now on is compiled once, and kept in this file. */
-declare function keepCompiledIn(file: string): void;
+/** From scripts/loader.cjs: what is loaded from now on is compiled once, and cached in this file. */
+declare function useCodeCache(file: string): void;
 
 /** Undefined for anything but the line that `agent connect` writes, or a part of it. The whole program reads the rest. */
 function hookOptionsIn([name, value, ...rest]: readonly string[]): HookOptions | undefined {
@@ -17,11 +17,11 @@ function hookOptionsIn([name, value, ...rest]: readonly string[]): HookOptions |
 async function main([name, runtime = '-', ...args]: readonly string[]): Promise<unknown> {
   const options = name === 'hook' && !runtime.startsWith('-') ? hookOptionsIn(args) : undefined;
   if (options) {
-    keepCompiledIn(path.resolve(options.state ?? stateFolderFrom(process.env), 'compiled/hook'));
+    useCodeCache(path.resolve(options.state ?? stateFolderFrom(process.env), 'compiled/hook'));
     return (await import('./hook.ts')).runHook(runtime, options);
   }
   // V8 compiles only the functions that a run uses, so each command has its own.
-  if (/^[a-z]+$/.test(name ?? '')) keepCompiledIn(path.join(stateFolderFrom(process.env), `compiled/${name}`));
+  if (/^[a-z]+$/.test(name ?? '')) useCodeCache(path.join(stateFolderFrom(process.env), `compiled/${name}`));
   const { createProgram } = await import('./program.ts');
   return (await createProgram(name)).parseAsync();
 }

@@ -32,7 +32,7 @@ run(
 );
 
 /** @param {string} top */
-const filesIn = (top) =>
+const listFiles = (top) =>
   fs
     .readdirSync(top, { recursive: true, encoding: 'utf8' })
     .filter((file) => fs.statSync(path.join(top, file)).isFile());
@@ -54,17 +54,17 @@ assert.deepEqual(
   files.toSorted(),
   ['package.json', '.vite/build/main.cjs', '.vite/build/worker.cjs', ...page].toSorted(),
 );
-assert.deepEqual(filesIn(`${archive}.unpacked`), ['.vite/build/worker.cjs']);
+assert.deepEqual(listFiles(`${archive}.unpacked`), ['.vite/build/worker.cjs']);
 
 const fuses = await getCurrentFuseWire(path.join(packaged, program));
 assert.equal(fuses[FuseV1Options.RunAsNode], FuseState.DISABLE, 'The fuses are not set');
 
-const icon = (/** @type {string} */ type) => fs.readFileSync(path.join(ROOT, `electron/icons/icon.${type}`));
+const readIcon = (/** @type {string} */ type) => fs.readFileSync(path.join(ROOT, `electron/icons/icon.${type}`));
 if (platform === 'darwin')
-  assert(fs.readFileSync(path.join(packaged, resources, 'electron.icns')).equals(icon('icns')), 'No icon');
+  assert(fs.readFileSync(path.join(packaged, resources, 'electron.icns')).equals(readIcon('icns')), 'No icon');
 // The program holds each picture of the .ico, the largest of which ends that file.
 if (platform === 'win32')
-  assert(fs.readFileSync(path.join(packaged, program)).includes(icon('ico').subarray(-1_000)), 'No icon');
+  assert(fs.readFileSync(path.join(packaged, program)).includes(readIcon('ico').subarray(-1_000)), 'No icon');
 
 console.log(`Forge packaged ${files.length} files for ${platform}.`);
-if (maker) console.log(`It made ${filesIn(path.join(folder, 'out', 'make')).join(', ')}.`);
+if (maker) console.log(`It made ${listFiles(path.join(folder, 'out', 'make')).join(', ')}.`);

@@ -6,7 +6,7 @@ import { ROOT } from './tools.js';
  * Looks where Electron's installer puts it. Importing the package instead would start a download.
  * @returns {string | undefined}
  */
-export function electronBinary() {
+export function findElectron() {
   const folder = path.join(ROOT, 'node_modules', 'electron');
   const record = path.join(folder, 'path.txt');
   const binary = fs.existsSync(record) ? path.join(folder, 'dist', fs.readFileSync(record, 'utf8')) : undefined;
@@ -14,7 +14,7 @@ export function electronBinary() {
 }
 
 /** @returns {string | undefined} */
-export function whyNoDesktop() {
+export function findDesktopProblem() {
   if (process.platform !== 'linux') return undefined;
   if (!process.env.DISPLAY && !process.env.WAYLAND_DISPLAY) return 'there is no display for a desktop window';
   return process.getuid?.() === 0 ? 'Electron does not run as root with its sandbox on' : undefined;

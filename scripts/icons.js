@@ -15,20 +15,20 @@ const browser = await chromium.launch({ executablePath: findChromium() });
 const page = await browser.newPage();
 
 /** @param {number} size */
-async function pngOf(size, margin = 0) {
+async function renderPng(size, margin = 0) {
   await page.setViewportSize({ width: size, height: size });
   await page.setContent(`<style>body{margin:${Math.round(size * margin)}px}svg{display:block}</style>${svg}`);
   return page.screenshot({ omitBackground: true });
 }
 
-async function ico() {
+async function buildIco() {
   const index = Buffer.alloc(6 + 16 * ICO_SIZES.length);
   index.writeUInt16LE(1, 2);
   index.writeUInt16LE(ICO_SIZES.length, 4);
   /** @type {Buffer[]} */
   const parts = [index];
   for (const [number, size] of ICO_SIZES.entries()) {
-    const [png, entry] = [await pngOf(size), index.subarray(6 + 16 * number)];
+    const [png, entry] = [await renderPng(size), index.subarray(6 + 16 * number)];
     // Width and height are one byte each, where 0 stands for 256. Then one plane of 32 bits.
     entry.fill(size % 256, 0, 2);
     entry.writeUInt16LE(1, 4);
@@ -44,20 +44,25 @@ async function ico() {
  * @param {string} type
  * @param {Buffer} content
  */
-function icnsChunk(type, content) {
+function buildIcnsChunk(type, content) {
   const head = Buffer.alloc(8, type);
   head.writeUInt32BE(head.length + content.length, 4);
   return Buffer.concat([head, content]);
 }
 
-async function icns() {
+async function buildIcns() {
   const chunks = [];
-  for (const [type, size] of Object.entries(ICNS_SIZES)) chunks.push(icnsChunk(type, await pngOf(size, MAC_MARGIN)));
-  return icnsChunk('icns', Buffer.concat(chunks));
+  for (const [type, size] of Object.entries(ICNS_SIZES))
+    chunks.push(buildIcnsChunk(type, await renderPng(size, MAC_MARGIN)));
+  return buildIcnsChunk('icns', Buffer.concat(chunks));
 }
 
 const folder = path.join(ROOT, 'electron', 'icons');
 fs.mkdirSync(folder, { recursive: true });
-for (const [type, data] of Object.entries({ png: await pngOf(512), ico: await ico(), icns: await icns() }))
+for (const [type, data] of Object.entries({
+  png: await renderPng(512),
+  ico: await buildIco(),
+  icns: await buildIcns(),
+}))
   fs.writeFileSync(path.join(folder, `icon.${type}`), data);
 await browser.close();

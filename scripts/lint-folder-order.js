@@ -10,7 +10,7 @@ const LIST = 'scripts/folder-order.js';
  * @param {string} file
  * @returns {{ name: string, position: number }}
  */
-function folderOf(file) {
+function findFolder(file) {
   const parts = path.relative(ROOT, path.dirname(file)).split(path.sep);
   const name = parts.join('/');
   if (FOLDER_ORDER.includes(name)) return { name, position: FOLDER_ORDER.indexOf(name) };
@@ -25,12 +25,12 @@ function folderOf(file) {
 
 /** @param {{ filename: string, report: (problem: { node: ImportNode, message: string }) => void }} context */
 function create(context) {
-  const own = folderOf(context.filename);
+  const own = findFolder(context.filename);
   /** @param {ImportNode} node */
   const check = (node) => {
     const source = node.source?.value;
     if (typeof source !== 'string' || !source.startsWith('.')) return;
-    const other = folderOf(path.resolve(path.dirname(context.filename), source));
+    const other = findFolder(path.resolve(path.dirname(context.filename), source));
     if (other.name === own.name || other.position < own.position) return;
     context.report({ node, message: `${own.name} may not import from ${other.name}. See the order in ${LIST}.` });
   };

@@ -9,26 +9,26 @@ const chunks = {};
 /** @type {Map<string, { exports: unknown }>} */
 const loaded = new Map();
 /** @type {string | undefined} */
-let compiledFile;
+let cacheFile;
 /** @type {Map<string, { code: Buffer, data: Buffer }>} What the last runs left, by chunk. */
-const kept = new Map();
+const cached = new Map();
 /** @type {Map<string, { code: string, script: vm.Script }>} */
 const unsaved = new Map();
 
 /** At the end, by when V8 has compiled the functions that were used. It is one file, since a command has dozens of chunks. */
-function saveCompiled() {
+function saveCodeCache() {
   // A run that failed has compiled little of what the next will need.
-  if (!compiledFile || unsaved.size === 0 || process.exitCode === 1) return;
+  if (!cacheFile || unsaved.size === 0 || process.exitCode === 1) return;
   try {
     for (const [name, { code, script }] of unsaved)
-      kept.set(name, { code: Buffer.from(code), data: script.createCachedData() });
-    const entries = [...kept].filter(([name]) => name in chunks);
+      cached.set(name, { code: Buffer.from(code), data: script.createCachedData() });
+    const entries = [...cached].filter(([name]) => name in chunks);
     const index = JSON.stringify(entries.map(([name, { code, data }]) => [name, code.length, data.length]));
     const half = Buffer.concat([Buffer.from(`${index}\n`), ...entries.flatMap(([, { code, data }]) => [code, data])]);
     // Not Steward's own folder, which looking at a workspace must not make.
-    if (!fs.existsSync(path.dirname(compiledFile))) fs.mkdirSync(path.dirname(compiledFile), { mode: 0o700 });
-    fs.writeFileSync(`${compiledFile}.${process.pid}`, Buffer.concat([half, half]));
-    fs.renameSync(`${compiledFile}.${process.pid}`, compiledFile);
+    if (!fs.existsSync(path.dirname(cacheFile))) fs.mkdirSync(path.dirname(cacheFile), { mode: 0o700 });
+    fs.writeFileSync(`${cacheFile}.${process.pid}`, Buffer.concat([half, half]));
+    fs.renameSync(`${cacheFile}.${process.pid}`, cacheFile);
   } catch {
     // The next start is only slower for it.
   }
@@ -39,8 +39,8 @@ function saveCompiled() {
  * comparing the halves costs less than loading a checksum would.
  * @param {string} file
  */
-function keepCompiledIn(file) {
-  compiledFile = file;
+function useCodeCache(file) {
+  cacheFile = file;
   try {
     const both = fs.readFileSync(file);
     const half = both.subarray(0, both.length / 2);
@@ -49,25 +49,25 @@ function keepCompiledIn(file) {
     /** @type {unknown} */
     const index = JSON.parse(half.toString('utf8', 0, at));
     for (const [name, code, data] of /** @type {[string, number, number][]} */ (index))
-      kept.set(name, { code: half.subarray(at, (at += code)), data: half.subarray(at, (at += data)) });
+      cached.set(name, { code: half.subarray(at, (at += code)), data: half.subarray(at, (at += data)) });
   } catch {
-    kept.clear();
+    cached.clear();
   }
 }
 
 /** @param {string} text A JSON string, or else Brotli in base64. */
-const unpacked = (text) =>
+const unpackChunk = (text) =>
   String(
     text.startsWith('"') ? JSON.parse(text) : require('node:zlib').brotliDecompressSync(Buffer.from(text, 'base64')),
   );
 
 /** @param {string} name A chunk's name holds the hash of its code. */
 function compile(name) {
-  const known = kept.get(name);
-  const code = known?.code.toString() ?? unpacked(String(chunks[name]).split('\n')[1]?.slice('//'.length) ?? '');
-  const wrapped = `(function (exports, require, module, __filename, __dirname, keepCompiledIn) {${code}\n})`;
+  const known = cached.get(name);
+  const code = known?.code.toString() ?? unpackChunk(String(chunks[name]).split('\n')[1]?.slice('//'.length) ?? '');
+  const wrapped = `(function (exports, require, module, __filename, __dirname, useCodeCache) {${code}\n})`;
   const script = new vm.Script(wrapped, { filename: name, cachedData: known?.data });
-  if (compiledFile && script.cachedDataRejected !== false) unsaved.set(name, { code, script });
+  if (cacheFile && script.cachedDataRejected !== false) unsaved.set(name, { code, script });
   return /** @type {(...args: unknown[]) => void} */ (/** @type {unknown} */ (script.runInThisContext()));
 }
 
@@ -76,7 +76,7 @@ function compile(name) {
  * and imported by many commands that never call them.
  * @param {string} name
  */
-function onFirstUse(name) {
+function requireLazily(name) {
   /** @type {Record<PropertyKey, unknown> | undefined} */
   let real;
   /** @type {ProxyHandler<object>} */
@@ -94,18 +94,18 @@ function onFirstUse(name) {
  * @returns {unknown}
  */
 function load(name) {
-  if (/^node:(?:child_process|crypto|fs|os|path|zlib)$/.test(name)) return onFirstUse(name);
+  if (/^node:(?:child_process|crypto|fs|os|path|zlib)$/.test(name)) return requireLazily(name);
   if (!Object.hasOwn(chunks, name)) return require(name);
   if (!loaded.has(name)) {
     const own = { exports: {} };
     loaded.set(name, own);
-    compile(name)(own.exports, load, own, __filename, __dirname, keepCompiledIn);
+    compile(name)(own.exports, load, own, __filename, __dirname, useCodeCache);
   }
   return loaded.get(name)?.exports;
 }
 
 // Started, it is the command. Required, it is OpenClaw's plugin.
 if (require.main === module) {
-  process.once('exit', saveCompiled);
+  process.once('exit', saveCodeCache);
   load('./command.cjs');
 } else module.exports = load('./plugin.cjs');

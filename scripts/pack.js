@@ -6,7 +6,7 @@ import zlib from 'node:zlib';
 /** @typedef {{ fileName: string, code: string, imports: readonly string[] }} Chunk */
 
 /** @param {string} code */
-const asAscii = (code) =>
+const toAsciiJson = (code) =>
   JSON.stringify(code).replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
 
 /** @param {readonly Chunk[]} chunks */
@@ -15,7 +15,7 @@ export function pack(chunks) {
   const quick = new Set(chunks.filter(({ fileName }) => fileName === 'command.cjs'));
   for (const { imports } of quick) for (const chunk of chunks) if (imports.includes(chunk.fileName)) quick.add(chunk);
   const entries = chunks.map((chunk) => {
-    const text = quick.has(chunk) ? asAscii(chunk.code) : zlib.brotliCompressSync(chunk.code).toString('base64');
+    const text = quick.has(chunk) ? toAsciiJson(chunk.code) : zlib.brotliCompressSync(chunk.code).toString('base64');
     // Node skips a comment many times faster than it reads a string.
     return `${JSON.stringify(`./${chunk.fileName}`)}: () => {\n//${text}\n},\n`;
   });

@@ -17,7 +17,7 @@ const browser = await chromium.launch({ executablePath: findChromium() });
 try {
   const page = await browser.newPage({ viewport: { width: 1440, height: 760 } });
   /** @type {(name: string, shows: string) => Promise<void>} */
-  const picture = async (name, shows) => {
+  const capture = async (name, shows) => {
     for (const text of [shows, 'Checked just now']) await page.getByText(text).first().waitFor();
     await page.mouse.move(0, 0);
     await page.screenshot({ path: path.join(ROOT, 'docs/images', `${name}.png`), animations: 'disabled' });
@@ -25,22 +25,22 @@ try {
 
   await page.goto(String(await once(createInterface(server.stdout), 'line')));
   await page.getByRole('button', { name: 'Try the sample' }).click();
-  await picture('fleet', 'Needs you');
+  await capture('fleet', 'Needs you');
   await page.getByRole('button', { name: 'Files', exact: true }).click();
-  await picture('files', 'The agent reads nothing');
+  await capture('files', 'The agent reads nothing');
   await page.getByRole('button', { name: 'Boot', exact: true }).click();
-  await picture('boot', 'Load order');
+  await capture('boot', 'Load order');
   await page.getByLabel('Who gets this?').fill('backups run at');
-  await picture('trace', 'It does not reach');
+  await capture('trace', 'It does not reach');
   await page.getByRole('button', { name: 'Make it fit…' }).click();
-  await picture('fit', 'A pointer stays');
+  await capture('fit', 'A pointer stays');
   await page.getByRole('button', { name: 'Cancel' }).click();
   await page.emulateMedia({ colorScheme: 'dark' });
   await page.getByRole('button', { name: 'Inbox' }).click();
-  await picture('inbox', 'Nothing is pushed out');
+  await capture('inbox', 'Nothing is pushed out');
   await page.getByRole('button', { name: 'Constraints' }).click();
   await page.getByLabel('The action to try').fill('ssh db1 "dropdb -h orders-live shop"');
-  await picture('constraints', 'It matches the command');
+  await capture('constraints', 'It matches the command');
 } finally {
   await browser.close();
   server.kill();

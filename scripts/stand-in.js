@@ -13,7 +13,7 @@ const MAC = 'Electron.app/Contents';
 const ICON_GROUP = 14;
 
 /** The packager edits a Windows program's icon and version, so that must be a real one, with one of each. */
-function someExe() {
+function buildExe() {
   const exe = NtExecutable.from(fs.readFileSync(path.join(ROOT, 'node_modules/electron-winstaller/vendor/Setup.exe')));
   const resources = NtExecutableResource.from(exe);
   for (const { id } of resources.entries.filter(({ type }) => type === ICON_GROUP).slice(1))
@@ -26,7 +26,7 @@ function someExe() {
 const FILES = {
   linux: () => ({ electron: FUSES, 'chrome-sandbox': '', 'resources/default_app.asar': '' }),
   win32: () => ({
-    'electron.exe': Buffer.concat([someExe(), Buffer.from(FUSES)]),
+    'electron.exe': Buffer.concat([buildExe(), Buffer.from(FUSES)]),
     'resources/default_app.asar': '',
   }),
   darwin: () => ({

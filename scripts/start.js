@@ -2,7 +2,7 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import path from 'node:path';
-import { electronBinary, whyNoDesktop } from './electron.js';
+import { findDesktopProblem, findElectron } from './electron.js';
 import { ensurePackages, ROOT, run, runNode } from './tools.js';
 
 /** Electron that fails this soon never showed a window, as when the system refuses its sandbox. */
@@ -15,16 +15,16 @@ const cwd = process.env.INIT_CWD ?? process.cwd();
 /** @returns {Promise<string | undefined>} why it could not run */
 async function runDesktop() {
   const reason =
-    !isSmoke && args.some((arg) => arg.startsWith('--')) ? 'options for the browser were given' : whyNoDesktop();
+    !isSmoke && args.some((arg) => arg.startsWith('--')) ? 'options for the browser were given' : findDesktopProblem();
   if (reason) return reason;
-  if (!electronBinary()) {
+  if (!findElectron()) {
     console.error('Fetching Electron…');
     spawnSync(process.execPath, [path.join(ROOT, 'node_modules/electron/install.js')], {
       stdio: 'ignore',
       timeout: 300_000,
     });
   }
-  const binary = electronBinary();
+  const binary = findElectron();
   if (!binary) return 'Electron could not be downloaded';
 
   if (isSmoke) {

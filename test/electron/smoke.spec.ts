@@ -1,10 +1,10 @@
 import path from 'node:path';
 import { _electron } from '@playwright/test';
-import { electronBinary, whyNoDesktop } from '../../scripts/electron.js';
+import { findDesktopProblem, findElectron } from '../../scripts/electron.js';
 import { caretAfter, expect, lineWith, test } from '../support/app.ts';
 import { ROOT } from '../support/sandbox.ts';
 
-const reason = electronBinary() ? whyNoDesktop() : 'Electron’s binary is not installed';
+const reason = findElectron() ? findDesktopProblem() : 'Electron’s binary is not installed';
 
 test(`the real desktop app opens a folder, and keeps a draft over a quit${reason ? ` (skipped: ${reason})` : ''}`, async ({
   box,
@@ -14,7 +14,7 @@ test(`the real desktop app opens a folder, and keeps a draft over a quit${reason
   const args = [path.join(ROOT, 'dist/main.cjs'), box.path('ws')];
   const launch = () =>
     _electron.launch({
-      executablePath: electronBinary(),
+      executablePath: findElectron(),
       args,
       env: { ...process.env, STEWARD_HOME: box.path('state') },
     });
