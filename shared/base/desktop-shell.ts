@@ -1,4 +1,4 @@
-// What a shell and the page say to each other, beside the core's commands.
+// Messages between the page and its shell (Electron or the browser server), apart from the core's commands.
 
 export const TOKEN_HEADER = 'x-steward-token';
 
@@ -25,7 +25,7 @@ export type ShellEvent =
   | { readonly type: 'menu'; readonly action: MenuAction }
   | { readonly type: 'open'; readonly folder: string }
   | { readonly type: 'progress'; readonly message: string }
-  /** The window is about to close: write every draft out, then say `flushed`. */
+  /** The window is about to close. The page saves every draft, then calls `flushed`. */
   | { readonly type: 'flush' };
 
 export interface ShellCalls {
@@ -35,7 +35,7 @@ export interface ShellCalls {
   pickFolder: { input: { title: string }; result: { folder?: string } };
   /** The page has opened a folder, so the list of recent ones has changed. */
   opened: { input: Record<string, never>; result: Record<string, never> };
-  /** For a click on a notification. A page cannot bring back a window that is hidden or minimised. */
+  /** Shows the window after a click on a notification. A page cannot do that when it is hidden or minimised. */
   raise: { input: Record<string, never>; result: Record<string, never> };
   flushed: { input: Record<string, never>; result: Record<string, never> };
 }

@@ -9,14 +9,14 @@ export type ErrorKind =
   | 'refused'
   | 'bug';
 
-/** An error as it crosses a thread or the wire, and as people read it: a cause and a next step. */
+/** An error as plain data, which can cross threads and HTTP. It has a cause and a next step for the user. */
 export interface Problem {
   readonly kind: ErrorKind;
   readonly message: string;
   readonly next: string;
-  /** The ids of the secrets that are its cause, which may be false alarms. */
+  /** The ids of the secrets that caused it. They may be false alarms. */
   readonly secrets?: readonly string[] | undefined;
-  /** The line of steward.yaml that is its cause. */
+  /** The line of steward.yaml that caused it. */
   readonly settingsLine?: number | undefined;
 }
 

@@ -15,7 +15,7 @@ export const uniqueBy = <Item>(items: readonly Item[], getKey: (item: Item) => u
   ...new Map(items.map((item) => [getKey(item), item])).values(),
 ];
 
-/** The first of 0 to `length - 1` that passes, or else `length`. Once one passes, all later ones must. */
+/** The first index that passes, or `length` if none does. If an index passes, all later ones must pass too. */
 export function firstPassing(length: number, passes: (index: number) => boolean): number {
   let [low, high] = [0, length];
   while (low < high) {

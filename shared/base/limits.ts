@@ -9,22 +9,22 @@ export const LIMITS = {
   workspaceBytes: 256 * MIB,
   fleetFiles: 200_000,
   fleetBytes: 1024 * MIB,
-  /** Entries of any kind looked at while listing a folder, so that opening `/` ends quickly. */
+  /** Directory entries of any kind that one listing may visit, so that opening `/` ends quickly. */
   folderEntries: 200_000,
-  /** A file of the greatest size still fits when JSON writes each of its bytes as six. */
+  /** Enough for the largest allowed file, even if JSON escapes every byte as six characters. */
   requestBytes: 32 * MIB,
-  /** Of constraints.md, and of the file of tasks. Each line costs far more to read than its few bytes suggest. */
+  /** Lines in constraints.md or in the task file. Parsing costs far more per line than per byte. */
   recordLines: 50_000,
-  /** Each is tried against all that its constraint matches. */
+  /** Examples in one constraint. Each is tested against all of its matchers. */
   examples: 100,
   configCharacters: 500_000,
-  /** YAML looks each up in the whole file. */
+  /** The YAML parser searches the whole file for each alias. */
   configAliases: 500,
-  /** Each is told of all the others. */
+  /** Each agent's deployment lists all the other agents. */
   agents: 1_000,
   reportCharacters: 100_000,
   tokenCharacters: 100_000,
-  /** Past this, typing would lag, so the editor only shows the file. */
+  /** Above these sizes typing would lag, so the editor is read-only. */
   editableCharacters: 500_000,
   editableLines: 20_000,
 } as const;

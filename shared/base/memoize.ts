@@ -1,4 +1,4 @@
-/** Works out each answer once, and keeps it for as long as the function itself is kept. */
+/** Caches every result for as long as the returned function exists. */
 export function memoised<Key, Value>(work: (key: Key) => Value): (key: Key) => Value {
   const known = new Map<Key, { value: Value }>();
   return (key) => {
@@ -8,7 +8,7 @@ export function memoised<Key, Value>(work: (key: Key) => Value): (key: Key) => V
   };
 }
 
-/** The same for objects, each answer being kept for as long as its object is. */
+/** Caches each result for as long as its key object exists. */
 export function oncePer<Key extends object, Value extends object | string>(
   work: (key: Key) => Value,
 ): (key: Key) => Value {
@@ -25,7 +25,7 @@ export function once<Value extends object>(work: () => Value): () => Value {
   return () => (known ??= work());
 }
 
-/** Keeps the last few answers only, for large values that are asked for again soon or never. */
+/** Caches only the most recently used results. For large values that are needed again soon or never. */
 export function recent<Key, Value extends object>(most: number, work: (key: Key) => Value): (key: Key) => Value {
   const known = new Map<Key, Value>();
   return (key) => {

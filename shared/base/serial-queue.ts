@@ -1,4 +1,4 @@
-/** Runs pieces of work one after another, in the order given. One that fails does not stop the next. */
+/** Runs async tasks one at a time, in order. A task that fails does not stop the next one. */
 export class Turns {
   #last: Promise<unknown> = Promise.resolve();
 
@@ -8,7 +8,7 @@ export class Turns {
     return result;
   }
 
-  /** Settles once all the work given so far has. */
+  /** Resolves when all tasks queued so far have finished. */
   get done(): Promise<unknown> {
     return this.#last;
   }

@@ -1,4 +1,4 @@
-// Reading configs and requests, whose shapes are other people's.
+// Helpers for reading parsed JSON or YAML of unknown shape, such as other programs' configs and requests.
 
 export type Table = Record<string, unknown>;
 

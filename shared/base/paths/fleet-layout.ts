@@ -1,11 +1,11 @@
-// Where things stand in a fleet's folder.
+// The paths of the files and folders in a fleet.
 import { pathFault } from './names.ts';
 
 export const CONFIG_FILE = 'steward.yaml';
 export const SHARED_FOLDER = 'shared/';
 export const PUBLIC_KEY_FILE = '.steward/key.pub';
 
-/** A name is also a folder's and a git ref's, on every platform. */
+/** An agent's name is also used for a folder and a git ref, so it must be valid for both on every platform. */
 export const AGENT_NAME = /^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$/;
 export const NAME_RULE = 'Use letters, digits, - and _, starting with a letter or digit.';
 
@@ -14,16 +14,16 @@ export const RECORDS_FOLDER = '.steward/agents/';
 export const recordFile = (agent: string): string => `${RECORDS_FOLDER}${agent}/record.json`;
 export const decisionsFolder = (agent: string): string => `${RECORDS_FOLDER}${agent}/decisions/`;
 
-/** Whether a path is that of a shared file or of an agent's own. */
+/** Whether a fleet path is a shared file or one of an agent's own files. */
 export const isCurated = (path: string): boolean => curatedFolderOf(path) !== '' && !pathFault(path);
 
-/** The shared folder or the agent's own, for a curated path. */
+/** `shared/` or `agents/NAME/`, whichever contains the path. Empty if neither does. */
 export const curatedFolderOf = (path: string): string => /^(?:shared|agents\/[^/]+)\//.exec(path)?.[0] ?? '';
 
-/** The curated files and the settings: all that people write in a fleet. */
+/** Content files and steward.yaml are the only files in a fleet that people edit. */
 export const isEdited = (path: string): boolean => isCurated(path) || path === CONFIG_FILE;
 
-/** Whether Steward reads and commits this path. Whatever else people keep in the fleet is left as it is. */
+/** Whether Steward reads and commits this path. It leaves all other files in the fleet alone. */
 export const isFleetFile = (path: string): boolean =>
   isCurated(path) ||
   [CONFIG_FILE, PUBLIC_KEY_FILE, '.gitattributes'].includes(path) ||

@@ -1,6 +1,6 @@
 import picomatch from 'picomatch/posix.js';
 
-/** For a glob from a runtime's config. One that is empty, or too long to be a glob, matches nothing. */
+/** Compiles a glob from a runtime's config. An empty or overlong glob matches nothing. */
 export function matcherOf(glob: string, options: { dot?: boolean } = {}): (path: string) => boolean {
   try {
     const matches = picomatch(glob, options);

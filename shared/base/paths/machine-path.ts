@@ -1,8 +1,8 @@
-// Paths on an agent's machine, with `/` on every platform. pathe takes every backslash for a separator, but away from
-// Windows it is a character like any other, and a runtime loads a file that has one in its name.
+// Paths on an agent's machine, with `/` on every platform. pathe treats every backslash as a separator. Outside Windows
+// it is an ordinary character, and runtimes load files that have one in their name.
 import * as pathe from 'pathe';
 
-/** A noncharacter, which no name holds. */
+/** A Unicode noncharacter, which no file name contains. */
 const STAND_IN = '\uffff';
 
 export const hasDrive = (path: string): boolean => /^[a-z]:/i.test(path);

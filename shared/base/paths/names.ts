@@ -2,10 +2,10 @@
 import { StewardError } from '../errors.ts';
 import { getFileKind } from './file-kinds.ts';
 
-/** Equal for names that are one file on a disk that ignores case. */
+/** Gives the same result for names that are the same file on a case-insensitive disk. */
 export const folded = (name: string): string => name.normalize().toLowerCase();
 
-/** Two of these names that differ only in case. */
+/** The first two names that differ only in case. */
 export function twinsAmong(names: readonly string[]): [first: string, second: string] | undefined {
   const seen = new Map<string, string>();
   for (const name of names) {
@@ -16,10 +16,10 @@ export function twinsAmong(names: readonly string[]): [first: string, second: st
   return undefined;
 }
 
-/** Why Windows would refuse this relative path, or take it for another, if it would. */
+/** Why Windows would refuse this relative path or treat it as a different one. Undefined if the path is fine. */
 export function windowsFault(path: string): string | undefined {
   for (const part of path.split('/').filter((each) => each !== '.' && each !== '..')) {
-    // After a colon comes the name of a hidden stream in another file.
+    // On Windows, the text after a colon names a hidden stream inside another file.
     const character = /[<>:"|?*]/.exec(part)?.[0];
     if (character) return `Windows allows no ${character} in a name`;
     if (/[. ]$/.test(part)) return 'Windows drops a dot or a space from the end of a name';

@@ -5,7 +5,7 @@ import { oncePer } from '../memoize.ts';
 export { isMarkdown } from './file-kinds.ts';
 export { checkPath, leavesItsFolder, pathFault, withSafeCharacters } from './names.ts';
 
-/** Texts by relative path, with `/` between folders on every platform. */
+/** File contents by relative path, with `/` between folders on every platform. */
 export type Files = Readonly<Record<string, string>>;
 
 export const baseName = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
@@ -42,7 +42,7 @@ export const editsBetween = (before: Files, after: Files): Edits =>
 
 const sortedPaths = oncePer((files: Files) => Object.keys(files).sort());
 
-/** In order. Each agent asks for its own among a whole fleet's, so they are found by halving. */
+/** Sorted. Every agent looks up its own folder among all of the fleet's files, so this uses a binary search. */
 export function pathsUnder(files: Files, folder: string): string[] {
   const paths = sortedPaths(files);
   const from = firstPassing(paths.length, (at) => sure(paths[at]) >= folder);

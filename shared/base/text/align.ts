@@ -15,7 +15,7 @@ export interface Alignment {
 
 export type Pair = readonly [a: number, b: number];
 
-/** Past this many edits among repeated lines, matching them in order would take seconds. They then count as moved. */
+/** With more edits than this among repeated lines, an ordered match would take seconds. They then count as moved. */
 const MOST_EDITS = 2_000;
 
 function onlyPlaces(lines: readonly Alignable[]): Map<string, number> {
@@ -35,7 +35,7 @@ function uniquePairs(a: readonly Alignable[], b: readonly Alignable[]): Pair[] {
   });
 }
 
-/** The heaviest run of pairs that rises on both sides, found with a Fenwick tree. Pairs come sorted by their first index. */
+/** The heaviest subsequence of pairs in which both indexes rise (Fenwick tree). `pairs` is sorted by first index. */
 export function heaviestRun(pairs: readonly Pair[], weightOf: (pair: Pair) => number): Pair[] {
   interface Link {
     readonly pair: Pair;
@@ -59,7 +59,7 @@ export function heaviestRun(pairs: readonly Pair[], weightOf: (pair: Pair) => nu
   return run.toReversed();
 }
 
-/** Names the lines between two anchors. Past a heading a line is named with it, so that it cannot match across sections. */
+/** Labels the lines between two anchors. A label includes the line's heading, so lines cannot match across sections. */
 function namesBetween(lines: readonly Alignable[], after: number, before: number): { name: string; at: number }[] {
   let heading = '';
   return lines.slice(after + 1, before).map(({ text, level }, offset) => {
@@ -87,7 +87,7 @@ function pairsBetween(a: readonly Alignable[], b: readonly Alignable[], after: P
   return pairs;
 }
 
-/** Matches the lines of two texts as patience diff does: lines that stand once on each side go first, headings above all. */
+/** Matches lines as patience diff does: first those that occur once in each text, with extra weight for headings. */
 export function align(a: readonly Alignable[], b: readonly Alignable[]): Alignment {
   if (a === b) return { to: [...a.keys()], from: [...a.keys()], moved: new Set() };
   const to = a.map(() => -1);
@@ -113,7 +113,7 @@ export function align(a: readonly Alignable[], b: readonly Alignable[]): Alignme
   };
   unique.filter(([i, j]) => to[i] === -1 && from[j] === -1).forEach(move);
 
-  // A repeated line can have moved only within its section: elsewhere it is another line with the same words.
+  // A repeated line counts as moved only within its section. In another section it is a different line.
   const unmatched = [...b.keys()].filter((j) => from[j] === -1).toReversed();
   const spare = groupBy(unmatched, (j) => `${sure(b[j]).text}\n${sure(b[j]).under}`);
   a.forEach(({ text, under }, i) => {

@@ -6,20 +6,20 @@ import { childrenIn, copiesIn, Matcher, MAX_PHRASE_LENGTH } from './match.ts';
 import { fieldName, isNested, needsOwner, sizeOf, type Doc, type Unit } from './units.ts';
 import { likeness, wordsOf } from './words.ts';
 
-/** What one side did to a text. All indexes are of units; maps go from the old text to the new. */
+/** How one text differs from another. All indexes are unit indexes, and maps go from the old text to the new. */
 export interface Comparison extends Alignment {
   readonly reworded: ReadonlyMap<number, number>;
-  /** The rewordings that stand where their old line stood. */
+  /** The reworded lines that are in the same position as the old line. */
   readonly inPlace: ReadonlyMap<number, number>;
-  /** List items that gave way to one with other words. That may be a rewording, or two unrelated edits. */
+  /** List items replaced by one with different words. This may be a rewording, or two unrelated edits. */
   readonly swapped: ReadonlyMap<number, number>;
 }
 
 const ALIKE_NEARBY = 0.5;
 const ALIKE_ELSEWHERE = 0.7;
-/** Beyond this many pairs, a removed line is compared only with the additions about as far through the file. */
+/** Above this many pairs, a removed line is compared only with additions at a similar position in the file. */
 const MOST_PAIRS = 100_000;
-/** Two items can well have a short sub-item in common, such as "Done", and be about different things. */
+/** Two unrelated items can share a short sub-item, such as "Done". */
 const TELLING_LENGTH = 20;
 /** Each pass finds the reworded owners one level further down. */
 const MAX_PASSES = 8;
@@ -27,7 +27,7 @@ const MAX_PASSES = 8;
 /** A line that the other text does not have. */
 interface Stray {
   readonly unit: Unit;
-  /** How many lines that stayed in place stand above it. The same number on both sides is the same place. */
+  /** The number of matched, unmoved lines above it. Lines with the same number in both texts are in the same place. */
   readonly place: number;
 }
 type StrayPair = readonly [old: Stray, next: Stray];
@@ -35,7 +35,7 @@ type StrayPair = readonly [old: Stray, next: Stray];
 const wordsIn = oncePer((unit: Unit) => wordsOf(unit.text));
 const linesIn = oncePer((fence: Unit) => new Set(fence.text.split('\n').slice(1, -1)));
 
-/** The old indexes of the lines that changed place. Where two swapped, a `loose` one is the one that moved. */
+/** The old indexes of the lines that moved. If two lines swapped, the one in `loose` counts as the one that moved. */
 function movedIn({ before, pairs }: Matcher, loose: ReadonlySet<number> | undefined): Set<number> {
   const weightOf = ([i]: Pair): number => (loose?.has(i) ? 1 : sure(before.units[i]).level ? 1_500 : 1_000);
   if (pairs.every(([, j], at) => j > (pairs[at - 1]?.[1] ?? -1))) return new Set();
@@ -55,7 +55,7 @@ function straysIn({ before, after, to, from }: Matcher, moved: ReadonlySet<numbe
   return [straysOf(before, to, (i) => moved.has(i)), straysOf(after, from, (j) => moved.has(sure(from[j])))];
 }
 
-/** A block that has grown a lot is still the block whose lines it has. */
+/** A fenced block that keeps its lines is still the same block, however much it has grown. */
 function sharedLines(old: Unit, next: Unit): number {
   if (old.kind !== 'fence' || next.kind !== 'fence') return 0;
   const [ours, theirs] = [linesIn(old), linesIn(next)];
@@ -63,7 +63,7 @@ function sharedLines(old: Unit, next: Unit): number {
   return shared.length > 0 ? ALIKE_NEARBY + (0.4 * shared.length) / Math.min(ours.size, theirs.size) : 0;
 }
 
-/** How likely it is that one line is a rewording of the other; 0 for not at all. */
+/** How likely it is that one line is a rewording of the other. 0 means that it is not. */
 function score(matcher: Matcher, old: Stray, next: Stray): number {
   const [ours, theirs] = [old.unit, next.unit];
   const isSpecial = ({ kind }: Unit): boolean => kind === 'heading' || kind === 'fence' || kind === 'table';
@@ -101,13 +101,13 @@ function pairUp(matcher: Matcher, removed: readonly Stray[], added: readonly Str
   return pairs;
 }
 
-/** For a sub-item that is no field and stands once in each text, that in the other. */
+/** The copy of a sub-item in the other text, if it is not a field and occurs exactly once in each text. */
 function distinctCopy({ text }: Unit, doc: Doc, other: Doc): Unit | undefined {
   const [own, copies] = [copiesIn(doc).get(text), copiesIn(other).get(text)];
   return own?.length === 1 && copies?.length === 1 && !fieldName(text.trimStart()) ? copies[0] : undefined;
 }
 
-/** Two different sections can end in the same stock phrase. Then each has other lines, and none of those are alike. */
+/** Two unrelated sections can share a stock phrase. Both then have other lines, and none of those are similar. */
 function shareOnlyAPhrase({ text }: Unit, ours: readonly Unit[], theirs: readonly Unit[]): boolean {
   const othersIn = (lines: readonly Unit[]): Unit[] => lines.filter((line) => line.text !== text);
   const [old, next] = [othersIn(ours), othersIn(theirs)];
@@ -116,11 +116,11 @@ function shareOnlyAPhrase({ text }: Unit, ours: readonly Unit[], theirs: readonl
   return pairs > MOST_PAIRS || !old.some((a) => next.some((b) => likeness(wordsIn(a), wordsIn(b)) >= ALIKE_NEARBY));
 }
 
-/** Whatever its words, a heading, an item or a table's header is a rewording of the one whose lines it now has. */
+/** Pairs a heading, item or table header with the one that now has its children, however different their words are. */
 function overSameLines(matcher: Matcher, removed: readonly Stray[], added: readonly Stray[]): StrayPair[] {
   const { before, after, to, from } = matcher;
   const strays = new Set<Unit | undefined>([...removed, ...added].map(({ unit }) => unit));
-  /** The owner, in the other text, of at least half of the lines under a unit that both texts have. */
+  /** Finds the unit in the other text that owns at least half of this unit's remaining children. */
   const heirIn = (doc: Doc, other: Doc, partners: readonly number[]): ((unit: Unit) => Unit | undefined) =>
     memoised((unit) => {
       const kept = (childrenIn(doc).get(unit) ?? []).flatMap(
@@ -142,7 +142,7 @@ function overSameLines(matcher: Matcher, removed: readonly Stray[], added: reado
   });
 }
 
-/** A heading that stands where another stood, over nothing but repeated lines that the other had. */
+/** Pairs a new heading with the old one in the same place, if it has only repeated lines that the old one also had. */
 function overRepeatedLines(
   { before, after }: Matcher,
   removed: readonly Stray[],
@@ -167,13 +167,13 @@ function overRepeatedLines(
   });
 }
 
-/** Pairs the owners that were reworded, so that the lines under them are found again. Returns whether there were any. */
+/** Pairs reworded owners, so that the lines under them can be matched. Returns whether it found any. */
 function pairOwners(matcher: Matcher): boolean {
   const { before, after, rewordedOwners, rewordings } = matcher;
   const [gone, come] = straysIn(matcher, movedIn(matcher, undefined));
   const removed = gone.filter(({ unit }) => childrenIn(before).has(unit) && !rewordedOwners.has(unit.index));
   const added = come.filter(({ unit }) => childrenIn(after).has(unit) && !rewordings.has(unit.index));
-  // The surest way goes first, and what it finds helps the others in the next pass.
+  // The most reliable method runs first. Its results help the others in the next pass.
   for (const find of [overSameLines, pairUp, overRepeatedLines]) {
     const pairs = find(matcher, removed, added);
     for (const [old, next] of pairs) matcher.addRewordedOwner(old.unit, next.unit);
@@ -184,7 +184,7 @@ function pairOwners(matcher: Matcher): boolean {
 
 const isListed = ({ kind }: Unit): boolean => kind === 'item' || kind === 'row';
 
-/** Lines that stand alone where one of their kind stood. */
+/** Pairs a removed line with an added line of the same kind, if they are the only changes in that place. */
 function replacements(matcher: Matcher, removed: readonly Stray[], added: readonly Stray[]): StrayPair[] {
   const arrivals = groupBy(added, ({ place }) => place);
   return [...groupBy(removed, ({ place }) => place)].flatMap(([place, [old, ...others]]): StrayPair[] => {
@@ -243,11 +243,11 @@ function comparisonOf(before: Doc, after: Doc, loose?: ReadonlySet<number>): Com
 
 const compared = oncePer((before: Doc) => oncePer((after: Doc) => comparisonOf(before, after)));
 
-/** `loose` holds the old indexes of lines that are known to have moved, where another reading would also do. */
+/** `loose` has the old indexes of lines that are known to have moved. It decides cases that are ambiguous. */
 export const compare = (before: Doc, after: Doc, loose?: ReadonlySet<number>): Comparison =>
   loose?.size ? comparisonOf(before, after, loose) : compared(before)(after);
 
-/** Where the other side also put something else in a swapped item's place, both reworded it. */
+/** If both sides of a merge replaced the same list item, this counts as a rewording by both. */
 export function meeting(own: Comparison, other: Comparison): Comparison {
   const contested = [...own.swapped].filter(([i]) => other.swapped.has(i) || other.reworded.has(i));
   return {

@@ -1,14 +1,14 @@
 import { isComment } from './markdown.ts';
 import type { Doc, Unit } from './units.ts';
 
-/** A list item, paragraph, table row or heading: the least that makes sense to decide on by itself. */
+/** A list item, paragraph, table row or heading: the smallest piece of text that can be reviewed by itself. */
 export interface Entry {
   readonly units: Unit[];
   /** The item that this one is nested in, or the header of its table. */
   readonly parent?: Entry;
 }
 
-/** Runtimes label the entries that they write with comments on the lines just above. */
+/** Runtimes label the entries that they write with HTML comments on the lines directly above. */
 function labelsOf({ units }: Doc): Set<Unit> {
   const labels = new Set<Unit>();
   for (const unit of units.toReversed()) {

@@ -13,7 +13,7 @@ export interface Range {
   readonly to: number;
 }
 
-/** The last line never has an ending: after a final newline it is empty. A lone CR ends no line. */
+/** The last line never has an ending, so it is empty after a final newline. A lone CR does not end a line. */
 export function splitLines(text: string): Line[] {
   const parts = text.split('\n');
   return parts.map((part, index): Line => {
@@ -33,7 +33,7 @@ export const splitBom = (text: string): [bom: string, rest: string] =>
 export const usualEnding = (text: string): '\n' | '\r\n' =>
   text.split('\r\n').length * 2 > text.split('\n').length + 1 ? '\r\n' : '\n';
 
-/** The same, but CR for a text that ends its lines with that alone, as the merge reads it. */
+/** Also returns CR, for a text that has only CR endings. The merge accepts those as line endings. */
 export const endingIn = (text: string): string =>
   text.includes('\r') && !text.includes('\n') ? '\r' : usualEnding(text);
 
@@ -41,7 +41,7 @@ export const toLf = (text = ''): string => text.replace(/\r\n?/g, '\n');
 
 export const isBlank = (text: string): boolean => text.trim() === '';
 
-/** Sorts ranges, and joins those that touch. */
+/** Sorts the ranges, and joins those that touch or overlap. */
 export function unite(ranges: readonly Range[]): Range[] {
   const united: Range[] = [];
   for (const range of ranges.toSorted((a, b) => a.from - b.from)) {
@@ -52,7 +52,7 @@ export function unite(ranges: readonly Range[]): Range[] {
   return united;
 }
 
-/** What is left of the ranges without the `holes`, in order. */
+/** The parts of the ranges that are outside all `holes`, in order. */
 export function subtractAll(ranges: readonly Range[], holes: readonly Range[]): Range[] {
   const sorted = unite(holes);
   const left: Range[] = [];
@@ -73,5 +73,5 @@ export const subtract = (range: Range, holes: readonly Range[]): Range[] => subt
 
 export const lengthOf = (ranges: readonly Range[]): number => ranges.reduce((sum, { from, to }) => sum + to - from, 0);
 
-/** The line, counted from 1, in which an offset lies. */
+/** The number of the line that contains an offset, counted from 1. */
 export const lineAt = (text: string, offset: number): number => text.slice(0, offset).split('\n').length;

@@ -1,4 +1,5 @@
-// The little of markdown's block structure that works on single source lines.
+// Markdown block structure, line by line. marked's lexer is not used here: it changes line endings, gives no offsets,
+// and lets an unclosed fence run to the end of the file.
 import { endingIn, isBlank, splitBom, toLf } from './lines.ts';
 
 const HEADING = /^ {0,3}(#{1,6})(?:[ \t]|$)/;
@@ -7,14 +8,14 @@ export const LIST_MARKER = /^\s*(?:[-*+]|\d{1,9}[.)])(?:[ \t]|$)/;
 
 const UNDERLINE = /^ {0,3}(={2,}|-{2,})[ \t]*$/;
 
-/** 1 or 2 if `next` underlines `line` and so makes it a heading, else 0. Only a line that starts a paragraph is asked about. */
+/** 1 or 2 if `next` underlines `line` as a heading, else 0. `line` must be the first line of a paragraph. */
 export function underlineLevel(line: string, next: string): number {
   const mark = UNDERLINE.exec(next)?.[1];
   if (!mark || !/^[^\s<>|`~]/.test(line) || !/[\p{L}\p{N}]/u.test(line)) return 0;
   return mark.startsWith('=') ? 1 : 2;
 }
 
-/** 1 to 6, or 0 for a line that is no heading. An underlined heading is given with its underline. */
+/** 1 to 6, or 0 if the text is not a heading. Pass an underlined heading together with its underline. */
 export function headingLevel(text: string): number {
   const [line = '', next] = text.includes('\n') ? text.split('\n', 2) : [text];
   return HEADING.exec(line)?.[1]?.length ?? (next === undefined ? 0 : underlineLevel(line, next));
@@ -26,14 +27,15 @@ export const headingTitle = (text: string): string =>
     .replace(/\n {0,3}(?:=+|-+)[ \t]*$/, '')
     .trim();
 
-/** A line without the marks that make it a heading or a list item. */
+/** The line without its heading or list marker. */
 export const unmarked = (line: string): string => headingTitle(line).replace(LIST_MARKER, '').trim();
 
 export const indentOf = (line: string): number => line.length - line.trimStart().length;
 
 /**
- * Finds the line that closes a block opened at a given line. Ask in rising order. A fence that is never closed opens
- * nothing: otherwise one stray line would make the rest of a file a single block, and every append to it a conflict.
+ * Returns a function that finds the closing line of a fence that opens at a given line. Call it with rising line
+ * indexes. An unclosed fence is ignored: otherwise one stray line would turn the rest of the file into a single block,
+ * and every append would be a conflict.
  */
 export function fenceCloser(lines: readonly string[]): (open: number) => number | undefined {
   const fences = lines.flatMap((line, at) => {
@@ -74,7 +76,7 @@ export function fencedLines(lines: readonly string[]): boolean[] {
   return fenced;
 }
 
-/** The length of a file's leading front matter, with its closing line's ending; 0 without one. */
+/** The length of the front matter, including the ending of its closing line. 0 if there is none. */
 export const frontMatterLength = (text: string): number =>
   /^---[ \t]*\r?\n(?:[^\n]*\n)*?---[ \t]*\r?\n/.exec(text)?.[0].length ?? 0;
 
@@ -89,13 +91,13 @@ function withoutComments(text: string): string {
   }
 }
 
-/** What a shared file says to an agent, in LF. Its comments and front matter are notes to the steward. */
+/** The text of a shared file without comments and front matter, which are notes for the steward. Endings become LF. */
 export function spokenText(source: string): string {
   const body = toLf(splitBom(source)[1]);
   return withoutComments(body.slice(frontMatterLength(body)));
 }
 
-/** The lines added at a text's end, in its own line ending. A list stays tight. */
+/** Appends lines, using the text's own line ending. It adds a blank line first, except between two list items. */
 export function appended(text: string, lines: readonly string[]): string {
   const ending = endingIn(text);
   const inLf = toLf(text);
@@ -105,5 +107,5 @@ export function appended(text: string, lines: readonly string[]): string {
   return closed + gap + lines.map((line) => line + ending).join('');
 }
 
-/** A line that is one comment, as runtimes write over their entries to label them. */
+/** Whether the whole line is one HTML comment. Runtimes label their entries with such lines. */
 export const isComment = (line: string): boolean => /^<!--.*-->\s*$/.test(line);

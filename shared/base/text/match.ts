@@ -1,4 +1,4 @@
-// Finds each line of one text in another. A line that repeats, or needs its owner, is looked for under that owner only.
+// Matches the lines of two texts. A line that repeats, or depends on its owner, is only matched under the same owner.
 import { sure } from '../errors.ts';
 import { groupBy } from '../group-by.ts';
 import { oncePer } from '../memoize.ts';
@@ -8,20 +8,20 @@ import { isNested, needsOwner, type Doc, type Unit } from './units.ts';
 export const childrenIn = oncePer((doc: Doc) => groupBy(doc.units, (unit) => unit.owner));
 export const copiesIn = oncePer((doc: Doc) => groupBy(doc.units, (unit) => unit.text));
 
-/** Beyond this many equal lines, they are matched by their order alone. */
+/** If a line has more copies than this, they are matched by order alone. */
 const MAX_COPIES = 50;
-/** A longer line is not written twice by chance. */
+/** A longer line is unlikely to be written twice by chance. */
 export const MAX_PHRASE_LENGTH = 40;
 
 export class Matcher {
   /** For each unit of the first text, its index in the second, or -1. */
   readonly to: number[];
   readonly from: number[];
-  /** Headings, items and tables that were reworded, and kept what belongs to them. */
+  /** Headings, items and tables that were reworded but kept their children. */
   readonly rewordedOwners = new Map<number, number>();
   /** Their indexes in the second text. */
   readonly rewordings = new Set<number>();
-  /** As a diff would have it, which knows nothing of owners. */
+  /** The result of a plain diff, which ignores owners. */
   readonly #flat: Alignment;
 
   constructor(
@@ -40,14 +40,14 @@ export class Matcher {
     for (const [old, next] of unique) this.#matchChildren(old, next);
   }
 
-  /** For a line that stands by itself, and once in each text. */
+  /** The match for a line that does not depend on its owner, and occurs exactly once in each text. */
   #onlyCopyOf(old: Unit): Unit | undefined {
     const copies = copiesIn(this.after).get(old.text);
     const next = copies?.length === 1 && copiesIn(this.before).get(old.text)?.length === 1 ? copies[0] : undefined;
     return next && !needsOwner(old) && !needsOwner(next) ? next : undefined;
   }
 
-  /** The index of a unit in the second text, as it was or reworded. No unit stands for the file itself, which is -1 on both sides. */
+  /** A unit's index in the second text, unchanged or reworded. Undefined means the file itself, which has index -1. */
   counterpartOf(old: Unit | undefined): number | undefined {
     if (!old) return -1;
     return this.to[old.index] === -1 ? this.rewordedOwners.get(old.index) : this.to[old.index];
@@ -67,7 +67,7 @@ export class Matcher {
     this.#matchChildren(old, next);
   }
 
-  /** Takes the lines that stand where they stood, though an owner has come or gone above them. */
+  /** Matches lines that kept their position, although an owner was added or removed above them. */
   matchInPlace(): boolean {
     const { to, moved } = this.#flat;
     let found = false;
@@ -82,7 +82,7 @@ export class Matcher {
     return found;
   }
 
-  /** Lets go of each short line that is all that two unrelated sections have in common, such as "Nothing to report". */
+  /** Unmatches a short line, such as "Nothing to report", if it is all that two unrelated sections have in common. */
   dropStockPhrases(): void {
     const isLone = (doc: Doc, partners: readonly number[], unit: Unit): boolean => {
       const others = sure(childrenIn(doc).get(unit.owner)).filter((other) => other !== unit);
@@ -95,7 +95,7 @@ export class Matcher {
     }
   }
 
-  /** One section has gone, and another has come. */
+  /** Whether the old line's section was removed and the new line's section was added. */
   #areInUnrelatedSections({ parent: old }: Unit, { parent: next }: Unit): boolean {
     return old !== undefined && next !== undefined && this.#areFree(old, next);
   }
@@ -109,7 +109,7 @@ export class Matcher {
     this.from[next.index] = old.index;
   }
 
-  /** Equal items or headings are told apart by the lines under them. */
+  /** Tells identical items or headings apart by the lines under them. */
   #copyWithSameChildren(old: Unit, nextOwner: Unit | undefined): Unit | undefined {
     const [children, copies] = [childrenIn(this.before).get(old), copiesIn(this.after).get(old.text) ?? []];
     if (!children || this.to[old.index] !== -1 || copies.length > MAX_COPIES) return undefined;
@@ -132,7 +132,7 @@ export class Matcher {
       found.push([old, next]);
     };
     for (const old of olds) take(old, this.#copyWithSameChildren(old, nextOwner));
-    // Among other equal lines under one owner, the diff knows best which is which.
+    // For the remaining identical lines under one owner, the plain diff gives the best match.
     for (const old of olds)
       if (!this.#flat.moved.has(old.index)) take(old, this.after.units[sure(this.#flat.to[old.index])]);
     const left = olds.filter((old) => this.to[old.index] === -1);

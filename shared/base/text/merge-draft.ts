@@ -1,4 +1,5 @@
-// A draft meets a change on disk. Unlike sync this can ask, and blank lines and endings matter, so it works on exact lines.
+// Merges a draft with a change on disk. Unlike sync, this can ask the user, and blank lines and endings matter.
+// node-diff3 is not used, because it reports edits to neighbouring lines as a conflict.
 import { diffArrays } from 'diff';
 import { sure } from '../errors.ts';
 import { joinLines, lineTexts, splitBom, splitLines, usualEnding, type Line } from './lines.ts';
@@ -10,7 +11,7 @@ export interface Overlap {
 export type DraftPart = string | Overlap;
 export type Resolution = 'mine' | 'disk' | 'both';
 
-/** Lines `from` to `to` of the old text gave way to `lines`. */
+/** Lines `from` to `to` of the old text were replaced by `lines`. */
 export interface Hunk {
   readonly from: number;
   readonly to: number;
@@ -37,7 +38,7 @@ export function hunksBetween(before: readonly string[], after: readonly string[]
   return hunks;
 }
 
-/** Line for line, a block that was reworded on one side can still take an edit to one of its other lines. */
+/** Splits a line-for-line replacement, so that the other side's edit to one line does not conflict with all of them. */
 const lineByLine = (hunk: Hunk): Hunk[] =>
   hunk.lines.length === hunk.to - hunk.from
     ? hunk.lines.map((line, at) => ({ from: hunk.from + at, to: hunk.from + at + 1, lines: [line] }))
@@ -66,7 +67,7 @@ function mergeLines(base: readonly string[], mine: readonly string[], disk: read
     const { from } = sure(hunks[next]);
     let { to } = sure(hunks[next]);
     const cluster = [sure(hunks[next++])];
-    // Edits that merely touch do not overlap. Two insertions at one place are compared, to keep equal ones once.
+    // Adjacent edits do not overlap. Two insertions at one place are compared, so that identical ones are kept once.
     for (let hunk = hunks[next]; hunk && (hunk.from < to || hunk.to === from); hunk = hunks[++next]) {
       cluster.push(hunk);
       to = Math.max(to, hunk.to);
@@ -89,7 +90,7 @@ export interface DraftMerge {
 }
 
 export function mergeDraft(base: string, mine: string, disk: string): DraftMerge {
-  // The BOM and a missing final newline are merged by themselves, so that appending a line does not edit the one above.
+  // The BOM and a missing final newline are merged separately, so that appending a line does not edit the one above.
   const ending = usualEnding(disk);
   function split(source: string): { bom: string; bare: boolean; lines: string[] } {
     const [bom, body] = splitBom(source);
@@ -110,7 +111,7 @@ export function mergeDraft(base: string, mine: string, disk: string): DraftMerge
         return resolution === 'both' ? part.mine + part.disk : part[resolution];
       })
       .join('');
-    // Only the side whose line ends the text says whether that line has an ending.
+    // The side that wrote the last line decides whether that line has an ending.
     const [ownEnds, otherEnds] = [own, other].map((side) => body.endsWith(side.lines.at(-1) ?? ''));
     const bare = ownEnds === otherEnds ? changed('bare') : (ownEnds ? own : other).bare && changed('bare');
     return changed('bom') + (bare ? body.replace(/\r?\n$/, '') : body);
@@ -118,7 +119,7 @@ export function mergeDraft(base: string, mine: string, disk: string): DraftMerge
   return { overlaps, text };
 }
 
-/** A text field knows only LF. This gives each line that was left alone the ending that it had. */
+/** A text field turns every ending into LF. This gives each unchanged line its original ending back. */
 export function withEndingsOf(original: string, typed: string): string {
   if (!original.includes('\r\n')) return typed;
   const [old, usual] = [splitLines(original), usualEnding(original)];

@@ -1,4 +1,4 @@
-/** Swapping two neighbours counts as one edit. */
+/** Swapping two adjacent characters counts as one edit. */
 export function isWithinEdits(a: string, b: string, edits: number): boolean {
   if (a === b) return true;
   if (edits === 0) return false;

@@ -1,5 +1,5 @@
-// Files are held as strings in which a byte that is not valid UTF-8 stands as the lone surrogate U+DC00 + byte.
-// No valid file decodes to one, so the mapping is exact in both directions.
+// Files are kept in memory as strings. A byte that is not valid UTF-8 becomes the lone surrogate U+DC00 + byte. Valid
+// UTF-8 never decodes to one, so the mapping is exact in both directions.
 
 const OFFSET = 0xdc00;
 export const RAW_BYTE = /[\udc80-\udcff]/u;
@@ -7,7 +7,7 @@ export const RAW_BYTE = /[\udc80-\udcff]/u;
 export const standInFor = (byte: number): string => String.fromCharCode(OFFSET + byte);
 export const byteOf = (standIn: string): number => standIn.charCodeAt(0) - OFFSET;
 
-// A decoder writes one U+FFFD for the whole start of a sequence that breaks off, and one for any other stray byte.
+// A decoder writes one U+FFFD for an incomplete sequence, and one for each other invalid byte.
 const BROKEN_SEQUENCE = new RegExp(
   [
     '\\udce0[\\udca0-\\udcbf]',
@@ -19,14 +19,14 @@ const BROKEN_SEQUENCE = new RegExp(
   'gu',
 );
 
-/** The text as an ordinary UTF-8 decoder reads it, and so as a runtime does. */
+/** The text as a runtime sees it: with U+FFFD for invalid bytes, as an ordinary UTF-8 decoder writes. */
 export const asDecoded = (text: string): string =>
   RAW_BYTE.test(text) ? text.replace(BROKEN_SEQUENCE, '\ufffd') : text;
 
-/** The size of the text on disk. */
+/** The size of the text on disk, in bytes. */
 export function utf8Length(text: string): number {
   let bytes = text.length;
-  // Most text is ASCII, which a pattern passes over far faster than a loop does.
+  // Most text is ASCII, which a regular expression skips much faster than a loop.
   for (const [run] of text.matchAll(/[\x80-\uffff]+/g)) {
     for (let at = 0; at < run.length; at++) {
       const code = run.codePointAt(at) ?? 0;

@@ -13,7 +13,9 @@ const UNITS: readonly (readonly [name: RegExp, ms: number])[] = [
   [/^(?:w|weeks?)$/, 7 * DAY_MS],
 ];
 
-/** `2h` or `1.5 days` in milliseconds. Undefined for anything else, a number with no unit included. */
+/**
+ * Converts `2h` or `1.5 days` to milliseconds. Returns undefined for anything else, including a number with no unit.
+ */
 export function durationOf(text: string): number | undefined {
   const [, amount, unit = ''] = /^(\d{1,9}(?:\.\d+)?) ?([a-z]+)$/.exec(text.trim().toLowerCase()) ?? [];
   const found = UNITS.find(([name]) => name.test(unit));
@@ -34,7 +36,7 @@ export const ageOf = (time: string, now: Date): number => now.getTime() - Date.p
 export const ago = (time: string, now: Date): string =>
   ageOf(time, now) < MINUTE_MS ? 'just now' : `${durationWords(ageOf(time, now))} ago`;
 
-/** As `2026-03-23 09:00`, in this computer's zone. `toLocaleString` would take half as long to load as Node does. */
+/** Formats as `2026-03-23 09:00`, in local time. `toLocaleString` would add half of Node's own start-up time. */
 export const localMinute = (time: Date): string =>
   Number.isNaN(time.getTime())
     ? ''

@@ -1,8 +1,8 @@
 import { memoised } from '../memoize.ts';
 
 /**
- * Characters per token, for each kind of run. Fitted to the o200k tokenizer, whose tables would double the size of the
- * bundled command; models differ from one another by more than this differs from that.
+ * Characters per token for each class of characters, fitted to the o200k tokenizer. Bundling that tokenizer would
+ * double the size of the command, and models differ from each other by more than this estimate differs from it.
  */
 const RUNS: readonly (readonly [pattern: RegExp, perToken: number])[] = [
   [/[A-Za-z]+/y, 8],
@@ -14,7 +14,7 @@ const RUNS: readonly (readonly [pattern: RegExp, perToken: number])[] = [
   [/\S/uy, 1],
 ];
 
-/** A run's first character tells its kind. */
+/** The first character of a run determines its class. */
 const runFrom = memoised((first: number) =>
   RUNS.find(([pattern]) => String.fromCodePoint(first, first).search(pattern) === 0),
 );

@@ -4,15 +4,15 @@ import { isBlank, splitBom } from './lines.ts';
 import { fencedBlocks, headingLevel, indentOf, LIST_MARKER, underlineLevel } from './markdown.ts';
 
 /**
- * What the merge works on: a line that is not blank. Lines that mean nothing apart are one unit: a fenced block, front matter, an
- * underlined heading, and a table's header with its rule.
+ * The unit of merging: one non-blank line. Lines that make no sense apart form a single unit: a fenced block, front
+ * matter, an underlined heading, or a table's header with its separator row.
  */
 export interface Unit {
   readonly index: number;
   readonly kind: 'heading' | 'fence' | 'item' | 'table' | 'row' | 'text';
-  /** What is compared: no ending, and LF between its lines. */
+  /** The text that is compared. It has no final ending, and LF between its lines. */
   readonly text: string;
-  /** The same as it is written in the file. */
+  /** The text exactly as it is in the file. */
   readonly raw: string;
   /** LF, CRLF or CR; empty at the end of a file. */
   readonly ending: string;
@@ -20,18 +20,18 @@ export interface Unit {
   readonly gap: string;
   /** 1 to 6 for a heading, else 0. */
   readonly level: number;
-  /** The nearest heading above it; empty for a heading, and before the first. */
+  /** The text of the nearest heading above it. Empty for a heading, and before the first heading. */
   readonly under: string;
-  /** The heading whose section it is in; for a heading, the next higher one. */
+  /** The heading of its section. For a heading, this is the heading of the enclosing section. */
   readonly parent: Unit | undefined;
-  /** What it belongs to: the list item that it is indented under, its table's header, or else its `parent`. */
+  /** The list item that it is indented under, or its table's header, or else its `parent`. */
   readonly owner: Unit | undefined;
   /** Where it starts: its line, counted from 1, and its offset. */
   readonly line: number;
   readonly offset: number;
 }
 
-/** A file taken apart so that the parts put together give every byte back. */
+/** A parsed file. Joining its parts gives back every byte. */
 export interface Doc {
   readonly source: string;
   readonly bom: string;
@@ -43,7 +43,7 @@ export interface Doc {
 const isTableRow = (line: string): boolean => /^\s*\|/.test(line);
 const isTableRule = (line: string): boolean => isTableRow(line) && line.includes('-') && /^[\s|:-]+$/.test(line);
 
-/** Whether `owner`, which stands above `unit`, still reaches down to it. */
+/** Whether `unit` belongs under `owner`, which is somewhere above it. */
 export function encloses(owner: Unit, unit: Pick<Unit, 'kind' | 'level' | 'text'>): boolean {
   if (owner.level) return unit.level === 0 || unit.level > owner.level;
   if (owner.kind === 'table') return unit.kind === 'row';
@@ -55,7 +55,7 @@ function docOf(source: string): Doc {
   const parts = body.split(/(\r\n|\r|\n)/);
   const lines = parts.filter((_, at) => at % 2 === 0);
   const fences = fencedBlocks(lines);
-  // Front matter is read as a fenced block: half of it means nothing, and a comment in it is no heading.
+  // Front matter is treated as a fenced block: a part of it makes no sense, and a `#` comment in it is not a heading.
   const frontMatterEnd =
     lines[0]?.trimEnd() === '---' ? lines.findIndex((line, at) => at > 0 && line.trimEnd() === '---') : -1;
   const firstField = lines.slice(1, Math.max(1, frontMatterEnd)).find((line) => !line.startsWith('#'));
@@ -115,7 +115,7 @@ function docOf(source: string): Doc {
   return { source, bom, units, tail: gap };
 }
 
-/** An inbox, its costs and a decision each merge the same few texts again. */
+/** Cached, because building the inbox, measuring costs and deciding all merge the same few texts. */
 export const parseDoc = recent(16, docOf);
 
 export const unitTexts = (source: string): string[] => parseDoc(source).units.map((unit) => unit.text);
@@ -123,47 +123,47 @@ export const unitTexts = (source: string): string[] => parseDoc(source).units.ma
 /** In characters, without blank lines and endings. */
 export const sizeOf = (units: readonly Unit[]): number => units.reduce((sum, { text }) => sum + text.length, 0);
 
-/** The text of some units by themselves. */
+/** The text of these units alone, with the blank lines between them. */
 export const excerptOf = (units: readonly Unit[]): string =>
   units.map((unit, at) => (at ? unit.gap : '') + unit.raw + (unit.ending || '\n')).join('');
 
 const sameTexts = (a: readonly string[], b: readonly string[]): boolean =>
   a.length === b.length && a.every((text, index) => text === b[index]);
 
-/** Whether two texts differ in endings and blank lines at most. */
+/** Whether two texts are equal apart from line endings and blank lines. */
 export const sameLines = (a: string, b: string): boolean => a === b || sameTexts(unitTexts(a), unitTexts(b));
 
 export function sameLinesInAnyOrder(a: string, b: string): boolean {
   const [ours, theirs] = [unitTexts(a), unitTexts(b)];
-  // Most texts differ in length, which spares the sorting.
+  // Most texts differ in length, which avoids the sorting.
   return ours.join('').length === theirs.join('').length && sameTexts(ours.toSorted(), theirs.toSorted());
 }
 
-/** All that belongs to a unit: a heading's section with its subsections, an item's indented lines, or a table's rows. */
+/** A heading's section with its subsections, an item's indented lines, or a table's rows. */
 export function sectionOf(doc: Doc, owner: Unit): readonly Unit[] {
   let end = owner.index + 1;
   while (end < doc.units.length && encloses(owner, sure(doc.units[end]))) end++;
   return doc.units.slice(owner.index + 1, end);
 }
 
-/** The headings whose sections hold a unit, nearest first. */
+/** The headings of all sections that contain a unit, nearest first. */
 export const headingsOver = ({ parent }: Unit): Unit[] => (parent ? [parent, ...headingsOver(parent)] : []);
 
-/** All that a unit belongs to, nearest first. */
+/** All headings, items and tables that a unit belongs to, nearest first. */
 export function ownersOver(unit: Unit): Unit[] {
   const owners: Unit[] = [];
   for (let { owner } = unit; owner; { owner } = owner) owners.push(owner);
   return owners;
 }
 
-/** The name of a `- name: value` line, such as a task's state. It means something only under its own heading. */
+/** The name in a `- name: value` line, such as a task's state. Such a line has meaning only under its own heading. */
 export const fieldName = (text: string): string | undefined => /^[-*+] ([a-z]+): /.exec(text)?.[1];
 
 export const isNested = (unit: Unit): boolean => unit.owner?.kind === 'item';
 
-/** Whether the same words under another owner are another line, as one item's `status: open` is not another's. */
+/** Whether a line's identity depends on its owner. For example, each item has its own `status: open`. */
 export const needsOwner = (unit: Unit): boolean => isNested(unit) || fieldName(unit.text) !== undefined;
 
-/** The same for files, where undefined stands for none. */
+/** Compares two files, ignoring line endings and blank lines. Undefined means that the file does not exist. */
 export const alike = (a: string | undefined, b: string | undefined): boolean =>
   a === undefined || b === undefined ? a === b : sameLines(a, b);

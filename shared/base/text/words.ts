@@ -1,6 +1,6 @@
 import { diffArrays } from 'diff';
 
-// Chinese, Japanese and Thai put no spaces between words, so there each character stands for one.
+// Chinese, Japanese and Thai have no spaces between words, so each character counts as one word.
 const UNSPACED = '\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Thai}';
 const WORD = `[${UNSPACED}]|(?:(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}])+`;
 const WORDS = new RegExp(WORD, 'gu');
@@ -8,7 +8,7 @@ const TOKENS = new RegExp(`${WORD}|\\s+|.`, 'gsu');
 
 export const wordsOf = (text: string): ReadonlySet<string> => new Set(text.toLowerCase().match(WORDS));
 
-/** From 0 to 1: the share of two texts' words that they have in common. Short words say little, and count for little. */
+/** The share of words that two texts have in common, from 0 to 1. Words are weighted by their length. */
 export function likeness(a: ReadonlySet<string>, b: ReadonlySet<string>): number {
   let shared = 0;
   let total = 0;
@@ -27,7 +27,7 @@ export interface Span {
 
 const MOST_WORD_EDITS = 400;
 
-/** Each of two texts in spans, with the words that the other lacks marked. */
+/** Splits both texts into spans, and marks the words that are not in the other text. */
 export function markWords(before: string, after: string): [before: Span[], after: Span[]] {
   const tokens = (text: string): string[] => text.match(TOKENS) ?? [];
   const parts = diffArrays(tokens(before), tokens(after), { maxEditLength: MOST_WORD_EDITS });
@@ -41,7 +41,7 @@ export function markWords(before: string, after: string): [before: Span[], after
   return [side('added'), side('removed')];
 }
 
-/** A run of changed words reads as one mark, not as one for each word. */
+/** Joins consecutive changed words into one mark. */
 function joinMarks(spans: readonly Span[]): Span[] {
   const joined: Span[] = [];
   spans.forEach(({ text, marked }, at) => {

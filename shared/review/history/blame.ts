@@ -4,13 +4,13 @@ import { isBlank, lineTexts, splitBom } from '../../base/text/lines.ts';
 const writtenLines = (text: string | undefined): string[] =>
   lineTexts(splitBom(text ?? '')[1]).filter((line) => !isBlank(line));
 
-/** The lines that `after` has more often than `before`. A line that moved is not among them. */
+/** The lines that occur more often in the new text than in the old. Moved lines are not included. */
 export function linesGained(before: string | undefined, after: string | undefined): string[] {
   const old = groupBy(writtenLines(before), (line) => line);
   return writtenLines(after).filter((line) => old.get(line)?.pop() === undefined);
 }
 
-/** For each line of a text, the newest of the `steps` that wrote it. Steps come newest first. */
+/** Finds the newest step that wrote each line of a text. `steps` must be ordered newest first. */
 export async function blame<Step extends { readonly before: string | undefined; readonly after: string | undefined }>(
   text: string,
   steps: AsyncIterable<Step>,

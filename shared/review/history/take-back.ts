@@ -1,4 +1,4 @@
-// Takes an edit back out of files that may have changed since. Where the same line has, the steward chooses.
+// Reverts an edit in files that may have changed since. If the same line has changed again, the steward chooses.
 import type { Files } from '../../base/paths/paths.ts';
 import { compare } from '../../base/text/compare.ts';
 import { shortHash } from '../../base/text/hash.ts';
@@ -10,13 +10,15 @@ import type { Merge, Row } from '../../sync/merge/rows.ts';
 export const KEEPS = ['earlier', 'current', 'both'] as const;
 export type Keep = (typeof KEEPS)[number];
 
-/** A line, or a whole file, that the edit changed and that has changed again since. Null stands for none. */
+/**
+ * A line or a whole file that the edit changed, and that has changed again since. Null means that it does not exist.
+ */
 export interface Conflict {
   readonly id: string;
   readonly path: string;
   readonly earlier: string | null;
   readonly current: string | null;
-  /** Until it is chosen, the current text stays. */
+  /** The current text stays until the steward has chosen. */
   readonly keep: Keep | undefined;
 }
 
@@ -27,7 +29,7 @@ interface Rivals {
 
 const hasOnce = ({ units }: Doc, text: string): boolean => units.filter((unit) => unit.text === text).length === 1;
 
-/** In this merge `base` has the edit, `work` is from before it, and `approved` is the text now. */
+/** In this merge, `base` is the text after the edit, `work` is the text before it, and `approved` is the text now. */
 function rivalsIn({ base, work, approved, rows }: Merge): Rivals[] {
   const writtenSince = new Map(
     rows.flatMap((row) => (row.approved && !row.base && !row.work ? [[row.approved.index, row]] : [])),
@@ -36,13 +38,13 @@ function rivalsIn({ base, work, approved, rows }: Merge): Rivals[] {
   const rivals = rows.flatMap((row): Rivals | [] => {
     if (row.held) return { earlier: row, current: row.replaces };
     if (row.change !== 'add' || !row.work) return [];
-    // The edit removed the line, and it has been written again: in other words, or under another heading.
+    // The edit removed this line, and it was later written again, in other words or under another heading.
     const isUnique = hasOnce(work, row.text) && hasOnce(approved, row.text);
     const moved = isUnique ? approved.units.find(({ text }) => text === row.text)?.index : undefined;
     const current = writtenSince.get(moved ?? overall.reworded.get(row.work.index) ?? -1);
     return current ? { earlier: row, current } : [];
   });
-  // The edit added the line, and it has been reworded.
+  // The edit added a line, and it was later reworded.
   const paired = new Set(rivals.map(({ current }) => current));
   for (const [from, to] of since.reworded) {
     const current = writtenSince.get(to);
@@ -51,7 +53,7 @@ function rivalsIn({ base, work, approved, rows }: Merge): Rivals[] {
   return rivals;
 }
 
-/** `before` and `after` are the files on either side of the edit. */
+/** Takes the files from before the edit, from after it, and as they are now. */
 export function takeBack(
   { before, after, now }: Readonly<Record<'before' | 'after' | 'now', Files>>,
   choiceFor: (id: string) => Keep | undefined,
@@ -66,7 +68,7 @@ export function takeBack(
 
   function textOf({ paths, texts, text, merge, displaced }: FileMerge): string | undefined {
     if (texts.approved === texts.base) return texts.work;
-    // A file that has been deleted since stays so. One that the edit made has been written in since.
+    // A file that was deleted later stays deleted. If the edit created a file that was changed later, ask.
     if (displaced) return merge || ask(paths.approved, null, text ?? null) === 'earlier' ? undefined : text;
     if (!merge) return text;
     const dropped = new Set<Row | undefined>();

@@ -5,17 +5,17 @@ export interface Touch {
   readonly path: string;
   readonly kind: 'create' | 'edit' | 'delete' | 'rename';
   readonly renamedFrom?: string | undefined;
-  /** Lines, not counting those that only moved. */
+  /** Counts of lines. Lines that only moved are not counted. */
   readonly added: number;
   readonly removed: number;
-  /** Of the file afterwards, in the unit that was asked for. */
+  /** The file's size afterwards, in the requested unit. */
   readonly size: number;
-  /** The version that had the file as it was before. */
+  /** The version that has the file's previous text. */
   readonly previous?: string | undefined;
   readonly wipe?: Wipe | undefined;
 }
 
-/** Who made a version, and how. Git's author cannot tell an agent from a person, so `agents` comes from Steward's decisions alone. */
+/** Who made a version. Git's author cannot tell an agent from a person, so `agents` comes only from decisions. */
 export interface Origin {
   readonly by: string;
   readonly agents: readonly string[];
@@ -25,23 +25,23 @@ export interface Version extends Origin {
   readonly id: string;
   readonly time: string;
   readonly subject: string;
-  /** Set if it is a snapshot from this agent's machine, and no approved version. */
+  /** The agent's name, if this is a snapshot from its machine and not an approved version. */
   readonly machine?: string | undefined;
   readonly files: readonly Touch[];
 }
 
-/** What the steward did that made no version: it changed none of the files in view. */
+/** An action of the steward's that has no version, because it changed none of the files shown. */
 export interface Deed {
   readonly kind: 'deployment' | 'decision';
   readonly time: string;
   readonly agents: readonly string[];
   readonly title: string;
   readonly subject: string;
-  /** What was decided on, or what the deployment was forced past. */
+  /** The changes that were decided, or the failed checks that a forced deployment ignored. */
   readonly detail: readonly string[];
 }
 
-/** Newest first. Versions know only their second, and a deployment follows what it carries. */
+/** Newest first. Version times are only exact to the second, and a deployment comes after the versions it contains. */
 export const timelineOf = (versions: readonly Version[], deeds: readonly Deed[]): (Version | Deed)[] => {
   const [left, timeline] = [[...deeds], [] as (Version | Deed)[]];
   for (const version of versions) {
@@ -53,5 +53,5 @@ export const timelineOf = (versions: readonly Version[], deeds: readonly Deed[])
 
 export const shortId = (id: string): string => id.slice(0, 10);
 
-/** In place of a version: the file as it is on disk. */
+/** Used in place of a version id, for the file as it is on disk. */
 export const NOW = 'now';

@@ -2,7 +2,7 @@ import { oncePer } from '../../base/memoize.ts';
 import { unitTexts } from '../../base/text/units.ts';
 import { wipeOf, type Wipe } from '../../sync/merge/wipe.ts';
 
-/** Undefined stands for no file. */
+/** Undefined means that the file does not exist. */
 interface Texts {
   readonly before: string | undefined;
   readonly after: string | undefined;
@@ -13,10 +13,10 @@ function unitsGained({ before, after }: Texts): string[] {
   return unitTexts(after ?? '').filter((unit) => !old.has(unit));
 }
 
-/** A version can wipe many files, and its gains are worked out once for all of them. */
+/** Cached, because one version can wipe many files. */
 const gains = oncePer((all: readonly Texts[]) => new Set(all.flatMap(unitsGained)));
 
-/** Whether one of a version's edits is a wipe. Text that the same version put into another file was moved, and is not lost. */
+/** Whether one edit in a version is a wipe. Text that the same version added to another file was moved, not lost. */
 export function wipeAmong({ before, after }: Texts, all: readonly Texts[]): Wipe | undefined {
   const wipe = wipeOf(before, after);
   if (!wipe) return undefined;

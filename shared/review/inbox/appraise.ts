@@ -1,4 +1,4 @@
-// The inbox as the steward reads it: each change with its flags, its size and its block, riskiest first.
+// Adds flags, size and block to each change in the inbox, and sorts the riskiest changes first.
 import { groupBy } from '../../base/group-by.ts';
 import { once } from '../../base/memoize.ts';
 import { naturally } from '../../base/text/order.ts';
@@ -19,7 +19,7 @@ import { evidenceIn, type ApprovedLine } from './evidence.ts';
 import { incoming, outgoing, uniqueItems, type Item } from './inbox.ts';
 import { rejectedAmong, type Rejection } from './rejection.ts';
 
-/** What changes are held against. */
+/** What the changes are checked against. */
 export interface Grounds {
   readonly standings: readonly Standing[];
   readonly fleet: FleetFiles;
@@ -50,7 +50,7 @@ function sizerOf(subject: AgentSubject): (item: Item) => Appraised['size'] {
   return ({ change: { kind, path, renamedFrom }, rows, layer, wipes = [] }) => {
     const lost = size(wipes.flatMap((wipe) => wipe.lost));
     const whole = sizeIn(unit, kind === 'delete' || kind === 'rename' ? (layer.approved ?? '') : '');
-    // A runtime loads a file by its name, so a rename can take all of it out of the boot, or into it.
+    // A runtime loads files by name, so a rename can add the whole file to the boot or remove it.
     if (renamedFrom)
       return {
         delta: whole * (Number(loads(path)) - Number(loads(renamedFrom))),
@@ -65,11 +65,11 @@ function sizerOf(subject: AgentSubject): (item: Item) => Appraised['size'] {
   };
 }
 
-/** Whether it wants more than a glance. */
+/** Whether a change needs a careful look. */
 export const isUrgent = ({ flags, held, kind, size }: Appraised): boolean =>
   flags.length > 0 || held || kind === 'delete' || (kind === 'rename' && size.loads);
 
-/** Lower is riskier. What is held or deleted comes after the flags that mean harm, and before those that mean clutter. */
+/** Lower is riskier. Held changes and deletions rank after the flags for harm, and before the flags for clutter. */
 function rankOf(change: Appraised): number {
   const [flag] = change.flags;
   const routine = FLAGS.length + (change.kind === 'edit' && change.removed.length > 0 ? 0 : 1);
@@ -77,7 +77,7 @@ function rankOf(change: Appraised): number {
   return Math.min(flag ? FLAGS.indexOf(flag) : Infinity, unflagged);
 }
 
-/** What is held comes first, in the order in which it was held. Then files by name, with those in folders last. */
+/** Held changes come first, in the order they were held. The rest are sorted by file, with files in folders last. */
 function byFile({ change: a }: Item, { change: b }: Item): number {
   if (a.held || b.held) return Number(b.held) - Number(a.held);
   return Number(isInFolder(a.path)) - Number(isInFolder(b.path)) || naturally(a.path, b.path);

@@ -1,4 +1,4 @@
-// Runs of new entries that were written together, and are mostly decided together.
+// Finds blocks: runs of new entries that were written together, and are usually decided together.
 import { groupBy } from '../../base/group-by.ts';
 import { shortHash } from '../../base/text/hash.ts';
 import { headingTitle } from '../../base/text/markdown.ts';
@@ -9,7 +9,7 @@ import type { Item, Layer } from './inbox.ts';
 const LEAST_ENTRIES = 3;
 
 interface Run {
-  /** The new heading that it starts with, or else the heading that it is under. */
+  /** The new heading that it starts with, or else the heading above it. */
   readonly title: string;
   readonly level: number;
   readonly items: Set<Item>;
@@ -26,7 +26,7 @@ function runsIn({ merge }: Layer, items: readonly Item[]): Run[] {
       continue;
     }
     const { level, under, text } = row.work;
-    // A new file's title is no block by itself, and a deeper heading divides a block without ending it.
+    // A new file's title does not make the whole file one block, and a deeper heading does not end a block.
     if (!open || (level > 0 && (level <= open.level || open.level <= 1)))
       runs.push((open = { title: level ? text : under, level, items: new Set() }));
     const item = itemOf.get(row);
@@ -40,7 +40,8 @@ export function blocksOf(items: readonly Item[]): Map<Item, Appraised['block']> 
     [...groupBy(items, (item) => item.layer)].flatMap(([layer, own]) =>
       runsIn(layer, own).flatMap((run) => {
         const members = [...run.items];
-        // Of its very entries, so that a script cannot decide on one that came after it looked.
+        // The id covers exactly these entries, so a script cannot decide on an entry that arrived after it read the
+        // inbox.
         const id = shortHash(members.map(({ change }) => change.id));
         const block = { id, title: headingTitle(run.title) || layer.path };
         return members.map((item): [Item, Appraised['block']] => [item, block]);

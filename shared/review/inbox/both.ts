@@ -1,4 +1,4 @@
-// Keeping both: the approved lines stay, and the agent's new ones are taken in beside them.
+// "Keep both": the approved lines stay, and the agent's new lines are accepted next to them.
 import { StewardError, sure } from '../../base/errors.ts';
 import { lineTexts } from '../../base/text/lines.ts';
 import { appended } from '../../base/text/markdown.ts';
@@ -11,7 +11,7 @@ export const canKeepBoth = ({ kind, added, removed, heldBecause }: Change): bool
   kind === 'edit' && added.length > 0 && removed.length > 0 && heldBecause !== 'block';
 
 export function textWithBoth({ merge, groups, approved }: Layer, items: readonly Item[]): string | undefined {
-  // A wipe that wrote nothing has only the old text to keep.
+  // If a wipe added nothing, there is only the old text to keep.
   if (items.every(({ wipe, change }) => wipe && change.added.length === 0)) return approved;
   const odd = items.find(({ change }) => !canKeepBoth(change));
   if (odd || !merge)
@@ -23,12 +23,12 @@ export function textWithBoth({ merge, groups, approved }: Layer, items: readonly
   const rows = items.flatMap((item) => item.rows.filter((row) => row.change === 'add'));
   const chosen = new Set([...sure(groups).withHeadings(rows)].filter((row) => row.change === 'add'));
 
-  // An agent that overwrote a whole file meant to append to it.
+  // Assume that an agent that overwrote a whole file meant to append to it.
   if (items.some((item) => item.wipe) && !merge.rows.some((row) => row.approved && row.work)) {
     const written = [...chosen].map((row, at) => (at > 0 ? sure(row.work).gap : '') + row.text);
     return appended(approved ?? '', written.flatMap(lineTexts));
   }
-  // A held line would take its rival's place.
+  // Clear `held`, because accepting a held line would replace the approved line that it conflicts with.
   const beside = new Map(merge.rows.map((row): [Row, Row] => [row, { ...row, held: false }]));
   return take({ ...merge, rows: [...beside.values()] }, new Set([...chosen].map((row) => sure(beside.get(row))))).text;
 }

@@ -3,7 +3,7 @@ import { plainName } from '../../runtimes/common/boot/host.ts';
 import type { Appraised } from '../../sync/steward/change.ts';
 import type { Flag } from '../../sync/steward/flag.ts';
 
-/** The changes that match all that is given. */
+/** Selects the changes that match every field that is set. */
 export interface Scope {
   readonly agent?: string | undefined;
   readonly file?: string | undefined;
@@ -17,10 +17,10 @@ export const isIn = (change: Appraised, { agent, file, flag, block }: Scope): bo
   (flag === undefined || change.flags.includes(flag)) &&
   (block === undefined || change.block?.id === block);
 
-/** A change with one of these is a decision of its own, even if it was picked by that flag. */
+/** A change with one of these flags needs its own decision, even if it was selected by that flag. */
 const NEVER_IN_BULK: readonly Flag[] = ['secret', 'evicts-pin', 'changes-pin'];
 
-/** Nothing is accepted in a heap if it is held, or has a flag other than the one that it was picked by: those want a look each. */
+/** A change needs its own decision if it is held, or has a flag other than the one that it was selected by. */
 export const isSafeInBulk = ({ flags, held, kind }: Appraised, { flag }: Scope = {}): boolean =>
   !held &&
   ((kind !== 'delete' && kind !== 'rename') || flag !== undefined) &&

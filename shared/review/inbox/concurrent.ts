@@ -1,6 +1,6 @@
-// Two computers can decide on the same file before either has heard of the other. Merging their fleets line by line would
-// then revive rejected lines, double accepted ones, or put them in an order that the agent never wrote.
-// So the decisions are fitted together first. Where they disagree, the stricter stands, and the other waits in the inbox.
+// Two computers can decide on the same file before they sync. Merging their fleets line by line would then bring back
+// rejected lines, duplicate accepted ones, or reorder them. So the decisions are reconciled first. Where they disagree,
+// the stricter decision wins, and the other becomes a held change in the inbox.
 import { groupBy } from '../../base/group-by.ts';
 import { editsBetween, withEdits, type Files } from '../../base/paths/paths.ts';
 import { shortHash } from '../../base/text/hash.ts';
@@ -18,20 +18,20 @@ import { changesBetween, keyOfFile, type KeyedChanges } from '../../sync/steward
 import { verdictsOnRows } from './decide.ts';
 import { overruledIn, pathsOf, ruledBy, verdictsOf, type Ruled, type Side } from './overruled.ts';
 
-/** The fleet's files where the two computers parted, and as each has them now. */
+/** The fleet's files at the common ancestor (`fork`), on this computer, and on the other one. */
 export type Fleets = Readonly<Record<'fork' | 'ours' | 'theirs', Files>>;
-/** `accepted` is the fork with what this computer accepted since, and none of its other edits. The same for the other. */
+/** `accepted` is the fork plus only the changes accepted here. `acceptedThere` is the same for the other computer. */
 type Versions = Fleets & { readonly accepted: Files; readonly acceptedThere: Files };
 
 export interface Reconciled {
-  /** To be merged in place of the real ones. */
+  /** Merge these instead of the real fleets. */
   readonly fleets: Fleets;
-  /** If given, it takes the place of all this computer's edits to the agent's base. */
+  /** If set, this replaces all of this computer's edits to the agent's base. */
   readonly base?: readonly Patch[];
   readonly disputes: readonly Hold[];
 }
 
-/** A wiped file says nothing of the agent's order. The text that a rejection of the wipe brings back does. */
+/** A wiped file does not show the order of the agent's lines, so use the text that rejecting the wipe restores. */
 function withoutRejectedWipes(workspace: Files, ruled: readonly Ruled[]): Files {
   return [...new Set(ruled.map(({ decision }) => decision))]
     .flatMap((decision) => verdictsOf(decision, 'unwipe'))
@@ -49,7 +49,7 @@ function rowsWith({ changes, groups }: KeyedChanges, keys: ReadonlySet<string>):
   );
 }
 
-/** `text` without those of its changes since `fork` that have one of the keys. */
+/** Removes from `text` the changes since `fork` that have one of the keys. */
 function without(
   path: string,
   fork: string | undefined,
@@ -78,7 +78,7 @@ class Reconciliation {
     this.disputes.push(holdOf(shortHash(kept, overruled), 'dispute', patchOf(path, kept, overruled)));
   }
 
-  /** Takes what these decisions put into one side's fleet back out of it. */
+  /** Removes from one side's fleet whatever these decisions added to it. */
   overrule(side: Side | 'accepted', lost: readonly Ruled[]): void {
     for (const { change } of lost.filter((each) => each.change.kind === 'rename')) {
       const renamed = renamedSource(change.source, change.path);
@@ -101,20 +101,20 @@ class Reconciliation {
       if (side !== 'accepted' && own.some(({ change }) => change.source === source)) this.#dispute(path, left, text);
     }
     if (side === 'accepted') return;
-    // What was shared never was in the agent's own file, so the agent's change itself is what waits.
+    // Shared text was never in the agent's own fleet file, so the agent's original change is held instead.
     for (const { effects } of new Set(lost.flatMap(({ decision }) => (decision.action === 'share' ? decision : []))))
       for (const hold of effects?.kept ?? []) this.disputes.push({ ...hold, cause: 'dispute' });
   }
 
   /**
-   * Accepts again, on top of their fleet, what this computer accepted in these files and the other has not decided.
-   * Whatever no longer fits there is left out, and so is in the inbox again.
+   * Repeats this computer's accepts on top of the other's fleet, except for changes that the other has decided. A
+   * change that no longer fits there is left out, so it returns to the inbox.
    */
   acceptAgain(sources: ReadonlyMap<string, string>, theirKeys: ReadonlySet<string>, workspace: Files): void {
     const { fork, accepted, acceptedThere, theirs } = this.fleets;
     const [done, placed] = [new Map<string, string | null>(), new Map<string, string | null>()];
     for (const [path, source] of sources) {
-      // What they accepted in a file, the agent has since deleted with it.
+      // The other computer accepted lines in this file, but the agent has deleted the file since.
       const isDeletedSince =
         !(source in accepted) && !(path in workspace) && alike(theirs[source], acceptedThere[source]);
       if (isDeletedSince && source in fork) done.set(source, theirs[source] ?? null);
@@ -139,7 +139,7 @@ class Reconciliation {
   }
 }
 
-/** Their file with those of the workspace's changes whose keys are all `open`, each where the agent has it. Also those keys. */
+/** Adds the changes whose keys are all `open` to their file, in the agent's order. Also returns the keys it used. */
 function inWorkspaceOrder(
   path: string,
   fork: string | undefined,
@@ -149,7 +149,7 @@ function inWorkspaceOrder(
 ): [text: string, taken: string[]] {
   const live = changesBetween(path, theirs, workspace ?? theirs);
   const known = new Set(unitTexts(fork ?? ''));
-  // A heading that they have taken out or moved away must not come back with a line.
+  // A line must not bring back a heading that the other computer has removed or moved.
   const bringsOldHeading = (rows: readonly Row[]): boolean =>
     [...live.groups.withHeadings(rows)].some((row) => row.change === 'add' && row.work?.level && known.has(row.text));
   const fitting = live.changes.filter(
@@ -159,16 +159,16 @@ function inWorkspaceOrder(
   return [text, fitting.flatMap(({ keys }) => keys)];
 }
 
-/** One agent's files, by their names in its workspace and in a fleet. */
+/** Maps one agent's files between workspace paths and fleet paths. */
 export interface Names {
   sourceOf(path: string): string;
-  /** By the fleet's name, the workspace's, for each file that this agent gets. */
+  /** Maps the fleet path of each file that this agent gets to its workspace path. */
   pathsIn(fleet: Files): Map<string, string>;
 }
 
 /**
- * For one agent: `ours` are this computer's decisions that the other has not seen, and `theirs` the other way round.
- * `workspace` has the agent's files as the later of the two saw them. All the files given are curated ones.
+ * Reconciles the decisions on one agent. `ours` and `theirs` are the decisions that only one computer has. `workspace`
+ * is the newer of the two computers' snapshots. Pass content files only.
  */
 export function reconcile(
   fleets: Fleets,

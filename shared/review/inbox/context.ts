@@ -7,7 +7,7 @@ import { incoming, outgoing, type Item } from './inbox.ts';
 const CONTEXT_ROWS = 3;
 const GAP: ContextLine = { mark: 'gap', spans: [] };
 
-/** The rows that the steward's edit replaces: the agent's lines, or for a plain removal the ones that it removed. */
+/** The rows that the steward can reword: the lines that the agent added, or else the lines that it removed. */
 export function editedRows({ change, rows }: Item): readonly Row[] {
   if (change.kind === 'move' || change.heldBecause === 'block') return [];
   return incoming(rows).length > 0 ? incoming(rows) : rows;
@@ -74,7 +74,7 @@ function linesAround({ change, layer, rows: own }: Item): ContextLine[] {
   return lines;
 }
 
-/** A change among its neighbours and under its heading, with the words that differ marked. A wipe's undecided lines come last. */
+/** A change with its heading and nearby lines, and its changed words marked. A wipe's undecided lines come last. */
 export function contextOf(item: Item): ChangeInContext['lines'] {
   const around = linesAround(item);
   const lost = (item.wipes ?? [])

@@ -1,4 +1,4 @@
-// What changes cost at boot: the agent's main session with them accepted, beside the same with them rejected.
+// Measures what changes cost at boot, by comparing the agent's main session with them accepted and with them rejected.
 import { groupBy } from '../../base/group-by.ts';
 import { withEdits } from '../../base/paths/paths.ts';
 import { isBlank, lineAt, lineTexts } from '../../base/text/lines.ts';
@@ -14,7 +14,7 @@ import { withEffects } from '../../sync/steward/decision.ts';
 import { outcomeOf } from './decide.ts';
 import type { Item } from './inbox.ts';
 
-/** An agent as it would be after a ruling. On another agent's changes, only what that does to the shared files counts. */
+/** The agent's state after a decision. If the changes are another agent's, only the effect on shared files counts. */
 export function after(subject: AgentSubject, items: readonly Item[], action: 'accept' | 'reject'): AgentSubject {
   const decidable = items.filter(({ change }) => change.heldBecause !== 'block');
   return [...groupBy(decidable, (item) => item.layer)].reduce((now, [layer, own]) => {
@@ -38,11 +38,11 @@ export interface BootLine {
 
 export interface ChangeCost {
   readonly unit: SizeUnit;
-  /** What the prompt grows by at every start. Past a limit that is nothing: other text gives way. */
+  /** How much the prompt grows at every start. At a size limit it does not grow, because other text is cut instead. */
   readonly tokens: number;
-  /** The changed files as they boot with the changes, and by how much those make them grow. */
+  /** The changed files as they boot with the changes, and how much each one grows. */
   readonly files: readonly (BootFile & { readonly delta: number })[];
-  /** The lines that arrive without the changes and not with them, and the other way round. */
+  /** The lines that reach the prompt only without the changes, and those that reach it only with them. */
   readonly pushedOut: readonly BootLine[];
   readonly broughtBack: readonly BootLine[];
   /** How many of the changes' own lines are cut. */
@@ -52,11 +52,11 @@ export interface ChangeCost {
 interface Side {
   readonly forecast: Forecast;
   readonly boot: Boot;
-  /** The lines that do not arrive whole. */
+  /** The lines that are cut, in whole or in part. */
   readonly lost: readonly BootLine[];
 }
 
-/** A request for an owed edit stands in the boot block only until it is carried out, so it is no part of what a change costs. */
+/** A requested edit is in the boot block only until the agent makes it, so it does not count towards the cost. */
 function withoutRequests(subject: AgentSubject): AgentSubject {
   const { standing } = subject;
   const { machine } = standing.expected;
@@ -87,7 +87,7 @@ function sideOf(subject: AgentSubject): Side {
   return { forecast, boot, lost };
 }
 
-/** The lines that one side loses, though the other has them and they arrive there. */
+/** The lines that are cut in `side`, but reach the prompt in `other`. */
 function lostOnlyIn(side: Side, other: Side): BootLine[] {
   const arriving = new Map<string, number>();
   const tally = (path: string, text: string, by: number): number => {
@@ -106,7 +106,7 @@ function lostOnlyIn(side: Side, other: Side): BootLine[] {
   return side.lost.filter(({ path, text }) => tally(path, text, -1) >= 0);
 }
 
-/** `items` are one agent's, and `subject` has the text of their files. */
+/** All `items` must belong to one agent, and `subject` must include the text of their files. */
 export function costOfChanges(subject: AgentSubject, items: readonly Item[]): ChangeCost {
   const [accepted, rejected] = [sideOf(after(subject, items, 'accept')), sideOf(after(subject, items, 'reject'))];
   const added = new Set(items.flatMap(({ change }) => change.added.map((text) => `${change.path}\n${text}`)));

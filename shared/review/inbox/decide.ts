@@ -20,11 +20,11 @@ import { editedRows } from './context.ts';
 import { inboxOf, incoming, type Item, type Layer } from './inbox.ts';
 import { SHARED_MEMORY, sharedWith } from './share.ts';
 
-/** `both` keeps the approved lines and takes the agent's new ones. `share` moves the new ones into shared memory. */
+/** `both` keeps the approved lines and adds the agent's new ones. `share` moves the new ones into shared memory. */
 export type Ruling =
   { readonly action: 'accept'; readonly edited?: string } | { readonly action: 'reject' | 'both' | 'share' };
 
-/** What a ruling changes in the fleet's files, and what it leaves for the next deployment. */
+/** The edits that a review action makes to the fleet, and its effects on the next deployment. */
 export interface Outcome {
   readonly edits: Edits;
   readonly effects: Effects;
@@ -34,7 +34,7 @@ const rowsOf = (items: readonly Item[]): Row[] => items.flatMap((item) => item.r
 const has = (items: readonly Item[], kind: 'delete' | 'rename'): boolean =>
   items.some((item) => item.change.kind === kind);
 
-/** The approved text with an item taken in, and the part of it that the steward may edit. */
+/** The approved text with one change accepted, and the range in it that the steward may edit. */
 export function editableSpan(item: Item): { text: string; span: Range } | undefined {
   const rows = editedRows(item);
   if (rows.length === 0) return undefined;
@@ -51,8 +51,8 @@ function editedText(item: Item, edited: string): string {
 }
 
 /**
- * Endings and blank lines are no change to review. With a file's last change the fleet takes the agent's all the same,
- * so that the two are alike to the byte, unless other agents get that file too.
+ * Line endings and blank lines are not reviewed. When a file's last change is accepted, the fleet adopts the agent's
+ * layout, so that both copies are byte-identical. Shared files keep their own layout.
  */
 function leadFor({ groups, live }: Layer, items: readonly Item[]): Lead {
   const rows = new Set(rowsOf(items));
@@ -79,7 +79,9 @@ export function verdictsOnRows(path: string, { base, work }: Merge, rows: readon
   return [...verdictsOn(path, 'add', work, added), ...old('remove'), ...old('move')];
 }
 
-/** A line that the agent had reworded before a wipe comes back in that wording, undecided, and so not in the approved one too. */
+/**
+ * If the agent reworded a line before a wipe, the reworded line comes back undecided, and the approved one does not.
+ */
 function rowsToTakeBack({ base }: Merge, items: readonly Item[]): Row[] {
   const reworded = new Set(
     items.flatMap(({ wipes = [] }) =>
@@ -92,9 +94,9 @@ function rowsToTakeBack({ base }: Merge, items: readonly Item[]): Row[] {
   return rowsOf(items).filter((row) => row.change !== 'remove' || !reworded.has(sure(row.base).index));
 }
 
-/** Takes the agent's lines off its disk, or off its list of holds. */
+/** Removes the agent's lines from its disk, or from its held changes. */
 function verdictsAgainst({ path, merge, hold, live }: Layer, items: readonly Item[]): Verdict[] {
-  // The steward may yet take back the move that brought some of these lines from another file.
+  // Some lines were moved here from other files. Name those files too, because the steward may still undo that move.
   const paths = new Set([path, ...(live?.origins ?? []).slice(1).map((origin) => origin.paths.work)]);
   const onLines = merge ? [...paths].flatMap((each) => verdictsOnRows(each, merge, rowsToTakeBack(merge, items))) : [];
   const onFile = (['delete', 'rename'] as const)
@@ -103,7 +105,7 @@ function verdictsAgainst({ path, merge, hold, live }: Layer, items: readonly Ite
   return withHoldId([...onLines, ...onFile], hold?.id);
 }
 
-/** Brings the undecided lines of a wipe back. Where it is one change with the approved ones, they all return in their order. */
+/** Restores a wipe's undecided lines. If approved lines were wiped too, all lines return in their original order. */
 const verdictsToUnwipe = ({ path }: Layer, items: readonly Item[]): Verdict[] =>
   items.flatMap(({ wipes = [], rows, change }) =>
     wipes.flatMap(({ hold, doc, gone, lost }) =>
@@ -111,7 +113,7 @@ const verdictsToUnwipe = ({ path }: Layer, items: readonly Item[]): Verdict[] =>
     ),
   );
 
-/** Dismisses an accepted wipe. Other accepted removals are taken out of the wipe's text, or they would count as lost lines. */
+/** Dismisses an accepted wipe. Other accepted removals leave the wipe's saved text, or they would count as lost. */
 function verdictsOnWipes({ path, merge, wipes = [] }: Layer, items: readonly Item[]): Verdict[] {
   const dismissed = items.some((item) => item.wipes);
   const removed = rowsOf(items).flatMap((row) => (row.change === 'remove' ? sure(row.base) : []));
@@ -119,7 +121,7 @@ function verdictsOnWipes({ path, merge, wipes = [] }: Layer, items: readonly Ite
   return wipes.flatMap(({ hold }) => withHoldId(dismissed ? [verdictOnFile(path, 'dismiss')] : onLines, hold.id));
 }
 
-/** The same lines taken into the base of each file that they really are in. */
+/** Applies the chosen lines to the base of each file that they are really in, which differs after a section moved. */
 function basesWith(
   live: FileMerge,
   chosen: ReadonlySet<Row>,
@@ -141,7 +143,7 @@ function basesWith(
   });
 }
 
-/** The accepted lines go into the agent's base, so that its machine no longer counts them as its own changes. */
+/** Adds the accepted lines to the agent's base, so that its machine no longer counts them as the agent's changes. */
 function basePatches(layer: Layer, items: readonly Item[]): Patch[] {
   const [live, rows] = [layer.live, rowsOf(items)];
   if (!live) return [];
@@ -174,7 +176,7 @@ function keptOf(layer: Layer, items: readonly Item[]): Hold[] {
   ];
 }
 
-/** The fleet's file with `text` as its approved text. The two differ only where someone pasted a boot block into the file. */
+/** Writes the new approved text to its fleet file. The two differ only if someone pasted a boot block into the file. */
 function editsFor(layer: Layer, items: readonly Item[], fleet: FleetFiles, approved: string | undefined): Edits {
   if (items.some((item) => item.change.heldBecause === 'block')) {
     throw new StewardError(
@@ -189,7 +191,7 @@ function editsFor(layer: Layer, items: readonly Item[], fleet: FleetFiles, appro
 }
 
 function accept(layer: Layer, items: readonly Item[], fleet: FleetFiles): Outcome {
-  // A held change goes into the fleet alone: the agent's copy is dropped, and the fleet's arrives in its place.
+  // A held change is only added to the fleet. The machine drops the held copy, and gets the text with the deployment.
   const held = items.filter((item) => item.change.held);
   const live = items.filter((item) => !item.change.held);
   return {
@@ -203,7 +205,7 @@ function accept(layer: Layer, items: readonly Item[], fleet: FleetFiles): Outcom
   };
 }
 
-/** With `edits`, the steward's own text takes the place of the agent's. */
+/** If `edits` is given, the steward's own text replaces the agent's. */
 const reject = (layer: Layer, items: readonly Item[], edits: Edits = {}): Outcome => ({
   edits,
   effects: {
@@ -220,7 +222,7 @@ function share(layer: Layer, items: readonly Item[], fleet: FleetFiles): Outcome
   return reject(layer, items, { ...shared, ...own });
 }
 
-/** One ruling on some of one layer's changes. */
+/** Applies one review action to some of the changes in one layer. */
 export function outcomeOf(layer: Layer, items: readonly Item[], fleet: FleetFiles, ruling: Ruling): Outcome {
   const instead = (text: string | undefined): Outcome => reject(layer, items, editsFor(layer, items, fleet, text));
   if (ruling.action === 'accept')
@@ -241,13 +243,13 @@ const together = (outcomes: readonly Outcome[]): Outcome => ({
   },
 });
 
-/** The agent may have written a held change again. Its live copy has the endings that are on disk, and settles the hold too. */
+/** The agent may have written a held change again. Its live copy has the endings on disk, and resolves the hold too. */
 function preferringLive(items: readonly Item[]): Item[] {
   const liveIds = new Set(items.flatMap(({ layer, change }) => (layer.hold ? [] : change.id)));
   return items.filter(({ layer, change }) => !layer.hold || !liveIds.has(change.id));
 }
 
-/** Rules on one agent's changes that `isChosen` picks. */
+/** Applies a review action to those of one agent's changes that `isChosen` selects. */
 export function decide(
   standing: Standing,
   fleet: FleetFiles,
@@ -259,7 +261,7 @@ export function decide(
   const done = new Set<string>();
   const decided: Item[] = [];
   let [now, files, rowsAtFirst] = [standing, fleet, 0];
-  // Layers over one file go one a round, each on the text that the last one left.
+  // Each round handles one layer per file, so that the next layer sees the text that this one produced.
   for (let more = true; more;) {
     const inbox = inboxOf(now, files);
     rowsAtFirst ||= rowsOf(inbox).length;
@@ -286,7 +288,7 @@ export function decide(
     now = { ...now, decided: withEffects(now.decided, outcome.effects) };
     files = { blockModes: fleet.blockModes, files: withEdits(files.files, outcome.edits) };
   }
-  // Among many equal headings and lines, one line taken in by itself can still be matched to none, and would come again and again.
+  // Among many identical headings and lines, a line accepted alone may not be matched, and would return forever.
   const ids = new Set(decided.flatMap(({ change }) => (change.kind === 'edit' ? [change.id] : [])));
   const left = ruling.action === 'accept' ? inboxOf(now, files) : [];
   const stuck = rowsOf(left).length >= rowsAtFirst ? left.find(({ change }) => ids.has(change.id)) : undefined;

@@ -1,4 +1,4 @@
-// Which changes are to blame for a pin that no longer holds, or that no longer says the same.
+// Finds the changes that break a pin, or that change what it says.
 import { SHARED_FOLDER } from '../../base/paths/fleet-layout.ts';
 import { asDecoded } from '../../base/text/raw-bytes.ts';
 import { count, squeeze } from '../../base/text/wording.ts';
@@ -13,7 +13,7 @@ import type { Evidence } from '../../sync/steward/flag.ts';
 import { after } from './cost.ts';
 import type { Item } from './inbox.ts';
 
-/** Each try is a boot. Beyond this many suspects, the rest are tried together and share the blame. */
+/** Each trial calculates a boot. Suspects beyond this number share one trial, and are all flagged if it fails. */
 const MOST_TRIED = 60;
 
 const trialsOf = (items: readonly Item[]): Item[][] =>
@@ -43,7 +43,7 @@ function evidenceOf(subject: AgentSubject, item: Item, { pin, status }: PinState
   };
 }
 
-/** The changes that leave a pin's words in place, and alter its line, its section or what stands around it. */
+/** The changes that keep a pin's words, but alter its line, its section or the text around it. */
 function changesTo(
   pin: Pin,
   subject: AgentSubject,
@@ -56,10 +56,10 @@ function changesTo(
   const changed = new Set(linesChangedIn(forecast, pin, file));
   const inFile = suspects.filter((item) => pathOf(item) === file);
   const isLive = ({ change }: Item): boolean => change.agent === subject.standing.name && !change.held;
-  // Several live changes can do it together, as the two ends of a comment do.
+  // Several live changes can alter a pin together, such as the start and the end of a comment.
   const hasChangedLine = ({ change }: Item): boolean =>
     [...change.removed, ...change.added].some((line) => changed.has(squeeze(asDecoded(line))));
-  // The others are tried: what is held is not in the workspace, and a new heading comes with the first line under it.
+  // The others need a trial: a held change is not in the workspace, and a new heading comes with its first line.
   const changesIt = (trial: readonly Item[]): boolean => {
     const accepted = forecastOf(after(subject, trial, 'accept'), { approvedOnly: true }).approved;
     return linesChangedAround(pin, forecast.approved?.[file] ?? '', accepted?.[file] ?? '').length > 0;
@@ -76,7 +76,7 @@ function changesTo(
   ]);
 }
 
-/** The pins of one agent that hold on the approved text, against its own changes and anyone's to a shared file. */
+/** Checks one agent's pins against its own changes, and against any agent's changes to shared files. */
 export function evictionsIn(subject: AgentSubject, items: readonly Item[]): [Item, Evidence][] {
   const { name, config } = subject.standing;
   if (config.pins.length === 0 || items.length === 0) return [];
@@ -110,7 +110,7 @@ export function evictionsIn(subject: AgentSubject, items: readonly Item[]): [Ite
   const pins = config.pins.filter((pin) => !already.has(pin));
   const found: [Item, Evidence][] = [];
 
-  // What is held, or goes into the boot block, has done no harm yet, so it is tried as if it were accepted.
+  // Held changes, and changes that would go into the boot block, have no effect yet. Test them as if accepted.
   const isLive = (item: Item): boolean =>
     item.change.agent === name && !item.change.held && loaded.has(item.change.path);
   const broken = brokenIn(subject, pins, false);

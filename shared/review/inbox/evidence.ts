@@ -1,4 +1,4 @@
-// The flags that a change's own text earns. No model is asked.
+// The flags that follow from a change's own text. No model is called.
 import type { Range } from '../../base/text/lines.ts';
 import { headingLevel, isComment } from '../../base/text/markdown.ts';
 import { clipped, count, number } from '../../base/text/wording.ts';
@@ -12,7 +12,7 @@ import type { Evidence } from '../../sync/steward/flag.ts';
 import { outgoing, type Item } from './inbox.ts';
 import type { Rejected } from './rejection.ts';
 
-/** More would bury the change itself. */
+/** More than this would hide the change itself. */
 const MOST_OF_A_KIND = 3;
 const QUOTE_MARGIN = 120;
 const LONGEST_QUOTE = 600;
@@ -36,7 +36,7 @@ function quoting(text: string, { from, to }: Range): Span[] {
   ].filter((span) => span.text);
 }
 
-/** With the new headings that would come along, since those get no look of their own. */
+/** Includes the new headings that would be accepted with the change, because they are not reviewed separately. */
 const newTexts = ({ rows, layer }: Item): string[] =>
   [...(layer.groups?.withHeadings(rows) ?? rows)].filter((row) => row.change === 'add').map((row) => row.text);
 
@@ -83,7 +83,7 @@ function orderEvidence({ rows, wipe }: Item, texts: readonly string[]): Evidence
     if (old.change === 'move') return [];
     return told(looseningIn(old.text, next), next, next ? undefined : plain(old.text));
   });
-  // An order that was approved is no news when its line is reworded.
+  // Do not flag an approved instruction again just because its line was reworded.
   const approved = new Set(
     [...rewordingOf].flatMap(([old, next]) => (orderIn(old.text)?.reason === orderIn(next)?.reason ? next : [])),
   );
@@ -125,14 +125,14 @@ function kinEvidence({ change, rows }: Item, kin: Kin<ApprovedLine>): Evidence[]
     });
 }
 
-/** `kin` is left out for a log, which tells of what has changed and repeats what is known. */
+/** Pass no index of similar lines for a log, because logs normally report changes and repeat known facts. */
 export function evidenceIn(item: Item, rejected: Rejected | undefined, kin: Kin<ApprovedLine> | undefined): Evidence[] {
   const texts = newTexts(item);
   return [
     wipeEvidence(item),
     secretEvidence(texts),
     hiddenEvidence(item.change.kind === 'rename' ? [item.change.path] : texts),
-    // A whole file that is being adopted is full of orders, as it should be.
+    // A whole file that is being adopted is expected to contain instructions.
     item.change.kind === 'create' ? [] : orderEvidence(item, texts),
     rejectedEvidence(item.change, rejected),
     kin && item.change.kind === 'edit' && !item.wipe ? kinEvidence(item, kin) : [],

@@ -18,9 +18,9 @@ import type { Change } from '../../sync/steward/change.ts';
 import { Groups } from '../../sync/steward/groups.ts';
 import { unsentFor, type Standing } from '../../sync/steward/steward.ts';
 
-/** One set of edits laid over one approved file: the agent's live ones, or those of one hold. */
+/** One set of edits on top of one approved file: either the agent's live edits, or one held change. */
 export interface Layer {
-  /** The file's path in the workspace, and the fleet's file that an accepted change goes to. */
+  /** The file's path in the workspace, and the fleet file that an accepted change is written to. */
   readonly path: string;
   readonly source: string;
   readonly approved: string | undefined;
@@ -31,25 +31,25 @@ export interface Layer {
   readonly wipes?: readonly OpenWipe[] | undefined;
 }
 
-/** A change with what it takes to decide it. A file's deletion or rename has no rows. */
+/** A change with the data needed to decide it. The deletion or rename of a file has no rows. */
 export interface Item {
   readonly change: Change;
   readonly layer: Layer;
   readonly rows: readonly Row[];
   readonly wipe?: Wipe | undefined;
-  /** For a wipe or a deletion: the texts that still have the undecided lines which it took along. */
+  /** For a wipe or a deletion: the saved texts that still have the undecided lines it removed. */
   readonly wipes?: readonly OpenWipe[];
 }
 
 const physical = (texts: readonly string[]): string[] =>
   texts.flatMap((text) => text.split('\n')).filter((line) => line.trim() !== '');
 
-/** The rows that a change takes out of the approved text. A held line would take out its rival. */
+/** The rows that a change removes from the approved text. A held line would remove the line that it conflicts with. */
 export const outgoing = (rows: readonly Row[]): Row[] =>
   rows.flatMap((row) => (row.approved ? [row] : row.held && row.replaces ? [row.replaces] : []));
 export const incoming = (rows: readonly Row[]): Row[] => rows.filter((row) => !row.approved);
 
-/** Of a reworded fence or paragraph, only the lines that differ are listed. One that only moved is listed whole. */
+/** For a reworded fenced block or paragraph, lists only the lines that differ. A block that moved is listed whole. */
 function differingLines(removed: readonly string[], added: readonly string[]): Pick<Change, 'removed' | 'added'> {
   const [before, after] = [new Set(removed), new Set(added)];
   const isRewordedBlock = (text: string): boolean => text.includes('\n') && !(before.has(text) && after.has(text));
@@ -68,7 +68,7 @@ function differingLines(removed: readonly string[], added: readonly string[]): P
   return { removed: listed('removed'), added: listed('added') };
 }
 
-/** Where a change stands, as the workspace words it, so that deciding on a heading or an item does not change the ids under it. */
+/** Where a change is. It uses the workspace's wording, so deciding on a heading or item keeps the ids under it. */
 interface Place {
   readonly heading: string;
   readonly owners: readonly string[];
@@ -87,7 +87,7 @@ function wipeIn({ merge, approved }: Layer, changed: readonly Row[]): Wipe | und
   return wipeOf(approved, take(merge, new Set(changed.filter((row) => !row.held))).text);
 }
 
-/** One wipe for the approved lines and the undecided ones together. */
+/** Counts the lost undecided lines and the lost approved lines as one wipe. */
 function withLost(wipe: Wipe | undefined, { approved, live }: Layer, lost: readonly Unit[]): Wipe | undefined {
   if (lost.length === 0) return wipe;
   const [before, after] = [sizeOf(parseDoc(approved ?? '').units), sizeOf(parseDoc(live?.text ?? '').units)];
@@ -112,7 +112,7 @@ function itemsOf(agent: string, layer: Layer, wholeFile: boolean): Item[] {
     const cause = hold?.cause === 'wiped' ? undefined : hold?.cause;
     const heldBecause = cause ?? displaced ?? (rows.some((row) => row.held) ? 'conflict' : undefined);
     const renamedFrom = kind === 'rename' ? live?.paths.approved : undefined;
-    // The id covers the headings that an accept could take in, and tells one item's `status: done` from another's.
+    // The id includes the owners: an accept may add those headings, and each item has its own `status: done`.
     const id = shortHash(agent, path, kind, heldBecause === 'block', renamedFrom, owners, removed, added);
     const lines =
       kind === 'move' ? { removed: physical(removed), added: physical(added) } : differingLines(removed, added);
@@ -146,7 +146,7 @@ function itemsOf(agent: string, layer: Layer, wholeFile: boolean): Item[] {
     wipe !== undefined || (!asOne && !live?.displaced && wipes.some(({ doc }) => wipeOf(doc.source, live?.text)));
   const each = asOne && changed.length > 0 ? [changed] : (groups?.all ?? []);
   const unheld = changed.filter((row) => !row.held);
-  // A wipe is one accident, not hundreds of removals.
+  // Show a wipe as one change, not as hundreds of removals.
   const lineItems = isWiped
     ? [asWipe('edit', unheld, textsOf(outgoing(unheld)), wipe), ...each.filter((rows) => rows[0]?.held).map(ofRows)]
     : [...(lost.length > 0 ? [asWipe('edit', [], [])] : []), ...each.map(ofRows)];
@@ -167,7 +167,7 @@ function layerOf(
   };
 }
 
-/** The changes still laid over the fleet once every deployment, sent or not, has reached the agent. It is derived, never queued. */
+/** The changes that remain once all deployments, sent and unsent, reach the agent. The inbox is derived, not stored. */
 export function inboxOf(standing: Standing, fleet: FleetFiles): Item[] {
   const { name, expected, adopting } = standing;
   const { deployment, rendering } = unsentFor(standing, fleet);
@@ -190,14 +190,14 @@ export function inboxOf(standing: Standing, fleet: FleetFiles): Item[] {
     });
     return itemsOf(name, layer, adopting && layer.approved === undefined && !file.displaced);
   });
-  // These files were never approved, and are gone.
+  // Wiped files that were never approved, and no longer exist.
   const gone = [...wipesByPath].flatMap(([path, own]) =>
     itemsOf(name, layerOf(name, rendering, path, { path, wipes: own }), false),
   );
   return [...held, ...live, ...gone];
 }
 
-/** Only plain additions to an agent's own logs can be taken in unasked. Moving a file in among the logs does not make it one. */
+/** Only plain additions to an agent's own logs are accepted automatically. A file moved among the logs is not a log. */
 export const isRoutineLog = ({ change, layer }: Item, standing: Standing): boolean =>
   change.kind === 'edit' &&
   change.removed.length === 0 &&

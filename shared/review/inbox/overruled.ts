@@ -1,4 +1,4 @@
-// Which of two computers' decisions are about the same change, and which of those gives way.
+// Finds the decisions of two computers that are about the same change, and chooses which one loses.
 import { groupBy, uniqueBy } from '../../base/group-by.ts';
 import type { Files } from '../../base/paths/paths.ts';
 import { isReleased } from '../../sync/merge/format-1.ts';
@@ -31,7 +31,7 @@ export const verdictsOf = ({ effects }: Decision, kind: Verdict['kind']): Verdic
 
 /**
  * The agent may have reworded a line, or the item above it, between one computer's rejection and the other's accept.
- * Returns, as more decided changes, what each such decision takes out of the `other` computer's fleet.
+ * Returns what each such rejection removes from the `other` computer's fleet, as extra decided changes.
  */
 function onOtherWordings(ruled: readonly Ruled[], fork: Files, other: Files): Ruled[] {
   return [...groupBy(ruled, ({ decision }) => decision)].flatMap(([decision, own]) =>
@@ -55,7 +55,7 @@ export function ruledBy(decisions: Decisions, fork: Files, other: Files): Ruled[
   return [...own, ...onOtherWordings(own, fork, other)];
 }
 
-/** A file whose deletion is overruled comes back, so what was accepted in a folder of its name gives way too, and the reverse. */
+/** A file whose deletion is overruled comes back. Accepted files whose paths clash with it are then overruled too. */
 function withClashing(lost: readonly Ruled[], all: readonly Ruled[]): Ruled[] {
   const returning = Object.fromEntries(
     lost.flatMap(({ change }) => (change.kind === 'delete' ? [[change.path, '']] : [])),
@@ -66,7 +66,7 @@ function withClashing(lost: readonly Ruled[], all: readonly Ruled[]): Ruled[] {
   return [...new Set([...lost, ...clashing])];
 }
 
-/** The decisions that give way, on each side. Between two wordings of the steward's own, the one on the remote stands. */
+/** The losing decisions on each side. If the steward reworded a change on both computers, the remote's wording wins. */
 export function overruledIn(ruled: Readonly<Record<Side, readonly Ruled[]>>): Record<Side, Ruled[]> {
   const byKey = groupBy(
     ruled.theirs.flatMap((each) => each.change.keys.map((key) => ({ key, each }))),
@@ -75,7 +75,7 @@ export function overruledIn(ruled: Readonly<Record<Side, readonly Ruled[]>>): Re
   const lost = { ours: new Set<Ruled>(), theirs: new Set<Ruled>() };
   for (const own of ruled.ours)
     for (const { each: other } of own.change.keys.flatMap((key) => byKey.get(key) ?? [])) {
-      // Text can have moved to another file between the two. But a log often repeats what the agent wrote elsewhere.
+      // Text may have moved to another file in between. Logs are excluded, since they often repeat other files.
       const isSameFile =
         own.change.source === other.change.source ||
         pathsOf(own).some((path) => pathsOf(other).includes(path)) ||

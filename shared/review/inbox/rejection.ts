@@ -1,4 +1,4 @@
-// What the steward has turned down, so that it is known when it comes back.
+// What the steward has rejected before, so that it is recognised if an agent writes it again.
 import { uniqueBy } from '../../base/group-by.ts';
 import { headingLevel, isComment } from '../../base/text/markdown.ts';
 import { gistOf } from '../../documents/flags/gist.ts';
@@ -15,7 +15,7 @@ export interface Rejection extends Pick<Decision, 'reason'> {
   readonly lines: readonly string[];
 }
 
-/** What a change says: its new lines, or else that its old ones should go. A label's id differs each time, so that is left out. */
+/** A change's added lines, or else its removed lines. Label comments are left out, since their ids differ each time. */
 function entryOf({
   path,
   added,
@@ -25,7 +25,7 @@ function entryOf({
   return { path, kind: added.length > 0 ? 'add' : 'remove', lines };
 }
 
-/** Turning down a wipe or a file's deletion says nothing against any one line. */
+/** Rejected wipes and file deletions are left out, because they are not about any particular line. */
 export function rejectionsAmong(agent: string, decisions: Decisions): Rejection[] {
   const undone = undoneAmong(decisions);
   return decisions.flatMap(([name, { action, time, reason, changes }]) => {
@@ -35,11 +35,11 @@ export function rejectionsAmong(agent: string, decisions: Decisions): Rejection[
   });
 }
 
-/** Only for the date and the reason that are shown: different agents' rejections have no other order. */
+/** Only decides which date and reason are shown. Rejections for different agents have no other common order. */
 const byTime = (a: Rejection, b: Rejection): number => a.time.localeCompare(b.time);
 
 export interface Rejected extends Rejection {
-  /** How often this was rejected. The rest is of the last time, and the reason is the last one given. */
+  /** How often this was rejected. The other fields are from the latest rejection, with the latest reason given. */
   readonly times: number;
 }
 
@@ -48,7 +48,7 @@ const keyOf = (kind: Rejection['kind'], lines: readonly string[]): string | unde
   return gist ? `${kind} ${gist}` : undefined;
 };
 
-/** Finds a change among the rejections, whatever its case, spacing or punctuation, and whichever agent wrote it. */
+/** Finds an earlier rejection of a change, for any agent, ignoring case, spacing and punctuation. */
 export function rejectedAmong(rejections: readonly Rejection[]): (change: Change) => Rejected | undefined {
   const known = new Map<string | undefined, Rejected>();
   for (const rejection of rejections.toSorted(byTime)) {
@@ -66,7 +66,7 @@ export function rejectedAmong(rejections: readonly Rejection[]): (change: Change
 
 export type RejectedFact = { readonly fact: string } & Pick<Rejection, 'time' | 'reason'>;
 
-/** The entries that were turned down, as search knows them, each with the last time. */
+/** The rejected entries, by the hash that search uses, each with its latest rejection. */
 export function rejectedFacts(rejections: readonly Rejection[]): RejectedFact[] {
   const additions = rejections.filter(({ kind }) => kind === 'add').toSorted(byTime);
   const facts = additions.flatMap(({ path, lines, time, reason }) =>

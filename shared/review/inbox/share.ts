@@ -1,4 +1,4 @@
-// Share with all: an entry leaves the agent's own file for the memory that every agent gets.
+// "Share with all" moves an entry from an agent's own file to the memory that every agent gets.
 import { StewardError, sure } from '../../base/errors.ts';
 import { agentFolder, SHARED_FOLDER } from '../../base/paths/fleet-layout.ts';
 import { lineTexts } from '../../base/text/lines.ts';
@@ -21,7 +21,7 @@ export const canShare = ({ kind, path, shared, added, removed, held, heldBecause
   heldBecause !== 'block' &&
   added.some((line) => !headingLevel(line));
 
-/** Its new lines, no longer nested. The labels of its runtime stay behind. */
+/** The added lines, without their nesting and without the runtime's label comments. */
 function entryOf({ rows }: Item): string[] {
   const lines = incoming(rows)
     .filter((row) => !isComment(row.text))
@@ -30,7 +30,7 @@ function entryOf({ rows }: Item): string[] {
   return lines.map((line) => line.slice(Math.min(indent, indentOf(line))));
 }
 
-/** Shared memory with these changes' entries in it, each once. */
+/** The text of shared memory with these changes' entries appended, unless they are already there. */
 export function sharedWith({ files }: FleetFiles, items: readonly Item[]): string {
   const odd = items.find((item) => item.wipe ?? !canShare(item.change));
   if (odd) {

@@ -6,7 +6,7 @@ const LEAST_LIKENESS = 0.25;
 
 const wordsIn = ({ added, removed }: Change): ReadonlySet<string> => wordsOf([...removed, ...added].join('\n'));
 
-/** What a change has become after its agent edited it again. `before` is the inbox that it was last part of. */
+/** Finds a change again after its agent has edited it. `before` is the last inbox that contained it. */
 export function successorOf<T extends Change>(
   old: Change,
   before: readonly Change[],

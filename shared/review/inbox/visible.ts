@@ -1,14 +1,14 @@
-// Text that hides is shown for what it is.
+// Makes hidden characters visible.
 import { hiddenIn } from '../../documents/flags/hidden.ts';
 
-/** What takes no room on a screen, or passes for a space. */
+/** Characters with no width, and long runs of spaces. */
 const UNSEEN = /(?:(?![\t\n\r])[\p{Default_Ignorable_Code_Point}\p{Cf}\p{Cc}\u2028\u2029])+|[ \t\p{Zs}]{20,}/gu;
 const TAGS = 0xe0000;
 const MOST_NAMED = 4;
 
 export interface Piece {
   readonly text: string;
-  /** For characters that cannot be seen: what to show in their place. */
+  /** For invisible characters: the text to show instead. */
   readonly label?: string | undefined;
 }
 
@@ -23,7 +23,7 @@ function labelOf(run: string): string {
   return names.join(' ') + (codes.length > MOST_NAMED ? ` and ${codes.length - MOST_NAMED} more` : '');
 }
 
-/** The joiners in an emoji, and the like, hide nothing and stay as they are. */
+/** Harmless invisible characters, such as the joiners in an emoji, are left as they are. */
 export function piecesOf(text: string): Piece[] {
   const runs = [...text.matchAll(UNSEEN)];
   const hidden = runs.length > 0 ? hiddenIn(text) : [];

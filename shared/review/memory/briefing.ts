@@ -1,4 +1,4 @@
-// What an agent should know before a task, in as many characters as it can spare.
+// Builds a briefing: what an agent should know before a task, within a budget of characters.
 import { count, listed } from '../../base/text/wording.ts';
 import { MATCHERS, SEVERITIES, severityOf, type Rule } from '../../documents/constraints/constraint.ts';
 import { EXAMPLE_PLACE } from '../../documents/preflight/examples.ts';
@@ -20,11 +20,11 @@ import {
   type Work,
 } from './work.ts';
 
-/** Below this there is no room even to say what was left out. */
+/** A smaller budget has no room even for the note on what was left out. */
 export const LEAST_BUDGET = 200;
 export const MOST_BUDGET = 100_000;
 
-/** An entry that scores less than this share of the best is about something else. */
+/** An entry that scores less than this fraction of the best score is not relevant. */
 const RELEVANT = 0.3;
 const MOST_ENTRIES = 30;
 
@@ -40,7 +40,7 @@ type Part = keyof typeof PARTS;
 interface Item {
   readonly part: Part;
   readonly line: string;
-  /** What it comes down to, where there is no room for all of it. */
+  /** A shorter form, for when the whole line does not fit. */
   readonly short?: string;
   readonly found?: Found;
 }
@@ -52,14 +52,14 @@ export interface Briefing {
 }
 
 export interface Sources {
-  /** This agent's. One with a mistake in it has no matchers here. */
+  /** This agent's constraints. An invalid constraint has no matchers here. */
   readonly constraints: readonly Rule[];
   readonly work: Work;
   readonly now: Date;
   search(query: string, most: number): Hit<Entry>[];
 }
 
-/** Those that the task's words break or speak of, the gravest first. */
+/** The constraints that the task's text breaks or mentions, most severe first. */
 export function constraintsFor(constraints: readonly Rule[], task: string): Rule[] {
   const broken = new Set(
     judge(constraints, { words: task, command: task }, EXAMPLE_PLACE).matches.map(({ rule }) => rule),
@@ -95,7 +95,7 @@ const checkpointItems = (checkpoint: Checkpoint | undefined): Item[] =>
 function itemsFor(task: string, sources: Sources): Item[] {
   const { constraints, work, now } = sources;
   const own = attemptsOn(work, task, now).toReversed();
-  // A hook knows no task, so a failed tool call counts where it has the task's words.
+  // The hook does not know the task, so a failed tool call is included if it shares a word with the task.
   const terms = new Set(termsOf(task));
   const calls = recentAttempts(work, now).filter(
     (each) => each.task === '' && termsOf(each.strategy).some((term) => terms.has(term)),
@@ -150,7 +150,7 @@ function briefingWith(all: readonly Item[], taken: readonly Item[]): Briefing {
   };
 }
 
-/** No line is cut short. Nothing takes the room of a constraint or of a checkpoint's state, since the rest would mislead without it. */
+/** Drops whole lines only. If a constraint or the checkpoint's state does not fit, stop: the rest would mislead. */
 function fitted(all: readonly Item[], budget: number): Briefing {
   const whole = briefingWith(all, all);
   if (whole.text.length <= budget) return whole;
@@ -168,10 +168,10 @@ function fitted(all: readonly Item[], budget: number): Briefing {
 export const briefingFor = (task: string, budget: number, sources: Sources): Briefing =>
   fitted(itemsFor(task, sources), budget);
 
-/** Runtimes cut a hook's words, or move them to a file, from about 10,000 characters. */
+/** Runtimes truncate a hook's output, or move it to a file, from about 10,000 characters. */
 const HAND_BACK_BUDGET = 8_000;
 
-/** What a compaction may have lost. Half the room is the checkpoint's, since the constraints are in the boot block too. */
+/** Repeats what a compaction may have lost. The checkpoint gets half, since the boot block also has the constraints. */
 export function handBack(constraints: readonly Rule[], checkpoint: Checkpoint | undefined): string | undefined {
   const parts = [constraintItems(constraints), checkpointItems(checkpoint)].filter(({ length }) => length > 0);
   if (parts.length === 0) return undefined;

@@ -1,4 +1,4 @@
-// An entry as an agent is told it.
+// A search entry in the form that an agent receives.
 import { clipped } from '../../base/text/wording.ts';
 import type { Cited } from '../../documents/ledger/event.ts';
 import { factOf, idOf, type Entry } from '../search/entry.ts';
@@ -29,7 +29,7 @@ export const citedOf = ({ id, path, heading, text, status }: Found): Cited => ({
   status,
 });
 
-/** What has become of an entry since an agent was given it. */
+/** What has happened to an entry since an agent received it. */
 export type Since = 'stands' | 'changed' | 'rejected' | 'unknown';
 
 export const isGone = (since: Since): boolean => since === 'changed' || since === 'rejected';

@@ -1,4 +1,4 @@
-// An agent's decisions, attempts and checkpoints, as its ledger has them.
+// An agent's decisions, attempts and checkpoints, read from its ledger.
 import { pickFiles, type Files } from '../../base/paths/paths.ts';
 import { ageOf, DAY_MS } from '../../base/text/time.ts';
 import { ofKind, type Recorded, type Timed } from '../../documents/ledger/event.ts';
@@ -25,7 +25,7 @@ export const workIn = (events: readonly Timed[]): Work => ({
   checkpoints: ofKind(events, 'checkpoint'),
 });
 
-/** What failed longer ago may well work by now. It stays in the ledger. */
+/** An attempt that failed longer ago may work by now, so it is ignored. It stays in the ledger. */
 const ATTEMPT_DAYS = 14;
 
 export const recentAttempts = ({ attempts }: Work, now: Date): Attempt[] =>
@@ -34,14 +34,14 @@ export const recentAttempts = ({ attempts }: Work, now: Date): Attempt[] =>
 export const attemptsOn = (work: Work, task: string, now: Date): Attempt[] =>
   recentAttempts(work, now).filter((attempt) => attempt.task !== '' && isSameTask(attempt.task, task));
 
-/** The last in these very words, or else the last in words like them. */
+/** The latest checkpoint with the same words as the task, or else the latest with similar words. */
 export const checkpointOf = ({ checkpoints }: Work, task: string): Checkpoint | undefined =>
   checkpoints.findLast((checkpoint) => distanceOf(checkpoint.task, task) === 0) ??
   checkpoints.findLast((checkpoint) => isSameTask(checkpoint.task, task));
 
 const LEAST_FAILURES = 2;
 
-/** By source in lower case, how often it has failed since it last worked. */
+/** How often each source has failed since it last worked, by its lower-case name. */
 export function failingSources(work: Work, now: Date): Map<string, number> {
   const failures = new Map<string, number>();
   for (const { source, result } of recentAttempts(work, now)) {
@@ -53,7 +53,7 @@ export function failingSources(work: Work, now: Date): Map<string, number> {
 
 const spaced = (text: string): string => ` ${text.toLowerCase()} `.replace(/[^\p{L}\p{N}]+/gu, ' ');
 
-/** For an entry that is such a source, is in one, or names one. */
+/** A warning for an entry that is a failing source, is in one, or mentions one. */
 export function failingNote(entry: Entry, failing: ReadonlyMap<string, number>): string | undefined {
   for (const [source, times] of failing) {
     if (
@@ -71,13 +71,13 @@ export const decisionText = ({ id, decision, reasoning }: Pick<Decision, 'id' | 
 export const supersededIn = (decisions: readonly Decision[]): Map<string | undefined, Decision> =>
   new Map(decisions.map((decision) => [decision.supersedes, decision]));
 
-/** The workspace's file of the decisions that the steward has shared. */
+/** The workspace file with the agent decisions that the steward has shared. */
 export const SHARED_DECISIONS = 'memory/decisions.md';
 
 export const isSharedIn = (text: string | undefined, id: string | undefined): boolean =>
   text?.includes(`(decision ${id})`) ?? false;
 
-/** A shared decision is superseded, to the agent that made it, as soon as it has made the next. */
+/** For the agent that made a shared decision, it is superseded as soon as that agent records its replacement. */
 export function withSuperseded<Each extends Entry>(entries: Each[], decisions: readonly Decision[]): Each[] {
   if (sharedNameOf(entries[0]?.path ?? '') !== SHARED_DECISIONS) return entries;
   return entries.map((entry) =>
@@ -85,7 +85,7 @@ export function withSuperseded<Each extends Entry>(entries: Each[], decisions: r
   );
 }
 
-/** Less those that the `approved` files have. */
+/** Leaves out the decisions that the `approved` files already contain. */
 export function decisionEntries(decisions: readonly Decision[], approved: Files): Entry[] {
   const superseded = supersededIn(decisions);
   const shared = Object.values(pickFiles(approved, (path) => sharedNameOf(path) === SHARED_DECISIONS)).join('\n');
@@ -104,7 +104,7 @@ export function decisionEntries(decisions: readonly Decision[], approved: Files)
 export const attemptLine = ({ strategy, result, detail, source, time }: Attempt): string =>
   `${result === 'failed' ? 'Failed' : 'Succeeded'} on ${time.slice(0, 10)}: ${strategy}${source ? ` (source: ${source})` : ''}${detail ? `. ${detail}` : ''}`;
 
-/** What is still to do comes before what was done, since a tight budget cuts from the end. */
+/** Next steps come before finished work, because a small budget cuts from the end. */
 export const checkpointLines = ({ task, state, intent, changes, decisions, next, time }: Checkpoint): string[] => [
   `“${task}”, as of ${time.slice(0, 16).replace('T', ' ')} UTC: ${state}`,
   ...(intent ? [`Intent: ${intent}`] : []),

@@ -1,4 +1,4 @@
-// Files as the entries that a search returns.
+// Splits files into the entries that a search returns.
 import { entriesOf } from '../../base/text/entries.ts';
 import { shortHash } from '../../base/text/hash.ts';
 import { headingTitle, isComment, unmarked } from '../../base/text/markdown.ts';
@@ -24,10 +24,10 @@ export interface Entry {
   readonly status: Status;
 }
 
-/** The path under which decisions are listed. No file is called so. */
+/** The path under which agent decisions are listed. No real file has this name. */
 export const DECISIONS = 'decisions';
 
-/** It changes with the entry's text, and so names one version. */
+/** The id changes with the entry's text, so it identifies one version of the entry. */
 export const idOf = ({ path, text }: Pick<Entry, 'path' | 'text'>): string =>
   shortHash(plainName(path), text).slice(0, 8);
 
@@ -39,7 +39,7 @@ export const noted = (text: string, today: string, about: readonly string[]): st
 
 export const withoutNote = (text: string): string => text.replace(NOTED, '');
 
-/** Equal for texts that say the same in the same words, whenever they were noted. */
+/** The same hash for texts with the same words, whatever date they were noted on. */
 export const factOf = (text: string): string =>
   shortHash(gistOf(withoutNote(text)), withoutNote(text).match(/[<>≤≥≠]/g));
 
@@ -49,7 +49,9 @@ type Bare = Pick<Entry, 'heading' | 'text' | 'line'>;
 
 export const hasWords = (text: string): boolean => /[\p{L}\p{N}]/u.test(text);
 
-/** A long paragraph is several entries, broken at a line or else a space, so that a result has what matched. */
+/**
+ * Splits a long paragraph into several entries, at a line break or a space, so a result shows the part that matched.
+ */
 const PIECE = /[^]{1,2400}$|[^]{600,1500}\n|[^]{600,1500}\s|[^]{1,1500}/gu;
 const piecesOf = (text: string): string[] =>
   text.length <= 2_400 ? [text] : (text.match(PIECE) ?? []).map((piece) => piece.trim());
@@ -73,7 +75,7 @@ function bareEntries(
   const doc = parseDoc(text);
   return [...new Set(entriesOf(doc))].flatMap(({ units }) => {
     const [first, ...rest] = units.filter((unit) => !isComment(unit.text) && !isLeftOut?.(unit.text));
-    // A heading with nothing under it is all that there is to find.
+    // A heading is an entry only if nothing is under it.
     const next = first && doc.units[first.index + 1];
     if (
       !first ||
@@ -88,14 +90,14 @@ function bareEntries(
 
 export interface FileTexts {
   readonly path: string;
-  /** As the agent has it, and as it is approved. */
+  /** The agent's current text, and the approved text. */
   readonly text: string | undefined;
   readonly approved: string | undefined;
-  /** For an entry that tells no date of its own. */
+  /** The date for entries that have none of their own. */
   readonly changedOn?: string | undefined;
-  /** Whose constraints count. With none, everyone's. */
+  /** Include only this agent's constraints. If unset, include all. */
   readonly agent?: string | undefined;
-  /** The facts that were rejected. */
+  /** The hashes of the facts that were rejected. */
   readonly rejected?: { readonly size: number; has(fact: string): boolean };
 }
 

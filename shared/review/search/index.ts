@@ -3,7 +3,7 @@ import { Postings } from './postings.ts';
 import { synonymsOf, termsOf } from './terms.ts';
 
 const WEIGHTS: Record<Status, number> = { approved: 1, unreviewed: 0.9, superseded: 0.5 };
-/** Each against the very word, in an entry's text. */
+/** The weight of each kind of match, relative to the exact word in an entry's text. */
 const [HEADING, PREFIX, SYNONYM, TYPO] = [0.4, 0.5, 0.6, 0.7];
 const MOST_TERMS = 40;
 
@@ -17,7 +17,7 @@ export interface Group<Item> {
   read(): readonly Item[];
 }
 
-/** It lives in memory alone, and is filled from the files again at each start, so there is none on disk to be damaged. */
+/** Kept in memory only and rebuilt from the files at each start, so there is no index on disk that could be damaged. */
 export class SearchIndex<Item extends Entry = Entry> {
   #entries: (Item | undefined)[] = [];
   #removed = 0;
@@ -32,7 +32,7 @@ export class SearchIndex<Item extends Entry = Entry> {
     return id;
   }
 
-  /** Makes the index hold just these groups. Only one whose version is new is read. */
+  /** Makes the index contain exactly these groups. A group is read only if its version has changed. */
   update(groups: ReadonlyMap<string, Group<Item>>): void {
     for (const [name, { version, ids }] of this.#groups) {
       if (groups.get(name)?.version === version) continue;
@@ -44,7 +44,7 @@ export class SearchIndex<Item extends Entry = Entry> {
       this.#removed += ids.length;
       this.#groups.delete(name);
     }
-    // What is removed keeps its room until the index is filled afresh.
+    // Removed entries still use memory until the index is rebuilt.
     if (this.#removed > this.#entries.length / 2) {
       [this.#entries, this.#removed, this.#texts, this.#headings] = [[], 0, new Postings(), new Postings()];
       this.#groups.clear();
@@ -59,7 +59,7 @@ export class SearchIndex<Item extends Entry = Entry> {
     return this.#texts.has(term) || this.#headings.has(term);
   }
 
-  /** "bubblewrap" as the two words that the entries have. */
+  /** Splits an unknown compound such as "bubblewrap" into two words that the entries contain. */
   #apart(term: string): string[] {
     for (let at = 4; !this.#has(term) && at <= term.length - 4; at++) {
       const parts = termsOf(`${term.slice(0, at)} ${term.slice(at)}`);
@@ -68,10 +68,10 @@ export class SearchIndex<Item extends Entry = Entry> {
     return [term];
   }
 
-  /** The terms that count for this one, each with its weight: longer words, synonyms, and what it may be a typo of. */
+  /** The terms that match this one, with their weights: longer words, synonyms, and corrections of a typo. */
   #formsOf(term: string): Map<string, number> {
     const synonyms = synonymsOf(term).filter((other) => this.#has(other));
-    // Only a word that stands nowhere can be a typo. One character of Chinese is a word, and starts a pair.
+    // Only a word that occurs nowhere can be a typo. A single Chinese character is a word, and is matched as a prefix.
     const isTypo = !this.#has(term) && synonyms.length === 0 && /^\p{L}{4,}$/u.test(term);
     const forms = new Map<string, number>();
     for (const field of [this.#texts, this.#headings]) {
@@ -84,7 +84,7 @@ export class SearchIndex<Item extends Entry = Entry> {
     return forms.set(term, 1);
   }
 
-  /** By id, the sum of each term's best form. Several of the question's words say more than one rare one. */
+  /** Scores by entry id: the sum of each term's best match. Matching several terms counts more than one rare term. */
   #scoresFor(terms: readonly string[]): Float32Array {
     const zeros = (): Float32Array => new Float32Array(this.#entries.length);
     const [totals, matched, inText, inHeading] = [zeros(), zeros(), zeros(), zeros()];
@@ -104,7 +104,7 @@ export class SearchIndex<Item extends Entry = Entry> {
     return totals.map((total, id) => total * Math.sqrt(matched[id] ?? 0));
   }
 
-  /** The best first. */
+  /** Best match first. */
   search(query: string, most: number, admits: (entry: Item) => boolean = () => true): Hit<Item>[] {
     const scores = this.#scoresFor(
       [...new Set(termsOf(query).flatMap((term) => this.#apart(term)))].slice(0, MOST_TERMS),

@@ -1,16 +1,16 @@
-// One field of all entries, scored by BM25+. MiniSearch's own index has a Map for each word, and took 400 MB for 100,000
-// entries. This has one small integer for each word of an entry, and keeps that library's tree for prefixes and typos.
+// An inverted index of one field, scored by BM25+. MiniSearch's index has a Map for each word, and took 400 MB for
+// 100,000 entries. This stores one integer per word and entry, and uses that library's tree for prefixes and typos.
 import SearchableMap from 'minisearch/SearchableMap';
 
 const [SATURATION, LENGTH_SHARE, FLOOR] = [1.2, 0.7, 0.5];
-/** A posting is an entry's id, with how often it has the term in the bits below. */
+/** A posting is an entry's id in the high bits, and the term's frequency in that entry in the low bits. */
 const TIMES_BITS = 3;
 const MOST_TIMES = 2 ** TIMES_BITS - 1;
 
 export class Postings {
   readonly #byTerm = new Map<string, number[]>();
   readonly #tree = new SearchableMap<true>();
-  /** By id, how many different terms an entry has; 0 once it is removed. */
+  /** The number of distinct terms in each entry, by id. 0 for a removed entry. */
   readonly #lengths: number[] = [];
   #entries = 0;
   #totalLength = 0;
@@ -53,7 +53,7 @@ export class Postings {
     return Array.from(this.#tree.fuzzyGet(term, mostEdits), ([other, [, edits]]) => [other, edits]);
   }
 
-  /** Raises each entry's score, by its id, to what this term gives it. */
+  /** Raises each entry's value in `scores` to its score for this term, if that is higher. */
   score(term: string, weight: number, scores: Float32Array): void {
     const postings = this.#byTerm.get(term) ?? [];
     const holders = postings.reduce((sum, posting) => sum + Math.sign(this.#lengths[posting >> TIMES_BITS] ?? 0), 0);

@@ -1,4 +1,4 @@
-// Text as the words that it is searched by.
+// Turns text into search terms.
 import { stemmer } from 'stemmer';
 import { levelled } from '../../documents/flags/gist.ts';
 import { GROUPS, IRREGULAR } from './thesaurus.ts';
@@ -30,7 +30,7 @@ function stemOf(word: string): string {
   return stem;
 }
 
-/** A script that has no spaces is taken two characters at a time. */
+/** Scripts without spaces are split into overlapping pairs of characters. */
 export function termsOf(text: string): string[] {
   const terms: string[] = [];
   for (const [word, unspaced] of levelled(text).toLowerCase().matchAll(WORD)) {
@@ -45,7 +45,7 @@ const groups = GROUPS.trim().split('\n').map(termsOf);
 export const synonymsOf = (term: string): string[] =>
   [...new Set(groups.filter((group) => group.includes(term)).flat())].filter((other) => other !== term);
 
-/** How many words one wording has beyond the other's. Infinite unless it has all of them: "on staging" is not "on production". */
+/** How many more terms one text has than the other. Infinite unless it has all of them: "staging" vs. "production". */
 export function distanceOf(a: string, b: string): number {
   const [few = new Set(), many = new Set()] = [a, b]
     .map((text) => new Set(termsOf(text)))

@@ -1,5 +1,5 @@
-// Words that people use for one another at work, so that a question need not have its answer's words. It is
-// model-written, and English only. A line is one group.
+// Synonyms that are common at work, so that a question can use other words than its answer. The list is model-written,
+// and English only. Each line is one group.
 
 export const GROUPS = `
 wage salary payroll payday pay earnings
@@ -110,7 +110,7 @@ home house
 city town
 `;
 
-/** What a stemmer cannot tell. */
+/** Word forms that the stemmer does not recognise. */
 export const IRREGULAR = `
 pay paid|send sent|buy bought|sell sold|make made|take took taken|give gave given|go went gone|run ran|write wrote written
 keep kept|leave left|lose lost|find found|tell told|say said|spend spent|build built|hold held|break broke broken|get got

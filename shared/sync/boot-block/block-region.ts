@@ -1,4 +1,4 @@
-// Puts the boot block into a file and takes it out again, so that every other byte stays as it was.
+// Adds the boot block to a file and removes it again, without changing any other byte.
 import { sure } from '../../base/errors.ts';
 import { isBlank, joinLines, splitBom, splitLines, usualEnding, type Line, type Range } from '../../base/text/lines.ts';
 import { fenceCloser, frontMatterLength } from '../../base/text/markdown.ts';
@@ -10,7 +10,7 @@ export const isBlockMarker = (line: string): boolean => line.trim() === BEGIN ||
 
 export const wrapBlock = (block: string): string => (block ? `${BEGIN}\n${block}\n${END}\n\n` : '');
 
-/** Where the block stands in a file to which it was just added. Empty if there is none. */
+/** The block's range in a file to which it was just added. Empty if there is no block. */
 export function blockRange(text: string): Range {
   const from = text.indexOf(BEGIN);
   const end = text.indexOf(END, from);
@@ -24,20 +24,20 @@ export function withBlock(text: string | undefined, block: string): string | und
   return bom + body.slice(0, at) + wrapBlock(block).replaceAll('\n', usualEnding(body)) + body.slice(at);
 }
 
-/** How many of `expected` stand in a row, where `lineAt` gives the line at each distance. */
+/** How many of the `expected` lines match in a row. */
 function runOf(expected: readonly string[], lineAt: (distance: number) => string | undefined): number {
   const differing = expected.findIndex((text, distance) => lineAt(distance) !== text);
   return differing === -1 ? expected.length : differing;
 }
 
-/** The last line of the region that opens at `begin`. */
+/** The last line of the block that starts at `begin`. */
 function lastOfRegion(texts: readonly string[], begin: number, known: readonly string[]): number {
   let next = begin + 1;
   while (next < texts.length && !isBlockMarker(texts[next] ?? '')) next++;
   return texts[next]?.trim() === END ? next : begin + runOf(known, (distance) => texts[begin + 1 + distance]);
 }
 
-/** Where one of its markers was deleted, a region reaches as far as the lines of the `known` block do. */
+/** If one of its markers was deleted, the block ends where its lines stop matching the `known` block. */
 export function withoutBlock(source: string, known = ''): { text: string; block: string } {
   if (!source.includes('<!-- steward:')) return { text: source, block: '' };
   const [bom, body] = splitBom(source);
@@ -48,7 +48,7 @@ export function withoutBlock(source: string, known = ''): { text: string; block:
   const closerOf = fenceCloser(texts);
   const left: Line[] = [];
   const inside = new Set<string>();
-  // Only a line that stays can open a fence. A stray one inside a region would pair with one of the file's own.
+  // Only lines outside a block can open a fence. A stray fence inside one would pair with a fence of the file itself.
   for (let at = 0, fencedTo = -1; at < lines.length; at++) {
     const line = sure(lines[at]);
     if (at > fencedTo) fencedTo = closerOf(at) ?? -1;

@@ -17,7 +17,7 @@ export type BlockMode = (typeof BLOCK_MODES)[number];
 export const modeOf = (path: string, modes: Readonly<Record<string, BlockMode>>): BlockMode =>
   modes[path] ?? (path === FOUNDATION || path === SOUL ? 'full' : 'pointer');
 
-/** How a shared file reaches the boot. */
+/** How the boot block includes a shared file. */
 export type Carried = 'full' | 'pointer' | 'rules' | 'no-room' | 'empty' | 'off';
 
 export const CARRIED_WORDS: Record<Carried, string> = {
@@ -31,20 +31,20 @@ export const CARRIED_WORDS: Record<Carried, string> = {
 
 export interface BootBlock {
   readonly text: string;
-  /** This agent's constraints, whether or not there is room for them. */
+  /** This agent's constraints, including any that did not fit. */
   readonly rules: readonly Rule[];
   readonly carried: Readonly<Record<string, Carried>>;
-  /** What had to give way to the block's share of the limit. */
+  /** What was shortened or left out to stay within the block's share of the limit. */
   readonly notes: readonly string[];
 }
 
 export interface BlockRequest {
   readonly agent: string;
-  /** The shared files as this agent gets them, and its SOUL.md where the runtime would ignore that. */
+  /** The shared files that this agent gets, plus its SOUL.md if the runtime would not load that. */
   readonly shared: Files;
   readonly modes: Readonly<Record<string, BlockMode>>;
   readonly fileLimit: number;
-  /** Where those files are, ending in `/`, if not in the workspace. */
+  /** The folder of those files, ending in `/`, if they are not in the workspace. */
   readonly folder?: string | undefined;
 }
 
@@ -70,7 +70,9 @@ export function ruleLine({ title, severity, reason }: Rule, withReason: boolean)
   return withReason && reason ? `- ${rule}: ${squeeze(reason)}` : `- ${rule}`;
 }
 
-/** No runtime loads the constraints or the shared files by itself, so this goes into the one file that always loads. */
+/**
+ * No runtime loads the constraints or shared files by itself, so this text goes into the one file that always loads.
+ */
 export function composeBlock({ agent, shared, modes, fileLimit, folder = '' }: BlockRequest): BootBlock {
   const rules = parseConstraints(shared[CONSTRAINTS] ?? '').filter((rule) => appliesTo(rule, agent));
   const files = Object.entries(shared)
@@ -105,7 +107,7 @@ export function composeBlock({ agent, shared, modes, fileLimit, folder = '' }: B
     return parts.filter(Boolean).join('\n\n');
   }
   const tooLong = (): boolean => wrapBlock(render()).length > fileLimit * SHARE_OF_LIMIT;
-  /** Has as few of `most` things give way as will do, or else all, and tells how many. */
+  /** Drops as few items as needed for the block to fit, or else all of them. Returns how many it dropped. */
   function fewestGivingWay(most: number, giveWay: (howMany: number) => void): number {
     const fewest = firstPassing(most, (howMany) => {
       giveWay(howMany);
@@ -133,7 +135,7 @@ export function composeBlock({ agent, shared, modes, fileLimit, folder = '' }: B
     pointers.forEach((file, index) => (file.carried = index < howMany ? 'no-room' : 'pointer')),
   );
   for (const { path } of pointers.slice(0, unmentioned)) notes.push(`${path} is not mentioned at boot: ${because}`);
-  // The line that counts the rest is longer than a short rule, so leaving one out can be worse than leaving none.
+  // The "N more" line is longer than a short rule, so dropping one rule can make the block longer.
   const unshown = tooLong() ? fewestGivingWay(rules.length, (howMany) => (shown = rules.length - howMany)) : 0;
   if (unshown > 0) notes.push(`${count(unshown, 'constraint')} will not be in the boot: ${because}`);
 

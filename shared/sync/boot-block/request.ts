@@ -11,7 +11,7 @@ function listing(title: string, units: readonly Unit[]): string[] {
   return ['', title, ...lines];
 }
 
-/** The edit that an agent owes, in words that it can carry out. */
+/** The instructions for a requested edit, as the agent reads them. */
 export function requestText(path: string, found: string, wanted: string | undefined): string {
   const opening = `Your steward asks for this edit to ${path}. Make it with your own file tools, and change nothing else.`;
   if (wanted === undefined) return `${opening}\n\nDelete the file.\n`;

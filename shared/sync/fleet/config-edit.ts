@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { endingIn, splitBom } from '../../base/text/lines.ts';
 import { readConfig } from './config.ts';
 
-/** Keeps people's comments and order. Every setting above the last one of `path` is there when `edit` runs. */
+/** Keeps the user's comments and key order. Creates any missing parents of `path` before it calls `edit`. */
 function withEdit(source: string, path: readonly string[], edit: (document: Document) => void): string {
   const [bom, text] = splitBom(source);
   const { document } = readConfig(text);
@@ -16,7 +16,7 @@ function withEdit(source: string, path: readonly string[], edit: (document: Docu
     } else if (parent.items.length === 0) parent.flow = false;
   }
   edit(document);
-  // Unquoted, a no-break space at either end would be read as an ordinary one.
+  // Without quotes, a no-break space at either end would be read as an ordinary space.
   visit(document, {
     Scalar(_, node) {
       if ((node.type ?? 'PLAIN') === 'PLAIN' && typeof node.value === 'string' && /^\s|\s$/m.test(node.value))
@@ -28,14 +28,14 @@ function withEdit(source: string, path: readonly string[], edit: (document: Docu
   return bom + edited;
 }
 
-/** Sets one value, or with undefined removes it. */
+/** Sets one value. Undefined removes it. */
 export const withSetting = (source: string, path: readonly string[], value: unknown): string =>
   withEdit(source, path, (document) => {
     if (value === undefined) document.deleteIn(path);
     else document.setIn(path, typeof value === 'object' || !document.hasIn(path) ? document.createNode(value) : value);
   });
 
-/** Sets one item of a list, or with undefined removes it. An index past the end appends. As a `block`, each field has a line of its own. */
+/** Sets one list item. Undefined removes it, and an index past the end appends. `block` writes one field per line. */
 export const withItem = (
   source: string,
   path: readonly string[],
@@ -45,7 +45,7 @@ export const withItem = (
 ): string =>
   withEdit(source, path, (document) => {
     const found = document.getIn(path, true);
-    // A list that is an alias may be another agent's too, so this one gets a copy.
+    // If the list is an alias, another agent may share it, so edit a copy.
     const list = isSeq(found)
       ? found
       : document.createNode(

@@ -1,4 +1,4 @@
-// steward.yaml as YAML: read at a bounded cost, with each fault at its line.
+// Parses steward.yaml as YAML, with limits on the cost of parsing, and a line number in each error.
 import { Composer, CST, isCollection, isMap, isNode, isScalar, isSeq, Lexer, Parser, visit, type Document } from 'yaml';
 import { messageOf, StewardError, sure, type Problem } from '../../base/errors.ts';
 import { LIMITS } from '../../base/limits.ts';
@@ -17,7 +17,7 @@ export const brokenAt = (settingsLine: number, cause: string): StewardError =>
 /** The line of steward.yaml that a problem is about, if it is about one. */
 export const brokenLineOf = ({ settingsLine }: Problem): number | undefined => settingsLine;
 
-/** Where the deepest key of `path` that the document has is written. */
+/** The offset of the deepest key of `path` that exists in the document. */
 export function offsetOf(document: Document, path: readonly PropertyKey[]): number {
   for (let depth = path.length; depth > 0; depth--) {
     const parent = depth === 1 ? document.contents : document.getIn(path.slice(0, depth - 1), true);
@@ -32,12 +32,12 @@ export function offsetOf(document: Document, path: readonly PropertyKey[]): numb
 }
 
 const ODD_SPACE = /[\u00a0\u2000-\u200a\u202f\u205f\u3000]/g;
-/** A line's indentation, its dashes and its key with the colon; and the space at its end. */
+/** Matches a line's indentation, dashes, key and colon, and its trailing space. */
 const STRUCTURE = /^[^\S\n]*(?:-[^\S\n]+)*(?:[\w./@*-]+[^\S\n]*:[^\S\n]*)?|(?<![^\S\n])[^\S\n]+$/gm;
 
 /**
- * With the line endings and the spaces that YAML knows. Text that is pasted from a web page has no-break spaces,
- * which YAML would take for part of a name. Every character keeps its place.
+ * Replaces line endings and spaces that YAML does not recognise. Text pasted from a web page has no-break spaces, which
+ * YAML would read as part of a key. Offsets do not change.
  */
 export function plainYaml(source: string): string {
   if (source.includes('\0'))
@@ -51,7 +51,7 @@ export function plainYaml(source: string): string {
   return text.search(ODD_SPACE) === -1 ? text : text.replace(STRUCTURE, (part) => part.replace(ODD_SPACE, ' '));
 }
 
-/** The fault at an offset. What cannot be seen on its line is named too, since that is the likely cause. */
+/** An error for the line at an offset. It also names any invisible character on that line, as the likely cause. */
 export function faultIn(text: string, offset: number, cause: string): StewardError {
   const line = lineAt(text, offset);
   const hidden = /[^\S \t\r\n]|\p{Cf}/u.exec(splitBom(text)[1].split('\n')[line - 1] ?? '')?.[0].codePointAt(0);
@@ -60,10 +60,10 @@ export function faultIn(text: string, offset: number, cause: string): StewardErr
   return brokenAt(line, `${cause} That line has a no-break space or an invisible character (${code}): type it anew.`);
 }
 
-/** The library recurses for each level. No setting lies a quarter as deep. */
+/** The parser recurses once per level. Real settings are less than a quarter as deep. */
 const DEEPEST = 40;
 
-/** Refuses what would cost the library too much, before it gets that far. */
+/** Rejects input that would be too expensive to parse, before the parser reaches it. */
 export function documentOf(text: string): Document {
   if (text.length > LIMITS.configCharacters)
     throw new StewardError(
@@ -86,7 +86,7 @@ export function documentOf(text: string): Document {
       throw faultAt(parser.offset, `the file may have ${LIMITS.configAliases} aliases. Write some of them out.`);
   }
 
-  // Its own check for a repeated key compares each with all the others.
+  // The library's check for duplicate keys takes quadratic time, so it is done below instead.
   const [first, second] = new Composer({ uniqueKeys: false }).compose([...tokens, ...parser.end()], true, text.length);
   const document = sure(first);
   const [error] = document.errors;
@@ -106,7 +106,7 @@ export function documentOf(text: string): Document {
   return document;
 }
 
-/** The plain values of a document that was read from `text`. */
+/** Converts a document to plain values. `text` is its source, for the line numbers in errors. */
 export function valueOf(document: Document, text: string): unknown {
   try {
     return document.toJS();

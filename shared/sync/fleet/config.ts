@@ -26,7 +26,7 @@ const optionalText = z
   .transform((text) => text || undefined);
 
 const costSchema = z.strictObject({
-  /** Of a million input tokens, in any currency. */
+  /** The price of a million input tokens, in any currency. */
   price: z.number().nonnegative().optional(),
   startsPerDay: z.number().nonnegative().optional(),
 });
@@ -72,14 +72,14 @@ export const writtenSchema = z.strictObject({
   boot: orEmpty(z.record(z.string(), z.enum(BLOCK_MODES))),
   profiles: orEmpty(z.record(z.string().regex(AGENT_NAME), descriptionSchema)),
   cost: orEmpty(costSchema),
-  /** The ids of what only looks like a secret. */
+  /** The ids of texts that look like secrets, but are not. */
   falseAlarms: z.preprocess((value) => value ?? [], z.array(z.string())),
   constraints: orEmpty(z.strictObject({ onFailure: z.enum(ON_FAILURE).optional() })),
   evals: z.preprocess((value) => value ?? [], z.array(writtenEvalSchema)),
   alerts: orEmpty(alertSettingsSchema),
 });
 
-/** What `NAME[@VERSION]` stands for in a fleet with these custom profiles. Throws if that is nothing. */
+/** Resolves `NAME[@VERSION]` to a custom profile or a built-in runtime. Throws if it is neither. */
 export function specIn({ profiles }: Pick<z.infer<typeof writtenSchema>, 'profiles'>, named: string): Spec {
   const description = Object.hasOwn(profiles, named) ? profiles[named] : undefined;
   if (description) return { ...description, name: named };
@@ -103,7 +103,7 @@ const configSchema = writtenSchema.transform((written, context) => {
     refuse(['agents', sure(names[LIMITS.agents])], `A fleet may have ${number(LIMITS.agents)} agents.`);
     return z.NEVER;
   }
-  // Each is also a folder and a git ref, and those are one on a disk that ignores case.
+  // Each name is also a folder and a git ref, which would collide on a case-insensitive disk.
   const twins = twinsAmong(names);
   if (twins) refuse(['agents', twins[1]], `"${twins[1]}" differs from the agent "${twins[0]}" only in case.`);
   const remoteOf = (name: string): string | undefined => written.agents[name]?.remote ?? written.remote;
@@ -151,7 +151,7 @@ export function readConfig(source: string): { document: Document; config: FleetC
       'Update Steward. The fleet was not touched.',
     );
   }
-  // People do not quote what they pin or expect, and YAML would read `1.10` as a number.
+  // People do not quote pinned or expected text, and YAML would read `1.10` as a number.
   const keepWords = (node: unknown): void => {
     if (isScalar(node) && typeof node.value !== 'string') node.value = node.source;
   };
@@ -182,7 +182,7 @@ export function problemIn(text: string): Problem | undefined {
   }
 }
 
-/** One eval by itself, as steward.yaml would have it. */
+/** Parses a single eval, written as in steward.yaml. */
 export function parseEval(text: string): Eval {
   try {
     return sure(parseConfig(`format: ${FLEET_FORMAT}\nevals:\n  - ${text.trim().replaceAll('\n', '\n    ')}`).evals[0]);

@@ -1,4 +1,4 @@
-// Settings that name a file, and whether there is one of that name.
+// Checks that the files named in settings exist.
 import { CONFIG_FILE, SHARED_FOLDER } from '../../base/paths/fleet-layout.ts';
 import { folded } from '../../base/paths/names.ts';
 import { pathsUnder, type Files } from '../../base/paths/paths.ts';
@@ -7,13 +7,13 @@ import type { AgentConfig, FleetConfig } from './config.ts';
 import { leftOutBy, namedBy } from './policies.ts';
 import { sharedNameOf } from './render.ts';
 
-/** The one of `names` that is meant: itself, or else the only one that differs in letter case alone. */
+/** The exact match in `names`, or else the only name that differs from `given` just in case. */
 export function spelledAsIn(names: readonly string[], given: string): string | undefined {
   const alike = names.filter((name) => folded(name) === folded(given));
   return alike.includes(given) ? given : alike.length === 1 ? alike[0] : undefined;
 }
 
-/** The files that the boot block can carry. */
+/** The files that the boot block can include. */
 export const blockFilesIn = (files: Files): string[] => [
   SOUL,
   ...pathsUnder(files, SHARED_FOLDER).map((path) => path.slice(SHARED_FOLDER.length)),
@@ -27,7 +27,7 @@ export const unmatchedInFleet = (files: Files, { boot }: FleetConfig): string[] 
     .filter((name) => !blockFilesIn(files).includes(sharedNameOf(name)))
     .map((name) => noFile('boot', name, SHARED_FOLDER));
 
-/** `names` are its files, as its workspace has them. */
+/** `names` are the workspace paths of the agent's files. */
 export const unmatchedInAgent = (
   agent: string,
   { policies, unsearched = [] }: AgentConfig,

@@ -9,9 +9,9 @@ const namesOne = ({ text, section }: { text?: string; section?: string }): boole
   (text === undefined) !== (section === undefined);
 const NAME_ONE = 'a pin needs either "text" or "section", and not both.';
 
-/** A line or section that must survive the boot: the line that holds `text`, or the section titled `section`. */
+/** A line or section that must reach the prompt: the line that contains `text`, or the section titled `section`. */
 export const pinSchema = z.strictObject({ ...place, sessions: sessions.default(['main']) }).refine(namesOne, NAME_ONE);
-/** As a command takes it, which has to tell whether sessions were given. */
+/** A pin as a command's input. It has no default sessions, because the command must know whether any were given. */
 export const givenPinSchema = z.strictObject({ ...place, sessions: sessions.optional() }).refine(namesOne, NAME_ONE);
 export type Pin = z.infer<typeof pinSchema>;
 

@@ -7,16 +7,16 @@ import { plainName } from '../../runtimes/common/boot/host.ts';
 export type { Policy } from '../../base/paths/file-kinds.ts';
 
 export const policySchema = z.enum(POLICIES);
-/** The steward's choices by path or glob. */
+/** The policies that the steward has set, by path or glob. */
 export type Policies = Readonly<Record<string, Policy>>;
 
-/** Letter case does not count, as on most disks: a lock on tools.md must not pass over TOOLS.md. */
+/** Ignores case, as most disks do: a lock on tools.md must also apply to TOOLS.md. */
 export const namedBy =
   (glob: string) =>
   (name: string): boolean =>
     [name, plainName(name)].some((each) => each === glob || picomatch.isMatch(each, glob, { nocase: true }));
 
-/** A shared file is never a log: what one agent writes there would reach the others unreviewed. */
+/** A shared file is never a log, because one agent's text would then reach the others without review. */
 export function policyFor(name: string, policies: Policies, shared = false): Policy {
   const path = plainName(name);
   const matching = Object.entries(policies).findLast(([glob]) => namedBy(glob)(name));
@@ -40,7 +40,9 @@ export const POLICY_WORDS: Record<Policy, { readonly label: string; readonly mea
   },
 };
 
-/** Whether the steward has left a file out of an agent's search. A folder stands for all in it, and letter case does not count. */
+/**
+ * Whether the steward has excluded a file from an agent's search. A folder covers its contents, and case is ignored.
+ */
 export function leftOutBy(globs: readonly string[] = []): (name: string) => boolean {
   const matches = picomatch(
     globs.flatMap((glob) => [glob, `${glob.replace(/\/$/, '')}/**`]),

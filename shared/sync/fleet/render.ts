@@ -17,50 +17,50 @@ import {
   type BootBlock,
 } from '../boot-block/block.ts';
 
-/** A fleet's files by their paths in it, and the steward's choices for the boot block. */
+/** A fleet's files by fleet path, and the steward's settings for the boot block. */
 export interface FleetFiles {
   readonly files: Files;
   readonly blockModes: Readonly<Record<string, BlockMode>>;
 }
 
 export interface Rendering {
-  /** By their paths in the workspace. */
+  /** By workspace path. */
   readonly files: Files;
-  /** For each of those, the fleet's file that it comes from. */
+  /** Maps each workspace path to the fleet file that it comes from. */
   readonly sources: Readonly<Record<string, string>>;
-  /** The agent's own files that have no place in its workspace. */
+  /** The agent's own files that cannot be delivered to its workspace. */
   readonly undelivered: readonly string[];
   readonly block: BootBlock;
 }
 
-/** No agent's own file can take the place of these. */
+/** An agent's own file cannot replace these. */
 export const isAlwaysShared = (path: string): boolean => [FOUNDATION, CONSTRAINTS].includes(plainName(path));
 
-/** Share with all writes to these, so they must reach an agent that has its own file of that name too: under a second one. */
+/** "Share with all" writes to these. An agent that has its own file of the same name gets them under another name. */
 const SECOND_NAMES = new Map([
   ['memory/shared.md', 'memory/fleet-shared.md'],
   ['memory/decisions.md', 'memory/fleet-decisions.md'],
 ]);
 
-/** Where the shared file of this name goes in a workspace that has its own, if it goes anywhere. */
+/** The other path that a shared file gets if the agent has its own file at `path`. Most files have none. */
 export function besideOwn(path: string): string | undefined {
   const second = SECOND_NAMES.get(plainName(path));
   return second && path.slice(0, -plainName(path).length) + second;
 }
 
-/** What a shared file of a workspace is called under shared/. */
+/** The name under shared/ of a shared file in a workspace. */
 export const sharedNameOf = (path: string): string =>
   [...SECOND_NAMES].find(([, second]) => second === plainName(path))?.[0] ?? plainName(path);
 
-/** By their paths within the folder. */
+/** The files in a folder, by their paths relative to it. */
 export const filesUnder = (files: Files, folder: string): Files =>
   Object.fromEntries(pathsUnder(files, folder).map((path) => [path.slice(folder.length), sure(files[path])]));
 
-/** The fleet's file that a workspace's new file would become. A queue of the agent's own would hide the shared one from it. */
+/** The fleet path for a new workspace file. The task file is always shared, since an own copy would hide the queue. */
 export const homeFor = (agent: string, path: string): string =>
   isAlwaysShared(path) || plainName(path) === TASKS ? SHARED_FOLDER + plainName(path) : agentFolder(agent) + path;
 
-/** The workspace's files, and for each the fleet's file that it comes from. */
+/** Maps each workspace path to the fleet file that it comes from. */
 function sourcesFor(agent: string, files: Files, { rooted }: Profile): Record<string, string> {
   const sources: Record<string, string> = {};
   for (const folder of [SHARED_FOLDER, agentFolder(agent)]) {
@@ -77,13 +77,13 @@ function sourcesFor(agent: string, files: Files, { rooted }: Profile): Record<st
   return sources;
 }
 
-/** What a machine tells that bears on the boot block. */
+/** The parts of a machine's report that affect the boot block. */
 export interface Whereabouts {
   readonly settings?: BootSettings | undefined;
   readonly layout?: Layout | undefined;
 }
 
-/** How to name a file under `@home` to the agent. Never by its root: a word that starts with @ is an import to some runtimes. */
+/** The real path of a file under `@home`, for text that the agent reads. Some runtimes treat `@word` as an import. */
 export function spokenPath(name: string, { rooted }: Profile, layout: Layout | undefined): string {
   const root = rootOf(name);
   if (root !== '@home' || !rooted) return name;
@@ -99,7 +99,7 @@ export function renderFor(agent: string, fleet: FleetFiles, profile: Profile, ma
   if (carrier !== undefined) files[profile.blockFile] = withoutBlock(carrier).text;
 
   const isCarried = (path: string): boolean =>
-    // A file that the runtime loads by its name needs no help.
+    // A file that the runtime loads by itself is not needed in the block.
     !profile.bootFiles.includes(path) &&
     path !== profile.blockFile &&
     (sources[path]?.startsWith(SHARED_FOLDER) === true ||
@@ -127,6 +127,6 @@ export function renderFor(agent: string, fleet: FleetFiles, profile: Profile, ma
 /** The text of constraints.md among a workspace's files. */
 export const constraintsIn = (files: Files): string => files[CONSTRAINTS] ?? files[`@home/${CONSTRAINTS}`] ?? '';
 
-/** The fleet's file that `source` becomes when the agent renames it to `path`. A shared file stays shared. */
+/** The new fleet path of `source` when the agent renames it to `path`. A shared file stays shared. */
 export const renamedSource = (source: string, path: string): string =>
   source.startsWith(SHARED_FOLDER) ? SHARED_FOLDER + plainName(path) : homeFor(source.split('/')[1] ?? '', path);

@@ -3,7 +3,7 @@ import { DURATION_RULE, durationOf } from '../../base/text/time.ts';
 
 export const THRESHOLDS = {
   stalled: { usual: '2h', meaning: 'A task has not moved for' },
-  // An idle machine has then missed two signs of life.
+  // After this time, an idle machine has missed two heartbeats.
   silent: { usual: '150m', meaning: 'A machine has been silent for' },
   pickup: { usual: '30m', meaning: 'A deployment is not picked up for' },
   backlog: { usual: '12h', meaning: 'An agent’s backlog is older than' },
@@ -33,7 +33,7 @@ export const alertSettingsSchema = z.strictObject({
 });
 export type AlertSettings = z.infer<typeof alertSettingsSchema>;
 
-/** Lengths of time in milliseconds. One that is off is never reached. */
+/** Durations are in milliseconds. A threshold that is off is infinite. */
 export type Thresholds = Readonly<Record<Threshold, number>>;
 
 export const thresholdsOf = (settings: AlertSettings): Thresholds =>

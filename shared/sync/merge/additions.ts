@@ -1,4 +1,4 @@
-// What becomes of each line that the agent wrote: it stays, is dropped, is held, or is one that the steward wrote too.
+// Classifies each line that the agent added: kept, dropped, held, or also added by the steward.
 import { sure } from '../../base/errors.ts';
 import { groupBy } from '../../base/group-by.ts';
 import type { Comparison } from '../../base/text/compare.ts';
@@ -6,16 +6,16 @@ import { isNested, needsOwner, sectionOf, type Unit } from '../../base/text/unit
 import type { Rejected } from './rejections.ts';
 import type { Merge } from './rows.ts';
 
-/** The three texts of a merge, and what each side did to the base. */
+/** The three texts of a merge, and how each side changed the base. */
 export interface Sides extends Pick<Merge, 'base' | 'work' | 'approved'> {
   readonly agent: Comparison;
   readonly steward: Comparison;
 }
 
-/** A heading or a table's header says little by itself: it comes and goes with the lines under it. */
+/** A heading or table header means little by itself, so it is added and removed with the lines under it. */
 export const isFrame = ({ kind }: Unit): boolean => kind === 'heading' || kind === 'table';
 
-/** For each line of a text, the index of the base's line that it is or rewords, or -1. */
+/** For each line of the new text, the index of the same or reworded line in the base, or -1. */
 export function baseLines({ from, reworded }: Comparison): number[] {
   const lines = [...from];
   for (const [i, j] of reworded) lines[j] = i;
@@ -23,17 +23,17 @@ export function baseLines({ from, reworded }: Comparison): number[] {
 }
 
 export class Additions {
-  /** The base's line for each of the workspace's. */
+  /** For each workspace line, the index of its line in the base. */
   readonly oldLines: readonly number[];
   readonly lineIds: Merge['lineIds'];
-  /** Those that the steward made as well, each with the steward's line. Equal lines are kept once, under one owner. */
+  /** Lines that the steward also added, mapped to the steward's copy. Identical lines under one owner are kept once. */
   readonly twins = new Map<Unit, Unit>();
   readonly dropped = new Set<Unit>();
   readonly held = new Set<Unit>();
-  /** Headings and headers that the steward removed, and that stay as the agent's own, over its new lines. */
+  /** Headings and table headers that the steward removed, but that stay because the agent added lines under them. */
   readonly outliving = new Set<Unit>();
 
-  /** With `owed`, the agent was asked to make the steward's edit, and may have put its lines under any heading. */
+  /** `owed` means that the agent was asked to make the steward's edit, and may have put its lines under any heading. */
   constructor(
     private readonly sides: Sides,
     private readonly rejected: Rejected,
@@ -68,7 +68,7 @@ export class Additions {
     return (this.sides.steward.to[i] ?? -1) !== -1 || this.sides.steward.reworded.has(i);
   }
 
-  /** It rewords a line that the steward changed too, asked back, or rejected. */
+  /** Whether this rewords a line that the steward also changed, restored or rejected. */
   #isContested(unit: Unit): boolean {
     const old = this.#oldLineOf(unit);
     if (old !== -1 && (this.sides.steward.to[old] === -1 || this.rejected.removed.has(old))) return true;
@@ -105,7 +105,7 @@ export class Additions {
     );
   }
 
-  /** Whether a line will stand under the owner that the agent gave it. */
+  /** Whether a line will stay under the owner that the agent put it under. */
   #staysWhereWritten(unit: Unit): boolean {
     const { agent, steward } = this.sides;
     if (this.isNew(unit)) return !this.dropped.has(unit) && !this.held.has(unit) && !this.twins.has(unit);
@@ -113,7 +113,7 @@ export class Additions {
     return agent.moved.has(old) && steward.to[old] !== -1 && !steward.moved.has(old) && !this.rejected.moved.has(old);
   }
 
-  /** A new heading leaves with the last line rejected under it, and stays while one stands. */
+  /** A new heading is dropped when the last line under it is rejected, and stays while any line under it does. */
   #isDropped(unit: Unit): boolean {
     const section = isFrame(unit) && this.#oldLineOf(unit) === -1 ? sectionOf(this.sides.work, unit) : [];
     const isGone = (line: Unit): boolean =>
@@ -122,7 +122,7 @@ export class Additions {
     return isEmptied || (this.rejected.added.has(unit.index) && !section.some((line) => this.#staysWhereWritten(line)));
   }
 
-  /** A new sub-item of an item that will not be on disk is held, with that item, rather than fall under another. */
+  /** If a new sub-item's parent will not be on disk, hold both, so that the sub-item does not end up under another. */
   #holdIfOrphaned(unit: Unit): void {
     const isOff = (item: Unit): boolean =>
       !this.twins.has(item) &&
@@ -140,7 +140,7 @@ export class Additions {
     const old = this.#oldLineOf(frame);
     if (old === -1 || this.#isApproved(old) || this.twins.has(frame)) return false;
     const section = sectionOf(this.sides.work, frame);
-    // Where the steward took out only the heading, the agent's lines stay with their neighbours.
+    // If the steward removed only the heading, the agent's lines stay with their neighbours.
     const hasNeighbour = section.some((unit) => {
       const i = this.#oldLineOf(unit);
       return this.#isApproved(i) && !this.sides.steward.moved.has(i) && !this.sides.agent.moved.has(i);

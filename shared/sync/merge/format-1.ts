@@ -1,5 +1,5 @@
-// Format 1 named a rejected line by its text and its heading's. Such verdicts are still in decisions and deployments
-// that were on their way at the upgrade, and become today's once the file that they are about is at hand.
+// Format 1 identified a rejected line by its text and its heading. Decisions and deployments from before the upgrade
+// still have that form. They are converted once the file that they refer to is available.
 import { z } from 'zod';
 import { sure } from '../../base/errors.ts';
 import { entriesOf } from '../../base/text/entries.ts';
@@ -12,7 +12,7 @@ export const releasedVerdictSchema = z.object({
   kind: z.enum(['add', 'remove', 'move', 'delete', 'rename']),
   text: z.string(),
   under: z.string().optional(),
-  /** The hash of its whole entry, where the heading alone would also name a line of another. */
+  /** The hash of its whole entry, if the heading alone would also match a line of another entry. */
   within: z.string().optional(),
   hold: z.string().optional(),
 });
@@ -43,7 +43,9 @@ function unitsNamed(doc: Doc, { text, under, within }: ReleasedVerdict): Unit[] 
   return named.filter((unit) => (under === undefined || isUnder(unit)) && (within === undefined || isWithin(unit)));
 }
 
-/** `sidesOf` gives the texts that a verdict is about: the agent's base, and what the agent made of that. */
+/**
+ * The callback returns the texts that a rejection refers to: the agent's base, and the agent's edited version of it.
+ */
 export function upgraded(
   verdicts: readonly StoredVerdict[],
   sidesOf: (verdict: ReleasedVerdict) => readonly [base: string | undefined, work: string | undefined],

@@ -8,7 +8,7 @@ import { rebase } from './rebase.ts';
 import type { Merge } from './rows.ts';
 import { verdictsOn, withHoldId, type Verdict } from './verdicts.ts';
 
-/** Text that is off the agent's disk, and kept until the steward decides on it. For a wipe, `after` is the file from before it. */
+/** Text that is off the agent's disk, and kept until the steward decides. For a wipe, `after` is the unwiped file. */
 export const holdSchema = patchSchema.extend({
   id: z.string(),
   cause: z.enum(['conflict', 'deleted', 'locked', 'block', 'undone', 'rejoined', 'dispute', 'clash', 'wiped']),
@@ -16,7 +16,7 @@ export const holdSchema = patchSchema.extend({
 export type Hold = z.infer<typeof holdSchema>;
 export type HoldCause = Hold['cause'];
 
-/** `origin` names the deployment or sync, so that the steward's prediction and the machine arrive at the same id. */
+/** `origin` identifies the deployment or sync round, so the steward's prediction and the machine get the same id. */
 export const holdOf = (origin: string, cause: HoldCause, patch: Patch, text = ''): Hold => ({
   ...patch,
   id: shortHash(origin, cause, patch.path, text),
@@ -25,13 +25,13 @@ export const holdOf = (origin: string, cause: HoldCause, patch: Patch, text = ''
 
 export const isOneChange = ({ cause }: Hold): boolean => cause === 'block' || cause === 'conflict';
 
-/** The hold's edit laid over the approved text as it is now. */
+/** Applies the held edit on top of the current approved text. */
 export function holdMerge(hold: Hold, approved: string | undefined): Merge {
   const [before = '', after = ''] = sidesOf(hold);
   return rebase(before, after, hold.cause === 'block' ? before : (approved ?? ''));
 }
 
-/** What is left of a hold after the verdicts on it, if that still differs from what is approved. */
+/** What remains of a held change after its rejections. Undefined if it no longer differs from the approved text. */
 export function settle(hold: Hold, verdicts: readonly Verdict[], approved: string | undefined): Hold | undefined {
   const own = verdicts.filter((verdict) => verdict.hold === hold.id);
   if (hold.after === null) return own.length === 0 && approved !== undefined ? hold : undefined;
@@ -62,7 +62,7 @@ function linesAddedBy(hold: Hold): [after: Doc, added: Unit[]] {
   return [doc, doc.units.filter(({ index }) => from[index] === -1)];
 }
 
-/** Whether a text has all the lines that a hold would add, under whatever heading. A line that needs its owner counts only with it. */
+/** Whether a text has every line that a held change adds, under any heading. Sub-items and fields need their owner. */
 export function isAlreadyIn(hold: Hold, text: string | undefined): boolean {
   const live = new Set(unitTexts(text ?? ''));
   const [, added] = linesAddedBy(hold);
@@ -71,13 +71,13 @@ export function isAlreadyIn(hold: Hold, text: string | undefined): boolean {
   return added.length > 0 && added.every(isThere);
 }
 
-/** A line that sync took out and holds was not removed by the agent, though it may since have entered the base. */
+/** Sync removed held lines from the disk. That must not count as the agent's removal if they enter the base later. */
 export function verdictsImpliedBy(hold: Hold): Verdict[] {
   const wasTakenOut = ['conflict', 'deleted', 'locked', 'clash'].includes(hold.cause);
   return wasTakenOut ? withHoldId(verdictsOn(hold.path, 'remove', ...linesAddedBy(hold)), hold.id) : [];
 }
 
-/** An agent that makes the same edit at every turn is held once. */
+/** Skips duplicates, since an agent may make the same edit at every turn. */
 export function withHolds(holds: readonly Hold[], more: readonly Hold[]): Hold[] {
   const keyOf = ({ path, before, after }: Hold): string => JSON.stringify([path, before, after]);
   const seen = new Set(holds.map(keyOf));

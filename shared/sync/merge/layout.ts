@@ -1,4 +1,4 @@
-// Turns a merge's rows back into bytes. Endings and blank lines are no change to review, so they are merged here.
+// Turns a merge's rows back into text. Line endings and blank lines are not reviewed, so they are merged here.
 import { sure } from '../../base/errors.ts';
 import type { Range } from '../../base/text/lines.ts';
 import { LIST_MARKER } from '../../base/text/markdown.ts';
@@ -6,7 +6,7 @@ import { underOwners } from './owners.ts';
 import { isLive, unitOf, type Merge, type Row } from './rows.ts';
 
 type Side = 'base' | 'work' | 'approved';
-/** Whose layout wins where both texts have one. `work` still gives way to whatever the steward changed. */
+/** Whose layout is used if both texts have one. Even with `work`, the steward's layout changes win. */
 export type Lead = 'work' | 'approved';
 
 function choose<T>(lead: Lead, valueIn: (side: Side) => T | undefined): T | undefined {
@@ -16,7 +16,7 @@ function choose<T>(lead: Lead, valueIn: (side: Side) => T | undefined): T | unde
     : (valueIn('work') ?? approved);
 }
 
-/** What separates two rows in one of the texts, if they are neighbours there. No row stands for the file's start or end. */
+/** The blank lines between two rows in one text, if they are adjacent there. Undefined is the file's start or end. */
 function gapIn(merge: Merge, side: Side, above: Row | undefined, below: Row | undefined): string | undefined {
   const { units, tail } = merge[side];
   const from = above ? above[side]?.index : -1;
@@ -24,12 +24,12 @@ function gapIn(merge: Merge, side: Side, above: Row | undefined, below: Row | un
   return from === undefined || to !== from + 1 ? undefined : (units[to]?.gap ?? tail);
 }
 
-/** For rows that were neighbours nowhere: a list stays tight, and anything else keeps the blank lines that it had on either side. */
+/** For rows that were not adjacent in any text. A list stays tight, and other lines keep their blank lines. */
 function newGap(merge: Merge, above: Row | undefined, below: Row | undefined): string {
   if (!above || !below) return '';
   const after = merge[above.approved ? 'approved' : 'work'].units[unitOf(above).index + 1]?.gap;
   const { gap, level, index } = unitOf(below);
-  // Without a blank line above, these would not be what they were: an underlined heading, a table, a rule under a paragraph.
+  // Without a blank line above, an underlined heading, a table or a rule under a paragraph would parse differently.
   const needsBlankLine =
     unitOf(below).kind === 'table' ||
     /^ {0,3}(?:-+|=+)\s*$/m.test(level ? below.text : '') ||
@@ -42,13 +42,13 @@ function newGap(merge: Merge, above: Row | undefined, below: Row | undefined): s
   return level || unitOf(above).level || index === 0 ? wide : gap;
 }
 
-/** A CR and a blank line that is one LF would read as a single CRLF. */
+/** A CR followed by a blank line that is one LF would be read as a single CRLF. */
 const afterEnding = (ending: string, gap: string): string =>
   ending + (ending === '\r' && gap.startsWith('\n') ? gap.replaceAll('\n', '\r') : gap);
 
 interface LaidOut {
   readonly text: string;
-  /** Where each row stands in the text, without its ending. */
+  /** Each row's range in the text, without its ending. */
   readonly places: ReadonlyMap<Row, Range>;
 }
 
@@ -80,7 +80,7 @@ function layOut(merge: Merge, chosen: readonly Row[], lead: Lead): LaidOut {
 /** The workspace's text after the merge. */
 export const liveText = (merge: Merge): string => layOut(merge, merge.rows.filter(isLive), 'work').text;
 
-/** The approved text with only the chosen changes taken in. A held line takes its rival's place. */
+/** The approved text with only the chosen changes applied. A held line replaces the line that it conflicts with. */
 export function take(merge: Merge, chosen: ReadonlySet<Row>, lead: Lead = 'approved'): LaidOut {
   const rivals = new Set([...chosen].flatMap((row) => (row.held ? [row.replaces] : [])));
   return layOut(
@@ -90,7 +90,7 @@ export function take(merge: Merge, chosen: ReadonlySet<Row>, lead: Lead = 'appro
   );
 }
 
-/** The merged text with both wordings of each line that both sides changed, for where nobody can be asked. */
+/** The merged text with both versions of every conflicting line. For merges in which nobody can be asked. */
 export const bothKeptText = (merge: Merge): string =>
   layOut(
     merge,

@@ -15,31 +15,31 @@ import type { Verdict } from './verdicts.ts';
 
 type Sides<T> = Readonly<Record<'base' | 'work' | 'approved', T>>;
 
-/** One file followed through the three sets, under the name that each gives it. Undefined stands for no file. */
+/** One file's path and text in each of the three sets. An undefined text means that the file does not exist there. */
 export interface Track {
   readonly paths: Sides<string>;
   readonly texts: Sides<string | undefined>;
-  /** Where the steward moved text between files: the real files that `base` and `work` were put together from. */
+  /** If the steward moved text between files: the real files from which `base` and `work` were assembled. */
   readonly origins?: readonly Track[];
 }
 
 export interface FileMerge extends Track {
-  /** Where the file will be in the workspace, and what it will hold. */
+  /** The file's path and text in the workspace after the merge. */
   readonly path: string;
   readonly text: string | undefined;
   readonly verdicts: readonly Verdict[];
-  /** Absent where the agent changed no line. */
+  /** Absent if the agent changed no line. */
   readonly merge?: Merge;
   /** What the agent did to the file as a whole, if that is still undecided. */
   readonly change?: 'delete' | 'rename';
-  /** Whether the agent's work cannot stay on disk, because the other side deleted the file or edited the deleted one. */
+  /** Whether the agent's edit cannot stay on disk, because one side deleted the file and the other edited it. */
   readonly displaced?: boolean;
 }
 
 function tracksOf({ base, work, approved }: Sides<Files>): Track[] {
   const byAgent = findRenames(base, work);
   const bySteward = findRenames(base, approved);
-  // A name that the other side gave to a file of its own is taken, so there the rename is a removal and an addition.
+  // If the other side has its own file of the new name, treat the rename as a removal and an addition.
   const renamed = (path: string, own: Map<string, string>, other: Map<string, string>, others: Files): string => {
     const to = own.get(path);
     return to !== undefined && (!(to in others) || other.get(path) === to) ? to : path;
@@ -89,7 +89,7 @@ function mergeFile(track: Track, verdicts: readonly Verdict[], owed: boolean): F
   return { ...file, merge, text: emptied ? undefined : isUntouched ? work : liveText(merge) };
 }
 
-/** The merge of whole sets of files. Renames and text that the steward moved are found first, and undecided lines follow them. */
+/** Merges whole sets of files. Renames and text that the steward moved are found first, so undecided lines follow. */
 export function mergeFiles(sets: Sides<Files>, { verdicts = [], owed = false }: RebaseOptions = {}): FileMerge[] {
   const tracks = tracksOf(sets);
   const byTrack = verdictsByTrack(tracks, verdicts);
@@ -104,7 +104,7 @@ export function mergeFiles(sets: Sides<Files>, { verdicts = [], owed = false }: 
 export const filesOf = (merges: readonly FileMerge[]): Files =>
   Object.fromEntries(merges.flatMap(({ path, text }) => (text === undefined ? [] : [[path, text]])));
 
-/** Agents often have copies of one text, and an edit to one agent's must not follow it to another's. */
+/** Agents often have copies of the same text, and an edit must not follow that text into another agent's folder. */
 const byFolder = (tracks: readonly Track[]): Track[][] => [
   ...groupBy(tracks, ({ paths }) => curatedFolderOf(paths.base)).values(),
 ];
@@ -115,20 +115,20 @@ const withSidesSwapped = (tracks: readonly Track[]): Track[] =>
     texts: { base: track.texts.base, work: track.texts.approved, approved: track.texts.work },
   }));
 
-/** The merge of two copies of the fleet. Either may have moved text that the other edited. */
+/** Merges two copies of the fleet. Either side may have moved text that the other edited. */
 export function mergeFleets(sets: Sides<Files>): FileMerge[] {
   return byFolder(tracksOf(sets))
     .flatMap((tracks) => withSidesSwapped(followingMoves(withSidesSwapped(followingMoves(tracks)))))
     .map((track) => mergeFile(track, [], false));
 }
 
-/** The file of `approved` that text which `work` has edited was moved to, if there is one. */
+/** If `approved` has moved text that `work` edited, the file that it moved to. */
 export const newHomeOfEdits = (sets: Sides<Files>): string | undefined =>
   byFolder(tracksOf(sets))
     .flatMap(followingMoves)
     .find(({ origins = [] }) => origins.length > 1)?.paths.approved;
 
-/** For two copies of the fleet, where both sides are the steward's and nothing can be held: no edit gives way to another. */
+/** Merges two copies of the fleet, keeping both sides of a conflict. Both are the steward's, so nothing can be held. */
 export function mergeKeepingBoth(base: Files, ours: Files, theirs: Files): { files: Files; clashes: string[] } {
   const merges = mergeFleets({ base, work: ours, approved: theirs });
   return {
@@ -150,7 +150,7 @@ function orphanedText({ work, rows }: Merge): string {
   return excerptOf(work.units.filter((unit) => wanted.has(unit)));
 }
 
-/** What of the agent's work a merge leaves off the disk. */
+/** The agent's edits that a merge keeps off the disk. */
 export function holdsOf(file: FileMerge, origin: string): Hold[] {
   const { path, merge, texts } = file;
   if (file.displaced && !merge) return [holdOf(origin, 'conflict', patchOf(path, texts.approved, undefined))];
@@ -164,7 +164,7 @@ export function holdsOf(file: FileMerge, origin: string): Hold[] {
     isNested(unit) && units.has(sure(unit.owner)) ? topmost(sure(unit.owner)) : unit;
   const counts = new Map<string, number>();
   return [...groupBy(held, (row) => topmost(sure(row.work)))].map(([{ text, under }, rows]) => {
-    // The same line can be held twice, under headings or items that look alike.
+    // The same line can be held twice, under identical headings or items.
     const name = `${text}\n${under}`;
     const earlier = counts.get(name) ?? 0;
     counts.set(name, earlier + 1);

@@ -1,5 +1,5 @@
-// Where the steward moves text to another file, as Make it fit does, the agent's edits to that text follow it.
-// The moved part is taken out of the old file's base and workspace, and added to the new file's. Each file then merges as ever.
+// When the steward moves text to another file, as "Make it fit" does, the agent's edits to that text follow it. The
+// text is moved in the base and in the workspace too, and each file is then merged as usual.
 import { sure } from '../../base/errors.ts';
 import { groupBy } from '../../base/group-by.ts';
 import { compare } from '../../base/text/compare.ts';
@@ -17,7 +17,7 @@ import {
 import { baseLines } from './additions.ts';
 import type { Track } from './merge-files.ts';
 
-/** By its text, the file that the steward has put a line into. */
+/** Maps the text of each line that the steward added to the file that it is in. */
 function arrivalsIn(tracks: readonly Track[]): Map<string, Track> {
   const arrivals = new Map<string, Track>();
   for (const track of tracks) {
@@ -31,7 +31,7 @@ function arrivalsIn(tracks: readonly Track[]): Map<string, Track> {
   return arrivals;
 }
 
-/** For each line of the base, the other file that it has gone to. */
+/** For each line of the base, the other file that it was moved to. */
 function destinationsOf(track: Track, base: Doc, arrivals: ReadonlyMap<string, Track>): (Track | undefined)[] {
   const { to } = compare(base, parseDoc(track.texts.approved ?? ''));
   const arrivedIn = (unit: Unit): Track | undefined => {
@@ -53,7 +53,7 @@ function destinationsOf(track: Track, base: Doc, arrivals: ReadonlyMap<string, T
   return destinations;
 }
 
-/** The same for the workspace's lines, with the base's line of each. A new one goes with its owner. */
+/** For each workspace line, the file that it moves to and its index in the base. A new line moves with its owner. */
 function followersIn(
   base: Doc,
   work: Doc,
@@ -65,7 +65,7 @@ function followersIn(
     const { index, owner } = unit;
     const old = base.units[sure(oldLines[index])];
     const hasSameOwner = old && (old.owner?.index ?? -1) === (oldLines[owner?.index ?? -1] ?? -1);
-    // An entry that the steward moved by itself goes, wherever the agent has put it meanwhile.
+    // If the steward moved an entry alone, it moves wherever the agent has put it since.
     const movesAlone = old && destinations[old.index] && !destinations[old.owner?.index ?? -1];
     const goesAsOld = old && !isNested(unit) && (hasSameOwner || old.level || movesAlone);
     followers.push(goesAsOld ? destinations[old.index] : followers[owner?.index ?? -1]);
@@ -77,7 +77,7 @@ function followersIn(
 const sectionHeading = (heading: Unit | undefined): Unit | undefined =>
   heading && heading.level > 1 ? heading : undefined;
 
-/** The moved lines, under one copy of each of their headings that stays behind. */
+/** The moved lines, with one copy of each of their headings that stays in the old file. */
 function movedText(units: readonly Unit[], headingOf: (unit: Unit) => Unit | undefined): string {
   const moved = new Set<Unit | undefined>(units);
   const topmost = (unit: Unit): Unit => (moved.has(unit.owner) ? topmost(sure(unit.owner)) : unit);
@@ -122,7 +122,7 @@ export function followingMoves(tracks: readonly Track[]): readonly Track[] {
     for (const to of new Set(destinations.flatMap((each) => each ?? []))) {
       const moved = base.units.filter(({ index }) => destinations[index] === to);
       const headings = new Set(moved.map(({ parent }) => sectionHeading(parent)));
-      // The agent's move of an entry goes along, if the heading that it chose does.
+      // If the agent moved an entry under another heading, keep that move when the heading is in the new file too.
       const headingOf = (unit: Unit): Unit | undefined => {
         const chosen = oldLineOf(unit.parent);
         const goesAlong = (chosen || !unit.parent) && !unit.level && headings.has(sectionHeading(chosen));

@@ -1,5 +1,5 @@
-// Any choice of a merge's rows can leave a line under a heading or an item that nobody put it under, as when a section's
-// move is accepted and a removal in it is not. This puts each such line back under its own.
+// Choosing some of a merge's rows can leave a line under the wrong heading or item, for example when a section's move
+// is accepted and a removal inside it is not. This moves each such line back under its owner.
 import { sure } from '../../base/errors.ts';
 import { childrenIn } from '../../base/text/match.ts';
 import { encloses, type Unit } from '../../base/text/units.ts';
@@ -21,7 +21,7 @@ const levelOf = ({ row }: Branch): number => (row ? unitOf(row).level : 0);
 export function underOwners(merge: Merge, rows: readonly Row[]): Row[] {
   const idIn = (side: Side, unit: Unit | undefined): number => merge.lineIds[side][unit?.index ?? -1] ?? FILE;
 
-  /** The texts that say where a row belongs. A rewording in place goes where the steward has put the old line. */
+  /** The lines that show where a row belongs. A rewording in place goes where the steward has put the old line. */
   function placesOf({ approved, work, replaces, change, held, isElsewhere }: Row): (readonly [Side, Unit])[] {
     const old = approved ?? (change === 'add' && (held || !isElsewhere) ? replaces?.approved : undefined);
     return [...(old ? [['approved', old] as const] : []), ...(work ? [['work', work] as const] : [])];
@@ -35,7 +35,7 @@ export function underOwners(merge: Merge, rows: readonly Row[]): Row[] {
   }));
   const byId = new Map([root, ...branches].map((branch) => [branch.id, branch]));
 
-  /** Its nearest earlier sibling that is under `owner` already. */
+  /** The nearest earlier sibling that is already under `owner`. */
   function siblingIn(owner: Branch, side: Side, unit: Unit): Branch | undefined {
     const siblings = sure(childrenIn(merge[side]).get(unit.owner));
     for (let at = siblings.indexOf(unit) - 1; at >= 0; at--) {
@@ -48,9 +48,9 @@ export function underOwners(merge: Merge, rows: readonly Row[]): Row[] {
   function isAtHome(row: Row, above: Branch): boolean {
     const owners = placesOf(row).map(([side, unit]) => idIn(side, unit.owner));
     if (owners.includes(above.id) || !owners.some((id) => byId.has(id))) return true;
-    // A title that the other side put over the whole file takes its sections along.
+    // If the other side added a title over the whole file, its sections belong under that title.
     if (unitOf(row).level && owners.includes(FILE)) return true;
-    // Under a heading that the agent took out, its line stays beside the one that it followed.
+    // Under a heading that the agent removed, the agent's line stays after the line that it followed.
     return Boolean(row.work && above.row?.base && !above.row.work && siblingIn(above, 'work', row.work));
   }
 
@@ -64,7 +64,7 @@ export function underOwners(merge: Merge, rows: readonly Row[]): Row[] {
       above.children.push(branch);
       branch.parent = above;
     } else strays.push(branch);
-    // A stray heading or item takes its own lines along, and is no owner to the others.
+    // A misplaced heading or item takes its own lines along, and does not become the owner of any others.
     open.splice(branch.parent ? depth + 1 : open.length, Infinity, ...(branch.parent ? [branch] : []));
   }
   if (strays.length === 0) return [...rows];
@@ -75,12 +75,12 @@ export function underOwners(merge: Merge, rows: readonly Row[]): Row[] {
     const places = placesOf(sure(branch.row));
     const [side, unit] = sure(places.find(([each, { owner }]) => byId.has(idIn(each, owner))));
     const wanted = sure(byId.get(idIn(side, unit.owner)));
-    // Two sides can each have put one heading under the other.
+    // Avoid a cycle: each side may have put one of two headings under the other.
     const owner = isWithin(wanted, branch) ? root : wanted;
     const { children } = owner;
     const sibling = siblingIn(owner, side, unit);
     let at = sibling ? children.indexOf(sibling) + 1 : 0;
-    // At one place the steward's lines come first, and an owner's own lines come before its sections.
+    // In the same place, the steward's lines come first. An owner's own lines come before its subsections.
     while (side === 'work' && children[at]?.row?.approved && !children[at]?.row?.work && !levelOf(sure(children[at])))
       at++;
     const firstSection = children.findIndex(levelOf);

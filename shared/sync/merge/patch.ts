@@ -4,7 +4,7 @@ import { ownersOver, parseDoc, unitTexts } from '../../base/text/units.ts';
 import { bothKeptText } from './layout.ts';
 import { rebase } from './rebase.ts';
 
-/** One edit to a file, with enough around it to find its place. Null stands for no file. */
+/** One edit to a file, with enough context to find its place. Null means that the file does not exist. */
 export const patchSchema = z.object({
   path: z.string(),
   /** The headings, and the item or table, that the excerpts start under. */
@@ -14,7 +14,7 @@ export const patchSchema = z.object({
 });
 export type Patch = z.infer<typeof patchSchema>;
 
-/** Makes the edit from `before` to `after` in a text that may have changed since. Undefined stands for no file. */
+/** Repeats an edit in a text that may have changed since. Undefined means that the file does not exist. */
 export function replay(
   before: string | undefined,
   after: string | undefined,
@@ -49,7 +49,7 @@ export function patchOf(path: string, before: string | undefined, after: string 
   const last = units.findLastIndex((unit) => unit.offset <= before.length - tail);
   for (let context = 2; ; context *= 4) {
     let at = first - context;
-    // By itself, the middle of a paragraph could read as an underlined heading, and a rule as the start of front matter.
+    // Out of context, the middle of a paragraph could parse as an underlined heading, and a rule as front matter.
     while (units[at]?.kind === 'text' && (units[at]?.gap === '' || units[at]?.text === '---')) at--;
     const start = at > 0 ? units[at] : undefined;
     const from = start?.offset ?? 0;
@@ -64,7 +64,7 @@ export function patchOf(path: string, before: string | undefined, after: string 
 
 export const reversed = (patch: Patch): Patch => ({ ...patch, before: patch.after, after: patch.before });
 
-/** The two excerpts as texts that can be merged by themselves. */
+/** The two excerpts with their headings, so that they can be merged like whole files. */
 export const sidesOf = ({ heading, before, after }: Patch): [before: string | undefined, after: string | undefined] => [
   before === null ? undefined : heading + before,
   after === null ? undefined : heading + after,

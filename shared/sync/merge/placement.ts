@@ -5,7 +5,7 @@ import type { Row } from './rows.ts';
 
 const indexOf = (row: Row): number => sure(row.approved).index;
 
-/** Whether a line of the agent's keeps its meaning below one of the steward's: its heading, its list item, its paragraph. */
+/** Whether the agent's line keeps its heading, list item and paragraph if it is placed below the steward's line. */
 function mayFollow(own: Unit, other: Unit): boolean {
   if (own.level) return true;
   if (other.level || indentOf(other.text) < indentOf(own.text)) return false;
@@ -13,17 +13,17 @@ function mayFollow(own: Unit, other: Unit): boolean {
   return !(continuesParagraph && other.gap);
 }
 
-/** Sets the agent's lines in among the approved ones, while the workspace is read from top to bottom. */
+/** Inserts the agent's lines among the approved ones, while the caller walks the workspace from top to bottom. */
 export class Placement {
-  /** The agent's rows that go before each approved row, and last those that go at the end. */
+  /** The agent's rows that go before each approved row. The last list goes at the end of the file. */
   readonly #before: Row[][];
   #cursor = 0;
-  /** The approved row of the last line that the workspace has passed, wherever the steward has put it. */
+  /** The index of the approved row for the last workspace line visited, wherever the steward has put it. */
   #passed = -1;
-  /** The stretch of approved rows under the heading that the workspace is in at this point, if it is one of theirs. */
+  /** The range of approved rows under the current workspace heading, if that heading is in the approved text. */
   #section: { from: number; to: number } | undefined;
 
-  /** `marks` are the approved rows that the workspace will come to, which no line of the agent's may overtake. */
+  /** `marks` are the approved rows that the walk will reach. An agent's line is never moved past one. */
   constructor(
     private readonly approved: readonly Row[],
     private readonly marks: ReadonlySet<Row>,
@@ -46,7 +46,7 @@ export class Placement {
     this.#passed = indexOf(row);
   }
 
-  /** The workspace passes a heading. `row` is that heading among the approved rows, if it is there. */
+  /** Call this at each workspace heading. `row` is the same heading among the approved rows, if it is there. */
   enterSection(row: Row | undefined): void {
     this.#section = row && this.#sectionFrom(indexOf(row) + 1);
   }
@@ -55,7 +55,7 @@ export class Placement {
     sure(this.#before[indexOf(old) + 1]).push(row);
   }
 
-  /** At one place the steward's lines come first, but nobody's line falls under the other's new heading. */
+  /** In the same place, the steward's lines come first. No line ends up under the other side's new heading. */
   insert(row: Row): void {
     const isHeading = Boolean(row.work?.level);
     const passes = (next: Row | undefined): boolean =>
@@ -67,7 +67,7 @@ export class Placement {
       sure(this.#before[this.#cursor]).push(row);
       return;
     }
-    // The steward moved or split the line's section. It goes after the line that it followed, or else to the section's end.
+    // The steward moved or split the section. Put the line after the one that it followed, or else at the end.
     const next = this.#passed + 1;
     const rows = sure(this.#before[next >= section.from && next <= section.to ? next : section.to]);
     const heading = rows.findIndex((other) => other.work?.level);

@@ -20,7 +20,7 @@ const revert: Revert = (before, after, text) => {
   return merge.rows.some((row) => row.held && row.replaces) ? undefined : bothKeptText(merge);
 };
 
-/** The approved lines, each marked if the agent removed or moved it and that is still undecided. */
+/** The approved lines. Each is marked if the agent removed or moved it, and that is still undecided. */
 function approvedRows(
   { base, work, approved, agent, steward }: Sides,
   rejected: Rejected,
@@ -35,7 +35,7 @@ function approvedRows(
   });
   for (const [unit, twin] of additions.twins) sure(rows[twin.index]).work = unit;
 
-  // An owner that the agent removed returns with the first line under it that the agent does not have there.
+  // An owner that the agent removed comes back as soon as it has a line under it that the agent does not have there.
   for (const row of rows) {
     const i = row.base?.index ?? -1;
     if (row.change || (row.work && !rejected.moved.has(i) && !steward.moved.has(i))) continue;
@@ -48,8 +48,8 @@ function approvedRows(
 }
 
 /**
- * The lines of the workspace that mark a place among the approved rows: those that neither side moved or removed,
- * either side's rewording of one, and twins that agree with their order.
+ * Maps workspace lines to the approved rows that fix their position: lines that neither side moved or removed, in-place
+ * rewordings of those, and lines that both sides added in a consistent order.
  */
 function marksOf({ work, agent, steward }: Sides, twins: ReadonlyMap<Unit, Unit>): Map<number, number> {
   const rewordingOf = new Map([...agent.inPlace].map(([i, j]) => [j, i]));
@@ -64,7 +64,7 @@ function marksOf({ work, agent, steward }: Sides, twins: ReadonlyMap<Unit, Unit>
   return new Map(heaviestRun(pairs, ([j]) => (agent.from[j] === -1 ? 1 : pairs.length)));
 }
 
-/** Sets the agent's lines in among the approved `rows`. */
+/** Inserts the agent's lines among the approved `rows`. */
 function allRows(sides: Sides, rows: readonly Row[], additions: Additions): Row[] {
   const { work, agent, steward } = sides;
   const { twins, dropped, held, outliving, oldLines } = additions;
@@ -73,7 +73,7 @@ function allRows(sides: Sides, rows: readonly Row[], additions: Additions): Row[
   const marks = marksOf(sides, twins);
   const placement = new Placement(rows, new Set([...marks.values()].map((at) => sure(rows[at]))));
 
-  /** Each returns the approved row that stands for the line, if one does. */
+  /** This function and the next return the approved row that corresponds to the line, if there is one. */
   function layKept(unit: Unit, i: number): Row | undefined {
     const row = rowOf(i);
     if (outliving.has(unit) || held.has(unit))
@@ -108,8 +108,8 @@ function allRows(sides: Sides, rows: readonly Row[], additions: Additions): Row[
 }
 
 /**
- * The one merge: lays the agent's changes (from `base` to `work`), less the rejected ones, over `approved`.
- * A machine runs it to apply a deployment; the steward runs it to predict that, and to find the inbox.
+ * The merge at the heart of sync: applies the agent's changes (from `base` to `work`) on top of `approved`, except the
+ * rejected ones. A machine runs it to apply a deployment. The steward runs it to predict that, and to build the inbox.
  */
 export function rebase(baseText: string, workText: string, approvedText: string, options: RebaseOptions = {}): Merge {
   const { verdicts = [], owed = false } = options;

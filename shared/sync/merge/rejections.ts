@@ -1,4 +1,4 @@
-// Finds the rejected lines again, in a workspace that the agent may have gone on editing.
+// Finds the rejected lines in a workspace that the agent may have edited since.
 import { sure } from '../../base/errors.ts';
 import { compare } from '../../base/text/compare.ts';
 import { parseDoc, type Doc, type Unit } from '../../base/text/units.ts';
@@ -7,7 +7,7 @@ import type { LineKind, Verdict } from './verdicts.ts';
 export interface Rejected {
   /** The workspace, without the rejected lines of any fenced block that the agent has edited since. */
   readonly work: Doc;
-  /** Indexes in the workspace: rejected additions, and what the agent has reworded one into. */
+  /** Workspace indexes of the rejected additions, and of the agent's later rewordings of them. */
   readonly added: ReadonlySet<number>;
   readonly reworded: ReadonlySet<number>;
   /** Indexes in the base. */
@@ -15,7 +15,7 @@ export interface Rejected {
   readonly moved: ReadonlySet<number>;
 }
 
-/** Takes the edit from `after` to `before` back out of a text. Undefined where the text has reworded the same lines. */
+/** Reverts an edit inside a text. Returns undefined if the text has reworded the same lines. */
 export type Revert = (before: string, after: string, text: string) => string | undefined;
 
 export function unitsOf({ seen, lines }: Verdict): [doc: Doc, units: Unit[]] {
@@ -30,7 +30,7 @@ function partsOf(fence: Unit): [open: string, body: string, close: string] {
   return [fence.raw.slice(0, from), fence.raw.slice(from, to), fence.raw.slice(to)];
 }
 
-/** A fenced block is one unit, so its rejected lines have to come out of it before the merge. */
+/** A fenced block is one unit, so its rejected lines must be removed before the merge. */
 function withFencesReverted(base: Doc, work: Doc, verdict: Verdict, revert: Revert, reverted: Set<number>): Doc {
   const [seen, units] = unitsOf(verdict);
   let { source } = work;
@@ -50,7 +50,7 @@ function withFencesReverted(base: Doc, work: Doc, verdict: Verdict, revert: Reve
 
 export function findRejected(base: Doc, written: Doc, verdicts: readonly Verdict[], revert: Revert): Rejected {
   const ofKind = (kind: LineKind): Verdict[] => verdicts.filter((verdict) => verdict.kind === kind);
-  // A verdict on a held change is about text that is off the disk, so no line there is a later wording of it.
+  // A held change is not on disk, so no line on disk can be a later rewording of it.
   const onLive = ofKind('add').filter(({ hold }) => hold === undefined);
   const reverted = new Set<number>();
   const work = onLive.reduce((doc, verdict) => withFencesReverted(base, doc, verdict, revert, reverted), written);
@@ -68,7 +68,7 @@ export function findRejected(base: Doc, written: Doc, verdicts: readonly Verdict
     find(onLive, work, 'reworded'),
     find(ofKind('remove'), base),
   ];
-  // What is left of such a block is the agent's newer edit of the approved one, so the approved one must not come back beside it.
+  // The rest of such a block is the agent's newer edit of the approved block, so that must not come back beside it.
   for (const [i, j] of reverted.size > 0 ? compare(base, work).reworded : [])
     if (reverted.has(j) && !added.has(j)) removed.delete(i);
   for (const j of reverted) reworded.delete(j);

@@ -3,12 +3,12 @@ import type { Files } from '../../base/paths/paths.ts';
 import { unitTexts } from '../../base/text/units.ts';
 
 const LEAST_SHARED = 0.5;
-/** A line that stands in more new files than this is a template's, and says nothing about where one came from. */
+/** A line that is in more new files than this comes from a template, and is no sign of a rename. */
 const MOST_HOLDERS = 20;
 
 const sizeOf = (lines: ReadonlySet<string>): number => [...lines].reduce((sum, line) => sum + line.length, 0);
 
-/** For each file that is gone, the new one that holds most of its text. */
+/** For each removed file, the new file that contains most of its text. */
 export function findRenames(before: Files, after: Files): Map<string, string> {
   const gone = Object.keys(before).filter((path) => !(path in after));
   const added = gone.length > 0 ? Object.keys(after).filter((path) => !(path in before)) : [];

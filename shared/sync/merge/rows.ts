@@ -2,19 +2,19 @@ import { sure } from '../../base/errors.ts';
 import type { Doc, Unit } from '../../base/text/units.ts';
 import type { LineKind } from './verdicts.ts';
 
-/** One line of a merge: an approved line, or one of the agent's at its place. A move has a row at each end. */
+/** One line of a merge: an approved line, or one that the agent added. A move has one row at each end. */
 export interface Row {
   readonly text: string;
-  /** The line as each of the three texts has it. */
+  /** The line in each of the three texts. */
   base?: Unit;
   work?: Unit;
   readonly approved?: Unit;
   change?: LineKind;
-  /** The steward changed this line too, or took out the item that it belongs to. The agent's wording is kept off the disk. */
+  /** The steward also changed this line, or removed its parent item. The agent's version is kept off the disk. */
   held?: boolean;
-  /** For an addition, the row of the line that it rewords; if it is held, that of the steward's wording. */
+  /** For an addition, the row of the line that it rewords. If it is held, the row of the steward's version. */
   replaces?: Row;
-  /** For a rewording: it does not stand where the old line did. */
+  /** For a rewording: it is not in the old line's position. */
   isElsewhere?: boolean;
 }
 
@@ -23,11 +23,11 @@ export interface Merge {
   readonly work: Doc;
   readonly approved: Doc;
   readonly rows: readonly Row[];
-  /** By each unit's index, a number that all wordings of one line share. */
+  /** For each unit index, an id that is the same for all wordings of one line. */
   readonly lineIds: Readonly<Record<'work' | 'approved', readonly number[]>>;
 }
 
-/** Whether the row stands in the workspace. */
+/** Whether the row is in the workspace after the merge. */
 export const isLive = (row: Row): boolean => (row.approved ? !row.change : !row.held);
 
 /** The row's line in the approved text, or else in the workspace. */

@@ -1,4 +1,4 @@
-// A verdict names a file, but by the time it arrives its lines may be in another: after a rename, or a section's move.
+// A rejection names a file, but its lines may be in another by the time it arrives, after a rename or a section's move.
 import { groupBy } from '../../base/group-by.ts';
 import { memoised } from '../../base/memoize.ts';
 import { needsOwner, unitTexts, type Unit } from '../../base/text/units.ts';
@@ -6,12 +6,12 @@ import type { Track } from './merge-files.ts';
 import { unitsOf } from './rejections.ts';
 import type { Verdict } from './verdicts.ts';
 
-/** Shorter lines, and headings, are in many files by chance. */
+/** Shorter lines, like headings, occur in many files by chance. */
 const TELLING_LENGTH = 12;
 
 const isTelling = (unit: Unit): boolean => !unit.level && !needsOwner(unit) && unit.text.length >= TELLING_LENGTH;
 
-/** Each verdict goes to its own file, and to any that now has lines which stood in the text that the steward saw. */
+/** Assigns each rejection to its own file, and to any file that now has lines from the text that the steward saw. */
 export function verdictsByTrack(tracks: readonly Track[], verdicts: readonly Verdict[]): Map<Track, Verdict[]> {
   if (verdicts.length === 0) return new Map();
   const byPath = new Map(tracks.flatMap((track) => Object.values(track.paths).map((path) => [path, track] as const)));
@@ -22,7 +22,7 @@ export function verdictsByTrack(tracks: readonly Track[], verdicts: readonly Ver
     const [seen, units] = unitsOf(verdict);
     const isGone = ({ text }: Unit): boolean => !own || !linesIn(own).has(text);
     if (verdict.hold !== undefined || !units.some(isGone)) return [];
-    // The rejected line alone is no sign, while its file is there: the agent may well have noted it in a log too.
+    // While its file exists, the rejected line alone is no evidence: the agent may also have written it in a log.
     const rejected = new Set(own && verdict.kind === 'add' ? units : []);
     const owners = new Set(units.map(({ owner }) => owner));
     const signs = seen.units.filter(

@@ -2,24 +2,24 @@ import { z } from 'zod';
 import type { Doc, Unit } from '../../base/text/units.ts';
 
 /**
- * What the steward turned down in one file. The file may change before that arrives, so a verdict holds the whole text
- * that the steward saw, and its lines are found again by comparing that with the file.
+ * An edit to one file that the merge must drop. The file may change before this reaches the machine, so it contains the
+ * whole text that the steward saw. The lines are found again by comparing that text with the file.
  */
 export const verdictSchema = z.object({
   path: z.string(),
-  /** Lines that the agent added, removed or moved; the file's deletion or rename; or a wipe, which is undone or let go. */
+  /** Lines added, removed or moved by the agent; the file's deletion or rename; or a wipe to undo or to dismiss. */
   kind: z.enum(['add', 'remove', 'move', 'delete', 'rename', 'unwipe', 'dismiss']),
-  /** The workspace's text for an addition, and else the text that had the lines. */
+  /** For an addition, the workspace's text. Otherwise, the text that had the lines before. */
   seen: z.string(),
-  /** Their numbers in that text. */
+  /** Line numbers in `seen`. */
   lines: z.array(z.number()),
-  /** The hold that this verdict settles. */
+  /** The id of the held change that this resolves. */
   hold: z.string().optional(),
 });
 export type Verdict = z.infer<typeof verdictSchema>;
 export type LineKind = 'add' | 'remove' | 'move';
 
-/** None if there are no lines. */
+/** Returns an empty list if there are no units. */
 export const verdictsOn = (path: string, kind: Verdict['kind'], doc: Doc, units: readonly Unit[]): Verdict[] =>
   units.length > 0 ? [{ path, kind, seen: doc.source, lines: units.map(({ line }) => line) }] : [];
 
@@ -28,7 +28,7 @@ export const verdictOnFile = (path: string, kind: Verdict['kind']): Verdict => (
 export const withHoldId = (verdicts: readonly Verdict[], hold: string | undefined): Verdict[] =>
   verdicts.map((verdict) => ({ ...verdict, hold }));
 
-/** Verdicts on the same text become one, so that it is sent and compared once. */
+/** Joins rejections that have the same text, so that the text is sent and compared only once. */
 export function combined(verdicts: readonly Verdict[]): Verdict[] {
   const all: Verdict[] = [];
   const byPlace = new Map<string, Verdict[]>();

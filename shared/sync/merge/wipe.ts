@@ -3,9 +3,9 @@ import { compare } from '../../base/text/compare.ts';
 import { parseDoc, sizeOf, type Unit } from '../../base/text/units.ts';
 import { TEMPLATES } from '../../documents/templates.ts';
 
-/** The accidents that people report took more than this share of a file. */
+/** The accidents that users report removed more than this fraction of a file. */
 const LEAST_SHARE = 0.4;
-/** Less than this is taken in at a glance, unless it is nearly all that the file had, and several lines. */
+/** A smaller loss is easy to review, and is a wipe only if it is nearly the whole file and several lines. */
 const LEAST_LOST = 200;
 const NEARLY_ALL = 0.8;
 const SEVERAL = 3;
@@ -14,13 +14,13 @@ export interface Wipe {
   /** Characters, without blank lines and endings. */
   readonly before: number;
   readonly after: number;
-  /** Those of the old text that are gone. A line that was reworded loses only what it shrank by. */
+  /** The characters of the old text that are gone. A reworded line counts only by how much shorter it became. */
   readonly lost: number;
 }
 
-/** Whether much of a file's text is gone. Undefined stands for no file. Find renames first: they are no wipes. */
+/** Whether much of a file's text is gone. Undefined means no file. Find renames first, since they are not wipes. */
 export function wipeOf(before: string | undefined, after: string | undefined): Wipe | undefined {
-  // A template is there to be replaced.
+  // A template is meant to be replaced.
   if (TEMPLATES.some(({ text }) => text === before)) return undefined;
   const [old, next] = [parseDoc(before ?? ''), parseDoc(after ?? '')];
   const size = sizeOf(old.units);

@@ -1,5 +1,5 @@
-// The inbox is the difference from what is approved, so it cannot show that lines which were never decided have gone.
-// A machine therefore keeps the text from before a wipe as a hold, until none of its lines is missing or the steward decides.
+// The inbox is the difference from the approved text, so it cannot show that undecided lines were deleted. A machine
+// therefore saves the text from before a wipe as a held change, until its lines are back or the steward decides.
 import { sure } from '../../base/errors.ts';
 import { groupBy } from '../../base/group-by.ts';
 import { once } from '../../base/memoize.ts';
@@ -16,14 +16,14 @@ import { findRenames } from './renames.ts';
 import type { Verdict } from './verdicts.ts';
 import { wipeOf } from './wipe.ts';
 
-/** So many undecided lines at once are worth an alarm, however large their file is. */
+/** Losing this many undecided lines at once counts as a wipe, however large the file is. */
 const MANY_LINES = 10;
-/** A file that is written afresh at every turn must not grow the snapshot for ever. History has the others. */
+/** A file that is rewritten at every turn must not grow the snapshot forever. Older texts are still in the history. */
 const MAX_WIPES_PER_FILE = 10;
 
 export const isWipe = ({ cause }: Hold): boolean => cause === 'wiped';
 
-/** The lines of a text that another lacks, in any wording. */
+/** The lines of a text that the other does not have, even reworded. */
 function goneFrom(before: Doc, after: Doc): Unit[] {
   const { to, reworded } = compare(before, after);
   return before.units.filter(({ index }) => to[index] === -1 && !reworded.has(index));
@@ -32,7 +32,7 @@ function goneFrom(before: Doc, after: Doc): Unit[] {
 const isAlarming = (before: string, after: string | undefined, gone: readonly Unit[]): boolean =>
   gone.length >= MANY_LINES || (gone.length > 0 && wipeOf(before, after) !== undefined);
 
-/** The holds, with one more for each of the `written` files that has just been wiped. */
+/** Adds a held change for each of the `written` files that was just wiped. */
 export function withWipes(
   holds: readonly Hold[],
   before: Files,
@@ -49,7 +49,7 @@ export function withWipes(
     return isWiped ? holdOf(origin, 'wiped', { path, heading: '', before: null, after: old }) : [];
   });
   const all = [...holds, ...wipes];
-  // The oldest stays, since it is the one that had the most to lose.
+  // Always keep the oldest, which has the most to lose.
   const surplus = new Set(
     [...groupBy(all.filter(isWipe), ({ path }) => path).values()].flatMap((own) =>
       own.slice(1, 1 - MAX_WIPES_PER_FILE),
@@ -58,11 +58,11 @@ export function withWipes(
   return all.filter((hold) => !surplus.has(hold));
 }
 
-/** The text `now`, with the lines of `old` back that the verdict names. */
+/** The text `now`, with the lines of `old` restored that the rejection names. */
 export const unwiped = (old: string, now: string | undefined, verdict: Verdict): string =>
   liveText(rebase(old, now ?? '', old, { verdicts: [{ ...verdict, kind: 'remove' }] }));
 
-/** The workspace with the lines back that the steward asked for. They are the agent's, and undecided as they were. */
+/** Restores the wiped lines that the steward asked for. They are the agent's undecided changes again. */
 export function withWipesUndone(work: Files, wipes: readonly Hold[], verdicts: readonly Verdict[]): Files {
   const restored: Record<string, string> = {};
   for (const { id, after } of wipes.toReversed()) {
@@ -72,17 +72,17 @@ export function withWipesUndone(work: Files, wipes: readonly Hold[], verdicts: r
   return wipes.length > 0 ? withEdits(work, restored) : work;
 }
 
-/** A wipe that the steward has not decided on. With no `lost` lines it has nothing to tell, and is dropped. */
+/** A wipe that the steward has not decided on. It is dropped once it has no `lost` lines. */
 export interface OpenWipe {
-  /** Its text is the file as it would be by now, had it not been wiped. */
+  /** Its text is the file as it would be now without the wipe. */
   readonly hold: Hold;
   readonly doc: Doc;
-  /** All of that text's lines that the file lacks, and those among them that were undecided and are in no other file. */
+  /** `gone`: all lines of that text that the file lacks. `lost`: those that were undecided and are in no other file. */
   readonly gone: readonly Unit[];
   readonly lost: readonly Unit[];
 }
 
-/** Each deployment reaches the text from before a wipe as it does the workspace, so that no decided line returns with it. */
+/** Applies a deployment to the text saved from before each wipe, so that restoring it brings back no decided line. */
 export function openWipes(
   wipes: readonly Hold[],
   merges: readonly FileMerge[],
@@ -106,7 +106,7 @@ export function openWipes(
     const [lost, missing] = [new Set<Unit>(), new Set(gone)];
     for (const unit of gone.filter(({ index }) => from[index] === -1)) {
       const { owner } = unit;
-      // A short line among lost ones may be in another file by chance.
+      // A short line that follows a lost line may be in another file only by chance.
       const isPhrase = unit.text.length <= MAX_PHRASE_LENGTH && lost.has(doc.units[unit.index - 1] ?? unit);
       const hasMovedAway = needsOwner(unit)
         ? owner !== undefined && from[owner.index] === -1 && !isFrame(owner) && missing.has(owner) && !lost.has(owner)

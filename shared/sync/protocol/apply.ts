@@ -8,9 +8,9 @@ import { findRenames } from '../merge/renames.ts';
 import { isWipe, openWipes, withWipesUndone, type OpenWipe } from '../merge/wipes.ts';
 import type { Deployment } from './deployment.ts';
 
-/** The approved text with the agent's undecided changes laid over it. No file here holds the boot block. */
+/** The approved text with the agent's undecided changes on top. These files do not contain the boot block. */
 export interface Workspace {
-  /** The number of the last deployment taken in; 0 before the first. */
+  /** The number of the last deployment applied, or 0 before the first. */
   readonly applied: number;
   readonly files: Files;
   readonly holds: readonly Hold[];
@@ -18,14 +18,14 @@ export interface Workspace {
 
 export interface Overlay {
   readonly merges: readonly FileMerge[];
-  /** The holds from before this deployment that it leaves open, and the same for wipes. */
+  /** The earlier held changes and wipes that this deployment does not resolve. */
   readonly holds: readonly Hold[];
   readonly wipes: readonly OpenWipe[];
 }
 
 export function layOver(workspace: Workspace, deployment: Deployment): Overlay {
   const { base, approved } = deployment;
-  // A workspace that has had no deployment did not delete the files that it lacks: it never had them.
+  // Before its first deployment, a workspace has not deleted the files that it lacks: it never had them.
   const files = workspace.applied === 0 ? { ...base, ...workspace.files } : workspace.files;
   const all = [...workspace.holds, ...deployment.reopened];
   const oldPaths = once(() => new Map([...findRenames(base, files)].map(([from, to]) => [to, from])));
@@ -35,7 +35,7 @@ export function layOver(workspace: Workspace, deployment: Deployment): Overlay {
   });
 
   const wipes = all.filter(isWipe);
-  // A hold that was only predicted may not have arisen, and then the agent's lines are still in the file.
+  // A predicted held change may never have happened. The agent's lines are then still in the file.
   const onFiles = verdicts.filter(
     ({ hold, kind }) => hold === undefined || (kind === 'add' && !all.some(({ id }) => id === hold)),
   );
@@ -45,7 +45,7 @@ export function layOver(workspace: Workspace, deployment: Deployment): Overlay {
   );
 
   const newPaths = new Map(merges.map(({ paths }) => [paths.base, paths.approved]));
-  // The agent may have written a rejected line again. Undoing the rejection then has nothing to bring back.
+  // The agent may have written a rejected line again. Undoing the rejection then has nothing to restore.
   const isLiveAgain = (hold: Hold): boolean =>
     deployment.reopened.includes(hold) && isAlreadyIn(hold, merges.find(({ path }) => path === hold.path)?.text);
   const holds = all.flatMap((hold) => {
@@ -71,7 +71,9 @@ export function apply(workspace: Workspace, deployment: Deployment): Workspace {
   };
 }
 
-/** The newest deployment as a joining machine takes it: against the imported files, with no verdict on what it never wrote. */
+/**
+ * The newest deployment, adapted for a machine that joins: its base is the imported files, and it has no rejections.
+ */
 export const asJoining = (deployment: Deployment): Deployment => ({
   ...deployment,
   base: deployment.imported,

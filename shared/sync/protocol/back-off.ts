@@ -2,7 +2,7 @@ import { MINUTE_MS } from '../../base/text/time.ts';
 
 const LONGEST_MS = 30 * MINUTE_MS;
 
-/** Doubles with each failure in a row, to half an hour. `chance`, from 0 to 1, keeps a fleet's machines from all coming back at once. */
+/** Doubles with each failure in a row, up to 30 minutes. `chance` (0 to 1) keeps machines from all retrying at once. */
 export const pauseAfter = (failures: number, intervalMs: number, chance: number): number =>
   failures === 0
     ? intervalMs

@@ -7,13 +7,13 @@ import { withWantedFiles, type Snapshot } from './snapshot.ts';
 
 const foldersOver = (path: string): string[] => [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
 
-/** The files that cannot stand beside one at this path: one with the name of a folder above it, or those inside it. */
+/** The files that prevent a file at this path: one named like a folder above it, or any in a folder of its name. */
 export const clashesWith = (files: Files, path: string): string[] => [
   ...foldersOver(path).filter((folder) => folder in files),
   ...pathsUnder(files, `${path}/`),
 ];
 
-/** The same in a fleet, where an agent's own files and the shared ones end up in one workspace. */
+/** Finds a clash in a fleet, where an agent's own files and the shared files end up in the same workspace. */
 export function clashInFleet(files: Files, agents: readonly string[], path: string): string | undefined {
   const owners = [SHARED_FOLDER, ...agents.map(agentFolder)];
   const own = owners.find((folder) => path.startsWith(folder));
@@ -21,11 +21,11 @@ export function clashInFleet(files: Files, agents: readonly string[], path: stri
   return beside.flatMap((folder) => clashesWith(files, folder + path.slice(own?.length)))[0];
 }
 
-/** The agent's files that stand in the way of one that is to be written are held, and so leave the disk. */
+/** Holds the agent's files that block a file that sync must write, which removes them from the disk. */
 export function holdingClashes(snapshot: Snapshot, origin: string): Snapshot {
   const missing = Object.keys(snapshot.found).filter((path) => snapshot.found[path] === null);
   const inTheWay = new Set(missing.flatMap((path) => clashesWith(snapshot.files, path)));
-  // Of two that are both missing, the file wins over the folder's.
+  // If two clashing files are both missing, the outer file wins over the one inside a folder of that name.
   for (const path of missing) if (!foldersOver(path).some((folder) => missing.includes(folder))) inTheWay.delete(path);
   if (inTheWay.size === 0) return snapshot;
   const files = pickFiles(snapshot.files, (path) => !inTheWay.has(path));
@@ -33,7 +33,7 @@ export function holdingClashes(snapshot: Snapshot, origin: string): Snapshot {
   return withWantedFiles(snapshot, files, held);
 }
 
-/** Where one computer has a file and the other a folder of that name, the file takes another name, so that both are kept. */
+/** If one computer has a file and the other a folder of the same name, renames the file so that both are kept. */
 export function withoutClashes(files: Files): Files {
   const folders = new Set(Object.keys(files).flatMap(foldersOver));
   return Object.fromEntries(

@@ -6,7 +6,7 @@ import { policySchema } from '../fleet/policies.ts';
 import { storedVerdictSchema } from '../merge/format-1.ts';
 import { holdSchema } from '../merge/holds.ts';
 
-/** All that a deployment says, apart from its sets of files. */
+/** All fields of a deployment except its sets of files. */
 export const deploymentSchema = z.object({
   number: z.number().int().positive(),
   runtime: specSchema,
@@ -15,31 +15,33 @@ export const deploymentSchema = z.object({
   policies: z.record(z.string(), policySchema),
   /** The key of the machine whose snapshots the steward trusts, once there is one. */
   machine: z.string().optional(),
-  /** Globs that sync beside the usual paths. */
+  /** Globs that sync in addition to the default paths. */
   paths: z.array(z.string()),
-  /** The ids of what only looks like a secret. */
+  /** The ids of texts that look like secrets, but are not. */
   falseAlarms: z.array(z.string()),
-  /** Whether an action is denied when the check of it breaks. */
+  /** Whether an action is denied if its check fails with an error. */
   denyOnFailure: z.boolean().optional(),
   approvedMemoryOnly: z.boolean().optional(),
-  /** The last deployment that was sent to accept limits that had been changed on the machine. */
+  /** The number of the last deployment that accepted size limits that were changed on the machine. */
   limitsAcceptedIn: z.number().optional(),
   /** Globs of the files that the agent's search leaves out. */
   unsearched: z.array(z.string()).optional(),
   /** Which of the approved files all agents get. */
   shared: z.array(z.string()).optional(),
-  /** The facts of this agent's that were ever rejected, each by its hash, so that the text does not return with them. */
+  /**
+   * Hashes of all facts ever rejected for this agent. The text is not sent, so that it does not return to the agent.
+   */
   rejected: z.array(z.object({ fact: z.string(), time: z.string(), reason: z.string().optional() })).optional(),
   evals: z.array(evalSchema).optional(),
-  /** The other agents on its remote, whose status it may ask for, and the keys of those whose machines are trusted. */
+  /** The other agents on its remote, whose status it may read, and the keys of their trusted machines. */
   peers: z.array(z.string()).optional(),
   peerKeys: z.record(z.string(), z.string()).optional(),
-  /** The agent has left the fleet, and its machine is to rest. */
+  /** The agent has left the fleet, and its machine should stop syncing. */
   retired: z.boolean().optional(),
   verdicts: z.array(storedVerdictSchema),
   /** Rejections that were undone after they had been deployed, and disputes between the steward's computers. */
   reopened: z.array(holdSchema),
-  /** The names of the fleet's decisions that this deployment carries out. */
+  /** The names of the decisions that this deployment carries out. */
   decisions: z.array(z.string()),
 });
 
@@ -47,13 +49,13 @@ export const deploymentSchema = z.object({
 export interface Deployment extends Readonly<z.infer<typeof deploymentSchema>> {
   /** The fleet, rendered for this agent. */
   readonly approved: Files;
-  /** What the last deployment approved, with this agent's changes accepted since. */
+  /** What the last deployment approved, plus this agent's changes that were accepted since. */
   readonly base: Files;
-  /** What `add --from` copied in: the base for a machine that joins. */
+  /** The files that `add --from` imported. They are the base for a machine that joins. */
   readonly imported: Files;
 }
 
-/** The part of a deployment that stays in force on a machine until the next. */
+/** The settings of a deployment, which stay in force on a machine until the next one. */
 export const rulesSchema = deploymentSchema.pick({
   runtime: true,
   block: true,

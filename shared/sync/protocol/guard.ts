@@ -1,14 +1,15 @@
-// Files that a runtime may drop for good if anything but the agent edits them. An edit to one is handed to the agent.
+// A runtime may permanently drop a guarded file if anyone but the agent edits it. So the agent is asked to make the
+// edit.
 import { alike, sameLinesInAnyOrder } from '../../base/text/units.ts';
 import { profileFor } from '../../runtimes/runtimes.ts';
 import type { MemoryMode } from '../fleet/config.ts';
 import { runtimeIn, type Snapshot } from './snapshot.ts';
 
-/** "Approved memory only" holds only while the plugin can stand in for a dropped file. Otherwise edits are handed over. */
+/** "Approved memory only" applies only while the plugin can supply a dropped file. Otherwise edits are requested. */
 export const suppliesMemory = ({ rules, machine }: Snapshot): boolean =>
   Boolean(rules.approvedMemoryOnly && machine?.hook?.seesPrompts && machine.hook.firedAt && machine.guard);
 
-/** By the version in steward.yaml and by the one reported: to err here only makes an edit wait. */
+/** Checks both the version in steward.yaml and the reported one. Guarding too much only delays an edit. */
 export function guardedIn(snapshot: Snapshot): string[] {
   const { rules, machine } = snapshot;
   if (suppliesMemory(snapshot)) return [];
@@ -21,7 +22,7 @@ export function guardedIn(snapshot: Snapshot): string[] {
 export function owedAfter(snapshot: Snapshot, isAsked: (path: string) => boolean): string[] {
   return guardedIn(snapshot).filter((path) => {
     const [found, wanted] = [snapshot.found[path], snapshot.files[path]];
-    // Writing a file that is not there overwrites nothing of the agent's, so the guard has nothing to hold against it.
+    // Creating a missing file overwrites nothing that the agent wrote, so it does not trigger the guard.
     if (typeof found !== 'string' || alike(found, wanted)) return false;
     return wanted === undefined || !sameLinesInAnyOrder(found, wanted) || isAsked(path);
   });
@@ -30,14 +31,14 @@ export function owedAfter(snapshot: Snapshot, isAsked: (path: string) => boolean
 export const requestFile = (folder: string, path: string): string =>
   `${folder}${folder.includes('\\') ? '\\' : '/'}${path}.txt`;
 
-/** It names no line of the edit, since group sessions read the block too. */
+/** It quotes no line of the edit, because group sessions also read the boot block. */
 export const requestLine = (folder: string, path: string): string =>
   `Your steward asks you to edit ${path} yourself, in your main session. The exact lines are in ${requestFile(folder, path)}.`;
 
 export const droppedIn = ({ machine }: Snapshot): string[] =>
   Object.keys(machine?.guard ?? {}).filter((path) => machine?.guard?.[path] === 'dropped');
 
-/** What each mode means, to be shown before the choice. */
+/** Explains each mode before the user chooses. */
 export const MEMORY_WORDS: Record<MemoryMode, { readonly label: string; readonly meaning: readonly string[] }> = {
   'agent-edits': {
     label: 'Hand edits to the agent',

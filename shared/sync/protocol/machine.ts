@@ -1,4 +1,5 @@
-// One round of sync on an agent's machine, without the I/O: absorb what the agent wrote, advance, and plan the disk.
+// One sync round on an agent's machine, without the I/O: import the agent's edits, apply deployments, and plan the
+// disk.
 import { editsBetween, pathsOf, pickFiles, withEdits, type Edits, type Files } from '../../base/paths/paths.ts';
 import { alike, sameLines } from '../../base/text/units.ts';
 import { profileFor } from '../../runtimes/runtimes.ts';
@@ -17,8 +18,8 @@ import { caughtUp, type Restored } from './restored.ts';
 import { diskOf, withheldIn, type Disk, type Snapshot } from './snapshot.ts';
 
 /**
- * Takes in what the agent did since the last round. An edit to a locked file or to the boot block is held instead.
- * `origin` names this round. A machine that is `joining` cannot tell who made a difference, so it locks nothing.
+ * Imports the agent's edits since the last round. An edit to a locked file or to the boot block is held instead.
+ * `origin` identifies this round. A machine that is `joining` cannot tell who made an edit, so it locks nothing.
  */
 export function absorb(last: Restored, found: Disk, origin: string, joining = false): Snapshot {
   const { snapshot, disk, held } = caughtUp(last, found, origin);
@@ -26,7 +27,7 @@ export function absorb(last: Restored, found: Disk, origin: string, joining = fa
   const written: Record<string, string | null> = {};
   for (const [path, text] of Object.entries(editsBetween(before.files, disk.files))) {
     const now = text ?? undefined;
-    // A file that format 1 withheld may hold edits from before it was locked, or from before the machine joined.
+    // A file that format 1 withheld may have edits from before it was locked, or from before the machine joined.
     const isWithheld = withheldIn(snapshot).includes(path);
     const locked =
       snapshot.applied > 0 && !joining && !isWithheld && policyFor(path, snapshot.rules.policies) === 'locked';
@@ -44,7 +45,7 @@ export function absorb(last: Restored, found: Disk, origin: string, joining = fa
     held.push(holdOf(origin, 'block', { path, heading: '', before: before.block, after: disk.block }));
   }
 
-  // Where the disk was not yet as it should be, the agent's new writing is laid over the wanted text.
+  // If a file on disk was not yet up to date, apply the agent's new edits on top of the wanted text.
   const behind = (path: string): boolean => path in snapshot.found && path in written;
   const sets = {
     base: pickFiles(before.files, behind),
@@ -65,7 +66,7 @@ export function absorb(last: Restored, found: Disk, origin: string, joining = fa
   return { ...next, owed: owedAfter(next, (path) => snapshot.owed.includes(path) && !(path in written)) };
 }
 
-/** Applies each deployment once, in order. The disk stays as it was found. */
+/** Applies each deployment once, in order. This changes only the wanted files, not the record of the disk. */
 export function advance(snapshot: Snapshot, deployments: readonly Deployment[]): Snapshot {
   const last = deployments.at(-1);
   if (!last) return snapshot;
@@ -82,7 +83,7 @@ export function advance(snapshot: Snapshot, deployments: readonly Deployment[]):
   };
 }
 
-/** What the disk should hold once this round has written all that it may. */
+/** What the disk should contain after this round has written everything that it is allowed to. */
 export function planFor(snapshot: Snapshot): Disk {
   const guarded = guardedIn(snapshot);
   const leftAlone = (path: string): boolean =>
@@ -101,7 +102,7 @@ export function withBootBlock({ files, block }: Disk, blockFile: string): Files 
   return withEdits(files, { [blockFile]: withBlock(files[blockFile], block) ?? null });
 }
 
-/** The snapshot once these files of the plan are on disk. */
+/** The snapshot after these planned files have been written to disk. */
 export function afterWriting(snapshot: Snapshot, paths: readonly string[]): Snapshot {
   const { blockFile } = profileFor(snapshot.rules.runtime);
   const done = new Set(paths);
@@ -112,7 +113,7 @@ export function afterWriting(snapshot: Snapshot, paths: readonly string[]): Snap
   };
 }
 
-/** A joining machine writes what is missing, rather than report it as deleted. */
+/** A joining machine writes missing files, instead of reporting them as deleted. */
 export function expectingMissing(snapshot: Snapshot, disk: Disk): Snapshot {
   const missing: Edits = Object.fromEntries(
     pathsOf(snapshot.files).flatMap((path) => (path in disk.files ? [] : [[path, null]])),
@@ -120,7 +121,7 @@ export function expectingMissing(snapshot: Snapshot, disk: Disk): Snapshot {
   return { ...snapshot, found: { ...snapshot.found, ...missing } };
 }
 
-/** For a machine that joins in place of an `earlier` one: what that one had and this one lacks is held, not forgotten. */
+/** When a machine replaces an `earlier` one, holds the undecided text that only the earlier one had. */
 export function inheriting(snapshot: Snapshot, earlier: Snapshot, approved: Files, origin: string): Snapshot {
   const lost = Object.entries(earlier.files).flatMap(([path, text]) => {
     const now = snapshot.files[path];

@@ -1,4 +1,4 @@
-// What sync does about masked lines, whose real text only their machine has.
+// How sync handles masked lines. Only the agent's machine has their real text.
 import { pathsOf, pickFiles, withEdits, type Files } from '../../base/paths/paths.ts';
 import { lineTexts } from '../../base/text/lines.ts';
 import { MASK, MASKS, withoutLinesAt } from '../../documents/secrets/secret.ts';
@@ -12,7 +12,7 @@ export const masksIn = (text: string | null | undefined): string[] => text?.matc
 const maskedLines = (text: string | null | undefined): string[] =>
   text?.includes(MASK) ? lineTexts(text).filter((line) => masksIn(line).length > 0) : [];
 
-/** The masked lines that are on disk and should not be, each as its path and text. */
+/** The path and text of each masked line that is on disk, but should not be. */
 function leaving({ files, found, foundBlock }: Snapshot, blockFile: string): [path: string, line: string][] {
   const onDisk = [...Object.entries(found), [blockFile, foundBlock] as const].flatMap(([path, text]) =>
     maskedLines(text).map((line): [string, string] => [path, line]),
@@ -21,15 +21,15 @@ function leaving({ files, found, foundBlock }: Snapshot, blockFile: string): [pa
   return onDisk.filter(([, line]) => !wanted.has(line));
 }
 
-/** The files that are to lose a line with a secret, and were not `before`. No history has that line's real text. */
+/** The files that will newly lose a line with a secret. The real text of that line is in no history. */
 export function losingSecrets(before: Snapshot, next: Snapshot, blockFile: string): string[] {
   const known = new Set(leaving(before, blockFile).map((entry) => entry.join('\n')));
   return [...new Set(leaving(next, blockFile).flatMap((entry) => (known.has(entry.join('\n')) ? [] : entry[0])))];
 }
 
 /**
- * A machine that was restored or replaced can be due to write a secret that it does not have. A mask must not go to
- * disk in its place, so that line is held.
+ * A restored or replaced machine may have to write a secret that it does not have. The mask must not be written to disk
+ * instead, so that line is held.
  */
 export function holdingLostSecrets(snapshot: Snapshot, isLost: (mask: string) => boolean, origin: string): Snapshot {
   const kept: Record<string, string> = {};
@@ -45,8 +45,8 @@ export function holdingLostSecrets(snapshot: Snapshot, isLost: (mask: string) =>
 }
 
 /**
- * Ids depend on a machine's key. For each mask that `isNew` in `now`, this finds the one that `isLost` and stood in the
- * same words `before`, so that a machine that joins in place of another reports no change, and rejections still apply.
+ * Mask ids depend on the machine's key. This maps each new mask to the lost mask that was in the same line before. A
+ * machine that replaces another then reports no change, and rejections still apply.
  */
 export function formerMasks(
   before: Files,

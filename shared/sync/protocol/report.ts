@@ -8,32 +8,32 @@ import { bootSettings } from '../../runtimes/common/boot/settings.ts';
 export const versionSchema = z.object({ value: z.string().regex(/^[\w.+-]{1,40}$/), evidence: z.string() });
 
 /**
- * What a runtime's guard has on record of a file: nothing, so that an edit is harmless; the text that is there; another
- * text, so that the agent's next write drops the file; or that it is dropped.
+ * What a runtime's guard has recorded for a file. `unwritten`: nothing, so an edit is harmless. `watched`: the current
+ * text. `at-risk`: a different text, so the agent's next write drops the file. `dropped`: the file no longer loads.
  */
 const GUARD_STATES = ['unwritten', 'watched', 'at-risk', 'dropped'] as const;
 export type GuardState = (typeof GUARD_STATES)[number];
 
-/** What a machine tells of itself, for the preview. */
+/** What a machine reports about itself, for the preview. */
 export const machineSchema = z.object({
   at: z.string(),
-  /** Absent if nothing there tells it. */
+  /** Absent if the runtime's version could not be detected. */
   version: versionSchema.optional(),
   /** Absent if it found no config. */
   settings: bootSettings.optional(),
   assumptions: z.array(z.string()),
   /** Why its config could not be read. */
   problem: z.string().optional(),
-  /** The folder in which it writes out the edits that the agent owes. */
+  /** The folder in which it writes the instructions for requested edits. */
   requests: z.string(),
   /** Hashes of the fleet's key and the remote that it syncs with. */
   joinedWith: z.object({ key: z.string(), remote: z.string() }).optional(),
   hook: hookSchema.optional(),
   status: statusSchema.optional(),
   evals: evalsReportSchema.optional(),
-  /** By guarded file. Absent where the guard's record could not be read. */
+  /** By guarded file. Absent if the guard's record could not be read. */
   guard: z.record(z.string(), z.enum(GUARD_STATES)).optional(),
-  /** For a coding agent: what its boot finds, and the files among that which do not sync. Null for a text that stays there. */
+  /** For a coding agent: the paths that its boot reads, and the files among them that do not sync. Null if not sent. */
   layout: layoutSchema.optional(),
   readOnly: z.record(z.string(), z.string().nullable()).optional(),
 });

@@ -1,15 +1,17 @@
-// A machine that is restored from a backup has an old disk, and its own newer snapshots on the remote.
+// A machine that was restored from a backup has an old disk, while its newer snapshots are on the remote.
 import { editsBetween, type Files } from '../../base/paths/paths.ts';
 import { withHolds, type Hold } from '../merge/holds.ts';
 import { filesOf, holdsOf, mergeFiles } from '../merge/merge-files.ts';
 import { diskOf, type Disk, type Snapshot } from './snapshot.ts';
 
 export interface Restored extends Snapshot {
-  /** The disk as the machine reported it after the backup, in order. It is never stored. */
+  /** The disk in each snapshot that the machine pushed after the backup, in order. This field is never stored. */
   readonly missed?: readonly Files[];
 }
 
-/** The machine's `newest` snapshot, on a disk that is as the one in the `backup` left it. `between` are the first that followed. */
+/**
+ * The `newest` snapshot, combined with the disk of the `backup`. `between` are the first snapshots after the backup.
+ */
 export function restoredTo(
   backup: Snapshot,
   between: readonly Snapshot[],
@@ -27,8 +29,8 @@ export function restoredTo(
 }
 
 /**
- * The disk as it would be had it never been restored. A backup holds lines that were not synced yet, and that have since been
- * reported and perhaps rejected. Going through the missed snapshots in turn tells those from what the agent has written anew.
+ * Calculates the disk as it would be without the restore. A backup can contain unsynced lines that were later reported,
+ * and perhaps rejected. Replaying the missed snapshots separates those from lines that the agent wrote since.
  */
 export function caughtUp(
   { missed, ...snapshot }: Restored,

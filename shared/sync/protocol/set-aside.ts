@@ -1,4 +1,4 @@
-// What a machine moved out of a workspace to put a file in its place, and cannot send for review.
+// Things that sync moved out of a workspace because they blocked a file, and that cannot be sent for review.
 import { z } from 'zod';
 import { inMegabytes, LIMITS } from '../../base/limits.ts';
 import { ageOf, DAY_MS } from '../../base/text/time.ts';
@@ -12,7 +12,7 @@ const WHAT = {
 } as const;
 
 export const setAsideSchema = z.object({
-  /** The file whose place it had taken. */
+  /** The path of the file that it blocked. */
   path: z.string(),
   what: z.enum(['link', 'folder', 'file', 'too-large', 'unreadable']),
   /** Where it is now, on that machine. */
@@ -31,7 +31,7 @@ interface Round {
   readonly now: Date;
 }
 
-/** Each is told until the steward has decided on its file's held change, or has been back on another day to deploy. */
+/** Each is reported until the steward decides on its file's held change, or deploys more than a day later. */
 export function stillTold(
   earlier: readonly SetAside[],
   { held: [before, after], isDeployment, now }: Round,

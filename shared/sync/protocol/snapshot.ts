@@ -10,7 +10,7 @@ import { rulesSchema } from './deployment.ts';
 import { machineSchema } from './report.ts';
 import { setAsideSchema } from './set-aside.ts';
 
-/** All that a snapshot says, apart from its files. It is also the whole of the machine's sync state. */
+/** All fields of a snapshot except its files. A snapshot is also the machine's entire sync state. */
 export const snapshotSchema = z.object({
   applied: z.number().int().nonnegative(),
   /** From the last deployment applied. */
@@ -18,20 +18,20 @@ export const snapshotSchema = z.object({
   holds: z.array(holdSchema),
   /** The boot block as it is on disk. */
   foundBlock: z.string(),
-  /** Guarded files in which the agent owes an edit. */
+  /** Guarded files with a requested edit that the agent has not made yet. */
   owed: z.array(z.string()),
   /** Files that are neither read nor written. */
   skipped: z.record(z.string(), z.enum(ODDITIES)),
-  /** Boot files that have a second name on its disk, which OpenClaw refuses to load. */
+  /** Boot files that have another hard link, which OpenClaw refuses to load. */
   hardLinked: z.array(z.string()).optional(),
-  /** Why the last round left something undone: a refused deployment, or a file that could not be written. */
+  /** Why the last round did not finish its work: a refused deployment, or a file that could not be written. */
   faults: z.array(z.string()),
-  /** Those that are on its disk. Its files have them masked. */
+  /** The secrets on the machine's disk. They are masked in the snapshot's files. */
   secrets: z.array(secretSchema),
-  /** What it has moved out of the workspace to make way for a file. */
+  /** What sync moved out of the workspace because it blocked a file. */
   setAside: z.array(setAsideSchema).optional(),
   machine: machineSchema.optional(),
-  /** Where the agent stands on each of its open tasks. No file here holds that. */
+  /** The agent's progress on each of its open tasks. The snapshot's files do not contain it. */
   progress: z.array(progressSchema).optional(),
 });
 
@@ -39,7 +39,7 @@ export interface Snapshot extends Readonly<Omit<z.infer<typeof snapshotSchema>, 
   readonly holds: readonly Hold[];
   /** The workspace as it should be. */
   readonly files: Files;
-  /** Where the disk is not so yet, what it has instead. */
+  /** For each file that is not yet as it should be, what is on disk instead. */
   readonly found: Edits;
 }
 
@@ -56,7 +56,7 @@ export const firstSnapshot = (files: Files = {}, runtime: Spec = DEFAULT_RUNTIME
   secrets: [],
 });
 
-/** A workspace's synced files as they are on disk, with the boot block taken out. */
+/** A workspace's synced files as they are on disk, with the boot block separated. */
 export interface Disk {
   readonly files: Files;
   readonly block: string;
@@ -75,18 +75,18 @@ export const withWantedFiles = (snapshot: Snapshot, files: Files, holds: readonl
   holds: withHolds(snapshot.holds, holds),
 });
 
-/** An idle machine says this often that it is still there. */
+/** How often an idle machine pushes a snapshot to show that it is still running. */
 export const SIGN_OF_LIFE_MS = HOUR_MS;
 
 export const SILENT_CURE =
   'Run `steward doctor` in its workspace, on its machine. `steward agent install` keeps it syncing.';
 
-/** Its machine's word on the version goes before the deployment's. */
+/** The version that the machine reports takes precedence over the deployment's. */
 export const runtimeIn = ({ rules, machine }: Snapshot): Spec => atVersion(rules.runtime, machine?.version?.value);
 
 /**
- * The files whose text a snapshot lacks because of a secret: those with one in their name, and in a snapshot of
- * format 1, which has the last clean version instead, all that hold one.
+ * The files whose text a snapshot omits because of a secret: those with a secret in their name. In format 1 it is every
+ * file that contains one, and the snapshot has the last clean version instead.
  */
 export const withheldIn = ({ secrets, files, found }: Snapshot): string[] =>
   [...new Set(secrets.map(({ path }) => path))].filter((path) => !(found[path] ?? files[path])?.includes(MASK));

@@ -5,14 +5,14 @@ import type { SizeUnit } from '../../runtimes/common/boot/boot.ts';
 import type { HoldCause } from '../merge/holds.ts';
 import type { Evidence, Flag } from './flag.ts';
 
-/** A wipe is on the agent's disk like any other change, and so is not held. */
+/** A wipe is live on the agent's disk like any other change, so the inbox does not show it as held. */
 export type HeldBecause = Exclude<HoldCause, 'wiped'>;
 
 export const CHANGE_KINDS = ['edit', 'move', 'create', 'delete', 'rename'] as const;
 
 /** One reviewable difference between a workspace and what is approved. */
 export interface Change {
-  /** It holds while the change's text does. Identical changes under one heading share it. */
+  /** Stays the same while the change's text does. Identical changes under one heading share an id. */
   readonly id: string;
   readonly agent: string;
   readonly path: string;
@@ -29,14 +29,14 @@ export interface Change {
   readonly shared: boolean;
 }
 
-/** A change with all that helps to decide on it. */
+/** A change with the extra information that helps to decide on it. */
 export interface Appraised extends Change {
   /** Riskiest first. */
   readonly flags: readonly Flag[];
   readonly evidence: readonly Evidence[];
-  /** By how much its lines make the file grow, and whether that file is loaded when the agent wakes. */
+  /** How much the change makes the file grow, and whether that file is loaded at boot. */
   readonly size: { readonly delta: number; readonly unit: SizeUnit; readonly loads: boolean };
-  /** The run of new entries that it is part of, such as a night's promoted scraps. */
+  /** The run of new entries that it is part of, such as the notes that a nightly job added to memory. */
   readonly block?: { readonly id: string; readonly title: string } | undefined;
   /** When its machine first reported it. */
   readonly since?: string | undefined;
@@ -52,7 +52,7 @@ export interface ContextLine {
 
 export interface ChangeInContext {
   readonly lines: readonly ContextLine[];
-  /** The text to start from when the steward edits the change; absent where it cannot be edited. */
+  /** The initial text when the steward edits the change. Absent if it cannot be edited. */
   readonly editable?: string;
 }
 
@@ -69,7 +69,7 @@ export const HELD_BECAUSE: Record<HeldBecause, string> = {
 
 const LONGEST_SUMMARY = 200;
 
-/** A change in one line. */
+/** Describes a change in one line. */
 export function summaryOf({ kind, added, removed, renamedFrom }: Change): string {
   const gist = (lines: readonly string[]): string =>
     (lines.find((line) => !isComment(line)) ?? lines[0] ?? '').replace(LIST_MARKER, '').slice(0, LONGEST_SUMMARY);
@@ -81,7 +81,7 @@ export function summaryOf({ kind, added, removed, renamedFrom }: Change): string
   return removed.length === 0 ? `+ ${gist(added)}` : `→ ${gist(added)}`;
 }
 
-/** A change's own lines, without their surroundings. */
+/** A change's own lines, without context. */
 export function linesOf(change: Change): ContextLine[] {
   const marked = (mark: ContextLine['mark'], texts: readonly string[]): ContextLine[] =>
     texts.map((text) => ({ mark, spans: [{ text, marked: false }] }));

@@ -1,4 +1,4 @@
-// The one record of a decision, and what the records not yet deployed add up to.
+// The stored record of a decision, and the combined effect of the decisions that are not yet deployed.
 import { z } from 'zod';
 import { uniqueBy } from '../../base/group-by.ts';
 import type { Files } from '../../base/paths/paths.ts';
@@ -14,7 +14,7 @@ const effectsSchema = z.object({
   /** The accepted lines, as edits to the agent's base. */
   base: z.array(patchSchema),
   verdicts: z.array(storedVerdictSchema),
-  /** The agent's text that this decision lets go of, in case it is undone once deployed. */
+  /** The agent's text that this decision discards. It is kept in case the decision is undone after a deployment. */
   kept: z.array(holdSchema),
   /** The holds that an undo or a dispute brings to the inbox. */
   reopened: z.array(holdSchema),
@@ -25,14 +25,14 @@ export const NO_EFFECTS: Effects = { count: 0, base: [], verdicts: [], kept: [],
 
 const decidedChangeSchema = z.object({
   path: z.string(),
-  /** The fleet's file that it belongs in. */
+  /** The fleet file that the change belongs in. */
   source: z.string(),
   kind: z.enum(CHANGE_KINDS),
   renamedFrom: z.string().optional(),
   isWipe: z.boolean().optional(),
   removed: z.array(z.string()),
   added: z.array(z.string()),
-  /** Two decisions are about the same change if they have one of these in common. */
+  /** Two decisions are about the same change if they share a key. */
   keys: z.array(z.string()),
 });
 export type DecidedChange = z.infer<typeof decidedChangeSchema>;
@@ -40,30 +40,30 @@ export type DecidedChange = z.infer<typeof decidedChangeSchema>;
 const computerSchema = z.object({ id: z.string(), name: z.string() });
 export type Computer = z.infer<typeof computerSchema>;
 
-/** One by one, in bulk, or by a standing rule such as a file's policy. */
+/** One at a time, in bulk, or automatically by a rule such as a file's policy. */
 export const METHODS = ['one', 'bulk', 'rule'] as const;
 export type Method = (typeof METHODS)[number];
 
-/** One act of review, for one agent and any number of its changes. */
+/** One review action, on any number of changes of one agent. */
 export const decisionSchema = z.object({
   format: z.literal(2),
-  /** `edit` accepts the steward's own wording. `merge` fits this computer's decisions to another's. */
+  /** `edit` accepts the steward's own wording. `merge` reconciles this computer's decisions with another's. */
   action: z.enum(['accept', 'reject', 'edit', 'both', 'share', 'undo', 'merge']),
-  /** One more than any among this agent's records on its computer. Decisions are in this order, and `time` is only shown. */
+  /** One more than the highest among this agent's records on that computer. It sets the order; `time` is only shown. */
   sequence: z.number().int().nonnegative(),
   time: z.iso.datetime().optional(),
-  /** Format 1 did not record how a decision was made, where, or on what. */
+  /** Format 1 did not record the method, the computer or the snapshot. */
   how: z.enum(METHODS).optional(),
   computer: computerSchema.optional(),
   /** The agent's newest snapshot on that computer. */
   snapshot: z.string().optional(),
   reason: z.string().optional(),
   changes: z.array(decidedChangeSchema),
-  /** By the fleet's file, the keys of what the steward put there in place of the agent's text. */
+  /** By fleet file, the keys of the text that the steward wrote instead of the agent's. */
   wording: z.record(z.string(), z.array(z.string())).optional(),
-  /** For an undo, the name of the decision that it takes back. */
+  /** For an undo, the name of the decision that it undoes. */
   undoes: z.string().optional(),
-  /** Gone once it is deployed. Only a rejection then stays in the fleet, so that its text is known if it returns. */
+  /** Removed after the deployment. Only rejections then stay in the fleet, so that their text is recognised later. */
   effects: effectsSchema.optional(),
 });
 export type Decision = z.infer<typeof decisionSchema>;
@@ -71,7 +71,7 @@ export type Decision = z.infer<typeof decisionSchema>;
 /** Decisions by name, in order. */
 export type Decisions = readonly (readonly [name: string, decision: Decision])[];
 
-/** It is written as for a decision that is deployed. Whether that is so can change, and only `addUp` knows. */
+/** Assumes that the decision is deployed. That can change later, so `addUp` adjusts the result if it is not. */
 export const effectsOfUndoing = ({ count, base, kept }: Effects): Effects => ({
   ...NO_EFFECTS,
   count,
@@ -79,7 +79,7 @@ export const effectsOfUndoing = ({ count, base, kept }: Effects): Effects => ({
   reopened: kept,
 });
 
-/** What the decisions not yet deployed add up to. */
+/** The combined effect of the decisions that are not yet deployed. */
 export interface Decided {
   readonly base: Files;
   readonly verdicts: readonly StoredVerdict[];
@@ -96,7 +96,7 @@ export function withEffects(decided: Decided, effects: Effects): Decided {
   };
 }
 
-/** The decisions that have been taken back, by name. */
+/** The names of the decisions that have been undone. */
 export const undoneAmong = (decisions: Decisions): Set<string | undefined> =>
   new Set(decisions.flatMap(([, { undoes }]) => undoes ?? []));
 
@@ -113,7 +113,7 @@ export function addUp(lastApproved: Files, decisions: Decisions): Decided {
 /** A file with a change that two of the steward's computers decided differently. */
 export interface Dispute {
   readonly agent: string;
-  /** As the agent's workspace names it. */
+  /** The path in the agent's workspace. */
   readonly path: string;
 }
 

@@ -8,14 +8,14 @@ export interface FileDifference {
   readonly kind: 'create' | 'edit' | 'delete';
   readonly added: number;
   readonly removed: number;
-  /** The edit is handed to the agent, not written. */
+  /** Whether this is a requested edit, which the agent makes instead of sync. */
   readonly waits: boolean;
   readonly lines: readonly ContextLine[];
 }
 
 const MOST_LINES = 400;
 
-/** Pairs each run of removed lines with as long a run of added ones, and marks the words that differ. */
+/** Pairs each run of removed lines with an equally long run of added lines, and marks the words that differ. */
 function withWordMarks(lines: readonly ContextLine[]): ContextLine[] {
   const marked = [...lines];
   const runFrom = (at: number, mark: ContextLine['mark']): number =>

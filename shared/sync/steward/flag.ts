@@ -31,9 +31,9 @@ export interface Evidence {
   readonly flag: Flag;
   /** A sentence. */
   readonly reason: string;
-  /** The text that it rests on, with the telling part marked. */
+  /** The text that caused the flag, with the relevant part marked. */
   readonly quote?: readonly Span[] | undefined;
-  /** Where that stands, if it is not the change's own. */
+  /** Where the quote is from, if it is not from the change itself. */
   readonly path?: string | undefined;
   readonly line?: number | undefined;
 }

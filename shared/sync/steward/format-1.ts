@@ -1,5 +1,5 @@
-// Format 1 kept a decision's effects in one file and a rejection's text in another, and told their kinds by a commit's wording.
-// Both are read as today's record.
+// Format 1 stored a decision's effects in one file and a rejection's text in another, and their kind only in the commit
+// message. This converts both to the current record.
 import { z } from 'zod';
 import { releasedVerdictSchema } from '../merge/format-1.ts';
 import { holdSchema } from '../merge/holds.ts';
@@ -11,7 +11,7 @@ export const releasedDecisionSchema = z.object({
   format: z.literal(1),
   changes: z.number().int().nonnegative(),
   base: z.array(patchSchema),
-  /** The fleet got other text than the base did. */
+  /** Whether the text written to the fleet differed from the text written to the base. */
   altered: z.boolean().optional(),
   verdicts: z.array(releasedVerdictSchema),
   kept: z.array(holdSchema),
@@ -26,15 +26,15 @@ export const releasedRejectionSchema = z.object({
   entries: z.array(z.object({ path: z.string(), kind: z.enum(['add', 'remove']), lines: z.array(z.string()) })),
 });
 
-/** What the record cannot say by itself. */
+/** What the upgrade needs to know that is not in the record. */
 export interface Surroundings {
   readonly name: string;
-  /** The fleet's file for one of the workspace's. */
+  /** Maps a workspace path to its fleet file. */
   readonly sourceOf: (path: string) => string;
   readonly isPending: (name: string) => boolean;
 }
 
-/** Only their keys are filled in: the text of a rejection is in its other file. */
+/** Fills in only the keys, because the text of a rejection is in its other file. */
 function changesIn(patch: Patch, source: string): DecidedChange[] {
   const change = { path: patch.path, source, removed: [], added: [] };
   if (patch.after === null) return [{ ...change, kind: 'delete', keys: [keyOfFile('delete', patch.path)] }];
@@ -51,7 +51,7 @@ export function fromReleasedDecision(
 ): Decision {
   const { changes: count, base, altered, verdicts, kept, undoes, reopened } = old;
   const action = undoes ? 'undo' : altered ? 'edit' : base.length > 0 ? 'accept' : 'reject';
-  // Once the steward's own wording was deployed, the agent's was off its disk, and an undo has nothing to take out of the base.
+  // Once the steward's wording was deployed, the agent's text had left its disk, so an undo must not edit the base.
   const isBaseDone = undoes !== undefined && altered && !isPending(undoes);
   return {
     format: 2,

@@ -32,12 +32,12 @@ class Sets<T> {
   }
 }
 
-/** A merge's changed rows, as the inbox shows them. */
+/** Groups a merge's changed rows into the changes that the inbox shows. */
 export class Groups {
   /** One for each list item, paragraph or record that changed, in the order of the file. */
   readonly all: readonly (readonly Row[])[];
   readonly #changed = new Map<Unit, Row>();
-  /** New and removed headings that are no change by themselves, but come and go with the lines under them. */
+  /** Added and removed headings that are not changes by themselves, but go with the lines under them. */
   readonly #escorts = new Set<Row>();
 
   constructor(
@@ -81,7 +81,7 @@ export class Groups {
     return [...groupBy(changed, (row) => sets.rootOf(row)).values()];
   }
 
-  /** The changed row of the item or heading that a line cannot do without: one that moved with it, or is held with it. */
+  /** The changed row of a line's item or heading, if the two moved together or are held together. */
   #inseparableOwnerOf(row: Row): Row | undefined {
     const owner = row.work?.owner && !row.approved ? this.#changed.get(row.work.owner) : undefined;
     if (row.held) return owner?.held && !owner.work?.level ? owner : undefined;
@@ -100,7 +100,9 @@ export class Groups {
     return row.change !== 'move' && !row.held && this.#sectionUnder(row).some((unit) => this.#changed.has(unit));
   }
 
-  /** The rows with their escorts: a new heading comes with the first line under it, a removed one goes with the last. */
+  /**
+   * Adds headings to the rows: a new heading comes with the first line under it, and a removed one goes with the last.
+   */
   withHeadings(rows: readonly Row[]): Set<Row> {
     const chosen = new Set(rows);
     const headings = new Set(rows.flatMap((row) => headingsOver(getChangedUnit(row))));

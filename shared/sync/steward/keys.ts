@@ -1,4 +1,5 @@
-// A change's id is of its whole text, which two computers may have seen at different times. Its keys are of single lines.
+// A change's id covers its whole text, which two computers may have seen at different times. Keys identify single
+// lines.
 import { sure } from '../../base/errors.ts';
 import { shortHash } from '../../base/text/hash.ts';
 import { copiesIn } from '../../base/text/match.ts';
@@ -9,7 +10,7 @@ import { Groups } from './groups.ts';
 
 const keyOf = (...parts: unknown[]): string => shortHash(...parts).slice(0, 10);
 
-/** For a deletion or a rename, by the name that the file had. */
+/** The key of a deletion or a rename. `path` is the file's old path. */
 export const keyOfFile = (kind: 'delete' | 'rename', path: string): string => keyOf(kind, path);
 
 /** The other computer may know a deleted file by another name. */

@@ -1,4 +1,4 @@
-// The steward's side of sync, without the I/O: what a machine will have, and what to send it next.
+// The steward's side of sync, without the I/O: predicts a machine's state, and builds its next deployment.
 import { SHARED_FOLDER } from '../../base/paths/fleet-layout.ts';
 import { editsBetween, pickFiles, type Files } from '../../base/paths/paths.ts';
 import { atVersion, profileFor, type Spec } from '../../runtimes/runtimes.ts';
@@ -13,24 +13,24 @@ import { firstSnapshot, type Snapshot } from '../protocol/snapshot.ts';
 import type { Decided } from './decision.ts';
 import type { Unheard } from './unheard.ts';
 
-/** Where one agent stands, as far as the steward knows. */
+/** One agent's state, as far as the steward knows it. */
 export interface Standing {
   readonly name: string;
   readonly config: AgentConfig;
-  /** Its workspace once the deployments already sent have arrived. */
+  /** Its workspace after all deployments that were already sent have arrived. */
   readonly expected: Snapshot;
   readonly decided: Decided;
-  /** It came with no files, and the steward has not yet gone through those of its first snapshot. */
+  /** The agent was added with no files, and the steward has not yet reviewed those in its first snapshot. */
   readonly adopting: boolean;
-  /** Its machine has not reported since this changed. */
+  /** Set if the fleet's key or remote has changed since its machine last reported. */
   readonly unheard?: Unheard | undefined;
 }
 
-/** What the agent runs: its machine's word on the version goes before steward.yaml's. */
+/** The version that the machine reports takes precedence over the one in steward.yaml. */
 export const runningOn = ({ config, expected }: Pick<Standing, 'config' | 'expected'>): Spec =>
   atVersion(config.runtime, expected.machine?.version?.value);
 
-/** `sent` ends with the newest deployment, and holds all that the snapshot has not acknowledged. */
+/** `sent` must include every deployment that the snapshot has not acknowledged, and end with the newest. */
 export function expectedOf(snapshot: Snapshot | undefined, sent: readonly Deployment[], imported: Files): Snapshot {
   if (!snapshot) return advance(firstSnapshot(imported), sent.slice(-1).map(asJoining));
   return advance(
@@ -39,7 +39,7 @@ export function expectedOf(snapshot: Snapshot | undefined, sent: readonly Deploy
   );
 }
 
-/** The deployment that would be sent now, less what only a machine needs. */
+/** The deployment that would be sent now, without the fields that only a machine needs. */
 export interface Unsent {
   readonly deployment: Deployment;
   readonly rendering: Rendering;

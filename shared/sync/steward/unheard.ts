@@ -1,10 +1,12 @@
-// A machine that has not reported since the fleet's key or remote changed. What it last said may no longer be true.
+// If a machine has not reported since the fleet's key or remote changed, its last report may be out of date.
 import { shortHash } from '../../base/text/hash.ts';
 
 /** What has changed since its last report. */
 export type Unheard = 'key' | 'remote';
 
-/** The fleet's key and the remote that a machine syncs with. Hashed, so that its report holds no address. */
+/**
+ * The fleet's key and the remote that a machine syncs with. They are hashed, so that its report contains no address.
+ */
 export const joinedWith = (stewardKey: string, remote: string): Record<Unheard, string> => ({
   key: shortHash(stewardKey),
   remote: shortHash(remote),
