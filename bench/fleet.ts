@@ -1,4 +1,4 @@
-// The steward's daily round, as three whole processes, and how it grows.
+// Times `pull`, `review` and `deploy` as whole processes, and how they scale.
 import fs from 'node:fs';
 import { syncWorkspace } from '../core/agent/sync/join.ts';
 import { historyOf, withHistory } from './history.ts';
@@ -8,7 +8,7 @@ import { Rig, STEWARD } from './rig.ts';
 
 const ROUNDS = 3;
 
-/** Each agent has 40 KB of boot files and 60 logs. Before each round, each adds to its memory and to a log, and the steward edits a shared file. */
+/** Each agent has 40 KB of boot files and 60 logs. Before each round, every agent adds to its memory and to a log, and a shared file is edited. */
 async function dailyRound(agents: number): Promise<{ milliseconds: number; megabytes: number }> {
   const rig = new Rig();
   const names = Array.from({ length: agents }, (_, n) => `agent-${n}`);
@@ -46,7 +46,7 @@ export async function fleetRows(): Promise<Row[]> {
   return [{ work: 'For 50 agents', ...(await dailyRound(50)), baseline: few.milliseconds }];
 }
 
-/** `review` of one file of this size, in which so many lines are new, spread all over it. */
+/** Sets up one file of this size with new lines spread through it. Returns a function that runs `review`. */
 async function reviewOf(bytes: number, changes: number): Promise<() => unknown> {
   const rig = new Rig();
   const lines = notes(bytes).split('\n');

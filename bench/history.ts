@@ -1,4 +1,4 @@
-// One file's history in a repository that git has packed, as a whole process.
+// Times `history` of one file, as a whole process, in a repository that git has packed.
 import { compared, type Row } from './measure.ts';
 import { notes } from './preview.ts';
 import { Rig, STEWARD } from './rig.ts';

@@ -1,10 +1,10 @@
-// The whole hook process, as a runtime starts it, beside a Node that does nothing.
+// Times the whole hook process, started as a runtime starts it, against a Node process that does nothing.
 import { medians, type Row } from './measure.ts';
 import { Rig } from './rig.ts';
 
 const CONSTRAINTS = 100;
 
-/** Each kind of matcher in turn. */
+/** The constraints cycle through these kinds of matcher. */
 const MATCHERS = [
   (n: number) => `- command: dropdb, tool-${n} --clean\n- mentions: live-${n}*`,
   (n: number) => `- command: deploy-${n} destroy`,

@@ -1,4 +1,4 @@
-// A key in the middle of a 200 KB file, in Chromium. The time is all that the page's thread spends, every preview included.
+// Times a keystroke in the middle of a 200 KB file, in Chromium. All work on the page's thread counts, including previews.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import path from 'node:path';
@@ -13,11 +13,11 @@ import { Rig, STEWARD } from './rig.ts';
 const [WARM_UPS, ROUNDS] = [1, 5];
 /** About 80 words a minute. */
 const BETWEEN_KEYS_MS = 150;
-/** Long enough for whatever the keys have put off. */
+/** Long enough for any delayed work to finish. */
 const PAUSE_MS = 600;
 const BURSTS = { 'While typing a sentence': 25, 'A lone key, with a whole preview': 1 };
 
-/** Gives a function that types some keys, and says how long the page was busy for each. */
+/** Returns a function that types some keys, and returns the page's busy time per key. */
 async function typist(page: Page): Promise<(keys: number) => Promise<number>> {
   const session = await page.context().newCDPSession(page);
   await session.send('Performance.enable', { timeDomain: 'threadTicks' });

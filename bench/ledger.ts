@@ -1,4 +1,4 @@
-// The same work in two workspaces, of which one has a long ledger.
+// Times the same work in two workspaces: one with a long ledger, and one with a new ledger.
 import { Membership } from '../core/agent/workspace/membership.ts';
 import type { Timed } from '../shared/documents/ledger/event.ts';
 import { compared, type Row } from './measure.ts';

@@ -2,13 +2,13 @@ export interface Row {
   readonly work: string;
   readonly milliseconds: number;
   readonly baseline: number;
-  /** The most memory that its process held. */
+  /** The peak memory of the process. */
   readonly megabytes?: number;
 }
 
 export const medianOf = (times: readonly number[]): number => times.toSorted((a, b) => a - b)[times.length >> 1] ?? NaN;
 
-/** The median time of each piece of work, in milliseconds. They take turns, so that a busy moment slows all alike. */
+/** The median time of each function, in milliseconds. They take turns, so that a busy moment slows them all equally. */
 export async function medians(
   works: readonly (() => unknown)[],
   { warmUps = 30, rounds = 101 } = {},
@@ -24,7 +24,6 @@ export async function medians(
   return times.map(medianOf);
 }
 
-/** One piece of work beside its baseline. */
 export async function compared(
   work: string,
   both: readonly [work: () => unknown, baseline: () => unknown],

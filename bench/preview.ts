@@ -1,4 +1,4 @@
-// A preview of 200 KB, as the editor works one out after a key.
+// Times a preview of 200 KB, which the editor calculates after a keystroke.
 import { bootOf, forecastOf } from '../shared/preview/boot/forecast.ts';
 import type { FolderSubject } from '../shared/preview/boot/subject.ts';
 import { profileFor, RUNTIMES, titleOf } from '../shared/runtimes/runtimes.ts';
@@ -8,7 +8,7 @@ import { Rig, STEWARD } from './rig.ts';
 const BYTES = 200_000;
 const PROJECT_FILES: Readonly<Record<string, string>> = { 'claude-code': 'CLAUDE.md', 'gemini-cli': 'GEMINI.md' };
 
-/** Headings, rules, a comment and an address in each section, since those are what the runtimes look for. */
+/** Each section has a heading, rules, a comment and an email address, because the runtimes look for those. */
 export function notes(bytes: number): string {
   let text = '# Notes\n\n';
   for (let topic = 1; text.length < bytes; topic++) {

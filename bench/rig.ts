@@ -18,11 +18,11 @@ export const STEWARD = sure(process.argv[2]);
 const folders: string[] = [];
 process.on('exit', () => folders.forEach((folder) => fs.rmSync(folder, { recursive: true })));
 
-/** A fleet in a folder of its own, which is removed at the end of the run. */
+/** A fleet in a temporary folder, which is removed at the end of the run. */
 export class Rig {
   readonly folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'steward-bench-')));
   readonly fleet = this.path('fleet');
-  /** It holds nothing else, since a variable such as NODE_EXTRA_CA_CERTS slows every baseline. */
+  /** Nothing is inherited, because a variable such as NODE_EXTRA_CA_CERTS would slow down every baseline. */
   readonly env = { HOME: this.path('home'), STEWARD_HOME: this.path('state'), PATH: process.env.PATH ?? '' };
   #lines = 0;
 
@@ -80,7 +80,7 @@ export class Rig {
     );
   }
 
-  /** For setting up, in this process. */
+  /** For set-up steps that run in this process. */
   get context(): Context {
     return {
       stateFolder: this.env.STEWARD_HOME,
@@ -91,7 +91,7 @@ export class Rig {
     };
   }
 
-  /** Agents on machines of their own, each from the folder of its name. */
+  /** Adds each agent from the folder with its name, and joins it through a remote. */
   async join(...names: readonly string[]): Promise<void> {
     const { context, fleet } = this;
     fs.mkdirSync(this.path('remote.git'));
@@ -112,14 +112,14 @@ export class Rig {
     return this.node([STEWARD, ...args, '--fleet', this.fleet]);
   }
 
-  /** An agent that is linked to the folder of its name, which is returned. */
+  /** Adds an agent that is linked to the folder with its name. Returns that folder. */
   add(name: string, runtime: string): string {
     fs.mkdirSync(this.path(name), { recursive: true });
     this.inFleet('add', name, '--from', this.path(name), '--runtime', runtime, '--link');
     return this.path(name);
   }
 
-  /** Claude Code's hook, as that starts it. */
+  /** Runs the hook as Claude Code does. */
   hook(workspace: string, command: string): string {
     const event = { hook_event_name: 'PreToolUse', tool_name: 'Bash', tool_input: { command }, cwd: workspace };
     const args = ['hook', 'claude-code', '--workspace', workspace, '--state', this.env.STEWARD_HOME];

@@ -1,4 +1,4 @@
-// A search through the real MCP server, its receipt in the ledger included, beside a scan for each of the words.
+// Times a search through the real MCP server, including its ledger entry, against a plain scan for each word.
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { Client } from '@modelcontextprotocol/client';

@@ -1,4 +1,4 @@
-// `agent sync` as a whole process, with a remote on the same disk.
+// Times `agent sync` as a whole process, with a remote on the same disk.
 import fs from 'node:fs';
 import { MachineState } from '../core/agent/workspace/machine-state.ts';
 import { Membership } from '../core/agent/workspace/membership.ts';
@@ -43,7 +43,7 @@ export async function syncRows(): Promise<Row[]> {
   return [await compared('One edit among 2,000 files', [afterAnEdit(rig), byHand], OPTIONS)];
 }
 
-/** The year's snapshots are committed as a round commits them, each with an edit and a ledger entry, and pushed by one real round. */
+/** Commits a year of hourly snapshots directly, each with an edit and a ledger entry. One real sync round then pushes them. */
 export async function yearRows(): Promise<Row[]> {
   const [old, fresh] = [await joined(365), await joined(365)];
   const membership = new Membership(old.context, old.path('ops'));

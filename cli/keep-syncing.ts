@@ -1,4 +1,4 @@
-// `agent sync --watch`: rounds for as long as it is left running, and a log that holds only news.
+// The loop of `agent sync --watch`. It logs a round only if something has changed.
 import type { ResultOf } from '../core/api/commands/table.ts';
 import { explain } from '../core/platform/disk/errors.ts';
 import type { Problem } from '../shared/base/errors.ts';
@@ -8,14 +8,14 @@ type Round = ResultOf<'machine.sync'>;
 
 export interface Watch {
   readonly intervalMs: number;
-  /** It lets the round in hand finish. */
+  /** Ends the loop after the current round. */
   readonly stop: AbortSignal;
   round(isLocal: boolean): Promise<Round>;
   sleep(ms: number): Promise<unknown>;
   tell(round: Round | undefined, problems: readonly Problem[]): void;
 }
 
-/** While the remote fails it is tried ever less often. Rounds go on without it, so that locked files are still put back. */
+/** A failing remote is retried with backoff. Rounds continue without it, so that edits to locked files are still reverted. */
 export async function watch(it: Watch): Promise<void> {
   let [failures, waitMs, said] = [0, 0, ''];
   let down: readonly Problem[] = [];

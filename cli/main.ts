@@ -1,12 +1,12 @@
-// A hook starts before every tool call, so it is set going from here, and all else is loaded only when it is wanted.
+// The entry point. The hook runs before every tool call, so it starts directly from here, without loading commander.
 import path from 'node:path';
 import { stateFolderFrom } from '../core/platform/state-folder.ts';
 import type { HookOptions } from './hook.ts';
 
-/** From scripts/loader.cjs: what is loaded from now on is compiled once, and cached in this file. */
+/** Defined in scripts/loader.cjs. Caches the compiled code of everything that is loaded afterwards in this file. */
 declare function useCodeCache(file: string): void;
 
-/** Undefined for anything but the line that `agent connect` writes, or a part of it. The whole program reads the rest. */
+/** Parses only the options that `agent connect` writes. For any other option it returns undefined, and commander takes over. */
 function hookOptionsIn([name, value, ...rest]: readonly string[]): HookOptions | undefined {
   if (name === undefined) return {};
   const others =
@@ -20,7 +20,7 @@ async function main([name, runtime = '-', ...args]: readonly string[]): Promise<
     useCodeCache(path.resolve(options.state ?? stateFolderFrom(process.env), 'compiled/hook'));
     return (await import('./hook.ts')).runHook(runtime, options);
   }
-  // V8 compiles only the functions that a run uses, so each command has its own.
+  // V8 compiles only the functions that a run uses, so each command has its own cache.
   if (/^[a-z]+$/.test(name ?? '')) useCodeCache(path.join(stateFolderFrom(process.env), `compiled/${name}`));
   const { createProgram } = await import('./program.ts');
   return (await createProgram(name)).parseAsync();

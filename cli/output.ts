@@ -7,17 +7,17 @@ import { STDOUT, write } from './stdio.ts';
 // oxlint-disable-next-line no-control-regex -- control characters are what it looks for
 const CONTROL = /[\u0000-\u0008\u000b-\u001f\u007f-\u009f\u202a-\u202e\u2066-\u2069\udc80-\udcff]/gu;
 
-/** Agents' text must not move the cursor, recolour the terminal or turn itself round. */
+/** Text from agents must not move the cursor, change colours or reverse the writing direction. */
 const harmless = (text: string): string =>
   text.replace(CONTROL, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
 
-/** The text as it is. Only the stream knows how a Windows console takes Unicode. */
+/** Prints without escaping. A terminal is written through the stream, which handles Unicode on a Windows console. */
 export function print(text: string): void {
   try {
     if (fs.fstatSync(STDOUT).isCharacterDevice()) process.stdout.write(text);
     else write(STDOUT, text);
   } catch (error) {
-    // A reader that has seen enough, such as `head`, is no failure. Windows may call that EOF.
+    // A reader such as `head` may close the pipe early, which is not a failure. Windows may report that as EOF.
     if (codeOf(error) !== 'EPIPE' && codeOf(error) !== 'EOF') throw error;
   }
 }

@@ -1,10 +1,10 @@
-// Node's streams take as long to load as a hook takes to run, so pipes and files are read and written without them.
+// Reads and writes pipes and files directly. Loading Node's streams would take as long as the whole hook.
 import fs from 'node:fs';
 import { codeOf } from '../core/platform/disk/errors.ts';
 
 export const [STDIN, STDOUT, STDERR] = [0, 1, 2] as const;
 
-/** A pipe that its other end has made non-blocking says "try again" where it would have waited. */
+/** A pipe fails with EAGAIN instead of waiting if the other process has made it non-blocking. */
 function blocking(work: () => number): number {
   for (;;) {
     try {
@@ -16,7 +16,7 @@ function blocking(work: () => number): number {
   }
 }
 
-/** Gives how many bytes it read. Windows tells of a pipe's end with an error. */
+/** Returns the number of bytes read. Windows reports the end of a pipe as an error. */
 export function read(descriptor: number, into: Buffer): number {
   try {
     return blocking(() => fs.readSync(descriptor, into));

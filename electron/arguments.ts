@@ -2,11 +2,11 @@ import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { orNothing } from '../core/platform/disk/errors.ts';
 
-/** The folder on a command line. Chromium adds and reorders switches, and an unpackaged app has its own path first. */
+/** Chromium adds and reorders switches, and an unpackaged app gets its own path as the first argument. */
 export function folderAmong(argv: readonly string[], workingDirectory: string): string | undefined {
   const words = argv.filter((word) => !word.startsWith('-'));
   const folder = words[process.defaultApp ? 2 : 1];
-  // A Linux desktop may hand a folder over as a URL.
+  // A Linux desktop may pass a folder as a URL.
   if (folder?.startsWith('file://')) return orNothing(() => fileURLToPath(folder));
   return folder === undefined ? undefined : path.resolve(workingDirectory, folder);
 }

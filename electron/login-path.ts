@@ -1,18 +1,18 @@
 import path from 'node:path';
 import { runProgram } from '../core/platform/disk/program.ts';
 
-/** Start-up files can be slow, or wait for an answer. */
+/** A shell's start-up files can be slow, or wait for input. */
 const PATIENCE_MS = 5_000;
-/** They can also print anything. */
+/** Start-up files can print anything, so this marks where the PATH begins. */
 const MARK = 'steward-path';
 
 /**
- * An app that is started from the desktop lacks what the user's shell adds to the PATH, which is often where git, Node
- * and the runtimes are. Windows gives every program the same one, and a terminal has given its own.
+ * An app started from the desktop does not get the folders that the user's shell adds to the PATH, which often contain
+ * git, Node and the runtimes. This is not needed on Windows, or when the app is started from a terminal.
  */
 export async function withLoginPath(env: NodeJS.ProcessEnv): Promise<NodeJS.ProcessEnv> {
   if (process.platform === 'win32' || process.stdout.isTTY || !env.SHELL) return env;
-  // `printenv`, since fish would print its own $PATH with spaces.
+  // Uses `printenv`, because fish would print $PATH separated by spaces.
   const { output } = await runProgram(env, [env.SHELL, '-i', '-l', '-c', `echo ${MARK}; printenv PATH`], {
     ms: PATIENCE_MS,
     mostBytes: 1024 * 1024,

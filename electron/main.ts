@@ -21,7 +21,7 @@ const machine = machineFrom(env);
 const failToStart = (error: unknown): void => (smoke ? smoke.fail(error) : showStartFailure(error));
 
 function run(): void {
-  // The core's thread takes its copy of the machine at the first command, so commands wait for this. The window does not.
+  // The core's thread copies `machine` at the first command, so commands wait for the PATH. The window opens at once.
   const hasPath = withLoginPath(env).then((whole) => Object.assign(machine, machineFrom(whole)));
   const backend = createBackend({
     machine,
@@ -99,8 +99,8 @@ identify();
 if (startedBySquirrel) {
   app.quit();
 } else {
-  // Drafts and the instance lock. By default Chromium's files would lie among the keys on a Mac, where the folders
-  // "Steward" and "steward" are one.
+  // This folder holds the drafts and the instance lock. On a Mac, Chromium's default folder "Steward" would be the same
+  // as "steward", which holds the keys.
   const profile = path.join(machine.stateFolder, 'desktop');
   fs.mkdirSync(profile, { recursive: true });
   app.setPath('userData', profile);

@@ -8,7 +8,7 @@ const parsed = (url: string): URL | undefined => (URL.canParse(url) ? new URL(ur
 
 export const isAppUrl = (url: string): boolean => parsed(url)?.protocol === `${SCHEME}:` && parsed(url)?.host === HOST;
 
-/** Electron grants every permission unless told otherwise. The Copy buttons and the alerts need just these. */
+/** Electron grants every permission by default. These two are needed for the Copy buttons and for alerts. */
 export function denyPermissions(session: Session): void {
   const isAllowed = (permission: string): boolean =>
     ['clipboard-sanitized-write', 'notifications'].includes(permission);
@@ -16,13 +16,13 @@ export function denyPermissions(session: Session): void {
   session.setPermissionCheckHandler((_contents, permission) => isAllowed(permission));
 }
 
-/** It would fetch its dictionaries from Google, and it belongs to the session, not the window. */
+/** The spellchecker would download dictionaries from Google. It belongs to the session, not to the window. */
 export function stopSpellchecker(session: Session): void {
   session.setSpellCheckerEnabled(false);
   session.setSpellCheckerLanguages([]);
 }
 
-/** The window shows the app and nothing else. Web links open in the user's browser, and other kinds nowhere. */
+/** The window shows only the app. Web links open in the user's browser, and other links are ignored. */
 export function confine(contents: WebContents): void {
   contents.on('will-navigate', (event) => {
     if (!isAppUrl(event.url)) event.preventDefault();

@@ -1,4 +1,4 @@
-// `--smoke`: starts as usual, tries what only a real Electron can show, prints the result and exits with it.
+// `--smoke` starts the app as usual, checks what only a real Electron can show, prints the result and exits.
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
@@ -17,14 +17,14 @@ const IN_THE_PAGE = `new Promise((resolve) => {
 })`;
 
 export class Smoke {
-  /** In place of the user's, so that it changes nothing, and a running app does not take the launch over. */
+  /** A temporary folder, so that the test changes none of the user's data, and a running app does not take over the launch. */
   readonly stateFolder = fs.mkdtempSync(path.join(os.tmpdir(), 'steward-smoke-'));
   readonly #timer = setTimeout(() => this.fail('the page or the core did not answer in time'), PATIENCE_MS);
 
   #end(code: number, verdict: string): void {
     clearTimeout(this.#timer);
     console.log(verdict);
-    // Windows keeps what Chromium still has open.
+    // Windows cannot remove files that Chromium still has open.
     orNothing(() => fs.rmSync(this.stateFolder, { recursive: true }));
     app.exit(code);
   }
@@ -33,7 +33,7 @@ export class Smoke {
     this.#end(1, `The smoke test failed: ${messageOf(cause)}`);
   }
 
-  /** Once the page has said hello, which shows that its scripts run and its requests arrive. */
+  /** Call this after the page's first request, which shows that its scripts run and reach the backend. */
   async check({ core }: Backend, window: MainWindow): Promise<void> {
     try {
       const answer = await core.call('project.start', '{}');

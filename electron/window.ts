@@ -4,7 +4,7 @@ import { messageOf } from '../shared/base/errors.ts';
 import icon from './icons/icon.png?inline';
 import { confine } from './security.ts';
 
-/** A page that has hung must not keep the app from quitting. Its drafts are on disk up to the last keystroke or so. */
+/** A page that hangs must not stop the app from quitting. Its drafts are already on disk, except for the last keystrokes. */
 const FLUSH_PATIENCE_MS = 3_000;
 
 export function showStartFailure(error: unknown): void {
@@ -18,7 +18,7 @@ export class MainWindow {
   #window: BrowserWindow | undefined;
   #closing: Promise<void> | undefined;
   #onFlushed: (() => void) | undefined;
-  /** Events for a page that is still loading, as when a folder is opened with no window. Absent once it has loaded. */
+  /** Events that wait for the page to load, such as a folder opened while there was no window. Undefined once it has loaded. */
   #early: ShellEvent[] | undefined = [];
 
   constructor(
@@ -34,13 +34,13 @@ export class MainWindow {
       minWidth: 960,
       minHeight: 560,
       title: 'Steward',
-      // Elsewhere the packaged program carries it.
+      // On other systems the icon is part of the packaged program.
       icon: process.platform === 'linux' ? nativeImage.createFromDataURL(icon) : undefined,
       backgroundColor: nativeTheme.shouldUseDarkColors ? '#18191b' : '#ffffff',
       webPreferences: { sandbox: true, contextIsolation: true, nodeIntegration: false, spellcheck: false },
     });
     confine(window.webContents);
-    // The page objects to a reload only while a draft is being written, and Electron would show no dialog for that.
+    // The page blocks a reload only while it is storing a draft. Electron shows no dialog for that by itself.
     window.webContents.on('will-prevent-unload', (event) => {
       const buttons = ['Stay', 'Leave'];
       if (
@@ -61,7 +61,7 @@ export class MainWindow {
     });
     window.on('close', (event) => {
       event.preventDefault();
-      // On a Mac the app stays, and it is the page that pulls and notifies. Hiding a full screen would leave it black.
+      // On a Mac the app keeps running, and needs the page to pull and notify. Hiding a full-screen window would leave a black screen.
       if (process.platform === 'darwin' && !window.isFullScreen()) window.hide();
       else void this.close();
     });
@@ -73,7 +73,7 @@ export class MainWindow {
     return window;
   }
 
-  /** It is the page that pulls and notifies, so one that has died must not stay blank, or hidden. */
+  /** The page pulls and shows alerts, so the user must be told when it crashes, even if the window is hidden. */
   async #recover(window: BrowserWindow, reason: string): Promise<void> {
     this.#early = [];
     this.show();
@@ -134,7 +134,7 @@ export class MainWindow {
     // OpenClaw keeps its workspaces in a hidden folder.
     const { filePaths } = await dialog.showOpenDialog(this.#window, {
       title,
-      // Electron's own choice is the downloads.
+      // Electron's default is the downloads folder.
       defaultPath: app.getPath('home'),
       properties: ['openDirectory', 'createDirectory', 'showHiddenFiles'],
     });

@@ -21,7 +21,7 @@ const [program, resources] = /** @type {const} */ ({
 })[platform];
 
 const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'steward-forge-'));
-// What it makes cannot run, and must not pass for the app.
+// The output cannot run, so it is removed before anyone mistakes it for the app.
 process.on('exit', () => fs.rmSync(folder, { recursive: true }));
 writeStandIn(folder, platform);
 const task = maker ? ['make', `--targets=${maker}`] : ['package'];
@@ -43,7 +43,7 @@ const files = listPackage(archive, { isPack: false })
   .map((file) => file.slice(1))
   .filter((file, _, all) => !all.some((other) => other.startsWith(`${file}/`)));
 
-// The page's assets are named by their hashes, so they are those that the page leads to: no more, and none missing.
+// Asset names contain hashes, so follow the references from the page. Exactly those files must be in the package.
 const page = new Set(['.vite/build/ui/index.html']);
 for (const file of page) {
   const text = /\.(?:html|css|js)$/.test(file) ? extractFile(archive, file).toString() : '';
@@ -62,7 +62,7 @@ assert.equal(fuses[FuseV1Options.RunAsNode], FuseState.DISABLE, 'The fuses are n
 const readIcon = (/** @type {string} */ type) => fs.readFileSync(path.join(ROOT, `electron/icons/icon.${type}`));
 if (platform === 'darwin')
   assert(fs.readFileSync(path.join(packaged, resources, 'electron.icns')).equals(readIcon('icns')), 'No icon');
-// The program holds each picture of the .ico, the largest of which ends that file.
+// The program embeds each image of the .ico file. The largest image is at the end of that file.
 if (platform === 'win32')
   assert(fs.readFileSync(path.join(packaged, program)).includes(readIcon('ico').subarray(-1_000)), 'No icon');
 

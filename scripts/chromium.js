@@ -15,7 +15,7 @@ export function findChromium() {
 }
 
 /**
- * As root on Debian the system's package is the surer way, and elsewhere Playwright's own download.
+ * As root, tries Debian's package first, which is more reliable. Otherwise uses Playwright's own download.
  * @returns {void}
  */
 export function ensureChromium() {

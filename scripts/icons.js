@@ -7,7 +7,7 @@ import { ROOT } from './tools.js';
 
 const ICO_SIZES = [16, 24, 32, 48, 64, 256];
 const ICNS_SIZES = { ic11: 32, ic12: 64, ic07: 128, ic08: 256, ic13: 256, ic09: 512, ic14: 512, ic10: 1024 };
-/** Icons in the Dock leave this much of each side clear. */
+/** Icons in the Dock have this margin on each side. */
 const MAC_MARGIN = 0.1;
 
 const svg = fs.readFileSync(path.join(ROOT, 'renderer', 'ui', 'icon.svg'), 'utf8');

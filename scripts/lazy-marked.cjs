@@ -1,4 +1,4 @@
-// Stands for `marked` in the bundles for Node. Loading that compiles all its patterns, and few commands need any.
+// Replaces `marked` in the Node bundles, and loads it on first use. Loading it compiles all its patterns, which few commands need.
 'use strict';
 module.exports = {
   get Lexer() {

@@ -1,4 +1,4 @@
-// An oxlint plugin that holds every import to the order in folder-order.js.
+// An oxlint plugin that checks every import against the order in folder-order.js.
 import path from 'node:path';
 import { FOLDER_ORDER } from './folder-order.js';
 

@@ -1,4 +1,4 @@
-// The frame of dist/steward.cjs, into which pack.js puts the chunks.
+// The template for dist/steward.cjs. pack.js inserts the chunks.
 'use strict';
 const fs = require('node:fs');
 const path = require('node:path');
@@ -15,9 +15,9 @@ const cached = new Map();
 /** @type {Map<string, { code: string, script: vm.Script }>} */
 const unsaved = new Map();
 
-/** At the end, by when V8 has compiled the functions that were used. It is one file, since a command has dozens of chunks. */
+/** Runs at exit, when V8 has compiled the functions that were used. A command has dozens of chunks, so they share one file. */
 function saveCodeCache() {
-  // A run that failed has compiled little of what the next will need.
+  // A failed run has compiled little of what the next run will need.
   if (!cacheFile || unsaved.size === 0 || process.exitCode === 1) return;
   try {
     for (const [name, { code, script }] of unsaved)
@@ -25,18 +25,18 @@ function saveCodeCache() {
     const entries = [...cached].filter(([name]) => name in chunks);
     const index = JSON.stringify(entries.map(([name, { code, data }]) => [name, code.length, data.length]));
     const half = Buffer.concat([Buffer.from(`${index}\n`), ...entries.flatMap(([, { code, data }]) => [code, data])]);
-    // Not Steward's own folder, which looking at a workspace must not make.
+    // Not recursive: previewing a workspace must not create Steward's state folder.
     if (!fs.existsSync(path.dirname(cacheFile))) fs.mkdirSync(path.dirname(cacheFile), { mode: 0o700 });
     fs.writeFileSync(`${cacheFile}.${process.pid}`, Buffer.concat([half, half]));
     fs.renameSync(`${cacheFile}.${process.pid}`, cacheFile);
   } catch {
-    // The next start is only slower for it.
+    // Without the cache, the next start is only slower.
   }
 }
 
 /**
- * V8 checks only that it made the data itself, and crashes on any that is damaged. So the file holds all twice:
- * comparing the halves costs less than loading a checksum would.
+ * V8 checks only that the data comes from the same V8, and crashes if it is damaged. So the file contains everything
+  * twice: comparing the halves is faster than loading a checksum library.
  * @param {string} file
  */
 function useCodeCache(file) {
@@ -61,7 +61,7 @@ const unpackChunk = (text) =>
     text.startsWith('"') ? JSON.parse(text) : require('node:zlib').brotliDecompressSync(Buffer.from(text, 'base64')),
   );
 
-/** @param {string} name A chunk's name holds the hash of its code. */
+/** @param {string} name It includes the hash of the chunk's code, so the cache is never stale. */
 function compile(name) {
   const known = cached.get(name);
   const code = known?.code.toString() ?? unpackChunk(String(chunks[name]).split('\n')[1]?.slice('//'.length) ?? '');
@@ -72,8 +72,8 @@ function compile(name) {
 }
 
 /**
- * Each chunk copies the own properties of a module that it imports, and Node's have hundreds. Some are also slow to load,
- * and imported by many commands that never call them.
+ * Each chunk copies the own properties of the modules that it imports, and Node's modules have hundreds. Some are also
+  * slow to load, and many commands import them without calling them.
  * @param {string} name
  */
 function requireLazily(name) {
@@ -104,7 +104,7 @@ function load(name) {
   return loaded.get(name)?.exports;
 }
 
-// Started, it is the command. Required, it is OpenClaw's plugin.
+// When it is run, this file is the command. When it is required, it is OpenClaw's plugin.
 if (require.main === module) {
   process.once('exit', saveCodeCache);
   load('./command.cjs');

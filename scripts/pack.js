@@ -1,5 +1,5 @@
-// Puts the command's chunks into one file, of which only those that are used get compiled. An agent's machine needs a
-// single file, and a hook cannot wait for Node to parse all of it: that alone takes longer than the hook may.
+// Packs the command's chunks into one file, in which only the chunks that are used get compiled. An agent's machine
+// needs a single file, but parsing all of it would take longer than the hook may run.
 import fs from 'node:fs';
 import zlib from 'node:zlib';
 
@@ -11,7 +11,7 @@ const toAsciiJson = (code) =>
 
 /** @param {readonly Chunk[]} chunks */
 export function pack(chunks) {
-  // Every start reads the whole file, so all is compressed but what runs before the compiled code can be found.
+  // Every start reads the whole file, so chunks are compressed, except those that run before the code cache is opened.
   const quick = new Set(chunks.filter(({ fileName }) => fileName === 'command.cjs'));
   for (const { imports } of quick) for (const chunk of chunks) if (imports.includes(chunk.fileName)) quick.add(chunk);
   const entries = chunks.map((chunk) => {

@@ -4,8 +4,8 @@ import path from 'node:path';
 import { ensurePackages, ROOT, runNode } from './tools.js';
 
 /**
- * Installing globally from git, npm links the package's place to its own temporary clone, unpacks through that link,
- * and then deletes the clone. A real folder in the link's place gets the files instead.
+ * In a global install from git, npm makes the package's folder a link to its temporary clone, unpacks through that
+ * link, and then deletes the clone. Replacing the link with a real folder keeps the files.
  * @returns {void}
  */
 function unlinkTemporaryClone() {
@@ -17,7 +17,7 @@ function unlinkTemporaryClone() {
   fs.mkdirSync(place);
 }
 
-// Such an install also brings no development packages with it.
+// A global install from git does not install development packages.
 if (!fs.existsSync(path.join(ROOT, 'node_modules', 'vite'))) ensurePackages();
 runNode('scripts/build.js');
 unlinkTemporaryClone();

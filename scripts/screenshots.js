@@ -1,4 +1,4 @@
-// Makes the manual's pictures from the sample, in a folder of their own.
+// Takes the manual's screenshots from the sample fleet, in a temporary home folder.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';

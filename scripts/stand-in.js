@@ -1,4 +1,4 @@
-// A zip with the shape of Electron's download, and just what Forge reads or edits in it. It cannot run.
+// Makes a zip with the layout of Electron's download, with only the files that Forge reads or edits. It cannot run.
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
@@ -6,13 +6,13 @@ import electronPackage from 'electron/package.json' with { type: 'json' };
 import { NtExecutable, NtExecutableResource } from 'resedit';
 import { ROOT } from './tools.js';
 
-/** What marks the fuses in the binary, their format and number, and each of them on. */
+/** The fuses as they appear in the binary: a marker, the format, their number, and a 1 for each fuse that is on. */
 const FUSES = `dL7pKGdnNz796PbbjQWNKmHXBZaB9tsX\x01\x09${'1'.repeat(9)}`;
 const PLIST = '<plist version="1.0"><dict><key>CFBundleIconFile</key><string>electron.icns</string></dict></plist>';
 const MAC = 'Electron.app/Contents';
 const ICON_GROUP = 14;
 
-/** The packager edits a Windows program's icon and version, so that must be a real one, with one of each. */
+/** The packager edits the icon and version of a Windows program, so this must be a real program with one of each. */
 function buildExe() {
   const exe = NtExecutable.from(fs.readFileSync(path.join(ROOT, 'node_modules/electron-winstaller/vendor/Setup.exe')));
   const resources = NtExecutableResource.from(exe);

@@ -1,15 +1,15 @@
-// `npm start`: the desktop app where it can run, and else the same app in the browser.
+// `npm start` opens the desktop app if it can run here, and otherwise the same app in the browser.
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import path from 'node:path';
 import { findDesktopProblem, findElectron } from './electron.js';
 import { ensurePackages, ROOT, run, runNode } from './tools.js';
 
-/** Electron that fails this soon never showed a window, as when the system refuses its sandbox. */
+/** If Electron fails this early, it never showed a window. That happens when the system refuses its sandbox. */
 const START_UP_MS = 10_000;
 const args = process.argv.slice(2);
 const isSmoke = args.includes('--smoke');
-// npm runs scripts in the checkout, but a folder is named from where the user stands.
+// npm runs scripts in the checkout, but a folder argument is relative to the user's current folder.
 const cwd = process.env.INIT_CWD ?? process.cwd();
 
 /** @returns {Promise<string | undefined>} why it could not run */

@@ -8,7 +8,7 @@ import { fileURLToPath } from 'node:url';
 export const ROOT = path.dirname(path.dirname(fileURLToPath(import.meta.url)));
 
 /**
- * Runs a program in the checkout, and ends this one if it fails.
+ * Runs a program in the checkout, and exits if it fails.
  * @param {string} program
  * @param {string[]} args
  * @param {NodeJS.ProcessEnv} [env]
@@ -28,7 +28,7 @@ export function run(program, args, env = process.env) {
 export const runNode = (script, ...args) => run(process.execPath, [path.join(ROOT, script), ...args]);
 
 /**
- * Installs the packages, unless those of this very lock file are there.
+ * Installs the packages, unless they are already installed from the same lock file.
  * @returns {void}
  */
 export function ensurePackages() {

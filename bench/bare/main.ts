@@ -1,4 +1,4 @@
-// The keystroke's baseline: Tiptap with the same lines in the same type, and nothing else.
+// The baseline for the keystroke benchmark: plain Tiptap, with the same lines and the same font.
 import '@fontsource-variable/inter/wght.css';
 import { Editor, Node } from '@tiptap/core';
 

@@ -1,4 +1,4 @@
-// The part of OpenClaw's plugin API that is used. Older releases lack what is optional.
+// The part of OpenClaw's plugin API that Steward uses. Older releases do not have the optional members.
 import type { Table } from '../../shared/base/table.ts';
 
 export interface Turn {
@@ -11,7 +11,7 @@ export interface Turn {
   readonly requester?: { readonly senderId?: string };
 }
 
-/** Older releases have only the second way to ask for a heartbeat. */
+/** Older releases have only `requestHeartbeatNow`. */
 export interface Waking {
   enqueueSystemEvent(text: string, options: Table): unknown;
   requestHeartbeat?(options: Table): unknown;

@@ -1,4 +1,4 @@
-// One OpenClaw as the plugin sees it: whose turn an event is of, and the way to `steward hook openclaw`.
+// The running OpenClaw, as the plugin sees it. Finds the workspace for an event, and calls `steward hook openclaw`.
 import { execFile } from 'node:child_process';
 import { Desk } from '../../core/agent/hook/desk.ts';
 import { orNothing } from '../../core/platform/disk/errors.ts';
@@ -9,7 +9,7 @@ import type { TurnFacts } from '../../shared/documents/receipts/session.ts';
 import type { Api, Turn } from './api.ts';
 import { turns } from './remembered.ts';
 
-/** Within the 15 seconds that OpenClaw gives a hook. */
+/** OpenClaw gives a hook 15 seconds. */
 const MOST_MS = 12_000;
 
 export interface Setup {
@@ -20,7 +20,7 @@ export interface Setup {
 const real = (folder: string): string => orNothing(() => realPath(folder)) ?? folder;
 
 export class Gateway {
-  /** Those that `agent connect` has named. */
+  /** The workspaces that `agent connect` added to the plugin's config. */
   readonly workspaces: readonly string[];
 
   constructor(
@@ -44,7 +44,7 @@ export class Gateway {
     return orNothing(() => runtime.agent?.resolveAgentWorkspaceDir?.(config, agentId));
   }
 
-  /** Undefined for an agent of this gateway that is not connected. */
+  /** Returns undefined if the agent is not connected to Steward. */
   workspaceOf({ agentId, sessionKey, workspaceDir }: Turn): string | undefined {
     const own = agentId === undefined ? undefined : this.#folderOf(agentId);
     const folders = [own, workspaceDir ?? turns.get(sessionKey)?.workspaceDir].filter((folder) => folder !== undefined);
@@ -94,7 +94,7 @@ export class Gateway {
     });
   }
 
-  /** For an event that can stop nothing. */
+  /** Only logs a failure. Use it for events that cannot block an action. */
   tell(workspace: string, event: Table): Promise<Table | undefined> {
     return this.callHook(workspace, event).catch((error: unknown) => {
       this.api.logger.warn(`Steward: ${messageOf(error)}`);

@@ -1,5 +1,5 @@
-// Steward's plugin, which runs inside OpenClaw. It only carries events to `steward hook openclaw` and replies back, so
-// that no rule can slow or crash the gateway, and a new deployment needs no restart.
+// Steward's plugin, which runs inside OpenClaw. It only passes events to `steward hook openclaw` and returns the replies.
+// This way no constraint can slow down or crash the gateway, and a new deployment needs no restart.
 import type { Api } from './api.ts';
 import { Gateway, type Setup } from './gateway.ts';
 import { followPrompts } from './prompts.ts';

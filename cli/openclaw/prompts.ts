@@ -1,11 +1,11 @@
-// Adds to a turn's prompt what Steward has for it, and has a receipt taken of the prompt that is sent.
+// Adds Steward's text to a turn's prompt, and records a receipt for the prompt that is sent.
 import type { Table } from '../../shared/base/table.ts';
 import { isPrivate } from '../../shared/documents/receipts/session.ts';
 import type { Turn } from './api.ts';
 import type { Gateway } from './gateway.ts';
 import { compacted, remember, turns } from './remembered.ts';
 
-/** Undefined only if no task needs the agent. */
+/** Returns undefined only if no task needs the agent. */
 async function tasksFor(gateway: Gateway, workspace: string): Promise<string | undefined> {
   const { text } = (await gateway.tell(workspace, { event: 'heartbeat' })) ?? {};
   if (text === null) return undefined;
@@ -19,7 +19,7 @@ async function tasksFor(gateway: Gateway, workspace: string): Promise<string | u
 export function followPrompts(gateway: Gateway): void {
   const { api } = gateway;
 
-  /** It names no message and no history: nothing of the conversation leaves the gateway. */
+  /** Sends no messages and no history, so nothing from the conversation leaves the gateway. */
   const tellOfTurn = (event: string, workspace: string, turn: Turn, more: Table = {}): Promise<Table | undefined> =>
     gateway.tell(workspace, {
       event,

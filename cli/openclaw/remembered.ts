@@ -5,7 +5,7 @@ const MOST_REMEMBERED = 1_000;
 interface Remembered {
   /** By session. */
   readonly turns: Map<string | undefined, { workspaceDir: string | undefined; startedAt: number }>;
-  /** The sessions in which a question found no way to a person. */
+  /** The sessions in which an approval request reached nobody. */
   readonly unanswered: Map<string | undefined, true>;
   /** By tool call. */
   readonly warnings: Map<string | undefined, string>;
@@ -13,7 +13,7 @@ interface Remembered {
   readonly compacted: Map<string | undefined, true>;
 }
 
-/** OpenClaw loads a plugin's code more than once in a process, and sends one tool call's events to different copies. */
+/** Global, because OpenClaw loads a plugin several times in one process, and sends one tool call's events to different copies. */
 const shared = globalThis as { stewardPlugin?: Remembered };
 export const { turns, unanswered, warnings, compacted }: Remembered = (shared.stewardPlugin ??= {
   turns: new Map(),

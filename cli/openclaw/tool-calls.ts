@@ -1,4 +1,4 @@
-// Has each tool call checked, and brings a warning to the model.
+// Checks each tool call, and passes any warning on to the model.
 import { replyToFailure } from '../../core/agent/hook/hook.ts';
 import { orNothing } from '../../core/platform/disk/errors.ts';
 import { sure } from '../../shared/base/errors.ts';
@@ -10,7 +10,7 @@ import { isAtLeast } from '../../shared/runtimes/openclaw/releases.ts';
 import type { Gateway } from './gateway.ts';
 import { remember, unanswered, warnings } from './remembered.ts';
 
-/** The oldest release in which `requireApproval` was seen to hold a tool back. One that does not know it runs the tool. */
+/** The oldest release in which `requireApproval` is known to hold a tool call. A release without it would run the tool. */
 const ASKS_FROM = '2026.9.6';
 
 function withWarning(toolCallId: string, result: Table): Table {
@@ -19,7 +19,7 @@ function withWarning(toolCallId: string, result: Table): Table {
   return { ...result, content: [...listOf(result.content), { type: 'text', text }] };
 }
 
-/** A command that fails is no error to OpenClaw. */
+/** OpenClaw does not report a non-zero exit code as an error. */
 function failureIn(result: unknown): string | undefined {
   const { exitCode, aggregated: output } = tableOf(tableOf(result).details);
   if (typeof exitCode !== 'number' || exitCode === 0) return undefined;
@@ -44,7 +44,7 @@ export function checkToolCalls(gateway: Gateway): void {
         blockReason: 'That is another agent’s memory. Use the Steward tools that bear your own name, if you have them.',
       };
     if (!workspace) return undefined;
-    // A question that finds nobody tells the model only that, and not the rule or how to get approval.
+    // If an approval request reaches nobody, the model is not told which constraint applied, or how to get approval.
     const canAsk = knowsHowToAsk && turn.requester?.senderId !== undefined && !unanswered.has(turn.sessionKey);
     const { warning, requireApproval, ...reply } = await gateway
       .callHook(workspace, {
@@ -78,13 +78,14 @@ export function checkToolCalls(gateway: Gateway): void {
     if (workspace) await gateway.tell(workspace, { toolName, params, error, session_id: turn.sessionKey });
   });
 
-  // Only under the gateway, and only for tools with small results: OpenClaw discards a large one that passes middleware.
+  // Middleware runs only under the gateway. It is limited to tools with small results, because OpenClaw discards a large
+  // result that passes through middleware.
   api.registerAgentToolResultMiddleware?.(
     ({ toolCallId, result }) => (warnings.has(toolCallId) ? { result: withWarning(toolCallId, result) } : undefined),
     { runtimes: ['openclaw'], matcher: ['exec', 'write', 'edit', 'apply_patch'] },
   );
 
-  // Otherwise it goes into the session's history, where the model reads it at its next turn.
+  // In all other cases the warning goes into the session's history, where the model reads it on its next turn.
   api.on('tool_result_persist', ({ toolCallId, message }) =>
     warnings.has(String(toolCallId)) ? { message: withWarning(String(toolCallId), tableOf(message)) } : undefined,
   );

@@ -1,5 +1,5 @@
-// Wakes an agent for a new task or an answer. OpenClaw's own heartbeat may be half an hour off, and is skipped
-// altogether while its checklist is empty.
+// Wakes an agent when it has a new task or an answer. OpenClaw's own heartbeat may be half an hour away, and is
+// skipped while its checklist is empty.
 import { orNothing } from '../../core/platform/disk/errors.ts';
 import { listOf } from '../../shared/base/table.ts';
 import type { Service } from './api.ts';
@@ -15,7 +15,7 @@ function wakeIfDue(gateway: Gateway, workspace: string): void {
   for (const agentId of gateway.agentsIn(workspace)) {
     const target = { agentId, sessionKey: `agent:${agentId}:${gateway.mainKey}` };
     system.enqueueSystemEvent('Your steward has sent you a task, or an answer.', target);
-    // Only a hook's wake gets past an empty checklist.
+    // With an empty checklist, OpenClaw runs a heartbeat only if its source is a hook.
     (system.requestHeartbeat ?? system.requestHeartbeatNow)?.({
       ...target,
       source: 'hook',
