@@ -9,7 +9,7 @@ export interface Alignment {
   /** For each line of the first text, its index in the second, or -1. */
   readonly to: readonly number[];
   readonly from: readonly number[];
-  /** The lines of the first text that changed place. */
+  /** The lines of the first text that moved. */
   readonly moved: ReadonlySet<number>;
 }
 

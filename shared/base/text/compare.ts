@@ -2,7 +2,7 @@ import { sure } from '../errors.ts';
 import { groupBy } from '../group-by.ts';
 import { memoised, oncePer } from '../memoize.ts';
 import { heaviestRun, type Alignment, type Pair } from './align.ts';
-import { childrenIn, copiesIn, Matcher, MAX_PHRASE_LENGTH } from './match.ts';
+import { childrenIn, copiesIn, getChildren, Matcher, MAX_PHRASE_LENGTH } from './match.ts';
 import { fieldName, isNested, needsOwner, sizeOf, type Doc, type Unit } from './units.ts';
 import { likeness, wordsOf } from './words.ts';
 
@@ -123,7 +123,7 @@ function overSameLines(matcher: Matcher, removed: readonly Stray[], added: reado
   /** Finds the unit in the other text that owns at least half of this unit's remaining children. */
   const heirIn = (doc: Doc, other: Doc, partners: readonly number[]): ((unit: Unit) => Unit | undefined) =>
     memoised((unit) => {
-      const kept = (childrenIn(doc).get(unit) ?? []).flatMap(
+      const kept = getChildren(doc, unit).flatMap(
         (child) => other.units[sure(partners[child.index])] ?? distinctCopy(child, doc, other) ?? [],
       );
       if (unit.kind === 'item' && sizeOf(kept) < TELLING_LENGTH) return undefined;
@@ -131,7 +131,7 @@ function overSameLines(matcher: Matcher, removed: readonly Stray[], added: reado
         [...groupBy(kept, ({ owner }) => owner)].find(
           ([owner, lines]) => strays.has(owner) && lines.length * 2 >= kept.length,
         ) ?? [];
-      const sections = [childrenIn(doc).get(unit) ?? [], childrenIn(other).get(heir) ?? []] as const;
+      const sections = [getChildren(doc, unit), getChildren(other, heir)] as const;
       return unit.level && own.length === 1 && shareOnlyAPhrase(sure(own[0]), ...sections) ? undefined : heir;
     });
   const [heirOf, sourceOf] = [heirIn(before, after, to), heirIn(after, before, from)];
@@ -153,14 +153,10 @@ function overRepeatedLines(
     ({ place }) => place,
   );
   return added.flatMap((next): StrayPair[] => {
-    const lines = childrenIn(after).get(next.unit) ?? [];
+    const lines = getChildren(after, next.unit);
     const candidates = (next.unit.level ? headings.get(next.place) : undefined) ?? [];
     const at = candidates.findIndex(({ unit }) => {
-      const had = new Set(
-        childrenIn(before)
-          .get(unit)
-          ?.map(({ text }) => text),
-      );
+      const had = new Set(getChildren(before, unit).map(({ text }) => text));
       return lines.every((line) => had.has(line.text) && !needsOwner(line));
     });
     return at === -1 ? [] : candidates.splice(at, 1).map((old) => [old, next]);

@@ -6,6 +6,7 @@ import { align, type Alignment, type Pair } from './align.ts';
 import { isNested, needsOwner, type Doc, type Unit } from './units.ts';
 
 export const childrenIn = oncePer((doc: Doc) => groupBy(doc.units, (unit) => unit.owner));
+export const getChildren = (doc: Doc, owner: Unit | undefined): Unit[] => childrenIn(doc).get(owner) ?? [];
 export const copiesIn = oncePer((doc: Doc) => groupBy(doc.units, (unit) => unit.text));
 
 /** If a line has more copies than this, they are matched by order alone. */
@@ -114,8 +115,7 @@ export class Matcher {
     const [children, copies] = [childrenIn(this.before).get(old), copiesIn(this.after).get(old.text) ?? []];
     if (!children || this.to[old.index] !== -1 || copies.length > MAX_COPIES) return undefined;
     const texts = new Set(children.map(({ text }) => text));
-    const shared = (next: Unit): number =>
-      (childrenIn(this.after).get(next) ?? []).filter(({ text }) => texts.has(text)).length;
+    const shared = (next: Unit): number => getChildren(this.after, next).filter(({ text }) => texts.has(text)).length;
     const isInPlace = (next: Unit): number => Number(this.#flat.to[old.index] === next.index);
     return copies
       .filter((next) => next.owner === nextOwner && this.#areFree(old, next) && shared(next) > 0)
@@ -137,7 +137,7 @@ export class Matcher {
       if (!this.#flat.moved.has(old.index)) take(old, this.after.units[sure(this.#flat.to[old.index])]);
     const left = olds.filter((old) => this.to[old.index] === -1);
     if (left.length > 0) {
-      const free = (childrenIn(this.after).get(nextOwner) ?? []).filter((next) => this.from[next.index] === -1);
+      const free = getChildren(this.after, nextOwner).filter((next) => this.from[next.index] === -1);
       const spare = groupBy(free.toReversed(), (next) => next.text);
       for (const old of left) take(old, spare.get(old.text)?.pop());
     }

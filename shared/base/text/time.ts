@@ -13,9 +13,7 @@ const UNITS: readonly (readonly [name: RegExp, ms: number])[] = [
   [/^(?:w|weeks?)$/, 7 * DAY_MS],
 ];
 
-/**
- * Converts `2h` or `1.5 days` to milliseconds. Returns undefined for anything else, including a number with no unit.
- */
+/** Converts `2h` or `1.5 days` to milliseconds. Undefined for anything else, including a bare number. */
 export function durationOf(text: string): number | undefined {
   const [, amount, unit = ''] = /^(\d{1,9}(?:\.\d+)?) ?([a-z]+)$/.exec(text.trim().toLowerCase()) ?? [];
   const found = UNITS.find(([name]) => name.test(unit));
@@ -43,3 +41,11 @@ export const localMinute = (time: Date): string =>
     : new Date(time.getTime() - time.getTimezoneOffset() * MINUTE_MS).toISOString().slice(0, 16).replace('T', ' ');
 
 export const localDay = (time: Date): string => localMinute(time).slice(0, 10);
+
+const LONGEST_MS = 30 * MINUTE_MS;
+
+/** Doubles with each failure in a row, up to 30 minutes. `chance` (0 to 1) keeps machines from all retrying at once. */
+export const pauseAfter = (failures: number, intervalMs: number, chance: number): number =>
+  failures === 0
+    ? intervalMs
+    : Math.max(intervalMs, Math.min(LONGEST_MS, intervalMs * 2 ** failures) * (0.75 + chance / 4));

@@ -10,9 +10,7 @@ import type { Merge, Row } from '../../sync/merge/rows.ts';
 export const KEEPS = ['earlier', 'current', 'both'] as const;
 export type Keep = (typeof KEEPS)[number];
 
-/**
- * A line or a whole file that the edit changed, and that has changed again since. Null means that it does not exist.
- */
+/** A line or file that the edit changed, and that has changed again since. Null means that it does not exist. */
 export interface Conflict {
   readonly id: string;
   readonly path: string;

@@ -40,8 +40,7 @@ export function blocksOf(items: readonly Item[]): Map<Item, Appraised['block']> 
     [...groupBy(items, (item) => item.layer)].flatMap(([layer, own]) =>
       runsIn(layer, own).flatMap((run) => {
         const members = [...run.items];
-        // The id covers exactly these entries, so a script cannot decide on an entry that arrived after it read the
-        // inbox.
+        // The id covers exactly these entries, so a script cannot decide on one that it has not seen.
         const id = shortHash(members.map(({ change }) => change.id));
         const block = { id, title: headingTitle(run.title) || layer.path };
         return members.map((item): [Item, Appraised['block']] => [item, block]);

@@ -1,4 +1,3 @@
-// Deciding many changes at once.
 import { plainName } from '../../runtimes/common/boot/host.ts';
 import type { Appraised } from '../../sync/steward/change.ts';
 import type { Flag } from '../../sync/steward/flag.ts';

@@ -10,7 +10,7 @@ import { take, type Lead } from '../../sync/merge/layout.ts';
 import type { FileMerge } from '../../sync/merge/merge-files.ts';
 import { patchOf, replay, type Patch } from '../../sync/merge/patch.ts';
 import { rebase } from '../../sync/merge/rebase.ts';
-import type { Merge, Row } from '../../sync/merge/rows.ts';
+import { getChangedUnit, type Merge, type Row } from '../../sync/merge/rows.ts';
 import { verdictOnFile, verdictsOn, withHoldId, type Verdict } from '../../sync/merge/verdicts.ts';
 import { NO_EFFECTS, withEffects, type Effects } from '../../sync/steward/decision.ts';
 import { Groups } from '../../sync/steward/groups.ts';
@@ -69,19 +69,13 @@ function acceptedText(layer: Layer, items: readonly Item[]): string | undefined 
 
 export function verdictsOnRows(path: string, { base, work }: Merge, rows: readonly Row[]): Verdict[] {
   const added = rows.flatMap((row) => (row.change === 'add' ? sure(row.work) : []));
+  const approved = rows.filter((row) => row.approved);
   const old = (kind: 'remove' | 'move'): Verdict[] =>
-    verdictsOn(
-      path,
-      kind,
-      base,
-      rows.flatMap((row) => (row.change === kind && row.approved ? sure(row.base) : [])),
-    );
+    verdictsOn(path, kind, base, approved.filter((row) => row.change === kind).map(getChangedUnit));
   return [...verdictsOn(path, 'add', work, added), ...old('remove'), ...old('move')];
 }
 
-/**
- * If the agent reworded a line before a wipe, the reworded line comes back undecided, and the approved one does not.
- */
+/** If the agent reworded a line before a wipe, only the reworded line comes back, as an undecided change. */
 function rowsToTakeBack({ base }: Merge, items: readonly Item[]): Row[] {
   const reworded = new Set(
     items.flatMap(({ wipes = [] }) =>

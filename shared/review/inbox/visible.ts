@@ -1,4 +1,3 @@
-// Makes hidden characters visible.
 import { hiddenIn } from '../../documents/flags/hidden.ts';
 
 /** Characters with no width, and long runs of spaces. */

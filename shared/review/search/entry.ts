@@ -49,9 +49,7 @@ type Bare = Pick<Entry, 'heading' | 'text' | 'line'>;
 
 export const hasWords = (text: string): boolean => /[\p{L}\p{N}]/u.test(text);
 
-/**
- * Splits a long paragraph into several entries, at a line break or a space, so a result shows the part that matched.
- */
+/** Splits a long paragraph at line breaks or spaces, so that a result shows the part that matched. */
 const PIECE = /[^]{1,2400}$|[^]{600,1500}\n|[^]{600,1500}\s|[^]{1,1500}/gu;
 const piecesOf = (text: string): string[] =>
   text.length <= 2_400 ? [text] : (text.match(PIECE) ?? []).map((piece) => piece.trim());

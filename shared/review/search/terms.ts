@@ -1,4 +1,3 @@
-// Turns text into search terms.
 import { stemmer } from 'stemmer';
 import { levelled } from '../../documents/flags/gist.ts';
 import { GROUPS, IRREGULAR } from './thesaurus.ts';

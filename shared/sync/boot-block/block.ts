@@ -70,9 +70,7 @@ export function ruleLine({ title, severity, reason }: Rule, withReason: boolean)
   return withReason && reason ? `- ${rule}: ${squeeze(reason)}` : `- ${rule}`;
 }
 
-/**
- * No runtime loads the constraints or shared files by itself, so this text goes into the one file that always loads.
- */
+/** No runtime loads constraints or shared files by itself, so this goes into the one file that always loads. */
 export function composeBlock({ agent, shared, modes, fileLimit, folder = '' }: BlockRequest): BootBlock {
   const rules = parseConstraints(shared[CONSTRAINTS] ?? '').filter((rule) => appliesTo(rule, agent));
   const files = Object.entries(shared)
@@ -80,11 +78,7 @@ export function composeBlock({ agent, shared, modes, fileLimit, folder = '' }: B
     .toSorted(([a], [b]) => rankOf(b) - rankOf(a) || (a < b ? -1 : 1))
     .map(([path, text]): { path: string; body: string; carried: Carried } => {
       const body = bodyOf(text);
-      return {
-        path,
-        body,
-        carried: saysSomething(body) ? modeOf(path, modes) : 'empty',
-      };
+      return { path, body, carried: saysSomething(body) ? modeOf(path, modes) : 'empty' };
     });
   let withReasons = true;
   let shown = rules.length;

@@ -1,6 +1,5 @@
-// Edits to steward.yaml.
 import { isMap, isNode, isScalar, isSeq, visit, type Document } from 'yaml';
-import { z } from 'zod';
+import { listOf } from '../../base/table.ts';
 import { endingIn, splitBom } from '../../base/text/lines.ts';
 import { readConfig } from './config.ts';
 
@@ -46,14 +45,7 @@ export const withItem = (
   withEdit(source, path, (document) => {
     const found = document.getIn(path, true);
     // If the list is an alias, another agent may share it, so edit a copy.
-    const list = isSeq(found)
-      ? found
-      : document.createNode(
-          z
-            .array(z.unknown())
-            .catch([])
-            .parse(isNode(found) && found.toJS(document)),
-        );
+    const list = isSeq(found) ? found : document.createNode(listOf(isNode(found) && found.toJS(document)));
     if (!isSeq(list)) return;
     const old = list.items[index];
     const comments = isNode(old) ? { comment: old.comment, commentBefore: old.commentBefore } : {};

@@ -40,9 +40,7 @@ export const POLICY_WORDS: Record<Policy, { readonly label: string; readonly mea
   },
 };
 
-/**
- * Whether the steward has excluded a file from an agent's search. A folder covers its contents, and case is ignored.
- */
+/** Whether a file is excluded from an agent's search. A folder covers its contents, and case is ignored. */
 export function leftOutBy(globs: readonly string[] = []): (name: string) => boolean {
   const matches = picomatch(
     globs.flatMap((glob) => [glob, `${glob.replace(/\/$/, '')}/**`]),

@@ -43,9 +43,7 @@ function unitsNamed(doc: Doc, { text, under, within }: ReleasedVerdict): Unit[] 
   return named.filter((unit) => (under === undefined || isUnder(unit)) && (within === undefined || isWithin(unit)));
 }
 
-/**
- * The callback returns the texts that a rejection refers to: the agent's base, and the agent's edited version of it.
- */
+/** The callback returns the texts that a rejection refers to: the agent's base, and its edited version. */
 export function upgraded(
   verdicts: readonly StoredVerdict[],
   sidesOf: (verdict: ReleasedVerdict) => readonly [base: string | undefined, work: string | undefined],

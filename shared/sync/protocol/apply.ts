@@ -71,9 +71,7 @@ export function apply(workspace: Workspace, deployment: Deployment): Workspace {
   };
 }
 
-/**
- * The newest deployment, adapted for a machine that joins: its base is the imported files, and it has no rejections.
- */
+/** Adapts a deployment for a machine that joins: its base is the imported files, and it has no rejections. */
 export const asJoining = (deployment: Deployment): Deployment => ({
   ...deployment,
   base: deployment.imported,

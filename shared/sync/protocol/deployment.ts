@@ -28,9 +28,7 @@ export const deploymentSchema = z.object({
   unsearched: z.array(z.string()).optional(),
   /** Which of the approved files all agents get. */
   shared: z.array(z.string()).optional(),
-  /**
-   * Hashes of all facts ever rejected for this agent. The text is not sent, so that it does not return to the agent.
-   */
+  /** All facts ever rejected for this agent. Only hashes are sent, so that the text does not return to it. */
   rejected: z.array(z.object({ fact: z.string(), time: z.string(), reason: z.string().optional() })).optional(),
   evals: z.array(evalSchema).optional(),
   /** The other agents on its remote, whose status it may read, and the keys of their trusted machines. */

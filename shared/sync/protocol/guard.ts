@@ -1,5 +1,4 @@
-// A runtime may permanently drop a guarded file if anyone but the agent edits it. So the agent is asked to make the
-// edit.
+// A runtime may permanently drop a guarded file if anyone but the agent edits it, so the agent is asked to edit it.
 import { alike, sameLinesInAnyOrder } from '../../base/text/units.ts';
 import { profileFor } from '../../runtimes/runtimes.ts';
 import type { MemoryMode } from '../fleet/config.ts';

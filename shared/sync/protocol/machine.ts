@@ -1,5 +1,4 @@
-// One sync round on an agent's machine, without the I/O: import the agent's edits, apply deployments, and plan the
-// disk.
+// One sync round on a machine, without the I/O: import the agent's edits, apply deployments, and plan the disk.
 import { editsBetween, pathsOf, pickFiles, withEdits, type Edits, type Files } from '../../base/paths/paths.ts';
 import { alike, sameLines } from '../../base/text/units.ts';
 import { profileFor } from '../../runtimes/runtimes.ts';

@@ -9,9 +9,7 @@ export interface Restored extends Snapshot {
   readonly missed?: readonly Files[];
 }
 
-/**
- * The `newest` snapshot, combined with the disk of the `backup`. `between` are the first snapshots after the backup.
- */
+/** The `newest` snapshot with the disk of the `backup`. `between` are the first snapshots after the backup. */
 export function restoredTo(
   backup: Snapshot,
   between: readonly Snapshot[],

@@ -100,9 +100,7 @@ export class Groups {
     return row.change !== 'move' && !row.held && this.#sectionUnder(row).some((unit) => this.#changed.has(unit));
   }
 
-  /**
-   * Adds headings to the rows: a new heading comes with the first line under it, and a removed one goes with the last.
-   */
+  /** Adds headings: a new one comes with the first line under it, and a removed one goes with the last. */
   withHeadings(rows: readonly Row[]): Set<Row> {
     const chosen = new Set(rows);
     const headings = new Set(rows.flatMap((row) => headingsOver(getChangedUnit(row))));

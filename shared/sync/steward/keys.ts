@@ -1,5 +1,4 @@
-// A change's id covers its whole text, which two computers may have seen at different times. Keys identify single
-// lines.
+// A change's id covers its whole text, which two computers may see at different times. Keys identify single lines.
 import { sure } from '../../base/errors.ts';
 import { shortHash } from '../../base/text/hash.ts';
 import { copiesIn } from '../../base/text/match.ts';

@@ -4,9 +4,7 @@ import { shortHash } from '../../base/text/hash.ts';
 /** What has changed since its last report. */
 export type Unheard = 'key' | 'remote';
 
-/**
- * The fleet's key and the remote that a machine syncs with. They are hashed, so that its report contains no address.
- */
+/** Hashes the fleet's key and the remote that a machine syncs with, so that its report contains no address. */
 export const joinedWith = (stewardKey: string, remote: string): Record<Unheard, string> => ({
   key: shortHash(stewardKey),
   remote: shortHash(remote),
