@@ -1,6 +1,6 @@
 // Parses steward.yaml as YAML, with limits on the cost of parsing, and a line number in each error.
 import { Composer, CST, isCollection, isMap, isNode, isScalar, isSeq, Lexer, Parser, visit, type Document } from 'yaml';
-import { messageOf, StewardError, sure, type Problem } from '../../base/errors.ts';
+import { messageOf, StewardError, sure } from '../../base/errors.ts';
 import { LIMITS } from '../../base/limits.ts';
 import { CONFIG_FILE } from '../../base/paths/fleet-layout.ts';
 import { lineAt, splitBom } from '../../base/text/lines.ts';
@@ -13,9 +13,6 @@ export const brokenAt = (settingsLine: number, cause: string): StewardError =>
     next: `Mend that line of ${CONFIG_FILE} and try again. Nothing was changed.`,
     settingsLine,
   });
-
-/** The line of steward.yaml that a problem is about, if it is about one. */
-export const brokenLineOf = ({ settingsLine }: Problem): number | undefined => settingsLine;
 
 /** The offset of the deepest key of `path` that exists in the document. */
 export function offsetOf(document: Document, path: readonly PropertyKey[]): number {
