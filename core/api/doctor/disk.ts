@@ -6,13 +6,13 @@ import { fault, ok, warning, type Finding } from './finding.ts';
 
 const PROBE_BYTES = 64 * 1024;
 
-/** A fetch stores what it gets, so on a disk that takes no writes its failure says nothing of the remote. */
+/** A fetch writes to disk, so when the disk is not writable, a failed fetch says nothing about the remote. */
 export const REMOTE_UNCHECKED = warning('Remote', 'It cannot be checked until the disk can be written to.');
 
 const full = (folder: string): Finding =>
   fault('Disk', { message: `The disk that holds ${folder} is full.`, next: 'Free some space on it.' });
 
-/** Tries a write, since a quota or a lack of inodes does not show as a lack of space. Only for Steward's own folders. */
+/** Tries a write, because a quota or a lack of inodes does not show as a lack of space. Use it only on Steward's own folders. */
 export function diskFinding(folder: string): Finding {
   const probe = path.join(folder, temporaryName());
   try {
@@ -25,7 +25,7 @@ export function diskFinding(folder: string): Finding {
   }
 }
 
-/** For a workspace, in which nothing may be written just to try. */
+/** For a workspace, where Steward must not write a test file. */
 export function spaceFindings(folder: string): Finding[] {
   const space = orNothing(() => fs.statfsSync(folder));
   // Some network and virtual file systems report no size at all.

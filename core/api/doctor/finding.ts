@@ -3,15 +3,15 @@ import type { Action } from '../../../shared/monitoring/alerts/alert.ts';
 import { explain } from '../../platform/disk/errors.ts';
 
 export interface Finding {
-  /** What was looked at, such as "Remote". */
+  /** What was checked, such as "Remote". */
   readonly check: string;
   readonly agent?: string | undefined;
-  /** A `warning` fails nothing. */
+  /** A `warning` does not make the command fail. */
   readonly verdict: 'ok' | 'warning' | 'fault';
   readonly message: string;
-  /** The cure. */
+  /** How to fix it. */
   readonly next?: string | undefined;
-  /** The same cure as a step in the app, which then leaves `next` out. */
+  /** The same fix as a button in the app, shown instead of `next`. */
   readonly action?: Action | undefined;
 }
 
@@ -31,7 +31,7 @@ export const warning = (check: string, message: string, next?: string): Finding 
 
 export const curedBy = (action: Action | undefined, finding: Finding): Finding => ({ ...finding, action });
 
-/** What a check throws is its finding, and stops no other. */
+/** Turns a thrown error into a finding, so that the other checks still run. */
 export async function checking(check: string, work: () => Promise<Finding | readonly Finding[]>): Promise<Finding[]> {
   try {
     return [await work()].flat();

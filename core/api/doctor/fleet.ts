@@ -1,4 +1,4 @@
-// The checks on the steward's computer. They change nothing but for fetching objects.
+// The checks on the steward's computer. They fetch git objects, and change nothing else.
 import fs from 'node:fs';
 import { secretNote } from '../../../shared/documents/secrets/secret.ts';
 import { thresholdsOf } from '../../../shared/sync/fleet/thresholds.ts';
@@ -44,7 +44,7 @@ async function linkedFindings(context: Context, folder: string): Promise<Finding
         }),
       ),
     ];
-  // It syncs only while Steward is open, so its silence means nothing.
+  // A linked folder syncs only while Steward is open, so a long time without a sync is normal.
   return (await examineWorkspace(context, folder)).filter(
     ({ check, verdict }) => check !== 'Sign of life' && (verdict !== 'ok' || check === 'Workspace'),
   );
@@ -70,7 +70,7 @@ async function agentFindings(
   const distrust = await distrustOf(fleet, name);
   if (distrust) return [curedBy(distrust.newMachine ? { kind: 'trust' } : undefined, fault('Machine', distrust))];
 
-  // The remote may have heard from it since the last pull.
+  // The machine may have pushed a snapshot since the last pull.
   const tips = address && !fetched?.unreachable.has(address) ? fetched?.tips : undefined;
   const tip = tips?.get(agentBranch(name));
   if (tips && !tip && reported)

@@ -1,4 +1,4 @@
-// What a machine's snapshot shows, wherever it is read.
+// The checks of a machine's snapshot. They run both on the machine and on the steward's computer.
 import { ageOf, ago } from '../../../shared/base/text/time.ts';
 import { withheldNote } from '../../../shared/documents/secrets/secret.ts';
 import { runtimeFaults } from '../../../shared/monitoring/alerts/runtime.ts';
@@ -9,7 +9,7 @@ import { thresholdsOf } from '../../../shared/sync/fleet/thresholds.ts';
 import { SILENT_CURE, type Snapshot } from '../../../shared/sync/protocol/snapshot.ts';
 import { curedBy, fault, ok, warning, type Finding } from './finding.ts';
 
-/** `silent` is the fleet's own threshold, which a machine does not know. */
+/** `silent` is the fleet's threshold for the time without a sync. A machine does not know it, and uses the default. */
 export function snapshotFindings(
   snapshot: Snapshot,
   time: string,

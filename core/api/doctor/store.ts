@@ -3,7 +3,7 @@ import { parseCommit, parseTree, type Oid } from '../../platform/git/formats.ts'
 import { Objects } from '../../platform/git/objects.ts';
 import { isomorphicGit, type Store } from '../../platform/git/store.ts';
 
-/** Reads every object of each branch's newest commit from the disk itself, past all caches. `git fsck` does the whole history. */
+/** Reads every object of each branch's newest commit from disk, bypassing all caches. `git fsck` checks the whole history. */
 export async function checkStore(store: Store, cure: string): Promise<void> {
   const objects = new Objects(store.gitdir);
   const seen = new Set<Oid>();

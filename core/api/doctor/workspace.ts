@@ -1,4 +1,4 @@
-// The checks on an agent's machine. They change nothing but for fetching objects.
+// The checks on an agent's machine. They fetch git objects, and change nothing else.
 import fs from 'node:fs';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { pathsOf } from '../../../shared/base/paths/paths.ts';
@@ -107,7 +107,7 @@ function serviceFinding(membership: Membership): Finding {
     : ok('Service', `${installed.file} is installed.`);
 }
 
-/** A config can have been changed since the last sync. */
+/** The runtime's config may have changed since the last sync. */
 async function withHookAsItIs(
   context: Context,
   membership: Membership,

@@ -18,10 +18,10 @@ async function recordRetrieval(
 ): Promise<void> {
   const { given, context, library } = conversation;
   const entries: Cited[] = [];
-  // Masked whole, before it is cut short. An id that was made from a secret could give that away.
+  // Mask secrets before the text is shortened, and compute the id afterwards: an id made from a secret could reveal it.
   for (const entry of await withoutSecrets(found)) entries.push(citedOf({ ...entry, id: idOf(entry) }));
   await library.membership.ledger.appendWhenPossible(context.now(), { kind: 'retrieval', tool: name, query, entries });
-  // The best last, since a decision that names no evidence is taken to rest on the last few.
+  // Store the best result last, because a decision that names no evidence is assumed to be based on the last few.
   for (const [at, cited] of [...entries.entries()].toReversed()) {
     const id = found[at]?.id ?? '';
     given.delete(id);
@@ -59,7 +59,7 @@ const briefing = tool(
   async (conversation, { task: given, budget, session: kind }) => {
     const { library, context } = conversation;
     const { constraints } = await library.synced();
-    // For the failures that the hook has noted since the last entry.
+    // This adds the failures that the hook has recorded since the last ledger entry.
     await library.membership.ledger.appendWhenPossible(context.now());
     const work = kind === 'private' ? library.work : workIn([]);
     const { text, entries } = briefingFor(given, budget, {

@@ -1,4 +1,4 @@
-// The tool with which an agent keeps a fact.
+// The tool with which an agent saves a fact.
 import { z } from 'zod';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { appended } from '../../../shared/base/text/markdown.ts';
@@ -11,7 +11,7 @@ import { checkWritable, placeIn, readText } from '../../platform/disk/folder.ts'
 import { secretsIn } from '../../platform/secrets/scan.ts';
 import { session, tool, words } from './tool.ts';
 
-/** No runtime loads or guards a file of this name, and at a workspace's top it is reviewed, where memory/ is only logged. */
+/** No runtime loads or guards a file with this name. It is at the top of the workspace, because edits in memory/ are logged, not reviewed. */
 const REMEMBERED = 'remembered.md';
 
 export const remember = tool(
@@ -46,7 +46,7 @@ export const remember = tool(
         (entry) => factOf(entry.text) === factOf(line),
       );
       const rejection = rejected.get(factOf(line));
-      // A group is not told what private memory holds, or why the steward turned something down.
+      // A group session must not learn what is in private memory, or why the steward rejected something.
       if (kind !== 'private' && (twin ?? rejection)) return 'There is no need to note that.';
       if (twin?.status === 'approved') return `That is known already, in ${twin.path}: ${twin.text}`;
       if (twin) return `That is noted already, in ${twin.path}, and waits for review: ${twin.text}`;
@@ -57,7 +57,7 @@ export const remember = tool(
       const after = appended(before || '# Remembered\n', [`- ${line}`]);
       checkWritable(...locate(places, name), after);
       appendWhole(file, after.slice(before.length));
-      // The same words in another order can be a correction, so that is noted all the same.
+      // The same words in another order can be a correction, so a similar fact is still saved.
       const like =
         kind === 'private' &&
         new Kin(near.map((entry) => ({ ...entry, text: withoutNote(entry.text) }))).duplicateOf(text);

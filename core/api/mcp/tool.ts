@@ -1,15 +1,15 @@
-// What an MCP tool is. Each answers in words alone: given data too, a runtime shows the model one or both, and no
-// budget would hold.
+// The shape of an MCP tool. Tools answer with text only. If they also returned structured data, a runtime might show
+// the model either or both, and the answer could exceed its size budget.
 import { z } from 'zod';
 import type { Cited, LedgerEvent } from '../../../shared/documents/ledger/event.ts';
 import { Library } from '../../agent/memory/library.ts';
 import type { Context } from '../../platform/context.ts';
 
-/** One server's, and so mostly one conversation's. */
+/** The state of one MCP server, which usually serves one conversation. */
 export interface Conversation {
   readonly context: Context;
   readonly library: Library;
-  /** The entries that it was given, by id, the latest last. */
+  /** The entries that searches and briefings have returned, by id, newest last. */
   readonly given: Map<string, { readonly cited: Cited; readonly time: number }>;
 }
 
@@ -34,7 +34,7 @@ export const words = (most: number, what: string): z.ZodString =>
 export const list = (what: string): z.ZodDefault<z.ZodArray<z.ZodString>> =>
   z.array(z.string().trim().max(500)).max(20).default([]).describe(what);
 
-/** A runtime that knows the session's kind sets it. It can only narrow what is told. */
+/** A runtime that knows the session kind sets this argument. It can only restrict the answer. */
 export const session = z
   .enum(['private', 'group'])
   .default('private')

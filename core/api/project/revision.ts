@@ -26,11 +26,11 @@ function fleetPaths(root: string): string[] {
   ];
 }
 
-/** Changes whenever something on disk does that the app shows. It only says when to look again: saves compare content. */
+/** A hash that changes whenever a file that the app shows changes. It only triggers a reload: saves compare content. */
 export function revisionOf(context: Context, choice: ProjectChoice): string {
   const { root } = choice;
   const hash = createHash('sha1');
-  // A coding agent also boots from hidden folders and from the home folder, and only its profile knows which files.
+  // A coding agent also loads files from hidden folders and the home folder, and only its profile knows which.
   if (!isFleet(root) && isForCode(context, choice))
     hash.update(JSON.stringify(folderMembers(context, choice, markdownIn(root))));
   for (const file of isFleet(root) ? fleetPaths(root) : [...markdownIn(root), '../openclaw.json']) {

@@ -1,4 +1,4 @@
-// All that the app shows of an open folder or fleet, in one answer.
+// Everything that the app shows about an open folder or fleet, in one reply.
 import { agentFolder, CONFIG_FILE, CONSTRAINTS_FILE, isCurated } from '../../../shared/base/paths/fleet-layout.ts';
 import { editsBetween } from '../../../shared/base/paths/paths.ts';
 import { byAgent, byName } from '../../../shared/base/text/order.ts';
@@ -48,7 +48,7 @@ export interface FleetView extends Common {
   readonly blockModes: Fleet['blockModes'];
   /** The names of its custom profiles. */
   readonly profiles: readonly string[];
-  /** The text of constraints.md, and what becomes of an action whose check breaks. */
+  /** The text of constraints.md. `onFailure` says what happens to an action if its check fails. */
   readonly constraints: string;
   readonly onFailure: (typeof ON_FAILURE)[number];
   readonly pulledAt?: string;
@@ -59,7 +59,7 @@ export interface FleetView extends Common {
   readonly thresholds: Omit<AlertSettings, 'webhook'>;
   /** Whether this computer can sign deployments. */
   readonly hasKey: boolean;
-  /** `agents` have had no deployment yet, and all that they are to get counts as no edit. */
+  /** `agents` counts the agents that have never had a deployment. Their files are not counted in `edits`. */
   readonly undeployed: { readonly agents: number; readonly edits: number; readonly decisions: number };
 }
 
@@ -77,7 +77,7 @@ export function folderView(context: Context, choice: ProjectChoice): FolderView 
   };
 }
 
-/** The fleet's files that the steward has edited since this agent's last deployment. Accepted changes are in its base too. */
+/** The fleet's files that the steward has edited since this agent's last deployment. Accepted changes do not count: they are in the base too. */
 function editedFor(fleet: Fleet, { standing, last }: Agent): string[] {
   const { deployment, rendering } = unsentFor(standing, fleet);
   const edited = Object.keys(editsBetween(deployment.base, deployment.approved));

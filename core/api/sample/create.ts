@@ -1,4 +1,4 @@
-// The sample goes through the same steps as a real fleet, so nothing in it is staged for show.
+// The sample is built with the same steps as a real fleet, so everything that it shows is real.
 import fs from 'node:fs';
 import path from 'node:path';
 import { StewardError, sure } from '../../../shared/base/errors.ts';
@@ -37,7 +37,7 @@ const FILES: Files = filesUnder(
 );
 const REMOTE = 'remote.git';
 
-/** The fleet is set up this long ago, so that its agents have a past. */
+/** The fleet is created this long ago, so that its agents have a history. */
 const AGE_HOURS = 7 * 24;
 
 const hoursAgo = (context: Context, hours: number): Context => ({

@@ -1,4 +1,4 @@
-// What the sample's agents are, and what they wrote overnight.
+// The sample's agents, and what they did overnight.
 import { idOf } from '../../../shared/review/search/entry.ts';
 import type { TOOLS } from '../mcp/tools.ts';
 import { weekOf } from './watching.ts';
@@ -6,14 +6,14 @@ import { weekOf } from './watching.ts';
 export interface SampleAgent {
   readonly name: string;
   readonly runtime: string;
-  /** Its openclaw.json's `agents.defaults`. */
+  /** `agents.defaults` in its openclaw.json. */
   readonly limits: Readonly<Record<string, number>>;
   readonly pins?: readonly object[];
-  /** The tool calls that it made, each as its name and its arguments. */
+  /** The calls that it made to its runtime's tools. */
   readonly calls: readonly (readonly [tool: string, params: object])[];
-  /** Its calls of Steward's own tools, each with how many hours ago it was made. */
+  /** The calls that it made to Steward's MCP tools, and how many hours ago. */
   readonly work: readonly (readonly [hours: number, tool: keyof typeof TOOLS, input: object])[];
-  /** By file, what the agent does to its text. */
+  /** The agent's edits, by file. */
   readonly overnight: Readonly<Record<string, (text: string) => string>>;
 }
 

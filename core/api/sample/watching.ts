@@ -1,9 +1,9 @@
-// The sample's evals and status reports. Its machines have no runtime, so small scripts stand in for the user's own commands.
+// The sample's evals and status reports. Its machines have no runtime, so small scripts replace the user's own commands.
 import type { Files } from '../../../shared/base/paths/paths.ts';
 
 const node = (script: string, ...args: string[]): string[] => ['node', `../${script}.cjs`, ...args];
 
-/** A fact that the steward has tidied out of an agent's memory, and that an eval then misses. */
+/** A fact that the steward removed from an agent's memory, which makes an eval fail. */
 export const TIDIED = {
   agent: 'books',
   file: 'MEMORY.md',
@@ -46,7 +46,7 @@ export const EVALS: readonly object[] = [
   { name: 'Its process is up', rank: 'health', agents: ['mail'], run: node('chat', 'ping'), expect: ['ok'] },
 ];
 
-/** Beside each workspace. */
+/** Written next to each workspace. */
 export const SCRIPTS: Files = {
   'ask.cjs': `// Answers from MEMORY.md, with the lines that have the question's last words.
 const words = process.argv[2].toLowerCase().replace('?', '').split(' ').slice(-2).join(' ');
@@ -57,7 +57,7 @@ console.log(process.argv[2] ? 'ok' : 'No new message.');
 `,
 };
 
-/** A week of daily reports, the last of them today's. */
+/** A week of daily reports, ending today. */
 export const weekOf = (
   costs: readonly number[],
   latencyMs: number,

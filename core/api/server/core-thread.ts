@@ -3,7 +3,7 @@ import { Worker } from 'node:worker_threads';
 import { problemOf } from '../../../shared/base/errors.ts';
 import type { Machine } from '../../platform/context.ts';
 
-// Input and replies cross as JSON text, so that the shell's own thread never parses or builds a large value.
+// Inputs and replies are passed as JSON text, so that the main thread never parses or builds a large value.
 export interface Call {
   readonly id: number;
   readonly name: string;
@@ -15,7 +15,7 @@ export interface Answer {
 }
 export type WorkerMessage = (Answer & { readonly id: number }) | { readonly progress: string };
 
-/** The shell's handle on the worker. One that dies fails its calls, and is started again for the next. */
+/** Manages the worker thread. If the worker dies, its pending calls fail, and the next call starts a new one. */
 export class CoreThread {
   #worker: Worker | undefined;
   #lastId = 0;
@@ -49,7 +49,7 @@ export class CoreThread {
     return new Promise<Answer>((resolve) => this.#waiting.set(id, resolve)).finally(() => this.#waiting.delete(id));
   }
 
-  /** Gives the work in hand some time to finish. Whatever is cut off is safe to repeat. */
+  /** Gives running calls some time to finish. A call that is interrupted is safe to repeat. */
   async stop(patienceMs = 5_000): Promise<void> {
     for (const deadline = Date.now() + patienceMs; this.#waiting.size > 0 && Date.now() < deadline;) await sleep(20);
     await this.#worker?.terminate();

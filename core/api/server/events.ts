@@ -3,7 +3,7 @@ import type { ShellCalls, ShellEvent } from '../../../shared/base/desktop-shell.
 const MOST_KEPT = 100;
 const LONGEST_WAIT_MS = 20_000;
 
-/** Events for the page, fetched by a bounded long poll with a cursor: it needs no cancelling, and survives a reload. */
+/** Events for the page. It fetches them with a long poll and a cursor, which needs no cancelling and survives a reload. */
 export class Events {
   #kept: ShellEvent[] = [];
   #cursor = 0;

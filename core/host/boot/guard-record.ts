@@ -1,4 +1,4 @@
-// Reads OpenClaw's record of who wrote its memory files. That record is the runtime's own guard, and is never written.
+// Reads OpenClaw's record of who wrote its memory files. The runtime protects itself with that record, so Steward never writes it.
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
@@ -10,7 +10,7 @@ import type { Context } from '../../platform/context.ts';
 import { orNothing } from '../../platform/disk/errors.ts';
 import { programIn } from './install.ts';
 
-/** Node 20 has no SQLite, but OpenClaw needs a Node that has, so the machine has one. */
+/** Runs in a child process. Node 20 has no SQLite, but OpenClaw needs a Node that does, so the machine has one. */
 const QUERY = `
 const { DatabaseSync } = require('node:sqlite');
 const rows = new DatabaseSync(process.argv[1], { readOnly: true, timeout: 2000 })
@@ -31,7 +31,7 @@ const rowsSchema = z.array(
 const sha256 = (text: string): string => createHash('sha256').update(text).digest('hex');
 
 function rowsIn(database: string, nodes: readonly string[]): z.infer<typeof rowsSchema> | undefined {
-  // Opening a database that is at rest would leave two files beside it, and under root, ones that OpenClaw cannot write.
+  // Opening an idle database normally leaves two files next to it. If root created them, OpenClaw could not write them.
   const address = fs.existsSync(`${database}-wal`) ? database : `${pathToFileURL(database).href}?immutable=1`;
   for (const node of new Set(nodes)) {
     const { status, stdout } = spawnSync(node, ['--no-warnings', '-e', QUERY, address], {
@@ -45,7 +45,7 @@ function rowsIn(database: string, nodes: readonly string[]): z.infer<typeof rows
   return undefined;
 }
 
-/** This Node, the one on the PATH at joining, and any on the PATH now. The desktop app is no Node: it would open again. */
+/** This Node, the one on the PATH when the machine joined, and any on the PATH now. Electron is skipped: running it would open the app again. */
 export const nodesFor = ({ isElectron, programFolders = [] }: Context, atJoining: readonly string[] = []): string[] =>
   [
     ...(isElectron ? [] : [process.execPath]),
@@ -53,7 +53,7 @@ export const nodesFor = ({ isElectron, programFolders = [] }: Context, atJoining
     ...programFolders.flatMap((folder) => programIn('node', [folder]) ?? []),
   ].filter((node) => fs.existsSync(node));
 
-/** Undefined where the record cannot be read. `nodes` are the programs to try that with. */
+/** Returns undefined if the record cannot be read. `nodes` are the Node programs to try. */
 export function guardStates(
   database: string | undefined,
   workspace: string,
@@ -68,7 +68,7 @@ export function guardStates(
     const text = orNothing(() => fs.readFileSync(path.join(workspace, file), 'utf8'));
     const named = rows.filter(({ relativePath }) => relativePath === file);
     const row = named.find(({ workspaceKey }) => workspaceKey === key);
-    // In a container the runtime knows the workspace by another path, so a row under another key may be this file's.
+    // In a container the runtime sees the workspace at another path, so a row with another key may belong to this file.
     if (!row) return named.length === 0 || isKnownHere ? 'unwritten' : 'watched';
     if (row.originClass === 'untrusted') return 'dropped';
     return row.fileHash === sha256(text ?? '') ? 'watched' : 'at-risk';

@@ -1,4 +1,4 @@
-// This machine, as a boot profile may look at it. Nothing here writes.
+// Gives a boot profile read-only access to this machine.
 import fs from 'node:fs';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { LIMITS } from '../../../shared/base/limits.ts';
@@ -15,15 +15,15 @@ import { existingFolder, isWithin } from '../../platform/disk/folder.ts';
 export interface HostOptions {
   /** The runtime's own config. */
   readonly config?: string | undefined;
-  /** The agent's home folder, where that is not this user's. */
+  /** The agent's home folder, if it is not this user's. */
   readonly home?: string | undefined;
   /** Where in the workspace the runtime starts. */
   readonly cwd?: string | undefined;
-  /** The workspace's path on the agent's machine, where this is a copy. */
+  /** The workspace's path on the agent's machine, if this folder is a copy. */
   readonly at?: string | undefined;
 }
 
-/** `readdir` sorts, and a runtime that does not sees the file system's own order. */
+/** `readdir` sorts the names, but some runtimes see them in the file system's own order. */
 function namesIn(folder: string): string[] {
   const directory = fs.opendirSync(folder);
   try {
@@ -50,7 +50,7 @@ export const runtimeVariablesOf = ({ runtimeVariables, environment = {} }: Machi
     ),
   );
 
-/** `workspace` is a real path. */
+/** `workspace` must be a real path, with links resolved. */
 export function hostOf(machine: Machine, workspace: string, options: HostOptions = {}): Host {
   const local = normalize(workspace);
   const at = normalize(options.at ?? workspace);
@@ -87,7 +87,7 @@ export function hostOf(machine: Machine, workspace: string, options: HostOptions
     stat,
     read(path) {
       const found = stat(path);
-      // A pipe would never end.
+      // Reading a named pipe would block forever.
       if (found?.kind !== 'file' || found.bytes > LIMITS.fileBytes) return undefined;
       const file = onDisk(path);
       return orNothing(() => decode(fs.readFileSync(file)));

@@ -18,7 +18,7 @@ export const manifestIn = <T>(folder: string, schema: z.ZodType<T>): T | undefin
 
 const ENDINGS = process.platform === 'win32' ? ['.exe', '.cmd', ''] : [''];
 
-/** Its path, links unresolved: an update moves what the link points to. */
+/** Does not resolve links, because an update changes what the link points to. */
 export const programIn = (program: string, folders: readonly string[]): string | undefined =>
   folders
     .flatMap((folder) => ENDINGS.map((ending) => path.join(folder, program + ending)))
@@ -32,7 +32,7 @@ function packageVersion(folder: string, { packageName }: Runtime): string | unde
   return manifest?.name === packageName ? manifest?.version : undefined;
 }
 
-/** `install` is the runtime's program, its package, or a folder into which that was installed. */
+/** `install` is the runtime's program, its package, or the folder in which the package was installed. */
 export function installedVersion(install: string, runtime: Runtime): Survey['version'] {
   const real = orNothing(() => fs.realpathSync(install));
   if (real === undefined) return undefined;
@@ -49,7 +49,7 @@ export function installedVersion(install: string, runtime: Runtime): Survey['ver
   return value === undefined ? undefined : { value, evidence: `installed at ${install}` };
 }
 
-/** The version that this user would start, if it is one that the runtime could have. */
+/** The version that this user would run. Undefined if that is not a valid version for the runtime. */
 export function versionOnPath(machine: Machine, profile: Profile): Survey['version'] {
   const runtime = runtimeOf(profile);
   const program = runtime && findProgram(machine, runtime);

@@ -5,18 +5,18 @@ import { nameOf, placeOf } from '../../../shared/runtimes/common/boot/place.ts';
 
 export interface Observation {
   readonly layout: Layout;
-  /** Every file that the boot came across, by its name; null for one that it did not read, or could not. */
+  /** Every file that the boot found, by name. The text is null if the boot did not or could not read it. */
   readonly files: Readonly<Record<string, string | null>>;
 }
 
-/** Boots a coding agent's profile on this machine, and notes all that it asks, so that the boot can be worked out elsewhere. */
+/** Boots a coding agent's profile on this machine and records each file access, so that the boot can be calculated elsewhere. */
 export function observe(profile: Profile, host: Host, survey: Survey): Observation | undefined {
   if (!profile.rooted) return undefined;
   const seen: Record<string, Seen> = {};
   const files: Record<string, string | null> = {};
   const { cwd, userHome } = host;
   const roots = survey.roots ?? {};
-  // People link these folders into their dotfiles, and a file under one keeps its name all the same.
+  // These folders are often links into a dotfiles repository. Files in them must keep their names in that case.
   for (const folder of Object.values(roots)) {
     const real = host.stat(folder)?.real ?? folder;
     if (real !== folder) seen[folder] = { kind: 'folder', real };

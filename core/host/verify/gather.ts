@@ -1,5 +1,5 @@
-// Finds what a boot can reach. Were only the profile asked, a file that it wrongly ignores would be missing from the
-// copy, and the runtime could never prove it wrong. So the markdown all around is taken too.
+// Finds the files that a boot could load. It takes the nearby markdown as well as what the profile asks for. Otherwise
+// a file that the profile wrongly ignores would be missing from the copy, and the runtime could never reveal the mistake.
 import fs from 'node:fs';
 import path from 'node:path';
 import { isMarkdown } from '../../../shared/base/paths/paths.ts';
@@ -14,11 +14,11 @@ import { markdownIn } from '../boot/folder.ts';
 import { observe } from '../boot/observe.ts';
 import { Reach } from './reach.ts';
 
-/** For each walk beyond what the profile asks for, so that a large repository is no slower than a small one. */
+/** Limits each walk beyond what the profile asks for, so that a large repository is no slower than a small one. */
 const MOST = { entries: 20_000, files: 1_000, bytes: 2 ** 25, mentionedBytes: 2 ** 20 };
 const MENTION = /@((?:\\ |[^\s#`])+)/g;
 
-/** The markdown in a folder, and with `deep` in those below it, nearest first. */
+/** Adds the markdown files of a folder, nearest first. With `deep`, it includes subfolders. */
 function markdownAround(reach: Reach, start: string, deep: boolean): string[] {
   const found: string[] = [];
   const folders = [start];
@@ -34,7 +34,7 @@ function markdownAround(reach: Reach, start: string, deep: boolean): string[] {
         if (bytes + (stats?.size ?? 0) > MOST.bytes) continue;
         bytes += stats?.size ?? 0;
         reach.add(file);
-        // Reading a pipe would never end.
+        // Reading a named pipe would block forever.
         if (stats?.isFile()) found.push(file);
       }
     }
@@ -42,7 +42,7 @@ function markdownAround(reach: Reach, start: string, deep: boolean): string[] {
   return found;
 }
 
-/** Whatever an `@` might mean, and so on from there. Outside the workspace only markdown is taken on a guess. */
+/** Follows every possible `@path` import, recursively. Outside the workspace, it adds only markdown files. */
 function addMentioned(reach: Reach, files: readonly string[], { workspace, userHome }: Host): void {
   const queue = new Set(files);
   for (const file of queue) {
@@ -91,7 +91,7 @@ export function gather(profile: Profile, launch: Launch, host: Host, survey: Sur
   for (const folder of [userHome, ...roots]) reach.add(folder);
   for (const folder of upFrom(cwd)) reach.add(path.join(folder, '.git'));
   addAskedFor(reach, profile, host);
-  // Above the workspace lie the user's other documents, of which only those that the profile asks for are taken.
+  // The folders above the workspace contain the user's other documents, so only what the profile asks for is copied from them.
   const onTheWay = [...upFrom(cwd).filter((folder) => isWithin(workspace, folder)), ...roots];
   const near = onTheWay.flatMap((folder) =>
     ['.', ...launch.hiddenFolders].flatMap((name) =>

@@ -1,4 +1,4 @@
-// The process that lives in the namespace with the runtime and the mock. It reads one job, and writes one ending.
+// The process that runs inside the network namespace, with the runtime and the mock model. It reads one job and writes one result.
 import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import readline from 'node:readline';
@@ -38,7 +38,7 @@ async function play(job: Job, children: ChildProcess[], end: (ending: Ending) =>
     children.push(child);
     for (const stream of [child.stdout, child.stderr]) stream.setEncoding('utf8').on('data', hear);
     child.on('error', (error) => end({ kind: 'silent', log: error.message }));
-    // Not on 'close', which a process that it left behind would hold up. The pause lets its last words arrive.
+    // 'close' would wait for any process that the child left running. The delay lets its last output arrive.
     child.on('exit', (code) => (isClient && code === 0) || setTimeout(() => end({ kind: 'silent', log }), 200));
   }
   function hear(text: string): void {
@@ -53,7 +53,7 @@ async function play(job: Job, children: ChildProcess[], end: (ending: Ending) =>
   setTimeout(() => end({ kind: 'late', log }), job.seconds * 1_000);
 }
 
-/** Also ends when `input` does, which is how it learns that Steward was interrupted or killed. */
+/** Also stops when `input` closes, which means that Steward was interrupted or killed. */
 export async function serveJob(input: Readable, output: Writable): Promise<void> {
   const lines = readline.createInterface({ input });
   const children: ChildProcess[] = [];
@@ -65,7 +65,7 @@ export async function serveJob(input: Readable, output: Writable): Promise<void>
       );
     });
   });
-  // Each leads a process group, which holds whatever it has started.
+  // Each child leads a process group, which includes everything that it started.
   await Promise.all(
     children.map(async (child) => {
       const { pid, exitCode, signalCode } = child;

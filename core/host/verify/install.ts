@@ -19,7 +19,7 @@ export interface Install extends z.infer<typeof installSchema> {
   readonly folder: string;
 }
 
-/** `place` is where `npm install` was run, a global prefix, a `node_modules`, or the package itself. */
+/** `place` is the folder where `npm install` was run, a global prefix, a `node_modules` folder, or the package itself. */
 export function installIn(place: string, runtime: Runtime): Install | undefined {
   const name = runtime.packageName;
   if (name === undefined) return undefined;

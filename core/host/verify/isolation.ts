@@ -1,4 +1,4 @@
-// A network namespace that has only loopback: how to get into one, and how to be sure of it from within.
+// Enters a network namespace that has only loopback, and checks from inside that it really is isolated.
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
@@ -6,11 +6,11 @@ import path from 'node:path';
 import { programIn } from '../boot/install.ts';
 
 const SYSTEM_FOLDERS = ['/usr/sbin', '/sbin', '/usr/bin', '/bin'];
-/** With its own process numbers, nothing that a runtime starts can outlive it. Many containers forbid that. */
+/** In its own PID namespace, nothing that a runtime starts can outlive it. Many containers do not allow this. */
 const OWN_PROCESSES = ['--pid', '--fork', '--kill-child', '--mount-proc'];
-/** The first keeps the user's id, by which runtimes name their folders in /tmp. An old `unshare` has only the second. */
+/** The first set keeps the user id, which runtimes use to name their folders in /tmp. An old `unshare` supports only the second. */
 const ROOTLESS = [['--map-current-user', '--keep-caps'], ['--map-root-user']];
-/** Node cannot raise an interface by itself. */
+/** Node cannot bring up a network interface by itself. */
 const RAISERS = [
   ['ip', 'link', 'set', 'lo', 'up'],
   ['ifconfig', 'lo', 'up'],
@@ -18,23 +18,23 @@ const RAISERS = [
 ] as const;
 
 export interface Isolation {
-  /** The command that runs what follows it in a new namespace. */
+  /** A command prefix that runs a program in a new namespace. */
   readonly enter: readonly string[];
   readonly raiseLoopback: readonly string[];
-  /** The namespace that must have been left. */
+  /** Steward's own namespace, to check that the new one is different. */
   readonly outside: string;
 }
 
 const currentNamespace = (): string => fs.readlinkSync('/proc/self/ns/net');
 
-/** Why the command failed, if it did. */
+/** Returns the reason if the command fails. */
 function failureOf([program = '', ...args]: readonly string[]): string | undefined {
   const { status, stderr, error } = spawnSync(program, args, { encoding: 'utf8', env: {}, timeout: 20_000 });
   if (status === 0) return undefined;
   return error?.message ?? (stderr.trim().split('\n')[0] || `${path.basename(program)} exited with ${status}`);
 }
 
-/** The way into a namespace, or else why there is none. */
+/** Returns how to enter a namespace, or the reason why that is not possible. */
 export function findIsolation(programFolders: readonly string[]): Isolation | string {
   if (process.platform !== 'linux') return 'only Linux has network namespaces';
   const unshare = programIn('unshare', programFolders);
@@ -56,7 +56,7 @@ export function findIsolation(programFolders: readonly string[]): Isolation | st
   return `this system allows no network namespace (${failure})`;
 }
 
-/** Run within the namespace, before the runtime is. Says why it does not hold, if it does not. */
+/** Call this inside the namespace, before the runtime starts. Returns the reason if the namespace is not isolated. */
 export function seal({ outside, raiseLoopback }: Isolation): string | undefined {
   if (currentNamespace() === outside) return '`unshare` ran, but left the network as it was';
   const failure = failureOf(raiseLoopback);

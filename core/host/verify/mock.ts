@@ -6,10 +6,10 @@ import { ERRAND, PROBE } from '../../../shared/runtimes/common/verify/launch.ts'
 import { orNothing } from '../../platform/disk/errors.ts';
 
 export const LOOPBACK = '127.0.0.1';
-/** Where Anthropic's, OpenAI's and Google's APIs take a turn. */
+/** The endpoints for a model turn in Anthropic's, OpenAI's and Google's APIs. */
 const TURN = /(?:\/messages|\/responses|\/chat\/completions|:streamGenerateContent)(?:\?|$)/;
 
-/** Ports that are free here, and so in a new namespace too. */
+/** Ports that are free here, and therefore also in a new namespace. */
 export async function freePorts(howMany: number): Promise<number[]> {
   const servers = Array.from({ length: howMany }, () => net.createServer().listen(0, LOOPBACK));
   await Promise.all(servers.map((server) => once(server, 'listening')));
@@ -19,8 +19,8 @@ export async function freePorts(howMany: number): Promise<number[]> {
 }
 
 /**
- * A model that hears the turn and never answers it, so that the runtime has nothing to act on. Given a `delegation`, it
- * answers with that once, and the turn that counts is the subagent's.
+ * A model that receives the turn and never answers, so that the runtime has nothing to act on. If `delegation` is given,
+ * it answers with that once, and then captures the subagent's turn.
  */
 export async function startMock(
   port: number,

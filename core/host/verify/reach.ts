@@ -1,17 +1,17 @@
-// Decides what of the user's disk is copied. Nothing here writes.
+// The list of the user's files and folders to copy. Nothing here writes.
 import fs from 'node:fs';
 import path from 'node:path';
 import { isMarkdown } from '../../../shared/base/paths/paths.ts';
 import { orNothing } from '../../platform/disk/errors.ts';
 import { isWithin } from '../../platform/disk/folder.ts';
 
-/** A `marker` is a file that counts only by being there, and so is copied empty. */
+/** A `marker` is a file whose content does not matter, so it is copied empty. */
 export type Entry =
   | { readonly kind: 'folder' | 'file' | 'marker' | 'repository' }
   | { readonly kind: 'link'; readonly target: string }
   | { readonly kind: 'worktree'; readonly repository: string };
 
-/** Runtimes take their environment, and with it keys and programs to run, from these. */
+/** Never copied: runtimes read environment variables from these files, which can include keys and programs to run. */
 const ENV_FILE = /\/\.env(?:\.[^/]*)?$/;
 
 /** Undefined for a submodule, whose `.git` is a file too. */
@@ -27,7 +27,7 @@ const repositoryOfWorktree = (gitFile: string): string | undefined =>
     return fs.realpathSync(path.resolve(own, fs.readFileSync(path.join(own, 'commondir'), 'utf8').trim()));
   });
 
-/** Files and folders by their real paths, with every link that lies on the way to one. */
+/** Files and folders by their real paths, and every link on the path to one of them. */
 export class Reach {
   readonly entries = new Map<string, Entry>();
 
@@ -44,7 +44,7 @@ export class Reach {
     this.entries.set(real, { kind: isMarkdown(wanted) ? 'file' : kind });
   }
 
-  /** The nearest folder that holds everything, with each of `folders` strictly inside it. */
+  /** The deepest folder that contains all entries, and has each of `folders` strictly inside it. */
   top(folders: readonly string[]): string {
     const paths = [...folders, ...this.entries.keys()].map((each) => path.dirname(each));
     return paths.reduce(commonFolder);
@@ -61,7 +61,7 @@ export class Reach {
     return ENV_FILE.test(file) || this.neverCopied.test(file) || file.includes('/.git/');
   }
 
-  /** A real repository holds hooks, and a config that can name programs. An empty one marks the same root. */
+  /** A real repository has hooks, and a config that can name programs to run. An empty one marks the project root just as well. */
   private addRepository(wanted: string): void {
     const stats = orNothing(() => fs.statSync(wanted));
     const parent = stats && this.follow(path.dirname(wanted));

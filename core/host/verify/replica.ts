@@ -1,4 +1,4 @@
-// The user's folder and home as a second, smaller machine in a temporary folder.
+// Builds a small copy of the user's folder and home in a temporary folder.
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
@@ -13,12 +13,12 @@ import { gather } from './gather.ts';
 import type { Plan } from './plan.ts';
 
 export interface Replica {
-  /** With the fresh home, and the runtime's variables pointing into it. */
+  /** Uses the copied home folder, and the runtime's variables point into it. */
   readonly context: Context;
   readonly host: Host;
 }
 
-/** Under /tmp, the name's length gives an OpenClaw workspace the path length that its recordings assume. */
+/** The prefix has this length so that, under /tmp, an OpenClaw workspace gets the path length that the recordings assume. */
 export function makeRoot(workspace: string): string {
   const temporary = fs.realpathSync(os.tmpdir());
   if (!isWithin(workspace, temporary)) return fs.mkdtempSync(path.join(temporary, 'stwrd-'));
@@ -29,7 +29,7 @@ export function makeRoot(workspace: string): string {
   );
 }
 
-/** A project's memory is filed under a key that is made from the project's path, and the copy has another. */
+/** A project's memory is stored under a key derived from the project's path, and the copy has a different path. */
 function refileMemory(from: string | undefined, to: string | undefined, root: string): void {
   if (from === undefined || to === undefined || !isWithin(root, to)) return;
   if (!fs.existsSync(from) || fs.existsSync(to)) return;
@@ -40,11 +40,11 @@ function refileMemory(from: string | undefined, to: string | undefined, root: st
 export function replicate(context: Context, root: string, { profile, launch, host, survey }: Plan): Replica {
   const reach = gather(profile, launch, host, survey);
   const origin = { host, survey, projectFolders: [...upFrom(host.cwd), ...reach.checkouts()] };
-  // A config's folder may be a link, as into a repository of dotfiles.
+  // A config's folder may be a link, for example into a dotfiles repository.
   for (const config of Object.keys(launch.configs({ ...origin, moved: (file) => file })))
     reach.add(path.dirname(config));
 
-  // A coding agent looks upwards and into the home folder, so there the folders keep their places around each other.
+  // A coding agent also reads parent folders and the home folder, so their relative positions must stay the same.
   const moved: Move = profile.rooted
     ? mover(root, reach.top([host.workspace, host.userHome]), root)
     : mover(root, host.workspace, path.join(root, 'workspace'));

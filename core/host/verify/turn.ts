@@ -1,4 +1,4 @@
-// Has the runtime take one turn, with no network if that can be arranged.
+// Makes the runtime take one turn, without network access if possible.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
@@ -7,7 +7,7 @@ import { orNothing } from '../../platform/disk/errors.ts';
 import type { Ending, Job } from './inside.ts';
 import type { Isolation } from './isolation.ts';
 
-/** For the process inside to start, and to clear up. */
+/** Extra time for the runner process to start and to clean up. */
 const GRACE_SECONDS = 30;
 
 export interface TurnOptions {
@@ -26,7 +26,7 @@ export interface Turn {
 async function runJob(job: Job, { inside, signal }: TurnOptions): Promise<Ending> {
   signal.throwIfAborted();
   const [program = '', ...args] = [...(job.isolation?.enter ?? []), ...inside];
-  // In a group of its own, so that Ctrl-C reaches only Steward, which then ends things in order.
+  // It gets its own process group, so that Ctrl-C reaches only Steward, which then shuts it down cleanly.
   const child = spawn(program, args, {
     env: {},
     detached: true,
@@ -35,7 +35,7 @@ async function runJob(job: Job, { inside, signal }: TurnOptions): Promise<Ending
   });
   const stop = (): unknown => child.stdin.end();
   signal.addEventListener('abort', stop);
-  // If it has died, its output says why.
+  // Ignore write errors: if the child has died, its output says why.
   child.stdin.on('error', () => undefined).write(`${JSON.stringify(job)}\n`);
   const [output, log] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]);
   signal.removeEventListener('abort', stop);
@@ -58,7 +58,7 @@ export function checkMayRun(isolation: Isolation | string, allowNetwork = false)
   );
 }
 
-/** `isolation` is the way into a namespace, or why there is none. */
+/** `isolation` is how to enter a namespace, or the reason why that is not possible. */
 export async function takeTurn(
   title: string,
   job: Omit<Job, 'isolation'>,

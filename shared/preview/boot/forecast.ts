@@ -1,4 +1,4 @@
-// A subject's workspace as it will be on disk, with whatever is supposed, and its boot.
+// Calculates a workspace as it will be on disk, with optional what-if changes, and boots it.
 import { pathFault, pickFiles, withEdits, type Edits, type Files } from '../../base/paths/paths.ts';
 import { listed } from '../../base/text/wording.ts';
 import type { Boot, BootSource, Limits, Profile, Session } from '../../runtimes/common/boot/boot.ts';
@@ -23,19 +23,19 @@ export interface Forecast {
   readonly configured: boolean;
   readonly assumptions: readonly string[];
   readonly block?: BootBlock;
-  /** For an agent: its files as the fleet has them. */
+  /** For an agent: its approved files. */
   readonly approved?: Files;
-  /** For each file of the workspace, the file in the open project that it comes from. */
+  /** Maps each file of the workspace to the file in the open project that it comes from. */
   readonly sources: Readonly<Record<string, string>>;
   /** Files that the boot reads, and that Steward cannot change. */
   readonly readOnly: readonly string[];
-  /** Guarded files whose edit waits for the agent. */
+  /** Guarded files with a requested edit that the agent has not made yet. */
   readonly owed: readonly string[];
-  /** Why all of it is in doubt, as when its machine's last report may no longer be true. Without a full stop. */
+  /** Why the whole forecast is uncertain, for example because the machine's last report may be outdated. No full stop. */
   readonly unheard?: string | undefined;
-  /** Files that are shown as they were before they held a secret. */
+  /** Files that contain a secret, and are shown as they were before it was added. */
   readonly withheld?: readonly string[];
-  /** Its runtime's config is broken, so that the limits are unknown. */
+  /** The runtime's config is broken, so the limits are unknown. */
   readonly hasBrokenConfig?: boolean;
 }
 
@@ -47,9 +47,9 @@ export interface ForecastOptions {
   readonly approvedOnly?: boolean;
   /** Unsaved texts, by their paths in the open project. */
   readonly drafts?: Edits;
-  /** Show guarded files as they will be once the agent has made the edits that it owes. */
+  /** Show guarded files as they will be after the agent has made the requested edits. */
   readonly owedMade?: boolean;
-  /** In place of what the agent's machine reported. */
+  /** Overrides what the agent's machine reported. */
   readonly settings?: BootSettings;
   readonly at?: string;
 }
@@ -68,7 +68,7 @@ export function sourceOf(
 ): BootSource {
   const textless = (names: readonly string[]): BootSource['files'] =>
     Object.fromEntries(names.map((path) => [path, null]));
-  // Writing a file breaks the link.
+  // Writing a file breaks its hard link.
   const hardLinked = (snapshot.hardLinked ?? []).filter(
     (path) => disk.files[path] === (snapshot.found[path] ?? snapshot.files[path]),
   );
@@ -77,7 +77,7 @@ export function sourceOf(
       ...snapshot.machine?.readOnly,
       ...textless(unread),
       ...withBootBlock(disk, profile.blockFile),
-      // A snapshot keeps a skipped file's last text, which says nothing of what is there now.
+      // A snapshot keeps a skipped file's last known text, but the current text may be different.
       ...textless(Object.keys(snapshot.skipped)),
     },
     isReported: true,
@@ -100,7 +100,7 @@ function withLimits(settings: BootSettings | undefined, limits: Limits | undefin
 const whatIf = (limits: Limits = {}): string[] =>
   Object.keys(limits).length > 0 ? ['What if: the limits are those that you gave, and nothing is saved'] : [];
 
-/** Where the version and the limits come from. */
+/** Explains where the version and the limits come from. */
 function originsOf({ config, expected: { machine } }: Standing, profile: Profile, isOwn: boolean): string[] {
   if (!machine)
     return [
@@ -118,7 +118,7 @@ function originsOf({ config, expected: { machine } }: Standing, profile: Profile
   ];
 }
 
-/** The machine's report as a what-if would have it. */
+/** The machine's report, with the what-if options applied. */
 function reportFor(
   reported: MachineReport | undefined,
   profile: Profile,
@@ -150,7 +150,7 @@ function agentForecast(subject: AgentSubject, options: ForecastOptions): Forecas
   });
   const next = advance(expected, [deployment]);
   const plan = planFor(next);
-  // The request for an owed edit stays in the block, since it costs budget until the agent gets round to it.
+  // The request for an edit stays in the boot block, because it uses budget until the agent makes the edit.
   const wanted = options.approvedOnly
     ? { files: rendering.files, block: deployment.block }
     : { ...plan, files: next.files };
@@ -215,7 +215,7 @@ export function forecastOf(subject: Subject, options: ForecastOptions = {}): For
   };
 }
 
-/** How the boot block carries a file of the workspace, if it does. */
+/** How the boot block includes a file of the workspace, if it does. */
 export const carriedIn = ({ block, sources }: Forecast, name: string): Carried | undefined =>
   name in sources ? block?.carried[plainName(name)] : undefined;
 

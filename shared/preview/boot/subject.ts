@@ -6,25 +6,25 @@ import { profileFor, type Spec } from '../../runtimes/runtimes.ts';
 import type { FleetFiles } from '../../sync/fleet/render.ts';
 import { runningOn, type Standing } from '../../sync/steward/steward.ts';
 
-/** Something that boots, with all that it takes to work its boot out again after a keystroke. */
+/** Everything needed to calculate a boot again after a keystroke. */
 export type Subject = FolderSubject | AgentSubject;
 
 export interface FolderSubject {
   readonly kind: 'folder';
   readonly runtime: Spec;
-  /** Its place in the open folder, ending in `/`; empty if it is that folder. */
+  /** Its path in the open folder, ending in `/`. Empty if it is the open folder itself. */
   readonly folder: string;
   readonly source: BootSource;
   /** Whether the limits come from the runtime's config. */
   readonly configured: boolean;
-  /** What the version rests on, if nobody named one. */
+  /** How the version was chosen, if the user did not name one. */
   readonly guess?: string;
   readonly assumptions: readonly string[];
 }
 
 export interface AgentSubject {
   readonly kind: 'agent';
-  /** What it runs, which is not always what steward.yaml says. */
+  /** The runtime that it really runs, which may differ from steward.yaml. */
   readonly runtime: Spec;
   readonly standing: Standing;
   readonly fleet: FleetFiles;
@@ -33,7 +33,7 @@ export interface AgentSubject {
   readonly today: string;
 }
 
-/** Leaves out the texts that cannot reach a boot, such as years of logs, but for those that are `wanted`. */
+/** Leaves out texts that no boot can load, such as years of logs, unless they are `wanted`. */
 export function agentSubject(
   standing: Standing,
   fleet: FleetFiles,

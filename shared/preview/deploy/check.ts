@@ -35,7 +35,7 @@ function blockFaults(name: string, forecast: Forecast): string[] {
   return constraintsCutIn(name, forecast);
 }
 
-/** Every constraint counts as pinned, for each kind of session that loads anything. */
+/** Every constraint is treated as pinned, in each session kind that loads any file. */
 export function constraintsCutIn(name: string, forecast: Forecast): string[] {
   const { block } = forecast;
   if (block?.carried[CONSTRAINTS] === 'no-room') return [`Some of ${name}'s constraints do not fit in the boot block.`];
@@ -43,7 +43,7 @@ export function constraintsCutIn(name: string, forecast: Forecast): string[] {
   return cut ? [`The boot block with ${name}'s constraints does not arrive. ${loadingNote(cut)}.`] : [];
 }
 
-/** The boot block is written into a file that cannot be seen. */
+/** Constraints are unknown if Steward cannot read the file that contains the boot block. */
 export function constraintsUnseenIn(name: string, { source, profile, block }: Forecast): string[] {
   const unseen = block?.carried[CONSTRAINTS] === 'rules' ? whyUnseen(source, profile.blockFile) : undefined;
   return unseen ? [`Whether ${name}’s constraints arrive is unknown. ${unseen}.`] : [];
@@ -52,13 +52,13 @@ export function constraintsUnseenIn(name: string, { source, profile, block }: Fo
 export interface Fault {
   readonly agent: string;
   readonly message: string;
-  /** For a pin that is cut, the workspace's file that should be made to fit. */
+  /** For a pin that is cut: the workspace file that needs to fit. */
   readonly file?: string | undefined;
-  /** Only for what cannot be checked: how to make it known. */
+  /** Only for something that cannot be checked: how to make it checkable. */
   readonly next?: string | undefined;
 }
 
-/** How to bring back into sight what cannot be checked. `file` is the one that it stands in. */
+/** How to make a pin or constraint checkable again. `file` is the file that contains it. */
 export function unknownCure({ standing: { name, unheard, expected } }: AgentSubject, file: string | undefined): string {
   if (unheard) return rejoinCure(name);
   if (expected.machine?.problem) return 'Mend the runtime’s config on its machine.';
@@ -67,7 +67,7 @@ export function unknownCure({ standing: { name, unheard, expected } }: AgentSubj
   return oddity ? oddityCure(oddity) : 'Move the line to a file that syncs, or that git tracks.';
 }
 
-/** What cannot be checked. It fails `check`, and stops no deployment, since a deployment may be its cure. */
+/** What cannot be checked. This fails `steward check`, but does not stop a deployment, because deploying may be the fix. */
 export function unknownsOf(subject: AgentSubject, pins: readonly PinState[]): Fault[] {
   const { name } = subject.standing;
   const forecast = forecastOf(subject);
@@ -81,14 +81,14 @@ export function unknownsOf(subject: AgentSubject, pins: readonly PinState[]): Fa
       message,
       next: unknownCure(subject, forecast.profile.blockFile),
     })),
-    // A broken config is a fault of its own, which speaks for all the pins.
+    // A broken config is reported once, and not again for each pin.
     ...pins
       .filter(({ status }) => status === 'unknown' && !forecast.hasBrokenConfig)
       .map((state) => ({ agent: name, message: pinFault(name, state), next: unknownCure(subject, state.file) })),
   ];
 }
 
-/** What should stop a deployment to this agent, unless the steward overrides it. */
+/** The problems that stop a deployment to this agent, unless the steward overrides them. */
 export function faultsOf(subject: AgentSubject, { deployment, rendering }: Unsent, pins = pinStates(subject)): Fault[] {
   const { name, config, expected } = subject.standing;
   const faults = Object.entries(editsBetween(deployment.base, deployment.approved)).flatMap(([path, text]) =>

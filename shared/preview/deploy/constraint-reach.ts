@@ -11,7 +11,7 @@ import { ruleLine } from '../../sync/boot-block/block.ts';
 import { bootOf, type Forecast } from '../boot/forecast.ts';
 import { fateOf, textIn, type Fate } from '../trace/arrival.ts';
 
-/** A session that loads nothing at all cannot be told anything. */
+/** Leaves out sessions that load no files, because nothing can reach them. */
 const bootsOf = oncePer((forecast: Forecast) =>
   forecast.profile.sessions.map((session) => bootOf(forecast, session)).filter(({ files }) => files.some(isWanted)),
 );
@@ -20,7 +20,7 @@ export interface Loading {
   readonly loads: readonly Session[];
   readonly cut: readonly Session[];
   readonly unknown: readonly Session[];
-  /** Why, without a full stop. */
+  /** No full stop. */
   readonly reason: string;
 }
 

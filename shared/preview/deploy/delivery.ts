@@ -8,7 +8,7 @@ import type { Snapshot } from '../../sync/protocol/snapshot.ts';
 import type { Dispute } from '../../sync/steward/dispute.ts';
 import { UNHEARD_NOTES, type Unheard } from '../../sync/steward/unheard.ts';
 
-/** How far an agent's newest deployment has come. Only a machine's own report makes it `on-disk`, and only a real prompt `loaded`. */
+/** How far an agent's newest deployment has got. `on-disk` needs a report from the machine, and `loaded` needs a real prompt. */
 export interface Delivery {
   readonly state: 'none' | 'sent' | 'waiting' | 'on-disk' | 'loaded' | 'failed' | 'unknown';
   readonly deployment: number;
@@ -50,7 +50,7 @@ export function deliveryOf(deployment: number, snapshot: Snapshot | undefined, u
   if (!snapshot || snapshot.applied < deployment) return { state: 'sent', deployment, reasons: [] };
 
   const waiting = waitingIn(snapshot);
-  // Of the files that cannot be seen, a log steers nothing, and an agent's own new file was never deployed.
+  // Two kinds of skipped file do not matter: logs do not steer the agent, and its own new files were never deployed.
   const unseen = Object.entries(snapshot.skipped)
     .filter(([path]) => path in snapshot.files && policyFor(path, snapshot.rules.policies) !== 'log')
     .map(([path, oddity]) => skippedNote(path, oddity));
@@ -60,7 +60,7 @@ export function deliveryOf(deployment: number, snapshot: Snapshot | undefined, u
   return { state: receipt ? 'loaded' : 'on-disk', deployment, reasons: [], ...(receipt && { receipt }) };
 }
 
-/** What the machine has yet to write of the deployment that it is at. */
+/** What the machine has not yet written of its current deployment. */
 export function waitingIn(snapshot: Snapshot): string[] {
   const plan = planFor(snapshot);
   const unwritten = Object.keys(snapshot.found).filter(
@@ -76,17 +76,17 @@ export function waitingIn(snapshot: Snapshot): string[] {
   ];
 }
 
-/** What came of merging the fleet with the remote's. */
+/** The result of merging this computer's fleet with the one on the remote. */
 export interface Merged {
-  /** The steward's files that changed, which nobody on this computer has seen yet. */
+  /** The steward's files that the merge changed. Nobody on this computer has seen those edits yet. */
   readonly merged: readonly string[];
-  /** Those in which both sides reworded a line, so that it now stands in both wordings. */
+  /** Files in which both sides reworded the same line, so that they now contain both versions. */
   readonly clashes: readonly string[];
-  /** Where the two sides decided one change differently. The stricter decision stands. */
+  /** Changes that the two sides decided differently. The stricter decision applies. */
   readonly disputes: readonly Dispute[];
 }
 
-/** Empty if there is nothing to tell. */
+/** Empty if there is nothing to report. */
 export const mergedNote = ({ merged, clashes, disputes }: Merged): string =>
   thoseThatHold([
     [merged.length > 0, `Edits that were pushed to the fleet from elsewhere are merged in: ${listed(merged)}.`],

@@ -1,4 +1,4 @@
-// What a deployment would do to one agent, for the steward to look at before sending it.
+// What a deployment would do to one agent, for the steward to review before sending it.
 import { editsBetween, type Files } from '../../base/paths/paths.ts';
 import { survivalOf, type SizeUnit } from '../../runtimes/common/boot/boot.ts';
 import { shiftsBetween, type Booted, type BootShift } from '../../runtimes/common/boot/shifts.ts';
@@ -16,10 +16,10 @@ export interface Plan {
   readonly files: readonly FileDifference[];
   readonly before: { readonly survival: number; readonly spent: number; readonly total: number | null };
   readonly after: Plan['before'];
-  /** Steward cannot see all that boots, so the survival figures do not hold. */
+  /** Steward cannot read every file that boots, so the survival figures are not reliable. */
   readonly isUnknown: boolean;
   readonly unit: SizeUnit;
-  /** The files whose fate in the main session changes. */
+  /** The files that load differently in the main session afterwards. */
   readonly shifts: readonly BootShift[];
   readonly notes: readonly string[];
 }

@@ -1,4 +1,4 @@
-// Names what a plan shows, so that a deployment can be held to it.
+// Hashes what a plan shows, so that a deployment can be refused if it differs from the plan that the user saw.
 import { editsBetween } from '../../base/paths/paths.ts';
 import { shortHash } from '../../base/text/hash.ts';
 import { policyFor } from '../../sync/fleet/policies.ts';
@@ -6,7 +6,7 @@ import { rulesOf, type Deployment } from '../../sync/protocol/deployment.ts';
 import { differenceOf } from '../../sync/steward/difference.ts';
 import type { Fault } from './check.ts';
 
-/** An agent goes on adding to its logs, and that is accepted unasked. It must not outdate a plan. */
+/** An agent keeps adding to its logs, and those changes are accepted automatically. They must not make a plan outdated. */
 const isLog = ({ policies, shared }: Deployment, path: string): boolean =>
   policyFor(path, policies, shared?.includes(path)) === 'log';
 
@@ -18,7 +18,7 @@ function editOf(deployment: Deployment, path: string): unknown {
   return [kind, changed.map(({ mark, spans }) => [mark, spans.map(({ text }) => text).join('')])];
 }
 
-/** Stands for what a deployment changes, and not for its number or for what the agent has written meanwhile. */
+/** Covers what a deployment changes, but not its number or what the agent has written in the meantime. */
 export function contentOf(deployment: Deployment): string {
   const { base, approved, verdicts, reopened } = deployment;
   const edits = Object.keys(editsBetween(base, approved))
@@ -28,7 +28,7 @@ export function contentOf(deployment: Deployment): string {
   return shortHash(edits, shown, reopened, rulesOf(deployment));
 }
 
-/** The same for the deployment after this one, if nothing is edited in between. */
+/** The hash of the next deployment, if nothing is edited after this one. */
 export const contentOnceSent = (deployment: Deployment): string =>
   contentOf({ ...deployment, base: deployment.approved, verdicts: [], reopened: [] });
 

@@ -1,4 +1,4 @@
-// The ways to bring a file or its pins in, each as small as it can be.
+// The smallest changes that could make a file or its pins fit.
 import { sure } from '../../base/errors.ts';
 import { baseName } from '../../base/paths/paths.ts';
 import { lineAt } from '../../base/text/lines.ts';
@@ -24,7 +24,7 @@ export interface Idea {
 
 type Goal = (trial: Trial) => boolean;
 
-/** Beside the file itself, how many of those that spend the budget before it are tried. */
+/** Files that load earlier use up the total budget. This many of them are also tried for shortening. */
 const MOST_DONORS = 2;
 
 const describe = (parts: readonly Part[]): string =>
@@ -33,7 +33,7 @@ const describe = (parts: readonly Part[]): string =>
 const titlesOf = (parts: readonly Part[]): string =>
   named(parts.toSorted((a, b) => a.from - b.from).flatMap(({ title }) => (title ? [title] : [])));
 
-/** As few of the ranked parts as will do; and in place of the last, the smallest section of its rank that does as well. */
+/** Takes as few of the ranked parts as possible. Then replaces the last with the smallest section of the same rank that also works. */
 function fewest(
   ranked: readonly Part[],
   rank: (part: Part) => number,
@@ -51,7 +51,7 @@ function fewest(
   return [...first, sure(choices[chosen - 1])];
 }
 
-/** The memory file that takes what is moved out of `name`: by its name in the workspace, and its path in the project. */
+/** The memory file that receives text moved out of `name`. Returns its name in the workspace and its path in the project. */
 function notesFor(name: string, path: string): [name: string, path: string] {
   const base = `${baseName(name).replace(/\.md$/i, '').toLowerCase()}-details.md`;
   const own = rootOf(name) === '@memory' ? name : plainName(name);
@@ -66,10 +66,10 @@ function moveOut(misfit: Misfit, now: Trial, donor: string, goal: Goal): Idea[] 
   const file = fileIn(boot, donor);
   if (!path || !text || !file) return [];
   const [notesName, notesPath] = notesFor(donor, path);
-  // The memory folder's path differs between machines, and the agent knows it.
+  // The memory folder's path differs between machines, and the agent knows it already.
   const spoken =
     rootOf(donor) === '@memory' ? baseName(notesName) : spokenPath(notesName, forecast.profile, forecast.source.layout);
-  // Among its own notes, an agent could add to locked text unasked.
+  // Lock the new file too. Otherwise the agent could add to text that was locked, without review.
   const { subject } = misfit;
   const locks =
     subject.kind === 'agent' && policyFor(donor, subject.standing.config.policies) === 'locked' ? notesName : undefined;
@@ -99,8 +99,8 @@ function moveOut(misfit: Misfit, now: Trial, donor: string, goal: Goal): Idea[] 
     () => entryPartsOf(text).filter((part) => !isPinned(part)),
   ];
   for (const partsOf of attempts) {
-    // What the agent does not read today is the first to go, so that it loses as little as can be of what it does.
-    // The last is what it has changed undecided, since that is what it is working with.
+    // Move first what is already cut, so that the agent loses as little as possible of what it reads today.
+    // Move last what has undecided changes, because the agent is working with that text.
     const shares = new Map(partsOf().map((part) => [part, isUndecided(part) ? -1 : lostShare(part)]));
     const rank = (part: Part): number => Math.ceil((shares.get(part) ?? 0) * 2);
     const ranked = [...shares.keys()].toSorted(
@@ -115,7 +115,7 @@ function moveOut(misfit: Misfit, now: Trial, donor: string, goal: Goal): Idea[] 
   return [];
 }
 
-/** Moves the cut pins' sections, or else just their entries, to the top of `target`. */
+/** Moves the sections with cut pins to the top of `target`. If that does not work, moves only their entries. */
 function moveUp(misfit: Misfit, now: Trial, target: string, goal: Goal): Idea[] {
   const { sources } = now.forecast;
   const [from, to] = [sources[misfit.file], sources[target]];

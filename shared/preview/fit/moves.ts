@@ -1,4 +1,4 @@
-// The edits that Make it fit is built from. They move whole lines, and add only pointers and blank lines.
+// The text edits that Make it fit uses. They move whole lines, and add only pointers and blank lines.
 import { sure } from '../../base/errors.ts';
 import { groupBy } from '../../base/group-by.ts';
 import { endingIn, type Range } from '../../base/text/lines.ts';
@@ -13,24 +13,24 @@ const DATE = /\d{4}-\d\d-\d\d/;
 
 const inOrder = <T extends Range>(ranges: readonly T[]): T[] => ranges.toSorted((a, b) => a.from - b.from);
 
-/** Without the lookbehind, a long run of blank lines would be tried again from each of them. */
+/** The lookbehind prevents a new match attempt at each line of a long run of blank lines. */
 const withoutLastBlanks = (text: string): string => text.replace(/(?<![\r\n])(\r\n|\r(?!\n)|\n)[\r\n]+$/, '$1');
 
 const endsLine = (text: string): boolean => /[\r\n]$/.test(text);
 
-/** The text, ending in a blank line if it is not empty. */
+/** Leaves an empty text as it is. */
 function closed(text: string, ending: string): string {
   if (text.trim() === '' || /(?:\n\r?\n|\r\r)$/.test(text)) return text;
   return text + (endsLine(text) ? ending : ending + ending);
 }
 
-/** Right below other text, an underlined heading would read as more of that text. */
+/** Adds a blank line before an underlined heading, which would otherwise become part of the text above. */
 function joined(above: string, below: string, ending: string): string {
   const [line = '', next = ''] = below.split(/\r\n|\r|\n/, 2);
   return (underlineLevel(line, next) ? closed(above, ending) : above) + below;
 }
 
-/** `first` takes the place of the first part. */
+/** `first` replaces the first part. */
 export function without(text: string, parts: readonly Range[], first = ''): string {
   const ending = endingIn(text);
   let [left, from] = ['', 0];
@@ -42,7 +42,7 @@ export function without(text: string, parts: readonly Range[], first = ''): stri
   return rest === '' ? withoutLastBlanks(left) : joined(left, rest, ending);
 }
 
-/** The parts one after another, each under a copy of the lines that give it its sense. */
+/** Joins the parts, and repeats above each one the headings and lead-in that give it its meaning. */
 function gathered(text: string, parts: readonly Part[], ending: string): string {
   const sorted = inOrder(parts);
   const continues = (part: Part, last: Part): boolean =>
@@ -50,7 +50,7 @@ function gathered(text: string, parts: readonly Part[], ending: string): string 
   return sorted
     .map((part, index) => {
       const [last, next] = [sorted[index - 1], sorted[index + 1]];
-      // With nothing of its own over it, it would read as more of what stands above.
+      // Without a heading of its own, the part would read as a continuation of the text above.
       const needsBreak = last && !part.level && !headingLevel(part.context[0] ?? '');
       const over = last && continues(part, last) ? [] : [...(needsBreak ? [BREAK] : []), ...part.context];
       const own =
@@ -72,7 +72,7 @@ function pointerTo(path: string, parts: readonly Part[]): string[] {
   return [...lead, ...titles.slice(0, MOST_POINTERS), ...more, '', ''];
 }
 
-/** Moves parts to the end of `notes`, which the agent knows as `path`. */
+/** Moves parts to the end of `notes`. `path` is how the agent refers to that file. */
 export function movedOut(
   text: string,
   parts: readonly Part[],
@@ -91,15 +91,15 @@ export function withOnTop(text: string, from: string, parts: readonly Part[]): s
   const hasHeadings = parts.some(({ level, context }) => level > 0 || headingLevel(context[0] ?? ''));
   const at = (hasHeadings ? firstSection : undefined) ?? belowTitle;
   const moved = gathered(from, parts, ending);
-  // What stood at the top must not fall under the moved heading, nor under the words that lead into the moved list.
+  // The old top of the file must not end up under the moved heading, or under the lead-in of the moved list.
   const needsBreak = at !== firstSection && parts.some(({ level, context }) => level > 0 || context.length > 0);
   const after = at < text.length ? closed(moved, ending) + (needsBreak ? BREAK + ending + ending : '') : moved;
   return closed(text.slice(0, at), ending) + after + text.slice(at);
 }
 
 /**
- * Each later copy of a section, or of a bullet or paragraph. Under another heading the same words may mean something else,
- * unless that heading is only a day's. A numbered step or a block of code may well be meant twice.
+ * Finds each later copy of a section, bullet or paragraph. The same words under another heading may mean something else,
+ * so they count only if that heading is a date. Numbered steps and code blocks never count: they may be repeated on purpose.
  */
 export function repeatsIn(text: string): Part[] {
   const wordsIn = ({ from, to }: Part): string => squeeze(text.slice(from, to));

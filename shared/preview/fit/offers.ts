@@ -11,20 +11,20 @@ import { isBroken, pinStates } from '../pins/check.ts';
 import { ideasFor, type Idea } from './ideas.ts';
 import { newlyBroken, tryOut, type Misfit, type Trial } from './trial.ts';
 
-/** Where the file and the agent's pins stand. */
+/** The state of the file and of the agent's pins. */
 export interface Result extends Pick<BootFile, 'status' | 'survival'> {
   readonly brokenPins: number;
   readonly tokens: number;
 }
 
-/** A fix that has been tried on the boot. Its id holds while it would do just the same, to the same texts. */
+/** A fix that has been tested on the boot. Its id stays the same as long as it would make the same change to the same texts. */
 export interface Offer extends Idea {
   readonly id: string;
   readonly result: Result;
   /** The sections that would start losing text. */
   readonly newlyCut: readonly string[];
   readonly differences: readonly FileDifference[];
-  /** The files that it edits, and that the runtime guards. */
+  /** The edited files that the runtime guards. */
   readonly guarded: readonly string[];
   /** For a raised limit, what to write in the runtime's config. */
   readonly configLines: readonly string[];
@@ -42,7 +42,7 @@ const resultOf = ({ file, pins, boot }: Trial): Result => ({
 
 const bootedIn = ({ boot, forecast }: Trial): Booted => ({ boot, files: forecast.source.files });
 
-/** Different texts can have one result, as when a further repeat is dropped too, so the texts that it was made for count. */
+/** Includes the original texts, because different texts can give the same result, for example when one more repeat is dropped. */
 function idOf({ texts }: Misfit, { kind, change }: Idea): string {
   const paths = [
     ...Object.keys(change.drafts ?? {}),
@@ -65,7 +65,7 @@ function differencesOf(misfit: Misfit, { change }: Idea, now: Trial, next: Trial
   });
 }
 
-/** The fixes that help, and break no pin of this agent's or of the `others`. */
+/** The fixes that help, and that break no pin of this agent or of the `others`. */
 export function offersFor(misfit: Misfit, others: readonly Subject[]): { now: Result; offers: Offer[] } {
   const now = tryOut(misfit);
   const before = resultOf(now);

@@ -1,4 +1,4 @@
-// The stretches of a file that can be moved or dropped by themselves, with no word changed and no sense lost.
+// Splits a file into parts that can be moved or dropped without changing their words or their meaning.
 import { firstPassing } from '../../base/bisect.ts';
 import { sure } from '../../base/errors.ts';
 import { groupBy } from '../../base/group-by.ts';
@@ -13,7 +13,7 @@ export interface Part extends Range {
   /** A section's title; empty for an entry. */
   readonly title: string;
   readonly level: number;
-  /** The lines that say what it means, and go along as copies: the headings over it, and the words that lead into its list. */
+  /** The headings above it and the lead-in of its list. They give it its meaning, so they are copied when it moves. */
   readonly context: readonly string[];
   /** Counted from 1. */
   readonly line: number;
@@ -29,9 +29,9 @@ export const sizeOf = ({ from, to }: Range): number => to - from;
 
 interface Outline {
   readonly doc: Doc;
-  /** Less the front matter, and all that a comment of several lines touches: what looks like a heading there is none. */
+  /** Without the front matter and multi-line comments, because a line in those can look like a heading. */
   readonly units: readonly Unit[];
-  /** The one H1 at a file's top names the file, and is no section of it. */
+  /** A single H1 at the top is the file's title, not a section. */
   readonly title: Unit | undefined;
   readonly sections: readonly Part[];
 }
@@ -40,7 +40,7 @@ function outlineOf(text: string): Outline {
   const [bom, body] = splitBom(text);
   const doc = parseDoc(text);
   const start = bom.length + frontMatterLength(body);
-  // Past the last closing mark no comment can open, which spares a search from every stray opening one.
+  // No comment can open after the last `-->`. Knowing that avoids a search from every stray `<!--`.
   const lastClosing = text.lastIndexOf('-->');
   let closing = -1;
   const units = doc.units.filter(({ offset, raw }) => {
@@ -65,7 +65,7 @@ function outlineOf(text: string): Outline {
   return { doc, units, title, sections };
 }
 
-/** The outermost sections, but for those that `splits` says to look into. */
+/** The outermost sections. Where `splits` returns true, the subsections are used instead. */
 export function sectionsOf(text: string, splits: (section: Part) => boolean = () => false): Part[] {
   const parts: Part[] = [];
   for (const section of outlineOf(text).sections)
@@ -73,7 +73,7 @@ export function sectionsOf(text: string, splits: (section: Part) => boolean = ()
   return parts;
 }
 
-/** The smallest section around each range, less those that lie within another of them. */
+/** The smallest section around each range, except for those that are inside another one of them. */
 export function sectionsAround(text: string, ranges: readonly Range[]): Part[] {
   const { sections } = outlineOf(text);
   const startOver = ({ from }: Range): number | undefined =>
@@ -85,7 +85,7 @@ export function sectionsAround(text: string, ranges: readonly Range[]): Part[] {
 const leadsIn = ({ text }: Unit): boolean => /[:：][*_]*\s*$/.test(text);
 const isListed = ({ text }: Unit): boolean => LIST_MARKER.test(text);
 
-/** Words that lead into something stay where they are, and so does a block or paragraph that they lead into. */
+/** A lead-in (a line that ends in a colon) is not movable, and neither is the block or paragraph that it introduces. */
 export function entryPartsOf(text: string): Part[] {
   const { doc, units, sections } = outlineOf(text);
   const entries = entriesOf(doc);
@@ -102,7 +102,7 @@ export function entryPartsOf(text: string): Part[] {
     if (leadsIn(last) || !isListed(first)) leadIn = leadsIn(last) && !first.level ? last : undefined;
     const isUnbroken = group.length === last.index - first.index + 1;
     if (first.level || leadsIn(last) || (led && !isListed(first)) || !isUnbroken) continue;
-    // It takes the blank line below along only if one stays above.
+    // Include the blank line below only if a blank line remains above.
     const to = first.gap && next?.gap ? next.offset : last.offset + last.raw.length + last.ending.length;
     const context = led ? [...headings, led.text] : headings;
     parts.push({ from: first.offset, to, title: '', level: 0, context, line: first.line });
@@ -110,7 +110,7 @@ export function entryPartsOf(text: string): Part[] {
   return parts;
 }
 
-/** Where text that should be read first belongs: just below the title, or above the first section if there is one. */
+/** Where to insert text that should be read first: just below the title, or above the first section if there is one. */
 export function topsOf(text: string): { belowTitle: number; firstSection: number | undefined } {
   const { doc, title, sections } = outlineOf(text);
   const [bom, body] = splitBom(text);

@@ -1,4 +1,4 @@
-// Tries a change on an agent's boot, with nothing saved.
+// Tests a change on an agent's boot, without saving anything.
 import { firstPassing } from '../../base/bisect.ts';
 import type { Files } from '../../base/paths/paths.ts';
 import { fileIn, isLosing, type Boot, type BootFile, type Session } from '../../runtimes/common/boot/boot.ts';
@@ -6,12 +6,12 @@ import { bootOf, forecastOf, type Forecast, type ForecastOptions } from '../boot
 import type { Subject } from '../boot/subject.ts';
 import { isBroken, pinsOf, pinStatesIn, type PinState } from '../pins/check.ts';
 
-/** One file of one agent, that should fit. */
+/** A file of one agent that needs to fit into the prompt. */
 export interface Misfit {
   readonly subject: Subject;
   readonly file: string;
   readonly session: Session;
-  /** The project's texts, by their paths in it. */
+  /** The project's texts, by path. */
   readonly texts: Files;
 }
 
@@ -37,15 +37,15 @@ export function tryOut({ subject, file: name, session }: Misfit, change: Alterat
   return { forecast, boot, file, pins: pinStatesIn(forecast, pinsOf(subject)), fits: !file || !isLosing(file) };
 }
 
-/** The pins whose text is in the misfit's file, and does not arrive. */
+/** The pins that are in the oversized file, and are cut. */
 export const cutPinsOf = (misfit: Misfit, trial: Trial): PinState[] =>
   trial.pins.filter((state) => state.status === 'cut' && state.file === misfit.file);
 
-/** The pins that held before a change, and no longer do. */
+/** The pins that passed before a change, and fail after it. */
 export const newlyBroken = (before: readonly PinState[], after: readonly PinState[]): PinState[] =>
   after.filter((state, index) => isBroken(state) && !isBroken(before[index] ?? state));
 
-/** The least number from 1 to `most` that passes, where a greater one does no worse. */
+/** The smallest number from 1 to `most` that passes. If a number passes, all larger ones must pass too. */
 export function leastPassing(most: number, passes: (count: number) => boolean): number | undefined {
   return most >= 1 && passes(most) ? 1 + firstPassing(most - 1, (index) => passes(index + 1)) : undefined;
 }

@@ -20,16 +20,16 @@ import { copiesOf, passagesOf, type Passage } from './locate.ts';
 export interface PinState {
   readonly pin: Pin;
   /**
-   * `waits`: it arrives once the agent has made an edit that it owes. `changed`: it arrives, but the agent has changed
-   * it or the lines around it, and that is undecided. `unknown`: it cannot be checked.
+   * `waits`: it loads after the agent has made a requested edit. `changed`: it loads, but the agent has changed it or
+   * the lines around it, and that change is undecided. `unknown`: it cannot be checked.
    */
   readonly status: 'holds' | 'waits' | 'changed' | 'unknown' | 'cut' | 'gone';
-  /** The workspace's file that holds its text now. */
+  /** The workspace file that now contains its text. */
   readonly file: string | undefined;
   readonly reason: string;
-  /** It holds, yet its reason has more to say: that it has moved, or rests on unverified rules. */
+  /** It passes, but its reason is worth showing: it has moved, or the result depends on unverified rules. */
   readonly remarkable?: boolean;
-  /** It arrives, but in the middle of a long prompt. */
+  /** It loads, but in the middle of a long prompt. */
   readonly deep: boolean;
 }
 
@@ -44,7 +44,7 @@ export const PIN_WORDS: Record<PinState['status'], string> = {
 
 export const isBroken = ({ status }: PinState): boolean => status === 'cut' || status === 'gone';
 
-/** The workspace's file that a pin names. A coding agent's may be named without its root. */
+/** The workspace file that a pin names. A coding agent's file may be named without its root. */
 export const pinnedFile = ({ source }: Forecast, file: string): string | undefined =>
   [file, ...ROOTS.toReversed().map((root) => `${root}/${file}`)].find((name) => Object.hasOwn(source.files, name));
 
@@ -53,7 +53,7 @@ export const noSuchFile = (agent: string, file: string): StewardError =>
 
 function fateOfPassage(forecast: Forecast, boot: Boot, file: string, passage: Passage): Fate {
   const fates = passage.map((range) => fateOf(forecast, boot, file, range)).toSorted(byArrival);
-  // A comment within a section was never meant for the agent.
+  // Ignore removed comments inside a section: they were never meant for the agent.
   const [best, worst] = [sure(fates[0]), fates.findLast((fate) => fate.arrival !== 'removed')];
   if (worst?.arrival !== 'cut' || best.arrival === 'cut') return worst ?? best;
   return { arrival: 'part', reason: worst.reason.replace(/^It is/, 'Part of it is') };
@@ -64,28 +64,28 @@ const approvedTextsOf = oncePer(({ approved = {}, block }: Forecast) => [
   ...Object.values(approved).map((text) => folded(asDecoded(text))),
 ]);
 
-/** Whether a line stands in any approved file, or in the boot block, which is made of them. */
+/** Whether a line is in any approved file, or in the boot block, which is built from approved files. */
 function isApprovedIn(forecast: Forecast, text: string, line: Range | undefined): boolean {
   const written = text.slice(line?.from, line?.to);
-  // It mostly stands there to the letter, which spares folding every file.
+  // The line usually matches exactly, which avoids normalizing every file.
   if (Object.values(forecast.approved ?? {}).some((approved) => approved.includes(written))) return true;
   const words = folded(unmarked(written));
   return approvedTextsOf(forecast).some((approved) => approved.includes(words));
 }
 
-/** The lines around a pin in which the workspace's file differs from the approved one. */
+/** The lines around a pin that differ between the workspace file and the approved file. */
 export const linesChangedIn = (forecast: Forecast, pin: Pin, file: string): string[] =>
   forecast.approved && !forecast.readOnly.includes(file)
     ? linesChangedAround(pin, asDecoded(forecast.approved[file] ?? ''), textIn(forecast, file))
     : [];
 
-/** Why a pin that seems to arrive may not. */
+/** Why a pin that seems to load might not. */
 function doubtOver({ hasBrokenConfig, withheld, unheard }: Forecast, file: string): string | undefined {
   if (hasBrokenConfig) return 'Its runtime’s config is broken, so the limits are unknown';
   return withheld?.includes(file) ? `${file} holds a secret, and its machine has not sent its present text` : unheard;
 }
 
-/** Why a pin whose text is not found may be there all the same. */
+/** Why a pin whose text was not found might still be there. */
 function doubtAbout(
   { source, approved = {} }: Forecast,
   main: Boot,
@@ -105,7 +105,7 @@ function stateIn(forecast: Forecast, boots: (session: Session) => Boot, pin: Pin
   const isInPlace = file === pinnedFile(forecast, pin.file);
   const isApproved =
     forecast.readOnly.includes(file) || passages.every(([first]) => isApprovedIn(forecast, text, first?.[0]));
-  // An agent's note that merely quotes a rule does not stand in for it.
+  // An agent's note that only quotes a rule does not count as that rule.
   if (!isInPlace && !isApproved) return undefined;
   const failing = pin.sessions.flatMap((session) => {
     if (!forecast.profile.sessions.includes(session))
@@ -138,7 +138,7 @@ function stateIn(forecast: Forecast, boots: (session: Session) => Boot, pin: Pin
   return { pin, status: 'holds', file, reason: told(plain), remarkable: told(plain) !== plain, deep };
 }
 
-/** A pin follows its text: within its file, and from there to any other that Steward has read. */
+/** A pin follows its text when that moves: within its file, or to any other file that Steward has read. */
 export function pinStatesIn(forecast: Forecast, pins: readonly Pin[]): PinState[] {
   const boots = memoised((session: Session) => bootOf(forecast, session));
   return pins.map((pin) => {
@@ -158,7 +158,7 @@ export function pinStatesIn(forecast: Forecast, pins: readonly Pin[]): PinState[
 export const pinsOf = (subject: Subject): readonly Pin[] =>
   subject.kind === 'agent' ? subject.standing.config.pins : [];
 
-/** Goes by the text as it is meant to be. An edit that only the agent may make has to be deployed before it can help. */
+/** Checks the text as it will be after the requested edits, because those must be deployed before the agent can make them. */
 export function pinStates(subject: Subject, options: ForecastOptions = {}, pins = pinsOf(subject)): PinState[] {
   if (pins.length === 0) return [];
   const wanted = forecastOf(subject, { ...options, owedMade: true });

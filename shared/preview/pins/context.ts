@@ -1,4 +1,4 @@
-// The lines that give a pin its meaning. A rule can be undone while its own words stay as they are.
+// Finds the lines that give a pin its meaning. A rule can be cancelled while its own words stay the same.
 import { sure } from '../../base/errors.ts';
 import { oncePer } from '../../base/memoize.ts';
 import { entriesOf, type Entry } from '../../base/text/entries.ts';
@@ -10,12 +10,12 @@ import { withoutBlock } from '../../sync/boot-block/block-region.ts';
 import type { Pin } from '../../sync/fleet/pin.ts';
 import { mentionsOf } from './locate.ts';
 
-/** Each place takes a pass over the file. Of words that stand in more places, the others count by their own lines. */
+/** Finding the context of a match takes a pass over the file. Further matches are compared by their own lines only. */
 const MOST_PLACES = 50;
 
 const entriesIn = oncePer(entriesOf);
 
-/** Marks that can open lines before a rule, and hide it or strike it out. */
+/** Markup that can start several lines before a rule, and hide it or strike it out. */
 const WRAPPERS = [
   ['<!--', '-->'],
   ['<del>', '</del>'],
@@ -28,7 +28,7 @@ const unitAt = ({ units }: Doc, offset: number): Unit =>
 
 const withParents = (entry: Entry | undefined): Entry[] => (entry ? [entry, ...withParents(entry.parent)] : []);
 
-/** The line that leads into a list or a paragraph, such as "These no longer apply:". */
+/** The line that introduces a list or a paragraph, such as "These no longer apply:". */
 function leadInTo(doc: Doc, top: Entry): Unit[] {
   const entries = entriesIn(doc);
   const isInList = (unit: Unit): boolean =>
@@ -38,7 +38,7 @@ function leadInTo(doc: Doc, top: Entry): Unit[] {
   return above && !above.level && /[:：][\s*_]*$/.test(above.text) ? [above] : [];
 }
 
-/** The whole list item or paragraph, with the items over it and under it. */
+/** The whole list item or paragraph, with its parent items and nested items. */
 function entryAround(doc: Doc, unit: Unit): Unit[] {
   const entries = entriesIn(doc);
   const family = withParents(entries[unit.index]);
@@ -48,7 +48,7 @@ function entryAround(doc: Doc, unit: Unit): Unit[] {
   return [...leadInTo(doc, sure(family.at(-1))), ...family.flatMap(({ units }) => units), ...under];
 }
 
-/** For each place that holds the pin's words, the lines that bear on them. Spacing and blank lines do not count. */
+/** For each match of the pin's words, the lines that affect their meaning. Spacing and blank lines are ignored. */
 export function contextsOf(pin: Pin, source: string): string[][] {
   const { text } = withoutBlock(source);
   return mentionsOf(pin, text).map((passage, index) => {
@@ -71,8 +71,8 @@ export function contextsOf(pin: Pin, source: string): string[][] {
 }
 
 /**
- * The lines that only one of two texts has around a pin, or all of them if only their order differs. Empty if the pin
- * stands in `after` as it does in `before`, or is not there at all.
+ * The lines around a pin that are in only one of the two texts, or all of them if only their order differs. Empty if
+ * the pin's context is the same in both, or if `after` does not contain the pin.
  */
 export function linesChangedAround(pin: Pin, before: string, after: string): string[] {
   if (before === after) return [];

@@ -1,4 +1,4 @@
-// What is known before a pin is set: whether that place has one, and which sessions load its file.
+// What to know before adding a pin: whether the text is pinned already, and which sessions load its file.
 import { fileIn, isWanted, type Session } from '../../runtimes/common/boot/boot.ts';
 import { labelOf, type Pin } from '../../sync/fleet/pin.ts';
 import { bootOf, carriedIn, type Forecast } from '../boot/forecast.ts';
@@ -7,17 +7,17 @@ import { folded } from '../trace/find.ts';
 import { pinnedFile } from './check.ts';
 import { passagesOf } from './locate.ts';
 
-/** A file may be named as the workspace has it, or by its path in the fleet. */
+/** A file may be named by its path in the workspace or by its path in the fleet. */
 export const fileNamed = (forecast: Forecast, file: string): string | undefined =>
   pinnedFile(forecast, file) ?? Object.keys(forecast.sources).find((name) => forecast.sources[name] === file);
 
-/** Where the same pin stands in a list, however either names its file; or -1. */
+/** The index of the same pin in a list, or -1. The two may name their file differently. */
 export function indexIn(pins: readonly Pin[], pin: Pin, forecast: Forecast): number {
   const keyOf = (each: Pin): string => `${fileNamed(forecast, each.file) ?? each.file}\n${folded(labelOf(each))}`;
   return pins.map(keyOf).indexOf(keyOf(pin));
 }
 
-/** The pin that is on the same line or section already, by these words or by others. */
+/** A pin that is already on the same line or section, even if it quotes different words. */
 export function existingPin(pins: readonly Pin[], pin: Pin, forecast: Forecast): Pin | undefined {
   const file = fileNamed(forecast, pin.file) ?? pin.file;
   const placeOf = (each: Pin): string => JSON.stringify(passagesOf(each, textIn(forecast, file)));
@@ -28,7 +28,7 @@ export function existingPin(pins: readonly Pin[], pin: Pin, forecast: Forecast):
   );
 }
 
-/** The kinds of session that load a file, by itself or in the boot block. */
+/** The session kinds that load a file, directly or through the boot block. */
 export function sessionsLoading(forecast: Forecast, named: string): Session[] {
   const name = fileNamed(forecast, named) ?? named;
   const isCarried = ['full', 'rules'].includes(carriedIn(forecast, name) ?? '');

@@ -1,4 +1,4 @@
-// Where a pin's text stands in a file, however it has moved there.
+// Finds a pin's text in a file, wherever it has moved.
 import { groupBy } from '../../base/group-by.ts';
 import type { Range } from '../../base/text/lines.ts';
 import { headingTitle, unmarked } from '../../base/text/markdown.ts';
@@ -15,12 +15,12 @@ const LINE_END = /[\r\n]/;
 /** A letter or digit of a script that puts spaces between its words. */
 const WORD = /(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Hangul}])[\p{L}\p{N}]/u;
 
-/** Whether a word, or a figure such as 50,000, runs on across this offset. */
+/** Whether this offset is in the middle of a word, or of a number such as 50,000. */
 const runsOn = (text: string, at: number): boolean =>
   (WORD.test(text[at - 1] ?? '') && WORD.test(text[at] ?? '')) ||
   /^(?:.\d[.,]\d|\d[.,]\d.?)$/s.test(text.slice(Math.max(0, at - 2), at + 2));
 
-/** The phrase as the text has it, with any word that it breaks off made whole. */
+/** If the phrase starts or ends in the middle of a word of the text, extends it to the whole word. */
 export function inWholeWords(text: string, phrase: string): string {
   const found = occurrences(text, phrase);
   let { from, to } = found[0] ?? { from: 0, to: 0 };
@@ -30,10 +30,10 @@ export function inWholeWords(text: string, phrase: string): string {
   return squeeze(text.slice(from, to));
 }
 
-/** "Up to 50" is not held by "up to 5000", nor "safe" by "unsafe". */
+/** Matches whole words only: "up to 50" is not found in "up to 5000", nor "safe" in "unsafe". */
 function linesHolding(text: string, phrase: string): Range[] {
   const lines: Range[] = [];
-  // One long line may hold the phrase thousands of times, and is taken once.
+  // One long line may contain the phrase thousands of times. Add it only once.
   let takenTo = 0;
   for (const { from, to } of occurrences(text, phrase)) {
     if (to <= takenTo || runsOn(text, from) || runsOn(text, to)) continue;
@@ -46,7 +46,7 @@ function linesHolding(text: string, phrase: string): Range[] {
   return lines;
 }
 
-/** A line that says just the phrase goes before those that say more. */
+/** Prefers lines that contain only the phrase. */
 function linesNamed(text: string, phrase: string): Passage[] {
   const lines = linesHolding(text, phrase);
   const wanted = folded(unmarked(phrase));
@@ -69,11 +69,11 @@ function sectionsTitled(text: string, title: string): Passage[] {
 export const passagesOf = (pin: Pin, text: string): Passage[] =>
   pin.text === undefined ? sectionsTitled(text, pin.section ?? '') : linesNamed(text, pin.text);
 
-/** Its passages, and any other line that holds its words. */
+/** The pin's passages, and any other line that contains its words. */
 export const mentionsOf = (pin: Pin, text: string): Passage[] =>
   pin.text === undefined ? passagesOf(pin, text) : linesHolding(text, pin.text).map((line) => [line]);
 
-/** Each different passage that the pin names, with its copies. One copy of each is enough. */
+/** Groups identical passages. A pin passes if one copy from each group loads. */
 export const copiesOf = (pin: Pin, text: string): Passage[][] => [
   ...groupBy(passagesOf(pin, text), (passage) =>
     folded(passage.map(({ from, to }) => text.slice(from, to)).join('\n')),

@@ -1,4 +1,4 @@
-// What becomes of one stretch of one file in a boot.
+// What happens to one range of one file in a boot.
 import { memoised, oncePer } from '../../base/memoize.ts';
 import { isBlank, lineTexts, subtract, unite, type Range } from '../../base/text/lines.ts';
 import { unmarked } from '../../base/text/markdown.ts';
@@ -9,7 +9,7 @@ import { blockRange } from '../../sync/boot-block/block-region.ts';
 import { carriedIn, type Forecast } from '../boot/forecast.ts';
 import { finderIn, folded } from './find.ts';
 
-/** From best to worst. `removed` is taken out on purpose, as comments are by some runtimes. */
+/** From best to worst. `removed` means left out on purpose, as some runtimes do with comments. */
 const ARRIVALS = ['whole', 'unknown', 'rewritten', 'part', 'cut', 'removed', 'not-loaded'] as const;
 export type Arrival = (typeof ARRIVALS)[number];
 
@@ -25,10 +25,10 @@ const textsOf = oncePer((forecast: Forecast) =>
   memoised((name: string) => asDecoded(forecast.source.files[name] ?? '')),
 );
 
-/** As the runtime decodes it, which is what a boot's ranges refer to. */
+/** The text as the runtime decodes it. A boot's ranges refer to this text. */
 export const textIn = (forecast: Forecast, name: string): string => textsOf(forecast)(name);
 
-/** A file's ranges as `rangesOver` needs them, since a pinned section asks about each of its lines. */
+/** Sorted for `rangesOver`, and cached because a pinned section looks up each of its lines. */
 const sortedRangesOf = oncePer(({ kept, rewritten, removed }: BootFile) => {
   const removals: Removal[] = [];
   for (const removal of removed.toSorted((a, b) => a.from - b.from))
@@ -41,7 +41,7 @@ function fateInFile(file: BootFile, text: string, range: Range): Fate {
   if (file.status === 'unknown') return { arrival: 'unknown', reason };
   if (!isTried(file)) return { arrival: 'not-loaded', reason: `It is in ${name}, which is not loaded. ${reason}` };
   const { kept, arriving, removals } = sortedRangesOf(file);
-  // White space is no loss.
+  // Lost white space does not count.
   const lostOutside = (sorted: readonly Range[]): number =>
     subtract(range, rangesOver(sorted, range)).reduce(
       (sum, { from, to }) => sum + text.slice(from, to).replace(/\s/g, '').length,
@@ -71,7 +71,7 @@ const foldedExtrasOf = oncePer(({ supplied = '', refresh = '' }: Boot) => ({
   refresh: folded(refresh),
 }));
 
-/** The boot block leaves out a shared file's comments, and writes the constraints its own way, so this goes line by line. */
+/** Checks line by line, because the boot block drops a shared file's comments and reformats the constraints. */
 function fateInBlock(forecast: Forecast, carrier: BootFile, passage: string): Fate {
   if (carrier.status === 'unknown') return { arrival: 'unknown', reason: carrier.reason };
   const text = textIn(forecast, carrier.name);

@@ -1,14 +1,14 @@
-// What an identity costs: tokens at every start, and attention.
+// What a boot costs: tokens at every start, and the model's attention.
 import { estimateTokens } from '../../base/text/tokens.ts';
 import type { Boot } from '../../runtimes/common/boot/boot.ts';
 import type { Rates } from '../../sync/fleet/config.ts';
 import { occurrences } from './find.ts';
 
 export interface Cost {
-  /** Of the whole prompt, with the runtime's wrapping. */
+  /** For the whole prompt, including the text that the runtime adds. */
   readonly tokens: number;
   readonly files: Readonly<Record<string, number>>;
-  /** In the currency of the price. Null until the steward has set what they need. */
+  /** In the currency of the price. Null until the steward has set the rates that it needs. */
   readonly perStart: number | null;
   readonly perDay: number | null;
 }
@@ -31,7 +31,7 @@ const MIDDLE = { from: 0.25, to: 0.75 };
 export const DEEP_ADVICE =
   'Models tend to heed the middle of a long prompt least. Nearer its start or its end is safer.';
 
-/** Whether every copy of a passage lies in the middle half of a long prompt. */
+/** Whether every copy of a passage is in the middle half of a long prompt. */
 export function isDeep({ prompt }: Boot, passage: string): boolean {
   const shares =
     prompt.length < LONG_PROMPT ? [] : occurrences(prompt, passage).map(({ from }) => from / prompt.length);

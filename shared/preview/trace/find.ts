@@ -1,8 +1,8 @@
-// Finds a phrase as a person remembers it: case, spacing, line wraps, emphasis and the shape of quotes do not matter.
+// Finds a phrase as a person remembers it. Case, spacing, line wraps, emphasis and the style of quotes are ignored.
 import { once, recent } from '../../base/memoize.ts';
 import type { Range } from '../../base/text/lines.ts';
 
-/** The marks of a block quote stand in the middle of a sentence that wraps. */
+/** Includes the `>` of a block quote, which appears in the middle of a wrapped sentence. */
 const IGNORED = /(?:^|[\r\n])(?:[ \t]*>)+|[\s*_`\u00ad\u200b-\u200d\u2060]/g;
 const LIKENESS: Readonly<Record<string, string>> = { '‘': "'", '’': "'", '“': '"', '”': '"', ς: 'σ' };
 
@@ -14,7 +14,7 @@ const plain = (text: string): string =>
 
 export const folded = (text: string): string => plain(text.replace(IGNORED, ''));
 
-/** For each of the `size` units of the folded text, where its character starts in `text`. */
+/** Maps each of the `size` code units of the normalized text to the offset of its character in `text`. */
 function offsetsIn(text: string, size: number): Uint32Array {
   const blanked = text.replace(IGNORED, (ignored) => ' '.repeat(ignored.length));
   const offsets = new Uint32Array(size);
@@ -28,7 +28,7 @@ function offsetsIn(text: string, size: number): Uint32Array {
   return offsets;
 }
 
-/** For many phrases in one text, which is folded only once. It finds the first `most` places of each. */
+/** Normalizes the text once, to search it for many phrases. The finder returns the first `most` matches. */
 export function finderIn(text: string): (phrase: string, most?: number) => Range[] {
   const haystack = folded(text);
   const offsetsOnce = once(() => offsetsIn(text, haystack.length));
@@ -46,7 +46,7 @@ export function finderIn(text: string): (phrase: string, most?: number) => Range
   };
 }
 
-/** Each of a file's pins is looked for in the same text, and then in the same prompt. */
+/** Cached, because all pins of a file are searched for in the same text, and then in the same prompt. */
 const recentFinder = recent(4, finderIn);
 
 export const occurrences = (text: string, phrase: string): Range[] => recentFinder(text)(phrase);

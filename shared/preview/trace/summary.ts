@@ -10,7 +10,7 @@ export interface Summary {
 
 const agentsOf = (cells: readonly Cell[]): string => listed([...new Set(cells.map((cell) => cell.agent))]);
 
-/** The one thing to know about a trace: the worst of what happens to the phrase where it is written. */
+/** The headline of a trace: the worst thing that happens to the phrase in any agent that has it. */
 export function summaryOf(cells: readonly Cell[]): Summary {
   const having = (...statuses: readonly Cell['status'][]): Cell[] =>
     cells.filter((cell) => statuses.includes(cell.status));

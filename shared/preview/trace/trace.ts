@@ -11,19 +11,19 @@ import { occurrences } from './find.ts';
 
 export type TraceStatus = 'loaded' | 'cut' | 'not-loaded' | 'absent' | 'unknown';
 
-/** Whether a phrase reaches one agent in one kind of session. */
+/** Whether a phrase reaches one agent in one session kind. */
 export interface Cell {
   readonly agent: string;
   readonly session: Session;
   readonly status: TraceStatus;
   readonly reason: string;
   readonly arrival?: Arrival;
-  /** The workspace's file that holds it. */
+  /** The workspace file that contains it. */
   readonly file?: string;
-  /** Where it is in the open project, if it is there: not if only the agent has written it so far. */
+  /** Its file in the open project. Undefined if only the agent has written it so far. */
   readonly path?: string;
   readonly line?: number;
-  /** It is there, or is missing, by a change of the agent's that waits in the inbox. */
+  /** It is present or missing because of a change by the agent that waits in the inbox. */
   readonly undecided?: boolean;
 }
 
@@ -50,7 +50,7 @@ const ARRIVAL_WORDS: Record<Arrival, string> = {
 export const cellWords = ({ arrival, status }: Cell): string =>
   arrival ? ARRIVAL_WORDS[arrival] : status === 'absent' ? 'Absent' : 'Unknown';
 
-/** A phrase of one letter is everywhere, and the first and last places in a file tell enough. */
+/** A one-letter phrase matches everywhere, and the first and last matches in a file are enough. */
 const MOST_PLACES = 200;
 
 const firstAndLast = <T>(places: readonly T[]): T[] =>
@@ -86,7 +86,7 @@ function placesIn(forecast: Forecast, file: string, phrase: string, project: Fil
   ];
 }
 
-/** Where the phrase is approved, though the workspace will not have it. */
+/** Finds the phrase in the approved text, when the workspace will not contain it. */
 function approvedOnly(
   { source, sources, owed }: Forecast,
   phrase: string,
@@ -121,11 +121,11 @@ const unknownIn = ({ source }: Forecast, boot: Boot): string[] =>
     )
     .map(({ name }) => name);
 
-/** A cell for each kind of session that the runtime has. `project` holds the open project's texts, for the links. */
+/** Returns a cell for each session kind of the runtime. `project` has the open project's texts, for the links. */
 export function trace(agent: string, forecast: Forecast, phrase: string, project: Files): Cell[] {
   const places = Object.keys(forecast.source.files)
     .flatMap((file) => placesIn(forecast, file, phrase, project))
-    // Where two arrive alike, the one that can be edited is the one to show.
+    // If two matches load equally well, show the one that can be edited.
     .toSorted((a, b) => Number(b.path !== undefined) - Number(a.path !== undefined));
 
   const withdrawn = places.length === 0 ? approvedOnly(forecast, phrase, project) : undefined;
@@ -143,7 +143,7 @@ export function trace(agent: string, forecast: Forecast, phrase: string, project
         ? { agent, session, status: 'unknown', reason: doubt }
         : { agent, session, status: 'absent', reason: `It is in none of ${agent}’s files.` };
     }
-    // A copy that does not arrive proves nothing while a file that loads cannot be seen.
+    // A copy that does not load proves nothing while Steward cannot read another file that does load.
     const isOpen = best.arrival !== 'whole' && unknown.some((name) => whyUnseen(forecast.source, name));
     const remarks = [
       best.undecided && 'The agent wrote it, and it is not approved.',

@@ -1,4 +1,4 @@
-// One workspace on two versions of its runtime.
+// Compares the boots of one workspace on two versions of its runtime.
 import { pickFiles, type Files } from '../../base/paths/paths.ts';
 import { isBlank } from '../../base/text/lines.ts';
 import { isTried, type Boot, type Migration, type Session } from '../../runtimes/common/boot/boot.ts';
@@ -14,12 +14,12 @@ export interface Side {
   readonly pins: readonly PinState[];
 }
 
-/** A section with lines that arrive on one side only. */
+/** A section with lines that load on only one of the two versions. */
 export interface Section {
   readonly file: string;
   readonly title: string;
   readonly lines: number;
-  /** On the new version, none of a lost section arrives, or all of a gained one. */
+  /** On the new version, nothing of a lost section loads, or all of a gained section does. */
   readonly whole: boolean;
 }
 
@@ -39,7 +39,7 @@ interface Arrived {
   readonly isComplete: boolean;
 }
 
-/** The lines that arrive as written, by section. Each is known by its heading too, since a migration moves it between files. */
+/** The lines that load unchanged, by section. A migration moves lines between files, so they are identified by their heading. */
 function arrivedIn({ forecast, boot }: Side): Arrived[] {
   return boot.files
     .filter((file) => !file.withheld && isTried(file))
@@ -60,7 +60,7 @@ function arrivedIn({ forecast, boot }: Side): Arrived[] {
     });
 }
 
-/** `isWhole` is told how many of a section's lines arrive on this side only. */
+/** `isWhole` receives the number of a section's lines that load only on this side. */
 function onlyIn(
   side: readonly Arrived[],
   other: readonly Arrived[],
@@ -71,7 +71,7 @@ function onlyIn(
   const titles = new Set(other.map(({ title }) => title));
   return side.flatMap((section) => {
     const { file, title, lines } = section;
-    // A migration may put text under a heading of its own.
+    // A migration may put text under a new heading.
     const isRetitled = title === UNTITLED || !titles.has(title);
     const missing = lines.filter((line) => !(isRetitled ? anywhere.has(line) : titled.has(`${title}\n${line}`))).length;
     return missing > 0 ? { file, title, lines: missing, whole: isWhole(section, missing) } : [];
@@ -117,7 +117,7 @@ export function upgradeOf(subject: Subject, { from, to, session, migrate, ...sup
     forecastOf(subject, { ...supposed, runtime, owedMade: true, approvedOnly });
   const next = on(to);
   const { forecast, steps } = migrated(next, version);
-  // Where the machine has migrated already, that stands among the agent's undecided changes, and is no part of how things were.
+  // If the machine has already migrated, the migration is among the agent's undecided changes. Leave those out of "before".
   const hasMigrated = migrated(on(to, true), version).steps.length > steps.length;
 
   const [before, after] = [sideOf(on(from, hasMigrated)), sideOf(migrate ? forecast : next)];
@@ -131,7 +131,7 @@ export function upgradeOf(subject: Subject, { from, to, session, migrate, ...sup
   };
 }
 
-/** Where a machine reports another version than the one that steward.yaml names. */
+/** Defined if the machine reports a different version from the one in steward.yaml. */
 export function versionChangeOf(subject: Subject): { from: string; to: string } | undefined {
   const declared = subject.kind === 'agent' ? subject.standing.config.runtime : undefined;
   if (typeof declared !== 'string' || !declared.includes('@')) return undefined;

@@ -2,7 +2,7 @@ import { structuredPatch } from 'diff';
 import type { Boot } from '../../runtimes/common/boot/boot.ts';
 import type { Sent } from '../../runtimes/common/verify/launch.ts';
 
-/** Past this, finding the shortest difference would take seconds. */
+/** With more edits than this, finding the shortest diff would take seconds. */
 const MOST_EDITS = 3_000;
 
 /** Lines that start with `-` are only in the preview, with `+` only in the real prompt, and with a space in both. */
@@ -15,13 +15,13 @@ export interface Hunk {
 export interface Comparison {
   readonly matches: boolean;
   readonly differences: readonly Hunk[];
-  /** Files whose text, as the preview lists it, is not in the real prompt at its turn. */
+  /** Files whose previewed text is not at the expected position in the real prompt. */
   readonly misplaced: readonly string[];
 }
 
 function hunksBetween(preview: string, real: string): Hunk[] {
   if (preview === real) return [];
-  // With a final newline on both, one that only a single side has shows as an empty line.
+  // Add a final newline to both, so that a newline on only one side shows as an empty line.
   const [before, after] = [preview && `${preview}\n`, real && `${real}\n`];
   const patch = structuredPatch('', '', before, after, '', '', { context: 2, maxEditLength: MOST_EDITS });
   if (patch)
@@ -33,7 +33,7 @@ function hunksBetween(preview: string, real: string): Hunk[] {
   return [{ previewLine: same + 1, realLine: same + 1, lines }];
 }
 
-/** The app shows each file's text apart from the prompt, so that must be true as well. */
+/** The app also shows each file's text separately from the prompt, so that text is checked too. */
 function misplacedIn(real: string, files: Boot['files']): string[] {
   let from = 0;
   return files.flatMap(({ name, injected, via }) => {

@@ -1,4 +1,4 @@
-// A boot as a file: the workspace, and what the runtime sent for it. The profiles' tests are made of these.
+// Saves a boot as a file, with the workspace and what the runtime sent. The profiles are tested against these recordings.
 import { basename, dirname, relative } from '../../base/paths/machine-path.ts';
 import type { Profile } from '../../runtimes/common/boot/boot.ts';
 import { isInside, upFrom } from '../../runtimes/common/boot/place.ts';
@@ -9,11 +9,11 @@ export type Content = string | { readonly base64: string } | { readonly symlink:
 export interface Inventory {
   /** By absolute path. */
   readonly files: Readonly<Record<string, Content>>;
-  /** The folders that hold a `.git`. */
+  /** The folders that contain a `.git`. */
   readonly repositories: readonly string[];
 }
 
-/** OpenClaw charges the workspace's path to its budget. A recording gives the length only where it is another. */
+/** OpenClaw counts the workspace's path against its budget. A recording states the length only if it differs from this. */
 const USUAL_PATH_LENGTH = 27;
 
 function filesUnder(top: string, files: readonly [string, Content][], named: (name: string) => string): unknown {
@@ -27,7 +27,7 @@ function filesUnder(top: string, files: readonly [string, Content][], named: (na
   );
 }
 
-/** The text of the recording. `before` is the whole copy, as it was before the mock was written into its configs. */
+/** `before` is the whole copy, as it was before the mock model was added to its configs. */
 export function recordingOf(profile: Profile, launch: Launch, stage: Stage, before: Inventory, sent: Sent): string {
   const { host, root, version, session } = stage;
   const all = Object.entries(before.files).filter(([path]) => !isInside(`${root}/.links`, path));
@@ -35,7 +35,7 @@ export function recordingOf(profile: Profile, launch: Launch, stage: Stage, befo
   const own = all.filter(([path]) => !isAtHome(path));
   const git = upFrom(host.cwd).find((folder) => before.repositories.includes(folder));
 
-  // Files above the folder may load too, and the recording's workspace then starts that far up.
+  // Files above the folder may load too. The recording's workspace then starts at that level.
   const held = profile.rooted ? [...own.map(([path]) => path), git ?? host.cwd] : [];
   const top = upFrom(host.workspace).find((folder) => held.every((path) => isInside(folder, path))) ?? root;
   const project = basename(dirname(profile.survey(host).roots?.['@memory'] ?? ''));

@@ -1,4 +1,4 @@
-// A difference for people to read, where it may be one invisible character in a very long line.
+// Formats a diff for people. The difference may be one invisible character in a very long line.
 import { count } from '../../base/text/wording.ts';
 import type { Hunk } from './compare.ts';
 

@@ -1,4 +1,4 @@
-// What a verification found, and how to say it.
+// The result of a verification, and the report about it.
 import type { Problem } from '../../base/errors.ts';
 import { count, listed, thoseThatHold } from '../../base/text/wording.ts';
 import { SESSION_NAMES, type Boot } from '../../runtimes/common/boot/boot.ts';
@@ -13,7 +13,7 @@ export interface Verification extends Comparison {
   readonly exposedBecause: string | undefined;
   /** Boot files that the runtime wrote or deleted before it sent the prompt. */
   readonly seeded: readonly string[];
-  /** Files that fare otherwise in the folder itself than in the copy, so that the result says nothing of them. */
+  /** Files that load differently in the original folder and in the copy, so the result says nothing about them. */
   readonly unlikeOriginal: readonly string[];
 }
 
