@@ -13,7 +13,7 @@ import { command } from './command.ts';
 import { fleetEdit, fleetQuery } from './fleet-command.ts';
 
 export const alertCommands = {
-  /** Null wakes it. */
+  /** A `length` of null ends the snooze. */
   'alerts.snooze': fleetQuery({ id: z.string(), length: z.string().nullable() }, async (fleet, { id, length }) => {
     const ms = length === null ? 0 : durationOf(length);
     if (ms === undefined || ms > 365 * DAY_MS)
@@ -31,7 +31,7 @@ export const alertCommands = {
     return { id, snoozedUntil };
   }),
 
-  /** An empty value goes back to the usual one. */
+  /** An empty value restores the default. */
   'alerts.setThresholds': fleetEdit(
     { thresholds: z.record(z.string(), z.string().trim()) },
     async (fleet, { thresholds }) => {
@@ -49,7 +49,7 @@ export const alertCommands = {
     },
   ),
 
-  /** Those that the desktop has not been told of. Asking counts as telling. */
+  /** Returns the alerts that the desktop has not shown yet, and marks them as notified. */
   'alerts.take': fleetQuery({}, async (fleet) => ({
     alerts: await tell(fleet.root, 'desktop', (await overviewOf(fleet)).alerts),
   })),

@@ -53,7 +53,7 @@ export const bootCommands = {
     return previewOf(forecast.profile, bootOf(forecast, session), { ...target.rates, ...rates });
   }),
 
-  /** `runtime` is the version to start from. Without `to`, it is the one that the machine reports, or else the newest. */
+  /** `runtime` is the version to start from. `to` defaults to the version that the machine reports, or else the newest. */
   'boot.upgrade': command(
     input.extend({ to: z.string().optional(), migrate: z.boolean().default(true) }),
     async (context, { session, migrate, limits, to: named, ...given }) => {

@@ -2,7 +2,7 @@ import type { z } from 'zod';
 import type { Context } from '../../platform/context.ts';
 
 export interface Command<Schema extends z.ZodType = z.ZodType, Result = unknown> {
-  /** Input arrives untyped over HTTP, so each command carries its schema. */
+  /** Input arrives untyped over HTTP, so each command has a schema. */
   readonly input: Schema;
   run(context: Context, input: z.output<Schema>): Result | Promise<Result>;
 }

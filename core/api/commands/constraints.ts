@@ -37,7 +37,7 @@ const draftSchema = z.object({
   ignores: values,
 }) satisfies z.ZodType<Draft>;
 
-/** The constraint as the user saw it. If it says something else by now, an edit would undo somebody's. */
+/** Finds the constraint as the user saw it. Throws if it has changed since, so that nobody's edit is overwritten. */
 function current(text: string, seen: Draft): Constraint {
   const titled = parseConstraints(text).filter(({ title }) => isSameTitle(title, seen.title));
   const same = titled.find((each) => JSON.stringify(draftSchema.parse(each)) === JSON.stringify(seen));
@@ -77,7 +77,7 @@ export const constraintCommands = {
     };
   }),
 
-  /** Adds one, or rewrites the one that was `seen`. */
+  /** Adds a constraint, or replaces the one given as `seen`. */
   'constraints.save': fleetEdit(
     { draft: draftSchema, seen: draftSchema.optional() },
     async (fleet, { draft, seen }) => {

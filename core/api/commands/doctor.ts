@@ -7,7 +7,7 @@ import { command } from './command.ts';
 import { fleetEdit } from './fleet-command.ts';
 
 export const doctorCommands = {
-  /** Without a `kind`, the folder is taken for what it looks like. */
+  /** Without a `kind`, it is detected from the folder. */
   'doctor.examine': command(
     z.object({ folder: z.string(), kind: z.enum(['fleet', 'workspace']).optional() }),
     async (context, { folder, kind = isFleet(folder) ? 'fleet' : 'workspace' }) => ({
@@ -15,6 +15,6 @@ export const doctorCommands = {
     }),
   ),
 
-  /** Makes each of the fleet's damaged records anew. */
+  /** Rebuilds the fleet's damaged records. */
   'doctor.repair': fleetEdit({}, async (fleet) => ({ repaired: await repairRecords(fleet) })),
 };

@@ -45,7 +45,7 @@ export const evalCommands = {
     return { name };
   }),
 
-  /** `choices` settles conflicts by their ids, and `keep` all the others. `seen` is the `version` of a dry run. */
+  /** `choices` resolves conflicts by id, and `keep` resolves all the others. `seen` is the `version` from a dry run. */
   'evals.rollBack': fleetEdit(
     {
       agent: z.string(),
@@ -73,7 +73,7 @@ export const evalCommands = {
     },
   ),
 
-  /** On the agent's machine, as is the next. */
+  /** This command and `evals.run` run on the agent's machine. */
   'evals.allow': command(z.object({ workspace, allowed: z.boolean() }), async (context, { allowed, ...input }) => {
     const { membership, joined } = joinedAt(context, input.workspace);
     setAllowed(membership, allowed);
@@ -84,7 +84,7 @@ export const evalCommands = {
     results: await runEvals(context, input.workspace, input.name),
   })),
 
-  /** For the folders that this computer syncs itself, all at once. A folder that has gone is the pull's to tell of. */
+  /** Runs the due evals of all linked folders in parallel. Errors are ignored, because a pull reports a missing folder. */
   'evals.runLinked': fleetQuery({}, async (fleet) => {
     const folders = Object.values(localRecord(fleet).links);
     const settled = await Promise.allSettled(folders.map((folder) => runDueEvals(fleet.context, folder)));

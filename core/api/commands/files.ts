@@ -18,7 +18,7 @@ function existingText(root: string, file: string): string {
   return text;
 }
 
-/** Names that differ only in case are one on most Macs and on Windows, and a fleet's files may be sent to either. */
+/** Most Macs and Windows treat names that differ only in case as the same, and a fleet's files may be sent to either. */
 function checkFree(root: string, file: string): void {
   const refused = (cause: string): StewardError => new StewardError('refused', cause, 'Choose another name.');
   const parts = file.split('/');
@@ -41,7 +41,7 @@ export const fileCommands = {
     text: readText(existingFolder(input.root), checkPath(input.path)) ?? null,
   })),
 
-  /** `base` is the hash of the text that the edit started from; null if there was no file. */
+  /** `base` is the hash of the text that the edit started from, or null if there was no file. */
   'files.save': command(
     z.object({ ...place, text: z.string(), base: z.string().nullable() }),
     async (context, input) => {
@@ -79,14 +79,14 @@ export const fileCommands = {
           [old, text, undefined],
         ];
       });
-    // On a disk that ignores case, the old name is in the way of the new.
+    // On a disk that ignores case, the old name blocks the new one, so the rename goes through a temporary name.
     const detour = from !== to && from.toLowerCase() === to.toLowerCase() ? `${to}.renaming.md` : undefined;
     if (detour) await move(from, detour);
     await move(detour ?? from, to);
     return { path: to };
   }),
 
-  /** Puts several files back as one action, each only if it is still as `seen`. Null stands for no file. */
+  /** Restores several files as one action, if each still matches `seen`. Null means no file. */
   'files.restore': command(
     z.object({
       root: z.string(),

@@ -41,7 +41,7 @@ const rate = z.number().nonnegative().optional();
 const ratesSchema = z.object({ price: rate, startsPerDay: rate });
 const actionKind = z.enum(['decision', 'edit']).optional();
 
-/** A remote that is down now may be up later, so this only warns. */
+/** A remote that is down now may be up later, so a failure is only a warning. */
 const probe = (fleet: Fleet, address: string): Promise<Problem | undefined> =>
   attempt(() => remoteAt(fleet.context, address).fetch(fleet.store, []));
 
@@ -88,7 +88,7 @@ export const fleetCommands = {
 
   'fleet.retired': fleetQuery({}, async (fleet) => ({ agents: await retiredAgents(fleet) })),
 
-  /** Makes an open folder a linked agent, of a fleet that is made on the spot if need be. */
+  /** Adds an open folder to a fleet as a linked agent. Creates the fleet if it does not exist. */
   'fleet.link': command(
     z.object({ root, name: z.string(), from: z.string(), runtime: z.string() }),
     async (context, input) => {
@@ -153,7 +153,7 @@ export const fleetCommands = {
     },
   ),
 
-  /** The newest actions that can be, or were, taken back. */
+  /** The newest actions that can be undone, or have been. */
   'fleet.actions': command(
     z.object({ root, most: z.number().int().positive(), kind: actionKind }),
     async (_context, input) => {

@@ -38,7 +38,7 @@ export const historyCommands = {
     listHistory,
   ),
 
-  /** Each line of a file as it is now, with the version that wrote it. One that is in none yet has no `id`. */
+  /** Each current line of a file, with the version that wrote it. A line that is in no version yet has no `id`. */
   'history.lines': command(z.object({ root, path }), async (context, input) => {
     const [folder, file] = [existingFolder(input.root), fileNamed(input.path)];
     const [source, text] = [await sourceAt(context, folder), readText(folder, file)];
@@ -59,7 +59,7 @@ export const historyCommands = {
     };
   }),
 
-  /** The texts that Steward replaced or deleted where no history keeps them. Each id is a version to compare or restore. */
+  /** Copies of texts that Steward replaced or deleted, and that are in no history. Each id can be compared or restored like a version. */
   'history.replaced': command(
     z.object({ root, path: path.default(''), most: z.number().int().positive() }),
     (context, input) => {
@@ -74,17 +74,17 @@ export const historyCommands = {
     },
   ),
 
-  /** For a file that is no longer on disk. Null if no text of it is known. */
+  /** For a file that is no longer on disk. Null if Steward has no text for it. */
   'history.lastText': command(z.object({ root, path }), async (context, input) => ({
     text: (await lastText(context, existingFolder(input.root), fileNamed(input.path))) ?? null,
   })),
 
-  /** Null stands for no file. */
+  /** A `from` of null means no file. */
   'history.compare': command(
     z.object({ root, path, from: z.string().nullable(), to: z.string() }),
     async (context, input) => {
       const [folder, file] = [existingFolder(input.root), fileNamed(input.path)];
-      // Past versions compare also where a folder has taken the file's name, or a file its folder's.
+      // Past versions can be compared even if the path is unreadable now, as when a folder has replaced the file.
       const now = [input.from, input.to].includes(NOW)
         ? readText(folder, file)
         : orNothing(() => readText(folder, file));

@@ -14,13 +14,13 @@ function timeOf(text: string, now: Date): Date | 'now' {
   const age = durationOf(text.replace(/ ago\s*$/, ''));
   if (age !== undefined) return new Date(now.getTime() - age);
   if (text.trim() === 'now') return 'now';
-  // A day alone means its end. JavaScript would take that for midnight in Greenwich, and other spellings as it pleases.
+  // A date alone means the end of that day. JavaScript would read it as midnight UTC, and guess at other formats.
   const whole = text
     .trim()
     .replace(' ', 'T')
     .replace(/^[\d-]{10}$/, '$&T23:59:59.999');
   const time = new Date(/^\d{4}-\d\d-\d\dT\d\d:\d\d/.test(whole) ? whole : NaN);
-  // JavaScript takes 30 February for a day in March.
+  // Check the date too, because JavaScript reads 30 February as a day in March.
   if (!Number.isNaN(time.getTime()) && z.iso.date().safeParse(whole.slice(0, 10)).success) return time;
   throw new StewardError(
     'invalid',

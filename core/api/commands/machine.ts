@@ -1,4 +1,4 @@
-// What runs every few minutes on an agent's machine. It stands apart, so as to load nothing of the steward's side.
+// These commands run every few minutes on an agent's machine, so this file must not load the steward's side.
 import { z } from 'zod';
 import { runDueEvals } from '../../agent/evals/run.ts';
 import { join } from '../../agent/sync/join.ts';

@@ -58,7 +58,7 @@ export const memoryCommands = {
     },
   ),
 
-  /** On the agent's machine, after a compaction. */
+  /** Runs on the agent's machine after a compaction. Returns the text to put back into the session. */
   'memory.handBack': command(
     z.object({ workspace: z.string(), task: z.string().optional(), isPrivate: z.boolean().default(true) }),
     async (context, { workspace, task, isPrivate }) => {

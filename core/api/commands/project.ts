@@ -36,7 +36,7 @@ export const projectCommands = {
     projectSchema.extend({ remember: z.boolean().optional() }),
     async (context, input): Promise<ProjectView & { revision: string }> => {
       const root = existingFolder(input.root);
-      // Taken first, so that a change during the reading shows as one.
+      // Get the revision first, so that a change during the read triggers another read.
       const revision = revisionOf(context, { ...input, root });
       const view = isFleet(root) ? await fleetView(context, root) : folderView(context, { ...input, root });
       if (input.remember) remember(context, view);
@@ -48,7 +48,7 @@ export const projectCommands = {
     revision: revisionOf(context, { ...input, root: existingFolder(input.root) }),
   })),
 
-  /** A browser has no dialog that gives a folder's path, so the app brings its own. */
+  /** A browser has no dialog that returns a folder's path, so the app has its own picker. */
   'project.browse': command(z.object({ folder: z.string() }), (context, input) => {
     const folder = existingFolder(typedPath(context, input.folder));
     return { folder, parent: path.dirname(folder), kind: kindOf(folder), folders: foldersIn(folder) };

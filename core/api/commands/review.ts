@@ -25,7 +25,7 @@ const WEEK_MS = 7 * DAY_MS;
 const agent = z.string();
 const ids = z.array(z.string()).min(1);
 
-/** Whether the steward looked at each change. By default, that is so for a single one. */
+/** Whether the steward looked at each change. The default is `one` for a single change, and `bulk` for several. */
 const how = z.enum(['one', 'bulk']).optional();
 
 const ruled = (
@@ -63,7 +63,7 @@ export const reviewCommands = {
     },
   ),
 
-  /** What each of several sets of one agent's changes costs at boot. */
+  /** The boot cost of each of several sets of one agent's changes. */
   'review.costs': fleetQuery({ agent, sets: z.array(ids) }, async (fleet, input) => {
     const { standing } = await loadAgent(fleet, input.agent);
     const items = inboxOf(standing, fleet);

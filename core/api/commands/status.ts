@@ -40,7 +40,7 @@ export const statusCommands = {
     return { name: input.agent, ...agent.health, firstTries: firstTries(attempts) };
   }),
 
-  /** On the agent's machine. `fields` go before those in the JSON `text`. */
+  /** Runs on the agent's machine. `fields` override those in the JSON `text`. */
   'status.report': command(
     z.object({
       workspace: z.string(),

@@ -96,7 +96,7 @@ export const syncCommands = {
     warning: await retire(context, input.root, input.agent),
   })),
 
-  /** With no mode it only tells the agent's. */
+  /** Without a `mode`, it only returns the agent's current mode. */
   'sync.memoryMode': fleetEdit(
     { agent, mode: z.enum(MEMORY_MODES).optional() },
     async (fleet, { agent: name, mode }) => {
@@ -125,7 +125,7 @@ export const syncCommands = {
     decidePushed(fleet, id, take),
   ),
 
-  /** Null forgets it. */
+  /** A `token` of null deletes the stored one. */
   'sync.storeToken': command(
     z.object({ remote: z.string(), token: z.string().trim().min(1, 'The token is empty').nullable() }),
     (context, input) => ({

@@ -1,11 +1,11 @@
-// The one table of everything that Steward can do. The app, the command line and their types all come from it.
+// The table of everything that Steward can do. The app and the command line both call it, and get their types from it.
 import { z } from 'zod';
 import { StewardError, type Problem } from '../../../shared/base/errors.ts';
 import type { Context } from '../../platform/context.ts';
 import { explain } from '../../platform/disk/errors.ts';
 import type { Command } from './command.ts';
 
-/** By the word before the dot in their commands' names. Each is loaded when it is first used, so that a command starts quickly. */
+/** Keyed by the part of a command's name before the dot. Each feature is loaded on first use, so that commands start quickly. */
 const FEATURES = {
   alerts: async () => (await import('./alerts.ts')).alertCommands,
   boot: async () => (await import('./boot.ts')).bootCommands,
@@ -52,7 +52,7 @@ export type Reply<Result = unknown> = Success<Result> | { readonly error: Proble
 
 export const LOADERS = new Map<string, () => Promise<Readonly<Record<string, Command>>>>(Object.entries(FEATURES));
 
-/** Checks the input and runs the command. Whatever goes wrong comes back as a problem. */
+/** Validates the input and runs the command. It never throws: errors are returned in the reply. */
 export async function dispatch(context: Context, name: string, input: unknown): Promise<Reply> {
   try {
     const command = new Map(Object.entries((await LOADERS.get(name.split('.', 1).join(''))?.()) ?? {})).get(name);

@@ -25,7 +25,7 @@ export const taskCommands = {
   'tasks.reopen': fleetEdit({ task, note }, reopenTask),
   'tasks.clear': fleetEdit({}, clearDoneTasks),
 
-  /** On the agent's machine. `text` is null only if nothing needs the agent. */
+  /** Runs on the agent's machine. `text` is null only if the agent has nothing to do. */
   'tasks.heartbeat': command(z.object({ workspace: z.string() }), async (context, { workspace }) => {
     const queue = await queueHere(context, Library.at(context, workspace));
     return {

@@ -17,7 +17,7 @@ import { memberNamed, readMembers, type Members } from './members.ts';
 interface FitRequest {
   readonly root: string;
   readonly agent: string;
-  /** Without one: each file that holds a cut pin, or is cut. */
+  /** The default is every file that is cut or contains a cut pin. */
   readonly file?: string;
   readonly session: Session;
 }
@@ -25,7 +25,7 @@ interface FitRequest {
 export interface FileOffers {
   readonly file: string;
   readonly now: Result;
-  /** Whether the agent has undecided changes in it. Rejecting those may be the smallest fix of all. */
+  /** Whether the agent has undecided changes in the file. Rejecting those may be the smallest fix. */
   readonly undecided: boolean;
   readonly offers: readonly Offer[];
 }
@@ -62,13 +62,13 @@ function stepsOf({ change: { drafts, blockModes = {}, locks } }: Offer, agent: s
   ];
   const config = settings.reduce((text, [path, value]) => withSetting(text, path, value), texts[CONFIG_FILE] ?? '');
   const edits = { ...drafts, ...(settings.length > 0 && { [CONFIG_FILE]: config }) };
-  // The file that takes the text is written first, so that a crash doubles a section rather than lose it.
+  // Write the file that receives the text first, so that a crash duplicates a section instead of losing it.
   return Object.entries(edits)
     .toReversed()
     .map(([path, text]) => [path, texts[path], text]);
 }
 
-/** `undo` is for a plain folder, which has no history to go back in. */
+/** The returned `undo` is for a plain folder, which has no history to restore from. */
 export async function applyOffer(
   context: Context,
   given: FitRequest & { id: string },

@@ -30,7 +30,7 @@ export function kindOf(folder: string): Folder['kind'] {
 
 const folderAt = (folder: string): Folder => ({ name: path.basename(folder), path: folder, kind: kindOf(folder) });
 
-/** Hidden folders are left out, but for those in which runtimes keep workspaces. */
+/** Hidden folders are left out, except those in which runtimes keep workspaces. */
 const isShown = ({ name }: fs.Dirent): boolean =>
   !name.startsWith('.') ||
   RUNTIMES.some(({ workspacesFolder }) => workspacesFolder && name.startsWith(workspacesFolder));
@@ -46,11 +46,11 @@ export function foldersIn(folder: string): Folder[] {
     .map(({ name }) => folderAt(path.join(folder, name)));
 }
 
-/** They hold others' files, or are in a cloud; and a Mac asks its user before some of them are read. */
+/** These contain other programs' files or are stored in a cloud. macOS also asks for permission before some are read. */
 const PASSED_OVER =
   /^(?:node_modules|go|snap|AppData|Applications|Library|Desktop|Documents|Downloads|Movies|Music|Pictures|Dropbox|OneDrive.*|iCloud.*|Google Drive)$/;
 
-/** The workspaces and fleets nearest to the home folder, OpenClaw's own first. Only names are read, and only so many. */
+/** The workspaces and fleets nearest to the home folder, with OpenClaw's first. Reads only a limited number of names. */
 export function foundOn(context: Context): Folder[] {
   const { userHome, stateFolder } = context;
   const found = new Map<string, Folder>();

@@ -1,4 +1,4 @@
-// The things that boot in an open project: a fleet's agents, or a plain folder's workspaces.
+// The members of an open project: a fleet's agents, or a plain folder's workspaces.
 import path from 'node:path';
 import { z } from 'zod';
 import { StewardError, type Problem } from '../../../shared/base/errors.ts';
@@ -19,7 +19,7 @@ import { isFleet } from '../../platform/disk/is-fleet.ts';
 /** An agent of a fleet, or a workspace in a plain folder. */
 export interface Member {
   readonly name: string;
-  /** Where its own files are in the project, ending in `/` unless that is the top. */
+  /** Its folder in the project, ending in `/`. Empty for the top folder. */
   readonly folder: string;
   readonly subject: Subject;
   readonly problem?: Problem;
@@ -27,11 +27,11 @@ export interface Member {
   readonly joined?: Pick<Joined, 'agent' | 'fleet'>;
 }
 
-/** A plain folder has nowhere to record its runtimes, so the app passes the user's choices, by each workspace's folder. */
+/** A plain folder cannot store its runtimes, so the app passes the user's choices, keyed by workspace folder. */
 export const projectSchema = z.object({ root: z.string(), runtimes: z.record(z.string(), z.string()).optional() });
 export type ProjectChoice = z.infer<typeof projectSchema>;
 
-/** A runtime's own layout may call every agent's folder `workspace`. */
+/** Some runtimes call every agent's folder `workspace`. The parent folder's name is used for those. */
 export function nameOf(folder: string): string {
   const name = path.basename(folder);
   return name === 'workspace' ? path.basename(path.dirname(folder)).replace(/^\./, '') || name : name;
@@ -39,11 +39,11 @@ export function nameOf(folder: string): string {
 
 const isRooted = (runtime: string): boolean => profileFor(runtime).rooted !== undefined;
 
-/** Whether a plain folder is a coding agent's, by the user's choice or by its looks. */
+/** Whether a plain folder belongs to a coding agent, by the user's choice or by the files in it. */
 export const isForCode = (context: Context, { root, runtimes = {} }: ProjectChoice): boolean =>
   Object.values(runtimes).some(isRooted) || isRooted(guessRuntime(hostOf(context, root)));
 
-/** A coding agent's project is one workspace, however many instruction files lie in its folders. */
+/** A coding agent's project is one workspace, even if its subfolders have instruction files of their own. */
 function workspacesIn(context: Context, root: string, paths: readonly string[]): string[] {
   const isCode = (folder: string): boolean => isForCode(context, { root: path.resolve(root, folder) });
   const found = workspacesAmong(paths);
@@ -78,11 +78,11 @@ export function folderMembers(
 
 export interface Members {
   readonly members: readonly Member[];
-  /** The project's texts, by their paths in it. */
+  /** The project's texts, by path. */
   readonly texts: Files;
 }
 
-/** With every file's text, where the app's own view leaves out those that cannot load. */
+/** Reads the text of every file, unlike the app's view, which leaves out files that cannot load. */
 export async function readMembers(context: Context, choice: ProjectChoice): Promise<Members> {
   const root = existingFolder(choice.root);
   if (isFleet(root)) {

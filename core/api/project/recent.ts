@@ -12,7 +12,7 @@ export type Recent = z.infer<typeof recentSchema>;
 
 const fileOf = (machine: Machine): string => path.join(machine.stateFolder, 'recent.json');
 
-/** Newest first. The list is a convenience, so trouble with it never stops anything. */
+/** Newest first. The list is only a convenience, so errors in reading or writing it are ignored. */
 export function recentProjects(machine: Machine): Recent[] {
   const record = orNothing(() => readRecord(z.object({ format, recent: z.array(recentSchema) }), fileOf(machine)));
   return record?.recent.filter(({ root }) => fs.existsSync(root)) ?? [];

@@ -1,4 +1,4 @@
-// The whole backend as one function. Electron mounts it on its own scheme, and `steward open` on loopback.
+// The whole backend as one request handler. Electron serves it on its own URL scheme, and `steward open` on loopback.
 import { randomBytes, timingSafeEqual } from 'node:crypto';
 import fs from 'node:fs/promises';
 import path from 'node:path';
@@ -12,7 +12,7 @@ import { Events } from './events.ts';
 /** What only a desktop shell can do. */
 export interface Desktop {
   pickFolder(title: string): Promise<string | undefined>;
-  /** The page has loaded, and hears every event from now on. */
+  /** The page has loaded, and receives every event from now on. */
   greeted(): void;
   flushed(): void;
   opened(): void;
@@ -29,14 +29,14 @@ export interface BackendOptions {
 
 export interface Backend {
   readonly handle: (request: Request) => Promise<Response>;
-  /** Made anew at each launch. The page gets it in its first URL. */
+  /** New at each launch. The page gets it in its first URL. */
   readonly token: string;
   readonly events: Events;
   readonly core: CoreThread;
 }
 
 const HEADERS = {
-  // The page shows text that agents wrote. Nothing in it may run, or fetch from anywhere else.
+  // The page shows text that agents wrote. That text must not run scripts or fetch from other sites.
   'content-security-policy':
     "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
   'cross-origin-resource-policy': 'same-origin',
@@ -53,7 +53,7 @@ const TYPES = new Map([
   ['.woff2', 'font/woff2'],
 ]);
 
-/** The build puts everything in one flat folder, so no other shape of path needs to reach the disk. */
+/** The build puts all assets in one flat folder, so no other kind of path is allowed to reach the disk. */
 const ASSET = /^\/assets\/\w[\w.-]*$/;
 
 async function assetAt(folder: string, pathname: string): Promise<Response | undefined> {
@@ -67,7 +67,7 @@ const json = (text: string, status: number): Response =>
   new Response(text, { status, headers: { 'content-type': 'application/json' } });
 export const failure = (status: number, error: Problem): Response => json(JSON.stringify({ error }), status);
 
-/** Undefined past the limit, which is found out without reading on. */
+/** Stops reading and returns undefined as soon as the body is over the size limit. */
 async function bodyOf(request: Request): Promise<string | undefined> {
   if (Number(request.headers.get('content-length')) > LIMITS.requestBytes) return undefined;
   const reader = request.body?.getReader();

@@ -1,4 +1,4 @@
-// The thread that runs the core for both shells, so that git and scans never block a window.
+// The thread that runs the core for the desktop app and the browser mode, so that git and scans never block a window.
 import { parentPort, workerData } from 'node:worker_threads';
 import { sure } from '../../../shared/base/errors.ts';
 import type { Context, Machine } from '../../platform/context.ts';

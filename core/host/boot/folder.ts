@@ -1,4 +1,4 @@
-// A workspace folder as something that boots. Nothing here writes.
+// Reads a workspace folder in order to preview its boot. Nothing here writes.
 import path from 'node:path';
 import { StewardError, type Problem } from '../../../shared/base/errors.ts';
 import { baseName, isMarkdown } from '../../../shared/base/paths/paths.ts';
@@ -15,7 +15,7 @@ import { hostOf, type HostOptions } from './host.ts';
 import { versionOnPath } from './install.ts';
 import { observe } from './observe.ts';
 
-/** Workspaces and their notes lie near the top, and this keeps a folder full of checkouts quick to open. */
+/** Workspaces and their notes are near the top. The limit keeps a folder full of checkouts quick to open. */
 const DEEPEST = 5;
 const IDENTITY_FILES = new Set(['soul.md', 'identity.md', 'memory.md']);
 
@@ -25,7 +25,7 @@ export function markdownIn(root: string): readonly string[] {
   return list(root, { enters, includes: (file) => isMarkdown(file) && !baseName(file).startsWith('.') }).paths;
 }
 
-/** The folders among these files that an agent boots from, each ending in `/`; the top one is ''. */
+/** Finds the folders that an agent boots from, given a list of files. Each ends in `/`, and the top folder is ''. */
 export function workspacesAmong(paths: readonly string[]): string[] {
   const holding = (wanted: (name: string) => boolean): string[] =>
     [
@@ -36,7 +36,7 @@ export function workspacesAmong(paths: readonly string[]): string[] {
   const withSoul = new Set(holding((name) => name === 'SOUL.md'));
   const withAgents = new Set(holding((name) => name === 'AGENTS.md'));
   const withIdentity = new Set(holding((name) => IDENTITY_FILES.has(name.toLowerCase())));
-  // One such file within a workspace is a note or an extra boot file; only a full set makes another workspace there.
+  // Inside a workspace, one such file is just a note or an extra boot file. A nested workspace needs both SOUL.md and AGENTS.md.
   const found: string[] = [];
   for (const folder of [...new Set([...withAgents, ...withIdentity])].toSorted()) {
     const inside = found.some((outer) => folder.startsWith(outer) && withIdentity.has(outer));
@@ -49,13 +49,13 @@ export function workspacesAmong(paths: readonly string[]): string[] {
 
 export interface FolderOptions extends HostOptions {
   readonly runtime?: Spec | undefined;
-  /** Read the files that no session loads too. */
+  /** Also read the files that no session loads. */
   readonly readsAll?: boolean;
-  /** Ask OpenClaw's record which files it has dropped. That starts a process. */
+  /** Read from OpenClaw's record which files it has dropped. This starts a process. */
   readonly readsGuard?: boolean;
 }
 
-/** `paths` are the workspace's markdown files, and `folder` is its place under `root`. */
+/** `paths` are the workspace's markdown files, and `folder` is its path under `root`. */
 export function folderSubject(
   context: Context,
   root: string,
@@ -76,7 +76,7 @@ export function folderSubject(
 
   const observed = observe(profile, host, survey);
   const loadable = paths.filter((file) => options.readsAll || (!observed && profile.mayLoad(file, settings)));
-  // A coding agent passes over a link that leads to no file, so that one must not stand as a file that was left unread.
+  // A coding agent skips a broken link, so it must not be listed as an unread file.
   const present = observed ? paths.filter((file) => host.stat(`${host.workspace}/${file}`)?.kind === 'file') : paths;
   const { files, oddities } = read(workspace, loadable);
   const guard = options.readsGuard
@@ -104,12 +104,12 @@ export function folderSubject(
   };
 }
 
-/** A folder that must itself be a workspace, with a config that its runtime could start with. */
+/** Throws unless the folder itself is a workspace, and has a config that its runtime could start with. */
 export function workspaceSubject(context: Context, folder: string, options: FolderOptions): FolderSubject {
   const root = existingFolder(folder);
   const paths = markdownIn(root);
   const profile = profileFor(options.runtime ?? guessRuntime(hostOf(context, root, options)));
-  // A coding agent starts in any folder, and instruction files further down are part of its one project.
+  // A coding agent can start in any folder, and instruction files in subfolders belong to the same project.
   const workspaces = profile.rooted || profile.evidence === 'custom' ? [] : workspacesAmong(paths);
   if (workspaces.length > 0 && !workspaces.includes('')) {
     const choices = workspaces.map((workspace) => `\n  ${path.resolve(folder, workspace)}`);

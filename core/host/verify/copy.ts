@@ -1,4 +1,4 @@
-// Writes the copy. Every link in it leads to another place in it, so nothing that is done there reaches the original.
+// Writes and reads the temporary copy. Every link in it points inside it, so nothing done there can affect the original.
 import { isUtf8 } from 'node:buffer';
 import fs from 'node:fs';
 import path from 'node:path';
@@ -12,19 +12,19 @@ const HEAD = 'ref: refs/heads/main\n';
 
 export type Move = (file: string) => string;
 
-/** What lies in `from` goes to `to`, and all else to a folder of its own under `root`. */
+/** Maps paths inside `from` to `to`, and all other paths to a separate folder under `root`. */
 export const mover =
   (root: string, from: string, to: string): Move =>
   (file) =>
     isWithin(from, file) ? path.join(to, path.relative(from, file)) : path.join(root, '.outside', path.resolve(file));
 
 function copyFile(original: string, copy: string, root: string, turn: number): void {
-  // One that the user cannot read is left out, and the comparison with the original then names it.
+  // Skip a file that the user cannot read. The comparison with the original reports it later.
   if (!orNothing(() => (fs.accessSync(original, fs.constants.R_OK), true))) return;
   fs.copyFileSync(original, copy);
   fs.chmodSync(copy, 0o600);
   if (fs.statSync(original).nlink === 1) return;
-  // A runtime may refuse a file that has a second name.
+  // Keep it hard-linked, because a runtime may refuse such a file.
   fs.mkdirSync(path.join(root, '.links'), { recursive: true });
   fs.linkSync(copy, path.join(root, '.links', String(turn)));
 }
@@ -34,7 +34,7 @@ function makeRepository(folder: string): void {
   fs.writeFileSync(path.join(folder, 'HEAD'), HEAD);
 }
 
-/** Runtimes key trust and memory by the main checkout, which they find through these files. */
+/** Runtimes store trust and memory under the path of the main checkout, which they find through these files. */
 function makeWorktree(gitFile: string, repository: string, turn: number): void {
   const own = path.join(repository, 'worktrees', String(turn));
   writeTexts({
@@ -71,7 +71,7 @@ function contentOf(file: string, entry: fs.Dirent): Content | undefined {
   return isUtf8(bytes) ? bytes.toString() : { base64: bytes.toString('base64') };
 }
 
-/** All that a folder of the copy holds at this moment. */
+/** The current contents of a folder in the copy. */
 export function inventoryOf(top: string): Inventory {
   const files: Record<string, Content> = {};
   const repositories: string[] = [];

@@ -1,4 +1,4 @@
-// All that can be settled, or refused, before anything is written or started.
+// Makes all the choices and checks that are possible before anything is written or started.
 import { StewardError } from '../../../shared/base/errors.ts';
 import { listed } from '../../../shared/base/text/wording.ts';
 import type { Boot, Profile, Session } from '../../../shared/runtimes/common/boot/boot.ts';
@@ -35,7 +35,7 @@ function choose(host: Host, place: string, named: string | undefined, session: S
   if (named !== undefined) launchOf(profileFor(named));
   const folder = existingFolder(place);
   const installs = RUNTIMES.flatMap((runtime) => installIn(folder, runtime) ?? []);
-  // Several runtimes read the same files, so an install that holds just one says more than the workspace does.
+  // Several runtimes read the same files, so an install with only one runtime is a better clue than the workspace.
   const spec = named ?? (installs.length === 1 ? installs[0]?.runtime.name : undefined) ?? guessRuntime(host);
   const wanted = profileFor(spec);
   const launch = launchOf(wanted);
@@ -70,16 +70,16 @@ export interface PlanOptions extends Omit<HostOptions, 'at'> {
 }
 
 export interface Plan extends Choice {
-  /** The user's own machine, and the preview of the folder itself. */
+  /** The user's real machine. `original` is the preview of the real folder. */
   readonly host: Host;
   readonly survey: Survey;
   readonly original: Boot | undefined;
   readonly command: readonly string[];
-  /** The way into a namespace, or why there is none. */
+  /** How to enter a namespace, or the reason why that is not possible. */
   readonly isolation: Isolation | string;
 }
 
-/** Undefined for a folder that is too large to list, of which a part can still be copied and booted. */
+/** Returns undefined for a folder that is too large to list. Part of it can still be copied and booted. */
 function previewIfListable(...args: Parameters<typeof previewFolder>): Boot | undefined {
   try {
     return previewFolder(...args);

@@ -1,4 +1,4 @@
-// Boots a real runtime on a copy of a folder, and holds what it sends against the preview of that copy.
+// Boots a real runtime on a copy of a folder, and compares what it sends with the preview of that copy.
 import fs from 'node:fs';
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
@@ -29,7 +29,7 @@ function faringOtherwise(original: Boot | undefined, copy: Boot, root: string): 
   const fates = ({ files }: Boot): Map<string, BootFile['status']> =>
     new Map(files.filter((file) => file.injected !== null).map(({ name, status }) => [name, status]));
   const [here, there] = [fates(original), fates(copy)];
-  // A file outside the workspace and the home folder goes by its absolute path, which the copy changes.
+  // A file outside the workspace and the home folder is named by its absolute path, which is different in the copy.
   const names = [...new Set([...here.keys(), ...there.keys()])].filter((name) => !name.startsWith(root));
   const isCopied = (name: string): boolean =>
     [...there.keys()].some((each) => each.startsWith(root) && name.endsWith(each.slice(root.length)));
@@ -44,7 +44,7 @@ function changedSince(before: Inventory, { workspace }: Host, names: readonly st
   });
 }
 
-/** Nothing of the user's environment is in it but the variables that move the runtime's files. */
+/** Includes nothing from the user's environment, except the variables that say where the runtime's files are. */
 function environmentOf({ root, host }: Stage, node: string): Record<string, string> {
   const temporary = path.join(root, '.tmp');
   fs.mkdirSync(temporary, { recursive: true });
@@ -95,7 +95,7 @@ export async function verify(context: Context, plan: Plan, options: VerifyOption
     if (options.save !== undefined) writeAtomically(options.save, recordingOf(profile, launch, stage, before, sent));
 
     const seeded = changedSince(before, stage.host, profile.bootFiles);
-    // A template that the runtime has written is a file like any other, and is no fault of the preview's.
+    // The runtime may have written template files as it started. Preview again, so that they do not count as differences.
     const booted = seeded.length > 0 ? previewCopy() : preview;
     return {
       ...compare(booted, sent),
