@@ -50,7 +50,7 @@ export interface Success<Result = unknown> {
 
 export type Reply<Result = unknown> = Success<Result> | { readonly error: Problem };
 
-export const LOADERS = new Map<string, () => Promise<Readonly<Record<string, Command>>>>(Object.entries(FEATURES));
+const LOADERS = new Map<string, () => Promise<Readonly<Record<string, Command>>>>(Object.entries(FEATURES));
 
 /** Validates the input and runs the command. It never throws: errors are returned in the reply. */
 export async function dispatch(context: Context, name: string, input: unknown): Promise<Reply> {
