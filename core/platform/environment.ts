@@ -3,7 +3,7 @@ import path from 'node:path';
 import type { Machine } from './context.ts';
 import { stateFolderFrom } from './state-folder.ts';
 
-/** For the shells, which pass the result in: the one place that gives environment variables their meaning. */
+/** The one place that interprets environment variables. The command and the desktop app pass the result to the core. */
 export function machineFrom(env: NodeJS.ProcessEnv): Machine {
   return {
     stateFolder: stateFolderFrom(env),

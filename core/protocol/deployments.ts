@@ -7,19 +7,19 @@ import type { PublicKey, SigningKey } from './keys.ts';
 
 export interface StoredDeployment extends Deployment {
   readonly time: string;
-  /** What the steward said that it was for. It is only shown. */
+  /** The steward's description of the deployment, for display only. */
   readonly note: string;
   readonly trees: Manifest['sets'];
 }
 
 export interface DeployLog {
-  /** Those after the given number, in order, and always the newest. */
+  /** The deployments after the given number, in order. The newest is always included. */
   readonly deployments: readonly StoredDeployment[];
-  /** Why the branch's newest commit is no deployment of the steward's, if it is not. */
+  /** Set if the branch's newest commit is not a valid deployment from the steward. */
   readonly doubt?: Doubt | undefined;
 }
 
-/** The key that signs, and for a fleet whose key was replaced, the newest commit that each earlier one is believed for. */
+/** The signing key. If the fleet's key was replaced, `before` gives the newest commit that each earlier key is trusted for. */
 export interface Signer {
   readonly key: PublicKey;
   readonly before?: readonly { readonly key: PublicKey; readonly tip: Oid }[] | undefined;
@@ -27,7 +27,7 @@ export interface Signer {
 
 export const noteOf = ({ message }: Commit): string => message.replace(/^Deployment \d+: /, '');
 
-/** Reads back from `tip` to the deployment that follows number `after`. Those past `upTo`, and commits that the steward did not sign, are passed over. */
+/** Reads back from `tip` to the deployment after number `after`. Skips numbers above `upTo`, and commits that the steward did not sign. */
 export async function readDeployments(
   store: Store,
   tip: Oid | undefined,
@@ -47,7 +47,7 @@ export async function readDeployments(
       continue;
     }
     const body = deploymentSchema.parse(manifest.body);
-    // One that was sent again on top of a foreign commit stands twice.
+    // A deployment appears twice if it was sent again on top of someone else's commit.
     if (body.number >= (deployments[0]?.number ?? upTo + 1)) continue;
     const { approved, base, imported } = manifest.sets;
     deployments.unshift({
@@ -69,7 +69,7 @@ export interface Sending {
   readonly parent: Oid | undefined;
   readonly time: Date;
   readonly message: string;
-  /** The trees of an earlier deployment, which are mostly the same. */
+  /** The trees of an earlier deployment. Files that they already have are not written again. */
   readonly like: Manifest['sets'];
 }
 

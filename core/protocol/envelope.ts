@@ -1,4 +1,4 @@
-// Deployments and snapshots are commits of one shape: a signed manifest beside the sets of files that it names.
+// Deployments, snapshots and peer statuses are commits of the same shape: a signed manifest, and the sets of files that it names.
 import { z } from 'zod';
 import { StewardError } from '../../shared/base/errors.ts';
 import { inMegabytes, LIMITS } from '../../shared/base/limits.ts';
@@ -17,7 +17,7 @@ const manifestSchema = z.object({
   kind: z.enum(['deployment', 'snapshot', 'card']),
   agent: z.string(),
   key: z.string().regex(PUBLIC_KEY),
-  /** Signing the parent ties a manifest to its place, so that it cannot be played again later. */
+  /** The parent is signed too, so that an old manifest cannot be replayed later. */
   parent: z.string().optional(),
   time: z.iso.datetime(),
   sets: z.record(z.string(), z.string()),
@@ -50,18 +50,18 @@ export async function seal(
 export interface Expectation {
   readonly kind: Manifest['kind'];
   readonly agent: string;
-  /** Left out where the caller judges the key itself. */
+  /** Omitted if the caller checks the key itself. */
   readonly key?: PublicKey;
 }
 
-/** Why a commit is not believed. */
+/** Why a commit is not trusted. */
 export interface Doubt {
   readonly fault: string;
-  /** It is sound as far as can be told, and a later Steward wrote it. */
+  /** The commit looks valid, but a newer version of Steward wrote it. */
   readonly isNewer?: boolean;
 }
 
-/** A commit's manifest, or why it cannot be believed. */
+/** Returns the commit's manifest, or why it cannot be trusted. */
 export async function unseal(store: Store, oid: Oid, expected: Expectation): Promise<Manifest | Doubt> {
   const commit = await store.readCommit(oid);
   let manifest: Manifest;
@@ -76,7 +76,7 @@ export async function unseal(store: Store, oid: Oid, expected: Expectation): Pro
     if (!isSignedBy(manifest.key, text, signature)) return { fault: 'it was altered after it was signed' };
   } catch (error) {
     if (!(error instanceof StewardError)) return { fault: 'it cannot be read' };
-    // Without the signature, anyone who can push could stop all deployments by naming a format.
+    // The signature is checked here too. Otherwise anyone who can push could stop all deployments by claiming a newer format.
     const isNewer = error instanceof NewerFormat && (!expected.key || isSignedBy(expected.key, text, signature));
     return { fault: error.message.replace(/\.$/, ''), isNewer };
   }

@@ -29,7 +29,7 @@ export class SigningKey {
     }
   }
 
-  /** Parsing a key takes longer than signing with it, and each commit asks for one. */
+  /** Cached, because parsing a key takes longer than signing with it, and every commit needs it. */
   static readonly #parsed = recent(8, (pem: string) => new SigningKey(createPrivateKey(pem)));
 
   save(file: string): this {

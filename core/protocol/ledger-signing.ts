@@ -4,12 +4,12 @@ import { isSignedBy, type PublicKey } from './keys.ts';
 
 export const hashOfLine = (line: string): string => createHash('sha256').update(line).digest('base64url');
 
-/** The machine's key signs snapshots too, and this keeps one from passing for the other. */
+/** The same key signs snapshots. The prefix keeps a ledger signature from being valid for a snapshot. */
 export const toSign = (json: string): string => `ledger\n${json}`;
 
 export const signingOf = (key: PublicKey): Signing => ({
   hashOf: hashOfLine,
-  // Base64 can spell one signature in several ways.
+  // Base64 can encode one signature in several ways, so only the canonical form is accepted.
   isSigned: (json, signature) =>
     Buffer.from(signature, 'base64url').toString('base64url') === signature && isSignedBy(key, toSign(json), signature),
 });

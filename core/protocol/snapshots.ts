@@ -11,7 +11,7 @@ import { seal, unseal, type Doubt, type Manifest } from './envelope.ts';
 import type { PublicKey, SigningKey } from './keys.ts';
 
 const bodySchema = snapshotSchema.extend({
-  /** Files that should be on disk, and are not yet. */
+  /** Files that should be on disk but are not there yet. */
   absent: z.array(z.string()),
 });
 
@@ -48,7 +48,7 @@ export async function readSnapshot(
   }
 }
 
-/** Commits a snapshot on `parent`, unless it says just what `last` says and that is the parent, and recent. */
+/** Commits a snapshot on `parent`. Returns `last` instead if that is the parent, is recent, and has the same content. */
 export async function writeSnapshot(
   store: Store,
   key: SigningKey,
@@ -69,7 +69,7 @@ export async function writeSnapshot(
     ledger,
   };
   const isOwn = last && last.oid === parent && last.manifest.key === key.publicKey;
-  // The clock may also have been set back.
+  // The difference can be negative if the clock was set back.
   const isRecent = isOwn && Math.abs(time.getTime() - Date.parse(last.manifest.time)) < SIGN_OF_LIFE_MS;
   if (isRecent && JSON.stringify([last.manifest.sets, last.manifest.body]) === JSON.stringify([sets, body]))
     return last;

@@ -9,9 +9,9 @@ export const invitationSchema = z.object({
   remote: z.string().min(1),
   agent: z.string().regex(AGENT_NAME),
   stewardKey: z.string().regex(PUBLIC_KEY),
-  /** The keys that this one replaced. A machine that had one of them keeps its state when it joins again. */
+  /** The fleet's earlier keys. A machine that trusted one of them keeps its state when it joins again. */
   formerKeys: z.array(z.string().regex(PUBLIC_KEY)).optional(),
-  /** So that a machine knows which files are the agent's before its first deployment. Absent for a custom profile. */
+  /** Tells a machine which files are the agent's before its first deployment. Absent for a custom profile. */
   runtime: z.string().optional(),
 });
 export type Invitation = z.infer<typeof invitationSchema>;
@@ -30,7 +30,7 @@ export function readToken(token: string): Invitation {
       `The token ${cause}.`,
       'Run `steward invite NAME` in the fleet again, and copy the whole line.',
     );
-  // Mail and chat wrap long lines.
+  // Mail and chat programs wrap long lines.
   const [prefix = '', body = '', checksum, ...rest] = token.replace(/\s+/g, '').split('.');
   if (prefix !== PREFIX)
     throw damaged(

@@ -1,4 +1,4 @@
-// Whether a workspace's runtime would run Steward's hook, going by its configs as they are now.
+// Checks, from the runtime's current config, whether it would run Steward's hook.
 import fs from 'node:fs';
 import { z } from 'zod';
 import {

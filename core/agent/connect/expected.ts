@@ -1,4 +1,4 @@
-// What sync leaves for OpenClaw's plugin, and the receipts that it takes along.
+// Sync writes down what a prompt should contain. OpenClaw's plugin compares real prompts with it, and sync collects the receipts.
 import fs from 'node:fs';
 import { z } from 'zod';
 import { pickFiles } from '../../../shared/base/paths/paths.ts';
@@ -26,9 +26,9 @@ const expectedSchema = z.object({
   onDisk: z.boolean(),
   runtime: specSchema,
   block: z.string(),
-  /** By locked boot file, its hash. An agent's edit to one is live until the next sync, and is not what was deployed. */
+  /** The hash of each locked boot file. An agent's edit to one is live until the next sync, and must not count as deployed. */
   locked: z.record(z.string(), z.string()),
-  /** As they were when the deployment arrived. Were they read afresh, the preview would follow a change that nobody saw. */
+  /** The settings when the deployment was applied. Reading them again would hide a change that nobody has seen. */
   settings: bootSettings,
 });
 export type Expected = z.infer<typeof expectedSchema>;
@@ -67,7 +67,7 @@ export function writeExpected({ membership, inForce }: SyncRound, snapshot: Snap
   keepRecord(desk.file('approved.json'), inForce.approvedMemoryOnly ? { files } : undefined);
 }
 
-/** The newest of each kind of session, and those of sessions that are stale. It clears away the oldest. */
+/** Returns the newest receipt of each session kind, and those of stale sessions. Deletes the oldest receipts. */
 export function receiptsOn(desk: Desk, now: Date): Receipt[] {
   const all = desk
     .filesIn('receipts')
@@ -75,7 +75,7 @@ export function receiptsOn(desk: Desk, now: Date): Receipt[] {
     .toSorted((a, b) => (b.receipt?.time ?? '').localeCompare(a.receipt?.time ?? ''));
   for (const { file } of all.slice(MOST_RECEIPTS)) fs.rmSync(file, { force: true });
   const receipts = all.slice(0, MOST_RECEIPTS).flatMap(({ receipt }) => receipt ?? []);
-  // A session that differed may never take another turn, and would hold up the confirmation for good.
+  // A mismatch expires, because its session may never take another turn and would block the confirmation forever.
   const hasLapsed = ({ verdict, time }: Receipt): boolean =>
     verdict !== 'matches' && now.getTime() - Date.parse(time) > DAY_MS;
   const current = receipts.filter((receipt) => receipt.deployment === receipts[0]?.deployment && !hasLapsed(receipt));

@@ -1,4 +1,4 @@
-// Sync's side of the desk: the rules that it leaves there, and the news that it takes along.
+// Sync's side of the hook's spool: it writes the rules there, and collects the hook's events.
 import fs from 'node:fs';
 import { z } from 'zod';
 import { DAY_MS } from '../../../shared/base/text/time.ts';
@@ -20,11 +20,11 @@ import type { Desk, Gate } from '../hook/desk.ts';
 import type { SyncRound } from '../workspace/round.ts';
 
 const MOST_STOPS = 200;
-/** So that one rule that an agent keeps running into does not crowd out the others'. */
+/** Keeps one rule that an agent often breaks from pushing the other rules' stops out of the report. */
 const MOST_STOPS_OF_A_RULE = 20;
 const LONGEST_ACTION = 400;
 
-/** Called at every round, so that whatever was done to these files is undone. */
+/** Runs in every round, so that any tampering with these files is undone. */
 export function writeGate({ membership: { desk }, joined: { agent, workspace }, state, inForce }: SyncRound): void {
   if (!inForce && state.snapshot?.applied) return;
   const { approved = {}, number = 0, denyOnFailure } = inForce ?? {};
@@ -34,11 +34,11 @@ export function writeGate({ membership: { desk }, joined: { agent, workspace }, 
     workspace,
     rules: rulesFor(constraints, agent),
   } satisfies Gate);
-  // A file of its own, since the other may be what is broken.
+  // This setting has its own file, because it matters most when the rules file is damaged.
   keepRecord(desk.file('deny-on-failure'), denyOnFailure ? {} : undefined);
 }
 
-/** It is masked before it is cut short, since half a secret is not recognised. No word from outside the action is told. */
+/** Masks before it shortens, because half a secret is not recognised. Drops matched words that are not in the masked action. */
 async function told(stop: Stop): Promise<Stop> {
   const action = withoutPasswords(await withoutSecrets(stop.action));
   return {
@@ -48,7 +48,7 @@ async function told(stop: Stop): Promise<Stop> {
   };
 }
 
-/** Clears away those that are too old to be told. */
+/** Also deletes the stops that are too old to fit in the report. */
 async function stopsOn(desk: Desk): Promise<Stop[]> {
   const stops: Stop[] = [];
   for (const file of desk.filesIn('stops').toSorted().toReversed()) {

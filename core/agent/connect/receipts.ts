@@ -1,4 +1,4 @@
-// What OpenClaw's plugin asks at each turn.
+// Answers OpenClaw's plugin at each turn: which approved text to add, and whether the real prompt matches the preview.
 import fs from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
@@ -23,7 +23,7 @@ import { joinedAt, type Membership } from '../workspace/membership.ts';
 import { hostFor } from '../workspace/setting.ts';
 import { approvedOn, expectedOn, hashOfFile, type Expected } from './expected.ts';
 
-/** The name under which a receipt lists what the plugin adds. */
+/** The file name that a receipt uses for the text that the plugin adds. */
 const SUPPLIED = 'the approved copy';
 
 interface Preview {
@@ -34,7 +34,7 @@ interface Preview {
   readonly limitsMoved: boolean;
 }
 
-/** The workspace as it is on disk, with the deployment's own boot block and the limits that it arrived under. */
+/** Previews the workspace as it is on disk, but with the deployment's boot block and the limits from when it was applied. */
 function previewFor(context: Context, workspace: string, turn: TurnFacts): Preview | undefined {
   const { membership, joined } = joinedAt(context, workspace);
   const expected = expectedOn(membership.desk);
@@ -62,7 +62,7 @@ function previewFor(context: Context, workspace: string, turn: TurnFacts): Previ
       files: { ...source.files, ...carrier },
       at: turn.workspaceDir,
       settings: expected.settings,
-      // In the usual mode a dropped file is meant to be there, and so counts as a difference.
+      // Unless the agent uses approved memory only, a dropped file should be in the prompt, and so counts as a difference.
       dropped: profile.guarded.filter((name) => states?.[name] === 'dropped'),
       supplied,
     },
@@ -70,7 +70,7 @@ function previewFor(context: Context, workspace: string, turn: TurnFacts): Previ
   };
 }
 
-/** A session that cannot be told is given no more than a group would be. */
+/** A session of unknown kind gets only what a group session would get. */
 const suppliedTo = (turn: TurnFacts, { profile, source }: Preview): string | undefined =>
   turn.trigger === 'heartbeat' && turn.lightHeartbeats
     ? undefined
@@ -94,11 +94,11 @@ const sentIn = ({ files }: Boot): SentFile[] =>
 export const promptSchema = turnFactsSchema.extend({
   workspace: z.string(),
   systemPrompt: z.string(),
-  /** When the runtime began on the turn, in milliseconds. */
+  /** When the runtime started the turn, in milliseconds. */
   startedAt: z.number(),
 });
 
-/** Undefined where the prompt shows nothing either way. */
+/** Returns undefined if the prompt proves neither a match nor a mismatch. */
 function receiptFor(input: z.infer<typeof promptSchema>, preview: Preview, time: Date): Receipt | undefined {
   const { membership, expected, profile, source, limitsMoved } = preview;
   const supplied = suppliedTo(input, preview);
@@ -110,7 +110,7 @@ function receiptFor(input: z.infer<typeof promptSchema>, preview: Preview, time:
     /^.{1,200}\.md$/i.test(name),
   );
 
-  // A light run loads no file on purpose, and a sandbox names its files by another path.
+  // A light run deliberately loads no file, and a sandbox shows its files under another path.
   const mayLoadNothing =
     input.trigger === 'cron' || input.trigger === 'heartbeat' || source.settings.injection === 'continuation-skip';
   if (real.length === 0 && (mayLoadNothing || prompt.includes('\n# Project Context\n'))) return undefined;
@@ -128,7 +128,7 @@ function receiptFor(input: z.infer<typeof promptSchema>, preview: Preview, time:
     .toSorted((a, b) => differingIn(a).length - differingIn(b).length);
   if (!best) return undefined;
 
-  // What was written once the turn had begun may have come too late for it.
+  // A file that was written after the turn began may have been too late for this prompt.
   const isNewer = (file: string): boolean =>
     (fs.statSync(file, { throwIfNoEntry: false })?.ctimeMs ?? 0) >= input.startedAt;
   const differing = differingIn(best);
@@ -157,7 +157,7 @@ function receiptFor(input: z.infer<typeof promptSchema>, preview: Preview, time:
   };
 }
 
-/** The approved copies of the files that the runtime has dropped, for a session that would have had them. */
+/** Returns the approved copies of the files that the runtime has dropped, if this session would have loaded them. */
 export function supplyApprovedCopies(
   context: Context,
   input: TurnFacts & { workspace: string },

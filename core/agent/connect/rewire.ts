@@ -25,11 +25,11 @@ export interface Connecting {
   readonly id: string;
   readonly files: readonly FileDifference[];
   readonly restart: string;
-  /** What still keeps the hook from running. */
+  /** What still prevents the hook from running. */
   readonly hindrance?: Hindrance | undefined;
 }
 
-/** All are staged before any is put in place. A config that is a link, as among dotfiles, stays one. */
+/** Stages all files before it replaces any. A config that is a symbolic link, as is common with dotfiles, stays a link. */
 function writeAll(edits: readonly (readonly [file: string, text: string | null])[]): void {
   const staged: [staged: string, file: string][] = [];
   try {
@@ -38,7 +38,7 @@ function writeAll(edits: readonly (readonly [file: string, text: string | null])
       if (real) fs.accessSync(real, fs.constants.W_OK);
       if (text !== null) staged.push([stage(real ?? file, encode(text)), real ?? file]);
     }
-    // A plugin's files are in place before the config names them, and go only once it does not.
+    // The config must never name a plugin whose files are missing, so they are written before it and deleted after it.
     for (const [from, to] of staged.toReversed()) putInPlace(from, to);
   } finally {
     for (const [file] of staged) fs.rmSync(file, { force: true });
@@ -89,7 +89,7 @@ export function rewire(
     writeAll(edits);
     const record: Connection = { program: [...program], stateFolder, wereEmpty: [...configs.wereEmpty] };
     keepRecord(desk.file('connection.json'), way === 'connect' ? record : undefined);
-    // That the old hook fired says nothing of the new one.
+    // The old hook having run does not show that the new one works.
     if (edits.length > 0) keepRecord(desk.file('fired.json'), undefined);
     return way === 'connect' ? { ...result, hindrance: connectionOn(desk, host, joined, profile).hindrance } : result;
   });

@@ -1,4 +1,4 @@
-// Whether a claimed task's deliverable is there, and is new work, on the agent's machine.
+// Checks on the agent's machine that a claimed task's deliverable exists and is new work.
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
@@ -10,16 +10,16 @@ import { encode } from '../../platform/disk/codec.ts';
 import { orNothing } from '../../platform/disk/errors.ts';
 import { isWithin } from '../../platform/disk/folder.ts';
 
-/** A larger file is not read to see whether it is blank. */
+/** A larger file is assumed not to be blank. */
 const LONGEST_BLANK = 4_096;
-/** A larger file is known by its size and date. */
+/** A larger file is identified by its size and modification time. */
 const LONGEST_HASHED = 16_000_000;
 const MOST_HASHES = 8;
 
 export interface Grounds {
-  /** Where a relative path may start. */
+  /** The folders that a relative path is resolved against. */
   readonly folders: readonly string[];
-  /** By absolute path, what sync is about to write. */
+  /** The texts that sync is about to write, by absolute path. */
   readonly writes: ReadonlyMap<string, string>;
   readonly evals: readonly Eval[];
   readonly results: readonly Result[];
@@ -32,14 +32,14 @@ export const namesAnEval = (deliverable: string): boolean => /^eval:/i.test(deli
 export const evalNamedBy = (deliverable: string, evals: readonly Eval[]): Eval | undefined =>
   evals.find(({ name }) => isSameTitle(name, deliverable.replace(EVAL, '')));
 
-/** One that was renamed in steward.yaml still asks what it did. */
+/** Also finds an eval that was renamed in steward.yaml, by the hash of its definition. */
 export const evalOf = (deliverable: string, baseline: Baseline | undefined, evals: readonly Eval[]): Eval | undefined =>
   evalNamedBy(deliverable, evals) ??
   evals.find((it) => baseline?.deliverable === deliverable && baseline.hashes.includes(versionOf(it)));
 
 type Claim = Pick<Progress, 'basis' | 'time' | 'baseline'>;
 
-/** A run names the claims that came before it, since a clock cannot be relied on to tell. */
+/** An eval run lists the claims that were made before it, because clocks cannot be trusted to show the order. */
 export const claimOf = ({ basis, time }: Claim): string => `${basis} ${time}`;
 
 const hashOf = (data: Uint8Array | string): string => createHash('sha256').update(data).digest('hex').slice(0, 16);
@@ -49,7 +49,7 @@ function stampOf(file: string): string {
   return `${size} ${mtimeMs}`;
 }
 
-/** Undefined where there is nothing. */
+/** Returns undefined if the path does not exist. */
 const fingerprintOf = (file: string): string | undefined =>
   orNothing(() => {
     const stats = fs.statSync(file);
@@ -70,7 +70,7 @@ const filesFor = (deliverable: string, folders: readonly string[]): string[] => 
   ),
 ];
 
-/** None is taken of what is there if the agent may have begun before this machine knew of the deliverable. */
+/** Takes no baseline of existing files if the agent may have started work before this machine knew of the deliverable. */
 export function baselineOf(
   { deliverable, updated }: Task,
   known: Baseline | undefined,
@@ -84,7 +84,7 @@ export function baselineOf(
   const files = filesFor(deliverable, folders);
   const hashes = kept?.hashes ?? files.flatMap((file) => fingerprintOf(file) ?? []);
   if (!kept && !isUntouched && hashes.length > 0) return known;
-  // What a deployment writes into a file that the agent has left alone is not the agent's work.
+  // If a deployment writes to a file that the agent has not changed, the new text is not the agent's work.
   const deployed = files.flatMap((file) => {
     const text = writes.get(file);
     const found = text === undefined ? undefined : fingerprintOf(file);

@@ -1,11 +1,11 @@
-// What a machine keeps of its evals: whether its owner allows them, and each one's last run.
+// Stores whether the machine's owner allows evals, and the last result of each eval.
 import fs from 'node:fs';
 import { evalsReportSchema, type EvalsReport, type Result } from '../../../shared/documents/evals/eval.ts';
 import { orNothing } from '../../platform/disk/errors.ts';
 import { keepRecord, readRecord } from '../../platform/disk/json.ts';
 import type { Membership } from '../workspace/membership.ts';
 
-/** No deployment can write this: only a command on the machine does. */
+/** Only a command on the machine can create this file. A deployment cannot. */
 const PERMIT = 'evals-allowed';
 
 export const evalsReportOn = (membership: Membership): EvalsReport => ({

@@ -1,4 +1,4 @@
-// Running a workspace's evals. It is apart from sync and takes another lock, so that one that hangs holds up no deployment.
+// Runs a workspace's evals. They have their own lock, so an eval that hangs does not delay sync.
 import { StewardError } from '../../../shared/base/errors.ts';
 import { ageOf } from '../../../shared/base/text/time.ts';
 import { clipped, isSameTitle, listed, squeeze } from '../../../shared/base/text/wording.ts';
@@ -52,7 +52,7 @@ async function runEach(
     const [time, started] = [context.now().toISOString(), performance.now()];
     const outcome = await trialOf(context, membership.workspace, it);
     const ms = Math.round(performance.now() - started);
-    // Masked before it is cut to size, since half a secret is not recognised.
+    // Mask before shortening, because half a secret is not recognised.
     const [cause, output] = outcome.cause
       ? await withoutSecrets([outcome.cause, outcome.output.trim().slice(0, 20_000)])
       : [];
@@ -84,7 +84,7 @@ async function runEach(
   return ran;
 }
 
-/** Only the evals of a signed deployment are ever run. */
+/** Evals are read from the snapshot, so only those of a signed deployment ever run. */
 export async function snapshotOn(membership: Membership, agent: string): Promise<Snapshot> {
   return (await MachineState.load(membership, agent)).snapshot ?? firstSnapshot();
 }
@@ -112,8 +112,8 @@ export async function runEvals(context: Context, workspace: string, name: string
 }
 
 /**
- * Those that are new, whose time has come, that a claimed task waits for, or that last ran on another deployment, model or
- * version, or before the agent made a deployed edit.
+ * An eval is due if it is new, if its interval has passed, or if a claimed task waits for it. It is also due if the
+ * deployment, the model, the runtime's version or the requested edits have changed since its last run.
  */
 export async function runDueEvals(context: Context, workspace: string): Promise<Result[]> {
   const { membership, joined } = joinedAt(context, workspace);

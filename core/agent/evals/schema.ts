@@ -2,7 +2,7 @@ import { messageOf, StewardError } from '../../../shared/base/errors.ts';
 import { splitBom } from '../../../shared/base/text/lines.ts';
 import { orNothing } from '../../platform/disk/errors.ts';
 
-/** Gives a check that says why a text is not JSON of that shape. Throws if the schema is none. */
+/** Returns a function that says why a text does not match the schema. Throws if the schema is invalid. */
 export async function checkOf(
   schema: Readonly<Record<string, unknown>>,
 ): Promise<(text: string) => string | undefined> {

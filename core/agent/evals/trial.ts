@@ -1,4 +1,4 @@
-// One run of one eval. Its time limit is for all of its commands together.
+// Runs one eval once. The time limit covers all of its commands together.
 import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { durationWords } from '../../../shared/base/text/time.ts';
@@ -14,12 +14,12 @@ const MOST_BYTES = 1024 * 1024;
 const LONGEST_PAUSE_MS = 5_000;
 
 export interface Outcome {
-  /** Absent if it passed. */
+  /** Why the eval failed. Absent if it passed. */
   readonly cause?: string | undefined;
   readonly output: string;
 }
 
-/** A model's answer varies in letter case and spacing. A figure is matched whole: 25 is not in 2025, 1.25 or 25,000. */
+/** Ignores case and spacing, which vary in a model's answers. Numbers must match whole: 25 is not in 2025, 1.25 or 25,000. */
 function says(output: string, words: string): boolean {
   const [text, wanted] = [output, words].map((each) => squeeze(each).toLowerCase().normalize()) as [string, string];
   const [startsAsFigure, endsAsFigure] = [/^\d/.test(wanted), /\d$/.test(wanted)];
@@ -70,7 +70,7 @@ class Trial {
     return kind === 'done' ? { output } : { output: `${said}\n${output}`, cause: `${command[0]} ${causes[kind]}.` };
   }
 
-  /** Asks ever less often, until the nonce has come back. */
+  /** Polls at growing intervals until the output contains the nonce. */
   async #receive(command: readonly string[]): Promise<Outcome> {
     let last: Outcome = { output: '' };
     for (let pause = 100; this.#left > 0; pause = Math.min(LONGEST_PAUSE_MS, pause * 2)) {
@@ -119,7 +119,7 @@ class Trial {
   }
 }
 
-/** It never throws: whatever goes wrong is this eval's failure, and no other's. */
+/** Never throws, so an error fails this eval and the others still run. */
 export const trialOf = (machine: Machine, workspace: string, it: Eval): Promise<Outcome> =>
   new Trial(machine, workspace, it)
     .outcome()

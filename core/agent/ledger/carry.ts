@@ -1,4 +1,4 @@
-// The ledger's way into a snapshot, and out of one again for a machine that has lost it.
+// Stores the ledger in a snapshot, and restores it from one for a machine that has lost it.
 import fs from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
@@ -14,7 +14,7 @@ import { editTree, fileLeaf, isFile, leavesOf, type Leaf } from '../../platform/
 import { PUBLIC_KEY, type PublicKey } from '../../protocol/keys.ts';
 import type { Ledger } from './ledger.ts';
 
-/** By machine, and then by segment in the chain's order. */
+/** The segments of each machine's chain, in order. */
 export type Chains = ReadonlyMap<PublicKey, ReadonlyMap<string, Oid>>;
 
 export async function chainsIn(store: Store, tree: Oid | undefined): Promise<Chains> {
@@ -27,10 +27,10 @@ export async function chainsIn(store: Store, tree: Oid | undefined): Promise<Cha
   return chains;
 }
 
-/** As in git's index: the tree that was last stored, and how each file looked then. It is only a cache. */
+/** A cache like git's index: the tree that was last stored, and each file's size and modification time then. */
 const indexSchema = z.object({ tree: z.string(), stamps: z.record(z.string(), z.string()) });
 
-/** The ledger as it is on disk, damage and all, so that the steward sees that. It reads only the files that changed. */
+/** Stores the ledger as it is on disk, so that the steward can see any damage. Reads only the files that changed. */
 export function storeLedger(ledger: Ledger, store: Store): Promise<Oid> {
   return ledger.locked(async () => {
     const indexFile = path.join(ledger.folder, 'index.json');
@@ -53,7 +53,7 @@ export function storeLedger(ledger: Ledger, store: Store): Promise<Oid> {
   });
 }
 
-/** After a lost disk or a restored backup. What was written here since goes after what the remote has, so nothing forks. */
+/** For a lost disk or a restored backup. Local entries that the remote lacks are appended again, so the chain does not fork. */
 export function takeOverLedger(ledger: Ledger, store: Store, tree: Oid | undefined): Promise<void> {
   return ledger.locked(async () => {
     for (const [key, segments] of await chainsIn(store, tree)) {

@@ -1,4 +1,4 @@
-// A workspace's ledger on its machine: a folder for each machine that the agent has had, of which this one adds to its own.
+// A workspace's ledger on disk. It has a folder for each machine that the agent has had, and this machine appends to its own.
 import fs from 'node:fs';
 import path from 'node:path';
 import { StewardError } from '../../../shared/base/errors.ts';
@@ -24,12 +24,12 @@ import { PUBLIC_KEY, type PublicKey, type SigningKey } from '../../protocol/keys
 import { hashOfLine, toSign } from '../../protocol/ledger-signing.ts';
 import type { Desk } from '../hook/desk.ts';
 
-/** A segment of a hundred such is still a file that syncs. */
+/** A segment of a hundred events of this size is still small enough to sync. */
 const MOST_EVENT_BYTES = 40_000;
 const LONGEST_ACTION = 400;
 const MOST_UNWRITTEN = 1_000;
 
-/** Any of an agent's words may quote a command line. They are masked as one, and only then cut short. */
+/** Any field may quote a command line, so all are masked. They are shortened only after that. */
 async function masked({ time, event }: Timed): Promise<Timed> {
   const clean: LedgerEvent = await withoutSecrets(event);
   const isCall = clean.kind === 'attempt' ? clean.task === '' : 'action' in clean;
@@ -74,7 +74,7 @@ export class Ledger {
     return listNames(this.folder).filter((name) => PUBLIC_KEY.test(name));
   }
 
-  /** In the chain's order. */
+  /** Sorted in the order of the chain. */
   segmentsOf(key: PublicKey): string[] {
     const folder = path.join(this.folder, key);
     return listNames(folder)
@@ -83,7 +83,7 @@ export class Ledger {
   }
 
   file(key: PublicKey, segment: string): string {
-    // The parts are plain already, and a sync asks for every segment.
+    // This avoids `path.join` for speed: the parts need no normalising, and a sync asks for every segment.
     return `${this.folder}/${key}/${segment}`;
   }
 
@@ -91,12 +91,12 @@ export class Ledger {
     return fs.readFileSync(this.file(key, segment), 'utf8');
   }
 
-  /** Apart from the membership's lock, which a sync holds while it waits for the network. */
+  /** The ledger has its own lock, so that appending does not wait for a whole sync round. */
   locked<T>(work: () => Promise<T>): Promise<T> {
     return withLock(path.join(this.folder, 'lock'), work);
   }
 
-  /** Clears away a line that a crash has torn, and says if there was one. */
+  /** Also removes a last line that a crash left incomplete, and says whether there was one. */
   #head(key: PublicKey): Head & { readonly wasTorn?: boolean } {
     const segment = this.segmentsOf(key).at(-1);
     if (segment === undefined) return NO_HEAD;
@@ -112,7 +112,7 @@ export class Ledger {
     return { count: entriesBefore(segment) + lines.length, hash: hashOfLine(last), wasTorn: !text.endsWith('\n') };
   }
 
-  /** Call it with the lock held, and with what is masked already. */
+  /** The caller must hold the lock, and must have masked the entries. */
   write(entries: readonly Timed[]): void {
     const [first] = entries;
     if (!first) return;
@@ -131,12 +131,12 @@ export class Ledger {
       appendWhole(file, own.map(({ line }) => `${line}\n`).join(''));
   }
 
-  /** First takes in what the hook has noted, since that neither signs nor waits for a lock. */
+  /** Imports the hook's queued events first, because the hook neither signs entries nor waits for a lock. */
   async append(time: Date, ...events: readonly LedgerEvent[]): Promise<void> {
     await this.#add(await entriesFor(time, events));
   }
 
-  /** For a tool that only reads, and must answer on a full disk too. What cannot be written waits for the next entry. */
+  /** For read-only tools, which must also work on a full disk. Events that cannot be written wait for the next append. */
   async appendWhenPossible(time: Date, ...events: readonly LedgerEvent[]): Promise<void> {
     const entries = await entriesFor(time, events);
     const problem = await attempt(() => this.#add(entries));
@@ -159,7 +159,7 @@ export class Ledger {
     });
   }
 
-  /** A reader that gives, at each call and by machine, the events that it has not given yet. */
+  /** Returns a reader. Each call gives, for each machine, the events that were added since the last call. */
   follow(): () => Map<PublicKey, Timed[]> {
     const reached = new Map<PublicKey, { segment: string; lines: number }>();
     return () =>

@@ -1,4 +1,4 @@
-// All that one agent can look up, on its own machine and with no network.
+// Everything that one agent can look up on its own machine, without a network.
 import fs from 'node:fs';
 import path from 'node:path';
 import { LRUCache } from 'lru-cache';
@@ -39,7 +39,7 @@ import { joinedAt, type Joined, type Membership } from '../workspace/membership.
 import { locate, placesOf, type Place } from '../workspace/places.ts';
 import { listWorkspace } from '../workspace/workspace.ts';
 
-/** What the last sync left. */
+/** The state after the last sync. */
 interface Synced {
   readonly tip: string | undefined;
   readonly snapshot: Snapshot;
@@ -50,7 +50,7 @@ interface Synced {
   readonly peerKeys: Readonly<Record<string, string>>;
   readonly rejected: ReadonlyMap<string, RejectedFact>;
   readonly constraints: readonly Rule[];
-  /** By file, what besides its text on disk its entries depend on. */
+  /** For each file, a hash of what its entries depend on, apart from its text on disk. */
   readonly versions: Readonly<Record<string, string>>;
 }
 
@@ -117,7 +117,7 @@ export class Library {
     });
   }
 
-  /** Takes in what this process and others have added to the ledger since the last look. */
+  /** Reads what any process has added to the ledger since the last call. */
   #catchUp(): void {
     for (const [machine, events] of this.#follow()) {
       if (events.some(isWork)) this.#work.set(machine, [...(this.#work.get(machine) ?? []), ...events.filter(isWork)]);
@@ -131,13 +131,13 @@ export class Library {
     return workIn(inSequence(this.#work, this.#work.size > 1 ? this.membership.ledger.ownKey : undefined));
   }
 
-  /** An entry that the agent was given lately, by any server. */
+  /** An entry that any MCP server recently returned to the agent. */
   retrieved(id: string): Cited | undefined {
     this.#catchUp();
     return this.#retrieved.get(id);
   }
 
-  /** As the next sync would leave it: a locked file put back, and an edit that the agent owes made. */
+  /** Reads the file as the next sync would leave it: a locked file is restored, and a requested edit is made. */
   #entriesOf(name: string, changedOn: string | undefined, { snapshot, places, approved, rejected }: Synced): Entry[] {
     const only = <T>(files: Readonly<Record<string, T>>): Record<string, T> =>
       pickFiles(files, (each) => each === name);
@@ -152,7 +152,7 @@ export class Library {
     return entriesIn({ path: name, text, approved: approved[name], changedOn, agent: this.joined.agent, rejected });
   }
 
-  /** Reads again only the files that have changed. A session that is not private gets what a group would boot from. */
+  /** Reads only the files that have changed. A session that is not private can find only what a group session may see. */
   async searcher(isPrivate: boolean): Promise<(query: string, most: number) => Hit<Entry>[]> {
     const synced = await this.synced();
     const { snapshot, profile, places, approved, shared, versions } = synced;

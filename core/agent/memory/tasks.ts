@@ -1,4 +1,4 @@
-// The task queue on an agent's machine, as it is this moment and with no network.
+// Reads and updates the current task queue on an agent's machine, without a network.
 import { StewardError } from '../../../shared/base/errors.ts';
 import { isSameTitle, named } from '../../../shared/base/text/wording.ts';
 import { stampOf } from '../../../shared/documents/tasks/dates.ts';
@@ -33,7 +33,7 @@ export interface Update {
   readonly isNew?: boolean | undefined;
 }
 
-/** By editing the file, as the agent could itself, so that there is one way for progress to travel. */
+/** Edits the task file as the agent itself could, so that all progress reaches the steward in the same way. */
 export function updateTask(context: Context, library: Library, update: Update, mayOnlyAdd: boolean): Promise<Queued> {
   const { agent } = library.joined;
   return library.membership.ledger.locked(async () => {

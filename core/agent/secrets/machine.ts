@@ -1,4 +1,4 @@
-// Secrets on an agent's machine: the masking of a workspace as it is read, and of all else in a snapshot.
+// The stages of a sync pass that mask secrets and restore them.
 import { memoised } from '../../../shared/base/memoize.ts';
 import { pickFiles, withEdits, type Files } from '../../../shared/base/paths/paths.ts';
 import { shortHash } from '../../../shared/base/text/hash.ts';

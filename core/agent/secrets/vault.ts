@@ -1,4 +1,4 @@
-// The secrets in one workspace's files, by their masks. Sync masks them as it reads the disk and puts them back as it
+// Maps each mask to the secret that it replaces. Sync masks secrets when it reads the disk and restores them when it
 // writes, so the merge, the snapshots and the steward only ever see masks.
 import { z } from 'zod';
 import { sure } from '../../../shared/base/errors.ts';
@@ -20,7 +20,7 @@ import { MOST_TOLD, type Sieve } from '../../platform/secrets/files.ts';
 import { mapStrings } from '../../platform/secrets/scan.ts';
 import type { Membership } from '../workspace/membership.ts';
 
-/** One with no kind is no secret: it is a mask that stands on disk as text, and must be written back as that. */
+/** An entry without a kind is not a secret. It is text on disk that looks like a mask, and must be written back unchanged. */
 const entrySchema = z.object({ value: z.string(), kind: z.string().optional() });
 type Entry = z.infer<typeof entrySchema>;
 const vaultSchema = z.object({ format, masks: z.record(z.string(), entrySchema) });
@@ -31,23 +31,23 @@ export class Vault {
 
   constructor(membership: Membership) {
     this.#file = membership.file('secrets.json');
-    // A damaged one is filled again from the files.
+    // If the vault is damaged, it is rebuilt from the workspace's files.
     this.#entries = new Map(Object.entries(orNothing(() => readRecord(vaultSchema, this.#file))?.masks ?? {}));
   }
 
   readonly has = (mask: string): boolean => this.#entries.has(mask);
 
-  /** The text as it is on disk. */
+  /** Replaces each mask with its secret. */
   readonly restore = (text: string): string => text.replace(MASKS, (mask) => this.#entries.get(mask)?.value ?? mask);
 
-  /** Every string in a value, with the masks of false alarms replaced by what they stood for. */
+  /** Replaces the masks of false alarms with their real text, in every string of the value. */
   withoutFalseAlarms<T>(value: T, sieve: Sieve): T {
     const cleared = new Map([...this.#entries].filter(([, entry]) => entry.kind && sieve.passes(entry)));
     if (cleared.size === 0) return value;
     return mapStrings(value, (text) => text.replace(MASKS, (mask) => cleared.get(mask)?.value ?? mask));
   }
 
-  /** Masks what was found, and any secret that is known already, since the label that identified it may be gone. */
+  /** Masks the findings and all known secrets, because the label that once identified a secret may be gone. */
   #masker(sieve: Sieve): (text: string, findings?: readonly Finding[]) => string {
     const masks = new Map([...this.#entries].map(([mask, { value }]) => [value, mask]));
     const known = [...this.#entries.values()].filter(
@@ -72,7 +72,7 @@ export class Vault {
     };
   }
 
-  /** A text that `isSynced` already needs no second scan. The `earlier` files may have another machine's masks. */
+  /** Skips the scan of a text that `isSynced`. The `earlier` files may contain another machine's masks, which are reused. */
   async mask(
     files: Files,
     sieve: Sieve,
@@ -107,7 +107,7 @@ export class Vault {
     return masked;
   }
 
-  /** The report on the secrets in masked files. Lines are counted as they are on disk. */
+  /** Lists the secrets in masked files, with their line numbers on disk. */
   secretsIn(files: Files, sieve: Sieve): Secret[] {
     return Object.keys(this.#entries.size > 0 ? files : {})
       .toSorted()
@@ -121,7 +121,7 @@ export class Vault {
       });
   }
 
-  /** Forgets the secrets whose masks are in nothing that `uses` them. A false alarm stays, since a rejection may yet name its mask. */
+  /** Forgets each secret whose mask is not in `uses`. Keeps false alarms, because a rejection may still contain their masks. */
   forgetUnused(uses: unknown, sieve: Sieve): void {
     if (this.#entries.size === 0) return;
     const used = new Set<string>();

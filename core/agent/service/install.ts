@@ -1,4 +1,4 @@
-// Keeps a workspace syncing with nobody logged in, by the machine's own service manager.
+// Installs a systemd or launchd service that keeps a workspace syncing while nobody is logged in.
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
@@ -10,7 +10,7 @@ import { format, readRecord, writeRecord } from '../../platform/disk/json.ts';
 import { joinedAt, type Membership } from '../workspace/membership.ts';
 import { launchdPlist, systemdUnit, type Service } from './units.ts';
 
-/** What git, ssh and TLS go by. A token is never among them, since units can be read by others. */
+/** The variables that git, ssh and TLS need. Tokens are never included, because other users can read unit files. */
 const VARIABLES = ['HOME', 'PATH', 'NODE_EXTRA_CA_CERTS', 'GIT_SSH_COMMAND'];
 
 const installedSchema = z.object({
@@ -70,7 +70,7 @@ function planFor(
   };
 }
 
-/** Why it failed, if it did. */
+/** Returns the reason if the command failed. */
 function run({ environment }: Context, [program = '', ...args]: readonly string[]): string | undefined {
   const { status, stderr, error } = spawnSync(program, args, { env: environment, encoding: 'utf8', timeout: 60_000 });
   return status === 0
@@ -80,7 +80,7 @@ function run({ environment }: Context, [program = '', ...args]: readonly string[
 
 export function uninstallService(context: Context, membership: Membership): string | undefined {
   const installed = installedFor(membership);
-  // One that is not running cannot be stopped, and that is as well.
+  // Stopping fails if the service is not running, which is fine.
   for (const step of installed?.stop ?? []) run(context, step);
   for (const file of installed ? [installed.file, recordFile(membership)] : []) fs.rmSync(file, { force: true });
   return installed?.file;

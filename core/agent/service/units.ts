@@ -1,14 +1,14 @@
-// What systemd and launchd are given, to keep one workspace syncing.
+// Renders the systemd unit and the launchd property list that keep one workspace syncing.
 
 export interface Service {
   readonly name: string;
   readonly command: readonly string[];
   readonly variables: Readonly<Record<string, string>>;
-  /** For launchd, which keeps no journal. */
+  /** The log file for launchd, which has no journal. */
   readonly log: string;
 }
 
-/** systemd reads `%` as a specifier everywhere, and takes C escapes within quotes. */
+/** systemd treats `%` as a specifier everywhere, and accepts C escapes inside quotes. */
 const quoted = (text: string): string =>
   `"${text.replace(/[\\"]/g, '\\$&').replaceAll('%', '%%').replaceAll('\n', '\\n').replaceAll('\r', '\\r')}"`;
 

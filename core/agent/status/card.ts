@@ -1,4 +1,4 @@
-// What the agents on one remote tell each other. It has a branch of its own, so that asking fetches none of an agent's files.
+// The status that agents on one remote share. It has its own branch, so that fetching it brings none of an agent's files.
 import { z } from 'zod';
 import { profileFor, titleOf } from '../../../shared/runtimes/runtimes.ts';
 import { runtimeIn, type Snapshot } from '../../../shared/sync/protocol/snapshot.ts';
@@ -31,7 +31,7 @@ async function readCard(
   return manifest && !('fault' in manifest) ? cardSchema.safeParse(manifest.body).data : undefined;
 }
 
-/** Pushes one if it says anything new, and there is anyone to read it. */
+/** Pushes the status only if it has changed and the agent has peers. */
 export async function publishCard(
   context: Context,
   membership: Membership,
@@ -54,7 +54,7 @@ export async function publishCard(
   await remote.push(store, cardBranch(agent), await seal(store, key, content, `Status of ${agent}`));
 }
 
-/** By agent. If the remote does not answer, they are as they were last fetched. */
+/** If the remote does not answer, returns the statuses that were last fetched. */
 export async function peersCards(
   context: Context,
   membership: Membership,

@@ -1,4 +1,4 @@
-// What an agent has reported of itself, kept on its machine until sync takes it along.
+// Stores the status that an agent reports about itself, for sync to send.
 import fs from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
@@ -24,7 +24,7 @@ import type { Membership } from '../workspace/membership.ts';
 import type { Place } from '../workspace/places.ts';
 
 const recordSchema = statusSchema.extend({
-  /** How the status file looked when it was last taken in. */
+  /** The size and modification time of the status file when it was last imported. */
   stamp: z.string().optional(),
 });
 
@@ -41,7 +41,7 @@ export function parseReport(text: string): unknown {
   try {
     return JSON.parse(splitBom(text)[1]);
   } catch {
-    // The parser's own words would quote it.
+    // The parser's own message is not used, because it would quote the report.
     throw new StewardError(
       'invalid',
       'The status report cannot be read: it is not JSON, in UTF-8.',
@@ -50,7 +50,7 @@ export function parseReport(text: string): unknown {
   }
 }
 
-/** One that cannot be read throws, and is noted too: whatever sent it may have nobody watching. */
+/** An invalid report throws. The problem is also saved, because nobody may be watching the program that sent it. */
 export function takeReport(membership: Membership, read: () => unknown, time: Date, stamp?: string): Promise<Status> {
   return withLock(membership.file('status.lock'), async () => {
     const known = recordOn(membership);
@@ -70,7 +70,7 @@ export function takeReport(membership: Membership, read: () => unknown, time: Da
 export const lastStatusOn = (membership: Membership): Status | undefined =>
   statusSchema.optional().parse(recordOn(membership));
 
-/** First takes in the status file, if the agent has written that since. */
+/** Imports the status file first, if the agent has changed it. */
 export async function statusOn(
   context: Context,
   membership: Membership,

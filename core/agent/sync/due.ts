@@ -1,4 +1,4 @@
-// Which deployments a machine believes, and has yet to apply.
+// Finds the deployments that a machine trusts and has not applied yet.
 import type { Problem } from '../../../shared/base/errors.ts';
 import { profileFor } from '../../../shared/runtimes/runtimes.ts';
 import { asJoining } from '../../../shared/sync/protocol/apply.ts';

@@ -7,7 +7,7 @@ import type { Invitation } from '../../protocol/token.ts';
 import { Membership, type Joined } from '../workspace/membership.ts';
 import { syncRound, type RoundResult } from './round.ts';
 
-/** The membership of a folder that may join as this agent. */
+/** Returns the folder's state, or throws if the folder may not join as this agent. */
 export function joinable(context: Context, folder: string, invitation: Omit<Invitation, 'remote'>): Membership {
   const membership = new Membership(context, existingFolder(folder));
   if (isFleet(membership.workspace)) {

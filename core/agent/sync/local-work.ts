@@ -9,10 +9,10 @@ import type { SyncPass, SyncRound } from '../workspace/round.ts';
 import { locateRuntime } from '../workspace/setting.ts';
 import type { Writing } from './write-out.ts';
 
-/** How often a round starts over when the agent writes to a file just as it is being replaced. */
+/** A round starts another pass when the agent writes to a file just as it is being replaced. */
 const MOST_PASSES = 3;
 
-/** What the work on the machine leaves for the network. */
+/** The result of the stages that need no network. */
 export interface LocalWork {
   readonly tip: Oid | undefined;
   readonly snapshot: Snapshot;
@@ -48,7 +48,7 @@ async function makePasses(round: SyncRound, makePass: MakePass): Promise<Outcome
   }
 }
 
-/** A halt must not look like silence to the steward. What failed halfway is another matter: the next round finishes that. */
+/** Puts the problem in a snapshot, so that the steward sees it. Other kinds of failure are left for the next round to finish. */
 async function reportHalt({ context, state, joining }: SyncRound, problem: Problem): Promise<Outcome> {
   const last = ['missing', 'refused', 'limit'].includes(problem.kind) && !joining && state.snapshot;
   if (last)

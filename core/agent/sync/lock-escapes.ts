@@ -1,4 +1,4 @@
-// A locked file that becomes a link, too large or unreadable is not read, and so would escape its lock.
+// Sync does not read a file that is a link, too large or unreadable. An agent could use that to escape a file's lock.
 import { sure } from '../../../shared/base/errors.ts';
 import { pickFiles, type Files } from '../../../shared/base/paths/paths.ts';
 import { policyFor } from '../../../shared/sync/fleet/policies.ts';
@@ -11,8 +11,8 @@ import type { PassReading, SyncPass } from '../workspace/round.ts';
 import type { WorkspaceReading } from '../workspace/workspace.ts';
 
 /**
- * Takes each such file for deleted, so that it is held and put back like any other edit. One that has never been an
- * ordinary file since the machine joined is its owner's set-up, and stays.
+ * Treats each such locked file as deleted, so that it is held and restored like any other edit. A file that has been
+ * like that ever since the machine joined was set up by the machine's owner, and is left alone.
  */
 export function detectLockEscapes({ places, joining }: SyncPass, reading: PassReading): PassReading {
   if (joining) return reading;
@@ -31,7 +31,7 @@ export function detectLockEscapes({ places, joining }: SyncPass, reading: PassRe
     if (isAbove) linkedFolders.push(`${name.slice(0, -relative.length)}${obstacle.relative}/`);
   }
 
-  // The other files behind a link that goes were not deleted, and are written again.
+  // When a linked folder is removed, the other files behind it do not count as deleted. They are written again.
   const isBehind = (name: string): boolean => linkedFolders.some((folder) => name.startsWith(folder));
   const missing = Object.keys(before.files).filter((name) => isBehind(name) && !(name in escapes));
   return {
@@ -42,7 +42,7 @@ export function detectLockEscapes({ places, joining }: SyncPass, reading: PassRe
   };
 }
 
-/** A second name gets a file refused at boot, and lets it be edited from elsewhere. Writing it afresh breaks that link. */
+/** A hard link makes the runtime refuse a file at boot, and allows edits from elsewhere. Rewriting the file breaks the link. */
 export const hardLinkedLocks = ({ files, hardLinked }: WorkspaceReading, { applied, found, rules }: Snapshot): Files =>
   pickFiles(
     Object.fromEntries(hardLinked.flatMap((name) => (name in files ? [[name, sure(files[name])]] : []))),

@@ -1,6 +1,6 @@
-// A process that has a file open goes on writing to that very file after sync has replaced or deleted it, and the system
-// then throws the text away. So each such file keeps a second name, a hard link, and every round moves what it has
-// gained into the workspace. Writing in place would need none of this, but could leave half a file after a crash.
+// A process that has a file open keeps writing to the old file after sync has replaced or deleted it, and that text would
+// be lost. So sync keeps a hard link to each old file, and every round copies its new text into the workspace.
+// Writing in place would avoid all this, but could leave half a file after a crash.
 import fs from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
@@ -26,25 +26,25 @@ import { oidOfObject } from '../../platform/git/formats.ts';
 import type { Membership } from '../workspace/membership.ts';
 import { locate, type Place } from '../workspace/places.ts';
 
-/** A writer in another container cannot be seen, so a file is watched for this long after its last write. */
+/** A writer in another container cannot be detected, so a file is watched for this long after its last write. */
 const WATCHED_MS = 30 * DAY_MS;
 const MOST_WATCHED = 1_000;
 
 const entrySchema = z.object({
-  /** The link's name. It is in Steward's folder, or where that is on another disk, in the folder of `root`. */
+  /** The hard link's name. It is in Steward's folder, or in `root` if Steward's folder is on another disk. */
   link: z.string(),
   root: z.string(),
-  /** The file's absolute path when it was replaced, and the synced name of the one that gets its later writes. */
+  /** The old file's absolute path, and the synced name of the current file that receives its later writes. */
   was: z.string(),
   name: z.string(),
-  /** What the workspace has had of it, and when. */
+  /** How much of the old file is already in the workspace, and since when. */
   size: z.number(),
   hash: z.string(),
   time: z.string(),
   modified: z.number().optional(),
-  /** The hashes of the lines that sync has since taken out of that other file. */
+  /** The hashes of the lines that sync has since removed from the current file. */
   removed: z.array(z.string()).optional(),
-  /** The size of that other file when an append to it began, so that a crash doubles nothing. */
+  /** The size of the current file when an append began, so that nothing is appended twice after a crash. */
   appendingAt: z.number().optional(),
 });
 type Entry = z.infer<typeof entrySchema>;
@@ -54,8 +54,8 @@ const hashOf = (body: Buffer): string => oidOfObject({ type: 'blob', body });
 const endsLine = (bytes: Buffer): boolean => [undefined, 0x0a, 0x0d].includes(bytes.at(-1));
 
 /**
- * What was appended to the old file. Where its writer overwrote it instead, the lines that the `current` one lacks,
- * except those that sync took out.
+ * Returns what was appended to the old file. If the writer overwrote it instead, returns the lines that the `current` file
+ * lacks, except those that sync removed.
  */
 function gainOf({ size, hash, removed }: Entry, old: Buffer, current: Buffer): Buffer {
   const isAppended = hashOf(old.subarray(0, size)) === hash;
@@ -69,7 +69,7 @@ function gainOf({ size, hash, removed }: Entry, old: Buffer, current: Buffer): B
   return startsLine && !endsLine(current) ? Buffer.concat([Buffer.from('\n'), gain]) : gain;
 }
 
-/** A file with a second name and no writer is from now on somebody else's: what it gains is not this agent's writing. */
+/** If a file has another hard link and no writer, later writes come through that link and are not this agent's. */
 const livesOnElsewhere = (file: string): boolean =>
   (orNothing(() => fs.statSync(file).nlink) ?? 0) > 1 && !openForWriting().has(identityOf(file));
 
@@ -77,7 +77,7 @@ export class OpenFiles {
   readonly #record: string;
   readonly #folder: string;
   #entries: Entry[];
-  /** By synced name, those that this pass replaces. */
+  /** The files that this pass replaces, by synced name. */
   readonly #fresh = new Map<string, Entry>();
 
   constructor(
@@ -99,7 +99,7 @@ export class OpenFiles {
   }
 
   #linkOf(entry: Entry): string | undefined {
-    // The agent could put a link to any file in place of one in its workspace.
+    // A symbolic link is not followed: the agent could replace our link in its workspace with one to any file.
     return this.#placesOf(entry).find((file) => orNothing(() => fs.lstatSync(file).isFile()));
   }
 
@@ -139,14 +139,14 @@ export class OpenFiles {
     return rest.length > 0;
   }
 
-  /** Appends what was written to old files to those that took their place, and lets go of the ones that nobody needs. */
+  /** Appends the new text of each old file to the file that replaced it, and deletes the links that are no longer needed. */
   collect(): { hasChanged: boolean; problems: Problem[] } {
     const [done, problems]: [Entry[], Problem[]] = [[], []];
     let hasChanged = false;
     const open = once(openForWriting);
     for (const [age, entry] of this.#entries.toReversed().entries()) {
       const link = this.#linkOf(entry);
-      // A crash came before the file was replaced.
+      // A crash happened before the file was replaced.
       if (!link || identityOf(link) === identityOf(entry.was)) {
         done.push(entry);
         continue;
@@ -191,8 +191,8 @@ export class OpenFiles {
   }
 
   /**
-   * Links the file only for the moment of its replacement, since OpenClaw loads none that has two names. One that
-   * `hasGrown` since it was read is replaced only if it can be linked. Returns whether it was.
+   * Creates the link only just before the replacement, because OpenClaw does not load a hard-linked file. A file that
+   * `hasGrown` since it was read is replaced only if it can be linked. Returns whether it was replaced.
    */
   replacing(name: string, hasGrown: boolean, replace: () => void): boolean {
     const entry = this.#fresh.get(name);
@@ -211,9 +211,8 @@ export class OpenFiles {
   }
 
   /**
-   * Collects what was written during the pass. A link in the workspace stays only while a writer is seen. One that
-   * cannot be seen loses nothing either: the old file, which is out of sight, is given the new text and put back
-   * in place.
+   * Collects what was written during the pass. A link in the workspace is kept only while a writer is detected.
+   * Otherwise the old file gets the new text and is moved back into place, so that an undetected writer loses nothing.
    */
   finish(): void {
     const open = once(openForWriting);

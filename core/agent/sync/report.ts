@@ -1,4 +1,4 @@
-// What a machine tells the steward about itself, so that the preview can be its own.
+// Builds a machine's report about itself, which lets the steward preview that machine's real boot.
 import fs from 'node:fs';
 import { relative } from '../../../shared/base/paths/machine-path.ts';
 import { isMarkdown } from '../../../shared/base/paths/paths.ts';
@@ -22,7 +22,7 @@ import { hostFor } from '../workspace/setting.ts';
 
 function versionOf(context: Context, joined: Joined, profile: Profile, survey: Survey): MachineReport['version'] {
   const runtime = runtimeOf(profile);
-  // This user's PATH says nothing of an agent that has a home of its own.
+  // If the agent has its own home folder, this user's PATH does not show which program it runs.
   const installs = runtime
     ? [joined.install, ...(joined.home ? [] : [joined.setting?.program, findProgram(context, runtime)])]
     : [];
@@ -31,8 +31,8 @@ function versionOf(context: Context, joined: Joined, profile: Profile, survey: S
 }
 
 /**
- * Tells whether a file belongs to the project that everyone with the repository sees, and not to one person: whether git
- * tracks it. Where git tracks nothing, markdown that is not marked as local or ignored has to pass for that.
+ * A file is public if git tracks it, because everyone with the repository can then see it. If git tracks nothing,
+ * markdown counts as public unless it is ignored or marked as local.
  */
 async function publicIn(host: Host): Promise<(file: string) => Promise<boolean>> {
   const git = await isomorphicGit();
@@ -48,7 +48,7 @@ async function publicIn(host: Host): Promise<(file: string) => Promise<boolean>>
   };
 }
 
-/** The files that the boot reads and sync does not carry. Those of a person's own stay on the machine, as null. */
+/** The files that the boot reads but that do not sync. A private file's text stays on the machine, and is reported as null. */
 async function readOnlyFiles(
   host: Host,
   { layout, files }: Observation,
@@ -67,7 +67,7 @@ async function readOnlyFiles(
 export { hookReport } from '../connect/connection.ts';
 export { hostFor } from '../workspace/setting.ts';
 
-/** `synced` names the files that travel as the agent's own. */
+/** `synced` lists the files that the snapshot already contains. */
 export async function reportOf(
   { context, membership, joined, profile, survey, places }: SyncPass,
   synced: readonly string[],

@@ -1,4 +1,4 @@
-// One round of sync on an agent's machine: fetch, work locally, push. Nothing local waits for the network.
+// One sync round on an agent's machine: fetch, run the local stages, push. The local stages never wait for the network.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { StewardError, type Problem } from '../../../shared/base/errors.ts';
 import { shortHash } from '../../../shared/base/text/hash.ts';
@@ -20,12 +20,12 @@ import type { Joined, Membership } from '../workspace/membership.ts';
 import type { LocalWork } from './local-work.ts';
 import { workLocally } from './stages.ts';
 
-/** How long a remote may take before the workspace is looked after without it. */
+/** If the remote takes longer than this, the local stages run without it. */
 const GRACE_MS = 1_000;
 
 export interface RoundResult {
   readonly agent: string;
-  /** The number of the deployment that the workspace is at; 0 for none yet. */
+  /** The number of the last applied deployment, or 0 if there is none. */
   readonly deployment: number;
   readonly applied: readonly number[];
   readonly written: readonly string[];
@@ -33,11 +33,11 @@ export interface RoundResult {
   readonly owed: readonly string[];
   readonly skipped: Readonly<Record<string, Oddity>>;
   readonly secrets: readonly Secret[];
-  /** What was moved out of a file's way, and what is wrong with the runtime: its guard, its hook or its prompts. */
+  /** Warnings that do not fail the round, such as a file that was set aside or a problem with the runtime's hook. */
   readonly alerts: readonly string[];
   readonly retired: boolean;
   readonly pushed: boolean;
-  /** What failed. The rest of the round was done all the same. */
+  /** What failed. The rest of the round still ran. */
   readonly problems: readonly Problem[];
 }
 
@@ -49,7 +49,7 @@ interface Exchanged {
   readonly untold?: Problem | undefined;
 }
 
-/** Runs `work` again and again for as long as `slow` takes. Whatever fails in it, the next round reports. */
+/** Repeats `work` until `slow` settles. Errors in `work` are ignored here, because the next round reports them. */
 async function meanwhile<T>(slow: Promise<T>, work: () => Promise<unknown>): Promise<T> {
   const over = new AbortController();
   const working = attempt(async () => {
@@ -69,7 +69,7 @@ async function meanwhile<T>(slow: Promise<T>, work: () => Promise<unknown>): Pro
   }
 }
 
-/** With the remote down, slow or left alone, it still snapshots, and puts locked files back. */
+/** Takes a snapshot and restores locked files even if the remote is down, slow or not used. */
 export async function syncRound(
   context: Context,
   membership: Membership,
@@ -119,7 +119,7 @@ export async function syncRound(
   }: Exchanged = mode === 'local'
     ? { work: await work(), pushed: false }
     : await meanwhile(
-        // Rounds with one remote take turns, so that none acts on older tips than the one before. Nothing else takes this lock.
+        // Rounds with the same remote run one at a time, so that none uses older tips than the last. Nothing else takes this lock.
         withLock(membership.file(`remote-${shortHash(via)}.lock`), exchange),
         async () => isWaiting && !joining && work(),
       );

@@ -24,15 +24,15 @@ import type { OpenFiles } from './open-files.ts';
 
 export interface Writing {
   readonly written: readonly string[];
-  /** Files that the agent wrote to meanwhile. They are merged again from how they now are. */
+  /** Files that the agent wrote to during the pass. The next pass merges them again. */
   readonly raced: readonly string[];
   readonly problems: readonly Problem[];
-  /** Staged files that were not used. They must outlast the journal's snapshot, or they would pass for applied. */
+  /** Staged files that were not used. They must exist for as long as the journal does, or they would count as applied. */
   readonly leftovers: readonly string[];
   readonly setAside: readonly SetAside[];
 }
 
-/** Moves whatever stands in a file's place into Steward's own folder. */
+/** Moves whatever is in the way of a file into Steward's own folder. */
 function moveAside(
   context: Context,
   workspace: string,
@@ -49,8 +49,8 @@ function moveAside(
 }
 
 /**
- * Stages each new text beside its file, records that, checks that the file is still as it was `read`, and renames.
- * `snapshot` is the commit that has all that is about to be replaced.
+ * Stages each new text beside its file, records that in the journal, checks that the file has not changed since it was
+ * read, and renames. `snapshot` is the commit that contains the texts that are about to be replaced.
  */
 export function writeOut(
   { context, membership, places, isLastTry }: SyncPass,
@@ -87,7 +87,7 @@ export function writeOut(
   openFiles.expect(read, edits);
   each(Object.keys(escapes), (file) => {
     const [root, relative] = locate(places, file);
-    // Several can lie behind one link.
+    // Several files can be behind one link, which may already have been moved.
     if (obstacleTo(root, relative) ?? fs.existsSync(path.join(root, relative))) clear(file, sure(escapes[file]));
   });
   const deletions = new Set(Object.keys(edits).filter((file) => edits[file] === null));
@@ -95,7 +95,7 @@ export function writeOut(
   each(writes, (file) => {
     const [root, relative] = locate(places, file);
     if (obstacleTo(root, relative)) {
-      // A file takes the place of a folder, or the reverse. What syncs there is held or deleted by now.
+      // A file replaces a folder, or the reverse. The merge has already held or deleted the synced files that are in the way.
       const inTheWay = clashesWith(read, file);
       for (const other of inTheWay) if (deletions.delete(other)) remove(other);
       if (!inTheWay.every((other) => written.includes(other))) return;
@@ -109,7 +109,7 @@ export function writeOut(
   // Deletions go first: on a disk that ignores case, a file renamed only in case is in its own way.
   each([...deletions], remove);
   each(Object.keys(staged), (file) => {
-    // Its twin would pass for something that the agent has just written, round after round.
+    // A file whose name differs only in case would look like a new edit by the agent in every round.
     if (read[file] === undefined) checkNoTwin(...locate(places, file));
     ifUnchanged(() => putInPlace(sure(staged[file]), path.join(...locate(places, file))))(file);
   });
@@ -117,7 +117,7 @@ export function writeOut(
   return { written, raced, problems, setAside, leftovers: Object.values(staged).filter((file) => fs.existsSync(file)) };
 }
 
-/** Spells out each edit that the agent owes, where the boot block tells it to look. */
+/** Writes the details of each requested edit to the file that the boot block points the agent to. */
 export function writeRequests(
   { requestsFolder }: Membership,
   { owed, found, files }: Snapshot,

@@ -7,7 +7,7 @@ import type { Snapshot } from '../../../shared/sync/protocol/snapshot.ts';
 import { keepRecord } from '../../platform/disk/json.ts';
 import type { SyncRound } from '../workspace/round.ts';
 
-/** Leaves the runtime's plugin a name for each of the steward's tasks and answers that the agent has yet to act on. It wakes the agent once for each. */
+/** Lists the tasks and answers that the agent has not acted on yet. The runtime's plugin wakes the agent once for each. */
 export function noteDue({ membership, joined, inForce }: SyncRound, { rules, progress = [] }: Snapshot): void {
   const approved = inForce?.approved[taskFileOf(profileFor(rules.runtime))] ?? '';
   const untouched = new Set(

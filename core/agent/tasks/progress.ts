@@ -1,4 +1,4 @@
-// The task file's part in a pass over a workspace.
+// The stages of a sync pass that separate the agent's progress from the task file, and report it.
 import path from 'node:path';
 import { withEdits, type Edits, type Files } from '../../../shared/base/paths/paths.ts';
 import { clipped } from '../../../shared/base/text/wording.ts';
@@ -28,21 +28,21 @@ import type { Joined, Membership } from '../workspace/membership.ts';
 import { locate, placesOf } from '../workspace/places.ts';
 import type { PassReading, SyncPass } from '../workspace/round.ts';
 
-/** Without a mask's id: an answer copies the question into the fleet, and no machine should put the secret back there. */
+/** Also removes each mask's id. An answer copies the question into the fleet, and no machine should restore the secret there. */
 const masked = (fields: Step['fields']): Promise<Step['fields']> =>
   withoutSecrets(mapStrings(fields, (text) => text.replace(MASKS, MASK)));
 
 const byId = <Each extends Step>(steps: readonly Each[]): Map<string, Each> =>
   new Map(steps.map((step) => [step.id, step]));
 
-/** A workspace's task file, taken apart into its text and the agent's progress. */
+/** A workspace's task file, split into its text and the agent's progress. */
 export class TaskSheet {
   readonly name: string;
-  /** Without the progress. */
+  /** The file's text without the progress. */
   readonly text: string | undefined;
   readonly #steps: readonly Step[] = [];
 
-  /** `known` has the file as the last pass left it, without progress. */
+  /** `known` contains the file as the last pass left it, without progress. */
   constructor(
     private readonly membership: Membership,
     private readonly joined: Joined,
@@ -79,8 +79,8 @@ export class TaskSheet {
   }
 
   /**
-   * For each of the agent's open tasks in `text`, with what is new since `earlier` as events for the ledger. `writes` is what
-   * sync is about to put into the workspace.
+   * Returns the progress on each of the agent's open tasks in `text`, and ledger events for what has changed since `earlier`.
+   * `writes` is what sync is about to write to the workspace.
    */
   async report(
     text = '',
@@ -108,7 +108,7 @@ export class TaskSheet {
     for (const task of tasksIn(text).filter((each) => isFor(each, joined.agent) && each.state !== 'done')) {
       const fields = await masked(stepOn(task)?.fields ?? {});
       const last = lastOn(task);
-      // What the agent had done before the steward's word on the task changed.
+      // Progress expires when the steward changes the task's state. This is the progress from before that change.
       const lapsed = last ? undefined : reportedById.get(task.id);
       const lapsedFields = lapsed && (await masked(stepsById.get(task.id)?.fields ?? lapsed.fields));
       const same = JSON.stringify(last?.fields) === JSON.stringify(fields) ? last : undefined;
@@ -139,7 +139,7 @@ export class TaskSheet {
         isGiven || state === 'todo',
         grounds,
       );
-      // A deliverable that was once there has been delivered, whatever becomes of it.
+      // Once a deliverable is verified, it stays verified even if the file later changes or is deleted.
       const kept =
         same?.verification?.outcome === 'verified' && same.verification.deliverable === task.deliverable
           ? same.verification

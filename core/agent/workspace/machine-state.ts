@@ -1,4 +1,4 @@
-// A machine's state is its own newest snapshot. This finds it, whatever has happened to the machine or to its ref.
+// A machine's state is its own newest snapshot. This loads it, also after a crash, a lost disk or a restored backup.
 import { StewardError } from '../../../shared/base/errors.ts';
 import { afterWriting } from '../../../shared/sync/protocol/machine.ts';
 import { restoredTo } from '../../../shared/sync/protocol/restored.ts';
@@ -14,16 +14,16 @@ import { storeLedger, takeOverLedger } from '../ledger/carry.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import type { Membership } from './membership.ts';
 
-/** A backup takes a while, so its workspace can be a few rounds newer than its state. */
+/** A backup takes time, so its copy of the workspace can be a few rounds newer than its copy of the state. */
 const MAX_REPLAYED = 20;
 
 export class MachineState {
-  /** Undefined on a machine that has nothing to go on from. */
+  /** Undefined if the machine has no snapshot yet. */
   snapshot: Snapshot | undefined;
-  /** The last snapshot of the machine that this one is joining in place of. */
+  /** The last snapshot of the machine that this one replaces. */
   earlier: Snapshot | undefined;
   #last: StoredSnapshot | undefined;
-  /** Where the local ref is, and what the next commit builds on. They differ once the remote is ahead. */
+  /** The local ref, and the parent of the next commit. They differ when the remote is ahead. */
   #ref: Oid | undefined;
   #parent: Oid | undefined;
 
@@ -57,8 +57,8 @@ export class MachineState {
   }
 
   /**
-   * Takes over from the remote where that is ahead, as after a lost disk or a restored backup.
-   * Another key's snapshot is believed only when `joining`, and only if the steward has `vouched` for that key.
+   * Continues from the remote's snapshot if that is ahead, for example after a lost disk or a restored backup.
+   * A snapshot with another key is trusted only when `joining`, and only if the steward has `vouched` for that key.
    */
   async catchUp(remoteTip: Oid | undefined, joining: boolean, vouched: PublicKey | undefined): Promise<void> {
     if (!remoteTip || (await this.store.contains(this.#ref, remoteTip))) return;
@@ -107,7 +107,7 @@ export class MachineState {
     return snapshots;
   }
 
-  /** `ledger` is its tree, where that was stored just now. */
+  /** `ledger` is the ledger's tree, if the caller has just stored it. */
   async commit(snapshot: Snapshot, time: Date, ledger?: Oid): Promise<Oid> {
     const stored = await writeSnapshot(this.store, this.key, snapshot, {
       agent: this.agent,

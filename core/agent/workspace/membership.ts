@@ -1,4 +1,4 @@
-// What a machine keeps for each workspace that it has joined. All of it lies outside the workspace.
+// What a machine stores for each workspace that has joined a fleet. All of it is outside the workspace.
 import fs from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
@@ -26,7 +26,7 @@ const settingSchema = z.object({
   home: z.string(),
   variables: z.record(z.string(), z.string()),
   program: z.string().optional(),
-  /** The Nodes on the PATH, one of which can read OpenClaw's database. */
+  /** The Node programs on the PATH. One of them may be able to read OpenClaw's database. */
   nodes: z.array(z.string()).optional(),
   roots: layoutSchema.shape.roots,
 });
@@ -35,7 +35,7 @@ export type Setting = z.infer<typeof settingSchema>;
 const recordSchema = invitationSchema.extend({
   format,
   workspace: z.string(),
-  /** The runtime's config and install, and the agent's home folder, where they cannot be found by themselves. */
+  /** The runtime's config and install, and the agent's home folder, if the user had to give them. */
   config: z.string().optional(),
   install: z.string().optional(),
   home: z.string().optional(),
@@ -45,7 +45,7 @@ const recordSchema = invitationSchema.extend({
 });
 export type Joined = Omit<z.infer<typeof recordSchema>, 'format'>;
 
-/** The files staged for one snapshot: by path, the temporary file that is about to take its place. */
+/** The files staged for one snapshot. Each path maps to the temporary file that is about to replace it. */
 const journalSchema = z.object({ format, snapshot: z.string(), staged: z.record(z.string(), z.string()) });
 
 /** Every workspace that has joined on this machine. */
@@ -100,7 +100,7 @@ export class Membership {
     writeRecord(this.file('journal.json'), { snapshot, staged });
   }
 
-  /** After a crash: the files whose staged text is gone, and so was put in place. */
+  /** For recovery after a crash: if a staged file is gone, it was renamed into place. */
   writtenSince(snapshot: Oid): string[] {
     const journal = readRecord(journalSchema, this.file('journal.json'));
     if (journal?.snapshot !== snapshot) return [];
@@ -113,7 +113,7 @@ export class Membership {
   }
 }
 
-/** A workspace that has joined on this machine, even if its folder has gone. */
+/** Opens a workspace that has joined on this machine, even if its folder no longer exists. */
 export function joinedAt(context: Context, folder: string): { membership: Membership; joined: Joined } {
   const gone = fs.existsSync(folder)
     ? undefined

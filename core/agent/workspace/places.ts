@@ -5,13 +5,13 @@ import { ROOTS, type Host, type Roots } from '../../../shared/runtimes/common/bo
 import { nearestWith, upFrom } from '../../../shared/runtimes/common/boot/place.ts';
 import { isWithin } from '../../platform/disk/folder.ts';
 
-/** A folder whose files sync, and what their names start with. */
+/** A folder whose files sync, and the prefix of their synced names. */
 export interface Place {
   readonly prefix: string;
   readonly folder: string;
 }
 
-/** Where an agent's synced files lie on this machine. For a coding agent that is never its workspace, which is somebody's code. */
+/** A coding agent's workspace is never among these folders, because it is somebody's code repository. */
 export function placesOf(profile: Profile, workspace: string, roots: Roots = {}): Place[] {
   if (!profile.rooted) return [{ prefix: '', folder: workspace }];
   return ROOTS.flatMap((root) => (roots[root] ? [{ prefix: `${root}/`, folder: path.resolve(roots[root]) }] : []));
@@ -27,16 +27,16 @@ export function locate(places: readonly Place[], name: string): [folder: string,
   );
 }
 
-/** With links resolved, as far as the path exists. */
+/** Resolves the links in the part of the path that exists. */
 function realOf(host: Host, folder: string): string {
   const existing = upFrom(folder).find((each) => host.stat(each)) ?? folder;
   return path.join(host.stat(existing)?.real ?? existing, folder.slice(existing.length));
 }
 
-/** A runtime can be set up, or linked, to keep its files in the project. Sync would then write into somebody's code. */
+/** A runtime's config or a link can put its files inside the project. Sync would then write into somebody's code. */
 export function checkOutsideCode(host: Host, roots: Roots): void {
   const [userHome, home] = [realOf(host, host.userHome), realOf(host, roots['@home'] ?? host.local)];
-  // An agent that works in the home folder, or in its runtime's own, has no project to keep out of.
+  // An agent that works in the home folder, or in its runtime's folder, has no project to protect.
   const projects = [nearestWith(host, host.local, ['.git']) ?? host.local, host.local].filter(
     (folder) => !isWithin(folder, userHome) && !isWithin(home, folder),
   );

@@ -1,4 +1,4 @@
-// Where a runtime keeps its files on this machine. It is settled at joining, since an agent can edit its own config.
+// Finds where a runtime keeps its files on this machine. That is fixed at joining, because an agent can edit its own config.
 import fs from 'node:fs';
 import path from 'node:path';
 import { StewardError } from '../../../shared/base/errors.ts';
@@ -61,7 +61,7 @@ function checkUnmoved(profile: Profile, { roots = {} }: Survey, joined: Joined):
   );
 }
 
-/** The machine as it was when it joined: cron and systemd start with another environment than a person's shell. */
+/** Uses the environment from when the machine joined, because cron and systemd have a different one from the user's shell. */
 export function hostFor(context: Context, { workspace, config, setting }: Joined): Host {
   const machine = { ...context, userHome: setting?.home ?? context.userHome };
   return hostOf(

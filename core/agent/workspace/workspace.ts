@@ -1,4 +1,4 @@
-// Reading and writing the synced files of a workspace on this machine.
+// Lists and reads the synced files of a workspace on this machine.
 import fs from 'node:fs';
 import path from 'node:path';
 import picomatch from 'picomatch/posix.js';
@@ -15,17 +15,17 @@ import { isOwnFolder, list, read } from '../../platform/disk/scan.ts';
 import type { Place } from './places.ts';
 
 export interface Reach {
-  /** Globs that sync beside the usual paths. */
+  /** Globs that sync in addition to the default paths. */
   readonly globs: readonly string[];
-  /** Files that sync wherever they stand, since the steward has sent them. */
+  /** Files that sync whatever their path, because the steward has sent them. */
   readonly tracked: readonly string[];
 }
 
 export interface WorkspaceReading {
-  /** As they are on disk, boot block included. */
+  /** The texts as they are on disk, including the boot block. */
   readonly files: Files;
   readonly skipped: Readonly<Record<string, Oddity>>;
-  /** Files that are read, and have a second name somewhere. */
+  /** Files that were read and have another hard link. */
   readonly hardLinked: readonly string[];
   /** Steward's temporary files, by their absolute paths. */
   readonly strays: readonly string[];
@@ -52,7 +52,7 @@ function readFolder(root: string, reach: Reach, usualToo: boolean): WorkspaceRea
     root,
     paths.filter((file) => !isOdd(file)),
   );
-  // Writing would replace a link with a file, and reading one could send out a file from anywhere.
+  // Symbolic links are skipped: writing would replace one with a file, and reading one could leak a file from anywhere.
   const skipped = pickFiles(oddities, (file) => oddities[file] !== 'hard-link');
   for (const file of paths.filter(isOdd)) skipped[withSafeCharacters(file)] = 'odd-name';
   for (const [folder, oddity] of Object.entries(closed))
@@ -71,14 +71,14 @@ function reachIn({ prefix }: Place, { globs, tracked }: Reach): [reach: Reach, u
   return [{ globs: within(globs), tracked: within(tracked) }, prefix !== '@memory/'];
 }
 
-/** One root can lie within another. */
+/** One root can be inside another. A file belongs to the innermost one. */
 const isOwnedBy = ({ folder }: Place, places: readonly Place[], file: string): boolean =>
   !places.some(
     (other) =>
       other.folder !== folder && isWithin(folder, other.folder) && isWithin(other.folder, path.join(folder, file)),
   );
 
-/** A runtime makes its folders only once it has something to put there. */
+/** A runtime creates its folders only when it first needs them. */
 const isUnmade = ({ prefix, folder }: Place): boolean => prefix !== '' && !fs.existsSync(folder);
 
 function readPlace(place: Place, reach: Reach, places: readonly Place[]): WorkspaceReading {
@@ -99,7 +99,7 @@ function readPlace(place: Place, reach: Reach, places: readonly Place[]): Worksp
   };
 }
 
-/** The names of the synced files, with none of them read. */
+/** Lists the names of the synced files without reading them. */
 export const listWorkspace = (places: readonly Place[], reach: Reach): string[] =>
   places.flatMap((place) =>
     isUnmade(place)
@@ -119,7 +119,7 @@ export function readWorkspace(places: readonly Place[], reach: Reach): Workspace
   };
 }
 
-/** What sync sees: no boot block, and each skipped file as it was `before`, so that it never passes for deleted. */
+/** Separates the boot block from the files. A skipped file keeps its text from `before`, so that it does not look deleted. */
 export function diskFrom({ files, skipped }: WorkspaceReading, before: Disk, blockFile: string): Disk {
   const all = { ...pickFiles(before.files, (file) => file in skipped), ...files };
   const carrier = files[blockFile];
@@ -129,7 +129,7 @@ export function diskFrom({ files, skipped }: WorkspaceReading, before: Disk, blo
   return { files: withEdits(all, { [blockFile]: madeForBlock ? null : text }), block };
 }
 
-/** An empty folder is a disk that is not mounted, and never the deletion of every file. */
+/** An empty folder is treated as a disk that is not mounted, never as the deletion of every file. */
 export function checkPresent(places: readonly Place[], { files, skipped }: WorkspaceReading, before: Snapshot): void {
   if (pathsOf(files, skipped).length > 0 || pathsOf(diskOf(before).files).length === 0) return;
   throw new StewardError(

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { writeDurably } from './atomic.ts';
 import { giveTo, makeFolder, ownerFor } from './owner.ts';
 
-/** All of it or none, also on a disk that fills up halfway. Unlike a rename, this keeps what others have just appended. */
+/** Appends all of the data or none, even if the disk fills up. Unlike a rename, it keeps what others have just appended. */
 export function appendWhole(file: string, data: Uint8Array | string): void {
   const [isNew, owner] = [!fs.existsSync(file), ownerFor(file)];
   makeFolder(path.dirname(file), owner);
@@ -13,7 +13,7 @@ export function appendWhole(file: string, data: Uint8Array | string): void {
     if (isNew) giveTo(owner, descriptor);
     writeDurably(descriptor, data);
   } catch (error) {
-    // By its name, since Windows cannot truncate through a descriptor that only appends.
+    // Truncate by name, because Windows cannot truncate through a descriptor that is open for appending.
     if (isNew) fs.rmSync(file, { force: true });
     else fs.truncateSync(file, size);
     throw Object.assign(error as Error, { path: file });

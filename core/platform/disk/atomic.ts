@@ -1,4 +1,4 @@
-// Every write goes through here: a file is old or new, never half of each, even when the power fails.
+// Atomic writes: a file has either its old or its new content, even after a power failure.
 import fs from 'node:fs';
 import path from 'node:path';
 import { codeOf } from './errors.ts';
@@ -20,7 +20,7 @@ export function stage(file: string, data: Uint8Array | string, mode?: number, ow
   const old = stats?.isFile() ? stats : undefined;
   const descriptor = fs.openSync(staged, 'wx', mode);
   try {
-    // A disk that has no modes gives every file the same, and may refuse to set even that.
+    // A disk without file modes reports the same mode for every file, and may refuse to set even that one.
     if (old && old.mode !== fs.fstatSync(descriptor).mode) fs.fchmodSync(descriptor, old.mode);
     giveTo(old ? ownerFor(file) : (owner ?? ownerFor(folder)), descriptor);
     writeDurably(descriptor, data);
@@ -41,7 +41,7 @@ export function putInPlace(staged: string, file: string): void {
   try {
     fs.fsyncSync(folder);
   } catch (error) {
-    // Nor can some network disks, and the file is in place all the same.
+    // Some network disks cannot flush a folder either. The file is still in place.
     if (!['EINVAL', 'ENOTSUP'].includes(codeOf(error) ?? '')) throw error;
   } finally {
     fs.closeSync(folder);

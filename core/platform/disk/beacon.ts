@@ -1,12 +1,12 @@
-// Whether a lock's holder lives. Host names change and process ids are reused, above all in containers. But a socket
-// accepts connections for just as long as its process exists, even one that is busy or paused, in any container.
+// Checks whether a lock's holder is alive. Host names change and process ids are reused, especially in containers.
+// A socket accepts connections exactly as long as its process exists, even if that is busy, paused or in another container.
 import { once } from 'node:events';
 import fs from 'node:fs';
 import net from 'node:net';
 import path from 'node:path';
 import { codeOf, orNothing } from './errors.ts';
 
-/** A socket can be reached only on the kernel that made it. Undefined on other systems than Linux. */
+/** Identifies the kernel, because a socket can be reached only on the kernel that created it. Undefined except on Linux. */
 const bootId = (): string | undefined =>
   process.platform === 'linux'
     ? orNothing(() => fs.readFileSync('/proc/sys/kernel/random/boot_id', 'utf8').replace(/\W/g, ''))
@@ -14,7 +14,7 @@ const bootId = (): string | undefined =>
 
 const nameOf = (beacon: string): string => `.lock-${beacon.slice(-12)}.sock`;
 
-/** A socket's path has room for 107 bytes, so its folder is named by a descriptor. */
+/** A socket's path is limited to 107 bytes, so its folder is addressed through a file descriptor. */
 function addressOf(folder: string, beacon: string): { address: string; close: () => void } {
   const descriptor = fs.openSync(folder, 'r');
   return { address: `/proc/self/fd/${descriptor}/${nameOf(beacon)}`, close: () => fs.closeSync(descriptor) };
@@ -26,7 +26,7 @@ export interface Beacon {
   close(): void;
 }
 
-/** Listens in `folder` until it is closed. Undefined where the system or the disk has no such sockets. */
+/** Listens in `folder` until it is closed. Returns undefined if the system or the disk does not support such sockets. */
 export function openBeacon(folder: string): Beacon | undefined {
   const boot = bootId();
   if (!boot) return undefined;
@@ -44,7 +44,7 @@ export function openBeacon(folder: string): Beacon | undefined {
   return undefined;
 }
 
-/** Undefined if that cannot be told from here. */
+/** Returns undefined if this process cannot find out. */
 export async function isAnswering(folder: string, beacon: string): Promise<boolean | undefined> {
   if (beacon.slice(0, -12) !== bootId()) return undefined;
   const place = orNothing(() => addressOf(folder, beacon));
@@ -56,7 +56,7 @@ export async function isAnswering(folder: string, beacon: string): Promise<boole
   } catch (error) {
     const code = codeOf(error);
     if (code === 'ECONNREFUSED' || code === 'ENOENT') return false;
-    // A paused holder's queue of connections fills up.
+    // EAGAIN means that the holder is paused and its queue of connections is full.
     return code === 'EAGAIN' || undefined;
   } finally {
     socket.destroy();

@@ -3,7 +3,7 @@ import { byteOf, RAW_BYTE, standInFor } from '../../../shared/base/text/raw-byte
 
 const sequenceLength = (lead: number): number => (lead < 0x80 ? 1 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4);
 
-/** Keeps a BOM, and every byte that is not UTF-8, so that `encode` gives the same bytes back. */
+/** Keeps a BOM and any bytes that are not valid UTF-8, so that `encode` returns the same bytes. */
 export function decode(data: Uint8Array): string {
   const bytes = Buffer.from(data.buffer, data.byteOffset, data.byteLength);
   if (isUtf8(bytes)) return bytes.toString('utf8');

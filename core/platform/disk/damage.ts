@@ -1,13 +1,13 @@
-// One of Steward's own records that cannot be read.
+// Detects that one of Steward's own records is damaged.
 import { StewardError } from '../../../shared/base/errors.ts';
 
 export const REPAIR = 'Run `steward doctor --repair` in the fleet.';
 
-/** Any other error, such as a format that is too new, is no damage, and no repair may touch that file. */
+/** Other errors, such as a format that is too new, are not damage. A repair must not touch those files. */
 export const isDamage = (error: unknown): error is StewardError =>
   error instanceof StewardError && error.kind === 'invalid';
 
-/** What is wrong with the record that `read` reads, if it is damaged. */
+/** Calls `read`, and returns what is wrong if the record is damaged. */
 export function damageIn(read: () => unknown): string | undefined {
   try {
     read();

@@ -29,7 +29,7 @@ const CAUSES: Readonly<Record<string, readonly [cause: string, next: string]>> =
   EBUSY: ['is in use by another program', 'Close that program, then try again.'],
 };
 
-/** The cause and next step of anything thrown, the operating system's errors included. */
+/** Turns anything thrown, including the operating system's errors, into a cause and a next step. */
 export function explain(error: unknown): Problem {
   const known = CAUSES[codeOf(error) ?? ''];
   if (!known || !(error instanceof Error)) return problemOf(error);
@@ -38,7 +38,7 @@ export function explain(error: unknown): Problem {
   return problemOf(new StewardError('disk', `${subject} ${known[0]}.`, known[1]));
 }
 
-/** For work of which one part may fail while the rest goes on. */
+/** Returns the problem instead of throwing, for a step that may fail while the rest continues. */
 export async function attempt(work: () => Promise<unknown>): Promise<Problem | undefined> {
   try {
     await work();
@@ -48,7 +48,7 @@ export async function attempt(work: () => Promise<unknown>): Promise<Problem | u
   }
 }
 
-/** For a look at the disk where any failure means the same as finding nothing. */
+/** For reads where any failure means the same as finding nothing. */
 export function orNothing<T>(work: () => T): T | undefined {
   try {
     return work();

@@ -35,7 +35,7 @@ export function isWithin(folder: string, file: string): boolean {
   return relative.split(path.sep)[0] !== '..' && !path.isAbsolute(relative);
 }
 
-/** The place of a relative path under `root`. No symbolic link may lie on the way, since one could lead anywhere. */
+/** Resolves a relative path under `root`. Throws if it passes through a symbolic link, which could lead anywhere. */
 export function placeIn(root: string, relative: string): string {
   const file = path.join(root, relative);
   if (!isWithin(root, file))
@@ -59,7 +59,7 @@ export function placeIn(root: string, relative: string): string {
   return file;
 }
 
-/** Steward's own records hold whole texts of files, before and after an edit, and so may be larger than any one. */
+/** Steward's own records may be larger than a file, because they contain whole texts from before and after an edit. */
 export const mostBytesOf = (relative: string): number =>
   relative.startsWith('.steward/') ? LIMITS.recordBytes : LIMITS.fileBytes;
 
@@ -79,7 +79,7 @@ export const clashRefusal = (file: string, other: string): StewardError =>
     'Rename or delete one of them. If the agent has deleted one, accept that first.',
   );
 
-/** Throws if the text is too large, or a file that is not about to leave stands in its way. */
+/** Throws if the text is too large, or if a file is in the way and is not about to be removed. */
 export function checkWritable(
   root: string,
   relative: string,
@@ -122,13 +122,13 @@ export function checkUnchanged(root: string, relative: string, seen: string | un
   );
 }
 
-/** Replaces or deletes a file, unless it no longer holds what the caller last saw. Undefined stands for no file. */
+/** Replaces or deletes a file, unless it has changed since the caller read it. Undefined means that there is no file. */
 export function replaceText(root: string, relative: string, seen: string | undefined, text: string | undefined): void {
   const file = placeIn(root, relative);
   if (text !== undefined) checkWritable(root, relative, text);
   checkUnchanged(root, relative, seen);
   if (text === seen) return;
-  // A rename would go through even where someone has made the file read-only.
+  // A rename would succeed even on a file that someone has made read-only.
   if (seen !== undefined) fs.accessSync(file, fs.constants.W_OK);
   if (text === undefined) removeFile(root, relative);
   else writeAtomically(file, encode(text));

@@ -1,6 +1,6 @@
 import { StewardError } from '../../../shared/base/errors.ts';
 
-/** The format of every record that Steward writes. It reads the earlier ones too. */
+/** The format version of every record that Steward writes. It also reads earlier versions. */
 export const FORMAT = 2;
 
 export const UPDATE = 'Update Steward on this machine.';

@@ -12,7 +12,7 @@ const anyFormat = z.object({ format: z.number() });
 
 export const toJson = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
 
-/** Reads one of Steward's own records. `name` says where it is, for the error. */
+/** Parses one of Steward's own records. `name` identifies it in errors. */
 export function parseRecord<T>(schema: z.ZodType<T>, text: string, name: string): T {
   const damaged = (cause: string): StewardError =>
     new StewardError(
@@ -44,7 +44,7 @@ export function readRecord<T>(schema: z.ZodType<T>, file: string): T | undefined
 export const writeRecord = (file: string, value: object, mode?: number): void =>
   writeAtomically(file, toJson({ format: FORMAT, ...value }), mode);
 
-/** Writes only if the file is not so already. Undefined removes it. */
+/** Writes the record only if it has changed. Undefined deletes the file. */
 export function keepRecord(file: string, value: object | undefined, mode?: number): void {
   const found = orNothing(() => fs.readFileSync(file, 'utf8'));
   if (value === undefined) {

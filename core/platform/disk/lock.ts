@@ -1,5 +1,5 @@
-// One writer at a time, across processes. Lock libraries go by a lock's age; this goes by whether its owner lives,
-// so that the next run after a crash starts at once.
+// A lock across processes. Lock libraries decide by age whether a lock is abandoned. This one checks whether the owner is
+// alive, so that the first run after a crash does not have to wait.
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
@@ -12,12 +12,12 @@ import { makeFolder } from './owner.ts';
 import { patiently } from './patience.ts';
 
 const PATIENCE_MS = 60_000;
-/** An owner writes its name right after it makes the file, and a takeover is one read and one delete. */
+/** Enough time for an owner to write its name into a new lock file, or for another process to remove an abandoned one. */
 const MOMENT_MS = 2_000;
 
-/** A holder touches its lock this often, for those who cannot see its process, as on another computer. */
+/** A holder touches its lock this often, for those who cannot see its process, such as another computer. */
 const HEARTBEAT_MS = 1_000;
-/** A holder can be too busy to do so for a good while. */
+/** This is long, because a busy holder can miss many heartbeats. */
 const STALE_MS = 10 * 60_000;
 /** Clocks differ and computers sleep, so a lock that looks stale is also watched for this long. */
 const WATCH_MS = 3_000;
@@ -48,7 +48,7 @@ function ownerOf(file: string): string {
 
 const OWNER = /^(\d+) on (\S+)(?: \((\w+)\))?$/;
 
-/** `silent` is for a holder that cannot be seen from here, and has not touched its lock for long. */
+/** `silent` means that the holder's process cannot be seen from here, and it has not touched its lock for a long time. */
 async function stateOf(file: string, owner: string): Promise<'held' | 'silent' | 'abandoned'> {
   const [, pid, host, beacon] = OWNER.exec(owner) ?? [];
   const age = ageOf(file);
@@ -58,9 +58,9 @@ async function stateOf(file: string, owner: string): Promise<'held' | 'silent' |
 
   const isBeforeBoot = age > os.uptime() * 1000;
   if (host === os.hostname()) {
-    // Our own id here is that of a dead process, since our own writers wait in the queue.
+    // A lock with our own process id is from a dead process, because our own writers wait in the queue.
     if (Number(pid) === process.pid || !isRunning(Number(pid)) || isBeforeBoot) return 'abandoned';
-    // On Linux that id may be another process's, in a container that was made anew.
+    // On Linux the id may now belong to another process, for example in a recreated container.
     if (process.platform !== 'linux') return 'held';
   }
   return isBeforeBoot || age > STALE_MS ? 'silent' : 'held';
@@ -85,7 +85,7 @@ function create(file: string, owner: string): boolean {
   }
 }
 
-/** Returns how to release it, unless another has it. */
+/** Returns a function that releases the lock, or undefined if another process holds it. */
 function take(file: string): (() => void) | undefined {
   if (fs.existsSync(file)) return undefined;
   const beacon = openBeacon(path.dirname(file));
@@ -110,10 +110,10 @@ function take(file: string): (() => void) | undefined {
   };
 }
 
-/** Tells one holding of a lock from another, and changes with each heartbeat. */
+/** Changes when the lock gets a new holder, and with each heartbeat. */
 const stampOf = (file: string): string => `${fs.statSync(file, { throwIfNoEntry: false })?.mtimeMs} ${ownerOf(file)}`;
 
-/** Under a lock of its own, or the second of two rescuers could delete the lock that the first has just taken. */
+/** Takes a second lock. Otherwise one process could delete the lock that another has just cleared and taken. */
 async function clearIfAbandoned(file: string, afterCrash: (() => void) | undefined): Promise<void> {
   const [stamp, owner] = [stampOf(file), ownerOf(file)];
   const state = await stateOf(file, owner);
@@ -145,7 +145,7 @@ async function acquire(file: string, afterCrash: (() => void) | undefined): Prom
   );
 }
 
-/** `afterCrash` tidies up when the last holder died with the lock. */
+/** `afterCrash` cleans up if the last holder died without releasing the lock. */
 export function withLock<T>(file: string, work: () => Promise<T>, afterCrash?: () => void): Promise<T> {
   const queue = queues.get(file) ?? new Turns();
   queues.set(file, queue);

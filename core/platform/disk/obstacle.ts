@@ -1,4 +1,4 @@
-// What keeps a file from being written at its path, and how it is moved away.
+// Finds and moves whatever prevents a file from being written at its path.
 import fs from 'node:fs';
 import path from 'node:path';
 import { codeOf, listNames, orNothing } from './errors.ts';
@@ -10,7 +10,7 @@ export interface Obstacle {
   readonly kind: 'link' | 'folder' | 'file';
 }
 
-/** An ordinary file at the path itself is none. */
+/** An ordinary file at the path itself is not an obstacle. */
 export function obstacleTo(root: string, relative: string): Obstacle | undefined {
   const parts = relative.split('/');
   for (let depth = 1; depth <= parts.length; depth++) {
@@ -24,7 +24,7 @@ export function obstacleTo(root: string, relative: string): Obstacle | undefined
   return undefined;
 }
 
-/** All but the folders in a folder, by their paths from `root`. */
+/** Lists everything under a folder except folders, as paths relative to `root`. */
 export const contentsOf = (root: string, folder: string): string[] =>
   fs
     .readdirSync(path.join(root, folder), { withFileTypes: true })
@@ -32,14 +32,14 @@ export const contentsOf = (root: string, folder: string): string[] =>
       entry.isDirectory() ? contentsOf(root, `${folder}/${entry.name}`) : `${folder}/${entry.name}`,
     );
 
-/** Removes a folder that holds only other folders. It leaves anything else. */
+/** Removes a folder that contains only empty folders. */
 export function removeIfEmpty(folder: string): void {
   if (!orNothing(() => fs.lstatSync(folder).isDirectory())) return;
   for (const name of listNames(folder)) removeIfEmpty(path.join(folder, name));
   orNothing(() => fs.rmdirSync(folder));
 }
 
-/** A link is moved, and never followed. */
+/** Also works across disks. A symbolic link is moved, never followed. */
 export function moveAway(from: string, to: string): void {
   makeFolder(path.dirname(to));
   try {
@@ -49,7 +49,7 @@ export function moveAway(from: string, to: string): void {
     const holdsData = (file: string): boolean => {
       const stats = fs.lstatSync(file);
       const needed = stats.isDirectory() ? 0o700 : stats.isFile() ? 0o400 : 0;
-      // Its owner may have taken away the right to read it, and can give that back.
+      // The owner may have removed the read permission, and is allowed to restore it.
       if ((stats.mode & needed) !== needed) orNothing(() => fs.chmodSync(file, stats.mode | needed));
       return needed > 0 || stats.isSymbolicLink();
     };

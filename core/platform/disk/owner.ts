@@ -1,4 +1,4 @@
-// Steward run as root must make nothing that the agent's own user cannot write.
+// When Steward runs as root, everything that it creates must stay writable for the agent's own user.
 import fs from 'node:fs';
 import path from 'node:path';
 import { orNothing } from './errors.ts';
@@ -8,7 +8,7 @@ export interface Owner {
   readonly gid: number;
 }
 
-/** Who is to own what root makes at this path: whoever owns it, or the nearest folder above it. Undefined for any other user. */
+/** Returns the owner of the path, or of its nearest existing parent. Returns undefined unless Steward runs as root. */
 export function ownerFor(file: string): Owner | undefined {
   if (process.getuid?.() !== 0) return undefined;
   let at = file;
@@ -17,7 +17,7 @@ export function ownerFor(file: string): Owner | undefined {
   return uid === 0 && gid === 0 ? undefined : { uid, gid };
 }
 
-/** With any folders above it that are missing. */
+/** Also creates missing parent folders. */
 export function makeFolder(folder: string, owner?: Owner): void {
   if (fs.existsSync(folder) && fs.statSync(folder).isDirectory()) return;
   const given = owner ?? ownerFor(folder);
@@ -27,10 +27,10 @@ export function makeFolder(folder: string, owner?: Owner): void {
     fs.lchownSync(at, given.uid, given.gid);
 }
 
-/** For a folder of Steward's own that keeps an agent's files as they were, secrets included. */
+/** For Steward's own folders that contain unmasked copies of an agent's files. */
 export function makePrivateFolder(folder: string): void {
   makeFolder(folder);
-  // Some disks have no modes.
+  // Some disks have no file modes.
   orNothing(() => fs.chmodSync(folder, 0o700));
 }
 

@@ -5,7 +5,7 @@ import { codeOf } from './errors.ts';
 const PAUSES_MS = [5, 10, 20, 40, 80, 160, 320, 640];
 const IN_USE = ['EPERM', 'EACCES', 'EBUSY'];
 
-/** On Windows, tries again for about a second while the file is in use and the work `isStillWanted`. */
+/** On Windows, retries for about a second while the file is in use and the work `isStillWanted`. */
 export function patiently<T>(work: () => T, isStillWanted = (): boolean => true): T {
   for (const pause of process.platform === 'win32' ? PAUSES_MS : []) {
     try {
@@ -24,7 +24,7 @@ function stampOf(file: string): string {
   return `${stats?.size} ${stats?.mtimeMs}`;
 }
 
-/** Whoever has the file open may be writing to it, and what they wrote meanwhile is not replaced. */
+/** Gives up if the file changes between tries, so that another program's new text is not overwritten. */
 export function renameOver(from: string, file: string): void {
   const stamp = process.platform === 'win32' && stampOf(file);
   patiently(

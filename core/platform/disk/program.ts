@@ -1,4 +1,4 @@
-// Runs one of the user's programs: by its arguments, never through a shell, and never for longer than it is given.
+// Runs one of the user's programs with a time limit, and never through a shell.
 import { spawn, spawnSync, type ChildProcess, type ChildProcessWithoutNullStreams } from 'node:child_process';
 import path from 'node:path';
 import type { Machine } from '../context.ts';
@@ -10,25 +10,25 @@ export interface Run {
   readonly cwd?: string | undefined;
   readonly input?: string | undefined;
   readonly mostBytes?: number | undefined;
-  /** Is given the output as it comes. */
+  /** Receives the output while the program runs. */
   readonly onOutput?: ((piece: Buffer) => void) | undefined;
 }
 
 export interface Exit {
-  /** `late` and `flooded` ones were killed. */
+  /** `late` (timed out) and `flooded` (too much output) mean that the program was killed. */
   readonly kind: 'done' | 'failed' | 'late' | 'flooded' | 'missing' | 'refused';
   readonly output: string;
   readonly said: string;
   readonly code?: number | null | undefined;
 }
 
-/** For the pipes of a program that has ended, which something that it left running may still hold. */
+/** How long to wait for output after the program exits. A child that it left running may keep the pipes open. */
 const DRAIN_MS = 1_000;
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 const minders = new Set<unknown>();
 
-/** A program in a session of its own gets none of this one's signals, and would outlive its time limit. Returns how to stop minding it. */
+/** A detached program does not get this process's signals, and would outlive its time limit. Returns a function to unregister. */
 function endWithThisProcess(kill: () => void): () => void {
   const release = (): void => {
     process.off('exit', kill);
@@ -36,7 +36,7 @@ function endWithThisProcess(kill: () => void): () => void {
     minders.delete(onSignal);
   };
   function onSignal(signal: NodeJS.Signals): void {
-    // Another listener means to end in good order, and will wait for the program.
+    // Another listener is shutting down cleanly, and will wait for the program.
     if (process.listeners(signal).some((listener) => !minders.has(listener))) return;
     kill();
     release();
@@ -51,7 +51,7 @@ function endWithThisProcess(kill: () => void): () => void {
 function killTree(environment: Machine['environment'], child: ChildProcess): void {
   if (!child.pid) return;
   if (process.platform !== 'win32') return void process.kill(-child.pid, 'SIGKILL');
-  // Once it has ended, its id may be another program's.
+  // After it has exited, its id may belong to another program.
   if (child.exitCode !== null) return;
   const taskkill = path.join(variableIn(environment, 'SYSTEMROOT') ?? 'C:\\Windows', 'System32', 'taskkill.exe');
   spawnSync(taskkill, ['/pid', String(child.pid), '/t', '/f'], { windowsHide: true, timeout: 10_000 });
@@ -73,7 +73,7 @@ export function runProgram(
     spawn(file, [...before, ...args], {
       env: { ...environment, STEWARD_REMOTE_TOKEN: undefined },
       cwd,
-      // In a session of its own it has no terminal to wait at, and all that it starts can be ended with it.
+      // A detached program has no terminal to wait for, and can be killed together with its children.
       detached: !isWindows,
       windowsHide: true,
     }),

@@ -1,4 +1,4 @@
-// Copies of the texts that Steward replaced or deleted where no history keeps them.
+// Keeps copies of texts that Steward replaced or deleted and that are in no history.
 import fs from 'node:fs';
 import path from 'node:path';
 import { normalize } from 'pathe';
@@ -13,13 +13,13 @@ export interface Copy {
   readonly id: string;
   /** When the text was replaced. */
   readonly time: string;
-  /** The file that held it. */
+  /** The file that contained the text. */
   readonly path: string;
   /** Where the copy is. */
   readonly keptAt: string;
 }
 
-/** A folder named by time and hash, with the file's path inside. Format 1 joined the file's name alone to them, by a dash. */
+/** A folder named by time and hash, then the file's path. Format 1 used a dash and the file's name instead of the path. */
 const COPY_NAME = /^([\d-]+T\d\d)-(\d\d)-([\d.]+Z)-\w{4}[/-]((?:.+\/)?[^./][^/]*)$/;
 
 const copiesFolder = (context: Context, root: string): string =>
@@ -43,7 +43,7 @@ function copiesMadeIn(context: Context, opened: string, root: string): Copy[] {
   });
 }
 
-/** Newest first. `only` is a file, or a folder that ends in `/`. Any folder above it may have been the one that was open. */
+/** Newest first. `only` is a file, or a folder that ends in `/`. Copies are stored per opened folder, so all parents are searched. */
 export function replacedIn(context: Context, root: string, only = ''): Copy[] {
   const isWanted = (file: string): boolean =>
     /(?:^|\/)$/.test(only) ? file.startsWith(only) && !file.startsWith('../') : file === only;

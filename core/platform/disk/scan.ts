@@ -18,9 +18,9 @@ export interface Scope {
 }
 
 export interface Listing {
-  /** Files, and symbolic links with a file's name. */
+  /** Files, and symbolic links whose names match. */
   readonly paths: readonly string[];
-  /** Folders that were not looked into, as links or for want of permission. They end in `/`. */
+  /** Folders that were skipped because they are links or unreadable. They end in `/`. */
   readonly closed: Readonly<Record<string, Oddity>>;
   /** Steward's temporary files. */
   readonly strays: readonly string[];
@@ -65,7 +65,7 @@ export function list(root: string, scope: Scope): Listing {
 }
 
 export interface Reading {
-  /** A hard-linked file, and a link to a file inside the folder, are read as well as noted. */
+  /** Includes hard-linked files and links to files inside the folder, although these are also reported as unusual. */
   readonly files: Files;
   readonly oddities: Readonly<Record<string, Oddity>>;
 }
@@ -78,9 +78,9 @@ export function read(root: string, paths: readonly string[], mostBytes: number =
     else if (oddities[relative] !== 'link-outside') delete oddities[relative];
   };
 
-  // Sizes come first, so that too much is refused before any of it is read.
+  // Check the sizes first, so that an oversized folder is refused before anything is read.
   let bytes = 0;
-  // The paths are plain already, and joining thousands properly takes as long as reading them.
+  // The paths need no normalising, and `path.join` on thousands of them takes as long as reading them.
   const top = path.join(root, path.sep);
   const readable = paths.filter((relative) => {
     const file = top + relative;
@@ -111,6 +111,6 @@ export function read(root: string, paths: readonly string[], mostBytes: number =
   return { files, oddities };
 }
 
-/** Hidden folders hold tools' state, and these hold other people's code. */
+/** Excludes hidden folders, which contain tools' state, and folders of other people's code. */
 export const isOwnFolder = (folder: string): boolean =>
   !/(?:^|\/)(?:\.[^/]*|node_modules|venv|__pycache__)\/$/.test(folder);

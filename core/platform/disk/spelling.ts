@@ -1,10 +1,10 @@
-// Most Macs and Windows take names that differ only in case for one name.
+// Most disks on macOS and Windows treat names that differ only in case as the same name.
 import fs from 'node:fs';
 import path from 'node:path';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { folded } from '../../../shared/base/paths/names.ts';
 
-/** The file or folder on the way to `relative` that this disk takes for it, though it is written in another case. */
+/** Finds an existing file or folder that this disk confuses with `relative`, or with one of its parents. */
 export function twinOnDisk(root: string, relative: string): string | undefined {
   const parts = relative.split('/');
   for (const [depth, part] of parts.entries()) {
@@ -24,7 +24,7 @@ export const twinRefusal = (file: string, twin: string): StewardError =>
     'Rename one of them.',
   );
 
-/** Before a new file is written. */
+/** Call this before writing a new file. */
 export function checkNoTwin(root: string, relative: string): void {
   const twin = twinOnDisk(root, relative);
   if (twin) throw twinRefusal(relative, twin);

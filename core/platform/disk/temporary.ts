@@ -1,5 +1,5 @@
-// The global `crypto` is loaded only once it is used, which a hook never does.
-/** Hidden, and no markdown, so that no runtime would load one that a crash leaves behind. */
+// This uses the global `crypto`, which Node loads on first use, so that the hook does not pay for it.
+/** The name is hidden and not markdown, so no runtime loads a file that a crash leaves behind. */
 export const temporaryName = (): string =>
   `.steward-${Buffer.from(crypto.getRandomValues(new Uint8Array(6))).toString('hex')}.tmp`;
 export const isTemporary = (name: string): boolean => /^\.steward-[0-9a-f]{12}\.tmp$/.test(name);

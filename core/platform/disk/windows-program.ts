@@ -1,5 +1,5 @@
-// Finds what to start on Windows. Node would look in the working folder first, where an agent writes, and knows no
-// PATHEXT. A .cmd or .bat file runs only through cmd.exe, which would read a question's & or % as its own.
+// Finds the program to start on Windows. Node would search the working folder first, where an agent writes, and ignores
+// PATHEXT. A .cmd or .bat file runs only through cmd.exe, which would interpret any & or % in an eval's question.
 import fs from 'node:fs';
 import { win32 as path } from 'node:path';
 import type { Machine } from '../context.ts';
@@ -11,21 +11,21 @@ export interface Disk {
 }
 
 const DISK: Disk = {
-  // An app's alias in WindowsApps can be started, though only `lstat` sees it.
+  // An app alias in WindowsApps can be started, although only `lstat` sees it.
   isFile: (file) => orNothing(() => fs.lstatSync(file).isDirectory()) === false,
   read: (file) => orNothing(() => fs.readFileSync(file, 'utf8')),
 };
 
 const isNative = (file: string): boolean => /\.(?:exe|com)$/i.test(file);
 
-/** The last line of the .cmd that npm writes for a package's command: Node, if it needs that, and the file. */
+/** Matches the last line of the .cmd file that npm writes for a command: Node, if it is needed, and the target file. */
 const NPM_SHIM = /(?:^|("%_prog%") +)"%dp0%\\([^"%]+)" +%\*\s*$/m;
 
-/** Names of variables ignore case there, but not in a copy of the environment. */
+/** Variable names on Windows ignore case, but a copy of the environment does not. */
 export const variableIn = (environment: Machine['environment'], name: string): string | undefined =>
   Object.entries(environment ?? {}).find(([key]) => key.toUpperCase() === name)?.[1];
 
-/** The program's file, and any words that go before its arguments. */
+/** Returns the executable, and any arguments that must come first. */
 export function windowsProgram(
   environment: Machine['environment'],
   program: string,

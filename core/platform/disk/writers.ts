@@ -1,14 +1,14 @@
 import fs from 'node:fs';
 import { listNames, orNothing } from './errors.ts';
 
-/** Tells one file from another, whatever its names. */
+/** Identifies a file by device and inode, so all its hard links have the same id. */
 export const identityOf = (file: string): string | undefined =>
   orNothing(() => {
     const { dev, ino } = fs.statSync(file, { bigint: true });
     return `${dev}:${ino}`;
   });
 
-/** The files that some process has open for writing, as far as Linux shows: not another user's, nor another container's. */
+/** The files that are open for writing. Works only on Linux, and misses the processes of other users and containers. */
 export function openForWriting(): Set<string | undefined> {
   const descriptors = listNames('/proc')
     .filter((name) => /^\d+$/.test(name))

@@ -10,7 +10,7 @@ export function kindOf(address: string): 'http' | 'ssh' | 'folder' {
   return /^ssh:\/\/|^(?:[^/\\@:]+@)?[^/\\@:]{2,}:(?!\/\/)/.test(address) ? 'ssh' : 'folder';
 }
 
-/** A remote's address as it can be stored and sent to another machine. A folder's is made absolute, from `base`. */
+/** Checks that an address is safe to store and to send to another machine. A folder's path is resolved against `base`. */
 export function checkAddress(machine: Machine, given: string, base: string): string {
   const address = given.trim();
   const invalid = (cause: string): StewardError =>
@@ -21,7 +21,7 @@ export function checkAddress(machine: Machine, given: string, base: string): str
     );
   if (address === '') throw invalid('is empty');
   if (kindOf(address) === 'ssh') {
-    // Git would take the first for an option, and the second for a helper to run.
+    // Git would treat a leading dash as an option, and `::` as a helper program to run.
     if (/^(?:ssh:\/\/)?(?:[^@/]*@)?-|^[^/]*::|\p{Cc}/u.test(address)) throw invalid('is no SSH address');
     if (/^(?:ssh:\/\/[^/@]*|[^/@]*):[^/@]*@/.test(address)) throw invalid('holds a password, and SSH goes by keys');
     return address;
@@ -29,7 +29,7 @@ export function checkAddress(machine: Machine, given: string, base: string): str
   if (kindOf(address) === 'http') {
     if (!URL.canParse(address)) throw invalid('is not a valid URL');
     const { password, username, search } = new URL(address);
-    // Hosts also take a token in the user name's place.
+    // Hosts also accept a token as the user name.
     if (!password && !search && username.length < 32 && !/^(?:gh[opsu]_|glpat-)/.test(username)) return address;
     throw new StewardError(
       'refused',

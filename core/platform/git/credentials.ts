@@ -1,4 +1,4 @@
-// Where the password for an HTTP(S) remote comes from. None is ever written into a fleet, an address or a message.
+// Finds the password for an HTTP(S) remote. Passwords are never written into a fleet, an address or a message.
 import path from 'node:path';
 import { z } from 'zod';
 import { StewardError } from '../../../shared/base/errors.ts';
@@ -14,13 +14,13 @@ const tokensFile = ({ stateFolder }: Machine): string => path.join(stateFolder, 
 const tokensOn = (machine: Machine): Record<string, string> =>
   readRecord(tokensSchema, tokensFile(machine))?.tokens ?? {};
 
-/** Without its user name and any closing slash. */
+/** Removes the user name and trailing slashes. */
 export function plainUrl(address: string): string {
   const { origin, pathname } = new URL(address);
   return (origin + pathname).replace(/\/+$/, '');
 }
 
-/** For the desktop app and for services, which have no environment to set. Returns the address that it is stored for. */
+/** For the desktop app and for services, where a variable is hard to set. Returns the URL that the token is stored under. */
 export function storeToken(machine: Machine, address: string, token: string | undefined): string {
   if (!/^https?:\/\//i.test(address) || !URL.canParse(address))
     throw new StewardError(
@@ -47,7 +47,7 @@ export function tokenCredential(machine: Machine, address: string): Credential |
   return password ? { user: decodeURIComponent(new URL(address).username) || 'steward', password } : undefined;
 }
 
-/** What git's own credential helpers have for the address. They are only asked, so a wrong answer is not erased from them. */
+/** Only reads from git's credential helpers, so a password that fails is not erased from them. */
 export async function helperCredential(machine: Machine, address: string): Promise<Credential | undefined> {
   const outcome = await runGit(machine, ['-c', 'core.askPass=', 'credential', 'fill'], HELPER_SECONDS, {
     input: `url=${new URL(address).href}\n\n`,

@@ -9,7 +9,7 @@ import { Store } from './store.ts';
 
 const copyObject = (from: Store, to: Store, oid: Oid): Oid => to.objects.write(from.objects.read(oid));
 
-/** `like` is a tree that is there already, such as the one before, so that what they share needs no look. */
+/** `like` is a similar tree that is already copied. The entries that they share are skipped. */
 async function copyTree(from: Store, to: Store, oid: Oid, like: Oid | undefined): Promise<void> {
   if (await to.has(oid)) return;
   const old = new Map((like ? await from.readTree(like) : []).map((entry) => [entry.path, entry]));
@@ -22,7 +22,7 @@ async function copyTree(from: Store, to: Store, oid: Oid, like: Oid | undefined)
   copyObject(from, to, oid);
 }
 
-/** An object goes in only after all that it points to, so one that is there needs no second look, even after a crash. */
+/** Copies an object only after everything that it points to. So an existing object is complete, even after a crash. */
 export async function copyHistory(from: Store, to: Store, tip: Oid): Promise<void> {
   const waiting = [tip];
   for (let oid = waiting.at(-1); oid; oid = waiting.at(-1)) {
@@ -77,7 +77,7 @@ export const folderRemote = (folder: string): Remote => ({
     const tip = await remote.readRef(refOf(branch));
     if (tip && !((await store.has(tip)) && (await store.contains(oid, tip)))) throw movedOn(branch);
     await copyHistory(store, remote, oid);
-    // A ref's lock names no owner. This one does, so that what a killed push leaves there holds up nobody.
+    // Git's ref lock names no owner. This lock does, so the ref lock of a killed push can be removed at once.
     await withLock(
       path.join(store.gitdir, 'steward', `push-${shortHash(folder, branch)}`),
       () => remote.moveRef(refOf(branch), tip, oid),

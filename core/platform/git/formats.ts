@@ -1,10 +1,10 @@
-// Git's objects as bytes.
+// Parses and serializes git's objects.
 import { createHash } from 'node:crypto';
 
 export type Oid = string;
 export const DIGEST_BYTES = 20;
 
-/** In the order of their numbers in a pack. */
+/** In the order of their type numbers in a pack. */
 export const TYPES = ['commit', 'tree', 'blob', 'tag'] as const;
 
 export interface GitObject {

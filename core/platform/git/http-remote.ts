@@ -11,7 +11,7 @@ import type { Store } from './store.ts';
 
 const KEPT = 'Nothing was lost.';
 
-/** A server answers a question about its refs at once. Packing or taking a large history takes longer. */
+/** Listing refs (GET) is fast. Sending or receiving a large history (POST) takes longer. */
 const TIMEOUT_MS = { GET: 20_000, POST: 600_000 };
 
 async function send(url: string, headers: Record<string, string>, body?: Uint8Array): Promise<Response> {
@@ -28,7 +28,7 @@ async function* whole(chunk: Uint8Array): AsyncIterableIterator<Uint8Array> {
   yield chunk;
 }
 
-/** Reads each reply whole before isomorphic-git sees it, since its own client takes a cut stream for a finished one. */
+/** Reads each reply completely first, because isomorphic-git's own client treats a truncated stream as finished. */
 const httpClient: HttpClient = {
   async request({ url, headers = {}, body }: GitHttpRequest) {
     const response = await send(url, headers, body && (await buffer(body)));
@@ -102,7 +102,7 @@ export function httpRemote(machine: Machine, address: string): Remote {
   const url = plainUrl(address);
   let headers = headersOf(tokenCredential(machine, address));
 
-  /** The credential helpers are asked only once the server has said no. */
+  /** Asks git's credential helpers only after the server has answered 401. */
   async function authorised<T>(request: () => Promise<T>): Promise<T> {
     try {
       return await request();

@@ -10,7 +10,7 @@ const PATIENCE_MS = 3_000;
 
 /**
  * Takes `<file>.lock` as git does, so that neither overwrites the other. Returns the open lock file.
- * One older than `staleAfterMs` is a crash's, and so is waited out.
+ * A lock older than `staleAfterMs` was left by a crash, and is removed.
  */
 export async function takeGitLock(file: string, staleAfterMs = Infinity): Promise<number> {
   const lock = `${file}.lock`;
@@ -32,7 +32,7 @@ export async function takeGitLock(file: string, staleAfterMs = Infinity): Promis
   );
 }
 
-/** For when Steward died in a repository, and so the locks there are its own. */
+/** Call this only after Steward crashed in the repository, when the lock files there are its own. */
 export function clearGitLocks(gitdir: string): void {
   const refs = path.join(gitdir, 'refs');
   const names = fs.existsSync(refs) ? fs.readdirSync(refs, { recursive: true, encoding: 'utf8' }) : [];

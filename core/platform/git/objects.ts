@@ -1,4 +1,4 @@
-// A repository's objects, loose and packed. A sync reads thousands, and isomorphic-git takes ten times as long over each.
+// Reads and writes a repository's objects. A sync reads thousands, and isomorphic-git takes ten times as long for each.
 import fs from 'node:fs';
 import path from 'node:path';
 import zlib from 'node:zlib';
@@ -12,7 +12,7 @@ export const isOid = (text: string): boolean => /^[\da-f]{40}$/.test(text);
 
 export class Objects {
   readonly #folder: string;
-  /** By name. Absent until one is first wanted. */
+  /** The packs by name. Loaded on first use. */
   #packs: ReadonlyMap<string, Pack> | undefined;
 
   constructor(private readonly gitdir: string) {
@@ -23,14 +23,14 @@ export class Objects {
     return [this.#folder, oid.slice(0, 2), oid.slice(2)].join(path.sep);
   }
 
-  /** Looks again, since a fetch or a repack may have come between. */
+  /** Lists the packs again, because a fetch or a repack may have changed them. */
   #findPacks(): ReadonlyMap<string, Pack> {
     const folder = path.join(this.#folder, 'pack');
     const names = listNames(folder).flatMap((name) =>
       /^pack-.*\.idx$/.test(name) ? path.join(folder, name.slice(0, -'.idx'.length)) : [],
     );
     const packs = new Map<string, Pack>();
-    // As in git, an index without its pack counts for nothing.
+    // As in git, an index without its pack is ignored.
     for (const name of names.filter((each) => fs.existsSync(`${each}.pack`))) {
       try {
         packs.set(name, this.#packs?.get(name) ?? new Pack(name));
@@ -66,7 +66,7 @@ export class Objects {
     return { type: sure(type), body: bytes.subarray(bytes.indexOf(0) + 1) };
   }
 
-  /** Checked against its id, on which every signature rests. */
+  /** Checks the content against its id, because every signature depends on that. */
   read(oid: Oid, type?: GitObject['type']): GitObject {
     const damaged = (cause: string): StewardError =>
       new StewardError(
@@ -93,7 +93,7 @@ export class Objects {
 
   write(object: GitObject): Oid {
     const oid = oidOfObject(object);
-    // A pack that held it may have been pruned since.
+    // List the packs again, because one that contained the object may have been pruned.
     if (!fs.existsSync(this.#looseFile(oid)) && !this.#placeOf(oid, this.#findPacks()))
       writeAtomically(
         this.#looseFile(oid),

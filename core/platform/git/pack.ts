@@ -1,4 +1,4 @@
-// Reading one pack file, by its index. The format is git's gitformat-pack(5).
+// Reads one pack file through its index. The format is described in gitformat-pack(5).
 import fs from 'node:fs';
 import zlib from 'node:zlib';
 import { LRUCache } from 'lru-cache';
@@ -10,10 +10,10 @@ import { DIGEST_BYTES, TYPES, type GitObject, type Oid } from './formats.ts';
 const [FANOUT_AT, IDS_AT] = [8, 8 + 256 * 4];
 const [OFFSET_DELTA, ID_DELTA] = [6, 7];
 const LONGEST_HEADER = 64;
-/** Git makes none longer, so a longer chain is a loop. */
+/** Git creates no longer chain of deltas, so a longer one is a loop. */
 const DEEPEST_DELTA = 4_095;
 
-/** Most objects are a small delta against a neighbour, which is then wanted again at once. */
+/** Most objects are small deltas, and the next object often needs the same base. */
 const bases = new LRUCache<string, GitObject>({
   maxSize: 32 * 1024 * 1024,
   sizeCalculation: ({ body }) => body.length + 100,
@@ -54,7 +54,7 @@ export class Pack {
   readonly #index: Buffer;
   readonly #count: number;
 
-  /** `name` is the path of both its files, without their endings. */
+  /** `name` is the path of the pack and its index, without the extension. */
   constructor(private readonly name: string) {
     this.#index = fs.readFileSync(`${name}.idx`);
     if (this.#index.toString('hex', 0, FANOUT_AT) !== 'ff744f6300000002')
@@ -75,7 +75,7 @@ export class Pack {
       if (order < 0) high = middle;
       else if (order > 0) low = middle + 1;
       else {
-        // Past the ids stand their checksums, then their offsets, then those offsets that need eight bytes.
+        // The ids are followed by their checksums, then their offsets, then the offsets that need eight bytes.
         const offsetsAt = IDS_AT + this.#count * (DIGEST_BYTES + 4);
         const offset = index.readUInt32BE(offsetsAt + 4 * middle);
         return offset < 2 ** 31
@@ -86,7 +86,7 @@ export class Pack {
     return undefined;
   }
 
-  /** The file is not kept open, since Windows could then not repack. `lookUp` gives a base that is named by its id. */
+  /** The file is not kept open, because git could then not repack on Windows. `lookUp` reads a delta's base by its id. */
   read(offset: number, lookUp: (oid: Oid) => GitObject): GitObject {
     const descriptor = fs.openSync(`${this.name}.pack`, 'r');
     try {
@@ -118,7 +118,7 @@ export class Pack {
       for (byte = 0x80; byte & 0x80;) back = (back + 1) * 0x80 + ((byte = header.readUInt8(at++)) & 0x7f);
       base = this.#objectAt(descriptor, offset - back, lookUp, depth + 1);
     }
-    // Where it ends is not written, so as much is read as deflating can make of it.
+    // The compressed length is not stored, so read as much as deflate could have produced.
     const data = inflated(bytesAt(offset + at, Math.ceil(checkSize(size) * 1.15) + 64), size);
     const object = base
       ? { type: base.type, body: withDelta(base.body, data) }
@@ -128,6 +128,6 @@ export class Pack {
   }
 }
 
-/** Node would take a 16 KB buffer for each, however small. */
+/** Sets the chunk size, because Node would otherwise allocate 16 KB for even the smallest object. */
 export const inflated = (bytes: Buffer, likelySize: number): Buffer =>
   zlib.inflateSync(bytes, { chunkSize: likelySize + 64, maxOutputLength: LIMITS.recordBytes + 64 });

@@ -8,7 +8,7 @@ import { listNames, orNothing } from '../disk/errors.ts';
 import type { Exit } from '../disk/program.ts';
 import { runGit } from './system.ts';
 
-/** Ids are spread evenly, so one folder of the 256 tells: this is about 3,000 in all. */
+/** Ids are spread evenly over 256 folders, so counting one is enough. This means about 3,000 loose objects in all. */
 const MOST_LOOSE_IN_ONE = 12;
 const MOST_PACKS = 40;
 const SECONDS = 600;

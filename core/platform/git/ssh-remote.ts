@@ -5,7 +5,7 @@ import { movedOn, refOf, RemoteTimeout, type Remote } from './remote.ts';
 import type { Store } from './store.ts';
 import { runGit } from './system.ts';
 
-/** A server answers a question about its refs at once. Packing or taking a large history takes longer. */
+/** Listing refs is fast. Sending or receiving a large history takes longer. */
 const SECONDS = { 'ls-remote': 45, fetch: 600, push: 600 };
 
 const CAUSES: readonly (readonly [said: RegExp, cause: string, next: string])[] = [
@@ -31,7 +31,7 @@ const CAUSES: readonly (readonly [said: RegExp, cause: string, next: string])[] 
   ],
 ];
 
-/** Through the system's git, so that the user's ssh config, keys and agent all apply. */
+/** Uses the system's git, so that the user's ssh config, keys and ssh-agent all apply. */
 export function sshRemote(machine: Machine, address: string): Remote {
   const failure = (cause: string, next: string): StewardError =>
     new StewardError('remote', `The remote ${address} ${cause}.`, `${next} Nothing was lost.`);
@@ -87,7 +87,7 @@ export function sshRemote(machine: Machine, address: string): Remote {
         const tip = listed.find(([, ref]) => ref === refOf(branch))?.[0];
         if (!tip) continue;
         tips.set(branch, tip);
-        // A fetch that was cut short can leave a commit without its files, so only a tip that a ref is at is sure to be whole.
+        // An interrupted fetch can leave a commit without its files. Only a commit that a local ref points to is known to be complete.
         if (tip !== (await store.readRef(refOf(branch)))) wanted.push(refOf(branch));
       }
       if (wanted.length > 0) await git(store, 'fetch', ['--quiet', '--no-tags', '--no-recurse-submodules'], wanted);

@@ -26,14 +26,14 @@ const STALE_REF_LOCK_MS = 10_000;
 
 const EMPTY_TREE = '4b825dc642cb6eb9a060e54bf8d69288fbee4904';
 
-// An object's id names its content, so these hold for every repository.
+// An id depends only on the content, so all repositories can share these caches.
 const [texts, oids] = [new Map<Oid, string>(), new Map<string, Oid>()];
 const trees = new LRUCache<Oid, TreeEntry[]>({ maxSize: 500_000, sizeCalculation: (entries) => entries.length + 1 });
 
 const MOST_REMEMBERED = 100_000_000;
 let remembered = 0;
 
-/** Once too much is remembered, all is forgotten. Keeping an order of use took a twentieth of a sync. */
+/** Clears the cache when it is full. An LRU cache took 5% of a sync's time. */
 function remember(oid: Oid, text: string): void {
   if ((remembered += text.length + 100) > MOST_REMEMBERED) {
     for (const known of [texts, oids]) known.clear();
@@ -43,7 +43,7 @@ function remember(oid: Oid, text: string): void {
   oids.set(text, oid);
 }
 
-/** Hashing a text also spares reading it back from any store. */
+/** Also caches the text, so that it need not be read from a store later. */
 export function oidOf(text: string): Oid {
   const known = oids.get(text);
   if (known) return known;
@@ -52,20 +52,20 @@ export function oidOf(text: string): Oid {
   return oid;
 }
 
-/** isomorphic-git writes in place and never flushes, and it does not rewrite an object that a crash left torn. */
+/** isomorphic-git writes in place, never flushes, and does not rewrite an object that a crash left incomplete. */
 const gitFs: PromiseFsClient = {
   promises: {
     ...fs.promises,
     writeFile: async (file: string, data: Uint8Array | string): Promise<void> => writeAtomically(file, data),
     mkdir: async (folder: string): Promise<void> => makeFolder(folder),
-    // Objects are many and small, and a trip through the thread pool costs several times the read.
+    // Objects are many and small, and going through the thread pool costs several times as much as the read.
     readFile: async (file: string, options?: Parameters<typeof fs.readFileSync>[1]): Promise<string | Buffer> =>
       fs.readFileSync(file, options),
     stat: async (file: string): Promise<fs.Stats> => fs.statSync(file),
   },
 };
 
-/** For what is seldom done, and hard: HTTP, git's index, merge bases. It takes longer to load than a sync does to run. */
+/** Used for HTTP, git's index and merge bases. It is loaded on demand, because that takes longer than a whole sync. */
 export const isomorphicGit = (): Promise<typeof import('isomorphic-git')> => import('isomorphic-git');
 
 /** The objects and refs of one git directory. */
@@ -73,7 +73,7 @@ export class Store {
   /** The arguments that every call of isomorphic-git takes. */
   readonly repo: { fs: PromiseFsClient; gitdir: string; cache: object };
   readonly objects: Objects;
-  /** A walk asks for each commit several times running. */
+  /** A walk through history reads each commit several times in a row. */
   readonly #commits = new LRUCache<Oid, Commit>({ max: 200 });
 
   constructor(readonly gitdir: string) {
@@ -87,7 +87,7 @@ export class Store {
 
   async init(bare: boolean): Promise<void> {
     if (this.exists) return;
-    // isomorphic-git takes a config as the sign that all is there, though a crash can come between that and HEAD.
+    // isomorphic-git skips a repository that has a config, but a crash can happen after the config and before HEAD is written.
     if (!fs.existsSync(path.join(this.gitdir, 'HEAD'))) fs.rmSync(path.join(this.gitdir, 'config'), { force: true });
     await (
       await isomorphicGit()
@@ -98,7 +98,7 @@ export class Store {
     return this.objects.has(oid);
   }
 
-  /** `guess` may have the same bytes at less cost. They count only if they have this id. */
+  /** `guess` is a cheaper source for the bytes. It is used only if they hash to this id. */
   async readText(oid: Oid, guess?: () => Buffer | undefined): Promise<string> {
     const known = texts.get(oid);
     if (known !== undefined) return known;
@@ -131,7 +131,7 @@ export class Store {
     return commit;
   }
 
-  /** Authorship says nothing here, so every commit is Steward's and no git identity is needed. */
+  /** Every commit has Steward as its author, so no git identity is needed. Nothing relies on authorship. */
   async writeCommit(tree: Oid, parents: readonly (Oid | undefined)[], message: string, time: Date): Promise<Oid> {
     const author = { name: 'Steward', email: 'steward@localhost', timestamp: Math.floor(time.getTime() / 1000) };
     const parent = parents.filter((oid) => oid !== undefined);
@@ -145,14 +145,14 @@ export class Store {
     return this.objects.write({ type: 'commit', body });
   }
 
-  /** A pack is named for the digest that it ends in. */
+  /** A pack is named after the checksum at its end. */
   async addPack(pack: Buffer): Promise<void> {
     const filepath = `objects/pack/pack-${pack.subarray(-DIGEST_BYTES).toString('hex')}.pack`;
     writeAtomically(path.join(this.gitdir, filepath), pack);
     await (await isomorphicGit()).indexPack({ ...this.repo, dir: this.gitdir, filepath });
   }
 
-  /** Whether `tip` is `oid`, or descends from it. A yes costs only the distance between them. */
+  /** Whether `tip` is `oid` or descends from it. The walk stops as soon as it finds `oid`. */
   async contains(tip: Oid | undefined, oid: Oid): Promise<boolean> {
     const reached = new Set(tip ? [tip] : []);
     for (const commit of reached) {
@@ -176,7 +176,7 @@ export class Store {
     }
   }
 
-  /** Undefined where HEAD is on no branch. */
+  /** Undefined if HEAD is detached. */
   get branch(): string | undefined {
     return /^ref: refs\/heads\/(.+)/.exec(this.#readIfThere('HEAD') ?? '')?.[1];
   }
@@ -195,7 +195,7 @@ export class Store {
     if (isOid(loose)) return loose;
     if (/^ref: refs\/(?!.*\.\.)/.test(loose) && aliasesLeft > 0)
       return this.refAt(loose.slice('ref: '.length), aliasesLeft - 1);
-    // Taking a torn ref for a missing one would start a new history.
+    // Treating a damaged ref as a missing one would start a new history.
     const file = path.join(this.gitdir, ref);
     throw new StewardError(
       'invalid',

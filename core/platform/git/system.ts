@@ -1,8 +1,8 @@
-// The one place that runs the user's own git, for what only that can do, such as SSH and credential helpers, or does far sooner.
+// Runs the user's own git, for SSH, credential helpers, repacking and fast searches of history.
 import type { Machine } from '../context.ts';
 import { runProgram, type Exit, type Run } from '../disk/program.ts';
 
-/** These would point git at whatever repository Steward was started from, as in a hook. */
+/** These would point git at the repository that Steward was started from, for example in a git hook. */
 const OF_ANOTHER_REPOSITORY =
   /^GIT_(?:DIR|WORK_TREE|INDEX_FILE|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|COMMON_DIR|NAMESPACE)$/;
 

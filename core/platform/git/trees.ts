@@ -1,4 +1,4 @@
-// Whole sets of files as git trees.
+// Reads and writes sets of files as git trees.
 import fs from 'node:fs';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { LIMITS } from '../../../shared/base/limits.ts';
@@ -15,7 +15,7 @@ export const fileLeaf = (oid: Oid): Leaf => ({ mode: '100644', type: 'blob', oid
 export const folderLeaf = (oid: Oid): Leaf => ({ mode: '040000', type: 'tree', oid });
 export const isFile = (leaf: Leaf): boolean => leaf.mode.startsWith('100');
 
-/** Everything in a tree but its folders, by path. */
+/** Everything in a tree except folders, by path. */
 export async function leavesOf(store: Store, tree: Oid | undefined, most: number = LIMITS.fleetFiles): Promise<Leaves> {
   const leaves = new Map<string, Leaf>();
   let seen = 0;
@@ -34,7 +34,7 @@ export async function leavesOf(store: Store, tree: Oid | undefined, most: number
 const room = Buffer.allocUnsafe(64 * 1024);
 const { O_RDONLY, O_NONBLOCK, O_NOFOLLOW } = fs.constants;
 
-/** The start of a file, at the least cost and with no wait at a pipe. It holds until the next call. */
+/** Reads the start of a file cheaply, without blocking on a pipe. The result is valid only until the next call. */
 const glanceAt = (file: string): Buffer | undefined =>
   orNothing(() => {
     const handle = fs.openSync(file, O_RDONLY | O_NONBLOCK | O_NOFOLLOW);
@@ -46,8 +46,8 @@ const glanceAt = (file: string): Buffer | undefined =>
   });
 
 /**
- * A set of workspace files. It may come from another machine, so anything but markdown at a safe path is refused.
- * Most of them may lie `nearby` as they are, where they need no inflating.
+ * Reads a set of workspace files. The tree may come from another machine, so only synced kinds of file at safe paths are allowed.
+ * If the folder `nearby` has a file with the same content, that is read instead, which is faster than inflating it.
  */
 export async function readFiles(store: Store, tree: Oid | undefined, nearby?: string): Promise<Files> {
   const files: Record<string, string> = {};
@@ -113,7 +113,7 @@ export async function editsTo(store: Store, leaves: Leaves, files: Files): Promi
   return edits;
 }
 
-/** `like` is a stored tree that is mostly the same, which spares writing what it already has. */
+/** `like` is a similar stored tree. The files that it already has are not written again. */
 export async function writeFiles(store: Store, files: Files, like?: Oid): Promise<Oid> {
   return editTree(store, like, await editsTo(store, await leavesOf(store, like), files));
 }

@@ -1,4 +1,4 @@
-// Reading a history without git: its commits in order, and what differs between two trees.
+// Reads history without the system's git: commits in order, and the differences between two trees.
 import fs from 'node:fs';
 import path from 'node:path';
 import { orNothing } from '../disk/errors.ts';
@@ -8,7 +8,7 @@ import { folderLeaf, isFile, type Leaf } from './trees.ts';
 
 export const timeOf = ({ committer }: Commit): string => new Date(committer.timestamp * 1000).toISOString();
 
-/** Highest rank first and then newest first, along both sides of a merge. In a shallow clone the oldest ones come without their parents. */
+/** Yields the highest rank first, then the newest, along both sides of a merge. A shallow clone's oldest commits have no parents. */
 export async function* commitsFrom(
   store: Store,
   head: Oid | undefined,
@@ -39,7 +39,7 @@ export async function oidAt(store: Store, tree: Oid | undefined, file: string): 
   return entry && (/(?:^|\/)$/.test(file) ? entry.type === 'tree' : isFile(entry)) ? entry.oid : undefined;
 }
 
-/** The ordinary files that differ, each with its old and new blob. Folders that are the same are not entered. */
+/** The ordinary files that differ, each with its old and new blob. Identical folders are skipped. */
 export async function filesChanged(
   store: Store,
   from: Oid | undefined,

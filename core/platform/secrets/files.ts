@@ -11,12 +11,12 @@ import {
 } from '../../../shared/documents/secrets/secret.ts';
 import { secretsIn } from './scan.ts';
 
-/** A dump of keys needs no longer list than this to be found. */
+/** This many are enough to find a file that is full of keys. */
 export const MOST_TOLD = 20;
 
-/** Tells a secret from a false alarm, and from what has left the machine already. */
+/** Finds secrets, except false alarms and values that have already left the machine. */
 export class Sieve {
-  /** Each looks through all the known texts. */
+  /** Memoised, because each call searches all the known texts. */
   readonly #passes = memoised(
     (value: string) => this.falseAlarms.includes(this.idOf(value)) || this.known().some((text) => text.includes(value)),
   );
@@ -33,7 +33,7 @@ export class Sieve {
     return (await secretsIn(text)).filter((finding) => !this.passes(finding));
   }
 
-  /** By file, for those that hold any. */
+  /** Returns only the files that contain secrets. */
   async secretsIn(files: Files): Promise<Map<string, Secret[]>> {
     const found = new Map<string, Secret[]>();
     for (const [file, text] of Object.entries(files)) {
@@ -53,7 +53,7 @@ export class Sieve {
     return found;
   }
 
-  /** For files that are to be approved, where no mask may stand. One with a secret in its name is left out whole. */
+  /** For files that will be approved, which must not contain masks. A file with a secret in its name is left out. */
   async withoutSecretLines(all: Files): Promise<{ files: Files; secrets: Secret[] }> {
     const found = await this.secretsIn(all);
     const findings = new Map<string, Finding[]>();

@@ -5,11 +5,11 @@ import type { Range } from '../../../shared/base/text/lines.ts';
 import { NAMED, PATTERNS } from '../../../shared/documents/secrets/patterns.ts';
 import { masked, type Finding } from '../../../shared/documents/secrets/secret.ts';
 
-/** Some of secretlint's patterns slow down badly on a long line, so it gets pieces, which overlap by more than any token. */
+/** Some of secretlint's patterns are very slow on long lines, so it scans chunks. They overlap by more than any token's length. */
 const PIECE = 8_000;
 const OVERLAP = 1_000;
 
-/** A sync scans the same project files and faults every minute. */
+/** A sync scans the same project files and error messages every minute. */
 const scanned = new LRUCache<string, readonly Finding[]>({
   maxSize: 20_000_000,
   sizeCalculation: (_, text) => text.length + 100,
@@ -17,7 +17,7 @@ const scanned = new LRUCache<string, readonly Finding[]>({
 
 const STANDS_IN = /^[<[{$%~/(]|x{4}|\*{3}|\.{3}|…|example|your|redacted|placeholder|changeme|masked|^password$/i;
 
-/** A word, a path, a date or the name of a variable says where a secret is, and is none. */
+/** A word, a path, a date or a variable's name may say where a secret is, but is not a secret itself. */
 function looksRandom(value: string): boolean {
   if (/\s|:\/\/|^[A-Z]+(?:_[A-Z\d]+)+$|\.(?:md|txt|json|env|ya?ml|pem)$|^[\d.,:/-]+[kKmM]?$|\(/.test(value))
     return false;
@@ -47,9 +47,9 @@ async function secretlintFindings(text: string): Promise<(Range & { kind: string
     import('@secretlint/secretlint-rule-preset-recommend'),
     import('@secretlint/profiler'),
   ]);
-  // It keeps a mark for every rule of every scan, which a watch would pile up without end.
+  // The profiler keeps a mark for every rule of every scan, so `sync --watch` would use more and more memory.
   secretLintProfiler.setEnabled(false);
-  // The filter would let an agent switch the scan off with a comment.
+  // The comment filter is left out, because it would let an agent switch the scan off.
   const config: SecretLintCoreConfig = {
     rules: rules.flatMap((rule) =>
       rule.meta.type === 'scanner' && !rule.meta.id.endsWith('filter-comments') ? { id: rule.meta.id, rule } : [],
@@ -74,14 +74,14 @@ async function secretlintFindings(text: string): Promise<(Range & { kind: string
   return found;
 }
 
-/** A pattern has a longest match, and a rule can misjudge where its value ends. A mask must leave no rest of it. */
+/** Extends a match to the end of the value. A pattern's length is limited and a rule can stop early, but a mask must cover it all. */
 function endOf(text: string, { from, to }: Range): number {
   const rest = to - from >= 200 ? /[\w+/=.~-]*/y : /(?<=\w)\w*/y;
   rest.lastIndex = to;
   return text.endsWith('-----', to) ? to : to + (rest.exec(text)?.[0].length ?? 0);
 }
 
-/** In the order of the text. Findings that overlap are one. */
+/** Returns the findings in the order of the text. Overlapping findings are merged. */
 export async function secretsIn(text: string): Promise<readonly Finding[]> {
   const known = text.length < 12 ? [] : scanned.get(text);
   if (known) return known;
@@ -100,7 +100,7 @@ export async function secretsIn(text: string): Promise<readonly Finding[]> {
   return findings;
 }
 
-/** A value with every string in it, keys included, replaced. */
+/** Replaces every string in a value, including keys. */
 export function mapStrings<T>(value: T, change: (text: string) => string): T {
   const rebuilt = (each: unknown): unknown => {
     if (typeof each === 'string') return change(each);
@@ -111,7 +111,7 @@ export function mapStrings<T>(value: T, change: (text: string) => string): T {
   return rebuilt(value) as T;
 }
 
-/** Every string in a value, keys included, with its secrets masked. `passes` knows the false alarms. */
+/** Masks the secrets in every string of a value, including keys. `passes` identifies the false alarms. */
 export async function withoutSecrets<T>(value: T, passes: (finding: Finding) => boolean = () => false): Promise<T> {
   const strings = new Map<string, string>();
   mapStrings(value, (text) => (strings.set(text, text), text));
