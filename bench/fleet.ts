@@ -1,6 +1,6 @@
 // Times `pull`, `review` and `deploy` as whole processes, and how they scale.
 import fs from 'node:fs';
-import { syncWorkspace } from '../core/agent/sync/join.ts';
+import { syncWorkspace } from '../core/fleet/sync/workspace.ts';
 import { historyOf, withHistory } from './history.ts';
 import { compared, medians, type Row } from './measure.ts';
 import { notes } from './preview.ts';

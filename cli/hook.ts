@@ -12,7 +12,8 @@ import { inMegabytes, LIMITS } from '../shared/base/limits.ts';
 import { tableOf, type Table } from '../shared/base/table.ts';
 import { splitBom } from '../shared/base/text/lines.ts';
 import { listed } from '../shared/base/text/wording.ts';
-import { PROTOCOLS, type Protocol } from '../shared/documents/preflight/protocols.ts';
+import { PROTOCOLS } from '../shared/runtimes/hooks.ts';
+import type { Protocol } from '../shared/runtimes/common/connect/hook-protocol.ts';
 import { read, STDERR, STDIN, STDOUT, write } from './stdio.ts';
 
 export interface HookOptions {

@@ -2,7 +2,7 @@
 import type { ResultOf } from '../core/api/commands/table.ts';
 import { explain } from '../core/platform/disk/errors.ts';
 import type { Problem } from '../shared/base/errors.ts';
-import { pauseAfter } from '../shared/sync/protocol/back-off.ts';
+import { pauseAfter } from '../shared/base/text/time.ts';
 
 type Round = ResultOf<'machine.sync'>;
 

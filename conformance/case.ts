@@ -3,7 +3,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { hostOf } from '../core/host/boot/host.ts';
 import { encode } from '../core/platform/disk/codec.ts';
-import type { Profile, Session } from '../shared/runtimes/common/boot/boot.ts';
+import type { Profile } from '../shared/runtimes/common/boot/boot.ts';
+import type { Session } from '../shared/base/sessions.ts';
 import type { Dice } from './dice.ts';
 
 export type Tree = Record<string, string | { readonly symlink: string }>;

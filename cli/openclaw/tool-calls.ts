@@ -3,7 +3,7 @@ import { replyToFailure } from '../../core/agent/hook/hook.ts';
 import { orNothing } from '../../core/platform/disk/errors.ts';
 import { sure } from '../../shared/base/errors.ts';
 import { listOf, tableOf, type Table } from '../../shared/base/table.ts';
-import { PROTOCOLS } from '../../shared/documents/preflight/protocols.ts';
+import { PROTOCOLS } from '../../shared/runtimes/hooks.ts';
 import { isOwnTool } from '../../shared/documents/preflight/tools.ts';
 import { isPrivate } from '../../shared/documents/receipts/session.ts';
 import { isAtLeast } from '../../shared/runtimes/openclaw/releases.ts';

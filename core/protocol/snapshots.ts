@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { messageOf } from '../../shared/base/errors.ts';
-import { checkPath, withEdits } from '../../shared/base/paths/paths.ts';
+import { checkPath } from '../../shared/base/paths/names.ts';
+import { withEdits } from '../../shared/base/paths/paths.ts';
 import { profileFor } from '../../shared/runtimes/runtimes.ts';
 import { SIGN_OF_LIFE_MS, snapshotSchema, type Snapshot } from '../../shared/sync/protocol/snapshot.ts';
 import { FORMAT } from '../platform/disk/format.ts';

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
-import { SESSION_NAMES, type Profile } from '../../shared/runtimes/common/boot/boot.ts';
+import { SESSION_NAMES } from '../../shared/base/sessions.ts';
+import type { Profile } from '../../shared/runtimes/common/boot/boot.ts';
 import { knownSpecs, profileFor, specOf, titleOf } from '../../shared/runtimes/runtimes.ts';
 import { chooseRuntime, useBoot, useSession } from '../state/boot.ts';
 import { refresh, type Member, type Project } from '../state/project.ts';

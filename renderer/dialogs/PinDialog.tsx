@@ -3,7 +3,7 @@ import { useMemo, useState, type ReactNode } from 'react';
 import { listed, named } from '../../shared/base/text/wording.ts';
 import { isBroken, pinsOf, type PinState } from '../../shared/preview/pins/check.ts';
 import { existingPin, sessionsLoading } from '../../shared/preview/pins/existing.ts';
-import { SESSION_NAMES, type Session } from '../../shared/runtimes/common/boot/boot.ts';
+import { SESSION_NAMES, type Session } from '../../shared/base/sessions.ts';
 import { profileFor } from '../../shared/runtimes/runtimes.ts';
 import { labelOf, type Pin } from '../../shared/sync/fleet/pin.ts';
 import { call } from '../api/client.ts';

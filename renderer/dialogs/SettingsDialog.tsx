@@ -3,7 +3,7 @@ import { useDeferredValue, useLayoutEffect, useMemo, useRef, useState, type Reac
 import type { ResultOf } from '../../core/api/commands/table.ts';
 import { CONFIG_FILE } from '../../shared/base/paths/fleet-layout.ts';
 import { lineTexts } from '../../shared/base/text/lines.ts';
-import { withEndingsOf } from '../../shared/base/text/retyped.ts';
+import { withEndingsOf } from '../../shared/base/text/merge-draft.ts';
 import { problemIn } from '../../shared/sync/fleet/config.ts';
 import { useAnswer } from '../api/hooks.ts';
 import { closeDialog, openDialog } from '../state/dialog.ts';

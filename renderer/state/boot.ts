@@ -1,6 +1,7 @@
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
-import type { Limits, Profile, Session } from '../../shared/runtimes/common/boot/boot.ts';
+import type { Limits, Profile } from '../../shared/runtimes/common/boot/boot.ts';
+import type { Session } from '../../shared/base/sessions.ts';
 import type { Spec } from '../../shared/runtimes/runtimes.ts';
 import type { Rates } from '../../shared/sync/fleet/config.ts';
 

@@ -1,7 +1,8 @@
 import { memoised, oncePer } from '../../shared/base/memoize.ts';
 import { bootOf, forecastOf, type Forecast } from '../../shared/preview/boot/forecast.ts';
 import type { Subject } from '../../shared/preview/boot/subject.ts';
-import type { Boot, Session } from '../../shared/runtimes/common/boot/boot.ts';
+import type { Boot } from '../../shared/runtimes/common/boot/boot.ts';
+import type { Session } from '../../shared/base/sessions.ts';
 import { sessionFor } from './boot.ts';
 
 export interface Outlook {

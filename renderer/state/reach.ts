@@ -5,7 +5,8 @@ import { lineAt } from '../../shared/base/text/lines.ts';
 import { bootOf, carriedIn, forecastOf, type Forecast } from '../../shared/preview/boot/forecast.ts';
 import { pinnedFile, pinsOf, pinStatesIn, type PinState } from '../../shared/preview/pins/check.ts';
 import { passagesOf } from '../../shared/preview/pins/locate.ts';
-import { fileIn, type BootFile, type Session } from '../../shared/runtimes/common/boot/boot.ts';
+import { fileIn, type BootFile } from '../../shared/runtimes/common/boot/boot.ts';
+import type { Session } from '../../shared/base/sessions.ts';
 import {
   cutsOf,
   lineFates,

@@ -2,7 +2,7 @@ import { create } from 'zustand';
 import type { ResultOf } from '../../core/api/commands/table.ts';
 import { problemOf } from '../../shared/base/errors.ts';
 import { mergedNote } from '../../shared/preview/deploy/delivery.ts';
-import { pauseAfter } from '../../shared/sync/protocol/back-off.ts';
+import { pauseAfter } from '../../shared/base/text/time.ts';
 import { call } from '../api/client.ts';
 import { notify } from './alerts.ts';
 import { toast, useApp } from './app.ts';

@@ -4,7 +4,7 @@ import { useState, type ReactNode } from 'react';
 import { CONSTRAINTS_FILE } from '../../shared/base/paths/fleet-layout.ts';
 import { summaryOf } from '../../shared/preview/trace/summary.ts';
 import { cellWords, type Cell } from '../../shared/preview/trace/trace.ts';
-import { SESSION_NAMES, SESSIONS } from '../../shared/runtimes/common/boot/boot.ts';
+import { SESSION_NAMES, SESSIONS } from '../../shared/base/sessions.ts';
 import type { Project } from '../state/project.ts';
 import { openInbox } from '../state/review.ts';
 import { go } from '../state/route.ts';

@@ -2,7 +2,7 @@ import { Argument, Option } from 'commander';
 import type { ResultOf } from '../../../core/api/commands/table.ts';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { CONSTRAINTS_FILE } from '../../../shared/base/paths/fleet-layout.ts';
-import { mistakeNote } from '../../../shared/base/text/source-lines.ts';
+import { mistakeNote } from '../../../shared/documents/outline.ts';
 import { isSameTitle } from '../../../shared/base/text/wording.ts';
 import {
   BLANK,

@@ -1,7 +1,7 @@
-import type { FileOffers } from '../../../core/api/commands/fit.ts';
+import type { FileOffers } from '../../../core/api/project/fit.ts';
 import { count, named } from '../../../shared/base/text/wording.ts';
 import { UNDECIDED_HINT, type Offer, type Result } from '../../../shared/preview/fit/offers.ts';
-import type { Session } from '../../../shared/runtimes/common/boot/boot.ts';
+import type { Session } from '../../../shared/base/sessions.ts';
 import type { CliCommand } from '../../common/command.ts';
 import { differenceLines } from '../../common/format.ts';
 import { statusOf } from './preview.ts';

@@ -4,7 +4,7 @@ import type { Problem } from '../../../shared/base/errors.ts';
 import { count } from '../../../shared/base/text/wording.ts';
 import { isBroken, PIN_WORDS } from '../../../shared/preview/pins/check.ts';
 import { DEEP_ADVICE } from '../../../shared/preview/trace/cost.ts';
-import { SESSIONS, type Session } from '../../../shared/runtimes/common/boot/boot.ts';
+import { SESSIONS, type Session } from '../../../shared/base/sessions.ts';
 import { labelOf } from '../../../shared/sync/fleet/pin.ts';
 import type { CliCommand } from '../../common/command.ts';
 import { versionChangeLines } from '../../common/format.ts';

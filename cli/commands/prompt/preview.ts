@@ -1,7 +1,8 @@
 import type { Preview } from '../../../core/api/commands/boot.ts';
 import { pickFiles } from '../../../shared/base/paths/paths.ts';
 import { about, amount, count, number, percent } from '../../../shared/base/text/wording.ts';
-import { SESSION_NAMES, survivalOf, type BootFile } from '../../../shared/runtimes/common/boot/boot.ts';
+import { SESSION_NAMES } from '../../../shared/base/sessions.ts';
+import { survivalOf, type BootFile } from '../../../shared/runtimes/common/boot/boot.ts';
 import { isInFolder } from '../../../shared/runtimes/common/boot/host.ts';
 import { isUncertain } from '../../../shared/runtimes/common/boot/unseen.ts';
 import type { CliCommand } from '../../common/command.ts';

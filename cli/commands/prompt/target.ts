@@ -4,7 +4,7 @@ import { InvalidArgumentError, Option } from 'commander';
 import type { InputOf } from '../../../core/api/commands/table.ts';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { AGENT_NAME, agentFolder, CONFIG_FILE } from '../../../shared/base/paths/fleet-layout.ts';
-import { SESSIONS, type Session } from '../../../shared/runtimes/common/boot/boot.ts';
+import { SESSIONS, type Session } from '../../../shared/base/sessions.ts';
 import { Invocation, type CliCommand } from '../../common/command.ts';
 import { toAbsolutePath } from '../../common/options.ts';
 

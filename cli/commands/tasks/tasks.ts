@@ -1,5 +1,5 @@
 import type { ResultOf } from '../../../core/api/commands/table.ts';
-import { mistakeNote } from '../../../shared/base/text/source-lines.ts';
+import { mistakeNote } from '../../../shared/documents/outline.ts';
 import { ago } from '../../../shared/base/text/time.ts';
 import { count, squeeze } from '../../../shared/base/text/wording.ts';
 import { agentOn } from '../../../shared/documents/tasks/board.ts';

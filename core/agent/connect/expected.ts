@@ -6,7 +6,7 @@ import { shortHash } from '../../../shared/base/text/hash.ts';
 import { DAY_MS } from '../../../shared/base/text/time.ts';
 import { receiptSchema, type Receipt } from '../../../shared/documents/receipts/receipt.ts';
 import { waitingIn } from '../../../shared/preview/deploy/delivery.ts';
-import { bootSettings } from '../../../shared/runtimes/common/boot/settings.ts';
+import { bootSettings } from '../../../shared/runtimes/runtimes.ts';
 import { CONNECTORS } from '../../../shared/runtimes/connectors.ts';
 import { profileFor, specSchema } from '../../../shared/runtimes/runtimes.ts';
 import { withoutBlock } from '../../../shared/sync/boot-block/block-region.ts';

@@ -4,7 +4,7 @@ import { StewardError } from '../../../shared/base/errors.ts';
 import { tableOf, type Table } from '../../../shared/base/table.ts';
 import type { Rule } from '../../../shared/documents/constraints/constraint.ts';
 import type { Action } from '../../../shared/documents/preflight/action.ts';
-import type { Call, Protocol } from '../../../shared/documents/preflight/protocols.ts';
+import type { Call, Protocol } from '../../../shared/runtimes/common/connect/hook-protocol.ts';
 import { brokenCheck, howToGetApproval, loopWarning, reasonFor } from '../../../shared/documents/preflight/reasons.ts';
 import { actionOfCall, isOwnTool, shellWord } from '../../../shared/documents/preflight/tools.ts';
 import { orNothing } from '../../platform/disk/errors.ts';

@@ -24,7 +24,7 @@ import type { Profile } from '../../../shared/runtimes/common/boot/boot.ts';
 import { profileFor } from '../../../shared/runtimes/runtimes.ts';
 import { withoutBlock } from '../../../shared/sync/boot-block/block-region.ts';
 import { constraintsIn, sharedNameOf } from '../../../shared/sync/fleet/render.ts';
-import { leftOutBy } from '../../../shared/sync/fleet/unsearched.ts';
+import { leftOutBy } from '../../../shared/sync/fleet/policies.ts';
 import { absorb } from '../../../shared/sync/protocol/machine.ts';
 import { firstSnapshot, runtimeIn, type Snapshot } from '../../../shared/sync/protocol/snapshot.ts';
 import type { Context } from '../../platform/context.ts';

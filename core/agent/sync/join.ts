@@ -43,6 +43,6 @@ export function join(
   return syncRound(context, membership, { ...invitation, workspace, config, install, home }, 'join');
 }
 
-export { joinedAt } from '../workspace/membership.ts';
 
-export { syncWorkspace } from '../../fleet/sync/workspace.ts';
+
+

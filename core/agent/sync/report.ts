@@ -1,7 +1,7 @@
 // Builds a machine's report about itself, which lets the steward preview that machine's real boot.
 import fs from 'node:fs';
 import { relative } from '../../../shared/base/paths/machine-path.ts';
-import { isMarkdown } from '../../../shared/base/paths/paths.ts';
+import { isMarkdown } from '../../../shared/base/paths/file-kinds.ts';
 import type { Profile } from '../../../shared/runtimes/common/boot/boot.ts';
 import { rootOf, type Host, type Survey } from '../../../shared/runtimes/common/boot/host.ts';
 import { isInside, nearestWith, pathOf, placeOf } from '../../../shared/runtimes/common/boot/place.ts';
@@ -64,8 +64,8 @@ async function readOnlyFiles(
   return texts;
 }
 
-export { hookReport } from '../connect/connection.ts';
-export { hostFor } from '../workspace/setting.ts';
+
+
 
 /** `synced` lists the files that the snapshot already contains. */
 export async function reportOf(

@@ -17,7 +17,7 @@ import { Store } from '../../platform/git/store.ts';
 import { SigningKey } from '../../protocol/keys.ts';
 import { invitationSchema } from '../../protocol/token.ts';
 import { Desk } from '../hook/desk.ts';
-import { membershipFolder } from '../hook/state-folder.ts';
+import { membershipFolder } from '../hook/desk.ts';
 import { Ledger } from '../ledger/ledger.ts';
 
 /** How the runtime was set up when the machine joined. */

@@ -4,13 +4,8 @@ import { bootOf, forecastOf } from '../../../shared/preview/boot/forecast.ts';
 import type { PinState } from '../../../shared/preview/pins/check.ts';
 import { costOf, type Cost } from '../../../shared/preview/trace/cost.ts';
 import { upgradeOf, versionChangeOf, type Side } from '../../../shared/preview/upgrade/upgrade.ts';
-import {
-  SESSIONS,
-  type Boot,
-  type Evidence,
-  type Profile,
-  type SizeUnit,
-} from '../../../shared/runtimes/common/boot/boot.ts';
+import { SESSIONS } from '../../../shared/base/sessions.ts';
+import type { Boot, Evidence, Profile, SizeUnit } from '../../../shared/runtimes/common/boot/boot.ts';
 import { asShown } from '../../../shared/runtimes/common/boot/unseen.ts';
 import { checkLimits, checkSession, profileFor, specOf, titleOf } from '../../../shared/runtimes/runtimes.ts';
 import type { Rates } from '../../../shared/sync/fleet/config.ts';

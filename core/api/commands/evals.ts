@@ -7,7 +7,7 @@ import { KEEPS, type Conflict } from '../../../shared/review/history/take-back.t
 import { differenceOf } from '../../../shared/sync/steward/difference.ts';
 import { setAllowed } from '../../agent/evals/results.ts';
 import { runDueEvals, runEvals, snapshotOn } from '../../agent/evals/run.ts';
-import { joinedAt } from '../../agent/sync/join.ts';
+import { joinedAt } from '../../agent/workspace/membership.ts';
 import { loadAgent } from '../../fleet/agents/agent.ts';
 import { checkSeen } from '../../fleet/files/seen.ts';
 import { planRollBack } from '../../fleet/history/roll-back.ts';

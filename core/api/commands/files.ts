@@ -3,7 +3,7 @@ import path from 'node:path';
 import { z } from 'zod';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { folded, windowsFault } from '../../../shared/base/paths/names.ts';
-import { checkPath } from '../../../shared/base/paths/paths.ts';
+import { checkPath } from '../../../shared/base/paths/names.ts';
 import { shortHash } from '../../../shared/base/text/hash.ts';
 import { act } from '../../fleet/files/act.ts';
 import { orNothing } from '../../platform/disk/errors.ts';

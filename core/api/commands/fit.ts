@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { SESSIONS } from '../../../shared/runtimes/common/boot/boot.ts';
+import { SESSIONS } from '../../../shared/base/sessions.ts';
 import { applyOffer, offersIn } from '../project/fit.ts';
 import { projectSchema, readMembers } from '../project/members.ts';
 import { command } from './command.ts';
@@ -19,4 +19,4 @@ export const fitCommands = {
   'fit.apply': command(input.extend({ id: z.string() }), applyOffer),
 };
 
-export type { FileOffers } from '../project/fit.ts';
+

@@ -9,7 +9,7 @@ import { NOW, type Version } from '../../../shared/review/history/version.ts';
 import { SIZE_UNITS } from '../../../shared/runtimes/common/boot/boot.ts';
 import { differenceOf } from '../../../shared/sync/steward/difference.ts';
 import { versionOfText } from '../../fleet/files/seen.ts';
-import { lastText } from '../../fleet/history/last-text.ts';
+import { lastText } from '../../fleet/history/text-at.ts';
 import { listHistory } from '../../fleet/history/list.ts';
 import { sourceAt } from '../../fleet/history/source.ts';
 import { stepsIn, textIn, type Edit } from '../../fleet/history/steps.ts';

@@ -7,7 +7,7 @@ import { toldRulesFor } from '../../../shared/documents/preflight/check-constrai
 import { briefingFor, handBack, LEAST_BUDGET, MOST_BUDGET } from '../../../shared/review/memory/briefing.ts';
 import { checkpointOf, decisionText, isSharedIn, workIn } from '../../../shared/review/memory/work.ts';
 import { agentConfig } from '../../../shared/sync/fleet/config.ts';
-import { leftOutBy } from '../../../shared/sync/fleet/unsearched.ts';
+import { leftOutBy } from '../../../shared/sync/fleet/policies.ts';
 import { Library } from '../../agent/memory/library.ts';
 import { loadAgent, loadAgents } from '../../fleet/agents/agent.ts';
 import { DECISIONS_FILE, decisionsOf, type Reviewed } from '../../fleet/memory/decisions.ts';

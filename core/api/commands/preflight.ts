@@ -6,7 +6,7 @@ import { agentConfig } from '../../../shared/sync/fleet/config.ts';
 import { approveAction } from '../../agent/hook/approve.ts';
 import { preflight, preflightInput } from '../../agent/hook/preflight.ts';
 import { rulesInFile } from '../../agent/hook/rules-file.ts';
-import { joinedAt } from '../../agent/sync/join.ts';
+import { joinedAt } from '../../agent/workspace/membership.ts';
 import { Fleet } from '../../fleet/repository/fleet.ts';
 import { orNothing } from '../../platform/disk/errors.ts';
 import { isFleet } from '../../platform/disk/is-fleet.ts';

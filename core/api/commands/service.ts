@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { installService, serviceOptionsSchema, uninstallService } from '../../agent/service/install.ts';
-import { joinedAt } from '../../agent/sync/join.ts';
+import { joinedAt } from '../../agent/workspace/membership.ts';
 import { command } from './command.ts';
 
 export const serviceCommands = {

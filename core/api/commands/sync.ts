@@ -13,7 +13,7 @@ import { Fleet } from '../../fleet/repository/fleet.ts';
 import { changeSetting } from '../../fleet/repository/settings.ts';
 import { heldSecrets } from '../../fleet/secrets/undeployed.ts';
 import { deliveryTo, deploy, deployFaults } from '../../fleet/sync/deploy.ts';
-import { invitationFor } from '../../fleet/sync/invitation.ts';
+import { invitationFor } from '../../fleet/agents/routes.ts';
 import { pull } from '../../fleet/sync/pull.ts';
 import { decidePushed, pushedTo } from '../../fleet/sync/pushed.ts';
 import { retire } from '../../fleet/sync/retire.ts';

@@ -7,8 +7,8 @@ import { runtimeIn, type Snapshot } from '../../../shared/sync/protocol/snapshot
 import { recordOn } from '../../agent/connect/connection.ts';
 import { installedFor } from '../../agent/service/install.ts';
 import { dueDeployments } from '../../agent/sync/due.ts';
-import { joinedAt } from '../../agent/sync/join.ts';
-import { hookReport } from '../../agent/sync/report.ts';
+import { joinedAt } from '../../agent/workspace/membership.ts';
+import { hookReport } from '../../agent/connect/connection.ts';
 import type { Joined, Membership } from '../../agent/workspace/membership.ts';
 import { placesOf } from '../../agent/workspace/places.ts';
 import { checkPresent, readWorkspace } from '../../agent/workspace/workspace.ts';

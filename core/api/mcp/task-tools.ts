@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { mistakeNote } from '../../../shared/base/text/source-lines.ts';
+import { mistakeNote } from '../../../shared/documents/outline.ts';
 import { STATES, TASKS } from '../../../shared/documents/tasks/task.ts';
 import { taskLines } from '../../../shared/documents/tasks/words.ts';
 import { queueHere, updateTask } from '../../agent/memory/tasks.ts';

@@ -1,7 +1,7 @@
 // The folders that can be opened, for the picker and for the first screen.
 import fs from 'node:fs';
 import path from 'node:path';
-import { isMarkdown } from '../../../shared/base/paths/paths.ts';
+import { isMarkdown } from '../../../shared/base/paths/file-kinds.ts';
 import { byName } from '../../../shared/base/text/order.ts';
 import { usualConfig } from '../../../shared/runtimes/openclaw/survey.ts';
 import { RUNTIMES } from '../../../shared/runtimes/runtimes.ts';

@@ -5,7 +5,7 @@ import { StewardError, type Problem } from '../../../shared/base/errors.ts';
 import { agentFolder } from '../../../shared/base/paths/fleet-layout.ts';
 import type { Files } from '../../../shared/base/paths/paths.ts';
 import { agentSubject, type Subject } from '../../../shared/preview/boot/subject.ts';
-import { guessRuntime } from '../../../shared/runtimes/guess.ts';
+import { guessRuntime } from '../../../shared/runtimes/runtimes.ts';
 import { profileFor } from '../../../shared/runtimes/runtimes.ts';
 import { Membership, type Joined } from '../../agent/workspace/membership.ts';
 import { loadAgents } from '../../fleet/agents/agent.ts';

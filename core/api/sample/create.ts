@@ -5,7 +5,7 @@ import { StewardError, sure } from '../../../shared/base/errors.ts';
 import { agentFolder, CONFIG_FILE, SHARED_FOLDER } from '../../../shared/base/paths/fleet-layout.ts';
 import type { Files } from '../../../shared/base/paths/paths.ts';
 import { HOUR_MS } from '../../../shared/base/text/time.ts';
-import { PROTOCOLS } from '../../../shared/documents/preflight/protocols.ts';
+import { PROTOCOLS } from '../../../shared/runtimes/hooks.ts';
 import { profileFor } from '../../../shared/runtimes/runtimes.ts';
 import { withItem, withSetting } from '../../../shared/sync/fleet/config-edit.ts';
 import { filesUnder } from '../../../shared/sync/fleet/render.ts';

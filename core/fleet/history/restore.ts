@@ -1,7 +1,8 @@
 // Restores earlier versions of files.
 import { StewardError } from '../../../shared/base/errors.ts';
 import { agentFolder } from '../../../shared/base/paths/fleet-layout.ts';
-import { pathFault, pathsOf } from '../../../shared/base/paths/paths.ts';
+import { pathFault } from '../../../shared/base/paths/names.ts';
+import { pathsOf } from '../../../shared/base/paths/paths.ts';
 import { placesOf, withoutLinesAt } from '../../../shared/documents/secrets/secret.ts';
 import { shortId } from '../../../shared/review/history/version.ts';
 import { agentConfig } from '../../../shared/sync/fleet/config.ts';

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { normalize } from 'pathe';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { agentFolder, CONFIG_FILE, isCurated, isEdited } from '../../../shared/base/paths/fleet-layout.ts';
-import { pathFault } from '../../../shared/base/paths/paths.ts';
+import { pathFault } from '../../../shared/base/paths/names.ts';
 import { listed } from '../../../shared/base/text/wording.ts';
 import type { Origin } from '../../../shared/review/history/version.ts';
 import { upFrom } from '../../../shared/runtimes/common/boot/place.ts';

@@ -1,6 +1,6 @@
 import { problemOf, StewardError } from '../../../shared/base/errors.ts';
 import { CONFIG_FILE } from '../../../shared/base/paths/fleet-layout.ts';
-import { checkPath } from '../../../shared/base/paths/paths.ts';
+import { checkPath } from '../../../shared/base/paths/names.ts';
 import { NOW } from '../../../shared/review/history/version.ts';
 import type { Context } from '../../platform/context.ts';
 import { readText } from '../../platform/disk/folder.ts';

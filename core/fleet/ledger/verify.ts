@@ -2,7 +2,7 @@ import path from 'node:path';
 import type { Problem } from '../../../shared/base/errors.ts';
 import { judgeChain, NO_HEAD } from '../../../shared/documents/ledger/chain.ts';
 import { chainsIn } from '../../agent/ledger/carry.ts';
-import { joinedAt } from '../../agent/sync/join.ts';
+import { joinedAt } from '../../agent/workspace/membership.ts';
 import type { Context } from '../../platform/context.ts';
 import { attempt } from '../../platform/disk/errors.ts';
 import { refOf } from '../../platform/git/remote.ts';

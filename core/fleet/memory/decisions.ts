@@ -5,7 +5,7 @@ import { MASK } from '../../../shared/documents/secrets/secret.ts';
 import { isGone, type Since } from '../../../shared/review/memory/found.ts';
 import { isSharedIn, SHARED_DECISIONS, supersededIn, type Decision } from '../../../shared/review/memory/work.ts';
 import { DECISIONS, idOf } from '../../../shared/review/search/entry.ts';
-import { withheldIn } from '../../../shared/sync/protocol/withhold.ts';
+import { withheldIn } from '../../../shared/sync/protocol/snapshot.ts';
 import type { Agent } from '../agents/agent.ts';
 import type { Fleet } from '../repository/fleet.ts';
 import { groupsOf, nextView, workOf } from './entries.ts';

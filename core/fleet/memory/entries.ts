@@ -17,7 +17,7 @@ import {
 import { DECISIONS, entriesIn, type Entry } from '../../../shared/review/search/entry.ts';
 import { SearchIndex, type Group } from '../../../shared/review/search/index.ts';
 import { sharedNameOf } from '../../../shared/sync/fleet/render.ts';
-import { leftOutBy } from '../../../shared/sync/fleet/unsearched.ts';
+import { leftOutBy } from '../../../shared/sync/fleet/policies.ts';
 import { advance } from '../../../shared/sync/protocol/machine.ts';
 import { unsentFor } from '../../../shared/sync/steward/steward.ts';
 import { deploymentNumbered, type Agent } from '../agents/agent.ts';

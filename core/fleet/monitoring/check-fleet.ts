@@ -7,7 +7,8 @@ import { loadAgents } from '../agents/agent.ts';
 import { checkAgent, constraintFaults, unknownAgentNotes } from '../preview/check.ts';
 import type { Fleet } from '../repository/fleet.ts';
 import { fileNamesOf } from '../review/policy.ts';
-import { falseAlarmHint, undeployedSecrets } from '../secrets/undeployed.ts';
+import { falseAlarmHint } from '../repository/secrets.ts';
+import { undeployedSecrets } from '../secrets/undeployed.ts';
 
 type AgentCheck = ReturnType<typeof checkAgent>;
 

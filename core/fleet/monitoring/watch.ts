@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { Problem } from '../../../shared/base/errors.ts';
 import { grounded, WATCH_FAILING, type Alert } from '../../../shared/monitoring/alerts/alert.ts';
-import { MOST_IN_A_MESSAGE } from '../../../shared/monitoring/alerts/webhook.ts';
+import { MOST_IN_A_MESSAGE } from './webhook.ts';
 import type { Context } from '../../platform/context.ts';
 import { attempt } from '../../platform/disk/errors.ts';
 import { Fleet, fleetFolder } from '../repository/fleet.ts';

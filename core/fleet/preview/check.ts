@@ -1,5 +1,5 @@
 import { CONSTRAINTS_FILE } from '../../../shared/base/paths/fleet-layout.ts';
-import { mistakeNote } from '../../../shared/base/text/source-lines.ts';
+import { mistakeNote } from '../../../shared/documents/outline.ts';
 import { strangersIn } from '../../../shared/documents/constraints/constraint.ts';
 import { parseConstraints } from '../../../shared/documents/constraints/parse.ts';
 import { checkConstraints } from '../../../shared/documents/preflight/check-constraints.ts';

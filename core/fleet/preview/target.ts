@@ -6,7 +6,7 @@ import type { Subject } from '../../../shared/preview/boot/subject.ts';
 import type { Profile } from '../../../shared/runtimes/common/boot/boot.ts';
 import { profileFor, runtimeOf, RUNTIMES, specOf, titleOf } from '../../../shared/runtimes/runtimes.ts';
 import type { Rates } from '../../../shared/sync/fleet/config.ts';
-import { workspaceSubject } from '../../host/boot/preview-folder.ts';
+import { workspaceSubject } from '../../host/boot/folder.ts';
 import type { Context } from '../../platform/context.ts';
 
 const text = z.string().optional();

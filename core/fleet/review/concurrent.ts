@@ -8,7 +8,7 @@ import { profileFor } from '../../../shared/runtimes/runtimes.ts';
 import { agentConfig } from '../../../shared/sync/fleet/config.ts';
 import { homeFor, renderFor } from '../../../shared/sync/fleet/render.ts';
 import { NO_EFFECTS, type Effects } from '../../../shared/sync/steward/decision.ts';
-import type { Dispute } from '../../../shared/sync/steward/dispute.ts';
+import type { Dispute } from '../../../shared/sync/steward/decision.ts';
 import { toJson } from '../../platform/disk/json.ts';
 import type { Oid } from '../../platform/git/formats.ts';
 import type { Store } from '../../platform/git/store.ts';

@@ -1,14 +1,16 @@
 // Reads and sets the policy of each file, which decides how an agent's edits to it are treated.
 import { StewardError } from '../../../shared/base/errors.ts';
 import { CONFIG_FILE, isCurated, SHARED_FOLDER } from '../../../shared/base/paths/fleet-layout.ts';
-import { checkPath, pickFiles } from '../../../shared/base/paths/paths.ts';
+import { checkPath } from '../../../shared/base/paths/names.ts';
+import { pickFiles } from '../../../shared/base/paths/paths.ts';
 import { listed } from '../../../shared/base/text/wording.ts';
 import { plainName } from '../../../shared/runtimes/common/boot/host.ts';
 import { profileFor } from '../../../shared/runtimes/runtimes.ts';
 import { withSetting } from '../../../shared/sync/fleet/config-edit.ts';
 import { agentConfig } from '../../../shared/sync/fleet/config.ts';
 import { spelledAsIn } from '../../../shared/sync/fleet/named-files.ts';
-import { namedBy, policyFor, type Policy } from '../../../shared/sync/fleet/policies.ts';
+import { namedBy, policyFor } from '../../../shared/sync/fleet/policies.ts';
+import type { Policy } from '../../../shared/base/paths/file-kinds.ts';
 import { renderFor } from '../../../shared/sync/fleet/render.ts';
 import type { Standing } from '../../../shared/sync/steward/steward.ts';
 import { loadAgent } from '../agents/agent.ts';

@@ -37,4 +37,4 @@ export async function heldSecrets(fleet: Fleet, agents: readonly Agent[]): Promi
     cleared: fleet.config.falseAlarms.includes(secret.id),
   }));
 }
-export { falseAlarmHint } from '../repository/secrets.ts';
+

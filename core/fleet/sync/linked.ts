@@ -2,7 +2,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { sure, type Problem } from '../../../shared/base/errors.ts';
-import { joinable, joinedAt } from '../../agent/sync/join.ts';
+import { joinable } from '../../agent/sync/join.ts';
+import { joinedAt } from '../../agent/workspace/membership.ts';
 import { syncRound, type RoundResult } from '../../agent/sync/round.ts';
 import { attempt } from '../../platform/disk/errors.ts';
 import { withLock } from '../../platform/disk/lock.ts';

@@ -9,7 +9,7 @@ import type { Merged } from '../../../shared/preview/deploy/delivery.ts';
 import { parseConfig, problemIn } from '../../../shared/sync/fleet/config.ts';
 import { mergeKeepingBoth } from '../../../shared/sync/merge/merge-files.ts';
 import { withoutClashes } from '../../../shared/sync/protocol/clashes.ts';
-import { eachOnce } from '../../../shared/sync/steward/dispute.ts';
+import { eachOnce } from '../../../shared/sync/steward/decision.ts';
 import { readText, replaceText } from '../../platform/disk/folder.ts';
 import type { Oid } from '../../platform/git/formats.ts';
 import { oidOf } from '../../platform/git/store.ts';

@@ -1,4 +1,4 @@
-import { joinedAt } from '../../agent/sync/join.ts';
+import { joinedAt } from '../../agent/workspace/membership.ts';
 import { syncRound, type RoundResult } from '../../agent/sync/round.ts';
 import type { Context } from '../../platform/context.ts';
 import { isFleet } from '../../platform/disk/is-fleet.ts';

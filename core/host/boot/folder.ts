@@ -1,11 +1,13 @@
 // Reads a workspace folder in order to preview its boot. Nothing here writes.
 import path from 'node:path';
 import { StewardError, type Problem } from '../../../shared/base/errors.ts';
-import { baseName, isMarkdown } from '../../../shared/base/paths/paths.ts';
+import { baseName } from '../../../shared/base/paths/paths.ts';
+import { isMarkdown } from '../../../shared/base/paths/file-kinds.ts';
 import { bootOf, forecastOf, NO_CONFIG } from '../../../shared/preview/boot/forecast.ts';
 import type { FolderSubject } from '../../../shared/preview/boot/subject.ts';
-import type { Boot, Session } from '../../../shared/runtimes/common/boot/boot.ts';
-import { guessRuntime } from '../../../shared/runtimes/guess.ts';
+import type { Boot } from '../../../shared/runtimes/common/boot/boot.ts';
+import type { Session } from '../../../shared/base/sessions.ts';
+import { guessRuntime } from '../../../shared/runtimes/runtimes.ts';
 import { checkSession, profileFor, specOf, titleOf, type Spec } from '../../../shared/runtimes/runtimes.ts';
 import { todayOf, type Context } from '../../platform/context.ts';
 import { existingFolder } from '../../platform/disk/folder.ts';

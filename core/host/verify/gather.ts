@@ -2,7 +2,7 @@
 // a file that the profile wrongly ignores would be missing from the copy, and the runtime could never reveal the mistake.
 import fs from 'node:fs';
 import path from 'node:path';
-import { isMarkdown } from '../../../shared/base/paths/paths.ts';
+import { isMarkdown } from '../../../shared/base/paths/file-kinds.ts';
 import type { Profile } from '../../../shared/runtimes/common/boot/boot.ts';
 import type { Host, Survey } from '../../../shared/runtimes/common/boot/host.ts';
 import { upFrom } from '../../../shared/runtimes/common/boot/place.ts';

@@ -1,10 +1,11 @@
 // Makes all the choices and checks that are possible before anything is written or started.
 import { StewardError } from '../../../shared/base/errors.ts';
 import { listed } from '../../../shared/base/text/wording.ts';
-import type { Boot, Profile, Session } from '../../../shared/runtimes/common/boot/boot.ts';
+import type { Boot, Profile } from '../../../shared/runtimes/common/boot/boot.ts';
+import type { Session } from '../../../shared/base/sessions.ts';
 import type { Host, Survey } from '../../../shared/runtimes/common/boot/host.ts';
 import type { Launch } from '../../../shared/runtimes/common/verify/launch.ts';
-import { guessRuntime } from '../../../shared/runtimes/guess.ts';
+import { guessRuntime } from '../../../shared/runtimes/runtimes.ts';
 import { LAUNCHES } from '../../../shared/runtimes/launches.ts';
 import { checkSession, profileFor, RUNTIMES, specOf } from '../../../shared/runtimes/runtimes.ts';
 import type { Context } from '../../platform/context.ts';

@@ -1,7 +1,7 @@
 // The list of the user's files and folders to copy. Nothing here writes.
 import fs from 'node:fs';
 import path from 'node:path';
-import { isMarkdown } from '../../../shared/base/paths/paths.ts';
+import { isMarkdown } from '../../../shared/base/paths/file-kinds.ts';
 import { orNothing } from '../../platform/disk/errors.ts';
 import { isWithin } from '../../platform/disk/folder.ts';
 

@@ -2,7 +2,8 @@
 import fs from 'node:fs';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { LIMITS } from '../../../shared/base/limits.ts';
-import { checkPath, type Files } from '../../../shared/base/paths/paths.ts';
+import { checkPath } from '../../../shared/base/paths/names.ts';
+import type { Files } from '../../../shared/base/paths/paths.ts';
 import { number } from '../../../shared/base/text/wording.ts';
 import { orNothing } from '../disk/errors.ts';
 import type { Oid, TreeEntry } from './formats.ts';

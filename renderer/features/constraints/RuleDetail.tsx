@@ -1,7 +1,7 @@
 import { FileText, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { CONSTRAINTS_FILE } from '../../../shared/base/paths/fleet-layout.ts';
-import type { Mistake } from '../../../shared/base/text/source-lines.ts';
+import type { Mistake } from '../../../shared/documents/outline.ts';
 import { listed } from '../../../shared/base/text/wording.ts';
 import { BLANK } from '../../../shared/documents/constraints/constraint.ts';
 import { rulesFor, type Checked } from '../../../shared/documents/preflight/check-constraints.ts';

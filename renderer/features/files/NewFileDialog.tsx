@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from 'react';
 import { SHARED_FOLDER } from '../../../shared/base/paths/fleet-layout.ts';
-import { isMarkdown } from '../../../shared/base/paths/paths.ts';
+import { isMarkdown } from '../../../shared/base/paths/file-kinds.ts';
 import { listed } from '../../../shared/base/text/wording.ts';
 import { TEMPLATES } from '../../../shared/documents/templates.ts';
 import { profileFor } from '../../../shared/runtimes/runtimes.ts';

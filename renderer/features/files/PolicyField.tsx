@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { plainName } from '../../../shared/runtimes/common/boot/host.ts';
-import { POLICY_WORDS, policyFor, policySchema, type Policy } from '../../../shared/sync/fleet/policies.ts';
+import { POLICY_WORDS, policyFor, policySchema } from '../../../shared/sync/fleet/policies.ts';
+import type { Policy } from '../../../shared/base/paths/file-kinds.ts';
 import { toastError } from '../../state/app.ts';
 import { callWithUndo, type Fleet } from '../../state/project.ts';
 import { Select } from '../../ui/Select.tsx';

@@ -1,15 +1,8 @@
 import { useMemo, type ReactNode } from 'react';
 import { count, listed, number, percent } from '../../../shared/base/text/wording.ts';
 import { bootOf } from '../../../shared/preview/boot/forecast.ts';
-import {
-  isLosing,
-  isNearLimit,
-  isTried,
-  SESSION_NAMES,
-  type BootFile,
-  type Profile,
-  type Session,
-} from '../../../shared/runtimes/common/boot/boot.ts';
+import { isLosing, isNearLimit, isTried, type BootFile, type Profile } from '../../../shared/runtimes/common/boot/boot.ts';
+import { SESSION_NAMES, type Session } from '../../../shared/base/sessions.ts';
 import { asShown } from '../../../shared/runtimes/common/boot/unseen.ts';
 import { doubtOf, titleOf } from '../../../shared/runtimes/runtimes.ts';
 import { StatusBadge, statusOf } from '../../components/file-status.tsx';

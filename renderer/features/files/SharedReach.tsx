@@ -1,6 +1,6 @@
 import { useMemo, type ReactNode } from 'react';
 import { bootOf, forecastOf } from '../../../shared/preview/boot/forecast.ts';
-import type { Session } from '../../../shared/runtimes/common/boot/boot.ts';
+import type { Session } from '../../../shared/base/sessions.ts';
 import { plainName } from '../../../shared/runtimes/common/boot/host.ts';
 import { CONSTRAINTS, modeOf, type BlockMode } from '../../../shared/sync/boot-block/block.ts';
 import { sharedNameOf } from '../../../shared/sync/fleet/render.ts';

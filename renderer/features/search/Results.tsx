@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import type { ResultOf } from '../../../core/api/commands/table.ts';
 import { DECISIONS, type Status } from '../../../shared/review/search/entry.ts';
 import { termsOf } from '../../../shared/review/search/terms.ts';
-import { leftOutBy } from '../../../shared/sync/fleet/unsearched.ts';
+import { leftOutBy } from '../../../shared/sync/fleet/policies.ts';
 import { useLatestAnswer } from '../../api/hooks.ts';
 import type { Fleet } from '../../state/project.ts';
 import { openInbox } from '../../state/review.ts';

@@ -1,6 +1,6 @@
 import { FileText, ListChecks, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { mistakeNote } from '../../../shared/base/text/source-lines.ts';
+import { mistakeNote } from '../../../shared/documents/outline.ts';
 import { count, number } from '../../../shared/base/text/wording.ts';
 import { SHARED_TASKS } from '../../../shared/documents/tasks/board.ts';
 import { openAddTaskDialog } from '../../dialogs/AddTaskDialog.tsx';

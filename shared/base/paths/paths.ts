@@ -2,8 +2,8 @@ import { sure } from '../errors.ts';
 import { firstPassing } from '../group-by.ts';
 import { oncePer } from '../memoize.ts';
 
-export { isMarkdown } from './file-kinds.ts';
-export { checkPath, leavesItsFolder, pathFault, withSafeCharacters } from './names.ts';
+
+
 
 /** File contents by relative path, with `/` between folders on every platform. */
 export type Files = Readonly<Record<string, string>>;

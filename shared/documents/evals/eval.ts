@@ -1,7 +1,7 @@
 // The definition of an eval in steward.yaml, and the results that a machine reports.
 import { z } from 'zod';
 import { sure } from '../../base/errors.ts';
-import { leavesItsFolder } from '../../base/paths/paths.ts';
+import { leavesItsFolder } from '../../base/paths/names.ts';
 import { shortHash } from '../../base/text/hash.ts';
 import { DURATION_RULE, durationOf, HOUR_MS, MINUTE_MS } from '../../base/text/time.ts';
 import { shellWord } from '../preflight/tools.ts';

@@ -1,6 +1,6 @@
 // What a machine's ledger records.
 import { z } from 'zod';
-import { SESSIONS } from '../../runtimes/common/boot/boot.ts';
+import { SESSIONS } from '../../base/sessions.ts';
 import { SEVERITIES } from '../constraints/constraint.ts';
 import { STATES } from '../tasks/task.ts';
 

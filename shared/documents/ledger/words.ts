@@ -1,5 +1,5 @@
 import { count } from '../../base/text/wording.ts';
-import { SESSION_NAMES } from '../../runtimes/common/boot/boot.ts';
+import { SESSION_NAMES } from '../../base/sessions.ts';
 import { OUTCOME_WORDS } from '../preflight/enforcement.ts';
 import type { LedgerEvent } from './event.ts';
 

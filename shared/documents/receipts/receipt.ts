@@ -1,7 +1,7 @@
 // A receipt compares a real prompt with the preview of a deployment. It contains sizes and hashes, but no text.
 import { z } from 'zod';
 import { named, number } from '../../base/text/wording.ts';
-import { SESSION_NAMES, SESSIONS } from '../../runtimes/common/boot/boot.ts';
+import { SESSION_NAMES, SESSIONS } from '../../base/sessions.ts';
 
 /** Null for a missing file. The hash is keyed with the machine's key, so that the text cannot be guessed from it. */
 const sideSchema = z.object({ size: z.number(), hash: z.string() }).nullable();

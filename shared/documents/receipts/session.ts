@@ -1,6 +1,6 @@
 // Works out the session kind of an OpenClaw turn.
 import { z } from 'zod';
-import type { Session } from '../../runtimes/common/boot/boot.ts';
+import type { Session } from '../../base/sessions.ts';
 
 /** What the plugin reports about a turn. */
 export const turnFactsSchema = z.object({

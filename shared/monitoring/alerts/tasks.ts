@@ -1,4 +1,4 @@
-import { mistakeNote } from '../../base/text/source-lines.ts';
+import { mistakeNote } from '../../documents/outline.ts';
 import { ageOf, durationWords, MINUTE_MS } from '../../base/text/time.ts';
 import { clipped } from '../../base/text/wording.ts';
 import { agentOn, isStalled, type Board, type BoardTask } from '../../documents/tasks/board.ts';

@@ -1,7 +1,9 @@
 // Calculates a workspace as it will be on disk, with optional what-if changes, and boots it.
-import { pathFault, pickFiles, withEdits, type Edits, type Files } from '../../base/paths/paths.ts';
+import { pathFault } from '../../base/paths/names.ts';
+import { pickFiles, withEdits, type Edits, type Files } from '../../base/paths/paths.ts';
 import { listed } from '../../base/text/wording.ts';
-import type { Boot, BootSource, Limits, Profile, Session } from '../../runtimes/common/boot/boot.ts';
+import type { Boot, BootSource, Limits, Profile } from '../../runtimes/common/boot/boot.ts';
+import type { Session } from '../../base/sessions.ts';
 import { plainName, rootOf } from '../../runtimes/common/boot/host.ts';
 import type { BootSettings } from '../../runtimes/common/boot/settings.ts';
 import { bootFrom } from '../../runtimes/common/boot/unseen.ts';
@@ -11,7 +13,7 @@ import { droppedIn, suppliesMemory } from '../../sync/protocol/guard.ts';
 import { advance, planFor, withBootBlock } from '../../sync/protocol/machine.ts';
 import type { MachineReport } from '../../sync/protocol/report.ts';
 import type { Disk, Snapshot } from '../../sync/protocol/snapshot.ts';
-import { withheldIn } from '../../sync/protocol/withhold.ts';
+import { withheldIn } from '../../sync/protocol/snapshot.ts';
 import { unsentFor, type Standing } from '../../sync/steward/steward.ts';
 import { UNHEARD_NOTES } from '../../sync/steward/unheard.ts';
 import type { AgentSubject, Subject } from './subject.ts';

@@ -6,7 +6,7 @@ import { fileIn, isLosing, type BootFile } from '../../runtimes/common/boot/boot
 import { oddityCure, whyUnseen } from '../../runtimes/common/boot/unseen.ts';
 import { withoutBlock } from '../../sync/boot-block/block-region.ts';
 import { CONSTRAINTS } from '../../sync/boot-block/block.ts';
-import { withheldIn } from '../../sync/protocol/withhold.ts';
+import { withheldIn } from '../../sync/protocol/snapshot.ts';
 import type { Unsent } from '../../sync/steward/steward.ts';
 import { rejoinCure } from '../../sync/steward/unheard.ts';
 import { bootOf, forecastOf, type Forecast } from '../boot/forecast.ts';

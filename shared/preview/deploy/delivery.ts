@@ -5,7 +5,7 @@ import { ODDITY_WORDS } from '../../runtimes/common/boot/unseen.ts';
 import { policyFor } from '../../sync/fleet/policies.ts';
 import { planFor } from '../../sync/protocol/machine.ts';
 import type { Snapshot } from '../../sync/protocol/snapshot.ts';
-import type { Dispute } from '../../sync/steward/dispute.ts';
+import type { Dispute } from '../../sync/steward/decision.ts';
 import { UNHEARD_NOTES, type Unheard } from '../../sync/steward/unheard.ts';
 
 /** How far an agent's newest deployment has got. `on-disk` needs a report from the machine, and `loaded` needs a real prompt. */

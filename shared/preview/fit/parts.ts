@@ -1,12 +1,12 @@
 // Splits a file into parts that can be moved or dropped without changing their words or their meaning.
-import { firstPassing } from '../../base/bisect.ts';
+import { firstPassing } from '../../base/group-by.ts';
 import { sure } from '../../base/errors.ts';
 import { groupBy } from '../../base/group-by.ts';
 import { entriesOf, type Entry } from '../../base/text/entries.ts';
 import { splitBom, unite, type Range } from '../../base/text/lines.ts';
 import { frontMatterLength, headingTitle, LIST_MARKER } from '../../base/text/markdown.ts';
 import { parseDoc, type Doc, type Unit } from '../../base/text/units.ts';
-import { rangesOver } from '../../runtimes/common/boot/ranges.ts';
+import { rangesOver } from '../../runtimes/common/boot/coverage.ts';
 
 /** Whole lines: a section with its subsections, or an entry with what is nested in it. */
 export interface Part extends Range {

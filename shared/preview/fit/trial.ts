@@ -1,7 +1,8 @@
 // Tests a change on an agent's boot, without saving anything.
-import { firstPassing } from '../../base/bisect.ts';
+import { firstPassing } from '../../base/group-by.ts';
 import type { Files } from '../../base/paths/paths.ts';
-import { fileIn, isLosing, type Boot, type BootFile, type Session } from '../../runtimes/common/boot/boot.ts';
+import { fileIn, isLosing, type Boot, type BootFile } from '../../runtimes/common/boot/boot.ts';
+import type { Session } from '../../base/sessions.ts';
 import { bootOf, forecastOf, type Forecast, type ForecastOptions } from '../boot/forecast.ts';
 import type { Subject } from '../boot/subject.ts';
 import { isBroken, pinsOf, pinStatesIn, type PinState } from '../pins/check.ts';

@@ -1,5 +1,6 @@
 // What to know before adding a pin: whether the text is pinned already, and which sessions load its file.
-import { fileIn, isWanted, type Session } from '../../runtimes/common/boot/boot.ts';
+import { fileIn, isWanted } from '../../runtimes/common/boot/boot.ts';
+import type { Session } from '../../base/sessions.ts';
 import { labelOf, type Pin } from '../../sync/fleet/pin.ts';
 import { bootOf, carriedIn, type Forecast } from '../boot/forecast.ts';
 import { textIn } from '../trace/arrival.ts';

@@ -4,7 +4,7 @@ import { isBlank, lineTexts, subtract, unite, type Range } from '../../base/text
 import { unmarked } from '../../base/text/markdown.ts';
 import { asDecoded } from '../../base/text/raw-bytes.ts';
 import { fileIn, isTried, type Boot, type BootFile, type Removal } from '../../runtimes/common/boot/boot.ts';
-import { rangesOver } from '../../runtimes/common/boot/ranges.ts';
+import { rangesOver } from '../../runtimes/common/boot/coverage.ts';
 import { blockRange } from '../../sync/boot-block/block-region.ts';
 import { carriedIn, type Forecast } from '../boot/forecast.ts';
 import { finderIn, folded } from './find.ts';

@@ -1,5 +1,5 @@
 import { listed } from '../../base/text/wording.ts';
-import { SESSION_NAMES, SESSIONS } from '../../runtimes/common/boot/boot.ts';
+import { SESSION_NAMES, SESSIONS } from '../../base/sessions.ts';
 import type { Cell } from './trace.ts';
 
 export interface Summary {

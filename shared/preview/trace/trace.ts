@@ -1,7 +1,8 @@
 import type { Files } from '../../base/paths/paths.ts';
 import { lineAt, type Range } from '../../base/text/lines.ts';
 import { listed } from '../../base/text/wording.ts';
-import type { Boot, Session } from '../../runtimes/common/boot/boot.ts';
+import type { Boot } from '../../runtimes/common/boot/boot.ts';
+import type { Session } from '../../base/sessions.ts';
 import { whyUnseen } from '../../runtimes/common/boot/unseen.ts';
 import { doubtOf } from '../../runtimes/runtimes.ts';
 import { blockRange } from '../../sync/boot-block/block-region.ts';

@@ -1,7 +1,8 @@
 // Compares the boots of one workspace on two versions of its runtime.
 import { pickFiles, type Files } from '../../base/paths/paths.ts';
 import { isBlank } from '../../base/text/lines.ts';
-import { isTried, type Boot, type Migration, type Session } from '../../runtimes/common/boot/boot.ts';
+import { isTried, type Boot, type Migration } from '../../runtimes/common/boot/boot.ts';
+import type { Session } from '../../base/sessions.ts';
 import { inLines, lineFates, sectionsIn, UNTITLED } from '../../runtimes/common/boot/coverage.ts';
 import { profileFor, specOf, type Spec } from '../../runtimes/runtimes.ts';
 import { bootOf, forecastOf, type Forecast, type ForecastOptions } from '../boot/forecast.ts';

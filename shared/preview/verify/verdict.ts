@@ -1,7 +1,8 @@
 // The result of a verification, and the report about it.
 import type { Problem } from '../../base/errors.ts';
 import { count, listed, thoseThatHold } from '../../base/text/wording.ts';
-import { SESSION_NAMES, type Boot } from '../../runtimes/common/boot/boot.ts';
+import { SESSION_NAMES } from '../../base/sessions.ts';
+import type { Boot } from '../../runtimes/common/boot/boot.ts';
 import { profileFor } from '../../runtimes/runtimes.ts';
 import type { Comparison } from './compare.ts';
 import { showDifferences } from './show.ts';

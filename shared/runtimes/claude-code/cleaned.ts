@@ -1,6 +1,6 @@
 // What Claude Code does to every file before it measures or sends it.
 import { inMegabytes } from '../../base/limits.ts';
-import { isMarkdown } from '../../base/paths/paths.ts';
+import { isMarkdown } from '../../base/paths/file-kinds.ts';
 import { asDecoded } from '../../base/text/raw-bytes.ts';
 import { unsent, type BootFile, type Removal } from '../common/boot/boot.ts';
 import { loaded } from '../common/coding/found.ts';

@@ -1,5 +1,5 @@
 import { baseName } from '../../base/paths/paths.ts';
-import type { Session } from '../common/boot/boot.ts';
+import type { Session } from '../../base/sessions.ts';
 import { codingRuntime, type Loading, type Surroundings } from '../common/coding/profile.ts';
 import { instructionsOf } from './instructions.ts';
 import { memoryOf } from './memory.ts';

@@ -1,5 +1,5 @@
 // Text that maps each character back to its offset in the file, even after parts have been removed.
-import { firstPassing } from '../../base/bisect.ts';
+import { firstPassing } from '../../base/group-by.ts';
 import { subtract, type Range } from '../../base/text/lines.ts';
 
 export interface Traced {

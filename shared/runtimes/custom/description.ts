@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { pathFault } from '../../base/paths/paths.ts';
+import { pathFault } from '../../base/paths/names.ts';
 import { SIZE_UNITS } from '../common/boot/boot.ts';
 
 const limit = z.number().int().positive().optional();

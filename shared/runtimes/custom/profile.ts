@@ -2,18 +2,8 @@ import picomatch from 'picomatch/posix.js';
 import type { Range } from '../../base/text/lines.ts';
 import { asDecoded } from '../../base/text/raw-bytes.ts';
 import { number } from '../../base/text/wording.ts';
-import {
-  sizeIn,
-  unsent,
-  type Boot,
-  type BootFile,
-  type BootSource,
-  type LimitKind,
-  type LimitSetting,
-  type Profile,
-  type Session,
-  type SizeUnit,
-} from '../common/boot/boot.ts';
+import { sizeIn, unsent, type Boot, type BootFile, type BootSource, type LimitKind, type LimitSetting, type Profile, type SizeUnit } from '../common/boot/boot.ts';
+import type { Session } from '../../base/sessions.ts';
 import type { BootSettings } from '../common/boot/settings.ts';
 import { loaded } from '../common/coding/found.ts';
 import { isGlob, type Custom } from './description.ts';

@@ -1,7 +1,8 @@
 import { basename } from '../../base/paths/machine-path.ts';
-import { isMarkdown } from '../../base/paths/paths.ts';
+import { isMarkdown } from '../../base/paths/file-kinds.ts';
 import { listed, thoseThatHold } from '../../base/text/wording.ts';
-import type { BootFile, Session } from '../common/boot/boot.ts';
+import type { BootFile } from '../common/boot/boot.ts';
+import type { Session } from '../../base/sessions.ts';
 import { rootOf } from '../common/boot/host.ts';
 import { BLANK, leftOut, namedApart, type Found, type Turn } from '../common/coding/found.ts';
 import type { Loading, Surroundings } from '../common/coding/profile.ts';

@@ -1,5 +1,5 @@
 // A file as Python reads it: no BOM, LF for every line ending, and lengths in code points.
-import { firstPassing } from '../../base/bisect.ts';
+import { firstPassing } from '../../base/group-by.ts';
 import { splitBom, type Range } from '../../base/text/lines.ts';
 import { sizeIn } from '../common/boot/boot.ts';
 import { BLANK, UNREADABLE, type Found } from '../common/coding/found.ts';

@@ -1,5 +1,6 @@
 import { listed, thoseThatHold } from '../../base/text/wording.ts';
-import type { BootFile, BootSource, Session } from '../common/boot/boot.ts';
+import type { BootFile, BootSource } from '../common/boot/boot.ts';
+import type { Session } from '../../base/sessions.ts';
 import { guardsMemory, nearestRecorded, type Release } from './releases.ts';
 import { isSetUp } from './selection.ts';
 

@@ -1,5 +1,6 @@
 // OpenClaw's boot rules: those of the first release, and what each later release changes.
-import type { Oddity, Session } from '../common/boot/boot.ts';
+import type { Oddity } from '../common/boot/boot.ts';
+import type { Session } from '../../base/sessions.ts';
 
 /** Everything that differs between the boots of OpenClaw's releases. Lengths are UTF-16 code units. */
 export interface Rules {

@@ -1,7 +1,7 @@
 import { sure } from '../../base/errors.ts';
 import { join } from '../../base/paths/machine-path.ts';
 import { type Table } from '../../base/table.ts';
-import { SESSIONS, type Session } from '../common/boot/boot.ts';
+import { SESSIONS, type Session } from '../../base/sessions.ts';
 import { asJson } from '../common/verify/data.ts';
 import { DUMMY_KEY, PROBE, type Launch, type Stage, type Start } from '../common/verify/launch.ts';
 import { compareVersions } from '../common/verify/versions.ts';

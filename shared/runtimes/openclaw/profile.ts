@@ -1,17 +1,8 @@
 import { sure } from '../../base/errors.ts';
 import { pickFiles } from '../../base/paths/paths.ts';
 import { asDecoded } from '../../base/text/raw-bytes.ts';
-import {
-  SESSIONS,
-  unsent,
-  type Boot,
-  type BootFile,
-  type BootSource,
-  type LimitKind,
-  type LimitSetting,
-  type Profile,
-  type Session,
-} from '../common/boot/boot.ts';
+import { SESSIONS, type Session } from '../../base/sessions.ts';
+import { unsent, type Boot, type BootFile, type BootSource, type LimitKind, type LimitSetting, type Profile } from '../common/boot/boot.ts';
 import { assumptionsFor } from './assumptions.ts';
 import { countedText, limitsOf, spendBudget } from './budget.ts';
 import { compactionRefresh } from './compaction.ts';

@@ -1,7 +1,8 @@
 import { memoised } from '../../base/memoize.ts';
 import { matcherOf } from '../../base/paths/glob.ts';
 import { baseName } from '../../base/paths/paths.ts';
-import { SESSION_NAMES, type BootSource, type Session } from '../common/boot/boot.ts';
+import { SESSION_NAMES, type Session } from '../../base/sessions.ts';
+import type { BootSource } from '../common/boot/boot.ts';
 import type { BootSettings } from '../common/boot/settings.ts';
 import type { Release } from './releases.ts';
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { SESSIONS } from '../../runtimes/common/boot/boot.ts';
+import { SESSIONS } from '../../base/sessions.ts';
 
 const words = z.string().refine((text) => text.trim() !== '', 'a pin cannot be blank.');
 

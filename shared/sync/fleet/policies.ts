@@ -4,7 +4,7 @@ import { getFileKind, POLICIES, type Policy } from '../../base/paths/file-kinds.
 import { pathFault } from '../../base/paths/names.ts';
 import { plainName } from '../../runtimes/common/boot/host.ts';
 
-export type { Policy } from '../../base/paths/file-kinds.ts';
+
 
 export const policySchema = z.enum(POLICIES);
 /** The policies that the steward has set, by path or glob. */

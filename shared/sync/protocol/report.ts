@@ -3,7 +3,7 @@ import { evalsReportSchema } from '../../documents/evals/eval.ts';
 import { hookSchema } from '../../documents/preflight/enforcement.ts';
 import { statusSchema } from '../../documents/status/status.ts';
 import { layoutSchema } from '../../runtimes/common/boot/host.ts';
-import { bootSettings } from '../../runtimes/common/boot/settings.ts';
+import { bootSettings } from '../../runtimes/runtimes.ts';
 
 export const versionSchema = z.object({ value: z.string().regex(/^[\w.+-]{1,40}$/), evidence: z.string() });
 

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { previewFolder } from '../../../core/host/boot/preview-folder.ts';
+import { previewFolder } from '../../../core/host/boot/folder.ts';
 import { NODE, writeGuardRecord } from '../../support/guard-record.ts';
 import { MEMORY, World } from '../../support/world.ts';
 

@@ -4,7 +4,7 @@ import type { Node as DocNode } from '@tiptap/pm/model';
 import { Plugin, PluginKey, type PluginView, type Transaction } from '@tiptap/pm/state';
 import { ReplaceStep } from '@tiptap/pm/transform';
 import { Decoration, DecorationSet, type EditorView } from '@tiptap/pm/view';
-import { firstPassing } from '../../../../shared/base/bisect.ts';
+import { firstPassing } from '../../../../shared/base/group-by.ts';
 import type { Range } from '../../../../shared/base/text/lines.ts';
 import { fencedLines } from '../../../../shared/base/text/markdown.ts';
 import { count, number } from '../../../../shared/base/text/wording.ts';

@@ -6,7 +6,7 @@ import type { Host, Layout, Survey, Tree } from './host.ts';
 import type { Place } from './place.ts';
 import type { BootSettings } from './settings.ts';
 
-export { SESSION_NAMES, SESSIONS, type Session } from '../../../base/sessions.ts';
+
 
 /** The reasons why Steward does not read a file on disk. They can also change how a runtime treats it. */
 export const ODDITIES = ['too-large', 'unreadable', 'link-inside', 'link-outside', 'hard-link', 'odd-name'] as const;

@@ -1,5 +1,5 @@
 // Maps a boot back onto a text: which lines reach the prompt, which are cut, and which sections lose text.
-import { firstPassing } from '../../../base/bisect.ts';
+import { firstPassing } from '../../../base/group-by.ts';
 import { sure } from '../../../base/errors.ts';
 import { align, type Alignable } from '../../../base/text/align.ts';
 import {

@@ -1,4 +1,4 @@
-export { bootSettings } from '../../runtimes.ts';
+
 
 /**
  * What a runtime's config says about the boot. Each runtime adds its own fields to this interface, in its settings.ts.

@@ -2,16 +2,8 @@
 import { inMegabytes, LIMITS } from '../../../base/limits.ts';
 import { pickFiles } from '../../../base/paths/paths.ts';
 import { listed } from '../../../base/text/wording.ts';
-import {
-  fileIn,
-  isTried,
-  type Boot,
-  type BootFile,
-  type BootSource,
-  type Oddity,
-  type Profile,
-  type Session,
-} from './boot.ts';
+import { fileIn, isTried, type Boot, type BootFile, type BootSource, type Oddity, type Profile } from './boot.ts';
+import type { Session } from '../../../base/sessions.ts';
 
 export const ODDITY_WORDS: Record<Oddity, string> = {
   'too-large': `it is over ${inMegabytes(LIMITS.fileBytes)}`,

@@ -1,5 +1,5 @@
 // How `steward verify` starts one runtime, and reads the request that it sends.
-import type { Session } from '../boot/boot.ts';
+import type { Session } from '../../../base/sessions.ts';
 import type { Host, Survey } from '../boot/host.ts';
 import type { BootSettings } from '../boot/settings.ts';
 

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { withEndingsOf } from '../../../../shared/base/text/retyped.ts';
+import { withEndingsOf } from '../../../../shared/base/text/merge-draft.ts';
 import { readTree } from '../../../support/sandbox.ts';
 import { FILES, World } from '../../../support/world.ts';
 

@@ -1,1 +1,0 @@
-export { membershipFolder } from './desk.ts';

@@ -1,1 +1,0 @@
-export { lastText } from './text-at.ts';

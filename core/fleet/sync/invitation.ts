@@ -1,1 +1,0 @@
-export { invitationFor } from '../agents/routes.ts';

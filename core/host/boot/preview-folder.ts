@@ -1,1 +1,0 @@
-export { previewFolder, workspaceSubject } from './folder.ts';

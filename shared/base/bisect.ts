@@ -1,1 +1,0 @@
-export { firstPassing } from './group-by.ts';

@@ -1,1 +1,0 @@
-export { withEndingsOf } from './merge-draft.ts';

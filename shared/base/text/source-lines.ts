@@ -1,1 +1,0 @@
-export { mistakeNote, type Mistake } from '../../documents/outline.ts';

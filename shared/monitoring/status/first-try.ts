@@ -1,1 +1,0 @@
-export { firstTries } from './health.ts';

@@ -1,1 +1,0 @@
-export { rangesOver } from './coverage.ts';

@@ -1,1 +1,0 @@
-export { guessRuntime } from './runtimes.ts';

@@ -1,1 +1,0 @@
-export { leftOutBy } from './policies.ts';

@@ -1,1 +1,0 @@
-export { pauseAfter } from '../../base/text/time.ts';

@@ -1,1 +1,0 @@
-export { withheldIn } from './snapshot.ts';

@@ -1,1 +1,0 @@
-export { eachOnce, type Dispute } from './decision.ts';
